@@ -1,0 +1,64 @@
+#include "models/admission.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+void add_default_tolerations(std::vector<Toleration>& tolerations) {
+  for (const char* key : {"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}) {
+    const bool covered = std::ranges::any_of(tolerations, [&](const Toleration& each) {
+      return (each.key.empty() || each.key == key) &&
+             each.effect.value_or(TaintEffect::kNoExecute) == TaintEffect::kNoExecute;
+    });
+    if (covered) continue;
+    tolerations.push_back({.key = key, .effect = TaintEffect::kNoExecute, .stay = 300 * kSecond});
+  }
+}
+
+void check_limits(const Container& container, const Origin& origin) {
+  for (const auto& [resource, limit] : container.limits) {
+    const Quantity request = amount_of(container.requests, resource);
+    if (request <= limit) continue;
+    throw InputError(origin,
+                     fmt::format("container {} requests {} {}, more than its limit of {}",
+                                 in_quotes(container.name), request.text(), resource, limit.text()),
+                     "raise the limit or lower the request");
+  }
+}
+
+}  // namespace
+
+PriorityClass Admission::priority_class(const std::string& name, const Origin& origin) const {
+  if (const auto found = priority_classes.find(name); found != priority_classes.end()) {
+    return found->second;
+  }
+  std::vector<std::string> known;
+  std::optional<PriorityClass> fallback;
+  for (const auto& [each_name, each] : priority_classes) {
+    known.push_back(each_name);
+    // Of several defaults, the API server takes the lowest.
+    if (each.global_default && (!fallback || each.value < fallback->value)) fallback = each;
+  }
+  if (name.empty()) return fallback.value_or(PriorityClass{});
+  throw InputError(origin, "there is no PriorityClass " + in_quotes(name),
+                   nearest(name, known) ? suggestion(name, known) : "add it to the inputs");
+}
+
+void Admission::admit(PodTemplate& pod, const Origin& origin) const {
+  for (const Container& each : pod.containers) check_limits(each, origin);
+  for (const Container& each : pod.init_containers) check_limits(each, origin);
+  add_default_tolerations(pod.constraints.tolerations);
+  // A pod from a dump has its priority already, and its class may not be among the inputs.
+  if (pod.priority && !priority_classes.contains(pod.priority_class_name)) return;
+  const PriorityClass resolved = priority_class(pod.priority_class_name, origin);
+  pod.priority = pod.priority.value_or(resolved.value);
+  pod.may_preempt = pod.may_preempt.value_or(resolved.may_preempt);
+}
+
+}  // namespace muster

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "models/cron.hpp"
+#include "models/random.hpp"
+#include "models/time.hpp"
+
+namespace muster {
+
+struct Poisson {
+  double per_hour = 0;
+};
+
+struct Every {
+  // With 0, all of a workload's `count` arrive at once.
+  Millis period = 0;
+};
+
+struct Calendar {
+  Cron cron;
+  // The date of time 0, counted from 1970.
+  Millis epoch = 0;
+};
+
+// One known submission, from a list of times or a trace.
+struct Submission {
+  Millis time = 0;
+  // Nothing: drawn from the workload's distribution.
+  std::optional<Millis> runtime;
+  // Which of the workload's forms the job has.
+  int form = 0;
+};
+
+// In order of time.
+using Submissions = std::vector<Submission>;
+
+struct Arrivals {
+  std::variant<Submissions, Poisson, Every, Calendar> pattern = Submissions{{}};
+  // Delays the pattern; a calendar keeps its times and skips the earlier ones.
+  Millis start = 0;
+  // The most jobs that arrive.
+  std::optional<std::int64_t> count;
+
+  // Whether jobs stop coming without a horizon.
+  [[nodiscard]] bool end_by_themselves() const;
+  // Roughly how many jobs arrive before `horizon`, for refusing absurd scenarios early.
+  [[nodiscard]] double expected_before(Millis horizon) const;
+};
+
+// Produces a workload's submissions one at a time, in order.
+class ArrivalStream {
+ public:
+  // `arrivals` must outlive the stream.
+  ArrivalStream(const Arrivals& arrivals, RandomStream random)
+      : arrivals_(&arrivals), random_(random) {}
+
+  [[nodiscard]] std::optional<Submission> next();
+
+ private:
+  [[nodiscard]] Submission next_of_pattern();
+
+  const Arrivals* arrivals_;
+  RandomStream random_;
+  std::int64_t produced_ = 0;
+  Millis previous_ = -1;
+  // Kept unrounded, so that gaps below a millisecond do not bias the rate.
+  double poisson_clock_ = 0;
+};
+
+}  // namespace muster

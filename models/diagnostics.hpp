@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace muster {
+
+// Where a value was written: a line of a file, or a flag (which has no line).
+struct Origin {
+  std::shared_ptr<const std::string> source;
+  int line = 0;
+
+  static Origin of(std::string source, int line = 0);
+
+  [[nodiscard]] Origin at_line(int other) const { return {source, other}; }
+
+  // "file:line", "file", or nothing for a value that muster supplied.
+  [[nodiscard]] std::string text() const;
+};
+
+// A fault in what the user supplied. It reads "file:line: what is wrong; what to do".
+class InputError : public std::runtime_error {
+ public:
+  InputError(const Origin& origin, std::string_view fault, std::string_view remedy);
+};
+
+// What an answer must say about itself. Each sentence is kept once, in order of first mention.
+class Notes {
+ public:
+  void warn(const Origin& origin, std::string_view text);
+  // Records a default that bears on the answer.
+  void assume(std::string text);
+
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  [[nodiscard]] const std::vector<std::string>& assumptions() const { return assumptions_; }
+
+ private:
+  std::set<std::string> seen_;
+  std::vector<std::string> warnings_;
+  std::vector<std::string> assumptions_;
+};
+
+}  // namespace muster

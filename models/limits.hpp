@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+// Input past these is refused. They lie well above real use, and keep every sum inside its type.
+namespace muster::limits {
+
+inline constexpr std::int64_t kFileBytes = std::int64_t{1} << 30;
+inline constexpr int kNesting = 200;
+inline constexpr std::int64_t kAliasExpansion = 2'000'000;
+inline constexpr int kNodes = 1'000'000;
+inline constexpr int kPodsPerJob = 1'000'000;
+inline constexpr std::int64_t kLivePods = 20'000'000;
+inline constexpr std::int64_t kJobs = 100'000'000;
+inline constexpr std::int64_t kLiveJobs = 5'000'000;
+inline constexpr std::int64_t kEvents = 1'000'000'000;
+inline constexpr int kRetries = 1'000'000;
+inline constexpr int kRuns = 1'000'000;
+inline constexpr int kYears = 100;
+// One resource of one pod or node, in the scheduler's units: 1Pi.
+inline constexpr std::int64_t kAmount = std::int64_t{1} << 50;
+// One resource of the whole cluster: 4Ei.
+inline constexpr std::int64_t kClusterAmount = std::int64_t{1} << 62;
+
+}  // namespace muster::limits

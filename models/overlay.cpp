@@ -1,0 +1,65 @@
+#include "models/overlay.hpp"
+
+#include <algorithm>
+
+#include "models/maps.hpp"
+#include "models/pod_group.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+bool selects(const Overlay::Match& match, const Workload& workload) {
+  return glob_matches(match.workload, workload.name) &&
+         glob_matches(match.name_space, workload.name_space) &&
+         glob_matches(match.queue, workload.policy.queue.value_or(std::string(kDefaultQueue)));
+}
+
+// Returns whether any of the workload's pods matched.
+bool edit_pods(const Overlay& overlay, Workload& workload) {
+  bool matched = false;
+  for (JobForm& form : workload.forms) {
+    for (Role& role : form.roles) {
+      if (!glob_matches(overlay.match.role.value_or("*"), role.name)) continue;
+      if (!has_labels(role.pod.labels, overlay.match.labels)) continue;
+      overlay.pods.apply_to(role.pod);
+      matched = true;
+    }
+  }
+  return matched;
+}
+
+}  // namespace
+
+void PodEdit::apply_to(PodTemplate& pod) const {
+  Container& main = pod.main_container();
+  merge_into(main.requests, requests);
+  // A limit that the new request would break rises with it.
+  for (auto& [resource, limit] : main.limits)
+    limit = std::max(limit, amount_of(requests, resource));
+
+  NodeConstraints& constraints = pod.constraints;
+  constraints.tolerations.insert(constraints.tolerations.end(), tolerations.begin(),
+                                 tolerations.end());
+  merge_into(constraints.node_selector, node_selector);
+  merge_into(pod.labels, labels);
+  merge_into(pod.annotations, annotations);
+  if (affinity) constraints.affinity = *affinity;
+  if (scheduler_name) pod.scheduler_name = *scheduler_name;
+  if (priority_class_name) {
+    pod.priority_class_name = *priority_class_name;
+    pod.priority.reset();
+  }
+}
+
+void apply_overlay(const Overlay& overlay, std::span<Workload> workloads, Notes& notes) {
+  bool matched = false;
+  for (Workload& workload : workloads) {
+    if (!selects(overlay.match, workload) || !edit_pods(overlay, workload)) continue;
+    workload.policy.override_with(overlay.policy);
+    matched = true;
+  }
+  if (!matched) notes.warn(overlay.origin, "this overlay matches no pod, so it changes nothing");
+}
+
+}  // namespace muster

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/quantity.hpp"
+#include "models/selector.hpp"
+#include "models/taint.hpp"
+#include "models/time.hpp"
+
+namespace muster {
+
+struct Container {
+  std::string name;
+  ResourceList requests;
+  ResourceList limits;
+  // An init container that keeps running.
+  bool sidecar = false;
+
+  auto operator<=>(const Container&) const = default;
+};
+
+// The part of a pod that says which nodes it may use, whatever runs on them.
+struct NodeConstraints {
+  std::vector<Toleration> tolerations;
+  Labels node_selector;
+  NodeAffinity affinity;
+
+  auto operator<=>(const NodeConstraints&) const = default;
+};
+
+// A pod as its author describes it: what bears on scheduling, and no more.
+struct PodTemplate {
+  std::string name_space = "default";
+  Labels labels;
+  Labels annotations;
+  std::vector<Container> containers;
+  std::vector<Container> init_containers;
+  ResourceList overhead;
+  NodeConstraints constraints;
+  // Empty: the scenario's scheduler.
+  std::string scheduler_name;
+  std::string priority_class_name;
+  // These two come from the priority class, at admission.
+  std::optional<std::int32_t> priority;
+  std::optional<bool> may_preempt;
+  Millis grace_period = 30 * kSecond;
+
+  // The first container, made if there is none.
+  Container& main_container();
+  auto operator<=>(const PodTemplate&) const = default;
+};
+
+// What the scheduler sets aside: all that runs together, or the peak of start-up if that is larger.
+// A container's missing request takes its limit, or else its amount in `defaults`.
+[[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
+
+}  // namespace muster

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/admission.hpp"
+#include "models/diagnostics.hpp"
+#include "models/node.hpp"
+#include "models/path.hpp"
+#include "models/pod_group.hpp"
+#include "models/workload.hpp"
+
+namespace muster {
+
+inline constexpr std::string_view kApiVersion = "muster/v1";
+
+struct Timing {
+  // From binding to running.
+  Millis pod_startup = 0;
+  // From deletion to gone, unless the pod's grace period is shorter.
+  Millis pod_shutdown = 0;
+};
+
+struct Objective {
+  Origin origin;
+  Path metric;
+  // A glob pattern: each workload that matches must meet the objective. Nothing: all jobs together.
+  std::optional<std::string> workload;
+  bool at_most = true;
+  // In seconds, if it is a duration.
+  double bound = 0;
+  bool bound_is_duration = false;
+};
+
+struct SchedulerChoice {
+  std::string name;
+  Origin origin;
+};
+
+// How the schedulers are set up, from their own objects among the inputs.
+struct SchedulerSettings {
+  std::vector<Queue> queues = {{.name = std::string(kDefaultQueue)}};
+};
+
+// Everything that the inputs say, with overrides and overlays applied.
+struct Scenario {
+  std::string name;
+  Origin origin;
+  // Nothing: just after the last arrival.
+  std::optional<Millis> horizon;
+  Millis drain = 30 * kDay;
+  Millis warmup = 0;
+  Timing timing;
+  SchedulerChoice scheduler = {.name = "kube"};
+  std::optional<SchedulerChoice> scheduler_override;
+  SchedulerSettings settings;
+  Admission admission;
+  std::vector<NodePool> pools;
+  std::vector<Workload> workloads;
+  std::vector<Objective> objectives;
+  // Objects that do not bear on scheduling, counted by kind.
+  std::map<std::string, int> skipped;
+  Notes notes;
+};
+
+}  // namespace muster

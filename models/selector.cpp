@@ -1,0 +1,55 @@
+#include "models/selector.hpp"
+
+#include <algorithm>
+
+#include "models/text.hpp"
+
+namespace muster {
+
+bool has_labels(const Labels& labels, const Labels& wanted) {
+  return std::ranges::includes(labels, wanted);
+}
+
+bool Requirement::accepts(const std::string* value) const {
+  if (value == nullptr) return op == Operator::kNotIn || op == Operator::kDoesNotExist;
+  switch (op) {
+    case Operator::kIn:
+    case Operator::kNotIn:
+      return (std::ranges::find(values, *value) != values.end()) == (op == Operator::kIn);
+    case Operator::kExists:
+      return true;
+    case Operator::kDoesNotExist:
+      return false;
+    case Operator::kGt:
+    case Operator::kLt:
+      break;
+  }
+  const auto number = parse_integer(*value);
+  const auto bound = values.size() == 1 ? parse_integer(values.front()) : std::nullopt;
+  return number && bound && (op == Operator::kGt ? *number > *bound : *number < *bound);
+}
+
+bool Requirement::matches(const Labels& labels) const {
+  const auto found = labels.find(key);
+  return accepts(found == labels.end() ? nullptr : &found->second);
+}
+
+bool NodeSelectorTerm::matches(const std::string& node_name, const Labels& labels) const {
+  if (expressions.empty() && fields.empty()) return false;
+  return std::ranges::all_of(expressions, [&](const auto& each) { return each.matches(labels); }) &&
+         std::ranges::all_of(fields, [&](const auto& each) { return each.accepts(&node_name); });
+}
+
+bool NodeAffinity::allows(const std::string& node_name, const Labels& labels) const {
+  return required.empty() || std::ranges::any_of(required, [&](const auto& term) {
+           return term.matches(node_name, labels);
+         });
+}
+
+int NodeAffinity::liking(const std::string& node_name, const Labels& labels) const {
+  int sum = 0;
+  for (const auto& [weight, term] : preferred) sum += term.matches(node_name, labels) ? weight : 0;
+  return sum;
+}
+
+}  // namespace muster
