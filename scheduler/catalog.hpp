@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "models/pod.hpp"
+#include "models/pod_group.hpp"
+#include "models/scenario.hpp"
+#include "scheduler/ids.hpp"
+#include "scheduler/resources.hpp"
+
+namespace muster {
+
+struct Need {
+  ResourceId resource;
+  std::int64_t amount;
+};
+
+// Pods that schedule alike, with what the hot loops read of them worked out once.
+struct PodClass {
+  const PodTemplate* pod = nullptr;
+  ConstraintsId constraints{};
+  SchedulerId scheduler{};
+  // Includes one of `pods`.
+  Amounts request;
+  // The entries of `request` above zero.
+  std::vector<Need> needs;
+  // As scoring sees them: a container without a request counts as 100m and 200Mi.
+  std::int64_t scored_cpu = 0;
+  std::int64_t scored_memory = 0;
+  std::int32_t priority = 0;
+  bool may_preempt = true;
+
+  [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
+};
+
+// PodGroups that are alike.
+struct GroupSpec {
+  SchedulerId scheduler{};
+  // kNo if the queue does not exist.
+  QueueId queue{};
+  int min_member = 1;
+  std::optional<Amounts> min_resources;
+  std::int32_t priority = 0;
+};
+
+// The interned vocabulary of a scenario. Once built it is only read, so all runs share it.
+class Catalog {
+ public:
+  Catalog(ResourceTable resources, SchedulerSettings settings)
+      : resources_(std::move(resources)), settings_(std::move(settings)) {}
+  Catalog(const Catalog&) = delete;
+  Catalog& operator=(const Catalog&) = delete;
+
+  // Requires: `pod` has passed admission.
+  ClassId intern(const PodTemplate& pod, SchedulerId scheduler);
+  GroupSpecId intern(const PodGroup& group, SchedulerId scheduler);
+
+  [[nodiscard]] const ResourceTable& resources() const { return resources_; }
+  [[nodiscard]] const SchedulerSettings& settings() const { return settings_; }
+  [[nodiscard]] const PodClass& operator[](ClassId id) const { return classes_[id]; }
+  [[nodiscard]] const GroupSpec& operator[](GroupSpecId id) const { return groups_[id]; }
+  [[nodiscard]] std::int32_t lowest_priority() const { return lowest_priority_; }
+
+ private:
+  ResourceTable resources_;
+  SchedulerSettings settings_;
+  IdVector<ClassId, PodClass> classes_;
+  IdVector<GroupSpecId, GroupSpec> groups_;
+  std::map<std::pair<SchedulerId, PodTemplate>, ClassId> class_ids_;
+  std::map<std::pair<SchedulerId, PodGroup>, GroupSpecId> group_ids_;
+  std::map<NodeConstraints, ConstraintsId> constraint_ids_;
+  std::int32_t lowest_priority_ = std::numeric_limits<std::int32_t>::max();
+};
+
+}  // namespace muster

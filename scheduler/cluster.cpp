@@ -1,0 +1,215 @@
+#include "scheduler/cluster.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace muster {
+namespace {
+
+// Searches from the back, where a trial's pods are.
+void remove_unordered(std::vector<PodId>& pods, PodId pod) {
+  *std::find(pods.rbegin(), pods.rend(), pod) = pods.back();
+  pods.pop_back();
+}
+
+}  // namespace
+
+Cluster::Cluster(const Catalog& catalog, RandomStream ties)
+    : catalog_(&catalog), ties_(ties), nodes_(catalog.resources().size()) {}
+
+void Cluster::announce_everything() {
+  inboxes_.clear();
+  std::vector<PodRef> loose;
+  for (const PodId id : pods_.ids()) {
+    const Pod& pod = pods_[id];
+    if (pod.phase == PodPhase::kPending && pod.group == kNo<GroupId>) loose.push_back(ref(id));
+  }
+  std::ranges::sort(loose, {}, &PodRef::sequence);
+  for (const PodRef pod : loose) inbox(class_of(pod.id).scheduler).post(pod);
+  for (const GroupId group : groups_.ids()) {
+    if (groups_[group].exists()) announce(group);
+  }
+}
+
+NodeId Cluster::add_node(KindId kind, const Amounts& allocatable) {
+  const NodeId node = nodes_.add(kind, allocatable);
+  residents_.grown_to(node);
+  relief_ = ++revision_;
+  return node;
+}
+
+void Cluster::set_kind(NodeId node, KindId kind) {
+  nodes_.set_kind(node, kind);
+  relief_ = ++revision_;
+}
+
+void Cluster::remove_node(NodeId node) {
+  while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
+  nodes_.remove(node);
+  ++revision_;
+}
+
+GroupId Cluster::create_group(GroupSpecId spec, JobId job, Seniority seniority) {
+  const GroupId id = groups_.acquire();
+  Group& group = groups_[id];
+  group = {.spec = spec, .job = job, .seniority = seniority, .pods = std::move(group.pods)};
+  announce(id);
+  return id;
+}
+
+void Cluster::set_phase(GroupId group, GroupPhase phase) {
+  groups_[group].phase = phase;
+  announce(group);
+}
+
+void Cluster::remove_group(GroupId id) {
+  announce(id);
+  Group& group = groups_[id];
+  for (const PodId pod : group.pods) pods_[pod].group = kNo<GroupId>;
+  group.pods.clear();
+  group.spec = kNo<GroupSpecId>;
+  groups_.release(id);
+}
+
+PodId Cluster::create_pod(ClassId cls, GroupId group, PodOwner owner) {
+  const PodId id = pods_.acquire();
+  pods_[id] = {.cls = cls,
+               .group = group,
+               .phase = PodPhase::kPending,
+               .owner = owner,
+               .sequence = ++pods_created_};
+  if (group == kNo<GroupId>) {
+    inbox((*catalog_)[cls].scheduler).post(ref(id));
+    ++revision_;
+  } else {
+    groups_[group].pods.push_back(id);
+    count_in_group(pods_[id], 1);
+    announce(group);
+  }
+  return id;
+}
+
+void Cluster::start_pod(PodId id) {
+  Pod& pod = pods_[id];
+  assert(pod.phase == PodPhase::kBound);
+  pod.phase = PodPhase::kRunning;
+  pod.has_run = true;
+  // Only the phase of a group below its minimum depends on whether its pods run.
+  if (pod.group != kNo<GroupId> && groups_[pod.group].held < spec_of(pod.group).min_member) {
+    announce(pod.group);
+  }
+}
+
+void Cluster::terminate_pod(PodId pod) {
+  assert(pods_[pod].held());
+  set_phase(pods_[pod], PodPhase::kTerminating);
+  announce_change_of(pod);
+}
+
+void Cluster::remove_pod(PodId id) {
+  Pod& pod = pods_[id];
+  if (pod.nominated != kNo<NodeId>) nominate(id, kNo<NodeId>);
+  set_phase(pod, PodPhase::kGone);
+  announce_change_of(id);
+  if (pod.group != kNo<GroupId>) std::erase(groups_[pod.group].pods, id);
+  if (pod.node != kNo<NodeId>) {
+    leave_node(id);
+    relief_ = revision_;
+  }
+  pods_.release(id);
+}
+
+void Cluster::nominate(PodId pod, NodeId node) {
+  ++revision_;
+  if (pods_[pod].nominated != kNo<NodeId>) relief_ = revision_;
+  set_nomination(pod, node);
+}
+
+void Cluster::assign(PodId id, NodeId node) {
+  Pod& pod = pods_[id];
+  assert(pod.phase == PodPhase::kPending);
+  pod.node = node;
+  set_phase(pod, PodPhase::kBound);
+  residents_[node].pods.push_back(id);
+  nodes_.charge(node, (*catalog_)[pod.cls], 1);
+  ++bindings_;
+}
+
+void Cluster::unassign(PodId pod) {
+  set_phase(pods_[pod], PodPhase::kPending);
+  leave_node(pod);
+  --bindings_;
+}
+
+void Cluster::leave_node(PodId id) {
+  Pod& pod = pods_[id];
+  remove_unordered(residents_[pod.node].pods, id);
+  nodes_.charge(pod.node, (*catalog_)[pod.cls], -1);
+  pod.node = kNo<NodeId>;
+}
+
+void Cluster::set_nomination(PodId id, NodeId node) {
+  Pod& pod = pods_[id];
+  if (pod.nominated != kNo<NodeId>) {
+    remove_unordered(residents_[pod.nominated].nominees, id);
+    nodes_.touch(pod.nominated);
+    --nominee_count_;
+  }
+  count_in_group(pod, -1);
+  pod.nominated = node;
+  count_in_group(pod, 1);
+  if (node != kNo<NodeId>) {
+    residents_[node].nominees.push_back(id);
+    nodes_.touch(node);
+    ++nominee_count_;
+  }
+}
+
+void Cluster::set_phase(Pod& pod, PodPhase phase) {
+  if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, -1);
+  count_in_group(pod, -1);
+  pod.phase = phase;
+  count_in_group(pod, 1);
+  if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, 1);
+}
+
+void Cluster::count_in_group(const Pod& pod, int sign) {
+  if (pod.group == kNo<GroupId>) return;
+  Group& group = groups_[pod.group];
+  auto tally = std::ranges::find(group.tallies, pod.cls, &Tally::cls);
+  if (tally == group.tallies.end()) tally = group.tallies.insert(tally, {.cls = pod.cls});
+  const int pending = pod.phase == PodPhase::kPending ? sign : 0;
+  const int promised = pod.nominated != kNo<NodeId> ? pending : 0;
+  const int held = pod.held() ? sign : 0;
+  tally->pending += pending;
+  tally->promised += promised;
+  tally->held += held;
+  group.pending += pending;
+  group.promised += promised;
+  group.held += held;
+}
+
+void Cluster::count_terminating(NodeId node, int sign) {
+  residents_[node].terminating += sign;
+  if (residents_[node].terminating == 0) {
+    vacating_.erase(node);
+  } else {
+    vacating_.insert(node);
+  }
+  nodes_.touch(node);
+}
+
+void Cluster::announce(GroupId group) {
+  inbox(spec_of(group).scheduler).post(group);
+  ++revision_;
+}
+
+void Cluster::announce_change_of(PodId pod) {
+  ++revision_;
+  const GroupId group = pods_[pod].group;
+  if (group == kNo<GroupId>) return;
+  groups_[group].untouched = false;
+  announce(group);
+}
+
+}  // namespace muster

@@ -1,0 +1,62 @@
+#include "scheduler/fifo/fifo_scheduler.hpp"
+
+#include "scheduler/transaction.hpp"
+
+namespace muster::fifo {
+
+FifoScheduler::FifoScheduler(Cluster& cluster, SchedulerId id)
+    : cluster_(&cluster),
+      id_(id),
+      policy_(cluster),
+      eligibility_(cluster.nodes()),
+      index_(cluster, policy_, eligibility_),
+      diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_) {}
+
+Millis FifoScheduler::next_turn(Millis now) const {
+  const bool changed = !line_.empty() && cluster_->revision() != revision_seen_;
+  return changed || !cluster_->inbox(id_).empty() ? now : kNever;
+}
+
+void FifoScheduler::take_turn(Turn& turn) {
+  read_inbox();
+  for (const auto& [arrival, group] : line_) {
+    if (!serve(group, turn)) break;
+  }
+  read_inbox();
+  revision_seen_ = cluster_->revision();
+}
+
+void FifoScheduler::read_inbox() {
+  cluster_->inbox(id_).read_groups([&](GroupId id) {
+    std::optional<std::uint64_t>& place = place_in_line_.grown_to(id);
+    // A retry's group takes the place of its predecessor, and may be read first.
+    if (place && line_.contains(*place) && line_[*place] == id) line_.erase(*place);
+    place.reset();
+    const Group& group = (*cluster_)[id];
+    if (!group.exists() || cluster_->spec_of(id).scheduler != id_ || group.pending == 0) return;
+    place = group.seniority.arrival;
+    line_[*place] = id;
+  });
+}
+
+bool FifoScheduler::serve(GroupId id, Turn& turn) {
+  const Group& group = (*cluster_)[id];
+  const int minimum = cluster_->spec_of(id).min_member;
+  int within_reach = group.held + group.pending;
+  Transaction trial(*cluster_);
+  for (const PodId pod : group.pods) {
+    if ((*cluster_)[pod].phase != PodPhase::kPending) continue;
+    const ClassId cls = (*cluster_)[pod].cls;
+    if (const auto node = index_.best_node(cls)) {
+      trial.place(pod, *node);
+    } else if (--within_reach < minimum) {
+      turn.refused.push_back({group.job, diagnosis_.why_no_node(cls)});
+      return false;
+    }
+  }
+  if (group.held < minimum) return false;
+  trial.commit(turn);
+  return true;
+}
+
+}  // namespace muster::fifo

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "scheduler/diagnosis.hpp"
+#include "scheduler/kube/kube_policy.hpp"
+#include "scheduler/node_index.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace muster::fifo {
+
+// An ideal baseline: whole gangs, strictly in order of arrival, with no delay. Nothing overtakes a
+// gang that is short of its minimum. Nodes are chosen as kube-scheduler would.
+class FifoScheduler final : public Scheduler {
+ public:
+  FifoScheduler(Cluster& cluster, SchedulerId id);
+
+  [[nodiscard]] Millis next_turn(Millis now) const override;
+  void take_turn(Turn& turn) override;
+
+ private:
+  void read_inbox();
+  // Places as many pods as fit, if that reaches the minimum. Returns whether it did.
+  bool serve(GroupId group, Turn& turn);
+
+  Cluster* cluster_;
+  SchedulerId id_;
+  kube::KubePolicy policy_;
+  EligibilityTable eligibility_;
+  NodeIndex index_;
+  Diagnosis diagnosis_;
+  // The groups with pending pods, by arrival.
+  std::map<std::uint64_t, GroupId> line_;
+  IdVector<GroupId, std::optional<std::uint64_t>> place_in_line_;
+  std::uint64_t revision_seen_ = 0;
+};
+
+}  // namespace muster::fifo

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "scheduler/scores.hpp"
+
+namespace muster {
+
+struct PreferenceWeights {
+  int taints = 3;
+  int affinity = 2;
+
+  [[nodiscard]] Score score(Preference own, Preference most) const {
+    return taints * taint_score(own, most) + affinity * affinity_score(own, most);
+  }
+};
+
+// One scheduler's view of a node: whether a pod has room there, and how good a place it is.
+class NodePolicy {
+ public:
+  virtual ~NodePolicy() = default;
+
+  // Writes the score of each of `nodes` for a pod of `cls`, or kNoFit. Each may depend only on its
+  // own node, because it is kept until the change log names that node.
+  virtual void rate(const PodClass& cls, std::span<const NodeId> nodes,
+                    std::span<Score> scores) const = 0;
+
+  [[nodiscard]] virtual PreferenceWeights weights(const PodClass& cls) const = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "models/node.hpp"
+#include "scheduler/catalog.hpp"
+#include "scheduler/change_log.hpp"
+
+namespace muster {
+
+// The nodes and their room, in one dense column for each resource.
+class NodeTable {
+ public:
+  // The kind of a slot that holds no node.
+  static constexpr KindId kVacant{0};
+
+  explicit NodeTable(int resources);
+
+  KindId intern(const NodeKind& kind);
+  NodeId add(KindId kind, const Amounts& allocatable);
+  // Requires: nothing is charged to it.
+  void remove(NodeId node);
+  void set_kind(NodeId node, KindId kind);
+
+  // Adds one pod of `cls` to what the node carries, or with a sign of -1 takes it off.
+  void charge(NodeId node, const PodClass& cls, int sign);
+  // Tells the indexes that something else about the node changed.
+  void touch(NodeId node) { changes_.record(node); }
+
+  // Includes vacant slots.
+  [[nodiscard]] auto slots() const { return kind_of_.ids(); }
+  [[nodiscard]] std::size_t slot_count() const { return kind_of_.size(); }
+  [[nodiscard]] std::size_t count() const { return kind_of_.in_use(); }
+  [[nodiscard]] KindId kind_of(NodeId node) const { return kind_of_[node]; }
+  [[nodiscard]] const IdVector<KindId, NodeKind>& kinds() const { return kinds_; }
+  [[nodiscard]] const ChangeLog& changes() const { return changes_; }
+
+  [[nodiscard]] std::int64_t allocatable(NodeId node, ResourceId resource) const {
+    return allocatable_(index_of(node), resource);
+  }
+  // Terminating pods still count.
+  [[nodiscard]] std::int64_t requested(NodeId node, ResourceId resource) const {
+    return requested_(index_of(node), resource);
+  }
+  [[nodiscard]] std::int64_t idle(NodeId node, ResourceId resource) const {
+    return allocatable(node, resource) - requested(node, resource);
+  }
+  // The sum of PodClass::scored_cpu or scored_memory, for kCpu or kMemory.
+  [[nodiscard]] std::int64_t scored(NodeId node, ResourceId resource) const {
+    return scored_(index_of(node), resource);
+  }
+
+  [[nodiscard]] bool has_room(NodeId node, const PodClass& cls) const {
+    bool room = true;
+    for (const auto& [resource, amount] : cls.needs) room &= amount <= idle(node, resource);
+    return room;
+  }
+
+  // Whether it would have room if it were empty.
+  [[nodiscard]] bool could_hold(NodeId node, const PodClass& cls) const {
+    return (cls.request.transpose() <= allocatable_.row(index_of(node))).all();
+  }
+
+  [[nodiscard]] const Amounts& total_allocatable() const { return total_allocatable_; }
+  [[nodiscard]] const Amounts& total_requested() const { return total_requested_; }
+
+ private:
+  using Columns = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic>;
+
+  void make_room_for(NodeId node);
+
+  IdVector<KindId, NodeKind> kinds_;
+  std::map<NodeKind, KindId> kind_ids_;
+  Slots<NodeId, KindId> kind_of_;
+  Columns allocatable_;
+  Columns requested_;
+  Columns scored_;
+  Amounts total_allocatable_;
+  Amounts total_requested_;
+  ChangeLog changes_;
+};
+
+}  // namespace muster

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <vector>
+
+#include "models/time.hpp"
+#include "scheduler/ids.hpp"
+
+namespace muster {
+
+enum class PodPhase : std::uint8_t { kPending, kBound, kRunning, kTerminating, kGone };
+
+// Whose pod it is. Schedulers read only the ordinal, which is the number that ends its name.
+struct PodOwner {
+  JobId job{};
+  std::uint32_t role = 0;
+  std::uint32_t ordinal = 0;
+};
+
+struct Pod {
+  ClassId cls{};
+  GroupId group = kNo<GroupId>;
+  NodeId node = kNo<NodeId>;
+  // Where room is promised to it while it is pending.
+  NodeId nominated = kNo<NodeId>;
+  PodPhase phase = PodPhase::kGone;
+  // Stays set while it terminates.
+  bool has_run = false;
+  PodOwner owner;
+  // Order of creation. Unlike the PodId it is never reused.
+  std::uint64_t sequence = 0;
+  Millis bound_at = 0;
+
+  // On a node, and not on its way out.
+  [[nodiscard]] bool held() const {
+    return phase == PodPhase::kBound || phase == PodPhase::kRunning;
+  }
+};
+
+// A PodId that can tell when its slot has passed to another pod.
+struct PodRef {
+  PodId id{};
+  std::uint64_t sequence = 0;
+};
+
+enum class GroupPhase : std::uint8_t { kPending, kInqueue, kRunning, kUnknown };
+
+// A group's pods of one class, by state.
+struct Tally {
+  ClassId cls{};
+  int pending = 0;
+  // Those of the pending that have a nominated node.
+  int promised = 0;
+  int held = 0;
+
+  auto operator<=>(const Tally&) const = default;
+};
+
+using Tallies = boost::container::small_vector<Tally, 2>;
+
+// Where a group stands in line.
+struct Seniority {
+  Millis created = 0;
+  // Orders groups as their "namespace/name" would.
+  std::uint64_t name_rank = 0;
+  // The order in which their jobs were submitted, which a retry keeps.
+  std::uint64_t arrival = 0;
+};
+
+struct Group {
+  GroupSpecId spec = kNo<GroupSpecId>;
+  JobId job{};
+  GroupPhase phase = GroupPhase::kPending;
+  Seniority seniority;
+  // In order of creation.
+  std::vector<PodId> pods;
+  Tallies tallies;
+  // Sums over the tallies.
+  int pending = 0;
+  int promised = 0;
+  int held = 0;
+  // No pod has been bound or removed, so it is like every such group of its spec and tallies.
+  bool untouched = true;
+
+  [[nodiscard]] bool exists() const { return spec != kNo<GroupSpecId>; }
+};
+
+}  // namespace muster

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "scheduler/volcano/job_order.hpp"
+
+namespace muster::volcano {
+
+// The groups that one action has to try, sorted into lines of those that it would treat alike.
+// One refusal then answers for a whole line, so a cycle's cost does not grow with the backlog.
+class Backlog {
+ public:
+  struct Member {
+    Age age;
+    GroupId group;
+
+    auto operator<=>(const Member&) const = default;
+  };
+
+  struct Signature {
+    GroupSpecId spec{};
+    Tallies tallies;
+    // Set for a group that is like no other.
+    GroupId only = kNo<GroupId>;
+
+    bool operator<(const Signature& other) const;
+  };
+
+  using Line = std::set<Member, std::less<>>;
+  using Lines = std::map<Signature, Line>;
+
+  explicit Backlog(const Cluster& cluster);
+
+  // Requires: `group` is not in the backlog. With `alone` it shares its line with no other.
+  void add(GroupId group, bool alone);
+  // Does nothing if it is absent.
+  void remove(GroupId group);
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] const Lines& lines(QueueId queue) const { return queues_[queue]; }
+
+ private:
+  struct Filing {
+    QueueId queue;
+    Lines::iterator line;
+    Line::iterator member;
+  };
+
+  const Cluster* cluster_;
+  IdVector<QueueId, Lines> queues_;
+  IdVector<GroupId, std::optional<Filing>> filings_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace muster::volcano

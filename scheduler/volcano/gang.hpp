@@ -1,0 +1,18 @@
+#pragma once
+
+#include "scheduler/cluster.hpp"
+
+// The gang plugin's tests on a PodGroup. Pending best-effort pods count as placed in all of them.
+namespace muster::volcano {
+
+// Enough pods exist to reach the minimum.
+[[nodiscard]] bool is_valid(const Cluster& cluster, GroupId group);
+// The minimum is placed.
+[[nodiscard]] bool is_ready(const Cluster& cluster, GroupId group);
+// The minimum is placed, or promised room that is being vacated.
+[[nodiscard]] bool is_pipelined(const Cluster& cluster, GroupId group);
+
+// The phase that Volcano gives the group as a cycle closes.
+[[nodiscard]] GroupPhase phase_after_cycle(const Cluster& cluster, GroupId group);
+
+}  // namespace muster::volcano

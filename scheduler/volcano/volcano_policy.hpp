@@ -1,0 +1,31 @@
+#pragma once
+
+#include "scheduler/cluster.hpp"
+#include "scheduler/node_policy.hpp"
+
+namespace muster::volcano {
+
+// Volcano's resource test, and the scores of its nodeorder and binpack plugins.
+class VolcanoPolicy final : public NodePolicy {
+ public:
+  VolcanoPolicy(const Cluster& cluster, SchedulerId scheduler);
+
+  // Rates the nodes where a pod fits now.
+  void rate(const PodClass& cls, std::span<const NodeId> nodes,
+            std::span<Score> scores) const override;
+  [[nodiscard]] PreferenceWeights weights(const PodClass& /*cls*/) const override { return {}; }
+
+  // Whether it fits once terminating pods have gone and promised ones have come.
+  [[nodiscard]] bool fits_later(NodeId node, const PodClass& cls) const;
+  [[nodiscard]] Score score(NodeId node, const PodClass& cls) const;
+
+ private:
+  [[nodiscard]] int change_in_balance(NodeId node, const PodClass& cls) const;
+  [[nodiscard]] Score binpack(NodeId node, const PodClass& cls) const;
+
+  const Cluster* cluster_;
+  SchedulerId scheduler_;
+  ResourceId gpu_;
+};
+
+}  // namespace muster::volcano

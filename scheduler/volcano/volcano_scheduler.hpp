@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "scheduler/scheduler.hpp"
+#include "scheduler/volcano/allocate.hpp"
+#include "scheduler/volcano/backlog.hpp"
+#include "scheduler/volcano/ledger.hpp"
+#include "scheduler/volcano/session.hpp"
+
+namespace muster::volcano {
+
+inline constexpr Millis kPeriod = kSecond;
+
+// Volcano as its Helm chart sets it up: enqueue, allocate and backfill, once a second. A cycle that
+// would see what the last one saw is not run.
+class VolcanoScheduler final : public Scheduler {
+ public:
+  VolcanoScheduler(Cluster& cluster, SchedulerId id);
+
+  [[nodiscard]] Millis next_turn(Millis now) const override;
+  void take_turn(Turn& turn) override;
+
+ private:
+  void read_inbox(Turn& turn);
+  void file(GroupId group, Turn& turn);
+  void update_phases(const Turn& turn);
+
+  Cluster* cluster_;
+  SchedulerId id_;
+  Ledger ledger_;
+  Session session_;
+  Allocate allocate_;
+  Backlog to_enqueue_;
+  Backlog to_allocate_;
+  Backlog to_backfill_;
+  // Since the cycle opened.
+  std::vector<GroupId> heard_of_;
+  Millis last_cycle_ = -kPeriod;
+  std::uint64_t revision_seen_ = 0;
+};
+
+}  // namespace muster::volcano
