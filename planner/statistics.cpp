@@ -1,0 +1,27 @@
+#include "planner/statistics.hpp"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+
+namespace muster {
+
+// Welford's method, under which equal observations give their exact value and no spread.
+void Sample::add(double value) {
+  const double step = value - mean_;
+  mean_ += step / static_cast<double>(++size_);
+  squares_ += step * (value - mean_);
+}
+
+std::optional<double> Sample::mean() const {
+  return size_ > 0 ? std::optional(mean_) : std::nullopt;
+}
+
+std::optional<double> Sample::ci95() const {
+  if (size_ < 2) return std::nullopt;
+  if (squares_ == 0) return 0;
+  const auto size = static_cast<double>(size_);
+  const double t = boost::math::quantile(boost::math::students_t(size - 1), 0.975);
+  return t * std::sqrt(squares_ / (size - 1) / size);
+}
+
+}  // namespace muster

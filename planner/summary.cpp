@@ -1,0 +1,84 @@
+#include "planner/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cassert>
+
+#include "sim/collector.hpp"
+
+namespace muster {
+namespace {
+
+Estimates shaped_like(const Metrics& metrics) {
+  Estimates estimates;
+  for (const Metric& metric : metrics) estimates.push_back({metric.path, metric.unit});
+  return estimates;
+}
+
+void add_run(Estimates& estimates, const Metrics& metrics) {
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    if (const auto& value = metrics[i].value) estimates[i].sample.add(*value);
+  }
+}
+
+}  // namespace
+
+const Estimate& estimate_at(const Estimates& estimates, const std::vector<std::string>& path) {
+  const auto found = std::ranges::find(estimates, path, &Estimate::path);
+  assert(found != estimates.end());
+  return *found;
+}
+
+Summary::Summary(const Blueprint& blueprint) : blueprint_(&blueprint) {
+  const Outcome shape = Collector(blueprint, 0).close(0);
+  overall_ = shaped_like(shape.metrics);
+  for (const Metrics& metrics : shape.workloads) workloads_.push_back(shaped_like(metrics));
+  waiting_.resize(workloads_.size());
+}
+
+void Summary::add(Outcome outcome, std::uint64_t seed) {
+  if (runs_++ == 0) first_seed_ = seed;
+  runs_cut_short_ += outcome.cut_short ? 1 : 0;
+  add_run(overall_, outcome.metrics);
+  for (std::size_t workload = 0; workload < workloads_.size(); ++workload) {
+    add_run(workloads_[workload], outcome.workloads[workload]);
+    for (const auto& [why, time] : outcome.waiting[workload]) waiting_[workload][why] += time;
+  }
+  if (deadlocks_.empty()) {
+    deadlocks_ = std::move(outcome.deadlocks);
+    deadlock_seed_ = seed;
+  }
+}
+
+std::vector<WaitingCause> Summary::waiting(std::optional<std::size_t> workload) const {
+  WaitingTimes times;
+  double total = 0;
+  for (std::size_t each = 0; each < waiting_.size(); ++each) {
+    if (each != workload.value_or(each)) continue;
+    for (const auto& [why, time] : waiting_[each]) {
+      times[why] += time;
+      total += time;
+    }
+  }
+  std::vector<WaitingCause> causes;
+  for (const auto& [why, time] : times)
+    causes.push_back({why, time / kSecond / runs_, time / total});
+  std::ranges::stable_sort(causes, std::greater(), &WaitingCause::seconds);
+  return causes;
+}
+
+std::vector<std::string> Summary::warnings() const {
+  const Scenario& scenario = blueprint_->scenario();
+  std::vector<std::string> warnings = scenario.notes.warnings();
+  if (runs_cut_short_ > 0) {
+    const std::string which =
+        runs_ == 1 ? "the run" : fmt::format("{} of {} runs", runs_cut_short_, runs_);
+    warnings.push_back(
+        fmt::format("{} stopped {} after the horizon (drain) with jobs still under way", which,
+                    format_duration(scenario.drain)));
+  }
+  return warnings;
+}
+
+}  // namespace muster

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "planner/statistics.hpp"
+#include "sim/outcome.hpp"
+
+namespace muster {
+
+// One metric over several runs. Runs in which it had no value are left out.
+struct Estimate {
+  std::vector<std::string> path;
+  Unit unit = Unit::kOther;
+  Sample sample;
+};
+
+using Estimates = std::vector<Estimate>;
+
+// Requires: `path` is among them.
+[[nodiscard]] const Estimate& estimate_at(const Estimates& estimates,
+                                          const std::vector<std::string>& path);
+
+// The time that jobs spent waiting for one reason.
+struct WaitingCause {
+  Refusal why;
+  // Job-seconds in a run, on average.
+  double seconds = 0;
+  // Of all waiting.
+  double share = 0;
+};
+
+// What several runs came to. Add them in order of seed, and it does not depend on who ran them.
+class Summary {
+ public:
+  // With no runs it has the paths of the metrics, and no values.
+  explicit Summary(const Blueprint& blueprint);
+
+  void add(Outcome outcome, std::uint64_t seed);
+
+  [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
+  [[nodiscard]] int runs() const { return runs_; }
+  [[nodiscard]] std::uint64_t first_seed() const { return first_seed_; }
+  // Of one workload, or with nothing of all together.
+  [[nodiscard]] const Estimates& estimates(std::optional<std::size_t> workload = {}) const {
+    return workload ? workloads_[*workload] : overall_;
+  }
+  // The longest first.
+  [[nodiscard]] std::vector<WaitingCause> waiting(std::optional<std::size_t> workload = {}) const;
+
+  // Those of the first run that had any, and its seed.
+  [[nodiscard]] const std::vector<Deadlock>& deadlocks() const { return deadlocks_; }
+  [[nodiscard]] std::uint64_t deadlock_seed() const { return deadlock_seed_; }
+
+  // The scenario's, and those that the runs gave rise to.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  const Blueprint* blueprint_;
+  int runs_ = 0;
+  int runs_cut_short_ = 0;
+  std::uint64_t first_seed_ = 0;
+  Estimates overall_;
+  std::vector<Estimates> workloads_;
+  std::vector<WaitingTimes> waiting_;
+  std::vector<Deadlock> deadlocks_;
+  std::uint64_t deadlock_seed_ = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,75 @@
+#include "planner/trials.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "sim/simulation.hpp"
+
+namespace muster {
+namespace {
+
+// How many runs a thread may finish while an earlier one is still going.
+constexpr std::size_t kLeadPerThread = 8;
+
+class ProgressSum {
+ public:
+  explicit ProgressSum(const TrialOptions& options) : options_(&options) {}
+
+  // Raises one run's `share` to `reached`.
+  void advance(double& share, double reached) {
+    if (!options_->progress || reached <= share) return;
+    const std::scoped_lock lock(mutex_);
+    done_ += reached - std::exchange(share, reached);
+    options_->progress(done_ / options_->runs);
+  }
+
+ private:
+  const TrialOptions* options_;
+  std::mutex mutex_;
+  double done_ = 0;
+};
+
+Outcome run_one(const Blueprint& blueprint, const TrialOptions& options, int run,
+                ProgressSum& progress) {
+  double share = 0;
+  Outcome outcome =
+      simulate(blueprint, {.seed = options.seed + run,
+                           .observers = run == 0 ? options.observers : std::vector<Observer*>(),
+                           .progress = [&](double reached) { progress.advance(share, reached); }});
+  progress.advance(share, 1);
+  return outcome;
+}
+
+}  // namespace
+
+Summary run_trials(const Blueprint& blueprint, const TrialOptions& options) {
+  Summary summary(blueprint);
+  ProgressSum progress(options);
+  int started = 0;
+  const auto next_run = [&](tbb::flow_control& control) {
+    if (started == options.runs) control.stop();
+    return started == options.runs ? 0 : started++;
+  };
+  const auto perform = [&](int run) { return run_one(blueprint, options, run, progress); };
+  const auto collect = [&](Outcome outcome) {
+    summary.add(std::move(outcome), options.seed + summary.runs());
+  };
+
+  const int cores = tbb::info::default_concurrency();
+  const int threads =
+      std::min({options.threads > 0 ? options.threads : cores, cores, options.runs});
+  tbb::task_arena(threads).execute([&] {
+    tbb::parallel_pipeline(
+        threads * kLeadPerThread,
+        tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, next_run) &
+            tbb::make_filter<int, Outcome>(tbb::filter_mode::parallel, perform) &
+            tbb::make_filter<Outcome, void>(tbb::filter_mode::serial_in_order, collect));
+  });
+  return summary;
+}
+
+}  // namespace muster

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/scenario.hpp"
+#include "scheduler/catalog.hpp"
+#include "scheduler/refusal.hpp"
+
+namespace muster {
+
+struct RolePlan {
+  const Role* role = nullptr;
+  ClassId cls{};
+  bool in_group = false;
+  // Into Blueprint::role_names.
+  std::size_t name = 0;
+};
+
+// A JobForm in the schedulers' terms.
+struct JobPlan {
+  const Workload* workload = nullptr;
+  const JobForm* form = nullptr;
+  // Into Scenario::workloads, and into Blueprint::plans.
+  std::size_t workload_index = 0;
+  std::size_t index = 0;
+  // The workload's place in order of namespace and name.
+  std::uint32_t name_rank = 0;
+  std::vector<RolePlan> roles;
+  int workers = 0;
+  GroupSpecId group = kNo<GroupSpecId>;
+  bool group_needs_admission = false;
+  bool pods_await_admission = false;
+  bool workers_await_leader = false;
+  // Why it waits while no scheduler has refused it.
+  Reason unrefused = Reason::kCycle;
+};
+
+struct PoolPlan {
+  const NodePool* pool = nullptr;
+  Amounts allocatable;
+  // Into Blueprint::pool_names. Node objects share one.
+  std::size_t name = 0;
+};
+
+// A scenario checked and interned for simulation. It is only read, so all runs share one.
+class Blueprint {
+ public:
+  // Throws InputError for a scenario that cannot be simulated.
+  explicit Blueprint(Scenario scenario);
+  Blueprint(const Blueprint&) = delete;
+  Blueprint& operator=(const Blueprint&) = delete;
+
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const ResourceTable& resources() const { return catalog_.resources(); }
+  [[nodiscard]] const std::vector<PoolPlan>& pools() const { return pools_; }
+  [[nodiscard]] const std::vector<JobPlan>& plans() const { return plans_; }
+  [[nodiscard]] const JobPlan& plan(std::size_t workload, int form) const {
+    return plans_[first_plan_[workload] + form];
+  }
+  // Those that some pod names, in the order of their turns.
+  [[nodiscard]] const std::vector<SchedulerId>& schedulers() const { return schedulers_; }
+  [[nodiscard]] const std::vector<std::string>& role_names() const { return role_names_; }
+  [[nodiscard]] const std::vector<std::string>& pool_names() const { return pool_names_; }
+
+ private:
+  void add_workload(std::size_t index, std::uint32_t name_rank);
+  void add_roles(JobPlan& plan, JobForm& form);
+  void add_group(JobPlan& plan);
+
+  Scenario scenario_;
+  Catalog catalog_;
+  std::vector<PoolPlan> pools_;
+  std::vector<JobPlan> plans_;
+  std::vector<std::size_t> first_plan_;
+  std::vector<SchedulerId> schedulers_;
+  std::vector<std::string> role_names_;
+  std::vector<std::string> pool_names_;
+};
+
+}  // namespace muster

@@ -1,0 +1,80 @@
+#include "sim/collector.hpp"
+
+#include <algorithm>
+
+#include "models/overloaded.hpp"
+
+namespace muster {
+
+Collector::Collector(const Blueprint& blueprint, Millis horizon)
+    : blueprint_(&blueprint),
+      jobs_(blueprint.scenario().workloads.size()),
+      allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
+      nodes_(blueprint, horizon) {
+  for (const JobPlan& plan : blueprint.plans()) {
+    for (const RolePlan& role : plan.roles) jobs_[plan.workload_index].roles.try_emplace(role.name);
+  }
+}
+
+void Collector::observe(Millis now, const Event& event) {
+  using namespace event;
+  std::visit(
+      Overloaded{
+          [&](const PodBound& bound) { ++counts_for(bound.job, bound.pod).bound; },
+          [&](const PodLost& lost) { counts_for(lost.job, lost.pod).count_loss(lost.cause); },
+          [&](const PodReleased& released) { count_allocation(released, now); },
+          [&](const JobEnded& ended) { jobs_[ended.job.plan->workload_index].count(ended, now); },
+          [&](const NodeLaunched& launched) { nodes_.launched(launched.node, now); },
+          [&](const NodeReady& ready) { nodes_.ready(ready.node, now); },
+          [&](const NodeLost& lost) { nodes_.lost(lost.node, now); },
+          [&](const DeadlockFound& found) { deadlocks_.push_back(found.deadlock); },
+          [](const auto&) {}},
+      event);
+}
+
+PodCounts& Collector::counts_for(const Job& job, const Pod& pod) {
+  return jobs_[job.plan->workload_index].roles[job.role_of(pod).name];
+}
+
+void Collector::count_allocation(const event::PodReleased& released, Millis now) {
+  const auto held = static_cast<double>(now - released.pod.bound_at);
+  ResourceTime& by_workload = allocated_[released.job.plan->workload_index];
+  ResourceTime& by_pool = nodes_.allocated_on(released.node);
+  for (const auto& [resource, amount] : blueprint_->catalog()[released.pod.cls].needs) {
+    by_workload[resource] += static_cast<double>(amount) * held;
+    by_pool[resource] += static_cast<double>(amount) * held;
+  }
+}
+
+Metrics Collector::report_workload(std::size_t workload, Millis end) {
+  Metrics metrics;
+  jobs_[workload].report(metrics, *blueprint_, end);
+  const auto involved = std::ranges::count_if(deadlocks_, [&](const Deadlock& deadlock) {
+    return std::ranges::count(deadlock.members, workload, &Deadlock::Member::workload) > 0;
+  });
+  metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(involved)});
+  for (ResourceId resource = 0; resource < blueprint_->resources().size(); ++resource) {
+    metrics.push_back(
+        {.path = {"resourceHours", blueprint_->resources().name(resource), "allocated"},
+         .value = in_resource_hours(allocated_[workload], resource)});
+  }
+  return metrics;
+}
+
+Outcome Collector::close(Millis end) {
+  Outcome outcome;
+  JobStatistics all;
+  for (std::size_t workload = 0; workload < jobs_.size(); ++workload) {
+    all += jobs_[workload];
+    outcome.workloads.push_back(report_workload(workload, end));
+    jobs_[workload] = {};
+  }
+  all.report(outcome.metrics, *blueprint_, end);
+  outcome.metrics.push_back({{"duration"}, Unit::kSeconds, to_seconds(end)});
+  outcome.metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(deadlocks_.size())});
+  nodes_.report(outcome.metrics, end);
+  outcome.deadlocks = std::move(deadlocks_);
+  return outcome;
+}
+
+}  // namespace muster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/job_statistics.hpp"
+#include "sim/node_statistics.hpp"
+
+namespace muster {
+
+// Derives a run's metrics from its events. It keeps two numbers for each job.
+class Collector final : public Observer {
+ public:
+  Collector(const Blueprint& blueprint, Millis horizon);
+
+  void observe(Millis now, const Event& event) override;
+
+  // Call once, after the last event. With no events it gives the shape of every outcome.
+  [[nodiscard]] Outcome close(Millis end);
+
+ private:
+  PodCounts& counts_for(const Job& job, const Pod& pod);
+  void count_allocation(const event::PodReleased& released, Millis now);
+  [[nodiscard]] Metrics report_workload(std::size_t workload, Millis end);
+
+  const Blueprint* blueprint_;
+  std::vector<JobStatistics> jobs_;
+  std::vector<ResourceTime> allocated_;
+  NodeStatistics nodes_;
+  std::vector<Deadlock> deadlocks_;
+};
+
+}  // namespace muster

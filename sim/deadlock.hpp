@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/fleet.hpp"
+#include "sim/waiting.hpp"
+#include "sim/world.hpp"
+
+namespace muster {
+
+// Whether the job holds pods on nodes, and cannot progress until more are bound.
+[[nodiscard]] bool is_stalled(const Job& job);
+
+// The sets of stalled jobs that can only wait for each other, each in order of arrival.
+//
+// All other jobs are taken to finish, and the schedulers are asked which stalled ones could then
+// start, and so finish in turn. Of those that are left, one that would not fit even alone waits for
+// nobody. The rest form a wait-for graph, and each of its cycles is a deadlock.
+[[nodiscard]] std::vector<std::vector<JobId>> find_deadlocks(const World& world,
+                                                             const Fleet& fleet);
+
+[[nodiscard]] Deadlock describe_deadlock(const std::vector<JobId>& jobs, const World& world,
+                                         const Waiting& waiting);
+
+}  // namespace muster

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/fleet.hpp"
+#include "sim/waiting.hpp"
+
+namespace muster {
+
+// Decides when to look for deadlocks, and reports each once.
+//
+// A deadlock lasts until the run ends or one of its jobs is hit from outside, so those are the only
+// moments to look. A look copies the cluster; in a large one, bindings must first pay for it.
+class DeadlockWatch {
+ public:
+  DeadlockWatch(World& world, const Fleet& fleet, const Waiting& waiting)
+      : world_(&world), fleet_(&fleet), waiting_(&waiting) {}
+
+  // Call before `job` times out or loses a node.
+  void before_blow_to(const Job& job);
+  void look();
+
+ private:
+  World* world_;
+  const Fleet* fleet_;
+  const Waiting* waiting_;
+  std::uint64_t spent_ = 0;
+};
+
+}  // namespace muster

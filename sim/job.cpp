@@ -1,0 +1,29 @@
+#include "sim/job.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace muster {
+
+std::string_view name_of(JobResult result) {
+  constexpr std::array<std::string_view, 4> kNames = {"unfinished", "succeeded", "failed",
+                                                      "timed-out"};
+  return kNames.at(static_cast<std::size_t>(result));
+}
+
+std::string_view name_of(PodEnding ending) {
+  constexpr std::array<std::string_view, 6> kNames = {"succeeded", "preempted", "interrupted",
+                                                      "evicted",   "deleted",   "unfinished"};
+  return kNames.at(static_cast<std::size_t>(ending));
+}
+
+std::string Job::name() const { return fmt::format("{}-{}", plan->workload->name, number); }
+
+std::string Job::name_of(const Pod& pod) const {
+  const Role& role = *role_of(pod).role;
+  if (role.leads) return fmt::format("{}-{}", name(), role.name);
+  return fmt::format("{}-{}-{}", name(), role.name, pod.owner.ordinal);
+}
+
+}  // namespace muster

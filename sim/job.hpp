@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scheduler/pod_state.hpp"
+#include "sim/agenda.hpp"
+#include "sim/blueprint.hpp"
+#include "sim/progress.hpp"
+
+namespace muster {
+
+enum class Stage : std::uint8_t {
+  // The stages in which a job waits.
+  kHeld,
+  kAdmission,
+  kPlacement,
+  kStartup,
+  kRetry,
+
+  kRunning,
+  // Its pods may still be leaving.
+  kEnded,
+  // The slot holds no job.
+  kVacant,
+};
+
+inline constexpr std::size_t kWaitingStages = static_cast<std::size_t>(Stage::kRunning);
+
+enum class JobResult : std::uint8_t { kUnfinished, kSucceeded, kFailed, kTimedOut };
+
+// How a pod's stay on a node ended.
+enum class PodEnding : std::uint8_t {
+  kSucceeded,
+  // Losses.
+  kPreempted,
+  kInterrupted,
+  kEvicted,
+  // By its own job, which failed an attempt or timed out.
+  kDeleted,
+  // The run ended first.
+  kUnfinished,
+};
+
+[[nodiscard]] std::string_view name_of(JobResult result);
+[[nodiscard]] std::string_view name_of(PodEnding ending);
+
+struct Job {
+  const JobPlan* plan = nullptr;
+  // From 1 within its workload.
+  std::int64_t number = 0;
+  // Its place among all submissions.
+  std::uint64_t arrival = 0;
+  Millis submitted = 0;
+  Millis runtime = 0;
+  // First progress.
+  Millis started = kNever;
+  // False if it arrived during the warm-up.
+  bool measured = true;
+
+  Stage stage = Stage::kVacant;
+  JobResult result = JobResult::kUnfinished;
+  int attempts = 0;
+  Progress progress;
+  Millis work_lost = 0;
+  bool in_deadlock = false;
+
+  // The current attempt.
+  GroupId group = kNo<GroupId>;
+  // Leaves out those that are terminating.
+  std::vector<PodId> pods;
+  // Lost, and to be created again.
+  std::vector<PodOwner> missing;
+  bool has_workers = false;
+  bool has_run = false;
+  bool leader_held = false;
+  // It has lost a pod that it cannot do without.
+  bool broken = false;
+  int workers_held = 0;
+  int workers_running = 0;
+  std::uint32_t next_ordinal = 0;
+
+  // Includes terminating pods, of any attempt.
+  int pods_in_cluster = 0;
+  Agenda::Ticket finish = kNo<Agenda::Ticket>;
+  Agenda::Ticket timeout = kNo<Agenda::Ticket>;
+  Agenda::Ticket reconcile = kNo<Agenda::Ticket>;
+
+  [[nodiscard]] bool live() const { return stage < Stage::kEnded; }
+  [[nodiscard]] const JobPolicy& policy() const { return plan->workload->policy; }
+  [[nodiscard]] const RolePlan& role_of(const Pod& pod) const {
+    return plan->roles[pod.owner.role];
+  }
+
+  // "etl-12".
+  [[nodiscard]] std::string name() const;
+  // "etl-12-executor-3".
+  [[nodiscard]] std::string name_of(const Pod& pod) const;
+};
+
+}  // namespace muster

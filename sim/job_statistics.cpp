@@ -1,0 +1,135 @@
+#include "sim/job_statistics.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace muster {
+namespace {
+
+void add_count(Metrics& metrics, std::vector<std::string> path, std::int64_t count) {
+  metrics.push_back({std::move(path), Unit::kCount, static_cast<double>(count)});
+}
+
+std::optional<double> fraction(std::int64_t part, std::int64_t whole) {
+  if (whole == 0) return std::nullopt;
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+// By nearest rank.
+std::optional<double> percentile(std::vector<Millis>& times, std::ptrdiff_t percent) {
+  if (times.empty()) return std::nullopt;
+  const auto at = times.begin() + (std::ssize(times) * percent + 99) / 100 - 1;
+  std::ranges::nth_element(times, at);
+  return to_seconds(*at);
+}
+
+void add_times(Metrics& metrics, const std::string& name, std::vector<Millis>& times) {
+  const Int128 sum = std::accumulate(times.begin(), times.end(), Int128{0});
+  std::optional<double> mean;
+  if (!times.empty()) mean = static_cast<double>(sum) / static_cast<double>(times.size()) / kSecond;
+  metrics.push_back({{name, "mean"}, Unit::kSeconds, mean});
+  for (const auto& [label, percent] :
+       {std::pair("p50", 50), {"p95", 95}, {"p99", 99}, {"max", 100}}) {
+    metrics.push_back({{name, label}, Unit::kSeconds, percentile(times, percent)});
+  }
+}
+
+void add_pods(Metrics& metrics, std::vector<std::string> path, const PodCounts& pods) {
+  path.insert(path.end(), {"pods", ""});
+  // Only an autoscaler consolidates, and none is modelled.
+  for (const auto& [name, count] : {std::pair("bound", pods.bound),
+                                    {"preempted", pods.preempted},
+                                    {"interrupted", pods.interrupted},
+                                    {"consolidated", 0},
+                                    {"evicted", pods.evicted}}) {
+    path.back() = name;
+    add_count(metrics, path, count);
+  }
+}
+
+void append(std::vector<Millis>& to, const std::vector<Millis>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+void PodCounts::count_loss(PodEnding cause) {
+  preempted += cause == PodEnding::kPreempted ? 1 : 0;
+  interrupted += cause == PodEnding::kInterrupted ? 1 : 0;
+  evicted += cause == PodEnding::kEvicted ? 1 : 0;
+}
+
+PodCounts& PodCounts::operator+=(const PodCounts& other) {
+  bound += other.bound;
+  preempted += other.preempted;
+  interrupted += other.interrupted;
+  evicted += other.evicted;
+  return *this;
+}
+
+void JobStatistics::count(const event::JobEnded& ended, Millis now) {
+  const Job& job = ended.job;
+  if (job.result != JobResult::kUnfinished) last_end = now;
+  if (!job.measured) return;
+  ++submitted;
+  attempts += job.attempts;
+  late += ended.late ? 1 : 0;
+  work_lost += to_seconds(job.work_lost);
+  if (job.result == JobResult::kSucceeded) {
+    ++succeeded;
+    turnarounds.push_back(now - job.submitted);
+  } else if (job.result != JobResult::kUnfinished) {
+    ++failed;
+  }
+  if (job.started == kNever) {
+    never_started.push_back(job.submitted);
+  } else {
+    waits.push_back(job.started - job.submitted);
+  }
+}
+
+JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
+  submitted += other.submitted;
+  succeeded += other.succeeded;
+  failed += other.failed;
+  late += other.late;
+  attempts += other.attempts;
+  work_lost += other.work_lost;
+  last_end = std::max(last_end, other.last_end);
+  append(waits, other.waits);
+  append(turnarounds, other.turnarounds);
+  append(never_started, other.never_started);
+  for (const auto& [role, pods] : other.roles) roles[role] += pods;
+  return *this;
+}
+
+void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint, Millis end) {
+  for (const auto& [name, count] : {std::pair("submitted", submitted),
+                                    {"succeeded", succeeded},
+                                    {"failed", failed},
+                                    {"unfinished", submitted - succeeded - failed},
+                                    {"late", late},
+                                    {"neverStarted", std::ssize(never_started)}}) {
+    add_count(metrics, {"jobs", name}, count);
+  }
+  metrics.push_back({{"jobs", "failedFraction"}, Unit::kOther, fraction(failed, submitted)});
+  metrics.push_back({{"jobs", "lateFraction"}, Unit::kOther, fraction(late, submitted)});
+  add_count(metrics, {"attempts"}, attempts);
+
+  for (const Millis submission : never_started) waits.push_back(end - submission);
+  add_times(metrics, "wait", waits);
+  add_times(metrics, "turnaround", turnarounds);
+  metrics.push_back({{"workLost"}, Unit::kSeconds, work_lost});
+  metrics.push_back({{"makespan"},
+                     Unit::kSeconds,
+                     last_end < 0 ? std::nullopt : std::optional(to_seconds(last_end))});
+
+  PodCounts all;
+  for (const auto& [role, pods] : roles) all += pods;
+  add_pods(metrics, {}, all);
+  for (const auto& [role, pods] : roles) {
+    add_pods(metrics, {"roles", blueprint.role_names()[role]}, pods);
+  }
+}
+
+}  // namespace muster

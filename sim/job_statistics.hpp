@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "sim/outcome.hpp"
+
+namespace muster {
+
+struct PodCounts {
+  std::int64_t bound = 0;
+  std::int64_t preempted = 0;
+  std::int64_t interrupted = 0;
+  std::int64_t evicted = 0;
+
+  void count_loss(PodEnding cause);
+  PodCounts& operator+=(const PodCounts& other);
+};
+
+// What became of the jobs of one workload, or of all.
+struct JobStatistics {
+  std::int64_t submitted = 0;
+  std::int64_t succeeded = 0;
+  std::int64_t failed = 0;
+  std::int64_t late = 0;
+  std::int64_t attempts = 0;
+  double work_lost = 0;
+  Millis last_end = -1;
+  std::vector<Millis> waits;
+  std::vector<Millis> turnarounds;
+  // When each job that never started was submitted.
+  std::vector<Millis> never_started;
+  // By index into Blueprint::role_names.
+  std::map<std::size_t, PodCounts> roles;
+
+  void count(const event::JobEnded& ended, Millis now);
+  JobStatistics& operator+=(const JobStatistics& other);
+
+  // Appends the metrics of jobs and pods, for a run that ended at `end`. Reorders the samples.
+  void report(Metrics& metrics, const Blueprint& blueprint, Millis end);
+};
+
+}  // namespace muster

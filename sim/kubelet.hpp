@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "sim/world.hpp"
+
+namespace muster {
+
+// A pod's life on its node: start-up, the end of a toleration, shutdown and release.
+class Kubelet {
+ public:
+  explicit Kubelet(World& world) : world_(&world) {}
+
+  // For a pod that was just bound.
+  void accept(PodId pod);
+  // Answers Due::kPodsStart. Returns the pods that now run, in order of binding.
+  [[nodiscard]] const std::vector<PodId>& start_due();
+
+  // Deletes a pod in any phase. One on a node keeps its room until it has shut down, and `ending`
+  // is reported then.
+  void shut_down(PodId pod, PodEnding ending);
+  // Removes a pod at once. One that was already shutting down keeps the ending that it had.
+  void remove(PodId pod, PodEnding ending);
+  // Call first on taking Due::kPodGone or Due::kPodEviction.
+  void timer_rang(PodId pod) { stays_[pod].timer = kNo<Agenda::Ticket>; }
+
+ private:
+  struct Stay {
+    int attempt = 0;
+    std::optional<PodEnding> ending;
+    Agenda::Ticket timer = kNo<Agenda::Ticket>;
+  };
+
+  struct Starting {
+    Millis time;
+    PodRef pod;
+  };
+
+  World* world_;
+  IdVector<PodId, Stay> stays_;
+  // Start-up takes the same time for all, so one appointment serves the whole line.
+  std::deque<Starting> starting_;
+  std::vector<PodId> started_;
+};
+
+}  // namespace muster

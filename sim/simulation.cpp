@@ -1,0 +1,227 @@
+#include "sim/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cassert>
+#include <memory>
+
+#include "models/limits.hpp"
+#include "sim/collector.hpp"
+#include "sim/losses.hpp"
+#include "sim/rehearsal.hpp"
+#include "sim/submitter.hpp"
+
+namespace muster {
+namespace {
+
+constexpr int kMostRoundsInAnInstant = 100'000;
+constexpr std::int64_t kEventsBetweenReports = 1 << 15;
+
+class Simulation {
+ public:
+  Simulation(const Blueprint& blueprint, const RunOptions& options);
+
+  Outcome run();
+
+ private:
+  [[nodiscard]] Millis next_instant();
+  [[nodiscard]] bool a_job_can_move(Millis next);
+  void play_instant();
+  void keep_appointment(Appointment appointment);
+  void take_turn(Scheduler& scheduler);
+  void note_movement();
+  void count_event();
+  void release_remaining_pods();
+
+  const RunOptions* options_;
+  World world_;
+  Waiting waiting_;
+  Kubelet kubelet_{world_};
+  JobController jobs_{world_, kubelet_, waiting_};
+  Submitter submitter_{world_, jobs_};
+  Fleet fleet_{world_};
+  DeadlockWatch deadlocks_{world_, fleet_, waiting_};
+  Losses losses_{world_, kubelet_, jobs_, deadlocks_};
+  Collector collector_;
+  std::vector<std::unique_ptr<Scheduler>> schedulers_;
+  Turn turn_;
+  // How long the schedulers may take to act on a change.
+  Millis reaction_time_ = 0;
+  Millis last_movement_ = 0;
+  // Since the last movement: a rehearsal has shown that a job could move on the full cluster.
+  bool awaits_nodes_ = false;
+  std::int64_t events_ = 0;
+};
+
+Simulation::Simulation(const Blueprint& blueprint, const RunOptions& options)
+    : options_(&options),
+      world_(blueprint, options.seed),
+      waiting_(blueprint),
+      collector_(blueprint, submitter_.horizon()) {
+  world_.observers = options.observers;
+  world_.observers.push_back(&collector_);
+  for (const SchedulerId id : blueprint.schedulers()) {
+    schedulers_.push_back(options.make_scheduler(world_.cluster, id));
+    reaction_time_ = std::max(reaction_time_, scheduler_kind(id).period);
+  }
+}
+
+Outcome Simulation::run() {
+  fleet_.start();
+  submitter_.start();
+  const Millis horizon = submitter_.horizon();
+  const Millis limit = horizon + world_.scenario().drain;
+  bool settled = false;
+  while (true) {
+    const Millis next = next_instant();
+    settled = next > horizon && !a_job_can_move(next);
+    if (settled || next > limit) break;
+    assert(next >= world_.now);
+    world_.now = next;
+    play_instant();
+  }
+  world_.now = settled ? std::max(world_.now, horizon) : limit;
+
+  deadlocks_.look();
+  release_remaining_pods();
+  jobs_.close(settled);
+  Outcome outcome = collector_.close(world_.now);
+  outcome.waiting = waiting_.close();
+  outcome.cut_short = !settled;
+  return outcome;
+}
+
+Millis Simulation::next_instant() {
+  Millis next = world_.agenda.next_time();
+  for (const auto& scheduler : schedulers_) next = std::min(next, scheduler->next_turn(world_.now));
+  return next;
+}
+
+// Spot nodes come and go for ever, so "nothing is due" will not do as a test.
+bool Simulation::a_job_can_move(Millis next) {
+  if (jobs_.live() == 0 || next == kNever) return false;
+  if (world_.agenda.concerns_jobs() || next <= last_movement_ + reaction_time_) return true;
+  if (!awaits_nodes_) {
+    Rehearsal rehearsal(fleet_.at_full_strength(), world_.blueprint->schedulers(), world_.now);
+    awaits_nodes_ = rehearsal.settle();
+  }
+  return awaits_nodes_;
+}
+
+void Simulation::play_instant() {
+  int rounds = 0;
+  do {
+    const std::int64_t ended = jobs_.ended();
+    while (world_.agenda.next_time() == world_.now) keep_appointment(world_.agenda.take());
+    for (const auto& scheduler : schedulers_) {
+      if (scheduler->next_turn(world_.now) == world_.now) take_turn(*scheduler);
+    }
+    rounds = jobs_.ended() == ended ? rounds + 1 : 0;
+    if (rounds > kMostRoundsInAnInstant) {
+      throw InputError(world_.scenario().origin,
+                       fmt::format("at {}, pods are bound and lost again without end",
+                                   format_duration(world_.now)),
+                       "look for a NoExecute taint that is tolerated for 0 seconds");
+    }
+  } while (next_instant() == world_.now);
+  for (Observer* observer : options_->observers) observer->inspect(world_.now, world_.cluster);
+}
+
+void Simulation::keep_appointment(Appointment appointment) {
+  count_event();
+  if (Agenda::concerns_jobs(appointment.what)) note_movement();
+  const auto job = static_cast<JobId>(appointment.subject);
+  const auto pod = static_cast<PodId>(appointment.subject);
+  switch (appointment.what) {
+    case Due::kJobFinish:
+      jobs_.finish(job);
+      break;
+    case Due::kJobTimeout:
+      deadlocks_.before_blow_to(world_.jobs[job]);
+      jobs_.time_out(job);
+      break;
+    case Due::kPodGone:
+      kubelet_.timer_rang(pod);
+      kubelet_.remove(pod, PodEnding::kDeleted);
+      jobs_.pod_gone(world_.cluster[pod].owner.job);
+      break;
+    case Due::kPodEviction:
+      kubelet_.timer_rang(pod);
+      losses_.evict(pod);
+      break;
+    case Due::kNodeNotice:
+      fleet_.give_notice(appointment.subject);
+      break;
+    case Due::kNodeLoss:
+      losses_.interrupt(fleet_.node_in(appointment.subject));
+      fleet_.replace(appointment.subject);
+      break;
+    case Due::kNodeReady:
+      fleet_.make_ready(appointment.subject);
+      break;
+    case Due::kPodsStart:
+      jobs_.pods_started(kubelet_.start_due());
+      break;
+    case Due::kArrival:
+      submitter_.submit_next(appointment.subject);
+      break;
+    case Due::kJobReconcile:
+      jobs_.reconcile(job);
+      break;
+  }
+}
+
+void Simulation::take_turn(Scheduler& scheduler) {
+  turn_.begin(world_.now);
+  scheduler.take_turn(turn_);
+  if (turn_.decided_anything()) note_movement();
+  for (const GroupId group : turn_.admitted) jobs_.admitted(world_.cluster[group].job);
+  for (const PodId pod : turn_.bound) {
+    kubelet_.accept(pod);
+    jobs_.pod_bound(pod);
+  }
+  for (const auto& [job, why] : turn_.refused) waiting_.refuse(world_.jobs[job], why, world_.now);
+  losses_.preempt(turn_.evictions);
+}
+
+void Simulation::note_movement() {
+  last_movement_ = world_.now;
+  awaits_nodes_ = false;
+}
+
+void Simulation::count_event() {
+  if (++events_ % kEventsBetweenReports != 0) return;
+  if (events_ > limits::kEvents) {
+    throw InputError(world_.scenario().origin,
+                     fmt::format("the run needs more than {} events", limits::kEvents),
+                     "shorten the horizon or the drain");
+  }
+  if (!options_->progress) return;
+  const auto share = [](auto part, auto whole) {
+    return part >= whole ? 1 : static_cast<double>(part) / static_cast<double>(whole);
+  };
+  options_->progress(share(world_.now, submitter_.horizon()) *
+                     share(jobs_.ended(), jobs_.ended() + jobs_.live()));
+}
+
+void Simulation::release_remaining_pods() {
+  Cluster& cluster = world_.cluster;
+  for (const GroupId group : cluster.groups().ids()) {
+    if (cluster[group].exists()) cluster.remove_group(group);
+  }
+  std::vector<PodId> placed;
+  for (const PodId pod : cluster.pods().ids()) {
+    if (cluster[pod].node != kNo<NodeId>) placed.push_back(pod);
+  }
+  std::ranges::sort(placed, {}, [&](PodId pod) { return cluster[pod].sequence; });
+  for (const PodId pod : placed) kubelet_.remove(pod, PodEnding::kUnfinished);
+}
+
+}  // namespace
+
+Outcome simulate(const Blueprint& blueprint, const RunOptions& options) {
+  return Simulation(blueprint, options).run();
+}
+
+}  // namespace muster

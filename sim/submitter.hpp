@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/job_controller.hpp"
+
+namespace muster {
+
+// Submits each workload's jobs as they fall due.
+class Submitter {
+ public:
+  Submitter(World& world, JobController& jobs);
+
+  // The scenario's, or just after this run's last arrival.
+  [[nodiscard]] Millis horizon() const { return horizon_; }
+
+  void start();
+  // Answers Due::kArrival.
+  void submit_next(std::uint32_t workload);
+
+ private:
+  struct Source {
+    ArrivalStream arrivals;
+    // Each job branches its own from this, so its run time is the same in every variant.
+    RandomStream runtimes;
+    Submission next;
+    std::int64_t submitted = 0;
+  };
+
+  void book_next(std::uint32_t workload);
+
+  World* world_;
+  JobController* jobs_;
+  std::vector<Source> sources_;
+  Millis horizon_ = 0;
+};
+
+}  // namespace muster
