@@ -1,0 +1,54 @@
+#include "cli/run.hpp"
+
+#include <algorithm>
+
+#include "cli/progress_bar.hpp"
+#include "planner/objectives.hpp"
+#include "planner/trials.hpp"
+#include "report/csv_logs.hpp"
+#include "report/event_log.hpp"
+#include "report/notes_text.hpp"
+#include "report/output_folder.hpp"
+#include "report/run_json.hpp"
+#include "report/run_text.hpp"
+
+namespace muster {
+namespace {
+
+Summary simulate_all(const Blueprint& blueprint, const RunFlags& flags,
+                     std::vector<Observer*> observers, const Console& console) {
+  ProgressBar bar(console);
+  return run_trials(blueprint, {.seed = static_cast<std::uint64_t>(flags.seed),
+                                .runs = static_cast<int>(flags.runs),
+                                .threads = static_cast<int>(flags.threads),
+                                .observers = std::move(observers),
+                                .progress = [&](double share) { bar.show(share); }});
+}
+
+Summary simulate_into(const std::string& path, const Blueprint& blueprint, const RunFlags& flags,
+                      const Console& console) {
+  OutputFolder folder(path);
+  JobLog jobs(folder.open("jobs.csv"), blueprint);
+  PodLog pods(folder.open("pods.csv"), blueprint);
+  EventLog events(folder.open("events.jsonl"), blueprint);
+  std::ostream& summary_file = folder.open("summary.json");
+  Summary summary = simulate_all(blueprint, flags, {&jobs, &pods, &events}, console);
+  summary_file << run_json(summary);
+  folder.commit();
+  return summary;
+}
+
+}  // namespace
+
+ExitStatus run_command(const CommonFlags& common, const RunFlags& flags, const Console& console) {
+  const Blueprint blueprint(common.read_scenario());
+  static_cast<void>(judge(Summary(blueprint)));
+  const Summary summary = flags.out ? simulate_into(*flags.out, blueprint, flags, console)
+                                    : simulate_all(blueprint, flags, {}, console);
+  *console.err << warnings_text(summary.warnings());
+  *console.out << (common.json() ? run_json(summary) : run_text(summary));
+  return std::ranges::all_of(judge(summary), &Verdict::met) ? ExitStatus::kAnswered
+                                                            : ExitStatus::kObjectiveMissed;
+}
+
+}  // namespace muster

@@ -1,0 +1,108 @@
+#include "formats/files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "formats/json.hpp"
+#include "formats/yaml.hpp"
+#include "models/limits.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_file(const std::string& path, const Origin& named_at, std::string_view why,
+                              std::string_view remedy) {
+  if (!named_at.source) throw InputError(Origin::of(path), why, remedy);
+  throw InputError(named_at, fmt::format("{}: {}", path, why), remedy);
+}
+
+[[noreturn]] void refuse_size(const std::string& path, const Origin& named_at) {
+  refuse_file(path, named_at, fmt::format("it holds more than {} MiB", limits::kFileBytes >> 20),
+              "split it, or export less");
+}
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+bool is_yaml_name(const fs::path& path) {
+  return extension_of(path) == ".yaml" || extension_of(path) == ".yml";
+}
+
+// JSON is also YAML, so this only chooses the faster parser.
+bool begins_as_json(std::string_view bytes) {
+  const std::size_t first = bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  const std::size_t quote = bytes.find_first_not_of("{[ \t\r\n", first);
+  return quote != std::string_view::npos && quote > first && bytes[quote] == '"';
+}
+
+}  // namespace
+
+std::string resolve_path(const std::string& path, const Origin& named_at) {
+  const fs::path folder = named_at.line > 0 ? fs::path(*named_at.source).parent_path() : fs::path();
+  return (folder / path).string();
+}
+
+std::string read_file(const std::string& path, const Origin& named_at) {
+  std::error_code unknown;
+  const auto size = fs::file_size(path, unknown);
+  if (!unknown && size > limits::kFileBytes) refuse_size(path, named_at);
+
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
+      path == kStandardInput ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"),
+      gzclose);
+  const auto refuse_as_system = [&] {
+    refuse_file(path, named_at, "cannot read it: " + std::generic_category().message(errno),
+                "check the path");
+  };
+  if (!file) refuse_as_system();
+
+  constexpr int kChunk = 1 << 20;
+  std::string bytes;
+  bytes.reserve((unknown ? 0 : size) + kChunk);
+  for (int count = kChunk; count == kChunk;) {
+    if (std::ssize(bytes) > limits::kFileBytes) refuse_size(path, named_at);
+    bytes.resize(bytes.size() + kChunk);
+    count = gzread(file.get(), &bytes[bytes.size() - kChunk], kChunk);
+    bytes.resize(bytes.size() - kChunk + std::max(count, 0));
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) refuse_as_system();
+  if (status != Z_OK) refuse_file(path, named_at, "its gzip data is damaged", "pack it again");
+  return bytes;
+}
+
+std::vector<Value> read_documents(const std::string& path, const Origin& named_at,
+                                  const ItemFilter& filter) {
+  std::string bytes = read_file(path, named_at);
+  const Origin file = Origin::of(path == kStandardInput ? "<stdin>" : path);
+  if (!is_yaml_name(path) && begins_as_json(bytes)) return parse_json(bytes, file, filter);
+  return parse_yaml(std::move(bytes), file, filter);
+}
+
+std::vector<std::string> files_at(const std::string& path, const Origin& named_at) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  std::vector<std::string> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
+    const bool wanted = is_yaml_name(entry.path()) || extension_of(entry.path()) == ".json";
+    const bool hidden = entry.path().filename().string().starts_with('.');
+    if (wanted && !hidden && !entry.is_directory(error)) files.push_back(entry.path().string());
+  }
+  if (files.empty()) {
+    refuse_file(path, named_at, "this folder has no .yaml, .yml or .json file", "check the path");
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace muster

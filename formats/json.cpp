@@ -1,0 +1,103 @@
+#include "formats/json.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+using Json = nlohmann::json;
+
+// The parser reports no positions, so its input keeps them.
+struct Cursor {
+  std::string_view rest;
+  int line = 1;
+  // The parser reads one character past a number, and that may be a line's end.
+  bool at_line_start = false;
+};
+
+struct CursorIterator {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = char;
+
+  Cursor* cursor;
+
+  char operator*() const { return cursor->rest.front(); }
+  CursorIterator& operator++() {
+    cursor->line += cursor->at_line_start ? 1 : 0;
+    cursor->at_line_start = cursor->rest.front() == '\n';
+    cursor->rest.remove_prefix(1);
+    return *this;
+  }
+  // It is only ever compared with the end.
+  bool operator==(const CursorIterator& /*end*/) const { return cursor->rest.empty(); }
+};
+
+class Handler {
+ public:
+  Handler(TreeBuilder& builder, const Cursor& cursor) : builder_(&builder), cursor_(&cursor) {}
+
+  bool null() {
+    builder_->add_null(cursor_->line);
+    return true;
+  }
+  bool boolean(bool flag) { return scalar(flag ? "true" : "false"); }
+  bool number_integer(std::int64_t number) { return scalar(std::to_string(number)); }
+  bool number_unsigned(std::uint64_t number) { return scalar(std::to_string(number)); }
+  bool number_float(double /*number*/, const std::string& text) { return scalar(text); }
+  bool string(std::string& text) { return scalar(text); }
+  bool key(std::string& text) { return scalar(text); }
+  static bool binary(Json::binary_t& /*bytes*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(Value::Kind::kMap); }
+  bool start_array(std::size_t /*size*/) { return open(Value::Kind::kList); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) {
+    std::string_view cause = error.what();
+    if (const auto dash = cause.find(" - "); dash != std::string_view::npos)
+      cause.remove_prefix(dash + 3);
+    throw InputError(builder_->file().at_line(cursor_->line),
+                     "this is not JSON: " + std::string(cause.substr(0, cause.find(';'))),
+                     "check its commas and brackets, and that the file is complete");
+  }
+
+ private:
+  bool scalar(std::string text) {
+    builder_->add_scalar(std::move(text), cursor_->line);
+    return true;
+  }
+  bool open(Value::Kind kind) {
+    builder_->open(kind, cursor_->line);
+    return true;
+  }
+  bool close() {
+    builder_->add(builder_->close());
+    return true;
+  }
+
+  TreeBuilder* builder_;
+  const Cursor* cursor_;
+};
+
+}  // namespace
+
+std::vector<Value> parse_json(std::string_view text, const Origin& file, const ItemFilter& filter) {
+  TreeBuilder builder(file, filter);
+  Cursor cursor{.rest = text};
+  Handler handler(builder, cursor);
+  while (!trimmed(cursor.rest).empty()) {
+    Json::sax_parse(CursorIterator{&cursor}, CursorIterator{&cursor}, &handler,
+                    Json::input_format_t::json, /*strict=*/false, /*ignore_comments=*/true);
+  }
+  return builder.take();
+}
+
+}  // namespace muster

@@ -1,0 +1,69 @@
+#include "formats/objects/object.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/scalars.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kUnread = std::to_array<std::string_view>({
+    "args",
+    "command",
+    "containerStatuses",
+    "env",
+    "envFrom",
+    "images",
+    "initContainerStatuses",
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "livenessProbe",
+    "managedFields",
+    "nodeInfo",
+    "projected",
+    "readinessProbe",
+    "securityContext",
+    "startupProbe",
+    "volumeMounts",
+});
+
+// Maps whose keys are the user's own words.
+constexpr auto kFreeForm =
+    std::to_array<std::string_view>({"labels", "matchLabels", "nodeSelector"});
+
+void drop_below(Value& value) {
+  if (std::ranges::find(kFreeForm, value.key) != kFreeForm.end()) return;
+  if (value.is_map()) {
+    std::erase_if(value.items, [](const Value& entry) {
+      return std::ranges::find(kUnread, entry.key) != kUnread.end();
+    });
+  }
+  for (Value& item : value.items) drop_below(item);
+  value.items.shrink_to_fit();
+}
+
+}  // namespace
+
+std::string kind_of_object(const Value& document) {
+  const Value* kind = document.is_map() ? document.find("kind") : nullptr;
+  if (kind != nullptr) return as_name(*kind);
+  throw InputError(document.origin, "this is neither a Scenario nor a Kubernetes object",
+                   "begin it with apiVersion and kind");
+}
+
+ObjectName name_of_object(const Value& object) {
+  const std::string version = as_text(object["apiVersion"]);
+  const Value& metadata = object["metadata"];
+  const std::string name_space = as_text(metadata["namespace"]);
+  return {
+      .group = version.find('/') == std::string::npos ? "" : version.substr(0, version.find('/')),
+      .kind = kind_of_object(object),
+      .name_space = name_space.empty() ? "default" : name_space,
+      .name = as_text(metadata["name"])};
+}
+
+void drop_unread_fields(Value& object) {
+  if (object.is_map() && object["kind"].text != "Scenario") drop_below(object);
+}
+
+}  // namespace muster

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <compare>
+#include <string>
+
+#include "formats/value.hpp"
+
+namespace muster {
+
+// What tells one Kubernetes object from another.
+struct ObjectName {
+  // The part of apiVersion before the slash; empty for the core group.
+  std::string group;
+  std::string kind;
+  // "default" where none is given.
+  std::string name_space;
+  std::string name;
+
+  [[nodiscard]] std::string qualified() const { return name_space + "/" + name; }
+  auto operator<=>(const ObjectName&) const = default;
+};
+
+// Throws InputError for a document that is no Kubernetes object.
+[[nodiscard]] std::string kind_of_object(const Value& document);
+[[nodiscard]] ObjectName name_of_object(const Value& object);
+
+// Frees the bulky parts of an object that no reader looks at, secrets among them.
+void drop_unread_fields(Value& object);
+
+}  // namespace muster

@@ -1,0 +1,107 @@
+#include "formats/objects/pod_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "formats/objects/constraints.hpp"
+#include "formats/scalars.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kMayPreempt = std::to_array<std::pair<std::string_view, bool>>(
+    {{"PreemptLowerPriority", true}, {"Never", false}});
+
+const std::vector<std::string>& modelled_fields() {
+  static const std::vector<std::string> fields = {"affinity",       "containers",
+                                                  "initContainers", "nodeSelector",
+                                                  "overhead",       "preemptionPolicy",
+                                                  "priority",       "priorityClassName",
+                                                  "schedulerName",  "terminationGracePeriodSeconds",
+                                                  "tolerations"};
+  return fields;
+}
+
+constexpr auto kUnmodelledFields = std::to_array<std::string_view>(
+    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "runtimeClassName",
+     "schedulingGates", "topologySpreadConstraints"});
+
+void warn_not_modelled(const Value& field, Notes& notes) {
+  if (field.items.empty() && field.text.empty()) return;
+  notes.warn(field.origin, field.key + " is not modelled");
+}
+
+void warn_of_other_fields(const Value& spec, Notes& notes) {
+  const std::vector<std::string>& modelled = modelled_fields();
+  for (const Value& field : spec.map()) {
+    if (std::ranges::find(kUnmodelledFields, field.key) != kUnmodelledFields.end()) {
+      warn_not_modelled(field, notes);
+    } else if (const auto meant = nearest(field.key, modelled); meant && *meant != field.key) {
+      notes.warn(field.origin, fmt::format("a pod has no field {}; did you mean {}?",
+                                           in_quotes(field.key), in_quotes(*meant)));
+    }
+  }
+  for (const Value& volume : spec["volumes"].list()) {
+    warn_not_modelled(volume["persistentVolumeClaim"], notes);
+    warn_not_modelled(volume["ephemeral"], notes);
+  }
+}
+
+Container read_container(const Value& value, Notes& notes) {
+  const Value& resources = value["resources"];
+  resources.allow_only({"requests", "limits", "claims"});
+  for (const Value& port : value["ports"].list()) warn_not_modelled(port["hostPort"], notes);
+  return {.name = as_text(value["name"]),
+          .requests = read_resources(resources["requests"], notes),
+          .limits = read_resources(resources["limits"], notes),
+          .sidecar = as_text(value["restartPolicy"]) == "Always"};
+}
+
+}  // namespace
+
+ResourceList read_resources(const Value& value, Notes& notes) {
+  ResourceList list = as_resources(value);
+  for (const auto& [resource, amount] : list) {
+    if (!is_bytes(resource) || amount.is_zero() || amount >= Quantity::whole(1 << 16)) continue;
+    const Value& entry = value[resource];
+    notes.warn(entry.origin,
+               fmt::format("{} {} is only {}; did you mean Mi or Gi?", resource, entry.text,
+                           counted(static_cast<std::int64_t>(amount.rounded_up()), "byte")));
+  }
+  return list;
+}
+
+NodeAffinity read_affinity(const Value& affinity, Notes& notes) {
+  affinity.allow_only({"nodeAffinity", "podAffinity", "podAntiAffinity"});
+  warn_not_modelled(affinity["podAffinity"], notes);
+  warn_not_modelled(affinity["podAntiAffinity"], notes);
+  return as_node_affinity(affinity["nodeAffinity"]);
+}
+
+PodTemplate read_pod(const Value& value, Notes& notes) {
+  const Value& metadata = value["metadata"];
+  const bool bare = value.find("spec") == nullptr && value.find("metadata") == nullptr;
+  const Value& spec = bare ? value : value["spec"];
+  warn_of_other_fields(spec, notes);
+  const auto container = [&](const Value& each) { return read_container(each, notes); };
+  PodTemplate pod{.labels = as_labels(metadata["labels"]),
+                  .annotations = as_labels(metadata["annotations"]),
+                  .containers = as_list_of(spec["containers"], container),
+                  .init_containers = as_list_of(spec["initContainers"], container),
+                  .overhead = as_resources(spec["overhead"]),
+                  .constraints = {.tolerations = as_tolerations(spec["tolerations"]),
+                                  .node_selector = as_labels(spec["nodeSelector"]),
+                                  .affinity = read_affinity(spec["affinity"], notes)},
+                  .scheduler_name = as_text(spec["schedulerName"]),
+                  .priority_class_name = as_text(spec["priorityClassName"])};
+  read_if_given(spec, "priority", pod.priority, any_integer);
+  read_if_given(spec, "preemptionPolicy", pod.may_preempt, as_preemption_policy);
+  read_if_given(spec, "terminationGracePeriodSeconds", pod.grace_period, as_seconds);
+  return pod;
+}
+
+bool as_preemption_policy(const Value& value) { return as_choice(value, kMayPreempt); }
+
+}  // namespace muster

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/value.hpp"
+#include "models/pod.hpp"
+
+namespace muster {
+
+// Reads a Pod, a pod template (`metadata` and `spec`) or a bare pod spec. Warns of each field that
+// would change a real decision and is not modelled.
+[[nodiscard]] PodTemplate read_pod(const Value& value, Notes& notes);
+
+// Reads a pod's `affinity`.
+[[nodiscard]] NodeAffinity read_affinity(const Value& affinity, Notes& notes);
+
+// Whether the policy lets a pod preempt.
+[[nodiscard]] bool as_preemption_policy(const Value& value);
+
+// Requests, limits or allocatable. Warns of memory in thousandths of a byte, such as "512m".
+[[nodiscard]] ResourceList read_resources(const Value& value, Notes& notes);
+
+}  // namespace muster

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "formats/value.hpp"
+#include "models/path.hpp"
+
+namespace muster {
+
+// A change to the inputs: `value` replaces what is at `path`, and a null deletes it.
+struct Override {
+  Path path;
+  Value value;
+
+  // Reads the argument of --set: PATH=VALUE, with the value in YAML.
+  static Override parse(std::string_view text);
+
+  // Whether the path begins with `objects`, and so leads past the Scenario.
+  [[nodiscard]] bool concerns_objects() const;
+
+  // Each throws InputError if the path's parent does not exist.
+  void apply_to_scenario(Value& scenario) const;
+  void apply_to_objects(std::vector<Value>& objects) const;
+};
+
+}  // namespace muster

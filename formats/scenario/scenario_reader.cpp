@@ -1,0 +1,133 @@
+#include "formats/scenario/scenario_reader.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "formats/scalars.hpp"
+#include "formats/scenario/edit_reader.hpp"
+#include "formats/scenario/pool_reader.hpp"
+#include "formats/scenario/workload_reader.hpp"
+
+namespace muster {
+namespace {
+
+// Monday 1 January 2024.
+constexpr Millis kDefaultEpoch = 19'723 * kDay;
+
+SchedulerChoice as_scheduler(const Value& value) { return {as_name(value), value.origin}; }
+
+void read_clock(const Value& document, Scenario& scenario) {
+  read_if_given(document, "horizon", scenario.horizon, as_positive_duration);
+  read_if_given(document, "drain", scenario.drain, as_duration);
+  read_if_given(document, "warmup", scenario.warmup, as_duration);
+  if (scenario.warmup >= scenario.horizon.value_or(kNever)) {
+    document["warmup"].refuse("which leaves no job to measure", "make it shorter than the horizon");
+  }
+  const Value& timing = document["timing"];
+  timing.allow_only({"podStartup", "podShutdown"});
+  read_if_given(timing, "podStartup", scenario.timing.pod_startup, as_duration);
+  read_if_given(timing, "podShutdown", scenario.timing.pod_shutdown, as_duration);
+  if (timing.find("podStartup") == nullptr) {
+    scenario.notes.assume("Pods run as soon as they are bound (timing.podStartup).");
+  }
+}
+
+void read_control_plane(const Value& document, Scenario& scenario) {
+  read_if_given(document, "scheduler", scenario.scheduler, as_scheduler);
+  read_if_given(document, "schedulerOverride", scenario.scheduler_override, as_scheduler);
+  if (document.find("scheduler") == nullptr && !scenario.scheduler_override) {
+    scenario.notes.assume("Pods that name no scheduler go to kube-scheduler (scheduler).");
+  }
+  if (const Value* autoscaler = document.find("autoscaler");
+      autoscaler != nullptr && as_text(*autoscaler) != "none") {
+    autoscaler->refuse("but autoscalers are not modelled", "use none, and give each pool a count");
+  }
+  for (const char* key : {"variants", "plan", "flyteConfig"}) {
+    if (const Value* unused = document.find(key)) {
+      scenario.notes.warn(unused->origin, unused->key + " has no effect on this command");
+    }
+  }
+}
+
+template <typename Named>
+void refuse_repeated_names(const std::vector<Named>& items, std::string_view what) {
+  std::set<std::string> names;
+  for (const Named& item : items) {
+    if (names.insert(item.name).second) continue;
+    throw InputError(item.origin,
+                     "two " + std::string(what) + " are called " + in_quotes(item.name),
+                     "rename one of them");
+  }
+}
+
+void read_workloads(const Value& document, Scenario& scenario) {
+  Millis epoch = kDefaultEpoch;
+  read_if_given(document, "startDate", epoch, as_timestamp);
+  for (const Value& entry : document["workloads"].list()) {
+    for (Workload& workload : read_workload(entry, epoch, scenario.notes)) {
+      if (std::holds_alternative<Calendar>(workload.arrivals.pattern) &&
+          document.find("startDate") == nullptr) {
+        scenario.notes.assume("For cron, time 0 is Monday 2024-01-01 00:00 UTC (startDate).");
+      }
+      scenario.workloads.push_back(std::move(workload));
+    }
+  }
+  refuse_repeated_names(scenario.workloads, "workloads");
+  for (const Value& entry : document["overlays"].list()) {
+    apply_overlay(read_overlay(entry, scenario.notes), scenario.workloads, scenario.notes);
+  }
+}
+
+Objective as_objective(const Value& value) {
+  value.allow_only({"name", "metric", "atMost", "atLeast", "workload"});
+  const Value& metric = value.require("metric");
+  const Value& bound = value.one_of({"atMost", "atLeast"});
+  Objective objective{.origin = value.origin,
+                      .metric = parse_path(as_text(metric), metric.origin),
+                      .at_most = bound.key == "atMost"};
+  read_if_given(value, "workload", objective.workload, as_name);
+  const std::string text(trimmed(as_text(bound)));
+  const bool percent = text.ends_with('%');
+  if (const auto number = parse_number(trimmed(text.substr(0, text.size() - (percent ? 1 : 0))))) {
+    objective.bound = percent ? *number / 100 : *number;
+  } else {
+    objective.bound = to_seconds(as_duration(bound));
+    objective.bound_is_duration = true;
+  }
+  return objective;
+}
+
+}  // namespace
+
+bool is_scenario(const Value& document) {
+  return document["kind"].text == "Scenario" || document["apiVersion"].text.starts_with("muster/");
+}
+
+void check_scenario_version(const Value& document) {
+  const Value& version = document.require("apiVersion");
+  if (as_text(version) != kApiVersion) {
+    version.refuse("which this muster cannot read", "use " + std::string(kApiVersion));
+  }
+  const Value& kind = document.require("kind");
+  if (as_text(kind) != "Scenario") kind.refuse("which muster does not have", "use Scenario");
+}
+
+void read_scenario(const Value& document, Scenario& scenario) {
+  document.allow_only({"apiVersion", "kind", "name", "horizon", "drain", "warmup", "startDate",
+                       "include", "scheduler", "schedulerOverride", "autoscaler", "timing",
+                       "nodePools", "workloads", "overlays", "objectives", "variants", "plan",
+                       "flyteConfig"});
+  scenario.origin = document.origin;
+  scenario.name = std::filesystem::path(*document.origin.source).stem().string();
+  read_if_given(document, "name", scenario.name, as_name);
+  read_control_plane(document, scenario);
+  read_clock(document, scenario);
+  for (const Value& pool : document["nodePools"].list()) {
+    scenario.pools.push_back(read_pool(pool, scenario.notes));
+  }
+  refuse_repeated_names(scenario.pools, "pools");
+  read_workloads(document, scenario);
+  scenario.objectives = as_list_of(document["objectives"], as_objective);
+}
+
+}  // namespace muster

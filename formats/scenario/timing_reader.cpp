@@ -1,0 +1,83 @@
+#include "formats/scenario/timing_reader.hpp"
+
+#include <algorithm>
+
+#include "formats/scalars.hpp"
+#include "models/limits.hpp"
+
+namespace muster {
+namespace {
+
+const Value& only_entry(const Value& value, const std::vector<std::string>& choices) {
+  value.allow_only(choices);
+  return value.one_of(choices);
+}
+
+Lognormal as_lognormal(const Value& value) {
+  value.allow_only({"median", "p95"});
+  const Lognormal shape{as_positive_duration(value.require("median")),
+                        as_duration(value.require("p95"))};
+  if (shape.p95 < shape.median) value["p95"].refuse("below the median", "raise it");
+  return shape;
+}
+
+Uniform as_uniform(const Value& value) {
+  value.allow_only({"min", "max"});
+  const Uniform range{as_duration(value.require("min")), as_duration(value.require("max"))};
+  if (range.max < range.min) value["max"].refuse("below min", "raise it");
+  return range;
+}
+
+// "12/h", or "5/10m".
+Poisson as_rate(const Value& value) {
+  const std::string text = as_text(value);
+  const auto parts = split(text, '/');
+  const std::string span(trimmed(parts.back()));
+  const auto count = parse_number(trimmed(parts.front()));
+  const auto period = parse_duration(span.find_first_of("0123456789") == 0 ? span : "1" + span);
+  if (parts.size() != 2 || !count || *count < 0 || period.value_or(0) == 0) {
+    value.refuse("which is no rate", "write it like 12/h, 0.5/m or 100/d");
+  }
+  return {*count / to_hours(period.value_or(0))};
+}
+
+Submissions as_times(const Value& value) {
+  Submissions times =
+      as_list_of(value, [](const Value& each) { return Submission{.time = as_duration(each)}; });
+  std::ranges::stable_sort(times, {}, &Submission::time);
+  return times;
+}
+
+}  // namespace
+
+Distribution as_distribution(const Value& value) {
+  if (!value.is_map()) return Fixed{as_duration(value)};
+  const Value& shape = only_entry(value, {"exponential", "lognormal", "uniform"});
+  if (shape.key == "lognormal") return as_lognormal(shape);
+  if (shape.key == "uniform") return as_uniform(shape);
+  return Exponential{as_positive_duration(shape)};
+}
+
+Arrivals read_arrivals(const Value& workload, Millis epoch) {
+  Arrivals arrivals;
+  read_if_given(workload, "start", arrivals.start, as_duration);
+  read_if_given(workload, "count", arrivals.count, integer_in(0, limits::kJobs));
+  const Value* given = workload.find("arrivals");
+  if (given == nullptr) {
+    if (arrivals.count) arrivals.pattern = Every{0};
+    return arrivals;
+  }
+  const Value& pattern = only_entry(*given, {"poisson", "at", "every", "cron"});
+  if (pattern.key == "poisson") {
+    arrivals.pattern = as_rate(pattern);
+  } else if (pattern.key == "at") {
+    arrivals.pattern = as_times(pattern);
+  } else if (pattern.key == "every") {
+    arrivals.pattern = Every{as_positive_duration(pattern)};
+  } else {
+    arrivals.pattern = Calendar{Cron(as_text(pattern), pattern.origin), epoch};
+  }
+  return arrivals;
+}
+
+}  // namespace muster

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/value.hpp"
+#include "models/arrivals.hpp"
+#include "models/distribution.hpp"
+
+namespace muster {
+
+// A duration, or {exponential: MEAN}, {lognormal: {median, p95}} or {uniform: {min, max}}.
+[[nodiscard]] Distribution as_distribution(const Value& value);
+
+// Reads `arrivals`, `start` and `count` of a workload. `epoch` is the date of time 0.
+[[nodiscard]] Arrivals read_arrivals(const Value& workload, Millis epoch);
+
+}  // namespace muster

@@ -1,0 +1,167 @@
+#include "formats/traces/csv_table.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+constexpr int kMostRowsAboveHeader = 100;
+
+// Pulls rows from libcsv, which is fed a line at a time so that each row knows its line.
+class RowReader {
+ public:
+  RowReader(std::string_view text, char delimiter) : rest_(text) {
+    csv_init(&parser_, CSV_REPALL_NL);
+    csv_set_delim(&parser_, delimiter);
+    csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  }
+  RowReader(const RowReader&) = delete;
+  RowReader& operator=(const RowReader&) = delete;
+  ~RowReader() { csv_free(&parser_); }
+
+  // Moves to the next row that is not empty. Returns false at the end.
+  bool next() {
+    do {
+      if (rest_.empty()) return false;
+      read_row();
+    } while (std::ranges::all_of(cells_, &std::string::empty));
+    return true;
+  }
+
+  [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
+  [[nodiscard]] int line() const { return first_line_; }
+  // A quoted cell ran on to the end of the file.
+  [[nodiscard]] bool unclosed() const { return unclosed_; }
+
+ private:
+  void read_row() {
+    cells_.clear();
+    complete_ = false;
+    first_line_ = lines_read_ + 1;
+    while (!complete_ && !rest_.empty()) {
+      const std::size_t end = std::min(rest_.find_first_of("\r\n"), rest_.size());
+      csv_parse(&parser_, rest_.data(), end, on_cell, on_row, this);
+      csv_parse(&parser_, "\n", 1, on_cell, on_row, this);
+      rest_.remove_prefix(
+          std::min(rest_.size(), end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1)));
+      ++lines_read_;
+    }
+    unclosed_ = !complete_;
+    if (unclosed_) cells_.emplace_back("\"");
+  }
+
+  static void on_cell(void* bytes, std::size_t size, void* self) {
+    const std::string_view cell(static_cast<const char*>(bytes), size);
+    static_cast<RowReader*>(self)->cells_.emplace_back(trimmed(cell));
+  }
+  static void on_row(int /*terminator*/, void* self) {
+    static_cast<RowReader*>(self)->complete_ = true;
+  }
+
+  csv_parser parser_{};
+  std::string_view rest_;
+  std::vector<std::string> cells_;
+  bool complete_ = false;
+  bool unclosed_ = false;
+  int lines_read_ = 0;
+  int first_line_ = 0;
+};
+
+std::string simplified(std::string_view header) {
+  std::string text = lower_case(header);
+  std::erase_if(text, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return text;
+}
+
+// The cells that are `header`: to the letter if any is, and otherwise in any case and spacing.
+std::vector<std::size_t> positions_of(const std::string& header,
+                                      const std::vector<std::string>& cells) {
+  const bool exact = std::ranges::find(cells, header) != cells.end();
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (exact ? cells[i] == header : simplified(cells[i]) == simplified(header))
+      positions.push_back(i);
+  }
+  return positions;
+}
+
+struct Header {
+  char delimiter = ',';
+  int line = 0;
+  std::vector<std::string> cells;
+  std::ptrdiff_t matches = -1;
+};
+
+Header likeliest_header(std::string_view text, const std::vector<const Value*>& wanted) {
+  Header best;
+  for (const char delimiter : {',', ';', '\t', '|'}) {
+    RowReader rows(text, delimiter);
+    for (int row = 0; row < kMostRowsAboveHeader && rows.next(); ++row) {
+      const auto matches = std::ranges::count_if(wanted, [&](const Value* header) {
+        return !positions_of(header->text, rows.cells()).empty();
+      });
+      if (matches > best.matches) best = {delimiter, rows.line(), rows.cells(), matches};
+      if (matches == std::ssize(wanted)) return best;
+    }
+  }
+  return best;
+}
+
+std::size_t column_of(const Value& wanted, const Header& header, const Origin& file) {
+  const std::vector<std::size_t> positions = positions_of(wanted.text, header.cells);
+  if (positions.empty()) {
+    wanted.refuse("which is no column of " + file.text(), suggestion(wanted.text, header.cells));
+  }
+  if (positions.size() > 1) {
+    throw InputError(file.at_line(header.line), "two columns are called " + in_quotes(wanted.text),
+                     "rename one of them");
+  }
+  return positions.front();
+}
+
+void check_shape(const RowReader& rows, const Header& header, std::size_t needed,
+                 const Origin& origin) {
+  if (rows.unclosed()) throw InputError(origin, "a quotation mark is never closed", "close it");
+  const std::vector<std::string>& cells = rows.cells();
+  const auto width = static_cast<std::ptrdiff_t>(std::min(cells.size(), header.cells.size()));
+  const bool spills =
+      !std::all_of(cells.begin() + width, cells.end(), std::mem_fn(&std::string::empty));
+  if (!spills && cells.size() >= needed) return;
+  throw InputError(
+      origin,
+      fmt::format("this row has {} and the header has {}", counted(std::ssize(cells), "cell"),
+                  header.cells.size()),
+      spills ? "put quotes around cells that contain the delimiter" : "complete or remove it");
+}
+
+}  // namespace
+
+void read_csv(std::string_view text, const Origin& file, const std::vector<const Value*>& headers,
+              const std::function<void(const CsvRow&)>& read) {
+  const Header header = likeliest_header(text, headers);
+  if (header.cells.empty()) throw InputError(file, "this file is empty", "export the trace again");
+  std::vector<std::size_t> columns;
+  columns.reserve(headers.size());
+  for (const Value* wanted : headers) columns.push_back(column_of(*wanted, header, file));
+
+  CsvRow row{.origin = file, .delimiter = header.delimiter};
+  RowReader rows(text, header.delimiter);
+  while (rows.next()) {
+    // Files that were joined repeat their header.
+    if (rows.line() <= header.line || rows.cells() == header.cells) continue;
+    row.origin.line = rows.line();
+    check_shape(rows, header, std::ranges::max(columns) + 1, row.origin);
+    row.cells.clear();
+    for (const std::size_t column : columns) row.cells.emplace_back(rows.cells()[column]);
+    read(row);
+  }
+}
+
+}  // namespace muster

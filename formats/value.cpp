@@ -1,0 +1,97 @@
+#include "formats/value.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+std::string subject(const Value& value) { return value.key.empty() ? "the document" : value.key; }
+
+std::string shown(const Value& value) {
+  switch (value.kind) {
+    case Value::Kind::kScalar:
+      return in_quotes(value.text);
+    case Value::Kind::kList:
+      return "a list";
+    case Value::Kind::kMap:
+      return "a map";
+    case Value::Kind::kNull:
+      break;
+  }
+  return "empty";
+}
+
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace
+
+std::span<const Value> Value::list() const {
+  if (is_scalar() || is_map()) refuse("but should be a list", "put its entries in [ ]");
+  return items;
+}
+
+std::span<const Value> Value::map() const {
+  if (is_scalar() || is_list()) refuse("but should be a map", "write it as {key: value}");
+  return items;
+}
+
+const Value* Value::find(std::string_view name) const {
+  const auto entries = map();
+  const auto found = std::ranges::find(entries, name, &Value::key);
+  return found == entries.end() || found->kind == Kind::kNull ? nullptr : &*found;
+}
+
+const Value& Value::require(std::string_view name) const {
+  if (const Value* found = find(name)) return *found;
+  throw InputError(origin, fmt::format("{} has no {}", subject(*this), name), "add it");
+}
+
+const Value& Value::operator[](std::string_view name) const {
+  static const Value absent;
+  const Value* found = find(name);
+  return found != nullptr ? *found : absent;
+}
+
+void Value::allow_only(const std::vector<std::string>& known) const {
+  for (const Value& entry : map()) {
+    if (contains(known, entry.key)) continue;
+    const std::string place = key.empty() ? "" : " in " + key;
+    throw InputError(entry.origin, fmt::format("unknown key {}{}", in_quotes(entry.key), place),
+                     suggestion(entry.key, known));
+  }
+}
+
+const Value& Value::one_of(const std::vector<std::string>& choices) const {
+  const Value* chosen = nullptr;
+  for (const Value& entry : map()) {
+    if (entry.kind == Kind::kNull || !contains(choices, entry.key)) continue;
+    if (chosen != nullptr) {
+      throw InputError(entry.origin,
+                       fmt::format("{} and {} are both given", chosen->key, entry.key),
+                       "keep one of them");
+    }
+    chosen = &entry;
+  }
+  if (chosen != nullptr) return *chosen;
+  throw InputError(origin, subject(*this) + " is incomplete",
+                   "add one of " + joined(choices, ", "));
+}
+
+void Value::refuse(std::string_view fault, std::string_view remedy) const {
+  throw InputError(origin, fmt::format("{} is {}, {}", subject(*this), shown(*this), fault),
+                   remedy);
+}
+
+void Value::rename(const std::string& name) {
+  key = name;
+  if (!is_list()) return;
+  for (Value& item : items) item.rename(name);
+}
+
+}  // namespace muster

@@ -1,0 +1,144 @@
+#include "formats/yaml.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/mark.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "models/limits.hpp"
+
+namespace muster {
+namespace {
+
+struct Extent {
+  // Values, with long texts counted as several.
+  std::int64_t size = 1;
+  int depth = 1;
+};
+
+Extent extent_of(const Value& value) {
+  Extent extent{.size = 1 + std::ssize(value.text) / 128 + std::ssize(value.key) / 128};
+  for (const Value& item : value.items) {
+    const Extent inner = extent_of(item);
+    extent.size += inner.size;
+    extent.depth = std::max(extent.depth, inner.depth + 1);
+  }
+  return extent;
+}
+
+class Handler final : public YAML::EventHandler {
+ public:
+  explicit Handler(TreeBuilder& builder) : builder_(&builder) {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // yaml-cpp finds an endless run of empty documents at a stray comma.
+    if (mark.pos == std::exchange(last_start_, mark.pos)) {
+      throw InputError(at(mark), "this is not YAML", "look for a stray comma");
+    }
+    anchors_.clear();
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    add({.origin = at(mark)}, anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& text) override {
+    add({.kind = Value::Kind::kScalar, .origin = at(mark), .text = text}, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) {
+      throw InputError(at(mark), "this alias is inside its own anchor", "remove the cycle");
+    }
+    pay_for_copy(found->second, at(mark));
+    builder_->add(found->second);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(Value::Kind::kList, mark, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(Value::Kind::kMap, mark, anchor);
+  }
+  void OnMapEnd() override { close(); }
+
+  [[nodiscard]] int last_line() const { return last_line_; }
+
+ private:
+  Origin at(const YAML::Mark& mark) { return builder_->file().at_line(last_line_ = mark.line + 1); }
+
+  void open(Value::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+    builder_->open(kind, at(mark).line);
+    open_anchors_.push_back(anchor);
+  }
+
+  void close() {
+    add(builder_->close(), open_anchors_.back());
+    open_anchors_.pop_back();
+  }
+
+  void add(Value value, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) {
+      pay_for_copy(value, value.origin);
+      anchors_[anchor] = value;
+    }
+    builder_->add(std::move(value));
+  }
+
+  void pay_for_copy(const Value& value, const Origin& origin) {
+    const Extent extent = extent_of(value);
+    copied_ += extent.size;
+    if (copied_ <= limits::kAliasExpansion && extent.depth <= limits::kNesting) return;
+    throw InputError(origin,
+                     fmt::format("aliases expand past {} values or {} levels",
+                                 limits::kAliasExpansion, limits::kNesting),
+                     "use fewer aliases of aliases");
+  }
+
+  TreeBuilder* builder_;
+  std::map<YAML::anchor_t, Value> anchors_;
+  std::vector<YAML::anchor_t> open_anchors_;
+  std::int64_t copied_ = 0;
+  int last_start_ = -1;
+  int last_line_ = 1;
+};
+
+}  // namespace
+
+std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemFilter& filter) {
+  const auto lines =
+      static_cast<int>(std::ranges::count(bytes, '\n')) + (bytes.ends_with('\n') ? 0 : 1);
+  // An unclosed quote would swallow the rest in silence, but cannot swallow a document marker.
+  if (bytes.find('\0') == std::string::npos) bytes += bytes.ends_with('\n') ? "---\n" : "\n---\n";
+  std::istringstream stream(std::move(bytes));
+  TreeBuilder builder(file, filter);
+  Handler handler(builder);
+  try {
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(handler)) {
+    }
+  } catch (const YAML::Exception& error) {
+    if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR) {
+      throw InputError(file.at_line(handler.last_line()),
+                       "a quotation mark from here on is never closed", "close it");
+    }
+    throw InputError(file.at_line(std::clamp(error.mark.line + 1, 1, lines)),
+                     "this is not YAML: " + error.msg,
+                     "check the indentation, brackets and quotes");
+  }
+  return builder.take();
+}
+
+}  // namespace muster

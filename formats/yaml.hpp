@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/tree_builder.hpp"
+
+namespace muster {
+
+// The documents of a YAML stream, in UTF-8, UTF-16 or UTF-32. Throws InputError.
+[[nodiscard]] std::vector<Value> parse_yaml(std::string bytes, const Origin& file,
+                                            const ItemFilter& filter = {});
+
+}  // namespace muster

@@ -1,0 +1,58 @@
+#include "report/csv_logs.hpp"
+
+#include <fmt/format.h>
+
+#include "report/escaping.hpp"
+
+namespace muster {
+namespace {
+
+// Empty for kNever.
+std::string seconds(Millis time) {
+  return time == kNever ? "" : fmt::format("{}", to_seconds(time));
+}
+
+Millis span(Millis from, Millis to) { return to == kNever ? kNever : to - from; }
+
+}  // namespace
+
+JobLog::JobLog(std::ostream& out, const Blueprint& blueprint) : out_(&out), blueprint_(&blueprint) {
+  out << "job,workload,namespace,queue,pods,result,late,warmup,attempts,submitted,started,ended,"
+         "wait,turnaround,runtime,workLost,waitingFor\n";
+}
+
+void JobLog::observe(Millis now, const Event& event) {
+  const auto* ended = std::get_if<event::JobEnded>(&event);
+  if (ended == nullptr) return;
+  const Job& job = ended->job;
+  const Workload& workload = *job.plan->workload;
+  const Millis end = job.result == JobResult::kUnfinished ? kNever : now;
+  const Millis success = job.result == JobResult::kSucceeded ? now : kNever;
+  *out_ << fmt::format(
+      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name()),
+      for_csv(workload.name), for_csv(workload.name_space),
+      for_csv(workload.policy.queue.value_or(std::string(kDefaultQueue))), job.plan->form->pods(),
+      name_of(job.result), ended->late, !job.measured, job.attempts, seconds(job.submitted),
+      seconds(job.started), seconds(end), seconds(span(job.submitted, job.started)),
+      seconds(span(job.submitted, success)), seconds(job.runtime), seconds(job.work_lost),
+      for_csv(describe(ended->waiting, blueprint_->resources())));
+}
+
+PodLog::PodLog(std::ostream& out, const Blueprint& blueprint) : out_(&out), blueprint_(&blueprint) {
+  out << "pod,job,workload,role,attempt,node,pool,bound,started,released,ending\n";
+}
+
+void PodLog::observe(Millis now, const Event& event) {
+  const auto* released = std::get_if<event::PodReleased>(&event);
+  if (released == nullptr) return;
+  const auto& [job, pod, node, ending, attempt] = *released;
+  const Millis started =
+      pod.has_run ? pod.bound_at + blueprint_->scenario().timing.pod_startup : kNever;
+  *out_ << fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name_of(pod)),
+                       for_csv(job.name()), for_csv(job.plan->workload->name),
+                       for_csv(job.role_of(pod).role->name), attempt, for_csv(node.name()),
+                       for_csv(node.plan->pool->name), seconds(pod.bound_at), seconds(started),
+                       seconds(ending == PodEnding::kUnfinished ? kNever : now), name_of(ending));
+}
+
+}  // namespace muster

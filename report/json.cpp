@@ -1,0 +1,31 @@
+#include "report/json.hpp"
+
+#include <cmath>
+
+#include "models/scenario.hpp"
+
+namespace muster {
+
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json to_json(std::optional<double> number) {
+  if (!number) return nullptr;
+  if (*number == std::floor(*number) && std::abs(*number) < 1e15) {
+    return static_cast<std::int64_t>(*number);
+  }
+  return *number;
+}
+
+Json to_json(const ResourceList& resources) {
+  Json json = Json::object();
+  for (const auto& [resource, amount] : resources) json[resource] = amount.text();
+  return json;
+}
+
+Json result_of_kind(const std::string& kind) {
+  return {{"apiVersion", kApiVersion}, {"kind", kind}, {"musterVersion", MUSTER_VERSION}};
+}
+
+}  // namespace muster

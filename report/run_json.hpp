@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "planner/summary.hpp"
+
+namespace muster {
+
+// The result of `run`, as `-o json` prints it and summary.json holds it.
+[[nodiscard]] std::string run_json(const Summary& summary);
+
+// On one line.
+[[nodiscard]] std::string deadlock_members_json(const Deadlock& deadlock,
+                                                const Blueprint& blueprint);
+
+}  // namespace muster

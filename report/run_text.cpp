@@ -1,0 +1,244 @@
+#include "report/run_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "models/text.hpp"
+#include "planner/objectives.hpp"
+#include "report/escaping.hpp"
+#include "report/notes_text.hpp"
+#include "report/text_table.hpp"
+#include "scheduler/registry.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kMostWorkloads = 12;
+constexpr std::size_t kMostReasons = 5;
+constexpr std::size_t kMostDeadlocks = 3;
+constexpr std::size_t kMostMembers = 6;
+
+using Names = std::vector<std::string>;
+using Show = std::string (*)(std::optional<double>);
+
+std::optional<double> mean_of(const Estimates& estimates, const Names& path) {
+  return estimate_at(estimates, path).sample.mean();
+}
+
+std::string with_interval(const Estimate& estimate, Show show) {
+  const auto half_width = estimate.sample.ci95();
+  return show(estimate.sample.mean()) + (half_width > 0 ? " ± " + show(half_width) : "");
+}
+
+std::string title(const Summary& summary) {
+  Names schedulers;
+  for (const SchedulerId id : summary.blueprint().schedulers()) {
+    schedulers.emplace_back(scheduler_kind(id).name);
+  }
+  const std::string runs = summary.runs() == 1
+                               ? fmt::format("seed {}", summary.first_seed())
+                               : fmt::format("mean of {} runs from seed {}, ± 95% interval",
+                                             summary.runs(), summary.first_seed());
+  return fmt::format("{}: {} simulated{}{} ({})\n",
+                     for_terminal(summary.blueprint().scenario().name),
+                     show_seconds(mean_of(summary.estimates(), {"duration"})),
+                     schedulers.empty() ? "" : " under ", joined(schedulers, " and "), runs);
+}
+
+std::string headline(const Summary& summary) {
+  const auto figure = [&](const Names& path, Show show) {
+    return with_interval(estimate_at(summary.estimates(), path), show);
+  };
+  const auto any = [&](const Names& path) { return mean_of(summary.estimates(), path) > 0; };
+  const auto times = [&](const std::string& name) {
+    return fmt::format("mean {}, p95 {}, max {}", figure({name, "mean"}, show_seconds),
+                       figure({name, "p95"}, show_seconds), figure({name, "max"}, show_seconds));
+  };
+  Names jobs = {figure({"jobs", "submitted"}, show_number) + " submitted"};
+  for (const std::string state : {"succeeded", "failed", "unfinished", "late"}) {
+    if (any({"jobs", state}) || state == "succeeded") {
+      jobs.push_back(figure({"jobs", state}, show_number) + " " + state);
+    }
+  }
+  TextTable table;
+  table.add({"Jobs", joined(jobs, ", ")});
+  if (any({"jobs", "submitted"})) {
+    const std::string never = figure({"jobs", "neverStarted"}, show_number);
+    table.add({"Wait", times("wait") +
+                           (any({"jobs", "neverStarted"}) ? "; " + never + " never started" : "")});
+  }
+  if (any({"jobs", "succeeded"})) table.add({"Turnaround", times("turnaround")});
+  if (any({"workLost"}))
+    table.add({"Work lost", figure({"workLost"}, show_seconds) + " of run time"});
+  if (any({"nodes", "interrupted"})) {
+    table.add({"Spot", figure({"nodes", "interrupted"}, show_number) + " nodes lost and replaced"});
+  }
+  if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"}, show_number)});
+  if (any({"cost", "total"})) {
+    table.add({"Cost", fmt::format("{} in all, {} an hour", figure({"cost", "total"}, show_money),
+                                   figure({"cost", "perHour"}, show_money))});
+  }
+  return table.text();
+}
+
+std::string objectives(const Summary& summary) {
+  const std::vector<Verdict> verdicts = judge(summary);
+  if (verdicts.empty()) return "";
+  TextTable table;
+  table.add({"OBJECTIVE", "WORKLOAD", "RESULT", "VERDICT"});
+  for (const Verdict& verdict : verdicts) {
+    const Objective& objective = *verdict.objective;
+    const Show show = verdict.estimate->unit == Unit::kSeconds ? show_seconds : show_number;
+    const auto& workloads = summary.blueprint().scenario().workloads;
+    const std::string missed = verdict.unbounded_wait ? "MISSED: a job never started" : "MISSED";
+    table.add({fmt::format("{} {} {}", format_path(verdict.estimate->path),
+                           objective.at_most ? "<=" : ">=", show(objective.bound)),
+               verdict.workload ? workloads[*verdict.workload].name : "all",
+               with_interval(*verdict.estimate, show), verdict.met ? "met" : missed});
+  }
+  return table.text();
+}
+
+std::string workloads(const Summary& summary) {
+  const std::vector<Workload>& all = summary.blueprint().scenario().workloads;
+  if (all.size() < 2) return "";
+  std::vector<std::size_t> shown(all.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  if (all.size() > kMostWorkloads) {
+    std::ranges::stable_sort(shown, std::greater(), [&](std::size_t workload) {
+      return mean_of(summary.estimates(workload), {"wait", "p95"});
+    });
+    shown.resize(kMostWorkloads);
+  }
+  TextTable table(1);
+  table.add({"WORKLOAD", "JOBS", "FAILED", "UNFINISHED", "LATE", "WAIT P50", "P95", "MAX",
+             "TURNAROUND P95"});
+  for (const std::size_t workload : shown) {
+    const Estimates& estimates = summary.estimates(workload);
+    Names row = {all[workload].name};
+    for (const char* state : {"submitted", "failed", "unfinished", "late"}) {
+      row.push_back(show_number(mean_of(estimates, {"jobs", state})));
+    }
+    for (const char* rank : {"p50", "p95", "max"})
+      row.push_back(show_seconds(mean_of(estimates, {"wait", rank})));
+    row.push_back(show_seconds(mean_of(estimates, {"turnaround", "p95"})));
+    table.add(std::move(row));
+  }
+  if (shown.size() == all.size()) return table.text();
+  return table.text() + fmt::format("... and {} more that wait no longer; -o json has them all\n",
+                                    all.size() - shown.size());
+}
+
+std::string pools(const Summary& summary) {
+  const Blueprint& blueprint = summary.blueprint();
+  const Estimates& estimates = summary.estimates();
+  Names resources;
+  for (ResourceId id = 0; id < blueprint.resources().size(); ++id) {
+    const std::string& name = blueprint.resources().name(id);
+    const bool used = mean_of(estimates, {"resourceHours", name, "allocated"}) > 0;
+    if (id == kCpu || (used && id != kPods)) resources.push_back(name);
+  }
+  TextTable table(1);
+  Names header = {"POOL", "NODE-HOURS", "COST"};
+  for (const std::string& resource : resources) header.push_back(resource + " used");
+  table.add(std::move(header));
+  for (const std::string& pool : blueprint.pool_names()) {
+    Names row = {pool, show_number(mean_of(estimates, {"pools", pool, "nodeHours"})),
+                 show_money(mean_of(estimates, {"pools", pool, "cost"}))};
+    for (const std::string& resource : resources) {
+      row.push_back(show_percent(mean_of(estimates, {"pools", pool, "utilisation", resource})));
+    }
+    table.add(std::move(row));
+  }
+  return table.text();
+}
+
+std::string losses(const Summary& summary) {
+  TextTable table(1);
+  table.add({"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH SPOT", "EVICTED BY TAINT"});
+  bool any = false;
+  for (const std::string& role : summary.blueprint().role_names()) {
+    Names row = {role};
+    for (const std::string count : {"bound", "preempted", "interrupted", "evicted"}) {
+      const auto mean = mean_of(summary.estimates(), {"roles", role, "pods", count});
+      any |= count != "bound" && mean > 0;
+      row.push_back(show_number(mean));
+    }
+    table.add(std::move(row));
+  }
+  return any ? table.text() : "";
+}
+
+std::string most_affected(const Summary& summary, Refusal why) {
+  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  std::string name;
+  double longest = 0;
+  for (std::size_t workload = 0; workload < workloads.size(); ++workload) {
+    for (const WaitingCause& cause : summary.waiting(workload)) {
+      if (cause.why != why || cause.seconds <= longest) continue;
+      longest = cause.seconds;
+      name = workloads[workload].name;
+    }
+  }
+  return name;
+}
+
+std::string waiting(const Summary& summary) {
+  std::vector<WaitingCause> causes = summary.waiting();
+  if (causes.empty()) return "";
+  causes.resize(std::min(causes.size(), kMostReasons));
+  TextTable table(1, 3);
+  table.add({"WHY JOBS WAITED", "SHARE", "IN ALL", "MOSTLY"});
+  for (const WaitingCause& cause : causes) {
+    table.add({describe(cause.why, summary.blueprint().resources()), show_percent(cause.share),
+               show_seconds(cause.seconds), most_affected(summary, cause.why)});
+  }
+  return table.text();
+}
+
+std::string pods_text(const std::vector<Deadlock::Pods>& list) {
+  Names parts;
+  for (const Deadlock::Pods& pods : list) {
+    std::string part =
+        fmt::format("{} ({})", counted(pods.count, pods.role), describe(pods.requests));
+    if (pods.nodes.size() > 2) {
+      part += " on " + counted(std::ssize(pods.nodes), "node");
+    } else if (!pods.nodes.empty()) {
+      part += " on " + joined(pods.nodes, " and ");
+    }
+    parts.push_back(std::move(part));
+  }
+  return for_terminal(joined(parts, " and "));
+}
+
+std::string deadlocks(const Summary& summary) {
+  std::string text;
+  for (const Deadlock& deadlock : summary.deadlocks() | std::views::take(kMostDeadlocks)) {
+    text += fmt::format("DEADLOCK of {} jobs, found at {} with seed {}\n", deadlock.members.size(),
+                        format_duration(deadlock.time), summary.deadlock_seed());
+    for (const Deadlock::Member& member : deadlock.members | std::views::take(kMostMembers)) {
+      text += fmt::format("  {} holds {}\n    and waits for {}: {}\n", for_terminal(member.job),
+                          pods_text(member.holds), pods_text(member.waits_for),
+                          for_terminal(describe(member.why, summary.blueprint().resources())));
+    }
+    if (deadlock.members.size() > kMostMembers) {
+      text += fmt::format("  ... and {} more\n", deadlock.members.size() - kMostMembers);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string run_text(const Summary& summary) {
+  Names sections = {
+      title(summary),     headline(summary),  objectives(summary),
+      deadlocks(summary), workloads(summary), waiting(summary),
+      losses(summary),    pools(summary),     notes_text(summary.blueprint().scenario())};
+  std::erase(sections, "");
+  return joined(sections, "\n");
+}
+
+}  // namespace muster
