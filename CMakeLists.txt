@@ -2,25 +2,26 @@ cmake_minimum_required(VERSION 3.25)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros
-                                  ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
 project(muster VERSION 0.1.0 LANGUAGES CXX)
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
+option(MUSTER_UNITY "Compile each folder as one unit" ON)
 option(MUSTER_WERROR "Treat warnings as errors" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
-# Each folder is a library that links only the folders it may include.
+# Each folder is a library that links only the folders it may include; see cmake/CheckLayers.cmake.
 function(muster_library folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(muster_${folder} STATIC ${sources})
+  muster_unify(muster_${folder})
   target_include_directories(muster_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(muster_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} fmt::fmt)
 endfunction()
@@ -33,10 +34,6 @@ muster_library(formats PUBLIC muster_models
                PRIVATE yaml-cpp nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY})
 muster_library(report PUBLIC muster_planner PRIVATE nlohmann_json::nlohmann_json)
 muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)
-muster_precompile(muster_models)
-muster_precompile(muster_formats)
-muster_precompile(muster_scheduler <Eigen/Core> <boost/container/small_vector.hpp>)
-muster_precompile(muster_sim <Eigen/Core> <boost/container/small_vector.hpp>)
 target_compile_definitions(muster_report PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 

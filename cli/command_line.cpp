@@ -5,10 +5,12 @@
 // Every command's flags are declared in this one file, because the library is slow to compile.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 #include <functional>
 #include <limits>
 #include <map>
 
+#include "cli/interruptible.hpp"
 #include "cli/run.hpp"
 #include "models/limits.hpp"
 #include "models/maps.hpp"
@@ -103,6 +105,8 @@ ExitStatus execute(std::vector<std::string> arguments, const Console& console) {
     *console.err << "muster: cannot write the result; check the disk or pipe that it goes to\n";
   } catch (const InputError& error) {
     *console.err << for_terminal(error.what()) << "\n";
+  } catch (const Interruptible::Interrupted& interruption) {
+    std::raise(interruption.signal);
   } catch (const std::bad_alloc&) {
     *console.err << "muster: out of memory; shorten the horizon, or use fewer --threads\n";
   }

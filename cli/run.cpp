@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/interruptible.hpp"
 #include "cli/progress_bar.hpp"
 #include "planner/objectives.hpp"
 #include "planner/trials.hpp"
@@ -22,11 +23,15 @@ Summary simulate_all(const Blueprint& blueprint, const RunFlags& flags,
                                 .runs = static_cast<int>(flags.runs),
                                 .threads = static_cast<int>(flags.threads),
                                 .observers = std::move(observers),
-                                .progress = [&](double share) { bar.show(share); }});
+                                .progress = [&](double share) {
+                                  Interruptible::check();
+                                  bar.show(share);
+                                }});
 }
 
 Summary simulate_into(const std::string& path, const Blueprint& blueprint, const RunFlags& flags,
                       const Console& console) {
+  const Interruptible interruptible;
   OutputFolder folder(path);
   JobLog jobs(folder.open("jobs.csv"), blueprint);
   PodLog pods(folder.open("pods.csv"), blueprint);

@@ -29,8 +29,15 @@ if(MUSTER_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Most of a file's compile time goes on these headers. The linter's build does without.
-function(muster_precompile target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <map> <ranges> <set> <string> <variant>
-                            <vector> <fmt/format.h> ${ARGN})
+# Most of a file's compile and lint time goes on library headers, so each folder is one unit. Names
+# in anonymous namespaces must therefore be unique within a folder.
+function(muster_unify target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MUSTER_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+    cmake_path(GET path PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()

@@ -39,9 +39,9 @@ struct CursorIterator {
   bool operator==(const CursorIterator& /*end*/) const { return cursor->rest.empty(); }
 };
 
-class Handler {
+class JsonHandler {
  public:
-  Handler(TreeBuilder& builder, const Cursor& cursor) : builder_(&builder), cursor_(&cursor) {}
+  JsonHandler(TreeBuilder& builder, const Cursor& cursor) : builder_(&builder), cursor_(&cursor) {}
 
   bool null() {
     builder_->add_null(cursor_->line);
@@ -92,7 +92,7 @@ class Handler {
 std::vector<Value> parse_json(std::string_view text, const Origin& file, const ItemFilter& filter) {
   TreeBuilder builder(file, filter);
   Cursor cursor{.rest = text};
-  Handler handler(builder, cursor);
+  JsonHandler handler(builder, cursor);
   while (!trimmed(cursor.rest).empty()) {
     Json::sax_parse(CursorIterator{&cursor}, CursorIterator{&cursor}, &handler,
                     Json::input_format_t::json, /*strict=*/false, /*ignore_comments=*/true);

@@ -60,8 +60,11 @@ class Editor {
     }
     if (found) return;
     if (last && step.kind == PathStep::Kind::kName && parent.is_map()) {
-      parent.items.push_back({.key = step.name});
-      replace(parent.items, parent.items.size() - 1);
+      // A null stays too, so that a misspelt key is still found out. But to a label it means "".
+      if (value_->kind != Value::Kind::kNull || !is_free_form(parent)) {
+        parent.items.emplace_back(*value_).rename(step.name);
+      }
+      edited_ = true;
       return;
     }
     std::vector<std::string> names;

@@ -49,7 +49,9 @@ const Value* Value::find(std::string_view name) const {
 
 const Value& Value::require(std::string_view name) const {
   if (const Value* found = find(name)) return *found;
-  throw InputError(origin, fmt::format("{} has no {}", subject(*this), name), "add it");
+  throw InputError(origin,
+                   fmt::format("the key {} is missing from {}", in_quotes(name), subject(*this)),
+                   "add it");
 }
 
 const Value& Value::operator[](std::string_view name) const {
@@ -64,6 +66,15 @@ void Value::allow_only(const std::vector<std::string>& known) const {
     const std::string place = key.empty() ? "" : " in " + key;
     throw InputError(entry.origin, fmt::format("unknown key {}{}", in_quotes(entry.key), place),
                      suggestion(entry.key, known));
+  }
+}
+
+void Value::warn_of_slips(const std::vector<std::string>& read, Notes& notes) const {
+  for (const Value& entry : map()) {
+    if (const auto meant = slip_for(entry.key, read)) {
+      notes.warn(entry.origin, fmt::format("{} is not read; did you mean {}?", in_quotes(entry.key),
+                                           in_quotes(*meant)));
+    }
   }
 }
 

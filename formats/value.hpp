@@ -39,6 +39,8 @@ struct Value {
 
   // Throws for a key that is not among `known`, and suggests the nearest that is.
   void allow_only(const std::vector<std::string>& known) const;
+  // For an object of which only `read` is looked at: warns of a key that looks like a slip for one.
+  void warn_of_slips(const std::vector<std::string>& read, Notes& notes) const;
   // The one entry whose key is among `choices`.
   [[nodiscard]] const Value& one_of(const std::vector<std::string>& choices) const;
 

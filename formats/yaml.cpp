@@ -31,9 +31,9 @@ Extent extent_of(const Value& value) {
   return extent;
 }
 
-class Handler final : public YAML::EventHandler {
+class YamlHandler final : public YAML::EventHandler {
  public:
-  explicit Handler(TreeBuilder& builder) : builder_(&builder) {}
+  explicit YamlHandler(TreeBuilder& builder) : builder_(&builder) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     // yaml-cpp finds an endless run of empty documents at a stray comma.
@@ -124,7 +124,7 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
   if (bytes.find('\0') == std::string::npos) bytes += bytes.ends_with('\n') ? "---\n" : "\n---\n";
   std::istringstream stream(std::move(bytes));
   TreeBuilder builder(file, filter);
-  Handler handler(builder);
+  YamlHandler handler(builder);
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(handler)) {
@@ -136,7 +136,7 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
     }
     throw InputError(file.at_line(std::clamp(error.mark.line + 1, 1, lines)),
                      "this is not YAML: " + error.msg,
-                     "check the indentation, brackets and quotes");
+                     "check the brackets and quotes, and indent with spaces, not tabs");
   }
   return builder.take();
 }

@@ -20,7 +20,7 @@ bool edit_pods(const Overlay& overlay, Workload& workload) {
   bool matched = false;
   for (JobForm& form : workload.forms) {
     for (Role& role : form.roles) {
-      if (!glob_matches(overlay.match.role.value_or("*"), role.name)) continue;
+      if (!glob_matches(lower_case(overlay.match.role.value_or("*")), role.name)) continue;
       if (!has_labels(role.pod.labels, overlay.match.labels)) continue;
       overlay.pods.apply_to(role.pod);
       matched = true;

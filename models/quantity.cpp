@@ -110,6 +110,10 @@ bool is_bytes(std::string_view resource) {
          resource.starts_with("hugepages-");
 }
 
+bool is_suspiciously_small(std::string_view resource, Quantity amount) {
+  return is_bytes(resource) && !amount.is_zero() && amount < Quantity::mebibytes(1);
+}
+
 std::string describe(const ResourceList& list) {
   std::vector<std::string> parts;
   for (const auto& [resource, amount] : list) {

@@ -56,6 +56,9 @@ void raise_to(ResourceList& peak, const ResourceList& other);
 // Whether the resource is counted in bytes.
 [[nodiscard]] bool is_bytes(std::string_view resource);
 
+// Whether it is so few bytes that a unit was probably forgotten or mistyped, as in "512m".
+[[nodiscard]] bool is_suspiciously_small(std::string_view resource, Quantity amount);
+
 // "cpu 2, memory 4Gi".
 [[nodiscard]] std::string describe(const ResourceList& list);
 

@@ -31,7 +31,7 @@ struct Objective {
   bool at_most = true;
   // In seconds, if it is a duration.
   double bound = 0;
-  bool bound_is_duration = false;
+  enum class Bound : std::uint8_t { kNumber, kPercentage, kDuration } written_as = Bound::kNumber;
 };
 
 struct SchedulerChoice {

@@ -112,6 +112,15 @@ std::optional<std::string> nearest(std::string_view wrong, const std::vector<std
   return best;
 }
 
+std::optional<std::string> slip_for(const std::string& name,
+                                    const std::vector<std::string>& known) {
+  if (std::ranges::find(known, name) != known.end()) return std::nullopt;
+  const auto meant = nearest(name, known);
+  const std::size_t most = name.size() > 5 ? 2 : 1;
+  return meant && edit_distance(lower_case(name), lower_case(*meant)) <= most ? meant
+                                                                              : std::nullopt;
+}
+
 std::string suggestion(std::string_view wrong, const std::vector<std::string>& known) {
   if (const auto name = nearest(wrong, known)) return "did you mean " + in_quotes(*name) + "?";
   if (known.empty()) return "there are none to choose from";

@@ -29,6 +29,10 @@ namespace muster {
 [[nodiscard]] std::optional<std::string> nearest(std::string_view wrong,
                                                  const std::vector<std::string>& known);
 
+// Stricter, for a name that may well be right although it is not known: at most two letters differ.
+[[nodiscard]] std::optional<std::string> slip_for(const std::string& name,
+                                                  const std::vector<std::string>& known);
+
 // A remedy for an unknown name: the nearest known one, or else a list of them.
 [[nodiscard]] std::string suggestion(std::string_view wrong, const std::vector<std::string>& known);
 

@@ -27,6 +27,9 @@ void hand_down_to_pods(Workload& workload) {
       if (pod.priority_class_name.empty()) {
         pod.priority_class_name = workload.policy.priority_class_name.value_or("");
       }
+      const auto queue = pod.annotations.find("scheduling.volcano.sh/queue-name");
+      if (queue != pod.annotations.end() && !workload.policy.queue)
+        workload.policy.queue = queue->second;
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "planner/objectives.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/text.hpp"
 
@@ -41,18 +42,36 @@ bool leads_to(const Path& path, const std::vector<std::string>& names) {
       suggestion(name, known));
 }
 
+void check_bound(const Objective& objective, const Estimate& estimate) {
+  const bool time = estimate.unit == Unit::kSeconds;
+  if (objective.written_as == Objective::Bound::kNumber ||
+      time == (objective.written_as == Objective::Bound::kDuration))
+    return;
+  throw InputError(objective.origin,
+                   format_path(estimate.path) + (time ? " is a time" : " is not a time"),
+                   time ? "give its bound as a duration" : "give its bound as a plain number");
+}
+
+// A mean that equals the bound must not miss it by a rounding error.
+bool within_bound(double mean, const Objective& objective) {
+  const double slack = 1e-12 * std::abs(objective.bound);
+  return objective.at_most ? mean <= objective.bound + slack : mean >= objective.bound - slack;
+}
+
 Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
-                   const Estimates& siblings) {
-  if (objective.bound_is_duration && estimate.unit != Unit::kSeconds) {
-    throw InputError(objective.origin, format_path(estimate.path) + " is not a time",
-                     "give its bound as a plain number");
+                   const Summary& summary) {
+  check_bound(objective, estimate);
+  Verdict verdict{&objective, scope, &estimate};
+  const auto never_started =
+      estimate_at(summary.estimates(scope), {"jobs", "neverStarted"}).sample.mean();
+  if (estimate.path.front() == "wait" && never_started > 0) {
+    verdict.unmeasured = "a job never started";
+  } else if (estimate.sample.size() < summary.runs()) {
+    verdict.unmeasured = "a run gave no value";
   }
-  const auto never_started = estimate_at(siblings, {"jobs", "neverStarted"}).sample.mean();
-  const bool unbounded = estimate.path.front() == "wait" && never_started > 0;
-  const auto mean = estimate.sample.mean();
-  const bool within =
-      mean && (objective.at_most ? *mean <= objective.bound : *mean >= objective.bound);
-  return {&objective, scope, &estimate, within && !unbounded, unbounded};
+  verdict.met =
+      verdict.unmeasured.empty() && within_bound(estimate.sample.mean().value_or(NAN), objective);
+  return verdict;
 }
 
 }  // namespace
@@ -66,7 +85,7 @@ std::vector<Verdict> judge(const Summary& summary) {
     for (const Scope& scope : scopes) {
       for (const Estimate& estimate : summary.estimates(scope)) {
         if (!leads_to(objective.metric, estimate.path)) continue;
-        verdicts.push_back(verdict_on(objective, scope, estimate, summary.estimates(scope)));
+        verdicts.push_back(verdict_on(objective, scope, estimate, summary));
       }
     }
     if (verdicts.size() == before) refuse_metric(objective, summary.estimates(scopes.front()));

@@ -13,13 +13,13 @@ struct Verdict {
   std::optional<std::size_t> workload;
   const Estimate* estimate = nullptr;
   bool met = false;
-  // It concerns waits and some job never started, so its figure is only a lower bound.
-  bool unbounded_wait = false;
+  // Why it is not met whatever its figure says, if that is so.
+  std::string_view unmeasured;
 };
 
-// Judges each objective by the mean. One whose metric has no value is not met. The verdicts point
-// into `summary`. Throws InputError for an objective that names no metric or workload, so call it
-// on an empty summary before spending any runs.
+// Judges each objective by the mean. One whose metric lacks a value in any run is not met. The
+// verdicts point into `summary`. Throws InputError for an objective that names no metric or
+// workload, so call it on an empty summary before spending any runs.
 [[nodiscard]] std::vector<Verdict> judge(const Summary& summary);
 
 }  // namespace muster

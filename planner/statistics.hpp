@@ -10,6 +10,7 @@ class Sample {
  public:
   void add(double value);
 
+  [[nodiscard]] std::int64_t size() const { return size_; }
   [[nodiscard]] std::optional<double> mean() const;
   // Half the width of Student's 95 % interval for the mean. Nothing below two observations.
   [[nodiscard]] std::optional<double> ci95() const;

@@ -78,6 +78,9 @@ std::vector<std::string> Summary::warnings() const {
         fmt::format("{} stopped {} after the horizon (drain) with jobs still under way", which,
                     format_duration(scenario.drain)));
   }
+  if (scenario.warmup > 0 && estimate_at(overall_, {"jobs", "submitted"}).sample.mean() == 0) {
+    warnings.emplace_back("no job arrived after the warmup, so none was measured");
+  }
   return warnings;
 }
 

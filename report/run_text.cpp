@@ -92,7 +92,8 @@ std::string objectives(const Summary& summary) {
     const Objective& objective = *verdict.objective;
     const Show show = verdict.estimate->unit == Unit::kSeconds ? show_seconds : show_number;
     const auto& workloads = summary.blueprint().scenario().workloads;
-    const std::string missed = verdict.unbounded_wait ? "MISSED: a job never started" : "MISSED";
+    const std::string missed =
+        verdict.unmeasured.empty() ? "MISSED" : fmt::format("MISSED: {}", verdict.unmeasured);
     table.add({fmt::format("{} {} {}", format_path(verdict.estimate->path),
                            objective.at_most ? "<=" : ">=", show(objective.bound)),
                verdict.workload ? workloads[*verdict.workload].name : "all",

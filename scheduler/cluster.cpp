@@ -106,6 +106,12 @@ void Cluster::terminate_pod(PodId pod) {
   announce_change_of(pod);
 }
 
+void Cluster::spare_pod(PodId id) {
+  Pod& pod = pods_[id];
+  set_phase(pod, pod.has_run ? PodPhase::kRunning : PodPhase::kBound);
+  announce_change_of(id);
+}
+
 void Cluster::remove_pod(PodId id) {
   Pod& pod = pods_[id];
   if (pod.nominated != kNo<NodeId>) nominate(id, kNo<NodeId>);

@@ -73,6 +73,8 @@ class Cluster {
   void start_pod(PodId pod);
   // Requires: it is held. It keeps its room until it is removed.
   void terminate_pod(PodId pod);
+  // Undoes terminate_pod.
+  void spare_pod(PodId pod);
   void remove_pod(PodId pod);
   // With kNo, withdraws the nomination.
   void nominate(PodId pod, NodeId node);

@@ -32,7 +32,7 @@ SchedulerId find_scheduler(const SchedulerChoice& choice) {
     known.emplace_back(kind.name);
   }
   throw InputError(choice.origin, "the scheduler " + in_quotes(name) + " is not modelled",
-                   suggestion(name, known));
+                   "use one of " + joined(known, ", "));
 }
 
 const SchedulerKind& scheduler_kind(SchedulerId id) { return kKinds.at(index_of(id)); }

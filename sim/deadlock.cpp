@@ -127,6 +127,12 @@ std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fleet& 
   }
   if (stuck.size() < 2) return {};
   Rehearsal rehearsal(fleet.at_full_strength(), world.blueprint->schedulers(), world.now);
+  // A job has yet to hear of a preemption that is about to hit it, so look at things as they were.
+  for (const JobId id : stuck) {
+    for (const PodId pod : world.jobs[id].pods) {
+      if (world.cluster[pod].phase == PodPhase::kTerminating) rehearsal.cluster().spare_pod(pod);
+    }
+  }
   reduce(stuck, rehearsal, world);
 
   Waits waits(rehearsal.cluster());
@@ -154,7 +160,7 @@ Deadlock describe_deadlock(const std::vector<JobId>& jobs, const World& world,
         .job = job.name(), .workload = job.plan->workload_index, .why = waiting.reason_of(job)};
     for (const PodId each : job.pods) {
       const Pod& pod = world.cluster[each];
-      if (pod.held()) {
+      if (pod.node != kNo<NodeId>) {
         const std::string node = world.machines[pod.node].name();
         add_pod(member.holds, *job.role_of(pod).role, &node);
       } else {

@@ -16,7 +16,7 @@ class DeadlockWatch {
   DeadlockWatch(World& world, const Fleet& fleet, const Waiting& waiting)
       : world_(&world), fleet_(&fleet), waiting_(&waiting) {}
 
-  // Call before `job` times out or loses a node.
+  // Call before `job` times out or loses a pod.
   void before_blow_to(const Job& job);
   void look();
 

@@ -131,7 +131,7 @@ void JobController::pods_started(std::span<const PodId> pods) {
   }
 }
 
-Millis JobController::pod_lost(PodId id) {
+Millis JobController::pod_lost(PodId id, PodEnding cause) {
   const Pod& pod = world_->cluster[id];
   Job& job = world_->job_of(id);
   if (std::erase(job.pods, id) == 0) return 0;
@@ -139,8 +139,9 @@ Millis JobController::pod_lost(PodId id) {
   const bool leads = job.role_of(pod).role->leads;
   job.workers_held -= leads ? 0 : 1;
   job.workers_running -= !leads && pod.has_run ? 1 : 0;
-  job.broken =
-      leads || (form.shortfall_fails && job.has_run && job.workers_running < form.min_workers);
+  // A gang that has not started just replaces the pod, unless a taint would take that one too.
+  const bool counts = job.has_run || cause == PodEnding::kEvicted;
+  job.broken = leads || (form.shortfall_fails && counts && job.workers_running < form.min_workers);
   job.progress.set_pace(world_->now, 0);
 
   Millis lost = 0;

@@ -23,7 +23,7 @@ class JobController {
   void pods_started(std::span<const PodId> pods);
   // For a pod that is terminating against the job's will; the caller removes it. Returns the work
   // lost. If that ends the attempt, follow up with fail_if_broken.
-  [[nodiscard]] Millis pod_lost(PodId pod);
+  [[nodiscard]] Millis pod_lost(PodId pod, PodEnding cause);
   void fail_if_broken(JobId id, PodEnding cause);
   // Call after removing one of the job's pods.
   void pod_gone(JobId id);

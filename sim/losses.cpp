@@ -5,6 +5,7 @@
 namespace muster {
 
 void Losses::preempt(std::span<const Eviction> evictions) {
+  for (const Eviction& each : evictions) deadlocks_->before_blow_to(world_->job_of(each.victim));
   for (const auto& [victim, preemptor] : evictions) {
     tell_job(victim, PodEnding::kPreempted, preemptor);
   }
@@ -37,7 +38,7 @@ void Losses::evict(PodId pod) {
 
 void Losses::tell_job(PodId id, PodEnding cause, PodId preemptor) {
   const Pod& pod = world_->cluster[id];
-  const Millis work_lost = jobs_->pod_lost(id);
+  const Millis work_lost = jobs_->pod_lost(id, cause);
   const bool preempted = preemptor != kNo<PodId>;
   world_->publish(event::PodLost{world_->job_of(id), pod, world_->machines[pod.node], cause,
                                  work_lost, preempted ? &world_->job_of(preemptor) : nullptr,

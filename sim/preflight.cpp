@@ -109,6 +109,28 @@ void note_group(const JobPlan& plan, const Catalog& catalog, Notes& notes) {
   }
 }
 
+void note_requests(const Blueprint& blueprint, Notes& notes) {
+  Amounts offered = Amounts::Zero(blueprint.resources().size());
+  for (const PoolPlan& pool : blueprint.pools()) offered = offered.max(pool.allocatable);
+  for (const JobPlan& plan : blueprint.plans()) {
+    for (const RolePlan& role : plan.roles) {
+      for (const Need& need : blueprint.catalog()[role.cls].needs) {
+        const std::string& name = blueprint.resources().name(need.resource);
+        const Quantity asked = amount_of(requests_of(role.role->pod), name);
+        if (need.resource != kCpu && !is_bytes(name) && asked.in_thousandths() % 1000 != 0) {
+          notes.warn(
+              plan.workload->origin,
+              fmt::format("sharing {} is not modelled, so fractions of it are rounded up", name));
+        }
+        if (offered[need.resource] > 0) continue;
+        notes.warn(plan.workload->origin,
+                   fmt::format("workload {} requests {}, which no node has",
+                               in_quotes(plan.workload->name), in_quotes(name)));
+      }
+    }
+  }
+}
+
 bool can_lose_pods(const Blueprint& blueprint) {
   const auto hazardous = [](const NodePool& pool) {
     return pool.spot ||
@@ -157,6 +179,7 @@ void check_after_planning(const Blueprint& blueprint, Notes& notes) {
   const Scenario& scenario = blueprint.scenario();
   note_pools(scenario, notes);
   for (const JobPlan& plan : blueprint.plans()) note_group(plan, blueprint.catalog(), notes);
+  note_requests(blueprint, notes);
   note_losses(blueprint, notes);
   for (const Workload& workload : scenario.workloads) {
     if (!scenario.horizon) break;

@@ -27,12 +27,8 @@ constexpr auto kUnread = std::to_array<std::string_view>({
     "volumeMounts",
 });
 
-// Maps whose keys are the user's own words.
-constexpr auto kFreeForm =
-    std::to_array<std::string_view>({"labels", "matchLabels", "nodeSelector"});
-
 void drop_below(Value& value) {
-  if (std::ranges::find(kFreeForm, value.key) != kFreeForm.end()) return;
+  if (is_free_form(value) && value.key != "annotations") return;
   if (value.is_map()) {
     std::erase_if(value.items, [](const Value& entry) {
       return std::ranges::find(kUnread, entry.key) != kUnread.end();
@@ -60,6 +56,11 @@ ObjectName name_of_object(const Value& object) {
       .kind = kind_of_object(object),
       .name_space = name_space.empty() ? "default" : name_space,
       .name = as_text(metadata["name"])};
+}
+
+bool is_free_form(const Value& map) {
+  return map.key == "labels" || map.key == "annotations" || map.key == "matchLabels" ||
+         map.key == "nodeSelector";
 }
 
 void drop_unread_fields(Value& object) {

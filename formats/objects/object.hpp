@@ -24,6 +24,9 @@ struct ObjectName {
 [[nodiscard]] std::string kind_of_object(const Value& document);
 [[nodiscard]] ObjectName name_of_object(const Value& object);
 
+// Whether the keys of this map are the user's own words, as labels are.
+[[nodiscard]] bool is_free_form(const Value& map);
+
 // Frees the bulky parts of an object that no reader looks at, secrets among them.
 void drop_unread_fields(Value& object);
 

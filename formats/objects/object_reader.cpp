@@ -47,6 +47,7 @@ void read_priority_class(const Value& object, Scenario& scenario) {
 
 void read_queue(const Value& object, Scenario& scenario) {
   const Value& spec = object["spec"];
+  spec.warn_of_slips({"weight", "priority", "capability", "guarantee"}, scenario.notes);
   const std::string state = as_text(object["status"]["state"]);
   Queue queue{.name = required_name(object),
               .capability = as_resources(spec["capability"]),
@@ -126,6 +127,10 @@ void read_objects(std::span<const Value> objects, Scenario& scenario) {
       skip(object, name, scenario);
     } else if (latest[name] == &object) {
       reader->read(object, scenario);
+    } else {
+      scenario.notes.warn(
+          object.origin, fmt::format("this {} is replaced by one of the same name at {}", name.kind,
+                                     latest[name]->origin.text()));
     }
   }
 }

@@ -34,13 +34,14 @@ void warn_not_modelled(const Value& field, Notes& notes) {
 }
 
 void warn_of_other_fields(const Value& spec, Notes& notes) {
-  const std::vector<std::string>& modelled = modelled_fields();
+  spec.warn_of_slips(modelled_fields(), notes);
+  for (const char* misplaced : {"requests", "limits"}) {
+    if (const Value* field = spec.find(misplaced))
+      field->refuse("but a pod has no such field", "move it to a container's resources");
+  }
   for (const Value& field : spec.map()) {
     if (std::ranges::find(kUnmodelledFields, field.key) != kUnmodelledFields.end()) {
       warn_not_modelled(field, notes);
-    } else if (const auto meant = nearest(field.key, modelled); meant && *meant != field.key) {
-      notes.warn(field.origin, fmt::format("a pod has no field {}; did you mean {}?",
-                                           in_quotes(field.key), in_quotes(*meant)));
     }
   }
   for (const Value& volume : spec["volumes"].list()) {
@@ -50,6 +51,7 @@ void warn_of_other_fields(const Value& spec, Notes& notes) {
 }
 
 Container read_container(const Value& value, Notes& notes) {
+  value.warn_of_slips({"resources", "restartPolicy", "ports"}, notes);
   const Value& resources = value["resources"];
   resources.allow_only({"requests", "limits", "claims"});
   for (const Value& port : value["ports"].list()) warn_not_modelled(port["hostPort"], notes);
@@ -64,7 +66,7 @@ Container read_container(const Value& value, Notes& notes) {
 ResourceList read_resources(const Value& value, Notes& notes) {
   ResourceList list = as_resources(value);
   for (const auto& [resource, amount] : list) {
-    if (!is_bytes(resource) || amount.is_zero() || amount >= Quantity::whole(1 << 16)) continue;
+    if (!is_suspiciously_small(resource, amount)) continue;
     const Value& entry = value[resource];
     notes.warn(entry.origin,
                fmt::format("{} {} is only {}; did you mean Mi or Gi?", resource, entry.text,
@@ -83,6 +85,7 @@ NodeAffinity read_affinity(const Value& affinity, Notes& notes) {
 PodTemplate read_pod(const Value& value, Notes& notes) {
   const Value& metadata = value["metadata"];
   const bool bare = value.find("spec") == nullptr && value.find("metadata") == nullptr;
+  if (!bare) value.allow_only({"apiVersion", "kind", "metadata", "spec", "status"});
   const Value& spec = bare ? value : value["spec"];
   warn_of_other_fields(spec, notes);
   const auto container = [&](const Value& each) { return read_container(each, notes); };

@@ -90,9 +90,10 @@ Objective as_objective(const Value& value) {
   const bool percent = text.ends_with('%');
   if (const auto number = parse_number(trimmed(text.substr(0, text.size() - (percent ? 1 : 0))))) {
     objective.bound = percent ? *number / 100 : *number;
+    if (percent) objective.written_as = Objective::Bound::kPercentage;
   } else {
     objective.bound = to_seconds(as_duration(bound));
-    objective.bound_is_duration = true;
+    objective.written_as = Objective::Bound::kDuration;
   }
   return objective;
 }

@@ -56,6 +56,10 @@ std::vector<Workload> read_workload(const Value& value, Millis epoch, Notes& not
   }
   std::vector<Workload> workloads = read(kind, std::move(base), notes);
   for (Workload& workload : workloads) hand_down_to_pods(workload);
+  const auto* listed = std::get_if<Submissions>(&workloads.front().arrivals.pattern);
+  if (listed != nullptr && workloads.front().arrivals.count > std::ssize(*listed)) {
+    notes.warn(value["count"].origin, "count only caps the arrivals, and there are fewer");
+  }
   return workloads;
 }
 

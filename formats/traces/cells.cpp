@@ -15,8 +15,8 @@ namespace {
 // Leaves room for Unix times.
 constexpr double kLargestTime = 1e15;
 
-constexpr auto kWordsForNothing =
-    std::to_array<std::string_view>({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"});
+constexpr auto kWordsForNothing = std::to_array<std::string_view>(
+    {"", "-", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"});
 
 // "1,234" or "12.345.678": one to three digits, and then threes.
 bool is_grouped(std::string_view digits, char separator) {
@@ -27,23 +27,32 @@ bool is_grouped(std::string_view digits, char separator) {
                      [](auto group) { return group.size() == 3; });
 }
 
+// "h:mm:ss", with days before it as Slurm ("1-02:00:00") or pandas ("1 days 02:00:00") writes them.
 std::optional<double> parse_clock(std::string_view text) {
+  double hours = 0;
+  for (const std::string_view mark : {"-", " days ", " day, ", " days, "}) {
+    const std::size_t at = text.find(mark);
+    const auto days =
+        at == std::string_view::npos ? std::nullopt : parse_integer(text.substr(0, at));
+    if (!days || *days < 0) continue;
+    hours = static_cast<double>(*days) * 24;
+    text.remove_prefix(at + mark.size());
+  }
   const auto parts = split(text, ':');
   if (parts.size() != 3) return std::nullopt;
   double seconds = 0;
   for (const std::string_view part : parts) {
     const auto number = parse_number(part);
-    if (!number || *number < 0) return std::nullopt;
+    if (!number || std::signbit(*number)) return std::nullopt;
     seconds = seconds * 60 + *number;
   }
-  return seconds * kSecond;
+  return hours * kHour + seconds * kSecond;
 }
 
 }  // namespace
 
 bool Cell::blank() const {
-  return text.size() <= 4 &&
-         std::ranges::find(kWordsForNothing, lower_case(text)) != kWordsForNothing.end();
+  return std::ranges::find(kWordsForNothing, lower_case(text)) != kWordsForNothing.end();
 }
 
 void Cell::refuse(std::string_view fault, std::string_view remedy) const {
@@ -73,21 +82,27 @@ std::string Cell::plain_number() const {
   return number;
 }
 
-Millis Cell::time_span(Millis unit) const {
-  std::optional<double> time = parse_clock(text);
+std::optional<Millis> Cell::number_or_duration(Millis unit, std::optional<double> time) const {
   if (const auto number = parse_number(plain_number())) time = *number * static_cast<double>(unit);
-  if (!time) time = parse_duration(text);
-  if (!time) {
-    refuse("which is no time that can be read with certainty",
-           "use seconds, a duration such as 20m, or a date such as 2026-03-02 09:00:00");
-  }
+  if (!time) return parse_duration(text);
   if (std::abs(*time) > kLargestTime) refuse("which is too large", "give the column's unit");
   return std::llround(*time);
 }
 
+Millis Cell::time_span(Millis unit) const {
+  const auto time = number_or_duration(unit, parse_clock(text));
+  if (!time) refuse("which is no length of time", "use seconds, h:mm:ss or a duration such as 20m");
+  return *time;
+}
+
 Millis Cell::instant(Millis unit) const {
-  const auto date = parse_timestamp(text);
-  return date ? *date : time_span(unit);
+  if (const auto date = parse_timestamp(text)) return *date;
+  const auto time = number_or_duration(unit, std::nullopt);
+  if (!time) {
+    refuse("which is no time that can be read with certainty",
+           "use seconds, or a whole date with the year first, such as 2026-03-02 09:00:00");
+  }
+  return *time;
 }
 
 Quantity Cell::quantity(std::string_view unit) const {

@@ -24,7 +24,7 @@ struct Cell {
 
   // A number of `unit`, a duration such as 20m, or h:mm:ss. It may be negative.
   [[nodiscard]] Millis time_span(Millis unit) const;
-  // A date, or a time span from the trace's own zero.
+  // A date, or a number or duration from the trace's own zero.
   [[nodiscard]] Millis instant(Millis unit) const;
   // A bare number is given the suffix `unit`.
   [[nodiscard]] Quantity quantity(std::string_view unit) const;
@@ -32,6 +32,9 @@ struct Cell {
   [[noreturn]] void refuse(std::string_view fault, std::string_view remedy) const;
 
  private:
+  // Falls back on `time`, in milliseconds.
+  [[nodiscard]] std::optional<Millis> number_or_duration(Millis unit,
+                                                         std::optional<double> time) const;
   // With a decimal point and no grouping.
   [[nodiscard]] std::string plain_number() const;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -40,33 +41,58 @@ class CsvJobs {
 
   [[nodiscard]] const std::vector<const Value*>& headers() const { return headers_; }
 
-  // Nothing for a row with no run time.
-  std::optional<TraceJob> job_in(const CsvRow& row) {
-    const auto cell = [&](const Column& column) {
-      return Cell{column.header->text, row.cells[column.position], &row.origin, row.delimiter};
-    };
-    const Millis runtime = cell(runtime_).blank() ? -1 : cell(runtime_).time_span(runtime_unit_);
-    if (runtime < 0) return std::nullopt;
-    if (runtime > kLongestDuration)
-      cell(runtime_).refuse("which is over a century", "give the column's unit");
-    const Cell submit = cell(submit_);
-    TraceJob job{
-        .submitted = submit.instant(submit_unit_), .runtime = runtime, .line = row.origin.line};
+  // Nothing for a row that lacks a time.
+  std::optional<TraceJob> job_in(const CsvRow& row, Oddities& oddities) {
+    const Cell runtime = cell(row, runtime_);
+    const Cell submit = cell(row, submit_);
+    TraceJob job{.runtime = runtime.blank() ? -1 : runtime.time_span(runtime_unit_),
+                 .line = row.origin.line};
+    if (job.runtime >= 0) job.submitted = submit.blank() ? -1 : submit.instant(submit_unit_);
+    if (job.runtime < 0 || job.submitted < 0) {
+      ++oddities[job.runtime < 0 ? kNoRuntime : kNoSubmitTime];
+      return std::nullopt;
+    }
+    if (job.runtime > kLongestDuration)
+      runtime.refuse("which is over a century", "give the column's unit");
     if (!dated_) dated_ = submit.is_date();
     if (dated_ != submit.is_date()) {
       submit.refuse("but the column mixes dates and numbers", "write all of it in one way");
     }
-    for (const auto& [resource, column] : resources_) {
-      if (cell(column).blank()) continue;
-      const Quantity amount =
-          cell(column).quantity(column.unit != nullptr ? column.unit->text : "");
-      if (!amount.is_zero()) job.size[resource] = amount;
-    }
-    if (group_) job.group = cell(*group_).text;
+    job.size = size_in(row, oddities);
+    if (group_) job.group = cell(row, *group_).text;
     return job;
   }
 
+  // A spreadsheet counts days from 1900, which puts recent dates in a range of their own.
+  [[nodiscard]] bool may_be_serial_dates(const std::vector<TraceJob>& jobs) const {
+    return submit_.unit == nullptr && !jobs.empty() &&
+           std::ranges::all_of(jobs, [](const TraceJob& job) {
+             return job.submitted > 36'000 * kSecond && job.submitted < 55'000 * kSecond;
+           });
+  }
+
  private:
+  static Cell cell(const CsvRow& row, const Column& column) {
+    return {column.header->text, row.cells[column.position], &row.origin, row.delimiter};
+  }
+
+  ResourceList size_in(const CsvRow& row, Oddities& oddities) const {
+    ResourceList size;
+    for (const auto& [resource, column] : resources_) {
+      if (cell(row, column).blank()) {
+        ++oddities["an empty " + resource + " counts as none"];
+        continue;
+      }
+      const Quantity amount =
+          cell(row, column).quantity(column.unit != nullptr ? column.unit->text : "");
+      if (is_suspiciously_small(resource, amount)) {
+        ++oddities[resource + " is only a few bytes; give its column a unit, such as Mi"];
+      }
+      if (!amount.is_zero()) size[resource] = amount;
+    }
+    return size;
+  }
+
   Column add(const Value& value) {
     Column column{.header = &value, .position = headers_.size()};
     if (value.is_map()) {
@@ -92,15 +118,15 @@ class CsvJobs {
 }  // namespace
 
 void read_csv_trace(std::string_view text, const Value& settings, Trace& trace,
-                    SkippedRows& skipped) {
+                    Oddities& oddities) {
   CsvJobs jobs(settings);
   read_csv(text, trace.file, jobs.headers(), [&](const CsvRow& row) {
-    if (auto job = jobs.job_in(row)) {
-      trace.jobs.push_back(std::move(*job));
-    } else {
-      ++skipped["run time"];
-    }
+    if (auto job = jobs.job_in(row, oddities)) trace.jobs.push_back(std::move(*job));
   });
+  if (jobs.may_be_serial_dates(trace.jobs)) {
+    settings["columns"]["submit"].refuse("whose values could be seconds or a spreadsheet's dates",
+                                         "write {column: NAME, unit: s}, or unit: d for dates");
+  }
 }
 
 }  // namespace muster

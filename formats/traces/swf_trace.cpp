@@ -33,7 +33,7 @@ std::optional<Quantity> cpus_of(const Fields& fields, const Origin& origin) {
 }  // namespace
 
 void read_swf_trace(std::string_view text, const Value& settings, Trace& trace,
-                    SkippedRows& skipped) {
+                    Oddities& oddities) {
   if (const Value* columns = settings.find("columns")) {
     columns->refuse("but SWF has fixed fields", "remove it");
   }
@@ -42,7 +42,8 @@ void read_swf_trace(std::string_view text, const Value& settings, Trace& trace,
   if (trace.split_into.empty()) trace.split_into[std::string(kCpuName)] = Quantity::whole(1);
 
   Origin origin = trace.file;
-  for (const std::string_view line : split(text, '\n')) {
+  for (const std::string_view line :
+       split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
     ++origin.line;
     const Fields fields = words(line.substr(0, line.find(';')));
     if (fields.empty()) continue;
@@ -60,7 +61,8 @@ void read_swf_trace(std::string_view text, const Value& settings, Trace& trace,
     if (job.runtime > kLongestDuration) runtime.refuse("which is over a century", "correct it");
     const auto cpus = cpus_of(fields, origin);
     if (job.runtime < 0 || job.submitted < 0 || !cpus) {
-      ++skipped[job.runtime < 0 ? "run time" : "submit time or size"];
+      const std::string& untimed = job.runtime < 0 ? kNoRuntime : kNoSubmitTime;
+      ++oddities[cpus ? untimed : "skipped for lack of a number of CPUs"];
       continue;
     }
     job.size[std::string(kCpuName)] = *cpus;

@@ -49,10 +49,10 @@ Trace read_trace(const Value& settings, Notes& notes) {
     throw InputError(trace.file, "this is UTF-16 or binary, not UTF-8 text",
                      "save it as CSV UTF-8");
   }
-  SkippedRows skipped;
-  read(text, settings, trace, skipped);
-  for (const auto& [lack, rows] : skipped) {
-    notes.warn(trace.file, fmt::format("skipped {} with no {}", counted(rows, "row"), lack));
+  Oddities oddities;
+  read(text, settings, trace, oddities);
+  for (const auto& [oddity, rows] : oddities) {
+    notes.warn(trace.file, fmt::format("{}: {}", oddity, counted(rows, "row")));
   }
   if (trace.jobs.empty()) {
     throw InputError(trace.file, "the trace has no job with a run time",

@@ -33,8 +33,37 @@ constexpr std::array<std::string_view, 13> kNotModelled = {
     "spark.submit.deployMode",
 };
 
+// Spark accepts any key, so a slip in one of these would pass unseen.
+std::vector<std::string> keys_that_shape_pods() {
+  std::vector<std::string> keys = {"spark.executor.instances",
+                                   "spark.executor.pyspark.memory",
+                                   "spark.memory.offHeap.enabled",
+                                   "spark.memory.offHeap.size",
+                                   "spark.dynamicAllocation.enabled",
+                                   "spark.kubernetes.memoryOverheadFactor",
+                                   "spark.kubernetes.scheduler.name",
+                                   std::string(kEnablePodGroup),
+                                   std::string(kMinCpu),
+                                   std::string(kMinMemory)};
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    for (const char* setting :
+         {"cores", "memory", "memoryOverhead", "memoryOverheadFactor", "minMemoryOverhead"}) {
+      keys.push_back(fmt::format("spark.{}.{}", role, setting));
+    }
+    for (const char* setting :
+         {"request.cores", "limit.cores", "podTemplateFile", "scheduler.name"}) {
+      keys.push_back(fmt::format("spark.kubernetes.{}.{}", role, setting));
+    }
+  }
+  return keys;
+}
+
 void warn_of_unmodelled(const SparkConf& conf, Notes& notes) {
+  const std::vector<std::string> known = keys_that_shape_pods();
   for (const auto& [key, entry] : conf.entries()) {
+    if (const auto meant = slip_for(key, known)) {
+      notes.warn(entry.origin, fmt::format("Spark ignores {}; did you mean {}?", key, *meant));
+    }
     if (key == "spark.submit.deployMode" && entry.value == "cluster") continue;
     for (const std::string_view prefix : kNotModelled) {
       if (key.starts_with(prefix)) notes.warn(entry.origin, key + " is not modelled");

@@ -1,8 +1,21 @@
 #include "scheduler/fifo/fifo_scheduler.hpp"
 
+#include <algorithm>
+
 #include "scheduler/transaction.hpp"
 
 namespace muster::fifo {
+
+std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group) {
+  std::vector<PodId> pods = cluster[group].pods;
+  std::erase_if(pods, [&](PodId pod) { return cluster[pod].phase != PodPhase::kPending; });
+  if (cluster[group].tallies.size() < 2) return pods;
+  const Amounts& total = cluster.nodes().total_allocatable();
+  std::ranges::stable_sort(pods, std::greater(), [&](PodId pod) {
+    return (cluster.class_of(pod).request.cast<double>() / total.max(1).cast<double>()).sum();
+  });
+  return pods;
+}
 
 FifoScheduler::FifoScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster),
@@ -44,8 +57,7 @@ bool FifoScheduler::serve(GroupId id, Turn& turn) {
   const int minimum = cluster_->spec_of(id).min_member;
   int within_reach = group.held + group.pending;
   Transaction trial(*cluster_);
-  for (const PodId pod : group.pods) {
-    if ((*cluster_)[pod].phase != PodPhase::kPending) continue;
+  for (const PodId pod : pods_to_place(*cluster_, id)) {
     const ClassId cls = (*cluster_)[pod].cls;
     if (const auto node = index_.best_node(cls)) {
       trial.place(pod, *node);

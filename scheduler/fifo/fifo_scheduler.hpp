@@ -10,6 +10,9 @@
 
 namespace muster::fifo {
 
+// The group's pending pods, the largest first so that small ones cannot take the only room for it.
+[[nodiscard]] std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group);
+
 // An ideal baseline: whole gangs, strictly in order of arrival, with no delay. Nothing overtakes a
 // gang that is short of its minimum. Nodes are chosen as kube-scheduler would.
 class FifoScheduler final : public Scheduler {

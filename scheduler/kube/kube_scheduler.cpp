@@ -22,12 +22,26 @@ Millis KubeScheduler::next_turn(Millis now) const {
 }
 
 void KubeScheduler::take_turn(Turn& turn) {
-  cluster_->inbox(id_).read_pods([&](PodRef pod) { queue_.add(pod); });
+  newcomers_.clear();
+  cluster_->inbox(id_).read_pods([&](PodRef pod) {
+    queue_.add(pod);
+    newcomers_.push_back(pod);
+  });
   while (true) {
     if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief()) queue_.wake_all();
     const auto pod = queue_.front();
-    if (!pod) return;
+    if (!pod) break;
     attempt(*pod, turn);
+  }
+  tell_newcomers_why(turn);
+}
+
+// A pod behind another of its class was never tried, and waits for the same reason.
+void KubeScheduler::tell_newcomers_why(Turn& turn) {
+  for (const PodRef each : newcomers_) {
+    const Pod& pod = (*cluster_)[each.id];
+    if (!cluster_->is(each, PodPhase::kPending) || pod.nominated != kNo<NodeId>) continue;
+    turn.refused.push_back({pod.owner.job, last_refusal_.grown_to(pod.cls)});
   }
 }
 
@@ -46,7 +60,7 @@ void KubeScheduler::attempt(PodId pod, Turn& turn) {
   } else if (const auto preemption = preemption_.find(cls)) {
     preempt(pod, *preemption, turn);
   } else {
-    refuse(pod, diagnosis_.why_no_node(cls), turn);
+    refuse(pod, last_refusal_.grown_to(cls) = diagnosis_.why_no_node(cls), turn);
   }
 }
 

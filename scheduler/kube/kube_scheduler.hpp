@@ -24,6 +24,8 @@ class KubeScheduler final : public Scheduler {
   void refuse(PodId pod, Refusal why, Turn& turn);
   void preempt(PodId pod, const Preemption& preemption, Turn& turn);
 
+  void tell_newcomers_why(Turn& turn);
+
   [[nodiscard]] std::optional<NodeId> node_for(PodId pod);
   [[nodiscard]] bool may_use_nominated_node(PodId pod);
   [[nodiscard]] bool awaits_victims(PodId pod);
@@ -37,6 +39,8 @@ class KubeScheduler final : public Scheduler {
   Diagnosis diagnosis_;
   PodQueue queue_;
   std::uint64_t relief_seen_ = 0;
+  std::vector<PodRef> newcomers_;
+  IdVector<ClassId, Refusal> last_refusal_;
 };
 
 }  // namespace muster::kube

@@ -17,6 +17,7 @@ Session::Session(Cluster& cluster, SchedulerId scheduler)
 
 void Session::open(const Ledger& ledger, Turn& turn) {
   turn_ = &turn;
+  refusals_.clear();
   queues_.open(ledger);
 }
 
@@ -37,6 +38,21 @@ std::optional<Session::Spot> Session::find_spot(ClassId id) {
   }
   const auto node = best_of(std::move(later), policy_.weights(cls), *cluster_);
   return node ? std::optional(Spot{*node, false}) : std::nullopt;
+}
+
+void Session::refuse(GroupId id, Refusal why) {
+  const Group& group = (*cluster_)[id];
+  turn_->refused.push_back({group.job, why});
+  refusals_[{group.spec, group.phase == GroupPhase::kPending}] = why;
+}
+
+void Session::refuse_like_its_peers(GroupId id) {
+  const Group& group = (*cluster_)[id];
+  const bool at_gate = group.phase == GroupPhase::kPending;
+  const auto peer = refusals_.find({group.spec, at_gate});
+  if (peer != refusals_.end() && (at_gate || group.pending > 0)) {
+    turn_->refused.push_back({group.job, peer->second});
+  }
 }
 
 void Session::hold(Transaction trial) {

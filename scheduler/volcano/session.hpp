@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -36,9 +37,9 @@ class Session {
   [[nodiscard]] std::optional<NodeId> find_node_now(ClassId cls) { return index_.best_node(cls); }
   [[nodiscard]] Refusal why_no_node(ClassId cls) { return diagnosis_.why_no_node(cls); }
 
-  void refuse(GroupId group, Refusal why) {
-    turn_->refused.push_back({(*cluster_)[group].job, why});
-  }
+  void refuse(GroupId group, Refusal why);
+  // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
+  void refuse_like_its_peers(GroupId group);
   // Keeps the trial's room from other jobs until the cycle closes.
   void hold(Transaction trial);
 
@@ -64,6 +65,8 @@ class Session {
   JobWalk walk_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
+  // In this cycle, by spec and by whether the group was at the gate.
+  std::map<std::pair<GroupSpecId, bool>, Refusal> refusals_;
 };
 
 }  // namespace muster::volcano

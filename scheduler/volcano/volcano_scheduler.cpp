@@ -35,6 +35,7 @@ void VolcanoScheduler::take_turn(Turn& turn) {
   read_inbox(turn);
   allocate_.run(to_allocate_);
   backfill(session_, to_backfill_);
+  for (const GroupId group : heard_of_) session_.refuse_like_its_peers(group);
   session_.close();
   update_phases(turn);
 }

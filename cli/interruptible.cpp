@@ -1,0 +1,33 @@
+#include "cli/interruptible.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace muster {
+namespace {
+
+// A signal handler has nowhere else to write.
+std::atomic<int> signal_received = 0;
+
+// A second signal ends the program.
+void note_signal(int signal) {
+  signal_received = signal;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+Interruptible::Interruptible()
+    : on_interrupt_(std::signal(SIGINT, note_signal)),
+      on_terminate_(std::signal(SIGTERM, note_signal)) {}
+
+Interruptible::~Interruptible() {
+  std::signal(SIGINT, on_interrupt_);
+  std::signal(SIGTERM, on_terminate_);
+}
+
+void Interruptible::check() {
+  if (const int signal = signal_received.exchange(0)) throw Interrupted{signal};
+}
+
+}  // namespace muster

@@ -1,0 +1,109 @@
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include "formats/files.hpp"
+#include "formats/inputs.hpp"
+#include "formats/json.hpp"
+#include "formats/yaml.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/files.hpp"
+
+namespace muster::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+std::vector<Value> yaml(const std::string& text) { return parse_yaml(text, Origin::of("f")); }
+
+TEST(Yaml, ResolvesAnchorsAndMergeKeysAndSkipsEmptyDocuments) {
+  const auto documents =
+      yaml("---\n# nothing\n---\na: &a {x: 1, y: 2}\nb: {<<: [*a, {x: 9, z: 4}], y: 3}\n");
+  ASSERT_EQ(documents.size(), 1);
+  const Value& merged = documents[0]["b"];
+  EXPECT_EQ(merged["x"].text + merged["y"].text + merged["z"].text, "134");
+  EXPECT_EQ(merged.origin.text(), "f:5");
+}
+
+TEST(Yaml, ReadsWhatWindowsSaves) {
+  EXPECT_EQ(yaml("\xEF\xBB\xBF"
+                 "a: 1\r\nb: 2\r\n")
+                .at(0)["a"]
+                .text,
+            "1");
+  EXPECT_EQ(yaml(std::string("\xFF\xFE"
+                             "a\0:\0 \0"
+                             "7\0\r\0\n\0",
+                             14))
+                .at(0)["a"]
+                .text,
+            "7");
+}
+
+TEST(Yaml, RefusesWhatItsLibraryWouldMisreadOrHangOn) {
+  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n";
+  for (int level = 1; level < 12; ++level) {
+    bomb += "a" + std::to_string(level) + ": &a" + std::to_string(level) + " [";
+    for (int copy = 0; copy < 9; ++copy) bomb += "*a" + std::to_string(level - 1) + ", ";
+    bomb += "]\n";
+  }
+  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
+           {"a: 1\nb: 2\na: 3\n", "f:3: the key \"a\" is already on line 1"},
+           {"a: 1\nb: \"open\nc: 3\n", "f:2: a quotation mark"},
+           {",\n", "f:1: this is not YAML"},
+           {"a: &a [*a]\n", "f:1: this alias is inside its own anchor"},
+           {"a: {{ .Values.x }}\n", "f:1: a key is missing"},
+           {"a: [1,\nb: 2\n", "f:2: this is not YAML"},
+           {std::string(500, '[') + std::string(500, ']'), "f:1: nesting"},
+           {bomb, "f:7: aliases expand"}}) {
+    EXPECT_THAT(error_of([&, &input = text] { return yaml(input); }), StartsWith(message));
+  }
+}
+
+TEST(Json, KeepsLinesAndTheSpellingOfNumbers) {
+  const auto documents = parse_json("{\"a\":\n [1.50\n, true]}\n{\"b\": 2}\n", Origin::of("f"));
+  ASSERT_EQ(documents.size(), 2);
+  EXPECT_EQ(documents[0]["a"].items.at(0).text, "1.50");
+  EXPECT_EQ(documents[0]["a"].items.at(0).origin.line, 2);
+  EXPECT_EQ(documents[1]["b"].origin.line, 4);
+  EXPECT_THAT(error_of([] { return parse_json("{\"a\": 1,\n}", Origin::of("f")); }),
+              StartsWith("f:2: this is not JSON"));
+}
+
+std::string node_named(const std::string& name) {
+  return R"({"metadata": {"name": ")" + name + R"("}, "status": {"capacity": {"cpu": "4"}}})";
+}
+
+TEST(Inputs, ComeFromFoldersListsAndIncludesAndCountOnce) {
+  TempFolder folder;
+  folder.write("in/s.yaml",
+               "apiVersion: muster/v1\nkind: Scenario\ninclude: [nodes.json, ../more.yml]\n");
+  folder.write("in/nodes.json", R"({"items": [)" + node_named("a") + "," + node_named("b") +
+                                    R"(], "kind": "NodeList"})");
+  folder.write("in/notes.txt", "not YAML: [");
+  folder.write("more.yml",
+               "kind: List\nitems: [{kind: Service}, {kind: Service}, {kind: LimitRange}]");
+
+  const Scenario scenario = Inputs::read({folder.path("in")}).scenario();
+
+  EXPECT_EQ(scenario.name, "s");
+  ASSERT_EQ(scenario.pools.size(), 2);
+  EXPECT_EQ(describe(scenario.pools[1].allocatable), "cpu 4, pods 110");
+  EXPECT_EQ(scenario.skipped.at("Service"), 2);
+}
+
+TEST(Files, AreUnpackedIfGzippedAndRefusedIfCutShort) {
+  TempFolder folder;
+  gzFile file = gzopen(folder.path("a.gz").c_str(), "wb");
+  gzputs(file, "some text that is packed");
+  gzclose(file);
+  EXPECT_EQ(read_file(folder.path("a.gz"), {}), "some text that is packed");
+
+  const std::string cut = folder.write("cut.gz", folder.read("a.gz").substr(0, 20));
+  EXPECT_THAT(error_of([&] { return read_file(cut, {}); }), HasSubstr("damaged"));
+  EXPECT_THAT(error_of([&] { return read_file(folder.path("no"), Origin::of("s", 4)); }),
+              testing::AllOf(StartsWith("s:4: "), HasSubstr("No such file")));
+}
+
+}  // namespace
+}  // namespace muster::test

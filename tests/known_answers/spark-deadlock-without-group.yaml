@@ -1,0 +1,14 @@
+# The jobs of spark-deadlock under Volcano. Spark computes no minimum by itself, so naming a gang scheduler is
+# no cure.
+apiVersion: muster/v1
+kind: Scenario
+name: spark-deadlock-without-group
+scheduler: volcano
+nodePools:
+  - {name: small, count: 1, allocatable: {cpu: 3200m, memory: 16Gi}}
+workloads:
+  - name: etl
+    arrivals: {at: [0s, 0s]}
+    runtime: 10m
+    spark:
+      conf: {spark.driver.cores: 1, spark.executor.cores: 2, spark.executor.instances: 1}

@@ -1,0 +1,27 @@
+#include "report/escaping.hpp"
+
+#include <gtest/gtest.h>
+
+#include "report/text_table.hpp"
+
+namespace muster {
+namespace {
+
+TEST(Escaping, KeepsNamesAsText) {
+  EXPECT_EQ(for_terminal("a\x1b[2J\n\xC2\x9Bé"), "a\\x1b[2J\\x0a\\x9bé");
+  EXPECT_EQ(for_csv("plain-1"), "plain-1");
+  EXPECT_EQ(for_csv("=cmd|x"), "'=cmd|x");
+  EXPECT_EQ(for_csv("a,\"b\""), R"("a,""b""")");
+  EXPECT_EQ(for_json("a\"\n\xFF"), "\"a\\\"\\n\xEF\xBF\xBD\"");
+}
+
+TEST(TextTable, AlignsByCharactersAndSetsNumbersRight) {
+  TextTable table(1);
+  table.add({"café", show_number(1234567)});
+  table.add({"a", show_money(1000)});
+  table.add({"b", show_percent(0.001)});
+  EXPECT_EQ(table.text(), "café  1,234,567\na      1,000.00\nb           <1%\n");
+}
+
+}  // namespace
+}  // namespace muster

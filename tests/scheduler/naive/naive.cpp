@@ -1,0 +1,33 @@
+#include "tests/scheduler/naive/naive.hpp"
+
+#include "scheduler/node_scan.hpp"
+#include "scheduler/registry.hpp"
+
+namespace muster::naive {
+
+std::unique_ptr<Scheduler> make(Cluster& cluster, SchedulerId id) {
+  const std::string_view name = scheduler_kind(id).name;
+  if (name == "kube") return make_kube(cluster, id);
+  return name == "volcano" ? make_volcano(cluster, id) : make_fifo(cluster, id);
+}
+
+Eligibility eligibility_on(NodeId node, const PodClass& cls, const Cluster& cluster) {
+  const KindId kind = cluster.nodes().kind_of(node);
+  if (kind == NodeTable::kVacant) return {.refusal = Reason::kNoNodes};
+  return eligibility(cls.pod->constraints, cluster.nodes().kinds()[kind]);
+}
+
+std::optional<NodeId> best_node(const PodClass& cls, const NodePolicy& policy,
+                                const Cluster& cluster) {
+  std::vector<RatedNode> feasible;
+  for (const NodeId node : cluster.nodes().slots()) {
+    Score score = kNoFit;
+    policy.rate(cls, {&node, 1}, {&score, 1});
+    if (score == kNoFit) continue;
+    const Eligibility verdict = eligibility_on(node, cls, cluster);
+    if (verdict.allowed()) feasible.push_back({node, verdict.preference, score});
+  }
+  return best_of(feasible, policy.weights(cls), cluster);
+}
+
+}  // namespace muster::naive

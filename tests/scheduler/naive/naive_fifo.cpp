@@ -1,0 +1,43 @@
+#include <algorithm>
+
+#include "scheduler/fifo/fifo_scheduler.hpp"
+#include "scheduler/kube/kube_policy.hpp"
+#include "scheduler/transaction.hpp"
+#include "tests/scheduler/naive/naive.hpp"
+
+namespace muster::naive {
+namespace {
+
+class Fifo final : public Restless {
+ public:
+  using Restless::Restless;
+
+ private:
+  void decide(Turn& turn) override {
+    std::vector<GroupId> groups;
+    for (const GroupId group : cluster->groups().ids()) {
+      if ((*cluster)[group].exists() && cluster->spec_of(group).scheduler == id)
+        groups.push_back(group);
+    }
+    std::ranges::sort(groups, {},
+                      [&](GroupId group) { return (*cluster)[group].seniority.arrival; });
+    for (const GroupId group : groups) {
+      if ((*cluster)[group].pending == 0) continue;
+      Transaction trial(*cluster);
+      for (const PodId pod : fifo::pods_to_place(*cluster, group)) {
+        const auto node = best_node(cluster->class_of(pod), kube::KubePolicy(*cluster), *cluster);
+        if (node) trial.place(pod, *node);
+      }
+      if ((*cluster)[group].held < cluster->spec_of(group).min_member) return;
+      trial.commit(turn);
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_fifo(Cluster& cluster, SchedulerId id) {
+  return std::make_unique<Fifo>(cluster, id);
+}
+
+}  // namespace muster::naive

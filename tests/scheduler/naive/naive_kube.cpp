@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <map>
+
+#include "scheduler/kube/preemption.hpp"
+#include "scheduler/transaction.hpp"
+#include "tests/scheduler/naive/naive.hpp"
+
+namespace muster::naive {
+namespace {
+
+class Kube final : public Restless {
+ public:
+  using Restless::Restless;
+
+ private:
+  // After any change, starts again from the most important pod.
+  void decide(Turn& turn) override {
+    std::uint64_t before = 0;
+    do {
+      before = cluster->revision();
+      for (const PodId pod : pending()) {
+        attempt(pod, turn);
+        if (cluster->revision() != before) break;
+      }
+    } while (cluster->revision() != before);
+  }
+
+  [[nodiscard]] std::int64_t priority(PodId pod) const { return cluster->class_of(pod).priority; }
+
+  [[nodiscard]] std::vector<PodId> pending() const {
+    std::vector<PodId> pods;
+    for (const PodId pod : cluster->pods().ids()) {
+      if ((*cluster)[pod].phase == PodPhase::kPending && cluster->class_of(pod).scheduler == id) {
+        pods.push_back(pod);
+      }
+    }
+    std::ranges::sort(
+        pods, {}, [&](PodId pod) { return std::pair(-priority(pod), (*cluster)[pod].sequence); });
+    return pods;
+  }
+
+  void attempt(PodId pod, Turn& turn) {
+    const PodClass& cls = cluster->class_of(pod);
+    const NodeId nominated = (*cluster)[pod].nominated;
+    const bool usable =
+        nominated != kNo<NodeId> && eligibility_on(nominated, cls, *cluster).allowed();
+    const auto node =
+        usable && policy_.fits(nominated, cls, pod) ? nominated : best_node(cls, policy_, *cluster);
+    const auto is_leaving_lesser = [&](PodId other) {
+      return !(*cluster)[other].held() && priority(other) < priority(pod);
+    };
+    if (!node && usable && std::ranges::any_of(cluster->pods_on(nominated), is_leaving_lesser))
+      return;
+    if (nominated != kNo<NodeId>) cluster->nominate(pod, kNo<NodeId>);
+    if (node) {
+      Transaction binding(*cluster);
+      binding.place(pod, *node);
+      binding.commit(turn);
+    } else if (cls.may_preempt) {
+      preempt(pod, turn);
+    }
+  }
+
+  void preempt(PodId pod, Turn& turn) {
+    const PodClass& cls = cluster->class_of(pod);
+    std::map<kube::Harm, std::vector<NodeId>> candidates;
+    for (const NodeId node : cluster->nodes().slots()) {
+      const auto victims = kube::victims_on(node, cls, *cluster, policy_);
+      if (victims.empty() || !eligibility_on(node, cls, *cluster).allowed()) continue;
+      candidates[kube::harm_of(victims, *cluster)].push_back(node);
+    }
+    if (candidates.empty()) return;
+    const std::vector<NodeId>& tied = candidates.begin()->second;
+    const NodeId node = tied[cluster->break_tie(tied.size())];
+    for (const PodId victim : kube::victims_on(node, cls, *cluster, policy_)) {
+      if (!(*cluster)[victim].held()) continue;
+      cluster->terminate_pod(victim);
+      turn.evictions.push_back({victim, pod});
+    }
+    for (const PodId other : pending()) {
+      if ((*cluster)[other].nominated == node && priority(other) < priority(pod)) {
+        cluster->nominate(other, kNo<NodeId>);
+      }
+    }
+    cluster->nominate(pod, node);
+  }
+
+  kube::KubePolicy policy_{*cluster};
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_kube(Cluster& cluster, SchedulerId id) {
+  return std::make_unique<Kube>(cluster, id);
+}
+
+}  // namespace muster::naive

@@ -1,0 +1,128 @@
+#include "tests/support/random_scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "models/random.hpp"
+#include "tests/support/play.hpp"
+
+namespace muster::test {
+namespace {
+
+// Each draw is a statement of its own, since the order in which arguments are evaluated differs
+// between compilers and a seed must mean one scenario.
+class Author {
+ public:
+  explicit Author(std::uint64_t seed) : random_(seed) {}
+
+  std::string write() {
+    text_ = "horizon: 15m\ndrain: 0s\n";
+    add("scheduler: {}\n", {"kube", "kube", "volcano", "volcano", "volcano", "fifo"});
+    add("timing: {{podStartup: {}, ", {"0s", "0s", "3s", "2500ms"});
+    add("podShutdown: {}}}\nnodePools:\n", {"0s", "0s", "4s", "20s"});
+    for (int pool = between(1, 4); pool > 0; --pool) write_pool(pool);
+    text_ += "workloads:\n";
+    for (int workload = between(2, 6); workload > 0; --workload) write_workload(workload);
+    text_ += priority_classes() + queue("a", "weight: 3");
+    return text_ + queue("b", pick({"", "capability: {cpu: 12}", "guarantee: {resource: {cpu: 4}}",
+                                    "priority: 1"}));
+  }
+
+ private:
+  int between(int least, int most) {
+    return least + static_cast<int>(random_() % (most - least + 1));
+  }
+  bool one_in(int chances) { return between(1, chances) == 1; }
+  std::string pick(const Texts& choices) { return choices[random_() % choices.size()]; }
+
+  void add(std::string_view pattern, const Texts& choices) {
+    text_ += fmt::format(fmt::runtime(pattern), pick(choices));
+  }
+  void sometimes(int chances, std::string_view pattern, const Texts& choices) {
+    if (one_in(chances)) add(pattern, choices);
+  }
+
+  void write_pool(int number) {
+    text_ += fmt::format("- {{name: p{}, ", number);
+    add("count: {}, ", {"1", "2", "3", "5", "18"});
+    add("allocatable: {{cpu: {}, ", {"4", "7500m", "16"});
+    sometimes(3, "nvidia.com/gpu: {}, ", {"2", "8"});
+    sometimes(4, "pods: {}, ", {"3", "6"});
+    add("memory: {}}}, ", {"16Gi", "30000Mi", "64Gi"});
+    add("labels: {{zone: {}}}, ", {"a", "b"});
+    sometimes(2, "taints: [{{key: t, effect: {}}}], ",
+              {"NoSchedule", "PreferNoSchedule", "NoExecute"});
+    if (one_in(2)) {
+      add("provisionDelay: {}, ", {"0s", "20s"});
+      add("spot: {{lifetime: {{exponential: 12m}}, notice: {}}}", {"0s", "15s"});
+    }
+    text_ += "}\n";
+  }
+
+  void write_constraints() {
+    sometimes(2, "tolerations: [{{key: t, operator: Exists{}}}], ",
+              {"", "", "", ", effect: NoExecute, tolerationSeconds: 70"});
+    sometimes(6, "nodeSelector: {{zone: {}}}, ", {"a", "b"});
+    sometimes(
+        4,
+        "affinity: {{nodeAffinity: {{preferredDuringSchedulingIgnoredDuringExecution: [{{weight: "
+        "7, "
+        "preference: {{matchExpressions: [{{key: zone, operator: In, values: [{}]}}]}}}}]}}}}, ",
+        {"a", "b"});
+  }
+
+  void write_gang() {
+    text_ += "  gang: {roles: [";
+    int pods = 0;
+    for (int role = between(1, 3); role > 0; --role) {
+      const int replicas = between(1, 4);
+      pods += replicas;
+      text_ += fmt::format("{{name: r{}, replicas: {}, ", role, replicas);
+      write_constraints();
+      sometimes(10, "priorityClassName: {}, ", {"low", "high"});
+      add("requests: {{{}}}}}, ",
+          {"cpu: 1, memory: 2Gi", "cpu: 2", "cpu: 3500m, memory: 5Gi", "cpu: 4, memory: 12Gi",
+           "cpu: 7", "cpu: 1, nvidia.com/gpu: 2", "cpu: 500m, memory: 9Gi", ""});
+    }
+    text_ += fmt::format("], minMember: {}}}\n", one_in(3) ? between(1, pods) : pods);
+  }
+
+  void write_spark() {
+    add("  spark: {{conf: {{spark.executor.instances: {}, ", {"1", "3", "6"});
+    sometimes(6, "spark.kubernetes.executor.scheduler.name: {}, ", {"kube"});
+    add("spark.executor.cores: {}}}, ", {"1", "3", "4"});
+    add("{}}}\n", {"", "minResources: auto", "minResources: {cpu: 3}"});
+  }
+
+  void write_workload(int number) {
+    text_ += fmt::format("- name: w{}\n", number);
+    add("  arrivals: {{{}}}\n",
+        {"poisson: 40/h", "poisson: 150/h", "every: 60s", "at: [0s, 0s, 0s, 0s, 5m, 5m]"});
+    add("  runtime: {}\n", {"60s", "{exponential: 2m}", "{uniform: {min: 0s, max: 5m}}"});
+    add("  retries: {}\n", {"0", "2", "9"});
+    sometimes(2, "  priorityClassName: {}\n", {"low", "mid", "high", "polite"});
+    sometimes(2, "  queue: {}\n", {"a", "b"});
+    sometimes(5, "  timeout: {}\n", {"90s", "5m"});
+    sometimes(6, "  maxConcurrent: {}\n", {"1", "3"});
+    sometimes(4, "  checkpoint: {{every: 30s, cost: {}}}\n", {"0s", "5s"});
+    sometimes(5, "  retryDelay: {}\n", {"7s"});
+    if (one_in(3)) {
+      write_spark();
+    } else if (one_in(5)) {
+      const std::string role = "schedulerName: " + pick({"kube", "volcano", "fifo"});
+      text_ += "  " + gang(between(1, 5), "cpu: 2, memory: 3Gi", role) + "\n";
+    } else {
+      write_gang();
+    }
+  }
+
+  RandomStream random_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string random_scenario(std::uint64_t seed) { return Author(seed).write(); }
+
+}  // namespace muster::test

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace muster::test {
+
+// A small, crowded scenario body for Play: mixed pools, taints, spot, priorities, queues, gangs of
+// several roles, Spark, and one or more schedulers. It ends at its horizon.
+[[nodiscard]] std::string random_scenario(std::uint64_t seed);
+
+}  // namespace muster::test
