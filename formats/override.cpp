@@ -68,6 +68,7 @@ class Editor {
       return;
     }
     std::vector<std::string> names;
+    names.reserve(parent.items.size());
     for (const Value& entry : parent.items) names.push_back(name_within(parent, entry));
     miss(parent.key.empty() ? "the document" : parent.key, step, std::move(names));
   }

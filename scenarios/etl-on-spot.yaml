@@ -1,7 +1,7 @@
 # Do the ETL jobs keep their deadline with executors on spot nodes?
 #
 # Drivers stay on demand. To see what happens when they may use spot too:
-#   muster run scenarios/etl-on-spot.yaml --runs 20 --set 'overlays[0].match.role=*'
+#   muster run scenarios/etl-on-spot.yaml --runs 20 --set 'overlays[0].match=null'
 apiVersion: muster/v1
 kind: Scenario
 name: etl-on-spot

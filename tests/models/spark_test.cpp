@@ -30,9 +30,9 @@ void expect_as_recorded(const PodTemplate& pod, const json& recorded) {
   EXPECT_EQ(describe(requests_of(pod)), describe(requests));
   EXPECT_EQ(json(pod.constraints.node_selector), recorded["nodeSelector"]);
   EXPECT_EQ(pod.constraints.tolerations.size(), recorded["tolerations"].size());
-  EXPECT_EQ(pod.scheduler_name.empty() ? "default-scheduler" : pod.scheduler_name,
+  EXPECT_EQ(json(pod.scheduler_name.empty() ? "default-scheduler" : pod.scheduler_name),
             recorded["schedulerName"]);
-  EXPECT_EQ(pod.priority_class_name, recorded["priorityClassName"]);
+  EXPECT_EQ(json(pod.priority_class_name), recorded["priorityClassName"]);
 }
 
 TEST(Spark, BuildsThePodsThatRealSparkBuiltAndRefusesWhatItRefused) {
