@@ -23,6 +23,7 @@ struct CommonFlags {
   std::vector<std::string> inputs;
   std::vector<std::string> overrides;
   std::string format = "table";
+  std::int64_t seed = 1;
 
   [[nodiscard]] bool json() const { return format == "json"; }
   // Reads the inputs, and applies --set.

@@ -10,7 +10,9 @@
 #include <limits>
 #include <map>
 
+#include "cli/explain.hpp"
 #include "cli/interruptible.hpp"
+#include "cli/place.hpp"
 #include "cli/run.hpp"
 #include "models/limits.hpp"
 #include "models/maps.hpp"
@@ -50,12 +52,12 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   command.add_option("--set", flags.overrides, "Replace a setting, as in nodePools.spot.count=8")
       ->allow_extra_args(false)
       ->type_name("PATH=VALUE");
+  add_integer(command, "--seed", flags.seed, 0, std::numeric_limits<std::int64_t>::max(),
+              "Decides random draws and ties (default 1)");
   return command;
 }
 
 void add_run_flags(CLI::App& command, RunFlags& flags) {
-  add_integer(command, "--seed", flags.seed, 0, std::numeric_limits<std::int64_t>::max(),
-              "The first run's seed (default 1)");
   add_integer(command, "--runs", flags.runs, 1, limits::kRuns,
               "Repeat with the seeds that follow, and give 95% intervals");
   add_integer(command, "--threads", flags.threads, 1, 4096,
@@ -67,6 +69,13 @@ void add_run_flags(CLI::App& command, RunFlags& flags) {
       ->type_name("DIR");
 }
 
+void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
+  command.add_option("--pod", flags.pod, "The pod to explain")->type_name("NAMESPACE/NAME");
+  command.add_option("--job", flags.job, "A job or PodGroup; or a workload, for a new job of it")
+      ->type_name("NAME");
+  command.add_option("--at", flags.at, "Run the scenario up to this time first")->type_name("TIME");
+}
+
 ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& console) {
   CLI::App app("Simulates gang scheduling on a Kubernetes batch cluster.", "muster");
   app.set_version_flag("--version", "muster " MUSTER_VERSION);
@@ -76,6 +85,12 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
   Commands commands;
   add_run_flags(add_command(app, "run", "What happens to these jobs on these nodes?", common), run);
   commands["run"] = [&] { return run_command(common, run, console); };
+  ExplainFlags explain;
+  add_explain_flags(
+      add_command(app, "explain", "Where would this go, or why does it wait?", common), explain);
+  commands["explain"] = [&] { return explain_command(common, explain, console); };
+  add_command(app, "place", "What would the schedulers make of this snapshot?", common);
+  commands["place"] = [&] { return place_command(common, console); };
 
   if (!arguments.empty() && !arguments.front().starts_with('-') &&
       !commands.contains(arguments.front())) {

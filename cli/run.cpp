@@ -16,20 +16,16 @@
 namespace muster {
 namespace {
 
-Summary simulate_all(const Blueprint& blueprint, const RunFlags& flags,
-                     std::vector<Observer*> observers, const Console& console) {
+Summary simulate_all(const Blueprint& blueprint, TrialOptions options, const Console& console) {
   ProgressBar bar(console);
-  return run_trials(blueprint, {.seed = static_cast<std::uint64_t>(flags.seed),
-                                .runs = static_cast<int>(flags.runs),
-                                .threads = static_cast<int>(flags.threads),
-                                .observers = std::move(observers),
-                                .progress = [&](double share) {
-                                  Interruptible::check();
-                                  bar.show(share);
-                                }});
+  options.progress = [&](double share) {
+    Interruptible::check();
+    bar.show(share);
+  };
+  return run_trials(blueprint, options);
 }
 
-Summary simulate_into(const std::string& path, const Blueprint& blueprint, const RunFlags& flags,
+Summary simulate_into(const std::string& path, const Blueprint& blueprint, TrialOptions options,
                       const Console& console) {
   const Interruptible interruptible;
   OutputFolder folder(path);
@@ -37,7 +33,8 @@ Summary simulate_into(const std::string& path, const Blueprint& blueprint, const
   PodLog pods(folder.open("pods.csv"), blueprint);
   EventLog events(folder.open("events.jsonl"), blueprint);
   std::ostream& summary_file = folder.open("summary.json");
-  Summary summary = simulate_all(blueprint, flags, {&jobs, &pods, &events}, console);
+  options.observers = {&jobs, &pods, &events};
+  Summary summary = simulate_all(blueprint, std::move(options), console);
   summary_file << run_json(summary);
   folder.commit();
   return summary;
@@ -48,8 +45,11 @@ Summary simulate_into(const std::string& path, const Blueprint& blueprint, const
 ExitStatus run_command(const CommonFlags& common, const RunFlags& flags, const Console& console) {
   const Blueprint blueprint(common.read_scenario());
   static_cast<void>(judge(Summary(blueprint)));
-  const Summary summary = flags.out ? simulate_into(*flags.out, blueprint, flags, console)
-                                    : simulate_all(blueprint, flags, {}, console);
+  const TrialOptions options{.seed = static_cast<std::uint64_t>(common.seed),
+                             .runs = static_cast<int>(flags.runs),
+                             .threads = static_cast<int>(flags.threads)};
+  const Summary summary = flags.out ? simulate_into(*flags.out, blueprint, options, console)
+                                    : simulate_all(blueprint, options, console);
   *console.err << warnings_text(summary.warnings());
   *console.out << (common.json() ? run_json(summary) : run_text(summary));
   return std::ranges::all_of(judge(summary), &Verdict::met) ? ExitStatus::kAnswered

@@ -9,7 +9,6 @@
 namespace muster {
 
 struct RunFlags {
-  std::int64_t seed = 1;
   std::int64_t runs = 1;
   std::int64_t threads = 0;
   std::optional<std::string> out;

@@ -59,6 +59,7 @@ void Inputs::add_document(Value document, const std::string& implied_kind) {
     static_cast<void>(items->list());
     add_document(std::move(*items), kind.substr(0, kind.size() - 4));
   } else if (!is_scenario(document)) {
+    unfold_configuration(document);
     objects_.push_back(std::move(document));
   } else if (scenario_) {
     throw InputError(document.origin, "there is already a Scenario at " + scenario_->origin.text(),
@@ -88,6 +89,7 @@ Scenario Inputs::scenario(std::span<const Override> overrides) const {
   if (scenario_) check_scenario_version(settings);
   read_scenario(settings, scenario);
   read_objects(changed ? changed->objects_ : objects_, scenario);
+  read_overlays(settings, scenario);
   return scenario;
 }
 

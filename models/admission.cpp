@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "models/limit_range.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -28,7 +29,50 @@ void check_limits(const Container& container, const Origin& origin) {
     throw InputError(origin,
                      fmt::format("container {} requests {} {}, more than its limit of {}",
                                  in_quotes(container.name), request.text(), resource, limit.text()),
-                     "raise the limit or lower the request");
+                     "lower the request, or raise the limit, which a LimitRange may have supplied");
+  }
+}
+
+void apply_runtime_class(const Admission& admission, PodTemplate& pod, const Origin& origin) {
+  if (pod.runtime_class_name.empty()) return;
+  const auto found = admission.runtime_classes.find(pod.runtime_class_name);
+  if (found == admission.runtime_classes.end()) {
+    throw InputError(origin, "there is no RuntimeClass " + in_quotes(pod.runtime_class_name),
+                     "add it to the inputs");
+  }
+  const RuntimeClass& runtime = found->second;
+  pod.overhead = runtime.overhead;
+  for (const auto& [key, value] : runtime.node_selector) {
+    if (pod.constraints.node_selector.try_emplace(key, value).first->second == value) continue;
+    throw InputError(origin, "the pod and its RuntimeClass select different values of " + key,
+                     "drop the pod's selector");
+  }
+  auto& tolerations = pod.constraints.tolerations;
+  tolerations.insert(tolerations.end(), runtime.tolerations.begin(), runtime.tolerations.end());
+}
+
+void tolerate_own_resources(PodTemplate& pod) {
+  for (const auto& [resource, amount] : requests_of(pod)) {
+    if (resource.find('/') == std::string::npos ||
+        resource.find("kubernetes.io/") != std::string::npos)
+      continue;
+    pod.constraints.tolerations.push_back({.key = resource, .effect = TaintEffect::kNoSchedule});
+  }
+}
+
+void apply_plugins(const Admission& admission, PodTemplate& pod, const Origin& origin) {
+  apply_limit_ranges(admission.limit_ranges, pod, origin);
+  for (const Container& each : pod.containers) check_limits(each, origin);
+  for (const Container& each : pod.init_containers) check_limits(each, origin);
+  add_default_tolerations(pod.constraints.tolerations);
+  if (admission.tolerate_extended_resources) tolerate_own_resources(pod);
+  apply_runtime_class(admission, pod, origin);
+  for (const Quota& quota : admission.quotas) {
+    if (!quota.is_unstated_in(pod)) continue;
+    throw InputError(origin,
+                     fmt::format("ResourceQuota {} refuses a container that does not state {}",
+                                 quota.name, quota.measure),
+                     "state it, or add a LimitRange with a default");
   }
 }
 
@@ -51,9 +95,7 @@ PriorityClass Admission::priority_class(const std::string& name, const Origin& o
 }
 
 void Admission::admit(PodTemplate& pod, const Origin& origin) const {
-  for (const Container& each : pod.containers) check_limits(each, origin);
-  for (const Container& each : pod.init_containers) check_limits(each, origin);
-  add_default_tolerations(pod.constraints.tolerations);
+  if (!pod.admitted) apply_plugins(*this, pod, origin);
   // A pod from a dump has its priority already, and its class may not be among the inputs.
   if (pod.priority && !priority_classes.contains(pod.priority_class_name)) return;
   const PriorityClass resolved = priority_class(pod.priority_class_name, origin);

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "models/diagnostics.hpp"
 #include "models/pod.hpp"
+#include "models/quota.hpp"
 
 namespace muster {
 
@@ -15,17 +17,40 @@ struct PriorityClass {
   bool may_preempt = true;
 };
 
+struct RuntimeClass {
+  ResourceList overhead;
+  Labels node_selector;
+  std::vector<Toleration> tolerations;
+};
+
+// One entry of a LimitRange, with the API server's defaults filled in.
+struct LimitRange {
+  std::string name_space;
+  // Whether it bounds whole pods, and not containers.
+  bool for_pods = false;
+  ResourceList default_limits;
+  ResourceList default_requests;
+  ResourceList min;
+  ResourceList max;
+  ResourceList max_ratio;
+};
+
 // What the API server does to a pod before any scheduler sees it.
 struct Admission {
   std::map<std::string, PriorityClass> priority_classes = {
       {"system-cluster-critical", {.value = 2'000'000'000}},
       {"system-node-critical", {.value = 2'000'001'000}},
   };
+  std::map<std::string, RuntimeClass> runtime_classes;
+  std::vector<LimitRange> limit_ranges;
+  std::vector<Quota> quotas;
+  // The ExtendedResourceToleration plugin, which EKS and GKE run.
+  bool tolerate_extended_resources = false;
 
   // An empty name means the global default. Throws InputError at `origin` for an unknown one.
   [[nodiscard]] PriorityClass priority_class(const std::string& name, const Origin& origin) const;
 
-  // Fills in priority and the default tolerations. Throws InputError for a pod that is refused.
+  // Throws InputError for a pod that would be refused, whatever else exists.
   void admit(PodTemplate& pod, const Origin& origin) const;
 };
 

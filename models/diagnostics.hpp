@@ -35,6 +35,8 @@ class Notes {
   // Records a default that bears on the answer.
   void assume(std::string text);
 
+  void forget_assumptions() { assumptions_.clear(); }
+
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] const std::vector<std::string>& assumptions() const { return assumptions_; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +17,8 @@ struct Role {
   // A leader, such as Spark's driver, does no work itself. The other roles exist only once it runs,
   // and its loss fails the attempt.
   bool leads = false;
+  // How a request was derived, by resource: "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".
+  std::map<std::string, std::string> derivations;
 };
 
 // How a job comes by its PodGroup, under a scheduler that has them.

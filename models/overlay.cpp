@@ -10,7 +10,8 @@ namespace muster {
 namespace {
 
 bool selects(const Overlay::Match& match, const Workload& workload) {
-  return glob_matches(match.workload, workload.name) &&
+  const bool by_owner = workload.standing && glob_matches(match.workload, workload.standing->owner);
+  return (by_owner || glob_matches(match.workload, workload.name)) &&
          glob_matches(match.name_space, workload.name_space) &&
          glob_matches(match.queue, workload.policy.queue.value_or(std::string(kDefaultQueue)));
 }
@@ -45,6 +46,8 @@ void PodEdit::apply_to(PodTemplate& pod) const {
   merge_into(pod.labels, labels);
   merge_into(pod.annotations, annotations);
   if (affinity) constraints.affinity = *affinity;
+  if (pod_affinity) pod.pod_affinity = *pod_affinity;
+  if (spread) pod.spread = *spread;
   if (scheduler_name) pod.scheduler_name = *scheduler_name;
   if (priority_class_name) {
     pod.priority_class_name = *priority_class_name;

@@ -21,6 +21,8 @@ struct PodEdit {
   Labels annotations;
   // Replaced.
   std::optional<NodeAffinity> affinity;
+  std::optional<PodAffinity> pod_affinity;
+  std::optional<std::vector<SpreadConstraint>> spread;
   std::optional<std::string> scheduler_name;
   std::optional<std::string> priority_class_name;
 

@@ -12,6 +12,15 @@ ResourceList requests_of(const Container& container, const ResourceList& default
 
 }  // namespace
 
+std::string PodTemplate::task() const { return annotation_or_label("volcano.sh/task-spec"); }
+
+std::string PodTemplate::annotation_or_label(std::string_view key) const {
+  for (const Labels* map : {&annotations, &labels}) {
+    if (const auto found = map->find(key); found != map->end()) return found->second;
+  }
+  return "";
+}
+
 Container& PodTemplate::main_container() {
   if (containers.empty()) containers.push_back({.name = "main"});
   return containers.front();
@@ -30,6 +39,16 @@ ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults) {
   raise_to(running, peak);
   add_to(running, pod.overhead);
   return running;
+}
+
+ResourceList limits_of(const PodTemplate& pod) {
+  PodTemplate bare{.containers = pod.containers, .init_containers = pod.init_containers};
+  for (auto* list : {&bare.containers, &bare.init_containers}) {
+    for (Container& each : *list) each.requests.clear();
+  }
+  ResourceList limits = requests_of(bare);
+  for (auto& [resource, limit] : limits) limit += amount_of(pod.overhead, resource);
+  return limits;
 }
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/neighbours.hpp"
 #include "models/quantity.hpp"
 #include "models/selector.hpp"
 #include "models/taint.hpp"
@@ -29,6 +30,10 @@ struct NodeConstraints {
   Labels node_selector;
   NodeAffinity affinity;
 
+  // Whether the selector and the required affinity both allow the node.
+  [[nodiscard]] bool selects(const std::string& node_name, const Labels& labels) const {
+    return has_labels(labels, node_selector) && affinity.allows(node_name, labels);
+  }
   auto operator<=>(const NodeConstraints&) const = default;
 };
 
@@ -41,6 +46,9 @@ struct PodTemplate {
   std::vector<Container> init_containers;
   ResourceList overhead;
   NodeConstraints constraints;
+  std::vector<HostPort> host_ports;
+  PodAffinity pod_affinity;
+  std::vector<SpreadConstraint> spread;
   // Empty: the scenario's scheduler.
   std::string scheduler_name;
   std::string priority_class_name;
@@ -48,7 +56,18 @@ struct PodTemplate {
   std::optional<std::int32_t> priority;
   std::optional<bool> may_preempt;
   Millis grace_period = 30 * kSecond;
+  std::string runtime_class_name;
+  // It comes from an API server, which has done to it what it does.
+  bool admitted = false;
 
+  // Whether it asks anything of the pods around it.
+  [[nodiscard]] bool is_neighbourly() const {
+    return !host_ports.empty() || !spread.empty() || !pod_affinity.empty();
+  }
+  // The name of its task in a Volcano Job, or nothing.
+  [[nodiscard]] std::string task() const;
+  // Volcano reads its switches from annotations first and then from labels.
+  [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
   // The first container, made if there is none.
   Container& main_container();
   auto operator<=>(const PodTemplate&) const = default;
@@ -57,5 +76,8 @@ struct PodTemplate {
 // What the scheduler sets aside: all that runs together, or the peak of start-up if that is larger.
 // A container's missing request takes its limit, or else its amount in `defaults`.
 [[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
+
+// The same sum over its limits.
+[[nodiscard]] ResourceList limits_of(const PodTemplate& pod);
 
 }  // namespace muster

@@ -1,6 +1,7 @@
 #include "models/pod_group.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace muster {
@@ -35,6 +36,12 @@ ResourceList declared_minimum(const JobForm& form) {
 }
 
 }  // namespace
+
+std::string_view name_of(GroupPhase phase) {
+  constexpr std::array<std::string_view, 5> kNames = {"Pending", "Inqueue", "Running", "Unknown",
+                                                      "Completed"};
+  return kNames.at(static_cast<std::size_t>(phase));
+}
 
 PodGroup pod_group_for(const JobForm& form, std::span<const Role* const> members) {
   if (form.grouping == Grouping::kDeclared) return {.min_resources = declared_minimum(form)};

@@ -13,11 +13,18 @@ namespace muster {
 
 inline constexpr std::string_view kDefaultQueue = "default";
 
+enum class GroupPhase : std::uint8_t { kPending, kInqueue, kRunning, kUnknown, kCompleted };
+
+[[nodiscard]] std::string_view name_of(GroupPhase phase);
+
 struct PodGroup {
   int min_member = 1;
   std::optional<ResourceList> min_resources;
   std::string queue{kDefaultQueue};
   std::int32_t priority = 0;
+  // By task.
+  std::map<std::string, int> min_task_member;
+  std::optional<Millis> sla_waiting_time;
 
   auto operator<=>(const PodGroup&) const = default;
 };
@@ -30,7 +37,12 @@ struct Queue {
   // A resource that is missing here is unlimited.
   ResourceList capability;
   ResourceList guarantee;
+  // Only the capacity plugin reads this.
+  ResourceList deserved;
   bool open = true;
+  bool reclaimable = true;
+  // Orders queues that are otherwise equal.
+  Millis created = 0;
 };
 
 // The minimums of the PodGroup of a job of this form. `members` are those of its roles whose pods

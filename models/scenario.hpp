@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,11 +11,17 @@
 #include "models/node.hpp"
 #include "models/path.hpp"
 #include "models/pod_group.hpp"
+#include "models/script.hpp"
+#include "models/volcano_config.hpp"
 #include "models/workload.hpp"
 
 namespace muster {
 
 inline constexpr std::string_view kApiVersion = "muster/v1";
+
+// The releases whose behaviour is modelled.
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kModelledVersions = {
+    {{"kubernetes", "1.34"}, {"volcano", "1.16"}, {"spark", "4.1"}}};
 
 struct Timing {
   // From binding to running.
@@ -41,7 +48,15 @@ struct SchedulerChoice {
 
 // How the schedulers are set up, from their own objects among the inputs.
 struct SchedulerSettings {
+  // The first is default-scheduler.
+  std::vector<KubeProfile> profiles = {KubeProfile()};
+  std::vector<DisruptionBudget> budgets;
+  VolcanoConfig volcano;
   std::vector<Queue> queues = {{.name = std::string(kDefaultQueue)}};
+  bool profiles_given = false;
+  bool volcano_given = false;
+  // The labels of Namespace objects.
+  std::map<std::string, Labels> namespaces;
 };
 
 // Everything that the inputs say, with overrides and overlays applied.
@@ -58,7 +73,11 @@ struct Scenario {
   SchedulerSettings settings;
   Admission admission;
   std::vector<NodePool> pools;
+  std::vector<DaemonSet> daemon_sets;
   std::vector<Workload> workloads;
+  // The standing jobs that no overlay gave a run time.
+  std::vector<Workload> background;
+  std::vector<ScriptedEvent> events;
   std::vector<Objective> objectives;
   // Objects that do not bear on scheduling, counted by kind.
   std::map<std::string, int> skipped;

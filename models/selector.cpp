@@ -34,6 +34,11 @@ bool Requirement::matches(const Labels& labels) const {
   return accepts(found == labels.end() ? nullptr : &found->second);
 }
 
+bool LabelSelector::matches(const Labels& labels) const {
+  return given &&
+         std::ranges::all_of(requirements, [&](const auto& each) { return each.matches(labels); });
+}
+
 bool NodeSelectorTerm::matches(const std::string& node_name, const Labels& labels) const {
   if (expressions.empty() && fields.empty()) return false;
   return std::ranges::all_of(expressions, [&](const auto& each) { return each.matches(labels); }) &&

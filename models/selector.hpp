@@ -30,6 +30,15 @@ struct Requirement {
   auto operator<=>(const Requirement&) const = default;
 };
 
+struct LabelSelector {
+  // One that was not given selects nothing. One with no requirements selects everything.
+  bool given = false;
+  std::vector<Requirement> requirements;
+
+  [[nodiscard]] bool matches(const Labels& labels) const;
+  auto operator<=>(const LabelSelector&) const = default;
+};
+
 struct NodeSelectorTerm {
   std::vector<Requirement> expressions;
   // Requirements on `metadata.name`, the only field that Kubernetes allows.

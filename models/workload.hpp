@@ -8,6 +8,7 @@
 #include "models/diagnostics.hpp"
 #include "models/distribution.hpp"
 #include "models/job.hpp"
+#include "models/standing.hpp"
 
 namespace muster {
 
@@ -46,6 +47,11 @@ struct Workload {
   JobPolicy policy;
   // One, or for a trace one for each size of job in it.
   std::vector<JobForm> forms;
+  // For a workload from a dump: its one job, which is there at time 0.
+  std::optional<StandingJob> standing;
+
+  // Its pods only take up room: they never finish, and no job metric counts them.
+  [[nodiscard]] bool is_background() const { return standing && !policy.runtime; }
 };
 
 // Gives the workload's namespace, labels, annotations and priority class to pods that have none.

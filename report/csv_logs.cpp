@@ -46,8 +46,8 @@ void PodLog::observe(Millis now, const Event& event) {
   const auto* released = std::get_if<event::PodReleased>(&event);
   if (released == nullptr) return;
   const auto& [job, pod, node, ending, attempt] = *released;
-  const Millis started =
-      pod.has_run ? pod.bound_at + blueprint_->scenario().timing.pod_startup : kNever;
+  const Millis startup = pod.bound_at < 0 ? 0 : blueprint_->scenario().timing.pod_startup;
+  const Millis started = pod.has_run ? pod.bound_at + startup : kNever;
   *out_ << fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name_of(pod)),
                        for_csv(job.name()), for_csv(job.plan->workload->name),
                        for_csv(job.role_of(pod).role->name), attempt, for_csv(node.name()),

@@ -47,7 +47,9 @@ class Line {
   void operator()(const event::NodeLaunched& e) { about("nodeLaunched", e.node); }
   void operator()(const event::NodeReady& e) { about("nodeReady", e.node); }
   void operator()(const event::NodeNoticed& e) { about("nodeNoticed", e.node); }
-  void operator()(const event::NodeLost& e) { about("nodeLost", e.node); }
+  void operator()(const event::NodeLost& e) {
+    about(e.interrupted ? "nodeLost" : "nodeRemoved", e.node);
+  }
   void operator()(const event::DeadlockFound& e) {
     text("event", "deadlockFound").plain("jobs", deadlock_members_json(e.deadlock, *blueprint_));
   }

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "models/scenario.hpp"
-
 namespace muster {
 
 std::string dump(const Json& json, int indent) {
@@ -26,6 +24,12 @@ Json to_json(const ResourceList& resources) {
 
 Json result_of_kind(const std::string& kind) {
   return {{"apiVersion", kApiVersion}, {"kind", kind}, {"musterVersion", MUSTER_VERSION}};
+}
+
+void add_notes(Json& result, const std::vector<std::string>& warnings, const Scenario& scenario) {
+  result["warnings"] = warnings;
+  result["assumptions"] = scenario.notes.assumptions();
+  result["skipped"] = scenario.skipped;
 }
 
 }  // namespace muster

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "models/quantity.hpp"
+#include "models/scenario.hpp"
 
 // For the JSON writers' own source files: the library is slow to compile.
 namespace muster {
@@ -22,5 +22,8 @@ inline constexpr int kOneLine = -1;
 
 // An object with the `apiVersion` and `kind` that every result begins with.
 [[nodiscard]] Json result_of_kind(const std::string& kind);
+
+// Adds the `warnings`, `assumptions` and `skipped` that every result ends with.
+void add_notes(Json& result, const std::vector<std::string>& warnings, const Scenario& scenario);
 
 }  // namespace muster

@@ -102,9 +102,7 @@ std::string run_json(const Summary& summary) {
   result["workloads"] = std::move(workloads);
   result["objectives"] = objectives_json(summary);
   result["deadlocks"] = deadlocks_json(summary);
-  result["warnings"] = summary.warnings();
-  result["assumptions"] = scenario.notes.assumptions();
-  result["skipped"] = scenario.skipped;
+  add_notes(result, summary.warnings(), scenario);
   return dump(result) + "\n";
 }
 

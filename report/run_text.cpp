@@ -73,7 +73,7 @@ std::string headline(const Summary& summary) {
   if (any({"workLost"}))
     table.add({"Work lost", figure({"workLost"}, show_seconds) + " of run time"});
   if (any({"nodes", "interrupted"})) {
-    table.add({"Spot", figure({"nodes", "interrupted"}, show_number) + " nodes lost and replaced"});
+    table.add({"Nodes lost", figure({"nodes", "interrupted"}, show_number)});
   }
   if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"}, show_number)});
   if (any({"cost", "total"})) {
@@ -158,7 +158,7 @@ std::string pools(const Summary& summary) {
 
 std::string losses(const Summary& summary) {
   TextTable table(1);
-  table.add({"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH SPOT", "EVICTED BY TAINT"});
+  table.add({"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH NODE", "EVICTED"});
   bool any = false;
   for (const std::string& role : summary.blueprint().role_names()) {
     Names row = {role};

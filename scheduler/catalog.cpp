@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/text.hpp"
+
 namespace muster {
 namespace {
 
@@ -18,7 +20,32 @@ void work_out_requests(PodClass& cls, const ResourceTable& resources) {
   cls.scored_memory = scored[kMemory];
 }
 
+void look_up_settings(PodClass& cls, const SchedulerSettings& settings) {
+  const PodTemplate& pod = *cls.pod;
+  const auto profile = std::ranges::find(settings.profiles, pod.scheduler_name, &KubeProfile::name);
+  cls.profile = profile == settings.profiles.end() ? 0 : profile - settings.profiles.begin();
+  for (std::size_t i = 0; i < settings.budgets.size(); ++i) {
+    // To kube-scheduler, an empty selector protects nothing.
+    const DisruptionBudget& budget = settings.budgets[i];
+    if (budget.name_space == pod.name_space && !budget.pods.requirements.empty() &&
+        !pod.labels.empty() && budget.pods.matches(pod.labels)) {
+      cls.budgets.push_back(i);
+    }
+  }
+  cls.task = pod.task();
+  const std::string preemptable = lower_case(pod.annotation_or_label("volcano.sh/preemptable"));
+  cls.preemptable =
+      preemptable.empty() || preemptable == "true" || preemptable == "t" || preemptable == "1";
+}
+
 }  // namespace
+
+void Catalog::note_company(const PodTemplate& pod) {
+  has_neighbourly_pods_ |= pod.is_neighbourly();
+  if (!pod.pod_affinity.empty()) pods_with_affinity_.push_back(&pod);
+  company_can_help_ |= !pod.pod_affinity.required.empty() ||
+                       std::ranges::any_of(pod.spread, &SpreadConstraint::hard);
+}
 
 ClassId Catalog::intern(const PodTemplate& pod, SchedulerId scheduler) {
   const auto [entry, is_new] = class_ids_.try_emplace({scheduler, pod});
@@ -31,6 +58,8 @@ ClassId Catalog::intern(const PodTemplate& pod, SchedulerId scheduler) {
       .priority = pod.priority.value_or(0),
       .may_preempt = pod.may_preempt.value_or(true)};
   work_out_requests(cls, resources_);
+  look_up_settings(cls, settings_);
+  note_company(*cls.pod);
   lowest_priority_ = std::min(lowest_priority_, cls.priority);
   return entry->second = classes_.add(std::move(cls));
 }
@@ -44,7 +73,11 @@ GroupSpecId Catalog::intern(const PodGroup& group, SchedulerId scheduler) {
       .scheduler = scheduler,
       .queue = queue == queues.end() ? kNo<QueueId> : static_cast<QueueId>(queue - queues.begin()),
       .min_member = group.min_member,
-      .priority = group.priority};
+      .priority = group.priority,
+      .sla_waiting_time = group.sla_waiting_time};
+  std::int64_t task_sum = 0;
+  for (const auto& [task, minimum] : group.min_task_member) task_sum += minimum;
+  if (task_sum <= group.min_member) spec.task_minimums = group.min_task_member;
   if (group.min_resources) spec.min_resources = resources_.dense(*group.min_resources);
   return entry->second = groups_.add(std::move(spec));
 }

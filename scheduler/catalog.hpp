@@ -33,6 +33,12 @@ struct PodClass {
   std::int64_t scored_memory = 0;
   std::int32_t priority = 0;
   bool may_preempt = true;
+  // Into SchedulerSettings::profiles, and into its budgets.
+  std::size_t profile = 0;
+  std::vector<std::size_t> budgets;
+  // For Volcano.
+  std::string task;
+  bool preemptable = true;
 
   [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
 };
@@ -45,13 +51,18 @@ struct GroupSpec {
   int min_member = 1;
   std::optional<Amounts> min_resources;
   std::int32_t priority = 0;
+  // Empty if they sum to more than `min_member`, as Volcano then ignores them.
+  std::map<std::string, int> task_minimums;
+  std::optional<Millis> sla_waiting_time;
 };
 
 // The interned vocabulary of a scenario. Once built it is only read, so all runs share it.
 class Catalog {
  public:
   Catalog(ResourceTable resources, SchedulerSettings settings)
-      : resources_(std::move(resources)), settings_(std::move(settings)) {}
+      : resources_(std::move(resources)),
+        settings_(std::move(settings)),
+        healthy_at_start_(settings_.budgets.size()) {}
   Catalog(const Catalog&) = delete;
   Catalog& operator=(const Catalog&) = delete;
 
@@ -64,10 +75,28 @@ class Catalog {
   [[nodiscard]] const PodClass& operator[](ClassId id) const { return classes_[id]; }
   [[nodiscard]] const GroupSpec& operator[](GroupSpecId id) const { return groups_[id]; }
   [[nodiscard]] std::int32_t lowest_priority() const { return lowest_priority_; }
+  [[nodiscard]] bool has_neighbourly_pods() const { return has_neighbourly_pods_; }
+  [[nodiscard]] const std::vector<const PodTemplate*>& pods_with_affinity() const {
+    return pods_with_affinity_;
+  }
+  // Whether binding one pod can let another fit, through required affinity or spread.
+  [[nodiscard]] bool company_can_help() const { return company_can_help_; }
+
+  // A budget's status is as of these pods.
+  void count_running_at_start(ClassId cls) {
+    for (const std::size_t budget : classes_[cls].budgets) ++healthy_at_start_[budget];
+  }
+  [[nodiscard]] int healthy_at_start(std::size_t budget) const { return healthy_at_start_[budget]; }
 
  private:
+  void note_company(const PodTemplate& pod);
+
   ResourceTable resources_;
   SchedulerSettings settings_;
+  std::vector<int> healthy_at_start_;
+  std::vector<const PodTemplate*> pods_with_affinity_;
+  bool has_neighbourly_pods_ = false;
+  bool company_can_help_ = false;
   IdVector<ClassId, PodClass> classes_;
   IdVector<GroupSpecId, GroupSpec> groups_;
   std::map<std::pair<SchedulerId, PodTemplate>, ClassId> class_ids_;

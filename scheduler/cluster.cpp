@@ -17,6 +17,12 @@ void remove_unordered(std::vector<PodId>& pods, PodId pod) {
 Cluster::Cluster(const Catalog& catalog, RandomStream ties)
     : catalog_(&catalog), ties_(ties), nodes_(catalog.resources().size()) {}
 
+std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
+  std::vector<PodId> pods = residents_[node].pods;
+  std::ranges::sort(pods, {}, [&](PodId pod) { return pods_[pod].sequence; });
+  return pods;
+}
+
 void Cluster::announce_everything() {
   inboxes_.clear();
   std::vector<PodRef> loose;
@@ -31,8 +37,10 @@ void Cluster::announce_everything() {
   }
 }
 
-NodeId Cluster::add_node(KindId kind, const Amounts& allocatable) {
+NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
+                         std::span<const ClassId> daemons) {
   const NodeId node = nodes_.add(kind, allocatable);
+  for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon], 1);
   residents_.grown_to(node);
   relief_ = ++revision_;
   return node;
@@ -45,6 +53,7 @@ void Cluster::set_kind(NodeId node, KindId kind) {
 
 void Cluster::remove_node(NodeId node) {
   while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
+  assert(pods_on(node).empty());
   nodes_.remove(node);
   ++revision_;
 }
@@ -60,6 +69,14 @@ GroupId Cluster::create_group(GroupSpecId spec, JobId job, Seniority seniority) 
 void Cluster::set_phase(GroupId group, GroupPhase phase) {
   groups_[group].phase = phase;
   announce(group);
+}
+
+void Cluster::add_finished_pod(GroupId id, ClassId cls, bool succeeded) {
+  Group& group = groups_[id];
+  ++(succeeded ? group.succeeded : group.failed);
+  tally_of(group, cls).succeeded += succeeded ? 1 : 0;
+  group.untouched = false;
+  announce(id);
 }
 
 void Cluster::remove_group(GroupId id) {
@@ -94,6 +111,8 @@ void Cluster::start_pod(PodId id) {
   assert(pod.phase == PodPhase::kBound);
   pod.phase = PodPhase::kRunning;
   pod.has_run = true;
+  // Only a running pod can be reclaimed.
+  ++revision_;
   // Only the phase of a group below its minimum depends on whether its pods run.
   if (pod.group != kNo<GroupId> && groups_[pod.group].held < spec_of(pod.group).min_member) {
     announce(pod.group);
@@ -108,7 +127,7 @@ void Cluster::terminate_pod(PodId pod) {
 
 void Cluster::spare_pod(PodId id) {
   Pod& pod = pods_[id];
-  set_phase(pod, pod.has_run ? PodPhase::kRunning : PodPhase::kBound);
+  set_phase(pod, pod.phase_if_spared());
   announce_change_of(id);
 }
 
@@ -179,17 +198,21 @@ void Cluster::set_phase(Pod& pod, PodPhase phase) {
   if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, 1);
 }
 
+Tally& Cluster::tally_of(Group& group, ClassId cls) {
+  const auto tally = std::ranges::find(group.tallies, cls, &Tally::cls);
+  return tally != group.tallies.end() ? *tally : group.tallies.emplace_back(Tally{.cls = cls});
+}
+
 void Cluster::count_in_group(const Pod& pod, int sign) {
   if (pod.group == kNo<GroupId>) return;
   Group& group = groups_[pod.group];
-  auto tally = std::ranges::find(group.tallies, pod.cls, &Tally::cls);
-  if (tally == group.tallies.end()) tally = group.tallies.insert(tally, {.cls = pod.cls});
+  Tally& tally = tally_of(group, pod.cls);
   const int pending = pod.phase == PodPhase::kPending ? sign : 0;
   const int promised = pod.nominated != kNo<NodeId> ? pending : 0;
   const int held = pod.held() ? sign : 0;
-  tally->pending += pending;
-  tally->promised += promised;
-  tally->held += held;
+  tally.pending += pending;
+  tally.promised += promised;
+  tally.held += held;
   group.pending += pending;
   group.promised += promised;
   group.held += held;
@@ -212,6 +235,7 @@ void Cluster::announce(GroupId group) {
 
 void Cluster::announce_change_of(PodId pod) {
   ++revision_;
+  if (catalog_->company_can_help()) relief_ = revision_;
   const GroupId group = pods_[pod].group;
   if (group == kNo<GroupId>) return;
   groups_[group].untouched = false;

@@ -37,6 +37,8 @@ class Cluster {
 
   // In no particular order.
   [[nodiscard]] std::span<const PodId> pods_on(NodeId node) const { return residents_[node].pods; }
+  // A copy, in order of creation.
+  [[nodiscard]] std::vector<PodId> pods_in_order(NodeId node) const;
   [[nodiscard]] std::span<const PodId> nominees_of(NodeId node) const {
     return residents_[node].nominees;
   }
@@ -59,13 +61,15 @@ class Cluster {
   void announce_everything();
 
   KindId intern(const NodeKind& kind) { return nodes_.intern(kind); }
-  NodeId add_node(KindId kind, const Amounts& allocatable);
+  // `daemons` take their room for as long as the node lives. They are no pods, and never victims.
+  NodeId add_node(KindId kind, const Amounts& allocatable, std::span<const ClassId> daemons = {});
   void set_kind(NodeId node, KindId kind);
   // Requires: it has no pods.
   void remove_node(NodeId node);
 
   GroupId create_group(GroupSpecId spec, JobId job, Seniority seniority);
   void set_phase(GroupId group, GroupPhase phase);
+  void add_finished_pod(GroupId group, ClassId cls, bool succeeded);
   // Its pods stay, in no group.
   void remove_group(GroupId group);
 
@@ -95,6 +99,7 @@ class Cluster {
   void set_phase(Pod& pod, PodPhase phase);
   void leave_node(PodId pod);
 
+  static Tally& tally_of(Group& group, ClassId cls);
   void count_in_group(const Pod& pod, int sign);
   void count_terminating(NodeId node, int sign);
   void announce(GroupId group);

@@ -13,8 +13,7 @@ Eligibility eligibility(const NodeConstraints& constraints, const NodeKind& kind
     if (taint.effect != TaintEffect::kPreferNoSchedule) return {.refusal = Reason::kTaint};
     ++preference.soft_taints;
   }
-  if (!has_labels(kind.labels, constraints.node_selector) ||
-      !constraints.affinity.allows(kind.name, kind.labels)) {
+  if (!constraints.selects(kind.name, kind.labels)) {
     return {.refusal = Reason::kSelector};
   }
   preference.liking = constraints.affinity.liking(kind.name, kind.labels);

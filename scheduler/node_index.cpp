@@ -122,7 +122,7 @@ std::optional<NodeId> NodeIndex::choose(const Entry& entry, const PodClass& cls)
   }
   const auto total = [&](const Band& band) {
     if (!feasible(band) || entry.bands.size() == 1) return band.nodes.best().score;
-    return band.nodes.best().score + policy_->weights(cls).score(band.preference, most);
+    return band.nodes.best().score + preference_score(policy_->weights(cls), band.preference, most);
   };
   Score top = kNoFit;
   for (const Band& band : entry.bands) top = std::max(top, total(band));

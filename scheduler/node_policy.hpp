@@ -6,15 +6,6 @@
 
 namespace muster {
 
-struct PreferenceWeights {
-  int taints = 3;
-  int affinity = 2;
-
-  [[nodiscard]] Score score(Preference own, Preference most) const {
-    return taints * taint_score(own, most) + affinity * affinity_score(own, most);
-  }
-};
-
 // One scheduler's view of a node: whether a pod has room there, and how good a place it is.
 class NodePolicy {
  public:
@@ -25,7 +16,10 @@ class NodePolicy {
   virtual void rate(const PodClass& cls, std::span<const NodeId> nodes,
                     std::span<Score> scores) const = 0;
 
-  [[nodiscard]] virtual PreferenceWeights weights(const PodClass& cls) const = 0;
+  [[nodiscard]] virtual const PreferenceWeights& weights(const PodClass& cls) const = 0;
+
+  // Whether a pod of `cls` must leave alone the room that is promised to one of `nominee`.
+  [[nodiscard]] virtual bool yields_to(const PodClass& cls, const PodClass& nominee) const = 0;
 };
 
 }  // namespace muster

@@ -5,12 +5,20 @@
 
 namespace muster {
 
-std::optional<NodeId> best_of(std::vector<RatedNode> nodes, PreferenceWeights weights,
-                              const Cluster& cluster) {
-  if (nodes.empty()) return std::nullopt;
+Preference add_preferences(std::vector<RatedNode>& nodes, const PreferenceWeights& weights) {
   Preference most;
   for (const RatedNode& each : nodes) most = largest(most, each.preference);
-  for (RatedNode& each : nodes) each.score += weights.score(each.preference, most);
+  for (RatedNode& each : nodes) {
+    each.score += preference_score(weights, each.preference, most) + weights.spread * each.spread +
+                  weights.pod_affinity * each.pod_affinity;
+  }
+  return most;
+}
+
+std::optional<NodeId> best_of(std::vector<RatedNode> nodes, const PreferenceWeights& weights,
+                              const Cluster& cluster) {
+  if (nodes.empty()) return std::nullopt;
+  add_preferences(nodes, weights);
   const Score top = std::ranges::max(nodes, {}, &RatedNode::score).score;
   std::erase_if(nodes, [&](const RatedNode& each) { return each.score != top; });
   const auto chosen = nodes.begin() + static_cast<std::ptrdiff_t>(cluster.break_tie(nodes.size()));

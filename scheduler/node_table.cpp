@@ -1,7 +1,5 @@
 #include "scheduler/node_table.hpp"
 
-#include <cassert>
-
 namespace muster {
 
 NodeTable::NodeTable(int resources)
@@ -37,9 +35,10 @@ NodeId NodeTable::add(KindId kind, const Amounts& allocatable) {
 }
 
 void NodeTable::remove(NodeId node) {
-  assert(requested(node, kPods) == 0);
+  total_requested_ -= requested_.row(index_of(node)).transpose();
   total_allocatable_ -= allocatable_.row(index_of(node)).transpose();
-  allocatable_.row(index_of(node)).setZero();
+  for (Columns* columns : {&allocatable_, &requested_, &scored_})
+    columns->row(index_of(node)).setZero();
   set_kind(node, kVacant);
   kind_of_.release(node);
 }

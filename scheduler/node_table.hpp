@@ -20,7 +20,6 @@ class NodeTable {
 
   KindId intern(const NodeKind& kind);
   NodeId add(KindId kind, const Amounts& allocatable);
-  // Requires: nothing is charged to it.
   void remove(NodeId node);
   void set_kind(NodeId node, KindId kind);
 

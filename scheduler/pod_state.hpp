@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "models/pod_group.hpp"
 #include "models/time.hpp"
 #include "scheduler/ids.hpp"
 
@@ -32,6 +33,9 @@ struct Pod {
   std::uint64_t sequence = 0;
   Millis bound_at = 0;
 
+  [[nodiscard]] PodPhase phase_if_spared() const {
+    return has_run ? PodPhase::kRunning : PodPhase::kBound;
+  }
   // On a node, and not on its way out.
   [[nodiscard]] bool held() const {
     return phase == PodPhase::kBound || phase == PodPhase::kRunning;
@@ -44,8 +48,6 @@ struct PodRef {
   std::uint64_t sequence = 0;
 };
 
-enum class GroupPhase : std::uint8_t { kPending, kInqueue, kRunning, kUnknown };
-
 // A group's pods of one class, by state.
 struct Tally {
   ClassId cls{};
@@ -53,6 +55,7 @@ struct Tally {
   // Those of the pending that have a nominated node.
   int promised = 0;
   int held = 0;
+  int succeeded = 0;
 
   auto operator<=>(const Tally&) const = default;
 };
@@ -80,9 +83,13 @@ struct Group {
   int pending = 0;
   int promised = 0;
   int held = 0;
+  // Pods that had finished in a dump. They are not in `pods`.
+  int succeeded = 0;
+  int failed = 0;
   // No pod has been bound or removed, so it is like every such group of its spec and tallies.
   bool untouched = true;
 
+  [[nodiscard]] int size() const { return static_cast<int>(pods.size()) + succeeded + failed; }
   [[nodiscard]] bool exists() const { return spec != kNo<GroupSpecId>; }
 };
 

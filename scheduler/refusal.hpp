@@ -20,6 +20,13 @@ enum class Reason : std::uint8_t {
   kTooLarge,
   kInsufficient,
   kVacating,
+  // The pods around a node.
+  kPorts,
+  kSpread,
+  kSpreadKey,
+  kPodAffinity,
+  kAntiAffinity,
+  kOthersAntiAffinity,
   // Schedulers and their queues.
   kCycle,
   kBehind,
@@ -30,6 +37,7 @@ enum class Reason : std::uint8_t {
   kQueueShare,
   kTooFewPods,
   // The job's own controller.
+  kQuota,
   kConcurrency,
   kRetry,
   kStartup,

@@ -1,5 +1,6 @@
 #include "scheduler/registry.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "models/text.hpp"
@@ -24,15 +25,22 @@ constexpr auto kKinds = std::to_array<SchedulerKind>({
 
 }  // namespace
 
-SchedulerId find_scheduler(const SchedulerChoice& choice) {
-  const std::string name = choice.name == "default-scheduler" ? "kube" : choice.name;
+std::optional<SchedulerId> scheduler_named(const std::string& name,
+                                           const SchedulerSettings& settings) {
+  const bool is_profile = std::ranges::count(settings.profiles, name, &KubeProfile::name) > 0;
+  const auto* const kind =
+      std::ranges::find(kKinds, is_profile ? "kube" : name, &SchedulerKind::name);
+  return kind == kKinds.end() ? std::nullopt
+                              : std::optional(static_cast<SchedulerId>(kind - kKinds.begin()));
+}
+
+SchedulerId find_scheduler(const SchedulerChoice& choice, const SchedulerSettings& settings) {
+  if (const auto id = scheduler_named(choice.name, settings)) return *id;
   std::vector<std::string> known;
-  for (const SchedulerKind& kind : kKinds) {
-    if (kind.name == name) return static_cast<SchedulerId>(known.size());
-    known.emplace_back(kind.name);
-  }
-  throw InputError(choice.origin, "the scheduler " + in_quotes(name) + " is not modelled",
-                   "use one of " + joined(known, ", "));
+  known.reserve(kKinds.size());
+  for (const SchedulerKind& kind : kKinds) known.emplace_back(kind.name);
+  throw InputError(choice.origin, "the scheduler " + in_quotes(choice.name) + " is not modelled",
+                   "use one of " + joined(known, ", ") + ", or add its KubeSchedulerConfiguration");
 }
 
 const SchedulerKind& scheduler_kind(SchedulerId id) { return kKinds.at(index_of(id)); }

@@ -28,8 +28,12 @@ struct SchedulerKind {
   std::unique_ptr<Scheduler> (*make)(Cluster& cluster, SchedulerId id);
 };
 
-// Throws InputError for a scheduler that is not modelled.
-[[nodiscard]] SchedulerId find_scheduler(const SchedulerChoice& choice);
+// The name of one of kube-scheduler's profiles stands for kube. Nothing if it is not modelled.
+[[nodiscard]] std::optional<SchedulerId> scheduler_named(const std::string& name,
+                                                         const SchedulerSettings& settings);
+// The same, but throws InputError.
+[[nodiscard]] SchedulerId find_scheduler(const SchedulerChoice& choice,
+                                         const SchedulerSettings& settings);
 [[nodiscard]] const SchedulerKind& scheduler_kind(SchedulerId id);
 
 using SchedulerFactory = std::function<std::unique_ptr<Scheduler>(Cluster&, SchedulerId)>;

@@ -30,18 +30,43 @@ struct Load {
   [[nodiscard]] int percent_free() const {
     return percent(allocatable - std::min(used, allocatable), allocatable);
   }
+  [[nodiscard]] int percent_used() const {
+    return percent(std::min(used, allocatable), allocatable);
+  }
   [[nodiscard]] double share() const {
     return std::min(static_cast<double>(used) / static_cast<double>(allocatable), 1.0);
   }
 };
 
+// With this many pods of `cls` added.
+[[nodiscard]] inline Load load_with(const NodeTable& nodes, NodeId node, ResourceId resource,
+                                    const PodClass& cls, int pods = 1) {
+  return {nodes.requested(node, resource) + pods * cls.request[resource],
+          nodes.allocatable(node, resource)};
+}
+
+// With one added, and with the amounts that scoring gives to containers that request nothing.
+[[nodiscard]] inline Load scored_load(const NodeTable& nodes, NodeId node, ResourceId resource,
+                                      const PodClass& cls) {
+  if (resource > kMemory) return load_with(nodes, node, resource, cls);
+  return {nodes.scored(node, resource) + (resource == kCpu ? cls.scored_cpu : cls.scored_memory),
+          nodes.allocatable(node, resource)};
+}
+
 // A resource that the node lacks is left out, here and below.
+template <int (Load::*kPercent)() const>
+[[nodiscard]] int mean_percent(Load cpu, Load memory) {
+  if (cpu.allocatable > 0 && memory.allocatable > 0)
+    return ((cpu.*kPercent)() + (memory.*kPercent)()) / 2;
+  if (cpu.allocatable > 0) return (cpu.*kPercent)();
+  return memory.allocatable > 0 ? (memory.*kPercent)() : 0;
+}
+
 [[nodiscard]] inline int least_allocated(Load cpu, Load memory) {
-  if (cpu.allocatable > 0 && memory.allocatable > 0) {
-    return (cpu.percent_free() + memory.percent_free()) / 2;
-  }
-  if (cpu.allocatable > 0) return cpu.percent_free();
-  return memory.allocatable > 0 ? memory.percent_free() : 0;
+  return mean_percent<&Load::percent_free>(cpu, memory);
+}
+[[nodiscard]] inline int most_allocated(Load cpu, Load memory) {
+  return mean_percent<&Load::percent_used>(cpu, memory);
 }
 
 [[nodiscard]] inline int balance(Load first, Load second) {
@@ -70,6 +95,12 @@ struct Load {
 
 [[nodiscard]] inline int affinity_score(Preference own, Preference most) {
   return most.liking == 0 ? 0 : kMaxScore * own.liking / most.liking;
+}
+
+[[nodiscard]] inline Score preference_score(const PreferenceWeights& weights, Preference own,
+                                            Preference most) {
+  return weights.taints * taint_score(own, most) +
+         weights.node_affinity * affinity_score(own, most);
 }
 
 [[nodiscard]] inline Preference largest(Preference first, Preference second) {

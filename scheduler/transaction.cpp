@@ -1,7 +1,6 @@
 #include "scheduler/transaction.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace muster {
 
@@ -10,14 +9,19 @@ Transaction::Transaction(Transaction&& other) noexcept
   other.steps_.clear();
 }
 
-Transaction::~Transaction() {
-  for (const auto& [action, pod] : steps_ | std::views::reverse) {
-    if (action == Action::kPlace) {
-      cluster_->unassign(pod);
-    } else {
-      cluster_->set_nomination(pod, kNo<NodeId>);
-    }
+void Transaction::undo_to(std::size_t steps) {
+  for (; steps_.size() > steps; steps_.pop_back()) {
+    const Step& step = steps_.back();
+    Pod& pod = cluster_->pods_[step.pod];
+    if (step.action == Action::kPlace) cluster_->unassign(step.pod);
+    if (step.action == Action::kPromise) cluster_->set_nomination(step.pod, kNo<NodeId>);
+    if (step.action == Action::kEvict) cluster_->set_phase(pod, pod.phase_if_spared());
   }
+}
+
+void Transaction::evict(PodId victim, PodId preemptor) {
+  steps_.push_back({Action::kEvict, victim, preemptor});
+  cluster_->set_phase(cluster_->pods_[victim], PodPhase::kTerminating);
 }
 
 void Transaction::place(PodId pod, NodeId node) {
@@ -34,9 +38,13 @@ void Transaction::commit(Turn& turn) {
   const auto lasts = [](const Step& step) { return step.action != Action::kPromise; };
   for (const Step& step : steps_) {
     if (!lasts(step)) continue;
-    cluster_->pods_[step.pod].bound_at = turn.now;
     cluster_->announce_change_of(step.pod);
-    turn.bound.push_back(step.pod);
+    if (step.action == Action::kEvict) {
+      turn.evictions.push_back({step.pod, step.preemptor});
+    } else {
+      cluster_->pods_[step.pod].bound_at = turn.now;
+      turn.bound.push_back(step.pod);
+    }
   }
   steps_.erase(std::remove_if(steps_.begin(), steps_.end(), lasts), steps_.end());
 }

@@ -13,24 +13,31 @@ class Transaction {
   explicit Transaction(Cluster& cluster) : cluster_(&cluster) {}
   Transaction(Transaction&& other) noexcept;
   Transaction& operator=(Transaction&&) = delete;
-  ~Transaction();
+  ~Transaction() { undo_to(0); }
 
   // Requires: `pod` is pending and fits on `node`.
   void place(PodId pod, NodeId node);
   // Promises `pod` room on `node` that is still being vacated. Requires: it has no nomination.
   void promise(PodId pod, NodeId node);
 
-  // Makes the placements last, and reports them. Promises hold only while the transaction lives.
+  // Sets a held pod terminating.
+  void evict(PodId victim, PodId preemptor);
+  // Takes back all but the first `steps`.
+  void undo_to(std::size_t steps);
+
+  // Makes the placements and evictions last, and reports them. Promises hold only while the
+  // transaction lives.
   void commit(Turn& turn);
 
   [[nodiscard]] bool empty() const { return steps_.empty(); }
 
  private:
-  enum class Action : std::uint8_t { kPlace, kPromise };
+  enum class Action : std::uint8_t { kPlace, kPromise, kEvict };
 
   struct Step {
     Action action;
     PodId pod;
+    PodId preemptor = kNo<PodId>;
   };
 
   Cluster* cluster_;

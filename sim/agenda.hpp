@@ -15,12 +15,15 @@ enum class Due : std::uint8_t {
   kJobTimeout,
   kPodGone,
   kPodEviction,
+  kScript,
   kNodeNotice,
   kNodeLoss,
+  kNodeLaunch,
   kNodeReady,
   kPodsStart,
   kArrival,
   // Controllers.
+  kQuotaFreed,
   kJobReconcile,
 };
 

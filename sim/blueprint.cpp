@@ -6,13 +6,33 @@
 #include <tuple>
 
 #include "models/text.hpp"
+#include "scheduler/eligibility.hpp"
 #include "scheduler/registry.hpp"
 #include "sim/preflight.hpp"
 
 namespace muster {
 namespace {
 
-ResourceTable resources_in(const Scenario& scenario) {
+std::vector<Workload*> all_workloads(Scenario& scenario) {
+  std::vector<Workload*> all;
+  for (auto* list : {&scenario.workloads, &scenario.background}) {
+    for (Workload& workload : *list) all.push_back(&workload);
+  }
+  return all;
+}
+
+Scenario admitted(Scenario scenario) {
+  for (DaemonSet& daemon : scenario.daemon_sets)
+    scenario.admission.admit(daemon.pod, daemon.origin);
+  for (Workload* workload : all_workloads(scenario)) {
+    for (JobForm& form : workload->forms) {
+      for (Role& role : form.roles) scenario.admission.admit(role.pod, workload->origin);
+    }
+  }
+  return scenario;
+}
+
+ResourceTable resources_in(Scenario& scenario) {
   std::set<std::string> names;
   const auto add = [&](const ResourceList& list) {
     for (const auto& [name, amount] : list) {
@@ -20,8 +40,12 @@ ResourceTable resources_in(const Scenario& scenario) {
     }
   };
   for (const NodePool& pool : scenario.pools) add(pool.allocatable);
-  for (const Workload& workload : scenario.workloads) {
-    for (const JobForm& form : workload.forms) {
+  for (const DaemonSet& daemon : scenario.daemon_sets) add(requests_of(daemon.pod));
+  for (const Workload* workload : all_workloads(scenario)) {
+    const auto& standing = workload->standing;
+    if (standing && standing->group)
+      add(standing->group->spec.min_resources.value_or(ResourceList()));
+    for (const JobForm& form : workload->forms) {
       add(form.stated_minimum);
       for (const Role& role : form.roles) add(requests_of(role.pod));
     }
@@ -36,41 +60,69 @@ std::size_t position_in(std::vector<Item>& items, const Item& item) {
   return position;
 }
 
-std::vector<std::uint32_t> name_ranks(const std::vector<Workload>& workloads) {
+std::vector<std::uint32_t> name_ranks(const std::vector<Workload*>& workloads) {
+  std::vector<std::string> names;
+  for (const Workload* each : workloads) {
+    const bool own_group = each->standing && each->standing->group;
+    names.push_back(each->name_space + "/" +
+                    (own_group ? each->standing->group->name : each->name + "-"));
+  }
   std::vector<std::uint32_t> order(workloads.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::uint32_t index) {
-    return workloads[index].name_space + "/" + workloads[index].name + "-";
-  });
+  std::ranges::stable_sort(order, {},
+                           [&](std::uint32_t index) -> const std::string& { return names[index]; });
   std::vector<std::uint32_t> ranks(order.size());
   for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
   return ranks;
 }
 
-SchedulerId scheduler_of(const PodTemplate& pod, const Workload& workload,
-                         const Scenario& scenario) {
-  if (scenario.scheduler_override) return find_scheduler(*scenario.scheduler_override);
-  if (pod.scheduler_name.empty()) return find_scheduler(scenario.scheduler);
-  return find_scheduler({pod.scheduler_name, workload.origin});
+// Nothing only for a dumped pod.
+std::optional<SchedulerId> scheduler_of(const PodTemplate& pod, const Workload& workload,
+                                        const Scenario& scenario) {
+  const SchedulerSettings& settings = scenario.settings;
+  const std::string& name =
+      pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
+  if (!workload.standing)
+    return find_scheduler(
+        scenario.scheduler_override.value_or(SchedulerChoice{name, workload.origin}), settings);
+  // A bound pod with no PodGroup is nothing to a gang scheduler.
+  const bool waits = std::ranges::count(workload.standing->pods, StandingPod::State::kPending,
+                                        &StandingPod::state) > 0;
+  return scheduler_named(waits || workload.standing->group ? name : "kube", settings);
 }
 
 }  // namespace
 
-Blueprint::Blueprint(Scenario scenario)
-    : scenario_(std::move(scenario)), catalog_(resources_in(scenario_), scenario_.settings) {
-  check_before_planning(scenario_);
+Blueprint::Blueprint(Scenario scenario, Purpose purpose)
+    : scenario_(admitted(std::move(scenario))),
+      catalog_(resources_in(scenario_), scenario_.settings) {
+  check_cluster(scenario_);
+  if (purpose == Purpose::kRun) check_runnable(scenario_);
   for (const NodePool& pool : scenario_.pools) {
     pools_.push_back(
         {&pool, resources().dense(pool.allocatable), position_in(pool_names_, pool.name)});
   }
-  const std::vector<std::uint32_t> ranks = name_ranks(scenario_.workloads);
-  for (std::size_t index = 0; index < ranks.size(); ++index) add_workload(index, ranks[index]);
+  add_workloads();
+  add_daemon_sets();
   std::ranges::sort(schedulers_);
-  check_after_planning(*this, scenario_.notes);
+  if (purpose == Purpose::kRun) {
+    note_for_run(*this, scenario_.notes);
+  } else {
+    scenario_.horizon = 0;
+    scenario_.notes.forget_assumptions();
+  }
+  note_for_schedulers(*this, scenario_.notes);
 }
 
-void Blueprint::add_workload(std::size_t index, std::uint32_t name_rank) {
-  Workload& workload = scenario_.workloads[index];
+void Blueprint::add_workloads() {
+  const std::vector<Workload*> all = all_workloads(scenario_);
+  const std::vector<std::uint32_t> ranks = name_ranks(all);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    add_workload(*all[index], std::min(index, scenario_.workloads.size()), ranks[index]);
+  }
+}
+
+void Blueprint::add_workload(Workload& workload, std::size_t index, std::uint32_t name_rank) {
   first_plan_.push_back(plans_.size());
   for (JobForm& form : workload.forms) {
     JobPlan plan{.workload = &workload,
@@ -78,23 +130,84 @@ void Blueprint::add_workload(std::size_t index, std::uint32_t name_rank) {
                  .workload_index = index,
                  .index = plans_.size(),
                  .name_rank = name_rank,
-                 .workers = form.workers()};
+                 .workers = std::max(1, form.workers())};
     add_roles(plan, form);
-    add_group(plan);
+    if (workload.standing && workload.standing->group) {
+      add_standing_group(plan);
+    } else {
+      add_group(plan);
+    }
+    if (workload.standing) {
+      for (const StandingPod& pod : workload.standing->pods) {
+        if (pod.state == StandingPod::State::kRunning)
+          catalog_.count_running_at_start(plan.roles[pod.role].cls);
+      }
+    }
     plans_.push_back(std::move(plan));
   }
 }
 
 void Blueprint::add_roles(JobPlan& plan, JobForm& form) {
-  for (Role& role : form.roles) {
-    scenario_.admission.admit(role.pod, plan.workload->origin);
-    const SchedulerId scheduler = scheduler_of(role.pod, *plan.workload, scenario_);
+  for (const Role& role : form.roles) {
+    const auto named = scheduler_of(role.pod, *plan.workload, scenario_);
+    const SchedulerId scheduler = named.value_or(SchedulerId{});
     position_in(schedulers_, scheduler);
-    plan.roles.push_back({.role = &role,
-                          .cls = catalog_.intern(role.pod, scheduler),
-                          .in_group = scheduler_kind(scheduler).view != JobView::kSinglePods,
-                          .name = position_in(role_names_, role.name)});
+    RolePlan& added = plan.roles.emplace_back(
+        RolePlan{.role = &role,
+                 .cls = catalog_.intern(role.pod, scheduler),
+                 .in_group = scheduler_kind(scheduler).view != JobView::kSinglePods,
+                 .name = position_in(role_names_, role.name),
+                 .has_scheduler = named.has_value()});
+    const std::vector<Quota>& quotas = scenario_.admission.quotas;
+    for (std::size_t quota = 0; quota < quotas.size(); ++quota) {
+      const Quantity usage = quotas[quota].usage_of(role.pod);
+      if (!usage.is_zero()) added.quota_usage.emplace_back(quota, usage.in_thousandths());
+    }
     plan.workers_await_leader |= role.leads;
+  }
+}
+
+void Blueprint::add_standing_group(JobPlan& plan) {
+  const StandingGroup& standing = *plan.workload->standing->group;
+  PodGroup group = standing.spec;
+  group.queue = plan.workload->policy.queue.value_or(group.queue);
+  // Volcano gives a group whose class is missing the default priority.
+  const Admission& admission = scenario_.admission;
+  const std::string name =
+      plan.workload->policy.priority_class_name.value_or(standing.priority_class_name);
+  group.priority =
+      admission.priority_class(admission.priority_classes.contains(name) ? name : "", {}).value;
+  const SchedulerId volcano = find_scheduler({"volcano"}, {});
+  for (const RolePlan& role : plan.roles) {
+    if (role.in_group && catalog_[role.cls].scheduler != volcano) {
+      throw InputError(plan.workload->origin, "this PodGroup has pods of another gang scheduler",
+                       "give them schedulerName: volcano");
+    }
+  }
+  position_in(schedulers_, volcano);
+  plan.group = catalog_.intern(group, volcano);
+  plan.group_needs_admission = true;
+}
+
+void Blueprint::add_daemon_sets() {
+  std::set<std::tuple<std::string, std::string, std::string>> present;
+  for (const Workload* workload : all_workloads(scenario_)) {
+    if (!workload->standing || !workload->standing->is_daemon_set) continue;
+    for (const StandingPod& pod : workload->standing->pods)
+      present.emplace(workload->name_space, workload->standing->owner, pod.node);
+  }
+  for (const DaemonSet& daemon : scenario_.daemon_sets) {
+    const ClassId cls = catalog_.intern(daemon.pod, {});
+    for (PoolPlan& plan : pools_) {
+      const NodeKind& kind = plan.pool->kind;
+      Amounts taken = catalog_[cls].request;
+      for (const ClassId other : plan.daemons) taken += catalog_[other].request;
+      if (!eligibility(daemon.pod.constraints, kind).allowed() || (taken > plan.allocatable).any())
+        continue;
+      plan.daemons.push_back(cls);
+      if (kind.name.empty() || !present.contains({daemon.pod.name_space, daemon.name, kind.name}))
+        plan.undumped_daemons.push_back(cls);
+    }
   }
 }
 
@@ -121,10 +234,12 @@ void Blueprint::add_group(JobPlan& plan) {
     plan.unrefused = Reason::kBehind;
   } else {
     // A group that Volcano makes for a pod takes that pod's priority class.
-    const std::string& priority_class = plan.form->grouping == Grouping::kAutomatic
-                                            ? members.front()->pod.priority_class_name
-                                            : workload.policy.priority_class_name.value_or("");
-    group.priority = scenario_.admission.priority_class(priority_class, workload.origin).value;
+    group.priority =
+        plan.form->grouping == Grouping::kAutomatic
+            ? members.front()->pod.priority.value_or(0)
+            : scenario_.admission
+                  .priority_class(workload.policy.priority_class_name.value_or(""), workload.origin)
+                  .value;
     group.queue = workload.policy.queue.value_or(group.queue);
     plan.group_needs_admission = true;
     plan.pods_await_admission = whole && plan.form->grouping == Grouping::kWholeMinimum;

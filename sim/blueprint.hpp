@@ -16,13 +16,17 @@ struct RolePlan {
   bool in_group = false;
   // Into Blueprint::role_names.
   std::size_t name = 0;
+  // False for dumped pods that name a scheduler which is not modelled.
+  bool has_scheduler = true;
+  // By index into Admission::quotas, in thousandths.
+  std::vector<std::pair<std::size_t, Int128>> quota_usage;
 };
 
 // A JobForm in the schedulers' terms.
 struct JobPlan {
   const Workload* workload = nullptr;
   const JobForm* form = nullptr;
-  // Into Scenario::workloads, and into Blueprint::plans.
+  // Into Scenario::workloads (one past the end for the background), and into Blueprint::plans.
   std::size_t workload_index = 0;
   std::size_t index = 0;
   // The workload's place in order of namespace and name.
@@ -42,13 +46,20 @@ struct PoolPlan {
   Amounts allocatable;
   // Into Blueprint::pool_names. Node objects share one.
   std::size_t name = 0;
+  // The DaemonSets that take room on its nodes, and those of them with no dumped pod there to do
+  // so.
+  std::vector<ClassId> daemons;
+  std::vector<ClassId> undumped_daemons;
 };
 
 // A scenario checked and interned for simulation. It is only read, so all runs share one.
 class Blueprint {
  public:
-  // Throws InputError for a scenario that cannot be simulated.
-  explicit Blueprint(Scenario scenario);
+  // A snapshot needs no run times and no horizon.
+  enum class Purpose : std::uint8_t { kRun, kSnapshot };
+
+  // Throws InputError for a scenario that cannot serve its purpose.
+  explicit Blueprint(Scenario scenario, Purpose purpose = Purpose::kRun);
   Blueprint(const Blueprint&) = delete;
   Blueprint& operator=(const Blueprint&) = delete;
 
@@ -66,7 +77,10 @@ class Blueprint {
   [[nodiscard]] const std::vector<std::string>& pool_names() const { return pool_names_; }
 
  private:
-  void add_workload(std::size_t index, std::uint32_t name_rank);
+  void add_workloads();
+  void add_workload(Workload& workload, std::size_t index, std::uint32_t name_rank);
+  void add_standing_group(JobPlan& plan);
+  void add_daemon_sets();
   void add_roles(JobPlan& plan, JobForm& form);
   void add_group(JobPlan& plan);
 

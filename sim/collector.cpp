@@ -8,7 +8,7 @@ namespace muster {
 
 Collector::Collector(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
-      jobs_(blueprint.scenario().workloads.size()),
+      jobs_(blueprint.scenario().workloads.size() + 1),
       allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
       nodes_(blueprint, horizon) {
   for (const JobPlan& plan : blueprint.plans()) {
@@ -20,13 +20,15 @@ void Collector::observe(Millis now, const Event& event) {
   using namespace event;
   std::visit(
       Overloaded{
-          [&](const PodBound& bound) { ++counts_for(bound.job, bound.pod).bound; },
+          [&](const PodBound& bound) {
+            counts_for(bound.job, bound.pod).bound += bound.standing ? 0 : 1;
+          },
           [&](const PodLost& lost) { counts_for(lost.job, lost.pod).count_loss(lost.cause); },
           [&](const PodReleased& released) { count_allocation(released, now); },
           [&](const JobEnded& ended) { jobs_[ended.job.plan->workload_index].count(ended, now); },
           [&](const NodeLaunched& launched) { nodes_.launched(launched.node, now); },
           [&](const NodeReady& ready) { nodes_.ready(ready.node, now); },
-          [&](const NodeLost& lost) { nodes_.lost(lost.node, now); },
+          [&](const NodeLost& lost) { nodes_.lost(lost, now); },
           [&](const DeadlockFound& found) { deadlocks_.push_back(found.deadlock); },
           [](const auto&) {}},
       event);
@@ -37,7 +39,7 @@ PodCounts& Collector::counts_for(const Job& job, const Pod& pod) {
 }
 
 void Collector::count_allocation(const event::PodReleased& released, Millis now) {
-  const auto held = static_cast<double>(now - released.pod.bound_at);
+  const auto held = static_cast<double>(now - std::max<Millis>(0, released.pod.bound_at));
   ResourceTime& by_workload = allocated_[released.job.plan->workload_index];
   ResourceTime& by_pool = nodes_.allocated_on(released.node);
   for (const auto& [resource, amount] : blueprint_->catalog()[released.pod.cls].needs) {
@@ -69,6 +71,7 @@ Outcome Collector::close(Millis end) {
     outcome.workloads.push_back(report_workload(workload, end));
     jobs_[workload] = {};
   }
+  outcome.workloads.pop_back();
   all.report(outcome.metrics, *blueprint_, end);
   outcome.metrics.push_back({{"duration"}, Unit::kSeconds, to_seconds(end)});
   outcome.metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(deadlocks_.size())});

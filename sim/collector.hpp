@@ -23,6 +23,7 @@ class Collector final : public Observer {
   [[nodiscard]] Metrics report_workload(std::size_t workload, Millis end);
 
   const Blueprint* blueprint_;
+  // For each workload, and last for the background.
   std::vector<JobStatistics> jobs_;
   std::vector<ResourceTime> allocated_;
   NodeStatistics nodes_;

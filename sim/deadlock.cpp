@@ -13,17 +13,6 @@ namespace {
 
 using JobSet = std::set<JobId>;
 
-void keep_only(const JobSet& jobs, Cluster& cluster) {
-  for (const GroupId id : cluster.groups().ids()) {
-    if (cluster[id].exists() && !jobs.contains(cluster[id].job)) cluster.remove_group(id);
-  }
-  for (const PodId id : cluster.pods().ids()) {
-    const Pod& pod = cluster[id];
-    const bool leaves = pod.phase == PodPhase::kTerminating || !jobs.contains(pod.owner.job);
-    if (pod.phase != PodPhase::kGone && leaves) cluster.remove_pod(id);
-  }
-}
-
 bool has_minimum(const Job& job, const Cluster& cluster) {
   return std::ranges::count_if(job.pods, [&](PodId pod) {
            return cluster[pod].held() && !job.role_of(cluster[pod]).role->leads;
@@ -34,9 +23,10 @@ bool has_minimum(const Job& job, const Cluster& cluster) {
 void reduce(JobSet& jobs, Rehearsal& rehearsal, const World& world) {
   for (std::size_t before = 0; before != jobs.size();) {
     before = jobs.size();
-    keep_only(jobs, rehearsal.cluster());
+    rehearsal.end_jobs(
+        [&](JobId id) { return !jobs.contains(id) && !world.jobs[id].is_background(); });
     rehearsal.settle();
-    for (const JobId victim : rehearsal.victims()) jobs.erase(victim);
+    for (const auto& each : rehearsal.preemptions()) jobs.erase(each.victim.owner.job);
     std::erase_if(jobs, [&](JobId id) { return has_minimum(world.jobs[id], rehearsal.cluster()); });
   }
 }
@@ -117,7 +107,7 @@ void add_pod(std::vector<Deadlock::Pods>& list, const Role& role, const std::str
 
 bool is_stalled(const Job& job) {
   return (job.stage == Stage::kPlacement || job.stage == Stage::kAdmission) && job.has_workers &&
-         job.missing.empty() && (job.leader_held || job.workers_held > 0);
+         job.missing.empty() && !job.is_background() && (job.leader_held || job.workers_held > 0);
 }
 
 std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fleet& fleet) {

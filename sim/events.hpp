@@ -84,6 +84,8 @@ struct PodBound {
   const Job& job;
   const Pod& pod;
   const Machine& node;
+  // It was there already, in a dump.
+  bool standing;
 };
 
 struct PodLost {
@@ -121,6 +123,9 @@ struct NodeNoticed {
 
 struct NodeLost {
   const Machine& node;
+  bool was_ready;
+  // False if its owner removed it.
+  bool interrupted;
 };
 
 struct DeadlockFound {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
+#include "models/script.hpp"
 #include "sim/world.hpp"
 
 namespace muster {
@@ -13,26 +15,42 @@ namespace muster {
 // long whatever the workloads do and however many other seats there are.
 class Fleet {
  public:
+  using SeatId = std::uint32_t;
+
   explicit Fleet(World& world);
 
   // Brings up the starting nodes.
   void start();
 
-  // Appointments, whose subject is a seat.
-  void make_ready(std::uint32_t seat);
-  void give_notice(std::uint32_t seat);
-  // Requires: the node has no pods left.
-  void replace(std::uint32_t seat);
+  // Appointments.
+  void launch(SeatId seat);
+  void make_ready(SeatId seat);
+  void give_notice(SeatId seat);
+  // Call first on taking Due::kNodeLoss.
+  void loss_is_due(SeatId seat) { seats_[seat].change = kNo<Agenda::Ticket>; }
 
-  [[nodiscard]] NodeId node_in(std::uint32_t seat) const { return seats_[seat].node; }
+  // Ends the seat's node, which must have no pods left, and launches another after `outage`.
+  void lose(SeatId seat, Millis outage);
+  // Ends the seat's node as its owner would, and gives up the seat.
+  void retire(SeatId seat);
+  void add_seat(std::size_t pool);
+  // Lasts as long as the seat's present node.
+  void edit(SeatId seat, const std::function<void(NodeKind&)>& change);
 
-  // A copy of the cluster in which every pool is at its size and no node is under notice.
+  // kNo while it has no ready node.
+  [[nodiscard]] NodeId node_in(SeatId seat) const { return seats_[seat].node; }
+  // Those that are not given up, in order of creation.
+  [[nodiscard]] std::vector<SeatId> seats_matching(const NodeMatch& match) const;
+
+  // A copy of the cluster in which every node that is to come is ready, and none is under notice.
   [[nodiscard]] Cluster at_full_strength() const;
 
  private:
+  enum class State : std::uint8_t { kEmpty, kBooting, kReady, kRetired };
+
   struct Pool {
     KindId kind;
-    KindId cordoned;
+    std::int64_t seats = 0;
     std::int64_t launched = 0;
   };
 
@@ -40,9 +58,19 @@ class Fleet {
     std::size_t pool;
     RandomStream lifetimes;
     Machine machine;
-    // kNo while its node boots.
+    // Without the cordon of a notice.
+    KindId kind;
+    State state = State::kEmpty;
+    bool under_notice = false;
     NodeId node = kNo<NodeId>;
+    Agenda::Ticket notice = kNo<Agenda::Ticket>;
+    // Its next launch, readiness or loss.
+    Agenda::Ticket change = kNo<Agenda::Ticket>;
   };
+
+  SeatId new_seat(std::size_t pool);
+  void end_node(Seat& seat, bool interrupted);
+  void publish_kind(const Seat& seat);
 
   World* world_;
   std::vector<Pool> pools_;

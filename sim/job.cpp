@@ -18,9 +18,15 @@ std::string_view name_of(PodEnding ending) {
   return kNames.at(static_cast<std::size_t>(ending));
 }
 
-std::string Job::name() const { return fmt::format("{}-{}", plan->workload->name, number); }
+std::string Job::name() const {
+  const Workload& workload = *plan->workload;
+  return workload.standing ? workload.name : fmt::format("{}-{}", workload.name, number);
+}
 
 std::string Job::name_of(const Pod& pod) const {
+  const auto& standing = plan->workload->standing;
+  if (standing && pod.owner.ordinal < standing->pods.size())
+    return standing->pods[pod.owner.ordinal].name;
   const Role& role = *role_of(pod).role;
   if (role.leads) return fmt::format("{}-{}", name(), role.name);
   return fmt::format("{}-{}-{}", name(), role.name, pod.owner.ordinal);

@@ -15,6 +15,7 @@ namespace muster {
 enum class Stage : std::uint8_t {
   // The stages in which a job waits.
   kHeld,
+  kQuota,
   kAdmission,
   kPlacement,
   kStartup,
@@ -71,11 +72,13 @@ struct Job {
   GroupId group = kNo<GroupId>;
   // Leaves out those that are terminating.
   std::vector<PodId> pods;
-  // Lost, and to be created again.
+  // Lost or refused by a quota, and to be created again.
   std::vector<PodOwner> missing;
   bool has_workers = false;
   bool has_run = false;
   bool leader_held = false;
+  bool leader_running = false;
+  bool over_quota = false;
   // It has lost a pod that it cannot do without.
   bool broken = false;
   int workers_held = 0;
@@ -94,10 +97,22 @@ struct Job {
     return plan->roles[pod.owner.role];
   }
 
+  [[nodiscard]] bool is_background() const { return plan->workload->is_background(); }
+  [[nodiscard]] bool is_daemon() const {
+    return plan->workload->standing && plan->workload->standing->is_daemon_set;
+  }
+  // For a group that is created at `time`.
+  [[nodiscard]] Seniority seniority_at(Millis time) const {
+    return {time, (std::uint64_t{plan->name_rank} << 32) + number, arrival};
+  }
+
   // "etl-12".
   [[nodiscard]] std::string name() const;
   // "etl-12-executor-3".
   [[nodiscard]] std::string name_of(const Pod& pod) const;
+  [[nodiscard]] std::string qualified_name_of(const Pod& pod) const {
+    return plan->workload->name_space + "/" + name_of(pod);
+  }
 };
 
 }  // namespace muster

@@ -28,10 +28,16 @@ JobController::JobController(World& world, Kubelet& kubelet, Waiting& waiting)
     : world_(&world),
       kubelet_(&kubelet),
       waiting_(&waiting),
-      gates_(world.scenario().workloads.size()) {}
+      gates_(world.scenario().workloads.size() + 1) {}
 
-void JobController::submit(const JobPlan& plan, std::int64_t number, Millis runtime) {
-  if (++live_ > limits::kLiveJobs) refuse_backlog(*plan.workload, limits::kLiveJobs, "jobs");
+void JobController::announce(const Job& job, const Event& event) const {
+  if (!job.is_background()) world_->publish(event);
+}
+
+JobId JobController::enrol(const JobPlan& plan, std::int64_t number, Millis runtime) {
+  const bool background = plan.workload->is_background();
+  if (!background && ++live_ > limits::kLiveJobs)
+    refuse_backlog(*plan.workload, limits::kLiveJobs, "jobs");
   const JobPolicy& policy = plan.workload->policy;
   const JobId id = world_->jobs.acquire();
   Job& job = world_->jobs[id];
@@ -40,32 +46,56 @@ void JobController::submit(const JobPlan& plan, std::int64_t number, Millis runt
          .arrival = arrivals_++,
          .submitted = world_->now,
          .runtime = runtime,
-         .measured = world_->now >= world_->scenario().warmup,
+         .measured = !background && world_->now >= world_->scenario().warmup,
          .progress = Progress(runtime, plan.workers, policy.checkpoint),
          .pods = std::move(job.pods)};
-  world_->publish(event::JobSubmitted{job});
+  announce(job, event::JobSubmitted{job});
   if (policy.timeout) {
     job.timeout =
         world_->agenda.book(world_->now + *policy.timeout, Due::kJobTimeout, index_of(id));
   }
+  return id;
+}
+
+JobId JobController::adopt(const JobPlan& plan) {
+  const StandingJob& standing = *plan.workload->standing;
+  RandomStream random = world_->random.branch("runtimes").branch(plan.workload->name);
+  const JobId id =
+      enrol(plan, 1, draw(plan.workload->policy.runtime.value_or(Fixed{kLongestDuration}), random));
+  Job& job = world_->jobs[id];
+  ++gates_[plan.workload_index].active;
+  job.attempts = 1;
+  job.has_workers = true;
+  job.next_ordinal = static_cast<std::uint32_t>(standing.pods.size());
+  if (plan.group != kNo<GroupSpecId>) {
+    job.group = world_->cluster.create_group(plan.group, id, job.seniority_at(standing.created));
+    if (standing.group) world_->cluster.set_phase(job.group, standing.group->phase);
+  }
+  update_stage(job);
+  return id;
+}
+
+JobId JobController::submit(const JobPlan& plan, std::int64_t number, Millis runtime) {
+  const JobId id = enrol(plan, number, runtime);
+  Job& job = world_->jobs[id];
   Gate& gate = gates_[plan.workload_index];
-  if (gate.active < policy.max_concurrent.value_or(std::numeric_limits<int>::max())) {
+  if (gate.active < job.policy().max_concurrent.value_or(std::numeric_limits<int>::max())) {
     ++gate.active;
     begin_attempt(id);
   } else {
     gate.held.emplace_back(id, job.arrival);
     set_stage(job, Stage::kHeld);
   }
+  return id;
 }
 
 void JobController::begin_attempt(JobId id) {
   Job& job = world_->jobs[id];
   const JobPlan& plan = *job.plan;
   ++job.attempts;
-  world_->publish(event::AttemptBegan{job});
+  announce(job, event::AttemptBegan{job});
   if (plan.group != kNo<GroupSpecId>) {
-    const std::uint64_t name_rank = (std::uint64_t{plan.name_rank} << 32) + job.number;
-    job.group = world_->cluster.create_group(plan.group, id, {world_->now, name_rank, job.arrival});
+    job.group = world_->cluster.create_group(plan.group, id, job.seniority_at(world_->now));
   }
   set_stage(job, Stage::kPlacement);
   if (!plan.pods_await_admission) create_next_pods(id);
@@ -75,7 +105,7 @@ void JobController::begin_attempt(JobId id) {
 // The leader first if the workers wait for it, and otherwise all that are left.
 void JobController::create_next_pods(JobId id) {
   Job& job = world_->jobs[id];
-  const bool first = job.pods.empty();
+  const bool first = !job.leader_running;
   const bool staged = job.plan->workers_await_leader;
   for (std::uint32_t index = 0; index < job.plan->roles.size(); ++index) {
     const Role& role = *job.plan->roles[index].role;
@@ -94,15 +124,37 @@ void JobController::create_next_pods(JobId id) {
 
 void JobController::create_pod(PodOwner owner) {
   Job& job = world_->jobs[owner.job];
+  if (world_->quotas.admits(job.plan->roles[owner.role])) {
+    adopt_pod(owner);
+    return;
+  }
+  job.missing.push_back(owner);
+  if (!std::exchange(job.over_quota, true)) over_quota_.emplace_back(owner.job, job.arrival);
+  update_stage(job);
+}
+
+PodId JobController::adopt_pod(PodOwner owner) {
+  Job& job = world_->jobs[owner.job];
   const RolePlan& role = job.plan->roles[owner.role];
-  const GroupId group = role.in_group ? job.group : kNo<GroupId>;
-  job.pods.push_back(world_->cluster.create_pod(role.cls, group, owner));
+  world_->quotas.charge(role, 1);
   ++job.pods_in_cluster;
+  return job.pods.emplace_back(
+      world_->cluster.create_pod(role.cls, role.in_group ? job.group : kNo<GroupId>, owner));
+}
+
+void JobController::retry_quotas() {
+  quota_retry_due_ = false;
+  for (const auto& [id, arrival] : std::exchange(over_quota_, {})) {
+    Job& job = world_->jobs[id];
+    if (job.arrival != arrival || !std::exchange(job.over_quota, false)) continue;
+    for (const PodOwner owner : std::exchange(job.missing, {})) create_pod(owner);
+    update_stage(job);
+  }
 }
 
 void JobController::admitted(JobId id) {
   Job& job = world_->jobs[id];
-  world_->publish(event::GroupAdmitted{job});
+  announce(job, event::GroupAdmitted{job});
   if (job.plan->pods_await_admission && !job.has_workers) create_next_pods(id);
   update_stage(job);
 }
@@ -125,6 +177,7 @@ void JobController::pods_started(std::span<const PodId> pods) {
     if (!job.role_of(pod).role->leads) {
       ++job.workers_running;
     } else if (!job.has_workers) {
+      job.leader_running = true;
       reconcile_at(id, world_->now);
     }
     if (i + 1 == pods.size() || world_->cluster[pods[i + 1]].owner.job != id) update_pace(id);
@@ -153,18 +206,18 @@ Millis JobController::pod_lost(PodId id, PodEnding cause) {
     if (pod.has_run) lost = job.progress.undo(std::min(worked, form.rework_window));
     PodOwner successor = pod.owner;
     if (!form.shortfall_fails) successor.ordinal = job.next_ordinal++;
-    job.missing.push_back(successor);
+    if (!job.is_daemon() && job.role_of(pod).has_scheduler) job.missing.push_back(successor);
     reconcile_at(pod.owner.job, world_->now);
     update_pace(pod.owner.job);
   }
   job.work_lost += lost;
-  return lost;
+  return job.is_background() ? 0 : lost;
 }
 
 void JobController::fail_if_broken(JobId id, PodEnding cause) {
   Job& job = world_->jobs[id];
   if (!job.broken) return;
-  world_->publish(event::AttemptFailed{job, cause});
+  announce(job, event::AttemptFailed{job, cause});
   if (job.attempts > job.policy().retries.value_or(0)) {
     end(id, JobResult::kFailed);
   } else {
@@ -176,6 +229,8 @@ void JobController::fail_if_broken(JobId id, PodEnding cause) {
 // A new attempt, whose pods have the same names, waits for the last one's to go.
 void JobController::pod_gone(JobId id) {
   Job& job = world_->jobs[id];
+  if (!over_quota_.empty() && !std::exchange(quota_retry_due_, true))
+    world_->agenda.book(world_->now, Due::kQuotaFreed, 0);
   if (job.pods_in_cluster > 0) return;
   if (job.stage == Stage::kRetry) {
     reconcile_at(id, world_->now + job.policy().retry_delay.value_or(0));
@@ -206,8 +261,7 @@ void JobController::reconcile(JobId id) {
     return;
   }
   if (!job.has_workers) create_next_pods(id);
-  for (const PodOwner owner : job.missing) create_pod(owner);
-  job.missing.clear();
+  for (const PodOwner owner : std::exchange(job.missing, {})) create_pod(owner);
   update_stage(job);
 }
 
@@ -222,10 +276,12 @@ void JobController::update_pace(JobId id) {
   job.progress.set_pace(world_->now, runs ? job.workers_running : 0);
   world_->agenda.cancel(job.finish);
   if (runs) {
-    job.finish = world_->agenda.book(job.progress.finish_time(), Due::kJobFinish, index_of(id));
+    if (!job.is_background()) {
+      job.finish = world_->agenda.book(job.progress.finish_time(), Due::kJobFinish, index_of(id));
+    }
     job.started = std::min(job.started, world_->now);
     job.in_deadlock = false;
-    if (!std::exchange(job.has_run, true)) world_->publish(event::JobStarted{job});
+    if (!std::exchange(job.has_run, true)) announce(job, event::JobStarted{job});
   }
   update_stage(job);
 }
@@ -236,6 +292,8 @@ void JobController::update_stage(Job& job) {
     set_stage(job, Stage::kRunning);
   } else if (job.workers_held >= minimum || (job.leader_held && !job.has_workers)) {
     set_stage(job, Stage::kStartup);
+  } else if (job.over_quota) {
+    set_stage(job, Stage::kQuota);
   } else {
     const bool gated =
         job.plan->group_needs_admission && world_->cluster[job.group].phase == GroupPhase::kPending;
@@ -267,7 +325,8 @@ void JobController::end_attempt(Job& job, PodEnding ending) {
   job.pods.clear();
   job.missing.clear();
   job.group = kNo<GroupId>;
-  job.has_workers = job.has_run = job.leader_held = job.broken = job.in_deadlock = false;
+  job.has_workers = job.has_run = job.leader_held = job.leader_running = false;
+  job.broken = job.in_deadlock = job.over_quota = false;
   job.workers_held = job.workers_running = 0;
 }
 
@@ -280,9 +339,9 @@ void JobController::end(JobId id, JobResult result) {
   end_attempt(job, succeeded ? PodEnding::kSucceeded : PodEnding::kDeleted);
   job.result = result;
   set_stage(job, Stage::kEnded);
-  --live_;
+  live_ -= job.is_background() ? 0 : 1;
   const bool late = succeeded ? past_deadline(job, world_->now) : job.policy().deadline.has_value();
-  world_->publish(event::JobEnded{job, late, waiting});
+  announce(job, event::JobEnded{job, late, waiting});
   if (had_slot) release_held(gates_[job.plan->workload_index]);
   pod_gone(id);
 }
@@ -307,7 +366,7 @@ void JobController::close(bool for_good) {
   for (const auto& [job, waiting] : left) {
     const bool late = past_deadline(*job, for_good ? kNever : world_->now + 1);
     set_stage(*job, Stage::kEnded);
-    world_->publish(event::JobEnded{*job, late, waiting});
+    announce(*job, event::JobEnded{*job, late, waiting});
   }
 }
 

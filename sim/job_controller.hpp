@@ -15,7 +15,12 @@ class JobController {
  public:
   JobController(World& world, Kubelet& kubelet, Waiting& waiting);
 
-  void submit(const JobPlan& plan, std::int64_t number, Millis runtime);
+  JobId submit(const JobPlan& plan, std::int64_t number, Millis runtime);
+  // For a job that a dump shows under way. Add its pods with adopt_pod.
+  JobId adopt(const JobPlan& plan);
+  PodId adopt_pod(PodOwner owner);
+  // Unless a quota refuses it, in which case it is tried again whenever a pod goes.
+  void create_pod(PodOwner owner);
 
   // News from schedulers and kubelets.
   void admitted(JobId id);
@@ -32,10 +37,12 @@ class JobController {
   void finish(JobId id);
   void time_out(JobId id);
   void reconcile(JobId id);
+  void retry_quotas();
 
   // Ends every live job as unfinished. With `for_good`, none could ever have finished.
   void close(bool for_good);
 
+  // Leaves out the background.
   [[nodiscard]] std::int64_t live() const { return live_; }
   [[nodiscard]] std::int64_t ended() const { return static_cast<std::int64_t>(arrivals_) - live_; }
 
@@ -47,9 +54,10 @@ class JobController {
     std::deque<std::pair<JobId, std::uint64_t>> held;
   };
 
+  JobId enrol(const JobPlan& plan, std::int64_t number, Millis runtime);
+  void announce(const Job& job, const Event& event) const;
   void begin_attempt(JobId id);
   void create_next_pods(JobId id);
-  void create_pod(PodOwner owner);
   void reconcile_at(JobId id, Millis time);
   void update_pace(JobId id);
   void update_stage(Job& job);
@@ -62,6 +70,9 @@ class JobController {
   Kubelet* kubelet_;
   Waiting* waiting_;
   std::vector<Gate> gates_;
+  // The jobs that a quota has refused a pod, with their arrival.
+  std::vector<std::pair<JobId, std::uint64_t>> over_quota_;
+  bool quota_retry_due_ = false;
   std::uint64_t arrivals_ = 0;
   std::int64_t live_ = 0;
 };

@@ -4,23 +4,36 @@
 
 namespace muster {
 
-void Kubelet::accept(PodId id) {
+void Kubelet::accept(PodId id, bool standing) {
   const Cluster& cluster = world_->cluster;
   const Pod& pod = cluster[id];
   const Job& job = world_->job_of(id);
-  world_->publish(event::PodBound{job, pod, world_->machines[pod.node]});
+  world_->publish(event::PodBound{job, pod, world_->machines[pod.node], standing});
 
-  Stay& stay = stays_.grown_to(id) = {.attempt = job.attempts};
-  const NodeKind& kind = cluster.nodes().kinds()[cluster.nodes().kind_of(pod.node)];
-  const Millis allowed =
-      allowed_stay(kind.taints, cluster.class_of(id).pod->constraints.tolerations);
-  if (allowed != kNever) {
-    stay.timer = world_->agenda.book(world_->now + allowed, Due::kPodEviction, index_of(id));
-  }
+  stays_.grown_to(id) = {.attempt = job.attempts};
+  review_taints(id);
 
   const Millis start = world_->now + world_->scenario().timing.pod_startup;
   if (starting_.empty()) world_->agenda.book(start, Due::kPodsStart, 0);
   starting_.push_back({start, cluster.ref(id)});
+}
+
+void Kubelet::review_taints(NodeId node) {
+  for (const PodId pod : world_->cluster.pods_in_order(node)) {
+    if (world_->cluster[pod].held()) review_taints(pod);
+  }
+}
+
+// An eviction that is already due stands, unless no taint calls for one any longer.
+void Kubelet::review_taints(PodId pod) {
+  const Cluster& cluster = world_->cluster;
+  const NodeKind& kind = cluster.nodes().kinds()[cluster.nodes().kind_of(cluster[pod].node)];
+  const Millis allowed =
+      allowed_stay(kind.taints, cluster.class_of(pod).pod->constraints.tolerations);
+  Agenda::Ticket& timer = stays_[pod].timer;
+  if (allowed == kNever || allowed == 0) world_->agenda.cancel(timer);
+  if (allowed == kNever || timer != kNo<Agenda::Ticket>) return;
+  timer = world_->agenda.book(world_->now + allowed, Due::kPodEviction, index_of(pod));
 }
 
 const std::vector<PodId>& Kubelet::start_due() {
@@ -35,19 +48,26 @@ const std::vector<PodId>& Kubelet::start_due() {
   return started_;
 }
 
+Millis Kubelet::shutdown_time(PodId pod) const {
+  return std::min(world_->scenario().timing.pod_shutdown,
+                  world_->cluster.class_of(pod).pod->grace_period);
+}
+
 void Kubelet::shut_down(PodId pod, PodEnding ending) {
-  Cluster& cluster = world_->cluster;
-  const Millis delay =
-      std::min(world_->scenario().timing.pod_shutdown, cluster.class_of(pod).pod->grace_period);
-  if (delay == 0 || cluster[pod].node == kNo<NodeId>) {
+  if (shutdown_time(pod) == 0 || world_->cluster[pod].node == kNo<NodeId>) {
     remove(pod, ending);
-    return;
+  } else {
+    begin_shutdown(pod, ending);
   }
+}
+
+void Kubelet::begin_shutdown(PodId pod, PodEnding ending) {
+  Cluster& cluster = world_->cluster;
   if (cluster[pod].held()) cluster.terminate_pod(pod);
   Stay& stay = stays_[pod];
   stay.ending = ending;
   world_->agenda.cancel(stay.timer);
-  stay.timer = world_->agenda.book(world_->now + delay, Due::kPodGone, index_of(pod));
+  stay.timer = world_->agenda.book(world_->now + shutdown_time(pod), Due::kPodGone, index_of(pod));
 }
 
 void Kubelet::remove(PodId id, PodEnding ending) {
@@ -60,6 +80,7 @@ void Kubelet::remove(PodId id, PodEnding ending) {
                                        stay.ending.value_or(ending), stay.attempt});
   }
   --job.pods_in_cluster;
+  world_->quotas.charge(job.role_of(pod), -1);
   world_->cluster.remove_pod(id);
 }
 

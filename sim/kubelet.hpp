@@ -12,14 +12,18 @@ class Kubelet {
  public:
   explicit Kubelet(World& world) : world_(&world) {}
 
-  // For a pod that was just bound.
-  void accept(PodId pod);
+  // For a pod that was just bound, or that a dump shows bound.
+  void accept(PodId pod, bool standing = false);
+  // For a node whose taints have changed.
+  void review_taints(NodeId node);
   // Answers Due::kPodsStart. Returns the pods that now run, in order of binding.
   [[nodiscard]] const std::vector<PodId>& start_due();
 
   // Deletes a pod in any phase. One on a node keeps its room until it has shut down, and `ending`
   // is reported then.
   void shut_down(PodId pod, PodEnding ending);
+  // The same for a pod on a node, but it goes no sooner than the next appointments.
+  void begin_shutdown(PodId pod, PodEnding ending);
   // Removes a pod at once. One that was already shutting down keeps the ending that it had.
   void remove(PodId pod, PodEnding ending);
   // Call first on taking Due::kPodGone or Due::kPodEviction.
@@ -36,6 +40,9 @@ class Kubelet {
     Millis time;
     PodRef pod;
   };
+
+  void review_taints(PodId pod);
+  [[nodiscard]] Millis shutdown_time(PodId pod) const;
 
   World* world_;
   IdVector<PodId, Stay> stays_;

@@ -12,28 +12,35 @@ void Losses::preempt(std::span<const Eviction> evictions) {
   for (const Eviction& eviction : evictions) shut_down(eviction.victim, PodEnding::kPreempted);
 }
 
-void Losses::interrupt(NodeId node) {
-  Cluster& cluster = world_->cluster;
-  std::vector<PodId> pods(cluster.pods_on(node).begin(), cluster.pods_on(node).end());
-  std::ranges::sort(pods, {}, [&](PodId pod) { return cluster[pod].sequence; });
+void Losses::empty(NodeId node, PodEnding cause) {
+  const std::vector<PodId> pods = world_->cluster.pods_in_order(node);
   std::vector<PodId> held = pods;
-  std::erase_if(held, [&](PodId pod) { return !cluster[pod].held(); });
-
-  for (const PodId pod : held) deadlocks_->before_blow_to(world_->job_of(pod));
-  for (const PodId pod : held) cluster.terminate_pod(pod);
-  for (const PodId pod : held) tell_job(pod, PodEnding::kInterrupted);
+  std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
+  strike(held, cause);
   for (const PodId pod : pods) {
-    const JobId job = cluster[pod].owner.job;
-    kubelet_->remove(pod, PodEnding::kInterrupted);
-    jobs_->pod_gone(job);
+    kubelet_->remove(pod, cause);
+    jobs_->pod_gone(world_->cluster[pod].owner.job);
   }
 }
 
+void Losses::drain(NodeId node) {
+  std::vector<PodId> pods = world_->cluster.pods_in_order(node);
+  std::erase_if(pods, [&](PodId pod) {
+    return !world_->cluster[pod].held() || world_->job_of(pod).is_daemon();
+  });
+  strike(pods, PodEnding::kEvicted);
+  for (const PodId pod : pods) shut_down(pod, PodEnding::kEvicted);
+}
+
 void Losses::evict(PodId pod) {
-  deadlocks_->before_blow_to(world_->job_of(pod));
-  world_->cluster.terminate_pod(pod);
-  tell_job(pod, PodEnding::kEvicted);
+  strike({&pod, 1}, PodEnding::kEvicted);
   shut_down(pod, PodEnding::kEvicted);
+}
+
+void Losses::strike(std::span<const PodId> held, PodEnding cause) {
+  for (const PodId pod : held) deadlocks_->before_blow_to(world_->job_of(pod));
+  for (const PodId pod : held) world_->cluster.terminate_pod(pod);
+  for (const PodId pod : held) tell_job(pod, cause);
 }
 
 void Losses::tell_job(PodId id, PodEnding cause, PodId preemptor) {

@@ -18,12 +18,15 @@ class Losses {
 
   // For victims that a scheduler has set terminating.
   void preempt(std::span<const Eviction> evictions);
-  // Leaves the node empty.
-  void interrupt(NodeId node);
+  // Takes all of a node's pods at once.
+  void empty(NodeId node, PodEnding cause);
+  // Evicts all but those of DaemonSets, which get their time to shut down.
+  void drain(NodeId node);
   // For a pod whose toleration of a NoExecute taint has run out.
   void evict(PodId pod);
 
  private:
+  void strike(std::span<const PodId> held, PodEnding cause);
   void tell_job(PodId pod, PodEnding cause, PodId preemptor = kNo<PodId>);
   void shut_down(PodId pod, PodEnding cause);
 

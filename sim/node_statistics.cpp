@@ -38,11 +38,12 @@ void NodeStatistics::ready(const Machine& node, Millis now) {
   peak_ = std::max(peak_, ++ready_);
 }
 
-void NodeStatistics::lost(const Machine& node, Millis now) {
-  ++interrupted_;
+void NodeStatistics::lost(const event::NodeLost& lost, Millis now) {
+  interrupted_ += lost.interrupted ? 1 : 0;
+  step(pool_of(lost.node).billed, -1, now);
+  if (!lost.was_ready) return;
   --ready_;
-  step(pool_of(node).billed, -1, now);
-  step(pool_of(node).ready, -1, now);
+  step(pool_of(lost.node).ready, -1, now);
 }
 
 void NodeStatistics::add_pool(Totals& totals, std::size_t pool) const {

@@ -21,7 +21,7 @@ class NodeStatistics {
 
   void launched(const Machine& node, Millis now);
   void ready(const Machine& node, Millis now);
-  void lost(const Machine& node, Millis now);
+  void lost(const event::NodeLost& lost, Millis now);
   [[nodiscard]] ResourceTime& allocated_on(const Machine& node) {
     return allocated_[node.plan->name];
   }

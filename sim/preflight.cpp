@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "models/limits.hpp"
 #include "models/text.hpp"
@@ -58,9 +59,6 @@ void check_workload(const Workload& workload, const Scenario& scenario) {
     throw InputError(workload.origin,
                      "the jobs of " + in_quotes(workload.name) + " never stop arriving",
                      "give the scenario a horizon, or the workload a count");
-  }
-  for (const JobForm& form : workload.forms) {
-    for (const Role& role : form.roles) check_amounts(requests_of(role.pod), workload.origin);
   }
 }
 
@@ -142,13 +140,17 @@ bool can_lose_pods(const Blueprint& blueprint) {
       return !role.in_group && catalog[role.cls].priority > catalog.lowest_priority();
     });
   };
-  return std::ranges::any_of(blueprint.scenario().pools, hazardous) ||
+  const VolcanoConfig& volcano = blueprint.scenario().settings.volcano;
+  return !blueprint.scenario().events.empty() || volcano.runs(VolcanoConfig::Action::kPreempt) ||
+         volcano.runs(VolcanoConfig::Action::kReclaim) ||
+         std::ranges::any_of(blueprint.scenario().pools, hazardous) ||
          std::ranges::any_of(blueprint.plans(), outranks);
 }
 
 void note_losses(const Blueprint& blueprint, Notes& notes) {
   if (!can_lose_pods(blueprint)) return;
   for (const JobPlan& plan : blueprint.plans()) {
+    if (plan.workload->is_background()) continue;
     const JobPolicy& policy = plan.workload->policy;
     if (!policy.retries) {
       notes.assume("A job without retries fails at its first failed attempt.");
@@ -162,25 +164,108 @@ void note_losses(const Blueprint& blueprint, Notes& notes) {
   }
 }
 
+void check_event(const ScriptedEvent& event, const Scenario& scenario) {
+  const bool resizes = event.action == ScriptedEvent::Action::kResize;
+  std::vector<std::string> names;
+  for (const NodePool& pool : scenario.pools) {
+    const bool own = pool.kind.name.empty();
+    if (own) names.push_back(pool.name);
+    if (resizes ? own && pool.name == event.nodes.pool
+                : glob_matches(event.nodes.pool, pool.name) &&
+                      has_labels(pool.kind.labels, event.nodes.labels) &&
+                      (own ? event.nodes.name.starts_with(pool.name + "-") ||
+                                 glob_matches(event.nodes.name, pool.name + "-1")
+                           : glob_matches(event.nodes.name, pool.kind.name))) {
+      return;
+    }
+  }
+  throw InputError(event.origin, "this event matches no " + std::string(resizes ? "pool" : "node"),
+                   resizes ? "name one of nodePools: " + suggestion(event.nodes.pool, names)
+                           : "check its pool, node and labels");
+}
+
+void note_standing_pods(const Blueprint& blueprint, Notes& notes) {
+  std::set<std::string> nodes;
+  for (const NodePool& pool : blueprint.scenario().pools) nodes.insert(pool.kind.name);
+  const auto is_of_a_pool = [&](const std::string& node) {
+    return std::ranges::count(blueprint.pool_names(), node.substr(0, node.rfind('-'))) > 0;
+  };
+  for (const JobPlan& plan : blueprint.plans()) {
+    if (!plan.workload->standing) continue;
+    for (const StandingPod& pod : plan.workload->standing->pods) {
+      const RolePlan& role = plan.roles[pod.role];
+      if (pod.state == StandingPod::State::kPending && !role.has_scheduler) {
+        notes.warn({}, "pending pods of the scheduler " + role.role->pod.scheduler_name +
+                           " are left out, as it is not modelled");
+      } else if (!pod.finished() && !pod.node.empty() && !nodes.contains(pod.node) &&
+                 !is_of_a_pool(pod.node)) {
+        notes.warn({},
+                   "pods on " + pod.node + " are left out, as that node is not among the inputs");
+      }
+    }
+  }
+}
+
+void note_configuration(const Blueprint& blueprint, Notes& notes) {
+  const SchedulerSettings& settings = blueprint.scenario().settings;
+  for (const SchedulerId id : blueprint.schedulers()) {
+    const std::string_view name = scheduler_kind(id).name;
+    if (name == "kube" && !settings.profiles_given)
+      notes.assume("kube-scheduler has its default profile.");
+    if (name == "volcano" && !settings.volcano_given)
+      notes.assume("Volcano has its Helm chart's configuration, which never evicts.");
+  }
+  for (const Queue& queue : settings.queues) {
+    if (queue.deserved.empty() || settings.volcano.votes(VolcanoConfig::Plugin::kCapacity))
+      continue;
+    notes.warn({}, "deserved of the queue " + queue.name +
+                       " does nothing without Volcano's capacity plugin");
+  }
+}
+
 }  // namespace
 
-void check_before_planning(const Scenario& scenario) {
-  static_cast<void>(find_scheduler(scenario.scheduler));
+void check_cluster(const Scenario& scenario) {
+  static_cast<void>(find_scheduler(scenario.scheduler, scenario.settings));
   check_pools(scenario);
+  for (const auto* list : {&scenario.workloads, &scenario.background}) {
+    for (const Workload& workload : *list) {
+      for (const JobForm& form : workload.forms) {
+        for (const Role& role : form.roles) check_amounts(requests_of(role.pod), workload.origin);
+      }
+    }
+  }
+}
+
+void check_runnable(const Scenario& scenario) {
   if (scenario.workloads.empty() && !scenario.horizon) {
     throw InputError(scenario.origin, "there is nothing to simulate",
-                     "add a Scenario with workloads or a horizon");
+                     "add workloads, or a horizon as in --set horizon=1h");
   }
   for (const Workload& workload : scenario.workloads) check_workload(workload, scenario);
+  for (const ScriptedEvent& event : scenario.events) check_event(event, scenario);
   check_job_count(scenario);
 }
 
-void check_after_planning(const Blueprint& blueprint, Notes& notes) {
-  const Scenario& scenario = blueprint.scenario();
-  note_pools(scenario, notes);
+void note_for_schedulers(const Blueprint& blueprint, Notes& notes) {
   for (const JobPlan& plan : blueprint.plans()) note_group(plan, blueprint.catalog(), notes);
   note_requests(blueprint, notes);
+  note_standing_pods(blueprint, notes);
+  note_configuration(blueprint, notes);
+}
+
+void note_for_run(const Blueprint& blueprint, Notes& notes) {
+  const Scenario& scenario = blueprint.scenario();
+  note_pools(scenario, notes);
   note_losses(blueprint, notes);
+  if (!scenario.background.empty())
+    notes.assume("Dumped pods stay for good, unless an overlay gives them a runtime.");
+  for (const ScriptedEvent& event : scenario.events) {
+    if (event.action != ScriptedEvent::Action::kDrain || scenario.settings.budgets.empty())
+      continue;
+    notes.warn(event.origin,
+               "a drain that waits for a PodDisruptionBudget is not modelled; it evicts at once");
+  }
   for (const Workload& workload : scenario.workloads) {
     if (!scenario.horizon) break;
     const auto* known = std::get_if<Submissions>(&workload.arrivals.pattern);

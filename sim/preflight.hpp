@@ -4,10 +4,12 @@
 
 namespace muster {
 
-// Throws InputError for a scenario that lacks what a simulation needs, or is past a limit.
-void check_before_planning(const Scenario& scenario);
+// Each throws InputError for a scenario that lacks what is needed, or is past a limit.
+void check_cluster(const Scenario& scenario);
+void check_runnable(const Scenario& scenario);
 
-// Warns of settings that will do nothing, and records the defaults that will bear on the answer.
-void check_after_planning(const Blueprint& blueprint, Notes& notes);
+// Each warns of settings that will do nothing, and records the defaults that bear on the answer.
+void note_for_schedulers(const Blueprint& blueprint, Notes& notes);
+void note_for_run(const Blueprint& blueprint, Notes& notes);
 
 }  // namespace muster

@@ -10,6 +10,16 @@ Rehearsal::Rehearsal(Cluster cluster, std::span<const SchedulerId> schedulers, M
   for (const SchedulerId id : schedulers) schedulers_.push_back(make_scheduler(cluster_, id));
 }
 
+void Rehearsal::end_jobs(const std::function<bool(JobId)>& ended) {
+  for (const GroupId id : cluster_.groups().ids()) {
+    if (cluster_[id].exists() && ended(cluster_[id].job)) cluster_.remove_group(id);
+  }
+  for (const PodId id : cluster_.pods().ids()) {
+    if (cluster_[id].phase != PodPhase::kGone && ended(cluster_[id].owner.job))
+      cluster_.remove_pod(id);
+  }
+}
+
 bool Rehearsal::settle() {
   bool decided = false;
   Turn turn;
@@ -20,13 +30,20 @@ bool Rehearsal::settle() {
       turn.begin(now_);
       scheduler->take_turn(turn);
       decided |= turn.decided_anything();
-      for (const Eviction& eviction : turn.evictions) {
-        victims_.push_back(cluster_[eviction.victim].owner.job);
-        cluster_.remove_pod(eviction.victim);
-      }
+      for (const auto& [job, why] : turn.refused) refusals_.grown_to(job) = why;
+      for (const auto& [victim, preemptor] : turn.evictions)
+        preemptions_.push_back({cluster_[victim], cluster_[preemptor]});
     }
+    let_kubelets_act();
   } while (cluster_.revision() != revision);
   return decided;
+}
+
+void Rehearsal::let_kubelets_act() {
+  for (const PodId pod : cluster_.pods().ids()) {
+    if (cluster_[pod].phase == PodPhase::kBound) cluster_.start_pod(pod);
+    if (cluster_[pod].phase == PodPhase::kTerminating) cluster_.remove_pod(pod);
+  }
 }
 
 }  // namespace muster

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -9,26 +10,39 @@
 namespace muster {
 
 // Asks the real schedulers what they would do with a copy of a cluster. No time passes and no
-// controller acts, except that victims vanish.
+// controller acts, except that between turns bound pods start and terminating ones go.
 class Rehearsal {
  public:
+  // Both as they were when it happened.
+  struct Preemption {
+    Pod victim;
+    Pod preemptor;
+  };
+
   Rehearsal(Cluster cluster, std::span<const SchedulerId> schedulers, Millis now);
   Rehearsal(const Rehearsal&) = delete;
   Rehearsal& operator=(const Rehearsal&) = delete;
 
   [[nodiscard]] Cluster& cluster() { return cluster_; }
 
+  // Takes away the groups and pods of the jobs for which `ended` holds.
+  void end_jobs(const std::function<bool(JobId)>& ended);
+
   // Gives the schedulers turns until nothing changes. Returns whether they decided anything.
   bool settle();
 
-  // The jobs that have lost a pod to preemption so far.
-  [[nodiscard]] const std::vector<JobId>& victims() const { return victims_; }
+  [[nodiscard]] const std::vector<Preemption>& preemptions() const { return preemptions_; }
+  // The latest reason that a scheduler gave for not placing the job.
+  [[nodiscard]] Refusal refusal_of(JobId job) { return refusals_.grown_to(job); }
 
  private:
+  void let_kubelets_act();
+
   Cluster cluster_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
   Millis now_;
-  std::vector<JobId> victims_;
+  std::vector<Preemption> preemptions_;
+  IdVector<JobId, Refusal> refusals_;
 };
 
 }  // namespace muster

@@ -8,8 +8,10 @@
 
 #include "models/limits.hpp"
 #include "sim/collector.hpp"
+#include "sim/director.hpp"
 #include "sim/losses.hpp"
 #include "sim/rehearsal.hpp"
+#include "sim/starting_state.hpp"
 #include "sim/submitter.hpp"
 
 namespace muster {
@@ -18,11 +20,18 @@ namespace {
 constexpr int kMostRoundsInAnInstant = 100'000;
 constexpr std::int64_t kEventsBetweenReports = 1 << 15;
 
+}  // namespace
+
 class Simulation {
  public:
   Simulation(const Blueprint& blueprint, const RunOptions& options);
 
   Outcome run();
+  void run_until(Millis time);
+
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const Fleet& fleet() const { return fleet_; }
+  [[nodiscard]] JobController& jobs() { return jobs_; }
 
  private:
   [[nodiscard]] Millis next_instant();
@@ -43,6 +52,7 @@ class Simulation {
   Fleet fleet_{world_};
   DeadlockWatch deadlocks_{world_, fleet_, waiting_};
   Losses losses_{world_, kubelet_, jobs_, deadlocks_};
+  Director director_{world_, fleet_, kubelet_, losses_};
   Collector collector_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
   Turn turn_;
@@ -65,11 +75,21 @@ Simulation::Simulation(const Blueprint& blueprint, const RunOptions& options)
     schedulers_.push_back(options.make_scheduler(world_.cluster, id));
     reaction_time_ = std::max(reaction_time_, scheduler_kind(id).period);
   }
+  fleet_.start();
+  load_starting_state(world_, jobs_, kubelet_);
+  director_.start();
+  submitter_.start();
+}
+
+void Simulation::run_until(Millis time) {
+  for (Millis next = next_instant(); next <= time; next = next_instant()) {
+    world_.now = next;
+    play_instant();
+  }
+  world_.now = time;
 }
 
 Outcome Simulation::run() {
-  fleet_.start();
-  submitter_.start();
   const Millis horizon = submitter_.horizon();
   const Millis limit = horizon + world_.scenario().drain;
   bool settled = false;
@@ -103,7 +123,9 @@ bool Simulation::a_job_can_move(Millis next) {
   if (jobs_.live() == 0 || next == kNever) return false;
   if (world_.agenda.concerns_jobs() || next <= last_movement_ + reaction_time_) return true;
   if (!awaits_nodes_) {
-    Rehearsal rehearsal(fleet_.at_full_strength(), world_.blueprint->schedulers(), world_.now);
+    // Late enough for every waiting time that a scheduler watches to have run out.
+    Rehearsal rehearsal(fleet_.at_full_strength(), world_.blueprint->schedulers(),
+                        world_.now + kLongestDuration);
     awaits_nodes_ = rehearsal.settle();
   }
   return awaits_nodes_;
@@ -154,8 +176,18 @@ void Simulation::keep_appointment(Appointment appointment) {
       fleet_.give_notice(appointment.subject);
       break;
     case Due::kNodeLoss:
-      losses_.interrupt(fleet_.node_in(appointment.subject));
-      fleet_.replace(appointment.subject);
+      fleet_.loss_is_due(appointment.subject);
+      losses_.empty(fleet_.node_in(appointment.subject), PodEnding::kInterrupted);
+      fleet_.lose(appointment.subject, 0);
+      break;
+    case Due::kNodeLaunch:
+      fleet_.launch(appointment.subject);
+      break;
+    case Due::kScript:
+      director_.play(appointment.subject);
+      break;
+    case Due::kQuotaFreed:
+      jobs_.retry_quotas();
       break;
     case Due::kNodeReady:
       fleet_.make_ready(appointment.subject);
@@ -218,7 +250,18 @@ void Simulation::release_remaining_pods() {
   for (const PodId pod : placed) kubelet_.remove(pod, PodEnding::kUnfinished);
 }
 
-}  // namespace
+Scene::Scene(const Blueprint& blueprint, RunOptions options, std::optional<Millis> at)
+    : options_(std::move(options)), simulation_(std::make_unique<Simulation>(blueprint, options_)) {
+  if (at) simulation_->run_until(*at);
+}
+
+Scene::~Scene() = default;
+
+const World& Scene::world() const { return simulation_->world(); }
+
+Cluster Scene::at_full_strength() const { return simulation_->fleet().at_full_strength(); }
+
+JobId Scene::submit(const JobPlan& plan) { return simulation_->jobs().submit(plan, 0, kHour); }
 
 Outcome simulate(const Blueprint& blueprint, const RunOptions& options) {
   return Simulation(blueprint, options).run();

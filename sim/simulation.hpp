@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "scheduler/registry.hpp"
 #include "sim/blueprint.hpp"
 #include "sim/outcome.hpp"
+#include "sim/world.hpp"
 
 namespace muster {
 
@@ -20,5 +23,27 @@ struct RunOptions {
 
 // One run: a pure function of the blueprint and the seed. Throws InputError if it passes a limit.
 [[nodiscard]] Outcome simulate(const Blueprint& blueprint, const RunOptions& options);
+
+class Simulation;
+
+// A run that has been stopped, to be looked at.
+class Scene {
+ public:
+  // Plays every instant up to `at`. With nothing, only puts nodes and dumped pods in place.
+  Scene(const Blueprint& blueprint, RunOptions options, std::optional<Millis> at);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene();
+
+  [[nodiscard]] const World& world() const;
+  // A copy of the cluster with every node that is on its way.
+  [[nodiscard]] Cluster at_full_strength() const;
+  // Adds a job as if it had just arrived. It has the number 0, and no scheduler sees it.
+  JobId submit(const JobPlan& plan);
+
+ private:
+  RunOptions options_;
+  std::unique_ptr<Simulation> simulation_;
+};
 
 }  // namespace muster

@@ -5,7 +5,7 @@
 namespace muster {
 
 Submitter::Submitter(World& world, JobController& jobs)
-    : world_(&world), jobs_(&jobs), horizon_(world.scenario().horizon.value_or(0)) {
+    : world_(&world), jobs_(&jobs), horizon_(world.scenario().horizon.value_or(1)) {
   for (const Workload& workload : world.scenario().workloads) {
     ArrivalStream arrivals(workload.arrivals,
                            world.random.branch("arrivals").branch(workload.name));

@@ -8,6 +8,7 @@ namespace {
 Refusal or_own_reason(Refusal refusal, const JobPlan& plan, Stage stage) {
   if (refusal) return refusal;
   if (stage == Stage::kHeld) return {Reason::kConcurrency};
+  if (stage == Stage::kQuota) return {Reason::kQuota};
   if (stage == Stage::kStartup) return {Reason::kStartup};
   return {stage == Stage::kRetry ? Reason::kRetry : plan.unrefused};
 }
@@ -17,7 +18,7 @@ Refusal or_own_reason(Refusal refusal, const JobPlan& plan, Stage stage) {
 Waiting::Waiting(const Blueprint& blueprint)
     : blueprint_(&blueprint),
       cells_(blueprint.plans().size()),
-      times_(blueprint.scenario().workloads.size()) {}
+      times_(blueprint.scenario().workloads.size() + 1) {}
 
 Waiting::Cell& Waiting::cell_at(const JobPlan& plan, Stage stage, Millis now) {
   Cell& cell = cells_[plan.index][static_cast<std::size_t>(stage)];

@@ -7,13 +7,17 @@
 #include "sim/blueprint.hpp"
 #include "sim/events.hpp"
 #include "sim/job.hpp"
+#include "sim/quota_book.hpp"
 
 namespace muster {
 
 // The state of one run, which its controllers share.
 struct World {
   World(const Blueprint& plans, std::uint64_t seed)
-      : blueprint(&plans), random(seed), cluster(plans.catalog(), random.branch("ties")) {}
+      : blueprint(&plans),
+        random(seed),
+        cluster(plans.catalog(), random.branch("ties")),
+        quotas(plans.scenario().admission.quotas) {}
 
   [[nodiscard]] const Scenario& scenario() const { return blueprint->scenario(); }
   [[nodiscard]] Job& job_of(PodId pod) { return jobs[cluster[pod].owner.job]; }
@@ -27,6 +31,7 @@ struct World {
   RandomStream random;
   Millis now = 0;
   Cluster cluster;
+  QuotaBook quotas;
   Agenda agenda;
   Slots<JobId, Job> jobs;
   IdVector<NodeId, Machine> machines;

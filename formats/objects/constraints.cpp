@@ -29,8 +29,7 @@ constexpr auto kComparesValue =
 
 Taint as_taint(const Value& value) {
   value.allow_only({"key", "value", "effect", "timeAdded"});
-  return {as_name(value.require("key")), as_text(value["value"]),
-          as_choice(value.require("effect"), kEffects)};
+  return taint_in(value);
 }
 
 Toleration as_toleration(const Value& value) {
@@ -74,6 +73,11 @@ PreferredTerm as_preferred_term(const Value& value) {
 
 }  // namespace
 
+Taint taint_in(const Value& value) {
+  return {as_name(value.require("key")), as_text(value["value"]),
+          as_choice(value.require("effect"), kEffects)};
+}
+
 std::vector<Taint> as_taints(const Value& list) { return as_list_of(list, as_taint); }
 
 std::vector<Toleration> as_tolerations(const Value& list) {
@@ -97,11 +101,9 @@ Requirement as_requirement(const Value& value) {
 }
 
 NodeAffinity as_node_affinity(const Value& value) {
-  const std::string required_key = "requiredDuringSchedulingIgnoredDuringExecution";
-  const std::string preferred_key = "preferredDuringSchedulingIgnoredDuringExecution";
-  value.allow_only({required_key, preferred_key});
-  NodeAffinity affinity{.preferred = as_list_of(value[preferred_key], as_preferred_term)};
-  if (const Value* required = value.find(required_key)) {
+  value.allow_only({kRequiredTerms, kPreferredTerms});
+  NodeAffinity affinity{.preferred = as_list_of(value[kPreferredTerms], as_preferred_term)};
+  if (const Value* required = value.find(kRequiredTerms)) {
     required->allow_only({"nodeSelectorTerms"});
     affinity.required = as_list_of((*required)["nodeSelectorTerms"], as_term);
     if (affinity.required.empty())

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "formats/scalars.hpp"
+#include "formats/yaml.hpp"
 
 namespace muster {
 namespace {
@@ -58,13 +59,37 @@ ObjectName name_of_object(const Value& object) {
       .name = as_text(metadata["name"])};
 }
 
+std::string required_name(const Value& object) {
+  return as_name(object.require("metadata").require("name"));
+}
+
+void warn_not_modelled(const Value& field, Notes& notes) {
+  if (field.items.empty() && field.text.empty()) return;
+  notes.warn(field.origin, field.key + " is not modelled");
+}
+
+void unfold_configuration(Value& object) {
+  if (object["kind"].text != "ConfigMap" || !object["data"][kVolcanoConfKey].is_scalar()) return;
+  Value& data = *std::ranges::find(object.items, "data", &Value::key);
+  Value& file = *std::ranges::find(data.items, kVolcanoConfKey, &Value::key);
+  // A block of text begins on the line after its key, so blank lines put it where it stands.
+  std::vector<Value> documents =
+      parse_yaml(std::string(file.origin.line, '\n') + file.text, file.origin);
+  if (documents.empty()) file.refuse("with nothing in it", "give it actions and tiers");
+  file = std::move(documents.front());
+  file.rename(std::string(kVolcanoConfKey));
+}
+
 bool is_free_form(const Value& map) {
   return map.key == "labels" || map.key == "annotations" || map.key == "matchLabels" ||
          map.key == "nodeSelector";
 }
 
 void drop_unread_fields(Value& object) {
-  if (object.is_map() && object["kind"].text != "Scenario") drop_below(object);
+  if (object.is_map() && object["kind"].text != "Scenario" &&
+      object["kind"].text != "KubeSchedulerConfiguration") {
+    drop_below(object);
+  }
 }
 
 }  // namespace muster

@@ -24,6 +24,16 @@ struct ObjectName {
 [[nodiscard]] std::string kind_of_object(const Value& document);
 [[nodiscard]] ObjectName name_of_object(const Value& object);
 
+[[nodiscard]] std::string required_name(const Value& object);
+
+// Does nothing for a field that is absent or empty.
+void warn_not_modelled(const Value& field, Notes& notes);
+
+inline constexpr std::string_view kVolcanoConfKey = "volcano-scheduler.conf";
+
+// Turns the text of Volcano's configuration into a tree, so that paths can reach into it.
+void unfold_configuration(Value& object);
+
 // Whether the keys of this map are the user's own words, as labels are.
 [[nodiscard]] bool is_free_form(const Value& map);
 

@@ -6,6 +6,8 @@
 #include <array>
 
 #include "formats/objects/constraints.hpp"
+#include "formats/objects/neighbours_reader.hpp"
+#include "formats/objects/object.hpp"
 #include "formats/scalars.hpp"
 
 namespace muster {
@@ -15,23 +17,25 @@ constexpr auto kMayPreempt = std::to_array<std::pair<std::string_view, bool>>(
     {{"PreemptLowerPriority", true}, {"Never", false}});
 
 const std::vector<std::string>& modelled_fields() {
-  static const std::vector<std::string> fields = {"affinity",       "containers",
-                                                  "initContainers", "nodeSelector",
-                                                  "overhead",       "preemptionPolicy",
-                                                  "priority",       "priorityClassName",
-                                                  "schedulerName",  "terminationGracePeriodSeconds",
-                                                  "tolerations"};
+  static const std::vector<std::string> fields = {"affinity",
+                                                  "containers",
+                                                  "initContainers",
+                                                  "nodeSelector",
+                                                  "overhead",
+                                                  "preemptionPolicy",
+                                                  "priority",
+                                                  "priorityClassName",
+                                                  "schedulerName",
+                                                  "terminationGracePeriodSeconds",
+                                                  "tolerations",
+                                                  "runtimeClassName",
+                                                  "topologySpreadConstraints",
+                                                  "hostNetwork"};
   return fields;
 }
 
 constexpr auto kUnmodelledFields = std::to_array<std::string_view>(
-    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "runtimeClassName",
-     "schedulingGates", "topologySpreadConstraints"});
-
-void warn_not_modelled(const Value& field, Notes& notes) {
-  if (field.items.empty() && field.text.empty()) return;
-  notes.warn(field.origin, field.key + " is not modelled");
-}
+    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "schedulingGates"});
 
 void warn_of_other_fields(const Value& spec, Notes& notes) {
   spec.warn_of_slips(modelled_fields(), notes);
@@ -54,7 +58,6 @@ Container read_container(const Value& value, Notes& notes) {
   value.warn_of_slips({"resources", "restartPolicy", "ports"}, notes);
   const Value& resources = value["resources"];
   resources.allow_only({"requests", "limits", "claims"});
-  for (const Value& port : value["ports"].list()) warn_not_modelled(port["hostPort"], notes);
   return {.name = as_text(value["name"]),
           .requests = read_resources(resources["requests"], notes),
           .limits = read_resources(resources["limits"], notes),
@@ -75,10 +78,8 @@ ResourceList read_resources(const Value& value, Notes& notes) {
   return list;
 }
 
-NodeAffinity read_affinity(const Value& affinity, Notes& notes) {
+NodeAffinity node_affinity_in(const Value& affinity) {
   affinity.allow_only({"nodeAffinity", "podAffinity", "podAntiAffinity"});
-  warn_not_modelled(affinity["podAffinity"], notes);
-  warn_not_modelled(affinity["podAntiAffinity"], notes);
   return as_node_affinity(affinity["nodeAffinity"]);
 }
 
@@ -96,9 +97,13 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
                   .overhead = as_resources(spec["overhead"]),
                   .constraints = {.tolerations = as_tolerations(spec["tolerations"]),
                                   .node_selector = as_labels(spec["nodeSelector"]),
-                                  .affinity = read_affinity(spec["affinity"], notes)},
+                                  .affinity = node_affinity_in(spec["affinity"])},
+                  .host_ports = host_ports_of(spec),
+                  .pod_affinity = read_pod_affinity(spec["affinity"], notes),
+                  .spread = read_spread(spec["topologySpreadConstraints"], notes),
                   .scheduler_name = as_text(spec["schedulerName"]),
-                  .priority_class_name = as_text(spec["priorityClassName"])};
+                  .priority_class_name = as_text(spec["priorityClassName"]),
+                  .runtime_class_name = as_text(spec["runtimeClassName"])};
   read_if_given(spec, "priority", pod.priority, any_integer);
   read_if_given(spec, "preemptionPolicy", pod.may_preempt, as_preemption_policy);
   read_if_given(spec, "terminationGracePeriodSeconds", pod.grace_period, as_seconds);

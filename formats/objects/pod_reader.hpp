@@ -9,8 +9,8 @@ namespace muster {
 // would change a real decision and is not modelled.
 [[nodiscard]] PodTemplate read_pod(const Value& value, Notes& notes);
 
-// Reads a pod's `affinity`.
-[[nodiscard]] NodeAffinity read_affinity(const Value& affinity, Notes& notes);
+// Reads the node's part of a pod's `affinity`.
+[[nodiscard]] NodeAffinity node_affinity_in(const Value& affinity);
 
 // Whether the policy lets a pod preempt.
 [[nodiscard]] bool as_preemption_policy(const Value& value);

@@ -1,6 +1,7 @@
 #include "formats/scenario/edit_reader.hpp"
 
 #include "formats/objects/constraints.hpp"
+#include "formats/objects/neighbours_reader.hpp"
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/timing_reader.hpp"
@@ -32,8 +33,9 @@ Overlay::Match as_match(const Value& value) {
 }  // namespace
 
 std::vector<std::string> with_pod_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"requests", "tolerations", "nodeSelector", "affinity", "labels",
-                           "annotations", "schedulerName", "priorityClassName"});
+  keys.insert(keys.end(),
+              {"requests", "tolerations", "nodeSelector", "affinity", "labels", "annotations",
+               "schedulerName", "priorityClassName", "topologySpreadConstraints"});
   return keys;
 }
 
@@ -43,8 +45,12 @@ PodEdit read_pod_edit(const Value& value, Notes& notes) {
                .node_selector = as_labels(value["nodeSelector"]),
                .labels = as_labels(value["labels"]),
                .annotations = as_labels(value["annotations"])};
-  if (const Value* affinity = value.find("affinity"))
-    edit.affinity = read_affinity(*affinity, notes);
+  if (const Value* affinity = value.find("affinity")) {
+    edit.affinity = node_affinity_in(*affinity);
+    edit.pod_affinity = read_pod_affinity(*affinity, notes);
+  }
+  if (const Value* spread = value.find("topologySpreadConstraints"))
+    edit.spread = read_spread(*spread, notes);
   read_if_given(value, "schedulerName", edit.scheduler_name, as_name);
   read_if_given(value, "priorityClassName", edit.priority_class_name, as_text);
   return edit;

@@ -1,11 +1,14 @@
 #include "formats/scenario/scenario_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <set>
 
 #include "formats/scalars.hpp"
 #include "formats/scenario/edit_reader.hpp"
 #include "formats/scenario/pool_reader.hpp"
+#include "formats/scenario/script_reader.hpp"
 #include "formats/scenario/workload_reader.hpp"
 
 namespace muster {
@@ -73,8 +76,16 @@ void read_workloads(const Value& document, Scenario& scenario) {
     }
   }
   refuse_repeated_names(scenario.workloads, "workloads");
-  for (const Value& entry : document["overlays"].list()) {
-    apply_overlay(read_overlay(entry, scenario.notes), scenario.workloads, scenario.notes);
+}
+
+void check_versions(const Value& versions, Notes& notes) {
+  versions.allow_only(keys_of(kModelledVersions));
+  for (const auto& [system, modelled] : kModelledVersions) {
+    std::string stated = as_text(versions[system]);
+    if (stated.starts_with('v')) stated.erase(0, 1);
+    if (stated.empty() || (stated + ".").starts_with(std::string(modelled) + ".")) continue;
+    notes.warn(versions[system].origin,
+               fmt::format("{} {} is not modelled; muster follows {}", system, stated, modelled));
   }
 }
 
@@ -114,10 +125,11 @@ void check_scenario_version(const Value& document) {
 }
 
 void read_scenario(const Value& document, Scenario& scenario) {
-  document.allow_only({"apiVersion", "kind", "name", "horizon", "drain", "warmup", "startDate",
-                       "include", "scheduler", "schedulerOverride", "autoscaler", "timing",
-                       "nodePools", "workloads", "overlays", "objectives", "variants", "plan",
-                       "flyteConfig"});
+  document.allow_only({"apiVersion", "kind",      "name",      "horizon",     "drain",
+                       "warmup",     "startDate", "include",   "scheduler",   "schedulerOverride",
+                       "autoscaler", "timing",    "nodePools", "workloads",   "overlays",
+                       "objectives", "variants",  "plan",      "flyteConfig", "events",
+                       "admission",  "versions"});
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);
@@ -129,6 +141,25 @@ void read_scenario(const Value& document, Scenario& scenario) {
   refuse_repeated_names(scenario.pools, "pools");
   read_workloads(document, scenario);
   scenario.objectives = as_list_of(document["objectives"], as_objective);
+  scenario.events = as_list_of(document["events"], as_scripted_event);
+  document["admission"].allow_only({"extendedResourceToleration"});
+  read_if_given(document["admission"], "extendedResourceToleration",
+                scenario.admission.tolerate_extended_resources, as_flag);
+  check_versions(document["versions"], scenario.notes);
+}
+
+void read_overlays(const Value& document, Scenario& scenario) {
+  for (const Value& entry : document["overlays"].list()) {
+    apply_overlay(read_overlay(entry, scenario.notes), scenario.workloads, scenario.notes);
+  }
+  for (Workload& workload : std::exchange(scenario.workloads, {})) {
+    // A DaemonSet never ends, and a job whose pods have all finished has no time left to run.
+    if (workload.standing &&
+        (workload.standing->is_daemon_set || workload.forms.front().workers() == 0))
+      workload.policy = {.queue = workload.policy.queue};
+    (workload.is_background() ? scenario.background : scenario.workloads)
+        .push_back(std::move(workload));
+  }
 }
 
 }  // namespace muster

@@ -9,7 +9,9 @@ namespace muster {
 [[nodiscard]] bool is_scenario(const Value& document);
 void check_scenario_version(const Value& document);
 
-// Reads all but `include`, and applies the overlays.
+// Reads all but `include` and `overlays`.
 void read_scenario(const Value& document, Scenario& scenario);
+// Applies the overlays once every workload is there, and sets the background apart.
+void read_overlays(const Value& document, Scenario& scenario);
 
 }  // namespace muster

@@ -103,6 +103,15 @@ PodTemplate pod_of(const SparkApplication& application, std::string_view role,
   return pod;
 }
 
+std::string memory_derivation(const SparkApplication& application, std::string_view role) {
+  const SparkMemory memory = spark_memory(application.conf, application.type, role);
+  std::string text = fmt::format("{} heap + {} overhead", memory.heap, memory.overhead);
+  if (memory.off_heap > 0) text += fmt::format(" + {} off-heap", memory.off_heap);
+  if (memory.pyspark > 0) text += fmt::format(" + {} PySpark", memory.pyspark);
+  const Origin& origin = application.conf.origin_of(fmt::format("spark.{}.memory", role));
+  return fmt::format("{}Mi = {} ({})", memory.total(), text, origin.text());
+}
+
 int executors_of(const SparkConf& conf, Notes& notes) {
   constexpr std::string_view kDynamic = "spark.dynamicAllocation.enabled";
   int executors = initial_executors(conf);
@@ -179,6 +188,9 @@ JobForm spark_job(const SparkApplication& application, const TemplateLookup& loo
                .min_workers = 1,
                .shortfall_fails = false,
                .rework_window = application.rework_window};
+  for (Role& role : form.roles) {
+    role.derivations[std::string(kMemoryName)] = memory_derivation(application, role.name);
+  }
   declare_group(application, form, notes);
   return form;
 }

@@ -18,12 +18,7 @@ std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group) {
 }
 
 FifoScheduler::FifoScheduler(Cluster& cluster, SchedulerId id)
-    : cluster_(&cluster),
-      id_(id),
-      policy_(cluster),
-      eligibility_(cluster.nodes()),
-      index_(cluster, policy_, eligibility_),
-      diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_) {}
+    : cluster_(&cluster), id_(id), policy_(cluster), chooser_(cluster, policy_) {}
 
 Millis FifoScheduler::next_turn(Millis now) const {
   const bool changed = !line_.empty() && cluster_->revision() != revision_seen_;
@@ -59,10 +54,10 @@ bool FifoScheduler::serve(GroupId id, Turn& turn) {
   Transaction trial(*cluster_);
   for (const PodId pod : pods_to_place(*cluster_, id)) {
     const ClassId cls = (*cluster_)[pod].cls;
-    if (const auto node = index_.best_node(cls)) {
+    if (const auto node = chooser_.best_node(cls)) {
       trial.place(pod, *node);
     } else if (--within_reach < minimum) {
-      turn.refused.push_back({group.job, diagnosis_.why_no_node(cls)});
+      turn.refused.push_back({group.job, chooser_.why_no_node(cls)});
       return false;
     }
   }

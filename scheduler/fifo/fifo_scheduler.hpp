@@ -3,9 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "scheduler/diagnosis.hpp"
 #include "scheduler/kube/kube_policy.hpp"
-#include "scheduler/node_index.hpp"
+#include "scheduler/node_chooser.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace muster::fifo {
@@ -30,9 +29,7 @@ class FifoScheduler final : public Scheduler {
   Cluster* cluster_;
   SchedulerId id_;
   kube::KubePolicy policy_;
-  EligibilityTable eligibility_;
-  NodeIndex index_;
-  Diagnosis diagnosis_;
+  NodeChooser chooser_;
   // The groups with pending pods, by arrival.
   std::map<std::uint64_t, GroupId> line_;
   IdVector<GroupId, std::optional<std::uint64_t>> place_in_line_;

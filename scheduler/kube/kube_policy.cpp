@@ -4,12 +4,18 @@
 
 namespace muster::kube {
 
+KubePolicy::KubePolicy(const Cluster& cluster) : cluster_(&cluster) {
+  for (const KubeProfile& each : cluster.catalog().settings().profiles) {
+    fit_scores_.emplace_back(each.strategy, cluster.catalog().resources());
+  }
+}
+
 std::int64_t KubePolicy::room(NodeId node, ResourceId resource, const PodClass& cls,
                               PodId itself) const {
   std::int64_t room = cluster_->nodes().idle(node, resource);
   for (const PodId nominee : cluster_->nominees_of(node)) {
     const PodClass& other = cluster_->class_of(nominee);
-    if (nominee != itself && other.priority >= cls.priority) room -= other.request[resource];
+    if (nominee != itself && yields_to(cls, other)) room -= other.request[resource];
   }
   return room;
 }
@@ -20,24 +26,16 @@ bool KubePolicy::fits(NodeId node, const PodClass& cls, PodId itself) const {
   });
 }
 
-inline int KubePolicy::score(NodeId node, const PodClass& cls) const {
-  const NodeTable& nodes = cluster_->nodes();
-  const std::int64_t cpu = nodes.allocatable(node, kCpu);
-  const std::int64_t memory = nodes.allocatable(node, kMemory);
-  const int spread = least_allocated({nodes.scored(node, kCpu) + cls.scored_cpu, cpu},
-                                     {nodes.scored(node, kMemory) + cls.scored_memory, memory});
-  if (cls.request[kCpu] == 0 && cls.request[kMemory] == 0) return spread;
-  return spread + balance({nodes.requested(node, kCpu) + cls.request[kCpu], cpu},
-                          {nodes.requested(node, kMemory) + cls.request[kMemory], memory});
-}
-
 void KubePolicy::rate(const PodClass& cls, std::span<const NodeId> nodes,
                       std::span<Score> scores) const {
   const bool nominees = cluster_->has_nominees();
+  const KubeProfile& own = profile(cls);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const NodeId node = nodes[i];
     const bool room = cluster_->nodes().has_room(node, cls) && (!nominees || fits(node, cls));
-    scores[i] = room ? score(node, cls) : kNoFit;
+    scores[i] =
+        room ? own.fit_weight * fit_score(node, cls) + own.balance_weight * balance_score(node, cls)
+             : kNoFit;
   }
 }
 

@@ -1,18 +1,30 @@
 #pragma once
 
+#include <vector>
+
 #include "scheduler/cluster.hpp"
+#include "scheduler/kube/fit_score.hpp"
 #include "scheduler/node_policy.hpp"
 
 namespace muster::kube {
 
-// kube-scheduler's resource filter and its default resource scores.
+// kube-scheduler's resource filter and resource scores, under the profile that each pod names.
 class KubePolicy final : public NodePolicy {
  public:
-  explicit KubePolicy(const Cluster& cluster) : cluster_(&cluster) {}
+  explicit KubePolicy(const Cluster& cluster);
 
   void rate(const PodClass& cls, std::span<const NodeId> nodes,
             std::span<Score> scores) const override;
-  [[nodiscard]] PreferenceWeights weights(const PodClass& /*cls*/) const override { return {}; }
+  [[nodiscard]] const PreferenceWeights& weights(const PodClass& cls) const override {
+    return profile(cls).weights;
+  }
+  [[nodiscard]] bool yields_to(const PodClass& cls, const PodClass& nominee) const override {
+    return nominee.priority >= cls.priority;
+  }
+
+  [[nodiscard]] const KubeProfile& profile(const PodClass& cls) const {
+    return cluster_->catalog().settings().profiles[cls.profile];
+  }
 
   // The room that a pod of `cls` may take. Pods nominated to the node keep theirs, unless they have
   // lower priority or are the pod itself.
@@ -20,10 +32,19 @@ class KubePolicy final : public NodePolicy {
                                   PodId itself = kNo<PodId>) const;
   [[nodiscard]] bool fits(NodeId node, const PodClass& cls, PodId itself = kNo<PodId>) const;
 
- private:
-  [[nodiscard]] int score(NodeId node, const PodClass& cls) const;
+  // Before their weights.
+  [[nodiscard]] int fit_score(NodeId node, const PodClass& cls) const {
+    return fit_scores_[cls.profile](cluster_->nodes(), node, cls);
+  }
+  [[nodiscard]] int balance_score(NodeId node, const PodClass& cls) const {
+    if (cls.request[kCpu] == 0 && cls.request[kMemory] == 0) return 0;
+    const NodeTable& nodes = cluster_->nodes();
+    return balance(load_with(nodes, node, kCpu, cls), load_with(nodes, node, kMemory, cls));
+  }
 
+ private:
   const Cluster* cluster_;
+  std::vector<FitScore> fit_scores_;
 };
 
 }  // namespace muster::kube

@@ -10,10 +10,8 @@ KubeScheduler::KubeScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster),
       id_(id),
       policy_(cluster),
-      eligibility_(cluster.nodes()),
-      index_(cluster, policy_, eligibility_),
-      preemption_(cluster, policy_, eligibility_),
-      diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_),
+      chooser_(cluster, policy_),
+      preemption_(cluster, policy_, chooser_),
       queue_(cluster) {}
 
 Millis KubeScheduler::next_turn(Millis now) const {
@@ -60,7 +58,7 @@ void KubeScheduler::attempt(PodId pod, Turn& turn) {
   } else if (const auto preemption = preemption_.find(cls)) {
     preempt(pod, *preemption, turn);
   } else {
-    refuse(pod, last_refusal_.grown_to(cls) = diagnosis_.why_no_node(cls), turn);
+    refuse(pod, last_refusal_.grown_to(cls) = chooser_.why_no_node(cls), turn);
   }
 }
 
@@ -88,21 +86,21 @@ void KubeScheduler::preempt(PodId pod, const Preemption& preemption, Turn& turn)
 
 std::optional<NodeId> KubeScheduler::node_for(PodId pod) {
   const Pod& state = (*cluster_)[pod];
-  if (may_use_nominated_node(pod) && policy_.fits(state.nominated, cluster_->class_of(pod), pod)) {
+  if (state.nominated != kNo<NodeId> && !check_nominated_node(pod)) {
     return state.nominated;
   }
-  return index_.best_node(state.cls);
+  return chooser_.best_node(state.cls);
 }
 
-bool KubeScheduler::may_use_nominated_node(PodId pod) {
-  const NodeId node = (*cluster_)[pod].nominated;
-  return node != kNo<NodeId> &&
-         eligibility_.of(cluster_->class_of(pod))[cluster_->nodes().kind_of(node)].allowed();
+Rejection KubeScheduler::check_nominated_node(PodId pod) {
+  return NodeFilter(*cluster_, policy_, chooser_, (*cluster_)[pod].cls, pod)
+      .check((*cluster_)[pod].nominated);
 }
 
 // A pod does not preempt again while lesser pods are still leaving its nominated node.
 bool KubeScheduler::awaits_victims(PodId pod) {
-  return may_use_nominated_node(pod) &&
+  return (*cluster_)[pod].nominated != kNo<NodeId> &&
+         check_nominated_node(pod).eviction_could_help &&
          std::ranges::any_of(cluster_->pods_on((*cluster_)[pod].nominated), [&](PodId other) {
            return (*cluster_)[other].phase == PodPhase::kTerminating &&
                   cluster_->class_of(other).priority < cluster_->class_of(pod).priority;

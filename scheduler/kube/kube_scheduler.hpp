@@ -1,10 +1,9 @@
 #pragma once
 
-#include "scheduler/diagnosis.hpp"
 #include "scheduler/kube/kube_policy.hpp"
 #include "scheduler/kube/pod_queue.hpp"
 #include "scheduler/kube/preemption.hpp"
-#include "scheduler/node_index.hpp"
+#include "scheduler/node_chooser.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace muster::kube {
@@ -27,16 +26,14 @@ class KubeScheduler final : public Scheduler {
   void tell_newcomers_why(Turn& turn);
 
   [[nodiscard]] std::optional<NodeId> node_for(PodId pod);
-  [[nodiscard]] bool may_use_nominated_node(PodId pod);
+  [[nodiscard]] Rejection check_nominated_node(PodId pod);
   [[nodiscard]] bool awaits_victims(PodId pod);
 
   Cluster* cluster_;
   SchedulerId id_;
   KubePolicy policy_;
-  EligibilityTable eligibility_;
-  NodeIndex index_;
+  NodeChooser chooser_;
   PreemptionSearch preemption_;
-  Diagnosis diagnosis_;
   PodQueue queue_;
   std::uint64_t relief_seen_ = 0;
   std::vector<PodRef> newcomers_;

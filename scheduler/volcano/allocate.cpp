@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "scheduler/volcano/gang.hpp"
-
 namespace muster::volcano {
 namespace {
 
@@ -21,7 +19,7 @@ bool has_one_pending_class(const Group& group, const Catalog& catalog) {
 
 Allocate::Allocate(Session& session) : session_(&session), cluster_(&session.cluster()) {
   for (std::size_t i = 0; i < cluster_->catalog().settings().queues.size(); ++i) {
-    walks_.add(JobWalk(*cluster_));
+    walks_.add(JobWalk(session.rules()));
   }
 }
 
@@ -48,29 +46,27 @@ void Allocate::run(const Backlog& waiting) {
 Verdict Allocate::serve(GroupId group) {
   if (const Refusal why = check_any_pod_fits(group)) {
     session_->refuse(group, why);
-    return Verdict::kRefused;
+    return session_->refused();
   }
-  const bool uniform = has_one_pending_class((*cluster_)[group], cluster_->catalog());
+  // Less room cannot suit pods of one class better, unless they mind their neighbours.
+  const bool uniform = has_one_pending_class((*cluster_)[group], cluster_->catalog()) &&
+                       !cluster_->catalog().has_neighbourly_pods();
   Untried untried = take_untried(group);
-  Transaction trial(*cluster_);
-  charged_.clear();
-  const Refusal why = place_pods(group, untried, trial);
-
-  if (trial.empty() || !is_pipelined(*cluster_, group)) {
-    for (const PodId pod : charged_) {
-      session_->queues().charge(cluster_->spec_of(group).queue, cluster_->class_of(pod), -1);
-    }
+  Statement statement(*session_);
+  const Refusal why = place_pods(group, untried, statement);
+  const bool ready = session_->rules().is_ready(group);
+  if (statement.size() == 0 ||
+      !(ready || session_->rules().is_pipelined(group, session_->turn().now))) {
     session_->refuse(group, why);
-    return uniform || trial.empty() ? Verdict::kRefused : Verdict::kRefusedForNow;
+    return uniform || statement.size() == 0 ? session_->refused() : Verdict::kRefusedForNow;
   }
-  const bool ready = is_ready(*cluster_, group);
-  if (ready) {
-    trial.commit(session_->turn());
-  } else {
-    session_->refuse(group, {Reason::kVacating});
+  if (!ready) {
+    session_->refuse(group, why ? why : Refusal{Reason::kVacating});
+    statement.hold();
+    return Verdict::kServed;
   }
-  session_->hold(std::move(trial));
-  if (!ready || untried.next == untried.end) return Verdict::kServed;
+  statement.commit();
+  if (untried.next == untried.end) return Verdict::kServed;
   returning_[group] = untried;
   return Verdict::kServedInPart;
 }
@@ -82,7 +78,7 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
     why = session_->queues().check_room(cluster_->spec_of(group).queue,
                                         cluster_->catalog()[tally.cls]);
     if (!why && session_->find_spot(tally.cls)) return {};
-    if (!why) why = session_->why_no_node(tally.cls);
+    if (!why) why = session_->chooser().why_no_node(tally.cls);
   }
   return why;
 }
@@ -90,43 +86,36 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
 Allocate::Untried Allocate::take_untried(GroupId group) {
   if (const auto entry = returning_.extract(group)) return entry.mapped();
   const std::size_t first = tasks_.size();
-  list_tasks(*cluster_, group, false, tasks_);
+  session_->rules().list_tasks(group, Rules::Tasks::kSized, tasks_);
   return {first, tasks_.size()};
 }
 
-Refusal Allocate::place_pods(GroupId group, Untried& untried, Transaction& trial) {
-  const bool needs_all = cluster_->spec_of(group).min_member >= std::ssize((*cluster_)[group].pods);
+Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& statement) {
+  const bool needs_all = cluster_->spec_of(group).min_member >= (*cluster_)[group].size();
+  const QueueId queue = cluster_->spec_of(group).queue;
   Refusal first;
-  ClassId refused = kNo<ClassId>;
+  // Once a pod has found no node, the rest of its task are passed over.
+  boost::container::small_vector<const PodClass*, 4> homeless;
   while (untried.next < untried.end) {
     const PodId pod = tasks_[untried.next++];
-    if ((*cluster_)[pod].cls == refused) continue;
-    if (const Refusal why = place(pod, trial)) {
+    const PodClass& cls = cluster_->class_of(pod);
+    const auto alike = [&](const PodClass* other) {
+      return other == &cls || (!cls.task.empty() && other->task == cls.task);
+    };
+    if (std::ranges::any_of(homeless, alike)) continue;
+    if (const Refusal why = session_->queues().check_room(queue, cls)) {
       first = first ? first : why;
-      refused = (*cluster_)[pod].cls;
-      if (needs_all) break;
-    } else if (is_ready(*cluster_, group)) {
-      break;
+    } else if (const auto spot = session_->find_spot(pod)) {
+      statement.place(pod, *spot);
+      if (session_->rules().is_ready(group)) break;
+    } else {
+      first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);
+      homeless.push_back(&cls);
+      // A job that counts as ready already would only come back for the rest.
+      if (needs_all && !session_->rules().is_ready(group)) break;
     }
   }
   return first;
-}
-
-Refusal Allocate::place(PodId pod, Transaction& trial) {
-  const Pod& state = (*cluster_)[pod];
-  const PodClass& cls = cluster_->class_of(pod);
-  const QueueId queue = cluster_->spec_of(state.group).queue;
-  if (const Refusal why = session_->queues().check_room(queue, cls)) return why;
-  const auto spot = session_->find_spot(state.cls);
-  if (!spot) return session_->why_no_node(state.cls);
-  if (spot->now) {
-    trial.place(pod, spot->node);
-  } else {
-    trial.promise(pod, spot->node);
-  }
-  session_->queues().charge(queue, cls, 1);
-  charged_.push_back(pod);
-  return {};
 }
 
 }  // namespace muster::volcano

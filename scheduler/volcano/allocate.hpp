@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "scheduler/volcano/session.hpp"
+#include "scheduler/volcano/statement.hpp"
 
 namespace muster::volcano {
 
@@ -27,8 +27,7 @@ class Allocate {
   [[nodiscard]] Refusal check_any_pod_fits(GroupId group);
   [[nodiscard]] Untried take_untried(GroupId group);
   // Goes on until the job is ready. Returns the first refusal that it met.
-  Refusal place_pods(GroupId group, Untried& untried, Transaction& trial);
-  [[nodiscard]] Refusal place(PodId pod, Transaction& trial);
+  Refusal place_pods(GroupId group, Untried& untried, Statement& statement);
 
   Session* session_;
   Cluster* cluster_;
@@ -36,8 +35,6 @@ class Allocate {
   std::vector<QueueId> contenders_;
   std::vector<PodId> tasks_;
   std::map<GroupId, Untried> returning_;
-  // The pods for which the current trial has charged its queue.
-  std::vector<PodId> charged_;
 };
 
 }  // namespace muster::volcano

@@ -1,26 +1,26 @@
 #include "scheduler/volcano/backfill.hpp"
 
-#include "scheduler/volcano/gang.hpp"
+#include "scheduler/volcano/statement.hpp"
 
 namespace muster::volcano {
 
 void backfill(Session& session, const Backlog& waiting) {
-  Cluster& cluster = session.cluster();
   std::vector<PodId> tasks;
   session.walk_queue_by_queue(waiting, [&](GroupId group) {
     tasks.clear();
-    list_tasks(cluster, group, true, tasks);
-    Transaction trial(cluster);
+    session.rules().list_tasks(group, Rules::Tasks::kBestEffort, tasks);
+    Statement statement(session);
     for (const PodId pod : tasks) {
-      if (const auto node = session.find_node_now(cluster[pod].cls)) {
-        trial.place(pod, *node);
+      const ClassId cls = session.cluster()[pod].cls;
+      if (const auto node = session.chooser().best_node(cls)) {
+        statement.place(pod, {*node, true});
       } else {
-        session.refuse(group, session.why_no_node(cluster[pod].cls));
+        session.refuse(group, session.chooser().why_no_node(cls));
       }
     }
-    if (trial.empty()) return Verdict::kRefused;
-    if (is_ready(cluster, group)) trial.commit(session.turn());
-    session.hold(std::move(trial));
+    if (statement.size() == 0) return session.refused();
+    if (session.rules().is_ready(group)) statement.commit();
+    statement.hold();
     return Verdict::kServed;
   });
 }

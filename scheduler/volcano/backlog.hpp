@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "scheduler/volcano/job_order.hpp"
+#include "scheduler/volcano/rules.hpp"
 
 namespace muster::volcano {
 

@@ -2,10 +2,11 @@
 
 namespace muster::volcano {
 
-void enqueue(Session& session, const Backlog& pending) {
+void enqueue(Session& session, const Backlog& pending, bool gated) {
   session.walk_queue_by_queue(pending, [&](GroupId group) {
     const GroupSpec& spec = session.cluster().spec_of(group);
-    if (const Refusal why = session.queues().check_admission(spec)) {
+    const bool overdue = session.turn().now >= session.rules().overdue_from(group);
+    if (const Refusal why = gated ? session.queues().check_admission(spec, overdue) : Refusal{}) {
       session.refuse(group, why);
       return Verdict::kRefused;
     }

@@ -5,6 +5,7 @@
 namespace muster::volcano {
 
 // Admits the Pending groups whose minResources pass the gates. A refused group blocks no other.
-void enqueue(Session& session, const Backlog& pending);
+// Unless `gated`, admits them all, as allocate does in a configuration without this action.
+void enqueue(Session& session, const Backlog& pending, bool gated);
 
 }  // namespace muster::volcano

@@ -5,40 +5,60 @@
 namespace muster::volcano {
 namespace {
 
-int counted_as_placed(const Cluster& cluster, const Group& group) {
-  int placed = group.held;
-  for (const Tally& tally : group.tallies) {
-    if (cluster.catalog()[tally.cls].best_effort()) placed += tally.pending - tally.promised;
-  }
-  return placed;
+// `counted` gives the number of a tally's pods that count.
+template <typename Count>
+bool reaches_minimums(const Cluster& cluster, GroupId id, Count counted) {
+  const auto sum_over = [&](const std::string* task) {
+    int sum = 0;
+    for (const Tally& tally : cluster[id].tallies) {
+      const PodClass& cls = cluster.catalog()[tally.cls];
+      if (task == nullptr || cls.task == *task)
+        sum += tally.held + tally.succeeded + counted(tally, cls);
+    }
+    return sum;
+  };
+  const GroupSpec& spec = cluster.spec_of(id);
+  return sum_over(nullptr) >= spec.min_member &&
+         std::ranges::all_of(spec.task_minimums, [&](const auto& task) {
+           return sum_over(&task.first) >= task.second;
+         });
 }
 
 }  // namespace
 
 bool is_valid(const Cluster& cluster, GroupId group) {
-  return cluster[group].held + cluster[group].pending >= cluster.spec_of(group).min_member;
+  return reaches_minimums(cluster, group,
+                          [](const Tally& tally, const PodClass&) { return tally.pending; });
 }
 
 bool is_ready(const Cluster& cluster, GroupId group) {
-  return counted_as_placed(cluster, cluster[group]) >= cluster.spec_of(group).min_member;
+  return reaches_minimums(cluster, group, [](const Tally& tally, const PodClass& cls) {
+    return cls.best_effort() ? tally.pending - tally.promised : 0;
+  });
 }
 
 bool is_pipelined(const Cluster& cluster, GroupId group) {
-  return counted_as_placed(cluster, cluster[group]) + cluster[group].promised >=
-         cluster.spec_of(group).min_member;
+  return reaches_minimums(cluster, group, [](const Tally& tally, const PodClass& cls) {
+    return cls.best_effort() ? tally.pending : tally.promised;
+  });
 }
 
-GroupPhase phase_after_cycle(const Cluster& cluster, GroupId id) {
+GroupPhase phase_after_cycle(const Cluster& cluster, GroupId id, bool with_gang_plugin) {
   const Group& group = cluster[id];
   const int minimum = cluster.spec_of(id).min_member;
-  if (group.held >= minimum) return GroupPhase::kRunning;
+  if (group.held >= std::max(minimum, 1)) return GroupPhase::kRunning;
   const auto count = [&](PodPhase phase) {
     return std::ranges::count(group.pods, phase, [&](PodId pod) { return cluster[pod].phase; });
   };
-  const auto terminating = count(PodPhase::kTerminating);
-  const bool scheduled = group.held + terminating >= minimum;
-  if (!is_ready(cluster, id) && count(PodPhase::kRunning) > 0) return GroupPhase::kUnknown;
-  if (scheduled) return GroupPhase::kRunning;
+  const auto on_nodes = group.held + count(PodPhase::kTerminating);
+  const bool scheduled = on_nodes + group.succeeded + group.failed >= minimum;
+  // A gang that is only short of pods that are still leaving is not yet called broken.
+  const bool winding_down = scheduled && on_nodes > group.held && group.pending == 0;
+  if (with_gang_plugin && !is_ready(cluster, id) && !winding_down &&
+      count(PodPhase::kRunning) > 0) {
+    return GroupPhase::kUnknown;
+  }
+  if (scheduled) return on_nodes == 0 ? GroupPhase::kCompleted : GroupPhase::kRunning;
   return group.phase == GroupPhase::kInqueue ? GroupPhase::kInqueue : GroupPhase::kPending;
 }
 

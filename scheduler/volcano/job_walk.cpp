@@ -7,13 +7,12 @@ namespace {
 
 // Lets a line be searched for its first member that comes after `served` in job order.
 struct Passed {
+  const Rules* rules;
   JobKey line;
   JobKey served;
 
   friend bool operator<(const Passed& passed, const Backlog::Member& member) {
-    JobKey key = passed.line;
-    key.age = member.age;
-    return passed.served < key;
+    return passed.served < passed.rules->aged(passed.line, member.age);
   }
 };
 
@@ -24,7 +23,7 @@ void JobWalk::start(const Backlog::Lines& lines) {
   parked_.clear();
   for (const auto& [signature, line] : lines) {
     const GroupId group = line.begin()->group;
-    heads_.push_back({key_of(*cluster_, group), group, &line, line.begin()});
+    heads_.push_back({rules_->key_of(group), group, &line, line.begin()});
   }
   std::make_heap(heads_.begin(), heads_.end());
 }
@@ -37,7 +36,7 @@ void JobWalk::advance(Verdict verdict) {
   if (verdict == Verdict::kRefusedForNow || verdict == Verdict::kRefused) return;
 
   if (head.line != nullptr) resume_at(head, std::next(head.member));
-  if (verdict == Verdict::kServedInPart) push({key_of(*cluster_, head.group), head.group});
+  if (verdict == Verdict::kServedInPart) push({rules_->key_of(head.group), head.group});
   resume_parked_after(head.key);
 }
 
@@ -50,14 +49,14 @@ void JobWalk::resume_at(Head head, Backlog::Line::const_iterator member) {
   if (member == head.line->end()) return;
   head.member = member;
   head.group = member->group;
-  head.key.age = member->age;
+  head.key = rules_->aged(head.key, member->age);
   push(head);
 }
 
 // The members before the served job would have been tried and refused. The rest get their chance.
 void JobWalk::resume_parked_after(const JobKey& served) {
   for (const Head& head : parked_)
-    resume_at(head, head.line->upper_bound(Passed{head.key, served}));
+    resume_at(head, head.line->upper_bound(Passed{rules_, head.key, served}));
   parked_.clear();
 }
 

@@ -23,7 +23,7 @@ enum class Verdict : std::uint8_t {
 // Takes one queue's jobs in job order, passing over those that are certain to be refused.
 class JobWalk {
  public:
-  explicit JobWalk(const Cluster& cluster) : cluster_(&cluster) {}
+  explicit JobWalk(const Rules& rules) : rules_(&rules) {}
 
   // `lines` must not change during the walk.
   void start(const Backlog::Lines& lines);
@@ -50,7 +50,7 @@ class JobWalk {
   void resume_at(Head head, Backlog::Line::const_iterator member);
   void resume_parked_after(const JobKey& served);
 
-  const Cluster* cluster_;
+  const Rules* rules_;
   std::vector<Head> heads_;
   std::vector<Head> parked_;
 };

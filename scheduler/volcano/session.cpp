@@ -8,15 +8,16 @@ namespace muster::volcano {
 
 Session::Session(Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster),
+      scheduler_(scheduler),
+      rules_(cluster),
       policy_(cluster, scheduler),
-      eligibility_(cluster.nodes()),
-      index_(cluster, policy_, eligibility_),
-      diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_),
+      chooser_(cluster, policy_),
       queues_(cluster),
-      walk_(cluster) {}
+      walk_(rules_) {}
 
 void Session::open(const Ledger& ledger, Turn& turn) {
   turn_ = &turn;
+  ++cycles_;
   refusals_.clear();
   queues_.open(ledger);
 }
@@ -27,17 +28,42 @@ void Session::close() {
 }
 
 std::optional<Session::Spot> Session::find_spot(ClassId id) {
-  if (const auto node = find_node_now(id)) return Spot{*node, true};
+  if (const auto node = chooser_.best_node(id)) return Spot{*node, true};
   const PodClass& cls = cluster_->catalog()[id];
-  const EligibilityTable::Row& row = eligibility_.of(cls);
   std::vector<RatedNode> later;
   for (const NodeId node : cluster_->vacating()) {
-    const Eligibility& verdict = row[cluster_->nodes().kind_of(node)];
+    const Eligibility verdict = chooser_.eligibility(node, cls);
     if (!verdict.allowed() || !policy_.fits_later(node, cls)) continue;
     later.push_back({node, verdict.preference, policy_.score(node, cls)});
   }
+  if (const auto around = later.empty() ? nullptr : chooser_.neighbourhood(id)) {
+    std::erase_if(later, [&](const RatedNode& each) {
+      return !suits_neighbours(around.get(), each.node, cls);
+    });
+    around->score(later);
+  }
   const auto node = best_of(std::move(later), policy_.weights(cls), *cluster_);
   return node ? std::optional(Spot{*node, false}) : std::nullopt;
+}
+
+std::optional<Session::Spot> Session::find_spot(PodId pod) {
+  const ClassId id = (*cluster_)[pod].cls;
+  const PodClass& cls = cluster_->catalog()[id];
+  const NodeId node = cleared_for(pod);
+  if (node != kNo<NodeId> && chooser_.eligibility(node, cls).allowed() &&
+      policy_.fits_later(node, cls) &&
+      suits_neighbours(chooser_.neighbourhood(id).get(), node, cls)) {
+    return Spot{node, cluster_->nodes().has_room(node, cls)};
+  }
+  return find_spot(id);
+}
+
+NodeId Session::cleared_for(PodId pod) { return marks_of(pod).cleared; }
+
+Session::Marks& Session::marks_of(PodId pod) {
+  Marks& marks = marks_.grown_to(pod);
+  if (marks.sequence != (*cluster_)[pod].sequence) marks = {(*cluster_)[pod].sequence};
+  return marks;
 }
 
 void Session::refuse(GroupId id, Refusal why) {

@@ -4,8 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "scheduler/diagnosis.hpp"
-#include "scheduler/node_index.hpp"
+#include "scheduler/node_chooser.hpp"
 #include "scheduler/transaction.hpp"
 #include "scheduler/volcano/job_walk.hpp"
 #include "scheduler/volcano/queues.hpp"
@@ -28,20 +27,43 @@ class Session {
   // Gives back whatever was only held.
   void close();
 
+  [[nodiscard]] SchedulerId scheduler() const { return scheduler_; }
   [[nodiscard]] Cluster& cluster() { return *cluster_; }
   [[nodiscard]] Turn& turn() { return *turn_; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] Queues& queues() { return queues_; }
+  [[nodiscard]] const VolcanoPolicy& policy() const { return policy_; }
+  [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
   // The best node where a pod fits now or, failing that, later.
   [[nodiscard]] std::optional<Spot> find_spot(ClassId cls);
-  [[nodiscard]] std::optional<NodeId> find_node_now(ClassId cls) { return index_.best_node(cls); }
-  [[nodiscard]] Refusal why_no_node(ClassId cls) { return diagnosis_.why_no_node(cls); }
+  // The same, but a node that was cleared for this pod comes first.
+  [[nodiscard]] std::optional<Spot> find_spot(PodId pod);
+  // Whether the port, spread and affinity filters pass. `around` may be null.
+  [[nodiscard]] bool suits_neighbours(Neighbourhood* around, NodeId node,
+                                      const PodClass& cls) const {
+    return around == nullptr || chooser_.check_neighbours(*around, node, cls) == Reason::kNone;
+  }
+
+  // The node on which pods were evicted for this one, in this cycle or an earlier; or kNo.
+  [[nodiscard]] NodeId cleared_for(PodId pod);
+  void note_cleared(PodId pod, NodeId node) { marks_of(pod).cleared = node; }
+  // A pod cannot be evicted in the cycle that placed it.
+  [[nodiscard]] bool is_newly_placed(PodId pod) { return marks_of(pod).placed_in == cycles_; }
+  void note_placed(PodId pod) { marks_of(pod).placed_in = cycles_; }
 
   void refuse(GroupId group, Refusal why);
   // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
   void refuse_like_its_peers(GroupId group);
+  // The verdict on a job that took nothing, and would take nothing from less room.
+  [[nodiscard]] Verdict refused() const {
+    return cluster_->catalog().company_can_help() ? Verdict::kRefusedForNow : Verdict::kRefused;
+  }
+
   // Keeps the trial's room from other jobs until the cycle closes.
   void hold(Transaction trial);
+
+  [[nodiscard]] const std::vector<QueueId>& queues_in_order();
 
   // Tries the jobs of `backlog` with `serve`, a whole queue at a time, in queue order.
   template <typename Serve>
@@ -53,16 +75,24 @@ class Session {
   }
 
  private:
-  [[nodiscard]] const std::vector<QueueId>& queues_in_order();
+  struct Marks {
+    std::uint64_t sequence = 0;
+    NodeId cleared = kNo<NodeId>;
+    std::uint64_t placed_in = 0;
+  };
+
+  Marks& marks_of(PodId pod);
 
   Cluster* cluster_;
+  SchedulerId scheduler_;
   Turn* turn_ = nullptr;
+  Rules rules_;
   VolcanoPolicy policy_;
-  EligibilityTable eligibility_;
-  NodeIndex index_;
-  Diagnosis diagnosis_;
+  NodeChooser chooser_;
   Queues queues_;
   JobWalk walk_;
+  std::uint64_t cycles_ = 0;
+  IdVector<PodId, Marks> marks_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
   // In this cycle, by spec and by whether the group was at the gate.

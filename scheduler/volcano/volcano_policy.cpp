@@ -13,7 +13,21 @@ constexpr Score kRounder = 1 << 22;
 VolcanoPolicy::VolcanoPolicy(const Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster),
       scheduler_(scheduler),
-      gpu_(cluster.catalog().resources().find("nvidia.com/gpu")) {}
+      gpu_(cluster.catalog().resources().find("nvidia.com/gpu")) {
+  const VolcanoConfig& config = cluster.catalog().settings().volcano;
+  if (config.votes(VolcanoConfig::Plugin::kNodeOrder, VolcanoConfig::Vote::kNodeOrder)) {
+    weights_ = config.weights;
+    least_requested_weight_ = config.least_requested_weight;
+    most_requested_weight_ = config.most_requested_weight;
+    balance_weight_ = config.balance_weight;
+  }
+  if (!config.votes(VolcanoConfig::Plugin::kBinpack, VolcanoConfig::Vote::kNodeOrder)) return;
+  binpack_weight_ = config.binpack_weight;
+  for (const auto& [name, weight] : config.binpack_resources) {
+    const ResourceId resource = cluster.catalog().resources().find(name);
+    if (resource != kNoResource) binpack_resources_.emplace_back(resource, weight);
+  }
+}
 
 bool VolcanoPolicy::fits_later(NodeId node, const PodClass& cls) const {
   return std::ranges::all_of(cls.needs, [&](const Need& need) {
@@ -23,7 +37,7 @@ bool VolcanoPolicy::fits_later(NodeId node, const PodClass& cls) const {
     }
     for (const PodId pod : cluster_->nominees_of(node)) {
       const PodClass& promised = cluster_->class_of(pod);
-      if (promised.scheduler == scheduler_) room -= promised.request[need.resource];
+      if (yields_to(cls, promised)) room -= promised.request[need.resource];
     }
     return need.amount <= room;
   });
@@ -36,8 +50,7 @@ inline int VolcanoPolicy::change_in_balance(NodeId node, const PodClass& cls) co
   const NodeTable& nodes = cluster_->nodes();
   const auto balance_with = [&](int pods) {
     const auto load = [&](ResourceId resource) {
-      return Load{nodes.requested(node, resource) + pods * cls.request[resource],
-                  nodes.allocatable(node, resource)};
+      return load_with(nodes, node, resource, cls, pods);
     };
     return wants_gpu ? balance(load(kCpu), load(kMemory), load(gpu_))
                      : balance(load(kCpu), load(kMemory));
@@ -46,26 +59,25 @@ inline int VolcanoPolicy::change_in_balance(NodeId node, const PodClass& cls) co
 }
 
 inline Score VolcanoPolicy::binpack(NodeId node, const PodClass& cls) const {
-  const NodeTable& nodes = cluster_->nodes();
   double sum = 0;
   int weights = 0;
-  for (const ResourceId resource : {kCpu, kMemory}) {
+  for (const auto& [resource, weight] : binpack_resources_) {
     if (cls.request[resource] == 0) continue;
-    const std::int64_t used = nodes.requested(node, resource) + cls.request[resource];
-    const std::int64_t allocatable = nodes.allocatable(node, resource);
+    const auto [used, allocatable] = load_with(cluster_->nodes(), node, resource, cls);
     if (used > allocatable) return 0;
-    sum += static_cast<double>(used) / static_cast<double>(allocatable);
-    ++weights;
+    sum += static_cast<double>(used) * weight / static_cast<double>(allocatable);
+    weights += weight;
   }
-  return weights == 0 ? 0 : (sum / weights * kMaxScore + kRounder) - kRounder;
+  return weights == 0 ? 0 : (sum / weights * (kMaxScore * binpack_weight_) + kRounder) - kRounder;
 }
 
 Score VolcanoPolicy::score(NodeId node, const PodClass& cls) const {
-  const NodeTable& nodes = cluster_->nodes();
-  const int spread = least_allocated(
-      {nodes.scored(node, kCpu) + cls.scored_cpu, nodes.allocatable(node, kCpu)},
-      {nodes.scored(node, kMemory) + cls.scored_memory, nodes.allocatable(node, kMemory)});
-  return spread + change_in_balance(node, cls) + binpack(node, cls);
+  const Load cpu = scored_load(cluster_->nodes(), node, kCpu, cls);
+  const Load memory = scored_load(cluster_->nodes(), node, kMemory, cls);
+  const int packed =
+      most_requested_weight_ == 0 ? 0 : most_requested_weight_ * most_allocated(cpu, memory);
+  return least_requested_weight_ * least_allocated(cpu, memory) + packed +
+         balance_weight_ * change_in_balance(node, cls) + binpack(node, cls);
 }
 
 void VolcanoPolicy::rate(const PodClass& cls, std::span<const NodeId> nodes,

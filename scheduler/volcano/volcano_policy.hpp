@@ -13,7 +13,12 @@ class VolcanoPolicy final : public NodePolicy {
   // Rates the nodes where a pod fits now.
   void rate(const PodClass& cls, std::span<const NodeId> nodes,
             std::span<Score> scores) const override;
-  [[nodiscard]] PreferenceWeights weights(const PodClass& /*cls*/) const override { return {}; }
+  [[nodiscard]] const PreferenceWeights& weights(const PodClass& /*cls*/) const override {
+    return weights_;
+  }
+  [[nodiscard]] bool yields_to(const PodClass& /*cls*/, const PodClass& nominee) const override {
+    return nominee.scheduler == scheduler_;
+  }
 
   // Whether it fits once terminating pods have gone and promised ones have come.
   [[nodiscard]] bool fits_later(NodeId node, const PodClass& cls) const;
@@ -26,6 +31,13 @@ class VolcanoPolicy final : public NodePolicy {
   const Cluster* cluster_;
   SchedulerId scheduler_;
   ResourceId gpu_;
+  // All are 0 for a plugin that does not score.
+  PreferenceWeights weights_{0, 0, 0, 0, 0};
+  int least_requested_weight_ = 0;
+  int most_requested_weight_ = 0;
+  int balance_weight_ = 0;
+  int binpack_weight_ = 0;
+  std::vector<std::pair<ResourceId, int>> binpack_resources_;
 };
 
 }  // namespace muster::volcano

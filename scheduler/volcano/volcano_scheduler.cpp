@@ -4,9 +4,24 @@
 
 #include "scheduler/volcano/backfill.hpp"
 #include "scheduler/volcano/enqueue.hpp"
-#include "scheduler/volcano/gang.hpp"
+#include "scheduler/volcano/eviction.hpp"
 
 namespace muster::volcano {
+namespace {
+
+using Action = VolcanoConfig::Action;
+
+bool follows_eviction_or_itself(Action action, const VolcanoConfig& config) {
+  bool disturbed = false;
+  for (const Action each : config.actions) {
+    if (each == action && disturbed) return true;
+    disturbed |= each == action || each == Action::kPreempt || each == Action::kReclaim ||
+                 (each == Action::kBackfill && action == Action::kAllocate);
+  }
+  return false;
+}
+
+}  // namespace
 
 VolcanoScheduler::VolcanoScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster),
@@ -16,12 +31,17 @@ VolcanoScheduler::VolcanoScheduler(Cluster& cluster, SchedulerId id)
       allocate_(session_),
       to_enqueue_(cluster),
       to_allocate_(cluster),
-      to_backfill_(cluster) {}
+      to_backfill_(cluster),
+      allocate_comes_late_(
+          follows_eviction_or_itself(Action::kAllocate, session_.rules().config())),
+      backfill_comes_late_(
+          follows_eviction_or_itself(Action::kBackfill, session_.rules().config())) {}
 
 Millis VolcanoScheduler::next_turn(Millis now) const {
   const bool idle = to_enqueue_.empty() && to_allocate_.empty() && to_backfill_.empty();
   if (cluster_->inbox(id_).empty() && (idle || cluster_->revision() == revision_seen_)) {
-    return kNever;
+    if (idle || alarms_.empty()) return kNever;
+    now = std::max(now, *alarms_.begin());
   }
   return std::max(last_cycle_ + kPeriod, (now + kPeriod - 1) / kPeriod * kPeriod);
 }
@@ -31,36 +51,50 @@ void VolcanoScheduler::take_turn(Turn& turn) {
   revision_seen_ = cluster_->revision();
   read_inbox(turn);
   session_.open(ledger_, turn);
-  enqueue(session_, to_enqueue_);
-  read_inbox(turn);
-  allocate_.run(to_allocate_);
-  backfill(session_, to_backfill_);
+  for (const Action action : session_.rules().config().actions) perform(action, turn);
+  alarms_.erase(alarms_.begin(), alarms_.upper_bound(turn.now));
   for (const GroupId group : heard_of_) session_.refuse_like_its_peers(group);
   session_.close();
   update_phases(turn);
 }
 
+void VolcanoScheduler::perform(Action action, Turn& turn) {
+  const bool gated = session_.rules().config().runs(Action::kEnqueue);
+  if (action == (gated ? Action::kEnqueue : Action::kAllocate)) {
+    const std::size_t earlier = turn.admitted.size();
+    enqueue(session_, to_enqueue_, gated);
+    for (const GroupId group : turn.admitted | std::views::drop(earlier)) file(group, turn);
+  }
+  if (action == Action::kAllocate) allocate_.run(to_allocate_);
+  if (action == Action::kBackfill) backfill(session_, to_backfill_);
+  if (action == Action::kPreempt) preempt(session_, to_allocate_, to_backfill_);
+  if (action == Action::kReclaim) reclaim(session_, to_allocate_, to_backfill_);
+}
+
 void VolcanoScheduler::read_inbox(Turn& turn) {
   cluster_->inbox(id_).read_groups([&](GroupId group) {
     ledger_.update(group);
-    for (Backlog* backlog : {&to_enqueue_, &to_allocate_, &to_backfill_}) backlog->remove(group);
-    if (is_visible(*cluster_, group, id_)) {
-      heard_of_.push_back(group);
-      file(group, turn);
-    } else if ((*cluster_)[group].exists() && cluster_->spec_of(group).scheduler == id_) {
+    file(group, turn);
+    if (!is_visible(*cluster_, group, id_) && (*cluster_)[group].exists() &&
+        cluster_->spec_of(group).scheduler == id_) {
       turn.refused.push_back({(*cluster_)[group].job, {Reason::kQueueMissing}});
     }
   });
 }
 
 void VolcanoScheduler::file(GroupId id, Turn& turn) {
+  for (Backlog* backlog : {&to_enqueue_, &to_allocate_, &to_backfill_}) backlog->remove(id);
+  if (!is_visible(*cluster_, id, id_)) return;
+  heard_of_.push_back(id);
+  if (const Millis alarm = session_.rules().overdue_from(id); alarm != kNever)
+    alarms_.insert(alarm);
   const Group& group = (*cluster_)[id];
   if (group.phase == GroupPhase::kPending) {
     to_enqueue_.add(id, false);
     return;
   }
   if (group.pending == 0) return;
-  if (!is_valid(*cluster_, id)) {
+  if (!session_.rules().is_valid(id)) {
     turn.refused.push_back({group.job, {Reason::kTooFewPods}});
     return;
   }
@@ -71,8 +105,8 @@ void VolcanoScheduler::file(GroupId id, Turn& turn) {
   }
   // Equal tallies do not tell in which order pods of different classes are tried, once some have
   // come and gone. And allocate can move a group in job order before backfill reaches it.
-  if (sized > 0) to_allocate_.add(id, sized > 1 && !group.untouched);
-  if (best_effort > 0) to_backfill_.add(id, sized > 0);
+  if (sized > 0) to_allocate_.add(id, allocate_comes_late_ || (sized > 1 && !group.untouched));
+  if (best_effort > 0) to_backfill_.add(id, backfill_comes_late_ || sized > 0);
 }
 
 void VolcanoScheduler::update_phases(const Turn& turn) {
@@ -80,8 +114,9 @@ void VolcanoScheduler::update_phases(const Turn& turn) {
     const GroupId group = (*cluster_)[pod].group;
     if (heard_of_.empty() || heard_of_.back() != group) heard_of_.push_back(group);
   }
+  for (const Eviction& each : turn.evictions) heard_of_.push_back((*cluster_)[each.victim].group);
   for (const GroupId group : heard_of_) {
-    const GroupPhase phase = phase_after_cycle(*cluster_, group);
+    const GroupPhase phase = session_.rules().phase_after_cycle(group);
     if (phase != (*cluster_)[group].phase) cluster_->set_phase(group, phase);
   }
   heard_of_.clear();

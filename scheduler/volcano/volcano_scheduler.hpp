@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "scheduler/scheduler.hpp"
@@ -12,8 +13,8 @@ namespace muster::volcano {
 
 inline constexpr Millis kPeriod = kSecond;
 
-// Volcano as its Helm chart sets it up: enqueue, allocate and backfill, once a second. A cycle that
-// would see what the last one saw is not run.
+// Volcano: the configured actions in turn, once a second. A cycle that would see what the last one
+// saw is not run.
 class VolcanoScheduler final : public Scheduler {
  public:
   VolcanoScheduler(Cluster& cluster, SchedulerId id);
@@ -22,6 +23,7 @@ class VolcanoScheduler final : public Scheduler {
   void take_turn(Turn& turn) override;
 
  private:
+  void perform(VolcanoConfig::Action action, Turn& turn);
   void read_inbox(Turn& turn);
   void file(GroupId group, Turn& turn);
   void update_phases(const Turn& turn);
@@ -36,6 +38,11 @@ class VolcanoScheduler final : public Scheduler {
   Backlog to_backfill_;
   // Since the cycle opened.
   std::vector<GroupId> heard_of_;
+  // When waiting groups become overdue under the sla plugin.
+  std::set<Millis> alarms_;
+  // Whether an earlier action of the cycle can make like groups differ before each of these.
+  bool allocate_comes_late_;
+  bool backfill_comes_late_;
   Millis last_cycle_ = -kPeriod;
   std::uint64_t revision_seen_ = 0;
 };

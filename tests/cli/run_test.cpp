@@ -126,7 +126,7 @@ TEST(Examples, AllRunWithoutAWarning) {
     EXPECT_GT(reply.json()["metrics"]["pods"]["bound"], 0) << entry.path();
     ++examples;
   }
-  EXPECT_GE(examples, 3);
+  EXPECT_GE(examples, 4);
 }
 
 }  // namespace

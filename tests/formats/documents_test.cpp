@@ -81,8 +81,7 @@ TEST(Inputs, ComeFromFoldersListsAndIncludesAndCountOnce) {
   folder.write("in/nodes.json", R"({"items": [)" + node_named("a") + "," + node_named("b") +
                                     R"(], "kind": "NodeList"})");
   folder.write("in/notes.txt", "not YAML: [");
-  folder.write("more.yml",
-               "kind: List\nitems: [{kind: Service}, {kind: Service}, {kind: LimitRange}]");
+  folder.write("more.yml", "kind: List\nitems: [{kind: Service}, {kind: Service}, {kind: RayJob}]");
 
   const Scenario scenario = Inputs::read({folder.path("in")}).scenario();
 

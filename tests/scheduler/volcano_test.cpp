@@ -110,6 +110,57 @@ TEST(Volcano, KeepsARunningDriversReservationFromOtherJobs) {
   EXPECT_THAT(starts(run), ElementsAre("60 s-1", "191 t-1"));
 }
 
+TEST(Volcano, PreemptsWithinAQueueAndBindsOnceTheVictimsHaveGone) {
+  const std::string elastic =
+      "gang: {minMember: 1, roles: [{name: w, replicas: 4, requests: {cpu: 1}}]}";
+  const Play run(
+      "timing: {podShutdown: 5s}\n" +
+      under_volcano(4, {"name: a, " + elastic,
+                        "name: vip, start: 10s, priorityClassName: high, " + gang(2, "cpu: 1")}) +
+      volcano_conf("enqueue, allocate, preempt",
+                   {{"priority", "gang"}, {"predicates", "proportion"}}));
+  EXPECT_THAT(run.events("podLost", {"time", "pod", "preemptor"}),
+              ElementsAre("11 a-1-w-3 vip-1-w-0", "11 a-1-w-2 vip-1-w-1"));
+  EXPECT_THAT(starts(run), ElementsAre("1 a-1", "16 vip-1"));
+}
+
+TEST(Volcano, UnderCapacityAQueueBorrowsAndGivesBackWhatItDoesNotDeserve) {
+  const std::string elastic =
+      "gang: {minMember: 1, roles: [{name: w, replicas: 8, requests: {cpu: 1}}]}";
+  const auto evicted_for = [&](int pods) {
+    return Play(under_volcano(8, {"name: a, queue: x, " + elastic,
+                                  "name: b, queue: y, start: 10s, " + gang(pods, "cpu: 1")}) +
+                queue("x", "deserved: {cpu: 5}") + queue("y", "deserved: {cpu: 3}") +
+                volcano_conf("enqueue, allocate, reclaim",
+                             {{"gang", "predicates", "capacity"}}))["pods.preempted"];
+  };
+  EXPECT_EQ(evicted_for(3), 3);
+  EXPECT_EQ(evicted_for(4), 0);
+}
+
+TEST(Volcano, AnOverdueGangPassesTheGateAndHoldsNodes) {
+  const Texts jobs = {"name: a, " + gang(1, "cpu: 2"), "name: big, start: 5s, " + gang(2, "cpu: 2"),
+                      "name: c, start: 50s, " + gang(1, "cpu: 2")};
+  const Play run(under_volcano(4, jobs) +
+                 volcano_conf("enqueue, allocate", {{"sla, arguments: {sla-waiting-time: 20s}"},
+                                                    {"gang", "predicates", "proportion"}}));
+  EXPECT_THAT(run.events("groupAdmitted", {"time", "job"}), testing::Contains("25 big-1"));
+  EXPECT_THAT(run.events("attemptStarted", {"job"}), ElementsAre("a-1", "big-1", "c-1"));
+}
+
+TEST(Volcano, WarnsByNameOfWhatItDoesNotModelAndTakesPathsIntoItsConfiguration) {
+  const std::string scenario =
+      "horizon: 1h" +
+      volcano_conf("allocate, shuffle", {{"predicates", "numa-aware", "overcommit"}});
+  EXPECT_THAT(scenario_of(scenario).notes.warnings(),
+              ElementsAre("s.yaml:9: Volcano's action shuffle is not modelled",
+                          "s.yaml:11: Volcano's plugin numa-aware is not modelled"));
+  const Scenario changed = scenario_of(
+      scenario,
+      {R"(objects.ConfigMap.conf.data["volcano-scheduler.conf"].tiers[0].plugins.overcommit.arguments={overcommit-factor: 2})"});
+  EXPECT_EQ(changed.settings.volcano.overcommit_factor, 2);
+}
+
 TEST(Proportion, LendsWhatAQueueCannotUse) {
   using volcano::Floats;
   const auto cpus = [](double count) { return Floats(Floats::Constant(1, count)); };

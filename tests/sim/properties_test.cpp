@@ -129,12 +129,12 @@ class RandomScenarios : public testing::TestWithParam<int> {
 
  protected:
   template <typename Check>
-  void for_each_seed(Check check) {
+  void for_each_seed(bool evicting, Check check) {
     const char* wanted = std::getenv("MUSTER_SEEDS");
     const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(96);
     for (std::uint64_t seed = GetParam(); std::cmp_less(seed, seeds) && !HasFailure();
          seed += kShards) {
-      const std::string scenario = random_scenario(seed);
+      const std::string scenario = random_scenario(seed, evicting);
       SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + scenario);
       check(scenario, seed);
     }
@@ -143,7 +143,7 @@ class RandomScenarios : public testing::TestWithParam<int> {
 
 TEST_P(RandomScenarios, KeepTheClustersInvariants) {
   double bound = 0;
-  for_each_seed([&](const std::string& scenario, std::uint64_t seed) {
+  for_each_seed(true, [&](const std::string& scenario, std::uint64_t seed) {
     Auditor auditor;
     const Play run(scenario, {"drain=20m"}, {.seed = seed, .observers = {&auditor}});
     auditor.advance_to(std::llround(run["duration"] * kSecond));
@@ -158,7 +158,7 @@ TEST_P(RandomScenarios, KeepTheClustersInvariants) {
 }
 
 TEST_P(RandomScenarios, GiveTheSameEventsUnderTheNaiveTwins) {
-  for_each_seed([&](const std::string& scenario, std::uint64_t seed) {
+  for_each_seed(false, [&](const std::string& scenario, std::uint64_t seed) {
     const Play fast(scenario, {}, {.seed = seed});
     const Play slow(scenario, {}, {.seed = seed, .make_scheduler = naive::make});
 

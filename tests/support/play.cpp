@@ -93,6 +93,16 @@ std::string priority_classes() {
   return text;
 }
 
+std::string volcano_conf(const std::string& actions, const std::vector<Texts>& tiers) {
+  std::string text =
+      "\n---\nkind: ConfigMap\nmetadata: {name: conf}\ndata:\n  volcano-scheduler.conf: |\n    "
+      "actions: " +
+      actions + "\n    tiers:";
+  for (const Texts& tier : tiers)
+    text += fmt::format("\n    - plugins: [{{name: {}}}]", fmt::join(tier, "}, {name: "));
+  return text;
+}
+
 std::string queue(const std::string& name, const std::string& spec) {
   return fmt::format("\n---\n{{kind: Queue, metadata: {{name: {}}}, spec: {{{}}}}}", name, spec);
 }

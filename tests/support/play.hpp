@@ -46,6 +46,8 @@ class Play {
 // Documents to append: the PriorityClasses low (10), mid (100), high (1000), and polite, which is
 // high and never preempts.
 [[nodiscard]] std::string priority_classes();
+// `tiers` is a list of lists of plugins.
+[[nodiscard]] std::string volcano_conf(const std::string& actions, const std::vector<Texts>& tiers);
 [[nodiscard]] std::string queue(const std::string& name, const std::string& spec);
 
 }  // namespace muster::test

@@ -16,7 +16,8 @@ class Author {
  public:
   explicit Author(std::uint64_t seed) : random_(seed) {}
 
-  std::string write() {
+  std::string write(bool evicting) {
+    neighbourly_ = one_in(3);
     text_ = "horizon: 15m\ndrain: 0s\n";
     add("scheduler: {}\n", {"kube", "kube", "volcano", "volcano", "volcano", "fifo"});
     add("timing: {{podStartup: {}, ", {"0s", "0s", "3s", "2500ms"});
@@ -24,7 +25,9 @@ class Author {
     for (int pool = between(1, 4); pool > 0; --pool) write_pool(pool);
     text_ += "workloads:\n";
     for (int workload = between(2, 6); workload > 0; --workload) write_workload(workload);
-    text_ += priority_classes() + queue("a", "weight: 3");
+    write_events();
+    text_ += priority_classes() + queue("a", "weight: 3, deserved: {cpu: 9}");
+    write_configuration(evicting);
     return text_ + queue("b", pick({"", "capability: {cpu: 12}", "guarantee: {resource: {cpu: 4}}",
                                     "priority: 1"}));
   }
@@ -60,7 +63,50 @@ class Author {
     text_ += "}\n";
   }
 
+  void write_events() {
+    if (!one_in(3)) return;
+    add("events: [{{at: 4m, {}}}, ",
+        {"drain: {node: p1-1}", "taint: {pool: p1, key: u, effect: NoExecute}",
+         "lose: {pool: p1, for: 2m}", "resize: {pool: p1, count: 1}"});
+    add("{{at: 7m, {}}}]", {"uncordon: {}", "untaint: {key: u}", "resize: {pool: p1, count: 4}"});
+  }
+
+  void write_configuration(bool evicting) {
+    sometimes(5,
+              "\n---\n{{kind: ResourceQuota, metadata: {{name: r}}, spec: {{hard: {{pods: {}}}}}}}",
+              {"9", "25"});
+    sometimes(5,
+              "\n---\n{{kind: PodDisruptionBudget, spec: {{selector: {{matchLabels: {{app: x}}}}, "
+              "maxUnavailable: {}}}}}",
+              {"0", "2"});
+    if (one_in(2)) return;
+    const std::string actions = pick({"enqueue, allocate, preempt, reclaim, backfill",
+                                      "reclaim, enqueue, preempt, allocate, backfill"});
+    const Texts first = {pick({"conformance", "sla, arguments: {sla-waiting-time: 45s}"})};
+    const Texts second = {pick({"priority", "drf"}), pick({"gang", "gang", "conformance"})};
+    const Texts third = {"overcommit", "predicates", pick({"proportion", "capacity"}),
+                         pick({"nodeorder", "binpack"})};
+    text_ +=
+        volcano_conf(evicting ? actions : "enqueue, allocate, backfill", {first, second, third});
+  }
+
+  void write_company() {
+    add("labels: {{app: {}}}, ", {"x", "y"});
+    const std::string term = "labelSelector: {matchLabels: {app: x}}, topologyKey: " +
+                             pick({"zone", "kubernetes.io/hostname"});
+    const std::string required =
+        ": {requiredDuringSchedulingIgnoredDuringExecution: [{" + term + "}]}}";
+    sometimes(2, "template: {{{}}}, ",
+              {"affinity: {podAffinity" + required, "affinity: {podAntiAffinity" + required,
+               "containers: [{ports: [{hostPort: 80}]}]",
+               "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, " +
+                   term + "}]",
+               "topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: ScheduleAnyway, " +
+                   term + "}]"});
+  }
+
   void write_constraints() {
+    if (neighbourly_) write_company();
     sometimes(2, "tolerations: [{{key: t, operator: Exists{}}}], ",
               {"", "", "", ", effect: NoExecute, tolerationSeconds: 70"});
     sometimes(6, "nodeSelector: {{zone: {}}}, ", {"a", "b"});
@@ -119,10 +165,13 @@ class Author {
 
   RandomStream random_;
   std::string text_;
+  bool neighbourly_ = false;
 };
 
 }  // namespace
 
-std::string random_scenario(std::uint64_t seed) { return Author(seed).write(); }
+std::string random_scenario(std::uint64_t seed, bool evicting) {
+  return Author(seed).write(evicting);
+}
 
 }  // namespace muster::test

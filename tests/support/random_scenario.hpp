@@ -7,6 +7,7 @@ namespace muster::test {
 
 // A small, crowded scenario body for Play: mixed pools, taints, spot, priorities, queues, gangs of
 // several roles, Spark, and one or more schedulers. It ends at its horizon.
-[[nodiscard]] std::string random_scenario(std::uint64_t seed);
+// With `evicting`, Volcano may also preempt and reclaim, which its naive twin does not.
+[[nodiscard]] std::string random_scenario(std::uint64_t seed, bool evicting = false);
 
 }  // namespace muster::test

@@ -1,6 +1,6 @@
 #include "tests/scheduler/naive/naive.hpp"
 
-#include "scheduler/node_scan.hpp"
+#include "scheduler/node_chooser.hpp"
 #include "scheduler/registry.hpp"
 
 namespace muster::naive {
@@ -17,6 +17,17 @@ Eligibility eligibility_on(NodeId node, const PodClass& cls, const Cluster& clus
   return eligibility(cls.pod->constraints, cluster.nodes().kinds()[kind]);
 }
 
+void mind_neighbours(std::vector<RatedNode>& nodes, const PodClass& cls, const NodePolicy& policy,
+                     const Cluster& cluster) {
+  if (nodes.empty() || !cluster.catalog().has_neighbourly_pods()) return;
+  Neighbourhood around(cluster, cls, policy.weights(cls));
+  const NodeChooser judge(cluster, policy);
+  std::erase_if(nodes, [&](const RatedNode& each) {
+    return judge.check_neighbours(around, each.node, cls) != Reason::kNone;
+  });
+  around.score(nodes);
+}
+
 std::optional<NodeId> best_node(const PodClass& cls, const NodePolicy& policy,
                                 const Cluster& cluster) {
   std::vector<RatedNode> feasible;
@@ -27,6 +38,7 @@ std::optional<NodeId> best_node(const PodClass& cls, const NodePolicy& policy,
     const Eligibility verdict = eligibility_on(node, cls, cluster);
     if (verdict.allowed()) feasible.push_back({node, verdict.preference, score});
   }
+  mind_neighbours(feasible, cls, policy, cluster);
   return best_of(feasible, policy.weights(cls), cluster);
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "scheduler/node_policy.hpp"
+#include "scheduler/node_scan.hpp"
 #include "scheduler/scheduler.hpp"
 
 // Twins of the schedulers with none of their shortcuts: no index, no lines of like jobs, no running
@@ -18,6 +18,10 @@ namespace muster::naive {
 [[nodiscard]] std::unique_ptr<Scheduler> make_fifo(Cluster& cluster, SchedulerId id);
 
 [[nodiscard]] Eligibility eligibility_on(NodeId node, const PodClass& cls, const Cluster& cluster);
+
+// Filters and scores by the pods around, whether or not the class has reason to mind them.
+void mind_neighbours(std::vector<RatedNode>& nodes, const PodClass& cls, const NodePolicy& policy,
+                     const Cluster& cluster);
 
 // Looks at every node.
 [[nodiscard]] std::optional<NodeId> best_node(const PodClass& cls, const NodePolicy& policy,

@@ -39,13 +39,18 @@ class Kube final : public Restless {
     return pods;
   }
 
+  kube::NodeFilter filter_for(PodId pod) {
+    return {*cluster, policy_, chooser_, (*cluster)[pod].cls, pod};
+  }
+
   void attempt(PodId pod, Turn& turn) {
     const PodClass& cls = cluster->class_of(pod);
     const NodeId nominated = (*cluster)[pod].nominated;
-    const bool usable =
-        nominated != kNo<NodeId> && eligibility_on(nominated, cls, *cluster).allowed();
-    const auto node =
-        usable && policy_.fits(nominated, cls, pod) ? nominated : best_node(cls, policy_, *cluster);
+    const bool has_nomination = nominated != kNo<NodeId>;
+    const kube::Rejection there =
+        has_nomination ? filter_for(pod).check(nominated) : kube::Rejection{};
+    const bool usable = there.eviction_could_help;
+    const auto node = has_nomination && !there ? nominated : best_node(cls, policy_, *cluster);
     const auto is_leaving_lesser = [&](PodId other) {
       return !(*cluster)[other].held() && priority(other) < priority(pod);
     };
@@ -62,17 +67,17 @@ class Kube final : public Restless {
   }
 
   void preempt(PodId pod, Turn& turn) {
-    const PodClass& cls = cluster->class_of(pod);
+    kube::NodeFilter filter = filter_for(pod);
+    const std::vector<int> allowed = kube::allowances(*cluster);
     std::map<kube::Harm, std::vector<NodeId>> candidates;
     for (const NodeId node : cluster->nodes().slots()) {
-      const auto victims = kube::victims_on(node, cls, *cluster, policy_);
-      if (victims.empty() || !eligibility_on(node, cls, *cluster).allowed()) continue;
-      candidates[kube::harm_of(victims, *cluster)].push_back(node);
+      const kube::Victims victims = kube::victims_on(node, filter, allowed, *cluster);
+      if (!victims.pods.empty()) candidates[victims.harm].push_back(node);
     }
     if (candidates.empty()) return;
     const std::vector<NodeId>& tied = candidates.begin()->second;
     const NodeId node = tied[cluster->break_tie(tied.size())];
-    for (const PodId victim : kube::victims_on(node, cls, *cluster, policy_)) {
+    for (const PodId victim : kube::victims_on(node, filter, allowed, *cluster).pods) {
       if (!(*cluster)[victim].held()) continue;
       cluster->terminate_pod(victim);
       turn.evictions.push_back({victim, pod});
@@ -86,6 +91,7 @@ class Kube final : public Restless {
   }
 
   kube::KubePolicy policy_{*cluster};
+  NodeChooser chooser_{*cluster, policy_};
 };
 
 }  // namespace

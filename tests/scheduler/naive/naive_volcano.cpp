@@ -5,8 +5,6 @@
 
 #include "scheduler/node_scan.hpp"
 #include "scheduler/transaction.hpp"
-#include "scheduler/volcano/gang.hpp"
-#include "scheduler/volcano/job_order.hpp"
 #include "scheduler/volcano/queues.hpp"
 #include "scheduler/volcano/volcano_policy.hpp"
 #include "tests/scheduler/naive/naive.hpp"
@@ -16,11 +14,11 @@ namespace {
 
 using namespace volcano;
 
-// One cycle, built from nothing and following Volcano's loops step by step.
+// One cycle of enqueue, allocate and backfill, built from nothing and following Volcano's loops.
 class Cycle {
  public:
   Cycle(Cluster& cluster, SchedulerId id, Turn& turn)
-      : cluster_(&cluster), turn_(&turn), policy_(cluster, id), queues_(cluster) {
+      : cluster_(&cluster), turn_(&turn), rules_(cluster), policy_(cluster, id), queues_(cluster) {
     Ledger ledger(cluster, id);
     for (const GroupId group : cluster.groups().ids()) {
       ledger.update(group);
@@ -35,7 +33,7 @@ class Cycle {
     backfill();
     held_.clear();
     for (const GroupId group : groups_) {
-      const GroupPhase phase = phase_after_cycle(*cluster_, group);
+      const GroupPhase phase = rules_.phase_after_cycle(group);
       if (phase != (*cluster_)[group].phase) cluster_->set_phase(group, phase);
     }
   }
@@ -46,7 +44,7 @@ class Cycle {
   [[nodiscard]] bool before(GroupId first, GroupId second) const {
     if (queue_of(first) != queue_of(second))
       return queues_.precedes(queue_of(first), queue_of(second));
-    return key_of(*cluster_, first) < key_of(*cluster_, second);
+    return rules_.key_of(first) < rules_.key_of(second);
   }
 
   template <typename Keep>
@@ -59,8 +57,9 @@ class Cycle {
 
   [[nodiscard]] std::vector<PodId> tasks_of(GroupId group, bool best_effort) const {
     std::vector<PodId> tasks;
-    if ((*cluster_)[group].phase != GroupPhase::kPending && is_valid(*cluster_, group)) {
-      list_tasks(*cluster_, group, best_effort, tasks);
+    if ((*cluster_)[group].phase != GroupPhase::kPending && rules_.is_valid(group)) {
+      rules_.list_tasks(group, best_effort ? Rules::Tasks::kBestEffort : Rules::Tasks::kSized,
+                        tasks);
     }
     return tasks;
   }
@@ -70,7 +69,9 @@ class Cycle {
       return (*cluster_)[group].phase == GroupPhase::kPending;
     };
     for (const GroupId group : in_order(pending)) {
-      if (queues_.check_admission(cluster_->spec_of(group))) continue;
+      if (queues_.check_admission(cluster_->spec_of(group),
+                                  turn_->now >= rules_.overdue_from(group)))
+        continue;
       queues_.admit(cluster_->spec_of(group));
       cluster_->set_phase(group, GroupPhase::kInqueue);
       turn_->admitted.push_back(group);
@@ -107,9 +108,9 @@ class Cycle {
       }
       queues_.charge(queue_of(group), cluster_->class_of(pod), 1);
       charged.push_back(pod);
-      if (is_ready(*cluster_, group)) break;
+      if (rules_.is_ready(group)) break;
     }
-    if (!is_pipelined(*cluster_, group)) {
+    if (!rules_.is_ready(group) && !rules_.is_pipelined(group, turn_->now)) {
       for (const PodId pod : charged) queues_.charge(queue_of(group), cluster_->class_of(pod), -1);
       return false;
     }
@@ -128,13 +129,14 @@ class Cycle {
       const Eligibility verdict = eligibility_on(node, cls, *cluster_);
       if (verdict.allowed()) later.push_back({node, verdict.preference, policy_.score(node, cls)});
     }
+    mind_neighbours(later, cls, policy_, *cluster_);
     const auto node = best_of(later, policy_.weights(cls), *cluster_);
     if (node) trial.promise(pod, *node);
     return node.has_value();
   }
 
   bool conclude(GroupId group, Transaction trial) {
-    const bool ready = is_ready(*cluster_, group);
+    const bool ready = rules_.is_ready(group);
     if (ready) trial.commit(*turn_);
     held_.push_back(std::move(trial));
     return ready;
@@ -154,6 +156,7 @@ class Cycle {
 
   Cluster* cluster_;
   Turn* turn_;
+  Rules rules_;
   VolcanoPolicy policy_;
   Queues queues_;
   std::vector<GroupId> groups_;

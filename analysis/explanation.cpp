@@ -1,0 +1,56 @@
+#include "analysis/explanation.hpp"
+
+#include <algorithm>
+
+#include "analysis/fixes.hpp"
+#include "analysis/gates.hpp"
+#include "analysis/kube_decision.hpp"
+#include "analysis/node_fit.hpp"
+#include "analysis/prospect.hpp"
+
+namespace muster {
+namespace {
+
+// The gates look at the subject alone, and the prospect at all that the schedulers would do.
+void reconcile_gates_with_prospect(Explanation& answer) {
+  Prospect& prospect = answer.prospect;
+  const bool blocked = std::ranges::any_of(answer.gates, &Gate::blocks);
+  prospect.after_departures =
+      prospect.kind == Prospect::Kind::kFitsNow && answer.gates.back().blocks;
+  if (!blocked && prospect.kind > Prospect::Kind::kByPreempting) {
+    answer.gates.push_back(
+        {"competition", true, {"other pending pods come first and take the room"}});
+  }
+}
+
+void warn_of_later_events(const Inquiry& inquiry, Explanation& answer) {
+  for (const ScriptedEvent& event : inquiry.blueprint().scenario().events) {
+    if (event.time <= answer.time) continue;
+    answer.notes.warn(event.origin, "the verdict does not look ahead to this event or later ones");
+    return;
+  }
+}
+
+}  // namespace
+
+Explanation explain(const Scenario& scenario, const Question& question) {
+  const Inquiry inquiry(scenario, question);
+  Explanation answer{.subject = inquiry.title(),
+                     .time = inquiry.world().now,
+                     .prospect = prospect_of(inquiry),
+                     .notes = inquiry.blueprint().scenario().notes};
+  if (answer.prospect.kind == Prospect::Kind::kPlaced) return answer;
+
+  answer.gates = {creation_gate(inquiry), quota_gate(inquiry), queue_gate(inquiry),
+                  gang_gate(inquiry), node_gate(inquiry, answer.nodes)};
+  if (inquiry.pod() && !inquiry.job().role_of(inquiry.world().cluster[*inquiry.pod()]).in_group) {
+    answer.kube = kube_decision(*inquiry.pod(), inquiry.world());
+  }
+  reconcile_gates_with_prospect(answer);
+  warn_of_later_events(inquiry, answer);
+  if (answer.prospect.kind >= Prospect::Kind::kWhenJobsEnd)
+    answer.fix = smallest_fix(scenario, question, inquiry);
+  return answer;
+}
+
+}  // namespace muster

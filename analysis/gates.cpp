@@ -1,0 +1,199 @@
+#include "analysis/gates.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/contention.hpp"
+#include "models/text.hpp"
+#include "scheduler/kube/kube_policy.hpp"
+#include "scheduler/node_chooser.hpp"
+#include "scheduler/transaction.hpp"
+#include "scheduler/volcano/queues.hpp"
+#include "scheduler/volcano/volcano_policy.hpp"
+
+namespace muster {
+namespace {
+
+void block(Gate& gate, std::string detail) {
+  gate.blocks = true;
+  gate.details.push_back(std::move(detail));
+}
+
+// The first `count` of the pods that the subject wants.
+std::vector<Inquiry::Want> first_wants(const Inquiry& inquiry, int count) {
+  std::vector<Inquiry::Want> wants = inquiry.wants();
+  for (Inquiry::Want& want : wants) count -= want.pods = std::min(want.pods, count);
+  std::erase_if(wants, [](const auto& want) { return want.pods == 0; });
+  return wants;
+}
+
+// Volcano's books as its next cycle would open them, with the subject's pods counted as demand.
+class QueueAudit {
+ public:
+  explicit QueueAudit(const Inquiry& inquiry)
+      : inquiry_(&inquiry),
+        cluster_(inquiry.world().cluster),
+        spec_(&cluster_.catalog()[inquiry.job().plan->group]) {
+    const Job& job = inquiry.job();
+    group_ = job.group != kNo<GroupId>
+                 ? job.group
+                 : cluster_.create_group(job.plan->group, inquiry.job_id(),
+                                         job.seniority_at(inquiry.world().now));
+    for (const PodOwner& owner : inquiry.uncreated()) {
+      if (job.plan->roles[owner.role].in_group)
+        cluster_.create_pod(job.plan->roles[owner.role].cls, group_, owner);
+    }
+    volcano::Ledger ledger(cluster_, spec_->scheduler);
+    for (const GroupId each : cluster_.groups().ids()) ledger.update(each);
+    queues_.open(ledger);
+  }
+
+  void check_admission(Gate& gate) const {
+    if (cluster_[group_].phase != GroupPhase::kPending || !spec_->min_resources) return;
+    if (!cluster_.catalog().settings().volcano.runs(VolcanoConfig::Action::kEnqueue)) return;
+    const bool overdue = inquiry_->world().now >= volcano::Rules(cluster_).overdue_from(group_);
+    for (const Reason test : queues_.gates(overdue)) {
+      check(gate, test, spec_->min_resources->cast<double>(), "minResources asks for",
+            test == Reason::kQueueGate ? "the queue's limit" : "what overcommit leaves");
+    }
+  }
+
+  void check_share(Gate& gate) const {
+    Eigen::ArrayXd demand = Eigen::ArrayXd::Zero(cluster_.catalog().resources().size());
+    for (const auto& [role, pods] : first_wants(*inquiry_, inquiry_->shortfall())) {
+      if (role->in_group) demand += cluster_.catalog()[role->cls].request.cast<double>() * pods;
+    }
+    check(gate, Reason::kQueueShare, demand, "its pods ask for", "the queue's share");
+  }
+
+ private:
+  void check(Gate& gate, Reason test, const Eigen::ArrayXd& asked, std::string_view who,
+             std::string_view limit) const {
+    const ResourceTable& resources = cluster_.catalog().resources();
+    for (ResourceId resource = 0; resource < resources.size(); ++resource) {
+      const auto sum = queues_.excess(test, spec_->queue, resource, asked[resource]);
+      if (!sum) continue;
+      const auto text = [&](double amount) { return amount_text(resources, resource, amount); };
+      block(gate, fmt::format("{}: {} {} + {} {} = {}, above {} of {}", resources.name(resource),
+                              who, text(asked[resource]), text(sum->taken),
+                              test == Reason::kQueueShare ? "allocated" : "admitted",
+                              text(asked[resource] + sum->taken), limit, text(sum->limit)));
+    }
+  }
+
+  const Inquiry* inquiry_;
+  Cluster cluster_;
+  const GroupSpec* spec_;
+  GroupId group_{};
+  volcano::Queues queues_{cluster_};
+};
+
+}  // namespace
+
+Gate creation_gate(const Inquiry& inquiry) {
+  Gate gate{"podCreation"};
+  const Job& job = inquiry.job();
+  if (job.stage == Stage::kHeld) {
+    block(gate, fmt::format("its workload already has its maxConcurrent of {}",
+                            counted(job.policy().max_concurrent.value_or(0), "job")));
+  }
+  if (job.stage == Stage::kRetry)
+    block(gate, fmt::format("attempt {} failed, and the next has yet to begin", job.attempts));
+  if (job.has_workers || inquiry.pod()) return gate;
+  if (job.plan->pods_await_admission)
+    gate.details.emplace_back("its pods are created only once its PodGroup is admitted");
+  if (job.plan->workers_await_leader) {
+    gate.details.push_back(fmt::format("its other pods are created only once the {} runs",
+                                       job.plan->roles.front().role->name));
+  }
+  return gate;
+}
+
+Gate quota_gate(const Inquiry& inquiry) {
+  Gate gate{"quota"};
+  if (inquiry.pod()) return gate;
+  const std::vector<Quota>& quotas = inquiry.blueprint().scenario().admission.quotas;
+  std::map<std::size_t, Int128> asked;
+  const auto pending = std::ssize(inquiry.job().pods) - inquiry.job().workers_held -
+                       (inquiry.job().leader_held ? 1 : 0);
+  for (const PodOwner& owner : inquiry.uncreated() | std::views::take(std::max<std::int64_t>(
+                                                         0, inquiry.shortfall() - pending))) {
+    for (const auto& [quota, amount] : inquiry.job().plan->roles[owner.role].quota_usage)
+      asked[quota] += amount;
+  }
+  for (const auto& [index, amount] : asked) {
+    const Quota& quota = quotas[index];
+    const Quantity used = inquiry.world().quotas.used(index);
+    const Quantity sum = Quantity::thousandths(used.in_thousandths() + amount);
+    if (sum <= quota.hard) continue;
+    block(gate, fmt::format("{} of ResourceQuota {}: {} more + {} used = {}, above {}",
+                            quota.measure, quota.name, Quantity::thousandths(amount).text(),
+                            used.text(), sum.text(), quota.hard.text()));
+  }
+  return gate;
+}
+
+Gate queue_gate(const Inquiry& inquiry) {
+  Gate gate{"queueAdmission"};
+  const Job& job = inquiry.job();
+  if (!job.plan->group_needs_admission) return gate;
+  const Catalog& catalog = inquiry.blueprint().catalog();
+  const QueueId queue = catalog[job.plan->group].queue;
+  const std::string name = in_quotes(job.policy().queue.value_or(std::string(kDefaultQueue)));
+  if (queue == kNo<QueueId>) {
+    block(gate, "there is no queue " + name);
+    return gate;
+  }
+  if (!catalog.settings().queues[index_of(queue)].open)
+    block(gate, "the queue " + name + " is closed");
+  const QueueAudit audit(inquiry);
+  audit.check_admission(gate);
+  audit.check_share(gate);
+  return gate;
+}
+
+int placeable_pods(const Inquiry& inquiry) {
+  Cluster cluster = inquiry.world().cluster;
+  const JobPlan& plan = *inquiry.job().plan;
+  const kube::KubePolicy as_kube(cluster);
+  const volcano::VolcanoPolicy as_volcano(cluster, {});
+  NodeChooser chooser(
+      cluster, plan.group_needs_admission ? static_cast<const NodePolicy&>(as_volcano) : as_kube);
+  for (const PodId pod : inquiry.job().pods) {
+    if (cluster[pod].nominated != kNo<NodeId>) cluster.nominate(pod, kNo<NodeId>);
+  }
+  Transaction trial(cluster);
+  int placed = 0;
+  for (const auto& [role, pods] : inquiry.wants()) {
+    for (int i = 0; i < pods; ++i, ++placed) {
+      const auto node = chooser.best_node(role->cls);
+      if (!node) break;
+      trial.place(cluster.create_pod(role->cls, kNo<GroupId>, {}), *node);
+    }
+  }
+  return placed;
+}
+
+Gate gang_gate(const Inquiry& inquiry) {
+  Gate gate{"gangMinimum"};
+  const int needed = inquiry.shortfall();
+  int wanted = 0;
+  for (const Inquiry::Want& want : inquiry.wants()) wanted += want.pods;
+  if (wanted < needed) {
+    block(gate, fmt::format("it needs {} more, and only {} of its pods exist to be placed",
+                            counted(needed, "pod"), wanted));
+    return gate;
+  }
+  const int placeable = placeable_pods(inquiry);
+  if (needed < 2 || placeable >= needed) return gate;
+  block(gate,
+        fmt::format("it needs {} more pods at once, and {} would be placed", needed, placeable));
+  const std::vector<std::string> shortages =
+      find_shortages(first_wants(inquiry, needed), inquiry.world());
+  gate.details.insert(gate.details.end(), shortages.begin(), shortages.end());
+  if (shortages.empty())
+    gate.details.emplace_back(
+        "fragmentation: the free room adds up, but not in places that its pods can take");
+  return gate;
+}
+
+}  // namespace muster

@@ -1,0 +1,161 @@
+#include "analysis/inquiry.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/text.hpp"
+
+namespace muster {
+
+Inquiry::Inquiry(Scenario scenario, const Question& question, std::vector<Observer*> observers)
+    : blueprint_(std::move(scenario),
+                 question.at ? Blueprint::Purpose::kRun : Blueprint::Purpose::kSnapshot),
+      scene_(blueprint_, {.seed = question.seed, .observers = std::move(observers)}, question.at) {
+  if (question.pod.empty()) {
+    find_job(question.job);
+  } else {
+    find_pod(question.pod.find('/') == std::string::npos ? "default/" + question.pod
+                                                         : question.pod);
+  }
+}
+
+void Inquiry::find_pod(const std::string& name) {
+  const Cluster& cluster = world().cluster;
+  std::vector<std::string> pending;
+  for (const PodId id : cluster.pods().ids()) {
+    const Pod& pod = cluster[id];
+    if (!pod.held() && pod.phase != PodPhase::kPending) continue;
+    std::string own = world().jobs[pod.owner.job].qualified_name_of(pod);
+    if (own == name) {
+      pod_ = id;
+      job_ = pod.owner.job;
+      title_ = "pod " + name;
+      return;
+    }
+    if (!pod.held()) pending.push_back(std::move(own));
+  }
+  // A pod that a quota keeps from existing is asked about through its job.
+  for (const JobId id : world().jobs.ids()) {
+    for (const PodOwner& owner : world().jobs[id].missing) {
+      if (world().jobs[id].qualified_name_of({.owner = owner}) != name) continue;
+      job_ = id;
+      title_ = "pod " + name;
+      return;
+    }
+  }
+  throw InputError(Origin::of("--pod"),
+                   "the pod " + in_quotes(name) +
+                       " is absent, finished or terminating, or its scheduler is not modelled",
+                   pending.empty() ? "check its name, and the time" : suggestion(name, pending));
+}
+
+void Inquiry::find_job(const std::string& name) {
+  std::vector<std::string> known;
+  for (const JobId id : world().jobs.ids()) {
+    const Job& job = world().jobs[id];
+    if (!job.live()) continue;
+    const Workload& workload = *job.plan->workload;
+    const std::string group =
+        workload.standing && workload.standing->group ? workload.standing->group->name : job.name();
+    // An owner stands for the first of its jobs that waits.
+    const bool by_owner = workload.standing && job.stage != Stage::kRunning;
+    for (const std::string& each :
+         {job.name(), group, by_owner ? workload.standing->owner : group}) {
+      if (name != each && name != workload.name_space + "/" + each) continue;
+      job_ = id;
+      title_ = "job " + job.name();
+      return;
+    }
+    if (job.stage != Stage::kRunning) known.push_back(job.name());
+  }
+  const std::vector<Workload>& workloads = blueprint_.scenario().workloads;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    if (workloads[index].standing) continue;
+    known.push_back(workloads[index].name);
+    if (workloads[index].name != name) continue;
+    job_ = scene_.submit(blueprint_.plan(index, 0));
+    title_ = "a new job of " + name;
+    return;
+  }
+  throw InputError(Origin::of("--job"),
+                   "there is no job or workload " + in_quotes(name) + " at that time",
+                   suggestion(name, known));
+}
+
+std::vector<PodOwner> Inquiry::uncreated() const {
+  if (job().has_workers) return job().missing;
+  std::vector<PodOwner> owners;
+  for (std::uint32_t index = 0; index < job().plan->roles.size(); ++index) {
+    const Role& role = *job().plan->roles[index].role;
+    if (role.leads && !job().pods.empty()) continue;
+    for (int ordinal = 0; ordinal < role.replicas; ++ordinal)
+      owners.push_back({job_, index, static_cast<std::uint32_t>(ordinal)});
+  }
+  return owners;
+}
+
+bool Inquiry::concerns_one_pod() const {
+  if (!pod_) return false;
+  const Cluster& cluster = world().cluster;
+  const GroupId group = cluster[*pod_].group;
+  return group == kNo<GroupId> ||
+         cluster[group].held + cluster[group].succeeded + 1 >= cluster.spec_of(group).min_member;
+}
+
+std::vector<Inquiry::Want> Inquiry::wants() const {
+  const Cluster& cluster = world().cluster;
+  if (concerns_one_pod()) return {{&job().role_of(cluster[*pod_]), 1}};
+  std::vector<Want> wants;
+  for (const RolePlan& role : job().plan->roles) wants.push_back({&role, 0});
+  for (const PodId pod : job().pods)
+    wants[cluster[pod].owner.role].pods += cluster[pod].held() ? 0 : 1;
+  for (const PodOwner& owner : uncreated()) ++wants[owner.role].pods;
+  std::erase_if(wants, [](const Want& want) { return want.pods == 0; });
+  return wants;
+}
+
+int Inquiry::shortfall() const {
+  if (concerns_one_pod()) return 1;
+  const JobPlan& plan = *job().plan;
+  int workers = plan.form->min_workers - job().workers_held;
+  // A dumped job is asked about because of the pods that it still lacks.
+  if (plan.workload->standing) {
+    const Group* group = job().group == kNo<GroupId> ? nullptr : &world().cluster[job().group];
+    workers = group == nullptr ? 0
+                               : world().cluster.spec_of(job().group).min_member - group->held -
+                                     group->succeeded;
+    if (workers <= 0)
+      workers = static_cast<int>(job().pods.size() + job().missing.size()) - job().workers_held;
+  }
+  const bool led = std::ranges::any_of(plan.form->roles, &Role::leads);
+  return std::max(0, workers) + (led && !job().leader_held ? 1 : 0);
+}
+
+bool Inquiry::is_placed_in(const Cluster& cluster) const {
+  if (pod_)
+    return cluster[*pod_].held() && cluster[*pod_].sequence == world().cluster[*pod_].sequence;
+  const auto held = std::ranges::count_if(
+      cluster.pods(), [&](const Pod& pod) { return pod.held() && pod.owner.job == job_; });
+  return held >= job().workers_held + (job().leader_held ? 1 : 0) + shortfall();
+}
+
+std::string amount_text(const ResourceTable& resources, ResourceId resource, double amount) {
+  constexpr double kMebibyte = 1 << 20;
+  amount = std::max(amount, 0.0);
+  if (is_bytes(resources.name(resource)) && amount >= kMebibyte)
+    amount = std::floor(amount / kMebibyte) * kMebibyte;
+  return ResourceTable::quantity(resource, static_cast<Int128>(amount)).text();
+}
+
+std::string pool_name_of(const Machine& node) {
+  const NodePool& pool = *node.plan->pool;
+  for (const char* key :
+       {"karpenter.sh/nodepool", "eks.amazonaws.com/nodegroup", "cloud.google.com/gke-nodepool",
+        "kubernetes.azure.com/agentpool", "node.kubernetes.io/instance-type"}) {
+    const auto label = pool.kind.labels.find(key);
+    if (!pool.kind.name.empty() && label != pool.kind.labels.end()) return label->second;
+  }
+  return pool.name;
+}
+
+}  // namespace muster

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "formats/value.hpp"
+#include "models/scenario.hpp"
+#include "models/workloads/dump.hpp"
+
+// A reader for each kind of Kubernetes object.
+namespace muster {
+
+// What the readers add to.
+struct Reading {
+  Scenario* scenario;
+  Dump dump;
+
+  [[nodiscard]] Notes& notes() const { return scenario->notes; }
+};
+
+// What exists: state_reader.cpp.
+void read_node(const Value& object, Reading& reading);
+void read_standing_pod(const Value& object, Reading& reading);
+void read_pod_group(const Value& object, Reading& reading);
+void read_daemon_set(const Value& object, Reading& reading);
+void read_namespace(const Value& object, Reading& reading);
+
+// What the API server enforces: policy_reader.cpp.
+void read_priority_class(const Value& object, Reading& reading);
+void read_runtime_class(const Value& object, Reading& reading);
+void read_limit_range(const Value& object, Reading& reading);
+void read_resource_quota(const Value& object, Reading& reading);
+void read_disruption_budget(const Value& object, Reading& reading);
+
+// The schedulers: kube_config_reader.cpp and volcano_reader.cpp.
+void read_kube_configuration(const Value& object, Reading& reading);
+void read_volcano_configuration(const Value& config_map, Reading& reading);
+void read_queue(const Value& object, Reading& reading);
+
+}  // namespace muster

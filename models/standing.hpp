@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/diagnostics.hpp"
+#include "models/pod_group.hpp"
+
+// What a cluster dump shows as existing at time 0.
+namespace muster {
+
+struct StandingPod {
+  enum class State : std::uint8_t { kPending, kBound, kRunning, kTerminating, kSucceeded, kFailed };
+
+  std::string name;
+  // Into its job's roles.
+  std::uint32_t role = 0;
+  State state = State::kPending;
+  std::string node;
+  std::string nominated_node;
+  // Relative to time 0, and so not above it.
+  Millis created = 0;
+  Millis started = 0;
+  // Its place in the inputs, which orders pods of one second.
+  std::size_t position = 0;
+
+  [[nodiscard]] bool finished() const { return state >= State::kSucceeded; }
+};
+
+// A PodGroup object.
+struct StandingGroup {
+  std::string name;
+  PodGroup spec;
+  std::string priority_class_name;
+  GroupPhase phase = GroupPhase::kPending;
+};
+
+// The pods of one PodGroup or one owner.
+struct StandingJob {
+  // In Volcano's task order.
+  std::vector<StandingPod> pods;
+  std::optional<StandingGroup> group;
+  Millis created = 0;
+  // The name of its pods' controller, if they have one.
+  std::string owner;
+  bool is_daemon_set = false;
+};
+
+struct DaemonSet {
+  std::string name;
+  Origin origin;
+  PodTemplate pod;
+};
+
+}  // namespace muster

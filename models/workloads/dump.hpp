@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/workload.hpp"
+
+namespace muster {
+
+// The Pods and PodGroups among the inputs. Times count from 1970, and are kNever where absent.
+struct Dump {
+  struct Pod {
+    Origin origin;
+    PodTemplate spec;
+    StandingPod state;
+    // Its controlling owner, if it has one.
+    std::string owner_kind;
+    std::string owner_name;
+  };
+
+  struct Group {
+    Origin origin;
+    std::string name_space;
+    StandingGroup state;
+    Millis created = kNever;
+    // The job that it was made for, if any.
+    std::string owner_name;
+  };
+
+  std::vector<Pod> pods;
+  std::vector<Group> groups;
+};
+
+// A workload of one standing job for each PodGroup and, for the pods in none, each owner. Spark's
+// executors are owned by their driver, and so join it; a batch Job's pods stay apart. Time 0 is a
+// second after the last time seen.
+[[nodiscard]] std::vector<Workload> standing_workloads(Dump dump, Notes& notes);
+
+}  // namespace muster

@@ -1,0 +1,142 @@
+#include "report/explanation_report.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "models/text.hpp"
+#include "report/escaping.hpp"
+#include "report/json.hpp"
+#include "report/notes_text.hpp"
+#include "report/text_table.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kMostNamesListed = 8;
+
+// In the order of Prospect::Kind.
+constexpr std::array<std::string_view, 6> kProspects = {
+    "placed", "fitsNow", "byPreempting", "whenNodesCome", "whenJobsEnd", "never"};
+
+std::string some_of(std::vector<std::string> names) {
+  const std::size_t count = names.size();
+  if (count > kMostNamesListed) {
+    names.resize(kMostNamesListed);
+    names.push_back(fmt::format("and {} more", count - kMostNamesListed));
+  }
+  return joined(names, ", ");
+}
+
+std::string verdict_sentence(const Prospect& prospect) {
+  switch (prospect.kind) {
+    case Prospect::Kind::kPlaced:
+      return prospect.nodes.empty() ? "has no pod to place"
+                                    : "already placed, on " + some_of(prospect.nodes);
+    case Prospect::Kind::kFitsNow:
+      return (prospect.after_departures ? "fits as soon as pods that are leaving have gone, on "
+                                        : "fits now, on ") +
+             some_of(prospect.nodes);
+    case Prospect::Kind::kWhenNodesCome:
+      return "fits when the nodes that are on their way are ready";
+    case Prospect::Kind::kByPreempting:
+      return "fits by preempting " + some_of(prospect.others);
+    case Prospect::Kind::kWhenJobsEnd:
+      return "fits when these end: " + some_of(prospect.others);
+    case Prospect::Kind::kNeverFits:
+      break;
+  }
+  return "never fits these nodes, even with every other job gone";
+}
+
+void add_kube_fields(Json& result, const KubeDecision& kube) {
+  result["feasible"] = kube.feasible;
+  result["best"] = kube.best;
+  if (!kube.scores.empty()) {
+    result["scores"] = kube.scores;
+    result["pluginScores"] = kube.plugin_scores;
+  }
+  result["message"] = kube.message ? Json(*kube.message) : Json();
+  result["preemption"] = nullptr;
+  if (kube.preemption)
+    result["preemption"] = {{"node", kube.preemption->node}, {"victims", kube.preemption->victims}};
+}
+
+std::string gates_text(const Explanation& explanation) {
+  if (explanation.gates.empty()) return "";
+  TextTable table;
+  table.add({"GATE", "RESULT"});
+  for (const Gate& gate : explanation.gates) {
+    table.add({gate.name, gate.blocks ? "BLOCKS" : "passes",
+               gate.details.empty() ? "" : gate.details.front()});
+    for (const std::string& detail : gate.details | std::views::drop(1))
+      table.add({"", "", detail});
+  }
+  return table.text();
+}
+
+std::string nodes_text(const Explanation& explanation) {
+  if (explanation.nodes.empty()) return "";
+  TextTable table(2, 3);
+  table.add({"ROLE", "POOL", "NODES", "ANSWER"});
+  for (const NodeGroup& group : explanation.nodes)
+    table.add({group.role, group.pool, show_number(group.nodes), group.answer});
+  return table.text();
+}
+
+std::string kube_text(const KubeDecision& kube) {
+  if (kube.message) return "kube-scheduler: " + for_terminal(*kube.message) + "\n";
+  std::string text = "kube-scheduler: best is " + some_of(kube.best);
+  if (!kube.scores.empty())
+    text += fmt::format(", with a score of {}", kube.scores.at(kube.best.front()));
+  return for_terminal(text) + "\n";
+}
+
+}  // namespace
+
+std::string explanation_json(const Explanation& explanation, const Scenario& scenario) {
+  const Prospect& prospect = explanation.prospect;
+  Json result = result_of_kind("Explanation");
+  result["subject"] = explanation.subject;
+  result["time"] = to_json(to_seconds(explanation.time));
+  result["verdict"] = {
+      {"outcome", kProspects.at(static_cast<std::size_t>(prospect.kind))},
+      {"message", verdict_sentence(prospect)},
+      {"nodes", prospect.nodes},
+      {prospect.kind == Prospect::Kind::kWhenJobsEnd ? "jobs" : "victims", prospect.others}};
+  result["fix"] = explanation.fix ? Json(*explanation.fix) : Json();
+  result["gates"] = Json::array();
+  for (const Gate& gate : explanation.gates) {
+    result["gates"].push_back(
+        {{"gate", gate.name}, {"blocks", gate.blocks}, {"details", gate.details}});
+  }
+  result["nodes"] = Json::array();
+  for (const NodeGroup& group : explanation.nodes) {
+    result["nodes"].push_back({{"role", group.role},
+                               {"pool", group.pool},
+                               {"count", group.nodes},
+                               {"answer", group.answer}});
+  }
+  if (explanation.kube) add_kube_fields(result, *explanation.kube);
+  add_notes(result, scenario.notes.warnings(), scenario);
+  return dump(result) + "\n";
+}
+
+std::string explanation_text(const Explanation& explanation, const Scenario& scenario) {
+  std::string verdict = "Verdict: " + for_terminal(verdict_sentence(explanation.prospect)) + "\n";
+  if (explanation.fix)
+    verdict += "Re-run and found to work: " + for_terminal(*explanation.fix) + "\n";
+  if (!explanation.fix && explanation.prospect.kind >= Prospect::Kind::kWhenJobsEnd)
+    verdict += "No single change that was tried is enough.\n";
+  const std::string when = explanation.time > 0 ? " at " + format_duration(explanation.time) : "";
+  std::vector<std::string> sections = {for_terminal(explanation.subject) + when + "\n",
+                                       gates_text(explanation),
+                                       nodes_text(explanation),
+                                       explanation.kube ? kube_text(*explanation.kube) : "",
+                                       notes_text(scenario),
+                                       verdict};
+  std::erase(sections, "");
+  return joined(sections, "\n");
+}
+
+}  // namespace muster

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scheduler/diagnosis.hpp"
+#include "scheduler/neighbourhood.hpp"
+#include "scheduler/node_index.hpp"
+
+namespace muster {
+
+// Where a pod goes under one policy: by the index where only its own needs count, and by a scan
+// where the pods around it do too.
+class NodeChooser {
+ public:
+  NodeChooser(const Cluster& cluster, const NodePolicy& policy);
+  NodeChooser(const NodeChooser&) = delete;
+  NodeChooser& operator=(const NodeChooser&) = delete;
+
+  [[nodiscard]] std::optional<NodeId> best_node(ClassId cls);
+  [[nodiscard]] Refusal why_no_node(ClassId cls);
+  // Every node that passes the filters, by a scan. Pass the result to add_preferences or best_of.
+  [[nodiscard]] std::vector<RatedNode> feasible_nodes(ClassId cls);
+
+  [[nodiscard]] Eligibility eligibility(NodeId node, const PodClass& cls) {
+    return eligibility_.of(cls)[cluster_->nodes().kind_of(node)];
+  }
+
+  // Null if no other pod can matter to the class, except by the room that it takes.
+  [[nodiscard]] std::unique_ptr<Neighbourhood> neighbourhood(ClassId cls);
+  [[nodiscard]] bool minds_neighbours(ClassId cls);
+  // The first of the port, spread and affinity filters that fails, with the pods that are promised
+  // the node or without them.
+  [[nodiscard]] Reason check_neighbours(Neighbourhood& around, NodeId node, const PodClass& cls,
+                                        PodId itself = kNo<PodId>) const;
+
+ private:
+  [[nodiscard]] std::vector<RatedNode> nodes_with_room(const PodClass& cls);
+
+  const Cluster* cluster_;
+  const NodePolicy* policy_;
+  EligibilityTable eligibility_;
+  NodeIndex index_;
+  Diagnosis diagnosis_;
+  IdVector<ClassId, std::optional<bool>> minds_neighbours_;
+  // What ruled out the first node with room, in a class's latest scan.
+  IdVector<ClassId, Reason> last_objection_;
+};
+
+}  // namespace muster

@@ -1,0 +1,58 @@
+#include "sim/director.hpp"
+
+#include <algorithm>
+
+namespace muster {
+
+void Director::start() {
+  const std::vector<ScriptedEvent>& events = world_->scenario().events;
+  for (std::uint32_t index = 0; index < events.size(); ++index) {
+    world_->agenda.book(events[index].time, Due::kScript, index);
+  }
+}
+
+void Director::play(std::size_t index) {
+  const ScriptedEvent& event = world_->scenario().events[index];
+  if (event.action == ScriptedEvent::Action::kResize) {
+    resize(event);
+    return;
+  }
+  for (const Fleet::SeatId seat : fleet_->seats_matching(event.nodes)) apply(event, seat);
+}
+
+void Director::apply(const ScriptedEvent& event, Fleet::SeatId seat) {
+  using enum ScriptedEvent::Action;
+  const NodeId node = fleet_->node_in(seat);
+  const bool ready = node != kNo<NodeId>;
+  if (event.action == kLose) {
+    if (ready) losses_->empty(node, PodEnding::kInterrupted);
+    fleet_->lose(seat, event.outage);
+    return;
+  }
+  fleet_->edit(seat, [&](NodeKind& kind) {
+    if (event.action == kDrain || event.action == kUncordon) kind.cordoned = event.action == kDrain;
+    std::erase_if(kind.taints, [&](const Taint& taint) {
+      return taint.key == event.taint.key &&
+             (event.action == kUntaint || taint.effect == event.taint.effect);
+    });
+    if (event.action == kTaint) kind.taints.push_back(event.taint);
+  });
+  if (ready && event.action == kDrain) losses_->drain(node);
+  if (ready) kubelet_->review_taints(node);
+}
+
+// A pool shrinks from its newest seats, whatever runs there.
+void Director::resize(const ScriptedEvent& event) {
+  const std::vector<NodePool>& pools = world_->scenario().pools;
+  const auto pool = static_cast<std::size_t>(
+      std::ranges::find(pools, event.nodes.pool, &NodePool::name) - pools.begin());
+  std::vector<Fleet::SeatId> seats = fleet_->seats_matching(event.nodes);
+  for (auto count = std::ssize(seats); count < event.count; ++count) fleet_->add_seat(pool);
+  for (; std::ssize(seats) > event.count; seats.pop_back()) {
+    const NodeId node = fleet_->node_in(seats.back());
+    if (node != kNo<NodeId>) losses_->empty(node, PodEnding::kEvicted);
+    fleet_->retire(seats.back());
+  }
+}
+
+}  // namespace muster
