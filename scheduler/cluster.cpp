@@ -55,7 +55,8 @@ void Cluster::remove_node(NodeId node) {
   while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
   assert(pods_on(node).empty());
   nodes_.remove(node);
-  ++revision_;
+  // An empty domain that vanishes no longer holds a spread constraint down.
+  relief_ = ++revision_;
 }
 
 GroupId Cluster::create_group(GroupSpecId spec, JobId job, Seniority seniority) {

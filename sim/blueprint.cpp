@@ -8,6 +8,7 @@
 #include "models/text.hpp"
 #include "scheduler/eligibility.hpp"
 #include "scheduler/registry.hpp"
+#include "sim/cautions.hpp"
 #include "sim/preflight.hpp"
 
 namespace muster {

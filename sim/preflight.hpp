@@ -1,15 +1,11 @@
 #pragma once
 
-#include "sim/blueprint.hpp"
+#include "models/scenario.hpp"
 
 namespace muster {
 
 // Each throws InputError for a scenario that lacks what is needed, or is past a limit.
 void check_cluster(const Scenario& scenario);
 void check_runnable(const Scenario& scenario);
-
-// Each warns of settings that will do nothing, and records the defaults that bear on the answer.
-void note_for_schedulers(const Blueprint& blueprint, Notes& notes);
-void note_for_run(const Blueprint& blueprint, Notes& notes);
 
 }  // namespace muster

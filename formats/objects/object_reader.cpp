@@ -10,6 +10,7 @@
 
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
+#include "models/text.hpp"
 
 namespace muster {
 namespace {
@@ -58,6 +59,17 @@ const KindReader* reader_for(const Value& object, const ObjectName& name) {
   return found == kReaders.end() ? nullptr : found;
 }
 
+void warn_of_misspelt_kind(const Value& object, Notes& notes) {
+  std::vector<std::string> known;
+  known.reserve(kReaders.size());
+  for (const KindReader& each : kReaders) known.emplace_back(each.kind);
+  const std::string& kind = object["kind"].text;
+  if (const auto meant = slip_for(kind, known)) {
+    notes.warn(object.origin,
+               fmt::format("the kind {} is skipped; did you mean {}?", in_quotes(kind), *meant));
+  }
+}
+
 // A job object whose pods are in the dump is there already, through them.
 void warn_of_unmodelled(const std::vector<const Value*>& objects, const Reading& reading) {
   std::set<ObjectName> owners;
@@ -84,7 +96,7 @@ void read_objects(std::span<const Value> objects, Scenario& scenario) {
     const ObjectName name = name_of_object(object);
     const KindReader* reader = reader_for(object, name);
     if (reader == nullptr || reader->read == nullptr) {
-      ++scenario.skipped[name.kind];
+      if (++scenario.skipped[name.kind] == 1) warn_of_misspelt_kind(object, scenario.notes);
       if (reader != nullptr) unmodelled.push_back(&object);
     } else if (latest[name] == &object || name.name.empty()) {
       reader->read(object, reading);

@@ -81,7 +81,7 @@ TEST(Inputs, ComeFromFoldersListsAndIncludesAndCountOnce) {
   folder.write("in/nodes.json", R"({"items": [)" + node_named("a") + "," + node_named("b") +
                                     R"(], "kind": "NodeList"})");
   folder.write("in/notes.txt", "not YAML: [");
-  folder.write("more.yml", "kind: List\nitems: [{kind: Service}, {kind: Service}, {kind: RayJob}]");
+  folder.write("more.yml", "kind: List\nitems: [{kind: Service}, {kind: Service}, {kind: node}]");
 
   const Scenario scenario = Inputs::read({folder.path("in")}).scenario();
 
@@ -89,6 +89,7 @@ TEST(Inputs, ComeFromFoldersListsAndIncludesAndCountOnce) {
   ASSERT_EQ(scenario.pools.size(), 2);
   EXPECT_EQ(describe(scenario.pools[1].allocatable), "cpu 4, pods 110");
   EXPECT_EQ(scenario.skipped.at("Service"), 2);
+  EXPECT_THAT(scenario.notes.warnings(), testing::ElementsAre(HasSubstr("did you mean Node?")));
 }
 
 TEST(Files, AreUnpackedIfGzippedAndRefusedIfCutShort) {

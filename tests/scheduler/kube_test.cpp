@@ -105,6 +105,20 @@ TEST(Kube, KeepsTheNominatedRoomWhileVictimsShutDown) {
               ElementsAre("0 victim-1", "130 urgent-1", "3730 sneak-1"));
 }
 
+TEST(Kube, RetriesASpreadPodWhenTheEmptiestNodeIsLost) {
+  const Play run(
+      "events: [{at: 5m, lose: {pool: tiny}}]\nnodePools:\n- {name: big, count: 1, allocatable: "
+      "{cpu: 8}}\n"
+      "- {name: tiny, count: 1, allocatable: {cpu: 1}}\nworkloads: [{name: j, count: 2, runtime: "
+      "1h, " +
+      gang(1, "cpu: 2",
+           "labels: {a: b}, topologySpreadConstraints: [{maxSkew: 1, whenUnsatisfiable: "
+           "DoNotSchedule, "
+           "topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {a: b}}}]") +
+      "}]");
+  EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "300"));
+}
+
 TEST(Fifo, LetsNothingOvertakeAndBindsOnlyWholeGangs) {
   const Play run(
       "scheduler: fifo\nnodePools: [{name: n, count: 3, allocatable: {cpu: 1}}]\nworkloads:"
