@@ -58,6 +58,7 @@ std::string minimum_of(const std::string& workload) {
   const JobForm form =
       test::scenario_of("workloads: [{name: a, " + workload + "}]").workloads[0].forms[0];
   std::vector<const Role*> members;
+  members.reserve(form.roles.size());
   for (const Role& role : form.roles) members.push_back(&role);
   const PodGroup group = pod_group_for(form, members);
   return std::to_string(group.min_member) + ": " +
