@@ -9,11 +9,7 @@ namespace {
 // A signal handler has nowhere else to write.
 std::atomic<int> signal_received = 0;
 
-// A second signal ends the program.
-void note_signal(int signal) {
-  signal_received = signal;
-  std::signal(signal, SIG_DFL);
-}
+void note_signal(int signal) { signal_received = signal; }
 
 }  // namespace
 
