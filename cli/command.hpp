@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -29,5 +31,47 @@ struct CommonFlags {
   // Reads the inputs, and applies --set.
   [[nodiscard]] Scenario read_scenario() const;
 };
+
+// Takes a command's own flags, so that only one file sees CLI11, which is slow to compile.
+class Flags {
+ public:
+  struct Flag {
+    std::string name;
+    // What its value is called in the help: "DIR".
+    std::string placeholder;
+    std::string help;
+  };
+
+  virtual ~Flags() = default;
+
+  virtual void text(const Flag& flag, std::optional<std::string>& target) = 0;
+  // For a flag that can be repeated.
+  virtual void texts(const Flag& flag, std::vector<std::string>& target) = 0;
+  virtual void choice(const Flag& flag, std::string& target,
+                      const std::vector<std::string>& choices) = 0;
+  virtual void integer(const Flag& flag, std::int64_t& target, std::int64_t least,
+                       std::int64_t most) = 0;
+  virtual void toggle(const Flag& flag, bool& target) = 0;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  // What -o accepts.
+  [[nodiscard]] virtual std::vector<std::string> formats() const { return {"table", "json"}; }
+  virtual void declare(Flags& /*flags*/) {}
+  [[nodiscard]] virtual ExitStatus execute(const CommonFlags& common, const Console& console) = 0;
+};
+
+// Each is in the file of its name.
+[[nodiscard]] std::unique_ptr<Command> check_command();
+[[nodiscard]] std::unique_ptr<Command> compare_command();
+[[nodiscard]] std::unique_ptr<Command> explain_command();
+[[nodiscard]] std::unique_ptr<Command> fit_command();
+[[nodiscard]] std::unique_ptr<Command> place_command();
+[[nodiscard]] std::unique_ptr<Command> plan_command();
+[[nodiscard]] std::unique_ptr<Command> render_command();
+[[nodiscard]] std::unique_ptr<Command> run_command();
 
 }  // namespace muster

@@ -2,19 +2,14 @@
 
 #include <fmt/format.h>
 
-// Every command's flags are declared in this one file, because the library is slow to compile.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <csignal>
-#include <functional>
 #include <limits>
 #include <map>
 
-#include "cli/explain.hpp"
 #include "cli/interruptible.hpp"
-#include "cli/place.hpp"
-#include "cli/run.hpp"
-#include "models/limits.hpp"
 #include "models/maps.hpp"
 #include "models/text.hpp"
 #include "report/escaping.hpp"
@@ -22,58 +17,83 @@
 namespace muster {
 namespace {
 
-using Commands = std::map<std::string, std::function<ExitStatus()>>;
+struct CommandKind {
+  const char* name;
+  const char* question;
+  std::unique_ptr<Command> (*make)();
+};
 
-// CLI11 would read 010 as 8.
-void add_integer(CLI::App& command, const std::string& flag, std::int64_t& target,
-                 std::int64_t least, std::int64_t most, const std::string& help) {
-  const auto store = [&target, flag, least, most](const std::string& text) {
-    const auto number = parse_integer(text);
-    if (!number || *number < least || *number > most) {
-      throw InputError(Origin::of(flag), in_quotes(text) + " will not do",
-                       fmt::format("give a whole number from {} to {}", least, most));
-    }
-    target = *number;
-  };
-  command.add_option_function<std::string>(flag, store, help)->type_name("N");
-}
+constexpr auto kCommands = std::to_array<CommandKind>({
+    {"run", "What happens to these jobs on these nodes?", run_command},
+    {"compare", "Which variant is better?", compare_command},
+    {"plan", "What is the cheapest cluster that meets the objectives?", plan_command},
+    {"explain", "Where would this go, or why does it wait?", explain_command},
+    {"place", "What would the schedulers make of this snapshot?", place_command},
+    {"render", "Which pods would really be created?", render_command},
+    {"check", "What is wrong with this configuration?", check_command},
+    {"fit", "Which model describes this trace?", fit_command},
+});
 
-CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& question,
-                      CommonFlags& flags) {
-  CLI::App& command = *app.add_subcommand(name, question);
-  command
-      .add_option("INPUT", flags.inputs,
+class Cli11Flags final : public Flags {
+ public:
+  explicit Cli11Flags(CLI::App& command) : command_(&command) {}
+
+  void text(const Flag& flag, std::optional<std::string>& target) override {
+    add(flag, [&target](const std::string& text) { target = text; });
+  }
+
+  void texts(const Flag& flag, std::vector<std::string>& target) override {
+    command_->add_option(flag.name, target, flag.help)
+        ->allow_extra_args(false)
+        ->type_name(flag.placeholder);
+  }
+
+  void choice(const Flag& flag, std::string& target,
+              const std::vector<std::string>& choices) override {
+    command_->add_option(flag.name, target, flag.help)
+        ->check(CLI::IsMember(choices))
+        ->type_name(flag.placeholder);
+  }
+
+  // CLI11 would read 010 as 8.
+  void integer(const Flag& flag, std::int64_t& target, std::int64_t least,
+               std::int64_t most) override {
+    add(flag, [&target, name = flag.name, least, most](const std::string& text) {
+      const auto number = parse_integer(text);
+      if (!number || *number < least || *number > most) {
+        throw InputError(Origin::of(name), in_quotes(text) + " will not do",
+                         fmt::format("give a whole number from {} to {}", least, most));
+      }
+      target = *number;
+    });
+  }
+
+  void toggle(const Flag& flag, bool& target) override {
+    command_->add_flag(flag.name, target, flag.help);
+  }
+
+ private:
+  void add(const Flag& flag, const std::function<void(const std::string&)>& store) {
+    command_->add_option_function<std::string>(flag.name, store, flag.help)
+        ->type_name(flag.placeholder);
+  }
+
+  CLI::App* command_;
+};
+
+void declare_flags(CLI::App& parser, Command& command, CommonFlags& common) {
+  parser
+      .add_option("INPUT", common.inputs,
                   "A YAML or JSON file, a folder of them, or - for standard input")
       ->required()
       ->type_name("");
-  command.add_option("-o,--output", flags.format, "How to print the result")
-      ->check(CLI::IsMember({"table", "json"}))
-      ->type_name("");
-  command.add_option("--set", flags.overrides, "Replace a setting, as in nodePools.spot.count=8")
-      ->allow_extra_args(false)
-      ->type_name("PATH=VALUE");
-  add_integer(command, "--seed", flags.seed, 0, std::numeric_limits<std::int64_t>::max(),
-              "Decides random draws and ties (default 1)");
-  return command;
-}
-
-void add_run_flags(CLI::App& command, RunFlags& flags) {
-  add_integer(command, "--runs", flags.runs, 1, limits::kRuns,
-              "Repeat with the seeds that follow, and give 95% intervals");
-  add_integer(command, "--threads", flags.threads, 1, 4096,
-              "Use at most this many cores (default all)");
-  command
-      .add_option_function<std::string>(
-          "--out", [&](const std::string& path) { flags.out = path; },
-          "Write summary.json, and the first run's jobs.csv, pods.csv and events.jsonl")
-      ->type_name("DIR");
-}
-
-void add_explain_flags(CLI::App& command, ExplainFlags& flags) {
-  command.add_option("--pod", flags.pod, "The pod to explain")->type_name("NAMESPACE/NAME");
-  command.add_option("--job", flags.job, "A job or PodGroup; or a workload, for a new job of it")
-      ->type_name("NAME");
-  command.add_option("--at", flags.at, "Run the scenario up to this time first")->type_name("TIME");
+  Cli11Flags flags(parser);
+  flags.choice({"-o,--output", "", "How to print the result"}, common.format, command.formats());
+  flags.texts({"--set", "PATH=VALUE", "Replace a setting, as in nodePools.spot.count=8"},
+              common.overrides);
+  flags.integer({"--seed", "N", "Decides random draws and ties (default 1)"}, common.seed, 0,
+                std::numeric_limits<std::int64_t>::max());
+  command.declare(flags);
 }
 
 ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& console) {
@@ -81,16 +101,10 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
   app.set_version_flag("--version", "muster " MUSTER_VERSION);
   app.require_subcommand(1);
   CommonFlags common;
-  RunFlags run;
-  Commands commands;
-  add_run_flags(add_command(app, "run", "What happens to these jobs on these nodes?", common), run);
-  commands["run"] = [&] { return run_command(common, run, console); };
-  ExplainFlags explain;
-  add_explain_flags(
-      add_command(app, "explain", "Where would this go, or why does it wait?", common), explain);
-  commands["explain"] = [&] { return explain_command(common, explain, console); };
-  add_command(app, "place", "What would the schedulers make of this snapshot?", common);
-  commands["place"] = [&] { return place_command(common, console); };
+  std::map<std::string, std::unique_ptr<Command>> commands;
+  for (const auto& [name, question, make] : kCommands) {
+    declare_flags(*app.add_subcommand(name, question), *(commands[name] = make()), common);
+  }
 
   if (!arguments.empty() && !arguments.front().starts_with('-') &&
       !commands.contains(arguments.front())) {
@@ -108,7 +122,7 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
     const std::string name = chosen.empty() ? "muster" : "muster " + chosen.front()->get_name();
     throw InputError(Origin::of(name), error.what(), "see " + name + " --help");
   }
-  return commands.at(app.get_subcommands().front()->get_name())();
+  return commands.at(app.get_subcommands().front()->get_name())->execute(common, console);
 }
 
 }  // namespace

@@ -1,29 +1,47 @@
-#include "cli/explain.hpp"
-
+#include "cli/command.hpp"
 #include "models/text.hpp"
 #include "report/explanation_report.hpp"
 #include "report/notes_text.hpp"
 
 namespace muster {
+namespace {
 
-ExitStatus explain_command(const CommonFlags& common, const ExplainFlags& flags,
-                           const Console& console) {
-  if (flags.pod.empty() == flags.job.empty()) {
-    throw InputError(Origin::of("muster explain"), "it needs one subject",
-                     "give --pod NAMESPACE/NAME or --job NAME");
+class ExplainCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text({"--pod", "NAMESPACE/NAME", "The pod to explain"}, pod_);
+    flags.text({"--job", "NAME", "A job or PodGroup; or a workload, for a new job of it"}, job_);
+    flags.text({"--at", "TIME", "Run the scenario up to this time first"}, at_);
   }
-  const Question question{flags.pod, flags.job, parse_duration(flags.at),
-                          static_cast<std::uint64_t>(common.seed)};
-  if (!flags.at.empty() && !question.at) {
-    throw InputError(Origin::of("--at"), in_quotes(flags.at) + " is no duration",
-                     "write it like 90s, 20m or 1h30m");
+
+  ExitStatus execute(const CommonFlags& common, const Console& console) override {
+    const std::string at = at_.value_or("");
+    const Question question{pod_.value_or(""), job_.value_or(""), parse_duration(at),
+                            static_cast<std::uint64_t>(common.seed)};
+    if (question.pod.empty() == question.job.empty()) {
+      throw InputError(Origin::of("muster explain"), "it needs one subject",
+                       "give --pod NAMESPACE/NAME or --job NAME");
+    }
+    if (!at.empty() && !question.at) {
+      throw InputError(Origin::of("--at"), in_quotes(at) + " is no duration",
+                       "write it like 90s, 20m or 1h30m");
+    }
+    Scenario scenario = common.read_scenario();
+    const Explanation explanation = explain(scenario, question);
+    scenario.notes = explanation.notes;
+    *console.err << warnings_text(scenario.notes.warnings());
+    *console.out << (common.json() ? explanation_json : explanation_text)(explanation, scenario);
+    return ExitStatus::kAnswered;
   }
-  Scenario scenario = common.read_scenario();
-  const Explanation explanation = explain(scenario, question);
-  scenario.notes = explanation.notes;
-  *console.err << warnings_text(scenario.notes.warnings());
-  *console.out << (common.json() ? explanation_json : explanation_text)(explanation, scenario);
-  return ExitStatus::kAnswered;
-}
+
+ private:
+  std::optional<std::string> pod_;
+  std::optional<std::string> job_;
+  std::optional<std::string> at_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> explain_command() { return std::make_unique<ExplainCommand>(); }
 
 }  // namespace muster

@@ -1,7 +1,6 @@
-#include "cli/run.hpp"
-
 #include <algorithm>
 
+#include "cli/command.hpp"
 #include "cli/interruptible.hpp"
 #include "cli/progress_bar.hpp"
 #include "planner/objectives.hpp"
@@ -40,20 +39,40 @@ Summary simulate_into(const std::string& path, const Blueprint& blueprint, Trial
   return summary;
 }
 
+class RunCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.integer({"--runs", "N", "Repeat with the seeds that follow, and give 95% intervals"},
+                  runs_, 1, limits::kRuns);
+    flags.integer({"--threads", "N", "Use at most this many cores (default all)"}, threads_, 1,
+                  4096);
+    flags.text({"--out", "DIR",
+                "Write summary.json, and the first run's jobs.csv, pods.csv and events.jsonl"},
+               out_);
+  }
+
+  ExitStatus execute(const CommonFlags& common, const Console& console) override {
+    const Blueprint blueprint(common.read_scenario());
+    static_cast<void>(judge(Summary(blueprint)));
+    const TrialOptions options{.seed = static_cast<std::uint64_t>(common.seed),
+                               .runs = static_cast<int>(runs_),
+                               .threads = static_cast<int>(threads_)};
+    const Summary summary = out_ ? simulate_into(*out_, blueprint, options, console)
+                                 : simulate_all(blueprint, options, console);
+    *console.err << warnings_text(summary.warnings());
+    *console.out << (common.json() ? run_json(summary) : run_text(summary));
+    return std::ranges::all_of(judge(summary), &Verdict::met) ? ExitStatus::kAnswered
+                                                              : ExitStatus::kObjectiveMissed;
+  }
+
+ private:
+  std::int64_t runs_ = 1;
+  std::int64_t threads_ = 0;
+  std::optional<std::string> out_;
+};
+
 }  // namespace
 
-ExitStatus run_command(const CommonFlags& common, const RunFlags& flags, const Console& console) {
-  const Blueprint blueprint(common.read_scenario());
-  static_cast<void>(judge(Summary(blueprint)));
-  const TrialOptions options{.seed = static_cast<std::uint64_t>(common.seed),
-                             .runs = static_cast<int>(flags.runs),
-                             .threads = static_cast<int>(flags.threads)};
-  const Summary summary = flags.out ? simulate_into(*flags.out, blueprint, options, console)
-                                    : simulate_all(blueprint, options, console);
-  *console.err << warnings_text(summary.warnings());
-  *console.out << (common.json() ? run_json(summary) : run_text(summary));
-  return std::ranges::all_of(judge(summary), &Verdict::met) ? ExitStatus::kAnswered
-                                                            : ExitStatus::kObjectiveMissed;
-}
+std::unique_ptr<Command> run_command() { return std::make_unique<RunCommand>(); }
 
 }  // namespace muster

@@ -5,7 +5,6 @@
 
 #include "formats/files.hpp"
 #include "formats/objects/object.hpp"
-#include "formats/objects/object_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/scenario_reader.hpp"
 #include "formats/yaml.hpp"
@@ -85,12 +84,8 @@ Scenario Inputs::scenario(std::span<const Override> overrides) const {
     if (each.concerns_objects()) each.apply_to_objects(own_copy().objects_);
   }
 
-  Scenario scenario;
   if (scenario_) check_scenario_version(settings);
-  read_scenario(settings, scenario);
-  read_objects(changed ? changed->objects_ : objects_, scenario);
-  read_overlays(settings, scenario);
-  return scenario;
+  return read_scenario(settings, changed ? changed->objects_ : objects_);
 }
 
 }  // namespace muster

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "formats/objects/object_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/edit_reader.hpp"
 #include "formats/scenario/pool_reader.hpp"
@@ -45,10 +46,8 @@ void read_control_plane(const Value& document, Scenario& scenario) {
       autoscaler != nullptr && as_text(*autoscaler) != "none") {
     autoscaler->refuse("but autoscalers are not modelled", "use none, and give each pool a count");
   }
-  for (const char* key : {"variants", "plan", "flyteConfig"}) {
-    if (const Value* unused = document.find(key)) {
-      scenario.notes.warn(unused->origin, unused->key + " has no effect on this command");
-    }
+  if (const Value* unused = document.find("flyteConfig")) {
+    scenario.notes.warn(unused->origin, unused->key + " has no effect on this command");
   }
 }
 
@@ -109,27 +108,12 @@ Objective as_objective(const Value& value) {
   return objective;
 }
 
-}  // namespace
-
-bool is_scenario(const Value& document) {
-  return document["kind"].text == "Scenario" || document["apiVersion"].text.starts_with("muster/");
-}
-
-void check_scenario_version(const Value& document) {
-  const Value& version = document.require("apiVersion");
-  if (as_text(version) != kApiVersion) {
-    version.refuse("which this muster cannot read", "use " + std::string(kApiVersion));
-  }
-  const Value& kind = document.require("kind");
-  if (as_text(kind) != "Scenario") kind.refuse("which muster does not have", "use Scenario");
-}
-
-void read_scenario(const Value& document, Scenario& scenario) {
+void read_settings(const Value& document, Scenario& scenario) {
   document.allow_only({"apiVersion", "kind",      "name",      "horizon",     "drain",
                        "warmup",     "startDate", "include",   "scheduler",   "schedulerOverride",
                        "autoscaler", "timing",    "nodePools", "workloads",   "overlays",
                        "objectives", "variants",  "plan",      "flyteConfig", "events",
-                       "admission",  "versions"});
+                       "admission",  "versions",  "growth"});
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);
@@ -160,6 +144,29 @@ void read_overlays(const Value& document, Scenario& scenario) {
     (workload.is_background() ? scenario.background : scenario.workloads)
         .push_back(std::move(workload));
   }
+}
+
+}  // namespace
+
+bool is_scenario(const Value& document) {
+  return document["kind"].text == "Scenario" || document["apiVersion"].text.starts_with("muster/");
+}
+
+void check_scenario_version(const Value& document) {
+  const Value& version = document.require("apiVersion");
+  if (as_text(version) != kApiVersion) {
+    version.refuse("which this muster cannot read", "use " + std::string(kApiVersion));
+  }
+  const Value& kind = document.require("kind");
+  if (as_text(kind) != "Scenario") kind.refuse("which muster does not have", "use Scenario");
+}
+
+Scenario read_scenario(const Value& document, std::span<const Value> objects) {
+  Scenario scenario;
+  read_settings(document, scenario);
+  read_objects(objects, scenario);
+  read_overlays(document, scenario);
+  return scenario;
 }
 
 }  // namespace muster

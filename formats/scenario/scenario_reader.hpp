@@ -1,17 +1,17 @@
 #pragma once
 
+#include <span>
+
 #include "formats/value.hpp"
 #include "models/scenario.hpp"
 
 namespace muster {
 
-// Whether the document is meant as a Scenario, even if it misspells its kind.
 [[nodiscard]] bool is_scenario(const Value& document);
 void check_scenario_version(const Value& document);
 
-// Reads all but `include` and `overlays`.
-void read_scenario(const Value& document, Scenario& scenario);
-// Applies the overlays once every workload is there, and sets the background apart.
-void read_overlays(const Value& document, Scenario& scenario);
+// From a Scenario document, which may be an empty map, and the Kubernetes objects beside it.
+// It leaves `include`, `variants`, `plan` and `growth` to the caller.
+[[nodiscard]] Scenario read_scenario(const Value& document, std::span<const Value> objects);
 
 }  // namespace muster

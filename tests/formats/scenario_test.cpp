@@ -88,7 +88,6 @@ TEST(ScenarioWarnings, NameEachSettingThatDoesNothing) {
            {"workloads.train.gang.roles[0].template={containers: [{resource: {}}]}", "resources"},
            {"workloads.train.gang.roles[0].requests[a.com/gpu]=0.5", "rounded up"},
            {"workloads.etl.annotations={scheduling.volcano.sh/queue-name: q}", "names a queue"},
-           {"variants=[]", "variants"}}) {
     EXPECT_THAT(Play(kSound, {setting}).warnings(), testing::Contains(testing::HasSubstr(name)));
   }
 }
