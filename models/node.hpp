@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "models/cloud/provider.hpp"
 #include "models/diagnostics.hpp"
 #include "models/distribution.hpp"
 #include "models/quantity.hpp"
@@ -44,6 +45,12 @@ struct NodePool {
   std::optional<double> price_per_hour;
   Millis provision_delay = 2 * kMinute;
   std::optional<SpotModel> spot;
+  // The most nodes that an autoscaler may give it. Nothing if it is held at `count`.
+  std::optional<int> max;
+
+  // Whether it has a loss model or a provider's spot label.
+  [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }
+  [[nodiscard]] int most_nodes() const { return max.value_or(count); }
 };
 
 }  // namespace muster

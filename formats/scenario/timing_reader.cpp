@@ -28,6 +28,21 @@ Uniform as_uniform(const Value& value) {
   return range;
 }
 
+Weibull as_weibull(const Value& value) {
+  value.allow_only({"scale", "shape"});
+  const Weibull weibull{as_positive_duration(value.require("scale")),
+                        as_number(value.require("shape"))};
+  if (weibull.shape < 0.05) value["shape"].refuse("which is too small", "use at least 0.05");
+  return weibull;
+}
+
+Empirical as_empirical(const Value& value) {
+  Empirical sample{as_list_of(value, as_duration)};
+  if (sample.values.empty()) value.refuse("with nothing to draw", "list at least one duration");
+  std::ranges::sort(sample.values);
+  return sample;
+}
+
 // "12/h", or "5/10m".
 Poisson as_rate(const Value& value) {
   const std::string text = as_text(value);
@@ -52,7 +67,10 @@ Submissions as_times(const Value& value) {
 
 Distribution as_distribution(const Value& value) {
   if (!value.is_map()) return Fixed{as_duration(value)};
-  const Value& shape = only_entry(value, {"exponential", "lognormal", "uniform"});
+  const Value& shape =
+      only_entry(value, {"exponential", "lognormal", "uniform", "weibull", "empirical"});
+  if (shape.key == "weibull") return as_weibull(shape);
+  if (shape.key == "empirical") return as_empirical(shape);
   if (shape.key == "lognormal") return as_lognormal(shape);
   if (shape.key == "uniform") return as_uniform(shape);
   return Exponential{as_positive_duration(shape)};

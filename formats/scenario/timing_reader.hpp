@@ -6,7 +6,8 @@
 
 namespace muster {
 
-// A duration, or {exponential: MEAN}, {lognormal: {median, p95}} or {uniform: {min, max}}.
+// A duration, or {exponential: MEAN}, {lognormal: {median, p95}}, {uniform: {min, max}},
+// {weibull: {scale, shape}} or {empirical: [DURATION, ...]}.
 [[nodiscard]] Distribution as_distribution(const Value& value);
 
 // Reads `arrivals`, `start` and `count` of a workload. `epoch` is the date of time 0.

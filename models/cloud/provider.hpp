@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "models/quantity.hpp"
+#include "models/selector.hpp"
+#include "models/time.hpp"
+
+// What differs between the clouds: labels, the kubelet's reservations and the rules of billing.
+namespace muster {
+
+enum class Provider : std::uint8_t { kNone, kAws, kGcp, kAzure };
+
+inline constexpr auto kProviders = std::to_array<std::pair<std::string_view, Provider>>(
+    {{"aws", Provider::kAws}, {"gcp", Provider::kGcp}, {"azure", Provider::kAzure}});
+
+inline constexpr std::string_view kZoneLabel = "topology.kubernetes.io/zone";
+inline constexpr std::string_view kInstanceTypeLabel = "node.kubernetes.io/instance-type";
+inline constexpr std::string_view kCapacityTypeLabel = "karpenter.sh/capacity-type";
+inline constexpr std::string_view kAzureSpotKey = "kubernetes.azure.com/scalesetpriority";
+inline constexpr std::string_view kGpuName = "nvidia.com/gpu";
+
+// Whether a provider, or Karpenter, marks a node with these labels as spot.
+[[nodiscard]] bool has_spot_label(const Labels& labels);
+// What the provider's managed node groups say of their capacity type.
+[[nodiscard]] Labels capacity_labels(Provider provider, bool spot);
+
+[[nodiscard]] Millis usual_notice(Provider provider);
+
+// A node as its kubelet sees it.
+struct NodeCapacity {
+  int cores = 0;
+  std::int64_t memory_bytes = 0;
+  int pods = 0;
+};
+
+// What is left of the advertised memory once the hypervisor and the kernel have had theirs.
+[[nodiscard]] std::int64_t usable_memory(Provider provider, std::int64_t advertised_bytes,
+                                         bool arm);
+// CPU, memory and pods, less the reservations and eviction threshold of EKS, GKE or AKS.
+[[nodiscard]] ResourceList allocatable_of(Provider provider, const NodeCapacity& capacity);
+
+// The time that is paid for a node that lived for `age`. `reclaimed` if the provider took it back.
+[[nodiscard]] Millis billed_time(Provider provider, Millis age, bool reclaimed);
+
+}  // namespace muster
