@@ -87,7 +87,7 @@ TEST(ScenarioWarnings, NameEachSettingThatDoesNothing) {
             "did you mean spark.executor.memory?"},
            {"workloads.train.gang.roles[0].template={containers: [{resource: {}}]}", "resources"},
            {"workloads.train.gang.roles[0].requests[a.com/gpu]=0.5", "rounded up"},
-           {"workloads.etl.annotations={scheduling.volcano.sh/queue-name: q}", "names a queue"},
+           {"workloads.etl.annotations={scheduling.volcano.sh/queue-name: q}", "names a queue"}}) {
     EXPECT_THAT(Play(kSound, {setting}).warnings(), testing::Contains(testing::HasSubstr(name)));
   }
 }
