@@ -173,7 +173,7 @@ class FixSearch {
 
   Fix lower_minimum() {
     const JobForm& form = *original_->job().plan->form;
-    const int reachable = original_->job().workers_held + placeable_pods(*original_);
+    const int reachable = original_->job().held.workers + placeable_pods(*original_);
     if (form.min_workers < 2 || reachable < 1 || reachable >= form.min_workers) return std::nullopt;
     const auto lower = [&](Scenario& each) {
       Workload& workload = subject_in(each);

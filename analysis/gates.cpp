@@ -98,12 +98,15 @@ Gate creation_gate(const Inquiry& inquiry) {
   }
   if (job.stage == Stage::kRetry)
     block(gate, fmt::format("attempt {} failed, and the next has yet to begin", job.attempts));
-  if (job.has_workers || inquiry.pod()) return gate;
-  if (job.plan->pods_await_admission)
+  if (inquiry.pod()) return gate;
+  if (job.plan->pods_await_admission && job.waves == 0)
     gate.details.emplace_back("its pods are created only once its PodGroup is admitted");
-  if (job.plan->workers_await_leader) {
-    gate.details.push_back(fmt::format("its other pods are created only once the {} runs",
-                                       job.plan->roles.front().role->name));
+  if (std::max(job.waves, 1) < job.plan->waves) {
+    const auto [first, last] = std::ranges::minmax_element(job.plan->roles, {}, &RolePlan::wave);
+    gate.details.push_back(job.plan->form->allocation
+            ? fmt::format("its other pods are created only once the {} runs", first->role->name)
+            : fmt::format("its {} is created only once all its earlier pods run",
+                          last->role->name));
   }
   return gate;
 }
@@ -113,8 +116,7 @@ Gate quota_gate(const Inquiry& inquiry) {
   if (inquiry.pod()) return gate;
   const std::vector<Quota>& quotas = inquiry.blueprint().scenario().admission.quotas;
   std::map<std::size_t, Int128> asked;
-  const auto pending = std::ssize(inquiry.job().pods) - inquiry.job().workers_held -
-                       (inquiry.job().leader_held ? 1 : 0);
+  const auto pending = std::ssize(inquiry.job().pods) - inquiry.job().held.all();
   for (const PodOwner& owner : inquiry.uncreated() | std::views::take(std::max<std::int64_t>(
                                                          0, inquiry.shortfall() - pending))) {
     for (const auto& [quota, amount] : inquiry.job().plan->roles[owner.role].quota_usage)
@@ -138,7 +140,7 @@ Gate queue_gate(const Inquiry& inquiry) {
   if (!job.plan->group_needs_admission) return gate;
   const Catalog& catalog = inquiry.blueprint().catalog();
   const QueueId queue = catalog[job.plan->group].queue;
-  const std::string name = in_quotes(job.policy().queue.value_or(std::string(kDefaultQueue)));
+  const std::string name = in_quotes(job.plan->workload->queue());
   if (queue == kNo<QueueId>) {
     block(gate, "there is no queue " + name);
     return gate;
@@ -183,8 +185,9 @@ Gate gang_gate(const Inquiry& inquiry) {
                             counted(needed, "pod"), wanted));
     return gate;
   }
+  if (needed < 2) return gate;
   const int placeable = placeable_pods(inquiry);
-  if (needed < 2 || placeable >= needed) return gate;
+  if (placeable >= needed) return gate;
   block(gate,
         fmt::format("it needs {} more pods at once, and {} would be placed", needed, placeable));
   const std::vector<std::string> shortages =

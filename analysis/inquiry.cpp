@@ -83,12 +83,16 @@ void Inquiry::find_job(const std::string& name) {
 }
 
 std::vector<PodOwner> Inquiry::uncreated() const {
-  if (job().has_workers) return job().missing;
-  std::vector<PodOwner> owners;
-  for (std::uint32_t index = 0; index < job().plan->roles.size(); ++index) {
-    const Role& role = *job().plan->roles[index].role;
-    if (role.leads && !job().pods.empty()) continue;
-    for (int ordinal = 0; ordinal < role.replicas; ++ordinal)
+  std::vector<PodOwner> owners = job().missing;
+  const std::vector<RolePlan>& roles = job().plan->roles;
+  for (std::uint32_t index = 0; index < roles.size(); ++index) {
+    const RolePlan& role = roles[index];
+    int count = role.wave >= job().waves ? role.replicas : 0;
+    if (job().plan->form->allocation && role.role->duty == Duty::kWorks) {
+      const int asked = static_cast<int>(job().pods.size() + job().missing.size());
+      count = std::max(1, role.replicas) - std::max(0, asked - 1);
+    }
+    for (int ordinal = 0; ordinal < count; ++ordinal)
       owners.push_back({job_, index, static_cast<std::uint32_t>(ordinal)});
   }
   return owners;
@@ -117,18 +121,15 @@ std::vector<Inquiry::Want> Inquiry::wants() const {
 int Inquiry::shortfall() const {
   if (concerns_one_pod()) return 1;
   const JobPlan& plan = *job().plan;
-  int workers = plan.form->min_workers - job().workers_held;
+  if (!plan.workload->standing)
+    return job().held.short_of(job().has_run ? plan.minimum : plan.form->minimum_to_start());
   // A dumped job is asked about because of the pods that it still lacks.
-  if (plan.workload->standing) {
-    const Group* group = job().group == kNo<GroupId> ? nullptr : &world().cluster[job().group];
-    workers = group == nullptr ? 0
-                               : world().cluster.spec_of(job().group).min_member - group->held -
-                                     group->succeeded;
-    if (workers <= 0)
-      workers = static_cast<int>(job().pods.size() + job().missing.size()) - job().workers_held;
+  const Cluster& cluster = world().cluster;
+  if (const GroupId group = job().group; group != kNo<GroupId>) {
+    const int lacking = cluster.spec_of(group).min_member - cluster[group].held - cluster[group].succeeded;
+    if (lacking > 0) return lacking;
   }
-  const bool led = std::ranges::any_of(plan.form->roles, &Role::leads);
-  return std::max(0, workers) + (led && !job().leader_held ? 1 : 0);
+  return static_cast<int>(job().pods.size() + job().missing.size()) - job().held.all();
 }
 
 bool Inquiry::is_placed_in(const Cluster& cluster) const {
@@ -136,7 +137,7 @@ bool Inquiry::is_placed_in(const Cluster& cluster) const {
     return cluster[*pod_].held() && cluster[*pod_].sequence == world().cluster[*pod_].sequence;
   const auto held = std::ranges::count_if(
       cluster.pods(), [&](const Pod& pod) { return pod.held() && pod.owner.job == job_; });
-  return held >= job().workers_held + (job().leader_held ? 1 : 0) + shortfall();
+  return held >= job().held.all() + shortfall();
 }
 
 std::string amount_text(const ResourceTable& resources, ResourceId resource, double amount) {

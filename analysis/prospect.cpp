@@ -79,13 +79,15 @@ class Trial {
   bool create_pods() {
     const JobPlan& plan = *inquiry_->job().plan;
     if (plan.pods_await_admission && cluster()[group_].phase == GroupPhase::kPending) return false;
-    const bool may_work =
-        !plan.workers_await_leader || std::ranges::any_of(cluster().pods(), [&](const Pod& pod) {
-          return pod.held() && pod.owner.job == inquiry_->job_id();
-        });
+    int wave = plan.waves;
+    for (const PodOwner& owner : uncreated_) wave = std::min(wave, plan.roles[owner.role].wave);
+    for (const Pod& pod : cluster().pods()) {
+      if (pod.phase == PodPhase::kPending && pod.owner.job == inquiry_->job_id())
+        wave = std::min(wave, plan.roles[pod.owner.role].wave);
+    }
     return std::erase_if(uncreated_, [&](const PodOwner& owner) {
              const RolePlan& role = plan.roles[owner.role];
-             if ((!role.role->leads && !may_work) || !quotas_.admits(role)) return false;
+             if (role.wave > wave || !quotas_.admits(role)) return false;
              quotas_.charge(role, 1);
              cluster().create_pod(role.cls, role.in_group ? group_ : kNo<GroupId>, owner);
              return true;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "models/maps.hpp"
-#include "models/pod_group.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -11,9 +10,10 @@ namespace {
 
 bool selects(const Overlay::Match& match, const Workload& workload) {
   const bool by_owner = workload.standing && glob_matches(match.workload, workload.standing->owner);
-  return (by_owner || glob_matches(match.workload, workload.name)) &&
+  const bool by_workflow = workload.task && glob_matches(match.workload, workload.task->workflow);
+  return (by_owner || by_workflow || glob_matches(match.workload, workload.name)) &&
          glob_matches(match.name_space, workload.name_space) &&
-         glob_matches(match.queue, workload.policy.queue.value_or(std::string(kDefaultQueue)));
+         glob_matches(match.queue, workload.queue());
 }
 
 // Returns whether any of the workload's pods matched.
@@ -24,6 +24,7 @@ bool edit_pods(const Overlay& overlay, Workload& workload) {
       if (!glob_matches(lower_case(overlay.match.role.value_or("*")), role.name)) continue;
       if (!has_labels(role.pod.labels, overlay.match.labels)) continue;
       overlay.pods.apply_to(role.pod);
+      if (!workload.standing) role.credit({"overlay", overlay.origin});
       matched = true;
     }
   }

@@ -7,32 +7,46 @@
 namespace muster {
 namespace {
 
-// Volcano's job controller sums the first `count` pods, taking roles by priority.
-ResourceList first_pods(std::span<const Role* const> members, int count) {
+using Sum = GroupRule::Sum;
+
+ResourceList counted_requests(const PodTemplate& pod, Sum sum) {
+  if (sum == Sum::kFirstPods) return requests_of(pod);
+  PodTemplate bare{.containers = pod.containers};
+  for (Container& each : bare.containers) {
+    if (sum == Sum::kFirstPodsRequests && !each.requests.empty()) each.limits.clear();
+  }
+  return requests_of(bare);
+}
+
+// Each task's own minimum comes first, if the count covers them all. The rest go by priority.
+ResourceList first_pods(const GroupRule& rule, std::span<const Role* const> members, int count) {
   std::vector<const Role*> roles(members.begin(), members.end());
   std::ranges::stable_sort(roles, std::greater(),
                            [](const Role* role) { return role->pod.priority; });
+  std::int64_t reserved = 0;
+  for (const auto& [task, minimum] : rule.min_task_member) reserved += minimum;
+  const bool by_task = reserved <= count;
+  if (by_task) count -= static_cast<int>(reserved);
   ResourceList sum;
   for (const Role* role : roles) {
-    const int taken = std::min(count, role->replicas);
-    add_to(sum, requests_of(role->pod), taken);
-    count -= taken;
+    const auto minimum = rule.min_task_member.find(role->pod.task());
+    const int own = by_task && minimum != rule.min_task_member.end() ? minimum->second : 0;
+    const int more = std::min(count, role->replicas - own);
+    if (own + more > 0) add_to(sum, counted_requests(role->pod, rule.sum), own + more);
+    count -= more;
   }
   return sum;
 }
 
-ResourceList declared_minimum(const JobForm& form) {
-  ResourceList sum;
-  for (const Role& role : form.roles) add_to(sum, requests_of(role.pod), role.replicas);
-  ResourceList minimum = form.stated_minimum;
-  for (const auto& [resource, amount] : sum) {
-    const bool basic = resource == kCpuName || resource == kMemoryName;
-    if (form.summed == JobForm::Summed::kAll ||
-        (form.summed == JobForm::Summed::kCpuAndMemory && basic)) {
-      minimum.emplace(resource, amount);
-    }
-  }
-  return minimum;
+ResourceList summed_minimum(const JobForm& form, std::span<const Role* const> members, int count) {
+  const Sum sum = form.group.sum;
+  if (sum >= Sum::kFirstPods) return first_pods(form.group, members, count);
+  if (sum == Sum::kNothing) return {};
+  ResourceList all = requests_of(form);
+  std::erase_if(all, [&](const auto& entry) {
+    return sum != Sum::kAllPods && entry.first != kCpuName && entry.first != kMemoryName;
+  });
+  return all;
 }
 
 }  // namespace
@@ -43,13 +57,21 @@ std::string_view name_of(GroupPhase phase) {
   return kNames.at(static_cast<std::size_t>(phase));
 }
 
+bool has_own_group(const JobForm& form, std::size_t members) {
+  return form.group.kind == GroupRule::Kind::kDeclared ||
+         (form.group.kind == GroupRule::Kind::kWholeMinimum && members == form.roles.size());
+}
+
 PodGroup pod_group_for(const JobForm& form, std::span<const Role* const> members) {
-  if (form.grouping == Grouping::kDeclared) return {.min_resources = declared_minimum(form)};
-  if (form.grouping == Grouping::kWholeMinimum && members.size() == form.roles.size()) {
-    return {.min_member = form.min_workers, .min_resources = first_pods(members, form.min_workers)};
-  }
   // Executors are owned by their driver, so they join the group that was made for it.
-  return {.min_resources = requests_of(members.front()->pod)};
+  if (!has_own_group(form, members.size()))
+    return {.min_resources = requests_of(members.front()->pod)};
+  const GroupRule& rule = form.group;
+  const int count =
+      rule.min_member.value_or(rule.kind == GroupRule::Kind::kDeclared ? 1 : form.minimum().all());
+  ResourceList minimum = rule.stated;
+  minimum.merge(summed_minimum(form, members, count));
+  return {.min_member = count, .min_resources = std::move(minimum), .min_task_member = rule.min_task_member};
 }
 
 }  // namespace muster

@@ -45,6 +45,9 @@ struct Queue {
   Millis created = 0;
 };
 
+// Whether the job's rule applies when that many of its roles go to the gang scheduler.
+[[nodiscard]] bool has_own_group(const JobForm& form, std::size_t members);
+
 // The minimums of the PodGroup of a job of this form. `members` are those of its roles whose pods
 // go to the gang scheduler; there is at least one, and their priorities are resolved.
 [[nodiscard]] PodGroup pod_group_for(const JobForm& form, std::span<const Role* const> members);

@@ -1,6 +1,7 @@
 #include "models/selector.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "models/text.hpp"
 
@@ -32,6 +33,24 @@ bool Requirement::accepts(const std::string* value) const {
 bool Requirement::matches(const Labels& labels) const {
   const auto found = labels.find(key);
   return accepts(found == labels.end() ? nullptr : &found->second);
+}
+
+std::string_view name_of(Requirement::Operator op) {
+  constexpr std::array<std::string_view, 6> kNames = {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"};
+  return kNames.at(static_cast<std::size_t>(op));
+}
+
+std::string Requirement::text() const {
+  const std::string test = key + " " + std::string(name_of(op));
+  return values.empty() ? test : test + " (" + joined(values, ", ") + ")";
+}
+
+std::string NodeSelectorTerm::text() const {
+  std::vector<std::string> parts;
+  for (const auto* list : {&expressions, &fields}) {
+    for (const Requirement& each : *list) parts.push_back(each.text());
+  }
+  return joined(parts, " and ");
 }
 
 bool LabelSelector::matches(const Labels& labels) const {

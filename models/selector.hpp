@@ -27,8 +27,12 @@ struct Requirement {
   // `value` is null where the key is absent.
   [[nodiscard]] bool accepts(const std::string* value) const;
   [[nodiscard]] bool matches(const Labels& labels) const;
+  // "zone In (a, b)".
+  [[nodiscard]] std::string text() const;
   auto operator<=>(const Requirement&) const = default;
 };
+
+[[nodiscard]] std::string_view name_of(Requirement::Operator op);
 
 struct LabelSelector {
   // One that was not given selects nothing. One with no requirements selects everything.
@@ -46,6 +50,7 @@ struct NodeSelectorTerm {
 
   // An empty term matches nothing.
   [[nodiscard]] bool matches(const std::string& node_name, const Labels& labels) const;
+  [[nodiscard]] std::string text() const;
   auto operator<=>(const NodeSelectorTerm&) const = default;
 };
 

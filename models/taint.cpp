@@ -31,6 +31,13 @@ bool Toleration::tolerates(const Taint& taint) const {
          (!value || *value == taint.value);
 }
 
+std::string Toleration::text() const {
+  std::string text = key.empty() ? "*" : key;
+  if (value) text += "=" + *value;
+  if (effect) text += fmt::format(":{}", name_of(*effect));
+  return stay == kNever ? text : text + " for " + format_duration(stay);
+}
+
 bool tolerated(const Taint& taint, std::span<const Toleration> tolerations) {
   return first_match(taint, tolerations) != nullptr;
 }

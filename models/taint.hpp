@@ -36,6 +36,8 @@ struct Toleration {
   Millis stay = kNever;
 
   [[nodiscard]] bool tolerates(const Taint& taint) const;
+  // Like a taint, with * for every key: "spot:NoSchedule", "team=a", "*:NoExecute for 5m".
+  [[nodiscard]] std::string text() const;
   auto operator<=>(const Toleration&) const = default;
 };
 

@@ -1,5 +1,7 @@
 #include "models/workload.hpp"
 
+#include <algorithm>
+
 namespace muster {
 
 void JobPolicy::override_with(const JobPolicy& other) {
@@ -17,6 +19,32 @@ void JobPolicy::override_with(const JobPolicy& other) {
   take(max_concurrent, other.max_concurrent);
 }
 
+int Workload::retries_after_loss() const {
+  return forms.front().retry.system_retries.value_or(policy.retries.value_or(0));
+}
+
+Millis Workload::delay_after(int failures) const {
+  constexpr Millis kLongestBackOff = 10 * kMinute;
+  constexpr int kMostDoublings = 16;
+  const Millis delay = policy.retry_delay.value_or(0);
+  switch (forms.front().retry.growth) {
+    case RetryRule::Growth::kLinear:
+      return std::min(delay * failures, kLongestDuration);
+    case RetryRule::Growth::kDoubling:
+      return std::min(delay << std::clamp(failures - 1, 0, kMostDoublings), std::max(delay, kLongestBackOff));
+    case RetryRule::Growth::kNone:
+      break;
+  }
+  return delay;
+}
+
+bool Workload::falls_back_after(int failures) const {
+  const int after = forms.front().retry.fall_back_after;
+  if (after == 0 || failures == 0) return false;
+  const int threshold = after > 0 ? after : retries_after_loss() + 1 + after;
+  return threshold >= 0 && failures >= threshold;
+}
+
 void hand_down_to_pods(Workload& workload) {
   for (JobForm& form : workload.forms) {
     for (Role& role : form.roles) {
@@ -26,6 +54,7 @@ void hand_down_to_pods(Workload& workload) {
       pod.annotations.insert(workload.annotations.begin(), workload.annotations.end());
       if (pod.priority_class_name.empty()) {
         pod.priority_class_name = workload.policy.priority_class_name.value_or("");
+        if (!pod.priority_class_name.empty()) role.credit({"priorityClassName", workload.origin});
       }
       const auto queue = pod.annotations.find("scheduling.volcano.sh/queue-name");
       if (queue != pod.annotations.end() && !workload.policy.queue)

@@ -36,6 +36,29 @@ struct JobPolicy {
   void override_with(const JobPolicy& other);
 };
 
+// A setting that its framework accepts, and that does not do what it seems to.
+struct Slip {
+  // The rule of `check` that reports it.
+  std::string rule;
+  Origin origin;
+  std::string fault;
+  std::string remedy;
+};
+
+// A workload's place in a workflow. A workflow's tasks stand together among the workloads, each
+// after those that it waits for, and the first has the arrivals of all.
+struct WorkflowTask {
+  std::string workflow;
+  std::string name;
+  std::size_t position = 0;
+  std::size_t tasks = 1;
+  // How many tasks it waits for, and the positions of those that wait for it.
+  std::size_t awaits = 0;
+  std::vector<std::size_t> followers;
+  // The workflow's own deadline, timeout and maxConcurrent.
+  JobPolicy whole;
+};
+
 // A source of jobs.
 struct Workload {
   std::string name;
@@ -45,13 +68,32 @@ struct Workload {
   Labels annotations;
   Arrivals arrivals;
   JobPolicy policy;
-  // One, or for a trace one for each size of job in it.
+  // One; or for a trace one for each size of job in it; or one and the form that it falls back to.
   std::vector<JobForm> forms;
   // For a workload from a dump: its one job, which is there at time 0.
   std::optional<StandingJob> standing;
+  std::optional<WorkflowTask> task;
+  // A cluster of Ray or Dask, which stays unless it is given a run time.
+  bool endless = false;
+  // A job object among the inputs, which no entry of `workloads` names.
+  bool unlisted = false;
+  // Of a framework that would not do what the user meant. `check` reports them.
+  std::vector<Slip> slips;
 
   // Its pods only take up room: they never finish, and no job metric counts them.
-  [[nodiscard]] bool is_background() const { return standing && !policy.runtime; }
+  [[nodiscard]] bool is_background() const { return (standing || endless) && !policy.runtime; }
+  [[nodiscard]] std::string queue() const { return policy.queue.value_or(std::string(kDefaultQueue)); }
+
+  // The priority class of its own PodGroup.
+  [[nodiscard]] std::string group_priority_class() const {
+    return policy.priority_class_name.value_or(forms.front().group.priority_class_name);
+  }
+
+  // The attempts that may follow the first, when lost pods are what fails them.
+  [[nodiscard]] int retries_after_loss() const;
+  [[nodiscard]] Millis delay_after(int failures) const;
+  // Whether the next attempt takes its second form.
+  [[nodiscard]] bool falls_back_after(int failures) const;
 };
 
 // Gives the workload's namespace, labels, annotations and priority class to pods that have none.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/text.hpp"
 #include "report/escaping.hpp"
 #include "report/run_json.hpp"
 
@@ -31,6 +32,15 @@ class Line {
   }
   void operator()(const event::JobEnded& e) {
     about("jobEnded", e.job).text("result", name_of(e.job.result)).plain("late", e.late);
+  }
+  void operator()(const event::WorkflowEnded& e) {
+    const std::vector<Workload>& workloads = blueprint_->scenario().workloads;
+    std::vector<std::string> path;
+    for (const std::size_t each : e.critical_path)
+      path.push_back(for_json(workloads[each].task->name));
+    text("event", "workflowEnded").text("workflow", workloads[e.first_task].task->workflow);
+    plain("run", e.number).plain("succeeded", !path.empty());
+    plain("criticalPath", "[" + joined(path, ",") + "]");
   }
   void operator()(const event::PodBound& e) { about("podBound", e.job, e.pod, e.node); }
   void operator()(const event::PodLost& e) {

@@ -132,6 +132,32 @@ std::string workloads(const Summary& summary) {
                                     all.size() - shown.size());
 }
 
+// The critical path shown is that of the tasks which lay on it in most runs.
+std::string workflows(const Summary& summary) {
+  const std::vector<Workload>& all = summary.blueprint().scenario().workloads;
+  const Estimates& estimates = summary.estimates();
+  TextTable table(1, 5);
+  table.add({"WORKFLOW", "RUNS", "SUCCEEDED", "TURNAROUND P50", "P95", "CRITICAL PATH"});
+  bool any = false;
+  for (auto first = all.begin(); first != all.end(); ++first) {
+    if (!first->task || first->task->position > 0) continue;
+    const std::string& name = first->task->workflow;
+    Names path;
+    for (const Workload& each : std::span(first, first->task->tasks)) {
+      const auto share = mean_of(estimates, {"workflows", name, "criticalPath", each.task->name});
+      if (share >= 0.5)
+        path.push_back(each.task->name + (share < 1 ? " (" + show_percent(share) + ")" : ""));
+    }
+    table.add({name, show_number(mean_of(estimates, {"workflows", name, "submitted"})),
+               show_number(mean_of(estimates, {"workflows", name, "succeeded"})),
+               show_seconds(mean_of(estimates, {"workflows", name, "turnaround", "p50"})),
+               show_seconds(mean_of(estimates, {"workflows", name, "turnaround", "p95"})),
+               joined(path, " > ")});
+    any = true;
+  }
+  return any ? table.text() : "";
+}
+
 std::string pools(const Summary& summary) {
   const Blueprint& blueprint = summary.blueprint();
   const Estimates& estimates = summary.estimates();
@@ -236,7 +262,7 @@ std::string deadlocks(const Summary& summary) {
 std::string run_text(const Summary& summary) {
   Names sections = {
       title(summary),     headline(summary),  objectives(summary),
-      deadlocks(summary), workloads(summary), waiting(summary),
+      deadlocks(summary), workloads(summary), workflows(summary), waiting(summary),
       losses(summary),    pools(summary),     notes_text(summary.blueprint().scenario())};
   std::erase(sections, "");
   return joined(sections, "\n");

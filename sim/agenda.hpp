@@ -11,6 +11,7 @@ namespace muster {
 // Things that are due at one instant happen in this order, and then schedulers take their turns.
 enum class Due : std::uint8_t {
   // Endings and node changes. A job that finishes as its node is lost has finished.
+  kPieceDone,
   kJobFinish,
   kJobTimeout,
   kPodGone,
@@ -23,6 +24,7 @@ enum class Due : std::uint8_t {
   kPodsStart,
   kArrival,
   // Controllers.
+  kWorkflowStep,
   kQuotaFreed,
   kJobReconcile,
 };

@@ -47,7 +47,7 @@ ResourceTable resources_in(Scenario& scenario) {
     if (standing && standing->group)
       add(standing->group->spec.min_resources.value_or(ResourceList()));
     for (const JobForm& form : workload->forms) {
-      add(form.stated_minimum);
+      add(form.group.stated);
       for (const Role& role : form.roles) add(requests_of(role.pod));
     }
   }
@@ -95,7 +95,7 @@ std::optional<SchedulerId> scheduler_of(const PodTemplate& pod, const Workload& 
 }  // namespace
 
 Blueprint::Blueprint(Scenario scenario, Purpose purpose)
-    : scenario_(admitted(std::move(scenario))),
+    : scenario_(admitted(purpose == Purpose::kRun ? without_idle_objects(std::move(scenario)) : std::move(scenario))),
       catalog_(resources_in(scenario_), scenario_.settings) {
   check_cluster(scenario_);
   if (purpose == Purpose::kRun) check_runnable(scenario_);
@@ -123,21 +123,23 @@ void Blueprint::add_workloads() {
   }
 }
 
-void Blueprint::add_workload(Workload& workload, std::size_t index, std::uint32_t name_rank) {
+void Blueprint::add_workload(const Workload& workload, std::size_t index, std::uint32_t name_rank) {
   first_plan_.push_back(plans_.size());
-  for (JobForm& form : workload.forms) {
+  for (const JobForm& form : workload.forms) {
     JobPlan plan{.workload = &workload,
                  .form = &form,
                  .workload_index = index,
                  .index = plans_.size(),
                  .name_rank = name_rank,
-                 .workers = std::max(1, form.workers())};
-    add_roles(plan, form);
+                 .waves = form.last_wave() + 1, .workers = form.full_size(), .minimum = form.minimum()};
+    for (const Role& role : form.roles) plan.roles.push_back(plan_role(role, plan));
     if (workload.standing && workload.standing->group) {
       add_standing_group(plan);
     } else {
       add_group(plan);
     }
+    if (form.pieces && form.retry.fall_back_after != 0)
+      plan.roles.emplace_back(plan_role(workload.forms.back().roles.front(), plan)).replicas = 0;
     if (workload.standing) {
       for (const StandingPod& pod : workload.standing->pods) {
         if (pod.state == StandingPod::State::kRunning)
@@ -148,24 +150,24 @@ void Blueprint::add_workload(Workload& workload, std::size_t index, std::uint32_
   }
 }
 
-void Blueprint::add_roles(JobPlan& plan, JobForm& form) {
-  for (const Role& role : form.roles) {
-    const auto named = scheduler_of(role.pod, *plan.workload, scenario_);
-    const SchedulerId scheduler = named.value_or(SchedulerId{});
-    position_in(schedulers_, scheduler);
-    RolePlan& added = plan.roles.emplace_back(
-        RolePlan{.role = &role,
-                 .cls = catalog_.intern(role.pod, scheduler),
-                 .in_group = scheduler_kind(scheduler).view != JobView::kSinglePods,
-                 .name = position_in(role_names_, role.name),
-                 .has_scheduler = named.has_value()});
-    const std::vector<Quota>& quotas = scenario_.admission.quotas;
-    for (std::size_t quota = 0; quota < quotas.size(); ++quota) {
-      const Quantity usage = quotas[quota].usage_of(role.pod);
-      if (!usage.is_zero()) added.quota_usage.emplace_back(quota, usage.in_thousandths());
-    }
-    plan.workers_await_leader |= role.leads;
+RolePlan Blueprint::plan_role(const Role& role, const JobPlan& plan) {
+  const auto named = scheduler_of(role.pod, *plan.workload, scenario_);
+  const SchedulerId scheduler = named.value_or(SchedulerId{});
+  position_in(schedulers_, scheduler);
+  RolePlan planned{.role = &role,
+                   .cls = catalog_.intern(role.pod, scheduler),
+                   .replicas = role.replicas,
+                   .wave = role.wave,
+                   .paced = plan.form->allocation && role.duty == Duty::kWorks,
+                   .in_group = scheduler_kind(scheduler).view != JobView::kSinglePods,
+                   .name = position_in(role_names_, role.name),
+                   .has_scheduler = named.has_value()};
+  const std::vector<Quota>& quotas = scenario_.admission.quotas;
+  for (std::size_t quota = 0; quota < quotas.size(); ++quota) {
+    const Quantity usage = quotas[quota].usage_of(role.pod);
+    if (!usage.is_zero()) planned.quota_usage.emplace_back(quota, usage.in_thousandths());
   }
+  return planned;
 }
 
 void Blueprint::add_standing_group(JobPlan& plan) {
@@ -230,20 +232,28 @@ void Blueprint::add_group(JobPlan& plan) {
   const bool whole = members.size() == plan.roles.size();
   PodGroup group = pod_group_for(*plan.form, members);
   if (scheduler_kind(scheduler).view == JobView::kWholeJobs) {
-    if (whole && plan.workers_await_leader) group.min_member = plan.form->pods();
-    plan.workers_await_leader &= !whole;
+    group.min_task_member.clear();
+    group.min_member = 1;
+    if (whole) {
+      group.min_member = plan.waves > 1 ? plan.form->pods() : plan.minimum.all();
+      plan.waves = 1;
+      for (RolePlan& role : plan.roles) {
+        role.wave = 0;
+        role.paced = false;
+      }
+    }
     plan.unrefused = Reason::kBehind;
   } else {
     // A group that Volcano makes for a pod takes that pod's priority class.
     group.priority =
-        plan.form->grouping == Grouping::kAutomatic
+        plan.form->group.kind == GroupRule::Kind::kAutomatic
             ? members.front()->pod.priority.value_or(0)
             : scenario_.admission
-                  .priority_class(workload.policy.priority_class_name.value_or(""), workload.origin)
+                  .priority_class(workload.group_priority_class(), workload.origin)
                   .value;
-    group.queue = workload.policy.queue.value_or(group.queue);
+    group.queue = workload.queue();
     plan.group_needs_admission = true;
-    plan.pods_await_admission = whole && plan.form->grouping == Grouping::kWholeMinimum;
+    plan.pods_await_admission = whole && plan.form->group.holds_back_pods;
   }
   plan.group = catalog_.intern(group, scheduler);
 }

@@ -13,6 +13,11 @@ namespace muster {
 struct RolePlan {
   const Role* role = nullptr;
   ClassId cls{};
+  // The pods that an attempt begins with, and when. A scheduler of whole jobs gets all at once.
+  int replicas = 0;
+  int wave = 0;
+  // Spark's driver creates them in its own time.
+  bool paced = false;
   bool in_group = false;
   // Into Blueprint::role_names.
   std::size_t name = 0;
@@ -31,12 +36,15 @@ struct JobPlan {
   std::size_t index = 0;
   // The workload's place in order of namespace and name.
   std::uint32_t name_rank = 0;
+  // Independent pods that can fall back to another form have its role too, with no replicas.
   std::vector<RolePlan> roles;
+  int waves = 1;
+  // The form's full size and its minimum.
   int workers = 0;
+  Headcount minimum;
   GroupSpecId group = kNo<GroupSpecId>;
   bool group_needs_admission = false;
   bool pods_await_admission = false;
-  bool workers_await_leader = false;
   // Why it waits while no scheduler has refused it.
   Reason unrefused = Reason::kCycle;
 };
@@ -78,10 +86,10 @@ class Blueprint {
 
  private:
   void add_workloads();
-  void add_workload(Workload& workload, std::size_t index, std::uint32_t name_rank);
+  void add_workload(const Workload& workload, std::size_t index, std::uint32_t name_rank);
   void add_standing_group(JobPlan& plan);
   void add_daemon_sets();
-  void add_roles(JobPlan& plan, JobForm& form);
+  RolePlan plan_role(const Role& role, const JobPlan& plan);
   void add_group(JobPlan& plan);
 
   Scenario scenario_;

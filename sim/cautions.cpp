@@ -29,10 +29,10 @@ void note_group(const JobPlan& plan, const Catalog& catalog, Notes& notes) {
     notes.warn(workload.origin, fmt::format("workload {} {}", in_quotes(workload.name), text));
   };
   if (!plan.group_needs_admission) {
-    if (workload.policy.queue.value_or("default") != kDefaultQueue) {
+    if (workload.queue() != kDefaultQueue) {
       warn("names a queue, but its scheduler has none");
     }
-    if (plan.form->grouping == Grouping::kDeclared) {
+    if (plan.form->group.kind == GroupRule::Kind::kDeclared) {
       warn("has minResources, but its scheduler does not read them");
     }
     if (plan.group != kNo<GroupSpecId> && workload.policy.priority_class_name) {
@@ -40,7 +40,7 @@ void note_group(const JobPlan& plan, const Catalog& catalog, Notes& notes) {
     }
   } else if (catalog[plan.group].queue == kNo<QueueId>) {
     warn(fmt::format("names the queue {}, which is not among the inputs, so its jobs never start",
-                     in_quotes(workload.policy.queue.value_or(""))));
+                     in_quotes(workload.queue())));
   }
 }
 
@@ -89,14 +89,19 @@ void note_losses(const Blueprint& blueprint, Notes& notes) {
   for (const JobPlan& plan : blueprint.plans()) {
     if (plan.workload->is_background()) continue;
     const JobPolicy& policy = plan.workload->policy;
-    if (!policy.retries) {
+    const std::optional<int> system_retries = plan.form->retry.system_retries;
+    if (system_retries) {
+      notes.assume(fmt::format("Lost pods of Flyte's own spend its {} system retries, and not "
+                               "the task's retries.", *system_retries));
+    }
+    if (!policy.retries && !system_retries) {
       notes.assume("A job without retries fails at its first failed attempt.");
-    } else if (*policy.retries > 0 && !policy.checkpoint) {
+    } else if (plan.workload->retries_after_loss() > 0 && !policy.checkpoint) {
       notes.assume("A job without a checkpoint starts each attempt from zero.");
     }
     if (plan.form->rework_window > 0) {
-      notes.assume(fmt::format("A lost executor costs its last {} of work (spark.reworkWindow).",
-                               format_duration(plan.form->rework_window)));
+      notes.assume(fmt::format("A lost {} costs its last {} of work{}.", plan.form->allocation ? "executor" : "worker of Ray or Dask",
+                               format_duration(plan.form->rework_window), plan.form->allocation ? " (spark.reworkWindow)" : ""));
     }
   }
 }

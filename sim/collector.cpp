@@ -10,7 +10,7 @@ Collector::Collector(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
       jobs_(blueprint.scenario().workloads.size() + 1),
       allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
-      nodes_(blueprint, horizon) {
+      nodes_(blueprint, horizon), workflows_(blueprint.scenario()) {
   for (const JobPlan& plan : blueprint.plans()) {
     for (const RolePlan& role : plan.roles) jobs_[plan.workload_index].roles.try_emplace(role.name);
   }
@@ -26,6 +26,7 @@ void Collector::observe(Millis now, const Event& event) {
           [&](const PodLost& lost) { counts_for(lost.job, lost.pod).count_loss(lost.cause); },
           [&](const PodReleased& released) { count_allocation(released, now); },
           [&](const JobEnded& ended) { jobs_[ended.job.plan->workload_index].count(ended, now); },
+          [&](const WorkflowEnded& ended) { workflows_.count(ended, now); },
           [&](const NodeLaunched& launched) { nodes_.launched(launched.node, now); },
           [&](const NodeReady& ready) { nodes_.ready(ready.node, now); },
           [&](const NodeLost& lost) { nodes_.lost(lost, now); },
@@ -75,6 +76,7 @@ Outcome Collector::close(Millis end) {
   all.report(outcome.metrics, *blueprint_, end);
   outcome.metrics.push_back({{"duration"}, Unit::kSeconds, to_seconds(end)});
   outcome.metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(deadlocks_.size())});
+  workflows_.report(outcome.metrics);
   nodes_.report(outcome.metrics, end);
   outcome.deadlocks = std::move(deadlocks_);
   return outcome;

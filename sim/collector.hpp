@@ -4,6 +4,7 @@
 
 #include "sim/job_statistics.hpp"
 #include "sim/node_statistics.hpp"
+#include "sim/workflow_statistics.hpp"
 
 namespace muster {
 
@@ -27,6 +28,7 @@ class Collector final : public Observer {
   std::vector<JobStatistics> jobs_;
   std::vector<ResourceTime> allocated_;
   NodeStatistics nodes_;
+  WorkflowStatistics workflows_;
   std::vector<Deadlock> deadlocks_;
 };
 

@@ -13,10 +13,13 @@ namespace {
 
 using JobSet = std::set<JobId>;
 
+// A job with waves to come needs all the pods that it has so far.
 bool has_minimum(const Job& job, const Cluster& cluster) {
-  return std::ranges::count_if(job.pods, [&](PodId pod) {
-           return cluster[pod].held() && !job.role_of(cluster[pod]).role->leads;
-         }) >= job.plan->form->min_workers;
+  Headcount held;
+  for (const PodId pod : job.pods)
+    held[job.role_of(cluster[pod]).role->duty] += cluster[pod].held() ? 1 : 0;
+  return job.waves < job.plan->waves ? held.all() == std::ssize(job.pods)
+                                     : held.short_of(job.plan->minimum) == 0;
 }
 
 // Drops from `jobs`, and from the rehearsal, all that could run once the others have finished.
@@ -106,8 +109,8 @@ void add_pod(std::vector<Deadlock::Pods>& list, const Role& role, const std::str
 }  // namespace
 
 bool is_stalled(const Job& job) {
-  return (job.stage == Stage::kPlacement || job.stage == Stage::kAdmission) && job.has_workers &&
-         job.missing.empty() && !job.is_background() && (job.leader_held || job.workers_held > 0);
+  return (job.stage == Stage::kPlacement || job.stage == Stage::kAdmission) &&
+         job.missing.empty() && !job.is_background() && job.held.all() > 0;
 }
 
 std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fleet& fleet) {

@@ -80,6 +80,16 @@ struct JobEnded {
   Refusal waiting;
 };
 
+// Also for a run that has not got through when the simulation ends.
+struct WorkflowEnded {
+  // Into Scenario::workloads, as are the steps of the path.
+  std::size_t first_task;
+  std::int64_t number;
+  Millis submitted;
+  // The chain of tasks, each released by the one before, that ended last. Empty unless all succeeded.
+  const std::vector<std::size_t>& critical_path;
+};
+
 struct PodBound {
   const Job& job;
   const Pod& pod;
@@ -136,7 +146,7 @@ struct DeadlockFound {
 
 using Event =
     std::variant<event::JobSubmitted, event::AttemptBegan, event::GroupAdmitted, event::JobStarted,
-                 event::AttemptFailed, event::JobEnded, event::PodBound, event::PodLost,
+                 event::AttemptFailed, event::JobEnded, event::WorkflowEnded, event::PodBound, event::PodLost,
                  event::PodReleased, event::NodeLaunched, event::NodeReady, event::NodeNoticed,
                  event::NodeLost, event::DeadlockFound>;
 

@@ -18,6 +18,18 @@ std::string_view name_of(PodEnding ending) {
   return kNames.at(static_cast<std::size_t>(ending));
 }
 
+void Job::forget_attempt() {
+  group = kNo<GroupId>;
+  pods.clear();
+  missing.clear();
+  losses.clear();
+  allocator.reset();
+  waves = 0;
+  held = running = {};
+  has_run = over_quota = in_deadlock = false;
+  fate = Reaction::kReplace;
+}
+
 std::string Job::name() const {
   const Workload& workload = *plan->workload;
   return workload.standing ? workload.name : fmt::format("{}-{}", workload.name, number);
@@ -28,7 +40,7 @@ std::string Job::name_of(const Pod& pod) const {
   if (standing && pod.owner.ordinal < standing->pods.size())
     return standing->pods[pod.owner.ordinal].name;
   const Role& role = *role_of(pod).role;
-  if (role.leads) return fmt::format("{}-{}", name(), role.name);
+  if (role.duty == Duty::kServes && role.replicas == 1) return fmt::format("{}-{}", name(), role.name);
   return fmt::format("{}-{}-{}", name(), role.name, pod.owner.ordinal);
 }
 

@@ -7,6 +7,7 @@
 
 #include "scheduler/pod_state.hpp"
 #include "sim/agenda.hpp"
+#include "sim/allocator.hpp"
 #include "sim/blueprint.hpp"
 #include "sim/progress.hpp"
 
@@ -39,7 +40,7 @@ enum class PodEnding : std::uint8_t {
   kPreempted,
   kInterrupted,
   kEvicted,
-  // By its own job, which failed an attempt or timed out.
+  // By its own job, which failed an attempt, timed out or had no more use for it.
   kDeleted,
   // The run ended first.
   kUnfinished,
@@ -56,6 +57,8 @@ struct Job {
   std::uint64_t arrival = 0;
   Millis submitted = 0;
   Millis runtime = 0;
+  // Its deadline.
+  Millis due = kNever;
   // First progress.
   Millis started = kNever;
   // False if it arrived during the warm-up.
@@ -74,28 +77,45 @@ struct Job {
   std::vector<PodId> pods;
   // Lost or refused by a quota, and to be created again.
   std::vector<PodOwner> missing;
-  bool has_workers = false;
+  // How many of its waves have been created.
+  int waves = 0;
+  Headcount held;
+  Headcount running;
   bool has_run = false;
-  bool leader_held = false;
-  bool leader_running = false;
   bool over_quota = false;
-  // It has lost a pod that it cannot do without.
-  bool broken = false;
-  int workers_held = 0;
-  int workers_running = 0;
+  // Its reaction to the latest loss.
+  Reaction fate = Reaction::kReplace;
+  // When the losses came that count towards its limit.
+  std::vector<Millis> losses;
+  Millis restarted_at = kNever;
+  // While Spark's driver runs.
+  std::optional<Allocator> allocator;
   std::uint32_t next_ordinal = 0;
 
   // Includes terminating pods, of any attempt.
   int pods_in_cluster = 0;
+  // Those that stay after it has ended.
+  std::vector<PodRef> leftovers;
   Agenda::Ticket finish = kNo<Agenda::Ticket>;
   Agenda::Ticket timeout = kNo<Agenda::Ticket>;
   Agenda::Ticket reconcile = kNo<Agenda::Ticket>;
+  Millis reconcile_time = 0;
 
   [[nodiscard]] bool live() const { return stage < Stage::kEnded; }
   [[nodiscard]] const JobPolicy& policy() const { return plan->workload->policy; }
   [[nodiscard]] const RolePlan& role_of(const Pod& pod) const {
     return plan->roles[pod.owner.role];
   }
+
+  [[nodiscard]] bool next_wave_is_due() const {
+    return waves > 0 && waves < plan->waves && missing.empty() && running.all() == std::ssize(pods);
+  }
+  // It has all the pods that it has asked for, and will ask for more.
+  [[nodiscard]] bool awaits_own_controller() const {
+    return (waves < plan->waves || allocator) && !pods.empty() && missing.empty() &&
+           held.all() == std::ssize(pods);
+  }
+  void forget_attempt();
 
   [[nodiscard]] bool is_background() const { return plan->workload->is_background(); }
   [[nodiscard]] bool is_daemon() const {

@@ -5,20 +5,25 @@
 #include <vector>
 
 #include "sim/kubelet.hpp"
+#include "sim/piecework.hpp"
+#include "sim/pod_creator.hpp"
 #include "sim/waiting.hpp"
 #include "sim/world.hpp"
 
 namespace muster {
 
 // Takes each job from submission through its attempts to its end, as its operator would.
+// What happens within an attempt is in job_attempt.cpp.
 class JobController {
  public:
   JobController(World& world, Kubelet& kubelet, Waiting& waiting);
 
-  JobId submit(const JobPlan& plan, std::int64_t number, Millis runtime);
+  // A task's deadline and timeout may count from `workflow_began`.
+  JobId submit(const JobPlan& plan, std::int64_t number, Millis runtime,
+               std::optional<Millis> workflow_began = {});
   // For a job that a dump shows under way. Add its pods with adopt_pod.
   JobId adopt(const JobPlan& plan);
-  PodId adopt_pod(PodOwner owner);
+  PodId adopt_pod(PodOwner owner) { return creator_.adopt(owner); }
   // Unless a quota refuses it, in which case it is tried again whenever a pod goes.
   void create_pod(PodOwner owner);
 
@@ -28,13 +33,14 @@ class JobController {
   void pods_started(std::span<const PodId> pods);
   // For a pod that is terminating against the job's will; the caller removes it. Returns the work
   // lost. If that ends the attempt, follow up with fail_if_broken.
-  [[nodiscard]] Millis pod_lost(PodId pod, PodEnding cause);
+  [[nodiscard]] Millis pod_lost(PodId pod, const Blow& blow);
   void fail_if_broken(JobId id, PodEnding cause);
   // Call after removing one of the job's pods.
   void pod_gone(JobId id);
 
   // Appointments.
   void finish(JobId id);
+  void finish_piece(PodId pod);
   void time_out(JobId id);
   void reconcile(JobId id);
   void retry_quotas();
@@ -45,6 +51,7 @@ class JobController {
   // Leaves out the background.
   [[nodiscard]] std::int64_t live() const { return live_; }
   [[nodiscard]] std::int64_t ended() const { return static_cast<std::int64_t>(arrivals_) - live_; }
+  [[nodiscard]] std::int64_t pieces_ended() const { return piecework_.ended(); }
 
  private:
   // A workload's jobs under its maxConcurrent.
@@ -54,25 +61,32 @@ class JobController {
     std::deque<std::pair<JobId, std::uint64_t>> held;
   };
 
-  JobId enrol(const JobPlan& plan, std::int64_t number, Millis runtime);
+  JobId enrol(const JobPlan& plan, std::int64_t number, Millis runtime,
+              std::optional<Millis> workflow_began);
   void announce(const Job& job, const Event& event) const;
   void begin_attempt(JobId id);
-  void create_next_pods(JobId id);
   void reconcile_at(JobId id, Millis time);
+  void set_stage(Job& job, Stage stage);
+  void end_attempt(JobId id, PodEnding ending, bool last);
+  void end(JobId id, JobResult result);
+  void clean_up(JobId id);
+  void release_held(Gate& gate);
+
+  void tend_attempt(JobId id);
+  void allocate(JobId id);
+  void dismiss_workers(Job& job, int count);
+  // Takes a pod that was on a node, or is pending, off its job's books.
+  void strike_off(Job& job, PodId pod);
+  void replace(Job& job, const Pod& pod);
   void update_pace(JobId id);
   void update_stage(Job& job);
-  void set_stage(Job& job, Stage stage);
-  void end_attempt(Job& job, PodEnding ending);
-  void end(JobId id, JobResult result);
-  void release_held(Gate& gate);
 
   World* world_;
   Kubelet* kubelet_;
   Waiting* waiting_;
+  PodCreator creator_;
+  Piecework piecework_;
   std::vector<Gate> gates_;
-  // The jobs that a quota has refused a pod, with their arrival.
-  std::vector<std::pair<JobId, std::uint64_t>> over_quota_;
-  bool quota_retry_due_ = false;
   std::uint64_t arrivals_ = 0;
   std::int64_t live_ = 0;
 };

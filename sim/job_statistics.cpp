@@ -6,32 +6,12 @@
 namespace muster {
 namespace {
 
-void add_count(Metrics& metrics, std::vector<std::string> path, std::int64_t count) {
-  metrics.push_back({std::move(path), Unit::kCount, static_cast<double>(count)});
-}
-
-std::optional<double> fraction(std::int64_t part, std::int64_t whole) {
-  if (whole == 0) return std::nullopt;
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
-
 // By nearest rank.
 std::optional<double> percentile(std::vector<Millis>& times, std::ptrdiff_t percent) {
   if (times.empty()) return std::nullopt;
   const auto at = times.begin() + (std::ssize(times) * percent + 99) / 100 - 1;
   std::ranges::nth_element(times, at);
   return to_seconds(*at);
-}
-
-void add_times(Metrics& metrics, const std::string& name, std::vector<Millis>& times) {
-  const Int128 sum = std::accumulate(times.begin(), times.end(), Int128{0});
-  std::optional<double> mean;
-  if (!times.empty()) mean = static_cast<double>(sum) / static_cast<double>(times.size()) / kSecond;
-  metrics.push_back({{name, "mean"}, Unit::kSeconds, mean});
-  for (const auto& [label, percent] :
-       {std::pair("p50", 50), {"p95", 95}, {"p99", 99}, {"max", 100}}) {
-    metrics.push_back({{name, label}, Unit::kSeconds, percentile(times, percent)});
-  }
 }
 
 void add_pods(Metrics& metrics, std::vector<std::string> path, const PodCounts& pods) {
@@ -52,6 +32,28 @@ void append(std::vector<Millis>& to, const std::vector<Millis>& more) {
 }
 
 }  // namespace
+
+void add_count(Metrics& metrics, std::vector<std::string> path, std::int64_t count) {
+  metrics.push_back({std::move(path), Unit::kCount, static_cast<double>(count)});
+}
+
+std::optional<double> fraction(std::int64_t part, std::int64_t whole) {
+  if (whole == 0) return std::nullopt;
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+void add_times(Metrics& metrics, std::vector<std::string> path, std::vector<Millis>& times) {
+  const Int128 sum = std::accumulate(times.begin(), times.end(), Int128{0});
+  std::optional<double> mean;
+  if (!times.empty()) mean = static_cast<double>(sum) / static_cast<double>(times.size()) / kSecond;
+  path.emplace_back("mean");
+  metrics.push_back({path, Unit::kSeconds, mean});
+  for (const auto& [label, percent] :
+       {std::pair("p50", 50), {"p95", 95}, {"p99", 99}, {"max", 100}}) {
+    path.back() = label;
+    metrics.push_back({path, Unit::kSeconds, percentile(times, percent)});
+  }
+}
 
 void PodCounts::count_loss(PodEnding cause) {
   preempted += cause == PodEnding::kPreempted ? 1 : 0;
@@ -117,8 +119,8 @@ void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint, Millis 
   add_count(metrics, {"attempts"}, attempts);
 
   for (const Millis submission : never_started) waits.push_back(end - submission);
-  add_times(metrics, "wait", waits);
-  add_times(metrics, "turnaround", turnarounds);
+  add_times(metrics, {"wait"}, waits);
+  add_times(metrics, {"turnaround"}, turnarounds);
   metrics.push_back({{"workLost"}, Unit::kSeconds, work_lost});
   metrics.push_back({{"makespan"},
                      Unit::kSeconds,

@@ -9,6 +9,12 @@
 
 namespace muster {
 
+void add_count(Metrics& metrics, std::vector<std::string> path, std::int64_t count);
+// The mean and the percentiles, below `path`. Reorders `times`.
+void add_times(Metrics& metrics, std::vector<std::string> path, std::vector<Millis>& times);
+// Nothing if the whole is 0.
+[[nodiscard]] std::optional<double> fraction(std::int64_t part, std::int64_t whole);
+
 struct PodCounts {
   std::int64_t bound = 0;
   std::int64_t preempted = 0;

@@ -45,7 +45,7 @@ void Losses::strike(std::span<const PodId> held, PodEnding cause) {
 
 void Losses::tell_job(PodId id, PodEnding cause, PodId preemptor) {
   const Pod& pod = world_->cluster[id];
-  const Millis work_lost = jobs_->pod_lost(id, cause);
+  const Millis work_lost = jobs_->pod_lost(id, {cause});
   const bool preempted = preemptor != kNo<PodId>;
   world_->publish(event::PodLost{world_->job_of(id), pod, world_->machines[pod.node], cause,
                                  work_lost, preempted ? &world_->job_of(preemptor) : nullptr,

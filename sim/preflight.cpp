@@ -50,9 +50,9 @@ void check_workload(const Workload& workload, const Scenario& scenario) {
   const bool has_runtimes = known != nullptr && std::ranges::all_of(*known, [](const auto& each) {
                               return each.runtime.has_value();
                             });
-  if (!workload.policy.runtime && !has_runtimes) {
+  if (!workload.policy.runtime && (!has_runtimes || workload.task)) {
     throw InputError(workload.origin, "workload " + in_quotes(workload.name) + " has no runtime",
-                     "add one, such as runtime: 20m");
+                     workload.unlisted ? "give it one, as with --set 'overlays=[{runtime: 20m}]'" : "add one, such as runtime: 20m");
   }
   if (!scenario.horizon && !workload.arrivals.end_by_themselves()) {
     throw InputError(workload.origin,
@@ -64,7 +64,8 @@ void check_workload(const Workload& workload, const Scenario& scenario) {
 void check_job_count(const Scenario& scenario) {
   double jobs = 0;
   for (const Workload& workload : scenario.workloads) {
-    jobs += workload.arrivals.expected_before(scenario.horizon.value_or(kNever));
+    jobs += workload.arrivals.expected_before(scenario.horizon.value_or(kNever)) *
+            static_cast<double>(workload.task ? workload.task->tasks : 1);
     if (jobs <= limits::kJobs) continue;
     throw InputError(
         workload.origin,
@@ -105,6 +106,18 @@ void check_cluster(const Scenario& scenario) {
       }
     }
   }
+}
+
+Scenario without_idle_objects(Scenario scenario) {
+  const auto idle = [](const Workload& each) { return each.unlisted && !each.policy.runtime; };
+  if (!scenario.horizon && std::ranges::all_of(scenario.workloads, idle)) return scenario;
+  for (const Workload& workload : scenario.workloads) {
+    if (!idle(workload)) continue;
+    scenario.notes.warn(workload.origin, in_quotes(workload.name) +
+                                             " is left out, as no overlay gives it a runtime");
+  }
+  std::erase_if(scenario.workloads, idle);
+  return scenario;
 }
 
 void check_runnable(const Scenario& scenario) {

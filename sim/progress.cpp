@@ -1,32 +1,66 @@
 #include "sim/progress.hpp"
 
-#include <algorithm>
+#include <cmath>
 
 namespace muster {
+namespace {
 
-Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint)
-    : workers_(workers), needed_(runtime * workers) {
-  if (!checkpoint || checkpoint->every >= runtime) return;
+double mean_width(std::span<const Phase> phases) {
+  double mean = 0;
+  for (const Phase& phase : phases) mean += phase.share * phase.width;
+  return mean;
+}
+
+}  // namespace
+
+Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
+                   std::span<const Phase> phases)
+    : phases_(phases),
+      workers_(workers),
+      needed_(phases.empty() ? runtime * workers
+                             : std::llround(static_cast<double>(runtime) * mean_width(phases))) {
+  if (!checkpoint) return;
+  checkpoint_cost_ = checkpoint->cost;
+  if (checkpoint->every * workers >= needed_) return;
   // The last stretch ends with the job, and saves nothing.
-  needed_ += (runtime - 1) / checkpoint->every * checkpoint->cost * workers;
+  needed_ += (needed_ - 1) / (checkpoint->every * workers) * checkpoint->cost * workers;
   stretch_ = (checkpoint->every + checkpoint->cost) * workers;
 }
 
+Progress::Leg Progress::present_phase() const {
+  if (phases_.empty()) return {needed_, workers_};
+  const double unit = static_cast<double>(needed_) / mean_width(phases_);
+  double reached = 0;
+  for (const Phase& phase : phases_.first(phases_.size() - 1)) {
+    reached += phase.share * phase.width * unit;
+    const auto end = std::min<std::int64_t>(needed_, std::llround(reached));
+    if (done_ < end) return {end, phase.width};
+  }
+  return {needed_, phases_.back().width};
+}
+
 void Progress::set_pace(Millis now, int running) {
-  done_ = std::min(needed_, done_ + (now - since_) * running_);
+  done_ = std::min(present_phase().end, done_ + (now - since_) * busy_);
   since_ = now;
-  running_ = running;
+  busy_ = std::min(running, width());
 }
 
 Millis Progress::finish_time() const {
-  return running_ == 0 ? kNever : since_ + (needed_ - done_ + running_ - 1) / running_;
+  return busy_ == 0 ? kNever : since_ + (present_phase().end - done_ + busy_ - 1) / busy_;
+}
+
+void Progress::save_within(Millis warning) {
+  if (warning > 0 && warning >= checkpoint_cost_) saved_early_ = done_;
 }
 
 Millis Progress::fall_back_to_checkpoint() { return lose(done_ - saved()); }
 
 Millis Progress::undo(Millis time) { return lose(std::min(time, done_ - saved())); }
 
-Millis Progress::abandon() { return lose(done_); }
+Millis Progress::abandon() {
+  saved_early_ = 0;
+  return lose(done_);
+}
 
 Millis Progress::lose(std::int64_t work) {
   done_ -= work;

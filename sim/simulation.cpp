@@ -48,7 +48,8 @@ class Simulation {
   Waiting waiting_;
   Kubelet kubelet_{world_};
   JobController jobs_{world_, kubelet_, waiting_};
-  Submitter submitter_{world_, jobs_};
+  Workflows workflows_{world_, jobs_};
+  Submitter submitter_{world_, jobs_, workflows_};
   Fleet fleet_{world_};
   DeadlockWatch deadlocks_{world_, fleet_, waiting_};
   Losses losses_{world_, kubelet_, jobs_, deadlocks_};
@@ -71,6 +72,9 @@ Simulation::Simulation(const Blueprint& blueprint, const RunOptions& options)
       collector_(blueprint, submitter_.horizon()) {
   world_.observers = options.observers;
   world_.observers.push_back(&collector_);
+  if (std::ranges::any_of(blueprint.scenario().workloads,
+                          [](const Workload& each) { return each.task.has_value(); }))
+    world_.observers.push_back(&workflows_);
   for (const SchedulerId id : blueprint.schedulers()) {
     schedulers_.push_back(options.make_scheduler(world_.cluster, id));
     reaction_time_ = std::max(reaction_time_, scheduler_kind(id).period);
@@ -105,6 +109,7 @@ Outcome Simulation::run() {
 
   deadlocks_.look();
   release_remaining_pods();
+  workflows_.close();
   jobs_.close(settled);
   Outcome outcome = collector_.close(world_.now);
   outcome.waiting = waiting_.close();
@@ -134,12 +139,12 @@ bool Simulation::a_job_can_move(Millis next) {
 void Simulation::play_instant() {
   int rounds = 0;
   do {
-    const std::int64_t ended = jobs_.ended();
+    const std::int64_t ended = jobs_.ended() + jobs_.pieces_ended();
     while (world_.agenda.next_time() == world_.now) keep_appointment(world_.agenda.take());
     for (const auto& scheduler : schedulers_) {
       if (scheduler->next_turn(world_.now) == world_.now) take_turn(*scheduler);
     }
-    rounds = jobs_.ended() == ended ? rounds + 1 : 0;
+    rounds = jobs_.ended() + jobs_.pieces_ended() == ended ? rounds + 1 : 0;
     if (rounds > kMostRoundsInAnInstant) {
       throw InputError(world_.scenario().origin,
                        fmt::format("at {}, pods are bound and lost again without end",
@@ -156,6 +161,9 @@ void Simulation::keep_appointment(Appointment appointment) {
   const auto job = static_cast<JobId>(appointment.subject);
   const auto pod = static_cast<PodId>(appointment.subject);
   switch (appointment.what) {
+    case Due::kPieceDone:
+      jobs_.finish_piece(pod);
+      break;
     case Due::kJobFinish:
       jobs_.finish(job);
       break;
@@ -185,6 +193,9 @@ void Simulation::keep_appointment(Appointment appointment) {
       break;
     case Due::kScript:
       director_.play(appointment.subject);
+      break;
+    case Due::kWorkflowStep:
+      workflows_.advance();
       break;
     case Due::kQuotaFreed:
       jobs_.retry_quotas();

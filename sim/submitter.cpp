@@ -4,12 +4,12 @@
 
 namespace muster {
 
-Submitter::Submitter(World& world, JobController& jobs)
-    : world_(&world), jobs_(&jobs), horizon_(world.scenario().horizon.value_or(1)) {
+Submitter::Submitter(World& world, JobController& jobs, Workflows& workflows)
+    : world_(&world), jobs_(&jobs), workflows_(&workflows), horizon_(world.scenario().horizon.value_or(1)) {
   for (const Workload& workload : world.scenario().workloads) {
     ArrivalStream arrivals(workload.arrivals,
                            world.random.branch("arrivals").branch(workload.name));
-    sources_.push_back({arrivals, world.random.branch("runtimes").branch(workload.name)});
+    sources_.push_back({arrivals, world.runtimes_of(workload)});
     if (world.scenario().horizon) continue;
     while (const auto submission = arrivals.next()) {
       horizon_ = std::max(horizon_, submission->time + 1);
@@ -18,6 +18,10 @@ Submitter::Submitter(World& world, JobController& jobs)
 }
 
 void Submitter::start() {
+  for (const JobPlan& plan : world_->blueprint->plans()) {
+    if (plan.workload->endless && plan.workload->is_background())
+      jobs_->submit(plan, 1, kLongestDuration);
+  }
   for (std::uint32_t workload = 0; workload < sources_.size(); ++workload) book_next(workload);
 }
 
@@ -34,8 +38,12 @@ void Submitter::submit_next(std::uint32_t workload) {
   const JobPlan& plan = world_->blueprint->plan(workload, source.next.form);
   RandomStream random = source.runtimes.branch(++source.submitted);
   const auto& modelled = plan.workload->policy.runtime;
+  if (plan.workload->task) {
+    workflows_->submit(workload, source.submitted);
+  } else {
   jobs_->submit(plan, source.submitted,
                 modelled ? draw(*modelled, random) : source.next.runtime.value_or(0));
+  }
   book_next(workload);
 }
 

@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
-#include "sim/job_controller.hpp"
+#include "sim/workflows.hpp"
 
 namespace muster {
 
 // Submits each workload's jobs as they fall due.
 class Submitter {
  public:
-  Submitter(World& world, JobController& jobs);
+  Submitter(World& world, JobController& jobs, Workflows& workflows);
 
   // The scenario's, or just after this run's last arrival.
   [[nodiscard]] Millis horizon() const { return horizon_; }
@@ -22,7 +22,6 @@ class Submitter {
  private:
   struct Source {
     ArrivalStream arrivals;
-    // Each job branches its own from this, so its run time is the same in every variant.
     RandomStream runtimes;
     Submission next;
     std::int64_t submitted = 0;
@@ -32,6 +31,7 @@ class Submitter {
 
   World* world_;
   JobController* jobs_;
+  Workflows* workflows_;
   std::vector<Source> sources_;
   Millis horizon_ = 0;
 };

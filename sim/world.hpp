@@ -21,6 +21,10 @@ struct World {
 
   [[nodiscard]] const Scenario& scenario() const { return blueprint->scenario(); }
   [[nodiscard]] Job& job_of(PodId pod) { return jobs[cluster[pod].owner.job]; }
+  // Each job branches its own from this, so its run time is the same in every variant.
+  [[nodiscard]] RandomStream runtimes_of(const Workload& workload) const {
+    return random.branch("runtimes").branch(workload.name);
+  }
 
   void publish(const Event& event) const {
     for (Observer* observer : observers) observer->observe(now, event);

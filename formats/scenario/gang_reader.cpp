@@ -24,7 +24,7 @@ Role read_role(const Value& value, Notes& notes) {
 
 std::vector<Workload> read_gang(const Value& gang, Workload base, Notes& notes) {
   gang.allow_only({"roles", "minMember"});
-  JobForm form{.grouping = Grouping::kWholeMinimum};
+  JobForm form{.group = GroupRule::of_volcano_job()};
   const Value& roles = gang.require("roles");
   for (const Value& each : roles.list()) {
     Role role = read_role(each, notes);

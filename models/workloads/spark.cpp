@@ -140,16 +140,16 @@ void read_proposed_keys(const SparkConf& conf, JobForm& form, Notes& notes) {
              fmt::format("{} is simulated as proposed, but released Spark ignores it and "
                          "spark.kubernetes.podgroup.min.*",
                          kEnablePodGroup));
-  form.grouping = Grouping::kDeclared;
-  form.summed = JobForm::Summed::kCpuAndMemory;
-  if (const auto cpu = conf.quantity(kMinCpu)) form.stated_minimum[std::string(kCpuName)] = *cpu;
+  form.group.kind = GroupRule::Kind::kDeclared;
+  form.group.sum = GroupRule::Sum::kCpuAndMemoryOfAllPods;
+  if (const auto cpu = conf.quantity(kMinCpu)) form.group.stated[std::string(kCpuName)] = *cpu;
   if (const auto text = conf.text(kMinMemory)) {
     // The proposal's example is "8G", a JVM size. "8Gi" can only mean the same.
     const auto memory = text->ends_with('i') ? conf.quantity(kMinMemory) : std::nullopt;
-    form.stated_minimum[std::string(kMemoryName)] =
+    form.group.stated[std::string(kMemoryName)] =
         memory ? *memory : Quantity::whole(conf.bytes(kMinMemory, SparkConf::kMiB).value_or(0));
   }
-  if (form.stated_minimum.size() < 2) {
+  if (form.group.stated.size() < 2) {
     notes.assume("A missing spark.kubernetes.podgroup.min.* is the sum over the job's pods.");
   }
 }
@@ -157,12 +157,12 @@ void read_proposed_keys(const SparkConf& conf, JobForm& form, Notes& notes) {
 void declare_group(const SparkApplication& application, JobForm& form, Notes& notes) {
   read_proposed_keys(application.conf, form, notes);
   if (!application.sum_min_resources && !application.min_resources) return;
-  if (form.grouping == Grouping::kDeclared) {
+  if (form.group.kind == GroupRule::Kind::kDeclared) {
     application.conf.refuse(kEnablePodGroup, "and minResources is given too", "keep one of them");
   }
-  form.grouping = Grouping::kDeclared;
-  form.summed = application.sum_min_resources ? JobForm::Summed::kAll : JobForm::Summed::kNone;
-  form.stated_minimum = application.min_resources.value_or(ResourceList{});
+  form.group.kind = GroupRule::Kind::kDeclared;
+  form.group.sum = application.sum_min_resources ? GroupRule::Sum::kAllPods : GroupRule::Sum::kNothing;
+  form.group.stated = application.min_resources.value_or(ResourceList{});
 }
 
 }  // namespace
@@ -172,10 +172,10 @@ JobForm spark_job(const SparkApplication& application, const TemplateLookup& loo
   warn_of_unmodelled(conf, notes);
   const Role driver{.name = std::string(kSparkDriver),
                     .pod = pod_of(application, kSparkDriver, lookup),
-                    .leads = true};
+                    .duty = Duty::kServes, .on_loss = LossRule::always(Reaction::kFailAttempt)};
   Role executor{.name = std::string(kSparkExecutor),
                 .replicas = executors_of(conf, notes),
-                .pod = pod_of(application, kSparkExecutor, lookup)};
+                .pod = pod_of(application, kSparkExecutor, lookup), .wave = 1};
   if (const auto grace = conf.text("spark.kubernetes.executor.terminationGracePeriodSeconds")) {
     const auto time = parse_duration(parse_integer(*grace) ? *grace + "s" : *grace);
     if (!time) {
@@ -187,7 +187,7 @@ JobForm spark_job(const SparkApplication& application, const TemplateLookup& loo
   JobForm form{.roles = {driver, executor},
                .min_workers = 1,
                .shortfall_fails = false,
-               .rework_window = application.rework_window};
+               .rework_window = application.rework_window, .allocation = Allocation()};
   for (Role& role : form.roles) {
     role.derivations[std::string(kMemoryName)] = memory_derivation(application, role.name);
   }

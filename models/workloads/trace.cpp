@@ -59,7 +59,7 @@ JobForm form_of(const TraceJob& job, const Trace& trace) {
                      "check its size and the units of splitInto");
   }
   JobForm form{.roles = {workers(static_cast<int>(full), portion(job.size, share))},
-               .grouping = Grouping::kWholeMinimum};
+               .group = GroupRule::of_volcano_job()};
   if (rest > 0) form.roles.push_back(workers(1, portion(job.size, {rest, share.whole})));
   form.min_workers = form.workers();
   return form;

@@ -1,0 +1,172 @@
+// The part of JobController that keeps one attempt's pods and pace in step.
+
+#include <algorithm>
+
+#include "sim/job_controller.hpp"
+
+namespace muster {
+
+void JobController::create_pod(PodOwner owner) {
+  creator_.create(owner);
+  update_stage(world_->jobs[owner.job]);
+}
+
+void JobController::retry_quotas() {
+  for (const JobId id : creator_.retry_quotas()) update_stage(world_->jobs[id]);
+}
+
+void JobController::admitted(JobId id) {
+  Job& job = world_->jobs[id];
+  announce(job, event::GroupAdmitted{job});
+  if (job.waves == 0) creator_.create_next_wave(id);
+  update_stage(job);
+}
+
+void JobController::pod_bound(PodId pod) {
+  Job& job = world_->job_of(pod);
+  ++job.held[job.role_of(world_->cluster[pod]).role->duty];
+  update_stage(job);
+}
+
+void JobController::pods_started(std::span<const PodId> pods) {
+  for (std::size_t i = 0; i < pods.size(); ++i) {
+    const Pod& pod = world_->cluster[pods[i]];
+    const JobId id = pod.owner.job;
+    Job& job = world_->jobs[id];
+    // It lingers.
+    if (!job.live()) continue;
+    const JobForm& form = *job.plan->form;
+    ++job.running[job.role_of(pod).role->duty];
+    if (form.pieces) piecework_.pod_started(pods[i]);
+    if (i + 1 < pods.size() && world_->cluster[pods[i + 1]].owner.job == id) continue;
+    if (form.allocation && !job.allocator && job.running.servers > 0)
+      job.allocator.emplace(*form.allocation, form.workers(), world_->now);
+    if (job.allocator || job.next_wave_is_due()) reconcile_at(id, world_->now);
+    update_pace(id);
+  }
+}
+
+Millis JobController::pod_lost(PodId id, const Blow& blow) {
+  const Pod& pod = world_->cluster[id];
+  Job& job = world_->job_of(id);
+  if (std::ranges::find(job.pods, id) == job.pods.end()) return 0;
+  strike_off(job, id);
+  const Millis ran_for = world_->now - pod.bound_at - world_->scenario().timing.pod_startup;
+  const Setback setback = job.plan->form->pieces ? piecework_.lose(id, blow)
+                                                 : set_back(job, pod, blow, world_->now, ran_for);
+  job.fate = setback.reaction;
+  job.work_lost += setback.work_lost;
+  if (job.fate < Reaction::kFailAttempt) {
+    replace(job, pod);
+    reconcile_at(pod.owner.job, world_->now);
+    update_pace(pod.owner.job);
+  }
+  return job.is_background() ? 0 : setback.work_lost;
+}
+
+void JobController::strike_off(Job& job, PodId id) {
+  const Pod& pod = world_->cluster[id];
+  const Duty duty = job.role_of(pod).role->duty;
+  job.pods.erase(std::ranges::find(job.pods, id));
+  job.held[duty] -= pod.node == kNo<NodeId> ? 0 : 1;
+  job.running[duty] -= pod.has_run ? 1 : 0;
+}
+
+// Executors and pieces are asked for by their own rules.
+void JobController::replace(Job& job, const Pod& pod) {
+  const JobForm& form = *job.plan->form;
+  if (form.allocation || form.pieces || job.is_daemon() || !job.role_of(pod).has_scheduler) return;
+  PodOwner successor = pod.owner;
+  if (job.plan->workload->standing && !form.shortfall_fails) successor.ordinal = job.next_ordinal++;
+  job.missing.push_back(successor);
+}
+
+void JobController::finish_piece(PodId pod) {
+  const JobId id = world_->cluster[pod].owner.job;
+  strike_off(world_->jobs[id], pod);
+  piecework_.finish(pod);
+  kubelet_->remove(pod, PodEnding::kSucceeded);
+  creator_.pod_gone();
+  reconcile_at(id, world_->now);
+  update_pace(id);
+}
+
+void JobController::tend_attempt(JobId id) {
+  Job& job = world_->jobs[id];
+  if (job.next_wave_is_due()) creator_.create_next_wave(id);
+  if (job.plan->form->pieces) reconcile_at(id, piecework_.call_up(id));
+  creator_.create_missing(id);
+  if (job.allocator) allocate(id);
+  update_stage(job);
+}
+
+void JobController::allocate(JobId id) {
+  Job& job = world_->jobs[id];
+  const int pods = static_cast<int>(job.pods.size());
+  const Allocator::Order order = job.allocator->review(
+      world_->now, {.pending = pods + static_cast<int>(job.missing.size()) - job.running.all(),
+                    .running = job.running.workers,
+                    .terminating = job.pods_in_cluster - pods,
+                    .demand = job.progress.width()});
+  creator_.create_more(id, order.create);
+  dismiss_workers(job, order.dismiss);
+  reconcile_at(id, order.review_at);
+  if (order.dismiss > 0 || !job.has_run) update_pace(id);
+}
+
+// The newest go first, and those that do not run before those that do.
+void JobController::dismiss_workers(Job& job, int count) {
+  for (; count > 0 && !job.missing.empty(); --count) job.missing.pop_back();
+  job.over_quota &= !job.missing.empty();
+  if (count == 0) return;
+  std::vector<PodId> pods(job.pods.rbegin(), job.pods.rend());
+  std::ranges::stable_partition(pods, [&](PodId pod) { return !world_->cluster[pod].has_run; });
+  for (const PodId pod : pods | std::views::take(count)) {
+    strike_off(job, pod);
+    kubelet_->shut_down(pod, PodEnding::kDeleted);
+  }
+  creator_.pod_gone();
+}
+
+void JobController::update_pace(JobId id) {
+  Job& job = world_->jobs[id];
+  const Millis now = world_->now;
+  bool runs = job.running.short_of(job.plan->minimum) == 0;
+  if (runs && !job.has_run) {
+    const Millis start = job.allocator ? job.allocator->start_time(job.running.workers) : now;
+    if (start > now) reconcile_at(id, start);
+    runs = start <= now;
+  }
+  Millis finish = kNever;
+  if (job.plan->form->pieces) {
+    finish = piecework_.all_ended(id) ? now : kNever;
+  } else {
+    job.progress.set_pace(now, runs ? job.running.workers : 0);
+    if (!job.is_background()) finish = job.progress.finish_time();
+  }
+  world_->agenda.cancel(job.finish);
+  if (finish != kNever) job.finish = world_->agenda.book(finish, Due::kJobFinish, index_of(id));
+  if (runs) {
+    job.started = std::min(job.started, now);
+    job.in_deadlock = false;
+    if (!std::exchange(job.has_run, true)) announce(job, event::JobStarted{job});
+  }
+  update_stage(job);
+}
+
+void JobController::update_stage(Job& job) {
+  const JobPlan& plan = *job.plan;
+  if (job.has_run && job.running.short_of(plan.minimum) == 0) {
+    set_stage(job, Stage::kRunning);
+  } else if (job.held.short_of(plan.minimum) == 0 || job.awaits_own_controller()) {
+    set_stage(job, Stage::kStartup);
+  } else if (job.over_quota) {
+    set_stage(job, Stage::kQuota);
+  } else {
+    const bool gated =
+        plan.group_needs_admission && world_->cluster[job.group].phase == GroupPhase::kPending;
+    set_stage(job, gated ? Stage::kAdmission : Stage::kPlacement);
+  }
+}
+
+}  // namespace muster

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "sim/setback.hpp"
+#include "sim/world.hpp"
+
+namespace muster {
+
+// The work of jobs whose pods are independent. A piece is known by its pod's ordinal, and has a
+// run time, progress and attempts of its own.
+class Piecework {
+ public:
+  explicit Piecework(World& world) : world_(&world) {}
+
+  void pod_started(PodId pod);
+  // Answers Due::kPieceDone.
+  void finish(PodId pod);
+  // The reaction is kReplace unless the whole job fails.
+  [[nodiscard]] Setback lose(PodId pod, const Blow& blow);
+  [[nodiscard]] bool all_ended(JobId id);
+  // Of all jobs.
+  [[nodiscard]] std::int64_t ended() const { return ended_; }
+
+  // Adds the pods that are due to the job's missing ones. Returns when the next will be.
+  [[nodiscard]] Millis call_up(JobId id);
+  // Returns the work that its unfinished pieces had done.
+  Millis forget(JobId id);
+
+ private:
+  struct Piece {
+    Progress progress;
+    int failures = 0;
+    Agenda::Ticket finish = kNo<Agenda::Ticket>;
+  };
+
+  struct Batch {
+    // Those that have had a pod on a node, and have not ended.
+    std::map<std::uint32_t, Piece> pieces;
+    std::multimap<Millis, PodOwner> retries;
+    int ended = 0;
+    int failed = 0;
+    int failures = 0;
+  };
+
+  Piece& piece_of(PodId pod);
+
+  World* world_;
+  IdVector<JobId, Batch> batches_;
+  std::int64_t ended_ = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,92 @@
+#include "sim/pod_creator.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "models/limits.hpp"
+
+namespace muster {
+
+void PodCreator::create_next_wave(JobId id) {
+  Job& job = world_->jobs[id];
+  const int wave = job.waves++;
+  if (job.plan->workload->standing) {
+    create_dumped_pods(id);
+    return;
+  }
+  const std::vector<RolePlan>& roles = job.plan->roles;
+  for (std::uint32_t index = 0; index < roles.size(); ++index) {
+    if (roles[index].wave != wave) continue;
+    // Roles of one name, as a trace's gangs have, number their pods as one.
+    if (index == 0 || roles[index - 1].name != roles[index].name) job.next_ordinal = 0;
+    if (roles[index].paced) continue;
+    for (int i = 0; i < roles[index].replicas; ++i) create({id, index, job.next_ordinal++});
+  }
+  check_pod_count(job);
+}
+
+// A dumped pod's ordinal is its place in the dump, which gives it its name.
+void PodCreator::create_dumped_pods(JobId id) {
+  std::uint32_t ordinal = 0;
+  for (const StandingPod& pod : world_->jobs[id].plan->workload->standing->pods) {
+    if (pod.state < StandingPod::State::kTerminating) create({id, pod.role, ordinal});
+    ++ordinal;
+  }
+}
+
+void PodCreator::create_more(JobId id, int count) {
+  Job& job = world_->jobs[id];
+  const auto role = static_cast<std::uint32_t>(job.plan->roles.size() - 1);
+  for (int i = 0; i < count; ++i) create({id, role, job.next_ordinal++});
+  check_pod_count(job);
+}
+
+void PodCreator::create_missing(JobId id) {
+  for (const PodOwner owner : std::exchange(world_->jobs[id].missing, {})) create(owner);
+}
+
+void PodCreator::create(PodOwner owner) {
+  Job& job = world_->jobs[owner.job];
+  if (world_->quotas.admits(job.plan->roles[owner.role])) {
+    adopt(owner);
+    return;
+  }
+  job.missing.push_back(owner);
+  if (!std::exchange(job.over_quota, true)) over_quota_.emplace_back(owner.job, job.arrival);
+}
+
+PodId PodCreator::adopt(PodOwner owner) {
+  Job& job = world_->jobs[owner.job];
+  const RolePlan& role = job.plan->roles[owner.role];
+  world_->quotas.charge(role, 1);
+  ++job.pods_in_cluster;
+  return job.pods.emplace_back(
+      world_->cluster.create_pod(role.cls, role.in_group ? job.group : kNo<GroupId>, owner));
+}
+
+void PodCreator::pod_gone() {
+  if (!over_quota_.empty() && !std::exchange(retry_due_, true))
+    world_->agenda.book(world_->now, Due::kQuotaFreed, 0);
+}
+
+std::vector<JobId> PodCreator::retry_quotas() {
+  retry_due_ = false;
+  std::vector<JobId> tried;
+  for (const auto& [id, arrival] : std::exchange(over_quota_, {})) {
+    Job& job = world_->jobs[id];
+    if (job.arrival != arrival || !std::exchange(job.over_quota, false)) continue;
+    create_missing(id);
+    tried.push_back(id);
+  }
+  return tried;
+}
+
+void PodCreator::check_pod_count(const Job& job) const {
+  if (world_->cluster.pods().in_use() <= limits::kLivePods) return;
+  throw InputError(job.plan->workload->origin,
+                   fmt::format("more than {} pods would exist at once", limits::kLivePods),
+                   "lower the load, or add nodes");
+}
+
+}  // namespace muster

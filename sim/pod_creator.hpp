@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/world.hpp"
+
+namespace muster {
+
+// Creates jobs' pods. One that a quota refuses is tried again whenever a pod goes.
+class PodCreator {
+ public:
+  explicit PodCreator(World& world) : world_(&world) {}
+
+  void create_next_wave(JobId id);
+  // Adds to the job's last role.
+  void create_more(JobId id, int count);
+  void create_missing(JobId id);
+  void create(PodOwner owner);
+  // Whatever the quotas say.
+  PodId adopt(PodOwner owner);
+
+  void pod_gone();
+  // Answers Due::kQuotaFreed. Returns the jobs that it tried for.
+  [[nodiscard]] std::vector<JobId> retry_quotas();
+
+ private:
+  void create_dumped_pods(JobId id);
+  void check_pod_count(const Job& job) const;
+
+  World* world_;
+  // The jobs that a quota has refused a pod, with their arrival.
+  std::vector<std::pair<JobId, std::uint64_t>> over_quota_;
+  bool retry_due_ = false;
+};
+
+}  // namespace muster

@@ -1,0 +1,51 @@
+#include "sim/setback.hpp"
+
+#include <algorithm>
+
+namespace muster {
+namespace {
+
+bool exceeds_loss_limit(Job& job, Millis now) {
+  const LossLimit& limit = job.plan->form->loss_limit;
+  if (limit.most == LossLimit().most) return false;
+  std::erase_if(job.losses, [&](Millis time) { return now - time > limit.window; });
+  job.losses.push_back(now);
+  return std::ssize(job.losses) > limit.most;
+}
+
+Reaction reaction_to(const Blow& blow, const Role& role, Job& job, Millis now) {
+  const Reaction reaction = blow.reaction_of(role);
+  if (reaction >= Reaction::kFailAttempt) return reaction;
+  // A gang that has not started just replaces the pod, unless a taint would take that one too.
+  const bool counts = job.has_run || blow.cause == PodEnding::kEvicted;
+  if (job.plan->form->shortfall_fails && counts && job.running.short_of(job.plan->minimum) > 0)
+    return Reaction::kFailAttempt;
+  // Pods that are lost together, or while it stands still, cause one restart.
+  const bool anew = reaction == Reaction::kRestart
+                        ? job.stage == Stage::kRunning && job.restarted_at != now
+                        : blow.fails_pod();
+  if (reaction == Reaction::kRestart) job.restarted_at = now;
+  return anew && exceeds_loss_limit(job, now) ? Reaction::kFailAttempt : reaction;
+}
+
+}  // namespace
+
+Setback set_back(Job& job, const Pod& pod, const Blow& blow, Millis now, Millis ran_for) {
+  const JobForm& form = *job.plan->form;
+  const Role& role = *job.role_of(pod).role;
+  Progress& progress = job.progress;
+  progress.set_pace(now, 0);
+  const Reaction reaction = reaction_to(blow, role, job, now);
+  if (reaction == Reaction::kReplace) {
+    const bool hands_over = blow.warning > 0 && blow.warning >= form.handover_time;
+    const bool keeps_work = hands_over || !pod.has_run || role.duty != Duty::kWorks;
+    return {reaction, keeps_work ? 0 : progress.undo(std::min(ran_for, form.rework_window))};
+  }
+  const bool last = job.attempts > job.plan->workload->retries_after_loss();
+  if (reaction == Reaction::kFailJob || (reaction == Reaction::kFailAttempt && last))
+    return {Reaction::kFailJob, progress.abandon()};
+  progress.save_within(blow.warning);
+  return {reaction, progress.fall_back_to_checkpoint()};
+}
+
+}  // namespace muster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sim/job.hpp"
+
+namespace muster {
+
+// How a pod was lost.
+struct Blow {
+  PodEnding cause = PodEnding::kInterrupted;
+  // The time that it had between being told and being gone.
+  Millis warning = 0;
+
+  // Otherwise it was deleted.
+  [[nodiscard]] bool fails_pod() const { return cause == PodEnding::kInterrupted && warning == 0; }
+  [[nodiscard]] Reaction reaction_of(const Role& role) const {
+    return fails_pod() ? role.on_loss.if_failed : role.on_loss.if_deleted;
+  }
+};
+
+// What the loss of a pod does to its job.
+struct Setback {
+  Reaction reaction = Reaction::kReplace;
+  // As time at the job's full size.
+  Millis work_lost = 0;
+};
+
+// For a job whose pods work together, and whose counts no longer include `pod`. Sets its progress
+// back, and stops it. `ran_for` is how long the pod had been running.
+[[nodiscard]] Setback set_back(Job& job, const Pod& pod, const Blow& blow, Millis now,
+                               Millis ran_for);
+
+}  // namespace muster

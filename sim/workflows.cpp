@@ -1,0 +1,87 @@
+#include "sim/workflows.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace muster {
+
+void Workflows::submit(std::size_t first_task, std::int64_t number) {
+  Run& run = runs_[{first_task, number}] = {.submitted = world_->now};
+  for (std::size_t task = 0; task < task_of(first_task).tasks; ++task)
+    run.tasks.push_back({task_of(first_task + task).awaits});
+  gates_[first_task].held.emplace_back(first_task, number);
+  open_gate(first_task);
+}
+
+void Workflows::open_gate(std::size_t first_task) {
+  Gate& gate = gates_[first_task];
+  const WorkflowTask& first = task_of(first_task);
+  if (gate.held.empty() ||
+      gate.active >= first.whole.max_concurrent.value_or(std::numeric_limits<int>::max()))
+    return;
+  ++gate.active;
+  for (std::size_t task = 0; task < first.tasks; ++task) {
+    if (task_of(first_task + task).awaits == 0) submit_task(gate.held.front(), task);
+  }
+  gate.held.pop_front();
+}
+
+void Workflows::submit_task(const Key& key, std::size_t task) {
+  const auto [first_task, number] = key;
+  Run& run = runs_[key];
+  const JobPlan& plan = world_->blueprint->plan(first_task + task, 0);
+  RandomStream random = world_->runtimes_of(*plan.workload).branch(number);
+  ++run.under_way;
+  jobs_->submit(plan, number, draw(*plan.workload->policy.runtime, random), run.submitted);
+}
+
+// The job's controller is still at work on it, so what follows has an appointment of its own.
+void Workflows::observe(Millis now, const Event& event) {
+  const auto* ended = std::get_if<event::JobEnded>(&event);
+  if (ended == nullptr || !ended->job.plan->workload->task) return;
+  const Job& job = ended->job;
+  const std::size_t task = job.plan->workload->task->position;
+  const Key key{job.plan->workload_index - task, job.number};
+  if (!runs_.contains(key)) return;
+  if (endings_.empty()) world_->agenda.book(now, Due::kWorkflowStep, 0);
+  endings_.push_back({key, task, job.result == JobResult::kSucceeded});
+}
+
+void Workflows::advance() {
+  for (const Ending& ending : std::exchange(endings_, {})) follow_up(ending);
+}
+
+// Tasks that do not depend on a failed one still run.
+void Workflows::follow_up(const Ending& ending) {
+  const std::size_t first_task = ending.run.first;
+  Run& run = runs_[ending.run];
+  --run.under_way;
+  if (ending.succeeded) {
+    ++run.succeeded;
+    for (const std::size_t next : task_of(first_task + ending.task).followers) {
+      run.tasks[next].released_by = ending.task;
+      if (--run.tasks[next].awaited == 0) submit_task(ending.run, next);
+    }
+  }
+  if (run.under_way > 0) return;
+  report(ending.run, run.succeeded == run.tasks.size() ? std::optional(ending.task) : std::nullopt);
+  runs_.erase(ending.run);
+  --gates_[first_task].active;
+  open_gate(first_task);
+}
+
+void Workflows::report(const Key& key, std::optional<std::size_t> last_task) {
+  const Run& run = runs_[key];
+  std::vector<std::size_t> path;
+  for (auto task = last_task; task; task = run.tasks[*task].released_by)
+    path.push_back(key.first + *task);
+  std::ranges::reverse(path);
+  world_->publish(event::WorkflowEnded{key.first, key.second, run.submitted, path});
+}
+
+void Workflows::close() {
+  for (const auto& [key, run] : runs_) report(key, std::nullopt);
+  runs_.clear();
+}
+
+}  // namespace muster
