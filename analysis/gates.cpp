@@ -103,7 +103,8 @@ Gate creation_gate(const Inquiry& inquiry) {
     gate.details.emplace_back("its pods are created only once its PodGroup is admitted");
   if (std::max(job.waves, 1) < job.plan->waves) {
     const auto [first, last] = std::ranges::minmax_element(job.plan->roles, {}, &RolePlan::wave);
-    gate.details.push_back(job.plan->form->allocation
+    gate.details.push_back(
+        job.plan->form->allocation
             ? fmt::format("its other pods are created only once the {} runs", first->role->name)
             : fmt::format("its {} is created only once all its earlier pods run",
                           last->role->name));

@@ -126,7 +126,8 @@ int Inquiry::shortfall() const {
   // A dumped job is asked about because of the pods that it still lacks.
   const Cluster& cluster = world().cluster;
   if (const GroupId group = job().group; group != kNo<GroupId>) {
-    const int lacking = cluster.spec_of(group).min_member - cluster[group].held - cluster[group].succeeded;
+    const int lacking =
+        cluster.spec_of(group).min_member - cluster[group].held - cluster[group].succeeded;
     if (lacking > 0) return lacking;
   }
   return static_cast<int>(job().pods.size() + job().missing.size()) - job().held.all();

@@ -71,7 +71,9 @@ PodGroup pod_group_for(const JobForm& form, std::span<const Role* const> members
       rule.min_member.value_or(rule.kind == GroupRule::Kind::kDeclared ? 1 : form.minimum().all());
   ResourceList minimum = rule.stated;
   minimum.merge(summed_minimum(form, members, count));
-  return {.min_member = count, .min_resources = std::move(minimum), .min_task_member = rule.min_task_member};
+  return {.min_member = count,
+          .min_resources = std::move(minimum),
+          .min_task_member = rule.min_task_member};
 }
 
 }  // namespace muster

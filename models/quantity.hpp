@@ -44,6 +44,7 @@ class Quantity {
 
 inline constexpr std::string_view kCpuName = "cpu";
 inline constexpr std::string_view kMemoryName = "memory";
+inline constexpr std::string_view kDiskName = "ephemeral-storage";
 inline constexpr std::string_view kPodsName = "pods";
 
 using ResourceList = std::map<std::string, Quantity, std::less<>>;

@@ -13,6 +13,7 @@
 #include "models/pod_group.hpp"
 #include "models/script.hpp"
 #include "models/volcano_config.hpp"
+#include "models/waiver.hpp"
 #include "models/workload.hpp"
 
 namespace muster {
@@ -79,6 +80,7 @@ struct Scenario {
   std::vector<Workload> background;
   std::vector<ScriptedEvent> events;
   std::vector<Objective> objectives;
+  std::vector<Waiver> waivers;
   // Objects that do not bear on scheduling, counted by kind.
   std::map<std::string, int> skipped;
   Notes notes;

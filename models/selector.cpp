@@ -36,7 +36,8 @@ bool Requirement::matches(const Labels& labels) const {
 }
 
 std::string_view name_of(Requirement::Operator op) {
-  constexpr std::array<std::string_view, 6> kNames = {"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"};
+  constexpr std::array<std::string_view, 6> kNames = {"In",           "NotIn", "Exists",
+                                                      "DoesNotExist", "Gt",    "Lt"};
   return kNames.at(static_cast<std::size_t>(op));
 }
 

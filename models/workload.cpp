@@ -31,7 +31,8 @@ Millis Workload::delay_after(int failures) const {
     case RetryRule::Growth::kLinear:
       return std::min(delay * failures, kLongestDuration);
     case RetryRule::Growth::kDoubling:
-      return std::min(delay << std::clamp(failures - 1, 0, kMostDoublings), std::max(delay, kLongestBackOff));
+      return std::min(delay << std::clamp(failures - 1, 0, kMostDoublings),
+                      std::max(delay, kLongestBackOff));
     case RetryRule::Growth::kNone:
       break;
   }

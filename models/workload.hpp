@@ -82,7 +82,9 @@ struct Workload {
 
   // Its pods only take up room: they never finish, and no job metric counts them.
   [[nodiscard]] bool is_background() const { return (standing || endless) && !policy.runtime; }
-  [[nodiscard]] std::string queue() const { return policy.queue.value_or(std::string(kDefaultQueue)); }
+  [[nodiscard]] std::string queue() const {
+    return policy.queue.value_or(std::string(kDefaultQueue));
+  }
 
   // The priority class of its own PodGroup.
   [[nodiscard]] std::string group_priority_class() const {

@@ -260,10 +260,11 @@ std::string deadlocks(const Summary& summary) {
 }  // namespace
 
 std::string run_text(const Summary& summary) {
-  Names sections = {
-      title(summary),     headline(summary),  objectives(summary),
-      deadlocks(summary), workloads(summary), workflows(summary), waiting(summary),
-      losses(summary),    pools(summary),     notes_text(summary.blueprint().scenario())};
+  Names sections = {title(summary),      headline(summary),
+                    objectives(summary), deadlocks(summary),
+                    workloads(summary),  workflows(summary),
+                    waiting(summary),    losses(summary),
+                    pools(summary),      notes_text(summary.blueprint().scenario())};
   std::erase(sections, "");
   return joined(sections, "\n");
 }

@@ -95,7 +95,8 @@ std::optional<SchedulerId> scheduler_of(const PodTemplate& pod, const Workload& 
 }  // namespace
 
 Blueprint::Blueprint(Scenario scenario, Purpose purpose)
-    : scenario_(admitted(purpose == Purpose::kRun ? without_idle_objects(std::move(scenario)) : std::move(scenario))),
+    : scenario_(admitted(purpose == Purpose::kRun ? without_idle_objects(std::move(scenario))
+                                                  : std::move(scenario))),
       catalog_(resources_in(scenario_), scenario_.settings) {
   check_cluster(scenario_);
   if (purpose == Purpose::kRun) check_runnable(scenario_);
@@ -131,7 +132,9 @@ void Blueprint::add_workload(const Workload& workload, std::size_t index, std::u
                  .workload_index = index,
                  .index = plans_.size(),
                  .name_rank = name_rank,
-                 .waves = form.last_wave() + 1, .workers = form.full_size(), .minimum = form.minimum()};
+                 .waves = form.last_wave() + 1,
+                 .workers = form.full_size(),
+                 .minimum = form.minimum()};
     for (const Role& role : form.roles) plan.roles.push_back(plan_role(role, plan));
     if (workload.standing && workload.standing->group) {
       add_standing_group(plan);
@@ -248,8 +251,7 @@ void Blueprint::add_group(JobPlan& plan) {
     group.priority =
         plan.form->group.kind == GroupRule::Kind::kAutomatic
             ? members.front()->pod.priority.value_or(0)
-            : scenario_.admission
-                  .priority_class(workload.group_priority_class(), workload.origin)
+            : scenario_.admission.priority_class(workload.group_priority_class(), workload.origin)
                   .value;
     group.queue = workload.queue();
     plan.group_needs_admission = true;

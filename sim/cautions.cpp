@@ -91,8 +91,10 @@ void note_losses(const Blueprint& blueprint, Notes& notes) {
     const JobPolicy& policy = plan.workload->policy;
     const std::optional<int> system_retries = plan.form->retry.system_retries;
     if (system_retries) {
-      notes.assume(fmt::format("Lost pods of Flyte's own spend its {} system retries, and not "
-                               "the task's retries.", *system_retries));
+      notes.assume(
+          fmt::format("Lost pods of Flyte's own spend its {} system retries, and not "
+                      "the task's retries.",
+                      *system_retries));
     }
     if (!policy.retries && !system_retries) {
       notes.assume("A job without retries fails at its first failed attempt.");
@@ -100,8 +102,10 @@ void note_losses(const Blueprint& blueprint, Notes& notes) {
       notes.assume("A job without a checkpoint starts each attempt from zero.");
     }
     if (plan.form->rework_window > 0) {
-      notes.assume(fmt::format("A lost {} costs its last {} of work{}.", plan.form->allocation ? "executor" : "worker of Ray or Dask",
-                               format_duration(plan.form->rework_window), plan.form->allocation ? " (spark.reworkWindow)" : ""));
+      notes.assume(fmt::format("A lost {} costs its last {} of work{}.",
+                               plan.form->allocation ? "executor" : "worker of Ray or Dask",
+                               format_duration(plan.form->rework_window),
+                               plan.form->allocation ? " (spark.reworkWindow)" : ""));
     }
   }
 }

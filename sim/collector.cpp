@@ -10,7 +10,8 @@ Collector::Collector(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
       jobs_(blueprint.scenario().workloads.size() + 1),
       allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
-      nodes_(blueprint, horizon), workflows_(blueprint.scenario()) {
+      nodes_(blueprint, horizon),
+      workflows_(blueprint.scenario()) {
   for (const JobPlan& plan : blueprint.plans()) {
     for (const RolePlan& role : plan.roles) jobs_[plan.workload_index].roles.try_emplace(role.name);
   }

@@ -86,7 +86,8 @@ struct WorkflowEnded {
   std::size_t first_task;
   std::int64_t number;
   Millis submitted;
-  // The chain of tasks, each released by the one before, that ended last. Empty unless all succeeded.
+  // The chain of tasks, each released by the one before, that ended last. Empty unless all
+  // succeeded.
   const std::vector<std::size_t>& critical_path;
 };
 
@@ -146,9 +147,9 @@ struct DeadlockFound {
 
 using Event =
     std::variant<event::JobSubmitted, event::AttemptBegan, event::GroupAdmitted, event::JobStarted,
-                 event::AttemptFailed, event::JobEnded, event::WorkflowEnded, event::PodBound, event::PodLost,
-                 event::PodReleased, event::NodeLaunched, event::NodeReady, event::NodeNoticed,
-                 event::NodeLost, event::DeadlockFound>;
+                 event::AttemptFailed, event::JobEnded, event::WorkflowEnded, event::PodBound,
+                 event::PodLost, event::PodReleased, event::NodeLaunched, event::NodeReady,
+                 event::NodeNoticed, event::NodeLost, event::DeadlockFound>;
 
 class Observer {
  public:

@@ -40,7 +40,8 @@ std::string Job::name_of(const Pod& pod) const {
   if (standing && pod.owner.ordinal < standing->pods.size())
     return standing->pods[pod.owner.ordinal].name;
   const Role& role = *role_of(pod).role;
-  if (role.duty == Duty::kServes && role.replicas == 1) return fmt::format("{}-{}", name(), role.name);
+  if (role.duty == Duty::kServes && role.replicas == 1)
+    return fmt::format("{}-{}", name(), role.name);
   return fmt::format("{}-{}-{}", name(), role.name, pod.owner.ordinal);
 }
 

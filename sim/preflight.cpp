@@ -52,7 +52,8 @@ void check_workload(const Workload& workload, const Scenario& scenario) {
                             });
   if (!workload.policy.runtime && (!has_runtimes || workload.task)) {
     throw InputError(workload.origin, "workload " + in_quotes(workload.name) + " has no runtime",
-                     workload.unlisted ? "give it one, as with --set 'overlays=[{runtime: 20m}]'" : "add one, such as runtime: 20m");
+                     workload.unlisted ? "give it one, as with --set 'overlays=[{runtime: 20m}]'"
+                                       : "add one, such as runtime: 20m");
   }
   if (!scenario.horizon && !workload.arrivals.end_by_themselves()) {
     throw InputError(workload.origin,

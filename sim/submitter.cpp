@@ -5,7 +5,10 @@
 namespace muster {
 
 Submitter::Submitter(World& world, JobController& jobs, Workflows& workflows)
-    : world_(&world), jobs_(&jobs), workflows_(&workflows), horizon_(world.scenario().horizon.value_or(1)) {
+    : world_(&world),
+      jobs_(&jobs),
+      workflows_(&workflows),
+      horizon_(world.scenario().horizon.value_or(1)) {
   for (const Workload& workload : world.scenario().workloads) {
     ArrivalStream arrivals(workload.arrivals,
                            world.random.branch("arrivals").branch(workload.name));
@@ -41,8 +44,8 @@ void Submitter::submit_next(std::uint32_t workload) {
   if (plan.workload->task) {
     workflows_->submit(workload, source.submitted);
   } else {
-  jobs_->submit(plan, source.submitted,
-                modelled ? draw(*modelled, random) : source.next.runtime.value_or(0));
+    jobs_->submit(plan, source.submitted,
+                  modelled ? draw(*modelled, random) : source.next.runtime.value_or(0));
   }
   book_next(workload);
 }

@@ -6,10 +6,10 @@
 #include <array>
 #include <map>
 #include <ranges>
-#include <set>
 
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
+#include "formats/workloads/job_objects.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -37,17 +37,9 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"scheduling.volcano.sh", "PodGroup", read_pod_group},
     {"scheduling.volcano.sh", "Queue", read_queue},
     {"batch", "CronJob"},
-    {"batch", "Job"},
-    {"batch.volcano.sh", "Job"},
     {"karpenter.sh", "NodePool"},
-    {"kubeflow.org", "MPIJob"},
-    {"kubeflow.org", "PyTorchJob"},
-    {"kubeflow.org", "TFJob"},
-    {"kubernetes.dask.org", "DaskJob"},
     {"kueue.x-k8s.io", "ClusterQueue"},
-    {"ray.io", "RayJob"},
     {"scheduling.x-k8s.io", "PodGroup"},
-    {"sparkoperator.k8s.io", "SparkApplication"},
 });
 
 // An object typed by hand may lack its apiVersion.
@@ -59,54 +51,46 @@ const KindReader* reader_for(const Value& object, const ObjectName& name) {
   return found == kReaders.end() ? nullptr : found;
 }
 
-void warn_of_misspelt_kind(const Value& object, Notes& notes) {
+void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
   std::vector<std::string> known;
   known.reserve(kReaders.size());
   for (const KindReader& each : kReaders) known.emplace_back(each.kind);
   const std::string& kind = object["kind"].text;
-  if (const auto meant = slip_for(kind, known)) {
+  if (matters) {
+    notes.warn(object.origin, kind + " objects are not modelled, and are left out");
+  } else if (const auto meant = slip_for(kind, known)) {
     notes.warn(object.origin,
                fmt::format("the kind {} is skipped; did you mean {}?", in_quotes(kind), *meant));
   }
 }
 
-// A job object whose pods are in the dump is there already, through them.
-void warn_of_unmodelled(const std::vector<const Value*>& objects, const Reading& reading) {
-  std::set<ObjectName> owners;
-  for (const Dump::Pod& pod : reading.dump.pods) {
-    owners.insert({"", pod.owner_kind, pod.spec.name_space, pod.owner_name});
-  }
-  std::set<std::string> mentioned;
-  for (const Value* object : objects) {
-    ObjectName name = name_of_object(*object);
-    name.group.clear();
-    if (owners.contains(name) || !mentioned.insert(name.kind).second) continue;
-    reading.notes().warn(object->origin, name.kind + " objects are not modelled, and are left out");
-  }
-}
-
 }  // namespace
 
-void read_objects(std::span<const Value> objects, Scenario& scenario) {
+void read_objects(std::span<const Value> objects, const std::set<const Value*>& used,
+                  Scenario& scenario) {
   std::map<ObjectName, const Value*> latest;
   for (const Value& object : objects) latest[name_of_object(object)] = &object;
   Reading reading{&scenario};
-  std::vector<const Value*> unmodelled;
+  std::vector<const Value*> jobs;
   for (const Value& object : objects) {
+    if (used.contains(&object)) continue;
     const ObjectName name = name_of_object(object);
     const KindReader* reader = reader_for(object, name);
-    if (reader == nullptr || reader->read == nullptr) {
-      if (++scenario.skipped[name.kind] == 1) warn_of_misspelt_kind(object, scenario.notes);
-      if (reader != nullptr) unmodelled.push_back(&object);
-    } else if (latest[name] == &object || name.name.empty()) {
-      reader->read(object, reading);
-    } else {
+    const bool is_job = reader == nullptr && is_job_object(name);
+    if (!is_job && (reader == nullptr || reader->read == nullptr)) {
+      if (++scenario.skipped[name.kind] == 1)
+        warn_of_skipped(object, reader != nullptr, scenario.notes);
+    } else if (latest[name] != &object && !name.name.empty()) {
       scenario.notes.warn(
           object.origin, fmt::format("this {} is replaced by one of the same name at {}", name.kind,
                                      latest[name]->origin.text()));
+    } else if (is_job) {
+      jobs.push_back(&object);
+    } else {
+      reader->read(object, reading);
     }
   }
-  warn_of_unmodelled(unmodelled, reading);
+  add_job_objects(jobs, reading.dump, scenario);
   for (Workload& workload : standing_workloads(std::move(reading.dump), scenario.notes)) {
     // The scenario's own workload keeps the plain name.
     if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {

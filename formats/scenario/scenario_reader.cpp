@@ -10,7 +10,8 @@
 #include "formats/scenario/edit_reader.hpp"
 #include "formats/scenario/pool_reader.hpp"
 #include "formats/scenario/script_reader.hpp"
-#include "formats/scenario/workload_reader.hpp"
+#include "formats/workloads/workload_reader.hpp"
+#include "models/local_disk.hpp"
 
 namespace muster {
 namespace {
@@ -46,9 +47,6 @@ void read_control_plane(const Value& document, Scenario& scenario) {
       autoscaler != nullptr && as_text(*autoscaler) != "none") {
     autoscaler->refuse("but autoscalers are not modelled", "use none, and give each pool a count");
   }
-  if (const Value* unused = document.find("flyteConfig")) {
-    scenario.notes.warn(unused->origin, unused->key + " has no effect on this command");
-  }
 }
 
 template <typename Named>
@@ -62,19 +60,30 @@ void refuse_repeated_names(const std::vector<Named>& items, std::string_view wha
   }
 }
 
-void read_workloads(const Value& document, Scenario& scenario) {
+// Returns the objects that the workloads have used.
+std::set<const Value*> read_load(const Value& document, std::span<const Value> objects,
+                                 Scenario& scenario) {
   Millis epoch = kDefaultEpoch;
   read_if_given(document, "startDate", epoch, as_timestamp);
-  for (const Value& entry : document["workloads"].list()) {
-    for (Workload& workload : read_workload(entry, epoch, scenario.notes)) {
-      if (std::holds_alternative<Calendar>(workload.arrivals.pattern) &&
-          document.find("startDate") == nullptr) {
-        scenario.notes.assume("For cron, time 0 is Monday 2024-01-01 00:00 UTC (startDate).");
-      }
-      scenario.workloads.push_back(std::move(workload));
+  std::set<const Value*> used = read_workloads(document, objects, epoch, scenario);
+  for (const Workload& workload : scenario.workloads) {
+    if (std::holds_alternative<Calendar>(workload.arrivals.pattern) &&
+        document.find("startDate") == nullptr) {
+      scenario.notes.assume("For cron, time 0 is Monday 2024-01-01 00:00 UTC (startDate).");
     }
   }
   refuse_repeated_names(scenario.workloads, "workloads");
+  return used;
+}
+
+Waiver as_waiver(const Value& value) {
+  value.allow_only({"rule", "workload", "role", "reason"});
+  Waiver waiver{.origin = value.origin,
+                .rule = as_name(value.require("rule")),
+                .reason = as_text(value["reason"])};
+  read_if_given(value, "workload", waiver.workload, as_name);
+  read_if_given(value, "role", waiver.role, as_name);
+  return waiver;
 }
 
 void check_versions(const Value& versions, Notes& notes) {
@@ -109,11 +118,11 @@ Objective as_objective(const Value& value) {
 }
 
 void read_settings(const Value& document, Scenario& scenario) {
-  document.allow_only({"apiVersion", "kind",      "name",      "horizon",     "drain",
-                       "warmup",     "startDate", "include",   "scheduler",   "schedulerOverride",
-                       "autoscaler", "timing",    "nodePools", "workloads",   "overlays",
-                       "objectives", "variants",  "plan",      "flyteConfig", "events",
-                       "admission",  "versions",  "growth"});
+  document.allow_only({"apiVersion", "kind",      "name",      "horizon",      "drain",
+                       "warmup",     "startDate", "include",   "scheduler",    "schedulerOverride",
+                       "autoscaler", "timing",    "nodePools", "workloads",    "overlays",
+                       "objectives", "variants",  "plan",      "flyteConfig",  "events",
+                       "admission",  "versions",  "growth",    "paastaConfig", "waivers"});
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);
@@ -123,7 +132,7 @@ void read_settings(const Value& document, Scenario& scenario) {
     scenario.pools.push_back(read_pool(pool, scenario.notes));
   }
   refuse_repeated_names(scenario.pools, "pools");
-  read_workloads(document, scenario);
+  scenario.waivers = as_list_of(document["waivers"], as_waiver);
   scenario.objectives = as_list_of(document["objectives"], as_objective);
   scenario.events = as_list_of(document["events"], as_scripted_event);
   document["admission"].allow_only({"extendedResourceToleration"});
@@ -164,8 +173,9 @@ void check_scenario_version(const Value& document) {
 Scenario read_scenario(const Value& document, std::span<const Value> objects) {
   Scenario scenario;
   read_settings(document, scenario);
-  read_objects(objects, scenario);
+  read_objects(objects, read_load(document, objects, scenario), scenario);
   read_overlays(document, scenario);
+  assume_local_disk(scenario);
   return scenario;
 }
 

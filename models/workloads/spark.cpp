@@ -161,7 +161,8 @@ void declare_group(const SparkApplication& application, JobForm& form, Notes& no
     application.conf.refuse(kEnablePodGroup, "and minResources is given too", "keep one of them");
   }
   form.group.kind = GroupRule::Kind::kDeclared;
-  form.group.sum = application.sum_min_resources ? GroupRule::Sum::kAllPods : GroupRule::Sum::kNothing;
+  form.group.sum =
+      application.sum_min_resources ? GroupRule::Sum::kAllPods : GroupRule::Sum::kNothing;
   form.group.stated = application.min_resources.value_or(ResourceList{});
 }
 
@@ -172,10 +173,12 @@ JobForm spark_job(const SparkApplication& application, const TemplateLookup& loo
   warn_of_unmodelled(conf, notes);
   const Role driver{.name = std::string(kSparkDriver),
                     .pod = pod_of(application, kSparkDriver, lookup),
-                    .duty = Duty::kServes, .on_loss = LossRule::always(Reaction::kFailAttempt)};
+                    .duty = Duty::kServes,
+                    .on_loss = LossRule::always(Reaction::kFailAttempt)};
   Role executor{.name = std::string(kSparkExecutor),
                 .replicas = executors_of(conf, notes),
-                .pod = pod_of(application, kSparkExecutor, lookup), .wave = 1};
+                .pod = pod_of(application, kSparkExecutor, lookup),
+                .wave = 1};
   if (const auto grace = conf.text("spark.kubernetes.executor.terminationGracePeriodSeconds")) {
     const auto time = parse_duration(parse_integer(*grace) ? *grace + "s" : *grace);
     if (!time) {
@@ -187,7 +190,8 @@ JobForm spark_job(const SparkApplication& application, const TemplateLookup& loo
   JobForm form{.roles = {driver, executor},
                .min_workers = 1,
                .shortfall_fails = false,
-               .rework_window = application.rework_window, .allocation = Allocation()};
+               .rework_window = application.rework_window,
+               .allocation = Allocation()};
   for (Role& role : form.roles) {
     role.derivations[std::string(kMemoryName)] = memory_derivation(application, role.name);
   }

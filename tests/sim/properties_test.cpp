@@ -85,7 +85,8 @@ class Auditor final : public Observer {
 
   void count_if_working(const Pod& pod) {
     Work& work = work_.at(pod.owner.job);
-    if (pod.phase == PodPhase::kRunning && work.plan->roles[pod.owner.role].role->duty == Duty::kWorks)
+    if (pod.phase == PodPhase::kRunning &&
+        work.plan->roles[pod.owner.role].role->duty == Duty::kWorks)
       ++work.running;
   }
 

@@ -1,4 +1,4 @@
-#include "formats/scenario/workload_reader.hpp"
+#include "formats/workloads/workload_reader.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,8 +6,8 @@
 #include "formats/scalars.hpp"
 #include "formats/scenario/edit_reader.hpp"
 #include "formats/scenario/timing_reader.hpp"
-#include "formats/scenario/workload_kinds.hpp"
 #include "formats/traces/trace_reader.hpp"
+#include "formats/workloads/kinds.hpp"
 
 namespace muster {
 namespace {
@@ -28,8 +28,6 @@ constexpr auto kKinds = std::to_array<std::pair<std::string_view, decltype(&read
     {"tron", nullptr},
     {"workflow", nullptr},
 });
-
-}  // namespace
 
 std::vector<Workload> read_workload(const Value& value, Millis epoch, Notes& notes) {
   std::vector<std::string> keys = with_policy_keys(keys_of(kKinds));
@@ -61,6 +59,17 @@ std::vector<Workload> read_workload(const Value& value, Millis epoch, Notes& not
     notes.warn(value["count"].origin, "count only caps the arrivals, and there are fewer");
   }
   return workloads;
+}
+
+}  // namespace
+
+std::set<const Value*> read_workloads(const Value& document, std::span<const Value> /*objects*/,
+                                      Millis epoch, Scenario& scenario) {
+  for (const Value& entry : document["workloads"].list()) {
+    for (Workload& workload : read_workload(entry, epoch, scenario.notes))
+      scenario.workloads.push_back(std::move(workload));
+  }
+  return {};
 }
 
 }  // namespace muster

@@ -5,7 +5,7 @@
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/edit_reader.hpp"
-#include "formats/scenario/workload_kinds.hpp"
+#include "formats/workloads/kinds.hpp"
 #include "models/limits.hpp"
 
 namespace muster {

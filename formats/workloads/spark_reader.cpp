@@ -3,7 +3,7 @@
 #include "formats/files.hpp"
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scalars.hpp"
-#include "formats/scenario/workload_kinds.hpp"
+#include "formats/workloads/kinds.hpp"
 #include "models/workloads/spark.hpp"
 
 namespace muster {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "formats/objects/object.hpp"
+#include "models/scenario.hpp"
+#include "models/workloads/dump.hpp"
+
+namespace muster {
+
+// Whether it is a SparkApplication, a PyTorchJob or the like.
+[[nodiscard]] bool is_job_object(const ObjectName& name);
+
+// Makes a workload of each, unless it has ended or is in `dump` already through its pods.
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Scenario& scenario);
+
+}  // namespace muster

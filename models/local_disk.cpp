@@ -1,0 +1,24 @@
+#include "models/local_disk.hpp"
+
+#include <algorithm>
+
+namespace muster {
+
+void assume_local_disk(Scenario& scenario) {
+  const auto asks = [](const Workload& workload) {
+    return !workload.standing && std::ranges::any_of(workload.forms, [](const JobForm& form) {
+      return requests_of(form).contains(kDiskName);
+    });
+  };
+  const auto settled = [](const NodePool& pool) {
+    return !pool.kind.name.empty() || pool.allocatable.contains(kDiskName);
+  };
+  if (scenario.pools.empty() || std::ranges::any_of(scenario.pools, settled) ||
+      std::ranges::none_of(scenario.workloads, asks))
+    return;
+  for (NodePool& pool : scenario.pools)
+    pool.allocatable[std::string(kDiskName)] = Quantity::mebibytes(1 << 20);
+  scenario.notes.assume("A node has 1Ti of ephemeral-storage (allocatable).");
+}
+
+}  // namespace muster
