@@ -1,13 +1,64 @@
+#include <algorithm>
+
 #include "cli/command.hpp"
+#include "report/config/check_report.hpp"
+#include "report/notes_text.hpp"
 
 namespace muster {
 namespace {
 
+// RULE, or RULE:WORKLOAD.
+Waiver waiver_of(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  return {.origin = Origin::of("--waive " + text),
+          .rule = text.substr(0, colon),
+          .workload = colon == std::string::npos ? "*" : text.substr(colon + 1)};
+}
+
 class CheckCommand final : public Command {
  public:
-  ExitStatus execute(const CommonFlags& /*common*/, const Console& /*console*/) override {
-    throw InputError(Origin::of("muster check"), "this command is not built yet", "use run");
+  [[nodiscard]] std::vector<std::string> formats() const override {
+    return {"table", "json", "sarif"};
   }
+
+  void declare(Flags& flags) override {
+    flags.texts({"--base", "OLD", "Report only what differs from these inputs"}, base_);
+    flags.choice({"--fail-on", "", "The least severity that gives exit status 1 (default error)"},
+                 fail_on_, {"error", "warning", "note", "never"});
+    flags.texts({"--waive", "RULE[:WORKLOAD]", "Accept these findings"}, waivers_);
+  }
+
+  ExitStatus execute(const CommonFlags& common, const Console& console) override {
+    Scenario scenario = common.read_scenario();
+    std::ranges::transform(waivers_, std::back_inserter(scenario.waivers), waiver_of);
+    std::optional<Rendering> base;
+    if (!base_.empty()) {
+      Scenario old = CommonFlags{.inputs = base_}.read_scenario();
+      lend_cluster(scenario, old);
+      base.emplace(std::move(old));
+    }
+    Rendering rendering(std::move(scenario));
+    rendering.require_workloads();
+    const CheckResult result = check(rendering, base ? &*base : nullptr);
+    *console.err << warnings_text(rendering.notes().warnings());
+    *console.out << text_of(result, rendering.scenario(), common.format);
+    for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {
+      if (name_of(severity) == fail_on_ && result.reaches(severity))
+        return ExitStatus::kObjectiveMissed;
+    }
+    return ExitStatus::kAnswered;
+  }
+
+ private:
+  static std::string text_of(const CheckResult& result, const Scenario& scenario,
+                             const std::string& format) {
+    if (format == "table") return check_text(result) + notes_text(scenario);
+    return format == "json" ? check_json(result, scenario) : check_sarif(result);
+  }
+
+  std::vector<std::string> base_;
+  std::string fail_on_ = "error";
+  std::vector<std::string> waivers_;
 };
 
 }  // namespace

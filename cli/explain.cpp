@@ -27,6 +27,10 @@ class ExplainCommand final : public Command {
                        "write it like 90s, 20m or 1h30m");
     }
     Scenario scenario = common.read_scenario();
+    // A job object that nothing runs bears only on a question about itself.
+    std::erase_if(scenario.workloads, [&](const Workload& each) {
+      return each.unlisted && !each.policy.runtime && each.name != question.job;
+    });
     const Explanation explanation = explain(scenario, question);
     scenario.notes = explanation.notes;
     *console.err << warnings_text(scenario.notes.warnings());

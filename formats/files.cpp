@@ -1,6 +1,7 @@
 #include "formats/files.hpp"
 
 #include <fmt/format.h>
+#include <glob.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -11,6 +12,7 @@
 #include <system_error>
 
 #include "formats/json.hpp"
+#include "formats/scalars.hpp"
 #include "formats/yaml.hpp"
 #include "models/limits.hpp"
 #include "models/text.hpp"
@@ -104,5 +106,30 @@ std::vector<std::string> files_at(const std::string& path, const Origin& named_a
   std::ranges::sort(files);
   return files;
 }
+
+FileMatches files_matching(const Value& path) {
+  const std::string pattern = as_name(path);
+  const std::string whole = resolve_path(pattern, path.origin);
+  std::error_code error;
+  if (pattern.find_first_of("*?[") == std::string::npos || fs::exists(whole, error))
+    return {files_at(whole, path.origin), fs::is_directory(whole, error)};
+  // The folder of the file that names it is no part of the pattern.
+  std::string escaped;
+  for (const char letter : whole.substr(0, whole.size() - pattern.size()))
+    escaped += letter == '/' ? "/" : std::string{'\\', letter};
+  glob_t found{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, globfree);
+  if (glob((escaped + pattern).c_str(), 0, nullptr, &found) != 0)
+    path.refuse("which matches no file", "check the pattern, which is relative to this file");
+  return {{found.gl_pathv, found.gl_pathv + found.gl_pathc}, true};
+}
+
+std::string identity_of_file(const std::string& path) {
+  std::error_code unresolved;
+  const fs::path identity = fs::weakly_canonical(path, unresolved);
+  return unresolved ? path : identity.string();
+}
+
+std::string stem_of(const std::string& path) { return fs::path(path).stem().string(); }
 
 }  // namespace muster

@@ -23,4 +23,18 @@ inline constexpr std::string_view kStandardInput = "-";
 // The path itself, or for a folder its YAML and JSON files in order of name.
 [[nodiscard]] std::vector<std::string> files_at(const std::string& path, const Origin& named_at);
 
+struct FileMatches {
+  // In order of name.
+  std::vector<std::string> files;
+  bool by_pattern = false;
+};
+
+// The files that a setting names: one, those of a folder, or those that match a glob pattern.
+[[nodiscard]] FileMatches files_matching(const Value& path);
+
+// The same for every path to one file.
+[[nodiscard]] std::string identity_of_file(const std::string& path);
+// Without its folder and extension.
+[[nodiscard]] std::string stem_of(const std::string& path);
+
 }  // namespace muster

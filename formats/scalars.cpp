@@ -20,6 +20,12 @@ std::string as_name(const Value& value) {
   return name;
 }
 
+std::vector<std::string> as_names(const Value& value) {
+  std::vector<std::string> names;
+  for (const Value* each : one_or_more(value)) names.push_back(as_name(*each));
+  return names;
+}
+
 bool as_flag(const Value& value) {
   const std::string word = lower_case(as_text(value));
   // Kubernetes reads YAML 1.1, which has these too.

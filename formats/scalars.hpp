@@ -19,6 +19,8 @@ namespace muster {
 [[nodiscard]] std::string as_text(const Value& value);
 // Not empty.
 [[nodiscard]] std::string as_name(const Value& value);
+// A list of names, or one alone.
+[[nodiscard]] std::vector<std::string> as_names(const Value& value);
 [[nodiscard]] bool as_flag(const Value& value);
 [[nodiscard]] int as_integer(const Value& value, int least = std::numeric_limits<int>::min(),
                              int most = std::numeric_limits<int>::max());

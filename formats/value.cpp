@@ -60,6 +60,14 @@ const Value& Value::operator[](std::string_view name) const {
   return found != nullptr ? *found : absent;
 }
 
+Value Value::only(const std::vector<std::string>& names) const {
+  Value part{.kind = Kind::kMap, .origin = origin, .key = key};
+  for (const Value& entry : map()) {
+    if (contains(names, entry.key)) part.items.push_back(entry);
+  }
+  return part;
+}
+
 void Value::allow_only(const std::vector<std::string>& known) const {
   for (const Value& entry : map()) {
     if (contains(known, entry.key)) continue;
@@ -103,6 +111,22 @@ void Value::rename(const std::string& name) {
   key = name;
   if (!is_list()) return;
   for (Value& item : items) item.rename(name);
+}
+
+std::vector<const Value*> one_or_more(const Value& value) {
+  if (value.is_scalar() || value.is_map()) return {&value};
+  std::vector<const Value*> all;
+  all.reserve(value.items.size());
+  for (const Value& item : value.items) all.push_back(&item);
+  return all;
+}
+
+std::vector<const Value*> entries_of(const Value& value) {
+  std::vector<const Value*> entries;
+  for (const Value* part : one_or_more(value)) {
+    for (const Value& entry : part->map()) entries.push_back(&entry);
+  }
+  return entries;
 }
 
 }  // namespace muster

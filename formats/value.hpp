@@ -36,6 +36,8 @@ struct Value {
   [[nodiscard]] const Value& require(std::string_view name) const;
   // A null if it is absent.
   [[nodiscard]] const Value& operator[](std::string_view name) const;
+  // A copy of a map with no other entries.
+  [[nodiscard]] Value only(const std::vector<std::string>& names) const;
 
   // Throws for a key that is not among `known`, and suggests the nearest that is.
   void allow_only(const std::vector<std::string>& known) const;
@@ -50,5 +52,10 @@ struct Value {
   // Changes the key, and so that of a list's entries.
   void rename(const std::string& name);
 };
+
+// A list's entries, or a value that stands for a list of one.
+[[nodiscard]] std::vector<const Value*> one_or_more(const Value& value);
+// A map's entries, or those of a list of maps, as Flyte's files write a map.
+[[nodiscard]] std::vector<const Value*> entries_of(const Value& value);
 
 }  // namespace muster

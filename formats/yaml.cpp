@@ -141,4 +141,9 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
   return builder.take();
 }
 
+// A block of text begins on the line after its key, so blank lines put it where it stands.
+std::vector<Value> parse_embedded_yaml(const Value& text) {
+  return parse_yaml(std::string(text.origin.line, '\n') + text.text, text.origin);
+}
+
 }  // namespace muster

@@ -11,4 +11,7 @@ namespace muster {
 [[nodiscard]] std::vector<Value> parse_yaml(std::string bytes, const Origin& file,
                                             const ItemFilter& filter = {});
 
+// The documents of a file that is held as text in another, as in a ConfigMap.
+[[nodiscard]] std::vector<Value> parse_embedded_yaml(const Value& text);
+
 }  // namespace muster

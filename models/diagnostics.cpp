@@ -30,6 +30,10 @@ void Notes::warn(const Origin& origin, std::string_view text) {
   if (seen_.insert(sentence).second) warnings_.push_back(std::move(sentence));
 }
 
+void Notes::withdraw(const Origin& origin, std::string_view text) {
+  std::erase(warnings_, located(origin, text));
+}
+
 void Notes::assume(std::string text) {
   if (seen_.insert(text).second) assumptions_.push_back(std::move(text));
 }

@@ -32,6 +32,7 @@ class InputError : public std::runtime_error {
 class Notes {
  public:
   void warn(const Origin& origin, std::string_view text);
+  void withdraw(const Origin& origin, std::string_view text);
   // Records a default that bears on the answer.
   void assume(std::string text);
 

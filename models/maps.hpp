@@ -11,6 +11,11 @@ void merge_into(Map& target, const Map& changes) {
   for (const auto& [key, value] : changes) target[key] = value;
 }
 
+template <typename Item>
+void append_to(std::vector<Item>& list, const std::vector<Item>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
 // The keys of a map, or the first halves of a table of pairs.
 template <typename Pairs>
 [[nodiscard]] std::vector<std::string> keys_of(const Pairs& pairs) {

@@ -38,6 +38,8 @@ struct LabelSelector {
   // One that was not given selects nothing. One with no requirements selects everything.
   bool given = false;
   std::vector<Requirement> requirements;
+  // How many of them, at the end, were written as matchLabels.
+  std::size_t from_labels = 0;
 
   [[nodiscard]] bool matches(const Labels& labels) const;
   auto operator<=>(const LabelSelector&) const = default;

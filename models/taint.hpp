@@ -34,6 +34,8 @@ struct Toleration {
   std::optional<TaintEffect> effect;
   // How long the pod may stay under a NoExecute taint.
   Millis stay = kNever;
+  // It was written without `operator: Equal`, which changes only how it is printed.
+  bool omits_operator = false;
 
   [[nodiscard]] bool tolerates(const Taint& taint) const;
   // Like a taint, with * for every key: "spot:NoSchedule", "team=a", "*:NoExecute for 5m".

@@ -43,6 +43,8 @@ struct Slip {
   Origin origin;
   std::string fault;
   std::string remedy;
+
+  [[nodiscard]] std::string text() const { return fault + "; " + remedy; }
 };
 
 // A workload's place in a workflow. A workflow's tasks stand together among the workloads, each

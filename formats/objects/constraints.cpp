@@ -32,27 +32,6 @@ Taint as_taint(const Value& value) {
   return taint_in(value);
 }
 
-Toleration as_toleration(const Value& value) {
-  value.allow_only({"key", "operator", "value", "effect", "tolerationSeconds"});
-  Toleration toleration{.key = as_text(value["key"])};
-  if (as_text(value["operator"]).empty() || as_choice(value["operator"], kComparesValue)) {
-    toleration.value = as_text(value["value"]);
-    if (toleration.key.empty()) {
-      throw InputError(value.origin, "this toleration has no key", "add one, or operator: Exists");
-    }
-  } else if (!as_text(value["value"]).empty()) {
-    value["value"].refuse("but the operator is Exists", "remove the value, or use Equal");
-  }
-  if (!as_text(value["effect"]).empty()) toleration.effect = as_choice(value["effect"], kEffects);
-  if (const Value* seconds = value.find("tolerationSeconds")) {
-    if (toleration.effect != TaintEffect::kNoExecute) {
-      seconds->refuse("but the effect is not NoExecute", "add effect: NoExecute");
-    }
-    toleration.stay = as_seconds(*seconds);
-  }
-  return toleration;
-}
-
 Requirement as_field_requirement(const Value& value) {
   Requirement requirement = as_requirement(value);
   if (requirement.key != "metadata.name")
@@ -79,6 +58,28 @@ Taint taint_in(const Value& value) {
 }
 
 std::vector<Taint> as_taints(const Value& list) { return as_list_of(list, as_taint); }
+
+Toleration as_toleration(const Value& value) {
+  value.allow_only({"key", "operator", "value", "effect", "tolerationSeconds"});
+  Toleration toleration{.key = as_text(value["key"]),
+                        .omits_operator = as_text(value["operator"]).empty()};
+  if (toleration.omits_operator || as_choice(value["operator"], kComparesValue)) {
+    toleration.value = as_text(value["value"]);
+    if (toleration.key.empty()) {
+      throw InputError(value.origin, "this toleration has no key", "add one, or operator: Exists");
+    }
+  } else if (!as_text(value["value"]).empty()) {
+    value["value"].refuse("but the operator is Exists", "remove the value, or use Equal");
+  }
+  if (!as_text(value["effect"]).empty()) toleration.effect = as_choice(value["effect"], kEffects);
+  if (const Value* seconds = value.find("tolerationSeconds")) {
+    if (toleration.effect != TaintEffect::kNoExecute) {
+      seconds->refuse("but the effect is not NoExecute", "add effect: NoExecute");
+    }
+    toleration.stay = as_seconds(*seconds);
+  }
+  return toleration;
+}
 
 std::vector<Toleration> as_tolerations(const Value& list) {
   return as_list_of(list, as_toleration);

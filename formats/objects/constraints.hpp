@@ -15,6 +15,7 @@ inline const std::string kPreferredTerms = "preferredDuringSchedulingIgnoredDuri
 // From the `key`, `value` and `effect` of a map that may hold more.
 [[nodiscard]] Taint taint_in(const Value& value);
 [[nodiscard]] std::vector<Taint> as_taints(const Value& list);
+[[nodiscard]] Toleration as_toleration(const Value& value);
 [[nodiscard]] std::vector<Toleration> as_tolerations(const Value& list);
 [[nodiscard]] Requirement as_requirement(const Value& value);
 // Reads `affinity.nodeAffinity`.

@@ -56,6 +56,7 @@ LabelSelector as_label_selector(const Value& value) {
   LabelSelector selector{true, as_list_of(value["matchExpressions"], as_requirement)};
   for (const auto& [key, wanted] : as_labels(value["matchLabels"])) {
     selector.requirements.push_back({key, Requirement::Operator::kIn, {wanted}});
+    ++selector.from_labels;
   }
   return selector;
 }

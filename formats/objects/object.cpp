@@ -72,9 +72,7 @@ void unfold_configuration(Value& object) {
   if (object["kind"].text != "ConfigMap" || !object["data"][kVolcanoConfKey].is_scalar()) return;
   Value& data = *std::ranges::find(object.items, "data", &Value::key);
   Value& file = *std::ranges::find(data.items, kVolcanoConfKey, &Value::key);
-  // A block of text begins on the line after its key, so blank lines put it where it stands.
-  std::vector<Value> documents =
-      parse_yaml(std::string(file.origin.line, '\n') + file.text, file.origin);
+  std::vector<Value> documents = parse_embedded_yaml(file);
   if (documents.empty()) file.refuse("with nothing in it", "give it actions and tiers");
   file = std::move(documents.front());
   file.rename(std::string(kVolcanoConfKey));

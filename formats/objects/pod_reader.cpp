@@ -110,6 +110,36 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
   return pod;
 }
 
+TracedPod read_traced_pod(const Value& value, const std::string& setting, Notes& notes) {
+  TracedPod traced{read_pod(value, notes)};
+  const Value& spec = value.find("spec") != nullptr ? value["spec"] : value;
+  const auto line_of = [&](const Value& field) {
+    return field.origin.source ? field.origin : value.origin;
+  };
+  const Value& containers = spec["containers"];
+  traced.credit(
+      {setting,
+       line_of(containers.items.empty() ? containers : containers.items.front()["resources"])});
+  for (const auto& [fact, entry] : traced.provenance.entries()) {
+    if (fact.kind < Fact::Kind::kAffinity) continue;
+    const bool affinity = fact.kind == Fact::Kind::kAffinity;
+    const char* name = fact.kind == Fact::Kind::kScheduler ? "schedulerName" : "priorityClassName";
+    traced.provenance.pinpoint(fact, {setting, line_of(spec[affinity ? "affinity" : name])});
+  }
+  pinpoint_constraints(spec, traced.pod.constraints.tolerations, setting, traced.provenance);
+  return traced;
+}
+
+void pinpoint_constraints(const Value& spec, const std::vector<Toleration>& tolerations,
+                          const std::string& setting, Provenance& provenance) {
+  for (std::size_t i = 0; i < tolerations.size(); ++i) {
+    provenance.pinpoint({Fact::Kind::kToleration, tolerations[i].text()},
+                        {setting, spec["tolerations"].items[i].origin});
+  }
+  for (const Value& entry : spec["nodeSelector"].map())
+    provenance.pinpoint({Fact::Kind::kNodeSelector, entry.key}, {setting, entry.origin});
+}
+
 bool as_preemption_policy(const Value& value) { return as_choice(value, kMayPreempt); }
 
 }  // namespace muster

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+// The two kinds whose roles the user writes out: gang and batch.
 
 #include <algorithm>
 
@@ -7,40 +7,66 @@
 #include "formats/scenario/edit_reader.hpp"
 #include "formats/workloads/kinds.hpp"
 #include "models/limits.hpp"
+#include "models/workloads/batch.hpp"
+#include "models/workloads/build.hpp"
 
 namespace muster {
 namespace {
 
-Role read_role(const Value& value, Notes& notes) {
-  value.allow_only(with_pod_keys({"name", "replicas", "template"}));
-  Role role{.name = lower_case(as_name(value.require("name"))),
-            .pod = read_pod(value["template"], notes)};
-  read_if_given(value, "replicas", role.replicas, integer_in(0, limits::kPodsPerJob));
-  read_pod_edit(value, notes).apply_to(role.pod);
+Role read_role(const Value& value, const std::string& name, Notes& notes) {
+  Role role = Role::of(lower_case(name), 1, read_traced_pod(value["template"], "template", notes));
+  const PodEdit edit = read_pod_edit(value, notes);
+  edit.apply_to(role.pod);
+  role.credit({"the role", value.origin});
+  pinpoint_constraints(value, edit.tolerations, "the role", role.provenance);
   return role;
 }
 
 }  // namespace
 
-std::vector<Workload> read_gang(const Value& gang, Workload base, Notes& notes) {
+Workloads read_gang(const Value& gang, const Workload& base, WorkloadContext& context) {
   gang.allow_only({"roles", "minMember"});
   JobForm form{.group = GroupRule::of_volcano_job()};
   const Value& roles = gang.require("roles");
   for (const Value& each : roles.list()) {
-    Role role = read_role(each, notes);
+    each.allow_only(with_pod_keys({"name", "replicas", "template"}));
+    Role role = read_role(each, as_name(each.require("name")), context.notes());
+    read_if_given(each, "replicas", role.replicas, integer_in(0, limits::kPodsPerJob));
     if (std::ranges::count(form.roles, role.name, &Role::name) > 0) {
       each["name"].refuse("as is another role's", "rename one of them");
     }
     if (role.replicas > 0) form.roles.push_back(std::move(role));
-    if (form.pods() > limits::kPodsPerJob) {
-      roles.refuse(fmt::format("of more than {} pods", limits::kPodsPerJob), "lower the replicas");
-    }
   }
-  if (form.roles.empty()) roles.refuse("with no pods", "give a role at least one replica");
+  check_size(form, roles.origin);
   form.min_workers = form.workers();
   read_if_given(gang, "minMember", form.min_workers, integer_in(1, form.workers()));
-  base.forms = {std::move(form)};
-  return {std::move(base)};
+  return {with_build(base, {std::move(form)}, context.notes())};
+}
+
+Workloads read_batch(const Value& batch, const Workload& base, WorkloadContext& context) {
+  const std::vector<std::string> own = {"completions", "parallelism", "role", "roles"};
+  const std::vector<std::string> of_role = with_pod_keys({"name", "template"});
+  const Value* role = batch.find("role");
+  if (const Value* roles = batch.find("roles")) {
+    if (roles->list().size() != 1 || role != nullptr)
+      roles->refuse("but a batch has one role", "keep one");
+    role = &roles->items.front();
+  }
+  std::vector<std::string> keys = own;
+  if (role == nullptr) append_to(keys, of_role);
+  batch.allow_only(keys);
+  if (role != nullptr) role->allow_only(of_role);
+  const Value& pod = role != nullptr ? *role : batch;
+
+  std::string name = "worker";
+  read_if_given(pod, "name", name, as_name);
+  Pieces pieces;
+  read_if_given(batch, "completions", pieces.count, integer_in(1, limits::kPodsPerJob));
+  int parallelism = pieces.count;
+  read_if_given(batch, "parallelism", parallelism, integer_in(1, limits::kPodsPerJob));
+  if (batch.find("completions") == nullptr) pieces.count = parallelism;
+  return {with_build(base, {batch_form(read_role(pod, name, context.notes()), pieces, parallelism)},
+                     context.notes())};
 }
 
 }  // namespace muster

@@ -14,4 +14,8 @@ namespace muster {
 // Makes a workload of each, unless it has ended or is in `dump` already through its pods.
 void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Scenario& scenario);
 
+// The files that a Scenario's `manifest` entries name, each with where it is named. They are inputs
+// like any other, so that their Queues count and paths reach into them.
+[[nodiscard]] std::vector<std::pair<std::string, Origin>> manifests_named_in(const Value& document);
+
 }  // namespace muster

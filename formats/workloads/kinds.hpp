@@ -2,14 +2,32 @@
 
 #include <vector>
 
-#include "formats/value.hpp"
+#include "formats/workloads/context.hpp"
 #include "models/workload.hpp"
 
 // Each reads the value of the key that gives a workload its kind, and returns the workloads that
 // result, with the settings of `base`.
 namespace muster {
 
-[[nodiscard]] std::vector<Workload> read_gang(const Value& gang, Workload base, Notes& notes);
-[[nodiscard]] std::vector<Workload> read_spark(const Value& spark, Workload base, Notes& notes);
+using Workloads = std::vector<Workload>;
+
+[[nodiscard]] Workloads read_batch(const Value& batch, const Workload& base,
+                                   WorkloadContext& context);
+[[nodiscard]] Workloads read_flyte(const Value& flyte, const Workload& base,
+                                   WorkloadContext& context);
+[[nodiscard]] Workloads read_gang(const Value& gang, const Workload& base,
+                                  WorkloadContext& context);
+[[nodiscard]] Workloads read_manifest(const Value& path, const Workload& base,
+                                      WorkloadContext& context);
+[[nodiscard]] Workloads read_spark(const Value& spark, const Workload& base,
+                                   WorkloadContext& context);
+[[nodiscard]] Workloads read_tron(const Value& tron, const Workload& base,
+                                  WorkloadContext& context);
+
+// One of the workloads that an entry with a pattern, or a file of several, gives: BASE-PART.
+[[nodiscard]] inline Workload part_of(Workload base, const std::string& part) {
+  base.name += "-" + part;
+  return base;
+}
 
 }  // namespace muster

@@ -8,68 +8,90 @@
 #include "formats/scenario/timing_reader.hpp"
 #include "formats/traces/trace_reader.hpp"
 #include "formats/workloads/kinds.hpp"
+#include "models/workloads/workflow.hpp"
 
 namespace muster {
 namespace {
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): every kind's reader has this signature.
-std::vector<Workload> read_replay(const Value& trace, Workload base, Notes& notes) {
-  return trace_workloads(read_trace(trace, notes), base);
+Workloads read_replay(const Value& trace, const Workload& base, WorkloadContext& context) {
+  return trace_workloads(read_trace(trace, context.notes()), base);
 }
 
-// A null reader marks a key that the format reserves for a kind that is not modelled.
+Workloads read_workflow(const Value& workflow, const Workload& base, WorkloadContext& context);
+
 constexpr auto kKinds = std::to_array<std::pair<std::string_view, decltype(&read_gang)>>({
+    {"batch", read_batch},
+    {"flyte", read_flyte},
     {"gang", read_gang},
+    {"manifest", read_manifest},
     {"spark", read_spark},
     {"trace", read_replay},
-    {"batch", nullptr},
-    {"flyte", nullptr},
-    {"manifest", nullptr},
-    {"tron", nullptr},
-    {"workflow", nullptr},
+    {"tron", read_tron},
+    {"workflow", read_workflow},
 });
 
-std::vector<Workload> read_workload(const Value& value, Millis epoch, Notes& notes) {
-  std::vector<std::string> keys = with_policy_keys(keys_of(kKinds));
-  keys.insert(keys.end(), {"name", "namespace", "labels", "annotations", "priorityClassName",
-                           "arrivals", "start", "count"});
-  value.allow_only(keys);
-  Workload base{.name = as_name(value.require("name")),
-                .origin = value.origin,
-                .labels = as_labels(value["labels"]),
-                .annotations = as_labels(value["annotations"]),
-                .arrivals = read_arrivals(value, epoch),
-                .policy = read_policy(value)};
+// Reads what entries of `workloads` and tasks of a workflow have in common, over `base`.
+Workloads read_entry(const Value& value, std::vector<std::string> keys, Workload base,
+                     WorkloadContext& context) {
+  append_to(keys, keys_of(kKinds));
+  append_to(keys, {"name", "namespace", "labels", "annotations", "priorityClassName"});
+  value.allow_only(with_policy_keys(keys));
+  base.name = as_name(value.require("name"));
+  base.origin = value.origin;
+  merge_into(base.labels, as_labels(value["labels"]));
+  merge_into(base.annotations, as_labels(value["annotations"]));
+  base.policy.override_with(read_policy(value));
   read_if_given(value, "namespace", base.name_space, as_name);
-
   const Value& kind = value.one_of(keys_of(kKinds));
   const auto read =
       std::ranges::find(kKinds, kind.key, &decltype(kKinds)::value_type::first)->second;
-  if (read == nullptr) {
-    throw InputError(kind.origin, kind.key + " workloads are not modelled",
-                     "use gang, spark or trace");
+  return read(kind, base, context);
+}
+
+Workloads read_workflow(const Value& workflow, const Workload& base, WorkloadContext& context) {
+  workflow.allow_only({"tasks"});
+  Workloads tasks;
+  std::vector<GraphTask> links;
+  for (const Value& task : workflow.require("tasks").list()) {
+    for (const char* kind : {"trace", "workflow"}) {
+      if (const Value* nested = task.find(kind))
+        nested->refuse("but a task is one job", "use another kind");
+    }
+    Workloads read = read_entry(task, {"after"}, task_defaults(base), context);
+    if (read.size() != 1)
+      throw InputError(task.origin, "this task gives several jobs", "name a file that holds one");
+    links.push_back({as_name(task["name"]), task.origin, as_names(task["after"])});
+    tasks.push_back(std::move(read.front()));
   }
-  if (const Value* arrivals = value.find("arrivals"); arrivals != nullptr && kind.key == "trace") {
+  if (tasks.empty()) workflow["tasks"].refuse("with no tasks", "add one");
+  return link_workflow(base, std::move(tasks), links);
+}
+
+Workloads read_workload(const Value& value, WorkloadContext& context) {
+  if (const Value* arrivals = value.find("arrivals");
+      arrivals != nullptr && value.find("trace") != nullptr)
     arrivals->refuse("but a trace has its own", "remove it");
-  }
-  std::vector<Workload> workloads = read(kind, std::move(base), notes);
+  Workloads workloads = read_entry(value, {"arrivals", "start", "count"},
+                                   {.arrivals = read_arrivals(value, context.epoch())}, context);
   for (Workload& workload : workloads) hand_down_to_pods(workload);
   const auto* listed = std::get_if<Submissions>(&workloads.front().arrivals.pattern);
   if (listed != nullptr && workloads.front().arrivals.count > std::ssize(*listed)) {
-    notes.warn(value["count"].origin, "count only caps the arrivals, and there are fewer");
+    context.notes().warn(value["count"].origin,
+                         "count only caps the arrivals, and there are fewer");
   }
   return workloads;
 }
 
 }  // namespace
 
-std::set<const Value*> read_workloads(const Value& document, std::span<const Value> /*objects*/,
+std::set<const Value*> read_workloads(const Value& document, std::span<const Value> objects,
                                       Millis epoch, Scenario& scenario) {
+  WorkloadContext context(document, objects, epoch, scenario.notes);
   for (const Value& entry : document["workloads"].list()) {
-    for (Workload& workload : read_workload(entry, epoch, scenario.notes))
+    for (Workload& workload : read_workload(entry, context))
       scenario.workloads.push_back(std::move(workload));
   }
-  return {};
+  return context.close();
 }
 
 }  // namespace muster

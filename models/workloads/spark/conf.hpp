@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/diagnostics.hpp"
+#include "models/provenance.hpp"
 #include "models/quantity.hpp"
 #include "models/selector.hpp"
 
@@ -28,10 +28,13 @@ class SparkConf {
   explicit SparkConf(Origin origin) : origin_(std::move(origin)) {}
 
   void set(const std::string& key, std::string_view value, const Origin& origin);
+  void override_with(const SparkConf& other);
+  void erase_under(std::string_view prefix);
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
   [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }
   [[nodiscard]] const Origin& origin_of(std::string_view key) const;
+  [[nodiscard]] Source source_of(std::string_view key) const;
 
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
@@ -41,6 +44,8 @@ class SparkConf {
   // A JVM size such as "4g", in bytes. A bare number counts in `bare_unit`.
   [[nodiscard]] std::optional<std::int64_t> bytes(std::string_view key,
                                                   std::int64_t bare_unit) const;
+  // A time such as "30s" or "2min". A bare number counts in `bare_unit`.
+  [[nodiscard]] std::optional<Millis> time(std::string_view key, Millis bare_unit) const;
   // The settings under `prefix`, with the prefix removed.
   [[nodiscard]] Labels under(std::string_view prefix) const;
 

@@ -1,4 +1,4 @@
-#include "models/workloads/spark_sizing.hpp"
+#include "models/workloads/spark/sizing.hpp"
 
 #include <fmt/format.h>
 
@@ -91,6 +91,10 @@ void set_devices(Container& container, const SparkConf& conf, std::string_view r
     const std::string vendor_key = prefix + device + ".vendor";
     const auto vendor = conf.text(vendor_key);
     if (!vendor) conf.refuse(vendor_key, "but Spark needs it", "set it, such as to nvidia.com");
+    const std::string script_key = prefix + device + ".discoveryScript";
+    if (role == kSparkDriver && !conf.has(script_key) && !conf.has("spark.driver.resourcesFile") &&
+        !conf.has("spark.resources.discoveryPlugin"))
+      conf.refuse(script_key, "but a driver with a device dies without it", "name a script");
     const std::string resource = *vendor + "/" + device;
     container.limits[resource] = container.requests[resource] = Quantity::whole(amount);
   }

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "models/pod.hpp"
-#include "models/workloads/spark_conf.hpp"
+#include "models/workloads/spark/conf.hpp"
 
 namespace muster {
 

@@ -1,10 +1,12 @@
-#include "models/workloads/spark_conf.hpp"
+#include "models/workloads/spark/conf.hpp"
 
 #include <fmt/format.h>
 
+#include <array>
 #include <limits>
 
 #include "models/limits.hpp"
+#include "models/maps.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -18,10 +20,27 @@ std::optional<std::int64_t> unit_of(std::string_view suffix, std::int64_t bare_u
   return std::int64_t{1} << (10 * power);
 }
 
+// The suffix comes in lower case.
+std::pair<std::optional<std::int64_t>, std::string> count_and_suffix(const std::string& text) {
+  const std::string digits = text.substr(0, text.find_first_not_of("0123456789"));
+  return {parse_integer(digits), lower_case(text.substr(digits.size()))};
+}
+
 }  // namespace
 
 void SparkConf::set(const std::string& key, std::string_view value, const Origin& origin) {
   entries_[key] = {std::string(trimmed(value)), origin};
+}
+
+void SparkConf::override_with(const SparkConf& other) { merge_into(entries_, other.entries_); }
+
+void SparkConf::erase_under(std::string_view prefix) {
+  std::erase_if(entries_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
+}
+
+Source SparkConf::source_of(std::string_view key) const {
+  if (has(key)) return {std::string(key), origin_of(key)};
+  return {fmt::format("the default of {}", key)};
 }
 
 const Origin& SparkConf::origin_of(std::string_view key) const {
@@ -67,16 +86,30 @@ std::optional<Quantity> SparkConf::quantity(std::string_view key) const {
 
 std::optional<std::int64_t> SparkConf::bytes(std::string_view key, std::int64_t bare_unit) const {
   if (!has(key)) return std::nullopt;
-  const std::string size = lower_case(text(key).value_or(""));
-  const std::string digits = size.substr(0, size.find_first_not_of("0123456789"));
-  const auto count = parse_integer(digits);
-  const auto unit = unit_of(std::string_view(size).substr(digits.size()), bare_unit);
+  const auto [count, suffix] = count_and_suffix(text(key).value_or(""));
+  const auto unit = unit_of(suffix, bare_unit);
   if (!count || !unit) {
     refuse(key, "which Spark cannot read as a size",
            "use a whole number and one of k, m, g or t, such as 1536m");
   }
   if (*count > limits::kAmount / *unit) refuse(key, "which is above 1Pi", "use a smaller size");
   return *count * *unit;
+}
+
+std::optional<Millis> SparkConf::time(std::string_view key, Millis bare_unit) const {
+  if (!has(key)) return std::nullopt;
+  const auto units = std::to_array<std::pair<std::string_view, Millis>>({{"", bare_unit},
+                                                                         {"ms", 1},
+                                                                         {"s", kSecond},
+                                                                         {"m", kMinute},
+                                                                         {"min", kMinute},
+                                                                         {"h", kHour},
+                                                                         {"d", kDay}});
+  const auto [count, suffix] = count_and_suffix(text(key).value_or(""));
+  for (const auto& [name, unit] : units) {
+    if (count && name == suffix) return std::min(*count, kLongestDuration / unit) * unit;
+  }
+  refuse(key, "which Spark cannot read as a time", "use a whole number and a unit, such as 30s");
 }
 
 Labels SparkConf::under(std::string_view prefix) const {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/config/rules.hpp"
+
+namespace muster {
+
+// How a change moves one role.
+struct PoolChange {
+  std::string workload;
+  std::string role;
+  std::set<std::string> gained;
+  std::set<std::string> lost;
+  // "added", "removed" or "changed".
+  std::string status;
+};
+
+struct CheckResult {
+  // Beside a base, only those that it lacks. The gravest come first.
+  Findings findings;
+  // Each with its waiver's reason.
+  std::vector<std::pair<Finding, std::string>> waived;
+  std::size_t workloads = 0;
+
+  bool has_base = false;
+  Findings resolved;
+  std::vector<PoolChange> changes;
+
+  [[nodiscard]] bool reaches(Severity severity) const;
+};
+
+// Throws InputError for a waiver of a rule that does not exist.
+[[nodiscard]] CheckResult check(Rendering& rendering, Rendering* base = nullptr);
+
+// Gives `base` each part of the cluster that it lacks, so that one snapshot serves both sides.
+void lend_cluster(const Scenario& lender, Scenario& base);
+
+}  // namespace muster

@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/config/rules.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+// "memory 9Gi against 10Gi", for each resource in which `amounts` is on that side of `reference`.
+// Volcano admits by CPU, memory and devices.
+std::string differences(const ResourceList& amounts, const ResourceList& reference, bool above) {
+  std::vector<std::string> parts;
+  for (const auto& [resource, unused] : above ? amounts : reference) {
+    const Quantity own = amount_of(amounts, resource);
+    const Quantity other = amount_of(reference, resource);
+    if (resource == kDiskName || resource == kPodsName || (above ? own <= other : own >= other))
+      continue;
+    parts.push_back(fmt::format("{} {} against {}", resource, own.text(), other.text()));
+  }
+  return joined(parts, ", ");
+}
+
+// Spark's group has one member, but is there to reserve room for all.
+ResourceList needed_by_group(const RenderedJob& job) {
+  if (job.form.allocation) return requests_of(job.form);
+  JobForm exact = job.form;
+  exact.group.stated.clear();
+  exact.group.sum = std::min(std::max(exact.group.sum, GroupRule::Sum::kFirstPods),
+                             GroupRule::Sum::kFirstPodsContainers);
+  std::vector<const Role*> members;
+  members.reserve(exact.roles.size());
+  for (const Role& role : exact.roles) members.push_back(&role);
+  return pod_group_for(exact, members).min_resources.value_or(ResourceList());
+}
+
+std::string shortfall_of_group(const RenderedJob& job) {
+  return differences(job.group->min_resources.value_or(ResourceList()), needed_by_group(job),
+                     false);
+}
+
+const Queue* queue_of(const RenderedJob& job, const Rendering& rendering) {
+  const std::vector<Queue>& queues = rendering.scenario().settings.queues;
+  const auto found = std::ranges::find(queues, job.workload->queue(), &Queue::name);
+  return found == queues.end() ? nullptr : &*found;
+}
+
+// Why the PodGroup is never admitted, or nothing.
+std::string refusal_of_group(const RenderedJob& job, const Rendering& rendering) {
+  const ResourceList& minimum = *job.group->min_resources;
+  if (const Queue* queue = queue_of(job, rendering)) {
+    ResourceList capability = queue->capability;
+    capability.insert(minimum.begin(), minimum.end());
+    if (const std::string excess = differences(minimum, capability, true); !excess.empty())
+      return fmt::format("minResources is above the capability of the queue {}: {}", queue->name,
+                         excess);
+  }
+  ResourceList total;
+  for (const EmptyNodes& nodes : rendering.nodes()) add_to(total, nodes.room, nodes.count);
+  const std::string excess = total.empty() ? "" : differences(minimum, total, true);
+  return excess.empty() ? "" : "minResources is above the whole cluster: " + excess;
+}
+
+std::int64_t most_pods(const RenderedRole& role) {
+  std::int64_t pods = 0;
+  for (const Access& each : role.access) pods += each.pods * each.nodes->count;
+  return pods;
+}
+
+bool lacks_a_pool(const RenderedJob& job) {
+  return std::ranges::any_of(job.roles,
+                             [](const RenderedRole& role) { return most_pods(role) == 0; });
+}
+
+// Each role by itself, and then the sum of those that it needs whole. Both only bound it from
+// above.
+std::string shortage_of_nodes(const RenderedJob& job) {
+  Headcount possible;
+  for (const RenderedRole& role : job.roles)
+    possible[role.duty] +=
+        static_cast<int>(std::min<std::int64_t>(std::max(role.replicas, 1), most_pods(role)));
+  const Headcount minimum = job.form.minimum_to_start();
+  const int by_group = job.group ? job.group->min_member : 0;
+  if (possible.short_of(minimum) > 0 || possible.all() < by_group) {
+    const int needed = std::max(minimum.all(), by_group);
+    return fmt::format("it needs {} at once, and the empty cluster holds {}",
+                       counted(needed, "pod"),
+                       std::min(possible.all(), needed - possible.short_of(minimum)));
+  }
+  if (std::max(minimum.all(), by_group) < job.form.pods()) return "";
+  ResourceList room;
+  for (std::size_t index = 0; index < job.roles.front().access.size(); ++index) {
+    const EmptyNodes& nodes = *job.roles.front().access[index].nodes;
+    if (std::ranges::any_of(job.roles,
+                            [&](const RenderedRole& role) { return role.access[index].pods > 0; }))
+      add_to(room, nodes.room, nodes.count);
+  }
+  const std::string excess = differences(requests_of(job.form), room, true);
+  return excess.empty()
+             ? ""
+             : "its pods need more than the nodes that they may use have in all: " + excess;
+}
+
+// The fewest drivers that leave no room for an executor, or nothing if some node is beyond them.
+std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
+                                               const RenderedRole& executor) {
+  const ResourceList taken = requests_of(driver.pod);
+  const ResourceList wanted = requests_of(executor.pod);
+  std::int64_t drivers = 0;
+  for (std::size_t index = 0; index < executor.access.size(); ++index) {
+    if (executor.access[index].pods == 0) continue;
+    const EmptyNodes& nodes = *executor.access[index].nodes;
+    Int128 enough = amount_of(nodes.room, kPodsName).rounded_up();
+    for (const auto& [resource, amount] : taken) {
+      if (amount.is_zero()) continue;
+      const Int128 spare = amount_of(nodes.room, resource).in_thousandths() -
+                           amount_of(wanted, resource).in_thousandths();
+      enough = std::min(enough, spare / amount.in_thousandths() + 1);
+    }
+    if (enough > driver.access[index].pods) return std::nullopt;
+    drivers += static_cast<std::int64_t>(enough) * nodes.count;
+  }
+  return drivers;
+}
+
+}  // namespace
+
+Findings find_low_minimum(const RenderedJob& job, const Rendering& /*rendering*/) {
+  if (!job.group || job.roles.front().scheduler == "yunikorn") return {};
+  const std::string shortfall = shortfall_of_group(job);
+  if (shortfall.empty()) return {};
+  return {
+      {"minResources is below what its pods request, so it is admitted without the room to run: " +
+           shortfall,
+       "state " + describe(needed_by_group(job)), job.form.group.origin}};
+}
+
+Findings find_high_minimum(const RenderedJob& job, const Rendering& rendering) {
+  if (!job.group || job.form.group.stated.empty()) return {};
+  ResourceList most = requests_of(job.form);
+  const std::string remedy = "state " + describe(needed_by_group(job));
+  if (const std::string refusal = refusal_of_group(job, rendering); !refusal.empty())
+    return {{.message = refusal + ", so it is never admitted",
+             .remedy = "lower it, or raise that limit",
+             .origin = job.form.group.origin,
+             .severity = Severity::kError}};
+  add_to(most, requests_of(job.roles.back().pod),
+         std::max(0, job.form.full_size() - job.form.workers()));
+  const std::string excess = differences(*job.group->min_resources, most, true);
+  if (excess.empty()) return {};
+  return {
+      {"minResources is above what all its pods request, so it waits for room that it never "
+       "uses: " +
+           excess,
+       remedy, job.form.group.origin}};
+}
+
+Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rendering) {
+  int first_wave = 0;
+  for (const Role& role : job.roles) first_wave += role.wave == 0 ? role.replicas : 0;
+  if (job.group && job.group->min_member > first_wave) {
+    return {{fmt::format("minMember is {}, but only {} can exist before any runs",
+                         job.group->min_member, counted(first_wave, "pod")),
+             fmt::format("lower it to {}", first_wave), job.form.group.origin}};
+  }
+  std::string fault = lacks_a_pool(job) ? "" : shortage_of_nodes(job);
+  if (fault.empty() && !lacks_a_pool(job) && job.group && job.form.group.stated.empty())
+    fault = refusal_of_group(job, rendering);
+  if (fault.empty()) return {};
+  return {{fault, "make the job or its minimum smaller, or give it more room"}};
+}
+
+Findings find_driver_deadlock(const RenderedJob& job, const Rendering& /*rendering*/) {
+  const RenderedRole& driver = job.roles.front();
+  if (!job.form.allocation || lacks_a_pool(job) || driver.scheduler == "fifo" ||
+      driver.scheduler == "yunikorn")
+    return {};
+  if (job.group && driver.scheduler == "volcano" && job.form.workers() > 0 &&
+      shortfall_of_group(job).empty())
+    return {};
+  const auto drivers = drivers_that_block(driver, job.roles.back());
+  const Workload& workload = *job.workload;
+  // Where the inputs do not say how many jobs come, it is only something to know.
+  const double arrivals =
+      workload.arrivals.end_by_themselves() ? workload.arrivals.expected_before(kNever) : 1e18;
+  if (!drivers ||
+      *drivers > workload.policy.max_concurrent.value_or(std::numeric_limits<int>::max()) ||
+      (arrivals > 1 && arrivals < static_cast<double>(*drivers)))
+    return {};
+  return {{.message = fmt::format("{} at once can leave no node with room for an executor",
+                                  counted(*drivers, "driver")),
+           .remedy =
+               "give drivers a pool of their own, or the job a PodGroup that covers its executors",
+           .role = driver.name,
+           .severity = arrivals > 1 || *drivers == 1 ? Severity::kWarning : Severity::kNote}};
+}
+
+Findings find_split_schedulers(const RenderedJob& job, const Rendering& /*rendering*/) {
+  const RenderedRole& first = job.roles.front();
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    if (role.scheduler == first.scheduler) continue;
+    findings.push_back({fmt::format("it is left to {}, while the {} goes to {}", role.scheduler,
+                                    first.name, first.scheduler),
+                        job.form.allocation
+                            ? "set spark.kubernetes.scheduler.name, which covers both"
+                            : "give every role the same schedulerName",
+                        first.provenance.source_of({Fact::Kind::kScheduler}).origin, role.name});
+  }
+  return findings;
+}
+
+Findings find_missing_queue(const RenderedJob& job, const Rendering& rendering) {
+  if (job.roles.front().scheduler != "volcano" || queue_of(job, rendering) != nullptr) return {};
+  return {{"its queue " + in_quotes(job.workload->queue()) +
+               " is not among the inputs, and without it no job starts",
+           "add the Queue, or correct the name"}};
+}
+
+}  // namespace muster

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/value.hpp"
+#include "models/workloads/build.hpp"
+
+// Fields that many frameworks have.
+namespace muster {
+
+// A framework's own count of retries, if `map` has it.
+void read_retries(const Value& map, std::string_view key, Build& build);
+
+// Reads `activeDeadlineSeconds`, and warns of `suspend`.
+void read_run_limits(const Value& map, Build& build, Notes& notes);
+
+// Leaves `otherwise` if `map` lacks the key.
+[[nodiscard]] int replicas_in(const Value& map, std::string_view key, int otherwise);
+
+}  // namespace muster

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/value.hpp"
+#include "models/workloads/spark/job.hpp"
+
+// The parts of a Spark job that its hosts share: the operator, Flyte and PaaSTA.
+namespace muster {
+
+[[nodiscard]] SparkConf as_spark_conf(const Value& map);
+// Paths are taken relative to the file that names them.
+[[nodiscard]] SparkFiles spark_files(Notes& notes);
+
+// `keys`, and those that the reader below takes.
+[[nodiscard]] std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys);
+[[nodiscard]] SparkBehaviour spark_behaviour_in(const Value& map);
+
+}  // namespace muster

@@ -1,0 +1,93 @@
+#include "models/workloads/ray.hpp"
+
+#include <algorithm>
+
+#include "models/limits.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+int pods_for(const RayJob::Group& group, int replicas) {
+  const std::int64_t clamped = std::min(std::max(replicas, group.min_replicas), group.max_replicas);
+  return static_cast<int>(std::min<std::int64_t>(clamped * group.hosts, limits::kPodsPerJob + 1));
+}
+
+Role head_of(const RayJob& job) {
+  Role head = Role::of("head", 1, job.head);
+  head.duty = Duty::kServes;
+  // A bare cluster is rebuilt, whereas a job dies with the head's state.
+  head.on_loss = LossRule::always(job.endless ? Reaction::kRestart : Reaction::kFailAttempt);
+  if (job.autoscaler) head.pod.containers.push_back(*job.autoscaler);
+  head.credit({"enableInTreeAutoscaling", job.origin});
+  return head;
+}
+
+Role workers_of(const RayJob& job, const RayJob::Group& group) {
+  Role role = Role::of(job.groups.size() == 1 ? "worker" : lower_case(group.name),
+                       pods_for(group, group.replicas), group.pod);
+  role.pod.init_containers.push_back(container_of("wait-gcs-ready", 200, 256));
+  role.credit({"the operator's init container"});
+  return role;
+}
+
+// It sums the templates, and so misses the autoscaler. The submitter counts, but is no member.
+GroupRule ray_group(const RayJob& job) {
+  GroupRule rule{.kind = GroupRule::Kind::kWholeMinimum,
+                 .min_member = 1,
+                 .priority_class_name = job.priority_class,
+                 .origin = job.origin};
+  const auto count = [&](const TracedPod& traced, int pods) {
+    if (pods > 0)
+      add_to(rule.stated, requests_of(PodTemplate{.containers = traced.pod.containers}), pods);
+  };
+  count(job.head, 1);
+  if (job.submitter) count(*job.submitter, 1);
+  for (const RayJob::Group& group : job.groups) {
+    const int pods = pods_for(group, job.autoscaler ? 0 : group.replicas);
+    count(group.pod, pods);
+    *rule.min_member += pods;
+  }
+  return rule;
+}
+
+}  // namespace
+
+Container default_ray_autoscaler() { return container_of("autoscaler", 500, 512); }
+
+TracedPod default_ray_submitter() {
+  TracedPod submitter{.pod = {.containers = {container_of("ray-job-submitter", 500, 200)}}};
+  submitter.credit({"the operator's default"});
+  return submitter;
+}
+
+Build build_ray(const RayJob& job, Notes& notes) {
+  Build build{.form = {.roles = {head_of(job)},
+                       .shortfall_fails = false,
+                       .rework_window = kDefaultReworkWindow},
+              .endless = job.endless};
+  JobForm& form = build.form;
+  for (const RayJob::Group& group : job.groups) {
+    if (Role role = workers_of(job, group); role.replicas > 0)
+      form.roles.push_back(std::move(role));
+  }
+  check_size(form, job.origin);
+  if (form.roles.size() == 1) form.roles.front().duty = Duty::kWorks;
+  for (Role& role : form.roles) role.lingers = job.endless ? 0 : job.lingers;
+  if (job.submitter) {
+    Role& submitter = form.roles.emplace_back(Role::of("submitter", 1, *job.submitter));
+    submitter.duty = Duty::kServes;
+    submitter.wave = 1;
+  }
+  form.group = ray_group(job);
+  if (job.autoscaler)
+    notes.warn(job.origin, "Ray's autoscaler is not modelled, so each group keeps its replicas");
+  if (!job.endless && job.lingers == kNever) {
+    build.slips.push_back({"pods-outlive-job", job.origin,
+                           "the Ray cluster keeps its room after the job has ended",
+                           "set shutdownAfterJobFinishes to true"});
+  }
+  return build;
+}
+
+}  // namespace muster

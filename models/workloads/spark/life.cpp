@@ -1,0 +1,147 @@
+#include "models/workloads/spark/life.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/limits.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::string_view kMostExecutors = "spark.dynamicAllocation.maxExecutors";
+constexpr int kUnlimited = std::numeric_limits<int>::max();
+
+std::string dynamic_key(std::string_view setting) {
+  return fmt::format("spark.dynamicAllocation.{}", setting);
+}
+
+double share_in(const SparkConf& conf, std::string_view key, double otherwise) {
+  const double share = conf.number(key).value_or(otherwise);
+  if (share > 1) conf.refuse(key, "which is above 1", "use a ratio such as 0.8");
+  return share;
+}
+
+// The executors that the job grows to.
+int peak_of(const SparkJob& job, int initial, Notes& notes) {
+  const std::vector<Phase>& stages = job.behaviour.stages;
+  const auto most = job.conf.integer(kMostExecutors, 1);
+  if (!stages.empty()) {
+    const int widest = std::ranges::max_element(stages, {}, &Phase::width)->width;
+    return std::max(initial, std::min(widest, most.value_or(widest)));
+  }
+  if (most && *most < limits::kPodsPerJob) {
+    notes.assume("Under dynamic allocation a job has work for maxExecutors throughout (stages).");
+    return *most;
+  }
+  const int kept = std::max(initial, 1);
+  notes.warn(job.conf.origin_of(dynamic_key("enabled")),
+             fmt::format("with neither {} nor stages, nothing says how far the job grows; it keeps "
+                         "{}",
+                         kMostExecutors, counted(kept, "executor")));
+  return kept;
+}
+
+Allocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
+  const SparkConf& conf = job.conf;
+  const auto seconds = [&](std::string_view setting, Millis otherwise) {
+    return conf.time(dynamic_key(setting), kSecond).value_or(otherwise);
+  };
+  Allocation::Dynamic rules{.least = conf.integer(dynamic_key("minExecutors"), 0).value_or(0),
+                            .most = peak_of(job, initial, notes),
+                            .ratio = share_in(conf, dynamic_key("executorAllocationRatio"), 1),
+                            .first_step = seconds("schedulerBacklogTimeout", kSecond),
+                            .idle_timeout = seconds("executorIdleTimeout", kMinute)};
+  rules.later_steps = seconds("sustainedSchedulerBacklogTimeout", rules.first_step);
+  for (const auto& [setting, zero] :
+       {std::pair("executorAllocationRatio", rules.ratio == 0),
+        {"schedulerBacklogTimeout", rules.first_step == 0},
+        {"sustainedSchedulerBacklogTimeout", rules.later_steps == 0}}) {
+    if (zero) conf.refuse(dynamic_key(setting), "which Spark refuses", "use more than 0");
+  }
+  // Shuffle data that is tracked holds its executor, and a shuffle service leaves none to track.
+  const bool has_service = conf.flag("spark.shuffle.service.enabled").value_or(false);
+  if (conf.flag(dynamic_key("shuffleTracking.enabled")).value_or(true) && !has_service) {
+    const auto timeout = conf.time(dynamic_key("shuffleTracking.timeout"), 1);
+    rules.idle_timeout = std::max(rules.idle_timeout, timeout.value_or(kNever));
+  }
+  return rules;
+}
+
+Allocation allocation_of(const SparkJob& job, int initial, Notes& notes) {
+  const SparkConf& conf = job.conf;
+  Allocation rules;
+  const auto key = [](std::string_view setting) {
+    return fmt::format("spark.kubernetes.allocation.{}", setting);
+  };
+  rules.batch_size = conf.integer(key("batch.size"), 1).value_or(rules.batch_size);
+  rules.batch_delay = conf.time(key("batch.delay"), 1).value_or(rules.batch_delay);
+  if (rules.batch_delay == 0)
+    conf.refuse(key("batch.delay"), "which Spark refuses", "use more than 0");
+  rules.max_pending = conf.integer(key("maxPendingPods"), 1).value_or(rules.max_pending);
+  rules.start_with = static_cast<int>(
+      std::ceil(initial * share_in(conf, "spark.scheduler.minRegisteredResourcesRatio", 0.8)));
+  rules.start_wait =
+      conf.time("spark.scheduler.maxRegisteredResourcesWaitingTime", 1).value_or(rules.start_wait);
+  if (conf.flag(dynamic_key("enabled")).value_or(false))
+    rules.dynamic = dynamic_rules(job, initial, notes);
+  return rules;
+}
+
+LossLimit failure_limit(const SparkConf& conf, const JobForm& form) {
+  const std::int64_t executors = form.allocation->dynamic
+                                     ? conf.integer(kMostExecutors, 1).value_or(kUnlimited)
+                                     : conf.integer("spark.executor.instances", 0).value_or(0);
+  const auto usual = static_cast<int>(std::clamp<std::int64_t>(2 * executors, 3, kUnlimited));
+  return {conf.integer("spark.executor.maxNumFailures", 0).value_or(usual),
+          conf.time("spark.executor.failuresValidityInterval", 1).value_or(kNever)};
+}
+
+void set_decommissioning(const SparkJob& job, JobForm& form, Notes& notes) {
+  constexpr std::string_view kMigration = "spark.storage.decommission.enabled";
+  const bool migrates = job.conf.flag(kMigration).value_or(false);
+  if (!job.conf.flag("spark.decommission.enabled").value_or(false)) {
+    if (migrates) {
+      notes.warn(job.conf.origin_of(kMigration),
+                 fmt::format("{} does nothing without spark.decommission.enabled", kMigration));
+    }
+  } else if (migrates) {
+    form.handover_time = job.behaviour.migration_time;
+    notes.assume(fmt::format("An executor that has {} of warning loses no work (migrationTime).",
+                             format_duration(form.handover_time)));
+  } else {
+    notes.warn(job.conf.origin_of("spark.decommission.enabled"),
+               fmt::format("spark.decommission.enabled saves no work without {}", kMigration));
+  }
+}
+
+}  // namespace
+
+void set_life_cycle(const SparkJob& job, JobForm& form, Notes& notes) {
+  const SparkConf& conf = job.conf;
+  Role& driver = form.roles.front();
+  driver.duty = Duty::kServes;
+  driver.on_loss = LossRule::always(Reaction::kFailAttempt);
+  Role& executor = form.roles.back();
+  executor.wave = 1;
+  executor.replicas = initial_executors(conf);
+  if (executor.replicas >= limits::kPodsPerJob) {
+    conf.refuse("spark.executor.instances",
+                fmt::format("and a job may have at most {} pods", limits::kPodsPerJob), "lower it");
+  }
+  executor.pod.grace_period =
+      conf.time("spark.kubernetes.executor.terminationGracePeriodSeconds", kSecond)
+          .value_or(executor.pod.grace_period);
+
+  form.shortfall_fails = false;
+  form.rework_window = job.behaviour.rework_window;
+  form.allocation = allocation_of(job, executor.replicas, notes);
+  form.loss_limit = failure_limit(conf, form);
+  form.phases = job.behaviour.stages;
+  for (Phase& phase : form.phases) phase.width = std::min(phase.width, form.full_size());
+  set_decommissioning(job, form, notes);
+}
+
+}  // namespace muster

@@ -1,0 +1,161 @@
+#include "models/workloads/spark/operator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/maps.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::string_view kInstances = "spark.executor.instances";
+constexpr std::string_view kSharedFactor = "spark.kubernetes.memoryOverheadFactor";
+
+bool allocates_dynamically(const SparkConf& fields) {
+  return fields.flag("spark.dynamicAllocation.enabled").value_or(false);
+}
+
+// The defaulter misspells the key of dynamic allocation, so sparkConf does not stop it.
+void fill_defaults(SparkApplication& application) {
+  SparkConf& fields = application.fields;
+  const auto fill = [&](const std::string& key, std::string_view value) {
+    if (!application.job.conf.has(key) && !fields.has(key))
+      fields.set(key, value, fields.origin_of(key));
+  };
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    fill(fmt::format("spark.{}.cores", role), "1");
+    fill(fmt::format("spark.{}.memory", role), "1g");
+  }
+  if (!allocates_dynamically(fields)) fill(std::string(kInstances), "1");
+  if (application.before_spark_4) fill("spark.kubernetes.allocation.batch.size", "5");
+}
+
+SparkConf submitted_conf(const SparkApplication& application) {
+  const SparkConf& own = application.job.conf;
+  SparkConf conf = own;
+  conf.override_with(application.fields);
+  if (const auto factor = own.text(kSharedFactor))
+    conf.set(std::string(kSharedFactor), *factor, own.origin_of(kSharedFactor));
+  return conf;
+}
+
+void apply_patch(const SparkApplication::Patch& patch, Role& role) {
+  TracedPod traced{std::move(role.pod), std::move(role.provenance)};
+  PodTemplate& pod = traced.pod;
+  const PodTemplate& over = patch.pod.pod;
+  if (over.constraints.affinity != NodeAffinity() || !over.pod_affinity.empty()) {
+    pod.constraints.affinity = {};
+    pod.pod_affinity = {};
+  }
+  merge_pod(traced, patch.pod, {"the operator's webhook", patch.origin});
+  merge_into(pod.main_container().limits, patch.limits);
+  append_to(pod.containers, over.containers);
+  append_to(pod.init_containers, over.init_containers);
+  traced.credit({"gpu or sidecars", patch.origin});
+  role.pod = std::move(pod);
+  role.provenance = std::move(traced.provenance);
+}
+
+// A count that only sparkConf gives is not seen.
+int executors_seen(const SparkConf& fields) {
+  return allocates_dynamically(fields) ? initial_executors(fields)
+                                       : fields.integer(kInstances, 0).value_or(2);
+}
+
+// The fields are read as Kubernetes quantities: "4g" is none and is dropped, and "512m" is half a
+// byte. The driver's coreRequest is not read at all.
+ResourceList operator_estimate(const SparkConf& fields, std::string_view role) {
+  const auto amount = [&](const std::string& key) {
+    return Quantity::parse(fields.text(key).value_or(""));
+  };
+  ResourceList sum;
+  std::vector<std::string> cpu_keys = {fmt::format("spark.{}.cores", role),
+                                       fmt::format("spark.kubernetes.{}.limit.cores", role)};
+  if (role == kSparkExecutor)
+    cpu_keys.insert(cpu_keys.begin(), "spark.kubernetes.executor.request.cores");
+  for (const std::string& key : cpu_keys) {
+    if (const auto cpu = amount(key)) sum.emplace(kCpuName, *cpu);
+  }
+  for (const char* setting : {"memory", "memoryOverhead"}) {
+    if (const auto memory = amount(fmt::format("spark.{}.{}", role, setting)))
+      sum[std::string(kMemoryName)] += *memory;
+  }
+  return sum;
+}
+
+GroupRule group_of(const SparkApplication& application) {
+  GroupRule rule{.kind = GroupRule::Kind::kDeclared,
+                 .stated = operator_estimate(application.fields, kSparkDriver),
+                 .origin = application.batch_origin};
+  add_to(rule.stated, operator_estimate(application.fields, kSparkExecutor),
+         executors_seen(application.fields));
+  if (application.batch_scheduler == "volcano") {
+    rule.name = "spark-" + application.name + "-pg";
+    rule.priority_class_name = application.group_priority_class;
+    rule.stated = application.group_resources.value_or(rule.stated);
+  } else if (application.batch_scheduler == "yunikorn") {
+    // Its task groups reserve room for each pod.
+    rule.stated.clear();
+    rule.sum = GroupRule::Sum::kCpuAndMemoryOfAllPods;
+  } else {
+    rule.name = application.name + "-pg";
+    rule.api_version = "scheduling.x-k8s.io/v1alpha1";
+  }
+  return rule;
+}
+
+// Sized Spark's way, but blind to a role's own factor, to GPUs and to sidecars.
+std::string task_group(const SparkApplication& application, const SparkConf& conf,
+                       std::string_view role, int members) {
+  SparkConf seen(conf.origin_of(""));
+  for (const auto& [key, entry] : conf.entries()) {
+    if (key != fmt::format("spark.{}.memoryOverheadFactor", role))
+      seen.set(key, entry.value, entry.origin);
+  }
+  Container container;
+  size_spark_container(container, seen, application.job.type, role);
+  return fmt::format(
+      R"({{"name":"spark-{}","minMember":{},"minResource":{{"cpu":"{}","memory":"{}"}}}})", role,
+      members, amount_of(container.requests, kCpuName).text(),
+      amount_of(container.requests, kMemoryName).text());
+}
+
+void annotate_for_yunikorn(const SparkApplication& application, const SparkConf& conf,
+                           JobForm& form) {
+  std::vector<std::string> groups = {task_group(application, conf, kSparkDriver, 1)};
+  if (const int executors = executors_seen(application.fields); executors > 0)
+    groups.push_back(task_group(application, conf, kSparkExecutor, executors));
+  form.roles.front().pod.annotations["yunikorn.apache.org/task-groups"] =
+      "[" + joined(groups, ",") + "]";
+  for (Role& role : form.roles) {
+    role.pod.annotations["yunikorn.apache.org/task-group-name"] = "spark-" + role.name;
+    if (application.queue) role.pod.labels["queue"] = *application.queue;
+  }
+}
+
+}  // namespace
+
+Build build_spark_application(SparkApplication application, const SparkFiles& files, Notes& notes) {
+  fill_defaults(application);
+  SparkJob job = application.job;
+  job.conf = submitted_conf(application);
+  Build build = build_spark(job, files, notes);
+  for (std::size_t role = 0; role < application.patches.size(); ++role)
+    apply_patch(application.patches[role], build.form.roles[role]);
+  if (application.batch_scheduler.empty()) return build;
+
+  build.form.group = group_of(application);
+  for (Role& role : build.form.roles) {
+    role.pod.scheduler_name = application.batch_scheduler;
+    role.credit({"batchScheduler", application.batch_origin});
+  }
+  if (application.batch_scheduler == "volcano") build.policy.queue = application.queue;
+  if (application.batch_scheduler == "yunikorn")
+    annotate_for_yunikorn(application, job.conf, build.form);
+  notes.assume("The Spark operator runs with --enable-batch-scheduler.");
+  return build;
+}
+
+}  // namespace muster

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "models/workloads/spark/sizing.hpp"
+
+namespace muster {
+
+// What a spark-submit command line says.
+struct SubmitLine {
+  // With the dedicated flags already put over --conf.
+  SparkConf conf;
+  std::optional<std::string> properties_file;
+  bool loads_defaults = false;
+  // By the main file's extension.
+  SparkType type = SparkType::kJava;
+};
+
+// Reads it as a shell would, but expands nothing. Throws InputError at `origin`.
+[[nodiscard]] SubmitLine parse_submit_line(std::string_view line, const Origin& origin);
+
+// Reads Java's properties format, as of spark-defaults.conf. `file` has no line.
+[[nodiscard]] SparkConf parse_properties(std::string_view text, const Origin& file);
+
+}  // namespace muster

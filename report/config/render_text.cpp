@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "models/text.hpp"
+#include "report/config/render_report.hpp"
+#include "report/escaping.hpp"
+#include "report/text_table.hpp"
+
+namespace muster {
+namespace {
+
+using Row = std::vector<std::string>;
+
+Row row_of(const RenderedRole& role, const Fact& fact, const Provenance::Entry& entry) {
+  constexpr std::array<const char*, 6> kNames = {"",         "toleration", "nodeSelector",
+                                                 "affinity", "scheduler",  "priorityClass"};
+  std::string from = entry.source.text();
+  if (fact.kind == Fact::Kind::kRequest) {
+    const auto derivation = role.derivations.find(fact.subject);
+    if (derivation != role.derivations.end() &&
+        entry.source.setting.find("spark.") != std::string::npos) {
+      const std::string& sum = derivation->second;
+      from += ": " + sum.substr(0, sum.find(" ("));
+    }
+    return {fact.subject, entry.value, from};
+  }
+  const std::string separator = fact.kind == Fact::Kind::kNodeSelector ? "=" : "";
+  return {kNames.at(static_cast<std::size_t>(fact.kind)), fact.subject + separator + entry.value,
+          from};
+}
+
+// One row for those that it can use, and one for each thing that keeps it off others.
+void add_pools(const RenderedRole& role, std::vector<Row>& rows) {
+  if (role.access.empty()) return;
+  const std::set<std::string> usable = role.pools();
+  rows.push_back(
+      {"pools", usable.empty() ? "none" : joined({usable.begin(), usable.end()}, ", "), ""});
+  std::set<std::string> listed = usable;
+  std::map<std::string, std::vector<std::string>> by_cause;
+  for (const Access& each : role.access) {
+    if (!listed.insert(each.nodes->pool).second) continue;
+    const char* cause = each.refusal == Reason::kTaint ? "the taint " : "no match for ";
+    by_cause[(each.refusal == Reason::kTooLarge ? "too little " : cause) + each.obstacle].push_back(
+        each.nodes->pool);
+  }
+  for (const auto& [cause, pools] : by_cause)
+    rows.push_back({"kept off", joined(pools, ", "), cause});
+}
+
+std::string loss_text(const RenderedJob& job, const Role& role) {
+  constexpr std::array<const char*, 4> kEffects = {"is replaced", "all restart",
+                                                   "the attempt fails", "the job fails"};
+  const auto effect = [&](Reaction reaction) {
+    return kEffects.at(static_cast<std::size_t>(reaction));
+  };
+  const JobForm& form = job.form;
+  const LossRule& rule = role.on_loss;
+  if (form.pieces && rule.if_deleted == Reaction::kFailAttempt) return "is retried";
+  if (rule == LossRule() && form.shortfall_fails)
+    return form.min_workers == form.workers()
+               ? "the attempt fails"
+               : fmt::format("is replaced; below {} the attempt fails", form.min_workers);
+  if (rule.if_deleted == Reaction::kRestart && form.loss_limit.most == 0)
+    return "the attempt fails";
+  if (rule.if_deleted == rule.if_failed) return effect(rule.if_deleted);
+  return fmt::format("{}; without warning, {}", effect(rule.if_deleted), effect(rule.if_failed));
+}
+
+void add_role(const RenderedJob& job, const RenderedRole& role, TextTable& table) {
+  std::vector<Row> rows;
+  for (const auto& [fact, entry] : role.provenance.entries()) {
+    // Every pod has these.
+    if (fact.subject.starts_with("node.kubernetes.io/") && entry.source.setting == "admission")
+      continue;
+    rows.push_back(row_of(role, fact, entry));
+  }
+  rows.push_back({"if lost", loss_text(job, role), ""});
+  add_pools(role, rows);
+  Row head = {role.name, std::to_string(role.replicas)};
+  if (role.duty == Duty::kWorks && job.form.full_size() > job.form.workers())
+    head.back() += fmt::format(" to {}", job.form.full_size());
+  if (job.form.pieces) head.back() += fmt::format(" of {}", job.form.pieces->count);
+  for (Row& row : rows) {
+    row.insert(row.begin(), head.begin(), head.end());
+    table.add(std::move(row));
+    head = {"", ""};
+  }
+}
+
+std::string job_text(const RenderedJob& job) {
+  std::string text = for_terminal(job.workload->name);
+  if (job.attempt > 1) text += fmt::format(", attempt {}", job.attempt);
+  text += " (" + for_terminal(job.workload->origin.text()) + ")\n";
+  TextTable table;
+  table.add({"ROLE", "PODS", "SETTING", "VALUE", "FROM"});
+  for (const RenderedRole& role : job.roles) add_role(job, role, table);
+  text += table.text();
+  if (!job.group) return text;
+  const std::string minimum = describe(*job.group->min_resources);
+  return text +
+         for_terminal(fmt::format("PodGroup: minMember {}, queue {}, minResources {}",
+                                  job.group->min_member, job.group->queue,
+                                  minimum.empty() ? "none" : minimum)) +
+         "\n";
+}
+
+}  // namespace
+
+std::string render_text(std::span<const RenderedJob> jobs) {
+  std::string text;
+  for (const RenderedJob& job : jobs) text += job_text(job) + "\n";
+  return text;
+}
+
+}  // namespace muster
