@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/autoscaler_gate.hpp"
 #include "analysis/fixes.hpp"
 #include "analysis/gates.hpp"
 #include "analysis/kube_decision.hpp"
@@ -47,6 +48,8 @@ Explanation explain(const Scenario& scenario, const Question& question) {
     answer.kube = kube_decision(*inquiry.pod(), inquiry.world());
   }
   reconcile_gates_with_prospect(answer);
+  if (scenario.autoscaling.kind != Autoscaling::Kind::kNone)
+    answer.gates.push_back(autoscaler_gate(inquiry, answer.prospect));
   warn_of_later_events(inquiry, answer);
   if (answer.prospect.kind >= Prospect::Kind::kWhenJobsEnd)
     answer.fix = smallest_fix(scenario, question, inquiry);

@@ -66,6 +66,8 @@ struct Prospect {
   std::vector<std::string> others;
   // Where its pods are or would be.
   std::vector<std::string> nodes;
+  // What the autoscaler would add for all the pending pods: nodes, by pool and instance type.
+  std::map<std::string, int> launches;
   // It fits only in room that terminating pods, or the victims of others, still hold.
   bool after_departures = false;
 };

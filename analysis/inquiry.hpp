@@ -24,6 +24,7 @@ class Inquiry {
   [[nodiscard]] const Blueprint& blueprint() const { return blueprint_; }
   [[nodiscard]] const World& world() const { return scene_.world(); }
   [[nodiscard]] Cluster cluster_at_full_strength() const { return scene_.at_full_strength(); }
+  [[nodiscard]] Forecast forecast() const { return scene_.forecast(); }
   [[nodiscard]] JobId job_id() const { return job_; }
   [[nodiscard]] const Job& job() const { return world().jobs[job_]; }
   // Set if the question is about one pod.

@@ -30,8 +30,9 @@ std::vector<std::string> nodes_of_subject(const Inquiry& inquiry, const Cluster&
 // Plays the subject's controller in a rehearsal from which some jobs have ended.
 class Trial {
  public:
-  Trial(const Inquiry& inquiry, Cluster cluster, const JobList& ended)
+  Trial(const Inquiry& inquiry, Cluster cluster, const JobList& ended, Forecast forecast)
       : inquiry_(&inquiry),
+        forecast_(std::move(forecast)),
         rehearsal_(std::move(cluster), inquiry.blueprint().schedulers(), inquiry.world().now),
         quotas_(inquiry.world().quotas),
         group_(inquiry.job().group),
@@ -58,7 +59,7 @@ class Trial {
     }
     do {
       rehearsal_.settle();
-    } while (create_pods());
+    } while (create_pods() || (!inquiry_->is_placed_in(cluster()) && forecast_.grow(cluster())));
     if (!inquiry_->is_placed_in(cluster())) return {};
 
     Prospect prospect{.nodes = nodes_of_subject(*inquiry_, cluster())};
@@ -67,6 +68,11 @@ class Trial {
       prospect.others.push_back(inquiry_->world().jobs[victim.owner.job].qualified_name_of(victim));
     }
     std::ranges::sort(prospect.others);
+    for (const std::size_t index : forecast_.added()) {
+      const NodePool& pool = *inquiry_->blueprint().pools()[index].pool;
+      const std::string type = pool.label(kInstanceTypeLabel);
+      ++prospect.launches[pool.name + (type.empty() ? "" : " (" + type + ")")];
+    }
     prospect.kind =
         prospect.others.empty() ? Prospect::Kind::kFitsNow : Prospect::Kind::kByPreempting;
     return prospect;
@@ -95,12 +101,18 @@ class Trial {
   }
 
   const Inquiry* inquiry_;
+  Forecast forecast_;
   Rehearsal rehearsal_;
   QuotaBook quotas_;
   GroupId group_;
   std::vector<PodOwner> uncreated_;
   bool released_ = true;
 };
+
+// With the nodes that are on their way, and those that the autoscaler would add.
+Prospect play_at_full_strength(const Inquiry& inquiry, const Cluster& full, const JobList& ended) {
+  return Trial(inquiry, full, ended, inquiry.forecast()).play();
+}
 
 // Those that will end soonest come first. A DaemonSet never ends.
 JobList other_jobs(const Inquiry& inquiry) {
@@ -127,7 +139,7 @@ JobList pare_down(JobList jobs, const Inquiry& inquiry, const Cluster& cluster) 
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(end - std::min(run, end)),
                   fewer.begin() + static_cast<std::ptrdiff_t>(end));
       if (!fewer.empty() &&
-          Trial(inquiry, cluster, fewer).play().kind != Prospect::Kind::kNeverFits)
+          play_at_full_strength(inquiry, cluster, fewer).kind != Prospect::Kind::kNeverFits)
         jobs = std::move(fewer);
     }
   }
@@ -140,22 +152,25 @@ Prospect present_prospect(const Inquiry& inquiry) {
   const Cluster& cluster = inquiry.world().cluster;
   if (inquiry.is_placed_in(cluster))
     return {.kind = Prospect::Kind::kPlaced, .nodes = nodes_of_subject(inquiry, cluster)};
-  return Trial(inquiry, cluster, {}).play();
+  return Trial(inquiry, cluster, {}, Forecast()).play();
 }
 
 Prospect prospect_of(const Inquiry& inquiry) {
   Prospect prospect = present_prospect(inquiry);
   if (prospect.kind != Prospect::Kind::kNeverFits) return prospect;
   const Cluster full = inquiry.cluster_at_full_strength();
-  if (prospect = Trial(inquiry, full, {}).play(); prospect.kind != Prospect::Kind::kNeverFits) {
-    return {.kind = Prospect::Kind::kWhenNodesCome, .nodes = prospect.nodes};
+  if (prospect = play_at_full_strength(inquiry, full, {});
+      prospect.kind != Prospect::Kind::kNeverFits) {
+    return {.kind = Prospect::Kind::kWhenNodesCome,
+            .nodes = prospect.nodes,
+            .launches = prospect.launches};
   }
   const JobList others = other_jobs(inquiry);
-  if (Trial(inquiry, full, others).play().kind == Prospect::Kind::kNeverFits) return {};
+  if (play_at_full_strength(inquiry, full, others).kind == Prospect::Kind::kNeverFits) return {};
 
   const JobList enough = pare_down(others, inquiry, full);
   prospect = {.kind = Prospect::Kind::kWhenJobsEnd,
-              .nodes = Trial(inquiry, full, enough).play().nodes};
+              .nodes = play_at_full_strength(inquiry, full, enough).nodes};
   for (const JobId job : enough) prospect.others.push_back(inquiry.world().jobs[job].name());
   return prospect;
 }

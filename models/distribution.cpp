@@ -20,7 +20,8 @@ Millis scaled(Millis time, double factor) {
 Millis draw_lognormal(const Lognormal& shape, RandomStream& stream) {
   const double spread = static_cast<double>(shape.p95) / static_cast<double>(shape.median);
   const double sigma = std::log(spread) / kNormalP95;
-  return scaled(shape.median, std::exp(sigma * boost::random::normal_distribution<>()(stream)));
+  const double factor = std::exp(sigma * boost::random::normal_distribution<>()(stream));
+  return std::max(shape.min, scaled(shape.median, factor));
 }
 
 Millis draw_weibull(const Weibull& weibull, RandomStream& stream) {

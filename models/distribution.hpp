@@ -19,6 +19,8 @@ struct Exponential {
 struct Lognormal {
   Millis median = 0;
   Millis p95 = 0;
+  // Shorter draws are raised to this.
+  Millis min = 0;
 };
 
 struct Uniform {

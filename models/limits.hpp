@@ -9,6 +9,8 @@ inline constexpr std::int64_t kFileBytes = std::int64_t{1} << 30;
 inline constexpr int kNesting = 200;
 inline constexpr std::int64_t kAliasExpansion = 2'000'000;
 inline constexpr int kNodes = 1'000'000;
+// The ways in which one Karpenter NodePool can label a node of one instance type.
+inline constexpr int kLabelChoices = 100;
 inline constexpr int kPodsPerJob = 1'000'000;
 inline constexpr std::int64_t kLivePods = 20'000'000;
 inline constexpr std::int64_t kJobs = 100'000'000;

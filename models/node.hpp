@@ -1,13 +1,14 @@
 #pragma once
 
 #include <compare>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "models/cloud/market.hpp"
 #include "models/cloud/provider.hpp"
 #include "models/diagnostics.hpp"
-#include "models/distribution.hpp"
 #include "models/quantity.hpp"
 #include "models/selector.hpp"
 #include "models/taint.hpp"
@@ -29,28 +30,45 @@ struct NodeKind {
   auto operator<=>(const NodeKind&) const = default;
 };
 
-struct SpotModel {
-  // From ready to lost.
-  Distribution lifetime;
-  Millis notice = 2 * kMinute;
-};
-
-// Identical nodes, held at a fixed number. A Node object among the inputs is a pool of one.
+// Identical nodes. A Node object among the inputs is a pool of one, and each instance type, zone
+// and capacity type that a Karpenter NodePool allows is a pool under that NodePool's name.
 struct NodePool {
   std::string name;
   Origin origin;
+  // It starts with this many, and is never scaled below them.
   int count = 0;
   ResourceList allocatable;
   NodeKind kind;
   std::optional<double> price_per_hour;
   Millis provision_delay = 2 * kMinute;
-  std::optional<SpotModel> spot;
   // The most nodes that an autoscaler may give it. Nothing if it is held at `count`.
   std::optional<int> max;
 
-  // Whether it has a loss model or a provider's spot label.
+  Provider provider = Provider::kNone;
+  // Before the kubelet's reservations. Empty if that is not known.
+  ResourceList capacity;
+  bool spot = false;
+  // Null if its nodes are never lost and always to be had. Only spot nodes are ever taken back.
+  std::shared_ptr<const Market> market;
+  // Nothing: its provider's.
+  std::optional<Millis> notice;
+  // The nodes that are paid for even while they do not exist.
+  int committed = 0;
+  // For Cluster Autoscaler's priority expander.
+  std::optional<int> priority;
+  // Into KarpenterSettings::pools.
+  std::optional<std::size_t> karpenter_pool;
+
+  // Whether it is said to be spot, or has a provider's spot label.
   [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }
   [[nodiscard]] int most_nodes() const { return max.value_or(count); }
+  [[nodiscard]] bool loses_nodes() const { return market && market->takes_nodes() && is_spot(); }
+  [[nodiscard]] Millis notice_period() const { return notice.value_or(usual_notice(provider)); }
+  // Empty if it has none.
+  [[nodiscard]] std::string label(std::string_view key) const {
+    const auto found = kind.labels.find(key);
+    return found == kind.labels.end() ? "" : found->second;
+  }
 };
 
 }  // namespace muster

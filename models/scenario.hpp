@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/admission.hpp"
+#include "models/cloud/autoscaling.hpp"
 #include "models/diagnostics.hpp"
 #include "models/node.hpp"
 #include "models/path.hpp"
@@ -74,6 +75,7 @@ struct Scenario {
   SchedulerSettings settings;
   Admission admission;
   std::vector<NodePool> pools;
+  Autoscaling autoscaling;
   std::vector<DaemonSet> daemon_sets;
   std::vector<Workload> workloads;
   // The standing jobs that no overlay gave a run time.

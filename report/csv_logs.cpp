@@ -45,7 +45,7 @@ PodLog::PodLog(std::ostream& out, const Blueprint& blueprint) : out_(&out), blue
 void PodLog::observe(Millis now, const Event& event) {
   const auto* released = std::get_if<event::PodReleased>(&event);
   if (released == nullptr) return;
-  const auto& [job, pod, node, ending, attempt] = *released;
+  const auto& [job, pod, node, ending, attempt, id] = *released;
   const Millis startup = pod.bound_at < 0 ? 0 : blueprint_->scenario().timing.pod_startup;
   const Millis started = pod.has_run ? pod.bound_at + startup : kNever;
   *out_ << fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name_of(pod)),

@@ -54,7 +54,12 @@ class Line {
   void operator()(const event::PodReleased& e) {
     about("podReleased", e.job, e.pod, e.node).text("ending", name_of(e.ending));
   }
-  void operator()(const event::NodeLaunched& e) { about("nodeLaunched", e.node); }
+  void operator()(const event::NodeLaunched& e) {
+    about("nodeLaunched", e.node).offering(*e.node.plan);
+  }
+  void operator()(const event::LaunchRefused& e) {
+    text("event", "launchRefused").text("pool", e.pool.pool->name).offering(e.pool);
+  }
   void operator()(const event::NodeReady& e) { about("nodeReady", e.node); }
   void operator()(const event::NodeNoticed& e) { about("nodeNoticed", e.node); }
   void operator()(const event::NodeLost& e) {
@@ -81,6 +86,13 @@ class Line {
   }
   Line& about(std::string_view name, const Machine& node) {
     return text("event", name).text("node", node.name()).text("pool", node.plan->pool->name);
+  }
+  void offering(const PoolPlan& plan) {
+    for (const auto& [key, label] :
+         {std::pair("instanceType", kInstanceTypeLabel), {"zone", kZoneLabel}}) {
+      if (const std::string value = plan.pool->label(label); !value.empty()) text(key, value);
+    }
+    text("capacityType", plan.spot ? "spot" : "on-demand");
   }
 
   const Blueprint* blueprint_;

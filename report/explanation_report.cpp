@@ -38,7 +38,8 @@ std::string verdict_sentence(const Prospect& prospect) {
                                         : "fits now, on ") +
              some_of(prospect.nodes);
     case Prospect::Kind::kWhenNodesCome:
-      return "fits when the nodes that are on their way are ready";
+      return prospect.launches.empty() ? "fits when the nodes that are on their way are ready"
+                                       : "fits when the autoscaler has added nodes";
     case Prospect::Kind::kByPreempting:
       return "fits by preempting " + some_of(prospect.others);
     case Prospect::Kind::kWhenJobsEnd:

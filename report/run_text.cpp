@@ -47,6 +47,20 @@ std::string title(const Summary& summary) {
                      schedulers.empty() ? "" : " under ", joined(schedulers, " and "), runs);
 }
 
+std::string spending(const Estimates& estimates) {
+  Names parts;
+  for (const auto& [name, what] : {std::pair("useful", "useful work"),
+                                   {"lost", "lost work"},
+                                   {"held", "held by waiting jobs"},
+                                   {"booting", "booting"},
+                                   {"idle", "idle"}}) {
+    const double share = mean_of(estimates, {"cost", name}).value_or(0) /
+                         mean_of(estimates, {"cost", "total"}).value_or(1);
+    if (share > 0) parts.push_back(show_percent(share) + " " + what);
+  }
+  return joined(parts, ", ");
+}
+
 std::string headline(const Summary& summary) {
   const auto figure = [&](const Names& path, Show show) {
     return with_interval(estimate_at(summary.estimates(), path), show);
@@ -72,13 +86,16 @@ std::string headline(const Summary& summary) {
   if (any({"jobs", "succeeded"})) table.add({"Turnaround", times("turnaround")});
   if (any({"workLost"}))
     table.add({"Work lost", figure({"workLost"}, show_seconds) + " of run time"});
-  if (any({"nodes", "interrupted"})) {
-    table.add({"Nodes lost", figure({"nodes", "interrupted"}, show_number)});
+  for (const auto& [label, name] : {std::pair("Nodes lost", "interrupted"),
+                                    {"Nodes removed", "removed"},
+                                    {"Launches refused", "refused"}}) {
+    if (any({"nodes", name})) table.add({label, figure({"nodes", name}, show_number)});
   }
   if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"}, show_number)});
   if (any({"cost", "total"})) {
     table.add({"Cost", fmt::format("{} in all, {} an hour", figure({"cost", "total"}, show_money),
                                    figure({"cost", "perHour"}, show_money))});
+    table.add({"Spent on", spending(summary.estimates())});
   }
   return table.text();
 }
@@ -115,7 +132,7 @@ std::string workloads(const Summary& summary) {
   }
   TextTable table(1);
   table.add({"WORKLOAD", "JOBS", "FAILED", "UNFINISHED", "LATE", "WAIT P50", "P95", "MAX",
-             "TURNAROUND P95"});
+             "TURNAROUND P95", "COST"});
   for (const std::size_t workload : shown) {
     const Estimates& estimates = summary.estimates(workload);
     Names row = {all[workload].name};
@@ -125,6 +142,7 @@ std::string workloads(const Summary& summary) {
     for (const char* rank : {"p50", "p95", "max"})
       row.push_back(show_seconds(mean_of(estimates, {"wait", rank})));
     row.push_back(show_seconds(mean_of(estimates, {"turnaround", "p95"})));
+    row.push_back(show_money(mean_of(estimates, {"cost", "total"})));
     table.add(std::move(row));
   }
   if (shown.size() == all.size()) return table.text();
@@ -184,11 +202,12 @@ std::string pools(const Summary& summary) {
 
 std::string losses(const Summary& summary) {
   TextTable table(1);
-  table.add({"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH NODE", "EVICTED"});
+  table.add({"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH NODE", "CONSOLIDATED", "EVICTED"});
   bool any = false;
   for (const std::string& role : summary.blueprint().role_names()) {
     Names row = {role};
-    for (const std::string count : {"bound", "preempted", "interrupted", "evicted"}) {
+    for (const std::string count :
+         {"bound", "preempted", "interrupted", "consolidated", "evicted"}) {
       const auto mean = mean_of(summary.estimates(), {"roles", role, "pods", count});
       any |= count != "bound" && mean > 0;
       row.push_back(show_number(mean));

@@ -96,6 +96,7 @@ PodId Cluster::create_pod(ClassId cls, GroupId group, PodOwner owner) {
                .phase = PodPhase::kPending,
                .owner = owner,
                .sequence = ++pods_created_};
+  ++pending_count_;
   if (group == kNo<GroupId>) {
     inbox((*catalog_)[cls].scheduler).post(ref(id));
     ++revision_;
@@ -194,6 +195,8 @@ void Cluster::set_nomination(PodId id, NodeId node) {
 void Cluster::set_phase(Pod& pod, PodPhase phase) {
   if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, -1);
   count_in_group(pod, -1);
+  pending_count_ +=
+      (phase == PodPhase::kPending ? 1 : 0) - (pod.phase == PodPhase::kPending ? 1 : 0);
   pod.phase = phase;
   count_in_group(pod, 1);
   if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, 1);

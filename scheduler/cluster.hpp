@@ -42,6 +42,9 @@ class Cluster {
   [[nodiscard]] std::span<const PodId> nominees_of(NodeId node) const {
     return residents_[node].nominees;
   }
+  [[nodiscard]] std::int64_t pending_count() const { return pending_count_; }
+  // The sequence of the latest pod.
+  [[nodiscard]] std::uint64_t pods_created() const { return pods_created_; }
   [[nodiscard]] bool has_nominees() const { return nominee_count_ > 0; }
   // The nodes that have a terminating pod.
   [[nodiscard]] const std::set<NodeId>& vacating() const { return vacating_; }
@@ -115,6 +118,7 @@ class Cluster {
   Slots<GroupId, Group> groups_;
   IdVector<SchedulerId, Inbox> inboxes_;
   int nominee_count_ = 0;
+  std::int64_t pending_count_ = 0;
   std::uint64_t pods_created_ = 0;
   std::uint64_t bindings_ = 0;
   std::uint64_t revision_ = 0;

@@ -17,6 +17,7 @@ enum class Due : std::uint8_t {
   kPodGone,
   kPodEviction,
   kScript,
+  kMarket,
   kNodeNotice,
   kNodeLoss,
   kNodeLaunch,
@@ -27,11 +28,12 @@ enum class Due : std::uint8_t {
   kWorkflowStep,
   kQuotaFreed,
   kJobReconcile,
+  kAutoscale,
 };
 
 struct Appointment {
   Due what;
-  // The index of the job, pod, seat or workload concerned.
+  // The index of the job, pod, seat, market or workload concerned.
   std::uint32_t subject;
 };
 
@@ -54,7 +56,7 @@ class Agenda {
   // Whether anything is booked besides the comings and goings of nodes.
   [[nodiscard]] bool concerns_jobs() const { return for_jobs_ > 0; }
   [[nodiscard]] static bool concerns_jobs(Due what) {
-    return what < Due::kNodeNotice || what > Due::kNodeReady;
+    return what < Due::kMarket || (what > Due::kNodeReady && what != Due::kAutoscale);
   }
 
  private:

@@ -101,8 +101,16 @@ Blueprint::Blueprint(Scenario scenario, Purpose purpose)
   check_cluster(scenario_);
   if (purpose == Purpose::kRun) check_runnable(scenario_);
   for (const NodePool& pool : scenario_.pools) {
-    pools_.push_back(
-        {&pool, resources().dense(pool.allocatable), position_in(pool_names_, pool.name)});
+    ResourceList capacity = pool.allocatable;
+    raise_to(capacity, pool.capacity);
+    const Amounts allocatable = resources().dense(pool.allocatable);
+    pools_.push_back({.pool = &pool,
+                      .allocatable = allocatable,
+                      .name = position_in(pool_names_, pool.name),
+                      .room = allocatable,
+                      .capacity = resources().dense(capacity),
+                      .price = pool.price_per_hour.value_or(0),
+                      .spot = pool.is_spot()});
   }
   add_workloads();
   add_daemon_sets();
@@ -206,10 +214,10 @@ void Blueprint::add_daemon_sets() {
     const ClassId cls = catalog_.intern(daemon.pod, {});
     for (PoolPlan& plan : pools_) {
       const NodeKind& kind = plan.pool->kind;
-      Amounts taken = catalog_[cls].request;
-      for (const ClassId other : plan.daemons) taken += catalog_[other].request;
-      if (!eligibility(daemon.pod.constraints, kind).allowed() || (taken > plan.allocatable).any())
+      const Amounts& request = catalog_[cls].request;
+      if (!eligibility(daemon.pod.constraints, kind).allowed() || (request > plan.room).any())
         continue;
+      plan.room -= request;
       plan.daemons.push_back(cls);
       if (kind.name.empty() || !present.contains({daemon.pod.name_space, daemon.name, kind.name}))
         plan.undumped_daemons.push_back(cls);

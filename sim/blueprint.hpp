@@ -58,6 +58,13 @@ struct PoolPlan {
   // so.
   std::vector<ClassId> daemons;
   std::vector<ClassId> undumped_daemons;
+  // What the DaemonSets leave of `allocatable`.
+  Amounts room;
+  // Where the pool does not say, its allocatable amounts.
+  Amounts capacity;
+  // 0 if it is not known.
+  double price = 0;
+  bool spot = false;
 };
 
 // A scenario checked and interned for simulation. It is only read, so all runs share one.

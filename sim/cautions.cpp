@@ -7,21 +7,10 @@
 
 #include "models/text.hpp"
 #include "scheduler/registry.hpp"
+#include "sim/cloud/cloud_cautions.hpp"
 
 namespace muster {
 namespace {
-
-void note_pools(const Scenario& scenario, Notes& notes) {
-  for (const NodePool& pool : scenario.pools) {
-    if (pool.price_per_hour || pool.count == 0) continue;
-    if (pool.kind.name.empty()) {
-      notes.warn(pool.origin,
-                 "pool " + in_quotes(pool.name) + " has no pricePerHour, so it counts as free");
-    } else {
-      notes.warn({}, "Node objects have no price, so they count as free");
-    }
-  }
-}
 
 void note_group(const JobPlan& plan, const Catalog& catalog, Notes& notes) {
   const Workload& workload = *plan.workload;
@@ -68,7 +57,7 @@ void note_requests(const Blueprint& blueprint, Notes& notes) {
 
 bool can_lose_pods(const Blueprint& blueprint) {
   const auto hazardous = [](const NodePool& pool) {
-    return pool.spot ||
+    return pool.loses_nodes() || pool.max ||
            std::ranges::count(pool.kind.taints, TaintEffect::kNoExecute, &Taint::effect) > 0;
   };
   const auto outranks = [&](const JobPlan& plan) {
@@ -160,7 +149,7 @@ void note_for_schedulers(const Blueprint& blueprint, Notes& notes) {
 
 void note_for_run(const Blueprint& blueprint, Notes& notes) {
   const Scenario& scenario = blueprint.scenario();
-  note_pools(scenario, notes);
+  note_cloud(blueprint, notes);
   note_losses(blueprint, notes);
   if (!scenario.background.empty())
     notes.assume("Dumped pods stay for good, unless an overlay gives them a runtime.");

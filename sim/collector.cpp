@@ -10,7 +10,8 @@ Collector::Collector(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
       jobs_(blueprint.scenario().workloads.size() + 1),
       allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
-      nodes_(blueprint, horizon),
+      nodes_(blueprint),
+      bill_(blueprint, horizon),
       workflows_(blueprint.scenario()) {
   for (const JobPlan& plan : blueprint.plans()) {
     for (const RolePlan& role : plan.roles) jobs_[plan.workload_index].roles.try_emplace(role.name);
@@ -19,21 +20,38 @@ Collector::Collector(const Blueprint& blueprint, Millis horizon)
 
 void Collector::observe(Millis now, const Event& event) {
   using namespace event;
-  std::visit(
-      Overloaded{
-          [&](const PodBound& bound) {
-            counts_for(bound.job, bound.pod).bound += bound.standing ? 0 : 1;
-          },
-          [&](const PodLost& lost) { counts_for(lost.job, lost.pod).count_loss(lost.cause); },
-          [&](const PodReleased& released) { count_allocation(released, now); },
-          [&](const JobEnded& ended) { jobs_[ended.job.plan->workload_index].count(ended, now); },
-          [&](const WorkflowEnded& ended) { workflows_.count(ended, now); },
-          [&](const NodeLaunched& launched) { nodes_.launched(launched.node, now); },
-          [&](const NodeReady& ready) { nodes_.ready(ready.node, now); },
-          [&](const NodeLost& lost) { nodes_.lost(lost, now); },
-          [&](const DeadlockFound& found) { deadlocks_.push_back(found.deadlock); },
-          [](const auto&) {}},
-      event);
+  std::visit(Overloaded{[&](const PodBound& bound) {
+                          counts_for(bound.job, bound.pod).bound += bound.standing ? 0 : 1;
+                          bill_.bound(bound, now);
+                        },
+                        [&](const PodLost& lost) {
+                          counts_for(lost.job, lost.pod).count_loss(lost.cause);
+                        },
+                        [&](const PodReleased& released) {
+                          count_allocation(released, now);
+                          bill_.released(released, now);
+                        },
+                        [&](const JobEnded& ended) {
+                          jobs_[ended.job.plan->workload_index].count(ended, now);
+                          bill_.ended(ended.job);
+                        },
+                        [&](const WorkflowEnded& ended) { workflows_.count(ended, now); },
+                        [&](const NodeLaunched& launched) {
+                          nodes_.launched(launched.node, now);
+                          bill_.launched(launched.node, now);
+                        },
+                        [&](const LaunchRefused&) { nodes_.refused(); },
+                        [&](const NodeReady& ready) {
+                          nodes_.ready(ready.node, now);
+                          bill_.ready(ready.node, now);
+                        },
+                        [&](const NodeLost& lost) {
+                          nodes_.lost(lost, now);
+                          bill_.lost(lost, now);
+                        },
+                        [&](const DeadlockFound& found) { deadlocks_.push_back(found.deadlock); },
+                        [](const auto&) {}},
+             event);
 }
 
 PodCounts& Collector::counts_for(const Job& job, const Pod& pod) {
@@ -62,10 +80,12 @@ Metrics Collector::report_workload(std::size_t workload, Millis end) {
         {.path = {"resourceHours", blueprint_->resources().name(resource), "allocated"},
          .value = in_resource_hours(allocated_[workload], resource)});
   }
+  bill_.report_workload(metrics, workload);
   return metrics;
 }
 
 Outcome Collector::close(Millis end) {
+  bill_.close(end);
   Outcome outcome;
   JobStatistics all;
   for (std::size_t workload = 0; workload < jobs_.size(); ++workload) {
@@ -79,6 +99,7 @@ Outcome Collector::close(Millis end) {
   outcome.metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(deadlocks_.size())});
   workflows_.report(outcome.metrics);
   nodes_.report(outcome.metrics, end);
+  bill_.report(outcome.metrics);
   outcome.deadlocks = std::move(deadlocks_);
   return outcome;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/cloud/bill.hpp"
 #include "sim/job_statistics.hpp"
 #include "sim/node_statistics.hpp"
 #include "sim/workflow_statistics.hpp"
@@ -28,6 +29,7 @@ class Collector final : public Observer {
   std::vector<JobStatistics> jobs_;
   std::vector<ResourceTime> allocated_;
   NodeStatistics nodes_;
+  Bill bill_;
   WorkflowStatistics workflows_;
   std::vector<Deadlock> deadlocks_;
 };

@@ -17,10 +17,10 @@ void Director::play(std::size_t index) {
     resize(event);
     return;
   }
-  for (const Fleet::SeatId seat : fleet_->seats_matching(event.nodes)) apply(event, seat);
+  for (const SeatId seat : fleet_->seats_matching(event.nodes)) apply(event, seat);
 }
 
-void Director::apply(const ScriptedEvent& event, Fleet::SeatId seat) {
+void Director::apply(const ScriptedEvent& event, SeatId seat) {
   using enum ScriptedEvent::Action;
   const NodeId node = fleet_->node_in(seat);
   const bool ready = node != kNo<NodeId>;
@@ -37,7 +37,8 @@ void Director::apply(const ScriptedEvent& event, Fleet::SeatId seat) {
     });
     if (event.action == kTaint) kind.taints.push_back(event.taint);
   });
-  if (ready && event.action == kDrain) losses_->drain(node);
+  if (ready && event.action == kDrain)
+    losses_->evict(losses_->evictable_on(node), PodEnding::kEvicted);
   if (ready) kubelet_->review_taints(node);
 }
 
@@ -46,7 +47,7 @@ void Director::resize(const ScriptedEvent& event) {
   const std::vector<NodePool>& pools = world_->scenario().pools;
   const auto pool = static_cast<std::size_t>(
       std::ranges::find(pools, event.nodes.pool, &NodePool::name) - pools.begin());
-  std::vector<Fleet::SeatId> seats = fleet_->seats_matching(event.nodes);
+  std::vector<SeatId> seats = fleet_->seats_matching(event.nodes);
   for (auto count = std::ssize(seats); count < event.count; ++count) fleet_->add_seat(pool);
   for (; std::ssize(seats) > event.count; seats.pop_back()) {
     const NodeId node = fleet_->node_in(seats.back());

@@ -16,7 +16,7 @@ class Director {
   void play(std::size_t index);
 
  private:
-  void apply(const ScriptedEvent& event, Fleet::SeatId seat);
+  void apply(const ScriptedEvent& event, SeatId seat);
   void resize(const ScriptedEvent& event);
 
   World* world_;

@@ -16,6 +16,9 @@ struct Machine {
   std::int64_t number = 0;
   // It was there at time 0.
   bool original = false;
+  // Its place in the Fleet, which no other node has at the same time.
+  std::uint32_t seat = 0;
+  Millis launched = 0;
 
   [[nodiscard]] std::string name() const {
     const NodePool& pool = *plan->pool;
@@ -97,6 +100,7 @@ struct PodBound {
   const Machine& node;
   // It was there already, in a dump.
   bool standing;
+  PodId id;
 };
 
 struct PodLost {
@@ -118,10 +122,16 @@ struct PodReleased {
   const Machine& node;
   PodEnding ending;
   int attempt;
+  PodId id;
 };
 
 struct NodeLaunched {
   const Machine& node;
+};
+
+// An autoscaler asked for a node, and the provider had none.
+struct LaunchRefused {
+  const PoolPlan& pool;
 };
 
 struct NodeReady {
@@ -148,8 +158,8 @@ struct DeadlockFound {
 using Event =
     std::variant<event::JobSubmitted, event::AttemptBegan, event::GroupAdmitted, event::JobStarted,
                  event::AttemptFailed, event::JobEnded, event::WorkflowEnded, event::PodBound,
-                 event::PodLost, event::PodReleased, event::NodeLaunched, event::NodeReady,
-                 event::NodeNoticed, event::NodeLost, event::DeadlockFound>;
+                 event::PodLost, event::PodReleased, event::NodeLaunched, event::LaunchRefused,
+                 event::NodeReady, event::NodeNoticed, event::NodeLost, event::DeadlockFound>;
 
 class Observer {
  public:

@@ -13,8 +13,8 @@ std::string_view name_of(JobResult result) {
 }
 
 std::string_view name_of(PodEnding ending) {
-  constexpr std::array<std::string_view, 6> kNames = {"succeeded", "preempted", "interrupted",
-                                                      "evicted",   "deleted",   "unfinished"};
+  constexpr std::array<std::string_view, 7> kNames = {
+      "succeeded", "preempted", "interrupted", "evicted", "consolidated", "deleted", "unfinished"};
   return kNames.at(static_cast<std::size_t>(ending));
 }
 

@@ -40,6 +40,7 @@ enum class PodEnding : std::uint8_t {
   kPreempted,
   kInterrupted,
   kEvicted,
+  kConsolidated,
   // By its own job, which failed an attempt, timed out or had no more use for it.
   kDeleted,
   // The run ended first.
@@ -50,6 +51,7 @@ enum class PodEnding : std::uint8_t {
 [[nodiscard]] std::string_view name_of(PodEnding ending);
 
 struct Job {
+  JobId id{};
   const JobPlan* plan = nullptr;
   // From 1 within its workload.
   std::int64_t number = 0;
@@ -65,6 +67,9 @@ struct Job {
   bool measured = true;
 
   Stage stage = Stage::kVacant;
+  // The time that it had spent running when it came to this stage, and when that was.
+  Millis ran = 0;
+  Millis stage_began = 0;
   JobResult result = JobResult::kUnfinished;
   int attempts = 0;
   Progress progress;
@@ -102,6 +107,9 @@ struct Job {
   Millis reconcile_time = 0;
 
   [[nodiscard]] bool live() const { return stage < Stage::kEnded; }
+  [[nodiscard]] Millis time_running(Millis now) const {
+    return ran + (stage == Stage::kRunning ? now - stage_began : 0);
+  }
   [[nodiscard]] const JobPolicy& policy() const { return plan->workload->policy; }
   [[nodiscard]] const RolePlan& role_of(const Pod& pod) const {
     return plan->roles[pod.owner.role];
@@ -120,6 +128,11 @@ struct Job {
   [[nodiscard]] bool is_background() const { return plan->workload->is_background(); }
   [[nodiscard]] bool is_daemon() const {
     return plan->workload->standing && plan->workload->standing->is_daemon_set;
+  }
+  // Whether its pods belong to an operator, and not to a Job, ReplicaSet or StatefulSet.
+  [[nodiscard]] bool has_custom_controller() const {
+    const auto& standing = plan->workload->standing;
+    return standing ? standing->group || standing->owner.empty() : !plan->form->pieces;
   }
   // For a group that is created at `time`.
   [[nodiscard]] Seniority seniority_at(Millis time) const {

@@ -47,7 +47,8 @@ JobId JobController::enrol(const JobPlan& plan, std::int64_t number, Millis runt
   const Millis now = world_->now;
   const JobId id = world_->jobs.acquire();
   Job& job = world_->jobs[id];
-  job = {.plan = &plan,
+  job = {.id = id,
+         .plan = &plan,
          .number = number,
          .arrival = arrivals_++,
          .submitted = now,
@@ -185,6 +186,8 @@ void JobController::reconcile_at(JobId id, Millis time) {
 void JobController::set_stage(Job& job, Stage stage) {
   if (stage == job.stage) return;
   waiting_->move(job, stage, world_->now);
+  job.ran = job.time_running(world_->now);
+  job.stage_began = world_->now;
   job.stage = stage;
 }
 

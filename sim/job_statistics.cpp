@@ -16,11 +16,10 @@ std::optional<double> percentile(std::vector<Millis>& times, std::ptrdiff_t perc
 
 void add_pods(Metrics& metrics, std::vector<std::string> path, const PodCounts& pods) {
   path.insert(path.end(), {"pods", ""});
-  // Only an autoscaler consolidates, and none is modelled.
   for (const auto& [name, count] : {std::pair("bound", pods.bound),
                                     {"preempted", pods.preempted},
                                     {"interrupted", pods.interrupted},
-                                    {"consolidated", 0},
+                                    {"consolidated", pods.consolidated},
                                     {"evicted", pods.evicted}}) {
     path.back() = name;
     add_count(metrics, path, count);
@@ -58,6 +57,7 @@ void add_times(Metrics& metrics, std::vector<std::string> path, std::vector<Mill
 void PodCounts::count_loss(PodEnding cause) {
   preempted += cause == PodEnding::kPreempted ? 1 : 0;
   interrupted += cause == PodEnding::kInterrupted ? 1 : 0;
+  consolidated += cause == PodEnding::kConsolidated ? 1 : 0;
   evicted += cause == PodEnding::kEvicted ? 1 : 0;
 }
 
@@ -65,6 +65,7 @@ PodCounts& PodCounts::operator+=(const PodCounts& other) {
   bound += other.bound;
   preempted += other.preempted;
   interrupted += other.interrupted;
+  consolidated += other.consolidated;
   evicted += other.evicted;
   return *this;
 }

@@ -19,6 +19,7 @@ struct PodCounts {
   std::int64_t bound = 0;
   std::int64_t preempted = 0;
   std::int64_t interrupted = 0;
+  std::int64_t consolidated = 0;
   std::int64_t evicted = 0;
 
   void count_loss(PodEnding cause);

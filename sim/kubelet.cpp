@@ -8,7 +8,7 @@ void Kubelet::accept(PodId id, bool standing) {
   const Cluster& cluster = world_->cluster;
   const Pod& pod = cluster[id];
   const Job& job = world_->job_of(id);
-  world_->publish(event::PodBound{job, pod, world_->machines[pod.node], standing});
+  world_->publish(event::PodBound{job, pod, world_->machines[pod.node], standing, id});
 
   stays_.grown_to(id) = {.attempt = job.attempts};
   review_taints(id);
@@ -53,21 +53,22 @@ Millis Kubelet::shutdown_time(PodId pod) const {
                   world_->cluster.class_of(pod).pod->grace_period);
 }
 
-void Kubelet::shut_down(PodId pod, PodEnding ending) {
-  if (shutdown_time(pod) == 0 || world_->cluster[pod].node == kNo<NodeId>) {
+void Kubelet::shut_down(PodId pod, PodEnding ending, Millis busy_for) {
+  if (std::max(shutdown_time(pod), busy_for) == 0 || world_->cluster[pod].node == kNo<NodeId>) {
     remove(pod, ending);
   } else {
-    begin_shutdown(pod, ending);
+    begin_shutdown(pod, ending, busy_for);
   }
 }
 
-void Kubelet::begin_shutdown(PodId pod, PodEnding ending) {
+void Kubelet::begin_shutdown(PodId pod, PodEnding ending, Millis busy_for) {
   Cluster& cluster = world_->cluster;
   if (cluster[pod].held()) cluster.terminate_pod(pod);
   Stay& stay = stays_[pod];
   stay.ending = ending;
   world_->agenda.cancel(stay.timer);
-  stay.timer = world_->agenda.book(world_->now + shutdown_time(pod), Due::kPodGone, index_of(pod));
+  stay.timer = world_->agenda.book(world_->now + std::max(shutdown_time(pod), busy_for),
+                                   Due::kPodGone, index_of(pod));
 }
 
 void Kubelet::remove(PodId id, PodEnding ending) {
@@ -77,7 +78,7 @@ void Kubelet::remove(PodId id, PodEnding ending) {
     Stay& stay = stays_[id];
     world_->agenda.cancel(stay.timer);
     world_->publish(event::PodReleased{job, pod, world_->machines[pod.node],
-                                       stay.ending.value_or(ending), stay.attempt});
+                                       stay.ending.value_or(ending), stay.attempt, id});
   }
   --job.pods_in_cluster;
   world_->quotas.charge(job.role_of(pod), -1);

@@ -20,10 +20,10 @@ class Kubelet {
   [[nodiscard]] const std::vector<PodId>& start_due();
 
   // Deletes a pod in any phase. One on a node keeps its room until it has shut down, and `ending`
-  // is reported then.
-  void shut_down(PodId pod, PodEnding ending);
+  // is reported then. That takes at least `busy_for`.
+  void shut_down(PodId pod, PodEnding ending, Millis busy_for = 0);
   // The same for a pod on a node, but it goes no sooner than the next appointments.
-  void begin_shutdown(PodId pod, PodEnding ending);
+  void begin_shutdown(PodId pod, PodEnding ending, Millis busy_for = 0);
   // Removes a pod at once. One that was already shutting down keeps the ending that it had.
   void remove(PodId pod, PodEnding ending);
   // Call first on taking Due::kPodGone or Due::kPodEviction.

@@ -20,15 +20,17 @@ class Losses {
   void preempt(std::span<const Eviction> evictions);
   // Takes all of a node's pods at once.
   void empty(NodeId node, PodEnding cause);
-  // Evicts all but those of DaemonSets, which get their time to shut down.
-  void drain(NodeId node);
-  // For a pod whose toleration of a NoExecute taint has run out.
-  void evict(PodId pod);
+  // Those that a drain takes: held, and of no DaemonSet. In order of creation.
+  [[nodiscard]] std::vector<PodId> evictable_on(NodeId node) const;
+  // Evicts held pods, which get their time to shut down. For saving its work each has its grace
+  // period, or `notice` if that is shorter.
+  void evict(std::span<const PodId> pods, PodEnding cause, Millis notice = 0);
 
  private:
-  void strike(std::span<const PodId> held, PodEnding cause);
-  void tell_job(PodId pod, PodEnding cause, PodId preemptor = kNo<PodId>);
-  void shut_down(PodId pod, PodEnding cause);
+  void strike(std::span<const PodId> held, PodEnding cause, Millis notice);
+  void tell_job(PodId pod, const Blow& blow, PodId preemptor = kNo<PodId>);
+  void shut_down(PodId pod, PodEnding cause, Millis busy_for = 0);
+  [[nodiscard]] Millis warning_for(PodId pod, Millis notice) const;
 
   World* world_;
   Kubelet* kubelet_;

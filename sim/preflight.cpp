@@ -33,7 +33,7 @@ void check_pools(const Scenario& scenario) {
   for (const NodePool& pool : scenario.pools) {
     check_amounts(pool.allocatable, pool.origin);
     nodes += pool.count;
-    add_to(total, pool.allocatable, pool.count);
+    add_to(total, pool.allocatable, pool.most_nodes());
     const bool too_much = std::ranges::any_of(total, [](const auto& entry) {
       return in_units(entry.first, entry.second) >= limits::kClusterAmount;
     });

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "models/limits.hpp"
+#include "sim/cloud/autoscaler.hpp"
 #include "sim/collector.hpp"
 #include "sim/director.hpp"
 #include "sim/losses.hpp"
@@ -31,6 +32,7 @@ class Simulation {
 
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
+  [[nodiscard]] const Autoscaler* autoscaler() const { return autoscaler_.get(); }
   [[nodiscard]] JobController& jobs() { return jobs_; }
 
  private:
@@ -38,6 +40,7 @@ class Simulation {
   [[nodiscard]] bool a_job_can_move(Millis next);
   void play_instant();
   void keep_appointment(Appointment appointment);
+  void change_nodes(Appointment appointment);
   void take_turn(Scheduler& scheduler);
   void note_movement();
   void count_event();
@@ -54,6 +57,7 @@ class Simulation {
   DeadlockWatch deadlocks_{world_, fleet_, waiting_};
   Losses losses_{world_, kubelet_, jobs_, deadlocks_};
   Director director_{world_, fleet_, kubelet_, losses_};
+  std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
   Collector collector_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
   Turn turn_;
@@ -75,6 +79,7 @@ Simulation::Simulation(const Blueprint& blueprint, const RunOptions& options)
   if (std::ranges::any_of(blueprint.scenario().workloads,
                           [](const Workload& each) { return each.task.has_value(); }))
     world_.observers.push_back(&workflows_);
+  if (autoscaler_) world_.observers.push_back(autoscaler_.get());
   for (const SchedulerId id : blueprint.schedulers()) {
     schedulers_.push_back(options.make_scheduler(world_.cluster, id));
     reaction_time_ = std::max(reaction_time_, scheduler_kind(id).period);
@@ -83,6 +88,7 @@ Simulation::Simulation(const Blueprint& blueprint, const RunOptions& options)
   load_starting_state(world_, jobs_, kubelet_);
   director_.start();
   submitter_.start();
+  if (autoscaler_) autoscaler_->start();
 }
 
 void Simulation::run_until(Millis time) {
@@ -127,11 +133,15 @@ Millis Simulation::next_instant() {
 bool Simulation::a_job_can_move(Millis next) {
   if (jobs_.live() == 0 || next == kNever) return false;
   if (world_.agenda.concerns_jobs() || next <= last_movement_ + reaction_time_) return true;
+  if (autoscaler_ && autoscaler_->may_make_room()) return true;
   if (!awaits_nodes_) {
     // Late enough for every waiting time that a scheduler watches to have run out.
     Rehearsal rehearsal(fleet_.at_full_strength(), world_.blueprint->schedulers(),
                         world_.now + kLongestDuration);
-    awaits_nodes_ = rehearsal.settle();
+    Forecast forecast(autoscaler_.get());
+    do {
+      awaits_nodes_ = rehearsal.settle();
+    } while (!awaits_nodes_ && forecast.grow(rehearsal.cluster()));
   }
   return awaits_nodes_;
 }
@@ -144,6 +154,7 @@ void Simulation::play_instant() {
     for (const auto& scheduler : schedulers_) {
       if (scheduler->next_turn(world_.now) == world_.now) take_turn(*scheduler);
     }
+    if (autoscaler_) autoscaler_->review();
     rounds = jobs_.ended() + jobs_.pieces_ended() == ended ? rounds + 1 : 0;
     if (rounds > kMostRoundsInAnInstant) {
       throw InputError(world_.scenario().origin,
@@ -178,18 +189,7 @@ void Simulation::keep_appointment(Appointment appointment) {
       break;
     case Due::kPodEviction:
       kubelet_.timer_rang(pod);
-      losses_.evict(pod);
-      break;
-    case Due::kNodeNotice:
-      fleet_.give_notice(appointment.subject);
-      break;
-    case Due::kNodeLoss:
-      fleet_.loss_is_due(appointment.subject);
-      losses_.empty(fleet_.node_in(appointment.subject), PodEnding::kInterrupted);
-      fleet_.lose(appointment.subject, 0);
-      break;
-    case Due::kNodeLaunch:
-      fleet_.launch(appointment.subject);
+      losses_.evict({&pod, 1}, PodEnding::kEvicted);
       break;
     case Due::kScript:
       director_.play(appointment.subject);
@@ -200,9 +200,6 @@ void Simulation::keep_appointment(Appointment appointment) {
     case Due::kQuotaFreed:
       jobs_.retry_quotas();
       break;
-    case Due::kNodeReady:
-      fleet_.make_ready(appointment.subject);
-      break;
     case Due::kPodsStart:
       jobs_.pods_started(kubelet_.start_due());
       break;
@@ -212,6 +209,39 @@ void Simulation::keep_appointment(Appointment appointment) {
     case Due::kJobReconcile:
       jobs_.reconcile(job);
       break;
+    default:
+      change_nodes(appointment);
+  }
+}
+
+void Simulation::change_nodes(Appointment appointment) {
+  const SeatId seat = appointment.subject;
+  switch (appointment.what) {
+    case Due::kMarket:
+      fleet_.step_market(appointment.subject);
+      break;
+    case Due::kNodeNotice:
+      fleet_.give_notice(seat);
+      if (const NodeId node = fleet_.node_in(seat); node != kNo<NodeId>) {
+        losses_.evict(losses_.evictable_on(node), PodEnding::kInterrupted,
+                      fleet_.seats()[seat].lost_at - world_.now);
+      }
+      break;
+    case Due::kNodeLoss:
+      fleet_.loss_is_due(seat);
+      if (const NodeId node = fleet_.node_in(seat); node != kNo<NodeId>)
+        losses_.empty(node, PodEnding::kInterrupted);
+      fleet_.lose(seat, 0);
+      break;
+    case Due::kNodeLaunch:
+      fleet_.launch(seat);
+      break;
+    case Due::kNodeReady:
+      fleet_.make_ready(seat);
+      break;
+    default:
+      assert(appointment.what == Due::kAutoscale);
+      autoscaler_->wake();
   }
 }
 
@@ -271,6 +301,8 @@ Scene::~Scene() = default;
 const World& Scene::world() const { return simulation_->world(); }
 
 Cluster Scene::at_full_strength() const { return simulation_->fleet().at_full_strength(); }
+
+Forecast Scene::forecast() const { return Forecast(simulation_->autoscaler()); }
 
 JobId Scene::submit(const JobPlan& plan) { return simulation_->jobs().submit(plan, 0, kHour); }
 

@@ -8,6 +8,7 @@
 
 #include "scheduler/registry.hpp"
 #include "sim/blueprint.hpp"
+#include "sim/cloud/forecast.hpp"
 #include "sim/outcome.hpp"
 #include "sim/world.hpp"
 
@@ -38,6 +39,7 @@ class Scene {
   [[nodiscard]] const World& world() const;
   // A copy of the cluster with every node that is on its way.
   [[nodiscard]] Cluster at_full_strength() const;
+  [[nodiscard]] Forecast forecast() const;
   // Adds a job as if it had just arrived. It has the number 0, and no scheduler sees it.
   JobId submit(const JobPlan& plan);
 

@@ -34,4 +34,8 @@ void read_kube_configuration(const Value& object, Reading& reading);
 void read_volcano_configuration(const Value& config_map, Reading& reading);
 void read_queue(const Value& object, Reading& reading);
 
+// The autoscalers: karpenter_reader.cpp and cluster_autoscaler_reader.cpp in formats/cloud/.
+void read_karpenter_pool(const Value& object, Reading& reading);
+void read_expander_priorities(const Value& config_map, Reading& reading);
+
 }  // namespace muster

@@ -7,6 +7,7 @@
 #include <map>
 #include <ranges>
 
+#include "formats/cloud/cluster_autoscaler_reader.hpp"
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/workloads/job_objects.hpp"
@@ -30,6 +31,7 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"", "Pod", read_standing_pod},
     {"", "ResourceQuota", read_resource_quota},
     {"apps", "DaemonSet", read_daemon_set},
+    {"karpenter.sh", "NodePool", read_karpenter_pool},
     {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_kube_configuration},
     {"node.k8s.io", "RuntimeClass", read_runtime_class},
     {"policy", "PodDisruptionBudget", read_disruption_budget},
@@ -37,13 +39,16 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"scheduling.volcano.sh", "PodGroup", read_pod_group},
     {"scheduling.volcano.sh", "Queue", read_queue},
     {"batch", "CronJob"},
-    {"karpenter.sh", "NodePool"},
+    {"karpenter.k8s.aws", "EC2NodeClass"},
     {"kueue.x-k8s.io", "ClusterQueue"},
     {"scheduling.x-k8s.io", "PodGroup"},
 });
 
+constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_priorities};
+
 // An object typed by hand may lack its apiVersion.
 const KindReader* reader_for(const Value& object, const ObjectName& name) {
+  if (name.kind == "ConfigMap" && name.name == kPriorityExpanderConfig) return &kExpanderPriorities;
   if (name.kind == "ConfigMap" && object["data"].find(kVolcanoConfKey) == nullptr) return nullptr;
   const auto* const found = std::ranges::find_if(kReaders, [&](const KindReader& each) {
     return each.kind == name.kind && (name.group.empty() || each.group == name.group);

@@ -104,7 +104,8 @@ void read_standing_pod(const Value& object, Reading& reading) {
   pod.spec.name_space = name_of_object(object).name_space;
   pod.spec.admitted = metadata.find("uid") != nullptr;
   std::erase_if(pod.spec.annotations, [](const auto& entry) {
-    return !entry.first.starts_with("scheduling.") && !entry.first.starts_with("volcano.sh/");
+    return !entry.first.starts_with("scheduling.") && !entry.first.starts_with("volcano.sh/") &&
+           entry.first != kSafeToEvict && entry.first != kDoNotDisrupt;
   });
   reading.dump.pods.push_back(std::move(pod));
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "formats/value.hpp"
-#include "models/node.hpp"
+#include "models/cloud/price_list.hpp"
 
 namespace muster {
 
-[[nodiscard]] NodePool read_pool(const Value& value, Notes& notes);
+[[nodiscard]] NodePool read_pool(const Value& value, const PriceList& prices, Notes& notes);
 
 }  // namespace muster

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <set>
 
+#include "formats/cloud/cloud_reader.hpp"
+#include "formats/cloud/price_list_reader.hpp"
 #include "formats/objects/object_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/edit_reader.hpp"
@@ -43,10 +45,6 @@ void read_control_plane(const Value& document, Scenario& scenario) {
   if (document.find("scheduler") == nullptr && !scenario.scheduler_override) {
     scenario.notes.assume("Pods that name no scheduler go to kube-scheduler (scheduler).");
   }
-  if (const Value* autoscaler = document.find("autoscaler");
-      autoscaler != nullptr && as_text(*autoscaler) != "none") {
-    autoscaler->refuse("but autoscalers are not modelled", "use none, and give each pool a count");
-  }
 }
 
 template <typename Named>
@@ -65,6 +63,7 @@ std::set<const Value*> read_load(const Value& document, std::span<const Value> o
                                  Scenario& scenario) {
   Millis epoch = kDefaultEpoch;
   read_if_given(document, "startDate", epoch, as_timestamp);
+  scenario.autoscaling.karpenter.epoch = epoch;
   std::set<const Value*> used = read_workloads(document, objects, epoch, scenario);
   for (const Workload& workload : scenario.workloads) {
     if (std::holds_alternative<Calendar>(workload.arrivals.pattern) &&
@@ -117,19 +116,20 @@ Objective as_objective(const Value& value) {
   return objective;
 }
 
-void read_settings(const Value& document, Scenario& scenario) {
-  document.allow_only({"apiVersion", "kind",      "name",      "horizon",      "drain",
-                       "warmup",     "startDate", "include",   "scheduler",    "schedulerOverride",
-                       "autoscaler", "timing",    "nodePools", "workloads",    "overlays",
-                       "objectives", "variants",  "plan",      "flyteConfig",  "events",
-                       "admission",  "versions",  "growth",    "paastaConfig", "waivers"});
+void read_settings(const Value& document, const PriceList& prices, Scenario& scenario) {
+  document.allow_only(
+      {"apiVersion",  "kind",      "name",      "horizon",           "drain",      "warmup",
+       "startDate",   "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
+       "nodePools",   "workloads", "overlays",  "objectives",        "variants",   "plan",
+       "flyteConfig", "events",    "admission", "versions",          "growth",     "paastaConfig",
+       "waivers",     "cloud",     "markets",   "clusterAutoscaler", "karpenter"});
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);
   read_control_plane(document, scenario);
   read_clock(document, scenario);
   for (const Value& pool : document["nodePools"].list()) {
-    scenario.pools.push_back(read_pool(pool, scenario.notes));
+    scenario.pools.push_back(read_pool(pool, prices, scenario.notes));
   }
   refuse_repeated_names(scenario.pools, "pools");
   scenario.waivers = as_list_of(document["waivers"], as_waiver);
@@ -172,8 +172,10 @@ void check_scenario_version(const Value& document) {
 
 Scenario read_scenario(const Value& document, std::span<const Value> objects) {
   Scenario scenario;
-  read_settings(document, scenario);
+  const PriceList prices = read_price_list(document["cloud"]);
+  read_settings(document, prices, scenario);
   read_objects(objects, read_load(document, objects, scenario), scenario);
+  read_cloud(document, prices, scenario);
   read_overlays(document, scenario);
   assume_local_disk(scenario);
   return scenario;

@@ -14,10 +14,11 @@ const Value& only_entry(const Value& value, const std::vector<std::string>& choi
 }
 
 Lognormal as_lognormal(const Value& value) {
-  value.allow_only({"median", "p95"});
-  const Lognormal shape{as_positive_duration(value.require("median")),
-                        as_duration(value.require("p95"))};
+  value.allow_only({"median", "p95", "min"});
+  Lognormal shape{as_positive_duration(value.require("median")), as_duration(value.require("p95"))};
   if (shape.p95 < shape.median) value["p95"].refuse("below the median", "raise it");
+  read_if_given(value, "min", shape.min, as_duration);
+  if (shape.min > shape.median) value["min"].refuse("above the median", "lower it");
   return shape;
 }
 

@@ -6,7 +6,7 @@
 
 namespace muster {
 
-// A duration, or {exponential: MEAN}, {lognormal: {median, p95}}, {uniform: {min, max}},
+// A duration, or {exponential: MEAN}, {lognormal: {median, p95, min}}, {uniform: {min, max}},
 // {weibull: {scale, shape}} or {empirical: [DURATION, ...]}.
 [[nodiscard]] Distribution as_distribution(const Value& value);
 

@@ -105,6 +105,23 @@ Millis Cell::instant(Millis unit) const {
   return *time;
 }
 
+double Cell::number(double most) const {
+  Cell bare = *this;
+  if (bare.text.starts_with('$')) bare.text.remove_prefix(1);
+  if (bare.text.ends_with('%')) bare.text.remove_suffix(1);
+  bare.text = trimmed(bare.text);
+  const auto value = parse_number(bare.plain_number());
+  if (!value || *value < 0 || *value > most)
+    refuse(fmt::format("which is no number from 0 to {}", most), "write it like 2 or 0.29");
+  return *value;
+}
+
+int Cell::whole_number(int most) const {
+  const double value = number(most);
+  if (value != std::floor(value)) refuse("which is no whole number", "write it like 4");
+  return static_cast<int>(value);
+}
+
 Quantity Cell::quantity(std::string_view unit) const {
   std::string number = plain_number();
   if (parse_number(number)) number += unit;

@@ -26,6 +26,9 @@ struct Cell {
   [[nodiscard]] Millis time_span(Millis unit) const;
   // A date, or a number or duration from the trace's own zero.
   [[nodiscard]] Millis instant(Millis unit) const;
+  // From 0 to `most`. A currency's sign before it, or a percent sign after it, is passed over.
+  [[nodiscard]] double number(double most) const;
+  [[nodiscard]] int whole_number(int most) const;
   // A bare number is given the suffix `unit`.
   [[nodiscard]] Quantity quantity(std::string_view unit) const;
 

@@ -7,12 +7,15 @@
 #include <cctype>
 #include <optional>
 
+#include "formats/files.hpp"
 #include "models/text.hpp"
 
 namespace muster {
 namespace {
 
 constexpr int kMostRowsAboveHeader = 100;
+constexpr std::string_view kDelimiters = ",;\t|";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Pulls rows from libcsv, which is fed a line at a time so that each row knows its line.
 class RowReader {
@@ -99,9 +102,16 @@ struct Header {
   std::ptrdiff_t matches = -1;
 };
 
+std::vector<const Value*> addresses_of(const std::vector<Value>& values) {
+  std::vector<const Value*> addresses;
+  addresses.reserve(values.size());
+  for (const Value& value : values) addresses.push_back(&value);
+  return addresses;
+}
+
 Header likeliest_header(std::string_view text, const std::vector<const Value*>& wanted) {
   Header best;
-  for (const char delimiter : {',', ';', '\t', '|'}) {
+  for (const char delimiter : kDelimiters) {
     RowReader rows(text, delimiter);
     for (int row = 0; row < kMostRowsAboveHeader && rows.next(); ++row) {
       const auto matches = std::ranges::count_if(wanted, [&](const Value* header) {
@@ -162,6 +172,56 @@ void read_csv(std::string_view text, const Origin& file, const std::vector<const
     for (const std::size_t column : columns) row.cells.emplace_back(rows.cells()[column]);
     read(row);
   }
+}
+
+void read_bare_csv(std::string_view text, const Origin& file,
+                   const std::function<void(const CsvRow&)>& read) {
+  const char delimiter =
+      std::ranges::max(kDelimiters, {}, [&](char each) { return std::ranges::count(text, each); });
+  for (RowReader rows(text, delimiter); rows.next();) {
+    read({file.at_line(rows.line()), {rows.cells().begin(), rows.cells().end()}, delimiter});
+  }
+}
+
+NamedColumns::NamedColumns(std::string_view text, Origin file,
+                           const std::vector<std::string>& names)
+    : text_(text), file_(std::move(file)) {
+  for (const std::string& name : names)
+    present_.push_back({Value::Kind::kScalar, file_, "column", name});
+  const Header header = likeliest_header(text, addresses_of(present_));
+  std::erase_if(present_,
+                [&](const Value& name) { return positions_of(name.text, header.cells).empty(); });
+}
+
+bool NamedColumns::has(std::string_view name) const {
+  return std::ranges::find(present_, name, &Value::text) != present_.end();
+}
+
+std::string NamedColumns::require(const std::vector<std::string>& names) const {
+  const auto found = std::ranges::find_if(names, [&](const auto& name) { return has(name); });
+  if (found != names.end()) return *found;
+  throw InputError(file_, "it has no column called " + joined(names, " or "),
+                   "name one so in its header");
+}
+
+void NamedColumns::each_row(const std::function<void(const CsvRow&)>& read) const {
+  read_csv(text_, file_, addresses_of(present_), read);
+}
+
+Cell NamedColumns::cell(const CsvRow& row, std::string_view name) const {
+  const auto column = std::ranges::find(present_, name, &Value::text);
+  if (column == present_.end()) return {.origin = &row.origin};
+  return {column->text, row.cells[column - present_.begin()], &row.origin, row.delimiter};
+}
+
+std::string read_text_file(const std::string& path, const Origin& named_at) {
+  std::string text = read_file(path, named_at);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(Origin::of(path), "this is UTF-16 or binary, not UTF-8 text",
+                     "save it as CSV UTF-8");
+  }
+  return text;
 }
 
 }  // namespace muster

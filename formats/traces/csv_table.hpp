@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/traces/cells.hpp"
 #include "formats/value.hpp"
 
 namespace muster {
@@ -24,5 +25,32 @@ struct CsvRow {
 // with commas, semicolons, tabs or bars between. Throws InputError.
 void read_csv(std::string_view text, const Origin& file, const std::vector<const Value*>& headers,
               const std::function<void(const CsvRow&)>& read);
+
+// The same for a table with no header: every row that is not empty, with all of its cells.
+void read_bare_csv(std::string_view text, const Origin& file,
+                   const std::function<void(const CsvRow&)>& read);
+
+// A table whose columns go by fixed names, of which it may have only some.
+class NamedColumns {
+ public:
+  // `text` must outlive it.
+  NamedColumns(std::string_view text, Origin file, const std::vector<std::string>& names);
+
+  [[nodiscard]] bool has(std::string_view name) const;
+  // The first of `names` that it has. Throws InputError if there is none.
+  [[nodiscard]] std::string require(const std::vector<std::string>& names) const;
+
+  void each_row(const std::function<void(const CsvRow&)>& read) const;
+  // Blank if the table lacks the column.
+  [[nodiscard]] Cell cell(const CsvRow& row, std::string_view name) const;
+
+ private:
+  std::string_view text_;
+  Origin file_;
+  std::vector<Value> present_;
+};
+
+// A text file's contents, without a byte-order mark. Throws InputError if it is not UTF-8.
+[[nodiscard]] std::string read_text_file(const std::string& path, const Origin& named_at);
 
 }  // namespace muster

@@ -6,12 +6,11 @@
 
 #include "formats/files.hpp"
 #include "formats/scalars.hpp"
+#include "formats/traces/csv_table.hpp"
 #include "formats/traces/trace_format.hpp"
 
 namespace muster {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 constexpr auto kFormats = std::to_array<std::pair<std::string_view, decltype(&read_csv_trace)>>({
     {"csv", read_csv_trace},
@@ -42,13 +41,7 @@ Trace read_trace(const Value& settings, Notes& notes) {
               .split_into = read_split(settings),
               .grouped = settings.find("groupBy") != nullptr};
 
-  const std::string bytes = read_file(path, file.origin);
-  std::string_view text = bytes;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError(trace.file, "this is UTF-16 or binary, not UTF-8 text",
-                     "save it as CSV UTF-8");
-  }
+  const std::string text = read_text_file(path, file.origin);
   Oddities oddities;
   read(text, settings, trace, oddities);
   for (const auto& [oddity, rows] : oddities) {

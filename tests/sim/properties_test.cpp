@@ -6,6 +6,7 @@
 
 #include "models/overloaded.hpp"
 #include "models/text.hpp"
+#include "tests/cloud/node_books.hpp"
 #include "tests/scheduler/naive/naive.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -18,6 +19,7 @@ class Auditor final : public Observer {
  public:
   void observe(Millis now, const Event& event) override {
     using namespace event;
+    books.observe(now, event);
     std::visit(
         Overloaded{[&](const PodBound& bound) { check_binding(bound); },
                    [&](const PodReleased&) { --on_nodes; },
@@ -54,6 +56,7 @@ class Auditor final : public Observer {
     then_ = now;
   }
 
+  NodeBooks books;
   int on_nodes = 0;
   double core_hours = 0;
 
@@ -123,7 +126,8 @@ class Auditor final : public Observer {
   Millis then_ = 0;
 };
 
-// Each test takes every eighth seed. MUSTER_SEEDS widens the search.
+// Each test takes every eighth seed, and every other of those is in a cloud. MUSTER_SEEDS widens
+// the search.
 class RandomScenarios : public testing::TestWithParam<int> {
  public:
   static constexpr int kShards = 8;
@@ -135,7 +139,7 @@ class RandomScenarios : public testing::TestWithParam<int> {
     const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(96);
     for (std::uint64_t seed = GetParam(); std::cmp_less(seed, seeds) && !HasFailure();
          seed += kShards) {
-      const std::string scenario = random_scenario(seed, evicting);
+      const std::string scenario = random_scenario(seed, evicting, seed / kShards % 2 == 1);
       SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + scenario);
       check(scenario, seed);
     }
@@ -153,6 +157,7 @@ TEST_P(RandomScenarios, KeepTheClustersInvariants) {
     EXPECT_NEAR(run["resourceHours.cpu.allocated"], auditor.core_hours, 1e-6);
     EXPECT_LE(run["resourceHours.cpu.allocated"], run["resourceHours.cpu.available"] + 1e-6);
     EXPECT_EQ(run["jobs.submitted"], run.events("jobSubmitted", {}).size());
+    auditor.books.check(run, scenario_of(scenario));
     bound += run["pods.bound"];
   });
   EXPECT_GT(bound, 100);

@@ -14,7 +14,7 @@ namespace {
 // between compilers and a seed must mean one scenario.
 class Author {
  public:
-  explicit Author(std::uint64_t seed) : random_(seed) {}
+  Author(std::uint64_t seed, bool cloudy) : random_(seed), cloudy_(cloudy) {}
 
   std::string write(bool evicting) {
     neighbourly_ = one_in(3);
@@ -26,6 +26,7 @@ class Author {
     text_ += "workloads:\n";
     for (int workload = between(2, 6); workload > 0; --workload) write_workload(workload);
     write_events();
+    if (cloudy_) write_cloud();
     text_ += priority_classes() + queue("a", "weight: 3, deserved: {cpu: 9}");
     write_configuration(evicting);
     return text_ + queue("b", pick({"", "capability: {cpu: 12}", "guarantee: {resource: {cpu: 4}}",
@@ -48,7 +49,13 @@ class Author {
 
   void write_pool(int number) {
     text_ += fmt::format("- {{name: p{}, ", number);
-    add("count: {}, ", {"1", "2", "3", "5", "18"});
+    if (cloudy_ && !one_in(4)) {
+      add("min: {}, ", {"0", "1", "2"});
+      add("max: {}, ", {"2", "4", "9"});
+    } else {
+      add("count: {}, ", {"1", "2", "3", "5", "18"});
+    }
+    if (cloudy_) add("pricePerHour: {}, ", {"0.3", "1", "2.5"});
     add("allocatable: {{cpu: {}, ", {"4", "7500m", "16"});
     sometimes(3, "nvidia.com/gpu: {}, ", {"2", "8"});
     sometimes(4, "pods: {}, ", {"3", "6"});
@@ -56,7 +63,10 @@ class Author {
     add("labels: {{zone: {}}}, ", {"a", "b"});
     sometimes(2, "taints: [{{key: t, effect: {}}}], ",
               {"NoSchedule", "PreferNoSchedule", "NoExecute"});
-    if (one_in(2)) {
+    if (cloudy_ && !one_in(3)) {
+      add("provisionDelay: {}, ", {"0s", "20s", "45s"});
+      add("{}", {"capacityType: spot, zone: x", "capacityType: spot, zone: y", "committed: 2"});
+    } else if (one_in(2)) {
       add("provisionDelay: {}, ", {"0s", "20s"});
       add("spot: {{lifetime: {{exponential: 12m}}, notice: {}}}", {"0s", "15s"});
     }
@@ -69,6 +79,42 @@ class Author {
         {"drain: {node: p1-1}", "taint: {pool: p1, key: u, effect: NoExecute}",
          "lose: {pool: p1, for: 2m}", "resize: {pool: p1, count: 1}"});
     add("{{at: 7m, {}}}]", {"uncordon: {}", "untaint: {key: u}", "resize: {pool: p1, count: 4}"});
+  }
+
+  void write_cloud() {
+    add("\nmarkets:\n- {{name: m, notice: {}, ", {"0s", "15s", "2m"});
+    sometimes(2, "lifetime: {}, ", {"{weibull: {scale: 10m, shape: 0.5}}", "6m"});
+    sometimes(2, "batches: {{every: {{exponential: 4m}}, share: 0.4, lasting: {}}}, ",
+              {"0s", "1m"});
+    sometimes(3, "capacity: {}, ", {"1", "4"});
+    add("outages: {{after: {{exponential: 8m}}, lasting: 1m}}, correlation: {}}}\n", {"0", "0.5"});
+    sometimes(3, "- {{name: d, match: {{capacityType: on-demand}}, {}}}\n",
+              {"capacity: 3", "outages: {after: 3m, lasting: 3m}"});
+    const std::string autoscaler =
+        pick({"none", "cluster-autoscaler", "cluster-autoscaler", "karpenter", "karpenter"});
+    text_ += "autoscaler: " + autoscaler + "\n";
+    add("cloud: {{provider: {}}}\n",
+        autoscaler == "karpenter" ? Texts{"aws"} : Texts{"aws", "gcp", "azure"});
+    if (autoscaler == "karpenter") write_node_pool();
+    if (autoscaler != "cluster-autoscaler") return;
+    add("clusterAutoscaler: {{expander: {}, ", {"least-waste", "price", "random", "most-pods"});
+    add("skipNodesWithCustomControllerPods: {}, ", {"true", "false", "false"});
+    add("scaleDownUnneededTime: {}, scaleDownDelayAfterAdd: 30s}}\n", {"0s", "1m"});
+  }
+
+  void write_node_pool() {
+    add("karpenter: {{provisionDelay: {}}}\n", {"0s", "30s"});
+    add("---\n{{kind: NodePool, metadata: {{name: k}}, spec: {{limits: {{cpu: {}}}, ",
+        {"20", "70"});
+    add("disruption: {{consolidationPolicy: {}, ",
+        {"WhenEmpty", "WhenEmptyOrUnderutilized", "Balanced"});
+    add("budgets: [{{nodes: {}}}]}}, ", {"10%", "100%"});
+    add("template: {{spec: {{expireAfter: {}, requirements: [", {"Never", "5m"});
+    sometimes(2, "{{key: karpenter.sh/capacity-type, operator: In, values: [{}]}}, ",
+              {"spot", "on-demand"});
+    text_ +=
+        "{key: zone, operator: In, values: [a, b]}, {key: karpenter.k8s.aws/instance-family, "
+        "operator: In, values: [m5, g5]}]}}}}\n";
   }
 
   void write_configuration(bool evicting) {
@@ -164,14 +210,15 @@ class Author {
   }
 
   RandomStream random_;
+  bool cloudy_;
   std::string text_;
   bool neighbourly_ = false;
 };
 
 }  // namespace
 
-std::string random_scenario(std::uint64_t seed, bool evicting) {
-  return Author(seed).write(evicting);
+std::string random_scenario(std::uint64_t seed, bool evicting, bool cloudy) {
+  return Author(seed, cloudy).write(evicting);
 }
 
 }  // namespace muster::test

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/cloud/market.hpp"
+#include "models/cron.hpp"
+#include "models/quantity.hpp"
+#include "models/selector.hpp"
+#include "models/taint.hpp"
+
+namespace muster {
+
+inline constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+inline constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";
+inline constexpr std::string_view kNodePoolLabel = "karpenter.sh/nodepool";
+
+// Cluster Autoscaler's flags, with its defaults.
+struct ClusterAutoscalerSettings {
+  enum class Expander : std::uint8_t {
+    kLeastWaste,
+    kPriority,
+    kPrice,
+    kMostPods,
+    kLeastNodes,
+    kRandom
+  };
+
+  Millis scan_interval = 10 * kSecond;
+  // Each narrows the choice that the one before left.
+  std::vector<Expander> expanders = {Expander::kLeastWaste};
+  int max_nodes_total = kAnyNumber;
+  int expendable_below = -10;
+  Millis initial_backoff = 5 * kMinute;
+  Millis max_backoff = 30 * kMinute;
+  Millis backoff_reset = 3 * kHour;
+
+  bool scales_down = true;
+  double utilisation_threshold = 0.5;
+  double gpu_utilisation_threshold = 0.5;
+  Millis unneeded_time = 10 * kMinute;
+  Millis delay_after_add = 10 * kMinute;
+  Millis delay_after_delete = 0;
+  int max_removals = 10;
+  int max_drains = 1;
+  bool custom_controllers_pin = true;
+  bool system_pods_pin = true;
+};
+
+// A NodePool object.
+struct KarpenterPool {
+  enum class Policy : std::uint8_t { kWhenEmpty, kWhenEmptyOrUnderutilized, kBalanced };
+
+  struct Budget {
+    int nodes = 10;
+    bool percent = true;
+    bool limits_empty = true;
+    bool limits_underutilised = true;
+    // Without one it always holds.
+    std::optional<Cron> schedule;
+    Millis duration = 0;
+  };
+
+  std::string name;
+  Origin origin;
+  int weight = 0;
+  Labels labels;
+  std::vector<Taint> taints;
+  std::vector<Requirement> requirements;
+  // On the sum of its nodes' capacity.
+  ResourceList limits;
+  int max_nodes = kAnyNumber;
+  // Set if it stands for one of the scenario's own pools, which keeps within its min and max.
+  std::optional<int> min_nodes;
+
+  Policy policy = Policy::kWhenEmptyOrUnderutilized;
+  Millis consolidate_after = 0;
+  std::vector<Budget> budgets = {Budget()};
+  Millis expire_after = 720 * kHour;
+  // How long pods can hold up a drain.
+  Millis termination_grace = kNever;
+};
+
+struct KarpenterSettings {
+  std::vector<KarpenterPool> pools;
+  bool spot_to_spot = false;
+  // The date of time 0, for budgets' schedules.
+  Millis epoch = 0;
+};
+
+struct Autoscaling {
+  enum class Kind : std::uint8_t { kNone, kClusterAutoscaler, kKarpenter };
+
+  Kind kind = Kind::kNone;
+  ClusterAutoscalerSettings cluster_autoscaler;
+  KarpenterSettings karpenter;
+};
+
+}  // namespace muster

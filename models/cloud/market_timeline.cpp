@@ -1,0 +1,143 @@
+#include "models/cloud/market_timeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+namespace muster {
+namespace {
+
+// So that a change of weather cuts few outages short.
+constexpr int kOutagesInAStretch = 10;
+
+Millis later(Millis time, const Distribution& wait, RandomStream& random) {
+  return time + std::max<Millis>(1, draw(wait, random));
+}
+
+RandomStream stream_of(const Market& market, RandomStream root, const std::string& instance_type) {
+  return root.branch("markets").branch(market.name).branch(instance_type);
+}
+
+}  // namespace
+
+MarketTimeline::Weather::Weather(const Market& market, RandomStream random)
+    : market_(&market), outages_(random.branch("outages")), batches_(random.branch("batches")) {
+  begin_spell(0);
+}
+
+void MarketTimeline::Weather::begin_spell(Millis time) {
+  if (market_->outages) outage_at_ = later(time, market_->outages->after, outages_);
+  if (market_->batches) batch_at_ = later(time, market_->batches->every, batches_);
+}
+
+Millis MarketTimeline::Weather::next_time() const {
+  return std::min({outage_at_, batch_at_, reopens_at_});
+}
+
+MarketStep MarketTimeline::Weather::joined_at(Millis time) const {
+  return {.time = time, .open = reopens_at_ == kNever, .share = out_ ? 1.0 : 0.0};
+}
+
+MarketStep MarketTimeline::Weather::advance() {
+  const Millis time = next_time();
+  if (time == outage_at_) {
+    out_ = true;
+    outage_at_ = batch_at_ = kNever;
+    reopens_at_ = later(time, market_->outages->lasting, outages_);
+    return joined_at(time);
+  }
+  if (time == batch_at_) {
+    const Market::Batches& batches = *market_->batches;
+    batch_at_ = later(time, batches.every, batches_);
+    if (const Millis closed = draw(batches.lasting, batches_); closed > 0)
+      reopens_at_ = std::max(reopens_at_ == kNever ? 0 : reopens_at_, time + closed);
+    return {.time = time, .open = reopens_at_ == kNever, .share = batches.share};
+  }
+  reopens_at_ = kNever;
+  if (std::exchange(out_, false)) begin_spell(time);
+  return joined_at(time);
+}
+
+MarketTimeline::MarketTimeline(const Market& market, RandomStream root,
+                               const std::string& instance_type, const std::string& zone)
+    : market_(&market),
+      root_(root),
+      zone_(stream_of(market, root, instance_type).branch("zones").branch(zone)),
+      own_(market, zone_),
+      region_(market, stream_of(market, root, instance_type)) {
+  const Millis outage = market.outages ? typical(market.outages->lasting) : 0;
+  stretch_ = std::max(kDay, kOutagesInAStretch * outage);
+  follows_region_ = follows_region_from(0);
+  if (market.correlation > 0) stretch_ends_ = stretch_;
+}
+
+bool MarketTimeline::follows_region_from(Millis time) const {
+  return draw_fraction(zone_.branch(time / stretch_)) < std::sqrt(market_->correlation);
+}
+
+MarketStep MarketTimeline::next() {
+  MarketStep step{.time = 0};
+  if (std::exchange(begun_, true)) {
+    step = market_->replay ? next_replayed() : next_drawn();
+  } else if (market_->replay) {
+    step = first_replayed();
+  }
+  step.capacity = std::min(step.capacity, market_->capacity);
+  return step;
+}
+
+MarketStep MarketTimeline::next_drawn() {
+  while (true) {
+    Weather& followed = follows_region_ ? region_ : own_;
+    Weather& other = follows_region_ ? own_ : region_;
+    if (followed.next_time() == kNever) return {};
+    if (followed.next_time() < stretch_ends_) return followed.advance();
+
+    const Millis time = std::exchange(stretch_ends_, stretch_ends_ + stretch_);
+    if (follows_region_from(time) == follows_region_) continue;
+    follows_region_ = !follows_region_;
+    while (other.next_time() < time) other.advance();
+    return other.joined_at(time);
+  }
+}
+
+MarketStep MarketTimeline::first_replayed() {
+  const auto& [trace, offset, repeats] = *market_->replay;
+  // One draw serves every trace, so that zones which were recorded together stay in step.
+  const double drawn = draw_fraction(root_.branch("offsets")) * static_cast<double>(trace.length);
+  shift_ = -offset.value_or(static_cast<Millis>(drawn));
+  const auto after = std::ranges::upper_bound(trace.steps, -shift_, {}, &MarketStep::time);
+  const int capacity = std::prev(after)->capacity;
+  // A list of interruptions has no state to begin in, and may have one at the very start.
+  const auto first = capacity == kAnyNumber
+                         ? std::ranges::lower_bound(trace.steps, -shift_, {}, &MarketStep::time)
+                         : after;
+  position_ = first - trace.steps.begin();
+  return {.time = 0, .capacity = capacity};
+}
+
+MarketStep MarketTimeline::next_replayed() {
+  const SpotTrace& trace = market_->replay->trace;
+  if (position_ == trace.steps.size()) {
+    if (!market_->replay->repeats) return {};
+    position_ = 0;
+    shift_ += trace.length;
+  }
+  MarketStep step = trace.steps[position_++];
+  step.time += shift_;
+  return step;
+}
+
+int MarketTimeline::most_to_come() const {
+  if (!market_->replay) return market_->capacity;
+  const Market::Replay& replay = *market_->replay;
+  int most = 0;
+  for (const MarketStep& step :
+       replay.trace.steps | std::views::drop(replay.repeats ? 0 : position_)) {
+    most = std::max(most, step.capacity);
+  }
+  return std::min(most, market_->capacity);
+}
+
+}  // namespace muster

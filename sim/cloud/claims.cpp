@@ -1,0 +1,134 @@
+#include "sim/cloud/claims.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <set>
+
+#include "models/limits.hpp"
+
+namespace muster {
+
+ClaimPacker::ClaimPacker(const Blueprint& blueprint) : blueprint_(&blueprint) {
+  const std::vector<KarpenterPool>& specs = blueprint.scenario().autoscaling.karpenter.pools;
+  std::vector<std::size_t> order(specs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+    return std::tie(specs[b].weight, specs[a].name) < std::tie(specs[a].weight, specs[b].name);
+  });
+  const ResourceTable& resources = blueprint.resources();
+  for (const std::size_t index : order) {
+    Shelf& shelf = shelves_.emplace_back();
+    shelf.limits = {resources.dense(specs[index].limits), specs[index].max_nodes};
+    for (ResourceId resource = 0; resource < resources.size(); ++resource) {
+      if (!specs[index].limits.contains(resources.name(resource)))
+        shelf.limits.resources[resource] = limits::kClusterAmount;
+    }
+    for (std::size_t pool = 0; pool < blueprint.pools().size(); ++pool) {
+      if (blueprint.pools()[pool].pool->karpenter_pool == index) shelf.offerings.push_back(pool);
+    }
+    std::ranges::stable_sort(shelf.offerings, {}, [&](std::size_t pool) {
+      const PoolPlan& plan = blueprint.pools()[pool];
+      return std::pair(!plan.spot, plan.price);
+    });
+  }
+}
+
+std::vector<ClaimPacker::Headroom> ClaimPacker::headroom_under(const Census& census) const {
+  std::vector<Headroom> headroom;
+  for (const Shelf& shelf : shelves_) {
+    Headroom& left = headroom.emplace_back(shelf.limits);
+    for (const std::size_t pool : shelf.offerings) {
+      if (census.sizes[pool] == 0) continue;
+      left.resources -= blueprint_->pools()[pool].capacity * census.sizes[pool];
+      left.nodes -= census.sizes[pool];
+    }
+  }
+  return headroom;
+}
+
+bool ClaimPacker::has_headroom(std::size_t pool, const Census& census) const {
+  const auto shelf = std::ranges::find_if(
+      shelves_, [&](const Shelf& each) { return std::ranges::count(each.offerings, pool) > 0; });
+  return headroom_under(census)[shelf - shelves_.begin()].allows(
+      blueprint_->pools()[pool].capacity);
+}
+
+std::optional<Claim> ClaimPacker::open(ClassId cls, Sketch& sketch, const Census& census,
+                                       std::vector<Headroom>& headroom) const {
+  for (std::size_t shelf = 0; shelf < shelves_.size(); ++shelf) {
+    Headroom& left = headroom[shelf];
+    Claim claim{.pods = {cls}, .requested = blueprint_->catalog()[cls].request};
+    Amounts largest = Amounts::Zero(left.resources.size());
+    for (const std::size_t pool : shelves_[shelf].offerings) {
+      const Amounts& capacity = blueprint_->pools()[pool].capacity;
+      if (census.obtainable[pool] == 0 || !sketch.suits(cls, pool) || !left.allows(capacity))
+        continue;
+      claim.options.push_back(pool);
+      largest = largest.max(capacity);
+    }
+    if (claim.options.empty()) continue;
+    left.resources -= largest;
+    --left.nodes;
+    return claim;
+  }
+  return std::nullopt;
+}
+
+bool ClaimPacker::join(Claim& claim, ClassId cls, Sketch& sketch) const {
+  const Amounts requested = claim.requested + blueprint_->catalog()[cls].request;
+  const auto holds = [&](std::size_t pool) {
+    return (requested <= blueprint_->pools()[pool].room).all() && sketch.suits(cls, pool);
+  };
+  if (sketch.clashes(cls, claim.pods) || std::ranges::none_of(claim.options, holds)) return false;
+  std::erase_if(claim.options, std::not_fn(holds));
+  claim.pods.push_back(cls);
+  claim.requested = requested;
+  return true;
+}
+
+std::vector<Claim> ClaimPacker::pack(const Demand& demand, Sketch& sketch,
+                                     const Census& census) const {
+  std::vector<Headroom> headroom = headroom_under(census);
+  std::vector<Claim> claims;
+  for (auto [cls, pods] : by_size(demand, blueprint_->catalog())) {
+    // By their number of pods: the claims that have yet to refuse this class.
+    std::set<std::pair<std::size_t, std::size_t>> willing;
+    for (std::size_t i = 0; i < claims.size(); ++i) willing.emplace(claims[i].pods.size(), i);
+    while (pods > 0) {
+      std::size_t index = claims.size();
+      if (!willing.empty()) {
+        index = willing.extract(willing.begin()).value().second;
+        if (!join(claims[index], cls, sketch)) continue;
+      } else if (std::optional<Claim> claim = open(cls, sketch, census, headroom)) {
+        claims.push_back(std::move(*claim));
+      } else {
+        break;
+      }
+      willing.emplace(claims[index].pods.size(), index);
+      --pods;
+    }
+  }
+  return claims;
+}
+
+std::optional<Claim> ClaimPacker::pack_in_one(const Demand& demand, Sketch& sketch,
+                                              const Census& census, double below) const {
+  std::vector<Headroom> headroom = headroom_under(census);
+  std::optional<Claim> claim;
+  for (auto [cls, pods] : by_size(demand, blueprint_->catalog())) {
+    if (!claim) {
+      claim = open(cls, sketch, census, headroom);
+      if (!claim) return std::nullopt;
+      std::erase_if(claim->options,
+                    [&](std::size_t pool) { return blueprint_->pools()[pool].price >= below; });
+      --pods;
+    }
+    for (; pods > 0; --pods) {
+      if (!join(*claim, cls, sketch)) return std::nullopt;
+    }
+  }
+  return claim && !claim->options.empty() ? claim : std::nullopt;
+}
+
+}  // namespace muster

@@ -1,0 +1,78 @@
+#include "sim/cloud/cloud_cautions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+void warn_of(const NodePool& pool, std::string_view of_pool, std::string_view of_objects,
+             Notes& notes) {
+  if (pool.kind.name.empty()) {
+    notes.warn(pool.origin, fmt::format("pool {} {}", in_quotes(pool.name), of_pool));
+  } else {
+    notes.warn({}, fmt::format("Node objects {}", of_objects));
+  }
+}
+
+void note_spot(const NodePool& pool, Notes& notes) {
+  if (!pool.loses_nodes()) {
+    warn_of(pool, "has spot nodes with no loss model, so they are never lost; add spot or markets",
+            "that are spot have no loss model, so they are never lost; add markets", notes);
+    return;
+  }
+  if (!pool.notice) {
+    notes.assume(fmt::format("A spot node is drained {} before it is lost (notice).",
+                             format_duration(pool.notice_period())));
+  }
+  if (!pool.market->is_shared())
+    notes.assume("Spot nodes are lost independently, and a replacement is always to be had.");
+  if (pool.provider == Provider::kAws && pool.price_per_hour)
+    notes.assume("A spot node that AWS takes back within its first hour is free.");
+}
+
+void note_expanders(const Scenario& scenario, Notes& notes) {
+  const Autoscaling& autoscaling = scenario.autoscaling;
+  const bool ranks = autoscaling.kind == Autoscaling::Kind::kClusterAutoscaler &&
+                     std::ranges::count(autoscaling.cluster_autoscaler.expanders,
+                                        ClusterAutoscalerSettings::Expander::kPriority) > 0;
+  for (const NodePool& pool : scenario.pools) {
+    if (!pool.max || ranks == pool.priority.has_value()) continue;
+    warn_of(pool,
+            ranks ? "has no priority, so it grows only when no pool that has one can"
+                  : "has a priority, which only Cluster Autoscaler's priority expander reads",
+            "", notes);
+  }
+}
+
+void note_preferences(const Blueprint& blueprint, Notes& notes) {
+  if (blueprint.scenario().autoscaling.kind != Autoscaling::Kind::kKarpenter) return;
+  for (const JobPlan& plan : blueprint.plans()) {
+    for (const RolePlan& role : plan.roles) {
+      if (role.role->pod.constraints.affinity.preferred.empty() || plan.workload->standing)
+        continue;
+      notes.warn(plan.workload->origin,
+                 "Karpenter's heeding of preferred node affinity is not modelled");
+    }
+  }
+}
+
+}  // namespace
+
+void note_cloud(const Blueprint& blueprint, Notes& notes) {
+  for (const NodePool& pool : blueprint.scenario().pools) {
+    if (pool.most_nodes() == 0) continue;
+    if (!pool.price_per_hour) {
+      warn_of(pool, "has no pricePerHour, so it counts as free",
+              "have no price, so they count as free", notes);
+    }
+    if (pool.is_spot()) note_spot(pool, notes);
+  }
+  note_expanders(blueprint.scenario(), notes);
+  note_preferences(blueprint, notes);
+}
+
+}  // namespace muster

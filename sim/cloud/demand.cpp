@@ -1,0 +1,68 @@
+#include "sim/cloud/demand.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "scheduler/registry.hpp"
+
+namespace muster {
+namespace {
+
+void hide_members_that_fit(const Group& group, Sketch& sketch, Demand& demand) {
+  const std::size_t mark = sketch.mark();
+  for (const Tally& tally : group.tallies) {
+    const auto seen = demand.find(tally.cls);
+    if (seen == demand.end()) continue;
+    for (int left = tally.pending - tally.promised;
+         left > 0 && seen->second > 0 && sketch.place(tally.cls); --left) {
+      --seen->second;
+    }
+  }
+  sketch.undo_to(mark);
+}
+
+}  // namespace
+
+Demand unschedulable_pods(Sketch& sketch, Heeded heeded) {
+  const Cluster& cluster = sketch.cluster();
+  Demand demand;
+  if (cluster.pending_count() == 0) return demand;
+  for (const Pod& pod : cluster.pods()) {
+    if (pod.phase != PodPhase::kPending || pod.sequence > heeded.last_sequence) continue;
+    if (pod.nominated != kNo<NodeId>) {
+      sketch.place_on(pod.nominated, pod.cls);
+    } else if (cluster.catalog()[pod.cls].priority >= heeded.least_priority) {
+      ++demand[pod.cls];
+    }
+  }
+  for (const Group& group : cluster.groups()) {
+    if (!group.exists() || group.pending == 0 || group.phase == GroupPhase::kPending) continue;
+    const GroupSpec& spec = cluster.catalog()[group.spec];
+    if (scheduler_kind(spec.scheduler).view == JobView::kPodGroups &&
+        group.held + group.succeeded + 1 < spec.min_member) {
+      hide_members_that_fit(group, sketch, demand);
+    }
+  }
+  std::erase_if(demand, [](const auto& entry) { return entry.second == 0; });
+  return demand;
+}
+
+std::vector<std::pair<ClassId, int>> by_size(const Demand& demand, const Catalog& catalog) {
+  std::vector<std::pair<ClassId, int>> sorted(demand.begin(), demand.end());
+  std::ranges::stable_sort(sorted, std::greater(), [&](const auto& entry) {
+    const Amounts& request = catalog[entry.first].request;
+    return std::pair(request[kCpu], request[kMemory]);
+  });
+  return sorted;
+}
+
+Demand without_room(const Demand& demand, Sketch& sketch) {
+  Demand rest;
+  for (auto [cls, pods] : by_size(demand, sketch.cluster().catalog())) {
+    while (pods > 0 && sketch.place(cls)) --pods;
+    if (pods > 0) rest[cls] = pods;
+  }
+  return rest;
+}
+
+}  // namespace muster
