@@ -8,6 +8,7 @@ endif()
 project(muster VERSION 0.1.0 LANGUAGES CXX)
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
+option(MUSTER_MPI "Share trials between MPI ranks, if Open MPI is installed" ON)
 option(MUSTER_UNITY "Compile each folder as one unit" ON)
 option(MUSTER_WERROR "Treat warnings as errors" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -37,6 +38,11 @@ muster_library(report PUBLIC muster_analysis muster_planner PRIVATE nlohmann_jso
 muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)
 target_compile_definitions(muster_report PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
+
+if(TARGET MPI::MPI_CXX)
+  target_link_libraries(muster_cli PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(muster_cli PRIVATE MUSTER_MPI)
+endif()
 
 add_executable(muster cli/main.cpp)
 target_link_libraries(muster PRIVATE muster_cli)

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/override.hpp"
 #include "models/scenario.hpp"
 
 namespace muster {
@@ -28,6 +29,9 @@ struct CommonFlags {
   std::int64_t seed = 1;
 
   [[nodiscard]] bool json() const { return format == "json"; }
+  // What --set gives, in two forms.
+  [[nodiscard]] std::vector<Setting> settings() const;
+  [[nodiscard]] std::vector<Override> parsed_overrides() const;
   // Reads the inputs, and applies --set.
   [[nodiscard]] Scenario read_scenario() const;
 };

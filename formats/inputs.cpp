@@ -3,13 +3,25 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "formats/experiments/experiment_reader.hpp"
+#include "formats/experiments/fingerprint.hpp"
 #include "formats/files.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/scenario_reader.hpp"
 #include "formats/yaml.hpp"
+#include "models/experiments/growth.hpp"
 
 namespace muster {
+namespace {
+
+std::string identity_of(const std::string& file) {
+  std::error_code unresolved;
+  const std::string identity = std::filesystem::weakly_canonical(file, unresolved).string();
+  return unresolved ? file : identity;
+}
+
+}  // namespace
 
 Inputs Inputs::read(const std::vector<std::string>& paths) {
   Inputs inputs;
@@ -30,11 +42,32 @@ Inputs Inputs::parse(std::string yaml, const std::string& name) {
   return inputs;
 }
 
+std::vector<Inputs> Inputs::read_each(const std::vector<std::string>& paths) {
+  std::vector<Inputs> each;
+  std::vector<Inputs> shared;
+  for (const std::string& path : paths) {
+    for (const std::string& file : files_at(path, {})) {
+      Inputs inputs = read({file});
+      (inputs.origin_.source ? each : shared).push_back(std::move(inputs));
+    }
+  }
+  if (each.empty()) each.emplace_back().first_ = shared.front().first_;
+  for (Inputs& inputs : each) {
+    for (const Inputs& part : shared) {
+      const auto known = [&](const std::string& file) { return inputs.files_.contains(file); };
+      if (std::ranges::all_of(part.files_, known)) continue;
+      inputs.files_.insert(part.files_.begin(), part.files_.end());
+      inputs.objects_.insert(inputs.objects_.end(), part.objects_.begin(), part.objects_.end());
+    }
+  }
+  return each;
+}
+
+bool Inputs::has_read(const std::string& path) const { return files_.contains(identity_of(path)); }
+
 void Inputs::add_path(const std::string& path, const Origin& named_at) {
   for (const std::string& file : files_at(path, named_at)) {
-    std::error_code unresolved;
-    const std::string identity = std::filesystem::weakly_canonical(file, unresolved).string();
-    if (!files_.insert(unresolved ? file : identity).second) continue;
+    if (!files_.insert(identity_of(file)).second) continue;
     for (Value& document : read_documents(file, named_at, drop_unread_fields)) {
       add_document(std::move(document));
     }
@@ -60,6 +93,22 @@ void Inputs::add_document(Value document, const std::string& implied_kind) {
   } else if (!is_scenario(document)) {
     unfold_configuration(document);
     objects_.push_back(std::move(document));
+  } else {
+    add_scenario(std::move(document));
+  }
+}
+
+void Inputs::add_scenario(Value document) {
+  if (!origin_.source) origin_ = document.origin;
+  if (const Value* extends = document.find("extends")) {
+    check_scenario_version(document);
+    document.allow_only({"apiVersion", "kind", "extends", "set"});
+    for (const NamedFile& file : as_files(*extends)) {
+      add_path(resolve_path(file.path, file.origin), file.origin);
+    }
+    for (const Setting& each : as_settings(document["set"])) {
+      extensions_.push_back(Override::of(each));
+    }
   } else if (scenario_) {
     throw InputError(document.origin, "there is already a Scenario at " + scenario_->origin.text(),
                      "give one at a time");
@@ -68,24 +117,66 @@ void Inputs::add_document(Value document, const std::string& implied_kind) {
   }
 }
 
-Scenario Inputs::scenario(std::span<const Override> overrides) const {
-  Value settings = scenario_.value_or(Value{.kind = Value::Kind::kMap, .origin = first_});
-  for (const Override& each : overrides) {
-    if (!each.concerns_objects()) each.apply_to_scenario(settings);
+void Inputs::replace_objects(const NamedFile& file) {
+  Inputs added;
+  added.add_path(resolve_path(file.path, file.origin), file.origin);
+  if (added.scenario_) {
+    throw InputError(file.origin, file.path + " holds a Scenario",
+                     "include objects only, or give compare both scenarios as inputs");
   }
+  std::set<ObjectName> names;
+  for (const Value& object : added.objects_) names.insert(name_of_object(object));
+  std::erase_if(objects_, [&](const Value& each) { return names.contains(name_of_object(each)); });
+  std::ranges::move(added.objects_, std::back_inserter(objects_));
+}
+
+Value Inputs::settings(std::span<const Override> overrides) const {
+  Value settings = scenario_.value_or(Value{.kind = Value::Kind::kMap, .origin = first_});
+  for (const auto list : {std::span(extensions_), overrides}) {
+    for (const Override& each : list) {
+      if (!each.concerns_objects()) each.apply_to_scenario(settings);
+    }
+  }
+  return settings;
+}
+
+Scenario Inputs::scenario(std::span<const Override> common, const Change& change) const {
+  std::vector<Override> overrides(common.begin(), common.end());
+  for (const Setting& setting : change.set) overrides.push_back(Override::of(setting));
+  Value document = settings(overrides);
 
   // A dump can be large, so its objects are copied only to be changed.
   std::optional<Inputs> changed;
   const auto own_copy = [&]() -> Inputs& { return changed ? *changed : changed.emplace(*this); };
-  for (const Value& path : settings["include"].list()) {
+  for (const Value& path : document["include"].list()) {
     own_copy().add_path(resolve_path(as_name(path), path.origin), path.origin);
   }
-  for (const Override& each : overrides) {
-    if (each.concerns_objects()) each.apply_to_objects(own_copy().objects_);
+  for (const NamedFile& file : change.include) own_copy().replace_objects(file);
+  for (const auto list : {std::span(extensions_), std::span<const Override>(overrides)}) {
+    for (const Override& each : list) {
+      if (each.concerns_objects()) each.apply_to_objects(own_copy().objects_);
+    }
   }
 
-  if (scenario_) check_scenario_version(settings);
-  return read_scenario(settings, changed ? changed->objects_ : objects_);
+  if (scenario_) check_scenario_version(document);
+  const std::vector<Path> slices = take_objective_slices(document);
+  Scenario scenario = read_scenario(document, changed ? changed->objects_ : objects_);
+  for (std::size_t index = 0; index < slices.size(); ++index) {
+    Path& metric = scenario.objectives[index].metric;
+    metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
+  }
+  grow_load(scenario, read_growth(document), document["growth"].origin);
+  return scenario;
+}
+
+std::uint64_t Inputs::fingerprint(std::span<const Override> overrides) const {
+  Fingerprint print;
+  if (scenario_) print.add(*scenario_);
+  for (const Value& object : objects_) print.add(object);
+  for (const auto list : {std::span(extensions_), overrides}) {
+    for (const Override& each : list) print.add(each);
+  }
+  return print.value();
 }
 
 }  // namespace muster

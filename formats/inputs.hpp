@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <span>
@@ -20,15 +21,32 @@ class Inputs {
   static Inputs read(const std::vector<std::string>& paths);
   // From YAML that is already in memory. `name` stands for its file.
   static Inputs parse(std::string yaml, const std::string& name);
+  // One for each Scenario among the paths. The files that hold none belong to them all.
+  static std::vector<Inputs> read_each(const std::vector<std::string>& paths);
 
-  [[nodiscard]] Scenario scenario(std::span<const Override> overrides = {}) const;
+  // The change comes after those in common. Which Scenario it starts from is the caller's concern.
+  [[nodiscard]] Scenario scenario(std::span<const Override> common = {},
+                                  const Change& change = {}) const;
+  // The Scenario document as the overrides leave it.
+  [[nodiscard]] Value settings(std::span<const Override> overrides = {}) const;
+  // Changes with the inputs and with the files that they name, but not with their comments.
+  [[nodiscard]] std::uint64_t fingerprint(std::span<const Override> overrides = {}) const;
+
+  // Where the Scenario is written. For one that extends another, where that says so.
+  [[nodiscard]] Origin origin() const { return origin_.source ? origin_ : first_; }
+  [[nodiscard]] bool has_read(const std::string& path) const;
 
  private:
   void add_path(const std::string& path, const Origin& named_at);
   void add_document(Value document, const std::string& implied_kind = "");
+  void add_scenario(Value document);
+  void replace_objects(const NamedFile& file);
 
   Origin first_;
+  Origin origin_;
   std::optional<Value> scenario_;
+  // What the Scenarios that extend `scenario_` set.
+  std::vector<Override> extensions_;
   std::vector<Value> objects_;
   // So that a file which is both given and included counts once.
   std::set<std::string> files_;

@@ -110,16 +110,28 @@ bool names(const PathStep& step, const std::string& name) {
 
 }  // namespace
 
-Override Override::parse(std::string_view text) {
+std::pair<std::string, std::string> split_assignment(std::string_view text,
+                                                     const std::string& flag) {
   const std::size_t equals = find_equals_sign(text);
-  const Origin origin = Origin::of("--set " + std::string(text.substr(0, equals)));
+  const std::string path(text.substr(0, equals));
   if (equals == std::string_view::npos || trimmed(text.substr(equals + 1)).empty()) {
-    throw InputError(origin, "there is no value", "write PATH=VALUE, or PATH=null to delete");
+    throw InputError(
+        Origin::of(flag + " " + path), "there is no value",
+        flag == "--set" ? "write PATH=VALUE, or PATH=null to delete" : "write it after an = sign");
   }
-  Override result{.path = parse_path(text.substr(0, equals), origin)};
-  std::vector<Value> documents = parse_yaml(std::string(text.substr(equals + 1)), origin);
+  return {path, std::string(text.substr(equals + 1))};
+}
+
+Override Override::parse(std::string_view text) {
+  const auto [path, value] = split_assignment(text, "--set");
+  return of({path, value, Origin::of("--set " + path)});
+}
+
+Override Override::of(const Setting& setting) {
+  Override result{.path = parse_path(setting.path, setting.origin)};
+  std::vector<Value> documents = parse_yaml(setting.value, setting.origin);
   if (!documents.empty()) result.value = std::move(documents.front());
-  set_origin(result.value, origin);
+  set_origin(result.value, setting.origin);
   return result;
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "formats/value.hpp"
+#include "models/experiments/experiment.hpp"
 #include "models/path.hpp"
 
 namespace muster {
@@ -15,6 +18,7 @@ struct Override {
 
   // Reads the argument of --set: PATH=VALUE, with the value in YAML.
   static Override parse(std::string_view text);
+  static Override of(const Setting& setting);
 
   // Whether the path begins with `objects`, and so leads past the Scenario.
   [[nodiscard]] bool concerns_objects() const;
@@ -23,5 +27,9 @@ struct Override {
   void apply_to_scenario(Value& scenario) const;
   void apply_to_objects(std::vector<Value>& objects) const;
 };
+
+// The two sides of a flag's argument PATH=VALUE. Throws InputError if there is no value.
+[[nodiscard]] std::pair<std::string, std::string> split_assignment(std::string_view text,
+                                                                   const std::string& flag);
 
 }  // namespace muster

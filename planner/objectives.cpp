@@ -4,24 +4,10 @@
 #include <cmath>
 
 #include "models/text.hpp"
+#include "planner/slices.hpp"
 
 namespace muster {
 namespace {
-
-using Scope = std::optional<std::size_t>;
-
-std::vector<Scope> scopes_of(const Objective& objective, const Scenario& scenario) {
-  if (!objective.workload) return {std::nullopt};
-  std::vector<Scope> scopes;
-  std::vector<std::string> names;
-  for (const Workload& workload : scenario.workloads) {
-    if (glob_matches(*objective.workload, workload.name)) scopes.emplace_back(names.size());
-    names.push_back(workload.name);
-  }
-  if (!scopes.empty()) return scopes;
-  throw InputError(objective.origin, "there is no workload " + in_quotes(*objective.workload),
-                   suggestion(*objective.workload, names));
-}
 
 bool leads_to(const Path& path, const std::vector<std::string>& names) {
   return std::ranges::equal(path, names, [](const PathStep& step, const std::string& name) {
@@ -52,29 +38,30 @@ void check_bound(const Objective& objective, const Estimate& estimate) {
                    time ? "give its bound as a duration" : "give its bound as a plain number");
 }
 
-// A mean that equals the bound must not miss it by a rounding error.
-bool within_bound(double mean, const Objective& objective) {
-  const double slack = 1e-12 * std::abs(objective.bound);
-  return objective.at_most ? mean <= objective.bound + slack : mean >= objective.bound - slack;
-}
-
 Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
                    const Summary& summary) {
   check_bound(objective, estimate);
   Verdict verdict{&objective, scope, &estimate};
-  const auto never_started =
-      estimate_at(summary.estimates(scope), {"jobs", "neverStarted"}).sample.mean();
-  if (estimate.path.front() == "wait" && never_started > 0) {
+  std::vector<std::string> never_started = JobSlice::of(objective.metric, {}).prefix;
+  const bool of_waits = estimate.path[never_started.size()] == "wait";
+  never_started.insert(never_started.end(), {"jobs", "neverStarted"});
+  if (of_waits && estimate_at(summary.estimates(scope), never_started).sample.mean() > 0) {
     verdict.unmeasured = "a job never started";
   } else if (estimate.sample.size() < summary.runs()) {
     verdict.unmeasured = "a run gave no value";
   }
-  verdict.met =
-      verdict.unmeasured.empty() && within_bound(estimate.sample.mean().value_or(NAN), objective);
+  verdict.met = verdict.unmeasured.empty() &&
+                room_under(objective, estimate.sample.mean().value_or(NAN)) >= 0;
   return verdict;
 }
 
 }  // namespace
+
+// A figure that equals the bound must not miss it by a rounding error.
+double room_under(const Objective& objective, double figure) {
+  const double room = objective.at_most ? objective.bound - figure : figure - objective.bound;
+  return room + 1e-12 * std::abs(objective.bound);
+}
 
 std::vector<Verdict> judge(const Summary& summary) {
   const Scenario& scenario = summary.blueprint().scenario();

@@ -17,6 +17,9 @@ struct Verdict {
   std::string_view unmeasured;
 };
 
+// How far the figure is on the good side of the objective's bound. Negative on the other.
+[[nodiscard]] double room_under(const Objective& objective, double figure);
+
 // Judges each objective by the mean. One whose metric lacks a value in any run is not met. The
 // verdicts point into `summary`. Throws InputError for an objective that names no metric or
 // workload, so call it on an empty summary before spending any runs.

@@ -1,7 +1,9 @@
 #include "planner/statistics.hpp"
 
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <numbers>
 
 namespace muster {
 
@@ -16,12 +18,24 @@ std::optional<double> Sample::mean() const {
   return size_ > 0 ? std::optional(mean_) : std::nullopt;
 }
 
-std::optional<double> Sample::ci95() const {
+std::optional<double> Sample::ci95() const { return margin(0.975); }
+
+std::optional<double> Sample::margin(double confidence) const {
   if (size_ < 2) return std::nullopt;
   if (squares_ == 0) return 0;
   const auto size = static_cast<double>(size_);
-  const double t = boost::math::quantile(boost::math::students_t(size - 1), 0.975);
+  const double t = boost::math::quantile(boost::math::students_t(size - 1), confidence);
   return t * std::sqrt(squares_ / (size - 1) / size);
 }
+
+double Sample::deviation() const {
+  return size_ < 2 ? 0 : std::sqrt(squares_ / static_cast<double>(size_ - 1));
+}
+
+double normal_quantile(double probability) {
+  return boost::math::quantile(boost::math::normal(), probability);
+}
+
+double normal_probability(double point) { return std::erfc(-point / std::numbers::sqrt2) / 2; }
 
 }  // namespace muster

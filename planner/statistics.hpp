@@ -14,11 +14,19 @@ class Sample {
   [[nodiscard]] std::optional<double> mean() const;
   // Half the width of Student's 95 % interval for the mean. Nothing below two observations.
   [[nodiscard]] std::optional<double> ci95() const;
+  // How far from the mean Student's one-sided bound of that confidence lies.
+  [[nodiscard]] std::optional<double> margin(double confidence) const;
+  // Of one observation. 0 below two.
+  [[nodiscard]] double deviation() const;
 
  private:
   std::int64_t size_ = 0;
   double mean_ = 0;
   double squares_ = 0;
 };
+
+// The point that a standard normal variable stays under with that probability, and the reverse.
+[[nodiscard]] double normal_quantile(double probability);
+[[nodiscard]] double normal_probability(double point);
 
 }  // namespace muster

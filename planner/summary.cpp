@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cassert>
 
-#include "sim/collector.hpp"
+#include "planner/slices.hpp"
 
 namespace muster {
 namespace {
@@ -31,7 +31,7 @@ const Estimate& estimate_at(const Estimates& estimates, const std::vector<std::s
 }
 
 Summary::Summary(const Blueprint& blueprint) : blueprint_(&blueprint) {
-  const Outcome shape = Collector(blueprint, 0).close(0);
+  const Outcome shape = shape_of_outcomes(blueprint);
   overall_ = shaped_like(shape.metrics);
   for (const Metrics& metrics : shape.workloads) workloads_.push_back(shaped_like(metrics));
   waiting_.resize(workloads_.size());

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "sim/simulation.hpp"
+#include "planner/slices.hpp"
 
 namespace muster {
 namespace {
@@ -37,14 +37,19 @@ Outcome run_one(const Blueprint& blueprint, const TrialOptions& options, int run
                 ProgressSum& progress) {
   double share = 0;
   Outcome outcome =
-      simulate(blueprint, {.seed = options.seed + run,
-                           .observers = run == 0 ? options.observers : std::vector<Observer*>(),
-                           .progress = [&](double reached) { progress.advance(share, reached); }});
+      measure(blueprint, {.seed = options.seed + run,
+                          .observers = run == 0 ? options.observers : std::vector<Observer*>(),
+                          .progress = [&](double reached) { progress.advance(share, reached); }});
   progress.advance(share, 1);
   return outcome;
 }
 
 }  // namespace
+
+int usable_threads(int wanted) {
+  const int cores = tbb::info::default_concurrency();
+  return wanted > 0 ? std::min(wanted, cores) : cores;
+}
 
 Summary run_trials(const Blueprint& blueprint, const TrialOptions& options) {
   Summary summary(blueprint);
@@ -59,9 +64,7 @@ Summary run_trials(const Blueprint& blueprint, const TrialOptions& options) {
     summary.add(std::move(outcome), options.seed + summary.runs());
   };
 
-  const int cores = tbb::info::default_concurrency();
-  const int threads =
-      std::min({options.threads > 0 ? options.threads : cores, cores, options.runs});
+  const int threads = std::min(usable_threads(options.threads), options.runs);
   tbb::task_arena(threads).execute([&] {
     tbb::parallel_pipeline(
         threads * kLeadPerThread,

@@ -20,6 +20,9 @@ struct TrialOptions {
   std::function<void(double)> progress;
 };
 
+// At most the cores that this process may use. With 0, all of them.
+[[nodiscard]] int usable_threads(int wanted);
+
 // The result does not depend on the number of threads.
 [[nodiscard]] Summary run_trials(const Blueprint& blueprint, const TrialOptions& options);
 

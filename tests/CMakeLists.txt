@@ -7,6 +7,10 @@ muster_unify(muster_tests)
 target_link_libraries(muster_tests PRIVATE muster_cli fmt::fmt nlohmann_json::nlohmann_json
                       ZLIB::ZLIB GTest::gmock rapidcheck)
 target_compile_definitions(muster_tests PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Signals and MPI need the real program.
+add_dependencies(muster_tests muster)
+target_compile_definitions(muster_tests PRIVATE MUSTER_BINARY="$<TARGET_FILE:muster>"
+                           MUSTER_HAS_MPI=$<IF:$<TARGET_EXISTS:MPI::MPI_CXX>,true,false>)
 # The tests themselves are not worth the time that optimising them takes.
 target_compile_options(muster_tests PRIVATE -O0)
 

@@ -1,0 +1,121 @@
+#include "cli/experiments/experiment_command.hpp"
+
+#include "cli/experiments/journal.hpp"
+#include "cli/interruptible.hpp"
+#include "cli/progress_bar.hpp"
+#include "formats/experiments/fingerprint.hpp"
+#include "planner/trials.hpp"
+#include "report/escaping.hpp"
+#include "report/notes_text.hpp"
+#include "report/output_folder.hpp"
+
+namespace muster {
+namespace {
+
+TrialRecords pooled(const Ranks& ranks, TrialRecords own) {
+  if (ranks.size() == 1) return own;
+  TrialRecords all;
+  for (const std::string& part : ranks.exchange(pack_records(own))) {
+    std::string_view bytes = part;
+    all.merge(unpack_records(bytes));
+  }
+  return all;
+}
+
+Crew crew_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
+  const std::vector<std::string> fingerprints = ranks.exchange(std::to_string(fingerprint));
+  if (std::ranges::count(fingerprints, fingerprints.front()) != ranks.size()) {
+    throw InputError(Origin::of("muster"), "the ranks have read different inputs",
+                     "give each the same files; standard input reaches only the first");
+  }
+  Crew crew{ranks.rank(), ranks.size(), 0,
+            [&ranks](TrialRecords own) { return pooled(ranks, std::move(own)); }};
+  for (const std::string& each : ranks.exchange(std::to_string(usable_threads(threads)))) {
+    crew.threads += std::stoi(each);
+  }
+  return crew;
+}
+
+}  // namespace
+
+Scenario ExperimentCommand::Sources::derive(const Change& change) const {
+  return inputs[change.scenario].scenario(overrides, change);
+}
+
+std::uint64_t ExperimentCommand::Sources::fingerprint() const {
+  Fingerprint print;
+  for (const Inputs& each : inputs) print.add(std::to_string(each.fingerprint(overrides)));
+  return print.value();
+}
+
+void ExperimentCommand::declare(Flags& flags) {
+  flags.integer({"--threads", "N", "Use at most this many cores (default all)"}, threads_, 1, 4096);
+  flags.text({"--out", "DIR", "Write the results here, and a journal from which to resume"}, out_);
+}
+
+// Every rank works out the whole answer. Only the first shows progress and touches --out.
+ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const CommonFlags& common,
+                                                  const Console& console) {
+  const Sources sources = read(common);
+  const std::uint64_t fingerprint = out_ || ranks.size() > 1 ? sources.fingerprint() : 0;
+  const auto threads = static_cast<int>(threads_);
+  LabOptions options{.derive = [&](const Change& change) { return sources.derive(change); },
+                     .threads = threads,
+                     .crew = crew_of(ranks, threads, fingerprint)};
+  std::optional<Journal> journal;
+  if (out_ && ranks.rank() == 0) {
+    options.finished = journal.emplace(*out_, fingerprint).read();
+    options.keep = [&](const auto& key, const auto& result) { journal->keep(key, result); };
+    options.stale = [&] { journal->refuse("a trial in this journal now comes out differently"); };
+  }
+  options.finished = pooled(ranks, std::move(options.finished));
+
+  const Interruptible interruptible;
+  ProgressBar bar({console.out, console.err, console.interactive && ranks.rank() == 0});
+  options.progress = [&](double share) {
+    Interruptible::check();
+    bar.show(share);
+  };
+  Lab lab(std::move(options));
+  Answer result = answer(lab, common);
+  Interruptible::check();
+  if (journal) write_files(result);
+  return result;
+}
+
+void ExperimentCommand::write_files(const Answer& answer) const {
+  OutputFolder folder(*out_);
+  folder.open("summary.json") << answer.json;
+  for (const auto& [name, contents] : answer.files) {
+    std::error_code absent;
+    if (contents.empty()) {
+      std::filesystem::remove(std::filesystem::path(*out_) / name, absent);
+    } else {
+      folder.open(name) << contents;
+    }
+  }
+  folder.commit();
+}
+
+ExitStatus ExperimentCommand::execute(const CommonFlags& common, const Console& console) {
+  const Ranks ranks;
+  const bool speaks = ranks.rank() == 0;
+  std::string failure;
+  try {
+    const Answer result = work(ranks, common, console);
+    ranks.exchange("");
+    if (!speaks) return ExitStatus::kAnswered;
+    *console.err << warnings_text(result.warnings);
+    *console.out << (common.json() ? result.json : result.text);
+    return result.status;
+  } catch (const InputError& error) {
+    failure = ranks.give_up(error.what());
+  } catch (const Ranks::Failure& elsewhere) {
+    failure = elsewhere.message;
+  }
+  if (!speaks) return ExitStatus::kAnswered;
+  *console.err << for_terminal(failure) << "\n";
+  return ExitStatus::kBadInput;
+}
+
+}  // namespace muster

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "planner/lab/lab.hpp"
+
+namespace muster {
+
+// Records, each with a checksum. Unpacking stops at the first that is torn, and leaves the rest.
+[[nodiscard]] std::string pack_records(const TrialRecords& records);
+[[nodiscard]] TrialRecords unpack_records(std::string_view& bytes);
+
+// The file in which finished trials are kept. It is only ever appended to, so a kill can harm
+// nothing but its last record. Failures throw InputError.
+class Journal {
+ public:
+  // Makes no file until there is something to keep.
+  Journal(const std::filesystem::path& folder, std::uint64_t fingerprint);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  // Call first. Refuses a journal with another fingerprint, or one that is in use.
+  [[nodiscard]] TrialRecords read();
+  void keep(const std::string& key, const std::string& result);
+
+  [[noreturn]] void refuse(std::string_view fault) const;
+
+ private:
+  void open();
+  void append(std::string_view bytes);
+  [[noreturn]] void refuse_as_system() const;
+
+  std::filesystem::path path_;
+  std::string header_;
+  int file_ = -1;
+};
+
+}  // namespace muster

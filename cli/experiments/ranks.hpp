@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace muster {
+
+// The processes that mpirun or srun has started together; otherwise this one alone, and MPI is
+// never started.
+//
+// They talk through one operation only, so that a rank which meets bad input can tell the others
+// wherever they are waiting.
+class Ranks {
+ public:
+  // What exchange() throws once a rank has given up.
+  struct Failure {
+    std::string message;
+  };
+
+  // Throws InputError under mpirun if muster was built without MPI.
+  Ranks();
+  Ranks(const Ranks&) = delete;
+  Ranks& operator=(const Ranks&) = delete;
+  ~Ranks();
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+
+  // What each rank has passed, in their order. All must call it, or else give_up().
+  std::vector<std::string> exchange(const std::string& own) const;
+  // Gives the message of the first rank that has given up.
+  [[nodiscard]] std::string give_up(const std::string& message) const;
+
+ private:
+  [[nodiscard]] std::vector<std::string> gather(const std::string& own) const;
+
+  bool started_ = false;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+}  // namespace muster

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "formats/value.hpp"
+#include "models/experiments/experiment.hpp"
+
+// The values that a setting takes in an experiment.
+namespace muster {
+
+// On one line. Text that reads as a number or a boolean is written as one.
+[[nodiscard]] std::string json_text(const Value& value);
+
+// From a flag's argument: PATH=VALUE.
+[[nodiscard]] Setting parse_setting(std::string_view text, const std::string& flag);
+
+// From a list, or from {from, to, step}. Amounts are put in rising order.
+[[nodiscard]] Variable as_variable(const std::string& path, const Value& values);
+
+// From a flag's argument: PATH=A,B, PATH=[A, B], PATH=FROM..TO or PATH=FROM..TO:STEP. With `steps`,
+// a range that gives no step is cut into about that many.
+[[nodiscard]] Variable parse_variable(std::string_view text, const std::string& flag,
+                                      int steps = 0);
+
+}  // namespace muster

@@ -1,0 +1,119 @@
+#include "planner/compare/break_even.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "models/text.hpp"
+#include "planner/bisection.hpp"
+
+namespace muster {
+namespace {
+
+class BreakEvenSearch {
+ public:
+  BreakEvenSearch(Lab& lab, const Variant& variant, const BreakEvenQuestion& question)
+      : lab_(&lab), question_(&question), sides_{{{}, {variant.change}}} {
+    result_.variant = variant.name;
+    const Variable& variable = question.variable;
+    if (!variable.ordered || variable.size() < 2) {
+      throw InputError(variable.origin, "these values are no range", "write PATH=FROM..TO");
+    }
+    sides_[0].varies = takes_variable(sides_[0].change, false);
+    sides_[1].varies = takes_variable(sides_[1].change, !sides_[0].varies);
+    for (const Side& side : sides_) {
+      static_cast<void>(lab.blueprint(change_at(side, variable.size() - 1)));
+    }
+    find_metric();
+  }
+
+  BreakEven run() {
+    const int last = question_->variable.size() - 1;
+    const auto mean = [&](int index) { return delta_at(index).mean().value_or(NAN); };
+    const double first_sign = mean(0) < 0 ? -1 : 1;
+    const auto clear = [&](int index, double sign) {
+      return sign * mean(index) > delta_at(index).ci95().value_or(HUGE_VAL);
+    };
+    if (!(first_sign * mean(last) <= 0) || (mean(0) == 0 && mean(last) == 0)) return result_;
+    const int before = last_that([&](int at) { return first_sign * mean(at) > 0; }, 0, last);
+    result_.value = std::abs(mean(before)) < std::abs(mean(before + 1)) ? before : before + 1;
+    if (clear(0, first_sign)) {
+      result_.low =
+          last_that([&](int at) { return at <= before && clear(at, first_sign); }, 0, last);
+    }
+    if (clear(last, -first_sign)) {
+      const auto unclear = [&](int at) { return at <= before || !clear(at, -first_sign); };
+      result_.high = last_that(unclear, 0, last) + 1;
+    }
+    return result_;
+  }
+
+ private:
+  struct Side {
+    Change change;
+    bool varies = false;
+  };
+
+  bool takes_variable(const Change& change, bool must) {
+    try {
+      static_cast<void>(lab_->blueprint(change.with(question_->variable.at(0))));
+      return true;
+    } catch (const InputError&) {
+      if (must) throw;
+      return false;
+    }
+  }
+
+  [[nodiscard]] Change change_at(const Side& side, int index) const {
+    return side.varies ? side.change.with(question_->variable.at(index)) : side.change;
+  }
+
+  void find_metric() {
+    for (const PathStep& step : question_->metric) metric_.push_back(step.name);
+    const auto blueprint = lab_->blueprint(sides_[1].change);
+    const Summary empty(*blueprint);
+    std::vector<std::string> known;
+    for (const Estimate& estimate : empty.estimates()) {
+      if (estimate.path == metric_) return;
+      known.push_back(format_path(estimate.path));
+    }
+    const std::string name = format_path(metric_);
+    throw InputError(Origin::of("--metric"), "there is no metric " + in_quotes(name),
+                     suggestion(name, known));
+  }
+
+  const Sample& delta_at(int index) {
+    if (!result_.deltas.contains(index)) {
+      std::vector<Series> series;
+      series.reserve(sides_.size());
+      for (const Side& side : sides_) {
+        series.push_back({change_at(side, index), question_->seed, question_->runs});
+      }
+      const double left =
+          std::log2(question_->variable.size()) + 4 - static_cast<double>(result_.deltas.size());
+      lab_->expect(std::max(0, static_cast<int>(left)) * 2 * question_->runs);
+      const std::vector<Measurement> both = lab_->measure(series);
+      result_.deltas[index] = estimate_at(differences(both[0], both[1], std::nullopt), metric_);
+    }
+    return result_.deltas[index].sample;
+  }
+
+  Lab* lab_;
+  const BreakEvenQuestion* question_;
+  // The base, and the variant.
+  std::array<Side, 2> sides_;
+  std::vector<std::string> metric_;
+  BreakEven result_;
+};
+
+}  // namespace
+
+BreakEven find_break_even(Lab& lab, const Variant& variant, const BreakEvenQuestion& question) {
+  return BreakEvenSearch(lab, variant, question).run();
+}
+
+void check_break_even(Lab& lab, const Variant& variant, const BreakEvenQuestion& question) {
+  static_cast<void>(BreakEvenSearch(lab, variant, question));
+}
+
+}  // namespace muster

@@ -1,0 +1,215 @@
+#include "planner/compare/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "models/text.hpp"
+#include "planner/objectives.hpp"
+
+namespace muster {
+namespace {
+
+constexpr int kFirstRuns = 10;
+constexpr std::size_t kJobsShown = 5;
+// Differences this small are not worth more runs, however small the figures themselves.
+constexpr double kNegligibleSeconds = 1;
+constexpr double kNegligibleFraction = 0.001;
+
+void check_names(const std::vector<Variant>& variants) {
+  std::set<std::string> names = {std::string(kBaseVariant)};
+  for (const Variant& variant : variants) {
+    if (names.insert(variant.name).second) continue;
+    throw InputError(variant.origin,
+                     variant.name == kBaseVariant
+                         ? "\"base\" is the name of the unchanged scenario"
+                         : "two variants are called " + in_quotes(variant.name),
+                     "rename this variant");
+  }
+}
+
+struct Decider {
+  Scope scope;
+  std::vector<std::string> path;
+  bool less_is_better = true;
+};
+
+// The metrics of the objectives, and then those that everyone cares about.
+std::vector<Decider> deciders_of(const Summary& summary) {
+  std::vector<Decider> deciders;
+  const auto add = [&](const Decider& added) {
+    const auto same = [&](const Decider& each) {
+      return each.scope == added.scope && each.path == added.path;
+    };
+    if (std::ranges::none_of(deciders, same)) deciders.push_back(added);
+  };
+  for (const Verdict& verdict : judge(summary)) {
+    add({verdict.workload, verdict.estimate->path, verdict.objective->at_most});
+  }
+  for (const auto& [family, statistic] : {std::pair("cost", "total"),
+                                          {"wait", "mean"},
+                                          {"wait", "p95"},
+                                          {"turnaround", "mean"},
+                                          {"jobs", "failedFraction"},
+                                          {"jobs", "lateFraction"},
+                                          {"jobs", "unfinished"}}) {
+    add({std::nullopt, {family, statistic}});
+  }
+  return deciders;
+}
+
+Sample sample_of(const std::vector<double>& figures) {
+  Sample sample;
+  for (const double figure : figures) {
+    if (!std::isnan(figure)) sample.add(figure);
+  }
+  return sample;
+}
+
+Difference finding_on(const Contrast& contrast, bool less_is_better, double confidence) {
+  const Sample& delta = contrast.delta.sample;
+  if (!delta.mean()) return Difference::kUnknown;
+  // Sums of the same terms in another order differ in their last bits.
+  const double rounding = 1e-12 * std::abs(*contrast.base.mean());
+  if (std::abs(*delta.mean()) + delta.deviation() <= rounding) return Difference::kSame;
+  const auto margin = delta.margin(confidence);
+  if (!margin) return Difference::kUnknown;
+  if (std::abs(*delta.mean()) <= *margin) return Difference::kWithinNoise;
+  return (*delta.mean() < 0) == less_is_better ? Difference::kBetter : Difference::kWorse;
+}
+
+bool is_tight(const Contrast& contrast) {
+  const double scale = std::max(std::abs(contrast.base.mean().value_or(0)),
+                                std::abs(contrast.variant.mean().value_or(0)));
+  const double negligible =
+      contrast.delta.unit == Unit::kSeconds ? kNegligibleSeconds : kNegligibleFraction;
+  return contrast.delta.sample.ci95().value_or(0) <= std::max(kTightInterval * scale, negligible);
+}
+
+void contrast_with(const Measurement& base, ComparedVariant& compared, std::size_t variants) {
+  const Measurement& own = compared.measurement;
+  const Scenario& scenario = own.blueprint->scenario();
+  compared.delta = differences(base, own, std::nullopt);
+  for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
+    compared.workload_deltas.push_back(differences(base, own, workload));
+  }
+  const std::vector<Decider> deciders = deciders_of(own.summary);
+  // Bonferroni's share of the 5 %, on either side.
+  const double confidence = 1 - 0.025 / static_cast<double>(variants * deciders.size());
+  for (const auto& [scope, path, less_is_better] : deciders) {
+    Contrast contrast{
+        .scope = scope,
+        .delta = estimate_at(scope ? compared.workload_deltas[*scope] : compared.delta, path),
+        .variant = estimate_at(own.summary.estimates(scope), path).sample};
+    if (const auto in_base = same_scope(scenario, scope, base.blueprint->scenario())) {
+      contrast.base = sample_of(figures_of(base, *in_base, path));
+    }
+    contrast.finding = finding_on(contrast, less_is_better, confidence);
+    contrast.tight = is_tight(contrast);
+    compared.contrasts.push_back(std::move(contrast));
+  }
+}
+
+// A job that ends otherwise differs more than any that only takes longer.
+std::vector<JobContrast> jobs_that_differ(const Measurement& base, const Measurement& other) {
+  const auto name_in = [](const Measurement& measurement, const JobFate& fate) {
+    const Workload& workload = measurement.blueprint->scenario().workloads[fate.workload];
+    return workload.name + "-" + std::to_string(fate.number);
+  };
+  std::map<std::string, JobFate> before;
+  for (const JobFate& fate : base.trials.front()->jobs) before[name_in(base, fate)] = fate;
+  const auto distance = [](const JobContrast& job) {
+    return std::tuple(job.base.result != job.variant.result,
+                      std::abs(job.variant.stay - job.base.stay),
+                      std::abs(job.variant.wait - job.base.wait));
+  };
+  std::vector<JobContrast> jobs;
+  for (const JobFate& fate : other.trials.front()->jobs) {
+    const auto found = before.find(name_in(other, fate));
+    if (found == before.end()) continue;
+    JobContrast job{found->first, found->second, fate};
+    if (distance(job) != distance({})) jobs.push_back(std::move(job));
+  }
+  std::ranges::stable_sort(jobs, std::greater(), distance);
+  jobs.resize(std::min(jobs.size(), kJobsShown));
+  return jobs;
+}
+
+bool same_results(const Measurement& base, const Measurement& other) {
+  const auto equal = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  return std::ranges::equal(base.trials, other.trials, [&](const auto* left, const auto* right) {
+    return std::ranges::equal(left->figures, right->figures, equal);
+  });
+}
+
+// Under growth a job's number no longer says which job it is.
+bool same_jobs(const ComparedVariant& compared) {
+  const Sample& more = estimate_at(compared.delta, {"jobs", "submitted"}).sample;
+  return more.mean() == 0 && more.deviation() == 0;
+}
+
+void conclude(Comparison& comparison) {
+  const Measurement& base = comparison.variants.front().measurement;
+  Notes notes;
+  const std::vector<std::string> of_base = base.summary.warnings();
+  for (const std::string& warning : of_base) notes.warn({}, warning);
+  for (ComparedVariant& compared : std::span(comparison.variants).subspan(1)) {
+    const std::string name = "variant " + in_quotes(compared.variant.name);
+    if (same_jobs(compared)) compared.jobs = jobs_that_differ(base, compared.measurement);
+    if (same_results(base, compared.measurement)) {
+      notes.warn(compared.variant.origin, name + " changes nothing: every run equals the base's");
+    }
+    for (const std::string& warning : compared.measurement.summary.warnings()) {
+      if (std::ranges::count(of_base, warning) == 0) notes.warn({}, name + ": " + warning);
+    }
+  }
+  comparison.warnings = notes.warnings();
+}
+
+Comparison compare_on(Lab& lab, const std::vector<Variant>& all, std::uint64_t seed, int runs) {
+  std::vector<Series> series;
+  series.reserve(all.size());
+  for (const Variant& variant : all) {
+    series.push_back({.change = variant.change, .seed = seed, .runs = runs, .lists_jobs = true});
+  }
+  const std::vector<Measurement> measurements = lab.measure(series);
+  Comparison comparison;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    comparison.variants.push_back({all[index], measurements[index]});
+    contrast_with(measurements.front(), comparison.variants.back(), all.size() - 1);
+  }
+  return comparison;
+}
+
+}  // namespace
+
+std::string_view name_of(Difference finding) {
+  constexpr std::array<std::string_view, 5> kNames = {"same", "better", "worse", "within-noise",
+                                                      "unknown"};
+  return kNames.at(static_cast<std::size_t>(finding));
+}
+
+// It goes on by the intervals' width and never by their side of zero, which would favour wins.
+Comparison compare(Lab& lab, const std::vector<Variant>& variants, const CompareOptions& options) {
+  check_names(variants);
+  std::vector<Variant> all = {{.name = std::string(kBaseVariant)}};
+  all.insert(all.end(), variants.begin(), variants.end());
+  const auto tight = [](const ComparedVariant& each) {
+    return std::ranges::all_of(each.contrasts, &Contrast::tight);
+  };
+  int runs = options.runs.value_or(std::min(kFirstRuns, options.max_runs));
+  Comparison comparison = compare_on(lab, all, options.seed, runs);
+  while (!options.runs) {
+    const bool done = runs > 1 && std::ranges::all_of(comparison.variants, tight);
+    comparison.ending = done ? Comparison::Ending::kTight : Comparison::Ending::kBudget;
+    if (done || runs == options.max_runs) break;
+    runs = std::min(2 * runs, options.max_runs);
+    lab.expect((options.max_runs - runs) * static_cast<int>(all.size()));
+    comparison = compare_on(lab, all, options.seed, runs);
+  }
+  conclude(comparison);
+  return comparison;
+}
+
+}  // namespace muster

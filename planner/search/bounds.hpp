@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/blueprint.hpp"
+
+namespace muster::planning {
+
+// The pools together must supply so much of something.
+struct Minimum {
+  // What a node of each pool supplies.
+  std::vector<double> per_node;
+  double needed = 0;
+  // "the jobs need 30 cpu on average".
+  std::string what;
+
+  [[nodiscard]] double supplied_by(std::span<const int> nodes) const;
+};
+
+// What can be said of a scenario's pool sizes without simulating. Sizes in `blueprint` play no
+// part.
+struct Bounds {
+  // Below any of these an objective is missed: a gang could never start, or the resource-hours
+  // that are due could not be served in time.
+  std::vector<Minimum> least;
+  // The mean demand. It is a guide and no bound, since jobs may run on after the horizon.
+  std::vector<Minimum> load;
+
+  // Takes the jobs of one seed as typical.
+  static Bounds of(const Blueprint& blueprint, std::uint64_t seed);
+};
+
+}  // namespace muster::planning

@@ -1,0 +1,67 @@
+#include "planner/search/dominance.hpp"
+
+#include <set>
+
+#include "models/experiments/job_slice.hpp"
+
+namespace muster::planning {
+namespace {
+
+bool more_nodes_help(const Objective& objective, bool spot) {
+  const Path& metric = objective.metric;
+  const bool of_workflows = metric.front().name == "workflows" && metric.size() > 2;
+  const std::string& family =
+      metric[of_workflows ? 2 : JobSlice::of(metric, {}).prefix.size()].name;
+  const std::set<std::string> of_jobs = {"failed",       "failedFraction", "late",
+                                         "lateFraction", "unfinished",     "neverStarted"};
+  const bool of_outcome = family == "turnaround" || family == "makespan" ||
+                          (family == "jobs" && of_jobs.contains(metric.back().name));
+  return objective.at_most && (family == "wait" || (of_outcome && !spot));
+}
+
+}  // namespace
+
+Dominance::Dominance(const Space& space, const std::vector<Objective>& objectives) {
+  for (const Objective& objective : objectives) {
+    std::vector<bool>& row = more_helps_.emplace_back();
+    for (std::size_t axis = 0; axis < space.variables().size(); ++axis) {
+      row.push_back(space.sizes_a_pool(axis) && more_nodes_help(objective, space.sizes_spot(axis)));
+    }
+  }
+}
+
+bool Dominance::no_better(const Point& point, const Point& other, std::size_t objective) const {
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    if (point[axis] == other[axis]) continue;
+    if (point[axis] > other[axis] || !more_helps_[objective][axis]) return false;
+  }
+  return true;
+}
+
+bool Dominance::rules_out(const Evidence& witness, const Point& point, Standing standing) const {
+  for (std::size_t objective = 0; objective < more_helps_.size(); ++objective) {
+    if (witness.standings[objective] <= standing && no_better(point, witness.point, objective)) {
+      return witness.point != point;
+    }
+  }
+  return false;
+}
+
+bool Dominance::learn(const Evidence& smaller, const Evidence& larger) {
+  bool contradicted = false;
+  for (std::size_t objective = 0; objective < more_helps_.size(); ++objective) {
+    if (smaller.stopped_by || smaller.standings[objective] != Standing::kPasses ||
+        larger.standings[objective] != Standing::kFails ||
+        !no_better(smaller.point, larger.point, objective) ||
+        !(larger.stopped_by || larger.worst(objective)->clearly_missed())) {
+      continue;
+    }
+    for (std::size_t axis = 0; axis < smaller.point.size(); ++axis) {
+      if (smaller.point[axis] != larger.point[axis]) more_helps_[objective][axis] = false;
+    }
+    contradicted = true;
+  }
+  return contradicted;
+}
+
+}  // namespace muster::planning

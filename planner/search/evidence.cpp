@@ -1,0 +1,143 @@
+#include "planner/search/evidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "planner/compare/pairing.hpp"
+#include "planner/objectives.hpp"
+
+namespace muster::planning {
+namespace {
+
+// A point that is wrongly failed is lost for good. But after many runs, any that is wrongly failed
+// is so near its bound that it could hardly have been confirmed.
+constexpr double kSureOfFailureEarly = 0.99;
+constexpr double kSureOfFailureLate = 0.95;
+// Fewer runs than this say little about their own spread.
+constexpr int kRunsForASpread = 8;
+constexpr double kMostExcess = 3;
+constexpr double kHoursPerMonth = 730;
+
+double room_of(const Reading& reading) {
+  return room_under(reading.objective, reading.estimate.sample.mean().value_or(NAN));
+}
+
+// A point fails once it is unlikely to have the room that even the most runs would need.
+Standing standing_of(const Reading& reading, bool repeats, double confidence) {
+  if (!reading.unmeasured.empty()) return Standing::kFails;
+  const Sample& sample = reading.estimate.sample;
+  const double room = room_of(reading);
+  const Standing leaning = room >= 0 ? Standing::kLeansToPass : Standing::kLeansToFail;
+  // Two counts can well be equal by chance.
+  if (sample.size() < (sample.deviation() > 0 || repeats ? 2 : 4)) return leaning;
+  const double caution = sample.size() < kRunsForASpread ? 4 : 1;
+  if (room >= caution * *sample.margin(confidence)) return Standing::kPasses;
+  const double needed =
+      normal_quantile(confidence) * sample.deviation() / std::sqrt(kMostConfirmingRuns);
+  if (sample.size() >= kMostSearchRuns)
+    return room >= needed ? Standing::kPasses : Standing::kFails;
+  const double sure =
+      sample.size() <= 2 * kRunsForASpread ? kSureOfFailureEarly : kSureOfFailureLate;
+  return room + *sample.margin(sure) < needed ? Standing::kFails : leaning;
+}
+
+double sum_of_first(const std::vector<double>& values, std::size_t count) {
+  return std::accumulate(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count), 0.0);
+}
+
+}  // namespace
+
+std::optional<double> Reading::limit(double confidence) const {
+  const auto margin = estimate.sample.margin(confidence);
+  if (!margin) return std::nullopt;
+  return *estimate.sample.mean() + (objective.at_most ? *margin : -*margin);
+}
+
+bool Reading::met(double confidence) const {
+  return unmeasured.empty() && room_under(objective, limit(confidence).value_or(NAN)) >= 0;
+}
+
+bool Reading::clearly_missed() const {
+  return !unmeasured.empty() ||
+         room_of(*this) + estimate.sample.margin(0.99).value_or(HUGE_VAL) < 0;
+}
+
+double Reading::excess() const {
+  if (!unmeasured.empty()) return kMostExcess;
+  const double bound = std::abs(objective.bound);
+  if (bound == 0) return room_of(*this) >= 0 ? -1 : 1;
+  const double ratio = std::log((std::abs(*estimate.sample.mean()) / bound + 0.1) / 1.1);
+  return std::clamp(objective.at_most ? ratio : -ratio, -kMostExcess, kMostExcess);
+}
+
+Evidence Evidence::of(Point point, const Change& change, const Measurement& measurement,
+                      double confidence) {
+  const Scenario& scenario = measurement.blueprint->scenario();
+  Evidence evidence{.point = std::move(point),
+                    .set = change.set,
+                    .runs = static_cast<int>(measurement.trials.size())};
+  evidence.standings.resize(scenario.objectives.size(), Standing::kPasses);
+  for (const TrialResult* trial : measurement.trials) {
+    if (!trial->stopped_by) continue;
+    evidence.stopped_by = trial->stopped_by;
+    evidence.standings[*trial->stopped_by] = Standing::kFails;
+    return evidence;
+  }
+  const Estimates& estimates = measurement.summary.estimates();
+  evidence.costs = figures_of(measurement, std::nullopt, {"cost", "total"});
+  evidence.cost_per_hour = estimate_at(estimates, {"cost", "perHour"}).sample;
+  evidence.repeats =
+      evidence.runs > 1 && estimate_at(estimates, {"turnaround", "mean"}).sample.deviation() == 0;
+  for (const Verdict& verdict : judge(measurement.summary)) {
+    Reading reading{
+        .index = static_cast<std::size_t>(verdict.objective - scenario.objectives.data()),
+        .objective = *verdict.objective,
+        .estimate = *verdict.estimate,
+        .unmeasured = std::string(verdict.unmeasured)};
+    if (verdict.workload) reading.workload = scenario.workloads[*verdict.workload].name;
+    Standing& standing = evidence.standings[reading.index];
+    standing = std::min(standing, standing_of(reading, evidence.repeats, confidence));
+    evidence.readings.push_back(std::move(reading));
+  }
+  return evidence;
+}
+
+Standing Evidence::standing() const { return std::ranges::min(standings); }
+
+const Reading* Evidence::worst(std::size_t objective) const {
+  const Reading* worst = nullptr;
+  for (const Reading& reading : readings) {
+    if (reading.index != objective) continue;
+    if (worst == nullptr || reading.excess() > worst->excess()) worst = &reading;
+  }
+  return worst;
+}
+
+double Evidence::excess(std::size_t objective) const {
+  return stopped_by ? kMostExcess : worst(objective)->excess();
+}
+
+double Evidence::excess() const {
+  double most = -kMostExcess;
+  for (std::size_t each = 0; each < standings.size(); ++each) most = std::max(most, excess(each));
+  return most;
+}
+
+double Evidence::mean_cost() const {
+  return sum_of_first(costs, costs.size()) / static_cast<double>(costs.size());
+}
+
+std::optional<double> Evidence::monthly_cost() const {
+  const auto hourly = cost_per_hour.mean();
+  return hourly ? std::optional(*hourly * kHoursPerMonth) : std::nullopt;
+}
+
+double Evidence::cost_ratio(const Evidence& other) const {
+  const std::size_t common = std::min(costs.size(), other.costs.size());
+  const double own = sum_of_first(costs, common);
+  const double others = sum_of_first(other.costs, common);
+  return own == others ? 1 : own / others;
+}
+
+}  // namespace muster::planning

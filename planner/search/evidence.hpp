@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "planner/lab/lab.hpp"
+#include "planner/search/window.hpp"
+
+namespace muster::planning {
+
+// No point gets more runs than these. One that is too near a bound for them is not taken.
+inline constexpr int kMostSearchRuns = 128;
+inline constexpr int kMostConfirmingRuns = 300;
+
+// From worst to best. The two in the middle need more runs.
+enum class Standing : std::uint8_t { kFails, kLeansToFail, kLeansToPass, kPasses };
+
+// One metric that an objective covers, over several runs.
+struct Reading {
+  // Into Scenario::objectives.
+  std::size_t index = 0;
+  Objective objective;
+  std::optional<std::string> workload;
+  Estimate estimate;
+  // See Verdict.
+  std::string unmeasured;
+
+  // The figure that the mean does not pass, at that confidence.
+  [[nodiscard]] std::optional<double> limit(double confidence) const;
+  [[nodiscard]] bool met(double confidence) const;
+  [[nodiscard]] bool clearly_missed() const;
+  // How far the mean is past the bound, on a scale that is near to a logarithm of their ratio.
+  [[nodiscard]] double excess() const;
+};
+
+// What some runs say about one point.
+struct Evidence {
+  Point point;
+  std::vector<Setting> set;
+  int runs = 0;
+  std::vector<Reading> readings;
+  // The objective for which a run was stopped.
+  std::optional<std::size_t> stopped_by;
+  // cost.total, seed by seed. Empty if a run was stopped.
+  std::vector<double> costs;
+  Sample cost_per_hour;
+  // The seed has made no difference to the jobs.
+  bool repeats = false;
+  // For each objective.
+  std::vector<Standing> standings;
+
+  static Evidence of(Point point, const Change& change, const Measurement& measurement,
+                     double confidence);
+
+  [[nodiscard]] Standing standing() const;
+  // The objective's reading that is furthest past its bound. Null if a run was stopped.
+  [[nodiscard]] const Reading* worst(std::size_t objective) const;
+  [[nodiscard]] double excess(std::size_t objective) const;
+  // Of the objective that fares worst.
+  [[nodiscard]] double excess() const;
+  [[nodiscard]] double mean_cost() const;
+  // For 730 hours like those before the horizon.
+  [[nodiscard]] std::optional<double> monthly_cost() const;
+  // Its cost over the other's, on the seeds that both have. Requires: both have costs.
+  [[nodiscard]] double cost_ratio(const Evidence& other) const;
+};
+
+}  // namespace muster::planning

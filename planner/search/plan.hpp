@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "planner/search/evidence.hpp"
+
+namespace muster::planning {
+
+// A cluster, run to the end on seeds that the search has not used.
+struct Appraisal {
+  Measurement measurement;
+  Evidence evidence;
+};
+
+struct Headroom {
+  // The most by which the load was multiplied with every mean still within its bound.
+  double factor = 1;
+  // The next factor that was tried, and the objective that it breaks. Nothing if none did.
+  std::optional<double> breaks_at;
+  std::size_t objective = 0;
+};
+
+struct Plan {
+  PlanRequest request;
+  std::uint64_t seed = 1;
+  bool feasible = false;
+  // The winner, or if there is none the point that came closest.
+  Appraisal best;
+  // The scenario as it stands, on the first of the same seeds.
+  Appraisal today;
+  // The share of the jobs that fail or never finish: the best's less today's, seed by seed.
+  Sample more_lost;
+  bool loses_more_jobs = false;
+  // The objective that keeps the plan from being cheaper, or that no point meets.
+  std::size_t binding = 0;
+  // For an infeasible plan: a bound that every point tried breaks.
+  std::string unmet_bound;
+  std::vector<Evidence> one_fewer;
+  Headroom headroom;
+  // By rising cost, the points that no other beats on both cost and the binding objective.
+  std::vector<Evidence> frontier;
+
+  double grid_points = 1;
+  int points_tried = 0;
+  int trials = 0;
+  int trials_stopped = 0;
+  // Winners of the search that then failed on fresh seeds.
+  int rejected = 0;
+  std::vector<std::string> warnings;
+};
+
+// The cheapest point whose objectives all hold at the request's confidence. Throws InputError.
+[[nodiscard]] Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed);
+
+}  // namespace muster::planning

@@ -1,0 +1,147 @@
+#include "planner/search/review.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "planner/bisection.hpp"
+#include "planner/compare/pairing.hpp"
+#include "planner/objectives.hpp"
+
+namespace muster::planning {
+namespace {
+
+constexpr int kReviewRuns = 10;
+constexpr int kFrontierRuns = 4;
+constexpr double kDearestOnFrontier = 2;
+constexpr std::size_t kFrontierPointsEachSide = 3;
+constexpr auto kGrowthLadder = std::to_array(
+    {1.0, 1.01, 1.02, 1.03, 1.05, 1.07, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.75, 2.0, 3.0});
+
+// On the seeds of the confirmation, so that differences from the best are paired.
+Series review_series(const Appraisal& best, Change change) {
+  return {.change = std::move(change),
+          .seed = best.measurement.summary.first_seed(),
+          .runs = best.evidence.repeats ? 2 : std::min(best.evidence.runs, kReviewRuns)};
+}
+
+std::vector<double> shares_lost(const Measurement& measurement) {
+  std::vector<double> shares = figures_of(measurement, std::nullopt, {"jobs", "succeeded"});
+  const std::vector<double> all = figures_of(measurement, std::nullopt, {"jobs", "submitted"});
+  for (std::size_t run = 0; run < all.size(); ++run) {
+    shares[run] = all[run] > 0 ? 1 - shares[run] / all[run] : 0;
+  }
+  return shares;
+}
+
+std::optional<std::size_t> missed_by_the_mean(const Evidence& evidence) {
+  if (evidence.stopped_by) return evidence.stopped_by;
+  const auto worst = std::ranges::max_element(evidence.readings, {}, &Reading::excess);
+  return worst->excess() > 1e-12 ? std::optional(worst->index) : std::nullopt;
+}
+
+// Steps along the pool on which most is spent.
+Search::Orders ladder_around(const Point& best, Space& space, int runs) {
+  std::optional<std::size_t> leading;
+  double least_rate = HUGE_VAL;
+  for (std::size_t axis = 0; axis < best.size(); ++axis) {
+    if (!space.sizes_a_pool(axis)) continue;
+    const double rate = space.size_up(space.moved(best, axis, -best[axis]).value_or(best)).rate;
+    if (rate < least_rate) leading = axis;
+    least_rate = std::min(least_rate, rate);
+  }
+  Search::Orders orders;
+  if (!leading) return orders;
+  const int stride = std::max(1, best[*leading] / 25);
+  for (const int strides : {-2, 1, 3}) {
+    if (const auto point = space.moved(best, *leading, strides * stride)) orders[*point] = runs;
+  }
+  return orders;
+}
+
+// The best is listed with the figures of its confirmation, and is never left out.
+std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
+  const Evidence& best = *search.find(plan.best.evidence.point);
+  std::vector<const Evidence*> points;
+  for (const Evidence& each : search.seen()) {
+    if (&each == &best || each.stopped_by || !each.worst(plan.binding)->unmeasured.empty())
+      continue;
+    const bool same_rate = each.monthly_cost() == plan.best.evidence.monthly_cost();
+    if (same_rate || each.cost_ratio(best) > kDearestOnFrontier) continue;
+    std::vector<Standing> others = each.standings;
+    others[plan.binding] = Standing::kPasses;
+    if (std::ranges::min(others) >= Standing::kLeansToPass) points.push_back(&each);
+  }
+  std::ranges::stable_sort(points, {}, [&](const auto* each) { return each->cost_ratio(best); });
+  const auto badness = [&](const Evidence& each) {
+    const Reading& reading = *each.worst(plan.binding);
+    return -room_under(reading.objective, reading.estimate.sample.mean().value_or(0));
+  };
+  const double of_best = badness(plan.best.evidence);
+  std::vector<Evidence> cheaper;
+  std::vector<Evidence> frontier = {plan.best.evidence};
+  for (const Evidence* each : points) {
+    const bool saves = each->cost_ratio(best) < 1;
+    std::vector<Evidence>& side = saves ? cheaper : frontier;
+    const bool improves = side.empty() || badness(*each) < badness(side.back());
+    if (improves && (!saves || badness(*each) > of_best)) side.push_back(*each);
+  }
+  frontier.resize(std::min(frontier.size(), 1 + kFrontierPointsEachSide));
+  const auto kept = static_cast<std::ptrdiff_t>(std::min(cheaper.size(), kFrontierPointsEachSide));
+  frontier.insert(frontier.begin(), cheaper.end() - kept, cheaper.end());
+  return frontier;
+}
+
+}  // namespace
+
+Appraisal appraise(Lab& lab, const Point& point, const Series& series, double confidence) {
+  const Measurement measurement = lab.measure(series);
+  return {measurement, Evidence::of(point, series.change, measurement, confidence)};
+}
+
+Appraisal appraise_today(Lab& lab, const Appraisal& best, double confidence) {
+  return appraise(lab, {}, review_series(best, {}), confidence);
+}
+
+void count_losses(Plan& plan) {
+  const std::vector<double> before = shares_lost(plan.today.measurement);
+  const std::vector<double> after = shares_lost(plan.best.measurement);
+  for (std::size_t run = 0; run < before.size(); ++run)
+    plan.more_lost.add(after[run] - before[run]);
+  plan.loses_more_jobs = plan.more_lost.mean() > plan.more_lost.margin(0.95).value_or(0);
+}
+
+Headroom find_headroom(Lab& lab, const Plan& plan) {
+  std::map<int, std::size_t> broken;
+  const auto absorbs = [&](int rung) {
+    const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
+    const Change grown =
+        Change{.set = plan.best.evidence.set}.with({"growth", growth, plan.request.origin});
+    Series series = review_series(plan.best, grown);
+    series.may_stop = true;
+    const auto missed =
+        missed_by_the_mean(appraise(lab, {}, series, plan.request.confidence).evidence);
+    if (missed) broken[rung] = *missed;
+    return !missed;
+  };
+  const int rung = last_that(absorbs, 0, static_cast<int>(kGrowthLadder.size()));
+  if (!broken.contains(rung + 1)) return {.factor = kGrowthLadder.at(rung)};
+  return {kGrowthLadder.at(rung), kGrowthLadder.at(rung + 1), broken[rung + 1]};
+}
+
+std::vector<Evidence> trace_frontier(Search& search, Space& space, const Plan& plan) {
+  const int runs = plan.best.evidence.repeats ? 1 : kFrontierRuns;
+  search.run(ladder_around(plan.best.evidence.point, space, runs));
+  while (true) {
+    std::vector<Evidence> frontier = efficient_points(search, plan);
+    Search::Orders orders;
+    for (const Evidence& each : frontier) {
+      if (each.runs < runs) orders[each.point] = runs;
+    }
+    if (orders.empty()) return frontier;
+    search.run(orders);
+  }
+}
+
+}  // namespace muster::planning

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "planner/search/plan.hpp"
+#include "planner/search/search.hpp"
+
+// What is asked about a plan once it has been chosen.
+namespace muster::planning {
+
+[[nodiscard]] Appraisal appraise(Lab& lab, const Point& point, const Series& series,
+                                 double confidence);
+
+// The unchanged scenario, on the first seeds of `best`.
+[[nodiscard]] Appraisal appraise_today(Lab& lab, const Appraisal& best, double confidence);
+
+// Fills in `more_lost` and `loses_more_jobs`.
+void count_losses(Plan& plan);
+
+[[nodiscard]] Headroom find_headroom(Lab& lab, const Plan& plan);
+
+// Requires: `plan.binding` is set.
+[[nodiscard]] std::vector<Evidence> trace_frontier(Search& search, Space& space, const Plan& plan);
+
+}  // namespace muster::planning

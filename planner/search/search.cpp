@@ -1,0 +1,243 @@
+#include "planner/search/search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/random.hpp"
+#include "planner/search/guide.hpp"
+
+namespace muster::planning {
+namespace {
+
+constexpr int kSpotChecks = 4;
+// About what close calls, the confirmation and the review take.
+constexpr int kTrialsAfterExploring = 60;
+// Two points that pass are not worth more runs to tell apart than this, nor a smaller saving.
+constexpr int kMostRunsForCost = 16;
+constexpr double kSavingWorthRuns = 0.002;
+
+bool in_doubt(const Evidence& evidence) {
+  return evidence.standing() == Standing::kLeansToFail ||
+         evidence.standing() == Standing::kLeansToPass;
+}
+
+std::pair<double, double> size_of(const std::pair<Point, Sizing>& candidate) {
+  return {candidate.second.cover, candidate.second.rate};
+}
+
+int doubled_runs(const Evidence& evidence) { return std::min(2 * evidence.runs, kMostSearchRuns); }
+
+Dominance assumptions_for(Lab& lab, Space& space, const Window& window) {
+  // Reading the families shows which pools are spot.
+  for (const Point& point : window.points()) static_cast<void>(space.size_up(point));
+  return {space, lab.blueprint({})->scenario().objectives};
+}
+
+}  // namespace
+
+Search::Search(Lab& lab, Space& space, const PlanRequest& request, std::uint64_t seed)
+    : lab_(&lab),
+      space_(&space),
+      request_(&request),
+      seed_(seed),
+      window_(space.window()),
+      dominance_(assumptions_for(lab, space, window_)) {
+  open_window();
+  if (candidates_.empty()) {
+    throw InputError(request.origin, "every point has a pool whose min is above its max",
+                     "widen the ranges");
+  }
+}
+
+void Search::open_window() {
+  candidates_.clear();
+  for (Point& point : window_.points()) {
+    const Sizing sizing = space_->size_up(point);
+    if (sizing.valid) candidates_.emplace_back(std::move(point), sizing);
+  }
+}
+
+bool Search::move_window() {
+  if (best_ == nullptr || window_.whole() || (window_.fine() && best_ == window_centre_))
+    return false;
+  window_centre_ = best_;
+  window_.close_in_on(best_->point);
+  open_window();
+  return true;
+}
+
+const Evidence* Search::cheapest() {
+  do {
+    for (Orders orders = next_orders(); !orders.empty(); orders = next_orders()) run(orders);
+  } while (!cut_short_ && move_window());
+  return best_;
+}
+
+Search::Orders Search::next_orders() {
+  if (seen_.empty()) return first_orders();
+  Orders orders = explore();
+  if (orders.empty()) orders = settle_close_calls();
+  if (orders.empty()) orders = check_assumptions();
+  if (orders.empty() || trials_ < request_->max_trials) return orders;
+  cut_short_ = true;
+  if (best_ == nullptr || !in_doubt(*best_)) return {};
+  return {{best_->point, doubled_runs(*best_)}};
+}
+
+// The largest cluster, and the cheapest that would be about two thirds busy.
+Search::Orders Search::first_orders() {
+  const auto thrift = [](const auto& each) {
+    const Sizing& sizing = each.second;
+    return std::tuple(sizing.unmet != nullptr, -std::min(sizing.cover, 1.5), sizing.rate);
+  };
+  return {{std::ranges::max_element(candidates_, {}, size_of)->first, 1},
+          {std::ranges::min_element(candidates_, {}, thrift)->first, 1}};
+}
+
+bool Search::ruled_out(const Point& point, Standing standing) const {
+  return std::ranges::any_of(seen_, [&](const Evidence& witness) {
+    return dominance_.rules_out(witness, point, standing);
+  });
+}
+
+Search::Orders Search::explore() {
+  const double to_beat = best_ != nullptr ? best_->mean_cost() : HUGE_VAL;
+  std::vector<const Point*> open;
+  for (const auto& [point, sizing] : candidates_) {
+    if (sizing.least_cost >= to_beat || (bounds_hold_ && sizing.unmet != nullptr)) continue;
+    if (!by_point_.contains(point) && !ruled_out(point, Standing::kLeansToFail))
+      open.push_back(&point);
+  }
+  if (open.empty()) return {};
+  // Where the best point has been a close call, one run is no guide to the others.
+  const int runs = best_ != nullptr ? std::clamp(best_->runs / 4, 1, 4) : 1;
+  Orders orders;
+  for (Point& point : Guide(*space_, seen_, best_).choose(open, dominance_, request_->width)) {
+    orders[std::move(point)] = runs;
+  }
+  const double halvings = std::log2(open.size() + 1) * static_cast<double>(open[0]->size());
+  lab_->expect(kTrialsAfterExploring + 2 * runs * static_cast<int>(halvings));
+  return orders;
+}
+
+bool Search::may_cost_less(const Evidence& rival) const {
+  if (best_ == nullptr) return true;
+  Sample saving;
+  for (std::size_t run = 0; run < std::min(rival.costs.size(), best_->costs.size()); ++run) {
+    saving.add(best_->costs[run] - rival.costs[run]);
+  }
+  if (saving.mean() > 0) return true;
+  const double cost = best_->mean_cost();
+  const double most = *saving.mean() + saving.margin(0.9).value_or(0.03 * cost);
+  return most > kSavingWorthRuns * cost && rival.runs < std::min(best_->runs, kMostRunsForCost) &&
+         space_->size_up(rival.point).least_cost < cost;
+}
+
+Search::Orders Search::settle_close_calls() {
+  lab_->expect(kTrialsAfterExploring);
+  Orders orders;
+  if (best_ != nullptr && in_doubt(*best_)) orders[best_->point] = doubled_runs(*best_);
+  for (const Evidence& rival : seen_) {
+    if (&rival == best_ || rival.standing() == Standing::kFails) continue;
+    if (rival.runs >= kMostSearchRuns || !may_cost_less(rival)) continue;
+    const bool spoken_for = rival.standing() == Standing::kLeansToFail &&
+                            ruled_out(rival.point, Standing::kLeansToFail);
+    if (!spoken_for) orders[rival.point] = doubled_runs(rival);
+  }
+  return orders;
+}
+
+// The answer is not left to inference. The points just below the best are run, whatever has ruled
+// them out; and before it is said that nothing passes, so are a few others.
+Search::Orders Search::check_assumptions() {
+  std::vector<Point> points;
+  if (best_ != nullptr) {
+    points = just_below(best_->point);
+  } else {
+    points = spot_checks();
+  }
+  Orders orders;
+  for (const Point& point : points) {
+    const Evidence* known = find(point);
+    if (known == nullptr) {
+      orders[point] = 1;
+    } else if (best_ != nullptr && known->standing() == Standing::kLeansToFail) {
+      orders[point] = doubled_runs(*known);
+    }
+  }
+  return orders;
+}
+
+// The largest cluster that has each pool at its smallest, and some points at random.
+std::vector<Point> Search::spot_checks() const {
+  std::vector<Point> points;
+  for (std::size_t axis = 0; axis < space_->variables().size(); ++axis) {
+    const auto rank = [&](const auto& each) { return std::pair(-each.first[axis], size_of(each)); };
+    const auto& [point, sizing] = *std::ranges::max_element(candidates_, {}, rank);
+    if (space_->sizes_a_pool(axis) && sizing.unmet == nullptr) points.push_back(point);
+  }
+  RandomStream random(seed_);
+  for (int check = 0; check < kSpotChecks; ++check) {
+    points.push_back(candidates_[random() % candidates_.size()].first);
+  }
+  return points;
+}
+
+std::vector<Point> Search::just_below(const Point& point) {
+  std::vector<Point> below;
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    if (!space_->sizes_a_pool(axis)) continue;
+    if (const auto moved = space_->moved(point, axis, -1)) below.push_back(*moved);
+  }
+  return below;
+}
+
+const Evidence* Search::find(const Point& point) const {
+  const auto found = by_point_.find(point);
+  return found == by_point_.end() ? nullptr : found->second;
+}
+
+void Search::run(const Orders& orders) {
+  std::vector<Series> series;
+  for (const auto& [point, runs] : orders) {
+    const Evidence* known = find(point);
+    series.push_back({.change = space_->change_at(point),
+                      .seed = seed_,
+                      .runs = std::max(runs, known != nullptr ? known->runs : 0),
+                      .may_stop = true});
+  }
+  const int before = lab_->trials();
+  const std::vector<Measurement> measurements = lab_->measure(series);
+  trials_ += lab_->trials() - before;
+  std::size_t index = 0;
+  for (const auto& [point, runs] : orders) {
+    Evidence*& slot = by_point_[point];
+    if (slot == nullptr) slot = &seen_.emplace_back();
+    *slot = Evidence::of(point, series[index].change, measurements[index], request_->confidence);
+    ++index;
+    for (const Evidence& other : seen_) {
+      saw_anomaly_ |= dominance_.learn(*slot, other) || dominance_.learn(other, *slot);
+    }
+    bounds_hold_ &=
+        slot->standing() != Standing::kPasses || space_->size_up(point).unmet == nullptr;
+  }
+  take_stock();
+}
+
+void Search::reject(const Point& point, std::size_t objective) {
+  rejected_[point] = objective;
+  take_stock();
+}
+
+void Search::take_stock() {
+  for (const auto& [point, objective] : rejected_) {
+    by_point_.at(point)->standings[objective] = Standing::kFails;
+  }
+  best_ = nullptr;
+  for (const Evidence& each : seen_) {
+    if (each.standing() < Standing::kLeansToPass) continue;
+    if (best_ == nullptr || each.cost_ratio(*best_) < 1 - 1e-9) best_ = &each;
+  }
+}
+
+}  // namespace muster::planning

@@ -1,0 +1,162 @@
+#include "planner/search/space.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <set>
+
+#include "models/text.hpp"
+
+namespace muster::planning {
+namespace {
+
+bool names_pool(const PathStep& step, const NodePool& pool, std::size_t index) {
+  if (!pool.kind.name.empty()) return false;
+  if (step.kind == PathStep::Kind::kIndex) return step.index == index;
+  return step.kind == PathStep::Kind::kEvery || step.name == pool.name;
+}
+
+Millis shortest_run(const Scenario& scenario) {
+  Millis last = 0;
+  for (const Workload& workload : scenario.workloads) {
+    const auto* known = std::get_if<Submissions>(&workload.arrivals.pattern);
+    if (known == nullptr || known->empty() || workload.arrivals.count) continue;
+    last = std::max(last, known->back().time);
+  }
+  return scenario.horizon.value_or(last);
+}
+
+}  // namespace
+
+Space::Space(Lab& lab, std::vector<Variable> variables, std::uint64_t seed)
+    : lab_(&lab), variables_(std::move(variables)), seed_(seed) {
+  std::set<std::string> paths;
+  for (const Variable& variable : variables_) {
+    if (!paths.insert(variable.path).second) {
+      throw InputError(variable.origin, variable.path + " is varied twice", "keep one of them");
+    }
+    axes_.push_back(axis_of(variable));
+  }
+}
+
+Space::Axis Space::axis_of(const Variable& variable) {
+  const Path path = parse_path(variable.path, variable.origin);
+  const std::string& top = path.front().name;
+  if (top == "objectives" || top == "plan" || top == "variants" || top == "growth") {
+    throw InputError(variable.origin, top + " is part of the question, and cannot be planned",
+                     "sweep it with muster compare, or --set it");
+  }
+  Axis axis;
+  if (top != "nodePools" || path.size() < 2) return axis;
+  axis.pool = path[1];
+  const std::map<std::string, Size> sizes = {
+      {"count", Size::kCount}, {"min", Size::kMin}, {"max", Size::kMax}};
+  if (path.size() != 3 || !sizes.contains(path[2].name)) return axis;
+  for (const std::string& value : variable.values) {
+    const std::int64_t nodes = parse_integer(value).value_or(-1);
+    if (nodes < 0 || nodes > limits::kNodes) {
+      throw InputError(variable.origin, value + " is no number of nodes",
+                       "give whole numbers from 0 to " + std::to_string(limits::kNodes));
+    }
+    axis.nodes.push_back(static_cast<int>(nodes));
+  }
+  axis.size = sizes.at(path[2].name);
+  return axis;
+}
+
+Window Space::window() const {
+  std::vector<bool> cheap(axes_.size());
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) cheap[axis] = sizes_a_pool(axis);
+  return {variables_, cheap};
+}
+
+Change Space::change_at(const Point& point) const {
+  Change change;
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    change.set.push_back(variables_[axis].at(point[axis]));
+  }
+  return change;
+}
+
+Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
+  const NodePool& pool = scenario.pools[index];
+  const bool sure = !pool.is_spot() && scenario.events.empty();
+  Pool terms{pool.count, pool.most_nodes(), pool.price_per_hour.value_or(0),
+             sure ? to_hours(shortest_run(scenario)) : 0};
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    if (!axes_[axis].pool || !names_pool(*axes_[axis].pool, pool, index)) continue;
+    if (!pool.price_per_hour) {
+      throw InputError(variables_[axis].origin,
+                       "pool " + in_quotes(pool.name) + " has no price, so it cannot be planned",
+                       "give it a pricePerHour");
+    }
+    if (sizes_a_pool(axis)) terms.sized_by.push_back(axis);
+    axes_[axis].spot |= pool.is_spot();
+  }
+  return terms;
+}
+
+// A family is read at its least min and its greatest max, which agree if any do.
+const Space::Family& Space::family_of(Point point) {
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    if (!sizes_a_pool(axis)) continue;
+    point[axis] = axes_[axis].size == Size::kMin ? 0 : variables_[axis].size() - 1;
+  }
+  if (const auto known = families_.find(point); known != families_.end()) return known->second;
+  const auto blueprint = lab_->blueprint(change_at(point));
+  Family family{.bounds = Bounds::of(*blueprint, seed_)};
+  for (std::size_t index = 0; index < blueprint->scenario().pools.size(); ++index) {
+    family.pools.push_back(terms_of(blueprint->scenario(), index));
+  }
+  return families_[point] = std::move(family);
+}
+
+Sizing Space::size_up(const Point& point) {
+  const Family& family = family_of(point);
+  Sizing sizing{.cover = HUGE_VAL};
+  std::vector<int> nodes;
+  for (const Pool& pool : family.pools) {
+    int least = pool.least;
+    int most = pool.most;
+    for (const std::size_t axis : pool.sized_by) {
+      if (axes_[axis].size != Size::kMax) least = axes_[axis].nodes[point[axis]];
+      if (axes_[axis].size != Size::kMin) most = axes_[axis].nodes[point[axis]];
+    }
+    sizing.valid &= least <= most;
+    sizing.elastic |= pool.least < pool.most;
+    sizing.rate += pool.price * (least + most) / 2;
+    sizing.least_cost += pool.price * least * pool.sure_hours;
+    nodes.push_back(most);
+  }
+  for (const Minimum& load : family.bounds.load) {
+    sizing.cover = std::min(sizing.cover, load.supplied_by(nodes) / load.needed);
+  }
+  for (const Minimum& least : family.bounds.least) {
+    if (sizing.unmet == nullptr && least.supplied_by(nodes) < least.needed) sizing.unmet = &least;
+  }
+  return sizing;
+}
+
+std::vector<double> Space::features(const Point& point) {
+  std::vector<double> features = {std::log(std::clamp(size_up(point).cover, 1e-3, 1e3))};
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    const int size = variables_[axis].size();
+    if (variables_[axis].ordered) {
+      features.push_back(static_cast<double>(point[axis]) / std::max(1, size - 1));
+      continue;
+    }
+    // Any two choices lie as far apart as the ends of a range.
+    for (int choice = 0; choice < size; ++choice) {
+      features.push_back(choice == point[axis] ? 1 / std::numbers::sqrt2 : 0);
+    }
+  }
+  return features;
+}
+
+std::optional<Point> Space::moved(Point point, std::size_t axis, int steps) {
+  point[axis] += steps;
+  if (point[axis] < 0 || point[axis] >= variables_[axis].size()) return std::nullopt;
+  return size_up(point).valid ? std::optional(point) : std::nullopt;
+}
+
+}  // namespace muster::planning

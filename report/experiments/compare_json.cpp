@@ -1,0 +1,84 @@
+#include <array>
+
+#include "report/experiments/compare_report.hpp"
+#include "report/experiments/figures.hpp"
+#include "report/summary_json.hpp"
+
+namespace muster {
+namespace {
+
+void add_deltas(Json& scope, const Estimates& deltas) {
+  scope["delta"] = tree_of(deltas, &Sample::mean);
+  scope["deltaCi95"] = tree_of(deltas, &Sample::ci95);
+}
+
+Json fate_json(const JobFate& fate) {
+  return {{"result", name_of(static_cast<JobResult>(fate.result))},
+          {"wait", to_json(to_seconds(fate.wait))},
+          {"elapsed", to_json(to_seconds(fate.stay))}};
+}
+
+Json variant_json(const ComparedVariant& compared) {
+  const std::vector<Workload>& workloads = compared.measurement.blueprint->scenario().workloads;
+  Json json = {{"set", settings_json(compared.variant.change.set)}};
+  json.update(summary_json(compared.measurement.summary));
+  add_deltas(json, compared.delta);
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    add_deltas(json["workloads"][workloads[index].name], compared.workload_deltas[index]);
+  }
+  json["verdicts"] = Json::array();
+  for (const Contrast& contrast : compared.contrasts) {
+    json["verdicts"].push_back(
+        {{"metric", format_path(contrast.delta.path)},
+         {"workload", contrast.scope ? Json(workloads[*contrast.scope].name) : Json()},
+         {"delta", to_json(contrast.delta.sample.mean())},
+         {"deltaCi95", to_json(contrast.delta.sample.ci95())},
+         {"verdict", name_of(contrast.finding)}});
+  }
+  json["jobs"] = Json::array();
+  for (const JobContrast& job : compared.jobs) {
+    json["jobs"].push_back(
+        {{"job", job.name}, {"base", fate_json(job.base)}, {"variant", fate_json(job.variant)}});
+  }
+  return json;
+}
+
+Json break_even_json(const BreakEven& found, const BreakEvenQuestion& question) {
+  const auto value_at = [&](std::optional<int> index) {
+    return index ? value_json(question.variable.values[*index]) : Json();
+  };
+  Json points = Json::array();
+  for (const auto& [index, delta] : found.deltas) {
+    points.push_back({{"value", value_at(index)},
+                      {"delta", to_json(delta.sample.mean())},
+                      {"deltaCi95", to_json(delta.sample.ci95())}});
+  }
+  return {
+      {"path", question.variable.path}, {"metric", format_path(found.deltas.begin()->second.path)},
+      {"runs", question.runs},          {"value", value_at(found.value)},
+      {"low", value_at(found.low)},     {"high", value_at(found.high)},
+      {"points", std::move(points)}};
+}
+
+}  // namespace
+
+std::string compare_json(const CompareAnswer& answer) {
+  constexpr std::array<std::string_view, 3> kEndings = {"as-asked", "tight", "budget"};
+  const Comparison& comparison = answer.comparison;
+  const Scenario& scenario = comparison.base().blueprint().scenario();
+  Json result = result_of_kind("CompareResult");
+  result["name"] = scenario.name;
+  result["seed"] = comparison.base().first_seed();
+  result["runs"] = comparison.base().runs();
+  result["ending"] = kEndings.at(static_cast<std::size_t>(comparison.ending));
+  for (const ComparedVariant& compared : comparison.variants) {
+    result["variants"][compared.variant.name] = variant_json(compared);
+  }
+  for (const BreakEven& found : answer.break_evens) {
+    result["variants"][found.variant]["breakEven"] = break_even_json(found, *answer.question);
+  }
+  add_notes(result, comparison.warnings, scenario);
+  return dump(result) + "\n";
+}
+
+}  // namespace muster

@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/text.hpp"
+#include "planner/objectives.hpp"
+#include "report/escaping.hpp"
+#include "report/experiments/compare_report.hpp"
+#include "report/experiments/figures.hpp"
+#include "report/notes_text.hpp"
+#include "report/text_table.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kMostInDetail = 4;
+
+std::string compare_title(const Comparison& comparison) {
+  const Summary& base = comparison.base();
+  std::string text = fmt::format("{}: {} against the base, {} each from seed {}{}\n",
+                                 for_terminal(base.blueprint().scenario().name),
+                                 counted(std::ssize(comparison.variants) - 1, "variant"),
+                                 counted(base.runs(), "run"), base.first_seed(),
+                                 base.runs() > 1 ? ", ± 95% interval" : "");
+  if (comparison.ending == Comparison::Ending::kBudget) {
+    text += fmt::format("The budget (--max-runs) ended before every interval was within {}.\n",
+                        show_percent(kTightInterval));
+  }
+  return base.runs() > 1 ? text : text + "One run cannot tell a difference from noise.\n";
+}
+
+std::string name_of_contrast(const ComparedVariant& compared, const Contrast& contrast) {
+  const auto& workloads = compared.measurement.blueprint->scenario().workloads;
+  return metric_name(contrast.delta, contrast.scope ? std::optional(workloads[*contrast.scope].name)
+                                                    : std::nullopt);
+}
+
+// "better: cost.total; worse: wait.mean, wait.p95".
+std::string overall_verdict(const ComparedVariant& compared) {
+  std::vector<std::string> parts;
+  for (const Difference finding : {Difference::kBetter, Difference::kWorse}) {
+    std::vector<std::string> subjects;
+    for (const Contrast& contrast : compared.contrasts) {
+      if (contrast.finding == finding) subjects.push_back(name_of_contrast(compared, contrast));
+    }
+    if (!subjects.empty())
+      parts.push_back(fmt::format("{}: {}", name_of(finding), joined(subjects, ", ")));
+  }
+  if (!parts.empty()) return joined(parts, "; ");
+  const auto differs = [](const Contrast& each) {
+    return each.finding != Difference::kSame && each.delta.sample.size() > 0;
+  };
+  return std::ranges::any_of(compared.contrasts, differs) ? "no clear difference" : "the same";
+}
+
+std::string overview(const Comparison& comparison) {
+  TextTable table(1, 5);
+  table.add(
+      {"VARIANT", "COST", "WAIT P95", "TURNAROUND", "FAILED", "OBJECTIVES", "AGAINST THE BASE"});
+  for (const ComparedVariant& compared : comparison.variants) {
+    const Summary& summary = compared.measurement.summary;
+    std::vector<std::string> row = {compared.variant.name};
+    for (const auto& [family, statistic] : {std::pair("cost", "total"),
+                                            {"wait", "p95"},
+                                            {"turnaround", "mean"},
+                                            {"jobs", "failedFraction"}}) {
+      const Estimate& estimate = estimate_at(summary.estimates(), {family, statistic});
+      row.push_back(show_figure(estimate, estimate.sample.mean()));
+    }
+    const std::vector<Verdict> verdicts = judge(summary);
+    const bool met = std::ranges::all_of(verdicts, &Verdict::met);
+    row.emplace_back(verdicts.empty() ? "-" : met ? "met" : "MISSED");
+    row.push_back(&summary == &comparison.base() ? "" : overall_verdict(compared));
+    table.add(std::move(row));
+  }
+  return table.text();
+}
+
+std::string contrasts_table(const ComparedVariant& compared) {
+  TextTable table(1, 4);
+  table.add({compared.variant.name, "BASE", "VARIANT", "DIFFERENCE", "VERDICT"});
+  for (const Contrast& contrast : compared.contrasts) {
+    if (contrast.base.mean().value_or(0) == 0 && contrast.variant.mean().value_or(0) == 0) continue;
+    std::string verdict(name_of(contrast.finding));
+    std::ranges::replace(verdict, '-', ' ');
+    table.add({"  " + name_of_contrast(compared, contrast),
+               show_figure(contrast.delta, contrast.base.mean()),
+               show_figure(contrast.delta, contrast.variant.mean()),
+               show_difference(contrast.delta), verdict});
+  }
+  return table.text();
+}
+
+std::string jobs_table(const ComparedVariant& compared) {
+  if (compared.jobs.empty()) return "";
+  const auto story = [](const JobFate& fate) {
+    return fmt::format("waited {}, {} after {}", format_duration(fate.wait),
+                       name_of(static_cast<JobResult>(fate.result)), format_duration(fate.stay));
+  };
+  TextTable table;
+  table.add(
+      {fmt::format("  JOBS THAT DIFFER MOST (seed {})", compared.measurement.summary.first_seed()),
+       "BASE", "VARIANT"});
+  for (const JobContrast& job : compared.jobs) {
+    table.add({"  " + job.name, story(job.base), story(job.variant)});
+  }
+  return table.text();
+}
+
+std::string break_even_text(const BreakEven& found, const BreakEvenQuestion& question) {
+  const Variable& variable = question.variable;
+  const auto value = [&](int index) { return plain_value(variable.values[index]); };
+  const auto& [first, at_first] = *found.deltas.begin();
+  const auto& [last, at_last] = *found.deltas.rbegin();
+  const std::string metric = format_path(at_first.path);
+  std::string text = fmt::format("{} does not break even on {} as {} goes from {} to {}.",
+                                 found.variant, metric, variable.path, value(first), value(last));
+  if (found.value) {
+    text = fmt::format("{} breaks even on {} at {}={}, or allowing for noise from {} to {}.",
+                       found.variant, metric, variable.path, value(*found.value),
+                       found.low ? value(*found.low) : "below the range",
+                       found.high ? value(*found.high) : "above the range");
+  }
+  return for_terminal(text) + "\n" +
+         for_terminal(fmt::format("  Against the base it is {} at {}, and {} at {}.",
+                                  show_difference(at_first), value(first), show_difference(at_last),
+                                  value(last))) +
+         "\n";
+}
+
+}  // namespace
+
+std::string compare_text(const CompareAnswer& answer) {
+  const Comparison& comparison = answer.comparison;
+  std::vector<std::string> parts = {compare_title(comparison), overview(comparison)};
+  const auto variants = std::span(comparison.variants).subspan(1);
+  if (variants.size() > kMostInDetail) {
+    parts.emplace_back("-o json has each difference with its interval.\n");
+  } else {
+    for (const ComparedVariant& compared : variants) {
+      parts.insert(parts.end(), {contrasts_table(compared), jobs_table(compared)});
+    }
+  }
+  for (const BreakEven& found : answer.break_evens) {
+    parts.push_back(break_even_text(found, *answer.question));
+  }
+  parts.push_back(notes_text(comparison.base().blueprint().scenario()));
+  return paragraphs(std::move(parts));
+}
+
+}  // namespace muster

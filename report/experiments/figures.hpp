@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/experiments/experiment.hpp"
+#include "planner/summary.hpp"
+#include "report/json.hpp"
+
+// How the answers of `compare` and `plan` show their figures.
+namespace muster {
+
+// As a time, a sum of money, a percentage or a number, whichever suits the metric.
+[[nodiscard]] std::string show_figure(const Estimate& metric, std::optional<double> figure);
+// "1m26s ± 4s", and "+1m26s ± 4s".
+[[nodiscard]] std::string show_mean(const Estimate& metric, const Sample& sample);
+[[nodiscard]] std::string show_difference(const Estimate& difference);
+
+// "wait.p95", or "wait.p95 of etl".
+[[nodiscard]] std::string metric_name(const Estimate& metric,
+                                      const std::optional<std::string>& workload);
+
+// With a blank line between those that are not empty.
+[[nodiscard]] std::string paragraphs(std::vector<std::string> parts);
+
+[[nodiscard]] Json value_json(const std::string& text);
+[[nodiscard]] Json settings_json(const std::vector<Setting>& settings);
+
+}  // namespace muster

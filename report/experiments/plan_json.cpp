@@ -1,0 +1,112 @@
+#include "report/experiments/figures.hpp"
+#include "report/experiments/plan_report.hpp"
+#include "report/summary_json.hpp"
+
+namespace muster::planning {
+namespace {
+
+Json objective_json(const Reading& reading) {
+  return {{"metric", format_path(reading.estimate.path)},
+          {"workload", reading.workload ? Json(*reading.workload) : Json()},
+          {reading.objective.at_most ? "atMost" : "atLeast", to_json(reading.objective.bound)}};
+}
+
+Json readings_json(const Evidence& evidence, double confidence) {
+  Json list = Json::array();
+  for (const Reading& reading : evidence.readings) {
+    list.push_back(objective_json(reading));
+    list.back().update({{"value", to_json(reading.estimate.sample.mean())},
+                        {"ci95", to_json(reading.estimate.sample.ci95())},
+                        {"limit", to_json(reading.limit(confidence))},
+                        {"met", reading.met(confidence)}});
+  }
+  return list;
+}
+
+Json evidence_json(const Evidence& evidence, const Plan& plan) {
+  const auto stopped_by = evidence.stopped_by;
+  return {
+      {"set", settings_json(evidence.set)},
+      {"runs", evidence.runs},
+      {"cost", stopped_by ? Json() : to_json(evidence.mean_cost())},
+      {"monthlyCost", to_json(evidence.monthly_cost())},
+      {"objectives", readings_json(evidence, plan.request.confidence)},
+      {"stoppedBy", stopped_by ? objective_json(*plan.best.evidence.worst(*stopped_by)) : Json()}};
+}
+
+Json evidence_list_json(const std::vector<Evidence>& points, const Plan& plan) {
+  Json list = Json::array();
+  for (const Evidence& each : points) list.push_back(evidence_json(each, plan));
+  return list;
+}
+
+Json appraisal_json(const Appraisal& appraisal, const Plan& plan) {
+  Json json = {{"seed", appraisal.measurement.summary.first_seed()}};
+  json.update(summary_json(appraisal.measurement.summary));
+  json.update(evidence_json(appraisal.evidence, plan));
+  json.erase("stoppedBy");
+  return json;
+}
+
+Json frontier_json(const Plan& plan) {
+  Json list = evidence_list_json(plan.frontier, plan);
+  for (std::size_t index = 0; index < list.size(); ++index) {
+    const Sample& sample = plan.frontier[index].worst(plan.binding)->estimate.sample;
+    list[index].erase("stoppedBy");
+    list[index].update({{"value", to_json(sample.mean())}, {"ci95", to_json(sample.ci95())}});
+  }
+  return list;
+}
+
+Json headroom_json(const Plan& plan) {
+  const Headroom& headroom = plan.headroom;
+  const Reading& broken = *plan.best.evidence.worst(headroom.objective);
+  return {{"growth", to_json(headroom.factor)},
+          {"breaksAt", to_json(headroom.breaks_at)},
+          {"objective", headroom.breaks_at ? objective_json(broken) : Json()}};
+}
+
+}  // namespace
+
+std::string plan_json(const Plan& plan) {
+  const Scenario& scenario = plan.best.measurement.blueprint->scenario();
+  Json result = result_of_kind("PlanResult");
+  result["name"] = scenario.name;
+  result["seed"] = plan.seed;
+  result["confidence"] = plan.request.confidence;
+  result["feasible"] = plan.feasible;
+  result["best"] = nullptr;
+  result[plan.feasible ? "best" : "closest"] = appraisal_json(plan.best, plan);
+  result["today"] = appraisal_json(plan.today, plan);
+  result["binding"] = objective_json(*plan.best.evidence.worst(plan.binding));
+  if (plan.feasible) {
+    result["moreJobsLost"] = {{"fraction", to_json(plan.more_lost.mean())},
+                              {"ci95", to_json(plan.more_lost.ci95())},
+                              {"flagged", plan.loses_more_jobs}};
+    result["oneFewer"] = evidence_list_json(plan.one_fewer, plan);
+    result["headroom"] = headroom_json(plan);
+  } else {
+    result["unmetBound"] = plan.unmet_bound.empty() ? Json() : Json(plan.unmet_bound);
+  }
+  result["frontier"] = frontier_json(plan);
+  result["trials"] = plan.trials;
+  result["search"] = {{"gridPoints", to_json(plan.grid_points)},
+                      {"pointsTried", plan.points_tried},
+                      {"trialsStoppedEarly", plan.trials_stopped},
+                      {"winnersRejected", plan.rejected}};
+  add_notes(result, plan.warnings, scenario);
+  return dump(result) + "\n";
+}
+
+std::string scenario_yaml(const std::vector<std::string>& inputs,
+                          const std::vector<Setting>& settings) {
+  std::string text = "apiVersion: " + std::string(kApiVersion) + "\nkind: Scenario\nextends:\n";
+  for (const std::string& input : inputs) text += "  - " + dump(Json(input), kOneLine) + "\n";
+  text += "set:\n";
+  for (const Setting& setting : settings) {
+    text += "  " + dump(Json(setting.path), kOneLine) + ": " + setting.value + "\n";
+  }
+  return text;
+}
+
+}  // namespace muster::planning

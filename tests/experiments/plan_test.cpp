@@ -1,0 +1,143 @@
+#include "planner/search/plan.hpp"
+
+#include "tests/experiments/support.hpp"
+
+namespace muster::test {
+namespace {
+
+using nlohmann::json;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using Plan = Experiment;
+
+json mix(int small, int big) {
+  return {{"nodePools.small.count", small}, {"nodePools.big.count", big}};
+}
+
+TEST_F(Plan, FindsTheCheapestMixAndReviewsIt) {
+  const json result = answer("plan", kSixSlots);
+  EXPECT_EQ(result["feasible"], true);
+  EXPECT_EQ(result["best"]["set"], mix(2, 1));
+  EXPECT_NEAR(result["best"]["monthlyCost"], 5.4 * 730, 1e-6);
+  EXPECT_NEAR(result["today"]["monthlyCost"], 10.2 * 730, 1e-6);
+  EXPECT_EQ(result["binding"]["metric"], "wait.max");
+  EXPECT_EQ(result["moreJobsLost"]["flagged"], false);
+  // With five slots each round of jobs waits 5 minutes longer than the one before.
+  EXPECT_EQ(result["oneFewer"][0]["set"], mix(1, 1));
+  EXPECT_EQ(result["oneFewer"][0]["objectives"][0]["value"], 20 * 60);
+  // Six periods must last 55 minutes, less the minute allowed over four rounds: a factor of 1.096.
+  EXPECT_EQ(result["headroom"]["growth"], 1.07);
+  EXPECT_EQ(result["headroom"]["breaksAt"], 1.1);
+  EXPECT_LT(result["search"]["pointsTried"], 65 / 2);
+  const json& frontier = result["frontier"];
+  ASSERT_GE(frontier.size(), 2);
+  for (std::size_t i = 1; i < frontier.size(); ++i) {
+    EXPECT_GT(frontier[i]["cost"], frontier[i - 1]["cost"]);
+    EXPECT_LT(frontier[i]["value"], frontier[i - 1]["value"]);
+  }
+}
+
+TEST_F(Plan, SummarisesForATerminal) {
+  const std::string text = ask("plan", kSixSlots).out;
+  EXPECT_THAT(text, HasSubstr("3,942.00 a month, against 7,446.00 today (-47.1%)"));
+  EXPECT_THAT(text, ContainsRegex("nodePools.small.count=1 +wait.max is 20m, 19m past its bound"));
+}
+
+TEST_F(Plan, ClosesInOnTheAnswerInAHugeGrid) {
+  const json result =
+      answer("plan", kSixSlots,
+             {"--vary", "nodePools.small.count=0..400", "--vary", "nodePools.big.count=0..400"});
+  EXPECT_EQ(result["best"]["set"], mix(2, 1));
+  EXPECT_LT(result["trials"], 200);
+}
+
+TEST_F(Plan, VariesChoicesThatAreNoNumbers) {
+  // With two CPUs to a small node, three of them are cheapest.
+  const json result =
+      answer("plan", kSixSlots,
+             {"--set", "nodePools.big.count=0", "--vary", "nodePools.small.count=0..12", "--vary",
+              "nodePools.small.allocatable=[{cpu: 1}, {cpu: 2}, {cpu: 500m}]"});
+  EXPECT_EQ(result["best"]["set"],
+            (json{{"nodePools.small.count", 3}, {"nodePools.small.allocatable", {{"cpu", 2}}}}));
+}
+
+TEST_F(Plan, ScalesTheLoadByTheGrowth) {
+  // Eleven slots: two big nodes and three small at 9.80 beat three big at 10.20.
+  EXPECT_EQ(answer("plan", kSixSlots + "growth: 2")["best"]["set"], mix(3, 2));
+}
+
+TEST_F(Plan, MeetsAnObjectiveThatMoreNodesBreak) {
+  // Two big nodes are cheapest here, but idle too much.
+  const json result = answer(
+      "plan", kSixSlots,
+      {"--set", "nodePools.big.pricePerHour=1.5", "--set",
+       "objectives=[{metric: wait.max, atMost: 1m}, {metric: utilisation.cpu, atLeast: 70%}]"});
+  EXPECT_EQ(result["best"]["set"], mix(2, 1));
+}
+
+TEST_F(Plan, DoesNotTrustThatMoreNodesHelp) {
+  // Jobs prefer the big nodes, which evict them after a minute.
+  const json result =
+      answer("plan", kSixSlots + R"(overlays:
+- tolerations: [{key: brief, operator: Exists, effect: NoExecute, tolerationSeconds: 60}])",
+             {"--set", "nodePools.big.taints=[{key: brief, effect: NoExecute}]", "--set",
+              "objectives=[{metric: wait.max, atMost: 1m}, {metric: jobs.failed, atMost: 0}]"});
+  EXPECT_EQ(result["best"]["set"], mix(6, 0));
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("more nodes do not always help"));
+}
+
+TEST_F(Plan, FlagsAPlanThatLosesMoreJobs) {
+  const json result = answer("plan", kSixSlots,
+                             {"--set", "workloads.jobs.timeout=1h", "--set",
+                              "objectives=[{metric: wait.max, atMost: 15m}]"});
+  EXPECT_GT(result["best"]["metrics"]["jobs"]["failed"], 0);
+  EXPECT_EQ(result["moreJobsLost"]["flagged"], true);
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("loses more jobs"));
+}
+
+TEST_F(Plan, SaysWhyNothingSuffices) {
+  const Reply gang = ask("plan", kSixSlots, {"--set", "workloads.jobs.gang.roles.w.replicas=29"});
+  EXPECT_EQ(gang.status, 1);
+  EXPECT_THAT(gang.out, HasSubstr("a job of jobs needs room for 29 of its w pods at once"));
+
+  const json load = answer("plan", kSixSlots + "growth: 12");
+  EXPECT_EQ(load["feasible"], false);
+  EXPECT_TRUE(load["best"].is_null());
+  EXPECT_EQ(load["closest"]["set"], mix(12, 4));
+  EXPECT_THAT(load["unmetBound"].dump(), ContainsRegex("at least [0-9.]+ cpu"));
+  EXPECT_LT(load["trials"], 25);
+}
+
+TEST_F(Plan, ConfirmsOnSeedsThatTheSearchDidNotUse) {
+  const json result = answer("plan", kSixSlots, kAtRandom + Texts{"--out", folder.path("a/b")});
+  const json& best = result["best"];
+  EXPECT_GE(best["seed"], 1 + planning::kMostSearchRuns);
+  EXPECT_GT(best["objectives"][0]["limit"], best["metrics"]["wait"]["mean"]);
+  EXPECT_LE(best["objectives"][0]["limit"], 120);
+  const Reply again = call({"run", folder.path("a/b/plan.yaml"), "-o", "json", "--seed",
+                            best["seed"].dump(), "--runs", best["runs"].dump()});
+  EXPECT_EQ(again.json()["metrics"], best["metrics"]);
+}
+
+TEST_F(Plan, SaysWhenItsBudgetEndedTheSearch) {
+  const json result = answer("plan", kSixSlots, {"--set", "plan.maxTrials=1"});
+  EXPECT_EQ(result["feasible"], true);
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("plan.maxTrials"));
+}
+
+TEST_F(Plan, RefusesWhatCannotBePlanned) {
+  expect_refusals(
+      "plan", kSixSlots,
+      {{{"--set", "nodePools.big.pricePerHour=null"}, R"(s.yaml:11: pool "big" has no price)"},
+       {{"--set", "objectives=null"}, "there are no objectives"},
+       {{"--set", "plan=null"}, "there is nothing to vary"},
+       {{"--set", "plan.confidense=99%"}, R"(did you mean "confidence")"},
+       {{"--set", "plan.confidence=95"}, "which is no confidence"},
+       {{"--vary", "nodePools.smal.count=0..3"}, R"(did you mean "small")"},
+       {{"--vary", "nodePools.big.count=1,two"}, "is no number of nodes"},
+       {{"--vary", "scheduler=fifo,volcano,kube,nomad"}, "nomad"},
+       {{"--vary", "growth=1..3"}, "part of the question"}});
+}
+
+}  // namespace
+}  // namespace muster::test
