@@ -1,0 +1,127 @@
+// Sets the planner against an exhaustive search. Usage: muster_planner_bench [FIRST [COUNT
+// [SEEDS]]] It takes COUNT problems from FIRST on, and plans each from SEEDS different seeds.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bench/planning_problems.hpp"
+#include "formats/experiments/experiment_reader.hpp"
+#include "formats/inputs.hpp"
+#include "planner/objectives.hpp"
+#include "planner/search/plan.hpp"
+
+namespace muster::planning {
+namespace {
+
+constexpr int kExhaustiveRuns = 20;
+constexpr int kRunsToResolve = 64;
+constexpr int kRunsOfTheAudit = 400;
+// No plan's seeds come near these.
+constexpr std::uint64_t kTableSeed = 1'000'000;
+constexpr std::uint64_t kAuditSeed = 2'000'000;
+
+Lab lab_for(const Inputs& inputs) {
+  return Lab({.derive = [&](const Change& change) { return inputs.scenario({}, change); }});
+}
+
+Evidence run_in_full(const Inputs& inputs, const Series& series) {
+  Lab lab = lab_for(inputs);
+  return Evidence::of({}, series.change, lab.measure(series), 0.95);
+}
+
+// Every point, by rising cost.
+std::vector<Evidence> exhaust(const Inputs& inputs, const PlanRequest& request) {
+  std::vector<Evidence> table;
+  for (const Variant& point : sweep(request.vary)) {
+    table.push_back(run_in_full(inputs, {point.change, kTableSeed, kExhaustiveRuns}));
+  }
+  std::ranges::stable_sort(table, {}, &Evidence::mean_cost);
+  return table;
+}
+
+Evidence audit(const Inputs& inputs, const std::vector<Setting>& set) {
+  return run_in_full(inputs, {{.set = set}, kAuditSeed, kRunsOfTheAudit});
+}
+
+struct Optima {
+  // The cheapest point whose means are within their bounds by enough for kRunsToResolve runs to
+  // show it at 95 %; and the cheapest whose means are within them at all.
+  const Evidence* provable = nullptr;
+  const Evidence* ideal = nullptr;
+};
+
+// The table's few runs only screen, so that luck does not choose the optimum.
+Optima optima_in(const std::vector<Evidence>& table, const Inputs& inputs) {
+  const auto provable = [](const Reading& reading) {
+    const Sample& sample = reading.estimate.sample;
+    return room_under(reading.objective, *sample.mean()) >=
+           normal_quantile(0.95) * sample.deviation() / std::sqrt(kRunsToResolve);
+  };
+  Optima optima;
+  for (const Evidence& point : table) {
+    if (std::ranges::any_of(point.readings, &Reading::clearly_missed)) continue;
+    const Evidence audited = audit(inputs, point.set);
+    if (audited.excess() > 0) continue;
+    if (optima.ideal == nullptr) optima.ideal = &point;
+    if (std::ranges::all_of(audited.readings, provable)) return {&point, optima.ideal};
+  }
+  throw std::logic_error("this problem has no plan");
+}
+
+struct Tally {
+  int plans = 0;
+  int near_optimum = 0;
+  int near_ideal = 0;
+  int frugal = 0;
+  int sound = 0;
+};
+
+void judge_planner(int problem, int seeds, Tally& tally) {
+  const Inputs inputs = Inputs::parse(planning_problem(problem), "problem.yaml");
+  const PlanRequest request = read_plan(inputs.settings());
+  const std::vector<Evidence> table = exhaust(inputs, request);
+  const Optima optima = optima_in(table, inputs);
+  for (int seed = 0; seed < seeds; ++seed) {
+    Lab lab = lab_for(inputs);
+    const Plan plan = make_plan(lab, request, 1 + 10'000 * seed);
+    const auto found = std::ranges::find(table, describe(plan.best.evidence.set),
+                                         [](const Evidence& each) { return describe(each.set); });
+    const double cost = plan.feasible ? found->mean_cost() : HUGE_VAL;
+    const double above = cost / optima.provable->mean_cost() - 1;
+    const double above_ideal = cost / optima.ideal->mean_cost() - 1;
+    const double share = plan.trials / static_cast<double>(table.size() * kExhaustiveRuns);
+    const bool sound = audit(inputs, found->set).excess() <= 0;
+    ++tally.plans;
+    tally.near_optimum += above <= 0.01 ? 1 : 0;
+    tally.near_ideal += above_ideal <= 0.01 ? 1 : 0;
+    tally.frugal += share <= 0.1 ? 1 : 0;
+    tally.sound += sound ? 1 : 0;
+    fmt::print("{:7} {:9} {:6} {:6} {:5.1f}% {:+7.2f}% {:+7.2f}% {:5} {}\n", problem,
+               request.vary.size(), table.size(), plan.trials, share * 100, above * 100,
+               above_ideal * 100, sound, describe(optima.provable->set));
+    std::fflush(stdout);
+  }
+}
+
+}  // namespace
+}  // namespace muster::planning
+
+int main(int argc, char** argv) {
+  const auto argument = [&](int index, int otherwise) {
+    return index < argc ? std::stoi(argv[index]) : otherwise;
+  };
+  const int first = argument(1, 1);
+  muster::planning::Tally tally;
+  fmt::print("PROBLEM VARIABLES POINTS TRIALS  SHARE  OPTIMUM    IDEAL HOLDS THE OPTIMUM\n");
+  for (int problem = first; problem < first + argument(2, 20); ++problem) {
+    judge_planner(problem, argument(3, 1), tally);
+  }
+  fmt::print(
+      "Of {} plans, {} are within 1% of the optimum and {} of the ideal, {} took at most a "
+      "tenth of the trials, and {} hold.\n",
+      tally.plans, tally.near_optimum, tally.near_ideal, tally.frugal, tally.sound);
+}
