@@ -28,7 +28,7 @@ Lab lab_for(const Inputs& inputs) {
   return Lab({.derive = [&](const Change& change) { return inputs.scenario({}, change); }});
 }
 
-Evidence run_in_full(const Inputs& inputs, const Series& series) {
+Evidence run_in_full(const Inputs& inputs, const TrialSeries& series) {
   Lab lab = lab_for(inputs);
   return Evidence::of({}, series.change, lab.measure(series), 0.95);
 }

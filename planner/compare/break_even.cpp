@@ -84,7 +84,7 @@ class BreakEvenSearch {
 
   const Sample& delta_at(int index) {
     if (!result_.deltas.contains(index)) {
-      std::vector<Series> series;
+      std::vector<TrialSeries> series;
       series.reserve(sides_.size());
       for (const Side& side : sides_) {
         series.push_back({change_at(side, index), question_->seed, question_->runs});

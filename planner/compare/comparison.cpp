@@ -168,7 +168,7 @@ void conclude(Comparison& comparison) {
 }
 
 Comparison compare_on(Lab& lab, const std::vector<Variant>& all, std::uint64_t seed, int runs) {
-  std::vector<Series> series;
+  std::vector<TrialSeries> series;
   series.reserve(all.size());
   for (const Variant& variant : all) {
     series.push_back({.change = variant.change, .seed = seed, .runs = runs, .lists_jobs = true});

@@ -21,12 +21,12 @@ constexpr std::size_t kBlueprintsKept = 32;
 // Several processes pool their results, and so have them kept, after this many for each thread.
 constexpr std::size_t kTrialsBetweenPooling = 8;
 
-Trial trial_of(const Series& series, int run) {
+Trial trial_of(const TrialSeries& series, int run) {
   return {series.seed + run, series.may_stop && run < kRunsThatMayStop,
           series.lists_jobs && run == 0};
 }
 
-std::string key_of(const Series& series, int run) {
+std::string key_of(const TrialSeries& series, int run) {
   const Trial trial = trial_of(series, run);
   return fmt::format("{} {:d}{:d} {}", trial.seed, trial.may_stop, trial.lists_jobs,
                      series.change.key());
@@ -47,13 +47,13 @@ std::shared_ptr<const Blueprint> Lab::blueprint(const Change& change) {
   return built;
 }
 
-Measurement Lab::measure(const Series& series) { return measure(std::vector{series}).front(); }
+Measurement Lab::measure(const TrialSeries& series) { return measure(std::vector{series}).front(); }
 
-std::vector<Measurement> Lab::measure(const std::vector<Series>& series) {
+std::vector<Measurement> Lab::measure(const std::vector<TrialSeries>& series) {
   std::vector<Measurement> measurements;
   std::vector<Task> tasks;
   std::set<std::string> asked;
-  for (const Series& each : series) {
+  for (const TrialSeries& each : series) {
     const auto built = blueprint(each.change);
     measurements.push_back({built, Summary(*built)});
     for (int run = 0; run < each.runs; ++run) {

@@ -43,7 +43,7 @@ struct LabOptions {
 };
 
 // Runs of one change, on consecutive seeds.
-struct Series {
+struct TrialSeries {
   Change change;
   std::uint64_t seed = 1;
   int runs = 1;
@@ -69,8 +69,8 @@ class Lab {
 
   // Throws InputError for a change that cannot be run, or whose objectives name nothing.
   [[nodiscard]] std::shared_ptr<const Blueprint> blueprint(const Change& change);
-  [[nodiscard]] std::vector<Measurement> measure(const std::vector<Series>& series);
-  [[nodiscard]] Measurement measure(const Series& series);
+  [[nodiscard]] std::vector<Measurement> measure(const std::vector<TrialSeries>& series);
+  [[nodiscard]] Measurement measure(const TrialSeries& series);
 
   // For the progress: about how many trials will follow those of the next call of measure().
   void expect(int trials) { expected_ = trials; }

@@ -20,7 +20,7 @@ constexpr auto kGrowthLadder = std::to_array(
     {1.0, 1.01, 1.02, 1.03, 1.05, 1.07, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.75, 2.0, 3.0});
 
 // On the seeds of the confirmation, so that differences from the best are paired.
-Series review_series(const Appraisal& best, Change change) {
+TrialSeries review_series(const Appraisal& best, Change change) {
   return {.change = std::move(change),
           .seed = best.measurement.summary.first_seed(),
           .runs = best.evidence.repeats ? 2 : std::min(best.evidence.runs, kReviewRuns)};
@@ -95,7 +95,7 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
 
 }  // namespace
 
-Appraisal appraise(Lab& lab, const Point& point, const Series& series, double confidence) {
+Appraisal appraise(Lab& lab, const Point& point, const TrialSeries& series, double confidence) {
   const Measurement measurement = lab.measure(series);
   return {measurement, Evidence::of(point, series.change, measurement, confidence)};
 }
@@ -118,7 +118,7 @@ Headroom find_headroom(Lab& lab, const Plan& plan) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
     const Change grown =
         Change{.set = plan.best.evidence.set}.with({"growth", growth, plan.request.origin});
-    Series series = review_series(plan.best, grown);
+    TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
     const auto missed =
         missed_by_the_mean(appraise(lab, {}, series, plan.request.confidence).evidence);

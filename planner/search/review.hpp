@@ -6,7 +6,7 @@
 // What is asked about a plan once it has been chosen.
 namespace muster::planning {
 
-[[nodiscard]] Appraisal appraise(Lab& lab, const Point& point, const Series& series,
+[[nodiscard]] Appraisal appraise(Lab& lab, const Point& point, const TrialSeries& series,
                                  double confidence);
 
 // The unchanged scenario, on the first seeds of `best`.

@@ -198,7 +198,7 @@ const Evidence* Search::find(const Point& point) const {
 }
 
 void Search::run(const Orders& orders) {
-  std::vector<Series> series;
+  std::vector<TrialSeries> series;
   for (const auto& [point, runs] : orders) {
     const Evidence* known = find(point);
     series.push_back({.change = space_->change_at(point),

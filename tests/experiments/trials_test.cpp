@@ -88,13 +88,13 @@ TEST_F(ManyTrials, RefuseAJournalThatIsInUseOrNoLongerTrue) {
 
   LabOptions options{.derive = [](const Change&) { return scenario_of(kSixSlots); }};
   options.keep = [&](const auto& key, const auto& result) { options.finished[key] = result; };
-  static_cast<void>(Lab(options).measure(Series()));
+  static_cast<void>(Lab(options).measure(TrialSeries()));
   options.stale = [&] { first.refuse("stale"); };
-  EXPECT_EQ(error_of([&] { return Lab(options).measure(Series()); }), "no error");
+  EXPECT_EQ(error_of([&] { return Lab(options).measure(TrialSeries()); }), "no error");
   options.derive = [](const Change&) {
     return scenario_of(kSixSlots, {"workloads.jobs.runtime=1m"});
   };
-  EXPECT_THAT(error_of([&] { return Lab(options).measure(Series()); }), HasSubstr("stale"));
+  EXPECT_THAT(error_of([&] { return Lab(options).measure(TrialSeries()); }), HasSubstr("stale"));
 }
 
 // mpirun listens on every interface whatever it is told, so it gets a network with loopback alone.
