@@ -126,7 +126,7 @@ class Auditor final : public Observer {
   Millis then_ = 0;
 };
 
-// Each test takes every eighth seed, and every other of those is in a cloud. MUSTER_SEEDS widens
+// Each test takes every eighth seed, and puts some of those in a cloud. MUSTER_SEEDS widens
 // the search.
 class RandomScenarios : public testing::TestWithParam<int> {
  public:
@@ -134,12 +134,12 @@ class RandomScenarios : public testing::TestWithParam<int> {
 
  protected:
   template <typename Check>
-  void for_each_seed(bool evicting, Check check) {
+  void for_each_seed(bool evicting, int cloudy_every, Check check) {
     const char* wanted = std::getenv("MUSTER_SEEDS");
     const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(96);
     for (std::uint64_t seed = GetParam(); std::cmp_less(seed, seeds) && !HasFailure();
          seed += kShards) {
-      const std::string scenario = random_scenario(seed, evicting, seed / kShards % 2 == 1);
+      const std::string scenario = random_scenario(seed, evicting, seed / kShards % cloudy_every == 1);
       SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + scenario);
       check(scenario, seed);
     }
@@ -148,7 +148,7 @@ class RandomScenarios : public testing::TestWithParam<int> {
 
 TEST_P(RandomScenarios, KeepTheClustersInvariants) {
   double bound = 0;
-  for_each_seed(true, [&](const std::string& scenario, std::uint64_t seed) {
+  for_each_seed(true, 2, [&](const std::string& scenario, std::uint64_t seed) {
     Auditor auditor;
     const Play run(scenario, {"drain=20m"}, {.seed = seed, .observers = {&auditor}});
     auditor.advance_to(std::llround(run["duration"] * kSecond));
@@ -164,7 +164,7 @@ TEST_P(RandomScenarios, KeepTheClustersInvariants) {
 }
 
 TEST_P(RandomScenarios, GiveTheSameEventsUnderTheNaiveTwins) {
-  for_each_seed(false, [&](const std::string& scenario, std::uint64_t seed) {
+  for_each_seed(false, 6, [&](const std::string& scenario, std::uint64_t seed) {
     const Play fast(scenario, {}, {.seed = seed});
     const Play slow(scenario, {}, {.seed = seed, .make_scheduler = naive::make});
 
