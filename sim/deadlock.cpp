@@ -113,13 +113,13 @@ bool is_stalled(const Job& job) {
          job.missing.empty() && !job.is_background() && job.held.all() > 0;
 }
 
-std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fleet& fleet) {
+std::vector<std::vector<JobId>> find_deadlocks(const World& world, const FullestCluster& fullest) {
   JobSet stuck;
   for (const JobId id : world.jobs.ids()) {
     if (is_stalled(world.jobs[id])) stuck.insert(id);
   }
   if (stuck.size() < 2) return {};
-  Rehearsal rehearsal(fleet.at_full_strength(), world.blueprint->schedulers(), world.now);
+  Rehearsal rehearsal(fullest(), world.blueprint->schedulers(), world.now);
   // A job has yet to hear of a preemption that is about to hit it, so look at things as they were.
   for (const JobId id : stuck) {
     for (const PodId pod : world.jobs[id].pods) {

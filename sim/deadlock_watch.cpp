@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/deadlock.hpp"
-
 namespace muster {
 namespace {
 
@@ -22,7 +20,7 @@ void DeadlockWatch::before_blow_to(const Job& job) {
 }
 
 void DeadlockWatch::look() {
-  for (const std::vector<JobId>& jobs : find_deadlocks(*world_, *fleet_)) {
+  for (const std::vector<JobId>& jobs : find_deadlocks(*world_, fullest_)) {
     // One that has only gained or lost members is the same deadlock.
     const bool known =
         std::ranges::any_of(jobs, [&](JobId id) { return world_->jobs[id].in_deadlock; });

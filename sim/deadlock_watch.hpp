@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/fleet.hpp"
+#include "sim/deadlock.hpp"
 #include "sim/waiting.hpp"
 
 namespace muster {
@@ -13,8 +13,8 @@ namespace muster {
 // moments to look. A look copies the cluster; in a large one, bindings must first pay for it.
 class DeadlockWatch {
  public:
-  DeadlockWatch(World& world, const Fleet& fleet, const Waiting& waiting)
-      : world_(&world), fleet_(&fleet), waiting_(&waiting) {}
+  DeadlockWatch(World& world, FullestCluster fullest, const Waiting& waiting)
+      : world_(&world), fullest_(std::move(fullest)), waiting_(&waiting) {}
 
   // Call before `job` times out or loses a pod.
   void before_blow_to(const Job& job);
@@ -22,7 +22,7 @@ class DeadlockWatch {
 
  private:
   World* world_;
-  const Fleet* fleet_;
+  FullestCluster fullest_;
   const Waiting* waiting_;
   std::uint64_t spent_ = 0;
 };

@@ -132,7 +132,9 @@ struct Job {
   // Whether its pods belong to an operator, and not to a Job, ReplicaSet or StatefulSet.
   [[nodiscard]] bool has_custom_controller() const {
     const auto& standing = plan->workload->standing;
-    return standing ? standing->group || standing->owner.empty() : !plan->form->pieces;
+    if (standing) return standing->group || standing->owner.empty();
+    // Flyte's map tasks have pieces too.
+    return !plan->form->pieces || plan->form->retry.system_retries;
   }
   // For a group that is created at `time`.
   [[nodiscard]] Seniority seniority_at(Millis time) const {

@@ -38,6 +38,7 @@ class Simulation {
  private:
   [[nodiscard]] Millis next_instant();
   [[nodiscard]] bool a_job_can_move(Millis next);
+  [[nodiscard]] Cluster fullest_cluster() const;
   void play_instant();
   void keep_appointment(Appointment appointment);
   void change_nodes(Appointment appointment);
@@ -54,7 +55,7 @@ class Simulation {
   Workflows workflows_{world_, jobs_};
   Submitter submitter_{world_, jobs_, workflows_};
   Fleet fleet_{world_};
-  DeadlockWatch deadlocks_{world_, fleet_, waiting_};
+  DeadlockWatch deadlocks_{world_, [this] { return fullest_cluster(); }, waiting_};
   Losses losses_{world_, kubelet_, jobs_, deadlocks_};
   Director director_{world_, fleet_, kubelet_, losses_};
   std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
@@ -144,6 +145,13 @@ bool Simulation::a_job_can_move(Millis next) {
     } while (!awaits_nodes_ && forecast.grow(rehearsal.cluster()));
   }
   return awaits_nodes_;
+}
+
+Cluster Simulation::fullest_cluster() const {
+  Cluster cluster = fleet_.at_full_strength();
+  for (Forecast forecast(autoscaler_.get()); forecast.grow(cluster);) {
+  }
+  return cluster;
 }
 
 void Simulation::play_instant() {

@@ -50,11 +50,26 @@ NodePool read_karpenter(const Value& value, KarpenterSettings& settings, Notes& 
   return model;
 }
 
+// The nodes that a dump shows have used up some of their NodePool's limits.
+void deduct_node_objects(KarpenterPool& spec, const std::vector<NodePool>& pools) {
+  for (const NodePool& node : pools) {
+    if (node.kind.name.empty() || node.label(kNodePoolLabel) != spec.name) continue;
+    if (spec.max_nodes != kAnyNumber) spec.max_nodes = std::max(0, spec.max_nodes - 1);
+    for (auto& [resource, limit] : spec.limits) {
+      const Quantity used =
+          std::max(amount_of(node.capacity, resource), amount_of(node.allocatable, resource));
+      limit =
+          Quantity::thousandths(limit.in_thousandths() - std::min(limit, used).in_thousandths());
+    }
+  }
+}
+
 void add_offerings(const NodePool& model, const PriceList& prices, Scenario& scenario) {
   std::vector<KarpenterPool>& specs = scenario.autoscaling.karpenter.pools;
   std::vector<NodePool> offerings;
   for (std::size_t index = 0; index < specs.size(); ++index) {
-    const KarpenterPool& spec = specs[index];
+    KarpenterPool& spec = specs[index];
+    deduct_node_objects(spec, scenario.pools);
     if (std::ranges::count(scenario.pools, spec.name, &NodePool::name) > 0) {
       throw InputError(spec.origin, "two pools are called " + in_quotes(spec.name),
                        "rename one of them");
@@ -101,6 +116,8 @@ void read_autoscaler(const Value& document, const PriceList& prices, Scenario& s
   } else if (!specs.empty()) {
     scenario.notes.warn(specs.front().origin, "NodePool objects do nothing without Karpenter");
   }
+  if (autoscaling.kind != kKarpenter && !prices.zones.empty())
+    scenario.notes.warn(document["cloud"]["zones"].origin, "zones does nothing without Karpenter");
   if (autoscaling.kind == kNone) {
     hold_pools_at_min(scenario);
   } else if (std::ranges::none_of(scenario.pools,

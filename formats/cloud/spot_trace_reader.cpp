@@ -77,10 +77,12 @@ void read_interruptions(std::string_view text, SpotTrace& trace) {
   const NamedColumns table(text, trace.file, {"time", "timestamp", "capacity", "lost"});
   const std::string time = table.require(kTimeColumns);
   std::set<bool> dated;
+  bool serial = true;
   table.each_row([&](const CsvRow& row) {
     const Cell when = table.cell(row, time);
     MarketStep& step = trace.steps.emplace_back(MarketStep{.time = when.instant(kSecond)});
     dated.insert(when.is_date());
+    serial &= may_be_serial_date(step.time) && !parse_duration(when.text);
     if (step.time < 0) when.refuse("which is negative", "count from 0");
     if (dated.size() > 1)
       when.refuse("but the column mixes dates and numbers", "write all of it in one way");
@@ -90,6 +92,10 @@ void read_interruptions(std::string_view text, SpotTrace& trace) {
     if (table.has("lost")) step.taken = table.cell(row, "lost").whole_number(limits::kNodes);
   });
   if (trace.steps.empty()) return;
+  if (serial) {
+    throw InputError(trace.file, "its times could be seconds or a spreadsheet's dates",
+                     "write them like 2026-03-02 09:00:00, or with a unit");
+  }
 
   std::ranges::stable_sort(trace.steps, {}, &MarketStep::time);
   const MarketStep first = trace.steps.front();

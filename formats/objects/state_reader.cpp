@@ -74,7 +74,8 @@ void read_node(const Value& object, Reading& reading) {
                 .kind = {.name = required_name(object),
                          .labels = as_labels(object["metadata"]["labels"]),
                          .taints = as_taints(spec["taints"])}};
-  if (node.allocatable.empty()) node.allocatable = as_resources(status["capacity"]);
+  node.capacity = as_resources(status["capacity"]);
+  if (node.allocatable.empty()) node.allocatable = node.capacity;
   if (node.allocatable.empty()) {
     throw InputError(object.origin, "this Node has no status.allocatable",
                      "export it with kubectl get nodes -o yaml");

@@ -99,6 +99,8 @@ NodePool read_pool(const Value& value, const PriceList& prices, Notes& notes) {
     pool.kind.labels[std::string(kZoneLabel)] = as_name(*zone);
   read_if_given(value, "pricePerHour", pool.price_per_hour, as_number);
   read_if_given(value, "priority", pool.priority, any_integer);
+  if (pool.priority && !pool.max)
+    value["priority"].refuse("but no autoscaler grows a pool with a count", "give min and max");
   read_if_given(value, "provisionDelay", pool.provision_delay, as_duration);
   read_capacity_type(value, pool, notes);
   if (type != nullptr) take_from(as_instance_type(*type, prices), pool, prices, notes);

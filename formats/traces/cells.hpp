@@ -42,4 +42,10 @@ struct Cell {
   [[nodiscard]] std::string plain_number() const;
 };
 
+// Whether a bare number, read as so many seconds, could be a spreadsheet's date. Those count days
+// from 1900, which puts recent ones in a range of their own.
+[[nodiscard]] constexpr bool may_be_serial_date(Millis time) {
+  return time > 36'000 * kSecond && time < 55'000 * kSecond;
+}
+
 }  // namespace muster

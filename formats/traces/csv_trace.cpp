@@ -63,12 +63,10 @@ class CsvJobs {
     return job;
   }
 
-  // A spreadsheet counts days from 1900, which puts recent dates in a range of their own.
   [[nodiscard]] bool may_be_serial_dates(const std::vector<TraceJob>& jobs) const {
     return submit_.unit == nullptr && !jobs.empty() &&
-           std::ranges::all_of(jobs, [](const TraceJob& job) {
-             return job.submitted > 36'000 * kSecond && job.submitted < 55'000 * kSecond;
-           });
+           std::ranges::all_of(
+               jobs, [](const TraceJob& job) { return may_be_serial_date(job.submitted); });
   }
 
  private:

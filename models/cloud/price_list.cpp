@@ -37,24 +37,31 @@ std::vector<const InstanceType*> types_on_offer(const PriceList& prices) {
   return types;
 }
 
-// Splits a NodePool's requirements into those on the instance type, and the labels that a node of
-// any type can have in several ways: its zone, its capacity type and the user's own.
+using LabelValues = std::map<std::string, std::set<std::string>>;
+
+// The labels that a node of any type can have: its capacity type, its zone and the user's own.
+LabelValues open_labels(const KarpenterPool& spec, const PriceList& prices, const Labels& known) {
+  LabelValues values = {{std::string(kCapacityTypeLabel), {"on-demand", "spot"}}};
+  if (!prices.zones.empty())
+    values[std::string(kZoneLabel)] = {prices.zones.begin(), prices.zones.end()};
+  for (const auto& [key, value] : spec.labels) values[key] = {value};
+  for (const auto& [key, op, listed] : spec.requirements) {
+    const bool of_type = known.contains(key) || key.starts_with("karpenter.") ||
+                         key.find("/instance-") != std::string::npos;
+    if (!of_type && op == Requirement::Operator::kIn)
+      values.try_emplace(key, listed.begin(), listed.end());
+  }
+  return values;
+}
+
+// Splits a NodePool's requirements into those on the instance type, and the ways to label a node.
 class Choices {
  public:
   Choices(const KarpenterPool& spec, const PriceList& prices, Notes& notes) : spec_(&spec) {
     // With a GPU, so that it has every label.
     const Labels known =
         offered_labels({.name = "a1.b", .provider = Provider::kAws, .gpus = 1, .gpu_name = "c"});
-    std::map<std::string, std::set<std::string>> values = {
-        {std::string(kCapacityTypeLabel), {"on-demand", "spot"}}};
-    if (!prices.zones.empty())
-      values[std::string(kZoneLabel)] = {prices.zones.begin(), prices.zones.end()};
-    for (const auto& [key, value] : spec.labels) values[key] = {value};
-    for (const Requirement& each : spec.requirements) {
-      if (!known.contains(each.key) && each.op == Requirement::Operator::kIn &&
-          !each.key.starts_with("karpenter.k8s.aws/"))
-        values.try_emplace(each.key, each.values.begin(), each.values.end());
-    }
+    LabelValues values = open_labels(spec, prices, known);
     for (const Requirement& each : spec.requirements) {
       if (known.contains(each.key)) {
         on_type_.push_back(&each);
@@ -160,9 +167,9 @@ std::vector<NodePool> offerings_of(const KarpenterPool& spec, const NodePool& mo
     }
   }
   if (offerings.empty()) {
-    throw InputError(spec.origin,
-                     "no priced instance type meets the requirements of " + in_quotes(spec.name),
-                     "loosen them, or list your types and their prices in cloud.catalog");
+    notes.warn(spec.origin, "no priced instance type meets the requirements of " +
+                                in_quotes(spec.name) +
+                                ", so it launches nothing; list your types in cloud.catalog");
   }
   if (!unpriced.empty()) {
     notes.warn(spec.origin,

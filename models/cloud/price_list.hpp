@@ -30,7 +30,7 @@ struct PriceList {
 };
 
 // A pool for each priced instance type, zone and capacity type that `spec` allows. They take their
-// provision delay and further resources from `model`. Throws InputError if there is none.
+// provision delay and further resources from `model`.
 [[nodiscard]] std::vector<NodePool> offerings_of(const KarpenterPool& spec, const NodePool& model,
                                                  const PriceList& prices, Notes& notes);
 

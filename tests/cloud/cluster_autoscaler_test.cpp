@@ -151,6 +151,18 @@ TEST(ClusterAutoscaler, BootsTwiceForASparkJob) {
   EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("10", "80"));
 }
 
+TEST(ClusterAutoscaler, DriversThatWaitForItsNodesAreNoDeadlock) {
+  // The timeout makes the run look, before the first scan.
+  const auto deadlocks = [](const std::string& max) {
+    return Play(autoscaled(
+        elastic("p", "min: 1, max: " + max),
+        "- {name: s, count: 2, runtime: 1h, timeout: 5s, spark: {conf: {spark.driver.cores: 4, "
+        "spark.executor.instances: 1, spark.executor.cores: 4}}}"))["deadlocks"];
+  };
+  EXPECT_EQ(deadlocks("1"), 1);
+  EXPECT_EQ(deadlocks("2"), 0);
+}
+
 std::string gang_under_volcano(int nodes, int replicas) {
   return autoscaled(elastic("p", "max: 9, min: " + std::to_string(nodes)),
                     job("j", "runtime: 1h", replicas, "cpu: 8")) +

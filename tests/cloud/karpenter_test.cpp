@@ -153,18 +153,24 @@ TEST(Karpenter, ScalesTheScenariosOwnPoolsBetweenMinAndMax) {
   EXPECT_EQ(run["nodes.removed"], 2);
 }
 
-TEST(Karpenter, SaysWhatItDoesNotModelAndRefusesAPoolWithNoType) {
+TEST(Karpenter, SaysWhatItDoesNotModelAndWhichPoolHasNoType) {
   const std::string jobs = with_jobs(job("j", "runtime: 1m", 1, "cpu: 1"));
   const std::string odd =
       ", {key: karpenter.k8s.aws/instance-hypervisor, operator: In, values: [nitro], minValues: 1}";
   EXPECT_THAT(Play(jobs + node_pool("", kOnDemand + odd)).warnings(),
               ElementsAre(HasSubstr("minValues"), HasSubstr("instance-hypervisor")));
-  EXPECT_THAT(
-      error_of([&] {
-        return Play(jobs +
-                    node_pool("", "{key: kubernetes.io/arch, operator: In, values: [arm64]}"));
-      }),
-      HasSubstr("no priced instance type"));
+  const std::string arm = "{key: kubernetes.io/arch, operator: In, values: [arm64]}";
+  EXPECT_THAT(Play(jobs + node_pool() + node_pool("", arm, "", "arm")).warnings(),
+              ElementsAre(HasSubstr("no priced instance type")));
+}
+
+TEST(Karpenter, CountsDumpedNodesAgainstTheLimits) {
+  const Play run(
+      with_jobs(job("j", "runtime: 9h", 3, "cpu: 3")) + node_pool("limits: {cpu: 8}") +
+          "---\n{kind: Node, metadata: {name: n, labels: {karpenter.sh/nodepool: main}}, "
+          "status: {capacity: {cpu: 4}}}",
+      {"drain=0s"});
+  EXPECT_THAT(launches(run), ElementsAre("1 m5.xlarge"));
 }
 
 }  // namespace

@@ -139,7 +139,8 @@ class RandomScenarios : public testing::TestWithParam<int> {
     const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(96);
     for (std::uint64_t seed = GetParam(); std::cmp_less(seed, seeds) && !HasFailure();
          seed += kShards) {
-      const std::string scenario = random_scenario(seed, evicting, seed / kShards % cloudy_every == 1);
+      const std::string scenario =
+          random_scenario(seed, evicting, seed / kShards % cloudy_every == 1);
       SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + scenario);
       check(scenario, seed);
     }
