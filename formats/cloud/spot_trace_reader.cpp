@@ -102,7 +102,7 @@ void read_interruptions(std::string_view text, SpotTrace& trace) {
   if (dated.contains(true) || first.time > kEarliestUnixTime) {
     for (MarketStep& step : trace.steps) step.time -= first.time;
   }
-  trace.steps.insert(trace.steps.begin(), {.time = 0, .capacity = first.capacity});
+  trace.steps.insert(trace.steps.begin(), MarketStep{.time = 0, .capacity = first.capacity});
   trace.length = trace.steps.back().time + trace.gap;
 }
 
