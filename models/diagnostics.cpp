@@ -38,4 +38,13 @@ void Notes::assume(std::string text) {
   if (seen_.insert(text).second) assumptions_.push_back(std::move(text));
 }
 
+void Notes::assume_of_pods(std::string text) {
+  of_pods_.insert(text);
+  assume(std::move(text));
+}
+
+void Notes::forget_assumptions_of_time() {
+  std::erase_if(assumptions_, [&](const std::string& text) { return !of_pods_.contains(text); });
+}
+
 }  // namespace muster

@@ -35,7 +35,10 @@ class Notes {
   void withdraw(const Origin& origin, std::string_view text);
   // Records a default that bears on the answer.
   void assume(std::string text);
+  // The same for one that shapes pods, and so bears even on an answer that simulates nothing.
+  void assume_of_pods(std::string text);
 
+  void forget_assumptions_of_time();
   void forget_assumptions() { assumptions_.clear(); }
 
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
@@ -43,6 +46,7 @@ class Notes {
 
  private:
   std::set<std::string> seen_;
+  std::set<std::string> of_pods_;
   std::vector<std::string> warnings_;
   std::vector<std::string> assumptions_;
 };

@@ -46,7 +46,7 @@ void assume_missing_classes(Scenario& scenario) {
   const bool has_runtimes = !admission.runtime_classes.empty();
   const auto assume = [&](auto& classes, const std::string& name, const char* kind) {
     if (name.empty() || !classes.try_emplace(name).second) return;
-    scenario.notes.assume(fmt::format("The cluster has the {} {}.", kind, in_quotes(name)));
+    scenario.notes.assume_of_pods(fmt::format("The cluster has the {} {}.", kind, in_quotes(name)));
   };
   for (const Workload& workload : scenario.workloads) {
     for (const Role& role : workload.forms.front().roles) {
@@ -129,6 +129,7 @@ Rendering::Rendering(Scenario scenario)
     scenario_.workloads.push_back(std::move(workload));
   std::erase_if(scenario_.workloads,
                 [](const Workload& each) { return each.standing.has_value(); });
+  scenario_.notes.forget_assumptions_of_time();
   assume_missing_classes(scenario_);
 }
 

@@ -8,6 +8,7 @@
 #include "formats/scalars.hpp"
 #include "formats/workloads/kinds.hpp"
 #include "formats/workloads/manifests/readers.hpp"
+#include "formats/workloads/spark_reader.hpp"
 
 namespace muster {
 namespace {
@@ -15,19 +16,24 @@ namespace {
 struct JobReader {
   std::string_view group;
   std::string_view kind;
-  Build (*read)(const Value&, Notes&);
+  Build (*read)(const Value&, const SparkBehaviour&, Notes&);
 };
 
+template <Build (*Read)(const Value&, Notes&)>
+Build without_spark(const Value& object, const SparkBehaviour& /*behaviour*/, Notes& notes) {
+  return Read(object, notes);
+}
+
 constexpr auto kJobReaders = std::to_array<JobReader>({
-    {"batch", "Job", read_batch_job},
-    {"batch.volcano.sh", "Job", read_volcano_job},
-    {"kubeflow.org", "MPIJob", read_kubeflow_job},
-    {"kubeflow.org", "PyTorchJob", read_kubeflow_job},
-    {"kubeflow.org", "TFJob", read_kubeflow_job},
-    {"kubernetes.dask.org", "DaskCluster", read_dask},
-    {"kubernetes.dask.org", "DaskJob", read_dask},
-    {"ray.io", "RayCluster", read_ray},
-    {"ray.io", "RayJob", read_ray},
+    {"batch", "Job", without_spark<read_batch_job>},
+    {"batch.volcano.sh", "Job", without_spark<read_volcano_job>},
+    {"kubeflow.org", "MPIJob", without_spark<read_kubeflow_job>},
+    {"kubeflow.org", "PyTorchJob", without_spark<read_kubeflow_job>},
+    {"kubeflow.org", "TFJob", without_spark<read_kubeflow_job>},
+    {"kubernetes.dask.org", "DaskCluster", without_spark<read_dask>},
+    {"kubernetes.dask.org", "DaskJob", without_spark<read_dask>},
+    {"ray.io", "RayCluster", without_spark<read_ray>},
+    {"ray.io", "RayJob", without_spark<read_ray>},
     {"sparkoperator.k8s.io", "SparkApplication", read_spark_application},
 });
 
@@ -45,12 +51,20 @@ std::string job_name_of(const Value& object) {
   return name.substr(0, std::max<std::size_t>(1, name.find_last_not_of('-') + 1));
 }
 
-Workload read_job_object(const Value& object, Workload base, Notes& notes) {
+// `entry` is the workload's `manifest` in its long form, or a null.
+Workload read_job_object(const Value& object, const Value& entry, Workload base, Notes& notes) {
   const ObjectName name = name_of_object(object);
   if (base.name_space == "default") base.name_space = name.name_space;
-  Build build = job_reader_for(name)->read(object, notes);
+  Build build = with_behaviour(job_reader_for(name)->read(object, spark_behaviour_in(entry), notes),
+                               entry, notes);
   build.name_space.clear();
   return with_build(std::move(base), std::move(build), notes);
+}
+
+const Value& path_in(const Value& manifest) {
+  if (!manifest.is_map()) return manifest;
+  manifest.allow_only(with_behaviour_keys({"file"}));
+  return manifest.require("file");
 }
 
 // Each operator has its own place for the phase, and its own words.
@@ -114,7 +128,7 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Sc
     if (!names.insert(base.name).second) base.name = id.kind + "/" + base.name;
     try {
       hand_down_to_pods(
-          scenario.workloads.emplace_back(read_job_object(*object, base, scenario.notes)));
+          scenario.workloads.emplace_back(read_job_object(*object, {}, base, scenario.notes)));
     } catch (const InputError& error) {
       // One job that a cluster holds must not stand in the way of questions about the rest.
       if ((*object)["metadata"].find("uid") == nullptr) throw;
@@ -123,7 +137,8 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Sc
   }
 }
 
-Workloads read_manifest(const Value& path, const Workload& base, WorkloadContext& context) {
+Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadContext& context) {
+  const Value& path = path_in(manifest);
   const FileMatches matches = files_matching(path);
   std::vector<const Value*> objects;
   for (const std::string& file : matches.files) append_to(objects, context.take_job_objects(file));
@@ -134,7 +149,8 @@ Workloads read_manifest(const Value& path, const Workload& base, WorkloadContext
   Workloads workloads;
   const bool alone = objects.size() == 1 && !matches.by_pattern;
   for (const Value* object : objects)
-    workloads.push_back(read_job_object(*object, alone ? base : part_of(base, job_name_of(*object)),
+    workloads.push_back(read_job_object(*object, manifest.is_map() ? manifest : Value(),
+                                        alone ? base : part_of(base, job_name_of(*object)),
                                         context.notes()));
   return workloads;
 }
@@ -142,10 +158,10 @@ Workloads read_manifest(const Value& path, const Workload& base, WorkloadContext
 std::vector<std::pair<std::string, Origin>> manifests_named_in(const Value& document) {
   std::vector<std::pair<std::string, Origin>> files;
   const auto add = [&](const Value& workload) {
-    const Value* path = workload.find("manifest");
-    if (path == nullptr) return;
-    for (const std::string& file : files_matching(*path).files)
-      files.emplace_back(file, path->origin);
+    if (workload.find("manifest") == nullptr) return;
+    const Value& path = path_in(workload["manifest"]);
+    for (const std::string& file : files_matching(path).files)
+      files.emplace_back(file, path.origin);
   };
   for (const Value& workload : document["workloads"].list()) {
     add(workload);

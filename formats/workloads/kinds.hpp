@@ -17,7 +17,7 @@ using Workloads = std::vector<Workload>;
                                    WorkloadContext& context);
 [[nodiscard]] Workloads read_gang(const Value& gang, const Workload& base,
                                   WorkloadContext& context);
-[[nodiscard]] Workloads read_manifest(const Value& path, const Workload& base,
+[[nodiscard]] Workloads read_manifest(const Value& manifest, const Workload& base,
                                       WorkloadContext& context);
 [[nodiscard]] Workloads read_spark(const Value& spark, const Workload& base,
                                    WorkloadContext& context);

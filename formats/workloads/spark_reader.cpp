@@ -67,10 +67,11 @@ SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std:
   if (const Value* type = spark.find("type")) {
     job.type = as_choice(*type, kTypes);
   } else if (!submit.is_scalar()) {
-    notes.assume("Spark jobs without a type are java; python and r get more memory overhead.");
+    notes.assume_of_pods(
+        "Spark jobs without a type are java; python and r get more memory overhead.");
   }
   if (submit.is_scalar() && !job.conf.has("spark.submit.deployMode"))
-    notes.assume("A spark-submit line without --deploy-mode runs in cluster mode.");
+    notes.assume_of_pods("A spark-submit line without --deploy-mode runs in cluster mode.");
   return job;
 }
 
@@ -121,7 +122,6 @@ std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys) {
 
 SparkBehaviour spark_behaviour_in(const Value& map) {
   SparkBehaviour behaviour;
-  read_if_given(map, "reworkWindow", behaviour.rework_window, as_duration);
   read_if_given(map, "migrationTime", behaviour.migration_time, as_duration);
   double total = 0;
   for (const Value& stage : map["stages"].list()) {
@@ -136,6 +136,20 @@ SparkBehaviour spark_behaviour_in(const Value& map) {
   return behaviour;
 }
 
+Build with_behaviour(Build build, const Value& entry, Notes& notes) {
+  JobForm& form = build.form;
+  const bool reworks = form.allocation || form.rework_window > 0;
+  for (const auto& [key, used] : {std::pair("reworkWindow", reworks),
+                                  {"migrationTime", form.handover_time != kNever},
+                                  {"stages", form.allocation.has_value()}}) {
+    if (const Value* given = entry.find(key); given != nullptr && !used)
+      notes.warn(given->origin, given->key + " does nothing for this job");
+  }
+  if (reworks) read_if_given(entry, "reworkWindow", form.rework_window, as_duration);
+  if (build.fallback) build.fallback->rework_window = form.rework_window;
+  return build;
+}
+
 Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& context) {
   const Value spark = in_long_form(value);
   spark.allow_only(with_behaviour_keys(
@@ -145,7 +159,8 @@ Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& 
     SparkJob job = read_layers(spark, spark["submit"], std::move(properties), notes);
     job.behaviour = spark_behaviour_in(spark);
     if (const Value* minimum = spark.find("minResources")) read_minimum(*minimum, job, notes);
-    return with_build(workload, build_spark(job, spark_files(notes), notes), notes);
+    return with_build(
+        workload, with_behaviour(build_spark(job, spark_files(notes), notes), spark, notes), notes);
   };
   const Value* pattern = spark.find("propertiesFile");
   if (pattern == nullptr) return {build(base, {})};

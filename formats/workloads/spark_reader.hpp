@@ -13,8 +13,10 @@ namespace muster {
 // Paths are taken relative to the file that names them.
 [[nodiscard]] SparkFiles spark_files(Notes& notes);
 
-// `keys`, and those that the reader below takes.
+// `keys`, and those that the readers below take.
 [[nodiscard]] std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys);
 [[nodiscard]] SparkBehaviour spark_behaviour_in(const Value& map);
+// Gives Ray and Dask the entry's reworkWindow too, and warns of those keys that do nothing.
+[[nodiscard]] Build with_behaviour(Build build, const Value& entry, Notes& notes);
 
 }  // namespace muster

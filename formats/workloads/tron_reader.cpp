@@ -81,7 +81,7 @@ Build read_action(const FoundAction& found, const Value& entry, WorkloadContext&
   read_retries(value, "retries", build);
   read_if_given(value, "retries_delay", build.policy.retry_delay, as_tron_duration);
   read_if_given(value, "max_runtime", build.policy.timeout, as_tron_duration);
-  return build;
+  return with_behaviour(std::move(build), entry, notes);
 }
 
 // Keys that begin with _ only hold anchors.

@@ -140,7 +140,9 @@ Executors reshaped(Executors asked, const PaastaSite& site, bool keep_size) {
 
 void set_executors(SparkConf& conf, const Executors& executors) {
   const auto set = [&](std::string_view key, const std::string& value) {
-    conf.set(std::string(key), value, conf.origin_of(key));
+    if (conf.text(key) != value)
+      conf.set(std::string(key), value, conf.origin_of(key),
+               fmt::format("PaaSTA's choice of {}", key));
   };
   set(kExecutorCores, std::to_string(executors.cores));
   set("spark.kubernetes.executor.limit.cores", std::to_string(executors.cores));
@@ -182,7 +184,8 @@ Build build_spark_action(const TronAction& action, const std::string& pool, cons
   size_driver(build.form.roles.front(), conf, action, notes);
   send_to_pool(build.form.roles.front(), site.driver_pool, {"the cluster's pool for drivers"});
   build.policy.timeout = 12 * kHour;
-  notes.assume("PaaSTA's executor sizes are its library's test values, unless paastaConfig says.");
+  notes.assume_of_pods(
+      "PaaSTA's executor sizes are its library's test values, unless paastaConfig says.");
   return build;
 }
 

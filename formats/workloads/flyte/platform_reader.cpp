@@ -208,7 +208,7 @@ FlytePlatform read_flyte_platform(const Value& config, std::span<const Value> ob
   }
   for (const Value* layer : one_or_more(config)) read_layer(*layer, reader);
   if (!configured)
-    notes.assume("Flyte has no tolerations, selectors or limits of its own (flyteConfig).");
+    notes.assume_of_pods("Flyte has no tolerations, selectors or limits of its own (flyteConfig).");
   return reader.take();
 }
 

@@ -145,8 +145,8 @@ Workload finish_task(FlyteTask task, const Value& flyte, Workload base, Workload
     flyte["mapTask"].refuse("but only python tasks can be mapped", "remove it");
   task.spark.behaviour = spark_behaviour_in(flyte);
   base.name_space = task.name_space;
-  return with_build(std::move(base), build_flyte(task, context.flyte(), spark_files(notes), notes),
-                    notes);
+  Build build = build_flyte(task, context.flyte(), spark_files(notes), notes);
+  return with_build(std::move(base), with_behaviour(std::move(build), flyte, notes), notes);
 }
 
 // flytectl prints one Task or a list of them, each wrapped around its template.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/value.hpp"
-#include "models/workloads/build.hpp"
+#include "models/workloads/spark/job.hpp"
 
 // A reader for each kind of job object, each in the file of its name.
 namespace muster {
@@ -10,7 +10,8 @@ namespace muster {
 [[nodiscard]] Build read_dask(const Value& object, Notes& notes);
 [[nodiscard]] Build read_kubeflow_job(const Value& object, Notes& notes);
 [[nodiscard]] Build read_ray(const Value& object, Notes& notes);
-[[nodiscard]] Build read_spark_application(const Value& object, Notes& notes);
+[[nodiscard]] Build read_spark_application(const Value& object, const SparkBehaviour& behaviour,
+                                           Notes& notes);
 [[nodiscard]] Build read_volcano_job(const Value& object, Notes& notes);
 
 }  // namespace muster

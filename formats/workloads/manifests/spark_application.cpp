@@ -106,14 +106,14 @@ void read_restart_policy(const Value& policy, Build& build, Notes& notes) {
 
 }  // namespace
 
-Build read_spark_application(const Value& object, Notes& notes) {
+Build read_spark_application(const Value& object, const SparkBehaviour& behaviour, Notes& notes) {
   const Value& spec = object.require("spec");
   const Value& options = spec["batchSchedulerOptions"];
   spec.warn_of_slips(
       {"sparkConf", "batchScheduler", "batchSchedulerOptions", "dynamicAllocation",
        "memoryOverheadFactor", "nodeSelector", "restartPolicy", "executor", "driver"},
       notes);
-  SparkApplication application{.job = {.conf = SparkConf(spec.origin)},
+  SparkApplication application{.job = {.conf = SparkConf(spec.origin), .behaviour = behaviour},
                                .fields = read_typed_fields(spec),
                                .name = as_text(object["metadata"]["name"]),
                                .batch_scheduler = as_text(spec["batchScheduler"]),

@@ -28,8 +28,9 @@ std::pair<std::optional<std::int64_t>, std::string> count_and_suffix(const std::
 
 }  // namespace
 
-void SparkConf::set(const std::string& key, std::string_view value, const Origin& origin) {
-  entries_[key] = {std::string(trimmed(value)), origin};
+void SparkConf::set(const std::string& key, std::string_view value, const Origin& origin,
+                    std::string setting) {
+  entries_[key] = {std::string(trimmed(value)), origin, std::move(setting)};
 }
 
 void SparkConf::override_with(const SparkConf& other) { merge_into(entries_, other.entries_); }
@@ -39,8 +40,10 @@ void SparkConf::erase_under(std::string_view prefix) {
 }
 
 Source SparkConf::source_of(std::string_view key) const {
-  if (has(key)) return {std::string(key), origin_of(key)};
-  return {fmt::format("the default of {}", key)};
+  const auto found = entries_.find(key);
+  if (found == entries_.end()) return {fmt::format("the default of {}", key)};
+  const Entry& entry = found->second;
+  return {entry.setting.empty() ? found->first : entry.setting, entry.origin};
 }
 
 const Origin& SparkConf::origin_of(std::string_view key) const {

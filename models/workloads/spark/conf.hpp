@@ -19,6 +19,8 @@ class SparkConf {
   struct Entry {
     std::string value;
     Origin origin;
+    // What gave the value, if not this key itself.
+    std::string setting;
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 
@@ -27,7 +29,8 @@ class SparkConf {
   // `origin` stands in for keys that are absent.
   explicit SparkConf(Origin origin) : origin_(std::move(origin)) {}
 
-  void set(const std::string& key, std::string_view value, const Origin& origin);
+  void set(const std::string& key, std::string_view value, const Origin& origin,
+           std::string setting = "");
   void override_with(const SparkConf& other);
   void erase_under(std::string_view prefix);
 

@@ -84,7 +84,8 @@ void read_proposed_keys(const SparkConf& conf, Build& build, Notes& notes) {
                : Quantity::whole(conf.bytes(kPodGroupMinMemory, SparkConf::kMiB).value_or(0));
   }
   if (rule.stated.size() < 2) {
-    notes.assume("A missing spark.kubernetes.podgroup.min.* is the sum over the job's pods.");
+    notes.assume_of_pods(
+        "A missing spark.kubernetes.podgroup.min.* is the sum over the job's pods.");
   }
 }
 

@@ -12,7 +12,6 @@ namespace muster {
 
 // What muster must be told of a Spark job, as no conf says it.
 struct SparkBehaviour {
-  Millis rework_window = kDefaultReworkWindow;
   // What a decommissioned executor needs to move its blocks.
   Millis migration_time = 30 * kSecond;
   // Each width is the executors that the stage can keep busy.

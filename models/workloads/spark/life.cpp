@@ -136,7 +136,7 @@ void set_life_cycle(const SparkJob& job, JobForm& form, Notes& notes) {
           .value_or(executor.pod.grace_period);
 
   form.shortfall_fails = false;
-  form.rework_window = job.behaviour.rework_window;
+  form.rework_window = kDefaultReworkWindow;
   form.allocation = allocation_of(job, executor.replicas, notes);
   form.loss_limit = failure_limit(conf, form);
   form.phases = job.behaviour.stages;

@@ -22,7 +22,7 @@ void fill_defaults(SparkApplication& application) {
   SparkConf& fields = application.fields;
   const auto fill = [&](const std::string& key, std::string_view value) {
     if (!application.job.conf.has(key) && !fields.has(key))
-      fields.set(key, value, fields.origin_of(key));
+      fields.set(key, value, fields.origin_of(key), "the operator's default of " + key);
   };
   for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
     fill(fmt::format("spark.{}.cores", role), "1");
@@ -154,7 +154,7 @@ Build build_spark_application(SparkApplication application, const SparkFiles& fi
   if (application.batch_scheduler == "volcano") build.policy.queue = application.queue;
   if (application.batch_scheduler == "yunikorn")
     annotate_for_yunikorn(application, job.conf, build.form);
-  notes.assume("The Spark operator runs with --enable-batch-scheduler.");
+  notes.assume_of_pods("The Spark operator runs with --enable-batch-scheduler.");
   return build;
 }
 

@@ -49,8 +49,7 @@ TEST(Spark, BuildsThePodsThatRealSparkBuiltAndRefusesWhatItRefused) {
     const JobForm form = scenario_for(recorded).workloads.at(0).forms.at(0);
     expect_as_recorded(form.roles.at(0).pod, expected["driver"]);
     expect_as_recorded(form.roles.at(1).pod, expected["executor"]);
-    // Dynamic allocation is not modelled, so a job keeps at least one executor.
-    EXPECT_EQ(form.roles.at(1).replicas, std::max(1, expected["executors"].get<int>()));
+    EXPECT_EQ(form.roles.at(1).replicas, expected["executors"].get<int>());
   }
 }
 
