@@ -27,12 +27,8 @@ struct GroupRule {
     kNothing,
     kCpuAndMemoryOfAllPods,
     kAllPods,
-    // These take the first `minMember` pods, by priority.
+    // The first `minMember` pods, by priority.
     kFirstPods,
-    // Init containers are not counted.
-    kFirstPodsContainers,
-    // Nor are a container's limits, if it has any request.
-    kFirstPodsRequests,
   };
 
   Kind kind = Kind::kAutomatic;

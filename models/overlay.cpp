@@ -24,6 +24,7 @@ bool edit_pods(const Overlay& overlay, Workload& workload) {
       if (!glob_matches(lower_case(overlay.match.role.value_or("*")), role.name)) continue;
       if (!has_labels(role.pod.labels, overlay.match.labels)) continue;
       overlay.pods.apply_to(role.pod);
+      if (!overlay.pods.requests.empty()) role.counted.reset();
       if (!workload.standing) role.credit({"overlay", overlay.origin});
       matched = true;
     }

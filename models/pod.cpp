@@ -41,6 +41,10 @@ ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults) {
   return running;
 }
 
+ResourceList container_requests(const PodTemplate& pod) {
+  return requests_of(PodTemplate{.containers = pod.containers});
+}
+
 ResourceList limits_of(const PodTemplate& pod) {
   PodTemplate bare{.containers = pod.containers, .init_containers = pod.init_containers};
   for (auto* list : {&bare.containers, &bare.init_containers}) {

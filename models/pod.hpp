@@ -77,6 +77,9 @@ struct PodTemplate {
 // A container's missing request takes its limit, or else its amount in `defaults`.
 [[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
 
+// The same for its containers alone, without those of start-up or the overhead.
+[[nodiscard]] ResourceList container_requests(const PodTemplate& pod);
+
 // The same sum over its limits.
 [[nodiscard]] ResourceList limits_of(const PodTemplate& pod);
 

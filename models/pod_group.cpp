@@ -9,15 +9,6 @@ namespace {
 
 using Sum = GroupRule::Sum;
 
-ResourceList counted_requests(const PodTemplate& pod, Sum sum) {
-  if (sum == Sum::kFirstPods) return requests_of(pod);
-  PodTemplate bare{.containers = pod.containers};
-  for (Container& each : bare.containers) {
-    if (sum == Sum::kFirstPodsRequests && !each.requests.empty()) each.limits.clear();
-  }
-  return requests_of(bare);
-}
-
 // Each task's own minimum comes first, if the count covers them all. The rest go by priority.
 ResourceList first_pods(const GroupRule& rule, std::span<const Role* const> members, int count) {
   std::vector<const Role*> roles(members.begin(), members.end());
@@ -32,7 +23,7 @@ ResourceList first_pods(const GroupRule& rule, std::span<const Role* const> memb
     const auto minimum = rule.min_task_member.find(role->pod.task());
     const int own = by_task && minimum != rule.min_task_member.end() ? minimum->second : 0;
     const int more = std::min(count, role->replicas - own);
-    if (own + more > 0) add_to(sum, counted_requests(role->pod, rule.sum), own + more);
+    if (own + more > 0) add_to(sum, role->counted.value_or(requests_of(role->pod)), own + more);
     count -= more;
   }
   return sum;
@@ -40,7 +31,7 @@ ResourceList first_pods(const GroupRule& rule, std::span<const Role* const> memb
 
 ResourceList summed_minimum(const JobForm& form, std::span<const Role* const> members, int count) {
   const Sum sum = form.group.sum;
-  if (sum >= Sum::kFirstPods) return first_pods(form.group, members, count);
+  if (sum == Sum::kFirstPods) return first_pods(form.group, members, count);
   if (sum == Sum::kNothing) return {};
   ResourceList all = requests_of(form);
   std::erase_if(all, [&](const auto& entry) {

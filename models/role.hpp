@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "models/provenance.hpp"
@@ -49,6 +50,8 @@ struct Role {
   LossRule on_loss;
   // How long its running pods keep their room after the job has ended. It may be kNever.
   Millis lingers = 0;
+  // What its operator counts for one pod in `minResources`, where that is not the pod's requests.
+  std::optional<ResourceList> counted;
   // Empty for the pods of a dump or a trace.
   Provenance provenance;
   // How a request was derived, by resource: "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".

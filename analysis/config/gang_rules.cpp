@@ -27,11 +27,13 @@ ResourceList needed_by_group(const RenderedJob& job) {
   if (job.form.allocation) return requests_of(job.form);
   JobForm exact = job.form;
   exact.group.stated.clear();
-  exact.group.sum = std::min(std::max(exact.group.sum, GroupRule::Sum::kFirstPods),
-                             GroupRule::Sum::kFirstPodsContainers);
+  exact.group.sum = GroupRule::Sum::kFirstPods;
   std::vector<const Role*> members;
   members.reserve(exact.roles.size());
-  for (const Role& role : exact.roles) members.push_back(&role);
+  for (Role& role : exact.roles) {
+    if (role.counted) role.counted = container_requests(role.pod);
+    members.push_back(&role);
+  }
   return pod_group_for(exact, members).min_resources.value_or(ResourceList());
 }
 

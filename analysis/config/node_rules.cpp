@@ -114,6 +114,12 @@ bool is_passing_taint(const std::string& key) {
          key.ends_with("ClusterAutoscaler");
 }
 
+// These come with a request, in case its nodes are tainted, and nobody can remove just the one.
+bool is_automatic(const Source& source) {
+  return source.setting == "admission" || source.setting == "accelerator" ||
+         source.setting == "add-tolerations-for-extended-resources";
+}
+
 }  // namespace
 
 Findings find_never_fitting(const RenderedJob& job, const Rendering& /*rendering*/) {
@@ -158,10 +164,9 @@ Findings find_unused_tolerations(const RenderedJob& job, const Rendering& render
   for (const RenderedRole& role : job.roles) {
     for (const Toleration& toleration : role.pod.constraints.tolerations) {
       const Source source = role.provenance.source_of({Fact::Kind::kToleration, toleration.text()});
-      if (role.access.empty() || is_passing_taint(toleration.key) ||
-          source.setting == "admission" || std::ranges::any_of(taints, [&](const Taint& each) {
-            return toleration.tolerates(each);
-          }))
+      if (role.access.empty() || is_passing_taint(toleration.key) || is_automatic(source) ||
+          std::ranges::any_of(taints,
+                              [&](const Taint& each) { return toleration.tolerates(each); }))
         continue;
       const auto near = std::ranges::find_if(taints, [&](const Taint& each) {
         return each.key == toleration.key || slip_for(toleration.key, {each.key});

@@ -106,15 +106,20 @@ int least_workers(const KubeflowJob& job, const JobForm& form) {
   return count_of(job, "ps") > 0 ? 1 : form.workers();
 }
 
+// The training operator reads a container's limits only if it has no request at all.
+ResourceList counted_by_operator(const KubeflowJob& job, PodTemplate pod) {
+  for (Container& each : pod.containers) {
+    if (job.kind != JobKind::kMpiV2 && !each.requests.empty()) each.limits.clear();
+  }
+  return container_requests(pod);
+}
+
 GroupRule kubeflow_group(const KubeflowJob& job, const JobForm& form) {
-  const bool v2 = job.kind == JobKind::kMpiV2;
-  const GroupRule::Sum sum =
-      v2 ? GroupRule::Sum::kFirstPodsContainers : GroupRule::Sum::kFirstPodsRequests;
   return {.kind = GroupRule::Kind::kWholeMinimum,
           .min_member = job.min_available.value_or(form.pods()),
           .stated = job.min_resources.value_or(ResourceList()),
-          .sum = job.min_resources ? GroupRule::Sum::kNothing : sum,
-          .holds_back_pods = !v2,
+          .sum = job.min_resources ? GroupRule::Sum::kNothing : GroupRule::Sum::kFirstPods,
+          .holds_back_pods = job.kind != JobKind::kMpiV2,
           .priority_class_name = job.priority_class,
           .origin = job.origin};
 }
@@ -135,6 +140,7 @@ Build build_kubeflow(KubeflowJob job) {
     role.on_loss = loss_rule(job, each);
     role.wave = job.launcher_waits && role.duty == Duty::kServes ? 1 : 0;
     role.pod.labels["training.kubeflow.org/replica-type"] = role.name;
+    role.counted = counted_by_operator(job, role.pod);
     inject_init_container(job, role);
     keep_idle_pods(job, role, build);
     form.roles.push_back(role);

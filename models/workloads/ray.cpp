@@ -26,6 +26,7 @@ Role head_of(const RayJob& job) {
 Role workers_of(const RayJob& job, const RayJob::Group& group) {
   Role role = Role::of(job.groups.size() == 1 ? "worker" : lower_case(group.name),
                        pods_for(group, group.replicas), group.pod);
+  role.counted = container_requests(role.pod);
   role.pod.init_containers.push_back(container_of("wait-gcs-ready", 200, 256));
   role.credit({"the operator's init container"});
   return role;
@@ -38,8 +39,7 @@ GroupRule ray_group(const RayJob& job) {
                  .priority_class_name = job.priority_class,
                  .origin = job.origin};
   const auto count = [&](const TracedPod& traced, int pods) {
-    if (pods > 0)
-      add_to(rule.stated, requests_of(PodTemplate{.containers = traced.pod.containers}), pods);
+    if (pods > 0) add_to(rule.stated, container_requests(traced.pod), pods);
   };
   count(job.head, 1);
   if (job.submitter) count(*job.submitter, 1);

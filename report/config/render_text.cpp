@@ -99,12 +99,9 @@ std::string job_text(const RenderedJob& job) {
   for (const RenderedRole& role : job.roles) add_role(job, role, table);
   text += table.text();
   if (!job.group) return text;
-  const std::string minimum = describe(*job.group->min_resources);
-  return text +
-         for_terminal(fmt::format("PodGroup: minMember {}, queue {}, minResources {}",
-                                  job.group->min_member, job.group->queue,
-                                  minimum.empty() ? "none" : minimum)) +
-         "\n";
+  const PodGroup& group = *job.group;
+  return fmt::format("{}PodGroup: minMember {}, queue {}, {}\n", text, group.min_member,
+                     for_terminal(group.queue), for_terminal(describe(*group.min_resources)));
 }
 
 }  // namespace

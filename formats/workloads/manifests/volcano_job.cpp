@@ -36,6 +36,9 @@ VolcanoJob::Policies read_policies(const Value& list, Notes& notes) {
       if (event == "PodPending" || event == "Unknown")
         notes.warn(policy.origin, "a policy on " + event + " is not modelled");
     }
+    const std::string& action = policy["action"].text;
+    if (action.starts_with("Restart") && action != "RestartJob")
+      notes.warn(policy.origin, "that " + action + " spends maxRetry is not modelled");
     warn_not_modelled(policy["timeout"], notes);
     warn_not_modelled(policy["exitCode"], notes);
   }

@@ -118,7 +118,7 @@ void FlytePodBuilder::add_tolerations(TracedPod& traced, bool interruptible) con
     tolerations.insert(tolerations.end() - own, more.begin(), more.end());
     traced.credit(platform_->source_of(setting));
   };
-  const ResourceList named = requests_of(PodTemplate{.containers = traced.pod.containers});
+  const ResourceList named = container_requests(traced.pod);
   for (const auto& [resource, more] : platform_->resource_tolerations) {
     if (named.contains(resource)) add(more, "resource-tolerations");
   }

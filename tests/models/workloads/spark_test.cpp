@@ -95,7 +95,7 @@ TEST(SparkGroup, IsTheTemplatesAndOnlyWithTheFeatureStep) {
   const Built whole(one("spark: {conf: {" + file + step + "}}"), files);
   EXPECT_EQ(whole.group(), "1: cpu 5");
   EXPECT_EQ(whole.job().group->queue, "q");
-  EXPECT_EQ(Built(one("spark: {conf: {" + step + "}}")).group(), "1: ");
+  EXPECT_EQ(Built(one("spark: {conf: {" + step + "}}")).group(), "1: no resources");
   const Built stepless(one("spark: {conf: {" + file + "}}"), files);
   EXPECT_EQ(stepless.group(), "none");
   EXPECT_THAT(stepless.warnings(), HasSubstr("Spark ignores spark.kubernetes.scheduler.volcano"));
