@@ -99,11 +99,26 @@ Parts sizes_spot_and_policy(Dice& dice) {
   return parts;
 }
 
+// Reserved nodes are cheaper by the hour, but paid for while idle.
+Parts reserved_and_autoscaled(Dice& dice) {
+  Parts parts{pool("reserved", 8, dice.price(8, 0.6)), wait_objective(dice),
+              counts("reserved", 17) + "    nodePools.burst.max: {from: 0, to: 19}\n"};
+  parts.pools += fmt::format(
+      "- {{name: burst, min: 0, max: 8, allocatable: {{cpu: 8}}, pricePerHour: {:.4f}}}\n",
+      dice.price(8));
+  parts.pools += "autoscaler: cluster-autoscaler\n";
+  return parts;
+}
+
 }  // namespace
 
 std::string planning_problem(std::uint64_t seed) {
-  constexpr std::array kKinds = {two_sizes, on_demand_and_spot, three_sizes, spot_and_checkpoints,
-                                 sizes_spot_and_policy};
+  constexpr std::array kKinds = {two_sizes,
+                                 on_demand_and_spot,
+                                 three_sizes,
+                                 spot_and_checkpoints,
+                                 sizes_spot_and_policy,
+                                 reserved_and_autoscaled};
   Dice dice(seed);
   const Parts parts = kKinds.at(seed % kKinds.size())(dice);
   const std::array load = {dice.between(6, 10), dice.between(30, 50), dice.between(2, 3),

@@ -19,8 +19,9 @@ class BreakEvenSearch {
     if (!variable.ordered || variable.size() < 2) {
       throw InputError(variable.origin, "these values are no range", "write PATH=FROM..TO");
     }
-    sides_[0].varies = takes_variable(sides_[0].change, false);
-    sides_[1].varies = takes_variable(sides_[1].change, !sides_[0].varies);
+    for (Side& side : sides_) side.varies = lab.can_run(side.change.with(variable.at(0)));
+    // If neither takes it, this throws the reason.
+    if (!sides_[0].varies) static_cast<void>(lab.blueprint(variant.change.with(variable.at(0))));
     for (const Side& side : sides_) {
       static_cast<void>(lab.blueprint(change_at(side, variable.size() - 1)));
     }
@@ -53,16 +54,6 @@ class BreakEvenSearch {
     Change change;
     bool varies = false;
   };
-
-  bool takes_variable(const Change& change, bool must) {
-    try {
-      static_cast<void>(lab_->blueprint(change.with(question_->variable.at(0))));
-      return true;
-    } catch (const InputError&) {
-      if (must) throw;
-      return false;
-    }
-  }
 
   [[nodiscard]] Change change_at(const Side& side, int index) const {
     return side.varies ? side.change.with(question_->variable.at(index)) : side.change;

@@ -47,6 +47,14 @@ std::shared_ptr<const Blueprint> Lab::blueprint(const Change& change) {
   return built;
 }
 
+bool Lab::can_run(const Change& change) {
+  try {
+    return blueprint(change) != nullptr;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 Measurement Lab::measure(const TrialSeries& series) { return measure(std::vector{series}).front(); }
 
 std::vector<Measurement> Lab::measure(const std::vector<TrialSeries>& series) {

@@ -69,6 +69,7 @@ class Lab {
 
   // Throws InputError for a change that cannot be run, or whose objectives name nothing.
   [[nodiscard]] std::shared_ptr<const Blueprint> blueprint(const Change& change);
+  [[nodiscard]] bool can_run(const Change& change);
   [[nodiscard]] std::vector<Measurement> measure(const std::vector<TrialSeries>& series);
   [[nodiscard]] Measurement measure(const TrialSeries& series);
 

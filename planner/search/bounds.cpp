@@ -150,7 +150,8 @@ class Bounder {
     if (plan.workload->policy.timeout || !arrives_by_itself(plan)) return false;
     return std::ranges::all_of(plan.roles, [&](const auto& role) {
       for (std::size_t pool = 0; pool < blueprint_->pools().size(); ++pool) {
-        if (pools_of_.at(role.cls)[pool] && blueprint_->pools()[pool].pool->is_spot()) return false;
+        if (pools_of_.at(role.cls)[pool] && blueprint_->pools()[pool].pool->loses_nodes())
+          return false;
       }
       return blueprint_->catalog()[role.cls].priority == top_priority_;
     });
@@ -194,6 +195,10 @@ class Bounder {
     std::set<PoolSet> sets = {PoolSet(blueprint_->pools().size(), true)};
     for (const auto& [cls, pools] : pools_of_) sets.insert(pools);
     for (const PoolSet& pools : sets) {
+      std::set<ClassId> confined;
+      for (const auto& [cls, usable] : pools_of_) {
+        if (within(usable, pools)) confined.insert(cls);
+      }
       for (ResourceId resource = 0; resource < blueprint_->resources().size(); ++resource) {
         std::vector<double> works;
         for (const SampledJob& job : jobs_) {
@@ -201,7 +206,7 @@ class Bounder {
           for (const RolePlan& role : job.plan->roles) {
             const auto amount =
                 static_cast<double>(blueprint_->catalog()[role.cls].request[resource]);
-            if (amount > 0 && within(pools_of_.at(role.cls), pools)) {
+            if (amount > 0 && confined.contains(role.cls)) {
               work += amount * pod_time(job, role);
             }
           }

@@ -118,6 +118,8 @@ Headroom find_headroom(Lab& lab, const Plan& plan) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
     const Change grown =
         Change{.set = plan.best.evidence.set}.with({"growth", growth, plan.request.origin});
+    // The load may grow past the limits on input.
+    if (!lab.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
     const auto missed =

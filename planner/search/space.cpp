@@ -80,8 +80,10 @@ Change Space::change_at(const Point& point) const {
 
 Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
   const NodePool& pool = scenario.pools[index];
-  const bool sure = !pool.is_spot() && scenario.events.empty();
-  Pool terms{pool.count, pool.most_nodes(), pool.price_per_hour.value_or(0),
+  // A market or a script can take nodes away, and off the bill.
+  const bool sure = !pool.market && scenario.events.empty();
+  const bool scales = pool.max && scenario.autoscaling.kind != Autoscaling::Kind::kNone;
+  Pool terms{pool.count, pool.max.value_or(limits::kNodes), scales, pool.price_per_hour.value_or(0),
              sure ? to_hours(shortest_run(scenario)) : 0};
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
     if (!axes_[axis].pool || !names_pool(*axes_[axis].pool, pool, index)) continue;
@@ -119,12 +121,12 @@ Sizing Space::size_up(const Point& point) {
     int least = pool.least;
     int most = pool.most;
     for (const std::size_t axis : pool.sized_by) {
-      if (axes_[axis].size != Size::kMax) least = axes_[axis].nodes[point[axis]];
-      if (axes_[axis].size != Size::kMin) most = axes_[axis].nodes[point[axis]];
+      (axes_[axis].size == Size::kMax ? most : least) = axes_[axis].nodes[point[axis]];
     }
     sizing.valid &= least <= most;
-    sizing.elastic |= pool.least < pool.most;
-    sizing.rate += pool.price * (least + most) / 2;
+    if (!pool.scales) most = least;
+    sizing.elastic |= pool.scales;
+    sizing.rate += pool.price * (least / 2.0 + most / 2.0);
     sizing.least_cost += pool.price * least * pool.sure_hours;
     nodes.push_back(most);
   }

@@ -65,6 +65,8 @@ class Space {
   struct Pool {
     int least = 0;
     int most = 0;
+    // If not, it stays at `least`.
+    bool scales = false;
     double price = 0;
     // The hours for which its least nodes are sure to be paid.
     double sure_hours = 0;

@@ -86,6 +86,17 @@ TEST_F(Plan, DoesNotTrustThatMoreNodesHelp) {
   EXPECT_THAT(result["warnings"].dump(), HasSubstr("more nodes do not always help"));
 }
 
+TEST_F(Plan, VariesTheLimitsOfAnAutoscaledPool) {
+  // Six nodes must be allowed. Any that are there from the start are paid for before they are used.
+  const json result = answer(
+      "plan", kSixSlots + "autoscaler: cluster-autoscaler",
+      {"--set", "nodePools=[{name: a, min: 0, max: 1, allocatable: {cpu: 1}, pricePerHour: 1}]",
+       "--set", "objectives=[{metric: wait.max, atMost: 5m}]", "--vary", "nodePools.a.min=0..8",
+       "--vary", "nodePools.a.max=1..8"});
+  EXPECT_EQ(result["best"]["set"]["nodePools.a.min"], 0);
+  EXPECT_GE(result["best"]["set"]["nodePools.a.max"], 6);
+}
+
 TEST_F(Plan, FlagsAPlanThatLosesMoreJobs) {
   const json result = answer("plan", kSixSlots,
                              {"--set", "workloads.jobs.timeout=1h", "--set",

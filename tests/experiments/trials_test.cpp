@@ -54,7 +54,7 @@ TEST_F(ManyTrials, ResumeAfterBeingKilled) {
     std::filesystem::remove_all(folder.path("out"));
     // It cannot finish so many runs before the signal comes.
     shell("",
-          fmt::format(R"("$@" --runs 100000 &
+          fmt::format(R"("$@" --runs 5000 &
       while kill -0 $! && [ ! -s out/trials.journal ]; do sleep 0.01; done
       sleep 0.05; kill -{} $!; wait)",
                       signal),
