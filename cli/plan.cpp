@@ -5,6 +5,7 @@
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/values.hpp"
 #include "formats/files.hpp"
+#include "report/escaping.hpp"
 #include "report/experiments/plan_report.hpp"
 
 namespace muster {
@@ -54,22 +55,35 @@ class PlanCommand final : public ExperimentCommand {
             plan.feasible ? ExitStatus::kAnswered : ExitStatus::kObjectiveMissed};
   }
 
-  [[nodiscard]] std::string scenario_of(const Plan& plan, const CommonFlags& common) const {
+  [[nodiscard]] std::string seen_from_out(const std::string& path) const {
     namespace fs = std::filesystem;
+    return fs::proximate(fs::absolute(path), fs::absolute(*out())).string();
+  }
+
+  // A value that names a file must still do so from the folder of --out.
+  [[nodiscard]] Setting relocated(Setting setting) const {
+    const std::string text = plain_value(setting.value);
+    const std::string file = resolve_path(text, setting.origin);
+    std::error_code absent;
+    if (text.find('.') != std::string::npos && std::filesystem::is_regular_file(file, absent)) {
+      setting.value = for_json(seen_from_out(file));
+    }
+    return setting;
+  }
+
+  [[nodiscard]] std::string scenario_of(const Plan& plan, const CommonFlags& common) const {
     std::vector<std::string> inputs;
     inputs.reserve(common.inputs.size());
-    for (const std::string& input : common.inputs) {
-      inputs.push_back(fs::proximate(fs::absolute(input), fs::absolute(*out())).string());
-    }
-    std::vector<Setting> settings = common.settings();
-    settings.insert(settings.end(), plan.best.evidence.set.begin(), plan.best.evidence.set.end());
+    for (const std::string& input : common.inputs) inputs.push_back(seen_from_out(input));
     // A map holds a path once, and the last value for it is the one that counts.
-    std::vector<Setting> last;
-    for (const Setting& setting : settings) {
-      std::erase_if(last, [&](const Setting& each) { return each.path == setting.path; });
-      last.push_back(setting);
+    std::vector<Setting> settings;
+    for (const std::vector<Setting>& list : {common.settings(), plan.best.evidence.set}) {
+      for (const Setting& setting : list) {
+        std::erase_if(settings, [&](const Setting& each) { return each.path == setting.path; });
+        settings.push_back(relocated(setting));
+      }
     }
-    return planning::scenario_yaml(inputs, last);
+    return planning::scenario_yaml(inputs, settings);
   }
 
   std::vector<std::string> vary_;

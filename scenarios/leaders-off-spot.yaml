@@ -11,7 +11,6 @@ apiVersion: muster/v1
 kind: Scenario
 name: leaders-off-spot
 horizon: 7d
-scheduler: volcano
 autoscaler: cluster-autoscaler
 timing: {podStartup: 20s}
 flyteConfig:
@@ -38,6 +37,7 @@ workloads:
     flyte:
       type: spark
       interruptible: true
+      retries: 5
       task_config:
         spark_conf: {spark.driver.memory: 4g, spark.executor.instances: 6, spark.executor.cores: 4}
   - name: training
@@ -47,6 +47,7 @@ workloads:
     flyte:
       type: pytorch
       interruptible: true
+      retries: 5
       requests: {cpu: 7, mem: 24Gi}
       task_config: {master: {replicas: 1}, worker: {replicas: 3}}
 objectives:

@@ -130,6 +130,20 @@ TEST_F(Plan, ConfirmsOnSeedsThatTheSearchDidNotUse) {
   EXPECT_EQ(again.json()["metrics"], best["metrics"]);
 }
 
+TEST_F(Plan, WritesAScenarioWhoseFilesAreStillFound) {
+  folder.write("two.csv", "at,for,cpu\n0,60,1\n0,60,1\n");
+  const std::string body =
+      R"(nodePools: [{name: n, count: 1, allocatable: {cpu: 1}, pricePerHour: 1}]
+workloads: [{name: t, trace: {file: two.csv, format: csv, columns: {submit: at, runtime: for, cpu: cpu}}}]
+objectives: [{metric: wait.max, atMost: 1s}]
+plan: {vary: {nodePools.n.count: [1, 2, 3], workloads.t.trace.file: [two.csv]}})";
+  EXPECT_EQ(ask("plan", body, {"--out", folder.path("out")}).status, 0);
+  const Reply again = call({"run", folder.path("out/plan.yaml"), "-o", "json"});
+  EXPECT_EQ(again.json()["metrics"]["nodes"]["peak"], 2);
+  EXPECT_THAT(call({"plan", folder.path("out/plan.yaml"), "--out", folder.path("out")}).err,
+              HasSubstr("overwrite"));
+}
+
 TEST_F(Plan, SaysWhenItsBudgetEndedTheSearch) {
   const json result = answer("plan", kSixSlots, {"--set", "plan.maxTrials=1"});
   EXPECT_EQ(result["feasible"], true);
