@@ -4,9 +4,9 @@
 # starts again whichever pod it loses, so sparing the master only leaves it one pod fewer to lose.
 #   muster compare scenarios/leaders-off-spot.yaml
 #
-# How long must spot nodes live before sparing the drivers no longer pays?
-#   muster compare scenarios/leaders-off-spot.yaml --variant 'all:flyteConfig.muster.keepOffSpot.spark=[]' \
-#     --break-even 'nodePools.spot.spot.lifetime.exponential=2h..200h:2h'
+# How long must spot nodes live before drivers on spot save any money?
+#   muster compare scenarios/leaders-off-spot.yaml \
+#     --break-even nodePools.spot.spot.lifetime.exponential=1h..24h
 apiVersion: muster/v1
 kind: Scenario
 name: leaders-off-spot

@@ -2,9 +2,8 @@
 #
 #   muster plan scenarios/spot-mix.yaml
 #
-# With no checkpoints, how short can a spot node's life get before all on demand is as fast?
-#   muster compare scenarios/spot-mix.yaml --metric turnaround.mean \
-#     --break-even 'nodePools.spot.spot.lifetime.exponential=2h..48h:1h'
+# At what spot price does the variant below stop saving money?
+#   muster compare scenarios/spot-mix.yaml --break-even nodePools.spot.pricePerHour=0.1..0.8
 apiVersion: muster/v1
 kind: Scenario
 name: spot-mix
