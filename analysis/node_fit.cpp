@@ -169,6 +169,7 @@ Gate node_gate(const Inquiry& inquiry, std::vector<NodeGroup>& groups) {
     gate.blocks = true;
     for (std::string& sentence : fit.why_not()) gate.details.push_back(std::move(sentence));
   }
+  gate.details.erase(std::unique(gate.details.begin(), gate.details.end()), gate.details.end());
   return gate;
 }
 

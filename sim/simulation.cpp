@@ -134,7 +134,7 @@ Millis Simulation::next_instant() {
 bool Simulation::a_job_can_move(Millis next) {
   if (jobs_.live() == 0 || next == kNever) return false;
   if (world_.agenda.concerns_jobs() || next <= last_movement_ + reaction_time_) return true;
-  if (autoscaler_ && autoscaler_->may_make_room()) return true;
+  if (autoscaler_ && autoscaler_->may_make_room(next - last_movement_)) return true;
   if (!awaits_nodes_) {
     // Late enough for every waiting time that a scheduler watches to have run out.
     Rehearsal rehearsal(fleet_.at_full_strength(), world_.blueprint->schedulers(),

@@ -24,7 +24,8 @@ class Autoscaler : public Observer {
   void observe(Millis /*now*/, const Event& /*event*/) override {}
 
   // Whether it may be about to remove nodes that count against a limit on several kinds of node.
-  [[nodiscard]] virtual bool may_make_room() const = 0;
+  // No job has moved for `quiet_for`.
+  [[nodiscard]] virtual bool may_make_room(Millis quiet_for) const = 0;
   // The census for a forecast, in which every market is at its best.
   [[nodiscard]] Census census_at_best() const;
   // Adds to a copy of the cluster the nodes that its pending pods would call for, and returns their
@@ -32,6 +33,9 @@ class Autoscaler : public Observer {
   std::vector<std::size_t> grow(Cluster& cluster, Census& census) const;
 
  protected:
+  // This long after its timers have run out, it is only removing what it has itself added.
+  static constexpr Millis kPatience = kHour;
+
   // A node, which its seat may since have lost.
   struct NodeRef {
     SeatId seat = 0;

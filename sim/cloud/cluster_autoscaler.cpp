@@ -12,11 +12,12 @@ ClusterAutoscaler::ClusterAutoscaler(World& world, Fleet& fleet, Losses& losses)
       settings_(&world.scenario().autoscaling.cluster_autoscaler),
       backoffs_(fleet.sizes().size()) {}
 
-bool ClusterAutoscaler::may_make_room() const {
+bool ClusterAutoscaler::may_make_room(Millis quiet_for) const {
   const auto is_waiting = [&](const auto& entry) {
     return std::max(entry.second + settings_->unneeded_time, removes_from_) > world().now;
   };
   return settings_->max_nodes_total != kAnyNumber &&
+         quiet_for <= settings_->unneeded_time + settings_->delay_after_add + kPatience &&
          (has_news_ || std::ranges::any_of(unneeded_since_, is_waiting));
 }
 

@@ -13,7 +13,7 @@ class ClusterAutoscaler final : public Autoscaler {
  public:
   ClusterAutoscaler(World& world, Fleet& fleet, Losses& losses);
 
-  [[nodiscard]] bool may_make_room() const override;
+  [[nodiscard]] bool may_make_room(Millis quiet_for) const override;
 
  private:
   struct Backoff {

@@ -42,9 +42,10 @@ Census Karpenter::census() const {
   return census;
 }
 
-bool Karpenter::may_make_room() const {
-  const auto is_limited = [](const KarpenterPool& pool) {
-    return !pool.min_nodes && (!pool.limits.empty() || pool.max_nodes != kAnyNumber);
+bool Karpenter::may_make_room(Millis quiet_for) const {
+  const auto is_limited = [&](const KarpenterPool& pool) {
+    return !pool.min_nodes && (!pool.limits.empty() || pool.max_nodes != kAnyNumber) &&
+           pool.consolidate_after != kNever && quiet_for <= pool.consolidate_after + kPatience;
   };
   return polls_at_ != kNever && std::ranges::any_of(settings_->pools, is_limited);
 }

@@ -14,7 +14,7 @@ class Karpenter final : public Autoscaler {
   Karpenter(World& world, Fleet& fleet, Losses& losses);
 
   void observe(Millis now, const Event& event) override;
-  [[nodiscard]] bool may_make_room() const override;
+  [[nodiscard]] bool may_make_room(Millis quiet_for) const override;
 
  private:
   // A move that has been found, and is looked at again before it is made.
