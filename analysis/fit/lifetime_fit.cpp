@@ -54,13 +54,14 @@ class Survival {
 // Those lives are marked as censored, as the market did not end them. kNever if there is no limit.
 Millis take_out_cap(std::span<ObservedLife> lives) {
   const auto is_reclaimed = [](const ObservedLife& life) { return !life.censored; };
-  const std::span late(
-      std::ranges::lower_bound(lives, lives.back().length / 20 * 19, {}, &ObservedLife::length),
-      lives.end());
+  const Millis nearly_longest = lives.back().length / 20 * 19;
+  const std::span late(std::ranges::lower_bound(lives, nearly_longest, {}, &ObservedLife::length),
+                       lives.end());
   const auto crowd = std::ranges::count_if(late, is_reclaimed);
   if (crowd < 5 || 10 * crowd < std::ranges::count_if(lives, is_reclaimed)) return kNever;
   for (ObservedLife& life : late) life.censored = true;
-  return as_printed(static_cast<double>(late[late.size() / 2].length));
+  const Millis median = late[late.size() / 2].length;
+  return as_printed(static_cast<double>(median));
 }
 
 // By maximum likelihood, for a given shape or else the likeliest.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "formats/cloud/market_reader.hpp"
@@ -126,9 +127,9 @@ double mean_price(const std::map<Millis, double>& changes, Millis end) {
   const auto length = static_cast<double>(end - changes.begin()->first);
   if (length == 0) return changes.begin()->second;
   double mean = 0;
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    mean += change->second * static_cast<double>(end - change->first) / length;
-    end = change->first;
+  for (const auto& [time, price] : changes | std::views::reverse) {
+    mean += price * static_cast<double>(end - time) / length;
+    end = time;
   }
   return mean;
 }
