@@ -35,8 +35,8 @@ Standing standing_of(const Reading& reading, bool repeats, double confidence) {
   if (room >= caution * *sample.margin(confidence)) return Standing::kPasses;
   const double needed =
       normal_quantile(confidence) * sample.deviation() / std::sqrt(kMostConfirmingRuns);
-  if (sample.size() >= kMostSearchRuns)
-    return room >= needed ? Standing::kPasses : Standing::kFails;
+  // The search's seeds may all be a little unlucky, so the confirmation has the last word.
+  if (sample.size() >= kMostSearchRuns) return room >= 0 ? Standing::kPasses : Standing::kFails;
   const double sure =
       sample.size() <= 2 * kRunsForASpread ? kSureOfFailureEarly : kSureOfFailureLate;
   return room + *sample.margin(sure) < needed ? Standing::kFails : leaning;

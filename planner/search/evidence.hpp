@@ -12,7 +12,7 @@ namespace muster::planning {
 
 // No point gets more runs than these. One that is too near a bound for them is not taken.
 inline constexpr int kMostSearchRuns = 128;
-inline constexpr int kMostConfirmingRuns = 300;
+inline constexpr int kMostConfirmingRuns = 200;
 
 // From worst to best. The two in the middle need more runs.
 enum class Standing : std::uint8_t { kFails, kLeansToFail, kLeansToPass, kPasses };
