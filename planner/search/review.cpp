@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "planner/bisection.hpp"
 #include "planner/compare/pairing.hpp"
@@ -14,16 +15,26 @@ namespace {
 
 constexpr int kReviewRuns = 10;
 constexpr int kFrontierRuns = 4;
+constexpr double kSteadySpread = 0.25;
 constexpr double kDearestOnFrontier = 2;
 constexpr std::size_t kFrontierPointsEachSide = 3;
 constexpr auto kGrowthLadder = std::to_array(
     {1.0, 1.01, 1.02, 1.03, 1.05, 1.07, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.75, 2.0, 3.0});
 
+// Where runs differ little, as those of a trace do, a few tell as much as many.
+int runs_worth_having(const Evidence& best, int most) {
+  const auto steady = [](const Reading& reading) {
+    return reading.estimate.sample.deviation() < kSteadySpread * std::abs(reading.objective.bound);
+  };
+  if (best.repeats) return (most + 2) / 5;
+  return std::ranges::all_of(best.readings, steady) ? (most + 2) / 3 : most;
+}
+
 // On the seeds of the confirmation, so that differences from the best are paired.
 TrialSeries review_series(const Appraisal& best, Change change) {
   return {.change = std::move(change),
           .seed = best.measurement.summary.first_seed(),
-          .runs = best.evidence.repeats ? 2 : std::min(best.evidence.runs, kReviewRuns)};
+          .runs = std::min(best.evidence.runs, runs_worth_having(best.evidence, kReviewRuns))};
 }
 
 std::vector<double> shares_lost(const Measurement& measurement) {
@@ -133,7 +144,7 @@ Headroom find_headroom(Lab& lab, const Plan& plan) {
 }
 
 std::vector<Evidence> trace_frontier(Search& search, Space& space, const Plan& plan) {
-  const int runs = plan.best.evidence.repeats ? 1 : kFrontierRuns;
+  const int runs = runs_worth_having(plan.best.evidence, kFrontierRuns);
   search.run(ladder_around(plan.best.evidence.point, space, runs));
   while (true) {
     std::vector<Evidence> frontier = efficient_points(search, plan);
