@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "formats/inputs.hpp"
 #include "report/config/check_report.hpp"
 #include "report/notes_text.hpp"
 
@@ -13,6 +14,21 @@ Waiver waiver_of(const std::string& text) {
   return {.origin = Origin::of("--waive " + text),
           .rule = text.substr(0, colon),
           .workload = colon == std::string::npos ? "*" : text.substr(colon + 1)};
+}
+
+// A base that would be refused must not block the change that mends it.
+CheckResult check_beside(const Inputs& base, Rendering& rendering) {
+  CheckResult alone = check(rendering);
+  try {
+    Scenario old = base.scenario();
+    lend_cluster(rendering.scenario(), old);
+    Rendering before(std::move(old));
+    return check(rendering, &before);
+  } catch (const InputError& error) {
+    rendering.notes().warn(
+        {}, std::string("every finding counts as new, as the base is refused: ") + error.what());
+    return alone;
+  }
 }
 
 class CheckCommand final : public Command {
@@ -31,15 +47,10 @@ class CheckCommand final : public Command {
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
     Scenario scenario = common.read_scenario();
     std::ranges::transform(waivers_, std::back_inserter(scenario.waivers), waiver_of);
-    std::optional<Rendering> base;
-    if (!base_.empty()) {
-      Scenario old = CommonFlags{.inputs = base_}.read_scenario();
-      lend_cluster(scenario, old);
-      base.emplace(std::move(old));
-    }
     Rendering rendering(std::move(scenario));
     rendering.require_workloads();
-    const CheckResult result = check(rendering, base ? &*base : nullptr);
+    const CheckResult result =
+        base_.empty() ? check(rendering) : check_beside(Inputs::read(base_), rendering);
     *console.err << warnings_text(rendering.notes().warnings());
     *console.out << text_of(result, rendering.scenario(), common.format);
     for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {

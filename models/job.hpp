@@ -52,10 +52,12 @@ struct GroupRule {
 
 // How many losses one attempt survives.
 struct LossLimit {
-  // Every restart counts, and every replacement of a pod that failed.
+  // Every restart counts.
   int most = std::numeric_limits<int>::max();
   // Older ones are forgotten.
   Millis window = kNever;
+  // So does every replacement of a pod that failed.
+  bool counts_failures = false;
 };
 
 struct RetryRule {

@@ -61,7 +61,7 @@ void apply_overlay(const Overlay& overlay, std::span<Workload> workloads, Notes&
   bool matched = false;
   for (Workload& workload : workloads) {
     if (!selects(overlay.match, workload) || !edit_pods(overlay, workload)) continue;
-    workload.policy.override_with(overlay.policy);
+    workload.override_policy(overlay.policy);
     matched = true;
   }
   if (!matched) notes.warn(overlay.origin, "this overlay matches no pod, so it changes nothing");

@@ -33,7 +33,10 @@ ResourceList summed_minimum(const JobForm& form, std::span<const Role* const> me
   const Sum sum = form.group.sum;
   if (sum == Sum::kFirstPods) return first_pods(form.group, members, count);
   if (sum == Sum::kNothing) return {};
-  ResourceList all = requests_of(form);
+  ResourceList all;
+  for (const Role& role : form.roles) {
+    if (role.replicas > 0) add_to(all, role.counted.value_or(requests_of(role.pod)), role.replicas);
+  }
   std::erase_if(all, [&](const auto& entry) {
     return sum != Sum::kAllPods && entry.first != kCpuName && entry.first != kMemoryName;
   });

@@ -19,6 +19,12 @@ void JobPolicy::override_with(const JobPolicy& other) {
   take(max_concurrent, other.max_concurrent);
 }
 
+void Workload::override_policy(const JobPolicy& given) {
+  policy.override_with(given);
+  if (!given.retries) return;
+  for (JobForm& form : forms) form.retry.system_retries.reset();
+}
+
 int Workload::retries_after_loss() const {
   return forms.front().retry.system_retries.value_or(policy.retries.value_or(0));
 }

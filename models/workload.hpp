@@ -88,6 +88,10 @@ struct Workload {
     return policy.queue.value_or(std::string(kDefaultQueue));
   }
 
+  // For settings that the user gives beside the framework's. Their retries replace both of Flyte's
+  // budgets.
+  void override_policy(const JobPolicy& given);
+
   // The priority class of its own PodGroup.
   [[nodiscard]] std::string group_priority_class() const {
     return policy.priority_class_name.value_or(forms.front().group.priority_class_name);

@@ -9,8 +9,8 @@
 namespace muster {
 namespace {
 
-// By workload and role.
-using PoolsByRole = std::map<std::pair<std::string, std::string>, std::set<std::string>>;
+// By workload, role and whether it is that of the attempts which fall back.
+using PoolsByRole = std::map<std::tuple<std::string, std::string, bool>, std::set<std::string>>;
 
 struct Review {
   Findings findings;
@@ -47,7 +47,7 @@ void review_workload(const Workload& workload, const Rendering& rendering, Revie
       }
     }
     for (const RenderedRole& role : job.roles) {
-      if (job.attempt == 1) review.pools[{workload.name, role.name}].merge(role.pools());
+      review.pools[{workload.name, role.name, job.attempt > 1}].merge(role.pools());
     }
   }
 }
@@ -79,7 +79,9 @@ std::vector<PoolChange> changes_between(PoolsByRole before, PoolsByRole after) {
   all.insert(after.begin(), after.end());
   std::vector<PoolChange> changes;
   for (const auto& [key, unused] : all) {
-    PoolChange change{.workload = key.first, .role = key.second, .status = "changed"};
+    const auto& [workload, role, fallback] = key;
+    PoolChange change{
+        .workload = workload, .role = role, .fallback = fallback, .status = "changed"};
     if (!before.contains(key)) change.status = "added";
     if (!after.contains(key)) change.status = "removed";
     std::ranges::set_difference(after[key], before[key],

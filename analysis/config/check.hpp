@@ -13,6 +13,8 @@ namespace muster {
 struct PoolChange {
   std::string workload;
   std::string role;
+  // It concerns the later attempts, which Flyte keeps off spot.
+  bool fallback = false;
   std::set<std::string> gained;
   std::set<std::string> lost;
   // "added", "removed" or "changed".

@@ -75,6 +75,51 @@ bool lacks_a_pool(const RenderedJob& job) {
                              [](const RenderedRole& role) { return most_pods(role) == 0; });
 }
 
+// fifo takes a job's later waves together with its first.
+Headcount pods_to_start(const RenderedJob& job) {
+  const bool whole = job.roles.front().scheduler == "fifo" && job.form.last_wave() > 0;
+  return whole ? job.form.headcount() : job.form.minimum_to_start();
+}
+
+// The least that the pods with which it can start come to, by some measure of a pod.
+template <typename Measure>
+Quantity least_to_start(const RenderedJob& job, Measure measure) {
+  std::vector<std::pair<Quantity, const Role*>> roles;
+  roles.reserve(job.roles.size());
+  for (const Role& role : job.roles) roles.emplace_back(measure(role.pod), &role);
+  std::ranges::sort(roles, {}, &decltype(roles)::value_type::first);
+  Headcount wanted = pods_to_start(job);
+  Quantity sum;
+  for (const auto& [amount, role] : roles) {
+    const int taken = std::min(wanted[role->duty], std::max(role->replicas, 1));
+    wanted[role->duty] -= taken;
+    sum += amount * taken;
+  }
+  return sum;
+}
+
+std::string shortage_of_allowance(const RenderedJob& job, const Rendering& rendering) {
+  for (const Quota& quota : rendering.scenario().admission.quotas) {
+    const Quantity needed =
+        least_to_start(job, [&](const PodTemplate& pod) { return quota.usage_of(pod); });
+    if (needed <= quota.hard) continue;
+    return fmt::format("it needs {} {} to start, and the ResourceQuota {} allows {}", quota.measure,
+                       needed.text(), quota.name, quota.hard.text());
+  }
+  const Queue* queue = queue_of(job, rendering);
+  if (queue == nullptr ||
+      std::ranges::count(job.roles, "volcano", &RenderedRole::scheduler) < std::ssize(job.roles))
+    return "";
+  for (const auto& entry : queue->capability) {
+    const Quantity needed = least_to_start(
+        job, [&](const PodTemplate& pod) { return amount_of(requests_of(pod), entry.first); });
+    if (needed <= entry.second) continue;
+    return fmt::format("it needs {} {} to start, and the queue {} allows {}", entry.first,
+                       needed.text(), queue->name, entry.second.text());
+  }
+  return "";
+}
+
 // Each role by itself, and then the sum of those that it needs whole. Both only bound it from
 // above.
 std::string shortage_of_nodes(const RenderedJob& job) {
@@ -82,7 +127,7 @@ std::string shortage_of_nodes(const RenderedJob& job) {
   for (const RenderedRole& role : job.roles)
     possible[role.duty] +=
         static_cast<int>(std::min<std::int64_t>(std::max(role.replicas, 1), most_pods(role)));
-  const Headcount minimum = job.form.minimum_to_start();
+  const Headcount minimum = pods_to_start(job);
   const int by_group = job.group ? job.group->min_member : 0;
   if (possible.short_of(minimum) > 0 || possible.all() < by_group) {
     const int needed = std::max(minimum.all(), by_group);
@@ -126,6 +171,24 @@ std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
   return drivers;
 }
 
+// The same for a quota.
+std::optional<std::int64_t> drivers_that_fill(const Quota& quota, const RenderedJob& job) {
+  const Int128 each = quota.usage_of(job.roles.front().pod).in_thousandths();
+  const Int128 wanted = quota.usage_of(job.roles.back().pod).in_thousandths();
+  if (each == 0) return std::nullopt;
+  const Int128 drivers = (quota.hard.in_thousandths() - wanted) / each + 1;
+  if (drivers < 2 || drivers * each > quota.hard.in_thousandths()) return std::nullopt;
+  return static_cast<std::int64_t>(std::min<Int128>(drivers, std::numeric_limits<int>::max()));
+}
+
+// Whether something reserves room for the executors before the driver takes its own.
+bool reserves_for_executors(const RenderedJob& job) {
+  const std::string& scheduler = job.roles.front().scheduler;
+  return scheduler == "fifo" || scheduler == "yunikorn" ||
+         (job.group && scheduler == "volcano" && job.form.workers() > 0 &&
+          shortfall_of_group(job).empty());
+}
+
 }  // namespace
 
 Findings find_low_minimum(const RenderedJob& job, const Rendering& /*rendering*/) {
@@ -166,22 +229,31 @@ Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rende
                          job.group->min_member, counted(first_wave, "pod")),
              fmt::format("lower it to {}", first_wave), job.form.group.origin}};
   }
-  std::string fault = lacks_a_pool(job) ? "" : shortage_of_nodes(job);
-  if (fault.empty() && !lacks_a_pool(job) && job.group && job.form.group.stated.empty())
-    fault = refusal_of_group(job, rendering);
+  std::string fault = shortage_of_allowance(job, rendering);
+  if (fault.empty() && !lacks_a_pool(job)) {
+    fault = shortage_of_nodes(job);
+    if (fault.empty() && job.group && job.form.group.stated.empty())
+      fault = refusal_of_group(job, rendering);
+  }
   if (fault.empty()) return {};
   return {{fault, "make the job or its minimum smaller, or give it more room"}};
 }
 
-Findings find_driver_deadlock(const RenderedJob& job, const Rendering& /*rendering*/) {
+Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering) {
   const RenderedRole& driver = job.roles.front();
-  if (!job.form.allocation || lacks_a_pool(job) || driver.scheduler == "fifo" ||
-      driver.scheduler == "yunikorn")
-    return {};
-  if (job.group && driver.scheduler == "volcano" && job.form.workers() > 0 &&
-      shortfall_of_group(job).empty())
-    return {};
-  const auto drivers = drivers_that_block(driver, job.roles.back());
+  if (!job.form.allocation || lacks_a_pool(job)) return {};
+  auto drivers = drivers_that_block(driver, job.roles.back());
+  // One is sure to do it if it has nowhere else to go.
+  const bool certain =
+      drivers == 1 && std::ranges::equal(driver.access, job.roles.back().access,
+                                         [](const Access& own, const Access& other) {
+                                           return own.pods == 0 || other.pods > 0;
+                                         });
+  if (!certain && reserves_for_executors(job)) drivers.reset();
+  for (const Quota& quota : rendering.scenario().admission.quotas) {
+    const auto enough = drivers_that_fill(quota, job);
+    if (enough && (!drivers || enough < drivers)) drivers = enough;
+  }
   const Workload& workload = *job.workload;
   // Where the inputs do not say how many jobs come, it is only something to know.
   const double arrivals =
@@ -190,12 +262,13 @@ Findings find_driver_deadlock(const RenderedJob& job, const Rendering& /*renderi
       *drivers > workload.policy.max_concurrent.value_or(std::numeric_limits<int>::max()) ||
       (arrivals > 1 && arrivals < static_cast<double>(*drivers)))
     return {};
-  return {{.message = fmt::format("{} at once can leave no node with room for an executor",
+  const Severity usual = arrivals > 1 || drivers == 1 ? Severity::kWarning : Severity::kNote;
+  return {{.message = fmt::format("{} at once can leave no room for an executor",
                                   counted(*drivers, "driver")),
            .remedy =
                "give drivers a pool of their own, or the job a PodGroup that covers its executors",
            .role = driver.name,
-           .severity = arrivals > 1 || *drivers == 1 ? Severity::kWarning : Severity::kNote}};
+           .severity = certain ? Severity::kError : usual}};
 }
 
 Findings find_split_schedulers(const RenderedJob& job, const Rendering& /*rendering*/) {

@@ -47,7 +47,7 @@ SparkConf read_properties(const std::string& path, const Origin& named_at) {
 SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std::string> properties,
                      Notes& notes) {
   SparkJob job{.conf = SparkConf(spark.origin)};
-  const SubmitLine line = parse_submit_line(as_text(submit), submit.origin);
+  const SubmitLine line = parse_submit_line(as_text(submit), submit.origin, notes);
   if (line.properties_file && !properties)
     properties = resolve_path(*line.properties_file, submit.origin);
   if (const Value* defaults = spark.find("defaultsFile")) {
@@ -90,7 +90,7 @@ Value in_long_form(const Value& spark) {
   if (!spark.is_scalar()) return spark;
   Value entry = spark;
   const bool is_line =
-      spark.text.find("spark-submit") != std::string::npos || spark.text.starts_with('-');
+      spark.text.find("-submit") != std::string::npos || spark.text.starts_with('-');
   entry.key = is_line ? "submit" : "propertiesFile";
   return {.kind = Value::Kind::kMap, .origin = spark.origin, .key = spark.key, .items = {entry}};
 }

@@ -80,6 +80,7 @@ Build read_action(const FoundAction& found, const Value& entry, WorkloadContext&
   Build build = build_tron(action, context.paasta(), spark_files(notes), notes);
   read_retries(value, "retries", build);
   read_if_given(value, "retries_delay", build.policy.retry_delay, as_tron_duration);
+  read_if_given(*found.job, "max_runtime", build.policy.timeout, as_tron_duration);
   read_if_given(value, "max_runtime", build.policy.timeout, as_tron_duration);
   return with_behaviour(std::move(build), entry, notes);
 }

@@ -1,5 +1,7 @@
 #include "models/workloads/build.hpp"
 
+#include <utility>
+
 #include "models/maps.hpp"
 
 namespace muster {
@@ -10,10 +12,9 @@ Workload with_build(Workload workload, Build build, Notes& notes) {
                      "keep one of them, or change it with an overlay");
   }
   check_size(build.form, workload.origin);
-  build.policy.override_with(workload.policy);
-  workload.policy = build.policy;
   workload.forms = {std::move(build.form)};
   if (build.fallback) workload.forms.push_back(std::move(*build.fallback));
+  workload.override_policy(std::exchange(workload.policy, build.policy));
   if (!build.name_space.empty()) workload.name_space = build.name_space;
   workload.endless = build.endless;
   for (const Slip& slip : build.slips) notes.warn(slip.origin, slip.text());

@@ -65,11 +65,15 @@ int restarts_survived(const KubeflowJob& job, int pods) {
   return static_cast<int>(std::min<std::int64_t>(kNoLimit, rounds * (own + 1LL) - 1));
 }
 
+// Parameter servers hold the model, so the workers around them can come and go.
+bool has_loose_workers(const KubeflowJob& job) {
+  return job.dynamic_workers || count_of(job, "ps") > 0;
+}
+
 LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
   const Role& role = replicas.role;
-  // Parameter servers hold the model, so the workers around them can come and go.
   const bool replaceable =
-      role.duty == Duty::kAttends || (role.name == "worker" && count_of(job, "ps") > 0);
+      role.duty == Duty::kAttends || (role.name == "worker" && has_loose_workers(job));
   const Reaction usual = replaceable ? Reaction::kReplace : Reaction::kRestart;
   const bool forgiven = job.kind == JobKind::kMpiV2 ||
                         restart_of(job, replicas) != Restart::kNever ||
@@ -103,7 +107,7 @@ void keep_idle_pods(const KubeflowJob& job, Role& role, Build& build) {
 int least_workers(const KubeflowJob& job, const JobForm& form) {
   if (job.elastic)
     return std::clamp(job.elastic->min_replicas.value_or(form.workers()), 1, form.workers());
-  return count_of(job, "ps") > 0 ? 1 : form.workers();
+  return has_loose_workers(job) ? 1 : form.workers();
 }
 
 // The training operator reads a container's limits only if it has no request at all.

@@ -16,6 +16,7 @@ int pods_for(const RayJob::Group& group, int replicas) {
 Role head_of(const RayJob& job) {
   Role head = Role::of("head", 1, job.head);
   head.duty = Duty::kServes;
+  head.counted = container_requests(head.pod);
   // A bare cluster is rebuilt, whereas a job dies with the head's state.
   head.on_loss = LossRule::always(job.endless ? Reaction::kRestart : Reaction::kFailAttempt);
   if (job.autoscaler) head.pod.containers.push_back(*job.autoscaler);
@@ -33,19 +34,20 @@ Role workers_of(const RayJob& job, const RayJob::Group& group) {
 }
 
 // It sums the templates, and so misses the autoscaler. The submitter counts, but is no member.
-GroupRule ray_group(const RayJob& job) {
+GroupRule ray_group(const RayJob& job, const JobForm& form) {
   GroupRule rule{.kind = GroupRule::Kind::kWholeMinimum,
-                 .min_member = 1,
+                 .min_member = form.pods() - (job.submitter ? 1 : 0),
+                 .sum = GroupRule::Sum::kAllPods,
                  .priority_class_name = job.priority_class,
                  .origin = job.origin};
-  const auto count = [&](const TracedPod& traced, int pods) {
-    if (pods > 0) add_to(rule.stated, container_requests(traced.pod), pods);
-  };
-  count(job.head, 1);
-  if (job.submitter) count(*job.submitter, 1);
+  if (!job.autoscaler) return rule;
+  rule.min_member = 1;
+  rule.sum = GroupRule::Sum::kNothing;
+  rule.stated = container_requests(job.head.pod);
+  if (job.submitter) add_to(rule.stated, container_requests(job.submitter->pod));
   for (const RayJob::Group& group : job.groups) {
-    const int pods = pods_for(group, job.autoscaler ? 0 : group.replicas);
-    count(group.pod, pods);
+    const int pods = pods_for(group, 0);
+    if (pods > 0) add_to(rule.stated, container_requests(group.pod.pod), pods);
     *rule.min_member += pods;
   }
   return rule;
@@ -68,18 +70,19 @@ Build build_ray(const RayJob& job, Notes& notes) {
               .endless = job.endless};
   JobForm& form = build.form;
   for (const RayJob::Group& group : job.groups) {
-    if (Role role = workers_of(job, group); role.replicas > 0)
+    if (Role role = workers_of(job, group);
+        role.replicas > 0 || (job.autoscaler && pods_for(group, 1) > 0))
       form.roles.push_back(std::move(role));
   }
   check_size(form, job.origin);
-  if (form.roles.size() == 1) form.roles.front().duty = Duty::kWorks;
+  if (form.workers() == 0) form.roles.front().duty = Duty::kWorks;
   for (Role& role : form.roles) role.lingers = job.endless ? 0 : job.lingers;
   if (job.submitter) {
     Role& submitter = form.roles.emplace_back(Role::of("submitter", 1, *job.submitter));
     submitter.duty = Duty::kServes;
     submitter.wave = 1;
   }
-  form.group = ray_group(job);
+  form.group = ray_group(job, form);
   if (job.autoscaler)
     notes.warn(job.origin, "Ray's autoscaler is not modelled, so each group keeps its replicas");
   if (!job.endless && job.lingers == kNever) {

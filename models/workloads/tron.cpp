@@ -171,15 +171,15 @@ Build build_spark_action(const TronAction& action, const std::string& pool, cons
                               ? reshaped(asked, site, action.keeps_executor_size)
                               : asked;
   if (given != asked) {
-    notes.warn(action.origin,
-               fmt::format("PaaSTA reshapes {} of {} cores and {}g into {} of {} cores and {}g",
-                           counted(asked.count, "executor"), asked.cores, asked.gb, given.count,
-                           given.cores, given.gb));
+    notes.assume_of_pods(
+        fmt::format("PaaSTA reshapes {} of {} cores and {}g into {} of {} cores and {}g ({}).",
+                    counted(asked.count, "executor"), asked.cores, asked.gb, given.count,
+                    given.cores, given.gb, action.origin.text()));
   }
   SparkJob job = *action.spark;
   job.conf = conf;
   set_executors(job.conf, given);
-  job.conf.erase_under("spark.driver.");
+  for (const std::string_view key : {kDriverMemory, kDriverOverhead}) job.conf.erase(key);
   Build build = build_spark(job, files, notes);
   size_driver(build.form.roles.front(), conf, action, notes);
   send_to_pool(build.form.roles.front(), site.driver_pool, {"the cluster's pool for drivers"});

@@ -32,8 +32,9 @@ std::string changes_text(const std::vector<PoolChange>& changes) {
   TextTable table;
   table.add({"WORKLOAD", "ROLE", "GAINS", "LOSES"});
   for (const PoolChange& change : changes) {
+    const std::string role = change.role + (change.fallback ? ", falling back" : "");
     table.add({change.workload,
-               change.status == "changed" ? change.role : change.role + " (" + change.status + ")",
+               change.status == "changed" ? role : role + " (" + change.status + ")",
                listed(change.gained), listed(change.lost)});
   }
   return table.text() + "\n";
@@ -109,6 +110,7 @@ std::string check_json(const CheckResult& result, const Scenario& scenario) {
   for (const PoolChange& change : result.changes) {
     json["changes"].push_back({{"workload", change.workload},
                                {"role", change.role},
+                               {"fallback", change.fallback},
                                {"status", change.status},
                                {"gained", change.gained},
                                {"lost", change.lost}});

@@ -25,9 +25,20 @@ const Value& any_of_keys(const Value& map, const Keys& keys) {
   return map[found == keys.end() ? keys.front() : *found];
 }
 
-// An enumeration is written as RESTART_POLICY_ON_FAILURE, ON_FAILURE or OnFailure.
-bool says(const Value& value, std::string_view word) {
-  return lower_case(as_text(value)).ends_with(word);
+constexpr auto kFlyteRestarts = std::to_array<std::pair<std::string_view, KubeflowJob::Restart>>(
+    {{"always", KubeflowJob::Restart::kOnFailure},
+     {"failure", KubeflowJob::Restart::kOnFailure},
+     {"never", KubeflowJob::Restart::kNever}});
+constexpr auto kFlyteCleansUp = std::to_array<std::pair<std::string_view, bool>>(
+    {{"all", true}, {"none", false}, {"running", true}});
+
+// By its last word, as it can be written RESTART_POLICY_ON_FAILURE, FAILURE or OnFailure.
+template <typename Choices>
+auto as_enumeration(Value value, const Choices& choices) {
+  for (const auto& [word, meaning] : choices) {
+    if (lower_case(as_text(value)).ends_with(word)) value.text = word;
+  }
+  return as_choice(value, choices);
 }
 
 class ConfigReader {
@@ -99,7 +110,10 @@ class ConfigReader {
       make_elastic(replicas_in(*elastic, "minReplicas", 1), *elastic);
       add_replicas("worker", {"workers"}, replicas_in(*elastic, "maxReplicas", 1));
     } else {
-      add_replicas("master", {"master"}, 1).replicas = 1;
+      warn_unless(false, *config_, {"maxRestarts"}, "without nnodes");
+      FlyteRole& master = add_replicas("master", {"master"}, 1);
+      warn_unless(master.replicas <= 1, (*config_)["master"], {"replicas"}, "for a master");
+      master.replicas = 1;
       add_workers();
     }
   }
@@ -145,9 +159,15 @@ class ConfigReader {
     FlyteRole role{.name = name,
                    .replicas = replicas_in(fields, "replicas", replicas),
                    .resources = flyte_resources_in(fields, "task_config." + name, *notes_)};
-    const Value& restart = fields["restartPolicy"];
-    if (says(restart, "failure") || says(restart, "always"))
-      role.restart = KubeflowJob::Restart::kOnFailure;
+    if (const Value* restart = fields.find("restartPolicy"))
+      role.restart = as_enumeration(*restart, kFlyteRestarts);
+    const std::string& type = task_->type;
+    const std::string where = "for this role of a " + type + " task";
+    warn_unless(type == "ray" && name != "head", fields, {"minReplicas", "maxReplicas"}, where);
+    warn_unless(type == "dask" && name == "worker", fields, {"numberOfWorkers"}, where);
+    warn_unless(type != "dask" && type != "ray", fields, {"restartPolicy"}, where);
+    warn_unless(role.replicas > 0 || type == "ray", fields, {"requests", "limits"},
+                "without replicas");
     if (const Value& pod = any_of_keys(fields, {"podTemplate", "k8sPod"}); pod.is_map()) {
       if (task_->type != "ray")
         pod.refuse("but only Ray's roles have one", "move it to the task's pod_template");
@@ -180,12 +200,14 @@ class ConfigReader {
     const auto most = parse_integer(bounds.back());
     if (bounds.size() > 2 || least < 1 || most < least || most > limits::kPodsPerJob)
       nodes.refuse("which is no number of nodes", "write it like 4 or \"2:4\"");
+    warn_unless(false, *config_, {"master", "numWorkers"}, "beside nnodes");
     if (most == 1) {
+      warn_unless(false, *config_, {"worker"}, "on one node");
       task_->type = "python";
       return;
     }
     make_elastic(static_cast<int>(*least), *config_);
-    add_role("worker", {}, static_cast<int>(*most));
+    add_role("worker", (*config_)["worker"], 1).replicas = static_cast<int>(*most);
   }
 
   void make_elastic(int least, const Value& settings) {
@@ -203,9 +225,18 @@ class ConfigReader {
     read_if_given(policy, "backoffLimit", job.backoff_limit, integer_in(0));
     read_if_given(policy, "ttlSecondsAfterFinished", job.time_to_live, as_seconds);
     read_if_given(policy, "activeDeadlineSeconds", task_->timeout, as_seconds);
-    job.cleans_up = !says(policy["cleanPodPolicy"], "none");
-    if (policy.find("cleanPodPolicy") == nullptr && kind != KubeflowJob::Kind::kPyTorch)
+    if (const Value* clean = policy.find("cleanPodPolicy")) {
+      job.cleans_up = as_enumeration(*clean, kFlyteCleansUp);
+    } else if (kind != KubeflowJob::Kind::kPyTorch) {
       assume_cleanup();
+    }
+  }
+
+  void warn_unless(bool used, const Value& map, const Keys& keys, const std::string& where) const {
+    if (used || !typed_) return;
+    const Value given = map.only(keys);
+    for (const Value& entry : given.items)
+      notes_->warn(entry.origin, entry.key + " does nothing " + where);
   }
 
   void assume_cleanup() const {

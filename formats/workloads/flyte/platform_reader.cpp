@@ -11,7 +11,6 @@
 #include "formats/workloads/spark_reader.hpp"
 #include "formats/yaml.hpp"
 #include "models/limits.hpp"
-#include "models/workloads/flyte/task.hpp"
 
 namespace muster {
 namespace {
@@ -67,9 +66,11 @@ class PlatformReader {
       ++sections_;
       if (entry.key == "plugins") {
         read_k8s(entry["k8s"]);
+        warn_of_misplaced(entry, "k8s");
         read_spark_plugin(entry["spark"]);
       } else if (entry.key == "propeller") {
         read_node_config(entry["node-config"]);
+        warn_of_misplaced(entry, "node-config");
       } else if (entry.key == "task_resources") {
         read_task_resources(entry);
       } else if (entry.key == "muster") {
@@ -88,6 +89,16 @@ class PlatformReader {
     if (value == nullptr) return;
     target = read(*value);
     platform_.origins[key] = value->origin;
+  }
+
+  // Flyte ignores keys that it does not know. Call it after reading the section.
+  void warn_of_misplaced(const Value& parent, const std::string& section) {
+    const std::vector<std::string> known = std::exchange(known_, {});
+    parent[section].warn_of_slips(known, *notes_);
+    if (parent.key == "propeller") parent.warn_of_slips({section}, *notes_);
+    const Value astray = parent.only(known);
+    for (const Value& entry : astray.items)
+      notes_->warn(entry.origin, entry.key + " is not read here; move it under " + section);
   }
 
   void read_k8s(const Value& k8s) {
@@ -126,7 +137,6 @@ class PlatformReader {
                  as_names);
     take_setting(k8s, "default-cpus", p.default_cpus, as_quantity);
     take_setting(k8s, "default-memory", p.default_memory, as_quantity);
-    k8s.warn_of_slips(std::exchange(known_, {}), *notes_);
   }
 
   void read_spark_plugin(const Value& spark) {
@@ -144,7 +154,6 @@ class PlatformReader {
     take_setting(config, "default-max-attempts", p.default_max_attempts,
                  integer_in(0, limits::kRetries));
     take_setting(config, "ignore-retry-cause", p.ignore_retry_cause, as_flag);
-    config.warn_of_slips(std::exchange(known_, {}), *notes_);
   }
 
   // What it leaves out keeps FlyteAdmin's built-in value.
@@ -212,12 +221,14 @@ FlytePlatform read_flyte_platform(const Value& config, std::span<const Value> ob
   return reader.take();
 }
 
-std::set<std::string> as_flyte_roles(const Value& list, const std::string& type) {
-  const std::vector<std::string>& known = flyte_roles().at(type);
+std::set<std::string> as_flyte_roles(const Value& list, const std::string& type,
+                                     const std::vector<FlyteRole>& groups) {
+  std::vector<std::string> known = flyte_roles().at(type);
+  for (const FlyteRole& group : groups) known.push_back(group.name);
   std::set<std::string> roles;
   for (const Value* each : one_or_more(list)) {
     const std::string& role = *roles.insert(lower_case(as_name(*each))).first;
-    if (type != "ray" && std::ranges::count(known, role) == 0)
+    if (std::ranges::count(known, role) == 0)
       each->refuse("which is no role of " + type, suggestion(role, known));
   }
   return roles;

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "formats/value.hpp"
-#include "models/workloads/flyte/platform.hpp"
+#include "models/workloads/flyte/task.hpp"
 
 namespace muster {
 
@@ -13,7 +13,8 @@ namespace muster {
 [[nodiscard]] FlytePlatform read_flyte_platform(const Value& config, std::span<const Value> objects,
                                                 std::set<const Value*>& used, Notes& notes);
 
-// Role names of a task of that type. Ray's groups can have any.
-[[nodiscard]] std::set<std::string> as_flyte_roles(const Value& list, const std::string& type);
+// Role names of a task of that type, or those of its `groups`.
+[[nodiscard]] std::set<std::string> as_flyte_roles(const Value& list, const std::string& type,
+                                                   const std::vector<FlyteRole>& groups = {});
 
 }  // namespace muster

@@ -116,6 +116,9 @@ FlyteTask read_printed(const Value& printed, const Workload& base, WorkloadConte
     task.pod->primary_container =
         as_name(printed.require("config").require("primaryContainerName"));
   }
+  if (printed["type"].text == "container_array")
+    notes.warn(printed["type"].origin,
+               "a map task's size comes from its inputs, so it is one pod unless map_task says");
   if (printed["type"].text == "raw-container")
     notes.warn(printed["type"].origin,
                "the co-pilot containers of a raw-container task are not modelled");
@@ -139,7 +142,7 @@ Workload finish_task(FlyteTask task, const Value& flyte, Workload base, Workload
   if (overrides.find("podTemplate") != nullptr) task.resources = {};
   task.overrides = flyte_resources_in(overrides, "overrides", notes);
   if (const Value* roles = flyte.find("keepOffSpot"))
-    task.kept_off_spot = as_flyte_roles(*roles, task.type);
+    task.kept_off_spot = as_flyte_roles(*roles, task.type, task.roles);
   read_if_given(flyte, "mapTask", task.map, as_map_task);
   if (task.map && task.type != "python")
     flyte["mapTask"].refuse("but only python tasks can be mapped", "remove it");

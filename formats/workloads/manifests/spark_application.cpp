@@ -64,6 +64,8 @@ SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
       {"cores", "coreRequest", "coreLimit", "memory", "memoryLimit", "memoryOverhead", "instances",
        "tolerations", "nodeSelector", "affinity", "sidecars", "initContainers", "template"},
       notes);
+  if (const Value* slip = role.find("gpus"))
+    notes.warn(slip->origin, "gpus is not read; did you mean gpu?");
   Value spec =
       role.only({"tolerations", "nodeSelector", "affinity", "schedulerName", "priorityClassName",
                  "initContainers", "sidecars", "terminationGracePeriodSeconds", "hostNetwork"});
@@ -135,6 +137,8 @@ Build read_spark_application(const Value& object, const SparkBehaviour& behaviou
     if (const Value* given = role.find("template"))
       application.job.templates[index] = read_traced_pod(*given, role.key + ".template", notes);
   }
+  if (!options.items.empty() && application.batch_scheduler.empty())
+    notes.warn(options.origin, "batchSchedulerOptions does nothing without batchScheduler");
   if (spec["mode"].is_scalar() && spec["mode"].text != "cluster")
     warn_not_modelled(spec["mode"], notes);
   for (const Value& volume : spec["volumes"].list())

@@ -1,5 +1,6 @@
 #include "models/workloads/volcano_job.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "formats/objects/object.hpp"
@@ -24,12 +25,18 @@ constexpr auto kJobActions = std::to_array<std::pair<std::string_view, Reaction>
 });
 
 VolcanoJob::Policies read_policies(const Value& list, Notes& notes) {
+  const std::vector<std::string> known = {"*",          "PodEvicted",    "PodFailed",
+                                          "PodPending", "TaskCompleted", "TaskFailed",
+                                          "JobUpdated", "Unknown"};
   VolcanoJob::Policies policies;
   for (const Value& policy : list.list()) {
     policy.allow_only({"action", "event", "events", "exitCode", "timeout"});
     std::vector<std::string> events = as_names(policy["events"]);
     append_to(events, as_names(policy["event"]));
     for (const std::string& event : events) {
+      if (std::ranges::count(known, event) == 0)
+        throw InputError(policy.origin, "Volcano has no event " + in_quotes(event),
+                         suggestion(event, known));
       if (!policies.try_emplace(event, as_choice(policy.require("action"), kJobActions)).second)
         throw InputError(policy.origin, "two policies have the event " + in_quotes(event),
                          "keep one, as Volcano refuses such a job");

@@ -128,8 +128,12 @@ class Plugins {
                                    !kept_off_spot_.contains(role.name));
     traced.pod.main_container().name = "ray-" + kind;
     if (role.overlay) pods_.overlay(traced, *role.overlay);
-    override_resources(traced.pod.main_container(), role.resources, *platform_);
-    traced.credit(role.resources.source);
+    // flytekit lets either stand in for the other.
+    const auto& [requests, limits, source] = role.resources;
+    override_resources(traced.pod.main_container(),
+                       {requests.empty() ? limits : requests, limits.empty() ? requests : limits},
+                       *platform_);
+    traced.credit(source);
     pods_.tolerate_extended_resources(traced);
     return traced;
   }

@@ -79,7 +79,7 @@ struct FlyteTask {
   RayJob ray{.lingers = 0};
 };
 
-// The roles of each task type. Ray's groups go by the user's names as well.
+// The roles of each task type. A task's own keepOffSpot can also name Ray's groups.
 [[nodiscard]] const std::map<std::string, std::vector<std::string>>& flyte_roles();
 
 // Throws InputError for a task that Flyte would not register or could not launch.

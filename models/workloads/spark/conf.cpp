@@ -35,10 +35,6 @@ void SparkConf::set(const std::string& key, std::string_view value, const Origin
 
 void SparkConf::override_with(const SparkConf& other) { merge_into(entries_, other.entries_); }
 
-void SparkConf::erase_under(std::string_view prefix) {
-  std::erase_if(entries_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
-}
-
 Source SparkConf::source_of(std::string_view key) const {
   const auto found = entries_.find(key);
   if (found == entries_.end()) return {fmt::format("the default of {}", key)};

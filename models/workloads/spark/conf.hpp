@@ -32,7 +32,7 @@ class SparkConf {
   void set(const std::string& key, std::string_view value, const Origin& origin,
            std::string setting = "");
   void override_with(const SparkConf& other);
-  void erase_under(std::string_view prefix);
+  void erase(std::string_view key) { entries_.erase(std::string(key)); }
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
   [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }

@@ -61,23 +61,52 @@ bool wants_a_template(std::string_view key) {
   return word.starts_with("toleration") || word == "affinity" || word == "priorityclassname";
 }
 
+// For keys that end in a name of the user's, or that are too far off for a slip of the finger.
+std::optional<std::string> pattern_meant(const std::string& key) {
+  const std::vector<std::string_view> parts = split(key, '.');
+  if (parts.size() == 5 && parts[2] == "resource") {
+    if (const auto last = slip_for(std::string(parts[4]), {"amount", "vendor", "discoveryScript"}))
+      return key.substr(0, key.rfind('.') + 1) + *last;
+  }
+  if (!key.starts_with("spark.kubernetes.")) return std::nullopt;
+  if (key.ends_with(".podTemplate")) return key + "File";
+  for (const std::string_view wrong : {".nodeSelector.", ".node-selector.", ".node_selector."}) {
+    if (const std::size_t at = key.find(wrong); at != std::string::npos)
+      return std::string(key).replace(at, wrong.size(), ".node.selector.");
+  }
+  return std::nullopt;
+}
+
+// The switch that is off, and that `key` does nothing without.
+std::optional<std::string> switch_lacking(const SparkConf& conf, const std::string& key) {
+  const bool sizes_dynamically =
+      key.starts_with("spark.dynamicAllocation.") && key.ends_with("Executors");
+  if (!sizes_dynamically && key != "spark.memory.offHeap.size") return std::nullopt;
+  const std::string enabled = key.substr(0, key.rfind('.')) + ".enabled";
+  return conf.has(enabled) ? std::nullopt : std::optional(enabled);
+}
+
+// Nothing for a key that Spark may well read.
+std::optional<std::string> remedy_for(const SparkConf& conf, const std::string& key) {
+  static const std::vector<std::string> known = keys_that_shape_pods();
+  for (const auto& meant : {slip_for(key, known), pattern_meant(key)}) {
+    if (meant) return fmt::format("did you mean {}?", *meant);
+  }
+  if (!key.starts_with("spark.")) return "its keys begin with \"spark.\"";
+  if (wants_a_template(key)) return "put it in a podTemplateFile";
+  if (const auto enabled = switch_lacking(conf, key))
+    return fmt::format("set {} to true", *enabled);
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Slip> ignored_keys(const SparkConf& conf) {
-  static const std::vector<std::string> known = keys_that_shape_pods();
   std::vector<Slip> slips;
   for (const auto& [key, entry] : conf.entries()) {
-    Slip slip{std::string(kIgnoredKeyRule), entry.origin, "Spark ignores " + key};
-    if (const auto meant = slip_for(key, known)) {
-      slip.remedy = fmt::format("did you mean {}?", *meant);
-    } else if (!key.starts_with("spark.")) {
-      slip.remedy = "its keys begin with \"spark.\"";
-    } else if (wants_a_template(key)) {
-      slip.remedy = "put it in a podTemplateFile";
-    } else {
-      continue;
-    }
-    slips.push_back(std::move(slip));
+    if (const auto remedy = remedy_for(conf, key))
+      slips.push_back(
+          {std::string(kIgnoredKeyRule), entry.origin, "Spark ignores " + key, *remedy});
   }
   return slips;
 }

@@ -96,7 +96,7 @@ LossLimit failure_limit(const SparkConf& conf, const JobForm& form) {
                                      : conf.integer("spark.executor.instances", 0).value_or(0);
   const auto usual = static_cast<int>(std::clamp<std::int64_t>(2 * executors, 3, kUnlimited));
   return {conf.integer("spark.executor.maxNumFailures", 0).value_or(usual),
-          conf.time("spark.executor.failuresValidityInterval", 1).value_or(kNever)};
+          conf.time("spark.executor.failuresValidityInterval", 1).value_or(kNever), true};
 }
 
 void set_decommissioning(const SparkJob& job, JobForm& form, Notes& notes) {

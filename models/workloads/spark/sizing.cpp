@@ -47,7 +47,11 @@ double overhead_factor(const SparkConf& conf, SparkType type, std::string_view r
 std::int64_t overhead_of(const SparkConf& conf, SparkType type, std::string_view role,
                          std::int64_t heap) {
   const double share = overhead_factor(conf, type, role) * static_cast<double>(heap);
-  if (const auto given = conf.bytes(key_of(role, "memoryOverhead"), kMiB)) return *given / kMiB;
+  // Spark still honours the key's old name.
+  for (const std::string& key :
+       {key_of(role, "memoryOverhead"), fmt::format("spark.yarn.{}.memoryOverhead", role)}) {
+    if (const auto given = conf.bytes(key, kMiB)) return *given / kMiB;
+  }
   const auto least = conf.bytes(key_of(role, "minMemoryOverhead"), kMiB);
   // Spark converts the product to a 32-bit integer, which saturates.
   const double truncated = std::min<double>(share, std::numeric_limits<std::int32_t>::max());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -47,8 +48,8 @@ bool is_blank(char letter) {
   return std::string_view(" \t\r\n\f").find(letter) != std::string_view::npos;
 }
 
-// YAML folds a pasted line's "\ newline" into "\ ", so a backslash before any blank that begins a
-// word only continues the line.
+// YAML folds a pasted line's "\ newline" into "\ ", so a backslash before any blank only
+// continues the line.
 std::vector<std::string> shell_words(std::string_view line, const Origin& origin) {
   std::vector<std::string> words;
   bool in_word = false;
@@ -57,7 +58,7 @@ std::vector<std::string> shell_words(std::string_view line, const Origin& origin
     char letter = line[at];
     const bool escapes = letter == '\\' && quote != '\'' && at + 1 < line.size();
     if (escapes) letter = line[++at];
-    if (quote == 0 && is_blank(letter) && (!escapes || !in_word || letter != ' ')) {
+    if (quote == 0 && is_blank(letter)) {
       in_word = false;
       continue;
     }
@@ -72,14 +73,24 @@ std::vector<std::string> shell_words(std::string_view line, const Origin& origin
   return words;
 }
 
+bool shapes_pods(const std::string& word) {
+  const std::string flag = word.substr(0, word.find('='));
+  return flag == "--conf" || flag == "--properties-file" ||
+         std::ranges::any_of(kValueFlags, [&](const auto& each) {
+           return each.first == flag && !each.second.empty();
+         });
+}
+
 class SubmitParser {
  public:
   explicit SubmitParser(const Origin& origin)
       : origin_(origin), line_{.conf = SparkConf(origin)}, dedicated_(origin) {}
 
-  SubmitLine parse(const std::vector<std::string>& words) {
-    auto word = std::ranges::find_if(
-        words, [](const auto& each) { return each.ends_with("spark-submit"); });
+  SubmitLine parse(const std::vector<std::string>& words, Notes& notes) {
+    auto word = std::ranges::find_if(words, [](const std::string& each) {
+      return !each.starts_with('-') && each.find("spark") != std::string::npos &&
+             each.find("-submit") != std::string::npos;
+    });
     word = word == words.end() ? words.begin() : word + 1;
     for (; word != words.end() && word->starts_with('-'); ++word) {
       const std::size_t equals = word->starts_with("--") ? word->find('=') : std::string::npos;
@@ -90,13 +101,28 @@ class SubmitParser {
         throw InputError(origin_, flag + " has no value", "add one");
       take(flag, key, equals == std::string::npos ? *++word : word->substr(equals + 1));
     }
-    if (word != words.end() && word->ends_with(".py")) line_.type = SparkType::kPython;
-    if (word != words.end() && lower_case(*word).ends_with(".r")) line_.type = SparkType::kR;
+    if (word != words.end()) take_application({word, words.end()}, notes);
     line_.conf.override_with(dedicated_);
     return line_;
   }
 
  private:
+  // The first word that is no option is the main file, and whatever follows is the application's.
+  void take_application(std::span<const std::string> words, Notes& notes) {
+    const std::string main = lower_case(words.front());
+    if (main.ends_with(".py")) line_.type = SparkType::kPython;
+    if (main.ends_with(".r")) line_.type = SparkType::kR;
+    const auto stray = std::ranges::find_if(words.subspan(1), shapes_pods);
+    const bool is_file = line_.type != SparkType::kJava || main.ends_with(".jar");
+    if (!is_file && (stray != words.end() || main.starts_with("\xE2\x80"))) {
+      throw InputError(
+          origin_, "spark-submit would take " + in_quotes(words.front()) + " for the main file",
+          "remove variables and comments, and begin each option with two plain hyphens");
+    }
+    if (stray != words.end())
+      notes.warn(origin_, *stray + " follows the main file, so it goes to the application");
+  }
+
   bool take_switch(const std::string& flag) {
     line_.loads_defaults |= flag == "--load-spark-defaults";
     return flag == "--load-spark-defaults" || flag == "--verbose" || flag == "-v" ||
@@ -157,8 +183,8 @@ void add_property(std::string_view line, const Origin& origin, SparkConf& conf) 
 
 }  // namespace
 
-SubmitLine parse_submit_line(std::string_view line, const Origin& origin) {
-  return SubmitParser(origin).parse(shell_words(line, origin));
+SubmitLine parse_submit_line(std::string_view line, const Origin& origin, Notes& notes) {
+  return SubmitParser(origin).parse(shell_words(line, origin), notes);
 }
 
 SparkConf parse_properties(std::string_view text, const Origin& file) {

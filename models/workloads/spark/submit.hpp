@@ -20,7 +20,8 @@ struct SubmitLine {
 };
 
 // Reads it as a shell would, but expands nothing. Throws InputError at `origin`.
-[[nodiscard]] SubmitLine parse_submit_line(std::string_view line, const Origin& origin);
+[[nodiscard]] SubmitLine parse_submit_line(std::string_view line, const Origin& origin,
+                                           Notes& notes);
 
 // Reads Java's properties format, as of spark-defaults.conf. `file` has no line.
 [[nodiscard]] SparkConf parse_properties(std::string_view text, const Origin& file);

@@ -61,6 +61,7 @@ TEST(Check, FindsEachTrapAndNothingInItsSoundTwin) {
                         requirement + "}]}]}}}"));
   };
   const std::string daemon = object("apps/v1 DaemonSet", "template: " + pod("cpu: 100m"));
+  const std::string quota = object("v1 ResourceQuota", "hard: {pods: 2}");
   const std::string volcano = "scheduler: volcano\n";
   const std::string mpi =
       "mpiReplicaSpecs: {Launcher: {template: {}}, Worker: {replicas: 2, template: {}}}, ";
@@ -85,6 +86,15 @@ TEST(Check, FindsEachTrapAndNothingInItsSoundTwin) {
             "error unreachable-minimum"},
            {volcano + object(v2, tidy + "launcherCreationPolicy: WaitForWorkersReady"),
             volcano + object(v2, tidy), "error unreachable-minimum"},
+           {volcano + one("queue: q, spark: {}") + queue("q", "capability: {cpu: 1}"),
+            volcano + one("queue: q, spark: {}") + queue("q", "capability: {cpu: 2}"),
+            "error unreachable-minimum"},
+           {one(gang(3, "cpu: 1")) + quota, one(gang(2, "cpu: 1")) + quota,
+            "error unreachable-minimum"},
+           {"scheduler: fifo\n" + conf("spark.executor.instances: 8"),
+            "scheduler: fifo\n" + conf("spark.executor.instances: 7"), "error unreachable-minimum"},
+           {one("count: 2, spark: {}") + quota,
+            one("count: 2, maxConcurrent: 1, spark: {}") + quota, "warning driver-deadlock"},
            // Four drivers fill a node, and there are two nodes.
            {one("count: 8, spark: {}"), one("count: 7, spark: {}"), "warning driver-deadlock"},
            {tolerating("executor", "spott") + spark,
@@ -166,12 +176,18 @@ TEST(Check, BesideABaseReportsOnlyWhatChanged) {
   EXPECT_EQ(
       reply.json()["changes"],
       nlohmann::json::parse(
-          R"([{"workload": "a", "role": "driver", "status": "changed", "gained": ["cheap"], "lost": []}])"));
+          R"([{"workload": "a", "role": "driver", "fallback": false, "status": "changed", "gained": ["cheap"], "lost": []}])"));
   EXPECT_EQ(call({"check", cluster, after, "--base", before, "--fail-on", "warning"}).status, 1);
   const nlohmann::json undone =
       call({"check", cluster, before, "--base", after, "-o", "json"}).json();
   EXPECT_EQ(undone["changes"][0]["lost"][0], "cheap");
   EXPECT_EQ(undone["resolved"][0]["rule"], "driver-on-spot");
+  const std::string broken =
+      folder.write("broken.yaml", kHeader + one("spark: {conf: {spark.executor.memory: 1.5g}}"));
+  const Reply mended =
+      call({"check", folder.write("mended.yaml", kHeader + one("spark: {}")), "--base", broken});
+  EXPECT_EQ(mended.status, 0);
+  EXPECT_THAT(mended.err, HasSubstr("the base is refused"));
 }
 
 }  // namespace

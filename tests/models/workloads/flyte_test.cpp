@@ -265,5 +265,33 @@ TEST(FlyteFiles, ReadTasksAsFlytectlPrintsThem) {
   EXPECT_THAT(refusal_of(task("file: 'x*.json'")), HasSubstr("matches no file"));
 }
 
+TEST(FlyteRoles, TakeTheSizesThatTaskConfigGivesOrSayWhyNot) {
+  for (const std::string side : {"requests", "limits"}) {
+    EXPECT_EQ(
+        Built(task("type: ray, task_config: {worker_node_config: [{group_name: g, replicas: 2, " +
+                   side + ": {cpu: 8, mem: 16Gi}}]}"))
+            .requests("worker"),
+        "cpu 8, memory 16Gi");
+  }
+  EXPECT_EQ(Built(task("type: pytorch, task_config: {nnodes: 3, worker: {limits: {cpu: 8}}}"))
+                .requests("worker"),
+            "cpu 8, memory 1Gi");
+  EXPECT_THAT(
+      Built(task("type: tensorflow, task_config: {num_workers: 1, ps: {requests: {cpu: 2}}}"))
+          .warnings(),
+      HasSubstr("does nothing without replicas"));
+  EXPECT_THAT(refusal_of(task(
+                  "type: mpi, task_config: {worker: {replicas: 1, restart_policy: OnFaliure}}")),
+              HasSubstr("restartPolicy is"));
+  EXPECT_THAT(Built("flyteConfig: {plugins: {scheduler-name: v}}\n" + task("")).warnings(),
+              HasSubstr("move it under k8s"));
+}
+
+TEST(FlyteRetries, GiveWayToTheWorkloadsOwn) {
+  const Built built(one("retries: 1, flyte: {interruptible: true}"));
+  EXPECT_EQ(built.job().workload->retries_after_loss(), 1);
+  EXPECT_TRUE(built.job().workload->falls_back_after(1));
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -131,5 +131,14 @@ TEST(Workflows, NameTheirCycle) {
   EXPECT_THAT(refusal_of(workflow("w")), HasSubstr("there is no task \"w\""));
 }
 
+TEST(RayJobs, FollowOverlaysAndKeepGroupsThatCanGrow) {
+  EXPECT_EQ(Built("overlays: [{match: {role: worker}, requests: {cpu: 3, memory: 1Gi}}]\n" +
+                  ray_job("", "replicas: 2"))
+                .group(),
+            "3: cpu 7500m, memory 2248Mi");
+  EXPECT_EQ(Built(ray_job("enableInTreeAutoscaling: true, ", "replicas: 0")).roles(),
+            "head 1, worker 0, submitter 1");
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -185,5 +185,33 @@ TEST(SparkOperator, WaitsLongerBeforeEachRestart) {
               HasSubstr("retries is given here and by onFailureRetries"));
 }
 
+TEST(SparkSubmit, NeverDropsOptionsUnseen) {
+  for (const char* line :
+       {"spark3-submit --num-executors 8 a.py", "sudo -u x spark-submit --num-executors 8 a.py",
+        "spark-submit --conf spark.a=x\\ --num-executors 8 a.py"}) {
+    EXPECT_EQ(Built(one(std::string("spark: '") + line + "'"))["executor"].replicas, 8) << line;
+  }
+  for (const char* words :
+       {"$OPTS --num-executors 8 a.py", "\u2013num-executors 8 a.py", "# old --conf a=b a.py"})
+    EXPECT_THAT(refusal_of(submitted(words)), HasSubstr("for the main file")) << words;
+  EXPECT_THAT(Built(submitted("a.py --num-executors 8")).warnings(),
+              HasSubstr("goes to the application"));
+}
+
+TEST(SparkConf, WarnsOfKeysThatSparkNeverReadsAndHonoursOldNames) {
+  for (const auto& [key, remedy] :
+       {std::pair("spark.kubernetes.executor.nodeSelector.a",
+                  "spark.kubernetes.executor.node.selector.a?"),
+        {"spark.executor.resource.gpu.amout", "gpu.amount?"},
+        {"spark.kubernetes.driver.podTemplate", "podTemplateFile?"},
+        {"spark.dynamicAllocation.maxExecutors", "set spark.dynamicAllocation.enabled"}}) {
+    EXPECT_THAT(Built(one(std::string("spark: {conf: {") + key + ": 1}}")).warnings(),
+                HasSubstr(remedy));
+  }
+  EXPECT_EQ(
+      Built(one("spark: {conf: {spark.yarn.executor.memoryOverhead: 1024}}")).requests("executor"),
+      "cpu 1, memory 2Gi");
+}
+
 }  // namespace
 }  // namespace muster::test

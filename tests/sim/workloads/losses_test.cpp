@@ -79,6 +79,10 @@ TEST(LostPods, CostATensorFlowJobNothingUnlessTheyHoldItsModel) {
   EXPECT_EQ(fate(strike("worker", roles, job)), "succeeded at 60 in 1");
   EXPECT_EQ(fate(strike("evaluator", roles, job)), "succeeded at 60 in 1");
   EXPECT_EQ(fate(strike("ps", roles, job)), "succeeded at 70 in 1");
+  const std::string dynamic =
+      object("kubeflow.org/v1 TFJob",
+             "enableDynamicWorker: true, tfReplicaSpecs: {" + role_of("Worker", 2) + "}");
+  EXPECT_EQ(fate(strike("worker", {"worker"}, dynamic)), "succeeded at 60 in 1");
 }
 
 TEST(LostPods, FollowAVolcanoJobsPolicies) {

@@ -111,5 +111,23 @@ TEST(SparkStages, UseNoMoreExecutorsThanTheyHaveWorkFor) {
   EXPECT_EQ(run["makespan"], 30 + 600 + 300);
 }
 
+TEST(SparkDecommissioning, SavesTheReworkIfNoticeAndGracePeriodAllow) {
+  const auto work_lost = [](const std::string& notice, const std::string& conf,
+                            const std::string& more = "") {
+    return Play(spark_on(1, "spark.executor.instances: 1, " + conf, more),
+                {"nodePools.n.spot={lifetime: 9m, notice: " + notice + "}"})["workLost"];
+  };
+  const std::string on =
+      "spark.decommission.enabled: true, spark.storage.decommission.enabled: true, ";
+  EXPECT_EQ(work_lost("1m", on), 0);
+  // Each node's last five minutes are done again.
+  EXPECT_EQ(work_lost("1m", ""), 300);
+  EXPECT_EQ(work_lost("20s", on), 300);
+  EXPECT_EQ(work_lost("1m", on, "migrationTime: 45s"), 300);
+  EXPECT_EQ(work_lost("1m", on + "spark.kubernetes.executor.terminationGracePeriodSeconds: 60",
+                      "migrationTime: 45s"),
+            0);
+}
+
 }  // namespace
 }  // namespace muster::test
