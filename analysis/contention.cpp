@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "models/pool_name.hpp"
 #include "models/text.hpp"
 #include "scheduler/eligibility.hpp"
 
@@ -37,7 +38,7 @@ Supplies supplies_for(const std::vector<Inquiry::Want>& wants, const World& worl
     }
     Supply& supply =
         supplies.try_emplace(users, Supply{Eigen::ArrayXd::Zero(resources)}).first->second;
-    supply.pools.insert(pool_name_of(world.machines[node]));
+    supply.pools.insert(listed_name(*world.machines[node].plan->pool));
     for (ResourceId resource = 0; resource < resources; ++resource) {
       supply.idle[resource] +=
           static_cast<double>(std::max<std::int64_t>(0, nodes.idle(node, resource)));

@@ -9,6 +9,7 @@
 #include "analysis/gates.hpp"
 #include "analysis/node_fit.hpp"
 #include "analysis/prospect.hpp"
+#include "models/pool_name.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -158,7 +159,7 @@ class FixSearch {
     if (quota_gate(*original_).blocks && works(drop_quotas))
       return "lift the ResourceQuota of " + workload.name_space;
     if (!queue_gate(*original_).blocks) return std::nullopt;
-    const std::string name = workload.policy.queue.value_or(std::string(kDefaultQueue));
+    const std::string name = workload.queue();
     const auto open_queue = [&](Scenario& each) { queue_in(each, name).open = true; };
     if (works(open_queue)) return "create or open the queue " + name;
     const auto uncap = [&](Scenario& each) { queue_in(each, name).capability.clear(); };
@@ -216,7 +217,7 @@ class FixSearch {
     int fewest = kMostNodesToAdd + 1;
     std::set<std::string> tried;
     for (const PoolPlan& plan : original_->blueprint().pools()) {
-      const std::string name = pool_name_of({&plan});
+      const std::string name = listed_name(*plan.pool);
       if (!is_useful(plan) || tried.size() == kMostChoicesToTry || !tried.insert(name).second)
         continue;
       const int needed = least_that_works(fewest - 1, [&](int count) {
@@ -231,7 +232,9 @@ class FixSearch {
     return best;
   }
 
+  // A pool that an autoscaler sizes has no count to raise.
   [[nodiscard]] bool is_useful(const PoolPlan& plan) const {
+    if (plan.pool->max) return false;
     return std::ranges::any_of(wants_, [&](const Inquiry::Want& want) {
       const PodClass& cls = original_->blueprint().catalog()[want.role->cls];
       return eligibility(cls.pod->constraints, plan.pool->kind).allowed() &&

@@ -121,8 +121,12 @@ std::vector<Inquiry::Want> Inquiry::wants() const {
 int Inquiry::shortfall() const {
   if (concerns_one_pod()) return 1;
   const JobPlan& plan = *job().plan;
-  if (!plan.workload->standing)
-    return job().held.short_of(job().has_run ? plan.minimum : plan.form->minimum_to_start());
+  if (!plan.workload->standing) {
+    if (job().has_run) return job().held.short_of(plan.minimum);
+    // fifo takes a job's later waves together with its first.
+    const bool at_once = plan.waves <= plan.form->last_wave();
+    return job().held.short_of(at_once ? plan.form->headcount() : plan.form->minimum_to_start());
+  }
   // A dumped job is asked about because of the pods that it still lacks.
   const Cluster& cluster = world().cluster;
   if (const GroupId group = job().group; group != kNo<GroupId>) {
@@ -147,17 +151,6 @@ std::string amount_text(const ResourceTable& resources, ResourceId resource, dou
   if (is_bytes(resources.name(resource)) && amount >= kMebibyte)
     amount = std::floor(amount / kMebibyte) * kMebibyte;
   return ResourceTable::quantity(resource, static_cast<Int128>(amount)).text();
-}
-
-std::string pool_name_of(const Machine& node) {
-  const NodePool& pool = *node.plan->pool;
-  for (const char* key :
-       {"karpenter.sh/nodepool", "eks.amazonaws.com/nodegroup", "cloud.google.com/gke-nodepool",
-        "kubernetes.azure.com/agentpool", "node.kubernetes.io/instance-type"}) {
-    const auto label = pool.kind.labels.find(key);
-    if (!pool.kind.name.empty() && label != pool.kind.labels.end()) return label->second;
-  }
-  return pool.name;
 }
 
 }  // namespace muster

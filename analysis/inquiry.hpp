@@ -55,7 +55,4 @@ class Inquiry {
 [[nodiscard]] std::string amount_text(const ResourceTable& resources, ResourceId resource,
                                       double amount);
 
-// The pool that a node is listed under. For a Node object, the one that its provider's label names.
-[[nodiscard]] std::string pool_name_of(const Machine& node);
-
 }  // namespace muster

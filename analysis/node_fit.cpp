@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/pool_name.hpp"
 #include "models/text.hpp"
 #include "scheduler/kube/kube_policy.hpp"
 #include "scheduler/node_chooser.hpp"
@@ -46,7 +47,7 @@ class RoleFit {
     std::map<std::pair<std::string, std::string>, int> counts;
     for (const NodeId node : nodes_->slots()) {
       if (nodes_->kind_of(node) != NodeTable::kVacant)
-        ++counts[{pool_name_of(world_->machines[node]), answer_of(node)}];
+        ++counts[{listed_name(*world_->machines[node].plan->pool), answer_of(node)}];
     }
     for (const auto& [key, count] : counts)
       groups.push_back({role_->role->name, key.first, count, key.second});

@@ -10,6 +10,7 @@
 #include <map>
 #include <sstream>
 
+#include "formats/scalars.hpp"
 #include "models/limits.hpp"
 
 namespace muster {
@@ -143,7 +144,7 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
 
 // A block of text begins on the line after its key, so blank lines put it where it stands.
 std::vector<Value> parse_embedded_yaml(const Value& text) {
-  return parse_yaml(std::string(text.origin.line, '\n') + text.text, text.origin);
+  return parse_yaml(std::string(text.origin.line, '\n') + as_text(text), text.origin);
 }
 
 }  // namespace muster

@@ -57,6 +57,8 @@ struct PodTemplate {
   std::optional<bool> may_preempt;
   Millis grace_period = 30 * kSecond;
   std::string runtime_class_name;
+  // It has a hostPath volume, or an emptyDir on disk.
+  bool has_local_storage = false;
   // It comes from an API server, which has done to it what it does.
   bool admitted = false;
 

@@ -25,6 +25,7 @@ void Piecework::finish(PodId pod) {
   const PodOwner owner = world_->cluster[pod].owner;
   Batch& batch = batches_[owner.job];
   batch.pieces.erase(owner.ordinal);
+  batch.failures_in_a_row = 0;
   ++batch.ended;
   ++ended_;
 }
@@ -49,7 +50,8 @@ Setback Piecework::lose(PodId pod, const Blow& blow) {
     return {fatal ? Reaction::kFailJob : Reaction::kReplace, lost};
   }
   owner.role = workload.falls_back_after(failures) ? 1 : 0;
-  batch.retries.emplace(world_->now + workload.delay_after(failures), owner);
+  const int streak = rules.share_retries ? ++batch.failures_in_a_row : failures;
+  batch.retries.emplace(world_->now + workload.delay_after(streak), owner);
   piece.progress.save_within(blow.warning);
   return {Reaction::kReplace, piece.progress.fall_back_to_checkpoint()};
 }

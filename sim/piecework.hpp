@@ -42,6 +42,8 @@ class Piecework {
     int ended = 0;
     int failed = 0;
     int failures = 0;
+    // Since a piece last ended.
+    int failures_in_a_row = 0;
   };
 
   Piece& piece_of(PodId pod);

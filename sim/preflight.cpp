@@ -25,15 +25,28 @@ void check_amounts(const ResourceList& list, const Origin& origin) {
 }
 
 void check_pools(const Scenario& scenario) {
+  const std::vector<KarpenterPool>& specs = scenario.autoscaling.karpenter.pools;
+  if (scenario.pools.empty() && scenario.autoscaling.kind == Autoscaling::Kind::kKarpenter &&
+      !specs.empty()) {
+    throw InputError(specs.front().origin,
+                     "no priced instance type and zone meet the requirements of this NodePool",
+                     "widen them, or list your types with their prices in cloud.catalog");
+  }
   if (scenario.pools.empty()) {
     throw InputError(scenario.origin, "there are no nodes", "add nodePools, or Node objects");
   }
   std::int64_t nodes = 0;
-  ResourceList total;
+  // A NodePool's offerings are alternatives, so only the largest of them counts.
+  ResourceList own_pools;
+  std::vector<ResourceList> largest(specs.size());
   for (const NodePool& pool : scenario.pools) {
     check_amounts(pool.allocatable, pool.origin);
     nodes += pool.count;
-    add_to(total, pool.allocatable, pool.most_nodes());
+    ResourceList whole;
+    add_to(pool.karpenter_pool ? whole : own_pools, pool.allocatable, pool.most_nodes());
+    if (pool.karpenter_pool) raise_to(largest[*pool.karpenter_pool], whole);
+    ResourceList total = own_pools;
+    for (const ResourceList& each : largest) add_to(total, each);
     const bool too_much = std::ranges::any_of(total, [](const auto& entry) {
       return in_units(entry.first, entry.second) >= limits::kClusterAmount;
     });

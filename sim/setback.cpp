@@ -23,7 +23,7 @@ Reaction reaction_to(const Blow& blow, const Role& role, Job& job, Millis now) {
   // Pods that are lost together, or while it stands still, cause one restart.
   const bool anew = reaction == Reaction::kRestart
                         ? job.stage == Stage::kRunning && job.restarted_at != now
-                        : blow.fails_pod();
+                        : blow.fails_pod() && job.plan->form->loss_limit.counts_failures;
   if (reaction == Reaction::kRestart) job.restarted_at = now;
   return anew && exceeds_loss_limit(job, now) ? Reaction::kFailAttempt : reaction;
 }

@@ -165,7 +165,7 @@ std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
                            amount_of(wanted, resource).in_thousandths();
       enough = std::min(enough, spare / amount.in_thousandths() + 1);
     }
-    if (enough > driver.access[index].pods) return std::nullopt;
+    if (enough > driver.access[index].pods || nodes.one_of_many) return std::nullopt;
     drivers += static_cast<std::int64_t>(enough) * nodes.count;
   }
   return drivers;

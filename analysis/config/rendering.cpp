@@ -15,11 +15,12 @@ namespace {
 
 std::vector<EmptyNodes> empty_nodes_of(const Scenario& scenario) {
   if (scenario.pools.empty()) return {};
-  const Blueprint bare({.origin = scenario.origin,
-                        .admission = scenario.admission,
-                        .pools = scenario.pools,
-                        .daemon_sets = scenario.daemon_sets},
-                       Blueprint::Purpose::kSnapshot);
+  Scenario cluster{.origin = scenario.origin,
+                   .admission = scenario.admission,
+                   .pools = scenario.pools,
+                   .daemon_sets = scenario.daemon_sets};
+  cluster.autoscaling = scenario.autoscaling;
+  const Blueprint bare(std::move(cluster), Blueprint::Purpose::kSnapshot);
   std::vector<EmptyNodes> all;
   for (const PoolPlan& plan : bare.pools()) {
     const NodePool& pool = *plan.pool;
@@ -27,8 +28,9 @@ std::vector<EmptyNodes> empty_nodes_of(const Scenario& scenario) {
     EmptyNodes& nodes = all.emplace_back(
         EmptyNodes{listed_name(pool), pool.kind, {}, pool.most_nodes(), pool.is_spot()});
     nodes.kind.cordoned = false;
-    Amounts room = plan.allocatable;
-    for (const ClassId daemon : plan.daemons) room -= bare.catalog()[daemon].request;
+    nodes.one_of_many = pool.karpenter_pool &&
+                        !scenario.autoscaling.karpenter.pools[*pool.karpenter_pool].min_nodes;
+    const Amounts& room = plan.room;
     for (ResourceId resource = 0; resource < room.size(); ++resource) {
       if (room[resource] > 0)
         nodes.room[bare.resources().name(resource)] =

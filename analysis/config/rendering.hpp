@@ -21,6 +21,8 @@ struct EmptyNodes {
   // The most that there can be.
   int count = 0;
   bool spot = false;
+  // One of a NodePool's offerings, which share its limits, so that their counts do not add up.
+  bool one_of_many = false;
 };
 
 // What one role makes of some empty nodes.

@@ -23,6 +23,7 @@ void price_node_objects(const PriceList& prices, Scenario& scenario) {
     if (scenario.autoscaling.kind != Autoscaling::Kind::kNone)
       scenario.notes.assume("The autoscaler leaves Node objects as they are.");
     const InstanceType* type = prices.find(node.label(kInstanceTypeLabel));
+    if (type == nullptr) type = prices.find(node.label("beta.kubernetes.io/instance-type"));
     if (type == nullptr) continue;
     node.provider = type->provider;
     node.price_per_hour = prices.price_of(*type, node, scenario.notes);
@@ -47,6 +48,11 @@ NodePool read_karpenter(const Value& value, KarpenterSettings& settings, Notes& 
   read_if_given(value, "spotToSpotConsolidation", settings.spot_to_spot, as_flag);
   if (value.find("provisionDelay") == nullptr && !settings.pools.empty())
     notes.assume("Karpenter's nodes are ready after 2m (karpenter.provisionDelay).");
+  for (const char* key : {"provisionDelay", "allocatable"}) {
+    if (const Value* unused = value.find(key); unused != nullptr && settings.pools.empty())
+      notes.warn(unused->origin,
+                 "karpenter." + unused->key + " is only for NodePool objects; a pool has its own");
+  }
   return model;
 }
 

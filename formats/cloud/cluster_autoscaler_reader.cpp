@@ -89,6 +89,7 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
   read("maxDrainParallelism", settings.max_drains, integer_in(1));
   read("skipNodesWithCustomControllerPods", settings.custom_controllers_pin, as_flag);
   read("skipNodesWithSystemPods", settings.system_pods_pin, as_flag);
+  read("skipNodesWithLocalStorage", settings.local_storage_pins, as_flag);
   read.refuse_others();
   // To the real flag, 0 is no limit.
   if (settings.max_nodes_total == 0) settings.max_nodes_total = kAnyNumber;
@@ -99,9 +100,7 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
 
 void read_expander_priorities(const Value& config_map, Reading& reading) {
   const Value& file = config_map.require("data").require("priorities");
-  // A block of text begins on the line after its key.
-  for (const Value& document :
-       parse_yaml(std::string(file.origin.line, '\n') + as_text(file), file.origin)) {
+  for (const Value& document : parse_embedded_yaml(file)) {
     for (const Value& level : document.map()) {
       const int priority =
           as_integer({Value::Kind::kScalar, level.origin, "a priority", level.key});

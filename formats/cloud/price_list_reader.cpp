@@ -1,6 +1,7 @@
 #include "formats/cloud/price_list_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 #include <set>
@@ -18,12 +19,22 @@ constexpr int kMostCores = 100'000;
 constexpr int kMostMebibytes = 1 << 30;
 constexpr double kHighestPrice = 1e9;
 
+// Google's price lists have no column for it.
+bool is_google_arm(const std::string& name) {
+  return std::ranges::any_of(std::array{"t2a-", "c4a-", "n4a-", "a4x-"},
+                             [&](const char* family) { return name.starts_with(family); });
+}
+
 // What a later file says of a type goes on top of what is known of it.
 InstanceType& entry_for(const std::string& name, PriceList& prices) {
   const InstanceType* known = prices.find(name);
   const Provider provider =
       prices.provider == Provider::kNone ? provider_of_type(name) : prices.provider;
-  return prices.types.try_emplace(name, known != nullptr ? *known : InstanceType{name, provider})
+  return prices.types
+      .try_emplace(
+          name, known != nullptr
+                    ? *known
+                    : InstanceType{.name = name, .provider = provider, .arm = is_google_arm(name)})
       .first->second;
 }
 
@@ -45,6 +56,8 @@ void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& t
   read("arch", [&](const Cell& cell) { type.arm = lower_case(cell.text) == "arm64"; });
   read("gpus", [&](const Cell& cell) { type.gpus = cell.whole_number(kMostCores); });
   read("gpu_name", [&](const Cell& cell) { type.gpu_name = lower_case(cell.text); });
+  // These are no nvidia.com/gpu.
+  if (type.gpu_name.starts_with("radeon") || type.gpu_name.starts_with("gaudi")) type.gpus = 0;
   read("max_pods", [&](const Cell& cell) { type.max_pods = cell.whole_number(kMostCores); });
   read("allocatable_cpu", [&](const Cell& cell) {
     type.stated_allocatable[std::string(kCpuName)] = cell.quantity("");
@@ -154,10 +167,6 @@ void read_spot_prices(const Value& file, PriceList& prices) {
     prices.spot_prices[key.first][key.second] = mean_price(changes, end);
 }
 
-std::span<const Value> one_or_several(const Value& value) {
-  return value.is_scalar() ? std::span(&value, 1) : value.list();
-}
-
 }  // namespace
 
 PriceList read_price_list(const Value& cloud) {
@@ -166,8 +175,8 @@ PriceList read_price_list(const Value& cloud) {
   if (const Value* provider = cloud.find("provider"))
     prices.provider = as_choice(*provider, kProviders);
   read_if_given(cloud, "spotDiscount", prices.spot_discount, as_share);
-  for (const Value& file : one_or_several(cloud["catalog"])) read_catalog(file, prices);
-  for (const Value& file : one_or_several(cloud["spotPrices"])) read_spot_prices(file, prices);
+  for (const Value* file : one_or_more(cloud["catalog"])) read_catalog(*file, prices);
+  for (const Value* file : one_or_more(cloud["spotPrices"])) read_spot_prices(*file, prices);
   return prices;
 }
 

@@ -54,6 +54,14 @@ void warn_of_other_fields(const Value& spec, Notes& notes) {
   }
 }
 
+// `emptyDir:` by itself is a null, and still a volume.
+bool is_local_volume(const Value& volume) {
+  return std::ranges::any_of(volume.map(), [](const Value& source) {
+    return source.key == "hostPath" ||
+           (source.key == "emptyDir" && source["medium"].text != "Memory");
+  });
+}
+
 Container read_container(const Value& value, Notes& notes) {
   value.warn_of_slips({"resources", "restartPolicy", "ports"}, notes);
   const Value& resources = value["resources"];
@@ -104,6 +112,7 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
                   .scheduler_name = as_text(spec["schedulerName"]),
                   .priority_class_name = as_text(spec["priorityClassName"]),
                   .runtime_class_name = as_text(spec["runtimeClassName"])};
+  pod.has_local_storage = std::ranges::any_of(spec["volumes"].list(), is_local_volume);
   read_if_given(spec, "priority", pod.priority, any_integer);
   read_if_given(spec, "preemptionPolicy", pod.may_preempt, as_preemption_policy);
   read_if_given(spec, "terminationGracePeriodSeconds", pod.grace_period, as_seconds);

@@ -47,6 +47,7 @@ struct ClusterAutoscalerSettings {
   int max_drains = 1;
   bool custom_controllers_pin = true;
   bool system_pods_pin = true;
+  bool local_storage_pins = true;
 };
 
 // A NodePool object.

@@ -41,6 +41,7 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const Source& source) {
                           &PodTemplate::runtime_class_name}) {
     if (!(over.*name).empty()) pod.*name = over.*name;
   }
+  pod.has_local_storage |= over.has_local_storage;
   if (over.may_preempt) pod.may_preempt = over.may_preempt;
   if (over.grace_period != PodTemplate().grace_period) pod.grace_period = over.grace_period;
   lower.provenance.credit(pod, upper.provenance, source);

@@ -33,7 +33,7 @@ void validate(const KubeflowJob& job) {
 Restart restart_of(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
   const bool usually_restarts = job.kind == JobKind::kPyTorch ||
                                 (job.kind == JobKind::kMpiV2 && replicas.role.name == "launcher");
-  return replicas.restart.value_or(usually_restarts ? Restart::kOnFailure : Restart::kNever);
+  return replicas.restart.value_or(usually_restarts ? Restart::kOnFailure : Restart::kNone);
 }
 
 Duty duty_of(const KubeflowJob& job, const std::string& role) {
@@ -76,7 +76,7 @@ LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas
       role.duty == Duty::kAttends || (role.name == "worker" && has_loose_workers(job));
   const Reaction usual = replaceable ? Reaction::kReplace : Reaction::kRestart;
   const bool forgiven = job.kind == JobKind::kMpiV2 ||
-                        restart_of(job, replicas) != Restart::kNever ||
+                        restart_of(job, replicas) != Restart::kNone ||
                         (job.dynamic_workers && role.name == "worker");
   return {usual, forgiven ? usual : Reaction::kFailAttempt};
 }

@@ -13,7 +13,7 @@ namespace muster {
 struct KubeflowJob {
   // kMpi is the training operator's, and kMpiV2 that of the MPI operator.
   enum class Kind : std::uint8_t { kMpi, kMpiV2, kPyTorch, kTensorFlow };
-  enum class Restart : std::uint8_t { kNever, kExitCode, kOnFailure };
+  enum class Restart : std::uint8_t { kNone, kExitCode, kOnFailure };
 
   struct Replicas {
     // Named after its replica type, in lower case.

@@ -2,12 +2,24 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <numeric>
 #include <set>
 
 #include "models/limits.hpp"
 
 namespace muster {
+namespace {
+
+// Karpenter takes a type with GPUs for pods that want none only if no other will do.
+void drop_unwanted_gpus(Claim& claim, const Blueprint& blueprint) {
+  const ResourceId gpu = blueprint.resources().find(kGpuName);
+  if (gpu == kNoResource || claim.requested[gpu] > 0) return;
+  const auto has_gpus = [&](std::size_t pool) { return blueprint.pools()[pool].capacity[gpu] > 0; };
+  if (!std::ranges::all_of(claim.options, has_gpus)) std::erase_if(claim.options, has_gpus);
+}
+
+}  // namespace
 
 ClaimPacker::ClaimPacker(const Blueprint& blueprint) : blueprint_(&blueprint) {
   const std::vector<KarpenterPool>& specs = blueprint.scenario().autoscaling.karpenter.pools;
@@ -59,15 +71,16 @@ std::optional<Claim> ClaimPacker::open(ClassId cls, Sketch& sketch, const Census
   for (std::size_t shelf = 0; shelf < shelves_.size(); ++shelf) {
     Headroom& left = headroom[shelf];
     Claim claim{.pods = {cls}, .requested = blueprint_->catalog()[cls].request};
-    Amounts largest = Amounts::Zero(left.resources.size());
-    for (const std::size_t pool : shelves_[shelf].offerings) {
-      const Amounts& capacity = blueprint_->pools()[pool].capacity;
-      if (census.obtainable[pool] == 0 || !sketch.suits(cls, pool) || !left.allows(capacity))
-        continue;
-      claim.options.push_back(pool);
-      largest = largest.max(capacity);
-    }
+    std::ranges::copy_if(shelves_[shelf].offerings, std::back_inserter(claim.options),
+                         [&](std::size_t pool) {
+                           return census.obtainable[pool] > 0 && sketch.suits(cls, pool) &&
+                                  left.allows(blueprint_->pools()[pool].capacity);
+                         });
     if (claim.options.empty()) continue;
+    drop_unwanted_gpus(claim, *blueprint_);
+    Amounts largest = Amounts::Zero(left.resources.size());
+    for (const std::size_t pool : claim.options)
+      largest = largest.max(blueprint_->pools()[pool].capacity);
     left.resources -= largest;
     --left.nodes;
     return claim;

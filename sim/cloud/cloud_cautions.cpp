@@ -52,10 +52,34 @@ void note_preferences(const Blueprint& blueprint, Notes& notes) {
   if (blueprint.scenario().autoscaling.kind != Autoscaling::Kind::kKarpenter) return;
   for (const JobPlan& plan : blueprint.plans()) {
     for (const RolePlan& role : plan.roles) {
-      if (role.role->pod.constraints.affinity.preferred.empty() || plan.workload->standing)
-        continue;
-      notes.warn(plan.workload->origin,
-                 "Karpenter's heeding of preferred node affinity is not modelled");
+      if (plan.workload->standing) continue;
+      const PodTemplate& pod = role.role->pod;
+      if (!pod.constraints.affinity.preferred.empty())
+        notes.warn(plan.workload->origin,
+                   "Karpenter's heeding of preferred node affinity is not modelled");
+      const auto beyond_a_node = [](const auto& each) {
+        return each.topology_key != kHostnameLabel;
+      };
+      if (std::ranges::any_of(pod.spread, beyond_a_node) ||
+          std::ranges::any_of(pod.pod_affinity.forbidden, beyond_a_node))
+        notes.warn(plan.workload->origin,
+                   "Karpenter's spreading of new nodes over zones is not modelled");
+    }
+  }
+}
+
+void note_daemon_ports(const Blueprint& blueprint, Notes& notes) {
+  for (const DaemonSet& daemon : blueprint.scenario().daemon_sets) {
+    for (const JobPlan& plan : blueprint.plans()) {
+      if (plan.workload->standing || daemon.pod.host_ports.empty()) continue;
+      for (const RolePlan& role : plan.roles) {
+        const std::vector<HostPort>& ports = role.role->pod.host_ports;
+        if (std::ranges::find_first_of(ports, daemon.pod.host_ports, &HostPort::clashes_with) ==
+            ports.end())
+          continue;
+        notes.warn(plan.workload->origin,
+                   "that the DaemonSet " + daemon.name + " holds its hostPort is not modelled");
+      }
     }
   }
 }
@@ -73,6 +97,7 @@ void note_cloud(const Blueprint& blueprint, Notes& notes) {
   }
   note_expanders(blueprint.scenario(), notes);
   note_preferences(blueprint, notes);
+  note_daemon_ports(blueprint, notes);
 }
 
 }  // namespace muster

@@ -95,6 +95,7 @@ bool ClusterAutoscaler::pins_its_node(PodId id) const {
   if (const auto safe = pod.annotations.find(kSafeToEvict); safe != pod.annotations.end()) {
     if (safe->second == "true" || safe->second == "false") return safe->second == "false";
   }
+  if (settings_->local_storage_pins && pod.has_local_storage) return true;
   const bool unguarded = world().cluster.class_of(id).budgets.empty();
   if (settings_->system_pods_pin && pod.name_space == "kube-system" && unguarded) return true;
   const Job& job = world().jobs[world().cluster[id].owner.job];

@@ -133,5 +133,23 @@ TEST(Catalog, BuiltInAgreesWithPublishedTables) {
   }
 }
 
+TEST(PriceFiles, ShowArmAndOtherMakersGpusByTheirNames) {
+  TempFolder folder;
+  const std::string cloud =
+      "catalog: " + folder.write("types.csv",
+                                 "instance_type,vcpu,memory_gib,gpus,gpu_name\nt2a-standard-4,4,16,"
+                                 ",\ng4ad.xlarge,4,16,1,radeon-pro-v520\n");
+  EXPECT_EQ(pool_with("instanceType: t2a-standard-4", cloud).label("kubernetes.io/arch"), "arm64");
+  EXPECT_FALSE(
+      pool_with("instanceType: g4ad.xlarge", cloud).allocatable.contains("nvidia.com/gpu"));
+}
+
+TEST(PriceFiles, PriceANodeThatHasOnlyTheOldLabel) {
+  const Scenario scenario = scenario_of(
+      "\n---\n{kind: Node, metadata: {name: n, labels: {beta.kubernetes.io/instance-type: "
+      "m5.xlarge}}, status: {allocatable: {cpu: 4}}}");
+  EXPECT_EQ(scenario.pools.front().price_per_hour, 0.192);
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -120,6 +120,9 @@ TEST(ClusterAutoscaler, DrainsAnUnderusedNodeUnlessAPodPinsIt) {
   EXPECT_EQ(two_tails(marked("true"))["pods.consolidated"], 1);
   EXPECT_EQ(two_tails("", lax)["pods.consolidated"], 1);
   EXPECT_EQ(two_tails("")["pods.consolidated"], 0);
+  const std::string scratch = "template: {volumes: [{name: tmp, emptyDir: {}}]}";
+  EXPECT_EQ(two_tails(scratch, lax)["pods.consolidated"], 0);
+  EXPECT_EQ(two_tails(scratch, lax + ", skipNodesWithLocalStorage: false")["pods.consolidated"], 1);
   EXPECT_EQ(two_tails(marked("false"), lax)["pods.consolidated"], 0);
   EXPECT_EQ(two_tails("", lax + ", scaleDownUtilizationThreshold: 0.25")["pods.consolidated"], 0);
   EXPECT_EQ(

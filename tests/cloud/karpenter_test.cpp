@@ -173,5 +173,42 @@ TEST(Karpenter, CountsDumpedNodesAgainstTheLimits) {
   EXPECT_THAT(launches(run), ElementsAre("1 m5.xlarge"));
 }
 
+const std::string kAnyType =
+    "---\n{kind: NodePool, metadata: {name: any}, spec: {template: {spec: {requirements: []}}}}\n";
+
+TEST(Karpenter, BuysNoGpusForPodsThatWantNone) {
+  // Only a type with GPUs would hold all of these at once.
+  const Play run(with_jobs(job("j", "runtime: 1h", 25, "cpu: 4")) + kAnyType);
+  EXPECT_EQ(run["jobs.succeeded"], 1);
+  EXPECT_EQ(run["resourceHours[\"nvidia.com/gpu\"].available"], 0);
+}
+
+TEST(Karpenter, NeedsNoLimitsHoweverLargeItsCatalogue) {
+  TempFolder folder;
+  std::string rows = "instance_type,vcpu,memory_gib,on_demand_usd_h\n";
+  for (int size = 1; size <= 30; ++size) rows += "u1.s" + std::to_string(size) + ",8,24000,1\n";
+  const std::string cloud = "cloud: {catalog: " + folder.write("types.csv", rows) + "}\n";
+  EXPECT_EQ(
+      Play(cloud + with_jobs(job("j", "runtime: 1h", 1, "cpu: 1")) + kAnyType)["jobs.succeeded"],
+      1);
+}
+
+TEST(Karpenter, SaysWhatItCannotDo) {
+  const std::string plain = with_jobs(job("j", "runtime: 1h", 1, "cpu: 1"));
+  EXPECT_THAT(
+      error_of([&] {
+        return Play(
+            plain +
+            node_pool("", "{key: kubernetes.io/arch, operator: In, values: [arm64]}"))["attempts"];
+      }),
+      HasSubstr("no priced instance type and zone"));
+  const std::string spread =
+      "topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: "
+      "ScheduleAnyway}]";
+  EXPECT_THAT(
+      Play(with_jobs(job("j", "runtime: 1h", 1, "cpu: 1", spread)) + node_pool()).warnings(),
+      Contains(HasSubstr("over zones")));
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -109,9 +109,11 @@ class Auditor final : public Observer {
     EXPECT_GE(running, job.plan->form->min_workers) << job.name();
   }
 
-  // Time spent below the minimum must not have counted.
+  // Time spent below the minimum must not have counted. Pieces and stages need less than all
+  // workers.
   void check_end(const Job& job, Millis now) {
-    if (job.result != JobResult::kSucceeded) return;
+    const JobForm& form = *job.plan->form;
+    if (job.result != JobResult::kSucceeded || form.pieces || !form.phases.empty()) return;
     advance_to(now);
     const auto work =
         std::ranges::find(work_, job.arrival, [](const auto& each) { return each.second.arrival; });

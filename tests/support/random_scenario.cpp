@@ -187,6 +187,22 @@ class Author {
     add("{}}}\n", {"", "minResources: auto", "minResources: {cpu: 3}"});
   }
 
+  void write_framework() {
+    add("  flyte: {{requests: {{cpu: {}, mem: 2Gi}}, ", {"1", "3"});
+    add("interruptible: true, {}}}\n",
+        {"", "map_task: {size: 7, concurrency: 3, min_successes: 5}",
+         "type: dask, task_config: {workers: {number_of_workers: 3}}",
+         "type: ray, task_config: {worker_node_config: [{group_name: g, replicas: 2}], "
+         "shutdown_after_job_finishes: true, ttl_seconds_after_finished: 40}",
+         "type: mpi, task_config: {num_workers: 3, launcher: {restart_policy: FAILURE}}",
+         "type: pytorch, task_config: {nnodes: '2:4', max_restarts: 1}",
+         "type: tensorflow, task_config: {num_workers: 2, num_ps_replicas: 1, "
+         "num_evaluator_replicas: 1}",
+         "type: spark, stages: [{executors: 5}, {executors: 1}], task_config: {spark_conf: "
+         "{spark.dynamicAllocation.enabled: true, spark.dynamicAllocation.executorIdleTimeout: 5s, "
+         "spark.dynamicAllocation.shuffleTracking.timeout: 0}}"});
+  }
+
   void write_workload(int number) {
     text_ += fmt::format("- name: w{}\n", number);
     add("  arrivals: {{{}}}\n",
@@ -199,7 +215,13 @@ class Author {
     sometimes(6, "  maxConcurrent: {}\n", {"1", "3"});
     sometimes(4, "  checkpoint: {{every: 30s, cost: {}}}\n", {"0s", "5s"});
     sometimes(5, "  retryDelay: {}\n", {"7s"});
-    if (one_in(3)) {
+    if (one_in(4)) {
+      write_framework();
+    } else if (one_in(12)) {
+      text_ +=
+          "  workflow: {tasks: [{name: x, batch: {completions: 4, requests: {cpu: 1}}}, {name: y, "
+          "after: x, spark: {}}]}\n";
+    } else if (one_in(3)) {
       write_spark();
     } else if (one_in(5)) {
       const std::string role = "schedulerName: " + pick({"kube", "volcano", "fifo"});

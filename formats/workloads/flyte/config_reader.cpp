@@ -28,7 +28,7 @@ const Value& any_of_keys(const Value& map, const Keys& keys) {
 constexpr auto kFlyteRestarts = std::to_array<std::pair<std::string_view, KubeflowJob::Restart>>(
     {{"always", KubeflowJob::Restart::kOnFailure},
      {"failure", KubeflowJob::Restart::kOnFailure},
-     {"never", KubeflowJob::Restart::kNever}});
+     {"never", KubeflowJob::Restart::kNone}});
 constexpr auto kFlyteCleansUp = std::to_array<std::pair<std::string_view, bool>>(
     {{"all", true}, {"none", false}, {"running", true}});
 

@@ -14,7 +14,7 @@ namespace {
 constexpr auto kRestartPolicies = std::to_array<std::pair<std::string_view, KubeflowJob::Restart>>({
     {"Always", KubeflowJob::Restart::kOnFailure},
     {"ExitCode", KubeflowJob::Restart::kExitCode},
-    {"Never", KubeflowJob::Restart::kNever},
+    {"Never", KubeflowJob::Restart::kNone},
     {"OnFailure", KubeflowJob::Restart::kOnFailure},
 });
 

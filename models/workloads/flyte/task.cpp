@@ -155,7 +155,7 @@ class Plugins {
     KubeflowJob job = task_->kubeflow;
     for (const FlyteRole& role : task_->roles) {
       job.replicas.push_back({Role::of(role.name, role.replicas, pod_of(role.name, role.resources)),
-                              role.restart.value_or(KubeflowJob::Restart::kNever)});
+                              role.restart.value_or(KubeflowJob::Restart::kNone)});
     }
     return build_kubeflow(std::move(job));
   }

@@ -190,5 +190,14 @@ TEST(Check, BesideABaseReportsOnlyWhatChanged) {
   EXPECT_THAT(mended.err, HasSubstr("the base is refused"));
 }
 
+TEST(Explain, CountsAllOfASparkJobThatFifoTakesAtOnce) {
+  TempFolder folder;
+  const std::string file =
+      folder.write("s.yaml", kHeader + kPools + "scheduler: fifo\n" +
+                                 one("spark: {conf: {spark.executor.instances: 8}}"));
+  EXPECT_THAT(call({"explain", file, "--job", "a"}).out,
+              HasSubstr("it needs 9 more pods at once, and 8 would be placed"));
+}
+
 }  // namespace
 }  // namespace muster::test

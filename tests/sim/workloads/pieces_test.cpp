@@ -51,12 +51,14 @@ TEST(Batches, GiveEachPodItsOwnRetries) {
               ElementsAre("480 failed"));
 }
 
-TEST(BatchJobs, ShareOneBackoffLimitAndWaitLongerEachTime) {
+TEST(BatchJobs, ShareOneBackoffLimitAndWaitLongerUntilOneSucceeds) {
   const auto job = [](const std::string& more) {
     return slots(1) + losing_all_at({"4m", "20m"}) + "overlays: [{runtime: 10m}]\n" +
            object("batch/v1 Job", "completions: 2, template: " + pod("cpu: 1") + ", " + more);
   };
-  EXPECT_THAT(Play(job("")).events("podBound", {"time"}), ElementsAre("0", "250", "850", "1220"));
+  EXPECT_THAT(Play(job("")).events("podBound", {"time"}), ElementsAre("0", "250", "850", "1210"));
+  EXPECT_THAT(Play(job(""), {"events[1].at=8m"}).events("podBound", {"time"}),
+              ElementsAre("0", "250", "500", "1100"));
   EXPECT_EQ(Play(job("backoffLimit: 1"))["jobs.failed"], 1);
   EXPECT_EQ(Play(job("backoffLimitPerIndex: 1"))["jobs.succeeded"], 1);
   EXPECT_EQ(Play(job("backoffLimit: 0, podFailurePolicy: {rules: [{action: Ignore, "
