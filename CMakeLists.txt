@@ -34,7 +34,8 @@ muster_library(analysis PUBLIC muster_sim)
 muster_library(planner PUBLIC muster_sim PRIVATE TBB::tbb)
 muster_library(formats PUBLIC muster_models
                PRIVATE yaml-cpp nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY})
-muster_library(report PUBLIC muster_analysis muster_planner PRIVATE nlohmann_json::nlohmann_json)
+muster_library(report PUBLIC muster_analysis muster_planner
+               PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
 muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)
 target_compile_definitions(muster_report PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")

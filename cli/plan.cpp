@@ -5,7 +5,6 @@
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/values.hpp"
 #include "formats/files.hpp"
-#include "report/escaping.hpp"
 #include "report/experiments/plan_report.hpp"
 
 namespace muster {
@@ -61,13 +60,18 @@ class PlanCommand final : public ExperimentCommand {
   }
 
   // A value that names a file must still do so from the folder of --out.
-  [[nodiscard]] Setting relocated(Setting setting) const {
-    const std::string text = plain_value(setting.value);
-    const std::string file = resolve_path(text, setting.origin);
+  void relocate(Value& value) const {
+    for (Value& item : value.items) relocate(item);
+    const std::string file = resolve_path(value.text, value.origin);
     std::error_code absent;
-    if (text.find('.') != std::string::npos && std::filesystem::is_regular_file(file, absent)) {
-      setting.value = for_json(seen_from_out(file));
-    }
+    if (value.text.find('.') != std::string::npos && std::filesystem::is_regular_file(file, absent))
+      value.text = seen_from_out(file);
+  }
+
+  [[nodiscard]] Setting relocated(Setting setting) const {
+    Value value = Override::of(setting).value;
+    relocate(value);
+    setting.value = json_text(value);
     return setting;
   }
 

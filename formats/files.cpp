@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "formats/json.hpp"
 #include "formats/scalars.hpp"
@@ -21,6 +22,8 @@ namespace muster {
 namespace {
 
 namespace fs = std::filesystem;
+
+thread_local const ReadWatch::Watcher* current_watcher = nullptr;
 
 [[noreturn]] void refuse_file(const std::string& path, const Origin& named_at, std::string_view why,
                               std::string_view remedy) {
@@ -47,6 +50,11 @@ bool begins_as_json(std::string_view bytes) {
 }
 
 }  // namespace
+
+ReadWatch::ReadWatch(Watcher watcher)
+    : watcher_(std::move(watcher)), outer_(std::exchange(current_watcher, &watcher_)) {}
+
+ReadWatch::~ReadWatch() { current_watcher = outer_; }
 
 std::string resolve_path(const std::string& path, const Origin& named_at) {
   const fs::path folder = named_at.line > 0 ? fs::path(*named_at.source).parent_path() : fs::path();
@@ -80,6 +88,7 @@ std::string read_file(const std::string& path, const Origin& named_at) {
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) refuse_as_system();
   if (status != Z_OK) refuse_file(path, named_at, "its gzip data is damaged", "pack it again");
+  if (current_watcher != nullptr) (*current_watcher)(bytes);
   return bytes;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,22 @@ inline constexpr std::string_view kStandardInput = "-";
 // A file's bytes, or those of standard input, unpacked if they are gzipped.
 // Errors are reported at `named_at`.
 [[nodiscard]] std::string read_file(const std::string& path, const Origin& named_at);
+
+// While one exists, it is shown the bytes of every file that its thread reads. Files name other
+// files in too many ways for anything but the readers to tell which count.
+class ReadWatch {
+ public:
+  using Watcher = std::function<void(std::string_view)>;
+
+  explicit ReadWatch(Watcher watcher);
+  ReadWatch(const ReadWatch&) = delete;
+  ReadWatch& operator=(const ReadWatch&) = delete;
+  ~ReadWatch();
+
+ private:
+  Watcher watcher_;
+  const Watcher* outer_;
+};
 
 // The documents in a YAML or JSON file.
 [[nodiscard]] std::vector<Value> read_documents(const std::string& path, const Origin& named_at,

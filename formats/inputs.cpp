@@ -1,7 +1,6 @@
 #include "formats/inputs.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/fingerprint.hpp"
@@ -9,19 +8,11 @@
 #include "formats/objects/object.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/scenario_reader.hpp"
+#include "formats/workloads/job_objects.hpp"
 #include "formats/yaml.hpp"
 #include "models/experiments/growth.hpp"
 
 namespace muster {
-namespace {
-
-std::string identity_of(const std::string& file) {
-  std::error_code unresolved;
-  const std::string identity = std::filesystem::weakly_canonical(file, unresolved).string();
-  return unresolved ? file : identity;
-}
-
-}  // namespace
 
 Inputs Inputs::read(const std::vector<std::string>& paths) {
   Inputs inputs;
@@ -63,11 +54,13 @@ std::vector<Inputs> Inputs::read_each(const std::vector<std::string>& paths) {
   return each;
 }
 
-bool Inputs::has_read(const std::string& path) const { return files_.contains(identity_of(path)); }
+bool Inputs::has_read(const std::string& path) const {
+  return files_.contains(identity_of_file(path));
+}
 
 void Inputs::add_path(const std::string& path, const Origin& named_at) {
   for (const std::string& file : files_at(path, named_at)) {
-    if (!files_.insert(identity_of(file)).second) continue;
+    if (!files_.insert(identity_of_file(file)).second) continue;
     for (Value& document : read_documents(file, named_at, drop_unread_fields)) {
       add_document(std::move(document));
     }
@@ -151,6 +144,8 @@ Scenario Inputs::scenario(std::span<const Override> common, const Change& change
   for (const Value& path : document["include"].list()) {
     own_copy().add_path(resolve_path(as_name(path), path.origin), path.origin);
   }
+  for (const auto& [file, named_at] : manifests_named_in(document))
+    own_copy().add_path(file, named_at);
   for (const NamedFile& file : change.include) own_copy().replace_objects(file);
   for (const auto list : {std::span(extensions_), std::span<const Override>(overrides)}) {
     for (const Override& each : list) {

@@ -3,7 +3,7 @@
 #include "cli/experiments/journal.hpp"
 #include "cli/interruptible.hpp"
 #include "cli/progress_bar.hpp"
-#include "formats/experiments/fingerprint.hpp"
+#include "formats/files.hpp"
 #include "planner/trials.hpp"
 #include "report/escaping.hpp"
 #include "report/notes_text.hpp"
@@ -36,15 +36,26 @@ Crew crew_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
   return crew;
 }
 
+// Its summary.json would be an input of the next run.
+void refuse_output_among(const std::vector<std::string>& inputs, const std::string& out) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (!std::filesystem::equivalent(input, out, absent)) continue;
+    throw InputError(Origin::of("--out"), "this folder is one of the inputs", "give another");
+  }
+}
+
 }  // namespace
 
-Scenario ExperimentCommand::Sources::derive(const Change& change) const {
+Scenario ExperimentCommand::Sources::derive(const Change& change, Fingerprint& files) const {
+  const ReadWatch watch([&](std::string_view bytes) { files.add(bytes); });
   return inputs[change.scenario].scenario(overrides, change);
 }
 
 std::uint64_t ExperimentCommand::Sources::fingerprint() const {
   Fingerprint print;
   for (const Inputs& each : inputs) print.add(std::to_string(each.fingerprint(overrides)));
+  static_cast<void>(derive({}, print));
   return print.value();
 }
 
@@ -56,13 +67,19 @@ void ExperimentCommand::declare(Flags& flags) {
 // Every rank works out the whole answer. Only the first shows progress and touches --out.
 ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const CommonFlags& common,
                                                   const Console& console) {
+  if (out_) refuse_output_among(common.inputs, *out_);
   const Sources sources = read(common);
   const std::uint64_t fingerprint = out_ || ranks.size() > 1 ? sources.fingerprint() : 0;
   const auto threads = static_cast<int>(threads_);
-  LabOptions options{.derive = [&](const Change& change) { return sources.derive(change); },
-                     .threads = threads,
-                     .crew = crew_of(ranks, threads, fingerprint)};
   std::optional<Journal> journal;
+  const auto derive = [&](const Change& change) {
+    Fingerprint files;
+    Scenario scenario = sources.derive(change, files);
+    if (journal) journal->vouch(change, files.value());
+    return scenario;
+  };
+  LabOptions options{
+      .derive = derive, .threads = threads, .crew = crew_of(ranks, threads, fingerprint)};
   if (out_ && ranks.rank() == 0) {
     options.finished = journal.emplace(*out_, fingerprint).read();
     options.keep = [&](const auto& key, const auto& result) { journal->keep(key, result); };

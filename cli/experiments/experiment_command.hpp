@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/experiments/ranks.hpp"
+#include "formats/experiments/fingerprint.hpp"
 #include "formats/inputs.hpp"
 #include "planner/lab/lab.hpp"
 
@@ -23,7 +24,8 @@ class ExperimentCommand : public Command {
     std::vector<Inputs> inputs;
     std::vector<Override> overrides;
 
-    [[nodiscard]] Scenario derive(const Change& change) const;
+    // Adds every file that it reads to `files`.
+    [[nodiscard]] Scenario derive(const Change& change, Fingerprint& files) const;
     [[nodiscard]] std::uint64_t fingerprint() const;
   };
 

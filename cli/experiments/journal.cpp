@@ -8,11 +8,14 @@
 #include <boost/crc.hpp>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "planner/lab/bytes.hpp"
 
 namespace muster {
 namespace {
+
+constexpr std::string_view kVoucherPrefix = "files of ";
 
 std::string checksum_of(const std::string& key, const std::string& result) {
   boost::crc_32_type crc;
@@ -79,12 +82,25 @@ TrialRecords Journal::read() {
   std::string_view rest = std::string_view(bytes).substr(header_.size());
   TrialRecords records = unpack_records(rest);
   if (ftruncate(file_, static_cast<off_t>(bytes.size() - rest.size())) != 0) refuse_as_system();
+  for (auto at = records.begin(); at != records.end();) {
+    if (const auto record = at++; record->first.starts_with(kVoucherPrefix))
+      vouchers_.insert(records.extract(record));
+  }
   return records;
 }
 
 void Journal::keep(const std::string& key, const std::string& result) {
   if (file_ < 0) open();
-  append(pack_records({{key, result}}));
+  append(pack_records(std::exchange(unwritten_, {})) + pack_records({{key, result}}));
+}
+
+void Journal::vouch(const Change& change, std::uint64_t files) {
+  const std::string checksum = std::to_string(files);
+  const auto [voucher, is_new] =
+      vouchers_.try_emplace(std::string(kVoucherPrefix) + change.key(), checksum);
+  if (is_new) unwritten_.insert(*voucher);
+  if (voucher->second != checksum)
+    refuse("this journal is of other inputs: a file that they name has changed");
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the file.

@@ -26,6 +26,8 @@ class Journal {
   // Call first. Refuses a journal with another fingerprint, or one that is in use.
   [[nodiscard]] TrialRecords read();
   void keep(const std::string& key, const std::string& result);
+  // Refuses if the files behind a change had another checksum when its trials were kept.
+  void vouch(const Change& change, std::uint64_t files);
 
   [[noreturn]] void refuse(std::string_view fault) const;
 
@@ -37,6 +39,9 @@ class Journal {
   std::filesystem::path path_;
   std::string header_;
   int file_ = -1;
+  // The checksums of files, by change. New ones are written with the next trial.
+  TrialRecords vouchers_;
+  TrialRecords unwritten_;
 };
 
 }  // namespace muster

@@ -8,7 +8,7 @@
 
 namespace muster {
 
-// A checksum of inputs. Text that names a file or a folder brings in what that holds.
+// A checksum of inputs.
 class Fingerprint {
  public:
   void add(std::string_view text);
@@ -18,9 +18,6 @@ class Fingerprint {
   [[nodiscard]] std::uint64_t value() const { return crc_.checksum(); }
 
  private:
-  void add_tree(const Value& value, bool names_files);
-  void add_files_named_by(const Value& scalar);
-
   // The polynomial of ECMA-182.
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~std::uint64_t{0}, 0, false, false> crc_;
 };

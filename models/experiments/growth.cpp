@@ -21,10 +21,9 @@ Submissions listed(const Arrivals& arrivals, Millis horizon) {
 }
 
 // Steps of the golden ratio spread the extra copies evenly, and a larger factor keeps all the jobs
-// of a smaller one.
-Submissions repeated(const Submissions& submissions, double factor) {
+// of a smaller one. `phase` runs on through all workloads, so that those of one job grow too.
+Submissions repeated(const Submissions& submissions, double factor, double& phase) {
   Submissions grown;
-  double phase = 0.5;
   for (const Submission& submission : submissions) {
     grown.insert(grown.end(), static_cast<std::size_t>(factor + phase), submission);
     phase = std::fmod(phase + std::numbers::phi, 1.0);
@@ -52,6 +51,7 @@ void grow_load(Scenario& scenario, double factor, const Origin& origin) {
   if (factor == 1) return;
   const Millis horizon = scenario.horizon.value_or(kNever);
   double jobs = 0;
+  double phase = 0.5;
   for (Workload& workload : scenario.workloads) {
     Arrivals& arrivals = workload.arrivals;
     // A calendar with no end is refused later, for that reason.
@@ -63,7 +63,7 @@ void grow_load(Scenario& scenario, double factor, const Origin& origin) {
                        "lower it, or use less of the trace");
     }
     const bool calendar = std::holds_alternative<Calendar>(arrivals.pattern);
-    arrivals = {.pattern = repeated(listed(arrivals, calendar ? horizon : kNever), factor)};
+    arrivals = {.pattern = repeated(listed(arrivals, calendar ? horizon : kNever), factor, phase)};
     scenario.notes.assume("Growth repeats traced, listed and cron jobs at their own times.");
   }
 }

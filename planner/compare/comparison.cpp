@@ -79,6 +79,15 @@ Difference finding_on(const Contrast& contrast, bool less_is_better, double conf
   return (*delta.mean() < 0) == less_is_better ? Difference::kBetter : Difference::kWorse;
 }
 
+// Jobs that never start are timed only to the run's end, so the side with more of them gains
+// nothing.
+bool is_flattered(const Contrast& contrast, const Estimates& deltas) {
+  const std::string& family = contrast.delta.path.front();
+  if (family != "wait" && family != "turnaround") return false;
+  const double more_stuck = estimate_at(deltas, {"jobs", "neverStarted"}).sample.mean().value_or(0);
+  return more_stuck * contrast.delta.sample.mean().value_or(0) < 0;
+}
+
 bool is_tight(const Contrast& contrast) {
   const double scale = std::max(std::abs(contrast.base.mean().value_or(0)),
                                 std::abs(contrast.variant.mean().value_or(0)));
@@ -98,14 +107,16 @@ void contrast_with(const Measurement& base, ComparedVariant& compared, std::size
   // Bonferroni's share of the 5 %, on either side.
   const double confidence = 1 - 0.025 / static_cast<double>(variants * deciders.size());
   for (const auto& [scope, path, less_is_better] : deciders) {
-    Contrast contrast{
-        .scope = scope,
-        .delta = estimate_at(scope ? compared.workload_deltas[*scope] : compared.delta, path),
-        .variant = estimate_at(own.summary.estimates(scope), path).sample};
+    const Estimates& deltas = scope ? compared.workload_deltas[*scope] : compared.delta;
+    Contrast contrast{.scope = scope,
+                      .delta = estimate_at(deltas, path),
+                      .variant = estimate_at(own.summary.estimates(scope), path).sample};
     if (const auto in_base = same_scope(scenario, scope, base.blueprint->scenario())) {
       contrast.base = sample_of(figures_of(base, *in_base, path));
     }
-    contrast.finding = finding_on(contrast, less_is_better, confidence);
+    contrast.finding = is_flattered(contrast, deltas)
+                           ? Difference::kUnknown
+                           : finding_on(contrast, less_is_better, confidence);
     contrast.tight = is_tight(contrast);
     compared.contrasts.push_back(std::move(contrast));
   }

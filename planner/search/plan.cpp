@@ -17,6 +17,7 @@ constexpr int kLeastConfirmingRuns = 10;
 constexpr double kPower = 0.995;
 constexpr int kRunsOfTheClosest = 5;
 constexpr int kTrialsOfReview = 60;
+constexpr double kSameCost = 0.995;
 
 // Fixed before the fresh seeds are run: a test that could stop once it passes would flatter.
 int runs_to_confirm(const Evidence& evidence, double confidence) {
@@ -141,6 +142,11 @@ class Planner {
       plan.warnings.emplace_back("the plan loses more jobs than today's cluster does");
     }
     if (plan.feasible) warn_of_edges(plan);
+    const Evidence& today = plan.today.evidence;
+    if (plan.feasible && today.standing() == Standing::kPasses &&
+        today.cost_ratio(plan.best.evidence) < kSameCost)
+      plan.warnings.emplace_back(
+          "today's cluster meets the objectives too, and costs less than the plan");
     return plan;
   }
 

@@ -52,6 +52,15 @@ std::optional<std::size_t> missed_by_the_mean(const Evidence& evidence) {
   return worst->excess() > 1e-12 ? std::optional(worst->index) : std::nullopt;
 }
 
+// A short list of jobs grows by whole jobs, and so perhaps by less than was asked.
+double growth_between(const Appraisal& before, const Appraisal& after) {
+  const auto jobs = [](const Appraisal& each) {
+    return estimate_at(each.measurement.summary.estimates(), {"jobs", "submitted"}).sample;
+  };
+  if (jobs(before).deviation() > 0 || jobs(before).mean().value_or(0) == 0) return HUGE_VAL;
+  return jobs(after).mean().value_or(0) / *jobs(before).mean();
+}
+
 // Steps along the pool on which most is spent.
 Search::Orders ladder_around(const Point& best, Space& space, int runs) {
   std::optional<std::size_t> leading;
@@ -125,6 +134,7 @@ void count_losses(Plan& plan) {
 
 Headroom find_headroom(Lab& lab, const Plan& plan) {
   std::map<int, std::size_t> broken;
+  std::map<int, double> reached = {{0, 1}};
   const auto absorbs = [&](int rung) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
     const Change grown =
@@ -133,14 +143,15 @@ Headroom find_headroom(Lab& lab, const Plan& plan) {
     if (!lab.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
-    const auto missed =
-        missed_by_the_mean(appraise(lab, {}, series, plan.request.confidence).evidence);
+    const Appraisal trial = appraise(lab, {}, series, plan.request.confidence);
+    const auto missed = missed_by_the_mean(trial.evidence);
     if (missed) broken[rung] = *missed;
+    if (!missed) reached[rung] = std::min(kGrowthLadder.at(rung), growth_between(plan.best, trial));
     return !missed;
   };
   const int rung = last_that(absorbs, 0, static_cast<int>(kGrowthLadder.size()));
-  if (!broken.contains(rung + 1)) return {.factor = kGrowthLadder.at(rung)};
-  return {kGrowthLadder.at(rung), kGrowthLadder.at(rung + 1), broken[rung + 1]};
+  if (!broken.contains(rung + 1)) return {.factor = reached[rung]};
+  return {reached[rung], kGrowthLadder.at(rung + 1), broken[rung + 1]};
 }
 
 std::vector<Evidence> trace_frontier(Search& search, Space& space, const Plan& plan) {

@@ -47,8 +47,8 @@ Space::Axis Space::axis_of(const Variable& variable) {
                      "sweep it with muster compare, or --set it");
   }
   Axis axis;
-  if (top != "nodePools" || path.size() < 2) return axis;
-  axis.pool = path[1];
+  if (top != "nodePools") return axis;
+  axis.pool = path.size() < 2 ? PathStep{PathStep::Kind::kEvery} : path[1];
   const std::map<std::string, Size> sizes = {
       {"count", Size::kCount}, {"min", Size::kMin}, {"max", Size::kMax}};
   if (path.size() != 3 || !sizes.contains(path[2].name)) return axis;
@@ -91,6 +91,11 @@ Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
       throw InputError(variables_[axis].origin,
                        "pool " + in_quotes(pool.name) + " has no price, so it cannot be planned",
                        "give it a pricePerHour");
+    }
+    if (axes_[axis].size == Size::kMax && !scales &&
+        std::ranges::count(variables_, "autoscaler", &Variable::path) == 0) {
+      throw InputError(variables_[axis].origin, "max does nothing without an autoscaler",
+                       "set autoscaler, or vary the pool's count");
     }
     if (sizes_a_pool(axis)) terms.sized_by.push_back(axis);
     axes_[axis].spot |= pool.is_spot();

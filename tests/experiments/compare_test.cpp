@@ -171,5 +171,27 @@ TEST(Intervals, SeldomCallNoiseAWin) {
   EXPECT_LE(called, 2);
 }
 
+TEST_F(Compare, CallsNoWaitBetterForJobsThatNeverStart) {
+  const json result =
+      answer("compare", kTwoJobs, Texts{"--variant", "none:nodePools.n.count=0"} + kTwice);
+  EXPECT_LT(result["variants"]["none"]["delta"]["wait"]["mean"], 0);
+  EXPECT_EQ(verdict_on(result["variants"]["none"], "wait.mean"), "unknown");
+}
+
+TEST_F(Compare, RefusesItsJournalOnceAFileThatOnlyAVariantReadsHasChanged) {
+  const std::string body = kTwoJobs +
+                           "variants: [{name: v, set: {workloads.j.gang: null, workloads.j.spark: "
+                           "{propertiesFile: '*.conf'}}}]";
+  folder.write("a.conf", "spark.kubernetes.executor.podTemplateFile pod.yaml");
+  folder.write("pod.yaml", "spec: {}");
+  const Texts flags = Texts{"--out", folder.path("out")} + kTwice;
+  ASSERT_EQ(ask("compare", body, flags).status, 0);
+  EXPECT_EQ(ask("compare", body, flags).status, 0);
+  folder.write("pod.yaml", "spec: {tolerations: [{operator: Exists}]}");
+  EXPECT_THAT(ask("compare", body, flags).err, HasSubstr("a file that they name has changed"));
+  EXPECT_THAT(call({"compare", folder.path(), "--out", folder.path()}).err,
+              HasSubstr("one of the inputs"));
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -164,5 +164,31 @@ TEST_F(Plan, RefusesWhatCannotBePlanned) {
        {{"--vary", "growth=1..3"}, "part of the question"}});
 }
 
+TEST_F(Plan, RefusesFreePoolsAndAMaxThatDoesNothing) {
+  expect_refusals(
+      "plan", kSixSlots,
+      {{{"--vary", "nodePools=[[{name: p, count: 9, allocatable: {cpu: 1}}]]"}, "has no price"},
+       {{"--set", "nodePools=[{name: p, min: 1, max: 2, allocatable: {cpu: 1}, pricePerHour: 1}]",
+         "--vary", "nodePools.p.max=1..9"},
+        "max does nothing without an autoscaler"}});
+}
+
+TEST_F(Plan, ClaimsNoHeadroomThatAddsNoJob) {
+  const json result =
+      answer("plan", kSixSlots, {"--set", "workloads.jobs.arrivals={at: [0s, 0s]}"});
+  EXPECT_EQ(result["best"]["set"], mix(2, 0));
+  EXPECT_EQ(result["headroom"]["growth"], 1);
+}
+
+TEST_F(Plan, WritesAScenarioThatFindsFilesNamedInsideAValue) {
+  const std::string queues = folder.write("q.yaml", queue("q", ""));
+  ASSERT_EQ(ask("plan", kSixSlots,
+                {"--set", "include=[" + std::filesystem::relative(queues).string() + "]", "--out",
+                 folder.path("a/b/c")})
+                .status,
+            0);
+  EXPECT_EQ(call({"run", folder.path("a/b/c/plan.yaml")}).status, 0);
+}
+
 }  // namespace
 }  // namespace muster::test
