@@ -33,7 +33,8 @@ muster_library(sim PUBLIC muster_scheduler)
 muster_library(analysis PUBLIC muster_sim)
 muster_library(planner PUBLIC muster_sim PRIVATE TBB::tbb)
 muster_library(formats PUBLIC muster_models
-               PRIVATE yaml-cpp nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY})
+               PRIVATE yaml-cpp nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY}
+                       ${ZSTD_LIBRARY})
 muster_library(report PUBLIC muster_analysis muster_planner
                PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
 muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)

@@ -7,6 +7,7 @@ find_package(TBB REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 if(MUSTER_MPI)
   # Only the C interface is used.

@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(muster_tests ${sources})
 muster_unify(muster_tests)
 target_link_libraries(muster_tests PRIVATE muster_cli fmt::fmt nlohmann_json::nlohmann_json
-                      ZLIB::ZLIB GTest::gmock rapidcheck)
+                      ZLIB::ZLIB ${ZSTD_LIBRARY} GTest::gmock rapidcheck)
 target_compile_definitions(muster_tests PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Signals and MPI need the real program.
 add_dependencies(muster_tests muster)
