@@ -2,11 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "models/distribution.hpp"
 #include "models/overloaded.hpp"
 
 namespace muster {
+namespace {
+
+// When a clock that runs at the pace of `cycle` has gone `gap` further than it was at `time`.
+double through_cycle(const std::vector<double>& cycle, double time, double gap) {
+  const double period = static_cast<double>(cycle.size()) * kHour;
+  if (gap > static_cast<double>(kLongestDuration)) return time + gap;
+  time += std::floor(gap / period) * period;
+  gap = std::fmod(gap, period);
+  for (auto hour = static_cast<std::size_t>(time / kHour);; ++hour) {
+    const double pace = cycle[hour % cycle.size()];
+    const double end = static_cast<double>(hour + 1) * kHour;
+    if (gap < (end - time) * pace) return time + gap / pace;
+    gap -= (end - time) * pace;
+    time = end;
+  }
+}
+
+}  // namespace
 
 bool Arrivals::end_by_themselves() const {
   return count || std::holds_alternative<Submissions>(pattern);
@@ -34,6 +53,25 @@ std::optional<Submission> ArrivalStream::next() {
   return submission;
 }
 
+Millis ArrivalStream::next_of(const Poisson& poisson) {
+  if (poisson.per_hour == 0) return kNever;
+  if (left_in_burst_ > 0) {
+    --left_in_burst_;
+    return previous_;
+  }
+  double gap = draw_unit_exponential(random_) * kHour / poisson.per_hour;
+  if (const std::vector<int>& sizes = poisson.bursts; !sizes.empty()) {
+    gap *= std::reduce(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size());
+    left_in_burst_ = sizes[random_() % sizes.size()] - 1;
+  }
+  const auto offset = static_cast<double>(poisson.phase + arrivals_->start);
+  poisson_clock_ = poisson.cycle.empty()
+                       ? poisson_clock_ + gap
+                       : through_cycle(poisson.cycle, poisson_clock_ + offset, gap) - offset;
+  if (poisson_clock_ > static_cast<double>(kLongestDuration)) return kNever;
+  return arrivals_->start + static_cast<Millis>(poisson_clock_);
+}
+
 Submission ArrivalStream::next_of_pattern() {
   const Millis start = arrivals_->start;
   const auto from_list = [&](const Submissions& known) {
@@ -42,12 +80,7 @@ Submission ArrivalStream::next_of_pattern() {
     submission.time += start;
     return submission;
   };
-  const auto from_poisson = [&](const Poisson& poisson) {
-    if (poisson.per_hour == 0) return Submission{.time = kNever};
-    poisson_clock_ += draw_unit_exponential(random_) * kHour / poisson.per_hour;
-    if (poisson_clock_ > static_cast<double>(kLongestDuration)) return Submission{.time = kNever};
-    return Submission{.time = start + static_cast<Millis>(poisson_clock_)};
-  };
+  const auto from_poisson = [&](const Poisson& each) { return Submission{.time = next_of(each)}; };
   const auto from_period = [&](const Every& every) {
     return Submission{.time = start + produced_ * every.period};
   };

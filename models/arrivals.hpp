@@ -13,7 +13,15 @@
 namespace muster {
 
 struct Poisson {
+  // The mean over a week.
   double per_hour = 0;
+  // What the rate is multiplied by in each hour of a week from time 0, with a mean of 1. Empty for
+  // a steady rate.
+  std::vector<double> cycle;
+  // How far into its first hour time 0 is.
+  Millis phase = 0;
+  // How many jobs arrive together: one of these, each as likely as the next. Empty for 1.
+  std::vector<int> bursts;
 };
 
 struct Every {
@@ -34,6 +42,8 @@ struct Submission {
   std::optional<Millis> runtime;
   // Which of the workload's forms the job has.
   int form = 0;
+  // From submission to start, where a trace says what really happened.
+  std::optional<Millis> recorded_wait;
 };
 
 // In order of time.
@@ -63,6 +73,7 @@ class ArrivalStream {
 
  private:
   [[nodiscard]] Submission next_of_pattern();
+  [[nodiscard]] Millis next_of(const Poisson& poisson);
 
   const Arrivals* arrivals_;
   RandomStream random_;
@@ -70,6 +81,7 @@ class ArrivalStream {
   Millis previous_ = -1;
   // Kept unrounded, so that gaps below a millisecond do not bias the rate.
   double poisson_clock_ = 0;
+  int left_in_burst_ = 0;
 };
 
 }  // namespace muster

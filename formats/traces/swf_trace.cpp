@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kFields = 18;
 constexpr std::size_t kSubmit = 1;
+constexpr std::size_t kWait = 2;
 constexpr std::size_t kRuntime = 3;
 constexpr std::size_t kCpusGiven = 4;
 constexpr std::size_t kCpusAsked = 7;
@@ -65,6 +66,8 @@ void read_swf_trace(std::string_view text, const Value& settings, Trace& trace,
       ++oddities[cpus ? untimed : "skipped for lack of a number of CPUs"];
       continue;
     }
+    if (const Millis wait = Cell{"the wait", fields[kWait], &origin}.time_span(kSecond); wait >= 0)
+      job.recorded_wait = wait;
     job.size[std::string(kCpuName)] = *cpus;
     trace.jobs.push_back(std::move(job));
   }

@@ -85,7 +85,8 @@ std::vector<Workload> trace_workloads(const Trace& trace, const Workload& base) 
     Replay& replay = replays[job.group];
     const auto [at, is_new] = replay.form_by_size.try_emplace(job.size, replay.forms.size());
     if (is_new) replay.forms.push_back(form_of(job, trace));
-    replay.submissions.push_back({job.submitted - first, job.runtime, at->second});
+    replay.submissions.push_back(
+        {job.submitted - first, job.runtime, at->second, job.recorded_wait});
   }
   std::vector<Workload> workloads;
   for (auto& [group, replay] : replays) {

@@ -18,6 +18,8 @@ struct TraceJob {
   // The value of the column that the trace is grouped by.
   std::string group;
   int line = 0;
+  // From submission to start, as it really happened.
+  std::optional<Millis> recorded_wait;
 };
 
 struct Trace {
