@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "formats/decoding.hpp"
 #include "formats/json.hpp"
 #include "formats/scalars.hpp"
 #include "formats/yaml.hpp"
@@ -44,24 +45,17 @@ bool is_yaml_name(const fs::path& path) {
 
 // JSON is also YAML, so this only chooses the faster parser.
 bool begins_as_json(std::string_view bytes) {
-  const std::size_t first = bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  const std::size_t first = bytes.find_first_not_of(" \t\r\n");
   const std::size_t quote = bytes.find_first_not_of("{[ \t\r\n", first);
   return quote != std::string_view::npos && quote > first && bytes[quote] == '"';
 }
 
-}  // namespace
-
-ReadWatch::ReadWatch(Watcher watcher)
-    : watcher_(std::move(watcher)), outer_(std::exchange(current_watcher, &watcher_)) {}
-
-ReadWatch::~ReadWatch() { current_watcher = outer_; }
-
-std::string resolve_path(const std::string& path, const Origin& named_at) {
-  const fs::path folder = named_at.line > 0 ? fs::path(*named_at.source).parent_path() : fs::path();
-  return (folder / path).string();
+Origin origin_of_file(const std::string& path) {
+  return Origin::of(path == kStandardInput ? "<stdin>" : path);
 }
 
-std::string read_file(const std::string& path, const Origin& named_at) {
+// zlib passes on unchanged what is not gzipped.
+std::string gunzipped(const std::string& path, const Origin& named_at) {
   std::error_code unknown;
   const auto size = fs::file_size(path, unknown);
   if (!unknown && size > limits::kFileBytes) refuse_size(path, named_at);
@@ -88,14 +82,33 @@ std::string read_file(const std::string& path, const Origin& named_at) {
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) refuse_as_system();
   if (status != Z_OK) refuse_file(path, named_at, "its gzip data is damaged", "pack it again");
-  if (current_watcher != nullptr) (*current_watcher)(bytes);
   return bytes;
+}
+
+}  // namespace
+
+ReadWatch::ReadWatch(Watcher watcher)
+    : watcher_(std::move(watcher)), outer_(std::exchange(current_watcher, &watcher_)) {}
+
+ReadWatch::~ReadWatch() { current_watcher = outer_; }
+
+std::string resolve_path(const std::string& path, const Origin& named_at) {
+  const fs::path folder = named_at.line > 0 ? fs::path(*named_at.source).parent_path() : fs::path();
+  return (folder / path).string();
+}
+
+std::string read_file(const std::string& path, const Origin& named_at) {
+  std::string bytes = gunzipped(path, named_at);
+  if (is_zstd(bytes)) bytes = unpack_zstd(bytes, limits::kFileBytes, origin_of_file(path));
+  if (std::ssize(bytes) > limits::kFileBytes) refuse_size(path, named_at);
+  if (current_watcher != nullptr) (*current_watcher)(bytes);
+  return to_utf8(std::move(bytes), origin_of_file(path));
 }
 
 std::vector<Value> read_documents(const std::string& path, const Origin& named_at,
                                   const ItemFilter& filter) {
   std::string bytes = read_file(path, named_at);
-  const Origin file = Origin::of(path == kStandardInput ? "<stdin>" : path);
+  const Origin file = origin_of_file(path);
   if (!is_yaml_name(path) && begins_as_json(bytes)) return parse_json(bytes, file, filter);
   return parse_yaml(std::move(bytes), file, filter);
 }

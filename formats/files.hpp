@@ -13,8 +13,8 @@ inline constexpr std::string_view kStandardInput = "-";
 // The file at `path`, taken relative to the file that names it.
 [[nodiscard]] std::string resolve_path(const std::string& path, const Origin& named_at);
 
-// A file's bytes, or those of standard input, unpacked if they are gzipped.
-// Errors are reported at `named_at`.
+// A file's text, or that of standard input: unpacked if it is gzip or zstd, and as UTF-8 with no
+// byte-order mark. A file that cannot be opened is reported at `named_at`.
 [[nodiscard]] std::string read_file(const std::string& path, const Origin& named_at);
 
 // While one exists, it is shown the bytes of every file that its thread reads. Files name other

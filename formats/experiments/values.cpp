@@ -116,6 +116,7 @@ std::vector<std::string> values_in_range(const Value& range, int steps) {
 Variable listed_variable(const std::string& path, const Value& list) {
   if (list.items.empty()) throw InputError(list.origin, path + " has no values", "list some");
   std::vector<std::string> texts;
+  texts.reserve(list.items.size());
   for (const Value& item : list.items) texts.push_back(item.text);
   const auto amounts = in_one_unit(texts);
   std::vector<std::pair<double, std::string>> ranked;

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
+#include <zstd.h>
 
+#include "formats/decoding.hpp"
 #include "formats/files.hpp"
 #include "formats/inputs.hpp"
 #include "formats/json.hpp"
@@ -103,6 +105,45 @@ TEST(Files, AreUnpackedIfGzippedAndRefusedIfCutShort) {
   EXPECT_THAT(error_of([&] { return read_file(cut, {}); }), HasSubstr("damaged"));
   EXPECT_THAT(error_of([&] { return read_file(folder.path("no"), Origin::of("s", 4)); }),
               testing::AllOf(StartsWith("s:4: "), HasSubstr("No such file")));
+}
+
+// As a stream is written: its size is not stated.
+std::string zstd_frame(const std::string& text) {
+  ZSTD_CCtx* context = ZSTD_createCCtx();
+  ZSTD_CCtx_setParameter(context, ZSTD_c_contentSizeFlag, 0);
+  std::string frame(ZSTD_compressBound(text.size()), '\0');
+  frame.resize(ZSTD_compress2(context, frame.data(), frame.size(), text.data(), text.size()));
+  ZSTD_freeCCtx(context);
+  return frame;
+}
+
+TEST(Files, AreUnpackedFromEveryFrameOfZstd) {
+  TempFolder folder;
+  const std::string long_line(1 << 19, 'x');
+  const std::string packed = zstd_frame("first\n") + zstd_frame("") + zstd_frame(long_line);
+  const auto read = [&](const std::string& bytes) {
+    return read_file(folder.write("a", bytes), {});
+  };
+  EXPECT_EQ(read(packed), "first\n" + long_line);
+  EXPECT_THAT(error_of([&] { return read(packed.substr(0, packed.size() - 2)); }),
+              HasSubstr("cut short"));
+  EXPECT_THAT(error_of([&] { return read(packed + "and other bytes"); }), HasSubstr("damaged"));
+  EXPECT_LT(unpack_zstd(packed, 1000, {}).size(), long_line.size());
+}
+
+TEST(Files, AreDecodedAsTheirByteOrderMarkSays) {
+  using namespace std::string_literals;
+  TempFolder folder;
+  const auto read = [&](const std::string& bytes) {
+    return read_file(folder.write("a", bytes), {});
+  };
+  for (const std::string& bytes : {"\xEF\xBB\xBFz\xC3\xA9"s, "\xFF\xFEz\0\xE9\0"s,
+                                   "\xFE\xFF\0z\0\xE9"s, "\xFF\xFE\0\0z\0\0\0\xE9\0\0\0"s}) {
+    EXPECT_EQ(read(bytes), "z\xC3\xA9");
+  }
+  // PowerShell's `>>` appends UTF-16 to whatever is there, and other shells UTF-8.
+  EXPECT_THAT(error_of([&] { return read("\xFF\xFEz\0\n\0odd"s); }),
+              HasSubstr("a:2: this is not UTF-16LE"));
 }
 
 }  // namespace
