@@ -36,6 +36,7 @@ class Line {
   void operator()(const event::WorkflowEnded& e) {
     const std::vector<Workload>& workloads = blueprint_->scenario().workloads;
     std::vector<std::string> path;
+    path.reserve(e.critical_path.size());
     for (const std::size_t each : e.critical_path)
       path.push_back(for_json(workloads[each].task->name));
     text("event", "workflowEnded").text("workflow", workloads[e.first_task].task->workflow);

@@ -61,6 +61,10 @@ Workload read_job_object(const Value& object, const Value& entry, Workload base,
   return with_build(std::move(base), std::move(build), notes);
 }
 
+bool is_inline_manifest(const Value& manifest) {
+  return manifest.is_map() && manifest.find("kind") != nullptr;
+}
+
 const Value& path_in(const Value& manifest) {
   if (!manifest.is_map()) return manifest;
   manifest.allow_only(with_behaviour_keys({"file"}));
@@ -138,6 +142,11 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Sc
 }
 
 Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadContext& context) {
+  if (is_inline_manifest(manifest)) {
+    if (!is_job_object(name_of_object(manifest)))
+      manifest["kind"].refuse("which is no kind of job", "give a job object, or a path to one");
+    return {read_job_object(manifest, {}, base, context.notes())};
+  }
   const Value& path = path_in(manifest);
   const FileMatches matches = files_matching(path);
   std::vector<const Value*> objects;
@@ -158,7 +167,7 @@ Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadCon
 std::vector<std::pair<std::string, Origin>> manifests_named_in(const Value& document) {
   std::vector<std::pair<std::string, Origin>> files;
   const auto add = [&](const Value& workload) {
-    if (workload.find("manifest") == nullptr) return;
+    if (workload.find("manifest") == nullptr || is_inline_manifest(workload["manifest"])) return;
     const Value& path = path_in(workload["manifest"]);
     for (const std::string& file : files_matching(path).files)
       files.emplace_back(file, path.origin);
