@@ -73,6 +73,7 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> compare_command();
 [[nodiscard]] std::unique_ptr<Command> explain_command();
 [[nodiscard]] std::unique_ptr<Command> fit_command();
+[[nodiscard]] std::unique_ptr<Command> init_command();
 [[nodiscard]] std::unique_ptr<Command> place_command();
 [[nodiscard]] std::unique_ptr<Command> plan_command();
 [[nodiscard]] std::unique_ptr<Command> render_command();

@@ -31,6 +31,7 @@ constexpr auto kCommands = std::to_array<CommandKind>({
     {"place", "What would the schedulers make of this snapshot?", place_command},
     {"render", "Which pods would really be created?", render_command},
     {"check", "What is wrong with this configuration?", check_command},
+    {"init", "Which scenario describes this cluster?", init_command},
     {"fit", "Which model describes this trace?", fit_command},
 });
 

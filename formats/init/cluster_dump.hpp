@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "formats/value.hpp"
+#include "models/draft.hpp"
+#include "models/time.hpp"
+
+namespace muster::init {
+
+// What the files that `init` is given hold.
+struct ClusterDump {
+  // One of each kind, namespace and name, if they come from a cluster.
+  std::vector<Value> objects;
+  // The `trace` of each file of job history.
+  std::vector<Draft> traces;
+  // When it was taken: the latest time that it shows.
+  Millis now = 0;
+
+  [[nodiscard]] std::vector<const Value*> of_kind(std::string_view kind) const;
+};
+
+// Folders are searched to any depth. A file that holds nothing of use gives a warning.
+[[nodiscard]] ClusterDump read_cluster_dump(const std::vector<std::string>& paths, Notes& notes);
+
+// Whether an API server has stored it.
+[[nodiscard]] bool is_from_cluster(const Value& object);
+
+}  // namespace muster::init

@@ -1,0 +1,262 @@
+#include "formats/init/excerpt.hpp"
+
+#include <algorithm>
+
+#include "formats/cloud/cluster_autoscaler_reader.hpp"
+#include "formats/objects/object.hpp"
+#include "models/text.hpp"
+
+namespace muster::init {
+namespace {
+
+// Each list is of glob patterns, with spaces between.
+
+// Fields that are copied with all that is in them.
+constexpr std::string_view kWholeFields =
+    "affinity backoffLimit backoffLimitPerIndex batchScheduler batchSchedulerOptions claimName "
+    "cleanPodPolicy completions containerPort coreLimit coreRequest cores dependsOn "
+    "dynamicAllocation enableDynamicWorker enableInTreeAutoscaling gpu groupName hostNetwork "
+    "hostPort instances launcherCreationPolicy limits maxReplicas maxRestarts maxRetry medium "
+    "memory memoryLimit memoryOverhead memoryOverheadFactor minAvailable minReplicas name "
+    "namespace networkTopology nodeSelector numOfHosts parallelism podFailurePolicy policies "
+    "priorityClassName protocol queue replicas requests restartPolicy runtimeClassName "
+    "schedulerName schedulingPolicy shutdownAfterJobFinishes sparkVersion submissionMode "
+    "terminationGracePeriodSeconds tolerations topologySpreadConstraints ttlSecondsAfterFinished "
+    "type activeDeadlineSeconds";
+
+// Fields that are searched for more.
+constexpr std::string_view kOpenFields =
+    "autoscalerOptions cluster containers driver elasticPolicy emptyDir executor headGroupSpec "
+    "hostPath initContainers job metadata *ReplicaSpecs persistentVolumeClaim ports rayClusterSpec "
+    "resources runPolicy scheduler sidecars spec submitterPodTemplate tasks template volumes "
+    "worker "
+    "workerGroupSpecs";
+
+constexpr std::string_view kNeedlessIfEmpty =
+    "affinity annotations labels metadata nodeSelector ports resources runPolicy sparkConf "
+    "tolerations volumes";
+
+constexpr std::string_view kSchedulingLabels =
+    "cluster-autoscaler.kubernetes.io/safe-to-evict karpenter.sh/do-not-disrupt "
+    "kueue.x-k8s.io/job-min-parallelism kueue.x-k8s.io/podset-*-topology "
+    "kueue.x-k8s.io/priority-class kueue.x-k8s.io/queue-name queue ray.io/gang-scheduling-enabled "
+    "ray.io/priority-class-name ray.io/scheduler-name scheduling.volcano.sh/queue-name "
+    "volcano.sh/preemptable volcano.sh/queue-name volcano.sh/sla-waiting-time "
+    "yunikorn.apache.org/allow-preemption yunikorn.apache.org/queue "
+    "yunikorn.apache.org/schedulingPolicyParameters yunikorn.apache.org/task-group*";
+
+// After "spark.", and with neither "driver." nor "executor.".
+constexpr std::string_view kSparkKeys =
+    "cores decommission.enabled dynamicAllocation.* failuresValidityInterval instances "
+    "kubernetes.allocation.* kubernetes.enablePodGroup kubernetes.limit.cores "
+    "kubernetes.memoryOverheadFactor kubernetes.node.selector.* kubernetes.pod.featureSteps "
+    "kubernetes.podgroup.min.* kubernetes.request.cores kubernetes.scheduler.name "
+    "kubernetes.terminationGracePeriodSeconds maxNumFailures memory memory.offHeap.* "
+    "memoryOverhead* minMemoryOverhead pyspark.memory resource.*.amount resource.*.vendor "
+    "scheduler.m??RegisteredResources* shuffle.service.enabled storage.decommission.*enabled "
+    "task.cpus";
+
+// A scheduler's plugins take arguments of any name, and these are no matter for a simulation.
+constexpr std::string_view kConnectionArguments =
+    "*password* *secret* *token* *credential* *url* *address* *endpoint* *apikey* *tls* extender.*";
+
+bool is_among(const std::string& name, std::string_view patterns) {
+  for (std::size_t from = 0; from < patterns.size();) {
+    const std::string_view pattern = patterns.substr(from, patterns.find(' ', from) - from);
+    const bool is_glob = pattern.find_first_of("*?") != std::string_view::npos;
+    if (is_glob ? glob_matches(std::string(pattern), name) : pattern == name) return true;
+    from += pattern.size() + 1;
+  }
+  return false;
+}
+
+bool is_scheduling_conf(std::string key) {
+  if (!key.starts_with("spark.")) return false;
+  for (const std::string_view start : {"spark.", "spark.kubernetes."}) {
+    for (const std::string_view role : {"driver.", "executor."}) {
+      if (key.starts_with(std::string(start).append(role))) key.erase(start.size(), role.size());
+    }
+  }
+  for (const std::string_view tag : {"spark.kubernetes.label.", "spark.kubernetes.annotation."}) {
+    if (key.starts_with(tag)) return is_among(key.substr(tag.size()), kSchedulingLabels);
+  }
+  return is_among(key.substr(key.find('.') + 1), kSparkKeys);
+}
+
+Draft copy_of(const Value& value, bool as_text = false) {
+  if (value.is_scalar()) return as_text ? Draft::text(value.text) : Draft::word(value.text);
+  Draft copy = value.is_list() ? Draft::list() : Draft();
+  for (const Value& item : value.items) {
+    if (item.kind == Value::Kind::kNull) continue;
+    if (value.key == "arguments" && is_among(lower_case(item.key), kConnectionArguments)) continue;
+    const bool is_text = is_free_form(value) || item.key == "value" || item.key == "values";
+    copy.add(item.key, copy_of(item, is_text));
+  }
+  return copy;
+}
+
+// The API server gives these to every pod.
+bool is_default_toleration(const Draft& toleration) {
+  return toleration["tolerationSeconds"].scalar == "300" &&
+         toleration["key"].scalar.starts_with("node.kubernetes.io/");
+}
+
+class Excerpter {
+ public:
+  explicit Excerpter(const Value& object) { add_selected_labels(copy_of(object), selected_); }
+
+  Draft of(const Value& value) {
+    if (value.is_scalar()) return {};
+    Draft part = value.is_list() ? Draft::list() : Draft();
+    const bool was_on_host = on_host_;
+    on_host_ |= value.is_map() && value["hostNetwork"].text == "true";
+    for (const Value& item : value.items) {
+      auto kept = value.is_list() || value.key.ends_with("ReplicaSpecs") ? of(item) : field(item);
+      if (!kept || is_needless(item.key, *kept, value.is_list())) continue;
+      part.add(item.key, std::move(*kept));
+    }
+    on_host_ = was_on_host;
+    return part;
+  }
+
+ private:
+  std::optional<Draft> field(const Value& value) {
+    if (value.kind == Value::Kind::kNull && value.key != "emptyDir") return std::nullopt;
+    if (is_among(value.key, kOpenFields)) return of(value);
+    if (is_among(value.key, kWholeFields)) {
+      Draft copy = copy_of(value);
+      if (value.key == "tolerations") std::erase_if(copy.items, is_default_toleration);
+      return copy;
+    }
+    const bool is_conf = value.key == "sparkConf";
+    if (!is_conf && value.key != "labels" && value.key != "annotations") return std::nullopt;
+    Draft entries;
+    for (const Value& entry : value.map()) {
+      const bool selected = value.key == "labels" && selected_.contains(entry.key);
+      if (is_conf ? is_scheduling_conf(entry.key)
+                  : selected || is_among(entry.key, kSchedulingLabels))
+        entries.add(entry.key, Draft::text(entry.text));
+    }
+    return entries;
+  }
+
+  [[nodiscard]] bool is_needless(const std::string& key, const Draft& kept, bool in_list) const {
+    if (!in_list) return !kept.is_scalar() && kept.items.empty() && is_among(key, kNeedlessIfEmpty);
+    if (key == "volumes") return kept.items.size() < 2;
+    return key == "ports" && !on_host_ && kept["hostPort"].scalar.empty();
+  }
+
+  std::set<std::string> selected_;
+  // Every port of a pod on the host's network is a host port.
+  bool on_host_ = false;
+};
+
+Draft head_of(const Value& object) {
+  Draft head = new_object(object["apiVersion"].text, object["kind"].text, "");
+  head.at("metadata").items.clear();
+  for (const Value& entry : object["metadata"].only({"name", "namespace"}).items) {
+    if (entry.is_scalar()) head.at("metadata").add(entry.key, Draft::text(entry.text));
+  }
+  if (head["metadata"].items.empty()) head.items.pop_back();
+  return head;
+}
+
+Draft with_fields(const Value& object, const std::vector<std::string>& fields) {
+  Draft copy = head_of(object);
+  for (const Value& field : object.only(fields).items)
+    copy.add_unless_empty(field.key, copy_of(field));
+  return copy;
+}
+
+std::optional<Draft> excerpt_of_config_map(const Value& object) {
+  const bool is_expanders = object["metadata"]["name"].text == kPriorityExpanderConfig;
+  Draft data;
+  for (const Value& file : object["data"].map()) {
+    if (file.key == kVolcanoConfKey) {
+      data.add(file.key, copy_of(file.only({"actions", "tiers", "configurations"})));
+    } else if (file.key == "queues.yaml" || (file.key == "priorities" && is_expanders)) {
+      data.add(file.key, Draft::text(file.text));
+    }
+  }
+  if (data.items.empty()) return std::nullopt;
+  Draft copy = head_of(object);
+  copy.add("data", std::move(data));
+  return copy;
+}
+
+}  // namespace
+
+Draft excerpt_of_object(const Value& object) {
+  Draft excerpt = new_object(object["apiVersion"].text, object["kind"].text, "");
+  excerpt.items.pop_back();
+  for (Draft& part : Excerpter(object).of(object.only({"metadata", "spec"})).items)
+    excerpt.items.push_back(std::move(part));
+  return excerpt;
+}
+
+Draft excerpt_of_pod(const Value& pod) {
+  Draft excerpt = Excerpter(pod).of(pod.only({"metadata", "spec"}));
+  std::erase_if(excerpt.at("metadata").items, [](const Draft& each) { return each.is_scalar(); });
+  std::erase_if(excerpt.at("spec").items, [](const Draft& each) {
+    return each.key == "restartPolicy" ||
+           (each.key == "terminationGracePeriodSeconds" && each.scalar == "30");
+  });
+  std::erase_if(excerpt.items, [](const Draft& each) { return each.items.empty(); });
+  return excerpt;
+}
+
+std::optional<Draft> excerpt_of_setting(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  if (name.kind == "ConfigMap") return excerpt_of_config_map(object);
+  if (name.kind == "KubeSchedulerConfiguration") return with_fields(object, {"profiles"});
+  if (name.kind == "RuntimeClass") return with_fields(object, {"overhead", "scheduling"});
+  if (is_among(name.kind, "PriorityClass WorkloadPriorityClass") &&
+      !name.name.starts_with("system-"))
+    return with_fields(object, {"value", "globalDefault", "preemptionPolicy"});
+  if (!is_among(name.group + "/" + name.kind,
+                "/LimitRange /ResourceQuota karpenter.sh/NodePool scheduling.volcano.sh/Queue "
+                "kueue.x-k8s.io/*Queue kueue.x-k8s.io/Cohort kueue.x-k8s.io/ResourceFlavor "
+                "kueue.x-k8s.io/Topology"))
+    return std::nullopt;
+  Draft copy = with_fields(object, {"spec"});
+  if (name.kind == "NodePool") {
+    std::erase_if(copy.at("spec").at("template").at("metadata").items,
+                  [](const Draft& each) { return each.key != "labels"; });
+  }
+  if (name.kind == "Queue" && object["status"]["state"].text.starts_with("Clos"))
+    copy.add("status", copy_of(object["status"].only({"state"})));
+  return copy;
+}
+
+Draft new_object(const std::string& version, const std::string& kind, const std::string& name) {
+  Draft object;
+  object.add_unless_empty("apiVersion", Draft::word(version));
+  object.add("kind", kind);
+  object.add("metadata", Draft::map("name", Draft::text(name)));
+  return object;
+}
+
+void add_selected_labels(const Draft& draft, std::set<std::string>& keys) {
+  constexpr std::string_view kSparkSelector = "node.selector.";
+  const bool selects = is_among(draft.key, "nodeSelector matchLabels nodeLabels");
+  for (const Draft& item : draft.items) {
+    if (selects) keys.insert(item.key);
+    if (item.key == "topologyKey" || item.key == "nodeLabel" ||
+        (item.key == "key" && draft.key == "matchExpressions"))
+      keys.insert(item.scalar);
+    if (const std::size_t at = item.key.find(kSparkSelector); at != std::string::npos)
+      keys.insert(item.key.substr(at + kSparkSelector.size()));
+    add_selected_labels(item, keys);
+  }
+}
+
+Value value_of(const Draft& draft, const Origin& origin) {
+  using enum Value::Kind;
+  Value value{draft.is_scalar() ? kScalar : kMap, origin, draft.key, draft.scalar};
+  if (draft.kind == Draft::Kind::kList) value.kind = kList;
+  for (const Draft& item : draft.items) value.items.push_back(value_of(item, origin));
+  if (value.is_list()) value.rename(draft.key);
+  return value;
+}
+
+}  // namespace muster::init

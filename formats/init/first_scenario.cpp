@@ -1,0 +1,276 @@
+#include "formats/init/first_scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/init/excerpt.hpp"
+#include "formats/init/families.hpp"
+#include "formats/init/needs.hpp"
+#include "formats/init/services.hpp"
+#include "formats/objects/object.hpp"
+#include "formats/scenario/scenario_reader.hpp"
+#include "models/maps.hpp"
+#include "models/text.hpp"
+
+namespace muster::init {
+namespace {
+
+constexpr std::string_view kPreface =
+    "A first scenario, by muster init. It runs as it is: muster run FILE\n"
+    "Check each value that is marked GUESS before you trust an answer.";
+// A first run should take a moment.
+constexpr double kMostJobsInAWeek = 200'000;
+
+Scenario scenario_from(const Draft& document, std::span<const Draft> drafts, const Origin& origin) {
+  std::vector<Value> objects;
+  for (const Draft& draft : drafts) objects.push_back(value_of(draft, origin));
+  return read_scenario(value_of(document, origin), objects);
+}
+
+// Jobs that keep about half of the largest pool busy.
+DraftWorkload example_for(const std::vector<DraftPool>& pools) {
+  const NodePool& pool =
+      std::ranges::max_element(pools, {}, [](const DraftPool& each) {
+        return std::pair(!each.pool.kind.labels.contains("node-role.kubernetes.io/control-plane"),
+                         amount_of(each.pool.allocatable, kCpuName) * each.pool.count);
+      })->pool;
+  ResourceList quarter;
+  for (const auto& [resource, amount] : pool.allocatable) {
+    if (resource == kCpuName)
+      quarter[resource] = Quantity::thousandths(amount.in_thousandths() / 4);
+    if (resource == kMemoryName) quarter[resource] = Quantity::mebibytes(amount.rounded_up() >> 22);
+  }
+  const int replicas = std::min(pool.count, 8);
+  Draft role = Draft::map("name", Draft::word("worker"));
+  role.add("replicas", Draft::number(replicas));
+  role.add("requests", Draft::of(quarter));
+  Draft tolerations = Draft::list();
+  for (const Taint& taint : pool.kind.taints)
+    tolerations.add("", Draft::map("key", Draft::text(taint.key))).add("operator", "Exists");
+  role.add_unless_empty("tolerations", std::move(tolerations));
+
+  Draft entry = Draft::map("name", Draft::word("example"));
+  entry.guess = "The dump has no batch jobs. These are made up, to half fill " + pool.name + ".";
+  entry.add("runtime", Draft::of(Exponential{kHour}));
+  entry.add("arrivals", Draft::map("poisson", Draft::rate(2.0 * pool.count / replicas)));
+  entry.at("gang").add("roles", Draft::list({std::move(role)}));
+  return {std::move(entry), pool.origin};
+}
+
+class Drafter {
+ public:
+  Drafter(const std::vector<std::string>& paths, const Simulability& simulability, Notes& notes)
+      : simulability_(&simulability),
+        notes_(&notes),
+        origin_(Origin::of(paths.front())),
+        dump_(read_cluster_dump(paths, notes)) {}
+
+  std::vector<Draft> write() {
+    find_settings();
+    std::vector<Sighting> sightings = sightings_of_objects(dump_);
+    append_to(sightings, sightings_of_pods(dump_));
+    for (DraftWorkload& each : workloads_of(sightings, dump_.now)) take(std::move(each));
+    find_pools();
+    if (entries_.empty()) take(example_for(pools_));
+    append_to(objects_, missing_objects(workloads_, known_, dump_));
+    append_to(objects_, stand_ins_for_services(dump_, pools_));
+    if (fault_of(entries_)) leave_out_what_cannot_run();
+
+    std::vector<Draft> documents = {scenario_with(entries_)};
+    append_to(documents, objects_);
+    return documents;
+  }
+
+ private:
+  void leave_out(const std::string& what, const std::string& why) {
+    left_out_ += fmt::format("\n{} is left out: {}", what, why);
+    notes_->warn({}, fmt::format("{} is left out: {}", what, why));
+  }
+
+  void find_settings() {
+    for (const Value& object : dump_.objects) {
+      const ObjectName name = name_of_object(object);
+      auto copy = name.kind == "DaemonSet" ? excerpt_of_object(object) : excerpt_of_setting(object);
+      if (!copy) continue;
+      try {
+        static_cast<void>(scenario_from({}, {&*copy, 1}, object.origin));
+        objects_.push_back(std::move(*copy));
+      } catch (const InputError& error) {
+        leave_out("The " + name.kind + " " + in_quotes(name.name), error.what());
+      }
+    }
+    known_ = scenario_from({}, objects_, origin_);
+  }
+
+  void take(DraftWorkload found) {
+    try {
+      const Scenario read =
+          scenario_from(Draft::map("workloads", Draft::list({found.entry})), {}, found.origin);
+      append_to(workloads_, read.workloads);
+      append_to(workloads_, read.background);
+      entries_.push_back(std::move(found));
+    } catch (const InputError& error) {
+      leave_out("The workload " + in_quotes(found.entry["name"].scalar), error.what());
+    }
+  }
+
+  void find_pools() {
+    std::set<std::string> selected;
+    for (const Draft& object : objects_) add_selected_labels(object, selected);
+    for (const DraftWorkload& each : entries_) add_selected_labels(each.entry, selected);
+    pools_ = pools_of(dump_, selected);
+    if (pools_.empty()) pools_ = pools_for(workloads_);
+    if (!pools_.empty()) return;
+    if (left_out_.empty()) {
+      throw InputError(origin_, "there are no nodes, pods or jobs in it",
+                       "export them with kubectl get nodes,pods,jobs -A -o json");
+    }
+    const Role nothing_special;
+    pools_ = pools_for(std::array{Workload{.forms = {{.roles = {nothing_special}}}}});
+  }
+
+  [[nodiscard]] std::optional<std::string> fault_of(std::span<const DraftWorkload> entries) const {
+    try {
+      const Origin& origin = entries.size() == 1 ? entries.front().origin : origin_;
+      simulability_->check(scenario_from(scenario_with(entries), objects_, origin));
+      return std::nullopt;
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  }
+
+  void leave_out_what_cannot_run() {
+    // A fault that is no workload's goes to the user.
+    simulability_->check(scenario_from(scenario_with({}), objects_, origin_));
+    std::erase_if(entries_, [&](const DraftWorkload& each) {
+      const auto fault = fault_of({&each, 1});
+      if (fault) leave_out("The workload " + in_quotes(each.entry["name"].scalar), *fault);
+      return fault.has_value();
+    });
+  }
+
+  // The workloads that name each scheduler.
+  [[nodiscard]] std::map<std::string, std::set<std::string>> users_of_schedulers() const {
+    std::map<std::string, std::set<std::string>> users;
+    for (const Workload& workload : workloads_) {
+      for (const Role& role : workload.forms.front().roles) {
+        const std::string& name = role.pod.scheduler_name;
+        users[name.empty() ? "default-scheduler" : name].insert(workload.name);
+      }
+    }
+    return users;
+  }
+
+  void add_schedulers(Draft& scenario) const {
+    const auto users = users_of_schedulers();
+    const bool made_up = entries_.size() == 1 && !entries_.front().entry.guess.empty();
+    const bool has_volcano = known_.settings.volcano_given || !dump_.of_kind("Queue").empty();
+    const bool all_volcano = made_up ? has_volcano : users.size() == 1 && users.contains("volcano");
+    Draft& scheduler = scenario.add("scheduler", all_volcano ? "volcano" : "kube");
+    scheduler.remark = "For pods that name none.";
+    for (const auto& [name, workloads] : users) {
+      if (made_up) break;
+      add_sentence(scheduler.remark, fmt::format("{} schedules {}.", name,
+                                                 counted(std::ssize(workloads), "workload")));
+    }
+    if ((all_volcano || users.contains("volcano")) && !known_.settings.volcano_given) {
+      scheduler.guess = "Volcano has its default configuration. Add its ConfigMap to the dump.";
+    }
+  }
+
+  [[nodiscard]] Draft overlays_for(std::span<const DraftWorkload> entries) const {
+    Draft overlays = Draft::list();
+    for (const auto& [scheduler, workloads] : users_of_schedulers()) {
+      if (simulability_->has_scheduler(scheduler, known_.settings)) continue;
+      for (const DraftWorkload& each : entries) {
+        const std::string& name = each.entry["name"].scalar;
+        if (!workloads.contains(name)) continue;
+        Draft& overlay =
+            overlays.add("", Draft::map("match", Draft::map("workload", Draft::text(name))));
+        overlay.add("schedulerName", "kube");
+        overlay.guess =
+            "It names the scheduler " + in_quotes(scheduler) + ", which is not modelled.";
+      }
+    }
+    return overlays;
+  }
+
+  void add_cloud(Draft& scenario) const {
+    const Provider provider = pools_.front().pool.provider;
+    const bool agree =
+        std::ranges::all_of(pools_, [&](auto& each) { return each.pool.provider == provider; });
+    for (const auto& [name, each] : kProviders) {
+      if (agree && each == provider)
+        scenario.add("cloud", Draft::map("provider", Draft::word(std::string(name))));
+    }
+    if (agree && (provider == Provider::kAws || provider == Provider::kGcp)) {
+      scenario.add("admission", Draft::map("extendedResourceToleration", Draft::word("true")))
+          .guess = "As on EKS and GKE, a pod that asks for a GPU tolerates the taint of that name.";
+    }
+  }
+
+  [[nodiscard]] std::string remark_on_pools() const {
+    std::string remark = "Each pool is held at its size.";
+    if (!known_.autoscaling.karpenter.pools.empty()) {
+      add_sentence(remark,
+                   "Karpenter adds nodes by the NodePools below. Remove the pools that it has "
+                   "launched to let it choose all of its nodes.");
+    } else if (std::ranges::any_of(dump_.objects, [](const Value& each) {
+                 return each["metadata"]["name"].text.find("cluster-autoscaler") !=
+                        std::string::npos;
+               })) {
+      add_sentence(remark,
+                   "The cluster has Cluster Autoscaler, whose bounds a dump does not show: replace "
+                   "count with min and max, and set autoscaler: cluster-autoscaler.");
+    }
+    return remark;
+  }
+
+  [[nodiscard]] Draft scenario_with(std::span<const DraftWorkload> entries) const {
+    Draft scenario = Draft::map("apiVersion", Draft::word(std::string(kApiVersion)));
+    scenario.remark = std::string(kPreface) + left_out_;
+    scenario.add("kind", "Scenario");
+    double jobs = 0;
+    for (const Workload& each : workloads_) jobs += each.arrivals.expected_before(7 * kDay);
+    scenario.add("horizon", jobs > kMostJobsInAWeek ? "1d" : "7d").remark =
+        "Jobs arrive for this long.";
+    add_schedulers(scenario);
+    add_cloud(scenario);
+    Draft& pools = scenario.add("nodePools", Draft::list());
+    pools.remark = remark_on_pools();
+    for (const DraftPool& each : pools_) pools.items.push_back(draft_of(each));
+    Draft& workloads = scenario.add("workloads", Draft::list());
+    workloads.remark =
+        "A dump shows little of the past. For real arrivals and run times, replay a trace or give "
+        "one to muster fit.";
+    for (const DraftWorkload& each : entries) workloads.items.push_back(each.entry);
+    scenario.add_unless_empty("overlays", overlays_for(entries));
+    return scenario;
+  }
+
+  const Simulability* simulability_;
+  Notes* notes_;
+  Origin origin_;
+  ClusterDump dump_;
+  // The documents after the Scenario, and what those from the dump amount to.
+  std::vector<Draft> objects_;
+  Scenario known_;
+  // The entries of `workloads`, and what they amount to.
+  std::vector<DraftWorkload> entries_;
+  std::vector<Workload> workloads_;
+  std::vector<DraftPool> pools_;
+  std::string left_out_;
+};
+
+}  // namespace
+}  // namespace muster::init
+
+namespace muster {
+
+std::vector<Draft> first_scenario(const std::vector<std::string>& paths,
+                                  const Simulability& simulability, Notes& notes) {
+  return init::Drafter(paths, simulability, notes).write();
+}
+
+}  // namespace muster

@@ -1,0 +1,82 @@
+#include "formats/init/needs.hpp"
+
+#include <algorithm>
+
+#include "formats/init/excerpt.hpp"
+#include "formats/scalars.hpp"
+
+namespace muster::init {
+namespace {
+
+// The spec of a dumped pod whose `field` is `name`, or a null.
+const Value& spec_with(const ClusterDump& dump, std::string_view field, const std::string& name) {
+  static const Value none;
+  const auto pods = dump.of_kind("Pod");
+  const auto found =
+      std::ranges::find(pods, name, [&](const Value* pod) { return (*pod)["spec"][field].text; });
+  return found == pods.end() ? none : (**found)["spec"];
+}
+
+Draft priority_class_called(const std::string& name, const ClusterDump& dump) {
+  const Value& spec = spec_with(dump, "priorityClassName", name);
+  Draft object = new_object("scheduling.k8s.io/v1", "PriorityClass", name);
+  const bool seen = spec.find("priority") != nullptr;
+  object.add("value", seen ? spec["priority"].text : "0");
+  if (spec["preemptionPolicy"].text == "Never") object.add("preemptionPolicy", "Never");
+  if (seen) object.remark = "As the dump's pods show it.";
+  if (!seen)
+    object.guess = "Jobs name this class, and the dump lacks it. Add priorityclasses to it.";
+  return object;
+}
+
+Draft runtime_class_called(const std::string& name, const ClusterDump& dump) {
+  Draft object = new_object("node.k8s.io/v1", "RuntimeClass", name);
+  const ResourceList overhead = as_resources(spec_with(dump, "runtimeClassName", name)["overhead"]);
+  if (!overhead.empty()) object.at("overhead").add("podFixed", Draft::of(overhead));
+  object.guess = "Pods name this class, and the dump lacks it. Add runtimeclasses to it.";
+  return object;
+}
+
+Draft queue_called(const std::string& name) {
+  Draft object = new_object("scheduling.volcano.sh/v1beta1", "Queue", name);
+  object.at("spec").add("weight", "1");
+  object.guess = "Jobs name this queue, and the dump lacks it. Add queues to it.";
+  return object;
+}
+
+}  // namespace
+
+std::vector<Draft> missing_objects(std::span<const Workload> workloads, const Scenario& known,
+                                   const ClusterDump& dump) {
+  std::set<std::string> priorities;
+  std::set<std::string> runtimes;
+  std::set<std::string> queues;
+  const auto add_classes_of = [&](const PodTemplate& pod) {
+    priorities.insert(pod.priority_class_name);
+    runtimes.insert(pod.runtime_class_name);
+  };
+  for (const DaemonSet& daemon : known.daemon_sets) add_classes_of(daemon.pod);
+  for (const Workload& workload : workloads) {
+    priorities.insert(workload.group_priority_class());
+    for (const Role& role : workload.forms.front().roles) {
+      add_classes_of(role.pod);
+      if (role.pod.scheduler_name == "volcano") queues.insert(workload.queue());
+    }
+  }
+  std::vector<Draft> objects;
+  for (const std::string& name : priorities) {
+    if (!name.empty() && !known.admission.priority_classes.contains(name))
+      objects.push_back(priority_class_called(name, dump));
+  }
+  for (const std::string& name : runtimes) {
+    if (!name.empty() && !known.admission.runtime_classes.contains(name))
+      objects.push_back(runtime_class_called(name, dump));
+  }
+  for (const std::string& name : queues) {
+    if (std::ranges::count(known.settings.queues, name, &Queue::name) == 0)
+      objects.push_back(queue_called(name));
+  }
+  return objects;
+}
+
+}  // namespace muster::init

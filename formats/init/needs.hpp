@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formats/init/cluster_dump.hpp"
+#include "models/scenario.hpp"
+
+namespace muster::init {
+
+// The PriorityClasses, RuntimeClasses and Volcano Queues that `workloads` and the DaemonSets of
+// `known` name, and that `known` lacks. Dumped pods show what admission made of a class.
+[[nodiscard]] std::vector<Draft> missing_objects(std::span<const Workload> workloads,
+                                                 const Scenario& known, const ClusterDump& dump);
+
+}  // namespace muster::init

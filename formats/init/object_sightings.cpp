@@ -1,0 +1,84 @@
+#include <algorithm>
+
+#include "formats/init/excerpt.hpp"
+#include "formats/init/sightings.hpp"
+#include "formats/objects/object.hpp"
+#include "formats/workloads/job_objects.hpp"
+
+namespace muster::init {
+namespace {
+
+Sighting sighting_of(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  Sighting seen{.name = name.name.empty() ? object["metadata"]["generateName"].text : name.name,
+                .name_space = name.name_space,
+                .kind = name.kind,
+                .origin = object.origin,
+                .description = Draft::map("manifest", excerpt_of_object(object)),
+                .times = times_of_object(object),
+                .has_own_name = !is_from_cluster(object)};
+  seen.shape = shape_of(seen.description);
+  const Value& conf = object["spec"]["sparkConf"];
+  if (std::ranges::any_of(conf.items,
+                          [](auto& each) { return each.key.ends_with("TemplateFile"); }))
+    seen.description.at("manifest").guess =
+        "Its conf names template files, which a dump does not hold. They are left out.";
+  return seen;
+}
+
+// The job that a CronJob or ScheduledSparkApplication would create.
+Value job_of_schedule(const Value& schedule) {
+  const bool is_spark = schedule["kind"].text != "CronJob";
+  const Value& spec = schedule["spec"];
+  Value job = schedule.only({"apiVersion", "kind", "metadata"});
+  std::ranges::find(job.items, "kind", &Value::key)->text = is_spark ? "SparkApplication" : "Job";
+  std::ranges::find(job.items, "metadata", &Value::key)->items =
+      schedule["metadata"].only({"name", "namespace"}).items;
+  for (const Value& tags : spec["jobTemplate"]["metadata"].only({"labels", "annotations"}).items)
+    std::ranges::find(job.items, "metadata", &Value::key)->items.push_back(tags);
+  job.items.emplace_back(is_spark ? spec["template"] : spec["jobTemplate"]["spec"]).key = "spec";
+  return job;
+}
+
+}  // namespace
+
+std::vector<Sighting> sightings_of_objects(const ClusterDump& dump) {
+  std::vector<Sighting> sightings;
+  for (const Value& object : dump.objects) {
+    const ObjectName name = name_of_object(object);
+    if (name.kind == "CronJob" || name.kind == "ScheduledSparkApplication") {
+      if (object["spec"]["suspend"].text == "true" || name.name.empty()) continue;
+      Sighting& seen = sightings.emplace_back(sighting_of(job_of_schedule(object)));
+      seen.schedule = &object;
+      seen.shape.clear();
+    } else if (is_job_object(name)) {
+      const Value& owner = owner_of(object);
+      // A RayJob's cluster, or an MPIJob's launcher.
+      if (is_job_object({.kind = owner["kind"].text})) continue;
+      Sighting& seen = sightings.emplace_back(sighting_of(object));
+      if (owner["kind"].text != "CronJob" && owner["kind"].text != "ScheduledSparkApplication")
+        continue;
+      seen.name = owner["name"].text;
+      seen.has_own_name = true;
+      seen.shape.clear();
+    }
+  }
+  return sightings;
+}
+
+const Value& owner_of(const Value& object) {
+  const Value& owners = object["metadata"]["ownerReferences"];
+  return owners.list().empty() ? object["no owner"] : owners.items.front();
+}
+
+std::string shape_of(const Draft& description) {
+  std::string shape = description.scalar;
+  for (const Draft& item : description.items) {
+    const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
+                           item.key == "volumes" || item.key == "labels";
+    if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
+  }
+  return shape + description["labels"]["kueue.x-k8s.io/queue-name"].scalar;
+}
+
+}  // namespace muster::init

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/init/cluster_dump.hpp"
+#include "models/node.hpp"
+#include "models/workload.hpp"
+
+namespace muster::init {
+
+// Nodes that are alike in all that scheduling and the bill depend on.
+struct DraftPool {
+  // With the labels that all of them have, and the least of their allocatable.
+  NodePool pool;
+  std::vector<std::string> nodes;
+  std::string remark;
+  std::string guess;
+};
+
+// `selected` are the labels that some pod tells nodes apart by.
+[[nodiscard]] std::vector<DraftPool> pools_of(const ClusterDump& dump,
+                                              const std::set<std::string>& selected);
+
+// For a dump with no nodes: pools with room for a job of each workload at once.
+[[nodiscard]] std::vector<DraftPool> pools_for(std::span<const Workload> workloads);
+
+// As an entry of `nodePools`.
+[[nodiscard]] Draft draft_of(const DraftPool& found);
+
+}  // namespace muster::init

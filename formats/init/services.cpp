@@ -1,0 +1,97 @@
+#include "formats/init/services.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/init/excerpt.hpp"
+#include "formats/init/sightings.hpp"
+#include "formats/objects/object.hpp"
+#include "formats/objects/pod_reader.hpp"
+#include "models/text.hpp"
+
+namespace muster::init {
+namespace {
+
+constexpr std::string_view kPoolLabel = "muster/pool";
+
+// What the services on one pool ask for.
+struct Room {
+  int pods = 0;
+  ResourceList shared;
+  // A device cannot be spread over nodes, so the pods that have one stay whole.
+  std::vector<std::pair<std::string, ResourceList>> whole;
+};
+
+Draft spec_on_pool(const std::string& pool, const ResourceList& requests) {
+  Draft spec;
+  spec.add("schedulerName", "default-scheduler");
+  spec.add("priorityClassName", "system-cluster-critical");
+  spec.add("nodeSelector", Draft::map(std::string(kPoolLabel), Draft::text(pool)));
+  spec.add("tolerations", Draft::list({Draft::map("operator", Draft::word("Exists"))}));
+  spec.add("containers",
+           Draft::list({Draft::map("resources", Draft::map("requests", Draft::of(requests)))}));
+  return spec;
+}
+
+Draft spread_over(const NodePool& pool, const Room& room) {
+  const ResourceList each = {
+      {std::string(kCpuName),
+       Quantity::thousandths(amount_of(room.shared, kCpuName).in_thousandths() / pool.count)},
+      {std::string(kMemoryName),
+       Quantity::mebibytes(amount_of(room.shared, kMemoryName).rounded_up() / pool.count >> 20)}};
+  Draft daemon = new_object("apps/v1", "DaemonSet", "services-on-" + pool.name);
+  daemon.at("spec").at("template").add("spec", spec_on_pool(pool.name, each));
+  daemon.guess = fmt::format("It stands for {} on {}, as if spread evenly over the nodes.",
+                             counted(room.pods, "long-running pod"), pool.name);
+  return daemon;
+}
+
+}  // namespace
+
+std::vector<Draft> stand_ins_for_services(const ClusterDump& dump, std::vector<DraftPool>& pools) {
+  std::set<std::string> daemon_sets;
+  for (const Value* each : dump.of_kind("DaemonSet"))
+    daemon_sets.insert(name_of_object(*each).qualified());
+  std::vector<Room> rooms(pools.size());
+  std::map<std::string, Room*> room_of_node;
+  for (std::size_t index = 0; index < pools.size(); ++index) {
+    for (const std::string& node : pools[index].nodes) room_of_node[node] = &rooms[index];
+  }
+  for (const Value* pod : dump.of_kind("Pod")) {
+    const ObjectName name = name_of_object(*pod);
+    const Value& owner = owner_of(*pod);
+    const auto found = room_of_node.find((*pod)["spec"]["nodeName"].text);
+    const std::string& phase = (*pod)["status"]["phase"].text;
+    if (!is_service_pod(*pod) || found == room_of_node.end() || phase == "Succeeded" ||
+        phase == "Failed" ||
+        (owner["kind"].text == "DaemonSet" &&
+         daemon_sets.contains(name.name_space + "/" + owner["name"].text)))
+      continue;
+    Notes unheard;
+    const ResourceList requests = requests_of(read_pod(*pod, unheard));
+    Room& room = *found->second;
+    if (std::ranges::any_of(requests, [](const auto& each) {
+          return each.first.find('/') != std::string::npos && !each.second.is_zero();
+        })) {
+      room.whole.emplace_back(name.name_space + "-" + name.name, requests);
+    } else {
+      ++room.pods;
+      add_to(room.shared, requests);
+    }
+  }
+
+  std::vector<Draft> objects;
+  for (std::size_t index = 0; index < pools.size(); ++index) {
+    NodePool& pool = pools[index].pool;
+    const Room& room = rooms[index];
+    if (room.pods > 0) objects.push_back(spread_over(pool, room));
+    for (const auto& [name, requests] : room.whole) {
+      Draft& pod = objects.emplace_back(new_object("v1", "Pod", name));
+      pod.remark = "A service that holds devices. It stays for good.";
+      pod.add("spec", spec_on_pool(pool.name, requests));
+    }
+    if (room.pods > 0 || !room.whole.empty()) pool.kind.labels.emplace(kPoolLabel, pool.name);
+  }
+  return objects;
+}
+
+}  // namespace muster::init

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/init/cluster_dump.hpp"
+#include "formats/traces/job_times.hpp"
+
+namespace muster::init {
+
+// One job that a dump shows, through its object or its pods.
+struct Sighting {
+  std::string name;
+  std::string name_space;
+  // "PyTorchJob", "Spark application".
+  std::string kind;
+  Origin origin;
+  // The keys of a workload that say what the job is.
+  Draft description;
+  // Jobs of like name are one workload if this is the same.
+  std::string shape;
+  // Of a workload's jobs, the one with the most describes it, and then the latest.
+  std::size_t pods = 0;
+  JobTimes times;
+  // Its name is a person's choice, and has no suffix that tells one run from the next.
+  bool has_own_name = false;
+  // The CronJob or ScheduledSparkApplication that it is a template of.
+  const Value* schedule = nullptr;
+};
+
+// Job objects and the templates of schedules: object_sightings.cpp.
+[[nodiscard]] std::vector<Sighting> sightings_of_objects(const ClusterDump& dump);
+// The jobs whose objects are not in the dump: pod_sightings.cpp.
+[[nodiscard]] std::vector<Sighting> sightings_of_pods(const ClusterDump& dump);
+
+// Whether the pod is meant to run for good.
+[[nodiscard]] bool is_service_pod(const Value& pod);
+// Its first owner, or a null.
+[[nodiscard]] const Value& owner_of(const Value& object);
+// All that a description says, but for names and labels.
+[[nodiscard]] std::string shape_of(const Draft& description);
+
+}  // namespace muster::init

@@ -1,0 +1,107 @@
+#include "models/draft.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/overloaded.hpp"
+
+namespace muster {
+namespace {
+
+Draft draft_of_time(Millis time) { return Draft::word(format_duration(time)); }
+
+Draft draft_of_times(std::initializer_list<std::pair<const char*, Millis>> times) {
+  Draft map;
+  for (const auto& [name, time] : times) map.add(name, draft_of_time(time));
+  return map;
+}
+
+}  // namespace
+
+Draft Draft::number(double number, int digits) {
+  const int whole = number == 0 ? 1 : static_cast<int>(std::floor(std::log10(number))) + 1;
+  std::string text = fmt::format("{:.{}f}", number, std::max(1, digits - whole));
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return word(std::move(text));
+}
+
+Draft Draft::map(std::string key, Draft value) {
+  Draft map;
+  map.add(std::move(key), std::move(value));
+  return map;
+}
+
+Draft Draft::of(const Labels& labels) {
+  Draft map;
+  for (const auto& [name, value] : labels) map.add(name, text(value));
+  return map;
+}
+
+Draft Draft::of(const ResourceList& resources) {
+  Draft map;
+  for (const auto& [name, amount] : resources) {
+    if (!amount.is_zero()) map.add(name, amount.text());
+  }
+  return map;
+}
+
+Draft Draft::of(const Distribution& distribution) {
+  const auto lognormal = [](const Lognormal& each) {
+    return map("lognormal",
+               draft_of_times({{"median", each.median}, {"p95", each.p95}, {"min", each.min}}));
+  };
+  const auto uniform = [](const Uniform& each) {
+    return map("uniform", draft_of_times({{"min", each.min}, {"max", each.max}}));
+  };
+  const auto weibull = [](const Weibull& each) {
+    Draft parameters = draft_of_times({{"scale", each.scale}});
+    parameters.add("shape", fmt::format("{}", each.shape));
+    return map("weibull", std::move(parameters));
+  };
+  const auto empirical = [](const Empirical& each) {
+    Draft values = list();
+    for (const Millis value : each.values) values.items.push_back(draft_of_time(value));
+    return map("empirical", std::move(values));
+  };
+  return std::visit(Overloaded{[](const Fixed& each) { return draft_of_time(each.value); },
+                               [](const Exponential& each) {
+                                 return draft_of_times({{"exponential", each.mean}});
+                               },
+                               lognormal, uniform, weibull, empirical},
+                    distribution);
+}
+
+Draft Draft::rate(double per_hour) {
+  return word(per_hour < 1 ? number(per_hour * 24, 3).scalar + "/d"
+                           : number(per_hour, 3).scalar + "/h");
+}
+
+Draft& Draft::add(std::string name, Draft value) {
+  value.key = std::move(name);
+  return items.emplace_back(std::move(value));
+}
+
+Draft& Draft::at(std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Draft::key);
+  return found != items.end() ? *found : add(std::string(name), Draft());
+}
+
+void Draft::add_unless_empty(std::string name, Draft value) {
+  if (!value.items.empty() || !value.scalar.empty()) add(std::move(name), std::move(value));
+}
+
+const Draft& Draft::operator[](std::string_view name) const {
+  static const Draft absent;
+  const auto found = std::ranges::find(items, name, &Draft::key);
+  return found != items.end() ? *found : absent;
+}
+
+void add_sentence(std::string& comment, std::string_view sentence) {
+  if (!comment.empty() && !sentence.empty()) comment += ' ';
+  comment += sentence;
+}
+
+}  // namespace muster

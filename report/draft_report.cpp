@@ -1,0 +1,151 @@
+#include "report/draft_report.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "models/text.hpp"
+#include "report/draft_json.hpp"
+#include "report/escaping.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::size_t kDraftWidth = 100;
+
+bool is_bare_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0; };
+  return !text.empty() && is_plain(text.front()) && lower_case(text) != "null" &&
+         std::ranges::all_of(text, [&](char c) {
+           return is_plain(c) || std::string_view("-_./%").find(c) != std::string_view::npos;
+         });
+}
+
+// YAML 1.1, which Kubernetes' tools read, has more booleans than two.
+bool looks_typed(const std::string& text) {
+  static const std::set<std::string> booleans = {"y",  "n",   "yes",  "no",
+                                                 "on", "off", "true", "false"};
+  return booleans.contains(lower_case(text)) || parse_number(text).has_value();
+}
+
+std::string yaml_scalar(const std::string& text, bool stays_text) {
+  if (is_bare_word(text) && !(stays_text && looks_typed(text))) return text;
+  // YAML reads the escapes of both.
+  return for_terminal(for_json(text));
+}
+
+bool has_comment(const Draft& draft) { return !draft.remark.empty() || !draft.guess.empty(); }
+
+bool has_comment_inside(const Draft& draft) {
+  return std::ranges::any_of(
+      draft.items, [](const Draft& item) { return has_comment(item) || has_comment_inside(item); });
+}
+
+std::string flow_of(const Draft& draft) {
+  if (draft.is_scalar()) return yaml_scalar(draft.scalar, draft.kind == Draft::Kind::kText);
+  const bool map = draft.kind == Draft::Kind::kMap;
+  std::vector<std::string> parts;
+  parts.reserve(draft.items.size());
+  for (const Draft& item : draft.items)
+    parts.push_back((map ? yaml_scalar(item.key, true) + ": " : "") + flow_of(item));
+  return (map ? "{" : "[") + joined(parts, ", ") + (map ? "}" : "]");
+}
+
+// Lines that each begin with `margin`.
+std::string wrapped_at(const std::string& margin, std::string_view text) {
+  std::string lines;
+  std::string line = margin;
+  for (const std::string_view word : words(text)) {
+    if (line.size() > margin.size() && line.size() + 1 + word.size() > kDraftWidth)
+      lines += std::exchange(line, margin) + "\n";
+    line += (line.size() > margin.size() ? " " : "") + std::string(word);
+  }
+  return line.size() > margin.size() ? lines + line + "\n" : lines;
+}
+
+std::string comments_of(const Draft& draft, const std::string& margin) {
+  std::string text;
+  for (const std::string_view paragraph : split(draft.remark, '\n'))
+    text += wrapped_at(margin + "# ", for_terminal(paragraph));
+  if (!draft.guess.empty())
+    text += wrapped_at(margin + "# ", "GUESS: " + for_terminal(draft.guess));
+  return text;
+}
+
+std::string block_of(const Draft& draft, const std::string& margin) {
+  const bool map = draft.kind == Draft::Kind::kMap;
+  const std::string inner = margin + "  ";
+  std::string text;
+  for (const Draft& item : draft.items) {
+    if (margin.empty() && !text.empty() && !item.remark.empty()) text += "\n";
+    const std::string head = margin + (map ? yaml_scalar(item.key, true) + ":" : "-");
+    const std::string flow = flow_of(item);
+    const bool plain = !has_comment_inside(item);
+    text += comments_of(item, margin);
+    if (item.items.empty() || (plain && head.size() + flow.size() < kDraftWidth)) {
+      text += head + " " + flow + "\n";
+    } else if (plain && item.kind == Draft::Kind::kList &&
+               item.items.front().kind == Draft::Kind::kWord) {
+      text += head + "\n" + wrapped_at(inner, flow);
+    } else if (map || has_comment(item.items.front())) {
+      text += head + "\n" + block_of(item, inner);
+    } else {
+      text += head + " " + block_of(item, inner).substr(inner.size());
+    }
+  }
+  return text;
+}
+
+void list_guesses(const Draft& draft, const std::string& path, std::vector<std::string>& guesses) {
+  if (!draft.guess.empty()) guesses.push_back((path.empty() ? "" : path + ": ") + draft.guess);
+  for (const Draft& item : draft.items) {
+    const std::string& step = draft.kind == Draft::Kind::kMap ? item.key : item["name"].scalar;
+    list_guesses(item, path + (path.empty() || step.empty() ? "" : ".") + step, guesses);
+  }
+}
+
+}  // namespace
+
+Json draft_json(const Draft& draft) {
+  if (draft.is_scalar()) {
+    const Json typed = Json::parse(draft.scalar, nullptr, /*allow_exceptions=*/false);
+    const bool is_typed = typed.is_number() || typed.is_boolean();
+    return is_typed && draft.kind == Draft::Kind::kWord ? typed : Json(draft.scalar);
+  }
+  Json json = draft.kind == Draft::Kind::kMap ? Json::object() : Json::array();
+  for (const Draft& item : draft.items) {
+    if (json.is_object()) {
+      json[item.key] = draft_json(item);
+    } else {
+      json.push_back(draft_json(item));
+    }
+  }
+  return json;
+}
+
+std::string draft_yaml(const Draft& draft) { return comments_of(draft, "") + block_of(draft, ""); }
+
+std::string drafts_yaml(std::span<const Draft> documents) {
+  std::vector<std::string> texts;
+  for (const Draft& document : documents) texts.push_back(draft_yaml(document));
+  return joined(texts, "---\n");
+}
+
+std::string drafts_json(std::span<const Draft> documents) {
+  Json result = result_of_kind("List");
+  result["guesses"] = guesses_in(documents);
+  for (const Draft& document : documents) result["items"].push_back(draft_json(document));
+  return dump(result) + "\n";
+}
+
+std::vector<std::string> guesses_in(std::span<const Draft> documents) {
+  std::vector<std::string> guesses;
+  for (const Draft& document : documents) {
+    const std::string& name = document["metadata"]["name"].scalar;
+    list_guesses(document, name.empty() ? "" : "objects." + document["kind"].scalar + "." + name,
+                 guesses);
+  }
+  return guesses;
+}
+
+}  // namespace muster

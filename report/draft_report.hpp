@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "models/draft.hpp"
+
+namespace muster {
+
+// A map as YAML, with its comments.
+[[nodiscard]] std::string draft_yaml(const Draft& draft);
+// A stream of such documents.
+[[nodiscard]] std::string drafts_yaml(std::span<const Draft> documents);
+// A List that serves as an input too. Its `guesses` take the place of the comments.
+[[nodiscard]] std::string drafts_json(std::span<const Draft> documents);
+
+// "nodePools.gpu.spot: why", for each guess.
+[[nodiscard]] std::vector<std::string> guesses_in(std::span<const Draft> documents);
+
+}  // namespace muster
