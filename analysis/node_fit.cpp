@@ -88,7 +88,7 @@ class RoleFit {
       const std::string& name = world_->blueprint->resources().name(resource);
       if (amount > room_when_empty(node, resource)) {
         bars.push_back("too small in " + name);
-      } else if (amount > nodes_->idle(node, resource) &&
+      } else if (nodes_->lacks(node, {resource, amount}) &&
                  chooser_.eligibility(node, *cls_).allowed()) {
         bars.push_back("too little free " + name);
       }

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/role.hpp"
+#include "models/stage_graph.hpp"
 
 namespace muster {
 
@@ -145,6 +147,9 @@ struct JobForm {
   // With none, all of its workers are busy throughout.
   std::vector<Phase> phases;
   std::optional<Pieces> pieces;
+  // From an event log. Its tasks then set the pace, and each worker runs this many at once.
+  std::shared_ptr<const StageGraph> stages;
+  int task_slots = 1;
 
   // These count the pods that an attempt begins with.
   [[nodiscard]] Headcount headcount() const;

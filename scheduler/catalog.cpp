@@ -13,6 +13,7 @@ void work_out_requests(PodClass& cls, const ResourceTable& resources) {
   for (ResourceId resource = 0; resource < resources.size(); ++resource) {
     if (cls.request[resource] > 0) cls.needs.push_back({resource, cls.request[resource]});
   }
+  if (resources.gpu_share() != kNoResource) cls.gpu_share = cls.request[resources.gpu_share()];
   const ResourceList defaults = {{std::string(kCpuName), Quantity::thousandths(100)},
                                  {std::string(kMemoryName), Quantity::mebibytes(200)}};
   const Amounts scored = resources.dense(requests_of(*cls.pod, defaults));

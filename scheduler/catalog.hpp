@@ -31,6 +31,8 @@ struct PodClass {
   // As scoring sees them: a container without a request counts as 100m and 200Mi.
   std::int64_t scored_cpu = 0;
   std::int64_t scored_memory = 0;
+  // Its request of kGpuShareName.
+  std::int64_t gpu_share = 0;
   std::int32_t priority = 0;
   bool may_preempt = true;
   // Into SchedulerSettings::profiles, and into its budgets.

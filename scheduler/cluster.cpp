@@ -15,7 +15,7 @@ void remove_unordered(std::vector<PodId>& pods, PodId pod) {
 }  // namespace
 
 Cluster::Cluster(const Catalog& catalog, RandomStream ties)
-    : catalog_(&catalog), ties_(ties), nodes_(catalog.resources().size()) {}
+    : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()) {}
 
 std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
   std::vector<PodId> pods = residents_[node].pods;
@@ -40,7 +40,7 @@ void Cluster::announce_everything() {
 NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
                          std::span<const ClassId> daemons) {
   const NodeId node = nodes_.add(kind, allocatable);
-  for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon], 1);
+  for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon]);
   residents_.grown_to(node);
   relief_ = ++revision_;
   return node;
@@ -158,7 +158,7 @@ void Cluster::assign(PodId id, NodeId node) {
   pod.node = node;
   set_phase(pod, PodPhase::kBound);
   residents_[node].pods.push_back(id);
-  nodes_.charge(node, (*catalog_)[pod.cls], 1);
+  pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
   ++bindings_;
 }
 
@@ -171,7 +171,7 @@ void Cluster::unassign(PodId pod) {
 void Cluster::leave_node(PodId id) {
   Pod& pod = pods_[id];
   remove_unordered(residents_[pod.node].pods, id);
-  nodes_.charge(pod.node, (*catalog_)[pod.cls], -1);
+  nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
   pod.node = kNo<NodeId>;
 }
 

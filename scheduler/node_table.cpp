@@ -2,12 +2,13 @@
 
 namespace muster {
 
-NodeTable::NodeTable(int resources)
-    : allocatable_(0, resources),
-      requested_(0, resources),
+NodeTable::NodeTable(const ResourceTable& resources)
+    : allocatable_(0, resources.size()),
+      requested_(0, resources.size()),
       scored_(0, 2),
-      total_allocatable_(Amounts::Zero(resources)),
-      total_requested_(Amounts::Zero(resources)) {
+      gpu_share_(resources.gpu_share()),
+      total_allocatable_(Amounts::Zero(resources.size())),
+      total_requested_(Amounts::Zero(resources.size())) {
   kinds_.add({});
 }
 
@@ -30,6 +31,7 @@ NodeId NodeTable::add(KindId kind, const Amounts& allocatable) {
   make_room_for(node);
   allocatable_.row(index_of(node)) = allocatable.transpose();
   total_allocatable_ += allocatable;
+  if (gpu_share_ != kNoResource) devices_.grown_to(node) = Devices(allocatable[gpu_share_]);
   set_kind(node, kind);
   return node;
 }
@@ -48,7 +50,17 @@ void NodeTable::set_kind(NodeId node, KindId kind) {
   touch(node);
 }
 
-void NodeTable::charge(NodeId node, const PodClass& cls, int sign) {
+Devices::Slot NodeTable::charge(NodeId node, const PodClass& cls) {
+  count(node, cls, 1);
+  return cls.gpu_share > 0 ? devices_[node].take(cls.gpu_share) : Devices::Slot{0};
+}
+
+void NodeTable::release(NodeId node, const PodClass& cls, Devices::Slot device) {
+  count(node, cls, -1);
+  if (cls.gpu_share > 0) devices_[node].give_back(cls.gpu_share, device);
+}
+
+void NodeTable::count(NodeId node, const PodClass& cls, int sign) {
   for (const auto& [resource, amount] : cls.needs) {
     requested_(index_of(node), resource) += sign * amount;
     total_requested_[resource] += sign * amount;

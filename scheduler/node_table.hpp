@@ -16,15 +16,16 @@ class NodeTable {
   // The kind of a slot that holds no node.
   static constexpr KindId kVacant{0};
 
-  explicit NodeTable(int resources);
+  explicit NodeTable(const ResourceTable& resources);
 
   KindId intern(const NodeKind& kind);
   NodeId add(KindId kind, const Amounts& allocatable);
   void remove(NodeId node);
   void set_kind(NodeId node, KindId kind);
 
-  // Adds one pod of `cls` to what the node carries, or with a sign of -1 takes it off.
-  void charge(NodeId node, const PodClass& cls, int sign);
+  // Adds one pod of `cls` to what the node carries. Returns the device of its share of a GPU.
+  Devices::Slot charge(NodeId node, const PodClass& cls);
+  void release(NodeId node, const PodClass& cls, Devices::Slot device);
   // Tells the indexes that something else about the node changed.
   void touch(NodeId node) { changes_.record(node); }
 
@@ -54,8 +55,15 @@ class NodeTable {
   [[nodiscard]] bool has_room(NodeId node, const PodClass& cls) const {
     bool room = true;
     for (const auto& [resource, amount] : cls.needs) room &= amount <= idle(node, resource);
-    return room;
+    return room && (cls.gpu_share == 0 || devices_[node].has_room(cls.gpu_share));
   }
+  // Whether there is too little of one resource, or its shares lie badly.
+  [[nodiscard]] bool lacks(NodeId node, const Need& need) const {
+    return need.amount > idle(node, need.resource) ||
+           (need.resource == gpu_share_ && !devices_[node].has_room(need.amount));
+  }
+  // Requires: the scenario has kGpuShareName.
+  [[nodiscard]] const Devices& devices(NodeId node) const { return devices_[node]; }
 
   // Whether it would have room if it were empty.
   [[nodiscard]] bool could_hold(NodeId node, const PodClass& cls) const {
@@ -69,6 +77,7 @@ class NodeTable {
   using Columns = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic>;
 
   void make_room_for(NodeId node);
+  void count(NodeId node, const PodClass& cls, int sign);
 
   IdVector<KindId, NodeKind> kinds_;
   std::map<NodeKind, KindId> kind_ids_;
@@ -76,6 +85,8 @@ class NodeTable {
   Columns allocatable_;
   Columns requested_;
   Columns scored_;
+  ResourceId gpu_share_;
+  IdVector<NodeId, Devices> devices_;
   Amounts total_allocatable_;
   Amounts total_requested_;
   ChangeLog changes_;

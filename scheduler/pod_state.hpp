@@ -6,6 +6,7 @@
 
 #include "models/pod_group.hpp"
 #include "models/time.hpp"
+#include "scheduler/devices.hpp"
 #include "scheduler/ids.hpp"
 
 namespace muster {
@@ -28,6 +29,8 @@ struct Pod {
   PodPhase phase = PodPhase::kGone;
   // Stays set while it terminates.
   bool has_run = false;
+  // Of its share of a GPU.
+  Devices::Slot device = 0;
   PodOwner owner;
   // Order of creation. Unlike the PodId it is never reused.
   std::uint64_t sequence = 0;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/quantity.hpp"
+#include "scheduler/devices.hpp"
 
 namespace muster {
 
@@ -29,6 +30,7 @@ class ResourceTable {
   [[nodiscard]] const std::string& name(ResourceId resource) const { return names_[resource]; }
   // kNoResource if the scenario never mentions it.
   [[nodiscard]] ResourceId find(std::string_view name) const;
+  [[nodiscard]] ResourceId gpu_share() const { return find(kGpuShareName); }
 
   // Resources that the table lacks are dropped, and an amount past the cluster limit is capped.
   [[nodiscard]] Amounts dense(const ResourceList& list) const;

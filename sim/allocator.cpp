@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace muster {
 
@@ -25,6 +26,8 @@ Allocator::Order Allocator::review(Millis now, const Census& census) {
 // The target grows by 1, 2, 4 and so on while tasks wait, and drops at once.
 void Allocator::follow_demand(Millis now, const Census& census) {
   const Allocation::Dynamic& dynamic = *rules_->dynamic;
+  initialising_ &= census.demand == 0;
+  if (initialising_) return;
   const int needed = std::clamp(static_cast<int>(std::ceil(census.demand * dynamic.ratio)),
                                 dynamic.least, dynamic.most);
   if (needed > target_ && next_step_ == kNever) next_step_ = now + dynamic.first_step;
@@ -42,7 +45,8 @@ void Allocator::follow_demand(Millis now, const Census& census) {
 // Pending pods above the target go at once, and running ones when they have idled long enough.
 int Allocator::surplus(Millis now, const Census& census) {
   const int unwanted = std::clamp(census.pending + census.running - target_, 0, census.pending);
-  const int idle = census.running - std::max(target_, census.demand);
+  const int kept = initialising_ ? rules_->dynamic->least : std::max(target_, census.demand);
+  const int idle = census.running - kept;
   const Millis timeout = rules_->dynamic->idle_timeout;
   if (idle <= 0 || timeout == kNever) {
     idle_until_ = kNever;
@@ -51,6 +55,7 @@ int Allocator::surplus(Millis now, const Census& census) {
   idle_until_ = std::min(idle_until_, now + timeout);
   if (now < idle_until_) return unwanted;
   idle_until_ = kNever;
+  if (std::exchange(initialising_, false)) target_ = kept;
   return unwanted + idle;
 }
 

@@ -43,6 +43,8 @@ class Allocator {
   int target_;
   Millis next_batch_;
   Millis start_by_;
+  // The initial target stands until a stage comes or an executor has idled too long.
+  bool initialising_ = true;
   int step_ = 1;
   Millis next_step_ = kNever;
   Millis idle_until_ = kNever;

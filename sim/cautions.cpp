@@ -42,9 +42,9 @@ void note_requests(const Blueprint& blueprint, Notes& notes) {
         const std::string& name = blueprint.resources().name(need.resource);
         const Quantity asked = amount_of(requests_of(role.role->pod), name);
         if (need.resource != kCpu && !is_bytes(name) && asked.in_thousandths() % 1000 != 0) {
-          notes.warn(
-              plan.workload->origin,
-              fmt::format("sharing {} is not modelled, so fractions of it are rounded up", name));
+          notes.warn(plan.workload->origin,
+                     fmt::format("fractions of {} are rounded up; to share GPUs, request {}", name,
+                                 kGpuShareName));
         }
         if (offered[need.resource] > 0) continue;
         notes.warn(plan.workload->origin,
@@ -90,6 +90,8 @@ void note_losses(const Blueprint& blueprint, Notes& notes) {
     } else if (plan.workload->retries_after_loss() > 0 && !policy.checkpoint) {
       notes.assume("A job without a checkpoint starts each attempt from zero.");
     }
+    if (plan.form->stages && policy.checkpoint)
+      notes.warn(plan.workload->origin, "checkpoint does nothing for a job from an event log");
     if (plan.form->rework_window > 0) {
       notes.assume(fmt::format("A lost {} costs its last {} of work{}.",
                                plan.form->allocation ? "executor" : "worker of Ray or Dask",

@@ -24,6 +24,7 @@ void Job::forget_attempt() {
   missing.clear();
   losses.clear();
   allocator.reset();
+  replay.reset();
   waves = 0;
   held = running = {};
   has_run = over_quota = in_deadlock = false;

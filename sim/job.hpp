@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "sim/allocator.hpp"
 #include "sim/blueprint.hpp"
 #include "sim/progress.hpp"
+#include "sim/stages/stage_replay.hpp"
 
 namespace muster {
 
@@ -95,6 +97,8 @@ struct Job {
   Millis restarted_at = kNever;
   // While Spark's driver runs.
   std::optional<Allocator> allocator;
+  // Likewise, for a job from an event log. It takes the place of `progress`.
+  std::unique_ptr<StageReplay> replay;
   std::uint32_t next_ordinal = 0;
 
   // Includes terminating pods, of any attempt.
@@ -115,6 +119,11 @@ struct Job {
     return plan->roles[pod.owner.role];
   }
 
+  // The pods without which it cannot progress now. Between its stages, a driver needs no executor.
+  [[nodiscard]] Headcount needs() const {
+    const bool alone = replay && replay->demand() == 0 && (has_run || plan->form->workers() == 0);
+    return alone ? Headcount{0, plan->minimum.servers} : plan->minimum;
+  }
   [[nodiscard]] bool next_wave_is_due() const {
     return waves > 0 && waves < plan->waves && missing.empty() && running.all() == std::ssize(pods);
   }

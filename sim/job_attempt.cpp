@@ -38,11 +38,23 @@ void JobController::pods_started(std::span<const PodId> pods) {
     const JobForm& form = *job.plan->form;
     ++job.running[job.role_of(pod).role->duty];
     if (form.pieces) piecework_.pod_started(pods[i]);
+    if (job.replay) job.replay->add_executor(world_->now, pods[i]);
     if (i + 1 < pods.size() && world_->cluster[pods[i + 1]].owner.job == id) continue;
-    if (form.allocation && !job.allocator && job.running.servers > 0)
-      job.allocator.emplace(*form.allocation, form.workers(), world_->now);
+    if (form.allocation && !job.allocator && job.running.servers > 0) start_driver(job);
     if (job.allocator || job.next_wave_is_due()) reconcile_at(id, world_->now);
     update_pace(id);
+  }
+}
+
+void JobController::start_driver(Job& job) {
+  const JobForm& form = *job.plan->form;
+  job.allocator.emplace(*form.allocation, form.workers(), world_->now);
+  if (!form.stages) return;
+  job.replay = std::make_unique<StageReplay>(form, job.runtime, world_->now);
+  for (const PodId id : job.pods) {
+    const Pod& pod = world_->cluster[id];
+    if (pod.has_run && job.role_of(pod).role->duty == Duty::kWorks)
+      job.replay->add_executor(world_->now, id);
   }
 }
 
@@ -52,8 +64,9 @@ Millis JobController::pod_lost(PodId id, const Blow& blow) {
   if (std::ranges::find(job.pods, id) == job.pods.end()) return 0;
   strike_off(job, id);
   const Millis ran_for = world_->now - pod.bound_at - world_->scenario().timing.pod_startup;
-  const Setback setback = job.plan->form->pieces ? piecework_.lose(id, blow)
-                                                 : set_back(job, pod, blow, world_->now, ran_for);
+  const Setback setback = job.plan->form->pieces
+                              ? piecework_.lose(id, blow)
+                              : set_back(job, id, pod, blow, world_->now, ran_for);
   job.fate = setback.reaction;
   job.work_lost += setback.work_lost;
   if (job.fate < Reaction::kFailAttempt) {
@@ -107,7 +120,7 @@ void JobController::allocate(JobId id) {
       world_->now, {.pending = pods + static_cast<int>(job.missing.size()) - job.running.all(),
                     .running = job.running.workers,
                     .terminating = job.pods_in_cluster - pods,
-                    .demand = job.progress.width()});
+                    .demand = job.replay ? job.replay->demand() : job.progress.width()});
   creator_.create_more(id, order.create);
   dismiss_workers(job, order.dismiss);
   reconcile_at(id, order.review_at);
@@ -120,8 +133,15 @@ void JobController::dismiss_workers(Job& job, int count) {
   job.over_quota &= !job.missing.empty();
   if (count == 0) return;
   std::vector<PodId> pods(job.pods.rbegin(), job.pods.rend());
+  if (job.replay) {
+    std::erase_if(pods, [&](PodId pod) {
+      return job.role_of(world_->cluster[pod]).role->duty != Duty::kWorks ||
+             !job.replay->is_idle(world_->now, pod);
+    });
+  }
   std::ranges::stable_partition(pods, [&](PodId pod) { return !world_->cluster[pod].has_run; });
   for (const PodId pod : pods | std::views::take(count)) {
+    if (job.replay) job.replay->remove_executor(world_->now, pod, /*keeps_work=*/true);
     strike_off(job, pod);
     kubelet_->shut_down(pod, PodEnding::kDeleted);
   }
@@ -131,7 +151,7 @@ void JobController::dismiss_workers(Job& job, int count) {
 void JobController::update_pace(JobId id) {
   Job& job = world_->jobs[id];
   const Millis now = world_->now;
-  bool runs = job.running.short_of(job.plan->minimum) == 0;
+  bool runs = job.running.short_of(job.needs()) == 0;
   if (runs && !job.has_run) {
     const Millis start = job.allocator ? job.allocator->start_time(job.running.workers) : now;
     if (start > now) reconcile_at(id, start);
@@ -140,6 +160,9 @@ void JobController::update_pace(JobId id) {
   Millis finish = kNever;
   if (job.plan->form->pieces) {
     finish = piecework_.all_ended(id) ? now : kNever;
+  } else if (job.replay) {
+    if (runs && !job.has_run) job.replay->begin_work(now);
+    finish = job.replay->next_milestone();
   } else {
     job.progress.set_pace(now, runs ? job.running.workers : 0);
     if (!job.is_background()) finish = job.progress.finish_time();
@@ -156,7 +179,7 @@ void JobController::update_pace(JobId id) {
 
 void JobController::update_stage(Job& job) {
   const JobPlan& plan = *job.plan;
-  if (job.has_run && job.running.short_of(plan.minimum) == 0) {
+  if (job.has_run && job.running.short_of(job.needs()) == 0) {
     set_stage(job, Stage::kRunning);
   } else if (job.held.short_of(plan.minimum) == 0 || job.awaits_own_controller()) {
     set_stage(job, Stage::kStartup);

@@ -146,7 +146,9 @@ void JobController::finish(JobId id) {
   Job& job = world_->jobs[id];
   job.finish = kNoTicket;
   job.progress.set_pace(world_->now, 0);
-  if (job.plan->form->pieces || job.progress.complete()) {
+  if (job.replay) job.replay->reach(world_->now);
+  if (job.plan->form->pieces || (job.replay ? job.replay->complete() : job.progress.complete())) {
+    job.started = std::min(job.started, world_->now);
     end(id, JobResult::kSucceeded);
     return;
   }
@@ -158,7 +160,7 @@ void JobController::time_out(JobId id) {
   Job& job = world_->jobs[id];
   job.timeout = kNoTicket;
   job.progress.set_pace(world_->now, 0);
-  job.work_lost += job.progress.abandon();
+  job.work_lost += job.replay ? job.replay->abandon(world_->now) : job.progress.abandon();
   end(id, JobResult::kTimedOut);
 }
 

@@ -72,6 +72,7 @@ class JobController {
   void clean_up(JobId id);
   void release_held(Gate& gate);
 
+  void start_driver(Job& job);
   void tend_attempt(JobId id);
   void allocate(JobId id);
   void dismiss_workers(Job& job, int count);

@@ -30,7 +30,7 @@ Reaction reaction_to(const Blow& blow, const Role& role, Job& job, Millis now) {
 
 }  // namespace
 
-Setback set_back(Job& job, const Pod& pod, const Blow& blow, Millis now, Millis ran_for) {
+Setback set_back(Job& job, PodId id, const Pod& pod, const Blow& blow, Millis now, Millis ran_for) {
   const JobForm& form = *job.plan->form;
   const Role& role = *job.role_of(pod).role;
   Progress& progress = job.progress;
@@ -39,11 +39,17 @@ Setback set_back(Job& job, const Pod& pod, const Blow& blow, Millis now, Millis 
   if (reaction == Reaction::kReplace) {
     const bool hands_over = blow.warning > 0 && blow.warning >= form.handover_time;
     const bool keeps_work = hands_over || !pod.has_run || role.duty != Duty::kWorks;
+    if (job.replay) return {reaction, job.replay->remove_executor(now, id, keeps_work)};
     return {reaction, keeps_work ? 0 : progress.undo(std::min(ran_for, form.rework_window))};
   }
   const bool last = job.attempts > job.plan->workload->retries_after_loss();
-  if (reaction == Reaction::kFailJob || (reaction == Reaction::kFailAttempt && last))
-    return {Reaction::kFailJob, progress.abandon()};
+  const bool fails = reaction == Reaction::kFailJob || (reaction == Reaction::kFailAttempt && last);
+  if (job.replay) {
+    // Of pods that are lost together, only the first takes the work with it.
+    const Millis lost = job.fate < Reaction::kFailAttempt ? job.replay->abandon(now) : 0;
+    return {fails ? Reaction::kFailJob : reaction, lost};
+  }
+  if (fails) return {Reaction::kFailJob, progress.abandon()};
   progress.save_within(blow.warning);
   return {reaction, progress.fall_back_to_checkpoint()};
 }

@@ -26,7 +26,7 @@ struct Setback {
 
 // For a job whose pods work together, and whose counts no longer include `pod`. Sets its progress
 // back, and stops it. `ran_for` is how long the pod had been running.
-[[nodiscard]] Setback set_back(Job& job, const Pod& pod, const Blow& blow, Millis now,
+[[nodiscard]] Setback set_back(Job& job, PodId id, const Pod& pod, const Blow& blow, Millis now,
                                Millis ran_for);
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/workloads/kinds.hpp"
+#include "formats/workloads/spark_events/replay_reader.hpp"
 #include "models/limits.hpp"
 #include "models/workloads/spark/submit.hpp"
 
@@ -64,9 +65,9 @@ SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std:
   job.conf.override_with(line.conf);
   job.conf.override_with(as_spark_conf(spark["conf"]));
   job.type = line.type;
-  if (const Value* type = spark.find("type")) {
-    job.type = as_choice(*type, kTypes);
-  } else if (!submit.is_scalar()) {
+  if (const Value* log = spark.find("eventLog")) {
+    add_event_log(*log, job, notes);
+  } else if (spark.find("type") == nullptr && !submit.is_scalar()) {
     notes.assume_of_pods(
         "Spark jobs without a type are java; python and r get more memory overhead.");
   }
@@ -138,10 +139,10 @@ SparkBehaviour spark_behaviour_in(const Value& map) {
 
 Build with_behaviour(Build build, const Value& entry, Notes& notes) {
   JobForm& form = build.form;
-  const bool reworks = form.allocation || form.rework_window > 0;
+  const bool reworks = !form.stages && (form.allocation || form.rework_window > 0);
   for (const auto& [key, used] : {std::pair("reworkWindow", reworks),
                                   {"migrationTime", form.handover_time != kNever},
-                                  {"stages", form.allocation.has_value()}}) {
+                                  {"stages", form.allocation && !form.stages}}) {
     if (const Value* given = entry.find(key); given != nullptr && !used)
       notes.warn(given->origin, given->key + " does nothing for this job");
   }
@@ -150,17 +151,25 @@ Build with_behaviour(Build build, const Value& entry, Notes& notes) {
   return build;
 }
 
+Build build_spark_entry(SparkJob job, const Value& entry, Notes& notes) {
+  if (const Value* type = entry.find("type")) job.type = as_choice(*type, kTypes);
+  auto log = std::move(job.behaviour.log);
+  job.behaviour = spark_behaviour_in(entry);
+  job.behaviour.log = std::move(log);
+  if (const Value* minimum = entry.find("minResources")) read_minimum(*minimum, job, notes);
+  return with_behaviour(build_spark(job, spark_files(notes), notes), entry, notes);
+}
+
 Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& context) {
   const Value spark = in_long_form(value);
   spark.allow_only(with_behaviour_keys(
-      {"conf", "type", "submit", "propertiesFile", "defaultsFile", "minResources"}));
+      {"conf", "type", "submit", "propertiesFile", "defaultsFile", "eventLog", "minResources"}));
   Notes& notes = context.notes();
   const auto build = [&](const Workload& workload, std::optional<std::string> properties) {
-    SparkJob job = read_layers(spark, spark["submit"], std::move(properties), notes);
-    job.behaviour = spark_behaviour_in(spark);
-    if (const Value* minimum = spark.find("minResources")) read_minimum(*minimum, job, notes);
-    return with_build(
-        workload, with_behaviour(build_spark(job, spark_files(notes), notes), spark, notes), notes);
+    Build built = build_spark_entry(
+        read_layers(spark, spark["submit"], std::move(properties), notes), spark, notes);
+    if (built.form.stages) built.policy.runtime = Fixed{built.form.stages->recorded_time};
+    return with_build(workload, std::move(built), notes);
   };
   const Value* pattern = spark.find("propertiesFile");
   if (pattern == nullptr) return {build(base, {})};

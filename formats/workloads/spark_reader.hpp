@@ -19,4 +19,7 @@ namespace muster {
 // Gives Ray and Dask the entry's reworkWindow too, and warns of those keys that do nothing.
 [[nodiscard]] Build with_behaviour(Build build, const Value& entry, Notes& notes);
 
+// Builds `job` with what `entry` gives beside its conf: type, minResources and behaviour.
+[[nodiscard]] Build build_spark_entry(SparkJob job, const Value& entry, Notes& notes);
+
 }  // namespace muster

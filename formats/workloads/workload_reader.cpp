@@ -8,12 +8,15 @@
 #include "formats/scenario/timing_reader.hpp"
 #include "formats/traces/trace_reader.hpp"
 #include "formats/workloads/kinds.hpp"
+#include "formats/workloads/spark_events/replay_reader.hpp"
 #include "models/workloads/workflow.hpp"
 
 namespace muster {
 namespace {
 
 Workloads read_replay(const Value& trace, const Workload& base, WorkloadContext& context) {
+  if (trace["format"].text == kSparkEventsFormat)
+    return read_spark_events(trace, base, context.notes());
   return trace_workloads(read_trace(trace, context.notes()), base);
 }
 

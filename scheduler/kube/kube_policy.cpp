@@ -21,9 +21,24 @@ std::int64_t KubePolicy::room(NodeId node, ResourceId resource, const PodClass& 
 }
 
 bool KubePolicy::fits(NodeId node, const PodClass& cls, PodId itself) const {
-  return std::ranges::all_of(cls.needs, [&](const Need& need) {
-    return need.amount <= room(node, need.resource, cls, itself);
-  });
+  return std::ranges::all_of(cls.needs,
+                             [&](const Need& need) {
+                               return need.amount <= room(node, need.resource, cls, itself);
+                             }) &&
+         has_device(node, cls, itself);
+}
+
+bool KubePolicy::has_device(NodeId node, const PodClass& cls, PodId itself,
+                            std::span<const PodId> gone) const {
+  if (cls.gpu_share == 0) return true;
+  Devices devices = cluster_->nodes().devices(node);
+  for (const PodId pod : gone)
+    devices.give_back(cluster_->class_of(pod).gpu_share, (*cluster_)[pod].device);
+  for (const PodId nominee : cluster_->nominees_of(node)) {
+    const PodClass& other = cluster_->class_of(nominee);
+    if (nominee != itself && yields_to(cls, other)) devices.take(other.gpu_share);
+  }
+  return devices.has_room(cls.gpu_share);
 }
 
 void KubePolicy::rate(const PodClass& cls, std::span<const NodeId> nodes,

@@ -31,6 +31,9 @@ class KubePolicy final : public NodePolicy {
   [[nodiscard]] std::int64_t room(NodeId node, ResourceId resource, const PodClass& cls,
                                   PodId itself = kNo<PodId>) const;
   [[nodiscard]] bool fits(NodeId node, const PodClass& cls, PodId itself = kNo<PodId>) const;
+  // The same for its share of a GPU, once the pods that are `gone` have left.
+  [[nodiscard]] bool has_device(NodeId node, const PodClass& cls, PodId itself,
+                                std::span<const PodId> gone = {}) const;
 
   // Before their weights.
   [[nodiscard]] int fit_score(NodeId node, const PodClass& cls) const {

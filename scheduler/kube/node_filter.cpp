@@ -26,6 +26,8 @@ Rejection NodeFilter::check(NodeId node) {
     room.eviction_could_help &=
         resource == kPods || amount <= cluster_->nodes().allocatable(node, resource);
   }
+  if (room.lacking.empty() && !policy_->has_device(node, *cls_, itself_, gone_))
+    room.lacking.push_back(cluster_->catalog().resources().gpu_share());
   if (!room.lacking.empty()) return room;
   return {.reason = company,
           .eviction_could_help = company != Reason::kSpreadKey && company != Reason::kPodAffinity};
@@ -33,6 +35,7 @@ Rejection NodeFilter::check(NodeId node) {
 
 void NodeFilter::count(PodId pod, int sign) {
   freed_ -= sign * cluster_->class_of(pod).request;
+  if (cls_->gpu_share > 0 && std::erase(gone_, pod) == 0) gone_.push_back(pod);
   if (around_) around_->count((*cluster_)[pod], (*cluster_)[pod].node, sign);
 }
 

@@ -44,6 +44,8 @@ class NodeFilter {
   PodId itself_;
   std::unique_ptr<Neighbourhood> around_;
   Amounts freed_;
+  // Kept only for a pod that asks for a share of a GPU.
+  std::vector<PodId> gone_;
 };
 
 }  // namespace muster::kube

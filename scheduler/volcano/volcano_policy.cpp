@@ -30,17 +30,33 @@ VolcanoPolicy::VolcanoPolicy(const Cluster& cluster, SchedulerId scheduler)
 }
 
 bool VolcanoPolicy::fits_later(NodeId node, const PodClass& cls) const {
-  return std::ranges::all_of(cls.needs, [&](const Need& need) {
-    std::int64_t room = cluster_->nodes().idle(node, need.resource);
-    for (const PodId pod : cluster_->pods_on(node)) {
-      if (!(*cluster_)[pod].held()) room += cluster_->class_of(pod).request[need.resource];
-    }
-    for (const PodId pod : cluster_->nominees_of(node)) {
-      const PodClass& promised = cluster_->class_of(pod);
-      if (yields_to(cls, promised)) room -= promised.request[need.resource];
-    }
-    return need.amount <= room;
-  });
+  return std::ranges::all_of(cls.needs,
+                             [&](const Need& need) {
+                               std::int64_t room = cluster_->nodes().idle(node, need.resource);
+                               for (const PodId pod : cluster_->pods_on(node)) {
+                                 if (!(*cluster_)[pod].held())
+                                   room += cluster_->class_of(pod).request[need.resource];
+                               }
+                               for (const PodId pod : cluster_->nominees_of(node)) {
+                                 const PodClass& promised = cluster_->class_of(pod);
+                                 if (yields_to(cls, promised))
+                                   room -= promised.request[need.resource];
+                               }
+                               return need.amount <= room;
+                             }) &&
+         (cls.gpu_share == 0 || has_device_later(node, cls));
+}
+
+bool VolcanoPolicy::has_device_later(NodeId node, const PodClass& cls) const {
+  Devices devices = cluster_->nodes().devices(node);
+  for (const PodId id : cluster_->pods_on(node)) {
+    const Pod& pod = (*cluster_)[id];
+    if (!pod.held()) devices.give_back(cluster_->class_of(id).gpu_share, pod.device);
+  }
+  for (const PodId pod : cluster_->nominees_of(node)) {
+    if (yields_to(cls, cluster_->class_of(pod))) devices.take(cluster_->class_of(pod).gpu_share);
+  }
+  return devices.has_room(cls.gpu_share);
 }
 
 // Kubernetes 1.36's balance score, which Volcano extends to NVIDIA GPUs.

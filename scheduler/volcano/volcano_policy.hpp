@@ -25,6 +25,7 @@ class VolcanoPolicy final : public NodePolicy {
   [[nodiscard]] Score score(NodeId node, const PodClass& cls) const;
 
  private:
+  [[nodiscard]] bool has_device_later(NodeId node, const PodClass& cls) const;
   [[nodiscard]] int change_in_balance(NodeId node, const PodClass& cls) const;
   [[nodiscard]] Score binpack(NodeId node, const PodClass& cls) const;
 

@@ -16,6 +16,8 @@ struct SparkBehaviour {
   Millis migration_time = 30 * kSecond;
   // Each width is the executors that the stage can keep busy.
   std::vector<Phase> stages;
+  // What an event log recorded. It takes the place of `stages`.
+  std::shared_ptr<const StageGraph> log;
 };
 
 struct SparkJob {

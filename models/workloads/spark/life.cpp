@@ -24,14 +24,44 @@ double share_in(const SparkConf& conf, std::string_view key, double otherwise) {
   return share;
 }
 
+// The tasks that one executor runs at once.
+int task_slots_of(const SparkConf& conf) {
+  constexpr std::string_view kTaskCpus = "spark.task.cpus";
+  constexpr int kMostSlots = 4096;
+  int slots =
+      conf.integer("spark.executor.cores", 1).value_or(1) / conf.integer(kTaskCpus, 1).value_or(1);
+  if (slots == 0)
+    conf.refuse(kTaskCpus, "which is more than an executor has", "raise spark.executor.cores");
+  slots = std::min(slots, kMostSlots);
+  for (const auto& [setting, amount] : conf.under("spark.task.resource.")) {
+    const std::string key = "spark.task.resource." + setting;
+    const double each = setting.ends_with(".amount") ? conf.number(key).value_or(0) : 0;
+    if (each == 0) continue;
+    const double devices = conf.integer("spark.executor.resource." + setting, 0).value_or(0);
+    const double fit = each < 1 ? devices * std::floor(1 / each) : std::floor(devices / each);
+    if (fit < 1) conf.refuse(key, "which is more than an executor has", "lower it");
+    slots = static_cast<int>(std::min<double>(slots, fit));
+  }
+  return slots;
+}
+
+// The executors that its widest stage can keep busy, if that is known.
+std::optional<int> widest_of(const SparkJob& job) {
+  if (const auto& log = job.behaviour.log) {
+    const std::size_t slots = task_slots_of(job.conf);
+    return static_cast<int>(
+        std::clamp<std::size_t>((log->widest() + slots - 1) / slots, 1, limits::kPodsPerJob - 1));
+  }
+  const std::vector<Phase>& stages = job.behaviour.stages;
+  if (stages.empty()) return std::nullopt;
+  return std::ranges::max_element(stages, {}, &Phase::width)->width;
+}
+
 // The executors that the job grows to.
 int peak_of(const SparkJob& job, int initial, Notes& notes) {
-  const std::vector<Phase>& stages = job.behaviour.stages;
   const auto most = job.conf.integer(kMostExecutors, 1);
-  if (!stages.empty()) {
-    const int widest = std::ranges::max_element(stages, {}, &Phase::width)->width;
-    return std::max(initial, std::min(widest, most.value_or(widest)));
-  }
+  if (const auto widest = widest_of(job))
+    return std::max(initial, std::min(*widest, most.value_or(*widest)));
   if (most && *most < limits::kPodsPerJob) {
     notes.assume("Under dynamic allocation a job has work for maxExecutors throughout (stages).");
     return *most;
@@ -136,7 +166,9 @@ void set_life_cycle(const SparkJob& job, JobForm& form, Notes& notes) {
           .value_or(executor.pod.grace_period);
 
   form.shortfall_fails = false;
-  form.rework_window = kDefaultReworkWindow;
+  form.stages = job.behaviour.log;
+  if (form.stages) form.task_slots = task_slots_of(conf);
+  form.rework_window = form.stages ? 0 : kDefaultReworkWindow;
   form.allocation = allocation_of(job, executor.replicas, notes);
   form.loss_limit = failure_limit(conf, form);
   form.phases = job.behaviour.stages;
