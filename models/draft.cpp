@@ -34,6 +34,14 @@ Draft Draft::map(std::string key, Draft value) {
   return map;
 }
 
+Draft Draft::object(const std::string& version, const std::string& kind, const std::string& name) {
+  Draft object;
+  object.add_unless_empty("apiVersion", word(version));
+  object.add("kind", kind);
+  object.add("metadata", map("name", text(name)));
+  return object;
+}
+
 Draft Draft::of(const Labels& labels) {
   Draft map;
   for (const auto& [name, value] : labels) map.add(name, text(value));

@@ -24,6 +24,8 @@ struct Draft {
   // Both are printed above it. A guess says what the value rests on, for want of evidence.
   std::string remark;
   std::string guess;
+  // In YAML, lists with one anchor are written out only once.
+  std::string anchor;
 
   static Draft word(std::string word) { return {.kind = Kind::kWord, .scalar = std::move(word)}; }
   static Draft text(std::string text) { return {.kind = Kind::kText, .scalar = std::move(text)}; }
@@ -35,6 +37,8 @@ struct Draft {
   }
   // A map of one entry.
   static Draft map(std::string key, Draft value);
+  // The start of a Kubernetes object.
+  static Draft object(const std::string& version, const std::string& kind, const std::string& name);
   static Draft of(const Labels& labels);
   // Without those that are zero.
   static Draft of(const ResourceList& resources);

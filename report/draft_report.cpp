@@ -15,8 +15,8 @@ constexpr std::size_t kDraftWidth = 100;
 
 bool is_bare_word(const std::string& text) {
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0; };
-  return !text.empty() && is_plain(text.front()) && lower_case(text) != "null" &&
-         std::ranges::all_of(text, [&](char c) {
+  return !text.empty() && (is_plain(text.front()) || parse_integer(text)) &&
+         lower_case(text) != "null" && std::ranges::all_of(text, [&](char c) {
            return is_plain(c) || std::string_view("-_./%").find(c) != std::string_view::npos;
          });
 }
@@ -36,9 +36,11 @@ std::string yaml_scalar(const std::string& text, bool stays_text) {
 
 bool has_comment(const Draft& draft) { return !draft.remark.empty() || !draft.guess.empty(); }
 
-bool has_comment_inside(const Draft& draft) {
-  return std::ranges::any_of(
-      draft.items, [](const Draft& item) { return has_comment(item) || has_comment_inside(item); });
+// Its line may be broken at any space.
+bool is_list_of_words(const Draft& draft) {
+  return draft.kind == Draft::Kind::kList &&
+         std::ranges::all_of(draft.items,
+                             [](const Draft& item) { return is_bare_word(item.scalar); });
 }
 
 std::string flow_of(const Draft& draft) {
@@ -72,25 +74,37 @@ std::string comments_of(const Draft& draft, const std::string& margin) {
   return text;
 }
 
-std::string block_of(const Draft& draft, const std::string& margin) {
+bool needs_a_block(const Draft& draft) {
+  return std::ranges::any_of(draft.items, [](const Draft& item) {
+    return has_comment(item) || !item.anchor.empty() || needs_a_block(item);
+  });
+}
+
+// `anchors` are those that have been written.
+std::string block_of(const Draft& draft, const std::string& margin,
+                     std::set<std::string>& anchors) {
   const bool map = draft.kind == Draft::Kind::kMap;
   const std::string inner = margin + "  ";
   std::string text;
   for (const Draft& item : draft.items) {
     if (margin.empty() && !text.empty() && !item.remark.empty()) text += "\n";
-    const std::string head = margin + (map ? yaml_scalar(item.key, true) + ":" : "-");
+    std::string head = margin + (map ? yaml_scalar(item.key, true) + ":" : "-");
     const std::string flow = flow_of(item);
-    const bool plain = !has_comment_inside(item);
+    // A document of one entry would otherwise be one line.
+    const bool flows = !needs_a_block(item) && (!margin.empty() || draft.items.size() > 1);
+    const bool is_alias = !item.anchor.empty() && !anchors.insert(item.anchor).second;
+    if (!item.anchor.empty()) head += (is_alias ? " *" : " &") + item.anchor;
     text += comments_of(item, margin);
-    if (item.items.empty() || (plain && head.size() + flow.size() < kDraftWidth)) {
+    if (is_alias) {
+      text += head + "\n";
+    } else if (item.items.empty() || (flows && head.size() + flow.size() < kDraftWidth)) {
       text += head + " " + flow + "\n";
-    } else if (plain && item.kind == Draft::Kind::kList &&
-               item.items.front().kind == Draft::Kind::kWord) {
+    } else if (flows && is_list_of_words(item)) {
       text += head + "\n" + wrapped_at(inner, flow);
     } else if (map || has_comment(item.items.front())) {
-      text += head + "\n" + block_of(item, inner);
+      text += head + "\n" + block_of(item, inner, anchors);
     } else {
-      text += head + " " + block_of(item, inner).substr(inner.size());
+      text += head + " " + block_of(item, inner, anchors).substr(inner.size());
     }
   }
   return text;
@@ -123,7 +137,10 @@ Json draft_json(const Draft& draft) {
   return json;
 }
 
-std::string draft_yaml(const Draft& draft) { return comments_of(draft, "") + block_of(draft, ""); }
+std::string draft_yaml(const Draft& draft) {
+  std::set<std::string> anchors;
+  return comments_of(draft, "") + block_of(draft, "", anchors);
+}
 
 std::string drafts_yaml(std::span<const Draft> documents) {
   std::vector<std::string> texts;

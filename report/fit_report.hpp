@@ -3,11 +3,16 @@
 #include <string>
 
 #include "analysis/fit/spot_fit.hpp"
+#include "analysis/fit/workload_fit.hpp"
 
 namespace muster {
 
 // YAML: a pool's `spot` block, with the statistics in comments below it.
 [[nodiscard]] std::string fit_text(const SpotFit& fit);
 [[nodiscard]] std::string fit_json(const SpotFit& fit);
+
+// A Scenario with the model's workloads, and the same statistics: workload_fit_report.cpp.
+[[nodiscard]] std::string fit_text(const WorkloadFit& fit);
+[[nodiscard]] std::string fit_json(const WorkloadFit& fit);
 
 }  // namespace muster

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/fit/statistic.hpp"
 #include "models/cloud/market.hpp"
 #include "models/cloud/observed_life.hpp"
 
@@ -14,19 +14,7 @@ namespace muster {
 
 // A loss model, and how it compares with what it was fitted to.
 struct SpotFit {
-  struct Statistic {
-    enum class Unit : std::uint8_t { kShare, kSeconds, kNumber };
-
-    // For JSON, and for people.
-    std::string name;
-    std::string label;
-    Unit unit = Unit::kNumber;
-    std::optional<double> recorded;
-    std::optional<double> fitted;
-    // What a fit to the first half of a trace gives, and what the second half did.
-    std::optional<double> predicted;
-    std::optional<double> second_half;
-  };
+  using Statistic = FitStatistic;
 
   // What was read, as "3 traces of up to 16 nodes".
   std::string subject;
@@ -45,12 +33,5 @@ enum class LifetimeModel : std::uint8_t { kWeibull, kExponential, kEmpirical };
 
 [[nodiscard]] SpotFit fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model,
                                     const Origin& origin);
-
-// As it would be printed and read again, so that what is compared is what the user gets.
-[[nodiscard]] inline Millis as_printed(double time) {
-  const auto bounded =
-      static_cast<Millis>(std::clamp<double>(time, kSecond, kLongestDuration / 2.0));
-  return parse_duration(format_duration(bounded)).value_or(bounded);
-}
 
 }  // namespace muster

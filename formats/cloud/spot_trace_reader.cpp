@@ -8,6 +8,7 @@
 #include "formats/json.hpp"
 #include "formats/scalars.hpp"
 #include "formats/traces/csv_table.hpp"
+#include "models/workloads/trace.hpp"
 
 namespace muster {
 namespace {
@@ -26,9 +27,6 @@ constexpr auto kEndings = std::to_array<std::pair<std::string_view, bool>>({
     {"running", true},
 });
 
-// A bare number of seconds beyond this is a Unix time.
-constexpr Millis kEarliestUnixTime = 20 * 365 * kDay;
-
 void read_skypilot(std::string_view text, SpotTrace& trace) {
   for (const Value& document : parse_json(text, trace.file)) {
     if (trace.length > 0) document.refuse("but a file holds one zone", "split it");
@@ -45,32 +43,48 @@ void read_skypilot(std::string_view text, SpotTrace& trace) {
   }
 }
 
-// A removal and an addition at one time stay two steps, as each is of a different node.
-void read_bamboo(std::string_view text, SpotTrace& trace) {
-  std::set<std::string, std::less<>> fleet;
-  bool was_adding = true;
-  read_bare_csv(text, trace.file, [&](const CsvRow& row) {
-    if (row.cells.size() < 3) {
+struct FleetEvent {
+  Millis time = 0;
+  bool adds = false;
+  std::string node;
+  Origin origin;
+};
+
+std::vector<FleetEvent> read_fleet_events(std::string_view text, const Origin& file) {
+  std::vector<FleetEvent> events;
+  read_bare_csv(text, file, [&](const CsvRow& row) {
+    const std::string event = row.cells.size() < 3 ? "" : lower_case(row.cells[1]);
+    const bool is_known = event == "add" || event == "remove";
+    // A title or a header.
+    if (!is_known && events.empty() && row.cells[0].find_first_of("0123456789") != 0) return;
+    if (event.empty()) {
       throw InputError(row.origin, "this is no row of a Bamboo trace",
                        "write milliseconds, add or remove, and a node's name");
     }
-    const Cell when{"the time", row.cells[0], &row.origin, row.delimiter};
-    const Cell node{"the node", row.cells[2], &row.origin};
-    const std::string event = lower_case(row.cells[1]);
-    const bool adds = event == "add";
-    if (!adds && event != "remove")
-      Cell{"the event", event, &row.origin}.refuse("which is not known", "use add or remove");
-    if (adds ? !fleet.emplace(node.text).second : fleet.erase(std::string(node.text)) == 0)
-      node.refuse(adds ? "which is there already" : "which is not there", "check the rows above");
+    if (!is_known) row.cell(1, "the event").refuse("which is not known", "use add or remove");
+    const Millis time = row.cell(0, "the time").time_span(1);
+    if (time < 0) row.cell(0, "the time").refuse("which is negative", "count from 0");
+    events.push_back({time, event == "add", std::string(row.cells[2]), row.origin});
+  });
+  std::ranges::stable_sort(events, {}, &FleetEvent::time);
+  return events;
+}
 
+// A removal and an addition at one time stay two steps, as each is of a different node.
+void read_bamboo(std::string_view text, SpotTrace& trace) {
+  std::set<std::string> fleet;
+  bool was_adding = true;
+  for (const auto& [time, adds, node, origin] : read_fleet_events(text, trace.file)) {
+    if (adds ? !fleet.insert(node).second : fleet.erase(node) == 0) {
+      Cell{"the node", node, &origin}.refuse(adds ? "which is there already" : "which is not there",
+                                             "check the rows before it");
+    }
     if (trace.steps.empty()) trace.steps.push_back({.time = 0, .capacity = 0});
-    const Millis time = when.time_span(1);
-    if (time < trace.steps.back().time) when.refuse("before the row above", "sort the rows");
     if (time > trace.steps.back().time || adds != was_adding) trace.steps.push_back({.time = time});
     trace.steps.back().capacity = static_cast<int>(fleet.size());
     was_adding = adds;
     trace.length = time + trace.gap;
-  });
+  }
 }
 
 void read_interruptions(std::string_view text, SpotTrace& trace) {

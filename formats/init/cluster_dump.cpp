@@ -4,8 +4,10 @@
 #include <filesystem>
 
 #include "formats/files.hpp"
-#include "formats/objects/object.hpp"
-#include "formats/scenario/scenario_reader.hpp"
+#include "formats/init/excerpt.hpp"
+#include "formats/init/objects.hpp"
+#include "formats/traces/alibaba.hpp"
+#include "formats/traces/recognition.hpp"
 #include "formats/workloads/job_objects.hpp"
 #include "formats/yaml.hpp"
 #include "models/text.hpp"
@@ -46,34 +48,34 @@ class DumpReader {
   explicit DumpReader(Notes& notes) : notes_(&notes) {}
 
   void read(const std::string& path) {
-    for (Value& document : read_documents(path, {}, drop_unread_fields))
-      add(std::move(document), "");
+    const TraceFile file = TraceFile::read(path);
+    const std::string format = trace_format_of(file);
+    if (format.empty() && is_alibaba_node_list(file.text)) {
+      for (Value& node : read_alibaba_nodes(file.text, file.origin)) add_object(std::move(node));
+    } else if (format.empty() || format == "objects") {
+      for (Value& object : objects_in(file.text, file.origin, *notes_))
+        add_object(std::move(object));
+    } else {
+      add_trace(path, trace_settings_for(file, format));
+    }
   }
 
   ClusterDump finish() { return std::move(dump_); }
 
  private:
-  void add(Value document, const std::string& implied_kind) {
-    if (document.kind == Value::Kind::kNull) return;
-    if (document.is_list()) {
-      for (Value& item : document.items) add(std::move(item), implied_kind);
+  void add_trace(const std::string& path, Draft settings) {
+    if (path == kStandardInput)
+      throw InputError(Origin::of("<stdin>"), "a scenario cannot replay standard input",
+                       "save it to a file");
+    // Where the scenario will be saved is not known.
+    const Draft file = Draft::text(identity_of_file(path));
+    // The answers to several queries, or for several days, make one history.
+    for (ClusterDump::History& each : dump_.histories) {
+      if (shape_of(each.settings) != shape_of(settings)) continue;
+      each.files.items.push_back(file);
       return;
     }
-    const bool has_kind = document.is_map() && document["kind"].is_scalar();
-    if (!document.is_map() || (!has_kind && implied_kind.empty()) || is_scenario(document)) {
-      notes_->warn(document.origin.at_line(0), "what is no Kubernetes object is passed over");
-      return;
-    }
-    if (!has_kind)
-      document.items.push_back({Value::Kind::kScalar, document.origin, "kind", implied_kind});
-    document.key.clear();
-    const std::string kind = document["kind"].text;
-    const auto items = std::ranges::find(document.items, "items", &Value::key);
-    if (kind.ends_with("List") && items != document.items.end()) {
-      add(std::move(*items), kind.substr(0, kind.size() - 4));
-    } else if (kind != "Secret") {
-      add_object(std::move(document));
-    }
+    dump_.histories.push_back({Draft::list({file}), std::move(settings)});
   }
 
   void add_object(Value object) {
@@ -96,7 +98,11 @@ class DumpReader {
     for (const Value& file : data.map()) {
       if (file.text.find("kind: KubeSchedulerConfiguration") == std::string::npos) continue;
       try {
-        for (Value& document : parse_embedded_yaml(file)) add(std::move(document), "");
+        for (Value& document : parse_embedded_yaml(file)) {
+          document.key.clear();
+          if (document["kind"].text == "KubeSchedulerConfiguration")
+            add_object(std::move(document));
+        }
       } catch (const InputError& error) {
         notes_->warn({}, error.what());
       }

@@ -14,8 +14,12 @@ namespace muster::init {
 struct ClusterDump {
   // One of each kind, namespace and name, if they come from a cluster.
   std::vector<Value> objects;
-  // The `trace` of each file of job history.
-  std::vector<Draft> traces;
+  // The files of job history, by the settings that read them.
+  struct History {
+    Draft files;
+    Draft settings;
+  };
+  std::vector<History> histories;
   // When it was taken: the latest time that it shows.
   Millis now = 0;
 

@@ -152,7 +152,7 @@ class Excerpter {
 };
 
 Draft head_of(const Value& object) {
-  Draft head = new_object(object["apiVersion"].text, object["kind"].text, "");
+  Draft head = Draft::object(object["apiVersion"].text, object["kind"].text, "");
   head.at("metadata").items.clear();
   for (const Value& entry : object["metadata"].only({"name", "namespace"}).items) {
     if (entry.is_scalar()) head.at("metadata").add(entry.key, Draft::text(entry.text));
@@ -187,7 +187,7 @@ std::optional<Draft> excerpt_of_config_map(const Value& object) {
 }  // namespace
 
 Draft excerpt_of_object(const Value& object) {
-  Draft excerpt = new_object(object["apiVersion"].text, object["kind"].text, "");
+  Draft excerpt = Draft::object(object["apiVersion"].text, object["kind"].text, "");
   excerpt.items.pop_back();
   for (Draft& part : Excerpter(object).of(object.only({"metadata", "spec"})).items)
     excerpt.items.push_back(std::move(part));
@@ -228,14 +228,6 @@ std::optional<Draft> excerpt_of_setting(const Value& object) {
   return copy;
 }
 
-Draft new_object(const std::string& version, const std::string& kind, const std::string& name) {
-  Draft object;
-  object.add_unless_empty("apiVersion", Draft::word(version));
-  object.add("kind", kind);
-  object.add("metadata", Draft::map("name", Draft::text(name)));
-  return object;
-}
-
 void add_selected_labels(const Draft& draft, std::set<std::string>& keys) {
   constexpr std::string_view kSparkSelector = "node.selector.";
   const bool selects = is_among(draft.key, "nodeSelector matchLabels nodeLabels");
@@ -250,13 +242,15 @@ void add_selected_labels(const Draft& draft, std::set<std::string>& keys) {
   }
 }
 
-Value value_of(const Draft& draft, const Origin& origin) {
-  using enum Value::Kind;
-  Value value{draft.is_scalar() ? kScalar : kMap, origin, draft.key, draft.scalar};
-  if (draft.kind == Draft::Kind::kList) value.kind = kList;
-  for (const Draft& item : draft.items) value.items.push_back(value_of(item, origin));
-  if (value.is_list()) value.rename(draft.key);
-  return value;
+std::string shape_of(const Draft& description) {
+  std::string shape = description.scalar;
+  for (const Draft& item : description.items) {
+    const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
+                           item.key == "volumes" || item.key == "namespace" ||
+                           (description.key == "labels" && !is_among(item.key, kSchedulingLabels));
+    if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
+  }
+  return shape;
 }
 
 }  // namespace muster::init

@@ -18,14 +18,10 @@ namespace muster::init {
 // Of an object that sets up a scheduler, an autoscaler or admission. Nothing for any other.
 [[nodiscard]] std::optional<Draft> excerpt_of_setting(const Value& object);
 
-// The start of a Kubernetes object.
-[[nodiscard]] Draft new_object(const std::string& version, const std::string& kind,
-                               const std::string& name);
-
 // Adds the labels that the selectors, affinities and spread constraints in `draft` look at.
 void add_selected_labels(const Draft& draft, std::set<std::string>& keys);
 
-// As it would be read from a file, with every part written at `origin`.
-[[nodiscard]] Value value_of(const Draft& draft, const Origin& origin);
+// All that an excerpt says, but for the names that tell one run of a job from the next.
+[[nodiscard]] std::string shape_of(const Draft& description);
 
 }  // namespace muster::init

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/draft_value.hpp"
+#include "formats/files.hpp"
 #include "formats/init/excerpt.hpp"
 #include "formats/init/families.hpp"
 #include "formats/init/needs.hpp"
@@ -29,7 +31,7 @@ Scenario scenario_from(const Draft& document, std::span<const Draft> drafts, con
 }
 
 // Jobs that keep about half of the largest pool busy.
-DraftWorkload example_for(const std::vector<DraftPool>& pools) {
+Draft example_for(const std::vector<DraftPool>& pools) {
   const NodePool& pool =
       std::ranges::max_element(pools, {}, [](const DraftPool& each) {
         return std::pair(!each.pool.kind.labels.contains("node-role.kubernetes.io/control-plane"),
@@ -55,7 +57,32 @@ DraftWorkload example_for(const std::vector<DraftPool>& pools) {
   entry.add("runtime", Draft::of(Exponential{kHour}));
   entry.add("arrivals", Draft::map("poisson", Draft::rate(2.0 * pool.count / replicas)));
   entry.at("gang").add("roles", Draft::list({std::move(role)}));
-  return {std::move(entry), pool.origin};
+  return entry;
+}
+
+// The most of a device, or else of CPUs, that any node has. Nothing if there are no nodes.
+Draft split_for(const Draft& columns, const std::vector<DraftPool>& pools) {
+  ResourceList most;
+  for (const DraftPool& each : pools) raise_to(most, each.pool.allocatable);
+  Draft split;
+  for (const std::string_view resource : {kGpuName, kCpuName}) {
+    const Int128 whole = amount_of(most, resource).in_thousandths() / 1000;
+    if (whole == 0 || columns[resource].key.empty() || !columns["replicas"].key.empty()) continue;
+    split.add(std::string(resource), Quantity::whole(whole).text());
+    split.guess = "A job that no node holds is a gang.";
+  }
+  return split;
+}
+
+Draft replay_of(const ClusterDump::History& history, const std::vector<DraftPool>& pools,
+                NameGiver& names) {
+  const std::vector<Draft>& files = history.files.items;
+  Draft entry = Draft::map("name", Draft::text(names.give(stem_of(files.front().scalar))));
+  Draft& trace =
+      entry.add("trace", Draft::map("file", files.size() == 1 ? files.front() : history.files));
+  append_to(trace.items, history.settings.items);
+  trace.add_unless_empty("splitInto", split_for(history.settings["columns"], pools));
+  return entry;
 }
 
 class Drafter {
@@ -70,9 +97,15 @@ class Drafter {
     find_settings();
     std::vector<Sighting> sightings = sightings_of_objects(dump_);
     append_to(sightings, sightings_of_pods(dump_));
-    for (DraftWorkload& each : workloads_of(sightings, dump_.now)) take(std::move(each));
+    // A history holds the dump's jobs too.
+    if (dump_.histories.empty()) {
+      for (DraftWorkload& each : workloads_of(sightings, dump_.now)) take(std::move(each));
+    }
+    NameGiver names;
+    for (const ClusterDump::History& each : dump_.histories)
+      take_replay(replay_of(each, pools_of(dump_, {}), names));
     find_pools();
-    if (entries_.empty()) take(example_for(pools_));
+    if (entries_.empty()) take({example_for(pools_), origin_});
     append_to(objects_, missing_objects(workloads_, known_, dump_));
     append_to(objects_, stand_ins_for_services(dump_, pools_));
     if (fault_of(entries_)) leave_out_what_cannot_run();
@@ -113,6 +146,16 @@ class Drafter {
     } catch (const InputError& error) {
       leave_out("The workload " + in_quotes(found.entry["name"].scalar), error.what());
     }
+  }
+
+  // The user has named this file, so a fault in it is an error.
+  void take_replay(Draft entry) {
+    const std::vector<Workload> replays =
+        scenario_from(Draft::map("workloads", Draft::list({entry})), {}, origin_).workloads;
+    if (!std::get<Submissions>(replays.front().arrivals.pattern).front().runtime)
+      entry.add("runtime", "1h").guess = "The trace has no times.";
+    append_to(workloads_, replays);
+    entries_.push_back({std::move(entry), origin_});
   }
 
   void find_pools() {
@@ -164,7 +207,9 @@ class Drafter {
 
   void add_schedulers(Draft& scenario) const {
     const auto users = users_of_schedulers();
-    const bool made_up = entries_.size() == 1 && !entries_.front().entry.guess.empty();
+    // Neither an example nor a trace says where its jobs go.
+    const bool made_up =
+        !dump_.histories.empty() || (entries_.size() == 1 && !entries_.front().entry.guess.empty());
     const bool has_volcano = known_.settings.volcano_given || !dump_.of_kind("Queue").empty();
     const bool all_volcano = made_up ? has_volcano : users.size() == 1 && users.contains("volcano");
     Draft& scheduler = scenario.add("scheduler", all_volcano ? "volcano" : "kube");
@@ -194,6 +239,13 @@ class Drafter {
       }
     }
     return overlays;
+  }
+
+  void add_horizon(Draft& scenario) const {
+    double jobs = 0;
+    for (const Workload& each : workloads_) jobs += each.arrivals.expected_before(7 * kDay);
+    scenario.add("horizon", jobs > kMostJobsInAWeek ? "1d" : "7d").remark =
+        "Jobs arrive for this long.";
   }
 
   void add_cloud(Draft& scenario) const {
@@ -231,19 +283,17 @@ class Drafter {
     Draft scenario = Draft::map("apiVersion", Draft::word(std::string(kApiVersion)));
     scenario.remark = std::string(kPreface) + left_out_;
     scenario.add("kind", "Scenario");
-    double jobs = 0;
-    for (const Workload& each : workloads_) jobs += each.arrivals.expected_before(7 * kDay);
-    scenario.add("horizon", jobs > kMostJobsInAWeek ? "1d" : "7d").remark =
-        "Jobs arrive for this long.";
+    if (dump_.histories.empty()) add_horizon(scenario);
     add_schedulers(scenario);
     add_cloud(scenario);
     Draft& pools = scenario.add("nodePools", Draft::list());
     pools.remark = remark_on_pools();
     for (const DraftPool& each : pools_) pools.items.push_back(draft_of(each));
     Draft& workloads = scenario.add("workloads", Draft::list());
-    workloads.remark =
-        "A dump shows little of the past. For real arrivals and run times, replay a trace or give "
-        "one to muster fit.";
+    workloads.remark = dump_.histories.empty()
+                           ? "A dump shows little of the past. For real arrivals and run times, "
+                             "give init a trace as well."
+                           : "The history, as it was recorded. muster fit makes a model of it.";
     for (const DraftWorkload& each : entries) workloads.items.push_back(each.entry);
     scenario.add_unless_empty("overlays", overlays_for(entries));
     return scenario;

@@ -4,6 +4,7 @@
 
 #include "formats/init/excerpt.hpp"
 #include "formats/scalars.hpp"
+#include "models/workloads/trace.hpp"
 
 namespace muster::init {
 namespace {
@@ -19,7 +20,7 @@ const Value& spec_with(const ClusterDump& dump, std::string_view field, const st
 
 Draft priority_class_called(const std::string& name, const ClusterDump& dump) {
   const Value& spec = spec_with(dump, "priorityClassName", name);
-  Draft object = new_object("scheduling.k8s.io/v1", "PriorityClass", name);
+  Draft object = Draft::object("scheduling.k8s.io/v1", "PriorityClass", name);
   const bool seen = spec.find("priority") != nullptr;
   object.add("value", seen ? spec["priority"].text : "0");
   if (spec["preemptionPolicy"].text == "Never") object.add("preemptionPolicy", "Never");
@@ -30,7 +31,7 @@ Draft priority_class_called(const std::string& name, const ClusterDump& dump) {
 }
 
 Draft runtime_class_called(const std::string& name, const ClusterDump& dump) {
-  Draft object = new_object("node.k8s.io/v1", "RuntimeClass", name);
+  Draft object = Draft::object("node.k8s.io/v1", "RuntimeClass", name);
   const ResourceList overhead = as_resources(spec_with(dump, "runtimeClassName", name)["overhead"]);
   if (!overhead.empty()) object.at("overhead").add("podFixed", Draft::of(overhead));
   object.guess = "Pods name this class, and the dump lacks it. Add runtimeclasses to it.";
@@ -38,7 +39,7 @@ Draft runtime_class_called(const std::string& name, const ClusterDump& dump) {
 }
 
 Draft queue_called(const std::string& name) {
-  Draft object = new_object("scheduling.volcano.sh/v1beta1", "Queue", name);
+  Draft object = Draft::object("scheduling.volcano.sh/v1beta1", "Queue", name);
   object.at("spec").add("weight", "1");
   object.guess = "Jobs name this queue, and the dump lacks it. Add queues to it.";
   return object;
@@ -58,14 +59,17 @@ std::vector<Draft> missing_objects(std::span<const Workload> workloads, const Sc
   for (const DaemonSet& daemon : known.daemon_sets) add_classes_of(daemon.pod);
   for (const Workload& workload : workloads) {
     priorities.insert(workload.group_priority_class());
-    for (const Role& role : workload.forms.front().roles) {
-      add_classes_of(role.pod);
-      if (role.pod.scheduler_name == "volcano") queues.insert(workload.queue());
+    for (const JobForm& form : workload.forms) {
+      for (const Role& role : form.roles) {
+        add_classes_of(role.pod);
+        if (role.pod.scheduler_name == "volcano") queues.insert(workload.queue());
+      }
     }
   }
   std::vector<Draft> objects;
   for (const std::string& name : priorities) {
-    if (!name.empty() && !known.admission.priority_classes.contains(name))
+    const bool is_number = !dump.histories.empty() && priority_of_class(name);
+    if (!name.empty() && !is_number && !known.admission.priority_classes.contains(name))
       objects.push_back(priority_class_called(name, dump));
   }
   for (const std::string& name : runtimes) {

@@ -66,19 +66,4 @@ std::vector<Sighting> sightings_of_objects(const ClusterDump& dump) {
   return sightings;
 }
 
-const Value& owner_of(const Value& object) {
-  const Value& owners = object["metadata"]["ownerReferences"];
-  return owners.list().empty() ? object["no owner"] : owners.items.front();
-}
-
-std::string shape_of(const Draft& description) {
-  std::string shape = description.scalar;
-  for (const Draft& item : description.items) {
-    const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
-                           item.key == "volumes" || item.key == "labels";
-    if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
-  }
-  return shape + description["labels"]["kueue.x-k8s.io/queue-name"].scalar;
-}
-
 }  // namespace muster::init

@@ -25,35 +25,6 @@ struct Alike {
   std::vector<const Value*> pods;
 };
 
-// Tells whether a pod belongs to a job whose object is in the dump.
-class JobObjectNames {
- public:
-  explicit JobObjectNames(const ClusterDump& dump) {
-    for (const Value& object : dump.objects) {
-      if (const ObjectName name = name_of_object(object); is_job_object(name))
-        names_.insert(name.qualified());
-    }
-  }
-
-  [[nodiscard]] bool cover(const Value& pod) const {
-    const std::string place = name_of_object(pod).name_space + "/";
-    const Value& labels = pod["metadata"]["labels"];
-    const std::string& owner = owner_of(pod)["name"].text;
-    // KubeRay names a job's cluster JOB-raycluster-XXXXX or JOB-XXXXX.
-    const bool of_ray = owner_of(pod)["kind"].text == "RayCluster";
-    const std::string ray_job =
-        owner.substr(0, std::min(owner.rfind("-raycluster-"), owner.rfind('-')));
-    return std::ranges::any_of(
-        std::array{owner, of_ray ? ray_job : "", labels["sparkoperator.k8s.io/app-name"].text,
-                   labels["training.kubeflow.org/job-name"].text,
-                   labels["dask.org/cluster-name"].text},
-        [&](const std::string& name) { return !name.empty() && names_.contains(place + name); });
-  }
-
- private:
-  std::set<std::string> names_;
-};
-
 // From the first pod's creation and the last one's start to the last one's end.
 JobTimes times_of_pods(const std::vector<Alike>& parts) {
   JobTimes job;
@@ -117,7 +88,7 @@ Draft spark_application_of(const std::vector<Alike>& parts, const Workload& job)
   const Alike& driver = *std::ranges::find(parts, "driver", &Alike::role);
   const auto executors = std::ranges::find(parts, "executor", &Alike::role);
   const bool seen = executors != parts.end();
-  Draft application = new_object("sparkoperator.k8s.io/v1beta2", "SparkApplication", job.name);
+  Draft application = Draft::object("sparkoperator.k8s.io/v1beta2", "SparkApplication", job.name);
   Draft& spec = application.at("spec");
   if (const auto& group = job.standing->group) {
     spec.add("batchScheduler", "volcano");
@@ -146,11 +117,12 @@ Sighting sighting_of(const Workload& job, const std::vector<Alike>& parts, bool 
   const Value& first = *parts.front().pods.front();
   const auto& group = job.standing->group;
   const bool is_spark = std::ranges::count(parts, "driver", &Alike::role) > 0;
-  Sighting seen{.name = name_of_job(job, first, alone),
-                .name_space = job.name_space,
-                .kind = is_spark ? "Spark application" : "job",
-                .origin = first.origin,
-                .times = times_of_pods(parts)};
+  Sighting seen;
+  seen.name = name_of_job(job, first, alone);
+  seen.name_space = job.name_space;
+  seen.kind = is_spark ? "Spark application" : "job";
+  seen.origin = first.origin;
+  seen.times = times_of_pods(parts);
   for (const Alike& part : parts) seen.pods += part.pods.size();
   if (job.name_space != "default") seen.description.add("namespace", Draft::text(job.name_space));
   if (group) {
@@ -181,7 +153,10 @@ std::vector<Alike> parts_of(const Workload& job, const std::vector<const Value*>
 }  // namespace
 
 std::vector<Sighting> sightings_of_pods(const ClusterDump& dump) {
-  const JobObjectNames described(dump);
+  JobObjectNames described;
+  for (const Value& object : dump.objects) {
+    if (const ObjectName name = name_of_object(object); is_job_object(name)) described.add(name);
+  }
   Scenario unused;
   Reading reading{&unused};
   std::vector<const Value*> pods;

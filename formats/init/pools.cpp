@@ -254,13 +254,14 @@ std::vector<DraftPool> pools_for(std::span<const Workload> workloads) {
   // By the labels that pods ask for, and by whether they need a device.
   std::map<std::pair<Labels, bool>, std::pair<ResourceList, ResourceList>> largest_and_total;
   for (const Workload& workload : workloads) {
-    for (const Role& role : workload.forms.front().roles) {
-      const ResourceList requests = requests_of(role.pod);
-      const bool device = std::ranges::any_of(
-          requests, [](const auto& each) { return each.first.find('/') != std::string::npos; });
-      auto& [largest, total] = largest_and_total[{labels_wanted_by(role.pod.constraints), device}];
-      raise_to(largest, requests);
-      add_to(total, requests, role.replicas);
+    for (const JobForm& form : workload.forms) {
+      for (const Role& role : form.roles) {
+        const ResourceList requests = requests_of(role.pod);
+        auto& [largest, total] =
+            largest_and_total[{labels_wanted_by(role.pod.constraints), has_device(requests)}];
+        raise_to(largest, requests);
+        add_to(total, requests, role.replicas);
+      }
     }
   }
   NameGiver names;
@@ -280,10 +281,17 @@ std::vector<DraftPool> pools_for(std::span<const Workload> workloads) {
       const Int128 nodes = (2 * amount.in_thousandths() + each - 1) / each;
       pool.count = static_cast<int>(std::clamp<Int128>(nodes, pool.count, limits::kNodes / 100));
     }
-    pools.push_back({.pool = std::move(pool),
-                     .guess = "The dump has no nodes. These hold a job of each workload at once."});
+    pools.push_back(
+        {.pool = std::move(pool),
+         .guess = "The dump has no nodes. These hold one of each kind of job at once."});
   }
   return pools;
+}
+
+bool has_device(const ResourceList& requests) {
+  return std::ranges::any_of(requests, [](const auto& each) {
+    return each.first.find('/') != std::string::npos && !each.second.is_zero();
+  });
 }
 
 Draft draft_of(const DraftPool& found) {

@@ -27,6 +27,9 @@ struct DraftPool {
 // For a dump with no nodes: pools with room for a job of each workload at once.
 [[nodiscard]] std::vector<DraftPool> pools_for(std::span<const Workload> workloads);
 
+// Such as a GPU.
+[[nodiscard]] bool has_device(const ResourceList& requests);
+
 // As an entry of `nodePools`.
 [[nodiscard]] Draft draft_of(const DraftPool& found);
 

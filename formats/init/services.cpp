@@ -38,7 +38,7 @@ Draft spread_over(const NodePool& pool, const Room& room) {
        Quantity::thousandths(amount_of(room.shared, kCpuName).in_thousandths() / pool.count)},
       {std::string(kMemoryName),
        Quantity::mebibytes(amount_of(room.shared, kMemoryName).rounded_up() / pool.count >> 20)}};
-  Draft daemon = new_object("apps/v1", "DaemonSet", "services-on-" + pool.name);
+  Draft daemon = Draft::object("apps/v1", "DaemonSet", "services-on-" + pool.name);
   daemon.at("spec").at("template").add("spec", spec_on_pool(pool.name, each));
   daemon.guess = fmt::format("It stands for {} on {}, as if spread evenly over the nodes.",
                              counted(room.pods, "long-running pod"), pool.name);
@@ -69,9 +69,7 @@ std::vector<Draft> stand_ins_for_services(const ClusterDump& dump, std::vector<D
     Notes unheard;
     const ResourceList requests = requests_of(read_pod(*pod, unheard));
     Room& room = *found->second;
-    if (std::ranges::any_of(requests, [](const auto& each) {
-          return each.first.find('/') != std::string::npos && !each.second.is_zero();
-        })) {
+    if (has_device(requests)) {
       room.whole.emplace_back(name.name_space + "-" + name.name, requests);
     } else {
       ++room.pods;
@@ -85,7 +83,7 @@ std::vector<Draft> stand_ins_for_services(const ClusterDump& dump, std::vector<D
     const Room& room = rooms[index];
     if (room.pods > 0) objects.push_back(spread_over(pool, room));
     for (const auto& [name, requests] : room.whole) {
-      Draft& pod = objects.emplace_back(new_object("v1", "Pod", name));
+      Draft& pod = objects.emplace_back(Draft::object("v1", "Pod", name));
       pod.remark = "A service that holds devices. It stays for good.";
       pod.add("spec", spec_on_pool(pool.name, requests));
     }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formats/init/cluster_dump.hpp"
+#include "formats/init/objects.hpp"
 #include "formats/traces/job_times.hpp"
 
 namespace muster::init {
@@ -35,9 +36,5 @@ struct Sighting {
 
 // Whether the pod is meant to run for good.
 [[nodiscard]] bool is_service_pod(const Value& pod);
-// Its first owner, or a null.
-[[nodiscard]] const Value& owner_of(const Value& object);
-// All that a description says, but for names and labels.
-[[nodiscard]] std::string shape_of(const Draft& description);
 
 }  // namespace muster::init

@@ -1,8 +1,11 @@
 #include "formats/scenario/timing_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "formats/scalars.hpp"
+#include "models/cycles.hpp"
 #include "models/limits.hpp"
 
 namespace muster {
@@ -57,6 +60,41 @@ Poisson as_rate(const Value& value) {
   return {*count / to_hours(period.value_or(0))};
 }
 
+std::vector<double> as_cycle(const Value& value, std::size_t size, std::string_view slots) {
+  const std::vector<double> weights = as_list_of(value, as_number);
+  if (value.kind == Value::Kind::kNull) return weights;
+  if (weights.size() != size)
+    value.refuse("of " + counted(std::ssize(weights), "weight"),
+                 fmt::format("give {}, one for each {}", size, slots));
+  if (std::ranges::max(weights) < 1e-9) value.refuse("with no weight above 0", "raise one");
+  return weights;
+}
+
+// A number of jobs, or a weight for each of several numbers.
+std::vector<int> as_bursts(const Value& value) {
+  if (value.is_scalar()) return {as_integer(value, 1, limits::kLiveJobs)};
+  std::map<int, int> weights;
+  std::size_t total = 0;
+  for (const Value& entry : value.map()) {
+    const int size =
+        as_integer({Value::Kind::kScalar, entry.origin, "the size of a burst", entry.key}, 1,
+                   limits::kLiveJobs);
+    total += weights[size] = as_integer(entry, 1, kMostBurstWeight);
+    if (total > kMostBurstWeight)
+      value.refuse(fmt::format("whose weights sum to over {}", kMostBurstWeight),
+                   "scale them down");
+  }
+  return repeated_by_weight(weights);
+}
+
+Poisson as_poisson(const Value& arrivals, Millis epoch) {
+  Poisson steady = as_rate(arrivals["poisson"]);
+  steady.bursts = as_bursts(arrivals["bursts"]);
+  const Cycles cycles{as_cycle(arrivals["daily"], kHoursInDay, "hour from midnight"),
+                      as_cycle(arrivals["weekly"], kDaysInWeek, "day from Monday")};
+  return cycles.applied_to(std::move(steady), time_in_week(epoch));
+}
+
 Submissions as_times(const Value& value) {
   Submissions times =
       as_list_of(value, [](const Value& each) { return Submission{.time = as_duration(each)}; });
@@ -86,9 +124,14 @@ Arrivals read_arrivals(const Value& workload, Millis epoch) {
     if (arrivals.count) arrivals.pattern = Every{0};
     return arrivals;
   }
-  const Value& pattern = only_entry(*given, {"poisson", "at", "every", "cron"});
+  given->allow_only({"poisson", "at", "every", "cron", "daily", "weekly", "bursts"});
+  const Value& pattern = given->one_of({"poisson", "at", "every", "cron"});
+  for (const char* key : {"daily", "weekly", "bursts"}) {
+    if (pattern.key != "poisson" && given->find(key) != nullptr)
+      (*given)[key].refuse("but only poisson takes it", "remove it");
+  }
   if (pattern.key == "poisson") {
-    arrivals.pattern = as_rate(pattern);
+    arrivals.pattern = as_poisson(*given, epoch);
   } else if (pattern.key == "at") {
     arrivals.pattern = as_times(pattern);
   } else if (pattern.key == "every") {

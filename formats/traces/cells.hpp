@@ -1,14 +1,35 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
+#include "formats/traces/dates.hpp"
 #include "models/diagnostics.hpp"
 #include "models/quantity.hpp"
 #include "models/time.hpp"
 
 namespace muster {
+
+// What the other cells of a table show of how it writes numbers and dates.
+struct Habits {
+  // '.' or ',', or 0 if they show neither or both.
+  char decimal_mark = 0;
+  DateOrder date_order = DateOrder::kUnknown;
+
+  // Of cells that may be of any kind.
+  class Learner {
+   public:
+    void learn(std::string_view cell);
+    [[nodiscard]] Habits habits() const;
+
+   private:
+    std::set<char> marks_;
+    std::set<DateOrder> orders_;
+  };
+};
 
 // One cell of a trace, as a program or a spreadsheet wrote it. The readers throw InputError for
 // what they cannot read, and for what could be read in two ways.
@@ -17,16 +38,20 @@ struct Cell {
   std::string_view text;
   const Origin* origin;
   char delimiter = ',';
+  // It reads the whole table, so it is asked only about a cell that is ambiguous by itself.
+  const std::function<Habits()>* habits = nullptr;
+  // What the user has said.
+  DateOrder date_order = DateOrder::kUnknown;
 
   // Empty, or a word for nothing such as NA.
   [[nodiscard]] bool blank() const;
-  [[nodiscard]] bool is_date() const { return parse_timestamp(text).has_value(); }
+  [[nodiscard]] bool is_date() const { return WrittenDate::parse(text).has_value(); }
 
   // A number of `unit`, a duration such as 20m, or h:mm:ss. It may be negative.
   [[nodiscard]] Millis time_span(Millis unit) const;
   // A date, or a number or duration from the trace's own zero.
   [[nodiscard]] Millis instant(Millis unit) const;
-  // From 0 to `most`. A currency's sign before it, or a percent sign after it, is passed over.
+  // From 0 to `most`. A currency's sign or a percent sign is passed over.
   [[nodiscard]] double number(double most) const;
   [[nodiscard]] int whole_number(int most) const;
   // A bare number is given the suffix `unit`.
@@ -38,6 +63,7 @@ struct Cell {
   // Falls back on `time`, in milliseconds.
   [[nodiscard]] std::optional<Millis> number_or_duration(Millis unit,
                                                          std::optional<double> time) const;
+  [[nodiscard]] Millis time_of(const WrittenDate& date) const;
   // With a decimal point and no grouping.
   [[nodiscard]] std::string plain_number() const;
 };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 #include <optional>
 
 #include "formats/files.hpp"
@@ -15,7 +16,6 @@ namespace {
 
 constexpr int kMostRowsAboveHeader = 100;
 constexpr std::string_view kDelimiters = ",;\t|";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Pulls rows from libcsv, which is fed a line at a time so that each row knows its line.
 class RowReader {
@@ -61,7 +61,15 @@ class RowReader {
   }
 
   static void on_cell(void* bytes, std::size_t size, void* self) {
-    const std::string_view cell(static_cast<const char*>(bytes), size);
+    std::string_view cell = trimmed(std::string_view(static_cast<const char*>(bytes), size));
+    // Joined files have a byte-order mark in the middle, and pasted cells spaces that do not break.
+    for (const std::string_view unseen : {"\ufeff", "\u00a0", "\u200b"}) {
+      while (cell.starts_with(unseen)) cell.remove_prefix(unseen.size());
+      while (cell.ends_with(unseen)) cell.remove_suffix(unseen.size());
+    }
+    // This is how a spreadsheet is told to keep a cell as text.
+    if (cell.size() > 2 && cell.starts_with("=\"") && cell.ends_with('"'))
+      cell = cell.substr(2, cell.size() - 3);
     static_cast<RowReader*>(self)->cells_.emplace_back(trimmed(cell));
   }
   static void on_row(int /*terminator*/, void* self) {
@@ -77,19 +85,13 @@ class RowReader {
   int first_line_ = 0;
 };
 
-std::string simplified(std::string_view header) {
-  std::string text = lower_case(header);
-  std::erase_if(text, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-  return text;
-}
-
 // The cells that are `header`: to the letter if any is, and otherwise in any case and spacing.
 std::vector<std::size_t> positions_of(const std::string& header,
                                       const std::vector<std::string>& cells) {
   const bool exact = std::ranges::find(cells, header) != cells.end();
   std::vector<std::size_t> positions;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (exact ? cells[i] == header : simplified(cells[i]) == simplified(header))
+    if (exact ? cells[i] == header : simplified_header(cells[i]) == simplified_header(header))
       positions.push_back(i);
   }
   return positions;
@@ -109,19 +111,62 @@ std::vector<const Value*> addresses_of(const std::vector<Value>& values) {
   return addresses;
 }
 
-Header likeliest_header(std::string_view text, const std::vector<const Value*>& wanted) {
+// The first row with `enough` matches, or else the one with the most.
+Header likeliest_header(
+    std::string_view text, std::ptrdiff_t enough,
+    const std::function<std::ptrdiff_t(const std::vector<std::string>&)>& matches_in) {
   Header best;
   for (const char delimiter : kDelimiters) {
     RowReader rows(text, delimiter);
     for (int row = 0; row < kMostRowsAboveHeader && rows.next(); ++row) {
-      const auto matches = std::ranges::count_if(wanted, [&](const Value* header) {
-        return !positions_of(header->text, rows.cells()).empty();
-      });
+      const auto matches = matches_in(rows.cells());
       if (matches > best.matches) best = {delimiter, rows.line(), rows.cells(), matches};
-      if (matches == std::ssize(wanted)) return best;
+      if (matches >= enough) return best;
     }
   }
   return best;
+}
+
+Header likeliest_header(std::string_view text, const std::vector<const Value*>& wanted) {
+  return likeliest_header(text, std::ssize(wanted), [&](const std::vector<std::string>& cells) {
+    return std::ranges::count_if(
+        wanted, [&](const Value* header) { return !positions_of(header->text, cells).empty(); });
+  });
+}
+
+// Calls `read` with each row of data.
+void each_row_below(const Header& header, std::string_view text,
+                    const std::function<void(const RowReader&)>& read) {
+  for (RowReader rows(text, header.delimiter); rows.next();) {
+    // Files that were joined repeat their header.
+    if (rows.line() > header.line && rows.cells() != header.cells) read(rows);
+  }
+}
+
+// Looks at `columns`, or at all if there are none, when it is first called.
+std::function<Habits()> habits_of(const Header& header, std::string_view text,
+                                  const std::vector<std::size_t>& columns) {
+  return [&header, text, columns, known = std::optional<Habits>()]() mutable {
+    if (known) return *known;
+    Habits::Learner learner;
+    each_row_below(header, text, [&](const RowReader& rows) {
+      for (std::size_t column = 0; column < rows.cells().size(); ++column) {
+        if (columns.empty() || std::ranges::count(columns, column) > 0)
+          learner.learn(rows.cells()[column]);
+      }
+    });
+    return *(known = learner.habits());
+  };
+}
+
+// A comment, a sum below the table, or the line of dashes that Slurm and psql put below a header.
+bool is_no_data(const std::vector<std::string>& cells) {
+  const std::string first = simplified_header(cells.front());
+  const auto is_rule = [](const std::string& cell) {
+    return cell.find_first_not_of("-+=: ") == std::string::npos;
+  };
+  return (cells.size() == 1 && cells.front().starts_with('#')) || first == "total" ||
+         first == "grandtotal" || (cells.front().size() > 2 && std::ranges::all_of(cells, is_rule));
 }
 
 std::size_t column_of(const Value& wanted, const Header& header, const Origin& file) {
@@ -161,26 +206,43 @@ void read_csv(std::string_view text, const Origin& file, const std::vector<const
   columns.reserve(headers.size());
   for (const Value* wanted : headers) columns.push_back(column_of(*wanted, header, file));
 
-  CsvRow row{.origin = file, .delimiter = header.delimiter};
-  RowReader rows(text, header.delimiter);
-  while (rows.next()) {
-    // Files that were joined repeat their header.
-    if (rows.line() <= header.line || rows.cells() == header.cells) continue;
+  const std::function<Habits()> habits = habits_of(header, text, columns);
+  CsvRow row{.origin = file, .delimiter = header.delimiter, .habits = &habits};
+  each_row_below(header, text, [&](const RowReader& rows) {
+    if (is_no_data(rows.cells())) return;
     row.origin.line = rows.line();
     check_shape(rows, header, std::ranges::max(columns) + 1, row.origin);
     row.cells.clear();
     for (const std::size_t column : columns) row.cells.emplace_back(rows.cells()[column]);
     read(row);
-  }
+  });
+}
+
+std::vector<std::string> likely_header(std::string_view text,
+                                       const std::function<bool(const std::string&)>& is_known) {
+  const auto known_in = [&](const auto& cells) { return std::ranges::count_if(cells, is_known); };
+  return likeliest_header(text, std::numeric_limits<std::ptrdiff_t>::max(), known_in).cells;
+}
+
+std::string simplified_header(std::string_view header) {
+  std::string text = lower_case(header);
+  // Letters beyond ASCII stay.
+  std::erase_if(text, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+  return text;
 }
 
 void read_bare_csv(std::string_view text, const Origin& file,
                    const std::function<void(const CsvRow&)>& read) {
   const char delimiter =
       std::ranges::max(kDelimiters, {}, [&](char each) { return std::ranges::count(text, each); });
-  for (RowReader rows(text, delimiter); rows.next();) {
-    read({file.at_line(rows.line()), {rows.cells().begin(), rows.cells().end()}, delimiter});
-  }
+  const Header none{.delimiter = delimiter};
+  const std::function<Habits()> habits = habits_of(none, text, {});
+  each_row_below(none, text, [&](const RowReader& rows) {
+    read({file.at_line(rows.line()),
+          {rows.cells().begin(), rows.cells().end()},
+          delimiter,
+          &habits});
+  });
 }
 
 NamedColumns::NamedColumns(std::string_view text, Origin file,
@@ -211,14 +273,15 @@ void NamedColumns::each_row(const std::function<void(const CsvRow&)>& read) cons
 Cell NamedColumns::cell(const CsvRow& row, std::string_view name) const {
   const auto column = std::ranges::find(present_, name, &Value::text);
   if (column == present_.end()) return {.origin = &row.origin};
-  return {column->text, row.cells[column - present_.begin()], &row.origin, row.delimiter};
+  return row.cell(column - present_.begin(), column->text);
 }
 
 std::string read_text_file(const std::string& path, const Origin& named_at) {
   std::string text = read_file(path, named_at);
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (text.starts_with("PK\3\4"))
+    throw InputError(Origin::of(path), "this is a workbook or a zip file", "save it as CSV");
   if (text.find('\0') != std::string::npos) {
-    throw InputError(Origin::of(path), "this is UTF-16 or binary, not UTF-8 text",
+    throw InputError(Origin::of(path), "this is binary, or UTF-16 with no byte-order mark",
                      "save it as CSV UTF-8");
   }
   return text;

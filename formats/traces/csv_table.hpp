@@ -17,6 +17,12 @@ struct CsvRow {
   std::vector<std::string_view> cells;
   // Where it is not a comma, numbers may have decimal commas.
   char delimiter = ',';
+  const std::function<Habits()>* habits = nullptr;
+
+  // `name` is what messages call it.
+  [[nodiscard]] Cell cell(std::size_t position, std::string_view name) const {
+    return {name, cells[position], &origin, delimiter, habits};
+  }
 };
 
 // Calls `read` for each row below the header that is not empty.
@@ -26,7 +32,14 @@ struct CsvRow {
 void read_csv(std::string_view text, const Origin& file, const std::vector<const Value*>& headers,
               const std::function<void(const CsvRow&)>& read);
 
-// The same for a table with no header: every row that is not empty, with all of its cells.
+// The cells of the row near the top that has the most for which `is_known` holds.
+[[nodiscard]] std::vector<std::string> likely_header(
+    std::string_view text, const std::function<bool(const std::string&)>& is_known);
+
+// In lower case, with nothing but letters and digits: "Run time (s)" gives "runtimes".
+[[nodiscard]] std::string simplified_header(std::string_view header);
+
+// As read_csv, for a table with no header: every row that is not empty, with all of its cells.
 void read_bare_csv(std::string_view text, const Origin& file,
                    const std::function<void(const CsvRow&)>& read);
 
@@ -50,7 +63,7 @@ class NamedColumns {
   std::vector<Value> present_;
 };
 
-// A text file's contents, without a byte-order mark. Throws InputError if it is not UTF-8.
+// As read_file, but throws InputError for a file that is no text, such as a workbook.
 [[nodiscard]] std::string read_text_file(const std::string& path, const Origin& named_at);
 
 }  // namespace muster

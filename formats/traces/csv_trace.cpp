@@ -12,89 +12,183 @@ namespace {
 
 constexpr auto kTimeUnits = std::to_array<std::pair<std::string_view, Millis>>(
     {{"ms", 1}, {"s", kSecond}, {"m", kMinute}, {"h", kHour}, {"d", kDay}});
+constexpr auto kDateOrders = std::to_array<std::pair<std::string_view, DateOrder>>(
+    {{"day-first", DateOrder::kDayFirst}, {"month-first", DateOrder::kMonthFirst}});
 
-// Written as its header, or as {column: HEADER, unit: UNIT}.
+// Written as its header, or as {column: HEADER, unit: UNIT, total: FLAG}.
 struct Column {
   const Value* header = nullptr;
   const Value* unit = nullptr;
   std::size_t position = 0;
+  Millis time_unit = kSecond;
+  // It is for all of the job's replicas together.
+  bool total = false;
 };
 
 class CsvJobs {
  public:
-  explicit CsvJobs(const Value& settings) {
+  explicit CsvJobs(TraceReading& reading) : reading_(&reading) {
+    const Value& settings = reading.settings;
     const Value& columns = settings.require("columns");
-    submit_ = add(columns.require("submit"));
-    runtime_ = add(columns.require("runtime"));
-    if (submit_.unit != nullptr) submit_unit_ = as_choice(*submit_.unit, kTimeUnits);
-    if (runtime_.unit != nullptr) runtime_unit_ = as_choice(*runtime_.unit, kTimeUnits);
+    static_cast<void>(columns.require("submit"));
+    if (columns.find("end") == nullptr) static_cast<void>(columns.require("runtime"));
+    static_cast<void>(columns.one_of({"runtime", "end"}));
+    if (columns.find("wait") != nullptr) static_cast<void>(columns.one_of({"wait", "start"}));
     for (const Value& entry : columns.map()) {
-      if (entry.key == "submit" || entry.key == "runtime" || entry.kind == Value::Kind::kNull)
-        continue;
-      const Column& column = resources_[entry.key] = add(entry);
-      if (column.unit != nullptr && !Quantity::parse("1" + as_text(*column.unit))) {
-        column.unit->refuse("which is no suffix of a quantity", "use one such as m, Mi or Gi");
-      }
+      if (entry.kind != Value::Kind::kNull) add_column(entry, columns);
     }
-    if (const Value* group = settings.find("groupBy")) group_ = add(*group);
+    if (const Value* group = settings.find("groupBy")) group_ = add(*group, {"column"});
+    if (const Value* order = settings.find("dateOrder"))
+      date_order_ = as_choice(*order, kDateOrders);
+    if (end_ && !start_ && !wait_)
+      reading.notes.warn(columns["end"].origin,
+                         "with no start or wait, a job's wait counts as run time");
   }
 
   [[nodiscard]] const std::vector<const Value*>& headers() const { return headers_; }
 
-  // Nothing for a row that lacks a time.
-  std::optional<TraceJob> job_in(const CsvRow& row, Oddities& oddities) {
-    const Cell runtime = cell(row, runtime_);
-    const Cell submit = cell(row, submit_);
-    TraceJob job{.runtime = runtime.blank() ? -1 : runtime.time_span(runtime_unit_),
-                 .line = row.origin.line};
-    if (job.runtime >= 0) job.submitted = submit.blank() ? -1 : submit.instant(submit_unit_);
-    if (job.runtime < 0 || job.submitted < 0) {
-      ++oddities[job.runtime < 0 ? kNoRuntime : kNoSubmitTime];
-      return std::nullopt;
+  void read(const CsvRow& row) {
+    auto job = times_in(row);
+    if (!job) return;
+    const int replicas =
+        blank(row, replicas_) ? 1 : cell(row, *replicas_).whole_number(limits::kPodsPerJob);
+    if (replicas == 0) {
+      ++reading_->oddities["skipped for having no replicas"];
+      return;
     }
-    if (job.runtime > kLongestDuration)
-      runtime.refuse("which is over a century", "give the column's unit");
-    if (!dated_) dated_ = submit.is_date();
-    if (dated_ != submit.is_date()) {
-      submit.refuse("but the column mixes dates and numbers", "write all of it in one way");
-    }
-    job.size = size_in(row, oddities);
-    if (group_) job.group = cell(row, *group_).text;
-    return job;
+    job->form = reading_->trace.form_of({{{replicas, size_in(row, replicas)}}, priority_in(row)},
+                                        row.origin);
+    const std::string group(group_ ? cell(row, *group_).text : "");
+    const std::string queue(blank(row, queue_) ? "" : cell(row, *queue_).text);
+    reading_->trace.add(*job, {group, queue}, row.origin);
   }
 
-  [[nodiscard]] bool may_be_serial_dates(const std::vector<TraceJob>& jobs) const {
-    return submit_.unit == nullptr && !jobs.empty() &&
-           std::ranges::all_of(
-               jobs, [](const TraceJob& job) { return may_be_serial_date(job.submitted); });
+  [[nodiscard]] bool may_be_serial_dates() const {
+    const Trace& trace = reading_->trace;
+    return submit_->unit == nullptr && !trace.empty() && may_be_serial_date(trace.first()) &&
+           may_be_serial_date(trace.last());
   }
 
  private:
-  static Cell cell(const CsvRow& row, const Column& column) {
-    return {column.header->text, row.cells[column.position], &row.origin, row.delimiter};
+  [[nodiscard]] Cell cell(const CsvRow& row, const Column& column) const {
+    Cell found = row.cell(column.position, column.header->text);
+    found.date_order = date_order_;
+    return found;
   }
 
-  ResourceList size_in(const CsvRow& row, Oddities& oddities) const {
+  [[nodiscard]] bool blank(const CsvRow& row, const std::optional<Column>& column) const {
+    return !column || cell(row, *column).blank();
+  }
+
+  // Each gives nothing for a cell that is empty or negative.
+  [[nodiscard]] std::optional<Millis> span_in(const CsvRow& row,
+                                              const std::optional<Column>& column) const {
+    if (blank(row, column)) return std::nullopt;
+    const Millis span = cell(row, *column).time_span(column->time_unit);
+    if (span > kLongestDuration)
+      cell(row, *column).refuse("which is over a century", "give the column's unit");
+    return span < 0 ? std::nullopt : std::optional(span);
+  }
+  std::optional<Millis> instant_in(const CsvRow& row, const std::optional<Column>& column) {
+    if (blank(row, column)) return std::nullopt;
+    const Cell when = cell(row, *column);
+    const Millis time = when.instant(column->time_unit);
+    if (time < 0) return std::nullopt;
+    const bool dated = when.is_date();
+    if (dated_.value_or(dated) != dated)
+      when.refuse("but the column mixes dates and numbers", "write all times in one way");
+    dated_ = dated;
+    return time;
+  }
+
+  // Nothing for a row that lacks a time.
+  std::optional<Submission> times_in(const CsvRow& row) {
+    Submission job{.runtime = span_in(row, runtime_), .recorded_wait = span_in(row, wait_)};
+    const bool may_have_run = job.runtime || !blank(row, end_);
+    const auto submit = may_have_run ? instant_in(row, submit_) : std::nullopt;
+    if (submit) {
+      job.time = *submit;
+      if (const auto start = instant_in(row, start_)) job.recorded_wait = *start - *submit;
+      const auto end = instant_in(row, end_);
+      if (end && (job.recorded_wait || (!start_ && !wait_)))
+        job.runtime = *end - *submit - job.recorded_wait.value_or(0);
+    }
+    if (!submit || job.runtime < 0) {
+      ++reading_->oddities[may_have_run && !submit ? kNoSubmitTime : kNoRuntime];
+      return std::nullopt;
+    }
+    if (job.recorded_wait.value_or(0) < 0) {
+      ++reading_->oddities["a start before the submission gives no recorded wait"];
+      job.recorded_wait.reset();
+    }
+    return job;
+  }
+
+  [[nodiscard]] ResourceList size_in(const CsvRow& row, int replicas) const {
     ResourceList size;
     for (const auto& [resource, column] : resources_) {
       if (cell(row, column).blank()) {
-        ++oddities["an empty " + resource + " counts as none"];
+        ++reading_->oddities["an empty " + resource + " counts as none"];
         continue;
       }
-      const Quantity amount =
-          cell(row, column).quantity(column.unit != nullptr ? column.unit->text : "");
-      if (is_suspiciously_small(resource, amount)) {
-        ++oddities[resource + " is only a few bytes; give its column a unit, such as Mi"];
-      }
+      Quantity amount = cell(row, column).quantity(column.unit != nullptr ? column.unit->text : "");
+      if (is_suspiciously_small(resource, amount))
+        ++reading_->oddities[resource + " is only a few bytes; give its column a unit, such as Mi"];
+      if (column.total)
+        amount = Quantity::thousandths((amount.in_thousandths() + replicas - 1) / replicas);
+      if (resource != kCpuName && !is_bytes(resource) && amount.in_thousandths() % 1000 != 0)
+        ++reading_->oddities["a fraction of " + resource + " counts as a whole one"];
       if (!amount.is_zero()) size[resource] = amount;
     }
     return size;
   }
 
-  Column add(const Value& value) {
+  // A number, or else the name of a class.
+  [[nodiscard]] std::string priority_in(const CsvRow& row) const {
+    if (blank(row, priority_)) return "";
+    Cell given = cell(row, *priority_);
+    if (given.text.find_first_not_of("-+0123456789,. ") != std::string_view::npos)
+      return std::string(given.text);
+    const bool negative = given.text.starts_with('-');
+    if (negative) given.text.remove_prefix(1);
+    const int size = given.whole_number(std::numeric_limits<std::int32_t>::max());
+    return class_of_priority(negative ? -size : size);
+  }
+
+  void add_column(const Value& entry, const Value& columns) {
+    using Meaning = std::pair<std::string_view, std::optional<Column>*>;
+    for (const auto& [name, column] : {Meaning{"submit", &submit_},
+                                       {"start", &start_},
+                                       {"end", &end_},
+                                       {"runtime", &runtime_},
+                                       {"wait", &wait_}}) {
+      if (entry.key != name) continue;
+      Column& time = column->emplace(add(entry, {"column", "unit"}));
+      if (time.unit != nullptr) time.time_unit = as_choice(*time.unit, kTimeUnits);
+      return;
+    }
+    for (const auto& [name, column] :
+         {Meaning{"queue", &queue_}, {"priority", &priority_}, {"replicas", &replicas_}}) {
+      if (entry.key != name) continue;
+      *column = add(entry, {"column"});
+      return;
+    }
+    if (const auto meant =
+            slip_for(entry.key, {"submit", "runtime", "queue", "priority", "replicas"}))
+      reading_->notes.warn(entry.origin,
+                           entry.key + " is taken for a resource; did you mean " + *meant + "?");
+    Column& column = resources_[entry.key] = add(entry, {"column", "unit", "total"});
+    if (column.unit != nullptr && !Quantity::parse("1" + as_text(*column.unit)))
+      column.unit->refuse("which is no suffix of a quantity", "use one such as m, Mi or Gi");
+    if (entry.is_map()) read_if_given(entry, "total", column.total, as_flag);
+    if (column.total && columns.find("replicas") == nullptr)
+      entry["total"].refuse("but there is no column of replicas to divide it by", "remove it");
+  }
+
+  Column add(const Value& value, const std::vector<std::string>& keys) {
     Column column{.header = &value, .position = headers_.size()};
     if (value.is_map()) {
-      value.allow_only({"column", "unit"});
+      value.allow_only(keys);
       column.header = &value.require("column");
       column.unit = value.find("unit");
     }
@@ -103,27 +197,32 @@ class CsvJobs {
     return column;
   }
 
+  TraceReading* reading_;
   std::vector<const Value*> headers_;
-  Column submit_;
-  Column runtime_;
-  Millis submit_unit_ = kSecond;
-  Millis runtime_unit_ = kSecond;
-  std::map<std::string, Column> resources_;
+  std::optional<Column> submit_;
+  std::optional<Column> start_;
+  std::optional<Column> end_;
+  std::optional<Column> runtime_;
+  std::optional<Column> wait_;
+  std::optional<Column> queue_;
+  std::optional<Column> priority_;
+  std::optional<Column> replicas_;
   std::optional<Column> group_;
+  std::map<std::string, Column> resources_;
+  DateOrder date_order_ = DateOrder::kUnknown;
   std::optional<bool> dated_;
 };
 
 }  // namespace
 
-void read_csv_trace(std::string_view text, const Value& settings, Trace& trace,
-                    Oddities& oddities) {
-  CsvJobs jobs(settings);
-  read_csv(text, trace.file, jobs.headers(), [&](const CsvRow& row) {
-    if (auto job = jobs.job_in(row, oddities)) trace.jobs.push_back(std::move(*job));
-  });
-  if (jobs.may_be_serial_dates(trace.jobs)) {
-    settings["columns"]["submit"].refuse("whose values could be seconds or a spreadsheet's dates",
-                                         "write {column: NAME, unit: s}, or unit: d for dates");
+void read_csv_trace(TraceReading& reading) {
+  CsvJobs jobs(reading);
+  for (const auto& [file, text] : reading.files)
+    read_csv(text, file, jobs.headers(), [&](const CsvRow& row) { jobs.read(row); });
+  if (jobs.may_be_serial_dates()) {
+    reading.settings["columns"]["submit"].refuse(
+        "whose values could be seconds or a spreadsheet's dates",
+        "write {column: NAME, unit: s}, or unit: d for dates");
   }
 }
 

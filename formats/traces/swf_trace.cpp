@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "formats/scalars.hpp"
@@ -31,45 +32,49 @@ std::optional<Quantity> cpus_of(const Fields& fields, const Origin& origin) {
   return std::nullopt;
 }
 
+void read_swf_job(const Fields& fields, std::optional<std::size_t> grouping, const Origin& origin,
+                  TraceReading& reading) {
+  if (fields.size() < kFields) {
+    throw InputError(origin,
+                     fmt::format("this line has {}, and SWF has {}",
+                                 counted(std::ssize(fields), "field"), kFields),
+                     "begin a comment with a semicolon, or check the trace's format");
+  }
+  const auto seconds = [&](const char* name, std::size_t field) {
+    return Cell{name, fields[field], &origin}.time_span(kSecond);
+  };
+  Submission job{seconds("the submit time", kSubmit), seconds("the run time", kRuntime)};
+  const auto cpus = cpus_of(fields, origin);
+  if (job.runtime < 0 || job.time < 0 || !cpus) {
+    const std::string& untimed = job.runtime < 0 ? kNoRuntime : kNoSubmitTime;
+    ++reading.oddities[cpus ? untimed : "skipped for lack of a number of CPUs"];
+    return;
+  }
+  if (const Millis wait = seconds("the wait", kWait); wait >= 0) job.recorded_wait = wait;
+  job.form = reading.trace.form_of({{{1, {{std::string(kCpuName), *cpus}}}}}, origin);
+  reading.trace.add(job, {.group = std::string(grouping ? fields[*grouping] : "")}, origin);
+}
+
 }  // namespace
 
-void read_swf_trace(std::string_view text, const Value& settings, Trace& trace,
-                    Oddities& oddities) {
-  if (const Value* columns = settings.find("columns")) {
-    columns->refuse("but SWF has fixed fields", "remove it");
-  }
+void read_swf_trace(TraceReading& reading) {
   std::optional<std::size_t> grouping;
-  if (const Value* group = settings.find("groupBy")) grouping = as_choice(*group, kGroupings);
-  if (trace.split_into.empty()) trace.split_into[std::string(kCpuName)] = Quantity::whole(1);
-
-  Origin origin = trace.file;
-  for (const std::string_view line :
-       split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n')) {
-    ++origin.line;
-    const Fields fields = words(line.substr(0, line.find(';')));
-    if (fields.empty()) continue;
-    if (fields.size() < kFields) {
-      throw InputError(origin,
-                       fmt::format("this line has {}, and SWF has {}",
-                                   counted(std::ssize(fields), "field"), kFields),
-                       "begin a comment with a semicolon, or check the trace's format");
+  if (const Value* group = reading.settings.find("groupBy"))
+    grouping = as_choice(*group, kGroupings);
+  for (const auto& [file, text] : reading.files) {
+    Origin origin = file;
+    for (const std::string_view line :
+         split(text, text.find('\n') == std::string::npos ? '\r' : '\n')) {
+      ++origin.line;
+      const std::size_t comment = std::min(line.find(';'), line.size());
+      const Fields remark = words(line.substr(comment));
+      if (remark.size() == 3 && remark[1] == "UnixStartTime:")
+        reading.trace.set_date(std::clamp<Millis>(parse_integer(remark[2]).value_or(0), 0,
+                                                  kLongestDuration / kSecond) *
+                               kSecond);
+      if (const Fields fields = words(line.substr(0, comment)); !fields.empty())
+        read_swf_job(fields, grouping, origin, reading);
     }
-    const Cell runtime{"the run time", fields[kRuntime], &origin};
-    TraceJob job{.submitted = Cell{"the submit time", fields[kSubmit], &origin}.time_span(kSecond),
-                 .runtime = runtime.time_span(kSecond),
-                 .group = std::string(grouping ? fields[*grouping] : ""),
-                 .line = origin.line};
-    if (job.runtime > kLongestDuration) runtime.refuse("which is over a century", "correct it");
-    const auto cpus = cpus_of(fields, origin);
-    if (job.runtime < 0 || job.submitted < 0 || !cpus) {
-      const std::string& untimed = job.runtime < 0 ? kNoRuntime : kNoSubmitTime;
-      ++oddities[cpus ? untimed : "skipped for lack of a number of CPUs"];
-      continue;
-    }
-    if (const Millis wait = Cell{"the wait", fields[kWait], &origin}.time_span(kSecond); wait >= 0)
-      job.recorded_wait = wait;
-    job.size[std::string(kCpuName)] = *cpus;
-    trace.jobs.push_back(std::move(job));
   }
 }
 

@@ -7,15 +7,42 @@
 #include "formats/files.hpp"
 #include "formats/scalars.hpp"
 #include "formats/traces/csv_table.hpp"
-#include "formats/traces/trace_format.hpp"
 
 namespace muster {
 namespace {
 
-constexpr auto kFormats = std::to_array<std::pair<std::string_view, decltype(&read_csv_trace)>>({
-    {"csv", read_csv_trace},
-    {"swf", read_swf_trace},
+struct TraceFormat {
+  void (*read)(TraceReading&);
+  // What its oddities are counted in.
+  std::string_view record;
+  // The settings that it has beside file, format and groupBy.
+  std::string_view settings;
+};
+
+constexpr auto kFormats = std::to_array<std::pair<std::string_view, TraceFormat>>({
+    {"alibaba-gpu-2023", {read_alibaba_trace, "row", ""}},
+    {"csv", {read_csv_trace, "row", "columns splitInto dateOrder"}},
+    {"objects", {read_object_trace, "object", ""}},
+    {"prometheus", {read_prometheus_trace, "pod", ""}},
+    {"swf", {read_swf_trace, "row", "splitInto"}},
 });
+
+TraceFormat format_in(const Value& settings) {
+  settings.allow_only({"file", "format", "columns", "splitInto", "groupBy", "dateOrder"});
+  const Value& name = settings.require("format");
+  std::vector<std::string> names = trace_formats();
+  if (std::ranges::count(names, as_text(name)) == 0) {
+    // A Spark event log is a kind of workload with a reader of its own.
+    names.emplace_back("spark-events");
+    name.refuse("which is not known", suggestion(name.text, names));
+  }
+  const TraceFormat format = as_choice(name, kFormats);
+  for (const char* key : {"columns", "splitInto", "dateOrder"}) {
+    if (settings.find(key) != nullptr && format.settings.find(key) == std::string_view::npos)
+      settings[key].refuse("but the format " + name.text + " has no use for it", "remove it");
+  }
+  return format;
+}
 
 ResourceList read_split(const Value& settings) {
   const Value& value = settings["splitInto"];
@@ -27,31 +54,47 @@ ResourceList read_split(const Value& settings) {
       value[resource].refuse("but the trace has no such resource", "split by one that it has");
     }
   }
+  if (split_into.empty() && settings["format"].text == "swf")
+    split_into[std::string(kCpuName)] = Quantity::whole(1);
   return split_into;
 }
 
 }  // namespace
 
-Trace read_trace(const Value& settings, Notes& notes) {
-  settings.allow_only({"file", "format", "columns", "splitInto", "groupBy"});
-  const auto read = as_choice(settings.require("format"), kFormats);
-  const Value& file = settings.require("file");
-  const std::string path = resolve_path(as_name(file), file.origin);
-  Trace trace{.file = Origin::of(path),
-              .split_into = read_split(settings),
-              .grouped = settings.find("groupBy") != nullptr};
-
-  const std::string text = read_text_file(path, file.origin);
-  Oddities oddities;
-  read(text, settings, trace, oddities);
-  for (const auto& [oddity, rows] : oddities) {
-    notes.warn(trace.file, fmt::format("{}: {}", oddity, counted(rows, "row")));
-  }
-  if (trace.jobs.empty()) {
-    throw InputError(trace.file, "the trace has no job with a run time",
-                     "check its format and columns");
-  }
-  return trace;
+TraceFile TraceFile::read(const std::string& path, const Origin& named_at) {
+  return {Origin::of(path == kStandardInput ? "<stdin>" : path), read_text_file(path, named_at)};
 }
+
+Trace read_trace(const Value& settings, Notes& notes) {
+  static_cast<void>(format_in(settings));
+  std::vector<TraceFile> files;
+  for (const Value* name : one_or_more(settings.require("file"))) {
+    for (const std::string& path : files_matching(*name).files)
+      files.push_back(TraceFile::read(path, name->origin));
+  }
+  if (files.empty()) settings["file"].refuse("with nothing in it", "name a file");
+  return read_trace(settings, files, notes);
+}
+
+Trace read_trace(const Value& settings, const std::vector<TraceFile>& files, Notes& notes) {
+  const TraceFormat format = format_in(settings);
+  TraceReading reading{settings, files, notes,
+                       Trace(read_split(settings), settings.find("groupBy") != nullptr)};
+  format.read(reading);
+  const Origin& place = files.size() == 1 ? files.front().origin : settings.origin;
+  std::vector<std::string> oddities;
+  for (const auto& [oddity, count] : reading.oddities)
+    notes.warn(place,
+               oddities.emplace_back(fmt::format("{}: {}", oddity, counted(count, format.record))));
+  if (reading.trace.empty()) {
+    throw InputError(place,
+                     "the trace has no job with a run time" +
+                         (oddities.empty() ? "" : " (" + joined(oddities, ", ") + ")"),
+                     "check its format, and how it was exported");
+  }
+  return std::move(reading.trace);
+}
+
+std::vector<std::string> trace_formats() { return keys_of(kFormats); }
 
 }  // namespace muster

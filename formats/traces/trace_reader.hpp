@@ -1,11 +1,15 @@
 #pragma once
 
-#include "formats/value.hpp"
-#include "models/workloads/trace.hpp"
+#include "formats/traces/trace_format.hpp"
 
 namespace muster {
 
-// Reads the file that a workload's `trace` names. It has at least one job.
+// Reads the files that a workload's `trace` names. They have at least one job.
 [[nodiscard]] Trace read_trace(const Value& settings, Notes& notes);
+// The same for files that have been read already.
+[[nodiscard]] Trace read_trace(const Value& settings, const std::vector<TraceFile>& files,
+                               Notes& notes);
+
+[[nodiscard]] std::vector<std::string> trace_formats();
 
 }  // namespace muster

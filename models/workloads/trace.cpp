@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include "models/limits.hpp"
+#include "models/text.hpp"
 
 namespace muster {
 namespace {
@@ -43,60 +44,161 @@ ResourceList portion(const ResourceList& size, Share share) {
   return part;
 }
 
-Role workers(int replicas, ResourceList requests) {
-  Role role{.name = "worker", .replicas = replicas};
-  role.pod.main_container().requests = std::move(requests);
-  return role;
-}
-
-JobForm form_of(const TraceJob& job, const Trace& trace) {
-  const Share share = share_of_full_pod(job.size, trace.split_into);
+void add_roles(const TraceShape::Pods& pods, const ResourceList& split_into, JobForm& form,
+               const Origin& origin) {
+  const Share share = share_of_full_pod(pods.requests, split_into);
   const Int128 full = share.whole / share.part;
   const Int128 rest = share.whole % share.part;
-  if (full >= limits::kPodsPerJob) {
-    throw InputError(trace.file.at_line(job.line),
+  if (form.pods() + std::min<Int128>(full, limits::kPodsPerJob) * pods.replicas >=
+      limits::kPodsPerJob) {
+    throw InputError(origin,
                      fmt::format("this job would have more than {} pods", limits::kPodsPerJob),
                      "check its size and the units of splitInto");
   }
-  JobForm form{.roles = {workers(static_cast<int>(full), portion(job.size, share))},
-               .group = GroupRule::of_volcano_job()};
-  if (rest > 0) form.roles.push_back(workers(1, portion(job.size, {rest, share.whole})));
-  form.min_workers = form.workers();
-  return form;
+  const auto add = [&](Int128 each, Share part) {
+    Role role{.name = pods.role, .replicas = static_cast<int>(each) * pods.replicas};
+    role.pod.main_container().requests = portion(pods.requests, part);
+    form.roles.push_back(std::move(role));
+  };
+  add(full, share);
+  if (rest > 0) add(1, {rest, share.whole});
 }
 
-struct Replay {
-  std::vector<JobForm> forms;
-  std::map<ResourceList, int> form_by_size;
-  Submissions submissions;
-};
+void follow_driver(JobForm& form) {
+  form.group = {};
+  form.min_workers = 1;
+  form.shortfall_fails = false;
+  for (Role& role : form.roles) {
+    if (role.name == "driver") {
+      role.duty = Duty::kServes;
+      role.on_loss = LossRule::always(Reaction::kFailAttempt);
+    } else {
+      role.wave = 1;
+    }
+  }
+}
+
+constexpr std::string_view kNumberedClass = "priority-";
+
+bool replays_a_trace(const Workload& workload) {
+  const auto* listed = std::get_if<Submissions>(&workload.arrivals.pattern);
+  return listed != nullptr && !listed->empty() && listed->front().runtime.has_value();
+}
+
+void add_class(const std::string& name, const Origin& origin, Scenario& scenario) {
+  const auto value = priority_of_class(name);
+  if (name.empty() ||
+      !scenario.admission.priority_classes.emplace(name, PriorityClass{value.value_or(0)}).second ||
+      value)
+    return;
+  scenario.notes.warn(origin, "the trace names the PriorityClass " + in_quotes(name) +
+                                  ", which is not among the inputs; it counts as 0");
+}
 
 }  // namespace
 
-std::vector<Workload> trace_workloads(const Trace& trace, const Workload& base) {
-  const Millis first = std::ranges::min_element(trace.jobs, {}, &TraceJob::submitted)->submitted;
-  std::map<std::string, Replay> replays;
-  for (const TraceJob& job : trace.jobs) {
-    if (job.submitted - first > kLongestDuration) {
-      throw InputError(trace.file.at_line(job.line),
-                       fmt::format("this job comes over {} years after the first", limits::kYears),
-                       "check the submit column and its unit");
-    }
-    Replay& replay = replays[job.group];
-    const auto [at, is_new] = replay.form_by_size.try_emplace(job.size, replay.forms.size());
-    if (is_new) replay.forms.push_back(form_of(job, trace));
-    replay.submissions.push_back(
-        {job.submitted - first, job.runtime, at->second, job.recorded_wait});
+int Trace::form_of(const TraceShape& shape, const Origin& origin) {
+  if (const auto known = form_by_shape_.find(shape); known != form_by_shape_.end())
+    return known->second;
+  JobForm form{.group = GroupRule::of_volcano_job()};
+  for (const TraceShape::Pods& pods : shape.pods) add_roles(pods, split_into_, form, origin);
+  form.min_workers = form.workers();
+  if (shape.pods.size() > 1 && shape.pods.front().role == "driver") follow_driver(form);
+  form.group.priority_class_name = shape.priority_class;
+  for (Role& role : form.roles) {
+    role.pod.priority_class_name = shape.priority_class;
+    if (shape.gpu_models.empty()) continue;
+    const Requirement model{.key = std::string(kGpuModelLabel), .values = shape.gpu_models};
+    role.pod.constraints.affinity.required = {{.expressions = {model}}};
   }
+  return form_by_shape_[shape] = add_form(std::move(form));
+}
+
+int Trace::add_form(JobForm form) {
+  forms_.push_back(std::move(form));
+  return static_cast<int>(forms_.size()) - 1;
+}
+
+void Trace::add(const Submission& job, const TraceSource& source, const Origin& origin) {
+  first_ = std::min(first_, job.time);
+  last_ = std::max(last_, job.time);
+  if (last_ - first_ > kLongestDuration) {
+    throw InputError(origin,
+                     fmt::format("this job is over {} years apart from another", limits::kYears),
+                     "check the submit column and its unit");
+  }
+  if (std::max(job.runtime, job.recorded_wait) > kLongestDuration)
+    throw InputError(origin, "this job lasts over a century", "check its times and their units");
+  Replay& replay = replays_[{source.group, source.queue}];
+  replay.submissions.push_back(job);
+  replay.name_spaces.insert(source.name_space);
+}
+
+std::optional<Millis> Trace::date() const {
+  if (first_ > kEarliestUnixTime) return first_;
+  return zero_ ? std::optional(*zero_ + first_) : std::nullopt;
+}
+
+std::vector<Workload> Trace::workloads(const Workload& base) const {
+  std::set<std::string> queues;
+  for (const auto& entry : replays_) queues.insert(entry.first.second);
   std::vector<Workload> workloads;
-  for (auto& [group, replay] : replays) {
-    std::ranges::stable_sort(replay.submissions, {}, &Submission::time);
+  for (const auto& [key, replay] : replays_) {
+    const auto& [group, queue] = key;
     Workload& workload = workloads.emplace_back(base);
-    if (trace.grouped) workload.name += "-" + (group.empty() ? "none" : group);
-    workload.forms = std::move(replay.forms);
-    workload.arrivals.pattern = std::move(replay.submissions);
+    if (grouped_) workload.name += "-" + (group.empty() ? "none" : group);
+    if (queues.size() > 1 && !queue.empty() && queue != group) workload.name += "-" + queue;
+    if (!queue.empty() && !base.policy.queue) workload.policy.queue = queue;
+    const std::string& name_space = *replay.name_spaces.begin();
+    if (replay.name_spaces.size() == 1 && !name_space.empty() && base.name_space == "default")
+      workload.name_space = name_space;
+
+    Submissions submissions = replay.submissions;
+    std::map<int, int> own_forms;
+    for (Submission& each : submissions) {
+      const auto [at, is_new] = own_forms.try_emplace(each.form, workload.forms.size());
+      if (is_new) workload.forms.push_back(forms_[each.form]);
+      each.form = at->second;
+      each.time -= first_;
+    }
+    std::ranges::stable_sort(submissions, {}, &Submission::time);
+    workload.arrivals.pattern = std::move(submissions);
   }
   return workloads;
+}
+
+std::string class_of_priority(std::int32_t priority) {
+  return fmt::format("{}{}", kNumberedClass, priority);
+}
+
+std::optional<std::int32_t> priority_of_class(std::string_view name) {
+  if (!name.starts_with(kNumberedClass)) return std::nullopt;
+  const auto number = parse_integer(name.substr(kNumberedClass.size()));
+  if (!number || !std::in_range<std::int32_t>(*number)) return std::nullopt;
+  return static_cast<std::int32_t>(*number);
+}
+
+void add_what_traces_name(Scenario& scenario) {
+  const bool all_volcano =
+      scenario.scheduler_override.value_or(scenario.scheduler).name == "volcano";
+  for (const Workload& workload : scenario.workloads) {
+    if (!replays_a_trace(workload)) continue;
+    bool volcano = all_volcano;
+    for (const JobForm& form : workload.forms) {
+      add_class(form.group.priority_class_name, workload.origin, scenario);
+      for (const Role& role : form.roles) {
+        if (role.pod.priority_class_name != workload.policy.priority_class_name)
+          add_class(role.pod.priority_class_name, workload.origin, scenario);
+        volcano |= role.pod.scheduler_name == "volcano";
+      }
+    }
+    std::vector<Queue>& queues = scenario.settings.queues;
+    if (!volcano || std::ranges::count(queues, workload.queue(), &Queue::name) > 0) continue;
+    queues.push_back({.name = workload.queue()});
+    scenario.notes.warn(workload.origin,
+                        "the queue " + in_quotes(workload.queue()) +
+                            " is not among the inputs; it gets a weight of 1 and no limit");
+  }
 }
 
 }  // namespace muster

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/fit/statistic.hpp"
+#include "models/quantity.hpp"
+
+namespace muster {
+
+// What a job asks of a cluster.
+struct JobSize {
+  int pods = 0;
+  ResourceList requests;
+};
+
+struct TimedJob {
+  Millis submitted = 0;
+  Millis runtime = 0;
+  const JobSize* size = nullptr;
+};
+
+// Figures of jobs that came within `span` of time 0, each in `recorded`. They are the same ones, in
+// the same order, whatever the jobs. `week_time` is how long after a Monday's midnight time 0 is.
+[[nodiscard]] std::vector<FitStatistic> statistics_of_load(std::span<const TimedJob> jobs,
+                                                           Millis span, Millis week_time,
+                                                           const std::set<std::string>& resources);
+
+// In CPUs, GiB or devices.
+[[nodiscard]] double plain_amount(const ResourceList& list, const std::string& resource);
+
+}  // namespace muster

@@ -1,0 +1,306 @@
+#include "analysis/fit/workload_fit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/math/distributions/chi_squared.hpp>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/fit/load.hpp"
+#include "models/sample.hpp"
+#include "models/text.hpp"
+
+namespace muster {
+namespace {
+
+// Jobs of one size that follow the first so soon count as submitted with it.
+constexpr Millis kBurstWindow = 10 * kMinute;
+constexpr std::size_t kRuntimeValues = 40;
+// A cycle is kept only if chance would show one as strong this rarely.
+constexpr double kCycleSignificance = 0.01;
+// The model's figures are the means of so many traces, or of fewer if those would be too long.
+constexpr double kMostDraws = 20;
+constexpr double kMostDrawnJobs = 1e6;
+
+using Jobs = std::vector<const Submission*>;
+
+const Submissions& submissions_of(const Workload& replay) {
+  return std::get<Submissions>(replay.arrivals.pattern);
+}
+
+double two_figures(double value) { return std::round(value * 100) / 100; }
+
+// The number of jobs in each burst, and when it began. Jobs that are only close by chance must stay
+// apart, so the window is a small part of the usual gap.
+std::vector<std::pair<Millis, int>> bursts_among(const Jobs& jobs, Millis span) {
+  constexpr Millis kWindowsInAGap = 20;
+  const Millis window = std::min(kBurstWindow, span / std::ssize(jobs) / kWindowsInAGap);
+  std::vector<std::pair<Millis, int>> bursts;
+  Millis previous = 0;
+  for (const Submission* job : jobs) {
+    if (bursts.empty() || job->time - previous > window ||
+        job->time - bursts.back().first > kBurstWindow)
+      bursts.emplace_back(job->time, 0);
+    ++bursts.back().second;
+    previous = job->time;
+  }
+  return bursts;
+}
+
+// Sizes within a factor of two count as their mean. Empty if chance explains them.
+std::map<int, int> sizes_of_bursts(const std::vector<std::pair<Millis, int>>& bursts,
+                                   std::size_t jobs) {
+  constexpr double kMeanByChance = 1.1;
+  if (static_cast<double>(jobs) < kMeanByChance * static_cast<double>(bursts.size())) return {};
+  std::map<unsigned, std::pair<double, int>> totals;
+  for (const auto& burst : bursts) {
+    auto& [sum, count] = totals[std::bit_floor(static_cast<unsigned>(burst.second))];
+    sum += burst.second;
+    ++count;
+  }
+  // The scenario's reader takes weights of a limited sum.
+  const auto scale = static_cast<int>(bursts.size() / (kMostBurstWeight / 2) + 1);
+  std::map<int, int> sizes;
+  for (const auto& [floor, total] : totals)
+    sizes[static_cast<int>(std::lround(total.first / total.second))] =
+        std::max(1, total.second / scale);
+  return sizes;
+}
+
+class WorkloadFitter {
+ public:
+  WorkloadFitter(std::span<const Workload> replays, const WorkloadFitOptions& options, Notes notes)
+      : options_(options),
+        week_time_(options.date ? time_in_week(*options.date) : 0),
+        fit_{.notes = std::move(notes)} {
+    for (const Workload& replay : replays) {
+      for (const JobForm& form : replay.forms) {
+        const JobSize& size = sizes_[&form] = {form.pods(), requests_of(form)};
+        for (const auto& [resource, amount] : size.requests) {
+          if (!amount.is_zero()) resources_.insert(resource);
+        }
+      }
+      for (const Submission& job : submissions_of(replay)) {
+        if (!job.runtime)
+          throw InputError(replay.origin, "the trace has no times", "give one that has");
+        recorded_.push_back({job.time, *job.runtime, &sizes_[&replay.forms[job.form]]});
+        fit_.span = std::max(fit_.span, job.time);
+      }
+    }
+    if (recorded_.size() < 2 || fit_.span < kMinute) {
+      throw InputError(replays.front().origin,
+                       "the trace's jobs all come within a minute, so it shows no rate",
+                       "export a longer history");
+    }
+    // The first job and the last are one gap closer than the time that they stand for.
+    fit_.span += fit_.span / (std::ssize(recorded_) - 1);
+    fit_.date = options.date;
+    fit_.subject = fmt::format("{} over {}", counted(std::ssize(recorded_), "job"),
+                               format_duration(fit_.span));
+    for (const Workload& replay : replays) add_streams(replay);
+  }
+
+  WorkloadFit finish() {
+    fit_.cycles = {cycle_of(kHour, kHoursInDay, "daily"), cycle_of(kDay, kDaysInWeek, "weekly")};
+    const Poisson unit = fit_.cycles.applied_to({}, week_time_);
+    // The trace may cover more of the busy hours than of the quiet ones.
+    double hours = 0;
+    for (Millis time = 0; time < fit_.span; time += kHour) {
+      hours += to_hours(std::min(kHour, fit_.span - time)) *
+               (unit.cycle.empty() ? 1 : unit.cycle[time / kHour % std::ssize(unit.cycle)]);
+    }
+    for (WorkloadFit::Stream& stream : fit_.streams)
+      stream.per_hour = static_cast<double>(stream.jobs) / hours;
+    compare();
+    return std::move(fit_);
+  }
+
+ private:
+  // The largest share that the jobs of each form have of all jobs, or of any resource's hours.
+  [[nodiscard]] std::vector<double> weights_of_forms(const Workload& replay) const {
+    std::vector<double> weights(replay.forms.size());
+    const auto weigh_by = [&](const auto& measure) {
+      std::vector<double> sums(weights.size());
+      for (const Submission& job : submissions_of(replay)) sums[job.form] += measure(job);
+      const double total = std::max(1.0, std::reduce(sums.begin(), sums.end()));
+      for (std::size_t form = 0; form < sums.size(); ++form)
+        weights[form] = std::max(weights[form], sums[form] / total);
+    };
+    weigh_by([](const Submission& /*job*/) { return 1.0; });
+    for (const std::string& resource : resources_) {
+      weigh_by([&](const Submission& job) {
+        return plain_amount(sizes_.at(&replay.forms[job.form]).requests, resource) *
+               static_cast<double>(*job.runtime);
+      });
+    }
+    return weights;
+  }
+
+  // By the ratios of their sizes. Another priority counts for as much as twenty times the size.
+  [[nodiscard]] double distance(const JobForm& one, const JobForm& other) const {
+    constexpr double kTiny = 0.01;
+    const auto apart = [](double left, double right) {
+      return std::abs(std::log((left + kTiny) / (right + kTiny)));
+    };
+    const JobSize& left = sizes_.at(&one);
+    const JobSize& right = sizes_.at(&other);
+    double sum = apart(left.pods, right.pods) +
+                 (one.group.priority_class_name == other.group.priority_class_name ? 0 : 3);
+    for (const std::string& resource : resources_)
+      sum += apart(plain_amount(left.requests, resource), plain_amount(right.requests, resource));
+    return sum;
+  }
+
+  // For each form, the one that stands for it. The next to be kept is the one whose loss would
+  // distort the most.
+  [[nodiscard]] std::vector<std::size_t> stand_ins(const Workload& replay) const {
+    const std::vector<JobForm>& forms = replay.forms;
+    const std::vector<double> weights = weights_of_forms(replay);
+    std::vector<std::size_t> nearest(forms.size());
+    constexpr double kFarthest = 1e6;
+    // Forms of one size may still differ in where they can run.
+    constexpr double kNearest = 1e-3;
+    std::vector<double> gaps(forms.size(), kFarthest);
+    for (int kept = 0; kept < options_.most_sizes && std::cmp_less(kept, forms.size()); ++kept) {
+      std::size_t next = 0;
+      for (std::size_t form = 0; form < forms.size(); ++form) {
+        if (weights[form] * gaps[form] > weights[next] * gaps[next]) next = form;
+      }
+      for (std::size_t form = 0; form < forms.size(); ++form) {
+        const double gap = form == next ? 0 : kNearest + distance(forms[form], forms[next]);
+        if (gap >= gaps[form]) continue;
+        gaps[form] = gap;
+        nearest[form] = next;
+      }
+    }
+    return nearest;
+  }
+
+  void add_streams(const Workload& replay) {
+    const std::vector<std::size_t> nearest = stand_ins(replay);
+    std::map<std::size_t, Jobs> by_form;
+    std::int64_t moved = 0;
+    for (const Submission& job : submissions_of(replay)) {
+      by_form[nearest[job.form]].push_back(&job);
+      moved += std::cmp_equal(nearest[job.form], job.form) ? 0 : 1;
+    }
+    if (moved > 0) {
+      fit_.notes.assume(
+          fmt::format("{} of {} count as the nearest of {} sizes, of its {} (--sizes).",
+                      counted(moved, "job"), replay.name, by_form.size(), replay.forms.size()));
+    }
+    std::vector<std::pair<std::size_t, Jobs>> groups(by_form.begin(), by_form.end());
+    std::ranges::stable_sort(groups, std::greater(),
+                             [](const auto& each) { return each.second.size(); });
+    int number = 0;
+    for (const auto& [form, jobs] : groups) {
+      const auto bursts = bursts_among(jobs, fit_.span);
+      bursts_.insert(bursts_.end(), bursts.begin(), bursts.end());
+      std::vector<Millis> runtimes;
+      for (const Submission* job : jobs) runtimes.push_back(*job->runtime);
+      fit_.streams.push_back(
+          {.name = groups.size() == 1 ? replay.name : fmt::format("{}-{}", replay.name, ++number),
+           .source = &replay,
+           .form = &replay.forms[form],
+           .jobs = std::ssize(jobs),
+           .bursts = sizes_of_bursts(bursts, jobs.size()),
+           .runtime = distribution_like(std::move(runtimes), kRuntimeValues)});
+    }
+  }
+
+  // The rate in each of `slots` stretches of `length`, relative to the mean. Empty if the trace
+  // shows no such cycle.
+  std::vector<double> cycle_of(Millis length, std::size_t slots, std::string_view name) {
+    if (fit_.span < 2 * length * static_cast<Millis>(slots) - length) {
+      fit_.notes.assume(fmt::format("The trace is too short to show a {} cycle.", name));
+      return {};
+    }
+    const auto slot_of = [&](Millis time) {
+      return static_cast<std::size_t>((week_time_ + time) / length) % slots;
+    };
+    std::vector<double> shares(slots);
+    for (Millis time = 0; time < fit_.span;) {
+      const Millis next = std::min(fit_.span, time + length - (week_time_ + time) % length);
+      shares[slot_of(time)] += static_cast<double>(next - time) / static_cast<double>(fit_.span);
+      time = next;
+    }
+    std::vector<double> jobs(slots);
+    std::vector<double> events(slots);
+    for (const auto& [time, size] : bursts_) {
+      jobs[slot_of(time)] += size;
+      ++events[slot_of(time)];
+    }
+    // The jobs of a burst are one piece of evidence.
+    double misfit = 0;
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+      const double expected = shares[slot] * static_cast<double>(bursts_.size());
+      misfit += std::pow(events[slot] - expected, 2) / expected;
+      jobs[slot] = two_figures(jobs[slot] / shares[slot] / static_cast<double>(recorded_.size()));
+    }
+    if (cdf(complement(boost::math::chi_squared(static_cast<double>(slots - 1)), misfit)) <
+        kCycleSignificance)
+      return jobs;
+    fit_.notes.assume(fmt::format("The trace shows no {} cycle beyond chance.", name));
+    return {};
+  }
+
+  [[nodiscard]] std::vector<TimedJob> draw_trace(RandomStream random) const {
+    std::vector<TimedJob> jobs;
+    for (const WorkloadFit::Stream& stream : fit_.streams) {
+      const Arrivals arrivals{fit_.cycles.applied_to(
+          {.per_hour = stream.per_hour, .bursts = repeated_by_weight(stream.bursts)}, week_time_)};
+      ArrivalStream times(arrivals, random.branch(stream.name));
+      RandomStream lengths = random.branch(stream.name).branch("runtime");
+      for (auto next = times.next(); next && next->time < fit_.span; next = times.next())
+        jobs.push_back({next->time, draw(stream.runtime, lengths), &sizes_.at(stream.form)});
+    }
+    return jobs;
+  }
+
+  void compare() {
+    fit_.statistics = statistics_of_load(recorded_, fit_.span, week_time_, resources_);
+    const double draws =
+        std::clamp(kMostDrawnJobs / static_cast<double>(recorded_.size()), 1.0, kMostDraws);
+    std::vector<int> counts(fit_.statistics.size());
+    for (int index = 0; index < draws; ++index) {
+      const std::vector<FitStatistic> drawn = statistics_of_load(
+          draw_trace(RandomStream(options_.seed).branch(index)), fit_.span, week_time_, resources_);
+      for (std::size_t at = 0; at < drawn.size(); ++at) {
+        std::optional<double>& mean = fit_.statistics[at].fitted;
+        if (const auto value = drawn[at].recorded)
+          mean = mean.value_or(0) + (*value - mean.value_or(0)) / ++counts[at];
+      }
+    }
+    if (!fit_.date)
+      fit_.notes.assume(
+          "The trace has no dates, so its first job is taken to come at a Monday's midnight.");
+    for (const FitStatistic& each : fit_.statistics) {
+      constexpr double kFlattery = 0.8;
+      if (!each.name.ends_with(".demandP95") ||
+          each.fitted >= kFlattery * each.recorded.value_or(0))
+        continue;
+      fit_.notes.warn({},
+                      "the trace has higher peaks than the model, which will flatter waits; size a "
+                      "cluster by a replay too");
+    }
+  }
+
+  WorkloadFitOptions options_;
+  Millis week_time_;
+  std::map<const JobForm*, JobSize> sizes_;
+  std::set<std::string> resources_;
+  std::vector<TimedJob> recorded_;
+  std::vector<std::pair<Millis, int>> bursts_;
+  WorkloadFit fit_;
+};
+
+}  // namespace
+
+WorkloadFit fit_workloads(std::span<const Workload> replays, const WorkloadFitOptions& options,
+                          Notes notes) {
+  return WorkloadFitter(replays, options, std::move(notes)).finish();
+}
+
+}  // namespace muster

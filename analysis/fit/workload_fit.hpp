@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/fit/statistic.hpp"
+#include "models/cycles.hpp"
+#include "models/workload.hpp"
+
+namespace muster {
+
+// A model of a job trace, and how it compares with the trace.
+struct WorkloadFit {
+  // Jobs of one size that come as a Poisson process of bursts.
+  struct Stream {
+    std::string name;
+    // The replay that it is a part of, for its queue and namespace.
+    const Workload* source = nullptr;
+    const JobForm* form = nullptr;
+    std::int64_t jobs = 0;
+    double per_hour = 0;
+    // How often each number of jobs came together.
+    std::map<int, int> bursts;
+    Distribution runtime;
+  };
+
+  // What was read, as "3170 jobs over 57d".
+  std::string subject;
+  Millis span = 0;
+  // The date of time 0, if the trace has dates.
+  std::optional<Millis> date;
+  Cycles cycles;
+  std::vector<Stream> streams;
+  std::vector<FitStatistic> statistics;
+  Notes notes;
+};
+
+struct WorkloadFitOptions {
+  // Of each replay. Jobs of a rarer size count as those of the nearest.
+  int most_sizes = 20;
+  std::optional<Millis> date;
+  std::uint64_t seed = 1;
+};
+
+// `replays` must outlive the result. Throws InputError if they are too short to show a rate.
+[[nodiscard]] WorkloadFit fit_workloads(std::span<const Workload> replays,
+                                        const WorkloadFitOptions& options, Notes notes = {});
+
+}  // namespace muster

@@ -1,0 +1,126 @@
+// Finished job objects and Pods, as kubectl prints them.
+
+#include <array>
+
+#include "formats/draft_value.hpp"
+#include "formats/init/excerpt.hpp"
+#include "formats/init/objects.hpp"
+#include "formats/objects/pod_reader.hpp"
+#include "formats/scenario/scenario_reader.hpp"
+#include "formats/traces/pod_history.hpp"
+#include "formats/workloads/job_objects.hpp"
+
+namespace muster {
+namespace {
+
+PodRecord record_of_object(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  PodRecord record{.origin = object.origin,
+                   .name_space = name.name_space,
+                   .name = name.name,
+                   .owner_kind = owner_of(object)["kind"].text,
+                   .owner_name = owner_of(object)["name"].text,
+                   .times = times_of_object(object)};
+  for (const char* tags : {"annotations", "labels"}) {
+    for (const Value& tag : object["metadata"][tags].map())
+      record.tags[metric_name(tag.key)] = tag.text;
+  }
+  return record;
+}
+
+class ObjectJobs {
+ public:
+  explicit ObjectJobs(TraceReading& reading) : reading_(&reading) {}
+
+  void add(const Value& object) {
+    PodRecord record = record_of_object(object);
+    // A RayJob's cluster, or an MPIJob's launcher.
+    if (is_job_object({.kind = record.owner_kind})) return;
+    const JobTimes& times = record.times;
+    if (!times.created || !times.runtime()) {
+      ++reading_->oddities[times.created ? kNoRuntime : kNoSubmitTime];
+      return;
+    }
+    const std::optional<Described>& job = described(object);
+    if (!job) {
+      ++reading_->oddities["skipped, as it cannot be read"];
+      return;
+    }
+    Submission submission{*times.created, times.runtime(), job->form};
+    if (times.shows_wait)
+      submission.recorded_wait = std::max<Millis>(0, *times.started - *times.created);
+    if (!times.shows_wait)
+      ++reading_->oddities
+            ["the status does not say when the pods got their room, so their wait counts as run "
+             "time"];
+    record.owner_kind = object["kind"].text;
+    reading_->trace.add(submission,
+                        {group_of(record, reading_->settings), job->queue, record.name_space},
+                        object.origin);
+  }
+
+ private:
+  struct Described {
+    int form = 0;
+    std::string queue;
+  };
+
+  // Each shape is read once.
+  const std::optional<Described>& described(const Value& object) {
+    const Draft excerpt = init::excerpt_of_object(object);
+    const auto [at, is_new] = shapes_.try_emplace(init::shape_of(excerpt));
+    if (!is_new) return at->second;
+    try {
+      Scenario read =
+          read_scenario(value_of({}, object.origin), std::array{value_of(excerpt, object.origin)});
+      Workload& workload = (read.workloads.empty() ? read.background : read.workloads).at(0);
+      JobForm& form = workload.forms.front();
+      form.group.priority_class_name = workload.group_priority_class();
+      // The status has no time for each of a batch Job's pods, so those at once run for all of it.
+      form.pieces.reset();
+      // What stays until someone deletes it would clog a replay, in which nobody does.
+      for (Role& role : form.roles) role.lingers = role.lingers == kNever ? 0 : role.lingers;
+      const std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
+      at->second = {reading_->trace.add_form(std::move(form)), queue};
+    } catch (const InputError& error) {
+      reading_->notes.warn({}, error.what());
+    }
+    return at->second;
+  }
+
+  TraceReading* reading_;
+  std::map<std::string, std::optional<Described>> shapes_;
+};
+
+}  // namespace
+
+void read_object_trace(TraceReading& reading) {
+  // Exports that overlap hold an object twice, and the later knows more.
+  std::map<std::pair<ObjectName, std::string>, Value> objects;
+  for (const auto& [file, text] : reading.files) {
+    for (Value& object : objects_in(text, file, reading.notes)) {
+      const std::pair key(name_of_object(object), object["metadata"]["creationTimestamp"].text);
+      Value& known = objects[key];
+      if (!known.is_map() || times_of_object(object).ended) known = std::move(object);
+    }
+  }
+  ObjectJobs jobs(reading);
+  JobObjectNames described;
+  for (const auto& [key, object] : objects) {
+    if (!is_job_object(key.first)) continue;
+    jobs.add(object);
+    described.add(key.first);
+  }
+  std::vector<PodRecord> pods;
+  for (const auto& [key, object] : objects) {
+    if (key.first.kind != "Pod" || described.cover(object)) continue;
+    Notes unheard;
+    const PodTemplate spec = read_pod(object, unheard);
+    PodRecord& record = pods.emplace_back(record_of_object(object));
+    record.requests = requests_of(spec);
+    record.priority_class = spec.priority.value_or(0) != 0 ? class_of_priority(*spec.priority) : "";
+  }
+  add_pod_history(pods, reading);
+}
+
+}  // namespace muster
