@@ -61,7 +61,10 @@ Millis ArrivalStream::next_of(const Poisson& poisson) {
   }
   double gap = draw_unit_exponential(random_) * kHour / poisson.per_hour;
   if (const std::vector<int>& sizes = poisson.bursts; !sizes.empty()) {
-    gap *= std::reduce(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size());
+    if (mean_burst_ == 0)
+      mean_burst_ =
+          std::reduce(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size());
+    gap *= mean_burst_;
     left_in_burst_ = sizes[random_() % sizes.size()] - 1;
   }
   const auto offset = static_cast<double>(poisson.phase + arrivals_->start);

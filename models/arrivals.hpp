@@ -82,6 +82,8 @@ class ArrivalStream {
   // Kept unrounded, so that gaps below a millisecond do not bias the rate.
   double poisson_clock_ = 0;
   int left_in_burst_ = 0;
+  // Worked out at the first burst.
+  double mean_burst_ = 0;
 };
 
 }  // namespace muster

@@ -17,7 +17,7 @@ namespace {
 
 // Jobs of one size that follow the first so soon count as submitted with it.
 constexpr Millis kBurstWindow = 10 * kMinute;
-constexpr std::size_t kRuntimeValues = 40;
+constexpr std::size_t kRuntimeValues = 50;
 // A cycle is kept only if chance would show one as strong this rarely.
 constexpr double kCycleSignificance = 0.01;
 // The model's figures are the means of so many traces, or of fewer if those would be too long.

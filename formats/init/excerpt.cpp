@@ -111,6 +111,8 @@ class Excerpter {
     const bool was_on_host = on_host_;
     on_host_ |= value.is_map() && value["hostNetwork"].text == "true";
     for (const Value& item : value.items) {
+      // A RayJob's spec has a `metadata` of the user's own words.
+      if (value.key == "spec" && item.key == "metadata") continue;
       auto kept = value.is_list() || value.key.ends_with("ReplicaSpecs") ? of(item) : field(item);
       if (!kept || is_needless(item.key, *kept, value.is_list())) continue;
       part.add(item.key, std::move(*kept));
