@@ -15,6 +15,7 @@ option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 
 # Each folder is a library that links only the folders it may include; see cmake/CheckLayers.cmake.
 function(muster_library folder)
@@ -37,6 +38,7 @@ muster_library(formats PUBLIC muster_models
                        ${ZSTD_LIBRARY})
 muster_library(report PUBLIC muster_analysis muster_planner
                PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
+muster_embed_assets(muster_report)
 muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)
 target_compile_definitions(muster_report PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")

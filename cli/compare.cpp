@@ -2,10 +2,11 @@
 #include <filesystem>
 
 #include "cli/experiments/experiment_command.hpp"
+#include "cli/reproduction.hpp"
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/values.hpp"
 #include "models/text.hpp"
-#include "report/experiments/compare_report.hpp"
+#include "report/page/documents.hpp"
 
 namespace muster {
 namespace {
@@ -109,7 +110,20 @@ class CompareCommand final : public ExperimentCommand {
       if (result.question)
         result.break_evens.push_back(find_break_even(lab, variant, *result.question));
     }
-    return {compare_text(result), compare_json(result), result.comparison.warnings};
+    return {compare_text(result), compare_json(result),
+            page::compare_document(result, reproduction("compare", common, own_flags())),
+            result.comparison.warnings};
+  }
+
+  [[nodiscard]] std::vector<std::string> own_flags() const {
+    std::vector<std::string> flags;
+    for (const std::string& text : named_) flags.insert(flags.end(), {"--variant", text});
+    for (const std::string& text : sweeps_) flags.insert(flags.end(), {"--sweep", text});
+    if (break_even_) flags.insert(flags.end(), {"--break-even", *break_even_});
+    if (metric_) flags.insert(flags.end(), {"--metric", *metric_});
+    flags.insert(flags.end(), {runs_ > 0 ? "--runs" : "--max-runs",
+                               std::to_string(runs_ > 0 ? runs_ : max_runs_)});
+    return flags;
   }
 
   std::int64_t runs_ = 0;

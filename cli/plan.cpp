@@ -2,17 +2,16 @@
 #include <filesystem>
 
 #include "cli/experiments/experiment_command.hpp"
+#include "cli/reproduction.hpp"
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/values.hpp"
 #include "formats/files.hpp"
-#include "report/experiments/plan_report.hpp"
+#include "report/page/documents.hpp"
 
 namespace muster {
 namespace {
 
 using planning::Plan;
-
-constexpr const char* kPlanFile = "plan.yaml";
 
 class PlanCommand final : public ExperimentCommand {
  public:
@@ -26,10 +25,11 @@ class PlanCommand final : public ExperimentCommand {
   Sources read(const CommonFlags& common) override {
     Sources sources{{}, common.parsed_overrides()};
     const Inputs& inputs = sources.inputs.emplace_back(Inputs::read(common.inputs));
-    if (out() && inputs.has_read(std::filesystem::path(*out()) / kPlanFile)) {
+    if (out() && inputs.has_read(std::filesystem::path(*out()) / kPlanFile.name)) {
       throw InputError(Origin::of("--out"), "the plan would overwrite one of its own inputs",
                        "give another folder");
     }
+    if (out()) OutputFolder::check(*out(), kPlanFile);
     request_ = read_plan(inputs.settings(sources.overrides));
     if (!vary_.empty()) request_.vary.clear();
     for (const std::string& text : vary_) request_.vary.push_back(parse_variable(text, "--vary"));
@@ -47,8 +47,11 @@ class PlanCommand final : public ExperimentCommand {
             "plan.yaml is not written, as it cannot refer to standard input");
       }
     }
+    std::vector<std::string> flags;
+    for (const std::string& text : vary_) flags.insert(flags.end(), {"--vary", text});
     return {plan_text(plan),
             plan_json(plan),
+            page::plan_document(plan, reproduction("plan", common, flags)),
             plan.warnings,
             {{kPlanFile, scenario}},
             plan.feasible ? ExitStatus::kAnswered : ExitStatus::kObjectiveMissed};

@@ -3,66 +3,110 @@
 #include "cli/command.hpp"
 #include "cli/interruptible.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/reproduction.hpp"
 #include "planner/objectives.hpp"
 #include "planner/trials.hpp"
+#include "report/backtest/backtest_report.hpp"
 #include "report/csv_logs.hpp"
 #include "report/event_log.hpp"
 #include "report/notes_text.hpp"
 #include "report/output_folder.hpp"
+#include "report/page/documents.hpp"
 #include "report/run_json.hpp"
 #include "report/run_text.hpp"
 
 namespace muster {
 namespace {
 
-Summary simulate_all(const Blueprint& blueprint, TrialOptions options, const Console& console) {
-  ProgressBar bar(console);
-  options.progress = [&](double share) {
-    Interruptible::check();
-    bar.show(share);
-  };
-  return run_trials(blueprint, options);
-}
+// The runs of one command, and the forms that their result takes.
+class Runs {
+ public:
+  Runs(const Blueprint& blueprint, TrialOptions options, std::string command)
+      : options_(std::move(options)),
+        command_(std::move(command)),
+        summary_(blueprint),
+        backtest_(blueprint) {
+    // A faulty objective is refused before any run is spent.
+    static_cast<void>(judge(summary_));
+  }
 
-Summary simulate_into(const std::string& path, const Blueprint& blueprint, TrialOptions options,
-                      const Console& console) {
-  const Interruptible interruptible;
-  OutputFolder folder(path);
-  JobLog jobs(folder.open("jobs.csv"), blueprint);
-  PodLog pods(folder.open("pods.csv"), blueprint);
-  EventLog events(folder.open("events.jsonl"), blueprint);
-  std::ostream& summary_file = folder.open("summary.json");
-  options.observers = {&jobs, &pods, &events};
-  Summary summary = simulate_all(blueprint, std::move(options), console);
-  summary_file << run_json(summary);
-  folder.commit();
-  return summary;
-}
+  void simulate(const Console& console, std::vector<Observer*> observers = {}) {
+    ProgressBar bar(console);
+    TrialOptions options = options_;
+    options.observers = std::move(observers);
+    if (Backtest::has_records(summary_.blueprint())) options.observers.push_back(&backtest_);
+    options.progress = [&](double share) {
+      Interruptible::check();
+      bar.show(share);
+    };
+    summary_ = run_trials(summary_.blueprint(), options);
+  }
+
+  void simulate_into(const std::string& path, const Console& console) {
+    const Blueprint& blueprint = summary_.blueprint();
+    const Interruptible interruptible;
+    OutputFolder folder(path);
+    JobLog jobs(folder.open(kJobsFile), blueprint);
+    PodLog pods(folder.open(kPodsFile), blueprint);
+    EventLog events(folder.open(kEventsFile), blueprint);
+    RunRecord record(blueprint);
+    std::ostream& summary_file = folder.open(kSummaryFile);
+    std::ostream& report_file = folder.open(kReportFile);
+    simulate(console, {&jobs, &pods, &events, &record});
+    summary_file << result("json");
+    report_file << page::html(page::run_document(summary_, backtest_, &record, command_));
+    Interruptible::check();
+    folder.commit();
+  }
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+
+  [[nodiscard]] std::string result(const std::string& format) const {
+    if (format == "json") return run_json(summary_, &backtest_);
+    if (format == "markdown")
+      return page::markdown(page::run_document(summary_, backtest_, nullptr, command_));
+    return run_text(summary_) +
+           (backtest_.empty() ? "" : "\n" + backtest_text(backtest_, summary_.first_seed()));
+  }
+
+ private:
+  TrialOptions options_;
+  std::string command_;
+  Summary summary_;
+  Backtest backtest_;
+};
 
 class RunCommand final : public Command {
  public:
+  [[nodiscard]] std::vector<std::string> formats() const override {
+    return {"table", "json", "markdown"};
+  }
+
   void declare(Flags& flags) override {
     flags.integer({"--runs", "N", "Repeat with the seeds that follow, and give 95% intervals"},
                   runs_, 1, limits::kRuns);
     flags.integer({"--threads", "N", "Use at most this many cores (default all)"}, threads_, 1,
                   4096);
-    flags.text({"--out", "DIR",
-                "Write summary.json, and the first run's jobs.csv, pods.csv and events.jsonl"},
+    flags.text({"--out", "DIR", "Write report.html, summary.json and the logs of the first run"},
                out_);
   }
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
     const Blueprint blueprint(common.read_scenario());
-    static_cast<void>(judge(Summary(blueprint)));
-    const TrialOptions options{.seed = static_cast<std::uint64_t>(common.seed),
-                               .runs = static_cast<int>(runs_),
-                               .threads = static_cast<int>(threads_)};
-    const Summary summary = out_ ? simulate_into(*out_, blueprint, options, console)
-                                 : simulate_all(blueprint, options, console);
-    *console.err << warnings_text(summary.warnings());
-    *console.out << (common.json() ? run_json(summary) : run_text(summary));
-    return std::ranges::all_of(judge(summary), &Verdict::met) ? ExitStatus::kAnswered
-                                                              : ExitStatus::kObjectiveMissed;
+    Runs runs(blueprint,
+              {.seed = static_cast<std::uint64_t>(common.seed),
+               .runs = static_cast<int>(runs_),
+               .threads = static_cast<int>(threads_)},
+              reproduction("run", common, {"--runs", std::to_string(runs_)}));
+    if (out_) {
+      runs.simulate_into(*out_, console);
+    } else {
+      runs.simulate(console);
+    }
+    *console.err << warnings_text(runs.summary().warnings());
+    *console.out << runs.result(common.format);
+    return std::ranges::all_of(judge(runs.summary()), &Verdict::met) ? ExitStatus::kAnswered
+                                                                     : ExitStatus::kObjectiveMissed;
   }
 
  private:

@@ -8,6 +8,8 @@ find_package(yaml-cpp 0.7 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
+          DOC "Chart.js 3, which reports embed")
 
 if(MUSTER_MPI)
   # Only the C interface is used.

@@ -3,10 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "report/json.hpp"
 
 namespace muster {
+namespace {
+
+using Replacements = std::initializer_list<std::pair<char, std::string_view>>;
+
+std::string with_replacements(std::string_view text, Replacements replacements) {
+  std::string result;
+  for (const char letter : text) {
+    const auto* found = std::ranges::find(replacements, letter, &Replacements::value_type::first);
+    result += found == replacements.end() ? std::string_view(&letter, 1) : found->second;
+  }
+  return result;
+}
+
+}  // namespace
 
 std::string for_terminal(std::string_view text) {
   std::string safe;
@@ -34,5 +49,33 @@ std::string for_csv(std::string_view text) {
 }
 
 std::string for_json(std::string_view text) { return dump(Json(text), kOneLine); }
+
+std::string for_html(std::string_view text) {
+  return with_replacements(for_terminal(text),
+                           {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
+}
+
+std::string for_script(std::string_view json) {
+  return with_replacements(json, {{'<', "\\u003c"}});
+}
+
+std::string for_markdown(std::string_view text) {
+  std::string safe;
+  for (const char letter : for_terminal(text)) {
+    if (std::string_view("\\`*_[]|#~$").find(letter) != std::string_view::npos) safe += '\\';
+    safe += letter;
+  }
+  if (safe.starts_with("- ") || safe.starts_with("+ ")) safe.insert(0, "\\");
+  return with_replacements(safe, {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'@', "@&#8203;"}});
+}
+
+std::string for_shell(std::string_view text) {
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("%+,-./:=@_").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+  return "'" + with_replacements(text, {{'\'', "'\\''"}}) + "'";
+}
 
 }  // namespace muster

@@ -15,4 +15,16 @@ namespace muster {
 // With its quotation marks.
 [[nodiscard]] std::string for_json(std::string_view text);
 
+// For the text of an element or of a quoted attribute.
+[[nodiscard]] std::string for_html(std::string_view text);
+
+// JSON that cannot end the <script> which holds it.
+[[nodiscard]] std::string for_script(std::string_view json);
+
+// On one line, so it will do for a table's cell. It mentions nobody on GitHub.
+[[nodiscard]] std::string for_markdown(std::string_view text);
+
+// One word for a POSIX shell, quoted only if it needs to be.
+[[nodiscard]] std::string for_shell(std::string_view text);
+
 }  // namespace muster

@@ -1,38 +1,58 @@
 #pragma once
 
-#include <deque>
 #include <filesystem>
-#include <fstream>
-#include <string>
+#include <list>
+#include <ostream>
+#include <string_view>
 #include <vector>
 
 namespace muster {
 
+// A file of --out.
+struct ResultFile {
+  std::string_view name;
+  // How it begins whenever muster writes it, which tells it from a user's file of that name.
+  std::string_view opening;
+};
+
+inline constexpr ResultFile kSummaryFile{"summary.json",
+                                         "{\n  \"apiVersion\": \"muster/v1\",\n  \"kind\": \""};
+inline constexpr ResultFile kJobsFile{"jobs.csv", "job,workload,namespace,queue,pods,result,"};
+inline constexpr ResultFile kPodsFile{"pods.csv", "pod,job,workload,role,attempt,node,"};
+inline constexpr ResultFile kEventsFile{"events.jsonl", R"({"time":)"};
+inline constexpr ResultFile kReportFile{"report.html", "<!doctype html>\n<!-- Written by muster"};
+inline constexpr ResultFile kPlanFile{"plan.yaml",
+                                      "apiVersion: muster/v1\nkind: Scenario\nextends:\n  - \""};
+
 // A set of result files that appear whole or not at all. They are written under hidden names, and
 // take their own on commit(). Without a commit, nothing is left: not even a folder that this made.
-// Failures throw InputError.
+// Failures throw InputError, those of its streams too.
 class OutputFolder {
  public:
+  // Refuses if a file that muster did not write stands where this one would go.
+  static void check(const std::filesystem::path& folder, const ResultFile& file);
+
   explicit OutputFolder(std::filesystem::path folder);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
   // The stream lives as long as the folder.
-  [[nodiscard]] std::ostream& open(const std::string& name);
+  [[nodiscard]] std::ostream& open(const ResultFile& file);
+  // On commit, removes the file if an earlier answer left it.
+  void withdraw(const ResultFile& file) { withdrawn_.push_back(file); }
   void commit();
 
  private:
-  struct File {
-    std::filesystem::path path;
-    std::filesystem::path draft;
-    std::ofstream stream;
-  };
+  class Draft;
+
+  void remove_new_folders();
 
   std::filesystem::path folder_;
   // The innermost first.
   std::vector<std::filesystem::path> made_;
-  std::deque<File> files_;
+  std::list<Draft> drafts_;
+  std::vector<ResultFile> withdrawn_;
 };
 
 }  // namespace muster

@@ -3,11 +3,12 @@
 #include <string>
 
 #include "planner/summary.hpp"
+#include "report/backtest/backtest.hpp"
 
 namespace muster {
 
 // The result of `run`, as `-o json` prints it and summary.json holds it.
-[[nodiscard]] std::string run_json(const Summary& summary);
+[[nodiscard]] std::string run_json(const Summary& summary, const Backtest* backtest = nullptr);
 
 // On one line.
 [[nodiscard]] std::string deadlock_members_json(const Deadlock& deadlock,

@@ -41,8 +41,7 @@ std::string TextTable::text() const {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string padding(widths[i] - width_of(row[i]), ' ');
-      const bool flush_right = i >= first_number_ && i < end_of_numbers_;
-      line += (flush_right ? padding + row[i] : row[i] + padding) + "  ";
+      line += (is_number(i) ? padding + row[i] : row[i] + padding) + "  ";
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   }

@@ -17,6 +17,11 @@ class TextTable {
   void add(std::vector<std::string> row);
   [[nodiscard]] std::string text() const;
 
+  [[nodiscard]] const std::vector<std::vector<std::string>>& rows() const { return rows_; }
+  [[nodiscard]] bool is_number(std::size_t column) const {
+    return column >= first_number_ && column < end_of_numbers_;
+  }
+
  private:
   static constexpr std::size_t kNone = -1;
 

@@ -7,7 +7,6 @@
 #include "planner/trials.hpp"
 #include "report/escaping.hpp"
 #include "report/notes_text.hpp"
-#include "report/output_folder.hpp"
 
 namespace muster {
 namespace {
@@ -61,13 +60,17 @@ std::uint64_t ExperimentCommand::Sources::fingerprint() const {
 
 void ExperimentCommand::declare(Flags& flags) {
   flags.integer({"--threads", "N", "Use at most this many cores (default all)"}, threads_, 1, 4096);
-  flags.text({"--out", "DIR", "Write the results here, and a journal from which to resume"}, out_);
+  flags.text({"--out", "DIR", "Write report.html, the results, and a journal from which to resume"},
+             out_);
 }
 
 // Every rank works out the whole answer. Only the first shows progress and touches --out.
 ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const CommonFlags& common,
                                                   const Console& console) {
-  if (out_) refuse_output_among(common.inputs, *out_);
+  if (out_) {
+    refuse_output_among(common.inputs, *out_);
+    for (const ResultFile& file : {kSummaryFile, kReportFile}) OutputFolder::check(*out_, file);
+  }
   const Sources sources = read(common);
   const std::uint64_t fingerprint = out_ || ranks.size() > 1 ? sources.fingerprint() : 0;
   const auto threads = static_cast<int>(threads_);
@@ -102,13 +105,13 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
 
 void ExperimentCommand::write_files(const Answer& answer) const {
   OutputFolder folder(*out_);
-  folder.open("summary.json") << answer.json;
-  for (const auto& [name, contents] : answer.files) {
-    std::error_code absent;
+  folder.open(kSummaryFile) << answer.json;
+  folder.open(kReportFile) << page::html(answer.report);
+  for (const auto& [file, contents] : answer.files) {
     if (contents.empty()) {
-      std::filesystem::remove(std::filesystem::path(*out_) / name, absent);
+      folder.withdraw(file);
     } else {
-      folder.open(name) << contents;
+      folder.open(file) << contents;
     }
   }
   folder.commit();
@@ -123,7 +126,11 @@ ExitStatus ExperimentCommand::execute(const CommonFlags& common, const Console& 
     ranks.exchange("");
     if (!speaks) return ExitStatus::kAnswered;
     *console.err << warnings_text(result.warnings);
-    *console.out << (common.json() ? result.json : result.text);
+    if (common.format == "markdown") {
+      *console.out << page::markdown(result.report);
+    } else {
+      *console.out << (common.json() ? result.json : result.text);
+    }
     return result.status;
   } catch (const InputError& error) {
     failure = ranks.give_up(error.what());

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -9,12 +8,17 @@
 #include "formats/experiments/fingerprint.hpp"
 #include "formats/inputs.hpp"
 #include "planner/lab/lab.hpp"
+#include "report/output_folder.hpp"
+#include "report/page/document.hpp"
 
 namespace muster {
 
 // What `compare` and `plan` share: threads, ranks, progress, and the folder of --out.
 class ExperimentCommand : public Command {
  public:
+  [[nodiscard]] std::vector<std::string> formats() const final {
+    return {"table", "json", "markdown"};
+  }
   void declare(Flags& flags) override;
   ExitStatus execute(const CommonFlags& common, const Console& console) final;
 
@@ -32,9 +36,10 @@ class ExperimentCommand : public Command {
   struct Answer {
     std::string text;
     std::string json;
+    page::Document report;
     std::vector<std::string> warnings;
-    // For --out, by name, besides summary.json. An empty one is removed if it is there.
-    std::map<std::string, std::string> files;
+    // For --out, besides the summary and the report. An empty one is withdrawn.
+    std::vector<std::pair<ResultFile, std::string>> files;
     ExitStatus status = ExitStatus::kAnswered;
   };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,5 +19,13 @@ struct CompareAnswer {
 
 [[nodiscard]] std::string compare_json(const CompareAnswer& answer);
 [[nodiscard]] std::string compare_text(const CompareAnswer& answer);
+
+// What the terminal and the report both say.
+[[nodiscard]] std::string story_of(const JobFate& fate);
+[[nodiscard]] std::string verdict_of(const Contrast& contrast);
+// The metric is zero on both sides, and not worth showing.
+[[nodiscard]] bool is_void(const Contrast& contrast);
+[[nodiscard]] std::array<std::string, 2> break_even_sentences(const BreakEven& found,
+                                                              const BreakEvenQuestion& question);
 
 }  // namespace muster

@@ -80,34 +80,46 @@ std::string contrasts_table(const ComparedVariant& compared) {
   TextTable table(1, 4);
   table.add({compared.variant.name, "BASE", "VARIANT", "DIFFERENCE", "VERDICT"});
   for (const Contrast& contrast : compared.contrasts) {
-    if (contrast.base.mean().value_or(0) == 0 && contrast.variant.mean().value_or(0) == 0) continue;
-    std::string verdict(name_of(contrast.finding));
-    std::ranges::replace(verdict, '-', ' ');
+    if (is_void(contrast)) continue;
     table.add({"  " + name_of_contrast(compared, contrast),
                show_figure(contrast.delta, contrast.base.mean()),
                show_figure(contrast.delta, contrast.variant.mean()),
-               show_difference(contrast.delta), verdict});
+               show_difference(contrast.delta), verdict_of(contrast)});
   }
   return table.text();
 }
 
 std::string jobs_table(const ComparedVariant& compared) {
   if (compared.jobs.empty()) return "";
-  const auto story = [](const JobFate& fate) {
-    return fmt::format("waited {}, {} after {}", format_duration(fate.wait),
-                       name_of(static_cast<JobResult>(fate.result)), format_duration(fate.stay));
-  };
   TextTable table;
   table.add(
       {fmt::format("  JOBS THAT DIFFER MOST (seed {})", compared.measurement.summary.first_seed()),
        "BASE", "VARIANT"});
   for (const JobContrast& job : compared.jobs) {
-    table.add({"  " + job.name, story(job.base), story(job.variant)});
+    table.add({"  " + job.name, story_of(job.base), story_of(job.variant)});
   }
   return table.text();
 }
 
-std::string break_even_text(const BreakEven& found, const BreakEvenQuestion& question) {
+}  // namespace
+
+std::string story_of(const JobFate& fate) {
+  return fmt::format("waited {}, {} after {}", format_duration(fate.wait),
+                     name_of(static_cast<JobResult>(fate.result)), format_duration(fate.stay));
+}
+
+std::string verdict_of(const Contrast& contrast) {
+  std::string verdict(name_of(contrast.finding));
+  std::ranges::replace(verdict, '-', ' ');
+  return verdict;
+}
+
+bool is_void(const Contrast& contrast) {
+  return contrast.base.mean().value_or(0) == 0 && contrast.variant.mean().value_or(0) == 0;
+}
+
+std::array<std::string, 2> break_even_sentences(const BreakEven& found,
+                                                const BreakEvenQuestion& question) {
   const Variable& variable = question.variable;
   const auto value = [&](int index) { return plain_value(variable.values[index]); };
   const auto& [first, at_first] = *found.deltas.begin();
@@ -121,14 +133,10 @@ std::string break_even_text(const BreakEven& found, const BreakEvenQuestion& que
                        found.low ? value(*found.low) : "below the range",
                        found.high ? value(*found.high) : "above the range");
   }
-  return for_terminal(text) + "\n" +
-         for_terminal(fmt::format("  Against the base it is {} at {}, and {} at {}.",
-                                  show_difference(at_first), value(first), show_difference(at_last),
-                                  value(last))) +
-         "\n";
+  return {text,
+          fmt::format("Against the base it is {} at {}, and {} at {}.", show_difference(at_first),
+                      value(first), show_difference(at_last), value(last))};
 }
-
-}  // namespace
 
 std::string compare_text(const CompareAnswer& answer) {
   const Comparison& comparison = answer.comparison;
@@ -142,7 +150,8 @@ std::string compare_text(const CompareAnswer& answer) {
     }
   }
   for (const BreakEven& found : answer.break_evens) {
-    parts.push_back(break_even_text(found, *answer.question));
+    const auto [where, ends] = break_even_sentences(found, *answer.question);
+    parts.push_back(for_terminal(where) + "\n  " + for_terminal(ends) + "\n");
   }
   parts.push_back(notes_text(comparison.base().blueprint().scenario()));
   return paragraphs(std::move(parts));

@@ -7,20 +7,28 @@
 
 namespace muster {
 
+bool is_money(const Estimate& metric) { return metric.path.front() == "cost"; }
+
+bool is_share(const Estimate& metric) {
+  return metric.path.back().ends_with("Fraction") || metric.path.front() == "utilisation";
+}
+
 std::string show_figure(const Estimate& metric, std::optional<double> figure) {
   if (!figure) return "-";
   if (*figure < 0) return "-" + show_figure(metric, -*figure);
   if (metric.unit == Unit::kSeconds) return show_seconds(figure);
-  if (metric.path.front() == "cost") return show_money(figure);
-  const bool share =
-      metric.path.back().ends_with("Fraction") || metric.path.front() == "utilisation";
-  return share ? show_number(*figure * 100) + "%" : show_number(figure);
+  if (is_money(metric)) return show_money(figure);
+  return is_share(metric) ? show_number(*figure * 100) + "%" : show_number(figure);
+}
+
+std::string show_margin(const Estimate& metric, const Sample& sample) {
+  const std::string half_width = show_figure(metric, sample.ci95());
+  return !sample.ci95() || half_width == show_figure(metric, 0) ? "" : half_width;
 }
 
 std::string show_mean(const Estimate& metric, const Sample& sample) {
-  const std::string half_width = show_figure(metric, sample.ci95());
-  const bool exact = !sample.ci95() || half_width == show_figure(metric, 0);
-  return show_figure(metric, sample.mean()) + (exact ? "" : " ± " + half_width);
+  const std::string margin = show_margin(metric, sample);
+  return show_figure(metric, sample.mean()) + (margin.empty() ? "" : " ± " + margin);
 }
 
 std::string show_difference(const Estimate& difference) {

@@ -11,8 +11,13 @@
 // How the answers of `compare` and `plan` show their figures.
 namespace muster {
 
+[[nodiscard]] bool is_money(const Estimate& metric);
+[[nodiscard]] bool is_share(const Estimate& metric);
+
 // As a time, a sum of money, a percentage or a number, whichever suits the metric.
 [[nodiscard]] std::string show_figure(const Estimate& metric, std::optional<double> figure);
+// Half the width of the interval. Empty if there is none to speak of.
+[[nodiscard]] std::string show_margin(const Estimate& metric, const Sample& sample);
 // "1m26s ± 4s", and "+1m26s ± 4s".
 [[nodiscard]] std::string show_mean(const Estimate& metric, const Sample& sample);
 [[nodiscard]] std::string show_difference(const Estimate& difference);

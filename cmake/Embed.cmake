@@ -1,0 +1,30 @@
+# Compiles the report's styles and scripts into a target, as report/page/assets.hpp declares them.
+function(muster_embed_assets target)
+  set(assets ${PROJECT_SOURCE_DIR}/report/page/assets)
+  set(kStyles ${assets}/report.css)
+  set(kChartLibrary ${CHART_JS})
+  set(kScripts ${assets}/theme.js ${assets}/axes.js ${assets}/charts.js ${assets}/timeline_model.js
+               ${assets}/timeline_paint.js ${assets}/timeline.js ${assets}/page.js)
+
+  set(code "#include \"report/page/assets.hpp\"\n\nnamespace muster::page {\n\n")
+  string(APPEND code "using namespace std::string_view_literals;\n\n")
+  foreach(name kStyles kChartLibrary kScripts)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${${name}})
+    string(APPEND code "const std::string_view ${name} = R\"asset(")
+    foreach(file IN LISTS ${name})
+      file(READ ${file} text)
+      if(text MATCHES "</[sS][cC][rR][iI][pP][tT]|<!--")
+        message(FATAL_ERROR "${file} cannot stand inside an HTML page")
+      endif()
+      string(APPEND code "${text}")
+    endforeach()
+    string(APPEND code ")asset\"sv;\n\n")
+  endforeach()
+  string(APPEND code "}  // namespace muster::page\n")
+
+  # By way of a copy, so that it is compiled again only when it has changed.
+  set(source ${PROJECT_BINARY_DIR}/assets.cpp)
+  file(WRITE ${source}.new "${code}")
+  file(COPY_FILE ${source}.new ${source} ONLY_IF_DIFFERENT)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

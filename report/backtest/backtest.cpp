@@ -1,0 +1,106 @@
+#include "report/backtest/backtest.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/job_statistics.hpp"
+
+namespace muster {
+namespace {
+
+bool is_recorded(const Submission& submission) {
+  return submission.recorded_wait || submission.runtime;
+}
+
+const Submission* submission_of(const Job& job) {
+  const auto* known = std::get_if<Submissions>(&job.plan->workload->arrivals.pattern);
+  if (known == nullptr || job.number < 1 || job.number > std::ssize(*known)) return nullptr;
+  return &(*known)[job.number - 1];
+}
+
+Metrics statistics_of(std::vector<Millis> times) {
+  Metrics metrics;
+  add_times(metrics, {}, times);
+  return metrics;
+}
+
+void add_pair(TimePairs& pairs, Millis recorded, Millis simulated) {
+  pairs.recorded.push_back(recorded);
+  pairs.simulated.push_back(simulated);
+}
+
+}  // namespace
+
+std::optional<double> TimePairs::Statistic::error() const {
+  if (simulated == recorded) return 0;
+  return recorded > 0 ? std::optional(simulated / recorded - 1) : std::nullopt;
+}
+
+std::vector<TimePairs::Statistic> TimePairs::statistics() const {
+  const Metrics real = statistics_of(recorded);
+  const Metrics modelled = statistics_of(simulated);
+  std::vector<Statistic> result;
+  result.reserve(real.size());
+  for (std::size_t i = 0; i < real.size(); ++i)
+    result.push_back({real[i].path.back(), *real[i].value, *modelled[i].value});
+  return result;
+}
+
+double TimePairs::mean_absolute_error() const {
+  double sum = 0;
+  for (std::size_t i = 0; i < recorded.size(); ++i)
+    sum += to_seconds(std::abs(simulated[i] - recorded[i]));
+  return sum / static_cast<double>(jobs());
+}
+
+bool Backtest::has_records(const Blueprint& blueprint) {
+  return std::ranges::any_of(blueprint.scenario().workloads, [](const Workload& workload) {
+    const auto* known = std::get_if<Submissions>(&workload.arrivals.pattern);
+    return known != nullptr && std::ranges::any_of(*known, is_recorded);
+  });
+}
+
+void Backtest::observe(Millis now, const Event& event) {
+  if (const auto* submitted = std::get_if<event::JobSubmitted>(&event)) {
+    driver_started_.grown_to(submitted->job.id).reset();
+  } else if (const auto* bound = std::get_if<event::PodBound>(&event)) {
+    note_binding(*bound, now);
+  } else if (const auto* ended = std::get_if<event::JobEnded>(&event)) {
+    if (ended->job.measured) compare(ended->job, now);
+  }
+}
+
+// Spark times an application from its driver's start, which comes before any progress.
+void Backtest::note_binding(const event::PodBound& bound, Millis now) {
+  if (bound.job.role_of(bound.pod).role->duty != Duty::kServes) return;
+  std::optional<Millis>& started = driver_started_.grown_to(bound.job.id);
+  if (!started) started = now + blueprint_->scenario().timing.pod_startup;
+}
+
+void Backtest::compare(const Job& job, Millis now) {
+  const Submission* known = submission_of(job);
+  if (known == nullptr || !is_recorded(*known)) return;
+  const std::optional<Millis> driver_started = driver_started_.grown_to(job.id);
+  for (Times* times : {&all_, &workloads_[job.plan->workload_index]}) {
+    if (known->recorded_wait) {
+      add_pair(times->wait, *known->recorded_wait, std::min(job.started, now) - job.submitted);
+      times->wait.incomplete += job.started == kNever ? 1 : 0;
+    }
+    if (!known->runtime) continue;
+    if (job.result == JobResult::kSucceeded) {
+      add_pair(times->runtime, *known->runtime, now - driver_started.value_or(job.started));
+    } else {
+      ++times->runtime.incomplete;
+    }
+  }
+  if (known->runtime && (driver_started || job.policy().runtime)) runtimes_are_inputs_ = false;
+}
+
+std::map<std::string, const Backtest::Times*> Backtest::workloads() const {
+  std::map<std::string, const Times*> named;
+  for (const auto& [index, times] : workloads_)
+    named[blueprint_->scenario().workloads[index].name] = &times;
+  return named;
+}
+
+}  // namespace muster

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "sim/outcome.hpp"
+
+namespace muster {
+
+// One kind of time, job by job, as a trace recorded it and as it was simulated.
+struct TimePairs {
+  struct Statistic {
+    // "mean", "p95".
+    std::string name;
+    double recorded = 0;
+    double simulated = 0;
+
+    // As a share of the recorded figure. Nothing if only that is 0.
+    [[nodiscard]] std::optional<double> error() const;
+  };
+
+  std::vector<Millis> recorded;
+  std::vector<Millis> simulated;
+  // Jobs that never started, whose wait counts until they or the run ended; or jobs that did not
+  // succeed, which have no run time and are left out.
+  std::int64_t incomplete = 0;
+
+  [[nodiscard]] std::int64_t jobs() const { return std::ssize(recorded); }
+  // These require a job, and give seconds.
+  [[nodiscard]] std::vector<Statistic> statistics() const;
+  [[nodiscard]] double mean_absolute_error() const;
+};
+
+// Sets what a run makes of traced jobs against what happened to them.
+class Backtest final : public Observer {
+ public:
+  struct Times {
+    TimePairs wait;
+    TimePairs runtime;
+  };
+
+  // Whether any job comes with a recorded time.
+  [[nodiscard]] static bool has_records(const Blueprint& blueprint);
+
+  explicit Backtest(const Blueprint& blueprint) : blueprint_(&blueprint) {}
+
+  void observe(Millis now, const Event& event) override;
+
+  // Whether it has anything to compare.
+  [[nodiscard]] bool empty() const { return all_.wait.jobs() + all_.runtime.jobs() == 0; }
+  [[nodiscard]] const Times& all() const { return all_; }
+  // By name, those that have anything to compare.
+  [[nodiscard]] std::map<std::string, const Times*> workloads() const;
+  // Whether every run time compared was also the job's run time in the simulation.
+  [[nodiscard]] bool runtimes_are_inputs() const { return runtimes_are_inputs_; }
+
+ private:
+  void note_binding(const event::PodBound& bound, Millis now);
+  void compare(const Job& job, Millis now);
+
+  const Blueprint* blueprint_;
+  IdVector<JobId, std::optional<Millis>> driver_started_;
+  Times all_;
+  std::map<std::size_t, Times> workloads_;
+  bool runtimes_are_inputs_ = true;
+};
+
+}  // namespace muster

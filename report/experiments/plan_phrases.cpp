@@ -1,0 +1,104 @@
+#include "report/experiments/plan_phrases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/text.hpp"
+#include "planner/lab/early_stop.hpp"
+#include "planner/objectives.hpp"
+#include "report/experiments/figures.hpp"
+
+namespace muster::planning {
+namespace {
+
+std::string how_missed(const Reading& reading) {
+  if (!reading.unmeasured.empty()) return "";
+  const double room = room_under(reading.objective, *reading.estimate.sample.mean());
+  return room >= 0 ? ", too close to its bound to confirm"
+                   : ", " + show_figure(reading.estimate, -room) + " past its bound";
+}
+
+}  // namespace
+
+std::string percent_of(double fraction) { return show_number(fraction * 100) + "%"; }
+
+std::string objective_text(const Reading& reading) {
+  return fmt::format("{} {} {}", metric_name(reading.estimate, reading.workload),
+                     reading.objective.at_most ? "<=" : ">=",
+                     show_figure(reading.estimate, reading.objective.bound));
+}
+
+std::string result_text(const Reading& reading) {
+  return show_mean(reading.estimate, reading.estimate.sample) +
+         (reading.unmeasured.empty() ? "" : " (" + reading.unmeasured + ")");
+}
+
+std::string what_breaks(const Evidence& below, const Plan& plan, MetricNamer name) {
+  if (below.stopped_by) {
+    const Reading& hopeless = *plan.best.evidence.worst(*below.stopped_by);
+    return fmt::format("{} passes {} times its bound", name(hopeless.estimate, hopeless.workload),
+                       EarlyStop::kHopeless);
+  }
+  if (below.standing() >= Standing::kLeansToPass) return "nothing, but it costs no less";
+  std::vector<std::string> broken;
+  for (std::size_t index = 0; index < below.standings.size(); ++index) {
+    if (below.standings[index] >= Standing::kLeansToPass) continue;
+    const Reading& reading = *below.worst(index);
+    broken.push_back(fmt::format("{} is {}{}", name(reading.estimate, reading.workload),
+                                 result_text(reading), how_missed(reading)));
+  }
+  return joined(broken, "; ");
+}
+
+std::string departure(const Evidence& evidence, const Plan& plan) {
+  std::vector<Setting> changed;
+  for (std::size_t axis = 0; axis < evidence.set.size(); ++axis) {
+    if (evidence.point[axis] != plan.best.evidence.point[axis])
+      changed.push_back(evidence.set[axis]);
+  }
+  return changed.empty() ? "the plan" : describe(changed);
+}
+
+std::string losses_text(const Plan& plan) {
+  return percent_of(*plan.more_lost.mean()) +
+         " of all jobs fail or never finish that would not today";
+}
+
+TextTable why_nothing_suffices(const Plan& plan) {
+  const Summary& summary = plan.best.measurement.summary;
+  const Reading& reading = *plan.best.evidence.worst(plan.binding);
+  TextTable table;
+  table.add({"Fails", objective_text(reading) +
+                          (reading.excess() <= 0 ? ", which is too close to confirm" : "")});
+  if (!plan.unmet_bound.empty()) table.add({"Too small", plan.unmet_bound});
+  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  Scope scope;
+  if (reading.workload) {
+    scope = std::ranges::find(workloads, *reading.workload, &Workload::name) - workloads.begin();
+  }
+  if (const std::vector<WaitingCause> causes = summary.waiting(scope); !causes.empty()) {
+    table.add(
+        {"Jobs wait", fmt::format("{} ({} of all waiting)",
+                                  describe(causes.front().why, summary.blueprint().resources()),
+                                  show_percent(causes.front().share))});
+  }
+  for (const std::string cause : {"interrupted", "preempted"}) {
+    const auto lost = estimate_at(summary.estimates(scope), {"pods", cause}).sample.mean();
+    if (lost > 0) table.add({"Pods lost", show_number(lost) + " " + cause + " in a run"});
+  }
+  return table;
+}
+
+std::string effort(const Plan& plan) {
+  const Summary& summary = plan.best.measurement.summary;
+  return fmt::format(
+      "Tried {} of {} points in {}, {} of them stopped early.\n{} on {} fresh seeds, from {}.{}\n",
+      plan.points_tried, show_number(plan.grid_points), counted(plan.trials, "trial"),
+      plan.trials_stopped, plan.feasible ? "Confirmed" : "Measured", summary.runs(),
+      summary.first_seed(),
+      plan.rejected > 0 ? " Such a test had refused " + counted(plan.rejected, "other point") + "."
+                        : "");
+}
+
+}  // namespace muster::planning

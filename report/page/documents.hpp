@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "report/backtest/backtest.hpp"
+#include "report/experiments/compare_report.hpp"
+#include "report/experiments/plan_report.hpp"
+#include "report/page/document.hpp"
+#include "report/recording/run_record.hpp"
+
+// `command` is the line that reproduces the answer.
+namespace muster::page {
+
+// The back-test and the record are of the first run. Without a record, it has no charts of time.
+[[nodiscard]] Document run_document(const Summary& summary, const Backtest& backtest,
+                                    const RunRecord* record, const std::string& command);
+[[nodiscard]] Document compare_document(const CompareAnswer& answer, const std::string& command);
+[[nodiscard]] Document plan_document(const planning::Plan& plan, const std::string& command);
+
+}  // namespace muster::page

@@ -1,0 +1,202 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/text.hpp"
+#include "report/experiments/figures.hpp"
+#include "report/experiments/plan_phrases.hpp"
+#include "report/page/charts.hpp"
+#include "report/page/documents.hpp"
+#include "report/page/run_sections.hpp"
+#include "report/page/wording.hpp"
+
+namespace muster::page {
+namespace {
+
+using planning::Evidence;
+using planning::Plan;
+using planning::Reading;
+
+const Reading& binding_of(const Plan& plan) { return *plan.best.evidence.worst(plan.binding); }
+
+std::string reading_words(const Reading& reading) {
+  return metric_words(reading.estimate, reading.workload);
+}
+
+// "12 nodes in spot", or else "PATH=VALUE".
+std::string setting_words(const Setting& setting) {
+  const Path path = parse_path(setting.path, setting.origin);
+  const auto count = parse_integer(setting.value);
+  if (!count || path.size() != 3 || path[0].name != "nodePools" || path[1].name.empty() ||
+      path[2].name != "count") {
+    return describe({setting});
+  }
+  return fmt::format("{} in “{}”", counted(*count, "node"), path[1].name);
+}
+
+std::string settings_words(const Evidence& evidence) {
+  std::vector<std::string> parts;
+  parts.reserve(evidence.set.size());
+  for (const Setting& setting : evidence.set) parts.push_back(setting_words(setting));
+  return listed(parts);
+}
+
+std::string against_today(const Plan& plan) {
+  const auto monthly = plan.best.evidence.monthly_cost();
+  const auto today = plan.today.evidence.monthly_cost();
+  if (!monthly || today.value_or(0) <= 0) return "";
+  const double change = *monthly / *today - 1;
+  if (std::abs(change) < 0.005) return ", about as much as today";
+  return fmt::format(", {} {} than today", show_percent(std::abs(change)),
+                     change < 0 ? "less" : "more");
+}
+
+std::string plan_answer(const Plan& plan) {
+  const Evidence& best = plan.best.evidence;
+  if (plan.feasible) {
+    return fmt::format(
+        "The cheapest cluster that meets the objectives has {}, and costs {} a month{}{}.",
+        settings_words(best), show_number(best.monthly_cost()), against_today(plan),
+        plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "");
+  }
+  const Reading& reading = binding_of(plan);
+  return fmt::format(
+      "No cluster that was tried meets the objectives: with the closest, {}, the {} is {} and "
+      "should be {}.",
+      settings_words(best), reading_words(reading), planning::result_text(reading),
+      bound_words(reading.objective, reading.estimate));
+}
+
+KeyFigure monthly_figure(std::string label, const Evidence& evidence, std::string remark) {
+  KeyFigure figure{std::move(label), show_number(evidence.monthly_cost()), "", std::move(remark)};
+  const Sample& hourly = evidence.cost_per_hour;
+  if (hourly.ci95() > 0 && hourly.mean() > 0) {
+    const double margin = *evidence.monthly_cost() * *hourly.ci95() / *hourly.mean();
+    if (margin >= 0.005) figure.margin = show_number(margin);
+  }
+  return figure;
+}
+
+KeyFigure headroom_figure(const planning::Headroom& headroom) {
+  return {"Headroom",
+          headroom.factor > 1 ? "+" + planning::percent_of(headroom.factor - 1) : "none", "",
+          headroom.breaks_at ? fmt::format("{} more jobs would miss an objective",
+                                           planning::percent_of(*headroom.breaks_at - 1))
+                             : "more jobs, at least"};
+}
+
+std::vector<KeyFigure> plan_figures(const Plan& plan) {
+  const Reading& binding = binding_of(plan);
+  const Evidence& today = plan.today.evidence;
+  const bool met_today = std::ranges::all_of(
+      today.readings, [&](const Reading& each) { return each.met(plan.request.confidence); });
+  std::vector<KeyFigure> figures = {
+      monthly_figure("Cost a month", plan.best.evidence,
+                     plan.feasible ? "with the plan" : "with the closest"),
+      monthly_figure("Cost a month today", today,
+                     met_today ? "meets the objectives" : "does not meet the objectives"),
+      key_figure(capitalised(reading_words(binding)), binding.estimate,
+                 "target: " + bound_words(binding.objective, binding.estimate))};
+  if (plan.feasible) figures.push_back(headroom_figure(plan.headroom));
+  return figures;
+}
+
+Json frontier_point(const Plan& plan, const Evidence& evidence, const std::string& name) {
+  const Reading& reading = *evidence.worst(plan.binding);
+  return point(evidence.monthly_cost().value_or(0),
+               measure(reading.estimate, reading.estimate.sample,
+                       name + ": " + planning::result_text(reading)));
+}
+
+Section frontier_section(const Plan& plan) {
+  const Reading& binding = binding_of(plan);
+  const std::string metric = capitalised(reading_words(binding));
+  const std::string chosen = plan.feasible ? "The plan" : "The closest";
+  Json points = Json::array();
+  TextTable table(1);
+  table.add({"Cluster", "Cost a month", metric, "Runs"});
+  for (const Evidence& each : plan.frontier) {
+    const bool is_best = each.point == plan.best.evidence.point;
+    points.push_back(frontier_point(plan, each, settings_words(each)));
+    table.add({settings_words(each) + (is_best ? " ← " + lower_case(chosen) : ""),
+               show_number(each.monthly_cost()), planning::result_text(*each.worst(plan.binding)),
+               std::to_string(each.runs)});
+  }
+  Json view = points_view(axis("Cost a month", "currency of the prices"),
+                          axis_for(binding.estimate, metric));
+  add_points(view, chosen, "chosen",
+             Json::array({frontier_point(plan, plan.best.evidence, chosen)}));
+  add_points(view, "Today", "other",
+             Json::array({frontier_point(plan, plan.today.evidence, "Today")}));
+  add_points(view, "Frontier", "line", std::move(points));
+  view["rule"] = {{"value", binding.objective.bound * (is_share(binding.estimate) ? 100 : 1)},
+                  {"label", "Target: " + bound_words(binding.objective, binding.estimate)}};
+  Section section{"What more money buys", {chart("The frontier", {view})}, true};
+  if (!plan.frontier.empty()) section.blocks.emplace_back(table);
+  section.blocks.emplace_back(Footnote{
+      "The frontier is the clusters tried that no other beats on both cost and this objective. A "
+      "month is 730 hours."});
+  return section;
+}
+
+Section plan_objectives_section(const Plan& plan) {
+  const double confidence = plan.request.confidence;
+  TextTable table(1, 5);
+  table.add({"Objective", "Target", "Today", plan.feasible ? "Plan" : "Closest",
+             fmt::format("{:g}% limit", confidence * 100), "Verdict"});
+  for (std::size_t index = 0; index < plan.best.evidence.standings.size(); ++index) {
+    const Reading& reading = *plan.best.evidence.worst(index);
+    const bool binds = plan.feasible && index == plan.binding;
+    const std::string met = binds ? "✓ met, and binds" : "✓ met";
+    table.add(
+        {capitalised(reading_words(reading)), bound_words(reading.objective, reading.estimate),
+         planning::result_text(*plan.today.evidence.worst(index)), planning::result_text(reading),
+         show_figure(reading.estimate, reading.limit(confidence)),
+         reading.met(confidence) ? met : "✗ missed"});
+  }
+  return {"Objectives",
+          {table, Footnote{"An objective is met only if its limit, the one-sided confidence bound "
+                           "of the mean, is within the target."}},
+          true};
+}
+
+Section why_not_less_section(const Plan& plan) {
+  if (!plan.feasible) {
+    List findings{"With the closest"};
+    const TextTable table = planning::why_nothing_suffices(plan);
+    for (const auto& row : table.rows()) findings.items.push_back(joined(row, ": "));
+    return {"Why nothing suffices", {findings}, true};
+  }
+  if (plan.one_fewer.empty()) return {};
+  TextTable table;
+  table.add({"One step down", "What breaks"});
+  for (const Evidence& below : plan.one_fewer)
+    table.add({settings_words(below), capitalised(what_breaks(below, plan, metric_words))});
+  return {"Why not less", {table}, true};
+}
+
+}  // namespace
+
+Document plan_document(const Plan& plan, const std::string& command) {
+  const Summary& summary = plan.best.measurement.summary;
+  const Scenario& scenario = summary.blueprint().scenario();
+  std::string search = planning::effort(plan);
+  std::ranges::replace(search, '\n', ' ');
+  Section money = money_section(summary);
+  money.heading = "Where the money goes in one run of this cluster";
+  Document document{.title = scenario.name,
+                    .subtitle = "Capacity plan",
+                    .answer = plan_answer(plan),
+                    .tone = plan.feasible && !plan.loses_more_jobs ? Tone::kGood : Tone::kBad,
+                    .figures = plan_figures(plan),
+                    .basis = basis_of(summary),
+                    .sections = {frontier_section(plan), plan_objectives_section(plan),
+                                 why_not_less_section(plan), money},
+                    .closing = closing(scenario, plan.warnings, plan.seed, command)};
+  document.closing.blocks.insert(document.closing.blocks.begin(),
+                                 Paragraph{std::string(trimmed(search))});
+  return document;
+}
+
+}  // namespace muster::page

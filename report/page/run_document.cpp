@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/text.hpp"
+#include "planner/objectives.hpp"
+#include "report/experiments/figures.hpp"
+#include "report/page/documents.hpp"
+#include "report/page/run_sections.hpp"
+#include "report/page/wording.hpp"
+
+namespace muster::page {
+namespace {
+
+std::string verdict_words(const Summary& summary, const Verdict& verdict) {
+  return metric_words(*verdict.estimate, workload_name(summary, verdict.workload));
+}
+
+std::string how_objectives_fare(const Summary& summary) {
+  const std::vector<Verdict> verdicts = judge(summary);
+  const auto missed = std::ranges::count(verdicts, false, &Verdict::met);
+  if (verdicts.empty()) return "";
+  if (missed == 0) return verdicts.size() == 1 ? "the objective is met" : "every objective is met";
+  const Verdict& first = *std::ranges::find(verdicts, false, &Verdict::met);
+  const std::string why =
+      first.unmeasured.empty()
+          ? fmt::format("is {} and should be {}",
+                        show_figure(*first.estimate, first.estimate->sample.mean()),
+                        bound_words(*first.objective, *first.estimate))
+          : fmt::format("cannot be judged, as {}", first.unmeasured);
+  const std::string which = verdicts.size() == 1
+                                ? "the objective is"
+                                : fmt::format("{} of {} objectives {}", missed, verdicts.size(),
+                                              missed > 1 ? "are" : "is");
+  return fmt::format("{} missed (the {} {})", which, verdict_words(summary, first), why);
+}
+
+std::string how_jobs_fare(const Summary& summary) {
+  const auto mean = [&](const MetricPath& path) {
+    return estimate_at(summary.estimates(), path).sample.mean().value_or(0);
+  };
+  const double jobs = mean({"jobs", "submitted"});
+  if (jobs == 0) return "no job is measured";
+  const double others = mean({"jobs", "failed"}) + mean({"jobs", "unfinished"});
+  std::vector<std::string> parts = {others > 0 ? fmt::format("{} of {} jobs do not succeed",
+                                                             show_number(others), show_number(jobs))
+                                               : "every job succeeds"};
+  if (mean({"deadlocks"}) > 0) parts.emplace_back("some deadlock");
+  if (mean({"jobs", "neverStarted"}) > 0) {
+    parts.push_back(show_number(mean({"jobs", "neverStarted"})) + " never start");
+  } else {
+    const double wait = mean({"wait", "p95"});
+    parts.push_back(wait > 0 ? "95% start within " + show_seconds(wait) : "95% start at once");
+  }
+  return listed(parts);
+}
+
+std::string run_answer(const Summary& summary) {
+  const auto cost = estimate_at(summary.estimates(), {"cost", "total"}).sample.mean();
+  const auto duration = estimate_at(summary.estimates(), {"duration"}).sample.mean();
+  const std::string objectives = how_objectives_fare(summary);
+  return capitalised(fmt::format(
+      "{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
+      cost > 0 ? fmt::format(", at a cost of {} over {}", show_money(cost), show_seconds(duration))
+               : ""));
+}
+
+KeyFigure utilisation_figure(const Summary& summary) {
+  const ResourceTable& resources = summary.blueprint().resources();
+  const Estimate* fullest =
+      &estimate_at(summary.estimates(), {"utilisation", resources.name(kCpu)});
+  for (ResourceId id = 0; id < resources.size(); ++id) {
+    const Estimate& each = estimate_at(summary.estimates(), {"utilisation", resources.name(id)});
+    if (id != kPods && each.sample.mean() > fullest->sample.mean()) fullest = &each;
+  }
+  return key_figure(resource_words(fullest->path.back()) + " allocated", *fullest,
+                    "the fullest resource");
+}
+
+std::vector<KeyFigure> run_figures(const Summary& summary) {
+  const auto at = [&](const MetricPath& path) { return estimate_at(summary.estimates(), path); };
+  const auto shown = [&](const MetricPath& path) {
+    return show_figure(at(path), at(path).sample.mean());
+  };
+  std::vector<KeyFigure> figures;
+  if (at({"cost", "total"}).sample.mean() > 0) {
+    figures.push_back(
+        key_figure("Total cost", at({"cost", "total"}), shown({"cost", "perHour"}) + " an hour"));
+  }
+  figures.push_back(
+      key_figure("Wait, 95th percentile", at({"wait", "p95"}), "median " + shown({"wait", "p50"})));
+  figures.push_back(key_figure("Jobs that succeed", at({"jobs", "succeeded"}),
+                               "of " + shown({"jobs", "submitted"})));
+  figures.push_back(utilisation_figure(summary));
+  return figures;
+}
+
+Section objectives_section(const Summary& summary) {
+  Section section{.heading = "Objectives", .in_summary = true};
+  std::vector<Verdict> verdicts = judge(summary);
+  if (verdicts.empty()) return section;
+  std::ranges::stable_sort(verdicts, {}, &Verdict::met);
+  const auto note = keep_first(verdicts, 4 * kMostRows, "that come first, missed before met");
+  TextTable table(1, 3);
+  table.add({"Objective", "Target", "Result", "Verdict"});
+  for (const Verdict& each : verdicts) {
+    const std::string why = each.unmeasured.empty() ? "" : fmt::format(": {}", each.unmeasured);
+    table.add(
+        {capitalised(verdict_words(summary, each)), bound_words(*each.objective, *each.estimate),
+         show_mean(*each.estimate, each.estimate->sample), each.met ? "✓ met" : "✗ missed" + why});
+  }
+  section.blocks.emplace_back(table);
+  add_footnote(section, note);
+  return section;
+}
+
+Section deadlocks_section(const Summary& summary) {
+  Section section{.heading = "Deadlocks", .in_summary = true};
+  std::vector<Deadlock> deadlocks = summary.deadlocks();
+  if (deadlocks.empty()) return section;
+  const auto note = keep_first(deadlocks, kMostRows, "earliest");
+  TextTable table(1, 2);
+  table.add({"Found at", "Jobs", "Among them", "Which waits because"});
+  for (const Deadlock& each : deadlocks) {
+    const Deadlock::Member& first = each.members.front();
+    table.add({format_duration(each.time), std::to_string(each.members.size()), first.job,
+               describe(first.why, summary.blueprint().resources())});
+  }
+  section.blocks = {
+      Paragraph{fmt::format("With seed {}, these jobs hold room and can only wait for each other.",
+                            summary.deadlock_seed())},
+      table};
+  add_footnote(section, note);
+  return section;
+}
+
+}  // namespace
+
+std::string of_first_run(const Summary& summary) {
+  return summary.runs() > 1 ? fmt::format("From the first of the {} runs. ", summary.runs()) : "";
+}
+
+std::string resource_words(const std::string& resource) {
+  if (resource == kCpuName) return "CPU";
+  if (resource == kMemoryName) return "Memory";
+  return resource == "nvidia.com/gpu" ? "GPUs" : resource;
+}
+
+Document run_document(const Summary& summary, const Backtest& backtest, const RunRecord* record,
+                      const std::string& command) {
+  const Scenario& scenario = summary.blueprint().scenario();
+  const std::vector<Verdict> verdicts = judge(summary);
+  Document document{
+      .title = scenario.name,
+      .subtitle = "Simulation",
+      .answer = run_answer(summary),
+      .figures = run_figures(summary),
+      .basis = basis_of(summary),
+      .closing = closing(scenario, summary.warnings(), summary.first_seed(), command)};
+  if (!verdicts.empty())
+    document.tone = std::ranges::all_of(verdicts, &Verdict::met) ? Tone::kGood : Tone::kBad;
+  const auto over_time = [&](Section (*section)(const Summary&, const RunRecord&)) {
+    return record != nullptr ? section(summary, *record) : Section();
+  };
+  document.sections = {objectives_section(summary),         deadlocks_section(summary),
+                       backtest_section(summary, backtest), money_section(summary),
+                       over_time(capacity_section),         over_time(backlog_section),
+                       waits_section(summary, record),      reasons_section(summary),
+                       over_time(preemptions_section),      over_time(timeline_section)};
+  return document;
+}
+
+}  // namespace muster::page

@@ -1,0 +1,193 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "report/experiments/figures.hpp"
+#include "report/page/charts.hpp"
+#include "report/page/run_sections.hpp"
+#include "report/page/wording.hpp"
+
+namespace muster::page {
+namespace {
+
+struct Expense {
+  std::string label;
+  const Estimate* cost;
+
+  [[nodiscard]] double mean() const { return cost->sample.mean().value_or(0); }
+};
+
+// The dearest first, and the smallest summed into one.
+Json expenses_view(std::vector<Expense> expenses, const Estimate& total) {
+  std::erase_if(expenses, [](const Expense& each) { return each.mean() <= 0; });
+  std::ranges::stable_sort(expenses, std::greater(), &Expense::mean);
+  Json view = bars_view(axis_for(total, "Cost"), {"Cost"});
+  const auto add = [&](const std::string& label, const Sample& sample) {
+    const std::string text = fmt::format("{} ({})", show_money(sample.mean()),
+                                         show_percent(*sample.mean() / *total.sample.mean()));
+    add_bars(view, label, {measure(total, sample, text)});
+  };
+  double rest = 0;
+  for (std::size_t index = 0; index < expenses.size(); ++index) {
+    if (index < kMostRows) {
+      add(expenses[index].label, expenses[index].cost->sample);
+    } else {
+      rest += expenses[index].mean();
+    }
+  }
+  if (rest > 0) {
+    Sample others;
+    others.add(rest);
+    add(fmt::format("{} more", expenses.size() - kMostRows), others);
+  }
+  return view;
+}
+
+std::vector<Expense> expenses_by_use(const Summary& summary) {
+  std::vector<Expense> expenses;
+  for (const auto& [name, label] : {std::pair("useful", "Useful work"),
+                                    {"lost", "Work that was lost"},
+                                    {"held", "Held by waiting jobs"},
+                                    {"booting", "Nodes that were booting"},
+                                    {"idle", "Idle capacity"}}) {
+    expenses.push_back({label, &estimate_at(summary.estimates(), {"cost", name})});
+  }
+  return expenses;
+}
+
+std::vector<Expense> expenses_by_pool(const Summary& summary) {
+  std::vector<Expense> expenses;
+  for (const std::string& pool : summary.blueprint().pool_names())
+    expenses.push_back({pool, &estimate_at(summary.estimates(), {"pools", pool, "cost"})});
+  return expenses;
+}
+
+std::vector<Expense> expenses_by_workload(const Summary& summary) {
+  std::vector<Expense> expenses;
+  for (const Workload& workload : summary.blueprint().scenario().workloads) {
+    const Estimates& estimates = summary.estimates(expenses.size());
+    expenses.push_back({workload.name, &estimate_at(estimates, {"cost", "total"})});
+  }
+  return expenses;
+}
+
+Json waits_view() { return bars_view(axis("Wait", "seconds"), {"Median", "95th percentile"}); }
+
+void add_waits(Json& view, const std::string& label, const Estimates& estimates) {
+  add_bars(view, label,
+           {measure(estimate_at(estimates, {"wait", "p50"})),
+            measure(estimate_at(estimates, {"wait", "p95"}))});
+}
+
+// "1 pod", "2 pods", "3–4 pods".
+std::string gang_size_words(unsigned most) {
+  if (most <= 2) return most == 1 ? "1 pod" : "2 pods";
+  return fmt::format("{}–{} pods", most / 2 + 1, most);
+}
+
+Json waits_by_gang_size(const Summary& summary, const RunRecord& record) {
+  Json view = waits_view();
+  for (auto [most, jobs] : record.gang_sizes()) {
+    Metrics metrics;
+    jobs.report(metrics, summary.blueprint(), record.end());
+    Estimates estimates;
+    for (const Metric& metric : metrics) {
+      estimates.push_back({metric.path, metric.unit});
+      if (metric.value) estimates.back().sample.add(*metric.value);
+    }
+    add_waits(view, gang_size_words(most), estimates);
+  }
+  return view;
+}
+
+TextTable workloads_table(const Summary& summary, const std::vector<std::size_t>& workloads) {
+  const std::array<MetricPath, 6> columns = {
+      MetricPath{"jobs", "submitted"},  MetricPath{"jobs", "failed"},
+      MetricPath{"jobs", "unfinished"}, MetricPath{"jobs", "late"},
+      MetricPath{"wait", "p95"},        MetricPath{"turnaround", "p95"}};
+  TextTable table(1);
+  table.add({"Workload", "Jobs", "Failed", "Unfinished", "Late", "Wait, p95", "Turnaround, p95"});
+  for (const std::size_t workload : workloads) {
+    std::vector<std::string> row = {*workload_name(summary, workload)};
+    for (const MetricPath& path : columns) {
+      const Estimate& each = estimate_at(summary.estimates(workload), path);
+      row.push_back(each.unit == Unit::kSeconds ? show_mean(each, each.sample)
+                                                : show_figure(each, each.sample.mean()));
+    }
+    table.add(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace
+
+Section money_section(const Summary& summary) {
+  Section section{.heading = "Where the money went"};
+  const Estimate& total = estimate_at(summary.estimates(), {"cost", "total"});
+  if (total.sample.mean().value_or(0) <= 0) return section;
+  const std::vector<Expense> uses = expenses_by_use(summary);
+  const auto share = [&](const Expense& use) {
+    return show_percent(use.mean() / *total.sample.mean());
+  };
+  section.blocks = {Paragraph{fmt::format(
+                        "Of {}, {} paid for useful work and {} for capacity that stood idle.",
+                        show_money(total.sample.mean()), share(uses.front()), share(uses.back()))},
+                    chart("By use", {expenses_view(uses, total)}),
+                    narrow_chart("By node pool", {expenses_view(expenses_by_pool(summary), total)}),
+                    narrow_chart("By workload, without idle and booting nodes",
+                                 {expenses_view(expenses_by_workload(summary), total)})};
+  return section;
+}
+
+Section waits_section(const Summary& summary, const RunRecord* record) {
+  Section section{.heading = "How long jobs waited", .in_summary = true};
+  if (estimate_at(summary.estimates(), {"jobs", "submitted"}).sample.mean() == 0) return section;
+  std::vector<std::size_t> workloads(summary.blueprint().scenario().workloads.size());
+  std::iota(workloads.begin(), workloads.end(), 0);
+  std::ranges::stable_sort(workloads, std::greater(), [&](std::size_t workload) {
+    return estimate_at(summary.estimates(workload), {"wait", "p95"}).sample.mean();
+  });
+  const auto note = keep_first(workloads, kMostRows, "workloads that wait longest");
+  if (record != nullptr && estimate_at(summary.estimates(), {"wait", "max"}).sample.mean() > 0) {
+    Json view = waits_view();
+    for (const std::size_t each : workloads)
+      add_waits(view, *workload_name(summary, each), summary.estimates(each));
+    section.blocks = {
+        narrow_chart("By workload", {view}),
+        narrow_chart(summary.runs() > 1 ? "By gang size, in the first run" : "By gang size",
+                     {waits_by_gang_size(summary, *record)})};
+  }
+  section.blocks.emplace_back(workloads_table(summary, workloads));
+  section.blocks.emplace_back(Footnote{
+      "A wait runs from submission to first progress, and a turnaround to success. 95% of jobs "
+      "take no longer than p95."});
+  add_footnote(section, note);
+  return section;
+}
+
+Section reasons_section(const Summary& summary) {
+  Section section{.heading = "Why jobs waited", .in_summary = true};
+  std::vector<WaitingCause> causes = summary.waiting();
+  if (causes.empty()) return section;
+  const auto note = keep_first(causes, kMostRows, "reasons that cost most time");
+  const auto words = [&](const WaitingCause& cause) {
+    return describe(cause.why, summary.blueprint().resources());
+  };
+  Json view = bars_view(axis("Time waited, summed over jobs", "seconds"), {"Time waited"});
+  for (const WaitingCause& cause : causes) {
+    const std::string text =
+        fmt::format("{} ({})", show_seconds(cause.seconds), show_percent(cause.share));
+    add_bars(view, capitalised(words(cause)),
+             {{{"value", rounded(cause.seconds)}, {"text", text}}});
+  }
+  section.blocks = {
+      Paragraph{fmt::format("The main reason, for {} of all waiting: {}.",
+                            show_percent(causes.front().share), words(causes.front()))},
+      chart("By reason, between attempts too", {view})};
+  add_footnote(section, note);
+  return section;
+}
+
+}  // namespace muster::page

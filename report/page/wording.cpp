@@ -1,0 +1,121 @@
+#include "report/page/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <map>
+
+#include "models/text.hpp"
+#include "report/experiments/figures.hpp"
+
+namespace muster::page {
+namespace {
+
+constexpr std::size_t kMostNotes = 100;
+
+const std::map<std::string, std::string> kMetricWords = {
+    {"cost.total", "total cost"},
+    {"cost.perHour", "cost per hour"},
+    {"jobs.failedFraction", "share of jobs that fail"},
+    {"jobs.lateFraction", "share of jobs that are late"},
+    {"jobs.failed", "number of failed jobs"},
+    {"jobs.late", "number of late jobs"},
+    {"jobs.unfinished", "number of unfinished jobs"},
+    {"deadlocks", "number of deadlocks"},
+    {"workLost", "work lost"}};
+
+const std::map<std::string, std::string> kStatisticWords = {{"mean", "mean"},
+                                                            {"p50", "median"},
+                                                            {"p95", "95th-percentile"},
+                                                            {"p99", "99th-percentile"},
+                                                            {"max", "longest"}};
+
+void add_list(Section& section, std::string title, std::vector<std::string> items) {
+  if (items.empty()) return;
+  const auto note = keep_first(items, kMostNotes, "that come first; -o json has them all");
+  section.blocks.emplace_back(List{std::move(title), std::move(items)});
+  add_footnote(section, note);
+}
+
+std::vector<std::string> not_modelled(const Scenario& scenario, std::vector<std::string> warnings) {
+  std::vector<std::string> skipped;
+  skipped.reserve(scenario.skipped.size());
+  for (const auto& [kind, count] : scenario.skipped)
+    skipped.push_back(fmt::format("{} {}", count, kind));
+  if (!skipped.empty()) warnings.push_back("objects that were skipped: " + listed(skipped));
+  warnings.emplace_back("only nodes are billed: not disks, network or the control plane");
+  return warnings;
+}
+
+std::string versions_text() {
+  std::vector<std::string> systems;
+  systems.reserve(kModelledVersions.size());
+  for (const auto& [system, version] : kModelledVersions)
+    systems.push_back(fmt::format("{} {}", capitalised(std::string(system)), version));
+  return fmt::format("muster {}, which models {}", MUSTER_VERSION, listed(systems));
+}
+
+}  // namespace
+
+std::string capitalised(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+std::string listed(std::vector<std::string> parts) {
+  if (parts.size() < 2) return joined(parts, "");
+  const std::string last = parts.back();
+  parts.pop_back();
+  return joined(parts, ", ") + " and " + last;
+}
+
+std::string metric_words(const Estimate& metric, const std::optional<std::string>& workload) {
+  std::string text = format_path(metric.path);
+  if (kMetricWords.contains(text)) {
+    text = kMetricWords.at(text);
+  } else if (metric.path.size() == 2 && kStatisticWords.contains(metric.path.back())) {
+    text = kStatisticWords.at(metric.path.back()) + " " + metric.path.front();
+  }
+  if (!workload) return text;
+  return text + (metric.unit == Unit::kSeconds ? " of " : " in ") + *workload;
+}
+
+std::string bound_words(const Objective& objective, const Estimate& metric) {
+  return (objective.at_most ? "at most " : "at least ") + show_figure(metric, objective.bound);
+}
+
+std::optional<std::string> workload_name(const Summary& summary,
+                                         std::optional<std::size_t> workload) {
+  if (!workload) return std::nullopt;
+  return summary.blueprint().scenario().workloads[*workload].name;
+}
+
+KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark) {
+  return {std::move(label), show_figure(metric, metric.sample.mean()),
+          show_margin(metric, metric.sample), std::move(remark)};
+}
+
+std::string basis_of(const Summary& summary) {
+  if (summary.runs() == 1)
+    return "The figures are of one simulated run, so they have no intervals; --runs gives some.";
+  return fmt::format(
+      "The figures are means of {} simulated runs. ± gives the 95% interval of the mean, which "
+      "allows for chance but not for wrong inputs.",
+      summary.runs());
+}
+
+void add_footnote(Section& section, const std::optional<Footnote>& note) {
+  if (note) section.blocks.emplace_back(*note);
+}
+
+Section closing(const Scenario& scenario, const std::vector<std::string>& warnings,
+                std::uint64_t seed, const std::string& command) {
+  Section section{"What this rests on"};
+  add_list(section, "Assumed", scenario.notes.assumptions());
+  add_list(section, "Not modelled, and warnings", not_modelled(scenario, warnings));
+  add_list(section, "To reproduce it", {versions_text(), fmt::format("seed {}", seed)});
+  section.blocks.emplace_back(ShellLine{command});
+  return section;
+}
+
+}  // namespace muster::page

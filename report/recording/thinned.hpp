@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace muster {
+
+// Every item, or past a limit every second, fourth or eighth.
+template <typename Item>
+class Thinned {
+ public:
+  // Requires: `most` is even.
+  explicit Thinned(std::size_t most) : most_(most) {}
+
+  void add(Item item) {
+    if (seen_++ % stride_ != 0) return;
+    if (items_.size() == most_) {
+      for (std::size_t i = 1; i < most_ / 2; ++i) items_[i] = std::move(items_[2 * i]);
+      items_.resize(most_ / 2);
+      stride_ *= 2;
+    }
+    items_.push_back(std::move(item));
+  }
+
+  [[nodiscard]] const std::vector<Item>& items() const { return items_; }
+  // One in so many is kept.
+  [[nodiscard]] std::int64_t stride() const { return stride_; }
+
+ private:
+  std::size_t most_;
+  std::int64_t seen_ = 0;
+  std::int64_t stride_ = 1;
+  std::vector<Item> items_;
+};
+
+}  // namespace muster
