@@ -50,7 +50,7 @@ endif()
 
 add_executable(muster cli/main.cpp)
 target_link_libraries(muster PRIVATE muster_cli)
-install(TARGETS muster)
+include(cmake/Install.cmake)
 
 if(MUSTER_TESTS)
   enable_testing()

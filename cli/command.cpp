@@ -2,8 +2,13 @@
 
 #include "formats/experiments/values.hpp"
 #include "formats/inputs.hpp"
+#include "report/escaping.hpp"
 
 namespace muster {
+
+void Console::report_error(std::string_view message) const {
+  *err << (colour ? "\x1b[31m" : "") << for_terminal(message) << (colour ? "\x1b[0m\n" : "\n");
+}
 
 std::vector<Setting> CommonFlags::settings() const {
   std::vector<Setting> parsed;

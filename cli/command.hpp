@@ -19,6 +19,9 @@ struct Console {
   std::ostream* err;
   // Whether `err` is a terminal, where progress can be redrawn.
   bool interactive = false;
+  bool colour = false;
+
+  void report_error(std::string_view message) const;
 };
 
 // The flags that every command has.

@@ -4,36 +4,17 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <array>
+#include <cerrno>
 #include <csignal>
-#include <limits>
 #include <map>
+#include <system_error>
 
+#include "cli/help/help.hpp"
 #include "cli/interruptible.hpp"
-#include "models/maps.hpp"
 #include "models/text.hpp"
-#include "report/escaping.hpp"
 
 namespace muster {
 namespace {
-
-struct CommandKind {
-  const char* name;
-  const char* question;
-  std::unique_ptr<Command> (*make)();
-};
-
-constexpr auto kCommands = std::to_array<CommandKind>({
-    {"run", "What happens to these jobs on these nodes?", run_command},
-    {"compare", "Which variant is better?", compare_command},
-    {"plan", "What is the cheapest cluster that meets the objectives?", plan_command},
-    {"explain", "Where would this go, or why does it wait?", explain_command},
-    {"place", "What would the schedulers make of this snapshot?", place_command},
-    {"render", "Which pods would really be created?", render_command},
-    {"check", "What is wrong with this configuration?", check_command},
-    {"init", "Which scenario describes this cluster?", init_command},
-    {"fit", "Which model describes this trace?", fit_command},
-});
 
 class Cli11Flags final : public Flags {
  public:
@@ -82,36 +63,46 @@ class Cli11Flags final : public Flags {
   CLI::App* command_;
 };
 
-void declare_flags(CLI::App& parser, Command& command, CommonFlags& common) {
-  parser
-      .add_option("INPUT", common.inputs,
-                  "A YAML or JSON file, a folder of them, or - for standard input")
-      ->required()
-      ->type_name("");
+std::unique_ptr<Command> add_command(CLI::App& app, const CommandKind& kind, CommonFlags& common) {
+  CLI::App& parser = *app.add_subcommand(kind.name, kind.question)->footer(footer_of(kind));
+  parser.add_option("INPUT", common.inputs, kInputHelp)->required()->type_name("");
+  std::unique_ptr<Command> command = kind.make();
   Cli11Flags flags(parser);
-  flags.choice({"-o,--output", "", "How to print the result"}, common.format, command.formats());
-  flags.texts({"--set", "PATH=VALUE", "Replace a setting, as in nodePools.spot.count=8"},
-              common.overrides);
-  flags.integer({"--seed", "N", "Decides random draws and ties (default 1)"}, common.seed, 0,
-                std::numeric_limits<std::int64_t>::max());
-  command.declare(flags);
+  declare_all(flags, *command, common);
+  return command;
+}
+
+// These take no inputs, and have done their work once the line is parsed.
+void add_help_commands(CLI::App& app, std::string& shell, std::ostream& out) {
+  CLI::App& completion = *app.add_subcommand("completion", kCompletionHelp);
+  completion.footer("Example:\n  source <(muster completion bash)");
+  completion.add_option("SHELL", shell)->required()->check(CLI::IsMember(shells()))->type_name("");
+  completion.callback([&] { out << completion_for(shell); });
+  app.add_subcommand("manual", kManualHelp)->callback([&] { out << man_page(); });
+}
+
+void refuse_unknown_command(const CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  throw InputError(Origin::of("muster"), "there is no command " + in_quotes(word),
+                   suggestion(word, names));
 }
 
 ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& console) {
-  CLI::App app("Simulates gang scheduling on a Kubernetes batch cluster.", "muster");
+  CLI::App app(kPurpose, "muster");
   app.set_version_flag("--version", "muster " MUSTER_VERSION);
   app.require_subcommand(1);
   CommonFlags common;
   std::map<std::string, std::unique_ptr<Command>> commands;
-  for (const auto& [name, question, make] : kCommands) {
-    declare_flags(*app.add_subcommand(name, question), *(commands[name] = make()), common);
-  }
+  for (const CommandKind& kind : command_kinds())
+    commands[kind.name] = add_command(app, kind, common);
+  std::string shell;
+  add_help_commands(app, shell, *console.out);
+  // Only now, as commands inherit it.
+  app.footer(general_footer());
 
-  if (!arguments.empty() && !arguments.front().starts_with('-') &&
-      !commands.contains(arguments.front())) {
-    throw InputError(Origin::of("muster"), "there is no command " + in_quotes(arguments.front()),
-                     suggestion(arguments.front(), keys_of(commands)));
-  }
+  if (!arguments.empty()) refuse_unknown_command(app, arguments.front());
   try {
     std::ranges::reverse(arguments);
     app.parse(arguments);
@@ -123,7 +114,9 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
     const std::string name = chosen.empty() ? "muster" : "muster " + chosen.front()->get_name();
     throw InputError(Origin::of(name), error.what(), "see " + name + " --help");
   }
-  return commands.at(app.get_subcommands().front()->get_name())->execute(common, console);
+  const auto command = commands.find(app.get_subcommands().front()->get_name());
+  return command == commands.end() ? ExitStatus::kAnswered
+                                   : command->second->execute(common, console);
 }
 
 }  // namespace
@@ -132,13 +125,15 @@ ExitStatus execute(std::vector<std::string> arguments, const Console& console) {
   try {
     const ExitStatus status = parse_and_execute(std::move(arguments), console);
     if (console.out->flush()) return status;
-    *console.err << "muster: cannot write the result; check the disk or pipe that it goes to\n";
+    console.report_error(
+        fmt::format("muster: cannot write the result: {}; check the disk or pipe that it goes to",
+                    std::generic_category().message(errno)));
   } catch (const InputError& error) {
-    *console.err << for_terminal(error.what()) << "\n";
+    console.report_error(error.what());
   } catch (const Interruptible::Interrupted& interruption) {
     std::raise(interruption.signal);
   } catch (const std::bad_alloc&) {
-    *console.err << "muster: out of memory; shorten the horizon, or use fewer --threads\n";
+    console.report_error("muster: out of memory; shorten the horizon, or use fewer --threads");
   }
   return ExitStatus::kBadInput;
 }

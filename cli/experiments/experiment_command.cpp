@@ -5,7 +5,6 @@
 #include "cli/progress_bar.hpp"
 #include "formats/files.hpp"
 #include "planner/trials.hpp"
-#include "report/escaping.hpp"
 #include "report/notes_text.hpp"
 
 namespace muster {
@@ -138,7 +137,7 @@ ExitStatus ExperimentCommand::execute(const CommonFlags& common, const Console& 
     failure = elsewhere.message;
   }
   if (!speaks) return ExitStatus::kAnswered;
-  *console.err << for_terminal(failure) << "\n";
+  console.report_error(failure);
   return ExitStatus::kBadInput;
 }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+
+// Help of every kind, made from what the commands declare, so that it cannot fall out of step.
+namespace muster {
+
+inline constexpr const char* kCompletionHelp = "Prints a script that completes commands in a shell";
+inline constexpr const char* kManualHelp = "Prints the man page";
+
+struct FlagHelp {
+  // "-o" and "--output".
+  std::vector<std::string> names;
+  // Empty if it takes no value, or one of `choices`.
+  std::string placeholder;
+  std::string help;
+  std::vector<std::string> choices;
+
+  [[nodiscard]] bool takes_value() const { return !placeholder.empty() || !choices.empty(); }
+};
+
+[[nodiscard]] std::vector<FlagHelp> flags_of(const CommandKind& kind);
+
+// The ends of `muster --help` and of a command's.
+[[nodiscard]] std::string general_footer();
+[[nodiscard]] std::string footer_of(const CommandKind& kind);
+
+// In roff.
+[[nodiscard]] std::string man_page();
+
+[[nodiscard]] std::vector<std::string> shells();
+// Requires: it is one of them.
+[[nodiscard]] std::string completion_for(const std::string& shell);
+
+}  // namespace muster
