@@ -20,3 +20,21 @@ gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 add_test(NAME Layers.FoldersIncludeOnlyWhatTheyMay
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
                  -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake)
+
+find_program(NODE node)
+find_program(CHROMIUM NAMES chromium chromium-browser google-chrome)
+add_test(NAME Report.WorksInABrowser COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/browser/report.test.mjs)
+set_tests_properties(Report.WorksInABrowser PROPERTIES
+                     ENVIRONMENT "MUSTER=$<TARGET_FILE:muster>;CHROMIUM=${CHROMIUM}")
+if(NOT NODE OR NOT CHROMIUM OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
+  message(WARNING "Reports will not be tested in a browser; scripts/install test brings what is missing")
+  set_tests_properties(Report.WorksInABrowser PROPERTIES DISABLED ON)
+endif()
+
+# These run whole examples, which takes too long under the sanitizers.
+if(NOT MUSTER_SANITIZE)
+  add_test(NAME Docs.EveryCommandRuns
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_commands.sh $<TARGET_FILE:muster>)
+  add_test(NAME Install.WorksOutsideTheCheckout
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check.sh ${PROJECT_BINARY_DIR})
+endif()

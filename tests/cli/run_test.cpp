@@ -45,8 +45,8 @@ TEST(Run, ExitsWithOneForAMissedObjective) {
 TEST(Run, WritesEveryJobPlacementAndEvent) {
   TempFolder folder;
   const Reply reply = call({"run", preemption_file(), "-o", "json", "--out", folder.path("out")});
-  EXPECT_THAT(folder.list("out"),
-              testing::ElementsAre("events.jsonl", "jobs.csv", "pods.csv", "summary.json"));
+  EXPECT_THAT(folder.list("out"), testing::ElementsAre("events.jsonl", "jobs.csv", "pods.csv",
+                                                       "report.html", "summary.json"));
   EXPECT_EQ(folder.read("out/summary.json"), reply.out);
   EXPECT_EQ(folder.read("out/pods.csv"),
             "pod,job,workload,role,attempt,node,pool,bound,started,released,ending\n"
@@ -65,7 +65,8 @@ TEST(Run, WritesEveryJobPlacementAndEvent) {
 
 TEST(Run, LeavesNothingBehindAfterBadInput) {
   TempFolder folder;
-  folder.write("kept/summary.json", "earlier");
+  const std::string earlier = call({"run", preemption_file(), "-o", "json"}).out;
+  folder.write("kept/summary.json", earlier);
   const std::vector<std::string> fails_midway = {
       "--set",
       "timing={podStartup: 1s}",
@@ -85,7 +86,7 @@ TEST(Run, LeavesNothingBehindAfterBadInput) {
   }
   EXPECT_THAT(folder.list(), testing::ElementsAre("kept"));
   EXPECT_THAT(folder.list("kept"), testing::ElementsAre("summary.json"));
-  EXPECT_EQ(folder.read("kept/summary.json"), "earlier");
+  EXPECT_EQ(folder.read("kept/summary.json"), earlier);
 }
 
 TEST(CommandLine, RefusesMisuseWithStatusTwo) {

@@ -15,6 +15,16 @@ TEST(Escaping, KeepsNamesAsText) {
   EXPECT_EQ(for_json("a\"\n\xFF"), "\"a\\\"\\n\xEF\xBF\xBD\"");
 }
 
+TEST(Escaping, KeepsNamesAsTextInAPageAndAShell) {
+  EXPECT_EQ(for_html("</p a=\"&\">\x1b"), "&lt;/p a=&quot;&amp;&quot;&gt;\\x1b");
+  EXPECT_EQ(for_script(R"("</script><!--")"), R"("\u003c/script>\u003c!--")");
+  EXPECT_EQ(for_markdown("a|b\n[x](y) <i> `*`"), R"(a\|b\\x0a\[x\](y) &lt;i&gt; \`\*\`)");
+  EXPECT_EQ(for_markdown("- @team #1"), R"(\- @&#8203;team \#1)");
+  EXPECT_EQ(for_shell("a.b=1,2"), "a.b=1,2");
+  EXPECT_EQ(for_shell("it's $HOME"), R"('it'\''s $HOME')");
+  EXPECT_EQ(for_shell(""), "''");
+}
+
 TEST(TextTable, AlignsByCharactersAndSetsNumbersRight) {
   TextTable table(1);
   table.add({"café", show_number(1234567)});

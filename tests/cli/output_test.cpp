@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "tests/experiments/support.hpp"
+
+namespace muster::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Output : public Experiment {
+ protected:
+  [[nodiscard]] Texts out() const { return {"--out", folder.path("out")}; }
+
+  // Runs a script in the folder, in which "$muster" is the program. Gives its exit status.
+  int shell(const std::string& script) {
+    const std::string command =
+        fmt::format("cd '{}' && muster='{}' bash '{}' 2>stderr", folder.path(), MUSTER_BINARY,
+                    folder.write("script", script));
+    return WEXITSTATUS(std::system(command.c_str()));
+  }
+};
+
+TEST_F(Output, NeverReplacesAUsersFile) {
+  const Texts variant = {"--set", "nodePools.big.count=2"};
+  for (const auto& [command, name] : {std::pair("run", "jobs.csv"),
+                                      {"run", "pods.csv"},
+                                      {"run", "events.jsonl"},
+                                      {"run", "report.html"},
+                                      {"compare", "summary.json"},
+                                      {"compare", "report.html"},
+                                      {"plan", "plan.yaml"}}) {
+    std::filesystem::remove_all(folder.path("out"));
+    const std::string path = std::string("out/") + name;
+    folder.write(path, "mine");
+    const Reply reply = ask(command, kSixSlots, variant + out());
+    EXPECT_EQ(reply.status, 2);
+    EXPECT_THAT(reply.err, HasSubstr(path + ": cannot write it: something that muster did not"));
+    EXPECT_THAT(folder.list("out"), ElementsAre(name));
+    EXPECT_EQ(folder.read(path), "mine");
+  }
+}
+
+TEST_F(Output, ReplacesItsOwnFilesAndLeavesTheRest) {
+  folder.write("out/notes.txt", "mine");
+  for (const char* seed : {"1", "2"}) {
+    EXPECT_EQ(ask("run", kSixSlots, out() + Texts{"--seed", seed}).status, 0);
+    EXPECT_EQ(ask("plan", kSixSlots, out() + Texts{"--vary", "nodePools.big.count=2..3"}).status,
+              0);
+  }
+  EXPECT_EQ(ask("plan", kSixSlots, out() + Texts{"--vary", "nodePools.big.count=0..1"}).status, 1);
+  // The plan of before no longer goes with the summary.
+  EXPECT_THAT(folder.list("out"), ElementsAre("events.jsonl", "jobs.csv", "notes.txt", "pods.csv",
+                                              "report.html", "summary.json", "trials.journal"));
+}
+
+TEST_F(Output, LeavesALinkAlone) {
+  std::filesystem::create_directory(folder.path("out"));
+  std::filesystem::create_symlink(folder.path("elsewhere"), folder.path("out/jobs.csv"));
+  EXPECT_EQ(ask("run", kSixSlots, out()).status, 2);
+  EXPECT_TRUE(std::filesystem::is_symlink(folder.path("out/jobs.csv")));
+}
+
+// A limit on a file's size fails a write as a full disk does. Only the report is past this one.
+TEST_F(Output, AFullDiskLeavesTheEarlierResultsWhole) {
+  ASSERT_EQ(ask("run", kSixSlots, out()).status, 0);
+  const Texts names = folder.list("out");
+  const std::string earlier = folder.read("out/jobs.csv");
+  EXPECT_EQ(shell("ulimit -f 100; $muster run s.yaml --set horizon=1h --out out >stdout"), 2);
+  EXPECT_THAT(folder.read("stderr"), HasSubstr("report.html: cannot write it: File too large"));
+  EXPECT_EQ(folder.read("stdout"), "");
+  EXPECT_EQ(folder.list("out"), names);
+  EXPECT_EQ(folder.read("out/jobs.csv"), earlier);
+
+  EXPECT_EQ(shell("ulimit -f 1; $muster run s.yaml --out new/deeper"), 2);
+  EXPECT_THAT(folder.read("stderr"), HasSubstr("events.jsonl: cannot write it: File too large"));
+  EXPECT_FALSE(std::filesystem::exists(folder.path("new")));
+}
+
+TEST_F(Output, AFullDiskOrAClosedPipeOnStandardOutputIsAnError) {
+  write(kSixSlots);
+  EXPECT_EQ(shell("$muster run s.yaml >/dev/full"), 2);
+  EXPECT_THAT(folder.read("stderr"), HasSubstr("cannot write the result: No space left on device"));
+  EXPECT_EQ(shell("exec 3> >(true); wait $!; $muster run s.yaml -o json >&3"), 2);
+  EXPECT_THAT(folder.read("stderr"), HasSubstr("cannot write the result: Broken pipe"));
+}
+
+// `script` lends the command a terminal.
+TEST_F(Output, HasColourOnlyOnATerminalWithoutNoColor) {
+  write(kSixSlots);
+  const auto seen = [&](const std::string& environment) {
+    shell(fmt::format(R"(env -u NO_COLOR TERM=xterm {} script -qc \
+        "$muster run s.yaml --set nodePools.big.pricePerHour=null; $muster run absent" /dev/null \
+        </dev/null >seen)",
+                      environment));
+    return folder.read("seen");
+  };
+  EXPECT_THAT(seen(""), testing::AllOf(HasSubstr("\x1b[1;33mwarning:\x1b[0m "),
+                                       HasSubstr("\x1b[31mabsent: cannot read it")));
+  for (const char* environment : {"NO_COLOR=1", "TERM=dumb"}) {
+    EXPECT_THAT(seen(environment),
+                testing::AllOf(HasSubstr("warning: "), testing::Not(HasSubstr("\x1b[0m"))));
+  }
+  shell("$muster run absent");
+  EXPECT_THAT(folder.read("stderr"), testing::StartsWith("absent: "));
+}
+
+TEST(Help, ShowsTheVersionAndExamples) {
+  EXPECT_THAT(call({"--version"}).out, testing::MatchesRegex("muster [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(call({"--help"}).out, HasSubstr("Examples:\n  muster run "));
+  EXPECT_THAT(call({"plan", "--help"}).out, HasSubstr("Examples:\n  muster plan "));
+  EXPECT_THAT(call({"completion", "csh"}).err, HasSubstr("bash"));
+}
+
+}  // namespace
+}  // namespace muster::test

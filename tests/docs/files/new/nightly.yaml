@@ -1,0 +1,8 @@
+apiVersion: batch/v1
+kind: Job
+metadata: {name: nightly, namespace: team}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: main, resources: {requests: {cpu: 16, memory: 4Gi}}}]

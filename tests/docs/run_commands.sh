@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Usage: run_commands.sh MUSTER [PATTERN]
+# Runs the commands that the README, the manual, the scenarios' comments and --help show, or those
+# of the sources whose names match. Each source has a folder of its own, with scenarios/ and files/.
+set -euo pipefail
+pattern=${2:-}
+real_muster=$(realpath "$1")
+root=$(realpath "$(dirname "$0")/../..")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/bin" "$work/scripts"
+
+stand_in() {
+  printf '#!/usr/bin/env bash\n%s\n' "$(cat)" >"$work/bin/$1"
+  chmod +x "$work/bin/$1"
+}
+
+# Status 1 is an answer too. Anything else fails the test, even from inside a pipe.
+stand_in muster <<END
+echo "\$*" >>"$work/calls"
+"$real_muster" "\$@" || [[ \$? == 1 ]] || { echo "muster \$*" >>"$work/failures"; exit 2; }
+END
+stand_in kubectl <<END
+cat "$root/tests/docs/files/cluster.json"
+END
+for launcher in mpirun srun; do
+  stand_in $launcher <<'END'
+while [[ $1 != muster ]]; do shift; done
+exec "$@"
+END
+done
+
+# The sh blocks that call muster. The others build it, or need a real cluster.
+blocks_of() {
+  awk '/^```sh$/ { inside = 1; block = ""; calls = 0; next }
+       /^```/ { if (inside && calls) printf "%s", block; inside = 0 }
+       inside { block = block $0 "\n" }
+       /(^|[(|] *|^build\/|^(mpirun|srun) .* )muster / { calls = 1 }' "$1"
+}
+
+comments_of() {
+  awk '/^#   muster / || continued { continued = /\\$/; print substr($0, 2) }' "$1"
+}
+
+examples_of_help() {
+  for command in $("$real_muster" --help | awk '/^Subcommands/, /^$/ { if (/^  /) print $1 }'); do
+    "$real_muster" "$command" --help | awk '/^Examples?:/, /^$/ { if (/^  /) print }'
+  done
+}
+
+for page in "$root"/README.md "$root"/docs/*.md; do
+  blocks_of "$page" >"$work/scripts/$(basename "$page")"
+done
+for scenario in "$root"/scenarios/*.yaml; do
+  comments_of "$scenario" >"$work/scripts/$(basename "$scenario")"
+done
+examples_of_help >"$work/scripts/help"
+
+for script in "$work"/scripts/*"$pattern"*; do
+  [[ -s $script ]] || continue
+  name=$(basename "$script")
+  folder="$work/in-$name"
+  cp -r "$root/tests/docs/files" "$folder"
+  cp -r "$root/scenarios" "$folder"
+  ln -s ../bin "$folder/build"
+  began=$SECONDS
+  if ! (cd "$folder" && PATH="$work/bin:$PATH" bash -e "$script" </dev/null >out.log 2>err.log); then
+    echo "$name" >>"$work/failures"
+    tail -n 3 "$folder/err.log"
+  fi
+  echo "$name: $((SECONDS - began))s"
+done
+
+if [[ -e $work/failures ]]; then
+  sed 's/^/FAILED: /' "$work/failures"
+  exit 1
+fi
+echo "$(wc -l <"$work/calls") commands ran"
+[[ -s $work/calls ]]

@@ -1,0 +1,91 @@
+#include "tests/experiments/support.hpp"
+
+// What a report says. tests/browser has what it draws.
+namespace muster::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Reports : public Experiment {
+ protected:
+  std::string summary(const std::string& command, const Texts& flags = {}) {
+    return ask(command, kSixSlots, flags + Texts{"-o", "markdown"}).out;
+  }
+
+  std::string page_of(const std::string& command, const Texts& flags,
+                      const std::string& body = kSixSlots) {
+    std::filesystem::remove_all(folder.path("out"));
+    EXPECT_NE(ask(command, body, flags + Texts{"--out", folder.path("out")}).status, 2);
+    return folder.read("out/report.html");
+  }
+};
+
+// The last job arrives at 3h50m and ends at 4h45m, and three big nodes cost 10.20 an hour.
+TEST_F(Reports, OfARunOpenWithTheAnswer) {
+  EXPECT_THAT(summary("run"),
+              HasSubstr("**The objective is met: every job succeeds and 95% start at once, at a "
+                        "cost of 48.45 over 4h45m.**"));
+  EXPECT_THAT(
+      summary("run", {"--set", "objectives=[{metric: makespan, atMost: 4h}]"}),
+      HasSubstr("The objective is missed (the makespan is 4h45m and should be at most 4h)"));
+  EXPECT_THAT(summary("run", {"--set", "nodePools.big.count=0"}),
+              HasSubstr("24 of 24 jobs do not succeed and 24 never start"));
+  EXPECT_THAT(summary("run", kAtRandom + Texts{"--runs", "5"}),
+              testing::ContainsRegex("\\| Total cost \\| [0-9.]+ ± [0-9.]+ \\|"));
+}
+
+TEST_F(Reports, OfAComparisonNameTheCheapestThatMeetsTheObjectives) {
+  EXPECT_THAT(summary("compare", {"--sweep", "nodePools.big.count=1,2,4", "--runs", "2"}),
+              HasSubstr("Of 3 variants, “nodePools.big.count=2” costs least while meeting the "
+                        "objectives: against the base, it lowers the total cost by 33%."));
+  EXPECT_THAT(summary("compare", {"--set", "nodePools.big.count=2", "--runs", "1"}),
+              HasSubstr("cannot be judged from one run"));
+}
+
+// 5.40 an hour for 730 hours, against 10.20.
+TEST_F(Reports, OfAPlanGiveTheClusterAndItsPrice) {
+  EXPECT_THAT(summary("plan"), HasSubstr("has 2 nodes in “small” and 1 node in “big”, and costs "
+                                         "3,942 a month, 47% less than today."));
+}
+
+TEST_F(Reports, EndWithWhatTheyRestOn) {
+  const std::string text = summary("compare", {"--variant", "a b:nodePools.big.count=2", "--set",
+                                               "drain=1d", "--seed", "7", "--threads", "1"});
+  EXPECT_THAT(text, HasSubstr("- muster 0."));
+  EXPECT_THAT(text, testing::EndsWith("s.yaml --set drain=1d --variant 'a b:nodePools.big.count=2' "
+                                      "--max-runs 160 --seed 7\n```\n\n</details>\n"));
+}
+
+TEST_F(Reports, KeepNamesAsText) {
+  const Texts names = {"--set", "name=</script><b>|", "--set", "workloads[0].name=</script><b>|"};
+  for (const Texts& more : {Texts{"run"}, Texts{"compare", "--variant", "<b>|:drain=1h"},
+                            Texts{"plan", "--vary", "nodePools.big.count=2..3"}}) {
+    const Texts flags = names + Texts(more.begin() + 1, more.end());
+    EXPECT_THAT(page_of(more[0], flags), Not(HasSubstr("<b>")));
+    const std::string text = summary(more[0], flags);
+    const std::string prose = text.substr(0, text.find("```"));
+    EXPECT_THAT(prose, HasSubstr("&lt;/script&gt;&lt;b&gt;\\|"));
+    EXPECT_THAT(prose, Not(testing::AnyOf(HasSubstr("<b>"), HasSubstr("&gt;|"))));
+  }
+}
+
+TEST_F(Reports, AreTheSameBytesOnAnyNumberOfThreads) {
+  const Texts flags = kAtRandom + Texts{"--runs", "4"};
+  EXPECT_EQ(page_of("run", flags), page_of("run", flags + Texts{"--threads", "1"}));
+}
+
+TEST_F(Reports, AggregatePlacementsWhoseNamesWouldSwellThem) {
+  const std::string name(150, '<');
+  const std::string page = page_of("run", {}, R"(scheduler: fifo
+nodePools: [{name: n, count: 50, allocatable: {cpu: 100}}]
+workloads:
+- runtime: 1h
+  gang: {roles: [{name: w, replicas: 5000, requests: {cpu: 1}}]}
+  name: )" + name);
+  EXPECT_THAT(page, HasSubstr("Aggregated: 5,000 placements"));
+  EXPECT_LT(page.size(), 1'000'000);
+}
+
+}  // namespace
+}  // namespace muster::test
