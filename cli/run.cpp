@@ -49,7 +49,7 @@ class Runs {
     JobLog jobs(folder.open(kJobsFile), blueprint);
     PodLog pods(folder.open(kPodsFile), blueprint);
     EventLog events(folder.open(kEventsFile), blueprint);
-    RunRecord record(blueprint);
+    page::RunRecord record(blueprint);
     std::ostream& summary_file = folder.open(kSummaryFile);
     std::ostream& report_file = folder.open(kReportFile);
     simulate(console, {&jobs, &pods, &events, &record});

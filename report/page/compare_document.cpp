@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "models/text.hpp"
 #include "planner/objectives.hpp"
@@ -42,6 +43,14 @@ const Contrast& contrast_on(const ComparedVariant& compared, const MetricPath& p
   return *contrast_called(compared, metric_words(overall(compared, path)));
 }
 
+// An interval can exclude zero and yet fail the stricter test, and that is hardly "within noise".
+std::string verdict_words(const Contrast& contrast) {
+  const Sample& delta = contrast.delta.sample;
+  const bool near_miss =
+      contrast.finding == Difference::kWithinNoise && std::abs(*delta.mean()) > delta.ci95();
+  return near_miss ? "not proven" : verdict_of(contrast);
+}
+
 // The variant that the answer is about, and why it is.
 struct Pick {
   const ComparedVariant* variant;
@@ -65,12 +74,15 @@ Pick pick_among(Variants variants) {
               (some_meet && !all_meet ? " while meeting the objectives" : "")};
 }
 
-// "lowers the total cost by 12%", for the first few metrics with that finding.
+// "lowers the total cost by 12%", for the first few metrics with that finding. Of the waits, or
+// of the turnarounds, one will do.
 std::vector<std::string> effects(const ComparedVariant& compared, Difference finding) {
   constexpr std::size_t kMostEffects = 2;
   std::vector<std::string> parts;
+  std::set<std::string> families;
   for (const Contrast& each : compared.contrasts) {
     if (each.finding != finding || parts.size() == kMostEffects) continue;
+    if (!families.insert(each.delta.path.front()).second) continue;
     const double delta = *each.delta.sample.mean();
     const bool in_percent = is_money(each.delta) && each.base.mean() > 0;
     parts.push_back(fmt::format(
@@ -107,7 +119,7 @@ std::vector<KeyFigure> compare_figures(const ComparedVariant& compared) {
     figures.push_back(
         key_figure(capitalised(metric_words(contrast.delta)), contrast.delta,
                    fmt::format("base {}; {}", show_figure(contrast.delta, contrast.base.mean()),
-                               verdict_of(contrast))));
+                               verdict_words(contrast))));
     if (contrast.delta.sample.mean() > 0) figures.back().value.insert(0, "+");
   }
   return figures;
@@ -137,9 +149,9 @@ std::optional<Chart> differences_chart(const Variants& variants, const std::stri
   for (const ComparedVariant* each : variants) {
     const Contrast* contrast = contrast_called(*each, metric);
     if (contrast == nullptr || !contrast->delta.sample.mean()) continue;
-    if (!is_void(*contrast)) view["axis"] = axis_for(contrast->delta, "Variant less base");
+    if (!is_void(*contrast)) view["axis"] = axis_for(contrast->delta, "Change");
     Json row = measure(contrast->delta, contrast->delta.sample, show_difference(contrast->delta));
-    row.update({{"label", each->variant.name}, {"verdict", verdict_of(*contrast)}});
+    row.update({{"label", each->variant.name}, {"verdict", verdict_words(*contrast)}});
     view["rows"].push_back(std::move(row));
   }
   if (!view.contains("axis")) return std::nullopt;
@@ -172,7 +184,7 @@ Section variant_section(const ComparedVariant& compared) {
     table.add({capitalised(contrast_words(compared, each)),
                show_figure(each.delta, each.base.mean()),
                show_figure(each.delta, each.variant.mean()), show_difference(each.delta),
-               verdict_of(each)});
+               verdict_words(each)});
   }
   section.blocks.emplace_back(table);
   if (compared.jobs.empty()) return section;
@@ -197,7 +209,7 @@ Chart break_even_chart(const BreakEven& found, const Variable& variable) {
               measure(delta, delta.sample, plain_value(value) + ": " + show_difference(delta))));
   }
   Json view = points_view(axis(variable.path, numbers ? "" : "steps through the range"),
-                          axis_for(metric, "Variant less base"));
+                          axis_for(metric, "Change"));
   add_points(view, "Difference", "line", std::move(points));
   view["rule"] = {{"value", 0}, {"label", "Break-even"}};
   return chart(capitalised(metric_words(metric, found.variant)), {view});
@@ -218,7 +230,7 @@ Section break_even_section(const CompareAnswer& answer) {
 
 std::string compare_basis(const Comparison& comparison, const ComparedVariant& picked) {
   const bool loose = comparison.ending == Comparison::Ending::kBudget;
-  return fmt::format("Above is “{}” less the base. {}{}", picked.variant.name,
+  return fmt::format("These are the changes from the base to “{}”. {}{}", picked.variant.name,
                      basis_of(comparison.base()),
                      loose ? " The budget of runs ended before every interval was tight." : "");
 }

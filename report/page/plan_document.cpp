@@ -32,7 +32,7 @@ std::string setting_words(const Setting& setting) {
       path[2].name != "count") {
     return describe({setting});
   }
-  return fmt::format("{} in “{}”", counted(*count, "node"), path[1].name);
+  return fmt::format("{} in “{}”", *count == 0 ? "no node" : counted(*count, "node"), path[1].name);
 }
 
 std::string settings_words(const Evidence& evidence) {
@@ -57,7 +57,7 @@ std::string plan_answer(const Plan& plan) {
   if (plan.feasible) {
     return fmt::format(
         "The cheapest cluster that meets the objectives has {}, and costs {} a month{}{}.",
-        settings_words(best), show_number(best.monthly_cost()), against_today(plan),
+        settings_words(best), show_sum(best.monthly_cost()), against_today(plan),
         plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "");
   }
   const Reading& reading = binding_of(plan);
@@ -69,7 +69,7 @@ std::string plan_answer(const Plan& plan) {
 }
 
 KeyFigure monthly_figure(std::string label, const Evidence& evidence, std::string remark) {
-  KeyFigure figure{std::move(label), show_number(evidence.monthly_cost()), "", std::move(remark)};
+  KeyFigure figure{std::move(label), show_sum(evidence.monthly_cost()), "", std::move(remark)};
   const Sample& hourly = evidence.cost_per_hour;
   if (hourly.ci95() > 0 && hourly.mean() > 0) {
     const double margin = *evidence.monthly_cost() * *hourly.ci95() / *hourly.mean();
@@ -120,7 +120,7 @@ Section frontier_section(const Plan& plan) {
     const bool is_best = each.point == plan.best.evidence.point;
     points.push_back(frontier_point(plan, each, settings_words(each)));
     table.add({settings_words(each) + (is_best ? " ← " + lower_case(chosen) : ""),
-               show_number(each.monthly_cost()), planning::result_text(*each.worst(plan.binding)),
+               show_sum(each.monthly_cost()), planning::result_text(*each.worst(plan.binding)),
                std::to_string(each.runs)});
   }
   Json view = points_view(axis("Cost a month", "currency of the prices"),
@@ -184,7 +184,8 @@ Document plan_document(const Plan& plan, const std::string& command) {
   std::string search = planning::effort(plan);
   std::ranges::replace(search, '\n', ' ');
   Section money = money_section(summary);
-  money.heading = "Where the money goes in one run of this cluster";
+  money.heading = "Where this cluster's money goes, over " +
+                  show_seconds(estimate_at(summary.estimates(), {"duration"}).sample.mean());
   Document document{.title = scenario.name,
                     .subtitle = "Capacity plan",
                     .answer = plan_answer(plan),

@@ -61,7 +61,7 @@ std::string run_answer(const Summary& summary) {
   const std::string objectives = how_objectives_fare(summary);
   return capitalised(fmt::format(
       "{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
-      cost > 0 ? fmt::format(", at a cost of {} over {}", show_money(cost), show_seconds(duration))
+      cost > 0 ? fmt::format(", at a cost of {} over {}", show_sum(cost), show_seconds(duration))
                : ""));
 }
 

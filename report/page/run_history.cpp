@@ -38,6 +38,10 @@ Json line_of(const std::string& label, const Series& series, Millis end, double 
   return {{"label", label}, {"values", rounded(series.means(end), scale)}};
 }
 
+std::string in_first_run(const Summary& summary) {
+  return summary.runs() > 1 ? " in the first run." : ".";
+}
+
 Footnote steps_note(const Summary& summary, const RunRecord& record) {
   return {fmt::format("{}Each step is the mean over {}.", of_first_run(summary),
                       format_duration(Series::step_for(record.end())))};
@@ -102,7 +106,7 @@ Section backlog_section(const Summary& summary, const RunRecord& record) {
   const std::vector<std::size_t> workloads =
       by_falling(backlog.size(), [&](std::size_t each) { return backlog[each].integral(end); });
   if (workloads.empty()) {
-    section.blocks = {Paragraph{of_first_run(summary) + "No job had to wait for its start."}};
+    section.blocks = {Paragraph{"No job had to wait for its start" + in_first_run(summary)}};
     return section;
   }
   Json view = series_view(record, axis("Waiting to start", "jobs"));
@@ -130,7 +134,7 @@ Section preemptions_section(const Summary& summary, const RunRecord& record) {
   Section section{.heading = "Who preempted whom"};
   std::vector<RunRecord::Preemptions> pairs = record.preemptions();
   if (pairs.empty()) {
-    section.blocks = {Paragraph{of_first_run(summary) + "No pod was preempted."}};
+    section.blocks = {Paragraph{"No pod was preempted" + in_first_run(summary)}};
     return section;
   }
   std::ranges::stable_sort(pairs, std::greater(), &RunRecord::Preemptions::pods);

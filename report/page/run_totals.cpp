@@ -25,7 +25,7 @@ Json expenses_view(std::vector<Expense> expenses, const Estimate& total) {
   std::ranges::stable_sort(expenses, std::greater(), &Expense::mean);
   Json view = bars_view(axis_for(total, "Cost"), {"Cost"});
   const auto add = [&](const std::string& label, const Sample& sample) {
-    const std::string text = fmt::format("{} ({})", show_money(sample.mean()),
+    const std::string text = fmt::format("{} ({})", show_sum(sample.mean()),
                                          show_percent(*sample.mean() / *total.sample.mean()));
     add_bars(view, label, {measure(total, sample, text)});
   };
@@ -133,7 +133,7 @@ Section money_section(const Summary& summary) {
   };
   section.blocks = {Paragraph{fmt::format(
                         "Of {}, {} paid for useful work and {} for capacity that stood idle.",
-                        show_money(total.sample.mean()), share(uses.front()), share(uses.back()))},
+                        show_sum(total.sample.mean()), share(uses.front()), share(uses.back()))},
                     chart("By use", {expenses_view(uses, total)}),
                     narrow_chart("By node pool", {expenses_view(expenses_by_pool(summary), total)}),
                     narrow_chart("By workload, without idle and booting nodes",

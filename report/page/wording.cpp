@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <cmath>
 #include <map>
 
+#include "models/experiments/job_slice.hpp"
 #include "models/text.hpp"
 #include "report/experiments/figures.hpp"
 
@@ -30,6 +32,25 @@ const std::map<std::string, std::string> kStatisticWords = {{"mean", "mean"},
                                                             {"p99", "99th-percentile"},
                                                             {"max", "longest"}};
 
+// Takes off the front of `path` what narrows a metric to some of the jobs, and names those.
+std::vector<std::string> take_slices(MetricPath& path) {
+  std::vector<std::string> slices;
+  while (path.size() > 2) {
+    const bool by_label = path[0] == JobSlice::kByLabel;
+    if (path[0] == JobSlice::kByQueue) {
+      slices.push_back("queue " + path[1]);
+    } else if (path[0] == JobSlice::kBySize) {
+      slices.push_back("gangs of " + path[1] + " pods");
+    } else if (by_label) {
+      slices.push_back("jobs labelled " + path[1] + "=" + path[2]);
+    } else {
+      break;
+    }
+    path.erase(path.begin(), path.begin() + (by_label ? 3 : 2));
+  }
+  return slices;
+}
+
 void add_list(Section& section, std::string title, std::vector<std::string> items) {
   if (items.empty()) return;
   const auto note = keep_first(items, kMostNotes, "that come first; -o json has them all");
@@ -42,8 +63,8 @@ std::vector<std::string> not_modelled(const Scenario& scenario, std::vector<std:
   skipped.reserve(scenario.skipped.size());
   for (const auto& [kind, count] : scenario.skipped)
     skipped.push_back(fmt::format("{} {}", count, kind));
-  if (!skipped.empty()) warnings.push_back("objects that were skipped: " + listed(skipped));
-  warnings.emplace_back("only nodes are billed: not disks, network or the control plane");
+  if (!skipped.empty()) warnings.push_back("These objects were skipped: " + listed(skipped) + ".");
+  warnings.emplace_back("Only nodes are billed: not disks, network or the control plane.");
   return warnings;
 }
 
@@ -70,14 +91,23 @@ std::string listed(std::vector<std::string> parts) {
 }
 
 std::string metric_words(const Estimate& metric, const std::optional<std::string>& workload) {
-  std::string text = format_path(metric.path);
+  MetricPath path = metric.path;
+  std::vector<std::string> subjects = take_slices(path);
+  if (workload) subjects.insert(subjects.begin(), *workload);
+  std::string text = format_path(path);
   if (kMetricWords.contains(text)) {
     text = kMetricWords.at(text);
-  } else if (metric.path.size() == 2 && kStatisticWords.contains(metric.path.back())) {
-    text = kStatisticWords.at(metric.path.back()) + " " + metric.path.front();
+  } else if (path.size() == 2 && kStatisticWords.contains(path.back())) {
+    text = kStatisticWords.at(path.back()) + " " + path.front();
+  } else if (path.size() > 1) {
+    text = "metric " + text;
   }
-  if (!workload) return text;
-  return text + (metric.unit == Unit::kSeconds ? " of " : " in ") + *workload;
+  if (subjects.empty()) return text;
+  return text + (metric.unit == Unit::kSeconds ? " of " : " in ") + joined(subjects, " in ");
+}
+
+std::string show_sum(std::optional<double> amount) {
+  return amount >= 1000 ? show_number(amount) : show_money(amount);
 }
 
 std::string bound_words(const Objective& objective, const Estimate& metric) {
@@ -91,6 +121,11 @@ std::optional<std::string> workload_name(const Summary& summary,
 }
 
 KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark) {
+  if (is_money(metric) && metric.sample.mean() >= 1000) {
+    const auto margin = metric.sample.ci95();
+    return {std::move(label), show_sum(metric.sample.mean()),
+            margin >= 0.5 ? show_number(std::round(*margin)) : "", std::move(remark)};
+  }
   return {std::move(label), show_figure(metric, metric.sample.mean()),
           show_margin(metric, metric.sample), std::move(remark)};
 }
@@ -113,7 +148,7 @@ Section closing(const Scenario& scenario, const std::vector<std::string>& warnin
   Section section{"What this rests on"};
   add_list(section, "Assumed", scenario.notes.assumptions());
   add_list(section, "Not modelled, and warnings", not_modelled(scenario, warnings));
-  add_list(section, "To reproduce it", {versions_text(), fmt::format("seed {}", seed)});
+  add_list(section, "To reproduce it", {versions_text(), fmt::format("Seed {}", seed)});
   section.blocks.emplace_back(ShellLine{command});
   return section;
 }

@@ -22,6 +22,8 @@ inline constexpr std::size_t kMostRows = 12;
 // "95th-percentile wait of etl". A rare metric goes by its path.
 [[nodiscard]] std::string metric_words(const Estimate& metric,
                                        const std::optional<std::string>& workload = {});
+// Money, without cents from a thousand up.
+[[nodiscard]] std::string show_sum(std::optional<double> amount);
 // "at most 5m".
 [[nodiscard]] std::string bound_words(const Objective& objective, const Estimate& metric);
 [[nodiscard]] std::optional<std::string> workload_name(const Summary& summary,

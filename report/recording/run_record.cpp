@@ -5,7 +5,7 @@
 
 #include "models/overloaded.hpp"
 
-namespace muster {
+namespace muster::page {
 
 RunRecord::RunRecord(const Blueprint& blueprint)
     : blueprint_(&blueprint),
@@ -77,4 +77,4 @@ void RunRecord::count_preemption(const event::PodLost& lost) {
   preemptions_[known->second].work_lost += lost.work_lost;
 }
 
-}  // namespace muster
+}  // namespace muster::page

@@ -6,7 +6,7 @@
 #include "report/recording/timeline.hpp"
 #include "sim/job_statistics.hpp"
 
-namespace muster {
+namespace muster::page {
 
 // What the report shows of one run over time. Its size follows the cluster, plus two numbers for
 // each job.
@@ -65,4 +65,4 @@ class RunRecord final : public Observer {
   Timeline timeline_;
 };
 
-}  // namespace muster
+}  // namespace muster::page

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace muster {
+namespace muster::page {
 
 Millis Series::step_for(Millis end) {
   // Doubled, it comes to whole minutes.
@@ -54,4 +54,4 @@ double Series::integral(Millis end) const {
                          level_ * static_cast<double>(end - since_));
 }
 
-}  // namespace muster
+}  // namespace muster::page

@@ -4,7 +4,7 @@
 
 #include "models/time.hpp"
 
-namespace muster {
+namespace muster::page {
 
 // A level that changes over a run, kept as its mean over equal steps. The steps double in length
 // whenever the run outgrows them, so a series never grows, and all of one run share their steps.
@@ -32,4 +32,4 @@ class Series {
   std::vector<double> integrals_;
 };
 
-}  // namespace muster
+}  // namespace muster::page

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace muster {
+namespace muster::page {
 
 // Every item, or past a limit every second, fourth or eighth.
 template <typename Item>
@@ -33,4 +33,4 @@ class Thinned {
   std::vector<Item> items_;
 };
 
-}  // namespace muster
+}  // namespace muster::page

@@ -5,7 +5,7 @@
 
 #include "models/overloaded.hpp"
 
-namespace muster {
+namespace muster::page {
 namespace {
 
 double largest_share(const Amounts& part, const Amounts& whole) {
@@ -106,4 +106,4 @@ void Timeline::limit_detail() {
     detail_.reset();
 }
 
-}  // namespace muster
+}  // namespace muster::page

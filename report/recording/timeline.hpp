@@ -9,7 +9,7 @@
 #include "report/recording/thinned.hpp"
 #include "sim/events.hpp"
 
-namespace muster {
+namespace muster::page {
 
 // Where pods ran, and when. Each node has a lane of its pool, which a later node takes over. It
 // keeps every placement while they are few, and in any case how full each band of lanes was.
@@ -110,4 +110,4 @@ class Timeline {
   Thinned<Mark> preemptions_{kMostMarks};
 };
 
-}  // namespace muster
+}  // namespace muster::page

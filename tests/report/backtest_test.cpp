@@ -8,7 +8,7 @@ using testing::HasSubstr;
 
 // Three jobs of 100s share one CPU, and so wait 0s, 100s and 199s. The trace has them wait 0s, 50s
 // and 249s. The third is another user's.
-class Replay : public Experiment {
+class Backtests : public Experiment {
  protected:
   void SetUp() override {
     folder.write("log.swf", R"(1 0 0 100 1 -1 -1 1 -1 -1 1 1 1 1 1 1 -1 -1
@@ -23,7 +23,7 @@ workloads: [{name: log, trace: {file: log.swf, format: swf, groupBy: user}}]
 )";
 };
 
-TEST_F(Replay, SetsSimulatedWaitsAgainstRecordedOnes) {
+TEST_F(Backtests, SetsSimulatedWaitsAgainstRecordedOnes) {
   const auto backtest = answer("run", body, {"--runs", "2"})["backtest"];
   const auto& wait = backtest["wait"];
   EXPECT_EQ(wait["jobs"], 3);
@@ -41,13 +41,13 @@ TEST_F(Replay, SetsSimulatedWaitsAgainstRecordedOnes) {
   EXPECT_THAT(text, HasSubstr("run times are inputs"));
 }
 
-TEST_F(Replay, JudgesRunTimesThatComeFromAModel) {
+TEST_F(Backtests, JudgesRunTimesThatComeFromAModel) {
   const auto backtest = answer("run", body, {"--set", "overlays=[{runtime: 150s}]"})["backtest"];
   EXPECT_EQ(backtest["runtime"]["error"]["mean"], 0.5);
   EXPECT_EQ(backtest["runtimesAreInputs"], false);
 }
 
-TEST_F(Replay, CountsJobsThatNeverStartAndLeavesOutTheWarmup) {
+TEST_F(Backtests, CountsJobsThatNeverStartAndLeavesOutTheWarmup) {
   const auto stuck =
       answer("run", body, {"--set", "horizon=1h", "--set", "nodePools.one.count=0"})["backtest"];
   EXPECT_EQ(stuck["wait"]["neverStarted"], 3);
@@ -56,7 +56,7 @@ TEST_F(Replay, CountsJobsThatNeverStartAndLeavesOutTheWarmup) {
   EXPECT_EQ(answer("run", body, {"--set", "warmup=1s"})["backtest"]["wait"]["jobs"], 1);
 }
 
-TEST_F(Replay, HasNoBacktestWithoutATrace) {
+TEST_F(Backtests, HasNoBacktestWithoutATrace) {
   EXPECT_TRUE(answer("run", kSixSlots).at("backtest").is_null());
   EXPECT_THAT(ask("run", kSixSlots).out, testing::Not(HasSubstr("BACK-TEST")));
 }

@@ -10,8 +10,12 @@
 namespace muster::test {
 namespace {
 
+using page::RunRecord;
+using page::Thinned;
+using page::Timeline;
+
 TEST(Series, GivesTheMeanOfEachStep) {
-  Series series;
+  page::Series series;
   series.change(4, 30 * kSecond);
   series.change(-3, 2 * kMinute);
   // 512 steps of 30s would not hold it, so each is a minute.
@@ -24,8 +28,8 @@ TEST(Series, GivesTheMeanOfEachStep) {
 }
 
 RC_GTEST_PROP(Series, AbsorbingEqualsRecordingTogether, ()) {
-  std::array<Series, 2> parts;
-  Series whole;
+  std::array<page::Series, 2> parts;
+  page::Series whole;
   Millis now = 0;
   for (const unsigned draw : *rc::gen::arbitrary<std::vector<unsigned>>()) {
     now += draw % 10'000'000;
@@ -34,7 +38,7 @@ RC_GTEST_PROP(Series, AbsorbingEqualsRecordingTogether, ()) {
   }
   parts[0].absorb(parts[1], now);
   RC_ASSERT(parts[0].means(now + 1) == whole.means(now + 1));
-  RC_ASSERT(whole.means(now + 1).size() <= Series::kMostSteps);
+  RC_ASSERT(whole.means(now + 1).size() <= page::Series::kMostSteps);
 }
 
 TEST(Thinned, KeepsAnEvenSample) {

@@ -9,7 +9,7 @@ const TIME_UNITS = [
 
 /** @param {number} number */
 function showNumber(number) {
-  return number.toLocaleString("en-US", { maximumSignificantDigits: 7 });
+  return number.toLocaleString("en-US", { maximumSignificantDigits: 7 }).replace("-", "−");
 }
 
 /**
@@ -57,12 +57,15 @@ function extentOf(measures) {
  * @param {(value: number) => string} label
  */
 function scaleOptions(title, label) {
+  // A long title would be cut off beside a chart.
+  const text = title.length > 44 ? title.split(/ (?=\([^(]*$)/) : title;
   return {
     type: /** @type {const} */ ("linear"),
-    title: { display: true, text: title, color: MUTED },
+    title: { display: true, text, color: MUTED },
     grid: { color: GRID, drawBorder: false, tickLength: 6, tickColor: "transparent" },
     ticks: {
       maxTicksLimit: 8,
+      autoSkipPadding: 12,
       maxRotation: 0,
       callback: (/** @type {number | string} */ value) => label(Number(value)),
     },
@@ -81,7 +84,7 @@ function compressedScale(axis, most) {
   const ticks = round.filter((seconds) => place(seconds) <= place(most) * 1.05);
   const label = (/** @type {number} */ at) => showTime(Math.round((10 ** at - 1) * knee));
   const options = {
-    ...scaleOptions(`${axis.title} (time, logarithmic)`, label),
+    ...scaleOptions(`${axis.title} (time, log scale)`, label),
     min: 0,
     max: place(most) * 1.05,
     afterBuildTicks: (/** @type {import("chart.js").Scale} */ scale) => {

@@ -52,6 +52,17 @@ function rowScale(host, rows) {
   };
 }
 
+/**
+ * A horizontal scale with no more ticks than fit.
+ * @template {{ticks: object}} Options
+ * @param {Options} options
+ * @param {number} width in pixels
+ */
+function fitted(options, width) {
+  const maxTicksLimit = Math.min(Math.max(Math.floor(width / 70), 3), 10);
+  return { ...options, ticks: { ...options.ticks, maxTicksLimit, includeBounds: false } };
+}
+
 /** @param {string[]} texts */
 function widthOf(texts) {
   const context = contextOf(make("canvas", null));
@@ -81,13 +92,17 @@ function intervals(sets, along, place, textAt) {
         ? `M${first} ${across - 4}v8m0 -4H${high}m0 -4v8`
         : `M${across - 4} ${first}h8m-4 0V${high}m-4 0h8`;
     if (Math.abs(high - low) > 1) ctx.stroke(new Path2D(path));
-    if (textAt) ctx.fillText(text, textAt(high, chart), across);
+    if (!textAt) return;
+    text.split("\n").forEach((line, index, lines) => {
+      ctx.fillStyle = index === 0 ? INK : MUTED;
+      ctx.fillText(line, textAt(high, chart), across + 14 * (index - (lines.length - 1) / 2));
+    });
   };
   return {
     id: "intervals",
     afterDatasetsDraw(chart) {
       chart.ctx.save();
-      Object.assign(chart.ctx, { strokeStyle: INK, fillStyle: INK, lineWidth: 1, font: FONT });
+      Object.assign(chart.ctx, { strokeStyle: along === "x" ? INK : MUTED, lineWidth: 1, font: FONT });
       Object.assign(chart.ctx, { textAlign: "left", textBaseline: "middle" });
       sets.forEach((measures, set) => {
         if (!chart.isDatasetVisible(set)) return;
@@ -136,7 +151,7 @@ function drawSeries(host, view) {
     options: {
       interaction: { mode: "index", intersect: false },
       scales: {
-        x: { ...x.options, max: x.place(view.end), ticks: { ...x.options.ticks, includeBounds: false } },
+        x: { ...fitted(x.options, host.clientWidth), max: x.place(view.end) },
         y: { ...y.options, stacked: true, beginAtZero: true, grace: "3%" },
       },
       plugins: { tooltip: { callbacks: { title: ([item]) => showTime(timeOf(item.dataIndex), 3) } } },
@@ -159,14 +174,16 @@ function drawBars(host, view) {
     categoryPercentage: 0.85,
   }));
   const most = x.place(Math.max(0, ...extentOf(sets.flat())));
+  const right = widthOf(sets.flat().map(({ text }) => text ?? "")) + 8;
+  const scale = { ...fitted(x.options, host.clientWidth * 0.8 - right), min: 0, max: most || 1 };
   const rowHeight = sets.length > 1 ? 42 : 34;
   return mount(host, view.rows.length * rowHeight + (sets.length > 1 ? 84 : 56), {
     type: "bar",
     data: { datasets },
     options: {
       indexAxis: "y",
-      layout: { padding: { right: widthOf(sets.flat().map(({ text }) => text ?? "")) + 8 } },
-      scales: { x: { ...x.options, min: 0, suggestedMax: most || 1 }, y: rowScale(host, view.rows) },
+      layout: { padding: { right } },
+      scales: { x: scale, y: rowScale(host, view.rows) },
       plugins: { legend: { display: sets.length > 1 }, tooltip: { enabled: false } },
     },
     plugins: [intervals(sets, "x", x.place, (end) => end + 6)],
@@ -180,8 +197,9 @@ function drawBars(host, view) {
 function drawDifferences(host, view) {
   const ends = extentOf(view.rows);
   const x = scaleFor(view.axis, ends);
-  const reach = x.place(Math.max(...ends.map(Math.abs))) * 1.05 || 1;
-  const rows = view.rows.map((row) => ({ ...row, text: `${row.text}, ${row.verdict}` }));
+  const [least, most] = [Math.min(0, ...ends), Math.max(0, ...ends)].map(x.place);
+  const slack = (most - least) * 0.08 || 1;
+  const rows = view.rows.map((row) => ({ ...row, text: `${row.text}\n${row.verdict}` }));
   /** @type {<Style>(better: Style, worse: Style, neither: Style) => Style[]} */
   const byVerdict = (better, worse, neither) =>
     rows.map(({ verdict }) => (verdict === "better" ? better : verdict === "worse" ? worse : neither));
@@ -194,18 +212,18 @@ function drawDifferences(host, view) {
     pointBackgroundColor: byVerdict(BLUE, VERMILION, "#fff"),
     pointBorderColor: byVerdict(BLUE, VERMILION, MUTED),
   };
-  const scale = { ...x.options, suggestedMin: -reach, suggestedMax: reach };
+  const scale = { ...fitted(x.options, host.clientWidth * 0.7), min: least - slack, max: most + slack };
   const grid = {
     ...scale.grid,
     color: (/** @type {import("chart.js").ScriptableScaleContext} */ { tick }) =>
       tick?.value === 0 ? MUTED : scale.grid.color,
   };
-  return mount(host, rows.length * 34 + 56, {
+  return mount(host, rows.length * 38 + 56, {
     type: "line",
     data: { datasets: [dataset] },
     options: {
       indexAxis: "y",
-      layout: { padding: { right: widthOf(rows.map(({ text }) => text)) + 16 } },
+      layout: { padding: { right: Math.max(110, widthOf(rows.flatMap(({ text }) => text.split("\n")))) + 16 } },
       scales: { x: { ...scale, grid }, y: rowScale(host, rows) },
       plugins: { legend: { display: false }, tooltip: { enabled: false } },
     },
@@ -240,6 +258,30 @@ const POINT_STYLES = {
 };
 
 /**
+ * Names the chosen point and its rival on the chart itself, on the side that has more room.
+ * @param {PointsView} view
+ * @returns {ChartPlugin}
+ */
+function callouts(view) {
+  return {
+    id: "callouts",
+    afterDatasetsDraw(chart) {
+      const { ctx, chartArea } = chart;
+      view.sets.forEach(({ label, style }, set) => {
+        const [spot] = chart.getDatasetMeta(set).data;
+        if (!["chosen", "other"].includes(style) || !spot || !chart.isDatasetVisible(set)) return;
+        const side = spot.x > chartArea.right - 100 ? -1 : 1;
+        ctx.save();
+        Object.assign(ctx, { font: `600 ${FONT}`, textAlign: side > 0 ? "left" : "right" });
+        ctx.fillStyle = style === "chosen" ? VERMILION : INK;
+        ctx.fillText(label, spot.x + side * 12, spot.y - (style === "chosen" ? 8 : 22));
+        ctx.restore();
+      });
+    },
+  };
+}
+
+/**
  * @param {HTMLElement} host
  * @param {PointsView} view
  */
@@ -250,16 +292,20 @@ function drawPoints(host, view) {
   if (view.diagonal) xs = ys = [0, ...xs, ...ys];
   const signed = sets.flat().some(({ value }) => Number(value) < 0);
   const x = scaleFor(view.x, xs, { mayCompress: true });
-  const y = scaleFor(view.y, ys, { mayCompress: !signed });
-  /** @type {(across: number, up: number) => {x: number, y: number}} */
-  const at = (across, up) => ({ x: x.place(across), y: y.place(up) });
+  const swamped = !view.rule || Math.max(...ys) > 10 * view.rule.value;
+  const y = scaleFor(view.y, ys, { mayCompress: !signed && swamped });
+  /** @type {(right: number, up: number) => {x: number, y: number}} */
+  const at = (right, up) => ({ x: x.place(right), y: y.place(up) });
   const datasets = view.sets.map(({ label, style }, set) => ({
     ...POINT_STYLES[style],
     label,
     clip: 12,
     data: sets[set].map((point) => at(point.x, Number(point.value))),
   }));
-  const ends = [Math.min(...xs), Math.max(...xs)];
+  const [least, most] = [Math.min(...xs), Math.max(...xs)];
+  const slack = view.rule ? (most - least) * 0.06 || most * 0.1 || 1 : 0;
+  const ends = [least < 0 ? least - slack : Math.max(0, least - slack), most + slack];
+  const across = { ...fitted(x.options, host.clientWidth), min: x.place(ends[0]), max: x.place(ends[1]) };
   const rule = view.rule;
   if (rule || view.diagonal) {
     const data = ends.map((end) => at(end, rule ? rule.value : end));
@@ -269,7 +315,7 @@ function drawPoints(host, view) {
     type: "scatter",
     data: { datasets },
     options: {
-      scales: { x: x.options, y: { ...y.options, ...(signed || rule?.value === 0 ? {} : { min: 0 }) } },
+      scales: { x: view.rule ? across : x.options, y: { ...y.options, ...(signed || rule?.value === 0 ? {} : { min: 0 }) } },
       plugins: {
         legend: { labels: { usePointStyle: true } },
         tooltip: {
@@ -278,6 +324,6 @@ function drawPoints(host, view) {
         },
       },
     },
-    plugins: [intervals(sets, "y", y.place)],
+    plugins: [intervals(sets, "y", y.place), callouts(view)],
   });
 }

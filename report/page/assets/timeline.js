@@ -23,8 +23,7 @@ function addLegend(host, view) {
     for (const percent of [0, 25, 50, 75, 100]) add(`${percent}%`, shadeOf(percent));
   }
   for (const kind of /** @type {const} */ (["interruptions", "preemptions"])) {
-    if (view[kind].length === 0) continue;
-    make("span", legend, { textContent: MARKS[kind].label }).style.color = MARKS[kind].colour;
+    if (view[kind].length > 0) make("span", legend, { textContent: MARKS[kind].label });
   }
 }
 
@@ -45,7 +44,7 @@ class Timeline {
 
     this.range = this.addButtons(make("div", host, { className: "buttons" }));
     const frame = make("div", host, { className: "plot timeline" });
-    frame.style.height = `${Math.min(Math.max(rowsOf(view) * 22, 60), 520) + 44}px`;
+    frame.style.height = `${Math.min(Math.max(rowsOf(view) * 32, 60), 520) + 44}px`;
     this.canvas = make("canvas", frame, { tabIndex: 0 });
     this.selection = make("div", frame, { className: "selection", hidden: true });
     addLegend(host, view);

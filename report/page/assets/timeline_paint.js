@@ -2,8 +2,8 @@
 
 const NODE_GREY = "#eceff3";
 const MARKS = {
-  interruptions: { label: "✕ Node interrupted", colour: INK, shape: "m-3 -3l6 6m0 -6l-6 6" },
-  preemptions: { label: "▼ Pod preempted", colour: VERMILION, shape: "m-4 -4h8l-4 8z" },
+  interruptions: { label: "✕ Node interrupted", shape: "m-3 -3l6 6m0 -6l-6 6" },
+  preemptions: { label: "▼ Pod preempted", shape: "m-3 -3h6l-3 6z" },
 };
 
 /**
@@ -154,12 +154,12 @@ class TimelinePainter {
   paintMarks() {
     const { context } = this;
     for (const kind of /** @type {const} */ (["interruptions", "preemptions"])) {
-      const { colour, shape } = MARKS[kind];
+      const { shape } = MARKS[kind];
       const shapes = this.view[kind].map(([row, time]) => `M${this.x(time)} ${this.y(row + 0.5)}${shape}`);
       const path = new Path2D(shapes.join(""));
       Object.assign(context, { strokeStyle: "#fff", lineWidth: 3 });
       context.stroke(path);
-      Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: 1.25 });
+      Object.assign(context, { strokeStyle: INK, fillStyle: INK, lineWidth: 1.25 });
       context.stroke(path);
       context.fill(path);
     }
