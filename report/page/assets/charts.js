@@ -311,11 +311,13 @@ function drawPoints(host, view) {
     const data = ends.map((end) => at(end, rule ? rule.value : end));
     datasets.push({ ...POINT_STYLES.rule, label: rule?.label ?? view.diagonal ?? "", clip: 12, data });
   }
+  const [suggestedMin, suggestedMax] = [Math.min(...ys), Math.max(...ys)].map(y.place);
+  const floor = signed || rule?.value === 0 ? { suggestedMin } : { min: 0 };
   return mount(host, host.clientWidth > 600 ? 360 : 300, {
     type: "scatter",
     data: { datasets },
     options: {
-      scales: { x: view.rule ? across : x.options, y: { ...y.options, ...(signed || rule?.value === 0 ? {} : { min: 0 }) } },
+      scales: { x: view.rule ? across : x.options, y: { ...y.options, ...floor, suggestedMax } },
       plugins: {
         legend: { labels: { usePointStyle: true } },
         tooltip: {
