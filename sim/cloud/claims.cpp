@@ -78,10 +78,10 @@ std::optional<Claim> ClaimPacker::open(ClassId cls, Sketch& sketch, const Census
                          });
     if (claim.options.empty()) continue;
     drop_unwanted_gpus(claim, *blueprint_);
-    Amounts largest = Amounts::Zero(left.resources.size());
-    for (const std::size_t pool : claim.options)
-      largest = largest.max(blueprint_->pools()[pool].capacity);
-    left.resources -= largest;
+    for (Eigen::Index resource = 0; resource < left.resources.size(); ++resource) {
+      const auto capacity = [&](std::size_t pool) { return blueprint_->pools()[pool].capacity[resource]; };
+      left.resources[resource] -= capacity(std::ranges::max(claim.options, {}, capacity));
+    }
     --left.nodes;
     return claim;
   }
