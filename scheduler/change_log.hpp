@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "scheduler/ids.hpp"
@@ -37,8 +38,22 @@ class ChangeLog {
     }
   }
 
+  // The same for those that are `wanted`, into `nodes`. It has no branch to mispredict.
+  template <typename Wanted>
+  void list_since(Position position, std::vector<NodeId>& nodes, Wanted wanted) const {
+    const std::span<const NodeId> recent = std::span(entries_).subspan(position - first_);
+    nodes.assign(recent.begin(), recent.end());
+    std::size_t kept = 0;
+    for (const NodeId node : recent) {
+      nodes[kept] = node;
+      kept += static_cast<std::size_t>(latest_[node] == position++) &
+              static_cast<std::size_t>(wanted(node));
+    }
+    nodes.resize(kept);
+  }
+
  private:
-  [[nodiscard]] std::size_t reach() const { return std::max<std::size_t>(32, 2 * latest_.size()); }
+  [[nodiscard]] std::size_t reach() const { return std::max<std::size_t>(32, latest_.size()); }
 
   void forget_oldest() {
     const std::size_t dropped = entries_.size() - reach();

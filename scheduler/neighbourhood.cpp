@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
 
 namespace muster {
 namespace {
@@ -18,6 +17,11 @@ bool is_left_out(const SpreadConstraint& constraint, const NodeConstraints& wish
   };
   return (constraint.honours_affinity && !wishes.selects(kind.name, kind.labels)) ||
          (constraint.honours_taints && std::ranges::any_of(kind.taints, bars));
+}
+
+// A pool's nodes share their labels, all but the hostname.
+bool is_own_domain(const std::string& key, const NodeKind& kind) {
+  return key == kEachNode || (key == kHostnameLabel && kind.name.empty());
 }
 
 }  // namespace
@@ -40,36 +44,80 @@ Neighbourhood::Neighbourhood(const Cluster& cluster, const PodClass& cls,
   if (!pod_->host_ports.empty()) ports_ = new_counter(kEachNode);
   for (const PodAffinityTerm& term : pod_->pod_affinity.required)
     required_.push_back(new_counter(term.topology_key));
-  add_spread_counters();
-  for (const Pod& pod : cluster.pods()) {
-    if (pod.node != kNo<NodeId>) count(pod, pod.node, 1);
-  }
+  for (const SpreadConstraint& each : pod_->spread)
+    spread_.push_back(new_counter(each.topology_key, &each));
+  catch_up();
 }
 
-Neighbourhood::Counter* Neighbourhood::new_counter(const std::string& key) {
+void Neighbourhood::catch_up() {
   const NodeTable& nodes = cluster_->nodes();
-  Counter& counter = counters_.emplace_back();
-  std::map<std::string_view, int> by_value;
-  IdVector<KindId, std::optional<int>> by_kind;
-  int domains = 0;
-  for (const NodeId node : nodes.slots()) {
-    const KindId id = nodes.kind_of(node);
-    const NodeKind& kind = nodes.kinds()[id];
-    std::optional<int>& domain = by_kind.grown_to(id);
-    // A pool's nodes share their labels, all but the hostname.
-    if (id != NodeTable::kVacant &&
-        (key == kEachNode || (key == kHostnameLabel && kind.name.empty()))) {
-      domain = domains++;
-    } else if (const auto label = domain ? kind.labels.end() : kind.labels.find(key);
-               label != kind.labels.end()) {
-      const auto [entry, is_new] = by_value.try_emplace(label->second, domains);
-      domains += is_new ? 1 : 0;
-      domain = entry->second;
-    }
-    counter.domains.push_back(domain.value_or(-1));
+  if (nodes.changes().reaches(seen_)) {
+    nodes.changes().since(seen_, [&](NodeId node) { recount(node); });
+  } else {
+    for (const NodeId node : nodes.slots()) recount(node);
   }
-  counter.sums.resize(domains);
+  seen_ = nodes.changes().end();
+}
+
+void Neighbourhood::recount(NodeId node) {
+  const KindId kind = cluster_->nodes().kind_of(node);
+  const bool moved = std::exchange(kinds_.grown_to(node), kind) != kind;
+  for (Counter& counter : counters_) {
+    counter.add(node, -counter.places.grown_to(node).amount);
+    if (moved) locate(counter, node);
+  }
+  for (const PodId pod : cluster_->pods_on(node)) count((*cluster_)[pod], node, 1);
+}
+
+void Neighbourhood::Counter::add(NodeId node, std::int64_t amount) {
+  Place& place = places[node];
+  if (amount == 0 || !place.counts) return;
+  place.amount += amount;
+  domains[place.domain].sum += amount;
+  total += amount;
+  least.reset();
+}
+
+Neighbourhood::Counter* Neighbourhood::new_counter(const std::string& key,
+                                                   const SpreadConstraint* spread) {
+  Counter& counter = counters_.emplace_back(
+      Counter{key, spread, spread != nullptr && spread->pods.matches(pod_->labels)});
+  for (const NodeId node : kinds_.ids()) locate(counter, node);
   return &counter;
+}
+
+// Even numbers are those of single nodes, and odd ones those of values.
+int Neighbourhood::domain_of(Counter& counter, NodeId node) const {
+  const NodeKind& kind = cluster_->nodes().kinds()[kinds_[node]];
+  if (kinds_[node] == NodeTable::kVacant) return -1;
+  if (is_own_domain(counter.key, kind)) return 2 * static_cast<int>(index_of(node));
+  const auto label = kind.labels.find(counter.key);
+  if (label == kind.labels.end()) return -1;
+  const auto next = static_cast<int>(counter.domain_of_value.size());
+  return 2 * counter.domain_of_value.try_emplace(label->second, next).first->second + 1;
+}
+
+// A node counts only if it has the keys of all constraints that are equally hard.
+bool Neighbourhood::counts_in_spread(const SpreadConstraint& constraint,
+                                     const NodeKind& kind) const {
+  return !is_left_out(constraint, pod_->constraints, kind) &&
+         std::ranges::all_of(pod_->spread, [&](const SpreadConstraint& each) {
+           return each.hard != constraint.hard || is_own_domain(each.topology_key, kind) ||
+                  kind.labels.contains(each.topology_key);
+         });
+}
+
+// Requires: the node adds nothing to the counter.
+void Neighbourhood::locate(Counter& counter, NodeId node) const {
+  Place& place = counter.places.grown_to(node);
+  if (place.counts) --counter.domains[place.domain].nodes;
+  place.domain = domain_of(counter, node);
+  place.counts = place.domain >= 0 &&
+                 (counter.spread == nullptr ||
+                  counts_in_spread(*counter.spread, cluster_->nodes().kinds()[kinds_[node]]));
+  if (place.domain >= std::ssize(counter.domains)) counter.domains.resize(place.domain + 1);
+  if (place.counts) ++counter.domains[place.domain].nodes;
+  counter.least.reset();
 }
 
 Neighbourhood::Counter* Neighbourhood::counter_in(Counters& counters, const std::string& key) {
@@ -77,37 +125,12 @@ Neighbourhood::Counter* Neighbourhood::counter_in(Counters& counters, const std:
   return counter != nullptr ? counter : counter = new_counter(key);
 }
 
-// A node counts only if it has the keys of all constraints that are equally hard.
-void Neighbourhood::add_spread_counters() {
-  const std::vector<SpreadConstraint>& constraints = pod_->spread;
-  for (const SpreadConstraint& each : constraints)
-    spread_.push_back(new_counter(each.topology_key));
-  const NodeTable& nodes = cluster_->nodes();
-  for (std::size_t i = 0; i < constraints.size(); ++i) {
-    IdVector<KindId, char> left_out;
-    for (const NodeKind& kind : nodes.kinds())
-      left_out.add(is_left_out(constraints[i], pod_->constraints, kind) ? 1 : 0);
-    for (const NodeId node : nodes.slots()) {
-      bool ignored = left_out[nodes.kind_of(node)] != 0;
-      for (std::size_t j = 0; j < constraints.size(); ++j) {
-        ignored |= constraints[j].hard == constraints[i].hard && !spread_[j]->has(node);
-      }
-      spread_[i]->ignored.push_back(ignored);
-    }
-  }
-}
-
 void Neighbourhood::count(const Pod& pod, NodeId node, int sign) {
   auto& effects = effects_.grown_to(pod.cls);
   if (!effects) effects = effects_of(*cluster_->catalog()[pod.cls].pod);
   for (const auto& [counter, amount] : *effects) {
-    const bool spreads = !counter->ignored.empty();
-    if (spreads && (counter->ignored[index_of(node)] || pod.phase == PodPhase::kTerminating))
-      continue;
-    if (!counter->has(node)) continue;
-    counter->sums[counter->domains[index_of(node)]] += sign * amount;
-    counter->total += sign * amount;
-    counter->least.reset();
+    if (counter->spread == nullptr || pod.phase != PodPhase::kTerminating)
+      counter->add(node, sign * amount);
   }
 }
 
@@ -161,24 +184,22 @@ Reason Neighbourhood::check(NodeId node) {
 }
 
 Reason Neighbourhood::check_spread(NodeId node) {
-  for (std::size_t i = 0; i < spread_.size(); ++i) {
-    const SpreadConstraint& constraint = pod_->spread[i];
-    Counter& counter = *spread_[i];
+  for (Counter* counter : spread_) {
+    const SpreadConstraint& constraint = *counter->spread;
     if (!constraint.hard) continue;
-    if (!counter.has(node)) return Reason::kSpreadKey;
-    if (!counter.least) {
-      std::vector<bool> seen(counter.sums.size());
+    if (!counter->has(node)) return Reason::kSpreadKey;
+    if (!counter->least) {
+      int domains = 0;
       std::int64_t least = std::numeric_limits<std::int64_t>::max();
-      for (std::size_t each = 0; each < counter.domains.size(); ++each) {
-        if (counter.ignored[each]) continue;
-        seen[counter.domains[each]] = true;
-        least = std::min(least, counter.sums[counter.domains[each]]);
+      for (const Domain& domain : counter->domains) {
+        if (domain.nodes == 0) continue;
+        ++domains;
+        least = std::min(least, domain.sum);
       }
-      counter.least =
-          std::count(seen.begin(), seen.end(), true) < constraint.min_domains ? 0 : least;
+      counter->least = domains < constraint.min_domains ? 0 : least;
     }
-    const int itself = constraint.pods.matches(pod_->labels) ? 1 : 0;
-    if (counter.at(node) + itself - *counter.least > constraint.max_skew) return Reason::kSpread;
+    const int itself = counter->selects_itself ? 1 : 0;
+    if (counter->at(node) + itself - *counter->least > constraint.max_skew) return Reason::kSpread;
   }
   return Reason::kNone;
 }
@@ -192,6 +213,10 @@ bool Neighbourhood::has_required_company(NodeId node) const {
          std::ranges::all_of(pod_->pod_affinity.required, [&](const auto& term) {
            return selects(term, *pod_, *pod_, cluster_->catalog().settings());
          });
+}
+
+bool Neighbourhood::has_preferences() const {
+  return !liking_.empty() || !std::ranges::all_of(pod_->spread, &SpreadConstraint::hard);
 }
 
 void Neighbourhood::score(std::span<RatedNode> nodes) const {
@@ -212,10 +237,9 @@ void Neighbourhood::score_spread(std::span<RatedNode> nodes) const {
   }
   if (soft.empty() || scored.empty()) return;
   for (const std::size_t i : soft) {
-    std::set<int> domains;
-    for (const auto& [each, raw] : scored)
-      domains.insert(spread_[i]->domains[index_of(each->node)]);
-    const double weight = std::log(static_cast<double>(domains.size() + 2));
+    std::vector<char> seen(spread_[i]->domains.size());
+    for (const auto& [each, raw] : scored) seen[spread_[i]->places[each->node].domain] = 1;
+    const double weight = std::log(static_cast<double>(std::ranges::count(seen, 1) + 2));
     for (auto& [each, raw] : scored) {
       raw +=
           static_cast<double>(spread_[i]->at(each->node)) * weight + (pod_->spread[i].max_skew - 1);
@@ -231,6 +255,7 @@ void Neighbourhood::score_spread(std::span<RatedNode> nodes) const {
 }
 
 void Neighbourhood::score_affinity(std::span<RatedNode> nodes) const {
+  if (liking_.empty()) return;
   const auto raw = [&](const RatedNode& each) {
     std::int64_t sum = 0;
     for (const auto& [key, counter] : liking_) sum += counter->at(each.node);

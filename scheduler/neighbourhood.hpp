@@ -18,12 +18,15 @@ namespace muster {
                            const PodTemplate& other, const SchedulerSettings& settings);
 
 // Where the pods are that matter to one class: host ports, topology spread and pod affinity, in
-// both directions. Building it visits every pod and node, so it serves one attempt.
+// both directions. Building it visits every pod and node; catching up, only those that changed.
 class Neighbourhood {
  public:
   Neighbourhood(const Cluster& cluster, const PodClass& cls, const PreferenceWeights& weights);
   Neighbourhood(const Neighbourhood&) = delete;
   Neighbourhood& operator=(const Neighbourhood&) = delete;
+
+  // Requires: whatever was supposed has been taken back.
+  void catch_up();
 
   // Supposes one more such pod on `node`, or with a sign of -1 one less.
   void count(const Pod& pod, NodeId node, int sign);
@@ -34,25 +37,46 @@ class Neighbourhood {
   // The first of the spread and affinity filters that fails.
   [[nodiscard]] Reason check(NodeId node);
 
+  // Whether `score` could prefer one node to another.
+  [[nodiscard]] bool has_preferences() const;
   // Fills in `spread` and `pod_affinity` for the feasible nodes.
   void score(std::span<RatedNode> nodes) const;
 
  private:
+  // Where a node stands with regard to one label.
+  struct Place {
+    // Negative where it lacks the label.
+    int domain = -1;
+    // Whether its pods count.
+    bool counts = false;
+    // What they add to the domain.
+    std::int64_t amount = 0;
+  };
+
+  struct Domain {
+    std::int64_t sum = 0;
+    // Those of its nodes that count.
+    int nodes = 0;
+  };
+
   // A sum for each value of one node label.
   struct Counter {
-    // For each node; -1 where it lacks the label.
-    std::vector<int> domains;
-    // Nodes whose pods do not count. Empty if all do.
-    std::vector<bool> ignored;
-    std::vector<std::int64_t> sums;
+    std::string key;
+    // Null unless it serves a spread constraint.
+    const SpreadConstraint* spread = nullptr;
+    bool selects_itself = false;
+    IdVector<NodeId, Place> places;
+    std::vector<Domain> domains;
+    std::map<std::string, int> domain_of_value;
     std::int64_t total = 0;
     // Of the domains that have a node that counts, unless a sum has changed since.
     std::optional<std::int64_t> least;
 
-    [[nodiscard]] bool has(NodeId node) const { return domains[index_of(node)] >= 0; }
+    [[nodiscard]] bool has(NodeId node) const { return places[node].domain >= 0; }
     [[nodiscard]] std::int64_t at(NodeId node) const {
-      return has(node) ? sums[domains[index_of(node)]] : 0;
+      return has(node) ? domains[places[node].domain].sum : 0;
     }
+    void add(NodeId node, std::int64_t amount);
   };
 
   // What a pod of some class adds to a counter.
@@ -63,9 +87,13 @@ class Neighbourhood {
 
   using Counters = std::map<std::string, Counter*>;
 
-  Counter* new_counter(const std::string& key);
+  Counter* new_counter(const std::string& key, const SpreadConstraint* spread = nullptr);
+  [[nodiscard]] int domain_of(Counter& counter, NodeId node) const;
+  [[nodiscard]] bool counts_in_spread(const SpreadConstraint& constraint,
+                                      const NodeKind& kind) const;
+  void locate(Counter& counter, NodeId node) const;
+  void recount(NodeId node);
   Counter* counter_in(Counters& counters, const std::string& key);
-  void add_spread_counters();
   [[nodiscard]] std::vector<Effect> effects_of(const PodTemplate& other);
   void add_affinity_effects(const PodTemplate& other, std::vector<Effect>& effects);
 
@@ -77,6 +105,9 @@ class Neighbourhood {
   const Cluster* cluster_;
   const PodTemplate* pod_;
   int required_affinity_weight_;
+  ChangeLog::Position seen_ = ChangeLog::kStart;
+  // As of then.
+  IdVector<NodeId, KindId> kinds_;
   std::deque<Counter> counters_;
   Counter* ports_ = nullptr;
   // These follow the pod's own constraints and required terms.

@@ -1,8 +1,15 @@
 #include "scheduler/node_chooser.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace muster {
+namespace {
+
+// A neighbourhood keeps a few figures for each node.
+constexpr std::size_t kMostNodesKept = 1'000'000;
+
+}  // namespace
 
 NodeChooser::NodeChooser(const Cluster& cluster, const NodePolicy& policy)
     : cluster_(&cluster),
@@ -11,12 +18,21 @@ NodeChooser::NodeChooser(const Cluster& cluster, const NodePolicy& policy)
       index_(cluster, policy, eligibility_),
       diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_) {}
 
-std::optional<NodeId> NodeChooser::best_node(ClassId cls) {
-  const auto by_room = index_.best_node(cls);
-  if (!minds_neighbours(cls)) return by_room;
-  last_objection_.grown_to(cls) = Reason::kNone;
-  if (!by_room) return std::nullopt;
-  return best_of(feasible_nodes(cls), policy_->weights(cluster_->catalog()[cls]), *cluster_);
+std::optional<NodeId> NodeChooser::best_node(ClassId id) {
+  if (!minds_neighbours(id)) return index_.best_node(id);
+  const PodClass& cls = cluster_->catalog()[id];
+  Reason& first = last_objection_.grown_to(id) = Reason::kNone;
+  if (!index_.best_node(id)) return std::nullopt;
+  Neighbourhood& around = kept_neighbourhood(id);
+  if (around.has_preferences())
+    return best_of(feasible_nodes(id), policy_->weights(cls), *cluster_);
+  NodeId first_node = kNo<NodeId>;
+  return index_.best_node(id, [&](NodeId node) {
+    const Reason objection = check_neighbours(around, node, cls);
+    if (objection != Reason::kNone && node < first_node)
+      std::tie(first_node, first) = std::pair(node, objection);
+    return objection == Reason::kNone;
+  });
 }
 
 Refusal NodeChooser::why_no_node(ClassId cls) {
@@ -24,33 +40,18 @@ Refusal NodeChooser::why_no_node(ClassId cls) {
   return objection != Reason::kNone ? Refusal{objection} : diagnosis_.why_no_node(cls);
 }
 
-std::vector<RatedNode> NodeChooser::nodes_with_room(const PodClass& cls) {
-  std::vector<NodeId> allowed;
-  for (const NodeId node : cluster_->nodes().slots()) {
-    if (eligibility(node, cls).allowed()) allowed.push_back(node);
-  }
-  std::vector<Score> scores(allowed.size());
-  policy_->rate(cls, allowed, scores);
-  std::vector<RatedNode> nodes;
-  for (std::size_t i = 0; i < allowed.size(); ++i) {
-    if (scores[i] != kNoFit)
-      nodes.push_back({allowed[i], eligibility(allowed[i], cls).preference, scores[i]});
-  }
-  return nodes;
-}
-
 std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {
   const PodClass& cls = cluster_->catalog()[id];
-  std::vector<RatedNode> nodes = nodes_with_room(cls);
-  const auto around = neighbourhood(id);
-  if (!around) return nodes;
+  std::vector<RatedNode> nodes = index_.nodes_with_room(id);
+  if (!minds_neighbours(id)) return nodes;
+  Neighbourhood& around = kept_neighbourhood(id);
   Reason& first = last_objection_.grown_to(id) = Reason::kNone;
   std::erase_if(nodes, [&](const RatedNode& each) {
-    const Reason objection = check_neighbours(*around, each.node, cls);
+    const Reason objection = check_neighbours(around, each.node, cls);
     if (first == Reason::kNone) first = objection;
     return objection != Reason::kNone;
   });
-  around->score(nodes);
+  around.score(nodes);
   return nodes;
 }
 
@@ -58,6 +59,16 @@ std::unique_ptr<Neighbourhood> NodeChooser::neighbourhood(ClassId id) {
   if (!minds_neighbours(id)) return nullptr;
   const PodClass& cls = cluster_->catalog()[id];
   return std::make_unique<Neighbourhood>(*cluster_, cls, policy_->weights(cls));
+}
+
+Neighbourhood& NodeChooser::kept_neighbourhood(ClassId id) {
+  if (!kept_.contains(id) && kept_.size() * cluster_->nodes().slot_count() > kMostNodesKept)
+    kept_.clear();
+  const PodClass& cls = cluster_->catalog()[id];
+  Neighbourhood& around =
+      kept_.try_emplace(id, *cluster_, cls, policy_->weights(cls)).first->second;
+  around.catch_up();
+  return around;
 }
 
 bool NodeChooser::minds_neighbours(ClassId id) {

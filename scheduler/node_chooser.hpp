@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -10,8 +11,8 @@
 
 namespace muster {
 
-// Where a pod goes under one policy: by the index where only its own needs count, and by a scan
-// where the pods around it do too.
+// Where a pod goes under one policy. The index has each node's score; the pods around it can rule
+// nodes out, and only their preferences call for a look at every node.
 class NodeChooser {
  public:
   NodeChooser(const Cluster& cluster, const NodePolicy& policy);
@@ -20,7 +21,7 @@ class NodeChooser {
 
   [[nodiscard]] std::optional<NodeId> best_node(ClassId cls);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
-  // Every node that passes the filters, by a scan. Pass the result to add_preferences or best_of.
+  // Every node that passes the filters, in order. Pass the result to add_preferences or best_of.
   [[nodiscard]] std::vector<RatedNode> feasible_nodes(ClassId cls);
 
   [[nodiscard]] Eligibility eligibility(NodeId node, const PodClass& cls) {
@@ -36,7 +37,8 @@ class NodeChooser {
                                         PodId itself = kNo<PodId>) const;
 
  private:
-  [[nodiscard]] std::vector<RatedNode> nodes_with_room(const PodClass& cls);
+  // Like `neighbourhood`, but kept from one call to the next.
+  [[nodiscard]] Neighbourhood& kept_neighbourhood(ClassId cls);
 
   const Cluster* cluster_;
   const NodePolicy* policy_;
@@ -44,6 +46,7 @@ class NodeChooser {
   NodeIndex index_;
   Diagnosis diagnosis_;
   IdVector<ClassId, std::optional<bool>> minds_neighbours_;
+  std::map<ClassId, Neighbourhood> kept_;
   // What ruled out the first node with room, in a class's latest scan.
   IdVector<ClassId, Reason> last_objection_;
 };

@@ -1,24 +1,60 @@
 #include "scheduler/node_index.hpp"
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 namespace muster {
 
-std::optional<NodeId> NodeIndex::best_node(ClassId id) {
+NodeIndex::Entry& NodeIndex::up_to_date(ClassId id) {
   const PodClass& cls = cluster_->catalog()[id];
-  const Row& row = eligibility_->of(cls);
   Entry& entry = entries_.grown_to(id);
+  entry.asked_lately = true;
+  const ChangeLog::Position now = cluster_->nodes().changes().end();
+  if (entry.seen == now && (entry.fitted_nowhere || !entry.bands.empty())) return entry;
   if (can_catch_up(entry)) {
-    catch_up(entry, cls, row);
-  } else if (!still_fits_nowhere(entry, cls, row)) {
+    catch_up(entry, cls);
+  } else if (const Row& row = eligibility_->of(cls); !still_fits_nowhere(entry, cls, row)) {
     rebuild(id, row);
   }
-  const auto node = choose(entry, cls);
-  entry.seen = cluster_->nodes().changes().end();
-  entry.fitted_nowhere = !node;
-  entry.asked_lately = true;
-  return node;
+  entry.seen = now;
+  entry.fitted_nowhere = std::ranges::all_of(
+      entry.bands, [](const Band& band) { return band.nodes.best().score == kNoFit; });
+  return entry;
+}
+
+std::optional<NodeId> NodeIndex::best_node(ClassId id) {
+  const Entry& entry = up_to_date(id);
+  if (entry.fitted_nowhere) return std::nullopt;
+  if (entry.bands.size() > 1) return choose(entry, cluster_->catalog()[id]);
+  const Tournament& nodes = entry.bands.front().nodes;
+  return static_cast<NodeId>(nodes.position_of_best(cluster_->break_tie(nodes.best().count)));
+}
+
+std::optional<NodeId> NodeIndex::best_node(ClassId id, const std::function<bool(NodeId)>& admits) {
+  std::vector<RatedNode> finalists;
+  for (const Band& band : up_to_date(id).bands) {
+    const std::size_t earlier = finalists.size();
+    Score bar = 0;
+    band.nodes.visit_at_least(bar, [&](std::size_t position, Score score) {
+      const auto node = static_cast<NodeId>(position);
+      if (!admits(node)) return;
+      if (std::exchange(bar, score) < score) finalists.resize(earlier);
+      finalists.push_back({node, band.preference, score});
+    });
+  }
+  return best_of(std::move(finalists), policy_->weights(cluster_->catalog()[id]), *cluster_);
+}
+
+std::vector<RatedNode> NodeIndex::nodes_with_room(ClassId id) {
+  std::vector<RatedNode> nodes;
+  for (const Band& band : up_to_date(id).bands) {
+    const auto earlier = std::ssize(nodes);
+    band.nodes.visit_at_least(0, [&](std::size_t position, Score score) {
+      nodes.push_back({static_cast<NodeId>(position), band.preference, score});
+    });
+    std::ranges::inplace_merge(nodes, nodes.begin() + earlier, {}, &RatedNode::node);
+  }
+  return nodes;
 }
 
 bool NodeIndex::can_catch_up(const Entry& entry) const {
@@ -33,66 +69,87 @@ bool NodeIndex::still_fits_nowhere(const Entry& entry, const PodClass& cls, cons
   if (!entry.fitted_nowhere || !entry.bands.empty() || !nodes.changes().reaches(entry.seen)) {
     return false;
   }
-  candidates_.clear();
-  nodes.changes().since(entry.seen, [&](NodeId node) {
-    if (row[nodes.kind_of(node)].allowed()) candidates_.push_back(node);
-  });
-  rate_candidates(cls);
+  nodes.changes().list_since(entry.seen, candidates_,
+                             [&](NodeId node) { return row[nodes.kind_of(node)].allowed(); });
+  rate(cls, candidates_);
   return std::ranges::all_of(scores_, [](Score score) { return score == kNoFit; });
 }
 
-void NodeIndex::rate_candidates(const PodClass& cls) {
-  scores_.resize(candidates_.size());
-  policy_->rate(cls, candidates_, scores_);
+void NodeIndex::rate(const PodClass& cls, std::span<const NodeId> nodes) {
+  scores_.resize(nodes.size());
+  policy_->rate(cls, nodes, scores_);
 }
 
-void NodeIndex::catch_up(Entry& entry, const PodClass& cls, const Row& row) {
+void NodeIndex::catch_up(Entry& entry, const PodClass& cls) {
   const NodeTable& nodes = cluster_->nodes();
   for (Band& band : entry.bands) {
-    candidates_.clear();
-    nodes.changes().since(entry.seen, [&](NodeId node) {
-      const Eligibility& verdict = row[nodes.kind_of(node)];
-      if (verdict.allowed() && verdict.preference == band.preference) {
-        candidates_.push_back(node);
-      } else {
-        band.nodes.set(index_of(node), kNoFit);
-      }
-    });
-    rate_candidates(cls);
+    const auto belongs = [&](NodeId node) { return band.kinds[nodes.kind_of(node)] != 0; };
+    if (nodes.last_change_of_kind() >= entry.seen) {
+      nodes.changes().list_since(entry.seen, candidates_, std::not_fn(belongs));
+      for (const NodeId node : candidates_) band.nodes.set(index_of(node), kNoFit);
+    }
+    nodes.changes().list_since(entry.seen, candidates_, belongs);
+    rate(cls, candidates_);
     for (std::size_t i = 0; i < candidates_.size(); ++i) {
       band.nodes.set(index_of(candidates_[i]), scores_[i]);
     }
   }
 }
 
-void NodeIndex::rebuild(ClassId id, const Row& row) {
+const NodeIndex::Layout& NodeIndex::layout_of(const PodClass& cls, const Row& row) {
   const NodeTable& nodes = cluster_->nodes();
+  if (nodes_laid_out_ * sizeof(NodeId) > budget_) {
+    layouts_.clear();
+    nodes_laid_out_ = 0;
+  }
+  Layout& layout = layouts_.grown_to(cls.constraints);
+  const std::pair now(nodes.last_change_of_kind(), row.size());
+  if (layout.as_of == now) return layout;
+  if (layout.bands.empty()) nodes_laid_out_ += nodes.slot_count();
+  layout = {now};
+  IdVector<KindId, std::vector<NodeId>*> band_of;
+  for (const Eligibility& verdict : row)
+    band_of.add(verdict.allowed() ? &layout.bands[verdict.preference] : nullptr);
+  if (layout.bands.empty()) layout.bands.try_emplace({});
+  for (const NodeId node : nodes.slots()) {
+    if (auto* band = band_of[nodes.kind_of(node)]) band->push_back(node);
+  }
+  return layout;
+}
+
+// A class that has been away for long will likely not be back soon. It borrows the bands of the
+// last such class, which are still in the processor's cache.
+void NodeIndex::find_bands(ClassId id) {
   Entry& entry = entries_[id];
-  std::set<Preference> preferences;
-  for (const Eligibility& verdict : row) {
-    if (verdict.allowed()) preferences.insert(verdict.preference);
+  if (entry.seen != ChangeLog::kStart && cluster_->nodes().changes().reaches(entry.seen)) {
+    built_.push_back(id);
+    return;
   }
-  if (preferences.empty()) preferences.emplace();
+  if (passing_ != kNo<ClassId>) entry.bands.swap(entries_[passing_].bands);
+  passing_ = id;
+}
 
-  if (entry.bands.empty()) built_.push_back(id);
-  entry.bands.resize(preferences.size());
+void NodeIndex::rebuild(ClassId id, const Row& row) {
+  const PodClass& cls = cluster_->catalog()[id];
+  const Layout& layout = layout_of(cls, row);
+  Entry& entry = entries_[id];
+  if (entry.bands.empty()) find_bands(id);
+  entry.bands.resize(layout.bands.size());
   entry.kinds = row.size();
-  auto preference = preferences.begin();
-  for (Band& band : entry.bands) {
-    band.preference = *preference++;
-    candidates_.clear();
-    for (const NodeId node : nodes.slots()) {
-      const Eligibility& verdict = row[nodes.kind_of(node)];
-      if (verdict.allowed() && verdict.preference == band.preference) candidates_.push_back(node);
-    }
-    rate_candidates(cluster_->catalog()[id]);
-    band.nodes.reset(nodes.slot_count());
-    for (std::size_t i = 0; i < candidates_.size(); ++i) {
-      band.nodes.scores()[index_of(candidates_[i])] = scores_[i];
-    }
-    band.nodes.build();
+  auto band = entry.bands.begin();
+  for (const auto& [preference, nodes] : layout.bands) {
+    band->preference = preference;
+    band->kinds.clear();
+    for (const Eligibility& verdict : row)
+      band->kinds.add(verdict.allowed() && verdict.preference == preference ? 1 : 0);
+    rate(cls, nodes);
+    band->nodes.reset(cluster_->nodes().slot_count());
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+      band->nodes.scores()[index_of(nodes[i])] = scores_[i];
+    band++->nodes.build();
   }
 
+  if (id == passing_) return;
   bytes_ -= entry.bytes;
   entry.bytes = entry.bands.size() * entry.bands.front().nodes.size() * sizeof(Score);
   bytes_ += entry.bytes;
@@ -114,19 +171,18 @@ void NodeIndex::stay_within_budget(ClassId keep) {
   }
 }
 
-std::optional<NodeId> NodeIndex::choose(const Entry& entry, const PodClass& cls) const {
+NodeId NodeIndex::choose(const Entry& entry, const PodClass& cls) const {
   const auto feasible = [](const Band& band) { return band.nodes.best().score != kNoFit; };
   Preference most;
   for (const Band& band : entry.bands) {
     if (feasible(band)) most = largest(most, band.preference);
   }
   const auto total = [&](const Band& band) {
-    if (!feasible(band) || entry.bands.size() == 1) return band.nodes.best().score;
+    if (!feasible(band)) return band.nodes.best().score;
     return band.nodes.best().score + preference_score(policy_->weights(cls), band.preference, most);
   };
   Score top = kNoFit;
   for (const Band& band : entry.bands) top = std::max(top, total(band));
-  if (top == kNoFit) return std::nullopt;
 
   const auto tied = [&](const Band& band) {
     return total(band) == top ? band.nodes.best().count : 0;

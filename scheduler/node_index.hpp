@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "scheduler/cluster.hpp"
 #include "scheduler/node_policy.hpp"
+#include "scheduler/node_scan.hpp"
 #include "scheduler/tournament.hpp"
 
 namespace muster {
@@ -28,10 +31,17 @@ class NodeIndex {
 
   // Among equals, Cluster::break_tie counts in order of Preference and then of NodeId.
   [[nodiscard]] std::optional<NodeId> best_node(ClassId cls);
+  // The best of those that `admits`. It is asked only about nodes with room that could be the best.
+  [[nodiscard]] std::optional<NodeId> best_node(ClassId cls,
+                                                const std::function<bool(NodeId)>& admits);
+  // In order of NodeId.
+  [[nodiscard]] std::vector<RatedNode> nodes_with_room(ClassId cls);
 
  private:
   struct Band {
     Preference preference;
+    // 1 for those whose nodes belong here.
+    IdVector<KindId, std::uint8_t> kinds;
     Tournament nodes;
   };
 
@@ -46,15 +56,25 @@ class NodeIndex {
     bool asked_lately = false;
   };
 
+  // The nodes that one set of constraints allows, by preference.
+  struct Layout {
+    // The last change of a kind, and the number of kinds.
+    std::pair<ChangeLog::Position, std::size_t> as_of;
+    std::map<Preference, std::vector<NodeId>> bands;
+  };
+
   using Row = EligibilityTable::Row;
 
+  Entry& up_to_date(ClassId id);
+  [[nodiscard]] const Layout& layout_of(const PodClass& cls, const Row& row);
   [[nodiscard]] bool can_catch_up(const Entry& entry) const;
   [[nodiscard]] bool still_fits_nowhere(const Entry& entry, const PodClass& cls, const Row& row);
-  void catch_up(Entry& entry, const PodClass& cls, const Row& row);
+  void catch_up(Entry& entry, const PodClass& cls);
+  void find_bands(ClassId id);
   void rebuild(ClassId id, const Row& row);
   void stay_within_budget(ClassId keep);
-  void rate_candidates(const PodClass& cls);
-  [[nodiscard]] std::optional<NodeId> choose(const Entry& entry, const PodClass& cls) const;
+  void rate(const PodClass& cls, std::span<const NodeId> nodes);
+  [[nodiscard]] NodeId choose(const Entry& entry, const PodClass& cls) const;
 
   const Cluster* cluster_;
   const NodePolicy* policy_;
@@ -64,6 +84,10 @@ class NodeIndex {
   IdVector<ClassId, Entry> entries_;
   // The classes that have bands, oldest first.
   std::deque<ClassId> built_;
+  // Beside those, the one that has only borrowed them.
+  ClassId passing_ = kNo<ClassId>;
+  IdVector<ConstraintsId, Layout> layouts_;
+  std::size_t nodes_laid_out_ = 0;
   std::vector<NodeId> candidates_;
   std::vector<Score> scores_;
 };

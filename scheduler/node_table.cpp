@@ -5,7 +5,6 @@ namespace muster {
 NodeTable::NodeTable(const ResourceTable& resources)
     : allocatable_(0, resources.size()),
       requested_(0, resources.size()),
-      scored_(0, 2),
       gpu_share_(resources.gpu_share()),
       total_allocatable_(Amounts::Zero(resources.size())),
       total_requested_(Amounts::Zero(resources.size())) {
@@ -21,7 +20,7 @@ KindId NodeTable::intern(const NodeKind& kind) {
 void NodeTable::make_room_for(NodeId node) {
   if (index_of(node) < allocatable_.rows()) return;
   const Eigen::Index rows = 2 * allocatable_.rows() + 8;
-  for (Columns* columns : {&allocatable_, &requested_, &scored_}) {
+  for (Columns* columns : {&allocatable_, &requested_}) {
     columns->conservativeResizeLike(Columns::Zero(rows, columns->cols()));
   }
 }
@@ -31,6 +30,12 @@ NodeId NodeTable::add(KindId kind, const Amounts& allocatable) {
   make_room_for(node);
   allocatable_.row(index_of(node)) = allocatable.transpose();
   total_allocatable_ += allocatable;
+  NodeLoad& load = loads_.grown_to(node) = {.pods_free = static_cast<double>(allocatable[kPods]),
+                                            .is_ordinary = true};
+  for (const ResourceId resource : {kCpu, kMemory}) {
+    load.of[resource].allocatable = static_cast<double>(allocatable[resource]);
+    load.is_ordinary &= allocatable[resource] > 0 && allocatable[resource] < kMostForDoubles;
+  }
   if (gpu_share_ != kNoResource) devices_.grown_to(node) = Devices(allocatable[gpu_share_]);
   set_kind(node, kind);
   return node;
@@ -39,14 +44,15 @@ NodeId NodeTable::add(KindId kind, const Amounts& allocatable) {
 void NodeTable::remove(NodeId node) {
   total_requested_ -= requested_.row(index_of(node)).transpose();
   total_allocatable_ -= allocatable_.row(index_of(node)).transpose();
-  for (Columns* columns : {&allocatable_, &requested_, &scored_})
-    columns->row(index_of(node)).setZero();
+  for (Columns* columns : {&allocatable_, &requested_}) columns->row(index_of(node)).setZero();
+  loads_[node] = {};
   set_kind(node, kVacant);
   kind_of_.release(node);
 }
 
 void NodeTable::set_kind(NodeId node, KindId kind) {
   kind_of_[node] = kind;
+  last_change_of_kind_ = changes_.end();
   touch(node);
 }
 
@@ -65,8 +71,12 @@ void NodeTable::count(NodeId node, const PodClass& cls, int sign) {
     requested_(index_of(node), resource) += sign * amount;
     total_requested_[resource] += sign * amount;
   }
-  scored_(index_of(node), kCpu) += sign * cls.scored_cpu;
-  scored_(index_of(node), kMemory) += sign * cls.scored_memory;
+  NodeLoad& load = loads_[node];
+  load.of[kCpu].requested = static_cast<double>(requested(node, kCpu));
+  load.of[kMemory].requested = static_cast<double>(requested(node, kMemory));
+  load.of[kCpu].scored += static_cast<double>(sign * cls.scored_cpu);
+  load.of[kMemory].scored += static_cast<double>(sign * cls.scored_memory);
+  load.pods_free -= sign;
   touch(node);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -10,7 +11,26 @@
 
 namespace muster {
 
-// The nodes and their room, in one dense column for each resource.
+// Below this, a percentage that is worked out in doubles truncates to the true value.
+inline constexpr std::int64_t kMostForDoubles = std::int64_t{1} << 46;
+
+// All that the usual scores read of a node, in one cache line. Doubles hold these amounts exactly.
+struct alignas(64) NodeLoad {
+  struct Figures {
+    double allocatable = 0;
+    double requested = 0;
+    // The sum of PodClass::scored_cpu or scored_memory.
+    double scored = 0;
+  };
+
+  // For kCpu and kMemory.
+  std::array<Figures, 2> of;
+  double pods_free = 0;
+  // It has both, and not so much that a percentage would be inexact.
+  bool is_ordinary = false;
+};
+
+// The nodes and their room, with a column for each resource.
 class NodeTable {
  public:
   // The kind of a slot that holds no node.
@@ -36,6 +56,8 @@ class NodeTable {
   [[nodiscard]] KindId kind_of(NodeId node) const { return kind_of_[node]; }
   [[nodiscard]] const IdVector<KindId, NodeKind>& kinds() const { return kinds_; }
   [[nodiscard]] const ChangeLog& changes() const { return changes_; }
+  // The position in that log at which a node last came, went or changed its kind.
+  [[nodiscard]] ChangeLog::Position last_change_of_kind() const { return last_change_of_kind_; }
 
   [[nodiscard]] std::int64_t allocatable(NodeId node, ResourceId resource) const {
     return allocatable_(index_of(node), resource);
@@ -49,8 +71,9 @@ class NodeTable {
   }
   // The sum of PodClass::scored_cpu or scored_memory, for kCpu or kMemory.
   [[nodiscard]] std::int64_t scored(NodeId node, ResourceId resource) const {
-    return scored_(index_of(node), resource);
+    return static_cast<std::int64_t>(loads_[node].of[resource].scored);
   }
+  [[nodiscard]] const NodeLoad& load(NodeId node) const { return loads_[node]; }
 
   [[nodiscard]] bool has_room(NodeId node, const PodClass& cls) const {
     bool room = true;
@@ -74,7 +97,8 @@ class NodeTable {
   [[nodiscard]] const Amounts& total_requested() const { return total_requested_; }
 
  private:
-  using Columns = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic>;
+  // A node's figures lie together, as changes and catching up visit nodes at random.
+  using Columns = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
   void make_room_for(NodeId node);
   void count(NodeId node, const PodClass& cls, int sign);
@@ -84,12 +108,13 @@ class NodeTable {
   Slots<NodeId, KindId> kind_of_;
   Columns allocatable_;
   Columns requested_;
-  Columns scored_;
+  IdVector<NodeId, NodeLoad> loads_;
   ResourceId gpu_share_;
   IdVector<NodeId, Devices> devices_;
   Amounts total_allocatable_;
   Amounts total_requested_;
   ChangeLog changes_;
+  ChangeLog::Position last_change_of_kind_ = ChangeLog::kStart;
 };
 
 }  // namespace muster

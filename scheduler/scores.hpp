@@ -15,11 +15,16 @@ using Score = double;
 inline constexpr Score kNoFit = -1;
 inline constexpr int kMaxScore = 100;
 
-// `part * 100 / whole` in integers. Dividing as doubles is several times faster, and the quotient
-// truncates to the same value while `whole` is below 2^46.
+// `part * 100 / whole` in integers. Dividing as doubles is several times faster.
 [[nodiscard]] inline int percent(std::int64_t part, std::int64_t whole) {
-  if (whole >= std::int64_t{1} << 46) return static_cast<int>(part * kMaxScore / whole);
+  if (whole >= kMostForDoubles) return static_cast<int>(part * kMaxScore / whole);
   return static_cast<int>(static_cast<double>(part * kMaxScore) / static_cast<double>(whole));
+}
+
+// To 2^-30, so that later sums are exact in any order.
+[[nodiscard]] inline Score rounded_score(Score score) {
+  constexpr Score kRounder = 1 << 22;
+  return (score + kRounder) - kRounder;
 }
 
 // One resource of a node, with the incoming pod counted in `used`.

@@ -30,9 +30,9 @@ void Tournament::build() {
 Tournament::Best Tournament::search(std::size_t level, std::size_t block) const {
   Best best;
   if (level == 0) {
-    const std::span<const Score, kWidth> scores(&scores_[block * kWidth], kWidth);
-    for (const Score score : scores) best.score = std::max(best.score, score);
-    for (const Score score : scores) best.count += score == best.score ? 1 : 0;
+    const Eigen::Map<const Eigen::Array<Score, kWidth, 1>> scores(&scores_[block * kWidth]);
+    best.score = scores.maxCoeff();
+    best.count = static_cast<std::uint32_t>((scores == best.score).count());
   } else {
     const std::span<const Best, kWidth> children(&levels_[level - 1][block * kWidth], kWidth);
     for (const Best& child : children) best.score = std::max(best.score, child.score);

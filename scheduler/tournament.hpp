@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -31,7 +32,7 @@ class Tournament {
     const Score before = scores_[position];
     scores_[position] = score;
     const Score best = levels_.front()[position / kWidth].score;
-    if (score != before && (score >= best || before == best)) climb(position, before, score);
+    if (std::max(score, before) >= best && score != before) climb(position, before, score);
   }
 
   // May be more than was asked for.
@@ -39,6 +40,17 @@ class Tournament {
   [[nodiscard]] Best best() const { return levels_.back().front(); }
   // The position of the best score that has `earlier` equals before it.
   [[nodiscard]] std::size_t position_of_best(std::size_t earlier) const;
+
+  // Calls `visit(position, score)` in order for each score of at least `bar`, which it may raise.
+  template <typename Visit>
+  void visit_at_least(const Score& bar, Visit visit) const {
+    for (std::size_t first = 0; first < scores_.size(); first += kWidth) {
+      if (levels_.front()[first / kWidth].score < bar) continue;
+      for (std::size_t position = first; position < first + kWidth; ++position) {
+        if (scores_[position] >= bar) visit(position, scores_[position]);
+      }
+    }
+  }
 
  private:
   static constexpr std::size_t kWidth = 16;

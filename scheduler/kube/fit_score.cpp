@@ -19,7 +19,10 @@ int along(const std::vector<FitStrategy::Point>& shape, int utilisation) {
 }  // namespace
 
 FitScore::FitScore(const FitStrategy& strategy, const ResourceTable& resources)
-    : strategy_(&strategy), is_default_(strategy == FitStrategy()) {
+    : strategy_(&strategy) {
+  if (strategy.type != FitStrategy::Type::kRequestedToCapacityRatio &&
+      strategy.resources == FitStrategy().resources)
+    plain_type_ = strategy.type;
   for (const auto& [name, weight] : strategy.resources) {
     const ResourceId resource = resources.find(name);
     if (resource == kNoResource || resource == kPods) continue;
@@ -39,7 +42,7 @@ int FitScore::score_of(Load load) const {
   return along(strategy_->shape, load.percent_used());
 }
 
-int FitScore::weigh_resources(const NodeTable& nodes, NodeId node, const PodClass& cls) const {
+int FitScore::operator()(const NodeTable& nodes, NodeId node, const PodClass& cls) const {
   const bool by_curve = strategy_->type == FitStrategy::Type::kRequestedToCapacityRatio;
   std::int64_t sum = 0;
   std::int64_t weights = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "scheduler/node_table.hpp"
@@ -12,11 +13,9 @@ class FitScore {
  public:
   FitScore(const FitStrategy& strategy, const ResourceTable& resources);
 
-  [[nodiscard]] int operator()(const NodeTable& nodes, NodeId node, const PodClass& cls) const {
-    if (!is_default_) return weigh_resources(nodes, node, cls);
-    return least_allocated(scored_load(nodes, node, kCpu, cls),
-                           scored_load(nodes, node, kMemory, cls));
-  }
+  [[nodiscard]] int operator()(const NodeTable& nodes, NodeId node, const PodClass& cls) const;
+  // The strategy's type, if it is the plain mean of the least or most allocated CPU and memory.
+  [[nodiscard]] std::optional<FitStrategy::Type> on_cpu_and_memory() const { return plain_type_; }
 
  private:
   struct Part {
@@ -26,11 +25,10 @@ class FitScore {
     bool only_if_asked;
   };
 
-  [[nodiscard]] int weigh_resources(const NodeTable& nodes, NodeId node, const PodClass& cls) const;
   [[nodiscard]] int score_of(Load load) const;
 
   const FitStrategy* strategy_;
-  bool is_default_;
+  std::optional<FitStrategy::Type> plain_type_;
   std::vector<Part> parts_;
 };
 

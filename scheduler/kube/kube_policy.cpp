@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/score_batch.hpp"
+
 namespace muster::kube {
 
 KubePolicy::KubePolicy(const Cluster& cluster) : cluster_(&cluster) {
@@ -43,15 +45,19 @@ bool KubePolicy::has_device(NodeId node, const PodClass& cls, PodId itself,
 
 void KubePolicy::rate(const PodClass& cls, std::span<const NodeId> nodes,
                       std::span<Score> scores) const {
-  const bool nominees = cluster_->has_nominees();
   const KubeProfile& own = profile(cls);
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const NodeId node = nodes[i];
-    const bool room = cluster_->nodes().has_room(node, cls) && (!nominees || fits(node, cls));
-    scores[i] =
-        room ? own.fit_weight * fit_score(node, cls) + own.balance_weight * balance_score(node, cls)
-             : kNoFit;
+  const auto one_by_one = [&](NodeId node) -> Score {
+    if (!cluster_->nodes().has_room(node, cls) || !fits(node, cls)) return kNoFit;
+    return own.fit_weight * fit_score(node, cls) + own.balance_weight * balance_score(node, cls);
+  };
+  std::optional<ScoreFormula> formula;
+  if (const auto type = fit_scores_[cls.profile].on_cpu_and_memory()) {
+    const bool asks = cls.request[kCpu] != 0 || cls.request[kMemory] != 0;
+    formula = {.balance = asks ? own.balance_weight : 0};
+    (*type == FitStrategy::Type::kLeastAllocated ? formula->least_allocated
+                                                 : formula->most_allocated) = own.fit_weight;
   }
+  rate_in_batches(*cluster_, cls, formula, nodes, scores, one_by_one);
 }
 
 }  // namespace muster::kube

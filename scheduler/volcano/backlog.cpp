@@ -22,15 +22,17 @@ void Backlog::add(GroupId id, bool alone) {
       queues_[queue].try_emplace({group.spec, group.tallies, alone ? id : kNo<GroupId>}).first;
   const auto member = line->second.insert(line->second.end(), {age_of(group), id});
   filings_.grown_to(id) = Filing{queue, line, member};
+  filed_.resize(filings_.size());
+  filed_[index_of(id)] = true;
   ++size_;
 }
 
 void Backlog::remove(GroupId group) {
-  std::optional<Filing>& filing = filings_.grown_to(group);
-  if (!filing) return;
-  filing->line->second.erase(filing->member);
-  if (filing->line->second.empty()) queues_[filing->queue].erase(filing->line);
-  filing.reset();
+  if (index_of(group) >= filed_.size() || !filed_[index_of(group)]) return;
+  const Filing& filing = filings_[group];
+  filing.line->second.erase(filing.member);
+  if (filing.line->second.empty()) queues_[filing.queue].erase(filing.line);
+  filed_[index_of(group)] = false;
   --size_;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
+#include <vector>
 
 #include "scheduler/volcano/rules.hpp"
 
@@ -50,7 +50,9 @@ class Backlog {
 
   const Cluster* cluster_;
   IdVector<QueueId, Lines> queues_;
-  IdVector<GroupId, std::optional<Filing>> filings_;
+  IdVector<GroupId, Filing> filings_;
+  // Which of those hold. Most groups are asked about in vain, and bits stay in the cache.
+  std::vector<bool> filed_;
   std::size_t size_ = 0;
 };
 

@@ -13,7 +13,9 @@ Session::Session(Cluster& cluster, SchedulerId scheduler)
       policy_(cluster, scheduler),
       chooser_(cluster, policy_),
       queues_(cluster),
-      walk_(rules_) {}
+      walk_(rules_),
+      evicts_(rules_.config().runs(VolcanoConfig::Action::kPreempt) ||
+              rules_.config().runs(VolcanoConfig::Action::kReclaim)) {}
 
 void Session::open(const Ledger& ledger, Turn& turn) {
   turn_ = &turn;
@@ -58,7 +60,7 @@ std::optional<Session::Spot> Session::find_spot(PodId pod) {
   return find_spot(id);
 }
 
-NodeId Session::cleared_for(PodId pod) { return marks_of(pod).cleared; }
+NodeId Session::cleared_for(PodId pod) { return evicts_ ? marks_of(pod).cleared : kNo<NodeId>; }
 
 Session::Marks& Session::marks_of(PodId pod) {
   Marks& marks = marks_.grown_to(pod);

@@ -50,7 +50,9 @@ class Session {
   void note_cleared(PodId pod, NodeId node) { marks_of(pod).cleared = node; }
   // A pod cannot be evicted in the cycle that placed it.
   [[nodiscard]] bool is_newly_placed(PodId pod) { return marks_of(pod).placed_in == cycles_; }
-  void note_placed(PodId pod) { marks_of(pod).placed_in = cycles_; }
+  void note_placed(PodId pod) {
+    if (evicts_) marks_of(pod).placed_in = cycles_;
+  }
 
   void refuse(GroupId group, Refusal why);
   // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
@@ -91,6 +93,8 @@ class Session {
   NodeChooser chooser_;
   Queues queues_;
   JobWalk walk_;
+  // Marks are kept only if it does.
+  bool evicts_;
   std::uint64_t cycles_ = 0;
   IdVector<PodId, Marks> marks_;
   std::vector<QueueId> order_;

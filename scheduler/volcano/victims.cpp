@@ -92,15 +92,18 @@ class Ballot {
 void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
   const Cluster& cluster = session.cluster();
   const Rules& rules = session.rules();
-  std::ranges::sort(pods, [&](PodId first, PodId second) {
-    const GroupId one = cluster[first].group;
-    const GroupId other = cluster[second].group;
-    if (cluster.spec_of(one).queue != cluster.spec_of(other).queue) {
-      return session.queues().precedes(cluster.spec_of(other).queue, cluster.spec_of(one).queue);
-    }
-    return std::tuple(rules.key_of(other).ranks, rules.task_order(second)) <
-           std::tuple(rules.key_of(one).ranks, rules.task_order(first));
+  const auto rank_of = [&](PodId pod) {
+    const GroupId group = cluster[pod].group;
+    return std::tuple(cluster.spec_of(group).queue, rules.key_of(group).ranks,
+                      rules.task_order(pod), pod);
+  };
+  std::vector<decltype(rank_of({}))> ranked(pods.size());
+  std::ranges::transform(pods, ranked.begin(), rank_of);
+  std::ranges::sort(ranked, [&](const auto& first, const auto& second) {
+    if (std::get<QueueId>(first) == std::get<QueueId>(second)) return second < first;
+    return session.queues().precedes(std::get<QueueId>(second), std::get<QueueId>(first));
   });
+  std::ranges::copy(ranked | std::views::elements<3>, pods.begin());
 }
 
 }  // namespace

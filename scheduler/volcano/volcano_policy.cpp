@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace muster::volcano {
-namespace {
-
-// Adding and removing this rounds a score to 2^-30, so that later sums are exact in any order.
-constexpr Score kRounder = 1 << 22;
-
-}  // namespace
 
 VolcanoPolicy::VolcanoPolicy(const Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster),
@@ -84,7 +78,7 @@ inline Score VolcanoPolicy::binpack(NodeId node, const PodClass& cls) const {
     sum += static_cast<double>(used) * weight / static_cast<double>(allocatable);
     weights += weight;
   }
-  return weights == 0 ? 0 : (sum / weights * (kMaxScore * binpack_weight_) + kRounder) - kRounder;
+  return weights == 0 ? 0 : rounded_score(sum / weights * (kMaxScore * binpack_weight_));
 }
 
 Score VolcanoPolicy::score(NodeId node, const PodClass& cls) const {
@@ -96,15 +90,28 @@ Score VolcanoPolicy::score(NodeId node, const PodClass& cls) const {
          balance_weight_ * change_in_balance(node, cls) + binpack(node, cls);
 }
 
+std::optional<ScoreFormula> VolcanoPolicy::formula_for(const PodClass& cls) const {
+  if (gpu_ != kNoResource && cls.request[gpu_] > 0) return std::nullopt;
+  const bool asks = cls.request[kCpu] != 0 || cls.request[kMemory] != 0;
+  ScoreFormula formula{.least_allocated = least_requested_weight_,
+                       .most_allocated = most_requested_weight_,
+                       .change_in_balance = asks ? balance_weight_ : 0,
+                       .binpack = binpack_weight_};
+  for (const auto& [resource, weight] : binpack_resources_) {
+    if (cls.request[resource] == 0) continue;
+    if (resource > kMemory) return std::nullopt;
+    formula.binpack_parts[resource] = weight;
+  }
+  return formula;
+}
+
 void VolcanoPolicy::rate(const PodClass& cls, std::span<const NodeId> nodes,
                          std::span<Score> scores) const {
-  const bool nominees = cluster_->has_nominees();
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    const NodeId node = nodes[i];
+  rate_in_batches(*cluster_, cls, formula_for(cls), nodes, scores, [&](NodeId node) {
     const bool room = cluster_->nodes().has_room(node, cls) &&
-                      (!nominees || cluster_->nominees_of(node).empty() || fits_later(node, cls));
-    scores[i] = room ? score(node, cls) : kNoFit;
-  }
+                      (cluster_->nominees_of(node).empty() || fits_later(node, cls));
+    return room ? score(node, cls) : kNoFit;
+  });
 }
 
 }  // namespace muster::volcano

@@ -2,6 +2,7 @@
 
 #include "scheduler/cluster.hpp"
 #include "scheduler/node_policy.hpp"
+#include "scheduler/score_batch.hpp"
 
 namespace muster::volcano {
 
@@ -25,6 +26,8 @@ class VolcanoPolicy final : public NodePolicy {
   [[nodiscard]] Score score(NodeId node, const PodClass& cls) const;
 
  private:
+  // Nothing if more than CPU and memory count.
+  [[nodiscard]] std::optional<ScoreFormula> formula_for(const PodClass& cls) const;
   [[nodiscard]] bool has_device_later(NodeId node, const PodClass& cls) const;
   [[nodiscard]] int change_in_balance(NodeId node, const PodClass& cls) const;
   [[nodiscard]] Score binpack(NodeId node, const PodClass& cls) const;

@@ -79,7 +79,9 @@ std::optional<Claim> ClaimPacker::open(ClassId cls, Sketch& sketch, const Census
     if (claim.options.empty()) continue;
     drop_unwanted_gpus(claim, *blueprint_);
     for (Eigen::Index resource = 0; resource < left.resources.size(); ++resource) {
-      const auto capacity = [&](std::size_t pool) { return blueprint_->pools()[pool].capacity[resource]; };
+      const auto capacity = [&](std::size_t pool) {
+        return blueprint_->pools()[pool].capacity[resource];
+      };
       left.resources[resource] -= capacity(std::ranges::max(claim.options, {}, capacity));
     }
     --left.nodes;
