@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(muster_bench simulation_bench.cpp)
+add_executable(muster_bench scan_bench.cpp simulation_bench.cpp)
 target_link_libraries(muster_bench PRIVATE muster_formats muster_sim benchmark::benchmark)
 target_compile_definitions(muster_bench PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -183,23 +183,37 @@ Reason Neighbourhood::check(NodeId node) {
                                                              : Reason::kNone;
 }
 
+Neighbourhood::Sieve Neighbourhood::sieve() {
+  Sieve made;
+  if (ports_ != nullptr) made.limits_.emplace_back(ports_, 0);
+  for (Counter* counter : spread_) {
+    if (counter->spread->hard) made.limits_.emplace_back(counter, most_allowed(*counter));
+  }
+  for (const Counters* counters : {&forbidden_, &forbidden_by_others_}) {
+    for (const auto& [key, counter] : *counters) made.limits_.emplace_back(counter, 0);
+  }
+  return made;
+}
+
+std::int64_t Neighbourhood::most_allowed(Counter& counter) {
+  if (!counter.least) {
+    int domains = 0;
+    std::int64_t least = std::numeric_limits<std::int64_t>::max();
+    for (const Domain& domain : counter.domains) {
+      if (domain.nodes == 0) continue;
+      ++domains;
+      least = std::min(least, domain.sum);
+    }
+    counter.least = domains < std::max(1, counter.spread->min_domains) ? 0 : least;
+  }
+  return *counter.least + counter.spread->max_skew - (counter.selects_itself ? 1 : 0);
+}
+
 Reason Neighbourhood::check_spread(NodeId node) {
   for (Counter* counter : spread_) {
-    const SpreadConstraint& constraint = *counter->spread;
-    if (!constraint.hard) continue;
+    if (!counter->spread->hard) continue;
     if (!counter->has(node)) return Reason::kSpreadKey;
-    if (!counter->least) {
-      int domains = 0;
-      std::int64_t least = std::numeric_limits<std::int64_t>::max();
-      for (const Domain& domain : counter->domains) {
-        if (domain.nodes == 0) continue;
-        ++domains;
-        least = std::min(least, domain.sum);
-      }
-      counter->least = domains < constraint.min_domains ? 0 : least;
-    }
-    const int itself = counter->selects_itself ? 1 : 0;
-    if (counter->at(node) + itself - *counter->least > constraint.max_skew) return Reason::kSpread;
+    if (counter->at(node) > most_allowed(*counter)) return Reason::kSpread;
   }
   return Reason::kNone;
 }

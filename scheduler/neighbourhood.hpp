@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -36,6 +37,10 @@ class Neighbourhood {
   }
   // The first of the spread and affinity filters that fails.
   [[nodiscard]] Reason check(NodeId node);
+
+  class Sieve;
+  // Valid until anything changes.
+  [[nodiscard]] Sieve sieve();
 
   // Whether `score` could prefer one node to another.
   [[nodiscard]] bool has_preferences() const;
@@ -97,6 +102,8 @@ class Neighbourhood {
   [[nodiscard]] std::vector<Effect> effects_of(const PodTemplate& other);
   void add_affinity_effects(const PodTemplate& other, std::vector<Effect>& effects);
 
+  // The most that a domain may hold for the pod to go there under a hard spread constraint.
+  [[nodiscard]] static std::int64_t most_allowed(Counter& counter);
   [[nodiscard]] Reason check_spread(NodeId node);
   [[nodiscard]] bool has_required_company(NodeId node) const;
   void score_spread(std::span<RatedNode> nodes) const;
@@ -118,6 +125,21 @@ class Neighbourhood {
   Counters forbidden_by_others_;
   Counters liking_;
   IdVector<ClassId, std::optional<std::vector<Effect>>> effects_;
+};
+
+// A quick first test for many nodes. Those that it stops would fail `check` or `ports_clash`.
+class Neighbourhood::Sieve {
+ public:
+  [[nodiscard]] bool passes(NodeId node) const {
+    bool within = true;
+    for (const auto& [counter, most] : limits_) within &= counter->at(node) <= most;
+    return within;
+  }
+
+ private:
+  friend class Neighbourhood;
+
+  boost::container::small_vector<std::pair<const Counter*, std::int64_t>, 4> limits_;
 };
 
 }  // namespace muster

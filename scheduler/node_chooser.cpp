@@ -1,7 +1,6 @@
 #include "scheduler/node_chooser.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace muster {
 namespace {
@@ -26,13 +25,14 @@ std::optional<NodeId> NodeChooser::best_node(ClassId id) {
   Neighbourhood& around = kept_neighbourhood(id);
   if (around.has_preferences())
     return best_of(feasible_nodes(id), policy_->weights(cls), *cluster_);
-  NodeId first_node = kNo<NodeId>;
-  return index_.best_node(id, [&](NodeId node) {
-    const Reason objection = check_neighbours(around, node, cls);
-    if (objection != Reason::kNone && node < first_node)
-      std::tie(first_node, first) = std::pair(node, objection);
-    return objection == Reason::kNone;
+  const Neighbourhood::Sieve sieve = around.sieve();
+  NodeId first_with_room = kNo<NodeId>;
+  const auto best = index_.best_node(id, [&](NodeId node) {
+    first_with_room = std::min(first_with_room, node);
+    return sieve.passes(node) && check_neighbours(around, node, cls) == Reason::kNone;
   });
+  if (!best) first = check_neighbours(around, first_with_room, cls);
+  return best;
 }
 
 Refusal NodeChooser::why_no_node(ClassId cls) {

@@ -1,6 +1,7 @@
 #include "scheduler/node_index.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace muster {
@@ -28,21 +29,6 @@ std::optional<NodeId> NodeIndex::best_node(ClassId id) {
   if (entry.bands.size() > 1) return choose(entry, cluster_->catalog()[id]);
   const Tournament& nodes = entry.bands.front().nodes;
   return static_cast<NodeId>(nodes.position_of_best(cluster_->break_tie(nodes.best().count)));
-}
-
-std::optional<NodeId> NodeIndex::best_node(ClassId id, const std::function<bool(NodeId)>& admits) {
-  std::vector<RatedNode> finalists;
-  for (const Band& band : up_to_date(id).bands) {
-    const std::size_t earlier = finalists.size();
-    Score bar = 0;
-    band.nodes.visit_at_least(bar, [&](std::size_t position, Score score) {
-      const auto node = static_cast<NodeId>(position);
-      if (!admits(node)) return;
-      if (std::exchange(bar, score) < score) finalists.resize(earlier);
-      finalists.push_back({node, band.preference, score});
-    });
-  }
-  return best_of(std::move(finalists), policy_->weights(cluster_->catalog()[id]), *cluster_);
 }
 
 std::vector<RatedNode> NodeIndex::nodes_with_room(ClassId id) {

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <deque>
-#include <functional>
 #include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "scheduler/cluster.hpp"
@@ -30,12 +30,12 @@ class NodeIndex {
       : cluster_(&cluster), policy_(&policy), eligibility_(&eligibility), budget_(budget) {}
 
   // Among equals, Cluster::break_tie counts in order of Preference and then of NodeId.
-  [[nodiscard]] std::optional<NodeId> best_node(ClassId cls);
+  [[nodiscard]] std::optional<NodeId> best_node(ClassId id);
   // The best of those that `admits`. It is asked only about nodes with room that could be the best.
-  [[nodiscard]] std::optional<NodeId> best_node(ClassId cls,
-                                                const std::function<bool(NodeId)>& admits);
+  template <typename Admits>
+  [[nodiscard]] std::optional<NodeId> best_node(ClassId id, Admits admits);
   // In order of NodeId.
-  [[nodiscard]] std::vector<RatedNode> nodes_with_room(ClassId cls);
+  [[nodiscard]] std::vector<RatedNode> nodes_with_room(ClassId id);
 
  private:
   struct Band {
@@ -91,5 +91,21 @@ class NodeIndex {
   std::vector<NodeId> candidates_;
   std::vector<Score> scores_;
 };
+
+template <typename Admits>
+std::optional<NodeId> NodeIndex::best_node(ClassId id, Admits admits) {
+  std::vector<RatedNode> finalists;
+  for (const Band& band : up_to_date(id).bands) {
+    const std::size_t earlier = finalists.size();
+    Score bar = 0;
+    band.nodes.visit_at_least(bar, [&](std::size_t position, Score score) {
+      const auto node = static_cast<NodeId>(position);
+      if (!admits(node)) return;
+      if (std::exchange(bar, score) < score) finalists.resize(earlier);
+      finalists.push_back({node, band.preference, score});
+    });
+  }
+  return best_of(std::move(finalists), policy_->weights(cluster_->catalog()[id]), *cluster_);
+}
 
 }  // namespace muster

@@ -108,12 +108,12 @@ def in_zones(pools: list[Json]) -> Iterator[Json]:
                           "labels": pool.get("labels", {}) | {ZONE: zone}}
 
 
-def with_neighbours(when_unsatisfiable: str) -> Callable[[], Documents]:
-    """Four workloads, with 21% of the pods, spread over zones and keep one pod to a node."""
+def with_neighbours(when_unsatisfiable: str, hours: int = 24) -> Callable[[], Documents]:
+    """Six workloads, with a fifth of the pods, spread over zones and keep one pod to a node."""
     def documents() -> Documents:
-        day = stored(overlays=[])
+        day = stored(overlays=[], horizon=f"{hours}h")
         day["nodePools"] = list(in_zones(day["nodePools"]))
-        for workload in (day["workloads"][each] for each in (1, 2, 4, 10)):
+        for workload in (day["workloads"][each] for each in (1, 5, 6, 8, 9, 10)):
             own = {"labelSelector": {"matchLabels": {"app": workload["name"]}}}
             day["overlays"].append({
                 "match": {"workload": workload["name"]},
@@ -150,6 +150,8 @@ RATES = [
     *(Case(f"Under {each}", 1000, under(each)) for each in SCHEDULERS[2:]),
     Case("Preemption on, kube", 1000, with_preemption("day-kube", "kube")),
     Case("Preemption on, Volcano", 1000, with_preemption("day-kube", "volcano")),
+    Case("Preemption under the backlog, kube", None, with_preemption("backlog-volcano", "kube")),
     Case("Zone spread and host anti-affinity", 500, with_neighbours("DoNotSchedule")),
+    Case("Two hours of that, with a soft spread", None, with_neighbours("ScheduleAnyway", 2)),
     Case("5,000 pod shapes", 500, lambda: with_shapes(5000)),
 ]
