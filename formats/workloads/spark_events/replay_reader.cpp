@@ -91,6 +91,8 @@ void put_beneath(SparkJob& job, LoggedApplication logged, const Origin& named_at
                  fmt::format("an event log lacks the file of {}; name a copy in conf", key));
     conf.erase(key);
   }
+  if (logged.graph.stages.empty())
+    notes.warn(logged.origin, "no task succeeded, so only the driver's time is replayed");
   if (logged.has_other_profiles)
     notes.warn(named_at, "resource profiles are not modelled; all stages run on the default one");
   conf.override_with(job.conf);
