@@ -33,8 +33,8 @@ class Cli11Flags final : public Flags {
   void choice(const Flag& flag, std::string& target,
               const std::vector<std::string>& choices) override {
     command_->add_option(flag.name, target, flag.help)
-        ->check(CLI::IsMember(choices))
-        ->type_name(flag.placeholder);
+        ->check(CLI::IsMember(choices).description(""))
+        ->type_name(joined(choices, "|"));
   }
 
   // CLI11 would read 010 as 8.

@@ -3,8 +3,8 @@ function(muster_embed_assets target)
   set(assets ${PROJECT_SOURCE_DIR}/report/page/assets)
   set(kStyles ${assets}/report.css)
   set(kChartLibrary ${CHART_JS})
-  set(kScripts ${assets}/theme.js ${assets}/axes.js ${assets}/charts.js ${assets}/timeline_model.js
-               ${assets}/timeline_paint.js ${assets}/timeline.js ${assets}/page.js)
+  set(kScripts theme axes plot charts points timeline_model timeline_paint timeline page)
+  list(TRANSFORM kScripts REPLACE ".+" "${assets}/\\0.js")
 
   set(code "#include \"report/page/assets.hpp\"\n\nnamespace muster::page {\n\n")
   string(APPEND code "using namespace std::string_view_literals;\n\n")

@@ -7,10 +7,11 @@
 namespace muster {
 namespace {
 
-void add_statistics(TextTable& table, const std::string& what, const TimePairs& pairs) {
+void add_statistics(TextTable& table, const std::string& what, const TimePairs& pairs,
+                    bool mean_alone) {
   if (pairs.jobs() == 0) return;
   for (const TimePairs::Statistic& each : pairs.statistics()) {
-    if (each.name == "p99") continue;
+    if (each.name == "p99" || (mean_alone && each.name != "mean")) continue;
     table.add({what + ", " + each.name, show_seconds(each.recorded), show_seconds(each.simulated),
                show_error(each.error())});
   }
@@ -31,8 +32,8 @@ std::string show_error(std::optional<double> error) {
 TextTable backtest_table(const Backtest& backtest, std::vector<std::string> header) {
   TextTable table(1);
   table.add(std::move(header));
-  add_statistics(table, "Wait", backtest.all().wait);
-  add_statistics(table, "Run time", backtest.all().runtime);
+  add_statistics(table, "Wait", backtest.all().wait, false);
+  add_statistics(table, "Run time", backtest.all().runtime, backtest.runtimes_are_inputs());
   return table;
 }
 

@@ -57,11 +57,22 @@ struct Pick {
   std::string merit;
 };
 
+// A cluster on which jobs fail or never run is cheap for the wrong reason.
+bool keeps_its_jobs(const ComparedVariant* compared) {
+  return contrast_on(*compared, {"jobs", "failedFraction"}).finding != Difference::kWorse &&
+         contrast_on(*compared, {"jobs", "unfinished"}).finding != Difference::kWorse;
+}
+
+// Keeps those that pass, unless none does. Says whether any were dropped.
+bool narrow_down(Variants& variants, bool (*passes)(const ComparedVariant*)) {
+  return std::ranges::any_of(variants, passes) && std::erase_if(variants, std::not_fn(passes)) > 0;
+}
+
 Pick pick_among(Variants variants) {
   if (variants.size() == 1) return {variants.front()};
-  const bool some_meet = std::ranges::any_of(variants, meets_objectives);
-  const bool all_meet = std::ranges::all_of(variants, meets_objectives);
-  if (some_meet) std::erase_if(variants, std::not_fn(meets_objectives));
+  std::string proviso;
+  if (narrow_down(variants, meets_objectives)) proviso += " while meeting the objectives";
+  if (narrow_down(variants, keeps_its_jobs)) proviso += " without losing more jobs";
   const bool saves = std::ranges::any_of(variants, [](const ComparedVariant* each) {
     return contrast_on(*each, {"cost", "total"}).finding == Difference::kBetter;
   });
@@ -70,8 +81,7 @@ Pick pick_among(Variants variants) {
     return overall(*each, decider).sample.mean().value_or(INFINITY);
   };
   return {*std::ranges::min_element(variants, {}, figure),
-          std::string(saves ? "costs least" : "has the shortest waits") +
-              (some_meet && !all_meet ? " while meeting the objectives" : "")};
+          (saves ? "costs least" : "has the shortest waits") + proviso};
 }
 
 // "lowers the total cost by 12%", for the first few metrics with that finding. Of the waits, or
@@ -196,20 +206,26 @@ Section variant_section(const ComparedVariant& compared) {
   return section;
 }
 
+// Where a value lies on an axis of numbers, of time, or else of its place in the range.
+std::pair<double, std::string> position_of(const Variable& variable, int index) {
+  const std::string text = plain_value(variable.values[index]);
+  const std::string last = plain_value(variable.values.back());
+  if (parse_number(last)) return {parse_number(text).value_or(0), ""};
+  // Of a request, "500m" is no time.
+  if (parse_duration(last) && variable.path.find("cpu") == std::string::npos)
+    return {to_seconds(parse_duration(text).value_or(0)), "seconds"};
+  return {index, fmt::format("steps from {} to {}", plain_value(variable.values.front()), last)};
+}
+
 Chart break_even_chart(const BreakEven& found, const Variable& variable) {
   const Estimate& metric = found.deltas.begin()->second;
   Json points = Json::array();
-  bool numbers = true;
-  for (const auto& [index, delta] : found.deltas)
-    numbers &= value_json(variable.values[index]).is_number();
   for (const auto& [index, delta] : found.deltas) {
-    const std::string& value = variable.values[index];
-    points.push_back(
-        point(numbers ? value_json(value).get<double>() : index,
-              measure(delta, delta.sample, plain_value(value) + ": " + show_difference(delta))));
+    const std::string text = plain_value(variable.values[index]) + ": " + show_difference(delta);
+    points.push_back(point(position_of(variable, index).first, measure(delta, delta.sample, text)));
   }
-  Json view = points_view(axis(variable.path, numbers ? "" : "steps through the range"),
-                          axis_for(metric, "Change"));
+  Json view =
+      points_view(axis(variable.path, position_of(variable, 0).second), axis_for(metric, "Change"));
   add_points(view, "Difference", "line", std::move(points));
   view["rule"] = {{"value", 0}, {"label", "Break-even"}};
   return chart(capitalised(metric_words(metric, found.variant)), {view});

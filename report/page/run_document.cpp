@@ -45,6 +45,8 @@ std::string how_jobs_fare(const Summary& summary) {
   std::vector<std::string> parts = {others > 0 ? fmt::format("{} of {} jobs do not succeed",
                                                              show_number(others), show_number(jobs))
                                                : "every job succeeds"};
+  if (const double late = mean({"jobs", "late"}); late > 0)
+    parts.push_back(show_percent(late / jobs) + " are late");
   if (mean({"deadlocks"}) > 0) parts.emplace_back("some deadlock");
   if (mean({"jobs", "neverStarted"}) > 0) {
     parts.push_back(show_number(mean({"jobs", "neverStarted"})) + " never start");

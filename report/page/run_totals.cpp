@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "models/text.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
@@ -49,7 +50,7 @@ std::vector<Expense> expenses_by_use(const Summary& summary) {
   std::vector<Expense> expenses;
   for (const auto& [name, label] : {std::pair("useful", "Useful work"),
                                     {"lost", "Work that was lost"},
-                                    {"held", "Held by waiting jobs"},
+                                    {"held", "Room held by waiting jobs"},
                                     {"booting", "Nodes that were booting"},
                                     {"idle", "Idle capacity"}}) {
     expenses.push_back({label, &estimate_at(summary.estimates(), {"cost", name})});
@@ -131,13 +132,17 @@ Section money_section(const Summary& summary) {
   const auto share = [&](const Expense& use) {
     return show_percent(use.mean() / *total.sample.mean());
   };
-  section.blocks = {Paragraph{fmt::format(
-                        "Of {}, {} paid for useful work and {} for capacity that stood idle.",
-                        show_sum(total.sample.mean()), share(uses.front()), share(uses.back()))},
-                    chart("By use", {expenses_view(uses, total)}),
-                    narrow_chart("By node pool", {expenses_view(expenses_by_pool(summary), total)}),
-                    narrow_chart("By workload, without idle and booting nodes",
-                                 {expenses_view(expenses_by_workload(summary), total)})};
+  const Expense& waste =
+      *std::ranges::max_element(uses.begin() + 1, uses.end(), {}, &Expense::mean);
+  const std::string rest =
+      waste.mean() > 0 ? fmt::format(", and {} for {}", share(waste), lower_case(waste.label)) : "";
+  section.blocks = {
+      Paragraph{fmt::format("Of {}, {} paid for useful work{}.", show_sum(total.sample.mean()),
+                            share(uses.front()), rest)},
+      chart("By use", {expenses_view(uses, total)}),
+      narrow_chart("By node pool", {expenses_view(expenses_by_pool(summary), total)}),
+      narrow_chart("By workload, without idle and booting nodes",
+                   {expenses_view(expenses_by_workload(summary), total)})};
   return section;
 }
 

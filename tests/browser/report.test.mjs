@@ -103,7 +103,10 @@ async function onTimeline(page, share) {
 test("run: the answer, the charts and users' names", () =>
   withReport(["run", "rivals.yaml"], async (page) => {
     assert.equal(await page.locator("h1").innerText(), "<img src=x onerror=alert(1)>");
-    assert.match(await page.locator(".answer").innerText(), /^Every job succeeds.* 3\.00 over 1h30m/);
+    assert.match(
+      await page.locator(".answer").innerText(),
+      /^Every job succeeds.* 3\.00 over 1h30m/,
+    );
     const victims = page.locator("section", { hasText: "Who preempted whom" }).locator("td");
     assert.deepEqual(await victims.allInnerTexts(), ["urgent", "</script><!--", "1", "10m"]);
 

@@ -38,14 +38,15 @@ fish_offers() {
 
 # zsh completes only in a terminal. This types the line and a tab, and prints what it became.
 zsh_completes() {
-  zsh -f -s "$work/prefix/share/zsh/vendor-completions" "$1" <<'END'
+  timeout 60 zsh -f -s "$work/prefix/share/zsh/vendor-completions" "$1" <<'END'
 zmodload zsh/zpty
 zpty shell zsh -f -i
-zpty -w shell "fpath=($1 \$fpath); autoload compinit; compinit -u -D; muster() { echo \"<\${(j:_:)@}>\" }"
+zpty -w shell "fpath=($1 \$fpath); autoload compinit; compinit -u -D"
+zpty -w shell 'muster() { echo "${(U):-from}$*${(U):-to}" }'
 zpty -w shell "muster $2"$'\t'
-zpty -r shell screen '*<[a-z]*>*'
+zpty -r shell screen '*FROM*TO*'
 zpty -d shell
-print -r -- ${${screen##*<}%%>*}
+print -r -- ${${screen##*FROM}%%TO*}
 END
 }
 
@@ -62,7 +63,7 @@ same "$(bash_offers run -o m)" "markdown"
 same "$(bash_offers run a.y)" ""
 same "$(fish_offers 'plan --va')" "--vary"
 same "$(fish_offers 'check -o s')" "sarif"
-same "$(TERM=dumb zsh_completes 'run -o mark')" "run_-o_markdown"
+same "$(TERM=dumb zsh_completes 'run -o mark')" "run -o markdown"
 
 cpack --config "$build/CPackConfig.cmake" -B package >/dev/null
 dpkg-deb --field package/muster_*.deb Depends | grep -q libyaml-cpp

@@ -31,6 +31,8 @@ TEST_F(Reports, OfARunOpenWithTheAnswer) {
       HasSubstr("The objective is missed (the makespan is 4h45m and should be at most 4h)"));
   EXPECT_THAT(summary("run", {"--set", "nodePools.big.count=0"}),
               HasSubstr("24 of 24 jobs do not succeed and 24 never start"));
+  EXPECT_THAT(summary("run", {"--set", "workloads.jobs.deadline=1m"}),
+              HasSubstr("every job succeeds, 100% are late and"));
   EXPECT_THAT(summary("run", kAtRandom + Texts{"--runs", "5"}),
               testing::ContainsRegex("\\| Total cost \\| [0-9.]+ ± [0-9.]+ \\|"));
 }
@@ -39,6 +41,9 @@ TEST_F(Reports, OfAComparisonNameTheCheapestThatMeetsTheObjectives) {
   EXPECT_THAT(summary("compare", {"--sweep", "nodePools.big.count=1,2,4", "--runs", "2"}),
               HasSubstr("Of 3 variants, “nodePools.big.count=2” costs least while meeting the "
                         "objectives: against the base, it lowers the total cost by 33%."));
+  EXPECT_THAT(
+      summary("compare", {"--sweep", "nodePools.big.count=0,2", "--set", "objectives=null"}),
+      HasSubstr("“nodePools.big.count=2” costs least without losing more jobs"));
   EXPECT_THAT(summary("compare", {"--set", "nodePools.big.count=2", "--runs", "1"}),
               HasSubstr("cannot be judged from one run"));
 }

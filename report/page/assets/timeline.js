@@ -106,7 +106,8 @@ class Timeline {
       this.press = event;
       canvas.setPointerCapture(event.pointerId);
     };
-    canvas.onpointermove = (event) => (this.press ? this.outline(this.press, event) : this.point(event));
+    canvas.onpointermove = (event) =>
+      this.press ? this.outline(this.press, event) : this.point(event);
     canvas.onpointerup = canvas.onpointercancel = (event) => this.release(event);
     canvas.onpointerleave = () => this.explain({ text: HINT });
     canvas.onkeydown = (event) => {

@@ -52,7 +52,8 @@ function stripsOf({ detail }) {
     const strips = pack(pods);
     // Shares of different resources can sum to more than the node.
     const whole = strips.reduce((most, strip) => Math.max(most, strip.top), 1000);
-    const level = (/** @type {number} */ height) => detail.nodes[node][0] + 0.94 - (0.88 * height) / whole;
+    const level = (/** @type {number} */ height) =>
+      detail.nodes[node][0] + 0.94 - (0.88 * height) / whole;
     return strips.map(({ pod, top, bottom }) => ({ pod, top: level(top), bottom: level(bottom) }));
   });
 }
@@ -69,7 +70,9 @@ function describeSpot({ detail, fullness }, strips, { time, row }) {
   const span = (from, to) => `${showTime(from, 4)} to ${showTime(to, 4)}`;
   if (!detail) {
     const percent = fullness?.rows[Math.floor(row)]?.[Math.floor(time / fullness.step)] ?? null;
-    return { text: `At ${showTime(time, 3)}: ${percent === null ? "no node" : `${percent}% full`}` };
+    return {
+      text: `At ${showTime(time, 3)}: ${percent === null ? "no node" : `${percent}% full`}`,
+    };
   }
   const strip = strips.find(
     ({ pod, top, bottom }) => top <= row && row < bottom && pod[1] <= time && time < pod[2],
@@ -79,7 +82,9 @@ function describeSpot({ detail, fullness }, strips, { time, row }) {
     const text = `${name} on ${detail.nodes[node][3]}, ${span(from, to)}, ${ending || "succeeded"}`;
     return { text, job };
   }
-  const node = detail.nodes.find(([at, from, to]) => at === Math.floor(row) && from <= time && time < to);
+  const node = detail.nodes.find(
+    ([at, from, to]) => at === Math.floor(row) && from <= time && time < to,
+  );
   return { text: node ? `Node ${node[3]}, ${span(node[1], node[2])}` : "No node" };
 }
 

@@ -155,7 +155,9 @@ class TimelinePainter {
     const { context } = this;
     for (const kind of /** @type {const} */ (["interruptions", "preemptions"])) {
       const { shape } = MARKS[kind];
-      const shapes = this.view[kind].map(([row, time]) => `M${this.x(time)} ${this.y(row + 0.5)}${shape}`);
+      const shapes = this.view[kind].map(
+        ([row, time]) => `M${this.x(time)} ${this.y(row + 0.5)}${shape}`,
+      );
       const path = new Path2D(shapes.join(""));
       Object.assign(context, { strokeStyle: "#fff", lineWidth: 3 });
       context.stroke(path);

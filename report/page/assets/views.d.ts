@@ -86,11 +86,7 @@ interface TimelineView {
 
 /** The name is on the button that chooses it. */
 type View = { name?: string } & (
-  | SeriesView
-  | BarsView
-  | DifferencesView
-  | PointsView
-  | TimelineView
+  SeriesView | BarsView | DifferencesView | PointsView | TimelineView
 );
 
 /** A part of a pod's rectangle. `top` and `bottom` count in rows. */
