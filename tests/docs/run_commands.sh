@@ -23,10 +23,11 @@ END
 stand_in kubectl <<END
 cat "$root/tests/docs/files/cluster.json"
 END
+# These run on other machines, so each call gets a folder of its own.
 for launcher in mpirun srun; do
-  stand_in $launcher <<'END'
-while [[ $1 != muster ]]; do shift; done
-exec "$@"
+  stand_in $launcher <<END
+while [[ \$1 != muster ]]; do shift; done
+cd "\$(mktemp -d -p "$work")" && cp -r "$root/tests/docs/files/." . && exec "\$@"
 END
 done
 
