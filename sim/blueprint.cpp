@@ -256,11 +256,13 @@ void Blueprint::add_group(JobPlan& plan) {
     plan.unrefused = Reason::kBehind;
   } else {
     // A group that Volcano makes for a pod takes that pod's priority class.
-    group.priority =
-        plan.form->group.kind == GroupRule::Kind::kAutomatic
-            ? members.front()->pod.priority.value_or(0)
-            : scenario_.admission.priority_class(workload.group_priority_class(), workload.origin)
-                  .value;
+    group.priority = plan.form->group.kind == GroupRule::Kind::kAutomatic
+                         ? members.front()->pod.priority.value_or(0)
+                         : scenario_.admission
+                               .priority_class(workload.policy.priority_class_name.value_or(
+                                                   plan.form->group.priority_class_name),
+                                               workload.origin)
+                               .value;
     group.queue = workload.queue();
     plan.group_needs_admission = true;
     plan.pods_await_admission = whole && plan.form->group.holds_back_pods;

@@ -38,7 +38,6 @@ std::vector<std::string> files_below(const std::string& path) {
 void add_latest_time(const Value& value, Millis& latest) {
   if (value.key == "creationTimestamp" || value.key.ends_with("Time"))
     latest = std::max(latest, parse_timestamp(value.text).value_or(0));
-  // What lies ahead, such as a CronJob's next run, has other names or places.
   if (value.key == "spec" || is_free_form(value)) return;
   for (const Value& item : value.items) add_latest_time(item, latest);
 }
@@ -71,7 +70,9 @@ class DumpReader {
     const Draft file = Draft::text(identity_of_file(path));
     // The answers to several queries, or for several days, make one history.
     for (ClusterDump::History& each : dump_.histories) {
-      if (shape_of(each.settings) != shape_of(settings)) continue;
+      if (shape_of(each.settings) != shape_of(settings) ||
+          settings["format"].scalar == "spark-events")
+        continue;
       each.files.items.push_back(file);
       return;
     }
@@ -79,10 +80,12 @@ class DumpReader {
   }
 
   void add_object(Value object) {
+    if (object["kind"].text == "ConfigMap") add_scheduler_configuration(object["data"]);
     unfold_configuration(object);
-    add_latest_time(object, dump_.now);
     const ObjectName name = name_of_object(object);
-    if (name.kind == "ConfigMap") add_scheduler_configuration(object["data"]);
+    // Other kinds have times that lie ahead, such as a certificate's renewal.
+    if (name.kind == "Node" || name.kind == "Pod" || is_job_object(name))
+      add_latest_time(object, dump_.now);
     // Manifests that share a name may well be different jobs.
     const bool stands_alone = is_job_object(name) && !is_from_cluster(object);
     const auto [at, is_new] = positions_.try_emplace(name, dump_.objects.size());
@@ -93,14 +96,16 @@ class DumpReader {
     }
   }
 
-  // A second kube-scheduler keeps its configuration in a ConfigMap.
+  // Kueue and a second kube-scheduler keep their configuration in a ConfigMap.
   void add_scheduler_configuration(const Value& data) {
     for (const Value& file : data.map()) {
-      if (file.text.find("kind: KubeSchedulerConfiguration") == std::string::npos) continue;
+      if (file.text.find("kubescheduler.config.k8s.io/") == std::string::npos &&
+          file.text.find("config.kueue.x-k8s.io/") == std::string::npos)
+        continue;
       try {
         for (Value& document : parse_embedded_yaml(file)) {
           document.key.clear();
-          if (document["kind"].text == "KubeSchedulerConfiguration")
+          if (document.is_map() && document["kind"].text.ends_with("Configuration"))
             add_object(std::move(document));
         }
       } catch (const InputError& error) {

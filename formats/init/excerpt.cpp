@@ -177,7 +177,7 @@ std::optional<Draft> excerpt_of_config_map(const Value& object) {
     if (file.key == kVolcanoConfKey) {
       data.add(file.key, copy_of(file.only({"actions", "tiers", "configurations"})));
     } else if (file.key == "queues.yaml" || (file.key == "priorities" && is_expanders)) {
-      data.add(file.key, Draft::text(file.text));
+      data.add(file.key, copy_of(file, true));
     }
   }
   if (data.items.empty()) return std::nullopt;
@@ -211,6 +211,9 @@ std::optional<Draft> excerpt_of_setting(const Value& object) {
   const ObjectName name = name_of_object(object);
   if (name.kind == "ConfigMap") return excerpt_of_config_map(object);
   if (name.kind == "KubeSchedulerConfiguration") return with_fields(object, {"profiles"});
+  if (name.group == "config.kueue.x-k8s.io")
+    return with_fields(
+        object, {"waitForPodsReady", "fairSharing", "resources", "manageJobsWithoutQueueName"});
   if (name.kind == "RuntimeClass") return with_fields(object, {"overhead", "scheduling"});
   if (is_among(name.kind, "PriorityClass WorkloadPriorityClass") &&
       !name.name.starts_with("system-"))
@@ -221,7 +224,7 @@ std::optional<Draft> excerpt_of_setting(const Value& object) {
                 "kueue.x-k8s.io/Topology"))
     return std::nullopt;
   Draft copy = with_fields(object, {"spec"});
-  if (name.kind == "NodePool") {
+  if (name.kind == "NodePool" && !copy["spec"]["template"]["metadata"].items.empty()) {
     std::erase_if(copy.at("spec").at("template").at("metadata").items,
                   [](const Draft& each) { return each.key != "labels"; });
   }

@@ -49,7 +49,8 @@ Millis add_runtime(Draft& entry, const Family& family, Millis now) {
   std::vector<Millis> ages;
   for (const Sighting* seen : family) {
     const JobTimes& times = seen->times;
-    if (const auto length = times.runtime()) lengths.push_back(std::max(kSecond, *length));
+    if (const auto length = times.runtime())
+      lengths.push_back(std::max(kSecond, *length / seen->turns));
     if (times.started && !times.ended) ages.push_back(now - *times.started);
   }
   const auto mean = [](const std::vector<Millis>& all) {

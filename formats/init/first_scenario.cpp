@@ -289,6 +289,11 @@ class Drafter {
     Draft& pools = scenario.add("nodePools", Draft::list());
     pools.remark = remark_on_pools();
     for (const DraftPool& each : pools_) pools.items.push_back(draft_of(each));
+    // These are what Karpenter may launch.
+    if (std::ranges::any_of(known_.pools, &NodePool::is_spot))
+      scenario.add("markets", Draft::list({guessed_losses()}))
+          .items.front()
+          .add("name", "karpenter-spot");
     Draft& workloads = scenario.add("workloads", Draft::list());
     workloads.remark = dump_.histories.empty()
                            ? "A dump shows little of the past. For real arrivals and run times, "

@@ -3,6 +3,7 @@
 #include "formats/init/excerpt.hpp"
 #include "formats/init/sightings.hpp"
 #include "formats/objects/object.hpp"
+#include "formats/workloads/fields.hpp"
 #include "formats/workloads/job_objects.hpp"
 
 namespace muster::init {
@@ -10,13 +11,16 @@ namespace {
 
 Sighting sighting_of(const Value& object) {
   const ObjectName name = name_of_object(object);
-  Sighting seen{.name = name.name.empty() ? object["metadata"]["generateName"].text : name.name,
-                .name_space = name.name_space,
-                .kind = name.kind,
-                .origin = object.origin,
-                .description = Draft::map("manifest", excerpt_of_object(object)),
-                .times = times_of_object(object),
-                .has_own_name = !is_from_cluster(object)};
+  Sighting seen;
+  seen.name = name.name.empty() ? object["metadata"]["generateName"].text : name.name;
+  seen.name_space = name.name_space;
+  seen.kind = name.kind;
+  seen.origin = object.origin;
+  seen.description = Draft::map("manifest", excerpt_of_object(object));
+  seen.times = times_of_object(object);
+  seen.has_own_name = !is_from_cluster(object);
+  const int at_once = std::max(1, replicas_in(object["spec"], "parallelism", 1));
+  seen.turns = std::max(1, (replicas_in(object["spec"], "completions", 1) + at_once - 1) / at_once);
   seen.shape = shape_of(seen.description);
   const Value& conf = object["spec"]["sparkConf"];
   if (std::ranges::any_of(conf.items,

@@ -312,10 +312,15 @@ Draft draft_of(const DraftPool& found) {
   entry.add_unless_empty("taints", std::move(taints));
   add_price(entry, pool);
   if (!pool.spot) return entry;
-  Draft& spot = entry.add("spot", Draft::map("lifetime", Draft::of(Exponential{kDay})));
+  Draft& spot = entry.add("spot", guessed_losses());
   if (pool.label("cloud.google.com/gke-preemptible") == "true") spot.add("maxLifetime", "24h");
-  spot.guess = "How long a node lasts. muster fit makes a model of your own interruptions.";
   return entry;
+}
+
+Draft guessed_losses() {
+  Draft losses = Draft::map("lifetime", Draft::of(Exponential{kDay}));
+  losses.guess = "How long a node lasts. muster fit makes a model of your own interruptions.";
+  return losses;
 }
 
 }  // namespace muster::init

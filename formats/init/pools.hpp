@@ -30,6 +30,9 @@ struct DraftPool {
 // Such as a GPU.
 [[nodiscard]] bool has_device(const ResourceList& requests);
 
+// For spot nodes, of which a dump shows no loss.
+[[nodiscard]] Draft guessed_losses();
+
 // As an entry of `nodePools`.
 [[nodiscard]] Draft draft_of(const DraftPool& found);
 

@@ -21,6 +21,13 @@ struct Room {
   std::vector<std::pair<std::string, ResourceList>> whole;
 };
 
+// In a namespace of its own, no quota of the user's refuses it.
+Draft stand_in(const std::string& version, const std::string& kind, const std::string& name) {
+  Draft object = Draft::object(version, kind, name);
+  object.at("metadata").add("namespace", "muster-services");
+  return object;
+}
+
 Draft spec_on_pool(const std::string& pool, const ResourceList& requests) {
   Draft spec;
   spec.add("schedulerName", "default-scheduler");
@@ -38,7 +45,7 @@ Draft spread_over(const NodePool& pool, const Room& room) {
        Quantity::thousandths(amount_of(room.shared, kCpuName).in_thousandths() / pool.count)},
       {std::string(kMemoryName),
        Quantity::mebibytes(amount_of(room.shared, kMemoryName).rounded_up() / pool.count >> 20)}};
-  Draft daemon = Draft::object("apps/v1", "DaemonSet", "services-on-" + pool.name);
+  Draft daemon = stand_in("apps/v1", "DaemonSet", "services-on-" + pool.name);
   daemon.at("spec").at("template").add("spec", spec_on_pool(pool.name, each));
   daemon.guess = fmt::format("It stands for {} on {}, as if spread evenly over the nodes.",
                              counted(room.pods, "long-running pod"), pool.name);
@@ -83,7 +90,7 @@ std::vector<Draft> stand_ins_for_services(const ClusterDump& dump, std::vector<D
     const Room& room = rooms[index];
     if (room.pods > 0) objects.push_back(spread_over(pool, room));
     for (const auto& [name, requests] : room.whole) {
-      Draft& pod = objects.emplace_back(Draft::object("v1", "Pod", name));
+      Draft& pod = objects.emplace_back(stand_in("v1", "Pod", name));
       pod.remark = "A service that holds devices. It stays for good.";
       pod.add("spec", spec_on_pool(pool.name, requests));
     }

@@ -23,6 +23,8 @@ struct Sighting {
   // Of a workload's jobs, the one with the most describes it, and then the latest.
   std::size_t pods = 0;
   JobTimes times;
+  // A batch Job's pods may take turns, and its run time is that of one.
+  int turns = 1;
   // Its name is a person's choice, and has no suffix that tells one run from the next.
   bool has_own_name = false;
   // The CronJob or ScheduledSparkApplication that it is a template of.

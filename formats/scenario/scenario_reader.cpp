@@ -14,6 +14,7 @@
 #include "formats/scenario/script_reader.hpp"
 #include "formats/workloads/workload_reader.hpp"
 #include "models/local_disk.hpp"
+#include "models/workloads/trace.hpp"
 
 namespace muster {
 namespace {
@@ -177,6 +178,7 @@ Scenario read_scenario(const Value& document, std::span<const Value> objects) {
   read_objects(objects, read_load(document, objects, scenario), scenario);
   read_cloud(document, prices, scenario);
   read_overlays(document, scenario);
+  add_what_traces_name(scenario);
   assume_local_disk(scenario);
   return scenario;
 }

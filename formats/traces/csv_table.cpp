@@ -40,6 +40,9 @@ class RowReader {
 
   [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
   [[nodiscard]] int line() const { return first_line_; }
+  [[nodiscard]] bool is_last() const {
+    return rest_.find_first_not_of(",;\t\r\n ") == std::string_view::npos;
+  }
   // A quoted cell ran on to the end of the file.
   [[nodiscard]] bool unclosed() const { return unclosed_; }
 
@@ -160,13 +163,14 @@ std::function<Habits()> habits_of(const Header& header, std::string_view text,
 }
 
 // A comment, a sum below the table, or the line of dashes that Slurm and psql put below a header.
-bool is_no_data(const std::vector<std::string>& cells) {
-  const std::string first = simplified_header(cells.front());
+bool is_no_data(const RowReader& rows) {
+  const std::vector<std::string>& cells = rows.cells();
   const auto is_rule = [](const std::string& cell) {
     return cell.find_first_not_of("-+=: ") == std::string::npos;
   };
-  return (cells.size() == 1 && cells.front().starts_with('#')) || first == "total" ||
-         first == "grandtotal" || (cells.front().size() > 2 && std::ranges::all_of(cells, is_rule));
+  return (cells.size() == 1 && (cells.front().starts_with('#'))) ||
+         (rows.is_last() && simplified_header(cells.front()).ends_with("total")) ||
+         (cells.front().size() > 2 && std::ranges::all_of(cells, is_rule));
 }
 
 std::size_t column_of(const Value& wanted, const Header& header, const Origin& file) {
@@ -209,7 +213,7 @@ void read_csv(std::string_view text, const Origin& file, const std::vector<const
   const std::function<Habits()> habits = habits_of(header, text, columns);
   CsvRow row{.origin = file, .delimiter = header.delimiter, .habits = &habits};
   each_row_below(header, text, [&](const RowReader& rows) {
-    if (is_no_data(rows.cells())) return;
+    if (is_no_data(rows)) return;
     row.origin.line = rows.line();
     check_shape(rows, header, std::ranges::max(columns) + 1, row.origin);
     row.cells.clear();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <optional>
 
 #include "formats/scalars.hpp"
@@ -147,7 +148,7 @@ class CsvJobs {
   [[nodiscard]] std::string priority_in(const CsvRow& row) const {
     if (blank(row, priority_)) return "";
     Cell given = cell(row, *priority_);
-    if (given.text.find_first_not_of("-+0123456789,. ") != std::string_view::npos)
+    if (std::ranges::any_of(given.text, [](unsigned char c) { return std::isalpha(c) != 0; }))
       return std::string(given.text);
     const bool negative = given.text.starts_with('-');
     if (negative) given.text.remove_prefix(1);

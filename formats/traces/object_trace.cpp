@@ -80,7 +80,13 @@ class ObjectJobs {
       form.pieces.reset();
       // What stays until someone deletes it would clog a replay, in which nobody does.
       for (Role& role : form.roles) role.lingers = role.lingers == kNever ? 0 : role.lingers;
-      const std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
+      std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
+      // Kueue's labels are on the job. Those of one replay differ, so its pods carry them.
+      for (const Draft& label : excerpt["metadata"]["labels"].items) {
+        if (!label.key.starts_with("kueue.")) continue;
+        for (Role& role : form.roles) role.pod.labels[label.key] = label.scalar;
+        if (label.key.ends_with("/queue-name")) queue = label.scalar;
+      }
       at->second = {reading_->trace.add_form(std::move(form)), queue};
     } catch (const InputError& error) {
       reading_->notes.warn({}, error.what());

@@ -7,6 +7,7 @@
 #include "formats/files.hpp"
 #include "formats/scalars.hpp"
 #include "formats/traces/csv_table.hpp"
+#include "formats/workloads/spark_events/replay_reader.hpp"
 
 namespace muster {
 namespace {
@@ -33,7 +34,7 @@ TraceFormat format_in(const Value& settings) {
   std::vector<std::string> names = trace_formats();
   if (std::ranges::count(names, as_text(name)) == 0) {
     // A Spark event log is a kind of workload with a reader of its own.
-    names.emplace_back("spark-events");
+    names.emplace_back(kSparkEventsFormat);
     name.refuse("which is not known", suggestion(name.text, names));
   }
   const TraceFormat format = as_choice(name, kFormats);

@@ -102,6 +102,17 @@ TEST(Init, GroupsNodesAndKnowsEachProvidersSpotLabel) {
   EXPECT_GT(first.result["metrics"]["jobs"]["succeeded"], 0);
 }
 
+TEST(Init, KeepsKarpentersNodePoolBesideTheNodesThatItLaunched) {
+  const Initialised first(
+      dumped_node("a", "karpenter.sh/nodepool: k, node.kubernetes.io/instance-type: m5.4xlarge") +
+      "---\n{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: k}, spec: {template: "
+      "{spec: {requirements:"
+      " [{key: node.kubernetes.io/instance-type, operator: In, values: [m5.4xlarge]}]}}}}\n");
+  EXPECT_THAT(first.pools(), ElementsAre("k-m5-4xlarge 1"));
+  EXPECT_EQ(first.documents[1]["kind"], "NodePool");
+  EXPECT_THAT(first.result["warnings"].dump(), Not(HasSubstr("no loss model")));
+}
+
 TEST(Init, SplitsAPoolByALabelThatAJobSelects) {
   const Initialised first(
       dumped_node("a", "pool: p, example.com/disk: ssd") +
@@ -211,6 +222,14 @@ TEST(Init, TakesTimesFromFinishedJobsAndSchedules) {
   EXPECT_EQ(workloads[1]["name"], "sync");
   EXPECT_EQ(workloads[1]["runtime"].dump(), R"({"empirical":["10m","30m"]})");
   EXPECT_EQ(workloads[1]["arrivals"]["poisson"], "12/d");
+
+  // Five pods, two at a time, take three turns.
+  const std::string turns =
+      dumped_node("a", "") +
+      "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {completions: 5, "
+      "parallelism: 2, template: {}},"
+      " status: {startTime: '2026-03-02T00:00:00Z', completionTime: '2026-03-02T00:30:00Z'}}\n";
+  EXPECT_EQ(Initialised(turns).scenario["workloads"][0]["runtime"], "10m");
 }
 
 TEST(Init, KeepsNamesAsTextAndSaysWhatItLeavesOut) {
