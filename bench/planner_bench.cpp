@@ -1,5 +1,6 @@
-// Sets the planner against an exhaustive search. Usage: muster_planner_bench [FIRST [COUNT
-// [SEEDS]]] It takes COUNT problems from FIRST on, and plans each from SEEDS different seeds.
+// Sets the planner against an exhaustive search.
+// Usage: muster_planner_bench [FIRST [COUNT [SEEDS [FIRST_SEED]]]]
+// It takes COUNT problems from FIRST on, and plans each from SEEDS different seeds.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,7 +21,7 @@ namespace {
 constexpr int kExhaustiveRuns = 20;
 constexpr int kRunsToResolve = 64;
 constexpr int kRunsOfTheAudit = 400;
-// No plan's seeds come near these.
+// A plan's seeds are 1 + 10,000 times its number, which must stay under 100 to keep clear of these.
 constexpr std::uint64_t kTableSeed = 1'000'000;
 constexpr std::uint64_t kAuditSeed = 2'000'000;
 
@@ -80,12 +81,12 @@ struct Tally {
   int sound = 0;
 };
 
-void judge_planner(int problem, int seeds, Tally& tally) {
+void judge_planner(int problem, int first_seed, int seeds, Tally& tally) {
   const Inputs inputs = Inputs::parse(planning_problem(problem), "problem.yaml");
   const PlanRequest request = read_plan(inputs.settings());
   const std::vector<Evidence> table = exhaust(inputs, request);
   const Optima optima = optima_in(table, inputs);
-  for (int seed = 0; seed < seeds; ++seed) {
+  for (int seed = first_seed; seed < first_seed + seeds; ++seed) {
     Lab lab = lab_for(inputs);
     const Plan plan = make_plan(lab, request, 1 + 10'000 * seed);
     const auto found = std::ranges::find(table, describe(plan.best.evidence.set),
@@ -118,7 +119,7 @@ int main(int argc, char** argv) {
   muster::planning::Tally tally;
   fmt::print("PROBLEM VARIABLES POINTS TRIALS  SHARE  OPTIMUM    IDEAL HOLDS THE OPTIMUM\n");
   for (int problem = first; problem < first + argument(2, 20); ++problem) {
-    judge_planner(problem, argument(3, 1), tally);
+    judge_planner(problem, argument(4, 0), argument(3, 1), tally);
   }
   fmt::print(
       "Of {} plans, {} are within 1% of the optimum and {} of the ideal, {} took at most a "

@@ -2,16 +2,21 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
+#include <zlib.h>
 #include <zstd.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <functional>
 #include <memory>
 
 namespace muster {
 namespace {
 
 using namespace std::string_view_literals;
+
+constexpr std::size_t kChunkBytes = 1 << 17;
 
 struct Encoding {
   std::string_view mark;
@@ -28,7 +33,7 @@ std::string narrowed(std::string wide, const Encoding& encoding, const Origin& f
   char* from = wide.data() + encoding.mark.size();
   std::size_t unread = wide.size() - encoding.mark.size();
   std::string text;
-  std::array<char, 1 << 14> chunk{};
+  std::string chunk(kChunkBytes, '\0');
   iconv_t converter = iconv_open("UTF-8", encoding.name);
   for (std::size_t room = 0; unread > 0 && room < chunk.size();) {
     char* to = chunk.data();
@@ -43,7 +48,14 @@ std::string narrowed(std::string wide, const Encoding& encoding, const Origin& f
                    "save it again as UTF-8");
 }
 
-}  // namespace
+using Sink = std::function<void(std::string_view)>;
+
+[[noreturn]] void refuse_packed(const Origin& file, std::string_view format) {
+  throw InputError(file, fmt::format("its {} data is damaged or cut short", format),
+                   "copy it again once it is complete");
+}
+
+bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
 
 // A frame of data, or one of the sixteen kinds that are to be skipped.
 bool is_zstd(std::string_view bytes) {
@@ -51,27 +63,58 @@ bool is_zstd(std::string_view bytes) {
          (bytes.size() > 4 && (bytes[0] & 0xF0) == 0x50 && bytes.substr(1, 3) == "\x2A\x4D\x18");
 }
 
-std::string unpack_zstd(std::string_view packed, std::size_t most, const Origin& file) {
+// Like gunzip, it passes over what follows the last member.
+void pour_gzip(std::string_view packed, const Origin& file, const Sink& sink) {
+  z_stream stream{.next_in = std::bit_cast<Bytef*>(packed.data()),
+                  .avail_in = static_cast<uInt>(packed.size())};
+  constexpr int kGzipHeader = 16;
+  if (inflateInit2(&stream, MAX_WBITS + kGzipHeader) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+  std::string chunk(kChunkBytes, '\0');
+  while (true) {
+    stream.next_out = std::bit_cast<Bytef*>(chunk.data());
+    stream.avail_out = kChunkBytes;
+    const int status = inflate(&stream, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) refuse_packed(file, "gzip");
+    sink({chunk.data(), kChunkBytes - stream.avail_out});
+    if (status == Z_OK) continue;
+    if (!is_gzip(packed.substr(packed.size() - stream.avail_in))) return;
+    inflateReset(&stream);
+  }
+}
+
+void pour_zstd(std::string_view packed, const Origin& file, const Sink& sink) {
   const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
                                                                         ZSTD_freeDCtx);
   ZSTD_inBuffer input{packed.data(), packed.size(), 0};
-  std::string chunk(ZSTD_DStreamOutSize(), '\0');
-  std::string bytes;
-  while (bytes.size() <= most) {
+  std::string chunk(kChunkBytes, '\0');
+  while (true) {
     ZSTD_outBuffer output{chunk.data(), chunk.size(), 0};
     const std::size_t awaited = ZSTD_decompressStream(context.get(), &output, &input);
-    if (ZSTD_isError(awaited) != 0) {
-      throw InputError(file,
-                       fmt::format("its zstd data is damaged ({})", ZSTD_getErrorName(awaited)),
-                       "pack it again");
-    }
-    bytes.append(chunk, 0, output.pos);
+    if (ZSTD_isError(awaited) != 0) refuse_packed(file, "zstd");
+    sink({chunk.data(), output.pos});
     if (input.pos < input.size) continue;
-    if (awaited == 0) break;
-    if (output.pos < output.size)
-      throw InputError(file, "its zstd data is cut short", "copy it again once it is complete");
+    if (awaited == 0) return;
+    if (output.pos < output.size) refuse_packed(file, "zstd");
   }
-  return bytes;
+}
+
+}  // namespace
+
+std::string unpacked(std::string bytes, std::size_t most, const Origin& file) {
+  if (!is_gzip(bytes) && !is_zstd(bytes)) return bytes;
+  const auto pour = is_gzip(bytes) ? pour_gzip : pour_zstd;
+  std::size_t size = 0;
+  pour(bytes, file, [&](std::string_view chunk) {
+    size += chunk.size();
+    if (size <= most) return;
+    throw InputError(file, fmt::format("it holds more than {} MiB once unpacked", most >> 20),
+                     "split it, or export less");
+  });
+  std::string text;
+  text.reserve(size);
+  pour(bytes, file, [&](std::string_view chunk) { text += chunk; });
+  return text;
 }
 
 std::string to_utf8(std::string bytes, const Origin& file) {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <glob.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <system_error>
@@ -54,34 +54,35 @@ Origin origin_of_file(const std::string& path) {
   return Origin::of(path == kStandardInput ? "<stdin>" : path);
 }
 
-// zlib passes on unchanged what is not gzipped.
-std::string gunzipped(const std::string& path, const Origin& named_at) {
+std::string raw_bytes(const std::string& path, const Origin& named_at) {
   std::error_code unknown;
-  const auto size = fs::file_size(path, unknown);
-  if (!unknown && size > limits::kFileBytes) refuse_size(path, named_at);
+  const auto stated = fs::file_size(path, unknown);
+  if (!unknown && stated > limits::kFileBytes) refuse_size(path, named_at);
 
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
-      path == kStandardInput ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"),
-      gzclose);
-  const auto refuse_as_system = [&] {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      path == kStandardInput ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path.c_str(), "rb"), fclose);
+  // A pipe states no size, and one string that grew would need three times the room.
+  constexpr std::size_t kPieceBytes = 1 << 25;
+  std::vector<std::string> pieces;
+  std::size_t size = 0;
+  while (file && feof(file.get()) == 0 && ferror(file.get()) == 0) {
+    std::string& piece = pieces.emplace_back(
+        !unknown && size == 0 ? stated + 1 : std::clamp<std::size_t>(size, BUFSIZ, kPieceBytes),
+        '\0');
+    piece.resize(fread(piece.data(), 1, piece.size(), file.get()));
+    size += piece.size();
+    if (size > limits::kFileBytes) refuse_size(path, named_at);
+  }
+  if (!file || ferror(file.get()) != 0) {
     refuse_file(path, named_at, "cannot read it: " + std::generic_category().message(errno),
                 "check the path");
-  };
-  if (!file) refuse_as_system();
-
-  constexpr int kChunk = 1 << 20;
-  std::string bytes;
-  bytes.reserve((unknown ? 0 : size) + kChunk);
-  for (int count = kChunk; count == kChunk;) {
-    if (std::ssize(bytes) > limits::kFileBytes) refuse_size(path, named_at);
-    bytes.resize(bytes.size() + kChunk);
-    count = gzread(file.get(), &bytes[bytes.size() - kChunk], kChunk);
-    bytes.resize(bytes.size() - kChunk + std::max(count, 0));
   }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) refuse_as_system();
-  if (status != Z_OK) refuse_file(path, named_at, "its gzip data is damaged", "pack it again");
+  std::string bytes = std::move(pieces.front());
+  bytes.reserve(size);
+  for (std::string& piece : std::span(pieces).subspan(1)) {
+    const std::string spent = std::move(piece);
+    bytes += spent;
+  }
   return bytes;
 }
 
@@ -98,18 +99,19 @@ std::string resolve_path(const std::string& path, const Origin& named_at) {
 }
 
 std::string read_file(const std::string& path, const Origin& named_at) {
-  std::string bytes = gunzipped(path, named_at);
-  if (is_zstd(bytes)) bytes = unpack_zstd(bytes, limits::kFileBytes, origin_of_file(path));
-  if (std::ssize(bytes) > limits::kFileBytes) refuse_size(path, named_at);
+  const Origin file = origin_of_file(path);
+  std::string bytes = unpacked(raw_bytes(path, named_at), limits::kFileBytes, file);
   if (current_watcher != nullptr) (*current_watcher)(bytes);
-  return to_utf8(std::move(bytes), origin_of_file(path));
+  return to_utf8(std::move(bytes), file);
 }
 
 std::vector<Value> read_documents(const std::string& path, const Origin& named_at,
                                   const ItemFilter& filter) {
   std::string bytes = read_file(path, named_at);
   const Origin file = origin_of_file(path);
-  if (!is_yaml_name(path) && begins_as_json(bytes)) return parse_json(bytes, file, filter);
+  const bool commented = extension_of(path) == ".json" && trimmed(bytes).starts_with('/');
+  if (commented || (!is_yaml_name(path) && begins_as_json(bytes)))
+    return parse_json(bytes, file, filter);
   return parse_yaml(std::move(bytes), file, filter);
 }
 

@@ -1,10 +1,12 @@
 #include "formats/inputs.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/fingerprint.hpp"
 #include "formats/files.hpp"
+#include "formats/folding.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/scenario_reader.hpp"
@@ -13,6 +15,21 @@
 #include "models/experiments/growth.hpp"
 
 namespace muster {
+namespace {
+
+// The API server leaves the kind out of the items of a PodList.
+bool is_listed_pod(const Value& item) {
+  if (!item.is_map()) return false;
+  if (const Value* kind = item.find("kind")) return kind->text == "Pod";
+  return item["spec"].is_map() && item["spec"]["containers"].is_list();
+}
+
+void slim_down(Value& item) {
+  drop_unread_fields(item);
+  if (is_listed_pod(item)) fold(item);
+}
+
+}  // namespace
 
 Inputs Inputs::read(const std::vector<std::string>& paths) {
   Inputs inputs;
@@ -48,6 +65,7 @@ std::vector<Inputs> Inputs::read_each(const std::vector<std::string>& paths) {
       const auto known = [&](const std::string& file) { return inputs.files_.contains(file); };
       if (std::ranges::all_of(part.files_, known)) continue;
       inputs.files_.insert(part.files_.begin(), part.files_.end());
+      inputs.empty_files_.insert(part.empty_files_.begin(), part.empty_files_.end());
       inputs.objects_.insert(inputs.objects_.end(), part.objects_.begin(), part.objects_.end());
     }
   }
@@ -61,9 +79,11 @@ bool Inputs::has_read(const std::string& path) const {
 void Inputs::add_path(const std::string& path, const Origin& named_at) {
   for (const std::string& file : files_at(path, named_at)) {
     if (!files_.insert(identity_of_file(file)).second) continue;
-    for (Value& document : read_documents(file, named_at, drop_unread_fields)) {
-      add_document(std::move(document));
-    }
+    std::vector<Value> documents = read_documents(file, named_at, slim_down);
+    std::error_code unknown;
+    if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
+      empty_files_.insert(file);
+    for (Value& document : documents) add_document(std::move(document));
   }
 }
 
@@ -79,6 +99,7 @@ void Inputs::add_document(Value document, const std::string& implied_kind) {
   }
   document.key.clear();
   const std::string kind = kind_of_object(document);
+  if (kind != "Pod" && is_folded(document)) document = unfolded(document);
   const auto items = std::ranges::find(document.items, "items", &Value::key);
   if (kind.ends_with("List") && items != document.items.end()) {
     static_cast<void>(items->list());
@@ -160,6 +181,9 @@ Scenario Inputs::scenario(std::span<const Override> common, const Change& change
     Path& metric = scenario.objectives[index].metric;
     metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
   }
+  for (const std::string& file : changed ? changed->empty_files_ : empty_files_)
+    scenario.notes.warn(Origin::of(file),
+                        "this file is empty; did the command that wrote it fail?");
   grow_load(scenario, read_growth(document), document["growth"].origin);
   return scenario;
 }
@@ -167,7 +191,7 @@ Scenario Inputs::scenario(std::span<const Override> common, const Change& change
 std::uint64_t Inputs::fingerprint(std::span<const Override> overrides) const {
   Fingerprint print;
   if (scenario_) print.add(*scenario_);
-  for (const Value& object : objects_) print.add(object);
+  for (const Value& object : objects_) print.add(unfolded(object));
   for (const auto list : {std::span(extensions_), overrides}) {
     for (const Override& each : list) print.add(each);
   }

@@ -50,6 +50,7 @@ class Inputs {
   std::vector<Value> objects_;
   // So that a file which is both given and included counts once.
   std::set<std::string> files_;
+  std::set<std::string> empty_files_;
 };
 
 }  // namespace muster

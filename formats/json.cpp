@@ -33,6 +33,8 @@ struct CursorIterator {
     cursor->line += cursor->at_line_start ? 1 : 0;
     cursor->at_line_start = cursor->rest.front() == '\n';
     cursor->rest.remove_prefix(1);
+    // Half of what kubectl prints is indentation, and the parser is slow to pass over it.
+    while (cursor->at_line_start && cursor->rest.starts_with("    ")) cursor->rest.remove_prefix(4);
     return *this;
   }
   // It is only ever compared with the end.
@@ -51,7 +53,7 @@ class JsonHandler {
   bool number_integer(std::int64_t number) { return scalar(std::to_string(number)); }
   bool number_unsigned(std::uint64_t number) { return scalar(std::to_string(number)); }
   bool number_float(double /*number*/, const std::string& text) { return scalar(text); }
-  bool string(std::string& text) { return scalar(text); }
+  bool string(std::string& text) { return scalar(text, true); }
   bool key(std::string& text) { return scalar(text); }
   static bool binary(Json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(Value::Kind::kMap); }
@@ -70,8 +72,8 @@ class JsonHandler {
   }
 
  private:
-  bool scalar(std::string text) {
-    builder_->add_scalar(std::move(text), cursor_->line);
+  bool scalar(std::string_view text, bool quoted = false) {
+    builder_->add_scalar(text, cursor_->line, quoted);
     return true;
   }
   bool open(Value::Kind kind) {
@@ -79,7 +81,7 @@ class JsonHandler {
     return true;
   }
   bool close() {
-    builder_->add(builder_->close());
+    builder_->close();
     return true;
   }
 

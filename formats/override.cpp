@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "formats/folding.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/yaml.hpp"
 #include "models/text.hpp"
@@ -162,7 +163,10 @@ void Override::apply_to_objects(std::vector<Value>& objects) const {
     if (path.size() == kPrefix) {
       editor.replace(objects, index);
     } else {
+      const bool was_folded = is_folded(objects[index]);
+      if (was_folded) objects[index] = unfolded(objects[index]);
       editor.edit(objects[index], Steps(path).subspan(kPrefix));
+      if (was_folded && objects[index]["kind"].text == "Pod") fold(objects[index]);
     }
   }
   if (others.empty()) {

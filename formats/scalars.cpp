@@ -8,9 +8,20 @@
 #include "models/limits.hpp"
 
 namespace muster {
+namespace {
+
+// Word processors and chat programs put these in place of " and '.
+bool is_in_curly_quotes(std::string_view text) {
+  return (text.starts_with("\u201C") && text.ends_with("\u201D")) ||
+         (text.starts_with("\u2018") && text.ends_with("\u2019"));
+}
+
+}  // namespace
 
 std::string as_text(const Value& value) {
   if (value.is_list() || value.is_map()) value.refuse("but should be text", "give one value");
+  if (!value.quoted && is_in_curly_quotes(value.text))
+    value.refuse("whose curly quotation marks would be part of it", "use straight ones");
   return value.text;
 }
 
@@ -70,9 +81,10 @@ Millis as_positive_duration(const Value& value) {
 }
 
 Millis as_seconds(const Value& value) {
-  const auto seconds = parse_integer(trimmed(as_text(value)));
-  if (!seconds) value.refuse("which is no whole number of seconds", "write it like 30");
-  return std::clamp<Millis>(*seconds, 0, kLongestDuration / kSecond) * kSecond;
+  const auto seconds = parse_number(trimmed(as_text(value)));
+  if (!seconds || *seconds != std::floor(*seconds))
+    value.refuse("which is no whole number of seconds", "write it like 30");
+  return static_cast<Millis>(std::clamp(*seconds, 0.0, to_seconds(kLongestDuration))) * kSecond;
 }
 
 Millis as_timestamp(const Value& value) {
@@ -98,7 +110,11 @@ ResourceList as_resources(const Value& value) {
 
 Labels as_labels(const Value& value) {
   Labels labels;
-  for (const Value& entry : value.map()) labels[entry.key] = as_text(entry);
+  for (const Value& entry : value.map()) {
+    // An annotation may be any prose.
+    labels[entry.key] =
+        value.key == "annotations" && entry.is_scalar() ? entry.text : as_text(entry);
+  }
   return labels;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "models/limits.hpp"
 #include "models/text.hpp"
@@ -11,7 +12,18 @@
 namespace muster {
 namespace {
 
+// For a few keys this is quicker than sorting them.
+bool surely_distinct(const std::vector<Value>& entries) {
+  constexpr std::size_t kFew = 24;
+  if (entries.size() > kFew) return false;
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    if (std::ranges::find(entries.begin(), entry, entry->key, &Value::key) != entry) return false;
+  }
+  return true;
+}
+
 void refuse_repeated_keys(const Value& map) {
+  if (surely_distinct(map.items)) return;
   std::vector<const Value*> entries;
   entries.reserve(map.items.size());
   for (const Value& entry : map.items) entries.push_back(&entry);
@@ -22,12 +34,13 @@ void refuse_repeated_keys(const Value& map) {
   throw InputError(repeat[1]->origin,
                    fmt::format("the key {} is already on line {}", in_quotes((*repeat)->key),
                                (*repeat)->origin.line),
-                   "keep one of them");
+                   (*repeat)->key == "apiVersion" ? "put a line of --- between two objects"
+                                                  : "keep one of them");
 }
 
 // The map's own keys win, and then those of earlier sources.
 void resolve_merge_key(Value& map) {
-  const auto at = std::ranges::find(map.items, "<<", &Value::key);
+  const auto at = std::ranges::find(map.items, std::string_view("<<"), &Value::key);
   if (at == map.items.end()) return;
   const Value merged = std::move(*at);
   map.items.erase(at);
@@ -40,60 +53,107 @@ void resolve_merge_key(Value& map) {
   }
 }
 
+std::int64_t values_in(const Value& value) {
+  std::int64_t count = 1;
+  for (const Value& item : value.items) count += values_in(item);
+  return count;
+}
+
+[[noreturn]] void refuse_as_key(const Origin& origin) {
+  throw InputError(origin, "a key is missing, or is not plain text",
+                   "look for a stray comma or colon, or an unrendered {{ template }}");
+}
+
 }  // namespace
 
 bool TreeBuilder::expects_key() const {
-  return !open_.empty() && open_.back().value.is_map() && !open_.back().key;
+  return levels_[depth_].is_map && !levels_[depth_].awaits_value;
+}
+
+// A map's entry is made with its key, and has the key's line.
+Value& TreeBuilder::next_entry(int line) {
+  Level& level = levels_[depth_];
+  if (std::exchange(level.awaits_value, false)) return level.entries.back();
+  if (++held_ > kMostValues) {
+    throw InputError(file_.at_line(line),
+                     fmt::format("the file holds more than {} values", kMostValues),
+                     "split it, or export less");
+  }
+  Value& entry = level.entries.emplace_back();
+  entry.origin = file_.at_line(line);
+  return entry;
+}
+
+void TreeBuilder::finish_entry() {
+  Level& level = levels_[depth_];
+  Value& entry = level.entries.back();
+  if (depth_ == 0 && entry.kind == Value::Kind::kNull) {
+    level.entries.pop_back();
+    --held_;
+  } else if (level.is_map && entry.is_list()) {
+    entry.rename(std::string(entry.key));
+  } else if (filter_ && depth_ == 2 && !level.is_map && levels_[1].entries.back().key == "items") {
+    held_ -= values_in(entry);
+    filter_(entry);
+    held_ += values_in(entry);
+  }
 }
 
 void TreeBuilder::add(Value value) {
-  if (open_.empty()) {
-    if (value.kind != Value::Kind::kNull) documents_.push_back(std::move(value));
-    return;
-  }
-  Level& level = open_.back();
-  if (expects_key()) {
-    if (!value.is_scalar()) {
-      throw InputError(value.origin, "a key is missing, or is not plain text",
-                       "look for a stray comma or colon, or an unrendered {{ template }}");
-    }
-    level.key = std::move(value);
-    return;
-  }
-  if (level.key) {
-    value.rename(level.key->text);
-    value.origin = std::move(level.key->origin);
-    level.key.reset();
-  } else if (const auto& key = open_.front().key;
-             filter_ && open_.size() == 2 && key && key->text == "items") {
-    filter_(value);
-  }
-  level.value.items.push_back(std::move(value));
+  if (value.is_scalar()) return add_scalar(value.text, value.origin.line, value.quoted);
+  if (expects_key()) refuse_as_key(value.origin);
+  held_ += values_in(value) - 1;
+  Value& entry = next_entry(value.origin.line);
+  entry.kind = value.kind;
+  entry.text = std::move(value.text);
+  entry.items = std::move(value.items);
+  finish_entry();
 }
 
-void TreeBuilder::add_scalar(std::string text, int line) {
-  add({.kind = Value::Kind::kScalar, .origin = file_.at_line(line), .text = std::move(text)});
+void TreeBuilder::add_scalar(std::string_view text, int line, bool quoted) {
+  const bool is_key = expects_key();
+  Value& entry = next_entry(line);
+  if (is_key) {
+    entry.key = text;
+    levels_[depth_].awaits_value = true;
+    return;
+  }
+  entry.kind = Value::Kind::kScalar;
+  entry.text = text;
+  entry.quoted = quoted;
+  finish_entry();
 }
 
 void TreeBuilder::add_null(int line) { add({.origin = file_.at_line(line)}); }
 
 void TreeBuilder::open(Value::Kind kind, int line) {
-  if (open_.size() == limits::kNesting) {
+  if (expects_key()) refuse_as_key(file_.at_line(line));
+  if (depth_ == limits::kNesting) {
     throw InputError(file_.at_line(line),
                      fmt::format("nesting goes deeper than {}", limits::kNesting),
                      "look for brackets that are not closed");
   }
-  open_.push_back({.value = {.kind = kind, .origin = file_.at_line(line)}});
+  next_entry(line).kind = kind;
+  if (++depth_ == levels_.size()) levels_.emplace_back();
+  levels_[depth_].is_map = kind == Value::Kind::kMap;
 }
 
-Value TreeBuilder::close() {
-  Value value = std::move(open_.back().value);
-  open_.pop_back();
+void TreeBuilder::close(const std::function<void(const Value&)>& finished) {
+  constexpr std::size_t kWorthKeeping = 1000;
+  std::vector<Value>& entries = levels_[depth_--].entries;
+  Value& value = levels_[depth_].entries.back();
+  if (entries.size() > kWorthKeeping) {
+    value.items = std::move(entries);
+  } else {
+    value.items.assign(std::move_iterator(entries.begin()), std::move_iterator(entries.end()));
+  }
+  entries.clear();
   if (value.is_map()) {
     refuse_repeated_keys(value);
     resolve_merge_key(value);
   }
-  return value;
+  if (finished) finished(value);
+  finish_entry();
 }
 
 }  // namespace muster

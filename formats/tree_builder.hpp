@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,10 +12,13 @@ namespace muster {
 // needed of a large dump is never held all at once.
 using ItemFilter = std::function<void(Value&)>;
 
-// Builds values from a parser's events. It refuses repeated keys and endless nesting, and resolves
-// YAML's merge keys.
+// Builds values from a parser's events. It refuses repeated keys, endless nesting and more values
+// than memory would hold, and resolves YAML's merge keys.
 class TreeBuilder {
  public:
+  // Scalars, lists and maps that are held at once, from one file.
+  static constexpr std::int64_t kMostValues = 10'000'000;
+
   TreeBuilder(Origin file, ItemFilter filter)
       : file_(std::move(file)), filter_(std::move(filter)) {}
 
@@ -25,25 +27,33 @@ class TreeBuilder {
 
   // Adds a key if one is expected, and otherwise a value.
   void add(Value value);
-  void add_scalar(std::string text, int line);
+  void add_scalar(std::string_view text, int line, bool quoted);
   void add_null(int line);
   void open(Value::Kind kind, int line);
-  // Returns the finished list or map. Pass it to add().
-  [[nodiscard]] Value close();
+  // Finishes and adds the list or map that was opened last. `finished` sees it before the filter.
+  void close(const std::function<void(const Value&)>& finished = {});
 
   // The documents, less the empty ones.
-  [[nodiscard]] std::vector<Value> take() { return std::move(documents_); }
+  [[nodiscard]] std::vector<Value> take() { return std::move(levels_.front().entries); }
 
  private:
+  // A list or map that is open. Its entries are gathered here, so that its own are allocated once.
   struct Level {
-    Value value;
-    std::optional<Value> key;
+    std::vector<Value> entries;
+    bool is_map = false;
+    // The last entry has a key, and no value yet.
+    bool awaits_value = false;
   };
+
+  Value& next_entry(int line);
+  void finish_entry();
 
   Origin file_;
   ItemFilter filter_;
-  std::vector<Level> open_;
-  std::vector<Value> documents_;
+  // The first holds the documents. Those past `depth_` are kept for their storage.
+  std::vector<Level> levels_{1};
+  std::size_t depth_ = 0;
+  std::int64_t held_ = 0;
 };
 
 }  // namespace muster

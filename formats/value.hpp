@@ -23,6 +23,8 @@ struct Value {
   std::string text;
   // The entries of a list or a map, in order.
   std::vector<Value> items;
+  // Whether a scalar was marked as text, as "1.10" is.
+  bool quoted = false;
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::kScalar; }
   [[nodiscard]] bool is_list() const { return kind == Kind::kList; }

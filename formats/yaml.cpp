@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "formats/scalars.hpp"
+#include "formats/yaml_slips.hpp"
 #include "models/limits.hpp"
 
 namespace muster {
@@ -46,12 +47,19 @@ class YamlHandler final : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (!open_.empty() && open_.back().in_braces) check_plain_key(plain_key_, true, at(mark));
     add({.origin = at(mark)}, anchor);
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  // yaml-cpp gives a scalar in quotes the tag "!".
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    add({.kind = Value::Kind::kScalar, .origin = at(mark), .text = text}, anchor);
+    const bool quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
+    if (builder_->expects_key()) {
+      plain_key_ = quoted ? "" : text;
+      check_plain_key(plain_key_, false, at(mark));
+    }
+    add({.kind = Value::Kind::kScalar, .origin = at(mark), .text = text, .quoted = quoted}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -70,32 +78,42 @@ class YamlHandler final : public YAML::EventHandler {
   void OnSequenceEnd() override { close(); }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
+                  YAML::EmitterStyle::value style) override {
     open(Value::Kind::kMap, mark, anchor);
+    open_.back().in_braces = style == YAML::EmitterStyle::Flow;
+    plain_key_.clear();
   }
   void OnMapEnd() override { close(); }
 
   [[nodiscard]] int last_line() const { return last_line_; }
 
  private:
+  struct Collection {
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    bool in_braces = false;
+  };
+
   Origin at(const YAML::Mark& mark) { return builder_->file().at_line(last_line_ = mark.line + 1); }
 
   void open(Value::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
     builder_->open(kind, at(mark).line);
-    open_anchors_.push_back(anchor);
+    open_.push_back({.anchor = anchor});
   }
 
   void close() {
-    add(builder_->close(), open_anchors_.back());
-    open_anchors_.pop_back();
+    builder_->close([&](const Value& value) { remember(value, open_.back().anchor); });
+    open_.pop_back();
   }
 
   void add(Value value, YAML::anchor_t anchor) {
-    if (anchor != YAML::NullAnchor) {
-      pay_for_copy(value, value.origin);
-      anchors_[anchor] = value;
-    }
+    remember(value, anchor);
     builder_->add(std::move(value));
+  }
+
+  void remember(const Value& value, YAML::anchor_t anchor) {
+    if (anchor == YAML::NullAnchor) return;
+    pay_for_copy(value, value.origin);
+    anchors_[anchor] = value;
   }
 
   void pay_for_copy(const Value& value, const Origin& origin) {
@@ -110,7 +128,9 @@ class YamlHandler final : public YAML::EventHandler {
 
   TreeBuilder* builder_;
   std::map<YAML::anchor_t, Value> anchors_;
-  std::vector<YAML::anchor_t> open_anchors_;
+  std::vector<Collection> open_;
+  // The latest key, unless it was in quotes.
+  std::string plain_key_;
   std::int64_t copied_ = 0;
   int last_start_ = -1;
   int last_line_ = 1;
@@ -119,6 +139,7 @@ class YamlHandler final : public YAML::EventHandler {
 }  // namespace
 
 std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemFilter& filter) {
+  bytes = tidied_yaml(std::move(bytes), file);
   const auto lines =
       static_cast<int>(std::ranges::count(bytes, '\n')) + (bytes.ends_with('\n') ? 0 : 1);
   // An unclosed quote would swallow the rest in silence, but cannot swallow a document marker.
@@ -135,9 +156,10 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
       throw InputError(file.at_line(handler.last_line()),
                        "a quotation mark from here on is never closed", "close it");
     }
-    throw InputError(file.at_line(std::clamp(error.mark.line + 1, 1, lines)),
-                     "this is not YAML: " + error.msg,
-                     "check the brackets and quotes, and indent with spaces, not tabs");
+    const Origin place = file.at_line(std::clamp(error.mark.line + 1, 1, lines));
+    refuse_known_slip(stream.view(), place);
+    throw InputError(place, "this is not YAML: " + error.msg,
+                     "check the brackets, quotes and indentation");
   }
   return builder.take();
 }

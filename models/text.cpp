@@ -39,6 +39,22 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+// Whether so few edits turn one into the other, whatever their case. Every key of every pod in a
+// dump is asked about, so this gives up early.
+bool are_within(std::size_t edits, std::string_view a, std::string_view b) {
+  if (a.size() > b.size() + edits || b.size() > a.size() + edits) return false;
+  const auto same = [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
+  };
+  const auto common = std::ranges::mismatch(a, b, same).in1 - a.begin();
+  a.remove_prefix(common);
+  b.remove_prefix(common);
+  if (a.empty() || b.empty()) return true;
+  return edits > 0 &&
+         (are_within(edits - 1, a.substr(1), b.substr(1)) ||
+          are_within(edits - 1, a.substr(1), b) || are_within(edits - 1, a, b.substr(1)));
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -114,10 +130,11 @@ std::optional<std::string> nearest(std::string_view wrong, const std::vector<std
 std::optional<std::string> slip_for(const std::string& name,
                                     const std::vector<std::string>& known) {
   if (std::ranges::find(known, name) != known.end()) return std::nullopt;
-  const auto meant = nearest(name, known);
   const std::size_t most = name.size() > 5 ? 2 : 1;
-  return meant && edit_distance(lower_case(name), lower_case(*meant)) <= most ? meant
-                                                                              : std::nullopt;
+  const auto near = [&](const std::string& other) { return are_within(most, name, other); };
+  if (std::ranges::none_of(known, near)) return std::nullopt;
+  const auto meant = nearest(name, known);
+  return meant && near(*meant) ? meant : std::nullopt;
 }
 
 std::string suggestion(std::string_view wrong, const std::vector<std::string>& known) {

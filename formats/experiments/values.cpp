@@ -19,6 +19,12 @@ std::string json_string(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+// As a number, the version "1.10" would become 1.1.
+bool is_json_number(const Value& value) {
+  if (!parse_number(value.text) || !nlohmann::json::accept(value.text)) return false;
+  return !value.quoted || nlohmann::json::parse(value.text).dump() == value.text;
+}
+
 // A number and what follows it: "8", "0.5", "4Gi", "12/h", "90m".
 struct Amount {
   double number = 0;
@@ -136,8 +142,7 @@ Variable listed_variable(const std::string& path, const Value& list) {
 std::string json_text(const Value& value) {
   if (value.kind == Value::Kind::kNull) return "null";
   if (value.is_scalar()) {
-    const bool literal = value.text == "true" || value.text == "false" ||
-                         (parse_number(value.text) && nlohmann::json::accept(value.text));
+    const bool literal = value.text == "true" || value.text == "false" || is_json_number(value);
     return literal ? value.text : json_string(value.text);
   }
   std::vector<std::string> parts;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/folding.hpp"
 #include "formats/objects/constraints.hpp"
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
@@ -86,7 +87,8 @@ void read_node(const Value& object, Reading& reading) {
   reading.scenario->pools.push_back(std::move(node));
 }
 
-void read_standing_pod(const Value& object, Reading& reading) {
+void read_standing_pod(const Value& stored, Reading& reading) {
+  const Value object = unfolded(stored);
   const Value& metadata = object["metadata"];
   const Value& owner = controller_of(metadata);
   Dump::Pod pod{.origin = object.origin,

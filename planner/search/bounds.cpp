@@ -145,9 +145,14 @@ class Bounder {
     }
   }
 
+  // A job that is replayed stage by stage can be quicker than its recorded runtime.
+  [[nodiscard]] static bool has_known_work(const JobPlan& plan) {
+    return arrives_by_itself(plan) && !plan.form->stages;
+  }
+
   // Once started, a job does its work unless it is timed out, preempted or interrupted.
   [[nodiscard]] bool runs_through(const JobPlan& plan) const {
-    if (plan.workload->policy.timeout || !arrives_by_itself(plan)) return false;
+    if (plan.workload->policy.timeout || !has_known_work(plan)) return false;
     return std::ranges::all_of(plan.roles, [&](const auto& role) {
       for (std::size_t pool = 0; pool < blueprint_->pools().size(); ++pool) {
         if (pools_of_.at(role.cls)[pool] && blueprint_->pools()[pool].pool->loses_nodes())
@@ -183,7 +188,7 @@ class Bounder {
     }
     add_hours(requirements, leeway, [&](const SampledJob& job, const RolePlan& role) {
       const bool due = counts_for(promise, job) && job.plan->workload->policy.deadline &&
-                       arrives_by_itself(*job.plan);
+                       has_known_work(*job.plan);
       return due ? pods_needed(*job.plan, role) * static_cast<double>(job.runtime) : 0;
     });
   }

@@ -6,40 +6,31 @@
 
 #include "planner/compare/pairing.hpp"
 #include "planner/objectives.hpp"
+#include "planner/search/sequential.hpp"
 
 namespace muster::planning {
 namespace {
 
-// A point that is wrongly failed is lost for good. But after many runs, any that is wrongly failed
-// is so near its bound that it could hardly have been confirmed.
-constexpr double kSureOfFailureEarly = 0.99;
-constexpr double kSureOfFailureLate = 0.95;
-// Fewer runs than this say little about their own spread.
-constexpr int kRunsForASpread = 8;
+// A point that is wrongly failed is lost for good. And the same few unlucky seeds would fail every
+// point near the bound, so Student's test alone suffices only for those far past it.
+constexpr double kSureOfFailure = 0.99;
 constexpr double kMostExcess = 3;
 constexpr double kHoursPerMonth = 730;
 
-double room_of(const Reading& reading) {
-  return room_under(reading.objective, reading.estimate.sample.mean().value_or(NAN));
-}
-
-// A point fails once it is unlikely to have the room that even the most runs would need.
 Standing standing_of(const Reading& reading, bool repeats, double confidence) {
   if (!reading.unmeasured.empty()) return Standing::kFails;
   const Sample& sample = reading.estimate.sample;
-  const double room = room_of(reading);
+  const double room = reading.room();
   const Standing leaning = room >= 0 ? Standing::kLeansToPass : Standing::kLeansToFail;
   // Two counts can well be equal by chance.
   if (sample.size() < (sample.deviation() > 0 || repeats ? 2 : 4)) return leaning;
   const double caution = sample.size() < kRunsForASpread ? 4 : 1;
   if (room >= caution * *sample.margin(confidence)) return Standing::kPasses;
-  const double needed =
-      normal_quantile(confidence) * sample.deviation() / std::sqrt(kMostConfirmingRuns);
   // The search's seeds may all be a little unlucky, so the confirmation has the last word.
   if (sample.size() >= kMostSearchRuns) return room >= 0 ? Standing::kPasses : Standing::kFails;
-  const double sure =
-      sample.size() <= 2 * kRunsForASpread ? kSureOfFailureEarly : kSureOfFailureLate;
-  return room + *sample.margin(sure) < needed ? Standing::kFails : leaning;
+  const bool missed = room + *sample.margin(kSureOfFailure) < 0;
+  const bool far = reading.excess() > kFarMiss || futility(reading, kRoomWorthProving) >= 1;
+  return missed && far ? Standing::kFails : leaning;
 }
 
 double sum_of_first(const std::vector<double>& values, std::size_t count) {
@@ -47,6 +38,8 @@ double sum_of_first(const std::vector<double>& values, std::size_t count) {
 }
 
 }  // namespace
+
+double Reading::room() const { return room_under(objective, estimate.sample.mean().value_or(NAN)); }
 
 std::optional<double> Reading::limit(double confidence) const {
   const auto margin = estimate.sample.margin(confidence);
@@ -59,14 +52,13 @@ bool Reading::met(double confidence) const {
 }
 
 bool Reading::clearly_missed() const {
-  return !unmeasured.empty() ||
-         room_of(*this) + estimate.sample.margin(0.99).value_or(HUGE_VAL) < 0;
+  return !unmeasured.empty() || room() + estimate.sample.margin(0.99).value_or(HUGE_VAL) < 0;
 }
 
 double Reading::excess() const {
   if (!unmeasured.empty()) return kMostExcess;
   const double bound = std::abs(objective.bound);
-  if (bound == 0) return room_of(*this) >= 0 ? -1 : 1;
+  if (bound == 0) return room() >= 0 ? -1 : 1;
   const double ratio = std::log((std::abs(*estimate.sample.mean()) / bound + 0.1) / 1.1);
   return std::clamp(objective.at_most ? ratio : -ratio, -kMostExcess, kMostExcess);
 }

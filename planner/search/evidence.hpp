@@ -12,7 +12,11 @@ namespace muster::planning {
 
 // No point gets more runs than these. One that is too near a bound for them is not taken.
 inline constexpr int kMostSearchRuns = 128;
-inline constexpr int kMostConfirmingRuns = 200;
+inline constexpr int kMostConfirmingRuns = 400;
+// Fewer runs than this say little about their own spread.
+inline constexpr int kRunsForASpread = 8;
+// An excess that luck seldom explains: about twice the bound.
+inline constexpr double kFarMiss = 0.7;
 
 // From worst to best. The two in the middle need more runs.
 enum class Standing : std::uint8_t { kFails, kLeansToFail, kLeansToPass, kPasses };
@@ -27,6 +31,8 @@ struct Reading {
   // See Verdict.
   std::string unmeasured;
 
+  // How far the mean is on the good side of the bound.
+  [[nodiscard]] double room() const;
   // The figure that the mean does not pass, at that confidence.
   [[nodiscard]] std::optional<double> limit(double confidence) const;
   [[nodiscard]] bool met(double confidence) const;

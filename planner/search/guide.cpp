@@ -75,7 +75,10 @@ std::optional<Guide::Prospect> Guide::prospect_of(const Point& point) const {
     const auto [rest, doubt] = cost_.at(features);
     prospect.cost = priced + rest;
     const bool may_save = prospect.cost - 2 * doubt < -kLeastSaving;
-    if (!may_save && !(priced < -1e-9 && prospect.cost - 2 * doubt < 0)) return std::nullopt;
+    // Prices say little of what an autoscaled cluster costs, and a few trials no more.
+    const bool known = trusted_ || !space_->size_up(point).elastic;
+    const bool priced_lower = priced < -1e-9 && prospect.cost - 2 * doubt < 0;
+    if (known && !may_save && !priced_lower) return std::nullopt;
   }
   double least = 1;
   for (std::size_t objective = 0; objective < objectives_.size(); ++objective) {

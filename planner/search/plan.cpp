@@ -5,32 +5,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/objectives.hpp"
 #include "planner/search/review.hpp"
+#include "planner/search/sequential.hpp"
 
 namespace muster::planning {
 namespace {
 
 constexpr int kLeastConfirmingRuns = 10;
-
-// The chance that a winner is confirmed, if it is as good as the search found it.
-constexpr double kPower = 0.995;
 constexpr int kRunsOfTheClosest = 5;
 constexpr int kTrialsOfReview = 60;
 constexpr double kSameCost = 0.995;
 
-// Fixed before the fresh seeds are run: a test that could stop once it passes would flatter.
-int runs_to_confirm(const Evidence& evidence, double confidence) {
-  double runs = kLeastConfirmingRuns;
-  for (const Reading& reading : evidence.readings) {
-    const Sample& sample = reading.estimate.sample;
-    if (sample.deviation() == 0) continue;
-    const double room = room_under(reading.objective, *sample.mean());
-    const double root =
-        (normal_quantile(confidence) + normal_quantile(kPower)) * sample.deviation() / room;
-    runs = std::max(runs, 2 + std::ceil(root * root));
-  }
-  return static_cast<int>(std::min<double>(runs, kMostConfirmingRuns));
+// What the search has seen may count against a winner, though never for it.
+auto first_futile(const std::vector<Reading>& fresh, const Evidence& searched, double room_wanted) {
+  return std::ranges::find_if(fresh, [&](const Reading& reading) {
+    const double before = futility(searched.readings[&reading - fresh.data()], room_wanted);
+    return futility(reading, room_wanted) + std::max(0.0, before) >= 1;
+  });
 }
 
 class Planner {
@@ -54,25 +45,26 @@ class Planner {
  private:
   Appraisal appraise_afresh(const Point& point, int runs) {
     lab_->expect(kTrialsOfReview);
-    const std::uint64_t seed = std::exchange(fresh_seed_, fresh_seed_ + runs);
-    return appraise(*lab_, point, {space_.change_at(point), seed, runs}, request_->confidence);
+    return appraise(*lab_, point, {space_.change_at(point), fresh_seed_, runs},
+                    request_->confidence);
   }
 
-  // Each test is stricter than the one before, so that trying again and again gains little. A
-  // winner whose means hold, but not surely enough, has a second and longer test.
+  // Each test is stricter than the one before, so that trying again and again gains little.
   std::optional<Appraisal> confirm(const Evidence& winner) {
-    Evidence basis = winner;
-    for (int test = 0;; ++test) {
-      const double confidence = 1 - (1 - request_->confidence) / (1 << std::min(tests_++, 6));
-      Appraisal fresh = appraise_afresh(winner.point, runs_to_confirm(basis, confidence));
-      const auto missed = std::ranges::find_if_not(
-          fresh.evidence.readings, [&](const Reading& each) { return each.met(confidence); });
-      if (missed == fresh.evidence.readings.end()) return fresh;
-      if (test > 0 || fresh.evidence.excess() >= 0 || fresh.evidence.runs == kMostConfirmingRuns) {
-        search_.reject(winner.point, missed->index);
-        return std::nullopt;
-      }
-      basis = std::move(fresh.evidence);
+    const double confidence = 1 - (1 - request_->confidence) / (1 << std::min(rejected_, 6));
+    const auto proved = [&](const Reading& each) { return is_proved(each, confidence); };
+    for (int runs = kLeastConfirmingRuns;;
+         runs = std::min(runs + 2 * (1 + runs / 12), kMostConfirmingRuns)) {
+      Appraisal fresh = appraise_afresh(winner.point, runs);
+      const std::vector<Reading>& readings = fresh.evidence.readings;
+      if (std::ranges::all_of(readings, proved)) return fresh;
+      const auto missed = runs == kMostConfirmingRuns
+                              ? std::ranges::find_if_not(readings, proved)
+                              : first_futile(readings, winner, search_.room_wanted(runs));
+      if (missed == readings.end()) continue;
+      search_.reject(winner.point, missed->index, runs);
+      fresh_seed_ += runs;
+      return std::nullopt;
     }
   }
 
@@ -166,7 +158,6 @@ class Planner {
   Search search_;
   std::uint64_t seed_;
   std::uint64_t fresh_seed_;
-  int tests_ = 0;
   int rejected_ = 0;
 };
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/maps.hpp"
 #include "models/random.hpp"
 #include "planner/search/guide.hpp"
+#include "planner/search/sequential.hpp"
 
 namespace muster::planning {
 namespace {
@@ -14,7 +16,16 @@ constexpr int kSpotChecks = 4;
 constexpr int kTrialsAfterExploring = 60;
 // Two points that pass are not worth more runs to tell apart than this, nor a smaller saving.
 constexpr int kMostRunsForCost = 16;
+// More would be better spent on fresh seeds, which count towards the proof.
+constexpr int kRunsBeforeConfirming = 8;
 constexpr double kSavingWorthRuns = 0.002;
+// How much the ratio of two points' costs is taken to vary from seed to seed, at least, where an
+// autoscaler has a say. Rare busy runs decide it, which a few runs do not show.
+constexpr double kElasticCostSpread = 0.07;
+constexpr int kRunsOfAnEasyCall = 4;
+// Close calls may take this share of maxTrials before more room is wanted of the next.
+constexpr double kPatience = 0.08;
+constexpr double kMostRoomWanted = 0.6;
 
 bool in_doubt(const Evidence& evidence) {
   return evidence.standing() == Standing::kLeansToFail ||
@@ -25,7 +36,9 @@ std::pair<double, double> size_of(const std::pair<Point, Sizing>& candidate) {
   return {candidate.second.cover, candidate.second.rate};
 }
 
-int doubled_runs(const Evidence& evidence) { return std::min(2 * evidence.runs, kMostSearchRuns); }
+int more_runs_for(const Evidence& evidence) {
+  return std::min(evidence.runs + std::min(evidence.runs, kRunsForASpread), kMostSearchRuns);
+}
 
 Dominance assumptions_for(Lab& lab, Space& space, const Window& window) {
   // Reading the families shows which pools are spot.
@@ -80,8 +93,8 @@ Search::Orders Search::next_orders() {
   if (orders.empty()) orders = check_assumptions();
   if (orders.empty() || trials_ < request_->max_trials) return orders;
   cut_short_ = true;
-  if (best_ == nullptr || !in_doubt(*best_)) return {};
-  return {{best_->point, doubled_runs(*best_)}};
+  if (best_ == nullptr || !in_doubt(*best_) || best_->runs >= kRunsBeforeConfirming) return {};
+  return {{best_->point, more_runs_for(*best_)}};
 }
 
 // The largest cluster, and the cheapest that would be about two thirds busy.
@@ -94,10 +107,27 @@ Search::Orders Search::first_orders() {
           {std::ranges::min_element(candidates_, {}, thrift)->first, 1}};
 }
 
+// A near miss that costs more than the best will get no more runs, so nothing may rest on it.
 bool Search::ruled_out(const Point& point, Standing standing) const {
   return std::ranges::any_of(seen_, [&](const Evidence& witness) {
-    return dominance_.rules_out(witness, point, standing);
+    if (!dominance_.rules_out(witness, point, standing)) return false;
+    return dominance_.rules_out(witness, point, Standing::kFails) || witness.excess() > kFarMiss ||
+           (witness.standing() != Standing::kFails &&
+            (best_ == nullptr || witness.cost_ratio(*best_) < 1));
   });
+}
+
+// Once the only autoscaled pool is large enough, a higher max hardly changes the cost, and so a
+// whole row of points would tie.
+bool Search::merely_roomier(const Point& point) const {
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    if (!space_->caps_the_autoscaler(axis)) continue;
+    for (Point lower = point; lower[axis]-- > 0;) {
+      const Evidence* known = find(lower);
+      if (known != nullptr && known->standing() >= Standing::kLeansToPass) return true;
+    }
+  }
+  return false;
 }
 
 Search::Orders Search::explore() {
@@ -105,7 +135,8 @@ Search::Orders Search::explore() {
   std::vector<const Point*> open;
   for (const auto& [point, sizing] : candidates_) {
     if (sizing.least_cost >= to_beat || (bounds_hold_ && sizing.unmet != nullptr)) continue;
-    if (!by_point_.contains(point) && !ruled_out(point, Standing::kLeansToFail))
+    if (!by_point_.contains(point) && !ruled_out(point, Standing::kLeansToFail) &&
+        !merely_roomier(point))
       open.push_back(&point);
   }
   if (open.empty()) return {};
@@ -128,21 +159,32 @@ bool Search::may_cost_less(const Evidence& rival) const {
   }
   if (saving.mean() > 0) return true;
   const double cost = best_->mean_cost();
-  const double most = *saving.mean() + saving.margin(0.9).value_or(0.03 * cost);
-  return most > kSavingWorthRuns * cost && rival.runs < std::min(best_->runs, kMostRunsForCost) &&
-         space_->size_up(rival.point).least_cost < cost;
+  const Sizing sizing = space_->size_up(rival.point);
+  double doubt = saving.margin(0.9).value_or(0.03 * cost) / cost;
+  if (sizing.elastic && !best_->repeats)
+    doubt = std::max(doubt, kElasticCostSpread / std::sqrt(saving.size()));
+  return *saving.mean() / cost + doubt > kSavingWorthRuns && saving.size() < kMostRunsForCost &&
+         (sizing.elastic || rival.runs < best_->runs) && sizing.least_cost < cost &&
+         !merely_roomier(rival.point);
 }
 
 Search::Orders Search::settle_close_calls() {
   lab_->expect(kTrialsAfterExploring);
   Orders orders;
-  if (best_ != nullptr && in_doubt(*best_)) orders[best_->point] = doubled_runs(*best_);
+  if (best_ != nullptr && (in_doubt(*best_) || !best_->repeats) &&
+      best_->runs < kRunsBeforeConfirming)
+    orders[best_->point] = more_runs_for(*best_);
   for (const Evidence& rival : seen_) {
     if (&rival == best_ || rival.standing() == Standing::kFails) continue;
     if (rival.runs >= kMostSearchRuns || !may_cost_less(rival)) continue;
     const bool spoken_for = rival.standing() == Standing::kLeansToFail &&
                             ruled_out(rival.point, Standing::kLeansToFail);
-    if (!spoken_for) orders[rival.point] = doubled_runs(rival);
+    if (spoken_for) continue;
+    // Costs are compared on the seeds that both have.
+    const bool best_lags =
+        best_ != nullptr && best_->runs <= rival.runs && rival.cost_ratio(*best_) >= 1;
+    const Evidence& next = best_lags ? *best_ : rival;
+    orders[next.point] = more_runs_for(next);
   }
   return orders;
 }
@@ -153,6 +195,7 @@ Search::Orders Search::check_assumptions() {
   std::vector<Point> points;
   if (best_ != nullptr) {
     points = just_below(best_->point);
+    append_to(points, other_mixes(*best_));
   } else {
     points = spot_checks();
   }
@@ -161,11 +204,32 @@ Search::Orders Search::check_assumptions() {
     const Evidence* known = find(point);
     if (known == nullptr) {
       orders[point] = 1;
-    } else if (best_ != nullptr && known->standing() == Standing::kLeansToFail) {
-      orders[point] = doubled_runs(*known);
+    } else if (best_ != nullptr && known->standing() == Standing::kLeansToFail &&
+               may_cost_less(*known)) {
+      orders[point] = more_runs_for(*known);
     }
   }
   return orders;
+}
+
+// Under an autoscaler, more nodes of one pool can spare dearer ones of another. These points have
+// one more, with or without one fewer elsewhere; or the sizes of today.
+std::vector<Point> Search::other_mixes(const Evidence& best) {
+  if (!space_->size_up(best.point).elastic) return {};
+  std::vector<Point> mixes = {space_->sized_as_today(best.point)};
+  for (std::size_t axis = 0; axis < best.point.size(); ++axis) {
+    const auto above =
+        space_->sizes_a_pool(axis) ? space_->moved(best.point, axis, 1) : std::nullopt;
+    if (!above) continue;
+    mixes.push_back(*above);
+    append_to(mixes, just_below(*above));
+  }
+  std::erase_if(mixes, [&](const Point& point) {
+    const Sizing sizing = space_->size_up(point);
+    return !sizing.valid || sizing.least_cost >= best.mean_cost() ||
+           ruled_out(point, Standing::kFails);
+  });
+  return mixes;
 }
 
 // The largest cluster that has each pool at its smallest, and some points at random.
@@ -224,9 +288,17 @@ void Search::run(const Orders& orders) {
   take_stock();
 }
 
-void Search::reject(const Point& point, std::size_t objective) {
+void Search::reject(const Point& point, std::size_t objective, int runs) {
   rejected_[point] = objective;
+  confirming_runs_ += runs;
   take_stock();
+}
+
+double Search::room_wanted(int more_runs) const {
+  int spent = confirming_runs_ + more_runs;
+  for (const Evidence& each : seen_) spent += std::max(0, each.runs - kRunsOfAnEasyCall);
+  const double used = spent / (kPatience * request_->max_trials);
+  return std::clamp(kRoomWorthProving * used, kRoomWorthProving, kMostRoomWanted);
 }
 
 void Search::take_stock() {
@@ -234,7 +306,14 @@ void Search::take_stock() {
     by_point_.at(point)->standings[objective] = Standing::kFails;
   }
   best_ = nullptr;
-  for (const Evidence& each : seen_) {
+  const double wanted = room_wanted();
+  for (Evidence& each : seen_) {
+    for (const Reading& reading : each.readings) {
+      Standing& standing = each.standings[reading.index];
+      if (standing != Standing::kPasses && each.runs >= kRunsForASpread &&
+          futility(reading, wanted) >= 1)
+        standing = Standing::kFails;
+    }
     if (each.standing() < Standing::kLeansToPass) continue;
     if (best_ == nullptr || each.cost_ratio(*best_) < 1 - 1e-9) best_ = &each;
   }

@@ -22,8 +22,11 @@ class Search {
 
   // Null if none is found. It lives as long as the search.
   [[nodiscard]] const Evidence* cheapest();
-  // For a winner that has failed on other seeds.
-  void reject(const Point& point, std::size_t objective);
+  // For a winner that has failed in so many runs on other seeds.
+  void reject(const Point& point, std::size_t objective, int runs);
+  // The room, in deviations of one run, for which a close call is worth more runs. It grows as
+  // close calls use up the budget. `more_runs` have been spent on one outside the search.
+  [[nodiscard]] double room_wanted(int more_runs = 0) const;
   void run(const Orders& orders);
 
   [[nodiscard]] const std::deque<Evidence>& seen() const { return seen_; }
@@ -45,6 +48,8 @@ class Search {
   [[nodiscard]] Orders check_assumptions();
   [[nodiscard]] std::vector<Point> spot_checks() const;
   [[nodiscard]] bool ruled_out(const Point& point, Standing standing) const;
+  [[nodiscard]] std::vector<Point> other_mixes(const Evidence& best);
+  [[nodiscard]] bool merely_roomier(const Point& point) const;
   [[nodiscard]] bool may_cost_less(const Evidence& rival) const;
   void take_stock();
 
@@ -61,6 +66,7 @@ class Search {
   const Evidence* best_ = nullptr;
   const Evidence* window_centre_ = nullptr;
   int trials_ = 0;
+  int confirming_runs_ = 0;
   bool bounds_hold_ = true;
   bool cut_short_ = false;
   bool saw_anomaly_ = false;

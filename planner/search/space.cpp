@@ -115,6 +115,8 @@ const Space::Family& Space::family_of(Point point) {
   for (std::size_t index = 0; index < blueprint->scenario().pools.size(); ++index) {
     family.pools.push_back(terms_of(blueprint->scenario(), index));
   }
+  autoscaled_pools_ =
+      std::max(autoscaled_pools_, std::ranges::count_if(family.pools, &Pool::scales));
   return families_[point] = std::move(family);
 }
 
@@ -158,6 +160,23 @@ std::vector<double> Space::features(const Point& point) {
     }
   }
   return features;
+}
+
+Point Space::sized_as_today(Point point) const {
+  const auto today = lab_->blueprint({});
+  const std::vector<NodePool>& pools = today->scenario().pools;
+  for (std::size_t axis = 0; axis < point.size(); ++axis) {
+    const Axis& sizes = axes_[axis];
+    for (std::size_t index = 0; sizes_a_pool(axis) && index < pools.size(); ++index) {
+      const NodePool& pool = pools[index];
+      if (!names_pool(*sizes.pool, pool, index)) continue;
+      const int size = sizes.size == Size::kMax ? pool.max.value_or(pool.count) : pool.count;
+      const auto distance = [&](int nodes) { return std::abs(nodes - size); };
+      point[axis] = static_cast<int>(std::ranges::min_element(sizes.nodes, {}, distance) -
+                                     sizes.nodes.begin());
+    }
+  }
+  return point;
 }
 
 std::optional<Point> Space::moved(Point point, std::size_t axis, int steps) {

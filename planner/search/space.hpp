@@ -48,6 +48,12 @@ class Space {
   // pool.
   [[nodiscard]] bool sizes_a_pool(std::size_t axis) const { return axes_[axis].size != Size::kNo; }
   [[nodiscard]] bool sizes_spot(std::size_t axis) const { return axes_[axis].spot; }
+  // Whether it is the max of the only pool that is autoscaled.
+  [[nodiscard]] bool caps_the_autoscaler(std::size_t axis) const {
+    return axes_[axis].size == Size::kMax && autoscaled_pools_ == 1;
+  }
+  // The point with each pool's size as near as the grid allows to the unchanged scenario's.
+  [[nodiscard]] Point sized_as_today(Point point) const;
   // The point that many values further along an axis, if there is such a one.
   [[nodiscard]] std::optional<Point> moved(Point point, std::size_t axis, int steps);
 
@@ -87,6 +93,8 @@ class Space {
   std::uint64_t seed_;
   std::vector<Axis> axes_;
   std::map<Point, Family> families_;
+  // The most in any family.
+  std::ptrdiff_t autoscaled_pools_ = 0;
 };
 
 }  // namespace muster::planning

@@ -1,6 +1,8 @@
 #include "formats/experiments/values.hpp"
+#include "models/distribution.hpp"
 #include "planner/lab/trial.hpp"
 #include "planner/search/bounds.hpp"
+#include "planner/search/sequential.hpp"
 #include "planner/search/surface.hpp"
 #include "tests/experiments/support.hpp"
 #include "tests/support/errors.hpp"
@@ -19,6 +21,7 @@ TEST(Variables, TakeRangesAndListsInAnyUnit) {
            {"30m..1h30m:30m", {R"("30m")", R"("60m")", R"("90m")"}},
            {"0..2h:1h", {R"("0h")", R"("1h")", R"("2h")"}},
            {"{from: 5/h, to: 6/h}", {R"("5/h")", R"("6/h")"}},
+           {"'1.10',1.20,'1.5'", {R"("1.10")", "1.20", "1.5"}},
            {"10,9,10", {"9", "10"}},
            {"volcano,fifo", {R"("volcano")", R"("fifo")"}},
            {"../a.csv,'null',null,true", {R"("../a.csv")", R"("null")", "null", "true"}}}) {
@@ -119,6 +122,30 @@ TEST(Bounds, RuleOutOnlyClustersThatMissTheObjective) {
                                                std::to_string(nodes[0] - 1)})[metric],
               bound);
   }
+}
+
+// The share of 1,000 tests that prove a mean of exponential runs, whose deviation equals it, to be
+// within `bound` times itself. Each is consulted again and again.
+double share_proved(double bound) {
+  RandomStream random(7);
+  int proved = 0;
+  for (int test = 0; test < 1000; ++test) {
+    planning::Reading reading{.objective = {.at_most = true, .bound = bound}};
+    for (int run = 1; run <= planning::kMostConfirmingRuns; ++run) {
+      reading.estimate.sample.add(draw_unit_exponential(random));
+      if (run < 10 || run % 5 != 0) continue;
+      const bool done = planning::is_proved(reading, 0.95);
+      proved += done ? 1 : 0;
+      if (done || planning::futility(reading, planning::kRoomWorthProving) >= 1) break;
+    }
+  }
+  return proved / 1000.0;
+}
+
+TEST(SequentialTest, SeldomProvesAMeanAtItsBoundAndSeldomGivesUpOneWithRoom) {
+  // Three standard errors above 5%.
+  EXPECT_LT(share_proved(1), 0.071);
+  EXPECT_GT(share_proved(1.3), 0.95);
 }
 
 TEST(Surface, FollowsASmoothFunctionAndDoubtsFarFromItsData) {

@@ -97,6 +97,16 @@ TEST_F(Plan, VariesTheLimitsOfAnAutoscaledPool) {
   EXPECT_GE(result["best"]["set"]["nodePools.a.max"], 6);
 }
 
+TEST_F(Plan, AddsFixedNodesThatSpareAnAutoscalerDearerOnes) {
+  // Six small nodes cost 6 an hour. With any fewer, a big one at 9 is needed nearly all the time.
+  const json result = answer(
+      "plan", kSixSlots + "autoscaler: cluster-autoscaler",
+      {"--set", "nodePools.big={name: big, min: 0, max: 2, allocatable: {cpu: 8}, pricePerHour: 9}",
+       "--set", "objectives=[{metric: wait.max, atMost: 5m}]", "--vary",
+       "nodePools.small.count=0..12", "--vary", "nodePools.big.max=1..6"});
+  EXPECT_EQ(result["best"]["set"]["nodePools.small.count"], 6);
+}
+
 TEST_F(Plan, FlagsAPlanThatLosesMoreJobs) {
   const json result = answer("plan", kSixSlots,
                              {"--set", "workloads.jobs.timeout=1h", "--set",

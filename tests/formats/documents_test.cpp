@@ -4,8 +4,10 @@
 
 #include "formats/decoding.hpp"
 #include "formats/files.hpp"
+#include "formats/folding.hpp"
 #include "formats/inputs.hpp"
 #include "formats/json.hpp"
+#include "formats/scalars.hpp"
 #include "formats/yaml.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/files.hpp"
@@ -62,6 +64,34 @@ TEST(Yaml, RefusesWhatItsLibraryWouldMisreadOrHangOn) {
   }
 }
 
+TEST(Yaml, ReadsEveryLineEndAndTheMarksOfJoinedFiles) {
+  for (const std::string text : {"a: 1\r---\rb: 2\r", "a: 1\r\r\n---\r\r\nb: 2",
+                                 "a: 1\n\uFEFF---\nb: 2\n", "a: 1\n---\n\uFEFFb: 2\n"}) {
+    const auto documents = yaml(text);
+    ASSERT_EQ(documents.size(), 2);
+    EXPECT_EQ(documents[0]["a"].text + documents[1]["b"].text, "12");
+    EXPECT_EQ(documents[1]["b"].origin.line, 3);
+  }
+}
+
+TEST(Yaml, NamesTheSlipsOfTypingAndPasting) {
+  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
+           {"a:\n\u00A0\u00A0b: 1\n", "f:2: there is a no-break"},
+           {"a: 1\nb:\u00A02\nc: 3\n", "f:2: there is a no-break"},
+           {"a: 1\nb:2\nc: 3\n", "f:2: there is no space after the colon"},
+           {"a: {zone:b}", "f:1: \"zone:b\" has no space after its colon"},
+           {"a: {cpu: 7,5}", "f:1: the comma before \"5\" cuts a number in two"},
+           {"```yaml\na: 1\n```\n", "f:1: this is a Markdown fence"},
+           {"a: 1\n<<<<<<< HEAD\nb: 2\n", "f:2: this is the mark of a merge conflict"},
+           {"a:\n  b: 1\n\tc: 2\n", "f:3: this line is indented with a tab"},
+           {std::string("a: 1\nb: \0n", 10), "f:2: this is binary data"}}) {
+    EXPECT_THAT(error_of([&, &input = text] { return yaml(input); }), StartsWith(message));
+  }
+  EXPECT_EQ(yaml("a: {'b:c', d}\n\"e\u00A0\": 1").at(0)["a"].items.size(), 2);
+  EXPECT_THAT(error_of([] { return as_labels(yaml("zone: \u201Ca\u201D").at(0)); }),
+              HasSubstr("curly"));
+}
+
 TEST(Json, KeepsLinesAndTheSpellingOfNumbers) {
   const auto documents = parse_json("{\"a\":\n [1.50\n, true]}\n{\"b\": 2}\n", Origin::of("f"));
   ASSERT_EQ(documents.size(), 2);
@@ -94,12 +124,43 @@ TEST(Inputs, ComeFromFoldersListsAndIncludesAndCountOnce) {
   EXPECT_THAT(scenario.notes.warnings(), testing::ElementsAre(HasSubstr("did you mean Node?")));
 }
 
+TEST(Inputs, WarnOfAFileWithNoBytes) {
+  TempFolder folder;
+  const Inputs inputs =
+      Inputs::read({folder.write("pods.json", ""), folder.write("a.yaml", "# off")});
+  EXPECT_THAT(inputs.scenario().notes.warnings(),
+              testing::ElementsAre(HasSubstr("pods.json: this file is empty")));
+}
+
+TEST(Folding, KeepsNamesInSightAndTheRestWithItsLines) {
+  Value pod =
+      yaml("kind: Pod\nx: &x {n: '1.10'}\nmetadata: {name: p, uid: u}\nspec:\n  a: [*x, ~, " +
+           std::string(300, 'z') + "]")
+          .at(0);
+  fold(pod);
+  EXPECT_EQ(pod["kind"].text + pod["metadata"]["name"].text, "Podp");
+  EXPECT_EQ(pod.find("spec"), nullptr);
+
+  const Value whole = unfolded(pod);
+  EXPECT_EQ(whole["kind"].text + whole["metadata"]["uid"].text, "Podu");
+  const Value& list = whole["spec"]["a"];
+  EXPECT_EQ(list.origin.text(), "f:5");
+  ASSERT_EQ(list.items.size(), 3);
+  EXPECT_EQ(list.items[0]["n"].origin.line, 2);
+  EXPECT_TRUE(list.items[0]["n"].quoted);
+  EXPECT_EQ(list.items[1].kind, Value::Kind::kNull);
+  EXPECT_EQ(list.items[2].text, std::string(300, 'z'));
+}
+
 TEST(Files, AreUnpackedIfGzippedAndRefusedIfCutShort) {
   TempFolder folder;
   gzFile file = gzopen(folder.path("a.gz").c_str(), "wb");
   gzputs(file, "some text that is packed");
   gzclose(file);
   EXPECT_EQ(read_file(folder.path("a.gz"), {}), "some text that is packed");
+
+  const std::string twice = folder.write("twice.gz", folder.read("a.gz") + folder.read("a.gz"));
+  EXPECT_EQ(read_file(twice, {}), "some text that is packedsome text that is packed");
 
   const std::string cut = folder.write("cut.gz", folder.read("a.gz").substr(0, 20));
   EXPECT_THAT(error_of([&] { return read_file(cut, {}); }), HasSubstr("damaged"));
@@ -128,7 +189,7 @@ TEST(Files, AreUnpackedFromEveryFrameOfZstd) {
   EXPECT_THAT(error_of([&] { return read(packed.substr(0, packed.size() - 2)); }),
               HasSubstr("cut short"));
   EXPECT_THAT(error_of([&] { return read(packed + "and other bytes"); }), HasSubstr("damaged"));
-  EXPECT_LT(unpack_zstd(packed, 1000, {}).size(), long_line.size());
+  EXPECT_THAT(error_of([&] { return unpacked(packed, 1000, {}); }), HasSubstr("more than"));
 }
 
 TEST(Files, AreDecodedAsTheirByteOrderMarkSays) {

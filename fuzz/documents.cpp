@@ -1,0 +1,36 @@
+// From bytes to trees: packing, encodings, YAML and JSON.
+#include <algorithm>
+
+#include "formats/decoding.hpp"
+#include "formats/folding.hpp"
+#include "formats/json.hpp"
+#include "formats/yaml.hpp"
+#include "fuzz/target.hpp"
+
+namespace muster::fuzz {
+namespace {
+
+// Folding may reorder the entries at the top.
+bool same(const Value& a, const Value& b) {
+  return a.kind == b.kind && a.key == b.key && a.text == b.text && a.origin.line == b.origin.line &&
+         std::ranges::is_permutation(a.items, b.items, same);
+}
+
+void check_folding(const std::vector<Value>& documents) {
+  for (const Value& document : documents) {
+    if (!document.is_map()) continue;
+    Value folded = document;
+    fold(folded);
+    require(same(unfolded(folded), document));
+  }
+}
+
+}  // namespace
+
+void read(const std::string& text, const Origin& file) {
+  const std::string decoded = to_utf8(unpacked(text, 1 << 16, file), file);
+  may_refuse([&] { check_folding(parse_json(decoded, file)); });
+  check_folding(parse_yaml(decoded, file));
+}
+
+}  // namespace muster::fuzz

@@ -1,0 +1,10 @@
+// The readers of scenarios and Kubernetes objects. Start it from the files in scenarios/.
+#include "formats/experiments/experiment_reader.hpp"
+#include "formats/inputs.hpp"
+#include "fuzz/target.hpp"
+
+void muster::fuzz::read(const std::string& text, const Origin& file) {
+  const Inputs inputs = Inputs::parse(text, file.text());
+  may_refuse([&] { return read_plan(inputs.settings()); });
+  static_cast<void>(inputs.scenario());
+}
