@@ -7,6 +7,7 @@
 
 #include "models/text.hpp"
 #include "scheduler/eligibility.hpp"
+#include "scheduler/registry.hpp"
 #include "sim/cloud/claims.hpp"
 
 namespace muster {
@@ -80,7 +81,8 @@ std::string why_growth_falls_short(const Inquiry& inquiry) {
   if (job.pods.empty()) return "it sees only unschedulable pods, and this job has no pods yet";
   const bool admitted = job.plan->group_needs_admission && job.group != kNo<GroupId> &&
                         cluster[job.group].phase != GroupPhase::kPending;
-  if (admitted && cluster.spec_of(job.group).min_member > 1) {
+  if (admitted && cluster.spec_of(job.group).min_member > 1 &&
+      scheduler_kind(cluster.spec_of(job.group).scheduler).hides_members_that_fit) {
     return "Volcano marks only the members that do not fit as unschedulable, so it takes the room "
            "of the others for free";
   }

@@ -24,6 +24,12 @@ void reconcile_gates_with_prospect(Explanation& answer) {
   }
 }
 
+bool is_tried_singly(PodId pod, const Cluster& cluster) {
+  const GroupId group = cluster[pod].group;
+  return group == kNo<GroupId> ||
+         (cluster.spec_of(group).admits_only && cluster[group].phase != GroupPhase::kPending);
+}
+
 void warn_of_later_events(const Inquiry& inquiry, Explanation& answer) {
   for (const ScriptedEvent& event : inquiry.blueprint().scenario().events) {
     if (event.time <= answer.time) continue;
@@ -44,7 +50,7 @@ Explanation explain(const Scenario& scenario, const Question& question) {
 
   answer.gates = {creation_gate(inquiry), quota_gate(inquiry), queue_gate(inquiry),
                   gang_gate(inquiry), node_gate(inquiry, answer.nodes)};
-  if (inquiry.pod() && !inquiry.job().role_of(inquiry.world().cluster[*inquiry.pod()]).in_group) {
+  if (inquiry.pod() && is_tried_singly(*inquiry.pod(), inquiry.world().cluster)) {
     answer.kube = kube_decision(*inquiry.pod(), inquiry.world());
   }
   reconcile_gates_with_prospect(answer);

@@ -9,8 +9,11 @@
 #include "analysis/gates.hpp"
 #include "analysis/node_fit.hpp"
 #include "analysis/prospect.hpp"
+#include "models/gangs/names.hpp"
+#include "models/limits.hpp"
 #include "models/pool_name.hpp"
 #include "models/text.hpp"
+#include "scheduler/registry.hpp"
 
 namespace muster {
 namespace {
@@ -159,11 +162,48 @@ class FixSearch {
     if (quota_gate(*original_).blocks && works(drop_quotas))
       return "lift the ResourceQuota of " + workload.name_space;
     if (!queue_gate(*original_).blocks) return std::nullopt;
+    const GroupSpec& spec = original_->blueprint().catalog()[original_->job().plan->group];
+    const std::string_view scheduler = scheduler_kind(spec.scheduler).name;
+    if (scheduler == kKueue) return raise_quota(spec.queue);
+    if (scheduler == kYuniKorn) return lift_maximum(spec.queue);
+    if (scheduler != kVolcano) return std::nullopt;
     const std::string name = workload.queue();
     const auto open_queue = [&](Scenario& each) { queue_in(each, name).open = true; };
     if (works(open_queue)) return "create or open the queue " + name;
     const auto uncap = [&](Scenario& each) { queue_in(each, name).capability.clear(); };
     return works(uncap) ? Fix("lift the capability of the queue " + name) : std::nullopt;
+  }
+
+  [[nodiscard]] Fix raise_quota(QueueId id) const {
+    if (index_of(id) >= scenario_->settings.kueue.queues.size()) return std::nullopt;
+    const auto raise = [&](Scenario& each) {
+      for (auto& group : each.settings.kueue.queues[index_of(id)].member.groups) {
+        for (auto& flavor : group.flavors) {
+          for (auto& [resource, quota] : flavor.resources)
+            quota.nominal = Quantity::whole(limits::kClusterAmount);
+        }
+      }
+    };
+    const std::string& name = scenario_->settings.kueue.queues[index_of(id)].member.name;
+    return works(raise) ? Fix("raise the nominalQuota of the ClusterQueue " + name) : std::nullopt;
+  }
+
+  [[nodiscard]] Fix lift_maximum(QueueId id) const {
+    const auto& queues = original_->blueprint().catalog().settings().yunikorn.queues;
+    for (std::size_t queue = index_of(id); queue != 0 && queue < queues.size();
+         queue = queues[queue].parent) {
+      // One that a placement rule creates has its limits from the template above it.
+      const bool is_written = queue < scenario_->settings.yunikorn.queues.size();
+      const auto lift = [&](Scenario& each) {
+        for (YuniKornConfig::Queue& other : each.settings.yunikorn.queues) {
+          if (!is_written) other.child_limits = {};
+          if (other.path == queues[queue].path)
+            other.limits = {.guaranteed = other.limits.guaranteed};
+        }
+      };
+      if (works(lift)) return "lift the max and maxapplications of the queue " + queues[queue].path;
+    }
+    return std::nullopt;
   }
 
   static Queue& queue_in(Scenario& scenario, const std::string& name) {

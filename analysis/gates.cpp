@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include "analysis/contention.hpp"
+#include "analysis/queue_gates.hpp"
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "scheduler/kube/kube_policy.hpp"
 #include "scheduler/node_chooser.hpp"
+#include "scheduler/registry.hpp"
 #include "scheduler/transaction.hpp"
 #include "scheduler/volcano/queues.hpp"
 #include "scheduler/volcano/volcano_policy.hpp"
@@ -16,6 +19,11 @@ namespace {
 void block(Gate& gate, std::string detail) {
   gate.blocks = true;
   gate.details.push_back(std::move(detail));
+}
+
+bool is_volcanos(const JobPlan& plan, const Catalog& catalog) {
+  return plan.group != kNo<GroupSpecId> &&
+         scheduler_kind(catalog[plan.group].scheduler).name == kVolcano;
 }
 
 // The first `count` of the pods that the subject wants.
@@ -100,7 +108,14 @@ Gate creation_gate(const Inquiry& inquiry) {
     block(gate, fmt::format("attempt {} failed, and the next has yet to begin", job.attempts));
   if (inquiry.pod()) return gate;
   if (job.plan->pods_await_admission && job.waves == 0)
-    gate.details.emplace_back("its pods are created only once its PodGroup is admitted");
+    gate.details.emplace_back(job.plan->reports_readiness
+                                  ? "its pods are created only once Kueue admits it"
+                                  : "its pods are created only once its PodGroup is admitted");
+  if (job.placeholders > job.placeholders_held) {
+    gate.details.push_back(fmt::format("its pods wait for its {}, of which {} have a node",
+                                       counted(job.placeholders, "placeholder"),
+                                       job.placeholders_held));
+  }
   if (std::max(job.waves, 1) < job.plan->waves) {
     const auto [first, last] = std::ranges::minmax_element(job.plan->roles, {}, &RolePlan::wave);
     gate.details.push_back(
@@ -138,8 +153,9 @@ Gate quota_gate(const Inquiry& inquiry) {
 Gate queue_gate(const Inquiry& inquiry) {
   Gate gate{"queueAdmission"};
   const Job& job = inquiry.job();
-  if (!job.plan->group_needs_admission) return gate;
   const Catalog& catalog = inquiry.blueprint().catalog();
+  for (std::string& objection : queue_objections(inquiry)) block(gate, std::move(objection));
+  if (!is_volcanos(*job.plan, catalog)) return gate;
   const QueueId queue = catalog[job.plan->group].queue;
   const std::string name = in_quotes(job.plan->workload->queue());
   if (queue == kNo<QueueId>) {
@@ -159,10 +175,16 @@ int placeable_pods(const Inquiry& inquiry) {
   const JobPlan& plan = *inquiry.job().plan;
   const kube::KubePolicy as_kube(cluster);
   const volcano::VolcanoPolicy as_volcano(cluster, {});
-  NodeChooser chooser(
-      cluster, plan.group_needs_admission ? static_cast<const NodePolicy&>(as_volcano) : as_kube);
+  NodeChooser chooser(cluster, is_volcanos(plan, cluster.catalog())
+                                   ? static_cast<const NodePolicy&>(as_volcano)
+                                   : as_kube);
   for (const PodId pod : inquiry.job().pods) {
     if (cluster[pod].nominated != kNo<NodeId>) cluster.nominate(pod, kNo<NodeId>);
+  }
+  for (const PodId pod : cluster.pods().ids()) {
+    const bool is_own =
+        cluster[pod].phase != PodPhase::kGone && cluster[pod].owner.job == inquiry.job_id();
+    if (is_own && cluster.class_of(pod).is_placeholder) cluster.remove_pod(pod);
   }
   Transaction trial(cluster);
   int placed = 0;

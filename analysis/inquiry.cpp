@@ -17,6 +17,11 @@ Inquiry::Inquiry(Scenario scenario, const Question& question, std::vector<Observ
     find_pod(question.pod.find('/') == std::string::npos ? "default/" + question.pod
                                                          : question.pod);
   }
+  roles_ = job().plan->roles;
+  if (job().group == kNo<GroupId>) return;
+  const Lease::Choices& choices = world().cluster[job().group].lease.choices;
+  for (std::size_t role = 0; role < choices.size(); ++role)
+    roles_[role].cls = world().cluster.spec_of(job().group).pod_sets[role].classes[choices[role]];
 }
 
 void Inquiry::find_pod(const std::string& name) {
@@ -108,9 +113,9 @@ bool Inquiry::concerns_one_pod() const {
 
 std::vector<Inquiry::Want> Inquiry::wants() const {
   const Cluster& cluster = world().cluster;
-  if (concerns_one_pod()) return {{&job().role_of(cluster[*pod_]), 1}};
+  if (concerns_one_pod()) return {{&roles_[cluster[*pod_].owner.role], 1}};
   std::vector<Want> wants;
-  for (const RolePlan& role : job().plan->roles) wants.push_back({&role, 0});
+  for (const RolePlan& role : roles_) wants.push_back({&role, 0});
   for (const PodId pod : job().pods)
     wants[cluster[pod].owner.role].pods += cluster[pod].held() ? 0 : 1;
   for (const PodOwner& owner : uncreated()) ++wants[owner.role].pods;
@@ -140,8 +145,9 @@ int Inquiry::shortfall() const {
 bool Inquiry::is_placed_in(const Cluster& cluster) const {
   if (pod_)
     return cluster[*pod_].held() && cluster[*pod_].sequence == world().cluster[*pod_].sequence;
-  const auto held = std::ranges::count_if(
-      cluster.pods(), [&](const Pod& pod) { return pod.held() && pod.owner.job == job_; });
+  const auto held = std::ranges::count_if(cluster.pods(), [&](const Pod& pod) {
+    return pod.held() && pod.owner.job == job_ && !cluster.catalog()[pod.cls].is_placeholder;
+  });
   return held >= job().held.all() + shortfall();
 }
 

@@ -49,6 +49,8 @@ class Inquiry {
   JobId job_{};
   std::optional<PodId> pod_;
   std::string title_;
+  // The plan's, with the flavors that Kueue has given them.
+  std::vector<RolePlan> roles_;
 };
 
 // An amount in the scheduler's units, with memory rounded down to Mi.

@@ -12,13 +12,22 @@ std::string full_name(const Pod& pod, const World& world) {
   return world.jobs[pod.owner.job].qualified_name_of(pod);
 }
 
+// Leaves out placeholders.
+int count_of(int Tally::* state, const Group& group, const Catalog& catalog) {
+  int count = 0;
+  for (const Tally& tally : group.tallies)
+    count += catalog[tally.cls].is_placeholder ? 0 : tally.*state;
+  return group.exists() ? count : 0;
+}
+
 Placement::Group summarise(const Job& job, Rehearsal& rehearsal) {
   const Group& group = rehearsal.cluster()[job.group];
+  const Catalog& catalog = rehearsal.cluster().catalog();
   return {
       .phase = group.phase,
-      .min_member = rehearsal.cluster().spec_of(job.group).min_member,
-      .bound = group.held + group.succeeded + group.failed,
-      .pending = group.pending,
+      .min_member = catalog[job.plan->group].min_member,
+      .bound = count_of(&Tally::held, group, catalog) + group.succeeded + group.failed,
+      .pending = count_of(&Tally::pending, group, catalog),
       .evicted = static_cast<int>(std::ranges::count(
           rehearsal.preemptions(), job.group, [](const auto& each) { return each.victim.group; }))};
 }
@@ -34,7 +43,7 @@ Placement place(const Blueprint& blueprint, std::uint64_t seed) {
   Placement result;
   for (const PodId id : world.cluster.pods().ids()) {
     const Pod& pod = rehearsal.cluster()[id];
-    if (world.cluster[id].phase != PodPhase::kPending) continue;
+    if (!world.cluster.is({id, pod.sequence}, PodPhase::kPending)) continue;
     if (pod.held()) result.placements[full_name(pod, world)] = world.machines[pod.node].name();
     if (pod.phase != PodPhase::kPending) continue;
     result.pending[full_name(pod, world)] =
@@ -48,7 +57,7 @@ Placement place(const Blueprint& blueprint, std::uint64_t seed) {
       result.pending[full_name({.owner = owner}, world)] =
           describe({Reason::kQuota}, blueprint.resources());
     const Workload& workload = *job.plan->workload;
-    if (workload.standing->group) {
+    if (workload.standing->group && job.group != kNo<GroupId>) {
       result.groups[workload.name_space + "/" + workload.standing->group->name] =
           summarise(job, rehearsal);
     }

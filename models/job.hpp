@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "models/gangs/yunikorn_config.hpp"
 #include "models/role.hpp"
 #include "models/stage_graph.hpp"
 
@@ -46,9 +47,22 @@ struct GroupRule {
   std::string api_version;
   std::string name;
   Origin origin;
+  // Only Volcano's controller makes its `minResources`.
+  bool sums_for_volcano = false;
+  // It follows a PodGroup among the inputs, and has only the pods that name that.
+  bool is_object = false;
+  // Coscheduling's scheduleTimeoutSeconds.
+  std::optional<Millis> permit_timeout;
+  // From YuniKorn's annotations.
+  std::vector<TaskGroup> task_groups;
+  std::optional<Millis> placeholder_timeout;
+  bool fails_on_timeout = false;
 
   static GroupRule of_volcano_job() {
-    return {.kind = Kind::kWholeMinimum, .sum = Sum::kFirstPods, .holds_back_pods = true};
+    return {.kind = Kind::kWholeMinimum,
+            .sum = Sum::kFirstPods,
+            .holds_back_pods = true,
+            .sums_for_volcano = true};
   }
 };
 

@@ -51,6 +51,8 @@ struct PodTemplate {
   std::vector<SpreadConstraint> spread;
   // Empty: the scenario's scheduler.
   std::string scheduler_name;
+  // The PodGroup of Kubernetes' own that it names.
+  std::string scheduling_group;
   std::string priority_class_name;
   // These two come from the priority class, at admission.
   std::optional<std::int32_t> priority;
@@ -70,6 +72,11 @@ struct PodTemplate {
   [[nodiscard]] std::string task() const;
   // Volcano reads its switches from annotations first and then from labels.
   [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
+  // Empty if it has none.
+  [[nodiscard]] std::string label(std::string_view key) const {
+    const auto found = labels.find(key);
+    return found == labels.end() ? "" : found->second;
+  }
   // The first container, made if there is none.
   Container& main_container();
   auto operator<=>(const PodTemplate&) const = default;

@@ -67,7 +67,8 @@ PodGroup pod_group_for(const JobForm& form, std::span<const Role* const> members
   minimum.merge(summed_minimum(form, members, count));
   return {.min_member = count,
           .min_resources = std::move(minimum),
-          .min_task_member = rule.min_task_member};
+          .min_task_member = rule.min_task_member,
+          .timeout = rule.permit_timeout};
 }
 
 }  // namespace muster

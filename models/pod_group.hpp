@@ -25,6 +25,8 @@ struct PodGroup {
   // By task.
   std::map<std::string, int> min_task_member;
   std::optional<Millis> sla_waiting_time;
+  // Coscheduling's scheduleTimeoutSeconds.
+  std::optional<Millis> timeout;
 
   auto operator<=>(const PodGroup&) const = default;
 };

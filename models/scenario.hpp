@@ -9,6 +9,9 @@
 #include "models/admission.hpp"
 #include "models/cloud/autoscaling.hpp"
 #include "models/diagnostics.hpp"
+#include "models/gangs/coscheduling_config.hpp"
+#include "models/gangs/kueue_config.hpp"
+#include "models/gangs/yunikorn_config.hpp"
 #include "models/node.hpp"
 #include "models/path.hpp"
 #include "models/pod_group.hpp"
@@ -22,8 +25,12 @@ namespace muster {
 inline constexpr std::string_view kApiVersion = "muster/v1";
 
 // The releases whose behaviour is modelled.
-inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kModelledVersions = {
-    {{"kubernetes", "1.34"}, {"volcano", "1.16"}, {"spark", "4.1"}}};
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kModelledVersions = {
+    {{"kubernetes", "1.34"},
+     {"volcano", "1.16"},
+     {"spark", "4.1"},
+     {"kueue", "0.19"},
+     {"yunikorn", "1.9"}}};
 
 struct Timing {
   // From binding to running.
@@ -55,6 +62,11 @@ struct SchedulerSettings {
   std::vector<DisruptionBudget> budgets;
   VolcanoConfig volcano;
   std::vector<Queue> queues = {{.name = std::string(kDefaultQueue)}};
+  KueueConfig kueue;
+  YuniKornConfig yunikorn;
+  CoschedulingConfig coscheduling;
+  // Some pod names a PodGroup of Kubernetes' own, so kube-scheduler has the gates for it.
+  bool kube_has_gangs = false;
   bool profiles_given = false;
   bool volcano_given = false;
   // The labels of Namespace objects.

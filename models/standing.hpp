@@ -29,9 +29,11 @@ struct StandingPod {
   [[nodiscard]] bool finished() const { return state >= State::kSucceeded; }
 };
 
-// A PodGroup object.
+// A PodGroup object, or a Workload of Kueue's.
 struct StandingGroup {
   std::string name;
+  // Whose kind of object it is.
+  std::string scheduler = "volcano";
   PodGroup spec;
   std::string priority_class_name;
   GroupPhase phase = GroupPhase::kPending;
@@ -46,6 +48,8 @@ struct StandingJob {
   // The name of its pods' controller, if they have one.
   std::string owner;
   bool is_daemon_set = false;
+  // It is past Kueue, if it has to pass that.
+  bool is_admitted = false;
 };
 
 struct DaemonSet {

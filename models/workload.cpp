@@ -19,6 +19,14 @@ void JobPolicy::override_with(const JobPolicy& other) {
   take(max_concurrent, other.max_concurrent);
 }
 
+std::string Workload::label(std::string_view key) const {
+  if (const auto own = own_labels.find(key); own != own_labels.end()) return own->second;
+  for (const Role& role : forms.front().roles) {
+    if (std::string value = role.pod.annotation_or_label(key); !value.empty()) return value;
+  }
+  return "";
+}
+
 void Workload::override_policy(const JobPolicy& given) {
   policy.override_with(given);
   if (!given.retries) return;

@@ -68,6 +68,8 @@ struct Workload {
   std::string name_space = "default";
   Labels labels;
   Labels annotations;
+  // The labels and annotations of its job object, which its pods do not get.
+  Labels own_labels;
   Arrivals arrivals;
   JobPolicy policy;
   // One; or for a trace one for each size of job in it; or one and the form that it falls back to.
@@ -88,6 +90,8 @@ struct Workload {
     return policy.queue.value_or(std::string(kDefaultQueue));
   }
 
+  // A label or annotation of its job object, or else of its first pod that has it. Empty if none.
+  [[nodiscard]] std::string label(std::string_view key) const;
   // For settings that the user gives beside the framework's. Their retries replace both of Flyte's
   // budgets.
   void override_policy(const JobPolicy& given);

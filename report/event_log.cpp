@@ -30,6 +30,11 @@ class Line {
   void operator()(const event::AttemptFailed& e) {
     about("attemptFailed", e.job).plain("attempt", e.job.attempts).text("cause", name_of(e.cause));
   }
+  void operator()(const event::JobRequeued& e) {
+    about("jobRequeued", e.job)
+        .text("cause", e.preemptor != nullptr ? "preempted" : "pods-not-ready");
+    if (e.preemptor != nullptr) text("preemptorJob", e.preemptor->name());
+  }
   void operator()(const event::JobEnded& e) {
     about("jobEnded", e.job).text("result", name_of(e.job.result)).plain("late", e.late);
   }
@@ -46,10 +51,8 @@ class Line {
   void operator()(const event::PodBound& e) { about("podBound", e.job, e.pod, e.node); }
   void operator()(const event::PodLost& e) {
     about("podLost", e.job, e.pod, e.node).text("cause", name_of(e.cause));
-    if (e.preemptor != nullptr) {
-      text("preemptor", e.preemptor_job->name_of(*e.preemptor));
-      text("preemptorJob", e.preemptor_job->name());
-    }
+    if (e.preemptor != nullptr) text("preemptor", e.preemptor_job->name_of(*e.preemptor));
+    if (e.preemptor_job != nullptr) text("preemptorJob", e.preemptor_job->name());
     plain("workLost", to_seconds(e.work_lost));
   }
   void operator()(const event::PodReleased& e) {

@@ -11,6 +11,7 @@
 #include "report/notes_text.hpp"
 #include "report/text_table.hpp"
 #include "scheduler/registry.hpp"
+#include "sim/job_statistics.hpp"
 
 namespace muster {
 namespace {
@@ -61,6 +62,18 @@ std::string spending(const Estimates& estimates) {
   return joined(parts, ", ");
 }
 
+// The workload with the most of a metric, if there are several.
+std::string mostly(const Summary& summary, const Names& path) {
+  const std::vector<Workload>& all = summary.blueprint().scenario().workloads;
+  if (all.size() < 2) return "";
+  const auto amount = [&](std::size_t workload) {
+    return mean_of(summary.estimates(workload), path).value_or(0);
+  };
+  const std::size_t most =
+      std::ranges::max(std::views::iota(std::size_t{0}, all.size()), {}, amount);
+  return amount(most) > 0 ? ", mostly of " + all[most].name : "";
+}
+
 std::string headline(const Summary& summary) {
   const auto figure = [&](const Names& path, Show show) {
     return with_interval(estimate_at(summary.estimates(), path), show);
@@ -90,6 +103,16 @@ std::string headline(const Summary& summary) {
                                     {"Nodes removed", "removed"},
                                     {"Launches refused", "refused"}}) {
     if (any({"nodes", name})) table.add({label, figure({"nodes", name}, show_number)});
+  }
+  if (const Names path = {"pods", "preemptedInVain"}; any(path)) {
+    table.add({"Evicted in vain",
+               fmt::format("{} of {} preempted pods gained nothing{}", figure(path, show_number),
+                           figure({"pods", "preempted"}, show_number), mostly(summary, path))});
+  }
+  if (const Names path = {"jobs", "evictedRepeatedly"}; any(path)) {
+    table.add({"Evicted repeatedly",
+               fmt::format("{} of the jobs, {} times or more{}", figure(path, show_number),
+                           kRepeatedEvictions, mostly(summary, path))});
   }
   if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"}, show_number)});
   if (any({"cost", "total"})) {

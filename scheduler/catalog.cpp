@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -34,6 +35,7 @@ void look_up_settings(PodClass& cls, const SchedulerSettings& settings) {
     }
   }
   cls.task = pod.task();
+  cls.is_placeholder = pod.annotation_or_label(kPlaceholderKey) == "true";
   const std::string preemptable = lower_case(pod.annotation_or_label("volcano.sh/preemptable"));
   cls.preemptable =
       preemptable.empty() || preemptable == "true" || preemptable == "t" || preemptable == "1";

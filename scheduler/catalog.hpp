@@ -10,6 +10,7 @@
 #include "models/pod_group.hpp"
 #include "models/scenario.hpp"
 #include "scheduler/ids.hpp"
+#include "scheduler/refusal.hpp"
 #include "scheduler/resources.hpp"
 
 namespace muster {
@@ -41,8 +42,33 @@ struct PodClass {
   // For Volcano.
   std::string task;
   bool preemptable = true;
+  // YuniKorn's: it only holds room.
+  bool is_placeholder = false;
 
   [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
+};
+
+// One role of a job, as Kueue counts it.
+struct PodSet {
+  // What each pod takes from one resource group, and the flavors that suit it, in order.
+  struct Claim {
+    std::vector<Need> needs;
+    std::vector<int> flavors;
+  };
+
+  int count = 0;
+  std::vector<Claim> claims;
+  // Its pods under each mixture of flavors. The first claim's changes fastest.
+  std::vector<ClassId> classes;
+};
+
+// Pods that take over the room of placeholders, under YuniKorn.
+struct TaskGroupSpec {
+  int count = 0;
+  // The role and the class of new placeholders. Those of a dump have the other classes.
+  std::uint32_t role = 0;
+  std::vector<ClassId> placeholders;
+  std::vector<ClassId> members;
 };
 
 // PodGroups that are alike.
@@ -56,6 +82,17 @@ struct GroupSpec {
   // Empty if they sum to more than `min_member`, as Volcano then ignores them.
   std::map<std::string, int> task_minimums;
   std::optional<Millis> sla_waiting_time;
+
+  // Why it can never start, where its settings alone decide that.
+  Refusal bar;
+  // Its scheduler places no pods. Once it is admitted they go to that of their class.
+  bool admits_only = false;
+  // By role.
+  std::vector<PodSet> pod_sets;
+  std::vector<TaskGroupSpec> task_groups;
+  // How long a part of the gang may hold room. 0: the scheduler's default.
+  Millis timeout = 0;
+  bool fails_on_timeout = false;
 };
 
 // The interned vocabulary of a scenario. Once built it is only read, so all runs share it.
@@ -71,6 +108,12 @@ class Catalog {
   // Requires: `pod` has passed admission.
   ClassId intern(const PodTemplate& pod, SchedulerId scheduler);
   GroupSpecId intern(const PodGroup& group, SchedulerId scheduler);
+  GroupSpecId add(GroupSpec spec) { return groups_.add(std::move(spec)); }
+  // Its placement rules create queues.
+  [[nodiscard]] YuniKornConfig& yunikorn() { return settings_.yunikorn; }
+  // What the cluster has for jobs when it is as large as it can be.
+  void set_capacity(Amounts capacity) { capacity_ = std::move(capacity); }
+  [[nodiscard]] const Amounts& capacity() const { return capacity_; }
 
   [[nodiscard]] const ResourceTable& resources() const { return resources_; }
   [[nodiscard]] const SchedulerSettings& settings() const { return settings_; }
@@ -96,6 +139,7 @@ class Catalog {
   ResourceTable resources_;
   SchedulerSettings settings_;
   std::vector<int> healthy_at_start_;
+  Amounts capacity_;
   std::vector<const PodTemplate*> pods_with_affinity_;
   bool has_neighbourly_pods_ = false;
   bool company_can_help_ = false;

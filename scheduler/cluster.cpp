@@ -28,7 +28,10 @@ void Cluster::announce_everything() {
   std::vector<PodRef> loose;
   for (const PodId id : pods_.ids()) {
     const Pod& pod = pods_[id];
-    if (pod.phase == PodPhase::kPending && pod.group == kNo<GroupId>) loose.push_back(ref(id));
+    if (pod.phase != PodPhase::kPending) continue;
+    if (pod.group == kNo<GroupId> ||
+        (spec_of(pod.group).admits_only && groups_[pod.group].phase != GroupPhase::kPending))
+      loose.push_back(ref(id));
   }
   std::ranges::sort(loose, {}, &PodRef::sequence);
   for (const PodRef pod : loose) inbox(class_of(pod.id).scheduler).post(pod);
@@ -62,7 +65,11 @@ void Cluster::remove_node(NodeId node) {
 GroupId Cluster::create_group(GroupSpecId spec, JobId job, Seniority seniority) {
   const GroupId id = groups_.acquire();
   Group& group = groups_[id];
-  group = {.spec = spec, .job = job, .seniority = seniority, .pods = std::move(group.pods)};
+  group = {.spec = spec,
+           .job = job,
+           .seniority = seniority,
+           .sequence = ++groups_created_,
+           .pods = std::move(group.pods)};
   announce(id);
   return id;
 }
@@ -70,6 +77,28 @@ GroupId Cluster::create_group(GroupSpecId spec, JobId job, Seniority seniority) 
 void Cluster::set_phase(GroupId group, GroupPhase phase) {
   groups_[group].phase = phase;
   announce(group);
+}
+
+void Cluster::set_lease(GroupId id, GroupPhase phase, Lease lease) {
+  Group& group = groups_[id];
+  const bool admits = group.phase == GroupPhase::kPending && phase != GroupPhase::kPending;
+  group.lease = std::move(lease);
+  set_phase(id, phase);
+  if (!admits || !spec_of(id).admits_only) return;
+  for (const PodId pod : group.pods) {
+    if (pods_[pod].phase == PodPhase::kPending) let_go(pod);
+  }
+}
+
+void Cluster::let_go(PodId id) {
+  Pod& pod = pods_[id];
+  const Lease::Choices& choices = groups_[pod.group].lease.choices;
+  if (const std::uint32_t role = pod.owner.role; role < choices.size()) {
+    count_in_group(pod, -1);
+    pod.cls = spec_of(pod.group).pod_sets[role].classes[choices[role]];
+    count_in_group(pod, 1);
+  }
+  inbox(class_of(id).scheduler).post(ref(id));
 }
 
 void Cluster::add_finished_pod(GroupId id, ClassId cls, bool succeeded) {
@@ -103,7 +132,12 @@ PodId Cluster::create_pod(ClassId cls, GroupId group, PodOwner owner) {
   } else {
     groups_[group].pods.push_back(id);
     count_in_group(pods_[id], 1);
-    announce(group);
+    if (!spec_of(group).admits_only) {
+      announce(group);
+    } else {
+      ++revision_;
+      if (groups_[group].phase != GroupPhase::kPending) let_go(id);
+    }
   }
   return id;
 }
@@ -243,7 +277,19 @@ void Cluster::announce_change_of(PodId pod) {
   const GroupId group = pods_[pod].group;
   if (group == kNo<GroupId>) return;
   groups_[group].untouched = false;
-  announce(group);
+  if (!spec_of(group).admits_only) announce(group);
+}
+
+std::map<ClassId, int> pending_in_groups(const Cluster& cluster, SchedulerId id,
+                                         bool (*test)(const Group&, const GroupSpec&)) {
+  std::map<ClassId, int> pending;
+  for (const Group& group : cluster.groups()) {
+    if (!group.exists() || group.pending == 0) continue;
+    const GroupSpec& spec = cluster.catalog()[group.spec];
+    if (spec.scheduler != id || !test(group, spec)) continue;
+    for (const Tally& tally : group.tallies) pending[tally.cls] += tally.pending;
+  }
+  return pending;
 }
 
 }  // namespace muster

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <span>
 #include <vector>
@@ -67,11 +68,15 @@ class Cluster {
   // `daemons` take their room for as long as the node lives. They are no pods, and never victims.
   NodeId add_node(KindId kind, const Amounts& allocatable, std::span<const ClassId> daemons = {});
   void set_kind(NodeId node, KindId kind);
+  // Tells the indexes that a scheduler's own view of the node changed.
+  void touch(NodeId node) { nodes_.touch(node); }
   // Requires: it has no pods.
   void remove_node(NodeId node);
 
   GroupId create_group(GroupSpecId spec, JobId job, Seniority seniority);
   void set_phase(GroupId group, GroupPhase phase);
+  // If that admits a group whose scheduler places no pods, its pending ones go on to their own.
+  void set_lease(GroupId group, GroupPhase phase, Lease lease);
   void add_finished_pod(GroupId group, ClassId cls, bool succeeded);
   // Its pods stay, in no group.
   void remove_group(GroupId group);
@@ -106,6 +111,8 @@ class Cluster {
   void count_in_group(const Pod& pod, int sign);
   void count_terminating(NodeId node, int sign);
   void announce(GroupId group);
+  // For a pending pod of an admitted group: gives it its flavors, and hands it to its scheduler.
+  void let_go(PodId pod);
   // For a pod that was bound, deleted or removed.
   void announce_change_of(PodId pod);
 
@@ -120,9 +127,15 @@ class Cluster {
   int nominee_count_ = 0;
   std::int64_t pending_count_ = 0;
   std::uint64_t pods_created_ = 0;
+  std::uint64_t groups_created_ = 0;
   std::uint64_t bindings_ = 0;
   std::uint64_t revision_ = 0;
   std::uint64_t relief_ = 0;
 };
+
+// By class, the pending pods of those of a scheduler's groups that pass `test`.
+[[nodiscard]] std::map<ClassId, int> pending_in_groups(const Cluster& cluster, SchedulerId id,
+                                                       bool (*test)(const Group&,
+                                                                    const GroupSpec&));
 
 }  // namespace muster

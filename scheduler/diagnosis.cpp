@@ -62,7 +62,7 @@ Refusal Diagnosis::examine(const PodClass& cls) const {
     any_would_do |= would_do;
     for (const auto& [resource, amount] : cls.needs) {
       const bool too_small = amount > nodes_->allocatable(node, resource);
-      busy[resource] += would_do && amount > nodes_->idle(node, resource) ? 1 : 0;
+      busy[resource] += would_do && nodes_->lacks(node, {resource, amount}) ? 1 : 0;
       small[resource] += allowed && too_small ? 1 : 0;
       small_anywhere[resource] += too_small ? 1 : 0;
     }

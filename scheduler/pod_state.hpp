@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "models/pod_group.hpp"
@@ -74,11 +75,31 @@ struct Seniority {
   std::uint64_t arrival = 0;
 };
 
+// A job's dealings with its queue.
+struct Lease {
+  using Choices = boost::container::small_vector<std::uint32_t, 2>;
+
+  // When Kueue admitted it, or YuniKorn first gave it a node.
+  Millis admitted_at = kNever;
+  // The rest is Kueue's. For each of its pod sets, an index into PodSet::classes.
+  Choices choices;
+  Millis unready_since = 0;
+  // The pods of its first set for which no work is left.
+  int surplus = 0;
+  // How often its pods were not ready in time, when they last were not, and until when it backs
+  // off.
+  int timeouts = 0;
+  std::optional<Millis> requeued_at;
+  Millis resumes_at = 0;
+};
+
 struct Group {
   GroupSpecId spec = kNo<GroupSpecId>;
   JobId job{};
   GroupPhase phase = GroupPhase::kPending;
   Seniority seniority;
+  // Order of creation. Unlike the GroupId it is never reused.
+  std::uint64_t sequence = 0;
   // In order of creation.
   std::vector<PodId> pods;
   Tallies tallies;
@@ -91,6 +112,7 @@ struct Group {
   int failed = 0;
   // No pod has been bound or removed, so it is like every such group of its spec and tallies.
   bool untouched = true;
+  Lease lease;
 
   [[nodiscard]] int size() const { return static_cast<int>(pods.size()) + succeeded + failed; }
   [[nodiscard]] bool exists() const { return spec != kNo<GroupSpecId>; }

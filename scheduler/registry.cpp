@@ -3,10 +3,19 @@
 #include <algorithm>
 #include <array>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
+#include "scheduler/coscheduling/coscheduling_scheduler.hpp"
+#include "scheduler/fifo/enrolment.hpp"
 #include "scheduler/fifo/fifo_scheduler.hpp"
 #include "scheduler/kube/kube_scheduler.hpp"
+#include "scheduler/kube_gang/kube_gang_scheduler.hpp"
+#include "scheduler/kueue/enrolment.hpp"
+#include "scheduler/kueue/kueue_scheduler.hpp"
+#include "scheduler/volcano/enrolment.hpp"
 #include "scheduler/volcano/volcano_scheduler.hpp"
+#include "scheduler/yunikorn/enrolment.hpp"
+#include "scheduler/yunikorn/yunikorn_scheduler.hpp"
 
 namespace muster {
 namespace {
@@ -16,20 +25,65 @@ std::unique_ptr<Scheduler> make(Cluster& cluster, SchedulerId id) {
   return std::make_unique<Kind>(cluster, id);
 }
 
+std::string_view kube_assumption(const SchedulerSettings& settings) {
+  return settings.profiles_given ? "" : "kube-scheduler has its default profile.";
+}
+
+std::string_view volcano_assumption(const SchedulerSettings& settings) {
+  return settings.volcano_given ? ""
+                                : "Volcano has its Helm chart's configuration, which never evicts.";
+}
+
 // Within one instant, schedulers take their turns in this order.
 constexpr auto kKinds = std::to_array<SchedulerKind>({
-    {"kube", JobView::kSinglePods, 0, make<kube::KubeScheduler>},
-    {"volcano", JobView::kPodGroups, volcano::kPeriod, make<volcano::VolcanoScheduler>},
-    {"fifo", JobView::kWholeJobs, 0, make<fifo::FifoScheduler>},
+    {.name = "kube", .make = make<kube::KubeScheduler>, .assumption = kube_assumption},
+    {.name = kVolcano,
+     .make = make<volcano::VolcanoScheduler>,
+     .enrol = volcano::enrol,
+     .period = volcano::kPeriod,
+     .hides_members_that_fit = true,
+     .assumption = volcano_assumption},
+    {.name = "fifo", .make = make<fifo::FifoScheduler>, .enrol = fifo::enrol},
+    {.name = kKueue,
+     .make = make<kueue::KueueScheduler>,
+     .enrol = kueue::enrol,
+     .places_pods = false,
+     .takes_dumps = true,
+     .unmarked_pods = kueue::unmarked_pods,
+     .assumption = kueue::assumption},
+    {.name = kYuniKorn,
+     .make = make<yunikorn::YuniKornScheduler>,
+     .enrol = yunikorn::enrol,
+     .takes_dumps = true,
+     .unmarked_pods = yunikorn::unmarked_pods,
+     .assumption = yunikorn::assumption},
+    {.name = kCoscheduling,
+     .make = make<coscheduling::CoschedulingScheduler>,
+     .enrol = coscheduling::enrol,
+     .takes_dumps = true,
+     .assumption = coscheduling::assumption},
+    {.name = kKubeGang,
+     .make = make<kube_gang::KubeGangScheduler>,
+     .enrol = kube_gang::enrol,
+     .takes_dumps = true,
+     .unmarked_pods = kube_gang::unmarked_pods,
+     .assumption = kube_gang::assumption},
 });
+
+std::string_view kind_named(const std::string& name, const SchedulerSettings& settings) {
+  if (settings.coscheduling.profiles.contains(name)) return kCoscheduling;
+  if (std::ranges::count(settings.profiles, name, &KubeProfile::name) > 0) return "kube";
+  // The second is the Spark operator's word for it.
+  return name == kPluginsSchedulerName || name == "kube-scheduler" ? kCoscheduling
+                                                                   : std::string_view(name);
+}
 
 }  // namespace
 
 std::optional<SchedulerId> scheduler_named(const std::string& name,
                                            const SchedulerSettings& settings) {
-  const bool is_profile = std::ranges::count(settings.profiles, name, &KubeProfile::name) > 0;
   const auto* const kind =
-      std::ranges::find(kKinds, is_profile ? "kube" : name, &SchedulerKind::name);
+      std::ranges::find(kKinds, kind_named(name, settings), &SchedulerKind::name);
   return kind == kKinds.end() ? std::nullopt
                               : std::optional(static_cast<SchedulerId>(kind - kKinds.begin()));
 }

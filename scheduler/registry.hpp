@@ -1,8 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "models/scenario.hpp"
@@ -10,25 +12,35 @@
 
 namespace muster {
 
-// What a scheduler knows of jobs.
-enum class JobView : std::uint8_t {
-  // Nothing: it takes pods one by one.
-  kSinglePods,
-  // Their PodGroups, which it admits through queues.
-  kPodGroups,
-  // Everything: it is given all of a job's pods at once, even those that would come later.
-  kWholeJobs,
-};
+struct Applicant;
+struct Enrolment;
 
+// All that the rest of muster knows of one scheduler.
 struct SchedulerKind {
   std::string_view name;
-  JobView view;
-  // The time between its cycles, or 0 if it acts at once.
-  Millis period;
   std::unique_ptr<Scheduler> (*make)(Cluster& cluster, SchedulerId id);
+  // Null if it knows nothing of jobs, and takes pods one by one.
+  Enrolment (*enrol)(const Applicant& applicant, Catalog& catalog, SchedulerId id) = nullptr;
+  // The time between its cycles, or 0 if it acts at once.
+  Millis period = 0;
+  // Otherwise kube-scheduler places the pods of the jobs that it admits.
+  bool places_pods = true;
+  // Whether schedulerOverride moves a dump's jobs to it too.
+  bool takes_dumps = false;
+
+  // What an autoscaler does not see, as it is not marked Unschedulable: the members of a gang that
+  // would fit if the rest did, and the pending pods that this counts by class.
+  bool hides_members_that_fit = false;
+  std::map<ClassId, int> (*unmarked_pods)(const Cluster& cluster, SchedulerId id) = nullptr;
+
+  // What an answer assumes while nothing among the inputs configures it. Empty if something does.
+  std::string_view (*assumption)(const SchedulerSettings& settings) = nullptr;
 };
 
-// The name of one of kube-scheduler's profiles stands for kube. Nothing if it is not modelled.
+inline constexpr SchedulerId kKubeScheduler{0};
+
+// The name of one of kube-scheduler's profiles stands for kube, or for coscheduling if it has that
+// plugin. Nothing if it is not modelled.
 [[nodiscard]] std::optional<SchedulerId> scheduler_named(const std::string& name,
                                                          const SchedulerSettings& settings);
 // The same, but throws InputError.

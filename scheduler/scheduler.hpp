@@ -12,6 +12,22 @@ struct Eviction {
   PodId preemptor;
 };
 
+// A whole job that a scheduler takes back. Whoever owns time ends its pods.
+struct Recall {
+  enum class Fate : std::uint8_t { kRequeue, kFailAttempt, kFailJob };
+
+  JobId job;
+  Fate fate = Fate::kRequeue;
+  // kNo unless it makes way for another.
+  JobId preemptor = kNo<JobId>;
+};
+
+// A placeholder that its scheduler has removed, as it last was.
+struct Dismissal {
+  PodId id;
+  Pod pod;
+};
+
 struct RefusedJob {
   JobId job;
   Refusal why;
@@ -21,9 +37,17 @@ struct RefusedJob {
 // it. Victims are terminating, and whoever owns time removes them.
 struct Turn {
   Millis now = 0;
+  // In a rehearsal every delay is over, and no timeout ever comes.
+  bool timeless = false;
   std::vector<GroupId> admitted;
   std::vector<PodId> bound;
   std::vector<Eviction> evictions;
+  std::vector<Recall> recalls;
+  // Placeholders. A new one may have the PodId of one that was dismissed.
+  std::vector<Dismissal> dismissed;
+  std::vector<PodId> created;
+  // Jobs that have timed out, and could do so again without end.
+  std::vector<JobId> expired;
   // A sample: of many jobs that are alike, only the first is tried.
   std::vector<RefusedJob> refused;
 
@@ -32,11 +56,15 @@ struct Turn {
     admitted.clear();
     bound.clear();
     evictions.clear();
+    recalls.clear();
+    dismissed.clear();
+    created.clear();
+    expired.clear();
     refused.clear();
   }
 
   [[nodiscard]] bool decided_anything() const {
-    return !admitted.empty() || !bound.empty() || !evictions.empty();
+    return !admitted.empty() || !bound.empty() || !evictions.empty() || !recalls.empty();
   }
 };
 
@@ -50,6 +78,11 @@ class Scheduler {
   [[nodiscard]] virtual Millis next_turn(Millis now) const = 0;
 
   virtual void take_turn(Turn& turn) = 0;
+
+  // When its next timer runs out. next_turn takes account of it.
+  [[nodiscard]] virtual Millis next_alarm() const { return kNever; }
+  // The groups whose timeouts would take their pods in a turn at `now`.
+  [[nodiscard]] virtual std::vector<GroupId> overdue(Millis /*now*/) const { return {}; }
 };
 
 }  // namespace muster

@@ -14,7 +14,8 @@ void Transaction::undo_to(std::size_t steps) {
     const Step& step = steps_.back();
     Pod& pod = cluster_->pods_[step.pod];
     if (step.action == Action::kPlace) cluster_->unassign(step.pod);
-    if (step.action == Action::kPromise) cluster_->set_nomination(step.pod, kNo<NodeId>);
+    if (step.action == Action::kPromise || step.action == Action::kWithdraw)
+      cluster_->set_nomination(step.pod, step.nominated);
     if (step.action == Action::kEvict) cluster_->set_phase(pod, pod.phase_if_spared());
   }
 }
@@ -34,6 +35,12 @@ void Transaction::promise(PodId pod, NodeId node) {
   cluster_->set_nomination(pod, node);
 }
 
+void Transaction::withdraw(PodId pod) {
+  steps_.push_back(
+      {.action = Action::kWithdraw, .pod = pod, .nominated = (*cluster_)[pod].nominated});
+  cluster_->set_nomination(pod, kNo<NodeId>);
+}
+
 void Transaction::commit(Turn& turn) {
   const auto lasts = [](const Step& step) { return step.action != Action::kPromise; };
   for (const Step& step : steps_) {
@@ -41,6 +48,8 @@ void Transaction::commit(Turn& turn) {
     cluster_->announce_change_of(step.pod);
     if (step.action == Action::kEvict) {
       turn.evictions.push_back({step.pod, step.preemptor});
+    } else if (step.action == Action::kWithdraw) {
+      cluster_->relief_ = cluster_->revision_;
     } else {
       cluster_->pods_[step.pod].bound_at = turn.now;
       turn.bound.push_back(step.pod);

@@ -19,25 +19,28 @@ class Transaction {
   void place(PodId pod, NodeId node);
   // Promises `pod` room on `node` that is still being vacated. Requires: it has no nomination.
   void promise(PodId pod, NodeId node);
+  // Takes away the nomination that `pod` has.
+  void withdraw(PodId pod);
 
   // Sets a held pod terminating.
   void evict(PodId victim, PodId preemptor);
   // Takes back all but the first `steps`.
   void undo_to(std::size_t steps);
 
-  // Makes the placements and evictions last, and reports them. Promises hold only while the
-  // transaction lives.
+  // Makes the placements, withdrawals and evictions last, and reports them. Promises hold only
+  // while the transaction lives.
   void commit(Turn& turn);
 
   [[nodiscard]] bool empty() const { return steps_.empty(); }
 
  private:
-  enum class Action : std::uint8_t { kPlace, kPromise, kEvict };
+  enum class Action : std::uint8_t { kPlace, kPromise, kWithdraw, kEvict };
 
   struct Step {
     Action action;
     PodId pod;
     PodId preemptor = kNo<PodId>;
+    NodeId nominated = kNo<NodeId>;
   };
 
   Cluster* cluster_;

@@ -5,9 +5,10 @@
 #include <set>
 #include <tuple>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "scheduler/eligibility.hpp"
-#include "scheduler/registry.hpp"
+#include "scheduler/routing.hpp"
 #include "sim/cautions.hpp"
 #include "sim/preflight.hpp"
 
@@ -48,6 +49,7 @@ ResourceTable resources_in(Scenario& scenario) {
       add(standing->group->spec.min_resources.value_or(ResourceList()));
     for (const JobForm& form : workload->forms) {
       add(form.group.stated);
+      for (const TaskGroup& group : form.group.task_groups) add(requests_of(group.placeholder));
       for (const Role& role : form.roles) add(requests_of(role.pod));
     }
   }
@@ -77,19 +79,12 @@ std::vector<std::uint32_t> name_ranks(const std::vector<Workload*>& workloads) {
   return ranks;
 }
 
-// Nothing only for a dumped pod.
-std::optional<SchedulerId> scheduler_of(const PodTemplate& pod, const Workload& workload,
-                                        const Scenario& scenario) {
-  const SchedulerSettings& settings = scenario.settings;
-  const std::string& name =
-      pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
-  if (!workload.standing)
-    return find_scheduler(
-        scenario.scheduler_override.value_or(SchedulerChoice{name, workload.origin}), settings);
-  // A bound pod with no PodGroup is nothing to a gang scheduler.
-  const bool waits = std::ranges::count(workload.standing->pods, StandingPod::State::kPending,
-                                        &StandingPod::state) > 0;
-  return scheduler_named(waits || workload.standing->group ? name : "kube", settings);
+void require_modelled_scheduler(const Role& role, const Workload& workload,
+                                const Scenario& scenario) {
+  if (workload.standing) return;
+  static_cast<void>(find_scheduler(scenario.scheduler_override.value_or(
+                                       SchedulerChoice{role.pod.scheduler_name, workload.origin}),
+                                   scenario.settings));
 }
 
 }  // namespace
@@ -114,6 +109,7 @@ Blueprint::Blueprint(Scenario scenario, Purpose purpose)
   }
   add_workloads();
   add_daemon_sets();
+  catalog_.set_capacity(room_at_full_size());
   std::ranges::sort(schedulers_);
   if (purpose == Purpose::kRun) {
     note_for_run(*this, scenario_.notes);
@@ -143,14 +139,7 @@ void Blueprint::add_workload(const Workload& workload, std::size_t index, std::u
                  .waves = form.last_wave() + 1,
                  .workers = form.full_size(),
                  .minimum = form.minimum()};
-    for (const Role& role : form.roles) plan.roles.push_back(plan_role(role, plan));
-    if (workload.standing && workload.standing->group) {
-      add_standing_group(plan);
-    } else {
-      add_group(plan);
-    }
-    if (form.pieces && form.retry.fall_back_after != 0)
-      plan.roles.emplace_back(plan_role(workload.forms.back().roles.front(), plan)).replicas = 0;
+    add_roles_and_group(plan);
     if (workload.standing) {
       for (const StandingPod& pod : workload.standing->pods) {
         if (pod.state == StandingPod::State::kRunning)
@@ -161,18 +150,65 @@ void Blueprint::add_workload(const Workload& workload, std::size_t index, std::u
   }
 }
 
-RolePlan Blueprint::plan_role(const Role& role, const JobPlan& plan) {
-  const auto named = scheduler_of(role.pod, *plan.workload, scenario_);
-  const SchedulerId scheduler = named.value_or(SchedulerId{});
-  position_in(schedulers_, scheduler);
+void Blueprint::add_roles_and_group(JobPlan& plan) {
+  const Workload& workload = *plan.workload;
+  const JobForm& form = *plan.form;
+  std::vector<const Role*> roles;
+  for (const Role& role : form.roles) roles.push_back(&role);
+  if (form.pieces && form.retry.fall_back_after != 0)
+    roles.push_back(&workload.forms.back().roles.front());
+  const Route found = route(workload, form, roles, scenario_, catalog_);
+  const Enrolment& enrolment = found.enrolment;
+  for (std::size_t index = 0; index < roles.size(); ++index) {
+    if (!found.modelled[index] || scenario_.scheduler_override)
+      require_modelled_scheduler(*roles[index], workload, scenario_);
+    RolePlan& role =
+        plan.roles.emplace_back(plan_role(*roles[index], found.parts[index].cls, plan));
+    role.in_group = found.parts[index].joins;
+    role.has_scheduler = found.modelled[index];
+    role.is_placeholder = catalog_[role.cls].is_placeholder && role.in_group;
+    if (index >= form.roles.size()) role.replicas = 0;
+    if (!enrolment.all_at_once) continue;
+    role.wave = 0;
+    role.paced = false;
+    plan.waves = 1;
+  }
+  for (const Slip& slip : enrolment.slips)
+    scenario_.notes.warn(slip.origin, "workload " + in_quotes(workload.name) + ": " + slip.text());
+  if (enrolment.group == kNo<GroupSpecId>) return;
+  position_in(schedulers_, *found.scheduler);
+  add_placeholders(plan, enrolment.placeholders);
+  plan.group = enrolment.group;
+  plan.has_queue = enrolment.has_queue;
+  plan.group_needs_admission = enrolment.needs_admission;
+  plan.pods_await_admission = enrolment.pods_await_admission;
+  plan.reports_readiness = catalog_[plan.group].admits_only;
+  plan.unrefused = enrolment.unrefused;
+  plan.barred_by = enrolment.barred_by;
+}
+
+void Blueprint::add_placeholders(JobPlan& plan, std::span<const ClassId> classes) {
+  for (const ClassId cls : classes) {
+    const Role& role = placeholder_roles_.emplace_back(Role{.name = std::string(kPlaceholderRole),
+                                                            .replicas = 0,
+                                                            .pod = *catalog_[cls].pod,
+                                                            .duty = Duty::kAttends});
+    plan.roles.push_back({.role = &role,
+                          .cls = cls,
+                          .in_group = true,
+                          .is_placeholder = true,
+                          .name = position_in(role_names_, role.name)});
+  }
+}
+
+RolePlan Blueprint::plan_role(const Role& role, ClassId cls, const JobPlan& plan) {
+  position_in(schedulers_, catalog_[cls].scheduler);
   RolePlan planned{.role = &role,
-                   .cls = catalog_.intern(role.pod, scheduler),
+                   .cls = cls,
                    .replicas = role.replicas,
                    .wave = role.wave,
                    .paced = plan.form->allocation && role.duty == Duty::kWorks,
-                   .in_group = scheduler_kind(scheduler).view != JobView::kSinglePods,
-                   .name = position_in(role_names_, role.name),
-                   .has_scheduler = named.has_value()};
+                   .name = position_in(role_names_, role.name)};
   const std::vector<Quota>& quotas = scenario_.admission.quotas;
   for (std::size_t quota = 0; quota < quotas.size(); ++quota) {
     const Quantity usage = quotas[quota].usage_of(role.pod);
@@ -181,26 +217,18 @@ RolePlan Blueprint::plan_role(const Role& role, const JobPlan& plan) {
   return planned;
 }
 
-void Blueprint::add_standing_group(JobPlan& plan) {
-  const StandingGroup& standing = *plan.workload->standing->group;
-  PodGroup group = standing.spec;
-  group.queue = plan.workload->policy.queue.value_or(group.queue);
-  // Volcano gives a group whose class is missing the default priority.
-  const Admission& admission = scenario_.admission;
-  const std::string name =
-      plan.workload->policy.priority_class_name.value_or(standing.priority_class_name);
-  group.priority =
-      admission.priority_class(admission.priority_classes.contains(name) ? name : "", {}).value;
-  const SchedulerId volcano = find_scheduler({"volcano"}, {});
-  for (const RolePlan& role : plan.roles) {
-    if (role.in_group && catalog_[role.cls].scheduler != volcano) {
-      throw InputError(plan.workload->origin, "this PodGroup has pods of another gang scheduler",
-                       "give them schedulerName: volcano");
-    }
+// A NodePool's offerings are alternatives, so only the largest of them counts.
+Amounts Blueprint::room_at_full_size() const {
+  std::vector<Amounts> parts(scenario_.autoscaling.karpenter.pools.size() + 1,
+                             Amounts::Zero(resources().size()));
+  for (const PoolPlan& plan : pools_) {
+    const Amounts whole = plan.room * plan.pool->most_nodes();
+    Amounts& part = plan.pool->karpenter_pool ? parts[*plan.pool->karpenter_pool] : parts.back();
+    part = plan.pool->karpenter_pool ? Amounts(part.max(whole)) : Amounts(part + whole);
   }
-  position_in(schedulers_, volcano);
-  plan.group = catalog_.intern(group, volcano);
-  plan.group_needs_admission = true;
+  return std::accumulate(
+      parts.begin() + 1, parts.end(), parts.front(),
+      [](const Amounts& sum, const Amounts& part) -> Amounts { return sum + part; });
 }
 
 void Blueprint::add_daemon_sets() {
@@ -223,51 +251,6 @@ void Blueprint::add_daemon_sets() {
         plan.undumped_daemons.push_back(cls);
     }
   }
-}
-
-void Blueprint::add_group(JobPlan& plan) {
-  const Workload& workload = *plan.workload;
-  std::vector<const Role*> members;
-  std::set<SchedulerId> schedulers;
-  for (const RolePlan& each : plan.roles) {
-    if (!each.in_group) continue;
-    members.push_back(each.role);
-    schedulers.insert(catalog_[each.cls].scheduler);
-  }
-  if (members.empty()) return;
-  if (schedulers.size() > 1) {
-    throw InputError(workload.origin, "the pods of one job name two gang schedulers",
-                     "give all of its roles the same schedulerName");
-  }
-  const SchedulerId scheduler = *schedulers.begin();
-  const bool whole = members.size() == plan.roles.size();
-  PodGroup group = pod_group_for(*plan.form, members);
-  if (scheduler_kind(scheduler).view == JobView::kWholeJobs) {
-    group.min_task_member.clear();
-    group.min_member = 1;
-    if (whole) {
-      group.min_member = plan.waves > 1 ? plan.form->pods() : plan.minimum.all();
-      plan.waves = 1;
-      for (RolePlan& role : plan.roles) {
-        role.wave = 0;
-        role.paced = false;
-      }
-    }
-    plan.unrefused = Reason::kBehind;
-  } else {
-    // A group that Volcano makes for a pod takes that pod's priority class.
-    group.priority = plan.form->group.kind == GroupRule::Kind::kAutomatic
-                         ? members.front()->pod.priority.value_or(0)
-                         : scenario_.admission
-                               .priority_class(workload.policy.priority_class_name.value_or(
-                                                   plan.form->group.priority_class_name),
-                                               workload.origin)
-                               .value;
-    group.queue = workload.queue();
-    plan.group_needs_admission = true;
-    plan.pods_await_admission = whole && plan.form->group.holds_back_pods;
-  }
-  plan.group = catalog_.intern(group, scheduler);
 }
 
 }  // namespace muster

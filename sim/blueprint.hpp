@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,8 @@ struct RolePlan {
   // Spark's driver creates them in its own time.
   bool paced = false;
   bool in_group = false;
+  // Its pods only hold room, and are none of the job's own.
+  bool is_placeholder = false;
   // Into Blueprint::role_names.
   std::size_t name = 0;
   // False for dumped pods that name a scheduler which is not modelled.
@@ -37,16 +41,22 @@ struct JobPlan {
   // The workload's place in order of namespace and name.
   std::uint32_t name_rank = 0;
   // Independent pods that can fall back to another form have its role too, with no replicas.
+  // Those of placeholders come last.
   std::vector<RolePlan> roles;
   int waves = 1;
   // The form's full size and its minimum.
   int workers = 0;
   Headcount minimum;
   GroupSpecId group = kNo<GroupSpecId>;
+  bool has_queue = false;
   bool group_needs_admission = false;
   bool pods_await_admission = false;
+  // Its queue hears whether its pods are ready.
+  bool reports_readiness = false;
   // Why it waits while no scheduler has refused it.
   Reason unrefused = Reason::kCycle;
+  // GroupSpec::bar in a sentence.
+  std::string barred_by;
 };
 
 struct PoolPlan {
@@ -89,20 +99,23 @@ class Blueprint {
   // Those that some pod names, in the order of their turns.
   [[nodiscard]] const std::vector<SchedulerId>& schedulers() const { return schedulers_; }
   [[nodiscard]] const std::vector<std::string>& role_names() const { return role_names_; }
+  [[nodiscard]] bool has_placeholders() const { return !placeholder_roles_.empty(); }
   [[nodiscard]] const std::vector<std::string>& pool_names() const { return pool_names_; }
 
  private:
   void add_workloads();
   void add_workload(const Workload& workload, std::size_t index, std::uint32_t name_rank);
-  void add_standing_group(JobPlan& plan);
   void add_daemon_sets();
-  RolePlan plan_role(const Role& role, const JobPlan& plan);
-  void add_group(JobPlan& plan);
+  void add_roles_and_group(JobPlan& plan);
+  RolePlan plan_role(const Role& role, ClassId cls, const JobPlan& plan);
+  void add_placeholders(JobPlan& plan, std::span<const ClassId> classes);
+  [[nodiscard]] Amounts room_at_full_size() const;
 
   Scenario scenario_;
   Catalog catalog_;
   std::vector<PoolPlan> pools_;
   std::vector<JobPlan> plans_;
+  std::deque<Role> placeholder_roles_;
   std::vector<std::size_t> first_plan_;
   std::vector<SchedulerId> schedulers_;
   std::vector<std::string> role_names_;

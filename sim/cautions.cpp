@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "scheduler/registry.hpp"
 #include "sim/cloud/cloud_cautions.hpp"
@@ -12,24 +13,38 @@
 namespace muster {
 namespace {
 
-void note_group(const JobPlan& plan, const Catalog& catalog, Notes& notes) {
+void note_group(const JobPlan& plan, const Blueprint& blueprint, Notes& notes) {
+  const Scenario& scenario = blueprint.scenario();
+  const Catalog& catalog = blueprint.catalog();
   const Workload& workload = *plan.workload;
   const auto warn = [&](std::string_view text) {
     notes.warn(workload.origin, fmt::format("workload {} {}", in_quotes(workload.name), text));
   };
-  if (!plan.group_needs_admission) {
-    if (workload.queue() != kDefaultQueue) {
-      warn("names a queue, but its scheduler has none");
-    }
-    if (plan.form->group.kind == GroupRule::Kind::kDeclared) {
-      warn("has minResources, but its scheduler does not read them");
-    }
-    if (plan.group != kNo<GroupSpecId> && workload.policy.priority_class_name) {
-      warn("has a priorityClassName, but fifo goes by arrival alone");
-    }
-  } else if (catalog[plan.group].queue == kNo<QueueId>) {
-    warn(fmt::format("names the queue {}, which is not among the inputs, so its jobs never start",
-                     in_quotes(workload.queue())));
+  if (plan.roles.empty()) return;
+  const GroupSpec* spec = plan.group == kNo<GroupSpecId> ? nullptr : &catalog[plan.group];
+  const std::string_view scheduler =
+      scheduler_kind(spec != nullptr ? spec->scheduler : catalog[plan.roles.front().cls].scheduler)
+          .name;
+  if (scheduler != kKueue && !scenario.scheduler_override && !workload.standing &&
+      !workload.label(kKueueQueueLabel).empty()) {
+    warn(scheduler == "kube" ? "names a queue of Kueue's, but no ClusterQueue is among the inputs"
+                             : "names a queue of Kueue's, but Kueue in front of another gang "
+                               "scheduler is not modelled");
+  }
+  if (plan.form->group.permit_timeout && scheduler != kCoscheduling)
+    warn("has scheduleTimeoutSeconds, which only Coscheduling reads");
+  if (scheduler == kKueue && scenario.settings.kueue.queues.empty() &&
+      (catalog.resources().dense(requests_of(*plan.form)) > catalog.capacity()).any())
+    warn("is larger than the cluster, and Kueue admits all of a job's pods or none");
+  if (plan.has_queue) return;
+  if (workload.queue() != kDefaultQueue) warn("names a queue, but its scheduler has none");
+  if (scheduler == kCoscheduling || scheduler == kKubeGang) return;
+  if (plan.form->group.kind == GroupRule::Kind::kDeclared) {
+    warn(plan.form->group.is_object ? "has a PodGroup, but its scheduler does not read it"
+                                    : "has minResources, but its scheduler does not read them");
+  }
+  if (spec != nullptr && workload.policy.priority_class_name) {
+    warn("has a priorityClassName, but fifo goes by arrival alone");
   }
 }
 
@@ -63,7 +78,10 @@ bool can_lose_pods(const Blueprint& blueprint) {
   const auto outranks = [&](const JobPlan& plan) {
     return std::ranges::any_of(plan.roles, [&](const RolePlan& role) {
       const Catalog& catalog = blueprint.catalog();
-      return !role.in_group && catalog[role.cls].priority > catalog.lowest_priority();
+      const std::string_view placer = scheduler_kind(catalog[role.cls].scheduler).name;
+      if (placer == kYuniKorn) return catalog.settings().yunikorn.given;
+      return placer != kVolcano && placer != "fifo" &&
+             catalog[role.cls].priority > catalog.lowest_priority();
     });
   };
   const VolcanoConfig& volcano = blueprint.scenario().settings.volcano;
@@ -126,11 +144,9 @@ void note_standing_pods(const Blueprint& blueprint, Notes& notes) {
 void note_configuration(const Blueprint& blueprint, Notes& notes) {
   const SchedulerSettings& settings = blueprint.scenario().settings;
   for (const SchedulerId id : blueprint.schedulers()) {
-    const std::string_view name = scheduler_kind(id).name;
-    if (name == "kube" && !settings.profiles_given)
-      notes.assume("kube-scheduler has its default profile.");
-    if (name == "volcano" && !settings.volcano_given)
-      notes.assume("Volcano has its Helm chart's configuration, which never evicts.");
+    const auto assumption = scheduler_kind(id).assumption;
+    if (assumption != nullptr && !assumption(settings).empty())
+      notes.assume(std::string(assumption(settings)));
   }
   for (const Queue& queue : settings.queues) {
     if (queue.deserved.empty() || settings.volcano.votes(VolcanoConfig::Plugin::kCapacity))
@@ -143,7 +159,7 @@ void note_configuration(const Blueprint& blueprint, Notes& notes) {
 }  // namespace
 
 void note_for_schedulers(const Blueprint& blueprint, Notes& notes) {
-  for (const JobPlan& plan : blueprint.plans()) note_group(plan, blueprint.catalog(), notes);
+  for (const JobPlan& plan : blueprint.plans()) note_group(plan, blueprint, notes);
   note_requests(blueprint, notes);
   note_standing_pods(blueprint, notes);
   note_configuration(blueprint, notes);

@@ -10,6 +10,7 @@ Collector::Collector(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
       jobs_(blueprint.scenario().workloads.size() + 1),
       allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
+      preemptions_(jobs_.size()),
       nodes_(blueprint),
       bill_(blueprint, horizon),
       workflows_(blueprint.scenario()) {
@@ -23,18 +24,24 @@ void Collector::observe(Millis now, const Event& event) {
   std::visit(Overloaded{[&](const PodBound& bound) {
                           counts_for(bound.job, bound.pod).bound += bound.standing ? 0 : 1;
                           bill_.bound(bound, now);
+                          preemptions_.bound(bound.job, now);
                         },
                         [&](const PodLost& lost) {
                           counts_for(lost.job, lost.pod).count_loss(lost.cause);
+                          preemptions_.lost(lost);
                         },
                         [&](const PodReleased& released) {
                           count_allocation(released, now);
                           bill_.released(released, now);
+                          preemptions_.released(released, now);
                         },
                         [&](const JobEnded& ended) {
                           jobs_[ended.job.plan->workload_index].count(ended, now);
                           bill_.ended(ended.job);
+                          preemptions_.stopped(ended.job);
                         },
+                        [&](const JobStarted& started) { preemptions_.started(started.job); },
+                        [&](const AttemptBegan& began) { preemptions_.stopped(began.job); },
                         [&](const WorkflowEnded& ended) { workflows_.count(ended, now); },
                         [&](const NodeLaunched& launched) {
                           nodes_.launched(launched.node, now);
@@ -88,7 +95,9 @@ Outcome Collector::close(Millis end) {
   bill_.close(end);
   Outcome outcome;
   JobStatistics all;
+  const std::vector<std::int64_t>& in_vain = preemptions_.close();
   for (std::size_t workload = 0; workload < jobs_.size(); ++workload) {
+    jobs_[workload].preempted_in_vain = in_vain[workload];
     all += jobs_[workload];
     outcome.workloads.push_back(report_workload(workload, end));
     jobs_[workload] = {};

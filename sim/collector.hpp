@@ -5,6 +5,7 @@
 #include "sim/cloud/bill.hpp"
 #include "sim/job_statistics.hpp"
 #include "sim/node_statistics.hpp"
+#include "sim/preemption_statistics.hpp"
 #include "sim/workflow_statistics.hpp"
 
 namespace muster {
@@ -28,6 +29,7 @@ class Collector final : public Observer {
   // For each workload, and last for the background.
   std::vector<JobStatistics> jobs_;
   std::vector<ResourceTime> allocated_;
+  PreemptionStatistics preemptions_;
   NodeStatistics nodes_;
   Bill bill_;
   WorkflowStatistics workflows_;

@@ -22,6 +22,14 @@ bool has_minimum(const Job& job, const Cluster& cluster) {
                                      : held.short_of(job.plan->minimum) == 0;
 }
 
+std::vector<PodId> with_placeholders(const Job& job, const Cluster& cluster) {
+  std::vector<PodId> pods = job.pods;
+  if (job.placeholders == 0 || job.group == kNo<GroupId>) return pods;
+  std::ranges::copy_if(cluster[job.group].pods, std::back_inserter(pods),
+                       [&](PodId pod) { return cluster.class_of(pod).is_placeholder; });
+  return pods;
+}
+
 // Drops from `jobs`, and from the rehearsal, all that could run once the others have finished.
 void reduce(JobSet& jobs, Rehearsal& rehearsal, const World& world) {
   for (std::size_t before = 0; before != jobs.size();) {
@@ -47,7 +55,7 @@ class Waits {
   explicit Waits(const Cluster& cluster) : cluster_(&cluster), eligibility_(cluster.nodes()) {}
 
   void add_holdings(JobId id, const Job& job) {
-    for (const PodId pod : job.pods) {
+    for (const PodId pod : with_placeholders(job, *cluster_)) {
       if (!(*cluster_)[pod].held()) continue;
       const NodeId node = (*cluster_)[pod].node;
       occupied_.insert(node);
@@ -58,7 +66,7 @@ class Waits {
 
   // Requires: all holdings are in.
   void add_needs(JobId id, const Job& job) {
-    for (const PodId pod : job.pods) {
+    for (const PodId pod : with_placeholders(job, *cluster_)) {
       if ((*cluster_)[pod].held()) continue;
       const ClassId cls = (*cluster_)[pod].cls;
       graph_.add(id, cls);
@@ -72,8 +80,7 @@ class Waits {
 
  private:
   [[nodiscard]] QueueId queue_of(const Job& job) const {
-    return job.plan->group_needs_admission ? cluster_->catalog()[job.plan->group].queue
-                                           : kNo<QueueId>;
+    return job.plan->has_queue ? cluster_->catalog()[job.plan->group].queue : kNo<QueueId>;
   }
 
   void add_usable_nodes(ClassId id) {
@@ -110,7 +117,7 @@ void add_pod(std::vector<Deadlock::Pods>& list, const Role& role, const std::str
 
 bool is_stalled(const Job& job) {
   return (job.stage == Stage::kPlacement || job.stage == Stage::kAdmission) &&
-         job.missing.empty() && !job.is_background() && job.held.all() > 0;
+         job.missing.empty() && !job.is_background() && job.held.all() + job.placeholders_held > 0;
 }
 
 std::vector<std::vector<JobId>> find_deadlocks(const World& world, const FullestCluster& fullest) {
@@ -151,7 +158,7 @@ Deadlock describe_deadlock(const std::vector<JobId>& jobs, const World& world,
     const Job& job = world.jobs[id];
     Deadlock::Member member{
         .job = job.name(), .workload = job.plan->workload_index, .why = waiting.reason_of(job)};
-    for (const PodId each : job.pods) {
+    for (const PodId each : with_placeholders(job, world.cluster)) {
       const Pod& pod = world.cluster[each];
       if (pod.node != kNo<NodeId>) {
         const std::string node = world.machines[pod.node].name();

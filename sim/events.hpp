@@ -75,6 +75,12 @@ struct AttemptFailed {
   PodEnding cause;
 };
 
+// Kueue has suspended it, and it stands in line again.
+struct JobRequeued {
+  const Job& job;
+  // Null if its pods were not ready in time.
+  const Job* preemptor;
+};
 // Also for a job that the end of the run leaves unfinished.
 struct JobEnded {
   const Job& job;
@@ -110,7 +116,7 @@ struct PodLost {
   PodEnding cause;
   // As time at the job's full size. Of pods that a job loses together, the first bears it.
   Millis work_lost;
-  // Null unless it was preempted.
+  // Null unless it was preempted for that job. Under Kueue it was for no pod in particular.
   const Job* preemptor_job;
   const Pod* preemptor;
 };
@@ -157,9 +163,10 @@ struct DeadlockFound {
 
 using Event =
     std::variant<event::JobSubmitted, event::AttemptBegan, event::GroupAdmitted, event::JobStarted,
-                 event::AttemptFailed, event::JobEnded, event::WorkflowEnded, event::PodBound,
-                 event::PodLost, event::PodReleased, event::NodeLaunched, event::LaunchRefused,
-                 event::NodeReady, event::NodeNoticed, event::NodeLost, event::DeadlockFound>;
+                 event::AttemptFailed, event::JobRequeued, event::JobEnded, event::WorkflowEnded,
+                 event::PodBound, event::PodLost, event::PodReleased, event::NodeLaunched,
+                 event::LaunchRefused, event::NodeReady, event::NodeNoticed, event::NodeLost,
+                 event::DeadlockFound>;
 
 class Observer {
  public:

@@ -37,6 +37,8 @@ std::string Job::name() const {
 }
 
 std::string Job::name_of(const Pod& pod) const {
+  if (role_of(pod).is_placeholder && pod.owner.role >= plan->form->roles.size())
+    return fmt::format("{}-placeholder-{}", name(), pod.owner.ordinal);
   const auto& standing = plan->workload->standing;
   if (standing && pod.owner.ordinal < standing->pods.size())
     return standing->pods[pod.owner.ordinal].name;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "scheduler/pod_state.hpp"
@@ -74,6 +75,11 @@ struct Job {
   Millis stage_began = 0;
   JobResult result = JobResult::kUnfinished;
   int attempts = 0;
+  // Of its earlier attempts, those that its queue ended. They spend no retry.
+  int suspensions = 0;
+  // How often a scheduler has stopped it, and when that last was.
+  int evictions = 0;
+  Millis evicted_at = kNever;
   Progress progress;
   Millis work_lost = 0;
   bool in_deadlock = false;
@@ -103,6 +109,9 @@ struct Job {
 
   // Includes terminating pods, of any attempt.
   int pods_in_cluster = 0;
+  // Those of them that are placeholders, which are not in `pods`, and of those the ones on nodes.
+  int placeholders = 0;
+  int placeholders_held = 0;
   // Those that stay after it has ended.
   std::vector<PodRef> leftovers;
   Agenda::Ticket finish = kNo<Agenda::Ticket>;
@@ -111,6 +120,9 @@ struct Job {
   Millis reconcile_time = 0;
 
   [[nodiscard]] bool live() const { return stage < Stage::kEnded; }
+  // If the present attempt were to fail.
+  [[nodiscard]] int failures() const { return attempts - suspensions; }
+  void count_eviction(Millis now) { evictions += std::exchange(evicted_at, now) != now ? 1 : 0; }
   [[nodiscard]] Millis time_running(Millis now) const {
     return ran + (stage == Stage::kRunning ? now - stage_began : 0);
   }

@@ -18,13 +18,19 @@ void JobController::retry_quotas() {
 void JobController::admitted(JobId id) {
   Job& job = world_->jobs[id];
   announce(job, event::GroupAdmitted{job});
-  if (job.waves == 0) creator_.create_next_wave(id);
+  if (job.waves == 0) {
+    creator_.create_next_wave(id);
+  } else if (job.suspensions > 0) {
+    reconcile_at(id, world_->now);
+  }
   update_stage(job);
 }
 
 void JobController::pod_bound(PodId pod) {
   Job& job = world_->job_of(pod);
-  ++job.held[job.role_of(world_->cluster[pod]).role->duty];
+  const RolePlan& role = job.role_of(world_->cluster[pod]);
+  if (role.is_placeholder) return;
+  ++job.held[role.role->duty];
   update_stage(job);
 }
 
@@ -63,6 +69,7 @@ Millis JobController::pod_lost(PodId id, const Blow& blow) {
   Job& job = world_->job_of(id);
   if (std::ranges::find(job.pods, id) == job.pods.end()) return 0;
   strike_off(job, id);
+  const bool was_running = job.stage == Stage::kRunning;
   const Millis ran_for = world_->now - pod.bound_at - world_->scenario().timing.pod_startup;
   const Setback setback = job.plan->form->pieces
                               ? piecework_.lose(id, blow)
@@ -74,6 +81,9 @@ Millis JobController::pod_lost(PodId id, const Blow& blow) {
     reconcile_at(pod.owner.job, world_->now);
     update_pace(pod.owner.job);
   }
+  const bool is_stopped =
+      job.fate != Reaction::kReplace || (was_running && job.stage != Stage::kRunning);
+  if (blow.cause == PodEnding::kPreempted && is_stopped) job.count_eviction(world_->now);
   return job.is_background() ? 0 : setback.work_lost;
 }
 
@@ -119,7 +129,7 @@ void JobController::allocate(JobId id) {
   const Allocator::Order order = job.allocator->review(
       world_->now, {.pending = pods + static_cast<int>(job.missing.size()) - job.running.all(),
                     .running = job.running.workers,
-                    .terminating = job.pods_in_cluster - pods,
+                    .terminating = job.pods_in_cluster - job.placeholders - pods,
                     .demand = job.replay ? job.replay->demand() : job.progress.width()});
   creator_.create_more(id, order.create);
   dismiss_workers(job, order.dismiss);
@@ -190,6 +200,7 @@ void JobController::update_stage(Job& job) {
         plan.group_needs_admission && world_->cluster[job.group].phase == GroupPhase::kPending;
     set_stage(job, gated ? Stage::kAdmission : Stage::kPlacement);
   }
+  if (plan.reports_readiness) report_readiness(job);
 }
 
 }  // namespace muster

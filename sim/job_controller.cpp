@@ -76,7 +76,13 @@ JobId JobController::adopt(const JobPlan& plan) {
   job.next_ordinal = static_cast<std::uint32_t>(standing.pods.size());
   if (plan.group != kNo<GroupSpecId>) {
     job.group = world_->cluster.create_group(plan.group, id, job.seniority_at(standing.created));
-    if (standing.group) world_->cluster.set_phase(job.group, standing.group->phase);
+    if (plan.reports_readiness) {
+      if (standing.is_admitted)
+        world_->cluster.set_lease(job.group, GroupPhase::kInqueue,
+                                  {.admitted_at = standing.created});
+    } else if (standing.group && world_->cluster.spec_of(job.group).task_groups.empty()) {
+      world_->cluster.set_phase(job.group, standing.group->phase);
+    }
   }
   update_stage(job);
   return id;
@@ -99,7 +105,7 @@ JobId JobController::submit(const JobPlan& plan, std::int64_t number, Millis run
 
 void JobController::begin_attempt(JobId id) {
   Job& job = world_->jobs[id];
-  if (job.plan->workload->falls_back_after(job.attempts)) {
+  if (job.plan->workload->falls_back_after(job.failures())) {
     // Waiting is accounted by plan.
     set_stage(job, Stage::kVacant);
     job.plan = &world_->blueprint->plan(job.plan->workload_index, 1);
@@ -134,7 +140,7 @@ void JobController::pod_gone(JobId id) {
   if (job.allocator) reconcile_at(id, world_->now);
   if (job.pods_in_cluster > 0) return;
   if (job.stage == Stage::kRetry) {
-    reconcile_at(id, world_->now + job.plan->workload->delay_after(job.attempts));
+    reconcile_at(id, world_->now + job.plan->workload->delay_after(job.failures()));
   } else if (job.stage == Stage::kEnded) {
     world_->agenda.cancel(job.reconcile);
     job.stage = Stage::kVacant;
@@ -197,6 +203,7 @@ void JobController::end_attempt(JobId id, PodEnding ending, bool last) {
   Job& job = world_->jobs[id];
   world_->agenda.cancel(job.finish);
   world_->agenda.cancel(job.reconcile);
+  if (job.placeholders > 0 && job.group != kNo<GroupId>) remove_placeholders(job);
   if (job.group != kNo<GroupId>) world_->cluster.remove_group(job.group);
   if (job.plan->form->pieces) job.work_lost += piecework_.forget(id);
   for (const PodId each : job.pods) {
@@ -215,6 +222,14 @@ void JobController::end_attempt(JobId id, PodEnding ending, bool last) {
     }
   }
   job.forget_attempt();
+}
+
+void JobController::remove_placeholders(const Job& job) {
+  for (const PodId each : std::vector(world_->cluster[job.group].pods)) {
+    const Pod& pod = world_->cluster[each];
+    if (job.role_of(pod).is_placeholder && pod.phase != PodPhase::kTerminating)
+      kubelet_->remove(each, PodEnding::kDeleted);
+  }
 }
 
 void JobController::end(JobId id, JobResult result) {

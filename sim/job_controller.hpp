@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "scheduler/scheduler.hpp"
 #include "sim/kubelet.hpp"
 #include "sim/piecework.hpp"
 #include "sim/pod_creator.hpp"
@@ -13,7 +14,8 @@
 namespace muster {
 
 // Takes each job from submission through its attempts to its end, as its operator would.
-// What happens within an attempt is in job_attempt.cpp.
+// What happens within an attempt is in job_attempt.cpp, and its dealings with Kueue in
+// job_recall.cpp.
 class JobController {
  public:
   JobController(World& world, Kubelet& kubelet, Waiting& waiting);
@@ -35,6 +37,11 @@ class JobController {
   // lost. If that ends the attempt, follow up with fail_if_broken.
   [[nodiscard]] Millis pod_lost(PodId pod, const Blow& blow);
   void fail_if_broken(JobId id, PodEnding cause);
+  // For a job that its scheduler takes back, once its held pods are terminating. Returns the work
+  // lost. Follow up with suspend if it is requeued, and else with fail_if_broken.
+  [[nodiscard]] Millis take_back_work(JobId id, Recall::Fate fate);
+  void suspend(JobId id);
+  void placeholder_created(PodId pod) { creator_.count(world_->cluster[pod].owner); }
   // Call after removing one of the job's pods.
   void pod_gone(JobId id);
 
@@ -69,6 +76,7 @@ class JobController {
   void set_stage(Job& job, Stage stage);
   void end_attempt(JobId id, PodEnding ending, bool last);
   void end(JobId id, JobResult result);
+  void remove_placeholders(const Job& job);
   void clean_up(JobId id);
   void release_held(Gate& gate);
 
@@ -81,6 +89,7 @@ class JobController {
   void replace(Job& job, const Pod& pod);
   void update_pace(JobId id);
   void update_stage(Job& job);
+  void report_readiness(const Job& job);
 
   World* world_;
   Kubelet* kubelet_;

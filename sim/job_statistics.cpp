@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/gangs/names.hpp"
+
 namespace muster {
 namespace {
 
@@ -76,6 +78,7 @@ void JobStatistics::count(const event::JobEnded& ended, Millis now) {
   if (!job.measured) return;
   ++submitted;
   attempts += job.attempts;
+  evicted_repeatedly += job.evictions >= kRepeatedEvictions ? 1 : 0;
   late += ended.late ? 1 : 0;
   work_lost += to_seconds(job.work_lost);
   if (job.result == JobResult::kSucceeded) {
@@ -97,6 +100,8 @@ JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
   failed += other.failed;
   late += other.late;
   attempts += other.attempts;
+  evicted_repeatedly += other.evicted_repeatedly;
+  preempted_in_vain += other.preempted_in_vain;
   work_lost += other.work_lost;
   last_end = std::max(last_end, other.last_end);
   append(waits, other.waits);
@@ -112,7 +117,8 @@ void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint, Millis 
                                     {"failed", failed},
                                     {"unfinished", submitted - succeeded - failed},
                                     {"late", late},
-                                    {"neverStarted", std::ssize(never_started)}}) {
+                                    {"neverStarted", std::ssize(never_started)},
+                                    {"evictedRepeatedly", evicted_repeatedly}}) {
     add_count(metrics, {"jobs", name}, count);
   }
   metrics.push_back({{"jobs", "failedFraction"}, Unit::kOther, fraction(failed, submitted)});
@@ -128,8 +134,12 @@ void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint, Millis 
                      last_end < 0 ? std::nullopt : std::optional(to_seconds(last_end))});
 
   PodCounts all;
-  for (const auto& [role, pods] : roles) all += pods;
+  for (const auto& [role, pods] : roles) {
+    if (!blueprint.has_placeholders() || blueprint.role_names()[role] != kPlaceholderRole)
+      all += pods;
+  }
   add_pods(metrics, {}, all);
+  add_count(metrics, {"pods", "preemptedInVain"}, preempted_in_vain);
   for (const auto& [role, pods] : roles) {
     add_pods(metrics, {"roles", blueprint.role_names()[role]}, pods);
   }

@@ -15,6 +15,9 @@ void add_times(Metrics& metrics, std::vector<std::string> path, std::vector<Mill
 // Nothing if the whole is 0.
 [[nodiscard]] std::optional<double> fraction(std::int64_t part, std::int64_t whole);
 
+// A job that schedulers stop this often counts as evicted repeatedly.
+inline constexpr int kRepeatedEvictions = 3;
+
 struct PodCounts {
   std::int64_t bound = 0;
   std::int64_t preempted = 0;
@@ -33,6 +36,8 @@ struct JobStatistics {
   std::int64_t failed = 0;
   std::int64_t late = 0;
   std::int64_t attempts = 0;
+  std::int64_t evicted_repeatedly = 0;
+  std::int64_t preempted_in_vain = 0;
   double work_lost = 0;
   Millis last_end = -1;
   std::vector<Millis> waits;

@@ -7,11 +7,15 @@ namespace muster {
 void Kubelet::accept(PodId id, bool standing) {
   const Cluster& cluster = world_->cluster;
   const Pod& pod = cluster[id];
-  const Job& job = world_->job_of(id);
+  Job& job = world_->job_of(id);
   world_->publish(event::PodBound{job, pod, world_->machines[pod.node], standing, id});
 
   stays_.grown_to(id) = {.attempt = job.attempts};
   review_taints(id);
+  if (job.role_of(pod).is_placeholder) {
+    ++job.placeholders_held;
+    return;
+  }
 
   const Millis start = world_->now + world_->scenario().timing.pod_startup;
   if (starting_.empty()) world_->agenda.book(start, Due::kPodsStart, 0);
@@ -72,8 +76,12 @@ void Kubelet::begin_shutdown(PodId pod, PodEnding ending, Millis busy_for) {
 }
 
 void Kubelet::remove(PodId id, PodEnding ending) {
-  const Pod& pod = world_->cluster[id];
-  Job& job = world_->job_of(id);
+  see_off(id, world_->cluster[id], ending);
+  world_->cluster.remove_pod(id);
+}
+
+void Kubelet::see_off(PodId id, const Pod& pod, PodEnding ending) {
+  Job& job = world_->jobs[pod.owner.job];
   if (pod.node != kNo<NodeId>) {
     Stay& stay = stays_[id];
     world_->agenda.cancel(stay.timer);
@@ -81,8 +89,11 @@ void Kubelet::remove(PodId id, PodEnding ending) {
                                        stay.ending.value_or(ending), stay.attempt, id});
   }
   --job.pods_in_cluster;
-  world_->quotas.charge(job.role_of(pod), -1);
-  world_->cluster.remove_pod(id);
+  const RolePlan& role = job.role_of(pod);
+  world_->quotas.charge(role, -1);
+  if (!role.is_placeholder) return;
+  --job.placeholders;
+  job.placeholders_held -= pod.node != kNo<NodeId> ? 1 : 0;
 }
 
 }  // namespace muster

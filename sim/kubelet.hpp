@@ -26,6 +26,9 @@ class Kubelet {
   void begin_shutdown(PodId pod, PodEnding ending, Millis busy_for = 0);
   // Removes a pod at once. One that was already shutting down keeps the ending that it had.
   void remove(PodId pod, PodEnding ending);
+  // The same for a pod that its scheduler has already taken out of the cluster.
+  void see_off(PodId id, const Pod& pod, PodEnding ending);
+
   // Call first on taking Due::kPodGone or Due::kPodEviction.
   void timer_rang(PodId pod) { stays_[pod].timer = kNo<Agenda::Ticket>; }
 

@@ -12,6 +12,29 @@ void Losses::preempt(std::span<const Eviction> evictions) {
   for (const Eviction& eviction : evictions) shut_down(eviction.victim, PodEnding::kPreempted);
 }
 
+void Losses::recall(const Recall& recall) {
+  Job& job = world_->jobs[recall.job];
+  std::vector<PodId> held = job.pods;
+  std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
+  for (const PodId pod : held) world_->cluster.terminate_pod(pod);
+  const Job* preemptor = recall.preemptor == kNo<JobId> ? nullptr : &world_->jobs[recall.preemptor];
+  Millis work_lost = jobs_->take_back_work(recall.job, recall.fate);
+  for (const PodId id : held) {
+    const Pod& pod = world_->cluster[id];
+    world_->publish(event::PodLost{job, pod, world_->machines[pod.node], PodEnding::kPreempted,
+                                   std::exchange(work_lost, 0), preemptor, nullptr});
+  }
+  job.count_eviction(world_->now);
+  if (recall.fate == Recall::Fate::kRequeue) {
+    if (!job.is_background()) world_->publish(event::JobRequeued{job, preemptor});
+    jobs_->suspend(recall.job);
+  } else {
+    jobs_->fail_if_broken(recall.job, held.empty() ? PodEnding::kDeleted : PodEnding::kPreempted);
+  }
+  for (const PodId pod : held) kubelet_->shut_down(pod, PodEnding::kPreempted);
+  jobs_->pod_gone(recall.job);
+}
+
 void Losses::empty(NodeId node, PodEnding cause) {
   const std::vector<PodId> pods = world_->cluster.pods_in_order(node);
   std::vector<PodId> held = pods;

@@ -18,6 +18,7 @@ class Losses {
 
   // For victims that a scheduler has set terminating.
   void preempt(std::span<const Eviction> evictions);
+  void recall(const Recall& recall);
   // Takes all of a node's pods at once.
   void empty(NodeId node, PodEnding cause);
   // Those that a drain takes: held, and of no DaemonSet. In order of creation.

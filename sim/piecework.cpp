@@ -72,6 +72,16 @@ Millis Piecework::call_up(JobId id) {
   return retries.empty() ? kNever : retries.begin()->first;
 }
 
+Millis Piecework::interrupt(JobId id) {
+  Millis lost = 0;
+  for (auto& [ordinal, piece] : batches_.grown_to(id).pieces) {
+    world_->agenda.cancel(piece.finish);
+    piece.progress.set_pace(world_->now, 0);
+    lost += piece.progress.fall_back_to_checkpoint();
+  }
+  return lost;
+}
+
 Millis Piecework::forget(JobId id) {
   Millis lost = 0;
   for (auto& [ordinal, piece] : batches_.grown_to(id).pieces) {

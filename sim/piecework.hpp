@@ -20,11 +20,14 @@ class Piecework {
   // The reaction is kReplace unless the whole job fails.
   [[nodiscard]] Setback lose(PodId pod, const Blow& blow);
   [[nodiscard]] bool all_ended(JobId id);
+  [[nodiscard]] int ended_in(JobId id) { return batches_.grown_to(id).ended; }
   // Of all jobs.
   [[nodiscard]] std::int64_t ended() const { return ended_; }
 
   // Adds the pods that are due to the job's missing ones. Returns when the next will be.
   [[nodiscard]] Millis call_up(JobId id);
+  // Stops its pieces, which go back to their checkpoints. Returns the work lost.
+  Millis interrupt(JobId id);
   // Returns the work that its unfinished pieces had done.
   Millis forget(JobId id);
 

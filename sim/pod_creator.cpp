@@ -17,7 +17,7 @@ void PodCreator::create_next_wave(JobId id) {
   }
   const std::vector<RolePlan>& roles = job.plan->roles;
   for (std::uint32_t index = 0; index < roles.size(); ++index) {
-    if (roles[index].wave != wave) continue;
+    if (roles[index].wave != wave || roles[index].is_placeholder) continue;
     // Roles of one name, as a trace's gangs have, number their pods as one.
     if (index == 0 || roles[index - 1].name != roles[index].name) job.next_ordinal = 0;
     if (roles[index].paced) continue;
@@ -37,7 +37,7 @@ void PodCreator::create_dumped_pods(JobId id) {
 
 void PodCreator::create_more(JobId id, int count) {
   Job& job = world_->jobs[id];
-  const auto role = static_cast<std::uint32_t>(job.plan->roles.size() - 1);
+  const auto role = static_cast<std::uint32_t>(job.plan->form->roles.size() - 1);
   for (int i = 0; i < count; ++i) create({id, role, job.next_ordinal++});
   check_pod_count(job);
 }
@@ -59,10 +59,19 @@ void PodCreator::create(PodOwner owner) {
 PodId PodCreator::adopt(PodOwner owner) {
   Job& job = world_->jobs[owner.job];
   const RolePlan& role = job.plan->roles[owner.role];
+  count(owner);
+  const PodId pod =
+      world_->cluster.create_pod(role.cls, role.in_group ? job.group : kNo<GroupId>, owner);
+  if (!role.is_placeholder) job.pods.push_back(pod);
+  return pod;
+}
+
+void PodCreator::count(PodOwner owner) {
+  Job& job = world_->jobs[owner.job];
+  const RolePlan& role = job.plan->roles[owner.role];
   world_->quotas.charge(role, 1);
   ++job.pods_in_cluster;
-  return job.pods.emplace_back(
-      world_->cluster.create_pod(role.cls, role.in_group ? job.group : kNo<GroupId>, owner));
+  job.placeholders += role.is_placeholder ? 1 : 0;
 }
 
 void PodCreator::pod_gone() {

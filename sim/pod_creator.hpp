@@ -18,6 +18,8 @@ class PodCreator {
   void create(PodOwner owner);
   // Whatever the quotas say.
   PodId adopt(PodOwner owner);
+  // Enters a new pod in its job's books and the quotas'.
+  void count(PodOwner owner);
 
   void pod_gone();
   // Answers Due::kQuotaFreed. Returns the jobs that it tried for.

@@ -22,7 +22,7 @@ void Rehearsal::end_jobs(const std::function<bool(JobId)>& ended) {
 
 bool Rehearsal::settle() {
   bool decided = false;
-  Turn turn;
+  Turn turn{.timeless = true};
   std::uint64_t revision = 0;
   do {
     revision = cluster_.revision();
@@ -33,10 +33,20 @@ bool Rehearsal::settle() {
       for (const auto& [job, why] : turn.refused) refusals_.grown_to(job) = why;
       for (const auto& [victim, preemptor] : turn.evictions)
         preemptions_.push_back({cluster_[victim], cluster_[preemptor]});
+      for (const Recall& recall : turn.recalls) take_back(recall);
     }
     let_kubelets_act();
   } while (cluster_.revision() != revision);
   return decided;
+}
+
+// The job does not come back.
+void Rehearsal::take_back(const Recall& recall) {
+  for (const Pod& pod : cluster_.pods()) {
+    if (pod.held() && pod.owner.job == recall.job)
+      preemptions_.push_back({pod, {.owner = {recall.preemptor}}});
+  }
+  end_jobs([&](JobId job) { return job == recall.job; });
 }
 
 void Rehearsal::let_kubelets_act() {

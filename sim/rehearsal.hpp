@@ -13,7 +13,7 @@ namespace muster {
 // controller acts, except that between turns bound pods start and terminating ones go.
 class Rehearsal {
  public:
-  // Both as they were when it happened.
+  // Both as they were when it happened. Where a whole job preempts, its first pod stands for it.
   struct Preemption {
     Pod victim;
     Pod preemptor;
@@ -36,6 +36,7 @@ class Rehearsal {
   [[nodiscard]] Refusal refusal_of(JobId job) { return refusals_.grown_to(job); }
 
  private:
+  void take_back(const Recall& recall);
   void let_kubelets_act();
 
   Cluster cluster_;

@@ -42,7 +42,7 @@ Setback set_back(Job& job, PodId id, const Pod& pod, const Blow& blow, Millis no
     if (job.replay) return {reaction, job.replay->remove_executor(now, id, keeps_work)};
     return {reaction, keeps_work ? 0 : progress.undo(std::min(ran_for, form.rework_window))};
   }
-  const bool last = job.attempts > job.plan->workload->retries_after_loss();
+  const bool last = job.failures() > job.plan->workload->retries_after_loss();
   const bool fails = reaction == Reaction::kFailJob || (reaction == Reaction::kFailAttempt && last);
   if (job.replay) {
     // Of pods that are lost together, only the first takes the work with it.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <map>
 #include <memory>
 
 #include "models/limits.hpp"
@@ -19,6 +20,8 @@ namespace muster {
 namespace {
 
 constexpr int kMostRoundsInAnInstant = 100'000;
+// By then Kueue's back-off has stopped growing.
+constexpr int kMostFruitlessTimeouts = 8;
 constexpr std::int64_t kEventsBetweenReports = 1 << 15;
 
 }  // namespace
@@ -38,6 +41,7 @@ class Simulation {
  private:
   [[nodiscard]] Millis next_instant();
   [[nodiscard]] bool a_job_can_move(Millis next);
+  [[nodiscard]] bool only_times_out();
   [[nodiscard]] Cluster fullest_cluster() const;
   void play_instant();
   void keep_appointment(Appointment appointment);
@@ -67,6 +71,9 @@ class Simulation {
   Millis last_movement_ = 0;
   // Since the last movement: a rehearsal has shown that a job could move on the full cluster.
   bool awaits_nodes_ = false;
+  // By arrival, how often jobs have timed out since a job last ended.
+  std::map<std::uint64_t, int> timeouts_;
+  std::int64_t ended_before_timeouts_ = 0;
   std::int64_t events_ = 0;
 };
 
@@ -134,6 +141,8 @@ Millis Simulation::next_instant() {
 bool Simulation::a_job_can_move(Millis next) {
   if (jobs_.live() == 0 || next == kNever) return false;
   if (world_.agenda.concerns_jobs() || next <= last_movement_ + reaction_time_) return true;
+  const auto has_alarm = [](const auto& scheduler) { return scheduler->next_alarm() != kNever; };
+  if (std::ranges::any_of(schedulers_, has_alarm)) return !only_times_out();
   if (autoscaler_ && autoscaler_->may_make_room(next - last_movement_)) return true;
   if (!awaits_nodes_) {
     // Late enough for every waiting time that a scheduler watches to have run out.
@@ -145,6 +154,14 @@ bool Simulation::a_job_can_move(Millis next) {
     } while (!awaits_nodes_ && forecast.grow(rehearsal.cluster()));
   }
   return awaits_nodes_;
+}
+
+// A job can time out and come back for ever, which moves nothing unless nodes are still to come.
+bool Simulation::only_times_out() {
+  const auto is_spent = [](const auto& entry) { return entry.second >= kMostFruitlessTimeouts; };
+  return world_.cluster.pending_count() > 0 && jobs_.ended() == ended_before_timeouts_ &&
+         std::ranges::any_of(timeouts_, is_spent) &&
+         fullest_cluster().nodes().count() <= world_.cluster.nodes().count();
 }
 
 Cluster Simulation::fullest_cluster() const {
@@ -254,16 +271,30 @@ void Simulation::change_nodes(Appointment appointment) {
 }
 
 void Simulation::take_turn(Scheduler& scheduler) {
+  if (scheduler.next_alarm() <= world_.now) {
+    count_event();
+    for (const GroupId group : scheduler.overdue(world_.now)) {
+      if (world_.cluster[group].exists())
+        deadlocks_.before_blow_to(world_.jobs[world_.cluster[group].job]);
+    }
+  }
   turn_.begin(world_.now);
   scheduler.take_turn(turn_);
   if (turn_.decided_anything()) note_movement();
+  for (const auto& [id, pod] : turn_.dismissed) kubelet_.see_off(id, pod, PodEnding::kDeleted);
+  for (const PodId pod : turn_.created) jobs_.placeholder_created(pod);
   for (const GroupId group : turn_.admitted) jobs_.admitted(world_.cluster[group].job);
   for (const PodId pod : turn_.bound) {
     kubelet_.accept(pod);
     jobs_.pod_bound(pod);
   }
   for (const auto& [job, why] : turn_.refused) waiting_.refuse(world_.jobs[job], why, world_.now);
+  for (const JobId job : turn_.expired) {
+    if (std::exchange(ended_before_timeouts_, jobs_.ended()) != jobs_.ended()) timeouts_.clear();
+    ++timeouts_[world_.jobs[job].arrival];
+  }
   losses_.preempt(turn_.evictions);
+  for (const Recall& recall : turn_.recalls) losses_.recall(recall);
 }
 
 void Simulation::note_movement() {

@@ -56,7 +56,9 @@ class StateLoader {
       return;
     }
     jobs_->pod_bound(id);
-    if (pod.state != StandingPod::State::kRunning) return;
+    if (pod.state != StandingPod::State::kRunning ||
+        world_->job_of(id).role_of(world_->cluster[id]).is_placeholder)
+      return;
     world_->cluster.start_pod(id);
     jobs_->pods_started({&id, 1});
   }

@@ -23,11 +23,13 @@ auto identity_of(const Finding& finding) {
 }
 
 Findings apply(const Rule& rule, const RenderedJob& job, const Rendering& rendering) {
-  if (rule.apply != nullptr) return rule.apply(job, rendering);
-  Findings findings;
-  for (const Slip& slip : job.workload->slips) {
-    if (slip.rule == rule.name)
-      findings.push_back({slip.fault, slip.remedy, slip.origin, "", slip.fault});
+  Findings findings = rule.apply != nullptr ? rule.apply(job, rendering) : Findings();
+  for (const auto* slips : {&job.workload->slips, &job.slips}) {
+    for (const Slip& slip : *slips) {
+      if (slip.rule == rule.name)
+        findings.push_back(
+            {slip.fault, slip.remedy, slip.origin, "", slips == &job.slips ? "" : slip.fault});
+    }
   }
   return findings;
 }
@@ -165,6 +167,8 @@ void lend_cluster(const Scenario& lender, Scenario& base) {
   base.admission.priority_classes.insert(lender.admission.priority_classes.begin(),
                                          lender.admission.priority_classes.end());
   if (base.settings.queues.size() == 1) base.settings.queues = lender.settings.queues;
+  if (base.settings.kueue.queues.empty()) base.settings.kueue = lender.settings.kueue;
+  if (!base.settings.yunikorn.given) base.settings.yunikorn = lender.settings.yunikorn;
 }
 
 }  // namespace muster

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/config/rules.hpp"
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -37,12 +38,21 @@ ResourceList needed_by_group(const RenderedJob& job) {
   return pod_group_for(exact, members).min_resources.value_or(ResourceList());
 }
 
+// Under Volcano, having none is the same as having too little.
+bool has_min_resources(const RenderedJob& job) {
+  if (!job.group || job.gang_scheduler == kKueue || job.gang_scheduler == kYuniKorn) return false;
+  return !job.group->min_resources->empty() ||
+         (job.gang_scheduler != kCoscheduling && job.gang_scheduler != kKubeGang &&
+          !job.form.group.is_object);
+}
+
 std::string shortfall_of_group(const RenderedJob& job) {
   return differences(job.group->min_resources.value_or(ResourceList()), needed_by_group(job),
                      false);
 }
 
 const Queue* queue_of(const RenderedJob& job, const Rendering& rendering) {
+  if (job.gang_scheduler == kCoscheduling) return nullptr;
   const std::vector<Queue>& queues = rendering.scenario().settings.queues;
   const auto found = std::ranges::find(queues, job.workload->queue(), &Queue::name);
   return found == queues.end() ? nullptr : &*found;
@@ -184,7 +194,7 @@ std::optional<std::int64_t> drivers_that_fill(const Quota& quota, const Rendered
 // Whether something reserves room for the executors before the driver takes its own.
 bool reserves_for_executors(const RenderedJob& job) {
   const std::string& scheduler = job.roles.front().scheduler;
-  return scheduler == "fifo" || scheduler == "yunikorn" ||
+  return scheduler == "fifo" || job.gang_scheduler == kKueue || job.has_placeholders ||
          (job.group && scheduler == "volcano" && job.form.workers() > 0 &&
           shortfall_of_group(job).empty());
 }
@@ -192,7 +202,7 @@ bool reserves_for_executors(const RenderedJob& job) {
 }  // namespace
 
 Findings find_low_minimum(const RenderedJob& job, const Rendering& /*rendering*/) {
-  if (!job.group || job.roles.front().scheduler == "yunikorn") return {};
+  if (!has_min_resources(job)) return {};
   const std::string shortfall = shortfall_of_group(job);
   if (shortfall.empty()) return {};
   return {
@@ -202,7 +212,7 @@ Findings find_low_minimum(const RenderedJob& job, const Rendering& /*rendering*/
 }
 
 Findings find_high_minimum(const RenderedJob& job, const Rendering& rendering) {
-  if (!job.group || job.form.group.stated.empty()) return {};
+  if (!has_min_resources(job) || job.form.group.stated.empty()) return {};
   ResourceList most = requests_of(job.form);
   const std::string remedy = "state " + describe(needed_by_group(job));
   if (const std::string refusal = refusal_of_group(job, rendering); !refusal.empty())
@@ -232,7 +242,7 @@ Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rende
   std::string fault = shortage_of_allowance(job, rendering);
   if (fault.empty() && !lacks_a_pool(job)) {
     fault = shortage_of_nodes(job);
-    if (fault.empty() && job.group && job.form.group.stated.empty())
+    if (fault.empty() && has_min_resources(job) && job.form.group.stated.empty())
       fault = refusal_of_group(job, rendering);
   }
   if (fault.empty()) return {};
@@ -284,13 +294,6 @@ Findings find_split_schedulers(const RenderedJob& job, const Rendering& /*render
                         first.provenance.source_of({Fact::Kind::kScheduler}).origin, role.name});
   }
   return findings;
-}
-
-Findings find_missing_queue(const RenderedJob& job, const Rendering& rendering) {
-  if (job.roles.front().scheduler != "volcano" || queue_of(job, rendering) != nullptr) return {};
-  return {{"its queue " + in_quotes(job.workload->queue()) +
-               " is not among the inputs, and without it no job starts",
-           "add the Queue, or correct the name"}};
 }
 
 }  // namespace muster

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "models/gangs/names.hpp"
 #include "models/pool_name.hpp"
 #include "models/text.hpp"
 #include "scheduler/eligibility.hpp"
+#include "scheduler/routing.hpp"
 #include "sim/blueprint.hpp"
 
 namespace muster {
@@ -96,22 +98,51 @@ void settle_scheduler(RenderedRole& role, const Scenario& scenario) {
   const bool chosen_here = forced || name.empty();
   const SchedulerChoice choice = forced.value_or(scenario.scheduler);
   if (chosen_here) name = choice.name;
-  if (name == "kube") name = "default-scheduler";
+  if (name == "kube" || name == kKueue || name == kKubeGang) name = kDefaultSchedulerName;
+  if (name == kCoscheduling) name = kPluginsSchedulerName;
   role.scheduler = name;
   const char* setting = forced ? "schedulerOverride" : "scheduler";
   role.credit(chosen_here ? Source{choice.origin.source ? setting : "the default", choice.origin}
                           : role.provenance.source_of({Fact::Kind::kScheduler}));
 }
 
-// An operator makes one only for Volcano, whereas Spark makes the one that it is told to.
+void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
+  std::set<std::string> resources;
+  std::vector<const Role*> roles;
+  for (const Role& role : job.form.roles) {
+    roles.push_back(&role);
+    for (const auto& [resource, amount] : requests_of(role.pod)) resources.insert(resource);
+  }
+  const auto is_kubes = [&](const Role* role) {
+    return scheduler_for(role->pod, *job.workload, scenario) == kKubeScheduler;
+  };
+  if (std::ranges::all_of(roles, is_kubes)) return;
+  Catalog catalog(ResourceTable(resources), scenario.settings);
+  try {
+    Route found = route(*job.workload, job.form, roles, scenario, catalog);
+    if (found.enrolment.group != kNo<GroupSpecId>)
+      job.gang_scheduler = scheduler_kind(*found.scheduler).name;
+    job.has_placeholders = !found.enrolment.placeholders.empty();
+    job.slips = std::move(found.enrolment.slips);
+  } catch (const InputError&) {
+    // Split schedulers are a finding, and classes that the inputs lack may be in the cluster.
+    job.gang_scheduler = {};
+  }
+}
+
+// An operator makes one only for a scheduler that reads it, whereas Spark makes the one that it is
+// told to.
 std::optional<PodGroup> own_group_of(const RenderedJob& job) {
+  const bool is_kubes = job.gang_scheduler == kCoscheduling || job.gang_scheduler == kKubeGang;
   std::vector<const Role*> members;
   for (const RenderedRole& role : job.roles) {
-    if (role.scheduler == "volcano") members.push_back(&role);
+    if (role.scheduler == kVolcano || is_kubes) members.push_back(&role);
   }
   if (!has_own_group(job.form, members.size())) return std::nullopt;
   PodGroup group = pod_group_for(job.form, members);
   group.queue = job.workload->queue();
+  if (job.gang_scheduler == kKubeGang || (is_kubes && job.form.group.sums_for_volcano))
+    group.min_resources->clear();
   return group;
 }
 
@@ -154,6 +185,7 @@ RenderedJob Rendering::render(const Workload& workload, const JobForm& form, int
     for (const EmptyNodes& nodes : nodes_)
       role.access.push_back(access_to(nodes, role.pod.constraints, requests));
   }
+  put_to_gang_scheduler(job, scenario_);
   job.group = own_group_of(job);
   return job;
 }

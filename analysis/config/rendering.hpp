@@ -55,6 +55,11 @@ struct RenderedJob {
   std::vector<RenderedRole> roles;
   // Its own, and not one that a scheduler makes for it.
   std::optional<PodGroup> group;
+  // The name in a scenario of its gang scheduler. Empty if it has none.
+  std::string_view gang_scheduler;
+  bool has_placeholders = false;
+  // What that scheduler would hold against it.
+  std::vector<Slip> slips;
 };
 
 // The pods of a scenario's workloads, and where they can go. It needs neither nodes nor run times.

@@ -37,7 +37,7 @@ struct Rule {
   std::string_view name;
   Severity severity;
   std::string_view summary;
-  // Null for a rule whose findings are the slips that the builders noticed.
+  // Null for a rule whose only findings are the slips that builders and schedulers noticed.
   Findings (*apply)(const RenderedJob& job, const Rendering& rendering);
 };
 
@@ -57,6 +57,5 @@ struct Rule {
 [[nodiscard]] Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_split_schedulers(const RenderedJob& job, const Rendering& rendering);
-[[nodiscard]] Findings find_missing_queue(const RenderedJob& job, const Rendering& rendering);
 
 }  // namespace muster

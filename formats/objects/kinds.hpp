@@ -16,6 +16,7 @@ struct Reading {
 };
 
 // What exists: state_reader.cpp.
+void add_to_dump(const Value& object, StandingGroup group, Reading& reading);
 void read_node(const Value& object, Reading& reading);
 void read_standing_pod(const Value& object, Reading& reading);
 void read_pod_group(const Value& object, Reading& reading);
@@ -33,6 +34,20 @@ void read_disruption_budget(const Value& object, Reading& reading);
 void read_kube_configuration(const Value& object, Reading& reading);
 void read_volcano_configuration(const Value& config_map, Reading& reading);
 void read_queue(const Value& object, Reading& reading);
+
+// The other gang schedulers: gangs/.
+void read_cluster_queue(const Value& object, Reading& reading);
+void read_cohort(const Value& object, Reading& reading);
+void read_local_queue(const Value& object, Reading& reading);
+void read_resource_flavor(const Value& object, Reading& reading);
+void read_workload_priority_class(const Value& object, Reading& reading);
+void read_kueue_workload(const Value& object, Reading& reading);
+void read_kueue_configuration(const Value& object, Reading& reading);
+void read_yunikorn_configuration(const Value& config_map, Reading& reading);
+void read_coscheduling_group(const Value& object, Reading& reading);
+void read_kubernetes_group(const Value& object, Reading& reading);
+// Takes Coscheduling's part of a KubeSchedulerConfiguration, and hands on the rest.
+void read_scheduler_configuration(const Value& object, Reading& reading);
 
 // The autoscalers: karpenter_reader.cpp and cluster_autoscaler_reader.cpp in formats/cloud/.
 void read_karpenter_pool(const Value& object, Reading& reading);

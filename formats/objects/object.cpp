@@ -28,6 +28,32 @@ constexpr auto kUnread = std::to_array<std::string_view>({
     "volumeMounts",
 });
 
+// Other programs use these names too, so each has a word that its file must hold.
+constexpr auto kSchedulerFiles = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {kVolcanoConfKey, ""},
+    {kYuniKornConfKey, "partitions"},
+    {kKueueConfKey, "kueue.x-k8s.io"},
+    {kPluginsConfKey, "Coscheduling"},
+});
+
+bool is_queues_file(const Value& document) {
+  return document.is_map() && document.find("kind") == nullptr &&
+         document.find("partitions") != nullptr;
+}
+
+Value config_map_of(Value queues) {
+  const Origin origin = queues.origin;
+  const auto text = [&](const char* key, const char* value) {
+    return Value{Value::Kind::kScalar, origin, key, value};
+  };
+  const auto map = [&](const char* key, std::vector<Value> items) {
+    return Value{Value::Kind::kMap, origin, key, "", std::move(items)};
+  };
+  queues.rename(std::string(kYuniKornConfKey));
+  return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", "yunikorn-configs")}),
+                  map("data", {std::move(queues)})});
+}
+
 void drop_below(Value& value) {
   if (is_free_form(value) && value.key != "annotations") return;
   if (value.is_map()) {
@@ -44,6 +70,7 @@ void drop_below(Value& value) {
 std::string kind_of_object(const Value& document) {
   const Value* kind = document.is_map() ? document.find("kind") : nullptr;
   if (kind != nullptr) return as_name(*kind);
+  if (is_queues_file(document)) return "ConfigMap";
   throw InputError(document.origin, "this is neither a Scenario nor a Kubernetes object",
                    "begin it with apiVersion and kind");
 }
@@ -69,13 +96,26 @@ void warn_not_modelled(const Value& field, Notes& notes) {
 }
 
 void unfold_configuration(Value& object) {
-  if (object["kind"].text != "ConfigMap" || !object["data"][kVolcanoConfKey].is_scalar()) return;
-  Value& data = *std::ranges::find(object.items, "data", &Value::key);
-  Value& file = *std::ranges::find(data.items, kVolcanoConfKey, &Value::key);
-  std::vector<Value> documents = parse_embedded_yaml(file);
-  if (documents.empty()) file.refuse("with nothing in it", "give it actions and tiers");
-  file = std::move(documents.front());
-  file.rename(std::string(kVolcanoConfKey));
+  if (is_queues_file(object)) object = config_map_of(std::move(object));
+  if (object["kind"].text != "ConfigMap") return;
+  for (const auto& [key, word] : kSchedulerFiles) {
+    if (!object["data"][key].is_scalar() ||
+        object["data"][key].text.find(word) == std::string::npos)
+      continue;
+    Value& data = *std::ranges::find(object.items, "data", &Value::key);
+    Value& file = *std::ranges::find(data.items, key, &Value::key);
+    std::vector<Value> documents = parse_embedded_yaml(file);
+    if (documents.empty()) file.refuse("with nothing in it", "give it the scheduler's settings");
+    file = std::move(documents.front());
+    file.rename(std::string(key));
+  }
+}
+
+bool configures_a_scheduler(const Value& config_map) {
+  return std::ranges::any_of(kSchedulerFiles, [&](const auto& each) {
+    const Value* file = config_map["data"].find(each.first);
+    return file != nullptr && !file->is_scalar();
+  });
 }
 
 bool is_free_form(const Value& map) {

@@ -30,9 +30,15 @@ struct ObjectName {
 void warn_not_modelled(const Value& field, Notes& notes);
 
 inline constexpr std::string_view kVolcanoConfKey = "volcano-scheduler.conf";
+inline constexpr std::string_view kYuniKornConfKey = "queues.yaml";
+inline constexpr std::string_view kKueueConfKey = "controller_manager_config.yaml";
+inline constexpr std::string_view kPluginsConfKey = "scheduler-config.yaml";
 
-// Turns the text of Volcano's configuration into a tree, so that paths can reach into it.
+// Turns the text of a scheduler's configuration into a tree, so that paths can reach into it.
+// YuniKorn's queues.yaml by itself becomes the ConfigMap that would hold it.
 void unfold_configuration(Value& object);
+// For a ConfigMap that has been unfolded.
+[[nodiscard]] bool configures_a_scheduler(const Value& config_map);
 
 // Whether the keys of this map are the user's own words, as labels are.
 [[nodiscard]] bool is_free_form(const Value& map);

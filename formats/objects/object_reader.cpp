@@ -16,6 +16,14 @@
 namespace muster {
 namespace {
 
+void read_config_map(const Value& object, Reading& reading) {
+  const Value& data = object["data"];
+  if (data.find(kVolcanoConfKey) != nullptr) read_volcano_configuration(object, reading);
+  if (data[kYuniKornConfKey].is_map()) read_yunikorn_configuration(object, reading);
+  if (data[kKueueConfKey].is_map()) read_kueue_configuration(data[kKueueConfKey], reading);
+  if (data[kPluginsConfKey].is_map()) read_scheduler_configuration(data[kPluginsConfKey], reading);
+}
+
 struct KindReader {
   std::string_view group;
   std::string_view kind;
@@ -24,7 +32,7 @@ struct KindReader {
 };
 
 constexpr auto kReaders = std::to_array<KindReader>({
-    {"", "ConfigMap", read_volcano_configuration},
+    {"", "ConfigMap", read_config_map},
     {"", "LimitRange", read_limit_range},
     {"", "Namespace", read_namespace},
     {"", "Node", read_node},
@@ -32,16 +40,26 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"", "ResourceQuota", read_resource_quota},
     {"apps", "DaemonSet", read_daemon_set},
     {"karpenter.sh", "NodePool", read_karpenter_pool},
-    {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_kube_configuration},
+    {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_scheduler_configuration},
     {"node.k8s.io", "RuntimeClass", read_runtime_class},
     {"policy", "PodDisruptionBudget", read_disruption_budget},
     {"scheduling.k8s.io", "PriorityClass", read_priority_class},
     {"scheduling.volcano.sh", "PodGroup", read_pod_group},
     {"scheduling.volcano.sh", "Queue", read_queue},
+    {"scheduling.x-k8s.io", "PodGroup", read_coscheduling_group},
+    {"scheduling.k8s.io", "PodGroup", read_kubernetes_group},
+    {"config.kueue.x-k8s.io", "Configuration", read_kueue_configuration},
+    {"kueue.x-k8s.io", "ClusterQueue", read_cluster_queue},
+    {"kueue.x-k8s.io", "Cohort", read_cohort},
+    {"kueue.x-k8s.io", "LocalQueue", read_local_queue},
+    {"kueue.x-k8s.io", "ResourceFlavor", read_resource_flavor},
+    {"kueue.x-k8s.io", "Workload", read_kueue_workload},
+    {"kueue.x-k8s.io", "WorkloadPriorityClass", read_workload_priority_class},
     {"batch", "CronJob"},
     {"karpenter.k8s.aws", "EC2NodeClass"},
-    {"kueue.x-k8s.io", "ClusterQueue"},
-    {"scheduling.x-k8s.io", "PodGroup"},
+    {"kueue.x-k8s.io", "AdmissionCheck"},
+    {"kueue.x-k8s.io", "Topology"},
+    {"scheduling.x-k8s.io", "ElasticQuota"},
 });
 
 constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_priorities};
@@ -49,7 +67,7 @@ constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_prior
 // An object typed by hand may lack its apiVersion.
 const KindReader* reader_for(const Value& object, const ObjectName& name) {
   if (name.kind == "ConfigMap" && name.name == kPriorityExpanderConfig) return &kExpanderPriorities;
-  if (name.kind == "ConfigMap" && object["data"].find(kVolcanoConfKey) == nullptr) return nullptr;
+  if (name.kind == "ConfigMap" && !configures_a_scheduler(object)) return nullptr;
   const auto* const found = std::ranges::find_if(kReaders, [&](const KindReader& each) {
     return each.kind == name.kind && (name.group.empty() || each.group == name.group);
   });

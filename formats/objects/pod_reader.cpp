@@ -9,6 +9,7 @@
 #include "formats/objects/neighbours_reader.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/scalars.hpp"
+#include "models/gangs/names.hpp"
 
 namespace muster {
 namespace {
@@ -26,6 +27,7 @@ const std::vector<std::string>& modelled_fields() {
                                                   "priority",
                                                   "priorityClassName",
                                                   "schedulerName",
+                                                  "schedulingGroup",
                                                   "terminationGracePeriodSeconds",
                                                   "tolerations",
                                                   "runtimeClassName",
@@ -35,7 +37,7 @@ const std::vector<std::string>& modelled_fields() {
 }
 
 constexpr auto kUnmodelledFields = std::to_array<std::string_view>(
-    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "schedulingGates"});
+    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "workloadRef"});
 
 void warn_of_other_fields(const Value& spec, Notes& notes) {
   spec.warn_of_slips(modelled_fields(), notes);
@@ -47,6 +49,9 @@ void warn_of_other_fields(const Value& spec, Notes& notes) {
     if (std::ranges::find(kUnmodelledFields, field.key) != kUnmodelledFields.end()) {
       warn_not_modelled(field, notes);
     }
+  }
+  for (const Value& gate : spec["schedulingGates"].list()) {
+    if (gate["name"].text != kKueueGate) warn_not_modelled(spec["schedulingGates"], notes);
   }
   for (const Value& volume : spec["volumes"].list()) {
     warn_not_modelled(volume["persistentVolumeClaim"], notes);
@@ -110,6 +115,7 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
                   .pod_affinity = read_pod_affinity(spec["affinity"], notes),
                   .spread = read_spread(spec["topologySpreadConstraints"], notes),
                   .scheduler_name = as_text(spec["schedulerName"]),
+                  .scheduling_group = as_text(spec["schedulingGroup"]["podGroupName"]),
                   .priority_class_name = as_text(spec["priorityClassName"]),
                   .runtime_class_name = as_text(spec["runtimeClassName"])};
   pod.has_local_storage = std::ranges::any_of(spec["volumes"].list(), is_local_volume);

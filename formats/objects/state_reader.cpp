@@ -7,6 +7,7 @@
 #include "formats/objects/object.hpp"
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scalars.hpp"
+#include "models/gangs/names.hpp"
 
 namespace muster {
 namespace {
@@ -105,9 +106,11 @@ void read_standing_pod(const Value& stored, Reading& reading) {
   Notes unheard;
   pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : unheard);
   pod.spec.name_space = name_of_object(object).name_space;
+  pod.is_gated = !object["spec"]["schedulingGates"].list().empty();
   pod.spec.admitted = metadata.find("uid") != nullptr;
   std::erase_if(pod.spec.annotations, [](const auto& entry) {
     return !entry.first.starts_with("scheduling.") && !entry.first.starts_with("volcano.sh/") &&
+           !entry.first.starts_with(kKueuePrefix) && !entry.first.starts_with(kYuniKornPrefix) &&
            entry.first != kSafeToEvict && entry.first != kDoNotDisrupt;
   });
   reading.dump.pods.push_back(std::move(pod));
@@ -132,6 +135,11 @@ void read_pod_group(const Value& object, Reading& reading) {
   }
   warn_not_modelled(spec["networkTopology"], reading.notes());
   warn_not_modelled(spec["subGroupPolicy"], reading.notes());
+  add_to_dump(object, std::move(group), reading);
+}
+
+void add_to_dump(const Value& object, StandingGroup group, Reading& reading) {
+  const Value& metadata = object["metadata"];
   reading.dump.groups.push_back({object.origin, name_of_object(object).name_space, std::move(group),
                                  time_at(metadata, "creationTimestamp"),
                                  as_text(controller_of(metadata)["name"])});

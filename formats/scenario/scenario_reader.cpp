@@ -7,6 +7,7 @@
 
 #include "formats/cloud/cloud_reader.hpp"
 #include "formats/cloud/price_list_reader.hpp"
+#include "formats/objects/gangs/links.hpp"
 #include "formats/objects/object_reader.hpp"
 #include "formats/scalars.hpp"
 #include "formats/scenario/edit_reader.hpp"
@@ -179,6 +180,7 @@ Scenario read_scenario(const Value& document, std::span<const Value> objects) {
   read_cloud(document, prices, scenario);
   read_overlays(document, scenario);
   add_what_traces_name(scenario);
+  link_gangs(scenario);
   assume_local_disk(scenario);
   return scenario;
 }

@@ -16,7 +16,7 @@ void read_retries(const Value& map, std::string_view key, Build& build) {
 void read_run_limits(const Value& map, Build& build, Notes& notes) {
   read_if_given(map, "activeDeadlineSeconds", build.policy.timeout, as_seconds);
   if (const Value* suspend = map.find("suspend"); suspend != nullptr && as_flag(*suspend))
-    notes.warn(suspend->origin, "suspend is not modelled; the job runs when it arrives");
+    notes.warn(suspend->origin, kSuspendWarning);
 }
 
 int replicas_in(const Value& map, std::string_view key, int otherwise) {

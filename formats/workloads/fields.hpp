@@ -8,6 +8,9 @@
 // Fields that many frameworks have.
 namespace muster {
 
+inline constexpr std::string_view kSuspendWarning =
+    "suspend is not modelled; the job runs when it arrives";
+
 // A framework's own count of retries, if `map` has it.
 void read_retries(const Value& map, std::string_view key, Build& build);
 

@@ -6,9 +6,11 @@
 
 #include "formats/files.hpp"
 #include "formats/scalars.hpp"
+#include "formats/workloads/fields.hpp"
 #include "formats/workloads/kinds.hpp"
 #include "formats/workloads/manifests/readers.hpp"
 #include "formats/workloads/spark_reader.hpp"
+#include "models/gangs/names.hpp"
 
 namespace muster {
 namespace {
@@ -51,6 +53,18 @@ std::string job_name_of(const Value& object) {
   return name.substr(0, std::max<std::size_t>(1, name.find_last_not_of('-') + 1));
 }
 
+void read_kueue_labels(const Value& object, Workload& workload, Notes& notes) {
+  for (const char* key : {"labels", "annotations"}) {
+    for (const Value& entry : object["metadata"][key].map()) {
+      if (entry.key.starts_with(kKueuePrefix)) workload.own_labels[entry.key] = as_text(entry);
+    }
+  }
+  if (!workload.own_labels.contains(kKueueQueueLabel)) return;
+  // It is Kueue that lets such a job go on.
+  for (const Value* spec : {&object["spec"], &object["spec"]["runPolicy"]})
+    notes.withdraw((*spec)["suspend"].origin, kSuspendWarning);
+}
+
 // `entry` is the workload's `manifest` in its long form, or a null.
 Workload read_job_object(const Value& object, const Value& entry, Workload base, Notes& notes) {
   const ObjectName name = name_of_object(object);
@@ -58,6 +72,7 @@ Workload read_job_object(const Value& object, const Value& entry, Workload base,
   Build build = with_behaviour(job_reader_for(name)->read(object, spark_behaviour_in(entry), notes),
                                entry, notes);
   build.name_space.clear();
+  read_kueue_labels(object, base, notes);
   return with_build(std::move(base), std::move(build), notes);
 }
 

@@ -37,8 +37,8 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const Source& source) {
   append_to(pod.pod_affinity.preferred, over.pod_affinity.preferred);
   append_to(pod.spread, over.spread);
   append_to(pod.host_ports, over.host_ports);
-  for (const auto name : {&PodTemplate::scheduler_name, &PodTemplate::priority_class_name,
-                          &PodTemplate::runtime_class_name}) {
+  for (const auto name : {&PodTemplate::scheduler_name, &PodTemplate::scheduling_group,
+                          &PodTemplate::priority_class_name, &PodTemplate::runtime_class_name}) {
     if (!(over.*name).empty()) pod.*name = over.*name;
   }
   pod.has_local_storage |= over.has_local_storage;

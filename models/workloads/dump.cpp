@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -23,7 +24,27 @@ void count_from_time_zero(Dump& dump) {
   for (Millis* time : times) *time = *time == kNever ? 0 : *time - last - kSecond;
 }
 
+bool is_placeholder(const PodTemplate& pod) {
+  return pod.annotation_or_label(kPlaceholderKey) == "true";
+}
+
+// Empty unless YuniKorn has the pod.
+std::string application_of(const PodTemplate& pod) {
+  if (pod.scheduler_name != kYuniKorn && pod.annotation_or_label(kTaskGroupNameKey).empty())
+    return "";
+  for (const char* key : {"yunikorn.apache.org/app-id", "applicationId", "spark-app-selector"}) {
+    if (std::string id = pod.annotation_or_label(key); !id.empty()) return id;
+  }
+  return "";
+}
+
+// Tells groups of one name apart in a JobKey.
+std::string group_kind(std::string_view scheduler) {
+  return scheduler == kVolcano ? "PodGroup" : std::string(scheduler);
+}
+
 std::string role_name_of(const PodTemplate& pod) {
+  if (is_placeholder(pod)) return std::string(kPlaceholderRole);
   if (const std::string task = pod.task(); !task.empty()) return lower_case(task);
   for (const char* key : {"spark-role", "training.kubeflow.org/replica-type", "ray.io/node-type"}) {
     if (const auto found = pod.labels.find(key); found != pod.labels.end())
@@ -51,35 +72,56 @@ class JobSorter {
 
   void add(Dump::Group group) {
     const std::string name = group.owner_name.empty() ? group.state.name : group.owner_name;
-    Workload& workload =
-        open({group.name_space, "PodGroup", group.state.name}, name, group.origin, group.created);
-    workload.policy.queue = group.state.spec.queue;
+    const JobKey key{group.name_space, group_kind(group.state.scheduler), group.state.name};
+    Workload& workload = open(key, name, group.origin, group.created);
+    const bool is_kueues = group.state.scheduler == kKueue;
+    if (is_kueues || group.state.scheduler == kVolcano)
+      workload.policy.queue = group.state.spec.queue;
+    workload.standing->is_admitted = group.state.phase != GroupPhase::kPending;
     workload.standing->group = std::move(group.state);
+    if (!is_kueues) return;
+    if (!group.owner_name.empty()) workloads_of_[{group.name_space, group.owner_name}] = key;
+    pod_sets_.emplace_back(key, std::move(group.pod_sets));
   }
 
   void add(Dump::Pod pod) {
     const JobKey key = key_of(pod);
+    add_to(key, std::move(pod));
+  }
+
+  void add_to(const JobKey& key, Dump::Pod pod) {
     const auto known = index_.find(key);
     Workload& workload = known != index_.end()
                              ? workloads_[known->second]
                              : open(key, std::get<2>(key), pod.origin, pod.state.created);
     if (pod.owner_kind != "Pod") workload.standing->owner = pod.owner_name;
     workload.standing->is_daemon_set = pod.owner_kind == "DaemonSet";
+    const bool has_passed_kueue =
+        pod.spec.admitted && !pod.is_gated && !pod.spec.label(kKueueQueueLabel).empty();
+    workload.standing->is_admitted |=
+        has_passed_kueue || pod.state.state != StandingPod::State::kPending;
+    const bool counts =
+        pod.state.state < StandingPod::State::kTerminating && !is_placeholder(pod.spec);
     JobForm& form = workload.forms.front();
     // Nothing would create a pod again that has no owner.
     form.shortfall_fails &= pod.owner_kind.empty();
     const auto [role, is_new] =
         roles_.try_emplace({index_[key], std::move(pod.spec)}, form.roles.size());
     if (is_new) form.roles.push_back({role_name_of(role->first.second), 0, role->first.second});
-    form.roles[role->second].replicas += pod.state.state < StandingPod::State::kTerminating ? 1 : 0;
+    form.roles[role->second].replicas += counts ? 1 : 0;
     pod.state.role = role->second;
     workload.standing->pods.push_back(std::move(pod.state));
   }
 
   std::vector<Workload> finish() {
+    for (const auto& [key, sets] : pod_sets_) add_suspended_pods(key, sets);
     for (Workload& workload : workloads_) {
       sort_as_tasks(workload.standing->pods);
-      const auto& group = workload.standing->group;
+      auto& group = workload.standing->group;
+      const auto bound = std::ranges::count_if(
+          workload.standing->pods, [](const StandingPod& pod) { return !pod.node.empty(); });
+      if (group && group->scheduler != kVolcano && bound >= std::max(1, group->spec.min_member))
+        group->phase = GroupPhase::kRunning;
       JobForm& form = workload.forms.front();
       form.min_workers = std::max(1, std::min(group ? group->spec.min_member : 1, form.workers()));
       form.shortfall_fails |= form.min_workers > 1;
@@ -88,15 +130,53 @@ class JobSorter {
   }
 
  private:
-  JobKey key_of(const Dump::Pod& pod) {
-    const std::string& name_space = pod.spec.name_space;
-    const auto group = pod.spec.annotations.find("scheduling.k8s.io/group-name");
-    if (group != pod.spec.annotations.end()) {
-      const JobKey key{name_space, "PodGroup", group->second};
-      if (index_.contains(key)) return key;
-      notes_->warn(
-          {}, "some pods name a PodGroup that is not among the inputs; add podgroups to the dump");
+  void add_suspended_pods(const JobKey& key, const std::vector<Dump::PodSet>& sets) {
+    const Workload& workload = workloads_[index_.at(key)];
+    if (!workload.standing->pods.empty()) return;
+    for (const Dump::PodSet& set : sets) {
+      for (int ordinal = 0; ordinal < set.count; ++ordinal) {
+        add_to(key,
+               {.spec = set.pod,
+                .state = {.name = std::get<2>(key) + "-" + set.name + "-" + std::to_string(ordinal),
+                          .created = workload.standing->created,
+                          .position = workload.standing->pods.size()},
+                .owner_kind = "Workload",
+                .owner_name = workload.name,
+                .is_gated = true});
+      }
     }
+  }
+
+  // That of a group among the inputs.
+  std::optional<JobKey> group_of(const Dump::Pod& pod) {
+    const PodTemplate& spec = pod.spec;
+    const auto volcanos = spec.annotations.find("scheduling.k8s.io/group-name");
+    for (const auto& [scheduler, name] :
+         {std::pair(kVolcano, volcanos == spec.annotations.end() ? "" : volcanos->second),
+          {kKueue, spec.annotation_or_label("kueue.x-k8s.io/workload")},
+          {kKueue, spec.annotation_or_label(kKueueGroupLabel)},
+          {kCoscheduling, spec.label(kPodGroupLabel)},
+          {kKubeGang, spec.scheduling_group}}) {
+      if (name.empty()) continue;
+      const JobKey key{spec.name_space, group_kind(scheduler), name};
+      if (index_.contains(key)) return key;
+      if (scheduler != kKueue)
+        notes_->warn(
+            {},
+            "some pods name a PodGroup that is not among the inputs; add podgroups to the dump");
+    }
+    const auto own = workloads_of_.find(
+        {spec.name_space, pod.owner_name.empty() ? pod.state.name : pod.owner_name});
+    return own == workloads_of_.end() ? std::nullopt : std::optional(own->second);
+  }
+
+  JobKey key_of(const Dump::Pod& pod) {
+    if (const auto key = group_of(pod)) return *key;
+    const std::string& name_space = pod.spec.name_space;
+    if (std::string name = pod.spec.annotation_or_label(kKueueGroupLabel); !name.empty())
+      return {name_space, group_kind(kKueue), std::move(name)};
+    if (std::string name = application_of(pod.spec); !name.empty())
+      return {name_space, group_kind(kYuniKorn), std::move(name)};
     // The pods of a batch Job each run by themselves.
     const bool leads =
         pod.owner_kind.empty() || pod.owner_kind == "Job" || role_name_of(pod.spec) == "driver";
@@ -120,6 +200,9 @@ class JobSorter {
   Notes* notes_;
   std::vector<Workload> workloads_;
   std::map<JobKey, std::size_t> index_;
+  // Kueue's Workloads, by the namespace and name of their job.
+  std::map<std::pair<std::string, std::string>, JobKey> workloads_of_;
+  std::vector<std::pair<JobKey, std::vector<Dump::PodSet>>> pod_sets_;
   std::set<std::string> names_;
   std::map<std::pair<std::size_t, PodTemplate>, std::uint32_t> roles_;
 };

@@ -17,6 +17,14 @@ struct Dump {
     // Its controlling owner, if it has one.
     std::string owner_kind;
     std::string owner_name;
+    // By Kueue's scheduling gate.
+    bool is_gated = false;
+  };
+
+  struct PodSet {
+    std::string name;
+    int count = 0;
+    PodTemplate pod;
   };
 
   struct Group {
@@ -26,6 +34,8 @@ struct Dump {
     Millis created = kNever;
     // The job that it was made for, if any.
     std::string owner_name;
+    // The pods that a Workload of Kueue's stands for, unless some of its own are in the dump.
+    std::vector<PodSet> pod_sets;
   };
 
   std::vector<Pod> pods;

@@ -11,7 +11,8 @@ constexpr const char* kPreferred = "preferredDuringSchedulingIgnoredDuringExecut
 
 // As the API server does, leaves out what is empty.
 void put(Json& object, const char* key, Json value) {
-  if (!value.empty() && value != "") object[key] = std::move(value);
+  const bool is_blank = value.is_string() && value.get_ref<const std::string&>().empty();
+  if (!value.empty() && !is_blank) object[key] = std::move(value);
 }
 
 template <typename Items, typename Write>
@@ -127,6 +128,7 @@ Json containers_json(std::vector<Container> containers, const std::string& stem)
 Json pod_spec_json(const PodTemplate& pod) {
   Json spec = {{"restartPolicy", "Never"}};
   put(spec, "schedulerName", pod.scheduler_name);
+  if (!pod.scheduling_group.empty()) spec["schedulingGroup"]["podGroupName"] = pod.scheduling_group;
   put(spec, "priorityClassName", pod.priority_class_name);
   put(spec, "runtimeClassName", pod.runtime_class_name);
   put(spec, "overhead", to_json(pod.overhead));

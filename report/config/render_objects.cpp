@@ -6,9 +6,11 @@
 #include <map>
 #include <set>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "report/config/pod_json.hpp"
 #include "report/config/render_report.hpp"
+#include "scheduler/kueue/enrolment.hpp"
 
 namespace muster {
 namespace {
@@ -37,7 +39,8 @@ std::string as_label(std::string text, std::string_view also) {
 class ObjectList {
  public:
   void add(const RenderedJob& job) {
-    if ((pods_ += job.form.pods()) > kMostRenderedPods) {
+    pods_ += job.form.pods();
+    if (pods_ > kMostRenderedPods) {
       throw InputError(job.workload->origin,
                        fmt::format("there are more than {} pods to print", kMostRenderedPods),
                        "use -o table");
@@ -51,13 +54,17 @@ class ObjectList {
                   {"kind", "Pod"},
                   {"metadata", metadata_of(job, role.pod.labels)},
                   {"spec", pod_spec_json(role.pod)}};
+      if (!group.empty() && api_of(job) == kKubeGangApi && !job.form.group.is_object)
+        pod["spec"]["schedulingGroup"]["podGroupName"] = group;
       Json& metadata = pod["metadata"];
       metadata["labels"]["muster/role"] = as_label(role.name, "_.");
       if (!role.pod.annotations.empty()) metadata["annotations"] = role.pod.annotations;
       if (!group.empty() && is_volcanos(job))
         metadata["annotations"]["scheduling.k8s.io/group-name"] = group;
-      if (!group.empty() && !is_volcanos(job))
-        metadata["labels"]["scheduling.x-k8s.io/pod-group"] = group;
+      if (!group.empty() && api_of(job) == kCoschedulingApi)
+        metadata["labels"][std::string(kPodGroupLabel)] = group;
+      if (job.gang_scheduler == kKueue)
+        metadata["labels"][std::string(kKueueQueueLabel)] = kueue::local_queue_of(*job.workload);
       for (int i = 0; i < role.replicas; ++i) {
         metadata["name"] = fmt::format("{}-{}-{}", name, stem, ordinals[stem]++);
         items_.push_back(pod);
@@ -70,9 +77,13 @@ class ObjectList {
   }
 
  private:
-  static bool is_volcanos(const RenderedJob& job) {
-    return job.form.group.api_version.empty() || job.roles.front().scheduler == "volcano";
+  static std::string api_of(const RenderedJob& job) {
+    if (job.gang_scheduler == kCoscheduling) return std::string(kCoschedulingApi);
+    if (job.gang_scheduler == kKubeGang) return std::string(kKubeGangApi);
+    const std::string& own = job.form.group.api_version;
+    return own.empty() || job.roles.front().scheduler == kVolcano ? std::string(kVolcanoApi) : own;
   }
+  static bool is_volcanos(const RenderedJob& job) { return api_of(job) == kVolcanoApi; }
 
   static Json metadata_of(const RenderedJob& job, Labels labels) {
     labels["muster/workload"] = as_label(job.workload->name, "_.");
@@ -93,7 +104,12 @@ class ObjectList {
     Json spec = {{"minMember", job.group->min_member}};
     if (!job.group->min_resources->empty())
       spec["minResources"] = to_json(*job.group->min_resources);
-    if (is_volcanos(job)) {
+    if (api_of(job) == kKubeGangApi) {
+      spec = Json::object();
+      spec["schedulingPolicy"]["gang"]["minCount"] = job.group->min_member;
+    } else if (api_of(job) == kCoschedulingApi && rule.permit_timeout) {
+      spec["scheduleTimeoutSeconds"] = *rule.permit_timeout / kSecond;
+    } else if (is_volcanos(job)) {
       if (!job.group->min_task_member.empty()) spec["minTaskMember"] = job.group->min_task_member;
       spec["queue"] = job.group->queue;
       if (const std::string name = job.workload->group_priority_class(); !name.empty())
@@ -102,7 +118,7 @@ class ObjectList {
     const std::string name = rule.name.empty() ? job_name : unique(as_label(rule.name, ""));
     Json metadata = metadata_of(job, {});
     metadata["name"] = name;
-    items_.push_back({{"apiVersion", is_volcanos(job) ? kVolcanoApi : rule.api_version},
+    items_.push_back({{"apiVersion", api_of(job)},
                       {"kind", "PodGroup"},
                       {"metadata", std::move(metadata)},
                       {"spec", std::move(spec)}});

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "scheduler/kube/kube_policy.hpp"
+#include <optional>
+#include <vector>
+
+#include "scheduler/kube/placer.hpp"
 #include "scheduler/kube/pod_queue.hpp"
-#include "scheduler/kube/preemption.hpp"
-#include "scheduler/node_chooser.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace muster::kube {
@@ -17,23 +18,20 @@ class KubeScheduler final : public Scheduler {
   [[nodiscard]] Millis next_turn(Millis now) const override;
   void take_turn(Turn& turn) override;
 
- private:
-  // Each acts on the pod at the front of the queue.
+  // The steps of a turn, for a scheduler that has gangs in the same queue.
+  void read_inbox();
+  [[nodiscard]] std::optional<PodId> front();
+  // Requires: front() gave the pod.
   void attempt(PodId pod, Turn& turn);
-  void refuse(PodId pod, Refusal why, Turn& turn);
-  void preempt(PodId pod, const Preemption& preemption, Turn& turn);
-
   void tell_newcomers_why(Turn& turn);
+  [[nodiscard]] Placer& placer() { return placer_; }
 
-  [[nodiscard]] std::optional<NodeId> node_for(PodId pod);
-  [[nodiscard]] Rejection check_nominated_node(PodId pod);
-  [[nodiscard]] bool awaits_victims(PodId pod);
+ private:
+  void refuse(PodId pod, Refusal why, Turn& turn);
 
   Cluster* cluster_;
   SchedulerId id_;
-  KubePolicy policy_;
-  NodeChooser chooser_;
-  PreemptionSearch preemption_;
+  Placer placer_;
   PodQueue queue_;
   std::uint64_t relief_seen_ = 0;
   std::vector<PodRef> newcomers_;

@@ -21,6 +21,19 @@ void hide_members_that_fit(const Group& group, Sketch& sketch, Demand& demand) {
   sketch.undo_to(mark);
 }
 
+void hide_unmarked(const Cluster& cluster, Demand& demand) {
+  std::set<SchedulerId> schedulers;
+  for (const Group& group : cluster.groups()) {
+    if (group.exists() && group.pending > 0)
+      schedulers.insert(cluster.catalog()[group.spec].scheduler);
+  }
+  for (const SchedulerId id : schedulers) {
+    if (scheduler_kind(id).unmarked_pods == nullptr) continue;
+    for (const auto& [cls, pods] : scheduler_kind(id).unmarked_pods(cluster, id))
+      demand[cls] = std::max(0, demand[cls] - pods);
+  }
+}
+
 }  // namespace
 
 Demand unschedulable_pods(Sketch& sketch, Heeded heeded) {
@@ -35,10 +48,11 @@ Demand unschedulable_pods(Sketch& sketch, Heeded heeded) {
       ++demand[pod.cls];
     }
   }
+  hide_unmarked(cluster, demand);
   for (const Group& group : cluster.groups()) {
     if (!group.exists() || group.pending == 0 || group.phase == GroupPhase::kPending) continue;
     const GroupSpec& spec = cluster.catalog()[group.spec];
-    if (scheduler_kind(spec.scheduler).view == JobView::kPodGroups &&
+    if (scheduler_kind(spec.scheduler).hides_members_that_fit &&
         group.held + group.succeeded + 1 < spec.min_member) {
       hide_members_that_fit(group, sketch, demand);
     }

@@ -7,6 +7,7 @@
 #include "models/overloaded.hpp"
 #include "models/text.hpp"
 #include "tests/cloud/node_books.hpp"
+#include "tests/scheduler/gangs/gang_auditor.hpp"
 #include "tests/scheduler/naive/naive.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -149,21 +150,43 @@ class RandomScenarios : public testing::TestWithParam<int> {
   }
 };
 
+// Returns the number of pods bound.
+double audit(const std::string& scenario, const Texts& overrides, RunOptions options) {
+  Auditor auditor;
+  options.observers.push_back(&auditor);
+  const Play run(scenario, overrides, options);
+  auditor.advance_to(std::llround(run["duration"] * kSecond));
+
+  EXPECT_EQ(auditor.on_nodes, 0);
+  EXPECT_NEAR(run["resourceHours.cpu.allocated"], auditor.core_hours, 1e-6);
+  EXPECT_LE(run["resourceHours.cpu.allocated"], run["resourceHours.cpu.available"] + 1e-6);
+  EXPECT_EQ(run["jobs.submitted"], run.events("jobSubmitted", {}).size());
+  EXPECT_LE(run["pods.preemptedInVain"], run["pods.preempted"]);
+  auditor.books.check(run, scenario_of(scenario));
+  return run["pods.bound"];
+}
+
 TEST_P(RandomScenarios, KeepTheClustersInvariants) {
   double bound = 0;
   for_each_seed(true, 2, [&](const std::string& scenario, std::uint64_t seed) {
-    Auditor auditor;
-    const Play run(scenario, {"drain=20m"}, {.seed = seed, .observers = {&auditor}});
-    auditor.advance_to(std::llround(run["duration"] * kSecond));
-
-    EXPECT_EQ(auditor.on_nodes, 0);
-    EXPECT_NEAR(run["resourceHours.cpu.allocated"], auditor.core_hours, 1e-6);
-    EXPECT_LE(run["resourceHours.cpu.allocated"], run["resourceHours.cpu.available"] + 1e-6);
-    EXPECT_EQ(run["jobs.submitted"], run.events("jobSubmitted", {}).size());
-    auditor.books.check(run, scenario_of(scenario));
-    bound += run["pods.bound"];
+    bound += audit(scenario, {"drain=20m"}, {.seed = seed});
   });
   EXPECT_GT(bound, 100);
+}
+
+// Each shard has one of the four, and meets it in a cloud and out of one.
+TEST_P(RandomScenarios, KeepEachGangSchedulersPromises) {
+  const std::string scheduler =
+      std::array{"kueue", "yunikorn", "coscheduling", "kube-gang"}.at(GetParam() % 4);
+  double bound = 0;
+  for_each_seed(false, 2, [&](const std::string& scenario, std::uint64_t seed) {
+    const std::string queues = random_queues(seed);
+    SCOPED_TRACE(scheduler + queues);
+    GangAuditor gangs;
+    bound += audit(scenario + queues, {"drain=5m", "schedulerOverride=" + scheduler},
+                   {.seed = seed, .observers = {&gangs}, .make_scheduler = gangs.factory()});
+  });
+  EXPECT_GT(bound, 50);
 }
 
 TEST_P(RandomScenarios, GiveTheSameEventsUnderTheNaiveTwins) {

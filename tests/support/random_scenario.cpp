@@ -33,7 +33,72 @@ class Author {
                                     "priority: 1"}));
   }
 
+  std::string write_queues() {
+    if (one_in(5)) return "";
+    write_kueue();
+    write_yunikorn();
+    text_ +=
+        "\n---\n{kind: KubeSchedulerConfiguration, profiles: [{schedulerName: batch, plugins: "
+        "{multiPoint: {enabled: [{name: Coscheduling}]}}, pluginConfig: [{name: Coscheduling, "
+        "args: {";
+    add("podGroupRejectPercentage: {}, ", {"10", "50", "100"});
+    add("permitWaitingTimeSeconds: {}}}}}]}}]}}", {"7", "60"});
+    return text_;
+  }
+
  private:
+  void write_kueue() {
+    text_ +=
+        "\n---\n{kind: ResourceFlavor, metadata: {name: any}}"
+        "\n---\n{kind: ResourceFlavor, metadata: {name: a}, spec: {nodeLabels: {zone: a}}}"
+        "\n---\n{kind: Cohort, metadata: {name: low}, spec: {parentName: top}}";
+    for (const char* name : {"a", "b", "default"}) write_cluster_queue(name);
+    text_ += "\n---\n{kind: Configuration, resources: {quotaCheckStrategy: IgnoreUndeclared}, ";
+    sometimes(2, "fairSharing: {{preemptionStrategies: [{}]}}, ", {"", "LessThanInitialShare"});
+    add("waitForPodsReady: {{timeout: {}, ", {"20s", "3m"});
+    add("blockAdmission: {}, ", {"false", "false", "true"});
+    add("requeuingStrategy: {{backoffBaseSeconds: 5, {}}}}}}}", {"", "backoffLimitCount: 2"});
+  }
+
+  void write_cluster_queue(const char* name) {
+    text_ += fmt::format(
+        "\n---\n{{kind: ClusterQueue, metadata: {{name: {}}}, spec: {{namespaceSelector: {{}}, ",
+        name);
+    add("cohortName: {}, ", {"low", "top"});
+    sometimes(4, "queueingStrategy: {}, ", {"StrictFIFO"});
+    add("fairSharing: {{weight: {}}}, ", {"1", "2", "0"});
+    add("flavorFungibility: {{{}}}, ",
+        {"", "whenCanBorrow: TryNextFlavor", "whenCanPreempt: Preempt"});
+    add("preemption: {{withinClusterQueue: {}, ",
+        {"Never", "LowerPriority", "LowerOrNewerEqualPriority"});
+    add("reclaimWithinCohort: {}}}, ",
+        {"Never", "Any", "LowerPriority, borrowWithinCohort: {policy: LowerPriority}"});
+    text_ += "resourceGroups: [{coveredResources: [cpu], flavors: [";
+    for (const char* flavor : {"a", "any"}) {
+      text_ += fmt::format("{{name: {}, resources: [{{name: cpu, ", flavor);
+      add("nominalQuota: {}, ", {"0", "6", "16"});
+      add("{}}}]}}, ", {"", "", "borrowingLimit: 4", "lendingLimit: 0"});
+    }
+    text_ += "]}]}}";
+  }
+
+  void write_yunikorn() {
+    text_ += "\n---\npartitions: [{name: default, ";
+    add("nodesortpolicy: {{type: {}}}, ", {"fair", "binpacking"});
+    text_ += "queues: [{name: default}, {name: p, ";
+    sometimes(2, "resources: {{max: {{vcore: {}}}}}, ", {"20", "40"});
+    text_ += "queues: [";
+    for (const char* name : {"a", "b"}) {
+      text_ += fmt::format("{{name: {}, ", name);
+      sometimes(3, "maxapplications: {}, ", {"1", "3"});
+      add("properties: {{{}}}, ",
+          {"", "preemption.delay: 3s", "priority.offset: 50", "application.sort.policy: fair"});
+      add("resources: {{{}}}}}, ",
+          {"", "guaranteed: {vcore: 8}", "guaranteed: {vcore: 16}, max: {vcore: 18}"});
+    }
+    text_ += "]}]}]";
+  }
+
   int between(int least, int most) {
     return least + static_cast<int>(random_() % (most - least + 1));
   }
@@ -192,12 +257,12 @@ class Author {
     add("interruptible: true, {}}}\n",
         {"", "map_task: {size: 7, concurrency: 3, min_successes: 5}",
          "type: dask, task_config: {workers: {number_of_workers: 3}}",
-         "type: ray, task_config: {worker_node_config: [{group_name: g, replicas: 2}], "
-         "shutdown_after_job_finishes: true, ttl_seconds_after_finished: 40}",
+         ("type: ray, task_config: {worker_node_config: [{group_name: g, replicas: 2}], "
+          "shutdown_after_job_finishes: true, ttl_seconds_after_finished: 40}"),
          "type: mpi, task_config: {num_workers: 3, launcher: {restart_policy: FAILURE}}",
          "type: pytorch, task_config: {nnodes: '2:4', max_restarts: 1}",
-         "type: tensorflow, task_config: {num_workers: 2, num_ps_replicas: 1, "
-         "num_evaluator_replicas: 1}",
+         ("type: tensorflow, task_config: {num_workers: 2, num_ps_replicas: 1, "
+          "num_evaluator_replicas: 1}"),
          "type: spark, stages: [{executors: 5}, {executors: 1}], task_config: {spark_conf: "
          "{spark.dynamicAllocation.enabled: true, spark.dynamicAllocation.executorIdleTimeout: 5s, "
          "spark.dynamicAllocation.shuffleTracking.timeout: 0}}"});
@@ -242,5 +307,7 @@ class Author {
 std::string random_scenario(std::uint64_t seed, bool evicting, bool cloudy) {
   return Author(seed, cloudy).write(evicting);
 }
+
+std::string random_queues(std::uint64_t seed) { return Author(~seed, false).write_queues(); }
 
 }  // namespace muster::test

@@ -12,4 +12,8 @@ namespace muster::test {
 [[nodiscard]] std::string random_scenario(std::uint64_t seed, bool evicting = false,
                                           bool cloudy = false);
 
+// Objects to append that set up Kueue, YuniKorn and Coscheduling, with the queues that such a
+// scenario names.
+[[nodiscard]] std::string random_queues(std::uint64_t seed);
+
 }  // namespace muster::test

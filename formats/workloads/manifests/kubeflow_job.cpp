@@ -79,7 +79,6 @@ void read_run_policy(const Value& policy, KubeflowJob& job, Notes& notes) {
   if (const Value* minimum = scheduling.find("minResources"))
     job.min_resources = read_resources(*minimum, notes);
   job.priority_class = as_text(scheduling["priorityClass"]);
-  warn_not_modelled(scheduling["scheduleTimeoutSeconds"], notes);
 }
 
 }  // namespace
@@ -100,6 +99,8 @@ Build read_kubeflow_job(const Value& object, Notes& notes) {
 
   Build build = build_kubeflow(std::move(job));
   read_run_limits(policy, build, notes);
+  read_if_given(policy["schedulingPolicy"], "scheduleTimeoutSeconds",
+                build.form.group.permit_timeout, as_seconds);
   if (dialect.kind == KubeflowJob::Kind::kMpiV2)
     read_if_given(object["metadata"]["annotations"], "scheduling.volcano.sh/queue-name",
                   build.policy.queue, as_name);

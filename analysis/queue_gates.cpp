@@ -1,0 +1,143 @@
+#include "analysis/queue_gates.hpp"
+
+#include <fmt/format.h>
+
+#include "models/gangs/names.hpp"
+#include "models/text.hpp"
+#include "scheduler/coscheduling/coscheduling_scheduler.hpp"
+#include "scheduler/kueue/assignment.hpp"
+#include "scheduler/registry.hpp"
+#include "scheduler/yunikorn/queue_books.hpp"
+
+namespace muster {
+namespace {
+
+using Sentences = std::vector<std::string>;
+
+std::string units_text(const Cluster& cluster, ResourceId resource, Int128 amount) {
+  return amount_text(cluster.catalog().resources(), resource, static_cast<double>(amount));
+}
+
+// For each flavor of the short resource: what all the pod sets that may use it ask for.
+Sentences quota_sums(const GroupSpec& spec, ResourceId resource, const kueue::QuotaTree& tree,
+                     const Cluster& cluster) {
+  std::map<int, Int128> asked;
+  for (const PodSet& set : spec.pod_sets) {
+    for (const PodSet::Claim& claim : set.claims) {
+      const auto need = std::ranges::find(claim.needs, resource, &Need::resource);
+      if (need == claim.needs.end()) continue;
+      for (const int flavor : claim.flavors) asked[flavor] += Int128{need->amount} * set.count;
+    }
+  }
+  const KueueConfig& config = cluster.catalog().settings().kueue;
+  const std::size_t queue = index_of(spec.queue);
+  const auto text = [&](Int128 amount) { return units_text(cluster, resource, amount); };
+  Sentences sentences;
+  for (const auto& [flavor, amount] : asked) {
+    const kueue::Cell cell{flavor, resource};
+    sentences.push_back(fmt::format(
+        "{}{}: it asks for {}, and the ClusterQueue {} has {} left{} ({} in use, nominalQuota {})",
+        cluster.catalog().resources().name(resource),
+        config.queues.empty() ? "" : " of the flavor " + config.flavors[flavor].name, text(amount),
+        tree.rules(queue).member.name, text(tree.available(queue, cell)),
+        tree.parent(queue) == kueue::QuotaTree::kNobody ? "" : " with its cohort",
+        text(tree.used(queue, cell)), text(tree.quota(queue, cell))));
+  }
+  return sentences;
+}
+
+Sentences kueue_objections(const Inquiry& inquiry, const GroupSpec& spec) {
+  const Cluster& cluster = inquiry.world().cluster;
+  const Group* own = inquiry.job().group == kNo<GroupId> ? nullptr : &cluster[inquiry.job().group];
+  if (own != nullptr && own->phase != GroupPhase::kPending) return {};
+  Sentences sentences;
+  if (own != nullptr && own->lease.timeouts > 0 && own->lease.resumes_at > inquiry.world().now) {
+    sentences.push_back(fmt::format("its pods were not ready in time, so it backs off until {}",
+                                    format_duration(own->lease.resumes_at)));
+  }
+  kueue::Books books(cluster, spec.scheduler);
+  int unready = 0;
+  for (const GroupId id : cluster.groups().ids()) {
+    books.update(id);
+    const Group& group = cluster[id];
+    const bool waits = group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown;
+    unready += group.exists() && cluster.spec_of(id).admits_only && waits ? 1 : 0;
+  }
+  if (unready > 0 && books.config().pods_ready && books.config().pods_ready->blocks_admission)
+    sentences.push_back("blockAdmission waits for the pods of " + counted(unready, "admitted job"));
+  const Millis since = own != nullptr ? kueue::queued_at(*own) : inquiry.world().now;
+  const kueue::Assignment assignment =
+      kueue::assign(books, {index_of(spec.queue), spec.priority, since}, spec);
+  if (assignment.mode == kueue::Assignment::Mode::kFit) return sentences;
+  for (std::string& each : quota_sums(spec, assignment.why.resource, books.tree(), cluster))
+    sentences.push_back(std::move(each));
+  if (!assignment.victims.empty())
+    sentences.push_back("Kueue would preempt " + counted(std::ssize(assignment.victims), "job") +
+                        " for it");
+  return sentences;
+}
+
+Sentences yunikorn_objections(const Inquiry& inquiry, const GroupSpec& spec) {
+  const Cluster& cluster = inquiry.world().cluster;
+  const GroupId own = inquiry.job().group;
+  const std::size_t leaf = index_of(spec.queue);
+  yunikorn::QueueBooks books(cluster, spec.scheduler);
+  for (const GroupId id : cluster.groups().ids()) books.update(id);
+  if (const auto full = books.full_of_applications(leaf);
+      full && (own == kNo<GroupId> || !yunikorn::has_begun(cluster[own]))) {
+    return {fmt::format("the queue {} has its maxapplications of {}", books[*full].config->path,
+                        books[*full].config->limits.max_applications)};
+  }
+  for (const Tally& tally : own == kNo<GroupId> ? Tallies() : cluster[own].tallies) {
+    const PodClass& cls = cluster.catalog()[tally.cls];
+    if (cls.is_placeholder) books.charge(leaf, cls, -tally.held);
+  }
+  int left = inquiry.shortfall();
+  for (const auto& [role, wanted] : inquiry.wants()) {
+    const PodClass& cls = cluster.catalog()[role->cls];
+    const int pods = std::min(left, wanted);
+    left -= pods;
+    if (const auto excess = books.excess(leaf, cls, pods); excess && pods > 0) {
+      const auto& [queue, resource] = *excess;
+      return {fmt::format("{}: its {} asks for {} + {} in use, above the max of {} of the queue {}",
+                          cluster.catalog().resources().name(resource), role->role->name,
+                          units_text(cluster, resource, Int128{cls.request[resource]} * pods),
+                          units_text(cluster, resource, books[queue].used[resource]),
+                          units_text(cluster, resource, books[queue].max[resource]),
+                          books[queue].config->path)};
+    }
+    books.charge(leaf, cls, pods);
+  }
+  return {};
+}
+
+Sentences coscheduling_objections(const Inquiry& inquiry, const GroupSpec& spec) {
+  if (!spec.min_resources) return {};
+  const Cluster& cluster = inquiry.world().cluster;
+  const Amounts room = coscheduling::room_for(inquiry.job().group, cluster);
+  Sentences sentences;
+  for (ResourceId resource = 0; resource < room.size(); ++resource) {
+    if ((*spec.min_resources)[resource] <= std::max<std::int64_t>(0, room[resource])) continue;
+    sentences.push_back(
+        fmt::format("{}: minResources asks for {}, and all nodes together have {} free",
+                    cluster.catalog().resources().name(resource),
+                    units_text(cluster, resource, (*spec.min_resources)[resource]),
+                    units_text(cluster, resource, room[resource])));
+  }
+  return sentences;
+}
+
+}  // namespace
+
+std::vector<std::string> queue_objections(const Inquiry& inquiry) {
+  const JobPlan& plan = *inquiry.job().plan;
+  if (plan.group == kNo<GroupSpecId>) return {};
+  const GroupSpec& spec = inquiry.blueprint().catalog()[plan.group];
+  if (spec.bar) return {plan.barred_by};
+  const std::string_view name = scheduler_kind(spec.scheduler).name;
+  if (name == kKueue) return kueue_objections(inquiry, spec);
+  if (name == kYuniKorn) return yunikorn_objections(inquiry, spec);
+  return name == kCoscheduling ? coscheduling_objections(inquiry, spec) : Sentences();
+}
+
+}  // namespace muster

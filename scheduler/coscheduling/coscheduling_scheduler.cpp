@@ -1,0 +1,134 @@
+#include "scheduler/coscheduling/coscheduling_scheduler.hpp"
+
+#include "models/gangs/names.hpp"
+
+namespace muster::coscheduling {
+
+Amounts room_for(GroupId group, const Cluster& cluster) {
+  Amounts room = cluster.nodes().total_allocatable() - cluster.nodes().total_requested();
+  if (group == kNo<GroupId>) return room;
+  for (const Tally& tally : cluster[group].tallies)
+    room += tally.held * cluster.catalog()[tally.cls].request;
+  return room;
+}
+
+void CoschedulingScheduler::hear_of(GroupId group) {
+  History& history = histories_.grown_to(group);
+  if (!is_mine(group) || history.group_sequence != cluster()[group].sequence) {
+    history = {cluster()[group].sequence};
+    backoffs_.set(group, kNever);
+  }
+  if (is_mine(group) && cluster()[group].promised > 0) {
+    waiting_.insert(group);
+  } else {
+    stop_waiting(group);
+  }
+}
+
+bool CoschedulingScheduler::has_history(GroupId group) const {
+  return config().backoff > 0 || (histories_[group].passed_until && cluster()[group].held > 0);
+}
+
+Millis CoschedulingScheduler::queued_at(GroupId group) const {
+  return histories_[group].timed_out.value_or(GangScheduler::queued_at(group));
+}
+
+Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
+  const GroupSpec& spec = cluster().spec_of(group);
+  std::optional<Millis>& passed_until = histories_[group].passed_until;
+  if (!spec.min_resources || passed_until > now) return {};
+  passed_until.reset();
+  Amounts room = room_for(group, cluster());
+  for (const GroupId other : waiting_) {
+    for (const Tally& tally : cluster()[other].tallies) {
+      if (other != group) room -= tally.promised * cluster().catalog()[tally.cls].request;
+    }
+  }
+  for (ResourceId resource = 0; resource < room.size(); ++resource) {
+    const std::int64_t needed =
+        resource == kPods ? spec.min_member : (*spec.min_resources)[resource];
+    if (needed > std::max<std::int64_t>(0, room[resource]))
+      return {Reason::kMinResources, resource};
+  }
+  passed_until = now + config().permit_waiting_time;
+  return {};
+}
+
+CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Turn& turn) {
+  if (backoffs_.has(group)) return {{Reason::kBackOff}, true};
+  const int minimum = cluster().spec_of(group).min_member;
+  if (const Refusal why = pre_filter(group, turn.now); why && !waiting_.contains(group)) {
+    return cluster()[group].held >= minimum ? Answer{why} : reject(why, group, turn);
+  }
+  kube::Tryout tryout = try_out(group);
+  if (tryout.assigned() >= minimum) {
+    stop_waiting(group);
+    histories_[group].timed_out.reset();
+    bind(tryout, group, turn);
+    hear_of(group);
+    return {tryout.refusal()};
+  }
+  const std::int64_t missing = minimum - tryout.assigned() - tryout.preempting();
+  if (tryout.all_have_a_place() ||
+      100 * missing <= std::int64_t{config().reject_percentage} * minimum)
+    return wait_at_permit(tryout, group, turn);
+  stop_waiting(group);
+  release(tryout, group, turn);
+  return reject(tryout.refusal(), group, turn);
+}
+
+CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::Tryout& tryout,
+                                                                    GroupId group, Turn& turn) {
+  tryout.hold(turn);
+  hear_of(group);
+  if (!tryout.has_seats()) return {tryout.refusal()};
+  if (!permits_.has(group)) {
+    const Millis own = cluster().spec_of(group).timeout;
+    permits_.set(group, turn.now + (own > 0 ? own : config().permit_waiting_time));
+  }
+  return {{tryout.all_have_a_place() ? Reason::kVacating : Reason::kPermit}};
+}
+
+CoschedulingScheduler::Answer CoschedulingScheduler::reject(Refusal why, GroupId group,
+                                                            const Turn& turn) {
+  histories_[group].passed_until.reset();
+  histories_[group].rejected_at_relief = cluster().relief();
+  if (config().backoff > 0 && !turn.timeless) backoffs_.set(group, turn.now + config().backoff);
+  return {why, true};
+}
+
+void CoschedulingScheduler::stop_waiting(GroupId group) {
+  waiting_.erase(group);
+  permits_.set(group, kNever);
+}
+
+void CoschedulingScheduler::ring_alarms(Turn& turn) {
+  for (const GroupId group : permits_.due(turn.now)) {
+    stop_waiting(group);
+    for (const PodId pod : cluster()[group].pods) {
+      if (cluster()[pod].nominated != kNo<NodeId>) cluster().nominate(pod, kNo<NodeId>);
+    }
+    histories_[group].timed_out = turn.now;
+    histories_[group].passed_until.reset();
+    turn.expired.push_back(cluster()[group].job);
+    file(group, turn);
+  }
+  for (const GroupId group : backoffs_.due(turn.now)) {
+    backoffs_.set(group, kNever);
+    // Only a change to the cluster makes another attempt worth while.
+    if (histories_[group].rejected_at_relief != cluster().relief()) file(group, turn);
+  }
+}
+
+Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id) {
+  const auto name_in = [](const PodTemplate& pod) { return pod.label(kPodGroupLabel); };
+  return enrol_by_name(applicant, applicant.own_group(), name_in, catalog, id);
+}
+
+std::string_view assumption(const SchedulerSettings& settings) {
+  return settings.coscheduling.profiles.empty()
+             ? "kube-scheduler has the Coscheduling plugin, with its default arguments."
+             : "";
+}
+
+}  // namespace muster::coscheduling

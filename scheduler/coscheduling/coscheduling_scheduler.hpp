@@ -1,0 +1,58 @@
+#pragma once
+
+#include <set>
+
+#include "scheduler/alarms.hpp"
+#include "scheduler/enrolment.hpp"
+#include "scheduler/kube/gang_scheduler.hpp"
+
+namespace muster::coscheduling {
+
+// kube-scheduler with the Coscheduling plugin. A pod that waits at Permit is nominated to its node.
+class CoschedulingScheduler final : public kube::GangScheduler {
+ public:
+  using GangScheduler::GangScheduler;
+
+  [[nodiscard]] Millis next_alarm() const override {
+    return std::min(permits_.next(), backoffs_.next());
+  }
+
+ private:
+  struct History {
+    std::uint64_t group_sequence = 0;
+    std::optional<Millis> timed_out;
+    // Until then, minResources is not tested again.
+    std::optional<Millis> passed_until;
+    std::uint64_t rejected_at_relief = 0;
+  };
+
+  Answer attempt(GroupId group, Turn& turn) override;
+  void hear_of(GroupId group) override;
+  [[nodiscard]] bool has_history(GroupId group) const override;
+  [[nodiscard]] Millis queued_at(GroupId group) const override;
+  void ring_alarms(Turn& turn) override;
+
+  [[nodiscard]] const CoschedulingConfig& config() const {
+    return cluster().catalog().settings().coscheduling;
+  }
+  [[nodiscard]] Refusal pre_filter(GroupId group, Millis now);
+  Answer wait_at_permit(kube::Tryout& tryout, GroupId group, Turn& turn);
+  Answer reject(Refusal why, GroupId group, const Turn& turn);
+  void stop_waiting(GroupId group);
+
+  IdVector<GroupId, History> histories_;
+  // The groups with nominated pods, and when those at Permit give up.
+  std::set<GroupId> waiting_;
+  Alarms permits_;
+  Alarms backoffs_;
+};
+
+// What the pre-filter sets against `minResources`: the free room of all nodes, whatever their
+// taints, and what the group's own pods have.
+[[nodiscard]] Amounts room_for(GroupId group, const Cluster& cluster);
+
+[[nodiscard]] Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id);
+
+[[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
+
+}  // namespace muster::coscheduling

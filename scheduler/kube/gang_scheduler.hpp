@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scheduler/kube/kube_scheduler.hpp"
+#include "scheduler/kube/tryout.hpp"
+#include "scheduler/lines.hpp"
+
+namespace muster::kube {
+
+// kube-scheduler with gangs in its queue, among the single pods. What becomes of a gang that is
+// tried is up to the subclass.
+class GangScheduler : public Scheduler {
+ public:
+  GangScheduler(Cluster& cluster, SchedulerId id);
+
+  [[nodiscard]] Millis next_turn(Millis now) const override;
+  void take_turn(Turn& turn) override;
+
+ protected:
+  struct Answer {
+    // Nothing only if no pod is left pending.
+    Refusal why;
+    // Its line goes behind all that are older than this moment.
+    bool loses_seniority = false;
+  };
+
+  // Requires: the group has pending pods, and at least its minimum exist.
+  virtual Answer attempt(GroupId group, Turn& turn) = 0;
+  // Called for each group that came, changed or went.
+  virtual void hear_of(GroupId /*group*/) {}
+  // Whether its own past could get it another answer than groups that look like it.
+  [[nodiscard]] virtual bool has_history(GroupId /*group*/) const { return false; }
+  [[nodiscard]] virtual Millis queued_at(GroupId group) const {
+    return (*cluster_)[group].seniority.created;
+  }
+  virtual void ring_alarms(Turn& /*turn*/) {}
+
+  [[nodiscard]] Cluster& cluster() const { return *cluster_; }
+  [[nodiscard]] Tryout try_out(GroupId group) { return {*cluster_, singles_.placer(), group}; }
+  [[nodiscard]] bool is_mine(GroupId group) const;
+  void bind(Tryout& tryout, GroupId group, Turn& turn);
+  void release(Tryout& tryout, GroupId group, Turn& turn);
+  // Puts the group where it now belongs.
+  void file(GroupId group, Turn& turn);
+
+ private:
+  struct Signature {
+    // kNo unless it stands alone.
+    GroupId only;
+    GroupSpecId spec;
+    Tallies tallies;
+
+    bool operator<(const Signature& other) const {
+      return std::tie(only, spec, tallies) < std::tie(other.only, other.spec, other.tallies);
+    }
+  };
+
+  struct Entry {
+    std::optional<Lines<Signature>::Place> place;
+    // Of its first pending pod.
+    std::uint64_t sequence = 0;
+    Millis may_evict_in_vain_from = 0;
+  };
+
+  void read_inbox(Turn& turn);
+  [[nodiscard]] Signature signature_of(GroupId group) const;
+  [[nodiscard]] bool goes_before(PodId pod, const Lines<Signature>::Head& head) const;
+  void serve(GroupId group, Turn& turn);
+
+  Cluster* cluster_;
+  SchedulerId id_;
+  KubeScheduler singles_;
+  Lines<Signature> lines_;
+  IdVector<GroupId, Entry> entries_;
+  std::uint64_t relief_seen_ = 0;
+};
+
+}  // namespace muster::kube

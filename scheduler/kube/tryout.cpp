@@ -1,0 +1,93 @@
+#include "scheduler/kube/tryout.hpp"
+
+#include <algorithm>
+
+namespace muster::kube {
+
+Tryout::Tryout(Cluster& cluster, Placer& placer, GroupId group)
+    : cluster_(&cluster), placer_(&placer), group_(group), trial_(cluster) {
+  const Group& state = cluster[group];
+  if (state.tallies.size() == 1 && state.promised == 0) {
+    for (const PodId pod : state.pods) {
+      if (cluster[pod].phase == PodPhase::kPending) try_pod(pod);
+      if (refusal_) break;
+    }
+  } else {
+    std::vector<PodId> pods = state.pods;
+    std::erase_if(pods, [&](PodId pod) { return cluster[pod].phase != PodPhase::kPending; });
+    std::ranges::stable_sort(pods, std::greater(), [&](PodId pod) {
+      return std::pair(cluster.class_of(pod).priority, cluster[pod].nominated != kNo<NodeId>);
+    });
+    for (const PodId pod : pods) try_pod(pod);
+  }
+  assigned_ = state.held + state.succeeded;
+}
+
+void Tryout::try_pod(PodId pod) {
+  const ClassId cls = (*cluster_)[pod].cls;
+  const NodeId nominated = (*cluster_)[pod].nominated;
+  if (nominated == kNo<NodeId> && std::ranges::count(hopeless_, cls) > 0) return;
+  const auto node = placer_->node_for(pod);
+  if (!node && placer_->awaits_victims(pod)) {
+    claims_.push_back({pod, {nominated, {}}});
+    return;
+  }
+  if (nominated != kNo<NodeId>) trial_.withdraw(pod);
+  if (node) {
+    trial_.place(pod, *node);
+    seats_.push_back({pod, *node});
+  } else if (auto preemption = placer_->find_victims(cls)) {
+    trial_.promise(pod, preemption->node);
+    claims_.push_back({pod, std::move(*preemption)});
+  } else {
+    hopeless_.push_back(cls);
+    if (!refusal_) refusal_ = placer_->why_no_node(cls);
+  }
+}
+
+void Tryout::bind(Turn& turn) {
+  trial_.commit(turn);
+  trial_.undo_to(0);
+  seats_.clear();
+  take_places(turn);
+}
+
+void Tryout::hold(Turn& turn) {
+  trial_.undo_to(0);
+  take_places(turn);
+}
+
+// A nomination that stands is left alone, since a change would wake every refused pod.
+void Tryout::take_places(Turn& turn) {
+  std::vector<PodId> kept;
+  for (const auto& [pod, node] : seats_) {
+    if ((*cluster_)[pod].nominated != node) cluster_->nominate(pod, node);
+    kept.push_back(pod);
+  }
+  for (const auto& [pod, preemption] : claims_) {
+    placer_->evict(preemption, pod, turn);
+    if ((*cluster_)[pod].nominated != preemption.node)
+      placer_->nominate_preemptor(pod, preemption.node);
+    kept.push_back(pod);
+  }
+  std::ranges::sort(kept);
+  withdraw_all_but(kept);
+}
+
+void Tryout::release(bool evicts, Turn& turn) {
+  trial_.undo_to(0);
+  for (const auto& [pod, preemption] : claims_) {
+    if (evicts) placer_->evict(preemption, pod, turn);
+  }
+  withdraw_all_but({});
+}
+
+void Tryout::withdraw_all_but(const std::vector<PodId>& kept) {
+  if ((*cluster_)[group_].promised == 0) return;
+  for (const PodId pod : (*cluster_)[group_].pods) {
+    if ((*cluster_)[pod].nominated != kNo<NodeId> && !std::ranges::binary_search(kept, pod))
+      cluster_->nominate(pod, kNo<NodeId>);
+  }
+}
+
+}  // namespace muster::kube

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "scheduler/cluster.hpp"
+#include "scheduler/kueue/quota_tree.hpp"
+
+namespace muster::kueue {
+
+// An admitted workload.
+struct Holder {
+  GroupId group{};
+  QuotaTree::Member queue = 0;
+  std::int32_t priority = 0;
+  Millis admitted_at = 0;
+  Millis queued_at = 0;
+  std::uint64_t sequence = 0;
+  Usage usage;
+
+  // In the order of preemption: the lowest priority, and then the latest admitted.
+  bool operator<(const Holder& other) const {
+    return std::tie(priority, other.admitted_at, other.sequence) <
+           std::tie(other.priority, admitted_at, sequence);
+  }
+};
+
+// Who holds which quota.
+class Books {
+ public:
+  using Holders = std::set<Holder>;
+
+  Books(const Cluster& cluster, SchedulerId id);
+
+  // Brings one group's entry up to date. Returns the queue that got quota back, if one did.
+  std::optional<QuotaTree::Member> update(GroupId group);
+  // Supposes an admitted workload gone with a sign of -1, and back with 1.
+  void count(GroupId group, int sign) {
+    tree_.charge((*entries_[group])->queue, (*entries_[group])->usage, sign);
+  }
+
+  [[nodiscard]] QuotaTree& tree() { return tree_; }
+  [[nodiscard]] const Holders& holders_in(QuotaTree::Member queue) const { return holders_[queue]; }
+  [[nodiscard]] const KueueConfig& config() const { return cluster_->catalog().settings().kueue; }
+
+ private:
+  const Cluster* cluster_;
+  SchedulerId id_;
+  QuotaTree tree_;
+  std::vector<Holders> holders_;
+  IdVector<GroupId, std::optional<Holders::iterator>> entries_;
+};
+
+// The time by which a workload stands in line.
+[[nodiscard]] inline Millis queued_at(const Group& group) {
+  return group.lease.requeued_at.value_or(group.seniority.created);
+}
+
+}  // namespace muster::kueue

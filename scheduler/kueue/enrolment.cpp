@@ -1,0 +1,281 @@
+#include "scheduler/kueue/enrolment.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/gangs/names.hpp"
+#include "models/maps.hpp"
+#include "models/text.hpp"
+#include "scheduler/kueue/quota_tree.hpp"
+
+namespace muster::kueue {
+namespace {
+
+constexpr std::size_t kMostFlavorChoices = 4096;
+
+class Registrar {
+ public:
+  Registrar(const Applicant& applicant, Catalog& catalog, SchedulerId id)
+      : applicant_(&applicant),
+        workload_(applicant.workload),
+        catalog_(&catalog),
+        config_(&catalog.settings().kueue),
+        spec_{.scheduler = id, .queue = kNo<QueueId>, .priority = priority(), .admits_only = true} {
+  }
+
+  Enrolment enrol() {
+    if (!find_queue()) return std::move(enrolment_);
+    if (spec_.queue != kNo<QueueId>) {
+      for (std::size_t index = 0; index < applicant_->parts.size(); ++index) add_pod_set(index);
+      if (queue_ != nullptr) check_against_quota();
+    }
+    note_unmodelled();
+    if (const StandingGroup* standing = applicant_->standing_group())
+      spec_.min_member = standing->spec.min_member;
+    enrolment_.group = catalog_->add(std::move(spec_));
+    enrolment_.has_queue = enrolment_.needs_admission = enrolment_.pods_await_admission = true;
+    enrolment_.unrefused = Reason::kBehind;
+    return std::move(enrolment_);
+  }
+
+ private:
+  [[nodiscard]] std::int32_t priority() const {
+    const StandingGroup* standing = applicant_->standing_group();
+    if (standing != nullptr && standing->scheduler == kKueue) return standing->spec.priority;
+    const std::string name = workload_->label(kKueuePriorityLabel);
+    if (const auto found = config_->priority_classes.find(name);
+        found != config_->priority_classes.end())
+      return found->second;
+    if (!name.empty() && !config_->queues.empty() && !workload_->standing) {
+      throw InputError(workload_->origin, "there is no WorkloadPriorityClass " + in_quotes(name),
+                       "add it to the inputs");
+    }
+    const Admission& admission = *applicant_->admission;
+    if (const auto own = admission.priority_classes.find(applicant_->priority_class());
+        own != admission.priority_classes.end())
+      return own->second.value;
+    for (const Applicant::Part& part : applicant_->parts) {
+      if (!part.role->pod.priority_class_name.empty()) return part.role->pod.priority.value_or(0);
+    }
+    return applicant_->parts.front().role->pod.priority.value_or(0);
+  }
+
+  void bar(Refusal why, const std::string& fault, std::string remedy) {
+    enrolment_.bar(spec_, why, *applicant_, fault + ", so it is never admitted", std::move(remedy));
+  }
+
+  // With no LocalQueue among the inputs, a name stands for the ClusterQueue itself.
+  [[nodiscard]] std::optional<KueueConfig::LocalQueue> local_queue(const std::string& name) const {
+    const auto found = config_->local_queues.find(workload_->name_space + "/" + name);
+    if (found != config_->local_queues.end()) return found->second;
+    if (!config_->local_queues.empty()) return std::nullopt;
+    if (config_->queues.size() == 1) return {{config_->queues.front().member.name}};
+    return config_->queue(name) != nullptr ? std::optional(KueueConfig::LocalQueue{name})
+                                           : std::nullopt;
+  }
+
+  // Returns whether Kueue manages the job.
+  bool find_queue() {
+    if (config_->queues.empty()) {
+      spec_.queue = QueueId{0};
+      return true;
+    }
+    const std::string name = local_queue_of(*workload_);
+    const auto local = local_queue(name);
+    if (!local && name == kDefaultQueue && workload_->label(kKueueQueueLabel).empty()) {
+      enrolment_.note(*applicant_, "", "it names no LocalQueue, so Kueue leaves it alone",
+                      "give it a queue, or add a LocalQueue called default");
+      return false;
+    }
+    queue_ = local ? config_->queue(local->cluster_queue) : nullptr;
+    if (queue_ == nullptr) {
+      bar({Reason::kQueueMissing},
+          fmt::format("its {} {} is not among the inputs", local ? "ClusterQueue" : "LocalQueue",
+                      in_quotes(local ? local->cluster_queue : workload_->name_space + "/" + name)),
+          "add it, or correct the name");
+      return true;
+    }
+    spec_.queue = static_cast<QueueId>(queue_ - config_->queues.data());
+    if (local->held || queue_->held)
+      bar({Reason::kQueueClosed}, "its queue has a stopPolicy", "set that to None");
+    check_access();
+    return true;
+  }
+
+  void check_access() {
+    const auto& namespaces = catalog_->settings().namespaces;
+    const auto known = namespaces.find(workload_->name_space);
+    Labels labels = known == namespaces.end() ? Labels() : known->second;
+    labels.emplace("kubernetes.io/metadata.name", workload_->name_space);
+    if (!queue_->namespaces.matches(labels)) {
+      bar({Reason::kQueueClosed},
+          fmt::format("the namespaceSelector of {} leaves out {}", queue_name(),
+                      workload_->name_space),
+          "write namespaceSelector: {} for all namespaces, or add the Namespace with its labels");
+    }
+    for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
+      for (const KueueConfig::FlavorQuotas& each : group.flavors) {
+        if (config_->flavor(each.flavor) != nullptr) continue;
+        bar({Reason::kQueueClosed},
+            fmt::format("{} is inactive for want of the ResourceFlavor {}", queue_name(),
+                        in_quotes(each.flavor)),
+            "add it to the inputs");
+      }
+    }
+  }
+
+  void add_pod_set(std::size_t index) {
+    const Applicant::Part& part = applicant_->parts[index];
+    const bool counts = part.joins && index < applicant_->form->roles.size();
+    PodSet& set = spec_.pod_sets.emplace_back(PodSet{.count = counts ? part.role->replicas : 0});
+    if (queue_ == nullptr || !part.joins) {
+      if (part.joins) set.claims = {{(*catalog_)[part.cls].needs, {0}}};
+      set.classes = {part.cls};
+      return;
+    }
+    add_claims(set, part);
+    std::vector<PodTemplate> pods = {part.role->pod};
+    for (const PodSet::Claim& claim : set.claims) pods = with_flavors(pods, claim);
+    const SchedulerId placer = (*catalog_)[part.cls].scheduler;
+    for (const PodTemplate& pod : pods) set.classes.push_back(catalog_->intern(pod, placer));
+  }
+
+  void add_claims(PodSet& set, const Applicant::Part& part) {
+    std::vector<Need> needs = (*catalog_)[part.cls].needs;
+    std::erase_if(needs,
+                  [&](const Need& need) { return config_->ignores(name_of(need.resource)); });
+    for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
+      PodSet::Claim claim;
+      std::erase_if(needs, [&](const Need& need) {
+        if (std::ranges::count(group.resources, name_of(need.resource)) == 0) return false;
+        claim.needs.push_back(need);
+        return true;
+      });
+      if (claim.needs.empty()) continue;
+      for (const KueueConfig::FlavorQuotas& each : group.flavors) {
+        const KueueConfig::Flavor* flavor = config_->flavor(each.flavor);
+        if (flavor != nullptr && flavor->suits(part.role->pod.constraints))
+          claim.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
+      }
+      if (!claim.flavors.empty()) {
+        set.claims.push_back(std::move(claim));
+      } else if (set.count > 0) {
+        bar({Reason::kQueueQuota, claim.needs.front().resource},
+            fmt::format("no flavor of {} in {} suits its {}", name_of(claim.needs.front().resource),
+                        queue_name(), part.role->name),
+            "compare its selectors and tolerations with their nodeLabels and nodeTaints");
+      }
+    }
+    for (const Need& need : needs) {
+      if (need.resource == kPods || config_->ignores_undeclared || set.count == 0) continue;
+      bar({Reason::kQueueQuota, need.resource},
+          fmt::format("it requests {}, which {} does not cover", name_of(need.resource),
+                      queue_name()),
+          "add it to coveredResources");
+    }
+  }
+
+  [[nodiscard]] std::vector<PodTemplate> with_flavors(const std::vector<PodTemplate>& pods,
+                                                      const PodSet::Claim& claim) const {
+    if (pods.size() * claim.flavors.size() > kMostFlavorChoices) {
+      throw InputError(
+          queue_->member.origin,
+          fmt::format("one pod could get over {} mixtures of flavors", kMostFlavorChoices),
+          "put resources that come together in one resource group");
+    }
+    std::vector<PodTemplate> all;
+    for (const int flavor : claim.flavors) {
+      for (const PodTemplate& pod : pods)
+        config_->flavors[flavor].inject_into(all.emplace_back(pod).constraints);
+    }
+    return all;
+  }
+
+  // Each claim by itself, after those earlier ones that have no choice of flavor.
+  void check_against_quota() {
+    const QuotaTree tree(*catalog_);
+    Usage certain;
+    for (const PodSet& set : spec_.pod_sets) {
+      for (const PodSet::Claim& claim : set.claims) {
+        std::vector<Use> excesses;
+        for (const int flavor : claim.flavors) {
+          for (const auto& [resource, amount] : claim.needs) {
+            const Use use{{flavor, resource}, Int128{amount} * set.count};
+            const Int128 sum = amount_in(certain, use.cell) + use.amount;
+            if (claim.flavors.size() == 1) add_use(certain, use);
+            if (sum <= tree.potential(index_of(spec_.queue), use.cell)) continue;
+            excesses.push_back({use.cell, sum});
+            break;
+          }
+        }
+        if (excesses.size() == claim.flavors.size()) bar_for_size(excesses.front(), tree);
+      }
+    }
+  }
+
+  void bar_for_size(const Use& use, const QuotaTree& tree) {
+    const ResourceId resource = use.cell.resource;
+    const Int128 most = tree.potential(index_of(spec_.queue), use.cell);
+    bar({Reason::kQueueQuota, resource},
+        fmt::format("it needs {} {}, and {} can have at most {}", name_of(resource),
+                    ResourceTable::quantity(resource, use.amount).text(), queue_name(),
+                    ResourceTable::quantity(resource, most).text()),
+        "make the job smaller, or raise the quota");
+  }
+
+  void note_unmodelled() {
+    const JobForm& form = *applicant_->form;
+    if (form.allocation && form.full_size() > form.workers()) {
+      enrolment_.note(*applicant_, "",
+                      "it allocates dynamically, and Kueue counts only its first executors",
+                      "the later ones run outside its quota");
+    }
+    for (const char* name : {"job-min-parallelism", "max-exec-time-seconds", "elastic-job",
+                             "podset-required-topology", "podset-preferred-topology"}) {
+      const std::string key = std::string(kKueuePrefix) + name;
+      if (!workload_->label(key).empty())
+        enrolment_.note(*applicant_, "", key + " is not modelled", "the job runs as if without it");
+    }
+  }
+
+  [[nodiscard]] const std::string& name_of(ResourceId resource) const {
+    return catalog_->resources().name(resource);
+  }
+  [[nodiscard]] std::string queue_name() const {
+    return "the ClusterQueue " + in_quotes(queue_->member.name);
+  }
+
+  const Applicant* applicant_;
+  const Workload* workload_;
+  Catalog* catalog_;
+  const KueueConfig* config_;
+  // Null for the one that is as large as the cluster, too.
+  const KueueConfig::ClusterQueue* queue_ = nullptr;
+  GroupSpec spec_;
+  Enrolment enrolment_;
+};
+
+}  // namespace
+
+std::string local_queue_of(const Workload& workload) {
+  const std::string own = workload.label(kKueueQueueLabel);
+  return workload.policy.queue.value_or(own.empty() ? std::string(kDefaultQueue) : own);
+}
+
+Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id) {
+  return Registrar(applicant, catalog, id).enrol();
+}
+
+std::string_view assumption(const SchedulerSettings& settings) {
+  if (settings.kueue.given)
+    return settings.kueue.queues.empty()
+               ? "Kueue has one ClusterQueue, as large as the cluster can be."
+               : "";
+  return settings.kueue.queues.empty() ? "Kueue has one ClusterQueue, as large as the cluster can "
+                                         "be, and requeues a job whose pods are not ready in 30m."
+                                       : "Kueue has its default Configuration: it requeues a job "
+                                         "whose pods are not ready in 30m.";
+}
+
+}  // namespace muster::kueue

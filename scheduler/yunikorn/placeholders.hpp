@@ -1,0 +1,42 @@
+#pragma once
+
+#include <set>
+
+#include "scheduler/alarms.hpp"
+#include "scheduler/node_chooser.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace muster::yunikorn {
+
+// Takes a gang through its stages. Its group is Pending until its placeholders are created, Inqueue
+// until they all have nodes, and then Running, when its own pods take their places.
+class Placeholders {
+ public:
+  Placeholders(Cluster& cluster, NodeChooser& chooser) : cluster_(&cluster), chooser_(&chooser) {}
+
+  // For an application that is new or has changed.
+  void advance(GroupId group, Turn& turn);
+  void forget(GroupId group);
+  // Answers an alarm.
+  void time_out(GroupId group, Turn& turn);
+
+  [[nodiscard]] const Alarms& alarms() const { return alarms_; }
+  // Those with a pod that cannot use the node of any placeholder, and fits on no other.
+  [[nodiscard]] const std::set<GroupId>& misfits() const { return misfits_; }
+
+ private:
+  void create(GroupId group, Turn& turn);
+  void swap(GroupId group, const TaskGroupSpec& task_group, Turn& turn);
+  [[nodiscard]] bool can_take_over(PodId pod, PodId placeholder);
+  void dismiss(PodId placeholder, Turn& turn);
+
+  Cluster* cluster_;
+  NodeChooser* chooser_;
+  Alarms alarms_;
+  std::set<GroupId> misfits_;
+};
+
+// Whether its pending pods of this class are tried on the nodes, or wait for placeholders.
+[[nodiscard]] bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog);
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,115 @@
+#include "scheduler/yunikorn/queue_books.hpp"
+
+#include <algorithm>
+
+namespace muster::yunikorn {
+namespace {
+
+Amounts dense_limits(const ResourceList& list, const ResourceTable& resources) {
+  Amounts amounts = resources.dense(list);
+  for (ResourceId resource = 0; resource < resources.size(); ++resource) {
+    if (!list.contains(resources.name(resource))) amounts[resource] = QueueBooks::kUnset;
+  }
+  return amounts;
+}
+
+}  // namespace
+
+QueueBooks::QueueBooks(const Cluster& cluster, SchedulerId id) : cluster_(&cluster), id_(id) {
+  const ResourceTable& resources = cluster.catalog().resources();
+  for (const YuniKornConfig::Queue& queue : cluster.catalog().settings().yunikorn.queues) {
+    if (!queues_.empty()) queues_[queue.parent].children.push_back(queues_.size());
+    queues_.push_back({.config = &queue,
+                       .max = dense_limits(queue.limits.max, resources),
+                       .guaranteed = dense_limits(queue.limits.guaranteed, resources),
+                       .used = Amounts::Zero(resources.size())});
+  }
+}
+
+bool QueueBooks::update(GroupId id) {
+  const Group& group = (*cluster_)[id];
+  Entry now;
+  if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
+      cluster_->spec_of(id).queue != kNo<QueueId>)
+    now = {index_of(cluster_->spec_of(id).queue), group.tallies, has_begun(group)};
+  Entry& old = entries_.grown_to(id);
+  const auto has_shrunk = [&](const Tally& before) {
+    const auto after = std::ranges::find(now.tallies, before.cls, &Tally::cls);
+    return before.held > (after == now.tallies.end() ? 0 : after->held);
+  };
+  const bool gave_back = (old.has_begun && (!now.has_begun || old.leaf != now.leaf)) ||
+                         std::ranges::any_of(old.tallies, has_shrunk);
+  count(old, -1);
+  count(now, 1);
+  old = std::move(now);
+  return gave_back;
+}
+
+void QueueBooks::count(const Entry& entry, int sign) {
+  if (!entry.has_begun) return;
+  for (const Tally& tally : entry.tallies)
+    charge(entry.leaf, cluster_->catalog()[tally.cls], sign * tally.held);
+  for (std::size_t queue = entry.leaf;; queue = parent(queue)) {
+    queues_[queue].applications += sign;
+    if (queue == kRoot) return;
+  }
+}
+
+void QueueBooks::charge(std::size_t leaf, const PodClass& cls, int pods) {
+  for (std::size_t queue = leaf; pods != 0; queue = parent(queue)) {
+    for (const auto& [resource, amount] : cls.needs) queues_[queue].used[resource] += pods * amount;
+    if (queue == kRoot) return;
+  }
+}
+
+bool QueueBooks::contains(std::size_t outer, std::size_t inner) const {
+  while (inner > outer) inner = parent(inner);
+  return inner == outer;
+}
+
+std::optional<QueueBooks::Excess> QueueBooks::excess(std::size_t leaf, const PodClass& cls,
+                                                     int pods) const {
+  for (std::size_t queue = leaf; queue != kRoot; queue = parent(queue)) {
+    const Queue& books = queues_[queue];
+    for (const auto& [resource, amount] : cls.needs) {
+      if (books.max[resource] != kUnset &&
+          books.used[resource] + Int128{amount} * pods > books.max[resource])
+        return Excess{queue, resource};
+    }
+  }
+  return std::nullopt;
+}
+
+bool QueueBooks::root_has_room(const PodClass& cls) const {
+  const Amounts& total = cluster_->nodes().total_allocatable();
+  return std::ranges::all_of(cls.needs, [&](const Need& need) {
+    return queues_[kRoot].used[need.resource] + need.amount <= total[need.resource];
+  });
+}
+
+std::optional<std::size_t> QueueBooks::full_of_applications(std::size_t leaf) const {
+  for (std::size_t queue = leaf;; queue = parent(queue)) {
+    const int most = queues_[queue].config->limits.max_applications;
+    if (most > 0 && queues_[queue].applications >= most) return queue;
+    if (queue == kRoot) return std::nullopt;
+  }
+}
+
+double QueueBooks::share(std::size_t queue) const {
+  const Queue& books = queues_[queue];
+  double most = 0;
+  for (ResourceId resource = 0; resource < books.used.size(); ++resource) {
+    if (books.used[resource] == 0) continue;
+    std::int64_t whole = books.guaranteed[resource];
+    for (std::size_t above = queue; whole == kUnset; above = parent(above)) {
+      whole = above == kRoot ? cluster_->nodes().total_allocatable()[resource]
+                             : queues_[above].max[resource];
+    }
+    most = std::max(
+        most,
+        whole == 0 ? 1 : static_cast<double>(books.used[resource]) / static_cast<double>(whole));
+  }
+  return most;
+}
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,213 @@
+#include "scheduler/yunikorn/yunikorn_scheduler.hpp"
+
+#include <algorithm>
+
+#include "scheduler/transaction.hpp"
+
+namespace muster::yunikorn {
+namespace {
+
+// How long a pod waits before it reserves a node, and between its searches for victims.
+constexpr Millis kReservationDelay = 2 * kSecond;
+constexpr Millis kSearchInterval = 15 * kSecond;
+
+}  // namespace
+
+YuniKornScheduler::YuniKornScheduler(Cluster& cluster, SchedulerId id)
+    : cluster_(&cluster),
+      id_(id),
+      books_(cluster, id),
+      reservations_(cluster),
+      sorting_(cluster, reservations_),
+      chooser_(cluster, sorting_),
+      sparing_(cluster, reservations_),
+      reserver_(cluster, sparing_),
+      reserved_room_(cluster, reservations_),
+      onlooker_(cluster, reserved_room_),
+      placeholders_(cluster, chooser_),
+      guarantees_(cluster, id, books_, chooser_, reservations_),
+      asks_(cluster, id, books_, reservations_) {}
+
+Millis YuniKornScheduler::next_turn(Millis now) const {
+  const bool waits = !asks_.empty() || !placeholders_.misfits().empty();
+  if (interrupted_ || !cluster_->inbox(id_).empty() ||
+      (waits && cluster_->relief() != relief_seen_))
+    return now;
+  return std::max(now, next_alarm());
+}
+
+void YuniKornScheduler::take_turn(Turn& turn) {
+  if (cluster_->relief() != relief_seen_) {
+    for (const GroupId group : placeholders_.misfits()) cluster_->inbox(id_).post(group);
+  }
+  read_inbox(turn);
+  if (!turn.timeless) {
+    for (const GroupId group : overdue(turn.now)) placeholders_.time_out(group, turn);
+    read_inbox(turn);
+  }
+  if (turn.recalls.empty()) serve_reserved_nodes(turn);
+  if (wake_at_ <= turn.now) {
+    wake_at_ = kNever;
+    asks_.wake_all();
+  }
+  if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief()) asks_.wake_all();
+  while (turn.recalls.empty() && turn.evictions.empty()) {
+    if (reservations_.take_news()) asks_.wake_all();
+    const auto ask = asks_.front();
+    if (!ask) break;
+    serve(*ask, turn);
+  }
+  interrupted_ = !turn.recalls.empty() || !turn.evictions.empty();
+}
+
+// Advancing a gang posts it again, so this goes on until all stand still.
+void YuniKornScheduler::read_inbox(Turn& turn) {
+  while (!cluster_->inbox(id_).empty() && turn.recalls.empty()) {
+    heard_of_.clear();
+    cluster_->inbox(id_).read_groups([&](GroupId group) { heard_of_.push_back(group); });
+    for (const GroupId group : heard_of_) reservations_.tidy(group);
+    for (const GroupId group : heard_of_) review(group, turn);
+  }
+}
+
+void YuniKornScheduler::review(GroupId id, Turn& turn) {
+  const Group& group = (*cluster_)[id];
+  if (!group.exists() || cluster_->spec_of(id).scheduler != id_) {
+    placeholders_.forget(id);
+  } else if (const Refusal bar = cluster_->spec_of(id).bar; !bar) {
+    placeholders_.advance(id, turn);
+  } else if (group.pending > 0) {
+    turn.refused.push_back({group.job, bar});
+    if (!turn.timeless) turn.recalls.push_back({.job = group.job, .fate = Recall::Fate::kFailJob});
+  }
+  file(id, turn);
+}
+
+void YuniKornScheduler::file(GroupId group, Turn& turn) {
+  if (books_.update(group)) asks_.wake_all();
+  if (const Refusal why = asks_.file(group, turn.now))
+    turn.refused.push_back({(*cluster_)[group].job, why});
+}
+
+void YuniKornScheduler::serve_reserved_nodes(Turn& turn) {
+  for (const NodeId node : reservations_.changed()) {
+    const PodId pod = reservations_.holder_of(node).id;
+    const GroupId group = reservations_.group_of(node);
+    const PodClass& cls = cluster_->class_of(pod);
+    const bool suits =
+        chooser_.eligibility(node, cls).allowed() && cluster_->nodes().could_hold(node, cls);
+    if (suits && !cluster_->nodes().has_room(node, cls)) continue;
+    reservations_.release(node);
+    const std::size_t leaf = index_of(cluster_->spec_of(group).queue);
+    const auto around = suits ? chooser_.neighbourhood((*cluster_)[pod].cls) : nullptr;
+    if (suits && !books_.excess(leaf, cls) &&
+        (has_begun((*cluster_)[group]) || !books_.full_of_applications(leaf)) &&
+        (!around || chooser_.check_neighbours(*around, node, cls) == Reason::kNone))
+      bind(pod, node, turn);
+    file(group, turn);
+  }
+}
+
+void YuniKornScheduler::serve(const Asks::Ask& ask, Turn& turn) {
+  const ClassId id = ask.signature.cls;
+  const PodClass& cls = cluster_->catalog()[id];
+  Refusal why;
+  if (ask.signature.is_first && books_.full_of_applications(ask.leaf)) {
+    why = {Reason::kMaxApplications};
+  } else {
+    const auto excess = books_.excess(ask.leaf, cls);
+    if (const auto node = excess ? std::nullopt : chooser_.best_node(id)) {
+      bind(ask.pod, *node, turn);
+      asks_.settle(ask);
+      return;
+    }
+    if (preempt(ask, turn) || (!excess && reserve(ask, turn))) {
+      asks_.settle(ask);
+      return;
+    }
+    why = excess ? Refusal{Reason::kQueueMax, excess->resource} : why_no_node(id);
+  }
+  turn.refused.push_back({(*cluster_)[ask.group].job, why});
+  asks_.put_to_sleep(ask, why);
+}
+
+Refusal YuniKornScheduler::why_no_node(ClassId cls) {
+  if (!reservations_.empty() && onlooker_.best_node(cls)) return {Reason::kReserved};
+  return chooser_.why_no_node(cls);
+}
+
+void YuniKornScheduler::bind(PodId pod, NodeId node, Turn& turn) {
+  if (const NodeId own = reservations_.node_of(pod); own != kNo<NodeId>) reservations_.release(own);
+  Transaction binding(*cluster_);
+  binding.place(pod, node);
+  binding.commit(turn);
+  books_.update((*cluster_)[pod].group);
+}
+
+bool YuniKornScheduler::preempt(const Asks::Ask& ask, Turn& turn) {
+  const PodClass& cls = cluster_->class_of(ask.pod);
+  if (!cluster_->catalog().settings().yunikorn.preempts || !cls.may_preempt ||
+      ask.signature.standing == Asks::Standing::kHasPreempted || !guarantees_.cover(ask.leaf, cls))
+    return false;
+  Search& search = searches_[{ask.leaf, ask.signature.cls}];
+  const Millis delay = books_[ask.leaf].config->properties.preemption_delay;
+  if (search.revision == cluster_->revision() ||
+      !has_come(std::max(asks_.asked_at(ask.pod) + delay, search.again_at), turn))
+    return false;
+  const auto plan = guarantees_.find_victims(ask.pod, ask.leaf);
+  if (!plan) {
+    search = {turn.now + kSearchInterval, cluster_->revision()};
+    return false;
+  }
+  for (const PodId victim : plan->victims) {
+    cluster_->terminate_pod(victim);
+    turn.evictions.push_back({victim, ask.pod});
+  }
+  reservations_.reserve(plan->node, ask.pod);
+  asks_.note_preemption_by(ask.pod);
+  return true;
+}
+
+// A pod for which the cluster as a whole has no room never gets as far as the nodes.
+bool YuniKornScheduler::reserve(const Asks::Ask& ask, const Turn& turn) {
+  if (ask.signature.standing != Asks::Standing::kPlain ||
+      !books_.root_has_room(cluster_->class_of(ask.pod)))
+    return false;
+  const auto node = reserver_.best_node(ask.signature.cls);
+  if (!node || !has_come(asks_.asked_at(ask.pod) + kReservationDelay, turn)) return false;
+  reservations_.reserve(*node, ask.pod);
+  return true;
+}
+
+bool YuniKornScheduler::has_come(Millis time, const Turn& turn) {
+  if (time <= turn.now || turn.timeless) return true;
+  wake_at_ = std::min(wake_at_, time);
+  return false;
+}
+
+std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id) {
+  QueueBooks books(cluster, id);
+  std::vector<GroupId> waiting;
+  for (const GroupId group : cluster.groups().ids()) {
+    if (!cluster[group].exists() || cluster.spec_of(group).scheduler != id) continue;
+    books.update(group);
+    if (cluster[group].pending > 0) waiting.push_back(group);
+  }
+  std::ranges::sort(waiting, {}, [&](GroupId group) { return cluster[group].seniority.arrival; });
+  std::map<ClassId, int> unmarked;
+  for (const GroupId each : waiting) {
+    const Group& group = cluster[each];
+    const std::size_t leaf = index_of(cluster.spec_of(each).queue);
+    for (const Tally& tally : group.tallies) {
+      const PodClass& cls = cluster.catalog()[tally.cls];
+      const bool is_tried = is_asked_for(group, tally.cls, cluster.catalog()) &&
+                            (has_begun(group) || !books.full_of_applications(leaf));
+      int left = tally.pending;
+      for (; is_tried && left > 0 && !books.excess(leaf, cls); --left) books.charge(leaf, cls, 1);
+      unmarked[tally.cls] += left;
+    }
+  }
+  return unmarked;
+}
+
+}  // namespace muster::yunikorn
