@@ -53,7 +53,7 @@ struct KueueConfig {
   };
 
   // Whose workloads may be preempted.
-  enum class Victims : std::uint8_t { kNever, kLowerPriority, kLowerOrNewerEqual, kAny };
+  enum class Victims : std::uint8_t { kNobody, kLowerPriority, kLowerOrNewerEqual, kAny };
 
   struct ClusterQueue {
     Member member;
@@ -61,8 +61,8 @@ struct KueueConfig {
     bool strict = false;
     bool held = false;
 
-    Victims within_queue = Victims::kNever;
-    Victims within_cohort = Victims::kNever;
+    Victims within_queue = Victims::kNobody;
+    Victims within_cohort = Victims::kNobody;
     // Whether it may preempt in order to borrow, and up to which priority.
     bool preempts_to_borrow = false;
     std::optional<std::int32_t> borrow_threshold;
@@ -72,7 +72,7 @@ struct KueueConfig {
     bool prefers_preempting = false;
 
     [[nodiscard]] bool preempts() const {
-      return within_queue != Victims::kNever || within_cohort != Victims::kNever;
+      return within_queue != Victims::kNobody || within_cohort != Victims::kNobody;
     }
   };
 

@@ -64,7 +64,7 @@ class FlavorSearch {
     if (use.amount <= tree_->available(queue, use.cell)) return {kFit, reach.height};
     const bool preempts_to_borrow =
         rules_->preempts_to_borrow || (!books_->config().fair_sharing.empty() &&
-                                       rules_->within_cohort != KueueConfig::Victims::kNever);
+                                       rules_->within_cohort != KueueConfig::Victims::kNobody);
     if (use.amount > tree_->quota(queue, use.cell) && !reach.may_reclaim && !preempts_to_borrow)
       return {kNone};
 

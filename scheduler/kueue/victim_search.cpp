@@ -52,7 +52,7 @@ class PrioritySearch {
   }
 
   void collect_borrowers() {
-    if (rules_->within_cohort == KueueConfig::Victims::kNever) return;
+    if (rules_->within_cohort == KueueConfig::Victims::kNobody) return;
     Usage rest = *usage_;
     bool covered = false;
     for (Member own = claimant_->queue; tree_->parent(own) != QuotaTree::kNobody;
@@ -140,7 +140,7 @@ class PrioritySearch {
 
 Candidates::Candidates(const Books::Holders& holders, KueueConfig::Victims policy,
                        const Claimant& claimant, const Cells& contested)
-    : next_(policy == KueueConfig::Victims::kNever ? holders.end() : holders.begin()),
+    : next_(policy == KueueConfig::Victims::kNobody ? holders.end() : holders.begin()),
       end_(holders.end()),
       policy_(policy),
       claimant_(&claimant),

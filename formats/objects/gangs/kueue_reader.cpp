@@ -20,10 +20,10 @@ using Words = std::array<std::pair<std::string_view, Meaning>, kCount>;
 constexpr Words<bool, 2> kIsStrict = {{{"BestEffortFIFO", false}, {"StrictFIFO", true}}};
 constexpr Words<bool, 3> kIsHeld = {{{"None", false}, {"Hold", true}, {"HoldAndDrain", true}}};
 constexpr Words<Victims, 3> kWithinQueue = {
-    {{"Never", Victims::kNever},
+    {{"Never", Victims::kNobody},
      {"LowerPriority", Victims::kLowerPriority},
      {"LowerOrNewerEqualPriority", Victims::kLowerOrNewerEqual}}};
-constexpr Words<Victims, 3> kWithinCohort = {{{"Never", Victims::kNever},
+constexpr Words<Victims, 3> kWithinCohort = {{{"Never", Victims::kNobody},
                                               {"LowerPriority", Victims::kLowerPriority},
                                               {"Any", Victims::kAny}}};
 constexpr Words<bool, 2> kPreemptsToBorrow = {{{"Never", false}, {"LowerPriority", true}}};
@@ -114,7 +114,7 @@ void read_preemption(const Value& preemption, KueueConfig::ClusterQueue& queue) 
   borrow.allow_only({"policy", "maxPriorityThreshold"});
   read_word(borrow, "policy", queue.preempts_to_borrow, kPreemptsToBorrow);
   read_if_given(borrow, "maxPriorityThreshold", queue.borrow_threshold, any_integer);
-  if (queue.preempts_to_borrow && queue.within_cohort == Victims::kNever)
+  if (queue.preempts_to_borrow && queue.within_cohort == Victims::kNobody)
     borrow["policy"].refuse("but reclaimWithinCohort is Never", "set that to LowerPriority or Any");
 }
 
