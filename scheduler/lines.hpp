@@ -50,7 +50,8 @@ class Lines {
       lines_[entry->second].floor = kNoFloor;
     }
     auto& members = lines_[entry->second].members;
-    if (members.emplace_hint(members.end(), rank, group) == members.begin()) enter(entry->second);
+    const auto added = members.emplace_hint(members.end(), rank, group);
+    if (added == members.begin()) enter(entry->second);
     return {entry->second, rank};
   }
 
