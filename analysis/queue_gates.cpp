@@ -19,14 +19,15 @@ std::string units_text(const Cluster& cluster, ResourceId resource, Int128 amoun
 }
 
 // For each flavor of the short resource: what all the pod sets that may use it ask for.
-Sentences quota_sums(const GroupSpec& spec, ResourceId resource, const kueue::QuotaTree& tree,
-                     const Cluster& cluster) {
+Sentences quota_sums(const GroupSpec& spec, int surplus, ResourceId resource,
+                     const kueue::QuotaTree& tree, const Cluster& cluster) {
   std::map<int, Int128> asked;
   for (const PodSet& set : spec.pod_sets) {
+    const int count = set.count - std::exchange(surplus, 0);
     for (const PodSet::Claim& claim : set.claims) {
       const auto need = std::ranges::find(claim.needs, resource, &Need::resource);
       if (need == claim.needs.end()) continue;
-      for (const int flavor : claim.flavors) asked[flavor] += Int128{need->amount} * set.count;
+      for (const int flavor : claim.flavors) asked[flavor] += Int128{need->amount} * count;
     }
   }
   const KueueConfig& config = cluster.catalog().settings().kueue;
@@ -59,17 +60,17 @@ Sentences kueue_objections(const Inquiry& inquiry, const GroupSpec& spec) {
   int unready = 0;
   for (const GroupId id : cluster.groups().ids()) {
     books.update(id);
-    const Group& group = cluster[id];
-    const bool waits = group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown;
-    unready += group.exists() && cluster.spec_of(id).admits_only && waits ? 1 : 0;
+    unready += kueue::awaits_pods(cluster[id], cluster) ? 1 : 0;
   }
   if (unready > 0 && books.config().pods_ready && books.config().pods_ready->blocks_admission)
     sentences.push_back("blockAdmission waits for the pods of " + counted(unready, "admitted job"));
   const Millis since = own != nullptr ? kueue::queued_at(*own) : inquiry.world().now;
+  const int surplus = own != nullptr ? own->lease.surplus : 0;
   const kueue::Assignment assignment =
-      kueue::assign(books, {index_of(spec.queue), spec.priority, since}, spec);
+      kueue::assign(books, {index_of(spec.queue), spec.priority, since, surplus}, spec);
   if (assignment.mode == kueue::Assignment::Mode::kFit) return sentences;
-  for (std::string& each : quota_sums(spec, assignment.why.resource, books.tree(), cluster))
+  for (std::string& each :
+       quota_sums(spec, surplus, assignment.why.resource, books.tree(), cluster))
     sentences.push_back(std::move(each));
   if (!assignment.victims.empty())
     sentences.push_back("Kueue would preempt " + counted(std::ssize(assignment.victims), "job") +

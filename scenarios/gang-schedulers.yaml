@@ -2,49 +2,44 @@
 #
 # The same jobs meet each scheduler as it comes out of the box. The base is Volcano:
 #   muster compare scenarios/gang-schedulers.yaml --runs 10
+# Three variants warn that they do not read Spark's minResources, which is one of the differences.
 # Why jobs wait under one of them:
-#   muster run scenarios/gang-schedulers.yaml --set schedulerOverride=yunikorn
+#   muster run scenarios/gang-schedulers.yaml --set schedulerOverride=coscheduling
 apiVersion: muster/v1
 kind: Scenario
 name: gang-schedulers
 horizon: 1d
-drain: 1d
 scheduler: volcano
 timing: {podStartup: 20s, podShutdown: 10s}
 nodePools:
-  - {name: cpu, count: 4, allocatable: {cpu: 16, memory: 120Gi}, pricePerHour: 1}
-  - name: gpu
-    count: 4
-    allocatable: {cpu: 94, memory: 720Gi, nvidia.com/gpu: 8}
-    taints: [{key: nvidia.com/gpu, effect: NoSchedule}]
-    pricePerHour: 24
+  - {name: gpu, count: 12, allocatable: {cpu: 16, memory: 192Gi, nvidia.com/gpu: 4}, pricePerHour: 6}
 workloads:
-  # At night, more drivers arrive at once than leave room for their executors.
+  # At night, enough drivers arrive at once to fill the cluster before any has an executor.
   - name: etl
-    start: 2h
-    count: 20
-    runtime: {lognormal: {median: 8m, p95: 20m}}
+    count: 50
+    runtime: {lognormal: {median: 10m, p95: 20m}}
     timeout: 4h
-    retries: 2
     spark:
-      conf: {spark.driver.cores: 4, spark.executor.cores: 4, spark.executor.instances: 3}
+      conf: {spark.driver.cores: 4, spark.executor.cores: 4, spark.executor.instances: 4}
       minResources: auto
+  # By day, small gangs keep taking the nodes that a large one waits for.
   - name: finetune
-    arrivals: {poisson: 2/h}
-    runtime: {lognormal: {median: 1h, p95: 3h}}
-    retries: 20
-    checkpoint: {every: 30m}
+    start: 5h
+    arrivals: {poisson: 6/h}
+    count: 60
+    runtime: {lognormal: {median: 30m, p95: 1h}}
     gang:
-      roles: [{name: worker, replicas: 2, requests: {cpu: 8, memory: 60Gi, nvidia.com/gpu: 2}}]
+      roles: [{name: worker, replicas: 2, requests: {cpu: 4, memory: 32Gi, nvidia.com/gpu: 2}}]
   - name: pretrain
-    arrivals: {poisson: 4/d}
-    runtime: 2h
-    retries: 20
+    start: 6h
+    arrivals: {every: 4h}
+    count: 3
+    runtime: 1h
     gang:
-      roles: [{name: worker, replicas: 3, requests: {cpu: 80, memory: 600Gi, nvidia.com/gpu: 8}}]
-overlays:
-  - match: {role: worker}
-    tolerations: [{key: nvidia.com/gpu, operator: Exists}]
+      roles: [{name: worker, replicas: 10, requests: {cpu: 12, memory: 128Gi, nvidia.com/gpu: 4}}]
+objectives:
+  - {workload: etl, metric: turnaround.p95, atMost: 90m}
+  - {workload: pretrain, metric: wait.mean, atMost: 45m}
 variants:
   - {name: kube, set: {schedulerOverride: kube}}
   - {name: kueue, set: {schedulerOverride: kueue}}

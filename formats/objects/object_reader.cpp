@@ -10,6 +10,7 @@
 #include "formats/cloud/cluster_autoscaler_reader.hpp"
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
+#include "formats/scalars.hpp"
 #include "formats/workloads/job_objects.hpp"
 #include "models/text.hpp"
 
@@ -20,6 +21,9 @@ void read_config_map(const Value& object, Reading& reading) {
   const Value& data = object["data"];
   if (data.find(kVolcanoConfKey) != nullptr) read_volcano_configuration(object, reading);
   if (data[kYuniKornConfKey].is_map()) read_yunikorn_configuration(object, reading);
+  if (const Value* off = data.find("service.disableGangScheduling");
+      off != nullptr && as_flag(*off))
+    warn_not_modelled(*off, reading.notes());
   if (data[kKueueConfKey].is_map()) read_kueue_configuration(data[kKueueConfKey], reading);
   if (data[kPluginsConfKey].is_map()) read_scheduler_configuration(data[kPluginsConfKey], reading);
 }
@@ -56,10 +60,17 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"kueue.x-k8s.io", "Workload", read_kueue_workload},
     {"kueue.x-k8s.io", "WorkloadPriorityClass", read_workload_priority_class},
     {"batch", "CronJob"},
+    {"jobset.x-k8s.io", "JobSet"},
     {"karpenter.k8s.aws", "EC2NodeClass"},
+    {"kubeflow.org", "JAXJob"},
+    {"kubeflow.org", "PaddleJob"},
+    {"kubeflow.org", "XGBoostJob"},
     {"kueue.x-k8s.io", "AdmissionCheck"},
     {"kueue.x-k8s.io", "Topology"},
+    {"leaderworkerset.x-k8s.io", "LeaderWorkerSet"},
     {"scheduling.x-k8s.io", "ElasticQuota"},
+    {"trainer.kubeflow.org", "TrainJob"},
+    {"workload.codeflare.dev", "AppWrapper"},
 });
 
 constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_priorities};

@@ -32,6 +32,8 @@ void read_priority_class(const Value& object, Reading& reading) {
   PriorityClass priority{.value = as_integer(object.require("value"))};
   read_if_given(object, "globalDefault", priority.global_default, as_flag);
   read_if_given(object, "preemptionPolicy", priority.may_preempt, as_preemption_policy);
+  const Value& yields = object["metadata"]["annotations"]["yunikorn.apache.org/allow-preemption"];
+  if (yields.text == "false") warn_not_modelled(yields, reading.notes());
   reading.scenario->admission.priority_classes[required_name(object)] = priority;
 }
 

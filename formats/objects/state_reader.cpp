@@ -14,6 +14,14 @@ namespace {
 
 using State = StandingPod::State;
 
+// A manifest for `kubectl create` may leave the end of the name to the API server.
+std::string name_of_pod(const Value& object, std::size_t position) {
+  const Value& metadata = object["metadata"];
+  return metadata.find("name") == nullptr && metadata.find("generateName") != nullptr
+             ? as_name(metadata["generateName"]) + std::to_string(position)
+             : required_name(object);
+}
+
 constexpr auto kPodPhases = std::to_array<std::pair<std::string_view, State>>({
     {"", State::kBound},
     {"Pending", State::kBound},
@@ -93,7 +101,7 @@ void read_standing_pod(const Value& stored, Reading& reading) {
   const Value& metadata = object["metadata"];
   const Value& owner = controller_of(metadata);
   Dump::Pod pod{.origin = object.origin,
-                .state = {.name = required_name(object),
+                .state = {.name = name_of_pod(object, reading.dump.pods.size()),
                           .state = state_of(object),
                           .node = as_text(object["spec"]["nodeName"]),
                           .nominated_node = as_text(object["status"]["nominatedNodeName"]),
@@ -161,6 +169,11 @@ void read_daemon_set(const Value& object, Reading& reading) {
 void read_namespace(const Value& object, Reading& reading) {
   reading.scenario->settings.namespaces[required_name(object)] =
       as_labels(object["metadata"]["labels"]);
+  for (const char* key :
+       {"namespace.quota", "namespace.guaranteed", "namespace.maxApps", "parentqueue"}) {
+    warn_not_modelled(object["metadata"]["annotations"][std::string(kYuniKornPrefix) + key],
+                      reading.notes());
+  }
 }
 
 }  // namespace muster

@@ -62,7 +62,7 @@ void GangScheduler::file(GroupId id, Turn& turn) {
   const Group& group = (*cluster_)[id];
   if (!is_mine(id) || group.pending == 0) return;
   const GroupSpec& spec = cluster_->spec_of(id);
-  if (spec.bar || group.size() < spec.min_member) {
+  if (spec.bar || has_too_few_pods(group, spec)) {
     turn.refused.push_back({group.job, spec.bar ? spec.bar : Refusal{Reason::kTooFewPods}});
     return;
   }
@@ -86,7 +86,7 @@ GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
   Signature signature{kNo<GroupId>, group.spec, group.tallies};
   const GroupSpec& spec = cluster_->spec_of(id);
   // Past its minimum, only the kinds of pod that wait make a difference.
-  if (group.held + group.succeeded >= spec.min_member && !spec.min_resources) {
+  if (group.held >= spec.min_member && !spec.min_resources) {
     for (Tally& tally : signature.tallies)
       tally = {.cls = tally.cls, .pending = std::min(tally.pending, 1), .held = -1};
   }

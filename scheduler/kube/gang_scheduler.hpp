@@ -9,6 +9,11 @@
 
 namespace muster::kube {
 
+// kube-scheduler watches no pod that has finished, so those do not count.
+[[nodiscard]] inline bool has_too_few_pods(const Group& group, const GroupSpec& spec) {
+  return std::ssize(group.pods) < spec.min_member;
+}
+
 // kube-scheduler with gangs in its queue, among the single pods. What becomes of a gang that is
 // tried is up to the subclass.
 class GangScheduler : public Scheduler {

@@ -20,7 +20,7 @@ Tryout::Tryout(Cluster& cluster, Placer& placer, GroupId group)
     });
     for (const PodId pod : pods) try_pod(pod);
   }
-  assigned_ = state.held + state.succeeded;
+  assigned_ = state.held;
 }
 
 void Tryout::try_pod(PodId pod) {

@@ -37,7 +37,7 @@ std::string_view assumption(const SchedulerSettings& /*settings*/) {
 
 std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id) {
   return pending_in_groups(cluster, id, [](const Group& group, const GroupSpec& spec) {
-    return spec.bar || group.size() < spec.min_member;
+    return spec.bar || kube::has_too_few_pods(group, spec);
   });
 }
 

@@ -103,11 +103,12 @@ Assignment assign(Books& books, const Claimant& claimant, const GroupSpec& spec)
   Assignment assignment;
   Cells contested;
   for (const PodSet& set : spec.pod_sets) {
+    const int count = set.count - (assignment.choices.empty() ? claimant.surplus : 0);
     std::size_t choice = 0;
     std::size_t stride = 1;
     for (const PodSet::Claim& claim : set.claims) {
-      if (set.count == 0) break;
-      const Offer offer = search.best_offer(claim, set.count, assignment.usage);
+      if (count == 0) break;
+      const Offer offer = search.best_offer(claim, count, assignment.usage);
       if (offer.outlook.way == Outlook::Way::kNone) {
         return {.mode = Assignment::Mode::kNoFit,
                 .why = {Reason::kQueueQuota, offer.contested.front().resource}};
@@ -116,7 +117,7 @@ Assignment assign(Books& books, const Claimant& claimant, const GroupSpec& spec)
       assignment.borrowing = std::max(assignment.borrowing, offer.borrowing);
       for (const auto& [resource, amount] : claim.needs)
         add_use(assignment.usage,
-                {{claim.flavors[offer.position], resource}, Int128{amount} * set.count});
+                {{claim.flavors[offer.position], resource}, Int128{amount} * count});
       choice += stride * offer.position;
       stride *= claim.flavors.size();
     }

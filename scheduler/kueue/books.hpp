@@ -53,6 +53,12 @@ class Books {
   IdVector<GroupId, std::optional<Holders::iterator>> entries_;
 };
 
+// Whether it is an admitted workload whose pods are not ready.
+[[nodiscard]] inline bool awaits_pods(const Group& group, const Cluster& cluster) {
+  return group.exists() && cluster.catalog()[group.spec].admits_only &&
+         (group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown);
+}
+
 // The time by which a workload stands in line.
 [[nodiscard]] inline Millis queued_at(const Group& group) {
   return group.lease.requeued_at.value_or(group.seniority.created);

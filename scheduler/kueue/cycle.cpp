@@ -32,7 +32,7 @@ void KueueScheduler::nominate_heads() {
     }
     const Group& group = (*cluster_)[id];
     const GroupSpec& spec = cluster_->spec_of(id);
-    const Claimant claimant{queue, spec.priority, queued_at(group)};
+    const Claimant claimant{queue, spec.priority, queued_at(group), group.lease.surplus};
     nominees_.push_back({id, claimant, group.seniority.arrival,
                          spec.bar ? Assignment{.mode = Assignment::Mode::kNoFit, .why = spec.bar}
                                   : assign(books_, claimant, spec)});
@@ -59,6 +59,7 @@ bool KueueScheduler::process(const Nominee& nominee, Turn& turn) {
   Lease lease = group.lease;
   lease.admitted_at = lease.unready_since = turn.now;
   lease.choices = assignment.choices;
+  lease.requeued_at.reset();
   cluster_->set_lease(nominee.group, GroupPhase::kInqueue, std::move(lease));
   turn.admitted.push_back(nominee.group);
   file(nominee.group, turn);
@@ -103,9 +104,7 @@ bool KueueScheduler::still_fits(const Nominee& nominee) {
 void KueueScheduler::preempt_for(const Nominee& nominee, Turn& turn) {
   const Member queue = nominee.claimant.queue;
   for (const GroupId victim : nominee.assignment.victims) {
-    Lease lease = (*cluster_)[victim].lease;
-    lease.requeued_at.reset();
-    evict(victim, std::move(lease),
+    evict(victim, (*cluster_)[victim].lease,
           {.job = (*cluster_)[victim].job, .preemptor = (*cluster_)[nominee.group].job}, turn);
   }
   set_apart(queue, nominee.assignment.usage);

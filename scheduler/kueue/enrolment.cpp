@@ -228,8 +228,8 @@ class Registrar {
     const JobForm& form = *applicant_->form;
     if (form.allocation && form.full_size() > form.workers()) {
       enrolment_.note(*applicant_, "",
-                      "it allocates dynamically, and Kueue counts only its first executors",
-                      "the later ones run outside its quota");
+                      "it allocates dynamically, which Kueue refuses in a SparkApplication",
+                      "here its first executors count, and the later ones run outside the quota");
     }
     for (const char* name : {"job-min-parallelism", "max-exec-time-seconds", "elastic-job",
                              "podset-required-topology", "podset-preferred-topology"}) {

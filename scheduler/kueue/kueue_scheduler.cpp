@@ -19,12 +19,22 @@ Millis KueueScheduler::next_turn(Millis now) const {
 }
 
 void KueueScheduler::take_turn(Turn& turn) {
+  if (turn.timeless) take_placed_for_ready();
   cluster_->inbox(id_).read_groups([&](GroupId group) { file(group, turn); });
   if (!turn.timeless) ring_alarms(turn);
   while (turn.recalls.empty() && cycle(turn)) {
   }
   interrupted_ = !turn.recalls.empty();
   if (!interrupted_) std::ranges::fill(stirred_, 0);
+}
+
+// A rehearsal has no operators to report on their pods.
+void KueueScheduler::take_placed_for_ready() {
+  for (const GroupId id : cluster_->groups().ids()) {
+    const Group& group = (*cluster_)[id];
+    if (awaits_pods(group, *cluster_) && group.pending == 0 && group.held > 0)
+      cluster_->set_phase(id, GroupPhase::kRunning);
+  }
 }
 
 void KueueScheduler::file(GroupId id, Turn& turn) {
@@ -61,8 +71,9 @@ void KueueScheduler::stand_in_line(GroupId id, Turn& turn) {
   Entry& entry = entries_[id];
   entry.queue = index_of(spec.queue);
   Line& lines = queues_[entry.queue].lines;
-  entry.place = lines.add(
-      group.spec, {-std::int64_t{spec.priority}, queued_at(group), 0, group.seniority.arrival}, id);
+  entry.place =
+      lines.add({group.spec, group.lease.surplus},
+                {-std::int64_t{spec.priority}, queued_at(group), 0, group.seniority.arrival}, id);
   busy_.insert(entry.queue);
   if (const Refusal why = lines.refusal_at(*entry.place)) {
     turn.refused.push_back({group.job, why});
@@ -74,8 +85,7 @@ void KueueScheduler::stand_in_line(GroupId id, Turn& turn) {
 void KueueScheduler::watch_readiness(GroupId id) {
   const Group& group = (*cluster_)[id];
   const auto& rules = config_->pods_ready;
-  const bool unready = rules && group.exists() && cluster_->spec_of(id).scheduler == id_ &&
-                       (group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown);
+  const bool unready = rules && awaits_pods(group, *cluster_);
   const bool was_unready = std::exchange(entries_[id].unready, unready);
   unready_ += (unready ? 1 : 0) - (was_unready ? 1 : 0);
   if (was_unready && unready_ == 0 && rules->blocks_admission) std::ranges::fill(stirred_, 1);

@@ -25,7 +25,8 @@ class KueueScheduler final : public Scheduler {
 
  private:
   using Member = QuotaTree::Member;
-  using Line = Lines<GroupSpecId>;
+  // By spec and surplus.
+  using Line = Lines<std::pair<GroupSpecId, int>>;
 
   struct Waiting {
     Line lines;
@@ -39,6 +40,7 @@ class KueueScheduler final : public Scheduler {
     bool unready = false;
   };
 
+  void take_placed_for_ready();
   void file(GroupId group, Turn& turn);
   void stand_in_line(GroupId group, Turn& turn);
   void watch_readiness(GroupId group);

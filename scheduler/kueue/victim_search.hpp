@@ -11,6 +11,8 @@ struct Claimant {
   QuotaTree::Member queue;
   std::int32_t priority;
   Millis queued_at;
+  // As in Lease.
+  int surplus = 0;
 };
 
 // The workloads of one queue that a claimant may preempt and that use a contested cell, in order.

@@ -81,6 +81,7 @@ void read_kueue_configuration(const Value& object, Reading& reading) {
     config.ignores_undeclared = as_choice(*strategy, kIgnoresUndeclared);
   warn_not_modelled(resources["transformations"], reading.notes());
   warn_not_modelled(object["admissionFairSharing"], reading.notes());
+  warn_not_modelled(object["managedJobsNamespaceSelector"], reading.notes());
   if (const Value* all = object.find("manageJobsWithoutQueueName"); all != nullptr && as_flag(*all))
     warn_not_modelled(*all, reading.notes());
 }

@@ -51,6 +51,17 @@ void assume_flavors(KueueConfig& config, Notes& notes) {
   }
 }
 
+void warn_of_idle_weights(const KueueConfig& config, Notes& notes) {
+  if (!config.fair_sharing.empty()) return;
+  const auto check = [&](const KueueConfig::Member& member) {
+    if (member.weight == 1) return;
+    notes.warn(member.origin, "the weight of " + in_quotes(member.name) +
+                                  " does nothing unless Kueue's Configuration has fairSharing");
+  };
+  for (const auto& queue : config.queues) check(queue.member);
+  std::ranges::for_each(config.cohorts, check);
+}
+
 std::string pod_group_named_by(const PodTemplate& pod) {
   return pod.scheduling_group.empty() ? pod.label(kPodGroupLabel) : pod.scheduling_group;
 }
@@ -141,6 +152,7 @@ void carry_queue_across(Workload& workload, const Scenario& scenario) {
 void link_gangs(Scenario& scenario) {
   link_cohorts(scenario.settings.kueue);
   assume_flavors(scenario.settings.kueue, scenario.notes);
+  warn_of_idle_weights(scenario.settings.kueue, scenario.notes);
   PodGroupLinks groups(scenario);
   for (auto* list : {&scenario.workloads, &scenario.background}) {
     for (Workload& workload : *list) {

@@ -5,6 +5,8 @@
 #include "analysis/placement.hpp"
 #include "models/maps.hpp"
 #include "tests/scheduler/gangs/support.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/files.hpp"
 
 namespace muster::test {
 namespace {
@@ -118,6 +120,32 @@ TEST(PlaceGangs, ReadsEachSchedulersOwnDump) {
   }
 }
 
+TEST(PlaceGangs, CountsNoFinishedPodTowardsTheMinimumOfKubeSchedulersGangs) {
+  const std::string member = "annotations: {scheduling.k8s.io/group-name: a}";
+  const std::string dump =
+      object("scheduling.volcano.sh/v1beta1", "PodGroup", "a", "spec: {minMember: 2}") +
+      dumped_pods("a", 1, member, "schedulerName: volcano") +
+      object("v1", "Pod", "done, " + member,
+             "spec: {schedulerName: volcano, nodeName: n-1, containers: [{}]}, status: {phase: "
+             "Succeeded}");
+  EXPECT_EQ(placement_of(dump).placements.size(), 1);
+  EXPECT_THAT(placement_of(dump, {"schedulerOverride=coscheduling"}).placements, IsEmpty());
+  EXPECT_THAT(placement_of(dump, {"schedulerOverride=kube-gang"}).placements, IsEmpty());
+}
+
+// Four fit on the nodes. The fifth is admitted, is never ready, and so blocks the sixth.
+TEST(PlaceGangs, LetsBlockAdmissionPassOnceAJobsPodsArePlaced) {
+  std::string dump =
+      cluster_queue("q", "9") + kueue_configuration("waitForPodsReady: {blockAdmission: true}");
+  for (int i = 0; i < 6; ++i) {
+    dump +=
+        "\n---\n{kind: Pod, metadata: {generateName: p-, labels: {kueue.x-k8s.io/queue-name: q}}, "
+        "spec: {containers: [{resources: {requests: {cpu: 1}}}]}}";
+  }
+  EXPECT_THAT(keys_of(placement_of(dump).placements),
+              ElementsAre("default/p-0", "default/p-1", "default/p-2", "default/p-3"));
+}
+
 TEST(PlaceGangs, LetsASuspendedWorkloadPreemptOneThatRuns) {
   const auto workload = [](const std::string& name, int priority, const std::string& status) {
     return object("kueue.x-k8s.io/v1beta2", "Workload", name,
@@ -196,6 +224,25 @@ TEST(AutoscaleGangs, AddsNoNodeForWhatAQueueHoldsBack) {
       Play(under("yunikorn", 1, 1, {jobs}) + queues_yaml("{name: q, resources: {max: {vcore: 2}}}"),
            scaled)["nodes.peak"],
       2);
+}
+
+// Its 50 drivers ask for more than the cluster has, and each job needs 20 of the 192 CPUs.
+TEST(GangSchedulersExample, ShowsWhichKeepRoomForExecutors) {
+  const auto spark_under = [](const std::string& scheduler) {
+    return call({"run", in_source_tree("scenarios/gang-schedulers.yaml"), "-o", "json", "--set",
+                 "schedulerOverride=" + scheduler})
+        .json()["workloads"]["etl"]["metrics"];
+  };
+  for (const char* scheduler : {"kube", "kube-gang"})
+    EXPECT_EQ(spark_under(scheduler)["jobs"]["succeeded"], 0) << scheduler;
+  // Coscheduling lets drivers in until only one job's executors fit.
+  const auto crowded = spark_under("coscheduling");
+  EXPECT_EQ(crowded["jobs"]["succeeded"], 50);
+  for (const char* scheduler : {"volcano", "kueue", "yunikorn"}) {
+    const auto metrics = spark_under(scheduler);
+    EXPECT_EQ(metrics["jobs"]["succeeded"], 50) << scheduler;
+    EXPECT_LT(metrics["wait"]["mean"], crowded["wait"]["mean"]) << scheduler;
+  }
 }
 
 TEST(NamedResults, CountAnEvictionAsVainIfItsRoomIsNeverUsedToRun) {

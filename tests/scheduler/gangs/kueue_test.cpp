@@ -308,6 +308,43 @@ TEST(Kueue, KeepsTheFinishedPiecesOfAJobThatItSuspends) {
               ElementsAre("250 b-1 succeeded", "350 a-1 succeeded"));
 }
 
+// One piece is left when it is preempted, and there is quota for one beside `long`.
+TEST(Kueue, AsksOnlyForThePodsThatAreLeftWhenAJobComesBack) {
+  const Play run(
+      on_quota({"name: a, queue: q, batch: {completions: 5, parallelism: 4, requests: {cpu: 1}}",
+                job("vip", 4, 1, "queue: q, start: 110s, priorityClassName: high"),
+                job("long", 3, 1, "queue: q, start: 120s, runtime: 1h, priorityClassName: mid")}) +
+      cluster_queue("q", "4", "preemption: {withinClusterQueue: LowerPriority}"));
+  EXPECT_THAT(run.events("jobEnded", {"time", "job"}),
+              ElementsAre("210 vip-1", "310 a-1", "3810 long-1"));
+}
+
+// `old` finds no room at first and is requeued at 11s, after `new` was created.
+TEST(Kueue, CountsAReadmittedJobsAgeFromItsCreation) {
+  const Play run(
+      under("kueue", 1, 4,
+            {job("unmanaged", 1, 2, "runtime: 30s"), job("first", 1, 2, "queue: q"),
+             job("old", 1, 2, "queue: q, start: 1s"), job("new", 1, 4, "queue: q, start: 5s")}) +
+      cluster_queue("q", "4", "preemption: {withinClusterQueue: LowerOrNewerEqualPriority}") +
+      kueue_configuration("waitForPodsReady: {timeout: 10s}"));
+  EXPECT_THAT(requeued(run), ElementsAre("11 old-1"));
+  EXPECT_EQ(run.of("new", "wait.max"), 11 + 60 + 100 - 5);
+}
+
+TEST(Kueue, WarnsOfSettingsThatDoNothingHere) {
+  const std::string queue =
+      on_quota({job("a", 1, 1, "queue: q")}) + cluster_queue("q", "4", "fairSharing: {weight: 2}");
+  EXPECT_THAT(Play(queue).warnings(), Contains(HasSubstr("the weight of \"q\" does nothing")));
+  EXPECT_THAT(Play(queue + kueue_configuration("fairSharing: {}")).warnings(),
+              testing::Not(Contains(HasSubstr("weight"))));
+  EXPECT_THAT(
+      Play(queue + kueue_configuration("managedJobsNamespaceSelector: {matchLabels: {a: b}}") +
+           object("jobset.x-k8s.io/v1alpha2", "JobSet", "j", "spec: {}"))
+          .warnings(),
+      testing::IsSupersetOf({HasSubstr("managedJobsNamespaceSelector is not modelled"),
+                             HasSubstr("JobSet objects are not modelled")}));
+}
+
 TEST(Kueue, SaysWhyAJobIsNeverAdmitted) {
   const auto warning = [](const std::string& workload, const std::string& queue) {
     const Play run(on_quota({workload}) + queue);
