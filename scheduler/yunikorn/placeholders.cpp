@@ -97,6 +97,7 @@ void Placeholders::swap(GroupId id, const TaskGroupSpec& task_group, Turn& turn)
     if (places.empty()) return;
     if ((cluster_->class_of(pod).request > cluster_->class_of(places.back()).request).any()) {
       for (const PodId each : places) dismiss(each, turn);
+      freed_room_ = true;
       return;
     }
     const auto own = std::find_if(places.rbegin(), places.rend(),
@@ -109,6 +110,9 @@ void Placeholders::swap(GroupId id, const TaskGroupSpec& task_group, Turn& turn)
       return;
     }
     const auto place = own != places.rend() ? std::prev(own.base()) : std::prev(places.end());
+    const PodClass& cls = cluster_->class_of(pod);
+    freed_room_ |= *node != (*cluster_)[*place].node || cls.gpu_share > 0 ||
+                   (cls.request != cluster_->class_of(*place).request).any();
     dismiss(*place, turn);
     places.erase(place);
     Transaction binding(*cluster_);
@@ -143,6 +147,7 @@ void Placeholders::time_out(GroupId id, Turn& turn) {
     if (cluster_->class_of(pod).is_placeholder && (*cluster_)[pod].phase != PodPhase::kTerminating)
       dismiss(pod, turn);
   }
+  freed_room_ = true;
   cluster_->set_phase(id, GroupPhase::kRunning);
 }
 

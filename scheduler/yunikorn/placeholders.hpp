@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <utility>
 
 #include "scheduler/alarms.hpp"
 #include "scheduler/node_chooser.hpp"
@@ -20,6 +21,8 @@ class Placeholders {
   // Answers an alarm.
   void time_out(GroupId group, Turn& turn);
 
+  // Whether one has gone since it was last called, other than for a pod that fills its very room.
+  [[nodiscard]] bool take_news() { return std::exchange(freed_room_, false); }
   [[nodiscard]] const Alarms& alarms() const { return alarms_; }
   // Those with a pod that cannot use the node of any placeholder, and fits on no other.
   [[nodiscard]] const std::set<GroupId>& misfits() const { return misfits_; }
@@ -34,6 +37,7 @@ class Placeholders {
   NodeChooser* chooser_;
   Alarms alarms_;
   std::set<GroupId> misfits_;
+  bool freed_room_ = false;
 };
 
 // Whether its pending pods of this class are tried on the nodes, or wait for placeholders.

@@ -33,14 +33,11 @@ bool QueueBooks::update(GroupId id) {
       cluster_->spec_of(id).queue != kNo<QueueId>)
     now = {index_of(cluster_->spec_of(id).queue), group.tallies, has_begun(group)};
   Entry& old = entries_.grown_to(id);
-  const auto has_shrunk = [&](const Tally& before) {
-    const auto after = std::ranges::find(now.tallies, before.cls, &Tally::cls);
-    return before.held > (after == now.tallies.end() ? 0 : after->held);
-  };
-  const bool gave_back = (old.has_begun && (!now.has_begun || old.leaf != now.leaf)) ||
-                         std::ranges::any_of(old.tallies, has_shrunk);
+  used_before_ = queues_[old.leaf].used;
   count(old, -1);
   count(now, 1);
+  const bool gave_back = (old.has_begun && (!now.has_begun || old.leaf != now.leaf)) ||
+                         (queues_[old.leaf].used < used_before_).any();
   old = std::move(now);
   return gave_back;
 }

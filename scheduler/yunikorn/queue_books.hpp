@@ -65,6 +65,8 @@ class QueueBooks {
   SchedulerId id_;
   std::vector<Queue> queues_;
   IdVector<GroupId, Entry> entries_;
+  // Kept only to spare an allocation.
+  Amounts used_before_;
 };
 
 // Whether an application counts against maxapplications.

@@ -37,7 +37,8 @@ Millis YuniKornScheduler::next_turn(Millis now) const {
 }
 
 void YuniKornScheduler::take_turn(Turn& turn) {
-  if (cluster_->relief() != relief_seen_) {
+  const bool was_relieved = cluster_->relief() != relief_seen_;
+  if (was_relieved) {
     for (const GroupId group : placeholders_.misfits()) cluster_->inbox(id_).post(group);
   }
   read_inbox(turn);
@@ -50,7 +51,12 @@ void YuniKornScheduler::take_turn(Turn& turn) {
     wake_at_ = kNever;
     asks_.wake_all();
   }
-  if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief()) asks_.wake_all();
+  // A pod that only takes over its placeholder's room helps none but its neighbours, or a search
+  // for victims.
+  const bool may_help = placeholders_.take_news() || was_relieved || !searches_.empty() ||
+                        cluster_->catalog().has_neighbourly_pods();
+  if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief() && may_help)
+    asks_.wake_all();
   while (turn.recalls.empty() && turn.evictions.empty()) {
     if (reservations_.take_news()) asks_.wake_all();
     const auto ask = asks_.front();

@@ -244,6 +244,31 @@ TEST(YuniKorn, ReportsPlaceholdersThatWaitForEachOther) {
   EXPECT_EQ(run.events("deadlockFound", {"time"}).at(0), "901");
 }
 
+// The first gang's placeholders fill the node, and its pods take half of that.
+TEST(YuniKorn, FreesWhatAPlaceholderHeldBeyondItsPod) {
+  for (const std::string& queue :
+       {std::string(), queues_yaml("{name: default, resources: {max: {vcore: 4}}}")}) {
+    const Play run(under("yunikorn", 1, queue.empty() ? 4 : 9,
+                         {job("a", 2, 1, task_group(2, "2")), job("b", 1, 2)}) +
+                   queue);
+    EXPECT_EQ(run["wait.max"], 0) << queue;
+  }
+}
+
+TEST(YuniKorn, WarnsOfSettingsOutsideQueuesYaml) {
+  const Play run(under("yunikorn", 1, 1, {job("a", 1, 1)}) + queues_yaml("{name: default}") +
+                 "\n  service.disableGangScheduling: 'true'" +
+                 object("v1", "Namespace",
+                        "x, annotations: {yunikorn.apache.org/namespace.maxApps: '1'}", "") +
+                 object("scheduling.k8s.io/v1", "PriorityClass",
+                        "safe, annotations: {yunikorn.apache.org/allow-preemption: 'false'}",
+                        "value: 1"));
+  EXPECT_THAT(run.warnings(),
+              testing::IsSupersetOf({HasSubstr("disableGangScheduling is not modelled"),
+                                     HasSubstr("namespace.maxApps is not modelled"),
+                                     HasSubstr("allow-preemption is not modelled")}));
+}
+
 TEST(YuniKorn, ReadsQueuesYamlByItselfAndRefusesItsFaults) {
   const std::string jobs =
       under("yunikorn", 1, 9, {job("a", 1, 1, "queue: q, arrivals: {at: [0s, 0s]}")});
