@@ -31,6 +31,11 @@ if(NOT NODE OR NOT CHROMIUM OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
   set_tests_properties(Report.WorksInABrowser PROPERTIES DISABLED ON)
 endif()
 
+add_test(NAME Docs.ExamplesFitTheSchema COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/docs/schema.test.mjs)
+if(NOT NODE OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules)
+  set_tests_properties(Docs.ExamplesFitTheSchema PROPERTIES DISABLED ON)
+endif()
+
 # These run whole examples, which takes too long under the sanitizers.
 if(NOT MUSTER_SANITIZE)
   add_test(NAME Docs.EveryCommandRuns

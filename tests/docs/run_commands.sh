@@ -43,6 +43,11 @@ comments_of() {
   awk '/^#   muster / || continued { continued = /\\$/; print substr($0, 2) }' "$1"
 }
 
+# The lines that a page quotes in text blocks, and that its commands did not print.
+unseen_lines() {
+  awk '/^```/ { inside = $0 == "```text"; next } inside && NF' "$1" | grep -Fxv -f "$2" || true
+}
+
 examples_of_help() {
   for command in $("$real_muster" --help | awk '/^Subcommands/, /^$/ { if (/^  /) print $1 }'); do
     "$real_muster" "$command" --help | awk '/^Examples?:/, /^$/ { if (/^  /) print }'
@@ -52,7 +57,7 @@ examples_of_help() {
 for page in "$root"/README.md "$root"/docs/*.md; do
   blocks_of "$page" >"$work/scripts/$(basename "$page")"
 done
-for scenario in "$root"/scenarios/*.yaml; do
+for scenario in "$root"/scenarios/*.yaml "$root"/scenarios/*/*.yaml; do
   comments_of "$scenario" >"$work/scripts/$(basename "$scenario")"
 done
 examples_of_help >"$work/scripts/help"
@@ -69,10 +74,13 @@ for script in "$work"/scripts/*"$pattern"*; do
     echo "$name" >>"$work/failures"
     tail -n 3 "$folder/err.log"
   fi
+  if [[ -f $root/docs/$name ]]; then
+    unseen_lines "$root/docs/$name" "$folder/out.log" | sed "s/^/$name quotes: /" >>"$work/failures"
+  fi
   echo "$name: $((SECONDS - began))s"
 done
 
-if [[ -e $work/failures ]]; then
+if [[ -s $work/failures ]]; then
   sed 's/^/FAILED: /' "$work/failures"
   exit 1
 fi

@@ -20,6 +20,8 @@ runs_the_examples() {
     grep -q 'Chart.js v' results/report.html
     rm -r results
   done
+  "$1/bin/muster" init "$1/share/muster/scenarios/tutorial/cluster.yaml" | "$1/bin/muster" run - >/dev/null
+  test -s "$1/share/muster/schema/scenario.schema.json"
   for file in LICENSE NOTICE README.md docs/commands.md licenses/libjs-chart.js.txt; do
     test -s "$1/share/doc/muster/$file"
   done
