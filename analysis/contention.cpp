@@ -104,8 +104,9 @@ std::vector<bool> cut_for(const std::vector<double>& demands, const Supplies& su
   return network.minimum_cut();
 }
 
+// Roles that are short because no node would take them are added to `homeless` instead.
 std::optional<std::string> shortage_of(ResourceId resource, const std::vector<Inquiry::Want>& wants,
-                                       const Supplies& supplies, const Catalog& catalog) {
+                                       const Supplies& supplies, const Catalog& catalog, std::set<std::string>& homeless) {
   std::vector<double> demands;
   demands.reserve(wants.size());
   for (const auto& [role, pods] : wants)
@@ -126,9 +127,8 @@ std::optional<std::string> shortage_of(ResourceId resource, const std::vector<In
     pools.insert(supply.pools.begin(), supply.pools.end());
     idle += supply.idle[resource];
   }
-  if (roles.empty()) return std::nullopt;
-  if (pools.empty())
-    return fmt::format("no node could take the {}, even empty", fmt::join(roles, " or the "));
+  if (pools.empty()) homeless.insert(roles.begin(), roles.end());
+  if (roles.empty() || pools.empty()) return std::nullopt;
   const ResourceTable& resources = catalog.resources();
   return fmt::format("shortage of {}: {} {} {}, with {} needed and {} free",
                      resources.name(resource), fmt::join(roles, " and "),
@@ -143,10 +143,13 @@ std::vector<std::string> find_shortages(const std::vector<Inquiry::Want>& wants,
                                         const World& world) {
   const Supplies supplies = supplies_for(wants, world);
   std::vector<std::string> sentences;
+  std::set<std::string> homeless;
   for (ResourceId resource = 0; resource < world.blueprint->resources().size(); ++resource) {
-    auto sentence = shortage_of(resource, wants, supplies, world.cluster.catalog());
-    if (sentence && std::ranges::count(sentences, *sentence) == 0)
+    if (auto sentence = shortage_of(resource, wants, supplies, world.cluster.catalog(), homeless))
       sentences.push_back(std::move(*sentence));
+  }
+  if (!homeless.empty()) {
+    sentences.insert(sentences.begin(), fmt::format("no node could take the {}, even empty", fmt::join(homeless, " or the ")));
   }
   return sentences;
 }

@@ -112,7 +112,7 @@ Gate creation_gate(const Inquiry& inquiry) {
                                   ? "its pods are created only once Kueue admits it"
                                   : "its pods are created only once its PodGroup is admitted");
   if (job.placeholders > job.placeholders_held) {
-    gate.details.push_back(fmt::format("its pods wait for its {}, of which {} have a node",
+    gate.details.push_back(fmt::format("its pods wait for its {} ({} placed)",
                                        counted(job.placeholders, "placeholder"),
                                        job.placeholders_held));
   }

@@ -58,7 +58,6 @@ class Flags {
                       const std::vector<std::string>& choices) = 0;
   virtual void integer(const Flag& flag, std::int64_t& target, std::int64_t least,
                        std::int64_t most) = 0;
-  virtual void toggle(const Flag& flag, bool& target) = 0;
 };
 
 class Command {

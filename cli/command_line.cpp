@@ -50,10 +50,6 @@ class Cli11Flags final : public Flags {
     });
   }
 
-  void toggle(const Flag& flag, bool& target) override {
-    command_->add_flag(flag.name, target, flag.help);
-  }
-
  private:
   void add(const Flag& flag, const std::function<void(const std::string&)>& store) {
     command_->add_option_function<std::string>(flag.name, store, flag.help)
@@ -133,7 +129,7 @@ ExitStatus execute(std::vector<std::string> arguments, const Console& console) {
   } catch (const Interruptible::Interrupted& interruption) {
     std::raise(interruption.signal);
   } catch (const std::bad_alloc&) {
-    console.report_error("muster: out of memory; shorten the horizon, or use fewer --threads");
+    console.report_error("muster: out of memory; allow it more, or use fewer --threads, smaller inputs or a load that the nodes can serve");
   }
   return ExitStatus::kBadInput;
 }

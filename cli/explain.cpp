@@ -6,6 +6,27 @@
 namespace muster {
 namespace {
 
+// As a remedy: the first few things that could be asked about, pending pods first.
+std::string choice_of_subjects(const Scenario& scenario) {
+  constexpr std::size_t kMostOffered = 8;
+  std::vector<std::string> flags;
+  for (const auto* list : {&scenario.background, &scenario.workloads}) {
+    for (const Workload& workload : *list) {
+      if (!workload.standing) continue;
+      for (const StandingPod& pod : workload.standing->pods) {
+        if (pod.state == StandingPod::State::kPending)
+          flags.push_back("--pod " + workload.name_space + "/" + pod.name);
+      }
+    }
+  }
+  for (const Workload& workload : scenario.workloads) {
+    if (!workload.standing) flags.push_back("--job " + workload.name);
+  }
+  flags.resize(std::min(flags.size(), kMostOffered));
+  return "give --pod NAMESPACE/NAME or --job NAME" +
+         (flags.empty() ? "" : ", such as " + joined(flags, ", "));
+}
+
 class ExplainCommand final : public Command {
  public:
   void declare(Flags& flags) override {
@@ -18,19 +39,20 @@ class ExplainCommand final : public Command {
     const std::string at = at_.value_or("");
     const Question question{pod_.value_or(""), job_.value_or(""), parse_duration(at),
                             static_cast<std::uint64_t>(common.seed)};
-    if (question.pod.empty() == question.job.empty()) {
-      throw InputError(Origin::of("muster explain"), "it needs one subject",
-                       "give --pod NAMESPACE/NAME or --job NAME");
-    }
     if (!at.empty() && !question.at) {
       throw InputError(Origin::of("--at"), in_quotes(at) + " is no duration",
                        "write it like 90s, 20m or 1h30m");
     }
     Scenario scenario = common.read_scenario();
+    const std::string choice = choice_of_subjects(scenario);
+    if (question.pod.empty() == question.job.empty())
+      throw InputError(Origin::of("muster explain"), "it needs one subject", choice);
     // A job object that nothing runs bears only on a question about itself.
     std::erase_if(scenario.workloads, [&](const Workload& each) {
       return each.unlisted && !each.policy.runtime && each.name != question.job;
     });
+    if (scenario.workloads.empty() && scenario.background.empty() && !question.job.empty())
+      throw InputError(Origin::of("--job"), "there is no job or workload " + in_quotes(question.job), choice);
     const Explanation explanation = explain(scenario, question);
     scenario.notes = explanation.notes;
     *console.err << warnings_text(scenario.notes.warnings());

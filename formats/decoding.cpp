@@ -6,7 +6,6 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <functional>
 #include <memory>
@@ -14,39 +13,7 @@
 namespace muster {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t kChunkBytes = 1 << 17;
-
-struct Encoding {
-  std::string_view mark;
-  const char* name;
-};
-
-// The first mark begins with the third.
-constexpr std::array<Encoding, 4> kWideEncodings = {{{"\xFF\xFE\0\0"sv, "UTF-32LE"},
-                                                     {"\0\0\xFE\xFF"sv, "UTF-32BE"},
-                                                     {"\xFF\xFE", "UTF-16LE"},
-                                                     {"\xFE\xFF", "UTF-16BE"}}};
-
-std::string narrowed(std::string wide, const Encoding& encoding, const Origin& file) {
-  char* from = wide.data() + encoding.mark.size();
-  std::size_t unread = wide.size() - encoding.mark.size();
-  std::string text;
-  std::string chunk(kChunkBytes, '\0');
-  iconv_t converter = iconv_open("UTF-8", encoding.name);
-  for (std::size_t room = 0; unread > 0 && room < chunk.size();) {
-    char* to = chunk.data();
-    room = chunk.size();
-    iconv(converter, &from, &unread, &to, &room);
-    text.append(chunk.data(), to);
-  }
-  iconv_close(converter);
-  if (unread == 0) return text;
-  throw InputError(file.at_line(1 + static_cast<int>(std::ranges::count(text, '\n'))),
-                   fmt::format("this is not {}, which the file begins as", encoding.name),
-                   "save it again as UTF-8");
-}
 
 using Sink = std::function<void(std::string_view)>;
 
@@ -57,11 +24,7 @@ using Sink = std::function<void(std::string_view)>;
 
 bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
 
-// A frame of data, or one of the sixteen kinds that are to be skipped.
-bool is_zstd(std::string_view bytes) {
-  return bytes.starts_with("\x28\xB5\x2F\xFD") ||
-         (bytes.size() > 4 && (bytes[0] & 0xF0) == 0x50 && bytes.substr(1, 3) == "\x2A\x4D\x18");
-}
+bool is_zstd(std::string_view bytes) { return bytes.starts_with("\x28\xB5\x2F\xFD"); }
 
 // Like gunzip, it passes over what follows the last member.
 void pour_gzip(std::string_view packed, const Origin& file, const Sink& sink) {
@@ -118,11 +81,21 @@ std::string unpacked(std::string bytes, std::size_t most, const Origin& file) {
 }
 
 std::string to_utf8(std::string bytes, const Origin& file) {
-  for (const Encoding& encoding : kWideEncodings) {
-    if (bytes.starts_with(encoding.mark)) return narrowed(std::move(bytes), encoding, file);
-  }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  return bytes;
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  // Two bytes become at most three.
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  if (unread == 0) return text;
+  throw InputError(file.at_line(1 + static_cast<int>(std::ranges::count(text, '\n'))),
+                   "this is not UTF-16, which the file begins as", "save it again as UTF-8");
 }
 
 }  // namespace muster

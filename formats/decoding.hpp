@@ -11,8 +11,7 @@ namespace muster {
 // More than `most` bytes are refused before any are stored.
 [[nodiscard]] std::string unpacked(std::string bytes, std::size_t most, const Origin& file);
 
-// Text in the encoding that its byte-order mark names, without the mark. Text with no mark is left
-// as it is.
+// UTF-8, or UTF-16 with a byte-order mark, as UTF-8 with none.
 [[nodiscard]] std::string to_utf8(std::string bytes, const Origin& file);
 
 }  // namespace muster

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -50,10 +51,6 @@ bool begins_as_json(std::string_view bytes) {
   return quote != std::string_view::npos && quote > first && bytes[quote] == '"';
 }
 
-Origin origin_of_file(const std::string& path) {
-  return Origin::of(path == kStandardInput ? "<stdin>" : path);
-}
-
 std::string raw_bytes(const std::string& path, const Origin& named_at) {
   std::error_code unknown;
   const auto stated = fs::file_size(path, unknown);
@@ -61,30 +58,22 @@ std::string raw_bytes(const std::string& path, const Origin& named_at) {
 
   const std::unique_ptr<FILE, int (*)(FILE*)> file(
       path == kStandardInput ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path.c_str(), "rb"), fclose);
-  // A pipe states no size, and one string that grew would need three times the room.
-  constexpr std::size_t kPieceBytes = 1 << 25;
-  std::vector<std::string> pieces;
-  std::size_t size = 0;
+  std::string bytes;
+  bytes.reserve(unknown ? 0 : stated);
+  std::string chunk(1 << 16, '\0');
   while (file && feof(file.get()) == 0 && ferror(file.get()) == 0) {
-    std::string& piece = pieces.emplace_back(
-        !unknown && size == 0 ? stated + 1 : std::clamp<std::size_t>(size, BUFSIZ, kPieceBytes),
-        '\0');
-    piece.resize(fread(piece.data(), 1, piece.size(), file.get()));
-    size += piece.size();
-    if (size > limits::kFileBytes) refuse_size(path, named_at);
+    const std::size_t size = fread(chunk.data(), 1, chunk.size(), file.get());
+    if (bytes.size() + size > limits::kFileBytes) refuse_size(path, named_at);
+    bytes.append(chunk, 0, size);
   }
   if (!file || ferror(file.get()) != 0) {
     refuse_file(path, named_at, "cannot read it: " + std::generic_category().message(errno),
                 "check the path");
   }
-  std::string bytes = std::move(pieces.front());
-  bytes.reserve(size);
-  for (std::string& piece : std::span(pieces).subspan(1)) {
-    const std::string spent = std::move(piece);
-    bytes += spent;
-  }
   return bytes;
 }
+
+bool is_hidden(const fs::path& path) { return path.filename().string().starts_with('.'); }
 
 }  // namespace
 
@@ -92,6 +81,10 @@ ReadWatch::ReadWatch(Watcher watcher)
     : watcher_(std::move(watcher)), outer_(std::exchange(current_watcher, &watcher_)) {}
 
 ReadWatch::~ReadWatch() { current_watcher = outer_; }
+
+Origin origin_of_file(const std::string& path) {
+  return Origin::of(path == kStandardInput ? "<stdin>" : path);
+}
 
 std::string resolve_path(const std::string& path, const Origin& named_at) {
   const fs::path folder = named_at.line > 0 ? fs::path(*named_at.source).parent_path() : fs::path();
@@ -121,13 +114,30 @@ std::vector<std::string> files_at(const std::string& path, const Origin& named_a
   std::vector<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
     const bool wanted = is_yaml_name(entry.path()) || extension_of(entry.path()) == ".json";
-    const bool hidden = entry.path().filename().string().starts_with('.');
-    if (wanted && !hidden && !entry.is_directory(error)) files.push_back(entry.path().string());
+    if (wanted && !is_hidden(entry.path()) && !entry.is_directory(error)) files.push_back(entry.path().string());
   }
   if (files.empty()) {
-    refuse_file(path, named_at, "this folder has no .yaml, .yml or .json file", "check the path");
+    refuse_file(path, named_at, "this folder has no .yaml, .yml or .json file", "check the path; subfolders are not read unless they are named");
   }
   std::ranges::sort(files);
+  return files;
+}
+
+std::vector<std::string> yaml_below(const std::string& path) {
+  std::map<fs::path, std::string> by_folder;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, error);
+  for (; !error && entry != fs::end(entry); entry.increment(error)) {
+    if (is_hidden(entry->path())) {
+      entry.disable_recursion_pending();
+    } else if (entry.depth() > 0 && is_yaml_name(entry->path())) {
+      std::string& last = by_folder[entry->path().parent_path()];
+      last = std::max(last, entry->path().string());
+    }
+  }
+  std::vector<std::string> files;
+  files.reserve(by_folder.size());
+  for (auto& [folder, file] : by_folder) files.push_back(std::move(file));
   return files;
 }
 

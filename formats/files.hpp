@@ -10,6 +10,8 @@ namespace muster {
 
 inline constexpr std::string_view kStandardInput = "-";
 
+[[nodiscard]] Origin origin_of_file(const std::string& path);
+
 // The file at `path`, taken relative to the file that names it.
 [[nodiscard]] std::string resolve_path(const std::string& path, const Origin& named_at);
 
@@ -39,6 +41,9 @@ class ReadWatch {
 
 // The path itself, or for a folder its YAML and JSON files in order of name.
 [[nodiscard]] std::vector<std::string> files_at(const std::string& path, const Origin& named_at);
+
+// What files_at passes over: one YAML file of each folder below `path`, at any depth.
+[[nodiscard]] std::vector<std::string> yaml_below(const std::string& path);
 
 struct FileMatches {
   // In order of name.

@@ -34,9 +34,12 @@ void slim_down(Value& item) {
 Inputs Inputs::read(const std::vector<std::string>& paths) {
   Inputs inputs;
   for (const std::string& path : paths) {
-    if (!inputs.first_.source)
-      inputs.first_ = Origin::of(path == kStandardInput ? "<stdin>" : path);
+    if (!inputs.first_.source) inputs.first_ = origin_of_file(path);
+    const bool had_scenario = inputs.origin_.source != nullptr;
     inputs.add_path(path, {});
+    // A Scenario's own folder has subfolders for the files that it names.
+    if (!had_scenario && inputs.origin_.source) continue;
+    for (std::string& file : yaml_below(path)) inputs.files_below_.insert(std::move(file));
   }
   return inputs;
 }
@@ -144,6 +147,19 @@ void Inputs::replace_objects(const NamedFile& file) {
   std::ranges::move(added.objects_, std::back_inserter(objects_));
 }
 
+void Inputs::warn_of_unread(Scenario& scenario) const {
+  scenario.empty_files.assign(empty_files_.begin(), empty_files_.end());
+  for (const std::string& file : empty_files_) {
+    scenario.notes.warn(Origin::of(file),
+                        "this file is empty; did the command that wrote it fail?");
+  }
+  for (const std::string& file : files_below_) {
+    if (has_read(file)) continue;
+    scenario.notes.warn(Origin::of(std::filesystem::path(file).parent_path().string()),
+                        "this subfolder is not read; give it as an input too");
+  }
+}
+
 Value Inputs::settings(std::span<const Override> overrides) const {
   Value settings = scenario_.value_or(Value{.kind = Value::Kind::kMap, .origin = first_});
   for (const auto list : {std::span(extensions_), overrides}) {
@@ -181,9 +197,7 @@ Scenario Inputs::scenario(std::span<const Override> common, const Change& change
     Path& metric = scenario.objectives[index].metric;
     metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
   }
-  for (const std::string& file : changed ? changed->empty_files_ : empty_files_)
-    scenario.notes.warn(Origin::of(file),
-                        "this file is empty; did the command that wrote it fail?");
+  (changed ? *changed : *this).warn_of_unread(scenario);
   grow_load(scenario, read_growth(document), document["growth"].origin);
   return scenario;
 }

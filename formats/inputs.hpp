@@ -41,6 +41,7 @@ class Inputs {
   void add_document(Value document, const std::string& implied_kind = "");
   void add_scenario(Value document);
   void replace_objects(const NamedFile& file);
+  void warn_of_unread(Scenario& scenario) const;
 
   Origin first_;
   Origin origin_;
@@ -51,6 +52,8 @@ class Inputs {
   // So that a file which is both given and included counts once.
   std::set<std::string> files_;
   std::set<std::string> empty_files_;
+  // A YAML file from each subfolder of the folders that were given.
+  std::set<std::string> files_below_;
 };
 
 }  // namespace muster

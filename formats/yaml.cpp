@@ -143,7 +143,7 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
   const auto lines =
       static_cast<int>(std::ranges::count(bytes, '\n')) + (bytes.ends_with('\n') ? 0 : 1);
   // An unclosed quote would swallow the rest in silence, but cannot swallow a document marker.
-  if (bytes.find('\0') == std::string::npos) bytes += bytes.ends_with('\n') ? "---\n" : "\n---\n";
+  bytes += bytes.ends_with('\n') ? "---\n" : "\n---\n";
   std::istringstream stream(std::move(bytes));
   TreeBuilder builder(file, filter);
   YamlHandler handler(builder);

@@ -65,9 +65,8 @@ int line_at(std::string_view text, std::size_t position) {
 
 std::string tidied_yaml(std::string text, const Origin& file) {
   if (const std::size_t nul = text.find('\0'); nul != std::string::npos) {
-    // yaml-cpp knows wide text by its first bytes, and elsewhere takes a NUL for an escape.
-    if (nul < 4 && text.size() % 2 == 0) return text;
-    throw InputError(file.at_line(line_at(text, nul)), "this is binary data or mixed encodings",
+    // yaml-cpp would take it for an escape.
+    throw InputError(file.at_line(line_at(text, nul)), "this is binary data, or UTF-16 with no byte-order mark",
                      "save it as UTF-8 text, or pack it with gzip or zstd");
   }
   std::size_t kept = 0;

@@ -77,6 +77,8 @@ struct SchedulerSettings {
 struct Scenario {
   std::string name;
   Origin origin;
+  // What the prices are in, for reports. Empty if not stated.
+  std::string currency;
   // Nothing: just after the last arrival.
   std::optional<Millis> horizon;
   Millis drain = 30 * kDay;
@@ -97,7 +99,12 @@ struct Scenario {
   std::vector<Waiver> waivers;
   // Objects that do not bear on scheduling, counted by kind.
   std::map<std::string, int> skipped;
+  // The inputs that have no bytes.
+  std::vector<std::string> empty_files;
   Notes notes;
+
+  // Throws: there are no `things`. It names what was empty or skipped, which is often why.
+  [[noreturn]] void refuse_for_lack(std::string_view things, std::string_view remedy) const;
 };
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: consolidation-evicts-a-tail
+currency: USD
 horizon: 7d
 timing: {podStartup: 10s, podShutdown: 5s}
 karpenter: {provisionDelay: 1m}

@@ -6,6 +6,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: driver-deadlock
+currency: USD
 horizon: 1h
 scheduler: volcano
 timing: {podStartup: 5s}

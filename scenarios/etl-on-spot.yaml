@@ -5,6 +5,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: etl-on-spot
+currency: USD
 horizon: 7d
 warmup: 6h
 scheduler: volcano

@@ -5,6 +5,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: gpu-reservation
+currency: USD
 horizon: 30d
 warmup: 1d
 growth: 1.3

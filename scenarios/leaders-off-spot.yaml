@@ -10,6 +10,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: leaders-off-spot
+currency: USD
 horizon: 7d
 autoscaler: cluster-autoscaler
 timing: {podStartup: 20s}

@@ -7,6 +7,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: spot-mix
+currency: USD
 horizon: 14d
 warmup: 12h
 scheduler: volcano

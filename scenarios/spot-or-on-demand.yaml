@@ -6,6 +6,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: spot-or-on-demand
+currency: USD
 horizon: 2d
 timing: {podStartup: 10s, podShutdown: 5s}
 autoscaler: cluster-autoscaler

@@ -5,6 +5,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: training-preemption
+currency: USD
 horizon: 14d
 scheduler: kube
 timing: {podStartup: 45s, podShutdown: 20s}

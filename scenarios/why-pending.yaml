@@ -5,6 +5,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: why-pending
+currency: USD
 horizon: 1h
 nodePools:
   - {name: general, count: 6, allocatable: {cpu: 1930m, memory: 7100Mi}, pricePerHour: 0.096}

@@ -32,9 +32,7 @@ void check_pools(const Scenario& scenario) {
                      "no priced instance type and zone meet the requirements of this NodePool",
                      "widen them, or list your types with their prices in cloud.catalog");
   }
-  if (scenario.pools.empty()) {
-    throw InputError(scenario.origin, "there are no nodes", "add nodePools, or Node objects");
-  }
+  if (scenario.pools.empty()) scenario.refuse_for_lack("nodes", "add nodePools, or Node objects");
   std::int64_t nodes = 0;
   // A NodePool's offerings are alternatives, so only the largest of them counts.
   ResourceList own_pools;
@@ -85,6 +83,30 @@ void check_job_count(const Scenario& scenario) {
         workload.origin,
         fmt::format("about {:.3g} jobs would arrive, and the limit is {}", jobs, limits::kJobs),
         "shorten the horizon or lower the rate");
+  }
+}
+
+// It counts only what is sure: the starting nodes of pools that always get a replacement.
+void check_loss_count(const Scenario& scenario) {
+  constexpr int kDraws = 1000;
+  double losses = 0;
+  for (const NodePool& pool : scenario.pools) {
+    // A dump has a pool for each node, and so thousands.
+    if (!pool.kind.name.empty() || pool.count == 0 || !pool.loses_nodes() || pool.market->is_shared()) continue;
+    const Market& market = *pool.market;
+    const double node_time = pool.count * static_cast<double>(scenario.horizon.value_or(0));
+    RandomStream stream(0);
+    auto cycle = static_cast<double>(pool.provision_delay);
+    for (int each = 0; each < kDraws; ++each) {
+      const Millis life = market.lifetime ? draw(*market.lifetime, stream) : kNever;
+      cycle += static_cast<double>(std::min(life, market.max_lifetime)) / kDraws;
+    }
+    losses += node_time / cycle;
+    if (losses <= limits::kEvents) continue;
+    throw InputError(pool.origin,
+                     fmt::format("about {:.3g} nodes would be lost, and a run may have {} events",
+                                 losses, limits::kEvents),
+                     "shorten the horizon, or check the unit of the lifetime");
   }
 }
 
@@ -142,6 +164,7 @@ void check_runnable(const Scenario& scenario) {
   for (const Workload& workload : scenario.workloads) check_workload(workload, scenario);
   for (const ScriptedEvent& event : scenario.events) check_event(event, scenario);
   check_job_count(scenario);
+  check_loss_count(scenario);
 }
 
 }  // namespace muster

@@ -32,6 +32,24 @@ Origin origin_of(const RenderedRole& role, Fact::Kind kind, const std::string& s
   return role.provenance.source_of({kind, subject}).origin;
 }
 
+// A finding that a role can use the wrong nodes points at the toleration that lets it, if one does.
+template <typename Wanted>
+Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wanted) {
+  for (const Access& each : role.access) {
+    if (each.pods == 0 || !wanted(*each.nodes)) continue;
+    for (const Toleration& toleration : role.pod.constraints.tolerations) {
+      const auto lifts = [&](const Taint& taint) {
+        return taint.effect != TaintEffect::kPreferNoSchedule && toleration.tolerates(taint);
+      };
+      if (std::ranges::none_of(each.nodes->kind.taints, lifts)) continue;
+      finding.origin = origin_of(role, Fact::Kind::kToleration, toleration.text());
+      finding.remedy = "remove its toleration " + toleration.text() + ", or select other nodes for it";
+      return finding;
+    }
+  }
+  return finding;
+}
+
 // Of the nodes that it may use, those that come nearest to holding it.
 Finding too_large(const RenderedRole& role) {
   const ResourceList requests = requests_of(role.pod);
@@ -143,14 +161,14 @@ Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*renderi
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     if (!survives_workers || role.duty != Duty::kServes || replaced(role)) continue;
-    const std::string pools =
-        usable_pools(role, [](const EmptyNodes& nodes) { return nodes.spot; });
+    const auto is_spot = [](const EmptyNodes& nodes) { return nodes.spot; };
+    const std::string pools = usable_pools(role, is_spot);
     if (pools.empty()) continue;
-    findings.push_back(
+    findings.push_back(blaming_toleration(
         {.message = fmt::format(
              "it can land on spot nodes ({}), and the job's work is lost with it", pools),
          .remedy = "select on-demand nodes for it, or taint the spot nodes",
-         .role = role.name});
+         .role = role.name}, role, is_spot));
   }
   return findings;
 }
@@ -185,13 +203,13 @@ Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job, const Rendering& /*r
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     if (has_gpu(requests_of(role.pod))) continue;
-    const std::string pools =
-        usable_pools(role, [](const EmptyNodes& nodes) { return has_gpu(nodes.room); });
+    const auto has_gpus = [](const EmptyNodes& nodes) { return has_gpu(nodes.room); };
+    const std::string pools = usable_pools(role, has_gpus);
     if (pools.empty()) continue;
-    findings.push_back({.message = fmt::format(
+    findings.push_back(blaming_toleration({.message = fmt::format(
                             "it asks for no GPU, and can take the CPUs of GPU nodes ({})", pools),
                         .remedy = "taint those nodes, and let only pods with a GPU tolerate it",
-                        .role = role.name});
+                        .role = role.name}, role, has_gpus));
   }
   return findings;
 }

@@ -168,8 +168,7 @@ Rendering::Rendering(Scenario scenario)
 
 void Rendering::require_workloads() const {
   if (scenario_.workloads.empty())
-    throw InputError(scenario_.origin, "there are no workloads",
-                     "add a Scenario with some, or job objects");
+    scenario_.refuse_for_lack("workloads", "add a Scenario with some, or job objects");
 }
 
 RenderedJob Rendering::render(const Workload& workload, const JobForm& form, int attempt) const {

@@ -76,7 +76,7 @@ std::string zsh_specification(const FlagHelp& flag, const std::string& name) {
   };
   std::string text = fmt::format("*{}[{}]", name, escaped(flag.help));
   if (!flag.choices.empty()) return text + ":value:(" + joined(flag.choices, " ") + ")";
-  return flag.takes_value() ? text + ":" + escaped(flag.placeholder) + ":_files" : text;
+  return text + ":" + escaped(flag.placeholder) + ":_files";
 }
 
 std::string zsh_completion() {
@@ -100,8 +100,7 @@ std::string fish_line(const std::string& command, const FlagHelp& flag) {
   std::string line = fmt::format("complete -c muster -n '__fish_seen_subcommand_from {}'", command);
   for (const std::string& name : flag.names)
     line += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
-  if (flag.takes_value())
-    line += flag.choices.empty() ? " -r" : " -x -a " + for_shell(joined(flag.choices, " "));
+  line += flag.choices.empty() ? " -r" : " -x -a " + for_shell(joined(flag.choices, " "));
   return line + " -d " + for_shell(flag.help) + "\n";
 }
 

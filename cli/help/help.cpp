@@ -17,7 +17,6 @@ class FlagList final : public Flags {
                std::int64_t /*most*/) override {
     add(flag);
   }
-  void toggle(const Flag& flag, bool& /*target*/) override { add(flag); }
 
   std::vector<FlagHelp> flags;
 

@@ -18,8 +18,6 @@ struct FlagHelp {
   std::string placeholder;
   std::string help;
   std::vector<std::string> choices;
-
-  [[nodiscard]] bool takes_value() const { return !placeholder.empty() || !choices.empty(); }
 };
 
 [[nodiscard]] std::vector<FlagHelp> flags_of(const CommandKind& kind);

@@ -108,7 +108,7 @@ void read_described_type(const Value& value, PriceList& prices) {
                                 &Value::text) > 0;
   type.gpus = 0;
   for (const Value& gpu : value["GpuInfo"]["Gpus"].list()) {
-    if (lower_case(as_text(gpu["Manufacturer"])) != "nvidia") continue;
+    if (lower_case(as_name(gpu.require("Manufacturer"))) != "nvidia") continue;
     type.gpus += as_integer(gpu.require("Count"), 0, 1000);
     type.gpu_name = lower_case(as_text(gpu["Name"]));
   }
@@ -125,11 +125,13 @@ void read_described_type(const Value& value, PriceList& prices) {
 void read_catalog(const Value& file, PriceList& prices) {
   const std::string path = resolve_path(as_name(file), file.origin);
   const std::string text = read_text_file(path, file.origin);
-  if (!trimmed(text).starts_with('{')) {
+  if (!lower_case(path).ends_with(".json") && !trimmed(text).starts_with('{')) {
     read_type_table(text, Origin::of(path), prices);
     return;
   }
-  for (const Value& page : parse_json(text, Origin::of(path))) {
+  const std::vector<Value> pages = parse_json(text, Origin::of(path));
+  if (pages.empty()) file.refuse("which is empty", "export it again");
+  for (const Value& page : pages) {
     for (const Value& type : page.require("InstanceTypes").list())
       read_described_type(type, prices);
   }

@@ -124,10 +124,11 @@ void read_settings(const Value& document, const PriceList& prices, Scenario& sce
        "startDate",   "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
        "nodePools",   "workloads", "overlays",  "objectives",        "variants",   "plan",
        "flyteConfig", "events",    "admission", "versions",          "growth",     "paastaConfig",
-       "waivers",     "cloud",     "markets",   "clusterAutoscaler", "karpenter"});
+       "waivers",     "cloud",     "markets",   "clusterAutoscaler", "karpenter", "currency"});
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);
+  read_if_given(document, "currency", scenario.currency, as_name);
   read_control_plane(document, scenario);
   read_clock(document, scenario);
   for (const Value& pool : document["nodePools"].list()) {

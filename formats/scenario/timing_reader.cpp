@@ -118,8 +118,9 @@ Distribution as_distribution(const Value& value) {
 Arrivals read_arrivals(const Value& workload, Millis epoch) {
   Arrivals arrivals;
   read_if_given(workload, "start", arrivals.start, as_duration);
-  read_if_given(workload, "count", arrivals.count, integer_in(0, limits::kJobs));
   const Value* given = workload.find("arrivals");
+  const bool together = given == nullptr && workload.find("trace") == nullptr;
+  read_if_given(workload, "count", arrivals.count, integer_in(0, together ? limits::kLiveJobs : limits::kJobs));
   if (given == nullptr) {
     if (arrivals.count) arrivals.pattern = Every{0};
     return arrivals;

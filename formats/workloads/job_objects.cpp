@@ -130,6 +130,13 @@ class DumpedJobs {
 
 }  // namespace
 
+std::vector<std::string> job_object_kinds() {
+  std::vector<std::string> kinds;
+  kinds.reserve(kJobReaders.size());
+  for (const JobReader& each : kJobReaders) kinds.emplace_back(each.kind);
+  return kinds;
+}
+
 bool is_job_object(const ObjectName& name) { return job_reader_for(name) != nullptr; }
 
 void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Scenario& scenario) {

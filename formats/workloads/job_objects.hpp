@@ -10,6 +10,7 @@ namespace muster {
 
 // Whether it is a SparkApplication, a PyTorchJob or the like.
 [[nodiscard]] bool is_job_object(const ObjectName& name);
+[[nodiscard]] std::vector<std::string> job_object_kinds();
 
 // Makes a workload of each, unless it has ended or is in `dump` already through its pods.
 void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Scenario& scenario);

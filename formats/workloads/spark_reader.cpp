@@ -40,8 +40,10 @@ SparkFiles::Group read_group_template(const Value& document, Notes& notes) {
   return group;
 }
 
-SparkConf read_properties(const std::string& path, const Origin& named_at) {
-  return parse_properties(read_file(path, named_at), Origin::of(path));
+SparkConf read_properties(const std::string& path, const Origin& named_at, Notes& notes) {
+  const std::string text = read_file(path, named_at);
+  if (text.empty()) notes.warn(Origin::of(path), "this file is empty, so Spark has its defaults");
+  return parse_properties(text, Origin::of(path));
 }
 
 // From the lowest rank up: spark-defaults.conf, a properties file, the command line, and conf.
@@ -54,14 +56,14 @@ SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std:
   if (const Value* defaults = spark.find("defaultsFile")) {
     if (!properties || line.loads_defaults) {
       job.conf.override_with(
-          read_properties(resolve_path(as_name(*defaults), defaults->origin), defaults->origin));
+          read_properties(resolve_path(as_name(*defaults), defaults->origin), defaults->origin, notes));
     } else {
       notes.warn(defaults->origin,
                  "Spark skips defaultsFile beside a properties file, unless it is given "
                  "--load-spark-defaults");
     }
   }
-  if (properties) job.conf.override_with(read_properties(*properties, spark.origin));
+  if (properties) job.conf.override_with(read_properties(*properties, spark.origin, notes));
   job.conf.override_with(line.conf);
   job.conf.override_with(as_spark_conf(spark["conf"]));
   job.type = line.type;

@@ -17,7 +17,7 @@ namespace {
 Workloads read_replay(const Value& trace, const Workload& base, WorkloadContext& context) {
   if (trace["format"].text == kSparkEventsFormat)
     return read_spark_events(trace, base, context.notes());
-  return trace_workloads(read_trace(trace, context.notes()), base);
+  return read_trace(trace, context.notes()).workloads(base);
 }
 
 Workloads read_workflow(const Value& workflow, const Workload& base, WorkloadContext& context);

@@ -89,11 +89,6 @@ class Trace {
   std::optional<Millis> zero_;
 };
 
-[[nodiscard]] inline std::vector<Workload> trace_workloads(const Trace& trace,
-                                                           const Workload& base) {
-  return trace.workloads(base);
-}
-
 // The name of the PriorityClass that stands for a number in a trace, and the reverse.
 [[nodiscard]] std::string class_of_priority(std::int32_t priority);
 [[nodiscard]] std::optional<std::int32_t> priority_of_class(std::string_view name);

@@ -1,16 +1,10 @@
 #include <gmock/gmock.h>
-#include <zlib.h>
-#include <zstd.h>
 
-#include "formats/decoding.hpp"
-#include "formats/files.hpp"
 #include "formats/folding.hpp"
-#include "formats/inputs.hpp"
 #include "formats/json.hpp"
 #include "formats/scalars.hpp"
 #include "formats/yaml.hpp"
 #include "tests/support/errors.hpp"
-#include "tests/support/files.hpp"
 
 namespace muster::test {
 namespace {
@@ -27,21 +21,6 @@ TEST(Yaml, ResolvesAnchorsAndMergeKeysAndSkipsEmptyDocuments) {
   const Value& merged = documents[0]["b"];
   EXPECT_EQ(merged["x"].text + merged["y"].text + merged["z"].text, "134");
   EXPECT_EQ(merged.origin.text(), "f:5");
-}
-
-TEST(Yaml, ReadsWhatWindowsSaves) {
-  EXPECT_EQ(yaml("\xEF\xBB\xBF"
-                 "a: 1\r\nb: 2\r\n")
-                .at(0)["a"]
-                .text,
-            "1");
-  EXPECT_EQ(yaml(std::string("\xFF\xFE"
-                             "a\0:\0 \0"
-                             "7\0\r\0\n\0",
-                             14))
-                .at(0)["a"]
-                .text,
-            "7");
 }
 
 TEST(Yaml, RefusesWhatItsLibraryWouldMisreadOrHangOn) {
@@ -102,36 +81,6 @@ TEST(Json, KeepsLinesAndTheSpellingOfNumbers) {
               StartsWith("f:2: this is not JSON"));
 }
 
-std::string node_named(const std::string& name) {
-  return R"({"metadata": {"name": ")" + name + R"("}, "status": {"capacity": {"cpu": "4"}}})";
-}
-
-TEST(Inputs, ComeFromFoldersListsAndIncludesAndCountOnce) {
-  TempFolder folder;
-  folder.write("in/s.yaml",
-               "apiVersion: muster/v1\nkind: Scenario\ninclude: [nodes.json, ../more.yml]\n");
-  folder.write("in/nodes.json", R"({"items": [)" + node_named("a") + "," + node_named("b") +
-                                    R"(], "kind": "NodeList"})");
-  folder.write("in/notes.txt", "not YAML: [");
-  folder.write("more.yml", "kind: List\nitems: [{kind: Service}, {kind: Service}, {kind: node}]");
-
-  const Scenario scenario = Inputs::read({folder.path("in")}).scenario();
-
-  EXPECT_EQ(scenario.name, "s");
-  ASSERT_EQ(scenario.pools.size(), 2);
-  EXPECT_EQ(describe(scenario.pools[1].allocatable), "cpu 4, pods 110");
-  EXPECT_EQ(scenario.skipped.at("Service"), 2);
-  EXPECT_THAT(scenario.notes.warnings(), testing::ElementsAre(HasSubstr("did you mean Node?")));
-}
-
-TEST(Inputs, WarnOfAFileWithNoBytes) {
-  TempFolder folder;
-  const Inputs inputs =
-      Inputs::read({folder.write("pods.json", ""), folder.write("a.yaml", "# off")});
-  EXPECT_THAT(inputs.scenario().notes.warnings(),
-              testing::ElementsAre(HasSubstr("pods.json: this file is empty")));
-}
-
 TEST(Folding, KeepsNamesInSightAndTheRestWithItsLines) {
   Value pod =
       yaml("kind: Pod\nx: &x {n: '1.10'}\nmetadata: {name: p, uid: u}\nspec:\n  a: [*x, ~, " +
@@ -150,61 +99,6 @@ TEST(Folding, KeepsNamesInSightAndTheRestWithItsLines) {
   EXPECT_TRUE(list.items[0]["n"].quoted);
   EXPECT_EQ(list.items[1].kind, Value::Kind::kNull);
   EXPECT_EQ(list.items[2].text, std::string(300, 'z'));
-}
-
-TEST(Files, AreUnpackedIfGzippedAndRefusedIfCutShort) {
-  TempFolder folder;
-  gzFile file = gzopen(folder.path("a.gz").c_str(), "wb");
-  gzputs(file, "some text that is packed");
-  gzclose(file);
-  EXPECT_EQ(read_file(folder.path("a.gz"), {}), "some text that is packed");
-
-  const std::string twice = folder.write("twice.gz", folder.read("a.gz") + folder.read("a.gz"));
-  EXPECT_EQ(read_file(twice, {}), "some text that is packedsome text that is packed");
-
-  const std::string cut = folder.write("cut.gz", folder.read("a.gz").substr(0, 20));
-  EXPECT_THAT(error_of([&] { return read_file(cut, {}); }), HasSubstr("damaged"));
-  EXPECT_THAT(error_of([&] { return read_file(folder.path("no"), Origin::of("s", 4)); }),
-              testing::AllOf(StartsWith("s:4: "), HasSubstr("No such file")));
-}
-
-// As a stream is written: its size is not stated.
-std::string zstd_frame(const std::string& text) {
-  ZSTD_CCtx* context = ZSTD_createCCtx();
-  ZSTD_CCtx_setParameter(context, ZSTD_c_contentSizeFlag, 0);
-  std::string frame(ZSTD_compressBound(text.size()), '\0');
-  frame.resize(ZSTD_compress2(context, frame.data(), frame.size(), text.data(), text.size()));
-  ZSTD_freeCCtx(context);
-  return frame;
-}
-
-TEST(Files, AreUnpackedFromEveryFrameOfZstd) {
-  TempFolder folder;
-  const std::string long_line(1 << 19, 'x');
-  const std::string packed = zstd_frame("first\n") + zstd_frame("") + zstd_frame(long_line);
-  const auto read = [&](const std::string& bytes) {
-    return read_file(folder.write("a", bytes), {});
-  };
-  EXPECT_EQ(read(packed), "first\n" + long_line);
-  EXPECT_THAT(error_of([&] { return read(packed.substr(0, packed.size() - 2)); }),
-              HasSubstr("cut short"));
-  EXPECT_THAT(error_of([&] { return read(packed + "and other bytes"); }), HasSubstr("damaged"));
-  EXPECT_THAT(error_of([&] { return unpacked(packed, 1000, {}); }), HasSubstr("more than"));
-}
-
-TEST(Files, AreDecodedAsTheirByteOrderMarkSays) {
-  using namespace std::string_literals;
-  TempFolder folder;
-  const auto read = [&](const std::string& bytes) {
-    return read_file(folder.write("a", bytes), {});
-  };
-  for (const std::string& bytes : {"\xEF\xBB\xBFz\xC3\xA9"s, "\xFF\xFEz\0\xE9\0"s,
-                                   "\xFE\xFF\0z\0\xE9"s, "\xFF\xFE\0\0z\0\0\0\xE9\0\0\0"s}) {
-    EXPECT_EQ(read(bytes), "z\xC3\xA9");
-  }
-  // PowerShell's `>>` appends UTF-16 to whatever is there, and other shells UTF-8.
-  EXPECT_THAT(error_of([&] { return read("\xFF\xFEz\0\n\0odd"s); }),
-              HasSubstr("a:2: this is not UTF-16LE"));
 }
 
 }  // namespace

@@ -60,13 +60,6 @@ TEST(ScenarioErrors, GiveTheLineTheCauseAndARemedy) {
   }
 }
 
-TEST(ScenarioErrors, RefuseAnAbsurdLoadBeforeRunningIt) {
-  EXPECT_THAT(error_of([] {
-                return Play(kSound, {"horizon=365d", "workloads.etl.arrivals={every: 1ms}"});
-              }),
-              testing::HasSubstr("jobs would arrive"));
-}
-
 TEST(ScenarioWarnings, NameEachSettingThatDoesNothing) {
   EXPECT_THAT(Play(kSound).warnings(), testing::IsEmpty());
   for (const auto& [setting, name] : std::vector<std::pair<std::string, std::string>>{

@@ -191,7 +191,6 @@ SparkConf parse_properties(std::string_view text, const Origin& file) {
   if (text.find('\0') != std::string_view::npos)
     throw InputError(file, "Spark cannot read this file, which is UTF-16 or no text",
                      "save it as UTF-8");
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   SparkConf conf(file);
   const std::vector<std::string_view> lines =
       split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n');

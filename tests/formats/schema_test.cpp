@@ -76,7 +76,7 @@ const std::multimap<std::string, std::string> kPlacesOfMaps = {
 
 // What the readers say to `key` in that place.
 std::string reply_to_key(std::string place, const std::string& key) {
-  place.replace(place.find('@'), 1, key + ": null");
+  place.replace(place.find('@'), 1, "'" + key + "': null");
   return error_of([&] {
     const Inputs inputs =
         Inputs::parse("apiVersion: muster/v1\nkind: Scenario\n" + place, "s.yaml");
