@@ -64,7 +64,7 @@ class FitCommand final : public Command {
  private:
   void read(const std::vector<std::string>& inputs) {
     for (const std::string& input : inputs) {
-      for (const std::string& path : files_at(input, {})) files_.push_back(TraceFile::read(path));
+      for (const std::string& path : files_at(input, {})) files_.add(path);
     }
   }
 
@@ -73,7 +73,7 @@ class FitCommand final : public Command {
     if (format_ == kJobsFormat || (format_ == "csv" && has_settings)) return "csv";
     if (!format_.empty())
       return format_ != "csv" && std::ranges::count(trace_formats(), format_) > 0 ? format_ : "";
-    const std::string seen = trace_format_of(files_.front());
+    const std::string seen = trace_format_of(files_.first());
     return seen.empty() && has_settings ? "csv" : seen;
   }
 
@@ -86,7 +86,8 @@ class FitCommand final : public Command {
   [[nodiscard]] SpotFit fit_to_spot(std::uint64_t seed) const {
     std::vector<SpotTrace> traces;
     std::vector<ObservedLife> lives;
-    for (const auto& [file, text] : files_) {
+    files_.each([&](const TraceFile& each) {
+      const auto& [file, text] = each;
       const std::string format = format_.empty() ? spot_format_of(text, file) : format_;
       if (format == kLifetimesFormat) {
         append_to(lives, read_lifetimes(text, file));
@@ -94,7 +95,7 @@ class FitCommand final : public Command {
         traces.push_back(
             read_spot_trace(text, file, {Value::Kind::kScalar, file, "format", format}));
       }
-    }
+    });
     if (!traces.empty() && !lives.empty())
       throw InputError(command_, "the inputs mix traces and lifetimes", "give one kind at a time");
     if (traces.empty() ? fleet_ > 0 : !model_.empty())
@@ -102,7 +103,7 @@ class FitCommand final : public Command {
                        "leave it out");
     if (!traces.empty()) return fit_market(traces, static_cast<int>(fleet_), seed);
     return fit_lifetimes(std::move(lives), kLifetimeModels.at(model_.empty() ? "weibull" : model_),
-                         files_.front().origin);
+                         files_.first().origin);
   }
 
   Origin command_ = Origin::of("muster fit");
@@ -110,7 +111,7 @@ class FitCommand final : public Command {
   std::string model_;
   std::int64_t fleet_ = 0;
   std::int64_t sizes_ = 0;
-  std::vector<TraceFile> files_;
+  TraceFiles files_;
 };
 
 }  // namespace

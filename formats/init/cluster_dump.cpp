@@ -3,36 +3,40 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "formats/dumps/excerpt.hpp"
+#include "formats/dumps/objects.hpp"
 #include "formats/files.hpp"
-#include "formats/init/excerpt.hpp"
-#include "formats/init/objects.hpp"
 #include "formats/traces/alibaba.hpp"
 #include "formats/traces/recognition.hpp"
 #include "formats/workloads/job_objects.hpp"
+#include "formats/workloads/spark_events/log_files.hpp"
+#include "formats/workloads/spark_events/replay_reader.hpp"
 #include "formats/yaml.hpp"
 #include "models/text.hpp"
 
 namespace muster::init {
 namespace {
 
-std::vector<std::string> files_below(const std::string& path) {
-  namespace fs = std::filesystem;
+namespace fs = std::filesystem;
+
+// The YAML and JSON files, and Spark's event logs. A folder with nothing but logs counts as one.
+std::vector<std::string> inputs_below(const std::string& folder) {
+  std::vector<std::string> inputs;
   std::error_code error;
-  if (!fs::is_directory(path, error)) return {path};
-  std::vector<std::string> files;
-  for (fs::recursive_directory_iterator at(path, error), end; at != end; at.increment(error)) {
+  for (fs::recursive_directory_iterator at(folder, error), end; at != end; at.increment(error)) {
     const std::string name = lower_case(at->path().filename().string());
-    const auto is_named = [&](const char* pattern) { return glob_matches(pattern, name); };
+    const bool is_document =
+        is_among(name, "*.yaml *.yml *.json *.json.gz") && at->is_regular_file(error);
     if (name.starts_with('.')) {
       at.disable_recursion_pending();
-    } else if (std::ranges::any_of(std::array{"*.yaml", "*.yml", "*.json", "*.json.gz"},
-                                   is_named) &&
-               at->is_regular_file(error)) {
-      files.push_back(at->path().string());
+    } else if (is_document || looks_like_event_log(at->path()) ||
+               holds_only_event_logs(at->path())) {
+      inputs.push_back(at->path().string());
+      at.disable_recursion_pending();
     }
   }
-  std::ranges::sort(files);
-  return files;
+  std::ranges::sort(inputs);
+  return inputs;
 }
 
 void add_latest_time(const Value& value, Millis& latest) {
@@ -47,6 +51,33 @@ class DumpReader {
   explicit DumpReader(Notes& notes) : notes_(&notes) {}
 
   void read(const std::string& path) {
+    std::error_code absent;
+    if (!fs::is_directory(path, absent)) {
+      read_one(path);
+    } else if (holds_only_event_logs(path)) {
+      add_event_logs(path);
+    } else {
+      read_folder(path);
+    }
+  }
+
+  ClusterDump finish() { return std::move(dump_); }
+
+ private:
+  void read_folder(const std::string& folder) {
+    const std::vector<std::string> inputs = inputs_below(folder);
+    if (inputs.empty())
+      notes_->warn(Origin::of(folder), "it has no YAML, JSON or event log; name a table itself");
+    for (const std::string& path : inputs) {
+      if (looks_like_event_log(path) || holds_only_event_logs(path)) {
+        add_event_logs(path);
+      } else {
+        read_one(path);
+      }
+    }
+  }
+
+  void read_one(const std::string& path) {
     const TraceFile file = TraceFile::read(path);
     const std::string format = trace_format_of(file);
     if (format.empty() && is_alibaba_node_list(file.text)) {
@@ -59,20 +90,19 @@ class DumpReader {
     }
   }
 
-  ClusterDump finish() { return std::move(dump_); }
+  void add_event_logs(const std::string& path) {
+    add_trace(path, Draft::map("format", Draft::word(std::string(kSparkEventsFormat))));
+  }
 
- private:
   void add_trace(const std::string& path, Draft settings) {
     if (path == kStandardInput)
-      throw InputError(Origin::of("<stdin>"), "a scenario cannot replay standard input",
+      throw InputError(origin_of_file(path), "a scenario cannot replay standard input",
                        "save it to a file");
     // Where the scenario will be saved is not known.
     const Draft file = Draft::text(identity_of_file(path));
-    // The answers to several queries, or for several days, make one history.
+    // The answers for several days, or the logs of several applications, make one history.
     for (ClusterDump::History& each : dump_.histories) {
-      if (shape_of(each.settings) != shape_of(settings) ||
-          settings["format"].scalar == "spark-events")
-        continue;
+      if (shape_of(each.settings) != shape_of(settings)) continue;
       each.files.items.push_back(file);
       return;
     }
@@ -131,9 +161,7 @@ std::vector<const Value*> ClusterDump::of_kind(std::string_view kind) const {
 
 ClusterDump read_cluster_dump(const std::vector<std::string>& paths, Notes& notes) {
   DumpReader reader(notes);
-  for (const std::string& path : paths) {
-    for (const std::string& file : files_below(path)) reader.read(file);
-  }
+  for (const std::string& path : paths) reader.read(path);
   return reader.finish();
 }
 

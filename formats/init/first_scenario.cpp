@@ -5,13 +5,16 @@
 #include <algorithm>
 
 #include "formats/draft_value.hpp"
+#include "formats/dumps/excerpt.hpp"
 #include "formats/files.hpp"
-#include "formats/init/excerpt.hpp"
 #include "formats/init/families.hpp"
+#include "formats/init/made_up.hpp"
 #include "formats/init/needs.hpp"
 #include "formats/init/services.hpp"
+#include "formats/init/settings.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/scenario/scenario_reader.hpp"
+#include "models/gangs/names.hpp"
 #include "models/maps.hpp"
 #include "models/text.hpp"
 
@@ -28,36 +31,6 @@ Scenario scenario_from(const Draft& document, std::span<const Draft> drafts, con
   std::vector<Value> objects;
   for (const Draft& draft : drafts) objects.push_back(value_of(draft, origin));
   return read_scenario(value_of(document, origin), objects);
-}
-
-// Jobs that keep about half of the largest pool busy.
-Draft example_for(const std::vector<DraftPool>& pools) {
-  const NodePool& pool =
-      std::ranges::max_element(pools, {}, [](const DraftPool& each) {
-        return std::pair(!each.pool.kind.labels.contains("node-role.kubernetes.io/control-plane"),
-                         amount_of(each.pool.allocatable, kCpuName) * each.pool.count);
-      })->pool;
-  ResourceList quarter;
-  for (const auto& [resource, amount] : pool.allocatable) {
-    if (resource == kCpuName)
-      quarter[resource] = Quantity::thousandths(amount.in_thousandths() / 4);
-    if (resource == kMemoryName) quarter[resource] = Quantity::mebibytes(amount.rounded_up() >> 22);
-  }
-  const int replicas = std::min(pool.count, 8);
-  Draft role = Draft::map("name", Draft::word("worker"));
-  role.add("replicas", Draft::number(replicas));
-  role.add("requests", Draft::of(quarter));
-  Draft tolerations = Draft::list();
-  for (const Taint& taint : pool.kind.taints)
-    tolerations.add("", Draft::map("key", Draft::text(taint.key))).add("operator", "Exists");
-  role.add_unless_empty("tolerations", std::move(tolerations));
-
-  Draft entry = Draft::map("name", Draft::word("example"));
-  entry.guess = "The dump has no batch jobs. These are made up, to half fill " + pool.name + ".";
-  entry.add("runtime", Draft::of(Exponential{kHour}));
-  entry.add("arrivals", Draft::map("poisson", Draft::rate(2.0 * pool.count / replicas)));
-  entry.at("gang").add("roles", Draft::list({std::move(role)}));
-  return entry;
 }
 
 // The most of a device, or else of CPUs, that any node has. Nothing if there are no nodes.
@@ -77,7 +50,8 @@ Draft split_for(const Draft& columns, const std::vector<DraftPool>& pools) {
 Draft replay_of(const ClusterDump::History& history, const std::vector<DraftPool>& pools,
                 NameGiver& names) {
   const std::vector<Draft>& files = history.files.items;
-  Draft entry = Draft::map("name", Draft::text(names.give(stem_of(files.front().scalar))));
+  const std::string name = files.size() == 1 ? stem_of(files.front().scalar) : "history";
+  Draft entry = Draft::map("name", Draft::text(names.give(name)));
   Draft& trace =
       entry.add("trace", Draft::map("file", files.size() == 1 ? files.front() : history.files));
   append_to(trace.items, history.settings.items);
@@ -222,6 +196,20 @@ class Drafter {
     if ((all_volcano || users.contains("volcano")) && !known_.settings.volcano_given) {
       scheduler.guess = "Volcano has its default configuration. Add its ConfigMap to the dump.";
     }
+    add_kueue(scheduler);
+  }
+
+  void add_kueue(Draft& scheduler) const {
+    const auto queued = std::ranges::count_if(
+        workloads_, [](const Workload& each) { return !each.label(kKueueQueueLabel).empty(); });
+    if (queued == 0) return;
+    if (known_.settings.kueue.queues.empty()) {
+      add_sentence(scheduler.guess,
+                   "Jobs name Kueue's queues, and go without. Add clusterqueues, localqueues and "
+                   "resourceflavors to the dump.");
+    } else {
+      add_sentence(scheduler.remark, "Kueue admits " + counted(queued, "workload") + ".");
+    }
   }
 
   [[nodiscard]] Draft overlays_for(std::span<const DraftWorkload> entries) const {
@@ -279,6 +267,15 @@ class Drafter {
     return remark;
   }
 
+  void add_pools(Draft& scenario) const {
+    Draft pools = Draft::list();
+    pools.remark = remark_on_pools();
+    for (const DraftPool& each : pools_) pools.items.push_back(draft_of(each));
+    const auto is_priced = [](const Draft& pool) { return pool["pricePerHour"].is_scalar(); };
+    if (std::ranges::any_of(pools.items, is_priced)) scenario.add("currency", "USD");
+    scenario.add("nodePools", std::move(pools));
+  }
+
   [[nodiscard]] Draft scenario_with(std::span<const DraftWorkload> entries) const {
     Draft scenario = Draft::map("apiVersion", Draft::word(std::string(kApiVersion)));
     scenario.remark = std::string(kPreface) + left_out_;
@@ -286,9 +283,7 @@ class Drafter {
     if (dump_.histories.empty()) add_horizon(scenario);
     add_schedulers(scenario);
     add_cloud(scenario);
-    Draft& pools = scenario.add("nodePools", Draft::list());
-    pools.remark = remark_on_pools();
-    for (const DraftPool& each : pools_) pools.items.push_back(draft_of(each));
+    add_pools(scenario);
     // These are what Karpenter may launch.
     if (std::ranges::any_of(known_.pools, &NodePool::is_spot))
       scenario.add("markets", Draft::list({guessed_losses()}))

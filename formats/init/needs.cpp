@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
-#include "formats/init/excerpt.hpp"
+#include "formats/init/settings.hpp"
+#include "formats/objects/object.hpp"
 #include "formats/scalars.hpp"
+#include "models/gangs/names.hpp"
 #include "models/workloads/trace.hpp"
 
 namespace muster::init {
@@ -45,6 +47,36 @@ Draft queue_called(const std::string& name) {
   return object;
 }
 
+void add_kueue_classes(std::span<const Workload> workloads, const KueueConfig& known,
+                       std::vector<Draft>& objects) {
+  if (known.queues.empty()) return;
+  std::set<std::string> named = {""};
+  for (const Workload& workload : workloads) {
+    const std::string name = workload.label(kKueuePriorityLabel);
+    if (known.priority_classes.contains(name) || !named.insert(name).second) continue;
+    Draft& object = objects.emplace_back(
+        Draft::object("kueue.x-k8s.io/v1beta1", "WorkloadPriorityClass", name));
+    object.add("value", "0");
+    object.guess =
+        "Jobs name this class, and the dump lacks it. Add workloadpriorityclasses to it.";
+  }
+}
+
+// Coscheduling's PodGroup of one job is the pattern for those of its workload.
+void add_pod_groups(std::span<const Workload> workloads, const ClusterDump& dump,
+                    std::vector<Draft>& objects) {
+  std::set<std::string> named;
+  for (const Workload& workload : workloads) {
+    for (const Role& role : workload.forms.front().roles)
+      named.insert(workload.name_space + "/" + role.pod.label(kPodGroupLabel));
+  }
+  for (const Value* group : dump.of_kind("PodGroup")) {
+    const ObjectName name = name_of_object(*group);
+    if (kCoschedulingApi.starts_with(name.group + "/") && named.contains(name.qualified()))
+      objects.push_back(excerpt_of_spec(*group));
+  }
+}
+
 }  // namespace
 
 std::vector<Draft> missing_objects(std::span<const Workload> workloads, const Scenario& known,
@@ -80,6 +112,8 @@ std::vector<Draft> missing_objects(std::span<const Workload> workloads, const Sc
     if (std::ranges::count(known.settings.queues, name, &Queue::name) == 0)
       objects.push_back(queue_called(name));
   }
+  add_kueue_classes(workloads, known.settings.kueue, objects);
+  add_pod_groups(workloads, dump, objects);
   return objects;
 }
 

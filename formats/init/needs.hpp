@@ -8,8 +8,8 @@
 
 namespace muster::init {
 
-// The PriorityClasses, RuntimeClasses and Volcano Queues that `workloads` and the DaemonSets of
-// `known` name, and that `known` lacks. Dumped pods show what admission made of a class.
+// The classes, Volcano Queues and PodGroups that `workloads` and the DaemonSets of `known` name,
+// and that `known` lacks. Dumped pods show what admission made of a class.
 [[nodiscard]] std::vector<Draft> missing_objects(std::span<const Workload> workloads,
                                                  const Scenario& known, const ClusterDump& dump);
 

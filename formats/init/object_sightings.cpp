@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "formats/init/excerpt.hpp"
+#include "formats/dumps/excerpt.hpp"
 #include "formats/init/sightings.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/workloads/fields.hpp"
@@ -27,6 +27,10 @@ Sighting sighting_of(const Value& object) {
                           [](auto& each) { return each.key.ends_with("TemplateFile"); }))
     seen.description.at("manifest").guess =
         "Its conf names template files, which a dump does not hold. They are left out.";
+  if (object["spec"]["template"]["metadata"]["annotations"].find("scheduling.k8s.io/group-name") !=
+      nullptr)
+    seen.description.at("manifest").guess =
+        "Its pods name a PodGroup of Volcano's, whose minimum and queue are left out.";
   return seen;
 }
 

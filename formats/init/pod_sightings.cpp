@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/init/excerpt.hpp"
+#include "formats/dumps/excerpt.hpp"
 #include "formats/init/sightings.hpp"
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/workloads/job_objects.hpp"
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 
 namespace muster::init {
@@ -90,7 +91,7 @@ Draft spark_application_of(const std::vector<Alike>& parts, const Workload& job)
   const bool seen = executors != parts.end();
   Draft application = Draft::object("sparkoperator.k8s.io/v1beta2", "SparkApplication", job.name);
   Draft& spec = application.at("spec");
-  if (const auto& group = job.standing->group) {
+  if (const auto& group = job.standing->group; group && group->scheduler == kVolcano) {
     spec.add("batchScheduler", "volcano");
     if (const auto& least = group->spec.min_resources; least && !least->empty())
       spec.at("batchSchedulerOptions").add("resources", Draft::of(*least));
@@ -125,7 +126,7 @@ Sighting sighting_of(const Workload& job, const std::vector<Alike>& parts, bool 
   seen.times = times_of_pods(parts);
   for (const Alike& part : parts) seen.pods += part.pods.size();
   if (job.name_space != "default") seen.description.add("namespace", Draft::text(job.name_space));
-  if (group) {
+  if (group && group->scheduler == kVolcano) {
     seen.description.add("queue", Draft::text(group->spec.queue));
     seen.description.add_unless_empty("priorityClassName", Draft::text(group->priority_class_name));
   }
@@ -150,6 +151,20 @@ std::vector<Alike> parts_of(const Workload& job, const std::vector<const Value*>
   return parts;
 }
 
+// The pods of a workflow share an owner, and yet each runs by itself.
+bool run_together(const Workload& job, const Alike& first) {
+  const PodTemplate& pod = job.forms.front().roles.front().pod;
+  return job.standing->group || first.role != "pod" ||
+         !pod.annotation_or_label(kKueueGroupLabel).empty() ||
+         !pod.annotation_or_label(kTaskGroupNameKey).empty() ||
+         glob_matches("?*Job", owner_of(*first.pods.front())["kind"].text);
+}
+
+// YuniKorn makes these itself, to hold a gang's room.
+bool is_a_placeholder(const Value& pod) {
+  return pod["metadata"]["annotations"][kPlaceholderKey].text == "true";
+}
+
 }  // namespace
 
 std::vector<Sighting> sightings_of_pods(const ClusterDump& dump) {
@@ -161,22 +176,21 @@ std::vector<Sighting> sightings_of_pods(const ClusterDump& dump) {
   Reading reading{&unused};
   std::vector<const Value*> pods;
   for (const Value* pod : dump.of_kind("Pod")) {
-    if (is_service_pod(*pod) || described.cover(*pod)) continue;
+    if (is_service_pod(*pod) || is_a_placeholder(*pod) || described.cover(*pod)) continue;
     read_standing_pod(*pod, reading);
     pods.push_back(pod);
   }
   for (const Value* group : dump.of_kind("PodGroup")) {
-    if (name_of_object(*group).group == "scheduling.volcano.sh") read_pod_group(*group, reading);
+    const std::string api = name_of_object(*group).group;
+    if (api == "scheduling.volcano.sh") read_pod_group(*group, reading);
+    if (api == "scheduling.x-k8s.io") read_coscheduling_group(*group, reading);
   }
 
   std::vector<Sighting> sightings;
   for (const Workload& job : standing_workloads(std::move(reading.dump), unused.notes)) {
     const std::vector<Alike> parts = parts_of(job, pods);
     if (parts.empty()) continue;
-    // The pods of a workflow share an owner, and yet each runs by itself.
-    const bool together = job.standing->group || parts.front().role != "pod" ||
-                          glob_matches("?*Job", owner_of(*parts.front().pods.front())["kind"].text);
-    if (together) {
+    if (run_together(job, parts.front())) {
       sightings.push_back(sighting_of(job, parts, false));
       continue;
     }

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "formats/init/cluster_dump.hpp"
 #include "models/node.hpp"
-#include "models/workload.hpp"
 
 namespace muster::init {
 
@@ -23,9 +21,6 @@ struct DraftPool {
 // `selected` are the labels that some pod tells nodes apart by.
 [[nodiscard]] std::vector<DraftPool> pools_of(const ClusterDump& dump,
                                               const std::set<std::string>& selected);
-
-// For a dump with no nodes: pools with room for a job of each workload at once.
-[[nodiscard]] std::vector<DraftPool> pools_for(std::span<const Workload> workloads);
 
 // Such as a GPU.
 [[nodiscard]] bool has_device(const ResourceList& requests);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/init/excerpt.hpp"
+#include "formats/dumps/excerpt.hpp"
 #include "formats/init/sightings.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/objects/pod_reader.hpp"

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "formats/dumps/job_times.hpp"
+#include "formats/dumps/objects.hpp"
 #include "formats/init/cluster_dump.hpp"
-#include "formats/init/objects.hpp"
-#include "formats/traces/job_times.hpp"
 
 namespace muster::init {
 

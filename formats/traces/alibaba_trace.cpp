@@ -31,7 +31,7 @@ ResourceList alibaba_size(const NamedColumns& table, const CsvRow& row, int gpu_
   for (const auto& [resource, column, unit] :
        {std::tuple(kCpuName, "cpu_milli", "m"), std::tuple(kMemoryName, "memory_mib", "Mi")}) {
     // A few pods state no memory.
-    if (const Cell cell = table.cell(row, column); !cell.blank())
+    if (const Cell cell = table.cell(row, column); resource == kCpuName || !cell.blank())
       size.emplace(resource, cell.quantity(unit));
   }
   size.emplace(kGpuThousandths, Quantity::whole(gpu_thousandths));
@@ -116,7 +116,7 @@ std::vector<Value> read_alibaba_nodes(std::string_view text, const Origin& file)
 }
 
 void read_alibaba_trace(TraceReading& reading) {
-  for (const TraceFile& file : reading.files) read_alibaba_pods(file, reading);
+  reading.files.each([&](const TraceFile& file) { read_alibaba_pods(file, reading); });
 }
 
 }  // namespace muster

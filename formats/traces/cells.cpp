@@ -12,8 +12,8 @@
 namespace muster {
 namespace {
 
-// Leaves room for Unix times.
-constexpr double kLargestTime = 1e15;
+// Leaves room for Unix times, and none for a date such as 202603142105 to pass for seconds.
+constexpr double kLargestTime = 1e13;
 
 constexpr auto kWordsForNothing = std::to_array<std::string_view>(
     {"", "-", "--", "na", "n/a", "#n/a", "nan", "nat", "null", "\\n", "none", "<none>", "unknown"});
@@ -151,7 +151,8 @@ std::string Cell::plain_number() const {
 std::optional<Millis> Cell::number_or_duration(Millis unit, std::optional<double> time) const {
   if (const auto number = parse_number(plain_number())) time = *number * static_cast<double>(unit);
   if (!time) return parse_duration(plain_number());
-  if (std::abs(*time) > kLargestTime) refuse("which is too large", "give the column's unit");
+  if (std::abs(*time) > kLargestTime)
+    refuse("which is too large", "give the column's unit, or write a date like 2026-03-02 09:00");
   return std::llround(*time);
 }
 

@@ -168,8 +168,11 @@ bool is_no_data(const RowReader& rows) {
   const auto is_rule = [](const std::string& cell) {
     return cell.find_first_not_of("-+=: ") == std::string::npos;
   };
-  return (cells.size() == 1 && (cells.front().starts_with('#'))) ||
-         (rows.is_last() && simplified_header(cells.front()).ends_with("total")) ||
+  const auto is_total = [](const std::string& label) {
+    return label == "total" || label == "totals" || label == "grandtotal";
+  };
+  return (cells.size() == 1 && cells.front().starts_with('#')) ||
+         (rows.is_last() && is_total(simplified_header(cells.front()))) ||
          (cells.front().size() > 2 && std::ranges::all_of(cells, is_rule));
 }
 

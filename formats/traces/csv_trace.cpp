@@ -6,6 +6,7 @@
 #include "formats/scalars.hpp"
 #include "formats/traces/cells.hpp"
 #include "formats/traces/csv_table.hpp"
+#include "formats/traces/header_units.hpp"
 #include "formats/traces/trace_format.hpp"
 
 namespace muster {
@@ -19,7 +20,8 @@ constexpr auto kDateOrders = std::to_array<std::pair<std::string_view, DateOrder
 // Written as its header, or as {column: HEADER, unit: UNIT, total: FLAG}.
 struct Column {
   const Value* header = nullptr;
-  const Value* unit = nullptr;
+  // As given, or as the header states it.
+  std::optional<Value> unit;
   std::size_t position = 0;
   Millis time_unit = kSecond;
   // It is for all of the job's replicas together.
@@ -61,12 +63,14 @@ class CsvJobs {
                                         row.origin);
     const std::string group(group_ ? cell(row, *group_).text : "");
     const std::string queue(blank(row, queue_) ? "" : cell(row, *queue_).text);
+    note_spelling(group, groups_);
+    note_spelling(queue, queues_);
     reading_->trace.add(*job, {group, queue}, row.origin);
   }
 
   [[nodiscard]] bool may_be_serial_dates() const {
     const Trace& trace = reading_->trace;
-    return submit_->unit == nullptr && !trace.empty() && may_be_serial_date(trace.first()) &&
+    return !submit_->unit && !trace.empty() && may_be_serial_date(trace.first()) &&
            may_be_serial_date(trace.last());
   }
 
@@ -132,7 +136,7 @@ class CsvJobs {
         ++reading_->oddities["an empty " + resource + " counts as none"];
         continue;
       }
-      Quantity amount = cell(row, column).quantity(column.unit != nullptr ? column.unit->text : "");
+      Quantity amount = cell(row, column).quantity(column.unit ? column.unit->text : "");
       if (is_suspiciously_small(resource, amount))
         ++reading_->oddities[resource + " is only a few bytes; give its column a unit, such as Mi"];
       if (column.total)
@@ -142,6 +146,13 @@ class CsvJobs {
       if (!amount.is_zero()) size[resource] = amount;
     }
     return size;
+  }
+
+  // A person who types "Research" and "research" probably means one team.
+  void note_spelling(const std::string& name, std::map<std::string, std::string>& spellings) {
+    const std::string& first = spellings.try_emplace(simplified_header(name), name).first->second;
+    if (first != name)
+      ++reading_->oddities[in_quotes(name) + " counts as another than " + in_quotes(first)];
   }
 
   // A number, or else the name of a class.
@@ -165,7 +176,8 @@ class CsvJobs {
                                        {"wait", &wait_}}) {
       if (entry.key != name) continue;
       Column& time = column->emplace(add(entry, {"column", "unit"}));
-      if (time.unit != nullptr) time.time_unit = as_choice(*time.unit, kTimeUnits);
+      heed_header(time, Measure::kTime);
+      if (time.unit) time.time_unit = as_choice(*time.unit, kTimeUnits);
       return;
     }
     for (const auto& [name, column] :
@@ -179,11 +191,22 @@ class CsvJobs {
       reading_->notes.warn(entry.origin,
                            entry.key + " is taken for a resource; did you mean " + *meant + "?");
     Column& column = resources_[entry.key] = add(entry, {"column", "unit", "total"});
-    if (column.unit != nullptr && !Quantity::parse("1" + as_text(*column.unit)))
+    if (entry.key == kCpuName) heed_header(column, Measure::kCpu);
+    if (is_bytes(entry.key)) heed_header(column, Measure::kBytes);
+    if (column.unit && !Quantity::parse("1" + as_text(*column.unit)))
       column.unit->refuse("which is no suffix of a quantity", "use one such as m, Mi or Gi");
     if (entry.is_map()) read_if_given(entry, "total", column.total, as_flag);
     if (column.total && columns.find("replicas") == nullptr)
       entry["total"].refuse("but there is no column of replicas to divide it by", "remove it");
+  }
+
+  void heed_header(Column& column, Measure measure) {
+    const auto unit = unit_in_header(column.header->text, measure);
+    if (column.unit || !unit) return;
+    column.unit = Value{Value::Kind::kScalar, column.header->origin, "unit", std::string(*unit)};
+    if (unit->empty() || *unit == "s") return;
+    reading_->notes.assume("The column " + in_quotes(column.header->text) + " has the unit " +
+                           column.unit->text + ", as its name says (unit).");
   }
 
   Column add(const Value& value, const std::vector<std::string>& keys) {
@@ -191,7 +214,7 @@ class CsvJobs {
     if (value.is_map()) {
       value.allow_only(keys);
       column.header = &value.require("column");
-      column.unit = value.find("unit");
+      if (const Value* unit = value.find("unit")) column.unit = *unit;
     }
     static_cast<void>(as_name(*column.header));
     headers_.push_back(column.header);
@@ -210,6 +233,9 @@ class CsvJobs {
   std::optional<Column> replicas_;
   std::optional<Column> group_;
   std::map<std::string, Column> resources_;
+  // The first spelling of each, by its letters and digits.
+  std::map<std::string, std::string> groups_;
+  std::map<std::string, std::string> queues_;
   DateOrder date_order_ = DateOrder::kUnknown;
   std::optional<bool> dated_;
 };
@@ -218,8 +244,9 @@ class CsvJobs {
 
 void read_csv_trace(TraceReading& reading) {
   CsvJobs jobs(reading);
-  for (const auto& [file, text] : reading.files)
-    read_csv(text, file, jobs.headers(), [&](const CsvRow& row) { jobs.read(row); });
+  reading.files.each([&](const TraceFile& file) {
+    read_csv(file.text, file.origin, jobs.headers(), [&](const CsvRow& row) { jobs.read(row); });
+  });
   if (jobs.may_be_serial_dates()) {
     reading.settings["columns"]["submit"].refuse(
         "whose values could be seconds or a spreadsheet's dates",

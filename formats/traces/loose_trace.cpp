@@ -43,13 +43,13 @@ void note_columns(const Value& columns, const Origin& file, Notes& notes) {
 
 }  // namespace
 
-LooseTrace read_loose_trace(const std::vector<TraceFile>& files, const std::string& format,
+LooseTrace read_loose_trace(const TraceFiles& files, const std::string& format,
                             std::span<const Override> overrides) {
-  const Origin& file = files.front().origin;
+  const Origin& file = files.first().origin;
   if (format == "spark-events")
     throw InputError(file, "fit makes no model of Spark event logs", "replay them as a trace");
   LooseTrace loose;
-  Value settings = value_of(trace_settings_for(files.front(), format), file);
+  Value settings = value_of(trace_settings_for(files.first(), format), file);
   for (const Override& each : overrides) each.apply_to_scenario(settings);
   if (format == "csv") {
     note_columns(settings["columns"], file, loose.notes);

@@ -18,8 +18,7 @@ struct LooseTrace {
 
 // `overrides` change the settings that the files' look suggests, as in columns.submit=queued.
 // Throws InputError.
-[[nodiscard]] LooseTrace read_loose_trace(const std::vector<TraceFile>& files,
-                                          const std::string& format,
+[[nodiscard]] LooseTrace read_loose_trace(const TraceFiles& files, const std::string& format,
                                           std::span<const Override> overrides);
 
 }  // namespace muster

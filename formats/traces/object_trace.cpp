@@ -3,8 +3,8 @@
 #include <array>
 
 #include "formats/draft_value.hpp"
-#include "formats/init/excerpt.hpp"
-#include "formats/init/objects.hpp"
+#include "formats/dumps/excerpt.hpp"
+#include "formats/dumps/objects.hpp"
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scenario/scenario_reader.hpp"
 #include "formats/traces/pod_history.hpp"
@@ -41,21 +41,19 @@ class ObjectJobs {
       ++reading_->oddities[times.created ? kNoRuntime : kNoSubmitTime];
       return;
     }
-    const std::optional<Described>& job = described(object);
-    if (!job) {
-      ++reading_->oddities["skipped, as it cannot be read"];
+    const Described& job = described(object);
+    if (!job.fault.empty()) {
+      ++reading_->oddities["skipped, as it cannot be read (" + job.fault + ")"];
       return;
     }
-    Submission submission{*times.created, times.runtime(), job->form};
-    if (times.shows_wait)
+    Submission submission{*times.created, times.runtime(), job.form};
+    if (times.shows_wait) {
       submission.recorded_wait = std::max<Millis>(0, *times.started - *times.created);
-    if (!times.shows_wait)
-      ++reading_->oddities
-            ["the status does not say when the pods got their room, so their wait counts as run "
-             "time"];
+    } else {
+      ++reading_->oddities["the status shows no wait, so any counts as run time"];
+    }
     record.owner_kind = object["kind"].text;
-    reading_->trace.add(submission,
-                        {group_of(record, reading_->settings), job->queue, record.name_space},
+    reading_->trace.add(submission, {group_of(record, *reading_), job.queue, record.name_space},
                         object.origin);
   }
 
@@ -63,12 +61,14 @@ class ObjectJobs {
   struct Described {
     int form = 0;
     std::string queue;
+    // Why it cannot be read, if it cannot.
+    std::string fault;
   };
 
   // Each shape is read once.
-  const std::optional<Described>& described(const Value& object) {
-    const Draft excerpt = init::excerpt_of_object(object);
-    const auto [at, is_new] = shapes_.try_emplace(init::shape_of(excerpt));
+  const Described& described(const Value& object) {
+    const Draft excerpt = excerpt_of_object(object);
+    const auto [at, is_new] = shapes_.try_emplace(shape_of(excerpt));
     if (!is_new) return at->second;
     try {
       Scenario read =
@@ -89,13 +89,13 @@ class ObjectJobs {
       }
       at->second = {reading_->trace.add_form(std::move(form)), queue};
     } catch (const InputError& error) {
-      reading_->notes.warn({}, error.what());
+      at->second.fault = error.what();
     }
     return at->second;
   }
 
   TraceReading* reading_;
-  std::map<std::string, std::optional<Described>> shapes_;
+  std::map<std::string, Described> shapes_;
 };
 
 }  // namespace
@@ -103,13 +103,13 @@ class ObjectJobs {
 void read_object_trace(TraceReading& reading) {
   // Exports that overlap hold an object twice, and the later knows more.
   std::map<std::pair<ObjectName, std::string>, Value> objects;
-  for (const auto& [file, text] : reading.files) {
-    for (Value& object : objects_in(text, file, reading.notes)) {
+  reading.files.each([&](const TraceFile& file) {
+    for (Value& object : objects_in(file.text, file.origin, reading.notes)) {
       const std::pair key(name_of_object(object), object["metadata"]["creationTimestamp"].text);
       Value& known = objects[key];
       if (!known.is_map() || times_of_object(object).ended) known = std::move(object);
     }
-  }
+  });
   ObjectJobs jobs(reading);
   JobObjectNames described;
   for (const auto& [key, object] : objects) {

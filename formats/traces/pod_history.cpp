@@ -120,7 +120,7 @@ class PodGatherer {
     const std::string queue =
         tag_of(first, {"scheduling.volcano.sh/queue-name", "volcano.sh/queue-name",
                        "kueue.x-k8s.io/queue-name", "yunikorn.apache.org/queue"});
-    trace.add(job, {group_of(first, reading_->settings), queue, first.name_space}, first.origin);
+    trace.add(job, {group_of(first, *reading_), queue, first.name_space}, first.origin);
   }
 
   TraceReading* reading_;
@@ -140,10 +140,14 @@ std::string metric_name(std::string_view label) {
   return name;
 }
 
-std::string group_of(const PodRecord& record, const Value& settings) {
-  const std::string key = as_text(settings["groupBy"]);
+std::string group_of(const PodRecord& record, TraceReading& reading) {
+  const std::string key = as_text(reading.settings["groupBy"]);
   if (key == "namespace") return record.name_space;
-  return key == "kind" ? lower_case(record.owner_kind) : tag_of(record, {key});
+  if (key == "kind") return lower_case(record.owner_kind);
+  std::string value = tag_of(record, {key});
+  if (value.empty() && !key.empty())
+    ++reading.oddities["in the group none, for lack of the label " + in_quotes(key)];
+  return value;
 }
 
 void add_pod_history(const std::vector<PodRecord>& pods, TraceReading& reading) {

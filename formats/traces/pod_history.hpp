@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/traces/job_times.hpp"
+#include "formats/dumps/job_times.hpp"
 #include "formats/traces/trace_format.hpp"
 
 namespace muster {
@@ -29,7 +29,7 @@ struct PodRecord {
 [[nodiscard]] std::string metric_name(std::string_view label);
 
 // What a trace of pods or objects is grouped by: `namespace`, `kind`, or any label.
-[[nodiscard]] std::string group_of(const PodRecord& record, const Value& settings);
+[[nodiscard]] std::string group_of(const PodRecord& record, TraceReading& reading);
 
 // Gathers pods into jobs, and adds those to the trace.
 void add_pod_history(const std::vector<PodRecord>& pods, TraceReading& reading);

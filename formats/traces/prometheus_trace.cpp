@@ -12,6 +12,9 @@
 namespace muster {
 namespace {
 
+const std::string kTimedBySamples =
+    "times are those of the samples; export kube_pod_created and kube_pod_status_scheduled_time";
+
 // kube-state-metrics writes each sign in a resource's name as an underscore.
 std::string resource_called(std::string name) {
   if (name.find('/') != std::string::npos) return name;
@@ -58,7 +61,8 @@ struct SeenPod {
 
   void note(const std::string& name, Millis time) {
     Millis& known = times.try_emplace(name, time).first->second;
-    known = std::min(known, time);
+    // The completion time moves on as each container ends.
+    known = name == "kube_pod_completion_time" ? std::max(known, time) : std::min(known, time);
   }
 };
 
@@ -102,6 +106,7 @@ class PodMetrics {
     pod.record.origin = file;
     pod.first_seen = std::min(pod.first_seen, series.samples.front().time);
     pod.last_seen = std::max(pod.last_seen, series.samples.back().time);
+    begin_ = std::min(begin_, pod.first_seen);
     end_ = std::max(end_, pod.last_seen);
     if (series.samples.size() > 1) {
       const Millis gap = series.samples[1].time - series.samples[0].time;
@@ -114,7 +119,7 @@ class PodMetrics {
   std::vector<PodRecord> finish(TraceReading& reading) {
     adopt_series_without_uid();
     if (!pods_.empty() && !has_requests_) {
-      throw InputError(reading.files.front().origin, "no series gives the pods' requests",
+      throw InputError(reading.files.first().origin, "no series gives the pods' requests",
                        "add kube_pod_container_resource_requests to the query");
     }
     std::vector<PodRecord> records;
@@ -126,19 +131,31 @@ class PodMetrics {
       raise_to(record.requests, pod.stated_total);
       record.times = times_of(pod);
       if (!record.times.started || is_service_record(record)) continue;
-      if (!pod.first_of({"kube_pod_created"}) || !has_starts_)
-        ++reading.oddities
-              ["times are those of the samples; export kube_pod_created and "
-               "kube_pod_status_scheduled_time"];
-      if (!record.times.ended) {
-        ++reading.oddities["still there at the end of the export, and so cut short"];
-        record.times.ended = std::max(end_, *record.times.started);
-      }
+      if (!pod.first_of({"kube_pod_created"}) || !has_starts_) ++reading.oddities[kTimedBySamples];
+      if (!cut_to_export(record.times, reading.oddities)) records.pop_back();
     }
     return records;
   }
 
  private:
+  // Of the time before the export, it shows only the few pods that lasted. One that is months old
+  // would open the replay with months of calm. Returns false if nothing of the pod's life is left.
+  [[nodiscard]] bool cut_to_export(JobTimes& times, Oddities& oddities) const {
+    if (!times.ended) {
+      ++oddities["still there at the end of the export, and so cut short"];
+      times.ended = std::max(end_, *times.started);
+    }
+    // An instant query has no span to cut to.
+    if (step_ == 0 || times.created >= begin_ - step_) return true;
+    if (times.ended <= begin_) {
+      ++oddities["skipped for having ended before the export began"];
+      return false;
+    }
+    ++oddities["there before the export began, and so cut short"];
+    times = {begin_, std::max(begin_, *times.started), times.ended};
+    return true;
+  }
+
   void add_figures(const TimeSeries& series, const std::string& metric, SeenPod& pod) {
     const std::string container = own_label(series, "container");
     std::string resource = series.label("resource");
@@ -203,6 +220,7 @@ class PodMetrics {
 
   // By namespace, name and uid.
   std::map<std::tuple<std::string, std::string, std::string>, SeenPod> pods_;
+  Millis begin_ = kNever;
   Millis end_ = 0;
   Millis step_ = 0;
   bool has_requests_ = false;
@@ -213,10 +231,10 @@ class PodMetrics {
 
 void read_prometheus_trace(TraceReading& reading) {
   PodMetrics metrics;
-  for (const TraceFile& file : reading.files) {
+  reading.files.each([&](const TraceFile& file) {
     read_time_series(file, reading.notes,
                      [&](const TimeSeries& series) { metrics.add(series, file.origin); });
-  }
+  });
   add_pod_history(metrics.finish(reading), reading);
 }
 

@@ -5,66 +5,55 @@
 
 #include "formats/traces/alibaba.hpp"
 #include "formats/traces/csv_table.hpp"
+#include "formats/traces/header_units.hpp"
 #include "models/text.hpp"
 
 namespace muster {
 namespace {
 
-constexpr std::size_t kSwfFields = 18;
 constexpr std::size_t kLookAhead = 1 << 16;
 
 // Headers are simplified, with spaces between, and the likeliest first.
 struct UsualColumn {
   std::string_view key;
   std::string_view headers;
-  // Endings that a header may have, each with its unit after a colon.
-  std::string_view units;
+  Measure measure = Measure::kCount;
 };
-
-constexpr std::string_view kTimeEndings =
-    "s: sec: secs: seconds: utc: ms:ms millis:ms m:m min:m mins:m minutes:m h:h hr:h hrs:h hours:h "
-    "days:d";
 
 constexpr auto kUsualColumns = std::to_array<UsualColumn>({
     {"submit",
      "submit submittime submitted submittedat submittedtime submission submissiontime arrival "
-     "arrivaltime "
-     "created createdat creationtime creationtimestamp queuedat timestamp time",
-     kTimeEndings},
-    {"start", "start starttime started startedat scheduledtime scheduledat", kTimeEndings},
-    {"wait", "wait waittime waited queuetime queuewait", kTimeEndings},
-    {"runtime", "runtime duration elapsedraw elapsed walltime", kTimeEndings},
+     "arrivaltime created createdat creationtime creationtimestamp queuedat timestamp time",
+     Measure::kTime},
+    {"start", "start starttime started startedat scheduledtime scheduledat", Measure::kTime},
+    {"wait", "wait waittime waited queuetime queuewait", Measure::kTime},
+    {"runtime", "runtime duration elapsedraw elapsed walltime", Measure::kTime},
     {"end",
      "end endtime ended endedat finish finished finishtime finishedat completiontime completedat "
      "deletiontime",
-     kTimeEndings},
-    {"queue", "queue queuename partition", ""},
-    {"priority", "priority priorityclass priorityclassname", ""},
-    {"replicas", "replicas workers numworkers pods numpods nnodes nodes numnodes", ""},
-    {"cpu", "cpu cpus cores vcpu vcpus numcpus numcpu cpurequest ncpus alloccpus",
-     "milli:m m:m cores: perpod:"},
-    {"memory", "memory mem ram memoryrequest", "bytes: mi:Mi mib:Mi mb:M gi:Gi gib:Gi gb:G"},
-    {"nvidia.com/gpu", "nvidiacomgpu gpu gpus numgpus numgpu gpunum ngpus gpucount gpurequest",
-     "perpod:"},
+     Measure::kTime},
+    {"queue", "queue queuename partition"},
+    {"priority", "priority priorityclass priorityclassname"},
+    {"replicas", "replicas workers numworkers pods numpods nnodes nodes numnodes"},
+    {"cpu", "cpu cpus cores vcpu vcpus numcpus numcpu cpurequest ncpus alloccpus", Measure::kCpu},
+    {"memory", "memory mem ram memoryrequest", Measure::kBytes},
+    {"nvidia.com/gpu", "nvidiacomgpu gpu gpus numgpus numgpu gpunum ngpus gpucount gpurequest"},
 });
 
 // The unit, which is empty for the usual one. Nothing if the header is not `name`.
 std::optional<std::string_view> unit_in(std::string_view header, std::string_view name,
-                                        std::string_view units) {
+                                        Measure measure) {
   if (!header.starts_with(name)) return std::nullopt;
-  if (header == name) return "";
-  for (const std::string_view each : words(units)) {
-    const std::size_t colon = each.find(':');
-    if (header.substr(name.size()) == each.substr(0, colon)) return each.substr(colon + 1);
-  }
-  return std::nullopt;
+  const std::string_view ending = header.substr(name.size());
+  if (ending.empty() || ending == "utc" || ending == "cores" || ending == "perpod") return "";
+  return unit_called(ending, measure);
 }
 
 std::optional<Draft> usual_column_in(const std::vector<std::string>& header,
                                      const UsualColumn& usual) {
   for (const std::string_view name : words(usual.headers)) {
     for (const std::string& cell : header) {
-      const auto unit = unit_in(simplified_header(cell), name, usual.units);
+      const auto unit = unit_in(simplified_header(cell), name, usual.measure);
       if (!unit) continue;
       if (unit->empty()) return Draft::text(cell);
       Draft column = Draft::map("column", Draft::text(cell));
@@ -100,15 +89,6 @@ Draft columns_in(std::string_view text) {
   return columns;
 }
 
-bool is_swf(std::string_view text) {
-  for (const std::string_view line : split(text.substr(0, kLookAhead), '\n')) {
-    const std::vector<std::string_view> fields = words(line.substr(0, line.find(';')));
-    if (!fields.empty())
-      return fields.size() >= kSwfFields && parse_number(fields[0]) && parse_number(fields[1]);
-  }
-  return false;
-}
-
 }  // namespace
 
 std::string trace_format_of(const TraceFile& file) {
@@ -126,9 +106,10 @@ std::string trace_format_of(const TraceFile& file) {
   // A list of interruptions has a time too, and may say how long each lasted.
   const Draft columns = columns_in(start);
   const bool has_length = !columns["runtime"].key.empty() || !columns["end"].key.empty();
-  const bool only_timed =
-      columns.items.size() < 3 && lower_case(columns["submit"].scalar).starts_with("time");
-  return has_length && !columns["submit"].key.empty() && !only_timed ? "csv" : "";
+  const Draft& submit = columns["submit"];
+  const bool only_timed = columns.items.size() < 3 &&
+                          lower_case(submit.scalar + submit["column"].scalar).starts_with("time");
+  return has_length && !submit.key.empty() && !only_timed ? "csv" : "";
 }
 
 Draft trace_settings_for(const TraceFile& file, const std::string& format) {

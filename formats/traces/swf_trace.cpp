@@ -55,27 +55,42 @@ void read_swf_job(const Fields& fields, std::optional<std::size_t> grouping, con
   reading.trace.add(job, {.group = std::string(grouping ? fields[*grouping] : "")}, origin);
 }
 
+std::vector<std::string_view> swf_lines(std::string_view text) {
+  return split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n');
+}
+
+void read_swf_file(const TraceFile& file, std::optional<std::size_t> grouping,
+                   TraceReading& reading) {
+  Origin origin = file.origin;
+  for (const std::string_view line : swf_lines(file.text)) {
+    ++origin.line;
+    const std::size_t comment = std::min(line.find(';'), line.size());
+    const Fields remark = words(line.substr(comment));
+    if (remark.size() == 3 && remark[1] == "UnixStartTime:") {
+      const Millis seconds = parse_integer(remark[2]).value_or(0);
+      reading.trace.set_date(std::clamp<Millis>(seconds, 0, kLongestDuration / kSecond) * kSecond);
+    }
+    if (const Fields fields = words(line.substr(0, comment)); !fields.empty())
+      read_swf_job(fields, grouping, origin, reading);
+  }
+}
+
 }  // namespace
 
 void read_swf_trace(TraceReading& reading) {
   std::optional<std::size_t> grouping;
   if (const Value* group = reading.settings.find("groupBy"))
     grouping = as_choice(*group, kGroupings);
-  for (const auto& [file, text] : reading.files) {
-    Origin origin = file;
-    for (const std::string_view line :
-         split(text, text.find('\n') == std::string::npos ? '\r' : '\n')) {
-      ++origin.line;
-      const std::size_t comment = std::min(line.find(';'), line.size());
-      const Fields remark = words(line.substr(comment));
-      if (remark.size() == 3 && remark[1] == "UnixStartTime:")
-        reading.trace.set_date(std::clamp<Millis>(parse_integer(remark[2]).value_or(0), 0,
-                                                  kLongestDuration / kSecond) *
-                               kSecond);
-      if (const Fields fields = words(line.substr(0, comment)); !fields.empty())
-        read_swf_job(fields, grouping, origin, reading);
-    }
+  reading.files.each([&](const TraceFile& file) { read_swf_file(file, grouping, reading); });
+}
+
+bool is_swf(std::string_view text) {
+  for (const std::string_view line : swf_lines(text)) {
+    const Fields fields = words(line.substr(0, line.find(';')));
+    if (!fields.empty())
+      return fields.size() >= kFields && parse_number(fields[0]) && parse_number(fields[kSubmit]);
   }
+  return false;
 }
 
 }  // namespace muster

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
 
+#include "formats/traces/trace_files.hpp"
 #include "formats/value.hpp"
 #include "models/workloads/trace.hpp"
 
@@ -16,19 +16,11 @@ using Oddities = std::map<std::string, std::int64_t>;
 inline const std::string kNoRuntime = "skipped for lack of a run time";
 inline const std::string kNoSubmitTime = "skipped for lack of a submit time";
 
-struct TraceFile {
-  Origin origin;
-  std::string text;
-
-  // Throws InputError, at `named_at` if it cannot be opened.
-  static TraceFile read(const std::string& path, const Origin& named_at = {});
-};
-
 // What a format's reader is given, and adds to.
 struct TraceReading {
   // The workload's `trace`.
   const Value& settings;
-  const std::vector<TraceFile>& files;
+  const TraceFiles& files;
   Notes& notes;
   Trace trace;
   Oddities oddities;
@@ -40,5 +32,8 @@ void read_csv_trace(TraceReading& reading);
 void read_object_trace(TraceReading& reading);
 void read_prometheus_trace(TraceReading& reading);
 void read_swf_trace(TraceReading& reading);
+
+// By its first line that is no comment.
+[[nodiscard]] bool is_swf(std::string_view text);
 
 }  // namespace muster

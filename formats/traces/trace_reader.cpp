@@ -6,7 +6,6 @@
 
 #include "formats/files.hpp"
 #include "formats/scalars.hpp"
-#include "formats/traces/csv_table.hpp"
 #include "formats/workloads/spark_events/replay_reader.hpp"
 
 namespace muster {
@@ -62,27 +61,22 @@ ResourceList read_split(const Value& settings) {
 
 }  // namespace
 
-TraceFile TraceFile::read(const std::string& path, const Origin& named_at) {
-  return {Origin::of(path == kStandardInput ? "<stdin>" : path), read_text_file(path, named_at)};
-}
-
 Trace read_trace(const Value& settings, Notes& notes) {
   static_cast<void>(format_in(settings));
-  std::vector<TraceFile> files;
+  TraceFiles files;
   for (const Value* name : one_or_more(settings.require("file"))) {
-    for (const std::string& path : files_matching(*name).files)
-      files.push_back(TraceFile::read(path, name->origin));
+    for (const std::string& path : files_matching(*name).files) files.add(path, name->origin);
   }
   if (files.empty()) settings["file"].refuse("with nothing in it", "name a file");
   return read_trace(settings, files, notes);
 }
 
-Trace read_trace(const Value& settings, const std::vector<TraceFile>& files, Notes& notes) {
+Trace read_trace(const Value& settings, const TraceFiles& files, Notes& notes) {
   const TraceFormat format = format_in(settings);
   TraceReading reading{settings, files, notes,
                        Trace(read_split(settings), settings.find("groupBy") != nullptr)};
   format.read(reading);
-  const Origin& place = files.size() == 1 ? files.front().origin : settings.origin;
+  const Origin& place = files.size() == 1 ? files.first().origin : settings.origin;
   std::vector<std::string> oddities;
   for (const auto& [oddity, count] : reading.oddities)
     notes.warn(place,

@@ -162,11 +162,20 @@ data:
     actions: enqueue, allocate
     tiers: [{plugins: [{name: gang}, {name: predicates}, {name: extender, arguments: {extender.urlPrefix: HUSH}}]}]
     metrics: {elasticsearch.password: HUSH}
+---
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+clientConnection: {kubeconfig: HUSH}
+profiles:
+- pluginConfig:
+  - {name: TargetLoadPacking, args: {metricProvider: {address: HUSH, token: HUSH}}}
+  - {name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}
 )");
   EXPECT_THAT(first.text, Not(HasSubstr("HUSH")));
   EXPECT_EQ(first.scenario["workloads"].size(), 3);
-  EXPECT_THAT(first.text, testing::AllOf(HasSubstr("spark.executor.instances: \"3\""),
-                                         HasSubstr("enqueue, allocate")));
+  EXPECT_THAT(first.text,
+              testing::AllOf(HasSubstr("spark.executor.instances: \"3\""),
+                             HasSubstr("enqueue, allocate"), HasSubstr("MostAllocated")));
 }
 
 TEST(Init, MakesJobsOfPodsAndSuppliesWhatTheyName) {
@@ -199,6 +208,73 @@ TEST(Init, MakesJobsOfPodsAndSuppliesWhatTheyName) {
   EXPECT_EQ(pods.json()["items"][1]["spec"]["containers"][0]["resources"]["requests"].dump(),
             R"({"cpu":"1500m","memory":"4505Mi"})");
   EXPECT_EQ(first.result["metrics"]["jobs"]["unfinished"], 0);
+}
+
+const char* const kKueueObjects = R"(---
+{apiVersion: kueue.x-k8s.io/v1beta1, kind: ResourceFlavor, metadata: {name: f}}
+---
+{apiVersion: kueue.x-k8s.io/v1beta1, kind: LocalQueue, metadata: {name: q, namespace: ml}, spec: {clusterQueue: c}}
+---
+apiVersion: kueue.x-k8s.io/v1beta1
+kind: ClusterQueue
+metadata: {name: c}
+spec:
+  namespaceSelector: {}
+  resourceGroups: [{coveredResources: [cpu], flavors: [{name: f, resources: [{name: cpu, nominalQuota: 16}]}]}]
+)";
+
+TEST(Init, KeepsTheGangsOfEveryScheduler) {
+  struct Case {
+    std::string objects;
+    std::string metadata;
+    std::string spec;
+    std::string shown;
+  };
+  for (const auto& [objects, metadata, spec, shown] : std::vector<Case>{
+           {kKueueObjects,
+            "labels: {kueue.x-k8s.io/queue-name: q, kueue.x-k8s.io/pod-group-name: g, "
+            "kueue.x-k8s.io/priority-class: absent}",
+            "", "Kueue admits 1 workload."},
+           {"---\n{apiVersion: scheduling.x-k8s.io/v1alpha1, kind: PodGroup, metadata: {name: g, "
+            "namespace: ml}, spec: {minMember: 2, scheduleTimeoutSeconds: 7}}\n",
+            "labels: {scheduling.x-k8s.io/pod-group: g}",
+            "schedulerName: scheduler-plugins-scheduler", "scheduleTimeoutSeconds: 7"},
+           {"",
+            "labels: {applicationId: g}, annotations: {yunikorn.apache.org/task-group-name: w, "
+            "yunikorn.apache.org/task-groups: '[{name: w, minMember: 2, minResource: {cpu: 1}}]'}",
+            "schedulerName: yunikorn", "yunikorn schedules 1 workload."}}) {
+    const Initialised first(dumped_node("a", "") + objects +
+                            dumped_pod("w-0", "", "cpu: 1", metadata, spec) +
+                            dumped_pod("w-1", "", "cpu: 1", metadata, spec));
+    SCOPED_TRACE(first.text);
+    ASSERT_EQ(first.scenario["workloads"].size(), 1);
+    EXPECT_EQ(first.scenario["workloads"][0]["gang"]["roles"][0]["replicas"], 2);
+    EXPECT_THAT(first.text, HasSubstr(shown));
+    EXPECT_GT(first.result["metrics"]["jobs"]["succeeded"], 0);
+  }
+}
+
+TEST(Init, MakesOneHistoryOfEventLogsHoweverTheyAreNamed) {
+  TempFolder folder;
+  const auto log_from = [](int second) {
+    return fmt::format(R"({{"Event":"SparkListenerLogStart"}}
+{{"Event":"SparkListenerApplicationStart","Timestamp":{0}000}}
+{{"Event":"SparkListenerApplicationEnd","Timestamp":{0}500}}
+)",
+                       second);
+  };
+  const std::string nodes = folder.write("all/nodes.yaml", dumped_node("a", ""));
+  folder.write("all/logs/spark-1", log_from(1000));
+  folder.write("all/logs/eventlog_v2_spark-2/events_1_spark-2", log_from(4600));
+  for (const std::vector<std::string>& inputs :
+       std::vector<std::vector<std::string>>{{"init", folder.path("all")},
+                                             {"init", nodes, folder.path("all/logs")},
+                                             {"init", nodes, folder.path("all/logs/spark-1"),
+                                              folder.path("all/logs/eventlog_v2_spark-2")}}) {
+    const Reply run = call({"run", folder.write("s.yaml", call(inputs).out), "-o", "json"});
+    EXPECT_EQ(run.json()["metrics"]["jobs"]["submitted"], 2);
+    EXPECT_NEAR(run.json()["metrics"]["makespan"], 3600, 5);
+  }
 }
 
 TEST(Init, TakesTimesFromFinishedJobsAndSchedules) {

@@ -92,6 +92,34 @@ TEST(PrometheusTrace, GathersGangsAndSparkJobsButNotBatchPods) {
                            "t 20+25 100: 1 x cpu 1 2 x cpu 4", "t 300+0 50: 1 x cpu 2"));
 }
 
+TEST(PrometheusTrace, BeginsWhereTheExportDoes) {
+  Export history;
+  history.pod("long-done", 0, 300).times(-90'000, -90'000, -80'000).asks("cpu", 1);
+  history.pod("old", 0, 300).times(-70'000, -69'000, 100).asks("cpu", 2);
+  history.pod("new", 50, 300).times(50, 60, 90).asks("cpu", 3);
+  EXPECT_THAT(history.jobs(), testing::ElementsAre("t 0 100: 1 x cpu 2", "t 50+10 30: 1 x cpu 3"));
+  EXPECT_THAT(with_trace(history.text(), "format: prometheus, groupBy: team").notes.warnings(),
+              testing::ElementsAre(testing::EndsWith("for lack of the label \"team\": 2 pods"),
+                                   testing::EndsWith("ended before the export began: 1 pod"),
+                                   testing::EndsWith("began, and so cut short: 1 pod")));
+}
+
+TEST(PrometheusTrace, JoinsTheDaysOfAPodWhoseContainersEndApart) {
+  TempFolder folder;
+  Export first;
+  first.pod("a", 0, 100).times(0, 0, 40).asks("cpu", 1);
+  Export second;
+  second.pod("a", 0, 200).times(0, 0, 150).asks("cpu", 1);
+  folder.write("1.json", first.text());
+  folder.write("2.json", second.text());
+  const Play play(
+      "nodePools: [{name: p, count: 1, allocatable: {cpu: 8}}]\n"
+      "workloads: [{name: t, trace: {format: prometheus, file: " +
+      folder.path() + "}}]");
+  EXPECT_EQ(play["jobs.submitted"], 1);
+  EXPECT_EQ(play["makespan"], 150);
+}
+
 TEST(PrometheusTrace, NamesWhatTheExportLacks) {
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {R"({"status":"error","errorType":"bad_data","error":"exceeded maximum resolution"})",

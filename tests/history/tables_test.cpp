@@ -41,6 +41,7 @@ TEST(CsvTrace, NamesWhatItCannotReadWithCertainty) {
             "trace:3: submit_time is \"2024-01-01\", but the column mixes"},
            {"23:59:00,5,1\n", "whole date"},
            {"46083.375,5,1\n", "spreadsheet's dates"},
+           {"202603142105,5,1\n", "write a date like"},
            {"1,5,many\n", "trace:2: gpus is \"many\""},
            {"1,,1\n", "no job with a run time"}}) {
     EXPECT_THAT(
@@ -78,6 +79,33 @@ TEST(CsvTrace, LetsTheOtherCellsSettleWhatOneLeavesOpen) {
   EXPECT_EQ(second("0;0,5;1\n1;1.234;1\n"), "t 1 1234: 1 x gpu 1");
   EXPECT_EQ(second("0;0.5;1\n1;1,234;1\n"), "t 1 1234: 1 x gpu 1");
   EXPECT_EQ(second("0;1;1\n1;1\u00a0234,5;1\nTotal;1235,5;2\n"), "t 1 1234.5: 1 x gpu 1");
+}
+
+TEST(CsvTrace, TakesTheUnitThatAHeaderStates) {
+  const std::string table = "at,Run time (min),cpu_milli,memMiB,RAM\n0,2,500,64,1Gi\n";
+  const std::string settings =
+      "format: csv, columns: {submit: at, runtime: run time min, cpu: cpu_milli, memory: memMiB}";
+  EXPECT_THAT(jobs_in(table, settings), testing::ElementsAre("t 0 120: 1 x cpu 500m, memory 64Mi"));
+  EXPECT_THAT(with_trace(table, settings).notes.assumptions(),
+              testing::Contains(testing::HasSubstr("\"memMiB\" has the unit Mi")));
+  EXPECT_THAT(jobs_in(table,
+                      "format: csv, columns: {submit: at, runtime: {column: run time min, unit: s},"
+                      " memory: RAM}"),
+              testing::ElementsAre("t 0 2: 1 x memory 1Gi"));
+}
+
+TEST(CsvTrace, DropsALastRowOfTotalsButNoJobWhoseNameEndsSo) {
+  const std::string table = "name,submit_time,secs,gpus\na,0,5,1\n";
+  EXPECT_EQ(jobs_of_csv(table + "Grand Total,0,5,1\n").size(), 1);
+  EXPECT_EQ(jobs_of_csv(table + "daily-total,0,5,1\n").size(), 2);
+}
+
+TEST(CsvTrace, WarnsOfANameThatIsSpelledInTwoWays) {
+  EXPECT_THAT(
+      with_trace("submit_time,secs,gpus,team\n0,5,1,ml\n0,5,1,ML\n0,5,1,web\n",
+                 kColumns + std::string(", groupBy: team"))
+          .notes.warnings(),
+      testing::ElementsAre(testing::EndsWith("\"ML\" counts as another than \"ml\": 1 row")));
 }
 
 TEST(CsvTrace, TakesReplicasAndRecordedStarts) {

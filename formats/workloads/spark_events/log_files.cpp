@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 #include <map>
 
 #include "formats/files.hpp"
@@ -33,12 +34,21 @@ std::optional<std::int64_t> number_of_part(const fs::path& file) {
   return fields.size() > 2 && fields[0] == "events" ? parse_integer(fields[1]) : std::nullopt;
 }
 
+bool has_unknown_codec(const fs::path& file) {
+  const fs::path suffix = file.extension();
+  return suffix == ".lz4" || suffix == ".lzf" || suffix == ".snappy";
+}
+
+bool is_rolled_log(const fs::path& folder) {
+  return std::ranges::any_of(entries_in(folder),
+                             [](const auto& each) { return number_of_part(each).has_value(); });
+}
+
 void check_readable(const fs::path& file) {
   const std::string suffix = file.extension().string();
-  if (suffix == ".lz4" || suffix == ".lzf" || suffix == ".snappy") {
+  if (has_unknown_codec(file)) {
     throw InputError(Origin::of(file), "muster cannot unpack Spark's " + suffix.substr(1),
-                     "download the log from the History Server, which unpacks it, or set "
-                     "spark.eventLog.compression.codec to zstd");
+                     "leave this log out, and set spark.eventLog.compression.codec to zstd");
   }
   if (suffix == ".compact") {
     throw InputError(Origin::of(file), "compaction has dropped this log's finished tasks",
@@ -75,8 +85,7 @@ void collect_logs(const fs::path& path, bool may_descend, std::vector<LogFiles>&
     return;
   }
   const std::vector<fs::path> entries = entries_in(path);
-  if (std::ranges::any_of(entries,
-                          [](const auto& each) { return number_of_part(each).has_value(); })) {
+  if (is_rolled_log(path)) {
     logs.push_back(rolled_log(path, entries));
   } else if (may_descend) {
     for (const fs::path& entry : entries) collect_logs(entry, false, logs);
@@ -87,14 +96,34 @@ void collect_logs(const fs::path& path, bool may_descend, std::vector<LogFiles>&
 
 }  // namespace
 
-std::vector<LogFiles> event_logs_at(const Value& path) {
-  const std::string whole = resolve_path(as_name(path), path.origin);
-  std::error_code absent;
+std::vector<LogFiles> event_logs_at(const Value& paths) {
   std::vector<LogFiles> logs;
-  for (const std::string& each :
-       fs::is_directory(whole, absent) ? std::vector{whole} : files_matching(path).files)
-    collect_logs(each, true, logs);
+  for (const Value* path : one_or_more(paths)) {
+    const std::string whole = resolve_path(as_name(*path), path->origin);
+    std::error_code absent;
+    for (const std::string& each :
+         fs::is_directory(whole, absent) ? std::vector{whole} : files_matching(*path).files)
+      collect_logs(each, true, logs);
+  }
   return logs;
+}
+
+bool looks_like_event_log(const std::string& path) {
+  const fs::path entry = path;
+  std::error_code absent;
+  if (fs::is_directory(entry, absent)) return entry.filename().string().starts_with("eventlog_v2_");
+  if (!fs::is_regular_file(entry, absent)) return false;
+  const fs::path suffix = entry.extension();
+  if (suffix == ".zstd" || suffix == kUnfinishedSuffix || has_unknown_codec(entry)) return true;
+  std::string start(256, '\0');
+  std::ifstream(entry, std::ios::binary).read(start.data(), std::ssize(start));
+  return start.find("\"SparkListenerLogStart\"") != std::string::npos;
+}
+
+bool holds_only_event_logs(const std::string& folder) {
+  const std::vector<fs::path> entries = entries_in(folder);
+  const auto is_log = [](const fs::path& each) { return looks_like_event_log(each); };
+  return is_rolled_log(folder) || (!entries.empty() && std::ranges::all_of(entries, is_log));
 }
 
 }  // namespace muster

@@ -1,4 +1,4 @@
-#include "formats/init/objects.hpp"
+#include "formats/dumps/objects.hpp"
 
 #include <algorithm>
 #include <array>
@@ -52,7 +52,7 @@ std::vector<Value> objects_in(const std::string& text, const Origin& file, Notes
   std::vector<Value> objects;
   // JSON is also YAML, so this only chooses the faster parser.
   const bool is_json =
-      trimmed(text).find_first_of("{[") == 0 && !glob_matches("*.y*ml", file.text());
+      trimmed(text).find_first_of("{[/") == 0 && !glob_matches("*.y*ml", file.text());
   for (Value& document : is_json ? parse_json(text, file, drop_all_but_times)
                                  : parse_yaml(text, file, drop_all_but_times))
     unpack_objects(std::move(document), "", objects, notes);

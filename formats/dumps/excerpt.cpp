@@ -1,12 +1,12 @@
-#include "formats/init/excerpt.hpp"
+#include "formats/dumps/excerpt.hpp"
 
 #include <algorithm>
 
-#include "formats/cloud/cluster_autoscaler_reader.hpp"
 #include "formats/objects/object.hpp"
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 
-namespace muster::init {
+namespace muster {
 namespace {
 
 // Each list is of glob patterns, with spaces between.
@@ -29,8 +29,7 @@ constexpr std::string_view kOpenFields =
     "autoscalerOptions cluster containers driver elasticPolicy emptyDir executor headGroupSpec "
     "hostPath initContainers job metadata *ReplicaSpecs persistentVolumeClaim ports rayClusterSpec "
     "resources runPolicy scheduler sidecars spec submitterPodTemplate tasks template volumes "
-    "worker "
-    "workerGroupSpecs";
+    "worker workerGroupSpecs";
 
 constexpr std::string_view kNeedlessIfEmpty =
     "affinity annotations labels metadata nodeSelector ports resources runPolicy sparkConf "
@@ -41,6 +40,7 @@ constexpr std::string_view kSchedulingLabels =
     "kueue.x-k8s.io/job-min-parallelism kueue.x-k8s.io/podset-*-topology "
     "kueue.x-k8s.io/priority-class kueue.x-k8s.io/queue-name queue ray.io/gang-scheduling-enabled "
     "ray.io/priority-class-name ray.io/scheduler-name scheduling.volcano.sh/queue-name "
+    "scheduling.x-k8s.io/pod-group "
     "volcano.sh/preemptable volcano.sh/queue-name volcano.sh/sla-waiting-time "
     "yunikorn.apache.org/allow-preemption yunikorn.apache.org/queue "
     "yunikorn.apache.org/schedulingPolicyParameters yunikorn.apache.org/task-group*";
@@ -56,20 +56,6 @@ constexpr std::string_view kSparkKeys =
     "scheduler.m??RegisteredResources* shuffle.service.enabled storage.decommission.*enabled "
     "task.cpus";
 
-// A scheduler's plugins take arguments of any name, and these are no matter for a simulation.
-constexpr std::string_view kConnectionArguments =
-    "*password* *secret* *token* *credential* *url* *address* *endpoint* *apikey* *tls* extender.*";
-
-bool is_among(const std::string& name, std::string_view patterns) {
-  for (std::size_t from = 0; from < patterns.size();) {
-    const std::string_view pattern = patterns.substr(from, patterns.find(' ', from) - from);
-    const bool is_glob = pattern.find_first_of("*?") != std::string_view::npos;
-    if (is_glob ? glob_matches(std::string(pattern), name) : pattern == name) return true;
-    from += pattern.size() + 1;
-  }
-  return false;
-}
-
 bool is_scheduling_conf(std::string key) {
   if (!key.starts_with("spark.")) return false;
   for (const std::string_view start : {"spark.", "spark.kubernetes."}) {
@@ -81,18 +67,6 @@ bool is_scheduling_conf(std::string key) {
     if (key.starts_with(tag)) return is_among(key.substr(tag.size()), kSchedulingLabels);
   }
   return is_among(key.substr(key.find('.') + 1), kSparkKeys);
-}
-
-Draft copy_of(const Value& value, bool as_text = false) {
-  if (value.is_scalar()) return as_text ? Draft::text(value.text) : Draft::word(value.text);
-  Draft copy = value.is_list() ? Draft::list() : Draft();
-  for (const Value& item : value.items) {
-    if (item.kind == Value::Kind::kNull) continue;
-    if (value.key == "arguments" && is_among(lower_case(item.key), kConnectionArguments)) continue;
-    const bool is_text = is_free_form(value) || item.key == "value" || item.key == "values";
-    copy.add(item.key, copy_of(item, is_text));
-  }
-  return copy;
 }
 
 // The API server gives these to every pod.
@@ -153,40 +127,28 @@ class Excerpter {
   bool on_host_ = false;
 };
 
-Draft head_of(const Value& object) {
-  Draft head = Draft::object(object["apiVersion"].text, object["kind"].text, "");
-  head.at("metadata").items.clear();
-  for (const Value& entry : object["metadata"].only({"name", "namespace"}).items) {
-    if (entry.is_scalar()) head.at("metadata").add(entry.key, Draft::text(entry.text));
-  }
-  if (head["metadata"].items.empty()) head.items.pop_back();
-  return head;
-}
-
-Draft with_fields(const Value& object, const std::vector<std::string>& fields) {
-  Draft copy = head_of(object);
-  for (const Value& field : object.only(fields).items)
-    copy.add_unless_empty(field.key, copy_of(field));
-  return copy;
-}
-
-std::optional<Draft> excerpt_of_config_map(const Value& object) {
-  const bool is_expanders = object["metadata"]["name"].text == kPriorityExpanderConfig;
-  Draft data;
-  for (const Value& file : object["data"].map()) {
-    if (file.key == kVolcanoConfKey) {
-      data.add(file.key, copy_of(file.only({"actions", "tiers", "configurations"})));
-    } else if (file.key == "queues.yaml" || (file.key == "priorities" && is_expanders)) {
-      data.add(file.key, copy_of(file, true));
-    }
-  }
-  if (data.items.empty()) return std::nullopt;
-  Draft copy = head_of(object);
-  copy.add("data", std::move(data));
-  return copy;
-}
-
 }  // namespace
+
+bool is_among(const std::string& name, std::string_view patterns) {
+  for (std::size_t from = 0; from < patterns.size();) {
+    const std::string_view pattern = patterns.substr(from, patterns.find(' ', from) - from);
+    const bool is_glob = pattern.find_first_of("*?") != std::string_view::npos;
+    if (is_glob ? glob_matches(std::string(pattern), name) : pattern == name) return true;
+    from += pattern.size() + 1;
+  }
+  return false;
+}
+
+Draft copy_of(const Value& value, bool as_text) {
+  if (value.is_scalar()) return as_text ? Draft::text(value.text) : Draft::word(value.text);
+  Draft copy = value.is_list() ? Draft::list() : Draft();
+  for (const Value& item : value.items) {
+    if (item.kind == Value::Kind::kNull) continue;
+    const bool is_text = is_free_form(value) || item.key == "value" || item.key == "values";
+    copy.add(item.key, copy_of(item, is_text));
+  }
+  return copy;
+}
 
 Draft excerpt_of_object(const Value& object) {
   Draft excerpt = Draft::object(object["apiVersion"].text, object["kind"].text, "");
@@ -205,32 +167,6 @@ Draft excerpt_of_pod(const Value& pod) {
   });
   std::erase_if(excerpt.items, [](const Draft& each) { return each.items.empty(); });
   return excerpt;
-}
-
-std::optional<Draft> excerpt_of_setting(const Value& object) {
-  const ObjectName name = name_of_object(object);
-  if (name.kind == "ConfigMap") return excerpt_of_config_map(object);
-  if (name.kind == "KubeSchedulerConfiguration") return with_fields(object, {"profiles"});
-  if (name.group == "config.kueue.x-k8s.io")
-    return with_fields(
-        object, {"waitForPodsReady", "fairSharing", "resources", "manageJobsWithoutQueueName"});
-  if (name.kind == "RuntimeClass") return with_fields(object, {"overhead", "scheduling"});
-  if (is_among(name.kind, "PriorityClass WorkloadPriorityClass") &&
-      !name.name.starts_with("system-"))
-    return with_fields(object, {"value", "globalDefault", "preemptionPolicy"});
-  if (!is_among(name.group + "/" + name.kind,
-                "/LimitRange /ResourceQuota karpenter.sh/NodePool scheduling.volcano.sh/Queue "
-                "kueue.x-k8s.io/*Queue kueue.x-k8s.io/Cohort kueue.x-k8s.io/ResourceFlavor "
-                "kueue.x-k8s.io/Topology"))
-    return std::nullopt;
-  Draft copy = with_fields(object, {"spec"});
-  if (name.kind == "NodePool" && !copy["spec"]["template"]["metadata"].items.empty()) {
-    std::erase_if(copy.at("spec").at("template").at("metadata").items,
-                  [](const Draft& each) { return each.key != "labels"; });
-  }
-  if (name.kind == "Queue" && object["status"]["state"].text.starts_with("Clos"))
-    copy.add("status", copy_of(object["status"].only({"state"})));
-  return copy;
 }
 
 void add_selected_labels(const Draft& draft, std::set<std::string>& keys) {
@@ -252,10 +188,11 @@ std::string shape_of(const Draft& description) {
   for (const Draft& item : description.items) {
     const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
                            item.key == "volumes" || item.key == "namespace" ||
+                           item.key == kPodGroupLabel ||
                            (description.key == "labels" && !is_among(item.key, kSchedulingLabels));
     if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
   }
   return shape;
 }
 
-}  // namespace muster::init
+}  // namespace muster

@@ -1,4 +1,4 @@
-#include "formats/traces/job_times.hpp"
+#include "formats/dumps/job_times.hpp"
 
 #include <algorithm>
 #include <map>
