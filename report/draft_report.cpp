@@ -118,6 +118,17 @@ void list_guesses(const Draft& draft, const std::string& path, std::vector<std::
   }
 }
 
+// "nodePools.gpu.spot: why", for each guess.
+std::vector<std::string> guesses_in(std::span<const Draft> documents) {
+  std::vector<std::string> guesses;
+  for (const Draft& document : documents) {
+    const std::string& name = document["metadata"]["name"].scalar;
+    list_guesses(document, name.empty() ? "" : "objects." + document["kind"].scalar + "." + name,
+                 guesses);
+  }
+  return guesses;
+}
+
 }  // namespace
 
 Json draft_json(const Draft& draft) {
@@ -153,16 +164,6 @@ std::string drafts_json(std::span<const Draft> documents) {
   result["guesses"] = guesses_in(documents);
   for (const Draft& document : documents) result["items"].push_back(draft_json(document));
   return dump(result) + "\n";
-}
-
-std::vector<std::string> guesses_in(std::span<const Draft> documents) {
-  std::vector<std::string> guesses;
-  for (const Draft& document : documents) {
-    const std::string& name = document["metadata"]["name"].scalar;
-    list_guesses(document, name.empty() ? "" : "objects." + document["kind"].scalar + "." + name,
-                 guesses);
-  }
-  return guesses;
 }
 
 }  // namespace muster

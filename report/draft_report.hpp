@@ -14,7 +14,4 @@ namespace muster {
 // A List that serves as an input too. Its `guesses` take the place of the comments.
 [[nodiscard]] std::string drafts_json(std::span<const Draft> documents);
 
-// "nodePools.gpu.spot: why", for each guess.
-[[nodiscard]] std::vector<std::string> guesses_in(std::span<const Draft> documents);
-
 }  // namespace muster

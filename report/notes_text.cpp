@@ -10,9 +10,12 @@
 namespace muster {
 
 std::string notes_text(const Scenario& scenario) {
-  std::string text = scenario.notes.assumptions().empty() ? "" : "Assumed:\n";
-  for (const std::string& each : scenario.notes.assumptions())
-    text += "  " + for_terminal(each) + "\n";
+  return notes_text(scenario, scenario.notes.assumptions());
+}
+
+std::string notes_text(const Scenario& scenario, const std::vector<std::string>& assumptions) {
+  std::string text = assumptions.empty() ? "" : "Assumed:\n";
+  for (const std::string& each : assumptions) text += "  " + for_terminal(each) + "\n";
   std::vector<std::string> skipped;
   skipped.reserve(scenario.skipped.size());
   for (const auto& [kind, count] : scenario.skipped)

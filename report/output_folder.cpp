@@ -28,7 +28,7 @@ bool is_ours(const fs::path& folder, const ResultFile& file) {
   if (!fs::is_regular_file(fs::symlink_status(path, absent))) return false;
   std::string start(file.opening.size(), '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == file.opening;
+  return start == file.opening && (file.witness == nullptr || is_ours(folder, *file.witness));
 }
 
 }  // namespace

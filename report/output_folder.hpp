@@ -13,16 +13,18 @@ struct ResultFile {
   std::string_view name;
   // How it begins whenever muster writes it, which tells it from a user's file of that name.
   std::string_view opening;
+  // For an opening that other programs write too: a file of muster's that must lie beside it.
+  const ResultFile* witness = nullptr;
 };
 
 inline constexpr ResultFile kSummaryFile{"summary.json",
                                          "{\n  \"apiVersion\": \"muster/v1\",\n  \"kind\": \""};
 inline constexpr ResultFile kJobsFile{"jobs.csv", "job,workload,namespace,queue,pods,result,"};
 inline constexpr ResultFile kPodsFile{"pods.csv", "pod,job,workload,role,attempt,node,"};
-inline constexpr ResultFile kEventsFile{"events.jsonl", R"({"time":)"};
+inline constexpr ResultFile kEventsFile{"events.jsonl", R"({"time":)", &kJobsFile};
 inline constexpr ResultFile kReportFile{"report.html", "<!doctype html>\n<!-- Written by muster"};
 inline constexpr ResultFile kPlanFile{"plan.yaml",
-                                      "apiVersion: muster/v1\nkind: Scenario\nextends:\n  - \""};
+                                      "# Written by muster plan, and replaced by the next.\n"};
 
 // A set of result files that appear whole or not at all. They are written under hidden names, and
 // take their own on commit(). Without a commit, nothing is left: not even a folder that this made.

@@ -70,9 +70,10 @@ void Backtest::observe(Millis now, const Event& event) {
   }
 }
 
-// Spark times an application from its driver's start, which comes before any progress.
+// An event log times an application from its driver's start, which comes before any progress.
 void Backtest::note_binding(const event::PodBound& bound, Millis now) {
-  if (bound.job.role_of(bound.pod).role->duty != Duty::kServes) return;
+  if (!bound.job.plan->form->stages || bound.job.role_of(bound.pod).role->duty != Duty::kServes)
+    return;
   std::optional<Millis>& started = driver_started_.grown_to(bound.job.id);
   if (!started) started = now + blueprint_->scenario().timing.pod_startup;
 }

@@ -7,6 +7,11 @@
 namespace muster {
 namespace {
 
+std::string show_error(std::optional<double> error) {
+  if (!error) return "-";
+  return *error == 0 ? "0%" : fmt::format("{:+.1f}%", *error * 100);
+}
+
 void add_statistics(TextTable& table, const std::string& what, const TimePairs& pairs,
                     bool mean_alone) {
   if (pairs.jobs() == 0) return;
@@ -23,11 +28,6 @@ std::string job_by_job(std::string_view what, const TimePairs& pairs) {
 }
 
 }  // namespace
-
-std::string show_error(std::optional<double> error) {
-  if (!error) return "-";
-  return *error == 0 ? "0%" : fmt::format("{:+.1f}%", *error * 100);
-}
 
 TextTable backtest_table(const Backtest& backtest, std::vector<std::string> header) {
   TextTable table(1);

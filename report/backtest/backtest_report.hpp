@@ -9,9 +9,6 @@
 // These require a back-test that is not empty.
 namespace muster {
 
-// "+12%", or "-" for nothing.
-[[nodiscard]] std::string show_error(std::optional<double> error);
-
 // `header` names four columns: the statistic, recorded, simulated and the error.
 [[nodiscard]] TextTable backtest_table(const Backtest& backtest, std::vector<std::string> header);
 // What a reader must know beside the table, in sentences.

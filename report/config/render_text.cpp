@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "report/config/render_report.hpp"
 #include "report/escaping.hpp"
@@ -98,10 +99,13 @@ std::string job_text(const RenderedJob& job) {
   table.add({"ROLE", "PODS", "SETTING", "VALUE", "FROM"});
   for (const RenderedRole& role : job.roles) add_role(job, role, table);
   text += table.text();
-  if (!job.group) return text;
+  if (job.has_placeholders) return text + "YuniKorn holds room for them with placeholders.\n";
+  if (!job.group || job.gang_scheduler == kYuniKorn) return text;
   const PodGroup& group = *job.group;
-  return fmt::format("{}PodGroup: minMember {}, queue {}, {}\n", text, group.min_member,
-                     for_terminal(group.queue), for_terminal(describe(*group.min_resources)));
+  const bool has_queues = job.gang_scheduler != kCoscheduling && job.gang_scheduler != kKubeGang;
+  const std::string queue = has_queues ? "queue " + for_terminal(group.queue) + ", " : "";
+  return fmt::format("{}PodGroup: minMember {}, {}{}\n", text, group.min_member, queue,
+                     for_terminal(describe(*group.min_resources)));
 }
 
 }  // namespace

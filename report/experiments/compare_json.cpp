@@ -78,6 +78,7 @@ std::string compare_json(const CompareAnswer& answer) {
     result["variants"][found.variant]["breakEven"] = break_even_json(found, *answer.question);
   }
   add_notes(result, comparison.warnings, scenario);
+  result["assumptions"] = assumptions_of(comparison);
   return dump(result) + "\n";
 }
 

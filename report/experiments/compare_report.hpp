@@ -21,6 +21,8 @@ struct CompareAnswer {
 [[nodiscard]] std::string compare_text(const CompareAnswer& answer);
 
 // What the terminal and the report both say.
+// The base's assumptions, and then those that only variants make, with their names.
+[[nodiscard]] std::vector<std::string> assumptions_of(const Comparison& comparison);
 [[nodiscard]] std::string story_of(const JobFate& fate);
 [[nodiscard]] std::string verdict_of(const Contrast& contrast);
 // The metric is zero on both sides, and not worth showing.

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "models/text.hpp"
 #include "planner/objectives.hpp"
@@ -138,6 +140,24 @@ std::array<std::string, 2> break_even_sentences(const BreakEven& found,
                       value(first), show_difference(at_last), value(last))};
 }
 
+std::vector<std::string> assumptions_of(const Comparison& comparison) {
+  std::vector<std::string> all = comparison.base().blueprint().scenario().notes.assumptions();
+  const std::set<std::string> of_base(all.begin(), all.end());
+  std::map<std::string, std::vector<std::string>> makers;
+  for (const ComparedVariant& compared : comparison.variants) {
+    const Notes& notes = compared.measurement.summary.blueprint().scenario().notes;
+    for (const std::string& each : notes.assumptions()) {
+      if (!of_base.contains(each)) makers[each].push_back(compared.variant.name);
+    }
+  }
+  for (const auto& [assumption, names] : makers) {
+    const std::string others =
+        names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
+    all.push_back(fmt::format("In {}{}: {}", in_quotes(names.front()), others, assumption));
+  }
+  return all;
+}
+
 std::string compare_text(const CompareAnswer& answer) {
   const Comparison& comparison = answer.comparison;
   std::vector<std::string> parts = {compare_title(comparison), overview(comparison)};
@@ -153,7 +173,7 @@ std::string compare_text(const CompareAnswer& answer) {
     const auto [where, ends] = break_even_sentences(found, *answer.question);
     parts.push_back(for_terminal(where) + "\n  " + for_terminal(ends) + "\n");
   }
-  parts.push_back(notes_text(comparison.base().blueprint().scenario()));
+  parts.push_back(notes_text(comparison.base().blueprint().scenario(), assumptions_of(comparison)));
   return paragraphs(std::move(parts));
 }
 

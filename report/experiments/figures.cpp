@@ -6,6 +6,26 @@
 #include "report/text_table.hpp"
 
 namespace muster {
+namespace {
+
+double to_two_digits(double number) {
+  if (number <= 0) return number;
+  const double step = std::pow(10, std::floor(std::log10(number)) - 1);
+  return std::round(number / step) * step;
+}
+
+// An interval's own width is known to two digits at best.
+double rounded_margin(const Estimate& metric, double margin) {
+  if (is_money(metric)) return margin;
+  if (metric.unit != Unit::kSeconds) return to_two_digits(margin);
+  for (const Millis unit : {kDay, kHour, kMinute, kSecond}) {
+    const double length = to_seconds(unit);
+    if (margin >= 10 * length) return std::round(margin / length) * length;
+  }
+  return std::round(margin * 10) / 10;
+}
+
+}  // namespace
 
 bool is_money(const Estimate& metric) { return metric.path.front() == "cost"; }
 
@@ -22,8 +42,9 @@ std::string show_figure(const Estimate& metric, std::optional<double> figure) {
 }
 
 std::string show_margin(const Estimate& metric, const Sample& sample) {
-  const std::string half_width = show_figure(metric, sample.ci95());
-  return !sample.ci95() || half_width == show_figure(metric, 0) ? "" : half_width;
+  const std::string half_width =
+      show_figure(metric, rounded_margin(metric, sample.ci95().value_or(0)));
+  return half_width == show_figure(metric, 0) ? "" : half_width;
 }
 
 std::string show_mean(const Estimate& metric, const Sample& sample) {

@@ -1,5 +1,6 @@
 #include "report/experiments/figures.hpp"
 #include "report/experiments/plan_report.hpp"
+#include "report/output_folder.hpp"
 #include "report/summary_json.hpp"
 
 namespace muster::planning {
@@ -100,7 +101,8 @@ std::string plan_json(const Plan& plan) {
 
 std::string scenario_yaml(const std::vector<std::string>& inputs,
                           const std::vector<Setting>& settings) {
-  std::string text = "apiVersion: " + std::string(kApiVersion) + "\nkind: Scenario\nextends:\n";
+  std::string text(kPlanFile.opening);
+  text += "apiVersion: " + std::string(kApiVersion) + "\nkind: Scenario\nextends:\n";
   for (const std::string& input : inputs) text += "  - " + dump(Json(input), kOneLine) + "\n";
   text += "set:\n";
   for (const Setting& setting : settings) {

@@ -20,9 +20,9 @@ Json axis(const std::string& title, const std::string& unit) {
   return {{"title", title}, {"unit", unit}};
 }
 
-Json axis_for(const Estimate& metric, const std::string& title) {
+Json axis_for(const Estimate& metric, const std::string& title, const Money& money) {
   if (metric.unit == Unit::kSeconds) return axis(title, "seconds");
-  if (is_money(metric)) return axis(title, "currency of the prices");
+  if (is_money(metric)) return axis(title, money.unit());
   return axis(title, is_share(metric) ? "%" : metric.unit == Unit::kCount ? "count" : "");
 }
 

@@ -7,6 +7,7 @@
 #include "planner/summary.hpp"
 #include "report/json.hpp"
 #include "report/page/document.hpp"
+#include "report/page/money.hpp"
 
 // The views of a chart, as assets/views.d.ts describes them.
 namespace muster::page {
@@ -20,7 +21,7 @@ inline constexpr std::size_t kColours = 6;
 
 // The page chooses minutes, hours or days for the unit "seconds", and adds it to the title.
 [[nodiscard]] Json axis(const std::string& title, const std::string& unit);
-[[nodiscard]] Json axis_for(const Estimate& metric, const std::string& title);
+[[nodiscard]] Json axis_for(const Estimate& metric, const std::string& title, const Money& money);
 
 // A figure of a metric, in the unit of its axis, with its interval and its label.
 [[nodiscard]] Json measure(const Estimate& metric, const Sample& sample, const std::string& text);

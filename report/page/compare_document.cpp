@@ -120,16 +120,20 @@ std::string compare_answer(const Comparison& comparison, const Pick& pick) {
 }
 
 std::vector<KeyFigure> compare_figures(const ComparedVariant& compared) {
+  const Money money(compared.measurement.summary);
   std::vector<KeyFigure> figures;
   for (const MetricPath& path :
        {MetricPath{"cost", "total"}, MetricPath{"wait", "p95"}, MetricPath{"turnaround", "mean"},
         MetricPath{"jobs", "failedFraction"}}) {
     const Contrast& contrast = contrast_on(compared, path);
     if (is_money(contrast.delta) && is_void(contrast)) continue;
+    const auto base = contrast.base.mean();
+    const std::string remark = fmt::format(
+        "from {}; {}",
+        is_money(contrast.delta) ? money.amount(base) : show_figure(contrast.delta, base),
+        verdict_words(contrast));
     figures.push_back(
-        key_figure(capitalised(metric_words(contrast.delta)), contrast.delta,
-                   fmt::format("base {}; {}", show_figure(contrast.delta, contrast.base.mean()),
-                               verdict_words(contrast))));
+        key_figure(capitalised(metric_words(contrast.delta)), contrast.delta, remark, money));
     if (contrast.delta.sample.mean() > 0) figures.back().value.insert(0, "+");
   }
   return figures;
@@ -139,8 +143,8 @@ Section overview_section(const Comparison& comparison, Variants variants) {
   variants.insert(variants.begin(), &comparison.variants.front());
   const bool judged = !judge(comparison.base()).empty();
   TextTable table(1, 5);
-  table.add({"Variant", "Total cost", "Wait, p95", "Turnaround, mean", "Jobs that fail",
-             judged ? "Objectives" : ""});
+  table.add({"Variant", Money(comparison.base()).heading("Total cost"), "Wait, p95",
+             "Turnaround, mean", "Jobs that fail", judged ? "Objectives" : ""});
   for (const ComparedVariant* each : variants) {
     const auto shown = [&](const MetricPath& path) {
       return show_mean(overall(*each, path), overall(*each, path).sample);
@@ -159,7 +163,8 @@ std::optional<Chart> differences_chart(const Variants& variants, const std::stri
   for (const ComparedVariant* each : variants) {
     const Contrast* contrast = contrast_called(*each, metric);
     if (contrast == nullptr || !contrast->delta.sample.mean()) continue;
-    if (!is_void(*contrast)) view["axis"] = axis_for(contrast->delta, "Change");
+    if (!is_void(*contrast))
+      view["axis"] = axis_for(contrast->delta, "Change", Money(each->measurement.summary));
     Json row = measure(contrast->delta, contrast->delta.sample, show_difference(contrast->delta));
     row.update({{"label", each->variant.name}, {"verdict", verdict_words(*contrast)}});
     view["rows"].push_back(std::move(row));
@@ -178,8 +183,7 @@ Section differences_section(const Variants& variants, const ComparedVariant& pic
   section.blocks.emplace_back(Footnote{
       "Every variant meets the same jobs and interruptions. A line is the 95% interval of the "
       "difference. A verdict of better or worse passes a stricter test, which allows for the "
-      "number "
-      "of comparisons."});
+      "number of comparisons."});
   return section;
 }
 
@@ -191,7 +195,8 @@ Section variant_section(const ComparedVariant& compared) {
   table.add({"Metric", "Base", "Variant", "Difference", "Verdict"});
   for (const Contrast& each : compared.contrasts) {
     if (is_void(each)) continue;
-    table.add({capitalised(contrast_words(compared, each)),
+    const std::string words = capitalised(contrast_words(compared, each));
+    table.add({is_money(each.delta) ? Money(compared.measurement.summary).heading(words) : words,
                show_figure(each.delta, each.base.mean()),
                show_figure(each.delta, each.variant.mean()), show_difference(each.delta),
                verdict_words(each)});
@@ -217,15 +222,15 @@ std::pair<double, std::string> position_of(const Variable& variable, int index) 
   return {index, fmt::format("steps from {} to {}", plain_value(variable.values.front()), last)};
 }
 
-Chart break_even_chart(const BreakEven& found, const Variable& variable) {
+Chart break_even_chart(const BreakEven& found, const Variable& variable, const Money& money) {
   const Estimate& metric = found.deltas.begin()->second;
   Json points = Json::array();
   for (const auto& [index, delta] : found.deltas) {
     const std::string text = plain_value(variable.values[index]) + ": " + show_difference(delta);
     points.push_back(point(position_of(variable, index).first, measure(delta, delta.sample, text)));
   }
-  Json view =
-      points_view(axis(variable.path, position_of(variable, 0).second), axis_for(metric, "Change"));
+  Json view = points_view(axis(variable.path, position_of(variable, 0).second),
+                          axis_for(metric, "Change", money));
   add_points(view, "Difference", "line", std::move(points));
   view["rule"] = {{"value", 0}, {"label", "Break-even"}};
   return chart(capitalised(metric_words(metric, found.variant)), {view});
@@ -238,7 +243,8 @@ Section break_even_section(const CompareAnswer& answer) {
   for (const BreakEven& found : all) {
     const auto [where, ends] = break_even_sentences(found, *answer.question);
     section.blocks.emplace_back(Paragraph{where + " " + ends});
-    section.blocks.emplace_back(break_even_chart(found, answer.question->variable));
+    section.blocks.emplace_back(
+        break_even_chart(found, answer.question->variable, Money(answer.comparison.base())));
   }
   add_footnote(section, note);
   return section;
@@ -271,7 +277,8 @@ Document compare_document(const CompareAnswer& answer, const std::string& comman
       .basis = compare_basis(comparison, *pick.variant),
       .sections = {overview_section(comparison, variants),
                    differences_section(variants, *pick.variant), break_even_section(answer)},
-      .closing = closing(scenario, comparison.warnings, comparison.base().first_seed(), command)};
+      .closing = closing(scenario, assumptions_of(comparison), comparison.warnings,
+                         comparison.base().first_seed(), command)};
   add_footnote(document.sections.front(), note);
   if (variants.size() > kMostVariantsInDetail) variants = {pick.variant};
   for (const ComparedVariant* each : variants) document.sections.push_back(variant_section(*each));

@@ -18,6 +18,8 @@ using planning::Evidence;
 using planning::Plan;
 using planning::Reading;
 
+Money money_of(const Plan& plan) { return Money(plan.best.measurement.summary); }
+
 const Reading& binding_of(const Plan& plan) { return *plan.best.evidence.worst(plan.binding); }
 
 std::string reading_words(const Reading& reading) {
@@ -57,7 +59,7 @@ std::string plan_answer(const Plan& plan) {
   if (plan.feasible) {
     return fmt::format(
         "The cheapest cluster that meets the objectives has {}, and costs {} a month{}{}.",
-        settings_words(best), show_sum(best.monthly_cost()), against_today(plan),
+        settings_words(best), money_of(plan).amount(best.monthly_cost()), against_today(plan),
         plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "");
   }
   const Reading& reading = binding_of(plan);
@@ -68,14 +70,26 @@ std::string plan_answer(const Plan& plan) {
       bound_words(reading.objective, reading.estimate));
 }
 
-KeyFigure monthly_figure(std::string label, const Evidence& evidence, std::string remark) {
-  KeyFigure figure{std::move(label), show_sum(evidence.monthly_cost()), "", std::move(remark)};
+KeyFigure monthly_figure(std::string label, const Evidence& evidence, std::string remark,
+                         const Money& money) {
+  KeyFigure figure{std::move(label), money.amount(evidence.monthly_cost()), "", std::move(remark)};
   const Sample& hourly = evidence.cost_per_hour;
   if (hourly.ci95() > 0 && hourly.mean() > 0) {
     const double margin = *evidence.monthly_cost() * *hourly.ci95() / *hourly.mean();
     if (margin >= 0.005) figure.margin = show_number(margin);
   }
   return figure;
+}
+
+std::string yearly_change(const Plan& plan) {
+  constexpr double kMonthsInAYear = 12;
+  const auto monthly = plan.best.evidence.monthly_cost();
+  const auto today = plan.today.evidence.monthly_cost();
+  if (!plan.feasible) return "with the closest";
+  if (!monthly || !today || std::abs(*monthly - *today) <= 0.005 * *today) return "with the plan";
+  return fmt::format("with the plan: {} a year {}",
+                     money_of(plan).amount(kMonthsInAYear * std::abs(*monthly - *today)),
+                     *monthly < *today ? "less" : "more");
 }
 
 KeyFigure headroom_figure(const planning::Headroom& headroom) {
@@ -92,12 +106,12 @@ std::vector<KeyFigure> plan_figures(const Plan& plan) {
   const bool met_today = std::ranges::all_of(
       today.readings, [&](const Reading& each) { return each.met(plan.request.confidence); });
   std::vector<KeyFigure> figures = {
-      monthly_figure("Cost a month", plan.best.evidence,
-                     plan.feasible ? "with the plan" : "with the closest"),
+      monthly_figure("Cost a month", plan.best.evidence, yearly_change(plan), money_of(plan)),
       monthly_figure("Cost a month today", today,
-                     met_today ? "meets the objectives" : "does not meet the objectives"),
+                     met_today ? "meets the objectives" : "does not meet the objectives",
+                     money_of(plan)),
       key_figure(capitalised(reading_words(binding)), binding.estimate,
-                 "target: " + bound_words(binding.objective, binding.estimate))};
+                 "target: " + bound_words(binding.objective, binding.estimate), money_of(plan))};
   if (plan.feasible) figures.push_back(headroom_figure(plan.headroom));
   return figures;
 }
@@ -109,22 +123,34 @@ Json frontier_point(const Plan& plan, const Evidence& evidence, const std::strin
                        name + ": " + planning::result_text(reading)));
 }
 
+// Why a cheaper cluster is not the plan, although its mean may look good enough.
+std::string frontier_verdict(const Plan& plan, const Evidence& evidence) {
+  if (evidence.point == plan.best.evidence.point)
+    return plan.feasible ? "✓ the plan" : "✗ the closest";
+  const auto is_past = [](const Reading& each) {
+    return !each.unmeasured.empty() || each.room() < 0;
+  };
+  if (std::ranges::any_of(evidence.readings, is_past)) return "✗ missed";
+  const bool dearer = plan.feasible && evidence.monthly_cost() >= plan.best.evidence.monthly_cost();
+  return dearer ? "costs more" : "not proven";
+}
+
 Section frontier_section(const Plan& plan) {
   const Reading& binding = binding_of(plan);
   const std::string metric = capitalised(reading_words(binding));
   const std::string chosen = plan.feasible ? "The plan" : "The closest";
   Json points = Json::array();
-  TextTable table(1);
-  table.add({"Cluster", "Cost a month", metric, "Runs"});
+  const Money money = money_of(plan);
+  TextTable table(1, 4);
+  table.add({"Cluster", money.heading("Cost a month"), metric, "Runs", "Verdict"});
   for (const Evidence& each : plan.frontier) {
-    const bool is_best = each.point == plan.best.evidence.point;
     points.push_back(frontier_point(plan, each, settings_words(each)));
-    table.add({settings_words(each) + (is_best ? " ← " + lower_case(chosen) : ""),
-               show_sum(each.monthly_cost()), planning::result_text(*each.worst(plan.binding)),
-               std::to_string(each.runs)});
+    table.add({settings_words(each), show_sum(each.monthly_cost()),
+               planning::result_text(*each.worst(plan.binding)), std::to_string(each.runs),
+               frontier_verdict(plan, each)});
   }
-  Json view = points_view(axis("Cost a month", "currency of the prices"),
-                          axis_for(binding.estimate, metric));
+  Json view =
+      points_view(axis("Cost a month", money.unit()), axis_for(binding.estimate, metric, money));
   add_points(view, chosen, "chosen",
              Json::array({frontier_point(plan, plan.best.evidence, chosen)}));
   add_points(view, "Today", "other",
@@ -135,8 +161,9 @@ Section frontier_section(const Plan& plan) {
   Section section{"What more money buys", {chart("The frontier", {view})}, true};
   if (!plan.frontier.empty()) section.blocks.emplace_back(table);
   section.blocks.emplace_back(Footnote{
-      "The frontier is the clusters tried that no other beats on both cost and this objective. A "
-      "month is 730 hours."});
+      "The frontier is the clusters tried that no other beats on both cost and this objective. "
+      "“Not proven” means that the runs do not show, with confidence, that every objective is met. "
+      "A month is 730 hours."});
   return section;
 }
 
@@ -194,7 +221,8 @@ Document plan_document(const Plan& plan, const std::string& command) {
                     .basis = basis_of(summary),
                     .sections = {frontier_section(plan), plan_objectives_section(plan),
                                  why_not_less_section(plan), money},
-                    .closing = closing(scenario, plan.warnings, plan.seed, command)};
+                    .closing = closing(scenario, scenario.notes.assumptions(), plan.warnings,
+                                       plan.seed, command)};
   document.closing.blocks.insert(document.closing.blocks.begin(),
                                  Paragraph{std::string(trimmed(search))});
   return document;

@@ -46,7 +46,8 @@ std::string how_jobs_fare(const Summary& summary) {
                                                              show_number(others), show_number(jobs))
                                                : "every job succeeds"};
   if (const double late = mean({"jobs", "late"}); late > 0)
-    parts.push_back(show_percent(late / jobs) + " are late");
+    parts.push_back((late / jobs < 0.01 ? std::string("under 1%") : show_percent(late / jobs)) +
+                    " are late");
   if (mean({"deadlocks"}) > 0) parts.emplace_back("some deadlock");
   if (mean({"jobs", "neverStarted"}) > 0) {
     parts.push_back(show_number(mean({"jobs", "neverStarted"})) + " never start");
@@ -61,10 +62,11 @@ std::string run_answer(const Summary& summary) {
   const auto cost = estimate_at(summary.estimates(), {"cost", "total"}).sample.mean();
   const auto duration = estimate_at(summary.estimates(), {"duration"}).sample.mean();
   const std::string objectives = how_objectives_fare(summary);
-  return capitalised(fmt::format(
-      "{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
-      cost > 0 ? fmt::format(", at a cost of {} over {}", show_sum(cost), show_seconds(duration))
-               : ""));
+  return capitalised(
+      fmt::format("{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
+                  cost > 0 ? fmt::format(", at a cost of {} over {}", Money(summary).amount(cost),
+                                         show_seconds(duration))
+                           : ""));
 }
 
 KeyFigure utilisation_figure(const Summary& summary) {
@@ -76,7 +78,7 @@ KeyFigure utilisation_figure(const Summary& summary) {
     if (id != kPods && each.sample.mean() > fullest->sample.mean()) fullest = &each;
   }
   return key_figure(resource_words(fullest->path.back()) + " allocated", *fullest,
-                    "the fullest resource");
+                    "the fullest resource", Money(summary));
 }
 
 std::vector<KeyFigure> run_figures(const Summary& summary) {
@@ -84,15 +86,17 @@ std::vector<KeyFigure> run_figures(const Summary& summary) {
   const auto shown = [&](const MetricPath& path) {
     return show_figure(at(path), at(path).sample.mean());
   };
+  const Money money(summary);
   std::vector<KeyFigure> figures;
   if (at({"cost", "total"}).sample.mean() > 0) {
-    figures.push_back(
-        key_figure("Total cost", at({"cost", "total"}), shown({"cost", "perHour"}) + " an hour"));
+    figures.push_back(key_figure("Total cost", at({"cost", "total"}),
+                                 money.amount(at({"cost", "perHour"}).sample.mean()) + " an hour",
+                                 money));
   }
-  figures.push_back(
-      key_figure("Wait, 95th percentile", at({"wait", "p95"}), "median " + shown({"wait", "p50"})));
+  figures.push_back(key_figure("Wait, 95th percentile", at({"wait", "p95"}),
+                               "median " + shown({"wait", "p50"}), money));
   figures.push_back(key_figure("Jobs that succeed", at({"jobs", "succeeded"}),
-                               "of " + shown({"jobs", "submitted"})));
+                               "of " + shown({"jobs", "submitted"}), money));
   figures.push_back(utilisation_figure(summary));
   return figures;
 }
@@ -152,13 +156,13 @@ Document run_document(const Summary& summary, const Backtest& backtest, const Ru
                       const std::string& command) {
   const Scenario& scenario = summary.blueprint().scenario();
   const std::vector<Verdict> verdicts = judge(summary);
-  Document document{
-      .title = scenario.name,
-      .subtitle = "Simulation",
-      .answer = run_answer(summary),
-      .figures = run_figures(summary),
-      .basis = basis_of(summary),
-      .closing = closing(scenario, summary.warnings(), summary.first_seed(), command)};
+  Document document{.title = scenario.name,
+                    .subtitle = "Simulation",
+                    .answer = run_answer(summary),
+                    .figures = run_figures(summary),
+                    .basis = basis_of(summary),
+                    .closing = closing(scenario, scenario.notes.assumptions(), summary.warnings(),
+                                       summary.first_seed(), command)};
   if (!verdicts.empty())
     document.tone = std::ranges::all_of(verdicts, &Verdict::met) ? Tone::kGood : Tone::kBad;
   const auto over_time = [&](Section (*section)(const Summary&, const RunRecord&)) {

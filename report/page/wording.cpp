@@ -7,6 +7,7 @@
 #include <map>
 
 #include "models/experiments/job_slice.hpp"
+#include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "report/experiments/figures.hpp"
 
@@ -72,7 +73,8 @@ std::string versions_text() {
   std::vector<std::string> systems;
   systems.reserve(kModelledVersions.size());
   for (const auto& [system, version] : kModelledVersions)
-    systems.push_back(fmt::format("{} {}", capitalised(std::string(system)), version));
+    systems.push_back(fmt::format(
+        "{} {}", system == kYuniKorn ? "YuniKorn" : capitalised(std::string(system)), version));
   return fmt::format("muster {}, which models {}", MUSTER_VERSION, listed(systems));
 }
 
@@ -106,10 +108,6 @@ std::string metric_words(const Estimate& metric, const std::optional<std::string
   return text + (metric.unit == Unit::kSeconds ? " of " : " in ") + joined(subjects, " in ");
 }
 
-std::string show_sum(std::optional<double> amount) {
-  return amount >= 1000 ? show_number(amount) : show_money(amount);
-}
-
 std::string bound_words(const Objective& objective, const Estimate& metric) {
   return (objective.at_most ? "at most " : "at least ") + show_figure(metric, objective.bound);
 }
@@ -120,14 +118,18 @@ std::optional<std::string> workload_name(const Summary& summary,
   return summary.blueprint().scenario().workloads[*workload].name;
 }
 
-KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark) {
-  if (is_money(metric) && metric.sample.mean() >= 1000) {
-    const auto margin = metric.sample.ci95();
-    return {std::move(label), show_sum(metric.sample.mean()),
-            margin >= 0.5 ? show_number(std::round(*margin)) : "", std::move(remark)};
+KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark,
+                     const Money& money) {
+  const auto mean = metric.sample.mean();
+  KeyFigure figure{std::move(label), show_figure(metric, mean), show_margin(metric, metric.sample),
+                   std::move(remark)};
+  if (!is_money(metric)) return figure;
+  figure.value = money.amount(mean);
+  if (std::abs(mean.value_or(0)) >= 1000) {
+    const double margin = std::round(metric.sample.ci95().value_or(0));
+    figure.margin = margin > 0 ? show_number(margin) : "";
   }
-  return {std::move(label), show_figure(metric, metric.sample.mean()),
-          show_margin(metric, metric.sample), std::move(remark)};
+  return figure;
 }
 
 std::string basis_of(const Summary& summary) {
@@ -143,10 +145,11 @@ void add_footnote(Section& section, const std::optional<Footnote>& note) {
   if (note) section.blocks.emplace_back(*note);
 }
 
-Section closing(const Scenario& scenario, const std::vector<std::string>& warnings,
-                std::uint64_t seed, const std::string& command) {
+Section closing(const Scenario& scenario, const std::vector<std::string>& assumptions,
+                const std::vector<std::string>& warnings, std::uint64_t seed,
+                const std::string& command) {
   Section section{"What this rests on"};
-  add_list(section, "Assumed", scenario.notes.assumptions());
+  add_list(section, "Assumed", assumptions);
   add_list(section, "Not modelled, and warnings", not_modelled(scenario, warnings));
   add_list(section, "To reproduce it", {versions_text(), fmt::format("Seed {}", seed)});
   section.blocks.emplace_back(ShellLine{command});

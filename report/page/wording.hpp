@@ -6,6 +6,7 @@
 
 #include "planner/summary.hpp"
 #include "report/page/document.hpp"
+#include "report/page/money.hpp"
 
 // What the three reports say alike, in words for a reader who has not seen the manual.
 namespace muster::page {
@@ -22,14 +23,13 @@ inline constexpr std::size_t kMostRows = 12;
 // "95th-percentile wait of etl". A rare metric goes by its path.
 [[nodiscard]] std::string metric_words(const Estimate& metric,
                                        const std::optional<std::string>& workload = {});
-// Money, without cents from a thousand up.
-[[nodiscard]] std::string show_sum(std::optional<double> amount);
 // "at most 5m".
 [[nodiscard]] std::string bound_words(const Objective& objective, const Estimate& metric);
 [[nodiscard]] std::optional<std::string> workload_name(const Summary& summary,
                                                        std::optional<std::size_t> workload);
 
-[[nodiscard]] KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark);
+[[nodiscard]] KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark,
+                                   const Money& money);
 // Says what the figures are the means of.
 [[nodiscard]] std::string basis_of(const Summary& summary);
 
@@ -46,7 +46,8 @@ template <typename Item>
 void add_footnote(Section& section, const std::optional<Footnote>& note);
 
 // The assumptions, what was not modelled, the versions, the seed and the command.
-[[nodiscard]] Section closing(const Scenario& scenario, const std::vector<std::string>& warnings,
-                              std::uint64_t seed, const std::string& command);
+[[nodiscard]] Section closing(const Scenario& scenario, const std::vector<std::string>& assumptions,
+                              const std::vector<std::string>& warnings, std::uint64_t seed,
+                              const std::string& command);
 
 }  // namespace muster::page

@@ -43,6 +43,17 @@ TEST_F(Output, NeverReplacesAUsersFile) {
   }
 }
 
+TEST_F(Output, TellsAUsersFileFromItsOwnAlthoughTheyBeginAlike) {
+  for (const auto& [command, path, text] :
+       {std::tuple("run", "out/events.jsonl", R"({"time":0,"event":"login"})"),
+        {"plan", "out/plan.yaml",
+         "apiVersion: muster/v1\nkind: Scenario\nextends:\n  - \"../s.yaml\"\n"}}) {
+    folder.write(path, text);
+    EXPECT_EQ(ask(command, kSixSlots, out()).status, 2);
+    EXPECT_EQ(folder.read(path), text);
+  }
+}
+
 TEST_F(Output, ReplacesItsOwnFilesAndLeavesTheRest) {
   folder.write("out/notes.txt", "mine");
   for (const char* seed : {"1", "2"}) {

@@ -47,6 +47,22 @@ TEST_F(Backtests, JudgesRunTimesThatComeFromAModel) {
   EXPECT_EQ(backtest["runtimesAreInputs"], false);
 }
 
+// The executors start when the driver has, a minute after it is bound.
+TEST_F(Backtests, TimesADriversJobAsItsRecordWasTimed) {
+  folder.write("jobs.yaml", R"(apiVersion: sparkoperator.k8s.io/v1beta2
+kind: SparkApplication
+metadata: {name: s, creationTimestamp: "2026-03-02T09:00:00Z"}
+spec: {}
+status: {lastSubmissionAttemptTime: "2026-03-02T09:00:00Z", terminationTime: "2026-03-02T09:10:00Z"}
+)");
+  const auto backtest = answer("run", R"(timing: {podStartup: 1m}
+nodePools: [{name: one, count: 1, allocatable: {cpu: 8, memory: 8Gi}}]
+workloads: [{name: jobs, trace: {file: jobs.yaml, format: objects}}]
+)")["backtest"];
+  EXPECT_EQ(backtest["runtime"]["simulated"]["mean"], 600);
+  EXPECT_EQ(backtest["runtimesAreInputs"], true);
+}
+
 TEST_F(Backtests, CountsJobsThatNeverStartAndLeavesOutTheWarmup) {
   const auto stuck =
       answer("run", body, {"--set", "horizon=1h", "--set", "nodePools.one.count=0"})["backtest"];

@@ -54,6 +54,25 @@ TEST_F(Reports, OfAPlanGiveTheClusterAndItsPrice) {
                                          "3,942 a month, 47% less than today."));
 }
 
+// The plan saves 3,504 a month.
+TEST_F(Reports, GiveMoneyInTheScenariosCurrency) {
+  EXPECT_THAT(summary("plan", {"--set", "currency=EUR"}),
+              testing::AllOf(HasSubstr("costs €3,942 a month"), HasSubstr("€42,048 a year less"),
+                             HasSubstr("| Cost a month (EUR) |"), HasSubstr("| ✓ the plan |")));
+  EXPECT_THAT(summary("run", {"--set", "currency=CHF"}), HasSubstr("at a cost of CHF 48.45 over"));
+  EXPECT_THAT(
+      summary("compare", {"--set", "currency=GBP", "--variant", "two:nodePools.big.count=2"}),
+      HasSubstr("| Total cost | -£16.15 | from £48.45;"));
+}
+
+TEST_F(Reports, OfAComparisonListWhatOnlyAVariantAssumes) {
+  for (const char* format : {"table", "json", "markdown"}) {
+    const Texts flags = {"--variant", "v:scheduler=volcano", "--runs", "1", "-o", format};
+    EXPECT_THAT(ask("compare", kSixSlots, flags).out,
+                testing::ContainsRegex("In .?\"v.?\": Volcano has"));
+  }
+}
+
 TEST_F(Reports, EndWithWhatTheyRestOn) {
   const std::string text = summary("compare", {"--variant", "a b:nodePools.big.count=2", "--set",
                                                "drain=1d", "--seed", "7", "--threads", "1"});

@@ -59,7 +59,7 @@ function rowScale(host, rows) {
  * @param {number} width in pixels
  */
 function fitted(options, width) {
-  const maxTicksLimit = Math.min(Math.max(Math.floor(width / 70), 3), 10);
+  const maxTicksLimit = Math.min(Math.max(Math.floor(width / 70), 5), 10);
   return { ...options, ticks: { ...options.ticks, maxTicksLimit, includeBounds: false } };
 }
 

@@ -120,7 +120,7 @@ function drawPoints(host, view) {
     options: {
       scales: { x: view.rule ? across : x.options, y: { ...y.options, ...floor, suggestedMax } },
       plugins: {
-        legend: { labels: { usePointStyle: true } },
+        legend: { labels: { usePointStyle: true, boxHeight: 7 } },
         tooltip: {
           filter: (item) => Boolean(sets[item.datasetIndex]?.[item.dataIndex].text),
           callbacks: { label: (item) => sets[item.datasetIndex][item.dataIndex].text ?? "" },
