@@ -92,6 +92,7 @@ class RunCommand final : public Command {
   }
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
+    if (out_) OutputFolder::check_apart(*out_, common.inputs);
     const Blueprint blueprint(common.read_scenario());
     Runs runs(blueprint,
               {.seed = static_cast<std::uint64_t>(common.seed),

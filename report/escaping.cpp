@@ -21,6 +21,13 @@ std::string with_replacements(std::string_view text, Replacements replacements) 
   return result;
 }
 
+// U+202A to U+202E and U+2066 to U+2069 can turn round the text that follows a name. 0 for others.
+int reordering_mark_at(std::string_view text) {
+  if (text.size() < 3 || text[0] != '\xE2') return 0;
+  const int code = 0x2000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F);
+  return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ? code : 0;
+}
+
 }  // namespace
 
 std::string for_terminal(std::string_view text) {
@@ -32,6 +39,9 @@ std::string for_terminal(std::string_view text) {
     if (wide_control) byte = static_cast<unsigned char>(text[++i]);
     if (wide_control || byte < 0x20 || byte == 0x7F) {
       safe += fmt::format("\\x{:02x}", byte);
+    } else if (const int mark = reordering_mark_at(text.substr(i)); mark != 0) {
+      safe += fmt::format("\\u{:04x}", mark);
+      i += 2;
     } else {
       safe += text[i];
     }

@@ -95,6 +95,14 @@ void OutputFolder::check(const fs::path& folder, const ResultFile& file) {
                    "move it, or give --out another folder");
 }
 
+void OutputFolder::check_apart(const fs::path& folder, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (fs::equivalent(input, folder, absent))
+      throw InputError(Origin::of("--out"), "this folder is one of the inputs", "give another");
+  }
+}
+
 OutputFolder::OutputFolder(fs::path folder) : folder_(std::move(folder)) {
   std::error_code error;
   for (fs::path each = folder_; each.has_relative_path(); each = each.parent_path()) {

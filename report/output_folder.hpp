@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <list>
 #include <ostream>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +34,9 @@ class OutputFolder {
  public:
   // Refuses if a file that muster did not write stands where this one would go.
   static void check(const std::filesystem::path& folder, const ResultFile& file);
+  // Refuses a folder that is one of the inputs, as its summary.json would be an input next time.
+  static void check_apart(const std::filesystem::path& folder,
+                          const std::vector<std::string>& inputs);
 
   explicit OutputFolder(std::filesystem::path folder);
   OutputFolder(const OutputFolder&) = delete;

@@ -34,15 +34,6 @@ Crew crew_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
   return crew;
 }
 
-// Its summary.json would be an input of the next run.
-void refuse_output_among(const std::vector<std::string>& inputs, const std::string& out) {
-  for (const std::string& input : inputs) {
-    std::error_code absent;
-    if (!std::filesystem::equivalent(input, out, absent)) continue;
-    throw InputError(Origin::of("--out"), "this folder is one of the inputs", "give another");
-  }
-}
-
 }  // namespace
 
 Scenario ExperimentCommand::Sources::derive(const Change& change, Fingerprint& files) const {
@@ -67,7 +58,7 @@ void ExperimentCommand::declare(Flags& flags) {
 ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const CommonFlags& common,
                                                   const Console& console) {
   if (out_) {
-    refuse_output_among(common.inputs, *out_);
+    OutputFolder::check_apart(*out_, common.inputs);
     for (const ResultFile& file : {kSummaryFile, kReportFile}) OutputFolder::check(*out_, file);
   }
   const Sources sources = read(common);

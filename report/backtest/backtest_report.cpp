@@ -46,7 +46,7 @@ std::vector<std::string> backtest_remarks(const Backtest& backtest) {
                                   counted(wait.incomplete, "job")));
   }
   if (runtime.jobs() == 0) return remarks;
-  remarks.push_back(job_by_job("run time", runtime));
+  if (runtime.mean_absolute_error() > 0) remarks.push_back(job_by_job("run time", runtime));
   if (runtime.incomplete > 0) {
     remarks.push_back(fmt::format("Run times leave out {} that did not succeed in the simulation.",
                                   counted(runtime.incomplete, "job")));

@@ -42,15 +42,17 @@ std::string how_jobs_fare(const Summary& summary) {
   const double jobs = mean({"jobs", "submitted"});
   if (jobs == 0) return "no job is measured";
   const double others = mean({"jobs", "failed"}) + mean({"jobs", "unfinished"});
-  std::vector<std::string> parts = {others > 0 ? fmt::format("{} of {} jobs do not succeed",
-                                                             show_number(others), show_number(jobs))
-                                               : "every job succeeds"};
+  std::vector<std::string> parts = {"every job succeeds"};
+  if (others > 0) {
+    parts = {fmt::format("{} of {} jobs {} not succeed", show_number(others), show_number(jobs),
+                         others == 1 ? "does" : "do")};
+  }
   if (const double late = mean({"jobs", "late"}); late > 0)
     parts.push_back((late / jobs < 0.01 ? std::string("under 1%") : show_percent(late / jobs)) +
                     " are late");
   if (mean({"deadlocks"}) > 0) parts.emplace_back("some deadlock");
-  if (mean({"jobs", "neverStarted"}) > 0) {
-    parts.push_back(show_number(mean({"jobs", "neverStarted"})) + " never start");
+  if (const double stuck = mean({"jobs", "neverStarted"}); stuck > 0) {
+    parts.push_back(show_number(stuck) + (stuck == 1 ? " never starts" : " never start"));
   } else {
     const double wait = mean({"wait", "p95"});
     parts.push_back(wait > 0 ? "95% start within " + show_seconds(wait) : "95% start at once");
@@ -67,6 +69,16 @@ std::string run_answer(const Summary& summary) {
                   cost > 0 ? fmt::format(", at a cost of {} over {}", Money(summary).amount(cost),
                                          show_seconds(duration))
                            : ""));
+}
+
+// A reader who stops at the first figures should know how far the record is from them.
+std::string recorded_wait_words(const Backtest& backtest) {
+  const TimePairs& waits = backtest.all().wait;
+  if (waits.jobs() == 0) return "";
+  const std::vector<TimePairs::Statistic> statistics = waits.statistics();
+  const auto p95 = std::ranges::find(statistics, "p95", &TimePairs::Statistic::name);
+  return fmt::format(" The recorded jobs' 95th-percentile wait was {}, against {} simulated.",
+                     show_seconds(p95->recorded), show_seconds(p95->simulated));
 }
 
 KeyFigure utilisation_figure(const Summary& summary) {
@@ -160,7 +172,7 @@ Document run_document(const Summary& summary, const Backtest& backtest, const Ru
                     .subtitle = "Simulation",
                     .answer = run_answer(summary),
                     .figures = run_figures(summary),
-                    .basis = basis_of(summary),
+                    .basis = basis_of(summary) + recorded_wait_words(backtest),
                     .closing = closing(scenario, scenario.notes.assumptions(), summary.warnings(),
                                        summary.first_seed(), command)};
   if (!verdicts.empty())

@@ -67,6 +67,13 @@ TEST_F(Output, ReplacesItsOwnFilesAndLeavesTheRest) {
                                               "report.html", "summary.json", "trials.journal"));
 }
 
+TEST_F(Output, StaysOutOfAFolderOfInputs) {
+  write(kSixSlots);
+  EXPECT_THAT(call({"run", folder.path(), "--out", folder.path()}).err,
+              HasSubstr("this folder is one of the inputs"));
+  EXPECT_THAT(folder.list(), ElementsAre("s.yaml"));
+}
+
 TEST_F(Output, LeavesALinkAlone) {
   std::filesystem::create_directory(folder.path("out"));
   std::filesystem::create_symlink(folder.path("elsewhere"), folder.path("out/jobs.csv"));

@@ -120,6 +120,16 @@ TEST(CsvTrace, TakesReplicasAndRecordedStarts) {
               testing::ElementsAre("t 0+15 60: 3 x cpu 4"));
 }
 
+TEST(CsvTrace, ReadsWhatTheManualsSacctCommandPrints) {
+  EXPECT_THAT(jobs_in("Submit|Start|End|Partition|NNodes|NCPUS\n"
+                      "1772442000|1772442030|1772445630|gpu|2|64\n"
+                      "1772442100|None|1772442200|gpu,cpu|1|1\n"
+                      "1772442300|1772442300|Unknown|gpu|1|8\n",
+                      "format: csv, columns: {submit: Submit, start: Start, end: End, queue: "
+                      "Partition, replicas: NNodes, cpu: {column: NCPUS, total: true}}"),
+              testing::ElementsAre("t 0+30 3600: 2 x cpu 32"));
+}
+
 TEST(CsvTrace, QueuesAndPrioritiesDecideWhoGoesFirst) {
   TempFolder folder;
   const auto scenario = [&](const std::string& scheduler, const std::string& rows) {

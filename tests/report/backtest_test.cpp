@@ -39,6 +39,8 @@ TEST_F(Backtests, SetsSimulatedWaitsAgainstRecordedOnes) {
   const std::string text = ask("run", body).out;
   EXPECT_THAT(text, ContainsRegex("Wait, p50 +50s +1m40s +\\+100.0%"));
   EXPECT_THAT(text, HasSubstr("run times are inputs"));
+  EXPECT_THAT(ask("run", body, {"-o", "markdown"}).out,
+              HasSubstr("95th-percentile wait was 4m9s, against 3m19s simulated."));
 }
 
 TEST_F(Backtests, JudgesRunTimesThatComeFromAModel) {

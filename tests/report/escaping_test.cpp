@@ -9,6 +9,7 @@ namespace {
 
 TEST(Escaping, KeepsNamesAsText) {
   EXPECT_EQ(for_terminal("a\x1b[2J\n\xC2\x9Bé"), "a\\x1b[2J\\x0a\\x9bé");
+  EXPECT_EQ(for_terminal(std::string("\xE2\x80") + "\xAE“a”"), "\\u202e“a”");
   EXPECT_EQ(for_csv("plain-1"), "plain-1");
   EXPECT_EQ(for_csv("=cmd|x"), "'=cmd|x");
   EXPECT_EQ(for_csv("a,\"b\""), R"("a,""b""")");
