@@ -30,7 +30,7 @@ bool CoschedulingScheduler::has_history(GroupId group) const {
 }
 
 Millis CoschedulingScheduler::queued_at(GroupId group) const {
-  return histories_[group].timed_out.value_or(GangScheduler::queued_at(group));
+  return histories_[group].unreserved_at.value_or(GangScheduler::queued_at(group));
 }
 
 Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
@@ -63,7 +63,7 @@ CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Turn
   kube::Tryout tryout = try_out(group);
   if (tryout.assigned() >= minimum) {
     stop_waiting(group);
-    histories_[group].timed_out.reset();
+    histories_[group].unreserved_at.reset();
     bind(tryout, group, turn);
     hear_of(group);
     return {tryout.refusal()};
@@ -102,16 +102,31 @@ void CoschedulingScheduler::stop_waiting(GroupId group) {
   permits_.set(group, kNever);
 }
 
+void CoschedulingScheduler::unreserve(GroupId group, Turn& turn) {
+  stop_waiting(group);
+  for (const PodId pod : cluster()[group].pods) {
+    if (cluster()[pod].nominated != kNo<NodeId>) cluster().nominate(pod, kNo<NodeId>);
+  }
+  histories_[group].unreserved_at = turn.now;
+  histories_[group].passed_until.reset();
+  file(group, turn);
+}
+
+// A pod of higher priority may have taken room that was held at Permit.
+void CoschedulingScheduler::hear_of_binding(PodId pod, Turn& turn) {
+  const auto nominees = cluster().nominees_of(cluster()[pod].node);
+  for (const PodId other : std::vector(nominees.begin(), nominees.end())) {
+    const GroupId group = cluster()[other].group;
+    if (group != kNo<GroupId> && permits_.has(group) && placer().check_nominated_node(other) &&
+        !placer().awaits_victims(other))
+      unreserve(group, turn);
+  }
+}
+
 void CoschedulingScheduler::ring_alarms(Turn& turn) {
   for (const GroupId group : permits_.due(turn.now)) {
-    stop_waiting(group);
-    for (const PodId pod : cluster()[group].pods) {
-      if (cluster()[pod].nominated != kNo<NodeId>) cluster().nominate(pod, kNo<NodeId>);
-    }
-    histories_[group].timed_out = turn.now;
-    histories_[group].passed_until.reset();
     turn.expired.push_back(cluster()[group].job);
-    file(group, turn);
+    unreserve(group, turn);
   }
   for (const GroupId group : backoffs_.due(turn.now)) {
     backoffs_.set(group, kNever);

@@ -20,7 +20,7 @@ class CoschedulingScheduler final : public kube::GangScheduler {
  private:
   struct History {
     std::uint64_t group_sequence = 0;
-    std::optional<Millis> timed_out;
+    std::optional<Millis> unreserved_at;
     // Until then, minResources is not tested again.
     std::optional<Millis> passed_until;
     std::uint64_t rejected_at_relief = 0;
@@ -31,6 +31,7 @@ class CoschedulingScheduler final : public kube::GangScheduler {
   [[nodiscard]] bool has_history(GroupId group) const override;
   [[nodiscard]] Millis queued_at(GroupId group) const override;
   void ring_alarms(Turn& turn) override;
+  void hear_of_binding(PodId pod, Turn& turn) override;
 
   [[nodiscard]] const CoschedulingConfig& config() const {
     return cluster().catalog().settings().coscheduling;
@@ -39,6 +40,8 @@ class CoschedulingScheduler final : public kube::GangScheduler {
   Answer wait_at_permit(kube::Tryout& tryout, GroupId group, Turn& turn);
   Answer reject(Refusal why, GroupId group, const Turn& turn);
   void stop_waiting(GroupId group);
+  // One pod that loses its place at Permit takes all of its group to the back of the queue.
+  void unreserve(GroupId group, Turn& turn);
 
   IdVector<GroupId, History> histories_;
   // The groups with nominated pods, and when those at Permit give up.

@@ -29,6 +29,7 @@ void GangScheduler::take_turn(Turn& turn) {
     if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief()) lines_.wake_all();
     const auto pod = singles_.front();
     const auto head = lines_.front();
+    std::size_t heard = turn.bound.size();
     if (pod && (!head || goes_before(*pod, *head))) {
       singles_.attempt(*pod, turn);
     } else if (head) {
@@ -36,6 +37,8 @@ void GangScheduler::take_turn(Turn& turn) {
     } else {
       break;
     }
+    for (; heard < turn.bound.size() && cluster_->has_nominees(); ++heard)
+      hear_of_binding(turn.bound[heard], turn);
   }
   singles_.tell_newcomers_why(turn);
 }

@@ -41,9 +41,12 @@ class GangScheduler : public Scheduler {
     return (*cluster_)[group].seniority.created;
   }
   virtual void ring_alarms(Turn& /*turn*/) {}
+  // Called for each pod that is bound while others have nominations.
+  virtual void hear_of_binding(PodId /*pod*/, Turn& /*turn*/) {}
 
   [[nodiscard]] Cluster& cluster() const { return *cluster_; }
-  [[nodiscard]] Tryout try_out(GroupId group) { return {*cluster_, singles_.placer(), group}; }
+  [[nodiscard]] Placer& placer() { return singles_.placer(); }
+  [[nodiscard]] Tryout try_out(GroupId group) { return {*cluster_, placer(), group}; }
   [[nodiscard]] bool is_mine(GroupId group) const;
   void bind(Tryout& tryout, GroupId group, Turn& turn);
   void release(Tryout& tryout, GroupId group, Turn& turn);

@@ -20,6 +20,7 @@ class Placer {
 
   // Its nominated node if it fits there, or else the best.
   [[nodiscard]] std::optional<NodeId> node_for(PodId pod);
+  [[nodiscard]] Rejection check_nominated_node(PodId pod);
   // A pod does not preempt again while lesser pods are still leaving its nominated node.
   [[nodiscard]] bool awaits_victims(PodId pod);
   [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls) {
@@ -32,8 +33,6 @@ class Placer {
   void nominate_preemptor(PodId pod, NodeId node);
 
  private:
-  [[nodiscard]] Rejection check_nominated_node(PodId pod);
-
   Cluster* cluster_;
   KubePolicy policy_;
   NodeChooser chooser_;

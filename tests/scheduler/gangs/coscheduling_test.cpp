@@ -105,6 +105,15 @@ TEST(Coscheduling, HoldsNodesUnboundUntilThePermitTimeout) {
   EXPECT_THAT(run.main_reason("wide"), HasSubstr("hold nodes, unbound"));
 }
 
+// With `vip` on one of its nine nodes it lacks a fifth, and holds none.
+TEST(Coscheduling, ReleasesAWaitingGangWhenAHigherPriorityTakesOneOfItsNodes) {
+  const Play run(under("coscheduling", 10, 1,
+                       {job("first", 1, 1, "runtime: 1000s"), job("wide", 10, 1, "start: 1s"),
+                        job("late", 1, 1, "start: 2s, runtime: 5s"),
+                        job("vip", 1, 1, "start: 10s, priorityClassName: high")}));
+  EXPECT_THAT(start_times(run), ElementsAre("0 first-1", "10 vip-1", "10 late-1", "1000 wide-1"));
+}
+
 TEST(Coscheduling, TakesItsTimeoutFromTheGroupOrElseThePlugin) {
   const std::string profile = plugin_profile("permitWaitingTimeSeconds: 30");
   EXPECT_EQ(start_times(Play(nearly_fits(10) + profile)).at(1), "31 late-1");
