@@ -8,6 +8,7 @@
 apiVersion: muster/v1
 kind: Scenario
 name: gang-schedulers
+currency: USD
 horizon: 1d
 scheduler: volcano
 timing: {podStartup: 20s, podShutdown: 10s}

@@ -71,8 +71,9 @@ std::string kind_of_object(const Value& document) {
   const Value* kind = document.is_map() ? document.find("kind") : nullptr;
   if (kind != nullptr) return as_name(*kind);
   if (is_queues_file(document)) return "ConfigMap";
-  throw InputError(document.origin, "this is neither a Scenario nor a Kubernetes object",
-                   "begin it with apiVersion and kind");
+  throw InputError(
+      document.origin, "this is neither a Scenario nor a Kubernetes object",
+      "begin it with apiVersion and kind, or name it in a Scenario if it is Flyte's or Tron's");
 }
 
 ObjectName name_of_object(const Value& object) {

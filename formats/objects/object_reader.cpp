@@ -86,8 +86,8 @@ const KindReader* reader_for(const Value& object, const ObjectName& name) {
 }
 
 void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
-  std::vector<std::string> known;
-  known.reserve(kReaders.size());
+  std::vector<std::string> known = job_object_kinds();
+  known.emplace_back("List");
   for (const KindReader& each : kReaders) known.emplace_back(each.kind);
   const std::string& kind = object["kind"].text;
   if (matters) {
