@@ -74,7 +74,9 @@ void add_help_commands(CLI::App& app, std::string& shell, std::ostream& out) {
   completion.footer("Example:\n  source <(muster completion bash)");
   completion.add_option("SHELL", shell)->required()->check(CLI::IsMember(shells()))->type_name("");
   completion.callback([&] { out << completion_for(shell); });
-  app.add_subcommand("manual", kManualHelp)->callback([&] { out << man_page(); });
+  CLI::App& manual = *app.add_subcommand("manual", kManualHelp);
+  manual.footer("Example:\n  muster manual > muster.1");
+  manual.callback([&] { out << man_page(); });
 }
 
 void refuse_unknown_command(const CLI::App& app, const std::string& word) {
@@ -129,7 +131,9 @@ ExitStatus execute(std::vector<std::string> arguments, const Console& console) {
   } catch (const Interruptible::Interrupted& interruption) {
     std::raise(interruption.signal);
   } catch (const std::bad_alloc&) {
-    console.report_error("muster: out of memory; allow it more, or use fewer --threads, smaller inputs or a load that the nodes can serve");
+    console.report_error(
+        "muster: out of memory; allow it more, or use fewer --threads, smaller inputs or a load "
+        "that the nodes can serve");
   }
   return ExitStatus::kBadInput;
 }

@@ -14,12 +14,13 @@ const std::vector<CommandKind>& command_kinds() {
       {"compare",
        "Which variant is better?",
        compare_command,
-       {"muster compare scenarios/leaders-off-spot.yaml -o markdown",
+       {"muster compare scenarios/spot-or-on-demand.yaml --runs 10 -o markdown",
         "muster compare scenarios/etl-on-spot.yaml --sweep nodePools.spot.count=12,20 --runs 10"}},
       {"plan",
        "What is the cheapest cluster that meets the objectives?",
        plan_command,
-       {"muster plan scenarios/gpu-reservation.yaml --out plan"}},
+       {"muster plan scenarios/gpu-reservation.yaml --out plan",
+        "muster plan scenarios/etl-on-spot.yaml --vary nodePools.spot.count=8..20:4"}},
       {"explain",
        "Where would this go, or why does it wait?",
        explain_command,
@@ -42,7 +43,10 @@ const std::vector<CommandKind>& command_kinds() {
        "Which scenario describes this cluster?",
        init_command,
        {"muster init cluster.json > first.yaml"}},
-      {"fit", "Which model describes this trace?", fit_command, {"muster fit lifetimes.csv"}},
+      {"fit",
+       "Which model describes this trace?",
+       fit_command,
+       {"muster fit history.csv > model.yaml", "muster fit lifetimes.csv"}},
   };
   return kKinds;
 }

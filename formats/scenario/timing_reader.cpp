@@ -120,7 +120,8 @@ Arrivals read_arrivals(const Value& workload, Millis epoch) {
   read_if_given(workload, "start", arrivals.start, as_duration);
   const Value* given = workload.find("arrivals");
   const bool together = given == nullptr && workload.find("trace") == nullptr;
-  read_if_given(workload, "count", arrivals.count, integer_in(0, together ? limits::kLiveJobs : limits::kJobs));
+  const auto most = static_cast<int>(together ? limits::kLiveJobs : limits::kJobs);
+  read_if_given(workload, "count", arrivals.count, integer_in(0, most));
   if (given == nullptr) {
     if (arrivals.count) arrivals.pattern = Every{0};
     return arrivals;

@@ -1,6 +1,7 @@
 // What a new user sees who follows the README.
 #include <gmock/gmock.h>
 
+#include "cli/commands.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 
@@ -8,6 +9,14 @@ namespace muster::test {
 namespace {
 
 using testing::HasSubstr;
+
+TEST(FirstSteps, EveryCommandsHelpHasAnExample) {
+  std::vector<std::string> names = {"completion", "manual"};
+  for (const CommandKind& kind : command_kinds()) names.push_back(kind.name);
+  for (const std::string& name : names)
+    EXPECT_THAT(call({name, "--help"}).out,
+                testing::ContainsRegex("Examples?:\n  .*muster " + name));
+}
 
 TEST(FirstSteps, ExplainOffersWhatCouldBeAskedAbout) {
   const Reply dump = call({"explain", in_source_tree("scenarios/tutorial/cluster.yaml")});

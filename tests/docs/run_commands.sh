@@ -16,9 +16,16 @@ stand_in() {
 }
 
 # Status 1 is an answer too. Anything else fails the test, even from inside a pipe.
+# Several sources show the same long search of an example. It runs once, and the others get its plan.
 stand_in muster <<END
+memo="$work/memos/\$(md5sum <<<"\$*")"
+[[ -d \$memo ]] && exec cp -r "\$memo/." .
 echo "\$*" >>"$work/calls"
 "$real_muster" "\$@" || [[ \$? == 1 ]] || { echo "muster \$*" >>"$work/failures"; exit 2; }
+if [[ \$* =~ ^(plan|compare)\ scenarios/ ]]; then
+  mkdir -p "\$memo"
+  [[ ! -d plan ]] || cp -r plan "\$memo"
+fi
 END
 stand_in kubectl <<END
 cat "$root/tests/docs/files/cluster.json"
