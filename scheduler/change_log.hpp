@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "scheduler/hardware.hpp"
 #include "scheduler/ids.hpp"
 
 namespace muster {
@@ -18,51 +19,61 @@ class ChangeLog {
   // Before every entry: a reader here has seen nothing.
   static constexpr Position kStart = 0;
 
-  void record(NodeId node) {
-    latest_.grown_to(node) = end();
-    entries_.push_back(node);
-    if (entries_.size() >= 2 * reach()) forget_oldest();
+  // `kind` is what the node has after the change.
+  void record(NodeId node, KindId kind) {
+    const Position last = std::exchange(latest_.grown_to(node), end());
+    entries_[std::max(last, forgotten_) - forgotten_].kind = {};
+    entries_.push_back({node, kind});
+    if (entries_.size() > 2 * reach()) forget_oldest();
   }
+  void prefetch(NodeId node) const { muster::prefetch(latest_[node]); }
 
-  [[nodiscard]] Position end() const { return first_ + entries_.size(); }
+  [[nodiscard]] Position end() const { return forgotten_ + entries_.size(); }
 
   // Whether the log still goes back to `position`. If not, looking at every node is cheaper anyway.
-  [[nodiscard]] bool reaches(Position position) const { return position >= first_; }
+  [[nodiscard]] bool reaches(Position position) const { return position > forgotten_; }
 
   // Visits once each node that changed since `position`. Requires: reaches(position).
   template <typename Visit>
   void since(Position position, Visit visit) const {
     for (const Position stop = end(); position < stop; ++position) {
-      const NodeId node = entries_[position - first_];
-      if (latest_[node] == position) visit(node);
+      const Entry entry = entries_[position - forgotten_];
+      if (latest_[entry.node] == position) visit(entry.node);
     }
   }
 
-  // The same for those that are `wanted`, into `nodes`. It has no branch to mispredict.
-  template <typename Wanted>
-  void list_since(Position position, std::vector<NodeId>& nodes, Wanted wanted) const {
-    const std::span<const NodeId> recent = std::span(entries_).subspan(position - first_);
-    nodes.assign(recent.begin(), recent.end());
-    std::size_t kept = 0;
-    for (const NodeId node : recent) {
-      nodes[kept] = node;
-      kept += static_cast<std::size_t>(latest_[node] == position++) &
-              static_cast<std::size_t>(wanted(node));
+  // The same for those whose kind has a 1 in `wanted`, which the vacant kind must not. They
+  // are written to `room`, which only grows. It has no branch to mispredict.
+  [[nodiscard]] std::span<const NodeId> list_since(Position position,
+                                                   const IdVector<KindId, std::uint8_t>& wanted,
+                                                   std::vector<NodeId>& room) const {
+    if (room.size() < entries_.size()) room.resize(entries_.size());
+    NodeId* next = room.data();
+    for (const Entry& entry : std::span(entries_).subspan(position - forgotten_)) {
+      *next = entry.node;
+      next += wanted[entry.kind];
     }
-    nodes.resize(kept);
+    return {room.data(), next};
   }
 
  private:
+  struct Entry {
+    NodeId node{};
+    // The vacant kind, once the node has changed again.
+    KindId kind{};
+  };
+
   [[nodiscard]] std::size_t reach() const { return std::max<std::size_t>(32, latest_.size()); }
 
   void forget_oldest() {
-    const std::size_t dropped = entries_.size() - reach();
+    const std::size_t dropped = entries_.size() - 1 - reach();
     entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(dropped));
-    first_ += dropped;
+    forgotten_ += dropped;
   }
 
-  Position first_ = kStart + 1;
-  std::vector<NodeId> entries_;
+  // The position of the first entry, which stands for all that are forgotten.
+  Position forgotten_ = kStart;
+  std::vector<Entry> entries_{1};
   IdVector<NodeId, Position> latest_;
 };
 

@@ -4,21 +4,12 @@
 #include <cassert>
 
 namespace muster {
-namespace {
-
-// Searches from the back, where a trial's pods are.
-void remove_unordered(std::vector<PodId>& pods, PodId pod) {
-  *std::find(pods.rbegin(), pods.rend(), pod) = pods.back();
-  pods.pop_back();
-}
-
-}  // namespace
 
 Cluster::Cluster(const Catalog& catalog, RandomStream ties)
     : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()) {}
 
 std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
-  std::vector<PodId> pods = residents_[node].pods;
+  std::vector<PodId> pods(residents_[node].pods.begin(), residents_[node].pods.end());
   std::ranges::sort(pods, {}, [&](PodId pod) { return pods_[pod].sequence; });
   return pods;
 }
@@ -191,6 +182,7 @@ void Cluster::assign(PodId id, NodeId node) {
   assert(pod.phase == PodPhase::kPending);
   pod.node = node;
   set_phase(pod, PodPhase::kBound);
+  pod.berth = static_cast<std::uint32_t>(residents_[node].pods.size());
   residents_[node].pods.push_back(id);
   pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
   ++bindings_;
@@ -204,7 +196,9 @@ void Cluster::unassign(PodId pod) {
 
 void Cluster::leave_node(PodId id) {
   Pod& pod = pods_[id];
-  remove_unordered(residents_[pod.node].pods, id);
+  auto& neighbours = residents_[pod.node].pods;
+  pods_[neighbours[pod.berth] = neighbours.back()].berth = pod.berth;
+  neighbours.pop_back();
   nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
   pod.node = kNo<NodeId>;
 }
@@ -212,7 +206,7 @@ void Cluster::leave_node(PodId id) {
 void Cluster::set_nomination(PodId id, NodeId node) {
   Pod& pod = pods_[id];
   if (pod.nominated != kNo<NodeId>) {
-    remove_unordered(residents_[pod.nominated].nominees, id);
+    std::erase(residents_[pod.nominated].nominees, id);
     nodes_.touch(pod.nominated);
     --nominee_count_;
   }

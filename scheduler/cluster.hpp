@@ -37,7 +37,9 @@ class Cluster {
   }
 
   // In no particular order.
-  [[nodiscard]] std::span<const PodId> pods_on(NodeId node) const { return residents_[node].pods; }
+  [[nodiscard]] std::span<const PodId> pods_on(NodeId node) const {
+    return {residents_[node].pods.data(), residents_[node].pods.size()};
+  }
   // A copy, in order of creation.
   [[nodiscard]] std::vector<PodId> pods_in_order(NodeId node) const;
   [[nodiscard]] std::span<const PodId> nominees_of(NodeId node) const {
@@ -70,6 +72,11 @@ class Cluster {
   void set_kind(NodeId node, KindId kind);
   // Tells the indexes that a scheduler's own view of the node changed.
   void touch(NodeId node) { nodes_.touch(node); }
+  // Before a pod leaves it.
+  void prefetch(NodeId node) const {
+    muster::prefetch(residents_[node]);
+    nodes_.prefetch(node);
+  }
   // Requires: it has no pods.
   void remove_node(NodeId node);
 
@@ -94,8 +101,9 @@ class Cluster {
  private:
   friend class Transaction;
 
-  struct Residents {
-    std::vector<PodId> pods;
+  struct alignas(kCacheLine) Residents {
+    // As many as fill out two cache lines.
+    boost::container::small_vector<PodId, 18> pods;
     std::vector<PodId> nominees;
     int terminating = 0;
   };

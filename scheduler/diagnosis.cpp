@@ -36,6 +36,25 @@ Reason nearest_lock(const NodeTable& nodes, const PodClass& cls) {
   return nearest;
 }
 
+// Of the nodes that would do if they were empty, how many lack each resource. Nothing if none
+// would.
+std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
+                                  const EligibilityTable::Row& row) {
+  std::vector<NodeId> suitable;
+  suitable.reserve(nodes.slot_count());
+  for (const NodeId node : nodes.slots()) {
+    if (row[nodes.kind_of(node)].allowed() && nodes.could_hold(node, cls)) suitable.push_back(node);
+  }
+  if (suitable.empty()) return std::nullopt;
+  Amounts busy = Amounts::Zero(cls.request.size());
+  for (const Need need : cls.needs) {
+    std::int64_t lacking = 0;
+    for (const NodeId node : suitable) lacking += static_cast<int>(nodes.lacks(node, need));
+    busy[need.resource] = lacking;
+  }
+  return busy;
+}
+
 }  // namespace
 
 Refusal Diagnosis::why_no_node(ClassId cls) {
@@ -51,24 +70,18 @@ Refusal Diagnosis::why_no_node(ClassId cls) {
 Refusal Diagnosis::examine(const PodClass& cls) const {
   if (nodes_->count() == 0) return {Reason::kNoNodes};
   const EligibilityTable::Row& row = eligibility_->of(cls);
-  Amounts busy = Amounts::Zero(cls.request.size());
-  Amounts small = busy;
-  Amounts small_anywhere = busy;
-  bool any_would_do = false;
+  if (const auto busy = count_busy(*nodes_, cls, row))
+    return {Reason::kInsufficient, most_common(Reason::kInsufficient, *busy).resource};
+  Amounts small = Amounts::Zero(cls.request.size());
+  Amounts small_anywhere = small;
   for (const NodeId node : nodes_->slots()) {
     if (nodes_->kind_of(node) == NodeTable::kVacant) continue;
-    const bool allowed = row[nodes_->kind_of(node)].allowed();
-    const bool would_do = allowed && nodes_->could_hold(node, cls);
-    any_would_do |= would_do;
     for (const auto& [resource, amount] : cls.needs) {
-      const bool too_small = amount > nodes_->allocatable(node, resource);
-      busy[resource] += would_do && nodes_->lacks(node, {resource, amount}) ? 1 : 0;
-      small[resource] += allowed && too_small ? 1 : 0;
-      small_anywhere[resource] += too_small ? 1 : 0;
+      if (amount <= nodes_->allocatable(node, resource)) continue;
+      small[resource] += row[nodes_->kind_of(node)].allowed() ? 1 : 0;
+      ++small_anywhere[resource];
     }
   }
-  if (any_would_do)
-    return {Reason::kInsufficient, most_common(Reason::kInsufficient, busy).resource};
   const Reason lock = nearest_lock(*nodes_, cls);
   if (lock == Reason::kCordoned || lock == Reason::kTaint) return {lock};
   if (const Refusal too_large = most_common(Reason::kTooLarge, small)) return too_large;

@@ -1,7 +1,6 @@
 #include "scheduler/node_index.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 namespace muster {
@@ -28,16 +27,15 @@ std::optional<NodeId> NodeIndex::best_node(ClassId id) {
   if (entry.fitted_nowhere) return std::nullopt;
   if (entry.bands.size() > 1) return choose(entry, cluster_->catalog()[id]);
   const Tournament& nodes = entry.bands.front().nodes;
-  return static_cast<NodeId>(nodes.position_of_best(cluster_->break_tie(nodes.best().count)));
+  return nodes.best_node(cluster_->break_tie(nodes.best().count));
 }
 
 std::vector<RatedNode> NodeIndex::nodes_with_room(ClassId id) {
   std::vector<RatedNode> nodes;
   for (const Band& band : up_to_date(id).bands) {
     const auto earlier = std::ssize(nodes);
-    band.nodes.visit_at_least(0, [&](std::size_t position, Score score) {
-      nodes.push_back({static_cast<NodeId>(position), band.preference, score});
-    });
+    band.nodes.visit_at_least(
+        0, [&](NodeId node, Score score) { nodes.push_back({node, band.preference, score}); });
     std::ranges::inplace_merge(nodes, nodes.begin() + earlier, {}, &RatedNode::node);
   }
   return nodes;
@@ -55,30 +53,28 @@ bool NodeIndex::still_fits_nowhere(const Entry& entry, const PodClass& cls, cons
   if (!entry.fitted_nowhere || !entry.bands.empty() || !nodes.changes().reaches(entry.seen)) {
     return false;
   }
-  nodes.changes().list_since(entry.seen, candidates_,
-                             [&](NodeId node) { return row[nodes.kind_of(node)].allowed(); });
-  rate(cls, candidates_);
-  return std::ranges::all_of(scores_, [](Score score) { return score == kNoFit; });
+  candidates_.clear();
+  nodes.changes().since(entry.seen, [&](NodeId node) {
+    if (row[nodes.kind_of(node)].allowed()) candidates_.push_back(node);
+  });
+  return std::ranges::all_of(rate(cls, candidates_), [](Score score) { return score == kNoFit; });
 }
 
-void NodeIndex::rate(const PodClass& cls, std::span<const NodeId> nodes) {
-  scores_.resize(nodes.size());
-  policy_->rate(cls, nodes, scores_);
+std::span<const Score> NodeIndex::rate(const PodClass& cls, std::span<const NodeId> nodes) {
+  if (scores_.size() < nodes.size()) scores_.resize(nodes.size());
+  const std::span<Score> scores = std::span(scores_).first(nodes.size());
+  policy_->rate(cls, nodes, scores);
+  return scores;
 }
 
 void NodeIndex::catch_up(Entry& entry, const PodClass& cls) {
   const NodeTable& nodes = cluster_->nodes();
   for (Band& band : entry.bands) {
-    const auto belongs = [&](NodeId node) { return band.kinds[nodes.kind_of(node)] != 0; };
-    if (nodes.last_change_of_kind() >= entry.seen) {
-      nodes.changes().list_since(entry.seen, candidates_, std::not_fn(belongs));
-      for (const NodeId node : candidates_) band.nodes.set(index_of(node), kNoFit);
-    }
-    nodes.changes().list_since(entry.seen, candidates_, belongs);
-    rate(cls, candidates_);
-    for (std::size_t i = 0; i < candidates_.size(); ++i) {
-      band.nodes.set(index_of(candidates_[i]), scores_[i]);
-    }
+    nodes.changes_of_kind_since(entry.seen, [&](NodeId node) {
+      if (band.kinds[nodes.kind_of(node)] == 0) band.nodes.set({&node, 1}, {&kNoFit, 1});
+    });
+    const auto changed = nodes.changes().list_since(entry.seen, band.kinds, changed_);
+    band.nodes.set(changed, rate(cls, changed));
   }
 }
 
@@ -128,11 +124,7 @@ void NodeIndex::rebuild(ClassId id, const Row& row) {
     band->kinds.clear();
     for (const Eligibility& verdict : row)
       band->kinds.add(verdict.allowed() && verdict.preference == preference ? 1 : 0);
-    rate(cls, nodes);
-    band->nodes.reset(cluster_->nodes().slot_count());
-    for (std::size_t i = 0; i < nodes.size(); ++i)
-      band->nodes.scores()[index_of(nodes[i])] = scores_[i];
-    band++->nodes.build();
+    band++->nodes.build(cluster_->nodes().slot_count(), nodes, rate(cls, nodes));
   }
 
   if (id == passing_) return;
@@ -178,7 +170,7 @@ NodeId NodeIndex::choose(const Entry& entry, const PodClass& cls) const {
   std::size_t earlier = cluster_->break_tie(count);
   auto band = entry.bands.begin();
   for (; earlier >= tied(*band); ++band) earlier -= tied(*band);
-  return static_cast<NodeId>(band->nodes.position_of_best(earlier));
+  return band->nodes.best_node(earlier);
 }
 
 }  // namespace muster

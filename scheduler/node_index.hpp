@@ -73,7 +73,8 @@ class NodeIndex {
   void find_bands(ClassId id);
   void rebuild(ClassId id, const Row& row);
   void stay_within_budget(ClassId keep);
-  void rate(const PodClass& cls, std::span<const NodeId> nodes);
+  // The scores last until the next call.
+  [[nodiscard]] std::span<const Score> rate(const PodClass& cls, std::span<const NodeId> nodes);
   [[nodiscard]] NodeId choose(const Entry& entry, const PodClass& cls) const;
 
   const Cluster* cluster_;
@@ -89,6 +90,7 @@ class NodeIndex {
   IdVector<ConstraintsId, Layout> layouts_;
   std::size_t nodes_laid_out_ = 0;
   std::vector<NodeId> candidates_;
+  std::vector<NodeId> changed_;
   std::vector<Score> scores_;
 };
 
@@ -98,8 +100,7 @@ std::optional<NodeId> NodeIndex::best_node(ClassId id, Admits admits) {
   for (const Band& band : up_to_date(id).bands) {
     const std::size_t earlier = finalists.size();
     Score bar = 0;
-    band.nodes.visit_at_least(bar, [&](std::size_t position, Score score) {
-      const auto node = static_cast<NodeId>(position);
+    band.nodes.visit_at_least(bar, [&](NodeId node, Score score) {
       if (!admits(node)) return;
       if (std::exchange(bar, score) < score) finalists.resize(earlier);
       finalists.push_back({node, band.preference, score});

@@ -33,7 +33,7 @@ NodeId NodeTable::add(KindId kind, const Amounts& allocatable) {
   NodeLoad& load = loads_.grown_to(node) = {.pods_free = static_cast<double>(allocatable[kPods]),
                                             .is_ordinary = true};
   for (const ResourceId resource : {kCpu, kMemory}) {
-    load.of[resource].allocatable = static_cast<double>(allocatable[resource]);
+    load.of[resource].allocatable = std::max(1.0, static_cast<double>(allocatable[resource]));
     load.is_ordinary &= allocatable[resource] > 0 && allocatable[resource] < kMostForDoubles;
   }
   if (gpu_share_ != kNoResource) devices_.grown_to(node) = Devices(allocatable[gpu_share_]);
@@ -53,6 +53,8 @@ void NodeTable::remove(NodeId node) {
 void NodeTable::set_kind(NodeId node, KindId kind) {
   kind_of_[node] = kind;
   last_change_of_kind_ = changes_.end();
+  changes_of_kind_.emplace_back(last_change_of_kind_, node);
+  while (!changes_.reaches(changes_of_kind_.front().first)) changes_of_kind_.pop_front();
   touch(node);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -15,9 +16,10 @@ namespace muster {
 inline constexpr std::int64_t kMostForDoubles = std::int64_t{1} << 46;
 
 // All that the usual scores read of a node, in one cache line. Doubles hold these amounts exactly.
-struct alignas(64) NodeLoad {
+struct alignas(kCacheLine) NodeLoad {
   struct Figures {
-    double allocatable = 0;
+    // At least 1, so that any node can be scored.
+    double allocatable = 1;
     double requested = 0;
     // The sum of PodClass::scored_cpu or scored_memory.
     double scored = 0;
@@ -47,7 +49,13 @@ class NodeTable {
   Devices::Slot charge(NodeId node, const PodClass& cls);
   void release(NodeId node, const PodClass& cls, Devices::Slot device);
   // Tells the indexes that something else about the node changed.
-  void touch(NodeId node) { changes_.record(node); }
+  void touch(NodeId node) { changes_.record(node, kind_of_[node]); }
+  // Before a charge or a release.
+  void prefetch(NodeId node) const {
+    __builtin_prefetch(&loads_[node]);
+    muster::prefetch(requested_(index_of(node), kCpu));
+    changes_.prefetch(node);
+  }
 
   // Includes vacant slots.
   [[nodiscard]] auto slots() const { return kind_of_.ids(); }
@@ -58,6 +66,14 @@ class NodeTable {
   [[nodiscard]] const ChangeLog& changes() const { return changes_; }
   // The position in that log at which a node last came, went or changed its kind.
   [[nodiscard]] ChangeLog::Position last_change_of_kind() const { return last_change_of_kind_; }
+  // Visits the nodes that have done so since `position`. Requires: the log reaches it.
+  template <typename Visit>
+  void changes_of_kind_since(ChangeLog::Position position, Visit visit) const {
+    for (const auto& [at, node] : changes_of_kind_ | std::views::reverse) {
+      if (at < position) return;
+      visit(node);
+    }
+  }
 
   [[nodiscard]] std::int64_t allocatable(NodeId node, ResourceId resource) const {
     return allocatable_(index_of(node), resource);
@@ -82,15 +98,17 @@ class NodeTable {
   }
   // Whether there is too little of one resource, or its shares lie badly.
   [[nodiscard]] bool lacks(NodeId node, const Need& need) const {
-    return need.amount > idle(node, need.resource) ||
-           (need.resource == gpu_share_ && !devices_[node].has_room(need.amount));
+    if (need.resource == gpu_share_ && !devices_[node].has_room(need.amount)) return true;
+    return need.amount > idle(node, need.resource);
   }
   // Requires: the scenario has kGpuShareName.
   [[nodiscard]] const Devices& devices(NodeId node) const { return devices_[node]; }
 
   // Whether it would have room if it were empty.
   [[nodiscard]] bool could_hold(NodeId node, const PodClass& cls) const {
-    return (cls.request.transpose() <= allocatable_.row(index_of(node))).all();
+    bool holds = true;
+    for (const auto& [resource, amount] : cls.needs) holds &= amount <= allocatable(node, resource);
+    return holds;
   }
 
   [[nodiscard]] const Amounts& total_allocatable() const { return total_allocatable_; }
@@ -114,6 +132,7 @@ class NodeTable {
   Amounts total_allocatable_;
   Amounts total_requested_;
   ChangeLog changes_;
+  std::deque<std::pair<ChangeLog::Position, NodeId>> changes_of_kind_;
   ChangeLog::Position last_change_of_kind_ = ChangeLog::kStart;
 };
 

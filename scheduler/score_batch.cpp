@@ -2,18 +2,19 @@
 
 #include <cmath>
 
-// The program then holds a copy for AVX2 beside one for any x86-64, and chooses as it starts.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define MUSTER_WIDE_WHERE_POSSIBLE [[gnu::target_clones("avx2", "default")]]
-#else
-#define MUSTER_WIDE_WHERE_POSSIBLE
-#endif
+#include "scheduler/hardware.hpp"
 
 namespace muster {
 namespace {
 
-using Column = ScoreBatch::Column;
-using Columns = ScoreBatch::Columns;
+constexpr std::size_t kBatch = 64;
+using Column = std::array<double, kBatch>;
+
+struct Columns {
+  Column allocatable;
+  Column requested;
+  Column scored;
+};
 
 // Of one resource.
 struct Asked {
@@ -21,7 +22,6 @@ struct Asked {
   double scored;
 };
 
-// The helpers are inlined by force, as a copy for another processor would otherwise call them.
 [[gnu::always_inline]] inline double used_of(const Columns& resource, std::size_t i, double sum) {
   return sum < resource.allocatable[i] ? sum : resource.allocatable[i];
 }
@@ -38,9 +38,9 @@ struct Asked {
 }
 
 // Each loop does the arithmetic of scores.hpp in the same order, with no branch.
-MUSTER_WIDE_WHERE_POSSIBLE void score_columns(const Columns& cpu, const Columns& memory,
-                                              std::size_t count, Asked of_cpu, Asked of_memory,
-                                              ScoreFormula formula, double* __restrict totals) {
+[[gnu::always_inline]] inline void score_columns(const Columns& cpu, const Columns& memory,
+                                                 std::size_t count, Asked of_cpu, Asked of_memory,
+                                                 ScoreFormula formula, double* __restrict totals) {
   for (std::size_t i = 0; i < count; ++i) {
     const double cpu_free = cpu.allocatable[i] - used_of(cpu, i, cpu.scored[i] + of_cpu.scored);
     const double memory_free =
@@ -73,17 +73,53 @@ MUSTER_WIDE_WHERE_POSSIBLE void score_columns(const Columns& cpu, const Columns&
   }
 }
 
+// A dump can show a node with more than it holds, which still suits a pod that asks for none.
+[[gnu::always_inline]] inline bool holds(const Columns& resource, std::size_t i, Asked asked) {
+  const double idle = resource.allocatable[i] - resource.requested[i];
+  return asked.requested <= (idle > 0 ? idle : 0);
+}
+
+MUSTER_WIDE_WHERE_POSSIBLE bool score_batch(const NodeTable& table, std::span<const NodeId> nodes,
+                                            Asked of_cpu, Asked of_memory,
+                                            const ScoreFormula& formula, Score* __restrict scores) {
+  std::array<Columns, 2> columns;
+  Column pods_free;
+  bool all_ordinary = true;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const NodeLoad& load = table.load(nodes[i]);
+    for (const ResourceId resource : {kCpu, kMemory}) {
+      columns[resource].allocatable[i] = load.of[resource].allocatable;
+      columns[resource].requested[i] = load.of[resource].requested;
+      columns[resource].scored[i] = load.of[resource].scored;
+    }
+    pods_free[i] = load.pods_free;
+    all_ordinary &= load.is_ordinary;
+  }
+  const auto& [cpu, memory] = columns;
+  score_columns(cpu, memory, nodes.size(), of_cpu, of_memory, formula, scores);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    bool room = pods_free[i] >= 1;
+    room &= holds(cpu, i, of_cpu);
+    room &= holds(memory, i, of_memory);
+    scores[i] = room ? scores[i] : kNoFit;
+  }
+  return all_ordinary;
+}
+
 }  // namespace
 
-void ScoreBatch::finish(const PodClass& cls, const ScoreFormula& formula) {
+bool score_ordinary_nodes(const NodeTable& table, const PodClass& cls, const ScoreFormula& formula,
+                          std::span<const NodeId> nodes, std::span<Score> scores) {
   const auto asked = [&](ResourceId resource, std::int64_t scored) {
     return Asked{static_cast<double>(cls.request[resource]), static_cast<double>(scored)};
   };
-  Column totals;
-  score_columns(columns_[kCpu], columns_[kMemory], count_, asked(kCpu, cls.scored_cpu),
-                asked(kMemory, cls.scored_memory), formula, totals.data());
-  for (std::size_t i = 0; i < count_; ++i) *scores_[i] = totals[i];
-  count_ = 0;
+  bool all_ordinary = true;
+  for (std::size_t first = 0; first < nodes.size(); first += kBatch) {
+    all_ordinary &= score_batch(table, nodes.subspan(first, std::min(kBatch, nodes.size() - first)),
+                                asked(kCpu, cls.scored_cpu), asked(kMemory, cls.scored_memory),
+                                formula, &scores[first]);
+  }
+  return all_ordinary;
 }
 
 }  // namespace muster

@@ -1,78 +1,134 @@
 #include "scheduler/tournament.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "scheduler/hardware.hpp"
+
+// Scores change in no pattern that a processor could predict, so these loops do without branches.
 namespace muster {
+namespace {
 
-void Tournament::reset(std::size_t size) {
+using Level = Tournament::Level;
+
+constexpr std::size_t kWidth = Tournament::kWidth;
+constexpr std::size_t kMostChangesAtOnce = 256;
+
+constexpr auto kOneEach = [] {
+  std::array<std::int64_t, kWidth> ones{};
+  ones.fill(1);
+  return ones;
+}();
+
+// The entries of one level that an entry of the next stands for.
+struct Block {
+  const Score* scores;
+  const std::int64_t* counts;
+
+  [[nodiscard, gnu::always_inline]] std::int64_t count_if(std::size_t child, Score top) const {
+    return counts[child] & -static_cast<std::int64_t>(scores[child] == top);
+  }
+};
+
+[[gnu::always_inline]] inline Block block_under(std::span<const Score> leaves,
+                                                std::span<const Level> levels, std::size_t level,
+                                                std::size_t entry) {
+  if (level == 0) return {&leaves[entry * kWidth], kOneEach.data()};
+  return {&levels[level - 1].scores[entry * kWidth], &levels[level - 1].counts[entry * kWidth]};
+}
+
+[[gnu::always_inline]] inline void search(Block block, Level& level, std::size_t entry) {
+  const Score top = Eigen::Map<const Eigen::Array<Score, kWidth, 1>>(block.scores).maxCoeff();
+  std::int64_t count = 0;
+  // Unrolled, it would not become vector code.
+#pragma GCC unroll 1
+  for (std::size_t child = 0; child < kWidth; ++child) count += block.count_if(child, top);
+  level.scores[entry] = top;
+  level.counts[entry] = count;
+}
+
+// Gives 1 if the entry must be searched again and was not listed yet. A count of 0 marks it so.
+[[gnu::always_inline]] inline std::size_t mark(Level& level, std::size_t entry, bool is_stale) {
+  const auto is_news =
+      static_cast<std::int64_t>(is_stale) & static_cast<std::int64_t>(level.counts[entry] != 0);
+  level.counts[entry] &= is_news - 1;
+  return is_news;
+}
+
+MUSTER_WIDE_WHERE_POSSIBLE void replay(std::span<Score> leaves, std::span<Level> levels,
+                                       std::span<const NodeId> nodes, const Score* scores) {
+  std::array<std::uint32_t, kMostChangesAtOnce> stale;
+  std::size_t count = 0;
+  for (const NodeId node : nodes) {
+    const Score after = *scores++;
+    const Score before = std::exchange(leaves[index_of(node)], after);
+    const std::uint32_t entry = stale[count] = index_of(node) / kWidth;
+    bool matters = std::max(before, after) >= levels.front().scores[entry];
+    matters &= before != after;
+    count += mark(levels.front(), entry, matters);
+  }
+  for (std::size_t level = 0; count > 0; ++level) {
+    for (std::size_t i = 0, listed = std::exchange(count, 0); i < listed; ++i) {
+      const std::uint32_t entry = stale[i];
+      const Score before = levels[level].scores[entry];
+      search(block_under(leaves, levels, level, entry), levels[level], entry);
+      if (level + 1 == levels.size()) return;
+      const Score higher = std::max(before, levels[level].scores[entry]);
+      const std::uint32_t parent = stale[count] = entry / kWidth;
+      count += mark(levels[level + 1], parent, higher >= levels[level + 1].scores[parent]);
+    }
+  }
+}
+
+MUSTER_WIDE_WHERE_POSSIBLE void play(std::span<const Score> leaves, std::span<Level> levels) {
+  std::size_t children = leaves.size();
+  for (std::size_t level = 0; level < levels.size(); children = levels[level++].scores.size()) {
+    for (std::size_t entry = 0; entry < children / kWidth; ++entry)
+      search(block_under(leaves, levels, level, entry), levels[level], entry);
+  }
+}
+
+}  // namespace
+
+void Tournament::build(std::size_t size, std::span<const NodeId> nodes,
+                       std::span<const Score> scores) {
   const auto blocks = [](std::size_t count) { return (count + kWidth - 1) / kWidth; };
   std::size_t count = blocks(std::max<std::size_t>(size, 1));
   scores_.assign(count * kWidth, kNoFit);
+  for (std::size_t i = 0; i < nodes.size(); ++i) scores_[index_of(nodes[i])] = scores[i];
   std::size_t depth = 0;
   for (bool root = false; !root; count = blocks(count), ++depth) {
     root = count == 1;
     if (depth == levels_.size()) levels_.emplace_back();
-    levels_[depth].assign(root ? 1 : blocks(count) * kWidth, {});
+    levels_[depth].scores.assign(root ? 1 : blocks(count) * kWidth, kNoFit);
+    levels_[depth].counts.assign(levels_[depth].scores.size(), 0);
   }
   levels_.resize(depth);
+  play(scores_, levels_);
 }
 
-void Tournament::build() {
-  std::size_t children = scores_.size();
-  for (std::size_t level = 0; level < levels_.size(); ++level) {
-    for (std::size_t block = 0; block < children / kWidth; ++block) {
-      levels_[level][block] = search(level, block);
-    }
-    children = levels_[level].size();
+void Tournament::set(std::span<const NodeId> nodes, std::span<const Score> scores) {
+  for (std::size_t first = 0; first < nodes.size(); first += kMostChangesAtOnce) {
+    const std::size_t count = std::min(kMostChangesAtOnce, nodes.size() - first);
+    replay(scores_, levels_, nodes.subspan(first, count), &scores[first]);
   }
 }
 
-Tournament::Best Tournament::search(std::size_t level, std::size_t block) const {
-  Best best;
-  if (level == 0) {
-    const Eigen::Map<const Eigen::Array<Score, kWidth, 1>> scores(&scores_[block * kWidth]);
-    best.score = scores.maxCoeff();
-    best.count = static_cast<std::uint32_t>((scores == best.score).count());
-  } else {
-    const std::span<const Best, kWidth> children(&levels_[level - 1][block * kWidth], kWidth);
-    for (const Best& child : children) best.score = std::max(best.score, child.score);
-    for (const Best& child : children) best.count += child.score == best.score ? child.count : 0;
-  }
-  return best;
-}
-
-void Tournament::climb(std::size_t position, Score before, Score after) {
-  Best was{before, 1};
-  Best is{after, 1};
-  for (std::size_t level = 0; level < levels_.size() && was != is; ++level) {
-    position /= kWidth;
-    Best& parent = levels_[level][position];
-    const Best parent_was = parent;
-    if (is.score > parent.score) {
-      parent = is;
-    } else {
-      if (is.score == parent.score) parent.count += is.count;
-      if (was.score == parent.score) parent.count -= was.count;
-      if (parent.count == 0) parent = search(level, position);
-    }
-    was = parent_was;
-    is = parent;
-  }
-}
-
-std::size_t Tournament::position_of_best(std::size_t earlier) const {
+NodeId Tournament::best_node(std::size_t earlier) const {
   const Score top = best().score;
-  std::size_t position = 0;
-  for (std::size_t level = levels_.size() - 1; level-- > 0; position *= kWidth) {
-    for (;; ++position) {
-      const Best& child = levels_[level][position];
-      const std::size_t tied = child.score == top ? child.count : 0;
-      if (earlier < tied) break;
-      earlier -= tied;
+  auto left = static_cast<std::int64_t>(earlier);
+  std::size_t entry = 0;
+  for (std::size_t level = levels_.size(); level-- > 0;) {
+    const Block block = block_under(scores_, levels_, level, entry);
+    entry *= kWidth;
+    std::int64_t beyond = left;
+    for (std::size_t child = 0; child + 1 < kWidth; ++child) {
+      beyond -= block.count_if(child, top);
+      entry += beyond >= 0 ? 1 : 0;
+      left = beyond >= 0 ? beyond : left;
     }
   }
-  while (scores_[position] != top || earlier-- > 0) ++position;
-  return position;
+  return static_cast<NodeId>(entry);
 }
 
 }  // namespace muster

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,57 +9,52 @@
 
 namespace muster {
 
-// The best of many scores, and how many share it, under changes to single scores.
+// The best of the nodes' scores, and how many share it, as the scores change.
 //
 // It is a wide tree, because most changes concern a node that was not the best of its block and is
-// not now: those cost one comparison. A block is searched again only when its last best falls.
+// not now: those cost one comparison. Other blocks are searched again, once for a batch of changes.
 class Tournament {
  public:
+  static constexpr std::size_t kWidth = 16;
+
   struct Best {
     Score score = kNoFit;
-    std::uint32_t count = 0;
-
-    bool operator==(const Best&) const = default;
+    std::size_t count = 0;
   };
 
-  // Starts over with `size` scores of kNoFit. Fill in `scores()`, then call `build()`.
-  void reset(std::size_t size);
-  [[nodiscard]] std::span<Score> scores() { return scores_; }
-  void build();
+  // The best of each block of the level below, and how many nodes share it.
+  struct Level {
+    std::vector<Score> scores;
+    std::vector<std::int64_t> counts;
+  };
 
-  void set(std::size_t position, Score score) {
-    const Score before = scores_[position];
-    scores_[position] = score;
-    const Score best = levels_.front()[position / kWidth].score;
-    if (std::max(score, before) >= best && score != before) climb(position, before, score);
-  }
+  // Starts over with `size` nodes. Those that are not listed have kNoFit.
+  void build(std::size_t size, std::span<const NodeId> nodes, std::span<const Score> scores);
+  void set(std::span<const NodeId> nodes, std::span<const Score> scores);
 
   // May be more than was asked for.
   [[nodiscard]] std::size_t size() const { return scores_.size(); }
-  [[nodiscard]] Best best() const { return levels_.back().front(); }
-  // The position of the best score that has `earlier` equals before it.
-  [[nodiscard]] std::size_t position_of_best(std::size_t earlier) const;
+  [[nodiscard]] Best best() const {
+    return {levels_.back().scores.front(), static_cast<std::size_t>(levels_.back().counts.front())};
+  }
+  // The node with the best score that has `earlier` equals before it.
+  [[nodiscard]] NodeId best_node(std::size_t earlier) const;
 
-  // Calls `visit(position, score)` in order for each score of at least `bar`, which it may raise.
+  // Calls `visit(node, score)` in order for each score of at least `bar`, which it may raise.
   template <typename Visit>
   void visit_at_least(const Score& bar, Visit visit) const {
     for (std::size_t first = 0; first < scores_.size(); first += kWidth) {
-      if (levels_.front()[first / kWidth].score < bar) continue;
+      if (levels_.front().scores[first / kWidth] < bar) continue;
       for (std::size_t position = first; position < first + kWidth; ++position) {
-        if (scores_[position] >= bar) visit(position, scores_[position]);
+        if (scores_[position] >= bar) visit(static_cast<NodeId>(position), scores_[position]);
       }
     }
   }
 
  private:
-  static constexpr std::size_t kWidth = 16;
-
-  [[nodiscard]] Best search(std::size_t level, std::size_t block) const;
-  void climb(std::size_t position, Score before, Score after);
-
   std::vector<Score> scores_;
-  // From the blocks of scores up to the root. All but the root are padded to whole blocks.
-  std::vector<std::vector<Best>> levels_;
+  // Up to the root. All but that are padded to whole blocks.
+  std::vector<Level> levels_;
 };
 
 }  // namespace muster

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "models/quantity.hpp"
 #include "models/time.hpp"
 #include "scheduler/ids.hpp"
 
@@ -53,6 +55,11 @@ class Agenda {
   // Requires: next_time() was just called, and gave a time.
   Appointment take();
 
+  // Of the appointments that were booked long ahead, the next. It may have been cancelled.
+  [[nodiscard]] std::optional<Appointment> foreseen() const {
+    return later_.empty() ? std::nullopt : std::optional(later_.front().appointment());
+  }
+
   // Whether anything is booked besides the comings and goings of nodes.
   [[nodiscard]] bool concerns_jobs() const { return for_jobs_ > 0; }
   [[nodiscard]] static bool concerns_jobs(Due what) {
@@ -60,25 +67,38 @@ class Agenda {
   }
 
  private:
+  static constexpr int kBitsOfRank = 56;
+
   struct Entry {
     Millis time;
+    // Its kind, and below that its rank.
     std::uint64_t order;
     Ticket ticket;
+    std::uint32_t subject;
 
-    // The heap's top is its greatest.
-    bool operator<(const Entry& other) const {
-      return time != other.time ? time > other.time : order > other.order;
+    [[nodiscard]] Appointment appointment() const {
+      return {static_cast<Due>(order >> kBitsOfRank), subject};
     }
+    [[nodiscard]] Int128 key() const { return Int128{time} << 64 | order; }
+    // A heap's top is its greatest.
+    bool operator<(const Entry& other) const { return key() > other.key(); }
   };
+  using Heap = std::vector<Entry>;
 
   struct Booking {
-    Appointment appointment{};
+    bool concerns_jobs = false;
     bool cancelled = false;
   };
 
-  void drop_first();
+  [[nodiscard]] Heap& first_heap() {
+    return soon_.empty() || (!later_.empty() && soon_.front() < later_.front()) ? later_ : soon_;
+  }
+  void drop_first(Heap& heap);
 
-  std::vector<Entry> heap_;
+  // Most appointments are for the next moments. They need not climb past every job's finish.
+  Heap soon_;
+  Heap later_;
+  Millis last_taken_ = 0;
   Slots<Ticket, Booking> bookings_;
   std::uint64_t booked_ = 0;
   std::int64_t for_jobs_ = 0;

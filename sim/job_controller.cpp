@@ -201,6 +201,8 @@ void JobController::set_stage(Job& job, Stage stage) {
 
 void JobController::end_attempt(JobId id, PodEnding ending, bool last) {
   Job& job = world_->jobs[id];
+  if (job.group != kNo<GroupId>) prefetch(world_->cluster[job.group]);
+  kubelet_->expect(job.pods);
   world_->agenda.cancel(job.finish);
   world_->agenda.cancel(job.reconcile);
   if (job.placeholders > 0 && job.group != kNo<GroupId>) remove_placeholders(job);

@@ -4,6 +4,24 @@
 
 namespace muster {
 
+// Each loop needs what the one before has asked for.
+void Kubelet::expect(std::span<const PodId> pods) {
+  const Cluster& cluster = world_->cluster;
+  for (const PodId pod : pods) {
+    prefetch(cluster[pod]);
+    prefetch(stays_.grown_to(pod));
+  }
+  const auto is_placed = [&](PodId pod) { return cluster[pod].node != kNo<NodeId>; };
+  for (const PodId pod : pods | std::views::filter(is_placed)) {
+    cluster.prefetch(cluster[pod].node);
+    prefetch(world_->machines[cluster[pod].node]);
+  }
+  for (const PodId pod : pods | std::views::filter(is_placed)) {
+    for (Observer* observer : world_->observers)
+      observer->expect(pod, world_->machines[cluster[pod].node]);
+  }
+}
+
 void Kubelet::accept(PodId id, bool standing) {
   const Cluster& cluster = world_->cluster;
   const Pod& pod = cluster[id];

@@ -12,6 +12,8 @@ class Kubelet {
  public:
   explicit Kubelet(World& world) : world_(&world) {}
 
+  // Fetches all that binding or releasing these pods will touch.
+  void expect(std::span<const PodId> pods);
   // For a pod that was just bound, or that a dump shows bound.
   void accept(PodId pod, bool standing = false);
   // For a node whose taints have changed.

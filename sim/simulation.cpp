@@ -47,6 +47,7 @@ class Simulation {
   void keep_appointment(Appointment appointment);
   void change_nodes(Appointment appointment);
   void take_turn(Scheduler& scheduler);
+  void prefetch_next_finish() const;
   void note_movement();
   void count_event();
   void release_remaining_pods();
@@ -201,6 +202,7 @@ void Simulation::keep_appointment(Appointment appointment) {
       jobs_.finish_piece(pod);
       break;
     case Due::kJobFinish:
+      prefetch_next_finish();
       jobs_.finish(job);
       break;
     case Due::kJobTimeout:
@@ -284,6 +286,7 @@ void Simulation::take_turn(Scheduler& scheduler) {
   for (const auto& [id, pod] : turn_.dismissed) kubelet_.see_off(id, pod, PodEnding::kDeleted);
   for (const PodId pod : turn_.created) jobs_.placeholder_created(pod);
   for (const GroupId group : turn_.admitted) jobs_.admitted(world_.cluster[group].job);
+  kubelet_.expect(turn_.bound);
   for (const PodId pod : turn_.bound) {
     kubelet_.accept(pod);
     jobs_.pod_bound(pod);
@@ -295,6 +298,12 @@ void Simulation::take_turn(Scheduler& scheduler) {
   }
   losses_.preempt(turn_.evictions);
   for (const Recall& recall : turn_.recalls) losses_.recall(recall);
+}
+
+void Simulation::prefetch_next_finish() const {
+  const auto next = world_.agenda.foreseen();
+  if (next && next->what == Due::kJobFinish)
+    prefetch(world_.jobs[static_cast<JobId>(next->subject)]);
 }
 
 void Simulation::note_movement() {

@@ -21,6 +21,10 @@ class Bill {
   void bound(const event::PodBound& bound, Millis now);
   void released(const event::PodReleased& released, Millis now);
   void ended(const Job& job);
+  void prefetch(PodId pod, const Machine& node) {
+    muster::prefetch(nodes_[node.seat]);
+    muster::prefetch(pods_.grown_to(pod));
+  }
 
   // Call once, when every pod has been released, and before the reports.
   void close(Millis end);

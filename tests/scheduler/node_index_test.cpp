@@ -16,12 +16,16 @@ RC_GTEST_PROP(Tournament, AgreesWithASearchOfEveryScore, (std::uint64_t seed)) {
   RandomStream random(seed);
   std::vector<Score> scores(1 + random() % 600, kNoFit);
   Tournament tournament;
-  tournament.reset(scores.size());
-  tournament.build();
+  tournament.build(scores.size(), {}, {});
   for (int step = 0; step < 60; ++step) {
-    const bool demote_best = step > 0 && random() % 3 == 0;
-    const std::size_t at = demote_best ? tournament.position_of_best(0) : random() % scores.size();
-    tournament.set(at, scores[at] = static_cast<Score>(random() % 4));
+    std::vector<NodeId> nodes = {tournament.best_node(0)};
+    for (auto more = random() % (step % 10 == 0 ? 600 : 4); more > 0; --more)
+      nodes.push_back(static_cast<NodeId>(random() % scores.size()));
+    std::vector<Score> changes;
+    changes.reserve(nodes.size());
+    for (const NodeId node : nodes)
+      changes.push_back(scores[index_of(node)] = static_cast<Score>(random() % 4));
+    tournament.set(nodes, changes);
 
     const Score top = std::ranges::max(scores);
     std::vector<std::size_t> tied;
@@ -31,7 +35,7 @@ RC_GTEST_PROP(Tournament, AgreesWithASearchOfEveryScore, (std::uint64_t seed)) {
     RC_ASSERT(tournament.best().score == top);
     RC_ASSERT(tournament.best().count == tied.size());
     const std::size_t rank = random() % tied.size();
-    RC_ASSERT(tournament.position_of_best(rank) == tied[rank]);
+    RC_ASSERT(index_of(tournament.best_node(rank)) == tied[rank]);
   }
 }
 
