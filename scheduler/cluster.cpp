@@ -182,7 +182,6 @@ void Cluster::assign(PodId id, NodeId node) {
   assert(pod.phase == PodPhase::kPending);
   pod.node = node;
   set_phase(pod, PodPhase::kBound);
-  pod.berth = static_cast<std::uint32_t>(residents_[node].pods.size());
   residents_[node].pods.push_back(id);
   pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
   ++bindings_;
@@ -197,7 +196,8 @@ void Cluster::unassign(PodId pod) {
 void Cluster::leave_node(PodId id) {
   Pod& pod = pods_[id];
   auto& neighbours = residents_[pod.node].pods;
-  pods_[neighbours[pod.berth] = neighbours.back()].berth = pod.berth;
+  // From the back, where a trial's pods are.
+  *std::find(neighbours.rbegin(), neighbours.rend(), id) = neighbours.back();
   neighbours.pop_back();
   nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
   pod.node = kNo<NodeId>;

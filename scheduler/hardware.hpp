@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 // Hints to the compiler and the processor. None changes a result.
 
@@ -23,7 +24,26 @@ template <typename Item>
   const auto* bytes = reinterpret_cast<const char*>(&item);
   for (std::size_t offset = 0; offset < sizeof(Item); offset += kCacheLine)
     __builtin_prefetch(bytes + offset);
-  __builtin_prefetch(bytes + sizeof(Item) - 1);
+  if (sizeof(Item) > alignof(Item)) __builtin_prefetch(bytes + sizeof(Item) - 1);
+  // g++ drops calls to a function that only prefetches, as if it did nothing.
+  asm volatile("");
 }
+
+// Asks for huge pages under a large table, where the system has them.
+void advise_huge_pages(void* table, std::size_t bytes);
+
+// For tables that are read at random, which with small pages would miss the TLB on most reads.
+template <typename Item>
+struct TableAllocator : std::allocator<Item> {
+  TableAllocator() = default;
+  template <typename Other>
+  explicit TableAllocator(const TableAllocator<Other>& /*other*/) {}
+
+  [[nodiscard]] Item* allocate(std::size_t count) {
+    Item* table = std::allocator<Item>::allocate(count);
+    advise_huge_pages(table, count * sizeof(Item));
+    return table;
+  }
+};
 
 }  // namespace muster

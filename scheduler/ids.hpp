@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "scheduler/hardware.hpp"
+
 namespace muster {
 
 // Typed indices. Those of nodes, pods, groups and jobs are slots, reused once their holder is gone.
@@ -61,7 +63,7 @@ class IdVector {
   [[nodiscard]] auto end() { return items_.end(); }
 
  private:
-  std::vector<Item> items_;
+  std::vector<Item, TableAllocator<Item>> items_;
 };
 
 // Storage that follows what is alive. A released slot keeps its item, and so its buffers, for the

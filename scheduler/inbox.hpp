@@ -20,6 +20,7 @@ class Inbox {
   }
 
   [[nodiscard]] bool empty() const { return pods_.empty() && groups_.empty(); }
+  [[nodiscard]] const std::vector<GroupId>& groups() const { return groups_; }
 
   // Each empties its list. `read` must not post.
   template <typename Read>

@@ -52,7 +52,7 @@ class NodeTable {
   void touch(NodeId node) { changes_.record(node, kind_of_[node]); }
   // Before a charge or a release.
   void prefetch(NodeId node) const {
-    __builtin_prefetch(&loads_[node]);
+    muster::prefetch(loads_[node]);
     muster::prefetch(requested_(index_of(node), kCpu));
     changes_.prefetch(node);
   }

@@ -32,8 +32,6 @@ struct Pod {
   bool has_run = false;
   // Of its share of a GPU.
   Devices::Slot device = 0;
-  // Its place among the pods of its node.
-  std::uint32_t berth = 0;
   PodOwner owner;
   // Order of creation. Unlike the PodId it is never reused.
   std::uint64_t sequence = 0;

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "scheduler/hardware.hpp"
 
-// Scores change in no pattern that a processor could predict, so these loops do without branches.
+// Scores change in no pattern that a processor could predict, so these loops have few branches.
 namespace muster {
 namespace {
 
@@ -14,10 +15,12 @@ using Level = Tournament::Level;
 constexpr std::size_t kWidth = Tournament::kWidth;
 constexpr std::size_t kMostChangesAtOnce = 256;
 
-constexpr auto kOneEach = [] {
-  std::array<std::int64_t, kWidth> ones{};
-  ones.fill(1);
-  return ones;
+using Counts = std::array<std::int64_t, kWidth>;
+constexpr Counts kOneEach = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+constexpr Counts kBitEach = [] {
+  Counts bits{};
+  for (std::size_t child = 0; child < kWidth; ++child) bits[child] = 1 << child;
+  return bits;
 }();
 
 // The entries of one level that an entry of the next stands for.
@@ -25,8 +28,13 @@ struct Block {
   const Score* scores;
   const std::int64_t* counts;
 
-  [[nodiscard, gnu::always_inline]] std::int64_t count_if(std::size_t child, Score top) const {
-    return counts[child] & -static_cast<std::int64_t>(scores[child] == top);
+  [[nodiscard, gnu::always_inline]] std::int64_t count_with(Score top) const {
+    std::int64_t count = 0;
+    // Unrolled, it would not become vector code.
+#pragma GCC unroll 1
+    for (std::size_t child = 0; child < kWidth; ++child)
+      count += counts[child] & -static_cast<std::int64_t>(scores[child] == top);
+    return count;
   }
 };
 
@@ -39,12 +47,8 @@ struct Block {
 
 [[gnu::always_inline]] inline void search(Block block, Level& level, std::size_t entry) {
   const Score top = Eigen::Map<const Eigen::Array<Score, kWidth, 1>>(block.scores).maxCoeff();
-  std::int64_t count = 0;
-  // Unrolled, it would not become vector code.
-#pragma GCC unroll 1
-  for (std::size_t child = 0; child < kWidth; ++child) count += block.count_if(child, top);
   level.scores[entry] = top;
-  level.counts[entry] = count;
+  level.counts[entry] = block.count_with(top);
 }
 
 // Gives 1 if the entry must be searched again and was not listed yet. A count of 0 marks it so.
@@ -88,6 +92,20 @@ MUSTER_WIDE_WHERE_POSSIBLE void play(std::span<const Score> leaves, std::span<Le
   }
 }
 
+MUSTER_WIDE_WHERE_POSSIBLE NodeId descend(std::span<const Score> leaves,
+                                          std::span<const Level> levels, std::int64_t earlier) {
+  const Score top = levels.back().scores.front();
+  std::size_t entry = 0;
+  for (std::size_t level = levels.size(); level-- > 0;) {
+    const Block block = block_under(leaves, levels, level, entry);
+    auto tied = static_cast<unsigned>(Block{block.scores, kBitEach.data()}.count_with(top));
+    for (; earlier >= block.counts[std::countr_zero(tied)]; tied &= tied - 1)
+      earlier -= block.counts[std::countr_zero(tied)];
+    entry = entry * kWidth + std::countr_zero(tied);
+  }
+  return static_cast<NodeId>(entry);
+}
+
 }  // namespace
 
 void Tournament::build(std::size_t size, std::span<const NodeId> nodes,
@@ -115,20 +133,7 @@ void Tournament::set(std::span<const NodeId> nodes, std::span<const Score> score
 }
 
 NodeId Tournament::best_node(std::size_t earlier) const {
-  const Score top = best().score;
-  auto left = static_cast<std::int64_t>(earlier);
-  std::size_t entry = 0;
-  for (std::size_t level = levels_.size(); level-- > 0;) {
-    const Block block = block_under(scores_, levels_, level, entry);
-    entry *= kWidth;
-    std::int64_t beyond = left;
-    for (std::size_t child = 0; child + 1 < kWidth; ++child) {
-      beyond -= block.count_if(child, top);
-      entry += beyond >= 0 ? 1 : 0;
-      left = beyond >= 0 ? beyond : left;
-    }
-  }
-  return static_cast<NodeId>(entry);
+  return descend(scores_, levels_, static_cast<std::int64_t>(earlier));
 }
 
 }  // namespace muster

@@ -16,7 +16,9 @@ class Collector final : public Observer {
   Collector(const Blueprint& blueprint, Millis horizon);
 
   void observe(Millis now, const Event& event) override;
-  void expect(PodId pod, const Machine& node) override { bill_.prefetch(pod, node); }
+  void expect(PodId pod, JobId job, const Machine& node) override {
+    bill_.prefetch(pod, job, node);
+  }
 
   // Call once, after the last event. With no events it gives the shape of every outcome.
   [[nodiscard]] Outcome close(Millis end);

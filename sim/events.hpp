@@ -174,7 +174,7 @@ class Observer {
 
   virtual void observe(Millis now, const Event& event) = 0;
   // A hint that an event of this pod and node is about to come, for fetching their records.
-  virtual void expect(PodId /*pod*/, const Machine& /*node*/) {}
+  virtual void expect(PodId /*pod*/, JobId /*job*/, const Machine& /*node*/) {}
   // Called whenever an instant has played out.
   virtual void inspect(Millis /*now*/, const Cluster& /*cluster*/) {}
 };

@@ -18,7 +18,7 @@ void Kubelet::expect(std::span<const PodId> pods) {
   }
   for (const PodId pod : pods | std::views::filter(is_placed)) {
     for (Observer* observer : world_->observers)
-      observer->expect(pod, world_->machines[cluster[pod].node]);
+      observer->expect(pod, cluster[pod].owner.job, world_->machines[cluster[pod].node]);
   }
 }
 

@@ -282,6 +282,7 @@ void Simulation::take_turn(Scheduler& scheduler) {
   }
   turn_.begin(world_.now);
   scheduler.take_turn(turn_);
+  for (const GroupId group : turn_.admitted) prefetch(world_.jobs[world_.cluster[group].job]);
   if (turn_.decided_anything()) note_movement();
   for (const auto& [id, pod] : turn_.dismissed) kubelet_.see_off(id, pod, PodEnding::kDeleted);
   for (const PodId pod : turn_.created) jobs_.placeholder_created(pod);

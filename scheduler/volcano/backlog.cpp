@@ -18,20 +18,40 @@ Backlog::Backlog(const Cluster& cluster) : cluster_(&cluster) {
 void Backlog::add(GroupId id, bool alone) {
   const Group& group = (*cluster_)[id];
   const QueueId queue = cluster_->spec_of(id).queue;
-  const auto line =
-      queues_[queue].try_emplace({group.spec, group.tallies, alone ? id : kNo<GroupId>}).first;
-  const auto member = line->second.insert(line->second.end(), {age_of(group), id});
-  filings_.grown_to(id) = Filing{queue, line, member};
-  filed_.resize(filings_.size());
+  Signature signature{group.spec, group.tallies, alone ? id : kNo<GroupId>};
+  const Member member{age_of(group), id};
+  auto line = queues_[queue].lower_bound(signature);
+  if (line != queues_[queue].end() && !(signature < line->first)) {
+    filings_.grown_to(id) = {queue, line, line->second.insert(line->second.end(), member)};
+  } else {
+    line = open_line(queues_[queue], line, std::move(signature), member);
+    filings_.grown_to(id) = {queue, line, line->second.begin()};
+  }
+  if (filed_.size() < filings_.size()) filed_.resize(filings_.size());
   filed_[index_of(id)] = true;
   ++size_;
+}
+
+Backlog::Lines::iterator Backlog::open_line(Lines& lines, Lines::iterator hint, Signature signature,
+                                            Member first) {
+  if (spare_lines_.empty()) return lines.emplace_hint(hint, std::move(signature), Line{first});
+  Lines::node_type line = std::move(spare_lines_.back());
+  spare_lines_.pop_back();
+  line.key() = std::move(signature);
+  Line::node_type member = line.mapped().extract(line.mapped().begin());
+  member.value() = first;
+  line.mapped().insert(std::move(member));
+  return lines.insert(hint, std::move(line));
 }
 
 void Backlog::remove(GroupId group) {
   if (index_of(group) >= filed_.size() || !filed_[index_of(group)]) return;
   const Filing& filing = filings_[group];
-  filing.line->second.erase(filing.member);
-  if (filing.line->second.empty()) queues_[filing.queue].erase(filing.line);
+  if (filing.line->second.size() == 1) {
+    spare_lines_.push_back(queues_[filing.queue].extract(filing.line));
+  } else {
+    filing.line->second.erase(filing.member);
+  }
   filed_[index_of(group)] = false;
   --size_;
 }

@@ -48,12 +48,17 @@ class Backlog {
     Line::iterator member;
   };
 
+  [[nodiscard]] Lines::iterator open_line(Lines& lines, Lines::iterator hint, Signature signature,
+                                          Member first);
+
   const Cluster* cluster_;
   IdVector<QueueId, Lines> queues_;
   IdVector<GroupId, Filing> filings_;
   // Which of those hold. Most groups are asked about in vain, and bits stay in the cache.
   std::vector<bool> filed_;
   std::size_t size_ = 0;
+  // Most lines open and close within a cycle. They are kept, with one stale member, for reuse.
+  std::vector<Lines::node_type> spare_lines_;
 };
 
 }  // namespace muster::volcano

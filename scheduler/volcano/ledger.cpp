@@ -17,36 +17,40 @@ Ledger::Ledger(const Cluster& cluster, SchedulerId scheduler)
 
 void Ledger::update(GroupId id) {
   Entry& entry = entries_.grown_to(id);
-  if (entry.spec != nullptr) post(entry, -1);
+  if (entry.spec != nullptr) post<-1>(entry);
   entry.spec = nullptr;
   if (!is_visible(*cluster_, id, scheduler_)) return;
   const Group& group = (*cluster_)[id];
   entry = {&cluster_->spec_of(id), group.phase, group.held, group.tallies};
-  post(entry, 1);
+  post<1>(entry);
 }
 
-void Ledger::post(const Entry& entry, int sign) {
+template <int kSign>
+void Ledger::post(const Entry& entry) {
   const GroupSpec& spec = *entry.spec;
   const bool inqueue = entry.phase == GroupPhase::kInqueue;
   const bool running = entry.phase == GroupPhase::kRunning && entry.held >= spec.min_member;
   Account& account = accounts_[spec.queue];
-  account.jobs += sign;
+  account.jobs += kSign;
   for (ResourceId resource = 0; resource < std::ssize(admitted_); ++resource) {
     Int128 allocated = 0;
     Int128 pending = 0;
     for (const Tally& tally : entry.tallies) {
-      const Int128 request = cluster_->catalog()[tally.cls].request[resource];
-      allocated += request * tally.held;
-      pending += request * tally.pending;
+      const std::int64_t request = cluster_->catalog()[tally.cls].request[resource];
+      allocated += Int128{request} * tally.held;
+      pending += Int128{request} * tally.pending;
     }
     const Int128 minimum = spec.min_resources ? (*spec.min_resources)[resource] : 0;
-    const Int128 outstanding = inqueue || running ? std::max<Int128>(minimum - allocated, 0) : 0;
     Sums& sums = account.resources[resource];
-    sums.allocated += sign * allocated;
-    sums.requested += sign * (allocated + pending);
-    sums.outstanding += sign * outstanding;
-    sums.elastic += sign * std::max<Int128>(allocated - minimum, 0);
-    admitted_[resource] += sign * (inqueue ? minimum : outstanding);
+    sums.allocated += kSign * allocated;
+    sums.requested += kSign * (allocated + pending);
+    if (inqueue) admitted_[resource] += kSign * minimum;
+    if (allocated >= minimum) {
+      sums.elastic += kSign * (allocated - minimum);
+    } else if (inqueue || running) {
+      sums.outstanding += kSign * (minimum - allocated);
+      if (running) admitted_[resource] += kSign * (minimum - allocated);
+    }
   }
 }
 

@@ -29,6 +29,7 @@ class Ledger {
 
   // Replaces what `group` contributed by what it does now.
   void update(GroupId group);
+  void prefetch(GroupId group) { muster::prefetch(entries_.grown_to(group)); }
 
   [[nodiscard]] const IdVector<QueueId, Account>& accounts() const { return accounts_; }
   // What the overcommit plugin has let in and not yet seen allocated, over all queues.
@@ -42,7 +43,8 @@ class Ledger {
     Tallies tallies;
   };
 
-  void post(const Entry& entry, int sign);
+  template <int kSign>
+  void post(const Entry& entry);
 
   const Cluster* cluster_;
   SchedulerId scheduler_;

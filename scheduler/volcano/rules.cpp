@@ -113,6 +113,7 @@ JobKey Rules::aged(JobKey key, Age age) const {
 
 void Rules::list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const {
   const auto first = static_cast<std::ptrdiff_t>(tasks.size());
+  for (const PodId id : (*cluster_)[group].pods) prefetch((*cluster_)[id]);
   for (const PodId id : (*cluster_)[group].pods) {
     const Pod& pod = (*cluster_)[id];
     if (pod.phase != PodPhase::kPending || pod.nominated != kNo<NodeId>) continue;

@@ -20,7 +20,6 @@ Session::Session(Cluster& cluster, SchedulerId scheduler)
 void Session::open(const Ledger& ledger, Turn& turn) {
   turn_ = &turn;
   ++cycles_;
-  refusals_.clear();
   queues_.open(ledger);
 }
 
@@ -71,16 +70,14 @@ Session::Marks& Session::marks_of(PodId pod) {
 void Session::refuse(GroupId id, Refusal why) {
   const Group& group = (*cluster_)[id];
   turn_->refused.push_back({group.job, why});
-  refusals_[{group.spec, group.phase == GroupPhase::kPending}] = why;
+  refusal_of_peers(group) = {why, cycles_};
 }
 
 void Session::refuse_like_its_peers(GroupId id) {
   const Group& group = (*cluster_)[id];
-  const bool at_gate = group.phase == GroupPhase::kPending;
-  const auto peer = refusals_.find({group.spec, at_gate});
-  if (peer != refusals_.end() && (at_gate || group.pending > 0)) {
-    turn_->refused.push_back({group.job, peer->second});
-  }
+  if (group.phase != GroupPhase::kPending && group.pending == 0) return;
+  const DatedRefusal& peers = refusal_of_peers(group);
+  if (peers.cycle == cycles_) turn_->refused.push_back({group.job, peers.why});
 }
 
 void Session::hold(Transaction trial) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -83,7 +83,15 @@ class Session {
     std::uint64_t placed_in = 0;
   };
 
+  struct DatedRefusal {
+    Refusal why;
+    std::uint64_t cycle = 0;
+  };
+
   Marks& marks_of(PodId pod);
+  [[nodiscard]] DatedRefusal& refusal_of_peers(const Group& group) {
+    return refusals_.grown_to(group.spec)[group.phase == GroupPhase::kPending ? 1 : 0];
+  }
 
   Cluster* cluster_;
   SchedulerId scheduler_;
@@ -99,8 +107,8 @@ class Session {
   IdVector<PodId, Marks> marks_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
-  // In this cycle, by spec and by whether the group was at the gate.
-  std::map<std::pair<GroupSpecId, bool>, Refusal> refusals_;
+  // The latest of each spec, past the gate and at it.
+  IdVector<GroupSpecId, std::array<DatedRefusal, 2>> refusals_;
 };
 
 }  // namespace muster::volcano

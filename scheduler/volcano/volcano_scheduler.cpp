@@ -72,6 +72,7 @@ void VolcanoScheduler::perform(Action action, Turn& turn) {
 }
 
 void VolcanoScheduler::read_inbox(Turn& turn) {
+  for (const GroupId group : cluster_->inbox(id_).groups()) ledger_.prefetch(group);
   cluster_->inbox(id_).read_groups([&](GroupId group) {
     ledger_.update(group);
     file(group, turn);

@@ -21,7 +21,8 @@ class Bill {
   void bound(const event::PodBound& bound, Millis now);
   void released(const event::PodReleased& released, Millis now);
   void ended(const Job& job);
-  void prefetch(PodId pod, const Machine& node) {
+  void prefetch(PodId pod, JobId job, const Machine& node) {
+    muster::prefetch(jobs_.grown_to(job));
     muster::prefetch(nodes_[node.seat]);
     muster::prefetch(pods_.grown_to(pod));
   }
