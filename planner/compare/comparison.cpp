@@ -67,12 +67,14 @@ Sample sample_of(const std::vector<double>& figures) {
   return sample;
 }
 
+// Of the base. A smaller difference can be sure, and still be no reason to choose.
+constexpr double kTrifle = 1e-4;
+
 Difference finding_on(const Contrast& contrast, bool less_is_better, double confidence) {
   const Sample& delta = contrast.delta.sample;
   if (!delta.mean()) return Difference::kUnknown;
-  // Sums of the same terms in another order differ in their last bits.
-  const double rounding = 1e-12 * std::abs(*contrast.base.mean());
-  if (std::abs(*delta.mean()) + delta.deviation() <= rounding) return Difference::kSame;
+  const double trifle = kTrifle * std::abs(*contrast.base.mean());
+  if (std::abs(*delta.mean()) + delta.deviation() <= trifle) return Difference::kSame;
   const auto margin = delta.margin(confidence);
   if (!margin) return Difference::kUnknown;
   if (std::abs(*delta.mean()) <= *margin) return Difference::kWithinNoise;
