@@ -13,10 +13,21 @@ using Json = nlohmann::json;
 
 // The parser reports no positions, so its input keeps them.
 struct Cursor {
-  std::string_view rest;
-  int line = 1;
+  const char* at;
+  const char* end;
+  const char* line_start = nullptr;
+  int lines = 1;
+
   // The parser reads one character past a number, and that may be a line's end.
-  bool at_line_start = false;
+  [[nodiscard]] int line() const { return at == line_start ? lines - 1 : lines; }
+  [[nodiscard]] std::string_view rest() const { return {at, end}; }
+
+  void begin_line() {
+    ++lines;
+    // Half of what kubectl prints is indentation, and the parser is slow to pass over it.
+    while (rest().starts_with("    ")) at += 4;
+    line_start = at;
+  }
 };
 
 struct CursorIterator {
@@ -28,17 +39,14 @@ struct CursorIterator {
 
   Cursor* cursor;
 
-  char operator*() const { return cursor->rest.front(); }
+  char operator*() const { return *cursor->at; }
   CursorIterator& operator++() {
-    cursor->line += cursor->at_line_start ? 1 : 0;
-    cursor->at_line_start = cursor->rest.front() == '\n';
-    cursor->rest.remove_prefix(1);
-    // Half of what kubectl prints is indentation, and the parser is slow to pass over it.
-    while (cursor->at_line_start && cursor->rest.starts_with("    ")) cursor->rest.remove_prefix(4);
+    if (*cursor->at++ == '\n') [[unlikely]]
+      cursor->begin_line();
     return *this;
   }
   // It is only ever compared with the end.
-  bool operator==(const CursorIterator& /*end*/) const { return cursor->rest.empty(); }
+  bool operator==(const CursorIterator& /*end*/) const { return cursor->at == cursor->end; }
 };
 
 class JsonHandler {
@@ -46,7 +54,7 @@ class JsonHandler {
   JsonHandler(TreeBuilder& builder, const Cursor& cursor) : builder_(&builder), cursor_(&cursor) {}
 
   bool null() {
-    builder_->add_null(cursor_->line);
+    builder_->add_null(cursor_->line());
     return true;
   }
   bool boolean(bool flag) { return scalar(flag ? "true" : "false"); }
@@ -66,18 +74,18 @@ class JsonHandler {
     std::string_view cause = error.what();
     if (const auto dash = cause.find(" - "); dash != std::string_view::npos)
       cause.remove_prefix(dash + 3);
-    throw InputError(builder_->file().at_line(cursor_->line),
+    throw InputError(builder_->file().at_line(cursor_->line()),
                      "this is not JSON: " + std::string(cause.substr(0, cause.find(';'))),
                      "check its commas and brackets, and that the file is complete");
   }
 
  private:
   bool scalar(std::string_view text, bool quoted = false) {
-    builder_->add_scalar(text, cursor_->line, quoted);
+    builder_->add_scalar(text, cursor_->line(), quoted);
     return true;
   }
   bool open(Value::Kind kind) {
-    builder_->open(kind, cursor_->line);
+    builder_->open(kind, cursor_->line());
     return true;
   }
   bool close() {
@@ -93,9 +101,9 @@ class JsonHandler {
 
 std::vector<Value> parse_json(std::string_view text, const Origin& file, const ItemFilter& filter) {
   TreeBuilder builder(file, filter);
-  Cursor cursor{.rest = text};
+  Cursor cursor{text.data(), text.data() + text.size()};
   JsonHandler handler(builder, cursor);
-  while (!trimmed(cursor.rest).empty()) {
+  while (!trimmed(cursor.rest()).empty()) {
     Json::sax_parse(CursorIterator{&cursor}, CursorIterator{&cursor}, &handler,
                     Json::input_format_t::json, /*strict=*/false, /*ignore_comments=*/true);
   }

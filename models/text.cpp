@@ -43,9 +43,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 // dump is asked about, so this gives up early.
 bool are_within(std::size_t edits, std::string_view a, std::string_view b) {
   if (a.size() > b.size() + edits || b.size() > a.size() + edits) return false;
-  const auto same = [](unsigned char x, unsigned char y) {
-    return std::tolower(x) == std::tolower(y);
-  };
+  // In ASCII this bit is all that tells the cases apart.
+  const auto same = [](char x, char y) { return (x | ' ') == (y | ' '); };
   const auto common = std::ranges::mismatch(a, b, same).in1 - a.begin();
   a.remove_prefix(common);
   b.remove_prefix(common);

@@ -58,10 +58,12 @@ Json summary_json(const Summary& summary) {
   const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
   Json json = scope_json(summary, std::nullopt);
   json["workloads"] = Json::object();
-  for (std::size_t index = 0; index < workloads.size(); ++index) {
-    json["workloads"][workloads[index].name] = scope_json(summary, index);
-  }
   json["objectives"] = objectives_json(summary);
+  // Names are unique, and a lookup for each would take quadratic time.
+  auto& by_name = json["workloads"].get_ref<Json::object_t&>();
+  by_name.reserve(workloads.size());
+  for (std::size_t index = 0; index < workloads.size(); ++index)
+    by_name.emplace_back(workloads[index].name, scope_json(summary, index));
   return json;
 }
 

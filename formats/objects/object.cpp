@@ -61,7 +61,9 @@ void drop_below(Value& value) {
       return std::ranges::find(kUnread, entry.key) != kUnread.end();
     });
   }
-  for (Value& item : value.items) drop_below(item);
+  for (Value& item : value.items) {
+    if (!item.items.empty()) drop_below(item);
+  }
   value.items.shrink_to_fit();
 }
 
@@ -120,8 +122,8 @@ bool configures_a_scheduler(const Value& config_map) {
 }
 
 bool is_free_form(const Value& map) {
-  return map.key == "labels" || map.key == "annotations" || map.key == "matchLabels" ||
-         map.key == "nodeSelector";
+  const std::string_view key = map.key;
+  return key == "labels" || key == "annotations" || key == "matchLabels" || key == "nodeSelector";
 }
 
 void drop_unread_fields(Value& object) {
