@@ -106,7 +106,8 @@ std::vector<bool> cut_for(const std::vector<double>& demands, const Supplies& su
 
 // Roles that are short because no node would take them are added to `homeless` instead.
 std::optional<std::string> shortage_of(ResourceId resource, const std::vector<Inquiry::Want>& wants,
-                                       const Supplies& supplies, const Catalog& catalog, std::set<std::string>& homeless) {
+                                       const Supplies& supplies, const Catalog& catalog,
+                                       std::set<std::string>& homeless) {
   std::vector<double> demands;
   demands.reserve(wants.size());
   for (const auto& [role, pods] : wants)
@@ -149,7 +150,8 @@ std::vector<std::string> find_shortages(const std::vector<Inquiry::Want>& wants,
       sentences.push_back(std::move(*sentence));
   }
   if (!homeless.empty()) {
-    sentences.insert(sentences.begin(), fmt::format("no node could take the {}, even empty", fmt::join(homeless, " or the ")));
+    sentences.insert(sentences.begin(), fmt::format("no node could take the {}, even empty",
+                                                    fmt::join(homeless, " or the ")));
   }
   return sentences;
 }

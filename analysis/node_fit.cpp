@@ -123,7 +123,8 @@ class RoleFit {
                    : needed + ", with Spark's " + derivation->second;
     }
     if (largest == 0) {
-      return fmt::format("the {} needs {} {}, and no node that it may use has any", role_->role->name, name, needed);
+      return fmt::format("the {} needs {} {}, and no node that it may use has any",
+                         role_->role->name, name, needed);
     }
     std::string cause =
         fmt::format("{}: {} is free in all", in_all >= need.amount ? "fragmentation" : "shortage",

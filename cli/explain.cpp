@@ -52,7 +52,8 @@ class ExplainCommand final : public Command {
       return each.unlisted && !each.policy.runtime && each.name != question.job;
     });
     if (scenario.workloads.empty() && scenario.background.empty() && !question.job.empty())
-      throw InputError(Origin::of("--job"), "there is no job or workload " + in_quotes(question.job), choice);
+      throw InputError(Origin::of("--job"),
+                       "there is no job or workload " + in_quotes(question.job), choice);
     const Explanation explanation = explain(scenario, question);
     scenario.notes = explanation.notes;
     *console.err << warnings_text(scenario.notes.warnings());

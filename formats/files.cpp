@@ -114,10 +114,12 @@ std::vector<std::string> files_at(const std::string& path, const Origin& named_a
   std::vector<std::string> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
     const bool wanted = is_yaml_name(entry.path()) || extension_of(entry.path()) == ".json";
-    if (wanted && !is_hidden(entry.path()) && !entry.is_directory(error)) files.push_back(entry.path().string());
+    if (wanted && !is_hidden(entry.path()) && !entry.is_directory(error))
+      files.push_back(entry.path().string());
   }
   if (files.empty()) {
-    refuse_file(path, named_at, "this folder has no .yaml, .yml or .json file", "check the path; subfolders are not read unless they are named");
+    refuse_file(path, named_at, "this folder has no .yaml, .yml or .json file",
+                "check the path; subfolders are not read unless they are named");
   }
   std::ranges::sort(files);
   return files;
@@ -126,7 +128,8 @@ std::vector<std::string> files_at(const std::string& path, const Origin& named_a
 std::vector<std::string> yaml_below(const std::string& path) {
   std::map<fs::path, std::string> by_folder;
   std::error_code error;
-  fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, error);
+  fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied,
+                                         error);
   for (; !error && entry != fs::end(entry); entry.increment(error)) {
     if (is_hidden(entry->path())) {
       entry.disable_recursion_pending();

@@ -92,7 +92,9 @@ void check_loss_count(const Scenario& scenario) {
   double losses = 0;
   for (const NodePool& pool : scenario.pools) {
     // A dump has a pool for each node, and so thousands.
-    if (!pool.kind.name.empty() || pool.count == 0 || !pool.loses_nodes() || pool.market->is_shared()) continue;
+    if (!pool.kind.name.empty() || pool.count == 0 || !pool.loses_nodes() ||
+        pool.market->is_shared())
+      continue;
     const Market& market = *pool.market;
     const double node_time = pool.count * static_cast<double>(scenario.horizon.value_or(0));
     RandomStream stream(0);

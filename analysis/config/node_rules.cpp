@@ -43,7 +43,8 @@ Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wan
       };
       if (std::ranges::none_of(each.nodes->kind.taints, lifts)) continue;
       finding.origin = origin_of(role, Fact::Kind::kToleration, toleration.text());
-      finding.remedy = "remove its toleration " + toleration.text() + ", or select other nodes for it";
+      finding.remedy =
+          "remove its toleration " + toleration.text() + ", or select other nodes for it";
       return finding;
     }
   }
@@ -168,7 +169,8 @@ Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*renderi
         {.message = fmt::format(
              "it can land on spot nodes ({}), and the job's work is lost with it", pools),
          .remedy = "select on-demand nodes for it, or taint the spot nodes",
-         .role = role.name}, role, is_spot));
+         .role = role.name},
+        role, is_spot));
   }
   return findings;
 }
@@ -206,10 +208,12 @@ Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job, const Rendering& /*r
     const auto has_gpus = [](const EmptyNodes& nodes) { return has_gpu(nodes.room); };
     const std::string pools = usable_pools(role, has_gpus);
     if (pools.empty()) continue;
-    findings.push_back(blaming_toleration({.message = fmt::format(
-                            "it asks for no GPU, and can take the CPUs of GPU nodes ({})", pools),
-                        .remedy = "taint those nodes, and let only pods with a GPU tolerate it",
-                        .role = role.name}, role, has_gpus));
+    findings.push_back(blaming_toleration(
+        {.message =
+             fmt::format("it asks for no GPU, and can take the CPUs of GPU nodes ({})", pools),
+         .remedy = "taint those nodes, and let only pods with a GPU tolerate it",
+         .role = role.name},
+        role, has_gpus));
   }
   return findings;
 }

@@ -124,7 +124,7 @@ void read_settings(const Value& document, const PriceList& prices, Scenario& sce
        "startDate",   "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
        "nodePools",   "workloads", "overlays",  "objectives",        "variants",   "plan",
        "flyteConfig", "events",    "admission", "versions",          "growth",     "paastaConfig",
-       "waivers",     "cloud",     "markets",   "clusterAutoscaler", "karpenter", "currency"});
+       "waivers",     "cloud",     "markets",   "clusterAutoscaler", "karpenter",  "currency"});
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);

@@ -55,8 +55,8 @@ SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std:
     properties = resolve_path(*line.properties_file, submit.origin);
   if (const Value* defaults = spark.find("defaultsFile")) {
     if (!properties || line.loads_defaults) {
-      job.conf.override_with(
-          read_properties(resolve_path(as_name(*defaults), defaults->origin), defaults->origin, notes));
+      job.conf.override_with(read_properties(resolve_path(as_name(*defaults), defaults->origin),
+                                             defaults->origin, notes));
     } else {
       notes.warn(defaults->origin,
                  "Spark skips defaultsFile beside a properties file, unless it is given "

@@ -68,7 +68,7 @@ TEST_F(EventLogs, StagesThatOverlappedStillMayAndTheirGapsAreNotSerial) {
 }
 
 TEST_F(EventLogs, CountsOnlyTheFirstSuccessOfATask) {
-  LogWriter log({{"spark.executor.instances", "1"}});
+  LogWriter log(nlohmann::json{{"spark.executor.instances", "1"}});
   log.task(0, 0, 0, 40, "ExecutorLostFailure")
       .stage({0, 0, 50, {10}})
       .task(0, 0, 60, 10, "Success");

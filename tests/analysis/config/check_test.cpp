@@ -151,7 +151,8 @@ TEST(Check, FailsAtTheSeverityAskedForAndNotForWhatIsWaived) {
   const nlohmann::json result = sarif.json()["runs"][0]["results"][0];
   EXPECT_EQ(result["ruleId"], "driver-on-spot");
   EXPECT_EQ(result["suppressions"][0]["justification"], "cheap");
-  EXPECT_EQ(result["locations"][0]["physicalLocation"]["region"]["startLine"], 7);  // The toleration.
+  EXPECT_EQ(result["locations"][0]["physicalLocation"]["region"]["startLine"],
+            7);  // The toleration.
 }
 
 TEST(Check, BesideABaseReportsOnlyWhatChanged) {
