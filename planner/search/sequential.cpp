@@ -18,11 +18,17 @@ double weight_of_evidence(const Reading& reading, double deviation, double room_
   return runs * room_wanted * (reading.room() / deviation - room_wanted / 2);
 }
 
+// Waits are skewed: runs that happen to be good also happen to be alike. Taken at their own
+// deviation, exponential runs would prove a mean at its bound twice as often as is allowed.
+double cautious_deviation(const Sample& sample) {
+  return sample.deviation() * (1 + 2 / std::sqrt(static_cast<double>(sample.size())));
+}
+
 }  // namespace
 
 bool is_proved(const Reading& reading, double confidence) {
   if (!reading.met(confidence)) return false;
-  const double deviation = reading.estimate.sample.deviation();
+  const double deviation = cautious_deviation(reading.estimate.sample);
   return deviation == 0 ||
          weight_of_evidence(reading, deviation, kRoomWorthProving) >= -std::log(1 - confidence);
 }

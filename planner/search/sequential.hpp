@@ -12,7 +12,8 @@ namespace muster::planning {
 // A point with less may be given up, although it passes.
 inline constexpr double kRoomWorthProving = 0.2;
 
-// For a mean that is past its bound, the chance that this is ever true is at most 1 - confidence.
+// For a mean that is past its bound, the chance that this is ever true is at most 1 - confidence,
+// if runs are no more skewed than exponential ones.
 [[nodiscard]] bool is_proved(const Reading& reading, double confidence);
 
 // How strongly the runs speak against its having that much room. It adds up over separate seeds,
