@@ -21,7 +21,7 @@ from dump import write_dump
 from timing import Muster, Timing
 
 EXAMPLES = Path(__file__).parent.parent.parent / "scenarios"
-QUALITY_SCENARIOS = ["etl-on-spot", "training-preemption", "driver-deadlock", "gpu-reservation"]
+QUALITY_SCENARIOS = ["gang-schedulers", "etl-on-spot", "training-preemption", "gpu-reservation"]
 SIZES = [0.1, 0.3, 1, 3, 10]
 HOURS = [2.4, 8, 24, 72, 240]
 
