@@ -115,6 +115,7 @@ std::vector<Inquiry::Want> Inquiry::wants() const {
   const Cluster& cluster = world().cluster;
   if (concerns_one_pod()) return {{&roles_[cluster[*pod_].owner.role], 1}};
   std::vector<Want> wants;
+  wants.reserve(roles_.size());
   for (const RolePlan& role : roles_) wants.push_back({&role, 0});
   for (const PodId pod : job().pods)
     wants[cluster[pod].owner.role].pods += cluster[pod].held() ? 0 : 1;

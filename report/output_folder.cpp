@@ -99,7 +99,7 @@ void OutputFolder::check_apart(const fs::path& folder, const std::vector<std::st
   for (const std::string& input : inputs) {
     std::error_code absent;
     if (fs::equivalent(input, folder, absent))
-      throw InputError(Origin::of("--out"), "this folder is one of the inputs", "give another");
+      throw InputError(Origin::of("--out"), "this is one of the inputs", "give another folder");
   }
 }
 

@@ -4,11 +4,13 @@
 
 namespace muster {
 
-void advise_huge_pages([[maybe_unused]] void* table, [[maybe_unused]] std::size_t bytes) {
+void advise_huge_pages([[maybe_unused]] std::span<std::byte> table) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  if (std::align(kHugePage, kHugePage, table, bytes) != nullptr)
-    madvise(table, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  void* start = table.data();
+  std::size_t bytes = table.size();
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 #endif
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 // Hints to the compiler and the processor. None changes a result.
 
@@ -30,7 +31,7 @@ template <typename Item>
 }
 
 // Asks for huge pages under a large table, where the system has them.
-void advise_huge_pages(void* table, std::size_t bytes);
+void advise_huge_pages(std::span<std::byte> table);
 
 // For tables that are read at random, which with small pages would miss the TLB on most reads.
 template <typename Item>
@@ -41,7 +42,7 @@ struct TableAllocator : std::allocator<Item> {
 
   [[nodiscard]] Item* allocate(std::size_t count) {
     Item* table = std::allocator<Item>::allocate(count);
-    advise_huge_pages(table, count * sizeof(Item));
+    advise_huge_pages(std::as_writable_bytes(std::span(table, count)));
     return table;
   }
 };

@@ -154,6 +154,7 @@ void Blueprint::add_roles_and_group(JobPlan& plan) {
   const Workload& workload = *plan.workload;
   const JobForm& form = *plan.form;
   std::vector<const Role*> roles;
+  roles.reserve(form.roles.size());
   for (const Role& role : form.roles) roles.push_back(&role);
   if (form.pieces && form.retry.fall_back_after != 0)
     roles.push_back(&workload.forms.back().roles.front());

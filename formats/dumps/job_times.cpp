@@ -62,7 +62,8 @@ JobTimes times_of_object(const Value& object) {
   times.shows_wait = times.started.has_value();
   // A Volcano Job that has conditions, and no Running among them, never ran.
   const bool is_volcanos = status["state"].is_map();
-  if (!times.started && !(is_volcanos && !transitions.items.empty()))
+  const bool lists_every_phase = is_volcanos && !transitions.items.empty();
+  if (!times.started && !lists_every_phase)
     times.started = first_time_in(status, {"startTime", "lastSubmissionAttemptTime"});
   times.ended = first_time_in(status, {"completionTime", "terminationTime", "endTime"});
   if (!times.ended) {

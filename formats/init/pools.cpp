@@ -173,7 +173,7 @@ class PoolSorter {
 };
 
 std::string plain_name(const NodePool& pool) {
-  const std::string named = first_label(pool, kPoolLabels);
+  std::string named = first_label(pool, kPoolLabels);
   if (!named.empty()) return named;
   if (pool.kind.labels.contains("node-role.kubernetes.io/control-plane")) return "control-plane";
   if (const std::string type = first_label(pool, kTypeLabels); !type.empty()) return type;

@@ -81,9 +81,8 @@ bool is_inline_manifest(const Value& manifest) {
 }
 
 const Value& path_in(const Value& manifest) {
-  if (!manifest.is_map()) return manifest;
-  manifest.allow_only(with_behaviour_keys({"file"}));
-  return manifest.require("file");
+  if (manifest.is_map()) manifest.allow_only(with_behaviour_keys({"file"}));
+  return manifest.is_map() ? manifest.require("file") : manifest;
 }
 
 // Each operator has its own place for the phase, and its own words.

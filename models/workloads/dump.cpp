@@ -158,7 +158,7 @@ class JobSorter {
           {kCoscheduling, spec.label(kPodGroupLabel)},
           {kKubeGang, spec.scheduling_group}}) {
       if (name.empty()) continue;
-      const JobKey key{spec.name_space, group_kind(scheduler), name};
+      JobKey key{spec.name_space, group_kind(scheduler), name};
       if (index_.contains(key)) return key;
       if (scheduler != kKueue)
         notes_->warn(

@@ -124,7 +124,7 @@ void Lab::perform_all(std::span<const Task> tasks) {
   }
 }
 
-TrialRecords Lab::perform_own(std::span<const Task> tasks, std::size_t waiting) {
+TrialRecords Lab::perform_own(std::span<const Task> tasks, std::size_t waiting) const {
   const Crew& crew = options_.crew;
   const double total = performed_ + static_cast<double>(tasks.size() + waiting) + expected_;
   TrialRecords records;

@@ -89,7 +89,7 @@ class Lab {
 
   [[nodiscard]] bool recall(const Task& task);
   void perform_all(std::span<const Task> tasks);
-  [[nodiscard]] TrialRecords perform_own(std::span<const Task> tasks, std::size_t waiting);
+  [[nodiscard]] TrialRecords perform_own(std::span<const Task> tasks, std::size_t waiting) const;
 
   LabOptions options_;
   std::map<std::string, TrialResult> results_;

@@ -31,8 +31,8 @@ TEST(FirstSteps, ExplainOffersWhatCouldBeAskedAbout) {
 TEST(FirstSteps, ExplainSaysOnceThatNoNodeHasAGpuForAGang) {
   const std::string text =
       call({"explain", in_source_tree("scenarios/why-pending.yaml"), "--job", "w", "--set",
-            "workloads=[{name: w, gang: {roles: [{name: a, requests: {nvidia.com/gpu: 1}}, "
-            "{name: b, requests: {cpu: 1, nvidia.com/gpu: 1}}]}}]"})
+            ("workloads=[{name: w, gang: {roles: [{name: a, requests: {nvidia.com/gpu: 1}}, "
+             "{name: b, requests: {cpu: 1, nvidia.com/gpu: 1}}]}}]")})
           .out;
   EXPECT_THAT(text, HasSubstr("the a needs nvidia.com/gpu 1, and no node that it may use has any"));
   EXPECT_THAT(text, HasSubstr("no node could take the a or the b, even empty"));

@@ -70,7 +70,7 @@ TEST_F(Output, ReplacesItsOwnFilesAndLeavesTheRest) {
 TEST_F(Output, StaysOutOfAFolderOfInputs) {
   write(kSixSlots);
   EXPECT_THAT(call({"run", folder.path(), "--out", folder.path()}).err,
-              HasSubstr("this folder is one of the inputs"));
+              HasSubstr("this is one of the inputs"));
   EXPECT_THAT(folder.list(), ElementsAre("s.yaml"));
 }
 

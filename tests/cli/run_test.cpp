@@ -95,7 +95,7 @@ TEST(CommandLine, RefusesMisuseWithStatusTwo) {
            {{"run", "absent.yaml"}, "absent.yaml: cannot read it"},
            {{"run", preemption_file(), "--runs", "0"}, "--runs"},
            {{"run", preemption_file(), "-o", "xml"}, "xml"},
-           {{"run", preemption_file(), "--out", preemption_file()}, "cannot write it"}}) {
+           {{"run", preemption_file(), "--out", preemption_file() + "/out"}, "cannot write it"}}) {
     const Reply reply = call(arguments);
     EXPECT_EQ(reply.status, 2);
     EXPECT_THAT(reply.err, HasSubstr(message));

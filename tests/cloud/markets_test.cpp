@@ -156,7 +156,7 @@ TEST_F(Replay, NamesTheLineOfAFault) {
     return error_of([&] { return play(text, "format: " + format); });
   };
   EXPECT_THAT(error("0,add,a\n5,remove,b\n", "bamboo"), HasSubstr("t:2: the node is \"b\""));
-  EXPECT_THAT(error("9,add,a\n5,add,b\n", "bamboo"), HasSubstr("t:2: the time is"));
+  EXPECT_THAT(error("9,add,a\n-5,add,b\n", "bamboo"), HasSubstr("t:2: the time is"));
   EXPECT_THAT(error("time,capacity\n0,1.5\n", "csv"), HasSubstr("t:2: capacity is"));
   EXPECT_THAT(error("time\n46083.375\n46083.5\n", "csv"), HasSubstr("a spreadsheet's dates"));
   EXPECT_THAT(error(sky_, "skypilot, offset: 1h"), HasSubstr("the trace lasts 25m"));

@@ -263,9 +263,10 @@ class Author {
          "type: pytorch, task_config: {nnodes: '2:4', max_restarts: 1}",
          ("type: tensorflow, task_config: {num_workers: 2, num_ps_replicas: 1, "
           "num_evaluator_replicas: 1}"),
-         "type: spark, stages: [{executors: 5}, {executors: 1}], task_config: {spark_conf: "
-         "{spark.dynamicAllocation.enabled: true, spark.dynamicAllocation.executorIdleTimeout: 5s, "
-         "spark.dynamicAllocation.shuffleTracking.timeout: 0}}"});
+         ("type: spark, stages: [{executors: 5}, {executors: 1}], task_config: {spark_conf: "
+          "{spark.dynamicAllocation.enabled: true, spark.dynamicAllocation.executorIdleTimeout: "
+          "5s, "
+          "spark.dynamicAllocation.shuffleTracking.timeout: 0}}")});
   }
 
   void write_workload(int number) {

@@ -18,10 +18,10 @@ TEST_P(EachGangScheduler, RunsEveryKindOfWorkload) {
       GetParam(), 4, 16,
       {job("gang", 2, 1), spark_job("spark", 2, "", "minResources: auto"),
        "name: batch, batch: {completions: 5, parallelism: 2, requests: {cpu: 1}}",
-       "name: flow, workflow: {tasks: [{name: x, batch: {requests: {cpu: 1}}}, {name: y, after: x, "
-       "spark: {}}]}",
-       "name: dask, flyte: {type: dask, requests: {cpu: 1}, task_config: {workers: "
-       "{number_of_workers: 2}}}",
+       ("name: flow, workflow: {tasks: [{name: x, batch: {requests: {cpu: 1}}}, "
+        "{name: y, after: x, spark: {}}]}"),
+       ("name: dask, flyte: {type: dask, requests: {cpu: 1}, task_config: {workers: "
+        "{number_of_workers: 2}}}"),
        "name: mpi, flyte: {type: mpi, requests: {cpu: 1}, task_config: {num_workers: 2}}",
        "name: torch, flyte: {type: pytorch, requests: {cpu: 1}, task_config: {num_workers: 2}}",
        ("name: ray, flyte: {type: ray, requests: {cpu: 1}, task_config: {worker_node_config: "
