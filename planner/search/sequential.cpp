@@ -21,7 +21,7 @@ double weight_of_evidence(const Reading& reading, double deviation, double room_
 // Waits are skewed: runs that happen to be good also happen to be alike. Taken at their own
 // deviation, exponential runs would prove a mean at its bound twice as often as is allowed.
 double cautious_deviation(const Sample& sample) {
-  return sample.deviation() * (1 + 2 / std::sqrt(static_cast<double>(sample.size())));
+  return sample.deviation() * (1 + 3 / std::sqrt(static_cast<double>(sample.size())));
 }
 
 }  // namespace

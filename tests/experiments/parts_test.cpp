@@ -124,12 +124,12 @@ TEST(Bounds, RuleOutOnlyClustersThatMissTheObjective) {
   }
 }
 
-// The share of 1,000 tests that prove a mean of exponential runs, whose deviation equals it, to be
+// The share of 3,000 tests that prove a mean of exponential runs, whose deviation equals it, to be
 // within `bound` times itself. Each is consulted again and again.
 double share_proved(double bound) {
   RandomStream random(7);
   int proved = 0;
-  for (int test = 0; test < 1000; ++test) {
+  for (int test = 0; test < 3000; ++test) {
     planning::Reading reading{.objective = {.at_most = true, .bound = bound}};
     for (int run = 1; run <= planning::kMostConfirmingRuns; ++run) {
       reading.estimate.sample.add(draw_unit_exponential(random));
@@ -139,12 +139,11 @@ double share_proved(double bound) {
       if (done || planning::futility(reading, planning::kRoomWorthProving) >= 1) break;
     }
   }
-  return proved / 1000.0;
+  return proved / 3000.0;
 }
 
 TEST(SequentialTest, SeldomProvesAMeanAtItsBoundAndSeldomGivesUpOneWithRoom) {
-  // Three standard errors above 5%.
-  EXPECT_LT(share_proved(1), 0.071);
+  EXPECT_LT(share_proved(1), 0.05);
   EXPECT_GT(share_proved(1.3), 0.95);
 }
 
