@@ -15,7 +15,7 @@ target_compile_definitions(muster_tests PRIVATE MUSTER_BINARY="$<TARGET_FILE:mus
 target_compile_options(muster_tests PRIVATE -O0)
 
 include(GoogleTest)
-gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 add_test(NAME Layers.FoldersIncludeOnlyWhatTheyMay
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
