@@ -66,7 +66,7 @@ MUSTER_WIDE_WHERE_POSSIBLE void replay(std::span<Score> leaves, std::span<Level>
   for (const NodeId node : nodes) {
     const Score after = *scores++;
     const Score before = std::exchange(leaves[index_of(node)], after);
-    const std::uint32_t entry = stale[count] = index_of(node) / kWidth;
+    const std::uint32_t entry = stale[count] = static_cast<std::uint32_t>(index_of(node) / kWidth);
     bool matters = std::max(before, after) >= levels.front().scores[entry];
     matters &= before != after;
     count += mark(levels.front(), entry, matters);
@@ -78,7 +78,7 @@ MUSTER_WIDE_WHERE_POSSIBLE void replay(std::span<Score> leaves, std::span<Level>
       search(block_under(leaves, levels, level, entry), levels[level], entry);
       if (level + 1 == levels.size()) return;
       const Score higher = std::max(before, levels[level].scores[entry]);
-      const std::uint32_t parent = stale[count] = entry / kWidth;
+      const std::uint32_t parent = stale[count] = static_cast<std::uint32_t>(entry / kWidth);
       count += mark(levels[level + 1], parent, higher >= levels[level + 1].scores[parent]);
     }
   }
