@@ -38,15 +38,19 @@ void check_bound(const Objective& objective, const Estimate& estimate) {
                    time ? "give its bound as a duration" : "give its bound as a plain number");
 }
 
+bool has_jobs(const Summary& summary, Scope scope, std::vector<std::string> prefix,
+              const std::string& state) {
+  prefix.insert(prefix.end(), {"jobs", state});
+  return estimate_at(summary.estimates(scope), prefix).sample.mean() > 0;
+}
+
 Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
                    const Summary& summary) {
   check_bound(objective, estimate);
   Verdict verdict{&objective, scope, &estimate};
-  std::vector<std::string> never_started = JobSlice::of(objective.metric, {}).prefix;
-  const bool of_waits = estimate.path[never_started.size()] == "wait";
-  never_started.insert(never_started.end(), {"jobs", "neverStarted"});
-  if (of_waits && estimate_at(summary.estimates(scope), never_started).sample.mean() > 0) {
-    verdict.unmeasured = "a job never started";
+  const std::vector<std::string> prefix = JobSlice::of(objective.metric, {}).prefix;
+  if (estimate.path[prefix.size()] == "wait" && has_jobs(summary, scope, prefix, "neverStarted")) {
+    verdict.unmeasured = kNeverStarted;
   } else if (estimate.sample.size() < summary.runs()) {
     verdict.unmeasured = "a run gave no value";
   }
@@ -61,6 +65,14 @@ Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& esti
 double room_under(const Objective& objective, double figure) {
   const double room = objective.at_most ? objective.bound - figure : figure - objective.bound;
   return room + 1e-12 * std::abs(objective.bound);
+}
+
+bool overlooks_stuck_jobs(const Verdict& verdict, const Summary& summary) {
+  const std::vector<std::string> prefix = JobSlice::of(verdict.objective->metric, {}).prefix;
+  const std::vector<std::string>& path = verdict.estimate->path;
+  if (path[prefix.size()] != "turnaround" && !path.back().starts_with("failed")) return false;
+  return has_jobs(summary, verdict.workload, prefix, "neverStarted") &&
+         has_jobs(summary, verdict.workload, prefix, "unfinished");
 }
 
 std::vector<Verdict> judge(const Summary& summary) {

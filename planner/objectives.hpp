@@ -25,4 +25,10 @@ struct Verdict {
 // workload, so call it on an empty summary before spending any runs.
 [[nodiscard]] std::vector<Verdict> judge(const Summary& summary);
 
+inline constexpr std::string_view kNeverStarted = "a job never started";
+
+// Whether jobs are left waiting for good, which its metric does not count: they neither fail nor
+// have a turnaround.
+[[nodiscard]] bool overlooks_stuck_jobs(const Verdict& verdict, const Summary& summary);
+
 }  // namespace muster

@@ -156,6 +156,18 @@ void note_configuration(const Blueprint& blueprint, Notes& notes) {
   }
 }
 
+void note_objectives(const Scenario& scenario, Notes& notes) {
+  const auto can_be_late = [](const Workload& workload) {
+    return workload.policy.deadline || (workload.task && workload.task->whole.deadline);
+  };
+  if (std::ranges::any_of(scenario.workloads, can_be_late)) return;
+  for (const Objective& objective : scenario.objectives) {
+    const std::string& metric = objective.metric.back().name;
+    if (metric == "late" || metric == "lateFraction")
+      notes.warn(objective.origin, "no job can be late, as no workload has a deadline");
+  }
+}
+
 }  // namespace
 
 void note_for_schedulers(const Blueprint& blueprint, Notes& notes) {
@@ -169,6 +181,7 @@ void note_for_run(const Blueprint& blueprint, Notes& notes) {
   const Scenario& scenario = blueprint.scenario();
   note_cloud(blueprint, notes);
   note_losses(blueprint, notes);
+  note_objectives(scenario, notes);
   if (!scenario.background.empty())
     notes.assume("Dumped pods stay for good, unless an overlay gives them a runtime.");
   for (const ScriptedEvent& event : scenario.events) {

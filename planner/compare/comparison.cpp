@@ -81,13 +81,20 @@ Difference finding_on(const Contrast& contrast, bool less_is_better, double conf
   return (*delta.mean() < 0) == less_is_better ? Difference::kBetter : Difference::kWorse;
 }
 
-// Jobs that never start are timed only to the run's end, so the side with more of them gains
-// nothing.
+// Fewer lost jobs than this cannot explain a difference in turnaround.
+constexpr double kShareLostThatFlatters = 0.01;
+
+// Jobs that never start are timed only to the run's end, and those that fail, often the longest,
+// have no turnaround. So the side with more of them gains nothing.
 bool is_flattered(const Contrast& contrast, const Estimates& deltas) {
   const std::string& family = contrast.delta.path.front();
   if (family != "wait" && family != "turnaround") return false;
-  const double more_stuck = estimate_at(deltas, {"jobs", "neverStarted"}).sample.mean().value_or(0);
-  return more_stuck * contrast.delta.sample.mean().value_or(0) < 0;
+  const auto gains_by = [&](const std::string& metric, double least) {
+    const double more = estimate_at(deltas, {"jobs", metric}).sample.mean().value_or(0);
+    return std::abs(more) > least && more * contrast.delta.sample.mean().value_or(0) < 0;
+  };
+  return gains_by("neverStarted", 0) ||
+         (family == "turnaround" && gains_by("failedFraction", kShareLostThatFlatters));
 }
 
 bool is_tight(const Contrast& contrast) {

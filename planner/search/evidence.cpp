@@ -87,6 +87,8 @@ Evidence Evidence::of(Point point, const Change& change, const Measurement& meas
         .objective = *verdict.objective,
         .estimate = *verdict.estimate,
         .unmeasured = std::string(verdict.unmeasured)};
+    // Or else the cheapest way to have no job fail would be to run none.
+    if (overlooks_stuck_jobs(verdict, measurement.summary)) reading.unmeasured = kNeverStarted;
     if (verdict.workload) reading.workload = scenario.workloads[*verdict.workload].name;
     Standing& standing = evidence.standings[reading.index];
     standing = std::min(standing, standing_of(reading, evidence.repeats, confidence));

@@ -134,12 +134,25 @@ class Planner {
       plan.warnings.emplace_back("the plan loses more jobs than today's cluster does");
     }
     if (plan.feasible) warn_of_edges(plan);
+    if (plan.feasible) warn_of_short_horizon(plan);
     const Evidence& today = plan.today.evidence;
     if (plan.feasible && today.standing() == Standing::kPasses &&
         today.cost_ratio(plan.best.evidence) < kSameCost)
       plan.warnings.emplace_back(
           "today's cluster meets the objectives too, and costs less than the plan");
     return plan;
+  }
+
+  static void warn_of_short_horizon(Plan& plan) {
+    const auto cost = [&](const std::string& part) {
+      const Estimates& estimates = plan.best.measurement.summary.estimates();
+      return estimate_at(estimates, {"cost", part}).sample.mean().value_or(0);
+    };
+    if (cost("withinHorizon") >= cost("total") / 2) return;
+    plan.warnings.push_back(fmt::format(
+        "most of the cost falls after the horizon, so the plan is the cheapest for these jobs once "
+        "({:.2f}), and not by the month; set a longer horizon",
+        cost("total")));
   }
 
   void warn_of_edges(Plan& plan) const {

@@ -193,5 +193,13 @@ TEST_F(Compare, RefusesItsJournalOnceAFileThatOnlyAVariantReadsHasChanged) {
               HasSubstr("one of the inputs"));
 }
 
+TEST_F(Compare, CallsNoTurnaroundBetterForLosingTheLongJobs) {
+  const json result = answer("compare", kSixSlots,
+                             Texts{"--set", "workloads.jobs.runtime={exponential: 30m}",
+                                   "--variant", "cut:workloads.jobs.timeout=20m", "--runs", "10"});
+  EXPECT_LT(result["variants"]["cut"]["delta"]["turnaround"]["mean"], 0);
+  EXPECT_EQ(verdict_on(result["variants"]["cut"], "turnaround.mean"), "unknown");
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -200,5 +200,23 @@ TEST_F(Plan, WritesAScenarioThatFindsFilesNamedInsideAValue) {
   EXPECT_EQ(call({"run", folder.path("a/b/c/plan.yaml")}).status, 0);
 }
 
+TEST_F(Plan, DoesNotAvoidFailuresByRunningNothing) {
+  const json result = answer("plan", kSixSlots,
+                             {"--set", "objectives=[{metric: jobs.failedFraction, atMost: 1%}]"});
+  EXPECT_EQ(result["best"]["metrics"]["jobs"]["succeeded"], 24);
+}
+
+TEST_F(Plan, WarnsOfQuestionsThatCannotMeanWhatTheySay) {
+  const auto warnings = [&](const std::string& objective) {
+    return answer("plan", kSixSlots,
+                  {"--set", "objectives=[{metric: " + objective + "}]"})["warnings"]
+        .dump();
+  };
+  EXPECT_THAT(warnings("jobs.lateFraction, atMost: 1%"), HasSubstr("no workload has a deadline"));
+  EXPECT_THAT(answer("plan", kSixSlots, {"--set", "horizon=10m"})["warnings"].dump(),
+              HasSubstr("most of the cost falls after the horizon"));
+  EXPECT_THAT(warnings("wait.max, atMost: 1m"), testing::Not(HasSubstr("horizon")));
+}
+
 }  // namespace
 }  // namespace muster::test
