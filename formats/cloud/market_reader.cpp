@@ -46,8 +46,12 @@ Market::Replay read_replay(const Value& value, Notes& notes) {
   const std::string path = resolve_path(as_name(file), file.origin);
   Market::Replay replay{read_spot_trace(read_text_file(path, file.origin), Origin::of(path),
                                         value.require("format"))};
-  if (replay.trace.steps.front().capacity == kAnyNumber)
+  if (replay.trace.steps.front().capacity == kAnyNumber) {
     notes.assume(file.text + " has no column capacity, so a replacement is always to be had.");
+    if (std::ranges::max(replay.trace.steps, {}, &MarketStep::taken).taken == 1)
+      notes.assume("A row of " + file.text +
+                   " takes one node, unless a column lost says how many.");
+  }
   const std::string length = format_duration(replay.trace.length);
   if (value["offset"].text == "random") {
     replay.offset.reset();

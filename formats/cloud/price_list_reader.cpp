@@ -78,13 +78,27 @@ void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& t
   read("spot_usd_h", [&](const Cell& cell) { type.spot_price = cell.number(kHighestPrice); });
 }
 
-void read_type_table(std::string_view text, const Origin& file, PriceList& prices) {
+// A price that goes unread leaves the built-in one standing, with nothing to show for it.
+void warn_of_unread_prices(const NamedColumns& table, const Origin& file, Notes& notes) {
+  for (const std::string& header : table.unread()) {
+    const auto mentions = [&](const char* word) {
+      return lower_case(header).find(word) != std::string::npos;
+    };
+    if (std::ranges::none_of(std::array{"price", "cost", "usd", "demand", "spot"}, mentions))
+      continue;
+    notes.warn(file, "the column " + in_quotes(header) +
+                         " is not read; prices go in on_demand_usd_h and spot_usd_h");
+  }
+}
+
+void read_type_table(std::string_view text, const Origin& file, PriceList& prices, Notes& notes) {
   const NamedColumns table(
       text, file,
       {"instance_type", "machine_type", "vcpu", "memory_mib", "memory_gib", "arch", "gpus",
        "gpu_name", "max_pods", "allocatable_cpu", "allocatable_memory", "on_demand_usd_h",
        "spot_usd_h", "advisor_savings_pct"});
   const std::string key = table.require({"instance_type", "machine_type"});
+  warn_of_unread_prices(table, file, notes);
   std::set<std::string> seen;
   table.each_row([&](const CsvRow& row) {
     const Cell name = table.cell(row, key);
@@ -122,11 +136,11 @@ void read_described_type(const Value& value, PriceList& prices) {
                   2;
 }
 
-void read_catalog(const Value& file, PriceList& prices) {
+void read_catalog(const Value& file, PriceList& prices, Notes& notes) {
   const std::string path = resolve_path(as_name(file), file.origin);
   const std::string text = read_text_file(path, file.origin);
   if (!lower_case(path).ends_with(".json") && !trimmed(text).starts_with('{')) {
-    read_type_table(text, Origin::of(path), prices);
+    read_type_table(text, Origin::of(path), prices, notes);
     return;
   }
   const std::vector<Value> pages = parse_json(text, Origin::of(path));
@@ -171,13 +185,13 @@ void read_spot_prices(const Value& file, PriceList& prices) {
 
 }  // namespace
 
-PriceList read_price_list(const Value& cloud) {
+PriceList read_price_list(const Value& cloud, Notes& notes) {
   cloud.allow_only({"provider", "catalog", "spotPrices", "spotDiscount", "zones"});
   PriceList prices{.zones = as_list_of(cloud["zones"], as_name)};
   if (const Value* provider = cloud.find("provider"))
     prices.provider = as_choice(*provider, kProviders);
   read_if_given(cloud, "spotDiscount", prices.spot_discount, as_share);
-  for (const Value* file : one_or_more(cloud["catalog"])) read_catalog(*file, prices);
+  for (const Value* file : one_or_more(cloud["catalog"])) read_catalog(*file, prices, notes);
   for (const Value* file : one_or_more(cloud["spotPrices"])) read_spot_prices(*file, prices);
   return prices;
 }

@@ -6,6 +6,6 @@
 namespace muster {
 
 // Reads the scenario's `cloud`, with the catalogues and price histories that it names.
-[[nodiscard]] PriceList read_price_list(const Value& cloud);
+[[nodiscard]] PriceList read_price_list(const Value& cloud, Notes& notes);
 
 }  // namespace muster

@@ -175,7 +175,7 @@ void check_scenario_version(const Value& document) {
 
 Scenario read_scenario(const Value& document, std::span<const Value> objects) {
   Scenario scenario;
-  const PriceList prices = read_price_list(document["cloud"]);
+  const PriceList prices = read_price_list(document["cloud"], scenario.notes);
   read_settings(document, prices, scenario);
   read_objects(objects, read_load(document, objects, scenario), scenario);
   read_cloud(document, prices, scenario);

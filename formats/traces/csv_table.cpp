@@ -260,6 +260,8 @@ NamedColumns::NamedColumns(std::string_view text, Origin file,
   const Header header = likeliest_header(text, addresses_of(present_));
   std::erase_if(present_,
                 [&](const Value& name) { return positions_of(name.text, header.cells).empty(); });
+  std::ranges::copy_if(header.cells, std::back_inserter(unread_),
+                       [&](const std::string& cell) { return positions_of(cell, names).empty(); });
 }
 
 bool NamedColumns::has(std::string_view name) const {

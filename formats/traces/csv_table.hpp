@@ -52,6 +52,8 @@ class NamedColumns {
   [[nodiscard]] bool has(std::string_view name) const;
   // The first of `names` that it has. Throws InputError if there is none.
   [[nodiscard]] std::string require(const std::vector<std::string>& names) const;
+  // The headers that are none of its names.
+  [[nodiscard]] const std::vector<std::string>& unread() const { return unread_; }
 
   void each_row(const std::function<void(const CsvRow&)>& read) const;
   // Blank if the table lacks the column.
@@ -61,6 +63,7 @@ class NamedColumns {
   std::string_view text_;
   Origin file_;
   std::vector<Value> present_;
+  std::vector<std::string> unread_;
 };
 
 // As read_file, but throws InputError for a file that is no text, such as a workbook.

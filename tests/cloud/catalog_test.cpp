@@ -3,6 +3,7 @@
 #include "formats/inputs.hpp"
 #include "models/cloud/instance_type.hpp"
 #include "tests/cloud/helpers.hpp"
+#include "tests/support/built.hpp"
 #include "tests/support/shared.hpp"
 
 namespace muster::test {
@@ -149,6 +150,18 @@ TEST(PriceFiles, PriceANodeThatHasOnlyTheOldLabel) {
       "\n---\n{kind: Node, metadata: {name: n, labels: {beta.kubernetes.io/instance-type: "
       "m5.xlarge}}, status: {allocatable: {cpu: 4}}}");
   EXPECT_EQ(scenario.pools.front().price_per_hour, 0.192);
+}
+
+TEST(Catalog, NamesAPriceColumnThatItDoesNotRead) {
+  TempFolder folder;
+  const auto warnings = [&](const std::string& header) {
+    const std::string file =
+        folder.write("types.csv", "instance_type," + header + "\nm5.xlarge,1\n");
+    return Built("cloud: {catalog: " + file + "}\n" + one("spark: {}")).warnings();
+  };
+  EXPECT_THAT(warnings("Price"), testing::HasSubstr("is not read; prices go in on_demand_usd_h"));
+  EXPECT_EQ(warnings("On-Demand USD h"), "");
+  EXPECT_EQ(warnings("notes"), "");
 }
 
 }  // namespace
