@@ -6,6 +6,7 @@
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/values.hpp"
 #include "formats/files.hpp"
+#include "formats/json.hpp"
 #include "report/page/documents.hpp"
 
 namespace muster {

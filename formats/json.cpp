@@ -97,6 +97,16 @@ class JsonHandler {
   const Cursor* cursor_;
 };
 
+std::string json_string(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+// As a number, the version "1.10" would become 1.1.
+bool is_json_number(const Value& value) {
+  if (!parse_number(value.text) || !nlohmann::json::accept(value.text)) return false;
+  return !value.quoted || nlohmann::json::parse(value.text).dump() == value.text;
+}
+
 }  // namespace
 
 std::vector<Value> parse_json(std::string_view text, const Origin& file, const ItemFilter& filter) {
@@ -108,6 +118,21 @@ std::vector<Value> parse_json(std::string_view text, const Origin& file, const I
                     Json::input_format_t::json, /*strict=*/false, /*ignore_comments=*/true);
   }
   return builder.take();
+}
+
+std::string json_text(const Value& value, bool keeps_quotes) {
+  if (value.kind == Value::Kind::kNull) return "null";
+  if (value.is_scalar()) {
+    const bool literal = value.text == "true" || value.text == "false" || is_json_number(value);
+    return literal && !(keeps_quotes && value.quoted) ? value.text : json_string(value.text);
+  }
+  std::vector<std::string> parts;
+  parts.reserve(value.items.size());
+  for (const Value& item : value.items) {
+    parts.push_back((value.is_map() ? json_string(item.key) + ": " : "") +
+                    json_text(item, keeps_quotes));
+  }
+  return value.is_map() ? "{" + joined(parts, ", ") + "}" : "[" + joined(parts, ", ") + "]";
 }
 
 }  // namespace muster

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,5 +11,9 @@ namespace muster {
 // One JSON value, or several in a row. Throws InputError.
 [[nodiscard]] std::vector<Value> parse_json(std::string_view text, const Origin& file,
                                             const ItemFilter& filter = {});
+
+// On one line. Text that reads as a number or a boolean is written as one, unless it is in quotes
+// and would then change, or quotes are to be kept.
+[[nodiscard]] std::string json_text(const Value& value, bool keeps_quotes = false);
 
 }  // namespace muster

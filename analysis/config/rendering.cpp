@@ -139,6 +139,7 @@ std::optional<PodGroup> own_group_of(const RenderedJob& job) {
     if (role.scheduler == kVolcano || is_kubes) members.push_back(&role);
   }
   if (!has_own_group(job.form, members.size())) return std::nullopt;
+  if (members.empty() && !job.form.group.task_groups.empty()) return std::nullopt;
   PodGroup group = pod_group_for(job.form, members);
   group.queue = job.workload->queue();
   if (job.gang_scheduler == kKubeGang || (is_kubes && job.form.group.sums_for_volcano))

@@ -1,4 +1,5 @@
 #include "formats/experiments/experiment_reader.hpp"
+#include "formats/json.hpp"
 
 #include <algorithm>
 

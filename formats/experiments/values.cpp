@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "formats/json.hpp"
 #include "formats/override.hpp"
 #include "formats/scalars.hpp"
 
@@ -14,16 +14,6 @@ namespace muster {
 namespace {
 
 constexpr double kMostValues = 100'000;
-
-std::string json_string(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-// As a number, the version "1.10" would become 1.1.
-bool is_json_number(const Value& value) {
-  if (!parse_number(value.text) || !nlohmann::json::accept(value.text)) return false;
-  return !value.quoted || nlohmann::json::parse(value.text).dump() == value.text;
-}
 
 // A number and what follows it: "8", "0.5", "4Gi", "12/h", "90m".
 struct Amount {
@@ -138,20 +128,6 @@ Variable listed_variable(const std::string& path, const Value& list) {
 }
 
 }  // namespace
-
-std::string json_text(const Value& value) {
-  if (value.kind == Value::Kind::kNull) return "null";
-  if (value.is_scalar()) {
-    const bool literal = value.text == "true" || value.text == "false" || is_json_number(value);
-    return literal ? value.text : json_string(value.text);
-  }
-  std::vector<std::string> parts;
-  parts.reserve(value.items.size());
-  for (const Value& item : value.items) {
-    parts.push_back((value.is_map() ? json_string(item.key) + ": " : "") + json_text(item));
-  }
-  return value.is_map() ? "{" + joined(parts, ", ") + "}" : "[" + joined(parts, ", ") + "]";
-}
 
 Setting parse_setting(std::string_view text, const std::string& flag) {
   const auto [path, value] = split_assignment(text, flag);

@@ -9,10 +9,6 @@
 // The values that a setting takes in an experiment.
 namespace muster {
 
-// On one line. Text that reads as a number or a boolean is written as one, unless it is in quotes
-// and would then change.
-[[nodiscard]] std::string json_text(const Value& value);
-
 // From a flag's argument: PATH=VALUE.
 [[nodiscard]] Setting parse_setting(std::string_view text, const std::string& flag);
 

@@ -1,5 +1,6 @@
 #include "formats/workloads/tron_reader.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "formats/files.hpp"
@@ -9,6 +10,7 @@
 #include "formats/workloads/kinds.hpp"
 #include "formats/workloads/spark_reader.hpp"
 #include "models/limits.hpp"
+#include "models/workloads/spark/submit.hpp"
 
 namespace muster {
 namespace {
@@ -63,6 +65,9 @@ Build read_action(const FoundAction& found, const Value& entry, WorkloadContext&
     action.spark =
         SparkJob{.conf = SparkConf(value.origin), .behaviour = spark_behaviour_in(entry)};
     action.spark->conf.override_with(as_spark_conf(value["spark_args"]));
+    if (std::ranges::any_of(words(value["command"].text), shapes_pods))
+      notes.warn(value["command"].origin,
+                 "the options in command are not read; put them in spark_args");
   } else if (const Value* unused = value.find("spark_args")) {
     notes.warn(unused->origin, "spark_args does nothing without executor: spark");
   }

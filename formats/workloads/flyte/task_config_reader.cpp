@@ -59,6 +59,7 @@ class ConfigReader {
 
   void read_dask() {
     allow(*config_, {"scheduler", "workers"});
+    warn_unless(false, (*config_)["scheduler"], {"replicas"}, "for a scheduler");
     add_role("scheduler", (*config_)["scheduler"], 1).replicas = 1;
     const Value& workers = (*config_)["workers"];
     add_role("worker", workers, replicas_in(workers, "numberOfWorkers", 1));
@@ -222,9 +223,12 @@ class ConfigReader {
     const Value& policy = (*config_)["runPolicy"];
     allow(policy,
           {"cleanPodPolicy", "ttlSecondsAfterFinished", "activeDeadlineSeconds", "backoffLimit"});
-    read_if_given(policy, "backoffLimit", job.backoff_limit, integer_in(0));
-    read_if_given(policy, "ttlSecondsAfterFinished", job.time_to_live, as_seconds);
-    read_if_given(policy, "activeDeadlineSeconds", task_->timeout, as_seconds);
+    // Flyte cannot tell a zero from a field that is not set.
+    Value given = policy;
+    std::erase_if(given.items, [](const Value& field) { return field.text == "0"; });
+    read_if_given(given, "backoffLimit", job.backoff_limit, integer_in(0));
+    read_if_given(given, "ttlSecondsAfterFinished", job.time_to_live, as_seconds);
+    read_if_given(given, "activeDeadlineSeconds", task_->active_deadline, as_seconds);
     if (const Value* clean = policy.find("cleanPodPolicy")) {
       job.cleans_up = as_enumeration(*clean, kFlyteCleansUp);
     } else if (kind != KubeflowJob::Kind::kPyTorch) {

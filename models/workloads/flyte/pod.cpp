@@ -27,6 +27,14 @@ const Container* container_named(const std::vector<Container>& containers, std::
   return found == containers.end() ? nullptr : &*found;
 }
 
+void cut_to_own_limits(Container& container) {
+  for (const std::string_view resource : {kCpuName, kMemoryName}) {
+    const Quantity limit = amount_of(container.limits, resource);
+    if (!limit.is_zero() && amount_of(container.requests, resource) > limit)
+      container.requests[std::string(resource)] = limit;
+  }
+}
+
 }  // namespace
 
 FlytePodBuilder::FlytePodBuilder(const FlyteTask& task, const FlytePlatform& platform, Notes& notes)
@@ -92,6 +100,8 @@ void FlytePodBuilder::size(TracedPod& traced, const FlyteResources& replica) con
   for (Container& each : pod.init_containers) take_from_template(each, "init");
   traced.provenance.credit(pod, template_ != nullptr ? template_->provenance : Provenance(),
                            {"PodTemplate"});
+  cut_to_own_limits(pod.main_container());
+  traced.credit({"the task's limits, which cut its request", task_->origin});
   for (Container* each : completed) complete_resources(*each, *platform_);
   for (Container& each : pod.containers) clamp_resources(each, *platform_);
   traced.credit(defaults);

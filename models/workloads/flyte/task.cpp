@@ -49,6 +49,17 @@ class Plugins {
     return found == task_->roles.end() ? FlyteRole{role} : *found;
   }
 
+  void warn_of_lost_resources(const FlytePod& overlay, const std::vector<Container>& kept,
+                              const std::string& cause) const {
+    for (const Container& each : overlay.traced.pod.containers) {
+      if (each.requests.empty() && each.limits.empty()) continue;
+      if (std::ranges::count(kept, each.name, &Container::name) > 0) continue;
+      notes_->warn(overlay.origin,
+                   fmt::format("the resources of the container {} do nothing, as {}",
+                               in_quotes(each.name), cause));
+    }
+  }
+
   [[nodiscard]] Build python() const {
     Role role = Role::of("task", 1, pod_of("task"));
     role.on_loss = LossRule::always(Reaction::kFailAttempt);
@@ -85,7 +96,10 @@ class Plugins {
   // Only where a pod may go carries over. The task's resources and sidecars do not.
   [[nodiscard]] SparkApplication::Patch spark_patch(const std::string& role) const {
     TracedPod traced = pod_of(role);
-    if (const auto overlay = settings_of(role).overlay) pods_.overlay(traced, *overlay);
+    if (const auto overlay = settings_of(role).overlay) {
+      pods_.overlay(traced, *overlay);
+      warn_of_lost_resources(*overlay, {}, "spark_conf alone sizes Spark's pods");
+    }
     const PodTemplate whole = std::move(traced.pod);
     traced.pod = {.labels = whole.labels,
                   .annotations = whole.annotations,
@@ -127,7 +141,11 @@ class Plugins {
     TracedPod traced = pods_.build(interruptible_ && !kept_off_spot_.contains(kind) &&
                                    !kept_off_spot_.contains(role.name));
     traced.pod.main_container().name = "ray-" + kind;
-    if (role.overlay) pods_.overlay(traced, *role.overlay);
+    if (role.overlay) {
+      pods_.overlay(traced, *role.overlay);
+      warn_of_lost_resources(*role.overlay, traced.pod.containers,
+                             "Ray's container is called ray-" + kind);
+    }
     // flytekit lets either stand in for the other.
     const auto& [requests, limits, source] = role.resources;
     override_resources(traced.pod.main_container(),
@@ -178,6 +196,18 @@ RetryRule retry_rule(const FlyteTask& task, const FlytePlatform& platform) {
           .fall_back_after = platform.interruptible_threshold};
 }
 
+void warn_of_idle_accelerator(const FlyteTask& task, const FlytePlatform& platform,
+                              const JobForm& form, Notes& notes) {
+  if (!task.accelerator || task.accelerator->device.empty()) return;
+  for (const Role& role : form.roles) {
+    if (std::ranges::count(role.pod.constraints.tolerations, platform.gpu_device_label,
+                           &Toleration::key) > 0)
+      return;
+  }
+  notes.warn(task.accelerator->origin,
+             "accelerator does nothing, as the task itself asks for no GPU");
+}
+
 }  // namespace
 
 const std::map<std::string, std::vector<std::string>>& flyte_roles() {
@@ -211,6 +241,9 @@ Build build_flyte(const FlyteTask& task, const FlytePlatform& platform, const Sp
     build.policy.retries = retries > 0 ? retries : platform.default_max_attempts - 1;
   if (task.retries) build.retries_given = {"the task's retries", task.retries_origin};
   build.policy.timeout = task.timeout;
+  if (task.active_deadline)
+    build.policy.timeout = std::min(*task.active_deadline, task.timeout.value_or(kNever));
+  warn_of_idle_accelerator(task, platform, build.form, notes);
   return build;
 }
 

@@ -62,6 +62,8 @@ struct FlyteTask {
   std::optional<int> retries;
   Origin retries_origin;
   std::optional<Millis> timeout;
+  // The training operator's own limit.
+  std::optional<Millis> active_deadline;
   FlyteResources resources;
   // A node's with_overrides.
   FlyteResources overrides;

@@ -93,10 +93,21 @@ std::optional<std::string> remedy_for(const SparkConf& conf, const std::string& 
     if (meant) return fmt::format("did you mean {}?", *meant);
   }
   if (!key.starts_with("spark.")) return "its keys begin with \"spark.\"";
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    for (const char* bound : {"request", "limit"}) {
+      if (key == fmt::format("spark.kubernetes.{}.{}.memory", role, bound))
+        return fmt::format("set spark.{0}.memory and spark.{0}.memoryOverhead", role);
+    }
+  }
   if (wants_a_template(key)) return "put it in a podTemplateFile";
   if (const auto enabled = switch_lacking(conf, key))
     return fmt::format("set {} to true", *enabled);
   return std::nullopt;
+}
+
+bool is_another_manager(std::string_view master) {
+  return master.starts_with("local") || master.starts_with("yarn") ||
+         master.starts_with("spark://") || master.starts_with("mesos://");
 }
 
 }  // namespace
@@ -118,6 +129,8 @@ void warn_of_unmodelled_keys(const SparkConf& conf, Notes& notes) {
     }
     if (key == "spark.submit.deployMode" && entry.value != "cluster")
       notes.warn(entry.origin, key + " is not modelled; the driver gets a pod as in cluster mode");
+    if (key == "spark.master" && is_another_manager(entry.value))
+      notes.warn(entry.origin, key + " is not Kubernetes; the job gets pods as if it were");
   }
 }
 

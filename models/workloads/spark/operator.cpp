@@ -6,6 +6,7 @@
 
 #include "models/maps.hpp"
 #include "models/text.hpp"
+#include "models/workloads/spark/keys.hpp"
 
 namespace muster {
 namespace {
@@ -39,6 +40,19 @@ SparkConf submitted_conf(const SparkApplication& application) {
   if (const auto factor = own.text(kSharedFactor))
     conf.set(std::string(kSharedFactor), *factor, own.origin_of(kSharedFactor));
   return conf;
+}
+
+std::vector<Slip> drop_keys_of_spark_4(SparkConf& conf) {
+  std::vector<Slip> slips;
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    const std::string key = fmt::format("spark.{}.minMemoryOverhead", role);
+    if (!conf.has(key)) continue;
+    slips.push_back({std::string(kIgnoredKeyRule), conf.origin_of(key),
+                     "Spark before 4.0 ignores " + key,
+                     fmt::format("set spark.{}.memoryOverhead", role)});
+    conf.erase(key);
+  }
+  return slips;
 }
 
 void apply_patch(const SparkApplication::Patch& patch, Role& role) {
@@ -116,10 +130,13 @@ std::string task_group(const SparkApplication& application, const SparkConf& con
   }
   Container container;
   size_spark_container(container, seen, application.job.type, role);
+  std::string placement;
+  for (const auto& [key, json] : application.patches[role == kSparkDriver ? 0 : 1].placement)
+    placement += fmt::format(R"(,"{}":{})", key, json);
   return fmt::format(
-      R"({{"name":"spark-{}","minMember":{},"minResource":{{"cpu":"{}","memory":"{}"}}}})", role,
+      R"({{"name":"spark-{}","minMember":{},"minResource":{{"cpu":"{}","memory":"{}"}}{}}})", role,
       members, amount_of(container.requests, kCpuName).text(),
-      amount_of(container.requests, kMemoryName).text());
+      amount_of(container.requests, kMemoryName).text(), placement);
 }
 
 void annotate_for_yunikorn(const SparkApplication& application, const SparkConf& conf,
@@ -141,7 +158,10 @@ Build build_spark_application(SparkApplication application, const SparkFiles& fi
   fill_defaults(application);
   SparkJob job = application.job;
   job.conf = submitted_conf(application);
+  const auto too_new =
+      application.before_spark_4 ? drop_keys_of_spark_4(job.conf) : std::vector<Slip>();
   Build build = build_spark(job, files, notes);
+  append_to(build.slips, too_new);
   for (std::size_t role = 0; role < application.patches.size(); ++role)
     apply_patch(application.patches[role], build.form.roles[role]);
   if (application.batch_scheduler.empty()) return build;

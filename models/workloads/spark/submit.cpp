@@ -29,7 +29,7 @@ constexpr auto kValueFlags = std::to_array<std::pair<std::string_view, std::stri
     {"--files", ""},
     {"--jars", ""},
     {"--keytab", ""},
-    {"--master", ""},
+    {"--master", "spark.master"},
     {"--name", ""},
     {"--num-executors", "spark.executor.instances"},
     {"--packages", ""},
@@ -71,14 +71,6 @@ std::vector<std::string> shell_words(std::string_view line, const Origin& origin
   }
   if (quote != 0) throw InputError(origin, "a quotation mark is never closed", "close it");
   return words;
-}
-
-bool shapes_pods(const std::string& word) {
-  const std::string flag = word.substr(0, word.find('='));
-  return flag == "--conf" || flag == "--properties-file" ||
-         std::ranges::any_of(kValueFlags, [&](const auto& each) {
-           return each.first == flag && !each.second.empty();
-         });
 }
 
 class SubmitParser {
@@ -182,6 +174,14 @@ void add_property(std::string_view line, const Origin& origin, SparkConf& conf) 
 }
 
 }  // namespace
+
+bool shapes_pods(std::string_view word) {
+  const std::string_view flag = word.substr(0, word.find('='));
+  return flag == "--conf" || flag == "--properties-file" ||
+         std::ranges::any_of(kValueFlags, [&](const auto& each) {
+           return each.first == flag && !each.second.empty();
+         });
+}
 
 SubmitLine parse_submit_line(std::string_view line, const Origin& origin, Notes& notes) {
   return SubmitParser(origin).parse(shell_words(line, origin), notes);

@@ -293,5 +293,31 @@ TEST(FlyteRetries, GiveWayToTheWorkloadsOwn) {
   EXPECT_TRUE(built.job().workload->falls_back_after(1));
 }
 
+TEST(FlyteTasks, EndAtTheEarlierOfTheirTimeoutAndTheOperatorsDeadline) {
+  const auto timeout = [](const std::string& deadline) {
+    const Built built(
+        task("type: mpi, timeout: 1h, task_config: {worker: {replicas: 1}, "
+             "run_policy: {active_deadline_seconds: " +
+             deadline + "}}"));
+    return built.job().workload->policy.timeout;
+  };
+  EXPECT_EQ(timeout("86400"), kHour);
+  EXPECT_EQ(timeout("60"), kMinute);
+  EXPECT_EQ(timeout("0"), kHour);
+}
+
+TEST(FlyteTasks, WarnOfWhatFlyteDrops) {
+  const std::string sized =
+      "{pod_spec: {containers: [{name: primary, resources: {limits: {cpu: 8}}}]}}";
+  for (const auto& [settings, warning] : std::vector<std::pair<std::string, std::string>>{
+           {"accelerator: nvidia-tesla-t4", "accelerator does nothing"},
+           {"type: dask, task_config: {scheduler: {replicas: 3}}", "replicas does nothing"},
+           {"type: spark, pod_template: {}, task_config: {executor_pod: " + sized + "}",
+            "spark_conf alone"}}) {
+    EXPECT_THAT(Built(task(settings)).warnings(), HasSubstr(warning));
+  }
+  EXPECT_EQ(Built(task("accelerator: nvidia-tesla-t4, limits: {gpu: 1}")).warnings(), "");
+}
+
 }  // namespace
 }  // namespace muster::test

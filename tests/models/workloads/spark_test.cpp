@@ -213,5 +213,35 @@ TEST(SparkConf, WarnsOfKeysThatSparkNeverReadsAndHonoursOldNames) {
       "cpu 1, memory 2Gi");
 }
 
+TEST(SparkOperator, SendsPlaceholdersWhereTheirRoleGoes) {
+  const Built built(application(
+      "batchScheduler: yunikorn, nodeSelector: {pool: spot}, executor: {tolerations: [{key: spot, "
+      "operator: Exists}]}"));
+  const std::vector<TaskGroup>& groups = built.job().form.group.task_groups;
+  ASSERT_EQ(groups.size(), 2);
+  for (const TaskGroup& group : groups)
+    EXPECT_EQ(group.placeholder.constraints.node_selector.at("pool"), "spot");
+  EXPECT_TRUE(groups[0].placeholder.constraints.tolerations.empty());
+  EXPECT_EQ(groups[1].placeholder.constraints.tolerations.at(0).key, "spot");
+  EXPECT_EQ(Built("schedulerOverride: kube\n" + application("batchScheduler: yunikorn")).group(),
+            "none");
+}
+
+TEST(SparkOperator, KnowsTheLeastOverheadOnlyFromSpark4) {
+  const auto executor = [](const std::string& version) {
+    return Built(application("sparkConf: {spark.executor.minMemoryOverhead: 2g}, sparkVersion: " +
+                             version))
+        .requests("executor");
+  };
+  EXPECT_EQ(executor("4.0.0"), "cpu 1, memory 3Gi");
+  EXPECT_EQ(executor("3.5.5"), "cpu 1, memory 1408Mi");
+}
+
+TEST(SparkSubmit, WarnsOfAMasterThatIsNotKubernetes) {
+  EXPECT_THAT(Built(one("spark: 'spark-submit --master yarn a.py'")).warnings(),
+              HasSubstr("spark.master is not Kubernetes"));
+  EXPECT_EQ(Built(one("spark: 'spark-submit --master k8s://api a.py'")).warnings(), "");
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -92,5 +92,13 @@ TEST(Tron, FindsActionsInAFileAndSendsEachRoleToItsPool) {
               HasSubstr("nightly.sum"));
 }
 
+TEST(Tron, WarnsOfOptionsInTheCommand) {
+  EXPECT_THAT(
+      Built(spark_action("", "command: spark-submit --executor-memory 56g a.py")).warnings(),
+      HasSubstr("put them in spark_args"));
+  EXPECT_THAT(Built(spark_action("", "command: spark-submit a.py")).warnings(),
+              testing::Not(HasSubstr("command")));
+}
+
 }  // namespace
 }  // namespace muster::test
