@@ -60,7 +60,7 @@ class Report:
                    f"{round(times, -1):,.0f}", target, f"{run.megabytes:.0f}"]
 
     def scaling(self, size: float, hours: float) -> Timing:
-        return self._muster.once("run", self._file_of(cases.scaled(size, hours)))
+        return self._muster.median("run", self._file_of(cases.scaled(size, hours)))
 
     def others(self, by_size: list[Timing], by_hours: list[Timing],
                snapshot: Path) -> Iterator[Row]:
@@ -85,7 +85,7 @@ class Report:
                f"{read.wall_seconds:.1f} s and {read.megabytes:.0f} MB",
                judged("5 s and 500 MB", read.wall_seconds < 5 and read.megabytes < 500)]
         short = self._file_of(cases.scaled(hours=3))
-        one, two = (self._muster.once("run", short, "--runs", "16", "--threads", threads)
+        one, two = (self._muster.median("run", short, "--runs", "16", "--threads", threads)
                     for threads in "12")
         faster = one.wall_seconds / two.wall_seconds
         yield ["`--runs 16` on two cores", f"{faster:.2f} times one core",
@@ -132,7 +132,7 @@ def write_report(options: argparse.Namespace, scratch: Path) -> str:
         f"On {hardware()}, kube-scheduler {baseline.version} bound {PODS:,} pods on {NODES:,} "
         f"nodes in {baseline.cpu_seconds:.1f} s of its own CPU time: {baseline.rate:.0f} pods per "
         "CPU-second. It also pays for talking to its API server. muster's figures are of its whole "
-        f"process on one thread. Each rate is the median of {options.repeats}.",
+        f"process on one thread. Each is the median of {options.repeats}.",
         "## Rates",
         table(["Load", "Pods bound", "Per CPU-second", "Times the baseline", "Target", "Peak MB"],
               report.rates()),
