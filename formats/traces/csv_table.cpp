@@ -276,6 +276,7 @@ std::string NamedColumns::require(const std::vector<std::string>& names) const {
 }
 
 void NamedColumns::each_row(const std::function<void(const CsvRow&)>& read) const {
+  if (present_.empty()) throw InputError(file_, "none of its columns is known", "check its header");
   read_csv(text_, file_, addresses_of(present_), read);
 }
 

@@ -1,3 +1,4 @@
+#include "formats/traces/csv_table.hpp"
 #include "tests/history/replayed.hpp"
 
 namespace muster::test {
@@ -186,6 +187,11 @@ TEST(SwfTrace, GivesAPodForEachCpuAskedAndCountsWhatItSkips) {
               testing::ElementsAre(testing::EndsWith("skipped for lack of a run time: 1 row")));
   EXPECT_THAT(error_of([] { return jobs_in("1 2 3\n", "format: swf"); }),
               testing::HasSubstr("trace:1: this line has 3 fields"));
+}
+
+TEST(NamedColumns, RefuseToReadATableWithNoneOfTheirNames) {
+  const NamedColumns table("x,y\n1,2\n", {}, {"a", "b"});
+  EXPECT_THROW(table.each_row([](const CsvRow&) {}), InputError);
 }
 
 }  // namespace
