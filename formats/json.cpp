@@ -98,13 +98,13 @@ class JsonHandler {
 };
 
 std::string json_string(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 // As a number, the version "1.10" would become 1.1.
 bool is_json_number(const Value& value) {
-  if (!parse_number(value.text) || !nlohmann::json::accept(value.text)) return false;
-  return !value.quoted || nlohmann::json::parse(value.text).dump() == value.text;
+  if (!parse_number(value.text) || !Json::accept(value.text)) return false;
+  return !value.quoted || Json::parse(value.text).dump() == value.text;
 }
 
 }  // namespace

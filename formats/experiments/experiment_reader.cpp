@@ -1,9 +1,9 @@
 #include "formats/experiments/experiment_reader.hpp"
-#include "formats/json.hpp"
 
 #include <algorithm>
 
 #include "formats/experiments/values.hpp"
+#include "formats/json.hpp"
 #include "formats/scalars.hpp"
 #include "models/experiments/job_slice.hpp"
 

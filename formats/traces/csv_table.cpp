@@ -207,6 +207,7 @@ void check_shape(const RowReader& rows, const Header& header, std::size_t needed
 
 void read_csv(std::string_view text, const Origin& file, const std::vector<const Value*>& headers,
               const std::function<void(const CsvRow&)>& read) {
+  if (headers.empty()) throw InputError(file, "none of its columns is known", "check its header");
   const Header header = likeliest_header(text, headers);
   if (header.cells.empty()) throw InputError(file, "this file is empty", "export the trace again");
   std::vector<std::size_t> columns;
@@ -276,7 +277,6 @@ std::string NamedColumns::require(const std::vector<std::string>& names) const {
 }
 
 void NamedColumns::each_row(const std::function<void(const CsvRow&)>& read) const {
-  if (present_.empty()) throw InputError(file_, "none of its columns is known", "check its header");
   read_csv(text_, file_, addresses_of(present_), read);
 }
 

@@ -133,11 +133,11 @@ class Planner {
     if (plan.loses_more_jobs) {
       plan.warnings.emplace_back("the plan loses more jobs than today's cluster does");
     }
-    if (plan.feasible) warn_of_edges(plan);
-    if (plan.feasible) warn_of_short_horizon(plan);
+    if (!plan.feasible) return plan;
+    warn_of_edges(plan);
+    warn_of_short_horizon(plan);
     const Evidence& today = plan.today.evidence;
-    if (plan.feasible && today.standing() == Standing::kPasses &&
-        today.cost_ratio(plan.best.evidence) < kSameCost)
+    if (today.standing() == Standing::kPasses && today.cost_ratio(plan.best.evidence) < kSameCost)
       plan.warnings.emplace_back(
           "today's cluster meets the objectives too, and costs less than the plan");
     return plan;

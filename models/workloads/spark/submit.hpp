@@ -26,7 +26,7 @@ struct SubmitLine {
 // Reads Java's properties format, as of spark-defaults.conf. `file` has no line.
 [[nodiscard]] SparkConf parse_properties(std::string_view text, const Origin& file);
 
-// Whether a word of such a line is an option that bears on pods.
+// Whether a word of a spark-submit line is an option that bears on pods.
 [[nodiscard]] bool shapes_pods(std::string_view word);
 
 }  // namespace muster
