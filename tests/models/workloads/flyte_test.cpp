@@ -306,6 +306,13 @@ TEST(FlyteTasks, EndAtTheEarlierOfTheirTimeoutAndTheOperatorsDeadline) {
   EXPECT_EQ(timeout("0"), kHour);
 }
 
+TEST(FlyteTasks, WarnThatTheirPlaceholdersLackTheirPlacement) {
+  EXPECT_THAT(
+      Built(task("type: spark, task_config: {spark_conf: {spark.batchScheduler: yunikorn}}"))
+          .warnings(),
+      HasSubstr("YuniKorn placeholders are not modelled"));
+}
+
 TEST(FlyteTasks, WarnOfWhatFlyteDrops) {
   const std::string sized =
       "{pod_spec: {containers: [{name: primary, resources: {limits: {cpu: 8}}}]}}";
