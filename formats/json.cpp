@@ -120,17 +120,16 @@ std::vector<Value> parse_json(std::string_view text, const Origin& file, const I
   return builder.take();
 }
 
-std::string json_text(const Value& value, bool keeps_quotes) {
+std::string json_text(const Value& value) {
   if (value.kind == Value::Kind::kNull) return "null";
   if (value.is_scalar()) {
     const bool literal = value.text == "true" || value.text == "false" || is_json_number(value);
-    return literal && !(keeps_quotes && value.quoted) ? value.text : json_string(value.text);
+    return literal ? value.text : json_string(value.text);
   }
   std::vector<std::string> parts;
   parts.reserve(value.items.size());
   for (const Value& item : value.items) {
-    parts.push_back((value.is_map() ? json_string(item.key) + ": " : "") +
-                    json_text(item, keeps_quotes));
+    parts.push_back((value.is_map() ? json_string(item.key) + ": " : "") + json_text(item));
   }
   return value.is_map() ? "{" + joined(parts, ", ") + "}" : "[" + joined(parts, ", ") + "]";
 }

@@ -13,7 +13,7 @@ namespace muster {
                                             const ItemFilter& filter = {});
 
 // On one line. Text that reads as a number or a boolean is written as one, unless it is in quotes
-// and would then change, or quotes are to be kept.
-[[nodiscard]] std::string json_text(const Value& value, bool keeps_quotes = false);
+// and would then change.
+[[nodiscard]] std::string json_text(const Value& value);
 
 }  // namespace muster

@@ -53,7 +53,7 @@ struct GroupRule {
   bool is_object = false;
   // Coscheduling's scheduleTimeoutSeconds.
   std::optional<Millis> permit_timeout;
-  // From YuniKorn's annotations.
+  // From YuniKorn's annotations, or from the Spark operator, which writes them.
   std::vector<TaskGroup> task_groups;
   std::optional<Millis> placeholder_timeout;
   bool fails_on_timeout = false;

@@ -55,6 +55,8 @@ struct Enrolment {
   std::vector<std::size_t> outsiders;
   // Pods that the scheduler creates for the job. Their roles follow the parts.
   std::vector<ClassId> placeholders;
+  // Where the job declares none: one for each role of its gang, under the role's name.
+  std::vector<TaskGroup> implied_task_groups;
 
   // Those with a rule are findings of `check` too.
   std::vector<Slip> slips;

@@ -123,6 +123,7 @@ void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
     if (found.enrolment.group != kNo<GroupSpecId>)
       job.gang_scheduler = scheduler_kind(*found.scheduler).name;
     job.has_placeholders = !found.enrolment.placeholders.empty();
+    job.implied_task_groups = std::move(found.enrolment.implied_task_groups);
     job.slips = std::move(found.enrolment.slips);
   } catch (const InputError&) {
     // Split schedulers are a finding, and classes that the inputs lack may be in the cluster.

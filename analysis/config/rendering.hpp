@@ -58,6 +58,8 @@ struct RenderedJob {
   // The name in a scenario of its gang scheduler. Empty if it has none.
   std::string_view gang_scheduler;
   bool has_placeholders = false;
+  // Those that YuniKorn is given for a job which declares none, each under its role's name.
+  std::vector<TaskGroup> implied_task_groups;
   // What that scheduler would hold against it.
   std::vector<Slip> slips;
 };

@@ -123,6 +123,26 @@ Json containers_json(std::vector<Container> containers, const std::string& stem)
   return list;
 }
 
+void put_placement(Json& object, const PodTemplate& pod) {
+  put(object, "nodeSelector", pod.constraints.node_selector);
+  Json affinity;
+  put(affinity, "nodeAffinity", node_affinity_json(pod.constraints.affinity));
+  put(affinity, "podAffinity", pod_affinity_json(pod.pod_affinity, true));
+  put(affinity, "podAntiAffinity", pod_affinity_json(pod.pod_affinity, false));
+  put(object, "affinity", std::move(affinity));
+  put(object, "topologySpreadConstraints", list_json(pod.spread, spread_json));
+  put(object, "tolerations", list_json(pod.constraints.tolerations, toleration_json));
+}
+
+Json task_group_json(const TaskGroup& group) {
+  Json json = {{"name", group.name},
+               {"minMember", group.members},
+               {"minResource", to_json(requests_of(group.placeholder))}};
+  put_placement(json, group.placeholder);
+  put(json, "labels", group.placeholder.labels);
+  return json;
+}
+
 }  // namespace
 
 Json pod_spec_json(const PodTemplate& pod) {
@@ -137,15 +157,12 @@ Json pod_spec_json(const PodTemplate& pod) {
   spec["containers"] = containers_json(
       pod.containers.empty() ? std::vector<Container>(1) : pod.containers, "container-");
   put(spec["containers"][0], "ports", list_json(pod.host_ports, port_json));
-  put(spec, "nodeSelector", pod.constraints.node_selector);
-  Json affinity;
-  put(affinity, "nodeAffinity", node_affinity_json(pod.constraints.affinity));
-  put(affinity, "podAffinity", pod_affinity_json(pod.pod_affinity, true));
-  put(affinity, "podAntiAffinity", pod_affinity_json(pod.pod_affinity, false));
-  put(spec, "affinity", std::move(affinity));
-  put(spec, "topologySpreadConstraints", list_json(pod.spread, spread_json));
-  put(spec, "tolerations", list_json(pod.constraints.tolerations, toleration_json));
+  put_placement(spec, pod);
   return spec;
+}
+
+std::string task_groups_annotation(std::span<const TaskGroup> groups) {
+  return dump(list_json(groups, task_group_json), kOneLine);
 }
 
 }  // namespace muster

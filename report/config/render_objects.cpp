@@ -36,6 +36,28 @@ std::string as_label(std::string text, std::string_view also) {
   return text.empty() ? "x" : lower_case(text);
 }
 
+// Adds what makes a YuniKorn gang of the pod, where its author has not written that.
+void declare_task_groups(PodTemplate& pod, const RenderedJob& job, const RenderedRole& role,
+                         const std::string& job_name) {
+  const std::vector<TaskGroup>& declared = job.form.group.task_groups;
+  const std::vector<TaskGroup>& implied = job.implied_task_groups;
+  if (declared.empty() && implied.empty()) return;
+  const auto declares = [](const RenderedRole& other) {
+    return other.pod.annotations.contains(kTaskGroupsKey);
+  };
+  // YuniKorn reads the list from the first pod that it sees. Only a driver is sure to be that one.
+  if (!implied.empty()) {
+    pod.annotations[std::string(kTaskGroupsKey)] = task_groups_annotation(implied);
+    if (std::ranges::find(implied, role.name, &TaskGroup::name) != implied.end())
+      pod.annotations[std::string(kTaskGroupNameKey)] = role.name;
+  } else if (&role == &job.roles.front() && std::ranges::none_of(job.roles, declares)) {
+    pod.annotations[std::string(kTaskGroupsKey)] = task_groups_annotation(declared);
+  }
+  const auto is_set = [&](std::string_view key) { return !pod.annotation_or_label(key).empty(); };
+  if (std::ranges::none_of(kApplicationKeys, is_set))
+    pod.labels[std::string(kApplicationIdLabel)] = job_name;
+}
+
 class ObjectList {
  public:
   void add(const RenderedJob& job) {
@@ -50,15 +72,17 @@ class ObjectList {
     std::map<std::string, int> ordinals;
     for (const RenderedRole& role : job.roles) {
       const std::string stem = as_label(role.name, "");
+      PodTemplate written = role.pod;
+      declare_task_groups(written, job, role, name);
       Json pod = {{"apiVersion", "v1"},
                   {"kind", "Pod"},
-                  {"metadata", metadata_of(job, role.pod.labels)},
-                  {"spec", pod_spec_json(role.pod)}};
+                  {"metadata", metadata_of(job, written.labels)},
+                  {"spec", pod_spec_json(written)}};
       if (!group.empty() && api_of(job) == kKubeGangApi && !job.form.group.is_object)
         pod["spec"]["schedulingGroup"]["podGroupName"] = group;
       Json& metadata = pod["metadata"];
       metadata["labels"]["muster/role"] = as_label(role.name, "_.");
-      if (!role.pod.annotations.empty()) metadata["annotations"] = role.pod.annotations;
+      if (!written.annotations.empty()) metadata["annotations"] = written.annotations;
       if (!group.empty() && is_volcanos(job))
         metadata["annotations"]["scheduling.k8s.io/group-name"] = group;
       if (!group.empty() && api_of(job) == kCoschedulingApi)

@@ -91,8 +91,9 @@ class Applications {
     const std::vector<int> counts = gang_members(*applicant_);
     for (std::size_t index = 0; index < counts.size(); ++index) {
       const Applicant::Part& part = applicant_->parts[index];
-      if (counts[index] > 0)
-        add_task_group(part.role->name, counts[index], part.role->pod).members = {part.cls};
+      if (counts[index] == 0) continue;
+      add_task_group(part.role->name, counts[index], part.role->pod).members = {part.cls};
+      enrolment_.implied_task_groups.push_back({part.role->name, counts[index], part.role->pod});
     }
   }
 

@@ -135,7 +135,8 @@ void carry_queue_across(Workload& workload, const Scenario& scenario) {
   if (workload.policy.queue || !scenario.scheduler_override) return;
   std::string name = workload.label(kKueueQueueLabel);
   if (name.empty()) name = workload.label(kYuniKornQueueLabel);
-  if (name.empty() && !workload.label(kTaskGroupsKey).empty()) name = workload.label("queue");
+  if (name.empty() && !workload.forms.front().group.task_groups.empty())
+    name = workload.label("queue");
   if (name.empty()) return;
   name.erase(0, name.starts_with("root.") ? name.rfind('.') + 1 : 0);
   const SchedulerSettings& settings = scenario.settings;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/json.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/objects/pod_reader.hpp"
 #include "formats/scalars.hpp"
@@ -90,16 +89,6 @@ SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
   return patch;
 }
 
-// The operator copies these fields as they are, and so misses what a template or sparkConf says.
-std::map<std::string, std::string> placement_of(const Value& role, const Value& spec) {
-  std::map<std::string, std::string> placement;
-  for (const Value* field : {&spec["nodeSelector"], &role["nodeSelector"], &role["tolerations"],
-                             &role["affinity"], &role["labels"]}) {
-    if (!field->items.empty()) placement[field->key] = json_text(*field, /*keeps_quotes=*/true);
-  }
-  return placement;
-}
-
 void read_restart_policy(const Value& policy, Build& build, Notes& notes) {
   const std::string type = as_text(policy["type"]);
   if (type.empty() || type == "Never") return;
@@ -145,7 +134,6 @@ Build read_spark_application(const Value& object, const SparkBehaviour& behaviou
       role["nodeSelector"].refuse("but the operator refuses it beside spec.nodeSelector",
                                   "keep one of them");
     application.patches[index] = read_patch(role, notes);
-    application.patches[index].placement = placement_of(role, spec);
     if (const Value* given = role.find("template"))
       application.job.templates[index] = read_traced_pod(*given, role.key + ".template", notes);
   }

@@ -124,12 +124,6 @@ class Plugins {
     }
     application.batch_scheduler = conf.text("spark.batchScheduler").value_or("");
     application.batch_origin = conf.origin_of("spark.batchScheduler");
-    if (application.batch_scheduler == "yunikorn") {
-      notes_->warn(
-          application.batch_origin,
-          "the selectors, tolerations and affinity of a Flyte task's YuniKorn placeholders are not "
-          "modelled; use schedulerOverride in place of spark.batchScheduler");
-    }
     return build_spark_application(std::move(application), *files_, *notes_);
   }
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "models/gangs/names.hpp"
 #include "models/maps.hpp"
-#include "models/text.hpp"
 #include "models/workloads/spark/keys.hpp"
 
 namespace muster {
@@ -120,34 +120,38 @@ GroupRule group_of(const SparkApplication& application) {
   return rule;
 }
 
-// Sized Spark's way, but blind to a role's own factor, to GPUs and to sidecars.
-std::string task_group(const SparkApplication& application, const SparkConf& conf,
-                       std::string_view role, int members) {
+// Sized Spark's way, but blind to a role's own factor, to GPUs and to sidecars. It goes where the
+// typed fields say, whatever a template or sparkConf adds.
+TaskGroup task_group(const SparkApplication& application, const SparkConf& conf,
+                     std::string_view role, int members) {
   SparkConf seen(conf.origin_of(""));
   for (const auto& [key, entry] : conf.entries()) {
     if (key != fmt::format("spark.{}.memoryOverheadFactor", role))
       seen.set(key, entry.value, entry.origin);
   }
-  Container container;
-  size_spark_container(container, seen, application.job.type, role);
-  std::string placement;
-  for (const auto& [key, json] : application.patches[role == kSparkDriver ? 0 : 1].placement)
-    placement += fmt::format(R"(,"{}":{})", key, json);
-  return fmt::format(
-      R"({{"name":"spark-{}","minMember":{},"minResource":{{"cpu":"{}","memory":"{}"}}{}}})", role,
-      members, amount_of(container.requests, kCpuName).text(),
-      amount_of(container.requests, kMemoryName).text(), placement);
+  Container sized;
+  size_spark_container(sized, seen, application.job.type, role);
+  const PodTemplate& fields = application.patches[role == kSparkDriver ? 0 : 1].pod.pod;
+  PodTemplate placeholder{.labels = fields.labels,
+                          .constraints = fields.constraints,
+                          .pod_affinity = fields.pod_affinity};
+  placeholder.constraints.node_selector.merge(
+      application.fields.under("spark.kubernetes.node.selector."));
+  for (const std::string_view resource : {kCpuName, kMemoryName})
+    placeholder.main_container().requests.emplace(resource, amount_of(sized.requests, resource));
+  return {fmt::format("spark-{}", role), members, std::move(placeholder)};
 }
 
-void annotate_for_yunikorn(const SparkApplication& application, const SparkConf& conf,
-                           JobForm& form) {
-  std::vector<std::string> groups = {task_group(application, conf, kSparkDriver, 1)};
+void declare_task_groups(const SparkApplication& application, const SparkConf& conf,
+                         JobForm& form) {
+  std::vector<TaskGroup>& groups = form.group.task_groups;
+  groups = {task_group(application, conf, kSparkDriver, 1)};
   if (const int executors = executors_seen(application.fields); executors > 0)
     groups.push_back(task_group(application, conf, kSparkExecutor, executors));
-  form.roles.front().pod.annotations["yunikorn.apache.org/task-groups"] =
-      "[" + joined(groups, ",") + "]";
   for (Role& role : form.roles) {
-    role.pod.annotations["yunikorn.apache.org/task-group-name"] = "spark-" + role.name;
+    // The operator overwrites any that the user wrote.
+    role.pod.annotations.erase(std::string(kTaskGroupsKey));
+    role.pod.annotations[std::string(kTaskGroupNameKey)] = "spark-" + role.name;
     if (application.queue) role.pod.labels["queue"] = *application.queue;
   }
 }
@@ -173,7 +177,7 @@ Build build_spark_application(SparkApplication application, const SparkFiles& fi
   }
   if (application.batch_scheduler == "volcano") build.policy.queue = application.queue;
   if (application.batch_scheduler == "yunikorn")
-    annotate_for_yunikorn(application, job.conf, build.form);
+    declare_task_groups(application, job.conf, build.form);
   notes.assume_of_pods("The Spark operator runs with --enable-batch-scheduler.");
   return build;
 }

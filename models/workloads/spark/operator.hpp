@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -17,8 +16,6 @@ struct SparkApplication {
     TracedPod pod;
     // Of Spark's own container: a GPU, or memoryLimit.
     ResourceList limits;
-    // The JSON of its labels, selector, tolerations and affinity, by key, for a task group.
-    std::map<std::string, std::string> placement;
     Origin origin;
   };
 

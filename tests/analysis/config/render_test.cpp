@@ -63,6 +63,42 @@ TEST(Render, GivesObjectsValidNamesAndTiesPodsToTheirGroup) {
               HasSubstr("use -o table"));
 }
 
+TEST(Render, AnnotatesTheDriverAsTheSparkOperatorDoesForYuniKorn) {
+  const auto items =
+      rendered(object("sparkoperator.k8s.io/v1beta2 SparkApplication",
+                      "type: Scala, batchScheduler: yunikorn, nodeSelector: {n: '1'}, "
+                      "executor: {instances: 2, memory: 10g}"),
+               {"-o", "json"})
+          .json()["items"];
+  ASSERT_EQ(items.size(), 3);
+  const auto groups = nlohmann::json::parse(
+      items[0]["metadata"]["annotations"]["yunikorn.apache.org/task-groups"].get<std::string>());
+  EXPECT_EQ(groups.at(1), nlohmann::json::parse(R"({"name": "spark-executor", "minMember": 2,
+      "minResource": {"cpu": "1", "memory": "11Gi"}, "nodeSelector": {"n": "1"}})"));
+  EXPECT_EQ(items[1]["metadata"]["annotations"],
+            nlohmann::json::parse(R"({"yunikorn.apache.org/task-group-name": "spark-executor"})"));
+}
+
+TEST(Render, DeclaresTheGangOfAJobMovedToYuniKorn) {
+  const auto items = rendered("schedulerOverride: yunikorn\n" +
+                                  object("batch.volcano.sh/v1alpha1 Job",
+                                         "minAvailable: 2, tasks: [{name: w, replicas: 3, "
+                                         "template: " +
+                                             pod("cpu: 2") + "}]"),
+                              {"-o", "json"})
+                         .json()["items"];
+  ASSERT_EQ(items.size(), 3);
+  for (const auto& item : items) {
+    const auto& annotations = item["metadata"]["annotations"];
+    const auto groups =
+        nlohmann::json::parse(annotations["yunikorn.apache.org/task-groups"].get<std::string>());
+    EXPECT_EQ(groups.at(0)["minMember"], 2);
+    EXPECT_EQ(groups.at(0)["minResource"]["cpu"], "2");
+    EXPECT_EQ(annotations["yunikorn.apache.org/task-group-name"], groups.at(0)["name"]);
+    EXPECT_EQ(item["metadata"]["labels"]["applicationId"], "a");
+  }
+}
+
 TEST(Render, TracesEachFactToItsLineAndListsThePools) {
   const std::string table =
       rendered(

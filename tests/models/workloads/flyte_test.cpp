@@ -306,11 +306,18 @@ TEST(FlyteTasks, EndAtTheEarlierOfTheirTimeoutAndTheOperatorsDeadline) {
   EXPECT_EQ(timeout("0"), kHour);
 }
 
-TEST(FlyteTasks, WarnThatTheirPlaceholdersLackTheirPlacement) {
-  EXPECT_THAT(
-      Built(task("type: spark, task_config: {spark_conf: {spark.batchScheduler: yunikorn}}"))
-          .warnings(),
-      HasSubstr("YuniKorn placeholders are not modelled"));
+TEST(FlyteTasks, GiveYuniKornsPlaceholdersTheirPlacement) {
+  const Built built(k8s(kSpot + "default-node-selector: {pool: batch}") +
+                    task("type: spark, interruptible: true, task_config: {spark_conf: "
+                         "{spark.batchScheduler: yunikorn, spark.executor.instances: '2'}}"));
+  const std::vector<TaskGroup>& groups = built.job().form.group.task_groups;
+  ASSERT_EQ(groups.size(), 2);
+  const auto& driver = groups[0].placeholder.constraints;
+  const auto& executor = groups[1].placeholder.constraints;
+  EXPECT_EQ(executor.node_selector, (Labels{{"pool", "batch"}}));
+  ASSERT_EQ(executor.tolerations.size(), 1);
+  EXPECT_EQ(executor.tolerations.front().key, "spot");
+  EXPECT_TRUE(driver.tolerations.empty());
 }
 
 TEST(FlyteTasks, WarnOfWhatFlyteDrops) {

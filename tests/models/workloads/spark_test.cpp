@@ -171,8 +171,10 @@ TEST(SparkOperator, SizesYuniKornsTaskGroupsWithoutARolesOwnFactor) {
       application("batchScheduler: yunikorn, executor: {instances: 2, memory: 10g}, sparkConf: "
                   "{spark.executor.memoryOverheadFactor: '0.5'}"));
   EXPECT_EQ(built.requests("executor"), "cpu 1, memory 15Gi");
-  EXPECT_THAT(built["driver"].pod.annotations.at("yunikorn.apache.org/task-groups"),
-              HasSubstr(R"("minMember":2,"minResource":{"cpu":"1","memory":"11Gi"})"));
+  const TaskGroup& executors = built.job().form.group.task_groups.at(1);
+  EXPECT_EQ(executors.members, 2);
+  EXPECT_EQ(requests_of(executors.placeholder),
+            (ResourceList{{"cpu", Quantity::whole(1)}, {"memory", Quantity::whole(11LL << 30)}}));
 }
 
 TEST(SparkOperator, WaitsLongerBeforeEachRestart) {
