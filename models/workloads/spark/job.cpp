@@ -107,7 +107,7 @@ Build build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes) {
       .form = {.roles = {SparkRoleBuilder(job, kSparkDriver).build(job.templates[0], files),
                          SparkRoleBuilder(job, kSparkExecutor).build(job.templates[1], files)}},
       .name_space = job.conf.text("spark.kubernetes.namespace").value_or(""),
-      .slips = ignored_keys(job.conf)};
+      .slips = ignored_keys(job.conf, job.type)};
   warn_of_unmodelled_keys(job.conf, notes);
   set_life_cycle(job, build.form, notes);
   declare_group(job, files, build, notes);

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "models/text.hpp"
-#include "models/workloads/spark/sizing.hpp"
 
 namespace muster {
 namespace {
@@ -87,7 +86,8 @@ std::optional<std::string> switch_lacking(const SparkConf& conf, const std::stri
 }
 
 // Nothing for a key that Spark may well read.
-std::optional<std::string> remedy_for(const SparkConf& conf, const std::string& key) {
+std::optional<std::string> remedy_for(const SparkConf& conf, SparkType type,
+                                      const std::string& key) {
   static const std::vector<std::string> known = keys_that_shape_pods();
   for (const auto& meant : {slip_for(key, known), pattern_meant(key)}) {
     if (meant) return fmt::format("did you mean {}?", *meant);
@@ -99,6 +99,8 @@ std::optional<std::string> remedy_for(const SparkConf& conf, const std::string& 
         return fmt::format("set spark.{0}.memory and spark.{0}.memoryOverhead", role);
     }
   }
+  if (key == "spark.executor.pyspark.memory" && type != SparkType::kPython)
+    return "it counts only if the job's type is Python";
   if (wants_a_template(key)) return "put it in a podTemplateFile";
   if (const auto enabled = switch_lacking(conf, key))
     return fmt::format("set {} to true", *enabled);
@@ -112,10 +114,10 @@ bool is_another_manager(std::string_view master) {
 
 }  // namespace
 
-std::vector<Slip> ignored_keys(const SparkConf& conf) {
+std::vector<Slip> ignored_keys(const SparkConf& conf, SparkType type) {
   std::vector<Slip> slips;
   for (const auto& [key, entry] : conf.entries()) {
-    if (const auto remedy = remedy_for(conf, key))
+    if (const auto remedy = remedy_for(conf, type, key))
       slips.push_back(
           {std::string(kIgnoredKeyRule), entry.origin, "Spark ignores " + key, *remedy});
   }

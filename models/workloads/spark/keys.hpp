@@ -5,6 +5,7 @@
 
 #include "models/workload.hpp"
 #include "models/workloads/spark/conf.hpp"
+#include "models/workloads/spark/sizing.hpp"
 
 // Spark accepts any key, so one that it never reads passes unseen.
 namespace muster {
@@ -16,7 +17,7 @@ inline constexpr std::string_view kPodGroupMinMemory = "spark.kubernetes.podgrou
 
 inline constexpr std::string_view kIgnoredKeyRule = "ignored-spark-key";
 
-[[nodiscard]] std::vector<Slip> ignored_keys(const SparkConf& conf);
+[[nodiscard]] std::vector<Slip> ignored_keys(const SparkConf& conf, SparkType type);
 // For those that would change a real job's pods or their life.
 void warn_of_unmodelled_keys(const SparkConf& conf, Notes& notes);
 

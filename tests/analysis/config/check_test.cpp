@@ -111,6 +111,11 @@ TEST(Check, FindsEachTrapAndNothingInItsSoundTwin) {
             "warning ignored-spark-key"},
            {conf("spark.kubernetes.executor.tolerations: spot"),
             conf("spark.kubernetes.executor.label.affinity: a"), "warning ignored-spark-key"},
+           {conf("spark.kubernetes.driver.request.memory: 2g"), conf("spark.driver.memory: 2g"),
+            "warning ignored-spark-key"},
+           {conf("spark.executor.pyspark.memory: 1g"),
+            one("spark: {type: python, conf: {spark.executor.pyspark.memory: 1g}}"),
+            "warning ignored-spark-key"},
            {volcano + one("queue: q, batch: {}"), volcano + one("batch: {}"),
             "warning missing-queue"},
            {object(v2, mpi), object(v2, tidy), "warning pods-outlive-job"}}) {
