@@ -1,5 +1,7 @@
 #include "models/pod.hpp"
 
+#include "models/gangs/names.hpp"
+
 namespace muster {
 namespace {
 
@@ -19,6 +21,10 @@ std::string PodTemplate::annotation_or_label(std::string_view key) const {
     if (const auto found = map->find(key); found != map->end()) return found->second;
   }
   return "";
+}
+
+std::string PodTemplate::pod_group() const {
+  return scheduling_group.empty() ? label(kPodGroupLabel) : scheduling_group;
 }
 
 Container& PodTemplate::main_container() {

@@ -72,6 +72,8 @@ struct PodTemplate {
   [[nodiscard]] std::string task() const;
   // Volcano reads its switches from annotations first and then from labels.
   [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
+  // The PodGroup of Kubernetes or of Coscheduling that it names, if any.
+  [[nodiscard]] std::string pod_group() const;
   // Empty if it has none.
   [[nodiscard]] std::string label(std::string_view key) const {
     const auto found = labels.find(key);

@@ -20,9 +20,9 @@ constexpr std::string_view kWholeFields =
     "memory memoryLimit memoryOverhead memoryOverheadFactor minAvailable minReplicas name "
     "namespace networkTopology nodeSelector numOfHosts parallelism podFailurePolicy policies "
     "priorityClassName protocol queue replicas requests restartPolicy runtimeClassName "
-    "schedulerName schedulingPolicy shutdownAfterJobFinishes sparkVersion submissionMode "
-    "terminationGracePeriodSeconds tolerations topologySpreadConstraints ttlSecondsAfterFinished "
-    "type activeDeadlineSeconds";
+    "schedulerName schedulingGroup schedulingPolicy shutdownAfterJobFinishes sparkVersion "
+    "submissionMode terminationGracePeriodSeconds tolerations topologySpreadConstraints "
+    "ttlSecondsAfterFinished type activeDeadlineSeconds";
 
 // Fields that are searched for more.
 constexpr std::string_view kOpenFields =
@@ -188,7 +188,7 @@ std::string shape_of(const Draft& description) {
   for (const Draft& item : description.items) {
     const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
                            item.key == "volumes" || item.key == "namespace" ||
-                           item.key == kPodGroupLabel ||
+                           item.key == kPodGroupLabel || item.key == "podGroupName" ||
                            (description.key == "labels" && !is_among(item.key, kSchedulingLabels));
     if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
   }

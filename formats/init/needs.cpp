@@ -62,18 +62,19 @@ void add_kueue_classes(std::span<const Workload> workloads, const KueueConfig& k
   }
 }
 
-// Coscheduling's PodGroup of one job is the pattern for those of its workload.
+// Outside Volcano, the PodGroup of one job is the pattern for those of its workload.
 void add_pod_groups(std::span<const Workload> workloads, const ClusterDump& dump,
                     std::vector<Draft>& objects) {
   std::set<std::string> named;
   for (const Workload& workload : workloads) {
     for (const Role& role : workload.forms.front().roles)
-      named.insert(workload.name_space + "/" + role.pod.label(kPodGroupLabel));
+      named.insert(workload.name_space + "/" + role.pod.pod_group());
   }
   for (const Value* group : dump.of_kind("PodGroup")) {
     const ObjectName name = name_of_object(*group);
-    if (kCoschedulingApi.starts_with(name.group + "/") && named.contains(name.qualified()))
-      objects.push_back(excerpt_of_spec(*group));
+    const std::string api = name.group + "/";
+    const bool is_pattern = kCoschedulingApi.starts_with(api) || kKubeGangApi.starts_with(api);
+    if (is_pattern && named.contains(name.qualified())) objects.push_back(excerpt_of_spec(*group));
   }
 }
 

@@ -184,6 +184,7 @@ std::vector<Sighting> sightings_of_pods(const ClusterDump& dump) {
     const std::string api = name_of_object(*group).group;
     if (api == "scheduling.volcano.sh") read_pod_group(*group, reading);
     if (api == "scheduling.x-k8s.io") read_coscheduling_group(*group, reading);
+    if (api == "scheduling.k8s.io") read_kubernetes_group(*group, reading);
   }
 
   std::vector<Sighting> sightings;

@@ -239,6 +239,9 @@ TEST(Init, KeepsTheGangsOfEveryScheduler) {
             "namespace: ml}, spec: {minMember: 2, scheduleTimeoutSeconds: 7}}\n",
             "labels: {scheduling.x-k8s.io/pod-group: g}",
             "schedulerName: scheduler-plugins-scheduler", "scheduleTimeoutSeconds: 7"},
+           {"---\n{apiVersion: scheduling.k8s.io/v1alpha2, kind: PodGroup, metadata: {name: g, "
+            "namespace: ml}, spec: {schedulingPolicy: {gang: {minCount: 2}}}}\n",
+            "", "schedulingGroup: {podGroupName: g}", "minCount: 2"},
            {"",
             "labels: {applicationId: g}, annotations: {yunikorn.apache.org/task-group-name: w, "
             "yunikorn.apache.org/task-groups: '[{name: w, minMember: 2, minResource: {cpu: 1}}]'}",

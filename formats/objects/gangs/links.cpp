@@ -62,10 +62,6 @@ void warn_of_idle_weights(const KueueConfig& config, Notes& notes) {
   std::ranges::for_each(config.cohorts, check);
 }
 
-std::string pod_group_named_by(const PodTemplate& pod) {
-  return pod.scheduling_group.empty() ? pod.label(kPodGroupLabel) : pod.scheduling_group;
-}
-
 // A PodGroup object that a workload's pods name is the pattern for that of each of its jobs.
 class PodGroupLinks {
  public:
@@ -82,7 +78,7 @@ class PodGroupLinks {
       std::set<std::string> names;
       for (const Role& role : form.roles) {
         if (!role.pod.scheduling_group.empty()) scenario_->settings.kube_has_gangs = true;
-        const std::string name = workload.name_space + "/" + pod_group_named_by(role.pod);
+        const std::string name = workload.name_space + "/" + role.pod.pod_group();
         if (!workload.standing && patterns_.contains(name)) names.insert(name);
       }
       if (!names.empty()) follow(names, form.group);
