@@ -151,6 +151,14 @@ TEST_F(Replay, OfInterruptionsTakesSoManyNodesAtEachTime) {
   EXPECT_EQ(run["nodes.launched"], 3);
 }
 
+TEST_F(Replay, OfBareTimesSaysThatEachTakesOneNode) {
+  const auto says_so = testing::Contains(testing::HasSubstr("takes one node"));
+  const Play bare = play("time\n10m\n20m\n", "format: csv");
+  EXPECT_THAT(bare.events("nodeLost", {"time"}), ElementsAre("600", "1200"));
+  EXPECT_THAT(bare.assumptions(), says_so);
+  EXPECT_THAT(play("time,lost\n10m,2\n", "format: csv").assumptions(), testing::Not(says_so));
+}
+
 TEST_F(Replay, NamesTheLineOfAFault) {
   const auto error = [&](const std::string& text, const std::string& format) {
     return error_of([&] { return play(text, "format: " + format); });

@@ -29,6 +29,9 @@ class Play {
   [[nodiscard]] const std::string& log() const { return log_; }
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   [[nodiscard]] const Texts& warnings() const { return blueprint_.scenario().notes.warnings(); }
+  [[nodiscard]] const Texts& assumptions() const {
+    return blueprint_.scenario().notes.assumptions();
+  }
   // The sentence for the reason that `workload` waited longest.
   [[nodiscard]] std::string main_reason(const std::string& workload) const;
 

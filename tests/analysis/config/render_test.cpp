@@ -118,6 +118,12 @@ TEST(Render, TracesEachFactToItsLineAndListsThePools) {
   }
 }
 
+TEST(Render, CreditsAFlyteTasksLimitWithTheRequestThatItCuts) {
+  const std::string task = one("flyte: {limits: {cpu: 2}, overrides: {requests: {cpu: 3}}}");
+  EXPECT_THAT(rendered(task, {}).out,
+              testing::ContainsRegex("cpu +2 +the task's limits, which cut"));
+}
+
 TEST(Render, ShowsALaterAttempt) {
   const std::string body =
       "flyteConfig: {plugins: {k8s: {interruptible-node-selector: {spot: a}}}}\n" +

@@ -326,6 +326,8 @@ TEST(FlyteTasks, WarnOfWhatFlyteDrops) {
   for (const auto& [settings, warning] : std::vector<std::pair<std::string, std::string>>{
            {"accelerator: nvidia-tesla-t4", "accelerator does nothing"},
            {"type: dask, task_config: {scheduler: {replicas: 3}}", "replicas does nothing"},
+           {"type: ray, task_config: {head_node_config: {pod_template: " + sized + "}}",
+            "Ray's container is called ray-head"},
            {"type: spark, pod_template: {}, task_config: {executor_pod: " + sized + "}",
             "spark_conf alone"}}) {
     EXPECT_THAT(Built(task(settings)).warnings(), HasSubstr(warning));
