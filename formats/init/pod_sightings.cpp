@@ -181,10 +181,8 @@ std::vector<Sighting> sightings_of_pods(const ClusterDump& dump) {
     pods.push_back(pod);
   }
   for (const Value* group : dump.of_kind("PodGroup")) {
-    const std::string api = name_of_object(*group).group;
-    if (api == "scheduling.volcano.sh") read_pod_group(*group, reading);
-    if (api == "scheduling.x-k8s.io") read_coscheduling_group(*group, reading);
-    if (api == "scheduling.k8s.io") read_kubernetes_group(*group, reading);
+    // Without an API group, it could be any scheduler's.
+    if (!name_of_object(*group).group.empty()) read_by_kind(*group, reading);
   }
 
   std::vector<Sighting> sightings;

@@ -53,4 +53,7 @@ void read_scheduler_configuration(const Value& object, Reading& reading);
 void read_karpenter_pool(const Value& object, Reading& reading);
 void read_expander_priorities(const Value& config_map, Reading& reading);
 
+// With whichever of these reads its kind, if any does.
+void read_by_kind(const Value& object, Reading& reading);
+
 }  // namespace muster

@@ -100,6 +100,11 @@ void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
 
 }  // namespace
 
+void read_by_kind(const Value& object, Reading& reading) {
+  const KindReader* reader = reader_for(object, name_of_object(object));
+  if (reader != nullptr && reader->read != nullptr) reader->read(object, reading);
+}
+
 void read_objects(std::span<const Value> objects, const std::set<const Value*>& used,
                   Scenario& scenario) {
   std::map<ObjectName, const Value*> latest;
