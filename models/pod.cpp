@@ -23,6 +23,14 @@ std::string PodTemplate::annotation_or_label(std::string_view key) const {
   return "";
 }
 
+std::string PodTemplate::application_id() const {
+  for (const std::string_view key : std::initializer_list<std::string_view>{
+           "yunikorn.apache.org/app-id", kApplicationIdLabel, "spark-app-selector"}) {
+    if (std::string id = annotation_or_label(key); !id.empty()) return id;
+  }
+  return "";
+}
+
 std::string PodTemplate::pod_group() const {
   return scheduling_group.empty() ? label(kPodGroupLabel) : scheduling_group;
 }

@@ -72,6 +72,8 @@ struct PodTemplate {
   [[nodiscard]] std::string task() const;
   // Volcano reads its switches from annotations first and then from labels.
   [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
+  // The application that it names to YuniKorn, if any.
+  [[nodiscard]] std::string application_id() const;
   // The PodGroup of Kubernetes or of Coscheduling that it names, if any.
   [[nodiscard]] std::string pod_group() const;
   // Empty if it has none.

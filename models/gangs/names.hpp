@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 
 // The schedulers' names in a scenario, and the labels and annotations by which jobs address them.
@@ -31,9 +30,6 @@ inline constexpr std::string_view kTaskGroupNameKey = "yunikorn.apache.org/task-
 inline constexpr std::string_view kPlaceholderKey = "yunikorn.apache.org/placeholder";
 inline constexpr std::string_view kGangPolicyKey = "yunikorn.apache.org/schedulingPolicyParameters";
 inline constexpr std::string_view kApplicationIdLabel = "applicationId";
-// Any of these names a pod's application. The first that it has counts.
-inline constexpr std::array<std::string_view, 3> kApplicationKeys = {
-    "yunikorn.apache.org/app-id", kApplicationIdLabel, "spark-app-selector"};
 
 // The role of YuniKorn's placeholders in results.
 inline constexpr std::string_view kPlaceholderRole = "placeholder";

@@ -32,10 +32,7 @@ bool is_placeholder(const PodTemplate& pod) {
 std::string application_of(const PodTemplate& pod) {
   if (pod.scheduler_name != kYuniKorn && pod.annotation_or_label(kTaskGroupNameKey).empty())
     return "";
-  for (const std::string_view key : kApplicationKeys) {
-    if (std::string id = pod.annotation_or_label(key); !id.empty()) return id;
-  }
-  return "";
+  return pod.application_id();
 }
 
 // Tells groups of one name apart in a JobKey.

@@ -36,26 +36,35 @@ std::string as_label(std::string text, std::string_view also) {
   return text.empty() ? "x" : lower_case(text);
 }
 
-// Adds what makes a YuniKorn gang of the pod, where its author has not written that.
-void declare_task_groups(PodTemplate& pod, const RenderedJob& job, const RenderedRole& role,
-                         const std::string& job_name) {
-  const std::vector<TaskGroup>& declared = job.form.group.task_groups;
-  const std::vector<TaskGroup>& implied = job.implied_task_groups;
-  if (declared.empty() && implied.empty()) return;
-  const auto declares = [](const RenderedRole& other) {
-    return other.pod.annotations.contains(kTaskGroupsKey);
-  };
-  // YuniKorn reads the list from the first pod that it sees. Only a driver is sure to be that one.
-  if (!implied.empty()) {
-    pod.annotations[std::string(kTaskGroupsKey)] = task_groups_annotation(implied);
-    if (std::ranges::find(implied, role.name, &TaskGroup::name) != implied.end())
-      pod.annotations[std::string(kTaskGroupNameKey)] = role.name;
-  } else if (&role == &job.roles.front() && std::ranges::none_of(job.roles, declares)) {
-    pod.annotations[std::string(kTaskGroupsKey)] = task_groups_annotation(declared);
+// Any of the pods may be the first that YuniKorn sees, so each has the whole list.
+void annotate_each_role(std::span<RenderedRole> roles, std::span<const TaskGroup> groups) {
+  const std::string list = task_groups_annotation(groups);
+  for (RenderedRole& role : roles) {
+    role.pod.annotations[std::string(kTaskGroupsKey)] = list;
+    if (std::ranges::find(groups, role.name, &TaskGroup::name) != groups.end())
+      role.pod.annotations[std::string(kTaskGroupNameKey)] = role.name;
   }
-  const auto is_set = [&](std::string_view key) { return !pod.annotation_or_label(key).empty(); };
-  if (std::ranges::none_of(kApplicationKeys, is_set))
-    pod.labels[std::string(kApplicationIdLabel)] = job_name;
+}
+
+// With what makes a YuniKorn gang of them, where their author has not written that.
+std::vector<RenderedRole> roles_to_print(const RenderedJob& job, const std::string& job_name) {
+  std::vector<RenderedRole> roles = job.roles;
+  const std::vector<TaskGroup>& declared = job.form.group.task_groups;
+  if (declared.empty() && job.implied_task_groups.empty()) return roles;
+  const auto has_list = [](const Role& role) {
+    return role.pod.annotations.contains(kTaskGroupsKey);
+  };
+  if (declared.empty()) {
+    annotate_each_role(roles, job.implied_task_groups);
+  } else if (std::ranges::none_of(roles, has_list)) {
+    // These are the Spark operator's, which it writes on the driver.
+    roles.front().pod.annotations[std::string(kTaskGroupsKey)] = task_groups_annotation(declared);
+  }
+  for (RenderedRole& role : roles) {
+    if (role.pod.application_id().empty())
+      role.pod.labels[std::string(kApplicationIdLabel)] = job_name;
+  }
+  return roles;
 }
 
 class ObjectList {
@@ -70,19 +79,17 @@ class ObjectList {
     const std::string name = unique(as_label(job.workload->name, ""));
     const std::string group = add_group(job, name);
     std::map<std::string, int> ordinals;
-    for (const RenderedRole& role : job.roles) {
+    for (const RenderedRole& role : roles_to_print(job, name)) {
       const std::string stem = as_label(role.name, "");
-      PodTemplate written = role.pod;
-      declare_task_groups(written, job, role, name);
       Json pod = {{"apiVersion", "v1"},
                   {"kind", "Pod"},
-                  {"metadata", metadata_of(job, written.labels)},
-                  {"spec", pod_spec_json(written)}};
+                  {"metadata", metadata_of(job, role.pod.labels)},
+                  {"spec", pod_spec_json(role.pod)}};
       if (!group.empty() && api_of(job) == kKubeGangApi && !job.form.group.is_object)
         pod["spec"]["schedulingGroup"]["podGroupName"] = group;
       Json& metadata = pod["metadata"];
       metadata["labels"]["muster/role"] = as_label(role.name, "_.");
-      if (!written.annotations.empty()) metadata["annotations"] = written.annotations;
+      if (!role.pod.annotations.empty()) metadata["annotations"] = role.pod.annotations;
       if (!group.empty() && is_volcanos(job))
         metadata["annotations"]["scheduling.k8s.io/group-name"] = group;
       if (!group.empty() && api_of(job) == kCoschedulingApi)
