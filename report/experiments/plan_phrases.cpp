@@ -60,6 +60,18 @@ std::string departure(const Evidence& evidence, const Plan& plan) {
   return changed.empty() ? "the plan" : describe(changed);
 }
 
+bool misses_an_objective(const Evidence& evidence) {
+  return std::ranges::any_of(evidence.readings, [](const Reading& each) {
+    return !each.unmeasured.empty() || each.room() < 0;
+  });
+}
+
+std::string why_passed_over(const Evidence& evidence, const Plan& plan) {
+  if (misses_an_objective(evidence)) return "missed";
+  const bool dearer = plan.feasible && evidence.monthly_cost() >= plan.best.evidence.monthly_cost();
+  return dearer ? "costs more" : "not proven";
+}
+
 std::string losses_text(const Plan& plan) {
   return percent_of(*plan.more_lost.mean()) +
          " of all jobs fail or never finish that would not today";

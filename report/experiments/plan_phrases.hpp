@@ -18,6 +18,9 @@ using MetricNamer = std::string (*)(const Estimate&, const std::optional<std::st
 // Only what differs from the plan.
 [[nodiscard]] std::string departure(const Evidence& evidence, const Plan& plan);
 [[nodiscard]] std::string what_breaks(const Evidence& below, const Plan& plan, MetricNamer name);
+[[nodiscard]] bool misses_an_objective(const Evidence& evidence);
+// Why another cluster is not the plan, although it may cost less and its means look good enough.
+[[nodiscard]] std::string why_passed_over(const Evidence& evidence, const Plan& plan);
 // Requires: the plan loses more jobs.
 [[nodiscard]] std::string losses_text(const Plan& plan);
 // A label and a finding in each row. Requires: there is no feasible plan.

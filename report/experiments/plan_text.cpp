@@ -79,12 +79,14 @@ std::string one_fewer_table(const Plan& plan) {
 
 std::string frontier_table(const Plan& plan) {
   if (plan.frontier.size() < 2) return "";
-  TextTable table(1);
+  TextTable table(1, 4);
   const Reading& binding = *plan.best.evidence.worst(plan.binding);
-  table.add({"FRONTIER", "A MONTH", metric_name(binding.estimate, binding.workload), "RUNS"});
+  table.add({"FRONTIER", "A MONTH", metric_name(binding.estimate, binding.workload), "RUNS", ""});
   for (const Evidence& each : plan.frontier) {
+    const bool is_best = each.point == plan.best.evidence.point;
     table.add({departure(each, plan), show_money(each.monthly_cost()),
-               result_text(*each.worst(plan.binding)), std::to_string(each.runs)});
+               result_text(*each.worst(plan.binding)), std::to_string(each.runs),
+               is_best ? "" : why_passed_over(each, plan)});
   }
   return table.text();
 }

@@ -123,16 +123,11 @@ Json frontier_point(const Plan& plan, const Evidence& evidence, const std::strin
                        name + ": " + planning::result_text(reading)));
 }
 
-// Why a cheaper cluster is not the plan, although its mean may look good enough.
 std::string frontier_verdict(const Plan& plan, const Evidence& evidence) {
   if (evidence.point == plan.best.evidence.point)
     return plan.feasible ? "✓ the plan" : "✗ the closest";
-  const auto is_past = [](const Reading& each) {
-    return !each.unmeasured.empty() || each.room() < 0;
-  };
-  if (std::ranges::any_of(evidence.readings, is_past)) return "✗ missed";
-  const bool dearer = plan.feasible && evidence.monthly_cost() >= plan.best.evidence.monthly_cost();
-  return dearer ? "costs more" : "not proven";
+  return (planning::misses_an_objective(evidence) ? "✗ " : "") +
+         planning::why_passed_over(evidence, plan);
 }
 
 Section frontier_section(const Plan& plan) {

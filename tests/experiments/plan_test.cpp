@@ -41,6 +41,8 @@ TEST_F(Plan, SummarisesForATerminal) {
   const std::string text = ask("plan", kSixSlots).out;
   EXPECT_THAT(text, HasSubstr("3,942.00 a month, against 7,446.00 today (-47.1%)"));
   EXPECT_THAT(text, ContainsRegex("nodePools.small.count=1 +wait.max is 20m, 19m past its bound"));
+  // On the frontier, a small node and a big one cost 4.40 for each of 730 hours.
+  EXPECT_THAT(text, ContainsRegex("nodePools.small.count=1 +3,212.00 +20m +[0-9]+ +missed\n"));
 }
 
 TEST_F(Plan, ClosesInOnTheAnswerInAHugeGrid) {
