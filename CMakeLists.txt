@@ -44,7 +44,7 @@ muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)
 target_compile_definitions(muster_report PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 
-if(TARGET MPI::MPI_CXX)
+if(MUSTER_HAS_MPI)
   target_link_libraries(muster_cli PRIVATE MPI::MPI_CXX)
   target_compile_definitions(muster_cli PRIVATE MUSTER_MPI)
 endif()

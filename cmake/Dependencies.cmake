@@ -11,8 +11,15 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
           DOC "Chart.js 3, which reports embed")
 
+set(MUSTER_HAS_MPI OFF)
 if(MUSTER_MPI)
   # Only the C interface is used.
   set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI COMPONENTS CXX)
+  find_package(MPI QUIET COMPONENTS CXX)
+  # FindMPI defines the target MPI::MPI_CXX even where it has found nothing.
+  if(MPI_CXX_FOUND)
+    set(MUSTER_HAS_MPI ON)
+  else()
+    message(STATUS "Open MPI is not installed, so muster will run its trials on one machine")
+  endif()
 endif()

@@ -10,7 +10,7 @@ target_compile_definitions(muster_tests PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOU
 # Signals and MPI need the real program.
 add_dependencies(muster_tests muster)
 target_compile_definitions(muster_tests PRIVATE MUSTER_BINARY="$<TARGET_FILE:muster>"
-                           MUSTER_HAS_MPI=$<IF:$<TARGET_EXISTS:MPI::MPI_CXX>,true,false>)
+                           MUSTER_HAS_MPI=$<IF:$<BOOL:${MUSTER_HAS_MPI}>,true,false>)
 # The tests themselves are not worth the time that optimising them takes.
 target_compile_options(muster_tests PRIVATE -O0)
 
