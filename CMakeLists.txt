@@ -5,7 +5,7 @@ if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-project(muster VERSION 0.1.0 LANGUAGES CXX)
+project(muster VERSION 0.2.0 LANGUAGES CXX)
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
 option(MUSTER_MPI "Share trials between MPI ranks, if Open MPI is installed" ON)

@@ -31,7 +31,7 @@ Lab lab_for(const Inputs& inputs) {
 
 Evidence run_in_full(const Inputs& inputs, const TrialSeries& series) {
   Lab lab = lab_for(inputs);
-  return Evidence::of({}, series.change, lab.measure(series), 0.95);
+  return Evidence::of({}, series.change, lab.measure(series), {0.95, CostBasis::kWindow});
 }
 
 // Every point, by rising cost.

@@ -58,7 +58,8 @@ class CompareCommand final : public ExperimentCommand {
                 sweeps_);
     flags.text({"--break-even", "PATH=FROM..TO", "Find the value at which a variant ties the base"},
                break_even_);
-    flags.text({"--metric", "PATH", "The metric for --break-even (default cost.total)"}, metric_);
+    flags.text({"--metric", "PATH", "The metric for --break-even (default window.cost.total)"},
+               metric_);
     ExperimentCommand::declare(flags);
   }
 
@@ -100,7 +101,8 @@ class CompareCommand final : public ExperimentCommand {
     CompareAnswer result;
     if (break_even_) {
       result.question = {parse_variable(*break_even_, "--break-even", kBreakEvenSteps),
-                         parse_path(metric_.value_or("cost.total"), Origin::of("--metric")), seed};
+                         parse_path(metric_.value_or("window.cost.total"), Origin::of("--metric")),
+                         seed};
       result.question->runs =
           runs.value_or(std::min(result.question->runs, static_cast<int>(max_runs_)));
       for (const Variant& variant : variants_) check_break_even(lab, variant, *result.question);

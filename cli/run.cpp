@@ -106,8 +106,7 @@ class RunCommand final : public Command {
     }
     *console.err << warnings_text(runs.summary().warnings());
     *console.out << runs.result(common.format);
-    return std::ranges::all_of(judge(runs.summary()), &Verdict::met) ? ExitStatus::kAnswered
-                                                                     : ExitStatus::kObjectiveMissed;
+    return meets_objectives(runs.summary()) ? ExitStatus::kAnswered : ExitStatus::kObjectiveMissed;
   }
 
  private:

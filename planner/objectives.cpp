@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "models/text.hpp"
 #include "planner/slices.hpp"
@@ -38,22 +39,48 @@ void check_bound(const Objective& objective, const Estimate& estimate) {
                    time ? "give its bound as a duration" : "give its bound as a plain number");
 }
 
-bool has_jobs(const Summary& summary, Scope scope, std::vector<std::string> prefix,
-              const std::string& state) {
-  prefix.insert(prefix.end(), {"jobs", state});
-  return estimate_at(summary.estimates(scope), prefix).sample.mean() > 0;
+// The mean number of the jobs that a verdict's metric covers which are in some state.
+double jobs_in(const std::string& state, const Verdict& verdict, const Summary& summary) {
+  const std::vector<std::string>& path = verdict.estimate->path;
+  if (path.front() != "workflows") {
+    std::vector<std::string> prefix = JobSlice::of(verdict.objective->metric, {}).prefix;
+    prefix.insert(prefix.end(), {"jobs", state});
+    return summary.mean(prefix, verdict.workload);
+  }
+  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  double jobs = 0;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    const std::optional<WorkflowTask>& task = workloads[index].task;
+    if (task && task->workflow == path[1]) jobs += summary.mean({"jobs", state}, index);
+  }
+  return jobs;
+}
+
+// Otherwise the cheapest way to have no job wait, fail or take long would be to run none.
+std::string_view why_unmeasured(const Verdict& verdict, const Summary& summary) {
+  constexpr std::string_view kNeverStarted = "a job never started";
+  const std::vector<std::string>& path = verdict.estimate->path;
+  const auto metric = std::span(path).subspan(
+      path.front() == "workflows" ? 2 : JobSlice::of(verdict.objective->metric, {}).prefix.size());
+  const auto jobs = [&](const std::string& state) { return jobs_in(state, verdict, summary); };
+  const std::string& family = metric.front();
+  const bool of_waiting = family == "queued" || family == "goodput";
+  const bool of_endings = family == "turnaround" || family == "makespan";
+  const bool of_failures = family == "jobs" && metric[1].starts_with("failed");
+  if ((family == "wait" || of_waiting) && jobs("neverStarted") > 0) return kNeverStarted;
+  if ((of_waiting || of_endings || of_failures) && jobs("stuck") > 0)
+    return jobs("neverStarted") >= jobs("stuck") ? kNeverStarted : "a job was left waiting";
+  const double may_be_unfinished = of_failures ? 0.5 : tail_of(metric.back()).value_or(0);
+  if ((of_endings || of_failures) && jobs("unfinished") > may_be_unfinished * jobs("submitted"))
+    return "the drain ended before the jobs did";
+  return verdict.estimate->sample.size() < summary.runs() ? "a run gave no value" : "";
 }
 
 Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
                    const Summary& summary) {
   check_bound(objective, estimate);
   Verdict verdict{&objective, scope, &estimate};
-  const std::vector<std::string> prefix = JobSlice::of(objective.metric, {}).prefix;
-  if (estimate.path[prefix.size()] == "wait" && has_jobs(summary, scope, prefix, "neverStarted")) {
-    verdict.unmeasured = kNeverStarted;
-  } else if (estimate.sample.size() < summary.runs()) {
-    verdict.unmeasured = "a run gave no value";
-  }
+  verdict.unmeasured = why_unmeasured(verdict, summary);
   verdict.met = verdict.unmeasured.empty() &&
                 room_under(objective, estimate.sample.mean().value_or(NAN)) >= 0;
   return verdict;
@@ -67,12 +94,11 @@ double room_under(const Objective& objective, double figure) {
   return room + 1e-12 * std::abs(objective.bound);
 }
 
-bool overlooks_stuck_jobs(const Verdict& verdict, const Summary& summary) {
-  const std::vector<std::string> prefix = JobSlice::of(verdict.objective->metric, {}).prefix;
-  const std::vector<std::string>& path = verdict.estimate->path;
-  if (path[prefix.size()] != "turnaround" && !path.back().starts_with("failed")) return false;
-  return has_jobs(summary, verdict.workload, prefix, "neverStarted") &&
-         has_jobs(summary, verdict.workload, prefix, "unfinished");
+std::optional<double> tail_of(std::string_view statistic) {
+  if (statistic == "max") return 0;
+  const auto percent =
+      statistic.starts_with('p') ? parse_number(statistic.substr(1)) : std::nullopt;
+  return percent ? std::optional(1 - *percent / 100) : std::nullopt;
 }
 
 std::vector<Verdict> judge(const Summary& summary) {
@@ -90,6 +116,10 @@ std::vector<Verdict> judge(const Summary& summary) {
     if (verdicts.size() == before) refuse_metric(objective, summary.estimates(scopes.front()));
   }
   return verdicts;
+}
+
+bool meets_objectives(const Summary& summary) {
+  return std::ranges::all_of(judge(summary), &Verdict::met);
 }
 
 }  // namespace muster

@@ -20,15 +20,15 @@ struct Verdict {
 // How far the figure is on the good side of the objective's bound. Negative on the other.
 [[nodiscard]] double room_under(const Objective& objective, double figure);
 
-// Judges each objective by the mean. One whose metric lacks a value in any run is not met. The
-// verdicts point into `summary`. Throws InputError for an objective that names no metric or
-// workload, so call it on an empty summary before spending any runs.
+// Judges each objective by the mean, for every command. One is not met if its metric lacks a value
+// in any run, or looks good only because jobs did not run or did not finish. The verdicts point
+// into `summary`. Throws InputError for an objective that names no metric or workload, so call it
+// on an empty summary before spending any runs.
 [[nodiscard]] std::vector<Verdict> judge(const Summary& summary);
 
-inline constexpr std::string_view kNeverStarted = "a job never started";
+[[nodiscard]] bool meets_objectives(const Summary& summary);
 
-// Whether jobs are left waiting for good, which its metric does not count: they neither fail nor
-// have a turnaround.
-[[nodiscard]] bool overlooks_stuck_jobs(const Verdict& verdict, const Summary& summary);
+// For a percentile or a maximum, such as "p95": the share of the jobs that may lie above it.
+[[nodiscard]] std::optional<double> tail_of(std::string_view statistic);
 
 }  // namespace muster

@@ -1,7 +1,6 @@
 #include "planner/slices.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "models/text.hpp"
@@ -38,22 +37,19 @@ class SliceCollector final : public Observer {
   }
 
   void add_to(Outcome& outcome) {
-    const std::vector<std::string> duration = {"duration"};
-    const double end = *std::ranges::find(outcome.metrics, duration, &Metric::path)->value;
     for (Tally& tally : tallies_) {
       Metrics metrics;
-      tally.jobs.report(metrics, *blueprint_, std::llround(end * kSecond));
-      for (Metric& metric : metrics) {
-        if (!kOfJobs.contains(metric.path.front())) continue;
-        metric.path.insert(metric.path.begin(), tally.prefix.begin(), tally.prefix.end());
-        (tally.scope ? outcome.workloads[*tally.scope] : outcome.metrics).push_back(metric);
-      }
+      tally.jobs.report(metrics, *blueprint_);
+      std::erase_if(metrics,
+                    [](const Metric& each) { return !kOfJobs.contains(each.path.front()); });
+      add_below(tally.scope ? outcome.workloads[*tally.scope] : outcome.metrics, tally.prefix,
+                std::move(metrics));
     }
   }
 
  private:
-  inline static const std::set<std::string> kOfJobs = {"jobs",       "attempts", "wait",
-                                                       "turnaround", "workLost", "makespan"};
+  inline static const std::set<std::string> kOfJobs = {
+      "jobs", "attempts", "wait", "queued", "goodput", "turnaround", "workLost", "makespan"};
 
   struct Tally {
     Scope scope;

@@ -32,6 +32,14 @@ double Sample::deviation() const {
   return size_ < 2 ? 0 : std::sqrt(squares_ / static_cast<double>(size_ - 1));
 }
 
+Sample sample_of(std::span<const double> figures) {
+  Sample sample;
+  for (const double figure : figures) {
+    if (!std::isnan(figure)) sample.add(figure);
+  }
+  return sample;
+}
+
 double normal_quantile(double probability) {
   return boost::math::quantile(boost::math::normal(), probability);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 namespace muster {
 
@@ -24,6 +25,9 @@ class Sample {
   double mean_ = 0;
   double squares_ = 0;
 };
+
+// Leaves out NaN, which stands for no value.
+[[nodiscard]] Sample sample_of(std::span<const double> figures);
 
 // The point that a standard normal variable stays under with that probability, and the reverse.
 [[nodiscard]] double normal_quantile(double probability);

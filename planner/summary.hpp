@@ -43,10 +43,17 @@ class Summary {
 
   [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
   [[nodiscard]] int runs() const { return runs_; }
+  // Whether the drain ended some run while jobs were still under way.
+  [[nodiscard]] bool cut_short() const { return runs_cut_short_ > 0; }
   [[nodiscard]] std::uint64_t first_seed() const { return first_seed_; }
   // Of one workload, or with nothing of all together.
   [[nodiscard]] const Estimates& estimates(std::optional<std::size_t> workload = {}) const {
     return workload ? workloads_[*workload] : overall_;
+  }
+  // 0 if no run gave it a value. Requires: there is such a metric.
+  [[nodiscard]] double mean(const std::vector<std::string>& path,
+                            std::optional<std::size_t> workload = {}) const {
+    return estimate_at(estimates(workload), path).sample.mean().value_or(0);
   }
   // The longest first.
   [[nodiscard]] std::vector<WaitingCause> waiting(std::optional<std::size_t> workload = {}) const;

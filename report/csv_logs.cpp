@@ -18,7 +18,7 @@ Millis span(Millis from, Millis to) { return to == kNever ? kNever : to - from; 
 
 JobLog::JobLog(std::ostream& out, const Blueprint& blueprint) : out_(&out), blueprint_(&blueprint) {
   out << "job,workload,namespace,queue,pods,result,late,warmup,attempts,submitted,started,ended,"
-         "wait,turnaround,runtime,workLost,waitingFor\n";
+         "wait,turnaround,runtime,workLost,waitingFor,queued,failedBy\n";
 }
 
 void JobLog::observe(Millis now, const Event& event) {
@@ -29,13 +29,14 @@ void JobLog::observe(Millis now, const Event& event) {
   const Millis end = job.result == JobResult::kUnfinished ? kNever : now;
   const Millis success = job.result == JobResult::kSucceeded ? now : kNever;
   *out_ << fmt::format(
-      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name()),
+      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name()),
       for_csv(workload.name), for_csv(workload.name_space), for_csv(workload.queue()),
       job.plan->form->pods(), name_of(job.result), ended->late, !job.measured, job.attempts,
       seconds(job.submitted), seconds(job.started), seconds(end),
       seconds(span(job.submitted, job.started)), seconds(span(job.submitted, success)),
       seconds(job.runtime), seconds(job.work_lost),
-      for_csv(describe(ended->waiting, blueprint_->resources())));
+      for_csv(describe(ended->waiting, blueprint_->resources())), seconds(job.queued(now)),
+      end == success ? "" : kFailureCauses.at(static_cast<std::size_t>(job.failure)));
 }
 
 PodLog::PodLog(std::ostream& out, const Blueprint& blueprint) : out_(&out), blueprint_(&blueprint) {

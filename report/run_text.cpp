@@ -8,7 +8,9 @@
 #include "models/text.hpp"
 #include "planner/objectives.hpp"
 #include "report/escaping.hpp"
+#include "report/experiments/figures.hpp"
 #include "report/notes_text.hpp"
+#include "report/outcome_words.hpp"
 #include "report/text_table.hpp"
 #include "scheduler/registry.hpp"
 #include "sim/job_statistics.hpp"
@@ -48,18 +50,27 @@ std::string title(const Summary& summary) {
                      schedulers.empty() ? "" : " under ", joined(schedulers, " and "), runs);
 }
 
-std::string spending(const Estimates& estimates) {
+void add_spending(TextTable& table, const Summary& summary) {
+  const auto money = [&](const Names& path) {
+    return with_interval(estimate_at(summary.estimates(), path), show_money);
+  };
+  const double total = summary.mean({"window", "cost", "total"});
+  table.add({"Cost", fmt::format("{} {}, {} an hour", money({"window", "cost", "total"}),
+                                 window_words(summary), money({"window", "cost", "perHour"}))});
   Names parts;
-  for (const auto& [name, what] : {std::pair("useful", "useful work"),
-                                   {"lost", "lost work"},
-                                   {"held", "held by waiting jobs"},
-                                   {"booting", "booting"},
-                                   {"idle", "idle"}}) {
-    const double share = mean_of(estimates, {"cost", name}).value_or(0) /
-                         mean_of(estimates, {"cost", "total"}).value_or(1);
-    if (share > 0) parts.push_back(show_percent(share) + " " + what);
+  for (const auto& [name, what] : kCostParts) {
+    const double cost = summary.mean({"window", "cost", std::string(name)});
+    if (cost > 0) parts.push_back(fmt::format("{} {}", show_percent(cost / total), what));
   }
-  return joined(parts, ", ");
+  // Three to a line, as all six would not fit a terminal.
+  for (std::size_t first = 0; first < parts.size(); first += 3) {
+    const Names line(parts.begin() + std::ptrdiff_t(first),
+                     parts.begin() + std::ptrdiff_t(std::min(first + 3, parts.size())));
+    table.add({first == 0 ? "Spent on" : "", joined(line, ", ")});
+  }
+  if (window_is_whole_run(summary)) return;
+  table.add({"Whole run", fmt::format("{} over {}", money({"cost", "total"}),
+                                      show_seconds(summary.mean({"duration"})))});
 }
 
 // The workload with the most of a metric, if there are several.
@@ -91,12 +102,18 @@ std::string headline(const Summary& summary) {
   }
   TextTable table;
   table.add({"Jobs", joined(jobs, ", ")});
+  if (loses_jobs(summary)) table.add({"Jobs lost", why_jobs_are_lost(summary)});
   if (any({"jobs", "submitted"})) {
     const std::string never = figure({"jobs", "neverStarted"}, show_number);
     table.add({"Wait", times("wait") +
                            (any({"jobs", "neverStarted"}) ? "; " + never + " never started" : "")});
+    table.add({"Queued", times("queued") + " (with requeues and retries)"});
   }
   if (any({"jobs", "succeeded"})) table.add({"Turnaround", times("turnaround")});
+  if (const Estimate& goodput = estimate_at(summary.estimates(), {"goodput"});
+      goodput.sample.mean())
+    table.add({"Goodput", show_mean(goodput, goodput.sample) +
+                              " of the time from first start to end was work that was kept"});
   if (any({"workLost"}))
     table.add({"Work lost", figure({"workLost"}, show_seconds) + " of run time"});
   for (const auto& [label, name] : {std::pair("Nodes lost", "interrupted"),
@@ -115,11 +132,7 @@ std::string headline(const Summary& summary) {
                            kRepeatedEvictions, mostly(summary, path))});
   }
   if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"}, show_number)});
-  if (any({"cost", "total"})) {
-    table.add({"Cost", fmt::format("{} in all, {} an hour", figure({"cost", "total"}, show_money),
-                                   figure({"cost", "perHour"}, show_money))});
-    table.add({"Spent on", spending(summary.estimates())});
-  }
+  if (any({"cost", "total"})) add_spending(table, summary);
   return table.text();
 }
 
@@ -130,14 +143,15 @@ std::string objectives(const Summary& summary) {
   table.add({"OBJECTIVE", "WORKLOAD", "RESULT", "VERDICT"});
   for (const Verdict& verdict : verdicts) {
     const Objective& objective = *verdict.objective;
-    const Show show = verdict.estimate->unit == Unit::kSeconds ? show_seconds : show_number;
     const auto& workloads = summary.blueprint().scenario().workloads;
     const std::string missed =
         verdict.unmeasured.empty() ? "MISSED" : fmt::format("MISSED: {}", verdict.unmeasured);
-    table.add({fmt::format("{} {} {}", format_path(verdict.estimate->path),
-                           objective.at_most ? "<=" : ">=", show(objective.bound)),
-               verdict.workload ? workloads[*verdict.workload].name : "all",
-               with_interval(*verdict.estimate, show), verdict.met ? "met" : missed});
+    table.add(
+        {fmt::format(
+             "{} {} {}", format_path(verdict.estimate->path),
+             objective.at_most ? "<=" : ">=", show_figure(*verdict.estimate, objective.bound)),
+         verdict.workload ? workloads[*verdict.workload].name : "all",
+         show_mean(*verdict.estimate, verdict.estimate->sample), verdict.met ? "met" : missed});
   }
   return table.text();
 }
@@ -149,13 +163,13 @@ std::string workloads(const Summary& summary) {
   std::iota(shown.begin(), shown.end(), 0);
   if (all.size() > kMostWorkloads) {
     std::ranges::stable_sort(shown, std::greater(), [&](std::size_t workload) {
-      return mean_of(summary.estimates(workload), {"wait", "p95"});
+      return mean_of(summary.estimates(workload), {"queued", "p95"});
     });
     shown.resize(kMostWorkloads);
   }
   TextTable table(1);
   table.add({"WORKLOAD", "JOBS", "FAILED", "UNFINISHED", "LATE", "WAIT P50", "P95", "MAX",
-             "TURNAROUND P95", "COST"});
+             "QUEUED P95", "GOODPUT", "TURNAROUND P95", "COST"});
   for (const std::size_t workload : shown) {
     const Estimates& estimates = summary.estimates(workload);
     Names row = {all[workload].name};
@@ -164,12 +178,14 @@ std::string workloads(const Summary& summary) {
     }
     for (const char* rank : {"p50", "p95", "max"})
       row.push_back(show_seconds(mean_of(estimates, {"wait", rank})));
+    row.push_back(show_seconds(mean_of(estimates, {"queued", "p95"})));
+    row.push_back(show_percent(mean_of(estimates, {"goodput"})));
     row.push_back(show_seconds(mean_of(estimates, {"turnaround", "p95"})));
-    row.push_back(show_money(mean_of(estimates, {"cost", "total"})));
+    row.push_back(show_money(mean_of(estimates, {"window", "cost", "total"})));
     table.add(std::move(row));
   }
   if (shown.size() == all.size()) return table.text();
-  return table.text() + fmt::format("... and {} more that wait no longer; -o json has them all\n",
+  return table.text() + fmt::format("... and {} more that queue no longer; -o json has them all\n",
                                     all.size() - shown.size());
 }
 
@@ -213,10 +229,11 @@ std::string pools(const Summary& summary) {
   for (const std::string& resource : resources) header.push_back(resource + " used");
   table.add(std::move(header));
   for (const std::string& pool : blueprint.pool_names()) {
-    Names row = {pool, show_number(mean_of(estimates, {"pools", pool, "nodeHours"})),
-                 show_money(mean_of(estimates, {"pools", pool, "cost"}))};
+    Names row = {pool, show_number(mean_of(estimates, {"window", "pools", pool, "nodeHours"})),
+                 show_money(mean_of(estimates, {"window", "pools", pool, "cost"}))};
     for (const std::string& resource : resources) {
-      row.push_back(show_percent(mean_of(estimates, {"pools", pool, "utilisation", resource})));
+      row.push_back(
+          show_percent(mean_of(estimates, {"window", "pools", pool, "utilisation", resource})));
     }
     table.add(std::move(row));
   }

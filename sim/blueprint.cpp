@@ -7,9 +7,11 @@
 
 #include "models/gangs/names.hpp"
 #include "models/text.hpp"
+#include "models/workloads/trace.hpp"
 #include "scheduler/eligibility.hpp"
 #include "scheduler/routing.hpp"
 #include "sim/cautions.hpp"
+#include "sim/cost_window.hpp"
 #include "sim/preflight.hpp"
 
 namespace muster {
@@ -79,6 +81,21 @@ std::vector<std::uint32_t> name_ranks(const std::vector<Workload*>& workloads) {
   return ranks;
 }
 
+double weight_of(const JobForm& form) {
+  const auto units = [](Quantity amount) {
+    return static_cast<double>(amount.in_thousandths()) / 1000;
+  };
+  ResourceList requests = requests_of(form);
+  // Under dynamic allocation a job begins with fewer workers than its full size.
+  if (form.allocation)
+    add_to(requests, requests_of(form.roles.back().pod), form.full_size() - form.workers());
+  double gpus = units(amount_of(requests, kGpuThousandths)) / 1000;
+  for (const auto& [resource, amount] : requests)
+    gpus += resource.ends_with("/gpu") ? units(amount) : 0;
+  const double cpus = units(amount_of(requests, kCpuName));
+  return gpus > 0 ? gpus : cpus > 0 ? cpus : form.pods();
+}
+
 void require_modelled_scheduler(const Role& role, const Workload& workload,
                                 const Scenario& scenario) {
   if (workload.standing) return;
@@ -112,12 +129,19 @@ Blueprint::Blueprint(Scenario scenario, Purpose purpose)
   catalog_.set_capacity(room_at_full_size());
   std::ranges::sort(schedulers_);
   if (purpose == Purpose::kRun) {
+    is_batch_ = !scenario_.horizon && share_of_work_in_window(*this) <= 0.5;
     note_for_run(*this, scenario_.notes);
   } else {
     scenario_.horizon = 0;
     scenario_.notes.forget_assumptions();
   }
   note_for_schedulers(*this, scenario_.notes);
+}
+
+ArrivalStream Blueprint::arrivals(std::size_t workload, std::uint64_t seed) const {
+  const std::optional<WorkflowTask>& task = scenario_.workloads[workload].task;
+  const Workload& source = scenario_.workloads[workload - (task ? task->position : 0)];
+  return {source.arrivals, RandomStream(seed).branch("arrivals").branch(source.name)};
 }
 
 void Blueprint::add_workloads() {
@@ -138,7 +162,9 @@ void Blueprint::add_workload(const Workload& workload, std::size_t index, std::u
                  .name_rank = name_rank,
                  .waves = form.last_wave() + 1,
                  .workers = form.full_size(),
-                 .minimum = form.minimum()};
+                 .minimum = form.minimum(),
+                 .weight = weight_of(form),
+                 .resubmitted_if_preempted = replays_a_trace(workload) && !workload.policy.retries};
     add_roles_and_group(plan);
     if (workload.standing) {
       for (const StandingPod& pod : workload.standing->pods) {

@@ -47,6 +47,10 @@ struct JobPlan {
   // The form's full size and its minimum.
   int workers = 0;
   Headcount minimum;
+  // What one of its jobs counts for among others: its GPUs, or else its CPUs, or else its pods.
+  double weight = 0;
+  // A replayed job ran to its end in the record, so its owner would submit it again.
+  bool resubmitted_if_preempted = false;
   GroupSpecId group = kNo<GroupSpecId>;
   bool has_queue = false;
   bool group_needs_admission = false;
@@ -96,6 +100,12 @@ class Blueprint {
   [[nodiscard]] const JobPlan& plan(std::size_t workload, int form) const {
     return plans_[first_plan_[workload] + form];
   }
+  // The workload's submissions in the run with that seed, past the horizon too. A workflow's task
+  // has those of its workflow.
+  [[nodiscard]] ArrivalStream arrivals(std::size_t workload, std::uint64_t seed) const;
+  // Whether its jobs are one batch, to be paid for as a whole, and not a load that goes on: it has
+  // no horizon, and most of their work falls after the last arrival.
+  [[nodiscard]] bool is_batch() const { return is_batch_; }
   // Those that some pod names, in the order of their turns.
   [[nodiscard]] const std::vector<SchedulerId>& schedulers() const { return schedulers_; }
   [[nodiscard]] const std::vector<std::string>& role_names() const { return role_names_; }
@@ -120,6 +130,7 @@ class Blueprint {
   std::vector<SchedulerId> schedulers_;
   std::vector<std::string> role_names_;
   std::vector<std::string> pool_names_;
+  bool is_batch_ = false;
 };
 
 }  // namespace muster

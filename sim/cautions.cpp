@@ -70,27 +70,6 @@ void note_requests(const Blueprint& blueprint, Notes& notes) {
   }
 }
 
-bool can_lose_pods(const Blueprint& blueprint) {
-  const auto hazardous = [](const NodePool& pool) {
-    return pool.loses_nodes() || pool.max ||
-           std::ranges::count(pool.kind.taints, TaintEffect::kNoExecute, &Taint::effect) > 0;
-  };
-  const auto outranks = [&](const JobPlan& plan) {
-    return std::ranges::any_of(plan.roles, [&](const RolePlan& role) {
-      const Catalog& catalog = blueprint.catalog();
-      const std::string_view placer = scheduler_kind(catalog[role.cls].scheduler).name;
-      if (placer == kYuniKorn) return catalog.settings().yunikorn.given;
-      return placer != kVolcano && placer != "fifo" &&
-             catalog[role.cls].priority > catalog.lowest_priority();
-    });
-  };
-  const VolcanoConfig& volcano = blueprint.scenario().settings.volcano;
-  return !blueprint.scenario().events.empty() || volcano.runs(VolcanoConfig::Action::kPreempt) ||
-         volcano.runs(VolcanoConfig::Action::kReclaim) ||
-         std::ranges::any_of(blueprint.scenario().pools, hazardous) ||
-         std::ranges::any_of(blueprint.plans(), outranks);
-}
-
 void note_losses(const Blueprint& blueprint, Notes& notes) {
   if (!can_lose_pods(blueprint)) return;
   for (const JobPlan& plan : blueprint.plans()) {
@@ -103,7 +82,12 @@ void note_losses(const Blueprint& blueprint, Notes& notes) {
                       "the task's retries.",
                       *system_retries));
     }
-    if (!policy.retries && !system_retries) {
+    if (plan.resubmitted_if_preempted) {
+      notes.assume(fmt::format(
+          "A replayed job that is preempted is submitted again, and starts from {}. Any other "
+          "loss fails it, as it has no retries.",
+          policy.checkpoint ? "its checkpoint" : "zero"));
+    } else if (!policy.retries && !system_retries) {
       notes.assume("A job without retries fails at its first failed attempt.");
     } else if (plan.workload->retries_after_loss() > 0 && !policy.checkpoint) {
       notes.assume("A job without a checkpoint starts each attempt from zero.");
@@ -169,6 +153,27 @@ void note_objectives(const Scenario& scenario, Notes& notes) {
 }
 
 }  // namespace
+
+bool can_lose_pods(const Blueprint& blueprint) {
+  const auto hazardous = [](const NodePool& pool) {
+    return pool.loses_nodes() || pool.max ||
+           std::ranges::count(pool.kind.taints, TaintEffect::kNoExecute, &Taint::effect) > 0;
+  };
+  const auto outranks = [&](const JobPlan& plan) {
+    return std::ranges::any_of(plan.roles, [&](const RolePlan& role) {
+      const Catalog& catalog = blueprint.catalog();
+      const std::string_view placer = scheduler_kind(catalog[role.cls].scheduler).name;
+      if (placer == kYuniKorn) return catalog.settings().yunikorn.given;
+      return placer != kVolcano && placer != "fifo" &&
+             catalog[role.cls].priority > catalog.lowest_priority();
+    });
+  };
+  const VolcanoConfig& volcano = blueprint.scenario().settings.volcano;
+  return !blueprint.scenario().events.empty() || volcano.runs(VolcanoConfig::Action::kPreempt) ||
+         volcano.runs(VolcanoConfig::Action::kReclaim) ||
+         std::ranges::any_of(blueprint.scenario().pools, hazardous) ||
+         std::ranges::any_of(blueprint.plans(), outranks);
+}
 
 void note_for_schedulers(const Blueprint& blueprint, Notes& notes) {
   for (const JobPlan& plan : blueprint.plans()) note_group(plan, blueprint, notes);

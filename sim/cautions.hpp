@@ -8,4 +8,7 @@ namespace muster {
 void note_for_schedulers(const Blueprint& blueprint, Notes& notes);
 void note_for_run(const Blueprint& blueprint, Notes& notes);
 
+// Whether a node's loss, an autoscaler, a taint or preemption could make some job's attempt fail.
+[[nodiscard]] bool can_lose_pods(const Blueprint& blueprint);
+
 }  // namespace muster

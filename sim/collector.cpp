@@ -8,10 +8,11 @@ namespace muster {
 
 Collector::Collector(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
+      window_(CostWindow::of(blueprint, horizon)),
       jobs_(blueprint.scenario().workloads.size() + 1),
       allocated_(jobs_.size(), ResourceTime::Zero(blueprint.resources().size())),
       preemptions_(jobs_.size()),
-      nodes_(blueprint),
+      nodes_(blueprint, window_),
       bill_(blueprint, horizon),
       workflows_(blueprint.scenario()) {
   for (const JobPlan& plan : blueprint.plans()) {
@@ -37,7 +38,7 @@ void Collector::observe(Millis now, const Event& event) {
                         },
                         [&](const JobEnded& ended) {
                           jobs_[ended.job.plan->workload_index].count(ended, now);
-                          bill_.ended(ended.job);
+                          bill_.ended(ended);
                           preemptions_.stopped(ended.job);
                         },
                         [&](const JobStarted& started) { preemptions_.started(started.job); },
@@ -66,18 +67,17 @@ PodCounts& Collector::counts_for(const Job& job, const Pod& pod) {
 }
 
 void Collector::count_allocation(const event::PodReleased& released, Millis now) {
-  const auto held = static_cast<double>(now - std::max<Millis>(0, released.pod.bound_at));
+  const Millis from = std::max<Millis>(0, released.pod.bound_at);
+  const PodClass& pod = blueprint_->catalog()[released.pod.cls];
   ResourceTime& by_workload = allocated_[released.job.plan->workload_index];
-  ResourceTime& by_pool = nodes_.allocated_on(released.node);
-  for (const auto& [resource, amount] : blueprint_->catalog()[released.pod.cls].needs) {
-    by_workload[resource] += static_cast<double>(amount) * held;
-    by_pool[resource] += static_cast<double>(amount) * held;
-  }
+  for (const auto& [resource, amount] : pod.needs)
+    by_workload[resource] += static_cast<double>(amount) * static_cast<double>(now - from);
+  nodes_.allocated(released.node, pod, from, now);
 }
 
-Metrics Collector::report_workload(std::size_t workload, Millis end) {
+Metrics Collector::report_workload(std::size_t workload) {
   Metrics metrics;
-  jobs_[workload].report(metrics, *blueprint_, end);
+  jobs_[workload].report(metrics, *blueprint_);
   const auto involved = std::ranges::count_if(deadlocks_, [&](const Deadlock& deadlock) {
     return std::ranges::count(deadlock.members, workload, &Deadlock::Member::workload) > 0;
   });
@@ -99,16 +99,19 @@ Outcome Collector::close(Millis end) {
   for (std::size_t workload = 0; workload < jobs_.size(); ++workload) {
     jobs_[workload].preempted_in_vain = in_vain[workload];
     all += jobs_[workload];
-    outcome.workloads.push_back(report_workload(workload, end));
+    outcome.workloads.push_back(report_workload(workload));
     jobs_[workload] = {};
   }
   outcome.workloads.pop_back();
-  all.report(outcome.metrics, *blueprint_, end);
+  all.report(outcome.metrics, *blueprint_);
   outcome.metrics.push_back({{"duration"}, Unit::kSeconds, to_seconds(end)});
   outcome.metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(deadlocks_.size())});
   workflows_.report(outcome.metrics);
+  outcome.metrics.push_back({{"window", "start"}, Unit::kSeconds, to_seconds(window_.from)});
+  outcome.metrics.push_back(
+      {{"window", "end"}, Unit::kSeconds, to_seconds(std::min(window_.to, end))});
   nodes_.report(outcome.metrics, end);
-  bill_.report(outcome.metrics);
+  bill_.report(outcome.metrics, end);
   outcome.deadlocks = std::move(deadlocks_);
   return outcome;
 }

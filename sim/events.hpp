@@ -87,6 +87,7 @@ struct JobEnded {
   bool late;
   // Why an unfinished or timed-out job was waiting, if it was.
   Refusal waiting;
+  WorkDone work;
 };
 
 // Also for a run that has not got through when the simulation ends.

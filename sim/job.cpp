@@ -18,6 +18,12 @@ std::string_view name_of(PodEnding ending) {
   return kNames.at(static_cast<std::size_t>(ending));
 }
 
+FailureCause failure_cause_of(PodEnding loss) {
+  if (loss == PodEnding::kPreempted) return FailureCause::kPreemption;
+  if (loss == PodEnding::kInterrupted) return FailureCause::kInterruption;
+  return loss == PodEnding::kEvicted ? FailureCause::kEviction : FailureCause::kConsolidation;
+}
+
 void Job::forget_attempt() {
   group = kNo<GroupId>;
   pods.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -50,6 +51,22 @@ enum class PodEnding : std::uint8_t {
   kUnfinished,
 };
 
+// What made a job fail. All but the last two are losses of a pod for which it had no retry left.
+enum class FailureCause : std::uint8_t {
+  kPreemption,
+  kInterruption,
+  kEviction,
+  kConsolidation,
+  // Its scheduler rejected it, or gave up waiting for its gang.
+  kScheduler,
+  kTimeout,
+};
+
+inline constexpr std::array<std::string_view, 6> kFailureCauses = {
+    "preemption", "interruption", "eviction", "consolidation", "scheduler", "timeout"};
+
+[[nodiscard]] FailureCause failure_cause_of(PodEnding loss);
+
 [[nodiscard]] std::string_view name_of(JobResult result);
 [[nodiscard]] std::string_view name_of(PodEnding ending);
 
@@ -61,6 +78,8 @@ struct Job {
   // Its place among all submissions.
   std::uint64_t arrival = 0;
   Millis submitted = 0;
+  // When it could have started, had neither it nor the tasks before it in its workflow waited.
+  Millis earliest_start = 0;
   Millis runtime = 0;
   // Its deadline.
   Millis due = kNever;
@@ -74,6 +93,8 @@ struct Job {
   Millis ran = 0;
   Millis stage_began = 0;
   JobResult result = JobResult::kUnfinished;
+  // What would be to blame if it failed now.
+  FailureCause failure = FailureCause::kScheduler;
   int attempts = 0;
   // Of its earlier attempts, those that its queue ended. They spend no retry.
   int suspensions = 0;
@@ -126,6 +147,9 @@ struct Job {
   [[nodiscard]] Millis time_running(Millis now) const {
     return ran + (stage == Stage::kRunning ? now - stage_began : 0);
   }
+  // Until its first progress; and all of its time without progress.
+  [[nodiscard]] Millis wait(Millis now) const { return std::min(started, now) - submitted; }
+  [[nodiscard]] Millis queued(Millis now) const { return now - submitted - time_running(now); }
   [[nodiscard]] const JobPolicy& policy() const { return plan->workload->policy; }
   [[nodiscard]] const RolePlan& role_of(const Pod& pod) const {
     return plan->roles[pod.owner.role];

@@ -75,6 +75,7 @@ Millis JobController::pod_lost(PodId id, const Blow& blow) {
                               ? piecework_.lose(id, blow)
                               : set_back(job, id, pod, blow, world_->now, ran_for);
   job.fate = setback.reaction;
+  job.failure = failure_cause_of(blow.cause);
   job.work_lost += setback.work_lost;
   if (job.fate < Reaction::kFailAttempt) {
     replace(job, pod);

@@ -52,6 +52,7 @@ JobId JobController::enrol(const JobPlan& plan, std::int64_t number, Millis runt
          .number = number,
          .arrival = arrivals_++,
          .submitted = now,
+         .earliest_start = now,
          .runtime = runtime,
          .due = earliest(now, policy.deadline, workflow_began, shared.deadline),
          .measured = !background && workflow_began.value_or(now) >= world_->scenario().warmup,
@@ -165,6 +166,7 @@ void JobController::finish(JobId id) {
 void JobController::time_out(JobId id) {
   Job& job = world_->jobs[id];
   job.timeout = kNoTicket;
+  job.failure = FailureCause::kTimeout;
   job.progress.set_pace(world_->now, 0);
   job.work_lost += job.replay ? job.replay->abandon(world_->now) : job.progress.abandon();
   end(id, JobResult::kTimedOut);
@@ -239,15 +241,25 @@ void JobController::end(JobId id, JobResult result) {
   const bool succeeded = result == JobResult::kSucceeded;
   const bool had_slot = job.stage != Stage::kHeld || job.reconcile != kNoTicket;
   const Refusal waiting = result == JobResult::kTimedOut ? waiting_->reason_of(job) : Refusal{};
+  WorkDone work = work_done(id, world_->now);
+  if (!succeeded) work.kept = work.checkpoints.kept = 0;
   world_->agenda.cancel(job.timeout);
   end_attempt(id, succeeded ? PodEnding::kSucceeded : PodEnding::kDeleted,
               result != JobResult::kTimedOut);
   job.result = result;
   set_stage(job, Stage::kEnded);
   live_ -= job.is_background() ? 0 : 1;
-  announce(job, event::JobEnded{job, (succeeded ? world_->now : kNever) > job.due, waiting});
+  announce(job, event::JobEnded{job, (succeeded ? world_->now : kNever) > job.due, waiting, work});
   if (had_slot) release_held(gates_[job.plan->workload_index]);
   pod_gone(id);
+}
+
+WorkDone JobController::work_done(JobId id, Millis now) {
+  const Job& job = world_->jobs[id];
+  if (job.plan->form->pieces) return piecework_.work_done(id, now);
+  if (!job.plan->form->stages) return job.progress.work_done(now);
+  const auto runtime = static_cast<double>(job.runtime);
+  return {.needed = runtime, .kept = job.replay ? runtime * job.replay->share_done(now) : 0};
 }
 
 void JobController::clean_up(JobId id) {
@@ -279,7 +291,7 @@ void JobController::close(bool for_good) {
   for (const auto& [job, waiting] : left) {
     const bool late = (for_good ? kNever : world_->now + 1) > job->due;
     set_stage(*job, Stage::kEnded);
-    announce(*job, event::JobEnded{*job, late, waiting});
+    announce(*job, event::JobEnded{*job, late, waiting, work_done(job->id, world_->now)});
   }
 }
 

@@ -52,6 +52,9 @@ class JobController {
   void reconcile(JobId id);
   void retry_quotas();
 
+  // Requires: it is live, and nothing is due for it before `now`.
+  [[nodiscard]] WorkDone work_done(JobId id, Millis now);
+
   // Ends every live job as unfinished. With `for_good`, none could ever have finished.
   void close(bool for_good);
 

@@ -36,6 +36,7 @@ Millis JobController::take_back_work(JobId id, Recall::Fate fate) {
       fate == Recall::Fate::kFailJob || (fate == Recall::Fate::kFailAttempt &&
                                          job.failures() > job.plan->workload->retries_after_loss());
   job.fate = fails ? Reaction::kFailJob : Reaction::kFailAttempt;
+  job.failure = FailureCause::kScheduler;
   job.progress.set_pace(world_->now, 0);
   Millis lost = 0;
   if (job.plan->form->pieces) {

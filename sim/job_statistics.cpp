@@ -28,6 +28,14 @@ void add_pods(Metrics& metrics, std::vector<std::string> path, const PodCounts& 
   }
 }
 
+// A job that has run, and that the end of the drain finds restarting, would have gone on.
+bool is_stuck(const event::JobEnded& ended) {
+  if (ended.job.result != JobResult::kUnfinished) return false;
+  const Refusal why = ended.waiting;
+  return ended.job.started == kNever ||
+         (why && why.reason != Reason::kStartup && why.reason != Reason::kRetry);
+}
+
 void append(std::vector<Millis>& to, const std::vector<Millis>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
@@ -86,12 +94,19 @@ void JobStatistics::count(const event::JobEnded& ended, Millis now) {
     turnarounds.push_back(now - job.submitted);
   } else if (job.result != JobResult::kUnfinished) {
     ++failed;
+    ++failed_by.at(static_cast<std::size_t>(job.failure));
   }
+  waits.push_back(job.wait(now));
+  queued.push_back(job.queued(now));
+  stuck += is_stuck(ended) ? 1 : 0;
   if (job.started == kNever) {
-    never_started.push_back(job.submitted);
-  } else {
-    waits.push_back(job.started - job.submitted);
+    ++never_started;
+    return;
   }
+  // An event log's run time includes the driver's start, which comes before any progress.
+  const auto elapsed = static_cast<double>(now - job.started);
+  work_kept += job.plan->weight * std::min(ended.work.kept, elapsed);
+  time_since_start += job.plan->weight * elapsed;
 }
 
 JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
@@ -106,28 +121,39 @@ JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
   last_end = std::max(last_end, other.last_end);
   append(waits, other.waits);
   append(turnarounds, other.turnarounds);
-  append(never_started, other.never_started);
+  append(queued, other.queued);
+  never_started += other.never_started;
+  stuck += other.stuck;
+  work_kept += other.work_kept;
+  time_since_start += other.time_since_start;
+  std::ranges::transform(failed_by, other.failed_by, failed_by.begin(), std::plus());
   for (const auto& [role, pods] : other.roles) roles[role] += pods;
   return *this;
 }
 
-void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint, Millis end) {
+void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint) {
   for (const auto& [name, count] : {std::pair("submitted", submitted),
                                     {"succeeded", succeeded},
                                     {"failed", failed},
                                     {"unfinished", submitted - succeeded - failed},
                                     {"late", late},
-                                    {"neverStarted", std::ssize(never_started)},
+                                    {"neverStarted", never_started},
+                                    {"stuck", stuck},
                                     {"evictedRepeatedly", evicted_repeatedly}}) {
     add_count(metrics, {"jobs", name}, count);
   }
   metrics.push_back({{"jobs", "failedFraction"}, Unit::kOther, fraction(failed, submitted)});
   metrics.push_back({{"jobs", "lateFraction"}, Unit::kOther, fraction(late, submitted)});
+  for (std::size_t cause = 0; cause < failed_by.size(); ++cause)
+    add_count(metrics, {"jobs", "failedBy", std::string(kFailureCauses.at(cause))},
+              failed_by.at(cause));
   add_count(metrics, {"attempts"}, attempts);
 
-  for (const Millis submission : never_started) waits.push_back(end - submission);
   add_times(metrics, {"wait"}, waits);
+  add_times(metrics, {"queued"}, queued);
   add_times(metrics, {"turnaround"}, turnarounds);
+  metrics.push_back({.path = {"goodput"}});
+  if (time_since_start > 0) metrics.back().value = work_kept / time_since_start;
   metrics.push_back({{"workLost"}, Unit::kSeconds, work_lost});
   metrics.push_back({{"makespan"},
                      Unit::kSeconds,

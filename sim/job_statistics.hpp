@@ -34,24 +34,30 @@ struct JobStatistics {
   std::int64_t submitted = 0;
   std::int64_t succeeded = 0;
   std::int64_t failed = 0;
+  std::array<std::int64_t, kFailureCauses.size()> failed_by{};
   std::int64_t late = 0;
+  std::int64_t never_started = 0;
+  // Unfinished, and waiting for room or admission when the run ended.
+  std::int64_t stuck = 0;
   std::int64_t attempts = 0;
   std::int64_t evicted_repeatedly = 0;
   std::int64_t preempted_in_vain = 0;
   double work_lost = 0;
   Millis last_end = -1;
   std::vector<Millis> waits;
+  std::vector<Millis> queued;
   std::vector<Millis> turnarounds;
-  // When each job that never started was submitted.
-  std::vector<Millis> never_started;
+  // The two sides of the goodput, each weighted by JobPlan::weight.
+  double work_kept = 0;
+  double time_since_start = 0;
   // By index into Blueprint::role_names.
   std::map<std::size_t, PodCounts> roles;
 
   void count(const event::JobEnded& ended, Millis now);
   JobStatistics& operator+=(const JobStatistics& other);
 
-  // Appends the metrics of jobs and pods, for a run that ended at `end`. Reorders the samples.
-  void report(Metrics& metrics, const Blueprint& blueprint, Millis end);
+  // Appends the metrics of jobs and pods. Reorders the samples.
+  void report(Metrics& metrics, const Blueprint& blueprint);
 };
 
 }  // namespace muster

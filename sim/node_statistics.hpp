@@ -1,9 +1,11 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <array>
 #include <cstdint>
 #include <vector>
 
+#include "sim/cost_window.hpp"
 #include "sim/outcome.hpp"
 
 namespace muster {
@@ -17,26 +19,28 @@ using ResourceTime = Eigen::ArrayXd;
 // The nodes' comings and goings, and the use made of them.
 class NodeStatistics {
  public:
-  explicit NodeStatistics(const Blueprint& blueprint);
+  NodeStatistics(const Blueprint& blueprint, CostWindow window);
 
   void launched(const Machine& node, Millis now);
   void refused() { ++refused_; }
   void ready(const Machine& node, Millis now);
   void lost(const event::NodeLost& lost, Millis now);
-  [[nodiscard]] ResourceTime& allocated_on(const Machine& node) {
-    return allocated_[node.plan->name];
-  }
+  // For a pod that has held its room from `from` to `to`.
+  void allocated(const Machine& node, const PodClass& pod, Millis from, Millis to);
 
   void report(Metrics& metrics, Millis end);
 
  private:
+  // Sums are kept for the whole run, and for the window.
+  enum Span : std::uint8_t { kWholeRun, kWindow };
+
   // Node-milliseconds under a count that changes.
   struct Meter {
     std::int64_t nodes = 0;
     Millis since = 0;
-    double total = 0;
+    std::array<double, 2> total{};
 
-    void step(int change, Millis now);
+    void step(int change, Millis now, const CostWindow& window);
   };
 
   struct Pool {
@@ -50,14 +54,16 @@ class NodeStatistics {
   };
 
   Pool& pool_of(const Machine& node);
-  void add_pool(Totals& totals, std::size_t pool) const;
+  void add_pool(Totals& totals, std::size_t pool, Span span) const;
+  void report_use(Metrics& metrics, Span span) const;
   void add_utilisation(Metrics& metrics, const std::vector<std::string>& under,
                        const ResourceTime& available, const ResourceTime& allocated) const;
 
   const Blueprint* blueprint_;
+  CostWindow window_;
   std::vector<Pool> pools_;
-  // By index into Blueprint::pool_names.
-  std::vector<ResourceTime> allocated_;
+  // By span, and then by index into Blueprint::pool_names.
+  std::array<std::vector<ResourceTime>, 2> allocated_;
   std::int64_t launched_ = 0;
   std::int64_t interrupted_ = 0;
   std::int64_t removed_ = 0;

@@ -22,6 +22,14 @@ struct Metric {
 // The leaves of a tree, in a fixed order. The paths depend on the blueprint alone.
 using Metrics = std::vector<Metric>;
 
+// Appends `more`, with `prefix` before each of their paths.
+inline void add_below(Metrics& metrics, const std::vector<std::string>& prefix, Metrics more) {
+  for (Metric& metric : more) {
+    metric.path.insert(metric.path.begin(), prefix.begin(), prefix.end());
+    metrics.push_back(std::move(metric));
+  }
+}
+
 // What one run came to.
 struct Outcome {
   Metrics metrics;

@@ -1,16 +1,22 @@
 #include "sim/piecework.hpp"
 
+#include <functional>
+#include <queue>
+
 namespace muster {
+
+Millis Piecework::runtime_of(const Job& job, std::uint32_t ordinal) const {
+  if (!job.policy().runtime) return job.runtime;
+  RandomStream random = world_->runtimes_of(*job.plan->workload).branch(job.number).branch(ordinal);
+  return draw(*job.policy().runtime, random);
+}
 
 Piecework::Piece& Piecework::piece_of(PodId pod) {
   const PodOwner owner = world_->cluster[pod].owner;
   const auto [entry, is_new] = batches_.grown_to(owner.job).pieces.try_emplace(owner.ordinal);
   if (is_new) {
     const Job& job = world_->jobs[owner.job];
-    RandomStream random = world_->runtimes_of(*job.plan->workload).branch(job.number);
-    random = random.branch(owner.ordinal);
-    const Millis runtime = draw(job.policy().runtime.value_or(Fixed{job.runtime}), random);
-    entry->second.progress = Progress(runtime, 1, job.policy().checkpoint);
+    entry->second.progress = Progress(runtime_of(job, owner.ordinal), 1, job.policy().checkpoint);
   }
   return entry->second;
 }
@@ -24,7 +30,10 @@ void Piecework::pod_started(PodId pod) {
 void Piecework::finish(PodId pod) {
   const PodOwner owner = world_->cluster[pod].owner;
   Batch& batch = batches_[owner.job];
-  batch.pieces.erase(owner.ordinal);
+  const WorkDone work =
+      batch.pieces.extract(owner.ordinal).mapped().progress.work_done(world_->now);
+  batch.ended_work.kept += work.kept;
+  batch.ended_work.checkpoints += work.checkpoints;
   batch.failures_in_a_row = 0;
   ++batch.ended;
   ++ended_;
@@ -42,11 +51,13 @@ Setback Piecework::lose(PodId pod, const Blow& blow) {
 
   const Reaction reaction = blow.reaction_of(*job.plan->roles[owner.role].role);
   int& failures = rules.share_retries ? batch.failures : piece.failures;
-  failures += reaction >= Reaction::kFailAttempt ? 1 : 0;
-  if (reaction == Reaction::kFailJob || failures > workload.retries_after_loss()) {
+  const bool resubmitted = blow.leads_to_resubmission(job);
+  failures += reaction >= Reaction::kFailAttempt && !resubmitted ? 1 : 0;
+  const bool fails_job = reaction == Reaction::kFailJob && !resubmitted;
+  if (fails_job || failures > workload.retries_after_loss()) {
     const Millis lost = piece.progress.abandon();
     finish(pod);
-    const bool fatal = reaction == Reaction::kFailJob || ++batch.failed > rules.may_fail;
+    const bool fatal = fails_job || ++batch.failed > rules.may_fail;
     return {fatal ? Reaction::kFailJob : Reaction::kReplace, lost};
   }
   owner.role = workload.falls_back_after(failures) ? 1 : 0;
@@ -58,6 +69,32 @@ Setback Piecework::lose(PodId pod, const Blow& blow) {
 
 bool Piecework::all_ended(JobId id) {
   return batches_.grown_to(id).ended == world_->jobs[id].plan->form->pieces->count;
+}
+
+WorkDone Piecework::work_done(JobId id, Millis now) {
+  const Job& job = world_->jobs[id];
+  const Batch& batch = batches_.grown_to(id);
+  WorkDone work = batch.ended_work;
+  for (const auto& [ordinal, piece] : batch.pieces) {
+    const WorkDone own = piece.progress.work_done(now);
+    work.kept += own.kept;
+    work.checkpoints += own.checkpoints;
+  }
+  std::priority_queue<double, std::vector<double>, std::greater<>> ends;
+  double all_pieces = 0;
+  for (int ordinal = 0; ordinal < job.plan->form->pieces->count; ++ordinal) {
+    const auto runtime = static_cast<double>(runtime_of(job, ordinal));
+    double end = runtime;
+    if (!ends.empty() && std::ssize(ends) == job.plan->roles.front().replicas) {
+      end += ends.top();
+      ends.pop();
+    }
+    ends.push(end);
+    work.needed = std::max(work.needed, end);
+    all_pieces += runtime;
+  }
+  work.kept = all_pieces > 0 ? work.kept / all_pieces * work.needed : 0;
+  return work;
 }
 
 Millis Piecework::call_up(JobId id) {

@@ -24,6 +24,9 @@ class Piecework {
   // Of all jobs.
   [[nodiscard]] std::int64_t ended() const { return ended_; }
 
+  // Undisturbed, each piece would begin as soon as the job's parallelism allows.
+  [[nodiscard]] WorkDone work_done(JobId id, Millis now);
+
   // Adds the pods that are due to the job's missing ones. Returns when the next will be.
   [[nodiscard]] Millis call_up(JobId id);
   // Stops its pieces, which go back to their checkpoints. Returns the work lost.
@@ -42,6 +45,8 @@ class Piecework {
     // Those that have had a pod on a node, and have not ended.
     std::map<std::uint32_t, Piece> pieces;
     std::multimap<Millis, PodOwner> retries;
+    // The sum over the pieces that have ended.
+    WorkDone ended_work;
     int ended = 0;
     int failed = 0;
     int failures = 0;
@@ -49,6 +54,7 @@ class Piecework {
     int failures_in_a_row = 0;
   };
 
+  [[nodiscard]] Millis runtime_of(const Job& job, std::uint32_t ordinal) const;
   Piece& piece_of(PodId pod);
 
   World* world_;

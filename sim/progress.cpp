@@ -16,6 +16,7 @@ double mean_width(std::span<const Phase> phases) {
 Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
                    std::span<const Phase> phases)
     : phases_(phases),
+      runtime_(runtime),
       workers_(workers),
       needed_(phases.empty() ? runtime * workers
                              : std::llround(static_cast<double>(runtime) * mean_width(phases))) {
@@ -39,8 +40,30 @@ Progress::Leg Progress::present_phase() const {
   return {needed_, phases_.back().width};
 }
 
+std::int64_t Progress::done_at(Millis now) const {
+  return std::min(present_phase().end, done_ + (now - since_) * busy_);
+}
+
+std::int64_t Progress::checkpoints_in(std::int64_t done) const {
+  if (stretch_ == 0) return 0;
+  const std::int64_t each = checkpoint_cost_ * workers_;
+  return done / stretch_ * each + std::max<std::int64_t>(0, done % stretch_ - (stretch_ - each));
+}
+
+WorkDone Progress::work_done(Millis now) const {
+  const std::int64_t done = done_at(now);
+  const std::int64_t checkpoints = checkpoints_in(done);
+  const double share = done == needed_ ? 1
+                                       : static_cast<double>(done - checkpoints) /
+                                             static_cast<double>(needed_ - checkpoints_in(needed_));
+  return {.needed = static_cast<double>(runtime_),
+          .kept = share * static_cast<double>(runtime_),
+          .checkpoints = {static_cast<double>(checkpoints + checkpoints_undone_),
+                          static_cast<double>(checkpoints)}};
+}
+
 void Progress::set_pace(Millis now, int running) {
-  done_ = std::min(present_phase().end, done_ + (now - since_) * busy_);
+  done_ = done_at(now);
   since_ = now;
   busy_ = std::min(running, width());
 }
@@ -63,6 +86,7 @@ Millis Progress::abandon() {
 }
 
 Millis Progress::lose(std::int64_t work) {
+  checkpoints_undone_ += checkpoints_in(done_) - checkpoints_in(done_ - work);
   done_ -= work;
   return (work + workers_ / 2) / workers_;
 }

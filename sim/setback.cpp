@@ -35,14 +35,16 @@ Setback set_back(Job& job, PodId id, const Pod& pod, const Blow& blow, Millis no
   const Role& role = *job.role_of(pod).role;
   Progress& progress = job.progress;
   progress.set_pace(now, 0);
-  const Reaction reaction = reaction_to(blow, role, job, now);
+  const bool resubmitted = blow.leads_to_resubmission(job);
+  const Reaction reaction = std::min(reaction_to(blow, role, job, now),
+                                     resubmitted ? Reaction::kFailAttempt : Reaction::kFailJob);
   if (reaction == Reaction::kReplace) {
     const bool hands_over = blow.warning > 0 && blow.warning >= form.handover_time;
     const bool keeps_work = hands_over || !pod.has_run || role.duty != Duty::kWorks;
     if (job.replay) return {reaction, job.replay->remove_executor(now, id, keeps_work)};
     return {reaction, keeps_work ? 0 : progress.undo(std::min(ran_for, form.rework_window))};
   }
-  const bool last = job.failures() > job.plan->workload->retries_after_loss();
+  const bool last = !resubmitted && job.failures() > job.plan->workload->retries_after_loss();
   const bool fails = reaction == Reaction::kFailJob || (reaction == Reaction::kFailAttempt && last);
   if (job.replay) {
     // Of pods that are lost together, only the first takes the work with it.

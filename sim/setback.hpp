@@ -12,6 +12,9 @@ struct Blow {
 
   // Otherwise it was deleted.
   [[nodiscard]] bool fails_pod() const { return cause == PodEnding::kInterrupted && warning == 0; }
+  [[nodiscard]] bool leads_to_resubmission(const Job& job) const {
+    return cause == PodEnding::kPreempted && job.plan->resubmitted_if_preempted;
+  }
   [[nodiscard]] Reaction reaction_of(const Role& role) const {
     return fails_pod() ? role.on_loss.if_failed : role.on_loss.if_deleted;
   }

@@ -43,6 +43,7 @@ class Simulation {
   [[nodiscard]] bool a_job_can_move(Millis next);
   [[nodiscard]] bool only_times_out();
   [[nodiscard]] Cluster fullest_cluster() const;
+  void cross_window_edges_before(Millis time);
   void play_instant();
   void keep_appointment(Appointment appointment);
   void change_nodes(Appointment appointment);
@@ -58,7 +59,7 @@ class Simulation {
   Kubelet kubelet_{world_};
   JobController jobs_{world_, kubelet_, waiting_};
   Workflows workflows_{world_, jobs_};
-  Submitter submitter_{world_, jobs_, workflows_};
+  Submitter submitter_{world_, jobs_, workflows_, options_->seed};
   Fleet fleet_{world_};
   DeadlockWatch deadlocks_{world_, [this] { return fullest_cluster(); }, waiting_};
   Losses losses_{world_, kubelet_, jobs_, deadlocks_};
@@ -117,10 +118,12 @@ Outcome Simulation::run() {
     settled = next > horizon && !a_job_can_move(next);
     if (settled || next > limit) break;
     assert(next >= world_.now);
+    cross_window_edges_before(next);
     world_.now = next;
     play_instant();
   }
   world_.now = settled ? std::max(world_.now, horizon) : limit;
+  cross_window_edges_before(world_.now + 1);
 
   deadlocks_.look();
   release_remaining_pods();
@@ -130,6 +133,12 @@ Outcome Simulation::run() {
   outcome.waiting = waiting_.close();
   outcome.cut_short = !settled;
   return outcome;
+}
+
+void Simulation::cross_window_edges_before(Millis time) {
+  while (collector_.next_edge() < time)
+    collector_.cross_edge(world_,
+                          [&](JobId job, Millis edge) { return jobs_.work_done(job, edge); });
 }
 
 Millis Simulation::next_instant() {

@@ -4,14 +4,13 @@
 
 namespace muster {
 
-Submitter::Submitter(World& world, JobController& jobs, Workflows& workflows)
+Submitter::Submitter(World& world, JobController& jobs, Workflows& workflows, std::uint64_t seed)
     : world_(&world),
       jobs_(&jobs),
       workflows_(&workflows),
       horizon_(world.scenario().horizon.value_or(1)) {
   for (const Workload& workload : world.scenario().workloads) {
-    ArrivalStream arrivals(workload.arrivals,
-                           world.random.branch("arrivals").branch(workload.name));
+    ArrivalStream arrivals = world.blueprint->arrivals(sources_.size(), seed);
     sources_.push_back({arrivals, world.runtimes_of(workload)});
     if (world.scenario().horizon) continue;
     while (const auto submission = arrivals.next()) {
@@ -25,7 +24,11 @@ void Submitter::start() {
     if (plan.workload->endless && plan.workload->is_background())
       jobs_->submit(plan, 1, kLongestDuration);
   }
-  for (std::uint32_t workload = 0; workload < sources_.size(); ++workload) book_next(workload);
+  for (std::uint32_t workload = 0; workload < sources_.size(); ++workload) {
+    // A workflow's first task submits the others.
+    const std::optional<WorkflowTask>& task = world_->scenario().workloads[workload].task;
+    if (!task || task->position == 0) book_next(workload);
+  }
 }
 
 void Submitter::book_next(std::uint32_t workload) {

@@ -10,7 +10,7 @@ namespace muster {
 // Submits each workload's jobs as they fall due.
 class Submitter {
  public:
-  Submitter(World& world, JobController& jobs, Workflows& workflows);
+  Submitter(World& world, JobController& jobs, Workflows& workflows, std::uint64_t seed);
 
   // The scenario's, or just after this run's last arrival.
   [[nodiscard]] Millis horizon() const { return horizon_; }

@@ -1,6 +1,7 @@
 #include "sim/workflows.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace muster {
@@ -8,7 +9,8 @@ namespace muster {
 void Workflows::submit(std::size_t first_task, std::int64_t number) {
   Run& run = runs_[{first_task, number}] = {.submitted = world_->now};
   for (std::size_t task = 0; task < task_of(first_task).tasks; ++task)
-    run.tasks.push_back({task_of(first_task + task).awaits});
+    run.tasks.push_back(
+        {.awaited = task_of(first_task + task).awaits, .earliest_start = world_->now});
   gates_[first_task].held.emplace_back(first_task, number);
   open_gate(first_task);
 }
@@ -32,7 +34,9 @@ void Workflows::submit_task(const Key& key, std::size_t task) {
   const JobPlan& plan = world_->blueprint->plan(first_task + task, 0);
   RandomStream random = world_->runtimes_of(*plan.workload).branch(number);
   ++run.under_way;
-  jobs_->submit(plan, number, draw(*plan.workload->policy.runtime, random), run.submitted);
+  const JobId job =
+      jobs_->submit(plan, number, draw(*plan.workload->policy.runtime, random), run.submitted);
+  world_->jobs[job].earliest_start = run.tasks[task].earliest_start;
 }
 
 // The job's controller is still at work on it, so what follows has an appointment of its own.
@@ -44,7 +48,8 @@ void Workflows::observe(Millis now, const Event& event) {
   const Key key{job.plan->workload_index - task, job.number};
   if (!runs_.contains(key)) return;
   if (endings_.empty()) world_->agenda.book(now, Due::kWorkflowStep, 0);
-  endings_.push_back({key, task, job.result == JobResult::kSucceeded});
+  endings_.push_back({key, task, job.result == JobResult::kSucceeded,
+                      job.earliest_start + std::llround(ended->work.needed)});
 }
 
 void Workflows::advance() {
@@ -59,8 +64,10 @@ void Workflows::follow_up(const Ending& ending) {
   if (ending.succeeded) {
     ++run.succeeded;
     for (const std::size_t next : task_of(first_task + ending.task).followers) {
-      run.tasks[next].released_by = ending.task;
-      if (--run.tasks[next].awaited == 0) submit_task(ending.run, next);
+      Task& follower = run.tasks[next];
+      follower.released_by = ending.task;
+      follower.earliest_start = std::max(follower.earliest_start, ending.earliest_end);
+      if (--follower.awaited == 0) submit_task(ending.run, next);
     }
   }
   if (run.under_way > 0) return;

@@ -30,6 +30,8 @@ class Workflows final : public Observer {
     // Of those that it comes after, how many have yet to succeed, and the last that did.
     std::size_t awaited = 0;
     std::optional<std::size_t> released_by;
+    // See Job::earliest_start.
+    Millis earliest_start = 0;
   };
 
   struct Run {
@@ -49,6 +51,7 @@ class Workflows final : public Observer {
     Key run;
     std::size_t task;
     bool succeeded;
+    Millis earliest_end;
   };
 
   [[nodiscard]] const WorkflowTask& task_of(std::size_t workload) const {

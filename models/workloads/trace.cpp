@@ -80,11 +80,6 @@ void follow_driver(JobForm& form) {
 
 constexpr std::string_view kNumberedClass = "priority-";
 
-bool replays_a_trace(const Workload& workload) {
-  const auto* listed = std::get_if<Submissions>(&workload.arrivals.pattern);
-  return listed != nullptr && !listed->empty() && listed->front().runtime.has_value();
-}
-
 void add_class(const std::string& name, const Origin& origin, Scenario& scenario) {
   const auto value = priority_of_class(name);
   if (name.empty() ||
@@ -176,6 +171,11 @@ std::optional<std::int32_t> priority_of_class(std::string_view name) {
   const auto number = parse_integer(name.substr(kNumberedClass.size()));
   if (!number || !std::in_range<std::int32_t>(*number)) return std::nullopt;
   return static_cast<std::int32_t>(*number);
+}
+
+bool replays_a_trace(const Workload& workload) {
+  const auto* listed = std::get_if<Submissions>(&workload.arrivals.pattern);
+  return listed != nullptr && !listed->empty() && listed->front().runtime.has_value();
 }
 
 void add_what_traces_name(Scenario& scenario) {

@@ -93,6 +93,8 @@ class Trace {
 [[nodiscard]] std::string class_of_priority(std::int32_t priority);
 [[nodiscard]] std::optional<std::int32_t> priority_of_class(std::string_view name);
 
+[[nodiscard]] bool replays_a_trace(const Workload& workload);
+
 // Adds the priority classes and Volcano's queues that recorded jobs name and the inputs lack, as a
 // history names what has since been deleted.
 void add_what_traces_name(Scenario& scenario);

@@ -36,7 +36,7 @@ struct Decider {
 };
 
 // The metrics of the objectives, and then those that everyone cares about.
-std::vector<Decider> deciders_of(const Summary& summary) {
+std::vector<Decider> deciders_of(const Summary& summary, CostBasis basis) {
   std::vector<Decider> deciders;
   const auto add = [&](const Decider& added) {
     const auto same = [&](const Decider& each) {
@@ -47,24 +47,21 @@ std::vector<Decider> deciders_of(const Summary& summary) {
   for (const Verdict& verdict : judge(summary)) {
     add({verdict.workload, verdict.estimate->path, verdict.objective->at_most});
   }
-  for (const auto& [family, statistic] : {std::pair("cost", "total"),
-                                          {"wait", "mean"},
-                                          {"wait", "p95"},
-                                          {"turnaround", "mean"},
-                                          {"jobs", "failedFraction"},
-                                          {"jobs", "lateFraction"},
-                                          {"jobs", "unfinished"}}) {
-    add({std::nullopt, {family, statistic}});
+  for (const std::vector<std::string>& path :
+       std::initializer_list<std::vector<std::string>>{cost_metric(basis),
+                                                       {"cost", "total"},
+                                                       {"wait", "mean"},
+                                                       {"wait", "p95"},
+                                                       {"queued", "mean"},
+                                                       {"queued", "p95"},
+                                                       {"goodput"},
+                                                       {"turnaround", "mean"},
+                                                       {"jobs", "failedFraction"},
+                                                       {"jobs", "lateFraction"},
+                                                       {"jobs", "unfinished"}}) {
+    add({std::nullopt, path, path.front() != "goodput"});
   }
   return deciders;
-}
-
-Sample sample_of(const std::vector<double>& figures) {
-  Sample sample;
-  for (const double figure : figures) {
-    if (!std::isnan(figure)) sample.add(figure);
-  }
-  return sample;
 }
 
 // Of the base. A smaller difference can be sure, and still be no reason to choose.
@@ -77,24 +74,43 @@ Difference finding_on(const Contrast& contrast, bool less_is_better, double conf
   if (std::abs(*delta.mean()) + delta.deviation() <= trifle) return Difference::kSame;
   const auto margin = delta.margin(confidence);
   if (!margin) return Difference::kUnknown;
-  if (std::abs(*delta.mean()) <= *margin) return Difference::kWithinNoise;
+  if (std::abs(*delta.mean()) <= *delta.ci95()) return Difference::kWithinNoise;
+  if (std::abs(*delta.mean()) <= *margin) return Difference::kNotProven;
   return (*delta.mean() < 0) == less_is_better ? Difference::kBetter : Difference::kWorse;
 }
 
-// Fewer lost jobs than this cannot explain a difference in turnaround.
+// Fewer lost jobs than this cannot explain a difference in time or cost.
 constexpr double kShareLostThatFlatters = 0.01;
 
-// Jobs that never start are timed only to the run's end, and those that fail, often the longest,
-// have no turnaround. So the side with more of them gains nothing.
-bool is_flattered(const Contrast& contrast, const Estimates& deltas) {
-  const std::string& family = contrast.delta.path.front();
-  if (family != "wait" && family != "turnaround") return false;
-  const auto gains_by = [&](const std::string& metric, double least) {
-    const double more = estimate_at(deltas, {"jobs", metric}).sample.mean().value_or(0);
-    return std::abs(more) > least && more * contrast.delta.sample.mean().value_or(0) < 0;
+// Jobs that are left waiting are timed only to the run's end, and cost nothing. Those that fail or
+// do not finish, often the longest, have no turnaround. So the side with more of them gains
+// nothing.
+bool is_flattered(const Contrast& contrast, const Estimates& deltas, double jobs) {
+  const std::vector<std::string>& path = contrast.delta.path;
+  const double worsening =
+      contrast.delta.sample.mean().value_or(0) * (path.front() == "goodput" ? -1 : 1);
+  const auto gains_by = [&](const std::string& state, double share) {
+    const double more = estimate_at(deltas, {"jobs", state}).sample.mean().value_or(0);
+    return std::abs(more) > share * jobs && more * worsening < 0;
   };
-  return gains_by("neverStarted", 0) ||
-         (family == "turnaround" && gains_by("failedFraction", kShareLostThatFlatters));
+  const auto lost = [&](const std::string& state) {
+    return gains_by(state, kShareLostThatFlatters);
+  };
+  const bool never_run = gains_by("neverStarted", 0) || gains_by("stuck", 0);
+  if (path.front() == "wait") return gains_by("neverStarted", 0);
+  if (path.front() == "goodput") return never_run;
+  if (path.front() == "queued") return never_run || lost("failed");
+  if (path.front() == "turnaround") return never_run || lost("failed") || lost("unfinished");
+  if (path == cost_metric(CostBasis::kWholeRun)) return lost("unfinished");
+  return (path == cost_metric(CostBasis::kWindow) || path.back() == "failedFraction") &&
+         lost("stuck");
+}
+
+// A run that the drain has cut off has paid for only a part of its jobs.
+bool is_part_paid(const Contrast& contrast, const Summary& base, const Summary& variant) {
+  const Summary& cheaper = contrast.delta.sample.mean() < 0 ? variant : base;
+  return contrast.delta.path == cost_metric(CostBasis::kWholeRun) &&
+         contrast.finding != Difference::kSame && cheaper.cut_short();
 }
 
 bool is_tight(const Contrast& contrast) {
@@ -105,14 +121,15 @@ bool is_tight(const Contrast& contrast) {
   return contrast.delta.sample.ci95().value_or(0) <= std::max(kTightInterval * scale, negligible);
 }
 
-void contrast_with(const Measurement& base, ComparedVariant& compared, std::size_t variants) {
+void contrast_with(const Measurement& base, ComparedVariant& compared, std::size_t variants,
+                   CostBasis basis) {
   const Measurement& own = compared.measurement;
   const Scenario& scenario = own.blueprint->scenario();
   compared.delta = differences(base, own, std::nullopt);
   for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
     compared.workload_deltas.push_back(differences(base, own, workload));
   }
-  const std::vector<Decider> deciders = deciders_of(own.summary);
+  const std::vector<Decider> deciders = deciders_of(own.summary, basis);
   // Bonferroni's share of the 5 %, on either side.
   const double confidence = 1 - 0.025 / static_cast<double>(variants * deciders.size());
   for (const auto& [scope, path, less_is_better] : deciders) {
@@ -123,9 +140,10 @@ void contrast_with(const Measurement& base, ComparedVariant& compared, std::size
     if (const auto in_base = same_scope(scenario, scope, base.blueprint->scenario())) {
       contrast.base = sample_of(figures_of(base, *in_base, path));
     }
-    contrast.finding = is_flattered(contrast, deltas)
-                           ? Difference::kUnknown
-                           : finding_on(contrast, less_is_better, confidence);
+    contrast.finding = finding_on(contrast, less_is_better, confidence);
+    if (is_flattered(contrast, deltas, own.summary.mean({"jobs", "submitted"}, scope)) ||
+        is_part_paid(contrast, base.summary, own.summary))
+      contrast.finding = Difference::kUnknown;
     contrast.tight = is_tight(contrast);
     compared.contrasts.push_back(std::move(contrast));
   }
@@ -140,9 +158,9 @@ std::vector<JobContrast> jobs_that_differ(const Measurement& base, const Measure
   std::map<std::string, JobFate> before;
   for (const JobFate& fate : base.trials.front()->jobs) before[name_in(base, fate)] = fate;
   const auto distance = [](const JobContrast& job) {
-    return std::tuple(job.base.result != job.variant.result,
-                      std::abs(job.variant.stay - job.base.stay),
-                      std::abs(job.variant.wait - job.base.wait));
+    return std::tuple(
+        job.base.result != job.variant.result, std::abs(job.variant.stay - job.base.stay),
+        std::abs(job.variant.queued - job.base.queued), std::abs(job.variant.wait - job.base.wait));
   };
   std::vector<JobContrast> jobs;
   for (const JobFate& fate : other.trials.front()->jobs) {
@@ -194,10 +212,13 @@ Comparison compare_on(Lab& lab, const std::vector<Variant>& all, std::uint64_t s
     series.push_back({.change = variant.change, .seed = seed, .runs = runs, .lists_jobs = true});
   }
   const std::vector<Measurement> measurements = lab.measure(series);
-  Comparison comparison;
+  CostBasisChooser chooser;
+  for (const Measurement& each : measurements) chooser.include(*each.blueprint);
+  Comparison comparison{.basis = chooser.basis()};
   for (std::size_t index = 0; index < all.size(); ++index) {
     comparison.variants.push_back({all[index], measurements[index]});
-    contrast_with(measurements.front(), comparison.variants.back(), all.size() - 1);
+    contrast_with(measurements.front(), comparison.variants.back(), all.size() - 1,
+                  comparison.basis);
   }
   return comparison;
 }
@@ -205,9 +226,14 @@ Comparison compare_on(Lab& lab, const std::vector<Variant>& all, std::uint64_t s
 }  // namespace
 
 std::string_view name_of(Difference finding) {
-  constexpr std::array<std::string_view, 5> kNames = {"same", "better", "worse", "within-noise",
-                                                      "unknown"};
+  constexpr std::array<std::string_view, 6> kNames = {"same",         "better",     "worse",
+                                                      "within-noise", "not-proven", "unknown"};
   return kNames.at(static_cast<std::size_t>(finding));
+}
+
+const Contrast& ComparedVariant::contrast_on(const std::vector<std::string>& path) const {
+  return *std::ranges::find_if(
+      contrasts, [&](const Contrast& each) { return !each.scope && each.delta.path == path; });
 }
 
 // It goes on by the intervals' width and never by their side of zero, which would favour wins.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "planner/compare/pairing.hpp"
+#include "planner/cost_basis.hpp"
 
 namespace muster {
 
@@ -19,7 +20,17 @@ struct CompareOptions {
 // An interval is tight if its half-width is within this share of the figures that it compares.
 inline constexpr double kTightInterval = 0.05;
 
-enum class Difference : std::uint8_t { kSame, kBetter, kWorse, kWithinNoise, kUnknown };
+enum class Difference : std::uint8_t {
+  kSame,
+  kBetter,
+  kWorse,
+  // Its 95 % interval includes zero.
+  kWithinNoise,
+  // It does not, but with so many comparisons chance could still explain it.
+  kNotProven,
+  // There is one run, or jobs that did not run or finish make one side look good.
+  kUnknown,
+};
 
 [[nodiscard]] std::string_view name_of(Difference finding);
 
@@ -50,6 +61,9 @@ struct ComparedVariant {
   std::vector<Contrast> contrasts;
   // Those that differ most, first.
   std::vector<JobContrast> jobs;
+
+  // Requires: the metric is one of the whole run's that always get a verdict.
+  [[nodiscard]] const Contrast& contrast_on(const std::vector<std::string>& path) const;
 };
 
 struct Comparison {
@@ -57,6 +71,7 @@ struct Comparison {
 
   // The base comes first.
   std::vector<ComparedVariant> variants;
+  CostBasis basis = CostBasis::kWindow;
   Ending ending = Ending::kAsAsked;
   std::vector<std::string> warnings;
 

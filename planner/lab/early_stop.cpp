@@ -1,23 +1,35 @@
 #include "planner/lab/early_stop.hpp"
 
-#include <cmath>
 #include <set>
+
+#include "planner/objectives.hpp"
 
 namespace muster {
 namespace {
 
-// No run has more, short of a chance of one in a billion.
-double most_jobs(const Blueprint& blueprint, const Promise& promise) {
-  std::set<const Workload*> workloads;
+// For each workload, the jobs that this very run will measure, or more.
+std::vector<double> jobs_of_run(const Blueprint& blueprint, std::uint64_t seed) {
+  const Scenario& scenario = blueprint.scenario();
+  std::vector<double> jobs;
+  for (const Workload& workload : scenario.workloads) {
+    ArrivalStream arrivals = blueprint.arrivals(jobs.size(), seed);
+    double& count = jobs.emplace_back(workload.standing ? 1 : 0);
+    for (auto job = arrivals.next(); job && job->time < scenario.horizon.value_or(kNever);
+         job = arrivals.next())
+      count += job->time >= scenario.warmup ? 1 : 0;
+  }
+  return jobs;
+}
+
+double most_jobs(const Blueprint& blueprint, const Promise& promise,
+                 const std::vector<double>& by_workload) {
+  std::set<std::size_t> workloads;
   for (const JobPlan& plan : blueprint.plans()) {
-    if (promise.plans[plan.index]) workloads.insert(plan.workload);
+    if (promise.plans[plan.index]) workloads.insert(plan.workload_index);
   }
   double jobs = 0;
-  for (const Workload* workload : workloads) {
-    jobs +=
-        1 + arrivals_of(*workload).expected_before(blueprint.scenario().horizon.value_or(kNever));
-  }
-  return jobs + 6 * std::sqrt(jobs) + 12;
+  for (const std::size_t workload : workloads) jobs += by_workload[workload];
+  return jobs;
 }
 
 double hopeless_level(const Promise& promise) {
@@ -27,8 +39,9 @@ double hopeless_level(const Promise& promise) {
 // Nothing for a metric that cannot be bounded before the run ends.
 std::optional<double> allowance_of(const Promise& promise, double jobs) {
   const std::string& statistic = promise.statistic;
-  if (promise.family == "wait" || promise.family == "turnaround") {
-    if (const auto tail = promise.tail()) return *tail * jobs;
+  if (promise.family == "wait" || promise.family == "queued" || promise.family == "turnaround") {
+    // Rounding must not turn an allowance of 1 job into 0.999.
+    if (const auto tail = tail_of(statistic)) return *tail * jobs + 1e-6;
     if (statistic == "mean") return hopeless_level(promise) * jobs;
   } else if (promise.family == "jobs") {
     if (statistic == "failed" || statistic == "late") return hopeless_level(promise);
@@ -45,18 +58,25 @@ double spent_by(const event::JobEnded& ended, Millis now, const Promise& promise
     const bool failed = job.result != JobResult::kSucceeded && job.result != JobResult::kUnfinished;
     return (promise.statistic.starts_with("late") ? ended.late : failed) ? 1 : 0;
   }
-  const bool of_waits = promise.family == "wait";
-  if (!of_waits && job.result != JobResult::kSucceeded) return 0;
-  const double seconds = to_seconds((of_waits ? std::min(job.started, now) : now) - job.submitted);
+  Millis time = now - job.submitted;
+  if (promise.family == "wait") {
+    time = job.wait(now);
+  } else if (promise.family == "queued") {
+    time = job.queued(now);
+  } else if (job.result != JobResult::kSucceeded) {
+    return 0;
+  }
+  const double seconds = to_seconds(time);
   if (promise.statistic == "mean") return seconds;
   return seconds > hopeless_level(promise) ? 1 : 0;
 }
 
 }  // namespace
 
-EarlyStop::EarlyStop(const Blueprint& blueprint) {
+EarlyStop::EarlyStop(const Blueprint& blueprint, std::uint64_t seed) {
+  const std::vector<double> jobs = jobs_of_run(blueprint, seed);
   for (Promise& promise : ceilings_of(blueprint)) {
-    if (const auto allowance = allowance_of(promise, most_jobs(blueprint, promise))) {
+    if (const auto allowance = allowance_of(promise, most_jobs(blueprint, promise, jobs))) {
       accounts_.push_back({std::move(promise), *allowance});
     }
   }
@@ -68,7 +88,7 @@ void EarlyStop::observe(Millis now, const Event& event) {
   for (Account& account : accounts_) {
     if (!account.promise.plans[ended->job.plan->index]) continue;
     account.allowance -= spent_by(*ended, now, account.promise);
-    if (account.allowance < 0) throw Stopped{account.promise.index};
+    if (account.allowance < 0) throw Stopped{account.promise.index, account.promise.scope};
   }
 }
 

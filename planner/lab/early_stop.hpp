@@ -18,9 +18,11 @@ class EarlyStop final : public Observer {
   struct Stopped {
     // Into Scenario::objectives.
     std::size_t objective;
+    Scope scope;
   };
 
-  explicit EarlyStop(const Blueprint& blueprint);
+  // For the run with that seed.
+  EarlyStop(const Blueprint& blueprint, std::uint64_t seed);
 
   void observe(Millis now, const Event& event) override;
 

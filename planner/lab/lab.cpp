@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "models/maps.hpp"
 #include "planner/objectives.hpp"
 #include "planner/slices.hpp"
 #include "planner/trials.hpp"
@@ -39,12 +40,19 @@ Lab::Lab(LabOptions options) : options_(std::move(options)) {}
 std::shared_ptr<const Blueprint> Lab::blueprint(const Change& change) {
   std::weak_ptr<const Blueprint>& known = blueprints_[change.key()];
   if (auto alive = known.lock()) return alive;
-  auto built = std::make_shared<const Blueprint>(options_.derive(change));
+  Scenario scenario = options_.derive(change);
+  append_to(scenario.objectives, added_objectives_);
+  auto built = std::make_shared<const Blueprint>(std::move(scenario));
   static_cast<void>(judge(Summary(*built)));
   if (recent_.size() == kBlueprintsKept) recent_.pop_front();
   recent_.push_back(built);
   known = built;
   return built;
+}
+
+void Lab::add_objective(Objective objective) {
+  added_objectives_.push_back(std::move(objective));
+  blueprints_.clear();
 }
 
 bool Lab::can_run(const Change& change) {

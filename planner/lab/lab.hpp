@@ -70,6 +70,9 @@ class Lab {
   // Throws InputError for a change that cannot be run, or whose objectives name nothing.
   [[nodiscard]] std::shared_ptr<const Blueprint> blueprint(const Change& change);
   [[nodiscard]] bool can_run(const Change& change);
+  // Gives every later blueprint this objective too. Finished trials stay valid, so it may be none
+  // that needs a slice of the jobs or could stop a run.
+  void add_objective(Objective objective);
   [[nodiscard]] std::vector<Measurement> measure(const std::vector<TrialSeries>& series);
   [[nodiscard]] Measurement measure(const TrialSeries& series);
 
@@ -92,6 +95,7 @@ class Lab {
   [[nodiscard]] TrialRecords perform_own(std::span<const Task> tasks, std::size_t waiting) const;
 
   LabOptions options_;
+  std::vector<Objective> added_objectives_;
   std::map<std::string, TrialResult> results_;
   std::map<std::string, std::weak_ptr<const Blueprint>> blueprints_;
   // Keeps the latest alive. One from a dump or a trace is too large to keep them all.

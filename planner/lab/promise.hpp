@@ -12,18 +12,13 @@ struct Promise {
   // Into Scenario::objectives.
   std::size_t index = 0;
   const Objective* objective = nullptr;
+  Scope scope;
   // The metric without its slice: "wait" and "p95".
   std::string family;
   std::string statistic;
   // Which of the blueprint's plans it covers.
   std::vector<bool> plans;
-
-  // For a percentile or a maximum: the share of jobs that may lie above the bound.
-  [[nodiscard]] std::optional<double> tail() const;
 };
-
-// For a task of a workflow, those of the workflow. Requires: it is one of Scenario::workloads.
-[[nodiscard]] const Arrivals& arrivals_of(const Workload& workload);
 
 // Those of the scenario's objectives that set an upper bound.
 [[nodiscard]] std::vector<Promise> ceilings_of(const Blueprint& blueprint);

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "planner/lab/bytes.hpp"
-#include "planner/lab/early_stop.hpp"
 
 namespace muster {
 namespace {
@@ -19,8 +18,8 @@ class FateLog final : public Observer {
     const Job& job = ended->job;
     if (!job.measured || job.is_background()) return;
     fates_->push_back({job.number, static_cast<std::uint32_t>(job.plan->workload_index),
-                       static_cast<std::uint32_t>(job.result),
-                       std::min(job.started, now) - job.submitted, now - job.submitted});
+                       static_cast<std::uint32_t>(job.result), job.wait(now), job.queued(now),
+                       now - job.submitted});
   }
 
  private:
@@ -64,7 +63,10 @@ Outcome TrialResult::outcome(const Outcome& shape) const {
 
 std::string TrialResult::encode() const {
   std::string bytes;
-  put_items(bytes, std::vector<std::size_t>{cut_short ? 1U : 0U, stopped_by ? *stopped_by + 1 : 0});
+  std::vector<std::size_t> ending = {cut_short ? 1U : 0U};
+  if (stopped_by) ending.push_back(stopped_by->objective);
+  if (stopped_by && stopped_by->scope) ending.push_back(*stopped_by->scope);
+  put_items(bytes, ending);
   put_items(bytes, figures);
   put_items(bytes, waits);
   put_items(bytes, jobs);
@@ -79,7 +81,8 @@ TrialResult TrialResult::decode(std::string_view bytes) {
     throw std::logic_error("these bytes are no trial's");
   }
   result.cut_short = ending.at(0) != 0;
-  if (ending.at(1) != 0) result.stopped_by = ending[1] - 1;
+  if (ending.size() > 1)
+    result.stopped_by = {ending[1], ending.size() > 2 ? Scope(ending[2]) : Scope()};
   return result;
 }
 
@@ -90,11 +93,11 @@ TrialResult perform(const Blueprint& blueprint, const Trial& trial,
   FateLog fates(result.jobs);
   if (trial.lists_jobs) options.observers.push_back(&fates);
   std::optional<EarlyStop> stop;
-  if (trial.may_stop) options.observers.push_back(&stop.emplace(blueprint));
+  if (trial.may_stop) options.observers.push_back(&stop.emplace(blueprint, trial.seed));
   try {
     take_figures(measure(blueprint, options), result);
   } catch (const EarlyStop::Stopped& stopped) {
-    return {.stopped_by = stopped.objective};
+    return {.stopped_by = stopped};
   }
   return result;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "planner/lab/early_stop.hpp"
 #include "sim/blueprint.hpp"
 #include "sim/outcome.hpp"
 
@@ -28,6 +29,7 @@ struct JobFate {
   std::uint32_t result = 0;
   // To its end, or to that of the run.
   Millis wait = 0;
+  Millis queued = 0;
   Millis stay = 0;
 };
 
@@ -48,8 +50,8 @@ struct TrialResult {
   // The first kMostJobs that ended.
   std::vector<JobFate> jobs;
   bool cut_short = false;
-  // The objective for which it was stopped. It then has nothing else.
-  std::optional<std::size_t> stopped_by;
+  // If it was stopped, it has nothing else.
+  std::optional<EarlyStop::Stopped> stopped_by;
 
   // Requires: it was not stopped, and `shape` is that of its blueprint's outcomes.
   [[nodiscard]] Outcome outcome(const Outcome& shape) const;

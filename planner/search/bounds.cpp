@@ -8,13 +8,18 @@
 #include <set>
 
 #include "planner/lab/promise.hpp"
+#include "planner/objectives.hpp"
 #include "scheduler/eligibility.hpp"
+#include "sim/cautions.hpp"
 
 namespace muster::planning {
 namespace {
 
-// Leaving jobs out only weakens a bound.
 constexpr std::size_t kMostSampledJobs = 1'000'000;
+// One seed's jobs can be far from typical, as where they come in a few large bursts. So further
+// seeds are sampled, until one of these is reached.
+constexpr std::size_t kMostSampledSeeds = 8;
+constexpr std::size_t kJobsThatAreTypical = 50'000;
 
 using PoolSet = std::vector<bool>;
 
@@ -22,6 +27,8 @@ struct SampledJob {
   const JobPlan* plan;
   Millis submitted;
   Millis runtime;
+  // Jobs that chance brings together share this.
+  std::size_t burst;
 };
 
 // What an objective allows: this share of the jobs may be served at any time, and the others at
@@ -49,36 +56,43 @@ bool within(const PoolSet& inner, const PoolSet& outer) {
 
 class Bounder {
  public:
-  Bounder(const Blueprint& blueprint, std::uint64_t seed) : blueprint_(&blueprint) {
+  Bounder(const Blueprint& blueprint, std::uint64_t seed)
+      : blueprint_(&blueprint), loses_pods_(can_lose_pods(blueprint)) {
     for (const JobPlan& plan : blueprint.plans()) {
-      for (const RolePlan& role : plan.roles) {
-        pools_of_.try_emplace(role.cls, usable_pools(role));
-        top_priority_ = std::max(top_priority_, blueprint.catalog()[role.cls].priority);
-      }
+      for (const RolePlan& role : plan.roles) pools_of_.try_emplace(role.cls, usable_pools(role));
     }
     for (std::size_t index = 0; index < blueprint.scenario().workloads.size(); ++index) {
-      sample(index, RandomStream(seed).branch(index));
+      sample(index, seed);
     }
   }
 
-  [[nodiscard]] Bounds bounds() const {
-    Bounds bounds;
-    add_hours(bounds.load, {}, [](const SampledJob& job, const RolePlan& role) {
+  [[nodiscard]] std::size_t jobs() const { return jobs_.size(); }
+
+  [[nodiscard]] std::vector<Minimum> load() const {
+    std::vector<Minimum> load;
+    add_hours(load, {}, [](const SampledJob& job, const RolePlan& role) {
       const auto& pieces = job.plan->form->pieces;
       const int pods = pieces && role.replicas > 0 ? pieces->count : role.replicas;
       return pods * static_cast<double>(job.runtime);
     });
+    return load;
+  }
+
+  [[nodiscard]] std::vector<Minimum> least() const {
+    std::vector<Minimum> least;
     // A script can add nodes, or open them to other pods.
-    if (!blueprint_->scenario().events.empty()) return bounds;
+    if (!blueprint_->scenario().events.empty()) return least;
+    // The jobs that an objective excuses are a share of all, so all must have been counted.
+    const bool counted = jobs_.size() < kMostSampledJobs;
     for (const Promise& promise : ceilings_of(*blueprint_)) {
-      if (promise.family == "wait") {
-        add_gangs(bounds.least, promise);
-        add_hours_for_waits(bounds.least, promise);
-      } else if (promise.family == "jobs" && promise.statistic == "lateFraction") {
-        add_hours_for_deadlines(bounds.least, promise);
+      if (promise.family == "wait" || promise.family == "queued") {
+        add_gangs(least, promise);
+        if (counted) add_hours_for_waits(least, promise);
+      } else if (counted && promise.family == "jobs" && promise.statistic == "lateFraction") {
+        add_hours_for_deadlines(least, promise);
       }
     }
-    return bounds;
+    return least;
   }
 
  private:
@@ -99,17 +113,21 @@ class Bounder {
     return usable;
   }
 
-  void sample(std::size_t index, RandomStream random) {
+  void sample(std::size_t index, std::uint64_t seed) {
     const Scenario& scenario = blueprint_->scenario();
     const Workload& workload = scenario.workloads[index];
     if (workload.standing) return;
-    ArrivalStream arrivals(arrivals_of(workload), random.branch("arrivals"));
+    ArrivalStream arrivals = blueprint_->arrivals(index, seed);
+    RandomStream random = RandomStream(seed).branch(index);
+    const bool by_chance = std::holds_alternative<Poisson>(workload.arrivals.pattern);
     for (auto next = arrivals.next();
          next && next->time < scenario.horizon.value_or(kNever) && jobs_.size() < kMostSampledJobs;
          next = arrivals.next()) {
       const auto& modelled = workload.policy.runtime;
+      const bool follows = by_chance && !jobs_.empty() && jobs_.back().submitted == next->time;
       jobs_.push_back({&blueprint_->plan(index, next->form), next->time,
-                       modelled ? draw(*modelled, random) : next->runtime.value_or(0)});
+                       modelled ? draw(*modelled, random) : next->runtime.value_or(0),
+                       follows ? jobs_.back().burst : jobs_.size()});
       horizon_ = std::max(horizon_, scenario.horizon.value_or(next->time + 1));
     }
   }
@@ -150,22 +168,20 @@ class Bounder {
     return arrives_by_itself(plan) && !plan.form->stages;
   }
 
-  // Once started, a job does its work unless it is timed out, preempted or interrupted.
+  // Once started, a job does its work, unless it times out, loses pods or is sent back to its
+  // queue.
   [[nodiscard]] bool runs_through(const JobPlan& plan) const {
-    if (plan.workload->policy.timeout || !has_known_work(plan)) return false;
-    return std::ranges::all_of(plan.roles, [&](const auto& role) {
-      for (std::size_t pool = 0; pool < blueprint_->pools().size(); ++pool) {
-        if (pools_of_.at(role.cls)[pool] && blueprint_->pools()[pool].pool->loses_nodes())
-          return false;
-      }
-      return blueprint_->catalog()[role.cls].priority == top_priority_;
-    });
+    const Workload& workload = *plan.workload;
+    const bool times_out =
+        workload.policy.timeout || (workload.task && workload.task->whole.timeout);
+    return has_known_work(plan) && !times_out && !loses_pods_ && !plan.reports_readiness;
   }
 
   void add_hours_for_waits(std::vector<Minimum>& requirements, const Promise& promise) const {
     const double bound = std::max(0.0, promise.objective->bound) * kSecond;
-    Leeway leeway{promise.tail().value_or(0), bound};
-    if (!promise.tail() && bound > 0) {
+    const std::optional<double> tail = tail_of(promise.statistic);
+    Leeway leeway{tail.value_or(0), bound};
+    if (!tail && bound > 0) {
       // Under a mean of `bound`, at most bound / delay of the jobs wait longer than any delay.
       leeway.delay = std::sqrt(bound * static_cast<double>(horizon_));
       leeway.excused = bound / leeway.delay;
@@ -224,12 +240,18 @@ class Bounder {
   }
 
   // The largest jobs are the ones excused, and another seed may bring three deviations less.
-  static double due_work(std::vector<double>& works, Leeway leeway) {
-    const auto excused = std::min(std::ceil(leeway.excused), static_cast<double>(works.size()));
-    const auto due = works.end() - static_cast<std::ptrdiff_t>(std::max(0.0, excused));
-    std::ranges::nth_element(works, due);
-    const double squares = std::inner_product(works.begin(), due, works.begin(), 0.0);
-    return std::accumulate(works.begin(), due, 0.0) - 3 * std::sqrt(squares);
+  [[nodiscard]] double due_work(const std::vector<double>& works, Leeway leeway) const {
+    const auto excused =
+        std::clamp(std::ceil(leeway.excused), 0.0, static_cast<double>(works.size()));
+    std::vector<std::size_t> jobs(works.size());
+    std::iota(jobs.begin(), jobs.end(), 0);
+    const auto due = jobs.end() - static_cast<std::ptrdiff_t>(excused);
+    std::ranges::nth_element(jobs, due, {}, [&](std::size_t job) { return works[job]; });
+    std::vector<double> bursts(works.size());
+    for (const std::size_t job : std::span(jobs.begin(), due))
+      bursts[jobs_[job].burst] += works[job];
+    const double squares = std::inner_product(bursts.begin(), bursts.end(), bursts.begin(), 0.0);
+    return std::accumulate(bursts.begin(), bursts.end(), 0.0) - 3 * std::sqrt(squares);
   }
 
   [[nodiscard]] Minimum requirement_for(double mean, ResourceId resource,
@@ -247,8 +269,8 @@ class Bounder {
   }
 
   const Blueprint* blueprint_;
+  bool loses_pods_;
   std::map<ClassId, PoolSet> pools_of_;
-  std::int32_t top_priority_ = std::numeric_limits<std::int32_t>::min();
   std::vector<SampledJob> jobs_;
   Millis horizon_ = 1;
 };
@@ -260,7 +282,24 @@ double Minimum::supplied_by(std::span<const int> nodes) const {
 }
 
 Bounds Bounds::of(const Blueprint& blueprint, std::uint64_t seed) {
-  return Bounder(blueprint, seed).bounds();
+  Bounds bounds;
+  for (std::size_t jobs = 0;
+       jobs < kJobsThatAreTypical && bounds.least.size() < kMostSampledSeeds;) {
+    const Bounder bounder(blueprint, seed + bounds.least.size());
+    if (bounds.least.empty()) bounds.load = bounder.load();
+    bounds.least.push_back(bounder.least());
+    jobs += bounder.jobs();
+  }
+  return bounds;
+}
+
+const Minimum* Bounds::unmet_by(std::span<const int> nodes) const {
+  const auto is_unmet = [&](const Minimum& each) { return each.supplied_by(nodes) < each.needed; };
+  const auto falls_short = [&](const auto& of_seed) {
+    return std::ranges::any_of(of_seed, is_unmet);
+  };
+  return std::ranges::all_of(least, falls_short) ? &*std::ranges::find_if(least.front(), is_unmet)
+                                                 : nullptr;
 }
 
 }  // namespace muster::planning

@@ -23,14 +23,17 @@ struct Minimum {
 // What can be said of a scenario's pool sizes without simulating. Sizes in `blueprint` play no
 // part.
 struct Bounds {
-  // Below any of these an objective is missed: a gang could never start, or the resource-hours
-  // that are due could not be served in time.
-  std::vector<Minimum> least;
+  // For each of several seeds. Below any of a seed's, its run misses an objective: a gang could
+  // never start, or the resource-hours that are due could not be served in time.
+  std::vector<std::vector<Minimum>> least;
   // The mean demand. It is a guide and no bound, since jobs may run on after the horizon.
   std::vector<Minimum> load;
 
-  // Takes the jobs of one seed as typical.
+  // Takes the jobs of `seed` and a few that follow as typical.
   static Bounds of(const Blueprint& blueprint, std::uint64_t seed);
+
+  // Null unless pools of these sizes are too small on every one of the seeds.
+  [[nodiscard]] const Minimum* unmet_by(std::span<const int> nodes) const;
 };
 
 }  // namespace muster::planning

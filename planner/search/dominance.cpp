@@ -12,9 +12,9 @@ bool more_nodes_help(const Objective& objective, bool spot) {
   const bool of_workflows = metric.front().name == "workflows" && metric.size() > 2;
   const std::string& family =
       metric[of_workflows ? 2 : JobSlice::of(metric, {}).prefix.size()].name;
-  const std::set<std::string> of_jobs = {"failed",       "failedFraction", "late",
-                                         "lateFraction", "unfinished",     "neverStarted"};
-  const bool of_outcome = family == "turnaround" || family == "makespan" ||
+  const std::set<std::string> of_jobs = {"failed",     "failedFraction", "late", "lateFraction",
+                                         "unfinished", "neverStarted",   "stuck"};
+  const bool of_outcome = family == "queued" || family == "turnaround" || family == "makespan" ||
                           (family == "jobs" && of_jobs.contains(metric.back().name));
   return objective.at_most && (family == "wait" || (of_outcome && !spot));
 }

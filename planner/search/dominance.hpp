@@ -10,7 +10,8 @@ namespace muster::planning {
 // Which points need no trial, because one with more nodes has missed an objective.
 //
 // More nodes are taken not to lengthen waits. More nodes that are not spot are taken not to make
-// jobs slower, later or likelier to fail. Nothing is assumed of other metrics or other settings.
+// jobs queue longer, or be slower, later or likelier to fail. Nothing is assumed of other metrics
+// or other settings.
 class Dominance {
  public:
   Dominance(const Space& space, const std::vector<Objective>& objectives);

@@ -15,7 +15,6 @@ namespace {
 // point near the bound, so Student's test alone suffices only for those far past it.
 constexpr double kSureOfFailure = 0.99;
 constexpr double kMostExcess = 3;
-constexpr double kHoursPerMonth = 730;
 
 Standing standing_of(const Reading& reading, bool repeats, double confidence) {
   if (!reading.unmeasured.empty()) return Standing::kFails;
@@ -31,6 +30,33 @@ Standing standing_of(const Reading& reading, bool repeats, double confidence) {
   const bool missed = room + *sample.margin(kSureOfFailure) < 0;
   const bool far = reading.excess() > kFarMiss || futility(reading, kRoomWorthProving) >= 1;
   return missed && far ? Standing::kFails : leaning;
+}
+
+Reading reading_of(const Verdict& verdict, const Scenario& scenario) {
+  Reading reading{.index = static_cast<std::size_t>(verdict.objective - scenario.objectives.data()),
+                  .objective = *verdict.objective,
+                  .estimate = *verdict.estimate,
+                  .unmeasured = std::string(verdict.unmeasured)};
+  if (verdict.workload) reading.workload = scenario.workloads[*verdict.workload].name;
+  return reading;
+}
+
+Reading reading_of(const EarlyStop::Stopped& stopped, const Blueprint& blueprint) {
+  const Summary empty(blueprint);
+  const std::vector<Verdict> verdicts = judge(empty);
+  const auto is_meant = [&](const Verdict& each) {
+    return each.objective == &blueprint.scenario().objectives[stopped.objective] &&
+           each.workload == stopped.scope;
+  };
+  return reading_of(*std::ranges::find_if(verdicts, is_meant), blueprint.scenario());
+}
+
+std::vector<double> costs_of(const Measurement& measurement, CostBasis basis) {
+  if (basis == CostBasis::kWholeRun)
+    return figures_of(measurement, std::nullopt, cost_metric(basis));
+  std::vector<double> costs = figures_of(measurement, std::nullopt, {"window", "cost", "perHour"});
+  for (double& cost : costs) cost = std::isnan(cost) ? 0 : cost * kHoursPerMonth;
+  return costs;
 }
 
 double sum_of_first(const std::vector<double>& values, std::size_t count) {
@@ -63,8 +89,12 @@ double Reading::excess() const {
   return std::clamp(objective.at_most ? ratio : -ratio, -kMostExcess, kMostExcess);
 }
 
+bool Reading::measures_the_same_as(const Reading& other) const {
+  return index == other.index && workload == other.workload && estimate.path == other.estimate.path;
+}
+
 Evidence Evidence::of(Point point, const Change& change, const Measurement& measurement,
-                      double confidence) {
+                      Criteria criteria) {
   const Scenario& scenario = measurement.blueprint->scenario();
   Evidence evidence{.point = std::move(point),
                     .set = change.set,
@@ -72,26 +102,21 @@ Evidence Evidence::of(Point point, const Change& change, const Measurement& meas
   evidence.standings.resize(scenario.objectives.size(), Standing::kPasses);
   for (const TrialResult* trial : measurement.trials) {
     if (!trial->stopped_by) continue;
-    evidence.stopped_by = trial->stopped_by;
-    evidence.standings[*trial->stopped_by] = Standing::kFails;
+    evidence.stopped_by = reading_of(*trial->stopped_by, *measurement.blueprint);
+    evidence.standings[trial->stopped_by->objective] = Standing::kFails;
     return evidence;
   }
   const Estimates& estimates = measurement.summary.estimates();
-  evidence.costs = figures_of(measurement, std::nullopt, {"cost", "total"});
-  evidence.cost_per_hour = estimate_at(estimates, {"cost", "perHour"}).sample;
+  evidence.costs = costs_of(measurement, criteria.basis);
+  evidence.total_cost = estimate_at(estimates, {"cost", "total"}).sample.mean();
+  if (const auto hourly = estimate_at(estimates, {"cost", "perHour"}).sample.mean())
+    evidence.monthly_bill = *hourly * kHoursPerMonth;
   evidence.repeats =
       evidence.runs > 1 && estimate_at(estimates, {"turnaround", "mean"}).sample.deviation() == 0;
   for (const Verdict& verdict : judge(measurement.summary)) {
-    Reading reading{
-        .index = static_cast<std::size_t>(verdict.objective - scenario.objectives.data()),
-        .objective = *verdict.objective,
-        .estimate = *verdict.estimate,
-        .unmeasured = std::string(verdict.unmeasured)};
-    // Or else the cheapest way to have no job fail would be to run none.
-    if (overlooks_stuck_jobs(verdict, measurement.summary)) reading.unmeasured = kNeverStarted;
-    if (verdict.workload) reading.workload = scenario.workloads[*verdict.workload].name;
+    Reading reading = reading_of(verdict, scenario);
     Standing& standing = evidence.standings[reading.index];
-    standing = std::min(standing, standing_of(reading, evidence.repeats, confidence));
+    standing = std::min(standing, standing_of(reading, evidence.repeats, criteria.confidence));
     evidence.readings.push_back(std::move(reading));
   }
   return evidence;
@@ -100,12 +125,26 @@ Evidence Evidence::of(Point point, const Change& change, const Measurement& meas
 Standing Evidence::standing() const { return std::ranges::min(standings); }
 
 const Reading* Evidence::worst(std::size_t objective) const {
+  // An excess has a ceiling, and under a bound of 0 only a sign.
+  const auto badness = [](const Reading& each) {
+    return std::pair(each.excess(), each.unmeasured.empty() ? -each.room() : HUGE_VAL);
+  };
   const Reading* worst = nullptr;
   for (const Reading& reading : readings) {
     if (reading.index != objective) continue;
-    if (worst == nullptr || reading.excess() > worst->excess()) worst = &reading;
+    if (worst == nullptr || badness(reading) > badness(*worst)) worst = &reading;
   }
   return worst;
+}
+
+const Reading& Evidence::culprit(std::size_t objective) const {
+  return stopped_by ? *stopped_by : *worst(objective);
+}
+
+const Reading& Evidence::counterpart(const Reading& other) const {
+  const auto same = std::ranges::find_if(
+      readings, [&](const Reading& each) { return each.measures_the_same_as(other); });
+  return same != readings.end() ? *same : *worst(other.index);
 }
 
 double Evidence::excess(std::size_t objective) const {
@@ -120,11 +159,6 @@ double Evidence::excess() const {
 
 double Evidence::mean_cost() const {
   return sum_of_first(costs, costs.size()) / static_cast<double>(costs.size());
-}
-
-std::optional<double> Evidence::monthly_cost() const {
-  const auto hourly = cost_per_hour.mean();
-  return hourly ? std::optional(*hourly * kHoursPerMonth) : std::nullopt;
 }
 
 double Evidence::cost_ratio(const Evidence& other) const {

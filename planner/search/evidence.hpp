@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "planner/cost_basis.hpp"
 #include "planner/lab/lab.hpp"
 #include "planner/search/window.hpp"
 
@@ -17,6 +18,14 @@ inline constexpr int kMostConfirmingRuns = 400;
 inline constexpr int kRunsForASpread = 8;
 // An excess that luck seldom explains: about twice the bound.
 inline constexpr double kFarMiss = 0.7;
+
+inline constexpr double kHoursPerMonth = 730;
+
+// What every point of one plan is judged by.
+struct Criteria {
+  double confidence = 0;
+  CostBasis basis = CostBasis::kWindow;
+};
 
 // From worst to best. The two in the middle need more runs.
 enum class Standing : std::uint8_t { kFails, kLeansToFail, kLeansToPass, kPasses };
@@ -39,6 +48,8 @@ struct Reading {
   [[nodiscard]] bool clearly_missed() const;
   // How far the mean is past the bound, on a scale that is near to a logarithm of their ratio.
   [[nodiscard]] double excess() const;
+  // Whether both are of one objective, workload and metric.
+  [[nodiscard]] bool measures_the_same_as(const Reading& other) const;
 };
 
 // What some runs say about one point.
@@ -47,28 +58,34 @@ struct Evidence {
   std::vector<Setting> set;
   int runs = 0;
   std::vector<Reading> readings;
-  // The objective for which a run was stopped.
-  std::optional<std::size_t> stopped_by;
-  // cost.total, seed by seed. Empty if a run was stopped.
+  // What a run was stopped for. It has no figures.
+  std::optional<Reading> stopped_by;
+  // What a plan minimises, seed by seed: the window's cost for a month, or the whole run's cost.
+  // Empty if a run was stopped.
   std::vector<double> costs;
-  Sample cost_per_hour;
+  // cost.total, and cost.perHour for a month.
+  std::optional<double> total_cost;
+  std::optional<double> monthly_bill;
   // The seed has made no difference to the jobs.
   bool repeats = false;
   // For each objective.
   std::vector<Standing> standings;
 
   static Evidence of(Point point, const Change& change, const Measurement& measurement,
-                     double confidence);
+                     Criteria criteria);
 
   [[nodiscard]] Standing standing() const;
   // The objective's reading that is furthest past its bound. Null if a run was stopped.
   [[nodiscard]] const Reading* worst(std::size_t objective) const;
+  // The same, or what a run was stopped for. Requires: it was for no other objective.
+  [[nodiscard]] const Reading& culprit(std::size_t objective) const;
+  // The reading of the same workload and metric as that of another point, or else the objective's
+  // worst. Requires: no run was stopped.
+  [[nodiscard]] const Reading& counterpart(const Reading& other) const;
   [[nodiscard]] double excess(std::size_t objective) const;
   // Of the objective that fares worst.
   [[nodiscard]] double excess() const;
   [[nodiscard]] double mean_cost() const;
-  // For 730 hours like those before the horizon.
-  [[nodiscard]] std::optional<double> monthly_cost() const;
   // Its cost over the other's, on the seeds that both have. Requires: both have costs.
   [[nodiscard]] double cost_ratio(const Evidence& other) const;
 };

@@ -37,7 +37,7 @@ Guide::Guide(Space& space, const std::deque<Evidence>& seen, const Evidence* bes
 }
 
 // The part of the logarithm of the cost that prices explain. The surface takes the rest, which for
-// fixed pools is only the length of the run.
+// fixed pools is only the deferred work, or the length of the run.
 double Guide::price_level(const Sizing& sizing) const {
   return sizing.elastic && best_ != nullptr ? 0 : std::log(sizing.rate + 1e-6);
 }
@@ -60,7 +60,7 @@ Surface Guide::fit_cost(const std::deque<Evidence>& seen) const {
 Surface Guide::fit_objective(const std::deque<Evidence>& seen, std::size_t objective) const {
   std::vector<Surface::Observation> observations;
   for (const Evidence& each : seen) {
-    if (each.stopped_by.value_or(objective) != objective) continue;
+    if (each.stopped_by && each.stopped_by->index != objective) continue;
     observations.push_back({space_->features(each.point), each.excess(objective), each.runs});
   }
   keep_latest(observations);

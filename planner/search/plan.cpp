@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "planner/search/review.hpp"
@@ -42,11 +43,20 @@ class Planner {
     return finish(explain_failure());
   }
 
+  // Requires: run() gave the plan.
+  std::vector<Objective> objectives_lacking(const Plan& plan) {
+    const Summary& best = plan.best.measurement.summary;
+    if (!plan.feasible || best.mean({"jobs", "stuck"}) == 0) return {};
+    const std::array others = {plan.today, appraise_afresh(search_.largest(), kRunsOfTheClosest)};
+    return objectives_against_stuck_jobs(best, others);
+  }
+
  private:
+  [[nodiscard]] Criteria criteria() const { return {request_->confidence, space_.basis()}; }
+
   Appraisal appraise_afresh(const Point& point, int runs) {
     lab_->expect(kTrialsOfReview);
-    return appraise(*lab_, point, {space_.change_at(point), fresh_seed_, runs},
-                    request_->confidence);
+    return appraise(*lab_, point, {space_.change_at(point), fresh_seed_, runs}, criteria());
   }
 
   // Each test is stricter than the one before, so that trying again and again gains little.
@@ -69,9 +79,12 @@ class Planner {
   }
 
   Plan start_plan(Appraisal best) {
-    Appraisal today = appraise_today(*lab_, best, request_->confidence);
-    return {
-        .request = *request_, .seed = seed_, .best = std::move(best), .today = std::move(today)};
+    Appraisal today = appraise_today(*lab_, best, criteria());
+    return {.request = *request_,
+            .seed = seed_,
+            .basis = space_.basis(),
+            .best = std::move(best),
+            .today = std::move(today)};
   }
 
   Plan review(Appraisal best) {
@@ -81,7 +94,7 @@ class Planner {
     for (const Point& point : search_.just_below(plan.best.evidence.point)) {
       if (const Evidence* below = search_.find(point)) plan.one_fewer.push_back(*below);
     }
-    plan.binding = binding_objective(plan);
+    plan.binding = binding_reading(plan);
     lab_->expect(kTrialsOfReview / 2);
     plan.headroom = find_headroom(*lab_, plan);
     lab_->expect(0);
@@ -90,16 +103,16 @@ class Planner {
   }
 
   // The nearest to its bound, among those that a node fewer breaks if there are any.
-  static std::size_t binding_objective(const Plan& plan) {
-    std::vector<std::pair<bool, double>> ranks;
-    for (std::size_t each = 0; each < plan.best.evidence.standings.size(); ++each) {
+  static Reading binding_reading(const Plan& plan) {
+    const auto rank = [&](const Reading& reading) {
       const auto breaks = [&](const Evidence& below) {
-        return below.standings[each] <= Standing::kLeansToFail;
+        return below.standings[reading.index] <= Standing::kLeansToFail &&
+               below.culprit(reading.index).measures_the_same_as(reading);
       };
-      ranks.emplace_back(std::ranges::any_of(plan.one_fewer, breaks),
-                         plan.best.evidence.excess(each));
-    }
-    return std::ranges::max_element(ranks) - ranks.begin();
+      return std::tuple(std::ranges::any_of(plan.one_fewer, breaks), reading.excess(),
+                        &reading == plan.best.evidence.worst(reading.index));
+    };
+    return *std::ranges::max_element(plan.best.evidence.readings, {}, rank);
   }
 
   Plan explain_failure() {
@@ -109,7 +122,7 @@ class Planner {
     };
     const Point closest = std::ranges::min_element(search_.seen(), {}, distance)->point;
     Plan plan = start_plan(appraise_afresh(closest, kRunsOfTheClosest));
-    plan.binding = binding_objective(plan);
+    plan.binding = binding_reading(plan);
     if (const Minimum* unmet = space_.size_up(closest).unmet) plan.unmet_bound = unmet->what;
     return plan;
   }
@@ -135,24 +148,17 @@ class Planner {
     }
     if (!plan.feasible) return plan;
     warn_of_edges(plan);
-    warn_of_short_horizon(plan);
+    if (space_.judges_little_work()) {
+      plan.warnings.emplace_back(
+          "most of the jobs' work falls after the horizon, where the plan's cost does not count "
+          "it; "
+          "set a longer horizon, or none to pay for these jobs once");
+    }
     const Evidence& today = plan.today.evidence;
     if (today.standing() == Standing::kPasses && today.cost_ratio(plan.best.evidence) < kSameCost)
       plan.warnings.emplace_back(
           "today's cluster meets the objectives too, and costs less than the plan");
     return plan;
-  }
-
-  static void warn_of_short_horizon(Plan& plan) {
-    const auto cost = [&](const std::string& part) {
-      const Estimates& estimates = plan.best.measurement.summary.estimates();
-      return estimate_at(estimates, {"cost", part}).sample.mean().value_or(0);
-    };
-    if (cost("withinHorizon") >= cost("total") / 2) return;
-    plan.warnings.push_back(fmt::format(
-        "most of the cost falls after the horizon, so the plan is the cheapest for these jobs once "
-        "({:.2f}), and not by the month; set a longer horizon",
-        cost("total")));
   }
 
   void warn_of_edges(Plan& plan) const {
@@ -185,7 +191,17 @@ Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed) {
     throw InputError(request.origin, "there are no objectives, so no nodes would be cheapest",
                      "add one, such as objectives: [{metric: wait.p95, atMost: 10m}]");
   }
-  return Planner(lab, request, seed).run();
+  Planner planner(lab, request, seed);
+  Plan plan = planner.run();
+  const std::vector<Objective> lacking = planner.objectives_lacking(plan);
+  if (lacking.empty()) return plan;
+  for (const Objective& objective : lacking) lab.add_objective(objective);
+  Plan stricter = Planner(lab, request, seed).run();
+  if (!stricter.feasible) return plan;
+  stricter.warnings.emplace_back(
+      "the objectives as given allow a cluster that leaves some jobs waiting for good, so muster "
+      "added the objective jobs.stuck <= 0");
+  return stricter;
 }
 
 }  // namespace muster::planning

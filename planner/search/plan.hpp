@@ -17,14 +17,15 @@ struct Appraisal {
 struct Headroom {
   // The most by which the load was multiplied with every mean still within its bound.
   double factor = 1;
-  // The next factor that was tried, and the objective that it breaks. Nothing if none did.
+  // The next factor that was tried, and what it breaks. Nothing if none did.
   std::optional<double> breaks_at;
-  std::size_t objective = 0;
+  std::optional<Reading> broken;
 };
 
 struct Plan {
   PlanRequest request;
   std::uint64_t seed = 1;
+  CostBasis basis = CostBasis::kWindow;
   bool feasible = false;
   // The winner, or if there is none the point that came closest.
   Appraisal best;
@@ -33,8 +34,8 @@ struct Plan {
   // The share of the jobs that fail or never finish: the best's less today's, seed by seed.
   Sample more_lost;
   bool loses_more_jobs = false;
-  // The objective that keeps the plan from being cheaper, or that no point meets.
-  std::size_t binding = 0;
+  // Of the best's readings, the one that keeps the plan from being cheaper, or that no point meets.
+  Reading binding;
   // For an infeasible plan: a bound that every point tried breaks.
   std::string unmet_bound;
   std::vector<Evidence> one_fewer;
@@ -49,6 +50,8 @@ struct Plan {
   // Winners of the search that then failed on fresh seeds.
   int rejected = 0;
   std::vector<std::string> warnings;
+
+  [[nodiscard]] Criteria criteria() const { return {request.confidence, basis}; }
 };
 
 // The cheapest point whose objectives all hold at the request's confidence. Throws InputError.

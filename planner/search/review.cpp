@@ -46,10 +46,10 @@ std::vector<double> shares_lost(const Measurement& measurement) {
   return shares;
 }
 
-std::optional<std::size_t> missed_by_the_mean(const Evidence& evidence) {
+std::optional<Reading> missed_by_the_mean(const Evidence& evidence) {
   if (evidence.stopped_by) return evidence.stopped_by;
   const auto worst = std::ranges::max_element(evidence.readings, {}, &Reading::excess);
-  return worst->excess() > 1e-12 ? std::optional(worst->index) : std::nullopt;
+  return worst->excess() > 1e-12 ? std::optional(evidence.culprit(worst->index)) : std::nullopt;
 }
 
 // A short list of jobs grows by whole jobs, and so perhaps by less than was asked.
@@ -85,17 +85,18 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
   const Evidence& best = *search.find(plan.best.evidence.point);
   std::vector<const Evidence*> points;
   for (const Evidence& each : search.seen()) {
-    if (&each == &best || each.stopped_by || !each.worst(plan.binding)->unmeasured.empty())
+    if (&each == &best || each.stopped_by || !each.worst(plan.binding.index)->unmeasured.empty())
       continue;
-    const bool same_rate = each.monthly_cost() == plan.best.evidence.monthly_cost();
+    const bool same_rate =
+        plan.basis == CostBasis::kWindow && each.monthly_bill == plan.best.evidence.monthly_bill;
     if (same_rate || each.cost_ratio(best) > kDearestOnFrontier) continue;
     std::vector<Standing> others = each.standings;
-    others[plan.binding] = Standing::kPasses;
+    others[plan.binding.index] = Standing::kPasses;
     if (std::ranges::min(others) >= Standing::kLeansToPass) points.push_back(&each);
   }
   std::ranges::stable_sort(points, {}, [&](const auto* each) { return each->cost_ratio(best); });
   const auto badness = [&](const Evidence& each) {
-    const Reading& reading = *each.worst(plan.binding);
+    const Reading& reading = each.counterpart(plan.binding);
     return -room_under(reading.objective, reading.estimate.sample.mean().value_or(0));
   };
   const double of_best = badness(plan.best.evidence);
@@ -115,13 +116,35 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
 
 }  // namespace
 
-Appraisal appraise(Lab& lab, const Point& point, const TrialSeries& series, double confidence) {
+Appraisal appraise(Lab& lab, const Point& point, const TrialSeries& series, Criteria criteria) {
   const Measurement measurement = lab.measure(series);
-  return {measurement, Evidence::of(point, series.change, measurement, confidence)};
+  return {measurement, Evidence::of(point, series.change, measurement, criteria)};
 }
 
-Appraisal appraise_today(Lab& lab, const Appraisal& best, double confidence) {
-  return appraise(lab, {}, review_series(best, {}), confidence);
+Appraisal appraise_today(Lab& lab, const Appraisal& best, Criteria criteria) {
+  return appraise(lab, {}, review_series(best, {}), criteria);
+}
+
+std::vector<Objective> objectives_against_stuck_jobs(const Summary& best,
+                                                     std::span<const Appraisal> others) {
+  const Scenario& scenario = best.blueprint().scenario();
+  const std::vector<std::string> stuck = {"jobs", "stuck"};
+  const auto is_avoidable = [&](Scope scope) {
+    return best.mean(stuck, scope) > 0 && std::ranges::any_of(others, [&](const Appraisal& other) {
+             const auto there =
+                 same_scope(scenario, scope, other.measurement.blueprint->scenario());
+             return there && other.measurement.summary.mean(stuck, *there) == 0;
+           });
+  };
+  Objective objective{.origin = scenario.origin,
+                      .metric = parse_path("jobs.stuck", scenario.origin)};
+  if (is_avoidable(std::nullopt)) return {objective};
+  std::vector<Objective> objectives;
+  for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
+    objective.workload = scenario.workloads[workload].name;
+    if (is_avoidable(workload)) objectives.push_back(objective);
+  }
+  return objectives;
 }
 
 void count_losses(Plan& plan) {
@@ -133,7 +156,7 @@ void count_losses(Plan& plan) {
 }
 
 Headroom find_headroom(Lab& lab, const Plan& plan) {
-  std::map<int, std::size_t> broken;
+  std::map<int, Reading> broken;
   std::map<int, double> reached = {{0, 1}};
   const auto absorbs = [&](int rung) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
@@ -143,7 +166,7 @@ Headroom find_headroom(Lab& lab, const Plan& plan) {
     if (!lab.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
-    const Appraisal trial = appraise(lab, {}, series, plan.request.confidence);
+    const Appraisal trial = appraise(lab, {}, series, plan.criteria());
     const auto missed = missed_by_the_mean(trial.evidence);
     if (missed) broken[rung] = *missed;
     if (!missed) reached[rung] = std::min(kGrowthLadder.at(rung), growth_between(plan.best, trial));

@@ -40,12 +40,6 @@ int more_runs_for(const Evidence& evidence) {
   return std::min(evidence.runs + std::min(evidence.runs, kRunsForASpread), kMostSearchRuns);
 }
 
-Dominance assumptions_for(Lab& lab, Space& space, const Window& window) {
-  // Reading the families shows which pools are spot.
-  for (const Point& point : window.points()) static_cast<void>(space.size_up(point));
-  return {space, lab.blueprint({})->scenario().objectives};
-}
-
 }  // namespace
 
 Search::Search(Lab& lab, Space& space, const PlanRequest& request, std::uint64_t seed)
@@ -54,7 +48,7 @@ Search::Search(Lab& lab, Space& space, const PlanRequest& request, std::uint64_t
       request_(&request),
       seed_(seed),
       window_(space.window()),
-      dominance_(assumptions_for(lab, space, window_)) {
+      dominance_(space, lab.blueprint({})->scenario().objectives) {
   open_window();
   if (candidates_.empty()) {
     throw InputError(request.origin, "every point has a pool whose min is above its max",
@@ -97,14 +91,17 @@ Search::Orders Search::next_orders() {
   return {{best_->point, more_runs_for(*best_)}};
 }
 
+const Point& Search::largest() const {
+  return std::ranges::max_element(candidates_, {}, size_of)->first;
+}
+
 // The largest cluster, and the cheapest that would be about two thirds busy.
 Search::Orders Search::first_orders() {
   const auto thrift = [](const auto& each) {
     const Sizing& sizing = each.second;
     return std::tuple(sizing.unmet != nullptr, -std::min(sizing.cover, 1.5), sizing.rate);
   };
-  return {{std::ranges::max_element(candidates_, {}, size_of)->first, 1},
-          {std::ranges::min_element(candidates_, {}, thrift)->first, 1}};
+  return {{largest(), 1}, {std::ranges::min_element(candidates_, {}, thrift)->first, 1}};
 }
 
 // A near miss that costs more than the best will get no more runs, so nothing may rest on it.
@@ -277,7 +274,8 @@ void Search::run(const Orders& orders) {
   for (const auto& [point, runs] : orders) {
     Evidence*& slot = by_point_[point];
     if (slot == nullptr) slot = &seen_.emplace_back();
-    *slot = Evidence::of(point, series[index].change, measurements[index], request_->confidence);
+    *slot = Evidence::of(point, series[index].change, measurements[index],
+                         {request_->confidence, space_->basis()});
     ++index;
     for (const Evidence& other : seen_) {
       saw_anomaly_ |= dominance_.learn(*slot, other) || dominance_.learn(other, *slot);

@@ -31,6 +31,7 @@ class Search {
 
   [[nodiscard]] const std::deque<Evidence>& seen() const { return seen_; }
   [[nodiscard]] const Evidence* find(const Point& point) const;
+  [[nodiscard]] const Point& largest() const;
   // The points with a node fewer in one pool.
   [[nodiscard]] std::vector<Point> just_below(const Point& point);
   // Whether maxTrials ended it.

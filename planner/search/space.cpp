@@ -6,6 +6,7 @@
 #include <set>
 
 #include "models/text.hpp"
+#include "planner/search/evidence.hpp"
 
 namespace muster::planning {
 namespace {
@@ -37,6 +38,10 @@ Space::Space(Lab& lab, std::vector<Variable> variables, std::uint64_t seed)
     }
     axes_.push_back(axis_of(variable));
   }
+  // Reading the families shows which pools are spot, and which cost is fair to them all.
+  for (const Point& point : window().points()) family_of(point);
+  chooser_.include(*lab.blueprint({}));
+  basis_ = chooser_.basis();
 }
 
 Space::Axis Space::axis_of(const Variable& variable) {
@@ -84,7 +89,7 @@ Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
   const bool sure = !pool.market && scenario.events.empty();
   const bool scales = pool.max && scenario.autoscaling.kind != Autoscaling::Kind::kNone;
   Pool terms{pool.count, pool.max.value_or(limits::kNodes), scales, pool.price_per_hour.value_or(0),
-             sure ? to_hours(shortest_run(scenario)) : 0};
+             sure};
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
     if (!axes_[axis].pool || !names_pool(*axes_[axis].pool, pool, index)) continue;
     if (!pool.price_per_hour) {
@@ -111,7 +116,9 @@ const Space::Family& Space::family_of(Point point) {
   }
   if (const auto known = families_.find(point); known != families_.end()) return known->second;
   const auto blueprint = lab_->blueprint(change_at(point));
-  Family family{.bounds = Bounds::of(*blueprint, seed_)};
+  Family family{.bounds = Bounds::of(*blueprint, seed_),
+                .shortest_run_hours = to_hours(shortest_run(blueprint->scenario()))};
+  chooser_.include(*blueprint);
   for (std::size_t index = 0; index < blueprint->scenario().pools.size(); ++index) {
     family.pools.push_back(terms_of(blueprint->scenario(), index));
   }
@@ -123,6 +130,7 @@ const Space::Family& Space::family_of(Point point) {
 Sizing Space::size_up(const Point& point) {
   const Family& family = family_of(point);
   Sizing sizing{.cover = HUGE_VAL};
+  const double hours = basis_ == CostBasis::kWindow ? kHoursPerMonth : family.shortest_run_hours;
   std::vector<int> nodes;
   for (const Pool& pool : family.pools) {
     int least = pool.least;
@@ -134,15 +142,13 @@ Sizing Space::size_up(const Point& point) {
     if (!pool.scales) most = least;
     sizing.elastic |= pool.scales;
     sizing.rate += pool.price * (least / 2.0 + most / 2.0);
-    sizing.least_cost += pool.price * least * pool.sure_hours;
+    sizing.least_cost += pool.steady ? pool.price * least * hours : 0;
     nodes.push_back(most);
   }
   for (const Minimum& load : family.bounds.load) {
     sizing.cover = std::min(sizing.cover, load.supplied_by(nodes) / load.needed);
   }
-  for (const Minimum& least : family.bounds.least) {
-    if (sizing.unmet == nullptr && least.supplied_by(nodes) < least.needed) sizing.unmet = &least;
-  }
+  sizing.unmet = family.bounds.unmet_by(nodes);
   return sizing;
 }
 

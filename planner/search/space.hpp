@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "planner/cost_basis.hpp"
 #include "planner/lab/lab.hpp"
 #include "planner/search/bounds.hpp"
 #include "planner/search/window.hpp"
@@ -20,7 +21,7 @@ struct Sizing {
   bool elastic = false;
   // The price of an hour, with autoscaled pools half full.
   double rate = 0;
-  // No run costs less.
+  // No run costs less, in the terms of Evidence::costs.
   double least_cost = 0;
   // Supply over mean demand, for the scarcest resource.
   double cover = 1;
@@ -38,6 +39,11 @@ class Space {
   Space(Lab& lab, std::vector<Variable> variables, std::uint64_t seed);
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+  [[nodiscard]] CostBasis basis() const { return basis_; }
+  // Whether most of the jobs' work falls outside the time whose cost is judged.
+  [[nodiscard]] bool judges_little_work() const {
+    return basis_ == CostBasis::kWindow && chooser_.window_is_short();
+  }
   [[nodiscard]] Window window() const;
   [[nodiscard]] Change change_at(const Point& point) const;
   [[nodiscard]] Sizing size_up(const Point& point);
@@ -48,9 +54,10 @@ class Space {
   // pool.
   [[nodiscard]] bool sizes_a_pool(std::size_t axis) const { return axes_[axis].size != Size::kNo; }
   [[nodiscard]] bool sizes_spot(std::size_t axis) const { return axes_[axis].spot; }
-  // Whether it is the max of the only pool that is autoscaled.
+  // Whether it is the max of the only pool that is autoscaled, and more of it saves nothing. In a
+  // whole run it can: other nodes stand idle for less long.
   [[nodiscard]] bool caps_the_autoscaler(std::size_t axis) const {
-    return axes_[axis].size == Size::kMax && autoscaled_pools_ == 1;
+    return axes_[axis].size == Size::kMax && autoscaled_pools_ == 1 && basis_ == CostBasis::kWindow;
   }
   // The point with each pool's size as near as the grid allows to the unchanged scenario's.
   [[nodiscard]] Point sized_as_today(Point point) const;
@@ -74,14 +81,15 @@ class Space {
     // If not, it stays at `least`.
     bool scales = false;
     double price = 0;
-    // The hours for which its least nodes are sure to be paid.
-    double sure_hours = 0;
+    // Whether its least nodes are sure to be paid for throughout.
+    bool steady = false;
     std::vector<std::size_t> sized_by;
   };
 
   struct Family {
     std::vector<Pool> pools;
     Bounds bounds;
+    double shortest_run_hours = 0;
   };
 
   static Axis axis_of(const Variable& variable);
@@ -93,6 +101,8 @@ class Space {
   std::uint64_t seed_;
   std::vector<Axis> axes_;
   std::map<Point, Family> families_;
+  CostBasisChooser chooser_;
+  CostBasis basis_ = CostBasis::kWindow;
   // The most in any family.
   std::ptrdiff_t autoscaled_pools_ = 0;
 };

@@ -84,7 +84,7 @@ void Backtest::compare(const Job& job, Millis now) {
   const std::optional<Millis> driver_started = driver_started_.grown_to(job.id);
   for (Times* times : {&all_, &workloads_[job.plan->workload_index]}) {
     if (known->recorded_wait) {
-      add_pair(times->wait, *known->recorded_wait, std::min(job.started, now) - job.submitted);
+      add_pair(times->wait, *known->recorded_wait, job.wait(now));
       times->wait.incomplete += job.started == kNever ? 1 : 0;
     }
     if (!known->runtime) continue;

@@ -15,6 +15,7 @@ void add_deltas(Json& scope, const Estimates& deltas) {
 Json fate_json(const JobFate& fate) {
   return {{"result", name_of(static_cast<JobResult>(fate.result))},
           {"wait", to_json(to_seconds(fate.wait))},
+          {"queued", to_json(to_seconds(fate.queued))},
           {"elapsed", to_json(to_seconds(fate.stay))}};
 }
 
@@ -28,12 +29,14 @@ Json variant_json(const ComparedVariant& compared) {
   }
   json["verdicts"] = Json::array();
   for (const Contrast& contrast : compared.contrasts) {
+    const bool not_proven = contrast.finding == Difference::kNotProven;
     json["verdicts"].push_back(
         {{"metric", format_path(contrast.delta.path)},
          {"workload", contrast.scope ? Json(workloads[*contrast.scope].name) : Json()},
          {"delta", to_json(contrast.delta.sample.mean())},
          {"deltaCi95", to_json(contrast.delta.sample.ci95())},
-         {"verdict", name_of(contrast.finding)}});
+         {"verdict", name_of(not_proven ? Difference::kUnknown : contrast.finding)},
+         {"notProven", not_proven}});
   }
   json["jobs"] = Json::array();
   for (const JobContrast& job : compared.jobs) {
@@ -71,6 +74,10 @@ std::string compare_json(const CompareAnswer& answer) {
   result["seed"] = comparison.base().first_seed();
   result["runs"] = comparison.base().runs();
   result["ending"] = kEndings.at(static_cast<std::size_t>(comparison.ending));
+  const Recommendation pick = recommend(comparison);
+  result["recommended"] = pick.best != nullptr ? Json(pick.best->variant.name) : Json();
+  result["headline"] = compare_headline(comparison, pick);
+  result["costMetric"] = format_path(cost_metric(comparison.basis));
   for (const ComparedVariant& compared : comparison.variants) {
     result["variants"][compared.variant.name] = variant_json(compared);
   }

@@ -10,6 +10,7 @@
 #include "report/experiments/compare_report.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/notes_text.hpp"
+#include "report/outcome_words.hpp"
 #include "report/text_table.hpp"
 
 namespace muster {
@@ -28,7 +29,7 @@ std::string compare_title(const Comparison& comparison) {
     text += fmt::format("The budget (--max-runs) ended before every interval was within {}.\n",
                         show_percent(kTightInterval));
   }
-  return base.runs() > 1 ? text : text + "One run cannot tell a difference from noise.\n";
+  return text;
 }
 
 std::string name_of_contrast(const ComparedVariant& compared, const Contrast& contrast) {
@@ -37,56 +38,66 @@ std::string name_of_contrast(const ComparedVariant& compared, const Contrast& co
                                                     : std::nullopt);
 }
 
-// "better: cost.total; worse: wait.mean, wait.p95".
-std::string overall_verdict(const ComparedVariant& compared) {
+// "better: cost; worse: queued, goodput".
+std::string overall_verdict(const Comparison& comparison, const ComparedVariant& compared) {
   std::vector<std::string> parts;
   for (const Difference finding : {Difference::kBetter, Difference::kWorse}) {
     std::vector<std::string> subjects;
-    for (const Contrast& contrast : compared.contrasts) {
-      if (contrast.finding == finding) subjects.push_back(name_of_contrast(compared, contrast));
+    for (const auto& [subject, path] : overview_metrics(comparison)) {
+      if (compared.contrast_on(path).finding == finding) subjects.push_back(subject);
     }
     if (!subjects.empty())
       parts.push_back(fmt::format("{}: {}", name_of(finding), joined(subjects, ", ")));
   }
   if (!parts.empty()) return joined(parts, "; ");
-  const auto differs = [](const Contrast& each) {
+  const auto any = [&](auto holds) { return std::ranges::any_of(compared.contrasts, holds); };
+  if (any([](const Contrast& each) {
+        return each.finding == Difference::kBetter || each.finding == Difference::kWorse;
+      }))
+    return "differs in other metrics";
+  return any([](const Contrast& each) {
     return each.finding != Difference::kSame && each.delta.sample.size() > 0;
-  };
-  return std::ranges::any_of(compared.contrasts, differs) ? "no clear difference" : "the same";
+  })
+             ? "no clear difference"
+             : "the same";
 }
 
 std::string overview(const Comparison& comparison) {
-  TextTable table(1, 5);
-  table.add(
-      {"VARIANT", "COST", "WAIT P95", "TURNAROUND", "FAILED", "OBJECTIVES", "AGAINST THE BASE"});
+  TextTable table(1, 7);
+  table.add({"VARIANT", "COST", "WAIT P95", "QUEUED P95", "GOODPUT", "TURNAROUND", "FAILED",
+             "OBJECTIVES", "AGAINST THE BASE"});
   for (const ComparedVariant& compared : comparison.variants) {
     const Summary& summary = compared.measurement.summary;
     std::vector<std::string> row = {compared.variant.name};
-    for (const auto& [family, statistic] : {std::pair("cost", "total"),
-                                            {"wait", "p95"},
-                                            {"turnaround", "mean"},
-                                            {"jobs", "failedFraction"}}) {
-      const Estimate& estimate = estimate_at(summary.estimates(), {family, statistic});
+    for (const auto& [subject, path] : overview_metrics(comparison)) {
+      const Estimate& estimate = estimate_at(summary.estimates(), path);
       row.push_back(show_figure(estimate, estimate.sample.mean()));
     }
-    const std::vector<Verdict> verdicts = judge(summary);
-    const bool met = std::ranges::all_of(verdicts, &Verdict::met);
-    row.emplace_back(verdicts.empty() ? "-" : met ? "met" : "MISSED");
-    row.push_back(&summary == &comparison.base() ? "" : overall_verdict(compared));
+    row.emplace_back(judge(summary).empty() ? "-" : meets_objectives(summary) ? "met" : "MISSED");
+    row.push_back(&summary == &comparison.base() ? "" : overall_verdict(comparison, compared));
     table.add(std::move(row));
   }
-  return table.text();
+  return table.text() + cost_basis_sentence(comparison) + "\n";
 }
 
-std::string contrasts_table(const ComparedVariant& compared) {
+std::string lost_jobs_table(const Comparison& comparison) {
+  TextTable table;
+  table.add({"VARIANT", "JOBS LOST IN A RUN"});
+  for (const ComparedVariant& each : comparison.variants) {
+    if (loses_jobs(each.measurement.summary))
+      table.add({each.variant.name, why_jobs_are_lost(each.measurement.summary)});
+  }
+  return table.rows().size() > 1 ? table.text() : "";
+}
+
+std::string contrasts_table(const Comparison& comparison, const ComparedVariant& compared) {
   TextTable table(1, 4);
   table.add({compared.variant.name, "BASE", "VARIANT", "DIFFERENCE", "VERDICT"});
-  for (const Contrast& contrast : compared.contrasts) {
-    if (is_void(contrast)) continue;
-    table.add({"  " + name_of_contrast(compared, contrast),
-               show_figure(contrast.delta, contrast.base.mean()),
-               show_figure(contrast.delta, contrast.variant.mean()),
-               show_difference(contrast.delta), verdict_of(contrast)});
+  for (const Contrast* each : contrasts_to_show(comparison, compared)) {
+    table.add({"  " + name_of_contrast(compared, *each),
+               show_figure(each->delta, each->base.mean()),
+               show_figure(each->delta, each->variant.mean()), show_difference(each->delta),
+               verdict_of(*each)});
   }
   return table.text();
 }
@@ -106,11 +117,13 @@ std::string jobs_table(const ComparedVariant& compared) {
 }  // namespace
 
 std::string story_of(const JobFate& fate) {
-  return fmt::format("waited {}, {} after {}", format_duration(fate.wait),
+  return fmt::format("queued {}, {} after {}", format_duration(fate.queued),
                      name_of(static_cast<JobResult>(fate.result)), format_duration(fate.stay));
 }
 
 std::string verdict_of(const Contrast& contrast) {
+  if (contrast.finding == Difference::kUnknown && contrast.delta.sample.size() > 1)
+    return "unknown, as jobs are lost";
   std::string verdict(name_of(contrast.finding));
   std::ranges::replace(verdict, '-', ' ');
   return verdict;
@@ -118,6 +131,26 @@ std::string verdict_of(const Contrast& contrast) {
 
 bool is_void(const Contrast& contrast) {
   return contrast.base.mean().value_or(0) == 0 && contrast.variant.mean().value_or(0) == 0;
+}
+
+std::vector<const Contrast*> contrasts_to_show(const Comparison& comparison,
+                                               const ComparedVariant& compared) {
+  const Contrast& cost = compared.contrast_on(cost_metric(comparison.basis));
+  std::vector<const Contrast*> shown;
+  for (const Contrast& each : compared.contrasts) {
+    const bool repeats = &each != &cost && is_money(each.delta) &&
+                         each.base.mean() == cost.base.mean() &&
+                         each.variant.mean() == cost.variant.mean();
+    if (!is_void(each) && !repeats) shown.push_back(&each);
+  }
+  return shown;
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> overview_metrics(
+    const Comparison& comparison) {
+  return {{"cost", cost_metric(comparison.basis)}, {"wait", {"wait", "p95"}},
+          {"queued", {"queued", "p95"}},           {"goodput", {"goodput"}},
+          {"turnaround", {"turnaround", "mean"}},  {"failed", {"jobs", "failedFraction"}}};
 }
 
 std::array<std::string, 2> break_even_sentences(const BreakEven& found,
@@ -160,13 +193,15 @@ std::vector<std::string> assumptions_of(const Comparison& comparison) {
 
 std::string compare_text(const CompareAnswer& answer) {
   const Comparison& comparison = answer.comparison;
-  std::vector<std::string> parts = {compare_title(comparison), overview(comparison)};
+  std::vector<std::string> parts = {compare_title(comparison),
+                                    wrapped(compare_headline(comparison, recommend(comparison))),
+                                    overview(comparison), lost_jobs_table(comparison)};
   const auto variants = std::span(comparison.variants).subspan(1);
   if (variants.size() > kMostInDetail) {
     parts.emplace_back("-o json has each difference with its interval.\n");
   } else {
     for (const ComparedVariant& compared : variants) {
-      parts.insert(parts.end(), {contrasts_table(compared), jobs_table(compared)});
+      parts.insert(parts.end(), {contrasts_table(comparison, compared), jobs_table(compared)});
     }
   }
   for (const BreakEven& found : answer.break_evens) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "models/text.hpp"
+#include "report/escaping.hpp"
 #include "report/text_table.hpp"
 
 namespace muster {
@@ -25,12 +26,19 @@ double rounded_margin(const Estimate& metric, double margin) {
   return std::round(margin * 10) / 10;
 }
 
+const std::string& family_of(const Estimate& metric) {
+  return metric.path[metric.path.front() == "window" ? 1 : 0];
+}
+
 }  // namespace
 
-bool is_money(const Estimate& metric) { return metric.path.front() == "cost"; }
+bool is_money(const Estimate& metric) {
+  return family_of(metric) == "cost" || metric.path.back() == "cost";
+}
 
 bool is_share(const Estimate& metric) {
-  return metric.path.back().ends_with("Fraction") || metric.path.front() == "utilisation";
+  return metric.path.back().ends_with("Fraction") || metric.path.back() == "goodput" ||
+         family_of(metric) == "utilisation";
 }
 
 std::string show_figure(const Estimate& metric, std::optional<double> figure) {
@@ -63,6 +71,18 @@ std::string metric_name(const Estimate& metric, const std::optional<std::string>
 std::string paragraphs(std::vector<std::string> parts) {
   std::erase(parts, "");
   return joined(parts, "\n");
+}
+
+std::string wrapped(const std::string& sentences) {
+  constexpr std::size_t kWidth = 110;
+  std::string text = for_terminal(sentences);
+  for (std::size_t line = 0; text.size() - line > kWidth;) {
+    const std::size_t space = text.rfind(' ', line + kWidth);
+    if (space == std::string::npos || space < line) break;
+    text[space] = '\n';
+    line = space + 1;
+  }
+  return text + "\n";
 }
 
 Json value_json(const std::string& text) {

@@ -29,6 +29,9 @@ namespace muster {
 // With a blank line between those that are not empty.
 [[nodiscard]] std::string paragraphs(std::vector<std::string> parts);
 
+// Safe for a terminal, and broken into lines that fit one.
+[[nodiscard]] std::string wrapped(const std::string& sentences);
+
 [[nodiscard]] Json value_json(const std::string& text);
 [[nodiscard]] Json settings_json(const std::vector<Setting>& settings);
 

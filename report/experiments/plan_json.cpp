@@ -25,14 +25,15 @@ Json readings_json(const Evidence& evidence, double confidence) {
 }
 
 Json evidence_json(const Evidence& evidence, const Plan& plan) {
-  const auto stopped_by = evidence.stopped_by;
-  return {
-      {"set", settings_json(evidence.set)},
-      {"runs", evidence.runs},
-      {"cost", stopped_by ? Json() : to_json(evidence.mean_cost())},
-      {"monthlyCost", to_json(evidence.monthly_cost())},
-      {"objectives", readings_json(evidence, plan.request.confidence)},
-      {"stoppedBy", stopped_by ? objective_json(*plan.best.evidence.worst(*stopped_by)) : Json()}};
+  const std::optional<Reading>& stopped_by = evidence.stopped_by;
+  const bool by_month = plan.basis == CostBasis::kWindow && !stopped_by;
+  return {{"set", settings_json(evidence.set)},
+          {"runs", evidence.runs},
+          {"windowMonthlyCost", by_month ? to_json(evidence.mean_cost()) : Json()},
+          {"cost", to_json(evidence.total_cost)},
+          {"monthlyCost", to_json(evidence.monthly_bill)},
+          {"objectives", readings_json(evidence, plan.request.confidence)},
+          {"stoppedBy", stopped_by ? objective_json(*stopped_by) : Json()}};
 }
 
 Json evidence_list_json(const std::vector<Evidence>& points, const Plan& plan) {
@@ -52,7 +53,7 @@ Json appraisal_json(const Appraisal& appraisal, const Plan& plan) {
 Json frontier_json(const Plan& plan) {
   Json list = evidence_list_json(plan.frontier, plan);
   for (std::size_t index = 0; index < list.size(); ++index) {
-    const Sample& sample = plan.frontier[index].worst(plan.binding)->estimate.sample;
+    const Sample& sample = plan.frontier[index].counterpart(plan.binding).estimate.sample;
     list[index].erase("stoppedBy");
     list[index].update({{"value", to_json(sample.mean())}, {"ci95", to_json(sample.ci95())}});
   }
@@ -61,10 +62,9 @@ Json frontier_json(const Plan& plan) {
 
 Json headroom_json(const Plan& plan) {
   const Headroom& headroom = plan.headroom;
-  const Reading& broken = *plan.best.evidence.worst(headroom.objective);
   return {{"growth", to_json(headroom.factor)},
           {"breaksAt", to_json(headroom.breaks_at)},
-          {"objective", headroom.breaks_at ? objective_json(broken) : Json()}};
+          {"objective", headroom.broken ? objective_json(*headroom.broken) : Json()}};
 }
 
 }  // namespace
@@ -76,10 +76,11 @@ std::string plan_json(const Plan& plan) {
   result["seed"] = plan.seed;
   result["confidence"] = plan.request.confidence;
   result["feasible"] = plan.feasible;
+  result["minimised"] = plan.basis == CostBasis::kWindow ? "windowMonthlyCost" : "cost";
   result["best"] = nullptr;
   result[plan.feasible ? "best" : "closest"] = appraisal_json(plan.best, plan);
   result["today"] = appraisal_json(plan.today, plan);
-  result["binding"] = objective_json(*plan.best.evidence.worst(plan.binding));
+  result["binding"] = objective_json(plan.binding);
   if (plan.feasible) {
     result["moreJobsLost"] = {{"fraction", to_json(plan.more_lost.mean())},
                               {"ci95", to_json(plan.more_lost.ci95())},

@@ -8,6 +8,7 @@
 #include "planner/lab/early_stop.hpp"
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
+#include "report/outcome_words.hpp"
 
 namespace muster::planning {
 namespace {
@@ -34,9 +35,43 @@ std::string result_text(const Reading& reading) {
          (reading.unmeasured.empty() ? "" : " (" + reading.unmeasured + ")");
 }
 
-std::string what_breaks(const Evidence& below, const Plan& plan, MetricNamer name) {
+std::string cost_unit(const Plan& plan) {
+  return plan.basis == CostBasis::kWindow ? "a month" : "for these jobs";
+}
+
+std::string cost_basis_text(const Plan& plan) {
+  const Summary& summary = plan.best.measurement.summary;
+  if (plan.basis == CostBasis::kWholeRun)
+    return "the whole run, which lasts " + show_seconds(summary.mean({"duration"}));
+  const std::string text = "730 hours at the rate " + window_words(summary);
+  const double deferred = summary.mean({"window", "cost", "deferred"});
+  if (deferred == 0) return text;
+  return fmt::format("{}; {} of it is for work put off past the horizon", text,
+                     show_percent(deferred / summary.mean({"window", "cost", "total"})));
+}
+
+std::vector<const Reading*> readings_to_show(const Plan& plan) {
+  constexpr std::ptrdiff_t kMostOfOneObjective = 6;
+  const Evidence& best = plan.best.evidence;
+  std::vector<const Reading*> shown;
+  for (const Reading& reading : best.readings) {
+    const Reading* worst_today = plan.today.evidence.worst(reading.index);
+    if (std::ranges::count(best.readings, reading.index, &Reading::index) <= kMostOfOneObjective ||
+        &reading == best.worst(reading.index) || reading.measures_the_same_as(plan.binding) ||
+        reading.measures_the_same_as(*worst_today))
+      shown.push_back(&reading);
+  }
+  return shown;
+}
+
+std::string result_today(const Reading& reading, const Plan& plan) {
+  const Reading& today = plan.today.evidence.counterpart(reading);
+  return today.measures_the_same_as(reading) ? result_text(today) : "-";
+}
+
+std::string what_breaks(const Evidence& below, MetricNamer name) {
   if (below.stopped_by) {
-    const Reading& hopeless = *plan.best.evidence.worst(*below.stopped_by);
+    const Reading& hopeless = *below.stopped_by;
     return fmt::format("{} passes {} times its bound", name(hopeless.estimate, hopeless.workload),
                        EarlyStop::kHopeless);
   }
@@ -68,7 +103,7 @@ bool misses_an_objective(const Evidence& evidence) {
 
 std::string why_passed_over(const Evidence& evidence, const Plan& plan) {
   if (misses_an_objective(evidence)) return "missed";
-  const bool dearer = plan.feasible && evidence.monthly_cost() >= plan.best.evidence.monthly_cost();
+  const bool dearer = plan.feasible && evidence.mean_cost() >= plan.best.evidence.mean_cost();
   return dearer ? "costs more" : "not proven";
 }
 
@@ -79,7 +114,7 @@ std::string losses_text(const Plan& plan) {
 
 TextTable why_nothing_suffices(const Plan& plan) {
   const Summary& summary = plan.best.measurement.summary;
-  const Reading& reading = *plan.best.evidence.worst(plan.binding);
+  const Reading& reading = plan.binding;
   TextTable table;
   table.add({"Fails", objective_text(reading) +
                           (reading.excess() <= 0 ? ", which is too close to confirm" : "")});

@@ -5,6 +5,7 @@
 #include "report/experiments/plan_phrases.hpp"
 #include "report/experiments/plan_report.hpp"
 #include "report/notes_text.hpp"
+#include "report/outcome_words.hpp"
 #include "report/text_table.hpp"
 
 namespace muster::planning {
@@ -27,27 +28,26 @@ std::string settings_table(const Plan& plan) {
 
 std::string objectives_table(const Plan& plan) {
   const double confidence = plan.request.confidence;
-  const Evidence& best = plan.best.evidence;
   TextTable table(1, 4);
   table.add({"OBJECTIVE", "TODAY", plan.feasible ? "PLAN" : "CLOSEST",
              fmt::format("{:g}% LIMIT", confidence * 100), ""});
-  for (std::size_t index = 0; index < best.standings.size(); ++index) {
-    const Reading& reading = *best.worst(index);
-    const std::string binds = plan.feasible && index == plan.binding ? "binds" : "";
-    table.add({objective_text(reading), result_text(*plan.today.evidence.worst(index)),
-               result_text(reading), show_figure(reading.estimate, reading.limit(confidence)),
-               reading.met(confidence) ? binds : "MISSED"});
+  for (const Reading* reading : readings_to_show(plan)) {
+    const bool binds = plan.feasible && reading->measures_the_same_as(plan.binding);
+    table.add({objective_text(*reading), result_today(*reading, plan), result_text(*reading),
+               show_figure(reading->estimate, reading->limit(confidence)),
+               !reading->met(confidence) ? "MISSED"
+               : binds                   ? "binds"
+                                         : ""});
   }
   return table.text();
 }
 
 std::string cost_text(const Plan& plan) {
-  const auto monthly = plan.best.evidence.monthly_cost();
-  const auto today = plan.today.evidence.monthly_cost();
+  const double cost = plan.best.evidence.mean_cost();
+  const double today = plan.today.evidence.mean_cost();
   const std::string text =
-      fmt::format("{} a month, against {} today", show_money(monthly), show_money(today));
-  return today > 0 && monthly ? fmt::format("{} ({:+.1f}%)", text, (*monthly / *today - 1) * 100)
-                              : text;
+      fmt::format("{} {}, against {} today", show_money(cost), cost_unit(plan), show_money(today));
+  return today > 0 ? fmt::format("{} ({:+.1f}%)", text, (cost / today - 1) * 100) : text;
 }
 
 std::string headroom_text(const Plan& plan) {
@@ -56,13 +56,21 @@ std::string headroom_text(const Plan& plan) {
   if (!headroom.breaks_at) return "at least " + absorbed + " more jobs";
   return fmt::format("{}; with {} more, {} is missed",
                      headroom.factor > 1 ? absorbed + " more jobs" : "none",
-                     percent_of(*headroom.breaks_at - 1),
-                     objective_text(*plan.best.evidence.worst(headroom.objective)));
+                     percent_of(*headroom.breaks_at - 1), objective_text(*headroom.broken));
 }
 
 std::string facts_table(const Plan& plan) {
   TextTable table;
   table.add({"Cost", cost_text(plan)});
+  table.add({"", "That is " + cost_basis_text(plan) + "."});
+  const Summary& summary = plan.best.measurement.summary;
+  const auto shown = [&](const std::vector<std::string>& path) {
+    const Estimate& estimate = estimate_at(summary.estimates(), path);
+    return show_figure(estimate, estimate.sample.mean());
+  };
+  table.add({"Jobs", fmt::format("wait p95 {}, queued p95 {}, goodput {}", shown({"wait", "p95"}),
+                                 shown({"queued", "p95"}), shown({"goodput"}))});
+  if (loses_jobs(summary)) table.add({"Jobs lost", lost_jobs_words(summary)});
   table.add({"Headroom", headroom_text(plan)});
   if (plan.loses_more_jobs) table.add({"Beware", losses_text(plan)});
   return table.text();
@@ -73,19 +81,20 @@ std::string one_fewer_table(const Plan& plan) {
   TextTable table;
   table.add({"ONE FEWER", "WHAT BREAKS"});
   for (const Evidence& below : plan.one_fewer)
-    table.add({departure(below, plan), what_breaks(below, plan, metric_name)});
+    table.add({departure(below, plan), what_breaks(below, metric_name)});
   return table.text();
 }
 
 std::string frontier_table(const Plan& plan) {
   if (plan.frontier.size() < 2) return "";
   TextTable table(1, 4);
-  const Reading& binding = *plan.best.evidence.worst(plan.binding);
-  table.add({"FRONTIER", "A MONTH", metric_name(binding.estimate, binding.workload), "RUNS", ""});
+  const Reading& binding = plan.binding;
+  table.add({"FRONTIER", plan.basis == CostBasis::kWindow ? "A MONTH" : "COST",
+             metric_name(binding.estimate, binding.workload), "RUNS", ""});
   for (const Evidence& each : plan.frontier) {
     const bool is_best = each.point == plan.best.evidence.point;
-    table.add({departure(each, plan), show_money(each.monthly_cost()),
-               result_text(*each.worst(plan.binding)), std::to_string(each.runs),
+    table.add({departure(each, plan), show_money(each.mean_cost()),
+               result_text(each.counterpart(plan.binding)), std::to_string(each.runs),
                is_best ? "" : why_passed_over(each, plan)});
   }
   return table.text();

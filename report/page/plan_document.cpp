@@ -6,6 +6,7 @@
 #include "models/text.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/experiments/plan_phrases.hpp"
+#include "report/outcome_words.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/run_sections.hpp"
@@ -20,7 +21,7 @@ using planning::Reading;
 
 Money money_of(const Plan& plan) { return Money(plan.best.measurement.summary); }
 
-const Reading& binding_of(const Plan& plan) { return *plan.best.evidence.worst(plan.binding); }
+std::string cost_label(const Plan& plan) { return "Cost " + planning::cost_unit(plan); }
 
 std::string reading_words(const Reading& reading) {
   return metric_words(reading.estimate, reading.workload);
@@ -45,10 +46,9 @@ std::string settings_words(const Evidence& evidence) {
 }
 
 std::string against_today(const Plan& plan) {
-  const auto monthly = plan.best.evidence.monthly_cost();
-  const auto today = plan.today.evidence.monthly_cost();
-  if (!monthly || today.value_or(0) <= 0) return "";
-  const double change = *monthly / *today - 1;
+  const double today = plan.today.evidence.mean_cost();
+  if (today <= 0) return "";
+  const double change = plan.best.evidence.mean_cost() / today - 1;
   if (std::abs(change) < 0.005) return ", about as much as today";
   return fmt::format(", {} {} than today", show_percent(std::abs(change)),
                      change < 0 ? "less" : "more");
@@ -57,12 +57,14 @@ std::string against_today(const Plan& plan) {
 std::string plan_answer(const Plan& plan) {
   const Evidence& best = plan.best.evidence;
   if (plan.feasible) {
+    const Summary& summary = plan.best.measurement.summary;
     return fmt::format(
-        "The cheapest cluster that meets the objectives has {}, and costs {} a month{}{}.",
-        settings_words(best), money_of(plan).amount(best.monthly_cost()), against_today(plan),
-        plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "");
+        "The cheapest cluster that meets the objectives has {}, and costs {} {}{}{}.{}",
+        settings_words(best), money_of(plan).amount(best.mean_cost()), planning::cost_unit(plan),
+        against_today(plan), plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "",
+        loses_jobs(summary) ? " In a run, " + lost_jobs_words(summary) + "." : "");
   }
-  const Reading& reading = binding_of(plan);
+  const Reading& reading = plan.binding;
   return fmt::format(
       "No cluster that was tried meets the objectives: with the closest, {}, the {} is {} and "
       "should be {}.",
@@ -70,26 +72,23 @@ std::string plan_answer(const Plan& plan) {
       bound_words(reading.objective, reading.estimate));
 }
 
-KeyFigure monthly_figure(std::string label, const Evidence& evidence, std::string remark,
-                         const Money& money) {
-  KeyFigure figure{std::move(label), money.amount(evidence.monthly_cost()), "", std::move(remark)};
-  const Sample& hourly = evidence.cost_per_hour;
-  if (hourly.ci95() > 0 && hourly.mean() > 0) {
-    const double margin = *evidence.monthly_cost() * *hourly.ci95() / *hourly.mean();
-    if (margin >= 0.005) figure.margin = show_number(margin);
-  }
-  return figure;
+KeyFigure cost_figure(std::string label, const Evidence& evidence, std::string remark,
+                      const Money& money) {
+  const double margin = sample_of(evidence.costs).ci95().value_or(0);
+  return {std::move(label), money.amount(evidence.mean_cost()),
+          margin >= 0.005 ? show_number(margin) : "", std::move(remark)};
 }
 
 std::string yearly_change(const Plan& plan) {
   constexpr double kMonthsInAYear = 12;
-  const auto monthly = plan.best.evidence.monthly_cost();
-  const auto today = plan.today.evidence.monthly_cost();
+  const double monthly = plan.best.evidence.mean_cost();
+  const double today = plan.today.evidence.mean_cost();
   if (!plan.feasible) return "with the closest";
-  if (!monthly || !today || std::abs(*monthly - *today) <= 0.005 * *today) return "with the plan";
+  if (plan.basis != CostBasis::kWindow || std::abs(monthly - today) <= 0.005 * today)
+    return "with the plan";
   return fmt::format("with the plan: {} a year {}",
-                     money_of(plan).amount(kMonthsInAYear * std::abs(*monthly - *today)),
-                     *monthly < *today ? "less" : "more");
+                     money_of(plan).amount(kMonthsInAYear * std::abs(monthly - today)),
+                     monthly < today ? "less" : "more");
 }
 
 KeyFigure headroom_figure(const planning::Headroom& headroom) {
@@ -101,15 +100,15 @@ KeyFigure headroom_figure(const planning::Headroom& headroom) {
 }
 
 std::vector<KeyFigure> plan_figures(const Plan& plan) {
-  const Reading& binding = binding_of(plan);
+  const Reading& binding = plan.binding;
   const Evidence& today = plan.today.evidence;
   const bool met_today = std::ranges::all_of(
       today.readings, [&](const Reading& each) { return each.met(plan.request.confidence); });
   std::vector<KeyFigure> figures = {
-      monthly_figure("Cost a month", plan.best.evidence, yearly_change(plan), money_of(plan)),
-      monthly_figure("Cost a month today", today,
-                     met_today ? "meets the objectives" : "does not meet the objectives",
-                     money_of(plan)),
+      cost_figure(cost_label(plan), plan.best.evidence, yearly_change(plan), money_of(plan)),
+      cost_figure(cost_label(plan) + " today", today,
+                  met_today ? "meets the objectives" : "does not meet the objectives",
+                  money_of(plan)),
       key_figure(capitalised(reading_words(binding)), binding.estimate,
                  "target: " + bound_words(binding.objective, binding.estimate), money_of(plan))};
   if (plan.feasible) figures.push_back(headroom_figure(plan.headroom));
@@ -117,10 +116,9 @@ std::vector<KeyFigure> plan_figures(const Plan& plan) {
 }
 
 Json frontier_point(const Plan& plan, const Evidence& evidence, const std::string& name) {
-  const Reading& reading = *evidence.worst(plan.binding);
-  return point(evidence.monthly_cost().value_or(0),
-               measure(reading.estimate, reading.estimate.sample,
-                       name + ": " + planning::result_text(reading)));
+  const Reading& reading = evidence.counterpart(plan.binding);
+  return point(evidence.mean_cost(), measure(reading.estimate, reading.estimate.sample,
+                                             name + ": " + planning::result_text(reading)));
 }
 
 std::string frontier_verdict(const Plan& plan, const Evidence& evidence) {
@@ -131,21 +129,21 @@ std::string frontier_verdict(const Plan& plan, const Evidence& evidence) {
 }
 
 Section frontier_section(const Plan& plan) {
-  const Reading& binding = binding_of(plan);
+  const Reading& binding = plan.binding;
   const std::string metric = capitalised(reading_words(binding));
   const std::string chosen = plan.feasible ? "The plan" : "The closest";
   Json points = Json::array();
   const Money money = money_of(plan);
   TextTable table(1, 4);
-  table.add({"Cluster", money.heading("Cost a month"), metric, "Runs", "Verdict"});
+  table.add({"Cluster", money.heading(cost_label(plan)), metric, "Runs", "Verdict"});
   for (const Evidence& each : plan.frontier) {
     points.push_back(frontier_point(plan, each, settings_words(each)));
-    table.add({settings_words(each), show_sum(each.monthly_cost()),
-               planning::result_text(*each.worst(plan.binding)), std::to_string(each.runs),
+    table.add({settings_words(each), show_sum(each.mean_cost()),
+               planning::result_text(each.counterpart(plan.binding)), std::to_string(each.runs),
                frontier_verdict(plan, each)});
   }
   Json view =
-      points_view(axis("Cost a month", money.unit()), axis_for(binding.estimate, metric, money));
+      points_view(axis(cost_label(plan), money.unit()), axis_for(binding.estimate, metric, money));
   add_points(view, chosen, "chosen",
              Json::array({frontier_point(plan, plan.best.evidence, chosen)}));
   add_points(view, "Today", "other",
@@ -158,7 +156,8 @@ Section frontier_section(const Plan& plan) {
   section.blocks.emplace_back(Footnote{
       "The frontier is the clusters tried that no other beats on both cost and this objective. "
       "“Not proven” means that the runs do not show, with confidence, that every objective is met. "
-      "A month is 730 hours."});
+      "The plan's cost is for " +
+      planning::cost_basis_text(plan) + "."});
   return section;
 }
 
@@ -167,15 +166,15 @@ Section plan_objectives_section(const Plan& plan) {
   TextTable table(1, 5);
   table.add({"Objective", "Target", "Today", plan.feasible ? "Plan" : "Closest",
              fmt::format("{:g}% limit", confidence * 100), "Verdict"});
-  for (std::size_t index = 0; index < plan.best.evidence.standings.size(); ++index) {
-    const Reading& reading = *plan.best.evidence.worst(index);
-    const bool binds = plan.feasible && index == plan.binding;
+  for (const Reading* each : planning::readings_to_show(plan)) {
+    const Reading& reading = *each;
+    const bool binds = plan.feasible && reading.measures_the_same_as(plan.binding);
     const std::string met = binds ? "✓ met, and binds" : "✓ met";
-    table.add(
-        {capitalised(reading_words(reading)), bound_words(reading.objective, reading.estimate),
-         planning::result_text(*plan.today.evidence.worst(index)), planning::result_text(reading),
-         show_figure(reading.estimate, reading.limit(confidence)),
-         reading.met(confidence) ? met : "✗ missed"});
+    table.add({capitalised(reading_words(reading)),
+               bound_words(reading.objective, reading.estimate),
+               planning::result_today(reading, plan), planning::result_text(reading),
+               show_figure(reading.estimate, reading.limit(confidence)),
+               reading.met(confidence) ? met : "✗ missed"});
   }
   return {"Objectives",
           {table, Footnote{"An objective is met only if its limit, the one-sided confidence bound "
@@ -194,7 +193,7 @@ Section why_not_less_section(const Plan& plan) {
   TextTable table;
   table.add({"One step down", "What breaks"});
   for (const Evidence& below : plan.one_fewer)
-    table.add({settings_words(below), capitalised(what_breaks(below, plan, metric_words))});
+    table.add({settings_words(below), capitalised(what_breaks(below, metric_words))});
   return {"Why not less", {table}, true};
 }
 
@@ -206,18 +205,20 @@ Document plan_document(const Plan& plan, const std::string& command) {
   std::string search = planning::effort(plan);
   std::ranges::replace(search, '\n', ' ');
   Section money = money_section(summary);
-  money.heading = "Where this cluster's money goes, over " +
-                  show_seconds(estimate_at(summary.estimates(), {"duration"}).sample.mean());
-  Document document{.title = scenario.name,
-                    .subtitle = "Capacity plan",
-                    .answer = plan_answer(plan),
-                    .tone = plan.feasible && !plan.loses_more_jobs ? Tone::kGood : Tone::kBad,
-                    .figures = plan_figures(plan),
-                    .basis = basis_of(summary),
-                    .sections = {frontier_section(plan), plan_objectives_section(plan),
-                                 why_not_less_section(plan), money},
-                    .closing = closing(scenario, scenario.notes.assumptions(), plan.warnings,
-                                       plan.seed, command)};
+  money.heading = "Where this cluster's money goes";
+  Tone tone = loses_jobs(summary) ? Tone::kPlain : Tone::kGood;
+  if (!plan.feasible || plan.loses_more_jobs) tone = Tone::kBad;
+  Document document{
+      .title = scenario.name,
+      .subtitle = "Capacity plan",
+      .answer = plan_answer(plan),
+      .tone = tone,
+      .figures = plan_figures(plan),
+      .basis = basis_of(summary),
+      .sections = {frontier_section(plan), plan_objectives_section(plan),
+                   why_not_less_section(plan), money, waits_section(summary, nullptr)},
+      .closing =
+          closing(scenario, scenario.notes.assumptions(), plan.warnings, plan.seed, command)};
   document.closing.blocks.insert(document.closing.blocks.begin(),
                                  Paragraph{std::string(trimmed(search))});
   return document;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/text.hpp"
+#include "report/outcome_words.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
@@ -45,12 +46,10 @@ Json expenses_view(std::vector<Expense> expenses, const Estimate& total, const M
 
 std::vector<Expense> expenses_by_use(const Summary& summary) {
   std::vector<Expense> expenses;
-  for (const auto& [name, label] : {std::pair("useful", "Useful work"),
-                                    {"lost", "Work that was lost"},
-                                    {"held", "Room held by waiting jobs"},
-                                    {"booting", "Nodes that were booting"},
-                                    {"idle", "Idle capacity"}}) {
-    expenses.push_back({label, &estimate_at(summary.estimates(), {"cost", name})});
+  expenses.reserve(kCostParts.size());
+  for (const auto& [name, what] : kCostParts) {
+    expenses.push_back({capitalised(std::string(what)),
+                        &estimate_at(summary.estimates(), {"window", "cost", std::string(name)})});
   }
   return expenses;
 }
@@ -58,7 +57,10 @@ std::vector<Expense> expenses_by_use(const Summary& summary) {
 std::vector<Expense> expenses_by_pool(const Summary& summary) {
   std::vector<Expense> expenses;
   for (const std::string& pool : summary.blueprint().pool_names())
-    expenses.push_back({pool, &estimate_at(summary.estimates(), {"pools", pool, "cost"})});
+    expenses.push_back(
+        {pool, &estimate_at(summary.estimates(), {"window", "pools", pool, "cost"})});
+  expenses.push_back(
+      {"Work put off", &estimate_at(summary.estimates(), {"window", "cost", "deferred"})});
   return expenses;
 }
 
@@ -66,7 +68,7 @@ std::vector<Expense> expenses_by_workload(const Summary& summary) {
   std::vector<Expense> expenses;
   for (const Workload& workload : summary.blueprint().scenario().workloads) {
     const Estimates& estimates = summary.estimates(expenses.size());
-    expenses.push_back({workload.name, &estimate_at(estimates, {"cost", "total"})});
+    expenses.push_back({workload.name, &estimate_at(estimates, {"window", "cost", "total"})});
   }
   return expenses;
 }
@@ -75,7 +77,7 @@ std::vector<Expense> expenses_by_workload(const Summary& summary) {
 
 Section money_section(const Summary& summary) {
   Section section{.heading = "Where the money went"};
-  const Estimate& total = estimate_at(summary.estimates(), {"cost", "total"});
+  const Estimate& total = estimate_at(summary.estimates(), {"window", "cost", "total"});
   if (total.sample.mean().value_or(0) <= 0) return section;
   const Money money(summary);
   const std::vector<Expense> uses = expenses_by_use(summary);
@@ -87,12 +89,18 @@ Section money_section(const Summary& summary) {
   const std::string rest =
       waste.mean() > 0 ? fmt::format(", and {} for {}", share(waste), lower_case(waste.label)) : "";
   section.blocks = {
-      Paragraph{fmt::format("Of {}, {} paid for useful work{}.", money.amount(total.sample.mean()),
+      Paragraph{fmt::format("Of {} {}, {} paid for useful work{}.",
+                            money.amount(total.sample.mean()), window_words(summary),
                             share(uses.front()), rest)},
       chart("By use", {expenses_view(uses, total, money)}),
       narrow_chart("By node pool", {expenses_view(expenses_by_pool(summary), total, money)}),
       narrow_chart("By workload, without idle and booting nodes",
                    {expenses_view(expenses_by_workload(summary), total, money)})};
+  if (window_is_whole_run(summary)) return section;
+  section.blocks.emplace_back(Footnote{fmt::format(
+      "These figures cover the time from the warm-up to the horizon, and the work that delays put "
+      "off past it. The whole run lasts {} and costs {}.",
+      show_seconds(summary.mean({"duration"})), money.amount(summary.mean({"cost", "total"})))});
   return section;
 }
 

@@ -5,6 +5,7 @@
 #include "models/text.hpp"
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
+#include "report/outcome_words.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
@@ -36,17 +37,11 @@ std::string how_objectives_fare(const Summary& summary) {
 }
 
 std::string how_jobs_fare(const Summary& summary) {
-  const auto mean = [&](const MetricPath& path) {
-    return estimate_at(summary.estimates(), path).sample.mean().value_or(0);
-  };
+  const auto mean = [&](const MetricPath& path) { return summary.mean(path); };
   const double jobs = mean({"jobs", "submitted"});
   if (jobs == 0) return "no job is measured";
-  const double others = mean({"jobs", "failed"}) + mean({"jobs", "unfinished"});
-  std::vector<std::string> parts = {"every job succeeds"};
-  if (others > 0) {
-    parts = {fmt::format("{} of {} jobs {} not succeed", show_number(others), show_number(jobs),
-                         others == 1 ? "does" : "do")};
-  }
+  std::vector<std::string> parts = {loses_jobs(summary) ? lost_jobs_words(summary)
+                                                        : "every job succeeds"};
   if (const double late = mean({"jobs", "late"}); late > 0)
     parts.push_back((late / jobs < 0.01 ? std::string("under 1%") : show_percent(late / jobs)) +
                     " are late");
@@ -54,21 +49,21 @@ std::string how_jobs_fare(const Summary& summary) {
   if (const double stuck = mean({"jobs", "neverStarted"}); stuck > 0) {
     parts.push_back(show_number(stuck) + (stuck == 1 ? " never starts" : " never start"));
   } else {
-    const double wait = mean({"wait", "p95"});
-    parts.push_back(wait > 0 ? "95% start within " + show_seconds(wait) : "95% start at once");
+    const double queued = mean({"queued", "p95"});
+    parts.push_back(queued > 0 ? "95% queue for at most " + show_seconds(queued)
+                               : "95% never queue");
   }
   return listed(parts);
 }
 
 std::string run_answer(const Summary& summary) {
-  const auto cost = estimate_at(summary.estimates(), {"cost", "total"}).sample.mean();
-  const auto duration = estimate_at(summary.estimates(), {"duration"}).sample.mean();
+  const double cost = summary.mean({"window", "cost", "total"});
   const std::string objectives = how_objectives_fare(summary);
-  return capitalised(
-      fmt::format("{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
-                  cost > 0 ? fmt::format(", at a cost of {} over {}", Money(summary).amount(cost),
-                                         show_seconds(duration))
-                           : ""));
+  return capitalised(fmt::format(
+      "{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
+      cost > 0
+          ? fmt::format(", at a cost of {} {}", Money(summary).amount(cost), window_words(summary))
+          : ""));
 }
 
 // A reader who stops at the first figures should know how far the record is from them.
@@ -84,13 +79,14 @@ std::string recorded_wait_words(const Backtest& backtest) {
 KeyFigure utilisation_figure(const Summary& summary) {
   const ResourceTable& resources = summary.blueprint().resources();
   const Estimate* fullest =
-      &estimate_at(summary.estimates(), {"utilisation", resources.name(kCpu)});
+      &estimate_at(summary.estimates(), {"window", "utilisation", resources.name(kCpu)});
   for (ResourceId id = 0; id < resources.size(); ++id) {
-    const Estimate& each = estimate_at(summary.estimates(), {"utilisation", resources.name(id)});
+    const Estimate& each =
+        estimate_at(summary.estimates(), {"window", "utilisation", resources.name(id)});
     if (id != kPods && each.sample.mean() > fullest->sample.mean()) fullest = &each;
   }
   return key_figure(resource_words(fullest->path.back()) + " allocated", *fullest,
-                    "the fullest resource", Money(summary));
+                    "the fullest resource, " + window_words(summary), Money(summary));
 }
 
 std::vector<KeyFigure> run_figures(const Summary& summary) {
@@ -101,12 +97,15 @@ std::vector<KeyFigure> run_figures(const Summary& summary) {
   const Money money(summary);
   std::vector<KeyFigure> figures;
   if (at({"cost", "total"}).sample.mean() > 0) {
-    figures.push_back(key_figure("Total cost", at({"cost", "total"}),
-                                 money.amount(at({"cost", "perHour"}).sample.mean()) + " an hour",
-                                 money));
+    figures.push_back(
+        key_figure("Cost", at({"window", "cost", "total"}),
+                   fmt::format("{}; {} an hour", window_words(summary),
+                               money.amount(at({"window", "cost", "perHour"}).sample.mean())),
+                   money));
   }
-  figures.push_back(key_figure("Wait, 95th percentile", at({"wait", "p95"}),
-                               "median " + shown({"wait", "p50"}), money));
+  figures.push_back(key_figure("Queued, 95th percentile", at({"queued", "p95"}),
+                               "first wait " + shown({"wait", "p95"}), money));
+  figures.push_back(key_figure("Goodput", at({"goodput"}), "of the time from start to end", money));
   figures.push_back(key_figure("Jobs that succeed", at({"jobs", "succeeded"}),
                                "of " + shown({"jobs", "submitted"}), money));
   figures.push_back(utilisation_figure(summary));
@@ -167,7 +166,6 @@ std::string resource_words(const std::string& resource) {
 Document run_document(const Summary& summary, const Backtest& backtest, const RunRecord* record,
                       const std::string& command) {
   const Scenario& scenario = summary.blueprint().scenario();
-  const std::vector<Verdict> verdicts = judge(summary);
   Document document{.title = scenario.name,
                     .subtitle = "Simulation",
                     .answer = run_answer(summary),
@@ -175,8 +173,11 @@ Document run_document(const Summary& summary, const Backtest& backtest, const Ru
                     .basis = basis_of(summary) + recorded_wait_words(backtest),
                     .closing = closing(scenario, scenario.notes.assumptions(), summary.warnings(),
                                        summary.first_seed(), command)};
-  if (!verdicts.empty())
-    document.tone = std::ranges::all_of(verdicts, &Verdict::met) ? Tone::kGood : Tone::kBad;
+  if (!meets_objectives(summary)) {
+    document.tone = Tone::kBad;
+  } else if (!scenario.objectives.empty() && !loses_jobs(summary)) {
+    document.tone = Tone::kGood;
+  }
   const auto over_time = [&](Section (*section)(const Summary&, const RunRecord&)) {
     return record != nullptr ? section(summary, *record) : Section();
   };

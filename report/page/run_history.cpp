@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/text.hpp"
+#include "report/outcome_words.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
@@ -48,14 +49,12 @@ Footnote steps_note(const Summary& summary, const RunRecord& record) {
 }
 
 Json usage_view(const RunRecord& record, const RunRecord::Usage& usage, ResourceId resource,
-                const std::string& name) {
+                const std::string& name, std::optional<double> utilisation) {
   const auto thousandths = ResourceTable::quantity(resource, 1).in_thousandths();
   const double scale = static_cast<double>(thousandths) / 1000 / (is_bytes(name) ? 1 << 30 : 1);
   const std::string unit = resource == kCpu ? "cores" : is_bytes(name) ? "GiB" : "count";
   Json view = series_view(record, axis(resource_words(name), unit));
-  view["name"] = fmt::format("{} {}", resource_words(name),
-                             show_percent(usage.allocated.integral(record.end()) /
-                                          usage.available.integral(record.end())));
+  view["name"] = fmt::format("{} {}", resource_words(name), show_percent(utilisation));
   view["areas"].push_back(line_of("Allocated", usage.allocated, record.end(), scale));
   view["limit"] = line_of("Available", usage.available, record.end(), scale);
   return view;
@@ -74,7 +73,11 @@ std::vector<Json> usage_views(const Summary& summary, const RunRecord& record, s
   std::vector<Json> views;
   for (const std::size_t each : used) {
     const auto id = static_cast<ResourceId>(each);
-    views.push_back(usage_view(record, usage[each], id, summary.blueprint().resources().name(id)));
+    const std::string& name = summary.blueprint().resources().name(id);
+    const Estimate& utilisation = estimate_at(
+        summary.estimates(),
+        {"window", "pools", summary.blueprint().pool_names()[pool], "utilisation", name});
+    views.push_back(usage_view(record, usage[each], id, name, utilisation.sample.mean()));
   }
   return views;
 }
@@ -94,7 +97,10 @@ Section capacity_section(const Summary& summary, const RunRecord& record) {
     each.narrow = pools.size() > 1;
     section.blocks.emplace_back(std::move(each));
   }
-  section.blocks.emplace_back(steps_note(summary, record));
+  Footnote steps = steps_note(summary, record);
+  steps.text += fmt::format(" A percentage is the share allocated {}{}.", window_words(summary),
+                            summary.runs() > 1 ? ", in all the runs" : "");
+  section.blocks.emplace_back(steps);
   add_footnote(section, note);
   return section;
 }

@@ -31,7 +31,7 @@ Json waits_by_gang_size(const Summary& summary, const RunRecord& record) {
   Json view = waits_view();
   for (auto [most, jobs] : record.gang_sizes()) {
     Metrics metrics;
-    jobs.report(metrics, summary.blueprint(), record.end());
+    jobs.report(metrics, summary.blueprint());
     Estimates estimates;
     for (const Metric& metric : metrics) {
       estimates.push_back({metric.path, metric.unit});
@@ -43,12 +43,17 @@ Json waits_by_gang_size(const Summary& summary, const RunRecord& record) {
 }
 
 TextTable workloads_table(const Summary& summary, const std::vector<std::size_t>& workloads) {
-  const std::array<MetricPath, 6> columns = {
-      MetricPath{"jobs", "submitted"},  MetricPath{"jobs", "failed"},
-      MetricPath{"jobs", "unfinished"}, MetricPath{"jobs", "late"},
-      MetricPath{"wait", "p95"},        MetricPath{"turnaround", "p95"}};
+  const std::array<MetricPath, 8> columns = {MetricPath{"jobs", "submitted"},
+                                             MetricPath{"jobs", "failed"},
+                                             MetricPath{"jobs", "unfinished"},
+                                             MetricPath{"jobs", "late"},
+                                             MetricPath{"wait", "p95"},
+                                             MetricPath{"queued", "p95"},
+                                             MetricPath{"goodput"},
+                                             MetricPath{"turnaround", "p95"}};
   TextTable table(1);
-  table.add({"Workload", "Jobs", "Failed", "Unfinished", "Late", "Wait, p95", "Turnaround, p95"});
+  table.add({"Workload", "Jobs", "Failed", "Unfinished", "Late", "Wait, p95", "Queued, p95",
+             "Goodput", "Turnaround, p95"});
   for (const std::size_t workload : workloads) {
     std::vector<std::string> row = {*workload_name(summary, workload)};
     for (const MetricPath& path : columns) {
@@ -69,9 +74,9 @@ Section waits_section(const Summary& summary, const RunRecord* record) {
   std::vector<std::size_t> workloads(summary.blueprint().scenario().workloads.size());
   std::iota(workloads.begin(), workloads.end(), 0);
   std::ranges::stable_sort(workloads, std::greater(), [&](std::size_t workload) {
-    return estimate_at(summary.estimates(workload), {"wait", "p95"}).sample.mean();
+    return estimate_at(summary.estimates(workload), {"queued", "p95"}).sample.mean();
   });
-  const auto note = keep_first(workloads, kMostRows, "workloads that wait longest");
+  const auto note = keep_first(workloads, kMostRows, "workloads that queue longest");
   if (record != nullptr && estimate_at(summary.estimates(), {"wait", "max"}).sample.mean() > 0) {
     Json view = waits_view();
     for (const std::size_t each : workloads)
@@ -82,9 +87,10 @@ Section waits_section(const Summary& summary, const RunRecord* record) {
                      {waits_by_gang_size(summary, *record)})};
   }
   section.blocks.emplace_back(workloads_table(summary, workloads));
-  section.blocks.emplace_back(Footnote{
-      "A wait runs from submission to first progress, and a turnaround to success. 95% of jobs "
-      "take no longer than p95."});
+  section.blocks.emplace_back(
+      Footnote{fmt::format("A wait runs from submission to first progress, and a turnaround to "
+                           "success. {} 95% of jobs take no longer than p95.",
+                           kQueuedAndGoodput)});
   add_footnote(section, note);
   return section;
 }

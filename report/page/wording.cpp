@@ -17,8 +17,11 @@ namespace {
 constexpr std::size_t kMostNotes = 100;
 
 const std::map<std::string, std::string> kMetricWords = {
-    {"cost.total", "total cost"},
-    {"cost.perHour", "cost per hour"},
+    {"window.cost.total", "cost"},
+    {"window.cost.perHour", "cost per hour"},
+    {"cost.total", "cost of the whole run"},
+    {"cost.perHour", "cost per hour, warm-up included"},
+    {"jobs.stuck", "number of jobs left waiting"},
     {"jobs.failedFraction", "share of jobs that fail"},
     {"jobs.lateFraction", "share of jobs that are late"},
     {"jobs.failed", "number of failed jobs"},
@@ -100,7 +103,8 @@ std::string metric_words(const Estimate& metric, const std::optional<std::string
   if (kMetricWords.contains(text)) {
     text = kMetricWords.at(text);
   } else if (path.size() == 2 && kStatisticWords.contains(path.back())) {
-    text = kStatisticWords.at(path.back()) + " " + path.front();
+    text = kStatisticWords.at(path.back()) + " " +
+           (path.front() == "queued" ? "time queued" : path.front());
   } else if (path.size() > 1) {
     text = "metric " + text;
   }

@@ -16,6 +16,11 @@ using MetricPath = std::vector<std::string>;
 // A table or a chart shows at most this many workloads, pools or reasons.
 inline constexpr std::size_t kMostRows = 12;
 
+inline constexpr std::string_view kQueuedAndGoodput =
+    "Queued is all of a job's time without progress, so it counts the waits after a preemption or "
+    "a failure too. Goodput is the share of the time from first start to end that was work which "
+    "was kept.";
+
 [[nodiscard]] std::string capitalised(std::string text);
 // "a, b and c".
 [[nodiscard]] std::string listed(std::vector<std::string> parts);

@@ -1,6 +1,7 @@
 #include "sim/cloud/bill.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace muster {
 namespace {
@@ -18,24 +19,44 @@ double share_of(const PoolPlan& node, const PodClass& pod) {
   return share;
 }
 
+// The share of the time from `from` to `to` that lies in the span. An instant is in it or not.
+double share_within(const CostWindow& span, Millis from, Millis to) {
+  if (from == to) return span.from <= from && from < span.to ? 1 : 0;
+  return static_cast<double>(span.overlap(from, to)) / static_cast<double>(to - from);
+}
+
+void add_hourly_cost(Metrics& metrics, double cost, Millis time) {
+  metrics.push_back({.path = {"cost", "perHour"}});
+  if (time > 0) metrics.back().value = cost / to_hours(time);
+}
+
 }  // namespace
 
 Bill::Bill(const Blueprint& blueprint, Millis horizon)
     : blueprint_(&blueprint),
       horizon_(horizon),
-      pools_(blueprint.pool_names().size()),
-      commitments_(blueprint.pools().size()),
-      workloads_(blueprint.scenario().workloads.size() + 1,
-                 {.by_pool = std::vector<double>(pools_.size())}) {}
+      deferred_(blueprint.scenario().workloads.size() + 1),
+      commitments_(blueprint.pools().size()) {
+  const CostWindow window = CostWindow::of(blueprint, horizon);
+  const std::size_t pools = blueprint.pool_names().size();
+  const std::array<CostWindow, kPeriods> spans = {{{0, window.from}, window, {window.to, kNever}}};
+  std::ranges::transform(spans, periods_.begin(), [&](const CostWindow& span) {
+    return Period{
+        span, std::vector<PoolAccount>(pools),
+        std::vector(deferred_.size(), WorkloadAccount{.by_pool = std::vector<double>(pools)})};
+  });
+  if (window.from == 0) period_ = kWindow;
+}
+
+void Bill::spread(const PoolPlan& plan, double PoolAccount::* sum, Millis from, Millis to,
+                  double amount) {
+  for (Period& period : periods_)
+    period.pools[plan.name].*sum += amount * share_within(period.span, from, to);
+}
 
 void Bill::charge(const PoolPlan& plan, Millis from, Millis to, double amount) {
-  PoolAccount& pool = pools_[plan.name];
-  pool.total += amount;
-  if (to <= horizon_) {
-    pool.within_horizon += amount;
-  } else if (from < horizon_) {
-    pool.within_horizon += amount * to_hours(horizon_ - from) / to_hours(to - from);
-  }
+  spread(plan, &PoolAccount::total, from, to, amount);
+  within_horizon_ += amount * share_within({0, horizon_}, from, to);
 }
 
 // Committed nodes that do not exist are paid for all the same.
@@ -56,7 +77,8 @@ void Bill::launched(const Machine& node, Millis now) {
 void Bill::ready(const Machine& node, Millis now) {
   if (node.original) launched(node, now);
   nodes_[node.seat].ready = true;
-  pools_[node.plan->name].booting += node.plan->price * to_hours(now - node.launched);
+  spread(*node.plan, &PoolAccount::booting, node.launched, now,
+         node.plan->price * to_hours(now - node.launched));
 }
 
 // The starting nodes are older than the run, so the rules for young nodes are not for them.
@@ -70,12 +92,12 @@ void Bill::lost(const event::NodeLost& lost, Millis now) {
 
 void Bill::end_node(NodeAccount& node, Millis now, Millis billed) {
   const PoolPlan& plan = *std::exchange(node.machine.plan, nullptr);
-  PoolAccount& pool = pools_[plan.name];
-  const double metered = plan.price * to_hours(now - node.machine.launched);
-  pool.metered += metered;
-  pool.booting += node.ready ? 0 : metered;
-  pool.refunded += billed == 0 ? metered : 0;
-  charge(plan, node.machine.launched, now, plan.price * to_hours(billed));
+  const Millis launched = node.machine.launched;
+  const double metered = plan.price * to_hours(now - launched);
+  spread(plan, &PoolAccount::metered, launched, now, metered);
+  if (!node.ready) spread(plan, &PoolAccount::booting, launched, now, metered);
+  if (billed == 0) spread(plan, &PoolAccount::refunded, launched, now, metered);
+  charge(plan, launched, now, plan.price * to_hours(billed));
   count_nodes(plan, -1, now);
 }
 
@@ -95,44 +117,97 @@ void Bill::bound(const event::PodBound& bound, Millis now) {
   ++jobs_.grown_to(bound.job.id).pods;
 }
 
-void Bill::released(const event::PodReleased& released, Millis now) {
-  const Job& job = released.job;
-  const PodAccount& pod = pods_[released.id];
-  NodeAccount& node = nodes_[released.node.seat];
+void Bill::charge_pod(const Job& job, const Pod& pod, PodId id, const Machine& machine,
+                      Millis now) {
+  PodAccount& charged = pods_[id];
+  NodeAccount& node = nodes_[machine.seat];
+  Period& period = periods_[period_];
   node.read_meter(now);
-  node.shares -= pod.share;
-  --node.pods;
-
-  const double cost = pod.share * (node.meter - pod.meter);
-  const auto stayed = static_cast<double>(now - std::max<Millis>(0, released.pod.bound_at));
-  const auto ran = static_cast<double>(job.time_running(now) - pod.job_ran);
+  const double cost = charged.share * (node.meter - std::exchange(charged.meter, node.meter));
+  const auto stayed = static_cast<double>(now - std::max(period.span.from, pod.bound_at));
+  const Millis job_ran = job.time_running(now);
+  const auto ran = static_cast<double>(job_ran - std::exchange(charged.job_ran, job_ran));
   const double working = ran < stayed ? cost * ran / stayed : cost;
-  WorkloadAccount& workload = workloads_[job.plan->workload_index];
-  workload.by_pool[released.node.plan->name] += cost;
+  WorkloadAccount& workload = period.workloads[job.plan->workload_index];
+  workload.by_pool[machine.plan->name] += cost;
   workload.parts.held += cost - working;
 
   JobAccount& account = jobs_[job.id];
-  account.working += working;
-  account.worker_time += job.role_of(released.pod).role->duty == Duty::kWorks ? ran : 0;
+  account.working[period_] += working;
+  account.worker_time += job.role_of(pod).role->duty == Duty::kWorks ? ran : 0;
+}
+
+void Bill::released(const event::PodReleased& released, Millis now) {
+  const Job& job = released.job;
+  charge_pod(job, released.pod, released.id, released.node, now);
+  NodeAccount& node = nodes_[released.node.seat];
+  node.shares -= pods_[released.id].share;
+  --node.pods;
+  JobAccount& account = jobs_[job.id];
   if (--account.pods == 0 && (account.ended || job.is_background())) settle(job);
 }
 
-void Bill::ended(const Job& job) {
-  JobAccount& account = jobs_.grown_to(job.id);
-  account.ended = true;
-  if (account.pods == 0) settle(job);
+void Bill::cross_edge(const World& world, const WorkOf& work_of) {
+  const Millis edge = next_edge();
+  for (const PodId id : world.cluster.pods().ids()) {
+    const Pod& pod = world.cluster[id];
+    if (pod.node != kNo<NodeId>)
+      charge_pod(world.jobs[pod.owner.job], pod, id, world.machines[pod.node], edge);
+  }
+  if (++period_ != kAfterHorizon) return;
+  for (const Job& job : world.jobs) {
+    if (!job.live() || job.is_background()) continue;
+    JobAccount& account = jobs_.grown_to(job.id);
+    account.kept_at_horizon = work_of(job.id, edge).kept;
+    account.ran_at_horizon = job.time_running(edge);
+  }
 }
 
+void Bill::ended(const event::JobEnded& ended) {
+  JobAccount& account = jobs_.grown_to(ended.job.id);
+  account.ended = true;
+  account.work = ended.work;
+  if (account.pods == 0) settle(ended.job);
+}
+
+// A checkpoint is no work, even where a loss then undoes it.
 void Bill::settle(const Job& job) {
   const JobAccount account = std::exchange(jobs_[job.id], {});
   const int workers = job.plan->form->pieces ? 1 : job.plan->workers;
-  double lost = std::min(
-      1.0, static_cast<double>(job.work_lost) * workers / std::max(1.0, account.worker_time));
-  if (job.result == JobResult::kFailed || job.result == JobResult::kTimedOut) lost = 1;
-  if (job.is_background()) lost = 0;
-  Parts& parts = workloads_[job.plan->workload_index].parts;
-  parts.lost += account.working * lost;
-  parts.useful += account.working * (1 - lost);
+  const auto share = [&](double time) {
+    return std::min(1.0, time / std::max(1.0, account.worker_time));
+  };
+  const CheckpointTime& checkpoints = account.work.checkpoints;
+  Parts shares{.held = share(checkpoints.written)};
+  if (job.is_background()) {
+    shares.useful = 1;
+  } else if (job.result != JobResult::kFailed && job.result != JobResult::kTimedOut) {
+    shares.useful =
+        std::min(1 - shares.held,
+                 1 - share(static_cast<double>(job.work_lost) * workers + checkpoints.kept));
+  }
+  shares.lost = 1 - shares.held - shares.useful;
+  for (std::size_t period = 0; period <= period_; ++period)
+    periods_[period].workloads[job.plan->workload_index].parts.add(shares, account.working[period]);
+  if (period_ == kAfterHorizon && !job.is_background())
+    deferred_[job.plan->workload_index] += deferred_cost(job, account);
+}
+
+// What a job pays after the horizon is for work that was due by then, and for work that was not.
+double Bill::deferred_cost(const Job& job, const JobAccount& account) const {
+  const double due =
+      std::min(account.work.needed, static_cast<double>(horizon_ - job.earliest_start));
+  const double overdue = due - account.kept_at_horizon;
+  if (overdue <= 0 || job.ran == 0) return 0;
+  // The drain may have ended before it caught up, so it pays at the rate at which it has run.
+  if (job.result == JobResult::kUnfinished) {
+    return overdue * std::reduce(account.working.begin(), account.working.end()) /
+           static_cast<double>(job.ran);
+  }
+  const double done_later = job.result == JobResult::kSucceeded
+                                ? account.work.needed - account.kept_at_horizon
+                                : static_cast<double>(job.ran - account.ran_at_horizon);
+  return account.working[kAfterHorizon] * overdue / std::max(overdue, done_later);
 }
 
 void Bill::close(Millis end) {
@@ -142,52 +217,99 @@ void Bill::close(Millis end) {
   for (const PoolPlan& plan : blueprint_->pools()) count_nodes(plan, 0, end);
 }
 
+void Bill::Parts::add(const Parts& more, double scale) {
+  useful += more.useful * scale;
+  lost += more.lost * scale;
+  held += more.held * scale;
+}
+
 // A pool's refunds are spread over all that it was used for.
-Bill::Parts Bill::parts_of(const WorkloadAccount& workload) const {
+double Bill::share_paid(std::span<const Period> periods, std::size_t workload) {
   double metered = 0;
   double paid = 0;
-  for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
-    metered += workload.by_pool[pool];
-    paid += workload.by_pool[pool] * pools_[pool].share_paid();
+  for (const Period& period : periods) {
+    for (std::size_t pool = 0; pool < period.pools.size(); ++pool) {
+      const double cost = period.workloads[workload].by_pool[pool];
+      metered += cost;
+      paid += cost * period.pools[pool].share_paid();
+    }
   }
-  const double scale = metered > 0 ? paid / metered : 0;
-  const auto& [useful, lost, held] = workload.parts;
-  return {useful * scale, lost * scale, held * scale};
+  return metered > 0 ? paid / metered : 0;
+}
+
+Bill::Parts Bill::parts_of(std::span<const Period> periods, std::size_t workload) {
+  Parts parts;
+  for (const Period& period : periods)
+    parts.add(period.workloads[workload].parts, share_paid({&period, 1}, workload));
+  return parts;
+}
+
+double Bill::deferred_of(std::size_t workload) const {
+  return deferred_[workload] * share_paid(periods_, workload);
+}
+
+double Bill::total_of(std::span<const Period> periods) {
+  double total = 0;
+  for (const Period& period : periods) {
+    for (const PoolAccount& pool : period.pools) total += pool.total;
+  }
+  return total;
 }
 
 void Bill::report_workload(Metrics& metrics, std::size_t workload) const {
-  const auto [useful, lost, held] = parts_of(workloads_[workload]);
-  add_costs(metrics,
-            {{"total", useful + lost + held}, {"useful", useful}, {"lost", lost}, {"held", held}});
+  const auto add = [](Metrics& to, const Parts& parts, double more) {
+    add_costs(to, {{"total", parts.total() + more},
+                   {"useful", parts.useful},
+                   {"lost", parts.lost},
+                   {"held", parts.held}});
+  };
+  add(metrics, parts_of(periods_, workload), 0);
+  Metrics within;
+  add(within, parts_of(window(), workload), deferred_of(workload));
+  add_costs(within, {{"deferred", deferred_of(workload)}});
+  add_below(metrics, {"window"}, std::move(within));
 }
 
-void Bill::report(Metrics& metrics) const {
+void Bill::report_parts(Metrics& metrics, std::span<const Period> periods) const {
   Parts used;
-  for (const WorkloadAccount& workload : workloads_) {
-    const Parts parts = parts_of(workload);
-    used = {used.useful + parts.useful, used.lost + parts.lost, used.held + parts.held};
+  for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
+    used.add(parts_of(periods, workload), 1);
+  double booting = 0;
+  for (std::size_t pool = 0; pool < blueprint_->pool_names().size(); ++pool) {
+    double cost = 0;
+    for (const Period& period : periods) {
+      const PoolAccount& account = period.pools[pool];
+      cost += account.total;
+      booting += account.booting * account.share_paid();
+    }
+    metrics.push_back({.path = {"pools", blueprint_->pool_names()[pool], "cost"}, .value = cost});
   }
-  PoolAccount all;
-  for (const PoolAccount& pool : pools_) {
-    all.total += pool.total;
-    all.within_horizon += pool.within_horizon;
-    all.booting += pool.booting * pool.share_paid();
-  }
-  add_costs(metrics, {{"total", all.total}, {"withinHorizon", all.within_horizon}});
-  metrics.push_back({.path = {"cost", "perHour"}});
-  if (horizon_ > 0) metrics.back().value = all.within_horizon / to_hours(horizon_);
-
-  const double idle = all.total - used.useful - used.lost - used.held - all.booting;
+  const double total = total_of(periods);
+  const double idle = total - used.total() - booting;
   add_costs(metrics, {{"useful", used.useful},
                       {"lost", used.lost},
                       {"held", used.held},
-                      {"booting", all.booting},
+                      {"booting", booting},
                       // Less than this is rounding.
-                      {"idle", idle > all.total * 1e-12 ? idle : 0}});
-  for (std::size_t pool = 0; pool < pools_.size(); ++pool) {
-    metrics.push_back(
-        {.path = {"pools", blueprint_->pool_names()[pool], "cost"}, .value = pools_[pool].total});
-  }
+                      {"idle", idle > total * 1e-12 ? idle : 0}});
+}
+
+void Bill::report(Metrics& metrics, Millis end) const {
+  const double total = total_of(periods_);
+  add_costs(metrics, {{"total", total}, {"withinHorizon", within_horizon_}});
+  const bool batch = blueprint_->is_batch();
+  add_hourly_cost(metrics, batch ? total : within_horizon_, batch ? end : horizon_);
+  report_parts(metrics, periods_);
+
+  double deferred = 0;
+  for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
+    deferred += deferred_of(workload);
+  Metrics within;
+  add_costs(within, {{"total", total_of(window()) + deferred}});
+  add_hourly_cost(within, total_of(window()) + deferred, periods_[kWindow].span.overlap(0, end));
+  report_parts(within, window());
+  add_costs(within, {{"deferred", deferred}});
+  add_below(metrics, {"window"}, std::move(within));
 }
 
 }  // namespace muster

@@ -71,6 +71,13 @@ bool StageReplay::is_idle(Millis now, PodId pod) {
   return executor == executors_.end() || !board_.is_busy(executor->second);
 }
 
+double StageReplay::share_done(Millis now) {
+  reach(now);
+  if (board_.complete()) return 1;
+  return static_cast<double>(board_.work_done()) /
+         static_cast<double>(std::max<std::int64_t>(1, board_.work_needed()));
+}
+
 Millis StageReplay::remove_executor(Millis now, PodId pod, bool keeps_work) {
   const auto entry = executors_.extract(pod);
   if (!entry) return 0;

@@ -32,6 +32,8 @@ class StageReplay {
   void begin_work(Millis now);
   void add_executor(Millis now, PodId pod);
   [[nodiscard]] bool is_idle(Millis now, PodId pod);
+  // Of the time that all its tasks take.
+  [[nodiscard]] double share_done(Millis now);
   // Each returns the work lost, as time at full size.
   Millis remove_executor(Millis now, PodId pod, bool keeps_work);
   Millis abandon(Millis now);

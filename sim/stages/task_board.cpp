@@ -36,6 +36,12 @@ std::int64_t TaskBoard::work_done() const {
   return work;
 }
 
+std::int64_t TaskBoard::work_needed() const {
+  std::int64_t work = 0;
+  for (const Millis time : graph_->task_times) work += stretched(time);
+  return work;
+}
+
 bool TaskBoard::is_busy(Executor executor) const {
   return std::ranges::find(running_, executor, &Running::executor) != running_.end();
 }

@@ -31,6 +31,7 @@ class TaskBoard {
   [[nodiscard]] std::int64_t backlog() const { return backlog_; }
   // In task-milliseconds, less what was lost.
   [[nodiscard]] std::int64_t work_done() const;
+  [[nodiscard]] std::int64_t work_needed() const;
   [[nodiscard]] bool is_busy(Executor executor) const;
 
   // No task is launched before this.

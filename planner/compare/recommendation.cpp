@@ -1,0 +1,149 @@
+#include "planner/compare/recommendation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <map>
+
+#include "planner/compare/pairing.hpp"
+#include "planner/objectives.hpp"
+
+namespace muster {
+namespace {
+
+using Merit = Recommendation::Merit;
+// A candidate's figure in each run, or one for all its runs. Less is better.
+using Figures = std::function<std::vector<double>(const Measurement&)>;
+
+// A smaller lead than the sum of these decides nothing, however sure it is.
+struct Tolerance {
+  double relative = 0;
+  double absolute = 0;
+};
+
+constexpr Tolerance kOnePercent{.relative = 0.01};
+constexpr Tolerance kOfTimes{.relative = 0.01, .absolute = 1};
+
+Figures metric_figures(std::vector<std::string> path, double sign = 1) {
+  return [path = std::move(path), sign](const Measurement& measurement) {
+    std::vector<double> figures = figures_of(measurement, std::nullopt, path);
+    for (double& figure : figures) figure *= sign;
+    return figures;
+  };
+}
+
+Figures unless(const std::function<bool(const Summary&)>& holds) {
+  return [holds](const Measurement& each) { return std::vector{holds(each.summary) ? 0.0 : 1.0}; };
+}
+
+// Whether a met objective says how many of the workload's jobs may fail.
+bool failures_are_allowed_for(std::size_t workload, const std::vector<Verdict>& verdicts,
+                              const Scenario& scenario) {
+  return std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
+    const std::vector<std::string>& path = verdict.estimate->path;
+    if (!verdict.met || verdict.workload.value_or(workload) != workload || path.front() != "jobs")
+      return false;
+    return path[1] == "failed" || path[1] == "failedFraction" || path[1] == "succeeded" ||
+           (path[1].starts_with("late") && scenario.workloads[workload].policy.deadline);
+  });
+}
+
+// The share of the jobs that are left waiting, or that fail with no objective to allow it.
+std::vector<double> shares_lost_unasked(const Measurement& measurement) {
+  const Scenario& scenario = measurement.blueprint->scenario();
+  const std::vector<Verdict> verdicts = judge(measurement.summary);
+  std::vector<double> lost = figures_of(measurement, std::nullopt, {"jobs", "stuck"});
+  for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
+    if (measurement.summary.mean({"jobs", "failed"}, workload) == 0 ||
+        failures_are_allowed_for(workload, verdicts, scenario))
+      continue;
+    std::ranges::transform(lost, figures_of(measurement, workload, {"jobs", "failed"}),
+                           lost.begin(), std::plus());
+  }
+  const std::vector<double> all = figures_of(measurement, std::nullopt, {"jobs", "submitted"});
+  for (std::size_t run = 0; run < all.size(); ++run) lost[run] /= std::max(1.0, all[run]);
+  return lost;
+}
+
+// The furthest that an objective is missed, as a share of its bound.
+std::vector<double> worst_miss(const Measurement& measurement) {
+  double worst = 0;
+  for (const Verdict& verdict : judge(measurement.summary)) {
+    if (!verdict.unmeasured.empty()) return {std::numeric_limits<double>::max()};
+    const double bound = std::abs(verdict.objective->bound);
+    const double room = room_under(*verdict.objective, *verdict.estimate->sample.mean());
+    worst = std::max(worst, -room / (bound > 0 ? bound : 1));
+  }
+  return {worst};
+}
+
+class Shortlist {
+ public:
+  explicit Shortlist(const Comparison& comparison)
+      : confidence_(1 - 0.025 / static_cast<double>(comparison.variants.size() - 1)) {
+    for (const ComparedVariant& each : comparison.variants) left_.push_back(&each);
+  }
+
+  // Drops the candidates that are behind the leader by more than the tolerance, and beyond noise.
+  void narrow(Merit merit, const Figures& figures_for, Tolerance tolerance = {}) {
+    std::map<const ComparedVariant*, std::vector<double>> figures;
+    for (const ComparedVariant* each : left_) figures[each] = figures_for(each->measurement);
+    const auto mean = [&](const ComparedVariant* each) {
+      return sample_of(figures[each]).mean().value_or(HUGE_VAL);
+    };
+    const ComparedVariant* leader = std::ranges::min(left_, {}, mean);
+    const double least_lead = tolerance.relative * std::abs(mean(leader)) + tolerance.absolute;
+    const auto keeps_up = [&](const ComparedVariant* each) {
+      std::vector<double> gaps = figures[each];
+      std::ranges::transform(gaps, figures[leader], gaps.begin(), std::minus());
+      const Sample gap = sample_of(gaps);
+      return !(gap.mean() > std::max(least_lead, gap.margin(confidence_).value_or(0)));
+    };
+    const auto dropped = std::ranges::stable_partition(left_, keeps_up);
+    if (dropped.empty()) return;
+    result_ = {.merit = merit, .runner_up = std::ranges::min(dropped, {}, mean)};
+    left_.erase(dropped.begin(), dropped.end());
+  }
+
+  // A tie goes to the earliest, so the base is kept unless a change is clearly better.
+  [[nodiscard]] Recommendation result() const {
+    if (left_.size() > 1) return {left_[0], Merit::kTies, left_[1]};
+    return {left_[0], result_.merit, result_.runner_up};
+  }
+
+ private:
+  double confidence_;
+  std::vector<const ComparedVariant*> left_;
+  Recommendation result_;
+};
+
+}  // namespace
+
+Recommendation recommend(const Comparison& comparison) {
+  // The cost of a whole run is not known if the drain has cut the run off.
+  const auto finishes_jobs = [&](const Summary& summary) {
+    return (summary.mean({"jobs", "succeeded"}) > 0 || summary.mean({"jobs", "submitted"}) == 0) &&
+           (comparison.basis == CostBasis::kWindow || !summary.cut_short());
+  };
+  const auto can_be_judged = [&](const ComparedVariant& each) {
+    return finishes_jobs(each.measurement.summary);
+  };
+  if (comparison.base().runs() < 2 || std::ranges::none_of(comparison.variants, can_be_judged))
+    return {.runner_up = &comparison.variants[1]};
+
+  Shortlist list(comparison);
+  const Figures cost = metric_figures(cost_metric(comparison.basis));
+  list.narrow(Merit::kFinishesJobs, unless(finishes_jobs));
+  list.narrow(Merit::kMeetsObjectives, unless(meets_objectives));
+  list.narrow(Merit::kLosesFewestJobs, shares_lost_unasked);
+  list.narrow(Merit::kClosestToObjectives, worst_miss, kOnePercent);
+  list.narrow(Merit::kCostsLeast, cost, kOnePercent);
+  list.narrow(Merit::kQueuesLeast, metric_figures({"queued", "mean"}), kOfTimes);
+  list.narrow(Merit::kHighestGoodput, metric_figures({"goodput"}, -1), kOnePercent);
+  list.narrow(Merit::kShortestTurnaround, metric_figures({"turnaround", "mean"}), kOfTimes);
+  list.narrow(Merit::kCostsLeast, cost, {.relative = 1e-3});
+  return list.result();
+}
+
+}  // namespace muster

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "planner/compare/comparison.hpp"
+
+namespace muster {
+
+// The best of the base and its variants. It points into the comparison.
+struct Recommendation {
+  // The tests, in the order in which they are applied. Each drops the candidates that are clearly
+  // behind on it, and leaves the rest to the next.
+  enum class Merit : std::uint8_t {
+    kFinishesJobs,
+    kMeetsObjectives,
+    kLosesFewestJobs,
+    kClosestToObjectives,
+    kCostsLeast,
+    kQueuesLeast,
+    kHighestGoodput,
+    kShortestTurnaround,
+    // Several candidates passed them all.
+    kTies,
+  };
+
+  // Null if none can be judged.
+  const ComparedVariant* best = nullptr;
+  // The test that set it apart from the runner-up.
+  Merit merit = Merit::kTies;
+  // Without a best, the first variant.
+  const ComparedVariant* runner_up = nullptr;
+};
+
+[[nodiscard]] Recommendation recommend(const Comparison& comparison);
+
+}  // namespace muster

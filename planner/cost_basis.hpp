@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/blueprint.hpp"
+
+namespace muster {
+
+// Which cost decides between clusters.
+enum class CostBasis : std::uint8_t {
+  // That of the CostWindow, with the work that is deferred past it.
+  kWindow,
+  // That of getting all the jobs done.
+  kWholeRun,
+};
+
+[[nodiscard]] std::vector<std::string> cost_metric(CostBasis basis);
+
+// Chooses one basis for several scenarios: the window, wherever it is a fair test of them all.
+class CostBasisChooser {
+ public:
+  void include(const Blueprint& blueprint);
+
+  [[nodiscard]] CostBasis basis() const;
+  // Whether some scenario has most of its work outside the window.
+  [[nodiscard]] bool window_is_short() const { return least_share_ <= 0.5; }
+
+ private:
+  bool has_batch_ = false;
+  // See share_of_work_in_window.
+  double least_share_ = 1;
+  double most_share_ = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,187 @@
+// The sentences that open the answer of `compare`, in the terminal and in the report.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "planner/objectives.hpp"
+#include "report/experiments/compare_report.hpp"
+#include "report/experiments/figures.hpp"
+#include "report/outcome_words.hpp"
+#include "report/page/wording.hpp"
+#include "report/text_table.hpp"
+
+namespace muster {
+namespace {
+
+using Merit = Recommendation::Merit;
+
+constexpr std::size_t kMostEffects = 3;
+// Beside a larger effect, a smaller one than this is left to the tables.
+constexpr double kLeastEffect = 0.005;
+
+// How much a difference matters, from 0 to 1. A wait that goes from 2s to 0s is all gone, and yet
+// no reason to choose: so a time is set against its objective, or else the jobs' whole turnaround.
+double size_of_effect(const Contrast& contrast, const ComparedVariant& compared) {
+  const Summary& summary = compared.measurement.summary;
+  double scale = is_share(contrast.delta) ? 1 : 0;
+  if (contrast.delta.unit == Unit::kSeconds)
+    scale = summary.mean({"turnaround", "mean"}, contrast.scope);
+  if (contrast.delta.unit == Unit::kCount)
+    scale = summary.mean({"jobs", "submitted"}, contrast.scope);
+  for (const Verdict& verdict : judge(summary)) {
+    if (verdict.workload == contrast.scope && verdict.estimate->path == contrast.delta.path)
+      scale = std::abs(verdict.objective->bound);
+  }
+  return std::abs(*contrast.delta.sample.mean()) /
+         std::max({scale, *contrast.base.mean(), *contrast.variant.mean()});
+}
+
+// One effect of each subject will do. The wait is a part of the time queued.
+std::string subject_of(const Contrast& contrast) {
+  const std::vector<std::string>& path = contrast.delta.path;
+  if (is_money(contrast.delta)) return "cost";
+  if (contrast.delta.unit != Unit::kSeconds || path.size() < 2) return path.back();
+  return path[path.size() - 2] == "wait" ? "queued" : path[path.size() - 2];
+}
+
+// The sure differences, the largest first.
+std::vector<const Contrast*> largest_effects(const Comparison& comparison,
+                                             const ComparedVariant& compared) {
+  std::vector<std::pair<double, const Contrast*>> sized;
+  for (const Contrast* each : contrasts_to_show(comparison, compared)) {
+    const bool is_other_cost = !each->scope &&
+                               each->delta.path == cost_metric(CostBasis::kWholeRun) &&
+                               comparison.basis == CostBasis::kWindow;
+    if (!is_other_cost &&
+        (each->finding == Difference::kBetter || each->finding == Difference::kWorse))
+      sized.emplace_back(size_of_effect(*each, compared), each);
+  }
+  std::ranges::stable_sort(sized, std::greater(), [](const auto& each) { return each.first; });
+  std::vector<const Contrast*> effects;
+  std::set<std::string> subjects;
+  for (const auto& [size, contrast] : sized) {
+    if (!effects.empty() && size < kLeastEffect) break;
+    // The last place is kept for the cost, which every reader asks about.
+    const bool has_place = effects.size() + (subjects.contains("cost") ? 0 : 1) < kMostEffects ||
+                           is_money(contrast->delta);
+    if (has_place && subjects.insert(subject_of(*contrast)).second) effects.push_back(contrast);
+  }
+  return effects;
+}
+
+// "by 12%", "from 5m to 1h", or "by 3s" where the two would read alike.
+std::string extent_of(const Contrast& contrast) {
+  const double change = std::abs(*contrast.delta.sample.mean());
+  if (is_money(contrast.delta) && contrast.base.mean() > 0) {
+    const double share = change / *contrast.base.mean();
+    return "by " + (share < 0.01 ? "under 1%" : show_percent(share));
+  }
+  const std::string from = show_figure(contrast.delta, contrast.base.mean());
+  const std::string to = show_figure(contrast.delta, contrast.variant.mean());
+  return from == to ? "by " + show_figure(contrast.delta, change)
+                    : fmt::format("from {} to {}", from, to);
+}
+
+// "lowers the cost by 12%, but raises the mean wait from 5m to 1h".
+std::string effects_words(const Comparison& comparison, const ComparedVariant& compared) {
+  const std::vector<const Contrast*> effects = largest_effects(comparison, compared);
+  if (effects.empty()) return "makes no clear difference";
+  std::array<std::vector<std::string>, 2> sides;
+  for (const Contrast* each : effects) {
+    sides.at(each->finding == effects.front()->finding ? 0 : 1)
+        .push_back(fmt::format("{} the {} {}", each->delta.sample.mean() < 0 ? "lowers" : "raises",
+                               contrast_words(comparison, compared, *each), extent_of(*each)));
+  }
+  return page::listed(sides[0]) + (sides[1].empty() ? "" : ", but " + page::listed(sides[1]));
+}
+
+std::string quoted_name(const ComparedVariant& compared) {
+  return compared.variant.name == kBaseVariant ? "the base" : "“" + compared.variant.name + "”";
+}
+
+std::string choice_words(const Comparison& comparison, const Recommendation& pick) {
+  // Follows Merit, up to kTies.
+  constexpr std::array<std::string_view, 8> kMerits = {
+      "only it gets its jobs done",
+      "only it meets the objectives",
+      "it loses the fewest jobs",
+      "it comes closest to them",
+      "it costs least",
+      "it costs no more, and its jobs queue least",
+      "it costs no more, and has the highest goodput",
+      "it costs no more, and its jobs finish soonest"};
+  const Summary& best = pick.best->measurement.summary;
+  const std::string opening = meets_objectives(best) ? "" : "None meets the objectives. ";
+  const auto misses = [](const ComparedVariant& each) {
+    return !meets_objectives(each.measurement.summary);
+  };
+  const bool some_miss = opening.empty() && pick.merit > Merit::kMeetsObjectives &&
+                         std::ranges::any_of(comparison.variants, misses);
+  const std::string name = page::capitalised(quoted_name(*pick.best));
+  const std::string rank = some_miss ? "the best of those that meet the objectives" : "the best";
+  if (pick.merit != Merit::kTies)
+    return fmt::format("{}{} is {}: {}.", opening, name, rank,
+                       kMerits.at(static_cast<std::size_t>(pick.merit)));
+  if (pick.best == &comparison.variants.front())
+    return opening + "Keep the base: no variant is clearly better.";
+  return fmt::format("{}{} is {}, and {} is as good.", opening, name, rank,
+                     quoted_name(*pick.runner_up));
+}
+
+// A variant that runs another load is not the better cluster for costing less.
+std::string load_words(const Comparison& comparison, const ComparedVariant& compared) {
+  const double jobs = comparison.base().mean({"jobs", "submitted"});
+  const Sample& more = estimate_at(compared.delta, {"jobs", "submitted"}).sample;
+  if (jobs == 0 || std::abs(*more.mean()) <= std::max(0.01 * jobs, *more.ci95())) return "";
+  return fmt::format(" It runs {} {} jobs.", show_percent(std::abs(*more.mean()) / jobs),
+                     more.mean() < 0 ? "fewer" : "more");
+}
+
+}  // namespace
+
+const ComparedVariant& featured_variant(const Comparison& comparison, const Recommendation& pick) {
+  return pick.best == nullptr || pick.best == &comparison.variants.front() ? *pick.runner_up
+                                                                           : *pick.best;
+}
+
+std::string contrast_words(const Comparison& comparison, const ComparedVariant& compared,
+                           const Contrast& contrast) {
+  if (!contrast.scope && contrast.delta.path == cost_metric(comparison.basis)) return "cost";
+  return page::metric_words(contrast.delta,
+                            page::workload_name(compared.measurement.summary, contrast.scope));
+}
+
+std::string cost_basis_sentence(const Comparison& comparison) {
+  if (comparison.basis == CostBasis::kWholeRun) return "Cost is that of the whole run.";
+  return fmt::format("Cost is the bill {}, plus the work that delays put off until later.",
+                     window_words(comparison.base()));
+}
+
+std::string compare_headline(const Comparison& comparison, const Recommendation& pick) {
+  if (comparison.base().runs() < 2)
+    return "The variants cannot be judged from one run, which does not tell a difference from "
+           "noise.";
+  if (pick.best == nullptr)
+    return fmt::format(
+        "The variants cannot be judged, as none gets its jobs done. In the base, {}.",
+        lost_jobs_words(comparison.base()));
+  const ComparedVariant& featured = featured_variant(comparison, pick);
+  const bool is_best = &featured == pick.best;
+  std::string text =
+      fmt::format("{} Against {} {}.{}", choice_words(comparison, pick),
+                  is_best ? "the base, it" : "it, " + quoted_name(featured),
+                  effects_words(comparison, featured), load_words(comparison, featured));
+  for (const ComparedVariant* each : {pick.best, pick.runner_up}) {
+    const bool decides =
+        pick.merit == Merit::kLosesFewestJobs || pick.merit == Merit::kFinishesJobs;
+    if (loses_jobs(each->measurement.summary) && (each == pick.best || decides))
+      text += fmt::format(" In {}, {}.", quoted_name(*each),
+                          lost_jobs_words(each->measurement.summary));
+  }
+  return text;
+}
+
+}  // namespace muster

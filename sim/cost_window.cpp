@@ -1,0 +1,55 @@
+#include "sim/cost_window.hpp"
+
+#include <vector>
+
+namespace muster {
+namespace {
+
+// So many jobs of one workload are a steady load, whatever the rest are like.
+constexpr std::size_t kJobsOfASteadyLoad = 1'000'000;
+
+struct UndisturbedJob {
+  Millis start;
+  Millis runtime;
+  double weight;
+};
+
+}  // namespace
+
+CostWindow CostWindow::of(const Blueprint& blueprint, Millis horizon) {
+  const Millis warmup = blueprint.scenario().warmup;
+  return blueprint.is_batch() ? CostWindow() : CostWindow{warmup, std::max(warmup, horizon)};
+}
+
+double share_of_work_in_window(const Blueprint& blueprint) {
+  const Scenario& scenario = blueprint.scenario();
+  std::vector<UndisturbedJob> jobs;
+  CostWindow window{scenario.warmup, scenario.horizon.value_or(0)};
+  for (std::size_t index = 0; index < scenario.workloads.size(); ++index) {
+    const Workload& workload = scenario.workloads[index];
+    RandomStream random = RandomStream(0).branch(workload.name);
+    const auto add = [&](const Submission& job) {
+      const auto& modelled = workload.policy.runtime;
+      jobs.push_back({job.time, modelled ? draw(*modelled, random) : job.runtime.value_or(0),
+                      blueprint.plan(index, job.form).weight});
+      window.to = std::max(window.to, job.time);
+    };
+    if (workload.standing) add({});
+    ArrivalStream arrivals = blueprint.arrivals(index, 0);
+    const std::size_t before = jobs.size();
+    for (auto job = arrivals.next(); job && job->time < scenario.horizon.value_or(kNever);
+         job = arrivals.next()) {
+      if (jobs.size() - before == kJobsOfASteadyLoad) return job->time > window.from ? 1 : 0;
+      add(*job);
+    }
+  }
+  double within = 0;
+  double all = 0;
+  for (const auto& [start, runtime, weight] : jobs) {
+    within += weight * static_cast<double>(window.overlap(start, start + runtime));
+    all += weight * static_cast<double>(CostWindow{window.from}.overlap(start, start + runtime));
+  }
+  return all > 0 ? within / all : 0;
+}
+
+}  // namespace muster

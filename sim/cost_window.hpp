@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/blueprint.hpp"
+
+namespace muster {
+
+// The part of a run that stands for the cluster's ordinary load: from the warm-up to the horizon.
+// Before it the cluster is still filling, and after it no jobs arrive.
+struct CostWindow {
+  Millis from = 0;
+  // kNever: the end of the run.
+  Millis to = kNever;
+
+  // The whole run, if the blueprint's jobs are a batch.
+  static CostWindow of(const Blueprint& blueprint, Millis horizon);
+
+  // How much of the time from `begin` to `end` lies within it.
+  [[nodiscard]] Millis overlap(Millis begin, Millis end) const {
+    return std::max<Millis>(0, std::min(end, to) - std::max(begin, from));
+  }
+};
+
+// The share of the jobs' work that would be done between the warm-up and the horizon, if none of
+// them waited. It depends on the inputs alone, and not on the pools' sizes or on a run's seed.
+[[nodiscard]] double share_of_work_in_window(const Blueprint& blueprint);
+
+}  // namespace muster
