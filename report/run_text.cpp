@@ -24,15 +24,14 @@ constexpr std::size_t kMostDeadlocks = 3;
 constexpr std::size_t kMostMembers = 6;
 
 using Names = std::vector<std::string>;
-using Show = std::string (*)(std::optional<double>);
 
 std::optional<double> mean_of(const Estimates& estimates, const Names& path) {
   return estimate_at(estimates, path).sample.mean();
 }
 
-std::string with_interval(const Estimate& estimate, Show show) {
-  const auto half_width = estimate.sample.ci95();
-  return show(estimate.sample.mean()) + (half_width > 0 ? " ± " + show(half_width) : "");
+std::string with_interval(const Summary& summary, const Names& path) {
+  const Estimate& estimate = estimate_at(summary.estimates(), path);
+  return show_mean(estimate, estimate.sample);
 }
 
 std::string title(const Summary& summary) {
@@ -51,9 +50,7 @@ std::string title(const Summary& summary) {
 }
 
 void add_spending(TextTable& table, const Summary& summary) {
-  const auto money = [&](const Names& path) {
-    return with_interval(estimate_at(summary.estimates(), path), show_money);
-  };
+  const auto money = [&](const Names& path) { return with_interval(summary, path); };
   const double total = summary.mean({"window", "cost", "total"});
   table.add({"Cost", fmt::format("{} {}, {} an hour", money({"window", "cost", "total"}),
                                  window_words(summary), money({"window", "cost", "perHour"}))});
@@ -86,52 +83,47 @@ std::string mostly(const Summary& summary, const Names& path) {
 }
 
 std::string headline(const Summary& summary) {
-  const auto figure = [&](const Names& path, Show show) {
-    return with_interval(estimate_at(summary.estimates(), path), show);
-  };
+  const auto figure = [&](const Names& path) { return with_interval(summary, path); };
   const auto any = [&](const Names& path) { return mean_of(summary.estimates(), path) > 0; };
   const auto times = [&](const std::string& name) {
-    return fmt::format("mean {}, p95 {}, max {}", figure({name, "mean"}, show_seconds),
-                       figure({name, "p95"}, show_seconds), figure({name, "max"}, show_seconds));
+    return fmt::format("mean {}, p95 {}, max {}", figure({name, "mean"}), figure({name, "p95"}),
+                       figure({name, "max"}));
   };
-  Names jobs = {figure({"jobs", "submitted"}, show_number) + " submitted"};
+  Names jobs = {figure({"jobs", "submitted"}) + " submitted"};
   for (const std::string state : {"succeeded", "failed", "unfinished", "late"}) {
     if (any({"jobs", state}) || state == "succeeded") {
-      jobs.push_back(figure({"jobs", state}, show_number) + " " + state);
+      jobs.push_back(figure({"jobs", state}) + " " + state);
     }
   }
   TextTable table;
   table.add({"Jobs", joined(jobs, ", ")});
-  if (loses_jobs(summary)) table.add({"Jobs lost", why_jobs_are_lost(summary)});
+  if (loses_jobs(summary)) table.add({"Unsuccessful", why_jobs_are_lost(summary)});
   if (any({"jobs", "submitted"})) {
-    const std::string never = figure({"jobs", "neverStarted"}, show_number);
+    const std::string never = figure({"jobs", "neverStarted"});
     table.add({"Wait", times("wait") +
                            (any({"jobs", "neverStarted"}) ? "; " + never + " never started" : "")});
     table.add({"Queued", times("queued") + " (with requeues and retries)"});
   }
   if (any({"jobs", "succeeded"})) table.add({"Turnaround", times("turnaround")});
-  if (const Estimate& goodput = estimate_at(summary.estimates(), {"goodput"});
-      goodput.sample.mean())
-    table.add({"Goodput", show_mean(goodput, goodput.sample) +
+  if (mean_of(summary.estimates(), {"goodput"}))
+    table.add({"Goodput", figure({"goodput"}) +
                               " of the time from first start to end was work that was kept"});
-  if (any({"workLost"}))
-    table.add({"Work lost", figure({"workLost"}, show_seconds) + " of run time"});
+  if (any({"workLost"})) table.add({"Work lost", figure({"workLost"}) + " of run time"});
   for (const auto& [label, name] : {std::pair("Nodes lost", "interrupted"),
                                     {"Nodes removed", "removed"},
                                     {"Launches refused", "refused"}}) {
-    if (any({"nodes", name})) table.add({label, figure({"nodes", name}, show_number)});
+    if (any({"nodes", name})) table.add({label, figure({"nodes", name})});
   }
   if (const Names path = {"pods", "preemptedInVain"}; any(path)) {
-    table.add({"Evicted in vain",
-               fmt::format("{} of {} preempted pods gained nothing{}", figure(path, show_number),
-                           figure({"pods", "preempted"}, show_number), mostly(summary, path))});
+    table.add(
+        {"Evicted in vain", fmt::format("{} of {} preempted pods gained nothing{}", figure(path),
+                                        figure({"pods", "preempted"}), mostly(summary, path))});
   }
   if (const Names path = {"jobs", "evictedRepeatedly"}; any(path)) {
-    table.add({"Evicted repeatedly",
-               fmt::format("{} of the jobs, {} times or more{}", figure(path, show_number),
-                           kRepeatedEvictions, mostly(summary, path))});
+    table.add({"Evicted repeatedly", fmt::format("{} of the jobs, {} times or more{}", figure(path),
+                                                 kRepeatedEvictions, mostly(summary, path))});
   }
-  if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"}, show_number)});
+  if (any({"deadlocks"})) table.add({"Deadlocks", figure({"deadlocks"})});
   if (any({"cost", "total"})) add_spending(table, summary);
   return table.text();
 }

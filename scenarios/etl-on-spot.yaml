@@ -51,5 +51,5 @@ overlays:
     tolerations: [{key: spot, operator: Exists}]
     nodeSelector: {capacity-type: spot}
 objectives:
-  - {metric: wait.p95, atMost: 20m, workload: etl}
+  - {metric: queued.p95, atMost: 20m, workload: etl}
   - {metric: jobs.lateFraction, atMost: 1%}

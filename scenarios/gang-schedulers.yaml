@@ -40,7 +40,7 @@ workloads:
       roles: [{name: worker, replicas: 10, requests: {cpu: 12, memory: 128Gi, nvidia.com/gpu: 4}}]
 objectives:
   - {workload: etl, metric: turnaround.p95, atMost: 90m}
-  - {workload: pretrain, metric: wait.mean, atMost: 45m}
+  - {workload: pretrain, metric: queued.mean, atMost: 45m}
 variants:
   - {name: kube, set: {schedulerOverride: kube}}
   - {name: kueue, set: {schedulerOverride: kueue}}

@@ -28,9 +28,9 @@ workloads:
     runtime: {uniform: {min: 8h, max: 20h}}
     gang: {roles: [{name: worker, replicas: 4, requests: {cpu: 88, memory: 900Gi, nvidia.com/gpu: 8}}]}
 objectives:
-  - {metric: wait.p95, atMost: 15m, workload: experiments}
-  - {metric: wait.p95, atMost: 2h, workload: fine-tuning}
-  - {metric: wait.mean, atMost: 2h, gangSize: 4+}
+  - {metric: queued.p95, atMost: 15m, workload: experiments}
+  - {metric: queued.p95, atMost: 2h, workload: fine-tuning}
+  - {metric: queued.mean, atMost: 2h, gangSize: 4+}
 plan:
   vary:
     nodePools.eight.count: {from: 0, to: 40}

@@ -34,7 +34,7 @@ workloads:
 overlays:
   - {match: {workload: training}, tolerations: [{key: spot, operator: Exists}]}
 objectives:
-  - {metric: wait.p95, atMost: 10m, workload: reports}
+  - {metric: queued.p95, atMost: 10m, workload: reports}
   - {metric: jobs.lateFraction, atMost: 5%, workload: training}
 variants:
   - {name: mostly-spot, set: {nodePools.on-demand.count: 3, nodePools.spot.count: 24}}

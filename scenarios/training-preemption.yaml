@@ -32,7 +32,7 @@ workloads:
 overlays:
   - tolerations: [{key: nvidia.com/gpu, operator: Exists}]
 objectives:
-  - {metric: wait.max, atMost: 2m, workload: production}
+  - {metric: queued.max, atMost: 2m, workload: production}
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass

@@ -189,7 +189,7 @@ Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed) {
   }
   if (lab.blueprint({})->scenario().objectives.empty()) {
     throw InputError(request.origin, "there are no objectives, so no nodes would be cheapest",
-                     "add one, such as objectives: [{metric: wait.p95, atMost: 10m}]");
+                     "add one, such as objectives: [{metric: queued.p95, atMost: 10m}]");
   }
   Planner planner(lab, request, seed);
   Plan plan = planner.run();

@@ -39,24 +39,12 @@ double size_of_effect(const Contrast& contrast, const ComparedVariant& compared)
          std::max({scale, *contrast.base.mean(), *contrast.variant.mean()});
 }
 
-// One effect of each subject will do. The wait is a part of the time queued.
-std::string subject_of(const Contrast& contrast) {
-  const std::vector<std::string>& path = contrast.delta.path;
-  if (is_money(contrast.delta)) return "cost";
-  if (contrast.delta.unit != Unit::kSeconds || path.size() < 2) return path.back();
-  return path[path.size() - 2] == "wait" ? "queued" : path[path.size() - 2];
-}
-
 // The sure differences, the largest first.
 std::vector<const Contrast*> largest_effects(const Comparison& comparison,
                                              const ComparedVariant& compared) {
   std::vector<std::pair<double, const Contrast*>> sized;
-  for (const Contrast* each : contrasts_to_show(comparison, compared)) {
-    const bool is_other_cost = !each->scope &&
-                               each->delta.path == cost_metric(CostBasis::kWholeRun) &&
-                               comparison.basis == CostBasis::kWindow;
-    if (!is_other_cost &&
-        (each->finding == Difference::kBetter || each->finding == Difference::kWorse))
+  for (const Contrast* each : deciding_contrasts(comparison, compared)) {
+    if (each->finding == Difference::kBetter || each->finding == Difference::kWorse)
       sized.emplace_back(size_of_effect(*each, compared), each);
   }
   std::ranges::stable_sort(sized, std::greater(), [](const auto& each) { return each.first; });
@@ -122,6 +110,8 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
                          std::ranges::any_of(comparison.variants, misses);
   const std::string name = page::capitalised(quoted_name(*pick.best));
   const std::string rank = some_miss ? "the best of those that meet the objectives" : "the best";
+  if (pick.merit == Merit::kCostsLeast && best.blueprint().scenario().objectives.empty())
+    return name + " is the best: it costs least, and there are no objectives to rule it out.";
   if (pick.merit != Merit::kTies)
     return fmt::format("{}{} is {}: {}.", opening, name, rank,
                        kMerits.at(static_cast<std::size_t>(pick.merit)));
@@ -141,6 +131,23 @@ std::string load_words(const Comparison& comparison, const ComparedVariant& comp
 }
 
 }  // namespace
+
+std::vector<const Contrast*> deciding_contrasts(const Comparison& comparison,
+                                                const ComparedVariant& compared) {
+  std::vector<const Contrast*> contrasts = contrasts_to_show(comparison, compared);
+  if (comparison.basis == CostBasis::kWindow)
+    std::erase(contrasts, &compared.contrast_on(cost_metric(CostBasis::kWholeRun)));
+  return contrasts;
+}
+
+std::string subject_of(const Contrast& contrast) {
+  const std::vector<std::string>& path = contrast.delta.path;
+  if (is_money(contrast.delta)) return "cost";
+  if (contrast.delta.unit != Unit::kSeconds || path.size() < 2)
+    return path.back().substr(0, path.back().find("Fraction"));
+  const std::string& family = path[path.size() - 2];
+  return family == "wait" || family == "queued" ? "waiting" : family;
+}
 
 const ComparedVariant& featured_variant(const Comparison& comparison, const Recommendation& pick) {
   return pick.best == nullptr || pick.best == &comparison.variants.front() ? *pick.runner_up

@@ -31,6 +31,11 @@ struct CompareAnswer {
 // "95th-percentile wait of etl". The cost that decides is just "cost".
 [[nodiscard]] std::string contrast_words(const Comparison& comparison,
                                          const ComparedVariant& compared, const Contrast& contrast);
+// The contrasts to show, with no cost of the whole run beside the one that decides.
+[[nodiscard]] std::vector<const Contrast*> deciding_contrasts(const Comparison& comparison,
+                                                              const ComparedVariant& compared);
+// "cost", "waiting", "failed": one word for all the metrics that tell of the same thing.
+[[nodiscard]] std::string subject_of(const Contrast& contrast);
 // Says which time the costs cover.
 [[nodiscard]] std::string cost_basis_sentence(const Comparison& comparison);
 // The base's assumptions, and then those that only variants make, with their names.

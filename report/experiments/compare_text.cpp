@@ -43,23 +43,21 @@ std::string overall_verdict(const Comparison& comparison, const ComparedVariant&
   std::vector<std::string> parts;
   for (const Difference finding : {Difference::kBetter, Difference::kWorse}) {
     std::vector<std::string> subjects;
-    for (const auto& [subject, path] : overview_metrics(comparison)) {
-      if (compared.contrast_on(path).finding == finding) subjects.push_back(subject);
+    for (const Contrast* each : deciding_contrasts(comparison, compared)) {
+      const std::string subject = subject_of(*each);
+      if (each->finding == finding && std::ranges::count(subjects, subject) == 0)
+        subjects.push_back(subject);
     }
     if (!subjects.empty())
       parts.push_back(fmt::format("{}: {}", name_of(finding), joined(subjects, ", ")));
   }
   if (!parts.empty()) return joined(parts, "; ");
-  const auto any = [&](auto holds) { return std::ranges::any_of(compared.contrasts, holds); };
-  if (any([](const Contrast& each) {
-        return each.finding == Difference::kBetter || each.finding == Difference::kWorse;
-      }))
-    return "differs in other metrics";
-  return any([](const Contrast& each) {
+  if (compared.contrast_on(cost_metric(comparison.basis)).finding == Difference::kUnknown)
+    return "cannot be judged";
+  const auto differs = [](const Contrast& each) {
     return each.finding != Difference::kSame && each.delta.sample.size() > 0;
-  })
-             ? "no clear difference"
-             : "the same";
+  };
+  return std::ranges::any_of(compared.contrasts, differs) ? "no clear difference" : "the same";
 }
 
 std::string overview(const Comparison& comparison) {
@@ -82,7 +80,7 @@ std::string overview(const Comparison& comparison) {
 
 std::string lost_jobs_table(const Comparison& comparison) {
   TextTable table;
-  table.add({"VARIANT", "JOBS LOST IN A RUN"});
+  table.add({"VARIANT", "UNSUCCESSFUL JOBS IN A RUN"});
   for (const ComparedVariant& each : comparison.variants) {
     if (loses_jobs(each.measurement.summary))
       table.add({each.variant.name, why_jobs_are_lost(each.measurement.summary)});
@@ -123,7 +121,7 @@ std::string story_of(const JobFate& fate) {
 
 std::string verdict_of(const Contrast& contrast) {
   if (contrast.finding == Difference::kUnknown && contrast.delta.sample.size() > 1)
-    return "unknown, as jobs are lost";
+    return "unknown: not all jobs finish";
   std::string verdict(name_of(contrast.finding));
   std::ranges::replace(verdict, '-', ' ');
   return verdict;

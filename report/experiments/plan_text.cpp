@@ -70,7 +70,7 @@ std::string facts_table(const Plan& plan) {
   };
   table.add({"Jobs", fmt::format("wait p95 {}, queued p95 {}, goodput {}", shown({"wait", "p95"}),
                                  shown({"queued", "p95"}), shown({"goodput"}))});
-  if (loses_jobs(summary)) table.add({"Jobs lost", lost_jobs_words(summary)});
+  if (loses_jobs(summary)) table.add({"", "In a run, " + lost_jobs_words(summary) + "."});
   table.add({"Headroom", headroom_text(plan)});
   if (plan.loses_more_jobs) table.add({"Beware", losses_text(plan)});
   return table.text();

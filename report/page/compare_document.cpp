@@ -34,7 +34,11 @@ std::vector<KeyFigure> compare_figures(const Comparison& comparison,
         verdict_of(contrast));
     figures.push_back(key_figure(capitalised(contrast_words(comparison, compared, contrast)),
                                  contrast.delta, remark, money));
-    if (contrast.delta.sample.mean() > 0) figures.back().value.insert(0, "+");
+    if (contrast.finding == Difference::kSame) {
+      figures.back().value = "no change";
+    } else if (contrast.delta.sample.mean() > 0) {
+      figures.back().value.insert(0, "+");
+    }
   }
   return figures;
 }

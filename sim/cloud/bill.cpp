@@ -198,7 +198,8 @@ double Bill::deferred_cost(const Job& job, const JobAccount& account) const {
   const double due =
       std::min(account.work.needed, static_cast<double>(horizon_ - job.earliest_start));
   const double overdue = due - account.kept_at_horizon;
-  if (overdue <= 0 || job.ran == 0) return 0;
+  // Less than a millisecond is rounding.
+  if (overdue < 1 || job.ran == 0) return 0;
   // The drain may have ended before it caught up, so it pays at the rate at which it has run.
   if (job.result == JobResult::kUnfinished) {
     return overdue * std::reduce(account.working.begin(), account.working.end()) /

@@ -29,7 +29,7 @@ TEST(Run, SummarisesForATerminal) {
   const std::string text =
       call({"run", "--set", "nodePools.one.pricePerHour=2", preemption_file()}).out;
   EXPECT_THAT(text, HasSubstr("2 submitted, 2 succeeded"));
-  EXPECT_THAT(text, HasSubstr("3.00 in all, 2.00 an hour"));
+  EXPECT_THAT(text, HasSubstr("3.00 over 1h30m, 2.00 an hour"));
   EXPECT_THAT(text, testing::ContainsRegex("not enough free cpu[a-z ]+100% +20m +batch"));
   EXPECT_THAT(call({"run", in_source_tree("tests/known_answers/spark-deadlock.yaml")}).out,
               HasSubstr("etl-2 holds 1 driver (cpu 1, memory 1408Mi) on small-1"));
@@ -53,10 +53,9 @@ TEST(Run, WritesEveryJobPlacementAndEvent) {
             "batch-1-worker-0,batch-1,batch,worker,1,one-1,one,0,0,600,preempted\n"
             "urgent-1-worker-0,urgent-1,urgent,worker,1,one-1,one,600,600,1800,succeeded\n"
             "batch-1-worker-0,batch-1,batch,worker,2,one-1,one,1800,1800,5400,succeeded\n");
-  EXPECT_THAT(
-      folder.read("out/jobs.csv"),
-      HasSubstr(
-          "\nbatch-1,batch,default,default,1,succeeded,false,false,2,0,0,5400,0,5400,3600,600,\n"));
+  EXPECT_THAT(folder.read("out/jobs.csv"),
+              HasSubstr("\nbatch-1,batch,default,default,1,succeeded,false,false,2,0,0,5400,0,5400,"
+                        "3600,600,,1200,\n"));
   EXPECT_THAT(
       folder.read("out/events.jsonl"),
       HasSubstr(R"("pod":"batch-1-worker-0","role":"worker","node":"one-1","cause":"preempted",)"

@@ -163,10 +163,8 @@ TEST(Intervals, CoverAKnownDifferenceNineteenTimesInTwenty) {
 TEST(Intervals, SeldomCallNoiseAWin) {
   int called = 0;
   for (int repeat = 0; repeat < 60; ++repeat) {
-    called +=
-        turnarounds_against({"workloads.j.name", "k"}, repeat).finding != Difference::kWithinNoise
-            ? 1
-            : 0;
+    const Difference finding = turnarounds_against({"workloads.j.name", "k"}, repeat).finding;
+    called += finding != Difference::kWithinNoise && finding != Difference::kNotProven ? 1 : 0;
   }
   EXPECT_LE(called, 2);
 }

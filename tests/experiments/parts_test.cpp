@@ -113,10 +113,7 @@ TEST(Bounds, RuleOutOnlyClustersThatMissTheObjective) {
                             "objectives=[{metric: " + std::string(objective) + "}]"};
     const auto bounds = planning::Bounds::of(Blueprint(scenario_of(kSixSlots, settings)), 1);
     std::vector<int> nodes = {0, 0};
-    const auto unmet = [&](const planning::Minimum& least) {
-      return least.supplied_by(nodes) < least.needed;
-    };
-    while (std::ranges::any_of(bounds.least, unmet)) ++nodes[0];
+    while (bounds.unmet_by(nodes) != nullptr) ++nodes[0];
     EXPECT_GE(nodes[0], 3) << objective;
     EXPECT_GT(Play(kSixSlots, settings + Texts{"nodePools.small.count=" +
                                                std::to_string(nodes[0] - 1)})[metric],

@@ -41,8 +41,10 @@ TEST_F(Plan, SummarisesForATerminal) {
   const std::string text = ask("plan", kSixSlots).out;
   EXPECT_THAT(text, HasSubstr("3,942.00 a month, against 7,446.00 today (-47.1%)"));
   EXPECT_THAT(text, ContainsRegex("nodePools.small.count=1 +wait.max is 20m, 19m past its bound"));
-  // On the frontier, a small node and a big one cost 4.40 for each of 730 hours.
-  EXPECT_THAT(text, ContainsRegex("nodePools.small.count=1 +3,212.00 +20m +[0-9]+ +missed\n"));
+  // On the frontier, a small node and a big one cost 4.40 for each of 730 hours, or 3,212. They put
+  // off 95 minutes of work in 4 hours, at 0.85 or 1 an hour, which adds 246 to 289.
+  EXPECT_THAT(text,
+              ContainsRegex("nodePools.small.count=1 +3,4[5-9][0-9.]+ +20m +[0-9]+ +missed\n"));
 }
 
 TEST_F(Plan, ClosesInOnTheAnswerInAHugeGrid) {
@@ -208,6 +210,91 @@ TEST_F(Plan, DoesNotAvoidFailuresByRunningNothing) {
   EXPECT_EQ(result["best"]["metrics"]["jobs"]["succeeded"], 24);
 }
 
+// Four nodes are busy for all ten days. Reserving them costs 4 an hour, and the job that arrives an
+// hour before the horizon adds an hour at 2. The 27 days for which it runs on are not paid for.
+TEST_F(Plan, MinimisesTheCostOfTheWindowAndNotOfAnEmptyTail) {
+  const json result = answer("plan", R"(horizon: 10d
+warmup: 1d
+autoscaler: cluster-autoscaler
+nodePools:
+- {name: reserved, count: 5, allocatable: {cpu: 1}, pricePerHour: 1}
+- {name: burst, min: 0, max: 9, allocatable: {cpu: 1}, pricePerHour: 2}
+workloads:
+- {name: steady, arrivals: {every: 1h}, runtime: 4h, gang: {roles: [{name: w, requests: {cpu: 1}}]}}
+- {name: long, start: 239h, runtime: 27d, gang: {roles: [{name: w, requests: {cpu: 1}}]}}
+objectives: [{metric: queued.p95, atMost: 30m}]
+plan: {vary: {nodePools.reserved.count: {from: 0, to: 8}}})");
+  EXPECT_EQ(result["best"]["set"]["nodePools.reserved.count"], 4);
+  EXPECT_EQ(result["minimised"], "windowMonthlyCost");
+  EXPECT_NEAR(result["best"]["windowMonthlyCost"], (4 + 2.0 / 216) * 730, 1);
+  EXPECT_NEAR(result["today"]["windowMonthlyCost"], 5 * 730, 1e-6);
+}
+
+// Eight jobs of an hour come an hour before the horizon. One small node costs 2 by then, but puts
+// off 7 more. One big node does them all in time, for 6.
+TEST_F(Plan, PaysForWorkThatItPutsOffPastTheHorizon) {
+  const json result = answer(
+      "plan", kSixSlots,
+      {"--set", "horizon=2h", "--set",
+       "workloads.jobs={name: jobs, start: 1h, count: 8, runtime: 1h, " + gang(1, "cpu: 1") + "}",
+       "--set", "nodePools.big={name: big, count: 1, allocatable: {cpu: 8}, pricePerHour: 3}",
+       "--set", "objectives=[{metric: queued.max, atMost: 1d}]"});
+  EXPECT_EQ(result["best"]["set"], mix(0, 1));
+}
+
+// A small node takes 8 hours for these jobs, and a big one 2 hours at 3.40.
+TEST_F(Plan, PaysForABatchWithNoHorizonOnce) {
+  const Texts flags = {
+      "--set", "horizon=null",
+      "--set", "workloads.jobs={name: jobs, count: 8, runtime: 1h, " + gang(1, "cpu: 1") + "}",
+      "--set", "objectives=[{metric: queued.max, atMost: 1d}]"};
+  const json result = answer("plan", kSixSlots, flags);
+  EXPECT_EQ(result["minimised"], "cost");
+  EXPECT_NEAR(result["best"]["cost"], 6.8, 1e-9);
+  EXPECT_THAT(ask("plan", kSixSlots, flags).out,
+              HasSubstr("6.80 for these jobs, against 10.20 today"));
+}
+
+const std::string kTwoKindsOfJob = R"(horizon: 4h
+nodePools:
+- {name: small, count: 1, allocatable: {cpu: 8}, labels: {size: small}, pricePerHour: 1}
+- {name: big, count: 10, allocatable: {cpu: 8}, labels: {size: big}, pricePerHour: 10}
+workloads:
+- {name: tick, arrivals: {cron: "* 0-3 * * *"}, runtime: 30s, gang: {roles: [{name: w, requests: {cpu: 1}, nodeSelector: {size: small}}]}}
+- {name: heavy, count: 10, runtime: 21m, gang: {roles: [{name: w, requests: {cpu: 8}, nodeSelector: {size: big}}]}}
+plan: {vary: {nodePools.big.count: {from: 0, to: 10}}}
+)";
+
+// With one big node 9 of 250 jobs wait, which is under 5%.
+TEST_F(Plan, CountsTheJobsOfACronThatFiresInAFewHours) {
+  const json result =
+      answer("plan", kTwoKindsOfJob + "objectives: [{metric: wait.p95, atMost: 1m}]");
+  EXPECT_EQ(result["best"]["set"]["nodePools.big.count"], 1);
+}
+
+// The last heavy job waits 21m on five to nine nodes, which is over 20 times a bound of 1m.
+TEST_F(Plan, NamesTheWorkloadWhoseFigureItGives) {
+  for (const std::string bound : {"1m", "20m"}) {
+    const std::string body =
+        kTwoKindsOfJob + "objectives: [{metric: wait.max, atMost: " + bound + ", workload: '*'}]";
+    const json result = answer("plan", body);
+    EXPECT_EQ(result["binding"]["workload"], "heavy");
+    EXPECT_EQ(result["headroom"]["objective"]["workload"], "heavy");
+    const std::string text = ask("plan", body, {"--set", "nodePools.big.count=5"}).out;
+    EXPECT_THAT(text, ContainsRegex("wait.max of tick <= " + bound + " +0s +0s"));
+    EXPECT_THAT(text, ContainsRegex("wait.max of heavy <= " + bound + " +21m +0s +0s +binds"));
+    EXPECT_THAT(text, ContainsRegex("big.count=9 +wait.max of heavy"));
+  }
+}
+
+TEST_F(Plan, DoesNotSaveByLeavingAWorkloadWithNoObjectiveUnrun) {
+  const json result = answer(
+      "plan", kTwoKindsOfJob + "objectives: [{metric: wait.max, atMost: 1m, workload: tick}]");
+  EXPECT_EQ(result["best"]["set"]["nodePools.big.count"], 1);
+  EXPECT_EQ(result["binding"]["metric"], "jobs.stuck");
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("added the objective jobs.stuck"));
+}
+
 TEST_F(Plan, WarnsOfQuestionsThatCannotMeanWhatTheySay) {
   const auto warnings = [&](const std::string& objective) {
     return answer("plan", kSixSlots,
@@ -216,7 +303,7 @@ TEST_F(Plan, WarnsOfQuestionsThatCannotMeanWhatTheySay) {
   };
   EXPECT_THAT(warnings("jobs.lateFraction, atMost: 1%"), HasSubstr("no workload has a deadline"));
   EXPECT_THAT(answer("plan", kSixSlots, {"--set", "horizon=10m"})["warnings"].dump(),
-              HasSubstr("most of the cost falls after the horizon"));
+              HasSubstr("most of the jobs' work falls after the horizon"));
   EXPECT_THAT(warnings("wait.max, atMost: 1m"), testing::Not(HasSubstr("horizon")));
 }
 

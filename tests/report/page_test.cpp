@@ -21,29 +21,32 @@ class Reports : public Experiment {
   }
 };
 
-// The last job arrives at 3h50m and ends at 4h45m, and three big nodes cost 10.20 an hour.
+// The horizon is at 4h, and three big nodes cost 10.20 an hour.
 TEST_F(Reports, OfARunOpenWithTheAnswer) {
   EXPECT_THAT(summary("run"),
-              HasSubstr("**The objective is met: every job succeeds and 95% start at once, at a "
-                        "cost of 48.45 over 4h45m.**"));
+              HasSubstr("**The objective is met: every job succeeds and 95% never queue, at a "
+                        "cost of 40.80 over the first 4h.**"));
   EXPECT_THAT(
       summary("run", {"--set", "objectives=[{metric: makespan, atMost: 4h}]"}),
       HasSubstr("The objective is missed (the makespan is 4h45m and should be at most 4h)"));
-  EXPECT_THAT(summary("run", {"--set", "nodePools.big.count=0"}),
-              HasSubstr("24 of 24 jobs do not succeed and 24 never start"));
+  EXPECT_THAT(
+      summary("run", {"--set", "nodePools.big.count=0"}),
+      HasSubstr(
+          "24 of 24 jobs do not succeed (24 still waiting when the run ended) and 24 never start"));
   EXPECT_THAT(summary("run", {"--set", "workloads.jobs.deadline=1m"}),
               HasSubstr("every job succeeds, 100% are late and"));
   EXPECT_THAT(summary("run", kAtRandom + Texts{"--runs", "5"}),
-              testing::ContainsRegex("\\| Total cost \\| [0-9.]+ ± [0-9.]+ \\|"));
+              testing::ContainsRegex("\\| Cost \\| [0-9.]+ ± [0-9.]+ \\|"));
 }
 
 TEST_F(Reports, OfAComparisonNameTheCheapestThatMeetsTheObjectives) {
   EXPECT_THAT(summary("compare", {"--sweep", "nodePools.big.count=1,2,4", "--runs", "2"}),
-              HasSubstr("Of 3 variants, “nodePools.big.count=2” costs least while meeting the "
-                        "objectives: against the base, it lowers the total cost by 33%."));
+              HasSubstr("“nodePools.big.count=2” is the best of those that meet the objectives: it "
+                        "costs least. Against the base, it lowers the cost by 33%."));
   EXPECT_THAT(
       summary("compare", {"--sweep", "nodePools.big.count=0,2", "--set", "objectives=null"}),
-      HasSubstr("“nodePools.big.count=2” costs least without losing more jobs"));
+      HasSubstr(
+          "“nodePools.big.count=2” is the best: it costs least, and there are no objectives"));
   EXPECT_THAT(summary("compare", {"--set", "nodePools.big.count=2", "--runs", "1"}),
               HasSubstr("cannot be judged from one run"));
 }
@@ -59,10 +62,10 @@ TEST_F(Reports, GiveMoneyInTheScenariosCurrency) {
   EXPECT_THAT(summary("plan", {"--set", "currency=EUR"}),
               testing::AllOf(HasSubstr("costs €3,942 a month"), HasSubstr("€42,048 a year less"),
                              HasSubstr("| Cost a month (EUR) |"), HasSubstr("| ✓ the plan |")));
-  EXPECT_THAT(summary("run", {"--set", "currency=CHF"}), HasSubstr("at a cost of CHF 48.45 over"));
+  EXPECT_THAT(summary("run", {"--set", "currency=CHF"}), HasSubstr("at a cost of CHF 40.80 over"));
   EXPECT_THAT(
       summary("compare", {"--set", "currency=GBP", "--variant", "two:nodePools.big.count=2"}),
-      HasSubstr("| Total cost | -£16.15 | from £48.45;"));
+      HasSubstr("| Cost | -£13.60 | from £40.80;"));
 }
 
 TEST_F(Reports, OfAComparisonListWhatOnlyAVariantAssumes) {

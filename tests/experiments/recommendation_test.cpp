@@ -1,0 +1,125 @@
+#include "report/experiments/compare_report.hpp"
+#include "tests/experiments/support.hpp"
+
+namespace muster::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+// A job of 220 minutes arrives each hour, so four nodes keep every wait at zero.
+const std::string kFourNodesSuffice = R"(horizon: 1d
+nodePools: [{name: n, count: 4, allocatable: {cpu: 8}, pricePerHour: 1}]
+workloads: [{name: j, arrivals: {every: 1h}, runtime: 220m, gang: {roles: [{name: w, requests: {cpu: 8}}]}}]
+objectives: [{metric: queued.p95, atMost: 5m}]
+)";
+
+class Recommended : public Experiment {
+ protected:
+  json compared(const Texts& variants, const Texts& settings = {},
+                const std::string& body = kFourNodesSuffice) {
+    Texts flags = {"--runs", "2"};
+    for (const std::string& each : variants) flags = flags + Texts{"--variant", each};
+    for (const std::string& each : settings) flags = flags + Texts{"--set", each};
+    return answer("compare", body, flags);
+  }
+};
+
+TEST_F(Recommended, IsTheBestOfTheBaseAndItsVariants) {
+  struct Case {
+    std::string name;
+    Texts variants;
+    Texts settings;
+    json best;
+  };
+  const std::string cheap_but_failing = "v:nodePools.n.count=3";
+  const std::vector<Case> cases = {
+      {"the base beats one that misses and one that costs more",
+       {"a:nodePools.n.count=3", "b:nodePools.n.count=6"},
+       {},
+       "base"},
+      {"the cheapest that meets the objective",
+       {"a:nodePools.n.count=2", "b:nodePools.n.count=4"},
+       {"nodePools.n.count=7"},
+       "b"},
+      {"a dearer one, if the base misses", {"v:nodePools.n.count=9"}, {"nodePools.n.count=3"}, "v"},
+      {"the closest, if all miss",
+       {"a:nodePools.n.count=1", "b:nodePools.n.count=3"},
+       {"nodePools.n.count=2"},
+       "b"},
+      {"the base, if nothing differs", {"v:drain=9d"}, {}, "base"},
+      {"at one cost, the one whose jobs queue least",
+       {"v:timing={podStartup: 1s}"},
+       {"timing={podStartup: 1m}"},
+       "v"},
+      {"not a cheaper one whose jobs fail",
+       {cheap_but_failing},
+       {"objectives=null", "workloads.j.timeout=5h"},
+       "base"},
+      {"unless an objective allows those failures",
+       {cheap_but_failing},
+       {"objectives=[{metric: jobs.failedFraction, atMost: 99%}]", "workloads.j.timeout=5h"},
+       "v"},
+      {"not one that runs nothing", {"v:nodePools.n.count=0"}, {"objectives=null"}, "base"},
+      {"none, if nothing finishes",
+       {"v:nodePools.n.pricePerHour=0.5"},
+       {"workloads.j.runtime=99d"},
+       nullptr}};
+  for (const Case& c : cases)
+    EXPECT_EQ(compared(c.variants, c.settings)["recommended"], c.best) << c.name;
+}
+
+// The slow node is cheaper by the hour, and dearer for the job: 60 days at 8 against 20 at 10.
+TEST_F(Recommended, IsNotANodeThatDoesLessWithinTheHorizon) {
+  const std::string body =
+      R"(nodePools: [{name: n, count: 1, allocatable: {cpu: 2}, pricePerHour: 10}]
+workloads:
+- {name: long, runtime: 20d, gang: {roles: [{name: w, requests: {cpu: 1}}]}}
+- {name: short, runtime: 1m, gang: {roles: [{name: w, requests: {cpu: 1}}]}}
+)";
+  const Texts slow = {"slow:nodePools.n.pricePerHour=8", "slow:workloads.long.runtime=60d"};
+  const json finished = compared(slow, {"horizon=1d", "drain=99d"}, body);
+  EXPECT_EQ(finished["recommended"], "base");
+  EXPECT_EQ(finished["costMetric"], "cost.total");
+  EXPECT_EQ(compared(slow, {"drain=5d"}, body)["recommended"], nullptr);
+}
+
+TEST_F(Recommended, ComesWithTheLargestRealDifferenceFirst) {
+  // The variant saves a quarter of the bill, and its pods take 2s longer to start.
+  const json result = compared({"v:nodePools.n.pricePerHour=0.75", "v:timing={podStartup: 2s}"},
+                               {"objectives=null"});
+  EXPECT_THAT(result["headline"],
+              testing::EndsWith("Against the base, it lowers the cost by 25%."));
+  // Both turnarounds read as 3h40m.
+  EXPECT_THAT(compared({"v:workloads.j.runtime=13203s"})["headline"],
+              HasSubstr("raises the mean turnaround by 3s."));
+  EXPECT_THAT(
+      ask("compare", kFourNodesSuffice, {"--set", "nodePools.n.count=6"}).out,
+      HasSubstr(
+          "The base is the best: it costs least. Against it, “changed” raises the cost by 50%."));
+}
+
+// Run times that are drawn anew differ by chance alone, and one interval in twenty excludes zero.
+TEST_F(Recommended, NeverCallsAnIntervalThatExcludesZeroNoise) {
+  int excluding = 0;
+  Texts renamed = {"--runs", "3"};
+  for (int index = 0; index < 60; ++index) {
+    const std::string name = "v" + std::to_string(index);
+    renamed = renamed + Texts{"--variant", name + ":workloads.j.runtime={exponential: 220m}",
+                              "--variant", name + ":workloads.j.name=" + name};
+  }
+  const json result = answer("compare", kFourNodesSuffice, renamed);
+  for (const json& variant : result["variants"]) {
+    for (const json& each : variant["verdicts"]) {
+      if (each["delta"].is_null() || std::abs(each["delta"].get<double>()) <= each["deltaCi95"])
+        continue;
+      excluding += each["notProven"] == true ? 1 : 0;
+      EXPECT_NE(each["verdict"], "within-noise");
+    }
+  }
+  EXPECT_GT(excluding, 0);
+  EXPECT_EQ(verdict_of({.finding = Difference::kNotProven}), "not proven");
+}
+
+}  // namespace
+}  // namespace muster::test
