@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "formats/inputs.hpp"
+#include "models/text.hpp"
 #include "report/config/check_report.hpp"
 #include "report/notes_text.hpp"
 
@@ -16,14 +17,32 @@ Waiver waiver_of(const std::string& text) {
           .workload = colon == std::string::npos ? "*" : text.substr(colon + 1)};
 }
 
+// --set is part of the change, unless the nodes come from nowhere else.
+Side lender_of(const Inputs& inputs, std::span<const Override> overrides) {
+  if (overrides.empty()) return inputs.side();
+  try {
+    if (Side plain = inputs.side(); plain.has_nodes()) return plain;
+  } catch (const InputError&) {
+    return inputs.side(overrides);
+  }
+  Side changed = inputs.side(overrides);
+  return changed.has_nodes() ? std::move(changed) : inputs.side();
+}
+
 // A base that would be refused must not block the change that mends it.
-CheckResult check_beside(const Inputs& base, Rendering& rendering) {
+CheckResult check_beside(const Inputs& base, Side lender, std::span<const std::string> paths,
+                         Rendering& rendering) {
   CheckResult alone = check(rendering);
   try {
-    Scenario old = base.scenario();
-    lend_cluster(rendering.scenario(), old);
-    Rendering before(std::move(old));
-    return check(rendering, &before);
+    Side old = base.side();
+    const std::vector<std::string> borrowed = borrow_cluster(std::move(lender), paths, old);
+    Rendering before(Inputs::scenario_of(old));
+    CheckResult result = check(rendering, &before);
+    if (!borrowed.empty()) {
+      rendering.notes().assume_of_pods("The base borrows the new side's " + joined(borrowed, ", ") +
+                                       ".");
+    }
+    return result;
   } catch (const InputError& error) {
     rendering.notes().warn(
         {}, std::string("every finding counts as new, as the base is refused: ") + error.what());
@@ -45,12 +64,16 @@ class CheckCommand final : public Command {
   }
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
-    Scenario scenario = common.read_scenario();
+    const std::vector<Override> overrides = common.parsed_overrides();
+    const Inputs inputs = Inputs::read(common.inputs);
+    Scenario scenario = inputs.scenario(overrides);
     std::ranges::transform(waivers_, std::back_inserter(scenario.waivers), waiver_of);
     Rendering rendering(std::move(scenario));
     rendering.require_workloads();
-    const CheckResult result =
-        base_.empty() ? check(rendering) : check_beside(Inputs::read(base_), rendering);
+    const CheckResult result = base_.empty()
+                                   ? check(rendering)
+                                   : check_beside(Inputs::read(base_), lender_of(inputs, overrides),
+                                                  common.inputs, rendering);
     *console.err << warnings_text(rendering.notes().warnings());
     *console.out << text_of(result, rendering.scenario(), common.format);
     for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {

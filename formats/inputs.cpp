@@ -29,6 +29,17 @@ void slim_down(Value& item) {
   if (is_listed_pod(item)) fold(item);
 }
 
+Scenario read_whole_scenario(Value document, std::span<const Value> objects) {
+  const std::vector<Path> slices = take_objective_slices(document);
+  Scenario scenario = read_scenario(document, objects);
+  for (std::size_t index = 0; index < slices.size(); ++index) {
+    Path& metric = scenario.objectives[index].metric;
+    metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
+  }
+  grow_load(scenario, read_growth(document), document["growth"].origin);
+  return scenario;
+}
+
 }  // namespace
 
 Inputs Inputs::read(const std::vector<std::string>& paths) {
@@ -170,11 +181,9 @@ Value Inputs::settings(std::span<const Override> overrides) const {
   return settings;
 }
 
-Scenario Inputs::scenario(std::span<const Override> common, const Change& change) const {
-  std::vector<Override> overrides(common.begin(), common.end());
-  for (const Setting& setting : change.set) overrides.push_back(Override::of(setting));
-  Value document = settings(overrides);
-
+std::optional<Inputs> Inputs::with_named_objects(const Value& document,
+                                                 std::span<const Override> overrides,
+                                                 std::span<const NamedFile> replacing) const {
   // A dump can be large, so its objects are copied only to be changed.
   std::optional<Inputs> changed;
   const auto own_copy = [&]() -> Inputs& { return changed ? *changed : changed.emplace(*this); };
@@ -183,23 +192,37 @@ Scenario Inputs::scenario(std::span<const Override> common, const Change& change
   }
   for (const auto& [file, named_at] : manifests_named_in(document))
     own_copy().add_path(file, named_at);
-  for (const NamedFile& file : change.include) own_copy().replace_objects(file);
-  for (const auto list : {std::span(extensions_), std::span<const Override>(overrides)}) {
+  for (const NamedFile& file : replacing) own_copy().replace_objects(file);
+  for (const auto list : {std::span(extensions_), overrides}) {
     for (const Override& each : list) {
       if (each.concerns_objects()) each.apply_to_objects(own_copy().objects_);
     }
   }
+  return changed;
+}
 
+Scenario Inputs::scenario(std::span<const Override> common, const Change& change) const {
+  std::vector<Override> overrides(common.begin(), common.end());
+  for (const Setting& setting : change.set) overrides.push_back(Override::of(setting));
+  Value document = settings(overrides);
+  const std::optional<Inputs> changed = with_named_objects(document, overrides, change.include);
+  const Inputs& whole = changed ? *changed : *this;
   if (scenario_) check_scenario_version(document);
-  const std::vector<Path> slices = take_objective_slices(document);
-  Scenario scenario = read_scenario(document, changed ? changed->objects_ : objects_);
-  for (std::size_t index = 0; index < slices.size(); ++index) {
-    Path& metric = scenario.objectives[index].metric;
-    metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
-  }
-  (changed ? *changed : *this).warn_of_unread(scenario);
-  grow_load(scenario, read_growth(document), document["growth"].origin);
+  Scenario scenario = read_whole_scenario(std::move(document), whole.objects_);
+  whole.warn_of_unread(scenario);
   return scenario;
+}
+
+Side Inputs::side(std::span<const Override> overrides) const {
+  Value document = settings(overrides);
+  std::optional<Inputs> changed = with_named_objects(document, overrides, {});
+  if (scenario_) check_scenario_version(document);
+  if (changed) return {std::move(document), std::move(changed->objects_)};
+  return {std::move(document), objects_};
+}
+
+Scenario Inputs::scenario_of(const Side& side) {
+  return read_whole_scenario(side.settings, side.objects);
 }
 
 std::uint64_t Inputs::fingerprint(std::span<const Override> overrides) const {

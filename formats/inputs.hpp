@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/borrowing.hpp"
 #include "formats/override.hpp"
 #include "formats/value.hpp"
 #include "models/scenario.hpp"
@@ -27,6 +28,9 @@ class Inputs {
   // The change comes after those in common. Which Scenario it starts from is the caller's concern.
   [[nodiscard]] Scenario scenario(std::span<const Override> common = {},
                                   const Change& change = {}) const;
+  // The same in two steps, between which the base of `check` can borrow.
+  [[nodiscard]] Side side(std::span<const Override> overrides = {}) const;
+  [[nodiscard]] static Scenario scenario_of(const Side& side);
   // The Scenario document as the overrides leave it.
   [[nodiscard]] Value settings(std::span<const Override> overrides = {}) const;
   // Changes with the inputs and with the files that they name, but not with their comments.
@@ -41,6 +45,10 @@ class Inputs {
   void add_document(Value document, const std::string& implied_kind = "");
   void add_scenario(Value document);
   void replace_objects(const NamedFile& file);
+  // With the objects that `document` names and the overrides change. Nothing if there are none.
+  [[nodiscard]] std::optional<Inputs> with_named_objects(
+      const Value& document, std::span<const Override> overrides,
+      std::span<const NamedFile> replacing) const;
   void warn_of_unread(Scenario& scenario) const;
 
   Origin first_;

@@ -135,7 +135,11 @@ CheckResult check(Rendering& rendering, Rendering* base) {
                      .has_base = base != nullptr};
   if (base != nullptr) {
     const Review before = review_of(*base);
-    result.resolved = only_in(before.findings, review.findings, false);
+    // A finding about nodes is not resolved by giving none.
+    if (rendering.nodes().empty()) base->forget_nodes();
+    result.resolved =
+        only_in(rendering.nodes().empty() ? review_of(*base).findings : before.findings,
+                review.findings, false);
     result.changes = changes_between(before.pools, review.pools);
     review.findings = only_in(review.findings, before.findings, true);
   }
@@ -149,26 +153,6 @@ CheckResult check(Rendering& rendering, Rendering* base) {
     }
   }
   return result;
-}
-
-void lend_cluster(const Scenario& lender, Scenario& base) {
-  const auto is_node = [](const NodePool& pool) { return !pool.kind.name.empty(); };
-  if (std::ranges::any_of(base.pools, is_node)) return;
-  const bool has_pools = !base.pools.empty();
-  std::ranges::copy_if(lender.pools, std::back_inserter(base.pools),
-                       [&](const NodePool& pool) { return is_node(pool) || !has_pools; });
-  if (has_pools && std::ranges::none_of(lender.pools, is_node)) return;
-  const auto lend = [](const auto& from, auto& to) {
-    if (to.empty()) to = from;
-  };
-  lend(lender.daemon_sets, base.daemon_sets);
-  lend(lender.admission.limit_ranges, base.admission.limit_ranges);
-  lend(lender.admission.runtime_classes, base.admission.runtime_classes);
-  base.admission.priority_classes.insert(lender.admission.priority_classes.begin(),
-                                         lender.admission.priority_classes.end());
-  if (base.settings.queues.size() == 1) base.settings.queues = lender.settings.queues;
-  if (base.settings.kueue.queues.empty()) base.settings.kueue = lender.settings.kueue;
-  if (!base.settings.yunikorn.given) base.settings.yunikorn = lender.settings.yunikorn;
 }
 
 }  // namespace muster

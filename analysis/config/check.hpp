@@ -38,7 +38,4 @@ struct CheckResult {
 // Throws InputError for a waiver of a rule that does not exist.
 [[nodiscard]] CheckResult check(Rendering& rendering, Rendering* base = nullptr);
 
-// Gives `base` each part of the cluster that it lacks, so that one snapshot serves both sides.
-void lend_cluster(const Scenario& lender, Scenario& base);
-
 }  // namespace muster

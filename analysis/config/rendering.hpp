@@ -75,6 +75,7 @@ class Rendering {
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] Notes& notes() { return scenario_.notes; }
   [[nodiscard]] const std::vector<EmptyNodes>& nodes() const { return nodes_; }
+  void forget_nodes() { nodes_.clear(); }
 
   // Throws InputError if there are none.
   void require_workloads() const;
