@@ -11,6 +11,7 @@
 
 #include "cli/help/help.hpp"
 #include "cli/interruptible.hpp"
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -43,7 +44,7 @@ class Cli11Flags final : public Flags {
     add(flag, [&target, name = flag.name, least, most](const std::string& text) {
       const auto number = parse_integer(text);
       if (!number || *number < least || *number > most) {
-        throw InputError(Origin::of(name), in_quotes(text) + " will not do",
+        throw InputError(Origin::of(name), in_quotes(value_part(text)) + " will not do",
                          fmt::format("give a whole number from {} to {}", least, most));
       }
       target = *number;
@@ -83,8 +84,16 @@ void refuse_unknown_command(const CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
-  throw InputError(Origin::of("muster"), "there is no command " + in_quotes(word),
+  throw InputError(Origin::of("muster"), "there is no command " + in_quotes(name_part(word)),
                    suggestion(word, names));
+}
+
+// CLI11 would repeat every word that it does not expect, with the values of other programs' flags.
+std::string fault_in(const CLI::ParseError& error, const CLI::App& app) {
+  const std::vector<std::string> unexpected = app.remaining(true);
+  if (dynamic_cast<const CLI::ExtrasError*>(&error) == nullptr || unexpected.empty())
+    return value_part(error.what());
+  return in_quotes(name_part(unexpected.front())) + " is not expected";
 }
 
 ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& console) {
@@ -110,7 +119,7 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
     const std::string name = chosen.empty() ? "muster" : "muster " + chosen.front()->get_name();
-    throw InputError(Origin::of(name), error.what(), "see " + name + " --help");
+    throw InputError(Origin::of(name), fault_in(error, app), "see " + name + " --help");
   }
   const auto command = commands.find(app.get_subcommands().front()->get_name());
   return command == commands.end() ? ExitStatus::kAnswered

@@ -5,6 +5,7 @@
 #include "cli/reproduction.hpp"
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/experiments/values.hpp"
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 #include "report/page/documents.hpp"
 
@@ -19,7 +20,7 @@ std::vector<Variant> variants_from_flags(const std::vector<std::string>& texts) 
   for (const std::string& text : texts) {
     const std::size_t colon = text.find(':');
     if (colon == 0 || colon >= text.find_first_of("=[")) {
-      throw InputError(Origin::of("--variant"), in_quotes(text) + " has no name",
+      throw InputError(Origin::of("--variant"), in_quotes(name_part(text)) + " has no name",
                        "write NAME:PATH=VALUE");
     }
     const Setting setting = parse_setting(text.substr(colon + 1), "--variant");

@@ -8,6 +8,7 @@
 #include "formats/folding.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/yaml.hpp"
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -88,7 +89,8 @@ class Editor {
   void miss(const std::string& parent, const PathStep& step, std::vector<std::string> names) {
     std::erase(names, "");
     const bool named = step.kind == PathStep::Kind::kName;
-    fault_ = fmt::format("{} has no {}", parent, named ? in_quotes(step.name) : "such entry");
+    fault_ =
+        fmt::format("{} has no {}", parent, named ? in_quotes(name_part(step.name)) : "such entry");
     remedy_ = named && nearest(step.name, names)
                   ? suggestion(step.name, names)
                   : "check the path, or set its parent whole, as in timing={podStartup: 5s}";
@@ -111,13 +113,17 @@ bool names(const PathStep& step, const std::string& name) {
 
 }  // namespace
 
+Origin origin_of_flag(const std::string& flag, std::string_view path) {
+  return Origin::of(flag + " " + name_part(path));
+}
+
 std::pair<std::string, std::string> split_assignment(std::string_view text,
                                                      const std::string& flag) {
   const std::size_t equals = find_equals_sign(text);
   const std::string path(text.substr(0, equals));
   if (equals == std::string_view::npos || trimmed(text.substr(equals + 1)).empty()) {
     throw InputError(
-        Origin::of(flag + " " + path), "there is no value",
+        origin_of_flag(flag, path), "there is no value",
         flag == "--set" ? "write PATH=VALUE, or PATH=null to delete" : "write it after an = sign");
   }
   return {path, std::string(text.substr(equals + 1))};
@@ -125,12 +131,12 @@ std::pair<std::string, std::string> split_assignment(std::string_view text,
 
 Override Override::parse(std::string_view text) {
   const auto [path, value] = split_assignment(text, "--set");
-  return of({path, value, Origin::of("--set " + path)});
+  return of({path, value, origin_of_flag("--set", path)});
 }
 
 Override Override::of(const Setting& setting) {
   Override result{.path = parse_path(setting.path, setting.origin)};
-  std::vector<Value> documents = parse_yaml(setting.value, setting.origin);
+  std::vector<Value> documents = parse_yaml(setting.given(), setting.origin);
   if (!documents.empty()) result.value = std::move(documents.front());
   set_origin(result.value, setting.origin);
   return result;

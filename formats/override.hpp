@@ -28,6 +28,9 @@ struct Override {
   void apply_to_objects(std::vector<Value>& objects) const;
 };
 
+// As "--set PATH". It stops short of a value that was joined to the path with no = sign.
+[[nodiscard]] Origin origin_of_flag(const std::string& flag, std::string_view path);
+
 // The two sides of a flag's argument PATH=VALUE. Throws InputError if there is no value.
 [[nodiscard]] std::pair<std::string, std::string> split_assignment(std::string_view text,
                                                                    const std::string& flag);

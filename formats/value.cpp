@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -14,7 +15,7 @@ std::string subject(const Value& value) { return value.key.empty() ? "the docume
 std::string shown(const Value& value) {
   switch (value.kind) {
     case Value::Kind::kScalar:
-      return in_quotes(value.text);
+      return in_quotes(value_part(value.text));
     case Value::Kind::kList:
       return "a list";
     case Value::Kind::kMap:
@@ -25,6 +26,15 @@ std::string shown(const Value& value) {
   return "empty";
 }
 
+// Text in place of a list or a map is often all of its entries, with their credentials.
+[[noreturn]] void refuse_shape(const Value& value, std::string_view shape,
+                               std::string_view remedy) {
+  throw InputError(value.origin,
+                   fmt::format("{} is {}, but should be {}", subject(value),
+                               value.is_scalar() ? "a single value" : shown(value), shape),
+                   remedy);
+}
+
 bool contains(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
 }
@@ -32,12 +42,12 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
 }  // namespace
 
 std::span<const Value> Value::list() const {
-  if (is_scalar() || is_map()) refuse("but should be a list", "put its entries in [ ]");
+  if (is_scalar() || is_map()) refuse_shape(*this, "a list", "put its entries in [ ]");
   return items;
 }
 
 std::span<const Value> Value::map() const {
-  if (is_scalar() || is_list()) refuse("but should be a map", "write it as {key: value}");
+  if (is_scalar() || is_list()) refuse_shape(*this, "a map", "write it as {key: value}");
   return items;
 }
 
@@ -72,7 +82,8 @@ void Value::allow_only(const std::vector<std::string>& known) const {
   for (const Value& entry : map()) {
     if (contains(known, entry.key)) continue;
     const std::string place = key.empty() ? "" : " in " + key;
-    throw InputError(entry.origin, fmt::format("unknown key {}{}", in_quotes(entry.key), place),
+    throw InputError(entry.origin,
+                     fmt::format("unknown key {}{}", in_quotes(name_part(entry.key)), place),
                      suggestion(entry.key, known));
   }
 }

@@ -158,7 +158,8 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
     }
     const Origin place = file.at_line(std::clamp(error.mark.line + 1, 1, lines));
     refuse_known_slip(stream.view(), place);
-    throw InputError(place, "this is not YAML: " + error.msg,
+    // After a colon yaml-cpp quotes the input, such as a password that begins with *.
+    throw InputError(place, "this is not YAML: " + error.msg.substr(0, error.msg.find(": ")),
                      "check the brackets, quotes and indentation");
   }
   return builder.take();

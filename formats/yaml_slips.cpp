@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include "models/disclosure.hpp"
+#include "models/quantity.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -99,9 +101,12 @@ void check_plain_key(std::string_view key, bool alone, const Origin& place) {
   if (has_false_space(key)) throw InputError(place, kFalseSpace.fault, kFalseSpace.remedy);
   if (!alone || key.empty()) return;
   if (holds(key, ":"))
-    throw InputError(place, in_quotes(key) + " has no space after its colon", kNoSpace.remedy);
+    throw InputError(place, in_quotes(name_part(key)) + " has no space after its colon",
+                     kNoSpace.remedy);
   if (std::isdigit(static_cast<unsigned char>(key.front())) != 0) {
-    throw InputError(place, "the comma before " + in_quotes(key) + " cuts a number in two",
+    const std::string comma =
+        Quantity::parse(key) ? "the comma before " + in_quotes(key) : "a comma";
+    throw InputError(place, comma + " cuts a number in two",
                      "write decimals with a point, and thousands with nothing");
   }
 }

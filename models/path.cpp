@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -43,7 +44,7 @@ Path parse_path(std::string_view text, const Origin& origin) {
   do {
     const auto step = take_step(rest, path.empty());
     if (!step) {
-      throw InputError(origin, in_quotes(text) + " is not a path",
+      throw InputError(origin, in_quotes(name_part(text)) + " is not a path",
                        R"(write it like nodePools.spot.count, overlays[0] or conf["a.b"])");
     }
     path.push_back(*step);

@@ -9,6 +9,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "models/disclosure.hpp"
+
 namespace muster {
 namespace {
 
@@ -104,8 +106,9 @@ bool glob_matches(const std::string& pattern, const std::string& text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  const bool cut = text.size() > kLongestQuotation;
-  return fmt::format("\"{}{}\"", text.substr(0, kLongestQuotation), cut ? "..." : "");
+  const std::string shown = without_credentials(text);
+  const bool cut = shown.size() > kLongestQuotation;
+  return fmt::format("\"{}{}\"", shown.substr(0, kLongestQuotation), cut ? "..." : "");
 }
 
 std::optional<std::string> nearest(std::string_view wrong, const std::vector<std::string>& known) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "formats/objects/object.hpp"
+#include "formats/redaction.hpp"
 #include "models/gangs/names.hpp"
 #include "models/text.hpp"
+#include "models/workloads/spark/keys.hpp"
 
 namespace muster {
 namespace {
@@ -34,40 +36,6 @@ constexpr std::string_view kOpenFields =
 constexpr std::string_view kNeedlessIfEmpty =
     "affinity annotations labels metadata nodeSelector ports resources runPolicy sparkConf "
     "tolerations volumes";
-
-constexpr std::string_view kSchedulingLabels =
-    "cluster-autoscaler.kubernetes.io/safe-to-evict karpenter.sh/do-not-disrupt "
-    "kueue.x-k8s.io/job-min-parallelism kueue.x-k8s.io/podset-*-topology "
-    "kueue.x-k8s.io/priority-class kueue.x-k8s.io/queue-name queue ray.io/gang-scheduling-enabled "
-    "ray.io/priority-class-name ray.io/scheduler-name scheduling.volcano.sh/queue-name "
-    "scheduling.x-k8s.io/pod-group "
-    "volcano.sh/preemptable volcano.sh/queue-name volcano.sh/sla-waiting-time "
-    "yunikorn.apache.org/allow-preemption yunikorn.apache.org/queue "
-    "yunikorn.apache.org/schedulingPolicyParameters yunikorn.apache.org/task-group*";
-
-// After "spark.", and with neither "driver." nor "executor.".
-constexpr std::string_view kSparkKeys =
-    "cores decommission.enabled dynamicAllocation.* failuresValidityInterval instances "
-    "kubernetes.allocation.* kubernetes.enablePodGroup kubernetes.limit.cores "
-    "kubernetes.memoryOverheadFactor kubernetes.node.selector.* kubernetes.pod.featureSteps "
-    "kubernetes.podgroup.min.* kubernetes.request.cores kubernetes.scheduler.name "
-    "kubernetes.terminationGracePeriodSeconds maxNumFailures memory memory.offHeap.* "
-    "memoryOverhead* minMemoryOverhead pyspark.memory resource.*.amount resource.*.vendor "
-    "scheduler.m??RegisteredResources* shuffle.service.enabled storage.decommission.*enabled "
-    "task.cpus";
-
-bool is_scheduling_conf(std::string key) {
-  if (!key.starts_with("spark.")) return false;
-  for (const std::string_view start : {"spark.", "spark.kubernetes."}) {
-    for (const std::string_view role : {"driver.", "executor."}) {
-      if (key.starts_with(std::string(start).append(role))) key.erase(start.size(), role.size());
-    }
-  }
-  for (const std::string_view tag : {"spark.kubernetes.label.", "spark.kubernetes.annotation."}) {
-    if (key.starts_with(tag)) return is_among(key.substr(tag.size()), kSchedulingLabels);
-  }
-  return is_among(key.substr(key.find('.') + 1), kSparkKeys);
-}
 
 // The API server gives these to every pod.
 bool is_default_toleration(const Draft& toleration) {
@@ -109,9 +77,12 @@ class Excerpter {
     Draft entries;
     for (const Value& entry : value.map()) {
       const bool selected = value.key == "labels" && selected_.contains(entry.key);
-      if (is_conf ? is_scheduling_conf(entry.key)
-                  : selected || is_among(entry.key, kSchedulingLabels))
-        entries.add(entry.key, Draft::text(entry.text));
+      if (is_conf ? !is_scheduling_spark_key(entry.key)
+                  : !selected && !is_reusable_scheduling_key(entry.key))
+        continue;
+      const bool lists_groups = entry.key.ends_with(kTaskGroupsKey);
+      entries.add(entry.key,
+                  Draft::text(lists_groups ? redacted_task_groups(entry.text) : entry.text));
     }
     return entries;
   }
@@ -189,7 +160,7 @@ std::string shape_of(const Draft& description) {
     const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
                            item.key == "volumes" || item.key == "namespace" ||
                            item.key == kPodGroupLabel || item.key == "podGroupName" ||
-                           (description.key == "labels" && !is_among(item.key, kSchedulingLabels));
+                           (description.key == "labels" && !is_reusable_scheduling_key(item.key));
     if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
   }
   return shape;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/experiments/values.hpp"
-#include "formats/json.hpp"
 #include "formats/scalars.hpp"
 #include "models/experiments/job_slice.hpp"
 
@@ -58,7 +57,7 @@ Path take_slice(Value& objective) {
 std::vector<Setting> as_settings(const Value& value) {
   std::vector<Setting> settings;
   for (const Value& entry : value.map()) {
-    settings.push_back({entry.key, json_text(entry), entry.origin});
+    settings.push_back(as_setting(entry.key, entry));
   }
   return settings;
 }

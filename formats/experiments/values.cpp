@@ -8,6 +8,7 @@
 
 #include "formats/json.hpp"
 #include "formats/override.hpp"
+#include "formats/redaction.hpp"
 #include "formats/scalars.hpp"
 
 namespace muster {
@@ -79,7 +80,7 @@ std::vector<std::string> values_in_range(const Value& range, int steps) {
   if (const Value* step = range.find("step")) texts.push_back(as_text(*step));
   const auto amounts = in_one_unit(texts);
   if (!amounts) {
-    throw InputError(range.origin, joined(texts, ", ") + " are not amounts in one unit",
+    throw InputError(range.origin, value_part(joined(texts, ", ")) + " are not amounts in one unit",
                      "write them alike, or give a list of values");
   }
   const Amount& from = amounts->at(0);
@@ -115,24 +116,36 @@ Variable listed_variable(const std::string& path, const Value& list) {
   texts.reserve(list.items.size());
   for (const Value& item : list.items) texts.push_back(item.text);
   const auto amounts = in_one_unit(texts);
-  std::vector<std::pair<double, std::string>> ranked;
+  std::vector<std::pair<double, Setting>> ranked;
   std::set<std::string> seen;
   for (std::size_t i = 0; i < list.items.size(); ++i) {
-    std::string json = json_text(list.items[i]);
-    if (seen.insert(json).second) ranked.emplace_back(amounts ? (*amounts)[i].number : 0, json);
+    // The number keeps apart the variants that differ only in what is redacted.
+    Setting setting = as_setting(path, list.items[i], fmt::format("<redacted-{}>", i + 1));
+    if (seen.insert(setting.given()).second)
+      ranked.emplace_back(amounts ? (*amounts)[i].number : 0, std::move(setting));
   }
   std::ranges::stable_sort(ranked, {}, [](const auto& each) { return each.first; });
   Variable variable{.path = path, .origin = list.origin, .ordered = amounts.has_value()};
-  for (auto& [rank, json] : ranked) variable.values.push_back(std::move(json));
+  for (auto& [rank, setting] : ranked) {
+    variable.values.push_back(std::move(setting.value));
+    variable.unredacted.push_back(std::move(setting.unredacted));
+  }
   return variable;
 }
 
 }  // namespace
 
+Setting as_setting(const std::string& path, const Value& value, std::string_view placeholder) {
+  Setting setting{path, json_text(redacted(value, parse_path(path, value.origin), placeholder)),
+                  value.origin};
+  if (std::string given = json_text(value); given != setting.value)
+    setting.unredacted = std::move(given);
+  return setting;
+}
+
 Setting parse_setting(std::string_view text, const std::string& flag) {
   const auto [path, value] = split_assignment(text, flag);
-  const Origin origin = Origin::of(flag + " " + path);
-  return {path, json_text(Override::of({path, value, origin}).value), origin};
+  return as_setting(path, Override::of({path, value, origin_of_flag(flag, path)}).value);
 }
 
 Variable as_variable(const std::string& path, const Value& values) {
@@ -146,7 +159,7 @@ Variable as_variable(const std::string& path, const Value& values) {
 
 Variable parse_variable(std::string_view text, const std::string& flag, int steps) {
   const auto [path, rest] = split_assignment(text, flag);
-  const Origin origin = Origin::of(flag + " " + path);
+  const Origin origin = origin_of_flag(flag, path);
   const std::size_t dots = rest.find("..");
   if (rest.starts_with('[') || rest.starts_with('{')) {
     return as_variable(path, Override::of({path, rest, origin}).value);

@@ -4,10 +4,14 @@
 #include <string_view>
 
 #include "formats/value.hpp"
+#include "models/disclosure.hpp"
 #include "models/experiments/experiment.hpp"
 
 // The values that a setting takes in an experiment.
 namespace muster {
+
+[[nodiscard]] Setting as_setting(const std::string& path, const Value& value,
+                                 std::string_view placeholder = kRedacted);
 
 // From a flag's argument: PATH=VALUE.
 [[nodiscard]] Setting parse_setting(std::string_view text, const std::string& flag);

@@ -5,6 +5,7 @@
 #include "formats/cloud/cluster_autoscaler_reader.hpp"
 #include "formats/dumps/excerpt.hpp"
 #include "formats/objects/object.hpp"
+#include "formats/redaction.hpp"
 #include "models/text.hpp"
 
 namespace muster::init {
@@ -71,8 +72,9 @@ Draft excerpt_of_spec(const Value& object) { return with_fields(object, {"spec"}
 
 std::optional<Draft> excerpt_of_setting(const Value& object) {
   const ObjectName name = name_of_object(object);
-  if (name.kind == "ConfigMap") return excerpt_of_config_map(object);
-  if (name.kind == "KubeSchedulerConfiguration") return with_fields(object, {"profiles"});
+  if (name.kind == "ConfigMap") return excerpt_of_config_map(redacted_object(object));
+  if (name.kind == "KubeSchedulerConfiguration")
+    return with_fields(redacted_object(object), {"profiles"});
   if (name.group == "config.kueue.x-k8s.io")
     return with_fields(
         object, {"waitForPodsReady", "fairSharing", "resources", "manageJobsWithoutQueueName"});

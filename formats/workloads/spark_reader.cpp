@@ -92,13 +92,15 @@ void read_minimum(const Value& minimum, SparkJob& job, Notes& notes) {
 Value in_long_form(const Value& spark) {
   if (!spark.is_scalar()) return spark;
   Value entry = spark;
-  const bool is_line =
-      spark.text.find("-submit") != std::string::npos || spark.text.starts_with('-');
-  entry.key = is_line ? "submit" : "propertiesFile";
+  entry.key = is_submit_line(spark.text) ? "submit" : "propertiesFile";
   return {.kind = Value::Kind::kMap, .origin = spark.origin, .key = spark.key, .items = {entry}};
 }
 
 }  // namespace
+
+bool is_submit_line(const std::string& text) {
+  return text.find("-submit") != std::string::npos || text.starts_with('-');
+}
 
 SparkConf as_spark_conf(const Value& map) {
   SparkConf conf(map.origin);

@@ -9,6 +9,9 @@
 // The parts of a Spark job that its hosts share: the operator, Flyte and PaaSTA.
 namespace muster {
 
+// Whether the text that stands for a workload's `spark` is a command line, and no file's name.
+[[nodiscard]] bool is_submit_line(const std::string& text);
+
 [[nodiscard]] SparkConf as_spark_conf(const Value& map);
 // Paths are taken relative to the file that names them.
 [[nodiscard]] SparkFiles spark_files(Notes& notes);

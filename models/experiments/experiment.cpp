@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/crc.hpp>
 #include <utility>
 
 #include "models/text.hpp"
@@ -22,8 +23,18 @@ Change Change::with(Setting setting) const {
 std::string Change::key() const {
   std::string key = std::to_string(scenario);
   for (const NamedFile& file : include) key += "\n+" + file.path;
-  for (const Setting& setting : set) key += "\n" + setting.path + "=" + setting.value;
+  for (const Setting& setting : set) {
+    key += "\n" + setting.path + "=" + setting.value;
+    if (setting.unredacted.empty()) continue;
+    boost::crc_32_type crc;
+    crc.process_bytes(setting.unredacted.data(), setting.unredacted.size());
+    key += fmt::format(" {:08x}", crc.checksum());
+  }
   return key;
+}
+
+Setting Variable::at(int index) const {
+  return {path, values[index], origin, index < std::ssize(unredacted) ? unredacted[index] : ""};
 }
 
 std::vector<Variant> sweep(const std::vector<Variable>& variables) {

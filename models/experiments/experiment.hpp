@@ -13,9 +13,14 @@ namespace muster {
 // A value for a path, as --set gives one.
 struct Setting {
   std::string path;
-  // In JSON, which is also YAML.
+  // In JSON, which is also YAML. It is safe to print: what muster does not read is redacted.
   std::string value;
   Origin origin;
+  // Empty if nothing is redacted.
+  std::string unredacted;
+
+  // What the readers get. No answer or message may hold it.
+  [[nodiscard]] const std::string& given() const { return unredacted.empty() ? value : unredacted; }
 };
 
 struct NamedFile {
@@ -32,7 +37,7 @@ struct Change {
   std::vector<Setting> set;
 
   [[nodiscard]] Change with(Setting setting) const;
-  // Equal for equal changes, wherever they were written.
+  // Equal for equal changes, wherever they were written. It holds no redacted value.
   [[nodiscard]] std::string key() const;
 };
 
@@ -52,9 +57,11 @@ struct Variable {
   std::vector<std::string> values;
   // They are amounts, in rising order.
   bool ordered = false;
+  // As in a Setting. It may end before `values` does.
+  std::vector<std::string> unredacted;
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
-  [[nodiscard]] Setting at(int index) const { return {path, values[index], origin}; }
+  [[nodiscard]] Setting at(int index) const;
 };
 
 struct PlanRequest {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/disclosure.hpp"
 #include "models/limits.hpp"
 #include "models/text.hpp"
 
@@ -40,7 +41,7 @@ std::optional<double> megabytes(const SparkConf& conf, std::string_view key, dou
 
 double driver_heap(const SparkConf& conf, Notes& notes) {
   const auto heap = megabytes(conf, kDriverMemory, 1.0 / (1 << 20));
-  const std::string given = in_quotes(conf.text(kDriverMemory).value_or(""));
+  const std::string given = in_quotes(value_part(conf.text(kDriverMemory).value_or("")));
   if (!conf.has(kDriverMemory)) {
     notes.warn(conf.origin_of(kDriverMemory),
                fmt::format(

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "models/disclosure.hpp"
 #include "models/gangs/names.hpp"
 #include "models/text.hpp"
 #include "report/config/pod_json.hpp"
@@ -46,9 +47,14 @@ void annotate_each_role(std::span<RenderedRole> roles, std::span<const TaskGroup
   }
 }
 
-// With what makes a YuniKorn gang of them, where their author has not written that.
+// With only the annotations that bear on scheduling, as others can hold credentials. They gain what
+// makes a YuniKorn gang of them, where their author has not written that.
 std::vector<RenderedRole> roles_to_print(const RenderedJob& job, const std::string& job_name) {
   std::vector<RenderedRole> roles = job.roles;
+  for (RenderedRole& role : roles) {
+    std::erase_if(role.pod.annotations,
+                  [](const auto& entry) { return !is_scheduling_key(entry.first); });
+  }
   const std::vector<TaskGroup>& declared = job.form.group.task_groups;
   if (declared.empty() && job.implied_task_groups.empty()) return roles;
   const auto has_list = [](const Role& role) {

@@ -58,7 +58,7 @@ TEST(Yaml, NamesTheSlipsOfTypingAndPasting) {
            {"a:\n\u00A0\u00A0b: 1\n", "f:2: there is a no-break"},
            {"a: 1\nb:\u00A02\nc: 3\n", "f:2: there is a no-break"},
            {"a: 1\nb:2\nc: 3\n", "f:2: there is no space after the colon"},
-           {"a: {zone:b}", "f:1: \"zone:b\" has no space after its colon"},
+           {"a: {zone:b}", "f:1: \"zone:...\" has no space after its colon"},
            {"a: {cpu: 7,5}", "f:1: the comma before \"5\" cuts a number in two"},
            {"```yaml\na: 1\n```\n", "f:1: this is a Markdown fence"},
            {"a: 1\n<<<<<<< HEAD\nb: 2\n", "f:2: this is the mark of a merge conflict"},

@@ -6,6 +6,7 @@
 
 #include "formats/json.hpp"
 #include "formats/objects/pod_reader.hpp"
+#include "formats/redaction.hpp"
 #include "formats/scalars.hpp"
 #include "models/gangs/names.hpp"
 #include "models/limits.hpp"
@@ -53,7 +54,8 @@ void read_gang_policy(const std::string& text, GroupRule& rule, const Origin& or
     } else if (word == "gangSchedulingStyle=Hard" || word == "gangSchedulingStyle=Soft") {
       rule.fails_on_timeout = parts.back() == "Hard";
     } else {
-      notes.warn(origin, fmt::format("YuniKorn ignores {} in {}", in_quotes(word), kGangPolicyKey));
+      notes.warn(origin, fmt::format("YuniKorn ignores {} in {}", in_quotes(value_part(word)),
+                                     kGangPolicyKey));
     }
   }
 }
@@ -69,6 +71,12 @@ void read_task_groups(Workload& workload, Notes& notes) {
     } catch (const InputError& error) {
       notes.warn(workload.origin, fmt::format("{} of {} is left out: {}", kTaskGroupsKey,
                                               in_quotes(workload.name), error.what()));
+    }
+    // From here on, the pods keep the annotation only for `render` to print.
+    for (Role& role : form.roles) {
+      Labels& annotations = role.pod.annotations;
+      if (const auto found = annotations.find(kTaskGroupsKey); found != annotations.end())
+        found->second = redacted_task_groups(found->second);
     }
   }
 }

@@ -7,6 +7,7 @@
 
 #include "formats/files.hpp"
 #include "formats/scalars.hpp"
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -45,13 +46,14 @@ bool is_rolled_log(const fs::path& folder) {
 }
 
 void check_readable(const fs::path& file) {
+  const Origin origin = Origin::of(without_credentials(file.string()));
   const std::string suffix = file.extension().string();
   if (has_unknown_codec(file)) {
-    throw InputError(Origin::of(file), "muster cannot unpack Spark's " + suffix.substr(1),
+    throw InputError(origin, "muster cannot unpack Spark's " + suffix.substr(1),
                      "leave this log out, and set spark.eventLog.compression.codec to zstd");
   }
   if (suffix == ".compact") {
-    throw InputError(Origin::of(file), "compaction has dropped this log's finished tasks",
+    throw InputError(origin, "compaction has dropped this log's finished tasks",
                      "leave it out, or use a copy from before");
   }
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <limits>
 
+#include "models/disclosure.hpp"
 #include "models/limits.hpp"
 #include "models/maps.hpp"
 #include "models/text.hpp"
@@ -123,9 +124,10 @@ Labels SparkConf::under(std::string_view prefix) const {
 void SparkConf::refuse(std::string_view key, std::string_view fault,
                        std::string_view remedy) const {
   const auto value = text(key);
-  throw InputError(origin_of(key),
-                   fmt::format("{} is {}, {}", key, value ? in_quotes(*value) : "unset", fault),
-                   remedy);
+  throw InputError(
+      origin_of(key),
+      fmt::format("{} is {}, {}", key, value ? in_quotes(value_part(*value)) : "unset", fault),
+      remedy);
 }
 
 }  // namespace muster

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 
 namespace muster {
@@ -16,6 +18,42 @@ constexpr auto kNotModelled = std::to_array<std::string_view>({
     "spark.kubernetes.driver.volumes.persistentVolumeClaim.",
     "spark.kubernetes.executor.rollInterval",
     "spark.kubernetes.executor.volumes.persistentVolumeClaim.",
+});
+
+// With those of keys_that_shape_pods, these are the keys that bear on scheduling.
+constexpr auto kFurtherSchedulingKeys = std::to_array<std::string_view>({
+    "spark.dynamicAllocation.cachedExecutorIdleTimeout",
+    "spark.dynamicAllocation.executorAllocationRatio",
+    "spark.dynamicAllocation.schedulerBacklogTimeout",
+    "spark.dynamicAllocation.shuffleTracking.enabled",
+    "spark.dynamicAllocation.shuffleTracking.timeout",
+    "spark.dynamicAllocation.sustainedSchedulerBacklogTimeout",
+    "spark.executor.failuresValidityInterval",
+    "spark.kubernetes.allocation.maxPendingPods",
+    "spark.kubernetes.allocation.maxPendingPodsPerRp",
+    "spark.kubernetes.allocation.pods.allocator",
+    "spark.kubernetes.executor.terminationGracePeriodSeconds",
+    "spark.scheduler.maxRegisteredResourcesWaitingTime",
+    "spark.scheduler.minRegisteredResourcesRatio",
+    "spark.shuffle.service.enabled",
+    "spark.storage.decommission.enabled",
+    "spark.storage.decommission.rddBlocks.enabled",
+    "spark.storage.decommission.shuffleBlocks.enabled",
+    "spark.task.cpus",
+    "spark.yarn.driver.memoryOverhead",
+    "spark.yarn.executor.memoryOverhead",
+});
+
+// These are read, but say where a job runs or concern only Flyte, PaaSTA or a template file.
+constexpr auto kOtherReadKeys = std::to_array<std::string_view>({
+    "spark.batchScheduler",
+    "spark.cores.max",
+    "spark.kubernetes.driver.podTemplateContainerName",
+    "spark.kubernetes.executor.podTemplateContainerName",
+    "spark.kubernetes.namespace",
+    "spark.kubernetes.resource.type",
+    "spark.master",
+    "spark.submit.deployMode",
 });
 
 std::vector<std::string> keys_that_shape_pods() {
@@ -49,6 +87,27 @@ std::vector<std::string> keys_that_shape_pods() {
     }
   }
   return keys;
+}
+
+bool is_listed_key(std::string_view key) {
+  static const std::vector<std::string> shaping = keys_that_shape_pods();
+  return std::ranges::count(shaping, key) > 0 ||
+         std::ranges::count(kFurtherSchedulingKeys, key) > 0;
+}
+
+// As spark.executor.resource.gpu.amount.
+bool is_device_key(std::string_view key) {
+  const std::vector<std::string_view> parts = split(key, '.');
+  return parts.size() == 5 && parts[0] == "spark" && parts[2] == "resource" &&
+         (parts[1] == kSparkDriver || parts[1] == kSparkExecutor || parts[1] == "task") &&
+         (parts[4] == "amount" || parts[4] == "vendor");
+}
+
+// A line of a properties file can be a piece of a value, such as of a private key.
+std::string name_in_messages(const std::string& key, const SparkConf::Entry& entry) {
+  const bool is_stray =
+      !key.starts_with("spark") && entry.value.find_first_not_of('=') == std::string::npos;
+  return is_stray ? "a key with no value" : name_part(key);
 }
 
 // People expect these to exist, by analogy with node selectors.
@@ -90,7 +149,7 @@ std::optional<std::string> remedy_for(const SparkConf& conf, SparkType type,
                                       const std::string& key) {
   static const std::vector<std::string> known = keys_that_shape_pods();
   for (const auto& meant : {slip_for(key, known), pattern_meant(key)}) {
-    if (meant) return fmt::format("did you mean {}?", *meant);
+    if (meant) return fmt::format("did you mean {}?", name_part(*meant));
   }
   if (!key.starts_with("spark.")) return "its keys begin with \"spark.\"";
   for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
@@ -114,12 +173,35 @@ bool is_another_manager(std::string_view master) {
 
 }  // namespace
 
+std::optional<std::string> pod_metadata_key(std::string_view key, std::string_view kind) {
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    const std::string prefix = fmt::format("spark.kubernetes.{}.{}.", role, kind);
+    if (key.starts_with(prefix)) return std::string(key.substr(prefix.size()));
+  }
+  return std::nullopt;
+}
+
+bool is_scheduling_spark_key(std::string_view key) {
+  for (const char* kind : {"label", "annotation"}) {
+    if (const auto name = pod_metadata_key(key, kind)) return is_reusable_scheduling_key(*name);
+  }
+  return key.starts_with("spark.kubernetes.node.selector.") ||
+         pod_metadata_key(key, "node.selector") || is_device_key(key) ||
+         (is_listed_key(key) && !key.ends_with("File"));
+}
+
+bool is_read_spark_key(std::string_view key) {
+  if (const auto name = pod_metadata_key(key, "annotation")) return is_scheduling_key(*name);
+  return is_scheduling_spark_key(key) || is_listed_key(key) || pod_metadata_key(key, "label") ||
+         std::ranges::count(kOtherReadKeys, key) > 0;
+}
+
 std::vector<Slip> ignored_keys(const SparkConf& conf, SparkType type) {
   std::vector<Slip> slips;
   for (const auto& [key, entry] : conf.entries()) {
     if (const auto remedy = remedy_for(conf, type, key))
-      slips.push_back(
-          {std::string(kIgnoredKeyRule), entry.origin, "Spark ignores " + key, *remedy});
+      slips.push_back({std::string(kIgnoredKeyRule), entry.origin,
+                       "Spark ignores " + name_in_messages(key, entry), *remedy});
   }
   return slips;
 }

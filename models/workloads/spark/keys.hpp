@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +18,15 @@ inline constexpr std::string_view kPodGroupMinCpu = "spark.kubernetes.podgroup.m
 inline constexpr std::string_view kPodGroupMinMemory = "spark.kubernetes.podgroup.min.memory";
 
 inline constexpr std::string_view kIgnoredKeyRule = "ignored-spark-key";
+
+// The NAME of spark.kubernetes.ROLE.KIND.NAME, where `kind` is "label" or "annotation".
+[[nodiscard]] std::optional<std::string> pod_metadata_key(std::string_view key,
+                                                          std::string_view kind);
+// Whether `key` sizes, places or times a job's pods, by a value that names no file or address.
+// Each is listed in full, as Spark lets a user put any key under a prefix of its own.
+[[nodiscard]] bool is_scheduling_spark_key(std::string_view key);
+// Whether muster looks at the value of `key` at all.
+[[nodiscard]] bool is_read_spark_key(std::string_view key);
 
 [[nodiscard]] std::vector<Slip> ignored_keys(const SparkConf& conf, SparkType type);
 // For those that would change a real job's pods or their life.

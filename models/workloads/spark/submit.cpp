@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/disclosure.hpp"
 #include "models/maps.hpp"
 #include "models/text.hpp"
 
@@ -73,81 +74,119 @@ std::vector<std::string> shell_words(std::string_view line, const Origin& origin
   return words;
 }
 
-class SubmitParser {
- public:
-  explicit SubmitParser(const Origin& origin)
-      : origin_(origin), line_{.conf = SparkConf(origin)}, dedicated_(origin) {}
+// An option as it was written. A switch has no value.
+struct SubmitOption {
+  std::string flag;
+  std::optional<std::string> value;
 
-  SubmitLine parse(const std::vector<std::string>& words, Notes& notes) {
-    auto word = std::ranges::find_if(words, [](const std::string& each) {
-      return !each.starts_with('-') && each.find("spark") != std::string::npos &&
-             each.find("-submit") != std::string::npos;
-    });
-    word = word == words.end() ? words.begin() : word + 1;
-    for (; word != words.end() && word->starts_with('-'); ++word) {
-      const std::size_t equals = word->starts_with("--") ? word->find('=') : std::string::npos;
-      const std::string flag = word->substr(0, equals);
-      if (take_switch(flag)) continue;
-      const std::string_view key = key_set_by(flag);
-      if (equals == std::string::npos && word + 1 == words.end())
-        throw InputError(origin_, flag + " has no value", "add one");
-      take(flag, key, equals == std::string::npos ? *++word : word->substr(equals + 1));
-    }
-    if (word != words.end()) take_application({word, words.end()}, notes);
-    line_.conf.override_with(dedicated_);
-    return line_;
-  }
-
- private:
-  // The first word that is no option is the main file, and whatever follows is the application's.
-  void take_application(std::span<const std::string> words, Notes& notes) {
-    const std::string main = lower_case(words.front());
-    if (main.ends_with(".py")) line_.type = SparkType::kPython;
-    if (main.ends_with(".r")) line_.type = SparkType::kR;
-    const auto stray = std::ranges::find_if(words.subspan(1), shapes_pods);
-    const bool is_file = line_.type != SparkType::kJava || main.ends_with(".jar");
-    if (!is_file && (stray != words.end() || main.starts_with("\xE2\x80"))) {
-      throw InputError(
-          origin_, "spark-submit would take " + in_quotes(words.front()) + " for the main file",
-          "remove variables and comments, and begin each option with two plain hyphens");
-    }
-    if (stray != words.end())
-      notes.warn(origin_, *stray + " follows the main file, so it goes to the application");
-  }
-
-  bool take_switch(const std::string& flag) {
-    line_.loads_defaults |= flag == "--load-spark-defaults";
-    return flag == "--load-spark-defaults" || flag == "--verbose" || flag == "-v" ||
-           flag == "--supervise";
-  }
-
-  [[nodiscard]] std::string_view key_set_by(const std::string& flag) const {
-    for (const auto& [name, key] : kValueFlags) {
-      if (name == flag) return key;
-    }
-    throw InputError(origin_, "spark-submit has no option " + in_quotes(flag),
-                     suggestion(flag, keys_of(kValueFlags)));
-  }
-
-  void take(const std::string& flag, std::string_view key, const std::string& value) {
-    if (flag == "--conf" || flag == "-c") {
-      const std::size_t equals = value.find('=');
-      if (equals == std::string::npos)
-        throw InputError(origin_, flag + " " + in_quotes(value) + " has no value",
-                         "write KEY=VALUE");
-      line_.conf.set(value.substr(0, equals), value.substr(equals + 1), origin_);
-    } else if (flag == "--properties-file") {
-      line_.properties_file = value;
-    } else if (!key.empty()) {
-      // The launcher turns this one flag into a --conf, so whichever comes later wins.
-      (flag == "--driver-memory" ? line_.conf : dedicated_).set(std::string(key), value, origin_);
-    }
-  }
-
-  Origin origin_;
-  SubmitLine line_;
-  SparkConf dedicated_;
+  [[nodiscard]] bool is_conf() const { return flag == "--conf" || flag == "-c"; }
 };
+
+// The words of a line that follow spark-submit.
+struct SubmitWords {
+  std::vector<SubmitOption> options;
+  // The first word that is no option is the main file, and whatever follows is the application's.
+  std::vector<std::string> application;
+};
+
+bool is_submit_switch(const std::string& flag) {
+  return flag == "--load-spark-defaults" || flag == "--verbose" || flag == "-v" ||
+         flag == "--supervise";
+}
+
+std::string_view key_set_by(const std::string& flag, const Origin& origin) {
+  for (const auto& [name, key] : kValueFlags) {
+    if (name == flag) return key;
+  }
+  // After one hyphen, a value may follow the letter at once, as in -Dtoken=abc.
+  const bool is_joined = !flag.starts_with("--") && flag.size() > 2 && !shapes_pods("-" + flag);
+  throw InputError(origin,
+                   "spark-submit has no option " +
+                       in_quotes(is_joined ? flag.substr(0, 2) + "..." : name_part(flag)),
+                   suggestion(flag, keys_of(kValueFlags)));
+}
+
+SubmitWords split_submit_line(std::string_view line, const Origin& origin) {
+  const std::vector<std::string> words = shell_words(line, origin);
+  auto word = std::ranges::find_if(words, [](const std::string& each) {
+    return !each.starts_with('-') && each.find("spark") != std::string::npos &&
+           each.find("-submit") != std::string::npos;
+  });
+  word = word == words.end() ? words.begin() : word + 1;
+  SubmitWords parts;
+  for (; word != words.end() && word->starts_with('-'); ++word) {
+    const std::size_t equals = word->starts_with("--") ? word->find('=') : std::string::npos;
+    SubmitOption& option = parts.options.emplace_back(SubmitOption{word->substr(0, equals)});
+    if (is_submit_switch(option.flag)) continue;
+    static_cast<void>(key_set_by(option.flag, origin));
+    if (equals == std::string::npos && word + 1 == words.end())
+      throw InputError(origin, option.flag + " has no value", "add one");
+    option.value = equals == std::string::npos ? *++word : word->substr(equals + 1);
+  }
+  parts.application.assign(word, words.end());
+  return parts;
+}
+
+std::pair<std::string, std::string> key_and_value(const SubmitOption& conf, const Origin& origin) {
+  const std::string& text = *conf.value;
+  const std::size_t equals = text.find('=');
+  if (equals != std::string::npos) return {text.substr(0, equals), text.substr(equals + 1)};
+  const std::string subject = text.starts_with("spark.")
+                                  ? conf.flag + " " + in_quotes(name_part(text))
+                                  : "the word after a " + conf.flag;
+  throw InputError(origin, subject + " has no value", "write KEY=VALUE");
+}
+
+// In lower case. Empty if the word has none of a main file's.
+std::string extension_of_main(const std::string& word) {
+  for (const char* extension : {".py", ".r", ".jar"}) {
+    if (lower_case(word).ends_with(extension)) return extension;
+  }
+  return "";
+}
+
+// Names a word by its place, as it may be the rest of a password with a space in it.
+std::string word_after(std::span<const SubmitOption> options) {
+  if (options.empty()) return "its first word";
+  const SubmitOption& last = options.back();
+  if (!last.is_conf()) return "the word after the option " + last.flag;
+  return "the word after the setting " + name_part(last.value->substr(0, last.value->find('=')));
+}
+
+void check_application(const SubmitWords& parts, const Origin& origin, Notes& notes) {
+  const std::span words(parts.application);
+  const auto stray = std::ranges::find_if(words.subspan(1), shapes_pods);
+  if (extension_of_main(words.front()).empty() &&
+      (stray != words.end() || words.front().starts_with("\xE2\x80"))) {
+    throw InputError(origin,
+                     "spark-submit would take " + word_after(parts.options) + " for the main file",
+                     "remove variables and comments, and begin each option with two plain hyphens");
+  }
+  if (stray != words.end())
+    notes.warn(origin, name_part(*stray) + " follows the main file, so it goes to the application");
+}
+
+// The reverse of shell_words.
+std::string as_shell_word(const std::string& word) {
+  if (!word.empty() && word.find_first_of(" \t\r\n\f\\\"'") == std::string::npos) return word;
+  std::string quoted = "\"";
+  for (const char letter : word) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
+std::string shown_value(const SubmitOption& option, const std::string& placeholder,
+                        const ConfRedactor& redact) {
+  if (option.flag == "--properties-file") return *option.value;
+  if (!option.is_conf()) {
+    const std::string key(key_set_by(option.flag, {}));
+    return key.empty() ? placeholder : redact(key, *option.value);
+  }
+  const auto [key, value] = key_and_value(option, {});
+  return name_part(key) + "=" + redact(key, value);
+}
 
 bool continues(std::string_view line) {
   return (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1;
@@ -184,7 +223,50 @@ bool shapes_pods(std::string_view word) {
 }
 
 SubmitLine parse_submit_line(std::string_view line, const Origin& origin, Notes& notes) {
-  return SubmitParser(origin).parse(shell_words(line, origin), notes);
+  const SubmitWords parts = split_submit_line(line, origin);
+  SubmitLine parsed{.conf = SparkConf(origin)};
+  SparkConf dedicated(origin);
+  for (const SubmitOption& option : parts.options) {
+    if (!option.value) {
+      parsed.loads_defaults |= option.flag == "--load-spark-defaults";
+    } else if (option.is_conf()) {
+      const auto [key, value] = key_and_value(option, origin);
+      parsed.conf.set(key, value, origin);
+    } else if (option.flag == "--properties-file") {
+      parsed.properties_file = option.value;
+    } else if (const std::string key(key_set_by(option.flag, origin)); !key.empty()) {
+      // The launcher turns this one flag into a --conf, so whichever comes later wins.
+      (option.flag == "--driver-memory" ? parsed.conf : dedicated).set(key, *option.value, origin);
+    }
+  }
+  parsed.conf.override_with(dedicated);
+  if (parts.application.empty()) return parsed;
+  check_application(parts, origin, notes);
+  const std::string extension = extension_of_main(parts.application.front());
+  if (extension == ".py") parsed.type = SparkType::kPython;
+  if (extension == ".r") parsed.type = SparkType::kR;
+  return parsed;
+}
+
+std::string redacted_submit_line(std::string_view line, const std::string& placeholder,
+                                 const ConfRedactor& redact) {
+  try {
+    const SubmitWords parts = split_submit_line(line, {});
+    std::string shown = "spark-submit";
+    for (const SubmitOption& option : parts.options) {
+      shown += " " + option.flag;
+      if (option.value) shown += " " + as_shell_word(shown_value(option, placeholder, redact));
+    }
+    if (parts.application.empty()) return shown;
+    // The main file may be a signed URL, and only its extension counts.
+    const std::string& main = parts.application.front();
+    const std::string extension = extension_of_main(main);
+    const bool is_plain_file = !extension.empty() && name_part(main) == main;
+    shown += " " + as_shell_word(is_plain_file ? main : placeholder + extension);
+    return parts.application.size() > 1 ? shown + " " + placeholder : shown;
+  } catch (const InputError&) {
+    return placeholder;
+  }
 }
 
 SparkConf parse_properties(std::string_view text, const Origin& file) {

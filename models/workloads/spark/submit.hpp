@@ -23,6 +23,15 @@ struct SubmitLine {
 [[nodiscard]] SubmitLine parse_submit_line(std::string_view line, const Origin& origin,
                                            Notes& notes);
 
+// What may be shown of a Spark key's value.
+using ConfRedactor = std::function<std::string(const std::string& key, const std::string& value)>;
+
+// A line that gives the same job, with `placeholder` for each value that does not bear on it. A
+// line that would be refused becomes the placeholder.
+[[nodiscard]] std::string redacted_submit_line(std::string_view line,
+                                               const std::string& placeholder,
+                                               const ConfRedactor& redact);
+
 // Reads Java's properties format, as of spark-defaults.conf. `file` has no line.
 [[nodiscard]] SparkConf parse_properties(std::string_view text, const Origin& file);
 

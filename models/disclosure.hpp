@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// What answers and messages may repeat of the user's text. They end up in CI logs and pull
+// requests, and the inputs can hold credentials.
+namespace muster {
+
+// Stands for a value that is not shown.
+inline constexpr std::string_view kRedacted = "<redacted>";
+
+// Whether a scheduler, an autoscaler or an operator acts on the label or annotation `key`.
+[[nodiscard]] bool is_scheduling_key(std::string_view key);
+// The same, without the keys whose value names one job.
+[[nodiscard]] bool is_reusable_scheduling_key(std::string_view key);
+
+// For text that should be a key, a path or a flag, and may have a value joined to it. It is cut
+// after the first character that no name has: "token:abc" gives "token:...".
+[[nodiscard]] std::string name_part(std::string_view text);
+
+// A URL loses its user, password and query. Other text stays as it is.
+[[nodiscard]] std::string without_credentials(std::string_view text);
+
+// For a value that is refused, and may have swallowed the next setting: "4,token=abc" gives
+// "4,token=...". A URL loses its credentials.
+[[nodiscard]] std::string value_part(std::string_view text);
+
+}  // namespace muster
