@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 
 #include "formats/experiments/values.hpp"
+#include "formats/input_files.hpp"
 #include "formats/inputs.hpp"
 #include "report/escaping.hpp"
 
@@ -27,6 +28,17 @@ std::vector<Override> CommonFlags::parsed_overrides() const {
 Scenario CommonFlags::read_scenario() const {
   const std::vector<Override> parsed = parsed_overrides();
   return Inputs::read(inputs).scenario(parsed);
+}
+
+Scenario CommonFlags::read_scenario(std::set<std::string>& files) const {
+  const std::vector<Override> parsed = parsed_overrides();
+  InputFiles found;
+  const Inputs read = Inputs::read(inputs);
+  Scenario scenario = read.scenario(parsed);
+  found.add_named_in(read.settings());
+  found.add_named_in(read.settings(parsed));
+  files.insert(found.paths().begin(), found.paths().end());
+  return scenario;
 }
 
 }  // namespace muster

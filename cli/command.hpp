@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <ostream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct CommonFlags {
   [[nodiscard]] std::vector<Override> parsed_overrides() const;
   // Reads the inputs, and applies --set.
   [[nodiscard]] Scenario read_scenario() const;
+  // The same. It adds the files that the inputs lead to.
+  [[nodiscard]] Scenario read_scenario(std::set<std::string>& files) const;
 };
 
 // Takes a command's own flags, so that only one file sees CLI11, which is slow to compile.

@@ -26,14 +26,11 @@ class PlanCommand final : public ExperimentCommand {
   Sources read(const CommonFlags& common) override {
     Sources sources{{}, common.parsed_overrides()};
     const Inputs& inputs = sources.inputs.emplace_back(Inputs::read(common.inputs));
-    if (out() && inputs.has_read(std::filesystem::path(*out()) / kPlanFile.name)) {
-      throw InputError(Origin::of("--out"), "the plan would overwrite one of its own inputs",
-                       "give another folder");
-    }
-    if (out()) OutputFolder::check(*out(), kPlanFile);
     request_ = read_plan(inputs.settings(sources.overrides));
     if (!vary_.empty()) request_.vary.clear();
     for (const std::string& text : vary_) request_.vary.push_back(parse_variable(text, "--vary"));
+    sources.variables = request_.vary;
+    sources.results = {kPlanFile};
     return sources;
   }
 
@@ -73,7 +70,7 @@ class PlanCommand final : public ExperimentCommand {
   }
 
   [[nodiscard]] Setting relocated(Setting setting) const {
-    Value value = Override::of(setting).value;
+    Value value = Override::of({setting.path, setting.value, setting.origin}).value;
     relocate(value);
     setting.value = json_text(value);
     return setting;

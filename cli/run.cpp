@@ -42,10 +42,11 @@ class Runs {
     summary_ = run_trials(summary_.blueprint(), options);
   }
 
-  void simulate_into(const std::string& path, const Console& console) {
+  void simulate_into(const std::string& path, const std::set<std::string>& inputs,
+                     const Console& console) {
     const Blueprint& blueprint = summary_.blueprint();
     const Interruptible interruptible;
-    OutputFolder folder(path);
+    OutputFolder folder(path, inputs);
     JobLog jobs(folder.open(kJobsFile), blueprint);
     PodLog pods(folder.open(kPodsFile), blueprint);
     EventLog events(folder.open(kEventsFile), blueprint);
@@ -93,14 +94,15 @@ class RunCommand final : public Command {
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
     if (out_) OutputFolder::check_apart(*out_, common.inputs);
-    const Blueprint blueprint(common.read_scenario());
+    std::set<std::string> inputs;
+    const Blueprint blueprint(out_ ? common.read_scenario(inputs) : common.read_scenario());
     Runs runs(blueprint,
               {.seed = static_cast<std::uint64_t>(common.seed),
                .runs = static_cast<int>(runs_),
                .threads = static_cast<int>(threads_)},
               reproduction("run", common, {"--runs", std::to_string(runs_)}));
     if (out_) {
-      runs.simulate_into(*out_, console);
+      runs.simulate_into(*out_, inputs, console);
     } else {
       runs.simulate(console);
     }

@@ -17,6 +17,7 @@
 #include "formats/json.hpp"
 #include "formats/scalars.hpp"
 #include "formats/yaml.hpp"
+#include "models/disclosure.hpp"
 #include "models/limits.hpp"
 #include "models/text.hpp"
 
@@ -25,12 +26,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-thread_local const ReadWatch::Watcher* current_watcher = nullptr;
+thread_local const ReadWatch* innermost_watch = nullptr;
+
+// What is no file may be a URL, or a KEY=VALUE in the wrong place.
+std::string path_in_messages(const std::string& path) {
+  std::error_code absent;
+  const bool is_real = fs::exists(path.substr(0, path.find('/', path.find('='))), absent);
+  return is_real ? path : value_part(path);
+}
 
 [[noreturn]] void refuse_file(const std::string& path, const Origin& named_at, std::string_view why,
                               std::string_view remedy) {
-  if (!named_at.source) throw InputError(Origin::of(path), why, remedy);
-  throw InputError(named_at, fmt::format("{}: {}", path, why), remedy);
+  const std::string shown = path_in_messages(path);
+  if (!named_at.source) throw InputError(Origin::of(shown), why, remedy);
+  throw InputError(named_at, fmt::format("{}: {}", shown, why), remedy);
 }
 
 [[noreturn]] void refuse_size(const std::string& path, const Origin& named_at) {
@@ -78,9 +87,14 @@ bool is_hidden(const fs::path& path) { return path.filename().string().starts_wi
 }  // namespace
 
 ReadWatch::ReadWatch(Watcher watcher)
-    : watcher_(std::move(watcher)), outer_(std::exchange(current_watcher, &watcher_)) {}
+    : watcher_(std::move(watcher)), outer_(std::exchange(innermost_watch, this)) {}
 
-ReadWatch::~ReadWatch() { current_watcher = outer_; }
+ReadWatch::~ReadWatch() { innermost_watch = outer_; }
+
+void ReadWatch::tell_all(const std::string& path, std::string_view bytes) {
+  for (const ReadWatch* each = innermost_watch; each != nullptr; each = each->outer_)
+    each->watcher_(path, bytes);
+}
 
 Origin origin_of_file(const std::string& path) {
   return Origin::of(path == kStandardInput ? "<stdin>" : path);
@@ -94,7 +108,7 @@ std::string resolve_path(const std::string& path, const Origin& named_at) {
 std::string read_file(const std::string& path, const Origin& named_at) {
   const Origin file = origin_of_file(path);
   std::string bytes = unpacked(raw_bytes(path, named_at), limits::kFileBytes, file);
-  if (current_watcher != nullptr) (*current_watcher)(bytes);
+  ReadWatch::tell_all(path, bytes);
   return to_utf8(std::move(bytes), file);
 }
 

@@ -19,20 +19,22 @@ inline constexpr std::string_view kStandardInput = "-";
 // byte-order mark. A file that cannot be opened is reported at `named_at`.
 [[nodiscard]] std::string read_file(const std::string& path, const Origin& named_at);
 
-// While one exists, it is shown the bytes of every file that its thread reads. Files name other
-// files in too many ways for anything but the readers to tell which count.
+// While one exists, it is shown the path and bytes of every file that its thread reads. Files name
+// other files in too many ways for anything but the readers to tell which count.
 class ReadWatch {
  public:
-  using Watcher = std::function<void(std::string_view)>;
+  using Watcher = std::function<void(const std::string& path, std::string_view bytes)>;
 
   explicit ReadWatch(Watcher watcher);
   ReadWatch(const ReadWatch&) = delete;
   ReadWatch& operator=(const ReadWatch&) = delete;
   ~ReadWatch();
 
+  static void tell_all(const std::string& path, std::string_view bytes);
+
  private:
   Watcher watcher_;
-  const Watcher* outer_;
+  const ReadWatch* outer_;
 };
 
 // The documents in a YAML or JSON file.

@@ -37,7 +37,8 @@ Crew crew_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
 }  // namespace
 
 Scenario ExperimentCommand::Sources::derive(const Change& change, Fingerprint& files) const {
-  const ReadWatch watch([&](std::string_view bytes) { files.add(bytes); });
+  const ReadWatch watch(
+      [&](const std::string& /*path*/, std::string_view bytes) { files.add(bytes); });
   return inputs[change.scenario].scenario(overrides, change);
 }
 
@@ -57,12 +58,11 @@ void ExperimentCommand::declare(Flags& flags) {
 // Every rank works out the whole answer. Only the first shows progress and touches --out.
 ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const CommonFlags& common,
                                                   const Console& console) {
-  if (out_) {
-    OutputFolder::check_apart(*out_, common.inputs);
-    for (const ResultFile& file : {kSummaryFile, kReportFile}) OutputFolder::check(*out_, file);
-  }
+  if (out_) OutputFolder::check_apart(*out_, common.inputs);
+  InputFiles input_files;
   const Sources sources = read(common);
   const std::uint64_t fingerprint = out_ || ranks.size() > 1 ? sources.fingerprint() : 0;
+  if (out_) check_out(sources, input_files);
   const auto threads = static_cast<int>(threads_);
   std::optional<Journal> journal;
   const auto derive = [&](const Change& change) {
@@ -89,20 +89,31 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
   Lab lab(std::move(options));
   Answer result = answer(lab, common);
   Interruptible::check();
-  if (journal) write_files(result);
+  if (journal) write_files(result, input_files);
   return result;
 }
 
-void ExperimentCommand::write_files(const Answer& answer) const {
-  OutputFolder folder(*out_);
+// A file that is in the way is found before any trial is spent.
+void ExperimentCommand::check_out(const Sources& sources, InputFiles& files) const {
+  for (const Inputs& each : sources.inputs) {
+    files.add_named_in(each.settings());
+    files.add_named_in(each.settings(sources.overrides));
+  }
+  for (const Variable& variable : sources.variables) {
+    for (int index = 0; !variable.ordered && index < variable.size(); ++index)
+      files.add_named_in(Override::of(variable.at(index)).value);
+  }
+  for (const ResultFile& file : sources.results) OutputFolder::check(*out_, file, files.paths());
+  for (const ResultFile& file : {kSummaryFile, kReportFile})
+    OutputFolder::check(*out_, file, files.paths());
+}
+
+void ExperimentCommand::write_files(const Answer& answer, const InputFiles& files) const {
+  OutputFolder folder(*out_, files.paths());
   folder.open(kSummaryFile) << answer.json;
   folder.open(kReportFile) << page::html(answer.report);
   for (const auto& [file, contents] : answer.files) {
-    if (contents.empty()) {
-      folder.withdraw(file);
-    } else {
-      folder.open(file) << contents;
-    }
+    if (!contents.empty()) folder.open(file) << contents;
   }
   folder.commit();
 }

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/experiments/ranks.hpp"
 #include "formats/experiments/fingerprint.hpp"
+#include "formats/input_files.hpp"
 #include "formats/inputs.hpp"
 #include "planner/lab/lab.hpp"
 #include "report/output_folder.hpp"
@@ -27,6 +28,10 @@ class ExperimentCommand : public Command {
   struct Sources {
     std::vector<Inputs> inputs;
     std::vector<Override> overrides;
+    // The settings that are searched, as a value that is never tried may name a file too.
+    std::vector<Variable> variables;
+    // The files of --out that it may write, besides the summary and the report.
+    std::vector<ResultFile> results;
 
     // Adds every file that it reads to `files`.
     [[nodiscard]] Scenario derive(const Change& change, Fingerprint& files) const;
@@ -38,7 +43,7 @@ class ExperimentCommand : public Command {
     std::string json;
     page::Document report;
     std::vector<std::string> warnings;
-    // For --out, besides the summary and the report. An empty one is withdrawn.
+    // For --out, besides the summary and the report. An empty one is not written.
     std::vector<std::pair<ResultFile, std::string>> files;
     ExitStatus status = ExitStatus::kAnswered;
   };
@@ -50,7 +55,8 @@ class ExperimentCommand : public Command {
 
  private:
   [[nodiscard]] Answer work(const Ranks& ranks, const CommonFlags& common, const Console& console);
-  void write_files(const Answer& answer) const;
+  void check_out(const Sources& sources, InputFiles& files) const;
+  void write_files(const Answer& answer, const InputFiles& files) const;
 
   std::int64_t threads_ = 0;
   std::optional<std::string> out_;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "planner/lab/bytes.hpp"
+#include "report/output_folder.hpp"
 
 namespace muster {
 namespace {
@@ -51,8 +52,8 @@ TrialRecords unpack_records(std::string_view& bytes) {
 }
 
 Journal::Journal(const std::filesystem::path& folder, std::uint64_t fingerprint)
-    : path_(folder / "trials.journal"),
-      header_(fmt::format("muster {} journal of inputs {:016x}\n", MUSTER_VERSION, fingerprint)) {}
+    : path_(folder / kJournalName),
+      header_(fmt::format("{}{:016x}\n", journal_opening(), fingerprint)) {}
 
 Journal::~Journal() {
   if (file_ >= 0) close(file_);

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "cli/experiments/journal.hpp"
+#include "report/output_folder.hpp"
 #include "tests/experiments/support.hpp"
 
 namespace muster::test {
@@ -63,8 +65,75 @@ TEST_F(Output, ReplacesItsOwnFilesAndLeavesTheRest) {
   }
   EXPECT_EQ(ask("plan", kSixSlots, out() + Texts{"--vary", "nodePools.big.count=0..1"}).status, 1);
   // The plan of before no longer goes with the summary.
-  EXPECT_THAT(folder.list("out"), ElementsAre("events.jsonl", "jobs.csv", "notes.txt", "pods.csv",
+  EXPECT_THAT(folder.list("out"),
+              ElementsAre("notes.txt", "report.html", "summary.json", "trials.journal"));
+}
+
+TEST_F(Output, RemovesAnEarlierAnswerButNoFileOfTheUsers) {
+  ASSERT_EQ(ask("plan", kSixSlots, out()).status, 0);
+  for (const char* name : {".jobs.csv.1.part", ".plan.yaml.77.part", ".jobs.csv.mine.part"})
+    folder.write(std::string("out/") + name, "left");
+  ASSERT_EQ(ask("run", kSixSlots, out()).status, 0);
+  EXPECT_THAT(folder.list("out"), ElementsAre(".jobs.csv.mine.part", "events.jsonl", "jobs.csv",
+                                              "pods.csv", "report.html", "summary.json"));
+
+  folder.write("out/events.jsonl", R"({"time":0,"event":"login"})");
+  folder.write("out/plan.yaml", "mine");
+  ASSERT_EQ(ask("compare", kSixSlots, out() + Texts{"--set", "drain=1d"}).status, 0);
+  EXPECT_THAT(folder.list("out"), ElementsAre(".jobs.csv.mine.part", "events.jsonl", "plan.yaml",
                                               "report.html", "summary.json", "trials.journal"));
+}
+
+TEST_F(Output, KeepsThePlanThatItRuns) {
+  ASSERT_EQ(ask("plan", kSixSlots, out()).status, 0);
+  const std::string plan = folder.read("out/plan.yaml");
+  EXPECT_EQ(call(Texts{"run", folder.path("out/plan.yaml")} + out()).status, 0);
+  EXPECT_EQ(folder.read("out/plan.yaml"), plan);
+}
+
+TEST_F(Output, KeepsAJournalOfAnotherVersionOrOfAnUnfinishedSearch) {
+  Journal(folder.path("out"), 1).keep("key", "result");
+  const std::string unfinished = folder.read("out/trials.journal");
+  ASSERT_EQ(ask("run", kSixSlots, out()).status, 0);
+  EXPECT_EQ(folder.read("out/trials.journal"), unfinished);
+
+  std::filesystem::remove_all(folder.path("out"));
+  ASSERT_EQ(ask("plan", kSixSlots, out()).status, 0);
+  const std::string older = "muster 0.0.1 journal of inputs 0\n";
+  folder.write("out/trials.journal", older);
+  EXPECT_EQ(ask("plan", kSixSlots, out()).status, 2);
+  EXPECT_EQ(ask("run", kSixSlots, out()).status, 0);
+  EXPECT_EQ(folder.read("out/trials.journal"), older);
+}
+
+TEST_F(Output, LeavesTheHiddenFilesOfARunningMuster) {
+  OutputFolder running(folder.path("out"), {});
+  running.open(kJobsFile) << kJobsFile.opening;
+  ASSERT_EQ(ask("run", kSixSlots, out()).status, 0);
+  running.commit();
+  EXPECT_THAT(folder.list("out"), ElementsAre("jobs.csv"));
+  EXPECT_EQ(folder.read("out/jobs.csv"), kJobsFile.opening);
+}
+
+TEST_F(Output, NeverReplacesOrRemovesATraceOfItsOwnMaking) {
+  ASSERT_EQ(ask("run", kSixSlots, out()).status, 0);
+  const std::string trace = folder.read("out/jobs.csv");
+  std::filesystem::create_symlink(folder.path("out/jobs.csv"), folder.path("link.csv"));
+  const auto replay_of = [](const std::string& file) {
+    return "nodePools: [{name: n, count: 1, allocatable: {cpu: 8}}]\nworkloads: [{name: t, "
+           "trace: {format: csv, columns: {submit: submitted, runtime: wait, cpu: pods}, file: '" +
+           file + "'}}]\n";
+  };
+  for (const std::string& body :
+       {replay_of("out/jobs.csv"), replay_of("out/../out/j*.csv"), replay_of("link.csv"),
+        kSixSlots + "variants: [{name: v, set: {workloads.jobs.trace.file: out/jobs.csv}}]"}) {
+    EXPECT_THAT(ask("run", body, out()).err, HasSubstr("overwrite one of its own inputs")) << body;
+    EXPECT_EQ(folder.read("out/jobs.csv"), trace);
+  }
+  const Reply reply = ask("compare", replay_of("link.csv"), out() + Texts{"--set", "drain=1d"});
+  EXPECT_EQ(reply.status, 0) << reply.err;
+  EXPECT_THAT(folder.list("out"),
+              ElementsAre("jobs.csv", "report.html", "summary.json", "trials.journal"));
 }
 
 TEST_F(Output, StaysOutOfAFolderOfInputs) {
