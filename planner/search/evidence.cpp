@@ -161,6 +161,11 @@ double Evidence::mean_cost() const {
   return sum_of_first(costs, costs.size()) / static_cast<double>(costs.size());
 }
 
+double Evidence::cost_spread() const {
+  const Sample sample = sample_of(costs);
+  return sample.mean() > 0 ? sample.deviation() / *sample.mean() : 0;
+}
+
 double Evidence::cost_ratio(const Evidence& other) const {
   const std::size_t common = std::min(costs.size(), other.costs.size());
   const double own = sum_of_first(costs, common);

@@ -86,6 +86,8 @@ struct Evidence {
   // Of the objective that fares worst.
   [[nodiscard]] double excess() const;
   [[nodiscard]] double mean_cost() const;
+  // The deviation of one run's cost, as a share of the mean.
+  [[nodiscard]] double cost_spread() const;
   // Its cost over the other's, on the seeds that both have. Requires: both have costs.
   [[nodiscard]] double cost_ratio(const Evidence& other) const;
 };

@@ -16,6 +16,7 @@ namespace {
 constexpr int kReviewRuns = 10;
 constexpr int kFrontierRuns = 4;
 constexpr double kSteadySpread = 0.25;
+constexpr double kSteadyCost = 0.02;
 constexpr double kDearestOnFrontier = 2;
 constexpr std::size_t kFrontierPointsEachSide = 3;
 constexpr auto kGrowthLadder = std::to_array(
@@ -122,7 +123,13 @@ Appraisal appraise(Lab& lab, const Point& point, const TrialSeries& series, Crit
 }
 
 Appraisal appraise_today(Lab& lab, const Appraisal& best, Criteria criteria) {
-  return appraise(lab, {}, review_series(best, {}), criteria);
+  TrialSeries series = review_series(best, {});
+  Appraisal today = appraise(lab, {}, series, criteria);
+  // Costs that vary from seed to seed can be compared only over the same seeds.
+  if (std::max(today.evidence.cost_spread(), best.evidence.cost_spread()) < kSteadyCost)
+    return today;
+  series.runs = best.evidence.runs;
+  return appraise(lab, {}, series, criteria);
 }
 
 std::vector<Objective> objectives_against_stuck_jobs(const Summary& best,

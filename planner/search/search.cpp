@@ -16,12 +16,16 @@ constexpr int kSpotChecks = 4;
 constexpr int kTrialsAfterExploring = 60;
 // Two points that pass are not worth more runs to tell apart than this, nor a smaller saving.
 constexpr int kMostRunsForCost = 16;
+// Where the saving could still be this large, they are worth that many.
+constexpr double kLargeSaving = 0.03;
+constexpr int kMostRunsForALargeSaving = 64;
 // More would be better spent on fresh seeds, which count towards the proof.
 constexpr int kRunsBeforeConfirming = 8;
 constexpr double kSavingWorthRuns = 0.002;
 // How much the ratio of two points' costs is taken to vary from seed to seed, at least, where an
 // autoscaler has a say. Rare busy runs decide it, which a few runs do not show.
 constexpr double kElasticCostSpread = 0.07;
+constexpr double kDeviationsOfDoubt = 2.5;
 constexpr int kRunsOfAnEasyCall = 4;
 // Close calls may take this share of maxTrials before more room is wanted of the next.
 constexpr double kPatience = 0.08;
@@ -158,9 +162,16 @@ bool Search::may_cost_less(const Evidence& rival) const {
   const double cost = best_->mean_cost();
   const Sizing sizing = space_->size_up(rival.point);
   double doubt = saving.margin(0.9).value_or(0.03 * cost) / cost;
-  if (sizing.elastic && !best_->repeats)
-    doubt = std::max(doubt, kElasticCostSpread / std::sqrt(saving.size()));
-  return *saving.mean() / cost + doubt > kSavingWorthRuns && saving.size() < kMostRunsForCost &&
+  if (sizing.elastic && !best_->repeats) {
+    // A few runs may all have missed the busy ones, so the widest spread seen stands in for theirs.
+    const double spread =
+        saving.size() < kRunsForASpread ? noisiest_cost_ : saving.deviation() / cost;
+    doubt = std::max(doubt, std::max(kElasticCostSpread, kDeviationsOfDoubt * spread) /
+                                std::sqrt(saving.size()));
+  }
+  const double possible = *saving.mean() / cost + doubt;
+  return possible > kSavingWorthRuns &&
+         saving.size() < (possible > kLargeSaving ? kMostRunsForALargeSaving : kMostRunsForCost) &&
          (sizing.elastic || rival.runs < best_->runs) && sizing.least_cost < cost &&
          !merely_roomier(rival.point);
 }
@@ -304,6 +315,7 @@ void Search::take_stock() {
     by_point_.at(point)->standings[objective] = Standing::kFails;
   }
   best_ = nullptr;
+  noisiest_cost_ = 0;
   const double wanted = room_wanted();
   for (Evidence& each : seen_) {
     for (const Reading& reading : each.readings) {
@@ -313,6 +325,7 @@ void Search::take_stock() {
         standing = Standing::kFails;
     }
     if (each.standing() < Standing::kLeansToPass) continue;
+    noisiest_cost_ = std::max(noisiest_cost_, each.cost_spread());
     if (best_ == nullptr || each.cost_ratio(*best_) < 1 - 1e-9) best_ = &each;
   }
 }

@@ -66,6 +66,8 @@ class Search {
   std::map<Point, std::size_t> rejected_;
   const Evidence* best_ = nullptr;
   const Evidence* window_centre_ = nullptr;
+  // The largest Evidence::cost_spread among the points that seem to pass.
+  double noisiest_cost_ = 0;
   int trials_ = 0;
   int confirming_runs_ = 0;
   bool bounds_hold_ = true;

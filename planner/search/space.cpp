@@ -5,6 +5,7 @@
 #include <numbers>
 #include <set>
 
+#include "models/disclosure.hpp"
 #include "models/text.hpp"
 #include "planner/search/evidence.hpp"
 
@@ -60,7 +61,7 @@ Space::Axis Space::axis_of(const Variable& variable) {
   for (const std::string& value : variable.values) {
     const std::int64_t nodes = parse_integer(value).value_or(-1);
     if (nodes < 0 || nodes > limits::kNodes) {
-      throw InputError(variable.origin, value + " is no number of nodes",
+      throw InputError(variable.origin, value_part(value) + " is no number of nodes",
                        "give whole numbers from 0 to " + std::to_string(limits::kNodes));
     }
     axis.nodes.push_back(static_cast<int>(nodes));

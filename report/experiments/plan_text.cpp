@@ -43,10 +43,13 @@ std::string objectives_table(const Plan& plan) {
 }
 
 std::string cost_text(const Plan& plan) {
+  const auto shown = [](const Evidence& evidence) {
+    return show_mean({.path = {"cost"}}, sample_of(evidence.costs));
+  };
   const double cost = plan.best.evidence.mean_cost();
   const double today = plan.today.evidence.mean_cost();
-  const std::string text =
-      fmt::format("{} {}, against {} today", show_money(cost), cost_unit(plan), show_money(today));
+  const std::string text = fmt::format("{} {}, against {} today", shown(plan.best.evidence),
+                                       cost_unit(plan), shown(plan.today.evidence));
   return today > 0 ? fmt::format("{} ({:+.1f}%)", text, (cost / today - 1) * 100) : text;
 }
 

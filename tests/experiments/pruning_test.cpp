@@ -125,7 +125,7 @@ class Pruning : public testing::TestWithParam<int> {
       // The table's few runs only screen, so that luck does not make a rival.
       const Evidence sure = run(rival.point, {.seed = 1000, .runs = kRunsOfARival});
       if (plan.feasible &&
-          sure.cost_ratio(run(planned->point, {.seed = 1000, .runs = kRunsOfARival})) > 0.99)
+          !is_clearly_cheaper(sure, run(planned->point, {.seed = 1000, .runs = kRunsOfARival})))
         continue;
       EXPECT_FALSE(passes_clearly(sure))
           << describe(rival.set) << " passes and costs less than " << describe(planned->set)
@@ -142,6 +142,14 @@ class Pruning : public testing::TestWithParam<int> {
     return std::ranges::all_of(evidence.readings, [](const Reading& each) {
       return each.unmeasured.empty() && each.room() >= 0.6 * each.estimate.sample.deviation();
     });
+  }
+
+  // By 1%, and by more than the 64 runs that `plan` spends on a saving could hide.
+  static bool is_clearly_cheaper(const Evidence& rival, const Evidence& planned) {
+    Sample saving;
+    for (std::size_t run = 0; run < rival.costs.size(); ++run)
+      saving.add(planned.costs[run] - rival.costs[run]);
+    return saving.mean() > 0.01 * planned.mean_cost() + 2.5 * saving.deviation() / std::sqrt(64);
   }
 
   void check_bounds(const Sizing& sizing, const Evidence& evidence) {
