@@ -17,7 +17,7 @@ install(FILES ${generated}/muster.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/muster)
 install(DIRECTORY schema DESTINATION ${CMAKE_INSTALL_DATADIR}/muster OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The terms of the libraries that NOTICE lists, as Debian states them for the versions built in.
 foreach(package libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libcli11-dev libeigen3-dev
