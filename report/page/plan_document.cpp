@@ -74,9 +74,8 @@ std::string plan_answer(const Plan& plan) {
 
 KeyFigure cost_figure(std::string label, const Evidence& evidence, std::string remark,
                       const Money& money) {
-  const double margin = sample_of(evidence.costs).ci95().value_or(0);
-  return {std::move(label), money.amount(evidence.mean_cost()),
-          margin >= 0.005 ? show_number(margin) : "", std::move(remark)};
+  return key_figure(std::move(label), {.path = {"cost"}, .sample = sample_of(evidence.costs)},
+                    std::move(remark), money);
 }
 
 std::string yearly_change(const Plan& plan) {

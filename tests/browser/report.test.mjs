@@ -168,9 +168,9 @@ test("compare: the differences and the break-even", () =>
     ["compare", "queue.yaml", "--runs", "3", "--break-even", "nodePools.nodes.pricePerHour=1..3"],
     async (page) => {
       const answer = await page.locator(".answer").innerText();
-      assert.match(answer, /“half” lowers the total cost by 50%, but raises the longest wait/);
-      assert.deepEqual((await plotted(page, "Total cost")).sets[""], [-10]);
-      const { sets } = await plotted(page, "Total cost in half");
+      assert.match(answer, /^“half” is the best.* raises the longest wait .* the cost by 50%/);
+      assert.deepEqual((await plotted(page, "Cost")).sets[""], [-10]);
+      const { sets } = await plotted(page, "Cost in half");
       assert.deepEqual(sets.Difference.at(-1), { x: 3, y: -30 });
     },
   ));

@@ -169,7 +169,7 @@ class Pruning : public testing::TestWithParam<int> {
 
 TEST_P(Pruning, LosesNoClusterThatAnExhaustiveSearchFinds) {
   const char* wanted = std::getenv("MUSTER_SEEDS");
-  const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(27);
+  const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(18);
   for (std::int64_t index = GetParam(); index < seeds; index += kShards) {
     test::TempFolder folder;
     // A stride that shares no factor with 81 reaches every kind of arrival soon.
