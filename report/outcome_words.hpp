@@ -20,6 +20,9 @@ inline constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kC
      {"idle", "idle capacity"},
      {"deferred", "work put off past the horizon"}}};
 
+// A smaller sum of money reads as 0.00.
+inline constexpr double kLeastSumShown = 0.005;
+
 // Whether the window leaves out nothing of the runs.
 [[nodiscard]] bool window_is_whole_run(const Summary& summary);
 // "over 4h45m" for a whole run, and otherwise "over the first 4h" or "from 1d to 30d".

@@ -57,7 +57,8 @@ void add_spending(TextTable& table, const Summary& summary) {
   Names parts;
   for (const auto& [name, what] : kCostParts) {
     const double cost = summary.mean({"window", "cost", std::string(name)});
-    if (cost > 0) parts.push_back(fmt::format("{} {}", show_percent(cost / total), what));
+    if (cost >= kLeastSumShown)
+      parts.push_back(fmt::format("{} {}", show_percent(cost / total), what));
   }
   // Three to a line, as all six would not fit a terminal.
   for (std::size_t first = 0; first < parts.size(); first += 3) {

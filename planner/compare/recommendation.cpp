@@ -23,7 +23,6 @@ struct Tolerance {
 };
 
 constexpr Tolerance kOnePercent{.relative = 0.01};
-constexpr Tolerance kOfTimes{.relative = 0.01, .absolute = 1};
 
 Figures metric_figures(std::vector<std::string> path, double sign = 1) {
   return [path = std::move(path), sign](const Measurement& measurement) {
@@ -132,6 +131,10 @@ Recommendation recommend(const Comparison& comparison) {
   if (comparison.base().runs() < 2 || std::ranges::none_of(comparison.variants, can_be_judged))
     return {.runner_up = &comparison.variants[1]};
 
+  // A scheduler's cycle of a second is no reason to change it, unless the jobs are that short.
+  const Tolerance of_times{
+      .relative = 0.01,
+      .absolute = std::min(60.0, 0.01 * comparison.base().mean({"turnaround", "mean"}))};
   Shortlist list(comparison);
   const Figures cost = metric_figures(cost_metric(comparison.basis));
   list.narrow(Merit::kFinishesJobs, unless(finishes_jobs));
@@ -139,9 +142,9 @@ Recommendation recommend(const Comparison& comparison) {
   list.narrow(Merit::kLosesFewestJobs, shares_lost_unasked);
   list.narrow(Merit::kClosestToObjectives, worst_miss, kOnePercent);
   list.narrow(Merit::kCostsLeast, cost, kOnePercent);
-  list.narrow(Merit::kQueuesLeast, metric_figures({"queued", "mean"}), kOfTimes);
+  list.narrow(Merit::kQueuesLeast, metric_figures({"queued", "mean"}), of_times);
   list.narrow(Merit::kHighestGoodput, metric_figures({"goodput"}, -1), kOnePercent);
-  list.narrow(Merit::kShortestTurnaround, metric_figures({"turnaround", "mean"}), kOfTimes);
+  list.narrow(Merit::kShortestTurnaround, metric_figures({"turnaround", "mean"}), of_times);
   list.narrow(Merit::kCostsLeast, cost, {.relative = 1e-3});
   return list.result();
 }

@@ -45,7 +45,7 @@ std::string cost_basis_text(const Plan& plan) {
     return "the whole run, which lasts " + show_seconds(summary.mean({"duration"}));
   const std::string text = "730 hours at the rate " + window_words(summary);
   const double deferred = summary.mean({"window", "cost", "deferred"});
-  if (deferred == 0) return text;
+  if (deferred < kLeastSumShown) return text;
   return fmt::format("{}; {} of it is for work put off past the horizon", text,
                      show_percent(deferred / summary.mean({"window", "cost", "total"})));
 }
