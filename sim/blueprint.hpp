@@ -104,7 +104,7 @@ class Blueprint {
   // has those of its workflow.
   [[nodiscard]] ArrivalStream arrivals(std::size_t workload, std::uint64_t seed) const;
   // Whether its jobs are one batch, to be paid for as a whole, and not a load that goes on: it has
-  // no horizon, and most of their work falls after the last arrival.
+  // no horizon, and they arrive within an hour or most of their work falls after the last arrival.
   [[nodiscard]] bool is_batch() const { return is_batch_; }
   // Those that some pod names, in the order of their turns.
   [[nodiscard]] const std::vector<SchedulerId>& schedulers() const { return schedulers_; }

@@ -43,6 +43,8 @@ double share_of_work_in_window(const Blueprint& blueprint) {
       add(*job);
     }
   }
+  // A few minutes of arrivals are no steady load: the first node may not even have booted.
+  if (!scenario.horizon && window.to - window.from < kHour) return 0;
   double within = 0;
   double all = 0;
   for (const auto& [start, runtime, weight] : jobs) {

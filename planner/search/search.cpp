@@ -215,9 +215,18 @@ Search::Orders Search::check_assumptions() {
     } else if (best_ != nullptr && known->standing() == Standing::kLeansToFail &&
                may_cost_less(*known)) {
       orders[point] = more_runs_for(*known);
+    } else if (best_ != nullptr && cost_is_untested(*known)) {
+      orders[point] = kRunsOfAnEasyCall;
     }
   }
   return orders;
+}
+
+// Its first run may have been a rare one in which the autoscaler bought a dear node.
+bool Search::cost_is_untested(const Evidence& rival) const {
+  const Sizing sizing = space_->size_up(rival.point);
+  return sizing.elastic && !best_->repeats && rival.runs < kRunsOfAnEasyCall &&
+         rival.standing() >= Standing::kLeansToPass && sizing.least_cost < best_->mean_cost();
 }
 
 // Under an autoscaler, more nodes of one pool can spare dearer ones of another. These points have

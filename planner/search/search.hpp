@@ -52,6 +52,7 @@ class Search {
   [[nodiscard]] std::vector<Point> other_mixes(const Evidence& best);
   [[nodiscard]] bool merely_roomier(const Point& point) const;
   [[nodiscard]] bool may_cost_less(const Evidence& rival) const;
+  [[nodiscard]] bool cost_is_untested(const Evidence& rival) const;
   void take_stock();
 
   Lab* lab_;

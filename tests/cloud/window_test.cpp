@@ -72,6 +72,15 @@ TEST(CostWindow, IsTheWholeRunForABatchWithNoHorizon) {
   EXPECT_NEAR(run["cost.perHour"], 60, 0.02);
 }
 
+// All five jobs have arrived before the autoscaler's first scan, and its node then boots for 2m.
+TEST(CostWindow, GivesAnHourlyCostForJobsThatArriveBeforeAnyNodeIsBought) {
+  const Play run(
+      "autoscaler: cluster-autoscaler\nnodePools: [{name: p, min: 0, max: 1, allocatable: {cpu: "
+      "4}, pricePerHour: 60}]\nworkloads:\n" +
+      job("j", "arrivals: {every: 1s}, count: 5, runtime: 1s", 1, "cpu: 1"));
+  EXPECT_GT(run["cost.perHour"], 60 * 120.0 / 135);
+}
+
 // Of 36 hours of work, 24 fall before the last arrival.
 TEST(CostWindow, EndsAtTheLastArrivalOfASteadyLoadWithNoHorizon) {
   const Play run(nodes_at_one_a_minute(1) + "workloads:\n" +
