@@ -33,8 +33,9 @@ void slim_down(Value& item) {
 
 Inputs Inputs::read(const std::vector<std::string>& paths) {
   Inputs inputs;
+  // It names a result that has no Scenario, whatever the order of the paths.
+  if (!paths.empty()) inputs.first_ = origin_of_file(std::ranges::min(paths));
   for (const std::string& path : paths) {
-    if (!inputs.first_.source) inputs.first_ = origin_of_file(path);
     const bool had_scenario = inputs.origin_.source != nullptr;
     inputs.add_path(path, {});
     // A Scenario's own folder has subfolders for the files that it names.

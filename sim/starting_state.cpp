@@ -73,16 +73,23 @@ class StateLoader {
 }  // namespace
 
 void load_starting_state(World& world, JobController& jobs, Kubelet& kubelet) {
-  std::vector<std::pair<const StandingPod*, PodOwner>> pods;
+  std::vector<const JobPlan*> plans;
   for (const JobPlan& plan : world.blueprint->plans()) {
-    if (!plan.workload->standing) continue;
-    const JobId job = jobs.adopt(plan);
+    if (plan.workload->standing) plans.push_back(&plan);
+  }
+  // Jobs arrive in the order in which they are adopted.
+  std::ranges::sort(plans, {}, [](const JobPlan* plan) {
+    return std::pair(plan->workload->standing->created, plan->name_rank);
+  });
+  std::vector<std::pair<const StandingPod*, PodOwner>> pods;
+  for (const JobPlan* plan : plans) {
+    const JobId job = jobs.adopt(*plan);
     std::uint32_t ordinal = 0;
-    for (const StandingPod& pod : plan.workload->standing->pods)
+    for (const StandingPod& pod : plan->workload->standing->pods)
       pods.emplace_back(&pod, PodOwner{job, pod.role, ordinal++});
   }
   if (pods.empty()) return;
-  std::ranges::sort(pods, {}, [&](const auto& each) {
+  std::ranges::stable_sort(pods, {}, [&](const auto& each) {
     const auto& [pod, owner] = each;
     return std::tuple(awaits_quota(*pod, world.jobs[owner.job].plan->roles[owner.role]),
                       pod->created, pod->position);

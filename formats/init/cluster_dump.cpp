@@ -6,6 +6,7 @@
 #include "formats/dumps/excerpt.hpp"
 #include "formats/dumps/objects.hpp"
 #include "formats/files.hpp"
+#include "formats/objects/reading_order.hpp"
 #include "formats/traces/alibaba.hpp"
 #include "formats/traces/recognition.hpp"
 #include "formats/workloads/job_objects.hpp"
@@ -61,7 +62,12 @@ class DumpReader {
     }
   }
 
-  ClusterDump finish() { return std::move(dump_); }
+  ClusterDump finish() {
+    std::vector<Value> objects = std::exchange(dump_.objects, {});
+    positions_.clear();
+    for (const std::size_t index : reading_order(objects)) unpack(std::move(objects[index]));
+    return std::move(dump_);
+  }
 
  private:
   void read_folder(const std::string& folder) {
@@ -109,15 +115,21 @@ class DumpReader {
     dump_.histories.push_back({Draft::list({file}), std::move(settings)});
   }
 
-  void add_object(Value object) {
+  void unpack(Value object) {
     if (object["kind"].text == "ConfigMap") add_scheduler_configuration(object["data"]);
     unfold_configuration(object);
     const ObjectName name = name_of_object(object);
     // Other kinds have times that lie ahead, such as a certificate's renewal.
     if (name.kind == "Node" || name.kind == "Pod" || is_job_object(name))
       add_latest_time(object, dump_.now);
-    // Manifests that share a name may well be different jobs.
-    const bool stands_alone = is_job_object(name) && !is_from_cluster(object);
+    add_object(std::move(object));
+  }
+
+  // Of two with one name the later counts, but manifests may well be different jobs.
+  void add_object(Value object) {
+    const ObjectName name = name_of_object(object);
+    const bool stands_alone = (is_job_object(name) && !is_from_cluster(object)) ||
+                              (name.name.empty() && name.kind != "Configuration");
     const auto [at, is_new] = positions_.try_emplace(name, dump_.objects.size());
     if (is_new || stands_alone) {
       dump_.objects.push_back(std::move(object));
@@ -163,11 +175,6 @@ ClusterDump read_cluster_dump(const std::vector<std::string>& paths, Notes& note
   DumpReader reader(notes);
   for (const std::string& path : paths) reader.read(path);
   return reader.finish();
-}
-
-bool is_from_cluster(const Value& object) {
-  const Value& metadata = object["metadata"];
-  return metadata.find("uid") != nullptr || metadata.find("creationTimestamp") != nullptr;
 }
 
 }  // namespace muster::init

@@ -29,7 +29,4 @@ struct ClusterDump {
 // Folders are searched to any depth. A file that holds nothing of use gives a warning.
 [[nodiscard]] ClusterDump read_cluster_dump(const std::vector<std::string>& paths, Notes& notes);
 
-// Whether an API server has stored it.
-[[nodiscard]] bool is_from_cluster(const Value& object);
-
 }  // namespace muster::init

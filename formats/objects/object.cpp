@@ -93,6 +93,11 @@ std::string required_name(const Value& object) {
   return as_name(object.require("metadata").require("name"));
 }
 
+bool is_from_cluster(const Value& object) {
+  const Value& metadata = object["metadata"];
+  return metadata.find("uid") != nullptr || metadata.find("creationTimestamp") != nullptr;
+}
+
 void warn_not_modelled(const Value& field, Notes& notes) {
   if (field.items.empty() && field.text.empty()) return;
   notes.warn(field.origin, field.key + " is not modelled");

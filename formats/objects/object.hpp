@@ -26,6 +26,9 @@ struct ObjectName {
 
 [[nodiscard]] std::string required_name(const Value& object);
 
+// Whether an API server has stored it.
+[[nodiscard]] bool is_from_cluster(const Value& object);
+
 // Does nothing for a field that is absent or empty.
 void warn_not_modelled(const Value& field, Notes& notes);
 

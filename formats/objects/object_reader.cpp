@@ -10,6 +10,7 @@
 #include "formats/cloud/cluster_autoscaler_reader.hpp"
 #include "formats/objects/kinds.hpp"
 #include "formats/objects/object.hpp"
+#include "formats/objects/reading_order.hpp"
 #include "formats/scalars.hpp"
 #include "formats/workloads/job_objects.hpp"
 #include "models/text.hpp"
@@ -111,7 +112,8 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
   for (const Value& object : objects) latest[name_of_object(object)] = &object;
   Reading reading{&scenario};
   std::vector<const Value*> jobs;
-  for (const Value& object : objects) {
+  for (const std::size_t index : reading_order(objects)) {
+    const Value& object = objects[index];
     if (used.contains(&object)) continue;
     const ObjectName name = name_of_object(object);
     const KindReader* reader = reader_for(object, name);

@@ -91,6 +91,8 @@ class JobSorter {
     Workload& workload = known != index_.end()
                              ? workloads_[known->second]
                              : open(key, std::get<2>(key), pod.origin, pod.state.created);
+    if (!workload.standing->group)
+      workload.standing->created = std::min(workload.standing->created, pod.state.created);
     if (pod.owner_kind != "Pod") workload.standing->owner = pod.owner_name;
     workload.standing->is_daemon_set = pod.owner_kind == "DaemonSet";
     const bool has_passed_kueue =

@@ -124,7 +124,7 @@ TEST(Explain, AccountsForQuotasRivalsLeaversAndNodesOnTheirWay) {
   EXPECT_THAT(
       blocks_of(ask("\n---\n{kind: ResourceQuota, metadata: {name: r}, spec: {hard: {cpu: 1}}}")),
       ElementsAre(testing::StartsWith("quota:")));
-  EXPECT_THAT(blocks_of(ask(pod_object("rival"))),
+  EXPECT_THAT(blocks_of(ask(pod_object("older"))),
               ElementsAre(testing::StartsWith("competition:")));
   EXPECT_TRUE(ask(pod_object("leaver", "deletionTimestamp: 2024-01-01", "nodeName: n-1"))
                   .prospect.after_departures);
