@@ -184,6 +184,7 @@ void Blueprint::add_roles_and_group(JobPlan& plan) {
   plan.group_needs_admission = enrolment.needs_admission;
   plan.pods_await_admission = enrolment.pods_await_admission;
   plan.reports_readiness = catalog_[plan.group].admits_only;
+  plan.is_taken_whole = enrolment.all_at_once;
   plan.unrefused = enrolment.unrefused;
   plan.barred_by = enrolment.barred_by;
 }

@@ -51,6 +51,8 @@ struct JobPlan {
   bool has_queue = false;
   bool group_needs_admission = false;
   bool pods_await_admission = false;
+  // Its scheduler takes whole jobs, in order of arrival.
+  bool is_taken_whole = false;
   // Its queue hears whether its pods are ready.
   bool reports_readiness = false;
   // Why it waits while no scheduler has refused it.

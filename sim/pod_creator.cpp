@@ -47,11 +47,40 @@ void PodCreator::create_missing(JobId id) {
 }
 
 void PodCreator::create(PodOwner owner) {
-  Job& job = world_->jobs[owner.job];
-  if (world_->quotas.admits(job.plan->roles[owner.role])) {
+  const Job& job = world_->jobs[owner.job];
+  const RolePlan& role = job.plan->roles[owner.role];
+  if (role.quota_usage.empty() || finds_quota(job, role)) {
     adopt(owner);
-    return;
+  } else {
+    await_quota(owner);
   }
+}
+
+bool PodCreator::finds_quota(const Job& job, const RolePlan& role) {
+  if (!job.plan->is_taken_whole || job.plan->workload->standing) return world_->quotas.admits(role);
+  if (line_.would_only_hoard(job)) return false;
+  if (!world_->quotas.admits(role)) {
+    const std::vector<PodId> pods = line_.pods_to_withdraw(job, role);
+    if (pods.empty()) return false;
+    for (const PodId pod : pods) withdraw(pod);
+    pod_gone();
+  }
+  line_.note_holder(job);
+  return true;
+}
+
+void PodCreator::withdraw(PodId pod) {
+  const PodOwner owner = world_->cluster[pod].owner;
+  Job& job = world_->jobs[owner.job];
+  world_->quotas.charge(job.plan->roles[owner.role], -1);
+  --job.pods_in_cluster;
+  std::erase(job.pods, pod);
+  world_->cluster.remove_pod(pod);
+  await_quota(owner);
+}
+
+void PodCreator::await_quota(PodOwner owner) {
+  Job& job = world_->jobs[owner.job];
   job.missing.push_back(owner);
   if (!std::exchange(job.over_quota, true)) over_quota_.emplace_back(owner.job, job.arrival);
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/quota_line.hpp"
 #include "sim/world.hpp"
 
 namespace muster {
@@ -9,7 +10,7 @@ namespace muster {
 // Creates jobs' pods. One that a quota refuses is tried again whenever a pod goes.
 class PodCreator {
  public:
-  explicit PodCreator(World& world) : world_(&world) {}
+  explicit PodCreator(World& world) : world_(&world), line_(world) {}
 
   void create_next_wave(JobId id);
   // Adds to the job's last role.
@@ -27,9 +28,14 @@ class PodCreator {
 
  private:
   void create_dumped_pods(JobId id);
+  [[nodiscard]] bool finds_quota(const Job& job, const RolePlan& role);
+  // Deletes a pending pod, to be created again when a quota allows.
+  void withdraw(PodId pod);
+  void await_quota(PodOwner owner);
   void check_pod_count(const Job& job) const;
 
   World* world_;
+  QuotaLine line_;
   // The jobs that a quota has refused a pod, with their arrival.
   std::vector<std::pair<JobId, std::uint64_t>> over_quota_;
   bool retry_due_ = false;

@@ -17,6 +17,10 @@ std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group) {
   return pods;
 }
 
+bool is_incomplete(const Cluster& cluster, GroupId group) {
+  return cluster[group].held == 0 && cluster[group].pending < cluster.spec_of(group).min_member;
+}
+
 FifoScheduler::FifoScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), policy_(cluster), chooser_(cluster, policy_) {}
 
@@ -28,7 +32,11 @@ Millis FifoScheduler::next_turn(Millis now) const {
 void FifoScheduler::take_turn(Turn& turn) {
   read_inbox();
   for (const auto& [arrival, group] : line_) {
-    if (!serve(group, turn)) break;
+    if (is_incomplete(*cluster_, group)) {
+      turn.refused.push_back({(*cluster_)[group].job, {Reason::kTooFewPods}});
+    } else if (!serve(group, turn)) {
+      break;
+    }
   }
   read_inbox();
   revision_seen_ = cluster_->revision();
@@ -49,8 +57,8 @@ void FifoScheduler::read_inbox() {
 
 bool FifoScheduler::serve(GroupId id, Turn& turn) {
   const Group& group = (*cluster_)[id];
-  const int minimum = cluster_->spec_of(id).min_member;
   int within_reach = group.held + group.pending;
+  const int minimum = std::min(cluster_->spec_of(id).min_member, within_reach);
   Transaction trial(*cluster_);
   for (const PodId pod : pods_to_place(*cluster_, id)) {
     const ClassId cls = (*cluster_)[pod].cls;
@@ -61,7 +69,6 @@ bool FifoScheduler::serve(GroupId id, Turn& turn) {
       return false;
     }
   }
-  if (group.held < minimum) return false;
   trial.commit(turn);
   return true;
 }

@@ -12,8 +12,12 @@ namespace muster::fifo {
 // The group's pending pods, the largest first so that small ones cannot take the only room for it.
 [[nodiscard]] std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group);
 
+// The gang has not started, and too few of its pods exist for it to. It must block nobody, because
+// later jobs may hold the quota that it waits for.
+[[nodiscard]] bool is_incomplete(const Cluster& cluster, GroupId group);
+
 // An ideal baseline: whole gangs, strictly in order of arrival, with no delay. Nothing overtakes a
-// gang that is short of its minimum. Nodes are chosen as kube-scheduler would.
+// gang that lacks the nodes for its minimum. Nodes are chosen as kube-scheduler would.
 class FifoScheduler final : public Scheduler {
  public:
   FifoScheduler(Cluster& cluster, SchedulerId id);
@@ -23,7 +27,8 @@ class FifoScheduler final : public Scheduler {
 
  private:
   void read_inbox();
-  // Places as many pods as fit, if that reaches the minimum. Returns whether it did.
+  // Places as many pods as fit, if that reaches the minimum or is all that exist. Returns whether
+  // it did.
   bool serve(GroupId group, Turn& turn);
 
   Cluster* cluster_;

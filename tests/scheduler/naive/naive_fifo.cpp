@@ -22,13 +22,15 @@ class Fifo final : public Restless {
     std::ranges::sort(groups, {},
                       [&](GroupId group) { return (*cluster)[group].seniority.arrival; });
     for (const GroupId group : groups) {
-      if ((*cluster)[group].pending == 0) continue;
+      const Group& state = (*cluster)[group];
+      const int minimum = cluster->spec_of(group).min_member;
+      if (state.pending == 0 || (state.held == 0 && state.pending < minimum)) continue;
       Transaction trial(*cluster);
       for (const PodId pod : fifo::pods_to_place(*cluster, group)) {
         const auto node = best_node(cluster->class_of(pod), kube::KubePolicy(*cluster), *cluster);
         if (node) trial.place(pod, *node);
       }
-      if ((*cluster)[group].held < cluster->spec_of(group).min_member) return;
+      if (state.held < minimum && state.pending > 0) return;
       trial.commit(turn);
     }
   }

@@ -1,0 +1,73 @@
+#include "sim/quota_line.hpp"
+
+#include <ranges>
+
+namespace muster {
+
+bool QuotaLine::would_only_hoard(const Job& job) {
+  if (!job.pods.empty()) return false;
+  const auto [could_start, is_new] = could_start_.try_emplace(job.plan->index);
+  if (is_new) could_start->second = minimum_fits(*job.plan, taken_for_good());
+  return !could_start->second && !minimum_fits(*job.plan, world_->quotas);
+}
+
+std::vector<PodId> QuotaLine::pods_to_withdraw(const Job& job, const RolePlan& role) {
+  if (std::ssize(job.pods) >= minimum_of(*job.plan)) return {};
+  Holders& holders = holders_[job.plan->workload->name_space];
+  const std::uint64_t first_to_yield = job.held.all() > 0 ? 0 : job.arrival + 1;
+  std::optional<QuotaBook> book;
+  std::vector<PodId> pods;
+  for (auto at = holders.end(); at != holders.begin() && (--at)->first >= first_to_yield;) {
+    if (is_stale(*at)) {
+      at = holders.erase(at);
+      continue;
+    }
+    const Job& other = world_->jobs[at->second];
+    if (other.held.all() > 0) continue;
+    if (!book) book = world_->quotas;
+    for (const PodId pod : other.pods | std::views::reverse) {
+      book->charge(other.role_of(world_->cluster[pod]), -1);
+      pods.push_back(pod);
+      if (book->admits(role)) return pods;
+    }
+  }
+  return {};
+}
+
+void QuotaLine::note_holder(const Job& job) {
+  Holders& holders = holders_[job.plan->workload->name_space];
+  if (holders.size() > 2 * world_->jobs.size())
+    std::erase_if(holders, [&](const auto& each) { return is_stale(each); });
+  holders.emplace(job.arrival, job.id);
+}
+
+// Takes the pods in the order in which they are created.
+bool QuotaLine::minimum_fits(const JobPlan& plan, QuotaBook book) const {
+  int lacking = minimum_of(plan);
+  for (const RolePlan& role : plan.roles) {
+    for (int pod = 0; pod < role.replicas && lacking > 0 && book.admits(role); ++pod, --lacking)
+      book.charge(role, 1);
+  }
+  return lacking == 0;
+}
+
+int QuotaLine::minimum_of(const JobPlan& plan) const {
+  return world_->cluster.catalog()[plan.group].min_member;
+}
+
+const QuotaBook& QuotaLine::taken_for_good() {
+  if (taken_for_good_) return *taken_for_good_;
+  QuotaBook& book = taken_for_good_.emplace(world_->scenario().admission.quotas);
+  for (const Job& job : world_->jobs) {
+    if (!job.live() || !job.is_background()) continue;
+    for (const PodId pod : job.pods) book.charge(job.role_of(world_->cluster[pod]), 1);
+  }
+  return book;
+}
+
+bool QuotaLine::is_stale(const Holders::value_type& holder) const {
+  const Job& job = world_->jobs[holder.second];
+  return job.arrival != holder.first || !job.live() || job.pods.empty();
+}
+
+}  // namespace muster
