@@ -13,12 +13,17 @@ namespace muster {
 namespace {
 
 // The gates look at the subject alone, and the prospect at all that the schedulers would do.
-void reconcile_gates_with_prospect(Explanation& answer) {
+void reconcile_gates_with_prospect(const Inquiry& inquiry, Explanation& answer) {
   Prospect& prospect = answer.prospect;
   const bool blocked = std::ranges::any_of(answer.gates, &Gate::blocks);
   prospect.after_departures =
       prospect.kind == Prospect::Kind::kFitsNow && answer.gates.back().blocks;
-  if (!blocked && prospect.kind > Prospect::Kind::kByPreempting) {
+  if (blocked || prospect.kind <= Prospect::Kind::kByPreempting) return;
+  if (const Refusal why = present_refusal(inquiry); why.reason == Reason::kActionOrder) {
+    Gate& gate = *std::ranges::find(answer.gates, "queueAdmission", &Gate::name);
+    gate.blocks = true;
+    gate.details.push_back(describe(why, inquiry.blueprint().resources()));
+  } else {
     answer.gates.push_back(
         {"competition", true, {"other pending pods come first and take the room"}});
   }
@@ -53,7 +58,7 @@ Explanation explain(const Scenario& scenario, const Question& question) {
   if (inquiry.pod() && is_tried_singly(*inquiry.pod(), inquiry.world().cluster)) {
     answer.kube = kube_decision(*inquiry.pod(), inquiry.world());
   }
-  reconcile_gates_with_prospect(answer);
+  reconcile_gates_with_prospect(inquiry, answer);
   if (scenario.autoscaling.kind != Autoscaling::Kind::kNone)
     answer.gates.push_back(autoscaler_gate(inquiry, answer.prospect));
   warn_of_later_events(inquiry, answer);

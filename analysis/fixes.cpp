@@ -60,8 +60,9 @@ class FixSearch {
 
   Fix run() {
     for (const auto attempt :
-         {&FixSearch::tolerate, &FixSearch::drop_selector, &FixSearch::lift_limit,
-          &FixSearch::lower_minimum, &FixSearch::lower_request, &FixSearch::add_nodes}) {
+         {&FixSearch::allocate_first, &FixSearch::tolerate, &FixSearch::drop_selector,
+          &FixSearch::lift_limit, &FixSearch::lower_minimum, &FixSearch::lower_request,
+          &FixSearch::add_nodes}) {
       if (Fix fix = (this->*attempt)()) return fix;
     }
     return std::nullopt;
@@ -96,6 +97,20 @@ class FixSearch {
         }
       }
     });
+  }
+
+  Fix allocate_first() {
+    using enum VolcanoConfig::Action;
+    std::vector<VolcanoConfig::Action> actions = scenario_->settings.volcano.actions;
+    const auto allocate = std::ranges::find(actions, kAllocate);
+    if (allocate == actions.end()) return std::nullopt;
+    const auto moved = std::ranges::stable_partition(actions.begin(), allocate + 1, [](auto each) {
+      return each != kReclaim && each != kPreempt;
+    });
+    if (moved.empty() || present_refusal(*original_).reason != Reason::kActionOrder ||
+        !works([&](Scenario& each) { each.settings.volcano.actions = actions; }))
+      return std::nullopt;
+    return "put allocate before reclaim and preempt in Volcano's actions";
   }
 
   Fix tolerate() {

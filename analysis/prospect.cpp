@@ -78,6 +78,8 @@ class Trial {
     return prospect;
   }
 
+  Refusal refusal() { return rehearsal_.refusal_of(inquiry_->job_id()); }
+
  private:
   Cluster& cluster() { return rehearsal_.cluster(); }
 
@@ -153,6 +155,12 @@ Prospect present_prospect(const Inquiry& inquiry) {
   if (inquiry.is_placed_in(cluster))
     return {.kind = Prospect::Kind::kPlaced, .nodes = nodes_of_subject(inquiry, cluster)};
   return Trial(inquiry, cluster, {}, Forecast()).play();
+}
+
+Refusal present_refusal(const Inquiry& inquiry) {
+  Trial trial(inquiry, inquiry.world().cluster, {}, Forecast());
+  trial.play();
+  return trial.refusal();
 }
 
 Prospect prospect_of(const Inquiry& inquiry) {

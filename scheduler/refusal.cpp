@@ -35,6 +35,9 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"queue-gate", "not admitted: minResources would take its queue past its {} limit"},
     {"cluster-gate", "not admitted: minResources would overcommit the cluster's {}"},
     {"queue-share", "its queue has used its share of {}"},
+    {"action-order",
+     "it has room, but Volcano runs reclaim or preempt before allocate, so its pods are never "
+     "bound"},
     {"too-few-pods", "fewer pods exist than minMember"},
     {"group-missing", "its PodGroup does not exist"},
     {"min-resources", "minResources is above the free {} of all nodes"},

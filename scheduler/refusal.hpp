@@ -35,6 +35,7 @@ enum class Reason : std::uint8_t {
   kQueueGate,
   kClusterGate,
   kQueueShare,
+  kActionOrder,
   kTooFewPods,
   kGroupMissing,
   kMinResources,

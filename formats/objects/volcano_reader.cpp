@@ -131,6 +131,13 @@ void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
       notes.warn(actions.origin, fmt::format("Volcano's action {} is not modelled", trimmed(name)));
     }
   }
+  using enum VolcanoConfig::Action;
+  const auto position = [&](auto action) { return std::ranges::find(config.actions, action); };
+  if (std::min(position(kReclaim), position(kPreempt)) < position(kAllocate)) {
+    notes.warn(actions.origin,
+               "reclaim or preempt comes before allocate, and can keep a job that has room from "
+               "ever being bound; put allocate first");
+  }
 }
 
 }  // namespace

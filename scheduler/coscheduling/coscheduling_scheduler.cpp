@@ -86,7 +86,7 @@ CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::Tryout
     const Millis own = cluster().spec_of(group).timeout;
     permits_.set(group, turn.now + (own > 0 ? own : config().permit_waiting_time));
   }
-  return {{tryout.all_have_a_place() ? Reason::kVacating : Reason::kPermit}};
+  return {tryout.all_have_a_place() ? tryout.refusal() : Refusal{Reason::kPermit}};
 }
 
 CoschedulingScheduler::Answer CoschedulingScheduler::reject(Refusal why, GroupId group,

@@ -18,7 +18,10 @@ class Tryout {
   [[nodiscard]] int preempting() const { return static_cast<int>(claims_.size()); }
   [[nodiscard]] bool has_seats() const { return !seats_.empty(); }
   [[nodiscard]] bool all_have_a_place() const { return !refusal_; }
-  [[nodiscard]] Refusal refusal() const { return refusal_ ? refusal_ : Refusal{Reason::kVacating}; }
+  // Why it falls short, if it does.
+  [[nodiscard]] Refusal refusal() const {
+    return refusal_ ? refusal_ : Refusal{claims_.empty() ? Reason::kTooFewPods : Reason::kVacating};
+  }
 
   void bind(Turn& turn);
   // Every pod that has a place keeps it, unbound.

@@ -24,6 +24,7 @@ Allocate::Allocate(Session& session) : session_(&session), cluster_(&session.clu
 }
 
 void Allocate::run(const Backlog& waiting) {
+  session_->note_allocated();
   if (waiting.empty()) return;
   const Queues& queues = session_->queues();
   tasks_.clear();
@@ -61,7 +62,7 @@ Verdict Allocate::serve(GroupId group) {
     return uniform || statement.size() == 0 ? session_->refused() : Verdict::kRefusedForNow;
   }
   if (!ready) {
-    session_->refuse(group, why ? why : Refusal{Reason::kVacating});
+    session_->refuse(group, why ? why : session_->why_pipelined(group));
     statement.hold();
     return Verdict::kServed;
   }
@@ -72,7 +73,7 @@ Verdict Allocate::serve(GroupId group) {
 }
 
 Refusal Allocate::check_any_pod_fits(GroupId group) {
-  Refusal why{Reason::kVacating};
+  Refusal why;
   for (const Tally& tally : (*cluster_)[group].tallies) {
     if (!awaits_allocate(tally, cluster_->catalog())) continue;
     why = session_->queues().check_room(cluster_->spec_of(group).queue,
@@ -80,7 +81,7 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
     if (!why && session_->find_spot(tally.cls)) return {};
     if (!why) why = session_->chooser().why_no_node(tally.cls);
   }
-  return why;
+  return why ? why : session_->why_pipelined(group);
 }
 
 Allocate::Untried Allocate::take_untried(GroupId group) {

@@ -3,10 +3,27 @@
 #include "scheduler/volcano/statement.hpp"
 
 namespace muster::volcano {
+namespace {
+
+// Backfill takes back the promises that preempt or reclaim made to best-effort pods.
+void unpipeline(GroupId group, Session& session) {
+  Cluster& cluster = session.cluster();
+  if (cluster[group].promised == 0) return;
+  Transaction trial(cluster);
+  for (const PodId pod : cluster[group].pods) {
+    if (cluster[pod].nominated == kNo<NodeId> || !cluster.class_of(pod).best_effort()) continue;
+    trial.withdraw(pod);
+    session.queues().charge(cluster.spec_of(group).queue, cluster.class_of(pod), -1);
+  }
+  session.hold(std::move(trial));
+}
+
+}  // namespace
 
 void backfill(Session& session, const Backlog& waiting) {
   std::vector<PodId> tasks;
   session.walk_queue_by_queue(waiting, [&](GroupId group) {
+    unpipeline(group, session);
     tasks.clear();
     session.rules().list_tasks(group, Rules::Tasks::kBestEffort, tasks);
     Statement statement(session);

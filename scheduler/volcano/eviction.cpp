@@ -160,7 +160,9 @@ void evict_for_jobs(const std::vector<GroupId>& groups, Session& session, Source
     if (statement.size() == 0 || !session.rules().is_pipelined(group, session.turn().now))
       return false;
     statement.commit();
-    session.refuse(group, {Reason::kVacating});
+    // If it waits for nobody and allocate has refused it, that reason stands.
+    if (!session.has_allocated() || session.awaits_departures(group))
+      session.refuse(group, session.why_pipelined(group));
     return true;
   });
 }

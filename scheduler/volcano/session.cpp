@@ -67,6 +67,14 @@ Session::Marks& Session::marks_of(PodId pod) {
   return marks;
 }
 
+bool Session::awaits_departures(GroupId group) {
+  return std::ranges::any_of((*cluster_)[group].pods, [&](PodId pod) {
+    const NodeId node = (*cluster_)[pod].nominated;
+    return node != kNo<NodeId> && cluster_->vacating().contains(node) &&
+           (cleared_for(pod) == node || !cluster_->nodes().has_room(node, cluster_->class_of(pod)));
+  });
+}
+
 void Session::refuse(GroupId id, Refusal why) {
   const Group& group = (*cluster_)[id];
   turn_->refused.push_back({group.job, why});

@@ -54,6 +54,17 @@ class Session {
     if (evicts_) marks_of(pod).placed_in = cycles_;
   }
 
+  // Whether one of the group's pods was promised room that terminating pods still hold.
+  [[nodiscard]] bool awaits_departures(GroupId group);
+  // Preempt and reclaim pipeline a pod onto free room too, and allocate binds no pod that is
+  // pipelined. So where they come first, a job that waits for nobody is pipelined in every cycle.
+  [[nodiscard]] Refusal why_pipelined(GroupId group) {
+    return {awaits_departures(group) ? Reason::kVacating : Reason::kActionOrder};
+  }
+  // Whether allocate has run in this cycle.
+  [[nodiscard]] bool has_allocated() const { return allocated_in_ == cycles_; }
+  void note_allocated() { allocated_in_ = cycles_; }
+
   void refuse(GroupId group, Refusal why);
   // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
   void refuse_like_its_peers(GroupId group);
@@ -104,6 +115,7 @@ class Session {
   // Marks are kept only if it does.
   bool evicts_;
   std::uint64_t cycles_ = 0;
+  std::uint64_t allocated_in_ = 0;
   IdVector<PodId, Marks> marks_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
