@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "models/gangs/names.hpp"
 #include "models/text.hpp"
@@ -36,7 +37,10 @@ std::string_view volcano_assumption(const SchedulerSettings& settings) {
 
 // Within one instant, schedulers take their turns in this order.
 constexpr auto kKinds = std::to_array<SchedulerKind>({
-    {.name = "kube", .make = make<kube::KubeScheduler>, .assumption = kube_assumption},
+    {.name = "kube",
+     .make = make<kube::KubeScheduler>,
+     .nominates = true,
+     .assumption = kube_assumption},
     {.name = kVolcano,
      .make = make<volcano::VolcanoScheduler>,
      .enrol = volcano::enrol,
@@ -60,11 +64,13 @@ constexpr auto kKinds = std::to_array<SchedulerKind>({
     {.name = kCoscheduling,
      .make = make<coscheduling::CoschedulingScheduler>,
      .enrol = coscheduling::enrol,
+     .nominates = true,
      .takes_dumps = true,
      .assumption = coscheduling::assumption},
     {.name = kKubeGang,
      .make = make<kube_gang::KubeGangScheduler>,
      .enrol = kube_gang::enrol,
+     .nominates = true,
      .takes_dumps = true,
      .unmarked_pods = kube_gang::unmarked_pods,
      .assumption = kube_gang::assumption},
@@ -98,6 +104,14 @@ SchedulerId find_scheduler(const SchedulerChoice& choice, const SchedulerSetting
 }
 
 const SchedulerKind& scheduler_kind(SchedulerId id) { return kKinds.at(index_of(id)); }
+
+std::vector<std::size_t> nominators_first(std::span<const SchedulerId> schedulers) {
+  std::vector<std::size_t> order(schedulers.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(
+      order, [&](std::size_t index) { return scheduler_kind(schedulers[index]).nominates; });
+  return order;
+}
 
 std::unique_ptr<Scheduler> make_scheduler(Cluster& cluster, SchedulerId id) {
   return scheduler_kind(id).make(cluster, id);

@@ -4,8 +4,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "models/scenario.hpp"
 #include "scheduler/scheduler.hpp"
@@ -23,6 +25,8 @@ struct SchedulerKind {
   Enrolment (*enrol)(const Applicant& applicant, Catalog& catalog, SchedulerId id) = nullptr;
   // The time between its cycles, or 0 if it acts at once.
   Millis period = 0;
+  // It is built on kube-scheduler, and nominates nodes for its preemptors.
+  bool nominates = false;
   // Otherwise kube-scheduler places the pods of the jobs that it admits.
   bool places_pods = true;
   // Whether schedulerOverride moves a dump's jobs to it too.
@@ -47,6 +51,11 @@ inline constexpr SchedulerId kKubeScheduler{0};
 [[nodiscard]] SchedulerId find_scheduler(const SchedulerChoice& choice,
                                          const SchedulerSettings& settings);
 [[nodiscard]] const SchedulerKind& scheduler_kind(SchedulerId id);
+
+// The order of turns while a pod has a nominated node, as positions in `schedulers`. Volcano and
+// YuniKorn do not heed another scheduler's nominations, so they race it for the room that its
+// victims leave. The scheduler that nominates wins, as it binds at once.
+[[nodiscard]] std::vector<std::size_t> nominators_first(std::span<const SchedulerId> schedulers);
 
 using SchedulerFactory = std::function<std::unique_ptr<Scheduler>(Cluster&, SchedulerId)>;
 

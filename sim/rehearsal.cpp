@@ -5,7 +5,7 @@
 namespace muster {
 
 Rehearsal::Rehearsal(Cluster cluster, std::span<const SchedulerId> schedulers, Millis now)
-    : cluster_(std::move(cluster)), now_(now) {
+    : cluster_(std::move(cluster)), nominators_first_(nominators_first(schedulers)), now_(now) {
   cluster_.announce_everything();
   for (const SchedulerId id : schedulers) schedulers_.push_back(make_scheduler(cluster_, id));
 }
@@ -26,9 +26,10 @@ bool Rehearsal::settle() {
   std::uint64_t revision = 0;
   do {
     revision = cluster_.revision();
-    for (const auto& scheduler : schedulers_) {
+    const bool has_nominees = cluster_.has_nominees();
+    for (std::size_t place = 0; place < schedulers_.size(); ++place) {
       turn.begin(now_);
-      scheduler->take_turn(turn);
+      schedulers_[has_nominees ? nominators_first_[place] : place]->take_turn(turn);
       decided |= turn.decided_anything();
       for (const auto& [job, why] : turn.refused) refusals_.grown_to(job) = why;
       for (const auto& [victim, preemptor] : turn.evictions)

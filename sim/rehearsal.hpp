@@ -41,6 +41,7 @@ class Rehearsal {
 
   Cluster cluster_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
+  std::vector<std::size_t> nominators_first_;
   Millis now_;
   std::vector<Preemption> preemptions_;
   IdVector<JobId, Refusal> refusals_;

@@ -11,6 +11,7 @@
 #include "sim/cloud/autoscaler.hpp"
 #include "sim/collector.hpp"
 #include "sim/director.hpp"
+#include "sim/loop_witness.hpp"
 #include "sim/losses.hpp"
 #include "sim/rehearsal.hpp"
 #include "sim/starting_state.hpp"
@@ -20,6 +21,8 @@ namespace muster {
 namespace {
 
 constexpr int kMostRoundsInAnInstant = 100'000;
+// The last of them, which are watched for the cause.
+constexpr int kWatchedRounds = 1000;
 // By then Kueue's back-off has stopped growing.
 constexpr int kMostFruitlessTimeouts = 8;
 constexpr std::int64_t kEventsBetweenReports = 1 << 15;
@@ -44,8 +47,10 @@ class Simulation {
   [[nodiscard]] bool only_times_out();
   [[nodiscard]] Cluster fullest_cluster() const;
   void play_instant();
+  void watch_for_loop(int rounds);
   void keep_appointment(Appointment appointment);
   void change_nodes(Appointment appointment);
+  void take_turns();
   void take_turn(Scheduler& scheduler);
   void prefetch_next_finish() const;
   void note_movement();
@@ -66,7 +71,9 @@ class Simulation {
   std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
   Collector collector_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
+  std::vector<std::size_t> nominators_first_ = nominators_first(world_.blueprint->schedulers());
   Turn turn_;
+  LoopWitness witness_{world_};
   // How long the schedulers may take to act on a change.
   Millis reaction_time_ = 0;
   Millis last_movement_ = 0;
@@ -177,19 +184,17 @@ void Simulation::play_instant() {
   do {
     const std::int64_t ended = jobs_.ended() + jobs_.pieces_ended();
     while (world_.agenda.next_time() == world_.now) keep_appointment(world_.agenda.take());
-    for (const auto& scheduler : schedulers_) {
-      if (scheduler->next_turn(world_.now) == world_.now) take_turn(*scheduler);
-    }
+    take_turns();
     if (autoscaler_) autoscaler_->review();
     rounds = jobs_.ended() + jobs_.pieces_ended() == ended ? rounds + 1 : 0;
-    if (rounds > kMostRoundsInAnInstant) {
-      throw InputError(world_.scenario().origin,
-                       fmt::format("at {}, pods are bound and lost again without end",
-                                   format_duration(world_.now)),
-                       "look for a NoExecute taint that is tolerated for 0 seconds");
-    }
+    if (rounds >= kMostRoundsInAnInstant - kWatchedRounds) watch_for_loop(rounds);
   } while (next_instant() == world_.now);
   for (Observer* observer : options_->observers) observer->inspect(world_.now, world_.cluster);
+}
+
+void Simulation::watch_for_loop(int rounds) {
+  if (rounds > kMostRoundsInAnInstant) throw witness_.error();
+  if (std::ranges::count(world_.observers, &witness_) == 0) world_.observers.push_back(&witness_);
 }
 
 void Simulation::keep_appointment(Appointment appointment) {
@@ -272,6 +277,18 @@ void Simulation::change_nodes(Appointment appointment) {
   }
 }
 
+void Simulation::take_turns() {
+  const bool has_nominees = world_.cluster.has_nominees();
+  for (std::size_t place = 0; place < schedulers_.size(); ++place) {
+    const std::size_t index = has_nominees ? nominators_first_[place] : place;
+    if (schedulers_[index]->next_turn(world_.now) != world_.now) continue;
+    take_turn(*schedulers_[index]);
+    // Its victims may have gone at once, and its preemptors have the first try at their room.
+    if (!turn_.evictions.empty() && scheduler_kind(world_.blueprint->schedulers()[index]).nominates)
+      return;
+  }
+}
+
 void Simulation::take_turn(Scheduler& scheduler) {
   if (scheduler.next_alarm() <= world_.now) {
     count_event();
@@ -299,6 +316,12 @@ void Simulation::take_turn(Scheduler& scheduler) {
   }
   losses_.preempt(turn_.evictions);
   for (const Recall& recall : turn_.recalls) losses_.recall(recall);
+  if (turn_.evictions.empty() || !world_.cluster.vacating().empty()) return;
+  // The victims have gone at once, so nobody waits for them.
+  for (const auto& [job, why] : turn_.refused) {
+    if (why.reason == Reason::kVacating)
+      waiting_.refuse(world_.jobs[job], {Reason::kCycle}, world_.now);
+  }
 }
 
 void Simulation::prefetch_next_finish() const {
