@@ -7,6 +7,7 @@
 #include "scheduler/coscheduling/coscheduling_scheduler.hpp"
 #include "scheduler/kueue/assignment.hpp"
 #include "scheduler/registry.hpp"
+#include "scheduler/yunikorn/placeholders.hpp"
 #include "scheduler/yunikorn/queue_books.hpp"
 
 namespace muster {
@@ -82,6 +83,12 @@ Sentences yunikorn_objections(const Inquiry& inquiry, const GroupSpec& spec) {
   const Cluster& cluster = inquiry.world().cluster;
   const GroupId own = inquiry.job().group;
   const std::size_t leaf = index_of(spec.queue);
+  if (own != kNo<GroupId> && cluster[own].lease.admitted_at != kNever &&
+      yunikorn::has_lost_placeholders(cluster[own], cluster.catalog())) {
+    return {
+        "it has lost a placeholder, which is not created again, so it waits for its timeout at " +
+        format_duration(cluster[own].lease.admitted_at + spec.timeout)};
+  }
   yunikorn::QueueBooks books(cluster, spec.scheduler);
   for (const GroupId id : cluster.groups().ids()) books.update(id);
   if (const auto full = books.full_of_applications(leaf);

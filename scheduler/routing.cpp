@@ -50,6 +50,25 @@ SchedulerId kube_as_set_up(const std::string& profile, const SchedulerSettings& 
   return settings.kube_has_gangs ? id_of(kKubeGang) : kKubeScheduler;
 }
 
+// In a job of Volcano's, YuniKorn's or fifo's, a pod that names kube-scheduler and no group goes
+// singly, whatever gang plugin that has.
+std::optional<SchedulerId> scheduler_within(std::span<const Role* const> job,
+                                            const PodTemplate& pod, const Workload& workload,
+                                            const Scenario& scenario) {
+  const auto own = scheduler_for(pod, workload, scenario);
+  if (!own || own == kKubeScheduler || !scheduler_kind(*own).nominates) return own;
+  const std::string& name =
+      pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
+  const auto is_anothers = [&](const Role* role) {
+    const SchedulerKind& kind =
+        scheduler_kind(scheduler_for(role->pod, workload, scenario).value_or(kKubeScheduler));
+    return kind.places_pods && !kind.nominates;
+  };
+  const bool goes_singly = scheduler_named(name, scenario.settings) == kKubeScheduler &&
+                           pod.pod_group().empty() && std::ranges::any_of(job, is_anothers);
+  return goes_singly ? kKubeScheduler : own;
+}
+
 }  // namespace
 
 std::optional<SchedulerId> scheduler_for(const PodTemplate& pod, const Workload& workload,
@@ -79,7 +98,7 @@ Route route(const Workload& workload, const JobForm& form, std::span<const Role*
   Route found;
   bool moved = forced_on(workload, scenario).has_value();
   for (const Role* role : roles) {
-    const auto named = scheduler_for(role->pod, workload, scenario);
+    const auto named = scheduler_within(roles, role->pod, workload, scenario);
     const SchedulerId id = named.value_or(kKubeScheduler);
     const SchedulerKind& kind = scheduler_kind(id);
     found.parts.push_back({role, catalog.intern(role->pod, kind.places_pods ? id : kKubeScheduler),

@@ -143,12 +143,10 @@ void JobController::dismiss_workers(Job& job, int count) {
   job.over_quota &= !job.missing.empty();
   if (count == 0) return;
   std::vector<PodId> pods(job.pods.rbegin(), job.pods.rend());
-  if (job.replay) {
-    std::erase_if(pods, [&](PodId pod) {
-      return job.role_of(world_->cluster[pod]).role->duty != Duty::kWorks ||
-             !job.replay->is_idle(world_->now, pod);
-    });
-  }
+  std::erase_if(pods, [&](PodId pod) {
+    return job.role_of(world_->cluster[pod]).role->duty != Duty::kWorks ||
+           (job.replay && !job.replay->is_idle(world_->now, pod));
+  });
   std::ranges::stable_partition(pods, [&](PodId pod) { return !world_->cluster[pod].has_run; });
   for (const PodId pod : pods | std::views::take(count)) {
     if (job.replay) job.replay->remove_executor(world_->now, pod, /*keeps_work=*/true);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "models/limits.hpp"
@@ -77,6 +78,8 @@ void PodCreator::withdraw(PodId pod) {
   std::erase(job.pods, pod);
   world_->cluster.remove_pod(pod);
   await_quota(owner);
+  // It is older than those that were already missing.
+  std::ranges::rotate(job.missing, job.missing.end() - 1);
 }
 
 void PodCreator::await_quota(PodOwner owner) {

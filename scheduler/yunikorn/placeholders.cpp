@@ -31,6 +31,14 @@ bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog) {
          });
 }
 
+bool has_lost_placeholders(const Group& group, const Catalog& catalog) {
+  return group.phase == GroupPhase::kInqueue &&
+         std::ranges::any_of(catalog[group.spec].task_groups, [&](const TaskGroupSpec& each) {
+           const Tally have = placeholders_of(group, each.placeholders);
+           return have.held + have.pending < each.count;
+         });
+}
+
 void Placeholders::advance(GroupId id, Turn& turn) {
   const Group& group = (*cluster_)[id];
   const GroupSpec& spec = cluster_->spec_of(id);
@@ -39,6 +47,11 @@ void Placeholders::advance(GroupId id, Turn& turn) {
   if (group.held > 0 && group.lease.admitted_at == kNever)
     cluster_->set_lease(id, group.phase, {.admitted_at = turn.now});
 
+  if (has_lost_placeholders(group, cluster_->catalog())) {
+    turn.refused.push_back({group.job, {Reason::kTooFewPods}});
+    // Its timeout is then only a delay, which a rehearsal takes to be over.
+    if (turn.timeless && !spec.fails_on_timeout) time_out(id, turn);
+  }
   const auto holds_all = [&](const TaskGroupSpec& each) {
     return placeholders_of(group, each.placeholders).held >= each.count;
   };

@@ -42,5 +42,7 @@ class Placeholders {
 
 // Whether its pending pods of this class are tried on the nodes, or wait for placeholders.
 [[nodiscard]] bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog);
+// A placeholder that is lost is not created again, so the gang can only wait for its timeout.
+[[nodiscard]] bool has_lost_placeholders(const Group& group, const Catalog& catalog);
 
 }  // namespace muster::yunikorn

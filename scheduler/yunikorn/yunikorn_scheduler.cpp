@@ -147,7 +147,11 @@ void YuniKornScheduler::bind(PodId pod, NodeId node, Turn& turn) {
   Transaction binding(*cluster_);
   binding.place(pod, node);
   binding.commit(turn);
-  books_.update((*cluster_)[pod].group);
+  const GroupId id = (*cluster_)[pod].group;
+  // The placeholders' timer starts now, as another scheduler may preempt them before the next turn.
+  if ((*cluster_)[id].lease.admitted_at == kNever)
+    cluster_->set_lease(id, (*cluster_)[id].phase, {.admitted_at = turn.now});
+  books_.update(id);
 }
 
 bool YuniKornScheduler::preempt(const Asks::Ask& ask, Turn& turn) {

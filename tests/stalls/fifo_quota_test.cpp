@@ -23,10 +23,11 @@ Texts starts_of(const Play& run) { return run.events("attemptStarted", {"time", 
 
 TEST(FifoBehindAQuota, LetsARetryTakeItsQuotaBackFromLaterJobs) {
   // The node is away from 10 s to 20 s, and then takes one job at a time.
-  const Play run(behind_quota(8, "requests.cpu: 20",
-                              {"name: a, namespace: capped, count: 4, " + gang(2, "cpu: 4"),
-                               "name: b, start: 5s, " + gang(1, "cpu: 1")}),
-                 {"nodePools.p.provisionDelay=0s", "events=[{at: 10s, lose: {pool: p, for: 10s}}]"});
+  const Play run(
+      behind_quota(8, "requests.cpu: 20",
+                   {"name: a, namespace: capped, count: 4, " + gang(2, "cpu: 4"),
+                    "name: b, start: 5s, " + gang(1, "cpu: 1")}),
+      {"nodePools.p.provisionDelay=0s", "events=[{at: 10s, lose: {pool: p, for: 10s}}]"});
   EXPECT_THAT(starts_of(run),
               ElementsAre("0 a-1", "20 a-1", "120 a-2", "220 a-3", "320 a-4", "420 b-1"));
 }
@@ -65,6 +66,20 @@ TEST(FifoBehindAQuota, PassesOverAJobThatDoesNotFitBesidePodsThatStay) {
       "\n---\n{kind: Pod, metadata: {name: web, namespace: capped}, spec: {nodeName: p-1, "
       "containers: [{name: c}]}, status: {phase: Running}}");
   EXPECT_THAT(starts_of(run), ElementsAre("5 a-1"));
+}
+
+TEST(FifoBehindAQuota, NeverTakesADriverThatCameLastForAnIdleExecutor) {
+  // Only the executors fit beside first. Spark gives two of them back in its second stage.
+  const Play run(behind_quota(
+      32, "requests.cpu: 8",
+      {"name: first, namespace: capped, " + gang(1, "cpu: 5"),
+       "name: etl, namespace: capped, start: 1s, spark: {stages: [{executors: 3}, {executors: 1}], "
+       "conf: {spark.driver.cores: 4, spark.executor.instances: 3, "
+       "spark.dynamicAllocation.enabled: "
+       "true, spark.dynamicAllocation.executorIdleTimeout: 2s, "
+       "spark.dynamicAllocation.shuffleTracking.timeout: 0}}"}));
+  EXPECT_THAT(run.events("jobEnded", {"time", "result"}),
+              ElementsAre("100 succeeded", "200 succeeded"));
 }
 
 }  // namespace
