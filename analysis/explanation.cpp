@@ -16,13 +16,20 @@ namespace {
 void reconcile_gates_with_prospect(const Inquiry& inquiry, Explanation& answer) {
   Prospect& prospect = answer.prospect;
   const bool blocked = std::ranges::any_of(answer.gates, &Gate::blocks);
-  prospect.after_departures =
-      prospect.kind == Prospect::Kind::kFitsNow && answer.gates.back().blocks;
+  const auto gate_named = [&](std::string_view name) -> Gate& {
+    return *std::ranges::find(answer.gates, name, &Gate::name);
+  };
+  prospect.after_departures = prospect.kind == Prospect::Kind::kFitsNow &&
+                              (gate_named("nodeFit").blocks || gate_named("quota").blocks);
   if (blocked || prospect.kind <= Prospect::Kind::kByPreempting) return;
-  if (const Refusal why = present_refusal(inquiry); why.reason == Reason::kActionOrder) {
-    Gate& gate = *std::ranges::find(answer.gates, "queueAdmission", &Gate::name);
+  const Refusal why = present_refusal(inquiry);
+  // A flavor of Kueue's can rule out the nodes that the job's own pods would fit.
+  const bool is_of_nodes = why.reason >= Reason::kNoNodes && why.reason <= Reason::kTooLarge;
+  if (is_of_nodes || why.reason == Reason::kActionOrder) {
+    Gate& gate = gate_named(is_of_nodes ? "nodeFit" : "queueAdmission");
     gate.blocks = true;
-    gate.details.push_back(describe(why, inquiry.blueprint().resources()));
+    gate.details.push_back((is_of_nodes ? "once it is admitted, " : "") +
+                           describe(why, inquiry.blueprint().resources()));
   } else {
     answer.gates.push_back(
         {"competition", true, {"other pending pods come first and take the room"}});

@@ -40,7 +40,8 @@ class Trial {
     const World& world = inquiry.world();
     const std::set<JobId> gone(ended.begin(), ended.end());
     for (const Pod& pod : world.cluster.pods()) {
-      if (pod.phase != PodPhase::kGone && gone.contains(pod.owner.job))
+      if (pod.phase == PodPhase::kTerminating ||
+          (pod.phase != PodPhase::kGone && gone.contains(pod.owner.job)))
         quotas_.charge(world.jobs[pod.owner.job].role_of(pod), -1);
     }
     rehearsal_.end_jobs([&](JobId job) { return gone.contains(job); });
@@ -116,13 +117,15 @@ Prospect play_at_full_strength(const Inquiry& inquiry, const Cluster& full, cons
   return Trial(inquiry, full, ended, inquiry.forecast()).play();
 }
 
-// Those that will end soonest come first. A DaemonSet never ends.
+// Those that will end soonest come first. A DaemonSet never ends, and a job whose pods linger has
+// yet to.
 JobList other_jobs(const Inquiry& inquiry) {
   const World& world = inquiry.world();
   JobList jobs;
   for (const JobId id : world.jobs.ids()) {
     const Job& job = world.jobs[id];
-    if (job.live() && id != inquiry.job_id() && !job.is_daemon() && job.stage != Stage::kHeld)
+    const bool is_there = job.live() || (job.stage == Stage::kEnded && !job.leftovers.empty());
+    if (is_there && id != inquiry.job_id() && !job.is_daemon() && job.stage != Stage::kHeld)
       jobs.push_back(id);
   }
   std::ranges::sort(jobs, {}, [&](JobId id) {

@@ -50,7 +50,7 @@ SchedulerId kube_as_set_up(const std::string& profile, const SchedulerSettings& 
   return settings.kube_has_gangs ? id_of(kKubeGang) : kKubeScheduler;
 }
 
-// In a job of Volcano's, YuniKorn's or fifo's, a pod that names kube-scheduler and no group goes
+// In a job of another gang scheduler's, a pod that names kube-scheduler and no group goes
 // singly, whatever gang plugin that has.
 std::optional<SchedulerId> scheduler_within(std::span<const Role* const> job,
                                             const PodTemplate& pod, const Workload& workload,
@@ -60,9 +60,8 @@ std::optional<SchedulerId> scheduler_within(std::span<const Role* const> job,
   const std::string& name =
       pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
   const auto is_anothers = [&](const Role* role) {
-    const SchedulerKind& kind =
-        scheduler_kind(scheduler_for(role->pod, workload, scenario).value_or(kKubeScheduler));
-    return kind.places_pods && !kind.nominates;
+    const SchedulerId id = scheduler_for(role->pod, workload, scenario).value_or(kKubeScheduler);
+    return id != own && id != kKubeScheduler;
   };
   const bool goes_singly = scheduler_named(name, scenario.settings) == kKubeScheduler &&
                            pod.pod_group().empty() && std::ranges::any_of(job, is_anothers);

@@ -5,6 +5,11 @@
 #include "models/text.hpp"
 
 namespace muster {
+namespace {
+
+constexpr auto kSlowDown = "give its pods a timing.podShutdown and a grace period above 0";
+
+}  // namespace
 
 void LoopWitness::observe(Millis /*now*/, const Event& event) {
   if (const auto* pod = std::get_if<event::PodLost>(&event)) note(cause_of(*pod));
@@ -26,7 +31,7 @@ LoopWitness::Cause LoopWitness::cause_of(const event::PodLost& lost) const {
   const std::string pods = "pods of the job " + lost.job.name() + " are bound and ";
   if (lost.preemptor_job != nullptr) {
     return {Evidence::kPod, origin, pods + "preempted for " + lost.preemptor_job->name(),
-            "give pods time to shut down, as with timing: {podShutdown: 1s}"};
+            kSlowDown};
   }
   const NodeTable& nodes = world_->cluster.nodes();
   const auto& tolerations = world_->cluster.catalog()[lost.pod.cls].pod->constraints.tolerations;
@@ -37,8 +42,7 @@ LoopWitness::Cause LoopWitness::cause_of(const event::PodLost& lost) const {
                         "tolerationSeconds or drop the toleration",
                         in_quotes(taint.key))};
   }
-  return {Evidence::kPod, origin, pods + std::string(name_of(lost.cause)),
-          "give pods time to shut down, as with timing: {podShutdown: 1s}"};
+  return {Evidence::kPod, origin, pods + std::string(name_of(lost.cause)), kSlowDown};
 }
 
 void LoopWitness::note(Cause cause) {

@@ -44,7 +44,15 @@ void PodCreator::create_more(JobId id, int count) {
 }
 
 void PodCreator::create_missing(JobId id) {
-  for (const PodOwner owner : std::exchange(world_->jobs[id].missing, {})) create(owner);
+  std::vector<PodOwner>& missing = world_->jobs[id].missing;
+  for (const PodOwner owner : std::exchange(missing, {})) {
+    // One refusal answers for the role.
+    if (!missing.empty() && missing.back().role == owner.role) {
+      missing.push_back(owner);
+    } else {
+      create(owner);
+    }
+  }
 }
 
 void PodCreator::create(PodOwner owner) {
@@ -59,13 +67,11 @@ void PodCreator::create(PodOwner owner) {
 
 bool PodCreator::finds_quota(const Job& job, const RolePlan& role) {
   if (!job.plan->is_taken_whole || job.plan->workload->standing) return world_->quotas.admits(role);
-  if (line_.would_only_hoard(job)) return false;
-  if (!world_->quotas.admits(role)) {
-    const std::vector<PodId> pods = line_.pods_to_withdraw(job, role);
-    if (pods.empty()) return false;
-    for (const PodId pod : pods) withdraw(pod);
-    pod_gone();
-  }
+  const bool fits = world_->quotas.admits(role);
+  const std::vector<PodId> pods = fits ? std::vector<PodId>() : line_.pods_to_withdraw(job, role);
+  if ((!fits && pods.empty()) || line_.would_only_hoard(job)) return false;
+  for (const PodId pod : pods) withdraw(pod);
+  if (!fits) pod_gone();
   line_.note_holder(job);
   return true;
 }

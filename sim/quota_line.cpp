@@ -1,5 +1,6 @@
 #include "sim/quota_line.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace muster {
@@ -12,9 +13,9 @@ bool QuotaLine::would_only_hoard(const Job& job) {
 }
 
 std::vector<PodId> QuotaLine::pods_to_withdraw(const Job& job, const RolePlan& role) {
-  if (std::ssize(job.pods) >= minimum_of(*job.plan)) return {};
-  Holders& holders = holders_[job.plan->workload->name_space];
   const std::uint64_t first_to_yield = job.held.all() > 0 ? 0 : job.arrival + 1;
+  if (first_to_yield > last_holder_ || std::ssize(job.pods) >= minimum_of(*job.plan)) return {};
+  Holders& holders = holders_[job.plan->workload->name_space];
   std::optional<QuotaBook> book;
   std::vector<PodId> pods;
   for (auto at = holders.end(); at != holders.begin() && (--at)->first >= first_to_yield;) {
@@ -39,6 +40,7 @@ void QuotaLine::note_holder(const Job& job) {
   if (holders.size() > 2 * world_->jobs.size())
     std::erase_if(holders, [&](const auto& each) { return is_stale(each); });
   holders.emplace(job.arrival, job.id);
+  last_holder_ = std::max(last_holder_, job.arrival);
 }
 
 // Takes the pods in the order in which they are created.

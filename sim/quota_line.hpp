@@ -38,6 +38,8 @@ class QuotaLine {
   const World* world_;
   // By namespace. Jobs that no longer have pods are dropped when they are met.
   std::map<std::string, Holders> holders_;
+  // The latest arrival that has ever been among them. Most of a backlog comes after it.
+  std::uint64_t last_holder_ = 0;
   std::optional<QuotaBook> taken_for_good_;
   // By JobPlan::index: whether its minimum fits beside the pods that stay for good.
   std::map<std::size_t, bool> could_start_;

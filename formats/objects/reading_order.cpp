@@ -8,37 +8,42 @@
 #include "formats/experiments/fingerprint.hpp"
 #include "formats/folding.hpp"
 #include "formats/objects/object.hpp"
+#include "formats/workloads/job_objects.hpp"
 
 namespace muster {
 namespace {
 
-// Stands for the scheduler that an object configures. Empty if there is none.
-std::string_view configured_by(const Value& object, const std::string& kind) {
-  if (kind == "KubeSchedulerConfiguration") return kPluginsConfKey;
-  if (kind == "Configuration") return kKueueConfKey;
-  if (kind != "ConfigMap" || !object["data"].is_map()) return "";
+// Stands for the program that an object configures. Empty if there is none.
+std::string_view configured_by(const Value& object, const ObjectName& name) {
+  if (name.kind == "KubeSchedulerConfiguration") return kPluginsConfKey;
+  if (name.kind == "Configuration") return kKueueConfKey;
+  if (name.kind != "ConfigMap" || !object["data"].is_map()) return "";
   for (const std::string_view key :
        {kVolcanoConfKey, kYuniKornConfKey, kKueueConfKey, kPluginsConfKey}) {
     if (object["data"].find(key) != nullptr) return key;
   }
-  return "";
+  return name.qualified().find("flyte") != std::string::npos ? "flyte" : "";
 }
 
 struct Place {
-  // Empty unless it keeps its order among the inputs.
-  std::string_view scheduler;
+  // Empty unless it is a configuration that keeps its order among the inputs.
+  std::string_view program;
   ObjectName name;
 
   [[nodiscard]] auto key() const {
-    return std::tie(scheduler, name.kind, name.group, name.name_space, name.name);
+    return std::tie(program, name.kind, name.group, name.name_space, name.name);
+  }
+  // Otherwise the later of two objects in one place replaces the earlier.
+  [[nodiscard]] bool holds_many() const {
+    return program.empty() && (name.name.empty() || is_job_object(name));
   }
 };
 
 Place place_of(const Value& object) {
   ObjectName name = name_of_object(object);
-  const std::string_view scheduler = configured_by(object, name.kind);
-  if (scheduler.empty()) return {"", std::move(name)};
-  if (!is_from_cluster(object)) return {scheduler, {}};
+  const std::string_view program = configured_by(object, name);
+  if (program.empty()) return {"", std::move(name)};
+  if (!is_from_cluster(object)) return {program, {}};
   // YuniKorn lays yunikorn-configs over it.
   if (name.name == "yunikorn-defaults") name.name.clear();
   return {"", std::move(name)};
@@ -49,7 +54,7 @@ Place place_of(const Value& object) {
 std::vector<std::size_t> reading_order(std::span<const Value> objects) {
   std::vector<Place> places(objects.size());
   std::ranges::transform(objects, places.begin(), place_of);
-  // Objects with no name, or with the same one, go by what they hold.
+  // Objects that share a place go by what they hold.
   std::map<std::size_t, std::uint64_t> prints;
   const auto print_of = [&](std::size_t index) {
     const auto [known, is_new] = prints.try_emplace(index);
@@ -65,7 +70,7 @@ std::vector<std::size_t> reading_order(std::span<const Value> objects) {
   std::ranges::stable_sort(order, [&](std::size_t one, std::size_t other) {
     if (const auto by_name = places[one].key() <=> places[other].key(); std::is_neq(by_name))
       return std::is_lt(by_name);
-    return places[one].scheduler.empty() && print_of(one) < print_of(other);
+    return places[one].holds_many() && print_of(one) < print_of(other);
   });
   return order;
 }

@@ -60,7 +60,7 @@ CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Turn
   if (const Refusal why = pre_filter(group, turn.now); why && !waiting_.contains(group)) {
     return cluster()[group].held >= minimum ? Answer{why} : reject(why, group, turn);
   }
-  kube::Tryout tryout = try_out(group);
+  kube::Tryout tryout = try_out(group, turn.now);
   if (tryout.assigned() >= minimum) {
     stop_waiting(group);
     histories_[group].unreserved_at.reset();

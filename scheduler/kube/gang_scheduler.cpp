@@ -10,6 +10,7 @@ namespace {
 // kube-scheduler's longest back-off. Without a pause, a gang that can never start would evict the
 // replacements of its victims for ever within one instant.
 constexpr Millis kLongestPodBackOff = 10 * kSecond;
+constexpr int kMostMovesOfNominations = 8;
 
 }  // namespace
 
@@ -99,7 +100,11 @@ GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
 void GangScheduler::serve(GroupId id, Turn& turn) {
   const std::uint64_t revision = cluster_->revision();
   const bool had_history = has_history(id);
-  const Answer answer = attempt(id, turn);
+  const std::size_t evictions = turn.evictions.size();
+  const Answer answer = attempt_unless_circling(id, turn);
+  if (turn.evictions.size() > evictions &&
+      std::exchange(entries_[id].evicted_at, turn.now) != turn.now)
+    entries_[id].last_victim = cluster_->pods_created();
   if (cluster_->revision() != revision || has_history(id) != had_history) {
     read_inbox(turn);
     file(id, turn);
@@ -108,6 +113,27 @@ void GangScheduler::serve(GroupId id, Turn& turn) {
   turn.refused.push_back({(*cluster_)[id].job, answer.why});
   lines_.put_to_sleep(*entries_[id].place, answer.why,
                       answer.loses_seniority ? turn.now : std::numeric_limits<Millis>::min());
+}
+
+// A nomination that moves wakes every refused gang, its own too. Pods that mind their neighbours
+// can displace each other so for ever, and then keep their places until something else changes.
+GangScheduler::Answer GangScheduler::attempt_unless_circling(GroupId id, Turn& turn) {
+  const Situation now{turn.now, cluster_->bindings(), cluster_->pods().in_use(),
+                      cluster_->nodes().count()};
+  if (std::exchange(entries_[id].situation, now) != now) entries_[id].moves = 0;
+  if (entries_[id].moves == kMostMovesOfNominations) return entries_[id].answer;
+  const std::uint64_t relief = cluster_->relief();
+  const Answer answer = attempt(id, turn);
+  entries_[id].moves += cluster_->relief() != relief ? 1 : 0;
+  return entries_[id].answer = answer;
+}
+
+// Another scheduler can put a victim's replacement into the room that a waiting gang holds unbound.
+// The gang must not evict that too in the same instant, which would then never end.
+Tryout GangScheduler::try_out(GroupId group, Millis now) {
+  const Entry& entry = entries_[group];
+  return {*cluster_, placer(), group,
+          entry.evicted_at == now ? entry.last_victim : cluster_->pods_created()};
 }
 
 void GangScheduler::bind(Tryout& tryout, GroupId group, Turn& turn) {

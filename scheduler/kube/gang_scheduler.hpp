@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "scheduler/kube/kube_scheduler.hpp"
@@ -46,7 +47,7 @@ class GangScheduler : public Scheduler {
 
   [[nodiscard]] Cluster& cluster() const { return *cluster_; }
   [[nodiscard]] Placer& placer() { return singles_.placer(); }
-  [[nodiscard]] Tryout try_out(GroupId group) { return {*cluster_, placer(), group}; }
+  [[nodiscard]] Tryout try_out(GroupId group, Millis now);
   [[nodiscard]] bool is_mine(GroupId group) const;
   void bind(Tryout& tryout, GroupId group, Turn& turn);
   void release(Tryout& tryout, GroupId group, Turn& turn);
@@ -65,17 +66,29 @@ class GangScheduler : public Scheduler {
     }
   };
 
+  // The time, and the numbers of bindings, pods and nodes: what changes with more than a
+  // nomination.
+  using Situation = std::tuple<Millis, std::uint64_t, std::size_t, std::size_t>;
+
   struct Entry {
     std::optional<Lines<Signature>::Place> place;
     // Of its first pending pod.
     std::uint64_t sequence = 0;
     Millis may_evict_in_vain_from = 0;
+    // The last instant in which it evicted, and the sequence of the latest pod when it began to.
+    Millis evicted_at = kNever;
+    std::uint64_t last_victim = 0;
+    // How many attempts have moved its nominations in one situation, and the last one's answer.
+    Situation situation;
+    int moves = 0;
+    Answer answer;
   };
 
   void read_inbox(Turn& turn);
   [[nodiscard]] Signature signature_of(GroupId group) const;
   [[nodiscard]] bool goes_before(PodId pod, const Lines<Signature>::Head& head) const;
   void serve(GroupId group, Turn& turn);
+  Answer attempt_unless_circling(GroupId group, Turn& turn);
 
   Cluster* cluster_;
   SchedulerId id_;

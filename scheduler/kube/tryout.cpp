@@ -4,8 +4,12 @@
 
 namespace muster::kube {
 
-Tryout::Tryout(Cluster& cluster, Placer& placer, GroupId group)
-    : cluster_(&cluster), placer_(&placer), group_(group), trial_(cluster) {
+Tryout::Tryout(Cluster& cluster, Placer& placer, GroupId group, std::uint64_t last_victim)
+    : cluster_(&cluster),
+      placer_(&placer),
+      group_(group),
+      last_victim_(last_victim),
+      trial_(cluster) {
   const Group& state = cluster[group];
   if (state.tallies.size() == 1 && state.promised == 0) {
     for (const PodId pod : state.pods) {
@@ -36,13 +40,20 @@ void Tryout::try_pod(PodId pod) {
   if (node) {
     trial_.place(pod, *node);
     seats_.push_back({pod, *node});
-  } else if (auto preemption = placer_->find_victims(cls)) {
+  } else if (auto preemption = find_victims(cls)) {
     trial_.promise(pod, preemption->node);
     claims_.push_back({pod, std::move(*preemption)});
   } else {
     hopeless_.push_back(cls);
     if (!refusal_) refusal_ = placer_->why_no_node(cls);
   }
+}
+
+std::optional<Preemption> Tryout::find_victims(ClassId cls) {
+  std::optional<Preemption> found = placer_->find_victims(cls);
+  const auto is_spared = [&](PodId pod) { return (*cluster_)[pod].sequence > last_victim_; };
+  if (found && std::ranges::any_of(found->victims, is_spared)) found.reset();
+  return found;
 }
 
 void Tryout::bind(Turn& turn) {

@@ -11,7 +11,8 @@ namespace muster::kube {
 // nowhere to go. End it with one of bind, hold and release.
 class Tryout {
  public:
-  Tryout(Cluster& cluster, Placer& placer, GroupId group);
+  // It takes no victim that was created after the pod with the sequence `last_victim`.
+  Tryout(Cluster& cluster, Placer& placer, GroupId group, std::uint64_t last_victim);
 
   // Its pods that have or would have a node, those that wait for victims to go, and the rest.
   [[nodiscard]] int assigned() const { return assigned_; }
@@ -42,6 +43,7 @@ class Tryout {
   };
 
   void try_pod(PodId pod);
+  [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls);
   void take_places(Turn& turn);
   // Every pod of the group but those that are `kept`, which is sorted, loses its nomination.
   void withdraw_all_but(const std::vector<PodId>& kept);
@@ -49,6 +51,7 @@ class Tryout {
   Cluster* cluster_;
   Placer* placer_;
   GroupId group_;
+  std::uint64_t last_victim_;
   Transaction trial_;
   std::vector<Seat> seats_;
   std::vector<Claim> claims_;

@@ -3,7 +3,7 @@
 namespace muster::kube_gang {
 
 KubeGangScheduler::Answer KubeGangScheduler::attempt(GroupId group, Turn& turn) {
-  kube::Tryout tryout = try_out(group);
+  kube::Tryout tryout = try_out(group, turn.now);
   if (tryout.assigned() + tryout.preempting() < cluster().spec_of(group).min_member) {
     release(tryout, group, turn);
     return {tryout.refusal()};

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/explanation.hpp"
 #include "tests/support/play.hpp"
 
 namespace muster::test {
@@ -80,6 +81,17 @@ TEST(FifoBehindAQuota, NeverTakesADriverThatCameLastForAnIdleExecutor) {
        "spark.dynamicAllocation.shuffleTracking.timeout: 0}}"}));
   EXPECT_THAT(run.events("jobEnded", {"time", "result"}),
               ElementsAre("100 succeeded", "200 succeeded"));
+}
+
+TEST(ExplainBehindAQuota, CountsOnTheQuotaOfPodsThatAreLeaving) {
+  // From 100 s to 120 s the executor of a job that has ended holds one of the two places.
+  const Scenario scenario = scenario_of(
+      behind_quota(32, "pods: 2",
+                   {"name: etl, namespace: capped, spark: {conf: {spark.executor.instances: 1}}",
+                    "name: next, namespace: capped, start: 1h, " + gang(2, "cpu: 1")}),
+      {"timing={podShutdown: 20s}"});
+  EXPECT_EQ(explain(scenario, {.job = "next", .at = 110 * kSecond}).prospect.kind,
+            Prospect::Kind::kFitsNow);
 }
 
 }  // namespace

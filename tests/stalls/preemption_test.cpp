@@ -62,6 +62,64 @@ workloads:
   EXPECT_EQ(run.main_reason("low"), "fewer pods exist than minMember");
 }
 
+TEST(PreemptionForAGang, EndsItsTurnThoughItsPodsMindEachOther) {
+  // Both nodes are full. Each of high's pods may have to wait 20 s for a victim of its own.
+  for (const std::string scheduler : {"coscheduling", "kube-gang"}) {
+    const Play run(R"(
+timing: {podShutdown: 20s}
+nodePools: [{name: p, count: 2, allocatable: {cpu: 16}}]
+workloads:
+- {name: low, count: 4, runtime: 5m, retries: 9, gang: {roles: [{name: w, requests: {cpu: 7}}]}}
+- name: high
+  start: 1m
+  runtime: 1m
+  priorityClassName: high
+  gang:
+    roles:
+    - {name: a, labels: {app: x}, requests: {cpu: 7}}
+    - name: b
+      labels: {app: x}
+      requests: {cpu: 4}
+      template: {affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+        {labelSelector: {matchLabels: {app: x}}, topologyKey: kubernetes.io/hostname}]}}})" +
+                       priority_classes(),
+                   {"scheduler=" + scheduler});
+    EXPECT_EQ(run["jobs.succeeded"], 5) << scheduler;
+    EXPECT_LE(run.of("high", "wait.max"), 40) << scheduler;
+  }
+}
+
+TEST(PreemptionForAGang, DoesNotEvictAVictimsReplacementInTheSameInstant) {
+  // At 1m high takes both nodes, of which one is free at once and the other after 20 s. YuniKorn
+  // fills the first again. Pod affinity makes every binding wake the gang.
+  for (const std::string scheduler : {"coscheduling", "kube-gang"}) {
+    const Play run(R"(
+timing: {podShutdown: 20s}
+nodePools: [{name: p, count: 2, allocatable: {cpu: 8}}]
+workloads:
+- {name: slow, runtime: 5m, retries: 9, gang: {roles: [{name: w, requests: {cpu: 8}}]}}
+- name: quick
+  runtime: 5m
+  retries: 1000000
+  gang: {roles: [{name: w, requests: {cpu: 8}, schedulerName: yunikorn, template: {terminationGracePeriodSeconds: 0}}]}
+- name: high
+  start: 1m
+  runtime: 1m
+  priorityClassName: high
+  gang: {roles: [{name: w, replicas: 2, requests: {cpu: 8}}]}
+- name: sociable
+  start: 1h
+  runtime: 1m
+  gang: {roles: [{name: w, labels: {app: x}, template: {affinity: {podAffinity: {
+    requiredDuringSchedulingIgnoredDuringExecution: [
+      {labelSelector: {matchLabels: {app: x}}, topologyKey: kubernetes.io/hostname}]}}}}]})" +
+                       priority_classes(),
+                   {"scheduler=" + scheduler});
+    EXPECT_EQ(run.of("high", "wait.max"), 20) << scheduler;
+    EXPECT_EQ(run["jobs.succeeded"], 4) << scheduler;
+  }
+}
+
 TEST(TwoSchedulersInOneJob, ExecutorsGoSinglyToAKubeSchedulerThatHasCoscheduling) {
   const Play run(R"(
 scheduler: volcano

@@ -4,33 +4,62 @@
 
 #include <vector>
 
-#include "models/random.hpp"
+#include "tests/support/dice.hpp"
 #include "tests/support/play.hpp"
+#include "tests/support/random_dump.hpp"
 
 namespace muster::test {
 namespace {
 
-// Each draw is a statement of its own, since the order in which arguments are evaluated differs
-// between compilers and a seed must mean one scenario.
-class Author {
+class Author : Dice {
  public:
-  Author(std::uint64_t seed, bool cloudy) : random_(seed), cloudy_(cloudy) {}
+  Author(std::uint64_t seed, bool cloudy) : Dice(seed), cloudy_(cloudy) {}
 
   std::string write(bool evicting) {
-    neighbourly_ = one_in(3);
     text_ = "horizon: 15m\ndrain: 0s\n";
-    add("scheduler: {}\n", {"kube", "kube", "volcano", "volcano", "volcano", "fifo"});
-    add("timing: {{podStartup: {}, ", {"0s", "0s", "3s", "2500ms"});
-    add("podShutdown: {}}}\nnodePools:\n", {"0s", "0s", "4s", "20s"});
-    for (int pool = between(1, 4); pool > 0; --pool) write_pool(pool);
+    write_cluster();
     text_ += "workloads:\n";
     for (int workload = between(2, 6); workload > 0; --workload) write_workload(workload);
     write_events();
     if (cloudy_) write_cloud();
-    text_ += priority_classes() + queue("a", "weight: 3, deserved: {cpu: 9}");
-    write_configuration(evicting);
-    return text_ + queue("b", pick({"", "capability: {cpu: 12}", "guarantee: {resource: {cpu: 4}}",
-                                    "priority: 1"}));
+    write_objects(evicting);
+    return text_;
+  }
+
+  MixedScenario write_mixed() {
+    MixedScenario mixed;
+    const Texts schedulers = {pick(scheduler_names()), pick(scheduler_names()),
+                              pick(scheduler_names())};
+    std::string overlays = "overlays:\n- {match: {namespace: team}, runtime: 3m}\n";
+    text_ = "horizon: 6m\ndrain: 20m\n";
+    write_cluster(schedulers);
+    text_ += "- {name: spare, count: 0, allocatable: {cpu: 8, memory: 32Gi}, pricePerHour: 1}\n";
+    mixed.settings = std::exchange(text_, "");
+    for (int workload = between(2, 5); workload > 0; --workload) {
+      write_workload(workload);
+      sometimes(2, "  namespace: {}\n", {"capped"});
+      mixed.workloads["w" + std::to_string(workload)] = std::exchange(text_, "");
+      if (one_in(5)) continue;
+      overlays += fmt::format("- {{match: {{workload: w{}}}, schedulerName: {}}}\n", workload,
+                              pick(schedulers));
+    }
+    write_events();
+    text_ += "\n" + overlays;
+    if (cloudy_) write_cloud();
+    write_objects(/*evicting=*/true);
+    sometimes(2,
+              "\n---\n{{kind: ResourceQuota, metadata: {{name: q, namespace: capped}}, "
+              "spec: {{hard: {{{}}}}}}}",
+              {"requests.cpu: 12", "requests.cpu: 20", "pods: 7", "pods: 14, requests.cpu: 30"});
+    // A quota on CPUs refuses a pod that asks for none.
+    text_ +=
+        "\n---\n{kind: LimitRange, metadata: {name: l, namespace: capped}, spec: {limits: [{type: "
+        "Container, defaultRequest: {cpu: 100m}}]}}";
+    write_queues();
+    const Texts documents = documents_of(text_);
+    mixed.settings += documents.front();
+    mixed.objects.assign(documents.begin() + 1, documents.end());
+    return mixed;
   }
 
   std::string write_queues() {
@@ -47,6 +76,33 @@ class Author {
   }
 
  private:
+  static Texts documents_of(const std::string& text) {
+    constexpr std::string_view kBreak = "\n---\n";
+    Texts documents;
+    for (std::size_t from = 0; from <= text.size();) {
+      const std::size_t to = std::min(text.find(kBreak, from), text.size());
+      documents.push_back(text.substr(from, to - from) + "\n");
+      from = to + kBreak.size();
+    }
+    return documents;
+  }
+
+  void write_cluster(const Texts& schedulers = {"kube", "kube", "volcano", "volcano", "volcano",
+                                                "fifo"}) {
+    neighbourly_ = one_in(3);
+    add("scheduler: {}\n", schedulers);
+    add("timing: {{podStartup: {}, ", {"0s", "0s", "3s", "2500ms"});
+    add("podShutdown: {}}}\nnodePools:\n", {"0s", "0s", "4s", "20s"});
+    for (int pool = between(1, 4); pool > 0; --pool) write_pool(pool);
+  }
+
+  void write_objects(bool evicting) {
+    text_ += priority_classes() + queue("a", "weight: 3, deserved: {cpu: 9}");
+    write_configuration(evicting);
+    text_ += queue(
+        "b", pick({"", "capability: {cpu: 12}", "guarantee: {resource: {cpu: 4}}", "priority: 1"}));
+  }
+
   void write_kueue() {
     text_ +=
         "\n---\n{kind: ResourceFlavor, metadata: {name: any}}"
@@ -98,12 +154,6 @@ class Author {
     }
     text_ += "]}]}]";
   }
-
-  int between(int least, int most) {
-    return least + static_cast<int>(random_() % (most - least + 1));
-  }
-  bool one_in(int chances) { return between(1, chances) == 1; }
-  std::string pick(const Texts& choices) { return choices[random_() % choices.size()]; }
 
   void add(std::string_view pattern, const Texts& choices) {
     text_ += fmt::format(fmt::runtime(pattern), pick(choices));
@@ -192,6 +242,8 @@ class Author {
               {"0", "2"});
     if (one_in(2)) return;
     const std::string actions = pick({"enqueue, allocate, preempt, reclaim, backfill",
+                                      "enqueue, allocate, backfill, reclaim, preempt",
+                                      "enqueue, reclaim, allocate, backfill, preempt",
                                       "reclaim, enqueue, preempt, allocate, backfill"});
     const Texts first = {pick({"conformance", "sla, arguments: {sla-waiting-time: 45s}"})};
     const Texts second = {pick({"priority", "drf"}), pick({"gang", "gang", "conformance"})};
@@ -297,7 +349,6 @@ class Author {
     }
   }
 
-  RandomStream random_;
   bool cloudy_;
   std::string text_;
   bool neighbourly_ = false;
@@ -310,5 +361,27 @@ std::string random_scenario(std::uint64_t seed, bool evicting, bool cloudy) {
 }
 
 std::string random_queues(std::uint64_t seed) { return Author(~seed, false).write_queues(); }
+
+std::string MixedScenario::document() const {
+  std::string text = settings + "workloads:\n";
+  for (const auto& [name, entry] : workloads) text += entry;
+  return text;
+}
+
+std::string MixedScenario::body() const {
+  std::string text = document();
+  for (const std::string& object : objects) text += "\n---\n" + object;
+  return text;
+}
+
+MixedScenario random_mixed_scenario(std::uint64_t seed) {
+  Dice dice(~seed);
+  MixedScenario mixed = Author(seed, /*cloudy=*/dice.one_in(2)).write_mixed();
+  if (dice.one_in(3)) return mixed;
+  RandomDump dump = random_dump(dice);
+  mixed.objects.insert(mixed.objects.end(), dump.objects.begin(), dump.objects.end());
+  mixed.dump = std::move(dump);
+  return mixed;
+}
 
 }  // namespace muster::test

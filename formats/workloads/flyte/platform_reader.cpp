@@ -7,6 +7,7 @@
 #include "formats/objects/neighbours_reader.hpp"
 #include "formats/objects/object.hpp"
 #include "formats/objects/pod_reader.hpp"
+#include "formats/objects/reading_order.hpp"
 #include "formats/scalars.hpp"
 #include "formats/workloads/spark_reader.hpp"
 #include "formats/yaml.hpp"
@@ -207,7 +208,8 @@ FlytePlatform read_flyte_platform(const Value& config, std::span<const Value> ob
                                   std::set<const Value*>& used, Notes& notes) {
   PlatformReader reader(notes);
   bool configured = config.kind != Value::Kind::kNull;
-  for (const Value& object : objects) {
+  for (const std::size_t index : reading_order(objects)) {
+    const Value& object = objects[index];
     const ObjectName name = name_of_object(object);
     const bool is_config =
         name.kind == "ConfigMap" && name.qualified().find("flyte") != std::string::npos;
