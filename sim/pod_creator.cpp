@@ -45,7 +45,9 @@ void PodCreator::create_more(JobId id, int count) {
 
 void PodCreator::create_missing(JobId id) {
   std::vector<PodOwner>& missing = world_->jobs[id].missing;
-  for (const PodOwner owner : std::exchange(missing, {})) {
+  const std::vector<PodOwner> owners = std::exchange(missing, {});
+  missing.reserve(owners.size());
+  for (const PodOwner owner : owners) {
     // One refusal answers for the role.
     if (!missing.empty() && missing.back().role == owner.role) {
       missing.push_back(owner);

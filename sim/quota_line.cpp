@@ -13,8 +13,11 @@ bool QuotaLine::would_only_hoard(const Job& job) {
 }
 
 std::vector<PodId> QuotaLine::pods_to_withdraw(const Job& job, const RolePlan& role) {
-  const std::uint64_t first_to_yield = job.held.all() > 0 ? 0 : job.arrival + 1;
-  if (first_to_yield > last_holder_ || std::ssize(job.pods) >= minimum_of(*job.plan)) return {};
+  // Until a job is placed, any of its pods may be one that its minimum needs.
+  const bool holds_nodes = job.held.all() > 0;
+  if (holds_nodes && std::ssize(job.pods) >= minimum_of(*job.plan)) return {};
+  const std::uint64_t first_to_yield = holds_nodes ? 0 : job.arrival + 1;
+  if (first_to_yield > last_holder_) return {};
   Holders& holders = holders_[job.plan->workload->name_space];
   std::optional<QuotaBook> book;
   std::vector<PodId> pods;

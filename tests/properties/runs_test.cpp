@@ -120,11 +120,12 @@ MixedScenario with_jobs_that_fit(MixedScenario scenario, std::uint64_t seed) {
 // The real programs can stall so too: Volcano by its shares, its gates and the order of its
 // actions, Coscheduling where gangs take turns at Permit, and all where parts of several gangs hold
 // a quota.
-bool stalls_as_a_real_cluster_would(const LastLook& end) {
+// And no autoscaler here buys a node for the sake of a spread over zones.
+bool has_known_cause(const LastLook& end) {
   using enum Reason;
   return std::ranges::any_of(end.reasons, [&](Reason reason) {
     return reason == kQueueShare || reason == kQueueGate || reason == kClusterGate ||
-           reason == kActionOrder || reason == kPermit ||
+           reason == kActionOrder || reason == kPermit || reason == kSpread ||
            (reason == kQuota && end.quota_is_unordered);
   });
 }
@@ -136,7 +137,7 @@ TEST_P(MixedRandomScenarios, LeaveNoJobThatFitsWaitingOnAnIdleCluster) {
     LastLook end;
     const Play run(scenario.body(), {"events=[]", "drain=12h"},
                    {.seed = seed, .observers = {&end}});
-    if (run.outcome().cut_short || !end.was_idle || stalls_as_a_real_cluster_would(end)) return;
+    if (run.outcome().cut_short || !end.was_idle || has_known_cause(end)) return;
     EXPECT_EQ(end.left, "") << "with only these workloads:\n" << scenario.document();
   });
 }

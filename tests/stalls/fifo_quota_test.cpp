@@ -43,6 +43,18 @@ TEST(FifoBehindAQuota, DoesNotLetPartsOfTwoGangsHoldIt) {
   EXPECT_EQ(run.main_reason("small"), "a ResourceQuota refuses its pods");
 }
 
+TEST(FifoBehindAQuota, GivesAnElasticGangThePodsThatItCanPlace) {
+  // Beside first there is quota for the pod of elastic that no node takes, and then for late's.
+  // With one of its two pods, elastic takes 200 s.
+  const Play run(behind_quota(
+      32, "requests.cpu: 10",
+      {"name: first, namespace: capped, " + gang(1, "cpu: 4"),
+       "name: elastic, namespace: capped, start: 1s, gang: {minMember: 1, roles: [{name: a, "
+       "requests: {cpu: 1}, nodeSelector: {no: such}}, {name: b, requests: {cpu: 8}}]}",
+       "name: late, namespace: capped, start: 2s, " + gang(1, "cpu: 4")}));
+  EXPECT_THAT(starts_of(run), ElementsAre("0 first-1", "100 elastic-1", "300 late-1"));
+}
+
 TEST(FifoBehindAQuota, KeepsNoOtherNamespaceWaiting) {
   const Play run(behind_quota(32, "pods: 3",
                               {"name: a, namespace: capped, count: 2, " + gang(2, "cpu: 1"),
