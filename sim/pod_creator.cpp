@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "models/limits.hpp"
@@ -43,15 +44,54 @@ void PodCreator::create_more(JobId id, int count) {
 }
 
 void PodCreator::create_missing(JobId id) {
-  for (const PodOwner owner : std::exchange(world_->jobs[id].missing, {})) create(owner);
+  std::vector<PodOwner>& missing = world_->jobs[id].missing;
+  const std::vector<PodOwner> owners = std::exchange(missing, {});
+  missing.reserve(owners.size());
+  for (const PodOwner owner : owners) {
+    // One refusal answers for the role.
+    if (!missing.empty() && missing.back().role == owner.role) {
+      missing.push_back(owner);
+    } else {
+      create(owner);
+    }
+  }
 }
 
 void PodCreator::create(PodOwner owner) {
-  Job& job = world_->jobs[owner.job];
-  if (world_->quotas.admits(job.plan->roles[owner.role])) {
+  const Job& job = world_->jobs[owner.job];
+  const RolePlan& role = job.plan->roles[owner.role];
+  if (role.quota_usage.empty() || finds_quota(job, role)) {
     adopt(owner);
-    return;
+  } else {
+    await_quota(owner);
   }
+}
+
+bool PodCreator::finds_quota(const Job& job, const RolePlan& role) {
+  if (!job.plan->is_taken_whole || job.plan->workload->standing) return world_->quotas.admits(role);
+  const bool fits = world_->quotas.admits(role);
+  const std::vector<PodId> pods = fits ? std::vector<PodId>() : line_.pods_to_withdraw(job, role);
+  if ((!fits && pods.empty()) || line_.would_only_hoard(job)) return false;
+  for (const PodId pod : pods) withdraw(pod);
+  if (!fits) pod_gone();
+  line_.note_holder(job);
+  return true;
+}
+
+void PodCreator::withdraw(PodId pod) {
+  const PodOwner owner = world_->cluster[pod].owner;
+  Job& job = world_->jobs[owner.job];
+  world_->quotas.charge(job.plan->roles[owner.role], -1);
+  --job.pods_in_cluster;
+  std::erase(job.pods, pod);
+  world_->cluster.remove_pod(pod);
+  await_quota(owner);
+  // It is older than those that were already missing.
+  std::ranges::rotate(job.missing, job.missing.end() - 1);
+}
+
+void PodCreator::await_quota(PodOwner owner) {
+  Job& job = world_->jobs[owner.job];
   job.missing.push_back(owner);
   if (!std::exchange(job.over_quota, true)) over_quota_.emplace_back(owner.job, job.arrival);
 }

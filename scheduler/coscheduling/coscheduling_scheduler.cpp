@@ -60,7 +60,7 @@ CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Turn
   if (const Refusal why = pre_filter(group, turn.now); why && !waiting_.contains(group)) {
     return cluster()[group].held >= minimum ? Answer{why} : reject(why, group, turn);
   }
-  kube::Tryout tryout = try_out(group);
+  kube::Tryout tryout = try_out(group, turn.now);
   if (tryout.assigned() >= minimum) {
     stop_waiting(group);
     histories_[group].unreserved_at.reset();
@@ -86,7 +86,7 @@ CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::Tryout
     const Millis own = cluster().spec_of(group).timeout;
     permits_.set(group, turn.now + (own > 0 ? own : config().permit_waiting_time));
   }
-  return {{tryout.all_have_a_place() ? Reason::kVacating : Reason::kPermit}};
+  return {tryout.all_have_a_place() ? tryout.refusal() : Refusal{Reason::kPermit}};
 }
 
 CoschedulingScheduler::Answer CoschedulingScheduler::reject(Refusal why, GroupId group,

@@ -11,14 +11,18 @@ namespace muster::kube {
 // nowhere to go. End it with one of bind, hold and release.
 class Tryout {
  public:
-  Tryout(Cluster& cluster, Placer& placer, GroupId group);
+  // It takes no victim that was created after the pod with the sequence `last_victim`.
+  Tryout(Cluster& cluster, Placer& placer, GroupId group, std::uint64_t last_victim);
 
   // Its pods that have or would have a node, those that wait for victims to go, and the rest.
   [[nodiscard]] int assigned() const { return assigned_; }
   [[nodiscard]] int preempting() const { return static_cast<int>(claims_.size()); }
   [[nodiscard]] bool has_seats() const { return !seats_.empty(); }
   [[nodiscard]] bool all_have_a_place() const { return !refusal_; }
-  [[nodiscard]] Refusal refusal() const { return refusal_ ? refusal_ : Refusal{Reason::kVacating}; }
+  // Why it falls short, if it does.
+  [[nodiscard]] Refusal refusal() const {
+    return refusal_ ? refusal_ : Refusal{claims_.empty() ? Reason::kTooFewPods : Reason::kVacating};
+  }
 
   void bind(Turn& turn);
   // Every pod that has a place keeps it, unbound.
@@ -39,6 +43,7 @@ class Tryout {
   };
 
   void try_pod(PodId pod);
+  [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls);
   void take_places(Turn& turn);
   // Every pod of the group but those that are `kept`, which is sorted, loses its nomination.
   void withdraw_all_but(const std::vector<PodId>& kept);
@@ -46,6 +51,7 @@ class Tryout {
   Cluster* cluster_;
   Placer* placer_;
   GroupId group_;
+  std::uint64_t last_victim_;
   Transaction trial_;
   std::vector<Seat> seats_;
   std::vector<Claim> claims_;
