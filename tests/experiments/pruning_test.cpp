@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "formats/experiments/experiment_reader.hpp"
 #include "formats/inputs.hpp"
-#include "models/text.hpp"
 #include "planner/search/plan.hpp"
 #include "planner/search/space.hpp"
 #include "tests/experiments/support.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace muster::planning {
 namespace {
@@ -95,7 +94,7 @@ class PlanningProblem {
   test::TempFolder* folder_;
 };
 
-// Each test takes every third seed. MUSTER_SEEDS widens the search.
+// Each test takes every third seed.
 class Pruning : public testing::TestWithParam<int> {
  public:
   static constexpr int kShards = 3;
@@ -168,9 +167,8 @@ class Pruning : public testing::TestWithParam<int> {
 };
 
 TEST_P(Pruning, LosesNoClusterThatAnExhaustiveSearchFinds) {
-  const char* wanted = std::getenv("MUSTER_SEEDS");
-  const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(18);
-  for (std::int64_t index = GetParam(); index < seeds; index += kShards) {
+  const auto [first, end] = test::Seeds(18);
+  for (std::int64_t index = first + GetParam(); index < end; index += kShards) {
     test::TempFolder folder;
     // A stride that shares no factor with 81 reaches every kind of arrival soon.
     const std::string problem = PlanningProblem(index * 13, folder).text();

@@ -96,6 +96,18 @@ TEST_P(MixedRandomScenarios, DifferInNothingFromThemselvesAsABase) {
   });
 }
 
+TEST_P(MixedRandomScenarios, MoveNoJobAgainstABaseThatHasOnlyTheirJobs) {
+  for_each_seed(40, [&](const MixedScenario& scenario, std::uint64_t seed) {
+    Filed filed(scenario, seed);
+    const MixedScenario jobs_alone{.workloads = scenario.workloads};
+    const std::string base = filed.folder().write(
+        "base.yaml", "apiVersion: muster/v1\nkind: Scenario\n" + jobs_alone.document());
+    const json answer = filed.ask({"check", "--base", base}).json();
+    for (const json& change : answer["changes"])
+      EXPECT_FALSE(scenario.workloads.contains(change["workload"])) << change.dump();
+  });
+}
+
 TEST_P(MixedRandomScenarios, AreExplainedAsTheyArePlaced) {
   for_each_seed(30, [&](const MixedScenario& scenario, std::uint64_t seed) {
     const Filed filed(scenario, seed);

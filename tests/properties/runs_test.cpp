@@ -76,6 +76,28 @@ class LastLook final : public Observer {
   bool were_leaving_ = false;
 };
 
+// Cutting a run into periods must neither change it nor lose any of its bill.
+TEST_P(MixedRandomScenarios, AccountForTheSameBillWhereverTheWindowBegins) {
+  for_each_seed(60, [&](const MixedScenario& scenario, std::uint64_t seed) {
+    const Play whole(scenario.body(), {}, {.seed = seed});
+    const Play later(scenario.body(), {"warmup=2m"}, {.seed = seed});
+    EXPECT_EQ(whole.log(), later.log());
+    const double rounding = 1e-9 * whole["cost.total"];
+    EXPECT_NEAR(later["cost.total"], whole["cost.total"], rounding);
+    EXPECT_NEAR(whole["window.cost.total"] - whole["window.cost.deferred"],
+                whole["cost.withinHorizon"], rounding);
+    EXPECT_LE(later["window.cost.total"], whole["window.cost.total"] + rounding);
+    double parts = 0;
+    for (const std::string part : {"useful", "lost", "held", "booting", "idle", "deferred"}) {
+      EXPECT_GE(later["window.cost." + part], -rounding) << part;
+      parts += later["window.cost." + part];
+    }
+    EXPECT_NEAR(parts, later["window.cost.total"], rounding);
+    EXPECT_FALSE(whole["goodput"] < 0 || whole["goodput"] > 1);
+    EXPECT_FALSE(whole["queued.mean"] < whole["wait.mean"]);
+  });
+}
+
 TEST_P(MixedRandomScenarios, EndAndGiveOnlyReasonsThatAreTrue) {
   for_each_seed(300, [&](const MixedScenario& scenario, std::uint64_t seed) {
     LastLook end;

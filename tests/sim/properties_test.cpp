@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 #include "models/overloaded.hpp"
@@ -11,6 +10,7 @@
 #include "tests/scheduler/naive/naive.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/random_scenario.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace muster::test {
 namespace {
@@ -129,8 +129,7 @@ class Auditor final : public Observer {
   Millis then_ = 0;
 };
 
-// Each test takes every eighth seed, and puts some of those in a cloud. MUSTER_SEEDS widens
-// the search.
+// Each test takes every eighth seed, and puts some of those in a cloud.
 class RandomScenarios : public testing::TestWithParam<int> {
  public:
   static constexpr int kShards = 8;
@@ -138,9 +137,8 @@ class RandomScenarios : public testing::TestWithParam<int> {
  protected:
   template <typename Check>
   void for_each_seed(bool evicting, int cloudy_every, Check check) {
-    const char* wanted = std::getenv("MUSTER_SEEDS");
-    const std::int64_t seeds = parse_integer(wanted != nullptr ? wanted : "").value_or(96);
-    for (std::uint64_t seed = GetParam(); std::cmp_less(seed, seeds) && !HasFailure();
+    const auto [first, end] = Seeds(96);
+    for (std::uint64_t seed = first + GetParam(); std::cmp_less(seed, end) && !HasFailure();
          seed += kShards) {
       const std::string scenario =
           random_scenario(seed, evicting, seed / kShards % cloudy_every == 1);
