@@ -81,8 +81,9 @@ struct Job {
   // When it could have started, had neither it nor the tasks before it in its workflow waited.
   Millis earliest_start = 0;
   Millis runtime = 0;
-  // Its deadline.
+  // Its deadline, and when it times out.
   Millis due = kNever;
+  Millis cutoff = kNever;
   // First progress.
   Millis started = kNever;
   // False if it arrived during the warm-up.

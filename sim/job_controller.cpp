@@ -12,13 +12,6 @@ namespace {
 
 constexpr Agenda::Ticket kNoTicket = kNo<Agenda::Ticket>;
 
-// The earlier of two limits, each of which counts from its own beginning.
-Millis earliest(Millis now, std::optional<Millis> own, std::optional<Millis> workflow_began,
-                std::optional<Millis> shared) {
-  return std::min(own ? now + *own : kNever,
-                  workflow_began && shared ? *workflow_began + *shared : kNever);
-}
-
 }  // namespace
 
 JobController::JobController(World& world, Kubelet& kubelet, Waiting& waiting)
@@ -43,7 +36,6 @@ JobId JobController::enrol(const JobPlan& plan, std::int64_t number, Millis runt
                      "lower the load, or add nodes");
   }
   const JobPolicy& policy = workload.policy;
-  const JobPolicy& shared = workload.task ? workload.task->whole : policy;
   const Millis now = world_->now;
   const JobId id = world_->jobs.acquire();
   Job& job = world_->jobs[id];
@@ -54,15 +46,21 @@ JobId JobController::enrol(const JobPlan& plan, std::int64_t number, Millis runt
          .submitted = now,
          .earliest_start = now,
          .runtime = runtime,
-         .due = earliest(now, policy.deadline, workflow_began, shared.deadline),
          .measured = !background && workflow_began.value_or(now) >= world_->scenario().warmup,
          .progress = Progress(runtime, plan.workers, policy.checkpoint, plan.form->phases),
          .pods = std::move(job.pods)};
   announce(job, event::JobSubmitted{job});
-  const Millis cutoff = earliest(now, policy.timeout, workflow_began, shared.timeout);
-  if (cutoff != kNever)
-    job.timeout = world_->agenda.book(std::max(now, cutoff), Due::kJobTimeout, index_of(id));
+  if (workflow_began) apply_limits(job, workload.task->whole, *workflow_began);
   return id;
+}
+
+void JobController::apply_limits(Job& job, const JobPolicy& policy, Millis from) {
+  if (policy.deadline) job.due = std::min(job.due, from + *policy.deadline);
+  if (!policy.timeout || from + *policy.timeout >= job.cutoff) return;
+  job.cutoff = from + *policy.timeout;
+  world_->agenda.cancel(job.timeout);
+  job.timeout =
+      world_->agenda.book(std::max(world_->now, job.cutoff), Due::kJobTimeout, index_of(job.id));
 }
 
 JobId JobController::adopt(const JobPlan& plan) {
@@ -71,6 +69,7 @@ JobId JobController::adopt(const JobPlan& plan) {
   const Distribution runtime = plan.workload->policy.runtime.value_or(Fixed{kLongestDuration});
   const JobId id = enrol(plan, 1, draw(runtime, random), {});
   Job& job = world_->jobs[id];
+  apply_limits(job, job.policy(), world_->now);
   ++gates_[plan.workload_index].active;
   job.attempts = 1;
   job.waves = 1;
@@ -92,8 +91,20 @@ JobId JobController::adopt(const JobPlan& plan) {
 JobId JobController::submit(const JobPlan& plan, std::int64_t number, Millis runtime,
                             std::optional<Millis> workflow_began) {
   const JobId id = enrol(plan, number, runtime, workflow_began);
+  release(id);
+  return id;
+}
+
+JobId JobController::hold(const JobPlan& plan, std::int64_t number, Millis runtime) {
+  const JobId id = enrol(plan, number, runtime, world_->now);
+  set_stage(world_->jobs[id], Stage::kHeld);
+  return id;
+}
+
+void JobController::release(JobId id) {
   Job& job = world_->jobs[id];
-  Gate& gate = gates_[plan.workload_index];
+  apply_limits(job, job.policy(), world_->now);
+  Gate& gate = gates_[job.plan->workload_index];
   if (gate.active < job.policy().max_concurrent.value_or(std::numeric_limits<int>::max())) {
     ++gate.active;
     begin_attempt(id);
@@ -101,7 +112,6 @@ JobId JobController::submit(const JobPlan& plan, std::int64_t number, Millis run
     gate.held.emplace_back(id, job.arrival);
     set_stage(job, Stage::kHeld);
   }
-  return id;
 }
 
 void JobController::begin_attempt(JobId id) {

@@ -23,6 +23,9 @@ class JobController {
   // A task's deadline and timeout may count from `workflow_began`.
   JobId submit(const JobPlan& plan, std::int64_t number, Millis runtime,
                std::optional<Millis> workflow_began = {});
+  // Submits a task whose workflow's run may not begin yet. Its own limits count from `release`.
+  JobId hold(const JobPlan& plan, std::int64_t number, Millis runtime);
+  void release(JobId id);
   // For a job that a dump shows under way. Add its pods with adopt_pod.
   JobId adopt(const JobPlan& plan);
   PodId adopt_pod(PodOwner owner) { return creator_.adopt(owner); }
@@ -73,6 +76,8 @@ class JobController {
 
   JobId enrol(const JobPlan& plan, std::int64_t number, Millis runtime,
               std::optional<Millis> workflow_began);
+  // The earlier of two limits stands.
+  void apply_limits(Job& job, const JobPolicy& policy, Millis from);
   void announce(const Job& job, const Event& event) const;
   void begin_attempt(JobId id);
   void reconcile_at(JobId id, Millis time);

@@ -11,21 +11,32 @@ void Workflows::submit(std::size_t first_task, std::int64_t number) {
   for (std::size_t task = 0; task < task_of(first_task).tasks; ++task)
     run.tasks.push_back(
         {.awaited = task_of(first_task + task).awaits, .earliest_start = world_->now});
-  gates_[first_task].held.emplace_back(first_task, number);
-  open_gate(first_task);
+  Gate& gate = gates_[first_task];
+  run.is_held = gate.active >=
+                task_of(first_task).whole.max_concurrent.value_or(std::numeric_limits<int>::max());
+  if (run.is_held) {
+    gate.held.emplace_back(first_task, number);
+  } else {
+    ++gate.active;
+  }
+  for (std::size_t task = 0; task < run.tasks.size(); ++task) {
+    if (run.tasks[task].awaited == 0) submit_task({first_task, number}, task);
+  }
 }
 
-void Workflows::open_gate(std::size_t first_task) {
-  Gate& gate = gates_[first_task];
-  const WorkflowTask& first = task_of(first_task);
-  if (gate.held.empty() ||
-      gate.active >= first.whole.max_concurrent.value_or(std::numeric_limits<int>::max()))
+// A held run may have timed out.
+void Workflows::release_next_run(Gate& gate) {
+  while (!gate.held.empty() && !runs_.contains(gate.held.front())) gate.held.pop_front();
+  if (gate.held.empty()) {
+    --gate.active;
     return;
-  ++gate.active;
-  for (std::size_t task = 0; task < first.tasks; ++task) {
-    if (task_of(first_task + task).awaits == 0) submit_task(gate.held.front(), task);
   }
+  Run& run = runs_[gate.held.front()];
   gate.held.pop_front();
+  run.is_held = false;
+  for (Task& task : run.tasks) {
+    if (task.held_job) jobs_->release(*std::exchange(task.held_job, std::nullopt));
+  }
 }
 
 void Workflows::submit_task(const Key& key, std::size_t task) {
@@ -33,9 +44,13 @@ void Workflows::submit_task(const Key& key, std::size_t task) {
   Run& run = runs_[key];
   const JobPlan& plan = world_->blueprint->plan(first_task + task, 0);
   RandomStream random = world_->runtimes_of(*plan.workload).branch(number);
+  const Millis runtime = draw(*plan.workload->policy.runtime, random);
   ++run.under_way;
-  const JobId job =
-      jobs_->submit(plan, number, draw(*plan.workload->policy.runtime, random), run.submitted);
+  if (run.is_held) {
+    run.tasks[task].held_job = jobs_->hold(plan, number, runtime);
+    return;
+  }
+  const JobId job = jobs_->submit(plan, number, runtime, run.submitted);
   world_->jobs[job].earliest_start = run.tasks[task].earliest_start;
 }
 
@@ -47,6 +62,7 @@ void Workflows::observe(Millis now, const Event& event) {
   const std::size_t task = job.plan->workload->task->position;
   const Key key{job.plan->workload_index - task, job.number};
   if (!runs_.contains(key)) return;
+  runs_[key].tasks[task].held_job.reset();
   if (endings_.empty()) world_->agenda.book(now, Due::kWorkflowStep, 0);
   endings_.push_back({key, task, job.result == JobResult::kSucceeded,
                       job.earliest_start + std::llround(ended->work.needed)});
@@ -72,9 +88,9 @@ void Workflows::follow_up(const Ending& ending) {
   }
   if (run.under_way > 0) return;
   report(ending.run, run.succeeded == run.tasks.size() ? std::optional(ending.task) : std::nullopt);
+  const bool had_slot = !run.is_held;
   runs_.erase(ending.run);
-  --gates_[first_task].active;
-  open_gate(first_task);
+  if (had_slot) release_next_run(gates_[first_task]);
 }
 
 void Workflows::report(const Key& key, std::optional<std::size_t> last_task) {

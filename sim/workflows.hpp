@@ -32,10 +32,13 @@ class Workflows final : public Observer {
     std::optional<std::size_t> released_by;
     // See Job::earliest_start.
     Millis earliest_start = 0;
+    std::optional<JobId> held_job;
   };
 
   struct Run {
     Millis submitted = 0;
+    // By maxConcurrent. Its first tasks are jobs meanwhile, so that the time counts as their wait.
+    bool is_held = false;
     std::vector<Task> tasks;
     std::size_t under_way = 0;
     std::size_t succeeded = 0;
@@ -57,7 +60,7 @@ class Workflows final : public Observer {
   [[nodiscard]] const WorkflowTask& task_of(std::size_t workload) const {
     return *world_->scenario().workloads[workload].task;
   }
-  void open_gate(std::size_t first_task);
+  void release_next_run(Gate& gate);
   void submit_task(const Key& key, std::size_t task);
   void follow_up(const Ending& ending);
   void report(const Key& key, std::optional<std::size_t> last_task);

@@ -123,6 +123,25 @@ TEST(WorkflowRuns, HaveOneDeadlineAndOneLimitOnConcurrency) {
   EXPECT_EQ(run["jobs.late"], 2);
 }
 
+TEST(WorkflowRuns, WaitWhileTheLimitOnConcurrencyHoldsThem) {
+  const std::string two_runs = "count: 2, maxConcurrent: 1, ";
+  const Play run(slots(9) + diamond(two_runs));
+  EXPECT_EQ(run["wait.max"], 45 * 60);
+  EXPECT_EQ(run["queued.max"], 45 * 60);
+  const Play cut_off(slots(9) + diamond(two_runs) + "drain: 1m\n");
+  EXPECT_EQ(cut_off["jobs.stuck"], 1);
+}
+
+// The first run times out at minute 20, as the second does while it is still held.
+TEST(WorkflowRuns, TimeOutWhileHeldAndLeaveTheLimitAsItWas) {
+  const Play run(slots(9) + diamond("arrivals: {at: [0s, 0s, 30m, 31m]}, maxConcurrent: 1, "
+                                    "timeout: 20m, "));
+  EXPECT_EQ(run["workflows.a.submitted"], 4);
+  EXPECT_EQ(run["jobs.unfinished"], 0);
+  // The fourth is held from minute 31 until the third times out at minute 50.
+  EXPECT_THAT(run.events("attemptStarted", {"job", "time"}), testing::Contains("a-first-4 3000"));
+}
+
 TEST(DumpedJobs, KeepTheirPodsNamesOnARetry) {
   const auto member = [](const std::string& name, const std::string& cpu) {
     return object(
