@@ -48,6 +48,8 @@ struct Objective {
   // In seconds, if it is a duration.
   double bound = 0;
   enum class Bound : std::uint8_t { kNumber, kPercentage, kDuration } written_as = Bound::kNumber;
+  // `plan` added it, and not the user.
+  bool is_implicit = false;
 };
 
 struct SchedulerChoice {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "planner/summary.hpp"
 #include "sim/blueprint.hpp"
 
 namespace muster {
@@ -12,8 +13,10 @@ namespace muster {
 enum class CostBasis : std::uint8_t {
   // That of the CostWindow, with the work that is deferred past it.
   kWindow,
-  // That of getting all the jobs done.
+  // That of getting a batch of jobs done.
   kWholeRun,
+  // The same for a steady load, where nodes that stand idle after the horizon would have new work.
+  kAllWork,
 };
 
 [[nodiscard]] std::vector<std::string> cost_metric(CostBasis basis);
@@ -29,9 +32,15 @@ class CostBasisChooser {
 
  private:
   bool has_batch_ = false;
+  bool has_autoscaler_ = false;
+  bool lacks_horizon_ = false;
   // See share_of_work_in_window.
   double least_share_ = 1;
   double most_share_ = 0;
 };
+
+// Why the costs of two scenarios do not show which is the cheaper. Empty if they do.
+[[nodiscard]] std::string why_costs_do_not_compare(const Summary& one, const Summary& other,
+                                                   CostBasis basis);
 
 }  // namespace muster

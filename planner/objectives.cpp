@@ -56,8 +56,21 @@ double jobs_in(const std::string& state, const Verdict& verdict, const Summary& 
   return jobs;
 }
 
+// The mean number of a verdict's jobs that fail with no objective to allow it, or more.
+double unallowed_failures(const Verdict& verdict, const Summary& summary,
+                          const std::vector<bool>& allowed) {
+  const double failed = jobs_in("failed", verdict, summary);
+  if (failed == 0 || verdict.workload)
+    return failed > 0 && !allowed[*verdict.workload] ? failed : 0;
+  double unallowed = 0;
+  for (std::size_t workload = 0; workload < allowed.size(); ++workload)
+    unallowed += allowed[workload] ? 0 : summary.mean({"jobs", "failed"}, workload);
+  return std::min(failed, unallowed);
+}
+
 // Otherwise the cheapest way to have no job wait, fail or take long would be to run none.
-std::string_view why_unmeasured(const Verdict& verdict, const Summary& summary) {
+std::string_view why_unmeasured(const Verdict& verdict, const Summary& summary,
+                                const std::vector<bool>& may_fail) {
   constexpr std::string_view kNeverStarted = "a job never started";
   const std::vector<std::string>& path = verdict.estimate->path;
   const auto metric = std::span(path).subspan(
@@ -73,14 +86,18 @@ std::string_view why_unmeasured(const Verdict& verdict, const Summary& summary) 
   const double may_be_unfinished = of_failures ? 0.5 : tail_of(metric.back()).value_or(0);
   if ((of_endings || of_failures) && jobs("unfinished") > may_be_unfinished * jobs("submitted"))
     return "the drain ended before the jobs did";
+  const double may_be_missing = tail_of(metric.back()).value_or(kNegligibleShareLost);
+  if (of_endings &&
+      unallowed_failures(verdict, summary, may_fail) > may_be_missing * jobs("submitted"))
+    return "it leaves out jobs that failed";
   return verdict.estimate->sample.size() < summary.runs() ? "a run gave no value" : "";
 }
 
 Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
-                   const Summary& summary) {
+                   const Summary& summary, const std::vector<bool>& may_fail) {
   check_bound(objective, estimate);
   Verdict verdict{&objective, scope, &estimate};
-  verdict.unmeasured = why_unmeasured(verdict, summary);
+  verdict.unmeasured = why_unmeasured(verdict, summary, may_fail);
   verdict.met = verdict.unmeasured.empty() &&
                 room_under(objective, estimate.sample.mean().value_or(NAN)) >= 0;
   return verdict;
@@ -101,8 +118,31 @@ std::optional<double> tail_of(std::string_view statistic) {
   return percent ? std::optional(1 - *percent / 100) : std::nullopt;
 }
 
+std::vector<bool> failures_allowed(const Blueprint& blueprint) {
+  const Scenario& scenario = blueprint.scenario();
+  std::vector<bool> allowed(scenario.workloads.size());
+  for (const Objective& objective : scenario.objectives) {
+    const JobSlice slice = JobSlice::of(objective.metric, objective.origin);
+    const auto metric = std::span(objective.metric).subspan(slice.prefix.size());
+    if (objective.is_implicit || metric.size() != 2 || metric[0].name != "jobs") continue;
+    const std::string& count = metric[1].name;
+    const bool of_failures = count.starts_with("failed") || count == "succeeded";
+    for (const JobPlan& plan : blueprint.plans()) {
+      const Workload& workload = *plan.workload;
+      if (workload.is_background() || !slice.holds(workload, *plan.form)) continue;
+      const bool has_deadline =
+          workload.policy.deadline || (workload.task && workload.task->whole.deadline);
+      if ((of_failures || (count.starts_with("late") && has_deadline)) &&
+          glob_matches(objective.workload.value_or("*"), workload.name))
+        allowed[plan.workload_index] = true;
+    }
+  }
+  return allowed;
+}
+
 std::vector<Verdict> judge(const Summary& summary) {
   const Scenario& scenario = summary.blueprint().scenario();
+  const std::vector<bool> may_fail = failures_allowed(summary.blueprint());
   std::vector<Verdict> verdicts;
   for (const Objective& objective : scenario.objectives) {
     const std::size_t before = verdicts.size();
@@ -110,7 +150,7 @@ std::vector<Verdict> judge(const Summary& summary) {
     for (const Scope& scope : scopes) {
       for (const Estimate& estimate : summary.estimates(scope)) {
         if (!leads_to(objective.metric, estimate.path)) continue;
-        verdicts.push_back(verdict_on(objective, scope, estimate, summary));
+        verdicts.push_back(verdict_on(objective, scope, estimate, summary, may_fail));
       }
     }
     if (verdicts.size() == before) refuse_metric(objective, summary.estimates(scopes.front()));

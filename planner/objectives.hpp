@@ -7,6 +7,9 @@
 
 namespace muster {
 
+// Losing a smaller share of the jobs than this explains no difference in time or cost.
+inline constexpr double kNegligibleShareLost = 0.01;
+
 // An objective, judged on one metric of one workload or of all.
 struct Verdict {
   const Objective* objective = nullptr;
@@ -27,6 +30,9 @@ struct Verdict {
 [[nodiscard]] std::vector<Verdict> judge(const Summary& summary);
 
 [[nodiscard]] bool meets_objectives(const Summary& summary);
+
+// For each workload: whether an objective of the user's says how many of its jobs may fail.
+[[nodiscard]] std::vector<bool> failures_allowed(const Blueprint& blueprint);
 
 // For a percentile or a maximum, such as "p95": the share of the jobs that may lie above it.
 [[nodiscard]] std::optional<double> tail_of(std::string_view statistic);

@@ -1,5 +1,6 @@
 #include "sim/cost_window.hpp"
 
+#include <cmath>
 #include <vector>
 
 namespace muster {
@@ -13,6 +14,15 @@ struct UndisturbedJob {
   Millis runtime;
   double weight;
 };
+
+// Independent pods run in turns, as many at once as the job's parallelism allows.
+Millis length_of(const JobPlan& plan, Millis runtime) {
+  if (!plan.form->pieces) return runtime;
+  const double turns = std::ceil(static_cast<double>(plan.form->pieces->count) /
+                                 std::max(1, plan.roles.front().replicas));
+  return static_cast<Millis>(
+      std::min<double>(kLongestDuration, turns * static_cast<double>(runtime)));
+}
 
 }  // namespace
 
@@ -30,8 +40,9 @@ double share_of_work_in_window(const Blueprint& blueprint) {
     RandomStream random = RandomStream(0).branch(workload.name);
     const auto add = [&](const Submission& job) {
       const auto& modelled = workload.policy.runtime;
-      jobs.push_back({job.time, modelled ? draw(*modelled, random) : job.runtime.value_or(0),
-                      blueprint.plan(index, job.form).weight});
+      const JobPlan& plan = blueprint.plan(index, job.form);
+      const Millis runtime = modelled ? draw(*modelled, random) : job.runtime.value_or(0);
+      jobs.push_back({job.time, length_of(plan, runtime), plan.weight});
       window.to = std::max(window.to, job.time);
     };
     if (workload.standing) add({});

@@ -79,8 +79,9 @@ Difference finding_on(const Contrast& contrast, bool less_is_better, double conf
   return (*delta.mean() < 0) == less_is_better ? Difference::kBetter : Difference::kWorse;
 }
 
-// Fewer lost jobs than this cannot explain a difference in time or cost.
-constexpr double kShareLostThatFlatters = 0.01;
+bool is_cost_of_all_jobs(const std::vector<std::string>& path) {
+  return path == cost_metric(CostBasis::kWholeRun) || path == cost_metric(CostBasis::kAllWork);
+}
 
 // Jobs that are left waiting are timed only to the run's end, and cost nothing. Those that fail or
 // do not finish, often the longest, have no turnaround. So the side with more of them gains
@@ -93,15 +94,13 @@ bool is_flattered(const Contrast& contrast, const Estimates& deltas, double jobs
     const double more = estimate_at(deltas, {"jobs", state}).sample.mean().value_or(0);
     return std::abs(more) > share * jobs && more * worsening < 0;
   };
-  const auto lost = [&](const std::string& state) {
-    return gains_by(state, kShareLostThatFlatters);
-  };
+  const auto lost = [&](const std::string& state) { return gains_by(state, kNegligibleShareLost); };
   const bool never_run = gains_by("neverStarted", 0) || gains_by("stuck", 0);
   if (path.front() == "wait") return gains_by("neverStarted", 0);
   if (path.front() == "goodput") return never_run;
   if (path.front() == "queued") return never_run || lost("failed");
   if (path.front() == "turnaround") return never_run || lost("failed") || lost("unfinished");
-  if (path == cost_metric(CostBasis::kWholeRun)) return lost("unfinished");
+  if (is_cost_of_all_jobs(path)) return lost("unfinished");
   return (path == cost_metric(CostBasis::kWindow) || path.back() == "failedFraction") &&
          lost("stuck");
 }
@@ -109,8 +108,8 @@ bool is_flattered(const Contrast& contrast, const Estimates& deltas, double jobs
 // A run that the drain has cut off has paid for only a part of its jobs.
 bool is_part_paid(const Contrast& contrast, const Summary& base, const Summary& variant) {
   const Summary& cheaper = contrast.delta.sample.mean() < 0 ? variant : base;
-  return contrast.delta.path == cost_metric(CostBasis::kWholeRun) &&
-         contrast.finding != Difference::kSame && cheaper.cut_short();
+  return is_cost_of_all_jobs(contrast.delta.path) && contrast.finding != Difference::kSame &&
+         cheaper.cut_short();
 }
 
 bool is_tight(const Contrast& contrast) {
@@ -143,7 +142,11 @@ void contrast_with(const Measurement& base, ComparedVariant& compared, std::size
     contrast.finding = finding_on(contrast, less_is_better, confidence);
     if (is_flattered(contrast, deltas, own.summary.mean({"jobs", "submitted"}, scope)) ||
         is_part_paid(contrast, base.summary, own.summary))
-      contrast.finding = Difference::kUnknown;
+      contrast.doubt = "not all jobs finish";
+    if (!scope && contrast.doubt.empty() &&
+        (path == cost_metric(basis) || is_cost_of_all_jobs(path)))
+      contrast.doubt = why_costs_do_not_compare(base.summary, own.summary, basis);
+    if (!contrast.doubt.empty()) contrast.finding = Difference::kUnknown;
     contrast.tight = is_tight(contrast);
     compared.contrasts.push_back(std::move(contrast));
   }

@@ -28,7 +28,7 @@ enum class Difference : std::uint8_t {
   kWithinNoise,
   // It does not, but with so many comparisons chance could still explain it.
   kNotProven,
-  // There is one run, or jobs that did not run or finish make one side look good.
+  // There is one run, or something other than merit makes one side look good.
   kUnknown,
 };
 
@@ -42,6 +42,8 @@ struct Contrast {
   Sample base;
   Sample variant;
   Difference finding = Difference::kUnknown;
+  // Why several runs leave it unknown.
+  std::string doubt;
   bool tight = false;
 };
 

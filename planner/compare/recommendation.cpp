@@ -36,27 +36,12 @@ Figures unless(const std::function<bool(const Summary&)>& holds) {
   return [holds](const Measurement& each) { return std::vector{holds(each.summary) ? 0.0 : 1.0}; };
 }
 
-// Whether a met objective says how many of the workload's jobs may fail.
-bool failures_are_allowed_for(std::size_t workload, const std::vector<Verdict>& verdicts,
-                              const Scenario& scenario) {
-  return std::ranges::any_of(verdicts, [&](const Verdict& verdict) {
-    const std::vector<std::string>& path = verdict.estimate->path;
-    if (!verdict.met || verdict.workload.value_or(workload) != workload || path.front() != "jobs")
-      return false;
-    return path[1] == "failed" || path[1] == "failedFraction" || path[1] == "succeeded" ||
-           (path[1].starts_with("late") && scenario.workloads[workload].policy.deadline);
-  });
-}
-
 // The share of the jobs that are left waiting, or that fail with no objective to allow it.
 std::vector<double> shares_lost_unasked(const Measurement& measurement) {
-  const Scenario& scenario = measurement.blueprint->scenario();
-  const std::vector<Verdict> verdicts = judge(measurement.summary);
+  const std::vector<bool> may_fail = failures_allowed(*measurement.blueprint);
   std::vector<double> lost = figures_of(measurement, std::nullopt, {"jobs", "stuck"});
-  for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
-    if (measurement.summary.mean({"jobs", "failed"}, workload) == 0 ||
-        failures_are_allowed_for(workload, verdicts, scenario))
-      continue;
+  for (std::size_t workload = 0; workload < may_fail.size(); ++workload) {
+    if (may_fail[workload] || measurement.summary.mean({"jobs", "failed"}, workload) == 0) continue;
     std::ranges::transform(lost, figures_of(measurement, workload, {"jobs", "failed"}),
                            lost.begin(), std::plus());
   }
@@ -105,6 +90,15 @@ class Shortlist {
     left_.erase(dropped.begin(), dropped.end());
   }
 
+  [[nodiscard]] std::string doubt_about_costs(CostBasis basis) const {
+    for (const ComparedVariant* each : left_) {
+      std::string doubt =
+          why_costs_do_not_compare(left_[0]->measurement.summary, each->measurement.summary, basis);
+      if (!doubt.empty()) return doubt;
+    }
+    return "";
+  }
+
   // A tie goes to the earliest, so the base is kept unless a change is clearly better.
   [[nodiscard]] Recommendation result() const {
     if (left_.size() > 1) return {left_[0], Merit::kTies, left_[1]};
@@ -138,9 +132,13 @@ Recommendation recommend(const Comparison& comparison) {
   Shortlist list(comparison);
   const Figures cost = metric_figures(cost_metric(comparison.basis));
   list.narrow(Merit::kFinishesJobs, unless(finishes_jobs));
+  // Jobs that are killed make room, and that is no way to meet an objective.
+  list.narrow(Merit::kLosesFewestJobs, shares_lost_unasked, {.absolute = kNegligibleShareLost});
   list.narrow(Merit::kMeetsObjectives, unless(meets_objectives));
   list.narrow(Merit::kLosesFewestJobs, shares_lost_unasked);
   list.narrow(Merit::kClosestToObjectives, worst_miss, kOnePercent);
+  if (std::string doubt = list.doubt_about_costs(comparison.basis); !doubt.empty())
+    return {.runner_up = &comparison.variants[1], .doubt_about_costs = std::move(doubt)};
   list.narrow(Merit::kCostsLeast, cost, kOnePercent);
   list.narrow(Merit::kQueuesLeast, metric_figures({"queued", "mean"}), of_times);
   list.narrow(Merit::kHighestGoodput, metric_figures({"goodput"}, -1), kOnePercent);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "planner/compare/comparison.hpp"
 
@@ -12,8 +13,9 @@ struct Recommendation {
   // behind on it, and leaves the rest to the next.
   enum class Merit : std::uint8_t {
     kFinishesJobs,
-    kMeetsObjectives,
+    // Applied again after the next, to smaller differences.
     kLosesFewestJobs,
+    kMeetsObjectives,
     kClosestToObjectives,
     kCostsLeast,
     kQueuesLeast,
@@ -29,6 +31,8 @@ struct Recommendation {
   Merit merit = Merit::kTies;
   // Without a best, the first variant.
   const ComparedVariant* runner_up = nullptr;
+  // Why there is no best, if cost would decide and cannot be compared.
+  std::string doubt_about_costs;
 };
 
 [[nodiscard]] Recommendation recommend(const Comparison& comparison);

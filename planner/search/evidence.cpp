@@ -52,8 +52,7 @@ Reading reading_of(const EarlyStop::Stopped& stopped, const Blueprint& blueprint
 }
 
 std::vector<double> costs_of(const Measurement& measurement, CostBasis basis) {
-  if (basis == CostBasis::kWholeRun)
-    return figures_of(measurement, std::nullopt, cost_metric(basis));
+  if (basis != CostBasis::kWindow) return figures_of(measurement, std::nullopt, cost_metric(basis));
   std::vector<double> costs = figures_of(measurement, std::nullopt, {"window", "cost", "perHour"});
   for (double& cost : costs) cost = std::isnan(cost) ? 0 : cost * kHoursPerMonth;
   return costs;

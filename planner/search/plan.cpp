@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "planner/search/implicit_objectives.hpp"
 #include "planner/search/review.hpp"
 #include "planner/search/sequential.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr int kLeastConfirmingRuns = 10;
 constexpr int kRunsOfTheClosest = 5;
 constexpr int kTrialsOfReview = 60;
+constexpr int kMostRounds = 3;
 constexpr double kSameCost = 0.995;
 
 // What the search has seen may count against a winner, though never for it.
@@ -46,9 +48,10 @@ class Planner {
   // Requires: run() gave the plan.
   std::vector<Objective> objectives_lacking(const Plan& plan) {
     const Summary& best = plan.best.measurement.summary;
-    if (!plan.feasible || best.mean({"jobs", "stuck"}) == 0) return {};
+    if (!plan.feasible || best.mean({"jobs", "stuck"}) + best.mean({"jobs", "failed"}) == 0)
+      return {};
     const std::array others = {plan.today, appraise_afresh(search_.largest(), kRunsOfTheClosest)};
-    return objectives_against_stuck_jobs(best, others);
+    return objectives_against_lost_jobs(best, others);
   }
 
  private:
@@ -95,6 +98,8 @@ class Planner {
       if (const Evidence* below = search_.find(point)) plan.one_fewer.push_back(*below);
     }
     plan.binding = binding_reading(plan);
+    plan.binds = one_fewer_breaks(plan, plan.binding);
+    plan.falls_behind = workloads_falling_behind(plan.best.measurement.summary);
     lab_->expect(kTrialsOfReview / 2);
     plan.headroom = find_headroom(*lab_, plan);
     lab_->expect(0);
@@ -102,14 +107,17 @@ class Planner {
     return plan;
   }
 
+  static bool one_fewer_breaks(const Plan& plan, const Reading& reading) {
+    return std::ranges::any_of(plan.one_fewer, [&](const Evidence& below) {
+      return below.standings[reading.index] <= Standing::kLeansToFail &&
+             below.culprit(reading.index).measures_the_same_as(reading);
+    });
+  }
+
   // The nearest to its bound, among those that a node fewer breaks if there are any.
   static Reading binding_reading(const Plan& plan) {
     const auto rank = [&](const Reading& reading) {
-      const auto breaks = [&](const Evidence& below) {
-        return below.standings[reading.index] <= Standing::kLeansToFail &&
-               below.culprit(reading.index).measures_the_same_as(reading);
-      };
-      return std::tuple(std::ranges::any_of(plan.one_fewer, breaks), reading.excess(),
+      return std::tuple(one_fewer_breaks(plan, reading), reading.excess(),
                         &reading == plan.best.evidence.worst(reading.index));
     };
     return *std::ranges::max_element(plan.best.evidence.readings, {}, rank);
@@ -148,11 +156,15 @@ class Planner {
     }
     if (!plan.feasible) return plan;
     warn_of_edges(plan);
+    if (!plan.falls_behind.empty()) {
+      plan.warnings.push_back("the plan does not keep up with " + plan.falls_behind +
+                              ": over a fifth of the work that is due by the horizon is put off; "
+                              "a stricter objective on queued would prevent that");
+    }
     if (space_.judges_little_work()) {
       plan.warnings.emplace_back(
           "most of the jobs' work falls after the horizon, where the plan's cost does not count "
-          "it; "
-          "set a longer horizon, or none to pay for these jobs once");
+          "it; set a longer horizon, or none to pay for these jobs once");
     }
     const Evidence& today = plan.today.evidence;
     if (today.standing() == Standing::kPasses && today.cost_ratio(plan.best.evidence) < kSameCost)
@@ -191,17 +203,23 @@ Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed) {
     throw InputError(request.origin, "there are no objectives, so no nodes would be cheapest",
                      "add one, such as objectives: [{metric: queued.p95, atMost: 10m}]");
   }
-  Planner planner(lab, request, seed);
-  Plan plan = planner.run();
-  const std::vector<Objective> lacking = planner.objectives_lacking(plan);
-  if (lacking.empty()) return plan;
-  for (const Objective& objective : lacking) lab.add_objective(objective);
-  Plan stricter = Planner(lab, request, seed).run();
-  if (!stricter.feasible) return plan;
-  stricter.warnings.emplace_back(
-      "the objectives as given allow a cluster that leaves some jobs waiting for good, so muster "
-      "added the objective jobs.stuck <= 0");
-  return stricter;
+  std::optional<Plan> plan;
+  std::vector<std::string> additions;
+  // A guard against stuck jobs can lead to a cluster on which they fail, and that needs another.
+  for (int round = 1;; ++round) {
+    Planner planner(lab, request, seed);
+    Plan found = planner.run();
+    if (plan && !found.feasible) return std::move(*plan);
+    found.warnings.insert(found.warnings.end(), additions.begin(), additions.end());
+    const std::vector<Objective> lacking =
+        round < kMostRounds ? planner.objectives_lacking(found) : std::vector<Objective>();
+    if (lacking.empty()) return found;
+    plan = std::move(found);
+    for (const Objective& objective : lacking) {
+      lab.add_objective(objective);
+      additions.push_back(why_added(objective));
+    }
+  }
 }
 
 }  // namespace muster::planning

@@ -34,8 +34,12 @@ struct Plan {
   // The share of the jobs that fail or never finish: the best's less today's, seed by seed.
   Sample more_lost;
   bool loses_more_jobs = false;
+  // Names the workloads that it does not keep up with, although the objectives are met.
+  std::string falls_behind;
   // Of the best's readings, the one that keeps the plan from being cheaper, or that no point meets.
   Reading binding;
+  // Whether one node fewer is known to break it.
+  bool binds = false;
   // For an infeasible plan: a bound that every point tried breaks.
   std::string unmet_bound;
   std::vector<Evidence> one_fewer;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "models/text.hpp"
 #include "planner/bisection.hpp"
 #include "planner/compare/pairing.hpp"
 #include "planner/objectives.hpp"
@@ -132,34 +133,25 @@ Appraisal appraise_today(Lab& lab, const Appraisal& best, Criteria criteria) {
   return appraise(lab, {}, series, criteria);
 }
 
-std::vector<Objective> objectives_against_stuck_jobs(const Summary& best,
-                                                     std::span<const Appraisal> others) {
-  const Scenario& scenario = best.blueprint().scenario();
-  const std::vector<std::string> stuck = {"jobs", "stuck"};
-  const auto is_avoidable = [&](Scope scope) {
-    return best.mean(stuck, scope) > 0 && std::ranges::any_of(others, [&](const Appraisal& other) {
-             const auto there =
-                 same_scope(scenario, scope, other.measurement.blueprint->scenario());
-             return there && other.measurement.summary.mean(stuck, *there) == 0;
-           });
-  };
-  Objective objective{.origin = scenario.origin,
-                      .metric = parse_path("jobs.stuck", scenario.origin)};
-  if (is_avoidable(std::nullopt)) return {objective};
-  std::vector<Objective> objectives;
-  for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
-    objective.workload = scenario.workloads[workload].name;
-    if (is_avoidable(workload)) objectives.push_back(objective);
-  }
-  return objectives;
-}
-
 void count_losses(Plan& plan) {
   const std::vector<double> before = shares_lost(plan.today.measurement);
   const std::vector<double> after = shares_lost(plan.best.measurement);
   for (std::size_t run = 0; run < before.size(); ++run)
     plan.more_lost.add(after[run] - before[run]);
   plan.loses_more_jobs = plan.more_lost.mean() > plan.more_lost.margin(0.95).value_or(0);
+}
+
+std::string workloads_falling_behind(const Summary& summary) {
+  constexpr double kLargeBacklog = 0.2;
+  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    if (summary.mean({"window", "cost", "deferred"}, index) >
+        kLargeBacklog * summary.mean({"window", "cost", "total"}, index))
+      names.push_back(workloads[index].name);
+  }
+  if (names.size() < 2) return names.empty() ? "" : in_quotes(names[0]);
+  return in_quotes(names[0]) + " and " + counted(std::ssize(names) - 1, "other workload");
 }
 
 Headroom find_headroom(Lab& lab, const Plan& plan) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "planner/search/plan.hpp"
 #include "planner/search/search.hpp"
 
@@ -14,13 +12,11 @@ namespace muster::planning {
 // The unchanged scenario, on the first seeds of `best`.
 [[nodiscard]] Appraisal appraise_today(Lab& lab, const Appraisal& best, Criteria criteria);
 
-// Objectives that would keep `best` from leaving jobs stuck which one of the `others` gets done.
-// The work of such jobs is on no bill, so a cluster must not be the cheapest for leaving it undone.
-[[nodiscard]] std::vector<Objective> objectives_against_stuck_jobs(
-    const Summary& best, std::span<const Appraisal> others);
-
 // Fills in `more_lost` and `loses_more_jobs`.
 void count_losses(Plan& plan);
+
+// Names those with a large share of their work put off past the horizon. Empty if there are none.
+[[nodiscard]] std::string workloads_falling_behind(const Summary& summary);
 
 [[nodiscard]] Headroom find_headroom(Lab& lab, const Plan& plan);
 

@@ -94,24 +94,30 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
   // Follows Merit, up to kTies.
   constexpr std::array<std::string_view, 8> kMerits = {
       "only it gets its jobs done",
-      "only it meets the objectives",
       "it loses the fewest jobs",
-      "it comes closest to them",
+      "only it meets the objectives",
+      "it comes closest to the objectives",
       "it costs least",
-      "it costs no more, and its jobs queue least",
-      "it costs no more, and has the highest goodput",
-      "it costs no more, and its jobs finish soonest"};
+      "of the cheapest, its jobs queue least",
+      "of the cheapest, it has the highest goodput",
+      "of the cheapest, its jobs finish soonest"};
   const Summary& best = pick.best->measurement.summary;
-  const std::string opening = meets_objectives(best) ? "" : "None meets the objectives. ";
-  const auto misses = [](const ComparedVariant& each) {
-    return !meets_objectives(each.measurement.summary);
-  };
-  const bool some_miss = opening.empty() && pick.merit > Merit::kMeetsObjectives &&
-                         std::ranges::any_of(comparison.variants, misses);
+  const auto meeting = std::ranges::count_if(comparison.variants, [](const ComparedVariant& each) {
+    return meets_objectives(each.measurement.summary);
+  });
+  std::string opening;
+  if (!meets_objectives(best))
+    opening = meeting == 0 ? "None meets the objectives. "
+                           : "None meets the objectives without losing more jobs. ";
+  const bool some_miss = opening.empty() && pick.merit != Merit::kMeetsObjectives &&
+                         pick.merit != Merit::kFinishesJobs &&
+                         meeting < std::ssize(comparison.variants);
   const std::string name = page::capitalised(quoted_name(*pick.best));
   const std::string rank = some_miss ? "the best of those that meet the objectives" : "the best";
   if (pick.merit == Merit::kCostsLeast && best.blueprint().scenario().objectives.empty())
     return name + " is the best: it costs least, and there are no objectives to rule it out.";
+  if (pick.merit == Merit::kMeetsObjectives && meeting > 1)
+    return name + " is the best: only it meets the objectives without losing more jobs.";
   if (pick.merit != Merit::kTies)
     return fmt::format("{}{} is {}: {}.", opening, name, rank,
                        kMerits.at(static_cast<std::size_t>(pick.merit)));
@@ -135,7 +141,7 @@ std::string load_words(const Comparison& comparison, const ComparedVariant& comp
 std::vector<const Contrast*> deciding_contrasts(const Comparison& comparison,
                                                 const ComparedVariant& compared) {
   std::vector<const Contrast*> contrasts = contrasts_to_show(comparison, compared);
-  if (comparison.basis == CostBasis::kWindow)
+  if (comparison.basis != CostBasis::kWholeRun)
     std::erase(contrasts, &compared.contrast_on(cost_metric(CostBasis::kWholeRun)));
   return contrasts;
 }
@@ -163,6 +169,8 @@ std::string contrast_words(const Comparison& comparison, const ComparedVariant& 
 
 std::string cost_basis_sentence(const Comparison& comparison) {
   if (comparison.basis == CostBasis::kWholeRun) return "Cost is that of the whole run.";
+  if (comparison.basis == CostBasis::kAllWork)
+    return "Cost is that of the whole run, less the idle time after the horizon.";
   return fmt::format("Cost is the bill {}, plus the work that delays put off until later.",
                      window_words(comparison.base()));
 }
@@ -171,6 +179,11 @@ std::string compare_headline(const Comparison& comparison, const Recommendation&
   if (comparison.base().runs() < 2)
     return "The variants cannot be judged from one run, which does not tell a difference from "
            "noise.";
+  if (!pick.doubt_about_costs.empty())
+    return fmt::format(
+        "The best cannot be named, as cost would decide and {}. Against the base, {} {}.",
+        pick.doubt_about_costs, quoted_name(*pick.runner_up),
+        effects_words(comparison, *pick.runner_up));
   if (pick.best == nullptr)
     return fmt::format(
         "The variants cannot be judged, as none gets its jobs done. In the base, {}.",

@@ -120,8 +120,7 @@ std::string story_of(const JobFate& fate) {
 }
 
 std::string verdict_of(const Contrast& contrast) {
-  if (contrast.finding == Difference::kUnknown && contrast.delta.sample.size() > 1)
-    return "unknown: not all jobs finish";
+  if (!contrast.doubt.empty()) return "unknown: " + contrast.doubt;
   std::string verdict(name_of(contrast.finding));
   std::ranges::replace(verdict, '-', ' ');
   return verdict;

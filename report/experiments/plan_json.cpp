@@ -76,7 +76,9 @@ std::string plan_json(const Plan& plan) {
   result["seed"] = plan.seed;
   result["confidence"] = plan.request.confidence;
   result["feasible"] = plan.feasible;
-  result["minimised"] = plan.basis == CostBasis::kWindow ? "windowMonthlyCost" : "cost";
+  result["minimised"] = plan.basis == CostBasis::kWindow     ? "windowMonthlyCost"
+                        : plan.basis == CostBasis::kWholeRun ? "cost"
+                                                             : "metrics.cost.withoutIdleTail";
   result["best"] = nullptr;
   result[plan.feasible ? "best" : "closest"] = appraisal_json(plan.best, plan);
   result["today"] = appraisal_json(plan.today, plan);

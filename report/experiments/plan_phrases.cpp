@@ -41,8 +41,10 @@ std::string cost_unit(const Plan& plan) {
 
 std::string cost_basis_text(const Plan& plan) {
   const Summary& summary = plan.best.measurement.summary;
-  if (plan.basis == CostBasis::kWholeRun)
-    return "the whole run, which lasts " + show_seconds(summary.mean({"duration"}));
+  if (plan.basis != CostBasis::kWindow) {
+    return "the whole run, which lasts " + show_seconds(summary.mean({"duration"})) +
+           (plan.basis == CostBasis::kAllWork ? ", less the idle time after the horizon" : "");
+  }
   const std::string text = "730 hours at the rate " + window_words(summary);
   const double deferred = summary.mean({"window", "cost", "deferred"});
   if (deferred < kLeastSumShown) return text;
@@ -140,10 +142,12 @@ TextTable why_nothing_suffices(const Plan& plan) {
 std::string effort(const Plan& plan) {
   const Summary& summary = plan.best.measurement.summary;
   return fmt::format(
-      "Tried {} of {} points in {}, {} of them stopped early.\n{} on {} fresh seeds, from {}.{}\n",
-      plan.points_tried, show_number(plan.grid_points), counted(plan.trials, "trial"),
-      plan.trials_stopped, plan.feasible ? "Confirmed" : "Measured", summary.runs(),
-      summary.first_seed(),
+      "Tried {} of {} points in {}{}.\n{} on {} fresh seeds, from {}.{}\n", plan.points_tried,
+      show_number(plan.grid_points), counted(plan.trials, "trial"),
+      plan.trials_stopped > 0
+          ? fmt::format("; {} ended early, far past a bound", counted(plan.trials_stopped, "trial"))
+          : "",
+      plan.feasible ? "Confirmed" : "Measured", summary.runs(), summary.first_seed(),
       plan.rejected > 0 ? " Such a test had refused " + counted(plan.rejected, "other point") + "."
                         : "");
 }

@@ -32,7 +32,7 @@ std::string objectives_table(const Plan& plan) {
   table.add({"OBJECTIVE", "TODAY", plan.feasible ? "PLAN" : "CLOSEST",
              fmt::format("{:g}% LIMIT", confidence * 100), ""});
   for (const Reading* reading : readings_to_show(plan)) {
-    const bool binds = plan.feasible && reading->measures_the_same_as(plan.binding);
+    const bool binds = plan.binds && reading->measures_the_same_as(plan.binding);
     table.add({objective_text(*reading), result_today(*reading, plan), result_text(*reading),
                show_figure(reading->estimate, reading->limit(confidence)),
                !reading->met(confidence) ? "MISSED"
@@ -50,13 +50,16 @@ std::string cost_text(const Plan& plan) {
   const double today = plan.today.evidence.mean_cost();
   const std::string text = fmt::format("{} {}, against {} today", shown(plan.best.evidence),
                                        cost_unit(plan), shown(plan.today.evidence));
-  return today > 0 ? fmt::format("{} ({:+.1f}%)", text, (cost / today - 1) * 100) : text;
+  const double percent = today > 0 ? (cost / today - 1) * 100 : 0;
+  return std::abs(percent) >= 0.05 ? fmt::format("{} ({:+.1f}%)", text, percent) : text;
 }
 
 std::string headroom_text(const Plan& plan) {
   const Headroom& headroom = plan.headroom;
   const std::string absorbed = percent_of(headroom.factor - 1);
-  if (!headroom.breaks_at) return "at least " + absorbed + " more jobs";
+  if (!headroom.breaks_at)
+    return headroom.factor > 1 ? "at least " + absorbed + " more jobs"
+                               : "unknown, as growth adds no jobs to this load";
   return fmt::format("{}; with {} more, {} is missed",
                      headroom.factor > 1 ? absorbed + " more jobs" : "none",
                      percent_of(*headroom.breaks_at - 1), objective_text(*headroom.broken));
@@ -76,6 +79,8 @@ std::string facts_table(const Plan& plan) {
   if (loses_jobs(summary)) table.add({"", "In a run, " + lost_jobs_words(summary) + "."});
   table.add({"Headroom", headroom_text(plan)});
   if (plan.loses_more_jobs) table.add({"Beware", losses_text(plan)});
+  if (!plan.falls_behind.empty())
+    table.add({"Beware", "it does not keep up with " + plan.falls_behind});
   return table.text();
 }
 

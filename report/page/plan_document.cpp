@@ -59,10 +59,11 @@ std::string plan_answer(const Plan& plan) {
   if (plan.feasible) {
     const Summary& summary = plan.best.measurement.summary;
     return fmt::format(
-        "The cheapest cluster that meets the objectives has {}, and costs {} {}{}{}.{}",
+        "The cheapest cluster that meets the objectives has {}, and costs {} {}{}{}.{}{}",
         settings_words(best), money_of(plan).amount(best.mean_cost()), planning::cost_unit(plan),
         against_today(plan), plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "",
-        loses_jobs(summary) ? " In a run, " + lost_jobs_words(summary) + "." : "");
+        loses_jobs(summary) ? " In a run, " + lost_jobs_words(summary) + "." : "",
+        plan.falls_behind.empty() ? "" : " It does not keep up with " + plan.falls_behind + ".");
   }
   const Reading& reading = plan.binding;
   return fmt::format(
@@ -91,6 +92,8 @@ std::string yearly_change(const Plan& plan) {
 }
 
 KeyFigure headroom_figure(const planning::Headroom& headroom) {
+  if (!headroom.breaks_at && headroom.factor <= 1)
+    return {"Headroom", "unknown", "", "growth adds no jobs to this load"};
   return {"Headroom",
           headroom.factor > 1 ? "+" + planning::percent_of(headroom.factor - 1) : "none", "",
           headroom.breaks_at ? fmt::format("{} more jobs would miss an objective",
@@ -167,7 +170,7 @@ Section plan_objectives_section(const Plan& plan) {
              fmt::format("{:g}% limit", confidence * 100), "Verdict"});
   for (const Reading* each : planning::readings_to_show(plan)) {
     const Reading& reading = *each;
-    const bool binds = plan.feasible && reading.measures_the_same_as(plan.binding);
+    const bool binds = plan.binds && reading.measures_the_same_as(plan.binding);
     const std::string met = binds ? "✓ met, and binds" : "✓ met";
     table.add({capitalised(reading_words(reading)),
                bound_words(reading.objective, reading.estimate),
@@ -205,7 +208,7 @@ Document plan_document(const Plan& plan, const std::string& command) {
   std::ranges::replace(search, '\n', ' ');
   Section money = money_section(summary);
   money.heading = "Where this cluster's money goes";
-  Tone tone = loses_jobs(summary) ? Tone::kPlain : Tone::kGood;
+  Tone tone = loses_jobs(summary) || !plan.falls_behind.empty() ? Tone::kPlain : Tone::kGood;
   if (!plan.feasible || plan.loses_more_jobs) tone = Tone::kBad;
   Document document{
       .title = scenario.name,

@@ -60,7 +60,11 @@ std::string run_answer(const Summary& summary) {
   const double cost = summary.mean({"window", "cost", "total"});
   const std::string objectives = how_objectives_fare(summary);
   return capitalised(fmt::format(
-      "{}{}{}.", objectives.empty() ? "" : objectives + ": ", how_jobs_fare(summary),
+      "{}{}{}.",
+      objectives.empty()
+          ? ""
+          : objectives + (meets_objectives(summary) && loses_jobs(summary) ? ", but " : ": "),
+      how_jobs_fare(summary),
       cost > 0
           ? fmt::format(", at a cost of {} {}", Money(summary).amount(cost), window_words(summary))
           : ""));

@@ -271,33 +271,40 @@ void Bill::report_workload(Metrics& metrics, std::size_t workload) const {
   add_below(metrics, {"window"}, std::move(within));
 }
 
-void Bill::report_parts(Metrics& metrics, std::span<const Period> periods) const {
-  Parts used;
+Bill::ClusterParts Bill::parts_of_all(std::span<const Period> periods) const {
+  ClusterParts parts;
   for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
-    used.add(parts_of(periods, workload), 1);
-  double booting = 0;
-  for (std::size_t pool = 0; pool < blueprint_->pool_names().size(); ++pool) {
-    double cost = 0;
-    for (const Period& period : periods) {
-      const PoolAccount& account = period.pools[pool];
-      cost += account.total;
-      booting += account.booting * account.share_paid();
-    }
-    metrics.push_back({.path = {"pools", blueprint_->pool_names()[pool], "cost"}, .value = cost});
+    parts.used.add(parts_of(periods, workload), 1);
+  for (const Period& period : periods) {
+    for (const PoolAccount& pool : period.pools) parts.booting += pool.booting * pool.share_paid();
   }
   const double total = total_of(periods);
-  const double idle = total - used.total() - booting;
+  const double idle = total - parts.used.total() - parts.booting;
+  // Less than this is rounding.
+  parts.idle = idle > total * 1e-12 ? idle : 0;
+  return parts;
+}
+
+void Bill::report_parts(Metrics& metrics, std::span<const Period> periods) const {
+  for (std::size_t pool = 0; pool < blueprint_->pool_names().size(); ++pool) {
+    double cost = 0;
+    for (const Period& period : periods) cost += period.pools[pool].total;
+    metrics.push_back({.path = {"pools", blueprint_->pool_names()[pool], "cost"}, .value = cost});
+  }
+  const auto [used, booting, idle] = parts_of_all(periods);
   add_costs(metrics, {{"useful", used.useful},
                       {"lost", used.lost},
                       {"held", used.held},
                       {"booting", booting},
-                      // Less than this is rounding.
-                      {"idle", idle > total * 1e-12 ? idle : 0}});
+                      {"idle", idle}});
 }
 
 void Bill::report(Metrics& metrics, Millis end) const {
   const double total = total_of(periods_);
-  add_costs(metrics, {{"total", total}, {"withinHorizon", within_horizon_}});
+  const double idle_tail = parts_of_all({&periods_[kAfterHorizon], 1}).idle;
+  add_costs(metrics, {{"total", total},
+                      {"withinHorizon", within_horizon_},
+                      {"withoutIdleTail", total - idle_tail}});
   const bool batch = blueprint_->is_batch();
   add_hourly_cost(metrics, batch ? total : within_horizon_, batch ? end : horizon_);
   report_parts(metrics, periods_);

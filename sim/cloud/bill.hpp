@@ -60,6 +60,12 @@ class Bill {
     void add(const Parts& more, double scale);
   };
 
+  struct ClusterParts {
+    Parts used;
+    double booting = 0;
+    double idle = 0;
+  };
+
   struct NodeAccount {
     // Its plan is null while the seat is empty.
     Machine machine;
@@ -130,9 +136,10 @@ class Bill {
   void settle(const Job& job);
   [[nodiscard]] double deferred_cost(const Job& job, const JobAccount& account) const;
 
-  // These three allow for refunds.
+  // These four allow for refunds.
   [[nodiscard]] static double share_paid(std::span<const Period> periods, std::size_t workload);
   [[nodiscard]] static Parts parts_of(std::span<const Period> periods, std::size_t workload);
+  [[nodiscard]] ClusterParts parts_of_all(std::span<const Period> periods) const;
   [[nodiscard]] double deferred_of(std::size_t workload) const;
   [[nodiscard]] std::span<const Period> window() const { return {&periods_[kWindow], 1}; }
   [[nodiscard]] static double total_of(std::span<const Period> periods);

@@ -45,6 +45,23 @@ TEST_F(ObjectiveVerdicts, FollowOneRuleInEveryCommand) {
   }
 }
 
+// One job of the two times out.
+TEST_F(ObjectiveVerdicts, OnTurnaroundAreNotMetByLosingTheSlowJobs) {
+  const std::vector<std::pair<std::string, bool>> cases = {
+      {"turnaround.p95, atMost: 1h", false},
+      {"turnaround.mean, atMost: 1h", false},
+      {"turnaround.p50, atMost: 1h", true},
+      {"turnaround.p95, atMost: 1h, workload: fits", true},
+      {"turnaround.p95, atMost: 1h}, {metric: jobs.failed, atMost: 0, workload: fits", false},
+      {"turnaround.p95, atMost: 1h}, {metric: jobs.failedFraction, atMost: 50%", true}};
+  for (const auto& [objectives, met] : cases) {
+    const Reply reply = ask("run", kOneJobOfTwo,
+                            {"--set", "workloads.other.timeout=2h", "--set",
+                             "objectives=[{metric: " + objectives + "}]"});
+    EXPECT_EQ(reply.status, met ? 0 : 1) << objectives;
+  }
+}
+
 TEST_F(ObjectiveVerdicts, ThatAreMetDoNotMakeAPassOfJobsThatFail) {
   const Texts flags = {"--set", "workloads.jobs.timeout=50m"};
   for (const std::string command : {"run", "plan"}) {

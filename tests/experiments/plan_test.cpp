@@ -111,13 +111,28 @@ TEST_F(Plan, AddsFixedNodesThatSpareAnAutoscalerDearerOnes) {
   EXPECT_EQ(result["best"]["set"]["nodePools.small.count"], 6);
 }
 
-TEST_F(Plan, FlagsAPlanThatLosesMoreJobs) {
-  const json result = answer("plan", kSixSlots,
-                             {"--set", "workloads.jobs.timeout=1h", "--set",
-                              "objectives=[{metric: wait.max, atMost: 15m}]"});
-  EXPECT_GT(result["best"]["metrics"]["jobs"]["failed"], 0);
-  EXPECT_EQ(result["moreJobsLost"]["flagged"], true);
-  EXPECT_THAT(result["warnings"].dump(), HasSubstr("loses more jobs"));
+// With five slots or fewer, jobs wait over 5 minutes and so time out, which keeps the waits short.
+TEST_F(Plan, DoesNotSaveByLettingJobsFailUnlessAnObjectiveAllowsIt) {
+  const auto planned = [&](const std::string& more) {
+    return answer("plan", kSixSlots,
+                  {"--set", "workloads.jobs.timeout=59m", "--set",
+                   "objectives=[{metric: wait.max, atMost: 15m}" + more + "]"});
+  };
+  const json guarded = planned("");
+  EXPECT_EQ(guarded["best"]["set"], mix(2, 1));
+  EXPECT_THAT(guarded["warnings"].dump(), HasSubstr("objective jobs.failedFraction <= 1%"));
+  const json allowed = planned(", {metric: jobs.failedFraction, atMost: 100%}");
+  EXPECT_GT(allowed["best"]["metrics"]["jobs"]["failed"], 0);
+  EXPECT_EQ(allowed["moreJobsLost"]["flagged"], true);
+  EXPECT_THAT(allowed["warnings"].dump(), HasSubstr("loses more jobs"));
+}
+
+// One slot does a sixth of the work that arrives.
+TEST_F(Plan, SaysThatItDoesNotKeepUp) {
+  const Reply lax =
+      ask("plan", kSixSlots, {"--set", "objectives=[{metric: wait.max, atMost: 9d}]"});
+  EXPECT_THAT(lax.out, ContainsRegex("Beware +it does not keep up with \"jobs\""));
+  EXPECT_THAT(ask("plan", kSixSlots).out, testing::Not(HasSubstr("Beware")));
 }
 
 TEST_F(Plan, SaysWhyNothingSuffices) {

@@ -61,6 +61,16 @@ TEST_F(Recommended, IsTheBestOfTheBaseAndItsVariants) {
        {cheap_but_failing},
        {"objectives=[{metric: jobs.failedFraction, atMost: 99%}]", "workloads.j.timeout=5h"},
        "v"},
+      {"not one that meets the objective by killing jobs",
+       {"v:workloads.j.timeout=2h"},
+       {"nodePools.n.count=3", "workloads.j.runtime={uniform: {min: 1h, max: 7h}}"},
+       "base"},
+      {"none, if a shorter window would decide", {"v:warmup=12h"}, {}, nullptr},
+      {"none, if a missing price would decide", {"v:nodePools.n.pricePerHour=null"}, {}, nullptr},
+      {"but one of equal size, if nothing has a price",
+       {"v:timing={podStartup: 1s}"},
+       {"timing={podStartup: 4m}", "nodePools.n.pricePerHour=null"},
+       "v"},
       {"not one that runs nothing", {"v:nodePools.n.count=0"}, {"objectives=null"}, "base"},
       {"none, if nothing finishes",
        {"v:nodePools.n.pricePerHour=0.5"},
@@ -81,8 +91,31 @@ workloads:
   const Texts slow = {"slow:nodePools.n.pricePerHour=8", "slow:workloads.long.runtime=60d"};
   const json finished = compared(slow, {"horizon=1d", "drain=99d"}, body);
   EXPECT_EQ(finished["recommended"], "base");
-  EXPECT_EQ(finished["costMetric"], "cost.total");
+  EXPECT_EQ(finished["costMetric"], "cost.withoutIdleTail");
   EXPECT_EQ(compared(slow, {"drain=5d"}, body)["recommended"], nullptr);
+}
+
+const std::string kOnDemand = R"(autoscaler: karpenter
+nodePools: [{name: n, min: 0, max: 99, allocatable: {cpu: 8}, pricePerHour: 1}]
+)";
+
+// A job costs 4 on the fast nodes and 4.4 on the slow, where a sixth of the work passes the
+// horizon.
+TEST_F(Recommended, IsNotASlowerNodeWhoseWorkPassesTheHorizon) {
+  const json result =
+      compared({"slow:nodePools.n.pricePerHour=0.5", "slow:workloads.j.runtime=528m"}, {},
+               kOnDemand + R"(horizon: 1d
+workloads: [{name: j, arrivals: {every: 1h}, runtime: 4h, gang: {roles: [{name: w, requests: {cpu: 8}}]}}]
+)");
+  EXPECT_EQ(result["recommended"], "base");
+}
+
+TEST_F(Recommended, PaysForTheLastJobWhereNoHorizonWasGiven) {
+  const json result = compared({"v:workloads.last.runtime=5h"}, {}, kOnDemand + R"(workloads:
+- {name: j, arrivals: {every: 1h}, count: 24, runtime: 1h, gang: {roles: [{name: w, requests: {cpu: 8}}]}}
+- {name: last, arrivals: {at: [1d]}, runtime: 15h, gang: {roles: [{name: w, requests: {cpu: 8}}]}}
+)");
+  EXPECT_THAT(result["headline"], HasSubstr("“v” is the best: it costs least"));
 }
 
 TEST_F(Recommended, ComesWithTheLargestRealDifferenceFirst) {

@@ -1,0 +1,77 @@
+#include "planner/search/implicit_objectives.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "planner/compare/pairing.hpp"
+#include "planner/objectives.hpp"
+
+namespace muster::planning {
+namespace {
+
+// The least mean of a count or share of jobs, among the others that leave none of them stuck.
+double least_among(std::span<const Appraisal> others, const std::string& metric,
+                   const Scenario& scenario, Scope scope) {
+  double least = HUGE_VAL;
+  for (const Appraisal& other : others) {
+    const Summary& summary = other.measurement.summary;
+    const auto there = same_scope(scenario, scope, summary.blueprint().scenario());
+    if (there && summary.mean({"jobs", "stuck"}, *there) == 0)
+      least = std::min(least, summary.mean({"jobs", metric}, *there));
+  }
+  return least;
+}
+
+Objective ceiling_on(const std::string& metric, double bound, const Scenario& scenario,
+                     Scope scope) {
+  return {.origin = scenario.origin,
+          .metric = parse_path("jobs." + metric, scenario.origin),
+          .workload = scope ? std::optional(scenario.workloads[*scope].name) : std::nullopt,
+          .bound = bound,
+          .is_implicit = true};
+}
+
+}  // namespace
+
+// One objective covers all jobs where it can. Otherwise each workload that needs one has its own.
+std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
+                                                    std::span<const Appraisal> others) {
+  const Scenario& scenario = best.blueprint().scenario();
+  std::vector<Objective> objectives;
+  const auto guard = [&](const std::string& metric, double allowance, Scope scope) {
+    const double least = least_among(others, metric, scenario, scope);
+    const double bound = std::ceil(least * 1000) / 1000 + allowance;
+    if (best.mean({"jobs", metric}, scope) > bound)
+      objectives.push_back(ceiling_on(metric, bound, scenario, scope));
+    return least != HUGE_VAL;
+  };
+  if (!guard("stuck", 0, std::nullopt)) {
+    for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload)
+      guard("stuck", 0, workload);
+  }
+  const std::vector<bool> may_fail = failures_allowed(best.blueprint());
+  if (std::ranges::count(may_fail, true) > 0 ||
+      !guard("failedFraction", kNegligibleShareLost, std::nullopt)) {
+    for (std::size_t workload = 0; workload < may_fail.size(); ++workload) {
+      if (!may_fail[workload]) guard("failedFraction", kNegligibleShareLost, workload);
+    }
+  }
+  return objectives;
+}
+
+std::string why_added(const Objective& objective) {
+  const std::string whose = objective.workload ? " of " + *objective.workload : "";
+  if (objective.metric.back().name == "stuck")
+    return fmt::format(
+        "the objectives as given allow a cluster that leaves some jobs waiting for good, so muster "
+        "added the objective jobs.stuck{} <= 0",
+        whose);
+  return fmt::format(
+      "the objectives as given allow a cluster on which more jobs fail, so muster added the "
+      "objective jobs.failedFraction{} <= {:.3g}%; give your own to allow more",
+      whose, objective.bound * 100);
+}
+
+}  // namespace muster::planning
