@@ -1,5 +1,7 @@
 #include "planner/cost_basis.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -51,10 +53,18 @@ void CostBasisChooser::include(const Blueprint& blueprint) {
 CostBasis CostBasisChooser::basis() const {
   if (has_batch_) return CostBasis::kWholeRun;
   const bool uneven = least_share_ < 0.98 * most_share_;
-  if (uneven && (has_autoscaler_ || window_is_short())) return CostBasis::kAllWork;
+  if (uneven && (has_autoscaler_ || least_share_ <= 0.5)) return CostBasis::kAllWork;
   // Nobody asked to leave the work after the last arrival out.
   return lacks_horizon_ && has_autoscaler_ && least_share_ < 0.95 ? CostBasis::kAllWork
                                                                   : CostBasis::kWindow;
+}
+
+std::string CostBasisChooser::short_window() const {
+  if (basis() != CostBasis::kWindow || least_share_ >= 0.85) return "";
+  return fmt::format(
+      "{:.0f}% of the jobs' work falls after the horizon, so a lasting load like this would cost "
+      "more; set a warmup as long as the long jobs, and a longer horizon",
+      100 * (1 - least_share_));
 }
 
 std::string why_costs_do_not_compare(const Summary& one, const Summary& other, CostBasis basis) {

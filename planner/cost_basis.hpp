@@ -27,8 +27,8 @@ class CostBasisChooser {
   void include(const Blueprint& blueprint);
 
   [[nodiscard]] CostBasis basis() const;
-  // Whether some scenario has most of its work outside the window.
-  [[nodiscard]] bool window_is_short() const { return least_share_ <= 0.5; }
+  // A caution if the window is the basis, and holds much less than a steady load. Else empty.
+  [[nodiscard]] std::string short_window() const;
 
  private:
   bool has_batch_ = false;

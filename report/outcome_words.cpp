@@ -15,7 +15,22 @@ constexpr std::array<std::string_view, kFailureCauses.size()> kFailureWords = {
     "given up by the scheduler",    "timed out"};
 
 double jobs_lost(const Summary& summary) {
-  return summary.mean({"jobs", "failed"}) + summary.mean({"jobs", "unfinished"});
+  return summary.mean({"jobs", "failed"}) + summary.mean({"jobs", "unfinished"}) +
+         summary.mean({"jobs", "stuckSinceWarmup"});
+}
+
+// A few failed tasks can be most of a workflow's runs.
+std::string lost_runs_words(const Summary& summary) {
+  double runs = 0;
+  double succeeded = 0;
+  for (const Workload& workload : summary.blueprint().scenario().workloads) {
+    if (!workload.task || workload.task->position > 0) continue;
+    runs += summary.mean({"workflows", workload.task->workflow, "submitted"});
+    succeeded += summary.mean({"workflows", workload.task->workflow, "succeeded"});
+  }
+  if (runs - succeeded < 1e-9) return "";
+  return fmt::format(", which spoils {} of {} workflow runs", show_number(runs - succeeded),
+                     show_number(runs));
 }
 
 }  // namespace
@@ -44,17 +59,20 @@ std::string why_jobs_are_lost(const Summary& summary) {
   for (std::size_t cause = 0; cause < kFailureCauses.size(); ++cause)
     add(summary.mean({"jobs", "failedBy", std::string(kFailureCauses.at(cause))}),
         kFailureWords.at(cause));
-  const double stuck = summary.mean({"jobs", "stuck"});
+  const double of_warmup = summary.mean({"jobs", "stuckSinceWarmup"});
+  const double stuck = summary.mean({"jobs", "stuck"}) - of_warmup;
   add(stuck, "still waiting when the run ended");
+  add(of_warmup, "from the warm-up left waiting");
   add(summary.mean({"jobs", "unfinished"}) - stuck, "still running when the drain ended");
   return joined(parts, ", ");
 }
 
 std::string lost_jobs_words(const Summary& summary) {
   const double lost = jobs_lost(summary);
-  return fmt::format("{} of {} jobs {} not succeed ({})", show_number(lost),
-                     show_number(summary.mean({"jobs", "submitted"})), lost == 1 ? "does" : "do",
-                     why_jobs_are_lost(summary));
+  return fmt::format(
+      "{} of {} jobs {} not succeed ({}){}", show_number(lost),
+      show_number(summary.mean({"jobs", "submitted"}) + summary.mean({"jobs", "stuckSinceWarmup"})),
+      lost == 1 ? "does" : "do", why_jobs_are_lost(summary), lost_runs_words(summary));
 }
 
 }  // namespace muster

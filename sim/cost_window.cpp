@@ -57,12 +57,13 @@ double share_of_work_in_window(const Blueprint& blueprint) {
   // A few minutes of arrivals are no steady load: the first node may not even have booted.
   if (!scenario.horizon && window.to - window.from < kHour) return 0;
   double within = 0;
-  double all = 0;
+  double arriving = 0;
   for (const auto& [start, runtime, weight] : jobs) {
     within += weight * static_cast<double>(window.overlap(start, start + runtime));
-    all += weight * static_cast<double>(CostWindow{window.from}.overlap(start, start + runtime));
+    arriving += start >= window.from ? weight * static_cast<double>(runtime) : 0;
   }
-  return all > 0 ? within / all : 0;
+  if (within >= arriving) return within > 0 ? 1 : 0;
+  return within / arriving;
 }
 
 }  // namespace muster

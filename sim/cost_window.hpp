@@ -22,8 +22,12 @@ struct CostWindow {
   }
 };
 
-// The share of the jobs' work that would be done between the warm-up and the horizon, if none of
-// them waited. It depends on the inputs alone, and not on the pools' sizes or on a run's seed.
+// A cluster that puts off more than this share of its work does not keep up, whatever stands idle.
+inline constexpr double kLargeBacklog = 0.2;
+
+// The work that would be done between the warm-up and the horizon if no job waited, as a share of
+// the work that arrives then. It is 1 for a load that has become steady. It depends on the inputs
+// alone, and not on the pools' sizes or on a run's seed.
 [[nodiscard]] double share_of_work_in_window(const Blueprint& blueprint);
 
 }  // namespace muster

@@ -83,7 +83,10 @@ PodCounts& PodCounts::operator+=(const PodCounts& other) {
 void JobStatistics::count(const event::JobEnded& ended, Millis now) {
   const Job& job = ended.job;
   if (job.result != JobResult::kUnfinished) last_end = now;
-  if (!job.measured) return;
+  if (!job.measured) {
+    stuck_since_warmup += is_stuck(ended) ? 1 : 0;
+    return;
+  }
   ++submitted;
   attempts += job.attempts;
   evicted_repeatedly += job.evictions >= kRepeatedEvictions ? 1 : 0;
@@ -124,6 +127,7 @@ JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
   append(queued, other.queued);
   never_started += other.never_started;
   stuck += other.stuck;
+  stuck_since_warmup += other.stuck_since_warmup;
   work_kept += other.work_kept;
   time_since_start += other.time_since_start;
   std::ranges::transform(failed_by, other.failed_by, failed_by.begin(), std::plus());
@@ -138,7 +142,8 @@ void JobStatistics::report(Metrics& metrics, const Blueprint& blueprint) {
                                     {"unfinished", submitted - succeeded - failed},
                                     {"late", late},
                                     {"neverStarted", never_started},
-                                    {"stuck", stuck},
+                                    {"stuck", stuck + stuck_since_warmup},
+                                    {"stuckSinceWarmup", stuck_since_warmup},
                                     {"evictedRepeatedly", evicted_repeatedly}}) {
     add_count(metrics, {"jobs", name}, count);
   }

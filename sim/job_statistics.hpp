@@ -39,6 +39,8 @@ struct JobStatistics {
   std::int64_t never_started = 0;
   // Unfinished, and waiting for room or admission when the run ended.
   std::int64_t stuck = 0;
+  // The same among those of the warm-up, whose work the window would otherwise be spared.
+  std::int64_t stuck_since_warmup = 0;
   std::int64_t attempts = 0;
   std::int64_t evicted_repeatedly = 0;
   std::int64_t preempted_in_vain = 0;

@@ -21,7 +21,9 @@ std::vector<PodId> QuotaLine::pods_to_withdraw(const Job& job, const RolePlan& r
   Holders& holders = holders_[job.plan->workload->name_space];
   std::optional<QuotaBook> book;
   std::vector<PodId> pods;
-  for (auto at = holders.end(); at != holders.begin() && (--at)->first >= first_to_yield;) {
+  for (auto at = holders.end(); at != holders.begin();) {
+    --at;
+    if (at->first < first_to_yield) break;
     if (is_stale(*at)) {
       at = holders.erase(at);
       continue;

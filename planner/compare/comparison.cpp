@@ -217,7 +217,7 @@ Comparison compare_on(Lab& lab, const std::vector<Variant>& all, std::uint64_t s
   const std::vector<Measurement> measurements = lab.measure(series);
   CostBasisChooser chooser;
   for (const Measurement& each : measurements) chooser.include(*each.blueprint);
-  Comparison comparison{.basis = chooser.basis()};
+  Comparison comparison{.basis = chooser.basis(), .short_window = chooser.short_window()};
   for (std::size_t index = 0; index < all.size(); ++index) {
     comparison.variants.push_back({all[index], measurements[index]});
     contrast_with(measurements.front(), comparison.variants.back(), all.size() - 1,

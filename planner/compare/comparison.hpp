@@ -74,6 +74,8 @@ struct Comparison {
   // The base comes first.
   std::vector<ComparedVariant> variants;
   CostBasis basis = CostBasis::kWindow;
+  // See CostBasisChooser.
+  std::string short_window;
   Ending ending = Ending::kAsAsked;
   std::vector<std::string> warnings;
 

@@ -31,6 +31,8 @@ struct Recommendation {
   Merit merit = Merit::kTies;
   // Without a best, the first variant.
   const ComparedVariant* runner_up = nullptr;
+  // Whether any candidate was dropped for the jobs that it loses.
+  bool some_lose_more_jobs = false;
   // Why there is no best, if cost would decide and cannot be compared.
   std::string doubt_about_costs;
 };

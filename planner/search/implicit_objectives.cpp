@@ -11,6 +11,8 @@
 namespace muster::planning {
 namespace {
 
+constexpr double kMostOfOneWorkload = 0.1;
+
 // The least mean of a count or share of jobs, among the others that leave none of them stuck.
 double least_among(std::span<const Appraisal> others, const std::string& metric,
                    const Scenario& scenario, Scope scope) {
@@ -52,11 +54,13 @@ std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
       guard("stuck", 0, workload);
   }
   const std::vector<bool> may_fail = failures_allowed(best.blueprint());
-  if (std::ranges::count(may_fail, true) > 0 ||
-      !guard("failedFraction", kNegligibleShareLost, std::nullopt)) {
-    for (std::size_t workload = 0; workload < may_fail.size(); ++workload) {
-      if (!may_fail[workload]) guard("failedFraction", kNegligibleShareLost, workload);
-    }
+  const bool covered = std::ranges::count(may_fail, true) == 0 &&
+                       guard("failedFraction", kNegligibleShareLost, std::nullopt);
+  // All the jobs of a small workload can hide within the allowance of the whole.
+  const double allowance = covered ? kMostOfOneWorkload : kNegligibleShareLost;
+  if (covered && !objectives.empty()) return objectives;
+  for (std::size_t workload = 0; workload < may_fail.size(); ++workload) {
+    if (!may_fail[workload]) guard("failedFraction", allowance, workload);
   }
   return objectives;
 }

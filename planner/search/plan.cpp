@@ -158,14 +158,11 @@ class Planner {
     warn_of_edges(plan);
     if (!plan.falls_behind.empty()) {
       plan.warnings.push_back("the plan does not keep up with " + plan.falls_behind +
-                              ": over a fifth of the work that is due by the horizon is put off; "
-                              "a stricter objective on queued would prevent that");
+                              ", so waits will go on growing after the horizon; give a longer "
+                              "horizon, or a stricter objective on queued");
     }
-    if (space_.judges_little_work()) {
-      plan.warnings.emplace_back(
-          "most of the jobs' work falls after the horizon, where the plan's cost does not count "
-          "it; set a longer horizon, or none to pay for these jobs once");
-    }
+    plan.short_window = space_.short_window();
+    if (!plan.short_window.empty()) plan.warnings.push_back(plan.short_window);
     const Evidence& today = plan.today.evidence;
     if (today.standing() == Standing::kPasses && today.cost_ratio(plan.best.evidence) < kSameCost)
       plan.warnings.emplace_back(

@@ -36,6 +36,8 @@ struct Plan {
   bool loses_more_jobs = false;
   // Names the workloads that it does not keep up with, although the objectives are met.
   std::string falls_behind;
+  // See CostBasisChooser.
+  std::string short_window;
   // Of the best's readings, the one that keeps the plan from being cheaper, or that no point meets.
   Reading binding;
   // Whether one node fewer is known to break it.

@@ -10,6 +10,7 @@
 #include "planner/bisection.hpp"
 #include "planner/compare/pairing.hpp"
 #include "planner/objectives.hpp"
+#include "sim/cost_window.hpp"
 
 namespace muster::planning {
 namespace {
@@ -142,12 +143,15 @@ void count_losses(Plan& plan) {
 }
 
 std::string workloads_falling_behind(const Summary& summary) {
-  constexpr double kLargeBacklog = 0.2;
+  // A smaller backlog will grow too, if the idle nodes could not have cleared it.
+  const bool overloaded =
+      summary.mean({"window", "cost", "deferred"}) > summary.mean({"window", "cost", "idle"});
+  const double most = overloaded ? 0.05 : kLargeBacklog;
   const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
   std::vector<std::string> names;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     if (summary.mean({"window", "cost", "deferred"}, index) >
-        kLargeBacklog * summary.mean({"window", "cost", "total"}, index))
+        most * summary.mean({"window", "cost", "total"}, index))
       names.push_back(workloads[index].name);
   }
   if (names.size() < 2) return names.empty() ? "" : in_quotes(names[0]);

@@ -91,6 +91,12 @@ Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
   const bool scales = pool.max && scenario.autoscaling.kind != Autoscaling::Kind::kNone;
   Pool terms{pool.count, pool.max.value_or(limits::kNodes), scales, pool.price_per_hour.value_or(0),
              sure};
+  if (scales && !pool.price_per_hour) {
+    throw InputError(pool.origin,
+                     "autoscaled pool " + in_quotes(pool.name) +
+                         " has no price, so a plan would move the work there for nothing",
+                     "give it a pricePerHour");
+  }
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
     if (!axes_[axis].pool || !names_pool(*axes_[axis].pool, pool, index)) continue;
     if (!pool.price_per_hour) {

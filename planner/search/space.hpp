@@ -40,10 +40,7 @@ class Space {
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   [[nodiscard]] CostBasis basis() const { return basis_; }
-  // Whether most of the jobs' work falls outside the time whose cost is judged.
-  [[nodiscard]] bool judges_little_work() const {
-    return basis_ == CostBasis::kWindow && chooser_.window_is_short();
-  }
+  [[nodiscard]] std::string short_window() const { return chooser_.short_window(); }
   [[nodiscard]] Window window() const;
   [[nodiscard]] Change change_at(const Point& point) const;
   [[nodiscard]] Sizing size_up(const Point& point);

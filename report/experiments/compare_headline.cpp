@@ -113,9 +113,13 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
                          pick.merit != Merit::kFinishesJobs &&
                          meeting < std::ssize(comparison.variants);
   const std::string name = page::capitalised(quoted_name(*pick.best));
-  const std::string rank = some_miss ? "the best of those that meet the objectives" : "the best";
+  std::string rank = some_miss ? "the best of those that meet the objectives" : "the best";
+  if (pick.some_lose_more_jobs && pick.merit > Merit::kMeetsObjectives)
+    rank = some_miss ? rank + " and lose the fewest jobs"
+                     : "the best of those that lose the fewest jobs";
   if (pick.merit == Merit::kCostsLeast && best.blueprint().scenario().objectives.empty())
-    return name + " is the best: it costs least, and there are no objectives to rule it out.";
+    return fmt::format("{} is {}: it costs least, and there are no objectives to rule it out.",
+                       name, rank);
   if (pick.merit == Merit::kMeetsObjectives && meeting > 1)
     return name + " is the best: only it meets the objectives without losing more jobs.";
   if (pick.merit != Merit::kTies)
@@ -134,6 +138,18 @@ std::string load_words(const Comparison& comparison, const ComparedVariant& comp
   if (jobs == 0 || std::abs(*more.mean()) <= std::max(0.01 * jobs, *more.ci95())) return "";
   return fmt::format(" It runs {} {} jobs.", show_percent(std::abs(*more.mean()) / jobs),
                      more.mean() < 0 ? "fewer" : "more");
+}
+
+std::string caution_words(const Comparison& comparison, const ComparedVariant& compared) {
+  if (!comparison.short_window.empty()) return " Beware: " + comparison.short_window + ".";
+  const Contrast& whole_run = compared.contrast_on(cost_metric(CostBasis::kWholeRun));
+  if (comparison.basis != CostBasis::kAllWork || whole_run.finding != Difference::kWorse ||
+      compared.contrast_on(cost_metric(comparison.basis)).finding != Difference::kBetter)
+    return "";
+  return fmt::format(
+      " Beware: this assumes that new jobs keep the nodes busy; if none come, {} raises the cost "
+      "{}.",
+      quoted_name(compared), extent_of(whole_run));
 }
 
 }  // namespace
@@ -170,7 +186,8 @@ std::string contrast_words(const Comparison& comparison, const ComparedVariant& 
 std::string cost_basis_sentence(const Comparison& comparison) {
   if (comparison.basis == CostBasis::kWholeRun) return "Cost is that of the whole run.";
   if (comparison.basis == CostBasis::kAllWork)
-    return "Cost is that of the whole run, less the idle time after the horizon.";
+    return "Cost is that of all the jobs, without the nodes that stand idle once jobs stop "
+           "arriving.";
   return fmt::format("Cost is the bill {}, plus the work that delays put off until later.",
                      window_words(comparison.base()));
 }
@@ -201,7 +218,7 @@ std::string compare_headline(const Comparison& comparison, const Recommendation&
       text += fmt::format(" In {}, {}.", quoted_name(*each),
                           lost_jobs_words(each->measurement.summary));
   }
-  return text;
+  return text + caution_words(comparison, featured);
 }
 
 }  // namespace muster

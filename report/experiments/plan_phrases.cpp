@@ -14,7 +14,6 @@ namespace muster::planning {
 namespace {
 
 std::string how_missed(const Reading& reading) {
-  if (!reading.unmeasured.empty()) return "";
   const double room = room_under(reading.objective, *reading.estimate.sample.mean());
   return room >= 0 ? ", too close to its bound to confirm"
                    : ", " + show_figure(reading.estimate, -room) + " past its bound";
@@ -41,15 +40,32 @@ std::string cost_unit(const Plan& plan) {
 
 std::string cost_basis_text(const Plan& plan) {
   const Summary& summary = plan.best.measurement.summary;
-  if (plan.basis != CostBasis::kWindow) {
-    return "the whole run, which lasts " + show_seconds(summary.mean({"duration"})) +
-           (plan.basis == CostBasis::kAllWork ? ", less the idle time after the horizon" : "");
-  }
-  const std::string text = "730 hours at the rate " + window_words(summary);
+  if (plan.basis == CostBasis::kWholeRun)
+    return "the whole run, which lasts " + show_seconds(summary.mean({"duration"}));
+  if (plan.basis == CostBasis::kAllWork)
+    return "all the jobs, without the nodes that stand idle once jobs stop arriving";
+  std::string text = "730 hours at the rate " + window_words(summary);
   const double deferred = summary.mean({"window", "cost", "deferred"});
   if (deferred < kLeastSumShown) return text;
   return fmt::format("{}; {} of it is for work put off past the horizon", text,
                      show_percent(deferred / summary.mean({"window", "cost", "total"})));
+}
+
+std::vector<std::string> cautions(const Plan& plan) {
+  std::vector<std::string> all;
+  if (plan.loses_more_jobs)
+    all.push_back(percent_of(*plan.more_lost.mean()) +
+                  " of all jobs fail or never finish that would not today");
+  if (!plan.falls_behind.empty()) all.push_back("it does not keep up with " + plan.falls_behind);
+  if (!plan.short_window.empty()) all.push_back(plan.short_window);
+  const double whole_run = plan.best.evidence.total_cost.value_or(0);
+  if (plan.basis == CostBasis::kAllWork && whole_run > 1.05 * plan.best.evidence.mean_cost()) {
+    all.push_back(fmt::format(
+        "the plan assumes that new jobs keep its nodes busy; if none come, the whole run costs {}, "
+        "against {} today",
+        show_money(whole_run), show_money(plan.today.evidence.total_cost)));
+  }
+  return all;
 }
 
 std::vector<const Reading*> readings_to_show(const Plan& plan) {
@@ -82,8 +98,11 @@ std::string what_breaks(const Evidence& below, MetricNamer name) {
   for (std::size_t index = 0; index < below.standings.size(); ++index) {
     if (below.standings[index] >= Standing::kLeansToPass) continue;
     const Reading& reading = *below.worst(index);
-    broken.push_back(fmt::format("{} is {}{}", name(reading.estimate, reading.workload),
-                                 result_text(reading), how_missed(reading)));
+    const std::string metric = name(reading.estimate, reading.workload);
+    broken.push_back(
+        reading.unmeasured.empty()
+            ? fmt::format("{} is {}{}", metric, result_text(reading), how_missed(reading))
+            : fmt::format("{} is missed, as {}", metric, reading.unmeasured));
   }
   return joined(broken, "; ");
 }
@@ -107,11 +126,6 @@ std::string why_passed_over(const Evidence& evidence, const Plan& plan) {
   if (misses_an_objective(evidence)) return "missed";
   const bool dearer = plan.feasible && evidence.mean_cost() >= plan.best.evidence.mean_cost();
   return dearer ? "costs more" : "not proven";
-}
-
-std::string losses_text(const Plan& plan) {
-  return percent_of(*plan.more_lost.mean()) +
-         " of all jobs fail or never finish that would not today";
 }
 
 TextTable why_nothing_suffices(const Plan& plan) {

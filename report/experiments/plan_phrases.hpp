@@ -19,6 +19,8 @@ using MetricNamer = std::string (*)(const Estimate&, const std::optional<std::st
 [[nodiscard]] std::string cost_unit(const Plan& plan);
 // Says what the plan's cost consists of.
 [[nodiscard]] std::string cost_basis_text(const Plan& plan);
+// What could make the plan a poor choice, although it meets the objectives.
+[[nodiscard]] std::vector<std::string> cautions(const Plan& plan);
 // The best's readings that the table of objectives lists. Where an objective covers many workloads,
 // they are the one that binds, the plan's worst and today's worst.
 [[nodiscard]] std::vector<const Reading*> readings_to_show(const Plan& plan);
@@ -30,8 +32,6 @@ using MetricNamer = std::string (*)(const Estimate&, const std::optional<std::st
 [[nodiscard]] bool misses_an_objective(const Evidence& evidence);
 // Why another cluster is not the plan, although it may cost less and its means look good enough.
 [[nodiscard]] std::string why_passed_over(const Evidence& evidence, const Plan& plan);
-// Requires: the plan loses more jobs.
-[[nodiscard]] std::string losses_text(const Plan& plan);
 // A label and a finding in each row. Requires: there is no feasible plan.
 [[nodiscard]] TextTable why_nothing_suffices(const Plan& plan);
 // Two lines.

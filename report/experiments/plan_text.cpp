@@ -78,10 +78,9 @@ std::string facts_table(const Plan& plan) {
                                  shown({"queued", "p95"}), shown({"goodput"}))});
   if (loses_jobs(summary)) table.add({"", "In a run, " + lost_jobs_words(summary) + "."});
   table.add({"Headroom", headroom_text(plan)});
-  if (plan.loses_more_jobs) table.add({"Beware", losses_text(plan)});
-  if (!plan.falls_behind.empty())
-    table.add({"Beware", "it does not keep up with " + plan.falls_behind});
-  return table.text();
+  std::string text = table.text();
+  for (const std::string& caution : cautions(plan)) text += wrapped("Beware: " + caution + ".");
+  return text;
 }
 
 std::string one_fewer_table(const Plan& plan) {

@@ -58,12 +58,13 @@ std::string plan_answer(const Plan& plan) {
   const Evidence& best = plan.best.evidence;
   if (plan.feasible) {
     const Summary& summary = plan.best.measurement.summary;
+    std::string beware;
+    for (const std::string& each : planning::cautions(plan)) beware += " Beware: " + each + ".";
     return fmt::format(
-        "The cheapest cluster that meets the objectives has {}, and costs {} {}{}{}.{}{}",
+        "The cheapest cluster that meets the objectives has {}, and costs {} {}{}.{}{}",
         settings_words(best), money_of(plan).amount(best.mean_cost()), planning::cost_unit(plan),
-        against_today(plan), plan.loses_more_jobs ? "; but " + planning::losses_text(plan) : "",
-        loses_jobs(summary) ? " In a run, " + lost_jobs_words(summary) + "." : "",
-        plan.falls_behind.empty() ? "" : " It does not keep up with " + plan.falls_behind + ".");
+        against_today(plan),
+        loses_jobs(summary) ? " In a run, " + lost_jobs_words(summary) + "." : "", beware);
   }
   const Reading& reading = plan.binding;
   return fmt::format(
@@ -208,7 +209,7 @@ Document plan_document(const Plan& plan, const std::string& command) {
   std::ranges::replace(search, '\n', ' ');
   Section money = money_section(summary);
   money.heading = "Where this cluster's money goes";
-  Tone tone = loses_jobs(summary) || !plan.falls_behind.empty() ? Tone::kPlain : Tone::kGood;
+  Tone tone = loses_jobs(summary) || !planning::cautions(plan).empty() ? Tone::kPlain : Tone::kGood;
   if (!plan.feasible || plan.loses_more_jobs) tone = Tone::kBad;
   Document document{
       .title = scenario.name,

@@ -216,6 +216,40 @@ void Bill::close(Millis end) {
     if (node.machine.plan != nullptr) end_node(node, end, end - node.machine.launched);
   }
   for (const PoolPlan& plan : blueprint_->pools()) count_nodes(plan, 0, end);
+  waive_deferred_work_on_spare_nodes();
+}
+
+// A fixed pool that keeps up does its deferred work in time that it is paid for anyway. A nightly
+// batch is put off past every midnight, and the nodes cost no more for that.
+void Bill::waive_deferred_work_on_spare_nodes() {
+  const std::vector<WorkloadAccount>& later = periods_[kAfterHorizon].workloads;
+  const Period& window = periods_[kWindow];
+  std::vector<bool> is_fixed(window.pools.size(), true);
+  for (const PoolPlan& plan : blueprint_->pools()) {
+    if (blueprint_->scenario().autoscaling.kind != Autoscaling::Kind::kNone && plan.pool->max)
+      is_fixed[plan.name] = false;
+  }
+  // For each workload, the deferred part of each unit that it spends after the horizon.
+  std::vector<double> rates(deferred_.size());
+  for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+    const double spent =
+        std::reduce(later[workload].by_pool.begin(), later[workload].by_pool.end());
+    rates[workload] = spent > 0 ? deferred_[workload] / spent : 0;
+  }
+  for (std::size_t pool = 0; pool < is_fixed.size(); ++pool) {
+    const PoolAccount& account = window.pools[pool];
+    double idle = account.metered - account.booting;
+    double deferred = 0;
+    for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+      idle -= window.workloads[workload].by_pool[pool];
+      deferred += rates[workload] * later[workload].by_pool[pool];
+    }
+    if (!is_fixed[pool] || deferred > std::min(idle, kLargeBacklog * account.metered)) continue;
+    for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+      deferred_[workload] =
+          std::max(0.0, deferred_[workload] - rates[workload] * later[workload].by_pool[pool]);
+    }
+  }
 }
 
 void Bill::Parts::add(const Parts& more, double scale) {

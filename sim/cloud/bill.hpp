@@ -134,6 +134,7 @@ class Bill {
   void end_node(NodeAccount& node, Millis now, Millis billed);
   void charge_pod(const Job& job, const Pod& pod, PodId id, const Machine& machine, Millis now);
   void settle(const Job& job);
+  void waive_deferred_work_on_spare_nodes();
   [[nodiscard]] double deferred_cost(const Job& job, const JobAccount& account) const;
 
   // These four allow for refunds.

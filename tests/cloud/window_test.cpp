@@ -61,6 +61,19 @@ TEST(CostWindow, PaysForWorkThatDelaysPutOffPastTheHorizon) {
   }
 }
 
+// Of two jobs of 5m that arrive at minute 55, the second is put off. A fixed node has room to spare
+// for it, and one that an autoscaler buys is paid for that much longer.
+TEST(CostWindow, ChargesAFixedPoolThatKeepsUpNoMoreThanItsBill) {
+  const std::string load =
+      "horizon: 1h\nworkloads:\n" + job("j", "start: 55m, count: 2, runtime: 5m", 1, "cpu: 4");
+  EXPECT_NEAR(Play(nodes_at_one_a_minute(1) + load)["window.cost.total"], 60, 1e-9);
+  const Play scaled(
+      "autoscaler: cluster-autoscaler\nnodePools: [{name: p, min: 1, max: 1, allocatable: {cpu: "
+      "4}, pricePerHour: 60}]\n" +
+      load);
+  EXPECT_NEAR(scaled["window.cost.deferred"], 5, 1e-6);
+}
+
 TEST(CostWindow, IsTheWholeRunForABatchWithNoHorizon) {
   const Play run(
       "autoscaler: cluster-autoscaler\nnodePools: [{name: p, min: 0, max: 1, allocatable: {cpu: "

@@ -42,9 +42,9 @@ TEST_F(Plan, SummarisesForATerminal) {
   EXPECT_THAT(text, HasSubstr("3,942.00 a month, against 7,446.00 today (-47.1%)"));
   EXPECT_THAT(text, ContainsRegex("nodePools.small.count=1 +wait.max is 20m, 19m past its bound"));
   // On the frontier, a small node and a big one cost 4.40 for each of 730 hours, or 3,212. They put
-  // off 95 minutes of work in 4 hours, at 0.85 or 1 an hour, which adds 246 to 289.
+  // off 95 minutes of work in 4 hours, at up to 1 an hour, which adds at most 289.
   EXPECT_THAT(text,
-              ContainsRegex("nodePools.small.count=1 +3,4[5-9][0-9.]+ +20m +[0-9]+ +missed\n"));
+              ContainsRegex("nodePools.small.count=1 +3,[2-4][0-9.]+ +20m +[0-9]+ +missed\n"));
 }
 
 TEST_F(Plan, ClosesInOnTheAnswerInAHugeGrid) {
@@ -131,7 +131,7 @@ TEST_F(Plan, DoesNotSaveByLettingJobsFailUnlessAnObjectiveAllowsIt) {
 TEST_F(Plan, SaysThatItDoesNotKeepUp) {
   const Reply lax =
       ask("plan", kSixSlots, {"--set", "objectives=[{metric: wait.max, atMost: 9d}]"});
-  EXPECT_THAT(lax.out, ContainsRegex("Beware +it does not keep up with \"jobs\""));
+  EXPECT_THAT(lax.out, HasSubstr("Beware: it does not keep up with \"jobs\""));
   EXPECT_THAT(ask("plan", kSixSlots).out, testing::Not(HasSubstr("Beware")));
 }
 
@@ -310,6 +310,30 @@ TEST_F(Plan, DoesNotSaveByLeavingAWorkloadWithNoObjectiveUnrun) {
   EXPECT_THAT(result["warnings"].dump(), HasSubstr("added the objective jobs.stuck"));
 }
 
+TEST_F(Plan, DoesNotSaveByLeavingJobsOfTheWarmUpUnrun) {
+  const std::string body =
+      kTwoKindsOfJob + "warmup: 1h\nobjectives: [{metric: wait.max, atMost: 1m, workload: tick}]";
+  EXPECT_EQ(answer("plan", body)["best"]["set"]["nodePools.big.count"], 1);
+  const Texts none = {"--set", "nodePools.big.count=0"};
+  EXPECT_EQ(answer("compare", body, none)["recommended"], "base");
+  EXPECT_THAT(ask("run", body, none).out, HasSubstr("10 from the warm-up left waiting"));
+}
+
+// The one heavy job is under 1% of all 241.
+TEST_F(Plan, DoesNotSaveByFailingTheWholeOfASmallWorkload) {
+  const json result = answer(
+      "plan", kTwoKindsOfJob + "objectives: [{metric: wait.max, atMost: 1m, workload: tick}]",
+      {"--set", "workloads.heavy.count=1", "--set", "workloads.heavy.timeout=1h"});
+  EXPECT_EQ(result["best"]["set"]["nodePools.big.count"], 1);
+}
+
+TEST_F(Plan, RefusesAnAutoscaledPoolWithNoPrice) {
+  expect_refusals("plan", kSixSlots + "autoscaler: karpenter",
+                  {{{"--set", "nodePools.big={name: big, min: 0, max: 9, allocatable: {cpu: 4}}",
+                     "--vary", "nodePools.small.count=0..6"},
+                    "autoscaled pool \"big\" has no price"}});
+}
+
 TEST_F(Plan, WarnsOfQuestionsThatCannotMeanWhatTheySay) {
   const auto warnings = [&](const std::string& objective) {
     return answer("plan", kSixSlots,
@@ -318,7 +342,7 @@ TEST_F(Plan, WarnsOfQuestionsThatCannotMeanWhatTheySay) {
   };
   EXPECT_THAT(warnings("jobs.lateFraction, atMost: 1%"), HasSubstr("no workload has a deadline"));
   EXPECT_THAT(answer("plan", kSixSlots, {"--set", "horizon=10m"})["warnings"].dump(),
-              HasSubstr("most of the jobs' work falls after the horizon"));
+              HasSubstr("82% of the jobs' work falls after the horizon"));
   EXPECT_THAT(warnings("wait.max, atMost: 1m"), testing::Not(HasSubstr("horizon")));
 }
 

@@ -118,6 +118,28 @@ TEST_F(Recommended, PaysForTheLastJobWhereNoHorizonWasGiven) {
   EXPECT_THAT(result["headline"], HasSubstr("“v” is the best: it costs least"));
 }
 
+// Two reserved nodes at 0.6 do the day's 48 hours of work for less, and then idle for 39 hours.
+TEST_F(Recommended, SaysWhereTheIdleTailWouldReverseASaving) {
+  const json result = compared({"v:nodePools.r.count=2"}, {}, R"(autoscaler: karpenter
+nodePools:
+- {name: r, count: 0, allocatable: {cpu: 8}, pricePerHour: 0.6}
+- {name: n, min: 0, max: 99, allocatable: {cpu: 8}, labels: {big: "1"}, pricePerHour: 1}
+workloads:
+- {name: j, arrivals: {every: 1h}, count: 24, runtime: 2h, gang: {roles: [{name: w, requests: {cpu: 8}}]}}
+- {name: last, arrivals: {at: [1d]}, runtime: 40h, gang: {roles: [{name: w, requests: {cpu: 8}, nodeSelector: {big: "1"}}]}}
+)");
+  EXPECT_EQ(result["recommended"], "v");
+  EXPECT_THAT(result["headline"], HasSubstr("if none come, “v” raises the cost"));
+}
+
+TEST_F(Recommended, IsNotCalledTheCheapestWhereACheaperOneLosesJobs) {
+  const json result =
+      compared({"a:nodePools.n.count=4", "b:nodePools.n.count=5"},
+               {"nodePools.n.count=2", "objectives=null", "workloads.j.timeout=5h"});
+  EXPECT_THAT(result["headline"],
+              HasSubstr("“a” is the best of those that lose the fewest jobs: it costs least"));
+}
+
 TEST_F(Recommended, ComesWithTheLargestRealDifferenceFirst) {
   // The variant saves a quarter of the bill, and its pods take 2s longer to start.
   const json result = compared({"v:nodePools.n.pricePerHour=0.75", "v:timing={podStartup: 2s}"},

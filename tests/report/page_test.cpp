@@ -35,8 +35,9 @@ TEST_F(Reports, OfARunOpenWithTheAnswer) {
           "24 of 24 jobs do not succeed (24 still waiting when the run ended) and 24 never start"));
   EXPECT_THAT(summary("run", {"--set", "workloads.jobs.deadline=1m"}),
               HasSubstr("every job succeeds, 100% are late and"));
-  EXPECT_THAT(summary("run", kAtRandom + Texts{"--runs", "5"}),
-              testing::ContainsRegex("\\| Cost \\| [0-9.]+ ± [0-9.]+ \\|"));
+  EXPECT_THAT(
+      summary("run", kAtRandom + Texts{"--runs", "5"}),
+      testing::ContainsRegex("\\| Queued, 95th percentile \\| [0-9a-z.]+ ± [0-9a-z.]+ \\|"));
 }
 
 TEST_F(Reports, OfAComparisonNameTheCheapestThatMeetsTheObjectives) {
@@ -45,8 +46,8 @@ TEST_F(Reports, OfAComparisonNameTheCheapestThatMeetsTheObjectives) {
                         "costs least. Against the base, it lowers the cost by 33%."));
   EXPECT_THAT(
       summary("compare", {"--sweep", "nodePools.big.count=0,2", "--set", "objectives=null"}),
-      HasSubstr(
-          "“nodePools.big.count=2” is the best: it costs least, and there are no objectives"));
+      HasSubstr("“nodePools.big.count=2” is the best of those that lose the fewest jobs: it costs "
+                "least, and there are no objectives"));
   EXPECT_THAT(summary("compare", {"--set", "nodePools.big.count=2", "--runs", "1"}),
               HasSubstr("cannot be judged from one run"));
 }
