@@ -110,8 +110,12 @@ Evidence Evidence::of(Point point, const Change& change, const Measurement& meas
   evidence.total_cost = estimate_at(estimates, {"cost", "total"}).sample.mean();
   if (const auto hourly = estimate_at(estimates, {"cost", "perHour"}).sample.mean())
     evidence.monthly_bill = *hourly * kHoursPerMonth;
+  const auto is_constant = [&](const std::vector<std::string>& path) {
+    return estimate_at(estimates, path).sample.deviation() == 0;
+  };
+  // Two random loads that never wait have one mean turnaround, if they have as many jobs.
   evidence.repeats =
-      evidence.runs > 1 && estimate_at(estimates, {"turnaround", "mean"}).sample.deviation() == 0;
+      evidence.runs > 1 && is_constant({"turnaround", "mean"}) && is_constant({"makespan"});
   for (const Verdict& verdict : judge(measurement.summary)) {
     Reading reading = reading_of(verdict, scenario);
     Standing& standing = evidence.standings[reading.index];

@@ -327,6 +327,25 @@ TEST_F(Plan, DoesNotSaveByFailingTheWholeOfASmallWorkload) {
   EXPECT_EQ(result["best"]["set"]["nodePools.big.count"], 1);
 }
 
+// Seeds 1 and 2 bring 47 jobs each, and on three small nodes none waits. Over 200 runs, two small
+// nodes cost 13% less than three, although on seed 1 they cost more.
+TEST_F(Plan, DoesNotTakeRunsThatAreAlikeByChanceForATrace) {
+  const json result = answer("plan", R"(horizon: 12h
+warmup: 1h
+scheduler: fifo
+autoscaler: cluster-autoscaler
+nodePools:
+- {name: small, count: 4, allocatable: {cpu: 2}, pricePerHour: 1}
+- {name: big, min: 0, max: 2, allocatable: {cpu: 8}, pricePerHour: 3.7}
+workloads:
+- {name: a, arrivals: {poisson: 4/h}, runtime: 20m, gang: {roles: [{name: w, requests: {cpu: 1}}]}}
+- {name: b, arrivals: {at: [2h, 2h, 2h, 5h, 11h, 11h]}, runtime: 30s, gang: {roles: [{name: w, replicas: 2, requests: {cpu: 1}}]}}
+objectives: [{metric: queued.mean, atMost: 3m}]
+plan: {vary: {nodePools.small.count: {from: 0, to: 6}, nodePools.big.max: {from: 1, to: 4}}}
+)");
+  EXPECT_EQ(result["best"]["set"]["nodePools.small.count"], 2);
+}
+
 TEST_F(Plan, RefusesAnAutoscaledPoolWithNoPrice) {
   expect_refusals("plan", kSixSlots + "autoscaler: karpenter",
                   {{{"--set", "nodePools.big={name: big, min: 0, max: 9, allocatable: {cpu: 4}}",

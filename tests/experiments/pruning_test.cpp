@@ -175,6 +175,8 @@ TEST_P(Pruning, LosesNoClusterThatAnExhaustiveSearchFinds) {
     SCOPED_TRACE(fmt::format("problem {}\n{}", index, problem));
     check(Inputs::parse(problem, "problem.yaml"));
   }
+  // One problem by itself need not exercise every rule.
+  if (end - first == 1) return;
   EXPECT_GT(stops, 0);
   EXPECT_GT(ruled_out, 0);
 }
