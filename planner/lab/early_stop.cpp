@@ -76,6 +76,8 @@ double spent_by(const event::JobEnded& ended, Millis now, const Promise& promise
 EarlyStop::EarlyStop(const Blueprint& blueprint, std::uint64_t seed) {
   const std::vector<double> jobs = jobs_of_run(blueprint, seed);
   for (Promise& promise : ceilings_of(blueprint)) {
+    // A trial's result is reused by searches that have not added this objective.
+    if (promise.objective->is_implicit) continue;
     if (const auto allowance = allowance_of(promise, most_jobs(blueprint, promise, jobs))) {
       accounts_.push_back({std::move(promise), *allowance});
     }

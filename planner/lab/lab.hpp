@@ -70,8 +70,8 @@ class Lab {
   // Throws InputError for a change that cannot be run, or whose objectives name nothing.
   [[nodiscard]] std::shared_ptr<const Blueprint> blueprint(const Change& change);
   [[nodiscard]] bool can_run(const Change& change);
-  // Gives every later blueprint this objective too. Finished trials stay valid, so it may be none
-  // that needs a slice of the jobs or could stop a run.
+  // Gives every later blueprint this objective too. Finished trials stay valid, so it must be
+  // implicit, which stops no run, and must need no slice of the jobs.
   void add_objective(Objective objective);
   [[nodiscard]] std::vector<Measurement> measure(const std::vector<TrialSeries>& series);
   [[nodiscard]] Measurement measure(const TrialSeries& series);

@@ -127,6 +127,15 @@ TEST_F(Plan, DoesNotSaveByLettingJobsFailUnlessAnObjectiveAllowsIt) {
   EXPECT_THAT(allowed["warnings"].dump(), HasSubstr("loses more jobs"));
 }
 
+// On five slots or fewer nearly every job times out, which is over 20 times the added bound of 1%.
+TEST_F(Plan, StopsNoTrialForAnObjectiveThatItAdded) {
+  const json result = answer("plan", kSixSlots,
+                             {"--set", "workloads.jobs.timeout=59m", "--set",
+                              "objectives=[{metric: wait.max, atMost: 2h}]"});
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("objective jobs.failedFraction"));
+  EXPECT_EQ(result["search"]["trialsStoppedEarly"], 0);
+}
+
 // One slot does a sixth of the work that arrives.
 TEST_F(Plan, SaysThatItDoesNotKeepUp) {
   const Reply lax =
