@@ -60,8 +60,8 @@ double jobs_in(const std::string& state, const Verdict& verdict, const Summary& 
 double unallowed_failures(const Verdict& verdict, const Summary& summary,
                           const std::vector<bool>& allowed) {
   const double failed = jobs_in("failed", verdict, summary);
-  if (failed == 0 || verdict.workload)
-    return failed > 0 && !allowed[*verdict.workload] ? failed : 0;
+  if (failed == 0) return 0;
+  if (verdict.workload) return allowed[*verdict.workload] ? 0 : failed;
   double unallowed = 0;
   for (std::size_t workload = 0; workload < allowed.size(); ++workload)
     unallowed += allowed[workload] ? 0 : summary.mean({"jobs", "failed"}, workload);

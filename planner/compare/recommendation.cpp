@@ -86,8 +86,9 @@ class Shortlist {
     };
     const auto dropped = std::ranges::stable_partition(left_, keeps_up);
     if (dropped.empty()) return;
-    result_ = {.merit = merit, .runner_up = std::ranges::min(dropped, {}, mean)};
-    some_lose_more_ |= merit <= Merit::kLosesFewestJobs;
+    result_.merit = merit;
+    result_.runner_up = std::ranges::min(dropped, {}, mean);
+    result_.some_lose_more_jobs |= merit <= Merit::kLosesFewestJobs;
     left_.erase(dropped.begin(), dropped.end());
   }
 
@@ -102,15 +103,14 @@ class Shortlist {
 
   // A tie goes to the earliest, so the base is kept unless a change is clearly better.
   [[nodiscard]] Recommendation result() const {
-    if (left_.size() > 1) return {left_[0], Merit::kTies, left_[1], some_lose_more_};
-    return {left_[0], result_.merit, result_.runner_up, some_lose_more_};
+    if (left_.size() > 1) return {left_[0], Merit::kTies, left_[1], result_.some_lose_more_jobs};
+    return {left_[0], result_.merit, result_.runner_up, result_.some_lose_more_jobs};
   }
 
  private:
   double confidence_;
   std::vector<const ComparedVariant*> left_;
   Recommendation result_;
-  bool some_lose_more_ = false;
 };
 
 }  // namespace
