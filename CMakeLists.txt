@@ -2,55 +2,48 @@ cmake_minimum_required(VERSION 3.25)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without these settings, ccache stores nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 project(muster VERSION 0.2.0 LANGUAGES CXX)
 
 option(MUSTER_TESTS "Build the tests and benchmarks" OFF)
 option(MUSTER_MPI "Share trials between MPI ranks, if Open MPI is installed" ON)
-option(MUSTER_UNITY "Compile each folder as one unit" ON)
 option(MUSTER_WERROR "Treat warnings as errors" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MUSTER_FUZZ "Build the libFuzzer targets, with clang" OFF)
+set(MUSTER_UNITY folder CACHE STRING "What is compiled as one unit: a component, a folder or a file")
+set(MUSTER_PRECOMPILE "" CACHE STRING "Headers of muster's own to precompile beside the libraries'")
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Units.cmake)
 include(cmake/Embed.cmake)
 
-# Each folder is a library that links only the folders it may include; see cmake/CheckLayers.cmake.
-function(muster_library folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(muster_${folder} STATIC ${sources})
-  muster_unify(muster_${folder})
-  target_include_directories(muster_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(muster_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE} fmt::fmt)
-endfunction()
-
-muster_library(models PRIVATE Boost::headers)
-muster_library(scheduler PUBLIC muster_models Eigen3::Eigen Boost::headers)
-muster_library(sim PUBLIC muster_scheduler)
-muster_library(analysis PUBLIC muster_sim)
-muster_library(planner PUBLIC muster_sim PRIVATE TBB::tbb)
-muster_library(formats PUBLIC muster_models
-               PRIVATE yaml-cpp nlohmann_json::nlohmann_json ZLIB::ZLIB ${CSV_LIBRARY}
-                       ${ZSTD_LIBRARY})
-muster_library(report PUBLIC muster_analysis muster_planner
-               PRIVATE nlohmann_json::nlohmann_json yaml-cpp)
-muster_embed_assets(muster_report)
-muster_library(cli PUBLIC muster_formats muster_report PRIVATE CLI11::CLI11)
-target_compile_definitions(muster_report PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
-target_compile_definitions(muster_cli PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
-
+# What every source may use. cmake/CheckLayers.cmake says which folders may include each other.
+add_library(muster_common INTERFACE)
+target_include_directories(muster_common INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(muster_common INTERFACE MUSTER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(muster_common INTERFACE Boost::headers CLI11::CLI11 Eigen3::Eigen fmt::fmt
+                      nlohmann_json::nlohmann_json TBB::tbb yaml-cpp ZLIB::ZLIB ${CSV_LIBRARY}
+                      ${ZSTD_LIBRARY})
 if(MUSTER_HAS_MPI)
-  target_link_libraries(muster_cli PRIVATE MPI::MPI_CXX)
-  target_compile_definitions(muster_cli PRIVATE MUSTER_MPI)
+  target_link_libraries(muster_common INTERFACE MPI::MPI_CXX)
+  target_compile_definitions(muster_common INTERFACE MUSTER_MPI)
 endif()
 
+muster_sources(sources base models document scheduler sim import frameworks analysis planner report
+               cli)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+add_library(muster_objects OBJECT ${sources})
+target_link_libraries(muster_objects PUBLIC muster_common)
+target_precompile_headers(muster_objects PRIVATE ${MUSTER_PRECOMPILED_HEADERS})
+muster_unify(muster_objects)
+muster_embed_assets(muster_objects)
+
 add_executable(muster cli/main.cpp)
-target_link_libraries(muster PRIVATE muster_cli)
+target_link_libraries(muster PRIVATE muster_objects)
 include(cmake/Install.cmake)
 
 if(MUSTER_TESTS)

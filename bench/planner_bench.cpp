@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "bench/planning_problems.hpp"
-#include "formats/experiments/experiment_reader.hpp"
-#include "formats/inputs.hpp"
+#include "import/experiments/experiment_reader.hpp"
+#include "import/inputs.hpp"
 #include "planner/objectives.hpp"
 #include "planner/search/plan.hpp"
 
@@ -25,13 +25,13 @@ constexpr int kRunsOfTheAudit = 400;
 constexpr std::uint64_t kTableSeed = 1'000'000;
 constexpr std::uint64_t kAuditSeed = 2'000'000;
 
-Lab lab_for(const Inputs& inputs) {
-  return Lab({.derive = [&](const Change& change) { return inputs.scenario({}, change); }});
+TrialRunner runner_for(const Inputs& inputs) {
+  return TrialRunner({.derive = [&](const Change& change) { return inputs.scenario({}, change); }});
 }
 
 Evidence run_in_full(const Inputs& inputs, const TrialSeries& series) {
-  Lab lab = lab_for(inputs);
-  return Evidence::of({}, series.change, lab.measure(series), {0.95, CostBasis::kWindow});
+  TrialRunner runner = runner_for(inputs);
+  return Evidence::of({}, series.change, runner.measure(series), {0.95, CostBasis::kWindow});
 }
 
 // Every point, by rising cost.
@@ -73,7 +73,7 @@ Optima optima_in(const std::vector<Evidence>& table, const Inputs& inputs) {
   throw std::logic_error("this problem has no plan");
 }
 
-struct Tally {
+struct ClassCount {
   int plans = 0;
   int near_optimum = 0;
   int near_ideal = 0;
@@ -81,14 +81,14 @@ struct Tally {
   int sound = 0;
 };
 
-void judge_planner(int problem, int first_seed, int seeds, Tally& tally) {
+void judge_planner(int problem, int first_seed, int seeds, ClassCount& class_count) {
   const Inputs inputs = Inputs::parse(planning_problem(problem), "problem.yaml");
   const PlanRequest request = read_plan(inputs.settings());
   const std::vector<Evidence> table = exhaust(inputs, request);
   const Optima optima = optima_in(table, inputs);
   for (int seed = first_seed; seed < first_seed + seeds; ++seed) {
-    Lab lab = lab_for(inputs);
-    const Plan plan = make_plan(lab, request, 1 + 10'000 * seed);
+    TrialRunner runner = runner_for(inputs);
+    const Plan plan = make_plan(runner, request, 1 + 10'000 * seed);
     const auto found = std::ranges::find(table, describe(plan.best.evidence.set),
                                          [](const Evidence& each) { return describe(each.set); });
     const double cost = plan.feasible ? found->mean_cost() : HUGE_VAL;
@@ -96,11 +96,11 @@ void judge_planner(int problem, int first_seed, int seeds, Tally& tally) {
     const double above_ideal = cost / optima.ideal->mean_cost() - 1;
     const double share = plan.trials / static_cast<double>(table.size() * kExhaustiveRuns);
     const bool sound = audit(inputs, found->set).excess() <= 0;
-    ++tally.plans;
-    tally.near_optimum += above <= 0.01 ? 1 : 0;
-    tally.near_ideal += above_ideal <= 0.01 ? 1 : 0;
-    tally.frugal += share <= 0.1 ? 1 : 0;
-    tally.sound += sound ? 1 : 0;
+    ++class_count.plans;
+    class_count.near_optimum += above <= 0.01 ? 1 : 0;
+    class_count.near_ideal += above_ideal <= 0.01 ? 1 : 0;
+    class_count.frugal += share <= 0.1 ? 1 : 0;
+    class_count.sound += sound ? 1 : 0;
     fmt::print("{:7} {:9} {:6} {:6} {:5.1f}% {:+7.2f}% {:+7.2f}% {:5} {}\n", problem,
                request.vary.size(), table.size(), plan.trials, share * 100, above * 100,
                above_ideal * 100, sound, describe(optima.provable->set));
@@ -116,13 +116,14 @@ int main(int argc, char** argv) {
     return index < argc ? std::stoi(argv[index]) : otherwise;
   };
   const int first = argument(1, 1);
-  muster::planning::Tally tally;
+  muster::planning::ClassCount class_count;
   fmt::print("PROBLEM VARIABLES POINTS TRIALS  SHARE  OPTIMUM    IDEAL HOLDS THE OPTIMUM\n");
   for (int problem = first; problem < first + argument(2, 20); ++problem) {
-    judge_planner(problem, argument(4, 0), argument(3, 1), tally);
+    judge_planner(problem, argument(4, 0), argument(3, 1), class_count);
   }
   fmt::print(
       "Of {} plans, {} are within 1% of the optimum and {} of the ideal, {} took at most a "
       "tenth of the trials, and {} hold.\n",
-      tally.plans, tally.near_optimum, tally.near_ideal, tally.frugal, tally.sound);
+      class_count.plans, class_count.near_optimum, class_count.near_ideal, class_count.frugal,
+      class_count.sound);
 }

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "models/random.hpp"
+#include "base/random.hpp"
 
 namespace muster {
 namespace {

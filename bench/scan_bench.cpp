@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "scheduler/kube/kube_policy.hpp"
-#include "scheduler/volcano/volcano_policy.hpp"
+#include "scheduler/kube/placement/kube_policy.hpp"
+#include "scheduler/volcano/session/volcano_policy.hpp"
 
 namespace muster {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/inputs.hpp"
-#include "sim/simulation.hpp"
+#include "import/inputs.hpp"
+#include "sim/engine/simulation.hpp"
 
 namespace muster {
 namespace {
@@ -20,8 +20,8 @@ void whole_run(benchmark::State& state, const std::string& name) {
   const std::string file = MUSTER_SOURCE_DIR "/bench/scenarios/" + name + ".yaml";
   double pods = 0;
   for ([[maybe_unused]] auto iteration : state) {
-    const Blueprint blueprint(Inputs::read({file}).scenario());
-    pods += pods_bound(simulate(blueprint, {}));
+    const CompiledScenario compiled(Inputs::read({file}).scenario());
+    pods += pods_bound(simulate(compiled, {}));
   }
   state.counters["pods_bound"] = {pods, benchmark::Counter::kIsRate};
 }

@@ -1,9 +1,9 @@
 #include "cli/command.hpp"
 
-#include "formats/experiments/values.hpp"
-#include "formats/input_files.hpp"
-#include "formats/inputs.hpp"
-#include "report/escaping.hpp"
+#include "import/experiments/values.hpp"
+#include "import/input_files.hpp"
+#include "import/inputs.hpp"
+#include "report/text/escaping.hpp"
 
 namespace muster {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/override.hpp"
-#include "models/scenario.hpp"
+#include "import/override.hpp"
+#include "models/scenario/scenario.hpp"
 
 namespace muster {
 

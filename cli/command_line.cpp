@@ -9,10 +9,10 @@
 #include <map>
 #include <system_error>
 
+#include "base/disclosure.hpp"
+#include "base/text.hpp"
 #include "cli/help/help.hpp"
 #include "cli/interruptible.hpp"
-#include "models/disclosure.hpp"
-#include "models/text.hpp"
 
 namespace muster {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster {
 namespace {

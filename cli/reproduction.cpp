@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/experiments/values.hpp"
-#include "models/text.hpp"
-#include "report/escaping.hpp"
+#include "base/text.hpp"
+#include "import/experiments/values.hpp"
+#include "report/text/escaping.hpp"
 
 namespace muster {
 namespace {

@@ -22,6 +22,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
                       -Wno-stringop-overflow)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # libstdc++ 12 deprecates a part of its own stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+
 if(MUSTER_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -31,16 +36,3 @@ if(MUSTER_SANITIZE)
                       -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
-
-# Most of a file's compile and lint time goes on library headers, so each folder is one unit. Names
-# in anonymous namespaces must therefore be unique within a folder.
-function(muster_unify target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MUSTER_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
-    cmake_path(GET path PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-endfunction()

@@ -1,10 +1,10 @@
 // From bytes to trees: packing, encodings, YAML and JSON.
 #include <algorithm>
 
-#include "formats/decoding.hpp"
-#include "formats/folding.hpp"
-#include "formats/json.hpp"
-#include "formats/yaml.hpp"
+#include "document/decoding.hpp"
+#include "document/folding.hpp"
+#include "document/json.hpp"
+#include "document/yaml.hpp"
 #include "fuzz/target.hpp"
 
 namespace muster::fuzz {

@@ -1,10 +1,10 @@
 // What fits on a line: quantities, times, schedules, paths and the values of flags.
-#include "formats/experiments/values.hpp"
+#include "base/cron.hpp"
+#include "base/path.hpp"
+#include "base/quantity.hpp"
+#include "base/time.hpp"
 #include "fuzz/target.hpp"
-#include "models/cron.hpp"
-#include "models/path.hpp"
-#include "models/quantity.hpp"
-#include "models/time.hpp"
+#include "import/experiments/values.hpp"
 
 void muster::fuzz::read(const std::string& text, const Origin& file) {
   if (const auto amount = Quantity::parse(text)) require(Quantity::parse(amount->text()) == amount);

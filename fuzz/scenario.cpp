@@ -1,7 +1,7 @@
 // The readers of scenarios and Kubernetes objects. Start it from the files in scenarios/.
-#include "formats/experiments/experiment_reader.hpp"
-#include "formats/inputs.hpp"
 #include "fuzz/target.hpp"
+#include "import/experiments/experiment_reader.hpp"
+#include "import/inputs.hpp"
 
 void muster::fuzz::read(const std::string& text, const Origin& file) {
   const Inputs inputs = Inputs::parse(text, file.text());

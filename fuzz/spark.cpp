@@ -1,6 +1,6 @@
 // spark-submit's command lines, and Java's properties.
+#include "frameworks/spark/submit.hpp"
 #include "fuzz/target.hpp"
-#include "models/workloads/spark/submit.hpp"
 
 void muster::fuzz::read(const std::string& text, const Origin& file) {
   Notes notes;

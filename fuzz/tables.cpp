@@ -1,6 +1,6 @@
 // CSV, and each way to read a cell.
-#include "formats/traces/cells.hpp"
-#include "formats/traces/csv_table.hpp"
+#include "document/csv/cells.hpp"
+#include "document/csv/csv_table.hpp"
 #include "fuzz/target.hpp"
 
 void muster::fuzz::read(const std::string& text, const Origin& file) {

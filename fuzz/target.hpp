@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "models/diagnostics.hpp"
+#include "base/diagnostics.hpp"
 
 namespace muster::fuzz {
 

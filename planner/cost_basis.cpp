@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "models/text.hpp"
-#include "sim/cost_window.hpp"
+#include "base/text.hpp"
+#include "sim/compile/cost_window.hpp"
 
 namespace muster {
 namespace {
@@ -20,8 +20,8 @@ double seconds_judged(const Summary& summary, CostBasis basis) {
 // The mean number of nodes that count as free for want of a price, and the first pool of them.
 std::pair<double, std::string> unpriced_use(const Summary& summary) {
   std::set<std::string> names;
-  for (const PoolPlan& plan : summary.blueprint().pools()) {
-    if (!plan.pool->price_per_hour) names.insert(summary.blueprint().pool_names()[plan.name]);
+  for (const PoolPlan& plan : summary.compiled().pools()) {
+    if (!plan.pool->price_per_hour) names.insert(summary.compiled().pool_names()[plan.name]);
   }
   std::pair<double, std::string> use;
   for (const std::string& name : names) {
@@ -39,11 +39,11 @@ std::vector<std::string> cost_metric(CostBasis basis) {
   return {"cost", basis == CostBasis::kWholeRun ? "total" : "withoutIdleTail"};
 }
 
-void CostBasisChooser::include(const Blueprint& blueprint) {
-  const double share = share_of_work_in_window(blueprint);
-  has_batch_ |= blueprint.is_batch();
-  has_autoscaler_ |= blueprint.scenario().autoscaling.kind != Autoscaling::Kind::kNone;
-  lacks_horizon_ |= !blueprint.scenario().horizon;
+void CostBasisChooser::include(const CompiledScenario& compiled) {
+  const double share = share_of_work_in_window(compiled);
+  has_batch_ |= compiled.is_batch();
+  has_autoscaler_ |= compiled.scenario().autoscaling.kind != Autoscaling::Kind::kNone;
+  lacks_horizon_ |= !compiled.scenario().horizon;
   least_share_ = std::min(least_share_, share);
   most_share_ = std::max(most_share_, share);
 }

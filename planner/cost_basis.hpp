@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "planner/summary.hpp"
-#include "sim/blueprint.hpp"
+#include "sim/compile/compiled_scenario.hpp"
 
 namespace muster {
 
@@ -24,7 +24,7 @@ enum class CostBasis : std::uint8_t {
 // Chooses one basis for several scenarios: the window, wherever it is a fair test of them all.
 class CostBasisChooser {
  public:
-  void include(const Blueprint& blueprint);
+  void include(const CompiledScenario& compiled);
 
   [[nodiscard]] CostBasis basis() const;
   // A caution if the window is the basis, and holds much less than a steady load. Else empty.

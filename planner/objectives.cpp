@@ -4,8 +4,8 @@
 #include <cmath>
 #include <span>
 
-#include "models/text.hpp"
-#include "planner/slices.hpp"
+#include "base/text.hpp"
+#include "planner/trials/slices.hpp"
 
 namespace muster {
 namespace {
@@ -40,14 +40,14 @@ void check_bound(const Objective& objective, const Estimate& estimate) {
 }
 
 // The mean number of the jobs that a verdict's metric covers which are in some state.
-double jobs_in(const std::string& state, const Verdict& verdict, const Summary& summary) {
+double jobs_in(const std::string& state, const ObjectiveResult& verdict, const Summary& summary) {
   const std::vector<std::string>& path = verdict.estimate->path;
   if (path.front() != "workflows") {
     std::vector<std::string> prefix = JobSlice::of(verdict.objective->metric, {}).prefix;
     prefix.insert(prefix.end(), {"jobs", state});
     return summary.mean(prefix, verdict.workload);
   }
-  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
   double jobs = 0;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     const std::optional<WorkflowTask>& task = workloads[index].task;
@@ -57,7 +57,7 @@ double jobs_in(const std::string& state, const Verdict& verdict, const Summary& 
 }
 
 // The mean number of a verdict's jobs that fail with no objective to allow it, or more.
-double unallowed_failures(const Verdict& verdict, const Summary& summary,
+double unallowed_failures(const ObjectiveResult& verdict, const Summary& summary,
                           const std::vector<bool>& allowed) {
   const double failed = jobs_in("failed", verdict, summary);
   if (failed == 0) return 0;
@@ -69,7 +69,7 @@ double unallowed_failures(const Verdict& verdict, const Summary& summary,
 }
 
 // Otherwise the cheapest way to have no job wait, fail or take long would be to run none.
-std::string_view why_unmeasured(const Verdict& verdict, const Summary& summary,
+std::string_view why_unmeasured(const ObjectiveResult& verdict, const Summary& summary,
                                 const std::vector<bool>& may_fail) {
   constexpr std::string_view kNeverStarted = "a job never started";
   const std::vector<std::string>& path = verdict.estimate->path;
@@ -93,10 +93,10 @@ std::string_view why_unmeasured(const Verdict& verdict, const Summary& summary,
   return verdict.estimate->sample.size() < summary.runs() ? "a run gave no value" : "";
 }
 
-Verdict verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
-                   const Summary& summary, const std::vector<bool>& may_fail) {
+ObjectiveResult verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
+                           const Summary& summary, const std::vector<bool>& may_fail) {
   check_bound(objective, estimate);
-  Verdict verdict{&objective, scope, &estimate};
+  ObjectiveResult verdict{&objective, scope, &estimate};
   verdict.unmeasured = why_unmeasured(verdict, summary, may_fail);
   verdict.met = verdict.unmeasured.empty() &&
                 room_under(objective, estimate.sample.mean().value_or(NAN)) >= 0;
@@ -118,8 +118,8 @@ std::optional<double> tail_of(std::string_view statistic) {
   return percent ? std::optional(1 - *percent / 100) : std::nullopt;
 }
 
-std::vector<bool> failures_allowed(const Blueprint& blueprint) {
-  const Scenario& scenario = blueprint.scenario();
+std::vector<bool> failures_allowed(const CompiledScenario& compiled) {
+  const Scenario& scenario = compiled.scenario();
   std::vector<bool> allowed(scenario.workloads.size());
   for (const Objective& objective : scenario.objectives) {
     const JobSlice slice = JobSlice::of(objective.metric, objective.origin);
@@ -127,9 +127,9 @@ std::vector<bool> failures_allowed(const Blueprint& blueprint) {
     if (objective.is_implicit || metric.size() != 2 || metric[0].name != "jobs") continue;
     const std::string& count = metric[1].name;
     const bool of_failures = count.starts_with("failed") || count == "succeeded";
-    for (const JobPlan& plan : blueprint.plans()) {
+    for (const JobPlan& plan : compiled.plans()) {
       const Workload& workload = *plan.workload;
-      if (workload.is_background() || !slice.holds(workload, *plan.form)) continue;
+      if (workload.is_background() || !slice.holds(workload, *plan.job_template)) continue;
       const bool has_deadline =
           workload.policy.deadline || (workload.task && workload.task->whole.deadline);
       if ((of_failures || (count.starts_with("late") && has_deadline)) &&
@@ -140,10 +140,10 @@ std::vector<bool> failures_allowed(const Blueprint& blueprint) {
   return allowed;
 }
 
-std::vector<Verdict> judge(const Summary& summary) {
-  const Scenario& scenario = summary.blueprint().scenario();
-  const std::vector<bool> may_fail = failures_allowed(summary.blueprint());
-  std::vector<Verdict> verdicts;
+std::vector<ObjectiveResult> judge(const Summary& summary) {
+  const Scenario& scenario = summary.compiled().scenario();
+  const std::vector<bool> may_fail = failures_allowed(summary.compiled());
+  std::vector<ObjectiveResult> verdicts;
   for (const Objective& objective : scenario.objectives) {
     const std::size_t before = verdicts.size();
     const std::vector<Scope> scopes = scopes_of(objective, scenario);
@@ -159,7 +159,7 @@ std::vector<Verdict> judge(const Summary& summary) {
 }
 
 bool meets_objectives(const Summary& summary) {
-  return std::ranges::all_of(judge(summary), &Verdict::met);
+  return std::ranges::all_of(judge(summary), &ObjectiveResult::met);
 }
 
 }  // namespace muster

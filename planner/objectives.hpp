@@ -11,7 +11,7 @@ namespace muster {
 inline constexpr double kNegligibleShareLost = 0.01;
 
 // An objective, judged on one metric of one workload or of all.
-struct Verdict {
+struct ObjectiveResult {
   const Objective* objective = nullptr;
   std::optional<std::size_t> workload;
   const Estimate* estimate = nullptr;
@@ -27,12 +27,12 @@ struct Verdict {
 // in any run, or looks good only because jobs did not run or did not finish. The verdicts point
 // into `summary`. Throws InputError for an objective that names no metric or workload, so call it
 // on an empty summary before spending any runs.
-[[nodiscard]] std::vector<Verdict> judge(const Summary& summary);
+[[nodiscard]] std::vector<ObjectiveResult> judge(const Summary& summary);
 
 [[nodiscard]] bool meets_objectives(const Summary& summary);
 
 // For each workload: whether an objective of the user's says how many of its jobs may fail.
-[[nodiscard]] std::vector<bool> failures_allowed(const Blueprint& blueprint);
+[[nodiscard]] std::vector<bool> failures_allowed(const CompiledScenario& compiled);
 
 // For a percentile or a maximum, such as "p95": the share of the jobs that may lie above it.
 [[nodiscard]] std::optional<double> tail_of(std::string_view statistic);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cassert>
 
-#include "planner/slices.hpp"
+#include "planner/trials/slices.hpp"
 
 namespace muster {
 namespace {
@@ -30,8 +30,8 @@ const Estimate& estimate_at(const Estimates& estimates, const std::vector<std::s
   return *found;
 }
 
-Summary::Summary(const Blueprint& blueprint) : blueprint_(&blueprint) {
-  const Outcome shape = shape_of_outcomes(blueprint);
+Summary::Summary(const CompiledScenario& compiled) : compiled_(&compiled) {
+  const Outcome shape = shape_of_outcomes(compiled);
   overall_ = shaped_like(shape.metrics);
   for (const Metrics& metrics : shape.workloads) workloads_.push_back(shaped_like(metrics));
   waiting_.resize(workloads_.size());
@@ -69,7 +69,7 @@ std::vector<WaitingCause> Summary::waiting(std::optional<std::size_t> workload) 
 }
 
 std::vector<std::string> Summary::warnings() const {
-  const Scenario& scenario = blueprint_->scenario();
+  const Scenario& scenario = compiled_->scenario();
   std::vector<std::string> warnings = scenario.notes.warnings();
   if (runs_cut_short_ > 0) {
     const std::string which =

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "planner/statistics.hpp"
-#include "sim/outcome.hpp"
+#include "sim/metrics/outcome.hpp"
 
 namespace muster {
 
@@ -37,11 +37,11 @@ struct WaitingCause {
 class Summary {
  public:
   // With no runs it has the paths of the metrics, and no values.
-  explicit Summary(const Blueprint& blueprint);
+  explicit Summary(const CompiledScenario& compiled);
 
   void add(Outcome outcome, std::uint64_t seed);
 
-  [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
+  [[nodiscard]] const CompiledScenario& compiled() const { return *compiled_; }
   [[nodiscard]] int runs() const { return runs_; }
   // Whether the drain ended some run while jobs were still under way.
   [[nodiscard]] bool cut_short() const { return runs_cut_short_ > 0; }
@@ -66,7 +66,7 @@ class Summary {
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
-  const Blueprint* blueprint_;
+  const CompiledScenario* compiled_;
   int runs_ = 0;
   int runs_cut_short_ = 0;
   std::uint64_t first_seed_ = 0;

@@ -1,21 +1,31 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(muster_tests ${sources})
-muster_unify(muster_tests)
-target_link_libraries(muster_tests PRIVATE muster_cli fmt::fmt nlohmann_json::nlohmann_json
-                      ZLIB::ZLIB ${ZSTD_LIBRARY} GTest::gmock rapidcheck)
-target_compile_definitions(muster_tests PRIVATE MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Signals and MPI need the real program.
-add_dependencies(muster_tests muster)
-target_compile_definitions(muster_tests PRIVATE MUSTER_BINARY="$<TARGET_FILE:muster>"
+include(GoogleTest)
+
+muster_sources(sources support)
+add_library(muster_test_support OBJECT ${sources})
+muster_unify(muster_test_support)
+target_link_libraries(muster_test_support PUBLIC muster_common GTest::gmock rapidcheck)
+target_compile_definitions(muster_test_support PUBLIC MUSTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           MUSTER_BINARY="$<TARGET_FILE:muster>"
                            MUSTER_HAS_MPI=$<IF:$<BOOL:${MUSTER_HAS_MPI}>,true,false>)
 # The tests themselves are not worth the time that optimising them takes.
-target_compile_options(muster_tests PRIVATE -O0)
+target_compile_options(muster_test_support PUBLIC -O0)
+target_precompile_headers(muster_test_support PRIVATE ${MUSTER_PRECOMPILED_HEADERS} <gmock/gmock.h>
+                          <nlohmann/json.hpp>)
 
-include(GoogleTest)
-gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+foreach(layer base models document scheduler sim import frameworks analysis planner report cli e2e)
+  muster_sources(sources ${layer})
+  add_executable(${layer}_tests ${sources})
+  muster_unify(${layer}_tests)
+  target_link_libraries(${layer}_tests PRIVATE muster_objects muster_test_support)
+  target_precompile_headers(${layer}_tests REUSE_FROM muster_test_support)
+  # Signals and MPI need the real program.
+  add_dependencies(${layer}_tests muster)
+  gtest_discover_tests(${layer}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${layer})
+endforeach()
 
 add_test(NAME Layers.FoldersIncludeOnlyWhatTheyMay
          COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "analysis/fit/spot_fit.hpp"
-#include "models/text.hpp"
+#include "base/text.hpp"
 
 namespace muster {
 namespace {

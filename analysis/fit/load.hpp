@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/fit/statistic.hpp"
-#include "models/quantity.hpp"
+#include "base/quantity.hpp"
 
 namespace muster {
 

@@ -5,8 +5,8 @@
 
 #include "analysis/fit/series.hpp"
 #include "analysis/fit/spot_fit.hpp"
-#include "models/text.hpp"
-#include "sim/simulation.hpp"
+#include "base/text.hpp"
+#include "sim/engine/simulation.hpp"
 
 namespace muster {
 namespace {
@@ -103,7 +103,7 @@ class MarketFitter {
                               .notice = 0});
     Probe probe(gap_, length);
     static_cast<void>(
-        simulate(Blueprint(std::move(scenario)), {.seed = seed, .observers = {&probe}}));
+        simulate(CompiledScenario(std::move(scenario)), {.seed = seed, .observers = {&probe}}));
     return probe.statistics();
   }
 

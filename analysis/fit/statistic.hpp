@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "models/time.hpp"
+#include "base/time.hpp"
 
 namespace muster {
 

@@ -9,8 +9,8 @@
 #include <numeric>
 
 #include "analysis/fit/load.hpp"
-#include "models/sample.hpp"
-#include "models/text.hpp"
+#include "base/empirical_sample.hpp"
+#include "base/text.hpp"
 
 namespace muster {
 namespace {
@@ -76,8 +76,9 @@ class WorkloadFitter {
         week_time_(options.date ? time_in_week(*options.date) : 0),
         fit_{.notes = std::move(notes)} {
     for (const Workload& replay : replays) {
-      for (const JobForm& form : replay.forms) {
-        const JobSize& size = sizes_[&form] = {form.pods(), requests_of(form)};
+      for (const JobTemplate& job_template : replay.templates) {
+        const JobSize& size =
+            sizes_[&job_template] = {job_template.pods(), requests_of(job_template)};
         for (const auto& [resource, amount] : size.requests) {
           if (!amount.is_zero()) resources_.insert(resource);
         }
@@ -85,7 +86,7 @@ class WorkloadFitter {
       for (const Submission& job : submissions_of(replay)) {
         if (!job.runtime)
           throw InputError(replay.origin, "the trace has no times", "give one that has");
-        recorded_.push_back({job.time, *job.runtime, &sizes_[&replay.forms[job.form]]});
+        recorded_.push_back({job.time, *job.runtime, &sizes_[&replay.templates[job.job_template]]});
         fit_.span = std::max(fit_.span, job.time);
       }
     }
@@ -119,19 +120,19 @@ class WorkloadFitter {
 
  private:
   // The largest share that the jobs of each form have of all jobs, or of any resource's hours.
-  [[nodiscard]] std::vector<double> weights_of_forms(const Workload& replay) const {
-    std::vector<double> weights(replay.forms.size());
+  [[nodiscard]] std::vector<double> weights_of_templates(const Workload& replay) const {
+    std::vector<double> weights(replay.templates.size());
     const auto weigh_by = [&](const auto& measure) {
       std::vector<double> sums(weights.size());
-      for (const Submission& job : submissions_of(replay)) sums[job.form] += measure(job);
+      for (const Submission& job : submissions_of(replay)) sums[job.job_template] += measure(job);
       const double total = std::max(1.0, std::reduce(sums.begin(), sums.end()));
-      for (std::size_t form = 0; form < sums.size(); ++form)
-        weights[form] = std::max(weights[form], sums[form] / total);
+      for (std::size_t job_template = 0; job_template < sums.size(); ++job_template)
+        weights[job_template] = std::max(weights[job_template], sums[job_template] / total);
     };
     weigh_by([](const Submission& /*job*/) { return 1.0; });
     for (const std::string& resource : resources_) {
       weigh_by([&](const Submission& job) {
-        return plain_amount(sizes_.at(&replay.forms[job.form]).requests, resource) *
+        return plain_amount(sizes_.at(&replay.templates[job.job_template]).requests, resource) *
                static_cast<double>(*job.runtime);
       });
     }
@@ -139,7 +140,7 @@ class WorkloadFitter {
   }
 
   // By the ratios of their sizes. Another priority counts for as much as twenty times the size.
-  [[nodiscard]] double distance(const JobForm& one, const JobForm& other) const {
+  [[nodiscard]] double distance(const JobTemplate& one, const JobTemplate& other) const {
     constexpr double kTiny = 0.01;
     const auto apart = [](double left, double right) {
       return std::abs(std::log((left + kTiny) / (right + kTiny)));
@@ -156,23 +157,27 @@ class WorkloadFitter {
   // For each form, the one that stands for it. The next to be kept is the one whose loss would
   // distort the most.
   [[nodiscard]] std::vector<std::size_t> stand_ins(const Workload& replay) const {
-    const std::vector<JobForm>& forms = replay.forms;
-    const std::vector<double> weights = weights_of_forms(replay);
-    std::vector<std::size_t> nearest(forms.size());
+    const std::vector<JobTemplate>& templates = replay.templates;
+    const std::vector<double> weights = weights_of_templates(replay);
+    std::vector<std::size_t> nearest(templates.size());
     constexpr double kFarthest = 1e6;
     // Forms of one size may still differ in where they can run.
     constexpr double kNearest = 1e-3;
-    std::vector<double> gaps(forms.size(), kFarthest);
-    for (int kept = 0; kept < options_.most_sizes && std::cmp_less(kept, forms.size()); ++kept) {
+    std::vector<double> gaps(templates.size(), kFarthest);
+    for (int kept = 0; kept < options_.most_sizes && std::cmp_less(kept, templates.size());
+         ++kept) {
       std::size_t next = 0;
-      for (std::size_t form = 0; form < forms.size(); ++form) {
-        if (weights[form] * gaps[form] > weights[next] * gaps[next]) next = form;
+      for (std::size_t job_template = 0; job_template < templates.size(); ++job_template) {
+        if (weights[job_template] * gaps[job_template] > weights[next] * gaps[next])
+          next = job_template;
       }
-      for (std::size_t form = 0; form < forms.size(); ++form) {
-        const double gap = form == next ? 0 : kNearest + distance(forms[form], forms[next]);
-        if (gap >= gaps[form]) continue;
-        gaps[form] = gap;
-        nearest[form] = next;
+      for (std::size_t job_template = 0; job_template < templates.size(); ++job_template) {
+        const double gap = job_template == next
+                               ? 0
+                               : kNearest + distance(templates[job_template], templates[next]);
+        if (gap >= gaps[job_template]) continue;
+        gaps[job_template] = gap;
+        nearest[job_template] = next;
       }
     }
     return nearest;
@@ -180,22 +185,22 @@ class WorkloadFitter {
 
   void add_streams(const Workload& replay) {
     const std::vector<std::size_t> nearest = stand_ins(replay);
-    std::map<std::size_t, Jobs> by_form;
+    std::map<std::size_t, Jobs> by_template;
     std::int64_t moved = 0;
     for (const Submission& job : submissions_of(replay)) {
-      by_form[nearest[job.form]].push_back(&job);
-      moved += std::cmp_equal(nearest[job.form], job.form) ? 0 : 1;
+      by_template[nearest[job.job_template]].push_back(&job);
+      moved += std::cmp_equal(nearest[job.job_template], job.job_template) ? 0 : 1;
     }
     if (moved > 0) {
-      fit_.notes.assume(
-          fmt::format("{} of {} count as the nearest of {} sizes, of its {} (--sizes).",
-                      counted(moved, "job"), replay.name, by_form.size(), replay.forms.size()));
+      fit_.notes.assume(fmt::format(
+          "{} of {} count as the nearest of {} sizes, of its {} (--sizes).", counted(moved, "job"),
+          replay.name, by_template.size(), replay.templates.size()));
     }
-    std::vector<std::pair<std::size_t, Jobs>> groups(by_form.begin(), by_form.end());
+    std::vector<std::pair<std::size_t, Jobs>> groups(by_template.begin(), by_template.end());
     std::ranges::stable_sort(groups, std::greater(),
                              [](const auto& each) { return each.second.size(); });
     int number = 0;
-    for (const auto& [form, jobs] : groups) {
+    for (const auto& [job_template, jobs] : groups) {
       const auto bursts = bursts_among(jobs, fit_.span);
       bursts_.insert(bursts_.end(), bursts.begin(), bursts.end());
       std::vector<Millis> runtimes;
@@ -203,7 +208,7 @@ class WorkloadFitter {
       fit_.streams.push_back(
           {.name = groups.size() == 1 ? replay.name : fmt::format("{}-{}", replay.name, ++number),
            .source = &replay,
-           .form = &replay.forms[form],
+           .job_template = &replay.templates[job_template],
            .jobs = std::ssize(jobs),
            .bursts = sizes_of_bursts(bursts, jobs.size()),
            .runtime = distribution_like(std::move(runtimes), kRuntimeValues)});
@@ -254,7 +259,8 @@ class WorkloadFitter {
       ArrivalStream times(arrivals, random.branch(stream.name));
       RandomStream lengths = random.branch(stream.name).branch("runtime");
       for (auto next = times.next(); next && next->time < fit_.span; next = times.next())
-        jobs.push_back({next->time, draw(stream.runtime, lengths), &sizes_.at(stream.form)});
+        jobs.push_back(
+            {next->time, draw(stream.runtime, lengths), &sizes_.at(stream.job_template)});
     }
     return jobs;
   }
@@ -289,7 +295,7 @@ class WorkloadFitter {
 
   WorkloadFitOptions options_;
   Millis week_time_;
-  std::map<const JobForm*, JobSize> sizes_;
+  std::map<const JobTemplate*, JobSize> sizes_;
   std::set<std::string> resources_;
   std::vector<TimedJob> recorded_;
   std::vector<std::pair<Millis, int>> bursts_;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "analysis/fit/statistic.hpp"
-#include "models/cycles.hpp"
-#include "models/workload.hpp"
+#include "models/job/cycles.hpp"
+#include "models/job/workload.hpp"
 
 namespace muster {
 
@@ -20,7 +20,7 @@ struct WorkloadFit {
     std::string name;
     // The replay that it is a part of, for its queue and namespace.
     const Workload* source = nullptr;
-    const JobForm* form = nullptr;
+    const JobTemplate* job_template = nullptr;
     std::int64_t jobs = 0;
     double per_hour = 0;
     // How often each number of jobs came together.
@@ -33,7 +33,7 @@ struct WorkloadFit {
   Millis span = 0;
   // The date of time 0, if the trace has dates.
   std::optional<Millis> date;
-  Cycles cycles;
+  RateCycles cycles;
   std::vector<Stream> streams;
   std::vector<FitStatistic> statistics;
   Notes notes;

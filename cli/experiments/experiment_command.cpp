@@ -3,9 +3,9 @@
 #include "cli/experiments/journal.hpp"
 #include "cli/interruptible.hpp"
 #include "cli/progress_bar.hpp"
-#include "formats/files.hpp"
-#include "planner/trials.hpp"
-#include "report/notes_text.hpp"
+#include "document/files.hpp"
+#include "planner/trials/repeated_runs.hpp"
+#include "report/text/notes_text.hpp"
 
 namespace muster {
 namespace {
@@ -20,18 +20,18 @@ TrialRecords pooled(const Ranks& ranks, TrialRecords own) {
   return all;
 }
 
-Crew crew_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
+MpiGroup mpi_group_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
   const std::vector<std::string> fingerprints = ranks.exchange(std::to_string(fingerprint));
   if (std::ranges::count(fingerprints, fingerprints.front()) != ranks.size()) {
     throw InputError(Origin::of("muster"), "the ranks have read different inputs",
                      "give each the same files; standard input reaches only the first");
   }
-  Crew crew{ranks.rank(), ranks.size(), 0,
-            [&ranks](TrialRecords own) { return pooled(ranks, std::move(own)); }};
+  MpiGroup mpi_group{ranks.rank(), ranks.size(), 0,
+                     [&ranks](TrialRecords own) { return pooled(ranks, std::move(own)); }};
   for (const std::string& each : ranks.exchange(std::to_string(usable_threads(threads)))) {
-    crew.threads += std::stoi(each);
+    mpi_group.threads += std::stoi(each);
   }
-  return crew;
+  return mpi_group;
 }
 
 }  // namespace
@@ -71,8 +71,8 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
     if (journal) journal->vouch(change, files.value());
     return scenario;
   };
-  LabOptions options{
-      .derive = derive, .threads = threads, .crew = crew_of(ranks, threads, fingerprint)};
+  TrialRunnerOptions options{
+      .derive = derive, .threads = threads, .mpi_group = mpi_group_of(ranks, threads, fingerprint)};
   if (out_ && ranks.rank() == 0) {
     options.finished = journal.emplace(*out_, fingerprint).read();
     options.keep = [&](const auto& key, const auto& result) { journal->keep(key, result); };
@@ -86,8 +86,8 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
     Interruptible::check();
     bar.show(share);
   };
-  Lab lab(std::move(options));
-  Answer result = answer(lab, common);
+  TrialRunner runner(std::move(options));
+  Answer result = answer(runner, common);
   Interruptible::check();
   if (journal) write_files(result, input_files);
   return result;

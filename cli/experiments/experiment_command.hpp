@@ -5,11 +5,11 @@
 
 #include "cli/command.hpp"
 #include "cli/experiments/ranks.hpp"
-#include "formats/experiments/fingerprint.hpp"
-#include "formats/input_files.hpp"
-#include "formats/inputs.hpp"
-#include "planner/lab/lab.hpp"
-#include "report/output_folder.hpp"
+#include "import/experiments/fingerprint.hpp"
+#include "import/input_files.hpp"
+#include "import/inputs.hpp"
+#include "planner/trials/trial_runner.hpp"
+#include "report/output/output_folder.hpp"
 #include "report/page/document.hpp"
 
 namespace muster {
@@ -49,7 +49,7 @@ class ExperimentCommand : public Command {
   };
 
   [[nodiscard]] virtual Sources read(const CommonFlags& common) = 0;
-  [[nodiscard]] virtual Answer answer(Lab& lab, const CommonFlags& common) = 0;
+  [[nodiscard]] virtual Answer answer(TrialRunner& runner, const CommonFlags& common) = 0;
 
   [[nodiscard]] const std::optional<std::string>& out() const { return out_; }
 

@@ -10,8 +10,8 @@
 #include <sstream>
 #include <utility>
 
-#include "planner/lab/bytes.hpp"
-#include "report/output_folder.hpp"
+#include "planner/trials/bytes.hpp"
+#include "report/output/output_folder.hpp"
 
 namespace muster {
 namespace {

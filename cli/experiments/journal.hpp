@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "planner/lab/lab.hpp"
+#include "planner/trials/trial_runner.hpp"
 
 namespace muster {
 

@@ -11,7 +11,7 @@
 #include <limits>
 #include <numeric>
 
-#include "models/diagnostics.hpp"
+#include "base/diagnostics.hpp"
 
 namespace muster {
 namespace {

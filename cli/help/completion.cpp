@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "base/maps.hpp"
+#include "base/text.hpp"
 #include "cli/help/help.hpp"
-#include "models/maps.hpp"
-#include "models/text.hpp"
-#include "report/escaping.hpp"
+#include "report/text/escaping.hpp"
 
 namespace muster {
 namespace {

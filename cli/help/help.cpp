@@ -1,6 +1,6 @@
 #include "cli/help/help.hpp"
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 
 namespace muster {
 namespace {

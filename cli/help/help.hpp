@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 
 // Help of every kind, made from what the commands declare, so that it cannot fall out of step.
 namespace muster {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "cli/help/help.hpp"
-#include "models/text.hpp"
 
 namespace muster {
 namespace {

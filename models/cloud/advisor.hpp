@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "models/distribution.hpp"
+#include "base/distribution.hpp"
 
 namespace muster {
 

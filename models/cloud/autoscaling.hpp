@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "base/cron.hpp"
+#include "base/quantity.hpp"
 #include "models/cloud/market.hpp"
-#include "models/cron.hpp"
-#include "models/quantity.hpp"
-#include "models/selector.hpp"
-#include "models/taint.hpp"
+#include "models/kube/selector.hpp"
+#include "models/kube/taint.hpp"
 
 namespace muster {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/maps.hpp"
+#include "base/maps.hpp"
 
 namespace muster {
 namespace {

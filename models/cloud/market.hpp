@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "models/diagnostics.hpp"
-#include "models/distribution.hpp"
+#include "base/diagnostics.hpp"
+#include "base/distribution.hpp"
 
 namespace muster {
 

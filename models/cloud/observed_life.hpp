@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/time.hpp"
+#include "base/time.hpp"
 
 namespace muster {
 

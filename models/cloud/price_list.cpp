@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "models/limits.hpp"
-#include "models/maps.hpp"
-#include "models/text.hpp"
+#include "base/limits.hpp"
+#include "base/maps.hpp"
+#include "base/text.hpp"
 
 namespace muster {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "models/cloud/autoscaling.hpp"
 #include "models/cloud/instance_type.hpp"
-#include "models/node.hpp"
+#include "models/kube/node.hpp"
 
 namespace muster {
 

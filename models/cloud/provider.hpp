@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
-#include "models/quantity.hpp"
-#include "models/selector.hpp"
-#include "models/time.hpp"
+#include "base/quantity.hpp"
+#include "base/time.hpp"
+#include "models/kube/selector.hpp"
 
 // What differs between the clouds: labels, the kubelet's reservations and the rules of billing.
 namespace muster {

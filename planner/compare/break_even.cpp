@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "planner/bisection.hpp"
 
 namespace muster {
@@ -12,18 +12,18 @@ namespace {
 
 class BreakEvenSearch {
  public:
-  BreakEvenSearch(Lab& lab, const Variant& variant, const BreakEvenQuestion& question)
-      : lab_(&lab), question_(&question), sides_{{{}, {variant.change}}} {
+  BreakEvenSearch(TrialRunner& runner, const Variant& variant, const BreakEvenQuestion& question)
+      : runner_(&runner), question_(&question), sides_{{{}, {variant.change}}} {
     result_.variant = variant.name;
     const Variable& variable = question.variable;
     if (!variable.ordered || variable.size() < 2) {
       throw InputError(variable.origin, "these values are no range", "write PATH=FROM..TO");
     }
-    for (Side& side : sides_) side.varies = lab.can_run(side.change.with(variable.at(0)));
+    for (Side& side : sides_) side.varies = runner.can_run(side.change.with(variable.at(0)));
     // If neither takes it, this throws the reason.
-    if (!sides_[0].varies) static_cast<void>(lab.blueprint(variant.change.with(variable.at(0))));
+    if (!sides_[0].varies) static_cast<void>(runner.compiled(variant.change.with(variable.at(0))));
     for (const Side& side : sides_) {
-      static_cast<void>(lab.blueprint(change_at(side, variable.size() - 1)));
+      static_cast<void>(runner.compiled(change_at(side, variable.size() - 1)));
     }
     find_metric();
   }
@@ -61,8 +61,8 @@ class BreakEvenSearch {
 
   void find_metric() {
     for (const PathStep& step : question_->metric) metric_.push_back(step.name);
-    const auto blueprint = lab_->blueprint(sides_[1].change);
-    const Summary empty(*blueprint);
+    const auto compiled = runner_->compiled(sides_[1].change);
+    const Summary empty(*compiled);
     std::vector<std::string> known;
     for (const Estimate& estimate : empty.estimates()) {
       if (estimate.path == metric_) return;
@@ -82,14 +82,14 @@ class BreakEvenSearch {
       }
       const double left =
           std::log2(question_->variable.size()) + 4 - static_cast<double>(result_.deltas.size());
-      lab_->expect(std::max(0, static_cast<int>(left)) * 2 * question_->runs);
-      const std::vector<Measurement> both = lab_->measure(series);
+      runner_->expect(std::max(0, static_cast<int>(left)) * 2 * question_->runs);
+      const std::vector<Measurement> both = runner_->measure(series);
       result_.deltas[index] = estimate_at(differences(both[0], both[1], std::nullopt), metric_);
     }
     return result_.deltas[index].sample;
   }
 
-  Lab* lab_;
+  TrialRunner* runner_;
   const BreakEvenQuestion* question_;
   // The base, and the variant.
   std::array<Side, 2> sides_;
@@ -99,12 +99,14 @@ class BreakEvenSearch {
 
 }  // namespace
 
-BreakEven find_break_even(Lab& lab, const Variant& variant, const BreakEvenQuestion& question) {
-  return BreakEvenSearch(lab, variant, question).run();
+BreakEven find_break_even(TrialRunner& runner, const Variant& variant,
+                          const BreakEvenQuestion& question) {
+  return BreakEvenSearch(runner, variant, question).run();
 }
 
-void check_break_even(Lab& lab, const Variant& variant, const BreakEvenQuestion& question) {
-  static_cast<void>(BreakEvenSearch(lab, variant, question));
+void check_break_even(TrialRunner& runner, const Variant& variant,
+                      const BreakEvenQuestion& question) {
+  static_cast<void>(BreakEvenSearch(runner, variant, question));
 }
 
 }  // namespace muster

@@ -32,10 +32,11 @@ struct BreakEven {
 
 // Sets the variable on the base and on the variant, or on the one of them that has its path.
 // Throws InputError.
-[[nodiscard]] BreakEven find_break_even(Lab& lab, const Variant& variant,
+[[nodiscard]] BreakEven find_break_even(TrialRunner& runner, const Variant& variant,
                                         const BreakEvenQuestion& question);
 
 // Throws what find_break_even would for a question that cannot be asked, without any trials.
-void check_break_even(Lab& lab, const Variant& variant, const BreakEvenQuestion& question);
+void check_break_even(TrialRunner& runner, const Variant& variant,
+                      const BreakEvenQuestion& question);
 
 }  // namespace muster

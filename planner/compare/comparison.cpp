@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "planner/objectives.hpp"
 
 namespace muster {
@@ -44,7 +44,7 @@ std::vector<Decider> deciders_of(const Summary& summary, CostBasis basis) {
     };
     if (std::ranges::none_of(deciders, same)) deciders.push_back(added);
   };
-  for (const Verdict& verdict : judge(summary)) {
+  for (const ObjectiveResult& verdict : judge(summary)) {
     add({verdict.workload, verdict.estimate->path, verdict.objective->at_most});
   }
   for (const std::vector<std::string>& path :
@@ -123,7 +123,7 @@ bool is_tight(const Contrast& contrast) {
 void contrast_with(const Measurement& base, ComparedVariant& compared, std::size_t variants,
                    CostBasis basis) {
   const Measurement& own = compared.measurement;
-  const Scenario& scenario = own.blueprint->scenario();
+  const Scenario& scenario = own.compiled->scenario();
   compared.delta = differences(base, own, std::nullopt);
   for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
     compared.workload_deltas.push_back(differences(base, own, workload));
@@ -136,7 +136,7 @@ void contrast_with(const Measurement& base, ComparedVariant& compared, std::size
     Contrast contrast{.scope = scope,
                       .delta = estimate_at(deltas, path),
                       .variant = estimate_at(own.summary.estimates(scope), path).sample};
-    if (const auto in_base = same_scope(scenario, scope, base.blueprint->scenario())) {
+    if (const auto in_base = same_scope(scenario, scope, base.compiled->scenario())) {
       contrast.base = sample_of(figures_of(base, *in_base, path));
     }
     contrast.finding = finding_on(contrast, less_is_better, confidence);
@@ -155,7 +155,7 @@ void contrast_with(const Measurement& base, ComparedVariant& compared, std::size
 // A job that ends otherwise differs more than any that only takes longer.
 std::vector<JobContrast> jobs_that_differ(const Measurement& base, const Measurement& other) {
   const auto name_in = [](const Measurement& measurement, const JobFate& fate) {
-    const Workload& workload = measurement.blueprint->scenario().workloads[fate.workload];
+    const Workload& workload = measurement.compiled->scenario().workloads[fate.workload];
     return workload.name + "-" + std::to_string(fate.number);
   };
   std::map<std::string, JobFate> before;
@@ -208,15 +208,16 @@ void conclude(Comparison& comparison) {
   comparison.warnings = notes.warnings();
 }
 
-Comparison compare_on(Lab& lab, const std::vector<Variant>& all, std::uint64_t seed, int runs) {
+Comparison compare_on(TrialRunner& runner, const std::vector<Variant>& all, std::uint64_t seed,
+                      int runs) {
   std::vector<TrialSeries> series;
   series.reserve(all.size());
   for (const Variant& variant : all) {
     series.push_back({.change = variant.change, .seed = seed, .runs = runs, .lists_jobs = true});
   }
-  const std::vector<Measurement> measurements = lab.measure(series);
+  const std::vector<Measurement> measurements = runner.measure(series);
   CostBasisChooser chooser;
-  for (const Measurement& each : measurements) chooser.include(*each.blueprint);
+  for (const Measurement& each : measurements) chooser.include(*each.compiled);
   Comparison comparison{.basis = chooser.basis(), .short_window = chooser.short_window()};
   for (std::size_t index = 0; index < all.size(); ++index) {
     comparison.variants.push_back({all[index], measurements[index]});
@@ -240,7 +241,8 @@ const Contrast& ComparedVariant::contrast_on(const std::vector<std::string>& pat
 }
 
 // It goes on by the intervals' width and never by their side of zero, which would favour wins.
-Comparison compare(Lab& lab, const std::vector<Variant>& variants, const CompareOptions& options) {
+Comparison compare(TrialRunner& runner, const std::vector<Variant>& variants,
+                   const CompareOptions& options) {
   check_names(variants);
   std::vector<Variant> all = {{.name = std::string(kBaseVariant)}};
   all.insert(all.end(), variants.begin(), variants.end());
@@ -248,14 +250,14 @@ Comparison compare(Lab& lab, const std::vector<Variant>& variants, const Compare
     return std::ranges::all_of(each.contrasts, &Contrast::tight);
   };
   int runs = options.runs.value_or(std::min(kFirstRuns, options.max_runs));
-  Comparison comparison = compare_on(lab, all, options.seed, runs);
+  Comparison comparison = compare_on(runner, all, options.seed, runs);
   while (!options.runs) {
     const bool done = runs > 1 && std::ranges::all_of(comparison.variants, tight);
     comparison.ending = done ? Comparison::Ending::kTight : Comparison::Ending::kBudget;
     if (done || runs == options.max_runs) break;
     runs = std::min(2 * runs, options.max_runs);
-    lab.expect((options.max_runs - runs) * static_cast<int>(all.size()));
-    comparison = compare_on(lab, all, options.seed, runs);
+    runner.expect((options.max_runs - runs) * static_cast<int>(all.size()));
+    comparison = compare_on(runner, all, options.seed, runs);
   }
   conclude(comparison);
   return comparison;

@@ -84,7 +84,7 @@ struct Comparison {
 
 // Runs the base and the variants on the same seeds. The chance that noise makes any contrast of
 // them all better or worse is at most 5 %. Throws InputError.
-[[nodiscard]] Comparison compare(Lab& lab, const std::vector<Variant>& variants,
+[[nodiscard]] Comparison compare(TrialRunner& runner, const std::vector<Variant>& variants,
                                  const CompareOptions& options);
 
 }  // namespace muster

@@ -38,7 +38,7 @@ std::vector<double> figures_of(const Measurement& measurement, Scope scope,
 }
 
 Estimates differences(const Measurement& base, const Measurement& other, Scope scope) {
-  const auto in_base = same_scope(other.blueprint->scenario(), scope, base.blueprint->scenario());
+  const auto in_base = same_scope(other.compiled->scenario(), scope, base.compiled->scenario());
   Estimates deltas;
   for (const Estimate& estimate : other.summary.estimates(scope)) {
     Estimate& delta = deltas.emplace_back(Estimate{estimate.path, estimate.unit});

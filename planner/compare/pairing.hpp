@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "planner/lab/lab.hpp"
-#include "planner/slices.hpp"
+#include "planner/trials/slices.hpp"
+#include "planner/trials/trial_runner.hpp"
 
 namespace muster {
 

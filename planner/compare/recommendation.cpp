@@ -38,7 +38,7 @@ Figures unless(const std::function<bool(const Summary&)>& holds) {
 
 // The share of the jobs that are left waiting, or that fail with no objective to allow it.
 std::vector<double> shares_lost_unasked(const Measurement& measurement) {
-  const std::vector<bool> may_fail = failures_allowed(*measurement.blueprint);
+  const std::vector<bool> may_fail = failures_allowed(*measurement.compiled);
   std::vector<double> lost = figures_of(measurement, std::nullopt, {"jobs", "stuck"});
   for (std::size_t workload = 0; workload < may_fail.size(); ++workload) {
     if (may_fail[workload] || measurement.summary.mean({"jobs", "failed"}, workload) == 0) continue;
@@ -53,7 +53,7 @@ std::vector<double> shares_lost_unasked(const Measurement& measurement) {
 // The furthest that an objective is missed, as a share of its bound.
 std::vector<double> worst_miss(const Measurement& measurement) {
   double worst = 0;
-  for (const Verdict& verdict : judge(measurement.summary)) {
+  for (const ObjectiveResult& verdict : judge(measurement.summary)) {
     if (!verdict.unmeasured.empty()) return {std::numeric_limits<double>::max()};
     const double bound = std::abs(verdict.objective->bound);
     const double room = room_under(*verdict.objective, *verdict.estimate->sample.mean());

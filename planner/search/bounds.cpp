@@ -7,10 +7,10 @@
 #include <numeric>
 #include <set>
 
-#include "planner/lab/promise.hpp"
 #include "planner/objectives.hpp"
-#include "scheduler/eligibility.hpp"
-#include "sim/cautions.hpp"
+#include "planner/trials/upper_bound.hpp"
+#include "scheduler/core/placement/eligibility.hpp"
+#include "sim/compile/warnings.hpp"
 
 namespace muster::planning {
 namespace {
@@ -40,8 +40,9 @@ struct Leeway {
 
 // The pods of a role that an attempt cannot do without.
 int pods_needed(const JobPlan& plan, const RolePlan& role) {
-  if (role.role->duty != Duty::kWorks) return role.role->duty == Duty::kServes ? role.replicas : 0;
-  const int spare = std::max(0, plan.form->workers() - plan.form->min_workers);
+  if (role.role->kind != RoleKind::kWorker)
+    return role.role->kind == RoleKind::kCoordinator ? role.replicas : 0;
+  const int spare = std::max(0, plan.job_template->workers() - plan.job_template->min_workers);
   return std::max(0, std::min(role.replicas, role.role->replicas) - spare);
 }
 
@@ -56,12 +57,12 @@ bool within(const PoolSet& inner, const PoolSet& outer) {
 
 class Bounder {
  public:
-  Bounder(const Blueprint& blueprint, std::uint64_t seed)
-      : blueprint_(&blueprint), loses_pods_(can_lose_pods(blueprint)) {
-    for (const JobPlan& plan : blueprint.plans()) {
+  Bounder(const CompiledScenario& compiled, std::uint64_t seed)
+      : compiled_(&compiled), loses_pods_(can_lose_pods(compiled)) {
+    for (const JobPlan& plan : compiled.plans()) {
       for (const RolePlan& role : plan.roles) pools_of_.try_emplace(role.cls, usable_pools(role));
     }
-    for (std::size_t index = 0; index < blueprint.scenario().workloads.size(); ++index) {
+    for (std::size_t index = 0; index < compiled.scenario().workloads.size(); ++index) {
       sample(index, seed);
     }
   }
@@ -71,8 +72,8 @@ class Bounder {
   [[nodiscard]] std::vector<Minimum> load() const {
     std::vector<Minimum> load;
     add_hours(load, {}, [](const SampledJob& job, const RolePlan& role) {
-      const auto& pieces = job.plan->form->pieces;
-      const int pods = pieces && role.replicas > 0 ? pieces->count : role.replicas;
+      const auto& completions = job.plan->job_template->completions;
+      const int pods = completions && role.replicas > 0 ? completions->count : role.replicas;
       return pods * static_cast<double>(job.runtime);
     });
     return load;
@@ -81,15 +82,16 @@ class Bounder {
   [[nodiscard]] std::vector<Minimum> least() const {
     std::vector<Minimum> least;
     // A script can add nodes, or open them to other pods.
-    if (!blueprint_->scenario().events.empty()) return least;
+    if (!compiled_->scenario().events.empty()) return least;
     // The jobs that an objective excuses are a share of all, so all must have been counted.
     const bool counted = jobs_.size() < kMostSampledJobs;
-    for (const Promise& promise : ceilings_of(*blueprint_)) {
-      if (promise.family == "wait" || promise.family == "queued") {
-        add_gangs(least, promise);
-        if (counted) add_hours_for_waits(least, promise);
-      } else if (counted && promise.family == "jobs" && promise.statistic == "lateFraction") {
-        add_hours_for_deadlines(least, promise);
+    for (const UpperBound& upper_bound : ceilings_of(*compiled_)) {
+      if (upper_bound.family == "wait" || upper_bound.family == "queued") {
+        add_gangs(least, upper_bound);
+        if (counted) add_hours_for_waits(least, upper_bound);
+      } else if (counted && upper_bound.family == "jobs" &&
+                 upper_bound.statistic == "lateFraction") {
+        add_hours_for_deadlines(least, upper_bound);
       }
     }
     return least;
@@ -97,7 +99,7 @@ class Bounder {
 
  private:
   [[nodiscard]] double pods_per_node(const RolePlan& role, const PoolPlan& pool) const {
-    const PodClass& cls = blueprint_->catalog()[role.cls];
+    const PodClass& cls = compiled_->catalog()[role.cls];
     if (!eligibility(cls.pod->constraints, pool.pool->kind).allowed()) return 0;
     std::int64_t pods = limits::kPodsPerJob;
     for (const auto& [resource, amount] : cls.needs) {
@@ -108,16 +110,15 @@ class Bounder {
 
   [[nodiscard]] PoolSet usable_pools(const RolePlan& role) const {
     PoolSet usable;
-    for (const PoolPlan& pool : blueprint_->pools())
-      usable.push_back(pods_per_node(role, pool) > 0);
+    for (const PoolPlan& pool : compiled_->pools()) usable.push_back(pods_per_node(role, pool) > 0);
     return usable;
   }
 
   void sample(std::size_t index, std::uint64_t seed) {
-    const Scenario& scenario = blueprint_->scenario();
+    const Scenario& scenario = compiled_->scenario();
     const Workload& workload = scenario.workloads[index];
-    if (workload.standing) return;
-    ArrivalStream arrivals = blueprint_->arrivals(index, seed);
+    if (workload.existing) return;
+    ArrivalStream arrivals = compiled_->arrivals(index, seed);
     RandomStream random = RandomStream(seed).branch(index);
     const bool by_chance = std::holds_alternative<Poisson>(workload.arrivals.pattern);
     for (auto next = arrivals.next();
@@ -125,32 +126,32 @@ class Bounder {
          next = arrivals.next()) {
       const auto& modelled = workload.policy.runtime;
       const bool follows = by_chance && !jobs_.empty() && jobs_.back().submitted == next->time;
-      jobs_.push_back({&blueprint_->plan(index, next->form), next->time,
+      jobs_.push_back({&compiled_->plan(index, next->job_template), next->time,
                        modelled ? draw(*modelled, random) : next->runtime.value_or(0),
                        follows ? jobs_.back().burst : jobs_.size()});
       horizon_ = std::max(horizon_, scenario.horizon.value_or(next->time + 1));
     }
   }
 
-  [[nodiscard]] bool counts_for(const Promise& promise, const SampledJob& job) const {
-    return promise.plans[job.plan->index] && job.submitted >= blueprint_->scenario().warmup;
+  [[nodiscard]] bool counts_for(const UpperBound& upper_bound, const SampledJob& job) const {
+    return upper_bound.plans[job.plan->index] && job.submitted >= compiled_->scenario().warmup;
   }
 
-  [[nodiscard]] double jobs_under(const Promise& promise) const {
-    return static_cast<double>(
-        std::ranges::count_if(jobs_, [&](const auto& job) { return counts_for(promise, job); }));
+  [[nodiscard]] double jobs_under(const UpperBound& upper_bound) const {
+    return static_cast<double>(std::ranges::count_if(
+        jobs_, [&](const auto& job) { return counts_for(upper_bound, job); }));
   }
 
   // No objective on waits is met if a job never starts.
-  void add_gangs(std::vector<Minimum>& requirements, const Promise& promise) const {
-    std::vector<bool> seen(blueprint_->plans().size());
+  void add_gangs(std::vector<Minimum>& requirements, const UpperBound& upper_bound) const {
+    std::vector<bool> seen(compiled_->plans().size());
     std::map<std::vector<double>, Minimum> largest;
     for (const SampledJob& job : jobs_) {
-      if (!counts_for(promise, job) || seen[job.plan->index]) continue;
+      if (!counts_for(upper_bound, job) || seen[job.plan->index]) continue;
       seen[job.plan->index] = true;
       for (const RolePlan& role : job.plan->roles) {
         Minimum gang{.needed = static_cast<double>(pods_needed(*job.plan, role))};
-        for (const PoolPlan& pool : blueprint_->pools()) {
+        for (const PoolPlan& pool : compiled_->pools()) {
           gang.per_node.push_back(pods_per_node(role, pool));
         }
         gang.what = fmt::format("a job of {} needs room for {} of its {} pods at once",
@@ -165,7 +166,7 @@ class Bounder {
 
   // A job that is replayed stage by stage can be quicker than its recorded runtime.
   [[nodiscard]] static bool has_known_work(const JobPlan& plan) {
-    return arrives_by_itself(plan) && !plan.form->stages;
+    return arrives_by_itself(plan) && !plan.job_template->stages;
   }
 
   // Once started, a job does its work, unless it times out, loses pods or is sent back to its
@@ -177,33 +178,35 @@ class Bounder {
     return has_known_work(plan) && !times_out && !loses_pods_ && !plan.reports_readiness;
   }
 
-  void add_hours_for_waits(std::vector<Minimum>& requirements, const Promise& promise) const {
-    const double bound = std::max(0.0, promise.objective->bound) * kSecond;
-    const std::optional<double> tail = tail_of(promise.statistic);
+  void add_hours_for_waits(std::vector<Minimum>& requirements,
+                           const UpperBound& upper_bound) const {
+    const double bound = std::max(0.0, upper_bound.objective->bound) * kSecond;
+    const std::optional<double> tail = tail_of(upper_bound.statistic);
     Leeway leeway{tail.value_or(0), bound};
     if (!tail && bound > 0) {
       // Under a mean of `bound`, at most bound / delay of the jobs wait longer than any delay.
       leeway.delay = std::sqrt(bound * static_cast<double>(horizon_));
       leeway.excused = bound / leeway.delay;
     }
-    leeway.excused *= jobs_under(promise);
+    leeway.excused *= jobs_under(upper_bound);
     std::vector<bool> steady;
-    for (const JobPlan& plan : blueprint_->plans()) steady.push_back(runs_through(plan));
+    for (const JobPlan& plan : compiled_->plans()) steady.push_back(runs_through(plan));
     add_hours(requirements, leeway, [&](const SampledJob& job, const RolePlan& role) {
-      if (!counts_for(promise, job) || !steady[job.plan->index]) return 0.0;
+      if (!counts_for(upper_bound, job) || !steady[job.plan->index]) return 0.0;
       const Millis in_time = std::min(job.runtime, horizon_ - job.submitted);
       return pods_needed(*job.plan, role) * static_cast<double>(in_time);
     });
   }
 
-  void add_hours_for_deadlines(std::vector<Minimum>& requirements, const Promise& promise) const {
-    Leeway leeway{.excused = promise.objective->bound * jobs_under(promise)};
-    for (const JobPlan& plan : blueprint_->plans()) {
+  void add_hours_for_deadlines(std::vector<Minimum>& requirements,
+                               const UpperBound& upper_bound) const {
+    Leeway leeway{.excused = upper_bound.objective->bound * jobs_under(upper_bound)};
+    for (const JobPlan& plan : compiled_->plans()) {
       const auto deadline = static_cast<double>(plan.workload->policy.deadline.value_or(0));
-      if (promise.plans[plan.index]) leeway.delay = std::max(leeway.delay, deadline);
+      if (upper_bound.plans[plan.index]) leeway.delay = std::max(leeway.delay, deadline);
     }
     add_hours(requirements, leeway, [&](const SampledJob& job, const RolePlan& role) {
-      const bool due = counts_for(promise, job) && job.plan->workload->policy.deadline &&
+      const bool due = counts_for(upper_bound, job) && job.plan->workload->policy.deadline &&
                        has_known_work(*job.plan);
       return due ? pods_needed(*job.plan, role) * static_cast<double>(job.runtime) : 0;
     });
@@ -213,20 +216,20 @@ class Bounder {
   // pod-milliseconds that a role of a job must have by the horizon and the leeway's delay.
   template <typename PodTime>
   void add_hours(std::vector<Minimum>& requirements, Leeway leeway, PodTime pod_time) const {
-    std::set<PoolSet> sets = {PoolSet(blueprint_->pools().size(), true)};
+    std::set<PoolSet> sets = {PoolSet(compiled_->pools().size(), true)};
     for (const auto& [cls, pools] : pools_of_) sets.insert(pools);
     for (const PoolSet& pools : sets) {
       std::set<ClassId> confined;
       for (const auto& [cls, usable] : pools_of_) {
         if (within(usable, pools)) confined.insert(cls);
       }
-      for (ResourceId resource = 0; resource < blueprint_->resources().size(); ++resource) {
+      for (ResourceId resource = 0; resource < compiled_->resources().size(); ++resource) {
         std::vector<double> works;
         for (const SampledJob& job : jobs_) {
           double& work = works.emplace_back();
           for (const RolePlan& role : job.plan->roles) {
             const auto amount =
-                static_cast<double>(blueprint_->catalog()[role.cls].request[resource]);
+                static_cast<double>(compiled_->catalog()[role.cls].request[resource]);
             if (amount > 0 && confined.contains(role.cls)) {
               work += amount * pod_time(job, role);
             }
@@ -256,19 +259,19 @@ class Bounder {
 
   [[nodiscard]] Minimum requirement_for(double mean, ResourceId resource,
                                         const PoolSet& pools) const {
-    const std::string& name = blueprint_->resources().name(resource);
+    const std::string& name = compiled_->resources().name(resource);
     const double unit = resource == kCpu ? 1000 : is_bytes(name) ? 1 << 30 : 1;
     Minimum hours{.needed = mean,
                   .what = fmt::format("the work that is due takes at least {:.1f}{} {} on average",
                                       mean / unit, is_bytes(name) ? "Gi" : "", name)};
     for (std::size_t pool = 0; pool < pools.size(); ++pool) {
-      const auto amount = static_cast<double>(blueprint_->pools()[pool].allocatable[resource]);
+      const auto amount = static_cast<double>(compiled_->pools()[pool].allocatable[resource]);
       hours.per_node.push_back(pools[pool] ? amount : 0);
     }
     return hours;
   }
 
-  const Blueprint* blueprint_;
+  const CompiledScenario* compiled_;
   bool loses_pods_;
   std::map<ClassId, PoolSet> pools_of_;
   std::vector<SampledJob> jobs_;
@@ -281,11 +284,11 @@ double Minimum::supplied_by(std::span<const int> nodes) const {
   return std::inner_product(per_node.begin(), per_node.end(), nodes.begin(), 0.0);
 }
 
-Bounds Bounds::of(const Blueprint& blueprint, std::uint64_t seed) {
+Bounds Bounds::of(const CompiledScenario& compiled, std::uint64_t seed) {
   Bounds bounds;
   for (std::size_t jobs = 0;
        jobs < kJobsThatAreTypical && bounds.least.size() < kMostSampledSeeds;) {
-    const Bounder bounder(blueprint, seed + bounds.least.size());
+    const Bounder bounder(compiled, seed + bounds.least.size());
     if (bounds.least.empty()) bounds.load = bounder.load();
     bounds.least.push_back(bounder.least());
     jobs += bounder.jobs();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/blueprint.hpp"
+#include "sim/compile/compiled_scenario.hpp"
 
 namespace muster::planning {
 
@@ -30,7 +30,7 @@ struct Bounds {
   std::vector<Minimum> load;
 
   // Takes the jobs of `seed` and a few that follow as typical.
-  static Bounds of(const Blueprint& blueprint, std::uint64_t seed);
+  static Bounds of(const CompiledScenario& compiled, std::uint64_t seed);
 
   // Null unless pools of these sizes are too small on every one of the seeds.
   [[nodiscard]] const Minimum* unmet_by(std::span<const int> nodes) const;

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "models/experiments/job_slice.hpp"
+#include "models/scenario/job_slice.hpp"
 
 namespace muster::planning {
 namespace {
@@ -38,9 +38,11 @@ bool Dominance::no_better(const Point& point, const Point& other, std::size_t ob
   return true;
 }
 
-bool Dominance::rules_out(const Evidence& witness, const Point& point, Standing standing) const {
+bool Dominance::rules_out(const Evidence& witness, const Point& point,
+                          Feasibility feasibility) const {
   for (std::size_t objective = 0; objective < more_helps_.size(); ++objective) {
-    if (witness.standings[objective] <= standing && no_better(point, witness.point, objective)) {
+    if (witness.feasibilities[objective] <= feasibility &&
+        no_better(point, witness.point, objective)) {
       return witness.point != point;
     }
   }
@@ -50,8 +52,8 @@ bool Dominance::rules_out(const Evidence& witness, const Point& point, Standing 
 bool Dominance::learn(const Evidence& smaller, const Evidence& larger) {
   bool contradicted = false;
   for (std::size_t objective = 0; objective < more_helps_.size(); ++objective) {
-    if (smaller.stopped_by || smaller.standings[objective] != Standing::kPasses ||
-        larger.standings[objective] != Standing::kFails ||
+    if (smaller.stopped_by || smaller.feasibilities[objective] != Feasibility::kPasses ||
+        larger.feasibilities[objective] != Feasibility::kFails ||
         !no_better(smaller.point, larger.point, objective) ||
         !(larger.stopped_by || larger.worst(objective)->clearly_missed())) {
       continue;

@@ -20,7 +20,7 @@ class Dominance {
   [[nodiscard]] bool no_better(const Point& point, const Point& other, std::size_t objective) const;
   // Whether `witness` stands no higher than `standing` on an objective where `point` is no better.
   [[nodiscard]] bool rules_out(const Evidence& witness, const Point& point,
-                               Standing standing = Standing::kLeansToFail) const;
+                               Feasibility feasibility = Feasibility::kLeansToFail) const;
 
   // Gives up each assumption that the two contradict. True if there was one.
   bool learn(const Evidence& smaller, const Evidence& larger);

@@ -16,23 +16,24 @@ namespace {
 constexpr double kSureOfFailure = 0.99;
 constexpr double kMostExcess = 3;
 
-Standing standing_of(const Reading& reading, bool repeats, double confidence) {
-  if (!reading.unmeasured.empty()) return Standing::kFails;
+Feasibility feasibility_of(const Reading& reading, bool repeats, double confidence) {
+  if (!reading.unmeasured.empty()) return Feasibility::kFails;
   const Sample& sample = reading.estimate.sample;
   const double room = reading.room();
-  const Standing leaning = room >= 0 ? Standing::kLeansToPass : Standing::kLeansToFail;
+  const Feasibility leaning = room >= 0 ? Feasibility::kLeansToPass : Feasibility::kLeansToFail;
   // Two counts can well be equal by chance.
   if (sample.size() < (sample.deviation() > 0 || repeats ? 2 : 4)) return leaning;
   const double caution = sample.size() < kRunsForASpread ? 4 : 1;
-  if (room >= caution * *sample.margin(confidence)) return Standing::kPasses;
+  if (room >= caution * *sample.margin(confidence)) return Feasibility::kPasses;
   // The search's seeds may all be a little unlucky, so the confirmation has the last word.
-  if (sample.size() >= kMostSearchRuns) return room >= 0 ? Standing::kPasses : Standing::kFails;
+  if (sample.size() >= kMostSearchRuns)
+    return room >= 0 ? Feasibility::kPasses : Feasibility::kFails;
   const bool missed = room + *sample.margin(kSureOfFailure) < 0;
   const bool far = reading.excess() > kFarMiss || futility(reading, kRoomWorthProving) >= 1;
-  return missed && far ? Standing::kFails : leaning;
+  return missed && far ? Feasibility::kFails : leaning;
 }
 
-Reading reading_of(const Verdict& verdict, const Scenario& scenario) {
+Reading reading_of(const ObjectiveResult& verdict, const Scenario& scenario) {
   Reading reading{.index = static_cast<std::size_t>(verdict.objective - scenario.objectives.data()),
                   .objective = *verdict.objective,
                   .estimate = *verdict.estimate,
@@ -41,14 +42,14 @@ Reading reading_of(const Verdict& verdict, const Scenario& scenario) {
   return reading;
 }
 
-Reading reading_of(const EarlyStop::Stopped& stopped, const Blueprint& blueprint) {
-  const Summary empty(blueprint);
-  const std::vector<Verdict> verdicts = judge(empty);
-  const auto is_meant = [&](const Verdict& each) {
-    return each.objective == &blueprint.scenario().objectives[stopped.objective] &&
+Reading reading_of(const EarlyStop::Stopped& stopped, const CompiledScenario& compiled) {
+  const Summary empty(compiled);
+  const std::vector<ObjectiveResult> verdicts = judge(empty);
+  const auto is_meant = [&](const ObjectiveResult& each) {
+    return each.objective == &compiled.scenario().objectives[stopped.objective] &&
            each.workload == stopped.scope;
   };
-  return reading_of(*std::ranges::find_if(verdicts, is_meant), blueprint.scenario());
+  return reading_of(*std::ranges::find_if(verdicts, is_meant), compiled.scenario());
 }
 
 std::vector<double> costs_of(const Measurement& measurement, CostBasis basis) {
@@ -94,15 +95,15 @@ bool Reading::measures_the_same_as(const Reading& other) const {
 
 Evidence Evidence::of(Point point, const Change& change, const Measurement& measurement,
                       Criteria criteria) {
-  const Scenario& scenario = measurement.blueprint->scenario();
+  const Scenario& scenario = measurement.compiled->scenario();
   Evidence evidence{.point = std::move(point),
                     .set = change.set,
                     .runs = static_cast<int>(measurement.trials.size())};
-  evidence.standings.resize(scenario.objectives.size(), Standing::kPasses);
+  evidence.feasibilities.resize(scenario.objectives.size(), Feasibility::kPasses);
   for (const TrialResult* trial : measurement.trials) {
     if (!trial->stopped_by) continue;
-    evidence.stopped_by = reading_of(*trial->stopped_by, *measurement.blueprint);
-    evidence.standings[trial->stopped_by->objective] = Standing::kFails;
+    evidence.stopped_by = reading_of(*trial->stopped_by, *measurement.compiled);
+    evidence.feasibilities[trial->stopped_by->objective] = Feasibility::kFails;
     return evidence;
   }
   const Estimates& estimates = measurement.summary.estimates();
@@ -116,16 +117,17 @@ Evidence Evidence::of(Point point, const Change& change, const Measurement& meas
   // Two random loads that never wait have one mean turnaround, if they have as many jobs.
   evidence.repeats =
       evidence.runs > 1 && is_constant({"turnaround", "mean"}) && is_constant({"makespan"});
-  for (const Verdict& verdict : judge(measurement.summary)) {
+  for (const ObjectiveResult& verdict : judge(measurement.summary)) {
     Reading reading = reading_of(verdict, scenario);
-    Standing& standing = evidence.standings[reading.index];
-    standing = std::min(standing, standing_of(reading, evidence.repeats, criteria.confidence));
+    Feasibility& feasibility = evidence.feasibilities[reading.index];
+    feasibility =
+        std::min(feasibility, feasibility_of(reading, evidence.repeats, criteria.confidence));
     evidence.readings.push_back(std::move(reading));
   }
   return evidence;
 }
 
-Standing Evidence::standing() const { return std::ranges::min(standings); }
+Feasibility Evidence::feasibility() const { return std::ranges::min(feasibilities); }
 
 const Reading* Evidence::worst(std::size_t objective) const {
   // An excess has a ceiling, and under a bound of 0 only a sign.
@@ -156,7 +158,8 @@ double Evidence::excess(std::size_t objective) const {
 
 double Evidence::excess() const {
   double most = -kMostExcess;
-  for (std::size_t each = 0; each < standings.size(); ++each) most = std::max(most, excess(each));
+  for (std::size_t each = 0; each < feasibilities.size(); ++each)
+    most = std::max(most, excess(each));
   return most;
 }
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "planner/cost_basis.hpp"
-#include "planner/lab/lab.hpp"
 #include "planner/search/window.hpp"
+#include "planner/trials/trial_runner.hpp"
 
 namespace muster::planning {
 
@@ -28,7 +28,7 @@ struct Criteria {
 };
 
 // From worst to best. The two in the middle need more runs.
-enum class Standing : std::uint8_t { kFails, kLeansToFail, kLeansToPass, kPasses };
+enum class Feasibility : std::uint8_t { kFails, kLeansToFail, kLeansToPass, kPasses };
 
 // One metric that an objective covers, over several runs.
 struct Reading {
@@ -37,7 +37,7 @@ struct Reading {
   Objective objective;
   std::optional<std::string> workload;
   Estimate estimate;
-  // See Verdict.
+  // See ObjectiveResult.
   std::string unmeasured;
 
   // How far the mean is on the good side of the bound.
@@ -69,12 +69,12 @@ struct Evidence {
   // The seed has made no difference to the jobs.
   bool repeats = false;
   // For each objective.
-  std::vector<Standing> standings;
+  std::vector<Feasibility> feasibilities;
 
   static Evidence of(Point point, const Change& change, const Measurement& measurement,
                      Criteria criteria);
 
-  [[nodiscard]] Standing standing() const;
+  [[nodiscard]] Feasibility feasibility() const;
   // The objective's reading that is furthest past its bound. Null if a run was stopped.
   [[nodiscard]] const Reading* worst(std::size_t objective) const;
   // The same, or what a run was stopped for. Requires: it was for no other objective.

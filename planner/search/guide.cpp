@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/random.hpp"
+#include "base/random.hpp"
 
 namespace muster::planning {
 namespace {
 
 constexpr std::size_t kMostObservations = 100;
-constexpr std::size_t kMostProspects = 200;
+constexpr std::size_t kMostCandidates = 200;
 constexpr std::size_t kPointsBeforeTrust = 40;
 constexpr double kLeastChance = 0.005;
 // Where only the surface suggests a saving, it must be this large.
@@ -29,9 +29,9 @@ Guide::Guide(Space& space, const std::deque<Evidence>& seen, const Evidence* bes
     : space_(&space),
       best_(best),
       trusted_(seen.size() >= kPointsBeforeTrust),
-      turn_(seen.size()),
+      cycle_(seen.size()),
       cost_(fit_cost(seen)) {
-  for (std::size_t objective = 0; objective < seen.front().standings.size(); ++objective) {
+  for (std::size_t objective = 0; objective < seen.front().feasibilities.size(); ++objective) {
     objectives_.push_back(fit_objective(seen, objective));
   }
 }
@@ -67,49 +67,49 @@ Surface Guide::fit_objective(const std::deque<Evidence>& seen, std::size_t objec
   return {observations, 2};
 }
 
-std::optional<Guide::Prospect> Guide::prospect_of(const Point& point) const {
+std::optional<Guide::Candidate> Guide::candidate_of(const Point& point) const {
   const std::vector<double> features = space_->features(point);
-  Prospect prospect{.point = &point, .cost = price_level(space_->size_up(point))};
+  Candidate candidate{.point = &point, .cost = price_level(space_->size_up(point))};
   if (best_ != nullptr) {
-    const double priced = prospect.cost - price_level(space_->size_up(best_->point));
+    const double priced = candidate.cost - price_level(space_->size_up(best_->point));
     const auto [rest, doubt] = cost_.at(features);
-    prospect.cost = priced + rest;
-    const bool may_save = prospect.cost - 2 * doubt < -kLeastSaving;
+    candidate.cost = priced + rest;
+    const bool may_save = candidate.cost - 2 * doubt < -kLeastSaving;
     // Prices say little of what an autoscaled cluster costs, and a few trials no more.
     const bool known = trusted_ || !space_->size_up(point).elastic;
-    const bool priced_lower = priced < -1e-9 && prospect.cost - 2 * doubt < 0;
+    const bool priced_lower = priced < -1e-9 && candidate.cost - 2 * doubt < 0;
     if (known && !may_save && !priced_lower) return std::nullopt;
   }
   double least = 1;
   for (std::size_t objective = 0; objective < objectives_.size(); ++objective) {
     const auto [excess, doubt] = objectives_[objective].at(features);
     const double chance = normal_probability(-excess / doubt);
-    prospect.chance *= chance;
-    if (chance < least) prospect.weakest = objective;
+    candidate.chance *= chance;
+    if (chance < least) candidate.weakest = objective;
     least = std::min(least, chance);
   }
-  if (trusted_ && prospect.chance < kLeastChance) return std::nullopt;
-  return prospect;
+  if (trusted_ && candidate.chance < kLeastChance) return std::nullopt;
+  return candidate;
 }
 
 // The cheapest that is likely to pass, or else the likeliest.
-std::size_t Guide::likeliest_best(const std::vector<Prospect>& prospects) {
-  const auto rank = [](const Prospect& each) {
+std::size_t Guide::likeliest_best(const std::vector<Candidate>& candidates) {
+  const auto rank = [](const Candidate& each) {
     return std::pair(-std::min(each.chance, 0.5), each.cost);
   };
-  return std::ranges::min_element(prospects, {}, rank) - prospects.begin();
+  return std::ranges::min_element(candidates, {}, rank) - candidates.begin();
 }
 
 // If a point passes, the dearer ones go; if it fails, those with fewer nodes. This one does most in
 // the worse case, so along a single count it bisects, however wrong the surfaces are.
-std::size_t Guide::evenest_split(const std::vector<Prospect>& prospects,
+std::size_t Guide::evenest_split(const std::vector<Candidate>& candidates,
                                  const Dominance& dominance) {
   std::vector<std::pair<int, double>> merits;
-  merits.reserve(prospects.size());
-  for (const Prospect& each : prospects) {
+  merits.reserve(candidates.size());
+  for (const Candidate& each : candidates) {
     int dearer = 0;
     int smaller = 0;
-    for (const Prospect& other : prospects) {
+    for (const Candidate& other : candidates) {
       dearer += other.cost >= each.cost ? 1 : 0;
       smaller += dominance.no_better(*other.point, *each.point, each.weakest) ? 1 : 0;
     }
@@ -122,21 +122,21 @@ std::vector<Point> Guide::choose(const std::vector<const Point*>& open, const Do
                                  int count) const {
   // A random few stand for many.
   std::vector<const Point*> pool = open;
-  std::vector<Prospect> prospects;
-  RandomStream random(turn_);
-  while (!pool.empty() && prospects.size() < kMostProspects) {
+  std::vector<Candidate> candidates;
+  RandomStream random(cycle_);
+  while (!pool.empty() && candidates.size() < kMostCandidates) {
     std::swap(pool[random() % pool.size()], pool.back());
-    if (const auto prospect = prospect_of(*pool.back())) prospects.push_back(*prospect);
+    if (const auto candidate = candidate_of(*pool.back())) candidates.push_back(*candidate);
     pool.pop_back();
   }
   std::vector<Point> chosen;
-  while (!prospects.empty() && std::ssize(chosen) < count) {
-    const bool split = (turn_ + chosen.size()) % 2 == 1;
-    const Prospect pick =
-        prospects[split ? evenest_split(prospects, dominance) : likeliest_best(prospects)];
+  while (!candidates.empty() && std::ssize(chosen) < count) {
+    const bool split = (cycle_ + chosen.size()) % 2 == 1;
+    const Candidate pick =
+        candidates[split ? evenest_split(candidates, dominance) : likeliest_best(candidates)];
     chosen.push_back(*pick.point);
     // The next is chosen as if this one had turned out as expected.
-    std::erase_if(prospects, [&](const Prospect& other) {
+    std::erase_if(candidates, [&](const Candidate& other) {
       return pick.chance >= 0.5 ? other.cost >= pick.cost
                                 : dominance.no_better(*other.point, *pick.point, pick.weakest);
     });

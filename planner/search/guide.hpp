@@ -20,7 +20,7 @@ class Guide {
                                           const Dominance& dominance, int count) const;
 
  private:
-  struct Prospect {
+  struct Candidate {
     const Point* point;
     // Of meeting every objective.
     double chance = 1;
@@ -34,16 +34,16 @@ class Guide {
   [[nodiscard]] Surface fit_cost(const std::deque<Evidence>& seen) const;
   [[nodiscard]] Surface fit_objective(const std::deque<Evidence>& seen,
                                       std::size_t objective) const;
-  [[nodiscard]] std::optional<Prospect> prospect_of(const Point& point) const;
-  static std::size_t likeliest_best(const std::vector<Prospect>& prospects);
-  static std::size_t evenest_split(const std::vector<Prospect>& prospects,
+  [[nodiscard]] std::optional<Candidate> candidate_of(const Point& point) const;
+  static std::size_t likeliest_best(const std::vector<Candidate>& candidates);
+  static std::size_t evenest_split(const std::vector<Candidate>& candidates,
                                    const Dominance& dominance);
 
   Space* space_;
   const Evidence* best_;
   // Whether enough has been seen to pass over points on the word of the surfaces alone.
   bool trusted_;
-  std::size_t turn_;
+  std::size_t cycle_;
   std::vector<Surface> objectives_;
   Surface cost_;
 };

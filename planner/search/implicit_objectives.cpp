@@ -19,7 +19,7 @@ double least_among(std::span<const Appraisal> others, const std::string& metric,
   double least = HUGE_VAL;
   for (const Appraisal& other : others) {
     const Summary& summary = other.measurement.summary;
-    const auto there = same_scope(scenario, scope, summary.blueprint().scenario());
+    const auto there = same_scope(scenario, scope, summary.compiled().scenario());
     if (there && summary.mean({"jobs", "stuck"}, *there) == 0)
       least = std::min(least, summary.mean({"jobs", metric}, *there));
   }
@@ -40,7 +40,7 @@ Objective ceiling_on(const std::string& metric, double bound, const Scenario& sc
 // One objective covers all jobs where it can. Otherwise each workload that needs one has its own.
 std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
                                                     std::span<const Appraisal> others) {
-  const Scenario& scenario = best.blueprint().scenario();
+  const Scenario& scenario = best.compiled().scenario();
   std::vector<Objective> objectives;
   const auto guard = [&](const std::string& metric, double allowance, Scope scope) {
     const double least = least_among(others, metric, scenario, scope);
@@ -53,7 +53,7 @@ std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
     for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload)
       guard("stuck", 0, workload);
   }
-  const std::vector<bool> may_fail = failures_allowed(best.blueprint());
+  const std::vector<bool> may_fail = failures_allowed(best.compiled());
   const bool covered = std::ranges::count(may_fail, true) == 0 &&
                        guard("failedFraction", kNegligibleShareLost, std::nullopt);
   // All the jobs of a small workload can hide within the allowance of the whole.

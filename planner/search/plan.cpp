@@ -29,11 +29,11 @@ auto first_futile(const std::vector<Reading>& fresh, const Evidence& searched, d
 
 class Planner {
  public:
-  Planner(Lab& lab, const PlanRequest& request, std::uint64_t seed)
-      : lab_(&lab),
+  Planner(TrialRunner& runner, const PlanRequest& request, std::uint64_t seed)
+      : runner_(&runner),
         request_(&request),
-        space_(lab, request.vary, seed),
-        search_(lab, space_, request, seed),
+        space_(runner, request.vary, seed),
+        search_(runner, space_, request, seed),
         seed_(seed),
         fresh_seed_(seed + kMostSearchRuns) {}
 
@@ -58,8 +58,8 @@ class Planner {
   [[nodiscard]] Criteria criteria() const { return {request_->confidence, space_.basis()}; }
 
   Appraisal appraise_afresh(const Point& point, int runs) {
-    lab_->expect(kTrialsOfReview);
-    return appraise(*lab_, point, {space_.change_at(point), fresh_seed_, runs}, criteria());
+    runner_->expect(kTrialsOfReview);
+    return appraise(*runner_, point, {space_.change_at(point), fresh_seed_, runs}, criteria());
   }
 
   // Each test is stricter than the one before, so that trying again and again gains little.
@@ -82,7 +82,7 @@ class Planner {
   }
 
   Plan start_plan(Appraisal best) {
-    Appraisal today = appraise_today(*lab_, best, criteria());
+    Appraisal today = appraise_today(*runner_, best, criteria());
     return {.request = *request_,
             .seed = seed_,
             .basis = space_.basis(),
@@ -100,16 +100,16 @@ class Planner {
     plan.binding = binding_reading(plan);
     plan.binds = one_fewer_breaks(plan, plan.binding);
     plan.falls_behind = workloads_falling_behind(plan.best.measurement.summary);
-    lab_->expect(kTrialsOfReview / 2);
-    plan.headroom = find_headroom(*lab_, plan);
-    lab_->expect(0);
+    runner_->expect(kTrialsOfReview / 2);
+    plan.headroom = find_headroom(*runner_, plan);
+    runner_->expect(0);
     plan.frontier = trace_frontier(search_, space_, plan);
     return plan;
   }
 
   static bool one_fewer_breaks(const Plan& plan, const Reading& reading) {
     return std::ranges::any_of(plan.one_fewer, [&](const Evidence& below) {
-      return below.standings[reading.index] <= Standing::kLeansToFail &&
+      return below.feasibilities[reading.index] <= Feasibility::kLeansToFail &&
              below.culprit(reading.index).measures_the_same_as(reading);
     });
   }
@@ -138,8 +138,8 @@ class Planner {
   Plan finish(Plan plan) {
     for (const Variable& variable : request_->vary) plan.grid_points *= variable.size();
     plan.points_tried = static_cast<int>(search_.seen().size());
-    plan.trials = lab_->trials();
-    plan.trials_stopped = lab_->stopped();
+    plan.trials = runner_->trials();
+    plan.trials_stopped = runner_->stopped();
     plan.rejected = rejected_;
     plan.warnings = plan.best.measurement.summary.warnings();
     if (search_.cut_short()) {
@@ -164,7 +164,8 @@ class Planner {
     plan.short_window = space_.short_window();
     if (!plan.short_window.empty()) plan.warnings.push_back(plan.short_window);
     const Evidence& today = plan.today.evidence;
-    if (today.standing() == Standing::kPasses && today.cost_ratio(plan.best.evidence) < kSameCost)
+    if (today.feasibility() == Feasibility::kPasses &&
+        today.cost_ratio(plan.best.evidence) < kSameCost)
       plan.warnings.emplace_back(
           "today's cluster meets the objectives too, and costs less than the plan");
     return plan;
@@ -180,7 +181,7 @@ class Planner {
     }
   }
 
-  Lab* lab_;
+  TrialRunner* runner_;
   const PlanRequest* request_;
   Space space_;
   Search search_;
@@ -191,12 +192,12 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed) {
+Plan make_plan(TrialRunner& runner, const PlanRequest& request, std::uint64_t seed) {
   if (request.vary.empty()) {
     throw InputError(request.origin, "there is nothing to vary",
                      "add plan: {vary: {nodePools.NAME.count: {from: 0, to: 40}}}, or use --vary");
   }
-  if (lab.blueprint({})->scenario().objectives.empty()) {
+  if (runner.compiled({})->scenario().objectives.empty()) {
     throw InputError(request.origin, "there are no objectives, so no nodes would be cheapest",
                      "add one, such as objectives: [{metric: queued.p95, atMost: 10m}]");
   }
@@ -204,7 +205,7 @@ Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed) {
   std::vector<std::string> additions;
   // A guard against stuck jobs can lead to a cluster on which they fail, and that needs another.
   for (int round = 1;; ++round) {
-    Planner planner(lab, request, seed);
+    Planner planner(runner, request, seed);
     Plan found = planner.run();
     if (plan && !found.feasible) return std::move(*plan);
     found.warnings.insert(found.warnings.end(), additions.begin(), additions.end());
@@ -213,7 +214,7 @@ Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed) {
     if (lacking.empty()) return found;
     plan = std::move(found);
     for (const Objective& objective : lacking) {
-      lab.add_objective(objective);
+      runner.add_objective(objective);
       additions.push_back(why_added(objective));
     }
   }

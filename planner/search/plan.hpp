@@ -61,6 +61,6 @@ struct Plan {
 };
 
 // The cheapest point whose objectives all hold at the request's confidence. Throws InputError.
-[[nodiscard]] Plan make_plan(Lab& lab, const PlanRequest& request, std::uint64_t seed);
+[[nodiscard]] Plan make_plan(TrialRunner& runner, const PlanRequest& request, std::uint64_t seed);
 
 }  // namespace muster::planning

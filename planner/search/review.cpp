@@ -6,11 +6,11 @@
 #include <array>
 #include <cmath>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "planner/bisection.hpp"
 #include "planner/compare/pairing.hpp"
 #include "planner/objectives.hpp"
-#include "sim/cost_window.hpp"
+#include "sim/compile/cost_window.hpp"
 
 namespace muster::planning {
 namespace {
@@ -93,9 +93,9 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
     const bool same_rate =
         plan.basis == CostBasis::kWindow && each.monthly_bill == plan.best.evidence.monthly_bill;
     if (same_rate || each.cost_ratio(best) > kDearestOnFrontier) continue;
-    std::vector<Standing> others = each.standings;
-    others[plan.binding.index] = Standing::kPasses;
-    if (std::ranges::min(others) >= Standing::kLeansToPass) points.push_back(&each);
+    std::vector<Feasibility> others = each.feasibilities;
+    others[plan.binding.index] = Feasibility::kPasses;
+    if (std::ranges::min(others) >= Feasibility::kLeansToPass) points.push_back(&each);
   }
   std::ranges::stable_sort(points, {}, [&](const auto* each) { return each->cost_ratio(best); });
   const auto badness = [&](const Evidence& each) {
@@ -119,19 +119,20 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
 
 }  // namespace
 
-Appraisal appraise(Lab& lab, const Point& point, const TrialSeries& series, Criteria criteria) {
-  const Measurement measurement = lab.measure(series);
+Appraisal appraise(TrialRunner& runner, const Point& point, const TrialSeries& series,
+                   Criteria criteria) {
+  const Measurement measurement = runner.measure(series);
   return {measurement, Evidence::of(point, series.change, measurement, criteria)};
 }
 
-Appraisal appraise_today(Lab& lab, const Appraisal& best, Criteria criteria) {
+Appraisal appraise_today(TrialRunner& runner, const Appraisal& best, Criteria criteria) {
   TrialSeries series = review_series(best, {});
-  Appraisal today = appraise(lab, {}, series, criteria);
+  Appraisal today = appraise(runner, {}, series, criteria);
   // Costs that vary from seed to seed can be compared only over the same seeds.
   if (std::max(today.evidence.cost_spread(), best.evidence.cost_spread()) < kSteadyCost)
     return today;
   series.runs = best.evidence.runs;
-  return appraise(lab, {}, series, criteria);
+  return appraise(runner, {}, series, criteria);
 }
 
 void count_losses(Plan& plan) {
@@ -147,7 +148,7 @@ std::string workloads_falling_behind(const Summary& summary) {
   const bool overloaded =
       summary.mean({"window", "cost", "deferred"}) > summary.mean({"window", "cost", "idle"});
   const double most = overloaded ? 0.05 : kLargeBacklog;
-  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
   std::vector<std::string> names;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
     if (summary.mean({"window", "cost", "deferred"}, index) >
@@ -158,7 +159,7 @@ std::string workloads_falling_behind(const Summary& summary) {
   return in_quotes(names[0]) + " and " + counted(std::ssize(names) - 1, "other workload");
 }
 
-Headroom find_headroom(Lab& lab, const Plan& plan) {
+Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
   std::map<int, Reading> broken;
   std::map<int, double> reached = {{0, 1}};
   const auto absorbs = [&](int rung) {
@@ -166,10 +167,10 @@ Headroom find_headroom(Lab& lab, const Plan& plan) {
     const Change grown =
         Change{.set = plan.best.evidence.set}.with({"growth", growth, plan.request.origin});
     // The load may grow past the limits on input.
-    if (!lab.can_run(grown)) return false;
+    if (!runner.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
-    const Appraisal trial = appraise(lab, {}, series, plan.criteria());
+    const Appraisal trial = appraise(runner, {}, series, plan.criteria());
     const auto missed = missed_by_the_mean(trial.evidence);
     if (missed) broken[rung] = *missed;
     if (!missed) reached[rung] = std::min(kGrowthLadder.at(rung), growth_between(plan.best, trial));

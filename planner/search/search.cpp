@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/maps.hpp"
-#include "models/random.hpp"
+#include "base/maps.hpp"
+#include "base/random.hpp"
 #include "planner/search/guide.hpp"
 #include "planner/search/sequential.hpp"
 
@@ -32,8 +32,8 @@ constexpr double kPatience = 0.08;
 constexpr double kMostRoomWanted = 0.6;
 
 bool in_doubt(const Evidence& evidence) {
-  return evidence.standing() == Standing::kLeansToFail ||
-         evidence.standing() == Standing::kLeansToPass;
+  return evidence.feasibility() == Feasibility::kLeansToFail ||
+         evidence.feasibility() == Feasibility::kLeansToPass;
 }
 
 std::pair<double, double> size_of(const std::pair<Point, Sizing>& candidate) {
@@ -46,13 +46,13 @@ int more_runs_for(const Evidence& evidence) {
 
 }  // namespace
 
-Search::Search(Lab& lab, Space& space, const PlanRequest& request, std::uint64_t seed)
-    : lab_(&lab),
+Search::Search(TrialRunner& runner, Space& space, const PlanRequest& request, std::uint64_t seed)
+    : runner_(&runner),
       space_(&space),
       request_(&request),
       seed_(seed),
       window_(space.window()),
-      dominance_(space, lab.blueprint({})->scenario().objectives) {
+      dominance_(space, runner.compiled({})->scenario().objectives) {
   open_window();
   if (candidates_.empty()) {
     throw InputError(request.origin, "every point has a pool whose min is above its max",
@@ -109,11 +109,12 @@ Search::Orders Search::first_orders() {
 }
 
 // A near miss that costs more than the best will get no more runs, so nothing may rest on it.
-bool Search::ruled_out(const Point& point, Standing standing) const {
+bool Search::ruled_out(const Point& point, Feasibility feasibility) const {
   return std::ranges::any_of(seen_, [&](const Evidence& witness) {
-    if (!dominance_.rules_out(witness, point, standing)) return false;
-    return dominance_.rules_out(witness, point, Standing::kFails) || witness.excess() > kFarMiss ||
-           (witness.standing() != Standing::kFails &&
+    if (!dominance_.rules_out(witness, point, feasibility)) return false;
+    return dominance_.rules_out(witness, point, Feasibility::kFails) ||
+           witness.excess() > kFarMiss ||
+           (witness.feasibility() != Feasibility::kFails &&
             (best_ == nullptr || witness.cost_ratio(*best_) < 1));
   });
 }
@@ -125,7 +126,7 @@ bool Search::merely_roomier(const Point& point) const {
     if (!space_->caps_the_autoscaler(axis)) continue;
     for (Point lower = point; lower[axis]-- > 0;) {
       const Evidence* known = find(lower);
-      if (known != nullptr && known->standing() >= Standing::kLeansToPass) return true;
+      if (known != nullptr && known->feasibility() >= Feasibility::kLeansToPass) return true;
     }
   }
   return false;
@@ -136,7 +137,7 @@ Search::Orders Search::explore() {
   std::vector<const Point*> open;
   for (const auto& [point, sizing] : candidates_) {
     if (sizing.least_cost >= to_beat || (bounds_hold_ && sizing.unmet != nullptr)) continue;
-    if (!by_point_.contains(point) && !ruled_out(point, Standing::kLeansToFail) &&
+    if (!by_point_.contains(point) && !ruled_out(point, Feasibility::kLeansToFail) &&
         !merely_roomier(point))
       open.push_back(&point);
   }
@@ -148,7 +149,7 @@ Search::Orders Search::explore() {
     orders[std::move(point)] = runs;
   }
   const double halvings = std::log2(open.size() + 1) * static_cast<double>(open[0]->size());
-  lab_->expect(kTrialsAfterExploring + 2 * runs * static_cast<int>(halvings));
+  runner_->expect(kTrialsAfterExploring + 2 * runs * static_cast<int>(halvings));
   return orders;
 }
 
@@ -177,16 +178,16 @@ bool Search::may_cost_less(const Evidence& rival) const {
 }
 
 Search::Orders Search::settle_close_calls() {
-  lab_->expect(kTrialsAfterExploring);
+  runner_->expect(kTrialsAfterExploring);
   Orders orders;
   if (best_ != nullptr && (in_doubt(*best_) || !best_->repeats) &&
       best_->runs < kRunsBeforeConfirming)
     orders[best_->point] = more_runs_for(*best_);
   for (const Evidence& rival : seen_) {
-    if (&rival == best_ || rival.standing() == Standing::kFails) continue;
+    if (&rival == best_ || rival.feasibility() == Feasibility::kFails) continue;
     if (rival.runs >= kMostSearchRuns || !may_cost_less(rival)) continue;
-    const bool spoken_for = rival.standing() == Standing::kLeansToFail &&
-                            ruled_out(rival.point, Standing::kLeansToFail);
+    const bool spoken_for = rival.feasibility() == Feasibility::kLeansToFail &&
+                            ruled_out(rival.point, Feasibility::kLeansToFail);
     if (spoken_for) continue;
     // Costs are compared on the seeds that both have.
     const bool best_lags =
@@ -212,7 +213,7 @@ Search::Orders Search::check_assumptions() {
     const Evidence* known = find(point);
     if (known == nullptr) {
       orders[point] = 1;
-    } else if (best_ != nullptr && known->standing() == Standing::kLeansToFail &&
+    } else if (best_ != nullptr && known->feasibility() == Feasibility::kLeansToFail &&
                may_cost_less(*known)) {
       orders[point] = more_runs_for(*known);
     } else if (best_ != nullptr && cost_is_untested(*known)) {
@@ -226,7 +227,7 @@ Search::Orders Search::check_assumptions() {
 bool Search::cost_is_untested(const Evidence& rival) const {
   const Sizing sizing = space_->size_up(rival.point);
   return sizing.elastic && !best_->repeats && rival.runs < kRunsOfAnEasyCall &&
-         rival.standing() >= Standing::kLeansToPass && sizing.least_cost < best_->mean_cost();
+         rival.feasibility() >= Feasibility::kLeansToPass && sizing.least_cost < best_->mean_cost();
 }
 
 // Under an autoscaler, more nodes of one pool can spare dearer ones of another. These points have
@@ -244,7 +245,7 @@ std::vector<Point> Search::other_mixes(const Evidence& best) {
   std::erase_if(mixes, [&](const Point& point) {
     const Sizing sizing = space_->size_up(point);
     return !sizing.valid || sizing.least_cost >= best.mean_cost() ||
-           ruled_out(point, Standing::kFails);
+           ruled_out(point, Feasibility::kFails);
   });
   return mixes;
 }
@@ -287,9 +288,9 @@ void Search::run(const Orders& orders) {
                       .runs = std::max(runs, known != nullptr ? known->runs : 0),
                       .may_stop = true});
   }
-  const int before = lab_->trials();
-  const std::vector<Measurement> measurements = lab_->measure(series);
-  trials_ += lab_->trials() - before;
+  const int before = runner_->trials();
+  const std::vector<Measurement> measurements = runner_->measure(series);
+  trials_ += runner_->trials() - before;
   std::size_t index = 0;
   for (const auto& [point, runs] : orders) {
     Evidence*& slot = by_point_[point];
@@ -301,7 +302,7 @@ void Search::run(const Orders& orders) {
       saw_anomaly_ |= dominance_.learn(*slot, other) || dominance_.learn(other, *slot);
     }
     bounds_hold_ &=
-        slot->standing() != Standing::kPasses || space_->size_up(point).unmet == nullptr;
+        slot->feasibility() != Feasibility::kPasses || space_->size_up(point).unmet == nullptr;
   }
   take_stock();
 }
@@ -321,19 +322,19 @@ double Search::room_wanted(int more_runs) const {
 
 void Search::take_stock() {
   for (const auto& [point, objective] : rejected_) {
-    by_point_.at(point)->standings[objective] = Standing::kFails;
+    by_point_.at(point)->feasibilities[objective] = Feasibility::kFails;
   }
   best_ = nullptr;
   noisiest_cost_ = 0;
   const double wanted = room_wanted();
   for (Evidence& each : seen_) {
     for (const Reading& reading : each.readings) {
-      Standing& standing = each.standings[reading.index];
-      if (standing != Standing::kPasses && each.runs >= kRunsForASpread &&
+      Feasibility& feasibility = each.feasibilities[reading.index];
+      if (feasibility != Feasibility::kPasses && each.runs >= kRunsForASpread &&
           futility(reading, wanted) >= 1)
-        standing = Standing::kFails;
+        feasibility = Feasibility::kFails;
     }
-    if (each.standing() < Standing::kLeansToPass) continue;
+    if (each.feasibility() < Feasibility::kLeansToPass) continue;
     noisiest_cost_ = std::max(noisiest_cost_, each.cost_spread());
     if (best_ == nullptr || each.cost_ratio(*best_) < 1 - 1e-9) best_ = &each;
   }

@@ -18,7 +18,7 @@ class Search {
   // A point, and the runs that it should have in all.
   using Orders = std::map<Point, int>;
 
-  Search(Lab& lab, Space& space, const PlanRequest& request, std::uint64_t seed);
+  Search(TrialRunner& runner, Space& space, const PlanRequest& request, std::uint64_t seed);
 
   // Null if none is found. It lives as long as the search.
   [[nodiscard]] const Evidence* cheapest();
@@ -48,14 +48,14 @@ class Search {
   [[nodiscard]] Orders settle_close_calls();
   [[nodiscard]] Orders check_assumptions();
   [[nodiscard]] std::vector<Point> spot_checks() const;
-  [[nodiscard]] bool ruled_out(const Point& point, Standing standing) const;
+  [[nodiscard]] bool ruled_out(const Point& point, Feasibility feasibility) const;
   [[nodiscard]] std::vector<Point> other_mixes(const Evidence& best);
   [[nodiscard]] bool merely_roomier(const Point& point) const;
   [[nodiscard]] bool may_cost_less(const Evidence& rival) const;
   [[nodiscard]] bool cost_is_untested(const Evidence& rival) const;
   void take_stock();
 
-  Lab* lab_;
+  TrialRunner* runner_;
   Space* space_;
   const PlanRequest* request_;
   std::uint64_t seed_;

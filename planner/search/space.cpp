@@ -5,8 +5,8 @@
 #include <numbers>
 #include <set>
 
-#include "models/disclosure.hpp"
-#include "models/text.hpp"
+#include "base/disclosure.hpp"
+#include "base/text.hpp"
 #include "planner/search/evidence.hpp"
 
 namespace muster::planning {
@@ -30,8 +30,8 @@ Millis shortest_run(const Scenario& scenario) {
 
 }  // namespace
 
-Space::Space(Lab& lab, std::vector<Variable> variables, std::uint64_t seed)
-    : lab_(&lab), variables_(std::move(variables)), seed_(seed) {
+Space::Space(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed)
+    : runner_(&runner), variables_(std::move(variables)), seed_(seed) {
   std::set<std::string> paths;
   for (const Variable& variable : variables_) {
     if (!paths.insert(variable.path).second) {
@@ -41,7 +41,7 @@ Space::Space(Lab& lab, std::vector<Variable> variables, std::uint64_t seed)
   }
   // Reading the families shows which pools are spot, and which cost is fair to them all.
   for (const Point& point : window().points()) family_of(point);
-  chooser_.include(*lab.blueprint({}));
+  chooser_.include(*runner.compiled({}));
   basis_ = chooser_.basis();
 }
 
@@ -122,12 +122,12 @@ const Space::Family& Space::family_of(Point point) {
     point[axis] = axes_[axis].size == Size::kMin ? 0 : variables_[axis].size() - 1;
   }
   if (const auto known = families_.find(point); known != families_.end()) return known->second;
-  const auto blueprint = lab_->blueprint(change_at(point));
-  Family family{.bounds = Bounds::of(*blueprint, seed_),
-                .shortest_run_hours = to_hours(shortest_run(blueprint->scenario()))};
-  chooser_.include(*blueprint);
-  for (std::size_t index = 0; index < blueprint->scenario().pools.size(); ++index) {
-    family.pools.push_back(terms_of(blueprint->scenario(), index));
+  const auto compiled = runner_->compiled(change_at(point));
+  Family family{.bounds = Bounds::of(*compiled, seed_),
+                .shortest_run_hours = to_hours(shortest_run(compiled->scenario()))};
+  chooser_.include(*compiled);
+  for (std::size_t index = 0; index < compiled->scenario().pools.size(); ++index) {
+    family.pools.push_back(terms_of(compiled->scenario(), index));
   }
   autoscaled_pools_ =
       std::max(autoscaled_pools_, std::ranges::count_if(family.pools, &Pool::scales));
@@ -176,7 +176,7 @@ std::vector<double> Space::features(const Point& point) {
 }
 
 Point Space::sized_as_today(Point point) const {
-  const auto today = lab_->blueprint({});
+  const auto today = runner_->compiled({});
   const std::vector<NodePool>& pools = today->scenario().pools;
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     const Axis& sizes = axes_[axis];

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "planner/cost_basis.hpp"
-#include "planner/lab/lab.hpp"
 #include "planner/search/bounds.hpp"
 #include "planner/search/window.hpp"
+#include "planner/trials/trial_runner.hpp"
 
 namespace muster::planning {
 
@@ -36,7 +36,7 @@ struct Sizing {
 class Space {
  public:
   // Throws InputError for a variable that cannot be planned.
-  Space(Lab& lab, std::vector<Variable> variables, std::uint64_t seed);
+  Space(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed);
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   [[nodiscard]] CostBasis basis() const { return basis_; }
@@ -93,7 +93,7 @@ class Space {
   const Family& family_of(Point point);
   Pool terms_of(const Scenario& scenario, std::size_t index);
 
-  Lab* lab_;
+  TrialRunner* runner_;
   std::vector<Variable> variables_;
   std::uint64_t seed_;
   std::vector<Axis> axes_;

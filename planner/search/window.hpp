@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/experiments/experiment.hpp"
+#include "models/scenario/experiment.hpp"
 
 namespace muster::planning {
 

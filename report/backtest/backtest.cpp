@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/job_statistics.hpp"
+#include "sim/metrics/job_statistics.hpp"
 
 namespace muster {
 namespace {
@@ -53,8 +53,8 @@ double TimePairs::mean_absolute_error() const {
   return sum / static_cast<double>(jobs());
 }
 
-bool Backtest::has_records(const Blueprint& blueprint) {
-  return std::ranges::any_of(blueprint.scenario().workloads, [](const Workload& workload) {
+bool Backtest::has_records(const CompiledScenario& compiled) {
+  return std::ranges::any_of(compiled.scenario().workloads, [](const Workload& workload) {
     const auto* known = std::get_if<Submissions>(&workload.arrivals.pattern);
     return known != nullptr && std::ranges::any_of(*known, is_recorded);
   });
@@ -72,10 +72,11 @@ void Backtest::observe(Millis now, const Event& event) {
 
 // An event log times an application from its driver's start, which comes before any progress.
 void Backtest::note_binding(const event::PodBound& bound, Millis now) {
-  if (!bound.job.plan->form->stages || bound.job.role_of(bound.pod).role->duty != Duty::kServes)
+  if (!bound.job.plan->job_template->stages ||
+      bound.job.role_of(bound.pod).role->kind != RoleKind::kCoordinator)
     return;
   std::optional<Millis>& started = driver_started_.grown_to(bound.job.id);
-  if (!started) started = now + blueprint_->scenario().timing.pod_startup;
+  if (!started) started = now + compiled_->scenario().timing.pod_startup;
 }
 
 void Backtest::compare(const Job& job, Millis now) {
@@ -100,7 +101,7 @@ void Backtest::compare(const Job& job, Millis now) {
 std::map<std::string, const Backtest::Times*> Backtest::workloads() const {
   std::map<std::string, const Times*> named;
   for (const auto& [index, times] : workloads_)
-    named[blueprint_->scenario().workloads[index].name] = &times;
+    named[compiled_->scenario().workloads[index].name] = &times;
   return named;
 }
 

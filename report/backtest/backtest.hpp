@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/outcome.hpp"
+#include "sim/metrics/outcome.hpp"
 
 namespace muster {
 
@@ -41,9 +41,9 @@ class Backtest final : public Observer {
   };
 
   // Whether any job comes with a recorded time.
-  [[nodiscard]] static bool has_records(const Blueprint& blueprint);
+  [[nodiscard]] static bool has_records(const CompiledScenario& compiled);
 
-  explicit Backtest(const Blueprint& blueprint) : blueprint_(&blueprint) {}
+  explicit Backtest(const CompiledScenario& compiled) : compiled_(&compiled) {}
 
   void observe(Millis now, const Event& event) override;
 
@@ -59,7 +59,7 @@ class Backtest final : public Observer {
   void note_binding(const event::PodBound& bound, Millis now);
   void compare(const Job& job, Millis now);
 
-  const Blueprint* blueprint_;
+  const CompiledScenario* compiled_;
   IdVector<JobId, std::optional<Millis>> driver_started_;
   Times all_;
   std::map<std::size_t, Times> workloads_;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 
 namespace muster {
 namespace {

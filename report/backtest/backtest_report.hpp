@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "report/backtest/backtest.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 // These require a back-test that is not empty.
 namespace muster {

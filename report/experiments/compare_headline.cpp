@@ -9,9 +9,9 @@
 #include "planner/objectives.hpp"
 #include "report/experiments/compare_report.hpp"
 #include "report/experiments/figures.hpp"
-#include "report/outcome_words.hpp"
 #include "report/page/wording.hpp"
-#include "report/text_table.hpp"
+#include "report/run/outcome_words.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster {
 namespace {
@@ -31,7 +31,7 @@ double size_of_effect(const Contrast& contrast, const ComparedVariant& compared)
     scale = summary.mean({"turnaround", "mean"}, contrast.scope);
   if (contrast.delta.unit == Unit::kCount)
     scale = summary.mean({"jobs", "submitted"}, contrast.scope);
-  for (const Verdict& verdict : judge(summary)) {
+  for (const ObjectiveResult& verdict : judge(summary)) {
     if (verdict.workload == contrast.scope && verdict.estimate->path == contrast.delta.path)
       scale = std::abs(verdict.objective->bound);
   }
@@ -117,7 +117,7 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
   if (pick.some_lose_more_jobs && pick.merit > Merit::kMeetsObjectives)
     rank = some_miss ? rank + " and lose the fewest jobs"
                      : "the best of those that lose the fewest jobs";
-  if (pick.merit == Merit::kCostsLeast && best.blueprint().scenario().objectives.empty())
+  if (pick.merit == Merit::kCostsLeast && best.compiled().scenario().objectives.empty())
     return fmt::format("{} is {}: it costs least, and there are no objectives to rule it out.",
                        name, rank);
   if (pick.merit == Merit::kMeetsObjectives && meeting > 1)

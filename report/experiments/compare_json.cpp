@@ -2,7 +2,7 @@
 
 #include "report/experiments/compare_report.hpp"
 #include "report/experiments/figures.hpp"
-#include "report/summary_json.hpp"
+#include "report/run/summary_json.hpp"
 
 namespace muster {
 namespace {
@@ -20,7 +20,7 @@ Json fate_json(const JobFate& fate) {
 }
 
 Json variant_json(const ComparedVariant& compared) {
-  const std::vector<Workload>& workloads = compared.measurement.blueprint->scenario().workloads;
+  const std::vector<Workload>& workloads = compared.measurement.compiled->scenario().workloads;
   Json json = {{"set", settings_json(compared.variant.change.set)}};
   json.update(summary_json(compared.measurement.summary));
   add_deltas(json, compared.delta);
@@ -68,7 +68,7 @@ Json break_even_json(const BreakEven& found, const BreakEvenQuestion& question) 
 std::string compare_json(const CompareAnswer& answer) {
   constexpr std::array<std::string_view, 3> kEndings = {"as-asked", "tight", "budget"};
   const Comparison& comparison = answer.comparison;
-  const Scenario& scenario = comparison.base().blueprint().scenario();
+  const Scenario& scenario = comparison.base().compiled().scenario();
   Json result = result_of_kind("CompareResult");
   result["name"] = scenario.name;
   result["seed"] = comparison.base().first_seed();

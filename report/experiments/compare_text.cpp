@@ -4,14 +4,14 @@
 #include <map>
 #include <set>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "planner/objectives.hpp"
-#include "report/escaping.hpp"
 #include "report/experiments/compare_report.hpp"
 #include "report/experiments/figures.hpp"
-#include "report/notes_text.hpp"
-#include "report/outcome_words.hpp"
-#include "report/text_table.hpp"
+#include "report/run/outcome_words.hpp"
+#include "report/text/escaping.hpp"
+#include "report/text/notes_text.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster {
 namespace {
@@ -21,7 +21,7 @@ constexpr std::size_t kMostInDetail = 4;
 std::string compare_title(const Comparison& comparison) {
   const Summary& base = comparison.base();
   std::string text = fmt::format("{}: {} against the base, {} each from seed {}{}\n",
-                                 for_terminal(base.blueprint().scenario().name),
+                                 for_terminal(base.compiled().scenario().name),
                                  counted(std::ssize(comparison.variants) - 1, "variant"),
                                  counted(base.runs(), "run"), base.first_seed(),
                                  base.runs() > 1 ? ", ± 95% interval" : "");
@@ -33,7 +33,7 @@ std::string compare_title(const Comparison& comparison) {
 }
 
 std::string name_of_contrast(const ComparedVariant& compared, const Contrast& contrast) {
-  const auto& workloads = compared.measurement.blueprint->scenario().workloads;
+  const auto& workloads = compared.measurement.compiled->scenario().workloads;
   return metric_name(contrast.delta, contrast.scope ? std::optional(workloads[*contrast.scope].name)
                                                     : std::nullopt);
 }
@@ -171,11 +171,11 @@ std::array<std::string, 2> break_even_sentences(const BreakEven& found,
 }
 
 std::vector<std::string> assumptions_of(const Comparison& comparison) {
-  std::vector<std::string> all = comparison.base().blueprint().scenario().notes.assumptions();
+  std::vector<std::string> all = comparison.base().compiled().scenario().notes.assumptions();
   const std::set<std::string> of_base(all.begin(), all.end());
   std::map<std::string, std::vector<std::string>> makers;
   for (const ComparedVariant& compared : comparison.variants) {
-    const Notes& notes = compared.measurement.summary.blueprint().scenario().notes;
+    const Notes& notes = compared.measurement.summary.compiled().scenario().notes;
     for (const std::string& each : notes.assumptions()) {
       if (!of_base.contains(each)) makers[each].push_back(compared.variant.name);
     }
@@ -205,7 +205,7 @@ std::string compare_text(const CompareAnswer& answer) {
     const auto [where, ends] = break_even_sentences(found, *answer.question);
     parts.push_back(for_terminal(where) + "\n  " + for_terminal(ends) + "\n");
   }
-  parts.push_back(notes_text(comparison.base().blueprint().scenario(), assumptions_of(comparison)));
+  parts.push_back(notes_text(comparison.base().compiled().scenario(), assumptions_of(comparison)));
   return paragraphs(std::move(parts));
 }
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "models/text.hpp"
-#include "report/escaping.hpp"
-#include "report/text_table.hpp"
+#include "base/text.hpp"
+#include "report/text/escaping.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "models/experiments/experiment.hpp"
+#include "models/scenario/experiment.hpp"
 #include "planner/summary.hpp"
-#include "report/json.hpp"
+#include "report/text/json.hpp"
 
 // How the answers of `compare` and `plan` show their figures.
 namespace muster {

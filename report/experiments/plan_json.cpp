@@ -1,7 +1,7 @@
 #include "report/experiments/figures.hpp"
 #include "report/experiments/plan_report.hpp"
-#include "report/output_folder.hpp"
-#include "report/summary_json.hpp"
+#include "report/output/output_folder.hpp"
+#include "report/run/summary_json.hpp"
 
 namespace muster::planning {
 namespace {
@@ -70,7 +70,7 @@ Json headroom_json(const Plan& plan) {
 }  // namespace
 
 std::string plan_json(const Plan& plan) {
-  const Scenario& scenario = plan.best.measurement.blueprint->scenario();
+  const Scenario& scenario = plan.best.measurement.compiled->scenario();
   Json result = result_of_kind("PlanResult");
   result["name"] = scenario.name;
   result["seed"] = plan.seed;

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "models/text.hpp"
-#include "planner/lab/early_stop.hpp"
+#include "base/text.hpp"
 #include "planner/objectives.hpp"
+#include "planner/trials/early_stop.hpp"
 #include "report/experiments/figures.hpp"
-#include "report/outcome_words.hpp"
+#include "report/run/outcome_words.hpp"
 
 namespace muster::planning {
 namespace {
@@ -93,10 +93,10 @@ std::string what_breaks(const Evidence& below, MetricNamer name) {
     return fmt::format("{} passes {} times its bound", name(hopeless.estimate, hopeless.workload),
                        EarlyStop::kHopeless);
   }
-  if (below.standing() >= Standing::kLeansToPass) return "nothing, but it costs no less";
+  if (below.feasibility() >= Feasibility::kLeansToPass) return "nothing, but it costs no less";
   std::vector<std::string> broken;
-  for (std::size_t index = 0; index < below.standings.size(); ++index) {
-    if (below.standings[index] >= Standing::kLeansToPass) continue;
+  for (std::size_t index = 0; index < below.feasibilities.size(); ++index) {
+    if (below.feasibilities[index] >= Feasibility::kLeansToPass) continue;
     const Reading& reading = *below.worst(index);
     const std::string metric = name(reading.estimate, reading.workload);
     broken.push_back(
@@ -135,7 +135,7 @@ TextTable why_nothing_suffices(const Plan& plan) {
   table.add({"Fails", objective_text(reading) +
                           (reading.excess() <= 0 ? ", which is too close to confirm" : "")});
   if (!plan.unmet_bound.empty()) table.add({"Too small", plan.unmet_bound});
-  const std::vector<Workload>& workloads = summary.blueprint().scenario().workloads;
+  const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
   Scope scope;
   if (reading.workload) {
     scope = std::ranges::find(workloads, *reading.workload, &Workload::name) - workloads.begin();
@@ -143,7 +143,7 @@ TextTable why_nothing_suffices(const Plan& plan) {
   if (const std::vector<WaitingCause> causes = summary.waiting(scope); !causes.empty()) {
     table.add(
         {"Jobs wait", fmt::format("{} ({} of all waiting)",
-                                  describe(causes.front().why, summary.blueprint().resources()),
+                                  describe(causes.front().why, summary.compiled().resources()),
                                   show_percent(causes.front().share))});
   }
   for (const std::string cause : {"interrupted", "preempted"}) {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "planner/search/plan.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 // What the terminal and the report both say of a plan.
 namespace muster::planning {

@@ -1,18 +1,18 @@
 #include <fmt/format.h>
 
-#include "report/escaping.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/experiments/plan_phrases.hpp"
 #include "report/experiments/plan_report.hpp"
-#include "report/notes_text.hpp"
-#include "report/outcome_words.hpp"
-#include "report/text_table.hpp"
+#include "report/run/outcome_words.hpp"
+#include "report/text/escaping.hpp"
+#include "report/text/notes_text.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster::planning {
 namespace {
 
 std::string plan_title(const Plan& plan) {
-  const std::string name = for_terminal(plan.best.measurement.blueprint->scenario().name);
+  const std::string name = for_terminal(plan.best.measurement.compiled->scenario().name);
   if (!plan.feasible) return name + ": no plan meets the objectives\n";
   return fmt::format("{}: the cheapest plan that meets the objectives at {:g}% confidence\n", name,
                      plan.request.confidence * 100);
@@ -113,7 +113,7 @@ std::string plan_text(const Plan& plan) {
   return paragraphs({plan_title(plan), settings_table(plan),
                      plan.feasible ? facts_table(plan) : why_nothing_suffices(plan).text(),
                      objectives_table(plan), one_fewer_table(plan), frontier_table(plan),
-                     effort(plan), notes_text(plan.best.measurement.blueprint->scenario())});
+                     effort(plan), notes_text(plan.best.measurement.compiled->scenario())});
 }
 
 }  // namespace muster::planning

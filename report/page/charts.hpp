@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "planner/summary.hpp"
-#include "report/json.hpp"
 #include "report/page/document.hpp"
 #include "report/page/money.hpp"
+#include "report/text/json.hpp"
 
 // The views of a chart, as assets/views.d.ts describes them.
 namespace muster::page {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
-#include "report/outcome_words.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/wording.hpp"
+#include "report/run/outcome_words.hpp"
 
 namespace muster::page {
 namespace {
@@ -181,7 +181,7 @@ std::string compare_basis(const Comparison& comparison, const ComparedVariant& p
 
 Document compare_document(const CompareAnswer& answer, const std::string& command) {
   const Comparison& comparison = answer.comparison;
-  const Scenario& scenario = comparison.base().blueprint().scenario();
+  const Scenario& scenario = comparison.base().compiled().scenario();
   Variants variants;
   for (const ComparedVariant& each : std::span(comparison.variants).subspan(1))
     variants.push_back(&each);

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 // A report before it has a format. All text is plain: each format escapes it.
 namespace muster::page {

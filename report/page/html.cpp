@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "report/escaping.hpp"
 #include "report/page/assets.hpp"
 #include "report/page/document.hpp"
+#include "report/text/escaping.hpp"
 
 namespace muster::page {
 namespace {

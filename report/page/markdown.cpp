@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include "models/text.hpp"
-#include "report/escaping.hpp"
+#include "base/text.hpp"
 #include "report/page/document.hpp"
+#include "report/text/escaping.hpp"
 
 namespace muster::page {
 namespace {

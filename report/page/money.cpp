@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster::page {
 

@@ -11,7 +11,7 @@ namespace muster::page {
 class Money {
  public:
   // In its scenario's currency. Without one, amounts are bare numbers.
-  explicit Money(const Summary& summary) : currency_(summary.blueprint().scenario().currency) {}
+  explicit Money(const Summary& summary) : currency_(summary.compiled().scenario().currency) {}
 
   // "$224,256", "-€16.81", "CHF 5.41".
   [[nodiscard]] std::string amount(std::optional<double> sum) const;

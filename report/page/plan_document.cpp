@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/experiments/plan_phrases.hpp"
-#include "report/outcome_words.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
+#include "report/run/outcome_words.hpp"
 
 namespace muster::page {
 namespace {
@@ -204,7 +204,7 @@ Section why_not_less_section(const Plan& plan) {
 
 Document plan_document(const Plan& plan, const std::string& command) {
   const Summary& summary = plan.best.measurement.summary;
-  const Scenario& scenario = summary.blueprint().scenario();
+  const Scenario& scenario = summary.compiled().scenario();
   std::string search = planning::effort(plan);
   std::ranges::replace(search, '\n', ' ');
   Section money = money_section(summary);

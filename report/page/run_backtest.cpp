@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "report/backtest/backtest_report.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "models/text.hpp"
-#include "report/outcome_words.hpp"
+#include "base/text.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
+#include "report/run/outcome_words.hpp"
 
 namespace muster::page {
 namespace {
@@ -56,7 +56,7 @@ std::vector<Expense> expenses_by_use(const Summary& summary) {
 
 std::vector<Expense> expenses_by_pool(const Summary& summary) {
   std::vector<Expense> expenses;
-  for (const std::string& pool : summary.blueprint().pool_names())
+  for (const std::string& pool : summary.compiled().pool_names())
     expenses.push_back(
         {pool, &estimate_at(summary.estimates(), {"window", "pools", pool, "cost"})});
   expenses.push_back(
@@ -66,7 +66,7 @@ std::vector<Expense> expenses_by_pool(const Summary& summary) {
 
 std::vector<Expense> expenses_by_workload(const Summary& summary) {
   std::vector<Expense> expenses;
-  for (const Workload& workload : summary.blueprint().scenario().workloads) {
+  for (const Workload& workload : summary.compiled().scenario().workloads) {
     const Estimates& estimates = summary.estimates(expenses.size());
     expenses.push_back({workload.name, &estimate_at(estimates, {"window", "cost", "total"})});
   }

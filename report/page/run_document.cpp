@@ -2,27 +2,27 @@
 
 #include <algorithm>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
-#include "report/outcome_words.hpp"
 #include "report/page/documents.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
+#include "report/run/outcome_words.hpp"
 
 namespace muster::page {
 namespace {
 
-std::string verdict_words(const Summary& summary, const Verdict& verdict) {
+std::string verdict_words(const Summary& summary, const ObjectiveResult& verdict) {
   return metric_words(*verdict.estimate, workload_name(summary, verdict.workload));
 }
 
 std::string how_objectives_fare(const Summary& summary) {
-  const std::vector<Verdict> verdicts = judge(summary);
-  const auto missed = std::ranges::count(verdicts, false, &Verdict::met);
+  const std::vector<ObjectiveResult> verdicts = judge(summary);
+  const auto missed = std::ranges::count(verdicts, false, &ObjectiveResult::met);
   if (verdicts.empty()) return "";
   if (missed == 0) return verdicts.size() == 1 ? "the objective is met" : "every objective is met";
-  const Verdict& first = *std::ranges::find(verdicts, false, &Verdict::met);
+  const ObjectiveResult& first = *std::ranges::find(verdicts, false, &ObjectiveResult::met);
   const std::string why =
       first.unmeasured.empty()
           ? fmt::format("is {} and should be {}",
@@ -81,7 +81,7 @@ std::string recorded_wait_words(const Backtest& backtest) {
 }
 
 KeyFigure utilisation_figure(const Summary& summary) {
-  const ResourceTable& resources = summary.blueprint().resources();
+  const ResourceTable& resources = summary.compiled().resources();
   const Estimate* fullest =
       &estimate_at(summary.estimates(), {"window", "utilisation", resources.name(kCpu)});
   for (ResourceId id = 0; id < resources.size(); ++id) {
@@ -118,13 +118,13 @@ std::vector<KeyFigure> run_figures(const Summary& summary) {
 
 Section objectives_section(const Summary& summary) {
   Section section{.heading = "Objectives", .in_summary = true};
-  std::vector<Verdict> verdicts = judge(summary);
+  std::vector<ObjectiveResult> verdicts = judge(summary);
   if (verdicts.empty()) return section;
-  std::ranges::stable_sort(verdicts, {}, &Verdict::met);
+  std::ranges::stable_sort(verdicts, {}, &ObjectiveResult::met);
   const auto note = keep_first(verdicts, 4 * kMostRows, "that come first, missed before met");
   TextTable table(1, 3);
   table.add({"Objective", "Target", "Result", "Verdict"});
-  for (const Verdict& each : verdicts) {
+  for (const ObjectiveResult& each : verdicts) {
     const std::string why = each.unmeasured.empty() ? "" : fmt::format(": {}", each.unmeasured);
     table.add(
         {capitalised(verdict_words(summary, each)), bound_words(*each.objective, *each.estimate),
@@ -145,7 +145,7 @@ Section deadlocks_section(const Summary& summary) {
   for (const Deadlock& each : deadlocks) {
     const Deadlock::Member& first = each.members.front();
     table.add({format_duration(each.time), std::to_string(each.members.size()), first.job,
-               describe(first.why, summary.blueprint().resources())});
+               describe(first.why, summary.compiled().resources())});
   }
   section.blocks = {
       Paragraph{fmt::format("With seed {}, these jobs hold room and can only wait for each other.",
@@ -169,7 +169,7 @@ std::string resource_words(const std::string& resource) {
 
 Document run_document(const Summary& summary, const Backtest& backtest, const RunRecord* record,
                       const std::string& command) {
-  const Scenario& scenario = summary.blueprint().scenario();
+  const Scenario& scenario = summary.compiled().scenario();
   Document document{.title = scenario.name,
                     .subtitle = "Simulation",
                     .answer = run_answer(summary),

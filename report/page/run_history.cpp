@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "models/text.hpp"
-#include "report/outcome_words.hpp"
+#include "base/text.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
+#include "report/run/outcome_words.hpp"
 
 namespace muster::page {
 namespace {
@@ -73,10 +73,10 @@ std::vector<Json> usage_views(const Summary& summary, const RunRecord& record, s
   std::vector<Json> views;
   for (const std::size_t each : used) {
     const auto id = static_cast<ResourceId>(each);
-    const std::string& name = summary.blueprint().resources().name(id);
+    const std::string& name = summary.compiled().resources().name(id);
     const Estimate& utilisation = estimate_at(
         summary.estimates(),
-        {"window", "pools", summary.blueprint().pool_names()[pool], "utilisation", name});
+        {"window", "pools", summary.compiled().pool_names()[pool], "utilisation", name});
     views.push_back(usage_view(record, usage[each], id, name, utilisation.sample.mean()));
   }
   return views;
@@ -86,7 +86,7 @@ std::vector<Json> usage_views(const Summary& summary, const RunRecord& record, s
 
 Section capacity_section(const Summary& summary, const RunRecord& record) {
   Section section{.heading = "Allocated against available"};
-  const std::vector<std::string>& names = summary.blueprint().pool_names();
+  const std::vector<std::string>& names = summary.compiled().pool_names();
   std::vector<std::size_t> pools = by_falling(names.size(), [&](std::size_t pool) {
     return record.usage(pool)[kCpu].available.integral(record.end());
   });

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <map>
 
-#include "report/escaping.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
+#include "report/text/escaping.hpp"
 
 namespace muster::page {
 namespace {
@@ -75,7 +75,7 @@ Json timeline_frame(const Summary& summary, const RunRecord& record, const Layou
   Json pools = Json::array();
   for (std::size_t pool = 0; pool < layout.pools().size(); ++pool) {
     if (layout.rows_of(pool) == 0) continue;
-    pools.push_back({{"name", summary.blueprint().pool_names()[pool]},
+    pools.push_back({{"name", summary.compiled().pool_names()[pool]},
                      {"rows", layout.rows_of(pool)},
                      {"nodesInRow", layout.pools()[pool].lanes_in_band}});
   }

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
@@ -31,7 +31,7 @@ Json waits_by_gang_size(const Summary& summary, const RunRecord& record) {
   Json view = waits_view();
   for (auto [most, jobs] : record.gang_sizes()) {
     Metrics metrics;
-    jobs.report(metrics, summary.blueprint());
+    jobs.report(metrics, summary.compiled());
     Estimates estimates;
     for (const Metric& metric : metrics) {
       estimates.push_back({metric.path, metric.unit});
@@ -71,7 +71,7 @@ TextTable workloads_table(const Summary& summary, const std::vector<std::size_t>
 Section waits_section(const Summary& summary, const RunRecord* record) {
   Section section{.heading = "How long jobs waited", .in_summary = true};
   if (estimate_at(summary.estimates(), {"jobs", "submitted"}).sample.mean() == 0) return section;
-  std::vector<std::size_t> workloads(summary.blueprint().scenario().workloads.size());
+  std::vector<std::size_t> workloads(summary.compiled().scenario().workloads.size());
   std::iota(workloads.begin(), workloads.end(), 0);
   std::ranges::stable_sort(workloads, std::greater(), [&](std::size_t workload) {
     return estimate_at(summary.estimates(workload), {"queued", "p95"}).sample.mean();
@@ -101,7 +101,7 @@ Section reasons_section(const Summary& summary) {
   if (causes.empty()) return section;
   const auto note = keep_first(causes, kMostRows, "reasons that cost most time");
   const auto words = [&](const WaitingCause& cause) {
-    return describe(cause.why, summary.blueprint().resources());
+    return describe(cause.why, summary.compiled().resources());
   };
   Json view = bars_view(axis("Time waited, summed over jobs", "seconds"), {"Time waited"});
   for (const WaitingCause& cause : causes) {

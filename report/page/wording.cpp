@@ -6,9 +6,9 @@
 #include <cmath>
 #include <map>
 
-#include "models/experiments/job_slice.hpp"
-#include "models/gangs/names.hpp"
-#include "models/text.hpp"
+#include "base/text.hpp"
+#include "models/kube/names.hpp"
+#include "models/scenario/job_slice.hpp"
 #include "report/experiments/figures.hpp"
 
 namespace muster::page {
@@ -119,7 +119,7 @@ std::string bound_words(const Objective& objective, const Estimate& metric) {
 std::optional<std::string> workload_name(const Summary& summary,
                                          std::optional<std::size_t> workload) {
   if (!workload) return std::nullopt;
-  return summary.blueprint().scenario().workloads[*workload].name;
+  return summary.compiled().scenario().workloads[*workload].name;
 }
 
 KeyFigure key_figure(std::string label, const Estimate& metric, std::string remark,

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <bit>
 
-#include "models/overloaded.hpp"
+#include "base/overloaded.hpp"
 
 namespace muster::page {
 
-RunRecord::RunRecord(const Blueprint& blueprint)
-    : blueprint_(&blueprint),
-      end_(std::max<Millis>(1, blueprint.scenario().horizon.value_or(0))),
-      usage_(blueprint.pool_names().size(), std::vector<Usage>(blueprint.resources().size())),
-      backlog_(blueprint.scenario().workloads.size()),
-      timeline_(blueprint) {}
+RunRecord::RunRecord(const CompiledScenario& compiled)
+    : compiled_(&compiled),
+      end_(std::max<Millis>(1, compiled.scenario().horizon.value_or(0))),
+      usage_(compiled.pool_names().size(), std::vector<Usage>(compiled.resources().size())),
+      backlog_(compiled.scenario().workloads.size()),
+      timeline_(compiled) {}
 
 void RunRecord::observe(Millis now, const Event& event) {
   using namespace event;
@@ -50,7 +50,7 @@ void RunRecord::count_node(const Machine& node, int sign, Millis now) {
 }
 
 void RunRecord::count_pod(const Machine& node, const Pod& pod, int sign, Millis now) {
-  for (const auto& [resource, amount] : blueprint_->catalog()[pod.cls].needs)
+  for (const auto& [resource, amount] : compiled_->catalog()[pod.cls].needs)
     usage_[node.plan->name][resource].allocated.change(static_cast<double>(sign * amount), now);
 }
 
@@ -64,7 +64,8 @@ void RunRecord::set_waiting(const Job& job, bool waits, Millis now) {
 void RunRecord::count_ending(const event::JobEnded& ended, Millis now) {
   set_waiting(ended.job, false, now);
   if (!ended.job.measured) return;
-  gang_sizes_[std::bit_ceil(static_cast<unsigned>(ended.job.plan->form->pods()))].count(ended, now);
+  gang_sizes_[std::bit_ceil(static_cast<unsigned>(ended.job.plan->job_template->pods()))].count(
+      ended, now);
 }
 
 void RunRecord::count_preemption(const event::PodLost& lost) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "report/recording/timeline.hpp"
-#include "sim/job_statistics.hpp"
+#include "sim/metrics/job_statistics.hpp"
 
 namespace muster::page {
 
@@ -26,13 +26,13 @@ class RunRecord final : public Observer {
     Millis work_lost = 0;
   };
 
-  explicit RunRecord(const Blueprint& blueprint);
+  explicit RunRecord(const CompiledScenario& compiled);
 
   void observe(Millis now, const Event& event) override;
   void inspect(Millis now, const Cluster& cluster) override;
 
   [[nodiscard]] Millis end() const { return end_; }
-  // Of a pool of Blueprint::pool_names, by resource.
+  // Of a pool of CompiledScenario::pool_names, by resource.
   [[nodiscard]] const std::vector<Usage>& usage(std::size_t pool) const { return usage_[pool]; }
   // For each workload, the jobs that wait for an attempt to start.
   [[nodiscard]] const std::vector<Series>& backlog() const { return backlog_; }
@@ -51,7 +51,7 @@ class RunRecord final : public Observer {
   void count_ending(const event::JobEnded& ended, Millis now);
   void count_preemption(const event::PodLost& lost);
 
-  const Blueprint* blueprint_;
+  const CompiledScenario* compiled_;
   Millis end_;
   std::vector<std::vector<Usage>> usage_;
   std::vector<Series> backlog_;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "models/time.hpp"
+#include "base/time.hpp"
 
 namespace muster::page {
 

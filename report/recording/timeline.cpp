@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/overloaded.hpp"
+#include "base/overloaded.hpp"
 
 namespace muster::page {
 namespace {
@@ -24,8 +24,8 @@ void Timeline::Pool::coarsen(Millis now) {
   lanes_in_band *= 2;
 }
 
-Timeline::Timeline(const Blueprint& blueprint)
-    : blueprint_(&blueprint), pools_(blueprint.pool_names().size()) {}
+Timeline::Timeline(const CompiledScenario& compiled)
+    : compiled_(&compiled), pools_(compiled.pool_names().size()) {}
 
 void Timeline::observe(Millis now, const Event& event) {
   using namespace event;
@@ -56,9 +56,9 @@ void Timeline::add_node(const Machine& machine, Millis now) {
     pool.free_lanes.insert(pool.lanes++);
   }
   const Place place{machine.plan->name, pool.free_lanes.extract(pool.free_lanes.begin()).value()};
-  if (machine.seat >= nodes_.size()) nodes_.resize(machine.seat + 1);
-  nodes_[machine.seat] = {place, detail_ ? detail_->stays.size() : 0,
-                          Amounts::Zero(blueprint_->resources().size())};
+  if (machine.slot >= nodes_.size()) nodes_.resize(machine.slot + 1);
+  nodes_[machine.slot] = {place, detail_ ? detail_->stays.size() : 0,
+                          Amounts::Zero(compiled_->resources().size())};
   band_at(place).nodes.change(1, now);
   if (detail_) detail_->stays.push_back({machine.name(), place, now});
   limit_detail();
@@ -66,7 +66,7 @@ void Timeline::add_node(const Machine& machine, Millis now) {
 
 void Timeline::remove_node(const event::NodeLost& lost, Millis now) {
   if (!lost.was_ready) return;
-  const Node& node = nodes_[lost.node.seat];
+  const Node& node = nodes_[lost.node.slot];
   band_at(node.place).nodes.change(-1, now);
   pools_[node.place.pool].free_lanes.insert(node.place.lane);
   if (lost.interrupted) interruptions_.add({node.place, now});
@@ -74,8 +74,8 @@ void Timeline::remove_node(const event::NodeLost& lost, Millis now) {
 }
 
 void Timeline::take_room(const Machine& machine, const Pod& pod, int sign, Millis now) {
-  Node& node = nodes_[machine.seat];
-  node.taken += sign * blueprint_->catalog()[pod.cls].request;
+  Node& node = nodes_[machine.slot];
+  node.taken += sign * compiled_->catalog()[pod.cls].request;
   // Whole numbers, so that the band's sum does not drift.
   const double fullness = std::ceil(100 * largest_share(node.taken, machine.plan->allocatable));
   band_at(node.place).fullness.change(fullness - node.fullness, now);
@@ -87,9 +87,9 @@ void Timeline::add_placement(const event::PodReleased& released, Millis now) {
   if (!detail_) return;
   const Job& job = released.job;
   detail_->placements.push_back({job.name_of(released.pod), job.plan->workload, job.arrival,
-                                 nodes_[released.node.seat].stay,
+                                 nodes_[released.node.slot].stay,
                                  std::max<Millis>(0, released.pod.bound_at), now,
-                                 largest_share(blueprint_->catalog()[released.pod.cls].request,
+                                 largest_share(compiled_->catalog()[released.pod.cls].request,
                                                released.node.plan->allocatable),
                                  released.ending});
   limit_detail();
@@ -97,7 +97,7 @@ void Timeline::add_placement(const event::PodReleased& released, Millis now) {
 
 // Victims that leave a node together share a mark.
 void Timeline::mark_preemption(const Machine& machine, Millis now) {
-  Node& node = nodes_[machine.seat];
+  Node& node = nodes_[machine.slot];
   if (std::exchange(node.preempted_at, now) != now) preemptions_.add({node.place, now});
 }
 

@@ -7,7 +7,7 @@
 
 #include "report/recording/series.hpp"
 #include "report/recording/thinned.hpp"
-#include "sim/events.hpp"
+#include "sim/engine/events.hpp"
 
 namespace muster::page {
 
@@ -20,7 +20,7 @@ class Timeline {
   static constexpr std::size_t kMostBands = 128;
 
   struct Place {
-    // Into Blueprint::pool_names.
+    // Into CompiledScenario::pool_names.
     std::size_t pool = 0;
     std::size_t lane = 0;
   };
@@ -72,7 +72,7 @@ class Timeline {
     void coarsen(Millis now);
   };
 
-  explicit Timeline(const Blueprint& blueprint);
+  explicit Timeline(const CompiledScenario& compiled);
 
   void observe(Millis now, const Event& event);
 
@@ -100,7 +100,7 @@ class Timeline {
   void limit_detail();
   Band& band_at(Place place);
 
-  const Blueprint* blueprint_;
+  const CompiledScenario* compiled_;
   std::vector<Pool> pools_;
   // By seat.
   std::vector<Node> nodes_;

@@ -1,14 +1,14 @@
 #include "scheduler/coscheduling/coscheduling_scheduler.hpp"
 
-#include "models/gangs/names.hpp"
+#include "models/kube/names.hpp"
 
 namespace muster::coscheduling {
 
 Amounts room_for(GroupId group, const Cluster& cluster) {
   Amounts room = cluster.nodes().total_allocatable() - cluster.nodes().total_requested();
   if (group == kNo<GroupId>) return room;
-  for (const Tally& tally : cluster[group].tallies)
-    room += tally.held * cluster.catalog()[tally.cls].request;
+  for (const ClassCount& class_count : cluster[group].class_counts)
+    room += class_count.held * cluster.catalog()[class_count.cls].request;
   return room;
 }
 
@@ -18,7 +18,7 @@ void CoschedulingScheduler::hear_of(GroupId group) {
     history = {cluster()[group].sequence};
     backoffs_.set(group, kNever);
   }
-  if (is_mine(group) && cluster()[group].promised > 0) {
+  if (is_mine(group) && cluster()[group].nominated > 0) {
     waiting_.insert(group);
   } else {
     stop_waiting(group);
@@ -40,8 +40,9 @@ Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
   passed_until.reset();
   Amounts room = room_for(group, cluster());
   for (const GroupId other : waiting_) {
-    for (const Tally& tally : cluster()[other].tallies) {
-      if (other != group) room -= tally.promised * cluster().catalog()[tally.cls].request;
+    for (const ClassCount& class_count : cluster()[other].class_counts) {
+      if (other != group)
+        room -= class_count.nominated * cluster().catalog()[class_count.cls].request;
     }
   }
   for (ResourceId resource = 0; resource < room.size(); ++resource) {
@@ -54,46 +55,46 @@ Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
   return {};
 }
 
-CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Turn& turn) {
+CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Cycle& cycle) {
   if (backoffs_.has(group)) return {{Reason::kBackOff}, true};
   const int minimum = cluster().spec_of(group).min_member;
-  if (const Refusal why = pre_filter(group, turn.now); why && !waiting_.contains(group)) {
-    return cluster()[group].held >= minimum ? Answer{why} : reject(why, group, turn);
+  if (const Refusal why = pre_filter(group, cycle.now); why && !waiting_.contains(group)) {
+    return cluster()[group].held >= minimum ? Answer{why} : reject(why, group, cycle);
   }
-  kube::Tryout tryout = try_out(group, turn.now);
-  if (tryout.assigned() >= minimum) {
+  kube::GangAttempt gang = begin_attempt(group, cycle.now);
+  if (gang.assigned() >= minimum) {
     stop_waiting(group);
     histories_[group].unreserved_at.reset();
-    bind(tryout, group, turn);
+    bind(gang, group, cycle);
     hear_of(group);
-    return {tryout.refusal()};
+    return {gang.refusal()};
   }
-  const std::int64_t missing = minimum - tryout.assigned() - tryout.preempting();
-  if (tryout.all_have_a_place() ||
+  const std::int64_t missing = minimum - gang.assigned() - gang.preempting();
+  if (gang.all_have_a_place() ||
       100 * missing <= std::int64_t{config().reject_percentage} * minimum)
-    return wait_at_permit(tryout, group, turn);
+    return wait_at_permit(gang, group, cycle);
   stop_waiting(group);
-  release(tryout, group, turn);
-  return reject(tryout.refusal(), group, turn);
+  release(gang, group, cycle);
+  return reject(gang.refusal(), group, cycle);
 }
 
-CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::Tryout& tryout,
-                                                                    GroupId group, Turn& turn) {
-  tryout.hold(turn);
+CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::GangAttempt& gang,
+                                                                    GroupId group, Cycle& cycle) {
+  gang.hold(cycle);
   hear_of(group);
-  if (!tryout.has_seats()) return {tryout.refusal()};
+  if (!gang.has_reservations()) return {gang.refusal()};
   if (!permits_.has(group)) {
     const Millis own = cluster().spec_of(group).timeout;
-    permits_.set(group, turn.now + (own > 0 ? own : config().permit_waiting_time));
+    permits_.set(group, cycle.now + (own > 0 ? own : config().permit_waiting_time));
   }
-  return {tryout.all_have_a_place() ? tryout.refusal() : Refusal{Reason::kPermit}};
+  return {gang.all_have_a_place() ? gang.refusal() : Refusal{Reason::kPermit}};
 }
 
 CoschedulingScheduler::Answer CoschedulingScheduler::reject(Refusal why, GroupId group,
-                                                            const Turn& turn) {
+                                                            const Cycle& cycle) {
   histories_[group].passed_until.reset();
-  histories_[group].rejected_at_relief = cluster().relief();
-  if (config().backoff > 0 && !turn.timeless) backoffs_.set(group, turn.now + config().backoff);
+  histories_[group].rejected_at_room_revision = cluster().room_revision();
+  if (config().backoff > 0 && !cycle.timeless) backoffs_.set(group, cycle.now + config().backoff);
   return {why, true};
 }
 
@@ -102,42 +103,43 @@ void CoschedulingScheduler::stop_waiting(GroupId group) {
   permits_.set(group, kNever);
 }
 
-void CoschedulingScheduler::unreserve(GroupId group, Turn& turn) {
+void CoschedulingScheduler::unreserve(GroupId group, Cycle& cycle) {
   stop_waiting(group);
   for (const PodId pod : cluster()[group].pods) {
     if (cluster()[pod].nominated != kNo<NodeId>) cluster().nominate(pod, kNo<NodeId>);
   }
-  histories_[group].unreserved_at = turn.now;
+  histories_[group].unreserved_at = cycle.now;
   histories_[group].passed_until.reset();
-  file(group, turn);
+  file(group, cycle);
 }
 
 // A pod of higher priority may have taken room that was held at Permit.
-void CoschedulingScheduler::hear_of_binding(PodId pod, Turn& turn) {
+void CoschedulingScheduler::hear_of_binding(PodId pod, Cycle& cycle) {
   const auto nominees = cluster().nominees_of(cluster()[pod].node);
   for (const PodId other : std::vector(nominees.begin(), nominees.end())) {
     const GroupId group = cluster()[other].group;
     if (group != kNo<GroupId> && permits_.has(group) && placer().check_nominated_node(other) &&
         !placer().awaits_victims(other))
-      unreserve(group, turn);
+      unreserve(group, cycle);
   }
 }
 
-void CoschedulingScheduler::ring_alarms(Turn& turn) {
-  for (const GroupId group : permits_.due(turn.now)) {
-    turn.expired.push_back(cluster()[group].job);
-    unreserve(group, turn);
+void CoschedulingScheduler::fire_timers(Cycle& cycle) {
+  for (const GroupId group : permits_.due(cycle.now)) {
+    cycle.expired.push_back(cluster()[group].job);
+    unreserve(group, cycle);
   }
-  for (const GroupId group : backoffs_.due(turn.now)) {
+  for (const GroupId group : backoffs_.due(cycle.now)) {
     backoffs_.set(group, kNever);
     // Only a change to the cluster makes another attempt worth while.
-    if (histories_[group].rejected_at_relief != cluster().relief()) file(group, turn);
+    if (histories_[group].rejected_at_room_revision != cluster().room_revision())
+      file(group, cycle);
   }
 }
 
-Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id) {
+GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
   const auto name_in = [](const PodTemplate& pod) { return pod.label(kPodGroupLabel); };
-  return enrol_by_name(applicant, applicant.own_group(), name_in, catalog, id);
+  return bind_named_group(request, request.own_group(), name_in, catalog, id);
 }
 
 std::string_view assumption(const SchedulerSettings& settings) {

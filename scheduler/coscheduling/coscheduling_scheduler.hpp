@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "scheduler/alarms.hpp"
-#include "scheduler/enrolment.hpp"
+#include "scheduler/core/group_binding.hpp"
+#include "scheduler/core/timers.hpp"
 #include "scheduler/kube/gang_scheduler.hpp"
 
 namespace muster::coscheduling {
@@ -13,7 +13,7 @@ class CoschedulingScheduler final : public kube::GangScheduler {
  public:
   using GangScheduler::GangScheduler;
 
-  [[nodiscard]] Millis next_alarm() const override {
+  [[nodiscard]] Millis next_timer() const override {
     return std::min(permits_.next(), backoffs_.next());
   }
 
@@ -23,38 +23,38 @@ class CoschedulingScheduler final : public kube::GangScheduler {
     std::optional<Millis> unreserved_at;
     // Until then, minResources is not tested again.
     std::optional<Millis> passed_until;
-    std::uint64_t rejected_at_relief = 0;
+    std::uint64_t rejected_at_room_revision = 0;
   };
 
-  Answer attempt(GroupId group, Turn& turn) override;
+  Answer attempt(GroupId group, Cycle& cycle) override;
   void hear_of(GroupId group) override;
   [[nodiscard]] bool has_history(GroupId group) const override;
   [[nodiscard]] Millis queued_at(GroupId group) const override;
-  void ring_alarms(Turn& turn) override;
-  void hear_of_binding(PodId pod, Turn& turn) override;
+  void fire_timers(Cycle& cycle) override;
+  void hear_of_binding(PodId pod, Cycle& cycle) override;
 
   [[nodiscard]] const CoschedulingConfig& config() const {
     return cluster().catalog().settings().coscheduling;
   }
   [[nodiscard]] Refusal pre_filter(GroupId group, Millis now);
-  Answer wait_at_permit(kube::Tryout& tryout, GroupId group, Turn& turn);
-  Answer reject(Refusal why, GroupId group, const Turn& turn);
+  Answer wait_at_permit(kube::GangAttempt& gang, GroupId group, Cycle& cycle);
+  Answer reject(Refusal why, GroupId group, const Cycle& cycle);
   void stop_waiting(GroupId group);
   // One pod that loses its place at Permit takes all of its group to the back of the queue.
-  void unreserve(GroupId group, Turn& turn);
+  void unreserve(GroupId group, Cycle& cycle);
 
   IdVector<GroupId, History> histories_;
   // The groups with nominated pods, and when those at Permit give up.
   std::set<GroupId> waiting_;
-  Alarms permits_;
-  Alarms backoffs_;
+  Timers permits_;
+  Timers backoffs_;
 };
 
 // What the pre-filter sets against `minResources`: the free room of all nodes, whatever their
 // taints, and what the group's own pods have.
 [[nodiscard]] Amounts room_for(GroupId group, const Cluster& cluster);
 
-[[nodiscard]] Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id);
+[[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
 
 [[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "scheduler/transaction.hpp"
+#include "scheduler/core/state/transaction.hpp"
 
 namespace muster::fifo {
 
 std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group) {
   std::vector<PodId> pods = cluster[group].pods;
   std::erase_if(pods, [&](PodId pod) { return cluster[pod].phase != PodPhase::kPending; });
-  if (cluster[group].tallies.size() < 2) return pods;
+  if (cluster[group].class_counts.size() < 2) return pods;
   const Amounts& total = cluster.nodes().total_allocatable();
   std::ranges::stable_sort(pods, std::greater(), [&](PodId pod) {
     return (cluster.class_of(pod).request.cast<double>() / total.max(1).cast<double>()).sum();
@@ -24,17 +24,17 @@ bool is_incomplete(const Cluster& cluster, GroupId group) {
 FifoScheduler::FifoScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), policy_(cluster), chooser_(cluster, policy_) {}
 
-Millis FifoScheduler::next_turn(Millis now) const {
+Millis FifoScheduler::next_cycle(Millis now) const {
   const bool changed = !line_.empty() && cluster_->revision() != revision_seen_;
   return changed || !cluster_->inbox(id_).empty() ? now : kNever;
 }
 
-void FifoScheduler::take_turn(Turn& turn) {
+void FifoScheduler::run_cycle(Cycle& cycle) {
   read_inbox();
   for (const auto& [arrival, group] : line_) {
     if (is_incomplete(*cluster_, group)) {
-      turn.refused.push_back({(*cluster_)[group].job, {Reason::kTooFewPods}});
-    } else if (!serve(group, turn)) {
+      cycle.refused.push_back({(*cluster_)[group].job, {Reason::kTooFewPods}});
+    } else if (!serve(group, cycle)) {
       break;
     }
   }
@@ -50,12 +50,12 @@ void FifoScheduler::read_inbox() {
     place.reset();
     const Group& group = (*cluster_)[id];
     if (!group.exists() || cluster_->spec_of(id).scheduler != id_ || group.pending == 0) return;
-    place = group.seniority.arrival;
+    place = group.age.arrival;
     line_[*place] = id;
   });
 }
 
-bool FifoScheduler::serve(GroupId id, Turn& turn) {
+bool FifoScheduler::serve(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   int within_reach = group.held + group.pending;
   const int minimum = std::min(cluster_->spec_of(id).min_member, within_reach);
@@ -65,11 +65,11 @@ bool FifoScheduler::serve(GroupId id, Turn& turn) {
     if (const auto node = chooser_.best_node(cls)) {
       trial.place(pod, *node);
     } else if (--within_reach < minimum) {
-      turn.refused.push_back({group.job, chooser_.why_no_node(cls)});
+      cycle.refused.push_back({group.job, chooser_.why_no_node(cls)});
       return false;
     }
   }
-  trial.commit(turn);
+  trial.commit(cycle);
   return true;
 }
 

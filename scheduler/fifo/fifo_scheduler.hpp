@@ -3,9 +3,9 @@
 #include <map>
 #include <optional>
 
-#include "scheduler/kube/kube_policy.hpp"
-#include "scheduler/node_chooser.hpp"
-#include "scheduler/scheduler.hpp"
+#include "scheduler/core/placement/node_chooser.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/kube/placement/kube_policy.hpp"
 
 namespace muster::fifo {
 
@@ -22,14 +22,14 @@ class FifoScheduler final : public Scheduler {
  public:
   FifoScheduler(Cluster& cluster, SchedulerId id);
 
-  [[nodiscard]] Millis next_turn(Millis now) const override;
-  void take_turn(Turn& turn) override;
+  [[nodiscard]] Millis next_cycle(Millis now) const override;
+  void run_cycle(Cycle& cycle) override;
 
  private:
   void read_inbox();
   // Places as many pods as fit, if that reaches the minimum or is all that exist. Returns whether
   // it did.
-  bool serve(GroupId group, Turn& turn);
+  bool serve(GroupId group, Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;

@@ -17,37 +17,38 @@ constexpr int kMostMovesOfNominations = 8;
 GangScheduler::GangScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), singles_(cluster, id) {}
 
-Millis GangScheduler::next_turn(Millis now) const {
-  if (!lines_.empty() && cluster_->relief() != relief_seen_) return now;
-  return std::min(singles_.next_turn(now), std::max(now, next_alarm()));
+Millis GangScheduler::next_cycle(Millis now) const {
+  if (!lines_.empty() && cluster_->room_revision() != room_revision_seen_) return now;
+  return std::min(singles_.next_cycle(now), std::max(now, next_timer()));
 }
 
-void GangScheduler::take_turn(Turn& turn) {
+void GangScheduler::run_cycle(Cycle& cycle) {
   singles_.read_inbox();
-  read_inbox(turn);
-  if (!turn.timeless) ring_alarms(turn);
+  read_inbox(cycle);
+  if (!cycle.timeless) fire_timers(cycle);
   while (true) {
-    if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief()) lines_.wake_all();
+    if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
+      lines_.wake_all();
     const auto pod = singles_.front();
     const auto head = lines_.front();
-    std::size_t heard = turn.bound.size();
+    std::size_t heard = cycle.bound.size();
     if (pod && (!head || goes_before(*pod, *head))) {
-      singles_.attempt(*pod, turn);
+      singles_.attempt(*pod, cycle);
     } else if (head) {
-      serve(head->group, turn);
+      serve(head->group, cycle);
     } else {
       break;
     }
-    for (; heard < turn.bound.size() && cluster_->has_nominees(); ++heard)
-      hear_of_binding(turn.bound[heard], turn);
+    for (; heard < cycle.bound.size() && cluster_->has_nominees(); ++heard)
+      hear_of_binding(cycle.bound[heard], cycle);
   }
-  singles_.tell_newcomers_why(turn);
+  singles_.tell_newcomers_why(cycle);
 }
 
-void GangScheduler::read_inbox(Turn& turn) {
+void GangScheduler::read_inbox(Cycle& cycle) {
   cluster_->inbox(id_).read_groups([&](GroupId group) {
     hear_of(group);
-    file(group, turn);
+    file(group, cycle);
   });
 }
 
@@ -60,19 +61,21 @@ bool GangScheduler::goes_before(PodId pod, const Lines<Signature>::Head& head) c
          std::pair(head.place.rank.major, entries_[head.group].sequence);
 }
 
-void GangScheduler::file(GroupId id, Turn& turn) {
+void GangScheduler::file(GroupId id, Cycle& cycle) {
   Entry& entry = entries_.grown_to(id);
   lines_.remove(entry.place);
   const Group& group = (*cluster_)[id];
   if (!is_mine(id) || group.pending == 0) return;
   const GroupSpec& spec = cluster_->spec_of(id);
-  if (spec.bar || has_too_few_pods(group, spec)) {
-    turn.refused.push_back({group.job, spec.bar ? spec.bar : Refusal{Reason::kTooFewPods}});
+  if (spec.inadmissible || has_too_few_pods(group, spec)) {
+    cycle.refused.push_back(
+        {group.job, spec.inadmissible ? spec.inadmissible : Refusal{Reason::kTooFewPods}});
     return;
   }
   std::int32_t priority = std::numeric_limits<std::int32_t>::min();
-  for (const Tally& tally : group.tallies) {
-    if (tally.pending > 0) priority = std::max(priority, cluster_->catalog()[tally.cls].priority);
+  for (const ClassCount& class_count : group.class_counts) {
+    if (class_count.pending > 0)
+      priority = std::max(priority, cluster_->catalog()[class_count.cls].priority);
   }
   const PodId first = *std::ranges::find(group.pods, PodPhase::kPending,
                                          [&](PodId pod) { return (*cluster_)[pod].phase; });
@@ -81,72 +84,74 @@ void GangScheduler::file(GroupId id, Turn& turn) {
   const Millis time = queued_at(id);
   entry.place =
       lines_.add(signature_of(id), {-std::int64_t{priority}, time, time, entry.sequence}, id);
-  if (const Refusal why = lines_.refusal_at(*entry.place)) turn.refused.push_back({group.job, why});
+  if (const Refusal why = lines_.refusal_at(*entry.place))
+    cycle.refused.push_back({group.job, why});
 }
 
 GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
   const Group& group = (*cluster_)[id];
-  if (group.promised > 0 || has_history(id)) return {id, group.spec, {}};
-  Signature signature{kNo<GroupId>, group.spec, group.tallies};
+  if (group.nominated > 0 || has_history(id)) return {id, group.spec, {}};
+  Signature signature{kNo<GroupId>, group.spec, group.class_counts};
   const GroupSpec& spec = cluster_->spec_of(id);
   // Past its minimum, only the kinds of pod that wait make a difference.
   if (group.held >= spec.min_member && !spec.min_resources) {
-    for (Tally& tally : signature.tallies)
-      tally = {.cls = tally.cls, .pending = std::min(tally.pending, 1), .held = -1};
+    for (ClassCount& class_count : signature.class_counts)
+      class_count = {
+          .cls = class_count.cls, .pending = std::min(class_count.pending, 1), .held = -1};
   }
   return signature;
 }
 
-void GangScheduler::serve(GroupId id, Turn& turn) {
+void GangScheduler::serve(GroupId id, Cycle& cycle) {
   const std::uint64_t revision = cluster_->revision();
   const bool had_history = has_history(id);
-  const std::size_t evictions = turn.evictions.size();
-  const Answer answer = attempt_unless_circling(id, turn);
-  if (turn.evictions.size() > evictions &&
-      std::exchange(entries_[id].evicted_at, turn.now) != turn.now)
+  const std::size_t evictions = cycle.evictions.size();
+  const Answer answer = attempt_unless_circling(id, cycle);
+  if (cycle.evictions.size() > evictions &&
+      std::exchange(entries_[id].evicted_at, cycle.now) != cycle.now)
     entries_[id].last_victim = cluster_->pods_created();
   if (cluster_->revision() != revision || has_history(id) != had_history) {
-    read_inbox(turn);
-    file(id, turn);
+    read_inbox(cycle);
+    file(id, cycle);
   }
   if (!entries_[id].place || !answer.why) return;
-  turn.refused.push_back({(*cluster_)[id].job, answer.why});
+  cycle.refused.push_back({(*cluster_)[id].job, answer.why});
   lines_.put_to_sleep(*entries_[id].place, answer.why,
-                      answer.loses_seniority ? turn.now : std::numeric_limits<Millis>::min());
+                      answer.moves_to_back ? cycle.now : std::numeric_limits<Millis>::min());
 }
 
 // A nomination that moves wakes every refused gang, its own too. Pods that mind their neighbours
 // can displace each other so for ever, and then keep their places until something else changes.
-GangScheduler::Answer GangScheduler::attempt_unless_circling(GroupId id, Turn& turn) {
-  const Situation now{turn.now, cluster_->bindings(), cluster_->pods().in_use(),
+GangScheduler::Answer GangScheduler::attempt_unless_circling(GroupId id, Cycle& cycle) {
+  const Situation now{cycle.now, cluster_->bindings(), cluster_->pods().in_use(),
                       cluster_->nodes().count()};
   if (std::exchange(entries_[id].situation, now) != now) entries_[id].moves = 0;
   if (entries_[id].moves == kMostMovesOfNominations) return entries_[id].answer;
-  const std::uint64_t relief = cluster_->relief();
-  const Answer answer = attempt(id, turn);
-  entries_[id].moves += cluster_->relief() != relief ? 1 : 0;
+  const std::uint64_t room_revision = cluster_->room_revision();
+  const Answer answer = attempt(id, cycle);
+  entries_[id].moves += cluster_->room_revision() != room_revision ? 1 : 0;
   return entries_[id].answer = answer;
 }
 
 // Another scheduler can put a victim's replacement into the room that a waiting gang holds unbound.
 // The gang must not evict that too in the same instant, which would then never end.
-Tryout GangScheduler::try_out(GroupId group, Millis now) {
+GangAttempt GangScheduler::begin_attempt(GroupId group, Millis now) {
   const Entry& entry = entries_[group];
   return {*cluster_, placer(), group,
           entry.evicted_at == now ? entry.last_victim : cluster_->pods_created()};
 }
 
-void GangScheduler::bind(Tryout& tryout, GroupId group, Turn& turn) {
-  tryout.bind(turn);
+void GangScheduler::bind(GangAttempt& gang, GroupId group, Cycle& cycle) {
+  gang.bind(cycle);
   if ((*cluster_)[group].phase != GroupPhase::kRunning)
     cluster_->set_phase(group, GroupPhase::kRunning);
 }
 
-void GangScheduler::release(Tryout& tryout, GroupId group, Turn& turn) {
+void GangScheduler::release(GangAttempt& gang, GroupId group, Cycle& cycle) {
   Millis& from = entries_[group].may_evict_in_vain_from;
-  const std::size_t earlier = turn.evictions.size();
-  tryout.release(turn.now >= from, turn);
-  if (turn.evictions.size() > earlier) from = turn.now + kLongestPodBackOff;
+  const std::size_t earlier = cycle.evictions.size();
+  gang.release(cycle.now >= from, cycle);
+  if (cycle.evictions.size() > earlier) from = cycle.now + kLongestPodBackOff;
 }
 
 }  // namespace muster::kube

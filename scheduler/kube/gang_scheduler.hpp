@@ -4,9 +4,9 @@
 #include <tuple>
 #include <vector>
 
+#include "scheduler/core/lines.hpp"
+#include "scheduler/kube/gang_attempt.hpp"
 #include "scheduler/kube/kube_scheduler.hpp"
-#include "scheduler/kube/tryout.hpp"
-#include "scheduler/lines.hpp"
 
 namespace muster::kube {
 
@@ -21,48 +21,49 @@ class GangScheduler : public Scheduler {
  public:
   GangScheduler(Cluster& cluster, SchedulerId id);
 
-  [[nodiscard]] Millis next_turn(Millis now) const override;
-  void take_turn(Turn& turn) override;
+  [[nodiscard]] Millis next_cycle(Millis now) const override;
+  void run_cycle(Cycle& cycle) override;
 
  protected:
   struct Answer {
     // Nothing only if no pod is left pending.
     Refusal why;
     // Its line goes behind all that are older than this moment.
-    bool loses_seniority = false;
+    bool moves_to_back = false;
   };
 
   // Requires: the group has pending pods, and at least its minimum exist.
-  virtual Answer attempt(GroupId group, Turn& turn) = 0;
+  virtual Answer attempt(GroupId group, Cycle& cycle) = 0;
   // Called for each group that came, changed or went.
   virtual void hear_of(GroupId /*group*/) {}
   // Whether its own past could get it another answer than groups that look like it.
   [[nodiscard]] virtual bool has_history(GroupId /*group*/) const { return false; }
   [[nodiscard]] virtual Millis queued_at(GroupId group) const {
-    return (*cluster_)[group].seniority.created;
+    return (*cluster_)[group].age.created;
   }
-  virtual void ring_alarms(Turn& /*turn*/) {}
+  virtual void fire_timers(Cycle& /*cycle*/) {}
   // Called for each pod that is bound while others have nominations.
-  virtual void hear_of_binding(PodId /*pod*/, Turn& /*turn*/) {}
+  virtual void hear_of_binding(PodId /*pod*/, Cycle& /*cycle*/) {}
 
   [[nodiscard]] Cluster& cluster() const { return *cluster_; }
   [[nodiscard]] Placer& placer() { return singles_.placer(); }
-  [[nodiscard]] Tryout try_out(GroupId group, Millis now);
+  [[nodiscard]] GangAttempt begin_attempt(GroupId group, Millis now);
   [[nodiscard]] bool is_mine(GroupId group) const;
-  void bind(Tryout& tryout, GroupId group, Turn& turn);
-  void release(Tryout& tryout, GroupId group, Turn& turn);
+  void bind(GangAttempt& gang, GroupId group, Cycle& cycle);
+  void release(GangAttempt& gang, GroupId group, Cycle& cycle);
   // Puts the group where it now belongs.
-  void file(GroupId group, Turn& turn);
+  void file(GroupId group, Cycle& cycle);
 
  private:
   struct Signature {
     // kNo unless it stands alone.
     GroupId only;
     GroupSpecId spec;
-    Tallies tallies;
+    ClassCounts class_counts;
 
     bool operator<(const Signature& other) const {
-      return std::tie(only, spec, tallies) < std::tie(other.only, other.spec, other.tallies);
+      return std::tie(only, spec, class_counts) <
+             std::tie(other.only, other.spec, other.class_counts);
     }
   };
 
@@ -84,18 +85,18 @@ class GangScheduler : public Scheduler {
     Answer answer;
   };
 
-  void read_inbox(Turn& turn);
+  void read_inbox(Cycle& cycle);
   [[nodiscard]] Signature signature_of(GroupId group) const;
   [[nodiscard]] bool goes_before(PodId pod, const Lines<Signature>::Head& head) const;
-  void serve(GroupId group, Turn& turn);
-  Answer attempt_unless_circling(GroupId group, Turn& turn);
+  void serve(GroupId group, Cycle& cycle);
+  Answer attempt_unless_circling(GroupId group, Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
   KubeScheduler singles_;
   Lines<Signature> lines_;
   IdVector<GroupId, Entry> entries_;
-  std::uint64_t relief_seen_ = 0;
+  std::uint64_t room_revision_seen_ = 0;
 };
 
 }  // namespace muster::kube

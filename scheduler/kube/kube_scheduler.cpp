@@ -2,22 +2,22 @@
 
 #include <utility>
 
-#include "scheduler/transaction.hpp"
+#include "scheduler/core/state/transaction.hpp"
 
 namespace muster::kube {
 
 KubeScheduler::KubeScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), placer_(cluster), queue_(cluster) {}
 
-Millis KubeScheduler::next_turn(Millis now) const {
-  const bool relieved = queue_.has_sleepers() && cluster_->relief() != relief_seen_;
+Millis KubeScheduler::next_cycle(Millis now) const {
+  const bool relieved = queue_.has_sleepers() && cluster_->room_revision() != room_revision_seen_;
   return relieved || !cluster_->inbox(id_).empty() ? now : kNever;
 }
 
-void KubeScheduler::take_turn(Turn& turn) {
+void KubeScheduler::run_cycle(Cycle& cycle) {
   read_inbox();
-  while (const auto pod = front()) attempt(*pod, turn);
-  tell_newcomers_why(turn);
+  while (const auto pod = front()) attempt(*pod, cycle);
+  tell_newcomers_why(cycle);
 }
 
 void KubeScheduler::read_inbox() {
@@ -29,23 +29,24 @@ void KubeScheduler::read_inbox() {
 }
 
 std::optional<PodId> KubeScheduler::front() {
-  if (std::exchange(relief_seen_, cluster_->relief()) != cluster_->relief()) queue_.wake_all();
+  if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
+    queue_.wake_all();
   return queue_.front();
 }
 
 // A pod behind another of its class was never tried, and waits for the same reason.
-void KubeScheduler::tell_newcomers_why(Turn& turn) {
+void KubeScheduler::tell_newcomers_why(Cycle& cycle) {
   for (const PodRef each : newcomers_) {
     const Pod& pod = (*cluster_)[each.id];
     if (!cluster_->is(each, PodPhase::kPending) || pod.nominated != kNo<NodeId>) continue;
-    turn.refused.push_back({pod.owner.job, last_refusal_.grown_to(pod.cls)});
+    cycle.refused.push_back({pod.owner.job, last_refusal_.grown_to(pod.cls)});
   }
 }
 
-void KubeScheduler::attempt(PodId pod, Turn& turn) {
+void KubeScheduler::attempt(PodId pod, Cycle& cycle) {
   const auto node = placer_.node_for(pod);
   if (!node && placer_.awaits_victims(pod)) {
-    refuse(pod, {Reason::kVacating}, turn);
+    refuse(pod, {Reason::kVacating}, cycle);
     return;
   }
   const ClassId cls = (*cluster_)[pod].cls;
@@ -53,18 +54,18 @@ void KubeScheduler::attempt(PodId pod, Turn& turn) {
   if (node) {
     Transaction binding(*cluster_);
     binding.place(pod, *node);
-    binding.commit(turn);
+    binding.commit(cycle);
   } else if (const auto preemption = placer_.find_victims(cls)) {
-    placer_.evict(*preemption, pod, turn);
+    placer_.evict(*preemption, pod, cycle);
     placer_.nominate_preemptor(pod, preemption->node);
     queue_.single_out_front();
   } else {
-    refuse(pod, last_refusal_.grown_to(cls) = placer_.why_no_node(cls), turn);
+    refuse(pod, last_refusal_.grown_to(cls) = placer_.why_no_node(cls), cycle);
   }
 }
 
-void KubeScheduler::refuse(PodId pod, Refusal why, Turn& turn) {
-  turn.refused.push_back({(*cluster_)[pod].owner.job, why});
+void KubeScheduler::refuse(PodId pod, Refusal why, Cycle& cycle) {
+  cycle.refused.push_back({(*cluster_)[pod].owner.job, why});
   queue_.put_front_to_sleep();
 }
 

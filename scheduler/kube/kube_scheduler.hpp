@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "scheduler/kube/placer.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/kube/placement/placer.hpp"
 #include "scheduler/kube/pod_queue.hpp"
-#include "scheduler/scheduler.hpp"
 
 namespace muster::kube {
 
@@ -15,25 +15,25 @@ class KubeScheduler final : public Scheduler {
  public:
   KubeScheduler(Cluster& cluster, SchedulerId id);
 
-  [[nodiscard]] Millis next_turn(Millis now) const override;
-  void take_turn(Turn& turn) override;
+  [[nodiscard]] Millis next_cycle(Millis now) const override;
+  void run_cycle(Cycle& cycle) override;
 
   // The steps of a turn, for a scheduler that has gangs in the same queue.
   void read_inbox();
   [[nodiscard]] std::optional<PodId> front();
   // Requires: front() gave the pod.
-  void attempt(PodId pod, Turn& turn);
-  void tell_newcomers_why(Turn& turn);
+  void attempt(PodId pod, Cycle& cycle);
+  void tell_newcomers_why(Cycle& cycle);
   [[nodiscard]] Placer& placer() { return placer_; }
 
  private:
-  void refuse(PodId pod, Refusal why, Turn& turn);
+  void refuse(PodId pod, Refusal why, Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
   Placer placer_;
   PodQueue queue_;
-  std::uint64_t relief_seen_ = 0;
+  std::uint64_t room_revision_seen_ = 0;
   std::vector<PodRef> newcomers_;
   IdVector<ClassId, Refusal> last_refusal_;
 };

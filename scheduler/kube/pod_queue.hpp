@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "scheduler/cluster.hpp"
+#include "scheduler/core/state/cluster.hpp"
 
 namespace muster::kube {
 

@@ -2,32 +2,32 @@
 
 namespace muster::kube_gang {
 
-KubeGangScheduler::Answer KubeGangScheduler::attempt(GroupId group, Turn& turn) {
-  kube::Tryout tryout = try_out(group, turn.now);
-  if (tryout.assigned() + tryout.preempting() < cluster().spec_of(group).min_member) {
-    release(tryout, group, turn);
-    return {tryout.refusal()};
+KubeGangScheduler::Answer KubeGangScheduler::attempt(GroupId group, Cycle& cycle) {
+  kube::GangAttempt gang = begin_attempt(group, cycle.now);
+  if (gang.assigned() + gang.preempting() < cluster().spec_of(group).min_member) {
+    release(gang, group, cycle);
+    return {gang.refusal()};
   }
   // If one pod has to preempt, all wait on their nominated nodes.
-  if (tryout.preempting() > 0) {
-    tryout.hold(turn);
+  if (gang.preempting() > 0) {
+    gang.hold(cycle);
     return {{Reason::kVacating}};
   }
-  bind(tryout, group, turn);
-  return {tryout.refusal()};
+  bind(gang, group, cycle);
+  return {gang.refusal()};
 }
 
-Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id) {
-  std::optional<PodGroup> group = applicant.own_group();
+GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
+  std::optional<PodGroup> group = request.own_group();
   const bool has_amounts = group && group->min_resources;
   if (group) group->min_resources.reset();
-  Enrolment enrolment = enrol_by_name(
-      applicant, group, [](const PodTemplate& pod) { return pod.scheduling_group; }, catalog, id);
-  if (has_amounts && applicant.form->group.kind == GroupRule::Kind::kDeclared) {
-    enrolment.note(applicant, "", "it has minResources, but Kubernetes' PodGroup has no such field",
-                   "nothing holds room for pods that do not exist yet");
+  GroupBinding binding = bind_named_group(
+      request, group, [](const PodTemplate& pod) { return pod.scheduling_group; }, catalog, id);
+  if (has_amounts && request.job_template->group.kind == GroupRule::Kind::kDeclared) {
+    binding.note(request, "", "it has minResources, but Kubernetes' PodGroup has no such field",
+                 "nothing holds room for pods that do not exist yet");
   }
-  return enrolment;
+  return binding;
 }
 
 std::string_view assumption(const SchedulerSettings& /*settings*/) {
@@ -37,7 +37,7 @@ std::string_view assumption(const SchedulerSettings& /*settings*/) {
 
 std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id) {
   return pending_in_groups(cluster, id, [](const Group& group, const GroupSpec& spec) {
-    return spec.bar || kube::has_too_few_pods(group, spec);
+    return spec.inadmissible || kube::has_too_few_pods(group, spec);
   });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scheduler/enrolment.hpp"
+#include "scheduler/core/group_binding.hpp"
 #include "scheduler/kube/gang_scheduler.hpp"
 
 namespace muster::kube_gang {
@@ -12,10 +12,10 @@ class KubeGangScheduler final : public kube::GangScheduler {
   using GangScheduler::GangScheduler;
 
  private:
-  Answer attempt(GroupId group, Turn& turn) override;
+  Answer attempt(GroupId group, Cycle& cycle) override;
 };
 
-[[nodiscard]] Enrolment enrol(const Applicant& applicant, Catalog& catalog, SchedulerId id);
+[[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
 
 [[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "scheduler/volcano/backfill.hpp"
-#include "scheduler/volcano/enqueue.hpp"
-#include "scheduler/volcano/eviction.hpp"
+#include "scheduler/volcano/actions/backfill.hpp"
+#include "scheduler/volcano/actions/enqueue.hpp"
+#include "scheduler/volcano/actions/eviction.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -26,7 +26,7 @@ bool follows_eviction_or_itself(Action action, const VolcanoConfig& config) {
 VolcanoScheduler::VolcanoScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster),
       id_(id),
-      ledger_(cluster, id),
+      cache_(cluster, id),
       session_(cluster, id),
       allocate_(session_),
       to_enqueue_(cluster),
@@ -37,33 +37,33 @@ VolcanoScheduler::VolcanoScheduler(Cluster& cluster, SchedulerId id)
       backfill_comes_late_(
           follows_eviction_or_itself(Action::kBackfill, session_.rules().config())) {}
 
-Millis VolcanoScheduler::next_turn(Millis now) const {
+Millis VolcanoScheduler::next_cycle(Millis now) const {
   const bool idle = to_enqueue_.empty() && to_allocate_.empty() && to_backfill_.empty();
   if (cluster_->inbox(id_).empty() && (idle || cluster_->revision() == revision_seen_)) {
-    if (idle || alarms_.empty()) return kNever;
-    now = std::max(now, *alarms_.begin());
+    if (idle || timers_.empty()) return kNever;
+    now = std::max(now, *timers_.begin());
   }
   return std::max(last_cycle_ + kPeriod, (now + kPeriod - 1) / kPeriod * kPeriod);
 }
 
-void VolcanoScheduler::take_turn(Turn& turn) {
-  last_cycle_ = turn.now;
+void VolcanoScheduler::run_cycle(Cycle& cycle) {
+  last_cycle_ = cycle.now;
   revision_seen_ = cluster_->revision();
-  read_inbox(turn);
-  session_.open(ledger_, turn);
-  for (const Action action : session_.rules().config().actions) perform(action, turn);
-  alarms_.erase(alarms_.begin(), alarms_.upper_bound(turn.now));
+  read_inbox(cycle);
+  session_.open(cache_, cycle);
+  for (const Action action : session_.rules().config().actions) perform(action, cycle);
+  timers_.erase(timers_.begin(), timers_.upper_bound(cycle.now));
   for (const GroupId group : heard_of_) session_.refuse_like_its_peers(group);
   session_.close();
-  update_phases(turn);
+  update_phases(cycle);
 }
 
-void VolcanoScheduler::perform(Action action, Turn& turn) {
+void VolcanoScheduler::perform(Action action, Cycle& cycle) {
   const bool gated = session_.rules().config().runs(Action::kEnqueue);
   if (action == (gated ? Action::kEnqueue : Action::kAllocate)) {
-    const std::size_t earlier = turn.admitted.size();
+    const std::size_t earlier = cycle.admitted.size();
     enqueue(session_, to_enqueue_, gated);
-    for (const GroupId group : turn.admitted | std::views::drop(earlier)) file(group, turn);
+    for (const GroupId group : cycle.admitted | std::views::drop(earlier)) file(group, cycle);
   }
   if (action == Action::kAllocate) allocate_.run(to_allocate_);
   if (action == Action::kBackfill) backfill(session_, to_backfill_);
@@ -71,24 +71,24 @@ void VolcanoScheduler::perform(Action action, Turn& turn) {
   if (action == Action::kReclaim) reclaim(session_, to_allocate_, to_backfill_);
 }
 
-void VolcanoScheduler::read_inbox(Turn& turn) {
-  for (const GroupId group : cluster_->inbox(id_).groups()) ledger_.prefetch(group);
+void VolcanoScheduler::read_inbox(Cycle& cycle) {
+  for (const GroupId group : cluster_->inbox(id_).groups()) cache_.prefetch(group);
   cluster_->inbox(id_).read_groups([&](GroupId group) {
-    ledger_.update(group);
-    file(group, turn);
+    cache_.update(group);
+    file(group, cycle);
     if (!is_visible(*cluster_, group, id_) && (*cluster_)[group].exists() &&
         cluster_->spec_of(group).scheduler == id_) {
-      turn.refused.push_back({(*cluster_)[group].job, {Reason::kQueueMissing}});
+      cycle.refused.push_back({(*cluster_)[group].job, {Reason::kQueueMissing}});
     }
   });
 }
 
-void VolcanoScheduler::file(GroupId id, Turn& turn) {
+void VolcanoScheduler::file(GroupId id, Cycle& cycle) {
   for (Backlog* backlog : {&to_enqueue_, &to_allocate_, &to_backfill_}) backlog->remove(id);
   if (!is_visible(*cluster_, id, id_)) return;
   heard_of_.push_back(id);
-  if (const Millis alarm = session_.rules().overdue_from(id); alarm != kNever)
-    alarms_.insert(alarm);
+  if (const Millis timer = session_.rules().overdue_from(id); timer != kNever)
+    timers_.insert(timer);
   const Group& group = (*cluster_)[id];
   if (group.phase == GroupPhase::kPending) {
     to_enqueue_.add(id, false);
@@ -96,13 +96,14 @@ void VolcanoScheduler::file(GroupId id, Turn& turn) {
   }
   if (group.pending == 0) return;
   if (!session_.rules().is_valid(id)) {
-    turn.refused.push_back({group.job, {Reason::kTooFewPods}});
+    cycle.refused.push_back({group.job, {Reason::kTooFewPods}});
     return;
   }
   int sized = 0;
   int best_effort = 0;
-  for (const Tally& tally : group.tallies) {
-    if (tally.pending > 0) ++(cluster_->catalog()[tally.cls].best_effort() ? best_effort : sized);
+  for (const ClassCount& class_count : group.class_counts) {
+    if (class_count.pending > 0)
+      ++(cluster_->catalog()[class_count.cls].best_effort() ? best_effort : sized);
   }
   // Equal tallies do not tell in which order pods of different classes are tried, once some have
   // come and gone. And allocate can move a group in job order before backfill reaches it.
@@ -110,12 +111,12 @@ void VolcanoScheduler::file(GroupId id, Turn& turn) {
   if (best_effort > 0) to_backfill_.add(id, backfill_comes_late_ || sized > 0);
 }
 
-void VolcanoScheduler::update_phases(const Turn& turn) {
-  for (const PodId pod : turn.bound) {
+void VolcanoScheduler::update_phases(const Cycle& cycle) {
+  for (const PodId pod : cycle.bound) {
     const GroupId group = (*cluster_)[pod].group;
     if (heard_of_.empty() || heard_of_.back() != group) heard_of_.push_back(group);
   }
-  for (const Eviction& each : turn.evictions) heard_of_.push_back((*cluster_)[each.victim].group);
+  for (const Eviction& each : cycle.evictions) heard_of_.push_back((*cluster_)[each.victim].group);
   for (const GroupId group : heard_of_) {
     const GroupPhase phase = session_.rules().phase_after_cycle(group);
     if (phase != (*cluster_)[group].phase) cluster_->set_phase(group, phase);

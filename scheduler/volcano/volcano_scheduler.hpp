@@ -3,11 +3,11 @@
 #include <set>
 #include <vector>
 
-#include "scheduler/scheduler.hpp"
-#include "scheduler/volcano/allocate.hpp"
-#include "scheduler/volcano/backlog.hpp"
-#include "scheduler/volcano/ledger.hpp"
-#include "scheduler/volcano/session.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/volcano/actions/allocate.hpp"
+#include "scheduler/volcano/actions/backlog.hpp"
+#include "scheduler/volcano/session/queue_cache.hpp"
+#include "scheduler/volcano/session/session.hpp"
 
 namespace muster::volcano {
 
@@ -19,18 +19,18 @@ class VolcanoScheduler final : public Scheduler {
  public:
   VolcanoScheduler(Cluster& cluster, SchedulerId id);
 
-  [[nodiscard]] Millis next_turn(Millis now) const override;
-  void take_turn(Turn& turn) override;
+  [[nodiscard]] Millis next_cycle(Millis now) const override;
+  void run_cycle(Cycle& cycle) override;
 
  private:
-  void perform(VolcanoConfig::Action action, Turn& turn);
-  void read_inbox(Turn& turn);
-  void file(GroupId group, Turn& turn);
-  void update_phases(const Turn& turn);
+  void perform(VolcanoConfig::Action action, Cycle& cycle);
+  void read_inbox(Cycle& cycle);
+  void file(GroupId group, Cycle& cycle);
+  void update_phases(const Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
-  Ledger ledger_;
+  QueueCache cache_;
   Session session_;
   Allocate allocate_;
   Backlog to_enqueue_;
@@ -39,7 +39,7 @@ class VolcanoScheduler final : public Scheduler {
   // Since the cycle opened.
   std::vector<GroupId> heard_of_;
   // When waiting groups become overdue under the sla plugin.
-  std::set<Millis> alarms_;
+  std::set<Millis> timers_;
   // Whether an earlier action of the cycle can make like groups differ before each of these.
   bool allocate_comes_late_;
   bool backfill_comes_late_;

@@ -1,7 +1,7 @@
 // What a new user sees who follows the README.
 #include <gmock/gmock.h>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 

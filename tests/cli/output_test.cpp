@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "cli/experiments/journal.hpp"
-#include "report/output_folder.hpp"
-#include "tests/experiments/support.hpp"
+#include "report/output/output_folder.hpp"
+#include "tests/support/experiments.hpp"
 
 namespace muster::test {
 namespace {

@@ -1,7 +1,7 @@
-#include "formats/json.hpp"
-#include "formats/redaction.hpp"
-#include "tests/experiments/support.hpp"
+#include "document/json.hpp"
+#include "import/redaction/redaction.hpp"
 #include "tests/support/built.hpp"
+#include "tests/support/experiments.hpp"
 
 namespace muster::test {
 namespace {

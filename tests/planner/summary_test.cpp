@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "planner/objectives.hpp"
-#include "planner/trials.hpp"
-#include "report/run_json.hpp"
+#include "planner/trials/repeated_runs.hpp"
+#include "report/run/run_json.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/play.hpp"
 #include "tests/support/random_scenario.hpp"
@@ -22,9 +22,9 @@ TEST(Sample, GivesStudentsInterval) {
 }
 
 TEST(Trials, DoNotDependOnTheNumberOfThreads) {
-  const Blueprint blueprint(scenario_of(random_scenario(3)));
-  EXPECT_EQ(run_json(run_trials(blueprint, {.runs = 40, .threads = 1})),
-            run_json(run_trials(blueprint, {.runs = 40, .threads = 4})));
+  const CompiledScenario compiled(scenario_of(random_scenario(3)));
+  EXPECT_EQ(run_json(run_trials(compiled, {.runs = 40, .threads = 1})),
+            run_json(run_trials(compiled, {.runs = 40, .threads = 4})));
 }
 
 TEST(Trials, UseConsecutiveSeedsAndReportProgress) {
@@ -32,11 +32,10 @@ TEST(Trials, UseConsecutiveSeedsAndReportProgress) {
       "nodePools: [{name: n, count: 1, allocatable: {cpu: 1}}]\n"
       "workloads: [{name: j, runtime: {exponential: 1h}, " +
       gang(1, "cpu: 1") + "}]";
-  const Blueprint blueprint(scenario_of(scenario));
+  const CompiledScenario compiled(scenario_of(scenario));
   std::vector<double> shares;
   const Summary summary = run_trials(
-      blueprint,
-      {.seed = 5, .runs = 2, .progress = [&](double share) { shares.push_back(share); }});
+      compiled, {.seed = 5, .runs = 2, .progress = [&](double share) { shares.push_back(share); }});
   EXPECT_DOUBLE_EQ(
       estimate_at(summary.estimates(), {"makespan"}).sample.mean().value_or(0),
       (Play(scenario, {}, {.seed = 5})["makespan"] + Play(scenario, {}, {.seed = 6})["makespan"]) /
@@ -46,7 +45,7 @@ TEST(Trials, UseConsecutiveSeedsAndReportProgress) {
 
 // The jobs of `fits` wait 0 and 60 s. That of `wide` never starts, and the run ends at 120 s.
 std::vector<bool> verdicts_on(const std::string& objective) {
-  const Blueprint blueprint(
+  const CompiledScenario compiled(
       scenario_of("objectives: [{" + objective +
                   "}]\n"
                   "nodePools: [{name: n, count: 1, allocatable: {cpu: 1}}]\nworkloads:"
@@ -55,9 +54,9 @@ std::vector<bool> verdicts_on(const std::string& objective) {
                   "}"
                   "\n- {name: wide, runtime: 1m, " +
                   gang(1, "cpu: 2") + "}"));
-  const Summary summary = run_trials(blueprint, {});
+  const Summary summary = run_trials(compiled, {});
   std::vector<bool> met;
-  for (const Verdict& verdict : judge(summary)) met.push_back(verdict.met);
+  for (const ObjectiveResult& verdict : judge(summary)) met.push_back(verdict.met);
   return met;
 }
 
@@ -73,20 +72,20 @@ TEST(Objectives, AreJudgedOnTheirWorkload) {
 }
 
 TEST(Objectives, AreMetByAMeanOnTheBoundButNotByOneOfSomeRunsOnly) {
-  const Blueprint blueprint(
+  const CompiledScenario compiled(
       scenario_of("nodePools: [{name: n, count: 1, allocatable: {cpu: 1}}]\nhorizon: 1h\n"
                   "objectives: [{metric: jobs.failedFraction, atMost: 70%}, {metric: "
                   "jobs.failedFraction, atLeast: 70%}, {metric: makespan, atMost: 9h}]"));
-  Summary summary(blueprint);
+  Summary summary(compiled);
   for (int run = 0; run < 20; ++run) {
-    Outcome outcome = simulate(blueprint, {});
+    Outcome outcome = simulate(compiled, {});
     for (Metric& metric : outcome.metrics) {
       if (metric.path.back() == "failedFraction") metric.value = run * 7 % 10 < 7 ? 1 : 0;
       if (metric.path.back() == "makespan" && run > 0) metric.value = 60;
     }
     summary.add(outcome, run);
   }
-  const std::vector<Verdict> verdicts = judge(summary);
+  const std::vector<ObjectiveResult> verdicts = judge(summary);
   EXPECT_TRUE(verdicts.at(0).met && verdicts.at(1).met);
   EXPECT_FALSE(verdicts.at(2).met);
 }

@@ -1,4 +1,4 @@
-#include "tests/experiments/support.hpp"
+#include "tests/support/experiments.hpp"
 
 namespace muster::test {
 namespace {

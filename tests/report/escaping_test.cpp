@@ -1,8 +1,8 @@
-#include "report/escaping.hpp"
+#include "report/text/escaping.hpp"
 
 #include <gtest/gtest.h>
 
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 namespace muster {
 namespace {

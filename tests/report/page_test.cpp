@@ -1,4 +1,4 @@
-#include "tests/experiments/support.hpp"
+#include "tests/support/experiments.hpp"
 
 // What a report says. tests/browser has what it draws.
 namespace muster::test {

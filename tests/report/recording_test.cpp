@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "planner/trials.hpp"
+#include "planner/trials/repeated_runs.hpp"
 #include "report/recording/run_record.hpp"
 #include "tests/support/play.hpp"
 
@@ -50,7 +50,7 @@ TEST(Thinned, KeepsAnEvenSample) {
 
 // The record and the metrics are reckoned apart, so each checks the other.
 TEST(RunRecord, AgreesWithTheMetricsWhileNodesComeAndGo) {
-  const Blueprint blueprint(scenario_of(R"(horizon: 6h
+  const CompiledScenario compiled(scenario_of(R"(horizon: 6h
 scheduler: fifo
 nodePools: [{name: spot, count: 140, allocatable: {cpu: 2}, spot: {lifetime: {exponential: 9h}}}]
 workloads:
@@ -60,8 +60,8 @@ workloads:
   retries: 9
   gang: {roles: [{name: w, replicas: 6, requests: {cpu: 2}}]}
 )"));
-  RunRecord record(blueprint);
-  const Summary summary = run_trials(blueprint, {.observers = {&record}});
+  RunRecord record(compiled);
+  const Summary summary = run_trials(compiled, {.observers = {&record}});
   const auto metric = [&](const Texts& path) {
     return *estimate_at(summary.estimates(), path).sample.mean();
   };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "formats/inputs.hpp"
-#include "models/text.hpp"
+#include "base/text.hpp"
+#include "import/inputs.hpp"
 #include "tests/support/errors.hpp"
 
 namespace muster::test {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "analysis/config/rendering.hpp"
+#include "analysis/check/rendering.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/play.hpp"
 

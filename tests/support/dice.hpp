@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/random.hpp"
+#include "base/random.hpp"
 
 namespace muster::test {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "models/diagnostics.hpp"
+#include "base/diagnostics.hpp"
 
 namespace muster::test {
 

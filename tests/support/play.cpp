@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "formats/inputs.hpp"
-#include "models/text.hpp"
-#include "report/event_log.hpp"
+#include "base/text.hpp"
+#include "import/inputs.hpp"
+#include "report/run/event_log.hpp"
 
 namespace muster::test {
 namespace {
@@ -33,11 +33,11 @@ Scenario scenario_of(const std::string& body, const Texts& overrides) {
 }
 
 Play::Play(const std::string& body, const Texts& overrides, RunOptions options)
-    : blueprint_(scenario_of(body, overrides)) {
+    : compiled_(scenario_of(body, overrides)) {
   std::ostringstream text;
-  EventLog log(text, blueprint_);
+  EventLog log(text, compiled_);
   options.observers.push_back(&log);
-  outcome_ = simulate(blueprint_, options);
+  outcome_ = simulate(compiled_, options);
   log_ = text.str();
 }
 
@@ -46,7 +46,7 @@ double Play::operator[](const std::string& metric) const {
 }
 
 std::size_t Play::index_of(const std::string& workload) const {
-  const auto& workloads = blueprint_.scenario().workloads;
+  const auto& workloads = compiled_.scenario().workloads;
   return std::ranges::find(workloads, workload, &Workload::name) - workloads.begin();
 }
 
@@ -73,7 +73,7 @@ std::string Play::main_reason(const std::string& workload) const {
   const WaitingTimes& times = outcome_.waiting.at(index_of(workload));
   if (times.empty()) return "it never waited";
   const auto longest = std::ranges::max_element(times, {}, &WaitingTimes::value_type::second);
-  return describe(longest->first, blueprint_.resources());
+  return describe(longest->first, compiled_.resources());
 }
 
 std::string gang(int replicas, const std::string& requests, const std::string& more) {

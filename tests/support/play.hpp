@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/simulation.hpp"
+#include "sim/engine/simulation.hpp"
 
 namespace muster::test {
 
@@ -28,9 +28,9 @@ class Play {
   [[nodiscard]] Texts events(const std::string& kind, const Texts& fields) const;
   [[nodiscard]] const std::string& log() const { return log_; }
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
-  [[nodiscard]] const Texts& warnings() const { return blueprint_.scenario().notes.warnings(); }
+  [[nodiscard]] const Texts& warnings() const { return compiled_.scenario().notes.warnings(); }
   [[nodiscard]] const Texts& assumptions() const {
-    return blueprint_.scenario().notes.assumptions();
+    return compiled_.scenario().notes.assumptions();
   }
   // The sentence for the reason that `workload` waited longest.
   [[nodiscard]] std::string main_reason(const std::string& workload) const;
@@ -38,12 +38,12 @@ class Play {
  private:
   [[nodiscard]] std::size_t index_of(const std::string& workload) const;
 
-  Blueprint blueprint_;
+  CompiledScenario compiled_;
   Outcome outcome_;
   std::string log_;
 };
 
-// Pieces of YAML that most scenarios need.
+// Completions of YAML that most scenarios need.
 [[nodiscard]] std::string gang(int replicas, const std::string& requests,
                                const std::string& more = "");
 // Documents to append: the PriorityClasses low (10), mid (100), high (1000), and polite, which is

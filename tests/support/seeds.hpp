@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "models/text.hpp"
+#include "base/text.hpp"
 
 namespace muster::test {
 

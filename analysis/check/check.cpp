@@ -1,0 +1,160 @@
+#include "analysis/check/check.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "base/text.hpp"
+
+namespace muster {
+namespace {
+
+// By workload, role and whether it is that of the attempts which fall back.
+using PoolsByRole = std::map<std::tuple<std::string, std::string, bool>, std::set<std::string>>;
+
+struct Review {
+  Findings findings;
+  PoolsByRole pools;
+};
+
+auto identity_of(const Finding& finding) {
+  return std::tuple(finding.rule, finding.workload, finding.role, finding.subject,
+                    finding.severity);
+}
+
+Findings apply(const Rule& rule, const RenderedJob& job, const Rendering& rendering) {
+  Findings findings = rule.apply != nullptr ? rule.apply(job, rendering) : Findings();
+  for (const auto* misconfigurations : {&job.workload->misconfigurations, &job.misconfigurations}) {
+    for (const Misconfiguration& misconfiguration : *misconfigurations) {
+      if (misconfiguration.rule == rule.name)
+        findings.push_back(
+            {misconfiguration.fault, misconfiguration.remedy, misconfiguration.origin, "",
+             misconfigurations == &job.misconfigurations ? "" : misconfiguration.fault});
+    }
+  }
+  return findings;
+}
+
+void review_workload(const Workload& workload, const Rendering& rendering, Review& review) {
+  std::set<decltype(identity_of(Finding()))> seen;
+  for (const RenderedJob& job : rendering.templates_of(workload)) {
+    for (const Rule& rule : check_rules()) {
+      for (Finding& finding : apply(rule, job, rendering)) {
+        finding.rule = rule.name;
+        finding.workload = workload.name;
+        finding.severity = finding.severity.value_or(rule.severity);
+        if (!finding.origin.source) finding.origin = workload.origin;
+        if (job.attempt > 1)
+          finding.message = "from attempt " + std::to_string(job.attempt) + ", " + finding.message;
+        if (seen.insert(identity_of(finding)).second) review.findings.push_back(std::move(finding));
+      }
+    }
+    for (const RenderedRole& role : job.roles) {
+      review.pools[{workload.name, role.name, job.attempt > 1}].merge(role.pools());
+    }
+  }
+}
+
+Review review_of(const Rendering& rendering) {
+  Review review;
+  for (const Workload& workload : rendering.scenario().workloads)
+    review_workload(workload, rendering, review);
+  std::ranges::stable_sort(review.findings, std::greater(), &Finding::severity);
+  return review;
+}
+
+// With `or_milder`, a finding counts as kept if the other side has it at least as grave.
+Findings only_in(Findings findings, const Findings& others, bool or_milder) {
+  std::set<decltype(identity_of(Finding()))> known;
+  for (const Finding& other : others) {
+    for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {
+      Finding alike = other;
+      alike.severity = severity;
+      if (!or_milder || severity <= other.severity) known.insert(identity_of(alike));
+    }
+  }
+  std::erase_if(findings, [&](const Finding& each) { return known.contains(identity_of(each)); });
+  return findings;
+}
+
+std::vector<PoolChange> changes_between(PoolsByRole before, PoolsByRole after) {
+  PoolsByRole all = before;
+  all.insert(after.begin(), after.end());
+  std::vector<PoolChange> changes;
+  for (const auto& [key, unused] : all) {
+    const auto& [workload, role, fallback] = key;
+    PoolChange change{
+        .workload = workload, .role = role, .fallback = fallback, .status = "changed"};
+    if (!before.contains(key)) change.status = "added";
+    if (!after.contains(key)) change.status = "removed";
+    std::ranges::set_difference(after[key], before[key],
+                                std::inserter(change.gained, change.gained.end()));
+    std::ranges::set_difference(before[key], after[key],
+                                std::inserter(change.lost, change.lost.end()));
+    if (change.status != "changed" || before[key] != after[key])
+      changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+bool covers(const Waiver& waiver, const Finding& finding) {
+  return glob_matches(waiver.rule, finding.rule) &&
+         glob_matches(waiver.workload, finding.workload) && glob_matches(waiver.role, finding.role);
+}
+
+void check_waiver(const Waiver& waiver, const Findings& findings, Notes& notes) {
+  std::vector<std::string> names;
+  for (const Rule& rule : check_rules()) names.emplace_back(rule.name);
+  if (std::ranges::none_of(names,
+                           [&](const auto& name) { return glob_matches(waiver.rule, name); }))
+    throw InputError(waiver.origin, "there is no rule " + in_quotes(waiver.rule),
+                     suggestion(waiver.rule, names));
+  if (std::ranges::none_of(findings, [&](const Finding& each) { return covers(waiver, each); }))
+    notes.warn(waiver.origin, "this waiver covers no finding");
+}
+
+}  // namespace
+
+bool CheckResult::reaches(Severity severity) const {
+  return std::ranges::any_of(findings,
+                             [&](const Finding& each) { return each.severity >= severity; });
+}
+
+CheckResult check(Rendering& rendering, Rendering* base) {
+  Review review = review_of(rendering);
+  const std::vector<Waiver>& waivers = rendering.scenario().waivers;
+  for (const Waiver& waiver : waivers) check_waiver(waiver, review.findings, rendering.notes());
+  if (rendering.nodes().empty())
+    rendering.notes().warn({}, "there are no nodes, so the rules about pools are skipped");
+
+  // These are findings here.
+  for (const Workload& workload : rendering.scenario().workloads) {
+    for (const Misconfiguration& misconfiguration : workload.misconfigurations)
+      rendering.notes().withdraw(misconfiguration.origin, misconfiguration.text());
+  }
+
+  CheckResult result{.workloads = rendering.scenario().workloads.size(),
+                     .has_base = base != nullptr};
+  if (base != nullptr) {
+    const Review before = review_of(*base);
+    // A finding about nodes is not resolved by giving none.
+    if (rendering.nodes().empty()) base->forget_nodes();
+    result.resolved =
+        only_in(rendering.nodes().empty() ? review_of(*base).findings : before.findings,
+                review.findings, false);
+    result.changes = changes_between(before.pools, review.pools);
+    review.findings = only_in(review.findings, before.findings, true);
+  }
+  for (Finding& finding : review.findings) {
+    const auto waiver =
+        std::ranges::find_if(waivers, [&](const Waiver& each) { return covers(each, finding); });
+    if (waiver == waivers.end()) {
+      result.findings.push_back(std::move(finding));
+    } else {
+      result.waived.emplace_back(std::move(finding), waiver->reason);
+    }
+  }
+  return result;
+}
+
+}  // namespace muster

@@ -1,0 +1,240 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "analysis/check/rules.hpp"
+#include "base/text.hpp"
+
+namespace muster {
+namespace {
+
+bool has_gpu(const ResourceList& resources) {
+  return std::ranges::any_of(resources, [](const auto& entry) {
+    const bool is_gpu =
+        entry.first.find("gpu") != std::string::npos || entry.first.starts_with("nvidia.com/");
+    return is_gpu && !entry.second.is_zero();
+  });
+}
+
+// The names of the pools that it can use and for which `wanted` holds.
+template <typename Wanted>
+std::string usable_pools(const RenderedRole& role, Wanted wanted) {
+  std::set<std::string> names;
+  for (const Access& each : role.access) {
+    if (each.pods > 0 && wanted(*each.nodes)) names.insert(each.nodes->pool);
+  }
+  return joined({names.begin(), names.end()}, ", ");
+}
+
+Origin origin_of(const RenderedRole& role, Fact::Kind kind, const std::string& subject) {
+  return role.provenance.source_of({kind, subject}).origin;
+}
+
+// A finding that a role can use the wrong nodes points at the toleration that lets it, if one does.
+template <typename Wanted>
+Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wanted) {
+  for (const Access& each : role.access) {
+    if (each.pods == 0 || !wanted(*each.nodes)) continue;
+    for (const Toleration& toleration : role.pod.constraints.tolerations) {
+      const auto lifts = [&](const Taint& taint) {
+        return taint.effect != TaintEffect::kPreferNoSchedule && toleration.tolerates(taint);
+      };
+      if (std::ranges::none_of(each.nodes->kind.taints, lifts)) continue;
+      finding.origin = origin_of(role, Fact::Kind::kToleration, toleration.text());
+      finding.remedy =
+          "remove its toleration " + toleration.text() + ", or select other nodes for it";
+      return finding;
+    }
+  }
+  return finding;
+}
+
+// Of the nodes that it may use, those that come nearest to holding it.
+Finding too_large(const RenderedRole& role) {
+  const ResourceList requests = requests_of(role.pod);
+  const auto coverage = [&](const Access& each) {
+    if (each.refusal != Reason::kTooLarge) return -1.0;
+    return static_cast<double>(amount_of(each.nodes->room, each.obstacle).in_thousandths()) /
+           static_cast<double>(
+               std::max<Int128>(1, amount_of(requests, each.obstacle).in_thousandths()));
+  };
+  const Access& best = *std::ranges::max_element(role.access, {}, coverage);
+  const std::string& resource = best.obstacle;
+  const Quantity room = amount_of(best.nodes->room, resource);
+  const std::string asked = fmt::format("{} {}", resource, amount_of(requests, resource).text());
+  const Origin origin = origin_of(role, Fact::Kind::kRequest, resource);
+  if (room.is_zero()) {
+    return {fmt::format("it requests {}, and no node that it may use has any", asked),
+            "let it onto such nodes with a toleration or selector, or add some", origin};
+  }
+  return {fmt::format("it requests {}, and the nodes that it may use have at most {} (pool {})",
+                      asked, room.text(), best.nodes->pool),
+          fmt::format("lower it to {}, or add larger nodes", room.text()), origin};
+}
+
+Finding shut_out(const RenderedRole& role) {
+  constexpr std::size_t kMostCauses = 4;
+  std::map<std::string, std::string> by_pool;
+  Origin origin;
+  for (const Access& each : role.access) {
+    const bool taint = each.refusal == Reason::kTaint;
+    by_pool.try_emplace(each.nodes->pool,
+                        (taint ? "has the taint " : "does not match ") + each.obstacle);
+    if (!taint && !origin.source)
+      origin = origin_of(role, Fact::Kind::kNodeSelector,
+                         each.obstacle.substr(0, each.obstacle.find('=')));
+  }
+  std::vector<std::string> causes;
+  for (const auto& [pool, cause] : by_pool | std::views::take(kMostCauses))
+    causes.push_back(pool + " " + cause);
+  if (by_pool.size() > kMostCauses)
+    causes.push_back(fmt::format("and {} more", by_pool.size() - kMostCauses));
+  return {"it may use no pool: " + joined(causes, ", "),
+          "add a toleration, or correct the selector", origin};
+}
+
+// A value that no requirement names stands for all such, and the neighbours of a bound for numbers.
+bool can_be_met(const std::vector<Requirement>& on_one_key) {
+  std::vector<std::string> candidates = {"\n"};
+  for (const Requirement& each : on_one_key) {
+    for (const std::string& value : each.values) {
+      candidates.push_back(value);
+      const auto number = parse_number(value);
+      if (!number) continue;
+      for (const double step : {-1, 1}) candidates.push_back(fmt::format("{:.0f}", *number + step));
+    }
+  }
+  const auto accepted = [&](const std::string* value) {
+    return std::ranges::all_of(on_one_key,
+                               [&](const Requirement& each) { return each.accepts(value); });
+  };
+  return accepted(nullptr) ||
+         std::ranges::any_of(candidates, [&](const auto& each) { return accepted(&each); });
+}
+
+// Nothing if a node could match both.
+std::optional<NodeSelectorTerm> clash_in(const NodeSelectorTerm& term, const Labels& selector) {
+  std::map<std::string, std::vector<Requirement>> by_key;
+  for (const auto& [key, value] : selector)
+    by_key[key].push_back({key, Requirement::Operator::kIn, {value}});
+  for (const Requirement& each : term.expressions) by_key[each.key].push_back(each);
+  for (const auto& [key, requirements] : by_key) {
+    if (!can_be_met(requirements)) return NodeSelectorTerm{requirements};
+  }
+  return std::nullopt;
+}
+
+// Kubernetes and its autoscalers put these on nodes as they go.
+bool is_passing_taint(const std::string& key) {
+  return key.empty() || key.starts_with("node.kubernetes.io/") ||
+         key.starts_with("node.cloudprovider.") || key.starts_with("karpenter.sh/disrupt") ||
+         key.ends_with("ClusterAutoscaler");
+}
+
+// These come with a request, in case its nodes are tainted, and nobody can remove just the one.
+bool is_automatic(const Source& source) {
+  return source.setting == "admission" || source.setting == "accelerator" ||
+         source.setting == "add-tolerations-for-extended-resources";
+}
+
+}  // namespace
+
+Findings find_never_fitting(const RenderedJob& job, const Rendering& /*rendering*/) {
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    if (role.access.empty() || !role.pools().empty()) continue;
+    const bool may_use_some =
+        std::ranges::count(role.access, Reason::kTooLarge, &Access::refusal) > 0;
+    findings.emplace_back(may_use_some ? too_large(role) : shut_out(role)).role = role.name;
+  }
+  return findings;
+}
+
+// Where losing any worker is as bad, sparing one pod gains little.
+Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*rendering*/) {
+  const auto replaced = [](const Role& role) {
+    return role.on_loss.if_deleted == Reaction::kReplace;
+  };
+  const bool survives_workers = std::ranges::any_of(job.roles, [&](const Role& role) {
+    return role.kind == RoleKind::kWorker && replaced(role);
+  });
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    if (!survives_workers || role.kind != RoleKind::kCoordinator || replaced(role)) continue;
+    const auto is_spot = [](const EmptyNodes& nodes) { return nodes.spot; };
+    const std::string pools = usable_pools(role, is_spot);
+    if (pools.empty()) continue;
+    findings.push_back(blaming_toleration(
+        {.message = fmt::format(
+             "it can land on spot nodes ({}), and the job's work is lost with it", pools),
+         .remedy = "select on-demand nodes for it, or taint the spot nodes",
+         .role = role.name},
+        role, is_spot));
+  }
+  return findings;
+}
+
+Findings find_unused_tolerations(const RenderedJob& job, const Rendering& rendering) {
+  std::set<Taint> taints;
+  for (const EmptyNodes& nodes : rendering.nodes())
+    taints.insert(nodes.kind.taints.begin(), nodes.kind.taints.end());
+  for (const ScriptedEvent& event : rendering.scenario().events) taints.insert(event.taint);
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    for (const Toleration& toleration : role.pod.constraints.tolerations) {
+      const Source source = role.provenance.source_of({Fact::Kind::kToleration, toleration.text()});
+      if (role.access.empty() || is_passing_taint(toleration.key) || is_automatic(source) ||
+          std::ranges::any_of(taints,
+                              [&](const Taint& each) { return toleration.tolerates(each); }))
+        continue;
+      const auto near = std::ranges::find_if(taints, [&](const Taint& each) {
+        return each.key == toleration.key || typo_for(toleration.key, {each.key});
+      });
+      findings.push_back({fmt::format("its toleration {} matches no taint", toleration.text()),
+                          near == taints.end()
+                              ? "remove it, or taint the nodes that it is meant for"
+                              : "did you mean " + near->text() + "?",
+                          source.origin, role.name, toleration.text()});
+    }
+  }
+  return findings;
+}
+
+Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job, const Rendering& /*rendering*/) {
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    if (has_gpu(requests_of(role.pod))) continue;
+    const auto has_gpus = [](const EmptyNodes& nodes) { return has_gpu(nodes.room); };
+    const std::string pools = usable_pools(role, has_gpus);
+    if (pools.empty()) continue;
+    findings.push_back(blaming_toleration(
+        {.message =
+             fmt::format("it asks for no GPU, and can take the CPUs of GPU nodes ({})", pools),
+         .remedy = "taint those nodes, and let only pods with a GPU tolerate it",
+         .role = role.name},
+        role, has_gpus));
+  }
+  return findings;
+}
+
+Findings find_contradictions(const RenderedJob& job, const Rendering& /*rendering*/) {
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    const NodeConstraints& constraints = role.pod.constraints;
+    const std::vector<NodeSelectorTerm>& terms = constraints.affinity.required;
+    const auto clash = [&](const NodeSelectorTerm& term) {
+      return clash_in(term, constraints.node_selector);
+    };
+    if (terms.empty() ||
+        !std::ranges::all_of(terms, [&](const auto& term) { return clash(term).has_value(); }))
+      continue;
+    findings.push_back({"it requires " + clash(terms.front())->text() + ", which no node can meet",
+                        "drop one of them",
+                        origin_of(role, Fact::Kind::kAffinity, terms.front().text()), role.name});
+  }
+  return findings;
+}
+
+}  // namespace muster

@@ -1,0 +1,227 @@
+#include "analysis/check/rendering.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/text.hpp"
+#include "models/kube/names.hpp"
+#include "models/kube/pool_name.hpp"
+#include "scheduler/core/placement/eligibility.hpp"
+#include "scheduler/core/routing.hpp"
+#include "sim/compile/compiled_scenario.hpp"
+
+namespace muster {
+namespace {
+
+std::vector<EmptyNodes> empty_nodes_of(const Scenario& scenario) {
+  if (scenario.pools.empty()) return {};
+  Scenario cluster{.origin = scenario.origin,
+                   .admission = scenario.admission,
+                   .pools = scenario.pools,
+                   .daemon_sets = scenario.daemon_sets};
+  cluster.autoscaling = scenario.autoscaling;
+  const CompiledScenario bare(std::move(cluster), CompiledScenario::Purpose::kSnapshot);
+  std::vector<EmptyNodes> all;
+  for (const PoolPlan& plan : bare.pools()) {
+    const NodePool& pool = *plan.pool;
+    if (pool.most_nodes() == 0) continue;
+    EmptyNodes& nodes = all.emplace_back(
+        EmptyNodes{listed_name(pool), pool.kind, {}, pool.most_nodes(), pool.is_spot()});
+    nodes.kind.cordoned = false;
+    nodes.one_of_many = pool.karpenter_pool &&
+                        !scenario.autoscaling.karpenter.pools[*pool.karpenter_pool].min_nodes;
+    const Amounts& room = plan.room;
+    for (ResourceId resource = 0; resource < room.size(); ++resource) {
+      if (room[resource] > 0)
+        nodes.room[bare.resources().name(resource)] =
+            ResourceTable::quantity(resource, room[resource]);
+    }
+  }
+  return all;
+}
+
+// Inputs with no classes at all describe jobs, and say nothing of the cluster's.
+void assume_missing_classes(Scenario& scenario) {
+  AdmissionControl& admission = scenario.admission;
+  const bool has_priorities =
+      admission.priority_classes.size() > AdmissionControl().priority_classes.size();
+  const bool has_runtimes = !admission.runtime_classes.empty();
+  const auto assume = [&](auto& classes, const std::string& name, const char* kind) {
+    if (name.empty() || !classes.try_emplace(name).second) return;
+    scenario.notes.assume_of_pods(fmt::format("The cluster has the {} {}.", kind, in_quotes(name)));
+  };
+  for (const Workload& workload : scenario.workloads) {
+    for (const Role& role : workload.templates.front().roles) {
+      if (!has_priorities)
+        assume(admission.priority_classes, role.pod.priority_class_name, "PriorityClass");
+      if (!has_runtimes)
+        assume(admission.runtime_classes, role.pod.runtime_class_name, "RuntimeClass");
+    }
+  }
+}
+
+std::string obstacle_among_labels(const NodeConstraints& constraints, const NodeKind& kind) {
+  for (const auto& entry : constraints.node_selector) {
+    if (!has_labels(kind.labels, {entry})) return entry.first + "=" + entry.second;
+  }
+  return "the required affinity";
+}
+
+Access access_to(const EmptyNodes& nodes, const NodeConstraints& constraints,
+                 const ResourceList& requests) {
+  Access access{&nodes, eligibility(constraints, nodes.kind).refusal};
+  if (access.refusal == Reason::kTaint) {
+    access.obstacle = std::ranges::find_if(nodes.kind.taints, [&](const Taint& taint) {
+                        return taint.effect != TaintEffect::kPreferNoSchedule &&
+                               !tolerated(taint, constraints.tolerations);
+                      })->text();
+  }
+  if (access.refusal == Reason::kSelector)
+    access.obstacle = obstacle_among_labels(constraints, nodes.kind);
+  if (access.refusal != Reason::kNone) return access;
+  Int128 pods = std::numeric_limits<int>::max();
+  for (const auto& [resource, amount] : requests) {
+    if (amount.is_zero()) continue;
+    pods =
+        std::min(pods, amount_of(nodes.room, resource).in_thousandths() / amount.in_thousandths());
+    if (pods == 0) return {&nodes, Reason::kTooLarge, resource};
+  }
+  access.pods = static_cast<std::int64_t>(pods);
+  return access;
+}
+
+void settle_scheduler(RenderedRole& role, const Scenario& scenario) {
+  std::string& name = role.pod.scheduler_name;
+  const auto& forced = scenario.scheduler_override;
+  const bool chosen_here = forced || name.empty();
+  const SchedulerChoice choice = forced.value_or(scenario.scheduler);
+  if (chosen_here) name = choice.name;
+  if (name == "kube" || name == kKueue || name == kKubeGang) name = kDefaultSchedulerName;
+  if (name == kCoscheduling) name = kPluginsSchedulerName;
+  role.scheduler = name;
+  const char* setting = forced ? "schedulerOverride" : "scheduler";
+  role.credit(chosen_here ? Source{choice.origin.source ? setting : "the default", choice.origin}
+                          : role.provenance.source_of({Fact::Kind::kScheduler}));
+}
+
+void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
+  std::set<std::string> resources;
+  std::vector<const Role*> roles;
+  for (const Role& role : job.job_template.roles) {
+    roles.push_back(&role);
+    for (const auto& [resource, amount] : requests_of(role.pod)) resources.insert(resource);
+  }
+  const auto is_kubes = [&](const Role* role) {
+    return scheduler_for(role->pod, *job.workload, scenario) == kKubeScheduler;
+  };
+  if (std::ranges::all_of(roles, is_kubes)) return;
+  Catalog catalog(ResourceTable(resources), scenario.settings);
+  try {
+    Route found = route(*job.workload, job.job_template, roles, scenario, catalog);
+    if (found.binding.group != kNo<GroupSpecId>)
+      job.gang_scheduler = scheduler_kind(*found.scheduler).name;
+    job.has_placeholders = !found.binding.placeholders.empty();
+    job.implied_task_groups = std::move(found.binding.implied_task_groups);
+    job.misconfigurations = std::move(found.binding.misconfigurations);
+  } catch (const InputError&) {
+    // Split schedulers are a finding, and classes that the inputs lack may be in the cluster.
+    job.gang_scheduler = {};
+  }
+}
+
+// An operator makes one only for a scheduler that reads it, whereas Spark makes the one that it is
+// told to.
+std::optional<PodGroup> own_group_of(const RenderedJob& job) {
+  const bool is_kubes = job.gang_scheduler == kCoscheduling || job.gang_scheduler == kKubeGang;
+  std::vector<const Role*> members;
+  for (const RenderedRole& role : job.roles) {
+    if (role.scheduler == kVolcano || is_kubes) members.push_back(&role);
+  }
+  if (!has_own_group(job.job_template, members.size())) return std::nullopt;
+  if (members.empty() && !job.job_template.group.task_groups.empty()) return std::nullopt;
+  PodGroup group = pod_group_for(job.job_template, members);
+  group.queue = job.workload->queue();
+  if (job.gang_scheduler == kKubeGang || (is_kubes && job.job_template.group.summed_by_scheduler))
+    group.min_resources->clear();
+  return group;
+}
+
+}  // namespace
+
+std::set<std::string> RenderedRole::pools() const {
+  std::set<std::string> names;
+  for (const Access& each : access) {
+    if (each.pods > 0) names.insert(each.nodes->pool);
+  }
+  return names;
+}
+
+Rendering::Rendering(Scenario scenario)
+    : scenario_(std::move(scenario)), nodes_(empty_nodes_of(scenario_)) {
+  for (Workload& workload : std::exchange(scenario_.background, {}))
+    scenario_.workloads.push_back(std::move(workload));
+  std::erase_if(scenario_.workloads,
+                [](const Workload& each) { return each.existing.has_value(); });
+  scenario_.notes.forget_assumptions_of_time();
+  assume_missing_classes(scenario_);
+}
+
+void Rendering::require_workloads() const {
+  if (scenario_.workloads.empty())
+    scenario_.refuse_for_lack("workloads", "add a Scenario with some, or job objects");
+}
+
+RenderedJob Rendering::render(const Workload& workload, const JobTemplate& job_template,
+                              int attempt) const {
+  RenderedJob job{&workload, attempt, job_template};
+  for (Role& own : job.job_template.roles) {
+    own.credit({"the trace", workload.origin});
+    scenario_.admission.admit(own.pod, workload.origin);
+    own.credit({"admission"});
+    RenderedRole& role = job.roles.emplace_back(RenderedRole{own});
+    settle_scheduler(role, scenario_);
+    ResourceList requests = requests_of(role.pod);
+    requests[std::string(kPodsName)] = Quantity::whole(1);
+    for (const EmptyNodes& nodes : nodes_)
+      role.access.push_back(access_to(nodes, role.pod.constraints, requests));
+  }
+  put_to_gang_scheduler(job, scenario_);
+  job.group = own_group_of(job);
+  return job;
+}
+
+std::vector<RenderedJob> Rendering::jobs_at(int attempt) {
+  std::vector<RenderedJob> jobs;
+  for (const Workload& workload : scenario_.workloads) {
+    if (attempt - 1 > workload.retries_after_loss()) {
+      notes().warn(workload.origin,
+                   fmt::format("{} has at most {}, and is left out", in_quotes(workload.name),
+                               counted(workload.retries_after_loss() + 1, "attempt")));
+      continue;
+    }
+    const auto* known = std::get_if<Submissions>(&workload.arrivals.pattern);
+    const int first = known == nullptr || known->empty() ? 0 : known->front().job_template;
+    jobs.push_back(render(
+        workload, workload.templates[workload.falls_back_after(attempt - 1) ? 1 : first], attempt));
+  }
+  return jobs;
+}
+
+std::vector<RenderedJob> Rendering::templates_of(const Workload& workload) const {
+  const bool falls_back = workload.templates.front().retry.fall_back_after != 0;
+  std::vector<RenderedJob> jobs;
+  for (const JobTemplate& job_template : workload.templates) {
+    int failures = 0;
+    if (falls_back && !jobs.empty()) {
+      while (failures <= workload.retries_after_loss() && !workload.falls_back_after(failures))
+        ++failures;
+    }
+    if (failures <= workload.retries_after_loss())
+      jobs.push_back(render(workload, job_template, failures + 1));
+  }
+  return jobs;
+}
+
+}  // namespace muster

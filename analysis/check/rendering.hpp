@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "models/scenario/scenario.hpp"
+#include "scheduler/core/refusal.hpp"
+
+namespace muster {
+
+// Nodes that are alike, as a new pod would find them if no job ran there.
+struct EmptyNodes {
+  std::string pool;
+  // Never cordoned, as a cordon passes.
+  NodeKind kind;
+  // What DaemonSets leave of each.
+  ResourceList room;
+  // The most that there can be.
+  int count = 0;
+  bool spot = false;
+  // One of a NodePool's offerings, which share its limits, so that their counts do not add up.
+  bool one_of_many = false;
+};
+
+// What one role makes of some empty nodes.
+struct Access {
+  const EmptyNodes* nodes = nullptr;
+  // kNone, kTaint, kSelector or kTooLarge.
+  Reason refusal = Reason::kNone;
+  // The taint, the selector or the resource that is in the way.
+  std::string obstacle;
+  // How many of its pods one of them holds.
+  std::int64_t pods = 0;
+};
+
+struct RenderedRole : Role {
+  // Its real name, whatever the scenario calls it.
+  std::string scheduler;
+  std::vector<Access> access;
+
+  // The pools that it can use.
+  [[nodiscard]] std::set<std::string> pools() const;
+};
+
+// One job of a workload, as its pods would leave the API server.
+struct RenderedJob {
+  const Workload* workload = nullptr;
+  // The first attempt that has this form.
+  int attempt = 1;
+  JobTemplate job_template;
+  // These follow the form's.
+  std::vector<RenderedRole> roles;
+  // Its own, and not one that a scheduler makes for it.
+  std::optional<PodGroup> group;
+  // The name in a scenario of its gang scheduler. Empty if it has none.
+  std::string_view gang_scheduler;
+  bool has_placeholders = false;
+  // Those that YuniKorn is given for a job which declares none, each under its role's name.
+  std::vector<TaskGroup> implied_task_groups;
+  // What that scheduler would hold against it.
+  std::vector<Misconfiguration> misconfigurations;
+};
+
+// The pods of a scenario's workloads, and where they can go. It needs neither nodes nor run times.
+class Rendering {
+ public:
+  // Leaves out dumped pods.
+  explicit Rendering(Scenario scenario);
+  Rendering(const Rendering&) = delete;
+  Rendering& operator=(const Rendering&) = delete;
+
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] Notes& notes() { return scenario_.notes; }
+  [[nodiscard]] const std::vector<EmptyNodes>& nodes() const { return nodes_; }
+  void forget_nodes() { nodes_.clear(); }
+
+  // Throws InputError if there are none.
+  void require_workloads() const;
+
+  // These throw InputError for a pod that the API server would refuse.
+  // The first job of each workload that has such an attempt.
+  [[nodiscard]] std::vector<RenderedJob> jobs_at(int attempt);
+  // Every form that a job of the workload can take.
+  [[nodiscard]] std::vector<RenderedJob> templates_of(const Workload& workload) const;
+
+ private:
+  [[nodiscard]] RenderedJob render(const Workload& workload, const JobTemplate& job_template,
+                                   int attempt) const;
+
+  Scenario scenario_;
+  std::vector<EmptyNodes> nodes_;
+};
+
+}  // namespace muster

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/check/rendering.hpp"
+
+namespace muster {
+
+enum class Severity : std::uint8_t { kNote, kWarning, kError };
+
+[[nodiscard]] std::string_view name_of(Severity severity);
+
+struct Finding {
+  std::string message;
+  std::string remedy;
+  // Empty: the workload's.
+  Origin origin;
+  // Empty where it concerns the whole job.
+  std::string role;
+  // Tells it from others of its rule and role, in words that an edit nearby does not change.
+  std::string subject;
+  // Nothing: the rule's.
+  std::optional<Severity> severity;
+
+  // The checker fills these in.
+  std::string rule;
+  std::string workload;
+};
+
+using Findings = std::vector<Finding>;
+
+struct Rule {
+  std::string_view name;
+  Severity severity;
+  std::string_view summary;
+  // Null for a rule whose only findings are the slips that builders and schedulers noticed.
+  Findings (*apply)(const RenderedJob& job, const Rendering& rendering);
+};
+
+[[nodiscard]] std::span<const Rule> check_rules();
+
+// Where pods can go: node_rules.cpp.
+[[nodiscard]] Findings find_never_fitting(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_unused_tolerations(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job,
+                                                  const Rendering& rendering);
+[[nodiscard]] Findings find_contradictions(const RenderedJob& job, const Rendering& rendering);
+
+// Whether a job comes together: gang_rules.cpp.
+[[nodiscard]] Findings find_low_minimum(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_high_minimum(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering);
+[[nodiscard]] Findings find_split_schedulers(const RenderedJob& job, const Rendering& rendering);
+
+}  // namespace muster

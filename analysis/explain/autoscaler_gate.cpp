@@ -1,0 +1,114 @@
+#include "analysis/explain/autoscaler_gate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "scheduler/core/placement/eligibility.hpp"
+#include "scheduler/core/registry.hpp"
+#include "sim/autoscaling/karpenter/claims.hpp"
+
+namespace muster {
+namespace {
+
+// How far a new node of a pool gets towards taking a pod, and what stops it.
+struct Obstacle {
+  enum class Step : std::uint8_t { kRules, kSize, kLimit, kMarket, kNone };
+
+  Step step = Step::kNone;
+  std::string text;
+};
+
+std::string limit_on(std::size_t index, const CompiledScenario& compiled, const Census& census,
+                     const ClaimPacker& packer) {
+  const NodePool& pool = *compiled.pools()[index].pool;
+  if (pool.karpenter_pool) return packer.has_headroom(index, census) ? "" : "it is at its limits";
+  if (census.sizes[index] >= pool.max) return "it is at its max of " + counted(*pool.max, "node");
+  const int most = compiled.scenario().autoscaling.cluster_autoscaler.max_nodes_total;
+  if (std::accumulate(census.sizes.begin(), census.sizes.end(), 0) < most) return "";
+  return "the cluster is at its maxNodesTotal of " + counted(most, "node");
+}
+
+Obstacle obstacle_to(const PodClass& cls, std::size_t index, const CompiledScenario& compiled,
+                     const Census& census, const ClaimPacker& packer) {
+  using enum Obstacle::Step;
+  const PoolPlan& plan = compiled.pools()[index];
+  const Eligibility verdict = eligibility(cls.pod->constraints, plan.pool->kind);
+  if (!verdict.allowed()) {
+    return {kRules, verdict.refusal == Reason::kTaint
+                        ? "a new node has a taint that it does not tolerate"
+                        : "its selectors rule out a new node"};
+  }
+  for (const auto& [resource, amount] : cls.needs) {
+    if (amount <= plan.room[resource]) continue;
+    const auto text = [&, id = resource](std::int64_t some) {
+      return amount_text(compiled.resources(), id, static_cast<double>(some));
+    };
+    const std::int64_t daemons = plan.allocatable[resource] - plan.room[resource];
+    return {kSize, fmt::format("it asks for {} {}, and a new node has {}{}", text(amount),
+                               compiled.resources().name(resource), text(plan.room[resource]),
+                               daemons > 0 ? " once DaemonSets have taken " + text(daemons) : "")};
+  }
+  if (std::string limit = limit_on(index, compiled, census, packer); !limit.empty())
+    return {kLimit, limit};
+  if (census.obtainable[index] == 0) return {kMarket, "its market has no more nodes"};
+  return {};
+}
+
+// For each pool that can grow, by name. Of a NodePool's offerings, the one that gets the furthest.
+std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const ExplainContext& context) {
+  const CompiledScenario& compiled = context.compiled();
+  const Census census = context.forecast().census();
+  const ClaimPacker packer(compiled);
+  std::map<std::string, Obstacle> furthest;
+  for (std::size_t index = 0; index < compiled.pools().size(); ++index) {
+    const NodePool& pool = *compiled.pools()[index].pool;
+    if (!pool.max) continue;
+    const auto known = furthest.find(pool.name);
+    if (known != furthest.end() && known->second.step == Obstacle::Step::kNone) continue;
+    Obstacle obstacle = obstacle_to(cls, index, compiled, census, packer);
+    if (known == furthest.end() || obstacle.step > known->second.step)
+      furthest[pool.name] = std::move(obstacle);
+  }
+  return furthest;
+}
+
+std::string why_growth_falls_short(const ExplainContext& context) {
+  const Job& job = context.job();
+  const Cluster& cluster = context.world().cluster;
+  if (job.pods.empty()) return "it sees only unschedulable pods, and this job has no pods yet";
+  const bool admitted = job.plan->group_needs_admission && job.group != kNo<GroupId> &&
+                        cluster[job.group].phase != GroupPhase::kPending;
+  if (admitted && cluster.spec_of(job.group).min_member > 1 &&
+      scheduler_kind(cluster.spec_of(job.group).scheduler).hides_members_that_fit) {
+    return "Volcano marks only the members that do not fit as unschedulable, so it takes the room "
+           "of the others for free";
+  }
+  return "the nodes that it would add, within its limits, do not get the job past the gates above";
+}
+
+}  // namespace
+
+Gate autoscaler_gate(const ExplainContext& context, const Verdict& verdict) {
+  Gate gate{"autoscaler", verdict.kind > Verdict::Kind::kWhenNodesCome};
+  for (const auto& [pool, nodes] : verdict.launches)
+    gate.details.push_back(fmt::format("it would add {} to {}", counted(nodes, "node"), pool));
+  if (!gate.blocks) return gate;
+
+  for (const auto& [role, pods] : context.wants()) {
+    const auto obstacles = obstacles_to(context.compiled().catalog()[role->cls], context);
+    if (std::ranges::any_of(obstacles, [](const auto& each) { return each.second.text.empty(); }))
+      continue;
+    if (obstacles.empty()) return {gate.name, true, {"it has no pool that can grow"}};
+    for (const auto& [pool, obstacle] : obstacles) {
+      gate.details.push_back(
+          fmt::format("{} cannot grow for the {}: {}", pool, role->role->name, obstacle.text));
+    }
+  }
+  if (gate.details.empty()) gate.details.push_back(why_growth_falls_short(context));
+  return gate;
+}
+
+}  // namespace muster

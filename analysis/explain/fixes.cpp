@@ -1,0 +1,354 @@
+#include "analysis/explain/fixes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "analysis/explain/gates.hpp"
+#include "analysis/explain/node_fit.hpp"
+#include "analysis/explain/verdict.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "models/kube/names.hpp"
+#include "models/kube/pool_name.hpp"
+#include "scheduler/core/registry.hpp"
+
+namespace muster {
+namespace {
+
+constexpr int kMostNodesToAdd = 1024;
+constexpr std::size_t kMostChoicesToTry = 6;
+
+using Change = std::function<void(Scenario&)>;
+using Fix = std::optional<std::string>;
+
+// A change can let the subject run, and even finish, before the time in question.
+class StartWatcher final : public Observer {
+ public:
+  explicit StartWatcher(const ExplainContext& original) : original_(&original) {}
+
+  void observe(Millis /*now*/, const Event& event) override {
+    const auto is_subject = [&](const Job& job) {
+      return job.number == original_->job().number &&
+             job.plan->workload->name == original_->job().plan->workload->name;
+    };
+    if (const auto* start = std::get_if<event::JobStarted>(&event);
+        start != nullptr && !original_->pod()) {
+      started |= is_subject(start->job) && original_->job().started == kNever;
+    } else if (const auto* bound = std::get_if<event::PodBound>(&event);
+               bound != nullptr && original_->pod()) {
+      started |= is_subject(bound->job) &&
+                 original_->title() == "pod " + bound->job.qualified_name_of(bound->pod);
+    }
+  }
+
+  bool started = false;
+
+ private:
+  const ExplainContext* original_;
+};
+
+class FixSearch {
+ public:
+  FixSearch(const Scenario& scenario, const Question& question, const ExplainContext& original)
+      : scenario_(&scenario),
+        question_(&question),
+        original_(&original),
+        wants_(original.wants()) {}
+
+  Fix run() {
+    for (const auto attempt :
+         {&FixSearch::allocate_first, &FixSearch::tolerate, &FixSearch::drop_selector,
+          &FixSearch::lift_limit, &FixSearch::lower_minimum, &FixSearch::lower_request,
+          &FixSearch::add_nodes}) {
+      if (Fix fix = (this->*attempt)()) return fix;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] bool works(const Change& change) const {
+    Scenario changed = *scenario_;
+    change(changed);
+    StartWatcher watcher(*original_);
+    try {
+      const ExplainContext again(std::move(changed), *question_, {&watcher});
+      return watcher.started || present_verdict(again).kind <= Verdict::Kind::kFitsNow;
+    } catch (const InputError&) {
+      return watcher.started;
+    }
+  }
+
+  [[nodiscard]] Workload& subject_in(Scenario& scenario) const {
+    const Workload& own = *original_->job().plan->workload;
+    return *std::ranges::find(own.is_background() ? scenario.background : scenario.workloads,
+                              own.name, &Workload::name);
+  }
+
+  // Edits the subject's pods that are of `role`, or all of them.
+  [[nodiscard]] bool works_on_pods(const std::function<void(PodTemplate&)>& edit,
+                                   const std::string& role = "*") const {
+    return works([&](Scenario& scenario) {
+      for (JobTemplate& job_template : subject_in(scenario).templates) {
+        for (Role& each : job_template.roles) {
+          if (glob_matches(role, each.name)) edit(each.pod);
+        }
+      }
+    });
+  }
+
+  Fix allocate_first() {
+    using enum VolcanoConfig::Action;
+    std::vector<VolcanoConfig::Action> actions = scenario_->settings.volcano.actions;
+    const auto allocate = std::ranges::find(actions, kAllocate);
+    if (allocate == actions.end()) return std::nullopt;
+    const auto moved = std::ranges::stable_partition(actions.begin(), allocate + 1, [](auto each) {
+      return each != kReclaim && each != kPreempt;
+    });
+    if (moved.empty() || present_refusal(*original_).reason != Reason::kActionOrder ||
+        !works([&](Scenario& each) { each.settings.volcano.actions = actions; }))
+      return std::nullopt;
+    return "put allocate before reclaim and preempt in Volcano's actions";
+  }
+
+  Fix tolerate() {
+    std::set<Taint> taints;
+    for (const NodeKind& kind : original_->world().cluster.nodes().kinds()) {
+      for (const Taint& taint : kind.taints) {
+        const auto barred = [&](const ExplainContext::Want& want) {
+          return !tolerated(taint, want.role->role->pod.constraints.tolerations);
+        };
+        if (!taint.key.starts_with("node.kubernetes.io/") && std::ranges::any_of(wants_, barred))
+          taints.insert(taint);
+      }
+    }
+    for (const Taint& taint : taints | std::views::take(kMostChoicesToTry)) {
+      const auto edit = [&](PodTemplate& pod) {
+        pod.constraints.tolerations.push_back({taint.key, taint.value, taint.effect});
+      };
+      for (const std::string& role : role_choices()) {
+        if (works_on_pods(edit, role))
+          return fmt::format("let {} tolerate {}", whose(role), taint.text());
+      }
+    }
+    return std::nullopt;
+  }
+
+  Fix drop_selector() {
+    for (const ExplainContext::Want& want : wants_ | std::views::take(kMostChoicesToTry)) {
+      const Role& role = *want.role->role;
+      for (const auto& entry : role.pod.constraints.node_selector) {
+        if (works_on_pods(
+                [&](PodTemplate& pod) { pod.constraints.node_selector.erase(entry.first); },
+                role.name)) {
+          return fmt::format("drop the node selector {}={} from {}", entry.first, entry.second,
+                             whose(role.name));
+        }
+      }
+      if (!role.pod.constraints.affinity.required.empty() &&
+          works_on_pods([](PodTemplate& pod) { pod.constraints.affinity.required.clear(); },
+                        role.name)) {
+        return "drop the required node affinity from " + whose(role.name);
+      }
+      const auto be_easy = [](PodTemplate& pod) {
+        pod.pod_affinity = {};
+        pod.spread.clear();
+        pod.host_ports.clear();
+      };
+      if (role.pod.has_inter_pod_constraints() && works_on_pods(be_easy, role.name)) {
+        return "drop the pod affinity, spread and host ports from " + whose(role.name);
+      }
+    }
+    return std::nullopt;
+  }
+
+  Fix lift_limit() {
+    const Workload& workload = *original_->job().plan->workload;
+    if (original_->job().stage == Stage::kHeld &&
+        works([&](Scenario& each) { subject_in(each).policy.max_concurrent.reset(); })) {
+      return "lift the workload's maxConcurrent";
+    }
+    const auto drop_quotas = [&](Scenario& each) {
+      std::erase_if(each.admission.quotas,
+                    [&](const Quota& quota) { return quota.name_space == workload.name_space; });
+    };
+    if (quota_gate(*original_).blocks && works(drop_quotas))
+      return "lift the ResourceQuota of " + workload.name_space;
+    if (!queue_gate(*original_).blocks) return std::nullopt;
+    const GroupSpec& spec = original_->compiled().catalog()[original_->job().plan->group];
+    const std::string_view scheduler = scheduler_kind(spec.scheduler).name;
+    if (scheduler == kKueue) return raise_quota(spec.queue);
+    if (scheduler == kYuniKorn) return lift_maximum(spec.queue);
+    if (scheduler != kVolcano) return std::nullopt;
+    const std::string name = workload.queue();
+    const auto open_queue = [&](Scenario& each) { queue_in(each, name).open = true; };
+    if (works(open_queue)) return "create or open the queue " + name;
+    const auto uncap = [&](Scenario& each) { queue_in(each, name).capability.clear(); };
+    return works(uncap) ? Fix("lift the capability of the queue " + name) : std::nullopt;
+  }
+
+  [[nodiscard]] Fix raise_quota(QueueId id) const {
+    if (index_of(id) >= scenario_->settings.kueue.queues.size()) return std::nullopt;
+    const auto raise = [&](Scenario& each) {
+      for (auto& group : each.settings.kueue.queues[index_of(id)].member.groups) {
+        for (auto& flavor : group.flavors) {
+          for (auto& [resource, quota] : flavor.resources)
+            quota.nominal = Quantity::whole(limits::kClusterAmount);
+        }
+      }
+    };
+    const std::string& name = scenario_->settings.kueue.queues[index_of(id)].member.name;
+    return works(raise) ? Fix("raise the nominalQuota of the ClusterQueue " + name) : std::nullopt;
+  }
+
+  [[nodiscard]] Fix lift_maximum(QueueId id) const {
+    const auto& queues = original_->compiled().catalog().settings().yunikorn.queues;
+    for (std::size_t queue = index_of(id); queue != 0 && queue < queues.size();
+         queue = queues[queue].parent) {
+      // One that a placement rule creates has its limits from the template above it.
+      const bool is_written = queue < scenario_->settings.yunikorn.queues.size();
+      const auto lift = [&](Scenario& each) {
+        for (YuniKornConfig::Queue& other : each.settings.yunikorn.queues) {
+          if (!is_written) other.child_limits = {};
+          if (other.path == queues[queue].path)
+            other.limits = {.guaranteed = other.limits.guaranteed};
+        }
+      };
+      if (works(lift)) return "lift the max and maxapplications of the queue " + queues[queue].path;
+    }
+    return std::nullopt;
+  }
+
+  static Queue& queue_in(Scenario& scenario, const std::string& name) {
+    std::vector<Queue>& queues = scenario.settings.queues;
+    const auto found = std::ranges::find(queues, name, &Queue::name);
+    return found != queues.end() ? *found : queues.emplace_back(Queue{name});
+  }
+
+  Fix lower_minimum() {
+    const JobTemplate& job_template = *original_->job().plan->job_template;
+    const int reachable = original_->job().held.workers + placeable_pods(*original_);
+    if (job_template.min_workers < 2 || reachable < 1 || reachable >= job_template.min_workers)
+      return std::nullopt;
+    const auto lower = [&](Scenario& each) {
+      Workload& workload = subject_in(each);
+      for (JobTemplate& own : workload.templates)
+        own.min_workers = std::min(own.min_workers, reachable);
+      if (workload.existing && workload.existing->group)
+        workload.existing->group->spec.min_member = reachable;
+    };
+    return works(lower) ? Fix(fmt::format("lower minMember to {}", reachable)) : std::nullopt;
+  }
+
+  // A pod that would lose over half of a resource is another pod.
+  Fix lower_request() {
+    const ResourceTable& resources = original_->compiled().resources();
+    for (const ExplainContext::Want& want : wants_ | std::views::take(kMostChoicesToTry)) {
+      const PodClass& cls = original_->compiled().catalog()[want.role->cls];
+      for (const Need& need : cls.needs) {
+        const std::int64_t room = most_free(cls, need.resource, original_->world().cluster.nodes());
+        if (need.resource == kPods || room >= need.amount || 2 * room < need.amount) continue;
+        const std::string& name = resources.name(need.resource);
+        const std::string text = amount_text(resources, need.resource, static_cast<double>(room));
+        const Int128 cut = ResourceTable::quantity(need.resource, need.amount).in_thousandths() -
+                           Quantity::parse(text).value_or(Quantity()).in_thousandths();
+        const auto shrink = [&](PodTemplate& pod) {
+          const Int128 own =
+              amount_of(requests_of({.containers = {pod.main_container()}}), name).in_thousandths();
+          pod.main_container().requests[name] =
+              Quantity::thousandths(std::max<Int128>(0, own - cut));
+        };
+        if (works_on_pods(shrink, want.role->role->name)) {
+          return fmt::format("lower the {} that {} request to {}", name,
+                             whose(want.role->role->name), text);
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  Fix add_nodes() {
+    Fix best;
+    int fewest = kMostNodesToAdd + 1;
+    std::set<std::string> tried;
+    for (const PoolPlan& plan : original_->compiled().pools()) {
+      const std::string name = listed_name(*plan.pool);
+      if (!is_useful(plan) || tried.size() == kMostChoicesToTry || !tried.insert(name).second)
+        continue;
+      const int needed = least_that_works(fewest - 1, [&](int count) {
+        return works([&](Scenario& each) { grow(each, plan, count); });
+      });
+      if (needed >= fewest) continue;
+      fewest = needed;
+      best = fmt::format(
+          "add {} {}", counted(needed, "node"),
+          plan.pool->kind.name.empty() ? "to the pool " + name : "like " + plan.pool->kind.name);
+    }
+    return best;
+  }
+
+  // A pool that an autoscaler sizes has no count to raise.
+  [[nodiscard]] bool is_useful(const PoolPlan& plan) const {
+    if (plan.pool->max) return false;
+    return std::ranges::any_of(wants_, [&](const ExplainContext::Want& want) {
+      const PodClass& cls = original_->compiled().catalog()[want.role->cls];
+      return eligibility(cls.pod->constraints, plan.pool->kind).allowed() &&
+             (cls.request <= plan.allocatable).all();
+    });
+  }
+
+  void grow(Scenario& scenario, const PoolPlan& plan, int count) const {
+    NodePool& pool = scenario.pools[&plan - original_->compiled().pools().data()];
+    if (pool.kind.name.empty()) {
+      pool.count += count;
+      return;
+    }
+    NodePool copies = pool;
+    copies.name = "like-" + std::exchange(copies.kind.name, "");
+    copies.count = count;
+    scenario.pools.push_back(std::move(copies));
+  }
+
+  // Above `most` if none up to it works.
+  static int least_that_works(int most, const std::function<bool(int)>& test) {
+    int failing = 0;
+    int passing = 1;
+    for (; passing <= most && !test(passing);
+         passing = passing == most ? most + 1 : std::min(most, 4 * passing))
+      failing = passing;
+    while (passing <= most && passing - failing > 1) {
+      const int middle = (failing + passing) / 2;
+      (test(middle) ? passing : failing) = middle;
+    }
+    return passing;
+  }
+
+  // Single roles, and then all together.
+  [[nodiscard]] std::vector<std::string> role_choices() const {
+    std::set<std::string> names;
+    for (const ExplainContext::Want& want : wants_) names.insert(want.role->role->name);
+    std::vector<std::string> choices(names.begin(), names.end());
+    if (choices.size() > 1) choices.emplace_back("*");
+    return choices;
+  }
+
+  static std::string whose(const std::string& role) {
+    return role == "*" || role == "pod" ? "its pods" : "its " + role + " pods";
+  }
+
+  const Scenario* scenario_;
+  const Question* question_;
+  const ExplainContext* original_;
+  std::vector<ExplainContext::Want> wants_;
+};
+
+}  // namespace
+
+std::optional<std::string> smallest_fix(const Scenario& scenario, const Question& question,
+                                        const ExplainContext& original) {
+  return FixSearch(scenario, question, original).run();
+}
+
+}  // namespace muster

@@ -1,0 +1,162 @@
+#include "analysis/explain/kube_decision.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "scheduler/kube/placement/preemption.hpp"
+
+namespace muster {
+namespace {
+
+using Histogram = std::map<std::string, int>;
+
+std::string_view kube_wording(Reason reason) {
+  switch (reason) {
+    case Reason::kCordoned:
+      return "node(s) were unschedulable";
+    case Reason::kTaint:
+      return "node(s) had untolerated taint(s)";
+    case Reason::kPorts:
+      return "node(s) didn't have free ports for the requested pod ports";
+    case Reason::kSpread:
+      return "node(s) didn't match pod topology spread constraints";
+    case Reason::kSpreadKey:
+      return "node(s) didn't match pod topology spread constraints (missing required label)";
+    case Reason::kPodAffinity:
+      return "node(s) didn't match pod affinity rules";
+    case Reason::kAntiAffinity:
+      return "node(s) didn't match pod anti-affinity rules";
+    case Reason::kOthersAntiAffinity:
+      return "node(s) didn't satisfy existing pods anti-affinity rules";
+    default:
+      return "node(s) didn't match Pod's node affinity/selector";
+  }
+}
+
+void count_rejection(const kube::Rejection& rejection, const ResourceTable& resources,
+                     Histogram& histogram) {
+  if (rejection.lacking.empty()) ++histogram[std::string(kube_wording(rejection.reason))];
+  for (const ResourceId resource : rejection.lacking) {
+    ++histogram[resource == kPods ? "Too many pods" : "Insufficient " + resources.name(resource)];
+  }
+}
+
+std::string histogram_text(const Histogram& histogram, std::size_t nodes) {
+  std::vector<std::string> entries;
+  for (const auto& [reason, count] : histogram)
+    entries.push_back(fmt::format("{} {}", count, reason));
+  std::ranges::sort(entries);
+  return fmt::format("0/{} nodes are available: {}.", nodes, joined(entries, ", "));
+}
+
+// Where every required term names its nodes, kube-scheduler does not look at any other.
+bool is_passed_over(const std::string& node, const NodeAffinity& affinity) {
+  return !affinity.required.empty() &&
+         std::ranges::all_of(affinity.required, [&](const NodeSelectorTerm& term) {
+           return std::ranges::any_of(term.fields, [&](const Requirement& field) {
+             return field.op == Requirement::Operator::kIn && !field.accepts(&node);
+           });
+         });
+}
+
+class FirstAttempt {
+ public:
+  FirstAttempt(PodId pod, const World& world)
+      : world_(&world), cluster_(world.cluster), id_(cluster_[pod].cls) {
+    if (cluster_[pod].nominated != kNo<NodeId>) cluster_.nominate(pod, kNo<NodeId>);
+  }
+
+  KubeDecision decide() {
+    KubeDecision decision;
+    std::vector<RatedNode> nodes = chooser_.feasible_nodes(id_);
+    const Preference most = add_preferences(nodes, policy_.weights(cls()));
+    const Score top = nodes.empty() ? 0 : std::ranges::max(nodes, {}, &RatedNode::score).score;
+    for (const RatedNode& each : nodes) {
+      const std::string name = world_->machines[each.node].name();
+      decision.feasible.push_back(name);
+      if (each.score == top) decision.best.push_back(name);
+      if (nodes.size() < 2) continue;
+      decision.scores[name] = static_cast<int>(each.score);
+      decision.plugin_scores[name] = scores_by_plugin(each, most);
+    }
+    std::ranges::sort(decision.feasible);
+    std::ranges::sort(decision.best);
+    if (nodes.empty()) explain_failure(decision);
+    return decision;
+  }
+
+ private:
+  [[nodiscard]] const PodClass& cls() const { return cluster_.catalog()[id_]; }
+
+  [[nodiscard]] Histogram scores_by_plugin(const RatedNode& node, Preference most) const {
+    const KubeProfile& profile = policy_.profile(cls());
+    return {{"TaintToleration", profile.weights.taints * taint_score(node.preference, most)},
+            {"NodeAffinity", profile.weights.node_affinity * affinity_score(node.preference, most)},
+            {"NodeResourcesFit", profile.fit_weight * policy_.fit_score(node.node, cls())},
+            {"NodeResourcesBalancedAllocation",
+             profile.balance_weight * policy_.balance_score(node.node, cls())},
+            {"PodTopologySpread", profile.weights.spread * node.spread},
+            {"InterPodAffinity", profile.weights.pod_affinity * node.pod_affinity}};
+  }
+
+  void explain_failure(KubeDecision& decision) {
+    const auto [filters, after_eviction] = count_rejections();
+    const std::size_t nodes = cluster_.nodes().count();
+    decision.message = histogram_text(filters, nodes);
+    if (const auto found = kube::PreemptionSearch(cluster_, policy_, chooser_).find(id_)) {
+      decision.preemption = {world_->machines[found->node].name()};
+      for (const PodId victim : found->victims) {
+        decision.preemption->victims.push_back(
+            world_->jobs[cluster_[victim].owner.job].qualified_name_of(cluster_[victim]));
+      }
+      std::ranges::sort(decision.preemption->victims);
+    } else if (policy_.profile(cls()).preempts) {
+      *decision.message += " no new claims to deallocate, preemption: ";
+      *decision.message += cls().may_preempt ? histogram_text(after_eviction, nodes)
+                                             : "not eligible due to preemptionPolicy=Never.";
+    }
+  }
+
+  std::pair<Histogram, Histogram> count_rejections() {
+    const ResourceTable& resources = cluster_.catalog().resources();
+    const NodeAffinity& affinity = cls().pod->constraints.affinity;
+    kube::NodeFilter filter(cluster_, policy_, chooser_, id_);
+    const std::vector<int> allowed = kube::allowances(cluster_);
+    Histogram filters;
+    Histogram after_eviction;
+    for (const NodeId node : cluster_.nodes().slots()) {
+      if (cluster_.nodes().kind_of(node) == NodeTable::kVacant) continue;
+      const kube::Rejection rejection = filter.check(node);
+      if (is_passed_over(world_->machines[node].name(), affinity)) {
+        ++filters["node(s) didn't satisfy plugin(s) [NodeAffinity]"];
+      } else {
+        count_rejection(rejection, resources, filters);
+      }
+      if (!rejection.eviction_could_help) {
+        ++after_eviction["Preemption is not helpful for scheduling"];
+      } else if (const auto obstacle = kube::victims_on(node, filter, allowed, cluster_).obstacle) {
+        count_rejection(obstacle, resources, after_eviction);
+      } else {
+        ++after_eviction["No preemption victims found for incoming pod"];
+      }
+    }
+    return {filters, after_eviction};
+  }
+
+  const World* world_;
+  Cluster cluster_;
+  ClassId id_;
+  kube::KubePolicy policy_{cluster_};
+  NodeChooser chooser_{cluster_, policy_};
+};
+
+}  // namespace
+
+KubeDecision kube_decision(PodId pod, const World& world) {
+  return FirstAttempt(pod, world).decide();
+}
+
+}  // namespace muster

@@ -1,0 +1,68 @@
+#include "analysis/place/placement.hpp"
+
+#include <algorithm>
+
+#include "sim/engine/dry_run.hpp"
+#include "sim/engine/simulation.hpp"
+
+namespace muster {
+namespace {
+
+std::string full_name(const Pod& pod, const World& world) {
+  return world.jobs[pod.owner.job].qualified_name_of(pod);
+}
+
+// Leaves out placeholders.
+int count_of(int ClassCount::* state, const Group& group, const Catalog& catalog) {
+  int count = 0;
+  for (const ClassCount& class_count : group.class_counts)
+    count += catalog[class_count.cls].is_placeholder ? 0 : class_count.*state;
+  return group.exists() ? count : 0;
+}
+
+Placement::Group summarise(const Job& job, DryRun& dry_run) {
+  const Group& group = dry_run.cluster()[job.group];
+  const Catalog& catalog = dry_run.cluster().catalog();
+  return {
+      .phase = group.phase,
+      .min_member = catalog[job.plan->group].min_member,
+      .bound = count_of(&ClassCount::held, group, catalog) + group.succeeded + group.failed,
+      .pending = count_of(&ClassCount::pending, group, catalog),
+      .evicted = static_cast<int>(std::ranges::count(
+          dry_run.preemptions(), job.group, [](const auto& each) { return each.victim.group; }))};
+}
+
+}  // namespace
+
+Placement place(const CompiledScenario& compiled, std::uint64_t seed) {
+  RunSnapshot snapshot(compiled, {.seed = seed}, std::nullopt);
+  const World& world = snapshot.world();
+  DryRun dry_run(world.cluster, compiled.schedulers(), 0);
+  dry_run.settle();
+
+  Placement result;
+  for (const PodId id : world.cluster.pods().ids()) {
+    const Pod& pod = dry_run.cluster()[id];
+    if (!world.cluster.is({id, pod.sequence}, PodPhase::kPending)) continue;
+    if (pod.held()) result.placements[full_name(pod, world)] = world.machines[pod.node].name();
+    if (pod.phase != PodPhase::kPending) continue;
+    result.pending[full_name(pod, world)] =
+        describe(dry_run.refusal_of(pod.owner.job), compiled.resources());
+  }
+  for (const auto& [victim, preemptor] : dry_run.preemptions()) {
+    result.evictions[full_name(victim, world)] = full_name(preemptor, world);
+  }
+  for (const Job& job : world.jobs) {
+    for (const PodOwner& owner : job.missing)
+      result.pending[full_name({.owner = owner}, world)] =
+          describe({Reason::kQuota}, compiled.resources());
+    const Workload& workload = *job.plan->workload;
+    if (workload.existing->group && job.group != kNo<GroupId>) {
+      result.groups[workload.name_space + "/" + workload.existing->group->name] =
+          summarise(job, dry_run);
+    }
+  }
+  return result;
+}
+
+}  // namespace muster

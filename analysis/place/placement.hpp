@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "sim/compile/compiled_scenario.hpp"
+
+namespace muster {
+
+// What the schedulers make of a snapshot if nothing finishes. Names are NAMESPACE/NAME.
+struct Placement {
+  struct Group {
+    GroupPhase phase = GroupPhase::kPending;
+    int min_member = 0;
+    // Its pods that still exist and have a node, finished ones too.
+    int bound = 0;
+    int pending = 0;
+    int evicted = 0;
+  };
+
+  std::map<std::string, Group> groups;
+  // The node of each pod that was pending and is bound.
+  std::map<std::string, std::string> placements;
+  // The preemptor of each victim. Victims are not created again.
+  std::map<std::string, std::string> evictions;
+  // Why each pod that is left pending is so.
+  std::map<std::string, std::string> pending;
+};
+
+[[nodiscard]] Placement place(const CompiledScenario& compiled, std::uint64_t seed);
+
+}  // namespace muster

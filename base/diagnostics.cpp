@@ -1,0 +1,50 @@
+#include "base/diagnostics.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace muster {
+namespace {
+
+std::string located(const Origin& origin, std::string_view text) {
+  return origin.source ? fmt::format("{}: {}", origin.text(), text) : std::string(text);
+}
+
+}  // namespace
+
+Origin Origin::of(std::string source, int line) {
+  return {std::make_shared<const std::string>(std::move(source)), line};
+}
+
+std::string Origin::text() const {
+  if (!source) return "";
+  return line > 0 ? fmt::format("{}:{}", *source, line) : *source;
+}
+
+InputError::InputError(const Origin& origin, std::string_view fault, std::string_view remedy)
+    : std::runtime_error(located(origin, fmt::format("{}; {}", fault, remedy))) {}
+
+void Notes::warn(const Origin& origin, std::string_view text) {
+  std::string sentence = located(origin, text);
+  if (seen_.insert(sentence).second) warnings_.push_back(std::move(sentence));
+}
+
+void Notes::withdraw(const Origin& origin, std::string_view text) {
+  std::erase(warnings_, located(origin, text));
+}
+
+void Notes::assume(std::string text) {
+  if (seen_.insert(text).second) assumptions_.push_back(std::move(text));
+}
+
+void Notes::assume_of_pods(std::string text) {
+  of_pods_.insert(text);
+  assume(std::move(text));
+}
+
+void Notes::forget_assumptions_of_time() {
+  std::erase_if(assumptions_, [&](const std::string& text) { return !of_pods_.contains(text); });
+}
+
+}  // namespace muster

@@ -1,0 +1,98 @@
+#include "base/disclosure.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "models/cloud/autoscaling.hpp"
+#include "models/kube/names.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kReusableKeys = std::to_array<std::string_view>({
+    kSafeToEvict,
+    kDoNotDisrupt,
+    kKueuePriorityLabel,
+    kKueueQueueLabel,
+    "kueue.x-k8s.io/job-min-parallelism",
+    "kueue.x-k8s.io/podset-preferred-topology",
+    "kueue.x-k8s.io/podset-required-topology",
+    "kueue.x-k8s.io/podset-slice-required-topology",
+    "kueue.x-k8s.io/podset-slice-size",
+    "kueue.x-k8s.io/podset-unconstrained-topology",
+    "queue",
+    "ray.io/gang-scheduling-enabled",
+    "ray.io/priority-class-name",
+    "ray.io/scheduler-name",
+    "scheduling.volcano.sh/queue-name",
+    kPodGroupLabel,
+    "sla-waiting-time",
+    "volcano.sh/preemptable",
+    "volcano.sh/queue-name",
+    "volcano.sh/sla-waiting-time",
+    "yunikorn.apache.org/allow-preemption",
+    kYuniKornQueueLabel,
+    kGangPolicyKey,
+    kTaskGroupNameKey,
+    kTaskGroupsKey,
+});
+
+constexpr auto kKeysOfOneJob = std::to_array<std::string_view>({
+    kApplicationIdLabel,
+    kKueueGroupLabel,
+    "kueue.x-k8s.io/pod-group-total-count",
+    "kueue.x-k8s.io/workload",
+    "scheduling.k8s.io/group-name",
+    "scheduling.volcano.sh/group-name",
+    "spark-app-selector",
+    "volcano.sh/task-spec",
+    "yunikorn.apache.org/app-id",
+    kPlaceholderKey,
+});
+
+// `text` up to and with the character at `last`.
+std::string cut_after(std::string_view text, std::size_t last) {
+  if (last == std::string_view::npos || last + 1 >= text.size()) return std::string(text);
+  return std::string(text.substr(0, last + 1)) + "...";
+}
+
+}  // namespace
+
+bool is_reusable_scheduling_key(std::string_view key) {
+  return std::ranges::count(kReusableKeys, key) > 0;
+}
+
+bool is_scheduling_key(std::string_view key) {
+  return is_reusable_scheduling_key(key) || std::ranges::count(kKeysOfOneJob, key) > 0;
+}
+
+std::string name_part(std::string_view text) {
+  const auto is_in_names = [](char letter) {
+    const auto byte = static_cast<unsigned char>(letter);
+    return byte >= 0x80 || std::isalnum(byte) != 0 ||
+           std::string_view("-_./*[]\"'").find(letter) != std::string_view::npos;
+  };
+  return cut_after(text, std::ranges::find_if_not(text, is_in_names) - text.begin());
+}
+
+std::string without_credentials(std::string_view text) {
+  constexpr std::string_view kAfterScheme = "://";
+  const std::size_t scheme = text.find(kAfterScheme);
+  if (scheme == std::string_view::npos) return std::string(text);
+  std::string shown(text.substr(0, scheme + kAfterScheme.size()));
+  text.remove_prefix(shown.size());
+  // A password may hold any of the characters that end a host's name.
+  if (const std::size_t user_end = text.rfind('@'); user_end != std::string_view::npos) {
+    shown += "...";
+    text.remove_prefix(user_end);
+  }
+  return shown + cut_after(text, text.find_first_of("?;"));
+}
+
+std::string value_part(std::string_view text) {
+  const std::string shown = without_credentials(text);
+  return cut_after(shown, shown.find('='));
+}
+
+}  // namespace muster

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "base/random.hpp"
+#include "base/time.hpp"
+
+namespace muster {
+
+struct Fixed {
+  Millis value = 0;
+};
+
+struct Exponential {
+  Millis mean = 0;
+};
+
+struct Lognormal {
+  Millis median = 0;
+  Millis p95 = 0;
+  // Shorter draws are raised to this.
+  Millis min = 0;
+};
+
+struct Uniform {
+  Millis min = 0;
+  Millis max = 0;
+};
+
+// With a shape below 1, what has lasted long is the less likely to end.
+struct Weibull {
+  Millis scale = 0;
+  double shape = 1;
+};
+
+// One of these, each as likely as the next. They are sorted, and there is at least one.
+struct Empirical {
+  std::vector<Millis> values;
+};
+
+// How long something takes.
+using Distribution = std::variant<Fixed, Exponential, Lognormal, Uniform, Weibull, Empirical>;
+
+// The 95th percentile of the standard normal distribution.
+inline constexpr double kNormalP95 = 1.6448536269514722;
+
+// At most kLongestDuration.
+[[nodiscard]] Millis draw(const Distribution& distribution, RandomStream& stream);
+
+// Its mean, median or scale, whichever it is stated by.
+[[nodiscard]] Millis typical(const Distribution& distribution);
+
+// A draw from 0 up to, and without, 1.
+[[nodiscard]] double draw_fraction(RandomStream stream);
+
+// A draw with mean 1, not rounded to the clock.
+[[nodiscard]] double draw_unit_exponential(RandomStream& stream);
+
+}  // namespace muster

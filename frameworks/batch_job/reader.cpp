@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include "document/scalars.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/workloads/fields.hpp"
+#include "import/workloads/manifest_readers.hpp"
+#include "models/job/batch.hpp"
+
+namespace muster {
+namespace {
+
+// Every loss that muster knows marks the pod as a DisruptionTarget. The first rule on that decides.
+Reaction reaction_to_disruption(const Value& policy) {
+  for (const Value& rule : policy["rules"].list()) {
+    const bool applies = std::ranges::any_of(rule["onPodConditions"].list(), [](const Value& each) {
+      return each["type"].text == "DisruptionTarget" && lower_case(each["status"].text) != "false";
+    });
+    if (!applies) continue;
+    if (rule["action"].text == "Ignore") return Reaction::kReplace;
+    return rule["action"].text == "Count" ? Reaction::kFailAttempt : Reaction::kFailJob;
+  }
+  return Reaction::kFailAttempt;
+}
+
+}  // namespace
+
+Build read_batch_job(const Value& object, Notes& notes) {
+  const Value& spec = object.require("spec");
+  spec.warn_of_typos({"completions", "parallelism", "backoffLimit", "backoffLimitPerIndex",
+                      "activeDeadlineSeconds", "podFailurePolicy"},
+                     notes);
+  const int parallelism = std::max(1, replicas_in(spec, "parallelism", 1));
+  if (spec["parallelism"].text == "0")
+    notes.warn(spec["parallelism"].origin,
+               "a pause by parallelism 0 is not modelled; it counts as 1");
+  const bool by_index = spec.find("backoffLimitPerIndex") != nullptr;
+  const Completions completions{.count = replicas_in(spec, "completions", parallelism),
+                                .share_retries = !by_index};
+  Role role = Role::of("worker", 1, read_traced_pod(spec.require("template"), "template", notes));
+  Build build{.job_template = batch_template(std::move(role), completions, parallelism),
+              .policy = {.retries = 6, .retry_delay = 10 * kSecond}};
+  build.job_template.roles.front().on_loss =
+      LossRule::always(reaction_to_disruption(spec["podFailurePolicy"]));
+  build.job_template.retry.growth = RetryRule::Growth::kDoubling;
+  read_retries(spec, by_index ? "backoffLimitPerIndex" : "backoffLimit", build);
+  read_run_limits(spec, build, notes);
+  warn_not_modelled(spec["successPolicy"], notes);
+  warn_not_modelled(spec["maxFailedIndexes"], notes);
+  return build;
+}
+
+}  // namespace muster

@@ -1,0 +1,25 @@
+#include "frameworks/dask/job.hpp"
+
+namespace muster {
+
+Build build_dask(const DaskJob& job) {
+  Build build{.job_template = {.shortfall_fails = false, .rework_window = kDefaultReworkWindow},
+              .endless = !job.runner};
+  std::vector<Role>& roles = build.job_template.roles;
+  const auto add_coordinator = [&](const char* name, const TracedPod& pod, Reaction reaction) {
+    roles.push_back(Role::of(name, 1, pod));
+    roles.back().kind = RoleKind::kCoordinator;
+    roles.back().on_loss = LossRule::always(reaction);
+  };
+  if (job.runner) add_coordinator("runner", *job.runner, Reaction::kFailAttempt);
+  // Its Deployment replaces it, but the task graph is gone.
+  add_coordinator("scheduler", job.scheduler, Reaction::kRestart);
+  if (job.workers > 0) {
+    roles.push_back(Role::of("worker", job.workers, job.worker));
+  } else {
+    roles.front().kind = RoleKind::kWorker;
+  }
+  return build;
+}
+
+}  // namespace muster

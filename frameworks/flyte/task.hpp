@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "frameworks/flyte/platform.hpp"
+#include "frameworks/kubeflow/job.hpp"
+#include "frameworks/ray/job.hpp"
+#include "frameworks/spark/job.hpp"
+
+namespace muster {
+
+// A GPU is "gpu" here, and zero means missing.
+struct FlyteResources {
+  ResourceList requests;
+  ResourceList limits;
+  Source source;
+
+  [[nodiscard]] bool empty() const { return requests.empty() && limits.empty(); }
+};
+
+struct FlytePod {
+  TracedPod traced;
+  // Empty where an overlay does not say.
+  std::string primary_container;
+  Origin origin;
+};
+
+// What `task_config` says of one role.
+struct FlyteRole {
+  std::string name;
+  int replicas = 1;
+  FlyteResources resources;
+  std::optional<FlytePod> overlay;
+  std::optional<KubeflowJob::Restart> restart;
+  // For a group of Ray's workers.
+  std::optional<int> min_replicas;
+  std::optional<int> max_replicas;
+};
+
+struct FlyteTask {
+  struct Accelerator {
+    std::string device;
+    std::string partition_size;
+    bool unpartitioned = false;
+    Origin origin;
+  };
+
+  struct Map {
+    Completions completions;
+    int concurrency = 0;
+  };
+
+  // python, spark, dask, ray, mpi, pytorch or tensorflow.
+  std::string type = "python";
+  Origin origin;
+  std::string name_space = "default";
+  std::optional<bool> interruptible;
+  std::optional<int> retries;
+  Origin retries_origin;
+  std::optional<Millis> timeout;
+  // The training operator's own limit.
+  std::optional<Millis> active_deadline;
+  FlyteResources resources;
+  // A node's with_overrides.
+  FlyteResources overrides;
+  std::optional<FlytePod> pod;
+  std::string pod_template_name;
+  std::optional<Accelerator> accelerator;
+  // In place of the platform's.
+  std::optional<std::set<std::string>> kept_off_spot;
+  std::optional<Map> map;
+
+  std::vector<FlyteRole> roles;
+  // What is particular to its type. Their pods are filled in from `roles`.
+  SparkJob spark{SparkConf(Origin())};
+  KubeflowJob kubeflow{.cleans_up = true};
+  RayJob ray{.lingers = 0};
+};
+
+// The roles of each task type. A task's own keepOffSpot can also name Ray's groups.
+[[nodiscard]] const std::map<std::string, std::vector<std::string>>& flyte_roles();
+
+// Throws InputError for a task that Flyte would not register or could not launch.
+[[nodiscard]] Build build_flyte(const FlyteTask& task, const FlytePlatform& platform,
+                                const SparkFiles& files, Notes& notes);
+
+}  // namespace muster

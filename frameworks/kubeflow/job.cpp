@@ -1,0 +1,165 @@
+#include "frameworks/kubeflow/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+
+namespace muster {
+namespace {
+
+using JobKind = KubeflowJob::Kind;
+using Restart = KubeflowJob::Restart;
+
+constexpr int kNoLimit = LossLimit().most;
+constexpr int kLauncherBackoffLimit = 6;
+
+bool is_mpi(const KubeflowJob& job) { return job.kind <= JobKind::kMpiV2; }
+
+int count_of(const KubeflowJob& job, std::string_view name) {
+  int count = 0;
+  for (const auto& each : job.replicas) count += each.role.name == name ? each.role.replicas : 0;
+  return count;
+}
+
+void validate(const KubeflowJob& job) {
+  if (is_mpi(job) && count_of(job, "launcher") != 1)
+    throw InputError(job.origin, "an MPIJob needs exactly one Launcher", "give it replicas: 1");
+  if (count_of(job, "master") + count_of(job, "chief") > 1)
+    throw InputError(job.origin, "there is more than one Master or Chief", "keep one replica");
+}
+
+Restart restart_of(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
+  const bool usually_restarts = job.kind == JobKind::kPyTorch ||
+                                (job.kind == JobKind::kMpiV2 && replicas.role.name == "launcher");
+  return replicas.restart.value_or(usually_restarts ? Restart::kOnFailure : Restart::kNone);
+}
+
+RoleKind role_kind_of(const KubeflowJob& job, const std::string& role) {
+  if (role == "evaluator") return RoleKind::kAuxiliary;
+  const bool has_workers = count_of(job, "worker") > 0;
+  return (role == "launcher" && has_workers) || role == "ps" ? RoleKind::kCoordinator
+                                                             : RoleKind::kWorker;
+}
+
+// Whatever pod is lost, mpirun or the collective dies. The job lives on only if what dies restarts.
+int restarts_survived(const KubeflowJob& job, int pods) {
+  const auto restarts = [&](const KubeflowJob::Replicas& each) {
+    return restart_of(job, each) == Restart::kOnFailure;
+  };
+  const auto matters = [&](const KubeflowJob::Replicas& each) {
+    return is_mpi(job) ? each.role.name == "launcher" : each.role.kind == RoleKind::kWorker;
+  };
+  const bool restartable = std::ranges::all_of(
+      job.replicas, [&](const auto& each) { return !matters(each) || restarts(each); });
+  // The launcher is a batch Job, which fails at its limit of restarts, or past that of new pods.
+  if (job.kind == JobKind::kMpiV2)
+    return std::max(0, job.backoff_limit.value_or(kLauncherBackoffLimit) - (restartable ? 1 : 0));
+  const int own = job.elastic ? job.elastic->max_restarts : 0;
+  // With no peer to crash, a deleted pod is simply created again.
+  if (pods == 1 || (restartable && !job.backoff_limit)) return kNoLimit;
+  if (!restartable) return own;
+  // The limit is on the sum over all containers, and each loss restarts all the others.
+  const int each_loss = is_mpi(job) ? 1 : pods - 1;
+  const std::int64_t rounds = std::max(0, *job.backoff_limit - 1) / each_loss + 1;
+  return static_cast<int>(std::min<std::int64_t>(kNoLimit, rounds * (own + 1LL) - 1));
+}
+
+// Parameter servers hold the model, so the workers around them can come and go.
+bool has_loose_workers(const KubeflowJob& job) {
+  return job.dynamic_workers || count_of(job, "ps") > 0;
+}
+
+LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
+  const Role& role = replicas.role;
+  const bool replaceable =
+      role.kind == RoleKind::kAuxiliary || (role.name == "worker" && has_loose_workers(job));
+  const Reaction usual = replaceable ? Reaction::kReplace : Reaction::kRestart;
+  const bool forgiven = job.kind == JobKind::kMpiV2 ||
+                        restart_of(job, replicas) != Restart::kNone ||
+                        (job.dynamic_workers && role.name == "worker");
+  return {usual, forgiven ? usual : Reaction::kFailAttempt};
+}
+
+void inject_init_container(const KubeflowJob& job, Role& role) {
+  std::vector<Container>& init = role.pod.init_containers;
+  if (job.kind == JobKind::kMpi && role.name == "launcher") {
+    init.push_back(container_of("kubectl-delivery", 100, 512));
+    init.back().requests[std::string(kDiskName)] = Quantity::mebibytes(5 << 10);
+  } else if (job.kind == JobKind::kPyTorch && role.name == "worker" &&
+             count_of(job, "master") > 0) {
+    init.push_back(container_of("init-pytorch", 50, 10));
+  }
+  role.credit({"the operator's init container"});
+}
+
+// These never exit by themselves.
+void keep_idle_pods(const KubeflowJob& job, Role& role, Build& build) {
+  if (job.cleans_up || (role.name != "ps" && (!is_mpi(job) || role.name != "worker"))) return;
+  role.lingers = job.time_to_live;
+  if (role.lingers != kNever) return;
+  build.misconfigurations.push_back(
+      {"pods-outlive-job", job.origin,
+       fmt::format("its {} pods keep their room after the job has ended", role.name),
+       "set runPolicy.cleanPodPolicy to Running"});
+}
+
+int least_workers(const KubeflowJob& job, const JobTemplate& job_template) {
+  if (job.elastic)
+    return std::clamp(job.elastic->min_replicas.value_or(job_template.workers()), 1,
+                      job_template.workers());
+  return has_loose_workers(job) ? 1 : job_template.workers();
+}
+
+// The training operator reads a container's limits only if it has no request at all.
+ResourceList counted_by_operator(const KubeflowJob& job, PodTemplate pod) {
+  for (Container& each : pod.containers) {
+    if (job.kind != JobKind::kMpiV2 && !each.requests.empty()) each.limits.clear();
+  }
+  return container_requests(pod);
+}
+
+GroupRule kubeflow_group(const KubeflowJob& job, const JobTemplate& job_template) {
+  return {.kind = GroupRule::Kind::kWholeMinimum,
+          .min_member = job.min_available.value_or(job_template.pods()),
+          .stated = job.min_resources.value_or(ResourceList()),
+          .sum = job.min_resources ? GroupRule::Sum::kNothing : GroupRule::Sum::kFirstPods,
+          .holds_back_pods = job.kind != JobKind::kMpiV2,
+          .priority_class_name = job.priority_class,
+          .origin = job.origin};
+}
+
+}  // namespace
+
+Build build_kubeflow(KubeflowJob job) {
+  std::erase_if(job.replicas, [](const auto& each) { return each.role.replicas == 0; });
+  validate(job);
+  // Where priorities tie, the workers are the ones that a smaller minimum leaves out.
+  std::ranges::stable_partition(job.replicas,
+                                [](const auto& each) { return each.role.name != "worker"; });
+  Build build;
+  JobTemplate& job_template = build.job_template;
+  for (KubeflowJob::Replicas& each : job.replicas) {
+    Role& role = each.role;
+    role.kind = role_kind_of(job, role.name);
+    role.on_loss = loss_rule(job, each);
+    role.start_order = job.launcher_waits && role.kind == RoleKind::kCoordinator ? 1 : 0;
+    role.pod.labels["training.kubeflow.org/replica-type"] = role.name;
+    role.counted = counted_by_operator(job, role.pod);
+    inject_init_container(job, role);
+    keep_idle_pods(job, role, build);
+    job_template.roles.push_back(role);
+  }
+  check_size(job_template, job.origin);
+  if (job_template.workers() == 0)
+    throw InputError(job.origin, "this job has no workers", "add one");
+  job_template.min_workers = least_workers(job, job_template);
+  job_template.shortfall_fails = false;
+  job_template.loss_limit.most =
+      restarts_survived(job, job_template.pods() - job_template.role_counts().auxiliaries);
+  job_template.group = kubeflow_group(job, job_template);
+  return build;
+}
+
+}  // namespace muster

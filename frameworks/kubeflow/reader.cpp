@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <array>
+
+#include "document/scalars.hpp"
+#include "frameworks/kubeflow/job.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/workloads/fields.hpp"
+#include "import/workloads/manifest_readers.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kRestartPolicies = std::to_array<std::pair<std::string_view, KubeflowJob::Restart>>({
+    {"Always", KubeflowJob::Restart::kOnFailure},
+    {"ExitCode", KubeflowJob::Restart::kExitCode},
+    {"Never", KubeflowJob::Restart::kNone},
+    {"OnFailure", KubeflowJob::Restart::kOnFailure},
+});
+
+constexpr auto kCleansUp = std::to_array<std::pair<std::string_view, bool>>(
+    {{"All", true}, {"None", false}, {"Running", true}});
+
+struct Dialect {
+  KubeflowJob::Kind kind;
+  std::string_view key;
+  std::vector<std::string> types;
+};
+
+Dialect dialect_of(const Value& object) {
+  using enum KubeflowJob::Kind;
+  if (object["kind"].text == "PyTorchJob")
+    return {kPyTorch, "pytorchReplicaSpecs", {"master", "worker"}};
+  if (object["kind"].text == "TFJob")
+    return {kTensorFlow, "tfReplicaSpecs", {"chief", "evaluator", "master", "ps", "worker"}};
+  return {object["apiVersion"].text.ends_with("/v1") ? kMpi : kMpiV2,
+          "mpiReplicaSpecs",
+          {"launcher", "worker"}};
+}
+
+KubeflowJob::Replicas read_replicas(const Value& value, const Dialect& dialect, Notes& notes) {
+  const std::string type = lower_case(value.key);
+  if (std::ranges::count(dialect.types, type) == 0)
+    throw InputError(value.origin, "there is no replica type " + in_quotes(value.key),
+                     suggestion(type, dialect.types));
+  value.allow_only({"replicas", "template", "restartPolicy"});
+  const bool none_by_default = dialect.kind <= KubeflowJob::Kind::kMpiV2 && type == "worker";
+  KubeflowJob::Replicas replicas{
+      Role::of(type, replicas_in(value, "replicas", none_by_default ? 0 : 1),
+               read_traced_pod(value.require("template"), value.key, notes))};
+  if (const Value* policy = value.find("restartPolicy"))
+    replicas.restart = as_choice(*policy, kRestartPolicies);
+  return replicas;
+}
+
+// A missing bound copies the other.
+KubeflowJob::Elastic read_elastic(const Value& policy, Notes& notes) {
+  KubeflowJob::Elastic elastic;
+  read_if_given(policy, "maxReplicas", elastic.min_replicas, integer_in(1));
+  read_if_given(policy, "minReplicas", elastic.min_replicas, integer_in(1));
+  read_if_given(policy, "maxRestarts", elastic.max_restarts, integer_in(0));
+  if (!policy["metrics"].list().empty())
+    notes.warn(policy["metrics"].origin,
+               "scaling by metrics is not modelled, so the job keeps its replicas");
+  return elastic;
+}
+
+void read_run_policy(const Value& policy, KubeflowJob& job, Notes& notes) {
+  policy.warn_of_typos(
+      {"backoffLimit", "cleanPodPolicy", "schedulingPolicy", "ttlSecondsAfterFinished"}, notes);
+  read_if_given(policy, "backoffLimit", job.backoff_limit, integer_in(0));
+  read_if_given(policy, "ttlSecondsAfterFinished", job.time_to_live, as_seconds);
+  if (const Value* clean = policy.find("cleanPodPolicy"))
+    job.cleans_up = as_choice(*clean, kCleansUp);
+  const Value& scheduling = policy["schedulingPolicy"];
+  scheduling.allow_only(
+      {"minAvailable", "minResources", "priorityClass", "queue", "scheduleTimeoutSeconds"});
+  read_if_given(scheduling, "minAvailable", job.min_available, integer_in(0));
+  if (const Value* minimum = scheduling.find("minResources"))
+    job.min_resources = read_resources(*minimum, notes);
+  job.priority_class = as_text(scheduling["priorityClass"]);
+}
+
+}  // namespace
+
+Build read_kubeflow_job(const Value& object, Notes& notes) {
+  const Value& spec = object.require("spec");
+  const Dialect dialect = dialect_of(object);
+  KubeflowJob job{.kind = dialect.kind, .origin = object.origin};
+  for (const Value& each : spec.require(dialect.key).map())
+    job.replicas.push_back(read_replicas(each, dialect, notes));
+  if (const Value* policy = spec.find("elasticPolicy")) job.elastic = read_elastic(*policy, notes);
+  read_if_given(spec, "enableDynamicWorker", job.dynamic_workers, as_flag);
+  job.launcher_waits = spec["launcherCreationPolicy"].text == "WaitForWorkersReady";
+  // The first MPIJob has its cleanPodPolicy one level up as well.
+  read_run_policy(spec.only({"cleanPodPolicy"}), job, notes);
+  const Value& policy = spec["runPolicy"];
+  read_run_policy(policy, job, notes);
+
+  Build build = build_kubeflow(std::move(job));
+  read_run_limits(policy, build, notes);
+  read_if_given(policy["schedulingPolicy"], "scheduleTimeoutSeconds",
+                build.job_template.group.permit_timeout, as_seconds);
+  if (dialect.kind == KubeflowJob::Kind::kMpiV2)
+    read_if_given(object["metadata"]["annotations"], "scheduling.volcano.sh/queue-name",
+                  build.policy.queue, as_name);
+  read_if_given(policy["schedulingPolicy"], "queue", build.policy.queue, as_name);
+  return build;
+}
+
+}  // namespace muster

@@ -1,0 +1,84 @@
+#include "frameworks/ray/job.hpp"
+
+#include "document/scalars.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/workloads/fields.hpp"
+#include "import/workloads/manifest_readers.hpp"
+
+namespace muster {
+namespace {
+
+bool flag_in(const Value& map, std::string_view key) {
+  return map.find(key) != nullptr && as_flag(map[key]);
+}
+
+RayJob::Group read_worker_group(const Value& value, Notes& notes) {
+  value.warn_of_typos({"replicas", "minReplicas", "maxReplicas", "numOfHosts"}, notes);
+  RayJob::Group group{.name = as_name(value.require("groupName")),
+                      .pod = read_traced_pod(value.require("template"), "workerGroupSpecs", notes),
+                      .replicas = replicas_in(value, "replicas", 0),
+                      .min_replicas = replicas_in(value, "minReplicas", 0),
+                      .hosts = flag_in(value, "suspend") ? 0 : replicas_in(value, "numOfHosts", 1)};
+  read_if_given(value, "maxReplicas", group.max_replicas, integer_in(group.min_replicas));
+  return group;
+}
+
+RayJob read_ray_cluster(const Value& spec, Notes& notes) {
+  RayJob job{.head = read_traced_pod(spec.require("headGroupSpec").require("template"),
+                                     "headGroupSpec", notes),
+             .groups = as_list_of(spec["workerGroupSpecs"], [&](const Value& each) {
+               return read_worker_group(each, notes);
+             })};
+  warn_not_modelled(spec["gcsFaultToleranceOptions"], notes);
+  if (!flag_in(spec, "enableInTreeAutoscaling")) return job;
+  job.autoscaler = default_ray_autoscaler();
+  if (const Value* resources = spec["autoscalerOptions"].find("resources")) {
+    job.autoscaler->requests = read_resources((*resources)["requests"], notes);
+    job.autoscaler->limits = read_resources((*resources)["limits"], notes);
+  }
+  return job;
+}
+
+void read_submission(const Value& spec, RayJob& job, Notes& notes) {
+  if (flag_in(spec, "shutdownAfterJobFinishes")) {
+    job.lingers = 0;
+    read_if_given(spec, "ttlSecondsAfterFinished", job.lingers, as_seconds);
+  }
+  warn_not_modelled(spec["deletionStrategy"], notes);
+  const std::string mode = as_text(spec["submissionMode"]);
+  if (mode == "SidecarMode") {
+    job.head.pod.containers.push_back(default_ray_submitter().pod.containers.front());
+    job.head.credit({"submissionMode", spec["submissionMode"].origin});
+  } else if (mode.empty() || mode == "K8sJobMode") {
+    const Value* own = spec.find("submitterPodTemplate");
+    job.submitter =
+        own != nullptr ? read_traced_pod(*own, own->key, notes) : default_ray_submitter();
+  }
+}
+
+}  // namespace
+
+Build read_ray(const Value& object, Notes& notes) {
+  const Value& spec = object.require("spec");
+  const Value& labels = object["metadata"]["labels"];
+  const bool bare = object["kind"].text == "RayCluster";
+  RayJob job = read_ray_cluster(bare ? spec : spec.require("rayClusterSpec"), notes);
+  job.origin = object.origin;
+  job.endless = bare;
+  job.priority_class = as_text(labels["ray.io/priority-class-name"]);
+  if (!bare) read_submission(spec, job, notes);
+  Build build = build_ray(job, notes);
+  read_retries(spec, "backoffLimit", build);
+  read_run_limits(spec, build, notes);
+  read_if_given(labels, "volcano.sh/queue-name", build.policy.queue, as_name);
+  if (const Value* scheduler = labels.find("ray.io/scheduler-name")) {
+    for (Role& role : build.job_template.roles) {
+      role.pod.scheduler_name = as_name(*scheduler);
+      role.credit({scheduler->key, scheduler->origin});
+    }
+  }
+  return build;
+}
+
+}  // namespace muster

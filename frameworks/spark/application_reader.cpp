@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/limits.hpp"
+#include "document/scalars.hpp"
+#include "frameworks/spark/operator.hpp"
+#include "frameworks/spark/reader.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/workloads/fields.hpp"
+#include "import/workloads/manifest_readers.hpp"
+
+namespace muster {
+namespace {
+
+using FieldKeys = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+constexpr auto kApplicationTypes =
+    std::to_array<std::pair<std::string_view, SparkType>>({{"Java", SparkType::kJava},
+                                                           {"Python", SparkType::kPython},
+                                                           {"R", SparkType::kR},
+                                                           {"Scala", SparkType::kJava}});
+
+// In a key, {} stands for the name of `map`.
+void copy_fields(const Value& map, FieldKeys keys, SparkConf& fields) {
+  for (const auto& [field, key] : keys) {
+    if (const Value* value = map.find(field))
+      fields.set(fmt::format(fmt::runtime(key), map.key), as_text(*value), value->origin);
+  }
+}
+
+SparkConf read_typed_fields(const Value& spec) {
+  SparkConf fields(spec.origin);
+  copy_fields(spec, {{"memoryOverheadFactor", "spark.kubernetes.memoryOverheadFactor"}}, fields);
+  for (const Value& entry : spec["nodeSelector"].map())
+    fields.set("spark.kubernetes.node.selector." + entry.key, as_text(entry), entry.origin);
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    copy_fields(spec[role],
+                {{"cores", "spark.{}.cores"},
+                 {"coreRequest", "spark.kubernetes.{}.request.cores"},
+                 {"coreLimit", "spark.kubernetes.{}.limit.cores"},
+                 {"memory", "spark.{}.memory"},
+                 {"memoryOverhead", "spark.{}.memoryOverhead"},
+                 {"instances", "spark.{}.instances"}},
+                fields);
+  }
+  const Value& dynamic = spec["dynamicAllocation"];
+  if (dynamic.find("enabled") == nullptr || !as_flag(dynamic["enabled"])) return fields;
+  fields.set("spark.dynamicAllocation.enabled", "true", dynamic.origin);
+  copy_fields(dynamic,
+              {{"initialExecutors", "spark.{}.initialExecutors"},
+               {"minExecutors", "spark.{}.minExecutors"},
+               {"maxExecutors", "spark.{}.maxExecutors"},
+               {"shuffleTrackingEnabled", "spark.{}.shuffleTracking.enabled"},
+               {"shuffleTrackingTimeout", "spark.{}.shuffleTracking.timeout"}},
+              fields);
+  return fields;
+}
+
+SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
+  role.warn_of_typos(
+      {"cores", "coreRequest", "coreLimit", "memory", "memoryLimit", "memoryOverhead", "instances",
+       "tolerations", "nodeSelector", "affinity", "sidecars", "initContainers", "template"},
+      notes);
+  if (const Value* misconfiguration = role.find("gpus"))
+    notes.warn(misconfiguration->origin, "gpus is not read; did you mean gpu?");
+  Value spec =
+      role.only({"tolerations", "nodeSelector", "affinity", "schedulerName", "priorityClassName",
+                 "initContainers", "sidecars", "terminationGracePeriodSeconds", "hostNetwork"});
+  for (Value& entry : spec.items) {
+    if (entry.key == "sidecars") entry.key = "containers";
+  }
+  SparkApplication::Patch patch{.pod = read_traced_pod(spec, role.key, notes),
+                                .origin = role.origin};
+  patch.pod.pod.labels = as_labels(role["labels"]);
+  patch.pod.pod.annotations = as_labels(role["annotations"]);
+  if (const Value* gpu = role.find("gpu"))
+    patch.limits[as_name(gpu->require("name"))] = as_quantity(gpu->require("quantity"));
+  if (const Value* limit = role.find("memoryLimit")) {
+    // It is written as a JVM size, or else as a quantity.
+    SparkConf size(limit->origin);
+    size.set(limit->key, as_text(*limit), limit->origin);
+    patch.limits[std::string(kMemoryName)] =
+        limit->text.ends_with('i') ? as_quantity(*limit)
+                                   : Quantity::whole(size.bytes(limit->key, 1).value_or(0));
+  }
+  return patch;
+}
+
+void read_restart_policy(const Value& policy, Build& build, Notes& notes) {
+  const std::string type = as_text(policy["type"]);
+  if (type.empty() || type == "Never") return;
+  build.job_template.retry.growth = RetryRule::Growth::kLinear;
+  build.policy.retry_delay = 5 * kSecond;
+  read_if_given(policy, "onFailureRetryInterval", build.policy.retry_delay, as_seconds);
+  if (type == "OnFailure") {
+    read_retries(policy, "onFailureRetries", build);
+    return;
+  }
+  if (type != "Always")
+    policy["type"].refuse("which is not known", "use Never, OnFailure or Always");
+  build.policy.retries = limits::kRetries;
+  notes.warn(policy.origin,
+             "under restartPolicy Always, the reruns after a success are not modelled");
+}
+
+}  // namespace
+
+Build read_spark_application(const Value& object, const SparkBehaviour& behaviour, Notes& notes) {
+  const Value& spec = object.require("spec");
+  const Value& options = spec["batchSchedulerOptions"];
+  spec.warn_of_typos(
+      {"sparkConf", "batchScheduler", "batchSchedulerOptions", "dynamicAllocation",
+       "memoryOverheadFactor", "nodeSelector", "restartPolicy", "executor", "driver"},
+      notes);
+  SparkApplication application{.job = {.conf = SparkConf(spec.origin), .behaviour = behaviour},
+                               .fields = read_typed_fields(spec),
+                               .name = as_text(object["metadata"]["name"]),
+                               .batch_scheduler = as_text(spec["batchScheduler"]),
+                               .batch_origin = spec["batchScheduler"].origin,
+                               .group_priority_class = as_text(options["priorityClassName"])};
+  application.job.conf.override_with(as_spark_conf(spec["sparkConf"]));
+  if (const Value* type = spec.find("type"))
+    application.job.type = as_choice(*type, kApplicationTypes);
+  application.before_spark_4 = as_text(spec["sparkVersion"]).find_first_of("23") == 0;
+  read_if_given(options, "queue", application.queue, as_name);
+  if (const Value* minimum = options.find("resources"))
+    application.group_resources = read_resources(*minimum, notes);
+  for (const std::size_t index : {0, 1}) {
+    const Value& role = spec[index == 0 ? kSparkDriver : kSparkExecutor];
+    if (!role["nodeSelector"].items.empty() && !spec["nodeSelector"].items.empty())
+      role["nodeSelector"].refuse("but the operator refuses it beside spec.nodeSelector",
+                                  "keep one of them");
+    application.patches[index] = read_patch(role, notes);
+    if (const Value* given = role.find("template"))
+      application.job.templates[index] = read_traced_pod(*given, role.key + ".template", notes);
+  }
+  if (!options.items.empty() && application.batch_scheduler.empty())
+    notes.warn(options.origin, "batchSchedulerOptions does nothing without batchScheduler");
+  if (spec["mode"].is_scalar() && spec["mode"].text != "cluster")
+    warn_not_modelled(spec["mode"], notes);
+  for (const Value& volume : spec["volumes"].list())
+    warn_not_modelled(volume["persistentVolumeClaim"], notes);
+
+  Build build = build_spark_application(std::move(application), spark_files(notes), notes);
+  read_restart_policy(spec["restartPolicy"], build, notes);
+  read_run_limits(spec, build, notes);
+  return build;
+}
+
+}  // namespace muster

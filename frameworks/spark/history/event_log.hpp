@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "frameworks/spark/conf.hpp"
+#include "frameworks/spark/history/log_files.hpp"
+#include "models/job/stage_graph.hpp"
+
+namespace muster {
+
+// What an event log tells of its application.
+struct LoggedApplication {
+  Origin origin;
+  SparkConf conf{origin};
+  std::string name;
+  std::string user;
+  // From 1970.
+  Millis began = 0;
+  StageGraph graph;
+  // The most that it had at once, and the cores of each.
+  int executors = 0;
+  int cores = 0;
+  bool has_other_profiles = false;
+};
+
+// Or why it is skipped. Throws InputError for a damaged log.
+[[nodiscard]] std::variant<LoggedApplication, std::string> read_event_log(const LogFiles& files,
+                                                                          const Origin& named_at);
+
+}  // namespace muster

@@ -1,0 +1,163 @@
+#include "frameworks/spark/history/replay_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "document/scalars.hpp"
+#include "frameworks/spark/history/event_log.hpp"
+#include "frameworks/spark/reader.hpp"
+
+namespace muster {
+namespace {
+
+// They name files on the machine that submitted the job.
+constexpr auto kTemplateKeys = std::to_array<std::string_view>({
+    "spark.kubernetes.driver.podTemplateFile",
+    "spark.kubernetes.executor.podTemplateFile",
+    "spark.kubernetes.scheduler.volcano.podGroupTemplateFile",
+});
+
+using Grouping = std::string (*)(const LoggedApplication&);
+
+std::string name_space_of(const LoggedApplication& logged) {
+  return logged.conf.text("spark.kubernetes.namespace").value_or("");
+}
+
+constexpr auto kGroupings = std::to_array<std::pair<std::string_view, Grouping>>({
+    {"name", [](const LoggedApplication& logged) { return logged.name; }},
+    {"namespace", name_space_of},
+    {"user", [](const LoggedApplication& logged) { return logged.user; }},
+});
+
+// In order of their start. There is at least one.
+std::vector<LoggedApplication> read_logs(const Value& path, Notes& notes) {
+  std::vector<LoggedApplication> applications;
+  std::map<std::string, std::vector<std::string>> skipped;
+  for (const LogFiles& files : event_logs_at(path)) {
+    auto read = read_event_log(files, path.origin);
+    if (auto* logged = std::get_if<LoggedApplication>(&read)) {
+      applications.push_back(std::move(*logged));
+    } else {
+      skipped[std::get<std::string>(read)].push_back(files.path);
+    }
+  }
+  for (const auto& [why, files] : skipped) {
+    if (applications.empty())
+      throw InputError(Origin::of(files.front()), why, "name the log of a finished application");
+    const std::string others =
+        files.size() > 1 ? fmt::format(", like {} more,", files.size() - 1) : "";
+    notes.warn(Origin::of(files.front()), fmt::format("skipped{} as {}", others, why));
+  }
+  if (applications.empty()) path.refuse("which holds no event log", "check the path");
+  std::ranges::stable_sort(applications, {}, &LoggedApplication::began);
+  return applications;
+}
+
+// What YARN and Spark's own cluster manager decide without the conf.
+void fill_in_from_executors(SparkConf& conf, const LoggedApplication& logged, Notes& notes) {
+  if (!conf.has("spark.executor.cores") && logged.cores > 0)
+    conf.set("spark.executor.cores", std::to_string(logged.cores), logged.origin);
+  const bool dynamic = conf.flag("spark.dynamicAllocation.enabled").value_or(false);
+  if (!dynamic && conf.integer("spark.executor.instances", 0).value_or(0) == 0)
+    conf.set("spark.executor.instances", std::to_string(std::max(1, logged.executors)),
+             logged.origin);
+  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
+    const std::string gpu = fmt::format("spark.{}.resource.gpu.", role);
+    if (!conf.has(gpu + "amount") || conf.has(gpu + "vendor")) continue;
+    conf.set(gpu + "vendor", "nvidia.com", logged.origin);
+    notes.assume_of_pods("The GPUs of an event log that names no vendor are nvidia.com/gpu.");
+  }
+}
+
+SparkType type_in(const SparkConf& conf) {
+  const std::string type = conf.text("spark.kubernetes.resource.type").value_or("");
+  if (type == "python" || conf.text("spark.yarn.isPython") == "true") return SparkType::kPython;
+  return type == "r" ? SparkType::kR : SparkType::kJava;
+}
+
+// `named_at` takes the warnings, as a thousand logs would give each a thousand times.
+void put_beneath(SparkJob& job, LoggedApplication logged, const Origin& named_at, Notes& notes) {
+  SparkConf conf = logged.conf;
+  // A driver in a pod logs "client".
+  conf.erase("spark.submit.deployMode");
+  for (const std::string_view key : kTemplateKeys) {
+    if (conf.has(key) && !job.conf.has(key))
+      notes.warn(named_at,
+                 fmt::format("an event log lacks the file of {}; name a copy in conf", key));
+    conf.erase(key);
+  }
+  if (logged.graph.stages.empty())
+    notes.warn(logged.origin, "no task succeeded, so only the driver's time is replayed");
+  if (logged.has_other_profiles)
+    notes.warn(named_at, "resource profiles are not modelled; all stages run on the default one");
+  conf.override_with(job.conf);
+  fill_in_from_executors(conf, logged, notes);
+  job.type = type_in(conf);
+  job.conf = std::move(conf);
+  job.behaviour.log = std::make_shared<const StageGraph>(std::move(logged.graph));
+}
+
+Workload workload_of(LoggedApplication logged, const Value& trace, const Workload& base,
+                     Notes& notes) {
+  SparkJob job{.conf = as_spark_conf(trace["conf"])};
+  put_beneath(job, std::move(logged), trace.origin, notes);
+  Build build = build_spark_entry(std::move(job), trace, notes);
+  // It is too late to mend a slip in a job that has run.
+  std::erase_if(build.misconfigurations, [&](const Misconfiguration& misconfiguration) {
+    return misconfiguration.origin.source != trace.origin.source;
+  });
+  return with_build(base, std::move(build), notes);
+}
+
+}  // namespace
+
+void add_event_log(const Value& path, SparkJob& job, Notes& notes) {
+  std::vector<LoggedApplication> logs = read_logs(path, notes);
+  if (logs.size() > 1) {
+    path.refuse(fmt::format("which holds {} applications", logs.size()),
+                "name one, or replay them all as a trace of the format spark-events");
+  }
+  put_beneath(job, std::move(logs.front()), path.origin, notes);
+}
+
+Workloads read_spark_events(const Value& trace, const Workload& base, Notes& notes) {
+  trace.allow_only({"file", "format", "groupBy", "conf", "type", "minResources", "migrationTime"});
+  std::vector<LoggedApplication> logs = read_logs(trace.require("file"), notes);
+  const Millis first = logs.front().began;
+  const Value* group_by = trace.find("groupBy");
+  std::map<std::string, Workload> groups;
+  for (LoggedApplication& logged : logs) {
+    const std::string group = group_by != nullptr ? as_choice(*group_by, kGroupings)(logged) : "";
+    if (logged.began - first > kLongestDuration) {
+      throw InputError(logged.origin,
+                       fmt::format("it began over {} years after the first", limits::kYears),
+                       "leave it out");
+    }
+    Submission submission{.time = logged.began - first, .runtime = logged.graph.recorded_time};
+    Workload one = workload_of(
+        std::move(logged), trace,
+        group_by != nullptr ? part_of(base, group.empty() ? "none" : group) : base, notes);
+    const auto [at, is_new] = groups.try_emplace(group, one);
+    Workload& workload = at->second;
+    if (is_new) {
+      workload.arrivals.pattern = Submissions();
+    } else {
+      submission.job_template = static_cast<int>(workload.templates.size());
+      workload.templates.push_back(std::move(one.templates.front()));
+    }
+    if (one.name_space != workload.name_space)
+      notes.warn(trace.origin,
+                 "logs of several namespaces all run in the first, unless groupBy is namespace");
+    std::get<Submissions>(workload.arrivals.pattern).push_back(submission);
+  }
+  Workloads workloads;
+  for (auto& [group, workload] : groups) workloads.push_back(std::move(workload));
+  return workloads;
+}
+
+}  // namespace muster

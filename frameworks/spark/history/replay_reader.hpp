@@ -1,0 +1,16 @@
+#pragma once
+
+#include "frameworks/spark/job.hpp"
+#include "import/workloads/kinds.hpp"
+
+namespace muster {
+
+inline constexpr std::string_view kSparkEventsFormat = "spark-events";
+
+// Puts the conf of the one log at `path` beneath that of `job`, and gives it the log's stages.
+void add_event_log(const Value& path, SparkJob& job, Notes& notes);
+
+// A trace of event logs: each application arrives when it began.
+[[nodiscard]] Workloads read_spark_events(const Value& trace, const Workload& base, Notes& notes);
+
+}  // namespace muster

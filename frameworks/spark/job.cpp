@@ -1,0 +1,117 @@
+#include "frameworks/spark/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/maps.hpp"
+#include "frameworks/spark/group.hpp"
+#include "frameworks/spark/keys.hpp"
+#include "frameworks/spark/life.hpp"
+
+namespace muster {
+namespace {
+
+class SparkRoleBuilder {
+ public:
+  SparkRoleBuilder(const SparkJob& job, std::string_view role)
+      : job_(&job), conf_(&job.conf), name_(role) {}
+
+  Role build(const std::optional<TracedPod>& given, const SparkFiles& files) {
+    const std::string file = pod_key("podTemplateFile");
+    if (given) {
+      traced_ = *given;
+    } else if (const auto path = conf_->text(file)) {
+      traced_ = files.pod_template(*path, conf_->source_of(file));
+    }
+    put_spark_container_first();
+    size();
+    select_nodes("spark.kubernetes.node.selector.");
+    select_nodes(pod_key("node.selector."));
+    name_scheduler("spark.kubernetes.scheduler.name");
+    name_scheduler(pod_key("scheduler.name"));
+    merge_into(traced_.pod.labels, conf_->under(pod_key("label.")));
+    merge_into(traced_.pod.annotations, conf_->under(pod_key("annotation.")));
+    traced_.pod.labels["spark-role"] = name_;
+    Role role = Role::of(name_, 1, std::move(traced_));
+    role.derivations[std::string(kMemoryName)] = memory_derivation();
+    return role;
+  }
+
+ private:
+  [[nodiscard]] std::string own_key(std::string_view setting) const {
+    return fmt::format("spark.{}.{}", name_, setting);
+  }
+  [[nodiscard]] std::string pod_key(std::string_view setting) const {
+    return fmt::format("spark.kubernetes.{}.{}", name_, setting);
+  }
+
+  // Spark takes the container that is named, or else the first.
+  void put_spark_container_first() {
+    std::vector<Container>& containers = traced_.pod.containers;
+    const auto name = conf_->text(pod_key("podTemplateContainerName"));
+    const auto named = std::ranges::find(containers, name.value_or(""), &Container::name);
+    if (name && named != containers.end()) std::rotate(containers.begin(), named, named + 1);
+    if (containers.empty()) containers.push_back({.name = "spark-kubernetes-" + name_});
+  }
+
+  void size() {
+    size_spark_container(traced_.pod.main_container(), *conf_, job_->type, name_);
+    traced_.credit(conf_->source_of(own_key("cores")));
+    const auto pinpoint = [&](std::string_view resource, const std::string& key) {
+      traced_.provenance.pinpoint({Fact::Kind::kRequest, std::string(resource)},
+                                  conf_->source_of(key));
+    };
+    const std::string request = pod_key("request.cores");
+    pinpoint(kCpuName, conf_->has(request) ? request : own_key("cores"));
+    pinpoint(kMemoryName, own_key("memory"));
+    for (const auto& [setting, vendor] : conf_->under(own_key("resource."))) {
+      if (!setting.ends_with(".vendor")) continue;
+      const std::string device = setting.substr(0, setting.rfind('.'));
+      pinpoint(vendor + "/" + device, own_key("resource." + device + ".amount"));
+    }
+  }
+
+  void select_nodes(const std::string& prefix) {
+    for (const auto& [key, value] : conf_->under(prefix)) {
+      traced_.pod.constraints.node_selector[key] = value;
+      traced_.credit(conf_->source_of(prefix + key));
+    }
+  }
+
+  void name_scheduler(const std::string& key) {
+    if (!conf_->has(key)) return;
+    traced_.pod.scheduler_name = conf_->text(key).value_or("");
+    traced_.credit(conf_->source_of(key));
+  }
+
+  [[nodiscard]] std::string memory_derivation() const {
+    const SparkMemory memory = spark_memory(*conf_, job_->type, name_);
+    std::string text = fmt::format("{} heap + {} overhead", memory.heap, memory.overhead);
+    if (memory.off_heap > 0) text += fmt::format(" + {} off-heap", memory.off_heap);
+    if (memory.pyspark > 0) text += fmt::format(" + {} PySpark", memory.pyspark);
+    return fmt::format("{}Mi = {} ({})", memory.total(), text,
+                       conf_->origin_of(own_key("memory")).text());
+  }
+
+  const SparkJob* job_;
+  const SparkConf* conf_;
+  std::string name_;
+  TracedPod traced_;
+};
+
+}  // namespace
+
+Build build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes) {
+  Build build{.job_template =
+                  {.roles = {SparkRoleBuilder(job, kSparkDriver).build(job.templates[0], files),
+                             SparkRoleBuilder(job, kSparkExecutor).build(job.templates[1], files)}},
+              .name_space = job.conf.text("spark.kubernetes.namespace").value_or(""),
+              .misconfigurations = ignored_keys(job.conf, job.type)};
+  warn_of_unmodelled_keys(job.conf, notes);
+  set_life_cycle(job, build.job_template, notes);
+  declare_group(job, files, build, notes);
+  return build;
+}
+
+}  // namespace muster

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frameworks/spark/conf.hpp"
+#include "frameworks/spark/sizing.hpp"
+#include "models/job/workload.hpp"
+
+// Spark accepts any key, so one that it never reads passes unseen.
+namespace muster {
+
+// Proposed for Spark, and never released.
+inline constexpr std::string_view kEnablePodGroup = "spark.kubernetes.enablePodGroup";
+inline constexpr std::string_view kPodGroupMinCpu = "spark.kubernetes.podgroup.min.cpu";
+inline constexpr std::string_view kPodGroupMinMemory = "spark.kubernetes.podgroup.min.memory";
+
+inline constexpr std::string_view kIgnoredKeyRule = "ignored-spark-key";
+
+// The NAME of spark.kubernetes.ROLE.KIND.NAME, where `kind` is "label" or "annotation".
+[[nodiscard]] std::optional<std::string> pod_metadata_key(std::string_view key,
+                                                          std::string_view kind);
+// Whether `key` sizes, places or times a job's pods, by a value that names no file or address.
+// Each is listed in full, as Spark lets a user put any key under a prefix of its own.
+[[nodiscard]] bool is_scheduling_spark_key(std::string_view key);
+// Whether muster looks at the value of `key` at all.
+[[nodiscard]] bool is_read_spark_key(std::string_view key);
+
+[[nodiscard]] std::vector<Misconfiguration> ignored_keys(const SparkConf& conf, SparkType type);
+// For those that would change a real job's pods or their life.
+void warn_of_unmodelled_keys(const SparkConf& conf, Notes& notes);
+
+}  // namespace muster

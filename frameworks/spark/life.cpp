@@ -1,0 +1,180 @@
+#include "frameworks/spark/life.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::string_view kMostExecutors = "spark.dynamicAllocation.maxExecutors";
+constexpr int kUnlimited = std::numeric_limits<int>::max();
+
+std::string dynamic_key(std::string_view setting) {
+  return fmt::format("spark.dynamicAllocation.{}", setting);
+}
+
+double share_in(const SparkConf& conf, std::string_view key, double otherwise) {
+  const double share = conf.number(key).value_or(otherwise);
+  if (share > 1) conf.refuse(key, "which is above 1", "use a ratio such as 0.8");
+  return share;
+}
+
+// The tasks that one executor runs at once.
+int task_slots_of(const SparkConf& conf) {
+  constexpr std::string_view kTaskCpus = "spark.task.cpus";
+  constexpr int kMostSlots = 4096;
+  int slots =
+      conf.integer("spark.executor.cores", 1).value_or(1) / conf.integer(kTaskCpus, 1).value_or(1);
+  if (slots == 0)
+    conf.refuse(kTaskCpus, "which is more than an executor has", "raise spark.executor.cores");
+  slots = std::min(slots, kMostSlots);
+  for (const auto& [setting, amount] : conf.under("spark.task.resource.")) {
+    const std::string key = "spark.task.resource." + setting;
+    const double each = setting.ends_with(".amount") ? conf.number(key).value_or(0) : 0;
+    if (each == 0) continue;
+    const double devices = conf.integer("spark.executor.resource." + setting, 0).value_or(0);
+    const double fit = each < 1 ? devices * std::floor(1 / each) : std::floor(devices / each);
+    if (fit < 1) conf.refuse(key, "which is more than an executor has", "lower it");
+    slots = static_cast<int>(std::min<double>(slots, fit));
+  }
+  return slots;
+}
+
+// The executors that its widest stage can keep busy, if that is known.
+std::optional<int> widest_of(const SparkJob& job) {
+  if (const auto& log = job.behaviour.log) {
+    const std::size_t slots = task_slots_of(job.conf);
+    return static_cast<int>(
+        std::clamp<std::size_t>((log->widest() + slots - 1) / slots, 1, limits::kPodsPerJob - 1));
+  }
+  const std::vector<Phase>& stages = job.behaviour.stages;
+  if (stages.empty()) return std::nullopt;
+  return std::ranges::max_element(stages, {}, &Phase::width)->width;
+}
+
+// The executors that the job grows to.
+int peak_of(const SparkJob& job, int initial, Notes& notes) {
+  const auto most = job.conf.integer(kMostExecutors, 1);
+  if (const auto widest = widest_of(job))
+    return std::max(initial, std::min(*widest, most.value_or(*widest)));
+  if (most && *most < limits::kPodsPerJob) {
+    notes.assume("Under dynamic allocation a job has work for maxExecutors throughout (stages).");
+    return *most;
+  }
+  const int kept = std::max(initial, 1);
+  notes.warn(job.conf.origin_of(dynamic_key("enabled")),
+             fmt::format("with neither {} nor stages, nothing says how far the job grows; it keeps "
+                         "{}",
+                         kMostExecutors, counted(kept, "executor")));
+  return kept;
+}
+
+Allocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
+  const SparkConf& conf = job.conf;
+  const auto seconds = [&](std::string_view setting, Millis otherwise) {
+    return conf.time(dynamic_key(setting), kSecond).value_or(otherwise);
+  };
+  Allocation::Dynamic rules{.least = conf.integer(dynamic_key("minExecutors"), 0).value_or(0),
+                            .most = peak_of(job, initial, notes),
+                            .ratio = share_in(conf, dynamic_key("executorAllocationRatio"), 1),
+                            .first_step = seconds("schedulerBacklogTimeout", kSecond),
+                            .idle_timeout = seconds("executorIdleTimeout", kMinute)};
+  rules.later_steps = seconds("sustainedSchedulerBacklogTimeout", rules.first_step);
+  for (const auto& [setting, zero] :
+       {std::pair("executorAllocationRatio", rules.ratio == 0),
+        {"schedulerBacklogTimeout", rules.first_step == 0},
+        {"sustainedSchedulerBacklogTimeout", rules.later_steps == 0}}) {
+    if (zero) conf.refuse(dynamic_key(setting), "which Spark refuses", "use more than 0");
+  }
+  // Shuffle data that is tracked holds its executor, and a shuffle service leaves none to track.
+  const bool has_service = conf.flag("spark.shuffle.service.enabled").value_or(false);
+  if (conf.flag(dynamic_key("shuffleTracking.enabled")).value_or(true) && !has_service) {
+    const auto timeout = conf.time(dynamic_key("shuffleTracking.timeout"), 1);
+    rules.idle_timeout = std::max(rules.idle_timeout, timeout.value_or(kNever));
+  }
+  return rules;
+}
+
+Allocation allocation_of(const SparkJob& job, int initial, Notes& notes) {
+  const SparkConf& conf = job.conf;
+  Allocation rules;
+  const auto key = [](std::string_view setting) {
+    return fmt::format("spark.kubernetes.allocation.{}", setting);
+  };
+  rules.batch_size = conf.integer(key("batch.size"), 1).value_or(rules.batch_size);
+  rules.batch_delay = conf.time(key("batch.delay"), 1).value_or(rules.batch_delay);
+  if (rules.batch_delay == 0)
+    conf.refuse(key("batch.delay"), "which Spark refuses", "use more than 0");
+  rules.max_pending = conf.integer(key("maxPendingPods"), 1).value_or(rules.max_pending);
+  rules.start_with = static_cast<int>(
+      std::ceil(initial * share_in(conf, "spark.scheduler.minRegisteredResourcesRatio", 0.8)));
+  rules.start_wait =
+      conf.time("spark.scheduler.maxRegisteredResourcesWaitingTime", 1).value_or(rules.start_wait);
+  if (conf.flag(dynamic_key("enabled")).value_or(false))
+    rules.dynamic = dynamic_rules(job, initial, notes);
+  return rules;
+}
+
+LossLimit failure_limit(const SparkConf& conf, const JobTemplate& job_template) {
+  const std::int64_t executors = job_template.allocation->dynamic
+                                     ? conf.integer(kMostExecutors, 1).value_or(kUnlimited)
+                                     : conf.integer("spark.executor.instances", 0).value_or(0);
+  const auto usual = static_cast<int>(std::clamp<std::int64_t>(2 * executors, 3, kUnlimited));
+  return {conf.integer("spark.executor.maxNumFailures", 0).value_or(usual),
+          conf.time("spark.executor.failuresValidityInterval", 1).value_or(kNever), true};
+}
+
+void set_decommissioning(const SparkJob& job, JobTemplate& job_template, Notes& notes) {
+  constexpr std::string_view kMigration = "spark.storage.decommission.enabled";
+  const bool migrates = job.conf.flag(kMigration).value_or(false);
+  if (!job.conf.flag("spark.decommission.enabled").value_or(false)) {
+    if (migrates) {
+      notes.warn(job.conf.origin_of(kMigration),
+                 fmt::format("{} does nothing without spark.decommission.enabled", kMigration));
+    }
+  } else if (migrates) {
+    job_template.handover_time = job.behaviour.migration_time;
+    notes.assume(fmt::format("An executor that has {} of warning loses no work (migrationTime).",
+                             format_duration(job_template.handover_time)));
+  } else {
+    notes.warn(job.conf.origin_of("spark.decommission.enabled"),
+               fmt::format("spark.decommission.enabled saves no work without {}", kMigration));
+  }
+}
+
+}  // namespace
+
+void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes) {
+  const SparkConf& conf = job.conf;
+  Role& driver = job_template.roles.front();
+  driver.kind = RoleKind::kCoordinator;
+  driver.on_loss = LossRule::always(Reaction::kFailAttempt);
+  Role& executor = job_template.roles.back();
+  executor.start_order = 1;
+  executor.replicas = initial_executors(conf);
+  if (executor.replicas >= limits::kPodsPerJob) {
+    conf.refuse("spark.executor.instances",
+                fmt::format("and a job may have at most {} pods", limits::kPodsPerJob), "lower it");
+  }
+  executor.pod.grace_period =
+      conf.time("spark.kubernetes.executor.terminationGracePeriodSeconds", kSecond)
+          .value_or(executor.pod.grace_period);
+
+  job_template.shortfall_fails = false;
+  job_template.stages = job.behaviour.log;
+  if (job_template.stages) job_template.task_slots = task_slots_of(conf);
+  job_template.rework_window = job_template.stages ? 0 : kDefaultReworkWindow;
+  job_template.allocation = allocation_of(job, executor.replicas, notes);
+  job_template.loss_limit = failure_limit(conf, job_template);
+  job_template.phases = job.behaviour.stages;
+  for (Phase& phase : job_template.phases)
+    phase.width = std::min(phase.width, job_template.full_size());
+  set_decommissioning(job, job_template, notes);
+}
+
+}  // namespace muster

@@ -1,0 +1,189 @@
+#include "frameworks/spark/reader.hpp"
+
+#include <array>
+
+#include "base/limits.hpp"
+#include "document/files.hpp"
+#include "document/scalars.hpp"
+#include "frameworks/spark/history/replay_reader.hpp"
+#include "frameworks/spark/submit.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/workloads/kinds.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kTypes = std::to_array<std::pair<std::string_view, SparkType>>(
+    {{"java", SparkType::kJava}, {"python", SparkType::kPython}, {"r", SparkType::kR}});
+
+Value only_document(std::string path, const Origin& origin, const std::string& kind) {
+  for (const std::string_view scheme : {"file://", "local://"}) {
+    if (path.starts_with(scheme)) path.erase(0, scheme.size());
+  }
+  std::vector<Value> documents = read_documents(resolve_path(path, origin), origin);
+  std::erase_if(documents, [](const Value& each) { return each.kind == Value::Kind::kNull; });
+  if (documents.size() != 1)
+    throw InputError(origin, path + " is not one " + kind + " template",
+                     "put one " + kind + " in it");
+  return std::move(documents.front());
+}
+
+SparkFiles::Group read_group_template(const Value& document, Notes& notes) {
+  const Value& spec = document["spec"];
+  spec.warn_of_typos({"minMember", "minResources", "queue", "priorityClassName"}, notes);
+  SparkFiles::Group group{
+      {.stated = read_resources(spec["minResources"], notes),
+       .priority_class_name = as_text(spec["priorityClassName"]),
+       .origin = document.find("spec") != nullptr ? spec.origin : document.origin}};
+  read_if_given(spec, "minMember", group.rule.min_member, integer_in(0));
+  read_if_given(spec, "queue", group.queue, as_name);
+  return group;
+}
+
+SparkConf read_properties(const std::string& path, const Origin& named_at, Notes& notes) {
+  const std::string text = read_file(path, named_at);
+  if (text.empty()) notes.warn(Origin::of(path), "this file is empty, so Spark has its defaults");
+  return parse_properties(text, Origin::of(path));
+}
+
+// From the lowest rank up: spark-defaults.conf, a properties file, the command line, and conf.
+SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std::string> properties,
+                     Notes& notes) {
+  SparkJob job{.conf = SparkConf(spark.origin)};
+  const SubmitLine line = parse_submit_line(as_text(submit), submit.origin, notes);
+  if (line.properties_file && !properties)
+    properties = resolve_path(*line.properties_file, submit.origin);
+  if (const Value* defaults = spark.find("defaultsFile")) {
+    if (!properties || line.loads_defaults) {
+      job.conf.override_with(read_properties(resolve_path(as_name(*defaults), defaults->origin),
+                                             defaults->origin, notes));
+    } else {
+      notes.warn(defaults->origin,
+                 "Spark skips defaultsFile beside a properties file, unless it is given "
+                 "--load-spark-defaults");
+    }
+  }
+  if (properties) job.conf.override_with(read_properties(*properties, spark.origin, notes));
+  job.conf.override_with(line.conf);
+  job.conf.override_with(as_spark_conf(spark["conf"]));
+  job.type = line.type;
+  if (const Value* log = spark.find("eventLog")) {
+    add_event_log(*log, job, notes);
+  } else if (spark.find("type") == nullptr && !submit.is_scalar()) {
+    notes.assume_of_pods(
+        "Spark jobs without a type are java; python and r get more memory overhead.");
+  }
+  if (submit.is_scalar() && !job.conf.has("spark.submit.deployMode"))
+    notes.assume_of_pods("A spark-submit line without --deploy-mode runs in cluster mode.");
+  return job;
+}
+
+void read_minimum(const Value& minimum, SparkJob& job, Notes& notes) {
+  if (minimum.is_map()) {
+    job.min_resources = read_resources(minimum, notes);
+  } else if (minimum.text == "auto") {
+    job.sum_min_resources = true;
+  } else {
+    minimum.refuse("which is neither auto nor amounts", "write auto or {cpu: 4, memory: 8Gi}");
+  }
+}
+
+// A text by itself is a command line, or the name of a properties file.
+Value in_long_form(const Value& spark) {
+  if (!spark.is_scalar()) return spark;
+  Value entry = spark;
+  entry.key = is_submit_line(spark.text) ? "submit" : "propertiesFile";
+  return {.kind = Value::Kind::kMap, .origin = spark.origin, .key = spark.key, .items = {entry}};
+}
+
+}  // namespace
+
+bool is_submit_line(const std::string& text) {
+  return text.find("-submit") != std::string::npos || text.starts_with('-');
+}
+
+SparkConf as_spark_conf(const Value& map) {
+  SparkConf conf(map.origin);
+  for (const Value* entry : entries_of(map)) {
+    if (entry->kind != Value::Kind::kNull) conf.set(entry->key, as_text(*entry), entry->origin);
+  }
+  return conf;
+}
+
+SparkFiles spark_files(Notes& notes) {
+  return {[&notes](const std::string& path, const Source& setting) {
+            return read_traced_pod(only_document(path, setting.origin, "Pod"), setting.setting,
+                                   notes);
+          },
+          [&notes](const std::string& path, const Origin& origin) {
+            return read_group_template(only_document(path, origin, "PodGroup"), notes);
+          }};
+}
+
+std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys) {
+  append_to(keys, {"reworkWindow", "migrationTime", "stages"});
+  return keys;
+}
+
+SparkBehaviour spark_behaviour_in(const Value& map) {
+  SparkBehaviour behaviour;
+  read_if_given(map, "migrationTime", behaviour.migration_time, as_duration);
+  double total = 0;
+  for (const Value& stage : map["stages"].list()) {
+    stage.allow_only({"weight", "executors"});
+    Phase& phase = behaviour.stages.emplace_back();
+    phase.width = as_integer(stage.require("executors"), 1, limits::kPodsPerJob - 1);
+    read_if_given(stage, "weight", phase.share, as_number);
+    if (phase.share == 0) stage["weight"].refuse("so the stage takes no time", "remove the stage");
+    total += phase.share;
+  }
+  for (Phase& phase : behaviour.stages) phase.share /= total;
+  return behaviour;
+}
+
+Build with_behaviour(Build build, const Value& entry, Notes& notes) {
+  JobTemplate& job_template = build.job_template;
+  const bool reworks =
+      !job_template.stages && (job_template.allocation || job_template.rework_window > 0);
+  for (const auto& [key, used] : {std::pair("reworkWindow", reworks),
+                                  {"migrationTime", job_template.handover_time != kNever},
+                                  {"stages", job_template.allocation && !job_template.stages}}) {
+    if (const Value* given = entry.find(key); given != nullptr && !used)
+      notes.warn(given->origin, given->key + " does nothing for this job");
+  }
+  if (reworks) read_if_given(entry, "reworkWindow", job_template.rework_window, as_duration);
+  if (build.fallback) build.fallback->rework_window = job_template.rework_window;
+  return build;
+}
+
+Build build_spark_entry(SparkJob job, const Value& entry, Notes& notes) {
+  if (const Value* type = entry.find("type")) job.type = as_choice(*type, kTypes);
+  auto log = std::move(job.behaviour.log);
+  job.behaviour = spark_behaviour_in(entry);
+  job.behaviour.log = std::move(log);
+  if (const Value* minimum = entry.find("minResources")) read_minimum(*minimum, job, notes);
+  return with_behaviour(build_spark(job, spark_files(notes), notes), entry, notes);
+}
+
+Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& context) {
+  const Value spark = in_long_form(value);
+  spark.allow_only(with_behaviour_keys(
+      {"conf", "type", "submit", "propertiesFile", "defaultsFile", "eventLog", "minResources"}));
+  Notes& notes = context.notes();
+  const auto build = [&](const Workload& workload, std::optional<std::string> properties) {
+    Build built = build_spark_entry(
+        read_layers(spark, spark["submit"], std::move(properties), notes), spark, notes);
+    if (built.job_template.stages)
+      built.policy.runtime = Fixed{built.job_template.stages->recorded_time};
+    return with_build(workload, std::move(built), notes);
+  };
+  const Value* pattern = spark.find("propertiesFile");
+  if (pattern == nullptr) return {build(base, {})};
+  Workloads workloads;
+  const FileMatches matches = files_matching(*pattern);
+  for (const std::string& file : matches.files)
+    workloads.push_back(build(matches.by_pattern ? part_of(base, stem_of(file)) : base, file));
+  return workloads;
+}
+
+}  // namespace muster

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/job/build.hpp"
+
+namespace muster {
+
+struct VolcanoJob {
+  // The reaction to each of Volcano's events, of which "*" stands for all.
+  using Policies = std::map<std::string, Reaction>;
+
+  struct Task {
+    // As written: role names are in lower case.
+    std::string name;
+    Role role;
+    std::optional<int> min_available;
+    Policies policies;
+    std::vector<std::string> depends_on;
+    Origin origin;
+  };
+
+  Origin origin;
+  std::vector<Task> tasks;
+  std::optional<int> min_available;
+  Origin min_available_origin;
+  Policies policies;
+};
+
+// Throws InputError for a job that Volcano's webhook would refuse.
+[[nodiscard]] Build build_volcano_job(const VolcanoJob& job);
+
+}  // namespace muster

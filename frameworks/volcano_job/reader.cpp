@@ -1,0 +1,102 @@
+#include "frameworks/volcano_job/job.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "document/scalars.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/workloads/fields.hpp"
+#include "import/workloads/manifest_readers.hpp"
+
+namespace muster {
+namespace {
+
+// A task or partition that restarts takes the job's work back with it.
+constexpr auto kJobActions = std::to_array<std::pair<std::string_view, Reaction>>({
+    {"AbortJob", Reaction::kFailJob},
+    {"CompleteJob", Reaction::kFailJob},
+    {"RestartJob", Reaction::kFailAttempt},
+    {"RestartPartition", Reaction::kRestart},
+    {"RestartPod", Reaction::kReplace},
+    {"RestartTask", Reaction::kRestart},
+    {"ResumeJob", Reaction::kReplace},
+    {"TerminateJob", Reaction::kFailJob},
+});
+
+VolcanoJob::Policies read_policies(const Value& list, Notes& notes) {
+  const std::vector<std::string> known = {"*",          "PodEvicted",    "PodFailed",
+                                          "PodPending", "TaskCompleted", "TaskFailed",
+                                          "JobUpdated", "Unknown"};
+  VolcanoJob::Policies policies;
+  for (const Value& policy : list.list()) {
+    policy.allow_only({"action", "event", "events", "exitCode", "timeout"});
+    std::vector<std::string> events = as_names(policy["events"]);
+    append_to(events, as_names(policy["event"]));
+    for (const std::string& event : events) {
+      if (std::ranges::count(known, event) == 0)
+        throw InputError(policy.origin, "Volcano has no event " + in_quotes(event),
+                         suggestion(event, known));
+      if (!policies.try_emplace(event, as_choice(policy.require("action"), kJobActions)).second)
+        throw InputError(policy.origin, "two policies have the event " + in_quotes(event),
+                         "keep one, as Volcano refuses such a job");
+      if (event == "PodPending" || event == "Unknown")
+        notes.warn(policy.origin, "a policy on " + event + " is not modelled");
+    }
+    const std::string& action = policy["action"].text;
+    if (action.starts_with("Restart") && action != "RestartJob")
+      notes.warn(policy.origin, "that " + action + " spends maxRetry is not modelled");
+    warn_not_modelled(policy["timeout"], notes);
+    warn_not_modelled(policy["exitCode"], notes);
+  }
+  return policies;
+}
+
+VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes& notes) {
+  value.warn_of_typos({"replicas", "minAvailable", "policies", "dependsOn"}, notes);
+  std::string name = "default" + std::to_string(index);
+  read_if_given(value, "name", name, as_name);
+  VolcanoJob::Task task{
+      .name = name,
+      .role = Role::of(lower_case(name), replicas_in(value, "replicas", 0),
+                       read_traced_pod(value.require("template"), "template", notes)),
+      .policies = read_policies(value["policies"], notes),
+      .depends_on = as_names(value["dependsOn"]["name"]),
+      .origin = value.origin};
+  read_if_given(value, "minAvailable", task.min_available, integer_in(0));
+  warn_not_modelled(value["partitionPolicy"], notes);
+  return task;
+}
+
+}  // namespace
+
+Build read_volcano_job(const Value& object, Notes& notes) {
+  const Value& spec = object.require("spec");
+  spec.warn_of_typos(
+      {"minAvailable", "maxRetry", "policies", "queue", "priorityClassName", "schedulerName"},
+      notes);
+  VolcanoJob job{.origin = object.origin,
+                 .min_available_origin = spec["minAvailable"].origin,
+                 .policies = read_policies(spec["policies"], notes)};
+  read_if_given(spec, "minAvailable", job.min_available, integer_in(0));
+  Source scheduler{"a Volcano Job's default"};
+  if (const Value* named = spec.find("schedulerName")) scheduler = {named->key, named->origin};
+  for (const Value& each : spec.require("tasks").list()) {
+    Role& role = job.tasks.emplace_back(read_volcano_task(each, job.tasks.size(), notes)).role;
+    if (role.pod.scheduler_name.empty()) role.pod.scheduler_name = as_text(spec["schedulerName"]);
+    if (role.pod.scheduler_name.empty()) role.pod.scheduler_name = "volcano";
+    role.credit(scheduler);
+  }
+  Build build = build_volcano_job(job);
+  // The restart that brings the count up to maxRetry fails the job instead.
+  read_retries(spec, "maxRetry", build);
+  const int most = build.policy.retries.value_or(0);
+  build.policy.retries = (most > 0 ? most : 3) - 1;
+  read_if_given(spec, "queue", build.policy.queue, as_name);
+  read_if_given(spec, "priorityClassName", build.policy.priority_class_name, as_text);
+  warn_not_modelled(spec["networkTopology"], notes);
+  warn_not_modelled(spec["minSuccess"], notes);
+  return build;
+}
+
+}  // namespace muster

@@ -1,0 +1,145 @@
+#include "import/borrowing.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "base/maps.hpp"
+#include "document/files.hpp"
+#include "import/dumps/excerpt.hpp"
+#include "import/objects/object.hpp"
+#include "import/workloads/job_objects.hpp"
+
+namespace muster {
+namespace {
+
+// A base borrows these if it has none of the kind.
+constexpr std::string_view kClusterKinds =
+    "ClusterQueue Cohort Configuration DaemonSet LimitRange LocalQueue Queue ResourceFlavor";
+// It borrows each of these that it lacks, as its jobs may name it.
+constexpr std::string_view kClassKinds = "PriorityClass RuntimeClass WorkloadPriorityClass";
+// These may be the cluster's, or else the very change that is checked.
+constexpr std::string_view kKindsOfEither =
+    "ConfigMap KubeSchedulerConfiguration Namespace PodTemplate ResourceQuota";
+
+bool has_objects_of(const Side& side, std::string_view kind) {
+  return std::ranges::any_of(side.objects,
+                             [&](const Value& each) { return kind_of_object(each) == kind; });
+}
+
+bool lists_pools(const Side& side) { return !side.settings["nodePools"].items.empty(); }
+
+// Tells the files and folders that give jobs and no nodes from the rest.
+class ChangedInputs {
+ public:
+  ChangedInputs(const Side& side, std::span<const std::string> paths) {
+    for (const std::string& path : paths) given_.insert(identity_of_file(path));
+    if (!side.settings["workloads"].items.empty()) with_jobs_.insert(input_of(side.settings));
+    if (lists_pools(side)) with_nodes_.insert(input_of(side.settings));
+    for (const Value& object : side.objects) {
+      const ObjectName name = name_of_object(object);
+      if (name.kind == "Node" || name.kind == "NodePool") with_nodes_.insert(input_of(object));
+      if (is_job_object(name)) with_jobs_.insert(input_of(object));
+    }
+  }
+
+  [[nodiscard]] bool hold(const Value& object) {
+    const std::string& input = input_of(object);
+    return with_jobs_.contains(input) && !with_nodes_.contains(input);
+  }
+
+ private:
+  const std::string& input_of(const Value& value) {
+    const auto [known, is_new] = inputs_.try_emplace(*value.origin.source);
+    if (is_new) {
+      const std::string folder =
+          identity_of_file(std::filesystem::absolute(known->first).parent_path());
+      known->second = given_.contains(folder) ? folder : known->first;
+    }
+    return known->second;
+  }
+
+  std::set<std::string> given_;
+  // By file.
+  std::map<std::string, std::string> inputs_;
+  std::set<std::string> with_jobs_;
+  std::set<std::string> with_nodes_;
+};
+
+// YuniKorn's queues and Kueue's configuration can come in a ConfigMap of any name.
+std::string kind_for_borrowing(const Value& object) {
+  std::string kind = kind_of_object(object);
+  if (kind != "ConfigMap") return kind;
+  if (object["data"][kYuniKornConfKey].is_map()) return std::string(kYuniKornConfKey);
+  return object["data"][kKueueConfKey].is_map() ? "Configuration" : kind;
+}
+
+void borrow_objects(Side& lender, std::span<const std::string> paths, Side& base,
+                    std::set<std::string>& borrowed) {
+  std::set<std::string> own_kinds;
+  std::set<ObjectName> own_names;
+  for (const Value& object : base.objects) {
+    own_kinds.insert(kind_for_borrowing(object));
+    own_names.insert(name_of_object(object));
+  }
+  const bool takes_pools = !base.has_nodes();
+  const bool lends_nodes = lender.has_nodes();
+  ChangedInputs changed(lender, paths);
+  std::vector<Value> taken;
+  for (Value& object : lender.objects) {
+    const std::string kind = kind_for_borrowing(object);
+    const bool lacks_kind = !own_kinds.contains(kind);
+    const bool is_wanted =
+        kind == "Node" || (kind == "NodePool" && takes_pools) || is_among(kind, kClassKinds) ||
+        (lacks_kind && (is_among(kind, kClusterKinds) || kind == kYuniKornConfKey)) ||
+        (lends_nodes && is_among(kind, kKindsOfEither) && !changed.hold(object));
+    if (!is_wanted || own_names.contains(name_of_object(object))) continue;
+    borrowed.insert(kind_of_object(object) + " objects");
+    taken.push_back(std::move(object));
+  }
+  // Of two configurations the later counts, which must be the base's own.
+  base.objects.insert(base.objects.begin(), std::move_iterator(taken.begin()),
+                      std::move_iterator(taken.end()));
+}
+
+void borrow_keys(const Side& lender, const std::vector<std::string>& keys, bool replace, Side& base,
+                 std::set<std::string>& borrowed) {
+  for (const std::string& key : keys) {
+    if (!replace && base.settings.find(key) != nullptr) continue;
+    std::erase_if(base.settings.items, [&](const Value& entry) { return entry.key == key; });
+    if (const Value* lent = lender.settings.find(key)) {
+      base.settings.items.push_back(*lent);
+      borrowed.insert(key);
+    }
+  }
+}
+
+}  // namespace
+
+bool Side::has_nodes() const {
+  return lists_pools(*this) || has_objects_of(*this, "Node") || has_objects_of(*this, "NodePool");
+}
+
+std::vector<std::string> borrow_cluster(Side lender, std::span<const std::string> paths,
+                                        Side& base) {
+  const bool takes_pools = !base.has_nodes();
+  if (has_objects_of(base, "Node") || (!takes_pools && !has_objects_of(lender, "Node"))) return {};
+  const bool takes_listed_pools = takes_pools && lists_pools(lender);
+  // Between two Scenarios that list no pools, a key that only the new one has is the change.
+  const bool takes_settings = takes_listed_pools || base.settings.find("kind") == nullptr;
+  const bool lends_nodes = lender.has_nodes();
+  std::set<std::string> borrowed;
+  borrow_objects(lender, paths, base, borrowed);
+  if (takes_pools && lends_nodes) {
+    // Listed pools were written for the lender's cloud and autoscaler, so the base's own give way.
+    borrow_keys(lender,
+                {"nodePools", "autoscaler", "clusterAutoscaler", "karpenter", "cloud", "markets"},
+                takes_listed_pools, base, borrowed);
+  }
+  if (lends_nodes && takes_settings)
+    borrow_keys(lender, {"admission", "scheduler", "events"}, false, base, borrowed);
+  return {borrowed.begin(), borrowed.end()};
+}
+
+}  // namespace muster

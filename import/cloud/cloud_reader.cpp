@@ -1,0 +1,143 @@
+#include "import/cloud/cloud_reader.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "document/scalars.hpp"
+#include "import/cloud/cluster_autoscaler_reader.hpp"
+#include "import/cloud/market_reader.hpp"
+#include "import/objects/pod_reader.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kAutoscalers = std::to_array<std::pair<std::string_view, Autoscaling::Kind>>({
+    {"none", Autoscaling::Kind::kNone},
+    {"cluster-autoscaler", Autoscaling::Kind::kClusterAutoscaler},
+    {"karpenter", Autoscaling::Kind::kKarpenter},
+});
+
+void price_node_objects(const PriceList& prices, Scenario& scenario) {
+  for (NodePool& node : scenario.pools) {
+    if (node.kind.name.empty()) continue;
+    if (scenario.autoscaling.kind != Autoscaling::Kind::kNone)
+      scenario.notes.assume("The autoscaler leaves Node objects as they are.");
+    const InstanceType* type = prices.find(node.label(kInstanceTypeLabel));
+    if (type == nullptr) type = prices.find(node.label("beta.kubernetes.io/instance-type"));
+    if (type == nullptr) continue;
+    node.provider = type->provider;
+    node.price_per_hour = prices.price_of(*type, node, scenario.notes);
+  }
+}
+
+void hold_pools_at_min(Scenario& scenario) {
+  for (NodePool& pool : scenario.pools) {
+    if (pool.most_nodes() > pool.count) {
+      scenario.notes.warn(pool.origin,
+                          "max does nothing without an autoscaler; the pool stays at min");
+    }
+    pool.max.reset();
+  }
+}
+
+// Reads `karpenter` into the settings, and into the pool that offerings are made from.
+NodePool read_karpenter(const Value& value, KarpenterSettings& settings, Notes& notes) {
+  value.allow_only({"provisionDelay", "allocatable", "spotToSpotConsolidation"});
+  NodePool model{.allocatable = read_resources(value["allocatable"], notes)};
+  read_if_given(value, "provisionDelay", model.provision_delay, as_duration);
+  read_if_given(value, "spotToSpotConsolidation", settings.spot_to_spot, as_flag);
+  if (value.find("provisionDelay") == nullptr && !settings.pools.empty())
+    notes.assume("Karpenter's nodes are ready after 2m (karpenter.provisionDelay).");
+  for (const char* key : {"provisionDelay", "allocatable"}) {
+    if (const Value* unused = value.find(key); unused != nullptr && settings.pools.empty())
+      notes.warn(unused->origin,
+                 "karpenter." + unused->key + " is only for NodePool objects; a pool has its own");
+  }
+  return model;
+}
+
+// The nodes that a dump shows have used up some of their NodePool's limits.
+void deduct_node_objects(KarpenterPool& spec, const std::vector<NodePool>& pools) {
+  for (const NodePool& node : pools) {
+    if (node.kind.name.empty() || node.label(kNodePoolLabel) != spec.name) continue;
+    if (spec.max_nodes != kAnyNumber) spec.max_nodes = std::max(0, spec.max_nodes - 1);
+    for (auto& [resource, limit] : spec.limits) {
+      const Quantity used =
+          std::max(amount_of(node.capacity, resource), amount_of(node.allocatable, resource));
+      limit =
+          Quantity::thousandths(limit.in_thousandths() - std::min(limit, used).in_thousandths());
+    }
+  }
+}
+
+void add_offerings(const NodePool& model, const PriceList& prices, Scenario& scenario) {
+  std::vector<KarpenterPool>& specs = scenario.autoscaling.karpenter.pools;
+  std::vector<NodePool> offerings;
+  for (std::size_t index = 0; index < specs.size(); ++index) {
+    KarpenterPool& spec = specs[index];
+    deduct_node_objects(spec, scenario.pools);
+    if (std::ranges::count(scenario.pools, spec.name, &NodePool::name) > 0) {
+      throw InputError(spec.origin, "two pools are called " + in_quotes(spec.name),
+                       "rename one of them");
+    }
+    for (NodePool& each : offerings_of(spec, model, prices, scenario.notes))
+      offerings.emplace_back(std::move(each)).karpenter_pool = index;
+  }
+  // One of the scenario's own pools is a NodePool with a single offering, and the defaults.
+  for (NodePool& pool : scenario.pools) {
+    if (!pool.max) continue;
+    pool.karpenter_pool = specs.size();
+    specs.push_back({.name = pool.name,
+                     .origin = pool.origin,
+                     .max_nodes = *pool.max,
+                     .min_nodes = pool.count,
+                     .expire_after = kNever});
+  }
+  std::ranges::move(offerings, std::back_inserter(scenario.pools));
+}
+
+void read_autoscaler(const Value& document, const PriceList& prices, Scenario& scenario) {
+  using enum Autoscaling::Kind;
+  Autoscaling& autoscaling = scenario.autoscaling;
+  const std::vector<KarpenterPool>& specs = autoscaling.karpenter.pools;
+  const Value& choice = document["autoscaler"];
+  autoscaling.kind = specs.empty() ? kNone : kKarpenter;
+  if (choice.kind != Value::Kind::kNull) autoscaling.kind = as_choice(choice, kAutoscalers);
+
+  // Both are checked, so that a variant can switch between them, but only one is heard.
+  Notes unheard;
+  const auto notes_of = [&](Autoscaling::Kind kind, std::string_view key) -> Notes& {
+    if (kind == autoscaling.kind) return scenario.notes;
+    if (const Value* unused = document.find(key))
+      scenario.notes.warn(unused->origin, unused->key + " does nothing without that autoscaler");
+    return unheard;
+  };
+  autoscaling.cluster_autoscaler = read_cluster_autoscaler(
+      document["clusterAutoscaler"], notes_of(kClusterAutoscaler, "clusterAutoscaler"));
+  const NodePool model = read_karpenter(document["karpenter"], autoscaling.karpenter,
+                                        notes_of(kKarpenter, "karpenter"));
+
+  if (autoscaling.kind == kKarpenter) {
+    add_offerings(model, prices, scenario);
+  } else if (!specs.empty()) {
+    scenario.notes.warn(specs.front().origin, "NodePool objects do nothing without Karpenter");
+  }
+  if (autoscaling.kind != kKarpenter && !prices.zones.empty())
+    scenario.notes.warn(document["cloud"]["zones"].origin, "zones does nothing without Karpenter");
+  if (autoscaling.kind == kNone) {
+    hold_pools_at_min(scenario);
+  } else if (std::ranges::none_of(scenario.pools,
+                                  [](const auto& each) { return each.max.has_value(); })) {
+    scenario.notes.warn(choice.origin, "the autoscaler has no pool with min and max to scale");
+  }
+}
+
+}  // namespace
+
+void read_cloud(const Value& document, const PriceList& prices, Scenario& scenario) {
+  read_autoscaler(document, prices, scenario);
+  price_node_objects(prices, scenario);
+  read_markets(document["markets"], scenario.pools, scenario.notes);
+}
+
+}  // namespace muster

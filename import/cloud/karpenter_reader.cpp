@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "document/scalars.hpp"
+#include "import/objects/constraints.hpp"
+#include "import/objects/kinds.hpp"
+#include "import/objects/object.hpp"
+
+namespace muster {
+namespace {
+
+using Policy = KarpenterPool::Policy;
+
+constexpr auto kPolicies = std::to_array<std::pair<std::string_view, Policy>>({
+    {"WhenEmpty", Policy::kWhenEmpty},
+    {"WhenEmptyOrUnderutilized", Policy::kWhenEmptyOrUnderutilized},
+    {"Balanced", Policy::kBalanced},
+    // Its name in v1beta1.
+    {"WhenUnderutilized", Policy::kWhenEmptyOrUnderutilized},
+});
+
+Millis as_duration_or_never(const Value& value) {
+  return as_text(value) == "Never" ? kNever : as_duration(value);
+}
+
+Requirement read_node_requirement(Value value, Notes& notes) {
+  warn_not_modelled(value["minValues"], notes);
+  std::erase_if(value.items, [](const Value& entry) { return entry.key == "minValues"; });
+  // Karpenter's own Gte and Lte compare whole numbers, so each is a Gt or Lt of the next.
+  const auto op = std::ranges::find(value.items, "operator", &Value::key);
+  const bool inclusive = op != value.items.end() && (op->text == "Gte" || op->text == "Lte");
+  if (inclusive) op->text.pop_back();
+  Requirement requirement = as_requirement(value);
+  if (inclusive) {
+    const int step = requirement.op == Requirement::Operator::kGt ? -1 : 1;
+    requirement.values = {
+        std::to_string(std::int64_t{as_integer(value["values"].items[0])} + step)};
+  }
+  return requirement;
+}
+
+KarpenterPool::Budget as_budget(const Value& value) {
+  value.allow_only({"nodes", "reasons", "schedule", "duration"});
+  KarpenterPool::Budget budget;
+  if (value.find("nodes") != nullptr) {
+    Value nodes = value["nodes"];
+    budget.percent = as_text(nodes).ends_with('%');
+    if (budget.percent) nodes.text.pop_back();
+    budget.nodes = as_integer(nodes, 0, budget.percent ? 100 : kAnyNumber);
+  }
+  if (!value["reasons"].list().empty()) budget.limits_empty = budget.limits_underutilised = false;
+  for (const Value& reason : value["reasons"].list()) {
+    budget.limits_empty |= as_text(reason) == "Empty";
+    budget.limits_underutilised |= reason.text == "Underutilized";
+    if (reason.text != "Empty" && reason.text != "Underutilized" && reason.text != "Drifted")
+      reason.refuse("which is not known", "use Empty, Underutilized or Drifted");
+  }
+  if (value.find("schedule") != nullptr || value.find("duration") != nullptr) {
+    const Value& schedule = value.require("schedule");
+    budget.schedule = Cron(as_text(schedule), schedule.origin);
+    budget.duration = as_positive_duration(value.require("duration"));
+  }
+  return budget;
+}
+
+void read_disruption(const Value& value, KarpenterPool& pool, Notes& notes) {
+  value.warn_of_typos({"consolidationPolicy", "consolidateAfter", "budgets", "expireAfter"}, notes);
+  if (const Value* policy = value.find("consolidationPolicy"))
+    pool.policy = as_choice(*policy, kPolicies);
+  read_if_given(value, "consolidateAfter", pool.consolidate_after, as_duration_or_never);
+  if (value.find("budgets") != nullptr) pool.budgets = as_list_of(value["budgets"], as_budget);
+  if (value.find("consolidationPolicy") == nullptr && pool.consolidate_after != kNever)
+    notes.assume("Karpenter evicts running pods to save money (consolidationPolicy).");
+}
+
+void read_limits(const Value& value, KarpenterPool& pool) {
+  pool.limits = as_resources(value);
+  read_if_given(value, "nodes", pool.max_nodes, integer_in(0));
+  pool.limits.erase("nodes");
+}
+
+}  // namespace
+
+void read_karpenter_pool(const Value& object, Reading& reading) {
+  Notes& notes = reading.notes();
+  const Value& spec = object.require("spec");
+  const Value& node = spec["template"]["spec"];
+  spec.warn_of_typos({"template", "disruption", "limits", "weight"}, notes);
+  node.warn_of_typos({"requirements", "taints", "expireAfter", "terminationGracePeriod"}, notes);
+  KarpenterPool pool{.name = required_name(object),
+                     .origin = object.origin,
+                     .labels = as_labels(spec["template"]["metadata"]["labels"]),
+                     .taints = as_taints(node["taints"])};
+  for (const Value& each : node["requirements"].list())
+    pool.requirements.push_back(read_node_requirement(each, notes));
+  read_if_given(spec, "weight", pool.weight, integer_in(0, 100));
+  read_limits(spec["limits"], pool);
+  read_disruption(spec["disruption"], pool, notes);
+  // v1beta1 has it under disruption.
+  for (const Value* parent : {&spec["disruption"], &node}) {
+    read_if_given(*parent, "expireAfter", pool.expire_after, as_duration_or_never);
+    if (pool.expire_after < kSecond)
+      (*parent)["expireAfter"].refuse("which is under a second", "raise it, or use Never");
+  }
+  read_if_given(node, "terminationGracePeriod", pool.termination_grace, as_duration);
+  warn_not_modelled(spec["replicas"], notes);
+  warn_not_modelled(node["kubelet"], notes);
+  warn_not_modelled(spec["template"]["metadata"]["annotations"][kDoNotDisrupt], notes);
+  reading.scenario->autoscaling.karpenter.pools.push_back(std::move(pool));
+}
+
+}  // namespace muster

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "document/value.hpp"
+#include "models/cloud/price_list.hpp"
+
+namespace muster {
+
+// Reads the scenario's `cloud`, with the catalogues and price histories that it names.
+[[nodiscard]] PriceList read_price_list(const Value& cloud, Notes& notes);
+
+}  // namespace muster

@@ -1,0 +1,170 @@
+#include "import/dumps/excerpt.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "frameworks/spark/keys.hpp"
+#include "import/objects/object.hpp"
+#include "import/redaction/redaction.hpp"
+#include "models/kube/names.hpp"
+
+namespace muster {
+namespace {
+
+// Each list is of glob patterns, with spaces between.
+
+// Fields that are copied with all that is in them.
+constexpr std::string_view kWholeFields =
+    "affinity backoffLimit backoffLimitPerIndex batchScheduler batchSchedulerOptions claimName "
+    "cleanPodPolicy completions containerPort coreLimit coreRequest cores dependsOn "
+    "dynamicAllocation enableDynamicWorker enableInTreeAutoscaling gpu groupName hostNetwork "
+    "hostPort instances launcherCreationPolicy limits maxReplicas maxRestarts maxRetry medium "
+    "memory memoryLimit memoryOverhead memoryOverheadFactor minAvailable minReplicas name "
+    "namespace networkTopology nodeSelector numOfHosts parallelism podFailurePolicy policies "
+    "priorityClassName protocol queue replicas requests restartPolicy runtimeClassName "
+    "schedulerName schedulingGroup schedulingPolicy shutdownAfterJobFinishes sparkVersion "
+    "submissionMode terminationGracePeriodSeconds tolerations topologySpreadConstraints "
+    "ttlSecondsAfterFinished type activeDeadlineSeconds";
+
+// Fields that are searched for more.
+constexpr std::string_view kOpenFields =
+    "autoscalerOptions cluster containers driver elasticPolicy emptyDir executor headGroupSpec "
+    "hostPath initContainers job metadata *ReplicaSpecs persistentVolumeClaim ports rayClusterSpec "
+    "resources runPolicy scheduler sidecars spec submitterPodTemplate tasks template volumes "
+    "worker workerGroupSpecs";
+
+constexpr std::string_view kNeedlessIfEmpty =
+    "affinity annotations labels metadata nodeSelector ports resources runPolicy sparkConf "
+    "tolerations volumes";
+
+// The API server gives these to every pod.
+bool is_default_toleration(const YamlNode& toleration) {
+  return toleration["tolerationSeconds"].scalar == "300" &&
+         toleration["key"].scalar.starts_with("node.kubernetes.io/");
+}
+
+class Excerpter {
+ public:
+  explicit Excerpter(const Value& object) { add_selected_labels(copy_of(object), selected_); }
+
+  YamlNode of(const Value& value) {
+    if (value.is_scalar()) return {};
+    YamlNode part = value.is_list() ? YamlNode::list() : YamlNode();
+    const bool was_on_host = on_host_;
+    on_host_ |= value.is_map() && value["hostNetwork"].text == "true";
+    for (const Value& item : value.items) {
+      // A RayJob's spec has a `metadata` of the user's own words.
+      if (value.key == "spec" && item.key == "metadata") continue;
+      auto kept = value.is_list() || value.key.ends_with("ReplicaSpecs") ? of(item) : field(item);
+      if (!kept || is_needless(item.key, *kept, value.is_list())) continue;
+      part.add(item.key, std::move(*kept));
+    }
+    on_host_ = was_on_host;
+    return part;
+  }
+
+ private:
+  std::optional<YamlNode> field(const Value& value) {
+    if (value.kind == Value::Kind::kNull && value.key != "emptyDir") return std::nullopt;
+    if (is_among(value.key, kOpenFields)) return of(value);
+    if (is_among(value.key, kWholeFields)) {
+      YamlNode copy = copy_of(value);
+      if (value.key == "tolerations") std::erase_if(copy.items, is_default_toleration);
+      return copy;
+    }
+    const bool is_conf = value.key == "sparkConf";
+    if (!is_conf && value.key != "labels" && value.key != "annotations") return std::nullopt;
+    YamlNode entries;
+    for (const Value& entry : value.map()) {
+      const bool selected = value.key == "labels" && selected_.contains(entry.key);
+      if (is_conf ? !is_scheduling_spark_key(entry.key)
+                  : !selected && !is_reusable_scheduling_key(entry.key))
+        continue;
+      const bool lists_groups = entry.key.ends_with(kTaskGroupsKey);
+      entries.add(entry.key,
+                  YamlNode::text(lists_groups ? redacted_task_groups(entry.text) : entry.text));
+    }
+    return entries;
+  }
+
+  [[nodiscard]] bool is_needless(const std::string& key, const YamlNode& kept, bool in_list) const {
+    if (!in_list) return !kept.is_scalar() && kept.items.empty() && is_among(key, kNeedlessIfEmpty);
+    if (key == "volumes") return kept.items.size() < 2;
+    return key == "ports" && !on_host_ && kept["hostPort"].scalar.empty();
+  }
+
+  std::set<std::string> selected_;
+  // Every port of a pod on the host's network is a host port.
+  bool on_host_ = false;
+};
+
+}  // namespace
+
+bool is_among(const std::string& name, std::string_view patterns) {
+  for (std::size_t from = 0; from < patterns.size();) {
+    const std::string_view pattern = patterns.substr(from, patterns.find(' ', from) - from);
+    const bool is_glob = pattern.find_first_of("*?") != std::string_view::npos;
+    if (is_glob ? glob_matches(std::string(pattern), name) : pattern == name) return true;
+    from += pattern.size() + 1;
+  }
+  return false;
+}
+
+YamlNode copy_of(const Value& value, bool as_text) {
+  if (value.is_scalar()) return as_text ? YamlNode::text(value.text) : YamlNode::word(value.text);
+  YamlNode copy = value.is_list() ? YamlNode::list() : YamlNode();
+  for (const Value& item : value.items) {
+    if (item.kind == Value::Kind::kNull) continue;
+    const bool is_text = is_free_form(value) || item.key == "value" || item.key == "values";
+    copy.add(item.key, copy_of(item, is_text));
+  }
+  return copy;
+}
+
+YamlNode excerpt_of_object(const Value& object) {
+  YamlNode excerpt = YamlNode::object(object["apiVersion"].text, object["kind"].text, "");
+  excerpt.items.pop_back();
+  for (YamlNode& part : Excerpter(object).of(object.only({"metadata", "spec"})).items)
+    excerpt.items.push_back(std::move(part));
+  return excerpt;
+}
+
+YamlNode excerpt_of_pod(const Value& pod) {
+  YamlNode excerpt = Excerpter(pod).of(pod.only({"metadata", "spec"}));
+  std::erase_if(excerpt.at("metadata").items,
+                [](const YamlNode& each) { return each.is_scalar(); });
+  std::erase_if(excerpt.at("spec").items, [](const YamlNode& each) {
+    return each.key == "restartPolicy" ||
+           (each.key == "terminationGracePeriodSeconds" && each.scalar == "30");
+  });
+  std::erase_if(excerpt.items, [](const YamlNode& each) { return each.items.empty(); });
+  return excerpt;
+}
+
+void add_selected_labels(const YamlNode& draft, std::set<std::string>& keys) {
+  constexpr std::string_view kSparkSelector = "node.selector.";
+  const bool selects = is_among(draft.key, "nodeSelector matchLabels nodeLabels");
+  for (const YamlNode& item : draft.items) {
+    if (selects) keys.insert(item.key);
+    if (item.key == "topologyKey" || item.key == "nodeLabel" ||
+        (item.key == "key" && draft.key == "matchExpressions"))
+      keys.insert(item.scalar);
+    if (const std::size_t at = item.key.find(kSparkSelector); at != std::string::npos)
+      keys.insert(item.key.substr(at + kSparkSelector.size()));
+    add_selected_labels(item, keys);
+  }
+}
+
+std::string shape_of(const YamlNode& description) {
+  std::string shape = description.scalar;
+  for (const YamlNode& item : description.items) {
+    const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
+                           item.key == "volumes" || item.key == "namespace" ||
+                           item.key == kPodGroupLabel || item.key == "podGroupName" ||
+                           (description.key == "labels" && !is_reusable_scheduling_key(item.key));
+    if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
+  }
+  return shape;
+}
+
+}  // namespace muster

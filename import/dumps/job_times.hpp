@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "base/time.hpp"
+#include "document/value.hpp"
+
+namespace muster {
+
+// What an object's status says of its life. Times count from 1970.
+struct JobTimes {
+  std::optional<Millis> created;
+  std::optional<Millis> started;
+  std::optional<Millis> ended;
+  // Whether `started` is when it got its room. Otherwise it is when its controller took it up, and
+  // the time that its pods were pending counts as run time.
+  bool shows_wait = false;
+
+  // Nothing unless it has started and ended.
+  [[nodiscard]] std::optional<Millis> runtime() const {
+    return started && ended && *ended >= *started ? std::optional(*ended - *started) : std::nullopt;
+  }
+};
+
+// Of a job object or a Pod. Throws InputError.
+[[nodiscard]] JobTimes times_of_object(const Value& object);
+
+}  // namespace muster

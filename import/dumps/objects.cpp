@@ -1,0 +1,82 @@
+#include "import/dumps/objects.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "document/json.hpp"
+#include "document/yaml.hpp"
+#include "import/scenario/scenario_reader.hpp"
+
+namespace muster {
+namespace {
+
+void unpack_objects(Value document, const std::string& implied_kind, std::vector<Value>& objects,
+                    Notes& notes) {
+  if (document.kind == Value::Kind::kNull) return;
+  if (document.is_list()) {
+    for (Value& item : document.items)
+      unpack_objects(std::move(item), implied_kind, objects, notes);
+    return;
+  }
+  const bool has_kind = document.is_map() && document["kind"].is_scalar();
+  if (!document.is_map() || (!has_kind && implied_kind.empty()) || is_scenario(document)) {
+    notes.warn(document.origin.at_line(0), "what is no Kubernetes object is passed over");
+    return;
+  }
+  if (!has_kind)
+    document.items.push_back({Value::Kind::kScalar, document.origin, "kind", implied_kind});
+  document.key.clear();
+  const std::string kind = document["kind"].text;
+  const auto items = std::ranges::find(document.items, "items", &Value::key);
+  if (kind.ends_with("List") && items != document.items.end()) {
+    unpack_objects(std::move(*items), kind.substr(0, kind.size() - 4), objects, notes);
+  } else if (kind != "Secret") {
+    objects.push_back(std::move(document));
+  }
+}
+
+// As drop_unread_fields, but for the times at which containers ended.
+void drop_all_but_times(Value& object) {
+  const bool has_status = object.is_map() && object["status"].is_map();
+  Value containers = has_status ? object["status"]["containerStatuses"] : Value();
+  drop_unread_fields(object);
+  if (!containers.is_list()) return;
+  for (Value& each : containers.items) each = each.only({"state"});
+  std::ranges::find(object.items, "status", &Value::key)->items.push_back(std::move(containers));
+}
+
+}  // namespace
+
+std::vector<Value> objects_in(const std::string& text, const Origin& file, Notes& notes) {
+  std::vector<Value> objects;
+  // JSON is also YAML, so this only chooses the faster parser.
+  const bool is_json =
+      trimmed(text).find_first_of("{[/") == 0 && !glob_matches("*.y*ml", file.text());
+  for (Value& document : is_json ? parse_json(text, file, drop_all_but_times)
+                                 : parse_yaml(text, file, drop_all_but_times))
+    unpack_objects(std::move(document), "", objects, notes);
+  return objects;
+}
+
+const Value& owner_of(const Value& object) {
+  const Value& owners = object["metadata"]["ownerReferences"];
+  return owners.list().empty() ? object["no owner"] : owners.items.front();
+}
+
+bool JobObjectNames::cover(const Value& pod) const {
+  const std::string place = name_of_object(pod).name_space + "/";
+  const Value& labels = pod["metadata"]["labels"];
+  const std::string& owner = owner_of(pod)["name"].text;
+  // KubeRay names a job's cluster JOB-raycluster-XXXXX or JOB-XXXXX.
+  const bool of_ray = owner_of(pod)["kind"].text == "RayCluster";
+  const std::string ray_job =
+      owner.substr(0, std::min(owner.rfind("-raycluster-"), owner.rfind('-')));
+  return std::ranges::any_of(
+      std::array{owner, of_ray ? ray_job : "", labels["sparkoperator.k8s.io/app-name"].text,
+                 labels["training.kubeflow.org/job-name"].text,
+                 labels["dask.org/cluster-name"].text},
+      [&](const std::string& name) { return !name.empty() && names_.contains(place + name); });
+}
+
+}  // namespace muster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+#include "document/value.hpp"
+#include "document/yaml_node.hpp"
+
+namespace muster::init {
+
+// What the files that `init` is given hold.
+struct ClusterDump {
+  // One of each kind, namespace and name, if they come from a cluster.
+  std::vector<Value> objects;
+  // The files of job history, by the settings that read them.
+  struct History {
+    YamlNode files;
+    YamlNode settings;
+  };
+  std::vector<History> histories;
+  // When it was taken: the latest time that it shows.
+  Millis now = 0;
+
+  [[nodiscard]] std::vector<const Value*> of_kind(std::string_view kind) const;
+};
+
+// Folders are searched to any depth. A file that holds nothing of use gives a warning.
+[[nodiscard]] ClusterDump read_cluster_dump(const std::vector<std::string>& paths, Notes& notes);
+
+}  // namespace muster::init

@@ -1,0 +1,176 @@
+#include "import/init/families.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <tuple>
+
+#include "base/cron.hpp"
+#include "base/empirical_sample.hpp"
+#include "base/text.hpp"
+
+namespace muster::init {
+namespace {
+
+constexpr Millis kGuessedRuntime = 30 * kMinute;
+constexpr std::size_t kMostRuntimes = 12;
+// Fewer jobs than this say too little to go unmarked.
+constexpr std::size_t kEnoughJobs = 5;
+
+using Family = std::vector<const ObservedJob*>;
+
+// A counter, a date, a hash, or one of the API server's suffixes, which have no vowels.
+bool is_generated(std::string_view part) {
+  const auto is_of = [&](std::string_view letters) {
+    return part.find_first_not_of(letters) == std::string_view::npos;
+  };
+  const auto digits = std::ranges::count_if(part, [](unsigned char c) { return std::isdigit(c); });
+  return is_of("0123456789") || (part.size() >= 5 && is_of("bcdfghjklmnpqrstvwxz2456789")) ||
+         (part.size() >= 4 && digits > 0 && is_of("0123456789abcdef")) ||
+         (part.size() >= 8 && digits >= 4);
+}
+
+std::string stem_of_name(const ObservedJob& seen) {
+  std::string name = seen.name;
+  if (seen.has_own_name) return name;
+  if (name.ends_with("-driver")) name.erase(name.rfind('-'));
+  while (!name.empty()) {
+    const std::size_t dash = name.rfind('-');
+    if (!is_generated(std::string_view(name).substr(dash + 1))) return name;
+    name.erase(dash == std::string::npos ? 0 : dash);
+  }
+  return seen.name_space;
+}
+
+// Returns its mean.
+Millis add_runtime(YamlNode& entry, const Family& family, Millis now) {
+  std::vector<Millis> lengths;
+  std::vector<Millis> ages;
+  for (const ObservedJob* seen : family) {
+    const JobTimes& times = seen->times;
+    if (const auto length = times.runtime())
+      lengths.push_back(std::max(kSecond, *length / seen->turns));
+    if (times.started && !times.ended) ages.push_back(now - *times.started);
+  }
+  const auto mean = [](const std::vector<Millis>& all) {
+    Int128 sum = 0;
+    for (const Millis each : all) sum += each;
+    return static_cast<Millis>(sum / std::ssize(all));
+  };
+  if (!lengths.empty()) {
+    YamlNode& runtime =
+        entry.add("runtime", YamlNode::of(distribution_like(lengths, kMostRuntimes)));
+    const std::string jobs = counted(std::ssize(lengths), "finished job");
+    if (lengths.size() < kEnoughJobs) runtime.guess = "From only " + jobs + ".";
+    if (lengths.size() >= kEnoughJobs) runtime.remark = "From " + jobs + ".";
+    return mean(lengths);
+  }
+  // A job that is met while it runs is, on average, half way through.
+  const Millis twice = ages.empty() ? 0 : std::min(2 * mean(ages), 365 * kDay);
+  const Millis length = std::max(kGuessedRuntime, twice);
+  entry.add("runtime", format_duration(length)).guess =
+      twice > kGuessedRuntime ? "None has finished. This is twice the time that they have run."
+                              : "The dump does not show how long it runs.";
+  return length;
+}
+
+// Nothing for a schedule that muster cannot follow.
+std::optional<YamlNode> arrivals_of_schedule(const Value& spec) {
+  const std::string schedule(trimmed(spec["schedule"].text));
+  constexpr std::string_view kEvery = "@every ";
+  if (schedule.starts_with(kEvery)) {
+    const auto period = parse_duration(schedule.substr(kEvery.size()));
+    if (period.value_or(0) == 0) return std::nullopt;
+    return YamlNode::map("every", YamlNode::word(format_duration(*period)));
+  }
+  // It may begin with CRON_TZ=ZONE.
+  const bool zoned = schedule.find("TZ=") != std::string::npos;
+  const std::string fields = zoned ? schedule.substr(schedule.find(' ') + 1) : schedule;
+  try {
+    static_cast<void>(Cron(fields, spec.origin));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  YamlNode arrivals = YamlNode::map("cron", YamlNode::text(fields));
+  const std::string& zone = spec["timeZone"].text;
+  if (zoned || (!zone.empty() && !zone.ends_with("UTC")))
+    arrivals.guess = "Its time zone is taken for UTC.";
+  return arrivals;
+}
+
+YamlNode arrivals_of_history(const Family& family, Millis runtime, Millis now) {
+  Millis first = kNever;
+  for (const ObservedJob* seen : family)
+    first = std::min(first, seen->times.created.value_or(kNever));
+  const auto jobs = std::ssize(family);
+  if (first == kNever) {
+    YamlNode arrivals =
+        YamlNode::map("poisson", YamlNode::rate(1 / to_hours(std::max(kHour, runtime))));
+    arrivals.guess = "The dump does not show how often it comes.";
+    return arrivals;
+  }
+  // A short window says nothing of the rate, but by Little's law the jobs that are there at once
+  // do.
+  const Millis window = std::max({now - first, runtime, kHour});
+  const double seen_rate = static_cast<double>(jobs) / to_hours(window);
+  const double least = jobs > 1 ? 0 : 1 / to_hours(std::max(kDay, runtime));
+  YamlNode arrivals = YamlNode::map("poisson", YamlNode::rate(std::max(seen_rate, least)));
+  if (seen_rate < least) {
+    arrivals.guess = "It was seen once.";
+  } else {
+    arrivals.guess = fmt::format("{} in {}, but a dump lacks those that were deleted.",
+                                 counted(jobs, "job"), format_duration(window));
+  }
+  return arrivals;
+}
+
+DraftWorkload workload_of(const Family& family, const std::string& name, Millis now) {
+  const ObservedJob& model = *std::ranges::max(family, {}, [](const ObservedJob* each) {
+    return std::tuple(each->schedule != nullptr, each->pods, each->times.created);
+  });
+  YamlNode entry = YamlNode::map("name", YamlNode::text(name));
+  const std::string source =
+      model.schedule != nullptr ? (*model.schedule)["kind"].text : model.kind;
+  entry.remark = fmt::format("The {} {}/{}", source, model.name_space, model.name);
+  if (family.size() > 1) entry.remark += fmt::format(", and {} more like it", family.size() - 1);
+  entry.remark += ".";
+  if (model.kind.ends_with("Cluster")) {
+    add_sentence(entry.remark, "With no runtime, it stays for good.");
+  } else {
+    const Millis runtime = add_runtime(entry, family, now);
+    const Value& spec = model.schedule != nullptr ? (*model.schedule)["spec"] : Value();
+    entry.add("arrivals",
+              arrivals_of_schedule(spec).value_or(arrivals_of_history(family, runtime, now)));
+  }
+  for (const YamlNode& part : model.description.items) entry.items.push_back(part);
+  return {std::move(entry), model.origin};
+}
+
+}  // namespace
+
+std::vector<DraftWorkload> workloads_of(const std::vector<ObservedJob>& observed, Millis now) {
+  std::map<std::tuple<std::string, std::string, std::string, std::string>, Family> families;
+  for (const ObservedJob& seen : observed) {
+    // Each cluster that stays for good is a workload of its own.
+    const std::string stem = seen.kind.ends_with("Cluster") ? seen.name : stem_of_name(seen);
+    families[{stem, seen.name_space, seen.kind, seen.shape}].push_back(&seen);
+  }
+  NameGiver names;
+  std::vector<DraftWorkload> workloads;
+  workloads.reserve(families.size());
+  for (const auto& [key, family] : families)
+    workloads.push_back(workload_of(family, names.give(std::get<0>(key)), now));
+  return workloads;
+}
+
+std::string NameGiver::give(std::string wanted) {
+  std::ranges::replace_if(
+      wanted, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
+  wanted.erase(wanted.find_last_not_of('-') + 1);
+  if (wanted.empty()) wanted = "unnamed";
+  const int use = ++uses_[wanted];
+  return use == 1 ? wanted : give(fmt::format("{}-{}", wanted, use));
+}
+
+}  // namespace muster::init

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "import/init/observed_job.hpp"
+
+namespace muster::init {
+
+// An entry of `workloads`.
+struct DraftWorkload {
+  YamlNode entry;
+  Origin origin;
+};
+
+// A workload for each family of jobs: those of one kind and shape whose names differ only in a
+// generated suffix. Their times give its arrivals and run time. `now` is when they were seen.
+[[nodiscard]] std::vector<DraftWorkload> workloads_of(const std::vector<ObservedJob>& observed,
+                                                      Millis now);
+
+// Hands out names that are safe in a path and a pattern, each once.
+class NameGiver {
+ public:
+  [[nodiscard]] std::string give(std::string wanted);
+
+ private:
+  std::map<std::string, int> uses_;
+};
+
+}  // namespace muster::init

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "import/init/pools.hpp"
+#include "models/job/workload.hpp"
+
+// What lets a first scenario run although its dump has no nodes, or no jobs.
+namespace muster::init {
+
+// Pools with room for a job of each workload at once.
+[[nodiscard]] std::vector<DraftPool> pools_for(std::span<const Workload> workloads);
+
+// An entry of `workloads` that keeps about half of the largest pool busy.
+[[nodiscard]] YamlNode example_for(const std::vector<DraftPool>& pools);
+
+}  // namespace muster::init

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "import/dumps/job_times.hpp"
+#include "import/dumps/objects.hpp"
+#include "import/init/cluster_dump.hpp"
+
+namespace muster::init {
+
+// One job that a dump shows, through its object or its pods.
+struct ObservedJob {
+  std::string name;
+  std::string name_space;
+  // "PyTorchJob", "Spark application".
+  std::string kind;
+  Origin origin;
+  // The keys of a workload that say what the job is.
+  YamlNode description;
+  // Jobs of like name are one workload if this is the same.
+  std::string shape;
+  // Of a workload's jobs, the one with the most describes it, and then the latest.
+  std::size_t pods = 0;
+  JobTimes times;
+  // A batch Job's pods may take turns, and its run time is that of one.
+  int turns = 1;
+  // Its name is a person's choice, and has no suffix that tells one run from the next.
+  bool has_own_name = false;
+  // The CronJob or ScheduledSparkApplication that it is a template of.
+  const Value* schedule = nullptr;
+};
+
+// Job objects and the templates of schedules: object_sightings.cpp.
+[[nodiscard]] std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump);
+// The jobs whose objects are not in the dump: pod_sightings.cpp.
+[[nodiscard]] std::vector<ObservedJob> jobs_observed_in_pods(const ClusterDump& dump);
+
+// Whether the pod is meant to run for good.
+[[nodiscard]] bool is_service_pod(const Value& pod);
+
+}  // namespace muster::init

@@ -1,0 +1,276 @@
+#include "import/init/pools.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "base/maps.hpp"
+#include "base/text.hpp"
+#include "import/init/families.hpp"
+#include "import/objects/kinds.hpp"
+#include "models/cloud/price_list.hpp"
+
+namespace muster::init {
+namespace {
+
+// In order of preference, for a pool's name.
+constexpr auto kPoolLabels = std::to_array<const char*>(
+    {"karpenter.sh/nodepool", "karpenter.sh/provisioner-name", "eks.amazonaws.com/nodegroup",
+     "alpha.eksctl.io/nodegroup-name", "cloud.google.com/gke-nodepool",
+     "kubernetes.azure.com/agentpool", "agentpool", "kops.k8s.io/instancegroup",
+     "doks.digitalocean.com/node-pool", "node-pool", "nodepool", "nodegroup", "pool"});
+
+constexpr auto kGpuLabels = std::to_array<const char*>(
+    {"nvidia.com/gpu.product", "cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator",
+     "karpenter.k8s.aws/instance-gpu-name", "eks.amazonaws.com/instance-gpu-name",
+     "karpenter.azure.com/sku-gpu-name", "alibabacloud.com/gpu-card-model",
+     "kubernetes.azure.com/accelerator", "accelerator"});
+
+constexpr auto kTypeLabels = std::to_array<const char*>(
+    {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"});
+
+// Those of self-managed groups, beside the providers' own. Their value is a word for spot.
+constexpr auto kCapacityLabels = std::to_array<const char*>(
+    {"eks.amazonaws.com/capacityType", "karpenter.sh/capacity-type",
+     "kubernetes.azure.com/scalesetpriority", "kubernetes.azure.com/priority",
+     "cloud.google.com/gke-provisioning", "node.kubernetes.io/lifecycle", "node-lifecycle",
+     "lifecycle", "capacity-type", "spotinst.io/node-lifecycle"});
+
+constexpr auto kOtherLabels = std::to_array<const char*>(
+    {"cloud.google.com/gke-spot", "cloud.google.com/gke-preemptible", "kubernetes.io/arch",
+     "kubernetes.io/os", "node-role.kubernetes.io/control-plane"});
+
+// Nodes of one type report memory and disk that differ by a little.
+constexpr double kSizeTolerance = 0.03;
+
+std::string first_label(const NodePool& node, std::span<const char* const> keys) {
+  for (const char* key : keys) {
+    if (std::string value = node.label(key); !value.empty()) return value;
+  }
+  return "";
+}
+
+bool is_spot_node(const NodePool& node) {
+  return node.is_spot() || std::ranges::any_of(kCapacityLabels, [&](const char* key) {
+           const std::string value = lower_case(node.label(key));
+           return value == "spot" || value == "ec2spot" || value == "preemptible";
+         });
+}
+
+Provider provider_of_node(const NodePool& node, const Value& object) {
+  const std::string& id = object["spec"]["providerID"].text;
+  const auto shows = [&](std::string_view scheme, std::string_view domain) {
+    return id.starts_with(scheme) || std::ranges::any_of(node.kind.labels, [&](const auto& label) {
+             return label.first.find(domain) != std::string::npos;
+           });
+  };
+  if (shows("aws:", "eks.amazonaws.com/") || shows("aws:", "k8s.aws/")) return Provider::kAws;
+  if (shows("gce:", "cloud.google.com/")) return Provider::kGcp;
+  return shows("azure:", "azure.com/") ? Provider::kAzure : Provider::kNone;
+}
+
+// It tells what is happening to the node, and not what the node is for.
+bool is_passing(const Taint& taint) {
+  return std::ranges::any_of(
+      std::array{"node.kubernetes.io/*", "node.cloudprovider.kubernetes.io/*", "*ClusterAutoscaler",
+                 "karpenter.sh/disrupt*", "karpenter.sh/unregistered", "*/agent-not-ready",
+                 "aws-node-termination-handler/*", "cloud.google.com/impending-node-termination"},
+      [&](const char* pattern) { return glob_matches(pattern, taint.key); });
+}
+
+bool is_alike(const ResourceList& one, const ResourceList& other) {
+  return std::ranges::equal(one, other, [](const auto& left, const auto& right) {
+    const auto [low, high] = std::minmax(left.second, right.second);
+    const double slack = is_bytes(left.first) ? 1 + kSizeTolerance : 1;
+    return left.first == right.first && static_cast<double>(high.in_thousandths()) <=
+                                            static_cast<double>(low.in_thousandths()) * slack;
+  });
+}
+
+class PoolSorter {
+ public:
+  explicit PoolSorter(std::set<std::string> selected) : telling_(std::move(selected)) {
+    for (const std::span<const char* const> keys :
+         std::initializer_list<std::span<const char* const>>{kPoolLabels, kGpuLabels,
+                                                             std::span(kTypeLabels).first(1),
+                                                             kCapacityLabels, kOtherLabels})
+      telling_.insert(keys.begin(), keys.end());
+    telling_.erase(std::string(kHostnameLabel));
+  }
+
+  void add(NodePool node) {
+    if (const std::string type = first_label(node, kTypeLabels); !type.empty())
+      node.kind.labels.emplace(kInstanceTypeLabel, type);
+    node.spot = is_spot_node(node);
+    const bool unavailable = std::erase_if(node.kind.taints, is_passing) > 0 || node.kind.cordoned;
+    std::ranges::sort(node.kind.taints);
+    std::erase_if(node.allocatable, [](const auto& each) {
+      return each.second.is_zero() || each.first.starts_with("attachable-volumes-");
+    });
+    Labels key = node.kind.labels;
+    std::erase_if(key, [&](const auto& label) { return !telling_.contains(label.first); });
+    // A label with no domain is the user's own, and the zone tells a market and a price.
+    std::erase_if(node.kind.labels, [&](const auto& label) {
+      return !key.contains(label.first) && label.first != kZoneLabel &&
+             label.first.find('/') != std::string::npos;
+    });
+    Group& group = group_for(groups_[{std::move(key), node.kind.taints}], node);
+    group.found.nodes.push_back(node.kind.name);
+    group.unavailable += unavailable ? 1 : 0;
+    if (const std::string zone = node.label(kZoneLabel); !zone.empty()) group.zones.insert(zone);
+  }
+
+  std::vector<DraftPool> finish() {
+    std::vector<DraftPool> pools;
+    for (auto& [key, groups] : groups_) {
+      for (Group& group : groups) pools.push_back(described(std::move(group)));
+    }
+    return pools;
+  }
+
+ private:
+  struct Group {
+    DraftPool found;
+    int unavailable = 0;
+    std::set<std::string> zones;
+  };
+
+  static Group& group_for(std::vector<Group>& groups, const NodePool& node) {
+    for (Group& group : groups) {
+      NodePool& pool = group.found.pool;
+      if (!is_alike(pool.allocatable, node.allocatable)) continue;
+      ++pool.count;
+      for (auto& [resource, amount] : pool.allocatable)
+        amount = std::min(amount, amount_of(node.allocatable, resource));
+      std::erase_if(pool.kind.labels,
+                    [&](const auto& label) { return node.label(label.first) != label.second; });
+      return group;
+    }
+    return groups.emplace_back(Group{.found = {.pool = node}});
+  }
+
+  static DraftPool described(Group group) {
+    DraftPool& found = group.found;
+    const NodePool& pool = found.pool;
+    found.remark = counted(pool.count, pool.spot ? "spot node" : "node");
+    if (const std::string gpu = first_label(pool, kGpuLabels); !gpu.empty())
+      found.remark += " with GPUs (" + gpu + ")";
+    if (group.zones.size() > 1) found.remark += fmt::format(" in {} zones", group.zones.size());
+    found.remark += (pool.count > 1 ? ", such as " : ": ") + found.nodes.front() + ".";
+    if (group.unavailable > 0) {
+      found.guess = fmt::format(
+          "The {} cordoned, not ready or about to go will be back or replaced.",
+          counted(group.unavailable, "node") + (group.unavailable > 1 ? " that are" : " that is"));
+    }
+    return std::move(found);
+  }
+
+  // The labels that nodes of one pool agree in.
+  std::set<std::string> telling_;
+  std::map<std::pair<Labels, std::vector<Taint>>, std::vector<Group>> groups_;
+};
+
+std::string plain_name(const NodePool& pool) {
+  std::string named = first_label(pool, kPoolLabels);
+  if (!named.empty()) return named;
+  if (pool.kind.labels.contains("node-role.kubernetes.io/control-plane")) return "control-plane";
+  if (const std::string type = first_label(pool, kTypeLabels); !type.empty()) return type;
+  const std::string cores =
+      fmt::format("{}cpu", amount_of(pool.allocatable, kCpuName).rounded_up());
+  const std::string gpu = lower_case(first_label(pool, kGpuLabels));
+  return (gpu.empty() ? (pool.allocatable.contains(kGpuName) ? "gpu" : "nodes") : gpu) + "-" +
+         cores;
+}
+
+// Pools that would share a name get what tells them apart. A NodePool object keeps its own.
+void name_pools(std::vector<DraftPool>& pools, const ClusterDump& dump) {
+  std::map<std::string, std::vector<NodePool*>> namesakes;
+  for (DraftPool& each : pools) namesakes[plain_name(each.pool)].push_back(&each.pool);
+  NameGiver names;
+  std::set<std::string> taken;
+  for (const Value* spec : dump.of_kind("NodePool"))
+    taken.insert(names.give((*spec)["metadata"]["name"].text));
+  const std::array<std::string (*)(const NodePool&), 3> traits = {
+      [](const NodePool& pool) { return pool.label(kInstanceTypeLabel); },
+      [](const NodePool& pool) { return std::string(pool.spot ? "spot" : ""); },
+      [](const NodePool& pool) { return pool.label(kZoneLabel); }};
+  for (const auto& entry : namesakes) {
+    for (NodePool* pool : entry.second) {
+      std::string name = entry.first;
+      for (const auto trait : traits) {
+        const bool differs = std::ranges::any_of(
+            entry.second, [&](const NodePool* other) { return trait(*other) != trait(*pool); });
+        if ((differs || taken.contains(name)) && !trait(*pool).empty()) name += "-" + trait(*pool);
+      }
+      pool->name = names.give(name);
+    }
+  }
+  std::ranges::sort(pools, {}, [](const DraftPool& each) { return each.pool.name; });
+}
+
+void add_price(YamlNode& entry, const NodePool& pool) {
+  const auto type = common_instance_types().find(pool.label(kInstanceTypeLabel));
+  if (type == common_instance_types().end() || !type->second.on_demand_price) {
+    add_sentence(entry.remark, "Add its pricePerHour, which is not known.");
+    return;
+  }
+  const double price = *type->second.on_demand_price * (pool.spot ? 1 - kUsualSpotDiscount : 1);
+  entry.add("pricePerHour", YamlNode::number(price, 4)).guess = fmt::format(
+      "The list price in US dollars of {}{}.", kListPricesOf,
+      pool.spot ? fmt::format(", less {:.0f}% for spot", 100 * kUsualSpotDiscount) : "");
+}
+
+}  // namespace
+
+std::vector<DraftPool> pools_of(const ClusterDump& dump, const std::set<std::string>& selected) {
+  PoolSorter sorter(selected);
+  for (const Value* object : dump.of_kind("Node")) {
+    Scenario read;
+    Reading reading{&read};
+    read_node(*object, reading);
+    read.pools.front().provider = provider_of_node(read.pools.front(), *object);
+    sorter.add(std::move(read.pools.front()));
+  }
+  std::vector<DraftPool> pools = sorter.finish();
+  name_pools(pools, dump);
+  return pools;
+}
+
+bool has_device(const ResourceList& requests) {
+  return std::ranges::any_of(requests, [](const auto& each) {
+    return each.first.find('/') != std::string::npos && !each.second.is_zero();
+  });
+}
+
+YamlNode yaml_of(const DraftPool& found) {
+  const NodePool& pool = found.pool;
+  YamlNode entry = YamlNode::map("name", YamlNode::text(pool.name));
+  entry.remark = found.remark;
+  entry.add("count", YamlNode::number(pool.count)).guess = found.guess;
+  entry.add("allocatable", YamlNode::of(pool.allocatable));
+  Labels labels = pool.kind.labels;
+  if (pool.label("kubernetes.io/os") == "linux") labels.erase("kubernetes.io/os");
+  entry.add_unless_empty("labels", YamlNode::of(labels));
+  YamlNode taints = YamlNode::list();
+  for (const Taint& taint : pool.kind.taints) {
+    YamlNode& each = taints.add("", YamlNode::map("key", YamlNode::text(taint.key)));
+    each.add_unless_empty("value", YamlNode::text(taint.value));
+    each.add("effect", std::string(name_of(taint.effect)));
+  }
+  entry.add_unless_empty("taints", std::move(taints));
+  add_price(entry, pool);
+  if (!pool.spot) return entry;
+  YamlNode& spot = entry.add("spot", guessed_losses());
+  if (pool.label("cloud.google.com/gke-preemptible") == "true") spot.add("maxLifetime", "24h");
+  return entry;
+}
+
+YamlNode guessed_losses() {
+  YamlNode losses = YamlNode::map("lifetime", YamlNode::of(Exponential{kDay}));
+  losses.guess = "How long a node lasts. muster fit makes a model of your own interruptions.";
+  return losses;
+}
+
+}  // namespace muster::init

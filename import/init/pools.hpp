@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "import/init/cluster_dump.hpp"
+#include "models/kube/node.hpp"
+
+namespace muster::init {
+
+// Nodes that are alike in all that scheduling and the bill depend on.
+struct DraftPool {
+  // With the labels that all of them have, and the least of their allocatable.
+  NodePool pool;
+  std::vector<std::string> nodes;
+  std::string remark;
+  std::string guess;
+};
+
+// `selected` are the labels that some pod tells nodes apart by.
+[[nodiscard]] std::vector<DraftPool> pools_of(const ClusterDump& dump,
+                                              const std::set<std::string>& selected);
+
+// Such as a GPU.
+[[nodiscard]] bool has_device(const ResourceList& requests);
+
+// For spot nodes, of which a dump shows no loss.
+[[nodiscard]] YamlNode guessed_losses();
+
+// As an entry of `nodePools`.
+[[nodiscard]] YamlNode yaml_of(const DraftPool& found);
+
+}  // namespace muster::init

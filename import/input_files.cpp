@@ -1,0 +1,23 @@
+#include "import/input_files.hpp"
+
+#include <filesystem>
+
+#include "base/text.hpp"
+
+namespace muster {
+
+void InputFiles::add_named_in(const Value& settings) {
+  for (const Value& item : settings.items) add_named_in(item);
+  // Each file of --out has an extension. A bare word or `*` is a name or a pattern of names.
+  if (settings.text.find('.') == std::string::npos || parse_number(settings.text)) return;
+  std::error_code absent;
+  if (std::filesystem::is_directory(resolve_path(settings.text, settings.origin), absent)) return;
+  try {
+    for (std::string& file : files_matching(settings).files) paths_.insert(std::move(file));
+  } catch (const InputError&) {
+    // Most texts name no file.
+    return;
+  }
+}
+
+}  // namespace muster

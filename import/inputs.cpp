@@ -1,0 +1,239 @@
+#include "import/inputs.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "document/files.hpp"
+#include "document/folding.hpp"
+#include "document/scalars.hpp"
+#include "document/yaml.hpp"
+#include "import/experiments/experiment_reader.hpp"
+#include "import/experiments/fingerprint.hpp"
+#include "import/objects/object.hpp"
+#include "import/scenario/scenario_reader.hpp"
+#include "import/workloads/job_objects.hpp"
+#include "models/scenario/growth.hpp"
+
+namespace muster {
+namespace {
+
+// The API server leaves the kind out of the items of a PodList.
+bool is_listed_pod(const Value& item) {
+  if (!item.is_map()) return false;
+  if (const Value* kind = item.find("kind")) return kind->text == "Pod";
+  return item["spec"].is_map() && item["spec"]["containers"].is_list();
+}
+
+void slim_down(Value& item) {
+  drop_unread_fields(item);
+  if (is_listed_pod(item)) fold(item);
+}
+
+Scenario read_whole_scenario(Value document, std::span<const Value> objects) {
+  const std::vector<Path> slices = take_objective_slices(document);
+  Scenario scenario = read_scenario(document, objects);
+  for (std::size_t index = 0; index < slices.size(); ++index) {
+    Path& metric = scenario.objectives[index].metric;
+    metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
+  }
+  grow_load(scenario, read_growth(document), document["growth"].origin);
+  return scenario;
+}
+
+}  // namespace
+
+Inputs Inputs::read(const std::vector<std::string>& paths) {
+  Inputs inputs;
+  // It names a result that has no Scenario, whatever the order of the paths.
+  if (!paths.empty()) inputs.first_ = origin_of_file(std::ranges::min(paths));
+  for (const std::string& path : paths) {
+    const bool had_scenario = inputs.origin_.source != nullptr;
+    inputs.add_path(path, {});
+    // A Scenario's own folder has subfolders for the files that it names.
+    if (!had_scenario && inputs.origin_.source) continue;
+    for (std::string& file : yaml_below(path)) inputs.files_below_.insert(std::move(file));
+  }
+  return inputs;
+}
+
+Inputs Inputs::parse(std::string yaml, const std::string& name) {
+  Inputs inputs;
+  inputs.first_ = Origin::of(name);
+  for (Value& document : parse_yaml(std::move(yaml), inputs.first_)) {
+    inputs.add_document(std::move(document));
+  }
+  return inputs;
+}
+
+std::vector<Inputs> Inputs::read_each(const std::vector<std::string>& paths) {
+  std::vector<Inputs> each;
+  std::vector<Inputs> shared;
+  for (const std::string& path : paths) {
+    for (const std::string& file : files_at(path, {})) {
+      Inputs inputs = read({file});
+      (inputs.origin_.source ? each : shared).push_back(std::move(inputs));
+    }
+  }
+  if (each.empty()) each.emplace_back().first_ = shared.front().first_;
+  for (Inputs& inputs : each) {
+    for (const Inputs& part : shared) {
+      const auto known = [&](const std::string& file) { return inputs.files_.contains(file); };
+      if (std::ranges::all_of(part.files_, known)) continue;
+      inputs.files_.insert(part.files_.begin(), part.files_.end());
+      inputs.empty_files_.insert(part.empty_files_.begin(), part.empty_files_.end());
+      inputs.objects_.insert(inputs.objects_.end(), part.objects_.begin(), part.objects_.end());
+    }
+  }
+  return each;
+}
+
+bool Inputs::has_read(const std::string& path) const {
+  return files_.contains(identity_of_file(path));
+}
+
+void Inputs::add_path(const std::string& path, const Origin& named_at) {
+  for (const std::string& file : files_at(path, named_at)) {
+    if (!files_.insert(identity_of_file(file)).second) continue;
+    std::vector<Value> documents = read_documents(file, named_at, slim_down);
+    std::error_code unknown;
+    if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
+      empty_files_.insert(file);
+    for (Value& document : documents) add_document(std::move(document));
+  }
+}
+
+void Inputs::add_document(Value document, const std::string& implied_kind) {
+  if (document.is_list()) {
+    for (Value& item : document.items) add_document(std::move(item), implied_kind);
+    return;
+  }
+  if (document.kind == Value::Kind::kNull) return;
+  // The API server leaves the kind out of the items of a NodeList.
+  if (document.is_map() && document.find("kind") == nullptr && !implied_kind.empty()) {
+    document.items.push_back({Value::Kind::kScalar, document.origin, "kind", implied_kind});
+  }
+  document.key.clear();
+  const std::string kind = kind_of_object(document);
+  if (kind != "Pod" && is_folded(document)) document = unfolded(document);
+  const auto items = std::ranges::find(document.items, "items", &Value::key);
+  if (kind.ends_with("List") && items != document.items.end()) {
+    static_cast<void>(items->list());
+    add_document(std::move(*items), kind.substr(0, kind.size() - 4));
+  } else if (!is_scenario(document)) {
+    unfold_configuration(document);
+    objects_.push_back(std::move(document));
+  } else {
+    add_scenario(std::move(document));
+  }
+}
+
+void Inputs::add_scenario(Value document) {
+  if (!origin_.source) origin_ = document.origin;
+  if (const Value* extends = document.find("extends")) {
+    check_scenario_version(document);
+    document.allow_only({"apiVersion", "kind", "extends", "set"});
+    for (const NamedFile& file : as_files(*extends)) {
+      add_path(resolve_path(file.path, file.origin), file.origin);
+    }
+    for (const Setting& each : as_settings(document["set"])) {
+      extensions_.push_back(Override::of(each));
+    }
+  } else if (scenario_) {
+    throw InputError(document.origin, "there is already a Scenario at " + scenario_->origin.text(),
+                     "give one at a time");
+  } else {
+    scenario_ = std::move(document);
+  }
+}
+
+void Inputs::replace_objects(const NamedFile& file) {
+  Inputs added;
+  added.add_path(resolve_path(file.path, file.origin), file.origin);
+  if (added.scenario_) {
+    throw InputError(file.origin, file.path + " holds a Scenario",
+                     "include objects only, or give compare both scenarios as inputs");
+  }
+  std::set<ObjectName> names;
+  for (const Value& object : added.objects_) names.insert(name_of_object(object));
+  std::erase_if(objects_, [&](const Value& each) { return names.contains(name_of_object(each)); });
+  std::ranges::move(added.objects_, std::back_inserter(objects_));
+}
+
+void Inputs::warn_of_unread(Scenario& scenario) const {
+  scenario.empty_files.assign(empty_files_.begin(), empty_files_.end());
+  for (const std::string& file : empty_files_) {
+    scenario.notes.warn(Origin::of(file),
+                        "this file is empty; did the command that wrote it fail?");
+  }
+  for (const std::string& file : files_below_) {
+    if (has_read(file)) continue;
+    scenario.notes.warn(Origin::of(std::filesystem::path(file).parent_path().string()),
+                        "this subfolder is not read; give it as an input too");
+  }
+}
+
+Value Inputs::settings(std::span<const Override> overrides) const {
+  Value settings = scenario_.value_or(Value{.kind = Value::Kind::kMap, .origin = first_});
+  for (const auto list : {std::span(extensions_), overrides}) {
+    for (const Override& each : list) {
+      if (!each.concerns_objects()) each.apply_to_scenario(settings);
+    }
+  }
+  return settings;
+}
+
+std::optional<Inputs> Inputs::with_named_objects(const Value& document,
+                                                 std::span<const Override> overrides,
+                                                 std::span<const NamedFile> replacing) const {
+  // A dump can be large, so its objects are copied only to be changed.
+  std::optional<Inputs> changed;
+  const auto own_copy = [&]() -> Inputs& { return changed ? *changed : changed.emplace(*this); };
+  for (const Value& path : document["include"].list()) {
+    own_copy().add_path(resolve_path(as_name(path), path.origin), path.origin);
+  }
+  for (const auto& [file, named_at] : manifests_named_in(document))
+    own_copy().add_path(file, named_at);
+  for (const NamedFile& file : replacing) own_copy().replace_objects(file);
+  for (const auto list : {std::span(extensions_), overrides}) {
+    for (const Override& each : list) {
+      if (each.concerns_objects()) each.apply_to_objects(own_copy().objects_);
+    }
+  }
+  return changed;
+}
+
+Scenario Inputs::scenario(std::span<const Override> common, const Change& change) const {
+  std::vector<Override> overrides(common.begin(), common.end());
+  for (const Setting& setting : change.set) overrides.push_back(Override::of(setting));
+  Value document = settings(overrides);
+  const std::optional<Inputs> changed = with_named_objects(document, overrides, change.include);
+  const Inputs& whole = changed ? *changed : *this;
+  if (scenario_) check_scenario_version(document);
+  Scenario scenario = read_whole_scenario(std::move(document), whole.objects_);
+  whole.warn_of_unread(scenario);
+  return scenario;
+}
+
+Side Inputs::side(std::span<const Override> overrides) const {
+  Value document = settings(overrides);
+  std::optional<Inputs> changed = with_named_objects(document, overrides, {});
+  if (scenario_) check_scenario_version(document);
+  if (changed) return {std::move(document), std::move(changed->objects_)};
+  return {std::move(document), objects_};
+}
+
+Scenario Inputs::scenario_of(const Side& side) {
+  return read_whole_scenario(side.settings, side.objects);
+}
+
+std::uint64_t Inputs::fingerprint(std::span<const Override> overrides) const {
+  Fingerprint print;
+  if (scenario_) print.add(*scenario_);
+  for (const Value& object : objects_) print.add(unfolded(object));
+  for (const auto list : {std::span(extensions_), overrides}) {
+    for (const Override& each : list) print.add(each);
+  }
+  return print.value();
+}
+
+}  // namespace muster

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "document/value.hpp"
+#include "import/borrowing.hpp"
+#include "import/override.hpp"
+#include "models/scenario/scenario.hpp"
+
+namespace muster {
+
+// The parsed inputs, from which a Scenario can be derived for any set of overrides.
+// Everything here throws InputError.
+class Inputs {
+ public:
+  // Each is a file, a folder or "-".
+  static Inputs read(const std::vector<std::string>& paths);
+  // From YAML that is already in memory. `name` stands for its file.
+  static Inputs parse(std::string yaml, const std::string& name);
+  // One for each Scenario among the paths. The files that hold none belong to them all.
+  static std::vector<Inputs> read_each(const std::vector<std::string>& paths);
+
+  // The change comes after those in common. Which Scenario it starts from is the caller's concern.
+  [[nodiscard]] Scenario scenario(std::span<const Override> common = {},
+                                  const Change& change = {}) const;
+  // The same in two steps, between which the base of `check` can borrow.
+  [[nodiscard]] Side side(std::span<const Override> overrides = {}) const;
+  [[nodiscard]] static Scenario scenario_of(const Side& side);
+  // The Scenario document as the overrides leave it.
+  [[nodiscard]] Value settings(std::span<const Override> overrides = {}) const;
+  // Changes with the inputs and with the files that they name, but not with their comments.
+  [[nodiscard]] std::uint64_t fingerprint(std::span<const Override> overrides = {}) const;
+
+  // Where the Scenario is written. For one that extends another, where that says so.
+  [[nodiscard]] Origin origin() const { return origin_.source ? origin_ : first_; }
+  [[nodiscard]] bool has_read(const std::string& path) const;
+
+ private:
+  void add_path(const std::string& path, const Origin& named_at);
+  void add_document(Value document, const std::string& implied_kind = "");
+  void add_scenario(Value document);
+  void replace_objects(const NamedFile& file);
+  // With the objects that `document` names and the overrides change. Nothing if there are none.
+  [[nodiscard]] std::optional<Inputs> with_named_objects(
+      const Value& document, std::span<const Override> overrides,
+      std::span<const NamedFile> replacing) const;
+  void warn_of_unread(Scenario& scenario) const;
+
+  Origin first_;
+  Origin origin_;
+  std::optional<Value> scenario_;
+  // What the Scenarios that extend `scenario_` set.
+  std::vector<Override> extensions_;
+  std::vector<Value> objects_;
+  // So that a file which is both given and included counts once.
+  std::set<std::string> files_;
+  std::set<std::string> empty_files_;
+  // A YAML file from each subfolder of the folders that were given.
+  std::set<std::string> files_below_;
+};
+
+}  // namespace muster

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/job/workload.hpp"
+
+namespace muster {
+
+// The Pods and PodGroups among the inputs. Times count from 1970, and are kNever where absent.
+struct Dump {
+  struct Pod {
+    Origin origin;
+    PodTemplate spec;
+    ExistingPod state;
+    // Its controlling owner, if it has one.
+    std::string owner_kind;
+    std::string owner_name;
+    // By Kueue's scheduling gate.
+    bool is_gated = false;
+  };
+
+  struct PodSet {
+    std::string name;
+    int count = 0;
+    PodTemplate pod;
+  };
+
+  struct Group {
+    Origin origin;
+    std::string name_space;
+    ExistingGroup state;
+    Millis created = kNever;
+    // The job that it was made for, if any.
+    std::string owner_name;
+    // The pods that a Workload of Kueue's stands for, unless some of its own are in the dump.
+    std::vector<PodSet> pod_sets;
+  };
+
+  std::vector<Pod> pods;
+  std::vector<Group> groups;
+};
+
+// A workload of one standing job for each PodGroup and, for the pods in none, each owner. Spark's
+// executors are owned by their driver, and so join it; a batch Job's pods stay apart. Time 0 is a
+// second after the last time seen.
+[[nodiscard]] std::vector<Workload> existing_workloads(Dump dump, Notes& notes);
+
+}  // namespace muster

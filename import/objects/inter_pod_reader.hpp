@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "document/value.hpp"
+#include "models/kube/inter_pod.hpp"
+
+namespace muster {
+
+// An absent selector selects nothing, and an empty one everything.
+[[nodiscard]] LabelSelector as_label_selector(const Value& value);
+
+// Reads `podAffinity` and `podAntiAffinity` of a pod's `affinity`.
+[[nodiscard]] PodAffinity read_pod_affinity(const Value& affinity, Notes& notes);
+[[nodiscard]] std::vector<SpreadConstraint> read_spread(const Value& list, Notes& notes);
+
+// Those of a pod spec's containers and sidecars.
+[[nodiscard]] std::vector<HostPort> host_ports_of(const Value& spec);
+
+}  // namespace muster

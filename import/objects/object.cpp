@@ -1,0 +1,141 @@
+#include "import/objects/object.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "document/scalars.hpp"
+#include "document/yaml.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kUnread = std::to_array<std::string_view>({
+    "args",
+    "command",
+    "containerStatuses",
+    "env",
+    "envFrom",
+    "images",
+    "initContainerStatuses",
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "livenessProbe",
+    "managedFields",
+    "nodeInfo",
+    "projected",
+    "readinessProbe",
+    "securityContext",
+    "startupProbe",
+    "volumeMounts",
+});
+
+// Other programs use these names too, so each has a word that its file must hold.
+constexpr auto kSchedulerFiles = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {kVolcanoConfKey, ""},
+    {kYuniKornConfKey, "partitions"},
+    {kKueueConfKey, "kueue.x-k8s.io"},
+    {kPluginsConfKey, "Coscheduling"},
+});
+
+bool is_queues_file(const Value& document) {
+  return document.is_map() && document.find("kind") == nullptr &&
+         document.find("partitions") != nullptr;
+}
+
+Value config_map_of(Value queues) {
+  const Origin origin = queues.origin;
+  const auto text = [&](const char* key, const char* value) {
+    return Value{Value::Kind::kScalar, origin, key, value};
+  };
+  const auto map = [&](const char* key, std::vector<Value> items) {
+    return Value{Value::Kind::kMap, origin, key, "", std::move(items)};
+  };
+  queues.rename(std::string(kYuniKornConfKey));
+  return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", "yunikorn-configs")}),
+                  map("data", {std::move(queues)})});
+}
+
+void drop_below(Value& value) {
+  if (is_free_form(value) && value.key != "annotations") return;
+  if (value.is_map()) {
+    std::erase_if(value.items, [](const Value& entry) {
+      return std::ranges::find(kUnread, entry.key) != kUnread.end();
+    });
+  }
+  for (Value& item : value.items) {
+    if (!item.items.empty()) drop_below(item);
+  }
+  value.items.shrink_to_fit();
+}
+
+}  // namespace
+
+std::string kind_of_object(const Value& document) {
+  const Value* kind = document.is_map() ? document.find("kind") : nullptr;
+  if (kind != nullptr) return as_name(*kind);
+  if (is_queues_file(document)) return "ConfigMap";
+  throw InputError(
+      document.origin, "this is neither a Scenario nor a Kubernetes object",
+      "begin it with apiVersion and kind, or name it in a Scenario if it is Flyte's or Tron's");
+}
+
+ObjectName name_of_object(const Value& object) {
+  const std::string version = as_text(object["apiVersion"]);
+  const Value& metadata = object["metadata"];
+  const std::string name_space = as_text(metadata["namespace"]);
+  return {
+      .group = version.find('/') == std::string::npos ? "" : version.substr(0, version.find('/')),
+      .kind = kind_of_object(object),
+      .name_space = name_space.empty() ? "default" : name_space,
+      .name = as_text(metadata["name"])};
+}
+
+std::string required_name(const Value& object) {
+  return as_name(object.require("metadata").require("name"));
+}
+
+bool is_from_cluster(const Value& object) {
+  const Value& metadata = object["metadata"];
+  return metadata.find("uid") != nullptr || metadata.find("creationTimestamp") != nullptr;
+}
+
+void warn_not_modelled(const Value& field, Notes& notes) {
+  if (field.items.empty() && field.text.empty()) return;
+  notes.warn(field.origin, field.key + " is not modelled");
+}
+
+void unfold_configuration(Value& object) {
+  if (is_queues_file(object)) object = config_map_of(std::move(object));
+  if (object["kind"].text != "ConfigMap") return;
+  for (const auto& [key, word] : kSchedulerFiles) {
+    if (!object["data"][key].is_scalar() ||
+        object["data"][key].text.find(word) == std::string::npos)
+      continue;
+    Value& data = *std::ranges::find(object.items, "data", &Value::key);
+    Value& file = *std::ranges::find(data.items, key, &Value::key);
+    std::vector<Value> documents = parse_embedded_yaml(file);
+    if (documents.empty()) file.refuse("with nothing in it", "give it the scheduler's settings");
+    file = std::move(documents.front());
+    file.rename(std::string(key));
+  }
+}
+
+bool configures_a_scheduler(const Value& config_map) {
+  return std::ranges::any_of(kSchedulerFiles, [&](const auto& each) {
+    const Value* file = config_map["data"].find(each.first);
+    return file != nullptr && !file->is_scalar();
+  });
+}
+
+bool is_free_form(const Value& map) {
+  const std::string_view key = map.key;
+  return key == "labels" || key == "annotations" || key == "matchLabels" || key == "nodeSelector";
+}
+
+void drop_unread_fields(Value& object) {
+  if (object.is_map() && object["kind"].text != "Scenario" &&
+      object["kind"].text != "KubeSchedulerConfiguration") {
+    drop_below(object);
+  }
+}
+
+}  // namespace muster

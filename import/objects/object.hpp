@@ -1,0 +1,52 @@
+#pragma once
+
+#include <compare>
+#include <string>
+
+#include "document/value.hpp"
+
+namespace muster {
+
+// What tells one Kubernetes object from another.
+struct ObjectName {
+  // The part of apiVersion before the slash; empty for the core group.
+  std::string group;
+  std::string kind;
+  // "default" where none is given.
+  std::string name_space;
+  std::string name;
+
+  [[nodiscard]] std::string qualified() const { return name_space + "/" + name; }
+  auto operator<=>(const ObjectName&) const = default;
+};
+
+// Throws InputError for a document that is no Kubernetes object.
+[[nodiscard]] std::string kind_of_object(const Value& document);
+[[nodiscard]] ObjectName name_of_object(const Value& object);
+
+[[nodiscard]] std::string required_name(const Value& object);
+
+// Whether an API server has stored it.
+[[nodiscard]] bool is_from_cluster(const Value& object);
+
+// Does nothing for a field that is absent or empty.
+void warn_not_modelled(const Value& field, Notes& notes);
+
+inline constexpr std::string_view kVolcanoConfKey = "volcano-scheduler.conf";
+inline constexpr std::string_view kYuniKornConfKey = "queues.yaml";
+inline constexpr std::string_view kKueueConfKey = "controller_manager_config.yaml";
+inline constexpr std::string_view kPluginsConfKey = "scheduler-config.yaml";
+
+// Turns the text of a scheduler's configuration into a tree, so that paths can reach into it.
+// YuniKorn's queues.yaml by itself becomes the ConfigMap that would hold it.
+void unfold_configuration(Value& object);
+// For a ConfigMap that has been unfolded.
+[[nodiscard]] bool configures_a_scheduler(const Value& config_map);
+
+// Whether the keys of this map are the user's own words, as labels are.
+[[nodiscard]] bool is_free_form(const Value& map);
+
+// Frees the bulky parts of an object that no reader looks at, secrets among them.
+void drop_unread_fields(Value& object);
+
+}  // namespace muster

@@ -1,0 +1,147 @@
+#include "import/objects/object_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
+
+#include "base/text.hpp"
+#include "document/scalars.hpp"
+#include "import/cloud/cluster_autoscaler_reader.hpp"
+#include "import/objects/kinds.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/reading_order.hpp"
+#include "import/workloads/job_objects.hpp"
+
+namespace muster {
+namespace {
+
+void read_config_map(const Value& object, Reading& reading) {
+  const Value& data = object["data"];
+  if (data.find(kVolcanoConfKey) != nullptr) read_volcano_configuration(object, reading);
+  if (data[kYuniKornConfKey].is_map()) read_yunikorn_configuration(object, reading);
+  if (const Value* off = data.find("service.disableGangScheduling");
+      off != nullptr && as_flag(*off))
+    warn_not_modelled(*off, reading.notes());
+  if (data[kKueueConfKey].is_map()) read_kueue_configuration(data[kKueueConfKey], reading);
+  if (data[kPluginsConfKey].is_map()) read_scheduler_configuration(data[kPluginsConfKey], reading);
+}
+
+struct KindReader {
+  std::string_view group;
+  std::string_view kind;
+  // Null for a kind that would change real decisions, and is not modelled.
+  void (*read)(const Value&, Reading&);
+};
+
+constexpr auto kReaders = std::to_array<KindReader>({
+    {"", "ConfigMap", read_config_map},
+    {"", "LimitRange", read_limit_range},
+    {"", "Namespace", read_namespace},
+    {"", "Node", read_node},
+    {"", "Pod", read_existing_pod},
+    {"", "ResourceQuota", read_resource_quota},
+    {"apps", "DaemonSet", read_daemon_set},
+    {"karpenter.sh", "NodePool", read_karpenter_pool},
+    {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_scheduler_configuration},
+    {"node.k8s.io", "RuntimeClass", read_runtime_class},
+    {"policy", "PodDisruptionBudget", read_disruption_budget},
+    {"scheduling.k8s.io", "PriorityClass", read_priority_class},
+    {"scheduling.volcano.sh", "PodGroup", read_pod_group},
+    {"scheduling.volcano.sh", "Queue", read_queue},
+    {"scheduling.x-k8s.io", "PodGroup", read_coscheduling_group},
+    {"scheduling.k8s.io", "PodGroup", read_kubernetes_group},
+    {"config.kueue.x-k8s.io", "Configuration", read_kueue_configuration},
+    {"kueue.x-k8s.io", "ClusterQueue", read_cluster_queue},
+    {"kueue.x-k8s.io", "Cohort", read_cohort},
+    {"kueue.x-k8s.io", "LocalQueue", read_local_queue},
+    {"kueue.x-k8s.io", "ResourceFlavor", read_resource_flavor},
+    {"kueue.x-k8s.io", "Workload", read_kueue_workload},
+    {"kueue.x-k8s.io", "WorkloadPriorityClass", read_workload_priority_class},
+    {"batch", "CronJob"},
+    {"jobset.x-k8s.io", "JobSet"},
+    {"karpenter.k8s.aws", "EC2NodeClass"},
+    {"kubeflow.org", "JAXJob"},
+    {"kubeflow.org", "PaddleJob"},
+    {"kubeflow.org", "XGBoostJob"},
+    {"kueue.x-k8s.io", "AdmissionCheck"},
+    {"kueue.x-k8s.io", "Topology"},
+    {"leaderworkerset.x-k8s.io", "LeaderWorkerSet"},
+    {"scheduling.x-k8s.io", "ElasticQuota"},
+    {"trainer.kubeflow.org", "TrainJob"},
+    {"workload.codeflare.dev", "AppWrapper"},
+});
+
+constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_priorities};
+
+// An object typed by hand may lack its apiVersion.
+const KindReader* reader_for(const Value& object, const ObjectName& name) {
+  if (name.kind == "ConfigMap" && name.name == kPriorityExpanderConfig) return &kExpanderPriorities;
+  if (name.kind == "ConfigMap" && !configures_a_scheduler(object)) return nullptr;
+  const auto* const found = std::ranges::find_if(kReaders, [&](const KindReader& each) {
+    return each.kind == name.kind && (name.group.empty() || each.group == name.group);
+  });
+  return found == kReaders.end() ? nullptr : found;
+}
+
+void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
+  std::vector<std::string> known = job_object_kinds();
+  known.emplace_back("List");
+  for (const KindReader& each : kReaders) known.emplace_back(each.kind);
+  const std::string& kind = object["kind"].text;
+  if (matters) {
+    notes.warn(object.origin, kind + " objects are not modelled, and are left out");
+  } else if (const auto meant = typo_for(kind, known)) {
+    notes.warn(object.origin,
+               fmt::format("the kind {} is skipped; did you mean {}?", in_quotes(kind), *meant));
+  }
+}
+
+}  // namespace
+
+void read_by_kind(const Value& object, Reading& reading) {
+  const KindReader* reader = reader_for(object, name_of_object(object));
+  if (reader != nullptr && reader->read != nullptr) reader->read(object, reading);
+}
+
+void read_objects(std::span<const Value> objects, const std::set<const Value*>& used,
+                  Scenario& scenario) {
+  std::map<ObjectName, const Value*> latest;
+  for (const Value& object : objects) latest[name_of_object(object)] = &object;
+  Reading reading{&scenario};
+  std::vector<const Value*> jobs;
+  for (const std::size_t index : reading_order(objects)) {
+    const Value& object = objects[index];
+    if (used.contains(&object)) continue;
+    const ObjectName name = name_of_object(object);
+    const KindReader* reader = reader_for(object, name);
+    const bool is_job = reader == nullptr && is_job_object(name);
+    if (!is_job && (reader == nullptr || reader->read == nullptr)) {
+      if (++scenario.skipped[name.kind] == 1)
+        warn_of_skipped(object, reader != nullptr, scenario.notes);
+    } else if (latest[name] != &object && !name.name.empty()) {
+      scenario.notes.warn(
+          object.origin, fmt::format("this {} is replaced by one of the same name at {}", name.kind,
+                                     latest[name]->origin.text()));
+    } else if (is_job) {
+      jobs.push_back(&object);
+    } else {
+      reader->read(object, reading);
+    }
+  }
+  add_job_objects(jobs, reading.dump, scenario);
+  for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {
+    // The scenario's own workload keeps the plain name.
+    if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {
+                              return !each.existing;
+                            }),
+                            [&](const Workload& each) { return each.name == workload.name; })) {
+      workload.name = workload.name_space + "/" + workload.name;
+    }
+    scenario.workloads.push_back(std::move(workload));
+  }
+}
+
+}  // namespace muster

@@ -1,0 +1,160 @@
+#include "import/objects/pod_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "document/scalars.hpp"
+#include "import/objects/constraints.hpp"
+#include "import/objects/inter_pod_reader.hpp"
+#include "import/objects/object.hpp"
+#include "models/kube/names.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kMayPreempt = std::to_array<std::pair<std::string_view, bool>>(
+    {{"PreemptLowerPriority", true}, {"Never", false}});
+
+const std::vector<std::string>& modelled_fields() {
+  static const std::vector<std::string> fields = {"affinity",
+                                                  "containers",
+                                                  "initContainers",
+                                                  "nodeSelector",
+                                                  "overhead",
+                                                  "preemptionPolicy",
+                                                  "priority",
+                                                  "priorityClassName",
+                                                  "schedulerName",
+                                                  "schedulingGroup",
+                                                  "terminationGracePeriodSeconds",
+                                                  "tolerations",
+                                                  "runtimeClassName",
+                                                  "topologySpreadConstraints",
+                                                  "hostNetwork"};
+  return fields;
+}
+
+constexpr auto kUnmodelledFields = std::to_array<std::string_view>(
+    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "workloadRef"});
+
+void warn_of_other_fields(const Value& spec, Notes& notes) {
+  spec.warn_of_typos(modelled_fields(), notes);
+  for (const char* misplaced : {"requests", "limits"}) {
+    if (const Value* field = spec.find(misplaced))
+      field->refuse("but a pod has no such field", "move it to a container's resources");
+  }
+  for (const Value& field : spec.map()) {
+    if (std::ranges::find(kUnmodelledFields, field.key) != kUnmodelledFields.end()) {
+      warn_not_modelled(field, notes);
+    }
+  }
+  for (const Value& gate : spec["schedulingGates"].list()) {
+    if (gate["name"].text != kKueueGate) warn_not_modelled(spec["schedulingGates"], notes);
+  }
+  for (const Value& volume : spec["volumes"].list()) {
+    warn_not_modelled(volume["persistentVolumeClaim"], notes);
+    warn_not_modelled(volume["ephemeral"], notes);
+  }
+}
+
+// `emptyDir:` by itself is a null, and still a volume.
+bool is_local_volume(const Value& volume) {
+  return std::ranges::any_of(volume.map(), [](const Value& source) {
+    return source.key == "hostPath" ||
+           (source.key == "emptyDir" && source["medium"].text != "Memory");
+  });
+}
+
+Container read_container(const Value& value, Notes& notes) {
+  value.warn_of_typos({"resources", "restartPolicy", "ports"}, notes);
+  const Value& resources = value["resources"];
+  resources.allow_only({"requests", "limits", "claims"});
+  return {.name = as_text(value["name"]),
+          .requests = read_resources(resources["requests"], notes),
+          .limits = read_resources(resources["limits"], notes),
+          .sidecar = as_text(value["restartPolicy"]) == "Always"};
+}
+
+}  // namespace
+
+ResourceList read_resources(const Value& value, Notes& notes) {
+  ResourceList list = as_resources(value);
+  for (const auto& [resource, amount] : list) {
+    if (!is_suspiciously_small(resource, amount)) continue;
+    const Value& entry = value[resource];
+    notes.warn(entry.origin,
+               fmt::format("{} {} is only {}; did you mean Mi or Gi?", resource, entry.text,
+                           counted(static_cast<std::int64_t>(amount.rounded_up()), "byte")));
+  }
+  return list;
+}
+
+NodeAffinity node_affinity_in(const Value& affinity) {
+  affinity.allow_only({"nodeAffinity", "podAffinity", "podAntiAffinity"});
+  return as_node_affinity(affinity["nodeAffinity"]);
+}
+
+PodTemplate read_pod(const Value& value, Notes& notes) {
+  const Value& metadata = value["metadata"];
+  const bool bare = value.find("spec") == nullptr && value.find("metadata") == nullptr;
+  if (!bare) value.allow_only({"apiVersion", "kind", "metadata", "spec", "status"});
+  const Value& spec = bare ? value : value["spec"];
+  warn_of_other_fields(spec, notes);
+  const auto container = [&](const Value& each) { return read_container(each, notes); };
+  PodTemplate pod{.labels = as_labels(metadata["labels"]),
+                  .annotations = as_labels(metadata["annotations"]),
+                  .containers = as_list_of(spec["containers"], container),
+                  .init_containers = as_list_of(spec["initContainers"], container),
+                  .overhead = as_resources(spec["overhead"]),
+                  .constraints = {.tolerations = as_tolerations(spec["tolerations"]),
+                                  .node_selector = as_labels(spec["nodeSelector"]),
+                                  .affinity = node_affinity_in(spec["affinity"])},
+                  .host_ports = host_ports_of(spec),
+                  .pod_affinity = read_pod_affinity(spec["affinity"], notes),
+                  .spread = read_spread(spec["topologySpreadConstraints"], notes),
+                  .scheduler_name = as_text(spec["schedulerName"]),
+                  .scheduling_group = as_text(spec["schedulingGroup"]["podGroupName"]),
+                  .priority_class_name = as_text(spec["priorityClassName"]),
+                  .runtime_class_name = as_text(spec["runtimeClassName"])};
+  pod.has_local_storage = std::ranges::any_of(spec["volumes"].list(), is_local_volume);
+  read_if_given(spec, "priority", pod.priority, any_integer);
+  read_if_given(spec, "preemptionPolicy", pod.may_preempt, as_preemption_policy);
+  read_if_given(spec, "terminationGracePeriodSeconds", pod.grace_period, as_seconds);
+  return pod;
+}
+
+TracedPod read_traced_pod(const Value& value, const std::string& setting, Notes& notes) {
+  TracedPod traced{read_pod(value, notes)};
+  const Value& spec = value.find("spec") != nullptr ? value["spec"] : value;
+  const auto line_of = [&](const Value& field) {
+    return field.origin.source ? field.origin : value.origin;
+  };
+  const Value& containers = spec["containers"];
+  traced.credit(
+      {setting,
+       line_of(containers.items.empty() ? containers : containers.items.front()["resources"])});
+  for (const auto& [fact, entry] : traced.provenance.entries()) {
+    if (fact.kind < Fact::Kind::kAffinity) continue;
+    const bool affinity = fact.kind == Fact::Kind::kAffinity;
+    const char* name = fact.kind == Fact::Kind::kScheduler ? "schedulerName" : "priorityClassName";
+    traced.provenance.pinpoint(fact, {setting, line_of(spec[affinity ? "affinity" : name])});
+  }
+  pinpoint_constraints(spec, traced.pod.constraints.tolerations, setting, traced.provenance);
+  return traced;
+}
+
+void pinpoint_constraints(const Value& spec, const std::vector<Toleration>& tolerations,
+                          const std::string& setting, Provenance& provenance) {
+  for (std::size_t i = 0; i < tolerations.size(); ++i) {
+    provenance.pinpoint({Fact::Kind::kToleration, tolerations[i].text()},
+                        {setting, spec["tolerations"].items[i].origin});
+  }
+  for (const Value& entry : spec["nodeSelector"].map())
+    provenance.pinpoint({Fact::Kind::kNodeSelector, entry.key}, {setting, entry.origin});
+}
+
+bool as_preemption_policy(const Value& value) { return as_choice(value, kMayPreempt); }
+
+}  // namespace muster

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "document/value.hpp"
+#include "models/job/provenance.hpp"
+
+namespace muster {
+
+// Reads a Pod, a pod template (`metadata` and `spec`) or a bare pod spec. Warns of each field that
+// would change a real decision and is not modelled.
+[[nodiscard]] PodTemplate read_pod(const Value& value, Notes& notes);
+
+// The same, with each fact put down to `setting` and to its own line.
+[[nodiscard]] TracedPod read_traced_pod(const Value& value, const std::string& setting,
+                                        Notes& notes);
+
+// Puts the `tolerations` that were read from `spec`, and its selectors, down to their own lines.
+void pinpoint_constraints(const Value& spec, const std::vector<Toleration>& tolerations,
+                          const std::string& setting, Provenance& provenance);
+
+// Reads the node's part of a pod's `affinity`.
+[[nodiscard]] NodeAffinity node_affinity_in(const Value& affinity);
+
+// Whether the policy lets a pod preempt.
+[[nodiscard]] bool as_preemption_policy(const Value& value);
+
+// Requests, limits or allocatable. Warns of memory in thousandths of a byte, such as "512m".
+[[nodiscard]] ResourceList read_resources(const Value& value, Notes& notes);
+
+}  // namespace muster

@@ -1,0 +1,78 @@
+#include "import/objects/reading_order.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <tuple>
+
+#include "document/folding.hpp"
+#include "import/experiments/fingerprint.hpp"
+#include "import/objects/object.hpp"
+#include "import/workloads/job_objects.hpp"
+
+namespace muster {
+namespace {
+
+// Stands for the program that an object configures. Empty if there is none.
+std::string_view configured_by(const Value& object, const ObjectName& name) {
+  if (name.kind == "KubeSchedulerConfiguration") return kPluginsConfKey;
+  if (name.kind == "Configuration") return kKueueConfKey;
+  if (name.kind != "ConfigMap" || !object["data"].is_map()) return "";
+  for (const std::string_view key :
+       {kVolcanoConfKey, kYuniKornConfKey, kKueueConfKey, kPluginsConfKey}) {
+    if (object["data"].find(key) != nullptr) return key;
+  }
+  return name.qualified().find("flyte") != std::string::npos ? "flyte" : "";
+}
+
+struct Place {
+  // Empty unless it is a configuration that keeps its order among the inputs.
+  std::string_view program;
+  ObjectName name;
+
+  [[nodiscard]] auto key() const {
+    return std::tie(program, name.kind, name.group, name.name_space, name.name);
+  }
+  // Otherwise the later of two objects in one place replaces the earlier.
+  [[nodiscard]] bool holds_many() const {
+    return program.empty() && (name.name.empty() || is_job_object(name));
+  }
+};
+
+Place place_of(const Value& object) {
+  ObjectName name = name_of_object(object);
+  const std::string_view program = configured_by(object, name);
+  if (program.empty()) return {"", std::move(name)};
+  if (!is_from_cluster(object)) return {program, {}};
+  // YuniKorn lays yunikorn-configs over it.
+  if (name.name == "yunikorn-defaults") name.name.clear();
+  return {"", std::move(name)};
+}
+
+}  // namespace
+
+std::vector<std::size_t> reading_order(std::span<const Value> objects) {
+  std::vector<Place> places(objects.size());
+  std::ranges::transform(objects, places.begin(), place_of);
+  // Objects that share a place go by what they hold.
+  std::map<std::size_t, std::uint64_t> prints;
+  const auto print_of = [&](std::size_t index) {
+    const auto [known, is_new] = prints.try_emplace(index);
+    if (is_new) {
+      Fingerprint print;
+      print.add(unfolded(objects[index]));
+      known->second = print.value();
+    }
+    return known->second;
+  };
+  std::vector<std::size_t> order(objects.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](std::size_t one, std::size_t other) {
+    if (const auto by_name = places[one].key() <=> places[other].key(); std::is_neq(by_name))
+      return std::is_lt(by_name);
+    return places[one].holds_many() && print_of(one) < print_of(other);
+  });
+  return order;
+}
+
+}  // namespace muster

@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <array>
+
+#include "document/folding.hpp"
+#include "document/scalars.hpp"
+#include "import/objects/constraints.hpp"
+#include "import/objects/kinds.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "models/kube/names.hpp"
+
+namespace muster {
+namespace {
+
+using State = ExistingPod::State;
+
+// A manifest for `kubectl create` may leave the end of the name to the API server.
+std::string name_of_pod(const Value& object, std::size_t position) {
+  const Value& metadata = object["metadata"];
+  return metadata.find("name") == nullptr && metadata.find("generateName") != nullptr
+             ? as_name(metadata["generateName"]) + std::to_string(position)
+             : required_name(object);
+}
+
+constexpr auto kPodPhases = std::to_array<std::pair<std::string_view, State>>({
+    {"", State::kBound},
+    {"Pending", State::kBound},
+    {"Running", State::kRunning},
+    {"Unknown", State::kRunning},
+    {"Succeeded", State::kSucceeded},
+    {"Failed", State::kFailed},
+});
+
+constexpr auto kGroupPhases = std::to_array<std::pair<std::string_view, GroupPhase>>({
+    {"", GroupPhase::kPending},
+    {"Pending", GroupPhase::kPending},
+    {"Inqueue", GroupPhase::kInqueue},
+    {"Running", GroupPhase::kRunning},
+    {"Unknown", GroupPhase::kUnknown},
+    {"Completed", GroupPhase::kCompleted},
+});
+
+Millis time_at(const Value& map, std::string_view key) {
+  return map.find(key) == nullptr ? kNever : as_timestamp(map[key]);
+}
+
+// A null if it has none.
+const Value& controller_of(const Value& metadata) {
+  for (const Value& owner : metadata["ownerReferences"].list()) {
+    if (owner.find("controller") != nullptr && as_flag(owner["controller"])) return owner;
+  }
+  return metadata["ownerReferences"].items.empty() ? metadata["no owner"]
+                                                   : metadata["ownerReferences"].items.front();
+}
+
+State state_of(const Value& pod) {
+  const State state = as_choice(pod["status"]["phase"], kPodPhases);
+  if (state >= State::kSucceeded) return state;
+  if (as_text(pod["spec"]["nodeName"]).empty()) return State::kPending;
+  return pod["metadata"].find("deletionTimestamp") != nullptr ? State::kTerminating : state;
+}
+
+// A node that is not ready has this taint, unless the dump was edited.
+void taint_if_not_ready(const Value& status, std::vector<Taint>& taints) {
+  for (const Value& condition : status["conditions"].list()) {
+    if (as_text(condition["type"]) != "Ready" || lower_case(as_text(condition["status"])) == "true")
+      continue;
+    const bool silent = condition["status"].text == "Unknown";
+    const Taint taint{.key = silent ? "node.kubernetes.io/unreachable"
+                                    : "node.kubernetes.io/not-ready"};
+    if (std::ranges::find(taints, taint) == taints.end()) taints.push_back(taint);
+  }
+}
+
+}  // namespace
+
+void read_node(const Value& object, Reading& reading) {
+  const Value& spec = object["spec"];
+  const Value& status = object["status"];
+  NodePool node{.name = std::string(kNodeObjectsPool),
+                .origin = object.origin,
+                .count = 1,
+                .allocatable = as_resources(status["allocatable"]),
+                .kind = {.name = required_name(object),
+                         .labels = as_labels(object["metadata"]["labels"]),
+                         .taints = as_taints(spec["taints"])}};
+  node.capacity = as_resources(status["capacity"]);
+  if (node.allocatable.empty()) node.allocatable = node.capacity;
+  if (node.allocatable.empty()) {
+    throw InputError(object.origin, "this Node has no status.allocatable",
+                     "export it with kubectl get nodes -o yaml");
+  }
+  node.allocatable.try_emplace(std::string(kPodsName), Quantity::whole(kDefaultPodLimit));
+  read_if_given(spec, "unschedulable", node.kind.cordoned, as_flag);
+  taint_if_not_ready(status, node.kind.taints);
+  reading.scenario->pools.push_back(std::move(node));
+}
+
+void read_existing_pod(const Value& stored, Reading& reading) {
+  const Value object = unfolded(stored);
+  const Value& metadata = object["metadata"];
+  const Value& owner = controller_of(metadata);
+  Dump::Pod pod{.origin = object.origin,
+                .state = {.name = name_of_pod(object, reading.dump.pods.size()),
+                          .state = state_of(object),
+                          .node = as_text(object["spec"]["nodeName"]),
+                          .nominated_node = as_text(object["status"]["nominatedNodeName"]),
+                          .created = time_at(metadata, "creationTimestamp"),
+                          .started = time_at(object["status"], "startTime"),
+                          .position = reading.dump.pods.size()},
+                .owner_kind = as_text(owner["kind"]),
+                .owner_name = as_text(owner["name"])};
+  // What is not modelled bears only on a pod that has yet to be placed.
+  Notes unheard;
+  pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : unheard);
+  pod.spec.name_space = name_of_object(object).name_space;
+  pod.is_gated = !object["spec"]["schedulingGates"].list().empty();
+  pod.spec.admitted = metadata.find("uid") != nullptr;
+  std::erase_if(pod.spec.annotations, [](const auto& entry) {
+    return !entry.first.starts_with("scheduling.") && !entry.first.starts_with("volcano.sh/") &&
+           !entry.first.starts_with(kKueuePrefix) && !entry.first.starts_with(kYuniKornPrefix) &&
+           entry.first != kSafeToEvict && entry.first != kDoNotDisrupt;
+  });
+  reading.dump.pods.push_back(std::move(pod));
+}
+
+void read_pod_group(const Value& object, Reading& reading) {
+  const Value& metadata = object["metadata"];
+  const Value& spec = object["spec"];
+  ExistingGroup group{.name = required_name(object),
+                      .spec = {.min_member = 0},
+                      .priority_class_name = as_text(spec["priorityClassName"]),
+                      .phase = as_choice(object["status"]["phase"], kGroupPhases)};
+  spec.warn_of_typos({"minMember", "minResources", "minTaskMember", "queue", "priorityClassName"},
+                     reading.notes());
+  read_if_given(spec, "minMember", group.spec.min_member, integer_in(0));
+  read_if_given(spec, "minResources", group.spec.min_resources, as_resources);
+  if (!as_text(spec["queue"]).empty()) group.spec.queue = spec["queue"].text;
+  for (const Value& task : spec["minTaskMember"].map())
+    group.spec.min_task_member[task.key] = as_integer(task, 0);
+  for (const char* key : {"volcano.sh/sla-waiting-time", "sla-waiting-time"}) {
+    read_if_given(metadata["annotations"], key, group.spec.sla_waiting_time, as_positive_duration);
+  }
+  warn_not_modelled(spec["networkTopology"], reading.notes());
+  warn_not_modelled(spec["subGroupPolicy"], reading.notes());
+  add_to_dump(object, std::move(group), reading);
+}
+
+void add_to_dump(const Value& object, ExistingGroup group, Reading& reading) {
+  const Value& metadata = object["metadata"];
+  reading.dump.groups.push_back({object.origin, name_of_object(object).name_space, std::move(group),
+                                 time_at(metadata, "creationTimestamp"),
+                                 as_text(controller_of(metadata)["name"])});
+}
+
+void read_daemon_set(const Value& object, Reading& reading) {
+  DaemonSet daemon{required_name(object), object.origin,
+                   read_pod(object["spec"]["template"], reading.notes())};
+  daemon.pod.name_space = name_of_object(object).name_space;
+  // Its controller adds these, so that its pods run on nodes that take no others.
+  for (const char* condition : {"not-ready", "unreachable", "unschedulable", "disk-pressure",
+                                "memory-pressure", "pid-pressure"}) {
+    daemon.pod.constraints.tolerations.push_back(
+        {.key = std::string("node.kubernetes.io/") + condition});
+  }
+  reading.scenario->daemon_sets.push_back(std::move(daemon));
+}
+
+void read_namespace(const Value& object, Reading& reading) {
+  reading.scenario->settings.namespaces[required_name(object)] =
+      as_labels(object["metadata"]["labels"]);
+  for (const char* key :
+       {"namespace.quota", "namespace.guaranteed", "namespace.maxApps", "parentqueue"}) {
+    warn_not_modelled(object["metadata"]["annotations"][std::string(kYuniKornPrefix) + key],
+                      reading.notes());
+  }
+}
+
+}  // namespace muster

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/disclosure.hpp"
+#include "base/path.hpp"
+#include "document/value.hpp"
+
+// Copies of values that are safe to print. Each scalar that muster does not read becomes a
+// placeholder. The keys stay, so the copy gives the same answer as the original.
+namespace muster {
+
+// Of a value that is set at `path`, as by --set. The empty path is that of a whole Scenario.
+[[nodiscard]] Value redacted(Value value, const Path& path,
+                             std::string_view placeholder = kRedacted);
+// Of a Kubernetes object.
+[[nodiscard]] Value redacted_object(Value object);
+// Of YuniKorn's task-groups annotation, whose JSON holds annotations in turn.
+[[nodiscard]] std::string redacted_task_groups(const std::string& json);
+
+}  // namespace muster

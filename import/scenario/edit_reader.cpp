@@ -1,0 +1,95 @@
+#include "import/scenario/edit_reader.hpp"
+
+#include "base/limits.hpp"
+#include "document/scalars.hpp"
+#include "import/objects/constraints.hpp"
+#include "import/objects/inter_pod_reader.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/scenario/timing_reader.hpp"
+
+namespace muster {
+namespace {
+
+Checkpoint as_checkpoint(const Value& value) {
+  value.allow_only({"every", "cost"});
+  Checkpoint checkpoint{.every = as_positive_duration(value.require("every"))};
+  read_if_given(value, "cost", checkpoint.cost, as_duration);
+  if (checkpoint.cost > checkpoint.every) {
+    value["cost"].refuse("longer than the work between checkpoints", "lower it, or raise every");
+  }
+  return checkpoint;
+}
+
+Overlay::Match as_match(const Value& value) {
+  value.allow_only({"workload", "namespace", "queue", "role", "labels"});
+  Overlay::Match match{.labels = as_labels(value["labels"])};
+  read_if_given(value, "workload", match.workload, as_name);
+  read_if_given(value, "namespace", match.name_space, as_name);
+  read_if_given(value, "queue", match.queue, as_name);
+  read_if_given(value, "role", match.role, as_name);
+  return match;
+}
+
+}  // namespace
+
+std::vector<std::string> with_pod_keys(std::vector<std::string> keys) {
+  keys.insert(keys.end(),
+              {"requests", "tolerations", "nodeSelector", "affinity", "labels", "annotations",
+               "schedulerName", "priorityClassName", "topologySpreadConstraints"});
+  return keys;
+}
+
+PodEdit read_pod_edit(const Value& value, Notes& notes) {
+  PodEdit edit{.requests = read_resources(value["requests"], notes),
+               .tolerations = as_tolerations(value["tolerations"]),
+               .node_selector = as_labels(value["nodeSelector"]),
+               .labels = as_labels(value["labels"]),
+               .annotations = as_labels(value["annotations"])};
+  if (const Value* affinity = value.find("affinity")) {
+    edit.affinity = node_affinity_in(*affinity);
+    edit.pod_affinity = read_pod_affinity(*affinity, notes);
+  }
+  if (const Value* spread = value.find("topologySpreadConstraints"))
+    edit.spread = read_spread(*spread, notes);
+  read_if_given(value, "schedulerName", edit.scheduler_name, as_name);
+  read_if_given(value, "priorityClassName", edit.priority_class_name, as_text);
+  return edit;
+}
+
+std::vector<std::string> with_policy_keys(std::vector<std::string> keys) {
+  keys.insert(keys.end(), {"runtime", "queue", "retries", "retryDelay", "checkpoint", "deadline",
+                           "timeout", "maxConcurrent"});
+  return keys;
+}
+
+JobPolicy read_policy(const Value& value) {
+  JobPolicy policy;
+  read_if_given(value, "runtime", policy.runtime, as_distribution);
+  read_if_given(value, "queue", policy.queue, as_name);
+  read_if_given(value, "priorityClassName", policy.priority_class_name, as_text);
+  read_if_given(value, "retries", policy.retries, integer_in(0, limits::kRetries));
+  read_if_given(value, "retryDelay", policy.retry_delay, as_duration);
+  read_if_given(value, "checkpoint", policy.checkpoint, as_checkpoint);
+  read_if_given(value, "deadline", policy.deadline, as_duration);
+  read_if_given(value, "timeout", policy.timeout, as_positive_duration);
+  read_if_given(value, "maxConcurrent", policy.max_concurrent, integer_in(1));
+  return policy;
+}
+
+Overlay read_overlay(const Value& value, Notes& notes) {
+  value.allow_only(with_policy_keys(with_pod_keys({"name", "match"})));
+  Overlay overlay{.origin = value.origin,
+                  .match = as_match(value["match"]),
+                  .pods = read_pod_edit(value, notes),
+                  .policy = read_policy(value)};
+  if (!overlay.match.role) return overlay;
+  overlay.policy.priority_class_name.reset();
+  for (const std::string& key : with_policy_keys({})) {
+    if (const Value* setting = value.find(key)) {
+      setting->refuse("but it belongs to whole jobs", "move it to an overlay that matches no role");
+    }
+  }
+  return overlay;
+}
+
+}  // namespace muster

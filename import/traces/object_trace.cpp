@@ -1,0 +1,133 @@
+// Finished job objects and Pods, as kubectl prints them.
+
+#include <array>
+
+#include "document/yaml_node_value.hpp"
+#include "import/dumps/excerpt.hpp"
+#include "import/dumps/objects.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/scenario/scenario_reader.hpp"
+#include "import/traces/pod_history.hpp"
+#include "import/workloads/job_objects.hpp"
+
+namespace muster {
+namespace {
+
+PodRecord record_of_object(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  PodRecord record{.origin = object.origin,
+                   .name_space = name.name_space,
+                   .name = name.name,
+                   .owner_kind = owner_of(object)["kind"].text,
+                   .owner_name = owner_of(object)["name"].text,
+                   .times = times_of_object(object)};
+  for (const char* tags : {"annotations", "labels"}) {
+    for (const Value& tag : object["metadata"][tags].map())
+      record.tags[metric_name(tag.key)] = tag.text;
+  }
+  return record;
+}
+
+class ObjectJobs {
+ public:
+  explicit ObjectJobs(TraceReading& reading) : reading_(&reading) {}
+
+  void add(const Value& object) {
+    PodRecord record = record_of_object(object);
+    // A RayJob's cluster, or an MPIJob's launcher.
+    if (is_job_object({.kind = record.owner_kind})) return;
+    const JobTimes& times = record.times;
+    if (!times.created || !times.runtime()) {
+      ++reading_->oddities[times.created ? kNoRuntime : kNoSubmitTime];
+      return;
+    }
+    const Described& job = described(object);
+    if (!job.fault.empty()) {
+      ++reading_->oddities["skipped, as it cannot be read (" + job.fault + ")"];
+      return;
+    }
+    Submission submission{*times.created, times.runtime(), job.job_template};
+    if (times.shows_wait) {
+      submission.recorded_wait = std::max<Millis>(0, *times.started - *times.created);
+    } else {
+      ++reading_->oddities["the status shows no wait, so any counts as run time"];
+    }
+    record.owner_kind = object["kind"].text;
+    reading_->trace.add(submission, {group_of(record, *reading_), job.queue, record.name_space},
+                        object.origin);
+  }
+
+ private:
+  struct Described {
+    int job_template = 0;
+    std::string queue;
+    // Why it cannot be read, if it cannot.
+    std::string fault;
+  };
+
+  // Each shape is read once.
+  const Described& described(const Value& object) {
+    const YamlNode excerpt = excerpt_of_object(object);
+    const auto [at, is_new] = shapes_.try_emplace(shape_of(excerpt));
+    if (!is_new) return at->second;
+    try {
+      Scenario read =
+          read_scenario(value_of({}, object.origin), std::array{value_of(excerpt, object.origin)});
+      Workload& workload = (read.workloads.empty() ? read.background : read.workloads).at(0);
+      JobTemplate& job_template = workload.templates.front();
+      job_template.group.priority_class_name = workload.group_priority_class();
+      // The status has no time for each of a batch Job's pods, so those at once run for all of it.
+      job_template.completions.reset();
+      // What stays until someone deletes it would clog a replay, in which nobody does.
+      for (Role& role : job_template.roles)
+        role.lingers = role.lingers == kNever ? 0 : role.lingers;
+      std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
+      // Kueue's labels are on the job. Those of one replay differ, so its pods carry them.
+      for (const YamlNode& label : excerpt["metadata"]["labels"].items) {
+        if (!label.key.starts_with("kueue.")) continue;
+        for (Role& role : job_template.roles) role.pod.labels[label.key] = label.scalar;
+        if (label.key.ends_with("/queue-name")) queue = label.scalar;
+      }
+      at->second = {reading_->trace.add_template(std::move(job_template)), queue};
+    } catch (const InputError& error) {
+      at->second.fault = error.what();
+    }
+    return at->second;
+  }
+
+  TraceReading* reading_;
+  std::map<std::string, Described> shapes_;
+};
+
+}  // namespace
+
+void read_object_trace(TraceReading& reading) {
+  // Exports that overlap hold an object twice, and the later knows more.
+  std::map<std::pair<ObjectName, std::string>, Value> objects;
+  reading.files.each([&](const TraceFile& file) {
+    for (Value& object : objects_in(file.text, file.origin, reading.notes)) {
+      const std::pair key(name_of_object(object), object["metadata"]["creationTimestamp"].text);
+      Value& known = objects[key];
+      if (!known.is_map() || times_of_object(object).ended) known = std::move(object);
+    }
+  });
+  ObjectJobs jobs(reading);
+  JobObjectNames described;
+  for (const auto& [key, object] : objects) {
+    if (!is_job_object(key.first)) continue;
+    jobs.add(object);
+    described.add(key.first);
+  }
+  std::vector<PodRecord> pods;
+  for (const auto& [key, object] : objects) {
+    if (key.first.kind != "Pod" || described.cover(object)) continue;
+    Notes unheard;
+    const PodTemplate spec = read_pod(object, unheard);
+    PodRecord& record = pods.emplace_back(record_of_object(object));
+    record.requests = requests_of(spec);
+    record.priority_class = spec.priority.value_or(0) != 0 ? class_of_priority(*spec.priority) : "";
+  }
+  add_pod_history(pods, reading);
+}
+
+}  // namespace muster

@@ -1,0 +1,175 @@
+#include "import/traces/pod_history.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <span>
+#include <tuple>
+
+#include "document/scalars.hpp"
+
+namespace muster {
+namespace {
+
+using Pods = std::vector<const PodRecord*>;
+
+std::string tag_of(const PodRecord& pod, std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    if (const auto found = pod.tags.find(metric_name(key)); found != pod.tags.end())
+      return found->second;
+  }
+  return "";
+}
+
+// Both kinds are called Job. Volcano names its pods JOB-TASK-INDEX, and Kubernetes JOB-XXXXX or
+// JOB-INDEX-XXXXX.
+bool is_of_volcano_job(const PodRecord& pod) {
+  if (!pod.name.starts_with(pod.owner_name + "-")) return false;
+  const auto parts = split(std::string_view(pod.name).substr(pod.owner_name.size() + 1), '-');
+  return parts.size() > 1 && parse_integer(parts.back()) && !parse_integer(parts.front());
+}
+
+// What the pods of its job have in common. Nothing for a pod that runs by itself.
+std::string gang_name_of(const PodRecord& pod) {
+  // A Spark driver owns its executors.
+  if (pod.owner_kind == "Pod") return "Pod/" + pod.owner_name;
+  if (pod.owner_kind == "SparkApplication" || tag_of(pod, {"spark-role"}) == "driver")
+    return "Pod/" + pod.name;
+  const std::string group =
+      tag_of(pod, {"scheduling.k8s.io/group-name", "scheduling.x-k8s.io/pod-group",
+                   "kueue.x-k8s.io/pod-group-name", "jobset.sigs.k8s.io/jobset-name",
+                   "training.kubeflow.org/job-name"});
+  if (!group.empty()) return "group/" + group;
+  const bool is_gang = pod.owner_kind == "Job"
+                           ? is_of_volcano_job(pod)
+                           : pod.owner_kind.ends_with("Job") || pod.owner_kind == "RayCluster";
+  return is_gang ? pod.owner_kind + "/" + pod.owner_name : "Pod/" + pod.name;
+}
+
+std::vector<TraceShape::Pods> parts_by_size(std::span<const PodRecord* const> pods) {
+  std::map<ResourceList, int> sizes;
+  for (const PodRecord* pod : pods) ++sizes[pod->requests];
+  std::vector<TraceShape::Pods> parts;
+  parts.reserve(sizes.size());
+  for (const auto& [requests, replicas] : sizes) parts.push_back({replicas, requests});
+  return parts;
+}
+
+class PodGatherer {
+ public:
+  explicit PodGatherer(TraceReading& reading) : reading_(&reading) {}
+
+  // `pods` are in order of creation.
+  void add_family(const Pods& pods) {
+    const auto is_executor = [](const PodRecord* pod) { return pod->owner_kind == "Pod"; };
+    // A name is used again by a later run, or by a job's next attempt.
+    for (auto first = pods.begin(); first != pods.end();) {
+      const bool has_driver =
+          !is_executor(*first) && first + 1 != pods.end() && is_executor(first[1]);
+      Millis end = *(*first)->times.ended;
+      auto next = first + 1;
+      for (; next != pods.end() && (has_driver ? is_executor(*next) : (*next)->times.created < end);
+           ++next)
+        end = std::min(end, *(*next)->times.ended);
+      if (has_driver) {
+        add_spark_job(**first, {first + 1, next});
+      } else {
+        add_gang({first, next});
+      }
+      first = next;
+    }
+  }
+
+ private:
+  // It works from when the last pod has its room until the last has ended.
+  void add_gang(std::span<const PodRecord* const> pods) {
+    Millis start = 0;
+    Millis end = 0;
+    for (const PodRecord* pod : pods) {
+      start = std::max(start, *pod->times.started);
+      end = std::max(end, *pod->times.ended);
+    }
+    add(*pods.front(), parts_by_size(pods), start, end);
+  }
+
+  // Executors come and go, so the job gets as many as it had on average.
+  void add_spark_job(const PodRecord& driver, std::span<const PodRecord* const> executors) {
+    Millis start = kNever;
+    Millis end = 0;
+    double busy = 0;
+    for (const PodRecord* pod : executors) {
+      start = std::min(start, *pod->times.started);
+      end = std::max(end, *pod->times.ended);
+      busy += static_cast<double>(*pod->times.runtime());
+    }
+    const auto mean =
+        static_cast<int>(std::lround(busy / static_cast<double>(std::max<Millis>(1, end - start))));
+    add(driver,
+        {{1, driver.requests, "driver"},
+         {std::max(1, mean), executors.front()->requests, "executor"}},
+        start, end);
+  }
+
+  void add(const PodRecord& first, std::vector<TraceShape::Pods> parts, Millis start, Millis end) {
+    Trace& trace = reading_->trace;
+    Submission job{
+        .time = *first.times.created,
+        .runtime = end - start,
+        .job_template = trace.template_of({std::move(parts), first.priority_class}, first.origin)};
+    if (first.times.shows_wait && start >= job.time) job.recorded_wait = start - job.time;
+    const std::string queue =
+        tag_of(first, {"scheduling.volcano.sh/queue-name", "volcano.sh/queue-name",
+                       "kueue.x-k8s.io/queue-name", "yunikorn.apache.org/queue"});
+    trace.add(job, {group_of(first, *reading_), queue, first.name_space}, first.origin);
+  }
+
+  TraceReading* reading_;
+};
+
+}  // namespace
+
+bool is_service_record(const PodRecord& pod) {
+  return std::ranges::count(
+             std::array{"DaemonSet", "ReplicaSet", "StatefulSet", "Node", "ReplicationController"},
+             pod.owner_kind) > 0;
+}
+
+std::string metric_name(std::string_view label) {
+  std::string name(label);
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return name;
+}
+
+std::string group_of(const PodRecord& record, TraceReading& reading) {
+  const std::string key = as_text(reading.settings["groupBy"]);
+  if (key == "namespace") return record.name_space;
+  if (key == "kind") return lower_case(record.owner_kind);
+  std::string value = tag_of(record, {key});
+  if (value.empty() && !key.empty())
+    ++reading.oddities["in the group none, for lack of the label " + in_quotes(key)];
+  return value;
+}
+
+void add_pod_history(const std::vector<PodRecord>& pods, TraceReading& reading) {
+  std::map<std::pair<std::string, std::string>, Pods> families;
+  for (const PodRecord& pod : pods) {
+    if (is_service_record(pod)) {
+      ++reading.oddities["skipped as part of a Deployment, StatefulSet or DaemonSet"];
+    } else if (!pod.times.created || !pod.times.runtime()) {
+      ++reading.oddities[!pod.times.created ? kNoSubmitTime : kNoRuntime];
+    } else {
+      if (pod.requests.empty()) ++reading.oddities["no requests are recorded, so it takes no room"];
+      families[{pod.name_space, gang_name_of(pod)}].push_back(&pod);
+    }
+  }
+  PodGatherer gatherer(reading);
+  for (auto& [name, family] : families) {
+    std::ranges::stable_sort(family, {}, [](const PodRecord* pod) {
+      return std::tuple(pod->times.created, pod->owner_kind == "Pod");
+    });
+    gatherer.add_family(family);
+  }
+}
+
+}  // namespace muster

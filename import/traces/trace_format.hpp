@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "document/value.hpp"
+#include "import/traces/trace_files.hpp"
+#include "models/job/trace.hpp"
+
+namespace muster {
+
+// What was odd about a trace's records, and of how many. Each sentence takes "N rows" after it.
+using Oddities = std::map<std::string, std::int64_t>;
+
+inline const std::string kNoRuntime = "skipped for lack of a run time";
+inline const std::string kNoSubmitTime = "skipped for lack of a submit time";
+
+// What a format's reader is given, and adds to.
+struct TraceReading {
+  // The workload's `trace`.
+  const Value& settings;
+  const TraceFiles& files;
+  Notes& notes;
+  Trace trace;
+  Oddities oddities;
+};
+
+// Each is in the file of its name.
+void read_alibaba_trace(TraceReading& reading);
+void read_csv_trace(TraceReading& reading);
+void read_object_trace(TraceReading& reading);
+void read_prometheus_trace(TraceReading& reading);
+void read_swf_trace(TraceReading& reading);
+
+// By its first line that is no comment.
+[[nodiscard]] bool is_swf(std::string_view text);
+
+}  // namespace muster

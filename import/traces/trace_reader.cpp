@@ -1,0 +1,95 @@
+#include "import/traces/trace_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "document/files.hpp"
+#include "document/scalars.hpp"
+#include "frameworks/spark/history/replay_reader.hpp"
+
+namespace muster {
+namespace {
+
+struct TraceFormat {
+  void (*read)(TraceReading&);
+  // What its oddities are counted in.
+  std::string_view record;
+  // The settings that it has beside file, format and groupBy.
+  std::string_view settings;
+};
+
+constexpr auto kFormats = std::to_array<std::pair<std::string_view, TraceFormat>>({
+    {"alibaba-gpu-2023", {read_alibaba_trace, "row", ""}},
+    {"csv", {read_csv_trace, "row", "columns splitInto dateOrder"}},
+    {"objects", {read_object_trace, "object", ""}},
+    {"prometheus", {read_prometheus_trace, "pod", ""}},
+    {"swf", {read_swf_trace, "row", "splitInto"}},
+});
+
+TraceFormat format_in(const Value& settings) {
+  settings.allow_only({"file", "format", "columns", "splitInto", "groupBy", "dateOrder"});
+  const Value& name = settings.require("format");
+  std::vector<std::string> names = trace_formats();
+  if (std::ranges::count(names, as_text(name)) == 0) {
+    // A Spark event log is a kind of workload with a reader of its own.
+    names.emplace_back(kSparkEventsFormat);
+    name.refuse("which is not known", suggestion(name.text, names));
+  }
+  const TraceFormat format = as_choice(name, kFormats);
+  for (const char* key : {"columns", "splitInto", "dateOrder"}) {
+    if (settings.find(key) != nullptr && format.settings.find(key) == std::string_view::npos)
+      settings[key].refuse("but the format " + name.text + " has no use for it", "remove it");
+  }
+  return format;
+}
+
+ResourceList read_split(const Value& settings) {
+  const Value& value = settings["splitInto"];
+  ResourceList split_into = as_resources(value);
+  const Value* columns = settings.find("columns");
+  for (const auto& [resource, amount] : split_into) {
+    if (amount.is_zero()) value[resource].refuse("but a pod must hold something", "raise it");
+    if (columns != nullptr ? columns->find(resource) == nullptr : resource != kCpuName) {
+      value[resource].refuse("but the trace has no such resource", "split by one that it has");
+    }
+  }
+  if (split_into.empty() && settings["format"].text == "swf")
+    split_into[std::string(kCpuName)] = Quantity::whole(1);
+  return split_into;
+}
+
+}  // namespace
+
+Trace read_trace(const Value& settings, Notes& notes) {
+  static_cast<void>(format_in(settings));
+  TraceFiles files;
+  for (const Value* name : one_or_more(settings.require("file"))) {
+    for (const std::string& path : files_matching(*name).files) files.add(path, name->origin);
+  }
+  if (files.empty()) settings["file"].refuse("with nothing in it", "name a file");
+  return read_trace(settings, files, notes);
+}
+
+Trace read_trace(const Value& settings, const TraceFiles& files, Notes& notes) {
+  const TraceFormat format = format_in(settings);
+  TraceReading reading{settings, files, notes,
+                       Trace(read_split(settings), settings.find("groupBy") != nullptr)};
+  format.read(reading);
+  const Origin& place = files.size() == 1 ? files.first().origin : settings.origin;
+  std::vector<std::string> oddities;
+  for (const auto& [oddity, count] : reading.oddities)
+    notes.warn(place,
+               oddities.emplace_back(fmt::format("{}: {}", oddity, counted(count, format.record))));
+  if (reading.trace.empty()) {
+    throw InputError(place,
+                     "the trace has no job with a run time" +
+                         (oddities.empty() ? "" : " (" + joined(oddities, ", ") + ")"),
+                     "check its format, and how it was exported");
+  }
+  return std::move(reading.trace);
+}
+
+std::vector<std::string> trace_formats() { return keys_of(kFormats); }
+
+}  // namespace muster

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "base/cron.hpp"
+#include "base/random.hpp"
+#include "base/time.hpp"
+
+namespace muster {
+
+struct Poisson {
+  // The mean over a week.
+  double per_hour = 0;
+  // What the rate is multiplied by in each hour of a week from time 0, with a mean of 1. Empty for
+  // a steady rate.
+  std::vector<double> cycle;
+  // How far into its first hour time 0 is.
+  Millis phase = 0;
+  // How many jobs arrive together: one of these, each as likely as the next. Empty for 1.
+  std::vector<int> bursts;
+};
+
+struct Every {
+  // With 0, all of a workload's `count` arrive at once.
+  Millis period = 0;
+};
+
+struct Calendar {
+  Cron cron;
+  // The date of time 0, counted from 1970.
+  Millis epoch = 0;
+};
+
+// One known submission, from a list of times or a trace.
+struct Submission {
+  Millis time = 0;
+  // Nothing: drawn from the workload's distribution.
+  std::optional<Millis> runtime;
+  // Which of the workload's forms the job has.
+  int job_template = 0;
+  // From submission to start, where a trace says what really happened.
+  std::optional<Millis> recorded_wait;
+};
+
+// In order of time.
+using Submissions = std::vector<Submission>;
+
+struct Arrivals {
+  std::variant<Submissions, Poisson, Every, Calendar> pattern = Submissions{{}};
+  // Delays the pattern; a calendar keeps its times and skips the earlier ones.
+  Millis start = 0;
+  // The most jobs that arrive.
+  std::optional<std::int64_t> count;
+
+  // Whether jobs stop coming without a horizon.
+  [[nodiscard]] bool end_by_themselves() const;
+  // Roughly how many jobs arrive before `horizon`, for refusing absurd scenarios early.
+  [[nodiscard]] double expected_before(Millis horizon) const;
+};
+
+// Produces a workload's submissions one at a time, in order.
+class ArrivalStream {
+ public:
+  // `arrivals` must outlive the stream.
+  ArrivalStream(const Arrivals& arrivals, RandomStream random)
+      : arrivals_(&arrivals), random_(random) {}
+
+  [[nodiscard]] std::optional<Submission> next();
+
+ private:
+  [[nodiscard]] Submission next_of_pattern();
+  [[nodiscard]] Millis next_of(const Poisson& poisson);
+
+  const Arrivals* arrivals_;
+  RandomStream random_;
+  std::int64_t produced_ = 0;
+  Millis previous_ = -1;
+  // Kept unrounded, so that gaps below a millisecond do not bias the rate.
+  double poisson_clock_ = 0;
+  int left_in_burst_ = 0;
+  // Worked out at the first burst.
+  double mean_burst_ = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,55 @@
+#include "models/job/job_template.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+
+namespace muster {
+
+int RoleCounts::short_of(const RoleCounts& wanted) const {
+  return std::max(0, wanted.workers - workers) + std::max(0, wanted.coordinators - coordinators) +
+         std::max(0, wanted.auxiliaries - auxiliaries);
+}
+
+RoleCounts JobTemplate::role_counts() const {
+  RoleCounts count;
+  for (const Role& role : roles) count[role.kind] += role.replicas;
+  return count;
+}
+
+int JobTemplate::full_size() const {
+  return std::max(1, allocation && allocation->dynamic ? allocation->dynamic->most : workers());
+}
+
+RoleCounts JobTemplate::minimum_to_start() const {
+  RoleCounts awaited;
+  const int last = last_start_order();
+  for (const Role& role : roles) awaited[role.kind] += role.start_order < last ? role.replicas : 0;
+  return {std::max(min_workers, awaited.workers), role_counts().coordinators, awaited.auxiliaries};
+}
+
+int JobTemplate::last_start_order() const {
+  return roles.empty() ? 0 : std::ranges::max_element(roles, {}, &Role::start_order)->start_order;
+}
+
+ResourceList requests_of(const JobTemplate& job_template) {
+  ResourceList sum;
+  for (const Role& role : job_template.roles) {
+    if (role.replicas > 0) add_to(sum, requests_of(role.pod), role.replicas);
+  }
+  return sum;
+}
+
+void check_size(const JobTemplate& job_template, const Origin& origin) {
+  std::int64_t pods = 0;
+  for (const Role& role : job_template.roles) pods += role.replicas;
+  if (pods == 0)
+    throw InputError(origin, "this job has no pods", "give a role at least one replica");
+  if (pods <= limits::kPodsPerJob) return;
+  throw InputError(origin, fmt::format("this job has more than {} pods", limits::kPodsPerJob),
+                   "lower the replicas");
+}
+
+}  // namespace muster

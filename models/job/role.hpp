@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "models/job/provenance.hpp"
+
+namespace muster {
+
+// What a role's pods do for their job.
+enum class RoleKind : std::uint8_t {
+  // The job advances in proportion to those that run.
+  kWorker,
+  // Like Spark's driver, they do no work, but nothing advances unless all of them run.
+  kCoordinator,
+  // Like TensorFlow's evaluator, they only take up room.
+  kAuxiliary,
+};
+
+// What a job does when it loses a pod.
+enum class Reaction : std::uint8_t {
+  kReplace,
+  // The pod is replaced, and all go back to the last checkpoint. The others keep their nodes.
+  kRestart,
+  kFailAttempt,
+  // Whatever retries are left.
+  kFailJob,
+};
+
+// Operators tell a pod that was deleted, as by preemption or a drain, from one that failed, as it
+// does when its node goes without warning.
+struct LossRule {
+  Reaction if_deleted = Reaction::kReplace;
+  Reaction if_failed = Reaction::kReplace;
+
+  static constexpr LossRule always(Reaction reaction) { return {reaction, reaction}; }
+  bool operator==(const LossRule&) const = default;
+};
+
+// Identical pods with one part in a job.
+struct Role {
+  std::string name;
+  int replicas = 1;
+  PodTemplate pod;
+  RoleKind kind = RoleKind::kWorker;
+  // Its pods are created only once all those of earlier waves run. No wave is left out.
+  int start_order = 0;
+  LossRule on_loss;
+  // How long its running pods keep their room after the job has ended. It may be kNever.
+  Millis lingers = 0;
+  // What its operator counts for one pod in `minResources`, where that is not the pod's requests.
+  std::optional<ResourceList> counted;
+  // Empty for the pods of a dump or a trace.
+  Provenance provenance;
+  // How a request was derived, by resource: "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".
+  std::map<std::string, std::string> derivations;
+
+  static Role of(std::string name, int replicas, TracedPod traced) {
+    return {.name = std::move(name),
+            .replicas = replicas,
+            .pod = std::move(traced.pod),
+            .provenance = std::move(traced.provenance)};
+  }
+
+  void credit(const Source& source) { provenance.credit(pod, source); }
+};
+
+}  // namespace muster

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace muster {
+
+// What a Spark application did, in a form that any number of executors can do again.
+//
+// A log does not say why the driver submitted a stage when it did. So a stage is taken to wait for
+// all that had completed by then, and for as long again as the driver then ran no stage at all.
+struct StageGraph {
+  struct Stage {
+    // Its tasks, as a range of `task_times` that is not empty.
+    std::size_t first_task = 0;
+    std::size_t end_task = 0;
+    // Its place in the order of completion. It waits for those whose rank is below `awaits`.
+    std::size_t rank = 0;
+    std::size_t awaits = 0;
+    Millis gap_before = 0;
+    // The earlier stages whose shuffle output it reads, and the last that reads its own, or 0.
+    std::vector<std::size_t> reads;
+    std::size_t last_reader = 0;
+  };
+
+  // In order of submission.
+  std::vector<Stage> stages;
+  std::vector<Millis> task_times;
+  Millis gap_at_end = 0;
+  // From the driver's start to its end.
+  Millis recorded_time = 0;
+
+  // The driver's serial time.
+  [[nodiscard]] Millis gaps() const;
+  // The most tasks that could ever wait at once.
+  [[nodiscard]] std::size_t widest() const;
+};
+
+// One stage as a log tells it, on the log's clock.
+struct RecordedStage {
+  Millis submitted = 0;
+  Millis completed = 0;
+  // In order of launch.
+  std::vector<Millis> tasks;
+  // Names for the shuffle that it wrote, and for those that it read.
+  int output = 0;
+  std::vector<int> inputs;
+};
+
+// `slots` is the most tasks that the application could run at once. A stage of very many more is
+// kept in bundles of tasks, so that a replay stays cheap.
+[[nodiscard]] StageGraph graph_of(std::vector<RecordedStage> stages, Millis began, Millis ended,
+                                  std::size_t slots);
+
+}  // namespace muster

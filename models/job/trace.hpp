@@ -1,0 +1,102 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "models/scenario/scenario.hpp"
+
+namespace muster {
+
+// The label of a node's kind of GPU, and the resource of GPUs that pods can share, in Alibaba's
+// lists.
+inline constexpr std::string_view kGpuModelLabel = "alibabacloud.com/gpu-card-model";
+inline constexpr std::string_view kGpuThousandths = "alibabacloud.com/gpu-milli";
+
+// A time on a trace's clock beyond this counts from 1970.
+inline constexpr Millis kEarliestUnixTime = 20 * 365 * kDay;
+
+// What a recorded job consists of.
+struct TraceShape {
+  struct Pods {
+    int replicas = 1;
+    ResourceList requests;
+    // A "driver" serves the others, which come once it runs and may be fewer. Otherwise all must
+    // run.
+    std::string role = "worker";
+
+    auto operator<=>(const Pods&) const = default;
+  };
+
+  std::vector<Pods> pods;
+  std::string priority_class;
+  // Any of these will do. With none, any node does.
+  std::vector<std::string> gpu_models;
+
+  auto operator<=>(const TraceShape&) const = default;
+};
+
+// Whose a recorded job is. Each may be empty.
+struct TraceSource {
+  // The value that the trace is grouped by.
+  std::string group;
+  std::string queue;
+  std::string name_space;
+};
+
+// Recorded jobs, as they are read.
+class Trace {
+ public:
+  // A pod that is larger than `split_into` in any resource becomes full pods, and one for the rest.
+  Trace(ResourceList split_into, bool grouped)
+      : split_into_(std::move(split_into)), grouped_(grouped) {}
+
+  // Each gives what a job's Submission has for its form. The first throws InputError.
+  [[nodiscard]] int template_of(const TraceShape& shape, const Origin& origin);
+  [[nodiscard]] int add_template(JobTemplate job_template);
+  // The job's time is on the trace's own clock. Throws InputError.
+  void add(const Submission& job, const TraceSource& source, const Origin& origin);
+  // Says that the trace's clock stood at 0 at `date`, which counts from 1970.
+  void set_date(Millis date) { zero_ = date; }
+
+  [[nodiscard]] bool empty() const { return replays_.empty(); }
+  [[nodiscard]] Millis first() const { return first_; }
+  [[nodiscard]] Millis last() const { return last_; }
+  // Of the first submission, if it is known.
+  [[nodiscard]] std::optional<Millis> date() const;
+
+  // The workloads that replay it with the settings of `base`: one, or BASE-GROUP for each group,
+  // and BASE-QUEUE where there are several queues. Time 0 is the first submission of all.
+  [[nodiscard]] std::vector<Workload> workloads(const Workload& base) const;
+
+ private:
+  struct Replay {
+    Submissions submissions;
+    std::set<std::string> name_spaces;
+  };
+
+  ResourceList split_into_;
+  bool grouped_;
+  std::vector<JobTemplate> templates_;
+  std::map<TraceShape, int> template_by_shape_;
+  // By group and queue.
+  std::map<std::pair<std::string, std::string>, Replay> replays_;
+  Millis first_ = kNever;
+  Millis last_ = 0;
+  std::optional<Millis> zero_;
+};
+
+// The name of the PriorityClass that stands for a number in a trace, and the reverse.
+[[nodiscard]] std::string class_of_priority(std::int32_t priority);
+[[nodiscard]] std::optional<std::int32_t> priority_of_class(std::string_view name);
+
+[[nodiscard]] bool replays_a_trace(const Workload& workload);
+
+// Adds the priority classes and Volcano's queues that recorded jobs name and the inputs lack, as a
+// history names what has since been deleted.
+void add_what_traces_name(Scenario& scenario);
+
+}  // namespace muster

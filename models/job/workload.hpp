@@ -1,0 +1,115 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/distribution.hpp"
+#include "models/job/arrivals.hpp"
+#include "models/job/existing.hpp"
+#include "models/job/job_template.hpp"
+
+namespace muster {
+
+struct Checkpoint {
+  // Work between checkpoints, at full size.
+  Millis every = 0;
+  Millis cost = 0;
+};
+
+// Settings that a workload and an overlay share. Each is empty where it was not given.
+struct JobPolicy {
+  // Undisturbed, at full size.
+  std::optional<Distribution> runtime;
+  std::optional<std::string> queue;
+  std::optional<std::string> priority_class_name;
+  std::optional<int> retries;
+  std::optional<Millis> retry_delay;
+  std::optional<Checkpoint> checkpoint;
+  // Both count from submission. A deadline only marks a job late; a timeout ends it.
+  std::optional<Millis> deadline;
+  std::optional<Millis> timeout;
+  std::optional<int> max_concurrent;
+
+  // Takes every setting that `other` gives.
+  void override_with(const JobPolicy& other);
+};
+
+// A setting that its framework accepts, and that does not do what it seems to.
+struct Misconfiguration {
+  // The rule of `check` that reports it.
+  std::string rule;
+  Origin origin;
+  std::string fault;
+  std::string remedy;
+
+  [[nodiscard]] std::string text() const { return fault + "; " + remedy; }
+};
+
+// A workload's place in a workflow. A workflow's tasks stand together among the workloads, each
+// after those that it waits for, and the first has the arrivals of all.
+struct WorkflowTask {
+  std::string workflow;
+  std::string name;
+  std::size_t position = 0;
+  std::size_t tasks = 1;
+  // How many tasks it waits for, and the positions of those that wait for it.
+  std::size_t awaits = 0;
+  std::vector<std::size_t> followers;
+  // The workflow's own deadline, timeout and maxConcurrent.
+  JobPolicy whole;
+};
+
+// A source of jobs.
+struct Workload {
+  std::string name;
+  Origin origin;
+  std::string name_space = "default";
+  Labels labels;
+  Labels annotations;
+  // The labels and annotations of its job object, which its pods do not get.
+  Labels own_labels;
+  Arrivals arrivals;
+  JobPolicy policy;
+  // One; or for a trace one for each size of job in it; or one and the form that it falls back to.
+  std::vector<JobTemplate> templates;
+  // For a workload from a dump: its one job, which is there at time 0.
+  std::optional<ExistingJob> existing;
+  std::optional<WorkflowTask> task;
+  // A cluster of Ray or Dask, which stays unless it is given a run time.
+  bool endless = false;
+  // A job object among the inputs, which no entry of `workloads` names.
+  bool unlisted = false;
+  // Of a framework that would not do what the user meant. `check` reports them.
+  std::vector<Misconfiguration> misconfigurations;
+
+  // Its pods only take up room: they never finish, and no job metric counts them.
+  [[nodiscard]] bool is_background() const { return (existing || endless) && !policy.runtime; }
+  [[nodiscard]] std::string queue() const {
+    return policy.queue.value_or(std::string(kDefaultQueue));
+  }
+
+  // A label or annotation of its job object, or else of its first pod that has it. Empty if none.
+  [[nodiscard]] std::string label(std::string_view key) const;
+  // For settings that the user gives beside the framework's. Their retries replace both of Flyte's
+  // budgets.
+  void override_policy(const JobPolicy& given);
+
+  // The priority class of its own PodGroup.
+  [[nodiscard]] std::string group_priority_class() const {
+    return policy.priority_class_name.value_or(templates.front().group.priority_class_name);
+  }
+
+  // The attempts that may follow the first, when lost pods are what fails them.
+  [[nodiscard]] int retries_after_loss() const;
+  [[nodiscard]] Millis delay_after(int failures) const;
+  // Whether the next attempt takes its second form.
+  [[nodiscard]] bool falls_back_after(int failures) const;
+};
+
+// Gives the workload's namespace, labels, annotations and priority class to pods that have none.
+// A workload with no queue takes the one that Volcano's annotation on its pods names.
+void hand_down_to_pods(Workload& workload);
+
+}  // namespace muster

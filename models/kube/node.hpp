@@ -1,0 +1,74 @@
+#pragma once
+
+#include <compare>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/quantity.hpp"
+#include "models/cloud/market.hpp"
+#include "models/cloud/provider.hpp"
+#include "models/kube/selector.hpp"
+#include "models/kube/taint.hpp"
+
+namespace muster {
+
+inline constexpr int kDefaultPodLimit = 110;
+// Results list all Node objects under this name.
+inline constexpr std::string_view kNodeObjectsPool = "nodes";
+
+// What tolerations, selectors and affinity see of a node. A pool's nodes are of one kind.
+struct NodeKind {
+  // Empty for a pool's nodes, which no pod can ask for by name.
+  std::string name;
+  Labels labels;
+  std::vector<Taint> taints;
+  bool cordoned = false;
+
+  auto operator<=>(const NodeKind&) const = default;
+};
+
+// Identical nodes. A Node object among the inputs is a pool of one, and each instance type, zone
+// and capacity type that a Karpenter NodePool allows is a pool under that NodePool's name.
+struct NodePool {
+  std::string name;
+  Origin origin;
+  // It starts with this many, and is never scaled below them.
+  int count = 0;
+  ResourceList allocatable;
+  NodeKind kind;
+  std::optional<double> price_per_hour;
+  Millis provision_delay = 2 * kMinute;
+  // The most nodes that an autoscaler may give it. Nothing if it is held at `count`.
+  std::optional<int> max;
+
+  Provider provider = Provider::kNone;
+  // Before the kubelet's reservations. Empty if that is not known.
+  ResourceList capacity;
+  bool spot = false;
+  // Null if its nodes are never lost and always to be had. Only spot nodes are ever taken back.
+  std::shared_ptr<const Market> market;
+  // Nothing: its provider's.
+  std::optional<Millis> notice;
+  // The nodes that are paid for even while they do not exist.
+  int committed = 0;
+  // For Cluster Autoscaler's priority expander.
+  std::optional<int> priority;
+  // Into KarpenterSettings::pools.
+  std::optional<std::size_t> karpenter_pool;
+
+  // Whether it is said to be spot, or has a provider's spot label.
+  [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }
+  [[nodiscard]] int most_nodes() const { return max.value_or(count); }
+  [[nodiscard]] bool loses_nodes() const { return market && market->takes_nodes() && is_spot(); }
+  [[nodiscard]] Millis notice_period() const { return notice.value_or(usual_notice(provider)); }
+  // Empty if it has none.
+  [[nodiscard]] std::string label(std::string_view key) const {
+    const auto found = kind.labels.find(key);
+    return found == kind.labels.end() ? "" : found->second;
+  }
+};
+
+}  // namespace muster

@@ -1,0 +1,72 @@
+#include "models/kube/pod.hpp"
+
+#include "models/kube/names.hpp"
+
+namespace muster {
+namespace {
+
+ResourceList requests_of(const Container& container, const ResourceList& defaults) {
+  ResourceList requests = container.requests;
+  requests.insert(container.limits.begin(), container.limits.end());
+  requests.insert(defaults.begin(), defaults.end());
+  return requests;
+}
+
+}  // namespace
+
+std::string PodTemplate::task() const { return annotation_or_label("volcano.sh/task-spec"); }
+
+std::string PodTemplate::annotation_or_label(std::string_view key) const {
+  for (const Labels* map : {&annotations, &labels}) {
+    if (const auto found = map->find(key); found != map->end()) return found->second;
+  }
+  return "";
+}
+
+std::string PodTemplate::application_id() const {
+  for (const std::string_view key : std::initializer_list<std::string_view>{
+           "yunikorn.apache.org/app-id", kApplicationIdLabel, "spark-app-selector"}) {
+    if (std::string id = annotation_or_label(key); !id.empty()) return id;
+  }
+  return "";
+}
+
+std::string PodTemplate::pod_group() const {
+  return scheduling_group.empty() ? label(kPodGroupLabel) : scheduling_group;
+}
+
+Container& PodTemplate::main_container() {
+  if (containers.empty()) containers.push_back({.name = "main"});
+  return containers.front();
+}
+
+ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults) {
+  ResourceList running;
+  ResourceList peak;
+  for (const Container& init : pod.init_containers) {
+    ResourceList step = requests_of(init, defaults);
+    add_to(step, running);
+    raise_to(peak, step);
+    if (init.sidecar) running = step;
+  }
+  for (const Container& each : pod.containers) add_to(running, requests_of(each, defaults));
+  raise_to(running, peak);
+  add_to(running, pod.overhead);
+  return running;
+}
+
+ResourceList container_requests(const PodTemplate& pod) {
+  return requests_of(PodTemplate{.containers = pod.containers});
+}
+
+ResourceList limits_of(const PodTemplate& pod) {
+  PodTemplate bare{.containers = pod.containers, .init_containers = pod.init_containers};
+  for (auto* list : {&bare.containers, &bare.init_containers}) {
+    for (Container& each : *list) each.requests.clear();
+  }
+  ResourceList limits = requests_of(bare);
+  for (auto& [resource, limit] : limits) limit += amount_of(pod.overhead, resource);
+  return limits;
+}
+
+}  // namespace muster

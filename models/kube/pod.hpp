@@ -1,0 +1,99 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/quantity.hpp"
+#include "base/time.hpp"
+#include "models/kube/inter_pod.hpp"
+#include "models/kube/selector.hpp"
+#include "models/kube/taint.hpp"
+
+namespace muster {
+
+struct Container {
+  std::string name;
+  ResourceList requests;
+  ResourceList limits;
+  // An init container that keeps running.
+  bool sidecar = false;
+
+  auto operator<=>(const Container&) const = default;
+};
+
+// The part of a pod that says which nodes it may use, whatever runs on them.
+struct NodeConstraints {
+  std::vector<Toleration> tolerations;
+  Labels node_selector;
+  NodeAffinity affinity;
+
+  // Whether the selector and the required affinity both allow the node.
+  [[nodiscard]] bool selects(const std::string& node_name, const Labels& labels) const {
+    return has_labels(labels, node_selector) && affinity.allows(node_name, labels);
+  }
+  auto operator<=>(const NodeConstraints&) const = default;
+};
+
+// A pod as its author describes it: what bears on scheduling, and no more.
+struct PodTemplate {
+  std::string name_space = "default";
+  Labels labels;
+  Labels annotations;
+  std::vector<Container> containers;
+  std::vector<Container> init_containers;
+  ResourceList overhead;
+  NodeConstraints constraints;
+  std::vector<HostPort> host_ports;
+  PodAffinity pod_affinity;
+  std::vector<SpreadConstraint> spread;
+  // Empty: the scenario's scheduler.
+  std::string scheduler_name;
+  // The PodGroup of Kubernetes' own that it names.
+  std::string scheduling_group;
+  std::string priority_class_name;
+  // These two come from the priority class, at admission.
+  std::optional<std::int32_t> priority;
+  std::optional<bool> may_preempt;
+  Millis grace_period = 30 * kSecond;
+  std::string runtime_class_name;
+  // It has a hostPath volume, or an emptyDir on disk.
+  bool has_local_storage = false;
+  // It comes from an API server, which has done to it what it does.
+  bool admitted = false;
+
+  // Whether it asks anything of the pods around it.
+  [[nodiscard]] bool has_inter_pod_constraints() const {
+    return !host_ports.empty() || !spread.empty() || !pod_affinity.empty();
+  }
+  // The name of its task in a Volcano Job, or nothing.
+  [[nodiscard]] std::string task() const;
+  // Volcano reads its switches from annotations first and then from labels.
+  [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
+  // The application that it names to YuniKorn, if any.
+  [[nodiscard]] std::string application_id() const;
+  // The PodGroup of Kubernetes or of Coscheduling that it names, if any.
+  [[nodiscard]] std::string pod_group() const;
+  // Empty if it has none.
+  [[nodiscard]] std::string label(std::string_view key) const {
+    const auto found = labels.find(key);
+    return found == labels.end() ? "" : found->second;
+  }
+  // The first container, made if there is none.
+  Container& main_container();
+  auto operator<=>(const PodTemplate&) const = default;
+};
+
+// What the scheduler sets aside: all that runs together, or the peak of start-up if that is larger.
+// A container's missing request takes its limit, or else its amount in `defaults`.
+[[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
+
+// The same for its containers alone, without those of start-up or the overhead.
+[[nodiscard]] ResourceList container_requests(const PodTemplate& pod);
+
+// The same sum over its limits.
+[[nodiscard]] ResourceList limits_of(const PodTemplate& pod);
+
+}  // namespace muster

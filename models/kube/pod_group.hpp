@@ -1,0 +1,58 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "models/job/job_template.hpp"
+
+namespace muster {
+
+inline constexpr std::string_view kDefaultQueue = "default";
+
+enum class GroupPhase : std::uint8_t { kPending, kInqueue, kRunning, kUnknown, kCompleted };
+
+[[nodiscard]] std::string_view name_of(GroupPhase phase);
+
+struct PodGroup {
+  int min_member = 1;
+  std::optional<ResourceList> min_resources;
+  std::string queue{kDefaultQueue};
+  std::int32_t priority = 0;
+  // By task.
+  std::map<std::string, int> min_task_member;
+  std::optional<Millis> sla_waiting_time;
+  // Coscheduling's scheduleTimeoutSeconds.
+  std::optional<Millis> timeout;
+
+  auto operator<=>(const PodGroup&) const = default;
+};
+
+// Volcano's Queue.
+struct Queue {
+  std::string name;
+  int weight = 1;
+  std::int32_t priority = 0;
+  // A resource that is missing here is unlimited.
+  ResourceList capability;
+  ResourceList guarantee;
+  // Only the capacity plugin reads this.
+  ResourceList deserved;
+  bool open = true;
+  bool reclaimable = true;
+  // Orders queues that are otherwise equal.
+  Millis created = 0;
+};
+
+// Whether the job's rule applies when that many of its roles go to the gang scheduler.
+[[nodiscard]] bool has_own_group(const JobTemplate& job_template, std::size_t members);
+
+// The minimums of the PodGroup of a job of this form. `members` are those of its roles whose pods
+// go to the gang scheduler; there is at least one, and their priorities are resolved.
+[[nodiscard]] PodGroup pod_group_for(const JobTemplate& job_template,
+                                     std::span<const Role* const> members);
+
+}  // namespace muster

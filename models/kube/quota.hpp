@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "models/kube/pod.hpp"
+
+namespace muster {
+
+// One line of a ResourceQuota.
+struct Quota {
+  std::string name;
+  std::string name_space;
+  // "pods", "requests.RESOURCE" or "limits.RESOURCE".
+  std::string measure;
+  Quantity hard;
+
+  // What one such pod uses of it.
+  [[nodiscard]] Quantity usage_of(const PodTemplate& pod) const;
+  // A quota on CPU or memory turns away a pod with a container that does not state it.
+  [[nodiscard]] bool is_unstated_in(const PodTemplate& pod) const;
+};
+
+}  // namespace muster

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+
+// What `compare` and `plan` are asked.
+namespace muster {
+
+// A value for a path, as --set gives one.
+struct Setting {
+  std::string path;
+  // In JSON, which is also YAML. It is safe to print: what muster does not read is redacted.
+  std::string value;
+  Origin origin;
+  // Empty if nothing is redacted.
+  std::string unredacted;
+
+  // What the readers get. No answer or message may hold it.
+  [[nodiscard]] const std::string& given() const { return unredacted.empty() ? value : unredacted; }
+};
+
+struct NamedFile {
+  std::string path;
+  Origin origin;
+};
+
+// How to derive a scenario from the inputs.
+struct Change {
+  // Which of several Scenarios it starts from.
+  std::size_t scenario = 0;
+  // Their objects replace those of the same kind, namespace and name.
+  std::vector<NamedFile> include;
+  std::vector<Setting> set;
+
+  [[nodiscard]] Change with(Setting setting) const;
+  // Equal for equal changes, wherever they were written. It holds no redacted value.
+  [[nodiscard]] std::string key() const;
+};
+
+struct Variant {
+  std::string name;
+  Origin origin;
+  Change change;
+};
+
+inline constexpr std::string_view kBaseVariant = "base";
+
+// A setting with the values that it may take.
+struct Variable {
+  std::string path;
+  Origin origin;
+  // Each in JSON.
+  std::vector<std::string> values;
+  // They are amounts, in rising order.
+  bool ordered = false;
+  // As in a Setting. It may end before `values` does.
+  std::vector<std::string> unredacted;
+
+  [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
+  [[nodiscard]] Setting at(int index) const;
+};
+
+struct PlanRequest {
+  Origin origin;
+  std::vector<Variable> vary;
+  // One-sided, for each objective.
+  double confidence = 0.95;
+  // The search ends once it has used this many. Confirmation and review come on top.
+  int max_trials = 3000;
+  // How many new points the search tries at once.
+  int width = 2;
+  // The scenario's own.
+  double growth = 1;
+};
+
+// A variant for each combination of the variables' values.
+[[nodiscard]] std::vector<Variant> sweep(const std::vector<Variable>& variables);
+
+// A value as a person would type it: text has no quotation marks.
+[[nodiscard]] std::string plain_value(const std::string& json);
+// "a=1, b=2".
+[[nodiscard]] std::string describe(const std::vector<Setting>& settings);
+
+}  // namespace muster

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/path.hpp"
+#include "models/cloud/autoscaling.hpp"
+#include "models/job/workload.hpp"
+#include "models/kube/admission_control.hpp"
+#include "models/kube/node.hpp"
+#include "models/kube/pod_group.hpp"
+#include "models/scenario/script.hpp"
+#include "models/scenario/waiver.hpp"
+#include "scheduler/coscheduling/config.hpp"
+#include "scheduler/kueue/config.hpp"
+#include "scheduler/volcano/config.hpp"
+#include "scheduler/yunikorn/config.hpp"
+
+namespace muster {
+
+inline constexpr std::string_view kApiVersion = "muster/v1";
+
+// The releases whose behaviour is modelled.
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kModelledVersions = {
+    {{"kubernetes", "1.34"},
+     {"volcano", "1.16"},
+     {"spark", "4.1"},
+     {"kueue", "0.19"},
+     {"yunikorn", "1.9"}}};
+
+struct Timing {
+  // From binding to running.
+  Millis pod_startup = 0;
+  // From deletion to gone, unless the pod's grace period is shorter.
+  Millis pod_shutdown = 0;
+};
+
+struct Objective {
+  Origin origin;
+  Path metric;
+  // A glob pattern: each workload that matches must meet the objective. Nothing: all jobs together.
+  std::optional<std::string> workload;
+  bool at_most = true;
+  // In seconds, if it is a duration.
+  double bound = 0;
+  enum class Bound : std::uint8_t { kNumber, kPercentage, kDuration } written_as = Bound::kNumber;
+  // `plan` added it, and not the user.
+  bool is_implicit = false;
+};
+
+struct SchedulerChoice {
+  std::string name;
+  Origin origin;
+};
+
+// How the schedulers are set up, from their own objects among the inputs.
+struct SchedulerSettings {
+  // The first is default-scheduler.
+  std::vector<KubeProfile> profiles = {KubeProfile()};
+  std::vector<DisruptionBudget> budgets;
+  VolcanoConfig volcano;
+  std::vector<Queue> queues = {{.name = std::string(kDefaultQueue)}};
+  KueueConfig kueue;
+  YuniKornConfig yunikorn;
+  CoschedulingConfig coscheduling;
+  // Some pod names a PodGroup of Kubernetes' own, so kube-scheduler has the gates for it.
+  bool kube_has_gangs = false;
+  bool profiles_given = false;
+  bool volcano_given = false;
+  // The labels of Namespace objects.
+  std::map<std::string, Labels> namespaces;
+};
+
+// Everything that the inputs say, with overrides and overlays applied.
+struct Scenario {
+  std::string name;
+  Origin origin;
+  // What the prices are in, for reports. Empty if not stated.
+  std::string currency;
+  // Nothing: just after the last arrival.
+  std::optional<Millis> horizon;
+  Millis drain = 30 * kDay;
+  Millis warmup = 0;
+  Timing timing;
+  SchedulerChoice scheduler = {.name = "kube"};
+  std::optional<SchedulerChoice> scheduler_override;
+  SchedulerSettings settings;
+  AdmissionControl admission;
+  std::vector<NodePool> pools;
+  Autoscaling autoscaling;
+  std::vector<DaemonSet> daemon_sets;
+  std::vector<Workload> workloads;
+  // The standing jobs that no overlay gave a run time.
+  std::vector<Workload> background;
+  std::vector<ScriptedEvent> events;
+  std::vector<Objective> objectives;
+  std::vector<Waiver> waivers;
+  // Objects that do not bear on scheduling, counted by kind.
+  std::map<std::string, int> skipped;
+  // The inputs that have no bytes.
+  std::vector<std::string> empty_files;
+  Notes notes;
+
+  // Throws: there are no `things`. It names what was empty or skipped, which is often why.
+  [[noreturn]] void refuse_for_lack(std::string_view things, std::string_view remedy) const;
+};
+
+}  // namespace muster

@@ -1,0 +1,105 @@
+#include "planner/trials/slices.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "sim/metrics/collector.hpp"
+
+namespace muster {
+namespace {
+
+class SliceCollector final : public Observer {
+ public:
+  explicit SliceCollector(const CompiledScenario& compiled) : compiled_(&compiled) {
+    std::set<std::pair<Scope, std::vector<std::string>>> seen;
+    for (const Objective& objective : compiled.scenario().objectives) {
+      const JobSlice slice = JobSlice::of(objective.metric, objective.origin);
+      if (slice.prefix.empty()) continue;
+      for (const Scope scope : scopes_of(objective, compiled.scenario())) {
+        if (!seen.emplace(scope, slice.prefix).second) continue;
+        counts_.push_back({scope, slice.prefix, plans_within(compiled, scope, slice)});
+        if (std::ranges::count(counts_.back().plans, true) > 0) continue;
+        throw InputError(objective.origin, "no job falls under " + format_path(slice.prefix),
+                         "check the objective's workload, queue, labels and gangSize");
+      }
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return counts_.empty(); }
+
+  void observe(Millis now, const Event& event) override {
+    const auto* ended = std::get_if<event::JobEnded>(&event);
+    if (ended == nullptr) return;
+    for (Counts& counts : counts_) {
+      if (counts.plans[ended->job.plan->index]) counts.jobs.count(*ended, now);
+    }
+  }
+
+  void add_to(Outcome& outcome) {
+    for (Counts& counts : counts_) {
+      Metrics metrics;
+      counts.jobs.report(metrics, *compiled_);
+      std::erase_if(metrics,
+                    [](const Metric& each) { return !kOfJobs.contains(each.path.front()); });
+      add_below(counts.scope ? outcome.workloads[*counts.scope] : outcome.metrics, counts.prefix,
+                std::move(metrics));
+    }
+  }
+
+ private:
+  inline static const std::set<std::string> kOfJobs = {
+      "jobs", "attempts", "wait", "queued", "goodput", "turnaround", "workLost", "makespan"};
+
+  struct Counts {
+    Scope scope;
+    std::vector<std::string> prefix;
+    std::vector<bool> plans;
+    JobStatistics jobs;
+  };
+
+  const CompiledScenario* compiled_;
+  std::vector<Counts> counts_;
+};
+
+}  // namespace
+
+std::vector<Scope> scopes_of(const Objective& objective, const Scenario& scenario) {
+  if (!objective.workload) return {std::nullopt};
+  std::vector<Scope> scopes;
+  std::vector<std::string> names;
+  for (const Workload& workload : scenario.workloads) {
+    if (glob_matches(*objective.workload, workload.name)) scopes.emplace_back(names.size());
+    names.push_back(workload.name);
+  }
+  if (!scopes.empty()) return scopes;
+  throw InputError(objective.origin, "there is no workload " + in_quotes(*objective.workload),
+                   suggestion(*objective.workload, names));
+}
+
+std::vector<bool> plans_within(const CompiledScenario& compiled, Scope scope,
+                               const JobSlice& slice) {
+  std::vector<bool> within;
+  for (const JobPlan& plan : compiled.plans()) {
+    within.push_back(plan.workload_index < compiled.scenario().workloads.size() &&
+                     plan.workload_index == scope.value_or(plan.workload_index) &&
+                     slice.holds(*plan.workload, *plan.job_template));
+  }
+  return within;
+}
+
+Outcome shape_of_outcomes(const CompiledScenario& compiled) {
+  Outcome shape = Collector(compiled, 0).close(0);
+  SliceCollector(compiled).add_to(shape);
+  return shape;
+}
+
+Outcome measure(const CompiledScenario& compiled, RunOptions options) {
+  SliceCollector slices(compiled);
+  if (!slices.empty()) options.observers.push_back(&slices);
+  Outcome outcome = simulate(compiled, options);
+  slices.add_to(outcome);
+  return outcome;
+}
+
+}  // namespace muster

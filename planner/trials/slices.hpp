@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/scenario/job_slice.hpp"
+#include "sim/engine/simulation.hpp"
+#include "sim/metrics/job_statistics.hpp"
+
+namespace muster {
+
+// One workload, or with nothing all of them.
+using Scope = std::optional<std::size_t>;
+
+// Throws InputError if the objective names no workload.
+[[nodiscard]] std::vector<Scope> scopes_of(const Objective& objective, const Scenario& scenario);
+
+// For each of the blueprint's plans: whether its jobs are in both the scope and the slice.
+[[nodiscard]] std::vector<bool> plans_within(const CompiledScenario& compiled, Scope scope,
+                                             const JobSlice& slice);
+
+// The outcome of a run with no events: the paths of the metrics that `measure` gives.
+[[nodiscard]] Outcome shape_of_outcomes(const CompiledScenario& compiled);
+
+// Simulates, and adds the metrics of the slices of jobs that objectives ask about.
+[[nodiscard]] Outcome measure(const CompiledScenario& compiled, RunOptions options);
+
+}  // namespace muster

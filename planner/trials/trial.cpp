@@ -1,0 +1,105 @@
+#include "planner/trials/trial.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+#include "planner/trials/bytes.hpp"
+
+namespace muster {
+namespace {
+
+class FateLog final : public Observer {
+ public:
+  explicit FateLog(std::vector<JobFate>& fates) : fates_(&fates) {}
+
+  void observe(Millis now, const Event& event) override {
+    const auto* ended = std::get_if<event::JobEnded>(&event);
+    if (ended == nullptr || fates_->size() == TrialResult::kMostJobs) return;
+    const Job& job = ended->job;
+    if (!job.measured || job.is_background()) return;
+    fates_->push_back({job.number, static_cast<std::uint32_t>(job.plan->workload_index),
+                       static_cast<std::uint32_t>(job.result), job.wait(now), job.queued(now),
+                       now - job.submitted});
+  }
+
+ private:
+  std::vector<JobFate>* fates_;
+};
+
+void take_figures(const Outcome& outcome, TrialResult& result) {
+  const auto take = [&](const Metrics& metrics) {
+    for (const Metric& metric : metrics) result.figures.push_back(metric.value.value_or(NAN));
+  };
+  take(outcome.metrics);
+  for (const Metrics& metrics : outcome.workloads) take(metrics);
+  for (std::size_t workload = 0; workload < outcome.workloads.size(); ++workload) {
+    for (const auto& [why, time] : outcome.waiting[workload]) {
+      result.waits.push_back({workload, static_cast<std::int32_t>(why.reason), why.resource, time});
+    }
+  }
+  result.cut_short = outcome.cut_short;
+}
+
+}  // namespace
+
+Outcome TrialResult::outcome(const Outcome& shape) const {
+  std::size_t next = 0;
+  const auto filled = [&](const Metrics& like) {
+    Metrics metrics(like.size());
+    for (Metric& metric : metrics) {
+      if (const double figure = figures.at(next++); !std::isnan(figure)) metric.value = figure;
+    }
+    return metrics;
+  };
+  Outcome outcome{.metrics = filled(shape.metrics), .cut_short = cut_short};
+  for (const Metrics& like : shape.workloads) outcome.workloads.push_back(filled(like));
+  outcome.waiting.resize(shape.workloads.size());
+  for (const Wait& wait : waits) {
+    outcome.waiting.at(wait.workload)[{static_cast<Reason>(wait.reason), wait.resource}] =
+        wait.time;
+  }
+  return outcome;
+}
+
+std::string TrialResult::encode() const {
+  std::string bytes;
+  std::vector<std::size_t> ending = {cut_short ? 1U : 0U};
+  if (stopped_by) ending.push_back(stopped_by->objective);
+  if (stopped_by && stopped_by->scope) ending.push_back(*stopped_by->scope);
+  put_items(bytes, ending);
+  put_items(bytes, figures);
+  put_items(bytes, waits);
+  put_items(bytes, jobs);
+  return bytes;
+}
+
+TrialResult TrialResult::decode(std::string_view bytes) {
+  TrialResult result;
+  std::vector<std::size_t> ending;
+  if (!take_items(bytes, ending) || !take_items(bytes, result.figures) ||
+      !take_items(bytes, result.waits) || !take_items(bytes, result.jobs)) {
+    throw std::logic_error("these bytes are no trial's");
+  }
+  result.cut_short = ending.at(0) != 0;
+  if (ending.size() > 1)
+    result.stopped_by = {ending[1], ending.size() > 2 ? Scope(ending[2]) : Scope()};
+  return result;
+}
+
+TrialResult perform(const CompiledScenario& compiled, const Trial& trial,
+                    const std::function<void(double)>& progress) {
+  TrialResult result;
+  RunOptions options{.seed = trial.seed, .progress = progress};
+  FateLog fates(result.jobs);
+  if (trial.lists_jobs) options.observers.push_back(&fates);
+  std::optional<EarlyStop> stop;
+  if (trial.may_stop) options.observers.push_back(&stop.emplace(compiled, trial.seed));
+  try {
+    take_figures(measure(compiled, options), result);
+  } catch (const EarlyStop::Stopped& stopped) {
+    return {.stopped_by = stopped};
+  }
+  return result;
+}
+
+}  // namespace muster

@@ -1,0 +1,140 @@
+#include "report/check/check_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.hpp"
+#include "report/text/escaping.hpp"
+#include "report/text/json.hpp"
+#include "report/text/text_table.hpp"
+
+namespace muster {
+namespace {
+
+std::string subject_of(const Finding& finding) {
+  return finding.role.empty() ? finding.workload : finding.workload + "/" + finding.role;
+}
+
+std::string finding_text(const Finding& finding) {
+  return for_terminal(fmt::format("{}: {}: {}: {} [{}]", finding.origin.text(),
+                                  name_of(*finding.severity), subject_of(finding), finding.message,
+                                  finding.rule)) +
+         "\n  " + for_terminal(finding.remedy) + "\n";
+}
+
+std::string changes_text(const std::vector<PoolChange>& changes) {
+  if (changes.empty()) return "No role gains or loses a pool.\n\n";
+  const auto listed = [](const std::set<std::string>& pools) {
+    return pools.empty() ? "-" : joined({pools.begin(), pools.end()}, ", ");
+  };
+  TextTable table;
+  table.add({"WORKLOAD", "ROLE", "GAINS", "LOSES"});
+  for (const PoolChange& change : changes) {
+    const std::string role = change.role + (change.fallback ? ", falling back" : "");
+    table.add({change.workload,
+               change.status == "changed" ? role : role + " (" + change.status + ")",
+               listed(change.gained), listed(change.lost)});
+  }
+  return table.text() + "\n";
+}
+
+Json finding_json(const Finding& finding) {
+  return {{"rule", finding.rule},
+          {"severity", name_of(*finding.severity)},
+          {"workload", finding.workload},
+          {"role", finding.role.empty() ? Json() : Json(finding.role)},
+          {"message", finding.message},
+          {"remedy", finding.remedy},
+          {"location", finding.origin.text()}};
+}
+
+std::string as_uri(std::string_view path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const unsigned char letter : path) {
+    const bool plain =
+        std::isalnum(letter) != 0 ||
+        std::string_view("/-._~").find(static_cast<char>(letter)) != std::string_view::npos;
+    uri += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
+  }
+  return uri;
+}
+
+Json sarif_result(const Finding& finding, bool has_base) {
+  Json result = {{"ruleId", finding.rule},
+                 {"level", name_of(*finding.severity)},
+                 {"message",
+                  {{"text", fmt::format("{}: {}; {}", subject_of(finding), finding.message,
+                                        finding.remedy)}}}};
+  Json location = {
+      {"logicalLocations", Json::array({{{"fullyQualifiedName", subject_of(finding)}}})}};
+  // A value from --set has no line.
+  if (finding.origin.line > 0) {
+    location["physicalLocation"] = {{"artifactLocation", {{"uri", as_uri(*finding.origin.source)}}},
+                                    {"region", {{"startLine", finding.origin.line}}}};
+  }
+  result["locations"].push_back(std::move(location));
+  if (has_base) result["baselineState"] = "new";
+  return result;
+}
+
+}  // namespace
+
+std::string check_text(const CheckResult& result) {
+  std::string text = result.has_base ? changes_text(result.changes) : "";
+  for (const Finding& finding : result.findings) text += finding_text(finding);
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
+    const auto count = std::ranges::count(result.findings, severity, &Finding::severity);
+    if (count > 0)
+      counts.push_back(
+          counted(count, (result.has_base ? "new " : "") + std::string(name_of(severity))));
+  }
+  if (counts.empty()) counts.emplace_back(result.has_base ? "no new findings" : "no findings");
+  if (!result.waived.empty()) counts.push_back(fmt::format("{} waived", result.waived.size()));
+  if (!result.resolved.empty())
+    counts.push_back(fmt::format("{} resolved", result.resolved.size()));
+  return fmt::format("{}{}Checked {}: {}\n", text, result.findings.empty() ? "" : "\n",
+                     counted(static_cast<std::int64_t>(result.workloads), "workload"),
+                     joined(counts, ", "));
+}
+
+std::string check_json(const CheckResult& result, const Scenario& scenario) {
+  Json json = result_of_kind("CheckResult");
+  for (const char* key : {"findings", "waived", "resolved", "changes"}) json[key] = Json::array();
+  for (const Finding& finding : result.findings) json["findings"].push_back(finding_json(finding));
+  for (const auto& [finding, reason] : result.waived)
+    json["waived"].emplace_back(finding_json(finding))["reason"] = reason;
+  for (const Finding& finding : result.resolved) json["resolved"].push_back(finding_json(finding));
+  for (const PoolChange& change : result.changes) {
+    json["changes"].push_back({{"workload", change.workload},
+                               {"role", change.role},
+                               {"fallback", change.fallback},
+                               {"status", change.status},
+                               {"gained", change.gained},
+                               {"lost", change.lost}});
+  }
+  add_notes(json, scenario.notes.warnings(), scenario);
+  return dump(json) + "\n";
+}
+
+std::string check_sarif(const CheckResult& result) {
+  Json run = {{"tool", {{"driver", {{"name", "muster"}, {"version", MUSTER_VERSION}}}}},
+              {"results", Json::array()}};
+  for (const Rule& rule : check_rules()) {
+    run["tool"]["driver"]["rules"].push_back(
+        {{"id", rule.name},
+         {"shortDescription", {{"text", rule.summary}}},
+         {"defaultConfiguration", {{"level", name_of(rule.severity)}}}});
+  }
+  for (const Finding& finding : result.findings)
+    run["results"].push_back(sarif_result(finding, result.has_base));
+  for (const auto& [finding, reason] : result.waived) {
+    run["results"].emplace_back(sarif_result(finding, result.has_base))["suppressions"].push_back(
+        {{"kind", "external"}, {"justification", reason}});
+  }
+  return dump({{"version", "2.1.0"}, {"runs", Json::array({std::move(run)})}}) + "\n";
+}
+
+}  // namespace muster

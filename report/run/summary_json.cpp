@@ -1,0 +1,70 @@
+#include "report/run/summary_json.hpp"
+
+#include "planner/objectives.hpp"
+
+namespace muster {
+namespace {
+
+Json scope_json(const Summary& summary, std::optional<std::size_t> workload) {
+  Json waiting = Json::array();
+  for (const WaitingCause& cause : summary.waiting(workload)) {
+    Json entry = refusal_json(cause.why, summary.compiled().resources());
+    entry["seconds"] = to_json(cause.seconds);
+    entry["share"] = to_json(cause.share);
+    waiting.push_back(std::move(entry));
+  }
+  return {{"metrics", tree_of(summary.estimates(workload), &Sample::mean)},
+          {"ci95", tree_of(summary.estimates(workload), &Sample::ci95)},
+          {"waiting", std::move(waiting)}};
+}
+
+Json objectives_json(const Summary& summary) {
+  const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
+  Json list = Json::array();
+  for (const ObjectiveResult& verdict : judge(summary)) {
+    const Objective& objective = *verdict.objective;
+    list.push_back(
+        {{"metric", format_path(verdict.estimate->path)},
+         {"workload", verdict.workload ? Json(workloads[*verdict.workload].name) : Json()},
+         {objective.at_most ? "atMost" : "atLeast", to_json(objective.bound)},
+         {"value", to_json(verdict.estimate->sample.mean())},
+         {"ci95", to_json(verdict.estimate->sample.ci95())},
+         {"met", verdict.met}});
+  }
+  return list;
+}
+
+}  // namespace
+
+Json tree_of(const Estimates& estimates, std::optional<double> (Sample::*figure)() const) {
+  Json tree = Json::object();
+  for (const Estimate& estimate : estimates) {
+    Json* leaf = &tree;
+    for (const std::string& name : estimate.path) leaf = &(*leaf)[name];
+    *leaf = to_json((estimate.sample.*figure)());
+  }
+  return tree;
+}
+
+Json refusal_json(Refusal why, const ResourceTable& resources) {
+  Json json = {{"reason", code_of(why.reason)},
+               {"resource", nullptr},
+               {"message", describe(why, resources)}};
+  if (why.resource != kNoResource) json["resource"] = resources.name(why.resource);
+  return json;
+}
+
+Json summary_json(const Summary& summary) {
+  const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
+  Json json = scope_json(summary, std::nullopt);
+  json["workloads"] = Json::object();
+  json["objectives"] = objectives_json(summary);
+  // Names are unique, and a lookup for each would take quadratic time.
+  auto& by_name = json["workloads"].get_ref<Json::object_t&>();
+  by_name.reserve(workloads.size());
+  for (std::size_t index = 0; index < workloads.size(); ++index)
+    by_name.emplace_back(workloads[index].name, scope_json(summary, index));
+  return json;
+}
+
+}  // namespace muster

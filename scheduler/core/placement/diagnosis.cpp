@@ -1,0 +1,91 @@
+#include "scheduler/core/placement/diagnosis.hpp"
+
+#include <algorithm>
+
+namespace muster {
+namespace {
+
+// Below this many nodes every refusal gets a fresh look.
+constexpr std::size_t kSmallCluster = 32;
+
+Refusal most_common(Reason reason, const Amounts& nodes_short) {
+  ResourceId resource = kNoResource;
+  return nodes_short.maxCoeff(&resource) > 0 ? Refusal{reason, resource} : Refusal{};
+}
+
+// Why a node that is large enough is closed to the pod, leaving out those it does not ask for.
+Reason lock_on(const NodeKind& kind, const PodClass& cls) {
+  NodeKind open = kind;
+  open.cordoned = false;
+  const Reason uncordoned = eligibility(cls.pod->constraints, open).refusal;
+  open.taints.clear();
+  if (!eligibility(cls.pod->constraints, open).allowed()) return Reason::kSelector;
+  return uncordoned == Reason::kNone ? Reason::kCordoned : uncordoned;
+}
+
+// The lock that is nearest to opening, on the nodes that are large enough.
+Reason nearest_lock(const NodeTable& nodes, const PodClass& cls) {
+  IdVector<KindId, char> seen;
+  Reason nearest = Reason::kNone;
+  for (const NodeId node : nodes.slots()) {
+    const KindId kind = nodes.kind_of(node);
+    if (!nodes.could_hold(node, cls) || std::exchange(seen.grown_to(kind), 1) != 0) continue;
+    const Reason lock = lock_on(nodes.kinds()[kind], cls);
+    if (nearest == Reason::kNone || lock < nearest) nearest = lock;
+  }
+  return nearest;
+}
+
+// Of the nodes that would do if they were empty, how many lack each resource. Nothing if none
+// would.
+std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
+                                  const EligibilityTable::Row& row) {
+  std::vector<NodeId> suitable;
+  suitable.reserve(nodes.slot_count());
+  for (const NodeId node : nodes.slots()) {
+    if (row[nodes.kind_of(node)].allowed() && nodes.could_hold(node, cls)) suitable.push_back(node);
+  }
+  if (suitable.empty()) return std::nullopt;
+  Amounts busy = Amounts::Zero(cls.request.size());
+  for (const Need need : cls.needs) {
+    std::int64_t lacking = 0;
+    for (const NodeId node : suitable) lacking += static_cast<int>(nodes.lacks(node, need));
+    busy[need.resource] = lacking;
+  }
+  return busy;
+}
+
+}  // namespace
+
+Refusal Diagnosis::why_no_node(ClassId cls) {
+  Finding& finding = findings_.grown_to(cls);
+  const ChangeLog::Position now = nodes_->changes().end();
+  if (now >= finding.stands_until) {
+    const std::size_t nodes = nodes_->slot_count();
+    finding = {examine((*catalog_)[cls]), now + (nodes < kSmallCluster ? 1 : nodes)};
+  }
+  return finding.refusal;
+}
+
+Refusal Diagnosis::examine(const PodClass& cls) const {
+  if (nodes_->count() == 0) return {Reason::kNoNodes};
+  const EligibilityTable::Row& row = eligibility_->of(cls);
+  if (const auto busy = count_busy(*nodes_, cls, row))
+    return {Reason::kInsufficient, most_common(Reason::kInsufficient, *busy).resource};
+  Amounts small = Amounts::Zero(cls.request.size());
+  Amounts small_anywhere = small;
+  for (const NodeId node : nodes_->slots()) {
+    if (nodes_->kind_of(node) == NodeTable::kVacant) continue;
+    for (const auto& [resource, amount] : cls.needs) {
+      if (amount <= nodes_->allocatable(node, resource)) continue;
+      small[resource] += row[nodes_->kind_of(node)].allowed() ? 1 : 0;
+      ++small_anywhere[resource];
+    }
+  }
+  const Reason lock = nearest_lock(*nodes_, cls);
+  if (lock == Reason::kCordoned || lock == Reason::kTaint) return {lock};
+  if (const Refusal too_large = most_common(Reason::kTooLarge, small)) return too_large;
+  return lock == Reason::kSelector ? Refusal{lock} : most_common(Reason::kTooLarge, small_anywhere);
+}
+
+}  // namespace muster

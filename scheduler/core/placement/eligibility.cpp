@@ -1,0 +1,30 @@
+#include "scheduler/core/placement/eligibility.hpp"
+
+namespace muster {
+
+Eligibility eligibility(const NodeConstraints& constraints, const NodeKind& kind) {
+  const auto& tolerations = constraints.tolerations;
+  if (kind.cordoned && !tolerated({.key = "node.kubernetes.io/unschedulable"}, tolerations)) {
+    return {.refusal = Reason::kCordoned};
+  }
+  Preference preference;
+  for (const Taint& taint : kind.taints) {
+    if (tolerated(taint, tolerations)) continue;
+    if (taint.effect != TaintEffect::kPreferNoSchedule) return {.refusal = Reason::kTaint};
+    ++preference.soft_taints;
+  }
+  if (!constraints.selects(kind.name, kind.labels)) {
+    return {.refusal = Reason::kSelector};
+  }
+  preference.liking = constraints.affinity.liking(kind.name, kind.labels);
+  return {.preference = preference};
+}
+
+void EligibilityTable::extend(Row& row, const NodeConstraints& constraints) const {
+  if (row.size() == index_of(NodeTable::kVacant)) row.add({.refusal = Reason::kNoNodes});
+  while (row.size() < nodes_->kinds().size()) {
+    row.add(eligibility(constraints, nodes_->kinds()[static_cast<KindId>(row.size())]));
+  }
+}
+
+}  // namespace muster

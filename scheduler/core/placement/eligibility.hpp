@@ -1,0 +1,52 @@
+#pragma once
+
+#include <compare>
+
+#include "scheduler/core/refusal.hpp"
+#include "scheduler/core/state/node_table.hpp"
+
+namespace muster {
+
+// The raw figures of the two scores that are normalised over the feasible nodes.
+struct Preference {
+  // PreferNoSchedule taints that are not tolerated.
+  int soft_taints = 0;
+  // The summed weights of preferred affinity terms.
+  int liking = 0;
+
+  auto operator<=>(const Preference&) const = default;
+};
+
+// What a pod's constraints make of a kind of node, whatever runs there.
+struct Eligibility {
+  // The first filter that fails, in kube-scheduler's order.
+  Reason refusal = Reason::kNone;
+  Preference preference;
+
+  [[nodiscard]] bool allowed() const { return refusal == Reason::kNone; }
+};
+
+[[nodiscard]] Eligibility eligibility(const NodeConstraints& constraints, const NodeKind& kind);
+
+// Evaluates each set of constraints once for each kind of node, when first asked.
+class EligibilityTable {
+ public:
+  using Row = IdVector<KindId, Eligibility>;
+
+  explicit EligibilityTable(const NodeTable& nodes) : nodes_(&nodes) {}
+
+  // Valid until the next call.
+  [[nodiscard]] const Row& of(const PodClass& cls) {
+    Row& row = rows_.grown_to(cls.constraints);
+    if (row.size() < nodes_->kinds().size()) extend(row, cls.pod->constraints);
+    return row;
+  }
+
+ private:
+  void extend(Row& row, const NodeConstraints& constraints) const;
+
+  const NodeTable* nodes_;
+  IdVector<ConstraintsId, Row> rows_;
+};
+
+}  // namespace muster

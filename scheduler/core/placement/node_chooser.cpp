@@ -1,0 +1,112 @@
+#include "scheduler/core/placement/node_chooser.hpp"
+
+#include <algorithm>
+
+namespace muster {
+namespace {
+
+// A neighbourhood keeps a few figures for each node.
+constexpr std::size_t kMostNodesKept = 1'000'000;
+
+}  // namespace
+
+NodeChooser::NodeChooser(const Cluster& cluster, const NodePolicy& policy)
+    : cluster_(&cluster),
+      policy_(&policy),
+      eligibility_(cluster.nodes()),
+      index_(cluster, policy, eligibility_),
+      diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_) {}
+
+std::optional<NodeId> NodeChooser::best_node(ClassId id) {
+  if (!checks_inter_pod(id)) return index_.best_node(id);
+  const PodClass& cls = cluster_->catalog()[id];
+  Reason& first = last_objection_.grown_to(id) = Reason::kNone;
+  if (!index_.best_node(id)) return std::nullopt;
+  InterPodIndex& around = kept_inter_pod_index(id);
+  if (around.has_preferences())
+    return best_of(feasible_nodes(id), policy_->weights(cls), *cluster_);
+  const InterPodIndex::Sieve sieve = around.sieve();
+  NodeId first_with_room = kNo<NodeId>;
+  const auto best = index_.best_node(id, [&](NodeId node) {
+    first_with_room = std::min(first_with_room, node);
+    return sieve.passes(node) && check_inter_pod(around, node, cls) == Reason::kNone;
+  });
+  if (!best) first = check_inter_pod(around, first_with_room, cls);
+  return best;
+}
+
+Refusal NodeChooser::why_no_node(ClassId cls) {
+  const Reason objection = last_objection_.grown_to(cls);
+  return objection != Reason::kNone ? Refusal{objection} : diagnosis_.why_no_node(cls);
+}
+
+std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {
+  const PodClass& cls = cluster_->catalog()[id];
+  std::vector<RatedNode> nodes = index_.nodes_with_room(id);
+  if (!checks_inter_pod(id)) return nodes;
+  InterPodIndex& around = kept_inter_pod_index(id);
+  Reason& first = last_objection_.grown_to(id) = Reason::kNone;
+  std::erase_if(nodes, [&](const RatedNode& each) {
+    const Reason objection = check_inter_pod(around, each.node, cls);
+    if (first == Reason::kNone) first = objection;
+    return objection != Reason::kNone;
+  });
+  around.score(nodes);
+  return nodes;
+}
+
+std::unique_ptr<InterPodIndex> NodeChooser::inter_pod_index(ClassId id) {
+  if (!checks_inter_pod(id)) return nullptr;
+  const PodClass& cls = cluster_->catalog()[id];
+  return std::make_unique<InterPodIndex>(*cluster_, cls, policy_->weights(cls));
+}
+
+InterPodIndex& NodeChooser::kept_inter_pod_index(ClassId id) {
+  if (!kept_.contains(id) && kept_.size() * cluster_->nodes().slot_count() > kMostNodesKept)
+    kept_.clear();
+  const PodClass& cls = cluster_->catalog()[id];
+  InterPodIndex& around =
+      kept_.try_emplace(id, *cluster_, cls, policy_->weights(cls)).first->second;
+  around.catch_up();
+  return around;
+}
+
+bool NodeChooser::checks_inter_pod(ClassId id) {
+  const Catalog& catalog = cluster_->catalog();
+  if (!catalog.has_inter_pod_constraints()) return false;
+  std::optional<bool>& known = checks_inter_pod_.grown_to(id);
+  if (known) return *known;
+  const PodTemplate& pod = *catalog[id].pod;
+  const auto concerns_pod = [&](const PodTemplate* other) {
+    const PodAffinity& affinity = other->pod_affinity;
+    return std::ranges::any_of(
+        std::array{&affinity.required, &affinity.forbidden, &affinity.preferred},
+        [&](const auto* terms) {
+          return std::ranges::any_of(*terms, [&](const auto& term) {
+            return selects(term, *other, pod, catalog.settings());
+          });
+        });
+  };
+  known = pod.has_inter_pod_constraints() ||
+          std::ranges::any_of(catalog.pods_with_affinity(), concerns_pod);
+  return *known;
+}
+
+Reason NodeChooser::check_inter_pod(InterPodIndex& around, NodeId node, const PodClass& cls,
+                                    PodId itself) const {
+  const auto check = [&] { return around.ports_clash(node) ? Reason::kPorts : around.check(node); };
+  const auto count_nominees = [&](int sign) {
+    for (const PodId nominee : cluster_->nominees_of(node)) {
+      if (nominee != itself && policy_->yields_to(cls, cluster_->class_of(nominee))) {
+        around.count((*cluster_)[nominee], node, sign);
+      }
+    }
+  };
+  if (cluster_->nominees_of(node).empty()) return check();
+  count_nominees(1);
+  const Reason with_them = check();
+  count_nominees(-1);
+  return with_them != Reason::kNone ? with_them : check();
+}
+
+}  // namespace muster

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "scheduler/core/placement/scores.hpp"
+#include "scheduler/core/state/cluster.hpp"
+
+// The scores of scores.hpp for many nodes at once, in vector instructions.
+namespace muster {
+
+// The weight of each score, where only CPU and memory count.
+struct ScoreFormula {
+  int least_allocated = 0;
+  int most_allocated = 0;
+  int balance = 0;
+  // Volcano's.
+  int change_in_balance = 0;
+  int binpack = 0;
+  std::array<int, 2> binpack_parts{};
+};
+
+// Gives kNoFit where CPU, memory or pods are short. Returns whether all nodes were ordinary; the
+// scores of the others mean nothing.
+bool score_ordinary_nodes(const NodeTable& table, const PodClass& cls, const ScoreFormula& formula,
+                          std::span<const NodeId> nodes, std::span<Score> scores);
+
+// Does what NodePolicy::rate must. `one_by_one` rates any node, and is left only the unusual ones.
+template <typename Rate>
+void rate_in_batches(const Cluster& cluster, const PodClass& cls,
+                     const std::optional<ScoreFormula>& formula, std::span<const NodeId> nodes,
+                     std::span<Score> scores, Rate one_by_one) {
+  if (!formula) {
+    std::ranges::transform(nodes, scores.begin(), one_by_one);
+    return;
+  }
+  const NodeTable& table = cluster.nodes();
+  const bool all_ordinary = score_ordinary_nodes(table, cls, *formula, nodes, scores);
+  const bool nominees = cluster.has_nominees();
+  const bool asks_more = cls.needs.back().resource > kPods;
+  if (all_ordinary && !nominees && !asks_more) return;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (!table.load(nodes[i]).is_ordinary) {
+      scores[i] = one_by_one(nodes[i]);
+    } else if (scores[i] != kNoFit) {
+      if (nominees && !cluster.nominees_of(nodes[i]).empty()) scores[i] = one_by_one(nodes[i]);
+      if (asks_more && !table.has_room(nodes[i], cls)) scores[i] = kNoFit;
+    }
+  }
+}
+
+}  // namespace muster

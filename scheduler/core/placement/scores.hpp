@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "scheduler/core/placement/eligibility.hpp"
+
+// kube-scheduler's scoring arithmetic, which Volcano borrows. Each gives 0 to 100.
+namespace muster {
+
+// Whole under kube-scheduler, and fractional under Volcano.
+using Score = double;
+
+inline constexpr Score kNoFit = -1;
+inline constexpr int kMaxScore = 100;
+
+// `part * 100 / whole` in integers. Dividing as doubles is several times faster.
+[[nodiscard]] inline int percent(std::int64_t part, std::int64_t whole) {
+  if (whole >= kMostForDoubles) return static_cast<int>(part * kMaxScore / whole);
+  return static_cast<int>(static_cast<double>(part * kMaxScore) / static_cast<double>(whole));
+}
+
+// To 2^-30, so that later sums are exact in any order.
+[[nodiscard]] inline Score rounded_score(Score score) {
+  constexpr Score kRounder = 1 << 22;
+  return (score + kRounder) - kRounder;
+}
+
+// One resource of a node, with the incoming pod counted in `used`.
+struct Load {
+  std::int64_t used = 0;
+  std::int64_t allocatable = 0;
+
+  [[nodiscard]] int percent_free() const {
+    return percent(allocatable - std::min(used, allocatable), allocatable);
+  }
+  [[nodiscard]] int percent_used() const {
+    return percent(std::min(used, allocatable), allocatable);
+  }
+  [[nodiscard]] double share() const {
+    return std::min(static_cast<double>(used) / static_cast<double>(allocatable), 1.0);
+  }
+};
+
+// With this many pods of `cls` added.
+[[nodiscard]] inline Load load_with(const NodeTable& nodes, NodeId node, ResourceId resource,
+                                    const PodClass& cls, int pods = 1) {
+  return {nodes.requested(node, resource) + pods * cls.request[resource],
+          nodes.allocatable(node, resource)};
+}
+
+// With one added, and with the amounts that scoring gives to containers that request nothing.
+[[nodiscard]] inline Load scored_load(const NodeTable& nodes, NodeId node, ResourceId resource,
+                                      const PodClass& cls) {
+  if (resource > kMemory) return load_with(nodes, node, resource, cls);
+  return {nodes.scored(node, resource) + (resource == kCpu ? cls.scored_cpu : cls.scored_memory),
+          nodes.allocatable(node, resource)};
+}
+
+// A resource that the node lacks is left out, here and below.
+template <int (Load::*kPercent)() const>
+[[nodiscard]] int mean_percent(Load cpu, Load memory) {
+  if (cpu.allocatable > 0 && memory.allocatable > 0)
+    return ((cpu.*kPercent)() + (memory.*kPercent)()) / 2;
+  if (cpu.allocatable > 0) return (cpu.*kPercent)();
+  return memory.allocatable > 0 ? (memory.*kPercent)() : 0;
+}
+
+[[nodiscard]] inline int least_allocated(Load cpu, Load memory) {
+  return mean_percent<&Load::percent_free>(cpu, memory);
+}
+[[nodiscard]] inline int most_allocated(Load cpu, Load memory) {
+  return mean_percent<&Load::percent_used>(cpu, memory);
+}
+
+[[nodiscard]] inline int balance(Load first, Load second) {
+  if (first.allocatable == 0 || second.allocatable == 0) return kMaxScore;
+  return static_cast<int>((1 - std::abs((first.share() - second.share()) / 2)) * kMaxScore);
+}
+
+// One minus the standard deviation of the three shares.
+[[nodiscard]] inline int balance(Load first, Load second, Load third) {
+  if (third.allocatable == 0) return balance(first, second);
+  if (second.allocatable == 0) return balance(first, third);
+  if (first.allocatable == 0) return balance(second, third);
+  const double mean = (first.share() + second.share() + third.share()) / 3;
+  double squares = 0;
+  for (const Load& each : {first, second, third}) {
+    squares += (each.share() - mean) * (each.share() - mean);
+  }
+  return static_cast<int>((1 - std::sqrt(squares / 3)) * kMaxScore);
+}
+
+// `most` holds the largest of each figure among the feasible nodes.
+[[nodiscard]] inline int taint_score(Preference own, Preference most) {
+  return most.soft_taints == 0 ? kMaxScore
+                               : kMaxScore - kMaxScore * own.soft_taints / most.soft_taints;
+}
+
+[[nodiscard]] inline int affinity_score(Preference own, Preference most) {
+  return most.liking == 0 ? 0 : kMaxScore * own.liking / most.liking;
+}
+
+[[nodiscard]] inline Score preference_score(const PreferenceWeights& weights, Preference own,
+                                            Preference most) {
+  return weights.taints * taint_score(own, most) +
+         weights.node_affinity * affinity_score(own, most);
+}
+
+[[nodiscard]] inline Preference largest(Preference first, Preference second) {
+  return {std::max(first.soft_taints, second.soft_taints), std::max(first.liking, second.liking)};
+}
+
+}  // namespace muster

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "scheduler/core/placement/scores.hpp"
+
+namespace muster {
+
+// The best of the nodes' scores, and how many share it, as the scores change.
+//
+// It is a wide tree, because most changes concern a node that was not the best of its block and is
+// not now: those cost one comparison. Other blocks are searched again, once for a batch of changes.
+class Tournament {
+ public:
+  static constexpr std::size_t kWidth = 16;
+
+  struct Best {
+    Score score = kNoFit;
+    std::size_t count = 0;
+  };
+
+  // The best of each block of the level below, and how many nodes share it.
+  struct Level {
+    std::vector<Score> scores;
+    std::vector<std::int64_t> counts;
+  };
+
+  // Starts over with `size` nodes. Those that are not listed have kNoFit.
+  void build(std::size_t size, std::span<const NodeId> nodes, std::span<const Score> scores);
+  void set(std::span<const NodeId> nodes, std::span<const Score> scores);
+
+  // May be more than was asked for.
+  [[nodiscard]] std::size_t size() const { return scores_.size(); }
+  [[nodiscard]] Best best() const {
+    return {levels_.back().scores.front(), static_cast<std::size_t>(levels_.back().counts.front())};
+  }
+  // The node with the best score that has `earlier` equals before it.
+  [[nodiscard]] NodeId best_node(std::size_t earlier) const;
+
+  // Calls `visit(node, score)` in order for each score of at least `bar`, which it may raise.
+  template <typename Visit>
+  void visit_at_least(const Score& inadmissible, Visit visit) const {
+    for (std::size_t first = 0; first < scores_.size(); first += kWidth) {
+      if (levels_.front().scores[first / kWidth] < inadmissible) continue;
+      for (std::size_t position = first; position < first + kWidth; ++position) {
+        if (scores_[position] >= inadmissible)
+          visit(static_cast<NodeId>(position), scores_[position]);
+      }
+    }
+  }
+
+ private:
+  std::vector<Score> scores_;
+  // Up to the root. All but that are padded to whole blocks.
+  std::vector<Level> levels_;
+};
+
+}  // namespace muster

@@ -1,0 +1,69 @@
+#include "scheduler/core/refusal.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace muster {
+namespace {
+
+struct Wording {
+  std::string_view code;
+  std::string_view sentence;
+};
+
+// In the order of Reason.
+constexpr auto kWordings = std::to_array<Wording>({
+    {"none", ""},
+    {"no-nodes", "the cluster has no ready node"},
+    {"cordoned", "every node that would do is cordoned"},
+    {"taint", "every node that would do has a taint that is not tolerated"},
+    {"selector", "no node matches the selector or affinity"},
+    {"too-large", "a pod needs more {} than any node it may use has"},
+    {"insufficient", "not enough free {} on the nodes it may use"},
+    {"vacating", "pods are still leaving the room it was promised"},
+    {"host-port", "a host port is taken on the nodes with room"},
+    {"spread", "topology spread rules out the nodes with room"},
+    {"spread-key", "the nodes with room lack a label that it spreads over"},
+    {"pod-affinity", "the pods that it must join are not near a node with room"},
+    {"anti-affinity", "its anti-affinity rules out the nodes with room"},
+    {"others-anti-affinity", "other pods' anti-affinity rules out the nodes with room"},
+    {"cycle", "waiting for the scheduler's next cycle"},
+    {"behind", "behind an earlier job"},
+    {"queue-missing", "its queue does not exist"},
+    {"queue-closed", "its queue is closed"},
+    {"queue-gate", "not admitted: minResources would take its queue past its {} limit"},
+    {"cluster-gate", "not admitted: minResources would overcommit the cluster's {}"},
+    {"queue-share", "its queue has used its share of {}"},
+    {"action-order",
+     "it has room, but Volcano runs reclaim or preempt before allocate, so its pods are never "
+     "bound"},
+    {"too-few-pods", "fewer pods exist than minMember"},
+    {"group-missing", "its PodGroup does not exist"},
+    {"min-resources", "minResources is above the free {} of all nodes"},
+    {"permit", "most of its pods hold nodes, unbound, and the rest fit nowhere"},
+    {"back-off", "backing off after its pods did not all start"},
+    {"queue-quota", "not admitted: its ClusterQueue has too little {} quota"},
+    {"others-not-ready", "not admitted: the pods of an admitted job are not ready"},
+    {"queue-max", "its queue is at its max of {}"},
+    {"max-applications", "its queue is at its maxapplications"},
+    {"reserved", "the nodes with room are reserved for other pods"},
+    {"rejected", "its queue rejects it"},
+    {"quota", "a ResourceQuota refuses its pods"},
+    {"max-concurrent", "its workload is at maxConcurrent"},
+    {"retry", "between attempts"},
+    {"pod-startup", "pods are starting"},
+});
+
+const Wording& wording_of(Reason reason) { return kWordings.at(static_cast<std::size_t>(reason)); }
+
+}  // namespace
+
+std::string_view code_of(Reason reason) { return wording_of(reason).code; }
+
+std::string describe(Refusal refusal, const ResourceTable& resources) {
+  return fmt::format(fmt::runtime(wording_of(refusal.reason).sentence),
+                     refusal.resource == kNoResource ? "room" : resources.name(refusal.resource));
+}
+
+}  // namespace muster

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "scheduler/core/state/resources.hpp"
+
+namespace muster {
+
+// Why a job is not running. These are codes in the hot loop, and sentences only in a report.
+enum class Reason : std::uint8_t {
+  kNone,
+  // Nodes.
+  kNoNodes,
+  kCordoned,
+  kTaint,
+  kSelector,
+  kTooLarge,
+  kInsufficient,
+  kVacating,
+  // The pods around a node.
+  kPorts,
+  kSpread,
+  kSpreadKey,
+  kPodAffinity,
+  kAntiAffinity,
+  kOthersAntiAffinity,
+  // Schedulers and their queues.
+  kCycle,
+  kBehind,
+  kQueueMissing,
+  kQueueClosed,
+  kQueueGate,
+  kClusterGate,
+  kQueueShare,
+  kActionOrder,
+  kTooFewPods,
+  kGroupMissing,
+  kMinResources,
+  kPermit,
+  kBackOff,
+  kQueueQuota,
+  kOthersNotReady,
+  kQueueMax,
+  kMaxApplications,
+  kReserved,
+  kRejected,
+  // The job's own controller.
+  kQuota,
+  kConcurrency,
+  kRetry,
+  kStartup,
+};
+
+struct Refusal {
+  Reason reason = Reason::kNone;
+  // The resource that was short, for the reasons that have one.
+  ResourceId resource = kNoResource;
+
+  explicit operator bool() const { return reason != Reason::kNone; }
+  auto operator<=>(const Refusal&) const = default;
+};
+
+// The stable name that results use: "insufficient".
+[[nodiscard]] std::string_view code_of(Reason reason);
+// "no node has enough free cpu".
+[[nodiscard]] std::string describe(Refusal refusal, const ResourceTable& resources);
+
+}  // namespace muster

@@ -1,0 +1,88 @@
+#include "scheduler/core/state/catalog.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "models/kube/names.hpp"
+
+namespace muster {
+namespace {
+
+void work_out_requests(PodClass& cls, const ResourceTable& resources) {
+  cls.request = resources.dense(requests_of(*cls.pod));
+  cls.request[kPods] = 1;
+  for (ResourceId resource = 0; resource < resources.size(); ++resource) {
+    if (cls.request[resource] > 0) cls.needs.push_back({resource, cls.request[resource]});
+  }
+  if (resources.gpu_share() != kNoResource) cls.gpu_share = cls.request[resources.gpu_share()];
+  const ResourceList defaults = {{std::string(kCpuName), Quantity::thousandths(100)},
+                                 {std::string(kMemoryName), Quantity::mebibytes(200)}};
+  const Amounts scored = resources.dense(requests_of(*cls.pod, defaults));
+  cls.scored_cpu = scored[kCpu];
+  cls.scored_memory = scored[kMemory];
+}
+
+void look_up_settings(PodClass& cls, const SchedulerSettings& settings) {
+  const PodTemplate& pod = *cls.pod;
+  const auto profile = std::ranges::find(settings.profiles, pod.scheduler_name, &KubeProfile::name);
+  cls.profile = profile == settings.profiles.end() ? 0 : profile - settings.profiles.begin();
+  for (std::size_t i = 0; i < settings.budgets.size(); ++i) {
+    // To kube-scheduler, an empty selector protects nothing.
+    const DisruptionBudget& budget = settings.budgets[i];
+    if (budget.name_space == pod.name_space && !budget.pods.requirements.empty() &&
+        !pod.labels.empty() && budget.pods.matches(pod.labels)) {
+      cls.budgets.push_back(i);
+    }
+  }
+  cls.task = pod.task();
+  cls.is_placeholder = pod.annotation_or_label(kPlaceholderKey) == "true";
+  const std::string preemptable = lower_case(pod.annotation_or_label("volcano.sh/preemptable"));
+  cls.preemptable =
+      preemptable.empty() || preemptable == "true" || preemptable == "t" || preemptable == "1";
+}
+
+}  // namespace
+
+void Catalog::note_inter_pod(const PodTemplate& pod) {
+  has_inter_pod_constraints_ |= pod.has_inter_pod_constraints();
+  if (!pod.pod_affinity.empty()) pods_with_affinity_.push_back(&pod);
+  binding_can_help_ |= !pod.pod_affinity.required.empty() ||
+                       std::ranges::any_of(pod.spread, &SpreadConstraint::hard);
+}
+
+ClassId Catalog::intern(const PodTemplate& pod, SchedulerId scheduler) {
+  const auto [entry, is_new] = class_ids_.try_emplace({scheduler, pod});
+  if (!is_new) return entry->second;
+  const auto next_constraints = static_cast<ConstraintsId>(constraint_ids_.size());
+  PodClass cls{
+      .pod = &entry->first.second,
+      .constraints = constraint_ids_.try_emplace(pod.constraints, next_constraints).first->second,
+      .scheduler = scheduler,
+      .priority = pod.priority.value_or(0),
+      .may_preempt = pod.may_preempt.value_or(true)};
+  work_out_requests(cls, resources_);
+  look_up_settings(cls, settings_);
+  note_inter_pod(*cls.pod);
+  lowest_priority_ = std::min(lowest_priority_, cls.priority);
+  return entry->second = classes_.add(std::move(cls));
+}
+
+GroupSpecId Catalog::intern(const PodGroup& group, SchedulerId scheduler) {
+  const auto [entry, is_new] = group_ids_.try_emplace({scheduler, group});
+  if (!is_new) return entry->second;
+  const std::vector<Queue>& queues = settings_.queues;
+  const auto queue = std::ranges::find(queues, group.queue, &Queue::name);
+  GroupSpec spec{
+      .scheduler = scheduler,
+      .queue = queue == queues.end() ? kNo<QueueId> : static_cast<QueueId>(queue - queues.begin()),
+      .min_member = group.min_member,
+      .priority = group.priority,
+      .sla_waiting_time = group.sla_waiting_time};
+  std::int64_t task_sum = 0;
+  for (const auto& [task, minimum] : group.min_task_member) task_sum += minimum;
+  if (task_sum <= group.min_member) spec.task_minimums = group.min_task_member;
+  if (group.min_resources) spec.min_resources = resources_.dense(*group.min_resources);
+  return entry->second = groups_.add(std::move(spec));
+}
+
+}  // namespace muster

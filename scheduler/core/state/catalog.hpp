@@ -1,0 +1,154 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "models/kube/pod.hpp"
+#include "models/kube/pod_group.hpp"
+#include "models/scenario/scenario.hpp"
+#include "scheduler/core/refusal.hpp"
+#include "scheduler/core/state/ids.hpp"
+#include "scheduler/core/state/resources.hpp"
+
+namespace muster {
+
+struct Need {
+  ResourceId resource;
+  std::int64_t amount;
+};
+
+// Pods that schedule alike, with what the hot loops read of them worked out once.
+struct PodClass {
+  const PodTemplate* pod = nullptr;
+  ConstraintsId constraints{};
+  SchedulerId scheduler{};
+  // Includes one of `pods`.
+  Amounts request;
+  // The entries of `request` above zero.
+  std::vector<Need> needs;
+  // As scoring sees them: a container without a request counts as 100m and 200Mi.
+  std::int64_t scored_cpu = 0;
+  std::int64_t scored_memory = 0;
+  // Its request of kGpuShareName.
+  std::int64_t gpu_share = 0;
+  std::int32_t priority = 0;
+  bool may_preempt = true;
+  // Into SchedulerSettings::profiles, and into its budgets.
+  std::size_t profile = 0;
+  std::vector<std::size_t> budgets;
+  // For Volcano.
+  std::string task;
+  bool preemptable = true;
+  // YuniKorn's: it only holds room.
+  bool is_placeholder = false;
+
+  [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
+};
+
+// One role of a job, as Kueue counts it.
+struct PodSet {
+  // What each pod takes from one resource group, and the flavors that suit it, in order.
+  struct Claim {
+    std::vector<Need> needs;
+    std::vector<int> flavors;
+  };
+
+  int count = 0;
+  std::vector<Claim> claims;
+  // Its pods under each mixture of flavors. The first claim's changes fastest.
+  std::vector<ClassId> classes;
+};
+
+// Pods that take over the room of placeholders, under YuniKorn.
+struct TaskGroupSpec {
+  int count = 0;
+  // The role and the class of new placeholders. Those of a dump have the other classes.
+  std::uint32_t role = 0;
+  std::vector<ClassId> placeholders;
+  std::vector<ClassId> members;
+};
+
+// PodGroups that are alike.
+struct GroupSpec {
+  SchedulerId scheduler{};
+  // kNo if the queue does not exist.
+  QueueId queue{};
+  int min_member = 1;
+  std::optional<Amounts> min_resources;
+  std::int32_t priority = 0;
+  // Empty if they sum to more than `min_member`, as Volcano then ignores them.
+  std::map<std::string, int> task_minimums;
+  std::optional<Millis> sla_waiting_time;
+
+  // Why it can never start, where its settings alone decide that.
+  Refusal inadmissible;
+  // Its scheduler places no pods. Once it is admitted they go to that of their class.
+  bool admits_only = false;
+  // By role.
+  std::vector<PodSet> pod_sets;
+  std::vector<TaskGroupSpec> task_groups;
+  // How long a part of the gang may hold room. 0: the scheduler's default.
+  Millis timeout = 0;
+  bool fails_on_timeout = false;
+};
+
+// The interned vocabulary of a scenario. Once built it is only read, so all runs share it.
+class Catalog {
+ public:
+  Catalog(ResourceTable resources, SchedulerSettings settings)
+      : resources_(std::move(resources)),
+        settings_(std::move(settings)),
+        healthy_at_start_(settings_.budgets.size()) {}
+  Catalog(const Catalog&) = delete;
+  Catalog& operator=(const Catalog&) = delete;
+
+  // Requires: `pod` has passed admission.
+  ClassId intern(const PodTemplate& pod, SchedulerId scheduler);
+  GroupSpecId intern(const PodGroup& group, SchedulerId scheduler);
+  GroupSpecId add(GroupSpec spec) { return groups_.add(std::move(spec)); }
+  // Its placement rules create queues.
+  [[nodiscard]] YuniKornConfig& yunikorn() { return settings_.yunikorn; }
+  // What the cluster has for jobs when it is as large as it can be.
+  void set_capacity(Amounts capacity) { capacity_ = std::move(capacity); }
+  [[nodiscard]] const Amounts& capacity() const { return capacity_; }
+
+  [[nodiscard]] const ResourceTable& resources() const { return resources_; }
+  [[nodiscard]] const SchedulerSettings& settings() const { return settings_; }
+  [[nodiscard]] const PodClass& operator[](ClassId id) const { return classes_[id]; }
+  [[nodiscard]] const GroupSpec& operator[](GroupSpecId id) const { return groups_[id]; }
+  [[nodiscard]] std::int32_t lowest_priority() const { return lowest_priority_; }
+  [[nodiscard]] bool has_inter_pod_constraints() const { return has_inter_pod_constraints_; }
+  [[nodiscard]] const std::vector<const PodTemplate*>& pods_with_affinity() const {
+    return pods_with_affinity_;
+  }
+  // Whether binding one pod can let another fit, through required affinity or spread.
+  [[nodiscard]] bool binding_can_help() const { return binding_can_help_; }
+
+  // A budget's status is as of these pods.
+  void count_running_at_start(ClassId cls) {
+    for (const std::size_t budget : classes_[cls].budgets) ++healthy_at_start_[budget];
+  }
+  [[nodiscard]] int healthy_at_start(std::size_t budget) const { return healthy_at_start_[budget]; }
+
+ private:
+  void note_inter_pod(const PodTemplate& pod);
+
+  ResourceTable resources_;
+  SchedulerSettings settings_;
+  std::vector<int> healthy_at_start_;
+  Amounts capacity_;
+  std::vector<const PodTemplate*> pods_with_affinity_;
+  bool has_inter_pod_constraints_ = false;
+  bool binding_can_help_ = false;
+  IdVector<ClassId, PodClass> classes_;
+  IdVector<GroupSpecId, GroupSpec> groups_;
+  std::map<std::pair<SchedulerId, PodTemplate>, ClassId> class_ids_;
+  std::map<std::pair<SchedulerId, PodGroup>, GroupSpecId> group_ids_;
+  std::map<NodeConstraints, ConstraintsId> constraint_ids_;
+  std::int32_t lowest_priority_ = std::numeric_limits<std::int32_t>::max();
+};
+
+}  // namespace muster

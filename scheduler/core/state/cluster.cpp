@@ -1,0 +1,292 @@
+#include "scheduler/core/state/cluster.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace muster {
+
+Cluster::Cluster(const Catalog& catalog, RandomStream ties)
+    : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()) {}
+
+std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
+  std::vector<PodId> pods(residents_[node].pods.begin(), residents_[node].pods.end());
+  std::ranges::sort(pods, {}, [&](PodId pod) { return pods_[pod].sequence; });
+  return pods;
+}
+
+void Cluster::announce_everything() {
+  inboxes_.clear();
+  std::vector<PodRef> loose;
+  for (const PodId id : pods_.ids()) {
+    const Pod& pod = pods_[id];
+    if (pod.phase != PodPhase::kPending) continue;
+    if (pod.group == kNo<GroupId> ||
+        (spec_of(pod.group).admits_only && groups_[pod.group].phase != GroupPhase::kPending))
+      loose.push_back(ref(id));
+  }
+  std::ranges::sort(loose, {}, &PodRef::sequence);
+  for (const PodRef pod : loose) inbox(class_of(pod.id).scheduler).post(pod);
+  for (const GroupId group : groups_.ids()) {
+    if (groups_[group].exists()) announce(group);
+  }
+}
+
+NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
+                         std::span<const ClassId> daemons) {
+  const NodeId node = nodes_.add(kind, allocatable);
+  for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon]);
+  residents_.grown_to(node);
+  room_revision_ = ++revision_;
+  return node;
+}
+
+void Cluster::set_kind(NodeId node, KindId kind) {
+  nodes_.set_kind(node, kind);
+  room_revision_ = ++revision_;
+}
+
+void Cluster::remove_node(NodeId node) {
+  while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
+  assert(pods_on(node).empty());
+  nodes_.remove(node);
+  // An empty domain that vanishes no longer holds a spread constraint down.
+  room_revision_ = ++revision_;
+}
+
+GroupId Cluster::create_group(GroupSpecId spec, JobId job, GroupAge age) {
+  const GroupId id = groups_.acquire();
+  Group& group = groups_[id];
+  group = {.spec = spec,
+           .job = job,
+           .age = age,
+           .sequence = ++groups_created_,
+           .pods = std::move(group.pods)};
+  announce(id);
+  return id;
+}
+
+void Cluster::set_phase(GroupId group, GroupPhase phase) {
+  groups_[group].phase = phase;
+  announce(group);
+}
+
+void Cluster::set_admission(GroupId id, GroupPhase phase, Admission admission) {
+  Group& group = groups_[id];
+  const bool admits = group.phase == GroupPhase::kPending && phase != GroupPhase::kPending;
+  group.admission = std::move(admission);
+  set_phase(id, phase);
+  if (!admits || !spec_of(id).admits_only) return;
+  for (const PodId pod : group.pods) {
+    if (pods_[pod].phase == PodPhase::kPending) let_go(pod);
+  }
+}
+
+void Cluster::let_go(PodId id) {
+  Pod& pod = pods_[id];
+  const Admission::Choices& choices = groups_[pod.group].admission.choices;
+  if (const std::uint32_t role = pod.owner.role; role < choices.size()) {
+    count_in_group(pod, -1);
+    pod.cls = spec_of(pod.group).pod_sets[role].classes[choices[role]];
+    count_in_group(pod, 1);
+  }
+  inbox(class_of(id).scheduler).post(ref(id));
+}
+
+void Cluster::add_finished_pod(GroupId id, ClassId cls, bool succeeded) {
+  Group& group = groups_[id];
+  ++(succeeded ? group.succeeded : group.failed);
+  class_count_of(group, cls).succeeded += succeeded ? 1 : 0;
+  group.untouched = false;
+  announce(id);
+}
+
+void Cluster::remove_group(GroupId id) {
+  announce(id);
+  Group& group = groups_[id];
+  for (const PodId pod : group.pods) pods_[pod].group = kNo<GroupId>;
+  group.pods.clear();
+  group.spec = kNo<GroupSpecId>;
+  groups_.release(id);
+}
+
+PodId Cluster::create_pod(ClassId cls, GroupId group, PodOwner owner) {
+  const PodId id = pods_.acquire();
+  pods_[id] = {.cls = cls,
+               .group = group,
+               .phase = PodPhase::kPending,
+               .owner = owner,
+               .sequence = ++pods_created_};
+  ++pending_count_;
+  if (group == kNo<GroupId>) {
+    inbox((*catalog_)[cls].scheduler).post(ref(id));
+    ++revision_;
+  } else {
+    groups_[group].pods.push_back(id);
+    count_in_group(pods_[id], 1);
+    if (!spec_of(group).admits_only) {
+      announce(group);
+    } else {
+      ++revision_;
+      if (groups_[group].phase != GroupPhase::kPending) let_go(id);
+    }
+  }
+  return id;
+}
+
+void Cluster::start_pod(PodId id) {
+  Pod& pod = pods_[id];
+  assert(pod.phase == PodPhase::kBound);
+  pod.phase = PodPhase::kRunning;
+  pod.has_run = true;
+  // Only a running pod can be reclaimed.
+  ++revision_;
+  // Only the phase of a group below its minimum depends on whether its pods run.
+  if (pod.group != kNo<GroupId> && groups_[pod.group].held < spec_of(pod.group).min_member) {
+    announce(pod.group);
+  }
+}
+
+void Cluster::terminate_pod(PodId pod) {
+  assert(pods_[pod].held());
+  set_phase(pods_[pod], PodPhase::kTerminating);
+  announce_change_of(pod);
+}
+
+void Cluster::spare_pod(PodId id) {
+  Pod& pod = pods_[id];
+  set_phase(pod, pod.phase_if_spared());
+  announce_change_of(id);
+}
+
+void Cluster::remove_pod(PodId id) {
+  Pod& pod = pods_[id];
+  if (pod.nominated != kNo<NodeId>) nominate(id, kNo<NodeId>);
+  set_phase(pod, PodPhase::kGone);
+  announce_change_of(id);
+  if (pod.group != kNo<GroupId>) std::erase(groups_[pod.group].pods, id);
+  if (pod.node != kNo<NodeId>) {
+    leave_node(id);
+    room_revision_ = revision_;
+  }
+  pods_.release(id);
+}
+
+void Cluster::nominate(PodId pod, NodeId node) {
+  ++revision_;
+  if (pods_[pod].nominated != kNo<NodeId>) room_revision_ = revision_;
+  set_nomination(pod, node);
+}
+
+void Cluster::assign(PodId id, NodeId node) {
+  Pod& pod = pods_[id];
+  assert(pod.phase == PodPhase::kPending);
+  pod.node = node;
+  set_phase(pod, PodPhase::kBound);
+  residents_[node].pods.push_back(id);
+  pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
+  ++bindings_;
+}
+
+void Cluster::unassign(PodId pod) {
+  set_phase(pods_[pod], PodPhase::kPending);
+  leave_node(pod);
+  --bindings_;
+}
+
+void Cluster::leave_node(PodId id) {
+  Pod& pod = pods_[id];
+  auto& neighbours = residents_[pod.node].pods;
+  // From the back, where a trial's pods are.
+  *std::find(neighbours.rbegin(), neighbours.rend(), id) = neighbours.back();
+  neighbours.pop_back();
+  nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
+  pod.node = kNo<NodeId>;
+}
+
+void Cluster::set_nomination(PodId id, NodeId node) {
+  Pod& pod = pods_[id];
+  if (pod.nominated != kNo<NodeId>) {
+    std::erase(residents_[pod.nominated].nominees, id);
+    nodes_.touch(pod.nominated);
+    --nominee_count_;
+  }
+  count_in_group(pod, -1);
+  pod.nominated = node;
+  count_in_group(pod, 1);
+  if (node != kNo<NodeId>) {
+    residents_[node].nominees.push_back(id);
+    nodes_.touch(node);
+    ++nominee_count_;
+  }
+}
+
+void Cluster::set_phase(Pod& pod, PodPhase phase) {
+  if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, -1);
+  count_in_group(pod, -1);
+  pending_count_ +=
+      (phase == PodPhase::kPending ? 1 : 0) - (pod.phase == PodPhase::kPending ? 1 : 0);
+  pod.phase = phase;
+  count_in_group(pod, 1);
+  if (pod.phase == PodPhase::kTerminating) count_terminating(pod.node, 1);
+}
+
+ClassCount& Cluster::class_count_of(Group& group, ClassId cls) {
+  const auto class_count = std::ranges::find(group.class_counts, cls, &ClassCount::cls);
+  return class_count != group.class_counts.end()
+             ? *class_count
+             : group.class_counts.emplace_back(ClassCount{.cls = cls});
+}
+
+void Cluster::count_in_group(const Pod& pod, int sign) {
+  if (pod.group == kNo<GroupId>) return;
+  Group& group = groups_[pod.group];
+  ClassCount& class_count = class_count_of(group, pod.cls);
+  const int pending = pod.phase == PodPhase::kPending ? sign : 0;
+  const int nominated = pod.nominated != kNo<NodeId> ? pending : 0;
+  const int held = pod.held() ? sign : 0;
+  class_count.pending += pending;
+  class_count.nominated += nominated;
+  class_count.held += held;
+  group.pending += pending;
+  group.nominated += nominated;
+  group.held += held;
+}
+
+void Cluster::count_terminating(NodeId node, int sign) {
+  residents_[node].terminating += sign;
+  if (residents_[node].terminating == 0) {
+    vacating_.erase(node);
+  } else {
+    vacating_.insert(node);
+  }
+  nodes_.touch(node);
+}
+
+void Cluster::announce(GroupId group) {
+  inbox(spec_of(group).scheduler).post(group);
+  ++revision_;
+}
+
+void Cluster::announce_change_of(PodId pod) {
+  ++revision_;
+  if (catalog_->binding_can_help()) room_revision_ = revision_;
+  const GroupId group = pods_[pod].group;
+  if (group == kNo<GroupId>) return;
+  groups_[group].untouched = false;
+  if (!spec_of(group).admits_only) announce(group);
+}
+
+std::map<ClassId, int> pending_in_groups(const Cluster& cluster, SchedulerId id,
+                                         bool (*test)(const Group&, const GroupSpec&)) {
+  std::map<ClassId, int> pending;
+  for (const Group& group : cluster.groups()) {
+    if (!group.exists() || group.pending == 0) continue;
+    const GroupSpec& spec = cluster.catalog()[group.spec];
+    if (spec.scheduler != id || !test(group, spec)) continue;
+    for (const ClassCount& class_count : group.class_counts)
+      pending[class_count.cls] += class_count.pending;
+  }
+  return pending;
+}
+
+}  // namespace muster

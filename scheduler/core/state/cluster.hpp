@@ -1,0 +1,149 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "base/random.hpp"
+#include "scheduler/core/state/catalog.hpp"
+#include "scheduler/core/state/inbox.hpp"
+#include "scheduler/core/state/node_table.hpp"
+#include "scheduler/core/state/pod_state.hpp"
+
+namespace muster {
+
+// The state that all schedulers share: nodes, pods and groups. It is a value, so a question about
+// what would happen can be put to a copy.
+class Cluster {
+ public:
+  // `catalog` must outlive the cluster. `ties` decides among equally good nodes.
+  Cluster(const Catalog& catalog, RandomStream ties);
+
+  [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+  [[nodiscard]] const NodeTable& nodes() const { return nodes_; }
+  [[nodiscard]] const Slots<PodId, Pod>& pods() const { return pods_; }
+  [[nodiscard]] const Slots<GroupId, Group>& groups() const { return groups_; }
+  [[nodiscard]] const Pod& operator[](PodId pod) const { return pods_[pod]; }
+  [[nodiscard]] const Group& operator[](GroupId group) const { return groups_[group]; }
+  [[nodiscard]] const PodClass& class_of(PodId pod) const { return (*catalog_)[pods_[pod].cls]; }
+  [[nodiscard]] const GroupSpec& spec_of(GroupId group) const {
+    return (*catalog_)[groups_[group].spec];
+  }
+  [[nodiscard]] PodRef ref(PodId pod) const { return {pod, pods_[pod].sequence}; }
+  [[nodiscard]] bool is(PodRef pod, PodPhase phase) const {
+    return pods_[pod.id].sequence == pod.sequence && pods_[pod.id].phase == phase;
+  }
+
+  // In no particular order.
+  [[nodiscard]] std::span<const PodId> pods_on(NodeId node) const {
+    return {residents_[node].pods.data(), residents_[node].pods.size()};
+  }
+  // A copy, in order of creation.
+  [[nodiscard]] std::vector<PodId> pods_in_order(NodeId node) const;
+  [[nodiscard]] std::span<const PodId> nominees_of(NodeId node) const {
+    return residents_[node].nominees;
+  }
+  [[nodiscard]] std::int64_t pending_count() const { return pending_count_; }
+  // The sequence of the latest pod.
+  [[nodiscard]] std::uint64_t pods_created() const { return pods_created_; }
+  [[nodiscard]] bool has_nominees() const { return nominee_count_ > 0; }
+  // The nodes that have a terminating pod.
+  [[nodiscard]] const std::set<NodeId>& vacating() const { return vacating_; }
+
+  // Grows with every lasting change. A trial that is undone leaves it alone.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+  // Grows with every lasting change that could let a refused pod fit.
+  [[nodiscard]] std::uint64_t room_revision() const { return room_revision_; }
+  [[nodiscard]] std::uint64_t bindings() const { return bindings_; }
+  // Which of `count` equally good nodes the next binding takes.
+  [[nodiscard]] std::size_t break_tie(std::size_t count) const {
+    return count == 1 ? 0 : ties_.branch(bindings_)() % count;
+  }
+
+  [[nodiscard]] Inbox& inbox(SchedulerId scheduler) { return inboxes_.grown_to(scheduler); }
+  // Refills the inboxes with everything that exists, for schedulers that start now.
+  void announce_everything();
+
+  KindId intern(const NodeKind& kind) { return nodes_.intern(kind); }
+  // `daemons` take their room for as long as the node lives. They are no pods, and never victims.
+  NodeId add_node(KindId kind, const Amounts& allocatable, std::span<const ClassId> daemons = {});
+  void set_kind(NodeId node, KindId kind);
+  // Tells the indexes that a scheduler's own view of the node changed.
+  void touch(NodeId node) { nodes_.touch(node); }
+  // Before a pod leaves it.
+  void prefetch(NodeId node) const {
+    muster::prefetch(residents_[node]);
+    nodes_.prefetch(node);
+  }
+  // Requires: it has no pods.
+  void remove_node(NodeId node);
+
+  GroupId create_group(GroupSpecId spec, JobId job, GroupAge age);
+  void set_phase(GroupId group, GroupPhase phase);
+  // If that admits a group whose scheduler places no pods, its pending ones go on to their own.
+  void set_admission(GroupId group, GroupPhase phase, Admission admission);
+  void add_finished_pod(GroupId group, ClassId cls, bool succeeded);
+  // Its pods stay, in no group.
+  void remove_group(GroupId group);
+
+  PodId create_pod(ClassId cls, GroupId group, PodOwner owner);
+  void start_pod(PodId pod);
+  // Requires: it is held. It keeps its room until it is removed.
+  void terminate_pod(PodId pod);
+  // Undoes terminate_pod.
+  void spare_pod(PodId pod);
+  void remove_pod(PodId pod);
+  // With kNo, withdraws the nomination.
+  void nominate(PodId pod, NodeId node);
+
+ private:
+  friend class Transaction;
+
+  struct alignas(kCacheLine) Residents {
+    // As many as fill out two cache lines.
+    boost::container::small_vector<PodId, 18> pods;
+    std::vector<PodId> nominees;
+    int terminating = 0;
+  };
+
+  // These change the state without announcing it, so that a Transaction can undo them unseen.
+  void assign(PodId pod, NodeId node);
+  void unassign(PodId pod);
+  void set_nomination(PodId pod, NodeId node);
+  void set_phase(Pod& pod, PodPhase phase);
+  void leave_node(PodId pod);
+
+  static ClassCount& class_count_of(Group& group, ClassId cls);
+  void count_in_group(const Pod& pod, int sign);
+  void count_terminating(NodeId node, int sign);
+  void announce(GroupId group);
+  // For a pending pod of an admitted group: gives it its flavors, and hands it to its scheduler.
+  void let_go(PodId pod);
+  // For a pod that was bound, deleted or removed.
+  void announce_change_of(PodId pod);
+
+  const Catalog* catalog_;
+  RandomStream ties_;
+  NodeTable nodes_;
+  IdVector<NodeId, Residents> residents_;
+  std::set<NodeId> vacating_;
+  Slots<PodId, Pod> pods_;
+  Slots<GroupId, Group> groups_;
+  IdVector<SchedulerId, Inbox> inboxes_;
+  int nominee_count_ = 0;
+  std::int64_t pending_count_ = 0;
+  std::uint64_t pods_created_ = 0;
+  std::uint64_t groups_created_ = 0;
+  std::uint64_t bindings_ = 0;
+  std::uint64_t revision_ = 0;
+  std::uint64_t room_revision_ = 0;
+};
+
+// By class, the pending pods of those of a scheduler's groups that pass `test`.
+[[nodiscard]] std::map<ClassId, int> pending_in_groups(const Cluster& cluster, SchedulerId id,
+                                                       bool (*test)(const Group&,
+                                                                    const GroupSpec&));
+
+}  // namespace muster

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/time.hpp"
+#include "models/kube/pod_group.hpp"
+#include "scheduler/core/state/devices.hpp"
+#include "scheduler/core/state/ids.hpp"
+
+namespace muster {
+
+enum class PodPhase : std::uint8_t { kPending, kBound, kRunning, kTerminating, kGone };
+
+// Whose pod it is. Schedulers read only the ordinal, which is the number that ends its name.
+struct PodOwner {
+  JobId job{};
+  std::uint32_t role = 0;
+  std::uint32_t ordinal = 0;
+};
+
+struct Pod {
+  ClassId cls{};
+  GroupId group = kNo<GroupId>;
+  NodeId node = kNo<NodeId>;
+  // Where room is promised to it while it is pending.
+  NodeId nominated = kNo<NodeId>;
+  PodPhase phase = PodPhase::kGone;
+  // Stays set while it terminates.
+  bool has_run = false;
+  // Of its share of a GPU.
+  Devices::Slot device = 0;
+  PodOwner owner;
+  // Order of creation. Unlike the PodId it is never reused.
+  std::uint64_t sequence = 0;
+  Millis bound_at = 0;
+
+  [[nodiscard]] PodPhase phase_if_spared() const {
+    return has_run ? PodPhase::kRunning : PodPhase::kBound;
+  }
+  // On a node, and not on its way out.
+  [[nodiscard]] bool held() const {
+    return phase == PodPhase::kBound || phase == PodPhase::kRunning;
+  }
+};
+
+// A PodId that can tell when its slot has passed to another pod.
+struct PodRef {
+  PodId id{};
+  std::uint64_t sequence = 0;
+};
+
+// A group's pods of one class, by state.
+struct ClassCount {
+  ClassId cls{};
+  int pending = 0;
+  // Those of the pending that have a nominated node.
+  int nominated = 0;
+  int held = 0;
+  int succeeded = 0;
+
+  auto operator<=>(const ClassCount&) const = default;
+};
+
+using ClassCounts = boost::container::small_vector<ClassCount, 2>;
+
+// Where a group stands in line.
+struct GroupAge {
+  Millis created = 0;
+  // Orders groups as their "namespace/name" would.
+  std::uint64_t name_rank = 0;
+  // The order in which their jobs were submitted, which a retry keeps.
+  std::uint64_t arrival = 0;
+};
+
+// A job's dealings with its queue.
+struct Admission {
+  using Choices = boost::container::small_vector<std::uint32_t, 2>;
+
+  // When Kueue admitted it, or YuniKorn first gave it a node.
+  Millis admitted_at = kNever;
+  // The rest is Kueue's. For each of its pod sets, an index into PodSet::classes.
+  Choices choices;
+  Millis unready_since = 0;
+  // The pods of its first set for which no work is left.
+  int surplus = 0;
+  // How often its pods were not ready in time, when they last were not, and until when it backs
+  // off.
+  int timeouts = 0;
+  std::optional<Millis> requeued_at;
+  Millis resumes_at = 0;
+};
+
+struct Group {
+  GroupSpecId spec = kNo<GroupSpecId>;
+  JobId job{};
+  GroupPhase phase = GroupPhase::kPending;
+  GroupAge age;
+  // Order of creation. Unlike the GroupId it is never reused.
+  std::uint64_t sequence = 0;
+  // In order of creation.
+  std::vector<PodId> pods;
+  ClassCounts class_counts;
+  // Sums over the tallies.
+  int pending = 0;
+  int nominated = 0;
+  int held = 0;
+  // Pods that had finished in a dump. They are not in `pods`.
+  int succeeded = 0;
+  int failed = 0;
+  // No pod has been bound or removed, so it is like every such group of its spec and tallies.
+  bool untouched = true;
+  Admission admission;
+
+  [[nodiscard]] int size() const { return static_cast<int>(pods.size()) + succeeded + failed; }
+  [[nodiscard]] bool exists() const { return spec != kNo<GroupSpecId>; }
+};
+
+}  // namespace muster

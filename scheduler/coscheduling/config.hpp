@@ -1,0 +1,23 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "base/time.hpp"
+
+namespace muster {
+
+// The Coscheduling plugin's arguments.
+struct CoschedulingConfig {
+  // For a PodGroup with no scheduleTimeoutSeconds.
+  Millis permit_waiting_time = kMinute;
+  Millis backoff = 0;
+  // A gang that lacks at most this much of its minimum keeps the nodes that it has.
+  int reject_percentage = 10;
+  // The profiles of kube-scheduler that enable it.
+  std::set<std::string, std::less<>> profiles;
+  // Its PodGroups are among the inputs and no profile is, so every profile is taken to enable it.
+  bool is_everywhere = false;
+};
+
+}  // namespace muster

@@ -1,0 +1,42 @@
+#include "scheduler/kube/placement/node_filter.hpp"
+
+namespace muster::kube {
+
+NodeFilter::NodeFilter(const Cluster& cluster, const KubePolicy& policy, NodeChooser& chooser,
+                       ClassId cls, PodId itself)
+    : cluster_(&cluster),
+      policy_(&policy),
+      chooser_(&chooser),
+      cls_(&cluster.catalog()[cls]),
+      itself_(itself),
+      around_(chooser.inter_pod_index(cls)),
+      freed_(Amounts::Zero(cls_->request.size())) {}
+
+Rejection NodeFilter::check(NodeId node) {
+  if (const Eligibility verdict = chooser_->eligibility(node, *cls_); !verdict.allowed())
+    return {verdict.refusal};
+  const Reason company =
+      around_ ? chooser_->check_inter_pod(*around_, node, *cls_, itself_) : Reason::kNone;
+  if (company == Reason::kPorts) return {.reason = company, .eviction_could_help = true};
+
+  Rejection room{.reason = Reason::kInsufficient, .eviction_could_help = true};
+  for (const auto& [resource, amount] : cls_->needs) {
+    if (amount <= policy_->room(node, resource, *cls_, itself_) + freed_[resource]) continue;
+    room.lacking.push_back(resource);
+    room.eviction_could_help &=
+        resource == kPods || amount <= cluster_->nodes().allocatable(node, resource);
+  }
+  if (room.lacking.empty() && !policy_->has_device(node, *cls_, itself_, gone_))
+    room.lacking.push_back(cluster_->catalog().resources().gpu_share());
+  if (!room.lacking.empty()) return room;
+  return {.reason = company,
+          .eviction_could_help = company != Reason::kSpreadKey && company != Reason::kPodAffinity};
+}
+
+void NodeFilter::count(PodId pod, int sign) {
+  freed_ -= sign * cluster_->class_of(pod).request;
+  if (cls_->gpu_share > 0 && std::erase(gone_, pod) == 0) gone_.push_back(pod);
+  if (around_) around_->count((*cluster_)[pod], (*cluster_)[pod].node, sign);
+}
+
+}  // namespace muster::kube

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "scheduler/core/placement/node_chooser.hpp"
+#include "scheduler/kube/placement/kube_policy.hpp"
+
+namespace muster::kube {
+
+struct Rejection {
+  Reason reason = Reason::kNone;
+  // For kInsufficient: all that are short.
+  std::vector<ResourceId> lacking;
+  bool eviction_could_help = false;
+
+  explicit operator bool() const { return reason != Reason::kNone; }
+};
+
+// kube-scheduler's filters in their order, for one pod on single nodes, with some of their pods
+// supposed away. Valid while the cluster does not change.
+class NodeFilter {
+ public:
+  NodeFilter(const Cluster& cluster, const KubePolicy& policy, NodeChooser& chooser, ClassId cls,
+             PodId itself = kNo<PodId>);
+
+  // The first filter that fails.
+  [[nodiscard]] Rejection check(NodeId node);
+
+  // Supposes a pod gone from the node that is being checked. Put each back before the next node.
+  void take_away(PodId pod) { count(pod, -1); }
+  void put_back(PodId pod) { count(pod, 1); }
+
+  [[nodiscard]] const PodClass& cls() const { return *cls_; }
+
+ private:
+  void count(PodId pod, int sign);
+
+  const Cluster* cluster_;
+  const KubePolicy* policy_;
+  NodeChooser* chooser_;
+  const PodClass* cls_;
+  PodId itself_;
+  std::unique_ptr<InterPodIndex> around_;
+  Amounts freed_;
+  // Kept only for a pod that asks for a share of a GPU.
+  std::vector<PodId> gone_;
+};
+
+}  // namespace muster::kube

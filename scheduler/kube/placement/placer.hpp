@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+
+#include "scheduler/core/placement/node_chooser.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/kube/placement/kube_policy.hpp"
+#include "scheduler/kube/placement/preemption.hpp"
+
+namespace muster::kube {
+
+// What kube-scheduler does for one pending pod, whichever queue it came from.
+class Placer {
+ public:
+  explicit Placer(Cluster& cluster)
+      : cluster_(&cluster),
+        policy_(cluster),
+        chooser_(cluster, policy_),
+        preemption_(cluster, policy_, chooser_) {}
+
+  // Its nominated node if it fits there, or else the best.
+  [[nodiscard]] std::optional<NodeId> node_for(PodId pod);
+  [[nodiscard]] Rejection check_nominated_node(PodId pod);
+  // A pod does not preempt again while lesser pods are still leaving its nominated node.
+  [[nodiscard]] bool awaits_victims(PodId pod);
+  [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls) {
+    return preemption_.find(cls);
+  }
+  [[nodiscard]] Refusal why_no_node(ClassId cls) { return chooser_.why_no_node(cls); }
+
+  void evict(const Preemption& preemption, PodId preemptor, Cycle& cycle);
+  // Lesser pods that were promised the node lose it, as they may no longer fit there.
+  void nominate_preemptor(PodId pod, NodeId node);
+
+ private:
+  Cluster* cluster_;
+  KubePolicy policy_;
+  NodeChooser chooser_;
+  PreemptionSearch preemption_;
+};
+
+}  // namespace muster::kube

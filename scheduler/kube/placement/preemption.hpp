@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "scheduler/kube/placement/victims.hpp"
+
+namespace muster::kube {
+
+struct Preemption {
+  NodeId node;
+  // The most important first.
+  std::vector<PodId> victims;
+};
+
+// Finds the node where preemption hurts least. It remembers each node's harm for each class and
+// looks again only at those that have changed, unless budgets or neighbours reach across nodes.
+class PreemptionSearch {
+ public:
+  PreemptionSearch(const Cluster& cluster, const KubePolicy& policy, NodeChooser& chooser)
+      : cluster_(&cluster), policy_(&policy), chooser_(&chooser) {}
+
+  // Requires: a pod of `cls` fits on no node as things stand.
+  [[nodiscard]] std::optional<Preemption> find(ClassId cls);
+
+ private:
+  struct Survey {
+    ChangeLog::Position seen = ChangeLog::kStart;
+    // Only the nodes where preemption would help.
+    std::map<NodeId, Harm> harms;
+  };
+
+  void bring_up_to_date(Survey& survey, NodeFilter& filter, const std::vector<int>& allowed);
+
+  const Cluster* cluster_;
+  const KubePolicy* policy_;
+  NodeChooser* chooser_;
+  IdVector<ClassId, Survey> surveys_;
+  std::size_t harms_kept_ = 0;
+};
+
+}  // namespace muster::kube

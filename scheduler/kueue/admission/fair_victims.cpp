@@ -1,0 +1,150 @@
+// Preemption under fair sharing: from the queue with the highest share, while that is fair.
+
+#include <algorithm>
+#include <map>
+
+#include "scheduler/kueue/admission/victim_search.hpp"
+
+namespace muster::kueue {
+namespace {
+
+// The claimant's usage is on the tree while it searches, so its share is the one it would have.
+class FairSearch {
+ public:
+  using Member = QuotaTree::Member;
+
+  FairSearch(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
+             const Cells& contested)
+      : cache_(&cache), tree_(&cache.tree()), own_(claimant.queue), usage_(&usage) {
+    const KueueConfig::ClusterQueue& rules = tree_->rules(own_);
+    for (Member queue = 0; queue < tree_->queue_count(); ++queue) {
+      if (queue != own_ &&
+          (tree_->root(queue) != tree_->root(own_) || !tree_->borrows_any(queue, contested)))
+        continue;
+      const Candidates candidates(cache.holders_in(queue),
+                                  queue == own_ ? rules.within_queue : rules.within_cohort,
+                                  claimant, contested);
+      if (candidates.front() != nullptr) sources_.emplace(queue, Source{queue, candidates});
+    }
+    tree_->charge(own_, usage, 1);
+    within_nominal_ = !tree_->borrows_any(own_, contested);
+  }
+
+  Victims take() {
+    const auto& strategies = cache_->config().fair_sharing;
+    while (Source* source = fits() ? nullptr : richest(tree_->root(own_)))
+      take_one_from(*source, strategies.front());
+    second_round_ = true;
+    while (Source* source =
+               fits() || strategies.size() < 2 ? nullptr : richest(tree_->root(own_))) {
+      const auto [ours, theirs] = rivals(source->queue);
+      if (tree_->share(ours) < tree_->share(theirs)) evict(source->passed_over);
+      source->passed_over = nullptr;
+    }
+    tree_->charge(own_, *usage_, -1);
+    return std::move(victims_);
+  }
+
+ private:
+  struct Source {
+    Member queue;
+    Candidates candidates;
+    // The first that the first strategy spared. The second looks at no other.
+    const Holder* passed_over = nullptr;
+  };
+
+  [[nodiscard]] const Holder* first_of(const Source& source) const {
+    return second_round_ ? source.passed_over : source.candidates.front();
+  }
+
+  // Goes down the tree by the highest shares, among the members that borrow.
+  Source* richest(Member member) {
+    if (tree_->is_queue(member)) {
+      const auto found = sources_.find(member);
+      return found == sources_.end() || first_of(found->second) == nullptr ? nullptr
+                                                                           : &found->second;
+    }
+    Source* best = nullptr;
+    Share highest;
+    for (const Member child : tree_->children(member)) {
+      Source* source = richest(child);
+      if (source == nullptr) continue;
+      const Share share = tree_->share(child);
+      if (!share.borrows() && !tree_->contains(child, own_)) continue;
+      if (best == nullptr || share > highest ||
+          (share == highest && (!tree_->is_queue(child) || goes_before(*source, *best)))) {
+        best = source;
+        highest = share;
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] bool goes_before(const Source& one, const Source& other) const {
+    if (one.queue == own_ || other.queue == own_) return other.queue == own_;
+    return *first_of(one) < *first_of(other);
+  }
+
+  // The two children of the lowest common cohort: the claimant's, and that of `queue`.
+  [[nodiscard]] std::pair<Member, Member> rivals(Member queue) const {
+    Member theirs = queue;
+    while (!tree_->contains(tree_->parent(theirs), own_)) theirs = tree_->parent(theirs);
+    Member ours = own_;
+    while (tree_->parent(ours) != tree_->parent(theirs)) ours = tree_->parent(ours);
+    return {ours, theirs};
+  }
+
+  void take_one_from(Source& source, KueueConfig::Strategy strategy) {
+    if (source.queue == own_ || within_nominal_) {
+      evict(source.candidates.take());
+      return;
+    }
+    const auto [ours, theirs] = rivals(source.queue);
+    const Share own_share = tree_->share(ours);
+    const Share their_share = tree_->share(theirs);
+    while (source.candidates.front() != nullptr) {
+      const Holder* candidate = source.candidates.take();
+      tree_->charge(candidate->queue, candidate->usage, -1);
+      const bool fair = strategy == KueueConfig::Strategy::kFinalShare
+                            ? own_share <= tree_->share(theirs)
+                            : own_share < their_share;
+      tree_->charge(candidate->queue, candidate->usage, 1);
+      if (fair) {
+        evict(candidate);
+        return;
+      }
+      if (source.passed_over == nullptr) source.passed_over = candidate;
+      if (own_share > their_share) source.candidates.drop_all();
+    }
+  }
+
+  void evict(const Holder* victim) {
+    tree_->charge(victim->queue, victim->usage, -1);
+    victims_.push_back(victim);
+  }
+
+  bool fits() {
+    tree_->charge(own_, *usage_, -1);
+    const bool room = tree_->has_room(own_, *usage_);
+    tree_->charge(own_, *usage_, 1);
+    return room;
+  }
+
+  QuotaCache* cache_;
+  QuotaTree* tree_;
+  Member own_;
+  const Usage* usage_;
+  std::map<Member, Source> sources_;
+  Victims victims_;
+  bool within_nominal_ = false;
+  bool second_round_ = false;
+};
+
+}  // namespace
+
+Victims take_fair_victims(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
+                          const Cells& contested) {
+  return FairSearch(cache, claimant, usage, contested).take();
+}
+
+}  // namespace muster::kueue

@@ -1,0 +1,151 @@
+// Keeps the queues and the timers. The cycle itself is in cycle.cpp.
+
+#include "scheduler/kueue/admission/kueue_scheduler.hpp"
+
+#include <algorithm>
+
+namespace muster::kueue {
+
+KueueScheduler::KueueScheduler(Cluster& cluster, SchedulerId id)
+    : cluster_(&cluster),
+      id_(id),
+      cache_(cluster, id),
+      config_(&cache_.config()),
+      queues_(cache_.tree().queue_count()),
+      stirred_(cache_.tree().size()) {}
+
+Millis KueueScheduler::next_cycle(Millis now) const {
+  return interrupted_ || !cluster_->inbox(id_).empty() ? now : std::max(now, timers_.next());
+}
+
+void KueueScheduler::run_cycle(Cycle& cycle) {
+  if (cycle.timeless) take_placed_for_ready();
+  cluster_->inbox(id_).read_groups([&](GroupId group) { file(group, cycle); });
+  if (!cycle.timeless) fire_timers(cycle);
+  while (cycle.job_evictions.empty() && admit_heads(cycle)) {
+  }
+  interrupted_ = !cycle.job_evictions.empty();
+  if (!interrupted_) std::ranges::fill(stirred_, 0);
+}
+
+// A rehearsal has no operators to report on their pods.
+void KueueScheduler::take_placed_for_ready() {
+  for (const GroupId id : cluster_->groups().ids()) {
+    const Group& group = (*cluster_)[id];
+    if (awaits_pods(group, *cluster_) && group.pending == 0 && group.held > 0)
+      cluster_->set_phase(id, GroupPhase::kRunning);
+  }
+}
+
+void KueueScheduler::file(GroupId id, Cycle& cycle) {
+  Entry& entry = entries_.grown_to(id);
+  if (entry.place) {
+    Waiting& waiting = queues_[entry.queue];
+    waiting.lines.remove(entry.place);
+    if (waiting.preemptor == id) waiting.preemptor = kNo<GroupId>;
+    if (waiting.lines.empty()) busy_.erase(entry.queue);
+    stirred_[cache_.tree().root(entry.queue)] = 1;
+  }
+  if (const auto relieved = cache_.update(id)) wake_cohort_of(*relieved);
+  watch_readiness(id);
+  const Group& group = (*cluster_)[id];
+  if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
+      group.phase == GroupPhase::kPending)
+    stand_in_line(id, cycle);
+}
+
+void KueueScheduler::stand_in_line(GroupId id, Cycle& cycle) {
+  const Group& group = (*cluster_)[id];
+  const GroupSpec& spec = cluster_->spec_of(id);
+  if (group.admission.resumes_at > cycle.now && !cycle.timeless) {
+    timers_.set(id, group.admission.resumes_at);
+    if (group.admission.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
+    return;
+  }
+  // Only a strict queue is held up by a workload that can never be admitted.
+  if (spec.inadmissible && (spec.inadmissible.reason != Reason::kQueueQuota ||
+                            !cache_.tree().rules(index_of(spec.queue)).strict)) {
+    cycle.refused.push_back({group.job, spec.inadmissible});
+    return;
+  }
+  Entry& entry = entries_[id];
+  entry.queue = index_of(spec.queue);
+  Line& lines = queues_[entry.queue].lines;
+  entry.place =
+      lines.add({group.spec, group.admission.surplus},
+                {-std::int64_t{spec.priority}, queued_at(group), 0, group.age.arrival}, id);
+  busy_.insert(entry.queue);
+  if (const Refusal why = lines.refusal_at(*entry.place)) {
+    cycle.refused.push_back({group.job, why});
+  } else {
+    stirred_[cache_.tree().root(entry.queue)] = 1;
+  }
+}
+
+void KueueScheduler::watch_readiness(GroupId id) {
+  const Group& group = (*cluster_)[id];
+  const auto& rules = config_->pods_ready;
+  const bool unready = rules && awaits_pods(group, *cluster_);
+  const bool was_unready = std::exchange(entries_[id].unready, unready);
+  unready_ += (unready ? 1 : 0) - (was_unready ? 1 : 0);
+  if (was_unready && unready_ == 0 && rules->blocks_admission) std::ranges::fill(stirred_, 1);
+  if (!unready) {
+    timers_.set(id, kNever);
+    return;
+  }
+  const Millis patience =
+      group.phase == GroupPhase::kInqueue ? rules->timeout : rules->recovery_timeout;
+  timers_.set(id, patience == kNever ? kNever : group.admission.unready_since + patience);
+}
+
+void KueueScheduler::wake_cohort_of(Member queue) {
+  const QuotaTree& tree = cache_.tree();
+  stirred_[tree.root(queue)] = 1;
+  for (const Member other : busy_) {
+    if (tree.root(other) == tree.root(queue)) queues_[other].lines.wake_all();
+  }
+}
+
+void KueueScheduler::fire_timers(Cycle& cycle) {
+  for (const GroupId group : timers_.due(cycle.now)) {
+    if ((*cluster_)[group].phase == GroupPhase::kPending) {
+      file(group, cycle);
+    } else {
+      time_out(group, cycle);
+    }
+  }
+}
+
+void KueueScheduler::time_out(GroupId group, Cycle& cycle) {
+  constexpr int kMostDoublings = 20;
+  const KueueConfig::PodsReady& rules = *config_->pods_ready;
+  Admission admission = (*cluster_)[group].admission;
+  const Millis backoff = std::min(
+      rules.first_backoff << std::min(admission.timeouts, kMostDoublings), rules.longest_backoff);
+  admission.resumes_at = cycle.now + backoff;
+  if (!rules.requeues_by_creation) admission.requeued_at = cycle.now;
+  const bool deactivated = rules.most_requeues && admission.timeouts >= *rules.most_requeues;
+  ++admission.timeouts;
+  if (!rules.most_requeues) cycle.expired.push_back((*cluster_)[group].job);
+  evict(group, std::move(admission),
+        {.job = (*cluster_)[group].job,
+         .fate = deactivated ? JobEviction::Fate::kFailJob : JobEviction::Fate::kRequeue},
+        cycle);
+}
+
+void KueueScheduler::evict(GroupId group, Admission admission, JobEviction eviction, Cycle& cycle) {
+  // Suspending a job takes its controllers a moment, so no eviction is undone in its own instant.
+  admission.resumes_at = std::max(admission.resumes_at, cycle.now + kSecond);
+  admission.choices.clear();
+  cluster_->set_admission(group, GroupPhase::kPending, std::move(admission));
+  cycle.job_evictions.push_back(eviction);
+  file(group, cycle);
+}
+
+std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id) {
+  return pending_in_groups(cluster, id, [](const Group& group, const GroupSpec&) {
+    return group.phase == GroupPhase::kPending;
+  });
+}
+
+}  // namespace muster::kueue

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "scheduler/core/lines.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/timers.hpp"
+#include "scheduler/kueue/admission/cycle_order.hpp"
+
+namespace muster::kueue {
+
+// Kueue admits whole jobs on quota, and looks at no node: kube-scheduler then places their pods, or
+// fails to. A group's phase is Pending until it is admitted, Inqueue until its pods are ready, then
+// Running, and Unknown while they are ready no longer.
+class KueueScheduler final : public Scheduler {
+ public:
+  KueueScheduler(Cluster& cluster, SchedulerId id);
+
+  [[nodiscard]] Millis next_cycle(Millis now) const override;
+  [[nodiscard]] Millis next_timer() const override { return timers_.next(); }
+  [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override { return timers_.due(now); }
+  void run_cycle(Cycle& cycle) override;
+
+ private:
+  using Member = QuotaTree::Member;
+  // By spec and surplus.
+  using Line = Lines<std::pair<GroupSpecId, int>>;
+
+  struct Waiting {
+    Line lines;
+    // It stays first until it is admitted or refused, so that its victims cannot come back first.
+    GroupId preemptor = kNo<GroupId>;
+  };
+
+  struct Entry {
+    Member queue = 0;
+    std::optional<Line::Place> place;
+    bool unready = false;
+  };
+
+  void take_placed_for_ready();
+  void file(GroupId group, Cycle& cycle);
+  void stand_in_line(GroupId group, Cycle& cycle);
+  void watch_readiness(GroupId group);
+  void wake_cohort_of(Member queue);
+  void fire_timers(Cycle& cycle);
+  void time_out(GroupId group, Cycle& cycle);
+  void evict(GroupId group, Admission admission, JobEviction eviction, Cycle& cycle);
+
+  // Returns whether another could differ.
+  bool admit_heads(Cycle& cycle);
+  void nominate_heads();
+  bool process(const Nominee& nominee, Cycle& cycle);
+  bool set_aside(const Nominee& nominee, Cycle& cycle);
+  [[nodiscard]] bool still_fits(const Nominee& nominee);
+  void preempt_for(const Nominee& nominee, Cycle& cycle);
+  void set_apart(Member queue, Usage usage);
+
+  Cluster* cluster_;
+  SchedulerId id_;
+  QuotaCache cache_;
+  const KueueConfig* config_;
+  std::vector<Waiting> queues_;
+  // Those with waiting workloads, and the roots of the cohorts in which something has changed.
+  std::set<Member> busy_;
+  std::vector<char> stirred_;
+  IdVector<GroupId, Entry> entries_;
+  Timers timers_;
+  int unready_ = 0;
+  // A turn ends with its first eviction, so that the job's pods go before anything else happens.
+  bool interrupted_ = false;
+
+  std::vector<Nominee> nominees_;
+  // Quota that counts as used until the cycle ends.
+  std::vector<std::pair<Member, Usage>> set_apart_;
+};
+
+// By class, the dumped pods that Kueue still gates.
+[[nodiscard]] std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id);
+
+}  // namespace muster::kueue

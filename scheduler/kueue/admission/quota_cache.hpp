@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "scheduler/core/state/cluster.hpp"
+#include "scheduler/kueue/admission/quota_tree.hpp"
+
+namespace muster::kueue {
+
+// An admitted workload.
+struct Holder {
+  GroupId group{};
+  QuotaTree::Member queue = 0;
+  std::int32_t priority = 0;
+  Millis admitted_at = 0;
+  Millis queued_at = 0;
+  std::uint64_t sequence = 0;
+  Usage usage;
+
+  // In the order of preemption: the lowest priority, and then the latest admitted.
+  bool operator<(const Holder& other) const {
+    return std::tie(priority, other.admitted_at, other.sequence) <
+           std::tie(other.priority, admitted_at, sequence);
+  }
+};
+
+// Who holds which quota.
+class QuotaCache {
+ public:
+  using Holders = std::set<Holder>;
+
+  QuotaCache(const Cluster& cluster, SchedulerId id);
+
+  // Brings one group's entry up to date. Returns the queue that got quota back, if one did.
+  std::optional<QuotaTree::Member> update(GroupId group);
+  // Supposes an admitted workload gone with a sign of -1, and back with 1.
+  void count(GroupId group, int sign) {
+    tree_.charge((*entries_[group])->queue, (*entries_[group])->usage, sign);
+  }
+
+  [[nodiscard]] QuotaTree& tree() { return tree_; }
+  [[nodiscard]] const Holders& holders_in(QuotaTree::Member queue) const { return holders_[queue]; }
+  [[nodiscard]] const KueueConfig& config() const { return cluster_->catalog().settings().kueue; }
+
+ private:
+  const Cluster* cluster_;
+  SchedulerId id_;
+  QuotaTree tree_;
+  std::vector<Holders> holders_;
+  IdVector<GroupId, std::optional<Holders::iterator>> entries_;
+};
+
+// Whether it is an admitted workload whose pods are not ready.
+[[nodiscard]] inline bool awaits_pods(const Group& group, const Cluster& cluster) {
+  return group.exists() && cluster.catalog()[group.spec].admits_only &&
+         (group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown);
+}
+
+// The time by which a workload stands in line.
+[[nodiscard]] inline Millis queued_at(const Group& group) {
+  return group.admission.requeued_at.value_or(group.age.created);
+}
+
+}  // namespace muster::kueue

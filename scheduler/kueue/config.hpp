@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "models/kube/pod.hpp"
+
+namespace muster {
+
+// Kueue's objects and its Configuration. The defaults are those of v0.19.
+struct KueueConfig {
+  struct Flavor {
+    std::string name;
+    Labels node_labels;
+    std::vector<Taint> node_taints;
+    std::vector<Toleration> tolerations;
+
+    // Of the pod's selector and affinity, only the keys among `node_labels` count.
+    [[nodiscard]] bool suits(const NodeConstraints& pod) const;
+    // What admission adds to a pod.
+    void inject_into(NodeConstraints& pod) const;
+  };
+
+  struct Quota {
+    Quantity nominal;
+    std::optional<Quantity> borrowing_limit;
+    std::optional<Quantity> lending_limit;
+  };
+
+  struct FlavorQuotas {
+    std::string flavor;
+    std::map<std::string, Quota, std::less<>> resources;
+  };
+
+  // A pod set takes all of these resources from one flavor.
+  struct ResourceGroup {
+    std::vector<std::string> resources;
+    std::vector<FlavorQuotas> flavors;
+  };
+
+  // A Cohort, or a ClusterQueue's part in one.
+  struct Member {
+    std::string name;
+    Origin origin;
+    // Empty at the top.
+    std::string cohort;
+    std::vector<ResourceGroup> groups;
+    double weight = 1;
+  };
+
+  // Whose workloads may be preempted.
+  enum class Victims : std::uint8_t { kNobody, kLowerPriority, kLowerOrNewerEqual, kAny };
+
+  struct ClusterQueue {
+    Member member;
+    LabelSelector namespaces;
+    bool strict = false;
+    bool held = false;
+
+    Victims within_queue = Victims::kNobody;
+    Victims within_cohort = Victims::kNobody;
+    // Whether it may preempt in order to borrow, and up to which priority.
+    bool preempts_to_borrow = false;
+    std::optional<std::int32_t> borrow_threshold;
+
+    bool tries_next_before_borrowing = false;
+    bool tries_next_before_preempting = true;
+    bool prefers_preempting = false;
+
+    [[nodiscard]] bool preempts() const {
+      return within_queue != Victims::kNobody || within_cohort != Victims::kNobody;
+    }
+  };
+
+  struct LocalQueue {
+    std::string cluster_queue;
+    bool held = false;
+  };
+
+  struct PodsReady {
+    Millis timeout = 30 * kMinute;
+    Millis recovery_timeout = 30 * kMinute;
+    bool blocks_admission = false;
+    bool requeues_by_creation = false;
+    std::optional<int> most_requeues;
+    Millis first_backoff = kMinute;
+    Millis longest_backoff = kHour;
+  };
+
+  // When fair sharing lets a queue take from another.
+  enum class Strategy : std::uint8_t { kFinalShare, kInitialShare };
+
+  [[nodiscard]] const Flavor* flavor(std::string_view name) const;
+  [[nodiscard]] const ClusterQueue* queue(std::string_view name) const;
+  [[nodiscard]] bool ignores(const std::string& resource) const;
+
+  std::vector<Flavor> flavors;
+  // With none, there is one as large as the cluster.
+  std::vector<ClusterQueue> queues;
+  // Includes those that are only named.
+  std::vector<Member> cohorts;
+  // By NAMESPACE/NAME.
+  std::map<std::string, LocalQueue> local_queues;
+  std::map<std::string, std::int32_t> priority_classes;
+
+  // Whether a Configuration is among the inputs.
+  bool given = false;
+  std::optional<PodsReady> pods_ready = PodsReady();
+  // Empty: no fair sharing.
+  std::vector<Strategy> fair_sharing;
+  std::vector<std::string> excluded_prefixes;
+  bool ignores_undeclared = false;
+};
+
+}  // namespace muster

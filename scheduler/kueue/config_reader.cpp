@@ -1,0 +1,89 @@
+// The Configuration of Kueue's manager.
+
+#include <array>
+
+#include "document/scalars.hpp"
+#include "import/objects/kinds.hpp"
+#include "import/objects/object.hpp"
+
+namespace muster {
+namespace {
+
+constexpr auto kFairStrategies = std::to_array<std::pair<std::string_view, KueueConfig::Strategy>>({
+    {"LessThanOrEqualToFinalShare", KueueConfig::Strategy::kFinalShare},
+    {"LessThanInitialShare", KueueConfig::Strategy::kInitialShare},
+});
+constexpr auto kByCreation =
+    std::to_array<std::pair<std::string_view, bool>>({{"Creation", true}, {"Eviction", false}});
+constexpr auto kIgnoresUndeclared = std::to_array<std::pair<std::string_view, bool>>(
+    {{"BlockUndeclared", false}, {"IgnoreUndeclared", true}});
+
+// v1beta1 has a switch in each section, which is off unless it is set.
+bool is_enabled(const Value& section, bool is_first_version) {
+  return section.find("enable") != nullptr ? as_flag(section["enable"]) : !is_first_version;
+}
+
+KueueConfig::PodsReady as_pods_ready(const Value& section, bool is_first_version) {
+  KueueConfig::PodsReady rules{.blocks_admission = is_first_version};
+  read_if_given(section, "timeout", rules.timeout, as_duration);
+  if (rules.timeout == 0 || section.find("timeout") == nullptr)
+    rules.timeout = is_first_version ? 5 * kMinute : KueueConfig::PodsReady().timeout;
+  rules.recovery_timeout = rules.timeout;
+  read_if_given(section, "recoveryTimeout", rules.recovery_timeout, as_duration);
+  if (rules.recovery_timeout == 0) rules.recovery_timeout = kNever;
+  read_if_given(section, "blockAdmission", rules.blocks_admission, as_flag);
+  const Value& strategy = section["requeuingStrategy"];
+  strategy.allow_only(
+      {"timestamp", "backoffLimitCount", "backoffBaseSeconds", "backoffMaxSeconds"});
+  if (const Value* time = strategy.find("timestamp"))
+    rules.requeues_by_creation = as_choice(*time, kByCreation);
+  read_if_given(strategy, "backoffLimitCount", rules.most_requeues, integer_in(0));
+  read_if_given(strategy, "backoffBaseSeconds", rules.first_backoff, as_seconds);
+  read_if_given(strategy, "backoffMaxSeconds", rules.longest_backoff, as_seconds);
+  return rules;
+}
+
+}  // namespace
+
+void read_kueue_configuration(const Value& object, Reading& reading) {
+  KueueConfig& config = reading.scenario->settings.kueue;
+  const bool is_first_version = object["apiVersion"].text.ends_with("/v1beta1");
+  object.warn_of_typos({"waitForPodsReady", "fairSharing", "resources"}, reading.notes());
+  config.given = true;
+
+  const Value& ready = object["waitForPodsReady"];
+  ready.allow_only({"enable", "timeout", "recoveryTimeout", "blockAdmission", "requeuingStrategy"});
+  config.pods_ready.reset();
+  if (is_enabled(ready, is_first_version))
+    config.pods_ready = as_pods_ready(ready, is_first_version);
+  for (const Value& gate : object["featureGates"].map()) {
+    if (gate.key != "DisableWaitForPodsReady") {
+      reading.notes().warn(gate.origin, "Kueue's feature gate " + gate.key + " is not modelled");
+    } else if (as_flag(gate)) {
+      config.pods_ready.reset();
+    }
+  }
+
+  const Value& fair = object["fairSharing"];
+  fair.allow_only({"enable", "preemptionStrategies"});
+  config.fair_sharing.clear();
+  if (fair.is_map() && is_enabled(fair, is_first_version)) {
+    config.fair_sharing = as_list_of(fair["preemptionStrategies"], [](const Value& each) {
+      return as_choice(each, kFairStrategies);
+    });
+    if (config.fair_sharing.empty())
+      config.fair_sharing = {kFairStrategies[0].second, kFairStrategies[1].second};
+  }
+
+  const Value& resources = object["resources"];
+  config.excluded_prefixes = as_list_of(resources["excludeResourcePrefixes"], as_name);
+  if (const Value* strategy = resources.find("quotaCheckStrategy"))
+    config.ignores_undeclared = as_choice(*strategy, kIgnoresUndeclared);
+  warn_not_modelled(resources["transformations"], reading.notes());
+  warn_not_modelled(object["admissionFairSharing"], reading.notes());
+  warn_not_modelled(object["managedJobsNamespaceSelector"], reading.notes());
+  if (const Value* all = object.find("manageJobsWithoutQueueName"); all != nullptr && as_flag(*all))
+    warn_not_modelled(*all, reading.notes());
+}
+
+}  // namespace muster

@@ -1,0 +1,283 @@
+#include "scheduler/kueue/group_binding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/maps.hpp"
+#include "base/text.hpp"
+#include "models/kube/names.hpp"
+#include "scheduler/kueue/admission/quota_tree.hpp"
+
+namespace muster::kueue {
+namespace {
+
+constexpr std::size_t kMostFlavorChoices = 4096;
+
+class WorkloadBuilder {
+ public:
+  WorkloadBuilder(const JobRequest& request, Catalog& catalog, SchedulerId id)
+      : request_(&request),
+        workload_(request.workload),
+        catalog_(&catalog),
+        config_(&catalog.settings().kueue),
+        spec_{.scheduler = id, .queue = kNo<QueueId>, .priority = priority(), .admits_only = true} {
+  }
+
+  GroupBinding bind_group() {
+    if (!find_queue()) return std::move(binding_);
+    if (spec_.queue != kNo<QueueId>) {
+      for (std::size_t index = 0; index < request_->parts.size(); ++index) add_pod_set(index);
+      if (queue_ != nullptr) check_against_quota();
+    }
+    note_unmodelled();
+    if (const ExistingGroup* existing = request_->existing_group())
+      spec_.min_member = existing->spec.min_member;
+    binding_.group = catalog_->add(std::move(spec_));
+    binding_.has_queue = binding_.needs_admission = binding_.pods_await_admission = true;
+    binding_.unrefused = Reason::kBehind;
+    return std::move(binding_);
+  }
+
+ private:
+  [[nodiscard]] std::int32_t priority() const {
+    const ExistingGroup* existing = request_->existing_group();
+    if (existing != nullptr && existing->scheduler == kKueue) return existing->spec.priority;
+    const std::string name = workload_->label(kKueuePriorityLabel);
+    if (const auto found = config_->priority_classes.find(name);
+        found != config_->priority_classes.end())
+      return found->second;
+    if (!name.empty() && !config_->queues.empty() && !workload_->existing) {
+      throw InputError(workload_->origin, "there is no WorkloadPriorityClass " + in_quotes(name),
+                       "add it to the inputs");
+    }
+    const AdmissionControl& admission = *request_->admission;
+    if (const auto own = admission.priority_classes.find(request_->priority_class());
+        own != admission.priority_classes.end())
+      return own->second.value;
+    for (const JobRequest::Part& part : request_->parts) {
+      if (!part.role->pod.priority_class_name.empty()) return part.role->pod.priority.value_or(0);
+    }
+    return request_->parts.front().role->pod.priority.value_or(0);
+  }
+
+  void refuse(Refusal why, const std::string& fault, std::string remedy) {
+    binding_.refuse(spec_, why, *request_, fault + ", so it is never admitted", std::move(remedy));
+  }
+
+  // With no LocalQueue among the inputs, a name stands for the ClusterQueue itself.
+  [[nodiscard]] std::optional<KueueConfig::LocalQueue> local_queue(const std::string& name) const {
+    const auto found = config_->local_queues.find(workload_->name_space + "/" + name);
+    if (found != config_->local_queues.end()) return found->second;
+    if (!config_->local_queues.empty()) return std::nullopt;
+    if (config_->queues.size() == 1) return {{config_->queues.front().member.name}};
+    return config_->queue(name) != nullptr ? std::optional(KueueConfig::LocalQueue{name})
+                                           : std::nullopt;
+  }
+
+  // Returns whether Kueue manages the job.
+  bool find_queue() {
+    if (config_->queues.empty()) {
+      spec_.queue = QueueId{0};
+      return true;
+    }
+    const std::string name = local_queue_of(*workload_);
+    const auto local = local_queue(name);
+    if (!local && name == kDefaultQueue && workload_->label(kKueueQueueLabel).empty()) {
+      binding_.note(*request_, "", "it names no LocalQueue, so Kueue leaves it alone",
+                    "give it a queue, or add a LocalQueue called default");
+      return false;
+    }
+    queue_ = local ? config_->queue(local->cluster_queue) : nullptr;
+    if (queue_ == nullptr) {
+      refuse(
+          {Reason::kQueueMissing},
+          fmt::format("its {} {} is not among the inputs", local ? "ClusterQueue" : "LocalQueue",
+                      in_quotes(local ? local->cluster_queue : workload_->name_space + "/" + name)),
+          "add it, or correct the name");
+      return true;
+    }
+    spec_.queue = static_cast<QueueId>(queue_ - config_->queues.data());
+    if (local->held || queue_->held)
+      refuse({Reason::kQueueClosed}, "its queue has a stopPolicy", "set that to None");
+    check_access();
+    return true;
+  }
+
+  void check_access() {
+    const auto& namespaces = catalog_->settings().namespaces;
+    const auto known = namespaces.find(workload_->name_space);
+    Labels labels = known == namespaces.end() ? Labels() : known->second;
+    labels.emplace("kubernetes.io/metadata.name", workload_->name_space);
+    if (!queue_->namespaces.matches(labels)) {
+      refuse(
+          {Reason::kQueueClosed},
+          fmt::format("the namespaceSelector of {} leaves out {}", queue_name(),
+                      workload_->name_space),
+          "write namespaceSelector: {} for all namespaces, or add the Namespace with its labels");
+    }
+    for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
+      for (const KueueConfig::FlavorQuotas& each : group.flavors) {
+        if (config_->flavor(each.flavor) != nullptr) continue;
+        refuse({Reason::kQueueClosed},
+               fmt::format("{} is inactive for want of the ResourceFlavor {}", queue_name(),
+                           in_quotes(each.flavor)),
+               "add it to the inputs");
+      }
+    }
+  }
+
+  void add_pod_set(std::size_t index) {
+    const JobRequest::Part& part = request_->parts[index];
+    const bool counts = part.joins && index < request_->job_template->roles.size();
+    PodSet& set = spec_.pod_sets.emplace_back(PodSet{.count = counts ? part.role->replicas : 0});
+    if (queue_ == nullptr || !part.joins) {
+      if (part.joins) set.claims = {{(*catalog_)[part.cls].needs, {0}}};
+      set.classes = {part.cls};
+      return;
+    }
+    add_claims(set, part);
+    std::vector<PodTemplate> pods = {part.role->pod};
+    for (const PodSet::Claim& claim : set.claims) pods = with_flavors(pods, claim);
+    const SchedulerId placer = (*catalog_)[part.cls].scheduler;
+    for (const PodTemplate& pod : pods) set.classes.push_back(catalog_->intern(pod, placer));
+  }
+
+  void add_claims(PodSet& set, const JobRequest::Part& part) {
+    std::vector<Need> needs = (*catalog_)[part.cls].needs;
+    std::erase_if(needs,
+                  [&](const Need& need) { return config_->ignores(name_of(need.resource)); });
+    for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
+      PodSet::Claim claim;
+      std::erase_if(needs, [&](const Need& need) {
+        if (std::ranges::count(group.resources, name_of(need.resource)) == 0) return false;
+        claim.needs.push_back(need);
+        return true;
+      });
+      if (claim.needs.empty()) continue;
+      for (const KueueConfig::FlavorQuotas& each : group.flavors) {
+        const KueueConfig::Flavor* flavor = config_->flavor(each.flavor);
+        if (flavor != nullptr && flavor->suits(part.role->pod.constraints))
+          claim.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
+      }
+      if (!claim.flavors.empty()) {
+        set.claims.push_back(std::move(claim));
+      } else if (set.count > 0) {
+        refuse({Reason::kQueueQuota, claim.needs.front().resource},
+               fmt::format("no flavor of {} in {} suits its {}",
+                           name_of(claim.needs.front().resource), queue_name(), part.role->name),
+               "compare its selectors and tolerations with their nodeLabels and nodeTaints");
+      }
+    }
+    for (const Need& need : needs) {
+      if (need.resource == kPods || config_->ignores_undeclared || set.count == 0) continue;
+      refuse({Reason::kQueueQuota, need.resource},
+             fmt::format("it requests {}, which {} does not cover", name_of(need.resource),
+                         queue_name()),
+             "add it to coveredResources");
+    }
+  }
+
+  [[nodiscard]] std::vector<PodTemplate> with_flavors(const std::vector<PodTemplate>& pods,
+                                                      const PodSet::Claim& claim) const {
+    if (pods.size() * claim.flavors.size() > kMostFlavorChoices) {
+      throw InputError(
+          queue_->member.origin,
+          fmt::format("one pod could get over {} mixtures of flavors", kMostFlavorChoices),
+          "put resources that come together in one resource group");
+    }
+    std::vector<PodTemplate> all;
+    for (const int flavor : claim.flavors) {
+      for (const PodTemplate& pod : pods)
+        config_->flavors[flavor].inject_into(all.emplace_back(pod).constraints);
+    }
+    return all;
+  }
+
+  // Each claim by itself, after those earlier ones that have no choice of flavor.
+  void check_against_quota() {
+    const QuotaTree tree(*catalog_);
+    Usage certain;
+    for (const PodSet& set : spec_.pod_sets) {
+      for (const PodSet::Claim& claim : set.claims) {
+        std::vector<Use> excesses;
+        for (const int flavor : claim.flavors) {
+          for (const auto& [resource, amount] : claim.needs) {
+            const Use use{{flavor, resource}, Int128{amount} * set.count};
+            const Int128 sum = amount_in(certain, use.cell) + use.amount;
+            if (claim.flavors.size() == 1) add_use(certain, use);
+            if (sum <= tree.potential(index_of(spec_.queue), use.cell)) continue;
+            excesses.push_back({use.cell, sum});
+            break;
+          }
+        }
+        if (excesses.size() == claim.flavors.size()) refuse_for_size(excesses.front(), tree);
+      }
+    }
+  }
+
+  void refuse_for_size(const Use& use, const QuotaTree& tree) {
+    const ResourceId resource = use.cell.resource;
+    const Int128 most = tree.potential(index_of(spec_.queue), use.cell);
+    refuse({Reason::kQueueQuota, resource},
+           fmt::format("it needs {} {}, and {} can have at most {}", name_of(resource),
+                       ResourceTable::quantity(resource, use.amount).text(), queue_name(),
+                       ResourceTable::quantity(resource, most).text()),
+           "make the job smaller, or raise the quota");
+  }
+
+  void note_unmodelled() {
+    const JobTemplate& job_template = *request_->job_template;
+    if (job_template.allocation && job_template.full_size() > job_template.workers()) {
+      binding_.note(*request_, "",
+                    "it allocates dynamically, which Kueue refuses in a SparkApplication",
+                    "here its first executors count, and the later ones run outside the quota");
+    }
+    for (const char* name : {"job-min-parallelism", "max-exec-time-seconds", "elastic-job",
+                             "podset-required-topology", "podset-preferred-topology"}) {
+      const std::string key = std::string(kKueuePrefix) + name;
+      if (!workload_->label(key).empty())
+        binding_.note(*request_, "", key + " is not modelled", "the job runs as if without it");
+    }
+  }
+
+  [[nodiscard]] const std::string& name_of(ResourceId resource) const {
+    return catalog_->resources().name(resource);
+  }
+  [[nodiscard]] std::string queue_name() const {
+    return "the ClusterQueue " + in_quotes(queue_->member.name);
+  }
+
+  const JobRequest* request_;
+  const Workload* workload_;
+  Catalog* catalog_;
+  const KueueConfig* config_;
+  // Null for the one that is as large as the cluster, too.
+  const KueueConfig::ClusterQueue* queue_ = nullptr;
+  GroupSpec spec_;
+  GroupBinding binding_;
+};
+
+}  // namespace
+
+std::string local_queue_of(const Workload& workload) {
+  const std::string own = workload.label(kKueueQueueLabel);
+  return workload.policy.queue.value_or(own.empty() ? std::string(kDefaultQueue) : own);
+}
+
+GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
+  return WorkloadBuilder(request, catalog, id).bind_group();
+}
+
+std::string_view assumption(const SchedulerSettings& settings) {
+  if (settings.kueue.given)
+    return settings.kueue.queues.empty()
+               ? "Kueue has one ClusterQueue, as large as the cluster can be."
+               : "";
+  return settings.kueue.queues.empty() ? "Kueue has one ClusterQueue, as large as the cluster can "
+                                         "be, and requeues a job whose pods are not ready in 30m."
+                                       : "Kueue has its default Configuration: it requeues a job "
+                                         "whose pods are not ready in 30m.";
+}
+
+}  // namespace muster::kueue

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "scheduler/volcano/session/statement.hpp"
+
+namespace muster::volcano {
+
+// Places gangs: a job binds nothing until its minimum is placed, and then competes for each further
+// pod. Placement is greedy, and nothing is held for a gang that does not fit.
+class Allocate {
+ public:
+  explicit Allocate(Session& session);
+
+  void run(const Backlog& waiting);
+
+ private:
+  // A job's pods that have not been tried in this cycle, as a range of `tasks_`.
+  struct Untried {
+    std::size_t next;
+    std::size_t end;
+  };
+
+  [[nodiscard]] JobOutcome serve(GroupId group);
+  // Why none of the group's pending pods could be placed, if that is so.
+  [[nodiscard]] Refusal check_any_pod_fits(GroupId group);
+  [[nodiscard]] Untried take_untried(GroupId group);
+  // Goes on until the job is ready. Returns the first refusal that it met.
+  Refusal place_pods(GroupId group, Untried& untried, Statement& statement);
+
+  Session* session_;
+  Cluster* cluster_;
+  IdVector<QueueId, JobWalk> walks_;
+  std::vector<QueueId> contenders_;
+  std::vector<PodId> tasks_;
+  std::map<GroupId, Untried> returning_;
+};
+
+}  // namespace muster::volcano

@@ -1,0 +1,45 @@
+#include "scheduler/volcano/actions/backfill.hpp"
+
+#include "scheduler/volcano/session/statement.hpp"
+
+namespace muster::volcano {
+namespace {
+
+// Backfill takes back the promises that preempt or reclaim made to best-effort pods.
+void unpipeline(GroupId group, Session& session) {
+  Cluster& cluster = session.cluster();
+  if (cluster[group].nominated == 0) return;
+  Transaction trial(cluster);
+  for (const PodId pod : cluster[group].pods) {
+    if (cluster[pod].nominated == kNo<NodeId> || !cluster.class_of(pod).best_effort()) continue;
+    trial.withdraw(pod);
+    session.queues().charge(cluster.spec_of(group).queue, cluster.class_of(pod), -1);
+  }
+  session.hold(std::move(trial));
+}
+
+}  // namespace
+
+void backfill(Session& session, const Backlog& waiting) {
+  std::vector<PodId> tasks;
+  session.walk_queue_by_queue(waiting, [&](GroupId group) {
+    unpipeline(group, session);
+    tasks.clear();
+    session.rules().list_tasks(group, Rules::Tasks::kBestEffort, tasks);
+    Statement statement(session);
+    for (const PodId pod : tasks) {
+      const ClassId cls = session.cluster()[pod].cls;
+      if (const auto node = session.chooser().best_node(cls)) {
+        statement.place(pod, {*node, true});
+      } else {
+        session.refuse(group, session.chooser().why_no_node(cls));
+      }
+    }
+    if (statement.size() == 0) return session.refused();
+    if (session.rules().is_ready(group)) statement.commit();
+    statement.hold();
+    return JobOutcome::kServed;
+  });
+}
+
+}  // namespace muster::volcano

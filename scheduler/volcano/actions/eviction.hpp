@@ -1,0 +1,15 @@
+#pragma once
+
+#include "scheduler/volcano/session/session.hpp"
+
+// The actions that evict. They serve starving jobs that are past enqueue, and evict only if the
+// whole job is then promised room. It binds in a later cycle, once the victims have gone.
+namespace muster::volcano {
+
+// Takes room from other jobs of the same queue, and then from lesser pods of the same job.
+void preempt(Session& session, const Backlog& sized, const Backlog& best_effort);
+
+// Takes room from other queues.
+void reclaim(Session& session, const Backlog& sized, const Backlog& best_effort);
+
+}  // namespace muster::volcano

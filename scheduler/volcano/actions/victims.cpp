@@ -1,0 +1,131 @@
+#include "scheduler/volcano/actions/victims.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+namespace muster::volcano {
+namespace {
+
+constexpr double kShareTolerance = 1e-6;
+
+// One plugin's view of the candidates, which it takes in turn.
+class Ballot {
+ public:
+  Ballot(Session& session, Plugin plugin, PodId claimant)
+      : session_(&session), cluster_(&session.cluster()), plugin_(plugin), claimant_(claimant) {}
+
+  static bool has_opinion(Plugin plugin, bool reclaiming) {
+    if (plugin == Plugin::kGang || plugin == Plugin::kConformance) return true;
+    return reclaiming ? plugin == Plugin::kProportion || plugin == Plugin::kCapacity
+                      : plugin == Plugin::kPriority || plugin == Plugin::kDrf;
+  }
+
+  bool offers(PodId pod) {
+    switch (plugin_) {
+      case Plugin::kPriority:
+        return has_lower_priority(pod);
+      case Plugin::kGang:
+        return is_surplus(pod);
+      case Plugin::kConformance:
+        return !is_critical(*cluster_->class_of(pod).pod);
+      case Plugin::kDrf:
+        return would_stay_richer(pod);
+      default:
+        return queue_can_spare(pod);
+    }
+  }
+
+ private:
+  [[nodiscard]] GroupId group_of(PodId pod) const { return (*cluster_)[pod].group; }
+
+  static bool is_critical(const PodTemplate& pod) {
+    return pod.name_space == "kube-system" ||
+           pod.priority_class_name == "system-cluster-critical" ||
+           pod.priority_class_name == "system-node-critical";
+  }
+
+  [[nodiscard]] bool has_lower_priority(PodId pod) const {
+    if (group_of(pod) == group_of(claimant_)) {
+      return cluster_->class_of(pod).priority < cluster_->class_of(claimant_).priority;
+    }
+    return cluster_->spec_of(group_of(pod)).priority <
+           cluster_->spec_of(group_of(claimant_)).priority;
+  }
+
+  // What the group or queue with this index has given so far.
+  Amounts& given_by(std::uint32_t index) {
+    return given_.try_emplace(index, Amounts::Zero(cluster_->catalog().resources().size()))
+        .first->second;
+  }
+
+  bool is_surplus(PodId pod) {
+    const Group& group = (*cluster_)[group_of(pod)];
+    return group.held + group.succeeded - given_by(index_of(group_of(pod)))[kPods]++ >
+           cluster_->spec_of(group_of(pod)).min_member;
+  }
+
+  bool would_stay_richer(PodId pod) {
+    const Amounts change = -(given_by(index_of(group_of(pod))) += cluster_->class_of(pod).request);
+    return dominant_share(*cluster_, group_of(claimant_), &cluster_->class_of(claimant_).request) <=
+           dominant_share(*cluster_, group_of(pod), &change) + kShareTolerance;
+  }
+
+  bool queue_can_spare(PodId pod) {
+    const QueueId queue = cluster_->spec_of(group_of(pod)).queue;
+    Amounts& given = given_by(index_of(queue));
+    const PodClass& cls = cluster_->class_of(pod);
+    if (!session_->queues().can_spare(queue, given, cls, cluster_->class_of(claimant_)))
+      return false;
+    given += cls.request;
+    return true;
+  }
+
+  Session* session_;
+  const Cluster* cluster_;
+  Plugin plugin_;
+  PodId claimant_;
+  std::map<std::uint32_t, Amounts> given_;
+};
+
+// The reverse of queue order, of the plugins' job order, and of task order.
+void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
+  const Cluster& cluster = session.cluster();
+  const Rules& rules = session.rules();
+  const auto rank_of = [&](PodId pod) {
+    const GroupId group = cluster[pod].group;
+    return std::tuple(cluster.spec_of(group).queue, rules.key_of(group).ranks,
+                      rules.task_order(pod), pod);
+  };
+  std::vector<decltype(rank_of({}))> ranked(pods.size());
+  std::ranges::transform(pods, ranked.begin(), rank_of);
+  std::ranges::sort(ranked, [&](const auto& first, const auto& second) {
+    if (std::get<QueueId>(first) == std::get<QueueId>(second)) return second < first;
+    return session.queues().precedes(std::get<QueueId>(second), std::get<QueueId>(first));
+  });
+  std::ranges::copy(ranked | std::views::elements<3>, pods.begin());
+}
+
+}  // namespace
+
+std::vector<PodId> choose_victims(Session& session, const Voters& voters, bool reclaiming,
+                                  PodId claimant, std::vector<PodId> candidates) {
+  sort_for_eviction(candidates, session);
+  for (const auto& tier : voters) {
+    std::vector<Ballot> ballots;
+    for (const Plugin plugin : tier) {
+      if (Ballot::has_opinion(plugin, reclaiming)) ballots.emplace_back(session, plugin, claimant);
+    }
+    std::vector<PodId> victims;
+    for (const PodId pod : candidates) {
+      // Every plugin sees every candidate, whatever the others made of it.
+      bool agreed = !ballots.empty();
+      for (Ballot& ballot : ballots) agreed &= ballot.offers(pod);
+      if (agreed) victims.push_back(pod);
+    }
+    if (!victims.empty()) return victims;
+  }
+  return {};
+}
+
+}  // namespace muster::volcano

@@ -1,0 +1,35 @@
+#include "scheduler/volcano/config.hpp"
+
+#include <algorithm>
+
+namespace muster {
+
+VolcanoConfig::Tiers VolcanoConfig::chart_tiers() {
+  using enum Plugin;
+  const std::bitset<16> no_victims(1U << static_cast<unsigned>(Vote::kPreemptable));
+  return {
+      {{kPriority}, {kGang, no_victims}, {kConformance}},
+      {{kOvercommit}, {kDrf, no_victims}, {kPredicates}, {kProportion}, {kNodeOrder}, {kBinpack}}};
+}
+
+bool VolcanoConfig::runs(Action action) const {
+  return std::ranges::find(actions, action) != actions.end();
+}
+
+bool VolcanoConfig::votes(Plugin plugin, Vote vote) const {
+  return std::ranges::any_of(voters(vote), [&](const std::vector<Plugin>& tier) {
+    return std::ranges::find(tier, plugin) != tier.end();
+  });
+}
+
+std::vector<std::vector<VolcanoConfig::Plugin>> VolcanoConfig::voters(Vote vote) const {
+  std::vector<std::vector<Plugin>> plugins(tiers.size());
+  for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
+    for (const Member& member : tiers[tier]) {
+      if (member.votes(vote)) plugins[tier].push_back(member.plugin);
+    }
+  }
+  return plugins;
+}
+
+}  // namespace muster

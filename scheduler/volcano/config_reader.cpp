@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "document/scalars.hpp"
+#include "import/objects/kinds.hpp"
+#include "import/objects/object.hpp"
+
+namespace muster {
+namespace {
+
+using Action = VolcanoConfig::Action;
+using Plugin = VolcanoConfig::Plugin;
+using Vote = VolcanoConfig::Vote;
+
+constexpr auto kActions = std::to_array<std::pair<std::string_view, Action>>({
+    {"enqueue", Action::kEnqueue},
+    {"allocate", Action::kAllocate},
+    {"backfill", Action::kBackfill},
+    {"preempt", Action::kPreempt},
+    {"reclaim", Action::kReclaim},
+});
+
+constexpr auto kPlugins = std::to_array<std::pair<std::string_view, Plugin>>({
+    {"priority", Plugin::kPriority},
+    {"gang", Plugin::kGang},
+    {"conformance", Plugin::kConformance},
+    {"overcommit", Plugin::kOvercommit},
+    {"drf", Plugin::kDrf},
+    {"predicates", Plugin::kPredicates},
+    {"proportion", Plugin::kProportion},
+    {"capacity", Plugin::kCapacity},
+    {"nodeorder", Plugin::kNodeOrder},
+    {"binpack", Plugin::kBinpack},
+    {"sla", Plugin::kSla},
+});
+
+// Volcano spells some with "enable" and some with "enabled", and ignores the other spelling.
+constexpr auto kVotes = std::to_array<std::pair<std::string_view, Vote>>({
+    {"enableJobOrder", Vote::kJobOrder},
+    {"enableJobReady", Vote::kJobReady},
+    {"enableJobPipelined", Vote::kJobPipelined},
+    {"enableJobEnqueued", Vote::kJobEnqueued},
+    {"enableJobStarving", Vote::kJobStarving},
+    {"enableTaskOrder", Vote::kTaskOrder},
+    {"enablePreemptable", Vote::kPreemptable},
+    {"enableReclaimable", Vote::kReclaimable},
+    {"enablePreemptive", Vote::kPreemptive},
+    {"enableQueueOrder", Vote::kQueueOrder},
+    {"enabledOverused", Vote::kOverused},
+    {"enabledAllocatable", Vote::kAllocatable},
+    {"enablePredicate", Vote::kPredicate},
+    {"enableNodeOrder", Vote::kNodeOrder},
+});
+
+template <typename Table>
+auto look_up(const Table& table, std::string_view name) {
+  const auto found = std::ranges::find(table, name, &Table::value_type::first);
+  return found == table.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::map<std::string, int*> whole_arguments_of(Plugin plugin, VolcanoConfig& config) {
+  if (plugin == Plugin::kNodeOrder) {
+    return {{"leastrequested.weight", &config.least_requested_weight},
+            {"mostrequested.weight", &config.most_requested_weight},
+            {"balancedresource.weight", &config.balance_weight},
+            {"nodeaffinity.weight", &config.weights.node_affinity},
+            {"podaffinity.weight", &config.weights.pod_affinity},
+            {"tainttoleration.weight", &config.weights.taints},
+            {"podtopologyspread.weight", &config.weights.spread}};
+  }
+  if (plugin != Plugin::kBinpack) return {};
+  std::map<std::string, int*> arguments = {{"binpack.weight", &config.binpack_weight}};
+  for (auto& [resource, weight] : config.binpack_resources) {
+    const bool basic = resource == kCpuName || resource == kMemoryName;
+    arguments[(basic ? "binpack." : "binpack.resources.") + resource] = &weight;
+  }
+  return arguments;
+}
+
+void read_arguments(Plugin plugin, const Value& entry, VolcanoConfig& config, Notes& notes) {
+  const Value& arguments = entry["arguments"];
+  const std::string listed =
+      plugin == Plugin::kBinpack ? as_text(arguments["binpack.resources"]) : "";
+  for (const std::string_view resource : split(listed, ',')) {
+    if (!trimmed(resource).empty()) config.binpack_resources[std::string(trimmed(resource))] = 1;
+  }
+  const auto whole = whole_arguments_of(plugin, config);
+  for (const Value& argument : arguments.map()) {
+    if (const auto target = whole.find(argument.key); target != whole.end()) {
+      *target->second = as_integer(argument, 0, 10'000);
+    } else if (plugin == Plugin::kOvercommit && argument.key == "overcommit-factor") {
+      if (as_number(argument) >= 1) config.overcommit_factor = as_number(argument);
+    } else if (plugin == Plugin::kSla && argument.key == "sla-waiting-time") {
+      config.sla_waiting_time = as_positive_duration(argument);
+    } else if (argument.key != "binpack.resources") {
+      notes.warn(argument.origin, fmt::format("{} of the plugin {} is not modelled", argument.key,
+                                              entry["name"].text));
+    }
+  }
+}
+
+void read_member(const Value& entry, VolcanoConfig& config, Notes& notes) {
+  const std::string name = as_name(entry.require("name"));
+  const auto plugin = look_up(kPlugins, name);
+  if (!plugin) {
+    notes.warn(entry.origin, "Volcano's plugin " + name + " is not modelled");
+    return;
+  }
+  VolcanoConfig::Member member{*plugin};
+  for (const Value& setting : entry.map()) {
+    if (const auto vote = look_up(kVotes, setting.key)) {
+      member.silent[static_cast<std::size_t>(*vote)] = !as_flag(setting);
+    } else if (setting.key != "name" && setting.key != "arguments") {
+      notes.warn(setting.origin,
+                 fmt::format("{} of the plugin {} is not modelled", setting.key, name));
+    }
+  }
+  config.tiers.back().push_back(member);
+  read_arguments(*plugin, entry, config, notes);
+}
+
+void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
+  config.actions.clear();
+  const std::string listed = as_text(actions);
+  for (const std::string_view name : split(listed, ',')) {
+    if (const auto action = look_up(kActions, trimmed(name))) {
+      config.actions.push_back(*action);
+    } else {
+      notes.warn(actions.origin, fmt::format("Volcano's action {} is not modelled", trimmed(name)));
+    }
+  }
+  using enum VolcanoConfig::Action;
+  const auto position = [&](auto action) { return std::ranges::find(config.actions, action); };
+  if (std::min(position(kReclaim), position(kPreempt)) < position(kAllocate)) {
+    notes.warn(actions.origin,
+               "reclaim or preempt comes before allocate, and can keep a job that has room from "
+               "ever being bound; put allocate first");
+  }
+}
+
+}  // namespace
+
+void read_volcano_configuration(const Value& config_map, Reading& reading) {
+  const Value& file = config_map["data"][kVolcanoConfKey];
+  file.allow_only({"actions", "tiers", "configurations", "metrics"});
+  warn_not_modelled(file["configurations"], reading.notes());
+  VolcanoConfig config{.tiers = {}};
+  read_actions(file.require("actions"), config, reading.notes());
+  for (const Value& tier : file["tiers"].list()) {
+    tier.allow_only({"plugins"});
+    config.tiers.emplace_back();
+    for (const Value& entry : tier["plugins"].list()) read_member(entry, config, reading.notes());
+  }
+  if (config.votes(Plugin::kProportion) && config.votes(Plugin::kCapacity)) {
+    throw InputError(file.origin, "the plugins proportion and capacity are both enabled",
+                     "keep one of them");
+  }
+  if (!config.votes(Plugin::kPredicates, Vote::kPredicate)) {
+    reading.notes().warn(file.origin,
+                         "doing without the plugin predicates is not modelled; it stays on");
+  }
+  for (const auto& tier : config.voters(Vote::kJobPipelined)) {
+    if (std::ranges::count(tier, Plugin::kGang) == 0) continue;
+    if (std::ranges::count(tier, Plugin::kSla) > 0)
+      reading.notes().warn(file.origin,
+                           "sla holds no nodes unless its tier comes before that of gang");
+  }
+  reading.scenario->settings.volcano_given = true;
+  reading.scenario->settings.volcano = std::move(config);
+}
+
+void read_queue(const Value& object, Reading& reading) {
+  const Value& spec = object["spec"];
+  spec.warn_of_typos({"weight", "priority", "capability", "guarantee", "deserved", "reclaimable"},
+                     reading.notes());
+  const std::string state = as_text(object["status"]["state"]);
+  Queue queue{.name = required_name(object),
+              .capability = as_resources(spec["capability"]),
+              .guarantee = as_resources(spec["guarantee"]["resource"]),
+              .deserved = as_resources(spec["deserved"]),
+              .open = state.empty() || state == "Open"};
+  read_if_given(spec, "weight", queue.weight, integer_in(1));
+  read_if_given(spec, "priority", queue.priority, any_integer);
+  read_if_given(object["metadata"], "creationTimestamp", queue.created, as_timestamp);
+  read_if_given(spec, "reclaimable", queue.reclaimable, as_flag);
+  warn_not_modelled(spec["affinity"], reading.notes());
+  std::vector<Queue>& queues = reading.scenario->settings.queues;
+  const auto existing = std::ranges::find(queues, queue.name, &Queue::name);
+  (existing == queues.end() ? queues.emplace_back() : *existing) = std::move(queue);
+}
+
+}  // namespace muster

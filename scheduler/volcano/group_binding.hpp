@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scheduler/core/group_binding.hpp"
+
+namespace muster::volcano {
+
+// Every job has a PodGroup: its own, or the one that Volcano makes for its first pod.
+[[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
+
+}  // namespace muster::volcano

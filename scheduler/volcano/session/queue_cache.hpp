@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "scheduler/core/state/cluster.hpp"
+
+namespace muster::volcano {
+
+// The sums over all jobs that Volcano works out afresh in every cycle, kept up to date instead.
+class QueueCache {
+ public:
+  // One resource of one queue. Demand has no bound, hence the width.
+  struct Sums {
+    Int128 allocated = 0;
+    // Allocated and pending.
+    Int128 requested = 0;
+    // Of admitted jobs: minResources that are not allocated yet.
+    Int128 outstanding = 0;
+    // Allocated beyond minResources.
+    Int128 elastic = 0;
+  };
+
+  struct Account {
+    int jobs = 0;
+    std::vector<Sums> resources;
+  };
+
+  QueueCache(const Cluster& cluster, SchedulerId scheduler);
+
+  // Replaces what `group` contributed by what it does now.
+  void update(GroupId group);
+  void prefetch(GroupId group) { muster::prefetch(entries_.grown_to(group)); }
+
+  [[nodiscard]] const IdVector<QueueId, Account>& accounts() const { return accounts_; }
+  // What the overcommit plugin has let in and not yet seen allocated, over all queues.
+  [[nodiscard]] Int128 admitted(ResourceId resource) const { return admitted_[resource]; }
+
+ private:
+  struct Entry {
+    const GroupSpec* spec = nullptr;
+    GroupPhase phase = GroupPhase::kPending;
+    int held = 0;
+    ClassCounts class_counts;
+  };
+
+  template <int kSign>
+  void post(const Entry& entry);
+
+  const Cluster* cluster_;
+  SchedulerId scheduler_;
+  IdVector<GroupId, Entry> entries_;
+  IdVector<QueueId, Account> accounts_;
+  std::vector<Int128> admitted_;
+};
+
+// Whether Volcano sees the group at all: one that names a missing queue is left out.
+[[nodiscard]] bool is_visible(const Cluster& cluster, GroupId group, SchedulerId scheduler);
+
+}  // namespace muster::volcano

@@ -1,0 +1,206 @@
+#include "scheduler/volcano/session/queues.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+namespace muster::volcano {
+namespace {
+
+constexpr double kUnlimited = std::numeric_limits<double>::max();
+
+bool queue_plugin_votes(const VolcanoConfig& config, Vote vote) {
+  return config.votes(Plugin::kProportion, vote) || config.votes(Plugin::kCapacity, vote);
+}
+
+// The first tier in which a plugin would permit is the last that is asked.
+std::vector<Reason> gates_met(const VolcanoConfig& config, bool overdue) {
+  std::vector<Reason> gates;
+  for (const auto& tier : config.voters(Vote::kJobEnqueued)) {
+    const auto has = [&](Plugin plugin) { return std::ranges::find(tier, plugin) != tier.end(); };
+    if (has(Plugin::kProportion) || has(Plugin::kCapacity)) gates.push_back(Reason::kQueueGate);
+    if (has(Plugin::kOvercommit)) gates.push_back(Reason::kClusterGate);
+    if (!gates.empty() || (overdue && has(Plugin::kSla))) break;
+  }
+  return gates;
+}
+
+}  // namespace
+
+Queues::Queues(const Cluster& cluster)
+    : cluster_(&cluster),
+      config_(&cluster.catalog().settings().volcano),
+      by_capacity_(config_->votes(Plugin::kCapacity)),
+      orders_(queue_plugin_votes(*config_, Vote::kQueueOrder)),
+      limits_(queue_plugin_votes(*config_, Vote::kAllocatable)),
+      drops_overused_(config_->votes(Plugin::kProportion, Vote::kOverused)),
+      vets_claims_(queue_plugin_votes(*config_, Vote::kPreemptive)),
+      gates_{gates_met(*config_, false), gates_met(*config_, true)} {
+  unit_.setConstant(cluster.catalog().resources().size(), 1000);
+  unit_[kCpu] = unit_[kMemory] = unit_[kPods] = 1;
+  guaranteed_.setZero(unit_.size());
+  cluster_committed_ = guaranteed_;
+  for (const Queue& queue : cluster.catalog().settings().queues) add_queue(queue);
+}
+
+void Queues::add_queue(const Queue& queue) {
+  State state{&queue, floats(queue.capability), floats(queue.deserved)};
+  for (ResourceId resource = 0; resource < unit_.size(); ++resource) {
+    // A capability of zero forbids an extended resource, but leaves CPU and memory unlimited.
+    const bool limited =
+        resource <= kMemory
+            ? state.capability[resource] > 0
+            : queue.capability.contains(cluster_->catalog().resources().name(resource));
+    if (!limited) state.capability[resource] = kUnlimited;
+  }
+  state.claim = {.weight = queue.weight, .request = unit_, .guarantee = floats(queue.guarantee)};
+  state.allocated = state.committed = unit_;
+  guaranteed_ += state.claim.guarantee;
+  states_.add(std::move(state));
+}
+
+Floats Queues::floats(const ResourceList& list) const {
+  return cluster_->catalog().resources().dense(list).cast<double>() * unit_;
+}
+
+void Queues::open(const QueueCache& cache) {
+  const NodeTable& nodes = cluster_->nodes();
+  total_ = nodes.total_allocatable().cast<double>() * unit_;
+  cluster_limit_ =
+      total_ * config_->overcommit_factor - nodes.total_requested().cast<double>() * unit_;
+  for (ResourceId resource = 0; resource < unit_.size(); ++resource) {
+    cluster_committed_[resource] = static_cast<double>(cache.admitted(resource)) * unit_[resource];
+  }
+  active_.clear();
+  claims_.clear();
+  for (const QueueId id : states_.ids()) {
+    if (cache.accounts()[id].jobs == 0) continue;
+    open_queue(states_[id], cache.accounts()[id]);
+    active_.push_back(id);
+    claims_.push_back(&states_[id].claim);
+  }
+  if (!by_capacity_) divide_by_weight(total_, claims_);
+}
+
+void Queues::open_queue(State& state, const QueueCache::Account& account) {
+  for (ResourceId resource = 0; resource < unit_.size(); ++resource) {
+    const auto in_units = [&](Int128 sum) { return static_cast<double>(sum) * unit_[resource]; };
+    const QueueCache::Sums& sums = account.resources[resource];
+    state.allocated[resource] = in_units(sums.allocated);
+    state.claim.request[resource] = in_units(sums.requested);
+    state.committed[resource] = in_units(sums.allocated + sums.outstanding - sums.elastic);
+  }
+  Claim& claim = state.claim;
+  claim.limit = ((total_ - guaranteed_).max(0) + claim.guarantee).min(state.capability);
+  if (by_capacity_) claim.deserved = state.stated_share.min(claim.limit).max(claim.guarantee);
+}
+
+double Queues::share(QueueId queue) const {
+  const State& state = states_[queue];
+  const Floats& deserved = state.claim.deserved;
+  // Under capacity, a queue that deserves nothing comes just after those that have their share.
+  if (by_capacity_ && (deserved < kTolerance).all()) return std::nextafter(1.0, 2.0);
+  return (deserved >= kTolerance).select(state.allocated / deserved, 0).maxCoeff();
+}
+
+bool Queues::precedes(QueueId first, QueueId second) const {
+  const auto order = [&](QueueId id) {
+    const Queue& queue = *states_[id].queue;
+    return std::tuple(orders_ ? -std::int64_t{queue.priority} : 0, orders_ ? share(id) : 0,
+                      queue.created, std::string_view(queue.name));
+  };
+  return order(first) < order(second);
+}
+
+bool Queues::is_overused(QueueId queue) const {
+  return drops_overused_ &&
+         (states_[queue].claim.deserved - states_[queue].allocated < kTolerance).all();
+}
+
+std::optional<Queues::Sum> Queues::excess(Reason test, QueueId queue, ResourceId resource,
+                                          double more) const {
+  if (resource == kPods || more == 0) return std::nullopt;
+  const State& state = states_[queue];
+  Sum sum{cluster_committed_[resource], cluster_limit_[resource]};
+  if (test == Reason::kQueueGate) sum = {state.committed[resource], state.claim.limit[resource]};
+  if (test == Reason::kQueueShare) {
+    if (!limits_) return std::nullopt;
+    sum = {state.allocated[resource],
+           (by_capacity_ ? state.claim.limit : state.claim.deserved)[resource]};
+  }
+  if (sum.taken + more * unit_[resource] <= sum.limit) return std::nullopt;
+  return Sum{sum.taken / unit_[resource], sum.limit / unit_[resource]};
+}
+
+Refusal Queues::check_admission(const GroupSpec& group, bool overdue) const {
+  if (!group.min_resources) return {};
+  for (const Reason gate : gates(overdue)) {
+    if (gate == Reason::kQueueGate && !states_[group.queue].queue->open)
+      return {Reason::kQueueClosed};
+    for (ResourceId resource = 0; resource < unit_.size(); ++resource) {
+      if (excess(gate, group.queue, resource,
+                 static_cast<double>((*group.min_resources)[resource])))
+        return {gate, resource};
+    }
+  }
+  return {};
+}
+
+void Queues::admit(const GroupSpec& group) {
+  if (!group.min_resources) return;
+  states_[group.queue].committed += group.min_resources->cast<double>() * unit_;
+  cluster_committed_ += group.min_resources->cast<double>() * unit_;
+}
+
+Refusal Queues::check_room(QueueId queue, const PodClass& cls) const {
+  if (limits_ && !states_[queue].queue->open) return {Reason::kQueueClosed};
+  for (const auto& [resource, amount] : cls.needs) {
+    const auto sum = excess(Reason::kQueueShare, queue, resource, static_cast<double>(amount));
+    if (!sum) continue;
+    // A queue that may have the whole cluster is short of nodes, not of share.
+    const bool whole = sum->limit * unit_[resource] >= total_[resource];
+    return {whole ? Reason::kInsufficient : Reason::kQueueShare, resource};
+  }
+  return {};
+}
+
+void Queues::charge(QueueId queue, const PodClass& cls, int sign) {
+  Floats& allocated = states_[queue].allocated;
+  for (const auto& [resource, amount] : cls.needs) {
+    allocated[resource] += static_cast<double>(sign * amount) * unit_[resource];
+  }
+}
+
+bool Queues::may_reclaim(QueueId queue, const PodClass& cls) const {
+  if (!vets_claims_) return true;
+  if (check_room(queue, cls)) return false;
+  const State& state = states_[queue];
+  return !by_capacity_ || std::ranges::any_of(cls.needs, [&](const Need& need) {
+    const double after =
+        state.allocated[need.resource] + static_cast<double>(need.amount) * unit_[need.resource];
+    return need.resource != kPods && after <= state.claim.deserved[need.resource];
+  });
+}
+
+bool Queues::can_spare(QueueId queue, const Amounts& lost, const PodClass& victim,
+                       const PodClass& claimant) const {
+  const Claim& claim = states_[queue].claim;
+  const Floats held = states_[queue].allocated - lost.cast<double>() * unit_;
+  if (!by_capacity_) return (held - claim.deserved >= kTolerance).any();
+
+  bool shares_a_resource = false;
+  bool deserves_any = false;
+  bool exceeds = false;
+  for (const auto& [resource, amount] : victim.needs) {
+    if (resource == kPods) continue;
+    shares_a_resource |= claimant.request[resource] > 0;
+    if (claim.deserved[resource] < kTolerance) continue;
+    deserves_any = true;
+    exceeds |= held[resource] > claim.deserved[resource];
+  }
+  const bool keeps_guarantee =
+      (claim.guarantee - (held - victim.request.cast<double>() * unit_) < kTolerance).all();
+  return shares_a_resource && keeps_guarantee && (exceeds || !deserves_any);
+}
+
+}  // namespace muster::volcano

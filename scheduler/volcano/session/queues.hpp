@@ -1,0 +1,96 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "scheduler/core/refusal.hpp"
+#include "scheduler/volcano/session/proportion.hpp"
+#include "scheduler/volcano/session/queue_cache.hpp"
+#include "scheduler/volcano/session/rules.hpp"
+
+namespace muster::volcano {
+
+// The queues during one cycle: what each deserves and holds under the proportion or the capacity
+// plugin, and the gates of enqueue.
+class Queues {
+ public:
+  // One resource at one test.
+  struct Sum {
+    double taken;
+    double limit;
+  };
+
+  explicit Queues(const Cluster& cluster);
+
+  // Starts a cycle from the sums in `ledger`.
+  void open(const QueueCache& cache);
+
+  // Those that have jobs.
+  [[nodiscard]] std::span<const QueueId> active() const { return active_; }
+  // Higher priority, then the smaller part of its deserved share in use, then the older.
+  [[nodiscard]] bool precedes(QueueId first, QueueId second) const;
+  [[nodiscard]] bool is_overused(QueueId queue) const;
+
+  // The gates that a group meets, as kQueueGate and kClusterGate. `overdue` is the sla plugin's
+  // view.
+  [[nodiscard]] std::span<const Reason> gates(bool overdue) const {
+    return gates_[overdue ? 1 : 0];
+  }
+  // Why a group may not leave Pending. This is a test on sums: it knows nothing of nodes.
+  [[nodiscard]] Refusal check_admission(const GroupSpec& group, bool overdue) const;
+  void admit(const GroupSpec& group);
+
+  // Why the queue may not take one more pod.
+  [[nodiscard]] Refusal check_room(QueueId queue, const PodClass& cls) const;
+  // With a sign of -1, takes the pod off again.
+  void charge(QueueId queue, const PodClass& cls, int sign);
+
+  // The figures behind a gate or kQueueShare, in the scheduler's units, if `more` would not pass.
+  [[nodiscard]] std::optional<Sum> excess(Reason test, QueueId queue, ResourceId resource,
+                                          double more) const;
+
+  // Whether the queue may take room from others for one more pod.
+  [[nodiscard]] bool may_reclaim(QueueId queue, const PodClass& cls) const;
+  // Whether a queue that has already given up `lost` should give up `victim` too.
+  [[nodiscard]] bool can_spare(QueueId queue, const Amounts& lost, const PodClass& victim,
+                               const PodClass& claimant) const;
+
+ private:
+  struct State {
+    const Queue* queue = nullptr;
+    Floats capability;
+    Floats stated_share;
+    Claim claim;
+    Floats allocated;
+    // What the queue gate counts as taken.
+    Floats committed;
+  };
+
+  void add_queue(const Queue& queue);
+  void open_queue(State& state, const QueueCache::Account& account);
+  [[nodiscard]] double share(QueueId queue) const;
+  [[nodiscard]] Floats floats(const ResourceList& list) const;
+
+  const Cluster* cluster_;
+  const VolcanoConfig* config_;
+  bool by_capacity_;
+  // Whether the queue plugin, if there is one, takes part in each of these.
+  bool orders_;
+  bool limits_;
+  bool drops_overused_;
+  bool vets_claims_;
+  std::array<std::vector<Reason>, 2> gates_;
+  // From the scheduler's units to Volcano's.
+  Floats unit_;
+  Floats guaranteed_;
+  Floats total_;
+  // What the overcommit gate allows, and counts as taken.
+  Floats cluster_limit_;
+  Floats cluster_committed_;
+  IdVector<QueueId, State> states_;
+  std::vector<QueueId> active_;
+  std::vector<Claim*> claims_;
+};
+
+}  // namespace muster::volcano

@@ -1,0 +1,127 @@
+#include "scheduler/volcano/session/rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scheduler/volcano/session/gang.hpp"
+
+namespace muster::volcano {
+
+Age age_of(const Group& group) { return {group.age.created / kSecond, group.age.name_rank}; }
+
+double dominant_share(const Cluster& cluster, GroupId id, const Amounts* extra) {
+  const Group& group = cluster[id];
+  if (group.held + group.nominated == 0 && extra == nullptr) return 0;
+  const Amounts& total = cluster.nodes().total_allocatable();
+  double share = 0;
+  for (ResourceId resource = 0; resource < total.size(); ++resource) {
+    if (total[resource] == 0) continue;
+    std::int64_t allocated = extra != nullptr ? (*extra)[resource] : 0;
+    for (const ClassCount& class_count : group.class_counts) {
+      allocated += cluster.catalog()[class_count.cls].request[resource] *
+                   (class_count.held + class_count.nominated);
+    }
+    share = std::max(share, static_cast<double>(allocated) / static_cast<double>(total[resource]));
+  }
+  return share;
+}
+
+Rules::Rules(const Cluster& cluster)
+    : cluster_(&cluster),
+      config_(&cluster.catalog().settings().volcano),
+      has_gang_(config_->votes(Plugin::kGang)),
+      has_sla_(config_->votes(Plugin::kSla)),
+      gang_decides_readiness_(config_->votes(Plugin::kGang, Vote::kJobReady)),
+      tasks_by_priority_(config_->votes(Plugin::kPriority, Vote::kTaskOrder)),
+      on_pipelining_(config_->voters(Vote::kJobPipelined)),
+      on_starving_(config_->voters(Vote::kJobStarving)) {
+  std::vector<Plugin> unused = {Plugin::kPriority, Plugin::kGang, Plugin::kDrf, Plugin::kSla};
+  for (const auto& tier : config_->voters(Vote::kJobOrder)) {
+    for (const Plugin plugin : tier) {
+      if (std::erase(unused, plugin) > 0) job_order_.push_back(plugin);
+    }
+  }
+}
+
+bool Rules::is_valid(GroupId group) const {
+  return !has_gang_ || volcano::is_valid(*cluster_, group);
+}
+
+bool Rules::is_ready(GroupId group) const {
+  return !gang_decides_readiness_ || volcano::is_ready(*cluster_, group);
+}
+
+// Any refusal says no; otherwise any permit says yes, and later tiers go unasked.
+bool Rules::is_pipelined(GroupId group, Millis now) const {
+  for (const auto& tier : on_pipelining_) {
+    if (std::ranges::find(tier, Plugin::kGang) != tier.end())
+      return volcano::is_pipelined(*cluster_, group);
+    if (std::ranges::find(tier, Plugin::kSla) != tier.end() && now >= overdue_from(group))
+      return true;
+  }
+  return true;
+}
+
+// All plugins of the first tier that has an opinion must agree.
+bool Rules::is_starving(GroupId id) const {
+  const Group& group = (*cluster_)[id];
+  const int served = group.held + group.succeeded + group.nominated;
+  for (const auto& tier : on_starving_) {
+    const bool by_gang = std::ranges::find(tier, Plugin::kGang) != tier.end();
+    const bool by_priority = std::ranges::find(tier, Plugin::kPriority) != tier.end();
+    if (!by_gang && !by_priority) continue;
+    return (!by_gang || served < cluster_->spec_of(id).min_member) &&
+           (!by_priority || served < group.size());
+  }
+  return false;
+}
+
+GroupPhase Rules::phase_after_cycle(GroupId group) const {
+  return volcano::phase_after_cycle(*cluster_, group, has_gang_);
+}
+
+Millis Rules::overdue_from(GroupId group) const {
+  if (!has_sla_) return kNever;
+  const auto& own = cluster_->spec_of(group).sla_waiting_time;
+  const auto& patience = own ? own : config_->sla_waiting_time;
+  return patience ? age_of((*cluster_)[group]).created_second * kSecond + *patience : kNever;
+}
+
+JobKey Rules::key_of(GroupId group) const {
+  JobKey key{.age = age_of((*cluster_)[group])};
+  for (std::size_t i = 0; i < job_order_.size(); ++i) {
+    double& rank = key.ranks.at(i);
+    if (job_order_[i] == Plugin::kPriority)
+      rank = -static_cast<double>(cluster_->spec_of(group).priority);
+    if (job_order_[i] == Plugin::kGang) rank = volcano::is_ready(*cluster_, group) ? 1 : 0;
+    if (job_order_[i] == Plugin::kDrf) rank = dominant_share(*cluster_, group);
+    if (job_order_[i] != Plugin::kSla) continue;
+    rank = overdue_from(group) == kNever ? HUGE_VAL : static_cast<double>(overdue_from(group));
+  }
+  return key;
+}
+
+JobKey Rules::aged(JobKey key, Age age) const {
+  for (std::size_t i = 0; has_sla_ && i < job_order_.size(); ++i) {
+    if (job_order_[i] != Plugin::kSla) continue;
+    key.ranks.at(i) += static_cast<double>((age.created_second - key.age.created_second) * kSecond);
+  }
+  key.age = age;
+  return key;
+}
+
+void Rules::list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const {
+  const auto first = static_cast<std::ptrdiff_t>(tasks.size());
+  for (const PodId id : (*cluster_)[group].pods) prefetch((*cluster_)[id]);
+  for (const PodId id : (*cluster_)[group].pods) {
+    const Pod& pod = (*cluster_)[id];
+    if (pod.phase != PodPhase::kPending || pod.nominated != kNo<NodeId>) continue;
+    const Tasks kind = cluster_->class_of(id).best_effort() ? Tasks::kBestEffort : Tasks::kSized;
+    if (which == kind || which == Tasks::kAll) tasks.push_back(id);
+  }
+  const auto order = [&](PodId pod) { return task_order(pod); };
+  const std::ranges::subrange added(tasks.begin() + first, tasks.end());
+  if (!std::ranges::is_sorted(added, {}, order)) std::ranges::sort(added, {}, order);
+}
+
+}  // namespace muster::volcano

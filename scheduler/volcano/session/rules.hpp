@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "scheduler/core/state/cluster.hpp"
+
+namespace muster::volcano {
+
+using Plugin = VolcanoConfig::Plugin;
+using Vote = VolcanoConfig::Vote;
+using Voters = std::vector<std::vector<Plugin>>;
+
+// What settles the order of jobs that the plugins cannot tell apart.
+struct Age {
+  // Creation times have whole seconds.
+  std::int64_t created_second = 0;
+  std::uint64_t name_rank = 0;
+
+  auto operator<=>(const Age&) const = default;
+};
+
+[[nodiscard]] Age age_of(const Group& group);
+
+// Lower goes first.
+struct JobKey {
+  // One for each plugin that orders jobs, in their order.
+  std::array<double, 4> ranks{};
+  Age age;
+
+  auto operator<=>(const JobKey&) const = default;
+};
+
+// The largest part of the cluster that the group holds of any resource, were it to gain `extra`.
+[[nodiscard]] double dominant_share(const Cluster& cluster, GroupId group,
+                                    const Amounts* extra = nullptr);
+
+// What the configured tiers of plugins say about one job.
+class Rules {
+ public:
+  explicit Rules(const Cluster& cluster);
+
+  [[nodiscard]] const VolcanoConfig& config() const { return *config_; }
+
+  [[nodiscard]] bool is_valid(GroupId group) const;
+  [[nodiscard]] bool is_ready(GroupId group) const;
+  [[nodiscard]] bool is_pipelined(GroupId group, Millis now) const;
+  [[nodiscard]] bool is_starving(GroupId group) const;
+  [[nodiscard]] GroupPhase phase_after_cycle(GroupId group) const;
+
+  // From when the sla plugin lets the group pass; kNever without one.
+  [[nodiscard]] Millis overdue_from(GroupId group) const;
+
+  [[nodiscard]] JobKey key_of(GroupId group) const;
+  // The key of a group that differs from that of `key` only in its age.
+  [[nodiscard]] JobKey aged(JobKey key, Age age) const;
+
+  // Lower goes first.
+  [[nodiscard]] auto task_order(PodId pod) const {
+    const std::int64_t priority = tasks_by_priority_ ? cluster_->class_of(pod).priority : 0;
+    return std::tuple(-priority, (*cluster_)[pod].owner.ordinal, (*cluster_)[pod].sequence);
+  }
+
+  enum class Tasks : std::uint8_t { kSized, kBestEffort, kAll };
+  // Appends the group's pending pods that have no promise yet, in task order.
+  void list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const;
+
+ private:
+  const Cluster* cluster_;
+  const VolcanoConfig* config_;
+  bool has_gang_;
+  bool has_sla_;
+  bool gang_decides_readiness_;
+  bool tasks_by_priority_;
+  std::vector<Plugin> job_order_;
+  Voters on_pipelining_;
+  Voters on_starving_;
+};
+
+}  // namespace muster::volcano

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "scheduler/core/placement/node_chooser.hpp"
+#include "scheduler/core/state/transaction.hpp"
+#include "scheduler/volcano/actions/job_walk.hpp"
+#include "scheduler/volcano/session/queues.hpp"
+#include "scheduler/volcano/session/volcano_policy.hpp"
+
+namespace muster::volcano {
+
+// What the actions of one cycle work with.
+class Session {
+ public:
+  struct Spot {
+    NodeId node;
+    // False if the room is still being vacated.
+    bool now;
+  };
+
+  Session(Cluster& cluster, SchedulerId scheduler);
+
+  void open(const QueueCache& cache, Cycle& cycle);
+  // Gives back whatever was only held.
+  void close();
+
+  [[nodiscard]] SchedulerId scheduler() const { return scheduler_; }
+  [[nodiscard]] Cluster& cluster() { return *cluster_; }
+  [[nodiscard]] Cycle& cycle() { return *cycle_; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] Queues& queues() { return queues_; }
+  [[nodiscard]] const VolcanoPolicy& policy() const { return policy_; }
+  [[nodiscard]] NodeChooser& chooser() { return chooser_; }
+
+  // The best node where a pod fits now or, failing that, later.
+  [[nodiscard]] std::optional<Spot> find_spot(ClassId cls);
+  // The same, but a node that was cleared for this pod comes first.
+  [[nodiscard]] std::optional<Spot> find_spot(PodId pod);
+  // Whether the port, spread and affinity filters pass. `around` may be null.
+  [[nodiscard]] bool passes_inter_pod(InterPodIndex* around, NodeId node,
+                                      const PodClass& cls) const {
+    return around == nullptr || chooser_.check_inter_pod(*around, node, cls) == Reason::kNone;
+  }
+
+  // The node on which pods were evicted for this one, in this cycle or an earlier; or kNo.
+  [[nodiscard]] NodeId cleared_for(PodId pod);
+  void note_cleared(PodId pod, NodeId node) { marks_of(pod).cleared = node; }
+  // A pod cannot be evicted in the cycle that placed it.
+  [[nodiscard]] bool is_newly_placed(PodId pod) { return marks_of(pod).placed_in == cycles_; }
+  void note_placed(PodId pod) {
+    if (evicts_) marks_of(pod).placed_in = cycles_;
+  }
+
+  // Whether one of the group's pods was promised room that terminating pods still hold.
+  [[nodiscard]] bool awaits_departures(GroupId group);
+  // Preempt and reclaim pipeline a pod onto free room too, and allocate binds no pod that is
+  // pipelined. So where they come first, a job that waits for nobody is pipelined in every cycle.
+  [[nodiscard]] Refusal why_pipelined(GroupId group) {
+    return {awaits_departures(group) ? Reason::kVacating : Reason::kActionOrder};
+  }
+  // Whether allocate has run in this cycle.
+  [[nodiscard]] bool has_allocated() const { return allocated_in_ == cycles_; }
+  void note_allocated() { allocated_in_ = cycles_; }
+
+  void refuse(GroupId group, Refusal why);
+  // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
+  void refuse_like_its_peers(GroupId group);
+  // The verdict on a job that took nothing, and would take nothing from less room.
+  [[nodiscard]] JobOutcome refused() const {
+    return cluster_->catalog().binding_can_help() ? JobOutcome::kRefusedForNow
+                                                  : JobOutcome::kRefused;
+  }
+
+  // Keeps the trial's room from other jobs until the cycle closes.
+  void hold(Transaction trial);
+
+  [[nodiscard]] const std::vector<QueueId>& queues_in_order();
+
+  // Tries the jobs of `backlog` with `serve`, a whole queue at a time, in queue order.
+  template <typename Serve>
+  void walk_queue_by_queue(const Backlog& backlog, Serve serve) {
+    if (backlog.empty()) return;
+    for (const QueueId queue : queues_in_order()) {
+      for (walk_.start(backlog.lines(queue)); !walk_.done();) walk_.advance(serve(walk_.current()));
+    }
+  }
+
+ private:
+  struct Marks {
+    std::uint64_t sequence = 0;
+    NodeId cleared = kNo<NodeId>;
+    std::uint64_t placed_in = 0;
+  };
+
+  struct DatedRefusal {
+    Refusal why;
+    std::uint64_t cycle = 0;
+  };
+
+  Marks& marks_of(PodId pod);
+  [[nodiscard]] DatedRefusal& refusal_of_peers(const Group& group) {
+    return refusals_.grown_to(group.spec)[group.phase == GroupPhase::kPending ? 1 : 0];
+  }
+
+  Cluster* cluster_;
+  SchedulerId scheduler_;
+  Cycle* cycle_ = nullptr;
+  Rules rules_;
+  VolcanoPolicy policy_;
+  NodeChooser chooser_;
+  Queues queues_;
+  JobWalk walk_;
+  // Marks are kept only if it does.
+  bool evicts_;
+  std::uint64_t cycles_ = 0;
+  std::uint64_t allocated_in_ = 0;
+  IdVector<PodId, Marks> marks_;
+  std::vector<QueueId> order_;
+  std::vector<Transaction> held_;
+  // The latest of each spec, past the gate and at it.
+  IdVector<GroupSpecId, std::array<DatedRefusal, 2>> refusals_;
+};
+
+}  // namespace muster::volcano

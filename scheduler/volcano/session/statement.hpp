@@ -1,0 +1,41 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "scheduler/volcano/session/session.hpp"
+
+namespace muster::volcano {
+
+// A Transaction that keeps the queues' books as well. It undoes itself unless it is kept.
+class Statement {
+ public:
+  explicit Statement(Session& session) : session_(&session), trial_(session.cluster()) {}
+  Statement(const Statement&) = delete;
+  Statement& operator=(const Statement&) = delete;
+  ~Statement() { undo_to(0); }
+
+  void place(PodId pod, Session::Spot spot);
+  void evict(PodId victim, PodId preemptor);
+
+  [[nodiscard]] std::size_t size() const { return charges_.size(); }
+  void undo_to(std::size_t size);
+
+  // Binds and evicts for good. Promises last until the cycle closes.
+  void commit();
+  // Binds nothing, but keeps the room until the cycle closes.
+  void hold();
+
+ private:
+  struct Charge {
+    PodId pod;
+    int sign;
+  };
+
+  void charge(Charge entry);
+
+  Session* session_;
+  Transaction trial_;
+  boost::container::small_vector<Charge, 16> charges_;
+};
+
+}  // namespace muster::volcano

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "scheduler/core/lines.hpp"
+#include "scheduler/yunikorn/allocation/queue_cache.hpp"
+#include "scheduler/yunikorn/allocation/reservations.hpp"
+
+namespace muster::yunikorn {
+
+// The pending pods in YuniKorn's order: down the queues by priority and share, then by application.
+// Those that have reserved a node come before all others.
+class Asks {
+ public:
+  enum class ReservationState : std::uint8_t { kHasPreempted, kHasReserved, kPlain };
+
+  struct Signature {
+    ClassId cls;
+    ReservationState state;
+    // Its application does not yet count against maxapplications.
+    bool is_first;
+
+    auto operator<=>(const Signature&) const = default;
+  };
+
+  struct Ask {
+    PodId pod;
+    GroupId group;
+    std::size_t leaf;
+    Signature signature;
+    Lines<Signature>::Place place;
+  };
+
+  Asks(const Cluster& cluster, SchedulerId id, const QueueCache& cache,
+       const Reservations& reservations);
+
+  // Lists the application's pods afresh. Returns why one of them is known to wait, if any is.
+  Refusal file(GroupId group, Millis now);
+  [[nodiscard]] std::optional<Ask> front();
+  // For the ask that front() gave, once it is bound or has reserved a node.
+  void settle(const Ask& ask);
+  void put_to_sleep(const Ask& ask, Refusal why);
+  void wake_all();
+  [[nodiscard]] bool empty() const { return waiting_.front() == 0; }
+
+  // When the scheduler first tried it.
+  [[nodiscard]] Millis asked_at(PodId pod) const { return notes_[pod].asked_at; }
+  void note_preemption_by(PodId pod) { notes_[pod].has_preempted = true; }
+
+ private:
+  // An application's pods of one signature, the first last.
+  struct Batch {
+    ClassId cls;
+    ReservationState state;
+    std::vector<PodId> pods;
+    std::optional<Lines<Signature>::Place> place;
+  };
+
+  struct Application {
+    std::size_t leaf = 0;
+    std::vector<Batch> batches;
+    bool is_first = false;
+  };
+
+  struct Note {
+    std::uint64_t sequence = 0;
+    Millis asked_at = 0;
+    bool has_preempted = false;
+  };
+
+  struct Choice {
+    std::size_t leaf;
+    Lines<Signature>::Head head;
+    std::int64_t priority;
+  };
+
+  [[nodiscard]] ReservationState state_of(PodId pod) const;
+  Batch& batch_for(Application& application, PodId pod);
+  [[nodiscard]] Rank rank_of(GroupId group, const Application& application) const;
+  Refusal enlist(GroupId group);
+  void delist(Application& application, Batch& batch);
+  void count_waiting(std::size_t leaf, int change);
+  [[nodiscard]] Lines<Signature>& lines_of(std::size_t leaf, ReservationState state) {
+    return lines_[leaf][state == ReservationState::kPlain ? 1 : 0];
+  }
+  [[nodiscard]] std::optional<Choice> choose_in(std::size_t queue, ReservationState state);
+
+  const Cluster* cluster_;
+  SchedulerId id_;
+  const QueueCache* cache_;
+  const Reservations* reservations_;
+  IdVector<GroupId, Application> applications_;
+  IdVector<PodId, Note> notes_;
+  // By queue.
+  std::vector<std::array<Lines<Signature>, 2>> lines_;
+  std::vector<int> waiting_;
+};
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,151 @@
+#include "scheduler/yunikorn/allocation/guarantees.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace muster::yunikorn {
+namespace {
+
+constexpr std::int64_t kAnyPriority = std::numeric_limits<std::int64_t>::max() / 2;
+
+}  // namespace
+
+std::optional<std::size_t> Guarantees::guarantor_of(std::size_t leaf, const PodClass& cls) const {
+  for (std::size_t queue = leaf; queue != QueueCache::kRoot; queue = cache_->parent(queue)) {
+    const auto is_guaranteed = [&](const Need& need) {
+      return (*cache_)[queue].guaranteed[need.resource] != QueueCache::kUnset;
+    };
+    if (std::ranges::any_of(cls.needs, is_guaranteed)) return queue;
+  }
+  return std::nullopt;
+}
+
+bool Guarantees::cover(std::size_t leaf, const PodClass& cls) const {
+  const auto guarantor = guarantor_of(leaf, cls);
+  return guarantor && std::ranges::all_of(cls.needs, [&](const Need& need) {
+           const QueueCache::Queue& queue = (*cache_)[*guarantor];
+           const std::int64_t guaranteed = queue.guaranteed[need.resource];
+           return guaranteed == QueueCache::kUnset ||
+                  queue.used[need.resource] + need.amount <= guaranteed;
+         });
+}
+
+// The search widens up to a fence, or to a queue that is at its maximum. On the way the pod's
+// priority takes on each queue's offset.
+bool Guarantees::find_donors(std::size_t guarantor) {
+  ceilings_.assign(cache_->size(), std::nullopt);
+  const auto full = cache_->excess(leaf_, *cls_);
+  std::int64_t priority = cls_->priority;
+  for (std::size_t queue = leaf_; queue != QueueCache::kRoot; queue = cache_->parent(queue)) {
+    const YuniKornConfig::Properties& own = (*cache_)[queue].config->properties;
+    if (own.fences_preemption || (full && full->queue == queue)) break;
+    priority = own.priority_offset + (own.fences_priority ? 0 : priority);
+    for (const std::size_t other : (*cache_)[cache_->parent(queue)].children) {
+      if (other != queue) add_donors(other, priority, guarantor);
+    }
+  }
+  return std::ranges::any_of(ceilings_, [](const auto& each) { return each.has_value(); });
+}
+
+void Guarantees::add_donors(std::size_t queue, std::int64_t priority, std::size_t guarantor) {
+  const QueueCache::Queue& cache = (*cache_)[queue];
+  const YuniKornConfig::Properties& own = cache.config->properties;
+  if (cache_->contains(guarantor, queue) || (own.fences_priority && own.priority_offset > priority))
+    return;
+  priority = own.fences_priority ? kAnyPriority : priority - own.priority_offset;
+  for (const std::size_t child : cache.children) add_donors(child, priority, guarantor);
+  if (cache.config->is_leaf && !own.disables_preemption && cache.applications > 0 &&
+      is_above_guarantee(queue))
+    ceilings_[queue] = priority;
+}
+
+// Guarantees that it shares with the preemptor do not count. With none, all that it holds is spare.
+bool Guarantees::is_above_guarantee(std::size_t leaf) const {
+  bool has_one = false;
+  for (std::size_t queue = leaf; !cache_->contains(queue, leaf_); queue = cache_->parent(queue)) {
+    const QueueCache::Queue& cache = (*cache_)[queue];
+    has_one |= (cache.guaranteed != QueueCache::kUnset).any();
+    for (const Need& need : cls_->needs) {
+      const std::int64_t guaranteed = cache.guaranteed[need.resource];
+      if (guaranteed != QueueCache::kUnset && cache.used[need.resource] > guaranteed) return true;
+    }
+  }
+  return !has_one;
+}
+
+std::optional<std::size_t> Guarantees::donor_of(PodId id) const {
+  const Pod& pod = (*cluster_)[id];
+  if (!pod.held() || pod.group == kNo<GroupId>) return std::nullopt;
+  const GroupSpec& spec = cluster_->spec_of(pod.group);
+  if (spec.scheduler != id_ || spec.queue == kNo<QueueId>) return std::nullopt;
+  const std::size_t leaf = index_of(spec.queue);
+  return ceilings_[leaf] >= cluster_->class_of(id).priority ? std::optional(leaf) : std::nullopt;
+}
+
+bool Guarantees::began_its_application(PodId pod) const {
+  return (*cluster_)[(*cluster_)[pod].group].pods.front() == pod;
+}
+
+std::vector<PodId> Guarantees::take_from(std::vector<PodId> candidates, NodeId node) {
+  std::erase_if(candidates, [&](PodId pod) { return !donor_of(pod); });
+  if (candidates.empty()) return {};
+  std::ranges::sort(candidates, std::greater(), [&](PodId pod) {
+    return std::pair(!began_its_application(pod), (*cluster_)[pod].sequence);
+  });
+  Amounts lack = cls_->request;
+  for (const Need& need : cls_->needs)
+    lack[need.resource] -= cluster_->nodes().idle(node, need.resource);
+  const auto suffices = [&] { return (lack <= 0).all() && !cache_->excess(leaf_, *cls_); };
+
+  std::vector<PodId> victims;
+  for (const PodId pod : candidates) {
+    if (suffices()) break;
+    const PodClass& cls = cluster_->class_of(pod);
+    const auto full = cache_->excess(leaf_, *cls_);
+    const bool helps =
+        (lack > 0 && cls.request > 0).any() || (full && cls.request[full->resource] > 0);
+    if (!helps || !is_above_guarantee(*donor_of(pod))) continue;
+    // What is taken must fit in the guarantee too, so a small one takes no large pod.
+    if (guarantor_of(leaf_, cls) && !cover(leaf_, cls)) break;
+    cache_->charge(*donor_of(pod), cls, -1);
+    if ((*cluster_)[pod].node == node) lack -= cls.request;
+    victims.push_back(pod);
+  }
+  const bool enough = suffices();
+  for (const PodId pod : victims) cache_->charge(*donor_of(pod), cluster_->class_of(pod), 1);
+  return enough ? victims : std::vector<PodId>();
+}
+
+std::optional<Guarantees::Plan> Guarantees::find_victims(PodId pod, std::size_t leaf) {
+  cls_ = &cluster_->class_of(pod);
+  leaf_ = leaf;
+  if (!find_donors(*guarantor_of(leaf, *cls_))) return std::nullopt;
+  // Where a node has room, it is a queue above that is full.
+  if (const auto node = chooser_->best_node((*cluster_)[pod].cls)) {
+    std::vector<PodId> all;
+    std::ranges::copy(cluster_->pods().ids(), std::back_inserter(all));
+    Plan plan{*node, take_from(std::move(all), *node)};
+    return plan.victims.empty() ? std::nullopt : std::optional(std::move(plan));
+  }
+  const auto harm = [&](const Plan& plan) {
+    const bool takes_a_first =
+        std::ranges::any_of(plan.victims, [&](PodId each) { return began_its_application(each); });
+    return std::pair(takes_a_first, plan.victims.size());
+  };
+  std::optional<Plan> best;
+  const std::size_t slots = cluster_->nodes().slot_count();
+  for (std::size_t step = 0; step < slots; ++step) {
+    const auto node = static_cast<NodeId>(next_node_++ % slots);
+    const bool is_anothers =
+        reservations_->is_reserved(node) && reservations_->node_of(pod) != node;
+    if (is_anothers || !chooser_->eligibility(node, *cls_).allowed()) continue;
+    const auto residents = cluster_->pods_on(node);
+    Plan plan{node, take_from({residents.begin(), residents.end()}, node)};
+    if (plan.victims.empty() || (best && harm(*best) <= harm(plan))) continue;
+    best = std::move(plan);
+    if (harm(*best) == std::pair(false, std::size_t{1})) break;
+  }
+  return best;
+}
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "scheduler/core/placement/node_policy.hpp"
+#include "scheduler/yunikorn/allocation/reservations.hpp"
+
+namespace muster::yunikorn {
+
+// YuniKorn runs kube-scheduler's filters and none of its scores, and passes over reserved nodes.
+class YuniKornPolicy : public NodePolicy {
+ public:
+  YuniKornPolicy(const Cluster& cluster, const Reservations& reservations)
+      : cluster_(&cluster), reservations_(&reservations) {}
+
+  [[nodiscard]] const PreferenceWeights& weights(const PodClass& /*cls*/) const override {
+    return no_weights_;
+  }
+  [[nodiscard]] bool yields_to(const PodClass& /*cls*/,
+                               const PodClass& /*nominee*/) const override {
+    return false;
+  }
+
+ protected:
+  [[nodiscard]] const NodeTable& table() const { return cluster_->nodes(); }
+  [[nodiscard]] bool is_reserved(NodeId node) const { return reservations_->is_reserved(node); }
+
+ private:
+  const Cluster* cluster_;
+  const Reservations* reservations_;
+  PreferenceWeights no_weights_{0, 0, 0, 0, 0};
+};
+
+// Where a pod goes: the least used node, or under binpacking the most, whatever the pod asks for.
+class NodeSorting final : public YuniKornPolicy {
+ public:
+  NodeSorting(const Cluster& cluster, const Reservations& reservations);
+
+  void rate(const PodClass& cls, std::span<const NodeId> nodes,
+            std::span<Score> scores) const override;
+
+ private:
+  [[nodiscard]] double usage(NodeId node) const;
+
+  bool packs_;
+  std::vector<std::pair<ResourceId, double>> weights_;
+};
+
+// Which node a pod reserves: of those that are large enough, the one with the least to spare.
+class NodeToReserve final : public YuniKornPolicy {
+ public:
+  using YuniKornPolicy::YuniKornPolicy;
+
+  void rate(const PodClass& cls, std::span<const NodeId> nodes,
+            std::span<Score> scores) const override;
+};
+
+// The reserved nodes on which a pod would fit, which only says why it waits.
+class ReservedRoom final : public YuniKornPolicy {
+ public:
+  using YuniKornPolicy::YuniKornPolicy;
+
+  void rate(const PodClass& cls, std::span<const NodeId> nodes,
+            std::span<Score> scores) const override;
+};
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <set>
+#include <utility>
+
+#include "scheduler/core/placement/node_chooser.hpp"
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/core/timers.hpp"
+
+namespace muster::yunikorn {
+
+// Takes a gang through its stages. Its group is Pending until its placeholders are created, Inqueue
+// until they all have nodes, and then Running, when its own pods take their places.
+class Placeholders {
+ public:
+  Placeholders(Cluster& cluster, NodeChooser& chooser) : cluster_(&cluster), chooser_(&chooser) {}
+
+  // For an application that is new or has changed.
+  void advance(GroupId group, Cycle& cycle);
+  void forget(GroupId group);
+  // Answers an alarm.
+  void time_out(GroupId group, Cycle& cycle);
+
+  // Whether one has gone since it was last called, other than for a pod that fills its very room.
+  [[nodiscard]] bool take_news() { return std::exchange(freed_room_, false); }
+  [[nodiscard]] const Timers& timers() const { return timers_; }
+  // Those with a pod that cannot use the node of any placeholder, and fits on no other.
+  [[nodiscard]] const std::set<GroupId>& misfits() const { return misfits_; }
+
+ private:
+  void create(GroupId group, Cycle& cycle);
+  void swap(GroupId group, const TaskGroupSpec& task_group, Cycle& cycle);
+  [[nodiscard]] bool can_take_over(PodId pod, PodId placeholder);
+  void dismiss(PodId placeholder, Cycle& cycle);
+
+  Cluster* cluster_;
+  NodeChooser* chooser_;
+  Timers timers_;
+  std::set<GroupId> misfits_;
+  bool freed_room_ = false;
+};
+
+// Whether its pending pods of this class are tried on the nodes, or wait for placeholders.
+[[nodiscard]] bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog);
+// A placeholder that is lost is not created again, so the gang can only wait for its timeout.
+[[nodiscard]] bool has_lost_placeholders(const Group& group, const Catalog& catalog);
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "scheduler/core/scheduler.hpp"
+#include "scheduler/yunikorn/allocation/asks.hpp"
+#include "scheduler/yunikorn/allocation/guarantees.hpp"
+#include "scheduler/yunikorn/allocation/node_policies.hpp"
+#include "scheduler/yunikorn/allocation/placeholders.hpp"
+
+namespace muster::yunikorn {
+
+// YuniKorn: one pod at a time, from the queue that is furthest behind. Every job is an application,
+// and a gang's placeholders are pods like any other, so a part of a gang holds room too.
+class YuniKornScheduler final : public Scheduler {
+ public:
+  YuniKornScheduler(Cluster& cluster, SchedulerId id);
+
+  [[nodiscard]] Millis next_cycle(Millis now) const override;
+  [[nodiscard]] Millis next_timer() const override {
+    return std::min(placeholders_.timers().next(), asks_.empty() ? kNever : wake_at_);
+  }
+  [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override {
+    return placeholders_.timers().due(now);
+  }
+  void run_cycle(Cycle& cycle) override;
+
+  [[nodiscard]] const Reservations& reservations() const { return reservations_; }
+
+ private:
+  // The last vain search for victims on behalf of one class in one leaf.
+  struct Search {
+    Millis again_at = 0;
+    std::uint64_t revision = 0;
+  };
+
+  void read_inbox(Cycle& cycle);
+  void review(GroupId group, Cycle& cycle);
+  void file(GroupId group, Cycle& cycle);
+  void serve_reserved_nodes(Cycle& cycle);
+  void serve(const Asks::Ask& ask, Cycle& cycle);
+  void bind(PodId pod, NodeId node, Cycle& cycle);
+  bool preempt(const Asks::Ask& ask, Cycle& cycle);
+  bool reserve(const Asks::Ask& ask, const Cycle& cycle);
+  [[nodiscard]] Refusal why_no_node(ClassId cls);
+  // If that time is still to come, the waiting pods are tried again then.
+  bool has_come(Millis time, const Cycle& cycle);
+
+  Cluster* cluster_;
+  SchedulerId id_;
+  QueueCache cache_;
+  Reservations reservations_;
+  NodeSorting sorting_;
+  NodeChooser chooser_;
+  NodeToReserve sparing_;
+  NodeChooser reserver_;
+  ReservedRoom reserved_room_;
+  NodeChooser onlooker_;
+  Placeholders placeholders_;
+  Guarantees guarantees_;
+  Asks asks_;
+
+  std::vector<GroupId> heard_of_;
+  std::map<std::pair<std::size_t, ClassId>, Search> searches_;
+  std::uint64_t room_revision_seen_ = 0;
+  Millis wake_at_ = kNever;
+  // A turn ends when a job is struck, so that its pods go before anything else happens.
+  bool interrupted_ = false;
+};
+
+// By class, the pending pods that YuniKorn does not mark Unschedulable: those that wait for
+// placeholders, and those for which their queue has no room.
+[[nodiscard]] std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id);
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,69 @@
+#include "scheduler/yunikorn/config.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace muster {
+namespace {
+
+using Rule = YuniKornConfig::Rule;
+
+// Empty if the rule does not apply.
+std::string path_by(const Rule& rule, const YuniKornConfig& config, const std::string& wanted,
+                    const std::string& name_space) {
+  const std::string name = lower_case(rule.source == Rule::Source::kProvided    ? wanted
+                                      : rule.source == Rule::Source::kNamespace ? name_space
+                                                                                : rule.value);
+  if (name.empty()) return "";
+  std::string path = name;
+  if (!name.starts_with("root.")) {
+    path = rule.parent.empty() ? "root" : path_by(rule.parent.front(), config, wanted, name_space);
+    if (path.empty()) return "";
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(name, '.')) parts.emplace_back(part);
+    path += "." + joined(parts, rule.source == Rule::Source::kFixed ? "." : "_dot_");
+  }
+  return rule.creates || config.find(path) ? path : "";
+}
+
+// Nothing if it would lie below a leaf.
+std::optional<std::size_t> find_or_create(YuniKornConfig& config, const std::string& path,
+                                          bool is_leaf) {
+  if (const auto known = config.find(path)) {
+    return config.queues[*known].is_leaf == is_leaf ? known : std::nullopt;
+  }
+  const auto parent = find_or_create(config, path.substr(0, path.rfind('.')), false);
+  if (!parent) return std::nullopt;
+  const YuniKornConfig::Queue above = config.queues[*parent];
+  YuniKornConfig::Queue& queue =
+      config.queues.emplace_back(YuniKornConfig::Queue{path, *parent, is_leaf});
+  queue.child_limits = above.child_limits;
+  queue.child_properties = above.child_properties;
+  if (is_leaf) {
+    queue.limits = above.child_limits;
+    queue.properties = above.child_properties;
+  }
+  return config.queues.size() - 1;
+}
+
+}  // namespace
+
+std::optional<std::size_t> YuniKornConfig::find(std::string_view path) const {
+  const auto found = std::ranges::find(queues, path, &Queue::path);
+  if (found == queues.end()) return std::nullopt;
+  return found - queues.begin();
+}
+
+std::optional<std::size_t> YuniKornConfig::place(const std::string& wanted,
+                                                 const std::string& name_space) {
+  for (const Rule& rule : rules) {
+    const std::string path = path_by(rule, *this, wanted, name_space);
+    if (path.empty()) continue;
+    if (const auto leaf = find_or_create(*this, path, true)) return leaf;
+  }
+  const auto fallback = find("root.default");
+  return fallback && queues[*fallback].is_leaf ? fallback : std::nullopt;
+}
+
+}  // namespace muster

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/kube/pod.hpp"
+
+namespace muster {
+
+// One partition of YuniKorn's queues.yaml.
+struct YuniKornConfig {
+  // A resource that is missing has no guarantee, or no maximum.
+  struct Limits {
+    ResourceList guaranteed;
+    ResourceList max;
+    // 0: any number.
+    int max_applications = 0;
+  };
+
+  struct Properties {
+    // Otherwise its applications go in order of arrival.
+    bool sorts_fairly = false;
+    bool sorts_by_priority = true;
+    std::int32_t priority_offset = 0;
+    // Its priority is its offset, whatever waits in it.
+    bool fences_priority = false;
+    // It takes no victims outside itself.
+    bool fences_preemption = false;
+    // It gives no victims.
+    bool disables_preemption = false;
+    Millis preemption_delay = 30 * kSecond;
+
+    // Those that a child has unless it says otherwise.
+    [[nodiscard]] Properties inherited() const {
+      return {.sorts_fairly = sorts_fairly,
+              .sorts_by_priority = sorts_by_priority,
+              .disables_preemption = disables_preemption,
+              .preemption_delay = preemption_delay};
+    }
+  };
+
+  struct Queue {
+    // In lower case: "root.tenants.a".
+    std::string path;
+    // Comes before it. The root is its own.
+    std::size_t parent = 0;
+    bool is_leaf = true;
+    Limits limits;
+    Properties properties;
+    // For the leaves that placement rules create below it.
+    Limits child_limits;
+    Properties child_properties;
+  };
+
+  struct Rule {
+    enum class Source : std::uint8_t { kProvided, kNamespace, kFixed };
+
+    Source source = Source::kProvided;
+    std::string value;
+    bool creates = false;
+    // None or one.
+    std::vector<Rule> parent;
+  };
+
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view path) const;
+  // The leaf for an application that asks for `wanted`, which may be empty. Creates it if a rule
+  // says so. Nothing if the application is rejected.
+  [[nodiscard]] std::optional<std::size_t> place(const std::string& wanted,
+                                                 const std::string& name_space);
+
+  // Whether queues.yaml is among the inputs. If not, every application goes to root.default.
+  bool given = false;
+  std::vector<Queue> queues = {{.path = "root", .is_leaf = false}, {.path = "root.default"}};
+  std::vector<Rule> rules = {Rule()};
+  bool preempts = true;
+  bool packs_nodes = false;
+  std::map<std::string, double> node_weights = {{"cpu", 1}, {"memory", 1}};
+};
+
+// An entry of the task-groups annotation.
+struct TaskGroup {
+  std::string name;
+  int members = 0;
+  PodTemplate placeholder;
+};
+
+}  // namespace muster

@@ -1,0 +1,191 @@
+// YuniKorn's queues.yaml.
+
+#include <algorithm>
+#include <array>
+
+#include "document/scalars.hpp"
+#include "import/objects/kinds.hpp"
+#include "import/objects/object.hpp"
+
+namespace muster {
+namespace {
+
+using Properties = YuniKornConfig::Properties;
+
+// YuniKorn says vcore for Kubernetes' cpu.
+std::string resource_named(const std::string& name) {
+  return name == "vcore" ? std::string(kCpuName) : name;
+}
+
+ResourceList as_queue_resources(const Value& map, Notes& notes) {
+  ResourceList list;
+  for (const Value& entry : map.map()) {
+    if (entry.key == kCpuName) {
+      notes.warn(entry.origin, "YuniKorn calls CPU vcore, so this cpu limits nothing");
+      continue;
+    }
+    list[resource_named(entry.key)] = as_quantity(entry);
+    if (is_suspiciously_small(entry.key, as_quantity(entry)))
+      notes.warn(entry.origin,
+                 entry.key + " " + entry.text + " is in bytes; add a unit such as Gi");
+  }
+  return list;
+}
+
+YuniKornConfig::Limits as_queue_limits(const Value& queue, Notes& notes) {
+  const Value& resources = queue["resources"];
+  resources.allow_only({"guaranteed", "max"});
+  YuniKornConfig::Limits limits{as_queue_resources(resources["guaranteed"], notes),
+                                as_queue_resources(resources["max"], notes)};
+  read_if_given(queue, "maxapplications", limits.max_applications, integer_in(0));
+  for (const auto& [resource, most] : limits.max) {
+    if (amount_of(limits.guaranteed, resource) > most)
+      throw InputError(resources.origin, "more " + resource + " is guaranteed than the max allows",
+                       "lower the guarantee");
+  }
+  return limits;
+}
+
+// The position of the value among `words`, in any case.
+std::size_t as_word(const Value& value, const std::vector<std::string>& words) {
+  const auto found = std::ranges::find(words, lower_case(as_text(value)));
+  if (found == words.end()) value.refuse("which is not known", suggestion(value.text, words));
+  return found - words.begin();
+}
+
+Properties with_properties(Properties own, const Value& map, Notes& notes) {
+  for (const Value& entry : map.map()) {
+    if (entry.key == "application.sort.policy") {
+      // YuniKorn has dropped stateaware, and takes it for fifo.
+      own.sorts_fairly = as_word(entry, {"fair", "fifo", "stateaware"}) == 0;
+    } else if (entry.key == "application.sort.priority") {
+      own.sorts_by_priority = as_word(entry, {"enabled", "disabled"}) == 0;
+    } else if (entry.key == "priority.offset") {
+      own.priority_offset = as_integer(entry);
+    } else if (entry.key == "priority.policy") {
+      own.fences_priority = as_word(entry, {"fence", "default"}) == 0;
+    } else if (entry.key == "preemption.policy") {
+      const std::size_t policy = as_word(entry, {"fence", "disabled", "default"});
+      own.fences_preemption = policy == 0;
+      own.disables_preemption = policy == 1;
+    } else if (entry.key == "preemption.delay") {
+      own.preemption_delay = as_positive_duration(entry);
+    } else {
+      warn_not_modelled(entry, notes);
+    }
+  }
+  return own;
+}
+
+void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config, Notes& notes);
+
+// `parent` is nothing for the root.
+void read_one_queue(const Value& value, std::optional<std::size_t> parent, YuniKornConfig& config,
+                    Notes& notes) {
+  value.allow_only({"name", "parent", "queues", "resources", "maxapplications", "properties",
+                    "adminacl", "submitacl", "childtemplate", "limits"});
+  const Value& name = value.require("name");
+  if (as_name(name).find('.') != std::string::npos)
+    name.refuse("but a queue's name has no dots", "nest it under queues");
+  const YuniKornConfig::Queue above = parent ? config.queues[*parent] : YuniKornConfig::Queue();
+  const std::string prefix = parent ? above.path + "." : "";
+  YuniKornConfig::Queue queue{
+      .path = prefix + lower_case(name.text),
+      .parent = parent.value_or(0),
+      .limits = as_queue_limits(value, notes),
+      .properties = with_properties(above.properties.inherited(), value["properties"], notes),
+      .child_limits = above.child_limits,
+      .child_properties = above.child_properties};
+  if (config.find(queue.path))
+    name.refuse("as is that of another queue beside it", "rename one of them");
+  if (!parent && !(queue.limits.max.empty() && queue.limits.guaranteed.empty()))
+    throw InputError(value["resources"].origin,
+                     "the root queue has resources, which YuniKorn refuses",
+                     "move them to a queue below it");
+  queue.is_leaf = parent && value["queues"].list().empty() &&
+                  (value.find("parent") == nullptr || !as_flag(value["parent"]));
+  if (const Value* child = value.find("childtemplate")) {
+    child->allow_only({"maxapplications", "properties", "resources"});
+    queue.child_limits = as_queue_limits(*child, notes);
+    queue.child_properties = with_properties({}, (*child)["properties"], notes);
+  }
+  warn_not_modelled(value["limits"], notes);
+  if (trimmed(as_text(value["submitacl"])) != "*") warn_not_modelled(value["submitacl"], notes);
+  config.queues.push_back(std::move(queue));
+  read_queues(value["queues"], config.queues.size() - 1, config, notes);
+}
+
+void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config, Notes& notes) {
+  for (const Value& each : list.list()) read_one_queue(each, parent, config, notes);
+}
+
+// Nothing for a rule that goes by what muster does not know, such as the user.
+std::optional<YuniKornConfig::Rule> as_placement_rule(const Value& value, Notes& notes) {
+  using Source = YuniKornConfig::Rule::Source;
+  value.allow_only({"name", "create", "value", "parent", "filter"});
+  const std::size_t name = as_word(value.require("name"), {"provided", "tag", "fixed", "user"});
+  YuniKornConfig::Rule rule{static_cast<Source>(name)};
+  if (rule.source == Source::kNamespace || rule.source == Source::kFixed)
+    rule.value = as_name(value.require("value"));
+  const bool by_user = name == 3;
+  if (by_user || (rule.source == Source::kNamespace && lower_case(rule.value) != "namespace")) {
+    notes.warn(value.origin,
+               "placing by a user or by a tag other than namespace is not modelled, so this rule "
+               "is skipped");
+    return std::nullopt;
+  }
+  read_if_given(value, "create", rule.creates, as_flag);
+  warn_not_modelled(value["filter"], notes);
+  if (const Value* parent = value.find("parent")) {
+    const auto above = as_placement_rule(*parent, notes);
+    if (!above) return std::nullopt;
+    rule.parent = {*above};
+  }
+  return rule;
+}
+
+void read_partition(const Value& partition, YuniKornConfig& config, Notes& notes) {
+  partition.allow_only({"name", "queues", "placementrules", "limits", "preemption",
+                        "nodesortpolicy", "statedumpfilepath", "usergroupresolver"});
+  const auto top = partition.require("queues").list();
+  if (top.size() == 1 && lower_case(as_text(top.front()["name"])) == "root") {
+    config.queues.clear();
+    read_one_queue(top.front(), std::nullopt, config, notes);
+  } else {
+    config.queues.resize(1);
+    read_queues(partition["queues"], 0, config, notes);
+  }
+  if (!partition["placementrules"].list().empty()) config.rules.clear();
+  for (const Value& each : partition["placementrules"].list()) {
+    if (auto rule = as_placement_rule(each, notes)) config.rules.push_back(std::move(*rule));
+  }
+  read_if_given(partition["preemption"], "enabled", config.preempts, as_flag);
+  const Value& sorting = partition["nodesortpolicy"];
+  sorting.allow_only({"type", "resourceweights"});
+  if (const Value* type = sorting.find("type"))
+    config.packs_nodes = as_word(*type, {"binpacking", "fair"}) == 0;
+  if (!sorting["resourceweights"].map().empty()) config.node_weights.clear();
+  for (const Value& weight : sorting["resourceweights"].map())
+    config.node_weights[resource_named(weight.key)] = as_number(weight);
+  warn_not_modelled(partition["limits"], notes);
+}
+
+}  // namespace
+
+void read_yunikorn_configuration(const Value& config_map, Reading& reading) {
+  YuniKornConfig& config = reading.scenario->settings.yunikorn;
+  // The Helm chart's own ConfigMap gives way to the administrator's.
+  if (config.given && name_of_object(config_map).name == "yunikorn-defaults") return;
+  const Value& file = config_map["data"][kYuniKornConfKey];
+  file.allow_only({"partitions", "checksum"});
+  const auto partitions = file.require("partitions").list();
+  if (partitions.empty()) file["partitions"].refuse("with nothing in it", "add one called default");
+  const auto named = std::ranges::find(
+      partitions, "default", [](const Value& each) { return lower_case(each["name"].text); });
+  if (partitions.size() > 1)
+    reading.notes().warn(file.origin, "only the default partition is modelled");
+  config = {.given = true};
+  read_partition(named == partitions.end() ? partitions.front() : *named, config, reading.notes());
+}
+
+}  // namespace muster

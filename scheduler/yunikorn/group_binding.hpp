@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "scheduler/core/group_binding.hpp"
+
+namespace muster::yunikorn {
+
+// Places the job's application in a queue, and gives it the task groups of its annotation. Without
+// one, a job that has a gang minimum gets a task group for each role of it.
+[[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
+
+[[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
+
+}  // namespace muster::yunikorn

@@ -1,0 +1,123 @@
+#include "sim/autoscaling/autoscaler.hpp"
+
+#include <algorithm>
+
+#include "sim/autoscaling/cluster_autoscaler/cluster_autoscaler.hpp"
+#include "sim/autoscaling/karpenter/karpenter.hpp"
+
+namespace muster {
+
+Autoscaler::Autoscaler(World& world, Fleet& fleet, Losses& losses)
+    : world_(&world), fleet_(&fleet), losses_(&losses), suitability_(*world.compiled) {}
+
+void Autoscaler::review() {
+  last_tried_pod_ = world_->cluster.pods_created();
+  std::erase_if(departures_, [&](const Departure& each) { return see_off(each); });
+  const std::uint64_t revision = world_->cluster.revision() + fleet_->revision();
+  if (std::exchange(seen_revision_, revision) != revision) react();
+}
+
+void Autoscaler::wake() {
+  wake_ = kNo<EventQueue::Id>;
+  wake_time_ = kNever;
+  act();
+}
+
+void Autoscaler::wake_at(Millis time) {
+  if (time >= wake_time_) return;
+  world_->events.cancel(wake_);
+  wake_time_ = time;
+  wake_ = world_->events.schedule(time, EventKind::kAutoscale, 0);
+}
+
+Millis Autoscaler::on_grid(Millis period, Millis time) const {
+  if (time == kNever) return kNever;
+  return (std::max(time, world_->now + 1) + period - 1) / period * period;
+}
+
+Census Autoscaler::census_at_best() const {
+  Census census{fleet_->sizes()};
+  for (std::size_t pool = 0; pool < census.sizes.size(); ++pool)
+    census.obtainable.push_back(fleet_->most_room(pool));
+  return census;
+}
+
+std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, Census& census) const {
+  ClusterSnapshot snapshot(cluster, suitability_);
+  const Demand homeless = without_room(unschedulable_pods(snapshot, heeded()), snapshot);
+  std::vector<std::size_t> added;
+  for (const std::size_t pool : wishes(homeless, snapshot, census)) {
+    if (census.obtainable[pool] == 0) continue;
+    --census.obtainable[pool];
+    ++census.sizes[pool];
+    const PoolPlan& plan = world_->compiled->pools()[pool];
+    cluster.add_node(cluster.intern(plan.pool->kind), plan.allocatable, plan.daemons);
+    added.push_back(pool);
+  }
+  return added;
+}
+
+ClusterSnapshot Autoscaler::survey(Demand& homeless, const Demand& displaced) const {
+  ClusterSnapshot snapshot(world_->cluster, suitability_);
+  Demand demand = unschedulable_pods(snapshot, {last_tried_pod_, heeded().least_priority});
+  for (const auto& [cls, pods] : displaced) demand[cls] += pods;
+  for (const Fleet::NodeSlot& slot : fleet_->slots()) {
+    if (slot.state == Fleet::State::kBooting && !slot.is_going()) snapshot.expect(slot.pool);
+  }
+  homeless = without_room(demand, snapshot);
+  return snapshot;
+}
+
+std::vector<PodId> Autoscaler::pods_to_move(NodeId node) const {
+  return losses_->evictable_on(node);
+}
+
+bool Autoscaler::budgets_allow(std::span<const PodId> pods, std::vector<int>& allowed) const {
+  if (allowed.empty()) return true;
+  std::vector<int> left = allowed;
+  for (const PodId pod : pods) {
+    for (const std::size_t budget : world_->cluster.class_of(pod).budgets) {
+      if (--left[budget] < 0) return false;
+    }
+  }
+  allowed = std::move(left);
+  return true;
+}
+
+void Autoscaler::dismiss(NodeSlotId slot, Millis deadline) {
+  fleet_->set_leaving(slot, true);
+  const Departure departure{ref_to(slot), deadline};
+  if (!see_off(departure)) departures_.push_back(departure);
+}
+
+bool Autoscaler::see_off(const Departure& departure) {
+  if (!exists(departure.node)) return true;
+  if (const NodeId node = fleet_->node_in(departure.node.slot); node != kNo<NodeId>) {
+    std::vector<PodId> pods = pods_to_move(node);
+    std::erase_if(pods, [&](PodId pod) {
+      const Millis until = std::min(shielded_until(pod), departure.deadline);
+      if (until > world_->now) wake_at(until);
+      return until > world_->now;
+    });
+    losses_->evict(pods, PodEnding::kConsolidated, kNever);
+    const auto is_daemon = [&](PodId pod) { return world_->job_of(pod).is_daemon(); };
+    if (!std::ranges::all_of(world_->cluster.pods_on(node), is_daemon)) return false;
+    losses_->empty(node, PodEnding::kConsolidated);
+  }
+  fleet_->retire(departure.node.slot);
+  return true;
+}
+
+std::unique_ptr<Autoscaler> make_autoscaler(World& world, Fleet& fleet, Losses& losses) {
+  switch (world.scenario().autoscaling.kind) {
+    case Autoscaling::Kind::kClusterAutoscaler:
+      return std::make_unique<ClusterAutoscaler>(world, fleet, losses);
+    case Autoscaling::Kind::kKarpenter:
+      return std::make_unique<Karpenter>(world, fleet, losses);
+    case Autoscaling::Kind::kNone:
+      break;
+  }
+  return nullptr;
+}
+
+}  // namespace muster

@@ -1,0 +1,134 @@
+#include "sim/autoscaling/cluster_autoscaler/expansion.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace muster {
+namespace {
+
+using Expander = ClusterAutoscalerSettings::Expander;
+
+constexpr int kMostNodesInAScaleUp = 1000;
+
+double fraction_of(const Amounts& whole, const Amounts& part, ResourceId resource) {
+  if (whole[resource] == 0) return 0;
+  return static_cast<double>(part[resource]) / static_cast<double>(whole[resource]);
+}
+
+double cpu_and_memory_of(const Amounts& whole, const Amounts& part) {
+  return fraction_of(whole, part, kCpu) + fraction_of(whole, part, kMemory);
+}
+
+// First fit, from the pod that takes the most of a node down.
+Expansion pack(const Demand& demand, ClusterSnapshot& snapshot, std::size_t pool,
+               const PoolPlan& plan, int most_nodes) {
+  struct NewNode {
+    Amounts room;
+    std::vector<ClassId> pods;
+  };
+  const Catalog& catalog = snapshot.cluster().catalog();
+  std::vector<std::pair<ClassId, int>> order(demand.begin(), demand.end());
+  std::erase_if(order, [&](const auto& entry) { return !snapshot.suits(entry.first, pool); });
+  std::ranges::stable_sort(order, std::greater(), [&](const auto& entry) {
+    return cpu_and_memory_of(plan.allocatable, catalog[entry.first].request);
+  });
+
+  Expansion expansion{.pool = pool, .requested = Amounts::Zero(plan.room.size())};
+  std::vector<NewNode> nodes;
+  for (auto [cls, pods] : order) {
+    const Amounts& request = catalog[cls].request;
+    for (std::size_t i = 0; pods > 0 && std::cmp_less(i, most_nodes); ++i) {
+      NewNode& node = i < nodes.size() ? nodes[i] : nodes.emplace_back(NewNode{plan.room});
+      for (; pods > 0 && (request <= node.room).all() && !snapshot.clashes(cls, node.pods);
+           --pods) {
+        node.room -= request;
+        node.pods.push_back(cls);
+        expansion.requested += request;
+        ++expansion.pods;
+      }
+    }
+  }
+  expansion.nodes = static_cast<int>(nodes.size());
+  return expansion;
+}
+
+// The price expander likes nodes that double in size as the cluster triples.
+double preferred_cores(std::size_t nodes) {
+  double cores = 1;
+  for (const std::size_t most : {2, 6, 20, 60, 200}) cores *= nodes > most ? 2 : 1;
+  return cores;
+}
+
+// The price of the nodes over the worth of the pods, at Google's rates for cores, memory and GPUs,
+// times a penalty for an unfitting size which fades as more nodes are added.
+double price_score(const Expansion& option, const PoolPlan& plan, const Cluster& cluster) {
+  constexpr double kGibibyte = 1 << 30;
+  const auto worth = [](double cores, double gibibytes, double gpus) {
+    return cores * 0.033174 + gibibytes * 0.004446 + gpus * 0.7;
+  };
+  const ResourceId gpu = cluster.catalog().resources().find(kGpuName);
+  const Eigen::ArrayXd asked = option.requested.cast<double>();
+  const double pods =
+      worth(asked[kCpu] / 1000, asked[kMemory] / kGibibyte, gpu == kNoResource ? 0 : asked[gpu]);
+  const double steadier = worth(0.5, 500.0 / 1024, 0);
+  const double size = std::max(1.0, static_cast<double>(plan.capacity[kCpu])) / 1000 /
+                      preferred_cores(cluster.nodes().count());
+  double unfitness =
+      (std::max(size, 1 / size) - 1) * (1 - std::tanh((option.nodes - 1) / 15.0)) + 1;
+  if (gpu != kNoResource && plan.allocatable[gpu] > 0) unfitness = 1000;
+  return unfitness * (plan.pool->price_per_hour.value_or(0) * option.nodes + steadier) /
+         (pods + steadier);
+}
+
+// The lower the better.
+double score(Expander expander, const Expansion& option, const PoolPlan& plan,
+             const Cluster& cluster) {
+  switch (expander) {
+    case Expander::kLeastWaste:
+      return -cpu_and_memory_of(plan.capacity, option.requested) / option.nodes;
+    case Expander::kPriority:
+      return plan.pool->priority ? -static_cast<double>(*plan.pool->priority) : INFINITY;
+    case Expander::kPrice:
+      return price_score(option, plan, cluster);
+    case Expander::kMostPods:
+      return -option.pods;
+    case Expander::kLeastNodes:
+      return option.nodes;
+    case Expander::kRandom:
+      break;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Expansion> best_expansion(const Demand& demand, ClusterSnapshot& snapshot,
+                                        const Census& census, const CompiledScenario& compiled,
+                                        RandomStream ties) {
+  const ClusterAutoscalerSettings& settings = compiled.scenario().autoscaling.cluster_autoscaler;
+  const int cluster_room =
+      settings.max_nodes_total - std::accumulate(census.sizes.begin(), census.sizes.end(), 0);
+  std::vector<Expansion> options;
+  for (std::size_t pool = 0; pool < census.sizes.size() && !demand.empty(); ++pool) {
+    const PoolPlan& plan = compiled.pools()[pool];
+    const int room = std::min({plan.pool->max.value_or(0) - census.sizes[pool], cluster_room,
+                               census.obtainable[pool], kMostNodesInAScaleUp});
+    if (room <= 0) continue;
+    if (Expansion option = pack(demand, snapshot, pool, plan, room); option.nodes > 0)
+      options.push_back(std::move(option));
+  }
+  if (options.empty()) return std::nullopt;
+
+  for (const Expander expander : settings.expanders) {
+    if (expander == Expander::kRandom) break;
+    const auto rate = [&](const Expansion& option) {
+      return score(expander, option, compiled.pools()[option.pool], snapshot.cluster());
+    };
+    const double best = rate(*std::ranges::min_element(options, {}, rate));
+    std::erase_if(options, [&](const Expansion& option) { return rate(option) > best; });
+  }
+  return options[ties() % options.size()];
+}
+
+}  // namespace muster

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "sim/engine/world.hpp"
+#include "sim/metrics/waiting.hpp"
+
+namespace muster {
+
+// Makes a copy of the cluster with every node that is to come, or that an autoscaler would add.
+using FullestCluster = std::function<Cluster()>;
+
+// Whether the job holds pods on nodes, and cannot progress until more are bound.
+[[nodiscard]] bool is_stalled(const Job& job);
+
+// The sets of stalled jobs that can only wait for each other, each in order of arrival.
+//
+// All other jobs are taken to finish, and the schedulers are asked which stalled ones could then
+// start, and so finish in turn. Of those that are left, one that would not fit even alone waits for
+// nobody. The rest form a wait-for graph, and each of its cycles is a deadlock.
+[[nodiscard]] std::vector<std::vector<JobId>> find_deadlocks(const World& world,
+                                                             const FullestCluster& fullest);
+
+[[nodiscard]] Deadlock describe_deadlock(const std::vector<JobId>& jobs, const World& world,
+                                         const Waiting& waiting);
+
+}  // namespace muster

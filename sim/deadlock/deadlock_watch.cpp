@@ -1,0 +1,34 @@
+#include "sim/deadlock/deadlock_watch.hpp"
+
+#include <algorithm>
+
+namespace muster {
+namespace {
+
+// In pods, jobs and nodes copied.
+constexpr std::uint64_t kStartingCredit = 1'000'000;
+constexpr std::uint64_t kCreditPerBinding = 4;
+
+}  // namespace
+
+void DeadlockWatch::before_disruption_of(const Job& job) {
+  if (!is_stalled(job) || job.in_deadlock) return;
+  const Cluster& cluster = world_->cluster;
+  if (spent_ > kStartingCredit + kCreditPerBinding * cluster.bindings()) return;
+  spent_ += cluster.pods().size() + cluster.nodes().slot_count() + world_->jobs.size();
+  look();
+}
+
+void DeadlockWatch::look() {
+  for (const std::vector<JobId>& jobs : find_deadlocks(*world_, fullest_)) {
+    // One that has only gained or lost members is the same deadlock.
+    const bool known =
+        std::ranges::any_of(jobs, [&](JobId id) { return world_->jobs[id].in_deadlock; });
+    for (const JobId id : jobs) world_->jobs[id].in_deadlock = true;
+    if (known) continue;
+    const Deadlock deadlock = describe_deadlock(jobs, *world_, *waiting_);
+    world_->publish(event::DeadlockFound{deadlock});
+  }
+}
+
+}  // namespace muster

@@ -1,0 +1,60 @@
+#include "sim/engine/dry_run.hpp"
+
+#include "scheduler/core/registry.hpp"
+
+namespace muster {
+
+DryRun::DryRun(Cluster cluster, std::span<const SchedulerId> schedulers, Millis now)
+    : cluster_(std::move(cluster)), nominators_first_(nominators_first(schedulers)), now_(now) {
+  cluster_.announce_everything();
+  for (const SchedulerId id : schedulers) schedulers_.push_back(make_scheduler(cluster_, id));
+}
+
+void DryRun::end_jobs(const std::function<bool(JobId)>& ended) {
+  for (const GroupId id : cluster_.groups().ids()) {
+    if (cluster_[id].exists() && ended(cluster_[id].job)) cluster_.remove_group(id);
+  }
+  for (const PodId id : cluster_.pods().ids()) {
+    if (cluster_[id].phase != PodPhase::kGone && ended(cluster_[id].owner.job))
+      cluster_.remove_pod(id);
+  }
+}
+
+bool DryRun::settle() {
+  bool decided = false;
+  Cycle cycle{.timeless = true};
+  std::uint64_t revision = 0;
+  do {
+    revision = cluster_.revision();
+    const bool has_nominees = cluster_.has_nominees();
+    for (std::size_t place = 0; place < schedulers_.size(); ++place) {
+      cycle.begin(now_);
+      schedulers_[has_nominees ? nominators_first_[place] : place]->run_cycle(cycle);
+      decided |= cycle.decided_anything();
+      for (const auto& [job, why] : cycle.refused) refusals_.grown_to(job) = why;
+      for (const auto& [victim, preemptor] : cycle.evictions)
+        preemptions_.push_back({cluster_[victim], cluster_[preemptor]});
+      for (const JobEviction& eviction : cycle.job_evictions) take_back(eviction);
+    }
+    let_kubelets_act();
+  } while (cluster_.revision() != revision);
+  return decided;
+}
+
+// The job does not come back.
+void DryRun::take_back(const JobEviction& eviction) {
+  for (const Pod& pod : cluster_.pods()) {
+    if (pod.held() && pod.owner.job == eviction.job)
+      preemptions_.push_back({pod, {.owner = {eviction.preemptor}}});
+  }
+  end_jobs([&](JobId job) { return job == eviction.job; });
+}
+
+void DryRun::let_kubelets_act() {
+  for (const PodId pod : cluster_.pods().ids()) {
+    if (cluster_[pod].phase == PodPhase::kBound) cluster_.start_pod(pod);
+    if (cluster_[pod].phase == PodPhase::kTerminating) cluster_.remove_pod(pod);
+  }
+}
+
+}  // namespace muster

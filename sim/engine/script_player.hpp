@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/jobs/losses.hpp"
+#include "sim/nodes/fleet.hpp"
+
+namespace muster {
+
+// Plays the scenario's scripted events.
+class ScriptPlayer {
+ public:
+  ScriptPlayer(World& world, Fleet& fleet, Kubelet& kubelet, Losses& losses)
+      : world_(&world), fleet_(&fleet), kubelet_(&kubelet), losses_(&losses) {}
+
+  void start();
+  // Answers EventKind::kScript.
+  void play(std::size_t index);
+
+ private:
+  void apply(const ScriptedEvent& event, NodeSlotId slot);
+  void resize(const ScriptedEvent& event);
+
+  World* world_;
+  Fleet* fleet_;
+  Kubelet* kubelet_;
+  Losses* losses_;
+};
+
+}  // namespace muster

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scheduler/core/registry.hpp"
+#include "sim/autoscaling/forecast.hpp"
+#include "sim/compile/compiled_scenario.hpp"
+#include "sim/engine/world.hpp"
+#include "sim/metrics/outcome.hpp"
+
+namespace muster {
+
+struct RunOptions {
+  std::uint64_t seed = 1;
+  std::vector<Observer*> observers;
+  // Called now and then with a rough share of the run that is done.
+  std::function<void(double)> progress;
+  SchedulerFactory make_scheduler = muster::make_scheduler;
+};
+
+// One run: a pure function of the blueprint and the seed. Throws InputError if it passes a limit.
+[[nodiscard]] Outcome simulate(const CompiledScenario& compiled, const RunOptions& options);
+
+class Simulation;
+
+// A run that has been stopped, to be looked at.
+class RunSnapshot {
+ public:
+  // Plays every instant up to `at`. With nothing, only puts nodes and dumped pods in place.
+  RunSnapshot(const CompiledScenario& compiled, RunOptions options, std::optional<Millis> at);
+  RunSnapshot(const RunSnapshot&) = delete;
+  RunSnapshot& operator=(const RunSnapshot&) = delete;
+  ~RunSnapshot();
+
+  [[nodiscard]] const World& world() const;
+  // A copy of the cluster with every node that is on its way.
+  [[nodiscard]] Cluster at_full_strength() const;
+  [[nodiscard]] Forecast forecast() const;
+  // Adds a job as if it had just arrived. It has the number 0, and no scheduler sees it.
+  JobId submit(const JobPlan& plan);
+
+ private:
+  RunOptions options_;
+  std::unique_ptr<Simulation> simulation_;
+};
+
+}  // namespace muster

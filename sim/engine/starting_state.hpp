@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/jobs/job_controller.hpp"
+
+namespace muster {
+
+// Puts the jobs, groups and pods of a dump into a world whose nodes are ready.
+void load_starting_state(World& world, JobController& jobs, Kubelet& kubelet);
+
+}  // namespace muster

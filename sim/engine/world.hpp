@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "scheduler/core/state/cluster.hpp"
+#include "sim/compile/compiled_scenario.hpp"
+#include "sim/engine/event_queue.hpp"
+#include "sim/engine/events.hpp"
+#include "sim/jobs/job.hpp"
+#include "sim/jobs/quota_usage.hpp"
+
+namespace muster {
+
+// The state of one run, which its controllers share.
+struct World {
+  World(const CompiledScenario& plans, std::uint64_t seed)
+      : compiled(&plans),
+        random(seed),
+        cluster(plans.catalog(), random.branch("ties")),
+        quotas(plans.scenario().admission.quotas) {}
+
+  [[nodiscard]] const Scenario& scenario() const { return compiled->scenario(); }
+  [[nodiscard]] Job& job_of(PodId pod) { return jobs[cluster[pod].owner.job]; }
+  // Each job branches its own from this, so its run time is the same in every variant.
+  [[nodiscard]] RandomStream runtimes_of(const Workload& workload) const {
+    return random.branch("runtimes").branch(workload.name);
+  }
+
+  void publish(const Event& event) const {
+    for (Observer* observer : observers) observer->observe(now, event);
+  }
+
+  const CompiledScenario* compiled;
+  // The root of every source's stream.
+  RandomStream random;
+  Millis now = 0;
+  Cluster cluster;
+  QuotaUsage quotas;
+  EventQueue events;
+  Slots<JobId, Job> jobs;
+  IdVector<NodeId, Machine> machines;
+  std::vector<Observer*> observers;
+};
+
+}  // namespace muster

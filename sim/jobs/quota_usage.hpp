@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "sim/compile/compiled_scenario.hpp"
+
+namespace muster {
+
+// How much of each ResourceQuota the pods that exist have taken.
+class QuotaUsage {
+ public:
+  explicit QuotaUsage(const std::vector<Quota>& quotas) : quotas_(&quotas), used_(quotas.size()) {}
+
+  [[nodiscard]] bool admits(const RolePlan& role) const {
+    return std::ranges::all_of(role.quota_usage, [&](const auto& usage) {
+      return used_[usage.first] + usage.second <= (*quotas_)[usage.first].hard.in_thousandths();
+    });
+  }
+
+  // With a sign of -1, gives it back.
+  void charge(const RolePlan& role, int sign) {
+    for (const auto& [quota, amount] : role.quota_usage) used_[quota] += sign * amount;
+  }
+
+  [[nodiscard]] Quantity used(std::size_t quota) const {
+    return Quantity::thousandths(used_[quota]);
+  }
+
+ private:
+  const std::vector<Quota>* quotas_;
+  std::vector<Int128> used_;
+};
+
+}  // namespace muster

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/jobs/workflows.hpp"
+
+namespace muster {
+
+// Submits each workload's jobs as they fall due.
+class Submitter {
+ public:
+  Submitter(World& world, JobController& jobs, Workflows& workflows, std::uint64_t seed);
+
+  // The scenario's, or just after this run's last arrival.
+  [[nodiscard]] Millis horizon() const { return horizon_; }
+
+  void start();
+  // Answers EventKind::kArrival.
+  void submit_next(std::uint32_t workload);
+
+ private:
+  struct Source {
+    ArrivalStream arrivals;
+    RandomStream runtimes;
+    Submission next;
+    std::int64_t submitted = 0;
+  };
+
+  void schedule_next(std::uint32_t workload);
+
+  World* world_;
+  JobController* jobs_;
+  Workflows* workflows_;
+  std::vector<Source> sources_;
+  Millis horizon_ = 0;
+};
+
+}  // namespace muster

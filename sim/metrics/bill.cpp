@@ -1,0 +1,357 @@
+#include "sim/metrics/bill.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace muster {
+namespace {
+
+void add_costs(Metrics& metrics, std::initializer_list<std::pair<const char*, double>> costs) {
+  for (const auto& [name, cost] : costs) metrics.push_back({.path = {"cost", name}, .value = cost});
+}
+
+double share_of(const PoolPlan& node, const PodClass& pod) {
+  double share = 0;
+  for (const auto& [resource, amount] : pod.needs) {
+    const std::int64_t whole = std::max(amount, node.allocatable[resource]);
+    share = std::max(share, static_cast<double>(amount) / static_cast<double>(whole));
+  }
+  return share;
+}
+
+// The share of the time from `from` to `to` that lies in the span. An instant is in it or not.
+double share_within(const CostWindow& span, Millis from, Millis to) {
+  if (from == to) return span.from <= from && from < span.to ? 1 : 0;
+  return static_cast<double>(span.overlap(from, to)) / static_cast<double>(to - from);
+}
+
+void add_hourly_cost(Metrics& metrics, double cost, Millis time) {
+  metrics.push_back({.path = {"cost", "perHour"}});
+  if (time > 0) metrics.back().value = cost / to_hours(time);
+}
+
+}  // namespace
+
+Bill::Bill(const CompiledScenario& compiled, Millis horizon)
+    : compiled_(&compiled),
+      horizon_(horizon),
+      deferred_(compiled.scenario().workloads.size() + 1),
+      commitments_(compiled.pools().size()) {
+  const CostWindow window = CostWindow::of(compiled, horizon);
+  const std::size_t pools = compiled.pool_names().size();
+  const std::array<CostWindow, kPeriods> spans = {{{0, window.from}, window, {window.to, kNever}}};
+  std::ranges::transform(spans, periods_.begin(), [&](const CostWindow& span) {
+    return Period{
+        span, std::vector<PoolAccount>(pools),
+        std::vector(deferred_.size(), WorkloadAccount{.by_pool = std::vector<double>(pools)})};
+  });
+  if (window.from == 0) period_ = kWindow;
+}
+
+void Bill::spread(const PoolPlan& plan, double PoolAccount::* sum, Millis from, Millis to,
+                  double amount) {
+  for (Period& period : periods_)
+    period.pools[plan.name].*sum += amount * share_within(period.span, from, to);
+}
+
+void Bill::charge(const PoolPlan& plan, Millis from, Millis to, double amount) {
+  spread(plan, &PoolAccount::total, from, to, amount);
+  within_horizon_ += amount * share_within({0, horizon_}, from, to);
+}
+
+// Committed nodes that do not exist are paid for all the same.
+void Bill::count_nodes(const PoolPlan& plan, int change, Millis now) {
+  auto& [nodes, since] = commitments_[&plan - compiled_->pools().data()];
+  if (const int unused = plan.pool->committed - nodes; unused > 0)
+    charge(plan, since, now, unused * plan.price * to_hours(now - since));
+  nodes += change;
+  since = now;
+}
+
+void Bill::launched(const Machine& node, Millis now) {
+  if (node.slot >= nodes_.size()) nodes_.resize(node.slot + 1);
+  nodes_[node.slot] = {.machine = node};
+  count_nodes(*node.plan, 1, now);
+}
+
+void Bill::ready(const Machine& node, Millis now) {
+  if (node.original) launched(node, now);
+  nodes_[node.slot].ready = true;
+  spread(*node.plan, &PoolAccount::booting, node.launched, now,
+         node.plan->price * to_hours(now - node.launched));
+}
+
+// The starting nodes are older than the run, so the rules for young nodes are not for them.
+void Bill::lost(const event::NodeLost& lost, Millis now) {
+  const Machine& node = lost.node;
+  const Millis age = now - node.launched;
+  const bool reclaimed = lost.interrupted && node.plan->spot;
+  end_node(nodes_[node.slot], now,
+           node.original ? age : billed_time(node.plan->pool->provider, age, reclaimed));
+}
+
+void Bill::end_node(NodeAccount& node, Millis now, Millis billed) {
+  const PoolPlan& plan = *std::exchange(node.machine.plan, nullptr);
+  const Millis launched = node.machine.launched;
+  const double metered = plan.price * to_hours(now - launched);
+  spread(plan, &PoolAccount::metered, launched, now, metered);
+  if (!node.ready) spread(plan, &PoolAccount::booting, launched, now, metered);
+  if (billed == 0) spread(plan, &PoolAccount::refunded, launched, now, metered);
+  charge(plan, launched, now, plan.price * to_hours(billed));
+  count_nodes(plan, -1, now);
+}
+
+void Bill::NodeAccount::read_meter(Millis now) {
+  if (now == read_at) return;
+  meter += machine.plan->price * to_hours(now - read_at) / std::max(1.0, shares);
+  read_at = now;
+}
+
+void Bill::bound(const event::PodBound& bound, Millis now) {
+  NodeAccount& node = nodes_[bound.node.slot];
+  node.read_meter(now);
+  if (node.pods++ == 0) node.meter = node.shares = 0;
+  const double share = share_of(*bound.node.plan, compiled_->catalog()[bound.pod.cls]);
+  node.shares += share;
+  pods_.grown_to(bound.id) = {share, node.meter, bound.job.time_running(now)};
+  ++jobs_.grown_to(bound.job.id).pods;
+}
+
+void Bill::charge_pod(const Job& job, const Pod& pod, PodId id, const Machine& machine,
+                      Millis now) {
+  PodAccount& charged = pods_[id];
+  NodeAccount& node = nodes_[machine.slot];
+  Period& period = periods_[period_];
+  node.read_meter(now);
+  const double cost = charged.share * (node.meter - std::exchange(charged.meter, node.meter));
+  const auto stayed = static_cast<double>(now - std::max(period.span.from, pod.bound_at));
+  const Millis job_ran = job.time_running(now);
+  const auto ran = static_cast<double>(job_ran - std::exchange(charged.job_ran, job_ran));
+  const double working = ran < stayed ? cost * ran / stayed : cost;
+  WorkloadAccount& workload = period.workloads[job.plan->workload_index];
+  workload.by_pool[machine.plan->name] += cost;
+  workload.parts.held += cost - working;
+
+  JobAccount& account = jobs_[job.id];
+  account.working[period_] += working;
+  account.worker_time += job.role_of(pod).role->kind == RoleKind::kWorker ? ran : 0;
+}
+
+void Bill::released(const event::PodReleased& released, Millis now) {
+  const Job& job = released.job;
+  charge_pod(job, released.pod, released.id, released.node, now);
+  NodeAccount& node = nodes_[released.node.slot];
+  node.shares -= pods_[released.id].share;
+  --node.pods;
+  JobAccount& account = jobs_[job.id];
+  if (--account.pods == 0 && (account.ended || job.is_background())) settle(job);
+}
+
+void Bill::cross_edge(const World& world, const WorkOf& work_of) {
+  const Millis edge = next_edge();
+  for (const PodId id : world.cluster.pods().ids()) {
+    const Pod& pod = world.cluster[id];
+    if (pod.node != kNo<NodeId>)
+      charge_pod(world.jobs[pod.owner.job], pod, id, world.machines[pod.node], edge);
+  }
+  if (++period_ != kAfterHorizon) return;
+  for (const Job& job : world.jobs) {
+    if (!job.live() || job.is_background()) continue;
+    JobAccount& account = jobs_.grown_to(job.id);
+    account.kept_at_horizon = work_of(job.id, edge).kept;
+    account.ran_at_horizon = job.time_running(edge);
+  }
+}
+
+void Bill::ended(const event::JobEnded& ended) {
+  JobAccount& account = jobs_.grown_to(ended.job.id);
+  account.ended = true;
+  account.work = ended.work;
+  if (account.pods == 0) settle(ended.job);
+}
+
+// A checkpoint is no work, even where a loss then undoes it.
+void Bill::settle(const Job& job) {
+  const JobAccount account = std::exchange(jobs_[job.id], {});
+  const int workers = job.plan->job_template->completions ? 1 : job.plan->workers;
+  const auto share = [&](double time) {
+    return std::min(1.0, time / std::max(1.0, account.worker_time));
+  };
+  const CheckpointTime& checkpoints = account.work.checkpoints;
+  Parts shares{.held = share(checkpoints.written)};
+  if (job.is_background()) {
+    shares.useful = 1;
+  } else if (job.result != JobResult::kFailed && job.result != JobResult::kTimedOut) {
+    shares.useful =
+        std::min(1 - shares.held,
+                 1 - share(static_cast<double>(job.work_lost) * workers + checkpoints.kept));
+  }
+  shares.lost = 1 - shares.held - shares.useful;
+  for (std::size_t period = 0; period <= period_; ++period)
+    periods_[period].workloads[job.plan->workload_index].parts.add(shares, account.working[period]);
+  if (period_ == kAfterHorizon && !job.is_background())
+    deferred_[job.plan->workload_index] += deferred_cost(job, account);
+}
+
+// What a job pays after the horizon is for work that was due by then, and for work that was not.
+double Bill::deferred_cost(const Job& job, const JobAccount& account) const {
+  const double due =
+      std::min(account.work.needed, static_cast<double>(horizon_ - job.earliest_start));
+  const double overdue = due - account.kept_at_horizon;
+  // Less than a millisecond is rounding.
+  if (overdue < 1 || job.ran == 0) return 0;
+  // The drain may have ended before it caught up, so it pays at the rate at which it has run.
+  if (job.result == JobResult::kUnfinished) {
+    return overdue * std::reduce(account.working.begin(), account.working.end()) /
+           static_cast<double>(job.ran);
+  }
+  const double done_later = job.result == JobResult::kSucceeded
+                                ? account.work.needed - account.kept_at_horizon
+                                : static_cast<double>(job.ran - account.ran_at_horizon);
+  return account.working[kAfterHorizon] * overdue / std::max(overdue, done_later);
+}
+
+void Bill::close(Millis end) {
+  for (NodeAccount& node : nodes_) {
+    if (node.machine.plan != nullptr) end_node(node, end, end - node.machine.launched);
+  }
+  for (const PoolPlan& plan : compiled_->pools()) count_nodes(plan, 0, end);
+  waive_deferred_work_on_spare_nodes();
+}
+
+// A fixed pool that keeps up does its deferred work in time that it is paid for anyway. A nightly
+// batch is put off past every midnight, and the nodes cost no more for that.
+void Bill::waive_deferred_work_on_spare_nodes() {
+  const std::vector<WorkloadAccount>& later = periods_[kAfterHorizon].workloads;
+  const Period& window = periods_[kWindow];
+  std::vector<bool> is_fixed(window.pools.size(), true);
+  for (const PoolPlan& plan : compiled_->pools()) {
+    if (compiled_->scenario().autoscaling.kind != Autoscaling::Kind::kNone && plan.pool->max)
+      is_fixed[plan.name] = false;
+  }
+  // For each workload, the deferred part of each unit that it spends after the horizon.
+  std::vector<double> rates(deferred_.size());
+  for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+    const double spent =
+        std::reduce(later[workload].by_pool.begin(), later[workload].by_pool.end());
+    rates[workload] = spent > 0 ? deferred_[workload] / spent : 0;
+  }
+  for (std::size_t pool = 0; pool < is_fixed.size(); ++pool) {
+    const PoolAccount& account = window.pools[pool];
+    double idle = account.metered - account.booting;
+    double deferred = 0;
+    for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+      idle -= window.workloads[workload].by_pool[pool];
+      deferred += rates[workload] * later[workload].by_pool[pool];
+    }
+    if (!is_fixed[pool] || deferred > std::min(idle, kLargeBacklog * account.metered)) continue;
+    for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+      deferred_[workload] =
+          std::max(0.0, deferred_[workload] - rates[workload] * later[workload].by_pool[pool]);
+    }
+  }
+}
+
+void Bill::Parts::add(const Parts& more, double scale) {
+  useful += more.useful * scale;
+  lost += more.lost * scale;
+  held += more.held * scale;
+}
+
+// A pool's refunds are spread over all that it was used for.
+double Bill::share_paid(std::span<const Period> periods, std::size_t workload) {
+  double metered = 0;
+  double paid = 0;
+  for (const Period& period : periods) {
+    for (std::size_t pool = 0; pool < period.pools.size(); ++pool) {
+      const double cost = period.workloads[workload].by_pool[pool];
+      metered += cost;
+      paid += cost * period.pools[pool].share_paid();
+    }
+  }
+  return metered > 0 ? paid / metered : 0;
+}
+
+Bill::Parts Bill::parts_of(std::span<const Period> periods, std::size_t workload) {
+  Parts parts;
+  for (const Period& period : periods)
+    parts.add(period.workloads[workload].parts, share_paid({&period, 1}, workload));
+  return parts;
+}
+
+double Bill::deferred_of(std::size_t workload) const {
+  return deferred_[workload] * share_paid(periods_, workload);
+}
+
+double Bill::total_of(std::span<const Period> periods) {
+  double total = 0;
+  for (const Period& period : periods) {
+    for (const PoolAccount& pool : period.pools) total += pool.total;
+  }
+  return total;
+}
+
+void Bill::report_workload(Metrics& metrics, std::size_t workload) const {
+  const auto add = [](Metrics& to, const Parts& parts, double more) {
+    add_costs(to, {{"total", parts.total() + more},
+                   {"useful", parts.useful},
+                   {"lost", parts.lost},
+                   {"held", parts.held}});
+  };
+  add(metrics, parts_of(periods_, workload), 0);
+  Metrics within;
+  add(within, parts_of(window(), workload), deferred_of(workload));
+  add_costs(within, {{"deferred", deferred_of(workload)}});
+  add_below(metrics, {"window"}, std::move(within));
+}
+
+Bill::ClusterParts Bill::parts_of_all(std::span<const Period> periods) const {
+  ClusterParts parts;
+  for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
+    parts.used.add(parts_of(periods, workload), 1);
+  for (const Period& period : periods) {
+    for (const PoolAccount& pool : period.pools) parts.booting += pool.booting * pool.share_paid();
+  }
+  const double total = total_of(periods);
+  const double idle = total - parts.used.total() - parts.booting;
+  // Less than this is rounding.
+  parts.idle = idle > total * 1e-12 ? idle : 0;
+  return parts;
+}
+
+void Bill::report_parts(Metrics& metrics, std::span<const Period> periods) const {
+  for (std::size_t pool = 0; pool < compiled_->pool_names().size(); ++pool) {
+    double cost = 0;
+    for (const Period& period : periods) cost += period.pools[pool].total;
+    metrics.push_back({.path = {"pools", compiled_->pool_names()[pool], "cost"}, .value = cost});
+  }
+  const auto [used, booting, idle] = parts_of_all(periods);
+  add_costs(metrics, {{"useful", used.useful},
+                      {"lost", used.lost},
+                      {"held", used.held},
+                      {"booting", booting},
+                      {"idle", idle}});
+}
+
+void Bill::report(Metrics& metrics, Millis end) const {
+  const double total = total_of(periods_);
+  const double idle_tail = parts_of_all({&periods_[kAfterHorizon], 1}).idle;
+  add_costs(metrics, {{"total", total},
+                      {"withinHorizon", within_horizon_},
+                      {"withoutIdleTail", total - idle_tail}});
+  const bool batch = compiled_->is_batch();
+  add_hourly_cost(metrics, batch ? total : within_horizon_, batch ? end : horizon_);
+  report_parts(metrics, periods_);
+
+  double deferred = 0;
+  for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
+    deferred += deferred_of(workload);
+  Metrics within;
+  add_costs(within, {{"total", total_of(window()) + deferred}});
+  add_hourly_cost(within, total_of(window()) + deferred, periods_[kWindow].span.overlap(0, end));
+  report_parts(within, window());
+  add_costs(within, {{"deferred", deferred}});
+  add_below(metrics, {"window"}, std::move(within));
+}
+
+}  // namespace muster

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/compile/cost_window.hpp"
+#include "sim/metrics/outcome.hpp"
+
+namespace muster {
+
+// Each resource's amount, in the scheduler's units, times milliseconds.
+using ResourceTime = Eigen::ArrayXd;
+
+// In the resource's own unit (cores, bytes or devices), times hours.
+[[nodiscard]] double in_resource_hours(const ResourceTime& time, ResourceId resource);
+
+// The nodes' comings and goings, and the use made of them.
+class NodeStatistics {
+ public:
+  NodeStatistics(const CompiledScenario& compiled, CostWindow window);
+
+  void launched(const Machine& node, Millis now);
+  void refused() { ++refused_; }
+  void ready(const Machine& node, Millis now);
+  void lost(const event::NodeLost& lost, Millis now);
+  // For a pod that has held its room from `from` to `to`.
+  void allocated(const Machine& node, const PodClass& pod, Millis from, Millis to);
+
+  void report(Metrics& metrics, Millis end);
+
+ private:
+  // Sums are kept for the whole run, and for the window.
+  enum Span : std::uint8_t { kWholeRun, kWindow };
+
+  // Node-milliseconds under a count that changes.
+  struct Meter {
+    std::int64_t nodes = 0;
+    Millis since = 0;
+    std::array<double, 2> total{};
+
+    void step(int change, Millis now, const CostWindow& window);
+  };
+
+  struct Pool {
+    Meter billed;
+    Meter ready;
+  };
+
+  struct Totals {
+    double node_hours = 0;
+    ResourceTime available;
+  };
+
+  Pool& pool_of(const Machine& node);
+  void add_pool(Totals& totals, std::size_t pool, Span span) const;
+  void report_use(Metrics& metrics, Span span) const;
+  void add_utilisation(Metrics& metrics, const std::vector<std::string>& under,
+                       const ResourceTime& available, const ResourceTime& allocated) const;
+
+  const CompiledScenario* compiled_;
+  CostWindow window_;
+  std::vector<Pool> pools_;
+  // By span, and then by index into CompiledScenario::pool_names.
+  std::array<std::vector<ResourceTime>, 2> allocated_;
+  std::int64_t launched_ = 0;
+  std::int64_t interrupted_ = 0;
+  std::int64_t removed_ = 0;
+  std::int64_t refused_ = 0;
+  std::int64_t ready_ = 0;
+  std::int64_t peak_ = 0;
+};
+
+}  // namespace muster

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/engine/events.hpp"
+#include "sim/metrics/waiting.hpp"
+
+namespace muster {
+
+enum class Unit : std::uint8_t { kCount, kSeconds, kOther };
+
+struct Metric {
+  std::vector<std::string> path;
+  Unit unit = Unit::kOther;
+  // Nothing for a statistic of nothing.
+  std::optional<double> value;
+};
+
+// The leaves of a tree, in a fixed order. The paths depend on the blueprint alone.
+using Metrics = std::vector<Metric>;
+
+// Appends `more`, with `prefix` before each of their paths.
+inline void add_below(Metrics& metrics, const std::vector<std::string>& prefix, Metrics more) {
+  for (Metric& metric : more) {
+    metric.path.insert(metric.path.begin(), prefix.begin(), prefix.end());
+    metrics.push_back(std::move(metric));
+  }
+}
+
+// What one run came to.
+struct Outcome {
+  Metrics metrics;
+  // These two follow Scenario::workloads.
+  std::vector<Metrics> workloads;
+  std::vector<WaitingTimes> waiting;
+  std::vector<Deadlock> deadlocks;
+  // It reached the end of `drain` with jobs that could still have moved.
+  bool cut_short = false;
+};
+
+}  // namespace muster

@@ -1,0 +1,117 @@
+#include "sim/nodes/kubelet.hpp"
+
+#include <algorithm>
+
+namespace muster {
+
+// Each loop needs what the one before has asked for.
+void Kubelet::expect(std::span<const PodId> pods) {
+  const Cluster& cluster = world_->cluster;
+  for (const PodId pod : pods) {
+    prefetch(cluster[pod]);
+    prefetch(stays_.grown_to(pod));
+  }
+  const auto is_placed = [&](PodId pod) { return cluster[pod].node != kNo<NodeId>; };
+  for (const PodId pod : pods | std::views::filter(is_placed)) {
+    cluster.prefetch(cluster[pod].node);
+    prefetch(world_->machines[cluster[pod].node]);
+  }
+  for (const PodId pod : pods | std::views::filter(is_placed)) {
+    for (Observer* observer : world_->observers)
+      observer->expect(pod, cluster[pod].owner.job, world_->machines[cluster[pod].node]);
+  }
+}
+
+void Kubelet::accept(PodId id, bool existing) {
+  const Cluster& cluster = world_->cluster;
+  const Pod& pod = cluster[id];
+  Job& job = world_->job_of(id);
+  world_->publish(event::PodBound{job, pod, world_->machines[pod.node], existing, id});
+
+  stays_.grown_to(id) = {.attempt = job.attempts};
+  review_taints(id);
+  if (job.role_of(pod).is_placeholder) {
+    ++job.placeholders_held;
+    return;
+  }
+
+  const Millis start = world_->now + world_->scenario().timing.pod_startup;
+  if (starting_.empty()) world_->events.schedule(start, EventKind::kPodsStart, 0);
+  starting_.push_back({start, cluster.ref(id)});
+}
+
+void Kubelet::review_taints(NodeId node) {
+  for (const PodId pod : world_->cluster.pods_in_order(node)) {
+    if (world_->cluster[pod].held()) review_taints(pod);
+  }
+}
+
+// An eviction that is already due stands, unless no taint calls for one any longer.
+void Kubelet::review_taints(PodId pod) {
+  const Cluster& cluster = world_->cluster;
+  const NodeKind& kind = cluster.nodes().kinds()[cluster.nodes().kind_of(cluster[pod].node)];
+  const Millis allowed =
+      allowed_stay(kind.taints, cluster.class_of(pod).pod->constraints.tolerations);
+  EventQueue::Id& timer = stays_[pod].timer;
+  if (allowed == kNever || allowed == 0) world_->events.cancel(timer);
+  if (allowed == kNever || timer != kNo<EventQueue::Id>) return;
+  timer = world_->events.schedule(world_->now + allowed, EventKind::kPodEviction, index_of(pod));
+}
+
+const std::vector<PodId>& Kubelet::start_due() {
+  started_.clear();
+  for (; !starting_.empty() && starting_.front().time == world_->now; starting_.pop_front()) {
+    const PodRef pod = starting_.front().pod;
+    if (!world_->cluster.is(pod, PodPhase::kBound)) continue;
+    world_->cluster.start_pod(pod.id);
+    started_.push_back(pod.id);
+  }
+  if (!starting_.empty()) world_->events.schedule(starting_.front().time, EventKind::kPodsStart, 0);
+  return started_;
+}
+
+Millis Kubelet::shutdown_time(PodId pod) const {
+  return std::min(world_->scenario().timing.pod_shutdown,
+                  world_->cluster.class_of(pod).pod->grace_period);
+}
+
+void Kubelet::shut_down(PodId pod, PodEnding ending, Millis busy_for) {
+  if (std::max(shutdown_time(pod), busy_for) == 0 || world_->cluster[pod].node == kNo<NodeId>) {
+    remove(pod, ending);
+  } else {
+    begin_shutdown(pod, ending, busy_for);
+  }
+}
+
+void Kubelet::begin_shutdown(PodId pod, PodEnding ending, Millis busy_for) {
+  Cluster& cluster = world_->cluster;
+  if (cluster[pod].held()) cluster.terminate_pod(pod);
+  Stay& stay = stays_[pod];
+  stay.ending = ending;
+  world_->events.cancel(stay.timer);
+  stay.timer = world_->events.schedule(world_->now + std::max(shutdown_time(pod), busy_for),
+                                       EventKind::kPodGone, index_of(pod));
+}
+
+void Kubelet::remove(PodId id, PodEnding ending) {
+  see_off(id, world_->cluster[id], ending);
+  world_->cluster.remove_pod(id);
+}
+
+void Kubelet::see_off(PodId id, const Pod& pod, PodEnding ending) {
+  Job& job = world_->jobs[pod.owner.job];
+  if (pod.node != kNo<NodeId>) {
+    Stay& stay = stays_[id];
+    world_->events.cancel(stay.timer);
+    world_->publish(event::PodReleased{job, pod, world_->machines[pod.node],
+                                       stay.ending.value_or(ending), stay.attempt, id});
+  }
+  --job.pods_in_cluster;
+  const RolePlan& role = job.role_of(pod);
+  world_->quotas.charge(role, -1);
+  if (!role.is_placeholder) return;
+  --job.placeholders;
+  job.placeholders_held -= pod.node != kNo<NodeId> ? 1 : 0;
+}
+
+}  // namespace muster

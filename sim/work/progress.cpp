@@ -1,0 +1,94 @@
+#include "sim/work/progress.hpp"
+
+#include <cmath>
+
+namespace muster {
+namespace {
+
+double mean_width(std::span<const Phase> phases) {
+  double mean = 0;
+  for (const Phase& phase : phases) mean += phase.share * phase.width;
+  return mean;
+}
+
+}  // namespace
+
+Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
+                   std::span<const Phase> phases)
+    : phases_(phases),
+      runtime_(runtime),
+      workers_(workers),
+      needed_(phases.empty() ? runtime * workers
+                             : std::llround(static_cast<double>(runtime) * mean_width(phases))) {
+  if (!checkpoint) return;
+  checkpoint_cost_ = checkpoint->cost;
+  if (checkpoint->every * workers >= needed_) return;
+  // The last stretch ends with the job, and saves nothing.
+  needed_ += (needed_ - 1) / (checkpoint->every * workers) * checkpoint->cost * workers;
+  stretch_ = (checkpoint->every + checkpoint->cost) * workers;
+}
+
+Progress::Leg Progress::present_phase() const {
+  if (phases_.empty()) return {needed_, workers_};
+  const double unit = static_cast<double>(needed_) / mean_width(phases_);
+  double reached = 0;
+  for (const Phase& phase : phases_.first(phases_.size() - 1)) {
+    reached += phase.share * phase.width * unit;
+    const auto end = std::min<std::int64_t>(needed_, std::llround(reached));
+    if (done_ < end) return {end, phase.width};
+  }
+  return {needed_, phases_.back().width};
+}
+
+std::int64_t Progress::done_at(Millis now) const {
+  return std::min(present_phase().end, done_ + (now - since_) * busy_);
+}
+
+std::int64_t Progress::checkpoints_in(std::int64_t done) const {
+  if (stretch_ == 0) return 0;
+  const std::int64_t each = checkpoint_cost_ * workers_;
+  return done / stretch_ * each + std::max<std::int64_t>(0, done % stretch_ - (stretch_ - each));
+}
+
+WorkDone Progress::work_done(Millis now) const {
+  const std::int64_t done = done_at(now);
+  const std::int64_t checkpoints = checkpoints_in(done);
+  const double share = done == needed_ ? 1
+                                       : static_cast<double>(done - checkpoints) /
+                                             static_cast<double>(needed_ - checkpoints_in(needed_));
+  return {.needed = static_cast<double>(runtime_),
+          .kept = share * static_cast<double>(runtime_),
+          .checkpoints = {static_cast<double>(checkpoints + checkpoints_undone_),
+                          static_cast<double>(checkpoints)}};
+}
+
+void Progress::set_pace(Millis now, int running) {
+  done_ = done_at(now);
+  since_ = now;
+  busy_ = std::min(running, width());
+}
+
+Millis Progress::finish_time() const {
+  return busy_ == 0 ? kNever : since_ + (present_phase().end - done_ + busy_ - 1) / busy_;
+}
+
+void Progress::save_within(Millis warning) {
+  if (warning > 0 && warning >= checkpoint_cost_) saved_early_ = done_;
+}
+
+Millis Progress::fall_back_to_checkpoint() { return lose(done_ - saved()); }
+
+Millis Progress::undo(Millis time) { return lose(std::min(time, done_ - saved())); }
+
+Millis Progress::abandon() {
+  saved_early_ = 0;
+  return lose(done_);
+}
+
+Millis Progress::lose(std::int64_t work) {
+  checkpoints_undone_ += checkpoints_in(done_) - checkpoints_in(done_ - work);
+  done_ -= work;
+  return (work + workers_ / 2) / workers_;
+}
+
+}  // namespace muster

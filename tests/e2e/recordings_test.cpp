@@ -1,0 +1,184 @@
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "import/inputs.hpp"
+#include "tests/support/command.hpp"
+#include "tests/support/recordings.hpp"
+
+namespace muster::test {
+namespace {
+
+using nlohmann::json;
+
+class Recorded : public testing::Test {
+ protected:
+  json ask(std::vector<std::string> arguments, const json& objects) {
+    arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
+    const Reply reply = call(arguments);
+    EXPECT_EQ(reply.status, 0) << reply.err;
+    return reply.json();
+  }
+
+  // The events of the first seconds of a run that starts from `objects`.
+  std::vector<json> events_of_run(json objects) {
+    objects.push_back({{"apiVersion", "muster/v1"}, {"kind", "Scenario"}, {"horizon", "30s"}});
+    ask({"run", "--out", folder.path("out")}, objects);
+    std::vector<json> events;
+    std::istringstream log(folder.read("out/events.jsonl"));
+    for (std::string line; std::getline(log, line);) events.push_back(json::parse(line));
+    return events;
+  }
+
+  TempFolder folder;
+};
+
+std::string without_namespace(const std::string& name) { return name.substr(name.find('/') + 1); }
+
+json without_zeroes(json scores) {
+  for (json& node : scores) {
+    const json plugins = node;
+    for (const auto& [plugin, score] : plugins.items()) {
+      if (score == 0) node.erase(plugin);
+    }
+  }
+  return scores;
+}
+
+TEST_F(Recorded, KubeSchedulersDecisionsAreThoseOfExplain) {
+  const auto cases = recordings("kube.jsonl");
+  ASSERT_GT(cases.size(), 300);
+  for (const json& recorded : cases) {
+    const json answer = ask({"explain", "--pod", "default/probe"}, recorded["objects"]);
+    for (const auto& [field, wanted] : recorded["expected"].items()) {
+      const bool by_plugin = field == "pluginScores";
+      EXPECT_EQ(by_plugin ? without_zeroes(answer[field]) : answer[field],
+                by_plugin ? without_zeroes(wanted) : wanted)
+          << recorded["name"] << " " << field;
+    }
+  }
+}
+
+TEST_F(Recorded, KubeSchedulersDecisionsAreThoseOfRun) {
+  int compared = 0;
+  for (const json& recorded : recordings("kube.jsonl")) {
+    SCOPED_TRACE(recorded["name"].get<std::string>());
+    json node;
+    bool tainted_off = false;
+    std::vector<std::string> victims;
+    for (const json& event : events_of_run(recorded["objects"])) {
+      if (event["event"] == "podBound" && event["pod"] == "probe" && node.is_null())
+        node = event["node"];
+      if (event.value("preemptor", "") == "probe") victims.push_back(event["pod"]);
+      tainted_off |= event.value("cause", "") == "evicted";
+    }
+    // The recorder ran no controller to evict the pods that a NoExecute taint bars.
+    if (tainted_off) continue;
+    ++compared;
+    const json& expected = recorded["expected"];
+    if (!expected["preemption"].is_null()) {
+      std::vector<std::string> wanted;
+      for (const std::string name : expected["preemption"]["victims"])
+        wanted.push_back(without_namespace(name));
+      EXPECT_THAT(victims, testing::UnorderedElementsAreArray(wanted));
+      EXPECT_EQ(node, expected["preemption"]["node"]);
+    } else {
+      const json& best = expected["best"];
+      EXPECT_TRUE(best.empty() ? node.is_null() : std::ranges::count(best, node) == 1)
+          << node << " " << best;
+    }
+  }
+  EXPECT_GT(compared, 280);
+}
+
+// Each step is asked afresh, so every eighth keeps this quick.
+TEST_F(Recorded, KubeSchedulersSequencesHaveTheSameBestNodes) {
+  int asked = 0;
+  for (const json& recorded : recordings("kube-sequences.jsonl")) {
+    json objects = json::array();
+    std::map<std::string, json> waiting;
+    for (const json& object : recorded["objects"]) {
+      if (object["kind"] == "Pod" && !object["spec"].contains("nodeName")) {
+        waiting[object["metadata"].value("namespace", "") + "/" +
+                object["metadata"].value("name", "")] = object;
+      } else {
+        objects.push_back(object);
+      }
+    }
+    for (const json& step : recorded["expected"]["steps"]) {
+      objects.push_back(waiting.at(step["pod"]));
+      if (asked++ % 8 == 0) {
+        EXPECT_EQ(ask({"explain", "--pod", step["pod"]}, objects)["best"], step["best"])
+            << recorded["name"] << step["pod"];
+      }
+      objects.back()["spec"]["nodeName"] = step["node"];
+    }
+  }
+  EXPECT_GT(asked, 100);
+}
+
+// What `differsInCurrent` predicts from the source of the Volcano that is modelled.
+json predicted_groups(const std::string& name) {
+  static const json predictions = json::parse(R"({
+    "gang-unplaceable-first-pod-hides-the-rest": {"default/a": {"phase": "Running", "bound": 3}},
+    "spark-gpu-reservation-of-running-driver": {"default/s02": {"phase": "Pending", "bound": 0}},
+    "taint-not-ready-node": {"default/a": {"phase": "Inqueue", "bound": 0}},
+    "queue-closed": {"default/a": {"phase": "Pending", "bound": 0}},
+    "preempt-builtin-tiers-gang-veto": {"default/a": {"phase": "Unknown", "bound": 3, "evicted": 1},
+                                        "default/b": {"phase": "Running", "bound": 1}},
+    "preempt-policy-never": {"default/a": {"bound": 4}, "default/b": {"phase": "Inqueue", "bound": 0}},
+    "reclaim-elastic-claimant": {"default/a": {"bound": 7, "evicted": 1}, "default/b": {"bound": 1}},
+    "reclaim-for-gang-that-cannot-start": {"default/a": {"bound": 4, "evicted": 0}}})");
+  return predictions.at(name);
+}
+
+TEST_F(Recorded, VolcanosDecisionsAreThoseOfPlace) {
+  const auto cases = recordings("volcano.jsonl");
+  ASSERT_EQ(cases.size(), 99);
+  for (const json& recorded : cases) {
+    SCOPED_TRACE(recorded["name"].get<std::string>());
+    json answer = ask({"place"}, recorded["objects"]);
+    const bool differs = recorded.contains("differsInCurrent");
+    const json groups =
+        differs ? predicted_groups(recorded["name"]) : recorded["expected"]["podGroups"];
+    for (const auto& [group, fields] : groups.items()) {
+      for (const auto& [field, wanted] : fields.items())
+        EXPECT_EQ(answer["podGroups"][group][field], wanted) << group << " " << field;
+    }
+    for (const auto& [pod, node] : recorded["expected"]["placements"].items()) {
+      if (!differs) {
+        EXPECT_EQ(answer["placements"][pod], node) << pod;
+      }
+    }
+  }
+}
+
+// After an eviction a run goes further than place does, since it has controllers.
+TEST_F(Recorded, VolcanosDecisionsAreThoseOfRun) {
+  int evicting = 0;
+  for (const json& recorded : recordings("volcano.jsonl")) {
+    SCOPED_TRACE(recorded["name"].get<std::string>());
+    const json placed = ask({"place"}, recorded["objects"]);
+    std::map<std::string, json> nodes;
+    json first_victim;
+    for (const json& event : events_of_run(recorded["objects"])) {
+      if (event["event"] == "podBound") nodes.try_emplace(event["pod"], event["node"]);
+      if (event["event"] == "podLost" && first_victim.is_null())
+        first_victim = "default/" + event.value("pod", "");
+    }
+    ASSERT_EQ(first_victim.is_null(), placed["evictions"].empty());
+    if (!first_victim.is_null()) {
+      EXPECT_TRUE(placed["evictions"].contains(first_victim)) << first_victim;
+      ++evicting;
+      continue;
+    }
+    for (const auto& [pod, node] : placed["placements"].items())
+      EXPECT_EQ(nodes[without_namespace(pod)], node) << pod;
+    for (const auto& [pod, why] : placed["pending"].items())
+      EXPECT_FALSE(nodes.contains(without_namespace(pod))) << pod;
+  }
+  EXPECT_GT(evicting, 10);
+}
+
+}  // namespace
+}  // namespace muster::test

@@ -1,0 +1,202 @@
+#include <set>
+
+#include "analysis/explain/explanation.hpp"
+#include "base/text.hpp"
+#include "tests/support/cloud.hpp"
+
+namespace muster::test {
+namespace {
+
+std::string elastic(const std::string& name, const std::string& keys, int cores = 8) {
+  return "- {name: " + name + ", allocatable: {cpu: " + std::to_string(cores) +
+         ", memory: 32Gi}, provisionDelay: 1m, " + keys + "}\n";
+}
+
+std::string autoscaled(const std::string& pools, const std::string& workloads,
+                       const std::string& flags = "") {
+  return "horizon: 3h\nautoscaler: cluster-autoscaler\nclusterAutoscaler: {" + flags +
+         "}\nnodePools:\n" + pools + "workloads:\n" + workloads;
+}
+
+const std::string kPool = elastic("p", "min: 0, max: 4, pricePerHour: 1");
+
+TEST(ClusterAutoscaler, LaunchesAtTheNextScanAndRemovesWhatIsUnneededForTenMinutes) {
+  const Play run(autoscaled(kPool, job("j", "start: 3s, runtime: 1h", 3, "cpu: 4")));
+  EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("10", "10"));
+  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("4280", "4280"));
+  EXPECT_EQ(run["wait.max"], 67);
+}
+
+TEST(ClusterAutoscaler, KeepsWithinItsLimits) {
+  const std::string big = job("j", "runtime: 1h", 9, "cpu: 8");
+  EXPECT_EQ(Play(autoscaled(kPool, big))["nodes.launched"], 4);
+  EXPECT_EQ(Play(autoscaled(kPool, big, "maxNodesTotal: 3"))["nodes.launched"], 3);
+  const Play run(autoscaled(elastic("p", "min: 2, max: 4"), job("j", "runtime: 1h", 4, "cpu: 8")));
+  EXPECT_EQ(run["nodes.removed"], 2);
+}
+
+TEST(ClusterAutoscaler, KeepsTheRunGoingOnlyForAJobThatItCanHelp) {
+  const auto duration = [](const std::string& cores) {
+    return Play(autoscaled(kPool, job("j", "runtime: 1h", 1, "cpu: " + cores)),
+                {"horizon=null"})["duration"];
+  };
+  EXPECT_EQ(duration("8"), 3670);
+  EXPECT_LT(duration("9"), 1);
+}
+
+TEST(ClusterAutoscaler, RemovesANodeToMakeRoomForALargerOneBeforeTheRunEnds) {
+  const Play run(autoscaled(kPool + elastic("big", "min: 0, max: 1", 64),
+                            job("small", "runtime: 20m", 1, "cpu: 8") +
+                                job("wide", "start: 5m, runtime: 1m", 1, "cpu: 60"),
+                            "maxNodesTotal: 1"),
+                 {"horizon=null"});
+  EXPECT_THAT(run.events("nodeLaunched", {"time", "pool"}), ElementsAre("10 p", "1890 big"));
+}
+
+TEST(ClusterAutoscaler, AScaleUpSuspendsScaleDownEverywhere) {
+  const Play run(autoscaled(kPool + elastic("big", "min: 0, max: 1", 64),
+                            job("early", "runtime: 1m", 1, "cpu: 8") +
+                                job("late", "start: 9m, runtime: 9h", 1, "cpu: 60")));
+  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("1150"));
+}
+
+TEST(ClusterAutoscaler, ExpandersChooseThePool) {
+  const std::string pools = elastic("snug", "min: 0, max: 9, pricePerHour: 2, priority: 1", 4) +
+                            elastic("cheap", "min: 0, max: 9, pricePerHour: 0.1, priority: 2", 6) +
+                            elastic("large", "min: 0, max: 9, pricePerHour: 9, priority: 2", 32);
+  for (const auto& [expander, pool] : {std::pair("least-waste", "snug"),
+                                       {"price", "cheap"},
+                                       {"least-nodes", "large"},
+                                       {"'priority,least-waste'", "cheap"},
+                                       {"[priority, least-nodes]", "large"}}) {
+    const Play run(autoscaled(pools, job("j", "runtime: 1h", 2, "cpu: 4"),
+                              "expander: " + std::string(expander)));
+    EXPECT_THAT(run.events("nodeLaunched", {"pool"}), testing::Each(pool)) << expander;
+    EXPECT_EQ(run["jobs.succeeded"], 1);
+  }
+  std::set<std::string> drawn;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Play run(autoscaled(pools, job("j", "runtime: 1h", 1, "cpu: 4"), "expander: random"), {},
+                   {.seed = seed});
+    drawn.insert(run.events("nodeLaunched", {"pool"}).at(0));
+  }
+  EXPECT_EQ(drawn.size(), 3);
+}
+
+const std::string kDrySpot = elastic("spot", "min: 0, max: 4, spot: {capacity: 0}");
+
+TEST(ClusterAutoscaler, FallsBackWhenThePreferredPoolIsOut) {
+  const Play run(
+      autoscaled(kDrySpot + kPool, job("j", "runtime: 1h", 1, "cpu: 8"), "expander: priority") +
+      "---\nkind: ConfigMap\nmetadata: {name: cluster-autoscaler-priority-expander}\n"
+      "data:\n  priorities: |\n    10: ['.*']\n    50: ['^sp.t$']\n");
+  EXPECT_THAT(run.events("launchRefused", {"time", "pool"}), ElementsAre("10 spot"));
+  EXPECT_THAT(run.events("nodeLaunched", {"time", "pool"}), ElementsAre("20 p"));
+}
+
+TEST(ClusterAutoscaler, BacksOffForTwiceAsLongEachTimeUpToHalfAnHour) {
+  const Play run(autoscaled(kDrySpot, job("j", "runtime: 1h", 1, "cpu: 8")), {"horizon=100m"});
+  EXPECT_THAT(run.events("launchRefused", {"time"}),
+              ElementsAre("10", "310", "910", "2110", "3910", "5710"));
+}
+
+// Each node gets a small pod beside a large one that soon ends.
+Play two_tails(const std::string& more, const std::string& flags = "",
+               const std::string& objects = "") {
+  const std::string tail = "runtime: 2h, retries: 1, labels: {app: tail}";
+  return Play(autoscaled(kPool,
+                         job("a", "runtime: 20m", 1, "cpu: 6") + job("x", tail, 1, "cpu: 2", more) +
+                             job("b", "start: 5m, runtime: 20m", 1, "cpu: 6") +
+                             job("y", "start: 5m, " + tail, 1, "cpu: 2", more),
+                         flags) +
+              objects);
+}
+
+TEST(ClusterAutoscaler, DrainsAnUnderusedNodeUnlessAPodPinsIt) {
+  const auto marked = [](const std::string& safe) {
+    return "annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: '" + safe + "'}";
+  };
+  const std::string lax = "skipNodesWithCustomControllerPods: false";
+  EXPECT_EQ(two_tails(marked("true"))["pods.consolidated"], 1);
+  EXPECT_EQ(two_tails("", lax)["pods.consolidated"], 1);
+  EXPECT_EQ(two_tails("")["pods.consolidated"], 0);
+  const std::string scratch = "template: {volumes: [{name: tmp, emptyDir: {}}]}";
+  EXPECT_EQ(two_tails(scratch, lax)["pods.consolidated"], 0);
+  EXPECT_EQ(two_tails(scratch, lax + ", skipNodesWithLocalStorage: false")["pods.consolidated"], 1);
+  EXPECT_EQ(two_tails(marked("false"), lax)["pods.consolidated"], 0);
+  EXPECT_EQ(two_tails("", lax + ", scaleDownUtilizationThreshold: 0.25")["pods.consolidated"], 0);
+  EXPECT_EQ(
+      two_tails("", lax,
+                "---\n{kind: PodDisruptionBudget, spec: {selector: {matchLabels: {app: tail}}, "
+                "maxUnavailable: 0}}")["pods.consolidated"],
+      0);
+}
+
+const std::string kLogAgent =
+    "---\n{kind: DaemonSet, metadata: {name: logs}, spec: {template: {spec: {containers: "
+    "[{resources: {requests: {cpu: 1}}}]}}}}";
+
+TEST(ClusterAutoscaler, CountsTheRoomOfDaemonSetsOnNewNodes) {
+  const Play run(autoscaled(kPool, job("j", "runtime: 1h", 2, "cpu: 4")) + kLogAgent);
+  EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("10", "10"));
+}
+
+TEST(ClusterAutoscaler, BuysANodeForEachPodThatShunsTheOthers) {
+  const Play run(autoscaled(kPool, job("j", "runtime: 1h", 3, "cpu: 1",
+                                       "template: {containers: [{ports: [{hostPort: 80}]}]}")));
+  EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("10", "10", "10"));
+}
+
+TEST(ClusterAutoscaler, BootsTwiceForASparkJob) {
+  const Play run(autoscaled(kPool,
+                            "- {name: s, runtime: 1h, spark: {conf: {spark.executor.instances: 1, "
+                            "spark.executor.cores: 8}}}"));
+  EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("10", "80"));
+}
+
+TEST(ClusterAutoscaler, DriversThatWaitForItsNodesAreNoDeadlock) {
+  // The timeout makes the run look, before the first scan.
+  const auto deadlocks = [](const std::string& max) {
+    return Play(autoscaled(
+        elastic("p", "min: 1, max: " + max),
+        "- {name: s, count: 2, runtime: 1h, timeout: 5s, spark: {conf: {spark.driver.cores: 4, "
+        "spark.executor.instances: 1, spark.executor.cores: 4}}}"))["deadlocks"];
+  };
+  EXPECT_EQ(deadlocks("1"), 1);
+  EXPECT_EQ(deadlocks("2"), 0);
+}
+
+std::string gang_under_volcano(int nodes, int replicas) {
+  return autoscaled(elastic("p", "max: 9, min: " + std::to_string(nodes)),
+                    job("j", "runtime: 1h", replicas, "cpu: 8")) +
+         "scheduler: volcano" + volcano_conf("allocate", {{"gang", "predicates"}});
+}
+
+TEST(ClusterAutoscaler, IsMisledByTheMembersOfAGangThatWouldFit) {
+  const Play run(gang_under_volcano(2, 3));
+  EXPECT_EQ(run["nodes.launched"], 0);
+  EXPECT_EQ(run["jobs.unfinished"], 1);
+  EXPECT_EQ(Play(gang_under_volcano(0, 3))["jobs.succeeded"], 1);
+}
+
+TEST(AutoscalerGate, SaysWhatWouldBeAddedOrWhyNothingIs) {
+  const auto gate = [](const std::string& body, const std::string& subject,
+                       std::optional<Millis> at = {}) {
+    const Gate last = explain(scenario_of(body), {.job = subject, .at = at}).gates.back();
+    return last.name + (last.blocks ? " blocks: " : ": ") + joined(last.details, "; ");
+  };
+  const std::string wide = job("j", "runtime: 1h", 2, "cpu: 8");
+  EXPECT_EQ(gate(autoscaled(kPool, wide), "j"), "autoscaler: it would add 2 nodes to p");
+  EXPECT_THAT(gate(autoscaled(kPool, wide) + kLogAgent, "j"),
+              HasSubstr("blocks: p cannot grow for the w: it asks for 8 cpu, and a new node has 7 "
+                        "once DaemonSets have taken 1"));
+  EXPECT_THAT(gate(autoscaled(elastic("p", "min: 1, max: 1"), wide), "j"),
+              HasSubstr("its max of 1 node"));
+  EXPECT_THAT(gate(autoscaled(kPool, wide) + "scheduler: volcano", "j"),
+              HasSubstr("has no pods yet"));
+  EXPECT_THAT(gate(gang_under_volcano(2, 3), "j-1", kMinute),
+              HasSubstr("only the members that do not fit"));
+}
+
+}  // namespace
+}  // namespace muster::test

@@ -1,0 +1,122 @@
+#include "tests/support/gang_auditor.hpp"
+
+#include <gmock/gmock.h>
+
+#include "models/kube/names.hpp"
+#include "scheduler/yunikorn/allocation/yunikorn_scheduler.hpp"
+
+namespace muster::test {
+namespace {
+
+// Thousandths of a CPU on nodes, by the queue of their group.
+std::map<std::size_t, Int128> cpu_by_queue(const Cluster& cluster) {
+  std::map<std::size_t, Int128> used;
+  for (const Pod& pod : cluster.pods()) {
+    if (pod.held() && pod.group != kNo<GroupId>)
+      used[index_of(cluster.spec_of(pod.group).queue)] += cluster.catalog()[pod.cls].request[kCpu];
+  }
+  return used;
+}
+
+// Each queue against its borrowing limits, and all together against the sum of their quotas.
+void check_quotas(const Cluster& cluster) {
+  const auto& queues = cluster.catalog().settings().kueue.queues;
+  std::map<std::pair<std::size_t, std::string>, Int128> used;
+  for (const Group& group : cluster.groups()) {
+    if (!group.exists() || group.phase == GroupPhase::kPending || queues.empty()) continue;
+    const GroupSpec& spec = cluster.catalog()[group.spec];
+    for (std::size_t role = 0; role < spec.pod_sets.size(); ++role) {
+      const PodSet& set = spec.pod_sets[role];
+      if (set.claims.empty()) continue;
+      const int flavor = set.claims.front().flavors.at(group.admission.choices.at(role));
+      used[{index_of(spec.queue), cluster.catalog().settings().kueue.flavors[flavor].name}] +=
+          Int128{set.claims.front().needs.front().amount} *
+          (set.count - (role == 0 ? group.admission.surplus : 0));
+    }
+  }
+  std::map<std::string, Int128> left;
+  for (std::size_t queue = 0; queue < queues.size(); ++queue) {
+    for (const auto& [flavor, quotas] : queues[queue].member.groups.front().flavors) {
+      const KueueConfig::Quota& quota = quotas.at("cpu");
+      const Int128 spare = quota.nominal.in_thousandths() - used[{queue, flavor}];
+      EXPECT_TRUE(!quota.borrowing_limit || -spare <= quota.borrowing_limit->in_thousandths());
+      left[flavor] +=
+          quota.lending_limit ? std::min(spare, quota.lending_limit->in_thousandths()) : spare;
+    }
+  }
+  for (const auto& [flavor, amount] : left) EXPECT_TRUE(amount >= 0) << flavor << " is overdrawn";
+}
+
+void check_maxima(const Cluster& cluster) {
+  const auto& queues = cluster.catalog().settings().yunikorn.queues;
+  std::map<std::size_t, Int128> used = cpu_by_queue(cluster);
+  for (std::size_t queue = queues.size(); queue-- > 1;) {
+    used[queues[queue].parent] += used[queue];
+    const auto most = queues[queue].limits.max.find("cpu");
+    EXPECT_TRUE(most == queues[queue].limits.max.end() ||
+                used[queue] <= most->second.in_thousandths())
+        << queues[queue].path;
+  }
+}
+
+}  // namespace
+
+SchedulerFactory GangAuditor::factory() {
+  return [this](Cluster& cluster, SchedulerId id) {
+    auto scheduler = make_scheduler(cluster, id);
+    id_ = id;
+    scheduler_ = scheduler.get();
+    cluster_ = &cluster;
+    return scheduler;
+  };
+}
+
+void GangAuditor::observe(Millis now, const Event& event) {
+  const auto* bound = std::get_if<event::PodBound>(&event);
+  if (bound == nullptr || bound->pod.group == kNo<GroupId>) return;
+  const Group& group = (*cluster_)[bound->pod.group];
+  const GroupSpec& spec = cluster_->spec_of(bound->pod.group);
+  const std::string_view name = scheduler_kind(id_).name;
+  if (name == kKueue) {
+    EXPECT_NE(group.phase, GroupPhase::kPending) << bound->job.name() << " at " << now;
+  } else if (name == kYuniKorn) {
+    EXPECT_TRUE(group.phase == GroupPhase::kRunning ||
+                bound->job.role_of(bound->pod).is_placeholder);
+  } else {
+    const auto on_nodes = std::ranges::count_if(
+        group.pods, [&](PodId pod) { return (*cluster_)[pod].node != kNo<NodeId>; });
+    EXPECT_GE(on_nodes, spec.min_member) << bound->job.name() << " at " << now;
+  }
+}
+
+void GangAuditor::inspect(Millis now, const Cluster& cluster) {
+  if (scheduler_kind(id_).name == kKueue) check_quotas(cluster);
+  if (scheduler_kind(id_).name == kYuniKorn) check_maxima(cluster);
+  if (!testing::Test::HasFailure()) check_nothing_was_missed(now, cluster);
+}
+
+void GangAuditor::check_nothing_was_missed(Millis now, Cluster cluster) const {
+  if (const auto* yunikorn = dynamic_cast<const yunikorn::YuniKornScheduler*>(scheduler_)) {
+    for (const NodeId node : cluster.nodes().slots()) {
+      if (!yunikorn->reservations().is_reserved(node)) continue;
+      NodeKind kind = cluster.nodes().kinds()[cluster.nodes().kind_of(node)];
+      kind.cordoned = true;
+      cluster.set_kind(node, cluster.intern(kind));
+    }
+  }
+  cluster.announce_everything();
+  Cycle cycle{.now = now};
+  make_scheduler(cluster, id_)->run_cycle(cycle);
+  // Neither Kueue nor kube-scheduler looks for victims again until room is freed.
+  if (!cycle.job_evictions.empty() || !cycle.evictions.empty()) return;
+  // A binding can leave a mixed gang better placed, or meet an affinity, and wakes no gang.
+  const auto is_simple = [&](PodId pod) {
+    const GroupId group = cluster[pod].group;
+    return group == kNo<GroupId> || cluster[group].class_counts.size() == 1 ||
+           scheduler_kind(id_).name == kYuniKorn;
+  };
+  EXPECT_THAT(cycle.admitted, testing::IsEmpty()) << "at " << now;
+  EXPECT_TRUE(cycle.bound.empty() || !is_simple(cycle.bound.front())) << "at " << now;
+}
+
+}  // namespace muster::test
