@@ -9,16 +9,12 @@
 #include "document/files.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
 namespace {
 
-// A base borrows these if it has none of the kind.
-constexpr std::string_view kClusterKinds =
-    "ClusterQueue Cohort Configuration DaemonSet LimitRange LocalQueue Queue ResourceFlavor";
-// It borrows each of these that it lacks, as its jobs may name it.
-constexpr std::string_view kClassKinds = "PriorityClass RuntimeClass WorkloadPriorityClass";
 // These may be the cluster's, or else the very change that is checked.
 constexpr std::string_view kKindsOfEither =
     "ConfigMap KubeSchedulerConfiguration Namespace PodTemplate ResourceQuota";
@@ -67,12 +63,27 @@ class ChangedInputs {
   std::set<std::string> with_nodes_;
 };
 
-// YuniKorn's queues and Kueue's configuration can come in a ConfigMap of any name.
+// The cluster-wide file of a scheduler that a ConfigMap of any name holds, or null.
+const SchedulerFile* cluster_file_in(const Value& object) {
+  if (kind_of_object(object) != "ConfigMap") return nullptr;
+  for (const SchedulerFile* file : scheduler_files()) {
+    if (file->is_cluster_wide && object["data"][file->key].is_map()) return file;
+  }
+  return nullptr;
+}
+
+// Such a ConfigMap counts as the file that it holds.
 std::string kind_for_borrowing(const Value& object) {
-  std::string kind = kind_of_object(object);
-  if (kind != "ConfigMap") return kind;
-  if (object["data"][kYuniKornConfKey].is_map()) return std::string(kYuniKornConfKey);
-  return object["data"][kKueueConfKey].is_map() ? "Configuration" : kind;
+  const SchedulerFile* file = cluster_file_in(object);
+  if (file == nullptr) return kind_of_object(object);
+  return std::string(file->kind.empty() ? file->key : file->kind);
+}
+
+Borrowing borrowing_of(const Value& object) {
+  if (cluster_file_in(object) != nullptr) return Borrowing::kIfNoneOfItsKind;
+  const auto readers = kind_readers();
+  const auto found = std::ranges::find(readers, kind_of_object(object), &KindReader::kind);
+  return found == readers.end() ? Borrowing::kNever : found->borrowing;
 }
 
 void borrow_objects(Side& lender, std::span<const std::string> paths, Side& base,
@@ -89,10 +100,11 @@ void borrow_objects(Side& lender, std::span<const std::string> paths, Side& base
   std::vector<Value> taken;
   for (Value& object : lender.objects) {
     const std::string kind = kind_for_borrowing(object);
-    const bool lacks_kind = !own_kinds.contains(kind);
+    const Borrowing borrowing = borrowing_of(object);
     const bool is_wanted =
-        kind == "Node" || (kind == "NodePool" && takes_pools) || is_among(kind, kClassKinds) ||
-        (lacks_kind && (is_among(kind, kClusterKinds) || kind == kYuniKornConfKey)) ||
+        kind == "Node" || (kind == "NodePool" && takes_pools) ||
+        borrowing == Borrowing::kIfMissing ||
+        (borrowing == Borrowing::kIfNoneOfItsKind && !own_kinds.contains(kind)) ||
         (lends_nodes && is_among(kind, kKindsOfEither) && !changed.hold(object));
     if (!is_wanted || own_names.contains(name_of_object(object))) continue;
     borrowed.insert(kind_of_object(object) + " objects");

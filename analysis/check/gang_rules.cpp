@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "analysis/check/rules.hpp"
+#include "analysis/check/scheduler_renderer.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
 
 // "memory 9Gi against 10Gi", for each resource in which `amounts` is on that side of `reference`.
-// Volcano admits by CPU, memory and devices.
+// Schedulers admit by CPU, memory and devices.
 std::string differences(const ResourceList& amounts, const ResourceList& reference, bool above) {
   std::vector<std::string> parts;
   for (const auto& [resource, unused] : above ? amounts : reference) {
@@ -38,12 +39,25 @@ ResourceList needed_by_group(const RenderedJob& job) {
   return pod_group_for(exact, members).min_resources.value_or(ResourceList());
 }
 
-// Under Volcano, having none is the same as having too little.
+// Whether a scheduler would admit the job by the minResources of its PodGroup. Outside
+// kube-scheduler's plugins, having none is the same as having too little.
 bool has_min_resources(const RenderedJob& job) {
-  if (!job.group || job.gang_scheduler == kKueue || job.gang_scheduler == kYuniKorn) return false;
+  const SchedulerPlugin* last = job.gang_scheduler != nullptr ? job.gang_scheduler : job.admitter;
+  if (!job.group ||
+      (last != nullptr && last->traits.has_queues && last->traits.pod_group_api.empty()))
+    return false;
   return !job.group->min_resources->empty() ||
-         (job.gang_scheduler != kCoscheduling && job.gang_scheduler != kKubeGang &&
+         ((last == nullptr || !last->traits.is_kube_scheduler) &&
           !job.job_template.group.is_object);
+}
+
+bool goes_to_default_gang_scheduler(const RenderedRole& role) {
+  return role.plugin == &default_gang_scheduler();
+}
+
+bool is_taken_whole(const RenderedJob& job) {
+  const SchedulerPlugin* plugin = job.roles.front().plugin;
+  return plugin != nullptr && plugin->traits.takes_whole_jobs;
 }
 
 std::string shortfall_of_group(const RenderedJob& job) {
@@ -51,21 +65,21 @@ std::string shortfall_of_group(const RenderedJob& job) {
                      false);
 }
 
-const Queue* queue_of(const RenderedJob& job, const Rendering& rendering) {
-  if (job.gang_scheduler == kCoscheduling) return nullptr;
-  const std::vector<Queue>& queues = rendering.scenario().settings.queues;
-  const auto found = std::ranges::find(queues, job.workload->queue(), &Queue::name);
-  return found == queues.end() ? nullptr : &*found;
+std::optional<QueueLimit> queue_limit_of(const RenderedJob& job, const Rendering& rendering) {
+  const bool is_kubes =
+      job.gang_scheduler != nullptr && job.gang_scheduler->traits.is_kube_scheduler;
+  return (is_kubes ? *job.gang_scheduler : default_gang_scheduler())
+      .answers.renderer.queue_limit(*job.workload, rendering.scenario().settings);
 }
 
 // Why the PodGroup is never admitted, or nothing.
 std::string refusal_of_group(const RenderedJob& job, const Rendering& rendering) {
   const ResourceList& minimum = *job.group->min_resources;
-  if (const Queue* queue = queue_of(job, rendering)) {
-    ResourceList capability = queue->capability;
+  if (const auto queue = queue_limit_of(job, rendering)) {
+    ResourceList capability = queue->most;
     capability.insert(minimum.begin(), minimum.end());
     if (const std::string excess = differences(minimum, capability, true); !excess.empty())
-      return fmt::format("minResources is above the capability of the queue {}: {}", queue->name,
+      return fmt::format("minResources is above the capability of the queue {}: {}", queue->queue,
                          excess);
   }
   ResourceList total;
@@ -85,10 +99,9 @@ bool lacks_a_pool(const RenderedJob& job) {
                              [](const RenderedRole& role) { return most_pods(role) == 0; });
 }
 
-// fifo takes a job's later waves together with its first.
+// A scheduler that takes whole jobs gets the later pods together with the first.
 RoleCounts pods_to_start(const RenderedJob& job) {
-  const bool whole =
-      job.roles.front().scheduler == "fifo" && job.job_template.last_start_order() > 0;
+  const bool whole = is_taken_whole(job) && job.job_template.last_start_order() > 0;
   return whole ? job.job_template.role_counts() : job.job_template.minimum_to_start();
 }
 
@@ -117,16 +130,14 @@ std::string shortage_of_allowance(const RenderedJob& job, const Rendering& rende
     return fmt::format("it needs {} {} to start, and the ResourceQuota {} allows {}", quota.measure,
                        needed.text(), quota.name, quota.hard.text());
   }
-  const Queue* queue = queue_of(job, rendering);
-  if (queue == nullptr ||
-      std::ranges::count(job.roles, "volcano", &RenderedRole::scheduler) < std::ssize(job.roles))
-    return "";
-  for (const auto& entry : queue->capability) {
+  const auto queue = queue_limit_of(job, rendering);
+  if (!queue || !std::ranges::all_of(job.roles, goes_to_default_gang_scheduler)) return "";
+  for (const auto& entry : queue->most) {
     const Quantity needed = least_to_start(
         job, [&](const PodTemplate& pod) { return amount_of(requests_of(pod), entry.first); });
     if (needed <= entry.second) continue;
     return fmt::format("it needs {} {} to start, and the queue {} allows {}", entry.first,
-                       needed.text(), queue->name, entry.second.text());
+                       needed.text(), queue->queue, entry.second.text());
   }
   return "";
 }
@@ -194,10 +205,9 @@ std::optional<std::int64_t> drivers_that_fill(const Quota& quota, const Rendered
 
 // Whether something reserves room for the executors before the driver takes its own.
 bool reserves_for_executors(const RenderedJob& job) {
-  const std::string& scheduler = job.roles.front().scheduler;
-  return scheduler == "fifo" || job.gang_scheduler == kKueue || job.has_placeholders ||
-         (job.group && scheduler == "volcano" && job.job_template.workers() > 0 &&
-          shortfall_of_group(job).empty());
+  return is_taken_whole(job) || job.admitter != nullptr || job.has_placeholders ||
+         (job.group && goes_to_default_gang_scheduler(job.roles.front()) &&
+          job.job_template.workers() > 0 && shortfall_of_group(job).empty());
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/check/scheduler_renderer.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "models/kube/pool_name.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 #include "scheduler/core/routing.hpp"
@@ -98,8 +98,11 @@ void settle_scheduler(RenderedRole& role, const Scenario& scenario) {
   const bool chosen_here = forced || name.empty();
   const SchedulerChoice choice = forced.value_or(scenario.scheduler);
   if (chosen_here) name = choice.name;
-  if (name == "kube" || name == kKueue || name == kKubeGang) name = kDefaultSchedulerName;
-  if (name == kCoscheduling) name = kPluginsSchedulerName;
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    if (name == plugin->traits.name) name = plugin->traits.pod_scheduler_name;
+  }
+  if (const auto id = scheduler_named(name, scenario.settings))
+    role.plugin = &scheduler_plugin(*id);
   role.scheduler = name;
   const char* setting = forced ? "schedulerOverride" : "scheduler";
   role.credit(chosen_here ? Source{choice.origin.source ? setting : "the default", choice.origin}
@@ -114,36 +117,40 @@ void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
     for (const auto& [resource, amount] : requests_of(role.pod)) resources.insert(resource);
   }
   const auto is_kubes = [&](const Role* role) {
-    return scheduler_for(role->pod, *job.workload, scenario) == kKubeScheduler;
+    return placer_for(role->pod, *job.workload, scenario) == kKubeScheduler &&
+           !admitter_for(role->pod, *job.workload, scenario);
   };
   if (std::ranges::all_of(roles, is_kubes)) return;
   Catalog catalog(ResourceTable(resources), scenario.settings);
   try {
     Route found = route(*job.workload, job.job_template, roles, scenario, catalog);
-    if (found.binding.group != kNo<GroupSpecId>)
-      job.gang_scheduler = scheduler_kind(*found.scheduler).name;
-    job.has_placeholders = !found.binding.placeholders.empty();
-    job.implied_task_groups = std::move(found.binding.implied_task_groups);
-    job.misconfigurations = std::move(found.binding.misconfigurations);
+    job.misconfigurations = std::move(found.misconfigurations);
+    if (found.admitter) job.admitter = &scheduler_plugin(found.admitter->scheduler);
+    if (!found.gang) return;
+    job.gang_scheduler = &scheduler_plugin(found.gang->scheduler);
+    job.has_placeholders = !found.gang->binding.placeholders.empty();
+    job.implied_task_groups = std::move(found.gang->binding.implied_task_groups);
   } catch (const InputError&) {
     // Split schedulers are a finding, and classes that the inputs lack may be in the cluster.
-    job.gang_scheduler = {};
+    return;
   }
 }
 
 // An operator makes one only for a scheduler that reads it, whereas Spark makes the one that it is
 // told to.
 std::optional<PodGroup> own_group_of(const RenderedJob& job) {
-  const bool is_kubes = job.gang_scheduler == kCoscheduling || job.gang_scheduler == kKubeGang;
+  const bool is_kubes =
+      job.gang_scheduler != nullptr && job.gang_scheduler->traits.is_kube_scheduler;
   std::vector<const Role*> members;
   for (const RenderedRole& role : job.roles) {
-    if (role.scheduler == kVolcano || is_kubes) members.push_back(&role);
+    if (role.plugin == &default_gang_scheduler() || is_kubes) members.push_back(&role);
   }
   if (!has_own_group(job.job_template, members.size())) return std::nullopt;
   if (members.empty() && !job.job_template.group.task_groups.empty()) return std::nullopt;
   PodGroup group = pod_group_for(job.job_template, members);
   group.queue = job.workload->queue();
-  if (job.gang_scheduler == kKubeGang || (is_kubes && job.job_template.group.summed_by_scheduler))
+  if (is_kubes && (!job.gang_scheduler->answers.renderer.has_min_resources() ||
+                   job.job_template.group.summed_by_scheduler))
     group.min_resources->clear();
   return group;
 }
@@ -156,6 +163,17 @@ std::set<std::string> RenderedRole::pools() const {
     if (each.pods > 0) names.insert(each.nodes->pool);
   }
   return names;
+}
+
+const SchedulerPlugin& RenderedJob::group_owner() const {
+  if (gang_scheduler != nullptr && gang_scheduler->traits.is_kube_scheduler) return *gang_scheduler;
+  const std::string& api = job_template.group.api_version;
+  if (api.empty() || roles.front().plugin == &default_gang_scheduler())
+    return default_gang_scheduler();
+  const auto all = scheduler_plugins();
+  const auto found = std::ranges::find(
+      all, api, [](const SchedulerPlugin* each) { return each->traits.pod_group_api; });
+  return found == all.end() ? default_gang_scheduler() : **found;
 }
 
 Rendering::Rendering(Scenario scenario)

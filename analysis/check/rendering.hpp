@@ -11,6 +11,8 @@
 
 namespace muster {
 
+class SchedulerPlugin;
+
 // Nodes that are alike, as a new pod would find them if no job ran there.
 struct EmptyNodes {
   std::string pool;
@@ -39,6 +41,8 @@ struct Access {
 struct RenderedRole : Role {
   // Its real name, whatever the scenario calls it.
   std::string scheduler;
+  // The scheduler of that name, or null if it is not modelled.
+  const SchedulerPlugin* plugin = nullptr;
   std::vector<Access> access;
 
   // The pools that it can use.
@@ -55,13 +59,18 @@ struct RenderedJob {
   std::vector<RenderedRole> roles;
   // Its own, and not one that a scheduler makes for it.
   std::optional<PodGroup> group;
-  // The name in a scenario of its gang scheduler. Empty if it has none.
-  std::string_view gang_scheduler;
+  // Each is null if the job gets no group from such a scheduler.
+  const SchedulerPlugin* admitter = nullptr;
+  const SchedulerPlugin* gang_scheduler = nullptr;
   bool has_placeholders = false;
-  // Those that YuniKorn is given for a job which declares none, each under its role's name.
+  // The task groups that its gang scheduler makes for a job which declares none, each under its
+  // role's name.
   std::vector<TaskGroup> implied_task_groups;
-  // What that scheduler would hold against it.
+  // What those schedulers would hold against it.
   std::vector<Misconfiguration> misconfigurations;
+
+  // The scheduler whose kind of PodGroup `group` is.
+  [[nodiscard]] const SchedulerPlugin& group_owner() const;
 };
 
 // The pods of a scenario's workloads, and where they can go. It needs neither nodes nor run times.

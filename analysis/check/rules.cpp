@@ -1,6 +1,9 @@
 #include "analysis/check/rules.hpp"
 
 #include <array>
+#include "analysis/check/scheduler_renderer.hpp"
+#include "base/maps.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 
@@ -10,34 +13,43 @@ std::string_view name_of(Severity severity) {
 }
 
 std::span<const Rule> check_rules() {
-  using enum Severity;
-  static constexpr auto kRules = std::to_array<Rule>({
-      {"contradictory-affinity", kError, "No node could have the labels that a pod requires.",
-       find_contradictions},
-      {"never-fits", kError, "No node would take a pod, even if it were empty.",
-       find_never_fitting},
-      {"unreachable-minimum", kError, "A job can never have the pods that it needs to start.",
-       find_unreachable_minimum},
-      {"min-resources-too-high", kWarning,
-       "A PodGroup asks for more than its pods use, or than it can be given.", find_high_minimum},
-      {"min-resources-too-low", kWarning, "A PodGroup asks for less than its pods need.",
-       find_low_minimum},
-      {"driver-on-spot", kWarning, "A pod that the whole job depends on can land on a spot node.",
-       find_drivers_on_spot},
-      {"driver-deadlock", kWarning, "Drivers can take all the room that their executors need.",
-       find_driver_deadlock},
-      {"split-schedulers", kWarning, "A job's pods go to different schedulers.",
-       find_split_schedulers},
-      {"missing-queue", kWarning, "A job names a queue that is not among the inputs.", nullptr},
-      {"placeholder-mismatch", kWarning,
-       "A placeholder of YuniKorn's holds room that no pod can take over.", nullptr},
-      {"unused-toleration", kWarning, "A toleration matches no taint.", find_unused_tolerations},
-      {"cpu-pod-on-gpu-node", kWarning, "A pod that asks for no GPU is free to take a GPU node.",
-       find_cpu_pods_on_gpu_nodes},
-      {"ignored-spark-key", kWarning, "Released Spark ignores a key.", nullptr},
-      {"pods-outlive-job", kWarning, "Pods keep their room after their job has ended.", nullptr},
-  });
-  return kRules;
+  static const std::vector<Rule> all = [] {
+    using enum Severity;
+    std::vector<Rule> rules = {
+        {"contradictory-affinity", kError, "No node could have the labels that a pod requires.",
+         find_contradictions},
+        {"never-fits", kError, "No node would take a pod, even if it were empty.",
+         find_never_fitting},
+        {"unreachable-minimum", kError, "A job can never have the pods that it needs to start.",
+         find_unreachable_minimum},
+        {"min-resources-too-high", kWarning,
+         "A PodGroup asks for more than its pods use, or than it can be given.", find_high_minimum},
+        {"min-resources-too-low", kWarning, "A PodGroup asks for less than its pods need.",
+         find_low_minimum},
+        {"driver-on-spot", kWarning, "A pod that the whole job depends on can land on a spot node.",
+         find_drivers_on_spot},
+        {"driver-deadlock", kWarning, "Drivers can take all the room that their executors need.",
+         find_driver_deadlock},
+        {"split-schedulers", kWarning, "A job's pods go to different schedulers.",
+         find_split_schedulers},
+        {"missing-queue", kWarning, "A job names a queue that is not among the inputs.", nullptr},
+    };
+    for (const SchedulerPlugin* plugin : scheduler_plugins())
+      append_to(rules, plugin->answers.renderer.rules());
+    rules.insert(
+        rules.end(),
+        {
+            {"unused-toleration", kWarning, "A toleration matches no taint.",
+             find_unused_tolerations},
+            {"cpu-pod-on-gpu-node", kWarning,
+             "A pod that asks for no GPU is free to take a GPU node.", find_cpu_pods_on_gpu_nodes},
+            {"ignored-spark-key", kWarning, "Released Spark ignores a key.", nullptr},
+            {"pods-outlive-job", kWarning, "Pods keep their room after their job has ended.",
+             nullptr},
+        });
+    return rules;
+  }();
+  return all;
 }
 
 }  // namespace muster

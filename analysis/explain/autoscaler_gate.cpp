@@ -79,12 +79,14 @@ std::string why_growth_falls_short(const ExplainContext& context) {
   const Job& job = context.job();
   const Cluster& cluster = context.world().cluster;
   if (job.pods.empty()) return "it sees only unschedulable pods, and this job has no pods yet";
-  const bool admitted = job.plan->group_needs_admission && job.group != kNo<GroupId> &&
-                        cluster[job.group].phase != GroupPhase::kPending;
-  if (admitted && cluster.spec_of(job.group).min_member > 1 &&
-      scheduler_kind(cluster.spec_of(job.group).scheduler).hides_members_that_fit) {
-    return "Volcano marks only the members that do not fit as unschedulable, so it takes the room "
-           "of the others for free";
+  if (const GroupId gang = context.group_for(job.plan->gang);
+      gang != kNo<GroupId> && cluster[gang].phase != GroupPhase::kPending) {
+    const SchedulerTraits& scheduler = traits_of(cluster.spec_of(gang).scheduler);
+    if (cluster.spec_of(gang).min_member > 1 && scheduler.hides_members_that_fit)
+      return fmt::format(
+          "{} marks only the members that do not fit as unschedulable, so it takes the room of the "
+          "others for free",
+          scheduler.title);
   }
   return "the nodes that it would add, within its limits, do not get the job past the gates above";
 }

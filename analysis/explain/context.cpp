@@ -23,7 +23,8 @@ ExplainContext::ExplainContext(Scenario scenario, const Question& question,
   if (job().group == kNo<GroupId>) return;
   const Admission::Choices& choices = world().cluster[job().group].admission.choices;
   for (std::size_t role = 0; role < choices.size(); ++role)
-    roles_[role].cls = world().cluster.spec_of(job().group).pod_sets[role].classes[choices[role]];
+    roles_[role].cls =
+        world().cluster.spec_of(job().group).admission->roles[role].classes[choices[role]];
 }
 
 void ExplainContext::find_pod(const std::string& name) {
@@ -62,12 +63,14 @@ void ExplainContext::find_job(const std::string& name) {
     const Job& job = world().jobs[id];
     if (!job.live()) continue;
     const Workload& workload = *job.plan->workload;
-    const std::string group =
-        workload.existing && workload.existing->group ? workload.existing->group->name : job.name();
-    // An owner stands for the first of its jobs that waits.
-    const bool by_owner = workload.existing && job.stage != Stage::kRunning;
-    for (const std::string& each :
-         {job.name(), group, by_owner ? workload.existing->owner : group}) {
+    std::vector<std::string> names = {job.name()};
+    if (const auto& existing = workload.existing) {
+      if (existing->group) names.push_back(existing->group->name);
+      if (existing->admission) names.push_back(existing->admission->name);
+      // An owner stands for the first of its jobs that waits.
+      if (job.stage != Stage::kRunning) names.push_back(existing->owner);
+    }
+    for (const std::string& each : names) {
       if (name != each && name != workload.name_space + "/" + each) continue;
       job_ = id;
       title_ = "job " + job.name();
@@ -126,19 +129,33 @@ std::vector<ExplainContext::Want> ExplainContext::wants() const {
   return wants;
 }
 
+std::vector<ExplainContext::Want> ExplainContext::first_wants(int count) const {
+  std::vector<Want> first = wants();
+  for (Want& want : first) count -= want.pods = std::min(want.pods, count);
+  std::erase_if(first, [](const Want& want) { return want.pods == 0; });
+  return first;
+}
+
+GroupId ExplainContext::group_for(GroupSpecId spec) const {
+  if (job().group == kNo<GroupId>) return kNo<GroupId>;
+  const Group& first = world().cluster[job().group];
+  return first.spec == spec ? job().group : first.gang;
+}
+
 int ExplainContext::shortfall() const {
   if (concerns_one_pod()) return 1;
   const JobPlan& plan = *job().plan;
   if (!plan.workload->existing) {
     if (job().has_run) return job().held.short_of(plan.minimum);
-    // fifo takes a job's later waves together with its first.
+    // A scheduler that takes whole jobs gets the later pods together with the first.
     const bool at_once = plan.start_steps <= plan.job_template->last_start_order();
     return job().held.short_of(at_once ? plan.job_template->role_counts()
                                        : plan.job_template->minimum_to_start());
   }
   // A dumped job is asked about because of the pods that it still lacks.
   const Cluster& cluster = world().cluster;
-  if (const GroupId group = job().group; group != kNo<GroupId>) {
+  if (job().group != kNo<GroupId>) {
+    const GroupId group = cluster.placing_group(job().group);
     const int lacking =
         cluster.spec_of(group).min_member - cluster[group].held - cluster[group].succeeded;
     if (lacking > 0) return lacking;

@@ -28,6 +28,8 @@ class ExplainContext {
   [[nodiscard]] Forecast forecast() const { return snapshot_.forecast(); }
   [[nodiscard]] JobId job_id() const { return job_; }
   [[nodiscard]] const Job& job() const { return world().jobs[job_]; }
+  // The group of that spec that the job has now, or kNo.
+  [[nodiscard]] GroupId group_for(GroupSpecId spec) const;
   // Set if the question is about one pod.
   [[nodiscard]] std::optional<PodId> pod() const { return pod_; }
   [[nodiscard]] const std::string& title() const { return title_; }
@@ -36,6 +38,8 @@ class ExplainContext {
   [[nodiscard]] std::vector<PodOwner> uncreated() const;
   // All that lack a node, created or not. For a pod outside any gang, that pod alone.
   [[nodiscard]] std::vector<Want> wants() const;
+  // The first `count` of those pods.
+  [[nodiscard]] std::vector<Want> first_wants(int count) const;
   // How many more pods must be placed for the subject to run.
   [[nodiscard]] int shortfall() const;
   [[nodiscard]] bool is_placed_in(const Cluster& cluster) const;
@@ -50,12 +54,20 @@ class ExplainContext {
   JobId job_{};
   std::optional<PodId> pod_;
   std::string title_;
-  // The plan's, with the flavors that Kueue has given them.
+  // The plan's, with the classes that the job's admitter has chosen for them.
   std::vector<RolePlan> roles_;
 };
 
 // An amount in the scheduler's units, with memory rounded down to Mi.
 [[nodiscard]] std::string amount_text(const ResourceTable& resources, ResourceId resource,
                                       double amount);
+[[nodiscard]] inline std::string amount_text(const ResourceTable& resources, ResourceId resource,
+                                             std::integral auto amount) {
+  return amount_text(resources, resource, static_cast<double>(amount));
+}
+[[nodiscard]] inline std::string amount_text(const ResourceTable& resources, ResourceId resource,
+                                             Int128 amount) {
+  return amount_text(resources, resource, static_cast<double>(amount));
+}
 
 }  // namespace muster

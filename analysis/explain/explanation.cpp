@@ -23,7 +23,7 @@ void reconcile_gates_with_verdict(const ExplainContext& context, Explanation& an
                              (gate_named("nodeFit").blocks || gate_named("quota").blocks);
   if (blocked || verdict.kind <= Verdict::Kind::kByPreempting) return;
   const Refusal why = present_refusal(context);
-  // A flavor of Kueue's can rule out the nodes that the job's own pods would fit.
+  // The selectors that an admitter adds can rule out the nodes that the job's own pods would fit.
   const bool is_of_nodes = why.reason >= Reason::kNoNodes && why.reason <= Reason::kTooLarge;
   if (is_of_nodes || why.reason == Reason::kActionOrder) {
     Gate& gate = gate_named(is_of_nodes ? "nodeFit" : "queueAdmission");
@@ -34,12 +34,6 @@ void reconcile_gates_with_verdict(const ExplainContext& context, Explanation& an
     answer.gates.push_back(
         {"competition", true, {"other pending pods come first and take the room"}});
   }
-}
-
-bool is_tried_singly(PodId pod, const Cluster& cluster) {
-  const GroupId group = cluster[pod].group;
-  return group == kNo<GroupId> ||
-         (cluster.spec_of(group).admits_only && cluster[group].phase != GroupPhase::kPending);
 }
 
 void warn_of_later_events(const ExplainContext& context, Explanation& answer) {
@@ -62,7 +56,8 @@ Explanation explain(const Scenario& scenario, const Question& question) {
 
   answer.gates = {creation_gate(context), quota_gate(context), queue_gate(context),
                   gang_gate(context), node_gate(context, answer.nodes)};
-  if (context.pod() && is_tried_singly(*context.pod(), context.world().cluster)) {
+  const Cluster& cluster = context.world().cluster;
+  if (context.pod() && cluster.goes_singly(cluster[*context.pod()].group)) {
     answer.kube = kube_decision(*context.pod(), context.world());
   }
   reconcile_gates_with_verdict(context, answer);

@@ -8,10 +8,9 @@
 
 #include "analysis/explain/gates.hpp"
 #include "analysis/explain/node_fit.hpp"
+#include "analysis/explain/scheduler_explainer.hpp"
 #include "analysis/explain/verdict.hpp"
-#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "models/kube/pool_name.hpp"
 #include "scheduler/core/registry.hpp"
 
@@ -39,8 +38,9 @@ class StartWatcher final : public Observer {
       started |= is_subject(start->job) && original_->job().started == kNever;
     } else if (const auto* bound = std::get_if<event::PodBound>(&event);
                bound != nullptr && original_->pod()) {
-      started |= is_subject(bound->job) &&
-                 original_->title() == "pod " + bound->job.qualified_name_of(bound->pod);
+      const PodOwner& subject = original_->world().cluster[*original_->pod()].owner;
+      started |= is_subject(bound->job) && bound->pod.owner.role == subject.role &&
+                 bound->pod.owner.ordinal == subject.ordinal;
     }
   }
 
@@ -60,7 +60,7 @@ class FixSearch {
 
   Fix run() {
     for (const auto attempt :
-         {&FixSearch::allocate_first, &FixSearch::tolerate, &FixSearch::drop_selector,
+         {&FixSearch::reconfigure_scheduler, &FixSearch::tolerate, &FixSearch::drop_selector,
           &FixSearch::lift_limit, &FixSearch::lower_minimum, &FixSearch::lower_request,
           &FixSearch::add_nodes}) {
       if (Fix fix = (this->*attempt)()) return fix;
@@ -99,18 +99,19 @@ class FixSearch {
     });
   }
 
-  Fix allocate_first() {
-    using enum VolcanoConfig::Action;
-    std::vector<VolcanoConfig::Action> actions = scenario_->settings.volcano.actions;
-    const auto allocate = std::ranges::find(actions, kAllocate);
-    if (allocate == actions.end()) return std::nullopt;
-    const auto moved = std::ranges::stable_partition(actions.begin(), allocate + 1, [](auto each) {
-      return each != kReclaim && each != kPreempt;
-    });
-    if (moved.empty() || present_refusal(*original_).reason != Reason::kActionOrder ||
-        !works([&](Scenario& each) { each.settings.volcano.actions = actions; }))
-      return std::nullopt;
-    return "put allocate before reclaim and preempt in Volcano's actions";
+  [[nodiscard]] Fix first_that_works(const std::vector<ProposedFix>& proposals) const {
+    const auto found =
+        std::ranges::find_if(proposals, [&](const ProposedFix& each) { return works(each.apply); });
+    return found == proposals.end() ? std::nullopt : Fix(found->description);
+  }
+
+  Fix reconfigure_scheduler() {
+    for (const GroupSpecId group : original_->job().plan->groups()) {
+      if (Fix fix =
+              first_that_works(explainer_of(group, *original_).configuration_fixes(*original_)))
+        return fix;
+    }
+    return std::nullopt;
   }
 
   Fix tolerate() {
@@ -177,54 +178,12 @@ class FixSearch {
     if (quota_gate(*original_).blocks && works(drop_quotas))
       return "lift the ResourceQuota of " + workload.name_space;
     if (!queue_gate(*original_).blocks) return std::nullopt;
-    const GroupSpec& spec = original_->compiled().catalog()[original_->job().plan->group];
-    const std::string_view scheduler = scheduler_kind(spec.scheduler).name;
-    if (scheduler == kKueue) return raise_quota(spec.queue);
-    if (scheduler == kYuniKorn) return lift_maximum(spec.queue);
-    if (scheduler != kVolcano) return std::nullopt;
-    const std::string name = workload.queue();
-    const auto open_queue = [&](Scenario& each) { queue_in(each, name).open = true; };
-    if (works(open_queue)) return "create or open the queue " + name;
-    const auto uncap = [&](Scenario& each) { queue_in(each, name).capability.clear(); };
-    return works(uncap) ? Fix("lift the capability of the queue " + name) : std::nullopt;
-  }
-
-  [[nodiscard]] Fix raise_quota(QueueId id) const {
-    if (index_of(id) >= scenario_->settings.kueue.queues.size()) return std::nullopt;
-    const auto raise = [&](Scenario& each) {
-      for (auto& group : each.settings.kueue.queues[index_of(id)].member.groups) {
-        for (auto& flavor : group.flavors) {
-          for (auto& [resource, quota] : flavor.resources)
-            quota.nominal = Quantity::whole(limits::kClusterAmount);
-        }
-      }
-    };
-    const std::string& name = scenario_->settings.kueue.queues[index_of(id)].member.name;
-    return works(raise) ? Fix("raise the nominalQuota of the ClusterQueue " + name) : std::nullopt;
-  }
-
-  [[nodiscard]] Fix lift_maximum(QueueId id) const {
-    const auto& queues = original_->compiled().catalog().settings().yunikorn.queues;
-    for (std::size_t queue = index_of(id); queue != 0 && queue < queues.size();
-         queue = queues[queue].parent) {
-      // One that a placement rule creates has its limits from the template above it.
-      const bool is_written = queue < scenario_->settings.yunikorn.queues.size();
-      const auto lift = [&](Scenario& each) {
-        for (YuniKornConfig::Queue& other : each.settings.yunikorn.queues) {
-          if (!is_written) other.child_limits = {};
-          if (other.path == queues[queue].path)
-            other.limits = {.guaranteed = other.limits.guaranteed};
-        }
-      };
-      if (works(lift)) return "lift the max and maxapplications of the queue " + queues[queue].path;
+    for (const GroupSpecId group : original_->job().plan->groups()) {
+      if (Fix fix =
+              first_that_works(explainer_of(group, *original_).queue_fixes(*original_, group)))
+        return fix;
     }
     return std::nullopt;
-  }
-
-  static Queue& queue_in(Scenario& scenario, const std::string& name) {
-    std::vector<Queue>& queues = scenario.settings.queues;
-    const auto found = std::ranges::find(queues, name, &Queue::name);
-    return found != queues.end() ? *found : queues.emplace_back(Queue{name});
   }
 
   Fix lower_minimum() {
@@ -236,8 +195,10 @@ class FixSearch {
       Workload& workload = subject_in(each);
       for (JobTemplate& own : workload.templates)
         own.min_workers = std::min(own.min_workers, reachable);
-      if (workload.existing && workload.existing->group)
-        workload.existing->group->spec.min_member = reachable;
+      if (!workload.existing) return;
+      for (auto* object : {&workload.existing->group, &workload.existing->admission}) {
+        if (*object) (*object)->spec.min_member = reachable;
+      }
     };
     return works(lower) ? Fix(fmt::format("lower minMember to {}", reachable)) : std::nullopt;
   }

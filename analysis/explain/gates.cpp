@@ -3,15 +3,11 @@
 #include <fmt/format.h>
 
 #include "analysis/explain/contention.hpp"
-#include "analysis/explain/queue_gates.hpp"
+#include "analysis/explain/scheduler_explainer.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "scheduler/core/placement/node_chooser.hpp"
 #include "scheduler/core/registry.hpp"
 #include "scheduler/core/state/transaction.hpp"
-#include "scheduler/kube/placement/kube_policy.hpp"
-#include "scheduler/volcano/session/queues.hpp"
-#include "scheduler/volcano/session/volcano_policy.hpp"
 
 namespace muster {
 namespace {
@@ -21,78 +17,10 @@ void block(Gate& gate, std::string detail) {
   gate.details.push_back(std::move(detail));
 }
 
-bool is_volcanos(const JobPlan& plan, const Catalog& catalog) {
-  return plan.group != kNo<GroupSpecId> &&
-         scheduler_kind(catalog[plan.group].scheduler).name == kVolcano;
+// Whether the job's admitter has let it go, so that its gang scheduler has it.
+bool awaits_only_its_gang(const ExplainContext& context) {
+  return context.group_for(context.job().plan->gang) != kNo<GroupId>;
 }
-
-// The first `count` of the pods that the subject wants.
-std::vector<ExplainContext::Want> first_wants(const ExplainContext& context, int count) {
-  std::vector<ExplainContext::Want> wants = context.wants();
-  for (ExplainContext::Want& want : wants) count -= want.pods = std::min(want.pods, count);
-  std::erase_if(wants, [](const auto& want) { return want.pods == 0; });
-  return wants;
-}
-
-// Volcano's books as its next cycle would open them, with the subject's pods counted as demand.
-class QueueAudit {
- public:
-  explicit QueueAudit(const ExplainContext& context)
-      : context_(&context),
-        cluster_(context.world().cluster),
-        spec_(&cluster_.catalog()[context.job().plan->group]) {
-    const Job& job = context.job();
-    group_ = job.group != kNo<GroupId> ? job.group
-                                       : cluster_.create_group(job.plan->group, context.job_id(),
-                                                               job.age_at(context.world().now));
-    for (const PodOwner& owner : context.uncreated()) {
-      if (job.plan->roles[owner.role].in_group)
-        cluster_.create_pod(job.plan->roles[owner.role].cls, group_, owner);
-    }
-    volcano::QueueCache cache(cluster_, spec_->scheduler);
-    for (const GroupId each : cluster_.groups().ids()) cache.update(each);
-    queues_.open(cache);
-  }
-
-  void check_admission(Gate& gate) const {
-    if (cluster_[group_].phase != GroupPhase::kPending || !spec_->min_resources) return;
-    if (!cluster_.catalog().settings().volcano.runs(VolcanoConfig::Action::kEnqueue)) return;
-    const bool overdue = context_->world().now >= volcano::Rules(cluster_).overdue_from(group_);
-    for (const Reason test : queues_.gates(overdue)) {
-      check(gate, test, spec_->min_resources->cast<double>(), "minResources asks for",
-            test == Reason::kQueueGate ? "the queue's limit" : "what overcommit leaves");
-    }
-  }
-
-  void check_share(Gate& gate) const {
-    Eigen::ArrayXd demand = Eigen::ArrayXd::Zero(cluster_.catalog().resources().size());
-    for (const auto& [role, pods] : first_wants(*context_, context_->shortfall())) {
-      if (role->in_group) demand += cluster_.catalog()[role->cls].request.cast<double>() * pods;
-    }
-    check(gate, Reason::kQueueShare, demand, "its pods ask for", "the queue's share");
-  }
-
- private:
-  void check(Gate& gate, Reason test, const Eigen::ArrayXd& asked, std::string_view who,
-             std::string_view limit) const {
-    const ResourceTable& resources = cluster_.catalog().resources();
-    for (ResourceId resource = 0; resource < resources.size(); ++resource) {
-      const auto sum = queues_.excess(test, spec_->queue, resource, asked[resource]);
-      if (!sum) continue;
-      const auto text = [&](double amount) { return amount_text(resources, resource, amount); };
-      block(gate, fmt::format("{}: {} {} + {} {} = {}, above {} of {}", resources.name(resource),
-                              who, text(asked[resource]), text(sum->taken),
-                              test == Reason::kQueueShare ? "allocated" : "admitted",
-                              text(asked[resource] + sum->taken), limit, text(sum->limit)));
-    }
-  }
-
-  const ExplainContext* context_;
-  Cluster cluster_;
-  const GroupSpec* spec_;
-  GroupId group_{};
-  volcano::Queues queues_{cluster_};
-};
 
 }  // namespace
 
@@ -107,9 +35,11 @@ Gate creation_gate(const ExplainContext& context) {
     block(gate, fmt::format("attempt {} failed, and the next has yet to begin", job.attempts));
   if (context.pod()) return gate;
   if (job.plan->pods_await_admission && job.start_steps == 0)
-    gate.details.emplace_back(job.plan->reports_readiness
-                                  ? "its pods are created only once Kueue admits it"
-                                  : "its pods are created only once its PodGroup is admitted");
+    gate.details.push_back(
+        job.plan->has_admitter() && !awaits_only_its_gang(context)
+            ? fmt::format("its pods are created only once {} admits it",
+                          traits_of(context.compiled().catalog()[job.plan->group].scheduler).title)
+            : "its pods are created only once its PodGroup is admitted");
   if (job.placeholders > job.placeholders_held) {
     gate.details.push_back(fmt::format("its pods wait for its {} ({} placed)",
                                        counted(job.placeholders, "placeholder"),
@@ -152,32 +82,26 @@ Gate quota_gate(const ExplainContext& context) {
 
 Gate queue_gate(const ExplainContext& context) {
   Gate gate{"queueAdmission"};
-  const Job& job = context.job();
-  const Catalog& catalog = context.compiled().catalog();
-  for (std::string& objection : queue_objections(context)) block(gate, std::move(objection));
-  if (!is_volcanos(*job.plan, catalog)) return gate;
-  const QueueId queue = catalog[job.plan->group].queue;
-  const std::string name = in_quotes(job.plan->workload->queue());
-  if (queue == kNo<QueueId>) {
-    block(gate, "there is no queue " + name);
-    return gate;
+  const JobPlan& plan = *context.job().plan;
+  for (const GroupSpecId group : plan.groups()) {
+    if (const auto why = plan.why_inadmissible.find(group); why != plan.why_inadmissible.end()) {
+      block(gate, why->second);
+      continue;
+    }
+    for (std::string& objection : explainer_of(group, context).objections(context, group))
+      block(gate, std::move(objection));
   }
-  if (!catalog.settings().queues[index_of(queue)].open)
-    block(gate, "the queue " + name + " is closed");
-  const QueueAudit audit(context);
-  audit.check_admission(gate);
-  audit.check_share(gate);
   return gate;
 }
 
 int placeable_pods(const ExplainContext& context) {
   Cluster cluster = context.world().cluster;
   const JobPlan& plan = *context.job().plan;
-  const kube::KubePolicy as_kube(cluster);
-  const volcano::VolcanoPolicy as_volcano(cluster, {});
-  NodeChooser chooser(cluster, is_volcanos(plan, cluster.catalog())
-                                   ? static_cast<const NodePolicy&>(as_volcano)
-                                   : as_kube);
+  const SchedulerId placer =
+      plan.gang != kNo<GroupSpecId> ? cluster.catalog()[plan.gang].scheduler : kKubeScheduler;
+  const std::unique_ptr<NodePolicy> policy =
+      scheduler_plugin(placer).answers.explainer.node_policy(cluster);
+  NodeChooser chooser(cluster, *policy);
   for (const PodId pod : context.job().pods) {
     if (cluster[pod].nominated != kNo<NodeId>) cluster.nominate(pod, kNo<NodeId>);
   }
@@ -214,7 +138,7 @@ Gate gang_gate(const ExplainContext& context) {
   block(gate,
         fmt::format("it needs {} more pods at once, and {} would be placed", needed, placeable));
   const std::vector<std::string> shortages =
-      find_shortages(first_wants(context, needed), context.world());
+      find_shortages(context.first_wants(needed), context.world());
   gate.details.insert(gate.details.end(), shortages.begin(), shortages.end());
   if (shortages.empty())
     gate.details.emplace_back(

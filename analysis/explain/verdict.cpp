@@ -87,6 +87,9 @@ class Trial {
   bool create_pods() {
     const JobPlan& plan = *context_->job().plan;
     if (plan.pods_await_admission && cluster()[group_].phase == GroupPhase::kPending) return false;
+    if (plan.pods_await_gang &&
+        cluster()[cluster().placing_group(group_)].phase == GroupPhase::kPending)
+      return false;
     int start_order = plan.start_steps;
     for (const PodOwner& owner : uncreated_)
       start_order = std::min(start_order, plan.roles[owner.role].start_order);

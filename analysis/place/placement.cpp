@@ -21,15 +21,16 @@ int count_of(int ClassCount::* state, const Group& group, const Catalog& catalog
 }
 
 Placement::Group summarise(const Job& job, DryRun& dry_run) {
-  const Group& group = dry_run.cluster()[job.group];
+  const Group& group = dry_run.cluster()[dry_run.cluster().placing_group(job.group)];
   const Catalog& catalog = dry_run.cluster().catalog();
-  return {
-      .phase = group.phase,
-      .min_member = catalog[job.plan->group].min_member,
-      .bound = count_of(&ClassCount::held, group, catalog) + group.succeeded + group.failed,
-      .pending = count_of(&ClassCount::pending, group, catalog),
-      .evicted = static_cast<int>(std::ranges::count(
-          dry_run.preemptions(), job.group, [](const auto& each) { return each.victim.group; }))};
+  return {.phase = group.phase,
+          .min_member = catalog[job.plan->groups().back()].min_member,
+          .bound = count_of(&ClassCount::held, group, catalog) + group.succeeded + group.failed,
+          .pending = count_of(&ClassCount::pending, group, catalog),
+          .evicted =
+              static_cast<int>(std::ranges::count_if(dry_run.preemptions(), [&](const auto& each) {
+                return each.victim.owner.job == job.id && each.victim.group != kNo<GroupId>;
+              }))};
 }
 
 }  // namespace
@@ -57,8 +58,8 @@ Placement place(const CompiledScenario& compiled, std::uint64_t seed) {
       result.pending[full_name({.owner = owner}, world)] =
           describe({Reason::kQuota}, compiled.resources());
     const Workload& workload = *job.plan->workload;
-    if (workload.existing->group && job.group != kNo<GroupId>) {
-      result.groups[workload.name_space + "/" + workload.existing->group->name] =
+    if (workload.existing->object() != nullptr && job.group != kNo<GroupId>) {
+      result.groups[workload.name_space + "/" + workload.existing->object()->name] =
           summarise(job, dry_run);
     }
   }

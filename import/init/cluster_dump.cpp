@@ -10,6 +10,7 @@
 #include "frameworks/spark/history/replay_reader.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/dumps/objects.hpp"
+#include "import/objects/kinds.hpp"
 #include "import/objects/reading_order.hpp"
 #include "import/traces/alibaba.hpp"
 #include "import/traces/recognition.hpp"
@@ -138,12 +139,14 @@ class DumpReader {
     }
   }
 
-  // Kueue and a second kube-scheduler keep their configuration in a ConfigMap.
+  // A scheduler can keep its configuration, which is an object, as text in a ConfigMap.
   void add_scheduler_configuration(const Value& data) {
     for (const Value& file : data.map()) {
-      if (file.text.find("kubescheduler.config.k8s.io/") == std::string::npos &&
-          file.text.find("config.kueue.x-k8s.io/") == std::string::npos)
-        continue;
+      const auto is_in_file = [&](const KindReader& each) {
+        return each.kind.ends_with("Configuration") &&
+               file.text.find(std::string(each.group) + "/") != std::string::npos;
+      };
+      if (std::ranges::none_of(kind_readers(), is_in_file)) continue;
       try {
         for (Value& document : parse_embedded_yaml(file)) {
           document.key.clear();

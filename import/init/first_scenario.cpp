@@ -12,11 +12,12 @@
 #include "import/init/families.hpp"
 #include "import/init/made_up.hpp"
 #include "import/init/needs.hpp"
+#include "import/init/scheduler_initializer.hpp"
 #include "import/init/services.hpp"
 #include "import/init/settings.hpp"
 #include "import/objects/object.hpp"
 #include "import/scenario/scenario_reader.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster::init {
 namespace {
@@ -185,32 +186,15 @@ class Drafter {
     // Neither an example nor a trace says where its jobs go.
     const bool made_up =
         !dump_.histories.empty() || (entries_.size() == 1 && !entries_.front().entry.guess.empty());
-    const bool has_volcano = known_.settings.volcano_given || !dump_.of_kind("Queue").empty();
-    const bool all_volcano = made_up ? has_volcano : users.size() == 1 && users.contains("volcano");
-    YamlNode& scheduler = scenario.add("scheduler", all_volcano ? "volcano" : "kube");
+    YamlNode& scheduler = scenario.add("scheduler", "kube");
     scheduler.remark = "For pods that name none.";
     for (const auto& [name, workloads] : users) {
       if (made_up) break;
       add_sentence(scheduler.remark, fmt::format("{} schedules {}.", name,
                                                  counted(std::ssize(workloads), "workload")));
     }
-    if ((all_volcano || users.contains("volcano")) && !known_.settings.volcano_given) {
-      scheduler.guess = "Volcano has its default configuration. Add its ConfigMap to the dump.";
-    }
-    add_kueue(scheduler);
-  }
-
-  void add_kueue(YamlNode& scheduler) const {
-    const auto queued = std::ranges::count_if(
-        workloads_, [](const Workload& each) { return !each.label(kKueueQueueLabel).empty(); });
-    if (queued == 0) return;
-    if (known_.settings.kueue.queues.empty()) {
-      add_sentence(scheduler.guess,
-                   "Jobs name Kueue's queues, and go without. Add clusterqueues, localqueues and "
-                   "resourceflavors to the dump.");
-    } else {
-      add_sentence(scheduler.remark, "Kueue admits " + counted(queued, "workload") + ".");
-    }
+    for (const SchedulerPlugin* plugin : scheduler_plugins())
+      plugin->answers.initializer.advise({&dump_, &known_, workloads_}, made_up, scheduler);
   }
 
   [[nodiscard]] YamlNode overlays_for(std::span<const DraftWorkload> entries) const {

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "document/scalars.hpp"
+#include "import/init/scheduler_initializer.hpp"
 #include "import/init/settings.hpp"
 #include "import/objects/object.hpp"
 #include "models/job/trace.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster::init {
 namespace {
@@ -40,41 +41,24 @@ YamlNode runtime_class_called(const std::string& name, const ClusterDump& dump) 
   return object;
 }
 
-YamlNode queue_called(const std::string& name) {
-  YamlNode object = YamlNode::object("scheduling.volcano.sh/v1beta1", "Queue", name);
-  object.at("spec").add("weight", "1");
-  object.guess = "Jobs name this queue, and the dump lacks it. Add queues to it.";
-  return object;
-}
-
-void add_kueue_classes(std::span<const Workload> workloads, const KueueConfig& known,
-                       std::vector<YamlNode>& objects) {
-  if (known.queues.empty()) return;
-  std::set<std::string> named = {""};
-  for (const Workload& workload : workloads) {
-    const std::string name = workload.label(kKueuePriorityLabel);
-    if (known.priority_classes.contains(name) || !named.insert(name).second) continue;
-    YamlNode& object = objects.emplace_back(
-        YamlNode::object("kueue.x-k8s.io/v1beta1", "WorkloadPriorityClass", name));
-    object.add("value", "0");
-    object.guess =
-        "Jobs name this class, and the dump lacks it. Add workloadpriorityclasses to it.";
-  }
-}
-
-// Outside Volcano, the PodGroup of one job is the pattern for those of its workload.
+// Under a gang plugin of kube-scheduler, the PodGroup of one job is the pattern for those of its
+// workload.
 void add_pod_groups(std::span<const Workload> workloads, const ClusterDump& dump,
                     std::vector<YamlNode>& objects) {
   std::set<std::string> named;
   for (const Workload& workload : workloads) {
     for (const Role& role : workload.templates.front().roles)
-      named.insert(workload.name_space + "/" + role.pod.pod_group());
+      named.insert(workload.name_space + "/" + kube_group_named_by(role.pod));
   }
   for (const Value* group : dump.of_kind("PodGroup")) {
     const ObjectName name = name_of_object(*group);
     const std::string api = name.group + "/";
-    const bool is_pattern = kCoschedulingApi.starts_with(api) || kKubeGangApi.starts_with(api);
-    if (is_pattern && named.contains(name.qualified())) objects.push_back(excerpt_of_spec(*group));
+    const bool is_pattern =
+        std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
+          return plugin->traits.is_kube_scheduler && plugin->traits.pod_group_api.starts_with(api);
+        });
+    if (is_pattern && named.contains(name.qualified()))
+      objects.push_back(copy_fields(*group, {"spec"}));
   }
 }
 
@@ -84,7 +68,7 @@ std::vector<YamlNode> missing_objects(std::span<const Workload> workloads, const
                                       const ClusterDump& dump) {
   std::set<std::string> priorities;
   std::set<std::string> runtimes;
-  std::set<std::string> queues;
+
   const auto add_classes_of = [&](const PodTemplate& pod) {
     priorities.insert(pod.priority_class_name);
     runtimes.insert(pod.runtime_class_name);
@@ -95,7 +79,6 @@ std::vector<YamlNode> missing_objects(std::span<const Workload> workloads, const
     for (const JobTemplate& job_template : workload.templates) {
       for (const Role& role : job_template.roles) {
         add_classes_of(role.pod);
-        if (role.pod.scheduler_name == "volcano") queues.insert(workload.queue());
       }
     }
   }
@@ -109,11 +92,8 @@ std::vector<YamlNode> missing_objects(std::span<const Workload> workloads, const
     if (!name.empty() && !known.admission.runtime_classes.contains(name))
       objects.push_back(runtime_class_called(name, dump));
   }
-  for (const std::string& name : queues) {
-    if (std::ranges::count(known.settings.queues, name, &Queue::name) == 0)
-      objects.push_back(queue_called(name));
-  }
-  add_kueue_classes(workloads, known.settings.kueue, objects);
+  for (const SchedulerPlugin* plugin : scheduler_plugins())
+    append_to(objects, plugin->answers.initializer.missing_objects({&dump, &known, workloads}));
   add_pod_groups(workloads, dump, objects);
   return objects;
 }

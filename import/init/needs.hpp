@@ -8,7 +8,7 @@
 
 namespace muster::init {
 
-// The classes, Volcano Queues and PodGroups that `workloads` and the DaemonSets of `known` name,
+// The classes, queues and PodGroups that `workloads` and the DaemonSets of `known` name,
 // and that `known` lacks. Dumped pods show what admission made of a class.
 [[nodiscard]] std::vector<YamlNode> missing_objects(std::span<const Workload> workloads,
                                                     const Scenario& known, const ClusterDump& dump);

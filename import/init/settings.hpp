@@ -11,7 +11,8 @@ namespace muster::init {
 // credential. Nothing for any other object.
 [[nodiscard]] std::optional<YamlNode> excerpt_of_setting(const Value& object);
 
-// Its name and its spec. Requires: a kind whose spec holds nothing private.
-[[nodiscard]] YamlNode excerpt_of_spec(const Value& object);
+// A copy of the object's name and of those top-level fields, less the arguments of plugins that can
+// hold addresses. Requires: the fields hold nothing else that is private.
+[[nodiscard]] YamlNode copy_fields(const Value& object, const std::vector<std::string>& fields);
 
 }  // namespace muster::init

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
+#include "import/objects/scheduler_reader.hpp"
 
 namespace muster {
 namespace {
@@ -24,25 +24,30 @@ void count_from_time_zero(Dump& dump) {
   for (Millis* time : times) *time = *time == kNever ? 0 : *time - last - kSecond;
 }
 
-bool is_placeholder(const PodTemplate& pod) {
-  return pod.annotation_or_label(kPlaceholderKey) == "true";
-}
-
-// Empty unless YuniKorn has the pod.
-std::string application_of(const PodTemplate& pod) {
-  if (pod.scheduler_name != kYuniKorn && pod.annotation_or_label(kTaskGroupNameKey).empty())
-    return "";
-  return pod.application_id();
-}
-
 // Tells groups of one name apart in a JobKey.
-std::string group_kind(std::string_view scheduler) {
-  return scheduler == kVolcano ? "PodGroup" : std::string(scheduler);
+std::string group_kind(const SchedulerPlugin& plugin) {
+  return &plugin == &default_gang_scheduler() ? "PodGroup" : std::string(plugin.traits.name);
+}
+
+bool is_admitter(const SchedulerPlugin& plugin) {
+  return plugin.traits.kind == SchedulerTraits::Kind::kAdmitter;
+}
+
+// An admitter gates the pods of its queues as they are created, until it admits them.
+bool has_passed_an_admitter(const Dump::Pod& pod) {
+  return pod.spec.admitted && !pod.is_gated &&
+         std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
+           return is_admitter(*plugin) && !pod.spec.label(plugin->traits.queue_label).empty();
+         });
 }
 
 std::string role_name_of(const PodTemplate& pod) {
   if (is_placeholder(pod)) return std::string(kPlaceholderRole);
-  if (const std::string task = pod.task(); !task.empty()) return lower_case(task);
+  for (const SchedulerReader& reader : scheduler_readers()) {
+    if (reader.inputs.role_key.empty()) continue;
+    if (const std::string name = pod.annotation_or_label(reader.inputs.role_key); !name.empty())
+      return lower_case(name);
+  }
   for (const char* key : {"spark-role", "training.kubeflow.org/replica-type", "ray.io/node-type"}) {
     if (const auto found = pod.labels.find(key); found != pod.labels.end())
       return lower_case(found->second);
@@ -50,7 +55,8 @@ std::string role_name_of(const PodTemplate& pod) {
   return "pod";
 }
 
-// Volcano goes by the number that ends a name of three or more parts, where both pods have one.
+// Orders a job's pods by the number that ends a name of three or more parts, if all have one, and
+// otherwise by age. Gang schedulers try pods in this order.
 void sort_as_tasks(std::vector<ExistingPod>& pods) {
   const auto number = [](const ExistingPod& pod) {
     const auto parts = split(pod.name, '-');
@@ -63,26 +69,47 @@ void sort_as_tasks(std::vector<ExistingPod>& pods) {
   });
 }
 
+void set_minimum_and_phase(Workload& workload) {
+  ExistingJob& job = *workload.existing;
+  sort_as_tasks(job.pods);
+  job.is_admitted |= job.admission && job.admission->phase != GroupPhase::kPending;
+  const auto bound =
+      std::ranges::count_if(job.pods, [](const ExistingPod& pod) { return !pod.node.empty(); });
+  for (std::optional<ExistingGroup>* each : {&job.group, &job.admission}) {
+    if (*each && !(*each)->reports_phase && bound >= std::max(1, (*each)->spec.min_member))
+      (*each)->phase = GroupPhase::kRunning;
+  }
+  JobTemplate& job_template = workload.templates.front();
+  const int minimum = job.object() != nullptr ? job.object()->spec.min_member : 1;
+  job_template.min_workers = std::max(1, std::min(minimum, job_template.workers()));
+  job_template.shortfall_fails |= job_template.min_workers > 1;
+}
+
+// Sorts a dump's pods and groups into jobs. All groups must be added before any pod.
 class JobSorter {
  public:
   explicit JobSorter(Notes& notes) : notes_(&notes) {}
 
   void add(Dump::Group group) {
+    const SchedulerPlugin& owner = scheduler_plugin(owner_of(group.state));
     const std::string name = group.owner_name.empty() ? group.state.name : group.owner_name;
-    const JobKey key{group.name_space, group_kind(group.state.scheduler), group.state.name};
+    const JobKey key{group.name_space, group_kind(owner), group.state.name};
     Workload& workload = open(key, name, group.origin, group.created);
-    const bool is_kueues = group.state.scheduler == kKueue;
-    if (is_kueues || group.state.scheduler == kVolcano)
-      workload.policy.queue = group.state.spec.queue;
-    workload.existing->is_admitted = group.state.phase != GroupPhase::kPending;
-    workload.existing->group = std::move(group.state);
-    if (!is_kueues) return;
-    if (!group.owner_name.empty()) workloads_of_[{group.name_space, group.owner_name}] = key;
+    if (!is_admitter(owner)) {
+      if (owner.traits.has_queues) workload.policy.queue = group.state.spec.queue;
+      workload.existing->group = std::move(group.state);
+      return;
+    }
+    workload.existing->admission = std::move(group.state);
+    if (!group.owner_name.empty()) admissions_by_owner_[{group.name_space, group.owner_name}] = key;
     pod_sets_.emplace_back(key, std::move(group.pod_sets));
   }
 
   void add(Dump::Pod pod) {
-    const JobKey key = key_of(pod);
+    const auto admission = admission_of(pod);
+    const auto group = group_of(pod.spec, *notes_);
+    if (group && admission) join(*admission, *group);
+    const JobKey key = group ? *group : admission ? *admission : key_of(pod);
     add_to(key, std::move(pod));
   }
 
@@ -91,14 +118,12 @@ class JobSorter {
     Workload& workload = known != index_.end()
                              ? workloads_[known->second]
                              : open(key, std::get<2>(key), pod.origin, pod.state.created);
-    if (!workload.existing->group)
+    if (workload.existing->object() == nullptr)
       workload.existing->created = std::min(workload.existing->created, pod.state.created);
     if (pod.owner_kind != "Pod") workload.existing->owner = pod.owner_name;
     workload.existing->is_daemon_set = pod.owner_kind == "DaemonSet";
-    const bool has_passed_kueue =
-        pod.spec.admitted && !pod.is_gated && !pod.spec.label(kKueueQueueLabel).empty();
     workload.existing->is_admitted |=
-        has_passed_kueue || pod.state.state != ExistingPod::State::kPending;
+        has_passed_an_admitter(pod) || pod.state.state != ExistingPod::State::kPending;
     const bool counts =
         pod.state.state < ExistingPod::State::kTerminating && !is_placeholder(pod.spec);
     JobTemplate& job_template = workload.templates.front();
@@ -115,32 +140,39 @@ class JobSorter {
 
   std::vector<Workload> finish() {
     for (const auto& [key, sets] : pod_sets_) add_suspended_pods(key, sets);
-    for (Workload& workload : workloads_) {
-      sort_as_tasks(workload.existing->pods);
-      auto& group = workload.existing->group;
-      const auto bound = std::ranges::count_if(
-          workload.existing->pods, [](const ExistingPod& pod) { return !pod.node.empty(); });
-      if (group && group->scheduler != kVolcano && bound >= std::max(1, group->spec.min_member))
-        group->phase = GroupPhase::kRunning;
-      JobTemplate& job_template = workload.templates.front();
-      job_template.min_workers =
-          std::max(1, std::min(group ? group->spec.min_member : 1, job_template.workers()));
-      job_template.shortfall_fails |= job_template.min_workers > 1;
+    for (Workload& workload : workloads_) set_minimum_and_phase(workload);
+    for (const std::size_t index : joined_ | std::views::reverse) {
+      if (workloads_[index].existing->pods.empty())
+        workloads_.erase(workloads_.begin() + static_cast<std::ptrdiff_t>(index));
     }
     return std::move(workloads_);
   }
 
  private:
+  // Makes one job of an admitter's record and a PodGroup that have pods in common.
+  void join(const JobKey& admission, const JobKey& group) {
+    ExistingJob& job = *workloads_[index_.at(group)].existing;
+    if (!job.admission) job.admission = workloads_[index_.at(admission)].existing->admission;
+    joined_.insert(index_.at(admission));
+  }
+
+  // If the dump has an admitter's record of a job but none of its pods, they are made from its pod
+  // sets.
   void add_suspended_pods(const JobKey& key, const std::vector<Dump::PodSet>& sets) {
     const Workload& workload = workloads_[index_.at(key)];
-    if (!workload.existing->pods.empty()) return;
+    if (!workload.existing->pods.empty() || joined_.contains(index_.at(key))) return;
+    // An operator creates the PodGroup only once the job is admitted, so its absence is no fault.
+    Notes unheard;
+    JobKey home = key;
+    for (const Dump::PodSet& set : sets) home = group_of(set.pod, unheard).value_or(home);
+    if (home != key) join(key, home);
     for (const Dump::PodSet& set : sets) {
       for (int ordinal = 0; ordinal < set.count; ++ordinal) {
-        add_to(key,
+        add_to(home,
                {.spec = set.pod,
                 .state = {.name = std::get<2>(key) + "-" + set.name + "-" + std::to_string(ordinal),
                           .created = workload.existing->created,
-                          .position = workload.existing->pods.size()},
+                          .position = workloads_[index_.at(home)].existing->pods.size()},
                 .owner_kind = "Workload",
                 .owner_name = workload.name,
                 .is_gated = true});
@@ -148,36 +180,39 @@ class JobSorter {
     }
   }
 
-  // That of a group among the inputs.
-  std::optional<JobKey> group_of(const Dump::Pod& pod) {
-    const PodTemplate& spec = pod.spec;
-    const auto volcanos = spec.annotations.find("scheduling.k8s.io/group-name");
-    for (const auto& [scheduler, name] :
-         {std::pair(kVolcano, volcanos == spec.annotations.end() ? "" : volcanos->second),
-          {kKueue, spec.annotation_or_label("kueue.x-k8s.io/workload")},
-          {kKueue, spec.annotation_or_label(kKueueGroupLabel)},
-          {kCoscheduling, spec.label(kPodGroupLabel)},
-          {kKubeGang, spec.scheduling_group}}) {
+  // The PodGroup among the inputs that the pod names.
+  std::optional<JobKey> group_of(const PodTemplate& pod, Notes& notes) const {
+    for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+      const std::string name = is_admitter(*plugin) ? "" : plugin->group_named_by(pod);
       if (name.empty()) continue;
-      JobKey key{spec.name_space, group_kind(scheduler), name};
-      if (index_.contains(key)) return key;
-      if (scheduler != kKueue)
-        notes_->warn(
-            {},
-            "some pods name a PodGroup that is not among the inputs; add podgroups to the dump");
+      if (JobKey key{pod.name_space, group_kind(*plugin), name}; index_.contains(key)) return key;
+      notes.warn(
+          {}, "some pods name a PodGroup that is not among the inputs; add podgroups to the dump");
     }
-    const auto own = workloads_of_.find(
-        {spec.name_space, pod.owner_name.empty() ? pod.state.name : pod.owner_name});
-    return own == workloads_of_.end() ? std::nullopt : std::optional(own->second);
+    return std::nullopt;
   }
 
-  JobKey key_of(const Dump::Pod& pod) {
-    if (const auto key = group_of(pod)) return *key;
+  // The admitter's record that the pod names, or that was made for the pod's owner.
+  [[nodiscard]] std::optional<JobKey> admission_of(const Dump::Pod& pod) const {
+    for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+      const std::string name = is_admitter(*plugin) ? plugin->group_named_by(pod.spec) : "";
+      if (name.empty()) continue;
+      const auto found = index_.find({pod.spec.name_space, group_kind(*plugin), name});
+      if (found != index_.end() && workloads_[found->second].existing->admission)
+        return found->first;
+    }
+    const auto own = admissions_by_owner_.find(
+        {pod.spec.name_space, pod.owner_name.empty() ? pod.state.name : pod.owner_name});
+    return own == admissions_by_owner_.end() ? std::nullopt : std::optional(own->second);
+  }
+
+  // For a pod that belongs to no object among the inputs.
+  static JobKey key_of(const Dump::Pod& pod) {
     const std::string& name_space = pod.spec.name_space;
-    if (std::string name = pod.spec.annotation_or_label(kKueueGroupLabel); !name.empty())
-      return {name_space, group_kind(kKueue), std::move(name)};
-    if (std::string name = application_of(pod.spec); !name.empty())
-      return {name_space, group_kind(kYuniKorn), std::move(name)};
+    for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+      if (std::string id = plugin->answers.reader.job_id_of(pod.spec); !id.empty())
+        return {name_space, group_kind(*plugin), std::move(id)};
+    }
     // The pods of a batch Job each run by themselves.
     const bool leads =
         pod.owner_kind.empty() || pod.owner_kind == "Job" || role_name_of(pod.spec) == "driver";
@@ -201,8 +236,10 @@ class JobSorter {
   Notes* notes_;
   std::vector<Workload> workloads_;
   std::map<JobKey, std::size_t> index_;
-  // Kueue's Workloads, by the namespace and name of their job.
-  std::map<std::pair<std::string, std::string>, JobKey> workloads_of_;
+  // The admitters' records, by the namespace and name of their job.
+  std::map<std::pair<std::string, std::string>, JobKey> admissions_by_owner_;
+  // The positions of those records whose pods are in a PodGroup's job.
+  std::set<std::size_t> joined_;
   std::vector<std::pair<JobKey, std::vector<Dump::PodSet>>> pod_sets_;
   std::set<std::string> names_;
   std::map<std::pair<std::size_t, PodTemplate>, std::uint32_t> roles_;

@@ -17,7 +17,7 @@ struct Dump {
     // Its controlling owner, if it has one.
     std::string owner_kind;
     std::string owner_name;
-    // By Kueue's scheduling gate.
+    // It has a scheduling gate.
     bool is_gated = false;
   };
 
@@ -34,7 +34,8 @@ struct Dump {
     Millis created = kNever;
     // The job that it was made for, if any.
     std::string owner_name;
-    // The pods that a Workload of Kueue's stands for, unless some of its own are in the dump.
+    // For an admitter's record of a job. If the dump has none of the job's pods, muster creates
+    // them from these.
     std::vector<PodSet> pod_sets;
   };
 

@@ -6,70 +6,18 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
-#include "scheduler/yunikorn/task_groups.hpp"
+#include "import/objects/scheduler_reader.hpp"
+#include "scheduler/core/routing.hpp"
 
 namespace muster {
 namespace {
-
-void link_cohorts(KueueConfig& config) {
-  const auto cohort_named = [&](const std::string& name) {
-    return std::ranges::find(config.cohorts, name, &KueueConfig::Member::name);
-  };
-  std::set<std::string> named;
-  for (const auto& queue : config.queues) named.insert(queue.member.cohort);
-  for (const auto& cohort : config.cohorts) named.insert(cohort.cohort);
-  for (const std::string& name : named) {
-    if (!name.empty() && cohort_named(name) == config.cohorts.end())
-      config.cohorts.push_back({name});
-  }
-  for (const KueueConfig::Member& cohort : config.cohorts) {
-    std::size_t steps = 0;
-    for (const auto* above = &cohort; !above->cohort.empty();
-         above = &*cohort_named(above->cohort)) {
-      if (++steps > config.cohorts.size())
-        throw InputError(cohort.origin,
-                         "the parents of the Cohort " + in_quotes(cohort.name) + " form a cycle",
-                         "leave one of them without a parent");
-    }
-  }
-}
-
-// Inputs with no flavors at all say nothing of the cluster's.
-void assume_flavors(KueueConfig& config, Notes& notes) {
-  if (!config.flavors.empty()) return;
-  for (const auto& queue : config.queues) {
-    for (const auto& group : queue.member.groups) {
-      for (const auto& each : group.flavors) {
-        if (config.flavor(each.flavor) != nullptr) continue;
-        config.flavors.push_back({each.flavor});
-        notes.warn(queue.member.origin,
-                   "the ResourceFlavor " + in_quotes(each.flavor) +
-                       " is not among the inputs, and is taken to suit every node");
-      }
-    }
-  }
-}
-
-void warn_of_idle_weights(const KueueConfig& config, Notes& notes) {
-  if (!config.fair_sharing.empty()) return;
-  const auto check = [&](const KueueConfig::Member& member) {
-    if (member.weight == 1) return;
-    notes.warn(member.origin, "the weight of " + in_quotes(member.name) +
-                                  " does nothing unless Kueue's Configuration has fairSharing");
-  };
-  for (const auto& queue : config.queues) check(queue.member);
-  std::ranges::for_each(config.cohorts, check);
-}
 
 // A PodGroup object that a workload's pods name is the pattern for that of each of its jobs.
 class PodGroupLinks {
  public:
   explicit PodGroupLinks(Scenario& scenario) : scenario_(&scenario) {
-    for (const auto* list : {&scenario.workloads, &scenario.background}) {
-      for (const Workload& workload : *list) {
-        if (workload.existing && workload.existing->group) add(workload);
-      }
+    for (const Workload* workload : scenario.all_workloads()) {
+      if (workload->existing && workload->existing->group) add(*workload);
     }
   }
 
@@ -77,8 +25,7 @@ class PodGroupLinks {
     for (JobTemplate& job_template : workload.templates) {
       std::set<std::string> names;
       for (const Role& role : job_template.roles) {
-        if (!role.pod.scheduling_group.empty()) scenario_->settings.kube_has_gangs = true;
-        const std::string name = workload.name_space + "/" + role.pod.pod_group();
+        const std::string name = workload.name_space + "/" + kube_group_named_by(role.pod);
         if (!workload.existing && patterns_.contains(name)) names.insert(name);
       }
       if (!names.empty()) follow(names, job_template.group);
@@ -99,11 +46,8 @@ class PodGroupLinks {
  private:
   void add(const Workload& workload) {
     const ExistingGroup& group = *workload.existing->group;
-    if (group.scheduler != kCoscheduling && group.scheduler != kKubeGang) return;
-    patterns_[workload.name_space + "/" + group.name] = {group, workload.origin};
-    SchedulerSettings& settings = scenario_->settings;
-    if (group.scheduler == kCoscheduling && !settings.profiles_given)
-      settings.coscheduling.is_everywhere = true;
+    if (traits_of(owner_of(group)).is_kube_scheduler)
+      patterns_[workload.name_space + "/" + group.name] = {group, workload.origin};
   }
 
   void follow(const std::set<std::string>& names, GroupRule& rule) {
@@ -113,7 +57,7 @@ class PodGroupLinks {
       *rule.min_member += std::min(group.spec.min_member, limits::kPodsPerJob);
       add_to(rule.stated, group.spec.min_resources.value_or(ResourceList()));
       rule.permit_timeout = group.spec.timeout;
-      rule.api_version = group.scheduler == kKubeGang ? kKubeGangApi : kCoschedulingApi;
+      rule.api_version = traits_of(owner_of(group)).pod_group_api;
       rule.name = group.name;
       rule.origin = origin;
       used_.insert(name);
@@ -129,35 +73,39 @@ class PodGroupLinks {
 // A job that moves to another scheduler keeps the queue that its labels named, if that one has it.
 void carry_queue_across(Workload& workload, const Scenario& scenario) {
   if (workload.policy.queue || !scenario.scheduler_override) return;
-  std::string name = workload.label(kKueueQueueLabel);
-  if (name.empty()) name = workload.label(kYuniKornQueueLabel);
-  if (name.empty() && !workload.templates.front().group.task_groups.empty())
-    name = workload.label("queue");
-  if (name.empty()) return;
-  name.erase(0, name.starts_with("root.") ? name.rfind('.') + 1 : 0);
-  const SchedulerSettings& settings = scenario.settings;
-  const std::string& target = scenario.scheduler_override->name;
-  if ((target == kVolcano && std::ranges::count(settings.queues, name, &Queue::name) > 0) ||
-      (target == kKueue &&
-       settings.kueue.local_queues.contains(workload.name_space + "/" + name)) ||
-      (target == kYuniKorn && !workload.label(kKueueQueueLabel).empty()))
-    workload.policy.queue = name;
+  const auto target = scheduler_named(scenario.scheduler_override->name, scenario.settings);
+  for (const SchedulerPlugin* source : scheduler_plugins()) {
+    std::string name = queue_named_to(id_of(*source), workload, false);
+    if (name.empty()) continue;
+    if (!target || target == id_of(*source)) return;
+    // Of a path in a tree of queues, only the leaf means anything to another scheduler.
+    name.erase(0, name.starts_with("root.") ? name.rfind('.') + 1 : 0);
+    if (scheduler_plugin(*target).answers.reader.has_queue(name, workload, scenario.settings))
+      workload.policy.queue = name;
+    return;
+  }
 }
 
 }  // namespace
 
-void link_gangs(Scenario& scenario) {
-  link_cohorts(scenario.settings.kueue);
-  assume_flavors(scenario.settings.kueue, scenario.notes);
-  warn_of_idle_weights(scenario.settings.kueue, scenario.notes);
-  PodGroupLinks groups(scenario);
-  for (auto* list : {&scenario.workloads, &scenario.background}) {
-    for (Workload& workload : *list) {
-      groups.link(workload);
-      read_task_groups(workload, scenario.notes);
-      carry_queue_across(workload, scenario);
+void take_queue_from_pods(Workload& workload) {
+  for (const SchedulerReader& reader : scheduler_readers()) {
+    if (reader.inputs.queue_annotation.empty()) continue;
+    for (const JobTemplate& job_template : workload.templates) {
+      for (const Role& role : job_template.roles) {
+        const auto found = role.pod.annotations.find(reader.inputs.queue_annotation);
+        if (found != role.pod.annotations.end() && !workload.policy.queue)
+          workload.policy.queue = found->second;
+      }
     }
   }
+}
+
+void link_to_schedulers(Scenario& scenario) {
+  PodGroupLinks groups(scenario);
+  for (Workload* workload : scenario.all_workloads()) groups.link(*workload);
+  for (const SchedulerReader& reader : scheduler_readers()) reader.link(scenario);
+  for (Workload* workload : scenario.all_workloads()) carry_queue_across(*workload, scenario);
   groups.drop_patterns();
 }
 

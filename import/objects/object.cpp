@@ -5,6 +5,7 @@
 
 #include "document/scalars.hpp"
 #include "document/yaml.hpp"
+#include "import/objects/scheduler_reader.hpp"
 
 namespace muster {
 namespace {
@@ -28,30 +29,26 @@ constexpr auto kUnread = std::to_array<std::string_view>({
     "volumeMounts",
 });
 
-// Other programs use these names too, so each has a word that its file must hold.
-constexpr auto kSchedulerFiles = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {kVolcanoConfKey, ""},
-    {kYuniKornConfKey, "partitions"},
-    {kKueueConfKey, "kueue.x-k8s.io"},
-    {kPluginsConfKey, "Coscheduling"},
-});
-
-bool is_queues_file(const Value& document) {
-  return document.is_map() && document.find("kind") == nullptr &&
-         document.find("partitions") != nullptr;
+// The file of a scheduler that a document with no kind is, or null.
+const SchedulerFile* bare_file_in(const Value& document) {
+  if (!document.is_map() || document.find("kind") != nullptr) return nullptr;
+  for (const SchedulerFile* file : scheduler_files()) {
+    if (!file->top_key.empty() && document.find(file->top_key) != nullptr) return file;
+  }
+  return nullptr;
 }
 
-Value config_map_of(Value queues) {
-  const Origin origin = queues.origin;
-  const auto text = [&](const char* key, const char* value) {
-    return Value{Value::Kind::kScalar, origin, key, value};
+Value config_map_of(Value content, const SchedulerFile& file) {
+  const Origin origin = content.origin;
+  const auto text = [&](const char* key, std::string_view value) {
+    return Value{Value::Kind::kScalar, origin, key, std::string(value)};
   };
   const auto map = [&](const char* key, std::vector<Value> items) {
     return Value{Value::Kind::kMap, origin, key, "", std::move(items)};
   };
-  queues.rename(std::string(kYuniKornConfKey));
-  return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", "yunikorn-configs")}),
-                  map("data", {std::move(queues)})});
+  content.rename(std::string(file.key));
+  return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", file.config_map)}),
+                  map("data", {std::move(content)})});
 }
 
 void drop_below(Value& value) {
@@ -72,7 +69,7 @@ void drop_below(Value& value) {
 std::string kind_of_object(const Value& document) {
   const Value* kind = document.is_map() ? document.find("kind") : nullptr;
   if (kind != nullptr) return as_name(*kind);
-  if (is_queues_file(document)) return "ConfigMap";
+  if (bare_file_in(document) != nullptr) return "ConfigMap";
   throw InputError(
       document.origin, "this is neither a Scenario nor a Kubernetes object",
       "begin it with apiVersion and kind, or name it in a Scenario if it is Flyte's or Tron's");
@@ -104,11 +101,13 @@ void warn_not_modelled(const Value& field, Notes& notes) {
 }
 
 void unfold_configuration(Value& object) {
-  if (is_queues_file(object)) object = config_map_of(std::move(object));
+  if (const SchedulerFile* bare = bare_file_in(object))
+    object = config_map_of(std::move(object), *bare);
   if (object["kind"].text != "ConfigMap") return;
-  for (const auto& [key, word] : kSchedulerFiles) {
+  for (const SchedulerFile* known : scheduler_files()) {
+    const std::string_view key = known->key;
     if (!object["data"][key].is_scalar() ||
-        object["data"][key].text.find(word) == std::string::npos)
+        object["data"][key].text.find(known->marker) == std::string::npos)
       continue;
     Value& data = *std::ranges::find(object.items, "data", &Value::key);
     Value& file = *std::ranges::find(data.items, key, &Value::key);
@@ -120,8 +119,8 @@ void unfold_configuration(Value& object) {
 }
 
 bool configures_a_scheduler(const Value& config_map) {
-  return std::ranges::any_of(kSchedulerFiles, [&](const auto& each) {
-    const Value* file = config_map["data"].find(each.first);
+  return std::ranges::any_of(scheduler_files(), [&](const SchedulerFile* each) {
+    const Value* file = config_map["data"].find(each->key);
     return file != nullptr && !file->is_scalar();
   });
 }

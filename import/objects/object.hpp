@@ -38,7 +38,7 @@ inline constexpr std::string_view kKueueConfKey = "controller_manager_config.yam
 inline constexpr std::string_view kPluginsConfKey = "scheduler-config.yaml";
 
 // Turns the text of a scheduler's configuration into a tree, so that paths can reach into it.
-// YuniKorn's queues.yaml by itself becomes the ConfigMap that would hold it.
+// A file that is given by itself becomes the ConfigMap that would hold it.
 void unfold_configuration(Value& object);
 // For a ConfigMap that has been unfolded.
 [[nodiscard]] bool configures_a_scheduler(const Value& config_map);

@@ -13,63 +13,35 @@
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/reading_order.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
 namespace {
 
 void read_config_map(const Value& object, Reading& reading) {
-  const Value& data = object["data"];
-  if (data.find(kVolcanoConfKey) != nullptr) read_volcano_configuration(object, reading);
-  if (data[kYuniKornConfKey].is_map()) read_yunikorn_configuration(object, reading);
-  if (const Value* off = data.find("service.disableGangScheduling");
-      off != nullptr && as_flag(*off))
-    warn_not_modelled(*off, reading.notes());
-  if (data[kKueueConfKey].is_map()) read_kueue_configuration(data[kKueueConfKey], reading);
-  if (data[kPluginsConfKey].is_map()) read_scheduler_configuration(data[kPluginsConfKey], reading);
+  for (const SchedulerReader& reader : scheduler_readers()) reader.read_config_map(object, reading);
 }
-
-struct KindReader {
-  std::string_view group;
-  std::string_view kind;
-  // Null for a kind that would change real decisions, and is not modelled.
-  void (*read)(const Value&, Reading&);
-};
 
 constexpr auto kReaders = std::to_array<KindReader>({
     {"", "ConfigMap", read_config_map},
-    {"", "LimitRange", read_limit_range},
+    {"", "LimitRange", read_limit_range, Borrowing::kIfNoneOfItsKind},
     {"", "Namespace", read_namespace},
     {"", "Node", read_node},
     {"", "Pod", read_existing_pod},
     {"", "ResourceQuota", read_resource_quota},
-    {"apps", "DaemonSet", read_daemon_set},
+    {"apps", "DaemonSet", read_daemon_set, Borrowing::kIfNoneOfItsKind},
     {"karpenter.sh", "NodePool", read_karpenter_pool},
-    {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_scheduler_configuration},
-    {"node.k8s.io", "RuntimeClass", read_runtime_class},
+    {"node.k8s.io", "RuntimeClass", read_runtime_class, Borrowing::kIfMissing},
     {"policy", "PodDisruptionBudget", read_disruption_budget},
-    {"scheduling.k8s.io", "PriorityClass", read_priority_class},
-    {"scheduling.volcano.sh", "PodGroup", read_pod_group},
-    {"scheduling.volcano.sh", "Queue", read_queue},
-    {"scheduling.x-k8s.io", "PodGroup", read_coscheduling_group},
-    {"scheduling.k8s.io", "PodGroup", read_kubernetes_group},
-    {"config.kueue.x-k8s.io", "Configuration", read_kueue_configuration},
-    {"kueue.x-k8s.io", "ClusterQueue", read_cluster_queue},
-    {"kueue.x-k8s.io", "Cohort", read_cohort},
-    {"kueue.x-k8s.io", "LocalQueue", read_local_queue},
-    {"kueue.x-k8s.io", "ResourceFlavor", read_resource_flavor},
-    {"kueue.x-k8s.io", "Workload", read_kueue_workload},
-    {"kueue.x-k8s.io", "WorkloadPriorityClass", read_workload_priority_class},
+    {"scheduling.k8s.io", "PriorityClass", read_priority_class, Borrowing::kIfMissing},
     {"batch", "CronJob"},
     {"jobset.x-k8s.io", "JobSet"},
     {"karpenter.k8s.aws", "EC2NodeClass"},
     {"kubeflow.org", "JAXJob"},
     {"kubeflow.org", "PaddleJob"},
     {"kubeflow.org", "XGBoostJob"},
-    {"kueue.x-k8s.io", "AdmissionCheck"},
-    {"kueue.x-k8s.io", "Topology"},
     {"leaderworkerset.x-k8s.io", "LeaderWorkerSet"},
-    {"scheduling.x-k8s.io", "ElasticQuota"},
     {"trainer.kubeflow.org", "TrainJob"},
     {"workload.codeflare.dev", "AppWrapper"},
 });
@@ -80,16 +52,17 @@ constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_prior
 const KindReader* reader_for(const Value& object, const ObjectName& name) {
   if (name.kind == "ConfigMap" && name.name == kPriorityExpanderConfig) return &kExpanderPriorities;
   if (name.kind == "ConfigMap" && !configures_a_scheduler(object)) return nullptr;
-  const auto* const found = std::ranges::find_if(kReaders, [&](const KindReader& each) {
+  const auto readers = kind_readers();
+  const auto found = std::ranges::find_if(readers, [&](const KindReader& each) {
     return each.kind == name.kind && (name.group.empty() || each.group == name.group);
   });
-  return found == kReaders.end() ? nullptr : found;
+  return found == readers.end() ? nullptr : &*found;
 }
 
 void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
   std::vector<std::string> known = job_object_kinds();
   known.emplace_back("List");
-  for (const KindReader& each : kReaders) known.emplace_back(each.kind);
+  for (const KindReader& each : kind_readers()) known.emplace_back(each.kind);
   const std::string& kind = object["kind"].text;
   if (matters) {
     notes.warn(object.origin, kind + " objects are not modelled, and are left out");
@@ -100,6 +73,16 @@ void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
 }
 
 }  // namespace
+
+std::span<const KindReader> kind_readers() {
+  static const std::vector<KindReader> all = [] {
+    std::vector<KindReader> readers(kReaders.begin(), kReaders.end());
+    for (const SchedulerReader& reader : scheduler_readers())
+      append_to(readers, reader.inputs.kinds);
+    return readers;
+  }();
+  return all;
+}
 
 void read_by_kind(const Value& object, Reading& reading) {
   const KindReader* reader = reader_for(object, name_of_object(object));

@@ -9,7 +9,7 @@
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
 #include "import/objects/object.hpp"
-#include "models/kube/names.hpp"
+#include "import/objects/scheduler_reader.hpp"
 
 namespace muster {
 namespace {
@@ -51,7 +51,12 @@ void warn_of_other_fields(const Value& spec, Notes& notes) {
     }
   }
   for (const Value& gate : spec["schedulingGates"].list()) {
-    if (gate["name"].text != kKueueGate) warn_not_modelled(spec["schedulingGates"], notes);
+    const auto sets_it = [&](const SchedulerReader& reader) {
+      return !reader.inputs.scheduling_gate.empty() &&
+             reader.inputs.scheduling_gate == gate["name"].text;
+    };
+    if (std::ranges::none_of(scheduler_readers(), sets_it))
+      warn_not_modelled(spec["schedulingGates"], notes);
   }
   for (const Value& volume : spec["volumes"].list()) {
     warn_not_modelled(volume["persistentVolumeClaim"], notes);

@@ -6,6 +6,7 @@
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
+#include "import/objects/scheduler_reader.hpp"
 
 namespace muster {
 namespace {
@@ -32,8 +33,8 @@ void read_priority_class(const Value& object, Reading& reading) {
   PriorityClass priority{.value = as_integer(object.require("value"))};
   read_if_given(object, "globalDefault", priority.global_default, as_flag);
   read_if_given(object, "preemptionPolicy", priority.may_preempt, as_preemption_policy);
-  const Value& yields = object["metadata"]["annotations"]["yunikorn.apache.org/allow-preemption"];
-  if (yields.text == "false") warn_not_modelled(yields, reading.notes());
+  for (const SchedulerReader& reader : scheduler_readers())
+    reader.check_annotations(object, reading.notes());
   reading.scenario->admission.priority_classes[required_name(object)] = priority;
 }
 

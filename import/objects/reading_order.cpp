@@ -8,6 +8,7 @@
 #include "document/folding.hpp"
 #include "import/experiments/fingerprint.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
@@ -15,12 +16,12 @@ namespace {
 
 // Stands for the program that an object configures. Empty if there is none.
 std::string_view configured_by(const Value& object, const ObjectName& name) {
-  if (name.kind == "KubeSchedulerConfiguration") return kPluginsConfKey;
-  if (name.kind == "Configuration") return kKueueConfKey;
+  for (const SchedulerFile* file : scheduler_files()) {
+    if (name.kind == file->kind) return file->key;
+  }
   if (name.kind != "ConfigMap" || !object["data"].is_map()) return "";
-  for (const std::string_view key :
-       {kVolcanoConfKey, kYuniKornConfKey, kKueueConfKey, kPluginsConfKey}) {
-    if (object["data"].find(key) != nullptr) return key;
+  for (const SchedulerFile* file : scheduler_files()) {
+    if (object["data"].find(file->key) != nullptr) return file->key;
   }
   return name.qualified().find("flyte") != std::string::npos ? "flyte" : "";
 }
@@ -44,8 +45,10 @@ Place place_of(const Value& object) {
   const std::string_view program = configured_by(object, name);
   if (program.empty()) return {"", std::move(name)};
   if (!is_from_cluster(object)) return {program, {}};
-  // YuniKorn lays yunikorn-configs over it.
-  if (name.name == "yunikorn-defaults") name.name.clear();
+  // A ConfigMap of defaults is read first, so that the other overrides it.
+  for (const SchedulerFile* file : scheduler_files()) {
+    if (name.name == file->defaults_config_map) name.name.clear();
+  }
   return {"", std::move(name)};
 }
 

@@ -7,7 +7,7 @@
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
-#include "models/kube/names.hpp"
+#include "import/objects/scheduler_reader.hpp"
 
 namespace muster {
 namespace {
@@ -29,15 +29,6 @@ constexpr auto kPodPhases = std::to_array<std::pair<std::string_view, State>>({
     {"Unknown", State::kRunning},
     {"Succeeded", State::kSucceeded},
     {"Failed", State::kFailed},
-});
-
-constexpr auto kGroupPhases = std::to_array<std::pair<std::string_view, GroupPhase>>({
-    {"", GroupPhase::kPending},
-    {"Pending", GroupPhase::kPending},
-    {"Inqueue", GroupPhase::kInqueue},
-    {"Running", GroupPhase::kRunning},
-    {"Unknown", GroupPhase::kUnknown},
-    {"Completed", GroupPhase::kCompleted},
 });
 
 Millis time_at(const Value& map, std::string_view key) {
@@ -117,33 +108,10 @@ void read_existing_pod(const Value& stored, Reading& reading) {
   pod.is_gated = !object["spec"]["schedulingGates"].list().empty();
   pod.spec.admitted = metadata.find("uid") != nullptr;
   std::erase_if(pod.spec.annotations, [](const auto& entry) {
-    return !entry.first.starts_with("scheduling.") && !entry.first.starts_with("volcano.sh/") &&
-           !entry.first.starts_with(kKueuePrefix) && !entry.first.starts_with(kYuniKornPrefix) &&
+    return !entry.first.starts_with("scheduling.") && !has_scheduler_prefix(entry.first) &&
            entry.first != kSafeToEvict && entry.first != kDoNotDisrupt;
   });
   reading.dump.pods.push_back(std::move(pod));
-}
-
-void read_pod_group(const Value& object, Reading& reading) {
-  const Value& metadata = object["metadata"];
-  const Value& spec = object["spec"];
-  ExistingGroup group{.name = required_name(object),
-                      .spec = {.min_member = 0},
-                      .priority_class_name = as_text(spec["priorityClassName"]),
-                      .phase = as_choice(object["status"]["phase"], kGroupPhases)};
-  spec.warn_of_typos({"minMember", "minResources", "minTaskMember", "queue", "priorityClassName"},
-                     reading.notes());
-  read_if_given(spec, "minMember", group.spec.min_member, integer_in(0));
-  read_if_given(spec, "minResources", group.spec.min_resources, as_resources);
-  if (!as_text(spec["queue"]).empty()) group.spec.queue = spec["queue"].text;
-  for (const Value& task : spec["minTaskMember"].map())
-    group.spec.min_task_member[task.key] = as_integer(task, 0);
-  for (const char* key : {"volcano.sh/sla-waiting-time", "sla-waiting-time"}) {
-    read_if_given(metadata["annotations"], key, group.spec.sla_waiting_time, as_positive_duration);
-  }
-  warn_not_modelled(spec["networkTopology"], reading.notes());
-  warn_not_modelled(spec["subGroupPolicy"], reading.notes());
-  add_to_dump(object, std::move(group), reading);
 }
 
 void add_to_dump(const Value& object, ExistingGroup group, Reading& reading) {
@@ -169,11 +137,8 @@ void read_daemon_set(const Value& object, Reading& reading) {
 void read_namespace(const Value& object, Reading& reading) {
   reading.scenario->settings.namespaces[required_name(object)] =
       as_labels(object["metadata"]["labels"]);
-  for (const char* key :
-       {"namespace.quota", "namespace.guaranteed", "namespace.maxApps", "parentqueue"}) {
-    warn_not_modelled(object["metadata"]["annotations"][std::string(kYuniKornPrefix) + key],
-                      reading.notes());
-  }
+  for (const SchedulerReader& reader : scheduler_readers())
+    reader.check_annotations(object, reading.notes());
 }
 
 }  // namespace muster

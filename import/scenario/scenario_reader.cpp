@@ -16,6 +16,8 @@
 #include "import/workloads/workload_reader.hpp"
 #include "models/job/trace.hpp"
 #include "models/scenario/local_disk.hpp"
+#include "scheduler/core/registry.hpp"
+#include "scheduler/core/routing.hpp"
 
 namespace muster {
 namespace {
@@ -88,8 +90,10 @@ Waiver as_waiver(const Value& value) {
 }
 
 void check_versions(const Value& versions, Notes& notes) {
-  versions.allow_only(keys_of(kModelledVersions));
-  for (const auto& [system, modelled] : kModelledVersions) {
+  std::vector<std::string> systems;
+  for (const ModelledVersion& each : modelled_versions()) systems.emplace_back(each.system);
+  versions.allow_only(systems);
+  for (const auto& [system, title, modelled] : modelled_versions()) {
     std::string stated = as_text(versions[system]);
     if (stated.starts_with('v')) stated.erase(0, 1);
     if (stated.empty() || (stated + ".").starts_with(std::string(modelled) + ".")) continue;
@@ -145,8 +149,13 @@ void read_settings(const Value& document, const PriceList& prices, Scenario& sce
 }
 
 void read_overlays(const Value& document, Scenario& scenario) {
+  for (Workload& workload : scenario.workloads) {
+    if (!workload.existing) take_queue_from_pods(workload);
+  }
+  const auto queue_name = [&](const Workload& workload) { return queue_of(workload, scenario); };
   for (const Value& entry : document["overlays"].list()) {
-    apply_overlay(read_overlay(entry, scenario.notes), scenario.workloads, scenario.notes);
+    apply_overlay(read_overlay(entry, scenario.notes), scenario.workloads, queue_name,
+                  scenario.notes);
   }
   for (Workload& workload : std::exchange(scenario.workloads, {})) {
     // A DaemonSet never ends, and a job whose pods have all finished has no time left to run.
@@ -180,8 +189,8 @@ Scenario read_scenario(const Value& document, std::span<const Value> objects) {
   read_objects(objects, read_load(document, objects, scenario), scenario);
   read_cloud(document, prices, scenario);
   read_overlays(document, scenario);
-  add_what_traces_name(scenario);
-  link_gangs(scenario);
+  add_classes_that_traces_name(scenario);
+  link_to_schedulers(scenario);
   assume_local_disk(scenario);
   return scenario;
 }

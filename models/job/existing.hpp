@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <any>
 #include "base/diagnostics.hpp"
 #include "models/kube/pod_group.hpp"
 
@@ -29,27 +30,39 @@ struct ExistingPod {
   [[nodiscard]] bool finished() const { return state >= State::kSucceeded; }
 };
 
-// A PodGroup object, or a Workload of Kueue's.
+// An object in which a scheduler keeps a job: a PodGroup, or an admitter's record of the job.
 struct ExistingGroup {
   std::string name;
-  // Whose kind of object it is.
-  std::string scheduler = "volcano";
+  // The name of the scheduler whose kind of object it is.
+  std::string scheduler;
   PodGroup spec;
   std::string priority_class_name;
   GroupPhase phase = GroupPhase::kPending;
+  // Whether its status gave the phase. If not, it is Running once its minimum is bound.
+  bool reports_phase = false;
+  // What only that scheduler reads.
+  std::any details;
 };
 
 // The pods of one PodGroup or one owner.
 struct ExistingJob {
-  // In Volcano's task order.
+  // By the number that ends their names, or else by age.
   std::vector<ExistingPod> pods;
+  // Its PodGroup, and its admitter's record of it. A job can have both.
   std::optional<ExistingGroup> group;
+  std::optional<ExistingGroup> admission;
   Millis created = 0;
   // The name of its pods' controller, if they have one.
   std::string owner;
   bool is_daemon_set = false;
-  // It is past Kueue, if it has to pass that.
+  // Its admitter, if it has one, has let it start.
   bool is_admitted = false;
+
+  // The PodGroup, or else the admitter's record. Null if the dump has neither.
+  [[nodiscard]] const ExistingGroup* object() const {
+    if (group) return &*group;
+    return admission ? &*admission : nullptr;
+  }
 };
 
 struct DaemonSet {

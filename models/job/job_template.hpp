@@ -10,9 +10,18 @@
 
 #include "models/job/role.hpp"
 #include "models/job/stage_graph.hpp"
-#include "scheduler/yunikorn/config.hpp"
 
 namespace muster {
+
+// Placeholder pods that hold room on nodes until the real pods of one role replace them.
+struct TaskGroup {
+  std::string name;
+  int members = 0;
+  PodTemplate placeholder;
+};
+
+// The role of placeholders in results.
+inline constexpr std::string_view kPlaceholderRole = "placeholder";
 
 // How a job comes by its PodGroup, under a scheduler that has them.
 struct GroupRule {
@@ -43,21 +52,21 @@ struct GroupRule {
   // Pods are created only once the group is admitted.
   bool holds_back_pods = false;
   std::string priority_class_name;
-  // Empty: Volcano's PodGroup, with the job's name.
+  // Empty: the API of the default gang scheduler, and the name of the job.
   std::string api_version;
   std::string name;
   Origin origin;
-  // Only Volcano's controller makes its `minResources`.
+  // No operator states `minResources`. They exist only under a scheduler whose own job controller
+  // sums them.
   bool summed_by_scheduler = false;
   // It follows a PodGroup among the inputs, and has only the pods that name that.
   bool is_object = false;
-  // Coscheduling's scheduleTimeoutSeconds.
+  // The scheduleTimeoutSeconds of the PodGroup.
   std::optional<Millis> permit_timeout;
-  // From YuniKorn's annotations, or from the Spark operator, which writes them.
+  // The placeholders that the job asks for, under a scheduler that reserves room with them.
   std::vector<TaskGroup> task_groups;
-  std::optional<Millis> placeholder_timeout;
-  bool fails_on_timeout = false;
 
+  // For a job whose pods are created only once the whole gang is admitted.
   static GroupRule whole_gang() {
     return {.kind = Kind::kWholeMinimum,
             .sum = Sum::kFirstPods,

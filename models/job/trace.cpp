@@ -180,26 +180,16 @@ bool replays_a_trace(const Workload& workload) {
   return listed != nullptr && !listed->empty() && listed->front().runtime.has_value();
 }
 
-void add_what_traces_name(Scenario& scenario) {
-  const bool all_volcano =
-      scenario.scheduler_override.value_or(scenario.scheduler).name == "volcano";
+void add_classes_that_traces_name(Scenario& scenario) {
   for (const Workload& workload : scenario.workloads) {
     if (!replays_a_trace(workload)) continue;
-    bool volcano = all_volcano;
     for (const JobTemplate& job_template : workload.templates) {
       add_class(job_template.group.priority_class_name, workload.origin, scenario);
       for (const Role& role : job_template.roles) {
         if (role.pod.priority_class_name != workload.policy.priority_class_name)
           add_class(role.pod.priority_class_name, workload.origin, scenario);
-        volcano |= role.pod.scheduler_name == "volcano";
       }
     }
-    std::vector<Queue>& queues = scenario.settings.queues;
-    if (!volcano || std::ranges::count(queues, workload.queue(), &Queue::name) > 0) continue;
-    queues.push_back({.name = workload.queue()});
-    scenario.notes.warn(workload.origin,
-                        "the queue " + in_quotes(workload.queue()) +
-                            " is not among the inputs; it gets a weight of 1 and no limit");
   }
 }
 

@@ -95,8 +95,8 @@ class Trace {
 
 [[nodiscard]] bool replays_a_trace(const Workload& workload);
 
-// Adds the priority classes and Volcano's queues that recorded jobs name and the inputs lack, as a
-// history names what has since been deleted.
-void add_what_traces_name(Scenario& scenario);
+// Adds the priority classes that recorded jobs name and the inputs lack, because a history can name
+// a class that has since been deleted.
+void add_classes_that_traces_name(Scenario& scenario);
 
 }  // namespace muster

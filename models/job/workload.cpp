@@ -71,9 +71,6 @@ void hand_down_to_pods(Workload& workload) {
         pod.priority_class_name = workload.policy.priority_class_name.value_or("");
         if (!pod.priority_class_name.empty()) role.credit({"priorityClassName", workload.origin});
       }
-      const auto queue = pod.annotations.find("scheduling.volcano.sh/queue-name");
-      if (queue != pod.annotations.end() && !workload.policy.queue)
-        workload.policy.queue = queue->second;
     }
   }
 }

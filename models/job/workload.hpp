@@ -109,7 +109,7 @@ struct Workload {
 };
 
 // Gives the workload's namespace, labels, annotations and priority class to pods that have none.
-// A workload with no queue takes the one that Volcano's annotation on its pods names.
+
 void hand_down_to_pods(Workload& workload);
 
 }  // namespace muster

@@ -31,7 +31,4 @@ inline constexpr std::string_view kPlaceholderKey = "yunikorn.apache.org/placeho
 inline constexpr std::string_view kGangPolicyKey = "yunikorn.apache.org/schedulingPolicyParameters";
 inline constexpr std::string_view kApplicationIdLabel = "applicationId";
 
-// The role of YuniKorn's placeholders in results.
-inline constexpr std::string_view kPlaceholderRole = "placeholder";
-
 }  // namespace muster

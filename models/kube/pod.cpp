@@ -1,7 +1,5 @@
 #include "models/kube/pod.hpp"
 
-#include "models/kube/names.hpp"
-
 namespace muster {
 namespace {
 
@@ -14,25 +12,11 @@ ResourceList requests_of(const Container& container, const ResourceList& default
 
 }  // namespace
 
-std::string PodTemplate::task() const { return annotation_or_label("volcano.sh/task-spec"); }
-
 std::string PodTemplate::annotation_or_label(std::string_view key) const {
   for (const Labels* map : {&annotations, &labels}) {
     if (const auto found = map->find(key); found != map->end()) return found->second;
   }
   return "";
-}
-
-std::string PodTemplate::application_id() const {
-  for (const std::string_view key : std::initializer_list<std::string_view>{
-           "yunikorn.apache.org/app-id", kApplicationIdLabel, "spark-app-selector"}) {
-    if (std::string id = annotation_or_label(key); !id.empty()) return id;
-  }
-  return "";
-}
-
-std::string PodTemplate::pod_group() const {
-  return scheduling_group.empty() ? label(kPodGroupLabel) : scheduling_group;
 }
 
 Container& PodTemplate::main_container() {

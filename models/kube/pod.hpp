@@ -68,14 +68,8 @@ struct PodTemplate {
   [[nodiscard]] bool has_inter_pod_constraints() const {
     return !host_ports.empty() || !spread.empty() || !pod_affinity.empty();
   }
-  // The name of its task in a Volcano Job, or nothing.
-  [[nodiscard]] std::string task() const;
-  // Volcano reads its switches from annotations first and then from labels.
+  // The annotation, or else the label, with this key. Empty if the pod has neither.
   [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
-  // The application that it names to YuniKorn, if any.
-  [[nodiscard]] std::string application_id() const;
-  // The PodGroup of Kubernetes or of Coscheduling that it names, if any.
-  [[nodiscard]] std::string pod_group() const;
   // Empty if it has none.
   [[nodiscard]] std::string label(std::string_view key) const {
     const auto found = labels.find(key);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <vector>
+#include "base/text.hpp"
 
 namespace muster {
 namespace {
@@ -20,7 +21,9 @@ ResourceList first_pods(const GroupRule& rule, std::span<const Role* const> memb
   if (by_task) count -= static_cast<int>(reserved);
   ResourceList sum;
   for (const Role* role : roles) {
-    const auto minimum = rule.min_task_member.find(role->pod.task());
+    const auto minimum = std::ranges::find_if(rule.min_task_member, [&](const auto& task) {
+      return lower_case(task.first) == role->name;
+    });
     const int own = by_task && minimum != rule.min_task_member.end() ? minimum->second : 0;
     const int more = std::min(count, role->replicas - own);
     if (own + more > 0) add_to(sum, role->counted.value_or(requests_of(role->pod)), own + more);

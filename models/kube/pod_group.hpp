@@ -24,27 +24,11 @@ struct PodGroup {
   std::int32_t priority = 0;
   // By task.
   std::map<std::string, int> min_task_member;
-  std::optional<Millis> sla_waiting_time;
-  // Coscheduling's scheduleTimeoutSeconds.
+
+  // Its scheduleTimeoutSeconds.
   std::optional<Millis> timeout;
 
   auto operator<=>(const PodGroup&) const = default;
-};
-
-// Volcano's Queue.
-struct Queue {
-  std::string name;
-  int weight = 1;
-  std::int32_t priority = 0;
-  // A resource that is missing here is unlimited.
-  ResourceList capability;
-  ResourceList guarantee;
-  // Only the capacity plugin reads this.
-  ResourceList deserved;
-  bool open = true;
-  bool reclaimable = true;
-  // Orders queues that are otherwise equal.
-  Millis created = 0;
 };
 
 // Whether the job's rule applies when that many of its roles go to the gang scheduler.

@@ -8,12 +8,12 @@
 namespace muster {
 namespace {
 
-bool selects(const Overlay::Match& match, const Workload& workload) {
+bool selects(const Overlay::Match& match, const Workload& workload, const QueueNamer& queue_of) {
   const bool by_owner = workload.existing && glob_matches(match.workload, workload.existing->owner);
   const bool by_workflow = workload.task && glob_matches(match.workload, workload.task->workflow);
   return (by_owner || by_workflow || glob_matches(match.workload, workload.name)) &&
          glob_matches(match.name_space, workload.name_space) &&
-         glob_matches(match.queue, workload.queue());
+         (match.queue == "*" || glob_matches(match.queue, queue_of(workload)));
 }
 
 // Returns whether any of the workload's pods matched.
@@ -57,10 +57,11 @@ void PodEdit::apply_to(PodTemplate& pod) const {
   }
 }
 
-void apply_overlay(const Overlay& overlay, std::span<Workload> workloads, Notes& notes) {
+void apply_overlay(const Overlay& overlay, std::span<Workload> workloads,
+                   const QueueNamer& queue_of, Notes& notes) {
   bool matched = false;
   for (Workload& workload : workloads) {
-    if (!selects(overlay.match, workload) || !edit_pods(overlay, workload)) continue;
+    if (!selects(overlay.match, workload, queue_of) || !edit_pods(overlay, workload)) continue;
     workload.override_policy(overlay.policy);
     matched = true;
   }

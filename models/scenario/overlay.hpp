@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "models/job/workload.hpp"
 
 namespace muster {
@@ -48,7 +49,10 @@ struct Overlay {
   JobPolicy policy;
 };
 
+using QueueNamer = std::function<std::string(const Workload&)>;
+
 // Applies `overlay`, and warns if it reached no pod.
-void apply_overlay(const Overlay& overlay, std::span<Workload> workloads, Notes& notes);
+void apply_overlay(const Overlay& overlay, std::span<Workload> workloads,
+                   const QueueNamer& queue_of, Notes& notes);
 
 }  // namespace muster

@@ -16,4 +16,12 @@ void Scenario::refuse_for_lack(std::string_view things, std::string_view remedy)
   throw InputError(origin, fmt::format("there are no {}{}", things, aside), remedy);
 }
 
+std::vector<Workload*> Scenario::all_workloads() {
+  std::vector<Workload*> all;
+  for (auto* list : {&workloads, &background}) {
+    for (Workload& workload : *list) all.push_back(&workload);
+  }
+  return all;
+}
+
 }  // namespace muster

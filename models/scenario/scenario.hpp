@@ -8,29 +8,19 @@
 
 #include "base/diagnostics.hpp"
 #include "base/path.hpp"
+#include "base/type_map.hpp"
 #include "models/cloud/autoscaling.hpp"
 #include "models/job/workload.hpp"
 #include "models/kube/admission_control.hpp"
+#include "models/kube/kube_profile.hpp"
 #include "models/kube/node.hpp"
 #include "models/kube/pod_group.hpp"
 #include "models/scenario/script.hpp"
 #include "models/scenario/waiver.hpp"
-#include "scheduler/coscheduling/config.hpp"
-#include "scheduler/kueue/config.hpp"
-#include "scheduler/volcano/config.hpp"
-#include "scheduler/yunikorn/config.hpp"
 
 namespace muster {
 
 inline constexpr std::string_view kApiVersion = "muster/v1";
-
-// The releases whose behaviour is modelled.
-inline constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kModelledVersions = {
-    {{"kubernetes", "1.34"},
-     {"volcano", "1.16"},
-     {"spark", "4.1"},
-     {"kueue", "0.19"},
-     {"yunikorn", "1.9"}}};
 
 struct Timing {
   // From binding to running.
@@ -62,17 +52,11 @@ struct SchedulerSettings {
   // The first is default-scheduler.
   std::vector<KubeProfile> profiles = {KubeProfile()};
   std::vector<DisruptionBudget> budgets;
-  VolcanoConfig volcano;
-  std::vector<Queue> queues = {{.name = std::string(kDefaultQueue)}};
-  KueueConfig kueue;
-  YuniKornConfig yunikorn;
-  CoschedulingConfig coscheduling;
-  // Some pod names a PodGroup of Kubernetes' own, so kube-scheduler has the gates for it.
-  bool kube_has_gangs = false;
   bool profiles_given = false;
-  bool volcano_given = false;
   // The labels of Namespace objects.
   std::map<std::string, Labels> namespaces;
+  // The configuration and queues of each scheduler other than kube-scheduler, by their types.
+  TypeMap plugins;
 };
 
 // Everything that the inputs say, with overrides and overlays applied.
@@ -104,6 +88,9 @@ struct Scenario {
   // The inputs that have no bytes.
   std::vector<std::string> empty_files;
   Notes notes;
+
+  // The workloads, and then the background.
+  [[nodiscard]] std::vector<Workload*> all_workloads();
 
   // Throws: there are no `things`. It names what was empty or skipped, which is often why.
   [[noreturn]] void refuse_for_lack(std::string_view things, std::string_view remedy) const;

@@ -123,6 +123,8 @@ Json containers_json(std::vector<Container> containers, const std::string& stem)
   return list;
 }
 
+}  // namespace
+
 void put_placement(Json& object, const PodTemplate& pod) {
   put(object, "nodeSelector", pod.constraints.node_selector);
   Json affinity;
@@ -133,17 +135,6 @@ void put_placement(Json& object, const PodTemplate& pod) {
   put(object, "topologySpreadConstraints", list_json(pod.spread, spread_json));
   put(object, "tolerations", list_json(pod.constraints.tolerations, toleration_json));
 }
-
-Json task_group_json(const TaskGroup& group) {
-  Json json = {{"name", group.name},
-               {"minMember", group.members},
-               {"minResource", to_json(requests_of(group.placeholder))}};
-  put_placement(json, group.placeholder);
-  put(json, "labels", group.placeholder.labels);
-  return json;
-}
-
-}  // namespace
 
 Json pod_spec_json(const PodTemplate& pod) {
   Json spec = {{"restartPolicy", "Never"}};
@@ -159,10 +150,6 @@ Json pod_spec_json(const PodTemplate& pod) {
   put(spec["containers"][0], "ports", list_json(pod.host_ports, port_json));
   put_placement(spec, pod);
   return spec;
-}
-
-std::string task_groups_annotation(std::span<const TaskGroup> groups) {
-  return dump(list_json(groups, task_group_json), kOneLine);
 }
 
 }  // namespace muster

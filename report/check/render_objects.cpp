@@ -6,19 +6,18 @@
 #include <map>
 #include <set>
 
+#include "analysis/check/scheduler_renderer.hpp"
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "report/check/pod_json.hpp"
 #include "report/check/render_report.hpp"
-#include "scheduler/kueue/group_binding.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
 
 constexpr std::int64_t kMostRenderedPods = 100'000;
 constexpr std::size_t kLongestLabel = 63;
-constexpr std::string_view kVolcanoApi = "scheduling.volcano.sh/v1beta1";
 
 bool is_alphanumeric(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; }
 
@@ -37,39 +36,15 @@ std::string as_label(std::string text, std::string_view also) {
   return text.empty() ? "x" : lower_case(text);
 }
 
-// Any of the pods may be the first that YuniKorn sees, so each has the whole list.
-void annotate_each_role(std::span<RenderedRole> roles, std::span<const TaskGroup> groups) {
-  const std::string list = task_groups_annotation(groups);
-  for (RenderedRole& role : roles) {
-    role.pod.annotations[std::string(kTaskGroupsKey)] = list;
-    if (std::ranges::find(groups, role.name, &TaskGroup::name) != groups.end())
-      role.pod.annotations[std::string(kTaskGroupNameKey)] = role.name;
-  }
-}
-
-// With only the annotations that bear on scheduling, as others can hold credentials. They gain what
-// makes a YuniKorn gang of them, where their author has not written that.
+// With only the annotations that bear on scheduling, as others can hold credentials.
 std::vector<RenderedRole> roles_to_print(const RenderedJob& job, const std::string& job_name) {
   std::vector<RenderedRole> roles = job.roles;
   for (RenderedRole& role : roles) {
     std::erase_if(role.pod.annotations,
                   [](const auto& entry) { return !is_scheduling_key(entry.first); });
   }
-  const std::vector<TaskGroup>& declared = job.job_template.group.task_groups;
-  if (declared.empty() && job.implied_task_groups.empty()) return roles;
-  const auto has_list = [](const Role& role) {
-    return role.pod.annotations.contains(kTaskGroupsKey);
-  };
-  if (declared.empty()) {
-    annotate_each_role(roles, job.implied_task_groups);
-  } else if (std::ranges::none_of(roles, has_list)) {
-    // These are the Spark operator's, which it writes on the driver.
-    roles.front().pod.annotations[std::string(kTaskGroupsKey)] = task_groups_annotation(declared);
-  }
-  for (RenderedRole& role : roles) {
-    if (role.pod.application_id().empty())
-      role.pod.labels[std::string(kApplicationIdLabel)] = job_name;
-  }
+  for (const SchedulerPlugin* plugin : scheduler_plugins())
+    plugin->answers.renderer.annotate_roles(job, job_name, roles);
   return roles;
 }
 
@@ -91,17 +66,12 @@ class ObjectList {
                   {"kind", "Pod"},
                   {"metadata", metadata_of(job, role.pod.labels)},
                   {"spec", pod_spec_json(role.pod)}};
-      if (!group.empty() && api_of(job) == kKubeGangApi && !job.job_template.group.is_object)
-        pod["spec"]["schedulingGroup"]["podGroupName"] = group;
       Json& metadata = pod["metadata"];
       metadata["labels"]["muster/role"] = as_label(role.name, "_.");
       if (!role.pod.annotations.empty()) metadata["annotations"] = role.pod.annotations;
-      if (!group.empty() && is_volcanos(job))
-        metadata["annotations"]["scheduling.k8s.io/group-name"] = group;
-      if (!group.empty() && api_of(job) == kCoschedulingApi)
-        metadata["labels"][std::string(kPodGroupLabel)] = group;
-      if (job.gang_scheduler == kKueue)
-        metadata["labels"][std::string(kKueueQueueLabel)] = kueue::local_queue_of(*job.workload);
+      if (!group.empty()) job.group_owner().answers.renderer.join_pod_group(job, group, pod);
+      for (const SchedulerPlugin* plugin : scheduler_plugins())
+        plugin->answers.renderer.label_pod(job, pod);
       for (int i = 0; i < role.replicas; ++i) {
         metadata["name"] = fmt::format("{}-{}-{}", name, stem, ordinals[stem]++);
         items_.push_back(pod);
@@ -114,14 +84,6 @@ class ObjectList {
   }
 
  private:
-  static std::string api_of(const RenderedJob& job) {
-    if (job.gang_scheduler == kCoscheduling) return std::string(kCoschedulingApi);
-    if (job.gang_scheduler == kKubeGang) return std::string(kKubeGangApi);
-    const std::string& own = job.job_template.group.api_version;
-    return own.empty() || job.roles.front().scheduler == kVolcano ? std::string(kVolcanoApi) : own;
-  }
-  static bool is_volcanos(const RenderedJob& job) { return api_of(job) == kVolcanoApi; }
-
   static Json metadata_of(const RenderedJob& job, Labels labels) {
     labels["muster/workload"] = as_label(job.workload->name, "_.");
     return {{"name", ""}, {"namespace", job.workload->name_space}, {"labels", labels}};
@@ -134,28 +96,19 @@ class ObjectList {
     return name;
   }
 
-  // Returns its name, or nothing. YuniKorn has task groups instead.
+  // Returns its name, or "". A scheduler with placeholders has task groups instead.
   std::string add_group(const RenderedJob& job, const std::string& job_name) {
-    if (!job.group || job.roles.front().scheduler == "yunikorn") return "";
+    const SchedulerPlugin* placer = job.roles.front().plugin;
+    if (!job.group || (placer != nullptr && !placer->traits.placeholder_key.empty())) return "";
     const GroupRule& rule = job.job_template.group;
     Json spec = {{"minMember", job.group->min_member}};
     if (!job.group->min_resources->empty())
       spec["minResources"] = to_json(*job.group->min_resources);
-    if (api_of(job) == kKubeGangApi) {
-      spec = Json::object();
-      spec["schedulingPolicy"]["gang"]["minCount"] = job.group->min_member;
-    } else if (api_of(job) == kCoschedulingApi && rule.permit_timeout) {
-      spec["scheduleTimeoutSeconds"] = *rule.permit_timeout / kSecond;
-    } else if (is_volcanos(job)) {
-      if (!job.group->min_task_member.empty()) spec["minTaskMember"] = job.group->min_task_member;
-      spec["queue"] = job.group->queue;
-      if (const std::string name = job.workload->group_priority_class(); !name.empty())
-        spec["priorityClassName"] = name;
-    }
+    job.group_owner().answers.renderer.complete_pod_group(job, spec);
     const std::string name = rule.name.empty() ? job_name : unique(as_label(rule.name, ""));
     Json metadata = metadata_of(job, {});
     metadata["name"] = name;
-    items_.push_back({{"apiVersion", api_of(job)},
+    items_.push_back({{"apiVersion", job.group_owner().traits.pod_group_api},
                       {"kind", "PodGroup"},
                       {"metadata", std::move(metadata)},
                       {"spec", std::move(spec)}});

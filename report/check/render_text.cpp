@@ -5,10 +5,10 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "report/check/render_report.hpp"
 #include "report/text/escaping.hpp"
 #include "report/text/text_table.hpp"
+#include "scheduler/core/plugin.hpp"
 
 namespace muster {
 namespace {
@@ -100,10 +100,13 @@ std::string job_text(const RenderedJob& job) {
   table.add({"ROLE", "PODS", "SETTING", "VALUE", "FROM"});
   for (const RenderedRole& role : job.roles) add_role(job, role, table);
   text += table.text();
-  if (job.has_placeholders) return text + "YuniKorn holds room for them with placeholders.\n";
-  if (!job.group || job.gang_scheduler == kYuniKorn) return text;
+  const SchedulerTraits* gang =
+      job.gang_scheduler != nullptr ? &job.gang_scheduler->traits : nullptr;
+  if (gang != nullptr && job.has_placeholders)
+    return fmt::format("{}{} holds room for them with placeholders.\n", text, gang->title);
+  if (!job.group || (gang != nullptr && !gang->placeholder_key.empty())) return text;
   const PodGroup& group = *job.group;
-  const bool has_queues = job.gang_scheduler != kCoscheduling && job.gang_scheduler != kKubeGang;
+  const bool has_queues = gang == nullptr || !gang->is_kube_scheduler;
   const std::string queue = has_queues ? "queue " + for_terminal(group.queue) + ", " : "";
   return fmt::format("{}PodGroup: minMember {}, {}{}\n", text, group.min_member, queue,
                      for_terminal(describe(*group.min_resources)));

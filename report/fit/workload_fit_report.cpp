@@ -1,12 +1,14 @@
 #include <fmt/chrono.h>
 
 #include "base/text.hpp"
+#include "import/init/scheduler_initializer.hpp"
 #include "models/job/trace.hpp"
 #include "report/check/pod_json.hpp"
 #include "report/fit/fit_report.hpp"
 #include "report/fit/fit_statistics.hpp"
 #include "report/text/yaml_node_json.hpp"
 #include "report/text/yaml_node_text.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
@@ -97,8 +99,7 @@ std::vector<YamlNode> documents_of(const WorkloadFit& fit) {
     }
     if (const std::string name = stream.source->queue(); queues.insert(name).second) {
       YamlNode& object =
-          documents.emplace_back(YamlNode::object("scheduling.volcano.sh/v1beta1", "Queue", name));
-      object.at("spec").add("weight", "1");
+          documents.emplace_back(*default_gang_scheduler().answers.initializer.plain_queue(name));
       object.guess = "The trace gives only its name.";
     }
   }

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "models/scenario/job_slice.hpp"
 #include "report/experiments/figures.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster::page {
 namespace {
@@ -74,10 +74,8 @@ std::vector<std::string> not_modelled(const Scenario& scenario, std::vector<std:
 
 std::string versions_text() {
   std::vector<std::string> systems;
-  systems.reserve(kModelledVersions.size());
-  for (const auto& [system, version] : kModelledVersions)
-    systems.push_back(fmt::format(
-        "{} {}", system == kYuniKorn ? "YuniKorn" : capitalised(std::string(system)), version));
+  for (const ModelledVersion& each : modelled_versions())
+    systems.push_back(fmt::format("{} {}", each.title, each.version));
   return fmt::format("muster {}, which models {}", MUSTER_VERSION, listed(systems));
 }
 

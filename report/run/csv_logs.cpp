@@ -31,7 +31,7 @@ void JobLog::observe(Millis now, const Event& event) {
   const Millis success = job.result == JobResult::kSucceeded ? now : kNever;
   *out_ << fmt::format(
       "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name()),
-      for_csv(workload.name), for_csv(workload.name_space), for_csv(workload.queue()),
+      for_csv(workload.name), for_csv(workload.name_space), for_csv(job.plan->queue),
       job.plan->job_template->pods(), name_of(job.result), ended->late, !job.measured, job.attempts,
       seconds(job.submitted), seconds(job.started), seconds(end),
       seconds(span(job.submitted, job.started)), seconds(span(job.submitted, success)),

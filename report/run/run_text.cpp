@@ -37,7 +37,7 @@ std::string with_interval(const Summary& summary, const Names& path) {
 std::string title(const Summary& summary) {
   Names schedulers;
   for (const SchedulerId id : summary.compiled().schedulers()) {
-    schedulers.emplace_back(scheduler_kind(id).name);
+    schedulers.emplace_back(traits_of(id).name);
   }
   const std::string runs = summary.runs() == 1
                                ? fmt::format("seed {}", summary.first_seed())

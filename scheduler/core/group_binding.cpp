@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 
@@ -14,12 +15,8 @@ std::vector<const Role*> JobRequest::members() const {
   return roles;
 }
 
-const ExistingGroup* JobRequest::existing_group() const {
-  return workload->existing && workload->existing->group ? &*workload->existing->group : nullptr;
-}
-
 std::optional<PodGroup> JobRequest::own_group() const {
-  if (const ExistingGroup* existing = existing_group()) return existing->spec;
+  if (existing_group != nullptr) return existing_group->spec;
   const std::vector<const Role*> roles = members();
   if (!has_own_group(*job_template, roles.size())) return std::nullopt;
   PodGroup group = pod_group_for(*job_template, roles);
@@ -38,13 +35,12 @@ void GroupBinding::refuse(GroupSpec& spec, Refusal why, const JobRequest& reques
   why_inadmissible = misconfigurations.back().text();
 }
 
-GroupBinding bind_named_group(const JobRequest& request, std::optional<PodGroup> group,
-                              std::string (*name_in)(const PodTemplate&), Catalog& catalog,
-                              SchedulerId id) {
+GroupBinding bind_named_group(const JobRequest& request, const std::optional<PodGroup>& group,
+                              Catalog& catalog, SchedulerId id) {
   GroupBinding binding;
   std::string named;
   for (std::size_t index = 0; index < request.parts.size(); ++index) {
-    const std::string name = name_in(request.parts[index].role->pod);
+    const std::string name = scheduler_plugin(id).group_named_by(request.parts[index].role->pod);
     if (name.empty()) binding.outsiders.push_back(index);
     if (named.empty()) named = name;
   }
@@ -54,7 +50,7 @@ GroupBinding bind_named_group(const JobRequest& request, std::optional<PodGroup>
   GroupSpec spec{.scheduler = id, .queue = kNo<QueueId>};
   if (group) {
     spec.min_member = group->min_member;
-    spec.timeout = group->timeout.value_or(0);
+    spec.details = *group;
     if (group->min_resources) spec.min_resources = catalog.resources().dense(*group->min_resources);
   } else {
     binding.refuse(spec, {Reason::kGroupMissing}, request,

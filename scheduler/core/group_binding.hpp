@@ -9,46 +9,56 @@
 #include "scheduler/core/refusal.hpp"
 #include "scheduler/core/state/catalog.hpp"
 
-// How one form of job is put to a gang scheduler, once, before any run.
+// How one kind of job is put to a scheduler that has groups. That happens once, before any run.
 namespace muster {
 
+// A job, as it is put to one scheduler.
 struct JobRequest {
+  // One role of the job.
   struct Part {
     const Role* role;
     ClassId cls;
-    // False if its pods go to kube-scheduler.
+    // Whether its pods go to this scheduler.
     bool joins;
+    // The classes that an admitter can turn `cls` into. Empty if the job has no admitter.
+    std::vector<ClassId> admitted_classes;
   };
 
   const Workload* workload;
   const JobTemplate* job_template;
   const AdmissionControl* admission;
-  // The form's roles, and then the one that its pods may fall back to. Their pods are admitted.
+  // The template's roles, and then the one that its pods may fall back to. Their pods have passed
+  // the API server's admission control.
   std::vector<Part> parts;
+  // What a dump has of the job's group, or null.
+  const ExistingGroup* existing_group = nullptr;
   // The scenario chose the scheduler, and not the job's own manifest.
   bool moved = false;
+  // For an admitter: the job's placer has queues too, so the workload's `queue` names one of those.
+  bool placer_has_queues = false;
 
-  // The form's roles that join.
+  // The template's roles that join.
   [[nodiscard]] std::vector<const Role*> members() const;
   [[nodiscard]] bool is_whole() const { return members().size() == job_template->roles.size(); }
-  // The forms of one trace can differ in it.
+  // The templates of one trace can differ in their priority class.
   [[nodiscard]] std::string priority_class() const {
     return workload->policy.priority_class_name.value_or(job_template->group.priority_class_name);
   }
-  // Null unless a dump has it.
-  [[nodiscard]] const ExistingGroup* existing_group() const;
-  // What its dump, its manifest or its operator asks for. Nothing if its pods go one by one.
+  // The PodGroup that its dump, its manifest or its operator asks for. Nothing if its pods go one
+  // by one.
   [[nodiscard]] std::optional<PodGroup> own_group() const;
 };
 
+// A scheduler's answer to a JobRequest.
 struct GroupBinding {
   // kNo if the scheduler takes its pods singly.
   GroupSpecId group = kNo<GroupSpecId>;
-  bool has_queue = false;
+  // The group starts in the phase Pending, until its scheduler admits it.
   bool needs_admission = false;
+  // The job's controller creates no pods before that.
   bool pods_await_admission = false;
-  // The scheduler is given even the pods that would come later.
-  bool all_at_once = false;
+  // The scheduler is given even the pods that would be created later.
+  bool takes_all_pods_at_once = false;
   // Why it waits while it has not been refused.
   Reason unrefused = Reason::kCycle;
   // The parts that go to the scheduler, but stay out of the group.
@@ -60,7 +70,7 @@ struct GroupBinding {
 
   // Those with a rule are findings of `check` too.
   std::vector<Misconfiguration> misconfigurations;
-  // GroupSpec::bar in a sentence.
+  // GroupSpec::inadmissible in a sentence.
   std::string why_inadmissible;
 
   void note(const JobRequest& request, std::string_view rule, std::string fault,
@@ -75,13 +85,11 @@ struct GroupBinding {
 
 inline constexpr std::string_view kMissingQueueRule = "missing-queue";
 inline constexpr std::string_view kUnreachableRule = "unreachable-minimum";
-inline constexpr std::string_view kPlaceholderRule = "placeholder-mismatch";
 
-// Puts `group` to a scheduler whose pods name their PodGroup by `name_in`. Those that name none
-// stay out of it, and those that name one which does not exist never start.
+// For a scheduler whose pods name their PodGroup. Pods that name none stay out of `group`, and pods
+// that name one which does not exist never start. GroupSpec::details is the PodGroup.
 [[nodiscard]] GroupBinding bind_named_group(const JobRequest& request,
-                                            std::optional<PodGroup> group,
-                                            std::string (*name_in)(const PodTemplate&),
-                                            Catalog& catalog, SchedulerId id);
+                                            const std::optional<PodGroup>& group, Catalog& catalog,
+                                            SchedulerId id);
 
 }  // namespace muster

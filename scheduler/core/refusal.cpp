@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
@@ -12,7 +13,8 @@ struct Wording {
   std::string_view sentence;
 };
 
-// In the order of Reason.
+// In the order of Reason. A reason that only one scheduler gives has its sentence in
+// SchedulerTraits::reasons.
 constexpr auto kWordings = std::to_array<Wording>({
     {"none", ""},
     {"no-nodes", "the cluster has no ready node"},
@@ -35,18 +37,16 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"queue-gate", "not admitted: minResources would take its queue past its {} limit"},
     {"cluster-gate", "not admitted: minResources would overcommit the cluster's {}"},
     {"queue-share", "its queue has used its share of {}"},
-    {"action-order",
-     "it has room, but Volcano runs reclaim or preempt before allocate, so its pods are never "
-     "bound"},
+    {"action-order", ""},
     {"too-few-pods", "fewer pods exist than minMember"},
     {"group-missing", "its PodGroup does not exist"},
     {"min-resources", "minResources is above the free {} of all nodes"},
     {"permit", "most of its pods hold nodes, unbound, and the rest fit nowhere"},
     {"back-off", "backing off after its pods did not all start"},
-    {"queue-quota", "not admitted: its ClusterQueue has too little {} quota"},
-    {"others-not-ready", "not admitted: the pods of an admitted job are not ready"},
-    {"queue-max", "its queue is at its max of {}"},
-    {"max-applications", "its queue is at its maxapplications"},
+    {"queue-quota", ""},
+    {"others-not-ready", ""},
+    {"queue-max", ""},
+    {"max-applications", ""},
     {"reserved", "the nodes with room are reserved for other pods"},
     {"rejected", "its queue rejects it"},
     {"quota", "a ResourceQuota refuses its pods"},
@@ -57,12 +57,21 @@ constexpr auto kWordings = std::to_array<Wording>({
 
 const Wording& wording_of(Reason reason) { return kWordings.at(static_cast<std::size_t>(reason)); }
 
+std::string_view sentence_for(Reason reason) {
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    for (const auto& [own, sentence] : plugin->traits.reasons) {
+      if (own == reason) return sentence;
+    }
+  }
+  return wording_of(reason).sentence;
+}
+
 }  // namespace
 
 std::string_view code_of(Reason reason) { return wording_of(reason).code; }
 
 std::string describe(Refusal refusal, const ResourceTable& resources) {
-  return fmt::format(fmt::runtime(wording_of(refusal.reason).sentence),
+  return fmt::format(fmt::runtime(sentence_for(refusal.reason)),
                      refusal.resource == kNoResource ? "room" : resources.name(refusal.resource));
 }
 

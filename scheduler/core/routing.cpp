@@ -1,131 +1,271 @@
 #include "scheduler/core/routing.hpp"
 
 #include <algorithm>
-
-#include "models/kube/names.hpp"
+#include "base/maps.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
 
-SchedulerId id_of(std::string_view name) { return find_scheduler({std::string(name)}, {}); }
+bool is_admitter(SchedulerId id) { return traits_of(id).kind == SchedulerTraits::Kind::kAdmitter; }
 
-bool has_pods_that_are(const Workload& workload, bool (*test)(ExistingPod::State)) {
-  return std::ranges::any_of(workload.existing->pods, test, &ExistingPod::state);
+// The scheduler whose PodGroup a dump has for the workload.
+std::optional<SchedulerId> owner_of_group(const Workload& workload) {
+  if (!workload.existing || !workload.existing->group) return std::nullopt;
+  return owner_of(*workload.existing->group);
 }
 
-// A dumped pod that is bound and in no group is nothing to most gang schedulers.
+const std::string& scheduler_name_of(const PodTemplate& pod, const Scenario& scenario) {
+  return pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
+}
+
+// Whether it is a dumped job with no pending pod and no group, which most gang schedulers ignore.
 bool is_settled(const Workload& workload) {
-  return workload.existing && !workload.existing->group &&
-         !has_pods_that_are(workload,
-                            [](auto state) { return state == ExistingPod::State::kPending; });
+  return workload.existing && workload.existing->object() == nullptr &&
+         std::ranges::count(workload.existing->pods, ExistingPod::State::kPending,
+                            &ExistingPod::state) == 0;
 }
 
+// The scheduler that schedulerOverride moves the workload to. It takes the place of both the
+// admitter and the placer.
 std::optional<SchedulerId> forced_on(const Workload& workload, const Scenario& scenario) {
   if (!scenario.scheduler_override) return std::nullopt;
   const auto forced = scheduler_named(scenario.scheduler_override->name, scenario.settings);
-  const bool stays = workload.existing && forced &&
-                     (!scheduler_kind(*forced).takes_dumps || is_settled(workload) ||
-                      workload.existing->is_daemon_set);
+  const bool stays =
+      workload.existing && forced &&
+      (!traits_of(*forced).takes_dumps || is_settled(workload) || workload.existing->is_daemon_set);
   return stays ? std::nullopt : forced;
 }
 
-bool is_kueues(const Workload& workload, const Scenario& scenario) {
-  if (workload.existing) {
-    if (workload.existing->group) return workload.existing->group->scheduler == kKueue;
-    if (!has_pods_that_are(workload,
-                           [](auto state) { return state < ExistingPod::State::kTerminating; }))
-      return false;
+std::optional<SchedulerId> identified_by_label(const PodTemplate& pod) {
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    const std::string_view key = plugin->traits.identifying_label;
+    if (!key.empty() && !pod.label(key).empty()) return id_of(*plugin);
   }
-  const bool is_installed =
-      !scenario.settings.kueue.queues.empty() || scenario.scheduler.name == kKueue;
-  return is_installed && !workload.label(kKueueQueueLabel).empty();
+  return std::nullopt;
 }
 
-// What the cluster's own kube-scheduler is, given its plugins and gates.
-SchedulerId kube_as_set_up(const std::string& profile, const SchedulerSettings& settings) {
-  const CoschedulingConfig& plugin = settings.coscheduling;
-  if (plugin.is_everywhere ||
-      plugin.profiles.contains(profile == "kube" ? kDefaultSchedulerName : profile))
-    return id_of(kCoscheduling);
-  return settings.kube_has_gangs ? id_of(kKubeGang) : kKubeScheduler;
+// Returns plain kube-scheduler if none of its gang plugins takes the pod.
+SchedulerId gang_plugin_for(const PodTemplate& pod, std::string_view profile,
+                            const SchedulerSettings& settings) {
+  SchedulerId chosen = kKubeScheduler;
+  PluginMatch best = PluginMatch::kNone;
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    const PluginMatch match = plugin->match(pod, profile, settings);
+    if (match <= best) continue;
+    best = match;
+    chosen = id_of(*plugin);
+  }
+  return chosen;
 }
 
-// In a job of another gang scheduler's, a pod that names kube-scheduler and no group goes
-// singly, whatever gang plugin that has.
-std::optional<SchedulerId> scheduler_within(std::span<const Role* const> job,
-                                            const PodTemplate& pod, const Workload& workload,
-                                            const Scenario& scenario) {
-  const auto own = scheduler_for(pod, workload, scenario);
-  if (!own || own == kKubeScheduler || !scheduler_kind(*own).nominates) return own;
-  const std::string& name =
-      pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
-  const auto is_anothers = [&](const Role* role) {
-    const SchedulerId id = scheduler_for(role->pod, workload, scenario).value_or(kKubeScheduler);
-    return id != own && id != kKubeScheduler;
-  };
-  const bool goes_singly = scheduler_named(name, scenario.settings) == kKubeScheduler &&
-                           pod.pod_group().empty() && std::ranges::any_of(job, is_anothers);
-  return goes_singly ? kKubeScheduler : own;
-}
+class Router {
+ public:
+  Router(const Workload& workload, const JobTemplate& job_template,
+         std::span<const Role* const> roles, const Scenario& scenario, Catalog& catalog)
+      : workload_(&workload),
+        scenario_(&scenario),
+        catalog_(&catalog),
+        roles_(roles),
+        request_{&workload, &job_template, &scenario.admission} {}
+
+  Route route() {
+    request_.moved = forced_on(*workload_, *scenario_).has_value();
+    for (const Role* role : roles_) add_role(*role);
+    add_dumped_objects();
+    // The admitter goes first, as it decides which classes of pod the gang scheduler will meet.
+    if (admitter_) bind_admitter();
+    if (gang_scheduler_) bind_gang();
+    return std::move(route_);
+  }
+
+ private:
+  // In a job that has another gang scheduler, a pod that names kube-scheduler and no group is
+  // placed singly, whatever gang plugin kube-scheduler has.
+  [[nodiscard]] std::optional<SchedulerId> placer_of(const PodTemplate& pod) const {
+    const auto own = placer_for(pod, *workload_, *scenario_);
+    if (!own || own == kKubeScheduler || !traits_of(*own).is_kube_scheduler) return own;
+    const auto has_another = [&](const Role* role) {
+      const SchedulerId id = placer_for(role->pod, *workload_, *scenario_).value_or(kKubeScheduler);
+      return id != own && id != kKubeScheduler;
+    };
+    const bool goes_singly = scheduler_named(scheduler_name_of(pod, *scenario_),
+                                             scenario_->settings) == kKubeScheduler &&
+                             kube_group_named_by(pod).empty() &&
+                             std::ranges::any_of(roles_, has_another);
+    return goes_singly ? kKubeScheduler : own;
+  }
+
+  void add_role(const Role& role) {
+    const auto named = placer_of(role.pod);
+    const SchedulerId placer = named.value_or(kKubeScheduler);
+    const ClassId cls = catalog_->intern(role.pod, placer);
+    const bool joins = traits_of(placer).has_groups;
+    const auto admitter = admitter_for(role.pod, *workload_, *scenario_);
+    route_.parts.push_back({.cls = cls, .is_modelled = named.has_value()});
+    request_.parts.push_back({&role, cls, joins});
+    is_admitted_.push_back(admitter.has_value());
+    if (request_.parts.size() > request_.job_template->roles.size()) return;
+    if (admitter) admitter_ = admitter;
+    if (!joins) return;
+    if (gang_scheduler_.value_or(placer) != placer) {
+      throw InputError(workload_->origin, "the pods of one job name two gang schedulers",
+                       "give all of its roles the same schedulerName");
+    }
+    gang_scheduler_ = placer;
+    request_.moved |= role.pod.scheduler_name.empty();
+  }
+
+  // An object in a dump gives the job its scheduler, even if none of its pods names that.
+  void add_dumped_objects() {
+    if (!workload_->existing) return;
+    const bool is_forced = forced_on(*workload_, *scenario_).has_value();
+    if (is_forced && (admitter_ || gang_scheduler_)) return;
+    if (workload_->existing->admission) admitter_ = owner_of(*workload_->existing->admission);
+    const auto owner = owner_of_group(*workload_);
+    if (!owner) return;
+    if (!traits_of(*owner).is_kube_scheduler && gang_scheduler_.value_or(*owner) != owner) {
+      throw InputError(workload_->origin, "this PodGroup has pods of another gang scheduler",
+                       "give them schedulerName: " + std::string(traits_of(*owner).name));
+    }
+    gang_scheduler_ = gang_scheduler_.value_or(*owner);
+  }
+
+  // A job that has moved to another scheduler takes whichever object it has with it.
+  [[nodiscard]] const ExistingGroup* existing_group(
+      std::optional<ExistingGroup> ExistingJob::* own) const {
+    if (!workload_->existing) return nullptr;
+    if (const auto& group = *workload_->existing.*own) return &*group;
+    return admitter_ && gang_scheduler_ ? nullptr : workload_->existing->object();
+  }
+
+  std::optional<Route::Stop> bind(SchedulerId scheduler, const JobRequest& request) {
+    GroupBinding binding = scheduler_plugin(scheduler).bind_group(request, *catalog_, scheduler);
+    append_to(route_.misconfigurations, binding.misconfigurations);
+    if (binding.group == kNo<GroupSpecId>) return std::nullopt;
+    return Route::Stop{scheduler, std::move(binding)};
+  }
+
+  void bind_admitter() {
+    JobRequest request = request_;
+    request.existing_group = existing_group(&ExistingJob::admission);
+    request.placer_has_queues = gang_scheduler_ && traits_of(*gang_scheduler_).has_queues;
+    // The gang's group exists only while the job is admitted, so all of its members wait for that.
+    for (std::size_t index = 0; index < roles_.size(); ++index)
+      request.parts[index].joins |= is_admitted_[index];
+    route_.admitter = bind(*admitter_, request);
+    if (!route_.admitter) return;
+    AdmissionSpec& admission = catalog_->edit_admission(route_.admitter->binding.group);
+    admission.roles.resize(roles_.size());
+    for (std::size_t index = 0; index < roles_.size(); ++index) {
+      route_.parts[index].in_group = request.parts[index].joins;
+      request_.parts[index].admitted_classes = admission.roles[index].classes;
+    }
+  }
+
+  void bind_gang() {
+    request_.existing_group = existing_group(&ExistingJob::group);
+    route_.gang = bind(*gang_scheduler_, request_);
+    if (!route_.gang) return;
+    const GroupBinding& binding = route_.gang->binding;
+    for (const std::size_t index : binding.outsiders) request_.parts[index].joins = false;
+    for (std::size_t index = 0; index < roles_.size(); ++index)
+      route_.parts[index].in_group |= request_.parts[index].joins;
+    if (!route_.admitter) return;
+    AdmissionSpec& admission = catalog_->edit_admission(route_.admitter->binding.group);
+    admission.gang = binding.group;
+    for (std::size_t index = 0; index < roles_.size(); ++index)
+      admission.roles[index].joins_gang = request_.parts[index].joins;
+  }
+
+  const Workload* workload_;
+  const Scenario* scenario_;
+  Catalog* catalog_;
+  std::span<const Role* const> roles_;
+  // As it is put to the gang scheduler.
+  JobRequest request_;
+  // By role.
+  std::vector<bool> is_admitted_;
+  std::optional<SchedulerId> admitter_;
+  std::optional<SchedulerId> gang_scheduler_;
+  Route route_;
+};
 
 }  // namespace
 
-std::optional<SchedulerId> scheduler_for(const PodTemplate& pod, const Workload& workload,
-                                         const Scenario& scenario) {
-  if (const auto forced = forced_on(workload, scenario)) return forced;
+std::optional<SchedulerId> placer_for(const PodTemplate& pod, const Workload& workload,
+                                      const Scenario& scenario) {
+  if (const auto forced = forced_on(workload, scenario))
+    return is_admitter(*forced) ? kKubeScheduler : *forced;
   const SchedulerSettings& settings = scenario.settings;
-  const std::string& name =
-      pod.scheduler_name.empty() ? scenario.scheduler.name : pod.scheduler_name;
-  const auto named = scheduler_named(name, settings);
-  const bool is_kube = named == kKubeScheduler || settings.coscheduling.profiles.contains(name);
-  if (is_kube && is_kueues(workload, scenario)) return id_of(kKueue);
-  if (is_settled(workload)) {
-    const bool counts = name == kYuniKorn ? !pod.scheduler_name.empty()
-                                          : name == kKueue && is_kueues(workload, scenario);
-    return counts ? named : kKubeScheduler;
+  std::string_view profile = scheduler_name_of(pod, scenario);
+  auto named = scheduler_named(std::string(profile), settings);
+  if (named && (is_admitter(*named) || profile == traits_of(kKubeScheduler).name)) {
+    if (is_admitter(*named)) named = kKubeScheduler;
+    profile = kDefaultSchedulerName;
   }
-  if (!named && !pod.label(kPodGroupLabel).empty()) return id_of(kCoscheduling);
-  const bool is_volcanos = workload.existing && workload.existing->group &&
-                           workload.existing->group->scheduler == kVolcano;
-  if (!is_kube) return named;
-  if (is_volcanos) return kKubeScheduler;
-  return pod.scheduling_group.empty() ? kube_as_set_up(name, settings) : id_of(kKubeGang);
+  if (is_settled(workload)) {
+    const bool counts = named && traits_of(*named).counts_bound_pods && !pod.scheduler_name.empty();
+    return counts ? *named : kKubeScheduler;
+  }
+  if (!named) return identified_by_label(pod);
+  if (named != kKubeScheduler && !scheduler_plugin(*named).is_in_profile(profile, settings))
+    return named;
+  // The PodGroup of a separate scheduler means nothing to kube-scheduler's plugins.
+  if (const auto owner = owner_of_group(workload); owner && !traits_of(*owner).is_kube_scheduler)
+    return kKubeScheduler;
+  return gang_plugin_for(pod, profile, settings);
+}
+
+std::optional<SchedulerId> admitter_for(const PodTemplate& pod, const Workload& workload,
+                                        const Scenario& scenario) {
+  if (const auto forced = forced_on(workload, scenario))
+    return is_admitter(*forced) ? forced : std::nullopt;
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    if (plugin->traits.kind != SchedulerTraits::Kind::kAdmitter) continue;
+    const bool is_named =
+        scheduler_name_of(pod, scenario) == plugin->traits.name && !is_settled(workload);
+    if (is_named || plugin->admits(workload, scenario)) return id_of(*plugin);
+  }
+  return std::nullopt;
+}
+
+std::string queue_named_to(SchedulerId scheduler, const Workload& workload, bool is_its_job) {
+  const SchedulerTraits& traits = traits_of(scheduler);
+  if (traits.queue_label.empty()) return "";
+  if (workload.existing && workload.existing->admission &&
+      workload.existing->admission->scheduler == traits.name)
+    return workload.existing->admission->spec.queue;
+  std::string name = workload.label(traits.queue_label);
+  // Task groups mark a job as written for a scheduler that has placeholders.
+  is_its_job |=
+      !traits.placeholder_key.empty() && !workload.templates.front().group.task_groups.empty();
+  if (!name.empty() || !is_its_job || traits.short_queue_label.empty()) return name;
+  return workload.label(traits.short_queue_label);
+}
+
+std::string queue_of(const Workload& workload, const Scenario& scenario) {
+  const std::vector<Role>& roles = workload.templates.front().roles;
+  const PodTemplate none;
+  const PodTemplate& pod = roles.empty() ? none : roles.front().pod;
+  const auto placer = placer_for(pod, workload, scenario);
+  const auto admitter = admitter_for(pod, workload, scenario);
+  if (admitter && placer && traits_of(*placer).has_queues) {
+    if (std::string name = queue_named_to(*admitter, workload, true); !name.empty()) return name;
+  }
+  if (workload.policy.queue) return *workload.policy.queue;
+  // A label counts under any scheduler, so that a job keeps its queue's objectives in every
+  // variant.
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    const SchedulerId id = id_of(*plugin);
+    if (std::string name = queue_named_to(id, workload, id == placer); !name.empty()) return name;
+  }
+  return std::string(kDefaultQueue);
 }
 
 Route route(const Workload& workload, const JobTemplate& job_template,
             std::span<const Role* const> roles, const Scenario& scenario, Catalog& catalog) {
-  Route found;
-  bool moved = forced_on(workload, scenario).has_value();
-  for (const Role* role : roles) {
-    const auto named = scheduler_within(roles, role->pod, workload, scenario);
-    const SchedulerId id = named.value_or(kKubeScheduler);
-    const SchedulerKind& kind = scheduler_kind(id);
-    found.parts.push_back({role, catalog.intern(role->pod, kind.places_pods ? id : kKubeScheduler),
-                           kind.bind_group != nullptr});
-    found.modelled.push_back(named.has_value());
-    if (kind.bind_group == nullptr || found.parts.size() > job_template.roles.size()) continue;
-    if (found.scheduler.value_or(id) != id) {
-      throw InputError(workload.origin, "the pods of one job name two gang schedulers",
-                       "give all of its roles the same schedulerName");
-    }
-    found.scheduler = id;
-    moved |= role->pod.scheduler_name.empty();
-  }
-  const JobRequest request{&workload, &job_template, &scenario.admission, found.parts, moved};
-  if (const ExistingGroup* group = request.existing_group()) {
-    const SchedulerId own = id_of(group->scheduler);
-    if (group->scheduler == kVolcano && found.scheduler.value_or(own) != own &&
-        !forced_on(workload, scenario)) {
-      throw InputError(workload.origin, "this PodGroup has pods of another gang scheduler",
-                       "give them schedulerName: volcano");
-    }
-    found.scheduler = found.scheduler.value_or(own);
-  }
-  if (found.scheduler)
-    found.binding = scheduler_kind(*found.scheduler).bind_group(request, catalog, *found.scheduler);
-  for (const std::size_t index : found.binding.outsiders) found.parts[index].joins = false;
-  for (JobRequest::Part& part : found.parts) part.joins &= found.binding.group != kNo<GroupSpecId>;
-  return found;
+  return Router(workload, job_template, roles, scenario, catalog).route();
 }
 
 }  // namespace muster

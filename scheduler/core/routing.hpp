@@ -1,31 +1,56 @@
 #pragma once
 
 #include <optional>
-
+#include <span>
+#include <string>
+#include <vector>
 #include "scheduler/core/group_binding.hpp"
-#include "scheduler/core/registry.hpp"
 
-// Which scheduler a job goes to.
+// Which schedulers a job goes to: an admitter or none, and then a placer for each role.
 namespace muster {
 
-// Nothing if the pod names one that is not modelled.
-[[nodiscard]] std::optional<SchedulerId> scheduler_for(const PodTemplate& pod,
-                                                       const Workload& workload,
-                                                       const Scenario& scenario);
+// Returns nothing if the pod names a scheduler that is not modelled.
+[[nodiscard]] std::optional<SchedulerId> placer_for(const PodTemplate& pod,
+                                                    const Workload& workload,
+                                                    const Scenario& scenario);
+// Returns nothing if the pod goes straight to its placer.
+[[nodiscard]] std::optional<SchedulerId> admitter_for(const PodTemplate& pod,
+                                                      const Workload& workload,
+                                                      const Scenario& scenario);
 
-// One form of job, put to its schedulers.
+// The queue that the workload's labels, or its record in a dump, name to that scheduler, or else
+// "". `is_its_job` says whether the workload goes to the scheduler.
+[[nodiscard]] std::string queue_named_to(SchedulerId scheduler, const Workload& workload,
+                                         bool is_its_job);
+// The workload's queue, as overlays, objectives and results know it. A job that waits in both an
+// admitter's queue and a placer's is known by the admitter's.
+[[nodiscard]] std::string queue_of(const Workload& workload, const Scenario& scenario);
+
+// One kind of job, put to its schedulers.
 struct Route {
-  // As in JobRequest.
-  std::vector<JobRequest::Part> parts;
-  // Whether each part's scheduler is modelled.
-  std::vector<bool> modelled;
-  // The gang scheduler, if it has one.
-  std::optional<SchedulerId> scheduler;
-  GroupBinding binding;
+  struct Part {
+    ClassId cls;
+    // Whether its pods are in the group of the admitter or of the gang scheduler.
+    bool in_group = false;
+    // Whether its placer is modelled.
+    bool is_modelled = true;
+  };
+  struct Stop {
+    SchedulerId scheduler;
+    GroupBinding binding;
+  };
+
+  std::vector<Part> parts;
+  // Each is absent if that scheduler gives the job no group.
+  std::optional<Stop> admitter;
+  std::optional<Stop> gang;
+  // What the schedulers hold against the job, whether or not they give it a group.
+  std::vector<Misconfiguration> misconfigurations;
 };
 
-// `roles` are the form's, and then any that its pods fall back to. Their pods have been admitted.
-// Throws InputError for a job that is split between gang schedulers.
+// `roles` are the template's, and then any that its pods fall back to. Their pods have passed the
+// API server's admission control. Throws InputError for a job that is split between gang
+// schedulers.
 [[nodiscard]] Route route(const Workload& workload, const JobTemplate& job_template,
                           std::span<const Role* const> roles, const Scenario& scenario,
                           Catalog& catalog);

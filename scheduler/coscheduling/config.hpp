@@ -5,7 +5,7 @@
 
 #include "base/time.hpp"
 
-namespace muster {
+namespace muster::coscheduling {
 
 // The Coscheduling plugin's arguments.
 struct CoschedulingConfig {
@@ -20,4 +20,4 @@ struct CoschedulingConfig {
   bool is_everywhere = false;
 };
 
-}  // namespace muster
+}  // namespace muster::coscheduling

@@ -1,7 +1,5 @@
 #include "scheduler/coscheduling/coscheduling_scheduler.hpp"
 
-#include "models/kube/names.hpp"
-
 namespace muster::coscheduling {
 
 Amounts room_for(GroupId group, const Cluster& cluster) {
@@ -84,7 +82,8 @@ CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::GangAt
   hear_of(group);
   if (!gang.has_reservations()) return {gang.refusal()};
   if (!permits_.has(group)) {
-    const Millis own = cluster().spec_of(group).timeout;
+    const Millis own =
+        std::any_cast<const PodGroup&>(cluster().spec_of(group).details).timeout.value_or(0);
     permits_.set(group, cycle.now + (own > 0 ? own : config().permit_waiting_time));
   }
   return {gang.all_have_a_place() ? gang.refusal() : Refusal{Reason::kPermit}};
@@ -135,17 +134,6 @@ void CoschedulingScheduler::fire_timers(Cycle& cycle) {
     if (histories_[group].rejected_at_room_revision != cluster().room_revision())
       file(group, cycle);
   }
-}
-
-GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
-  const auto name_in = [](const PodTemplate& pod) { return pod.label(kPodGroupLabel); };
-  return bind_named_group(request, request.own_group(), name_in, catalog, id);
-}
-
-std::string_view assumption(const SchedulerSettings& settings) {
-  return settings.coscheduling.profiles.empty()
-             ? "kube-scheduler has the Coscheduling plugin, with its default arguments."
-             : "";
 }
 
 }  // namespace muster::coscheduling

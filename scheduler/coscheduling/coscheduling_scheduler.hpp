@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "scheduler/core/group_binding.hpp"
 #include "scheduler/core/timers.hpp"
+#include "scheduler/coscheduling/config.hpp"
 #include "scheduler/kube/gang_scheduler.hpp"
 
 namespace muster::coscheduling {
@@ -34,7 +34,7 @@ class CoschedulingScheduler final : public kube::GangScheduler {
   void hear_of_binding(PodId pod, Cycle& cycle) override;
 
   [[nodiscard]] const CoschedulingConfig& config() const {
-    return cluster().catalog().settings().coscheduling;
+    return cluster().catalog().settings().plugins.get<CoschedulingConfig>();
   }
   [[nodiscard]] Refusal pre_filter(GroupId group, Millis now);
   Answer wait_at_permit(kube::GangAttempt& gang, GroupId group, Cycle& cycle);
@@ -53,9 +53,5 @@ class CoschedulingScheduler final : public kube::GangScheduler {
 // What the pre-filter sets against `minResources`: the free room of all nodes, whatever their
 // taints, and what the group's own pods have.
 [[nodiscard]] Amounts room_for(GroupId group, const Cluster& cluster);
-
-[[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
-
-[[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
 
 }  // namespace muster::coscheduling

@@ -1,12 +1,16 @@
-// The Coscheduling plugin's part of a KubeSchedulerConfiguration.
+// Reads the Coscheduling plugin's PodGroups, and its part of a KubeSchedulerConfiguration.
 
 #include <algorithm>
 
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
+#include "scheduler/coscheduling/config.hpp"
+#include "scheduler/coscheduling/plugin.hpp"
+#include "scheduler/kube/reader.hpp"
 
-namespace muster {
+namespace muster::coscheduling {
 namespace {
 
 // Null if it is absent.
@@ -48,25 +52,70 @@ bool take_plugin_from(Value& plugins) {
   return true;
 }
 
-}  // namespace
-
-void read_scheduler_configuration(const Value& object, Reading& reading) {
-  CoschedulingConfig& config = reading.scenario->settings.coscheduling;
-  Value rest = object;
-  Value* profiles = entry_named(rest, "profiles");
-  for (Value& profile : profiles != nullptr ? std::span(profiles->items) : std::span<Value>()) {
-    Value* plugins = entry_named(profile, "plugins");
-    if (plugins == nullptr || !take_plugin_from(*plugins)) continue;
-    const std::string name = as_text(profile["schedulerName"]);
-    config.profiles.emplace(name.empty() ? kDefaultSchedulerName : name);
-    Value* arguments = entry_named(profile, "pluginConfig");
-    if (arguments == nullptr) continue;
-    for (const Value& entry : arguments->list()) {
-      if (is_the_plugin(entry)) read_plugin_args(entry["args"], config, reading.notes());
-    }
-    std::erase_if(arguments->items, is_the_plugin);
-  }
-  read_kube_configuration(rest, reading);
+void read_pod_group(const Value& object, Reading& reading) {
+  const Value& spec = object["spec"];
+  spec.warn_of_typos({"minMember", "minResources", "scheduleTimeoutSeconds"}, reading.notes());
+  ExistingGroup group{.name = required_name(object),
+                      .scheduler = std::string(plugin().traits.name)};
+  read_if_given(spec, "minMember", group.spec.min_member, integer_in(0));
+  read_if_given(spec, "minResources", group.spec.min_resources, as_resources);
+  read_if_given(spec, "scheduleTimeoutSeconds", group.spec.timeout, as_seconds);
+  add_to_dump(object, std::move(group), reading);
 }
 
-}  // namespace muster
+constexpr std::string_view kFileKey = "scheduler-config.yaml";
+
+class Reader final : public SchedulerReader {
+ public:
+  Reader()
+      : SchedulerReader({.kinds = {{"scheduling.x-k8s.io", "PodGroup", read_pod_group},
+                                   {"scheduling.x-k8s.io", "ElasticQuota"}},
+                         .file = {.key = kFileKey,
+                                  .marker = "Coscheduling",
+                                  .kind = "KubeSchedulerConfiguration"},
+                         .setting_keys = {kPodGroupLabel},
+                         .history_group_key = kPodGroupLabel,
+                         .read_fields = "scheduleTimeoutSeconds"}) {}
+
+  void read_config_map(const Value& config_map, Reading& reading) const override {
+    if (const Value& file = config_map["data"][kFileKey]; file.is_map())
+      kube::read_configuration(file, reading);
+  }
+
+  void take_from_kube_configuration(Value& configuration, Reading& reading) const override {
+    CoschedulingConfig& config = reading.scenario->settings.plugins.edit<CoschedulingConfig>();
+
+    Value* profiles = entry_named(configuration, "profiles");
+    for (Value& profile : profiles != nullptr ? std::span(profiles->items) : std::span<Value>()) {
+      Value* plugins = entry_named(profile, "plugins");
+      if (plugins == nullptr || !take_plugin_from(*plugins)) continue;
+      const std::string name = as_text(profile["schedulerName"]);
+      config.profiles.emplace(name.empty() ? kDefaultSchedulerName : name);
+      Value* arguments = entry_named(profile, "pluginConfig");
+      if (arguments == nullptr) continue;
+      for (const Value& entry : arguments->list()) {
+        if (is_the_plugin(entry)) read_plugin_args(entry["args"], config, reading.notes());
+      }
+      std::erase_if(arguments->items, is_the_plugin);
+    }
+  }
+
+  void link(Scenario& scenario) const override {
+    const auto has_its_group = [](const Workload* each) {
+      return each->existing && each->existing->group &&
+             each->existing->group->scheduler == plugin().traits.name;
+    };
+    if (!scenario.settings.profiles_given &&
+        std::ranges::any_of(scenario.all_workloads(), has_its_group))
+      scenario.settings.plugins.edit<CoschedulingConfig>().is_everywhere = true;
+  }
+};
+
+}  // namespace
+
+const SchedulerReader& reader() {
+  static const Reader instance;
+  return instance;
+}
+
+}  // namespace muster::coscheduling

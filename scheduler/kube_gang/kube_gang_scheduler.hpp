@@ -1,6 +1,5 @@
 #pragma once
 
-#include "scheduler/core/group_binding.hpp"
 #include "scheduler/kube/gang_scheduler.hpp"
 
 namespace muster::kube_gang {
@@ -14,12 +13,5 @@ class KubeGangScheduler final : public kube::GangScheduler {
  private:
   Answer attempt(GroupId group, Cycle& cycle) override;
 };
-
-[[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
-
-[[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
-
-// By class, the pods of gangs that lack some of their minimum, and so never enter the queue.
-[[nodiscard]] std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id);
 
 }  // namespace muster::kube_gang

@@ -4,7 +4,7 @@
 
 #include "base/maps.hpp"
 
-namespace muster {
+namespace muster::kueue {
 
 bool KueueConfig::Flavor::suits(const NodeConstraints& pod) const {
   for (const Taint& taint : node_taints) {
@@ -45,4 +45,4 @@ bool KueueConfig::ignores(const std::string& resource) const {
                              [&](const std::string& each) { return resource.starts_with(each); });
 }
 
-}  // namespace muster
+}  // namespace muster::kueue

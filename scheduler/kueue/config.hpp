@@ -8,8 +8,9 @@
 
 #include "base/diagnostics.hpp"
 #include "models/kube/pod.hpp"
+#include "models/scenario/scenario.hpp"
 
-namespace muster {
+namespace muster::kueue {
 
 // Kueue's objects and its Configuration. The defaults are those of v0.19.
 struct KueueConfig {
@@ -116,4 +117,8 @@ struct KueueConfig {
   bool ignores_undeclared = false;
 };
 
-}  // namespace muster
+[[nodiscard]] inline const KueueConfig& config_in(const SchedulerSettings& settings) {
+  return settings.plugins.get<KueueConfig>();
+}
+
+}  // namespace muster::kueue

@@ -5,8 +5,10 @@
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "scheduler/kueue/config.hpp"
+#include "scheduler/kueue/object_readers.hpp"
 
-namespace muster {
+namespace muster::kueue {
 namespace {
 
 constexpr auto kFairStrategies = std::to_array<std::pair<std::string_view, KueueConfig::Strategy>>({
@@ -45,8 +47,8 @@ KueueConfig::PodsReady as_pods_ready(const Value& section, bool is_first_version
 
 }  // namespace
 
-void read_kueue_configuration(const Value& object, Reading& reading) {
-  KueueConfig& config = reading.scenario->settings.kueue;
+void read_configuration(const Value& object, Reading& reading) {
+  KueueConfig& config = reading.scenario->settings.plugins.edit<KueueConfig>();
   const bool is_first_version = object["apiVersion"].text.ends_with("/v1beta1");
   object.warn_of_typos({"waitForPodsReady", "fairSharing", "resources"}, reading.notes());
   config.given = true;
@@ -86,4 +88,4 @@ void read_kueue_configuration(const Value& object, Reading& reading) {
     warn_not_modelled(*all, reading.notes());
 }
 
-}  // namespace muster
+}  // namespace muster::kueue

@@ -6,8 +6,10 @@
 
 #include "base/maps.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/core/registry.hpp"
+#include "scheduler/core/routing.hpp"
 #include "scheduler/kueue/admission/quota_tree.hpp"
+#include "scheduler/kueue/plugin.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -20,9 +22,11 @@ class WorkloadBuilder {
       : request_(&request),
         workload_(request.workload),
         catalog_(&catalog),
-        config_(&catalog.settings().kueue),
-        spec_{.scheduler = id, .queue = kNo<QueueId>, .priority = priority(), .admits_only = true} {
-  }
+        config_(&config_in(catalog.settings())),
+        spec_{.scheduler = id,
+              .queue = kNo<QueueId>,
+              .priority = priority(),
+              .admission = AdmissionSpec()} {}
 
   GroupBinding bind_group() {
     if (!find_queue()) return std::move(binding_);
@@ -31,19 +35,20 @@ class WorkloadBuilder {
       if (queue_ != nullptr) check_against_quota();
     }
     note_unmodelled();
-    if (const ExistingGroup* existing = request_->existing_group())
+    if (const ExistingGroup* existing = request_->existing_group)
       spec_.min_member = existing->spec.min_member;
+    spec_.details = std::move(pod_sets_);
     binding_.group = catalog_->add(std::move(spec_));
-    binding_.has_queue = binding_.needs_admission = binding_.pods_await_admission = true;
+    binding_.needs_admission = binding_.pods_await_admission = true;
     binding_.unrefused = Reason::kBehind;
     return std::move(binding_);
   }
 
  private:
   [[nodiscard]] std::int32_t priority() const {
-    const ExistingGroup* existing = request_->existing_group();
-    if (existing != nullptr && existing->scheduler == kKueue) return existing->spec.priority;
-    const std::string name = workload_->label(kKueuePriorityLabel);
+    const ExistingGroup* existing = request_->existing_group;
+    if (existing != nullptr && existing->scheduler == kName) return existing->spec.priority;
+    const std::string name = workload_->label(kPriorityLabel);
     if (const auto found = config_->priority_classes.find(name);
         found != config_->priority_classes.end())
       return found->second;
@@ -81,9 +86,9 @@ class WorkloadBuilder {
       spec_.queue = QueueId{0};
       return true;
     }
-    const std::string name = local_queue_of(*workload_);
+    const std::string name = local_queue_of(*workload_, request_->placer_has_queues);
     const auto local = local_queue(name);
-    if (!local && name == kDefaultQueue && workload_->label(kKueueQueueLabel).empty()) {
+    if (!local && name == kDefaultQueue && workload_->label(kQueueLabel).empty()) {
       binding_.note(*request_, "", "it names no LocalQueue, so Kueue leaves it alone",
                     "give it a queue, or add a LocalQueue called default");
       return false;
@@ -130,17 +135,18 @@ class WorkloadBuilder {
   void add_pod_set(std::size_t index) {
     const JobRequest::Part& part = request_->parts[index];
     const bool counts = part.joins && index < request_->job_template->roles.size();
-    PodSet& set = spec_.pod_sets.emplace_back(PodSet{.count = counts ? part.role->replicas : 0});
+    PodSet& set = pod_sets_.emplace_back(PodSet{.count = counts ? part.role->replicas : 0});
+    std::vector<ClassId>& classes = spec_.admission->roles.emplace_back().classes;
     if (queue_ == nullptr || !part.joins) {
-      if (part.joins) set.claims = {{(*catalog_)[part.cls].needs, {0}}};
-      set.classes = {part.cls};
+      if (part.joins) set.requests = {{(*catalog_)[part.cls].needs, {0}}};
+      classes = {part.cls};
       return;
     }
     add_claims(set, part);
     std::vector<PodTemplate> pods = {part.role->pod};
-    for (const PodSet::Claim& claim : set.claims) pods = with_flavors(pods, claim);
+    for (const PodSet::Request& claim : set.requests) pods = with_flavors(pods, claim);
     const SchedulerId placer = (*catalog_)[part.cls].scheduler;
-    for (const PodTemplate& pod : pods) set.classes.push_back(catalog_->intern(pod, placer));
+    for (const PodTemplate& pod : pods) classes.push_back(catalog_->intern(pod, placer));
   }
 
   void add_claims(PodSet& set, const JobRequest::Part& part) {
@@ -148,7 +154,7 @@ class WorkloadBuilder {
     std::erase_if(needs,
                   [&](const Need& need) { return config_->ignores(name_of(need.resource)); });
     for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
-      PodSet::Claim claim;
+      PodSet::Request claim;
       std::erase_if(needs, [&](const Need& need) {
         if (std::ranges::count(group.resources, name_of(need.resource)) == 0) return false;
         claim.needs.push_back(need);
@@ -161,7 +167,7 @@ class WorkloadBuilder {
           claim.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
       }
       if (!claim.flavors.empty()) {
-        set.claims.push_back(std::move(claim));
+        set.requests.push_back(std::move(claim));
       } else if (set.count > 0) {
         refuse({Reason::kQueueQuota, claim.needs.front().resource},
                fmt::format("no flavor of {} in {} suits its {}",
@@ -179,7 +185,7 @@ class WorkloadBuilder {
   }
 
   [[nodiscard]] std::vector<PodTemplate> with_flavors(const std::vector<PodTemplate>& pods,
-                                                      const PodSet::Claim& claim) const {
+                                                      const PodSet::Request& claim) const {
     if (pods.size() * claim.flavors.size() > kMostFlavorChoices) {
       throw InputError(
           queue_->member.origin,
@@ -198,8 +204,8 @@ class WorkloadBuilder {
   void check_against_quota() {
     const QuotaTree tree(*catalog_);
     Usage certain;
-    for (const PodSet& set : spec_.pod_sets) {
-      for (const PodSet::Claim& claim : set.claims) {
+    for (const PodSet& set : pod_sets_) {
+      for (const PodSet::Request& claim : set.requests) {
         std::vector<Use> excesses;
         for (const int flavor : claim.flavors) {
           for (const auto& [resource, amount] : claim.needs) {
@@ -235,7 +241,7 @@ class WorkloadBuilder {
     }
     for (const char* name : {"job-min-parallelism", "max-exec-time-seconds", "elastic-job",
                              "podset-required-topology", "podset-preferred-topology"}) {
-      const std::string key = std::string(kKueuePrefix) + name;
+      const std::string key = std::string(kKeyPrefix) + name;
       if (!workload_->label(key).empty())
         binding_.note(*request_, "", key + " is not modelled", "the job runs as if without it");
     }
@@ -255,29 +261,20 @@ class WorkloadBuilder {
   // Null for the one that is as large as the cluster, too.
   const KueueConfig::ClusterQueue* queue_ = nullptr;
   GroupSpec spec_;
+  std::vector<PodSet> pod_sets_;
   GroupBinding binding_;
 };
 
 }  // namespace
 
-std::string local_queue_of(const Workload& workload) {
-  const std::string own = workload.label(kKueueQueueLabel);
-  return workload.policy.queue.value_or(own.empty() ? std::string(kDefaultQueue) : own);
+std::string local_queue_of(const Workload& workload, bool placer_has_queues) {
+  const std::string named = queue_named_to(id_of(plugin()), workload, true);
+  if (!named.empty() && placer_has_queues) return named;
+  return workload.policy.queue.value_or(named.empty() ? std::string(kDefaultQueue) : named);
 }
 
 GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
   return WorkloadBuilder(request, catalog, id).bind_group();
-}
-
-std::string_view assumption(const SchedulerSettings& settings) {
-  if (settings.kueue.given)
-    return settings.kueue.queues.empty()
-               ? "Kueue has one ClusterQueue, as large as the cluster can be."
-               : "";
-  return settings.kueue.queues.empty() ? "Kueue has one ClusterQueue, as large as the cluster can "
-                                         "be, and requeues a job whose pods are not ready in 30m."
-                                       : "Kueue has its default Configuration: it requeues a job "
-                                         "whose pods are not ready in 30m.";
 }
 
 }  // namespace muster::kueue

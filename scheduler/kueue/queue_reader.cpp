@@ -8,8 +8,10 @@
 #include "import/objects/inter_pod_reader.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "scheduler/kueue/config.hpp"
+#include "scheduler/kueue/object_readers.hpp"
 
-namespace muster {
+namespace muster::kueue {
 namespace {
 
 using Victims = KueueConfig::Victims;
@@ -139,13 +141,14 @@ void read_cluster_queue(const Value& object, Reading& reading) {
   for (const char* key : {"admissionChecks", "admissionChecksStrategy", "admissionScope",
                           "concurrentAdmissionPolicy"})
     warn_not_modelled(spec[key], reading.notes());
-  reading.scenario->settings.kueue.queues.push_back(std::move(queue));
+  reading.scenario->settings.plugins.edit<KueueConfig>().queues.push_back(std::move(queue));
 }
 
 void read_cohort(const Value& object, Reading& reading) {
   object["spec"].warn_of_typos({"parent", "parentName", "resourceGroups", "fairSharing"},
                                reading.notes());
-  reading.scenario->settings.kueue.cohorts.push_back(as_member(object, "parent", "parentName"));
+  reading.scenario->settings.plugins.edit<KueueConfig>().cohorts.push_back(
+      as_member(object, "parent", "parentName"));
 }
 
 void read_local_queue(const Value& object, Reading& reading) {
@@ -153,7 +156,7 @@ void read_local_queue(const Value& object, Reading& reading) {
   KueueConfig::LocalQueue queue{as_name(spec.require("clusterQueue"))};
   read_word(spec, "stopPolicy", queue.held, kIsHeld);
   warn_not_modelled(spec["fairSharing"], reading.notes());
-  reading.scenario->settings.kueue
+  reading.scenario->settings.plugins.edit<KueueConfig>()
       .local_queues[name_of_object(object).name_space + "/" + required_name(object)] = queue;
 }
 
@@ -161,14 +164,14 @@ void read_resource_flavor(const Value& object, Reading& reading) {
   const Value& spec = object["spec"];
   spec.warn_of_typos({"nodeLabels", "nodeTaints", "tolerations"}, reading.notes());
   warn_not_modelled(spec["topologyName"], reading.notes());
-  reading.scenario->settings.kueue.flavors.push_back(
+  reading.scenario->settings.plugins.edit<KueueConfig>().flavors.push_back(
       {required_name(object), as_labels(spec["nodeLabels"]), as_taints(spec["nodeTaints"]),
        as_tolerations(spec["tolerations"])});
 }
 
 void read_workload_priority_class(const Value& object, Reading& reading) {
-  reading.scenario->settings.kueue.priority_classes[required_name(object)] =
+  reading.scenario->settings.plugins.edit<KueueConfig>().priority_classes[required_name(object)] =
       as_integer(object.require("value"));
 }
 
-}  // namespace muster
+}  // namespace muster::kueue

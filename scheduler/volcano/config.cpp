@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace muster {
+namespace muster::volcano {
 
 VolcanoConfig::Tiers VolcanoConfig::chart_tiers() {
   using enum Plugin;
@@ -32,4 +32,16 @@ std::vector<std::vector<VolcanoConfig::Plugin>> VolcanoConfig::voters(Vote vote)
   return plugins;
 }
 
-}  // namespace muster
+const Queue* find_queue(const SchedulerSettings& settings, std::string_view name) {
+  const std::vector<Queue>& queues = queues_in(settings);
+  const auto found = std::ranges::find(queues, name, &Queue::name);
+  return found == queues.end() ? nullptr : &*found;
+}
+
+Queue& edit_queue(SchedulerSettings& settings, const std::string& name) {
+  std::vector<Queue>& queues = settings.plugins.edit<QueueList>().items;
+  const auto found = std::ranges::find(queues, name, &Queue::name);
+  return found != queues.end() ? *found : queues.emplace_back(Queue{name});
+}
+
+}  // namespace muster::volcano

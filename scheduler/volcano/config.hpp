@@ -9,8 +9,10 @@
 
 #include "base/time.hpp"
 #include "models/kube/kube_profile.hpp"
+#include "models/kube/pod_group.hpp"
+#include "models/scenario/scenario.hpp"
 
-namespace muster {
+namespace muster::volcano {
 
 // The contents of volcano-scheduler.conf. The defaults are the Helm chart's.
 struct VolcanoConfig {
@@ -66,6 +68,8 @@ struct VolcanoConfig {
   // Tier by tier, the plugins that take part in `vote`.
   [[nodiscard]] std::vector<std::vector<Plugin>> voters(Vote vote) const;
 
+  // Whether its ConfigMap is among the inputs.
+  bool given = false;
   std::vector<Action> actions = {Action::kEnqueue, Action::kAllocate, Action::kBackfill};
   Tiers tiers = chart_tiers();
 
@@ -79,4 +83,35 @@ struct VolcanoConfig {
   std::map<std::string, int> binpack_resources = {{"cpu", 1}, {"memory", 1}};
 };
 
-}  // namespace muster
+struct Queue {
+  std::string name;
+  int weight = 1;
+  std::int32_t priority = 0;
+  // A resource that is missing here is unlimited.
+  ResourceList capability;
+  ResourceList guarantee;
+  // Only the capacity plugin reads this.
+  ResourceList deserved;
+  bool open = true;
+  bool reclaimable = true;
+  // Orders queues that are otherwise equal.
+  Millis created = 0;
+};
+
+// The Queue objects among the inputs. A QueueId is a position here.
+struct QueueList {
+  std::vector<Queue> items = {{.name = std::string(kDefaultQueue)}};
+};
+
+[[nodiscard]] inline const VolcanoConfig& config_in(const SchedulerSettings& settings) {
+  return settings.plugins.get<VolcanoConfig>();
+}
+[[nodiscard]] inline const std::vector<Queue>& queues_in(const SchedulerSettings& settings) {
+  return settings.plugins.get<QueueList>().items;
+}
+// Returns null if there is no such queue.
+[[nodiscard]] const Queue* find_queue(const SchedulerSettings& settings, std::string_view name);
+// Adds the queue, with a weight of 1 and no limit, if there is none of that name.
+Queue& edit_queue(SchedulerSettings& settings, const std::string& name);
+
+}  // namespace muster::volcano

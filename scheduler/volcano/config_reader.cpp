@@ -6,8 +6,11 @@
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "scheduler/volcano/config.hpp"
+#include "scheduler/volcano/config_reader.hpp"
+#include "scheduler/volcano/plugin.hpp"
 
-namespace muster {
+namespace muster::volcano {
 namespace {
 
 using Action = VolcanoConfig::Action;
@@ -142,8 +145,8 @@ void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
 
 }  // namespace
 
-void read_volcano_configuration(const Value& config_map, Reading& reading) {
-  const Value& file = config_map["data"][kVolcanoConfKey];
+void read_configuration(const Value& config_map, Reading& reading) {
+  const Value& file = config_map["data"][kConfigKey];
   file.allow_only({"actions", "tiers", "configurations", "metrics"});
   warn_not_modelled(file["configurations"], reading.notes());
   VolcanoConfig config{.tiers = {}};
@@ -167,8 +170,8 @@ void read_volcano_configuration(const Value& config_map, Reading& reading) {
       reading.notes().warn(file.origin,
                            "sla holds no nodes unless its tier comes before that of gang");
   }
-  reading.scenario->settings.volcano_given = true;
-  reading.scenario->settings.volcano = std::move(config);
+  config.given = true;
+  reading.scenario->settings.plugins.edit<VolcanoConfig>() = std::move(config);
 }
 
 void read_queue(const Value& object, Reading& reading) {
@@ -186,9 +189,7 @@ void read_queue(const Value& object, Reading& reading) {
   read_if_given(object["metadata"], "creationTimestamp", queue.created, as_timestamp);
   read_if_given(spec, "reclaimable", queue.reclaimable, as_flag);
   warn_not_modelled(spec["affinity"], reading.notes());
-  std::vector<Queue>& queues = reading.scenario->settings.queues;
-  const auto existing = std::ranges::find(queues, queue.name, &Queue::name);
-  (existing == queues.end() ? queues.emplace_back() : *existing) = std::move(queue);
+  edit_queue(reading.scenario->settings, required_name(object)) = std::move(queue);
 }
 
-}  // namespace muster
+}  // namespace muster::volcano

@@ -1,6 +1,7 @@
 #include "scheduler/volcano/group_binding.hpp"
 
 #include "base/text.hpp"
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -30,15 +31,50 @@ PodGroup new_group(const JobRequest& request) {
   return group;
 }
 
+std::optional<Millis> sla_waiting_time(const ExistingGroup* existing) {
+  const auto* details =
+      existing != nullptr ? std::any_cast<GroupDetails>(&existing->details) : nullptr;
+  return details != nullptr ? details->sla_waiting_time : std::nullopt;
+}
+
+// A PodGroup and its sla-waiting-time.
+using GroupKey = std::pair<PodGroup, std::optional<Millis>>;
+
+// Equal PodGroups share a spec, so that the backlog can refuse them all at once.
+struct InternedGroups {
+  std::map<GroupKey, GroupSpecId> ids;
+};
+
+GroupSpecId intern(const GroupKey& key, Catalog& catalog, SchedulerId id) {
+  const auto [entry, is_new] =
+      catalog.edit_plugin_settings().edit<InternedGroups>().ids.try_emplace(key);
+  if (!is_new) return entry->second;
+
+  const PodGroup& group = key.first;
+  const Queue* queue = find_queue(catalog.settings(), group.queue);
+  GroupDetails details{.sla_waiting_time = key.second};
+  std::int64_t task_sum = 0;
+  for (const auto& [task, minimum] : group.min_task_member) task_sum += minimum;
+  if (task_sum <= group.min_member) details.task_minimums = group.min_task_member;
+  GroupSpec spec{.scheduler = id,
+                 .queue = queue == nullptr
+                              ? kNo<QueueId>
+                              : static_cast<QueueId>(queue - queues_in(catalog.settings()).data()),
+                 .min_member = group.min_member,
+                 .priority = group.priority,
+                 .details = std::move(details)};
+  if (group.min_resources) spec.min_resources = catalog.resources().dense(*group.min_resources);
+  return entry->second = catalog.add(std::move(spec));
+}
+
 }  // namespace
 
 GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
-  const ExistingGroup* existing = request.existing_group();
+  const ExistingGroup* existing = request.existing_group;
   const PodGroup group =
       existing != nullptr ? dumped_group(request, *existing) : new_group(request);
   GroupBinding binding{
-      .group = catalog.intern(group, id),
-      .has_queue = true,
+      .group = intern({group, sla_waiting_time(existing)}, catalog, id),
       .needs_admission = true,
       .pods_await_admission = request.is_whole() && request.job_template->group.holds_back_pods};
   if (catalog[binding.group].queue == kNo<QueueId>) {

@@ -6,6 +6,7 @@
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/volcano/actions/allocate.hpp"
 #include "scheduler/volcano/actions/backlog.hpp"
+#include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/session/queue_cache.hpp"
 #include "scheduler/volcano/session/session.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 
-namespace muster {
+namespace muster::yunikorn {
 namespace {
 
 using Rule = YuniKornConfig::Rule;
@@ -66,4 +66,4 @@ std::optional<std::size_t> YuniKornConfig::place(const std::string& wanted,
   return fallback && queues[*fallback].is_leaf ? fallback : std::nullopt;
 }
 
-}  // namespace muster
+}  // namespace muster::yunikorn

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "models/kube/pod.hpp"
+#include "models/scenario/scenario.hpp"
 
-namespace muster {
+namespace muster::yunikorn {
 
 // One partition of YuniKorn's queues.yaml.
 struct YuniKornConfig {
@@ -80,11 +81,8 @@ struct YuniKornConfig {
   std::map<std::string, double> node_weights = {{"cpu", 1}, {"memory", 1}};
 };
 
-// An entry of the task-groups annotation.
-struct TaskGroup {
-  std::string name;
-  int members = 0;
-  PodTemplate placeholder;
-};
+[[nodiscard]] inline const YuniKornConfig& config_in(const SchedulerSettings& settings) {
+  return settings.plugins.get<YuniKornConfig>();
+}
 
-}  // namespace muster
+}  // namespace muster::yunikorn

@@ -6,8 +6,11 @@
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "scheduler/yunikorn/config.hpp"
+#include "scheduler/yunikorn/config_reader.hpp"
+#include "scheduler/yunikorn/plugin.hpp"
 
-namespace muster {
+namespace muster::yunikorn {
 namespace {
 
 using Properties = YuniKornConfig::Properties;
@@ -172,11 +175,11 @@ void read_partition(const Value& partition, YuniKornConfig& config, Notes& notes
 
 }  // namespace
 
-void read_yunikorn_configuration(const Value& config_map, Reading& reading) {
-  YuniKornConfig& config = reading.scenario->settings.yunikorn;
+void read_configuration(const Value& config_map, Reading& reading) {
+  YuniKornConfig& config = reading.scenario->settings.plugins.edit<YuniKornConfig>();
   // The Helm chart's own ConfigMap gives way to the administrator's.
   if (config.given && name_of_object(config_map).name == "yunikorn-defaults") return;
-  const Value& file = config_map["data"][kYuniKornConfKey];
+  const Value& file = config_map["data"][kConfigKey];
   file.allow_only({"partitions", "checksum"});
   const auto partitions = file.require("partitions").list();
   if (partitions.empty()) file["partitions"].refuse("with nothing in it", "add one called default");
@@ -188,4 +191,4 @@ void read_yunikorn_configuration(const Value& config_map, Reading& reading) {
   read_partition(named == partitions.end() ? partitions.front() : *named, config, reading.notes());
 }
 
-}  // namespace muster
+}  // namespace muster::yunikorn

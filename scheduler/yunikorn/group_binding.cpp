@@ -4,20 +4,19 @@
 
 #include <algorithm>
 
+#include "base/maps.hpp"
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/core/registry.hpp"
+#include "scheduler/core/routing.hpp"
+#include "scheduler/yunikorn/plugin.hpp"
+#include "scheduler/yunikorn/task_groups.hpp"
 
 namespace muster::yunikorn {
 namespace {
 
-constexpr Millis kPlaceholderTimeout = 15 * kMinute;
-
 // A scenario's `queue` may be the short name of a leaf, as other schedulers' queues have no paths.
 std::string wanted_queue(const Workload& workload, const YuniKornConfig& config) {
-  if (!workload.policy.queue) {
-    const std::string own = workload.label(kYuniKornQueueLabel);
-    return own.empty() ? workload.label("queue") : own;
-  }
+  if (!workload.policy.queue) return queue_named_to(id_of(plugin()), workload, true);
   const std::string& name = *workload.policy.queue;
   const auto is_meant = [&](const YuniKornConfig::Queue& queue) {
     return queue.is_leaf && queue.path.ends_with("." + lower_case(name));
@@ -47,23 +46,31 @@ std::vector<int> gang_members(const JobRequest& request) {
   return counts;
 }
 
+// The classes that a role's pods can have by the time that YuniKorn sees them.
+std::vector<ClassId> classes_of(const JobRequest::Part& part) {
+  std::set<ClassId> classes(part.admitted_classes.begin(), part.admitted_classes.end());
+  classes.insert(part.cls);
+  return {classes.begin(), classes.end()};
+}
+
 class ApplicationBuilder {
  public:
   ApplicationBuilder(const JobRequest& request, Catalog& catalog, SchedulerId id)
       : request_(&request),
         catalog_(&catalog),
         rule_(&request.job_template->group),
-        spec_{.scheduler = id,
-              .queue = kNo<QueueId>,
-              .timeout = rule_->placeholder_timeout.value_or(kPlaceholderTimeout),
-              .fails_on_timeout = rule_->fails_on_timeout} {}
+        spec_{.scheduler = id, .queue = kNo<QueueId>} {
+    Notes already_given;
+    application_.policy = gang_policy_of(*request.job_template, {}, already_given);
+  }
 
   GroupBinding bind_group() {
     for (const TaskGroup& group : rule_->task_groups) add_declared(group);
     if (rule_->task_groups.empty()) add_own_roles();
     place();
+    spec_.details = std::move(application_);
     binding_.group = catalog_->add(std::move(spec_));
-    binding_.has_queue = true;
+
     binding_.unrefused = Reason::kBehind;
     return std::move(binding_);
   }
@@ -83,7 +90,7 @@ class ApplicationBuilder {
     const auto role =
         static_cast<std::uint32_t>(request_->parts.size() + binding_.placeholders.size());
     const ClassId cls = binding_.placeholders.emplace_back(catalog_->intern(pod, spec_.scheduler));
-    return spec_.task_groups.emplace_back(
+    return application_.task_groups.emplace_back(
         TaskGroupSpec{.count = count, .role = role, .placeholders = {cls}});
   }
 
@@ -92,7 +99,7 @@ class ApplicationBuilder {
     for (std::size_t index = 0; index < counts.size(); ++index) {
       const JobRequest::Part& part = request_->parts[index];
       if (counts[index] == 0) continue;
-      add_task_group(part.role->name, counts[index], part.role->pod).members = {part.cls};
+      add_task_group(part.role->name, counts[index], part.role->pod).members = classes_of(part);
       binding_.implied_task_groups.push_back({part.role->name, counts[index], part.role->pod});
     }
   }
@@ -107,7 +114,7 @@ class ApplicationBuilder {
       if (!part.joins || part.role->pod.annotation_or_label(kTaskGroupNameKey) != group.name)
         continue;
       const PodClass& cls = (*catalog_)[part.cls];
-      (cls.is_placeholder ? spec.placeholders : spec.members).push_back(part.cls);
+      append_to(cls.is_placeholder ? spec.placeholders : spec.members, classes_of(part));
       if (!cls.is_placeholder) compare(part, (*catalog_)[spec.placeholders.front()], group.name);
     }
     if (!spec.members.empty() || request_->workload->existing) return;
@@ -139,7 +146,7 @@ class ApplicationBuilder {
   }
 
   void place() {
-    YuniKornConfig& config = catalog_->yunikorn();
+    YuniKornConfig& config = catalog_->edit_plugin_settings().edit<YuniKornConfig>();
     const std::string wanted = wanted_queue(*request_->workload, config);
     const auto leaf = config.place(wanted, request_->workload->name_space);
     if (!leaf) {
@@ -156,7 +163,7 @@ class ApplicationBuilder {
                     "it asks for the queue " + in_quotes(wanted) + ", but is placed in " + path,
                     "check the queues and placement rules of queues.yaml");
     }
-    if (!spec_.task_groups.empty() && config.queues[*leaf].properties.sorts_fairly) {
+    if (!application_.task_groups.empty() && config.queues[*leaf].properties.sorts_fairly) {
       reject({Reason::kRejected}, "it is a gang, and the queue " + path + " sorts fairly",
              "set its application.sort.policy to fifo");
     }
@@ -187,6 +194,7 @@ class ApplicationBuilder {
   Catalog* catalog_;
   const GroupRule* rule_;
   GroupSpec spec_;
+  ApplicationSpec application_;
   GroupBinding binding_;
   ResourceList total_;
 };
@@ -195,12 +203,6 @@ class ApplicationBuilder {
 
 GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
   return ApplicationBuilder(request, catalog, id).bind_group();
-}
-
-std::string_view assumption(const SchedulerSettings& settings) {
-  return settings.yunikorn.given
-             ? ""
-             : "YuniKorn has one queue, as large as the cluster, and so never preempts.";
 }
 
 }  // namespace muster::yunikorn

@@ -10,6 +10,4 @@ namespace muster::yunikorn {
 // one, a job that has a gang minimum gets a task group for each role of it.
 [[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
 
-[[nodiscard]] std::string_view assumption(const SchedulerSettings& settings);
-
 }  // namespace muster::yunikorn

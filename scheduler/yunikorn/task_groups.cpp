@@ -9,9 +9,9 @@
 #include "document/scalars.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/redaction/redaction.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/yunikorn/plugin.hpp"
 
-namespace muster {
+namespace muster::yunikorn {
 namespace {
 
 // That of the first role which has it.
@@ -43,29 +43,12 @@ std::vector<TaskGroup> as_task_groups(const std::string& text, Notes& notes) {
   return groups;
 }
 
-void read_gang_policy(const std::string& text, GroupRule& rule, const Origin& origin,
-                      Notes& notes) {
-  for (const std::string_view word : words(text)) {
-    const auto parts = split(word, '=');
-    const auto seconds = parse_integer(parts.back());
-    if (parts.front() == "placeholderTimeoutInSeconds" && seconds >= 0 &&
-        seconds <= kLongestDuration / kSecond) {
-      if (*seconds > 0) rule.placeholder_timeout = *seconds * kSecond;
-    } else if (word == "gangSchedulingStyle=Hard" || word == "gangSchedulingStyle=Soft") {
-      rule.fails_on_timeout = parts.back() == "Hard";
-    } else {
-      notes.warn(origin, fmt::format("YuniKorn ignores {} in {}", in_quotes(value_part(word)),
-                                     kGangPolicyKey));
-    }
-  }
-}
-
 }  // namespace
 
 void read_task_groups(Workload& workload, Notes& notes) {
   for (JobTemplate& job_template : workload.templates) {
-    read_gang_policy(annotation_in(job_template, kGangPolicyKey), job_template.group,
-                     workload.origin, notes);
+    // This call is for its warnings, which a job gets under any scheduler.
+    gang_policy_of(job_template, workload.origin, notes);
     const std::string text = annotation_in(job_template, kTaskGroupsKey);
     try {
       if (!text.empty()) job_template.group.task_groups = as_task_groups(text, notes);
@@ -82,4 +65,23 @@ void read_task_groups(Workload& workload, Notes& notes) {
   }
 }
 
-}  // namespace muster
+GangPolicy gang_policy_of(const JobTemplate& job_template, const Origin& origin, Notes& notes) {
+  GangPolicy policy;
+  const std::string text = annotation_in(job_template, kGangPolicyKey);
+  for (const std::string_view word : words(text)) {
+    const auto parts = split(word, '=');
+    const auto seconds = parse_integer(parts.back());
+    if (parts.front() == "placeholderTimeoutInSeconds" && seconds >= 0 &&
+        seconds <= kLongestDuration / kSecond) {
+      if (*seconds > 0) policy.placeholder_timeout = *seconds * kSecond;
+    } else if (word == "gangSchedulingStyle=Hard" || word == "gangSchedulingStyle=Soft") {
+      policy.fails_on_timeout = parts.back() == "Hard";
+    } else {
+      notes.warn(origin, fmt::format("YuniKorn ignores {} in {}", in_quotes(value_part(word)),
+                                     kGangPolicyKey));
+    }
+  }
+  return policy;
+}
+
+}  // namespace muster::yunikorn

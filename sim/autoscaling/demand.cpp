@@ -28,8 +28,7 @@ void hide_unmarked(const Cluster& cluster, Demand& demand) {
       schedulers.insert(cluster.catalog()[group.spec].scheduler);
   }
   for (const SchedulerId id : schedulers) {
-    if (scheduler_kind(id).unmarked_pods == nullptr) continue;
-    for (const auto& [cls, pods] : scheduler_kind(id).unmarked_pods(cluster, id))
+    for (const auto& [cls, pods] : scheduler_plugin(id).unmarked_pods(cluster, id))
       demand[cls] = std::max(0, demand[cls] - pods);
   }
 }
@@ -52,7 +51,7 @@ Demand unschedulable_pods(ClusterSnapshot& snapshot, Heeded heeded) {
   for (const Group& group : cluster.groups()) {
     if (!group.exists() || group.pending == 0 || group.phase == GroupPhase::kPending) continue;
     const GroupSpec& spec = cluster.catalog()[group.spec];
-    if (scheduler_kind(spec.scheduler).hides_members_that_fit &&
+    if (traits_of(spec.scheduler).hides_members_that_fit &&
         group.held + group.succeeded + 1 < spec.min_member) {
       hide_members_that_fit(group, snapshot, demand);
     }

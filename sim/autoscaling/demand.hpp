@@ -19,9 +19,9 @@ struct Heeded {
   std::int32_t least_priority = std::numeric_limits<std::int32_t>::min();
 };
 
-// The pods that are marked Unschedulable. Volcano does not so mark the members of a gang that would
-// fit if the rest did. Pods with a nominated node are put there instead.
-// Requires: the sketch has only the ready nodes.
+// The pods that are marked Unschedulable. Some schedulers do not so mark the members of a gang that
+// would fit if the rest did. Pods with a nominated node are put there instead. Requires: the sketch
+// has only the ready nodes.
 [[nodiscard]] Demand unschedulable_pods(ClusterSnapshot& snapshot, Heeded heeded);
 
 // The largest first, by CPU and then memory.

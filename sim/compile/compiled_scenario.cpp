@@ -7,7 +7,6 @@
 
 #include "base/text.hpp"
 #include "models/job/trace.hpp"
-#include "models/kube/names.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 #include "scheduler/core/routing.hpp"
 #include "sim/compile/cost_window.hpp"
@@ -17,18 +16,10 @@
 namespace muster {
 namespace {
 
-std::vector<Workload*> all_workloads(Scenario& scenario) {
-  std::vector<Workload*> all;
-  for (auto* list : {&scenario.workloads, &scenario.background}) {
-    for (Workload& workload : *list) all.push_back(&workload);
-  }
-  return all;
-}
-
 Scenario admitted(Scenario scenario) {
   for (DaemonSet& daemon : scenario.daemon_sets)
     scenario.admission.admit(daemon.pod, daemon.origin);
-  for (Workload* workload : all_workloads(scenario)) {
+  for (Workload* workload : scenario.all_workloads()) {
     for (JobTemplate& job_template : workload->templates) {
       for (Role& role : job_template.roles) scenario.admission.admit(role.pod, workload->origin);
     }
@@ -45,7 +36,7 @@ ResourceTable resources_in(Scenario& scenario) {
   };
   for (const NodePool& pool : scenario.pools) add(pool.allocatable);
   for (const DaemonSet& daemon : scenario.daemon_sets) add(requests_of(daemon.pod));
-  for (const Workload* workload : all_workloads(scenario)) {
+  for (const Workload* workload : scenario.all_workloads()) {
     const auto& existing = workload->existing;
     if (existing && existing->group)
       add(existing->group->spec.min_resources.value_or(ResourceList()));
@@ -69,9 +60,8 @@ std::size_t position_in(std::vector<Item>& items, const Item& item) {
 std::vector<std::uint32_t> name_ranks(const std::vector<Workload*>& workloads) {
   std::vector<std::string> names;
   for (const Workload* each : workloads) {
-    const bool own_group = each->existing && each->existing->group;
-    names.push_back(each->name_space + "/" +
-                    (own_group ? each->existing->group->name : each->name + "-"));
+    const ExistingGroup* own = each->existing ? each->existing->object() : nullptr;
+    names.push_back(each->name_space + "/" + (own != nullptr ? own->name : each->name + "-"));
   }
   std::vector<std::uint32_t> order(workloads.size());
   std::iota(order.begin(), order.end(), 0);
@@ -147,7 +137,7 @@ ArrivalStream CompiledScenario::arrivals(std::size_t workload, std::uint64_t see
 }
 
 void CompiledScenario::add_workloads() {
-  const std::vector<Workload*> all = all_workloads(scenario_);
+  const std::vector<Workload*> all = scenario_.all_workloads();
   const std::vector<std::uint32_t> ranks = name_ranks(all);
   for (std::size_t index = 0; index < all.size(); ++index) {
     add_workload(*all[index], std::min(index, scenario_.workloads.size()), ranks[index]);
@@ -157,6 +147,7 @@ void CompiledScenario::add_workloads() {
 void CompiledScenario::add_workload(const Workload& workload, std::size_t index,
                                     std::uint32_t name_rank) {
   first_plan_.push_back(plans_.size());
+  const std::string queue = queue_of(workload, scenario_);
   for (const JobTemplate& job_template : workload.templates) {
     JobPlan plan{.workload = &workload,
                  .job_template = &job_template,
@@ -167,7 +158,8 @@ void CompiledScenario::add_workload(const Workload& workload, std::size_t index,
                  .workers = job_template.full_size(),
                  .minimum = job_template.minimum(),
                  .weight = weight_of(job_template),
-                 .resubmitted_if_preempted = replays_a_trace(workload) && !workload.policy.retries};
+                 .resubmitted_if_preempted = replays_a_trace(workload) && !workload.policy.retries,
+                 .queue = queue};
     add_roles_and_group(plan);
     if (workload.existing) {
       for (const ExistingPod& pod : workload.existing->pods) {
@@ -188,35 +180,46 @@ void CompiledScenario::add_roles_and_group(JobPlan& plan) {
   if (job_template.completions && job_template.retry.fall_back_after != 0)
     roles.push_back(&workload.templates.back().roles.front());
   const Route found = route(workload, job_template, roles, scenario_, catalog_);
-  const GroupBinding& binding = found.binding;
+  plan.is_taken_whole = found.gang && found.gang->binding.takes_all_pods_at_once;
   for (std::size_t index = 0; index < roles.size(); ++index) {
-    if (!found.modelled[index] || scenario_.scheduler_override)
+    if (!found.parts[index].is_modelled || scenario_.scheduler_override)
       require_modelled_scheduler(*roles[index], workload, scenario_);
     RolePlan& role =
         plan.roles.emplace_back(plan_role(*roles[index], found.parts[index].cls, plan));
-    role.in_group = found.parts[index].joins;
-    role.has_scheduler = found.modelled[index];
+    role.in_group = found.parts[index].in_group;
+    role.has_scheduler = found.parts[index].is_modelled;
     role.is_placeholder = catalog_[role.cls].is_placeholder && role.in_group;
     if (index >= job_template.roles.size()) role.replicas = 0;
-    if (!binding.all_at_once) continue;
+    if (!plan.is_taken_whole) continue;
     role.start_order = 0;
     role.paced = false;
     plan.start_steps = 1;
   }
-  for (const Misconfiguration& misconfiguration : binding.misconfigurations)
+  for (const Misconfiguration& misconfiguration : found.misconfigurations)
     scenario_.notes.warn(misconfiguration.origin,
                          "workload " + in_quotes(workload.name) + ": " + misconfiguration.text());
-  if (binding.group == kNo<GroupSpecId>) return;
-  position_in(schedulers_, *found.scheduler);
-  add_placeholders(plan, binding.placeholders);
-  plan.group = binding.group;
-  plan.has_queue = binding.has_queue;
-  plan.group_needs_admission = binding.needs_admission;
-  plan.pods_await_admission = binding.pods_await_admission;
-  plan.reports_readiness = catalog_[plan.group].admits_only;
-  plan.is_taken_whole = binding.all_at_once;
-  plan.unrefused = binding.unrefused;
-  plan.why_inadmissible = binding.why_inadmissible;
+  add_groups(plan, found);
+}
+
+void CompiledScenario::add_groups(JobPlan& plan, const Route& route) {
+  for (const auto* stop : {&route.admitter, &route.gang}) {
+    if (!*stop) continue;
+    const GroupBinding& binding = (*stop)->binding;
+    position_in(schedulers_, (*stop)->scheduler);
+    if (!binding.why_inadmissible.empty())
+      plan.why_inadmissible[binding.group] = binding.why_inadmissible;
+    if (plan.group != kNo<GroupSpecId>) continue;
+    plan.group = binding.group;
+    plan.group_needs_admission = binding.needs_admission;
+    plan.pods_await_admission = binding.pods_await_admission;
+    plan.unrefused = binding.unrefused;
+  }
+  if (!route.gang) return;
+  const GroupBinding& gang = route.gang->binding;
+  plan.gang = gang.group;
+  plan.pods_await_gang = route.admitter && gang.pods_await_admission;
+  plan.has_task_groups = !gang.placeholders.empty();
+  add_placeholders(plan, gang.placeholders);
 }
 
 void CompiledScenario::add_placeholders(JobPlan& plan, std::span<const ClassId> classes) {
@@ -265,7 +268,7 @@ Amounts CompiledScenario::room_at_full_size() const {
 
 void CompiledScenario::add_daemon_sets() {
   std::set<std::tuple<std::string, std::string, std::string>> present;
-  for (const Workload* workload : all_workloads(scenario_)) {
+  for (const Workload* workload : scenario_.all_workloads()) {
     if (!workload->existing || !workload->existing->is_daemon_set) continue;
     for (const ExistingPod& pod : workload->existing->pods)
       present.emplace(workload->name_space, workload->existing->owner, pod.node);

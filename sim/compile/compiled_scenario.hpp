@@ -12,6 +12,8 @@
 
 namespace muster {
 
+struct Route;
+
 struct RolePlan {
   const Role* role = nullptr;
   ClassId cls{};
@@ -52,18 +54,35 @@ struct JobPlan {
   double weight = 0;
   // A replayed job ran to its end in the record, so its owner would submit it again.
   bool resubmitted_if_preempted = false;
+  // As overlays, objectives and results know it.
+  std::string queue;
+
+  // The first group that one of its jobs gets: its admitter's, or else its gang scheduler's.
   GroupSpecId group = kNo<GroupSpecId>;
-  bool has_queue = false;
+  // That of its gang scheduler, which is the same as `group` if it has no admitter.
+  GroupSpecId gang = kNo<GroupSpecId>;
+  // These two are about `group`.
   bool group_needs_admission = false;
   bool pods_await_admission = false;
-  // Its scheduler takes whole jobs, in order of arrival.
+  // Behind an admitter, its pods also wait for the gang scheduler to admit the gang.
+  bool pods_await_gang = false;
+  // Its gang scheduler takes whole jobs, in order of arrival.
   bool is_taken_whole = false;
-  // Its queue hears whether its pods are ready.
-  bool reports_readiness = false;
+  // Its gang scheduler reserves room for it with placeholders.
+  bool has_task_groups = false;
   // Why it waits while no scheduler has refused it.
   Reason unrefused = Reason::kCycle;
-  // GroupSpec::bar in a sentence.
-  std::string why_inadmissible;
+  // For each of its groups that can never start: why not, in a sentence.
+  std::map<GroupSpecId, std::string> why_inadmissible;
+
+  [[nodiscard]] bool has_admitter() const { return group != gang; }
+  // Each of its groups, in the order in which a job gets them.
+  [[nodiscard]] std::vector<GroupSpecId> groups() const {
+    std::vector<GroupSpecId> all;
+    if (has_admitter()) all.push_back(group);
+    if (gang != kNo<GroupSpecId>) all.push_back(gang);
+    return all;
+  }
 };
 
 struct PoolPlan {
@@ -121,6 +140,7 @@ class CompiledScenario {
   void add_daemon_sets();
   void add_roles_and_group(JobPlan& plan);
   RolePlan plan_role(const Role& role, ClassId cls, const JobPlan& plan);
+  void add_groups(JobPlan& plan, const Route& route);
   void add_placeholders(JobPlan& plan, std::span<const ClassId> classes);
   [[nodiscard]] Amounts room_at_full_size() const;
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "models/kube/names.hpp"
 #include "scheduler/core/registry.hpp"
 #include "sim/compile/cloud_warnings.hpp"
 
@@ -21,32 +20,28 @@ void note_group(const JobPlan& plan, const CompiledScenario& compiled, Notes& no
     notes.warn(workload.origin, fmt::format("workload {} {}", in_quotes(workload.name), text));
   };
   if (plan.roles.empty()) return;
-  const GroupSpec* spec = plan.group == kNo<GroupSpecId> ? nullptr : &catalog[plan.group];
-  const std::string_view scheduler =
-      scheduler_kind(spec != nullptr ? spec->scheduler : catalog[plan.roles.front().cls].scheduler)
-          .name;
-  if (scheduler != kKueue && !scenario.scheduler_override && !workload.existing &&
-      !workload.label(kKueueQueueLabel).empty()) {
-    warn(scheduler == "kube" ? "names a queue of Kueue's, but no ClusterQueue is among the inputs"
-                             : "names a queue of Kueue's, but Kueue in front of another gang "
-                               "scheduler is not modelled");
+  std::vector<SchedulerId> schedulers;
+  for (const GroupSpecId group : plan.groups()) schedulers.push_back(catalog[group].scheduler);
+  if (schedulers.empty()) schedulers.push_back(catalog[plan.roles.front().cls].scheduler);
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    const bool is_its_job = std::ranges::count(schedulers, id_of(*plugin)) > 0;
+    std::ranges::for_each(
+        plugin->job_warnings({&workload, plan.job_template, &scenario, &catalog, is_its_job}),
+        warn);
   }
-  if (plan.job_template->group.permit_timeout && scheduler != kCoscheduling)
-    warn("has scheduleTimeoutSeconds, which only Coscheduling reads");
-  if (scheduler == kKueue && scenario.settings.kueue.queues.empty() &&
-      (catalog.resources().dense(requests_of(*plan.job_template)) > catalog.capacity()).any())
-    warn("is larger than the cluster, and Kueue admits all of a job's pods or none");
-  if (plan.has_queue) return;
+  if (plan.group != kNo<GroupSpecId> &&
+      std::ranges::any_of(schedulers, [](SchedulerId id) { return traits_of(id).has_queues; }))
+    return;
+  const SchedulerTraits& placer = traits_of(schedulers.back());
   if (workload.queue() != kDefaultQueue) warn("names a queue, but its scheduler has none");
-  if (scheduler == kCoscheduling || scheduler == kKubeGang) return;
+  if (!placer.pod_group_api.empty()) return;
   if (plan.job_template->group.kind == GroupRule::Kind::kDeclared) {
     warn(plan.job_template->group.is_object
              ? "has a PodGroup, but its scheduler does not read it"
              : "has minResources, but its scheduler does not read them");
   }
-  if (spec != nullptr && workload.policy.priority_class_name) {
-    warn("has a priorityClassName, but fifo goes by arrival alone");
-  }
+  if (placer.takes_whole_jobs && workload.policy.priority_class_name)
+    warn(fmt::format("has a priorityClassName, but {} goes by arrival alone", placer.title));
 }
 
 void note_requests(const CompiledScenario& compiled, Notes& notes) {
@@ -129,16 +124,10 @@ void note_existing_pods(const CompiledScenario& compiled, Notes& notes) {
 void note_configuration(const CompiledScenario& compiled, Notes& notes) {
   const SchedulerSettings& settings = compiled.scenario().settings;
   for (const SchedulerId id : compiled.schedulers()) {
-    const auto assumption = scheduler_kind(id).assumption;
-    if (assumption != nullptr && !assumption(settings).empty())
-      notes.assume(std::string(assumption(settings)));
+    const std::string_view assumption = scheduler_plugin(id).assumption(settings);
+    if (!assumption.empty()) notes.assume(std::string(assumption));
   }
-  for (const Queue& queue : settings.queues) {
-    if (queue.deserved.empty() || settings.volcano.votes(VolcanoConfig::Plugin::kCapacity))
-      continue;
-    notes.warn({}, "deserved of the queue " + queue.name +
-                       " does nothing without Volcano's capacity plugin");
-  }
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) plugin->check_settings(settings, notes);
 }
 
 void note_objectives(const Scenario& scenario, Notes& notes) {
@@ -160,20 +149,19 @@ bool can_lose_pods(const CompiledScenario& compiled) {
     return pool.loses_nodes() || pool.max ||
            std::ranges::count(pool.kind.taints, TaintEffect::kNoExecute, &Taint::effect) > 0;
   };
-  const auto outranks = [&](const JobPlan& plan) {
-    return std::ranges::any_of(plan.roles, [&](const RolePlan& role) {
-      const Catalog& catalog = compiled.catalog();
-      const std::string_view placer = scheduler_kind(catalog[role.cls].scheduler).name;
-      if (placer == kYuniKorn) return catalog.settings().yunikorn.given;
-      return placer != kVolcano && placer != "fifo" &&
-             catalog[role.cls].priority > catalog.lowest_priority();
-    });
+  const Catalog& catalog = compiled.catalog();
+  const auto can_evict = [&](const SchedulerPlugin* plugin) {
+    std::vector<ClassId> classes;
+    for (const JobPlan& plan : compiled.plans()) {
+      for (const RolePlan& role : plan.roles) {
+        if (&scheduler_plugin(catalog[role.cls].scheduler) == plugin) classes.push_back(role.cls);
+      }
+    }
+    return plugin->can_evict(catalog, classes);
   };
-  const VolcanoConfig& volcano = compiled.scenario().settings.volcano;
-  return !compiled.scenario().events.empty() || volcano.runs(VolcanoConfig::Action::kPreempt) ||
-         volcano.runs(VolcanoConfig::Action::kReclaim) ||
+  return !compiled.scenario().events.empty() ||
          std::ranges::any_of(compiled.scenario().pools, hazardous) ||
-         std::ranges::any_of(compiled.plans(), outranks);
+         std::ranges::any_of(scheduler_plugins(), can_evict);
 }
 
 void note_for_schedulers(const CompiledScenario& compiled, Notes& notes) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "scheduler/core/placement/eligibility.hpp"
+#include "scheduler/core/registry.hpp"
 #include "sim/deadlock/wait_graph.hpp"
 #include "sim/engine/dry_run.hpp"
 
@@ -25,7 +26,7 @@ bool has_minimum(const Job& job, const Cluster& cluster) {
 std::vector<PodId> with_placeholders(const Job& job, const Cluster& cluster) {
   std::vector<PodId> pods = job.pods;
   if (job.placeholders == 0 || job.group == kNo<GroupId>) return pods;
-  std::ranges::copy_if(cluster[job.group].pods, std::back_inserter(pods),
+  std::ranges::copy_if(cluster[cluster.placing_group(job.group)].pods, std::back_inserter(pods),
                        [&](PodId pod) { return cluster.class_of(pod).is_placeholder; });
   return pods;
 }
@@ -80,7 +81,13 @@ class Waits {
 
  private:
   [[nodiscard]] QueueId queue_of(const Job& job) const {
-    return job.plan->has_queue ? cluster_->catalog()[job.plan->group].queue : kNo<QueueId>;
+    // A stalled job is past its admitter, so the gang scheduler's queue counts first.
+    QueueId queue = kNo<QueueId>;
+    for (const GroupSpecId group : job.plan->groups()) {
+      const GroupSpec& spec = cluster_->catalog()[group];
+      if (traits_of(spec.scheduler).has_queues) queue = spec.queue;
+    }
+    return queue;
   }
 
   void add_usable_nodes(ClassId id) {

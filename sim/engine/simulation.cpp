@@ -23,7 +23,7 @@ namespace {
 constexpr int kMostRoundsInAnInstant = 100'000;
 // The last of them, which are watched for the cause.
 constexpr int kWatchedRounds = 1000;
-// By then Kueue's back-off has stopped growing.
+// By then an admitter's back-off has stopped growing.
 constexpr int kMostFruitlessTimeouts = 8;
 constexpr std::int64_t kEventsBetweenReports = 1 << 15;
 
@@ -99,7 +99,7 @@ Simulation::Simulation(const CompiledScenario& compiled, const RunOptions& optio
   if (autoscaler_) world_.observers.push_back(autoscaler_.get());
   for (const SchedulerId id : compiled.schedulers()) {
     schedulers_.push_back(options.make_scheduler(world_.cluster, id));
-    reaction_time_ = std::max(reaction_time_, scheduler_kind(id).period);
+    reaction_time_ = std::max(reaction_time_, traits_of(id).period);
   }
   fleet_.start();
   load_starting_state(world_, jobs_, kubelet_);
@@ -294,7 +294,8 @@ void Simulation::run_cycles() {
     if (schedulers_[index]->next_cycle(world_.now) != world_.now) continue;
     run_cycle(*schedulers_[index]);
     // Its victims may have gone at once, and its preemptors have the first try at their room.
-    if (!cycle_.evictions.empty() && scheduler_kind(world_.compiled->schedulers()[index]).nominates)
+    if (!cycle_.evictions.empty() &&
+        traits_of(world_.compiled->schedulers()[index]).is_kube_scheduler)
       return;
   }
 }
@@ -314,7 +315,7 @@ void Simulation::run_cycle(Scheduler& scheduler) {
   for (const auto& [id, pod] : cycle_.removed_placeholders)
     kubelet_.see_off(id, pod, PodEnding::kDeleted);
   for (const PodId pod : cycle_.created) jobs_.placeholder_created(pod);
-  for (const GroupId group : cycle_.admitted) jobs_.admitted(world_.cluster[group].job);
+  for (const GroupId group : cycle_.admitted) jobs_.admitted(group);
   kubelet_.expect(cycle_.bound);
   for (const PodId pod : cycle_.bound) {
     kubelet_.accept(pod);

@@ -27,7 +27,7 @@ class StateLoader {
     const RolePlan& role = job.plan->roles[owner.role];
     if (pod.finished()) {
       if (!role.in_group || pod.node.empty()) return;
-      world_->cluster.add_finished_pod(job.group, role.cls,
+      world_->cluster.add_finished_pod(world_->cluster.placing_group(job.group), role.cls,
                                        pod.state == ExistingPod::State::kSucceeded);
     } else if (pod.state == ExistingPod::State::kPending) {
       if (!role.has_scheduler) return;

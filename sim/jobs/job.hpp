@@ -180,7 +180,7 @@ struct Job {
   // Whether its pods belong to an operator, and not to a Job, ReplicaSet or StatefulSet.
   [[nodiscard]] bool has_custom_controller() const {
     const auto& existing = plan->workload->existing;
-    if (existing) return existing->group || existing->owner.empty();
+    if (existing) return existing->object() != nullptr || existing->owner.empty();
     // Flyte's map tasks have pieces too.
     return !plan->job_template->completions || plan->job_template->retry.system_retries;
   }

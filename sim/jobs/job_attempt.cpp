@@ -15,11 +15,12 @@ void JobController::retry_quotas() {
   for (const JobId id : creator_.retry_quotas()) update_stage(world_->jobs[id]);
 }
 
-void JobController::admitted(JobId id) {
+void JobController::admitted(GroupId group) {
+  const JobId id = world_->cluster[group].job;
   Job& job = world_->jobs[id];
   announce(job, event::GroupAdmitted{job});
   if (job.start_steps == 0) {
-    creator_.create_next_step(id);
+    if (group != job.group || !job.plan->pods_await_gang) creator_.create_next_step(id);
   } else if (job.suspensions > 0) {
     reconcile_at(id, world_->now);
   }
@@ -205,7 +206,7 @@ void JobController::update_stage(Job& job) {
         plan.group_needs_admission && world_->cluster[job.group].phase == GroupPhase::kPending;
     set_stage(job, gated ? Stage::kAdmission : Stage::kPlacement);
   }
-  if (plan.reports_readiness) report_readiness(job);
+  if (plan.has_admitter()) report_readiness(job);
 }
 
 }  // namespace muster

@@ -76,13 +76,14 @@ JobId JobController::adopt(const JobPlan& plan) {
   job.next_ordinal = static_cast<std::uint32_t>(existing.pods.size());
   if (plan.group != kNo<GroupSpecId>) {
     job.group = world_->cluster.create_group(plan.group, id, job.age_at(existing.created));
-    if (plan.reports_readiness) {
-      if (existing.is_admitted)
-        world_->cluster.set_admission(job.group, GroupPhase::kInqueue,
-                                      {.admitted_at = existing.created});
-    } else if (existing.group && world_->cluster.spec_of(job.group).task_groups.empty()) {
-      world_->cluster.set_phase(job.group, existing.group->phase);
-    }
+    if (plan.has_admitter() && existing.is_admitted)
+      world_->cluster.set_admission(job.group, GroupPhase::kInqueue,
+                                    {.admitted_at = existing.created});
+    const GroupId gang = world_->cluster.placing_group(job.group);
+    const bool has_phase =
+        plan.has_admitter() ? existing.group && gang != job.group : existing.object() != nullptr;
+    if (has_phase && !plan.has_task_groups)
+      world_->cluster.set_phase(gang, existing.object()->phase);
   }
   update_stage(job);
   return id;
@@ -240,7 +241,8 @@ void JobController::end_attempt(JobId id, PodEnding ending, bool last) {
 }
 
 void JobController::remove_placeholders(const Job& job) {
-  for (const PodId each : std::vector(world_->cluster[job.group].pods)) {
+  for (const PodId each :
+       std::vector(world_->cluster[world_->cluster.placing_group(job.group)].pods)) {
     const Pod& pod = world_->cluster[each];
     if (job.role_of(pod).is_placeholder && pod.phase != PodPhase::kTerminating)
       kubelet_->remove(each, PodEnding::kDeleted);

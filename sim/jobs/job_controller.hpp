@@ -33,7 +33,7 @@ class JobController {
   void create_pod(PodOwner owner);
 
   // News from schedulers and kubelets.
-  void admitted(JobId id);
+  void admitted(GroupId group);
   void pod_bound(PodId pod);
   void pods_started(std::span<const PodId> pods);
   // For a pod that is terminating against the job's will; the caller removes it. Returns the work

@@ -22,9 +22,9 @@ void JobController::report_readiness(const Job& job) {
   }
   const bool ready = job.running.short_of(wanted) == 0;
   const bool was_ready = group.phase == GroupPhase::kRunning;
-  if (ready == was_ready && surplus == group.admission.surplus) return;
+  if (ready == was_ready && surplus == group.admission.reclaimable_pods) return;
   Admission admission = group.admission;
-  admission.surplus = surplus;
+  admission.reclaimable_pods = surplus;
   if (was_ready) admission.unready_since = world_->now;
   const GroupPhase unready = was_ready ? GroupPhase::kUnknown : group.phase;
   world_->cluster.set_admission(job.group, ready ? GroupPhase::kRunning : unready,
@@ -54,6 +54,10 @@ Millis JobController::take_back_work(JobId id, JobEviction::Fate fate) {
 // It keeps its group, and so its place in line, and spends no retry.
 void JobController::suspend(JobId id) {
   Job& job = world_->jobs[id];
+  if (const GroupId gang = world_->cluster[job.group].gang; gang != kNo<GroupId>) {
+    remove_placeholders(job);
+    world_->cluster.remove_group(gang);
+  }
   const GroupId group = std::exchange(job.group, kNo<GroupId>);
   if (job.plan->job_template->completions && job.start_steps > 0) {
     world_->events.cancel(job.reconcile);

@@ -59,7 +59,7 @@ bool QuotaOrder::minimum_fits(const JobPlan& plan, QuotaUsage usage) const {
 }
 
 int QuotaOrder::minimum_of(const JobPlan& plan) const {
-  return world_->cluster.catalog()[plan.group].min_member;
+  return world_->cluster.catalog()[plan.gang].min_member;
 }
 
 const QuotaUsage& QuotaOrder::taken_for_good() {

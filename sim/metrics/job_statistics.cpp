@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/kube/names.hpp"
-
 namespace muster {
 namespace {
 

@@ -10,6 +10,9 @@ Refusal or_own_reason(Refusal refusal, const JobPlan& plan, Stage stage) {
   if (stage == Stage::kHeld) return {Reason::kConcurrency};
   if (stage == Stage::kQuota) return {Reason::kQuota};
   if (stage == Stage::kStartup) return {Reason::kStartup};
+  // Once its admitter has let it go, a job waits for its gang scheduler.
+  if (stage == Stage::kPlacement && plan.has_admitter() && plan.gang != kNo<GroupSpecId>)
+    return {Reason::kCycle};
   return {stage == Stage::kRetry ? Reason::kRetry : plan.unrefused};
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "scheduler/volcano/config.hpp"
 #include "tests/support/built.hpp"
 
 namespace muster::test {
@@ -116,7 +117,7 @@ TEST(JobObjects, NamedByAPatternBecomeAWorkloadEachAndBringTheirQueues) {
   const std::vector<Workload>& all = built.scenario().workloads;
   ASSERT_EQ(all.size(), 2);
   EXPECT_EQ(all[0].name + " " + all[1].name + " " + all[1].name_space, "a-x a-y team");
-  EXPECT_EQ(built.scenario().settings.queues.size(), 3);
+  EXPECT_EQ(volcano::queues_in(built.scenario().settings).size(), 3);
   EXPECT_THAT(refusal_of(one("manifest: q.yaml"), {{"q.yaml", queue("q", "")}}),
               HasSubstr("holds no job"));
 }

@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "models/kube/names.hpp"
+#include "scheduler/kueue/details.hpp"
+#include "scheduler/kueue/plugin.hpp"
 #include "scheduler/yunikorn/allocation/yunikorn_scheduler.hpp"
+#include "scheduler/yunikorn/plugin.hpp"
 
 namespace muster::test {
 namespace {
@@ -20,18 +22,19 @@ std::map<std::size_t, Int128> cpu_by_queue(const Cluster& cluster) {
 
 // Each queue against its borrowing limits, and all together against the sum of their quotas.
 void check_quotas(const Cluster& cluster) {
-  const auto& queues = cluster.catalog().settings().kueue.queues;
+  const auto& queues = kueue::config_in(cluster.catalog().settings()).queues;
   std::map<std::pair<std::size_t, std::string>, Int128> used;
   for (const Group& group : cluster.groups()) {
     if (!group.exists() || group.phase == GroupPhase::kPending || queues.empty()) continue;
     const GroupSpec& spec = cluster.catalog()[group.spec];
-    for (std::size_t role = 0; role < spec.pod_sets.size(); ++role) {
-      const PodSet& set = spec.pod_sets[role];
-      if (set.claims.empty()) continue;
-      const int flavor = set.claims.front().flavors.at(group.admission.choices.at(role));
-      used[{index_of(spec.queue), cluster.catalog().settings().kueue.flavors[flavor].name}] +=
-          Int128{set.claims.front().needs.front().amount} *
-          (set.count - (role == 0 ? group.admission.surplus : 0));
+    for (std::size_t role = 0; role < kueue::pod_sets_of(spec).size(); ++role) {
+      const kueue::PodSet& set = kueue::pod_sets_of(spec)[role];
+      if (set.requests.empty()) continue;
+      const int flavor = set.requests.front().flavors.at(group.admission.choices.at(role));
+      used[{index_of(spec.queue),
+            kueue::config_in(cluster.catalog().settings()).flavors[flavor].name}] +=
+          Int128{set.requests.front().needs.front().amount} *
+          (set.count - (role == 0 ? group.admission.reclaimable_pods : 0));
     }
   }
   std::map<std::string, Int128> left;
@@ -48,7 +51,7 @@ void check_quotas(const Cluster& cluster) {
 }
 
 void check_maxima(const Cluster& cluster) {
-  const auto& queues = cluster.catalog().settings().yunikorn.queues;
+  const auto& queues = yunikorn::config_in(cluster.catalog().settings()).queues;
   std::map<std::size_t, Int128> used = cpu_by_queue(cluster);
   for (std::size_t queue = queues.size(); queue-- > 1;) {
     used[queues[queue].parent] += used[queue];
@@ -76,10 +79,10 @@ void GangAuditor::observe(Millis now, const Event& event) {
   if (bound == nullptr || bound->pod.group == kNo<GroupId>) return;
   const Group& group = (*cluster_)[bound->pod.group];
   const GroupSpec& spec = cluster_->spec_of(bound->pod.group);
-  const std::string_view name = scheduler_kind(id_).name;
-  if (name == kKueue) {
+  const std::string_view name = traits_of(id_).name;
+  if (name == kueue::kName) {
     EXPECT_NE(group.phase, GroupPhase::kPending) << bound->job.name() << " at " << now;
-  } else if (name == kYuniKorn) {
+  } else if (name == yunikorn::kName) {
     EXPECT_TRUE(group.phase == GroupPhase::kRunning ||
                 bound->job.role_of(bound->pod).is_placeholder);
   } else {
@@ -90,8 +93,8 @@ void GangAuditor::observe(Millis now, const Event& event) {
 }
 
 void GangAuditor::inspect(Millis now, const Cluster& cluster) {
-  if (scheduler_kind(id_).name == kKueue) check_quotas(cluster);
-  if (scheduler_kind(id_).name == kYuniKorn) check_maxima(cluster);
+  if (traits_of(id_).name == kueue::kName) check_quotas(cluster);
+  if (traits_of(id_).name == yunikorn::kName) check_maxima(cluster);
   if (!testing::Test::HasFailure()) check_nothing_was_missed(now, cluster);
 }
 
@@ -113,7 +116,7 @@ void GangAuditor::check_nothing_was_missed(Millis now, Cluster cluster) const {
   const auto is_simple = [&](PodId pod) {
     const GroupId group = cluster[pod].group;
     return group == kNo<GroupId> || cluster[group].class_counts.size() == 1 ||
-           scheduler_kind(id_).name == kYuniKorn;
+           traits_of(id_).name == yunikorn::kName;
   };
   EXPECT_THAT(cycle.admitted, testing::IsEmpty()) << "at " << now;
   EXPECT_TRUE(cycle.bound.empty() || !is_simple(cycle.bound.front())) << "at " << now;

@@ -99,10 +99,10 @@ std::optional<NodeId> NodeIndex::best_node(ClassId id, Admits admits) {
   std::vector<RatedNode> finalists;
   for (const Band& band : up_to_date(id).bands) {
     const std::size_t earlier = finalists.size();
-    Score inadmissible = 0;
-    band.nodes.visit_at_least(inadmissible, [&](NodeId node, Score score) {
+    Score floor = 0;
+    band.nodes.visit_at_least(floor, [&](NodeId node, Score score) {
       if (!admits(node)) return;
-      if (std::exchange(inadmissible, score) < score) finalists.resize(earlier);
+      if (std::exchange(floor, score) < score) finalists.resize(earlier);
       finalists.push_back({node, band.preference, score});
     });
   }

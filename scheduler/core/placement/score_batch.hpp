@@ -15,7 +15,7 @@ struct ScoreFormula {
   int least_allocated = 0;
   int most_allocated = 0;
   int balance = 0;
-  // Volcano's.
+  // For a scheduler that packs nodes with a binpack score.
   int change_in_balance = 0;
   int binpack = 0;
   std::array<int, 2> binpack_parts{};

@@ -6,10 +6,10 @@
 
 #include "scheduler/core/placement/eligibility.hpp"
 
-// kube-scheduler's scoring arithmetic, which Volcano borrows. Each gives 0 to 100.
+// kube-scheduler's scoring arithmetic, which other schedulers borrow. Each gives 0 to 100.
 namespace muster {
 
-// Whole under kube-scheduler, and fractional under Volcano.
+// Whole under kube-scheduler, but other schedulers keep fractions.
 using Score = double;
 
 inline constexpr Score kNoFit = -1;

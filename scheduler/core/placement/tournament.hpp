@@ -42,12 +42,11 @@ class Tournament {
 
   // Calls `visit(node, score)` in order for each score of at least `bar`, which it may raise.
   template <typename Visit>
-  void visit_at_least(const Score& inadmissible, Visit visit) const {
+  void visit_at_least(const Score& floor, Visit visit) const {
     for (std::size_t first = 0; first < scores_.size(); first += kWidth) {
-      if (levels_.front().scores[first / kWidth] < inadmissible) continue;
+      if (levels_.front().scores[first / kWidth] < floor) continue;
       for (std::size_t position = first; position < first + kWidth; ++position) {
-        if (scores_[position] >= inadmissible)
-          visit(static_cast<NodeId>(position), scores_[position]);
+        if (scores_[position] >= floor) visit(static_cast<NodeId>(position), scores_[position]);
       }
     }
   }

@@ -1,9 +1,7 @@
 #include "scheduler/core/state/catalog.hpp"
 
 #include <algorithm>
-
-#include "base/text.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
@@ -34,11 +32,8 @@ void look_up_settings(PodClass& cls, const SchedulerSettings& settings) {
       cls.budgets.push_back(i);
     }
   }
-  cls.task = pod.task();
-  cls.is_placeholder = pod.annotation_or_label(kPlaceholderKey) == "true";
-  const std::string preemptable = lower_case(pod.annotation_or_label("volcano.sh/preemptable"));
-  cls.preemptable =
-      preemptable.empty() || preemptable == "true" || preemptable == "t" || preemptable == "1";
+  cls.is_placeholder = is_placeholder(pod);
+  cls.details = scheduler_plugin(cls.scheduler).describe_pod(pod);
 }
 
 }  // namespace
@@ -65,24 +60,6 @@ ClassId Catalog::intern(const PodTemplate& pod, SchedulerId scheduler) {
   note_inter_pod(*cls.pod);
   lowest_priority_ = std::min(lowest_priority_, cls.priority);
   return entry->second = classes_.add(std::move(cls));
-}
-
-GroupSpecId Catalog::intern(const PodGroup& group, SchedulerId scheduler) {
-  const auto [entry, is_new] = group_ids_.try_emplace({scheduler, group});
-  if (!is_new) return entry->second;
-  const std::vector<Queue>& queues = settings_.queues;
-  const auto queue = std::ranges::find(queues, group.queue, &Queue::name);
-  GroupSpec spec{
-      .scheduler = scheduler,
-      .queue = queue == queues.end() ? kNo<QueueId> : static_cast<QueueId>(queue - queues.begin()),
-      .min_member = group.min_member,
-      .priority = group.priority,
-      .sla_waiting_time = group.sla_waiting_time};
-  std::int64_t task_sum = 0;
-  for (const auto& [task, minimum] : group.min_task_member) task_sum += minimum;
-  if (task_sum <= group.min_member) spec.task_minimums = group.min_task_member;
-  if (group.min_resources) spec.min_resources = resources_.dense(*group.min_resources);
-  return entry->second = groups_.add(std::move(spec));
 }
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <any>
 #include "models/kube/pod.hpp"
 #include "models/kube/pod_group.hpp"
 #include "models/scenario/scenario.hpp"
@@ -39,60 +40,41 @@ struct PodClass {
   // Into SchedulerSettings::profiles, and into its budgets.
   std::size_t profile = 0;
   std::vector<std::size_t> budgets;
-  // For Volcano.
-  std::string task;
-  bool preemptable = true;
-  // YuniKorn's: it only holds room.
+  // The pod only holds room for another.
   bool is_placeholder = false;
+  // What its scheduler has worked out for itself. See SchedulerPlugin::describe_pod.
+  std::any details;
 
   [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
 };
 
-// One role of a job, as Kueue counts it.
-struct PodSet {
-  // What each pod takes from one resource group, and the flavors that suit it, in order.
-  struct Claim {
-    std::vector<Need> needs;
-    std::vector<int> flavors;
+// What becomes of a job's pods once an admitter lets the job start.
+struct AdmissionSpec {
+  struct Role {
+    // The admitter picks one of these, and so can add selectors and tolerations to the pods.
+    std::vector<ClassId> classes;
+    bool joins_gang = false;
   };
 
-  int count = 0;
-  std::vector<Claim> claims;
-  // Its pods under each mixture of flavors. The first claim's changes fastest.
-  std::vector<ClassId> classes;
+  std::vector<Role> roles;
+  // The group that the job then gets from its gang scheduler. kNo if its pods are placed singly.
+  GroupSpecId gang = kNo<GroupSpecId>;
 };
 
-// Pods that take over the room of placeholders, under YuniKorn.
-struct TaskGroupSpec {
-  int count = 0;
-  // The role and the class of new placeholders. Those of a dump have the other classes.
-  std::uint32_t role = 0;
-  std::vector<ClassId> placeholders;
-  std::vector<ClassId> members;
-};
-
-// PodGroups that are alike.
+// The settings that groups of one kind share.
 struct GroupSpec {
   SchedulerId scheduler{};
-  // kNo if the queue does not exist.
+  // Into the queues of that scheduler. kNo if the queue does not exist.
   QueueId queue{};
   int min_member = 1;
   std::optional<Amounts> min_resources;
   std::int32_t priority = 0;
-  // Empty if they sum to more than `min_member`, as Volcano then ignores them.
-  std::map<std::string, int> task_minimums;
-  std::optional<Millis> sla_waiting_time;
-
-  // Why it can never start, where its settings alone decide that.
+  // Why the group can never start, where its settings alone decide that.
   Refusal inadmissible;
-  // Its scheduler places no pods. Once it is admitted they go to that of their class.
-  bool admits_only = false;
-  // By role.
-  std::vector<PodSet> pod_sets;
-  std::vector<TaskGroupSpec> task_groups;
-  // How long a part of the gang may hold room. 0: the scheduler's default.
-  Millis timeout = 0;
-  bool fails_on_timeout = false;
+  // Set if the scheduler is an admitter, which places no pods.
+  std::optional<AdmissionSpec> admission;
+  // The settings that only its scheduler reads.
+  std::any details;
 };
 
 // The interned vocabulary of a scenario. Once built it is only read, so all runs share it.
@@ -107,10 +89,11 @@ class Catalog {
 
   // Requires: `pod` has passed admission.
   ClassId intern(const PodTemplate& pod, SchedulerId scheduler);
-  GroupSpecId intern(const PodGroup& group, SchedulerId scheduler);
+
   GroupSpecId add(GroupSpec spec) { return groups_.add(std::move(spec)); }
-  // Its placement rules create queues.
-  [[nodiscard]] YuniKornConfig& yunikorn() { return settings_.yunikorn; }
+  [[nodiscard]] AdmissionSpec& edit_admission(GroupSpecId id) { return *groups_[id].admission; }
+  // For a scheduler that adds to its settings as jobs are bound, such as by creating queues.
+  [[nodiscard]] TypeMap& edit_plugin_settings() { return settings_.plugins; }
   // What the cluster has for jobs when it is as large as it can be.
   void set_capacity(Amounts capacity) { capacity_ = std::move(capacity); }
   [[nodiscard]] const Amounts& capacity() const { return capacity_; }
@@ -119,6 +102,7 @@ class Catalog {
   [[nodiscard]] const SchedulerSettings& settings() const { return settings_; }
   [[nodiscard]] const PodClass& operator[](ClassId id) const { return classes_[id]; }
   [[nodiscard]] const GroupSpec& operator[](GroupSpecId id) const { return groups_[id]; }
+
   [[nodiscard]] std::int32_t lowest_priority() const { return lowest_priority_; }
   [[nodiscard]] bool has_inter_pod_constraints() const { return has_inter_pod_constraints_; }
   [[nodiscard]] const std::vector<const PodTemplate*>& pods_with_affinity() const {
@@ -146,7 +130,7 @@ class Catalog {
   IdVector<ClassId, PodClass> classes_;
   IdVector<GroupSpecId, GroupSpec> groups_;
   std::map<std::pair<SchedulerId, PodTemplate>, ClassId> class_ids_;
-  std::map<std::pair<SchedulerId, PodGroup>, GroupSpecId> group_ids_;
+
   std::map<NodeConstraints, ConstraintsId> constraint_ids_;
   std::int32_t lowest_priority_ = std::numeric_limits<std::int32_t>::max();
 };

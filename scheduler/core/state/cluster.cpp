@@ -20,9 +20,7 @@ void Cluster::announce_everything() {
   for (const PodId id : pods_.ids()) {
     const Pod& pod = pods_[id];
     if (pod.phase != PodPhase::kPending) continue;
-    if (pod.group == kNo<GroupId> ||
-        (spec_of(pod.group).admits_only && groups_[pod.group].phase != GroupPhase::kPending))
-      loose.push_back(ref(id));
+    if (goes_singly(pod.group)) loose.push_back(ref(id));
   }
   std::ranges::sort(loose, {}, &PodRef::sequence);
   for (const PodRef pod : loose) inbox(class_of(pod.id).scheduler).post(pod);
@@ -71,25 +69,46 @@ void Cluster::set_phase(GroupId group, GroupPhase phase) {
 }
 
 void Cluster::set_admission(GroupId id, GroupPhase phase, Admission admission) {
-  Group& group = groups_[id];
-  const bool admits = group.phase == GroupPhase::kPending && phase != GroupPhase::kPending;
-  group.admission = std::move(admission);
+  const bool admits = groups_[id].phase == GroupPhase::kPending && phase != GroupPhase::kPending;
+  groups_[id].admission = std::move(admission);
   set_phase(id, phase);
-  if (!admits || !spec_of(id).admits_only) return;
-  for (const PodId pod : group.pods) {
-    if (pods_[pod].phase == PodPhase::kPending) let_go(pod);
+  if (!admits) return;
+  if (const GroupSpecId spec = spec_of(id).admission->gang; spec != kNo<GroupSpecId>) {
+    assert(groups_[id].gang == kNo<GroupId>);
+    GroupAge age = groups_[id].age;
+    age.created = groups_[id].admission.admitted_at;
+    const GroupId gang = create_group(spec, groups_[id].job, age);
+    groups_[gang].admitted_by = id;
+    groups_[id].gang = gang;
+  }
+  for (const PodId pod : std::vector(groups_[id].pods)) {
+    if (pods_[pod].phase == PodPhase::kPending) ungate(pod);
   }
 }
 
-void Cluster::let_go(PodId id) {
+void Cluster::set_details(GroupId group, std::any details) {
+  groups_[group].details = std::move(details);
+  announce(group);
+}
+
+void Cluster::ungate(PodId id) {
   Pod& pod = pods_[id];
-  const Admission::Choices& choices = groups_[pod.group].admission.choices;
-  if (const std::uint32_t role = pod.owner.role; role < choices.size()) {
-    count_in_group(pod, -1);
-    pod.cls = spec_of(pod.group).pod_sets[role].classes[choices[role]];
-    count_in_group(pod, 1);
+  Group& group = groups_[pod.group];
+  const std::uint32_t index = pod.owner.role;
+  const AdmissionSpec::Role& role = spec_of(pod.group).admission->roles[index];
+  count_in_group(pod, -1);
+  if (index < group.admission.choices.size())
+    pod.cls = role.classes[group.admission.choices[index]];
+  if (role.joins_gang) {
+    // The search is from the back, where a new pod is.
+    group.pods.erase(std::next(std::find(group.pods.rbegin(), group.pods.rend(), id)).base());
+    pod.group = group.gang;
+    groups_[pod.group].pods.push_back(id);
+    announce(pod.group);
+  } else {
+    inbox(class_of(id).scheduler).post(ref(id));
   }
-  inbox(class_of(id).scheduler).post(ref(id));
+  count_in_group(pod, 1);
 }
 
 void Cluster::add_finished_pod(GroupId id, ClassId cls, bool succeeded) {
@@ -101,8 +120,10 @@ void Cluster::add_finished_pod(GroupId id, ClassId cls, bool succeeded) {
 }
 
 void Cluster::remove_group(GroupId id) {
-  announce(id);
   Group& group = groups_[id];
+  if (group.gang != kNo<GroupId>) remove_group(group.gang);
+  if (group.admitted_by != kNo<GroupId>) groups_[group.admitted_by].gang = kNo<GroupId>;
+  announce(id);
   for (const PodId pod : group.pods) pods_[pod].group = kNo<GroupId>;
   group.pods.clear();
   group.spec = kNo<GroupSpecId>;
@@ -123,11 +144,11 @@ PodId Cluster::create_pod(ClassId cls, GroupId group, PodOwner owner) {
   } else {
     groups_[group].pods.push_back(id);
     count_in_group(pods_[id], 1);
-    if (!spec_of(group).admits_only) {
+    if (!spec_of(group).admission) {
       announce(group);
     } else {
       ++revision_;
-      if (groups_[group].phase != GroupPhase::kPending) let_go(id);
+      if (groups_[group].phase != GroupPhase::kPending) ungate(id);
     }
   }
   return id;
@@ -273,7 +294,7 @@ void Cluster::announce_change_of(PodId pod) {
   const GroupId group = pods_[pod].group;
   if (group == kNo<GroupId>) return;
   groups_[group].untouched = false;
-  if (!spec_of(group).admits_only) announce(group);
+  if (!spec_of(group).admission) announce(group);
 }
 
 std::map<ClassId, int> pending_in_groups(const Cluster& cluster, SchedulerId id,

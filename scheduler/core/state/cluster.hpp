@@ -31,6 +31,16 @@ class Cluster {
   [[nodiscard]] const GroupSpec& spec_of(GroupId group) const {
     return (*catalog_)[groups_[group].spec];
   }
+  // The group of the job's gang scheduler if `group` is an admitter's and there is one, or else
+  // `group`.
+  [[nodiscard]] GroupId placing_group(GroupId group) const {
+    return groups_[group].gang != kNo<GroupId> ? groups_[group].gang : group;
+  }
+  // Whether a pod of `group`, which may be kNo, is offered to its scheduler by itself.
+  [[nodiscard]] bool goes_singly(GroupId group) const {
+    return group == kNo<GroupId> ||
+           (spec_of(group).admission && groups_[group].phase != GroupPhase::kPending);
+  }
   [[nodiscard]] PodRef ref(PodId pod) const { return {pod, pods_[pod].sequence}; }
   [[nodiscard]] bool is(PodRef pod, PodPhase phase) const {
     return pods_[pod.id].sequence == pod.sequence && pods_[pod.id].phase == phase;
@@ -82,10 +92,12 @@ class Cluster {
 
   GroupId create_group(GroupSpecId spec, JobId job, GroupAge age);
   void set_phase(GroupId group, GroupPhase phase);
-  // If that admits a group whose scheduler places no pods, its pending ones go on to their own.
+  // For an admitter's group. When its phase leaves Pending, the job gets the group of its gang
+  // scheduler, if it has one, and its pending pods go on to be placed.
   void set_admission(GroupId group, GroupPhase phase, Admission admission);
+  void set_details(GroupId group, std::any details);
   void add_finished_pod(GroupId group, ClassId cls, bool succeeded);
-  // Its pods stay, in no group.
+  // Its pods stay, in no group. An admitter's group takes the gang's with it.
   void remove_group(GroupId group);
 
   PodId create_pod(ClassId cls, GroupId group, PodOwner owner);
@@ -119,8 +131,8 @@ class Cluster {
   void count_in_group(const Pod& pod, int sign);
   void count_terminating(NodeId node, int sign);
   void announce(GroupId group);
-  // For a pending pod of an admitted group: gives it its flavors, and hands it to its scheduler.
-  void let_go(PodId pod);
+  // For a pending pod of an admitted job: applies the admitter's choice, and hands the pod on.
+  void ungate(PodId pod);
   // For a pod that was bound, deleted or removed.
   void announce_change_of(PodId pod);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <any>
 #include "base/time.hpp"
 #include "models/kube/pod_group.hpp"
 #include "scheduler/core/state/devices.hpp"
@@ -75,24 +76,21 @@ struct GroupAge {
   std::uint64_t arrival = 0;
 };
 
-// A job's dealings with its queue.
+// What an admitter has granted a job, and what the job's controller reports back to it.
 struct Admission {
   using Choices = boost::container::small_vector<std::uint32_t, 2>;
 
-  // When Kueue admitted it, or YuniKorn first gave it a node.
   Millis admitted_at = kNever;
-  // The rest is Kueue's. For each of its pod sets, an index into PodSet::classes.
+  // For each role, an index into AdmissionSpec::Role::classes. Empty for a job from a dump.
   Choices choices;
+  // Since when the job's pods have not all been ready.
   Millis unready_since = 0;
-  // The pods of its first set for which no work is left.
-  int surplus = 0;
-  // How often its pods were not ready in time, when they last were not, and until when it backs
-  // off.
-  int timeouts = 0;
-  std::optional<Millis> requeued_at;
-  Millis resumes_at = 0;
+  // The pods of the first role for which no work is left, so that their quota can be taken back.
+  int reclaimable_pods = 0;
 };
 
+// A job as one scheduler sees it. A job that has both an admitter and a gang scheduler has a group
+// for each. A pod is in the gang's group if it joins that, and in the admitter's until then.
 struct Group {
   GroupSpecId spec = kNo<GroupSpecId>;
   JobId job{};
@@ -112,7 +110,13 @@ struct Group {
   int failed = 0;
   // No pod has been bound or removed, so it is like every such group of its spec and tallies.
   bool untouched = true;
+  // These two are set only in an admitter's group. `gang` is kNo while the job has no other group.
   Admission admission;
+  GroupId gang = kNo<GroupId>;
+  // The reverse link, in the gang's group.
+  GroupId admitted_by = kNo<GroupId>;
+  // The state that only its scheduler reads. It is kept here so that a copy of the cluster has it.
+  std::any details;
 
   [[nodiscard]] int size() const { return static_cast<int>(pods.size()) + succeeded + failed; }
   [[nodiscard]] bool exists() const { return spec != kNo<GroupSpecId>; }

@@ -32,7 +32,7 @@ class FlavorSearch {
         rules_(&tree_->rules(claimant.queue)) {}
 
   // `assumed` is what the workload's earlier claims take.
-  Offer best_offer(const PodSet::Claim& claim, int count, const Usage& assumed) {
+  Offer best_offer(const PodSet::Request& claim, int count, const Usage& assumed) {
     Offer best{.outlook = {kNone}};
     for (std::size_t position = 0; position < claim.flavors.size(); ++position) {
       Offer offer = offer_of(claim, position, count, assumed);
@@ -43,7 +43,7 @@ class FlavorSearch {
   }
 
  private:
-  Offer offer_of(const PodSet::Claim& claim, std::size_t position, int count,
+  Offer offer_of(const PodSet::Request& claim, std::size_t position, int count,
                  const Usage& assumed) {
     Offer offer{.position = position};
     for (const auto& [resource, amount] : claim.needs) {
@@ -102,11 +102,11 @@ Assignment assign(QuotaCache& cache, const Claimant& claimant, const GroupSpec& 
   FlavorSearch search(cache, claimant);
   Assignment assignment;
   Cells contested;
-  for (const PodSet& set : spec.pod_sets) {
+  for (const PodSet& set : pod_sets_of(spec)) {
     const int count = set.count - (assignment.choices.empty() ? claimant.surplus : 0);
     std::size_t choice = 0;
     std::size_t stride = 1;
-    for (const PodSet::Claim& claim : set.claims) {
+    for (const PodSet::Request& claim : set.requests) {
       if (count == 0) break;
       const Offer offer = search.best_offer(claim, count, assignment.usage);
       if (offer.outlook.way == Outlook::Way::kNone) {

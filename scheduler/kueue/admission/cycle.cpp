@@ -32,7 +32,8 @@ void KueueScheduler::nominate_heads() {
     }
     const Group& group = (*cluster_)[id];
     const GroupSpec& spec = cluster_->spec_of(id);
-    const Claimant claimant{queue, spec.priority, queued_at(group), group.admission.surplus};
+    const Claimant claimant{queue, spec.priority, queued_at(group),
+                            group.admission.reclaimable_pods};
     nominees_.push_back(
         {id, claimant, group.age.arrival,
          spec.inadmissible ? Assignment{.mode = Assignment::Mode::kNoFit, .why = spec.inadmissible}
@@ -60,7 +61,8 @@ bool KueueScheduler::process(const Nominee& nominee, Cycle& cycle) {
   Admission admission = group.admission;
   admission.admitted_at = admission.unready_since = cycle.now;
   admission.choices = assignment.choices;
-  admission.requeued_at.reset();
+  if (RequeueState state = requeue_state_of(group); std::exchange(state.requeued_at, std::nullopt))
+    cluster_->set_details(nominee.group, state);
   cluster_->set_admission(nominee.group, GroupPhase::kInqueue, std::move(admission));
   cycle.admitted.push_back(nominee.group);
   file(nominee.group, cycle);
@@ -105,7 +107,7 @@ bool KueueScheduler::still_fits(const Nominee& nominee) {
 void KueueScheduler::preempt_for(const Nominee& nominee, Cycle& cycle) {
   const Member queue = nominee.claimant.queue;
   for (const GroupId victim : nominee.assignment.victims) {
-    evict(victim, (*cluster_)[victim].admission,
+    evict(victim, requeue_state_of((*cluster_)[victim]),
           {.job = (*cluster_)[victim].job, .preemptor = (*cluster_)[nominee.group].job}, cycle);
   }
   set_apart(queue, nominee.assignment.usage);

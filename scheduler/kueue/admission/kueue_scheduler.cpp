@@ -32,7 +32,9 @@ void KueueScheduler::run_cycle(Cycle& cycle) {
 void KueueScheduler::take_placed_for_ready() {
   for (const GroupId id : cluster_->groups().ids()) {
     const Group& group = (*cluster_)[id];
-    if (awaits_pods(group, *cluster_) && group.pending == 0 && group.held > 0)
+    if (!awaits_pods(group, *cluster_)) continue;
+    const Group& gang = (*cluster_)[cluster_->placing_group(id)];
+    if (group.pending == 0 && gang.pending == 0 && (group.held > 0 || gang.held > 0))
       cluster_->set_phase(id, GroupPhase::kRunning);
   }
 }
@@ -57,9 +59,10 @@ void KueueScheduler::file(GroupId id, Cycle& cycle) {
 void KueueScheduler::stand_in_line(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   const GroupSpec& spec = cluster_->spec_of(id);
-  if (group.admission.resumes_at > cycle.now && !cycle.timeless) {
-    timers_.set(id, group.admission.resumes_at);
-    if (group.admission.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
+  if (const RequeueState state = requeue_state_of(group);
+      state.resumes_at > cycle.now && !cycle.timeless) {
+    timers_.set(id, state.resumes_at);
+    if (state.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
     return;
   }
   // Only a strict queue is held up by a workload that can never be admitted.
@@ -72,7 +75,7 @@ void KueueScheduler::stand_in_line(GroupId id, Cycle& cycle) {
   entry.queue = index_of(spec.queue);
   Line& lines = queues_[entry.queue].lines;
   entry.place =
-      lines.add({group.spec, group.admission.surplus},
+      lines.add({group.spec, group.admission.reclaimable_pods},
                 {-std::int64_t{spec.priority}, queued_at(group), 0, group.age.arrival}, id);
   busy_.insert(entry.queue);
   if (const Refusal why = lines.refusal_at(*entry.place)) {
@@ -119,33 +122,29 @@ void KueueScheduler::fire_timers(Cycle& cycle) {
 void KueueScheduler::time_out(GroupId group, Cycle& cycle) {
   constexpr int kMostDoublings = 20;
   const KueueConfig::PodsReady& rules = *config_->pods_ready;
-  Admission admission = (*cluster_)[group].admission;
-  const Millis backoff = std::min(
-      rules.first_backoff << std::min(admission.timeouts, kMostDoublings), rules.longest_backoff);
-  admission.resumes_at = cycle.now + backoff;
-  if (!rules.requeues_by_creation) admission.requeued_at = cycle.now;
-  const bool deactivated = rules.most_requeues && admission.timeouts >= *rules.most_requeues;
-  ++admission.timeouts;
+  RequeueState state = requeue_state_of((*cluster_)[group]);
+  const Millis backoff = std::min(rules.first_backoff << std::min(state.timeouts, kMostDoublings),
+                                  rules.longest_backoff);
+  state.resumes_at = cycle.now + backoff;
+  if (!rules.requeues_by_creation) state.requeued_at = cycle.now;
+  const bool deactivated = rules.most_requeues && state.timeouts >= *rules.most_requeues;
+  ++state.timeouts;
   if (!rules.most_requeues) cycle.expired.push_back((*cluster_)[group].job);
-  evict(group, std::move(admission),
+  evict(group, state,
         {.job = (*cluster_)[group].job,
          .fate = deactivated ? JobEviction::Fate::kFailJob : JobEviction::Fate::kRequeue},
         cycle);
 }
 
-void KueueScheduler::evict(GroupId group, Admission admission, JobEviction eviction, Cycle& cycle) {
+void KueueScheduler::evict(GroupId group, RequeueState state, JobEviction eviction, Cycle& cycle) {
   // Suspending a job takes its controllers a moment, so no eviction is undone in its own instant.
-  admission.resumes_at = std::max(admission.resumes_at, cycle.now + kSecond);
+  state.resumes_at = std::max(state.resumes_at, cycle.now + kSecond);
+  cluster_->set_details(group, state);
+  Admission admission = (*cluster_)[group].admission;
   admission.choices.clear();
   cluster_->set_admission(group, GroupPhase::kPending, std::move(admission));
   cycle.job_evictions.push_back(eviction);
   file(group, cycle);
-}
-
-std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id) {
-  return pending_in_groups(cluster, id, [](const Group& group, const GroupSpec&) {
-    return group.phase == GroupPhase::kPending;
-  });
 }
 
 }  // namespace muster::kueue

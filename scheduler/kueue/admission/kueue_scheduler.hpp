@@ -11,9 +11,9 @@
 
 namespace muster::kueue {
 
-// Kueue admits whole jobs on quota, and looks at no node: kube-scheduler then places their pods, or
-// fails to. A group's phase is Pending until it is admitted, Inqueue until its pods are ready, then
-// Running, and Unknown while they are ready no longer.
+// Kueue admits whole jobs on quota, and looks at no node: another scheduler then places their pods,
+// or fails to. A group's phase is Pending until it is admitted, Inqueue until its pods are ready,
+// then Running, and Unknown while they are ready no longer.
 class KueueScheduler final : public Scheduler {
  public:
   KueueScheduler(Cluster& cluster, SchedulerId id);
@@ -47,7 +47,7 @@ class KueueScheduler final : public Scheduler {
   void wake_cohort_of(Member queue);
   void fire_timers(Cycle& cycle);
   void time_out(GroupId group, Cycle& cycle);
-  void evict(GroupId group, Admission admission, JobEviction eviction, Cycle& cycle);
+  void evict(GroupId group, RequeueState state, JobEviction eviction, Cycle& cycle);
 
   // Returns whether another could differ.
   bool admit_heads(Cycle& cycle);
@@ -76,8 +76,5 @@ class KueueScheduler final : public Scheduler {
   // Quota that counts as used until the cycle ends.
   std::vector<std::pair<Member, Usage>> set_apart_;
 };
-
-// By class, the dumped pods that Kueue still gates.
-[[nodiscard]] std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id);
 
 }  // namespace muster::kueue

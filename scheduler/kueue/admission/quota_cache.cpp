@@ -6,12 +6,12 @@ namespace {
 // A dumped workload has no choices, and counts in the first flavors that suit its pods.
 Usage usage_of(const Group& group, const GroupSpec& spec) {
   Usage usage;
-  for (std::size_t index = 0; index < spec.pod_sets.size(); ++index) {
-    const PodSet& set = spec.pod_sets[index];
-    const int count = set.count - (index == 0 ? group.admission.surplus : 0);
+  for (std::size_t index = 0; index < pod_sets_of(spec).size(); ++index) {
+    const PodSet& set = pod_sets_of(spec)[index];
+    const int count = set.count - (index == 0 ? group.admission.reclaimable_pods : 0);
     std::size_t choice =
         index < group.admission.choices.size() ? group.admission.choices[index] : 0;
-    for (const PodSet::Claim& claim : set.claims) {
+    for (const PodSet::Request& claim : set.requests) {
       if (claim.flavors.empty() || count == 0) continue;
       const int flavor = claim.flavors[choice % claim.flavors.size()];
       choice /= claim.flavors.size();

@@ -43,7 +43,9 @@ class QuotaCache {
 
   [[nodiscard]] QuotaTree& tree() { return tree_; }
   [[nodiscard]] const Holders& holders_in(QuotaTree::Member queue) const { return holders_[queue]; }
-  [[nodiscard]] const KueueConfig& config() const { return cluster_->catalog().settings().kueue; }
+  [[nodiscard]] const KueueConfig& config() const {
+    return config_in(cluster_->catalog().settings());
+  }
 
  private:
   const Cluster* cluster_;
@@ -55,13 +57,13 @@ class QuotaCache {
 
 // Whether it is an admitted workload whose pods are not ready.
 [[nodiscard]] inline bool awaits_pods(const Group& group, const Cluster& cluster) {
-  return group.exists() && cluster.catalog()[group.spec].admits_only &&
+  return group.exists() && cluster.catalog()[group.spec].admission &&
          (group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown);
 }
 
 // The time by which a workload stands in line.
 [[nodiscard]] inline Millis queued_at(const Group& group) {
-  return group.admission.requeued_at.value_or(group.age.created);
+  return requeue_state_of(group).requeued_at.value_or(group.age.created);
 }
 
 }  // namespace muster::kueue

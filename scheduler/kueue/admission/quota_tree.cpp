@@ -28,7 +28,7 @@ void add_use(Usage& usage, Use use) {
 }
 
 QuotaTree::QuotaTree(const Catalog& catalog)
-    : config_(&catalog.settings().kueue),
+    : config_(&config_in(catalog.settings())),
       resources_(catalog.resources().size()),
       flavors_(std::max(1, static_cast<int>(config_->flavors.size()))),
       queue_count_(std::max<std::size_t>(1, config_->queues.size())) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scheduler/core/state/catalog.hpp"
+#include "scheduler/kueue/details.hpp"
 
 namespace muster::kueue {
 

@@ -1,6 +1,7 @@
 #include "scheduler/volcano/actions/allocate.hpp"
 
 #include <algorithm>
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -18,7 +19,7 @@ bool has_one_pending_class(const Group& group, const Catalog& catalog) {
 }  // namespace
 
 Allocate::Allocate(Session& session) : session_(&session), cluster_(&session.cluster()) {
-  for (std::size_t i = 0; i < cluster_->catalog().settings().queues.size(); ++i) {
+  for (std::size_t i = 0; i < queues_in(cluster_->catalog().settings()).size(); ++i) {
     walks_.add(JobWalk(session.rules()));
   }
 }
@@ -101,7 +102,8 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
     const PodId pod = tasks_[untried.next++];
     const PodClass& cls = cluster_->class_of(pod);
     const auto alike = [&](const PodClass* other) {
-      return other == &cls || (!cls.task.empty() && other->task == cls.task);
+      return other == &cls ||
+             (!details_of(cls).task.empty() && details_of(*other).task == details_of(cls).task);
     };
     if (std::ranges::any_of(homeless, alike)) continue;
     if (const Refusal why = session_->queues().check_room(queue, cls)) {

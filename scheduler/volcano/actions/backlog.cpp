@@ -1,6 +1,7 @@
 #include "scheduler/volcano/actions/backlog.hpp"
 
 #include <tuple>
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 
@@ -12,7 +13,7 @@ bool Backlog::Signature::operator<(const Signature& other) const {
 }
 
 Backlog::Backlog(const Cluster& cluster) : cluster_(&cluster) {
-  queues_.resize(cluster.catalog().settings().queues.size());
+  queues_.resize(queues_in(cluster.catalog().settings()).size());
 }
 
 void Backlog::add(GroupId id, bool alone) {

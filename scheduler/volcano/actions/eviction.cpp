@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scheduler/volcano/actions/victims.hpp"
+#include "scheduler/volcano/details.hpp"
 #include "scheduler/volcano/session/statement.hpp"
 
 namespace muster::volcano {
@@ -61,10 +62,11 @@ class Evictor {
     if (!pod.held() || pod.group == kNo<GroupId> ||
         !is_visible(*cluster_, pod.group, session_->scheduler()))
       return false;
-    if (!cluster_->class_of(id).preemptable || session_->is_newly_placed(id)) return false;
+    if (!details_of(cluster_->class_of(id)).preemptable || session_->is_newly_placed(id))
+      return false;
     if (reclaiming_) {
       return pod.phase == PodPhase::kRunning && queue_of(id) != queue_of(claimant) &&
-             cluster_->catalog().settings().queues[index_of(queue_of(id))].reclaimable;
+             queues_in(cluster_->catalog().settings())[index_of(queue_of(id))].reclaimable;
     }
     if (cluster_->class_of(claimant).best_effort() && !cluster_->class_of(id).best_effort())
       return false;

@@ -1,6 +1,7 @@
 #include "scheduler/volcano/session/gang.hpp"
 
 #include <algorithm>
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -12,14 +13,14 @@ bool reaches_minimums(const Cluster& cluster, GroupId id, Count counted) {
     int sum = 0;
     for (const ClassCount& class_count : cluster[id].class_counts) {
       const PodClass& cls = cluster.catalog()[class_count.cls];
-      if (task == nullptr || cls.task == *task)
+      if (task == nullptr || details_of(cls).task == *task)
         sum += class_count.held + class_count.succeeded + counted(class_count, cls);
     }
     return sum;
   };
   const GroupSpec& spec = cluster.spec_of(id);
   return sum_over(nullptr) >= spec.min_member &&
-         std::ranges::all_of(spec.task_minimums, [&](const auto& task) {
+         std::ranges::all_of(details_of(spec).task_minimums, [&](const auto& task) {
            return sum_over(&task.first) >= task.second;
          });
 }

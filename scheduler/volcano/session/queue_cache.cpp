@@ -1,6 +1,7 @@
 #include "scheduler/volcano/session/queue_cache.hpp"
 
 #include <algorithm>
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 
@@ -11,7 +12,7 @@ bool is_visible(const Cluster& cluster, GroupId group, SchedulerId scheduler) {
 
 QueueCache::QueueCache(const Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster), scheduler_(scheduler), admitted_(cluster.catalog().resources().size()) {
-  accounts_.resize(cluster.catalog().settings().queues.size());
+  accounts_.resize(queues_in(cluster.catalog().settings()).size());
   for (Account& account : accounts_) account.resources.resize(admitted_.size());
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <tuple>
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -29,7 +30,7 @@ std::vector<Reason> gates_met(const VolcanoConfig& config, bool overdue) {
 
 Queues::Queues(const Cluster& cluster)
     : cluster_(&cluster),
-      config_(&cluster.catalog().settings().volcano),
+      config_(&config_in(cluster.catalog().settings())),
       by_capacity_(config_->votes(Plugin::kCapacity)),
       orders_(queue_plugin_votes(*config_, Vote::kQueueOrder)),
       limits_(queue_plugin_votes(*config_, Vote::kAllocatable)),
@@ -40,7 +41,7 @@ Queues::Queues(const Cluster& cluster)
   unit_[kCpu] = unit_[kMemory] = unit_[kPods] = 1;
   guaranteed_.setZero(unit_.size());
   cluster_committed_ = guaranteed_;
-  for (const Queue& queue : cluster.catalog().settings().queues) add_queue(queue);
+  for (const Queue& queue : queues_in(cluster.catalog().settings())) add_queue(queue);
 }
 
 void Queues::add_queue(const Queue& queue) {

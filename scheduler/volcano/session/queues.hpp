@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scheduler/core/refusal.hpp"
+#include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/session/proportion.hpp"
 #include "scheduler/volcano/session/queue_cache.hpp"
 #include "scheduler/volcano/session/rules.hpp"

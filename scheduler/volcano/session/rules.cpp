@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scheduler/volcano/details.hpp"
 #include "scheduler/volcano/session/gang.hpp"
 
 namespace muster::volcano {
@@ -28,7 +29,7 @@ double dominant_share(const Cluster& cluster, GroupId id, const Amounts* extra) 
 
 Rules::Rules(const Cluster& cluster)
     : cluster_(&cluster),
-      config_(&cluster.catalog().settings().volcano),
+      config_(&config_in(cluster.catalog().settings())),
       has_gang_(config_->votes(Plugin::kGang)),
       has_sla_(config_->votes(Plugin::kSla)),
       gang_decides_readiness_(config_->votes(Plugin::kGang, Vote::kJobReady)),
@@ -82,7 +83,7 @@ GroupPhase Rules::phase_after_cycle(GroupId group) const {
 
 Millis Rules::overdue_from(GroupId group) const {
   if (!has_sla_) return kNever;
-  const auto& own = cluster_->spec_of(group).sla_waiting_time;
+  const auto& own = details_of(cluster_->spec_of(group)).sla_waiting_time;
   const auto& patience = own ? own : config_->sla_waiting_time;
   return patience ? age_of((*cluster_)[group]).created_second * kSecond + *patience : kNever;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "scheduler/core/state/cluster.hpp"
+#include "scheduler/volcano/config.hpp"
 
 namespace muster::volcano {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/core/placement/node_scan.hpp"
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 

@@ -1,6 +1,7 @@
 #include "scheduler/volcano/session/volcano_policy.hpp"
 
 #include <algorithm>
+#include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 
@@ -8,7 +9,7 @@ VolcanoPolicy::VolcanoPolicy(const Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster),
       scheduler_(scheduler),
       gpu_(cluster.catalog().resources().find("nvidia.com/gpu")) {
-  const VolcanoConfig& config = cluster.catalog().settings().volcano;
+  const VolcanoConfig& config = config_in(cluster.catalog().settings());
   if (config.votes(VolcanoConfig::Plugin::kNodeOrder, VolcanoConfig::Vote::kNodeOrder)) {
     weights_ = config.weights;
     least_requested_weight_ = config.least_requested_weight;

@@ -6,8 +6,8 @@ namespace muster::yunikorn {
 
 NodeSorting::NodeSorting(const Cluster& cluster, const Reservations& reservations)
     : YuniKornPolicy(cluster, reservations),
-      packs_(cluster.catalog().settings().yunikorn.packs_nodes) {
-  for (const auto& [name, weight] : cluster.catalog().settings().yunikorn.node_weights) {
+      packs_(config_in(cluster.catalog().settings()).packs_nodes) {
+  for (const auto& [name, weight] : config_in(cluster.catalog().settings()).node_weights) {
     const ResourceId resource = cluster.catalog().resources().find(name);
     if (resource != kNoResource && weight > 0) weights_.emplace_back(resource, weight);
   }

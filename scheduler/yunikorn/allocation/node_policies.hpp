@@ -5,6 +5,7 @@
 
 #include "scheduler/core/placement/node_policy.hpp"
 #include "scheduler/yunikorn/allocation/reservations.hpp"
+#include "scheduler/yunikorn/details.hpp"
 
 namespace muster::yunikorn {
 

@@ -23,9 +23,9 @@ ClassCount placeholders_of(const Group& group, std::span<const ClassId> classes)
 bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog) {
   const GroupSpec& spec = catalog[group.spec];
   if (spec.inadmissible) return false;
-  if (spec.task_groups.empty() || catalog[cls].is_placeholder) return true;
+  if (application_of(spec).task_groups.empty() || catalog[cls].is_placeholder) return true;
   return group.phase == GroupPhase::kRunning &&
-         std::ranges::none_of(spec.task_groups, [&](const TaskGroupSpec& each) {
+         std::ranges::none_of(application_of(spec).task_groups, [&](const TaskGroupSpec& each) {
            return std::ranges::count(each.members, cls) > 0 &&
                   placeholders_of(group, each.placeholders).held > 0;
          });
@@ -33,10 +33,11 @@ bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog) {
 
 bool has_lost_placeholders(const Group& group, const Catalog& catalog) {
   return group.phase == GroupPhase::kInqueue &&
-         std::ranges::any_of(catalog[group.spec].task_groups, [&](const TaskGroupSpec& each) {
-           const ClassCount have = placeholders_of(group, each.placeholders);
-           return have.held + have.pending < each.count;
-         });
+         std::ranges::any_of(application_of(catalog[group.spec]).task_groups,
+                             [&](const TaskGroupSpec& each) {
+                               const ClassCount have = placeholders_of(group, each.placeholders);
+                               return have.held + have.pending < each.count;
+                             });
 }
 
 void Placeholders::advance(GroupId id, Cycle& cycle) {
@@ -44,27 +45,29 @@ void Placeholders::advance(GroupId id, Cycle& cycle) {
   const GroupSpec& spec = cluster_->spec_of(id);
   misfits_.erase(id);
   if (group.phase == GroupPhase::kPending && group.pending + group.held > 0) create(id, cycle);
-  if (group.held > 0 && group.admission.admitted_at == kNever)
-    cluster_->set_admission(id, group.phase, {.admitted_at = cycle.now});
+  if (group.held > 0 && first_allocation_of(group) == kNever) cluster_->set_details(id, cycle.now);
 
   if (has_lost_placeholders(group, cluster_->catalog())) {
     cycle.refused.push_back({group.job, {Reason::kTooFewPods}});
     // Its timeout is then only a delay, which a rehearsal takes to be over.
-    if (cycle.timeless && !spec.fails_on_timeout) time_out(id, cycle);
+    if (cycle.timeless && !application_of(spec).policy.fails_on_timeout) time_out(id, cycle);
   }
   const auto holds_all = [&](const TaskGroupSpec& each) {
     return placeholders_of(group, each.placeholders).held >= each.count;
   };
-  if (group.phase == GroupPhase::kInqueue && std::ranges::all_of(spec.task_groups, holds_all))
+  if (group.phase == GroupPhase::kInqueue &&
+      std::ranges::all_of(application_of(spec).task_groups, holds_all))
     cluster_->set_phase(id, GroupPhase::kRunning);
   bool holds_any = false;
-  for (const TaskGroupSpec& task_group : spec.task_groups) {
+  for (const TaskGroupSpec& task_group : application_of(spec).task_groups) {
     if (group.phase == GroupPhase::kRunning && group.pending > 0) swap(id, task_group, cycle);
     holds_any |= placeholders_of(group, task_group.placeholders).held > 0;
   }
   const bool is_timed =
-      group.admission.admitted_at != kNever && (holds_any || group.phase == GroupPhase::kInqueue);
-  timers_.set(id, is_timed ? group.admission.admitted_at + spec.timeout : kNever);
+      first_allocation_of(group) != kNever && (holds_any || group.phase == GroupPhase::kInqueue);
+  timers_.set(id, is_timed
+                      ? first_allocation_of(group) + application_of(spec).policy.placeholder_timeout
+                      : kNever);
 }
 
 void Placeholders::forget(GroupId group) {
@@ -79,11 +82,11 @@ void Placeholders::create(GroupId id, Cycle& cycle) {
   const bool runs = std::ranges::any_of(group.class_counts, [&](const ClassCount& class_count) {
     return class_count.held > 0 && !cluster_->catalog()[class_count.cls].is_placeholder;
   });
-  cluster_->set_phase(
-      id, runs || spec.task_groups.empty() ? GroupPhase::kRunning : GroupPhase::kInqueue);
+  cluster_->set_phase(id, runs || application_of(spec).task_groups.empty() ? GroupPhase::kRunning
+                                                                           : GroupPhase::kInqueue);
   if (runs) return;
   std::uint32_t ordinal = 0;
-  for (const TaskGroupSpec& task_group : spec.task_groups) {
+  for (const TaskGroupSpec& task_group : application_of(spec).task_groups) {
     const ClassCount have = placeholders_of(group, task_group.placeholders);
     for (int count = have.held + have.pending; count < task_group.count; ++count) {
       cycle.created.push_back(cluster_->create_pod(task_group.placeholders.front(), id,
@@ -152,7 +155,8 @@ void Placeholders::dismiss(PodId placeholder, Cycle& cycle) {
 void Placeholders::time_out(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   forget(id);
-  if (group.phase == GroupPhase::kInqueue && cluster_->spec_of(id).fails_on_timeout) {
+  if (group.phase == GroupPhase::kInqueue &&
+      application_of(cluster_->spec_of(id)).policy.fails_on_timeout) {
     cycle.job_evictions.push_back({.job = group.job, .fate = JobEviction::Fate::kFailAttempt});
     return;
   }

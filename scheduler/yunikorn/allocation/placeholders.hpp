@@ -6,6 +6,7 @@
 #include "scheduler/core/placement/node_chooser.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/timers.hpp"
+#include "scheduler/yunikorn/details.hpp"
 
 namespace muster::yunikorn {
 

@@ -17,7 +17,7 @@ Amounts dense_limits(const ResourceList& list, const ResourceTable& resources) {
 
 QueueCache::QueueCache(const Cluster& cluster, SchedulerId id) : cluster_(&cluster), id_(id) {
   const ResourceTable& resources = cluster.catalog().resources();
-  for (const YuniKornConfig::Queue& queue : cluster.catalog().settings().yunikorn.queues) {
+  for (const YuniKornConfig::Queue& queue : config_in(cluster.catalog().settings()).queues) {
     if (!queues_.empty()) queues_[queue.parent].children.push_back(queues_.size());
     queues_.push_back({.config = &queue,
                        .max = dense_limits(queue.limits.max, resources),

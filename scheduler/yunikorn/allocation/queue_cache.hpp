@@ -5,6 +5,7 @@
 
 #include "scheduler/core/refusal.hpp"
 #include "scheduler/core/state/cluster.hpp"
+#include "scheduler/yunikorn/details.hpp"
 
 namespace muster::yunikorn {
 
@@ -71,7 +72,7 @@ class QueueCache {
 
 // Whether an application counts against maxapplications.
 [[nodiscard]] inline bool has_begun(const Group& group) {
-  return group.held > 0 || group.admission.admitted_at != kNever;
+  return group.held > 0 || first_allocation_of(group) != kNever;
 }
 
 }  // namespace muster::yunikorn

@@ -151,14 +151,13 @@ void YuniKornScheduler::bind(PodId pod, NodeId node, Cycle& cycle) {
   binding.commit(cycle);
   const GroupId id = (*cluster_)[pod].group;
   // The placeholders' timer starts now, as another scheduler may preempt them before the next turn.
-  if ((*cluster_)[id].admission.admitted_at == kNever)
-    cluster_->set_admission(id, (*cluster_)[id].phase, {.admitted_at = cycle.now});
+  if (first_allocation_of((*cluster_)[id]) == kNever) cluster_->set_details(id, cycle.now);
   cache_.update(id);
 }
 
 bool YuniKornScheduler::preempt(const Asks::Ask& ask, Cycle& cycle) {
   const PodClass& cls = cluster_->class_of(ask.pod);
-  if (!cluster_->catalog().settings().yunikorn.preempts || !cls.may_preempt ||
+  if (!config_in(cluster_->catalog().settings()).preempts || !cls.may_preempt ||
       ask.signature.state == Asks::ReservationState::kHasPreempted ||
       !guarantees_.cover(ask.leaf, cls))
     return false;

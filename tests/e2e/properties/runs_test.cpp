@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "scheduler/volcano/config.hpp"
 #include "tests/e2e/properties/mixed_scenarios.hpp"
 #include "tests/support/play.hpp"
 
@@ -33,7 +34,8 @@ class Sceptic final : public Scheduler {
 
  private:
   [[nodiscard]] bool allocates_first() const {
-    return cluster_->catalog().settings().volcano.actions.at(1) == VolcanoConfig::Action::kAllocate;
+    return volcano::config_in(cluster_->catalog().settings()).actions.at(1) ==
+           volcano::VolcanoConfig::Action::kAllocate;
   }
 
   const Cluster* cluster_;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "analysis/place/placement.hpp"
+#include "scheduler/volcano/config.hpp"
 #include "tests/support/play.hpp"
 
 namespace muster::test {
@@ -52,8 +53,8 @@ TEST(DumpOrder, AConfigurationThatIsWrittenByHandReplacesTheClusters) {
   std::string dumped = volcano_conf("enqueue, allocate", {});
   dumped.replace(dumped.find("conf}"), 4, "volcano, uid: u");
   for (const std::string& text : {own + dumped, dumped + own}) {
-    EXPECT_THAT(scenario_of(text).settings.volcano.actions,
-                ElementsAre(VolcanoConfig::Action::kAllocate));
+    EXPECT_THAT(volcano::config_in(scenario_of(text).settings).actions,
+                ElementsAre(volcano::VolcanoConfig::Action::kAllocate));
   }
 }
 

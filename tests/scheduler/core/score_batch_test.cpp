@@ -5,6 +5,7 @@
 
 #include "scheduler/core/state/transaction.hpp"
 #include "scheduler/kube/placement/kube_policy.hpp"
+#include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/session/volcano_policy.hpp"
 
 namespace muster {
@@ -61,7 +62,7 @@ class OddCluster {
     SchedulerSettings settings;
     KubeProfile& profile = settings.profiles.front();
     if (random_() % 2 == 0) profile.strategy.type = FitStrategy::Type::kMostAllocated;
-    VolcanoConfig& volcano = settings.volcano;
+    volcano::VolcanoConfig& volcano = settings.plugins.edit<volcano::VolcanoConfig>();
     for (int* each :
          {&profile.fit_weight, &profile.balance_weight, &volcano.least_requested_weight,
           &volcano.most_requested_weight, &volcano.balance_weight, &volcano.binpack_weight,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/session/proportion.hpp"
 #include "tests/support/play.hpp"
 
@@ -158,7 +159,7 @@ TEST(Volcano, WarnsByNameOfWhatItDoesNotModelAndTakesPathsIntoItsConfiguration) 
   const Scenario changed = scenario_of(
       scenario,
       {R"(objects.ConfigMap.conf.data["volcano-scheduler.conf"].tiers[0].plugins.overcommit.arguments={overcommit-factor: 2})"});
-  EXPECT_EQ(changed.settings.volcano.overcommit_factor, 2);
+  EXPECT_EQ(volcano::config_in(changed.settings).overcommit_factor, 2);
 }
 
 TEST(Proportion, LendsWhatAQueueCannotUse) {

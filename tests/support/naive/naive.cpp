@@ -6,7 +6,7 @@
 namespace muster::naive {
 
 std::unique_ptr<Scheduler> make(Cluster& cluster, SchedulerId id) {
-  const std::string_view name = scheduler_kind(id).name;
+  const std::string_view name = traits_of(id).name;
   if (name == "kube") return make_kube(cluster, id);
   return name == "volcano" ? make_volcano(cluster, id) : make_fifo(cluster, id);
 }

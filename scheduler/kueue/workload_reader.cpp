@@ -1,17 +1,12 @@
-// The objects that make a gang of some pods, for schedulers other than Volcano.
-
-#include <fmt/format.h>
-
-#include <algorithm>
-
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "document/scalars.hpp"
-#include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/kueue/object_readers.hpp"
+#include "scheduler/kueue/plugin.hpp"
 
-namespace muster {
+namespace muster::kueue {
 namespace {
 
 bool has_condition(const Value& object, std::string_view type) {
@@ -22,36 +17,13 @@ bool has_condition(const Value& object, std::string_view type) {
 
 }  // namespace
 
-void read_coscheduling_group(const Value& object, Reading& reading) {
-  const Value& spec = object["spec"];
-  spec.warn_of_typos({"minMember", "minResources", "scheduleTimeoutSeconds"}, reading.notes());
-  ExistingGroup group{.name = required_name(object), .scheduler = std::string(kCoscheduling)};
-  read_if_given(spec, "minMember", group.spec.min_member, integer_in(0));
-  read_if_given(spec, "minResources", group.spec.min_resources, as_resources);
-  read_if_given(spec, "scheduleTimeoutSeconds", group.spec.timeout, as_seconds);
-  add_to_dump(object, std::move(group), reading);
-}
-
-void read_kubernetes_group(const Value& object, Reading& reading) {
-  const Value& spec = object.require("spec");
-  const Value& policy = spec.require("schedulingPolicy");
-  ExistingGroup group{.name = required_name(object), .scheduler = std::string(kKubeGang)};
-  if (policy.one_of({"basic", "gang"}).key == "gang")
-    group.spec.min_member = as_integer(policy["gang"].require("minCount"), 1);
-  for (const char* key : {"schedulingConstraints", "resourceClaims", "priorityClassName"})
-    warn_not_modelled(spec[key], reading.notes());
-  if (spec["disruptionMode"].text != "Pod")
-    warn_not_modelled(spec["disruptionMode"], reading.notes());
-  add_to_dump(object, std::move(group), reading);
-}
-
-void read_kueue_workload(const Value& object, Reading& reading) {
+void read_workload(const Value& object, Reading& reading) {
   const Value& spec = object.require("spec");
   if (has_condition(object, "Finished") ||
       (spec.find("active") != nullptr && !as_flag(spec["active"])))
     return;
   ExistingGroup group{.name = required_name(object),
-                      .scheduler = std::string(kKueue),
+                      .scheduler = std::string(kName),
                       .spec = {.min_member = 0},
                       .phase = object["status"].find("admission") != nullptr
                                    ? GroupPhase::kInqueue
@@ -73,4 +45,4 @@ void read_kueue_workload(const Value& object, Reading& reading) {
   reading.dump.groups.back().pod_sets = std::move(sets);
 }
 
-}  // namespace muster
+}  // namespace muster::kueue

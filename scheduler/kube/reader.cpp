@@ -6,8 +6,11 @@
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
+#include "scheduler/kube/plugin.hpp"
+#include "scheduler/kube/reader.hpp"
 
-namespace muster {
+namespace muster::kube {
 namespace {
 
 constexpr auto kStrategies = std::to_array<std::pair<std::string_view, FitStrategy::Type>>({
@@ -100,7 +103,10 @@ void read_plugin_arguments(const Value& entry, KubeProfile& profile, Notes& note
 
 }  // namespace
 
-void read_kube_configuration(const Value& object, Reading& reading) {
+void read_configuration(const Value& whole, Reading& reading) {
+  Value object = whole;
+  for (const SchedulerReader& each : scheduler_readers())
+    each.take_from_kube_configuration(object, reading);
   warn_not_modelled(object["extenders"], reading.notes());
   reading.scenario->settings.profiles_given = true;
   std::vector<KubeProfile>& profiles = reading.scenario->settings.profiles;
@@ -116,4 +122,11 @@ void read_kube_configuration(const Value& object, Reading& reading) {
   }
 }
 
-}  // namespace muster
+const SchedulerReader& reader() {
+  static const SchedulerReader instance(
+      {.kinds = {
+           {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_configuration}}});
+  return instance;
+}
+
+}  // namespace muster::kube

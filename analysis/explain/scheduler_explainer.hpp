@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+#include "analysis/explain/context.hpp"
+#include "scheduler/core/placement/node_policy.hpp"
+#include "scheduler/core/registry.hpp"
+#include "scheduler/kube/placement/kube_policy.hpp"
+
+namespace muster {
+
+// A change to the scenario that might let the subject start. `explain` offers it only after trying
+// it.
+struct ProposedFix {
+  std::string description;
+  std::function<void(Scenario&)> apply;
+};
+
+// A scheduler's answers to `explain`. `spec` is that of the group which the subject has, or would
+// get, from this scheduler. The base class has no objections, and places pods as kube-scheduler
+// does.
+class SchedulerExplainer {
+ public:
+  virtual ~SchedulerExplainer() = default;
+
+  // The sums by which it holds the subject back before any node is tried, as sentences.
+  [[nodiscard]] virtual std::vector<std::string> objections(const ExplainContext& /*context*/,
+                                                            GroupSpecId /*spec*/) const {
+    return {};
+  }
+  // Changes to the subject's queue that could answer those objections, the smallest first.
+  [[nodiscard]] virtual std::vector<ProposedFix> queue_fixes(const ExplainContext& /*context*/,
+                                                             GroupSpecId /*spec*/) const {
+    return {};
+  }
+  // Changes to its own configuration. They are tried before any change to the job.
+  [[nodiscard]] virtual std::vector<ProposedFix> configuration_fixes(
+      const ExplainContext& /*context*/) const {
+    return {};
+  }
+  // How it tells whether a pod has room on a node.
+  [[nodiscard]] virtual std::unique_ptr<NodePolicy> node_policy(const Cluster& cluster) const {
+    return std::make_unique<kube::KubePolicy>(cluster);
+  }
+};
+
+[[nodiscard]] inline const SchedulerExplainer& explainer_of(GroupSpecId spec,
+                                                            const ExplainContext& context) {
+  return scheduler_plugin(context.compiled().catalog()[spec].scheduler).answers.explainer;
+}
+
+}  // namespace muster

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <optional>
+#include <ranges>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+#include "import/objects/kinds.hpp"
+#include "scheduler/core/registry.hpp"
+
+namespace muster {
+
+// A file of a scheduler's configuration, which a ConfigMap holds.
+struct SchedulerFile {
+  // Its key in the ConfigMap's data. Empty if the scheduler has no such file.
+  std::string_view key;
+  // Text that the file must hold to count, because other programs use the same key.
+  std::string_view marker;
+  // The kind of object that the file holds, if that can also be given by itself.
+  std::string_view kind;
+  // For a file that has no kind and can be given by itself: a key at its top, and the ConfigMap
+  // that would hold it.
+  std::string_view top_key;
+  std::string_view config_map;
+  // A ConfigMap of defaults, which is read before `config_map`.
+  std::string_view defaults_config_map;
+  // The ConfigMap belongs to the cluster, so the base of `check` borrows it if it has none.
+  bool is_cluster_wide = false;
+};
+
+// What a scheduler reads, as data.
+struct SchedulerInputs {
+  std::vector<KindReader> kinds;
+  SchedulerFile file;
+  // The labels and annotations that it acts on: those that can hold for many jobs, and those whose
+  // value names one job.
+  std::vector<std::string_view> setting_keys;
+  std::vector<std::string_view> job_keys;
+  // A dumped pod keeps the annotations that begin with this.
+  std::string_view key_prefix;
+  // A pod annotation that gives a workload its `queue`, if it has none.
+  std::string_view queue_annotation;
+  // The keys that name a pod's queue, and its gang, in a history of pods.
+  std::vector<std::string_view> history_queue_keys;
+  std::string_view history_group_key;
+  // A pod annotation or label that names the pod's role.
+  std::string_view role_key;
+  // The scheduling gate with which it holds pods back.
+  std::string_view scheduling_gate;
+  // The fields of its objects and files that are read, and that reports may therefore show, with
+  // spaces between them.
+  std::string_view read_fields;
+};
+
+// How a scheduler's objects, labels and annotations get into a Scenario. The base class reads
+// nothing beyond `inputs`.
+class SchedulerReader {
+ public:
+  explicit SchedulerReader(SchedulerInputs own_inputs = {}) : inputs(std::move(own_inputs)) {}
+  virtual ~SchedulerReader() = default;
+
+  // Called for each ConfigMap that holds the file of any scheduler.
+  virtual void read_config_map(const Value& /*config_map*/, Reading& /*reading*/) const {}
+  // For a plugin of kube-scheduler: reads its part of a KubeSchedulerConfiguration, and removes
+  // that part.
+  virtual void take_from_kube_configuration(Value& /*configuration*/, Reading& /*reading*/) const {}
+  // Warns of its annotations on a Namespace or a PriorityClass that are not modelled.
+  virtual void check_annotations(const Value& /*object*/, Notes& /*notes*/) const {}
+  // What the pods of one dumped job share when the dump has no group object for them, or else "".
+  [[nodiscard]] virtual std::string job_id_of(const PodTemplate& /*pod*/) const { return ""; }
+  // Follows the names by which its objects refer to each other, and jobs to them. It is called once
+  // overlays are applied, and may throw InputError.
+  virtual void link(Scenario& /*scenario*/) const {}
+  // Whether a job that schedulerOverride moves here can keep a queue of that name.
+  [[nodiscard]] virtual bool has_queue(const std::string& /*name*/, const Workload& /*workload*/,
+                                       const SchedulerSettings& /*settings*/) const {
+    return false;
+  }
+
+  const SchedulerInputs inputs;
+};
+
+// Those of all schedulers, in the order of the registry.
+[[nodiscard]] inline auto scheduler_readers() {
+  return scheduler_plugins() |
+         std::views::transform([](const SchedulerPlugin* plugin) -> const SchedulerReader& {
+           return plugin->answers.reader;
+         });
+}
+
+// The configuration files of the schedulers that have one.
+[[nodiscard]] std::span<const SchedulerFile* const> scheduler_files();
+
+// Whether the key begins with some scheduler's `key_prefix`.
+[[nodiscard]] bool has_scheduler_prefix(std::string_view key);
+
+}  // namespace muster

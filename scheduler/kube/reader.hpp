@@ -1,0 +1,10 @@
+#pragma once
+
+#include "import/objects/kinds.hpp"
+
+namespace muster::kube {
+
+// Reads a KubeSchedulerConfiguration. Each plugin of kube-scheduler takes its own part first.
+void read_configuration(const Value& whole, Reading& reading);
+
+}  // namespace muster::kube

@@ -1,0 +1,75 @@
+#include "scheduler/volcano/plugin.hpp"
+
+#include "base/text.hpp"
+#include "scheduler/volcano/details.hpp"
+#include "scheduler/volcano/group_binding.hpp"
+#include "scheduler/volcano/volcano_scheduler.hpp"
+
+namespace muster::volcano {
+namespace {
+
+class VolcanoPlugin final : public SchedulerPlugin {
+ public:
+  VolcanoPlugin()
+      : SchedulerPlugin({.name = kName,
+                         .title = "Volcano",
+                         .has_queues = true,
+                         .pod_group_api = kPodGroupApi,
+                         .period = kPeriod,
+                         .hides_members_that_fit = true,
+                         .reasons = {{Reason::kActionOrder,
+                                      "it has room, but Volcano runs reclaim or preempt before "
+                                      "allocate, so its pods are never bound"}}},
+                        {reader(), initializer(), explainer(), renderer()}) {}
+
+  [[nodiscard]] std::unique_ptr<Scheduler> make(Cluster& cluster, SchedulerId id) const override {
+    return std::make_unique<VolcanoScheduler>(cluster, id);
+  }
+
+  [[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog,
+                                        SchedulerId id) const override {
+    return volcano::bind_group(request, catalog, id);
+  }
+
+  [[nodiscard]] std::string_view assumption(const SchedulerSettings& settings) const override {
+    return config_in(settings).given
+               ? ""
+               : "Volcano has its Helm chart's configuration, which never evicts.";
+  }
+
+  [[nodiscard]] bool can_evict(const Catalog& catalog,
+                               std::span<const ClassId> /*own_classes*/) const override {
+    const VolcanoConfig& config = config_in(catalog.settings());
+    return config.runs(VolcanoConfig::Action::kPreempt) ||
+           config.runs(VolcanoConfig::Action::kReclaim);
+  }
+
+  [[nodiscard]] std::string group_named_by(const PodTemplate& pod) const override {
+    const auto found = pod.annotations.find(kGroupKey);
+    return found == pod.annotations.end() ? "" : found->second;
+  }
+
+  [[nodiscard]] std::any describe_pod(const PodTemplate& pod) const override {
+    const std::string flag = lower_case(pod.annotation_or_label("volcano.sh/preemptable"));
+    return PodDetails{pod.annotation_or_label(kTaskKey),
+                      flag.empty() || flag == "true" || flag == "t" || flag == "1"};
+  }
+
+  void check_settings(const SchedulerSettings& settings, Notes& notes) const override {
+    if (config_in(settings).votes(VolcanoConfig::Plugin::kCapacity)) return;
+    for (const Queue& queue : queues_in(settings)) {
+      if (queue.deserved.empty()) continue;
+      notes.warn({}, "deserved of the queue " + queue.name +
+                         " does nothing without Volcano's capacity plugin");
+    }
+  }
+};
+
+}  // namespace
+
+const SchedulerPlugin& plugin() {
+  static const VolcanoPlugin instance;
+  return instance;
+}
+
+}  // namespace muster::volcano

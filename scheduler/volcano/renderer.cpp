@@ -1,0 +1,38 @@
+#include <nlohmann/json.hpp>
+#include "analysis/check/scheduler_renderer.hpp"
+#include "scheduler/volcano/config.hpp"
+#include "scheduler/volcano/plugin.hpp"
+
+namespace muster::volcano {
+namespace {
+
+class Renderer final : public SchedulerRenderer {
+ public:
+  [[nodiscard]] std::optional<QueueLimit> queue_limit(
+      const Workload& workload, const SchedulerSettings& settings) const override {
+    const Queue* queue = find_queue(settings, workload.queue());
+    if (queue == nullptr) return std::nullopt;
+    return QueueLimit{queue->name, queue->capability};
+  }
+
+  void complete_pod_group(const RenderedJob& job, Json& spec) const override {
+    if (!job.group->min_task_member.empty()) spec["minTaskMember"] = job.group->min_task_member;
+    spec["queue"] = job.group->queue;
+    if (const std::string name = job.workload->group_priority_class(); !name.empty())
+      spec["priorityClassName"] = name;
+  }
+
+  void join_pod_group(const RenderedJob& /*job*/, const std::string& name,
+                      Json& pod) const override {
+    pod["metadata"]["annotations"][std::string(kGroupKey)] = name;
+  }
+};
+
+}  // namespace
+
+const SchedulerRenderer& renderer() {
+  static const Renderer instance;
+  return instance;
+}
+
+}  // namespace muster::volcano
