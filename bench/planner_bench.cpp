@@ -1,4 +1,4 @@
-// Sets the planner against an exhaustive search.
+// Compares the planner with an exhaustive search.
 // Usage: muster_planner_bench [FIRST [COUNT [SEEDS [FIRST_SEED]]]]
 // It takes COUNT problems from FIRST on, and plans each from SEEDS different seeds.
 #include <fmt/format.h>
@@ -29,46 +29,46 @@ TrialRunner runner_for(const Inputs& inputs) {
   return TrialRunner({.derive = [&](const Change& change) { return inputs.scenario({}, change); }});
 }
 
-Evidence run_in_full(const Inputs& inputs, const TrialSeries& series) {
+PointEvaluation run_in_full(const Inputs& inputs, const TrialSeries& series) {
   TrialRunner runner = runner_for(inputs);
-  return Evidence::of({}, series.change, runner.measure(series), {0.95, CostBasis::kWindow});
+  return PointEvaluation::of({}, series.change, runner.measure(series), {0.95, CostBasis::kWindow});
 }
 
 // Every point, by rising cost.
-std::vector<Evidence> exhaust(const Inputs& inputs, const PlanRequest& request) {
-  std::vector<Evidence> table;
+std::vector<PointEvaluation> exhaust(const Inputs& inputs, const PlanRequest& request) {
+  std::vector<PointEvaluation> table;
   for (const Variant& point : sweep(request.vary)) {
     table.push_back(run_in_full(inputs, {point.change, kTableSeed, kExhaustiveRuns}));
   }
-  std::ranges::stable_sort(table, {}, &Evidence::mean_cost);
+  std::ranges::stable_sort(table, {}, &PointEvaluation::mean_cost);
   return table;
 }
 
-Evidence audit(const Inputs& inputs, const std::vector<Setting>& set) {
+PointEvaluation audit(const Inputs& inputs, const std::vector<Setting>& set) {
   return run_in_full(inputs, {{.set = set}, kAuditSeed, kRunsOfTheAudit});
 }
 
 struct Optima {
   // The cheapest point whose means are within their bounds by enough for kRunsToResolve runs to
   // show it at 95 %; and the cheapest whose means are within them at all.
-  const Evidence* provable = nullptr;
-  const Evidence* ideal = nullptr;
+  const PointEvaluation* provable = nullptr;
+  const PointEvaluation* ideal = nullptr;
 };
 
-// The table's few runs only screen, so that luck does not choose the optimum.
-Optima optima_in(const std::vector<Evidence>& table, const Inputs& inputs) {
-  const auto provable = [](const Reading& reading) {
-    const Sample& sample = reading.estimate.sample;
-    return room_under(reading.objective, *sample.mean()) >=
+// The table's few runs only screen, so that noise does not choose the optimum.
+Optima optima_in(const std::vector<PointEvaluation>& table, const Inputs& inputs) {
+  const auto provable = [](const ObjectiveMetric& metric) {
+    const SampleStatistics& sample = metric.estimate.sample;
+    return slack_of(metric.objective, *sample.mean()) >=
            normal_quantile(0.95) * sample.deviation() / std::sqrt(kRunsToResolve);
   };
   Optima optima;
-  for (const Evidence& point : table) {
-    if (std::ranges::any_of(point.readings, &Reading::clearly_missed)) continue;
-    const Evidence audited = audit(inputs, point.set);
+  for (const PointEvaluation& point : table) {
+    if (std::ranges::any_of(point.metrics, &ObjectiveMetric::clearly_missed)) continue;
+    const PointEvaluation audited = audit(inputs, point.set);
     if (audited.excess() > 0) continue;
     if (optima.ideal == nullptr) optima.ideal = &point;
-    if (std::ranges::all_of(audited.readings, provable)) return {&point, optima.ideal};
+    if (std::ranges::all_of(audited.metrics, provable)) return {&point, optima.ideal};
   }
   throw std::logic_error("this problem has no plan");
 }
@@ -84,13 +84,14 @@ struct ClassCount {
 void judge_planner(int problem, int first_seed, int seeds, ClassCount& class_count) {
   const Inputs inputs = Inputs::parse(planning_problem(problem), "problem.yaml");
   const PlanRequest request = read_plan(inputs.settings());
-  const std::vector<Evidence> table = exhaust(inputs, request);
+  const std::vector<PointEvaluation> table = exhaust(inputs, request);
   const Optima optima = optima_in(table, inputs);
   for (int seed = first_seed; seed < first_seed + seeds; ++seed) {
     TrialRunner runner = runner_for(inputs);
     const Plan plan = make_plan(runner, request, 1 + 10'000 * seed);
-    const auto found = std::ranges::find(table, describe(plan.best.evidence.set),
-                                         [](const Evidence& each) { return describe(each.set); });
+    const auto found =
+        std::ranges::find(table, describe(plan.best.evidence.set),
+                          [](const PointEvaluation& each) { return describe(each.set); });
     const double cost = plan.feasible ? found->mean_cost() : HUGE_VAL;
     const double above = cost / optima.provable->mean_cost() - 1;
     const double above_ideal = cost / optima.ideal->mean_cost() - 1;

@@ -4,9 +4,9 @@
 
 namespace muster {
 
-// Narrows down where `holds` stops being true, and gives the last index at which it is. It is
-// taken to hold at `inside` and not at `outside`, which may be on either side, and is asked
-// neither.
+// Binary search for the last index, going from `inside` towards `outside`, at which `holds` is
+// true. It is assumed true at `inside` and false at `outside`, and is called on neither. Either may
+// be the larger.
 template <typename Predicate>
 [[nodiscard]] int last_that(Predicate holds, int inside, int outside) {
   while (std::abs(outside - inside) > 1) {

@@ -17,7 +17,8 @@ double seconds_judged(const Summary& summary, CostBasis basis) {
   return summary.mean({"window", "end"}) - start;
 }
 
-// The mean number of nodes that count as free for want of a price, and the first pool of them.
+// The mean number of nodes that count as free because they have no price, and the first pool with
+// such nodes.
 std::pair<double, std::string> unpriced_use(const Summary& summary) {
   std::set<std::string> names;
   for (const PoolPlan& plan : summary.compiled().pools()) {
@@ -54,7 +55,8 @@ CostBasis CostBasisChooser::basis() const {
   if (has_batch_) return CostBasis::kWholeRun;
   const bool uneven = least_share_ < 0.98 * most_share_;
   if (uneven && (has_autoscaler_ || least_share_ <= 0.5)) return CostBasis::kAllWork;
-  // Nobody asked to leave the work after the last arrival out.
+  // Without an explicit horizon, the user has not asked to leave out the work after the last
+  // arrival.
   return lacks_horizon_ && has_autoscaler_ && least_share_ < 0.95 ? CostBasis::kAllWork
                                                                   : CostBasis::kWindow;
 }

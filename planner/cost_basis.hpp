@@ -11,23 +11,25 @@ namespace muster {
 
 // Which cost decides between clusters.
 enum class CostBasis : std::uint8_t {
-  // That of the CostWindow, with the work that is deferred past it.
+  // The cost of the CostWindow, including the work that is deferred past it.
   kWindow,
-  // That of getting a batch of jobs done.
+  // The cost of finishing a batch of jobs.
   kWholeRun,
-  // The same for a steady load, where nodes that stand idle after the horizon would have new work.
+  // The cost of finishing all jobs of a steady load. Nodes that are idle after the horizon are left
+  // out, as they would have new work.
   kAllWork,
 };
 
 [[nodiscard]] std::vector<std::string> cost_metric(CostBasis basis);
 
-// Chooses one basis for several scenarios: the window, wherever it is a fair test of them all.
+// Chooses one basis for several scenarios: the window, if it compares them all fairly.
 class CostBasisChooser {
  public:
   void include(const CompiledScenario& compiled);
 
   [[nodiscard]] CostBasis basis() const;
-  // A caution if the window is the basis, and holds much less than a steady load. Else empty.
+  // A warning if the basis is the window and that holds much less than a steady load. Otherwise
+  // empty.
   [[nodiscard]] std::string short_window() const;
 
  private:

@@ -39,13 +39,13 @@ void check_bound(const Objective& objective, const Estimate& estimate) {
                    time ? "give its bound as a duration" : "give its bound as a plain number");
 }
 
-// The mean number of the jobs that a verdict's metric covers which are in some state.
-double jobs_in(const std::string& state, const ObjectiveResult& verdict, const Summary& summary) {
-  const std::vector<std::string>& path = verdict.estimate->path;
+// The mean number of jobs in `state`, among those that the result's metric covers.
+double jobs_in(const std::string& state, const ObjectiveResult& result, const Summary& summary) {
+  const std::vector<std::string>& path = result.estimate->path;
   if (path.front() != "workflows") {
-    std::vector<std::string> prefix = JobSlice::of(verdict.objective->metric, {}).prefix;
+    std::vector<std::string> prefix = JobSlice::of(result.objective->metric, {}).prefix;
     prefix.insert(prefix.end(), {"jobs", state});
-    return summary.mean(prefix, verdict.workload);
+    return summary.mean(prefix, result.workload);
   }
   const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
   double jobs = 0;
@@ -56,31 +56,32 @@ double jobs_in(const std::string& state, const ObjectiveResult& verdict, const S
   return jobs;
 }
 
-// The mean number of a verdict's jobs that fail with no objective to allow it, or more.
-double unallowed_failures(const ObjectiveResult& verdict, const Summary& summary,
+// An upper bound on the mean number of the result's jobs that fail with no objective to allow it.
+double unallowed_failures(const ObjectiveResult& result, const Summary& summary,
                           const std::vector<bool>& allowed) {
-  const double failed = jobs_in("failed", verdict, summary);
+  const double failed = jobs_in("failed", result, summary);
   if (failed == 0) return 0;
-  if (verdict.workload) return allowed[*verdict.workload] ? 0 : failed;
+  if (result.workload) return allowed[*result.workload] ? 0 : failed;
   double unallowed = 0;
   for (std::size_t workload = 0; workload < allowed.size(); ++workload)
     unallowed += allowed[workload] ? 0 : summary.mean({"jobs", "failed"}, workload);
   return std::min(failed, unallowed);
 }
 
-// Otherwise the cheapest way to have no job wait, fail or take long would be to run none.
-std::string_view why_unmeasured(const ObjectiveResult& verdict, const Summary& summary,
+// Why a metric's value cannot be trusted, or empty. Without this check, the cheapest way to have no
+// job wait, fail or take long would be to run none.
+std::string_view why_unmeasured(const ObjectiveResult& result, const Summary& summary,
                                 const std::vector<bool>& may_fail) {
   constexpr std::string_view kNeverStarted = "a job never started";
-  const std::vector<std::string>& path = verdict.estimate->path;
+  const std::vector<std::string>& path = result.estimate->path;
   const auto metric = std::span(path).subspan(
-      path.front() == "workflows" ? 2 : JobSlice::of(verdict.objective->metric, {}).prefix.size());
-  const auto jobs = [&](const std::string& state) { return jobs_in(state, verdict, summary); };
-  const std::string& family = metric.front();
-  const bool of_waiting = family == "queued" || family == "goodput";
-  const bool of_endings = family == "turnaround" || family == "makespan";
-  const bool of_failures = family == "jobs" && metric[1].starts_with("failed");
-  if ((family == "wait" || of_waiting) && jobs("neverStarted") > 0) return kNeverStarted;
+      path.front() == "workflows" ? 2 : JobSlice::of(result.objective->metric, {}).prefix.size());
+  const auto jobs = [&](const std::string& state) { return jobs_in(state, result, summary); };
+  const std::string& metric_group = metric.front();
+  const bool of_waiting = metric_group == "queued" || metric_group == "goodput";
+  const bool of_endings = metric_group == "turnaround" || metric_group == "makespan";
+  const bool of_failures = metric_group == "jobs" && metric[1].starts_with("failed");
+  if ((metric_group == "wait" || of_waiting) && jobs("neverStarted") > 0) return kNeverStarted;
   if ((of_waiting || of_endings || of_failures) && jobs("stuck") > 0)
     return jobs("neverStarted") >= jobs("stuck") ? kNeverStarted : "a job was left waiting";
   const double may_be_unfinished = of_failures ? 0.5 : tail_of(metric.back()).value_or(0);
@@ -88,27 +89,28 @@ std::string_view why_unmeasured(const ObjectiveResult& verdict, const Summary& s
     return "the drain ended before the jobs did";
   const double may_be_missing = tail_of(metric.back()).value_or(kNegligibleShareLost);
   if (of_endings &&
-      unallowed_failures(verdict, summary, may_fail) > may_be_missing * jobs("submitted"))
+      unallowed_failures(result, summary, may_fail) > may_be_missing * jobs("submitted"))
     return "it leaves out jobs that failed";
-  return verdict.estimate->sample.size() < summary.runs() ? "a run gave no value" : "";
+  return result.estimate->sample.size() < summary.runs() ? "a run gave no value" : "";
 }
 
-ObjectiveResult verdict_on(const Objective& objective, Scope scope, const Estimate& estimate,
-                           const Summary& summary, const std::vector<bool>& may_fail) {
+ObjectiveResult evaluate_objective(const Objective& objective, WorkloadScope scope,
+                                   const Estimate& estimate, const Summary& summary,
+                                   const std::vector<bool>& may_fail) {
   check_bound(objective, estimate);
-  ObjectiveResult verdict{&objective, scope, &estimate};
-  verdict.unmeasured = why_unmeasured(verdict, summary, may_fail);
-  verdict.met = verdict.unmeasured.empty() &&
-                room_under(objective, estimate.sample.mean().value_or(NAN)) >= 0;
-  return verdict;
+  ObjectiveResult result{&objective, scope, &estimate};
+  result.unmeasured = why_unmeasured(result, summary, may_fail);
+  result.met =
+      result.unmeasured.empty() && slack_of(objective, estimate.sample.mean().value_or(NAN)) >= 0;
+  return result;
 }
 
 }  // namespace
 
 // A figure that equals the bound must not miss it by a rounding error.
-double room_under(const Objective& objective, double figure) {
-  const double room = objective.at_most ? objective.bound - figure : figure - objective.bound;
-  return room + 1e-12 * std::abs(objective.bound);
+double slack_of(const Objective& objective, double figure) {
+  const double slack = objective.at_most ? objective.bound - figure : figure - objective.bound;
+  return slack + 1e-12 * std::abs(objective.bound);
 }
 
 std::optional<double> tail_of(std::string_view statistic) {
@@ -143,19 +145,19 @@ std::vector<bool> failures_allowed(const CompiledScenario& compiled) {
 std::vector<ObjectiveResult> judge(const Summary& summary) {
   const Scenario& scenario = summary.compiled().scenario();
   const std::vector<bool> may_fail = failures_allowed(summary.compiled());
-  std::vector<ObjectiveResult> verdicts;
+  std::vector<ObjectiveResult> results;
   for (const Objective& objective : scenario.objectives) {
-    const std::size_t before = verdicts.size();
-    const std::vector<Scope> scopes = scopes_of(objective, scenario);
-    for (const Scope& scope : scopes) {
+    const std::size_t before = results.size();
+    const std::vector<WorkloadScope> scopes = scopes_of(objective, scenario);
+    for (const WorkloadScope& scope : scopes) {
       for (const Estimate& estimate : summary.estimates(scope)) {
         if (!leads_to(objective.metric, estimate.path)) continue;
-        verdicts.push_back(verdict_on(objective, scope, estimate, summary, may_fail));
+        results.push_back(evaluate_objective(objective, scope, estimate, summary, may_fail));
       }
     }
-    if (verdicts.size() == before) refuse_metric(objective, summary.estimates(scopes.front()));
+    if (results.size() == before) refuse_metric(objective, summary.estimates(scopes.front()));
   }
-  return verdicts;
+  return results;
 }
 
 bool meets_objectives(const Summary& summary) {

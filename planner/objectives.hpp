@@ -16,17 +16,17 @@ struct ObjectiveResult {
   std::optional<std::size_t> workload;
   const Estimate* estimate = nullptr;
   bool met = false;
-  // Why it is not met whatever its figure says, if that is so.
+  // Why the objective is missed regardless of the metric's value. Empty if there is no such reason.
   std::string_view unmeasured;
 };
 
-// How far the figure is on the good side of the objective's bound. Negative on the other.
-[[nodiscard]] double room_under(const Objective& objective, double figure);
+// How far `figure` is within the objective's bound. Negative if it is beyond the bound.
+[[nodiscard]] double slack_of(const Objective& objective, double figure);
 
-// Judges each objective by the mean, for every command. One is not met if its metric lacks a value
-// in any run, or looks good only because jobs did not run or did not finish. The verdicts point
-// into `summary`. Throws InputError for an objective that names no metric or workload, so call it
-// on an empty summary before spending any runs.
+// Evaluates each objective on the mean over the runs. An objective is missed if its metric lacks a
+// value in any run, or looks good only because jobs did not run or did not finish. The results
+// point into `summary`. Throws InputError for an objective that names no metric or workload, so
+// call this on an empty summary before spending any runs.
 [[nodiscard]] std::vector<ObjectiveResult> judge(const Summary& summary);
 
 [[nodiscard]] bool meets_objectives(const Summary& summary);

@@ -8,19 +8,19 @@
 namespace muster {
 
 // Welford's method, under which equal observations give their exact value and no spread.
-void Sample::add(double value) {
+void SampleStatistics::add(double value) {
   const double step = value - mean_;
   mean_ += step / static_cast<double>(++size_);
   squares_ += step * (value - mean_);
 }
 
-std::optional<double> Sample::mean() const {
+std::optional<double> SampleStatistics::mean() const {
   return size_ > 0 ? std::optional(mean_) : std::nullopt;
 }
 
-std::optional<double> Sample::ci95() const { return margin(0.975); }
+std::optional<double> SampleStatistics::ci95() const { return margin(0.975); }
 
-std::optional<double> Sample::margin(double confidence) const {
+std::optional<double> SampleStatistics::margin(double confidence) const {
   if (size_ < 2) return std::nullopt;
   if (squares_ == 0) return 0;
   const auto size = static_cast<double>(size_);
@@ -28,12 +28,12 @@ std::optional<double> Sample::margin(double confidence) const {
   return t * std::sqrt(squares_ / (size - 1) / size);
 }
 
-double Sample::deviation() const {
+double SampleStatistics::deviation() const {
   return size_ < 2 ? 0 : std::sqrt(squares_ / static_cast<double>(size_ - 1));
 }
 
-Sample sample_of(std::span<const double> figures) {
-  Sample sample;
+SampleStatistics sample_of(std::span<const double> figures) {
+  SampleStatistics sample;
   for (const double figure : figures) {
     if (!std::isnan(figure)) sample.add(figure);
   }

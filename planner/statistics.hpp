@@ -6,8 +6,8 @@
 
 namespace muster {
 
-// The mean of independent observations, and how sure it is.
-class Sample {
+// The running mean and variance of independent observations, with confidence intervals.
+class SampleStatistics {
  public:
   void add(double value);
 
@@ -17,7 +17,7 @@ class Sample {
   [[nodiscard]] std::optional<double> ci95() const;
   // How far from the mean Student's one-sided bound of that confidence lies.
   [[nodiscard]] std::optional<double> margin(double confidence) const;
-  // Of one observation. 0 below two.
+  // The sample standard deviation. 0 with fewer than two observations.
   [[nodiscard]] double deviation() const;
 
  private:
@@ -27,9 +27,9 @@ class Sample {
 };
 
 // Leaves out NaN, which stands for no value.
-[[nodiscard]] Sample sample_of(std::span<const double> figures);
+[[nodiscard]] SampleStatistics sample_of(std::span<const double> figures);
 
-// The point that a standard normal variable stays under with that probability, and the reverse.
+// The standard normal distribution's quantile function and cumulative distribution function.
 [[nodiscard]] double normal_quantile(double probability);
 [[nodiscard]] double normal_probability(double point);
 

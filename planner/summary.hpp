@@ -15,7 +15,7 @@ namespace muster {
 struct Estimate {
   std::vector<std::string> path;
   Unit unit = Unit::kOther;
-  Sample sample;
+  SampleStatistics sample;
 };
 
 using Estimates = std::vector<Estimate>;
@@ -29,14 +29,15 @@ struct WaitingCause {
   Refusal why;
   // Job-seconds in a run, on average.
   double seconds = 0;
-  // Of all waiting.
+  // This reason's share of all waiting.
   double share = 0;
 };
 
-// What several runs came to. Add them in order of seed, and it does not depend on who ran them.
+// The combined results of several runs. Add the runs in order of seed, so that the result does not
+// depend on which thread or process ran them.
 class Summary {
  public:
-  // With no runs it has the paths of the metrics, and no values.
+  // Until a run is added, the summary has the paths of the metrics and no values.
   explicit Summary(const CompiledScenario& compiled);
 
   void add(Outcome outcome, std::uint64_t seed);
@@ -46,23 +47,23 @@ class Summary {
   // Whether the drain ended some run while jobs were still under way.
   [[nodiscard]] bool cut_short() const { return runs_cut_short_ > 0; }
   [[nodiscard]] std::uint64_t first_seed() const { return first_seed_; }
-  // Of one workload, or with nothing of all together.
+  // The estimates of one workload, or by default of the whole run.
   [[nodiscard]] const Estimates& estimates(std::optional<std::size_t> workload = {}) const {
     return workload ? workloads_[*workload] : overall_;
   }
-  // 0 if no run gave it a value. Requires: there is such a metric.
+  // 0 if no run gave the metric a value. Requires: there is such a metric.
   [[nodiscard]] double mean(const std::vector<std::string>& path,
                             std::optional<std::size_t> workload = {}) const {
     return estimate_at(estimates(workload), path).sample.mean().value_or(0);
   }
-  // The longest first.
+  // Sorted by descending time.
   [[nodiscard]] std::vector<WaitingCause> waiting(std::optional<std::size_t> workload = {}) const;
 
-  // Those of the first run that had any, and its seed.
+  // The deadlocks of the first run that had any, and that run's seed.
   [[nodiscard]] const std::vector<Deadlock>& deadlocks() const { return deadlocks_; }
   [[nodiscard]] std::uint64_t deadlock_seed() const { return deadlock_seed_; }
 
-  // The scenario's, and those that the runs gave rise to.
+  // The scenario's warnings, and those that arose from the runs.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:

@@ -13,11 +13,13 @@ namespace {
 constexpr int kEmpiricalValues = 50;
 constexpr auto kAgesShown = std::to_array({10 * kMinute, kHour, 6 * kHour, 23 * kHour, 7 * kDay});
 
-// Kaplan and Meier's estimate: the share that lives past each time at which one was reclaimed.
-class Survival {
+// The Kaplan-Meier estimate of the share of nodes that survive past each time at which one was
+// reclaimed.
+class KaplanMeier {
  public:
-  // Requires: they are sorted, the reclaimed before the censored.
-  explicit Survival(std::span<const ObservedLife> lives) : longest_(lives.back().length) {
+  // Requires: `lives` is sorted by length, and among equal lengths the reclaimed come before the
+  // censored.
+  explicit KaplanMeier(std::span<const ObservedLife> lives) : longest_(lives.back().length) {
     double share = 1;
     auto at_risk = static_cast<double>(lives.size());
     for (const ObservedLife& life : lives) {
@@ -31,7 +33,7 @@ class Survival {
     return after == steps_.begin() ? 1 : std::prev(after)->second;
   }
 
-  // Those that outlive the record count as lost at its end.
+  // Nodes that outlive the record count as lost at its end.
   [[nodiscard]] Empirical quantiles() const {
     Empirical sample;
     for (int i = 0; i < kEmpiricalValues; ++i) {
@@ -50,21 +52,23 @@ class Survival {
   std::vector<Step> steps_;
 };
 
-// A limit on lifetimes shows as a crowd of losses, a tenth or more, just below the longest life.
-// Those lives are marked as censored, as the market did not end them. kNever if there is no limit.
-Millis take_out_cap(std::span<ObservedLife> lives) {
+// Detects a cap on lifetimes, which shows as a cluster of losses, a tenth or more, just below the
+// longest life. Marks those lives as censored, as the market did not end them. Returns the cap, or
+// kNever.
+Millis censor_at_cap(std::span<ObservedLife> lives) {
   const auto is_reclaimed = [](const ObservedLife& life) { return !life.censored; };
   const Millis nearly_longest = lives.back().length / 20 * 19;
   const std::span late(std::ranges::lower_bound(lives, nearly_longest, {}, &ObservedLife::length),
                        lives.end());
-  const auto crowd = std::ranges::count_if(late, is_reclaimed);
-  if (crowd < 5 || 10 * crowd < std::ranges::count_if(lives, is_reclaimed)) return kNever;
+  const auto late_losses = std::ranges::count_if(late, is_reclaimed);
+  if (late_losses < 5 || 10 * late_losses < std::ranges::count_if(lives, is_reclaimed))
+    return kNever;
   for (ObservedLife& life : late) life.censored = true;
   const Millis median = late[late.size() / 2].length;
   return as_printed(static_cast<double>(median));
 }
 
-// By maximum likelihood, for a given shape or else the likeliest.
+// The maximum-likelihood fit. The shape is fitted too, unless it is given.
 Weibull likeliest_weibull(std::span<const ObservedLife> lives, std::optional<double> shape) {
   // Lengths are taken as shares of the longest, so that their powers stay small.
   const auto longest = static_cast<double>(lives.back().length);
@@ -114,14 +118,14 @@ SpotFit fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model, cons
   if (reclaimed() == 0) throw InputError(origin, "no node is ever lost", "record for longer");
   std::ranges::sort(lives, {},
                     [](const auto& life) { return std::pair(life.length, life.censored); });
-  const Survival survival(lives);
+  const KaplanMeier survival(lives);
   SpotFit fit{.subject = fmt::format("{}, of which {} ended in a loss",
                                      counted(std::ssize(lives), "lifetime"), reclaimed())};
   if (model == LifetimeModel::kEmpirical) {
     fit.market.lifetime = survival.quantiles();
     if (survival.past(lives.back().length) > 0.5 / kEmpiricalValues)
       fit.notes.warn(origin, "no node of this model outlives the longest life in the record");
-  } else if (fit.market.max_lifetime = take_out_cap(lives); reclaimed() > 0) {
+  } else if (fit.market.max_lifetime = censor_at_cap(lives); reclaimed() > 0) {
     fit.market.lifetime = model == LifetimeModel::kWeibull
                               ? Distribution(likeliest_weibull(lives, std::nullopt))
                               : Exponential{likeliest_weibull(lives, 1).scale};
@@ -130,7 +134,7 @@ SpotFit fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model, cons
     if (age >= lives.back().length) break;
     const std::string text = format_duration(age);
     fit.statistics.push_back({"alive" + text, "alive after " + text,
-                              SpotFit::Statistic::Unit::kShare, survival.past(age),
+                              SpotFit::Statistic::Format::kShare, survival.past(age),
                               share_past(age, fit.market)});
   }
   fit.notes.warn({},

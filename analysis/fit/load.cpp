@@ -12,14 +12,15 @@ std::optional<double> mean_of_all(const std::vector<double>& values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
-// By nearest rank, of values that are sorted.
+// The nearest-rank quantile. Requires: `values` is sorted.
 std::optional<double> ranked(const std::vector<double>& values, double share) {
   if (values.empty()) return std::nullopt;
   const auto rank = static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size())));
   return values[std::max<std::size_t>(rank, 1) - 1];
 }
 
-// The variance of the jobs in an hour over their mean, which is 1 for a steady Poisson process.
+// The index of dispersion of the hourly job counts (variance over mean), which is 1 for a steady
+// Poisson process.
 std::optional<double> dispersion_of(std::span<const TimedJob> jobs, Millis span) {
   std::vector<double> counts(span / kHour);
   for (const TimedJob& job : jobs) {
@@ -34,16 +35,16 @@ std::optional<double> dispersion_of(std::span<const TimedJob> jobs, Millis span)
 // What would be in use at each of many evenly spaced times, if no job had to wait. Sorted.
 std::vector<double> demand_for(const std::string& resource, std::span<const TimedJob> jobs,
                                Millis span) {
-  constexpr Millis kLooks = 10'000;
-  const Millis step = span / kLooks + 1;
-  const auto look_from = [&](Millis time) {
+  constexpr Millis kSamplePoints = 10'000;
+  const Millis step = span / kSamplePoints + 1;
+  const auto first_point_from = [&](Millis time) {
     return std::min((time + step - 1) / step, span / step + 1);
   };
   std::vector<double> changes(span / step + 2);
   for (const TimedJob& job : jobs) {
     const double amount = plain_amount(job.size->requests, resource);
-    changes[look_from(job.submitted)] += amount;
-    changes[look_from(job.submitted + job.runtime)] -= amount;
+    changes[first_point_from(job.submitted)] += amount;
+    changes[first_point_from(job.submitted + job.runtime)] -= amount;
   }
   changes.pop_back();
   std::inclusive_scan(changes.begin(), changes.end(), changes.begin());
@@ -61,7 +62,7 @@ double plain_amount(const ResourceList& list, const std::string& resource) {
 std::vector<FitStatistic> statistics_of_load(std::span<const TimedJob> jobs, Millis span,
                                              Millis week_time,
                                              const std::set<std::string>& resources) {
-  using enum FitStatistic::Unit;
+  using enum FitStatistic::Format;
   const auto each = [&](const auto& figure) {
     std::vector<double> values;
     for (const TimedJob& job : jobs) values.push_back(static_cast<double>(figure(job)));

@@ -22,13 +22,14 @@ struct TimedJob {
   const JobSize* size = nullptr;
 };
 
-// Figures of jobs that came within `span` of time 0, each in `recorded`. They are the same ones, in
-// the same order, whatever the jobs. `week_time` is how long after a Monday's midnight time 0 is.
+// Statistics of the jobs that arrived within `span` of time 0, with each value in `recorded`. The
+// list and its order do not depend on the jobs. `week_time` is how long after Monday 00:00 time 0
+// is.
 [[nodiscard]] std::vector<FitStatistic> statistics_of_load(std::span<const TimedJob> jobs,
                                                            Millis span, Millis week_time,
                                                            const std::set<std::string>& resources);
 
-// In CPUs, GiB or devices.
+// The amount in CPUs, GiB or devices.
 [[nodiscard]] double plain_amount(const ResourceList& list, const std::string& resource);
 
 }  // namespace muster

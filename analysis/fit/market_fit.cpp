@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/fit/series.hpp"
+#include "analysis/fit/fleet_size_series.hpp"
 #include "analysis/fit/spot_fit.hpp"
 #include "base/text.hpp"
 #include "sim/engine/simulation.hpp"
@@ -12,19 +12,20 @@ namespace muster {
 namespace {
 
 constexpr int kCorrections = 2;
-// A probe runs until each node has been lost about this often, or all of them together.
+// A probe is a simulation of one pool under the fitted market. It runs until each node has been
+// lost about this often, or until the limit on all losses below.
 constexpr double kLossesOfEachNode = 12'000;
 constexpr double kMostLossesInAProbe = 200'000;
 // Fewer spells say nothing of a distribution's shape.
 constexpr std::size_t kSpellsForAShape = 5;
 constexpr int kFewLosses = 30;
 
-using Unit = SpotFit::Statistic::Unit;
+using Format = SpotFit::Statistic::Format;
 
-// Samples the one pool of a run, as a trace would.
-class Probe final : public Observer {
+// Samples the size of a run's only pool, as a trace would.
+class FleetSizeRecorder final : public Observer {
  public:
-  Probe(Millis gap, Millis length) : series_{gap, length / gap + 2, {{}}} {}
+  FleetSizeRecorder(Millis gap, Millis length) : series_{gap, length / gap + 2, {{}}} {}
 
   void observe(Millis now, const Event& event) override {
     if (std::holds_alternative<event::NodeReady>(event)) series_.record(now, ++nodes_, 0);
@@ -32,15 +33,17 @@ class Probe final : public Observer {
       series_.record(now, --nodes_, 1);
   }
 
-  [[nodiscard]] SeriesStatistics statistics() const { return SeriesStatistics::of({&series_, 1}); }
+  [[nodiscard]] FleetSizeStatistics statistics() const {
+    return FleetSizeStatistics::of({&series_, 1});
+  }
 
  private:
-  Series series_;
+  FleetSizeSeries series_;
   int nodes_ = 0;
 };
 
-// With the spells' median and mean. A trace cannot show one that is shorter than its samples, so
-// the model makes up none.
+// A distribution with the spells' median and mean. A trace cannot show a spell shorter than its
+// sampling interval, so the log-normal fit has that as its minimum.
 Distribution length_of(const Spells& spells, Millis gap) {
   const double mean = spells.mean().value_or(spells.time);
   if (spells.whole.size() < kSpellsForAShape) return Exponential{as_printed(mean)};
@@ -50,11 +53,12 @@ Distribution length_of(const Spells& spells, Millis gap) {
                    as_printed(std::min(median, static_cast<double>(gap)))};
 }
 
-// Losses of all the nodes make the outages, of several the batches, and of one the lifetimes. A
-// batch can also take a single node, so the last two rates are corrected against a simulated pool.
+// Fits outages to the losses of all nodes, batches to the losses of several, and lifetimes to the
+// losses of one. A batch can also take a single node, so the last two rates are corrected against a
+// simulated pool.
 class MarketFitter {
  public:
-  MarketFitter(const SeriesStatistics& recorded, Millis gap, RandomStream seeds)
+  MarketFitter(const FleetSizeStatistics& recorded, Millis gap, RandomStream seeds)
       : recorded_(&recorded),
         gap_(gap),
         single_rate_(single_rate_of(recorded)),
@@ -63,7 +67,7 @@ class MarketFitter {
   }
 
   [[nodiscard]] Market market() const {
-    const SeriesStatistics& recorded = *recorded_;
+    const FleetSizeStatistics& recorded = *recorded_;
     Market market{.name = "fit"};
     if (single_rate_ > 0) market.lifetime = Exponential{as_printed(1 / single_rate_)};
     if (recorded.up.endings > 0)
@@ -76,15 +80,17 @@ class MarketFitter {
     return market;
   }
 
-  [[nodiscard]] SeriesStatistics measure(std::uint64_t seed) const {
+  [[nodiscard]] FleetSizeStatistics measure(std::uint64_t seed) const {
     return probe(probe_length(), seed);
   }
 
  private:
-  static double single_rate_of(const SeriesStatistics& each) {
+  static double single_rate_of(const FleetSizeStatistics& each) {
     return each.singles / each.node_time;
   }
-  static double batch_rate_of(const SeriesStatistics& each) { return each.batches / each.up.time; }
+  static double batch_rate_of(const FleetSizeStatistics& each) {
+    return each.batches / each.up.time;
+  }
 
   [[nodiscard]] Millis probe_length() const {
     const double losses = std::min(kLossesOfEachNode * recorded_->peak, kMostLossesInAProbe);
@@ -93,7 +99,7 @@ class MarketFitter {
     return static_cast<Millis>(std::clamp<double>(length, kHour, kLongestDuration));
   }
 
-  [[nodiscard]] SeriesStatistics probe(Millis length, std::uint64_t seed) const {
+  [[nodiscard]] FleetSizeStatistics probe(Millis length, std::uint64_t seed) const {
     Scenario scenario{.horizon = length};
     scenario.pools.push_back({.name = "probe",
                               .count = recorded_->peak,
@@ -101,22 +107,22 @@ class MarketFitter {
                               .spot = true,
                               .market = std::make_shared<const Market>(market()),
                               .notice = 0});
-    Probe probe(gap_, length);
+    FleetSizeRecorder probe(gap_, length);
     static_cast<void>(
         simulate(CompiledScenario(std::move(scenario)), {.seed = seed, .observers = {&probe}}));
     return probe.statistics();
   }
 
   void correct(std::uint64_t seed) {
-    const SeriesStatistics seen = probe(probe_length() / 8, seed);
+    const FleetSizeStatistics seen = probe(probe_length() / 8, seed);
     single_rate_ = std::max(0.0, single_rate_ + single_rate_of(*recorded_) - single_rate_of(seen));
     if (seen.batches > 0)
       batch_rate_ *= std::clamp(batch_rate_of(*recorded_) / batch_rate_of(seen), 0.7, 1.5);
   }
 
-  const SeriesStatistics* recorded_;
+  const FleetSizeStatistics* recorded_;
   Millis gap_;
-  // For each millisecond of a node, and of a spell.
+  // Single losses per node-millisecond, and batches per millisecond with at least one node.
   double single_rate_;
   double batch_rate_;
 };
@@ -125,55 +131,55 @@ std::optional<double> ratio(std::optional<double> part, double whole) {
   return part && whole > 0 ? std::optional(*part / whole) : std::nullopt;
 }
 
-struct Measure {
+struct StatisticDefinition {
   const char* name;
   const char* label;
-  Unit unit;
-  std::optional<double> (*of)(const SeriesStatistics&);
+  Format format;
+  std::optional<double> (*of)(const FleetSizeStatistics&);
 };
 
-constexpr auto kMeasures = std::to_array<Measure>({
-    {"shareUp", "time with a node", Unit::kShare,
-     [](const SeriesStatistics& s) { return ratio(s.up.time, s.up.time + s.down.time); }},
-    {"medianSpell", "median spell", Unit::kSeconds,
-     [](const SeriesStatistics& s) { return ratio(s.up.median(), kSecond); }},
-    {"meanSpell", "mean spell", Unit::kSeconds,
-     [](const SeriesStatistics& s) { return ratio(s.up.mean(), kSecond); }},
-    {"medianOutage", "median outage", Unit::kSeconds,
-     [](const SeriesStatistics& s) { return ratio(s.down.median(), kSecond); }},
-    {"multiNodeShare", "losses of several nodes", Unit::kShare,
-     [](const SeriesStatistics& s) { return ratio(s.multiple_losses, s.losses); }},
-    {"lossesPerNodeHour", "losses in a node-hour", Unit::kNumber,
-     [](const SeriesStatistics& s) { return ratio(s.nodes_lost, s.node_time / kHour); }},
-    {"meanNodes", "mean nodes", Unit::kNumber,
-     [](const SeriesStatistics& s) { return ratio(s.node_time, s.up.time + s.down.time); }},
+constexpr auto kStatisticDefinitions = std::to_array<StatisticDefinition>({
+    {"shareUp", "time with a node", Format::kShare,
+     [](const FleetSizeStatistics& s) { return ratio(s.up.time, s.up.time + s.down.time); }},
+    {"medianSpell", "median spell", Format::kSeconds,
+     [](const FleetSizeStatistics& s) { return ratio(s.up.median(), kSecond); }},
+    {"meanSpell", "mean spell", Format::kSeconds,
+     [](const FleetSizeStatistics& s) { return ratio(s.up.mean(), kSecond); }},
+    {"medianOutage", "median outage", Format::kSeconds,
+     [](const FleetSizeStatistics& s) { return ratio(s.down.median(), kSecond); }},
+    {"multiNodeShare", "losses of several nodes", Format::kShare,
+     [](const FleetSizeStatistics& s) { return ratio(s.multiple_losses, s.losses); }},
+    {"lossesPerNodeHour", "losses in a node-hour", Format::kNumber,
+     [](const FleetSizeStatistics& s) { return ratio(s.nodes_lost, s.node_time / kHour); }},
+    {"meanNodes", "mean nodes", Format::kNumber,
+     [](const FleetSizeStatistics& s) { return ratio(s.node_time, s.up.time + s.down.time); }},
 });
 
-bool can_be_fitted(const SeriesStatistics& recorded) {
+bool can_be_fitted(const FleetSizeStatistics& recorded) {
   return recorded.losses > 0 && recorded.node_time > 0;
 }
 
-void predict_second_half(std::span<const Series> all, RandomStream seeds, SpotFit& fit) {
-  std::vector<Series> early;
-  std::vector<Series> late;
-  for (const Series& series : all) {
+void predict_second_half(std::span<const FleetSizeSeries> all, RandomStream seeds, SpotFit& fit) {
+  std::vector<FleetSizeSeries> early;
+  std::vector<FleetSizeSeries> late;
+  for (const FleetSizeSeries& series : all) {
     if (series.length < 2) continue;
     early.push_back(series.part(0, series.length / 2));
     late.push_back(series.part(series.length / 2, series.length));
   }
-  const SeriesStatistics first = SeriesStatistics::of(early);
+  const FleetSizeStatistics first = FleetSizeStatistics::of(early);
   if (!can_be_fitted(first)) return;
   const MarketFitter fitter(first, all.front().gap, seeds.branch("corrections"));
-  const SeriesStatistics predicted = fitter.measure(seeds());
-  const SeriesStatistics second = SeriesStatistics::of(late);
-  for (std::size_t i = 0; i < kMeasures.size(); ++i) {
-    fit.statistics[i].predicted = kMeasures.at(i).of(predicted);
-    fit.statistics[i].second_half = kMeasures.at(i).of(second);
+  const FleetSizeStatistics predicted = fitter.measure(seeds());
+  const FleetSizeStatistics second = FleetSizeStatistics::of(late);
+  for (std::size_t i = 0; i < kStatisticDefinitions.size(); ++i) {
+    fit.statistics[i].predicted = kStatisticDefinitions.at(i).of(predicted);
+    fit.statistics[i].second_half = kStatisticDefinitions.at(i).of(second);
   }
 }
 
-std::vector<Series> series_of(std::span<const SpotTrace> traces, int fleet, Notes& notes) {
-  std::vector<Series> all;
+std::vector<FleetSizeSeries> series_of(std::span<const SpotTrace> traces, int fleet, Notes& notes) {
+  std::vector<FleetSizeSeries> all;
   for (const SpotTrace& trace : traces) {
     const bool lists_losses = trace.steps.front().capacity == kAnyNumber;
     if (lists_losses && fleet == 0) {
@@ -182,7 +188,7 @@ std::vector<Series> series_of(std::span<const SpotTrace> traces, int fleet, Note
     }
     if (!lists_losses && fleet > 0)
       notes.warn(trace.file, "--nodes does nothing, as this trace has its own sizes");
-    all.push_back(Series::of(trace, fleet));
+    all.push_back(FleetSizeSeries::of(trace, fleet));
   }
   return all;
 }
@@ -191,17 +197,17 @@ std::vector<Series> series_of(std::span<const SpotTrace> traces, int fleet, Note
 
 SpotFit fit_market(std::span<const SpotTrace> traces, int fleet, std::uint64_t seed) {
   SpotFit fit;
-  const std::vector<Series> all = series_of(traces, fleet, fit.notes);
-  const SeriesStatistics recorded = SeriesStatistics::of(all);
+  const std::vector<FleetSizeSeries> all = series_of(traces, fleet, fit.notes);
+  const FleetSizeStatistics recorded = FleetSizeStatistics::of(all);
   if (!can_be_fitted(recorded))
     throw InputError(traces.front().file, "no node is ever lost", "record for longer");
 
   RandomStream seeds(seed);
   const MarketFitter fitter(recorded, all.front().gap, seeds.branch("corrections"));
   fit.market = fitter.market();
-  const SeriesStatistics fitted = fitter.measure(seeds());
-  for (const auto& [name, label, unit, of] : kMeasures)
-    fit.statistics.push_back({name, label, unit, of(recorded), of(fitted)});
+  const FleetSizeStatistics fitted = fitter.measure(seeds());
+  for (const auto& [name, label, format, of] : kStatisticDefinitions)
+    fit.statistics.push_back({name, label, format, of(recorded), of(fitted)});
   predict_second_half(all, seeds.branch("halves"), fit);
   if (const auto correlation = correlation_of(all); correlation > 0 && fit.market.outages)
     fit.market.correlation = std::min(1.0, std::round(*correlation * 100) / 100);

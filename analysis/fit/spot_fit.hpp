@@ -25,7 +25,7 @@ struct SpotFit {
 
 enum class LifetimeModel : std::uint8_t { kWeibull, kExponential, kEmpirical };
 
-// Each throws InputError if there is no loss to fit to.
+// Both functions throw InputError if there is no loss to fit to.
 
 // The traces are of one market's zones, and are pooled. `fleet` is the number of nodes behind a
 // list of interruptions, or 0. The fitted statistics are measured on a simulated pool.

@@ -9,22 +9,24 @@
 
 namespace muster {
 
-// A figure of a record, beside that of the model which was fitted to it.
+// One statistic of the recorded data, beside the same statistic of the fitted model.
 struct FitStatistic {
-  enum class Unit : std::uint8_t { kShare, kSeconds, kNumber };
+  enum class Format : std::uint8_t { kShare, kSeconds, kNumber };
 
-  // For JSON, and for people.
+  // `name` is the JSON key, and `label` is shown to people.
   std::string name;
   std::string label;
-  Unit unit = Unit::kNumber;
+  Format format = Format::kNumber;
   std::optional<double> recorded;
   std::optional<double> fitted;
-  // What a fit to the first half of a trace gives, and what the second half did.
+  // A hold-out check: what a fit to the first half of a trace predicts, and what the second half
+  // showed.
   std::optional<double> predicted;
   std::optional<double> second_half;
 };
 
-// As it would be printed and read again, so that what is compared is what the user gets.
+// Rounds a time as printing and parsing would, so that the model that is checked is the one that
+// the user gets.
 [[nodiscard]] inline Millis as_printed(double time) {
   const auto bounded =
       static_cast<Millis>(std::clamp<double>(time, kSecond, kLongestDuration / 2.0));

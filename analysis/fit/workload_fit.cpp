@@ -15,12 +15,13 @@
 namespace muster {
 namespace {
 
-// Jobs of one size that follow the first so soon count as submitted with it.
+// Jobs of one size count as one burst only within this time of the first.
 constexpr Millis kBurstWindow = 10 * kMinute;
 constexpr std::size_t kRuntimeValues = 50;
-// A cycle is kept only if chance would show one as strong this rarely.
+// The significance level of the chi-squared test that a daily or weekly cycle must pass.
 constexpr double kCycleSignificance = 0.01;
-// The model's figures are the means of so many traces, or of fewer if those would be too long.
+// The model's statistics are means over this many drawn traces, or over fewer if they would have
+// too many jobs.
 constexpr double kMostDraws = 20;
 constexpr double kMostDrawnJobs = 1e6;
 
@@ -49,7 +50,8 @@ std::vector<std::pair<Millis, int>> bursts_among(const Jobs& jobs, Millis span) 
   return bursts;
 }
 
-// Sizes within a factor of two count as their mean. Empty if chance explains them.
+// The frequency of each burst size, with sizes within a factor of two merged into their mean. Empty
+// if chance explains the bursts.
 std::map<int, int> sizes_of_bursts(const std::vector<std::pair<Millis, int>>& bursts,
                                    std::size_t jobs) {
   constexpr double kMeanByChance = 1.1;
@@ -95,7 +97,7 @@ class WorkloadFitter {
                        "the trace's jobs all come within a minute, so it shows no rate",
                        "export a longer history");
     }
-    // The first job and the last are one gap closer than the time that they stand for.
+    // N jobs span only N - 1 gaps, so one mean gap is added.
     fit_.span += fit_.span / (std::ssize(recorded_) - 1);
     fit_.date = options.date;
     fit_.subject = fmt::format("{} over {}", counted(std::ssize(recorded_), "job"),
@@ -119,7 +121,7 @@ class WorkloadFitter {
   }
 
  private:
-  // The largest share that the jobs of each form have of all jobs, or of any resource's hours.
+  // Each job template's weight: its largest share of the jobs, or of any resource's hours.
   [[nodiscard]] std::vector<double> weights_of_templates(const Workload& replay) const {
     std::vector<double> weights(replay.templates.size());
     const auto weigh_by = [&](const auto& measure) {
@@ -139,7 +141,8 @@ class WorkloadFitter {
     return weights;
   }
 
-  // By the ratios of their sizes. Another priority counts for as much as twenty times the size.
+  // The sum of the log ratios of the two templates' sizes. A different priority class counts as
+  // much as a factor of twenty.
   [[nodiscard]] double distance(const JobTemplate& one, const JobTemplate& other) const {
     constexpr double kTiny = 0.01;
     const auto apart = [](double left, double right) {
@@ -154,14 +157,14 @@ class WorkloadFitter {
     return sum;
   }
 
-  // For each form, the one that stands for it. The next to be kept is the one whose loss would
-  // distort the most.
-  [[nodiscard]] std::vector<std::size_t> stand_ins(const Workload& replay) const {
+  // Maps each job template to the kept template that represents it. Templates are kept greedily, by
+  // weight times distance from those already kept.
+  [[nodiscard]] std::vector<std::size_t> representatives(const Workload& replay) const {
     const std::vector<JobTemplate>& templates = replay.templates;
     const std::vector<double> weights = weights_of_templates(replay);
     std::vector<std::size_t> nearest(templates.size());
     constexpr double kFarthest = 1e6;
-    // Forms of one size may still differ in where they can run.
+    // Templates of equal size may still differ in where they can run, so their distance is above 0.
     constexpr double kNearest = 1e-3;
     std::vector<double> gaps(templates.size(), kFarthest);
     for (int kept = 0; kept < options_.most_sizes && std::cmp_less(kept, templates.size());
@@ -184,7 +187,7 @@ class WorkloadFitter {
   }
 
   void add_streams(const Workload& replay) {
-    const std::vector<std::size_t> nearest = stand_ins(replay);
+    const std::vector<std::size_t> nearest = representatives(replay);
     std::map<std::size_t, Jobs> by_template;
     std::int64_t moved = 0;
     for (const Submission& job : submissions_of(replay)) {
@@ -215,8 +218,8 @@ class WorkloadFitter {
     }
   }
 
-  // The rate in each of `slots` stretches of `length`, relative to the mean. Empty if the trace
-  // shows no such cycle.
+  // The arrival rate in each of `slots` periods of `length`, relative to the mean. Empty if the
+  // trace shows no such cycle.
   std::vector<double> cycle_of(Millis length, std::size_t slots, std::string_view name) {
     if (fit_.span < 2 * length * static_cast<Millis>(slots) - length) {
       fit_.notes.assume(fmt::format("The trace is too short to show a {} cycle.", name));
@@ -237,15 +240,15 @@ class WorkloadFitter {
       jobs[slot_of(time)] += size;
       ++events[slot_of(time)];
     }
-    // The jobs of a burst are one piece of evidence.
-    double misfit = 0;
+    // The test counts bursts and not jobs, as the jobs of a burst are not independent.
+    double chi_squared_statistic = 0;
     for (std::size_t slot = 0; slot < slots; ++slot) {
       const double expected = shares[slot] * static_cast<double>(bursts_.size());
-      misfit += std::pow(events[slot] - expected, 2) / expected;
+      chi_squared_statistic += std::pow(events[slot] - expected, 2) / expected;
       jobs[slot] = two_figures(jobs[slot] / shares[slot] / static_cast<double>(recorded_.size()));
     }
-    if (cdf(complement(boost::math::chi_squared(static_cast<double>(slots - 1)), misfit)) <
-        kCycleSignificance)
+    if (cdf(complement(boost::math::chi_squared(static_cast<double>(slots - 1)),
+                       chi_squared_statistic)) < kCycleSignificance)
       return jobs;
     fit_.notes.assume(fmt::format("The trace shows no {} cycle beyond chance.", name));
     return {};
@@ -283,9 +286,9 @@ class WorkloadFitter {
       fit_.notes.assume(
           "The trace has no dates, so its first job is taken to come at a Monday's midnight.");
     for (const FitStatistic& each : fit_.statistics) {
-      constexpr double kFlattery = 0.8;
+      constexpr double kLeastPeakRatio = 0.8;
       if (!each.name.ends_with(".demandP95") ||
-          each.fitted >= kFlattery * each.recorded.value_or(0))
+          each.fitted >= kLeastPeakRatio * each.recorded.value_or(0))
         continue;
       fit_.notes.warn({},
                       "the trace has higher peaks than the model, which will flatter waits; size a "

@@ -18,12 +18,12 @@ struct WorkloadFit {
   // Jobs of one size that come as a Poisson process of bursts.
   struct Stream {
     std::string name;
-    // The replay that it is a part of, for its queue and namespace.
+    // The replayed workload that the jobs come from, which gives their queue and namespace.
     const Workload* source = nullptr;
     const JobTemplate* job_template = nullptr;
     std::int64_t jobs = 0;
     double per_hour = 0;
-    // How often each number of jobs came together.
+    // The frequency of each burst size.
     std::map<int, int> bursts;
     Distribution runtime;
   };
@@ -40,7 +40,8 @@ struct WorkloadFit {
 };
 
 struct WorkloadFitOptions {
-  // Of each replay. Jobs of a rarer size count as those of the nearest.
+  // The most job sizes kept for each replayed workload. Jobs of any other size count as the nearest
+  // kept one.
   int most_sizes = 20;
   std::optional<Millis> date;
   std::uint64_t seed = 1;

@@ -15,8 +15,9 @@ inline constexpr std::string_view kAdvisorWarning =
     "a Spot Advisor band is a weak guide: it is a month's mean over a region, and recordings of "
     "scarce types in its top band lose nodes a thousand times as often";
 
-// The lifetime at which a month takes the share of nodes in the middle of a band of AWS's Spot
-// Advisor, or at the foot of the top one. Nothing if `text` is no band.
+// The lifetime distribution that matches a band of AWS's Spot Advisor: within a month it loses the
+// share of nodes at the band's midpoint, or at the lower end of the top band. Nothing if `text` is
+// not a band.
 [[nodiscard]] inline std::optional<Exponential> lifetime_in_band(std::string text) {
   constexpr auto kShares = std::to_array<std::pair<std::string_view, double>>(
       {{"<5", 0.025}, {"5-10", 0.075}, {"10-15", 0.125}, {"15-20", 0.175}, {">20", 0.2}});

@@ -8,6 +8,7 @@
 #include "base/cron.hpp"
 #include "base/quantity.hpp"
 #include "models/cloud/market.hpp"
+#include "models/kube/node.hpp"
 #include "models/kube/selector.hpp"
 #include "models/kube/taint.hpp"
 
@@ -29,7 +30,7 @@ struct ClusterAutoscalerSettings {
   };
 
   Millis scan_interval = 10 * kSecond;
-  // Each narrows the choice that the one before left.
+  // Applied in order: each expander chooses among the options that the previous one left.
   std::vector<Expander> expanders = {Expander::kLeastWaste};
   int max_nodes_total = kAnyNumber;
   int expendable_below = -10;
@@ -50,7 +51,7 @@ struct ClusterAutoscalerSettings {
   bool local_storage_pins = true;
 };
 
-// A NodePool object.
+// Karpenter's NodePool object.
 struct KarpenterPool {
   enum class Policy : std::uint8_t { kWhenEmpty, kWhenEmptyOrUnderutilized, kBalanced };
 
@@ -59,7 +60,7 @@ struct KarpenterPool {
     bool percent = true;
     bool limits_empty = true;
     bool limits_underutilised = true;
-    // Without one it always holds.
+    // A budget without a schedule is always active.
     std::optional<Cron> schedule;
     Millis duration = 0;
   };
@@ -70,33 +71,40 @@ struct KarpenterPool {
   Labels labels;
   std::vector<Taint> taints;
   std::vector<Requirement> requirements;
-  // On the sum of its nodes' capacity.
+  // Limits on the total capacity of the NodePool's nodes.
   ResourceList limits;
   int max_nodes = kAnyNumber;
-  // Set if it stands for one of the scenario's own pools, which keeps within its min and max.
+  // Set if this NodePool represents one of the scenario's `nodePools`, which stays within its min
+  // and max.
   std::optional<int> min_nodes;
 
   Policy policy = Policy::kWhenEmptyOrUnderutilized;
   Millis consolidate_after = 0;
   std::vector<Budget> budgets = {Budget()};
   Millis expire_after = 720 * kHour;
-  // How long pods can hold up a drain.
+  // The terminationGracePeriod: how long pods can delay a drain.
   Millis termination_grace = kNever;
 };
 
 struct KarpenterSettings {
   std::vector<KarpenterPool> pools;
   bool spot_to_spot = false;
-  // The date of time 0, for budgets' schedules.
+  // The date at simulated time 0, for the budgets' schedules.
   Millis epoch = 0;
 };
 
+// Which autoscaler a scenario runs, and the settings of each.
 struct Autoscaling {
   enum class Kind : std::uint8_t { kNone, kClusterAutoscaler, kKarpenter };
 
   Kind kind = Kind::kNone;
   ClusterAutoscalerSettings cluster_autoscaler;
   KarpenterSettings karpenter;
+
+  // Whether an autoscaler may change the size of the pool.
+  [[nodiscard]] bool scales(const NodePool& pool) const {
+    return kind != Kind::kNone && pool.max.has_value();
+  }
 };
 
 }  // namespace muster

@@ -7,7 +7,7 @@ namespace muster {
 namespace {
 
 // Within a family, memory and price are in proportion to the cores.
-struct Family {
+struct InstanceFamily {
   std::string_view name;
   int gibibytes_per_core;
   double price_per_core;
@@ -15,7 +15,7 @@ struct Family {
   bool arm = false;
 };
 
-constexpr auto kAwsFamilies = std::to_array<Family>({
+constexpr auto kAwsFamilies = std::to_array<InstanceFamily>({
     {"m5", 4, 0.048, 96},
     {"r5", 8, 0.063, 96},
     {"c6i", 2, 0.0425, 96},
@@ -26,7 +26,7 @@ constexpr auto kAwsFamilies = std::to_array<Family>({
     {"r7g", 8, 0.05355, 64, true},
 });
 
-constexpr auto kGoogleFamilies = std::to_array<Family>({
+constexpr auto kGoogleFamilies = std::to_array<InstanceFamily>({
     {"e2-standard", 4, 0.0335, 32},
     {"n2-highcpu", 1, 0.03585, 96},
     {"n2-standard", 4, 0.04856, 96},
@@ -76,14 +76,14 @@ std::string aws_size(int cores) {
   return "." + std::to_string(cores / 4) + "xlarge";
 }
 
-// Interfaces x (addresses on each - 1) + 2.
+// AWS's pod limit is: network interfaces x (addresses per interface - 1) + 2.
 int aws_pod_limit(int cores) {
   if (cores <= 8) return cores == 2 ? 3 * 9 + 2 : 4 * 14 + 2;
   return cores < 64 ? 8 * 29 + 2 : 15 * 49 + 2;
 }
 
-void add_families(InstanceTypes& types, std::span<const Family> families, bool aws) {
-  for (const Family& family : families) {
+void add_families(InstanceTypes& types, std::span<const InstanceFamily> families, bool aws) {
+  for (const InstanceFamily& family : families) {
     for (const int cores : kCoreCounts) {
       if (cores > family.most_cores) break;
       const std::string size = aws ? aws_size(cores) : "-" + std::to_string(cores);

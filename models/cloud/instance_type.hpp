@@ -16,31 +16,31 @@ struct InstanceType {
   int cores = 0;
   std::int64_t memory_bytes = 0;
   int gpus = 0;
-  // In lower case, as "a10g".
+  // The GPU model in lower case, such as "a10g".
   std::string gpu_name;
   bool arm = false;
-  // What its network interfaces allow.
+  // The pod limit that the type's network interfaces impose.
   std::optional<int> max_pods;
-  // Amounts that outrank the provider's formula.
+  // Allocatable amounts that override the provider's formula.
   ResourceList stated_allocatable;
-  // By the hour.
+  // Prices are per hour.
   std::optional<double> on_demand_price;
   std::optional<double> spot_price;
-  // The price is from the built-in table.
+  // Whether the price comes from the built-in table.
   bool list_priced = false;
 
   [[nodiscard]] ResourceList capacity() const;
-  // `managed` for a node of an EKS managed group, whose pods are capped.
+  // Set `managed` for a node of an EKS managed node group, which has a lower pod limit.
   [[nodiscard]] ResourceList allocatable(bool managed) const;
-  // Those that every kubelet reports, and those that the provider's node groups add for a GPU.
+  // The labels that every kubelet reports, and those that the provider's node groups add for a GPU.
   [[nodiscard]] Labels labels() const;
-  // Those that Karpenter's AWS provider adds.
+  // The labels that Karpenter's AWS provider adds.
   [[nodiscard]] Labels karpenter_labels() const;
 };
 
 using InstanceTypes = std::map<std::string, InstanceType>;
 
-// Each spells its names in its own way: m5.large, n2-standard-4, Standard_D4s_v5.
+// Infers the provider from the form of the name: m5.large, n2-standard-4, Standard_D4s_v5.
 [[nodiscard]] Provider provider_of_type(std::string_view name);
 
 // Common AWS and Google types with their on-demand list prices.

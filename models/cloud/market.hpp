@@ -12,37 +12,39 @@ namespace muster {
 
 inline constexpr int kAnyNumber = std::numeric_limits<int>::max();
 
-// What a provider does at one moment with one instance type in one zone.
+// A change in the supply of one instance type in one zone.
 struct MarketStep {
   Millis time = kNever;
-  // From now on: how many nodes can exist, and whether new ones are to be had.
+  // From `time` on: how many nodes can exist, and whether new ones can be launched.
   int capacity = kAnyNumber;
   bool open = true;
-  // It takes back this many nodes, and each node with this chance.
+  // At `time` the provider reclaims `taken` nodes, and each node with probability `share`.
   int taken = 0;
   double share = 0;
 };
 
-// Recorded capacity, or recorded interruptions.
+// A recording of a spot market: either its capacity over time, or a list of interruptions.
 struct SpotTrace {
   Origin file;
-  // In order of time. The first is at 0.
+  // Sorted by time. The first step is at 0.
   std::vector<MarketStep> steps;
   Millis length = 0;
-  // The time between its samples.
+  // The sampling interval.
   Millis gap = kMinute;
 };
 
-// How nodes are lost and withheld. Each zone and instance type has its own run of it.
+// A model of how nodes are reclaimed and launches refused. Each pair of zone and instance type gets
+// a separate realisation.
 struct Market {
-  // Every node is lost, and none is to be had until it is over.
+  // In an outage every node is lost, and none can be launched until it ends.
   struct Outages {
     // From the end of one to the start of the next.
     Distribution after;
     Distribution lasting;
   };
 
-  // Between outages, each node is lost with the chance `share`, and none is to be had for a while.
+  // A batch happens between outages: each node is lost with probability `share`, and none can be
+  // launched for the time `lasting`.
   struct Batches {
     Distribution every;
     double share = 0;
@@ -51,25 +53,25 @@ struct Market {
 
   struct Replay {
     SpotTrace trace;
-    // Nothing: the seed decides.
+    // Where in the trace the run starts. If unset, the offset is drawn from the seed.
     std::optional<Millis> offset = 0;
     bool repeats = false;
   };
 
-  // It keys the random streams.
+  // The name also selects the market's random streams.
   std::string name;
-  // Of each node by itself, from ready to lost.
+  // The time from ready to reclaimed, drawn independently for each node.
   std::optional<Distribution> lifetime;
   Millis max_lifetime = kNever;
   std::optional<Outages> outages;
   std::optional<Batches> batches;
-  // Of being in an outage, between any two zones.
+  // The correlation between any two zones of being in an outage.
   double correlation = 0;
   int capacity = kAnyNumber;
   std::optional<Replay> replay;
   std::optional<Millis> notice;
 
-  // Whether what happens to one node bears on another.
+  // Whether nodes depend on each other, through common losses or a common capacity.
   [[nodiscard]] bool is_shared() const {
     return outages || batches || replay || capacity != kAnyNumber;
   }

@@ -8,8 +8,8 @@
 namespace muster {
 namespace {
 
-// So that a change of weather cuts few outages short.
-constexpr int kOutagesInAStretch = 10;
+// A regime lasts at least this many typical outages, so that a switch of process truncates few.
+constexpr int kOutagesPerRegime = 10;
 
 Millis later(Millis time, const Distribution& wait, RandomStream& random) {
   return time + std::max<Millis>(1, draw(wait, random));
@@ -21,31 +21,31 @@ RandomStream stream_of(const Market& market, RandomStream root, const std::strin
 
 }  // namespace
 
-MarketTimeline::Weather::Weather(const Market& market, RandomStream random)
+MarketTimeline::OutageProcess::OutageProcess(const Market& market, RandomStream random)
     : market_(&market), outages_(random.branch("outages")), batches_(random.branch("batches")) {
-  begin_spell(0);
+  begin_uptime(0);
 }
 
-void MarketTimeline::Weather::begin_spell(Millis time) {
+void MarketTimeline::OutageProcess::begin_uptime(Millis time) {
   if (market_->outages) outage_at_ = later(time, market_->outages->after, outages_);
   if (market_->batches) batch_at_ = later(time, market_->batches->every, batches_);
 }
 
-Millis MarketTimeline::Weather::next_time() const {
+Millis MarketTimeline::OutageProcess::next_time() const {
   return std::min({outage_at_, batch_at_, reopens_at_});
 }
 
-MarketStep MarketTimeline::Weather::joined_at(Millis time) const {
-  return {.time = time, .open = reopens_at_ == kNever, .share = out_ ? 1.0 : 0.0};
+MarketStep MarketTimeline::OutageProcess::state_at(Millis time) const {
+  return {.time = time, .open = reopens_at_ == kNever, .share = in_outage_ ? 1.0 : 0.0};
 }
 
-MarketStep MarketTimeline::Weather::advance() {
+MarketStep MarketTimeline::OutageProcess::advance() {
   const Millis time = next_time();
   if (time == outage_at_) {
-    out_ = true;
+    in_outage_ = true;
     outage_at_ = batch_at_ = kNever;
     reopens_at_ = later(time, market_->outages->lasting, outages_);
-    return joined_at(time);
+    return state_at(time);
   }
   if (time == batch_at_) {
     const Market::Batches& batches = *market_->batches;
@@ -55,8 +55,8 @@ MarketStep MarketTimeline::Weather::advance() {
     return {.time = time, .open = reopens_at_ == kNever, .share = batches.share};
   }
   reopens_at_ = kNever;
-  if (std::exchange(out_, false)) begin_spell(time);
-  return joined_at(time);
+  if (std::exchange(in_outage_, false)) begin_uptime(time);
+  return state_at(time);
 }
 
 MarketTimeline::MarketTimeline(const Market& market, RandomStream root,
@@ -64,16 +64,16 @@ MarketTimeline::MarketTimeline(const Market& market, RandomStream root,
     : market_(&market),
       root_(root),
       zone_(stream_of(market, root, instance_type).branch("zones").branch(zone)),
-      own_(market, zone_),
-      region_(market, stream_of(market, root, instance_type)) {
+      zonal_(market, zone_),
+      regional_(market, stream_of(market, root, instance_type)) {
   const Millis outage = market.outages ? typical(market.outages->lasting) : 0;
-  stretch_ = std::max(kDay, kOutagesInAStretch * outage);
+  regime_length_ = std::max(kDay, kOutagesPerRegime * outage);
   follows_region_ = follows_region_from(0);
-  if (market.correlation > 0) stretch_ends_ = stretch_;
+  if (market.correlation > 0) regime_ends_ = regime_length_;
 }
 
 bool MarketTimeline::follows_region_from(Millis time) const {
-  return draw_fraction(zone_.branch(time / stretch_)) < std::sqrt(market_->correlation);
+  return draw_fraction(zone_.branch(time / regime_length_)) < std::sqrt(market_->correlation);
 }
 
 MarketStep MarketTimeline::next() {
@@ -89,27 +89,28 @@ MarketStep MarketTimeline::next() {
 
 MarketStep MarketTimeline::next_drawn() {
   while (true) {
-    Weather& followed = follows_region_ ? region_ : own_;
-    Weather& other = follows_region_ ? own_ : region_;
+    OutageProcess& followed = follows_region_ ? regional_ : zonal_;
+    OutageProcess& other = follows_region_ ? zonal_ : regional_;
     if (followed.next_time() == kNever) return {};
-    if (followed.next_time() < stretch_ends_) return followed.advance();
+    if (followed.next_time() < regime_ends_) return followed.advance();
 
-    const Millis time = std::exchange(stretch_ends_, stretch_ends_ + stretch_);
+    const Millis time = std::exchange(regime_ends_, regime_ends_ + regime_length_);
     if (follows_region_from(time) == follows_region_) continue;
     follows_region_ = !follows_region_;
     while (other.next_time() < time) other.advance();
-    return other.joined_at(time);
+    return other.state_at(time);
   }
 }
 
 MarketStep MarketTimeline::first_replayed() {
   const auto& [trace, offset, repeats] = *market_->replay;
-  // One draw serves every trace, so that zones which were recorded together stay in step.
+  // All traces share one draw, so that zones which were recorded together stay aligned.
   const double drawn = draw_fraction(root_.branch("offsets")) * static_cast<double>(trace.length);
   shift_ = -offset.value_or(static_cast<Millis>(drawn));
   const auto after = std::ranges::upper_bound(trace.steps, -shift_, {}, &MarketStep::time);
   const int capacity = std::prev(after)->capacity;
-  // A list of interruptions has no state to begin in, and may have one at the very start.
+  // A list of interruptions has no initial capacity, and may have an interruption exactly at the
+  // offset, which must not be skipped.
   const auto first = capacity == kAnyNumber
                          ? std::ranges::lower_bound(trace.steps, -shift_, {}, &MarketStep::time)
                          : after;
@@ -129,7 +130,7 @@ MarketStep MarketTimeline::next_replayed() {
   return step;
 }
 
-int MarketTimeline::most_to_come() const {
+int MarketTimeline::max_future_capacity() const {
   if (!market_->replay) return market_->capacity;
   const Market::Replay& replay = *market_->replay;
   int most = 0;

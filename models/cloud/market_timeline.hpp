@@ -7,32 +7,32 @@
 
 namespace muster {
 
-// The steps of one market for one instance type in one zone. They hang on the seed and those names
-// alone, so every variant of a scenario meets the same ones.
+// Generates the steps of one market for one instance type in one zone. The steps depend only on the
+// seed and those names, so every variant of a scenario sees the same ones.
 class MarketTimeline {
  public:
-  // `market` must outlive it.
+  // `market` must outlive the timeline.
   MarketTimeline(const Market& market, RandomStream root, const std::string& instance_type,
                  const std::string& zone);
 
-  // The first is at time 0. After the last, their time is kNever.
+  // The first step is at time 0. Once there are no more, the step returned has the time kNever.
   [[nodiscard]] MarketStep next();
   // The largest capacity among the steps that next() has yet to give.
-  [[nodiscard]] int most_to_come() const;
+  [[nodiscard]] int max_future_capacity() const;
 
  private:
-  // Outages and batches, from the end of an outage at time 0.
-  class Weather {
+  // The random process of outages and batch losses. It starts as if an outage had ended at time 0.
+  class OutageProcess {
    public:
-    Weather(const Market& market, RandomStream random);
+    OutageProcess(const Market& market, RandomStream random);
 
     [[nodiscard]] Millis next_time() const;
     MarketStep advance();
-    // For a zone that begins to follow it at `time`.
-    [[nodiscard]] MarketStep joined_at(Millis time) const;
+    // The step that brings a zone into this process's current state at `time`.
+    [[nodiscard]] MarketStep state_at(Millis time) const;
 
    private:
-    void begin_spell(Millis time);
+    void begin_uptime(Millis time);
 
     const Market* market_;
     RandomStream outages_;
@@ -40,7 +40,7 @@ class MarketTimeline {
     Millis outage_at_ = kNever;
     Millis batch_at_ = kNever;
     Millis reopens_at_ = kNever;
-    bool out_ = false;
+    bool in_outage_ = false;
   };
 
   [[nodiscard]] MarketStep first_replayed();
@@ -53,16 +53,17 @@ class MarketTimeline {
   RandomStream zone_;
   bool begun_ = false;
 
-  // For a stretch at a time, a zone follows either the region's weather or its own. Two zones are
-  // correlated by the share of time in which both follow the region, and each keeps its statistics.
-  Weather own_;
-  Weather region_;
+  // Time is cut into regimes of equal length. In each, a zone follows either the regional process
+  // or its zonal one. The correlation of two zones is then the share of time in which both follow
+  // the region, and each zone's own statistics are unchanged.
+  OutageProcess zonal_;
+  OutageProcess regional_;
   bool follows_region_ = false;
-  Millis stretch_ = kNever;
-  Millis stretch_ends_ = kNever;
+  Millis regime_length_ = kNever;
+  Millis regime_ends_ = kNever;
 
   std::size_t position_ = 0;
-  // From the trace's time to the run's.
+  // Added to a time in the trace to give the time in the run.
   Millis shift_ = 0;
 };
 

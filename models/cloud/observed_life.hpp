@@ -7,7 +7,7 @@ namespace muster {
 // How long one spot node was seen to live.
 struct ObservedLife {
   Millis length = 0;
-  // Its owner ended it, or it still ran, so it would have lived at least this long.
+  // Right-censored: the owner ended the node, or it still ran, so `length` is only a lower bound.
   bool censored = false;
 };
 

@@ -40,7 +40,8 @@ std::vector<const InstanceType*> types_on_offer(const PriceList& prices) {
 using LabelValues = std::map<std::string, std::set<std::string>>;
 
 // The labels that a node of any type can have: its capacity type, its zone and the user's own.
-LabelValues open_labels(const KarpenterPool& spec, const PriceList& prices, const Labels& known) {
+LabelValues type_independent_labels(const KarpenterPool& spec, const PriceList& prices,
+                                    const Labels& known) {
   LabelValues values = {{std::string(kCapacityTypeLabel), {"on-demand", "spot"}}};
   if (!prices.zones.empty())
     values[std::string(kZoneLabel)] = {prices.zones.begin(), prices.zones.end()};
@@ -54,14 +55,15 @@ LabelValues open_labels(const KarpenterPool& spec, const PriceList& prices, cons
   return values;
 }
 
-// Splits a NodePool's requirements into those on the instance type, and the ways to label a node.
-class Choices {
+// Splits a NodePool's requirements into those on the instance type, and the label sets that a node
+// of any type may get.
+class LabelChoices {
  public:
-  Choices(const KarpenterPool& spec, const PriceList& prices, Notes& notes) : spec_(&spec) {
-    // With a GPU, so that it has every label.
+  LabelChoices(const KarpenterPool& spec, const PriceList& prices, Notes& notes) : spec_(&spec) {
+    // This dummy type has a GPU, so that it carries every label key that a type can have.
     const Labels known =
         offered_labels({.name = "a1.b", .provider = Provider::kAws, .gpus = 1, .gpu_name = "c"});
-    LabelValues values = open_labels(spec, prices, known);
+    LabelValues values = type_independent_labels(spec, prices, known);
     for (const Requirement& each : spec.requirements) {
       if (known.contains(each.key)) {
         on_type_.push_back(&each);
@@ -74,7 +76,7 @@ class Choices {
     for (const auto& [key, allowed] : values) branch(key, allowed);
   }
 
-  [[nodiscard]] const std::vector<Labels>& ways() const { return ways_; }
+  [[nodiscard]] const std::vector<Labels>& label_sets() const { return label_sets_; }
   [[nodiscard]] bool allows(const Labels& type) const {
     return std::ranges::all_of(on_type_, [&](const auto* each) { return each->matches(type); }) &&
            std::ranges::all_of(spec_->labels, [&](const auto& label) {
@@ -84,20 +86,20 @@ class Choices {
 
  private:
   void branch(const std::string& key, const std::set<std::string>& values) {
-    if (ways_.size() * values.size() > limits::kLabelChoices) {
+    if (label_sets_.size() * values.size() > limits::kLabelChoices) {
       throw InputError(
           spec_->origin,
           fmt::format("this NodePool can label a node in over {} ways", limits::kLabelChoices),
           "list fewer values in its requirements");
     }
-    for (const Labels& way : std::exchange(ways_, {})) {
-      for (const std::string& value : values) ways_.emplace_back(way)[key] = value;
+    for (const Labels& label_set : std::exchange(label_sets_, {})) {
+      for (const std::string& value : values) label_sets_.emplace_back(label_set)[key] = value;
     }
   }
 
   const KarpenterPool* spec_;
   std::vector<const Requirement*> on_type_;
-  std::vector<Labels> ways_ = {Labels()};
+  std::vector<Labels> label_sets_ = {Labels()};
 };
 
 int most_nodes_within(const KarpenterPool& spec, const ResourceList& capacity) {
@@ -152,15 +154,15 @@ std::optional<double> PriceList::price_of(const InstanceType& type, const NodePo
 
 std::vector<NodePool> offerings_of(const KarpenterPool& spec, const NodePool& model,
                                    const PriceList& prices, Notes& notes) {
-  const Choices choices(spec, prices, notes);
+  const LabelChoices choices(spec, prices, notes);
   std::vector<NodePool> offerings;
   std::set<std::string> unpriced;
   for (const InstanceType* type : types_on_offer(prices)) {
     const NodePool plain = offering_of(spec, model, *type);
     if (!choices.allows(plain.kind.labels)) continue;
-    for (const Labels& way : choices.ways()) {
+    for (const Labels& label_set : choices.label_sets()) {
       NodePool pool = plain;
-      merge_into(pool.kind.labels, way);
+      merge_into(pool.kind.labels, label_set);
       pool.price_per_hour = prices.price_of(*type, pool, notes);
       if (!pool.price_per_hour) unpriced.insert(type->name);
       if (pool.price_per_hour) offerings.push_back(std::move(pool));

@@ -29,10 +29,10 @@ struct Tier {
   double rate;
 };
 
-// In millicores for each core.
+// The rates are millicores per core.
 constexpr auto kCpuTiers = std::to_array<Tier>({{1, 60}, {2, 10}, {4, 5}, {INFINITY, 2.5}});
 constexpr auto kAksCpuTiers = std::to_array<Tier>({{1, 60}, {2, 40}, {4, 20}, {INFINITY, 10}});
-// In GiB.
+// The limits are in GiB.
 constexpr auto kGkeMemoryTiers =
     std::to_array<Tier>({{4, 0.25}, {8, 0.2}, {16, 0.1}, {128, 0.06}, {INFINITY, 0.02}});
 

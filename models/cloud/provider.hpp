@@ -25,7 +25,7 @@ inline constexpr std::string_view kGpuName = "nvidia.com/gpu";
 
 // Whether a provider, or Karpenter, marks a node with these labels as spot.
 [[nodiscard]] bool has_spot_label(const Labels& labels);
-// What the provider's managed node groups say of their capacity type.
+// The labels by which the provider's managed node groups show their capacity type.
 [[nodiscard]] Labels capacity_labels(Provider provider, bool spot);
 
 [[nodiscard]] Millis usual_notice(Provider provider);
@@ -37,13 +37,13 @@ struct NodeCapacity {
   int pods = 0;
 };
 
-// What is left of the advertised memory once the hypervisor and the kernel have had theirs.
+// The advertised memory, less what the hypervisor and the kernel take.
 [[nodiscard]] std::int64_t usable_memory(Provider provider, std::int64_t advertised_bytes,
                                          bool arm);
 // CPU, memory and pods, less the reservations and eviction threshold of EKS, GKE or AKS.
 [[nodiscard]] ResourceList allocatable_of(Provider provider, const NodeCapacity& capacity);
 
-// The time that is paid for a node that lived for `age`. `reclaimed` if the provider took it back.
+// The billed time of a node that lived for `age`. Set `reclaimed` if the provider took it back.
 [[nodiscard]] Millis billed_time(Provider provider, Millis age, bool reclaimed);
 
 }  // namespace muster

@@ -13,17 +13,17 @@ namespace {
 class BreakEvenSearch {
  public:
   BreakEvenSearch(TrialRunner& runner, const Variant& variant, const BreakEvenQuestion& question)
-      : runner_(&runner), question_(&question), sides_{{{}, {variant.change}}} {
+      : runner_(&runner), question_(&question), arms_{{{}, {variant.change}}} {
     result_.variant = variant.name;
     const Variable& variable = question.variable;
     if (!variable.ordered || variable.size() < 2) {
       throw InputError(variable.origin, "these values are no range", "write PATH=FROM..TO");
     }
-    for (Side& side : sides_) side.varies = runner.can_run(side.change.with(variable.at(0)));
-    // If neither takes it, this throws the reason.
-    if (!sides_[0].varies) static_cast<void>(runner.compiled(variant.change.with(variable.at(0))));
-    for (const Side& side : sides_) {
-      static_cast<void>(runner.compiled(change_at(side, variable.size() - 1)));
+    for (Arm& arm : arms_) arm.varies = runner.can_run(arm.change.with(variable.at(0)));
+    // If neither the base nor the variant accepts the variable, this throws the reason.
+    if (!arms_[0].varies) static_cast<void>(runner.compiled(variant.change.with(variable.at(0))));
+    for (const Arm& arm : arms_) {
+      static_cast<void>(runner.compiled(change_at(arm, variable.size() - 1)));
     }
     find_metric();
   }
@@ -50,18 +50,19 @@ class BreakEvenSearch {
   }
 
  private:
-  struct Side {
+  // The base or the variant, and whether the variable applies to it.
+  struct Arm {
     Change change;
     bool varies = false;
   };
 
-  [[nodiscard]] Change change_at(const Side& side, int index) const {
-    return side.varies ? side.change.with(question_->variable.at(index)) : side.change;
+  [[nodiscard]] Change change_at(const Arm& arm, int index) const {
+    return arm.varies ? arm.change.with(question_->variable.at(index)) : arm.change;
   }
 
   void find_metric() {
     for (const PathStep& step : question_->metric) metric_.push_back(step.name);
-    const auto compiled = runner_->compiled(sides_[1].change);
+    const auto compiled = runner_->compiled(arms_[1].change);
     const Summary empty(*compiled);
     std::vector<std::string> known;
     for (const Estimate& estimate : empty.estimates()) {
@@ -73,18 +74,18 @@ class BreakEvenSearch {
                      suggestion(name, known));
   }
 
-  const Sample& delta_at(int index) {
+  const SampleStatistics& delta_at(int index) {
     if (!result_.deltas.contains(index)) {
       std::vector<TrialSeries> series;
-      series.reserve(sides_.size());
-      for (const Side& side : sides_) {
-        series.push_back({change_at(side, index), question_->seed, question_->runs});
+      series.reserve(arms_.size());
+      for (const Arm& arm : arms_) {
+        series.push_back({change_at(arm, index), question_->seed, question_->runs});
       }
       const double left =
           std::log2(question_->variable.size()) + 4 - static_cast<double>(result_.deltas.size());
       runner_->expect(std::max(0, static_cast<int>(left)) * 2 * question_->runs);
       const std::vector<Measurement> both = runner_->measure(series);
-      result_.deltas[index] = estimate_at(differences(both[0], both[1], std::nullopt), metric_);
+      result_.deltas[index] = estimate_at(paired_deltas(both[0], both[1], std::nullopt), metric_);
     }
     return result_.deltas[index].sample;
   }
@@ -92,7 +93,7 @@ class BreakEvenSearch {
   TrialRunner* runner_;
   const BreakEvenQuestion* question_;
   // The base, and the variant.
-  std::array<Side, 2> sides_;
+  std::array<Arm, 2> arms_;
   std::vector<std::string> metric_;
   BreakEven result_;
 };

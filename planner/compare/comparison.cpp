@@ -29,23 +29,24 @@ void check_names(const std::vector<Variant>& variants) {
   }
 }
 
-struct Decider {
-  Scope scope;
+// A metric on which a variant is tested against the base.
+struct DecisionMetric {
+  WorkloadScope scope;
   std::vector<std::string> path;
   bool less_is_better = true;
 };
 
-// The metrics of the objectives, and then those that everyone cares about.
-std::vector<Decider> deciders_of(const Summary& summary, CostBasis basis) {
-  std::vector<Decider> deciders;
-  const auto add = [&](const Decider& added) {
-    const auto same = [&](const Decider& each) {
+// The metrics of the objectives, and then the standard ones.
+std::vector<DecisionMetric> decision_metrics_of(const Summary& summary, CostBasis basis) {
+  std::vector<DecisionMetric> decision_metrics;
+  const auto add = [&](const DecisionMetric& added) {
+    const auto same = [&](const DecisionMetric& each) {
       return each.scope == added.scope && each.path == added.path;
     };
-    if (std::ranges::none_of(deciders, same)) deciders.push_back(added);
+    if (std::ranges::none_of(decision_metrics, same)) decision_metrics.push_back(added);
   };
-  for (const ObjectiveResult& verdict : judge(summary)) {
-    add({verdict.workload, verdict.estimate->path, verdict.objective->at_most});
+  for (const ObjectiveResult& result : judge(summary)) {
+    add({result.workload, result.estimate->path, result.objective->at_most});
   }
   for (const std::vector<std::string>& path :
        std::initializer_list<std::vector<std::string>>{cost_metric(basis),
@@ -61,35 +62,38 @@ std::vector<Decider> deciders_of(const Summary& summary, CostBasis basis) {
                                                        {"jobs", "unfinished"}}) {
     add({std::nullopt, path, path.front() != "goodput"});
   }
-  return deciders;
+  return decision_metrics;
 }
 
-// Of the base. A smaller difference can be sure, and still be no reason to choose.
-constexpr double kTrifle = 1e-4;
+// A share of the base's mean. A smaller difference can be significant, and still be no reason to
+// choose.
+constexpr double kNegligibleDifference = 1e-4;
 
-Difference finding_on(const Contrast& contrast, bool less_is_better, double confidence) {
-  const Sample& delta = contrast.delta.sample;
-  if (!delta.mean()) return Difference::kUnknown;
-  const double trifle = kTrifle * std::abs(*contrast.base.mean());
-  if (std::abs(*delta.mean()) + delta.deviation() <= trifle) return Difference::kSame;
+DifferenceKind finding_on(const PairedDifference& difference, bool less_is_better,
+                          double confidence) {
+  const SampleStatistics& delta = difference.delta.sample;
+  if (!delta.mean()) return DifferenceKind::kUnknown;
+  const double negligible = kNegligibleDifference * std::abs(*difference.base.mean());
+  if (std::abs(*delta.mean()) + delta.deviation() <= negligible) return DifferenceKind::kSame;
   const auto margin = delta.margin(confidence);
-  if (!margin) return Difference::kUnknown;
-  if (std::abs(*delta.mean()) <= *delta.ci95()) return Difference::kWithinNoise;
-  if (std::abs(*delta.mean()) <= *margin) return Difference::kNotProven;
-  return (*delta.mean() < 0) == less_is_better ? Difference::kBetter : Difference::kWorse;
+  if (!margin) return DifferenceKind::kUnknown;
+  if (std::abs(*delta.mean()) <= *delta.ci95()) return DifferenceKind::kWithinNoise;
+  if (std::abs(*delta.mean()) <= *margin) return DifferenceKind::kNotProven;
+  return (*delta.mean() < 0) == less_is_better ? DifferenceKind::kBetter : DifferenceKind::kWorse;
 }
 
 bool is_cost_of_all_jobs(const std::vector<std::string>& path) {
   return path == cost_metric(CostBasis::kWholeRun) || path == cost_metric(CostBasis::kAllWork);
 }
 
-// Jobs that are left waiting are timed only to the run's end, and cost nothing. Those that fail or
-// do not finish, often the longest, have no turnaround. So the side with more of them gains
-// nothing.
-bool is_flattered(const Contrast& contrast, const Estimates& deltas, double jobs) {
-  const std::vector<std::string>& path = contrast.delta.path;
+// Whether a side looks better only because it loses more jobs. Jobs that are left waiting are timed
+// only to the run's end and cost nothing. Jobs that fail or do not finish, often the longest, have
+// no turnaround.
+bool is_biased_by_lost_jobs(const PairedDifference& difference, const Estimates& deltas,
+                            double jobs) {
+  const std::vector<std::string>& path = difference.delta.path;
   const double worsening =
-      contrast.delta.sample.mean().value_or(0) * (path.front() == "goodput" ? -1 : 1);
+      difference.delta.sample.mean().value_or(0) * (path.front() == "goodput" ? -1 : 1);
   const auto gains_by = [&](const std::string& state, double share) {
     const double more = estimate_at(deltas, {"jobs", state}).sample.mean().value_or(0);
     return std::abs(more) > share * jobs && more * worsening < 0;
@@ -106,70 +110,72 @@ bool is_flattered(const Contrast& contrast, const Estimates& deltas, double jobs
 }
 
 // A run that the drain has cut off has paid for only a part of its jobs.
-bool is_part_paid(const Contrast& contrast, const Summary& base, const Summary& variant) {
-  const Summary& cheaper = contrast.delta.sample.mean() < 0 ? variant : base;
-  return is_cost_of_all_jobs(contrast.delta.path) && contrast.finding != Difference::kSame &&
-         cheaper.cut_short();
+bool cost_is_truncated(const PairedDifference& difference, const Summary& base,
+                       const Summary& variant) {
+  const Summary& cheaper = difference.delta.sample.mean() < 0 ? variant : base;
+  return is_cost_of_all_jobs(difference.delta.path) &&
+         difference.finding != DifferenceKind::kSame && cheaper.cut_short();
 }
 
-bool is_tight(const Contrast& contrast) {
-  const double scale = std::max(std::abs(contrast.base.mean().value_or(0)),
-                                std::abs(contrast.variant.mean().value_or(0)));
+bool is_tight(const PairedDifference& difference) {
+  const double scale = std::max(std::abs(difference.base.mean().value_or(0)),
+                                std::abs(difference.variant.mean().value_or(0)));
   const double negligible =
-      contrast.delta.unit == Unit::kSeconds ? kNegligibleSeconds : kNegligibleFraction;
-  return contrast.delta.sample.ci95().value_or(0) <= std::max(kTightInterval * scale, negligible);
+      difference.delta.unit == Unit::kSeconds ? kNegligibleSeconds : kNegligibleFraction;
+  return difference.delta.sample.ci95().value_or(0) <= std::max(kTightInterval * scale, negligible);
 }
 
-void contrast_with(const Measurement& base, ComparedVariant& compared, std::size_t variants,
-                   CostBasis basis) {
+void compare_with_base(const Measurement& base, ComparedVariant& compared, std::size_t variants,
+                       CostBasis basis) {
   const Measurement& own = compared.measurement;
   const Scenario& scenario = own.compiled->scenario();
-  compared.delta = differences(base, own, std::nullopt);
+  compared.delta = paired_deltas(base, own, std::nullopt);
   for (std::size_t workload = 0; workload < scenario.workloads.size(); ++workload) {
-    compared.workload_deltas.push_back(differences(base, own, workload));
+    compared.workload_deltas.push_back(paired_deltas(base, own, workload));
   }
-  const std::vector<Decider> deciders = deciders_of(own.summary, basis);
-  // Bonferroni's share of the 5 %, on either side.
-  const double confidence = 1 - 0.025 / static_cast<double>(variants * deciders.size());
-  for (const auto& [scope, path, less_is_better] : deciders) {
+  const std::vector<DecisionMetric> decision_metrics = decision_metrics_of(own.summary, basis);
+  // The Bonferroni correction of a two-sided test at 5 %.
+  const double confidence = 1 - 0.025 / static_cast<double>(variants * decision_metrics.size());
+  for (const auto& [scope, path, less_is_better] : decision_metrics) {
     const Estimates& deltas = scope ? compared.workload_deltas[*scope] : compared.delta;
-    Contrast contrast{.scope = scope,
-                      .delta = estimate_at(deltas, path),
-                      .variant = estimate_at(own.summary.estimates(scope), path).sample};
+    PairedDifference difference{.scope = scope,
+                                .delta = estimate_at(deltas, path),
+                                .variant = estimate_at(own.summary.estimates(scope), path).sample};
     if (const auto in_base = same_scope(scenario, scope, base.compiled->scenario())) {
-      contrast.base = sample_of(figures_of(base, *in_base, path));
+      difference.base = sample_of(figures_of(base, *in_base, path));
     }
-    contrast.finding = finding_on(contrast, less_is_better, confidence);
-    if (is_flattered(contrast, deltas, own.summary.mean({"jobs", "submitted"}, scope)) ||
-        is_part_paid(contrast, base.summary, own.summary))
-      contrast.doubt = "not all jobs finish";
-    if (!scope && contrast.doubt.empty() &&
+    difference.finding = finding_on(difference, less_is_better, confidence);
+    if (is_biased_by_lost_jobs(difference, deltas,
+                               own.summary.mean({"jobs", "submitted"}, scope)) ||
+        cost_is_truncated(difference, base.summary, own.summary))
+      difference.why_unknown = "not all jobs finish";
+    if (!scope && difference.why_unknown.empty() &&
         (path == cost_metric(basis) || is_cost_of_all_jobs(path)))
-      contrast.doubt = why_costs_do_not_compare(base.summary, own.summary, basis);
-    if (!contrast.doubt.empty()) contrast.finding = Difference::kUnknown;
-    contrast.tight = is_tight(contrast);
-    compared.contrasts.push_back(std::move(contrast));
+      difference.why_unknown = why_costs_do_not_compare(base.summary, own.summary, basis);
+    if (!difference.why_unknown.empty()) difference.finding = DifferenceKind::kUnknown;
+    difference.tight = is_tight(difference);
+    compared.differences.push_back(std::move(difference));
   }
 }
 
-// A job that ends otherwise differs more than any that only takes longer.
-std::vector<JobContrast> jobs_that_differ(const Measurement& base, const Measurement& other) {
-  const auto name_in = [](const Measurement& measurement, const JobFate& fate) {
-    const Workload& workload = measurement.compiled->scenario().workloads[fate.workload];
-    return workload.name + "-" + std::to_string(fate.number);
+// A job with a different result ranks above any job that only differs in its times.
+std::vector<JobDifference> jobs_that_differ(const Measurement& base, const Measurement& other) {
+  const auto name_in = [](const Measurement& measurement, const JobRecord& record) {
+    const Workload& workload = measurement.compiled->scenario().workloads[record.workload];
+    return workload.name + "-" + std::to_string(record.number);
   };
-  std::map<std::string, JobFate> before;
-  for (const JobFate& fate : base.trials.front()->jobs) before[name_in(base, fate)] = fate;
-  const auto distance = [](const JobContrast& job) {
+  std::map<std::string, JobRecord> before;
+  for (const JobRecord& record : base.trials.front()->jobs) before[name_in(base, record)] = record;
+  const auto distance = [](const JobDifference& job) {
     return std::tuple(
-        job.base.result != job.variant.result, std::abs(job.variant.stay - job.base.stay),
+        job.base.result != job.variant.result, std::abs(job.variant.elapsed - job.base.elapsed),
         std::abs(job.variant.queued - job.base.queued), std::abs(job.variant.wait - job.base.wait));
   };
-  std::vector<JobContrast> jobs;
-  for (const JobFate& fate : other.trials.front()->jobs) {
-    const auto found = before.find(name_in(other, fate));
+  std::vector<JobDifference> jobs;
+  for (const JobRecord& record : other.trials.front()->jobs) {
+    const auto found = before.find(name_in(other, record));
     if (found == before.end()) continue;
-    JobContrast job{found->first, found->second, fate};
+    JobDifference job{found->first, found->second, record};
     if (distance(job) != distance({})) jobs.push_back(std::move(job));
   }
   std::ranges::stable_sort(jobs, std::greater(), distance);
@@ -184,9 +190,9 @@ bool same_results(const Measurement& base, const Measurement& other) {
   });
 }
 
-// Under growth a job's number no longer says which job it is.
+// If the variant submits a different number of jobs, equal job numbers no longer mean the same job.
 bool same_jobs(const ComparedVariant& compared) {
-  const Sample& more = estimate_at(compared.delta, {"jobs", "submitted"}).sample;
+  const SampleStatistics& more = estimate_at(compared.delta, {"jobs", "submitted"}).sample;
   return more.mean() == 0 && more.deviation() == 0;
 }
 
@@ -221,33 +227,35 @@ Comparison compare_on(TrialRunner& runner, const std::vector<Variant>& all, std:
   Comparison comparison{.basis = chooser.basis(), .short_window = chooser.short_window()};
   for (std::size_t index = 0; index < all.size(); ++index) {
     comparison.variants.push_back({all[index], measurements[index]});
-    contrast_with(measurements.front(), comparison.variants.back(), all.size() - 1,
-                  comparison.basis);
+    compare_with_base(measurements.front(), comparison.variants.back(), all.size() - 1,
+                      comparison.basis);
   }
   return comparison;
 }
 
 }  // namespace
 
-std::string_view name_of(Difference finding) {
+std::string_view name_of(DifferenceKind finding) {
   constexpr std::array<std::string_view, 6> kNames = {"same",         "better",     "worse",
                                                       "within-noise", "not-proven", "unknown"};
   return kNames.at(static_cast<std::size_t>(finding));
 }
 
-const Contrast& ComparedVariant::contrast_on(const std::vector<std::string>& path) const {
-  return *std::ranges::find_if(
-      contrasts, [&](const Contrast& each) { return !each.scope && each.delta.path == path; });
+const PairedDifference& ComparedVariant::difference_in(const std::vector<std::string>& path) const {
+  return *std::ranges::find_if(differences, [&](const PairedDifference& each) {
+    return !each.scope && each.delta.path == path;
+  });
 }
 
-// It goes on by the intervals' width and never by their side of zero, which would favour wins.
+// The stopping rule looks only at the intervals' widths. Stopping once an interval excludes zero
+// would inflate the rate of false positives.
 Comparison compare(TrialRunner& runner, const std::vector<Variant>& variants,
                    const CompareOptions& options) {
   check_names(variants);
   std::vector<Variant> all = {{.name = std::string(kBaseVariant)}};
   all.insert(all.end(), variants.begin(), variants.end());
   const auto tight = [](const ComparedVariant& each) {
-    return std::ranges::all_of(each.contrasts, &Contrast::tight);
+    return std::ranges::all_of(each.differences, &PairedDifference::tight);
   };
   int runs = options.runs.value_or(std::min(kFirstRuns, options.max_runs));
   Comparison comparison = compare_on(runner, all, options.seed, runs);

@@ -12,7 +12,7 @@ namespace muster {
 
 struct CompareOptions {
   std::uint64_t seed = 1;
-  // Nothing: until the intervals are tight, or there have been `max_runs`.
+  // If unset, runs are added until the intervals are tight or `max_runs` is reached.
   std::optional<int> runs;
   int max_runs = 160;
 };
@@ -20,52 +20,52 @@ struct CompareOptions {
 // An interval is tight if its half-width is within this share of the figures that it compares.
 inline constexpr double kTightInterval = 0.05;
 
-enum class Difference : std::uint8_t {
+enum class DifferenceKind : std::uint8_t {
   kSame,
   kBetter,
   kWorse,
-  // Its 95 % interval includes zero.
+  // The 95 % confidence interval includes zero.
   kWithinNoise,
-  // It does not, but with so many comparisons chance could still explain it.
+  // The interval excludes zero, but not after correcting for multiple comparisons.
   kNotProven,
-  // There is one run, or something other than merit makes one side look good.
+  // There is only one run, or a bias such as unfinished jobs favours one side.
   kUnknown,
 };
 
-[[nodiscard]] std::string_view name_of(Difference finding);
+[[nodiscard]] std::string_view name_of(DifferenceKind finding);
 
-// One of the metrics that decide between a variant and the base.
-struct Contrast {
-  // In the variant's scenario.
-  Scope scope;
+// The seed-by-seed difference between a variant and the base in one decision metric.
+struct PairedDifference {
+  // The workload's index is that of the variant's scenario.
+  WorkloadScope scope;
   Estimate delta;
-  Sample base;
-  Sample variant;
-  Difference finding = Difference::kUnknown;
-  // Why several runs leave it unknown.
-  std::string doubt;
+  SampleStatistics base;
+  SampleStatistics variant;
+  DifferenceKind finding = DifferenceKind::kUnknown;
+  // Why the finding is kUnknown although there were several runs.
+  std::string why_unknown;
   bool tight = false;
 };
 
 // One job under the base and under a variant, on the first seed.
-struct JobContrast {
+struct JobDifference {
   std::string name;
-  JobFate base;
-  JobFate variant;
+  JobRecord base;
+  JobRecord variant;
 };
 
 struct ComparedVariant {
   Variant variant;
   Measurement measurement;
-  // Against the base: of the whole run, and of each workload.
+  // Differences from the base, for the whole run and for each workload.
   Estimates delta;
   std::vector<Estimates> workload_deltas;
-  std::vector<Contrast> contrasts;
-  // Those that differ most, first.
-  std::vector<JobContrast> jobs;
+  std::vector<PairedDifference> differences;
+  // The jobs that differ most, in descending order.
+  std::vector<JobDifference> jobs;
 
-  // Requires: the metric is one of the whole run's that always get a verdict.
-  [[nodiscard]] const Contrast& contrast_on(const std::vector<std::string>& path) const;
+  // Requires: `path` is one of the whole-run metrics that are always compared.
+  [[nodiscard]] const PairedDifference& difference_in(const std::vector<std::string>& path) const;
 };
 
 struct Comparison {
@@ -82,8 +82,8 @@ struct Comparison {
   [[nodiscard]] const Summary& base() const { return variants.front().measurement.summary; }
 };
 
-// Runs the base and the variants on the same seeds. The chance that noise makes any contrast of
-// them all better or worse is at most 5 %. Throws InputError.
+// Runs the base and the variants on the same seeds. The family-wise error rate, the chance that
+// noise makes any difference count as better or worse, is at most 5 %. Throws InputError.
 [[nodiscard]] Comparison compare(TrialRunner& runner, const std::vector<Variant>& variants,
                                  const CompareOptions& options);
 

@@ -7,7 +7,7 @@ namespace muster {
 namespace {
 
 // Where the scope's metrics begin in TrialResult::figures.
-std::size_t offset_of(const Summary& summary, Scope scope) {
+std::size_t offset_of(const Summary& summary, WorkloadScope scope) {
   std::size_t offset = scope ? summary.estimates().size() : 0;
   for (std::size_t each = 0; each < scope.value_or(0); ++each) {
     offset += summary.estimates(each).size();
@@ -17,14 +17,15 @@ std::size_t offset_of(const Summary& summary, Scope scope) {
 
 }  // namespace
 
-std::optional<Scope> same_scope(const Scenario& from, Scope scope, const Scenario& to) {
+std::optional<WorkloadScope> same_scope(const Scenario& from, WorkloadScope scope,
+                                        const Scenario& to) {
   if (!scope) return std::make_optional(scope);
   const auto found = std::ranges::find(to.workloads, from.workloads[*scope].name, &Workload::name);
   if (found == to.workloads.end()) return std::nullopt;
-  return Scope(found - to.workloads.begin());
+  return WorkloadScope(found - to.workloads.begin());
 }
 
-std::vector<double> figures_of(const Measurement& measurement, Scope scope,
+std::vector<double> figures_of(const Measurement& measurement, WorkloadScope scope,
                                const std::vector<std::string>& path) {
   const Estimates& estimates = measurement.summary.estimates(scope);
   const auto found = std::ranges::find(estimates, path, &Estimate::path);
@@ -37,7 +38,7 @@ std::vector<double> figures_of(const Measurement& measurement, Scope scope,
   return figures;
 }
 
-Estimates differences(const Measurement& base, const Measurement& other, Scope scope) {
+Estimates paired_deltas(const Measurement& base, const Measurement& other, WorkloadScope scope) {
   const auto in_base = same_scope(other.compiled->scenario(), scope, base.compiled->scenario());
   Estimates deltas;
   for (const Estimate& estimate : other.summary.estimates(scope)) {

@@ -12,11 +12,11 @@
 namespace muster {
 namespace {
 
-using Merit = Recommendation::Merit;
-// A candidate's figure in each run, or one for all its runs. Less is better.
+using RankingRule = Recommendation::RankingRule;
+// Gives a candidate's value in each run, or a single value for all its runs. Less is better.
 using Figures = std::function<std::vector<double>(const Measurement&)>;
 
-// A smaller lead than the sum of these decides nothing, however sure it is.
+// A lead smaller than the sum of these two decides nothing, however significant it is.
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
@@ -37,7 +37,7 @@ Figures unless(const std::function<bool(const Summary&)>& holds) {
 }
 
 // The share of the jobs that are left waiting, or that fail with no objective to allow it.
-std::vector<double> shares_lost_unasked(const Measurement& measurement) {
+std::vector<double> unallowed_loss_shares(const Measurement& measurement) {
   const std::vector<bool> may_fail = failures_allowed(*measurement.compiled);
   std::vector<double> lost = figures_of(measurement, std::nullopt, {"jobs", "stuck"});
   for (std::size_t workload = 0; workload < may_fail.size(); ++workload) {
@@ -50,27 +50,28 @@ std::vector<double> shares_lost_unasked(const Measurement& measurement) {
   return lost;
 }
 
-// The furthest that an objective is missed, as a share of its bound.
+// The largest miss of any objective, as a share of its bound.
 std::vector<double> worst_miss(const Measurement& measurement) {
   double worst = 0;
-  for (const ObjectiveResult& verdict : judge(measurement.summary)) {
-    if (!verdict.unmeasured.empty()) return {std::numeric_limits<double>::max()};
-    const double bound = std::abs(verdict.objective->bound);
-    const double room = room_under(*verdict.objective, *verdict.estimate->sample.mean());
-    worst = std::max(worst, -room / (bound > 0 ? bound : 1));
+  for (const ObjectiveResult& result : judge(measurement.summary)) {
+    if (!result.unmeasured.empty()) return {std::numeric_limits<double>::max()};
+    const double bound = std::abs(result.objective->bound);
+    const double slack = slack_of(*result.objective, *result.estimate->sample.mean());
+    worst = std::max(worst, -slack / (bound > 0 ? bound : 1));
   }
   return {worst};
 }
 
-class Shortlist {
+// Narrows the candidates down, one rule at a time.
+class CandidateFilter {
  public:
-  explicit Shortlist(const Comparison& comparison)
+  explicit CandidateFilter(const Comparison& comparison)
       : confidence_(1 - 0.025 / static_cast<double>(comparison.variants.size() - 1)) {
     for (const ComparedVariant& each : comparison.variants) left_.push_back(&each);
   }
 
-  // Drops the candidates that are behind the leader by more than the tolerance, and beyond noise.
-  void narrow(Merit merit, const Figures& figures_for, Tolerance tolerance = {}) {
+  // Drops the candidates that trail the leader both significantly and by more than the tolerance.
+  void narrow(RankingRule rule, const Figures& figures_for, Tolerance tolerance = {}) {
     std::map<const ComparedVariant*, std::vector<double>> figures;
     for (const ComparedVariant* each : left_) figures[each] = figures_for(each->measurement);
     const auto mean = [&](const ComparedVariant* each) {
@@ -81,30 +82,31 @@ class Shortlist {
     const auto keeps_up = [&](const ComparedVariant* each) {
       std::vector<double> gaps = figures[each];
       std::ranges::transform(gaps, figures[leader], gaps.begin(), std::minus());
-      const Sample gap = sample_of(gaps);
+      const SampleStatistics gap = sample_of(gaps);
       return !(gap.mean() > std::max(least_lead, gap.margin(confidence_).value_or(0)));
     };
     const auto dropped = std::ranges::stable_partition(left_, keeps_up);
     if (dropped.empty()) return;
-    result_.merit = merit;
+    result_.rule = rule;
     result_.runner_up = std::ranges::min(dropped, {}, mean);
-    result_.some_lose_more_jobs |= merit <= Merit::kLosesFewestJobs;
+    result_.some_lose_more_jobs |= rule <= RankingRule::kLosesFewestJobs;
     left_.erase(dropped.begin(), dropped.end());
   }
 
-  [[nodiscard]] std::string doubt_about_costs(CostBasis basis) const {
+  [[nodiscard]] std::string why_costs_incomparable(CostBasis basis) const {
     for (const ComparedVariant* each : left_) {
-      std::string doubt =
+      std::string why_unknown =
           why_costs_do_not_compare(left_[0]->measurement.summary, each->measurement.summary, basis);
-      if (!doubt.empty()) return doubt;
+      if (!why_unknown.empty()) return why_unknown;
     }
     return "";
   }
 
   // A tie goes to the earliest, so the base is kept unless a change is clearly better.
   [[nodiscard]] Recommendation result() const {
-    if (left_.size() > 1) return {left_[0], Merit::kTies, left_[1], result_.some_lose_more_jobs};
-    return {left_[0], result_.merit, result_.runner_up, result_.some_lose_more_jobs};
+    if (left_.size() > 1)
+      return {left_[0], RankingRule::kTies, left_[1], result_.some_lose_more_jobs};
+    return {left_[0], result_.rule, result_.runner_up, result_.some_lose_more_jobs};
   }
 
  private:
@@ -127,25 +129,27 @@ Recommendation recommend(const Comparison& comparison) {
   if (comparison.base().runs() < 2 || std::ranges::none_of(comparison.variants, can_be_judged))
     return {.runner_up = &comparison.variants[1]};
 
-  // A scheduler's cycle of a second is no reason to change it, unless the jobs are that short.
+  // A gain as small as a scheduling cycle of one second is no reason to change, unless the jobs are
+  // that short.
   const Tolerance of_times{
       .relative = 0.01,
       .absolute = std::min(60.0, 0.01 * comparison.base().mean({"turnaround", "mean"}))};
-  Shortlist list(comparison);
+  CandidateFilter list(comparison);
   const Figures cost = metric_figures(cost_metric(comparison.basis));
-  list.narrow(Merit::kFinishesJobs, unless(finishes_jobs));
-  // Jobs that are killed make room, and that is no way to meet an objective.
-  list.narrow(Merit::kLosesFewestJobs, shares_lost_unasked, {.absolute = kNegligibleShareLost});
-  list.narrow(Merit::kMeetsObjectives, unless(meets_objectives));
-  list.narrow(Merit::kLosesFewestJobs, shares_lost_unasked);
-  list.narrow(Merit::kClosestToObjectives, worst_miss, kOnePercent);
-  if (std::string doubt = list.doubt_about_costs(comparison.basis); !doubt.empty())
-    return {.runner_up = &comparison.variants[1], .doubt_about_costs = std::move(doubt)};
-  list.narrow(Merit::kCostsLeast, cost, kOnePercent);
-  list.narrow(Merit::kQueuesLeast, metric_figures({"queued", "mean"}), of_times);
-  list.narrow(Merit::kHighestGoodput, metric_figures({"goodput"}, -1), kOnePercent);
-  list.narrow(Merit::kShortestTurnaround, metric_figures({"turnaround", "mean"}), of_times);
-  list.narrow(Merit::kCostsLeast, cost, {.relative = 1e-3});
+  list.narrow(RankingRule::kFinishesJobs, unless(finishes_jobs));
+  // Lost jobs are checked before the objectives, because losing jobs frees room for the rest.
+  list.narrow(RankingRule::kLosesFewestJobs, unallowed_loss_shares,
+              {.absolute = kNegligibleShareLost});
+  list.narrow(RankingRule::kMeetsObjectives, unless(meets_objectives));
+  list.narrow(RankingRule::kLosesFewestJobs, unallowed_loss_shares);
+  list.narrow(RankingRule::kClosestToObjectives, worst_miss, kOnePercent);
+  if (std::string why_unknown = list.why_costs_incomparable(comparison.basis); !why_unknown.empty())
+    return {.runner_up = &comparison.variants[1], .why_costs_incomparable = std::move(why_unknown)};
+  list.narrow(RankingRule::kCostsLeast, cost, kOnePercent);
+  list.narrow(RankingRule::kQueuesLeast, metric_figures({"queued", "mean"}), of_times);
+  list.narrow(RankingRule::kHighestGoodput, metric_figures({"goodput"}, -1), kOnePercent);
+  list.narrow(RankingRule::kShortestTurnaround, metric_figures({"turnaround", "mean"}), of_times);
+  list.narrow(RankingRule::kCostsLeast, cost, {.relative = 1e-3});
   return list.result();
 }
 

@@ -7,13 +7,13 @@
 
 namespace muster {
 
-// The best of the base and its variants. It points into the comparison.
+// The best among the base and its variants. The pointers refer into the Comparison.
 struct Recommendation {
-  // The tests, in the order in which they are applied. Each drops the candidates that are clearly
-  // behind on it, and leaves the rest to the next.
-  enum class Merit : std::uint8_t {
+  // The rules, in the order in which they are applied. Each drops the candidates that are clearly
+  // behind, and passes the rest to the next.
+  enum class RankingRule : std::uint8_t {
     kFinishesJobs,
-    // Applied again after the next, to smaller differences.
+    // Applied once more after kMeetsObjectives, then with no tolerance.
     kLosesFewestJobs,
     kMeetsObjectives,
     kClosestToObjectives,
@@ -21,20 +21,20 @@ struct Recommendation {
     kQueuesLeast,
     kHighestGoodput,
     kShortestTurnaround,
-    // Several candidates passed them all.
+    // Several candidates passed every rule.
     kTies,
   };
 
-  // Null if none can be judged.
+  // Null if no candidate can be judged.
   const ComparedVariant* best = nullptr;
-  // The test that set it apart from the runner-up.
-  Merit merit = Merit::kTies;
-  // Without a best, the first variant.
+  // The rule that separated the best from the runner-up.
+  RankingRule rule = RankingRule::kTies;
+  // If there is no best, this is the first variant.
   const ComparedVariant* runner_up = nullptr;
   // Whether any candidate was dropped for the jobs that it loses.
   bool some_lose_more_jobs = false;
   // Why there is no best, if cost would decide and cannot be compared.
-  std::string doubt_about_costs;
+  std::string why_costs_incomparable;
 };
 
 [[nodiscard]] Recommendation recommend(const Comparison& comparison);

@@ -10,18 +10,19 @@ namespace {
 bool more_nodes_help(const Objective& objective, bool spot) {
   const Path& metric = objective.metric;
   const bool of_workflows = metric.front().name == "workflows" && metric.size() > 2;
-  const std::string& family =
+  const std::string& metric_group =
       metric[of_workflows ? 2 : JobSlice::of(metric, {}).prefix.size()].name;
   const std::set<std::string> of_jobs = {"failed",     "failedFraction", "late", "lateFraction",
                                          "unfinished", "neverStarted",   "stuck"};
-  const bool of_outcome = family == "queued" || family == "turnaround" || family == "makespan" ||
-                          (family == "jobs" && of_jobs.contains(metric.back().name));
-  return objective.at_most && (family == "wait" || (of_outcome && !spot));
+  const bool of_outcome = metric_group == "queued" || metric_group == "turnaround" ||
+                          metric_group == "makespan" ||
+                          (metric_group == "jobs" && of_jobs.contains(metric.back().name));
+  return objective.at_most && (metric_group == "wait" || (of_outcome && !spot));
 }
 
 }  // namespace
 
-Dominance::Dominance(const Space& space, const std::vector<Objective>& objectives) {
+Dominance::Dominance(const SearchSpace& space, const std::vector<Objective>& objectives) {
   for (const Objective& objective : objectives) {
     std::vector<bool>& row = more_helps_.emplace_back();
     for (std::size_t axis = 0; axis < space.variables().size(); ++axis) {
@@ -38,18 +39,18 @@ bool Dominance::no_better(const Point& point, const Point& other, std::size_t ob
   return true;
 }
 
-bool Dominance::rules_out(const Evidence& witness, const Point& point,
+bool Dominance::rules_out(const PointEvaluation& evaluated, const Point& point,
                           Feasibility feasibility) const {
   for (std::size_t objective = 0; objective < more_helps_.size(); ++objective) {
-    if (witness.feasibilities[objective] <= feasibility &&
-        no_better(point, witness.point, objective)) {
-      return witness.point != point;
+    if (evaluated.feasibilities[objective] <= feasibility &&
+        no_better(point, evaluated.point, objective)) {
+      return evaluated.point != point;
     }
   }
   return false;
 }
 
-bool Dominance::learn(const Evidence& smaller, const Evidence& larger) {
+bool Dominance::learn(const PointEvaluation& smaller, const PointEvaluation& larger) {
   bool contradicted = false;
   for (std::size_t objective = 0; objective < more_helps_.size(); ++objective) {
     if (smaller.stopped_by || smaller.feasibilities[objective] != Feasibility::kPasses ||

@@ -2,31 +2,33 @@
 
 #include <vector>
 
-#include "planner/search/evidence.hpp"
-#include "planner/search/space.hpp"
+#include "planner/search/point_evaluation.hpp"
+#include "planner/search/search_space.hpp"
 
 namespace muster::planning {
 
-// Which points need no trial, because one with more nodes has missed an objective.
+// Rules out points without a trial, because a point with more nodes has missed an objective.
 //
-// More nodes are taken not to lengthen waits. More nodes that are not spot are taken not to make
-// jobs queue longer, or be slower, later or likelier to fail. Nothing is assumed of other metrics
-// or other settings.
+// It assumes that more nodes never lengthen waits, and that more non-spot nodes never make jobs
+// queue longer, or be slower, later or likelier to fail. It assumes nothing about other metrics or
+// settings.
 class Dominance {
  public:
-  Dominance(const Space& space, const std::vector<Objective>& objectives);
+  Dominance(const SearchSpace& space, const std::vector<Objective>& objectives);
 
   // Whether `point` can do no better on the objective than `other`.
   [[nodiscard]] bool no_better(const Point& point, const Point& other, std::size_t objective) const;
-  // Whether `witness` stands no higher than `standing` on an objective where `point` is no better.
-  [[nodiscard]] bool rules_out(const Evidence& witness, const Point& point,
+  // Whether `evaluated` is at `feasibility` or worse on an objective where `point` can do no
+  // better.
+  [[nodiscard]] bool rules_out(const PointEvaluation& evaluated, const Point& point,
                                Feasibility feasibility = Feasibility::kLeansToFail) const;
 
-  // Gives up each assumption that the two contradict. True if there was one.
-  bool learn(const Evidence& smaller, const Evidence& larger);
+  // Drops each monotonicity assumption that the two results contradict. Returns whether there was
+  // one.
+  bool learn(const PointEvaluation& smaller, const PointEvaluation& larger);
 
  private:
-  // By objective and then by axis.
+  // Whether more nodes are assumed never to hurt, by objective and then by axis.
   std::vector<std::vector<bool>> more_helps_;
 };
 

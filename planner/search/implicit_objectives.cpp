@@ -14,10 +14,10 @@ namespace {
 constexpr double kMostOfOneWorkload = 0.1;
 
 // The least mean of a count or share of jobs, among the others that leave none of them stuck.
-double least_among(std::span<const Appraisal> others, const std::string& metric,
-                   const Scenario& scenario, Scope scope) {
+double least_among(std::span<const HoldoutResult> others, const std::string& metric,
+                   const Scenario& scenario, WorkloadScope scope) {
   double least = HUGE_VAL;
-  for (const Appraisal& other : others) {
+  for (const HoldoutResult& other : others) {
     const Summary& summary = other.measurement.summary;
     const auto there = same_scope(scenario, scope, summary.compiled().scenario());
     if (there && summary.mean({"jobs", "stuck"}, *there) == 0)
@@ -26,8 +26,8 @@ double least_among(std::span<const Appraisal> others, const std::string& metric,
   return least;
 }
 
-Objective ceiling_on(const std::string& metric, double bound, const Scenario& scenario,
-                     Scope scope) {
+Objective implicit_upper_bound(const std::string& metric, double bound, const Scenario& scenario,
+                               WorkloadScope scope) {
   return {.origin = scenario.origin,
           .metric = parse_path("jobs." + metric, scenario.origin),
           .workload = scope ? std::optional(scenario.workloads[*scope].name) : std::nullopt,
@@ -39,14 +39,14 @@ Objective ceiling_on(const std::string& metric, double bound, const Scenario& sc
 
 // One objective covers all jobs where it can. Otherwise each workload that needs one has its own.
 std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
-                                                    std::span<const Appraisal> others) {
+                                                    std::span<const HoldoutResult> others) {
   const Scenario& scenario = best.compiled().scenario();
   std::vector<Objective> objectives;
-  const auto guard = [&](const std::string& metric, double allowance, Scope scope) {
+  const auto guard = [&](const std::string& metric, double allowance, WorkloadScope scope) {
     const double least = least_among(others, metric, scenario, scope);
     const double bound = std::ceil(least * 1000) / 1000 + allowance;
     if (best.mean({"jobs", metric}, scope) > bound)
-      objectives.push_back(ceiling_on(metric, bound, scenario, scope));
+      objectives.push_back(implicit_upper_bound(metric, bound, scenario, scope));
     return least != HUGE_VAL;
   };
   if (!guard("stuck", 0, std::nullopt)) {

@@ -8,12 +8,13 @@
 
 namespace muster::planning {
 
-// Objectives that would keep `best` from losing jobs which one of the `others` gets done. Work that
-// is never done is on no bill, so a cluster must not be the cheapest for leaving it undone.
+// Objectives that would keep `best` from losing jobs which one of the `others` finishes. Work that
+// is never done costs nothing, so without them a cluster could be the cheapest by leaving work
+// undone.
 [[nodiscard]] std::vector<Objective> objectives_against_lost_jobs(
-    const Summary& best, std::span<const Appraisal> others);
+    const Summary& best, std::span<const HoldoutResult> others);
 
-// Tells the user that one of those was added, and why.
+// The warning that tells the user that such an objective was added, and why.
 [[nodiscard]] std::string why_added(const Objective& objective);
 
 }  // namespace muster::planning

@@ -19,11 +19,13 @@ constexpr int kTrialsOfReview = 60;
 constexpr int kMostRounds = 3;
 constexpr double kSameCost = 0.995;
 
-// What the search has seen may count against a winner, though never for it.
-auto first_futile(const std::vector<Reading>& fresh, const Evidence& searched, double room_wanted) {
-  return std::ranges::find_if(fresh, [&](const Reading& reading) {
-    const double before = futility(searched.readings[&reading - fresh.data()], room_wanted);
-    return futility(reading, room_wanted) + std::max(0.0, before) >= 1;
+// The first metric that is not worth more runs. The search's runs may add to the futility, but
+// never reduce it.
+auto first_futile(const std::vector<ObjectiveMetric>& fresh, const PointEvaluation& searched,
+                  double min_effect_size) {
+  return std::ranges::find_if(fresh, [&](const ObjectiveMetric& metric) {
+    const double before = futility(searched.metrics[&metric - fresh.data()], min_effect_size);
+    return futility(metric, min_effect_size) + std::max(0.0, before) >= 1;
   });
 }
 
@@ -38,7 +40,7 @@ class Planner {
         fresh_seed_(seed + kMostSearchRuns) {}
 
   Plan run() {
-    while (const Evidence* winner = search_.cheapest()) {
+    while (const PointEvaluation* winner = search_.cheapest()) {
       if (auto confirmed = confirm(*winner)) return finish(review(std::move(*confirmed)));
       ++rejected_;
     }
@@ -50,39 +52,42 @@ class Planner {
     const Summary& best = plan.best.measurement.summary;
     if (!plan.feasible || best.mean({"jobs", "stuck"}) + best.mean({"jobs", "failed"}) == 0)
       return {};
-    const std::array others = {plan.today, appraise_afresh(search_.largest(), kRunsOfTheClosest)};
+    const std::array others = {plan.today,
+                               evaluate_on_fresh_seeds(search_.largest(), kRunsOfTheClosest)};
     return objectives_against_lost_jobs(best, others);
   }
 
  private:
   [[nodiscard]] Criteria criteria() const { return {request_->confidence, space_.basis()}; }
 
-  Appraisal appraise_afresh(const Point& point, int runs) {
+  HoldoutResult evaluate_on_fresh_seeds(const Point& point, int runs) {
     runner_->expect(kTrialsOfReview);
-    return appraise(*runner_, point, {space_.change_at(point), fresh_seed_, runs}, criteria());
+    return evaluate_holdout(*runner_, point, {space_.change_at(point), fresh_seed_, runs},
+                            criteria());
   }
 
-  // Each test is stricter than the one before, so that trying again and again gains little.
-  std::optional<Appraisal> confirm(const Evidence& winner) {
+  // Tests a winner on fresh seeds. The error rate halves with each rejected winner, to correct for
+  // repeated testing.
+  std::optional<HoldoutResult> confirm(const PointEvaluation& winner) {
     const double confidence = 1 - (1 - request_->confidence) / (1 << std::min(rejected_, 6));
-    const auto proved = [&](const Reading& each) { return is_proved(each, confidence); };
+    const auto proved = [&](const ObjectiveMetric& each) { return is_proved(each, confidence); };
     for (int runs = kLeastConfirmingRuns;;
          runs = std::min(runs + 2 * (1 + runs / 12), kMostConfirmingRuns)) {
-      Appraisal fresh = appraise_afresh(winner.point, runs);
-      const std::vector<Reading>& readings = fresh.evidence.readings;
-      if (std::ranges::all_of(readings, proved)) return fresh;
+      HoldoutResult fresh = evaluate_on_fresh_seeds(winner.point, runs);
+      const std::vector<ObjectiveMetric>& metrics = fresh.evidence.metrics;
+      if (std::ranges::all_of(metrics, proved)) return fresh;
       const auto missed = runs == kMostConfirmingRuns
-                              ? std::ranges::find_if_not(readings, proved)
-                              : first_futile(readings, winner, search_.room_wanted(runs));
-      if (missed == readings.end()) continue;
+                              ? std::ranges::find_if_not(metrics, proved)
+                              : first_futile(metrics, winner, search_.min_effect_size(runs));
+      if (missed == metrics.end()) continue;
       search_.reject(winner.point, missed->index, runs);
       fresh_seed_ += runs;
       return std::nullopt;
     }
   }
 
-  Plan start_plan(Appraisal best) {
-    Appraisal today = appraise_today(*runner_, best, criteria());
+  Plan start_plan(HoldoutResult best) {
+    HoldoutResult today = evaluate_today(*runner_, best, criteria());
     return {.request = *request_,
             .seed = seed_,
             .basis = space_.basis(),
@@ -90,14 +95,14 @@ class Planner {
             .today = std::move(today)};
   }
 
-  Plan review(Appraisal best) {
+  Plan review(HoldoutResult best) {
     Plan plan = start_plan(std::move(best));
     plan.feasible = true;
     count_losses(plan);
     for (const Point& point : search_.just_below(plan.best.evidence.point)) {
-      if (const Evidence* below = search_.find(point)) plan.one_fewer.push_back(*below);
+      if (const PointEvaluation* below = search_.find(point)) plan.one_fewer.push_back(*below);
     }
-    plan.binding = binding_reading(plan);
+    plan.binding = binding_metric(plan);
     plan.binds = one_fewer_breaks(plan, plan.binding);
     plan.falls_behind = workloads_falling_behind(plan.best.measurement.summary);
     runner_->expect(kTrialsOfReview / 2);
@@ -107,31 +112,32 @@ class Planner {
     return plan;
   }
 
-  static bool one_fewer_breaks(const Plan& plan, const Reading& reading) {
-    return std::ranges::any_of(plan.one_fewer, [&](const Evidence& below) {
-      return below.feasibilities[reading.index] <= Feasibility::kLeansToFail &&
-             below.culprit(reading.index).measures_the_same_as(reading);
+  static bool one_fewer_breaks(const Plan& plan, const ObjectiveMetric& metric) {
+    return std::ranges::any_of(plan.one_fewer, [&](const PointEvaluation& below) {
+      return below.feasibilities[metric.index] <= Feasibility::kLeansToFail &&
+             below.failing_metric(metric.index).measures_the_same_as(metric);
     });
   }
 
-  // The nearest to its bound, among those that a node fewer breaks if there are any.
-  static Reading binding_reading(const Plan& plan) {
-    const auto rank = [&](const Reading& reading) {
-      return std::tuple(one_fewer_breaks(plan, reading), reading.excess(),
-                        &reading == plan.best.evidence.worst(reading.index));
+  // The metric nearest to its bound, preferring those that one node fewer breaks.
+  static ObjectiveMetric binding_metric(const Plan& plan) {
+    const auto rank = [&](const ObjectiveMetric& metric) {
+      return std::tuple(one_fewer_breaks(plan, metric), metric.excess(),
+                        &metric == plan.best.evidence.worst(metric.index));
     };
-    return *std::ranges::max_element(plan.best.evidence.readings, {}, rank);
+    return *std::ranges::max_element(plan.best.evidence.metrics, {}, rank);
   }
 
   Plan explain_failure() {
-    const auto distance = [&](const Evidence& each) {
-      const Sizing sizing = space_.size_up(each.point);
-      return std::tuple(each.excess(), -sizing.cover, -sizing.rate);
+    const auto distance = [&](const PointEvaluation& each) {
+      const Sizing sizing = space_.sizing_of(each.point);
+      return std::tuple(each.excess(), -sizing.supply_ratio, -sizing.hourly_price);
     };
     const Point closest = std::ranges::min_element(search_.seen(), {}, distance)->point;
-    Plan plan = start_plan(appraise_afresh(closest, kRunsOfTheClosest));
-    plan.binding = binding_reading(plan);
-    if (const Minimum* unmet = space_.size_up(closest).unmet) plan.unmet_bound = unmet->what;
+    Plan plan = start_plan(evaluate_on_fresh_seeds(closest, kRunsOfTheClosest));
+    plan.binding = binding_metric(plan);
+    if (const MinimumCapacity* unmet = space_.sizing_of(closest).unmet)
+      plan.unmet_bound = unmet->what;
     return plan;
   }
 
@@ -163,7 +169,7 @@ class Planner {
     }
     plan.short_window = space_.short_window();
     if (!plan.short_window.empty()) plan.warnings.push_back(plan.short_window);
-    const Evidence& today = plan.today.evidence;
+    const PointEvaluation& today = plan.today.evidence;
     if (today.feasibility() == Feasibility::kPasses &&
         today.cost_ratio(plan.best.evidence) < kSameCost)
       plan.warnings.emplace_back(
@@ -183,7 +189,7 @@ class Planner {
 
   TrialRunner* runner_;
   const PlanRequest* request_;
-  Space space_;
+  SearchSpace space_;
   Search search_;
   std::uint64_t seed_;
   std::uint64_t fresh_seed_;
@@ -203,7 +209,8 @@ Plan make_plan(TrialRunner& runner, const PlanRequest& request, std::uint64_t se
   }
   std::optional<Plan> plan;
   std::vector<std::string> additions;
-  // A guard against stuck jobs can lead to a cluster on which they fail, and that needs another.
+  // An added objective against stuck jobs can lead to a cluster on which they fail instead, which
+  // needs another round.
   for (int round = 1;; ++round) {
     Planner planner(runner, request, seed);
     Plan found = planner.run();

@@ -4,50 +4,52 @@
 #include <string>
 #include <vector>
 
-#include "planner/search/evidence.hpp"
+#include "planner/search/point_evaluation.hpp"
 
 namespace muster::planning {
 
-// A cluster, run to the end on seeds that the search has not used.
-struct Appraisal {
+// A cluster's results on held-out seeds, which the search has not used.
+struct HoldoutResult {
   Measurement measurement;
-  Evidence evidence;
+  PointEvaluation evidence;
 };
 
+// How much the load can grow before the plan misses an objective.
 struct Headroom {
-  // The most by which the load was multiplied with every mean still within its bound.
+  // The largest factor on the load at which every mean was still within its bound.
   double factor = 1;
-  // The next factor that was tried, and what it breaks. Nothing if none did.
+  // The next factor that was tried, and the metric that it breaks. Unset if no factor broke any.
   std::optional<double> breaks_at;
-  std::optional<Reading> broken;
+  std::optional<ObjectiveMetric> broken;
 };
 
+// The answer of `muster plan`.
 struct Plan {
   PlanRequest request;
   std::uint64_t seed = 1;
   CostBasis basis = CostBasis::kWindow;
   bool feasible = false;
   // The winner, or if there is none the point that came closest.
-  Appraisal best;
-  // The scenario as it stands, on the first of the same seeds.
-  Appraisal today;
-  // The share of the jobs that fail or never finish: the best's less today's, seed by seed.
-  Sample more_lost;
+  HoldoutResult best;
+  // The unchanged scenario, on the first few of the same seeds.
+  HoldoutResult today;
+  // The share of the jobs that fail or never finish: the best's minus today's, seed by seed.
+  SampleStatistics more_lost;
   bool loses_more_jobs = false;
-  // Names the workloads that it does not keep up with, although the objectives are met.
+  // Names the workloads that the plan does not keep up with, although it meets the objectives.
   std::string falls_behind;
   // See CostBasisChooser.
   std::string short_window;
-  // Of the best's readings, the one that keeps the plan from being cheaper, or that no point meets.
-  Reading binding;
-  // Whether one node fewer is known to break it.
+  // The best point's metric that keeps the plan from being cheaper, or that no point meets.
+  ObjectiveMetric binding;
+  // Whether one node fewer is known to break `binding`.
   bool binds = false;
-  // For an infeasible plan: a bound that every point tried breaks.
+  // For an infeasible plan: a capacity bound that every point tried breaks.
   std::string unmet_bound;
-  std::vector<Evidence> one_fewer;
+  std::vector<PointEvaluation> one_fewer;
   Headroom headroom;
-  // By rising cost, the points that no other beats on both cost and the binding objective.
-  std::vector<Evidence> frontier;
+  // The Pareto frontier of cost and the binding objective, by rising cost.
+  std::vector<PointEvaluation> frontier;
 
   double grid_points = 1;
   int points_tried = 0;

@@ -25,16 +25,16 @@ constexpr auto kGrowthLadder = std::to_array(
     {1.0, 1.01, 1.02, 1.03, 1.05, 1.07, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.75, 2.0, 3.0});
 
 // Where runs differ little, as those of a trace do, a few tell as much as many.
-int runs_worth_having(const Evidence& best, int most) {
-  const auto steady = [](const Reading& reading) {
-    return reading.estimate.sample.deviation() < kSteadySpread * std::abs(reading.objective.bound);
+int runs_worth_having(const PointEvaluation& best, int most) {
+  const auto steady = [](const ObjectiveMetric& metric) {
+    return metric.estimate.sample.deviation() < kSteadySpread * std::abs(metric.objective.bound);
   };
-  if (best.repeats) return (most + 2) / 5;
-  return std::ranges::all_of(best.readings, steady) ? (most + 2) / 3 : most;
+  if (best.is_deterministic) return (most + 2) / 5;
+  return std::ranges::all_of(best.metrics, steady) ? (most + 2) / 3 : most;
 }
 
-// On the seeds of the confirmation, so that differences from the best are paired.
-TrialSeries review_series(const Appraisal& best, Change change) {
+// Uses the seeds of the confirmation, so that differences from the best are paired.
+TrialSeries review_series(const HoldoutResult& best, Change change) {
   return {.change = std::move(change),
           .seed = best.measurement.summary.first_seed(),
           .runs = std::min(best.evidence.runs, runs_worth_having(best.evidence, kReviewRuns))};
@@ -49,45 +49,47 @@ std::vector<double> shares_lost(const Measurement& measurement) {
   return shares;
 }
 
-std::optional<Reading> missed_by_the_mean(const Evidence& evidence) {
+std::optional<ObjectiveMetric> missed_by_the_mean(const PointEvaluation& evidence) {
   if (evidence.stopped_by) return evidence.stopped_by;
-  const auto worst = std::ranges::max_element(evidence.readings, {}, &Reading::excess);
-  return worst->excess() > 1e-12 ? std::optional(evidence.culprit(worst->index)) : std::nullopt;
+  const auto worst = std::ranges::max_element(evidence.metrics, {}, &ObjectiveMetric::excess);
+  return worst->excess() > 1e-12 ? std::optional(evidence.failing_metric(worst->index))
+                                 : std::nullopt;
 }
 
 // A short list of jobs grows by whole jobs, and so perhaps by less than was asked.
-double growth_between(const Appraisal& before, const Appraisal& after) {
-  const auto jobs = [](const Appraisal& each) {
+double growth_between(const HoldoutResult& before, const HoldoutResult& after) {
+  const auto jobs = [](const HoldoutResult& each) {
     return estimate_at(each.measurement.summary.estimates(), {"jobs", "submitted"}).sample;
   };
   if (jobs(before).deviation() > 0 || jobs(before).mean().value_or(0) == 0) return HUGE_VAL;
   return jobs(after).mean().value_or(0) / *jobs(before).mean();
 }
 
-// Steps along the pool on which most is spent.
-Search::Orders ladder_around(const Point& best, Space& space, int runs) {
+// Points a few steps below and above `best`, along the pool that costs most.
+Search::RunRequests ladder_around(const Point& best, SearchSpace& space, int runs) {
   std::optional<std::size_t> leading;
-  double least_rate = HUGE_VAL;
+  double least_price = HUGE_VAL;
   for (std::size_t axis = 0; axis < best.size(); ++axis) {
     if (!space.sizes_a_pool(axis)) continue;
-    const double rate = space.size_up(space.moved(best, axis, -best[axis]).value_or(best)).rate;
-    if (rate < least_rate) leading = axis;
-    least_rate = std::min(least_rate, rate);
+    const double hourly_price =
+        space.sizing_of(space.moved(best, axis, -best[axis]).value_or(best)).hourly_price;
+    if (hourly_price < least_price) leading = axis;
+    least_price = std::min(least_price, hourly_price);
   }
-  Search::Orders orders;
-  if (!leading) return orders;
+  Search::RunRequests requests;
+  if (!leading) return requests;
   const int stride = std::max(1, best[*leading] / 25);
   for (const int strides : {-2, 1, 3}) {
-    if (const auto point = space.moved(best, *leading, strides * stride)) orders[*point] = runs;
+    if (const auto point = space.moved(best, *leading, strides * stride)) requests[*point] = runs;
   }
-  return orders;
+  return requests;
 }
 
 // The best is listed with the figures of its confirmation, and is never left out.
-std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
-  const Evidence& best = *search.find(plan.best.evidence.point);
-  std::vector<const Evidence*> points;
-  for (const Evidence& each : search.seen()) {
+std::vector<PointEvaluation> efficient_points(const Search& search, const Plan& plan) {
+  const PointEvaluation& best = *search.find(plan.best.evidence.point);
+  std::vector<const PointEvaluation*> points;
+  for (const PointEvaluation& each : search.seen()) {
     if (&each == &best || each.stopped_by || !each.worst(plan.binding.index)->unmeasured.empty())
       continue;
     const bool same_rate =
@@ -98,16 +100,16 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
     if (std::ranges::min(others) >= Feasibility::kLeansToPass) points.push_back(&each);
   }
   std::ranges::stable_sort(points, {}, [&](const auto* each) { return each->cost_ratio(best); });
-  const auto badness = [&](const Evidence& each) {
-    const Reading& reading = each.counterpart(plan.binding);
-    return -room_under(reading.objective, reading.estimate.sample.mean().value_or(0));
+  const auto badness = [&](const PointEvaluation& each) {
+    const ObjectiveMetric& metric = each.matching_metric(plan.binding);
+    return -slack_of(metric.objective, metric.estimate.sample.mean().value_or(0));
   };
   const double of_best = badness(plan.best.evidence);
-  std::vector<Evidence> cheaper;
-  std::vector<Evidence> frontier = {plan.best.evidence};
-  for (const Evidence* each : points) {
+  std::vector<PointEvaluation> cheaper;
+  std::vector<PointEvaluation> frontier = {plan.best.evidence};
+  for (const PointEvaluation* each : points) {
     const bool saves = each->cost_ratio(best) < 1;
-    std::vector<Evidence>& side = saves ? cheaper : frontier;
+    std::vector<PointEvaluation>& side = saves ? cheaper : frontier;
     const bool improves = side.empty() || badness(*each) < badness(side.back());
     if (improves && (!saves || badness(*each) > of_best)) side.push_back(*each);
   }
@@ -119,20 +121,20 @@ std::vector<Evidence> efficient_points(const Search& search, const Plan& plan) {
 
 }  // namespace
 
-Appraisal appraise(TrialRunner& runner, const Point& point, const TrialSeries& series,
-                   Criteria criteria) {
+HoldoutResult evaluate_holdout(TrialRunner& runner, const Point& point, const TrialSeries& series,
+                               Criteria criteria) {
   const Measurement measurement = runner.measure(series);
-  return {measurement, Evidence::of(point, series.change, measurement, criteria)};
+  return {measurement, PointEvaluation::of(point, series.change, measurement, criteria)};
 }
 
-Appraisal appraise_today(TrialRunner& runner, const Appraisal& best, Criteria criteria) {
+HoldoutResult evaluate_today(TrialRunner& runner, const HoldoutResult& best, Criteria criteria) {
   TrialSeries series = review_series(best, {});
-  Appraisal today = appraise(runner, {}, series, criteria);
+  HoldoutResult today = evaluate_holdout(runner, {}, series, criteria);
   // Costs that vary from seed to seed can be compared only over the same seeds.
   if (std::max(today.evidence.cost_spread(), best.evidence.cost_spread()) < kSteadyCost)
     return today;
   series.runs = best.evidence.runs;
-  return appraise(runner, {}, series, criteria);
+  return evaluate_holdout(runner, {}, series, criteria);
 }
 
 void count_losses(Plan& plan) {
@@ -160,7 +162,7 @@ std::string workloads_falling_behind(const Summary& summary) {
 }
 
 Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
-  std::map<int, Reading> broken;
+  std::map<int, ObjectiveMetric> broken;
   std::map<int, double> reached = {{0, 1}};
   const auto absorbs = [&](int rung) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
@@ -170,7 +172,7 @@ Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
     if (!runner.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
-    const Appraisal trial = appraise(runner, {}, series, plan.criteria());
+    const HoldoutResult trial = evaluate_holdout(runner, {}, series, plan.criteria());
     const auto missed = missed_by_the_mean(trial.evidence);
     if (missed) broken[rung] = *missed;
     if (!missed) reached[rung] = std::min(kGrowthLadder.at(rung), growth_between(plan.best, trial));
@@ -181,17 +183,17 @@ Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
   return {reached[rung], kGrowthLadder.at(rung + 1), broken[rung + 1]};
 }
 
-std::vector<Evidence> trace_frontier(Search& search, Space& space, const Plan& plan) {
+std::vector<PointEvaluation> trace_frontier(Search& search, SearchSpace& space, const Plan& plan) {
   const int runs = runs_worth_having(plan.best.evidence, kFrontierRuns);
   search.run(ladder_around(plan.best.evidence.point, space, runs));
   while (true) {
-    std::vector<Evidence> frontier = efficient_points(search, plan);
-    Search::Orders orders;
-    for (const Evidence& each : frontier) {
-      if (each.runs < runs) orders[each.point] = runs;
+    std::vector<PointEvaluation> frontier = efficient_points(search, plan);
+    Search::RunRequests requests;
+    for (const PointEvaluation& each : frontier) {
+      if (each.runs < runs) requests[each.point] = runs;
     }
-    if (orders.empty()) return frontier;
-    search.run(orders);
+    if (requests.empty()) return frontier;
+    search.run(requests);
   }
 }
 

@@ -5,93 +5,97 @@
 
 #include "base/maps.hpp"
 #include "base/random.hpp"
-#include "planner/search/guide.hpp"
+#include "planner/search/point_selector.hpp"
 #include "planner/search/sequential.hpp"
 
 namespace muster::planning {
 namespace {
 
 constexpr int kSpotChecks = 4;
-// About what close calls, the confirmation and the review take.
+// Roughly the number of trials that close calls, the confirmation and the review take.
 constexpr int kTrialsAfterExploring = 60;
-// Two points that pass are not worth more runs to tell apart than this, nor a smaller saving.
+// The most runs spent on finding which of two passing points is cheaper.
 constexpr int kMostRunsForCost = 16;
-// Where the saving could still be this large, they are worth that many.
+// While the saving could still be this large, the higher limit below applies.
 constexpr double kLargeSaving = 0.03;
 constexpr int kMostRunsForALargeSaving = 64;
-// More would be better spent on fresh seeds, which count towards the proof.
+// Further runs are better spent on fresh seeds, which count towards the confirmation.
 constexpr int kRunsBeforeConfirming = 8;
+// A smaller possible saving is not worth more runs.
 constexpr double kSavingWorthRuns = 0.002;
-// How much the ratio of two points' costs is taken to vary from seed to seed, at least, where an
-// autoscaler has a say. Rare busy runs decide it, which a few runs do not show.
-constexpr double kElasticCostSpread = 0.07;
-constexpr double kDeviationsOfDoubt = 2.5;
+// The least variation from seed to seed that is assumed for the ratio of two autoscaled points'
+// costs. Rare busy runs dominate it, and a small sample misses them.
+constexpr double kAutoscaledCostSpread = 0.07;
+constexpr double kUncertaintyDeviations = 2.5;
 constexpr int kRunsOfAnEasyCall = 4;
-// Close calls may take this share of maxTrials before more room is wanted of the next.
-constexpr double kPatience = 0.08;
-constexpr double kMostRoomWanted = 0.6;
+// Close calls may take this share of maxTrials before the minimum effect size starts to rise.
+constexpr double kCloseCallBudget = 0.08;
+constexpr double kLargestMinEffectSize = 0.6;
 
-bool in_doubt(const Evidence& evidence) {
+bool is_undecided(const PointEvaluation& evidence) {
   return evidence.feasibility() == Feasibility::kLeansToFail ||
          evidence.feasibility() == Feasibility::kLeansToPass;
 }
 
 std::pair<double, double> size_of(const std::pair<Point, Sizing>& candidate) {
-  return {candidate.second.cover, candidate.second.rate};
+  return {candidate.second.supply_ratio, candidate.second.hourly_price};
 }
 
-int more_runs_for(const Evidence& evidence) {
+int more_runs_for(const PointEvaluation& evidence) {
   return std::min(evidence.runs + std::min(evidence.runs, kRunsForASpread), kMostSearchRuns);
 }
 
 }  // namespace
 
-Search::Search(TrialRunner& runner, Space& space, const PlanRequest& request, std::uint64_t seed)
+Search::Search(TrialRunner& runner, SearchSpace& space, const PlanRequest& request,
+               std::uint64_t seed)
     : runner_(&runner),
       space_(&space),
       request_(&request),
       seed_(seed),
-      window_(space.window()),
+      subgrid_(space.subgrid()),
       dominance_(space, runner.compiled({})->scenario().objectives) {
-  open_window();
+  load_subgrid();
   if (candidates_.empty()) {
     throw InputError(request.origin, "every point has a pool whose min is above its max",
                      "widen the ranges");
   }
 }
 
-void Search::open_window() {
+void Search::load_subgrid() {
   candidates_.clear();
-  for (Point& point : window_.points()) {
-    const Sizing sizing = space_->size_up(point);
+  for (Point& point : subgrid_.points()) {
+    const Sizing sizing = space_->sizing_of(point);
     if (sizing.valid) candidates_.emplace_back(std::move(point), sizing);
   }
 }
 
-bool Search::move_window() {
-  if (best_ == nullptr || window_.whole() || (window_.fine() && best_ == window_centre_))
+bool Search::refine_subgrid() {
+  if (best_ == nullptr || subgrid_.covers_grid() ||
+      (subgrid_.has_unit_strides() && best_ == subgrid_centre_))
     return false;
-  window_centre_ = best_;
-  window_.close_in_on(best_->point);
-  open_window();
+  subgrid_centre_ = best_;
+  subgrid_.refine_around(best_->point);
+  load_subgrid();
   return true;
 }
 
-const Evidence* Search::cheapest() {
+const PointEvaluation* Search::cheapest() {
   do {
-    for (Orders orders = next_orders(); !orders.empty(); orders = next_orders()) run(orders);
-  } while (!cut_short_ && move_window());
+    for (RunRequests requests = next_requests(); !requests.empty(); requests = next_requests())
+      run(requests);
+  } while (!cut_short_ && refine_subgrid());
   return best_;
 }
 
-Search::Orders Search::next_orders() {
-  if (seen_.empty()) return first_orders();
-  Orders orders = explore();
-  if (orders.empty()) orders = settle_close_calls();
-  if (orders.empty()) orders = check_assumptions();
-  if (orders.empty() || trials_ < request_->max_trials) return orders;
+Search::RunRequests Search::next_requests() {
+  if (seen_.empty()) return first_requests();
+  RunRequests requests = explore();
+  if (requests.empty()) requests = settle_close_calls();
+  if (requests.empty()) requests = check_assumptions();
+  if (requests.empty() || trials_ < request_->max_trials) return requests;
   cut_short_ = true;
-  if (best_ == nullptr || !in_doubt(*best_) || best_->runs >= kRunsBeforeConfirming) return {};
+  if (best_ == nullptr || !is_undecided(*best_) || best_->runs >= kRunsBeforeConfirming) return {};
   return {{best_->point, more_runs_for(*best_)}};
 }
 
@@ -100,107 +104,112 @@ const Point& Search::largest() const {
 }
 
 // The largest cluster, and the cheapest that would be about two thirds busy.
-Search::Orders Search::first_orders() {
-  const auto thrift = [](const auto& each) {
+Search::RunRequests Search::first_requests() {
+  const auto rank = [](const auto& each) {
     const Sizing& sizing = each.second;
-    return std::tuple(sizing.unmet != nullptr, -std::min(sizing.cover, 1.5), sizing.rate);
+    return std::tuple(sizing.unmet != nullptr, -std::min(sizing.supply_ratio, 1.5),
+                      sizing.hourly_price);
   };
-  return {{largest(), 1}, {std::ranges::min_element(candidates_, {}, thrift)->first, 1}};
+  return {{largest(), 1}, {std::ranges::min_element(candidates_, {}, rank)->first, 1}};
 }
 
-// A near miss that costs more than the best will get no more runs, so nothing may rest on it.
+// A near miss that costs more than the best gets no more runs, so it must not rule out other
+// points.
 bool Search::ruled_out(const Point& point, Feasibility feasibility) const {
-  return std::ranges::any_of(seen_, [&](const Evidence& witness) {
-    if (!dominance_.rules_out(witness, point, feasibility)) return false;
-    return dominance_.rules_out(witness, point, Feasibility::kFails) ||
-           witness.excess() > kFarMiss ||
-           (witness.feasibility() != Feasibility::kFails &&
-            (best_ == nullptr || witness.cost_ratio(*best_) < 1));
+  return std::ranges::any_of(seen_, [&](const PointEvaluation& evaluated) {
+    if (!dominance_.rules_out(evaluated, point, feasibility)) return false;
+    return dominance_.rules_out(evaluated, point, Feasibility::kFails) ||
+           evaluated.excess() > kFarMiss ||
+           (evaluated.feasibility() != Feasibility::kFails &&
+            (best_ == nullptr || evaluated.cost_ratio(*best_) < 1));
   });
 }
 
 // Once the only autoscaled pool is large enough, a higher max hardly changes the cost, and so a
 // whole row of points would tie.
-bool Search::merely_roomier(const Point& point) const {
+bool Search::only_raises_max(const Point& point) const {
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     if (!space_->caps_the_autoscaler(axis)) continue;
     for (Point lower = point; lower[axis]-- > 0;) {
-      const Evidence* known = find(lower);
+      const PointEvaluation* known = find(lower);
       if (known != nullptr && known->feasibility() >= Feasibility::kLeansToPass) return true;
     }
   }
   return false;
 }
 
-Search::Orders Search::explore() {
+Search::RunRequests Search::explore() {
   const double to_beat = best_ != nullptr ? best_->mean_cost() : HUGE_VAL;
   std::vector<const Point*> open;
   for (const auto& [point, sizing] : candidates_) {
     if (sizing.least_cost >= to_beat || (bounds_hold_ && sizing.unmet != nullptr)) continue;
     if (!by_point_.contains(point) && !ruled_out(point, Feasibility::kLeansToFail) &&
-        !merely_roomier(point))
+        !only_raises_max(point))
       open.push_back(&point);
   }
   if (open.empty()) return {};
-  // Where the best point has been a close call, one run is no guide to the others.
+  // If the best point needed many runs, a single run says little about the others too.
   const int runs = best_ != nullptr ? std::clamp(best_->runs / 4, 1, 4) : 1;
-  Orders orders;
-  for (Point& point : Guide(*space_, seen_, best_).choose(open, dominance_, request_->width)) {
-    orders[std::move(point)] = runs;
+  RunRequests requests;
+  for (Point& point :
+       PointSelector(*space_, seen_, best_).choose(open, dominance_, request_->width)) {
+    requests[std::move(point)] = runs;
   }
   const double halvings = std::log2(open.size() + 1) * static_cast<double>(open[0]->size());
   runner_->expect(kTrialsAfterExploring + 2 * runs * static_cast<int>(halvings));
-  return orders;
+  return requests;
 }
 
-bool Search::may_cost_less(const Evidence& rival) const {
+bool Search::may_cost_less(const PointEvaluation& challenger) const {
   if (best_ == nullptr) return true;
-  Sample saving;
-  for (std::size_t run = 0; run < std::min(rival.costs.size(), best_->costs.size()); ++run) {
-    saving.add(best_->costs[run] - rival.costs[run]);
+  SampleStatistics saving;
+  for (std::size_t run = 0; run < std::min(challenger.costs.size(), best_->costs.size()); ++run) {
+    saving.add(best_->costs[run] - challenger.costs[run]);
   }
   if (saving.mean() > 0) return true;
   const double cost = best_->mean_cost();
-  const Sizing sizing = space_->size_up(rival.point);
-  double doubt = saving.margin(0.9).value_or(0.03 * cost) / cost;
-  if (sizing.elastic && !best_->repeats) {
-    // A few runs may all have missed the busy ones, so the widest spread seen stands in for theirs.
+  const Sizing sizing = space_->sizing_of(challenger.point);
+  double uncertainty = saving.margin(0.9).value_or(0.03 * cost) / cost;
+  if (sizing.autoscaled && !best_->is_deterministic) {
+    // A small sample may have missed the rare busy runs, so the widest spread of any point is used
+    // instead.
     const double spread =
         saving.size() < kRunsForASpread ? noisiest_cost_ : saving.deviation() / cost;
-    doubt = std::max(doubt, std::max(kElasticCostSpread, kDeviationsOfDoubt * spread) /
-                                std::sqrt(saving.size()));
+    uncertainty =
+        std::max(uncertainty, std::max(kAutoscaledCostSpread, kUncertaintyDeviations * spread) /
+                                  std::sqrt(saving.size()));
   }
-  const double possible = *saving.mean() / cost + doubt;
+  const double possible = *saving.mean() / cost + uncertainty;
   return possible > kSavingWorthRuns &&
          saving.size() < (possible > kLargeSaving ? kMostRunsForALargeSaving : kMostRunsForCost) &&
-         (sizing.elastic || rival.runs < best_->runs) && sizing.least_cost < cost &&
-         !merely_roomier(rival.point);
+         (sizing.autoscaled || challenger.runs < best_->runs) && sizing.least_cost < cost &&
+         !only_raises_max(challenger.point);
 }
 
-Search::Orders Search::settle_close_calls() {
+Search::RunRequests Search::settle_close_calls() {
   runner_->expect(kTrialsAfterExploring);
-  Orders orders;
-  if (best_ != nullptr && (in_doubt(*best_) || !best_->repeats) &&
+  RunRequests requests;
+  if (best_ != nullptr && (is_undecided(*best_) || !best_->is_deterministic) &&
       best_->runs < kRunsBeforeConfirming)
-    orders[best_->point] = more_runs_for(*best_);
-  for (const Evidence& rival : seen_) {
-    if (&rival == best_ || rival.feasibility() == Feasibility::kFails) continue;
-    if (rival.runs >= kMostSearchRuns || !may_cost_less(rival)) continue;
-    const bool spoken_for = rival.feasibility() == Feasibility::kLeansToFail &&
-                            ruled_out(rival.point, Feasibility::kLeansToFail);
-    if (spoken_for) continue;
+    requests[best_->point] = more_runs_for(*best_);
+  for (const PointEvaluation& challenger : seen_) {
+    if (&challenger == best_ || challenger.feasibility() == Feasibility::kFails) continue;
+    if (challenger.runs >= kMostSearchRuns || !may_cost_less(challenger)) continue;
+    const bool dominated = challenger.feasibility() == Feasibility::kLeansToFail &&
+                           ruled_out(challenger.point, Feasibility::kLeansToFail);
+    if (dominated) continue;
     // Costs are compared on the seeds that both have.
     const bool best_lags =
-        best_ != nullptr && best_->runs <= rival.runs && rival.cost_ratio(*best_) >= 1;
-    const Evidence& next = best_lags ? *best_ : rival;
-    orders[next.point] = more_runs_for(next);
+        best_ != nullptr && best_->runs <= challenger.runs && challenger.cost_ratio(*best_) >= 1;
+    const PointEvaluation& next = best_lags ? *best_ : challenger;
+    requests[next.point] = more_runs_for(next);
   }
-  return orders;
+  return requests;
 }
 
-// The answer is not left to inference. The points just below the best are run, whatever has ruled
-// them out; and before it is said that nothing passes, so are a few others.
-Search::Orders Search::check_assumptions() {
+// Tests the pruning's assumptions. The points just below the best are run even if they were ruled
+// out, and a few spot checks are run before reporting that nothing passes.
+Search::RunRequests Search::check_assumptions() {
   std::vector<Point> points;
   if (best_ != nullptr) {
     points = just_below(best_->point);
@@ -208,32 +217,33 @@ Search::Orders Search::check_assumptions() {
   } else {
     points = spot_checks();
   }
-  Orders orders;
+  RunRequests requests;
   for (const Point& point : points) {
-    const Evidence* known = find(point);
+    const PointEvaluation* known = find(point);
     if (known == nullptr) {
-      orders[point] = 1;
+      requests[point] = 1;
     } else if (best_ != nullptr && known->feasibility() == Feasibility::kLeansToFail &&
                may_cost_less(*known)) {
-      orders[point] = more_runs_for(*known);
+      requests[point] = more_runs_for(*known);
     } else if (best_ != nullptr && cost_is_untested(*known)) {
-      orders[point] = kRunsOfAnEasyCall;
+      requests[point] = kRunsOfAnEasyCall;
     }
   }
-  return orders;
+  return requests;
 }
 
-// Its first run may have been a rare one in which the autoscaler bought a dear node.
-bool Search::cost_is_untested(const Evidence& rival) const {
-  const Sizing sizing = space_->size_up(rival.point);
-  return sizing.elastic && !best_->repeats && rival.runs < kRunsOfAnEasyCall &&
-         rival.feasibility() >= Feasibility::kLeansToPass && sizing.least_cost < best_->mean_cost();
+// The point's first run may have been a rare one in which the autoscaler bought an expensive node.
+bool Search::cost_is_untested(const PointEvaluation& challenger) const {
+  const Sizing sizing = space_->sizing_of(challenger.point);
+  return sizing.autoscaled && !best_->is_deterministic && challenger.runs < kRunsOfAnEasyCall &&
+         challenger.feasibility() >= Feasibility::kLeansToPass &&
+         sizing.least_cost < best_->mean_cost();
 }
 
-// Under an autoscaler, more nodes of one pool can spare dearer ones of another. These points have
-// one more, with or without one fewer elsewhere; or the sizes of today.
-std::vector<Point> Search::other_mixes(const Evidence& best) {
-  if (!space_->size_up(best.point).elastic) return {};
+// Under an autoscaler, more nodes in one pool can save more expensive nodes in another. Returns the
+// points with one node more, with or without one fewer elsewhere, and the point with today's sizes.
+std::vector<Point> Search::other_mixes(const PointEvaluation& best) {
+  if (!space_->sizing_of(best.point).autoscaled) return {};
   std::vector<Point> mixes = {space_->sized_as_today(best.point)};
   for (std::size_t axis = 0; axis < best.point.size(); ++axis) {
     const auto above =
@@ -243,7 +253,7 @@ std::vector<Point> Search::other_mixes(const Evidence& best) {
     append_to(mixes, just_below(*above));
   }
   std::erase_if(mixes, [&](const Point& point) {
-    const Sizing sizing = space_->size_up(point);
+    const Sizing sizing = space_->sizing_of(point);
     return !sizing.valid || sizing.least_cost >= best.mean_cost() ||
            ruled_out(point, Feasibility::kFails);
   });
@@ -274,15 +284,15 @@ std::vector<Point> Search::just_below(const Point& point) {
   return below;
 }
 
-const Evidence* Search::find(const Point& point) const {
+const PointEvaluation* Search::find(const Point& point) const {
   const auto found = by_point_.find(point);
   return found == by_point_.end() ? nullptr : found->second;
 }
 
-void Search::run(const Orders& orders) {
+void Search::run(const RunRequests& requests) {
   std::vector<TrialSeries> series;
-  for (const auto& [point, runs] : orders) {
-    const Evidence* known = find(point);
+  for (const auto& [point, runs] : requests) {
+    const PointEvaluation* known = find(point);
     series.push_back({.change = space_->change_at(point),
                       .seed = seed_,
                       .runs = std::max(runs, known != nullptr ? known->runs : 0),
@@ -292,46 +302,46 @@ void Search::run(const Orders& orders) {
   const std::vector<Measurement> measurements = runner_->measure(series);
   trials_ += runner_->trials() - before;
   std::size_t index = 0;
-  for (const auto& [point, runs] : orders) {
-    Evidence*& slot = by_point_[point];
+  for (const auto& [point, runs] : requests) {
+    PointEvaluation*& slot = by_point_[point];
     if (slot == nullptr) slot = &seen_.emplace_back();
-    *slot = Evidence::of(point, series[index].change, measurements[index],
-                         {request_->confidence, space_->basis()});
+    *slot = PointEvaluation::of(point, series[index].change, measurements[index],
+                                {request_->confidence, space_->basis()});
     ++index;
-    for (const Evidence& other : seen_) {
+    for (const PointEvaluation& other : seen_) {
       saw_anomaly_ |= dominance_.learn(*slot, other) || dominance_.learn(other, *slot);
     }
     bounds_hold_ &=
-        slot->feasibility() != Feasibility::kPasses || space_->size_up(point).unmet == nullptr;
+        slot->feasibility() != Feasibility::kPasses || space_->sizing_of(point).unmet == nullptr;
   }
-  take_stock();
+  update_best();
 }
 
 void Search::reject(const Point& point, std::size_t objective, int runs) {
   rejected_[point] = objective;
   confirming_runs_ += runs;
-  take_stock();
+  update_best();
 }
 
-double Search::room_wanted(int more_runs) const {
+double Search::min_effect_size(int more_runs) const {
   int spent = confirming_runs_ + more_runs;
-  for (const Evidence& each : seen_) spent += std::max(0, each.runs - kRunsOfAnEasyCall);
-  const double used = spent / (kPatience * request_->max_trials);
-  return std::clamp(kRoomWorthProving * used, kRoomWorthProving, kMostRoomWanted);
+  for (const PointEvaluation& each : seen_) spent += std::max(0, each.runs - kRunsOfAnEasyCall);
+  const double used = spent / (kCloseCallBudget * request_->max_trials);
+  return std::clamp(kMinEffectSize * used, kMinEffectSize, kLargestMinEffectSize);
 }
 
-void Search::take_stock() {
+void Search::update_best() {
   for (const auto& [point, objective] : rejected_) {
     by_point_.at(point)->feasibilities[objective] = Feasibility::kFails;
   }
   best_ = nullptr;
   noisiest_cost_ = 0;
-  const double wanted = room_wanted();
-  for (Evidence& each : seen_) {
-    for (const Reading& reading : each.readings) {
-      Feasibility& feasibility = each.feasibilities[reading.index];
+  const double wanted = min_effect_size();
+  for (PointEvaluation& each : seen_) {
+    for (const ObjectiveMetric& metric : each.metrics) {
+      Feasibility& feasibility = each.feasibilities[metric.index];
       if (feasibility != Feasibility::kPasses && each.runs >= kRunsForASpread &&
-          futility(reading, wanted) >= 1)
+          futility(metric, wanted) >= 1)
         feasibility = Feasibility::kFails;
     }
     if (each.feasibility() < Feasibility::kLeansToPass) continue;

@@ -10,64 +10,64 @@ namespace muster::planning {
 
 // Looks for the cheapest point that passes.
 //
-// Every point is run on the same seeds, and at first just once: it is believed to pass or fail as
-// that run did. Only when no untried point is worth a trial do the beliefs that the answer rests on
-// get more runs. If one of them falls, the search goes on from there.
+// Every point is run on the same seeds, and at first just once, which gives it a provisional pass
+// or fail. Only when no untried point is worth a trial do the provisional results that the answer
+// depends on get more runs. If one of them is overturned, the search resumes.
 class Search {
  public:
-  // A point, and the runs that it should have in all.
-  using Orders = std::map<Point, int>;
+  // For each point, the total number of runs that it should have.
+  using RunRequests = std::map<Point, int>;
 
-  Search(TrialRunner& runner, Space& space, const PlanRequest& request, std::uint64_t seed);
+  Search(TrialRunner& runner, SearchSpace& space, const PlanRequest& request, std::uint64_t seed);
 
-  // Null if none is found. It lives as long as the search.
-  [[nodiscard]] const Evidence* cheapest();
-  // For a winner that has failed in so many runs on other seeds.
+  // Null if no point passes. The result lives as long as the search.
+  [[nodiscard]] const PointEvaluation* cheapest();
+  // Records that a winner failed `objective` in `runs` runs on fresh seeds.
   void reject(const Point& point, std::size_t objective, int runs);
-  // The room, in deviations of one run, for which a close call is worth more runs. It grows as
-  // close calls use up the budget. `more_runs` have been spent on one outside the search.
-  [[nodiscard]] double room_wanted(int more_runs = 0) const;
-  void run(const Orders& orders);
+  // The least slack, in standard deviations of one run, for which a close call is worth more runs.
+  // It grows as close calls use up the budget. `more_runs` counts runs spent outside the search.
+  [[nodiscard]] double min_effect_size(int more_runs = 0) const;
+  void run(const RunRequests& requests);
 
-  [[nodiscard]] const std::deque<Evidence>& seen() const { return seen_; }
-  [[nodiscard]] const Evidence* find(const Point& point) const;
+  [[nodiscard]] const std::deque<PointEvaluation>& seen() const { return seen_; }
+  [[nodiscard]] const PointEvaluation* find(const Point& point) const;
   [[nodiscard]] const Point& largest() const;
   // The points with a node fewer in one pool.
   [[nodiscard]] std::vector<Point> just_below(const Point& point);
-  // Whether maxTrials ended it.
+  // Whether maxTrials ended the search.
   [[nodiscard]] bool cut_short() const { return cut_short_; }
   // Whether more nodes were seen to do worse.
   [[nodiscard]] bool saw_anomaly() const { return saw_anomaly_; }
 
  private:
-  void open_window();
-  [[nodiscard]] bool move_window();
-  [[nodiscard]] Orders next_orders();
-  [[nodiscard]] Orders first_orders();
-  [[nodiscard]] Orders explore();
-  [[nodiscard]] Orders settle_close_calls();
-  [[nodiscard]] Orders check_assumptions();
+  void load_subgrid();
+  [[nodiscard]] bool refine_subgrid();
+  [[nodiscard]] RunRequests next_requests();
+  [[nodiscard]] RunRequests first_requests();
+  [[nodiscard]] RunRequests explore();
+  [[nodiscard]] RunRequests settle_close_calls();
+  [[nodiscard]] RunRequests check_assumptions();
   [[nodiscard]] std::vector<Point> spot_checks() const;
   [[nodiscard]] bool ruled_out(const Point& point, Feasibility feasibility) const;
-  [[nodiscard]] std::vector<Point> other_mixes(const Evidence& best);
-  [[nodiscard]] bool merely_roomier(const Point& point) const;
-  [[nodiscard]] bool may_cost_less(const Evidence& rival) const;
-  [[nodiscard]] bool cost_is_untested(const Evidence& rival) const;
-  void take_stock();
+  [[nodiscard]] std::vector<Point> other_mixes(const PointEvaluation& best);
+  [[nodiscard]] bool only_raises_max(const Point& point) const;
+  [[nodiscard]] bool may_cost_less(const PointEvaluation& challenger) const;
+  [[nodiscard]] bool cost_is_untested(const PointEvaluation& challenger) const;
+  void update_best();
 
   TrialRunner* runner_;
-  Space* space_;
+  SearchSpace* space_;
   const PlanRequest* request_;
   std::uint64_t seed_;
-  Window window_;
+  Subgrid subgrid_;
   std::vector<std::pair<Point, Sizing>> candidates_;
   Dominance dominance_;
-  std::deque<Evidence> seen_;
-  std::map<Point, Evidence*> by_point_;
+  std::deque<PointEvaluation> seen_;
+  std::map<Point, PointEvaluation*> by_point_;
   std::map<Point, std::size_t> rejected_;
-  const Evidence* best_ = nullptr;
-  const Evidence* window_centre_ = nullptr;
-  // The largest Evidence::cost_spread among the points that seem to pass.
+  const PointEvaluation* best_ = nullptr;
+  const PointEvaluation* subgrid_centre_ = nullptr;
+  // The largest PointEvaluation::cost_spread among the points that seem to pass.
   double noisiest_cost_ = 0;
   int trials_ = 0;
   int confirming_runs_ = 0;

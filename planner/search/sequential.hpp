@@ -1,23 +1,23 @@
 #pragma once
 
-#include "planner/search/evidence.hpp"
+#include "planner/search/point_evaluation.hpp"
 
-// Wald's sequential test of whether a mean is within its bound. It may be consulted after every
-// run: stopping as soon as it says so does not raise its chance of error.
+// Wald's sequential probability ratio test of whether a mean is within its bound. It may be
+// consulted after every run: stopping as soon as it decides does not raise its error rate.
 //
-// It weighs "the mean is at the bound" against "it has some room", counted in deviations of one
-// run.
+// The null hypothesis is that the mean is at the bound. The alternative is that the mean is inside
+// the bound by an effect size, in standard deviations of one run.
 namespace muster::planning {
 
-// A point with less may be given up, although it passes.
-inline constexpr double kRoomWorthProving = 0.2;
+// A point with less slack than this may be abandoned, although it is feasible.
+inline constexpr double kMinEffectSize = 0.2;
 
-// For a mean that is past its bound, the chance that this is ever true is at most 1 - confidence,
-// if runs are no more skewed than exponential ones.
-[[nodiscard]] bool is_proved(const Reading& reading, double confidence);
+// For a mean that is past its bound, the chance that this ever returns true is at most 1 -
+// confidence, if runs are no more skewed than an exponential distribution.
+[[nodiscard]] bool is_proved(const ObjectiveMetric& metric, double confidence);
 
-// How strongly the runs speak against its having that much room. It adds up over separate seeds,
-// and from 1 on more runs are not worth having.
-[[nodiscard]] double futility(const Reading& reading, double room_wanted);
+// The evidence against a slack of `min_effect_size`. Values from disjoint seeds add up, and from 1
+// on further runs are futile.
+[[nodiscard]] double futility(const ObjectiveMetric& metric, double min_effect_size);
 
 }  // namespace muster::planning

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-// Numbers as they lie in memory, so that they come back to the last bit.
+// Values are copied as they lie in memory, so that they round-trip exactly.
 namespace muster {
 
 // Appends a string, or a vector of plain values that have no padding, after its length.

@@ -12,15 +12,15 @@ struct TrialOptions {
   // The runs take this seed and those that follow, so any one can be repeated alone.
   std::uint64_t seed = 1;
   int runs = 1;
-  // 0: every core.
+  // 0 means every core.
   int threads = 0;
   // These watch the first run only.
   std::vector<Observer*> observers;
-  // Given the share of the work that is done. Calls come from any thread, but one at a time.
+  // Called with the share of the work that is done. Calls come from any thread, but one at a time.
   std::function<void(double)> progress;
 };
 
-// At most the cores that this process may use. With 0, all of them.
+// Caps `wanted` at the cores that this process may use. 0 means all of them.
 [[nodiscard]] int usable_threads(int wanted);
 
 // The result does not depend on the number of threads.

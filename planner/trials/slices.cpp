@@ -12,11 +12,11 @@ namespace {
 class SliceCollector final : public Observer {
  public:
   explicit SliceCollector(const CompiledScenario& compiled) : compiled_(&compiled) {
-    std::set<std::pair<Scope, std::vector<std::string>>> seen;
+    std::set<std::pair<WorkloadScope, std::vector<std::string>>> seen;
     for (const Objective& objective : compiled.scenario().objectives) {
       const JobSlice slice = JobSlice::of(objective.metric, objective.origin);
       if (slice.prefix.empty()) continue;
-      for (const Scope scope : scopes_of(objective, compiled.scenario())) {
+      for (const WorkloadScope scope : scopes_of(objective, compiled.scenario())) {
         if (!seen.emplace(scope, slice.prefix).second) continue;
         counts_.push_back({scope, slice.prefix, plans_within(compiled, scope, slice)});
         if (std::ranges::count(counts_.back().plans, true) > 0) continue;
@@ -52,7 +52,7 @@ class SliceCollector final : public Observer {
       "jobs", "attempts", "wait", "queued", "goodput", "turnaround", "workLost", "makespan"};
 
   struct Counts {
-    Scope scope;
+    WorkloadScope scope;
     std::vector<std::string> prefix;
     std::vector<bool> plans;
     JobStatistics jobs;
@@ -64,9 +64,9 @@ class SliceCollector final : public Observer {
 
 }  // namespace
 
-std::vector<Scope> scopes_of(const Objective& objective, const Scenario& scenario) {
+std::vector<WorkloadScope> scopes_of(const Objective& objective, const Scenario& scenario) {
   if (!objective.workload) return {std::nullopt};
-  std::vector<Scope> scopes;
+  std::vector<WorkloadScope> scopes;
   std::vector<std::string> names;
   for (const Workload& workload : scenario.workloads) {
     if (glob_matches(*objective.workload, workload.name)) scopes.emplace_back(names.size());
@@ -77,7 +77,7 @@ std::vector<Scope> scopes_of(const Objective& objective, const Scenario& scenari
                    suggestion(*objective.workload, names));
 }
 
-std::vector<bool> plans_within(const CompiledScenario& compiled, Scope scope,
+std::vector<bool> plans_within(const CompiledScenario& compiled, WorkloadScope scope,
                                const JobSlice& slice) {
   std::vector<bool> within;
   for (const JobPlan& plan : compiled.plans()) {

@@ -9,14 +9,15 @@
 
 namespace muster {
 
-// One workload, or with nothing all of them.
-using Scope = std::optional<std::size_t>;
+// The index of one workload, or nothing for all workloads together.
+using WorkloadScope = std::optional<std::size_t>;
 
 // Throws InputError if the objective names no workload.
-[[nodiscard]] std::vector<Scope> scopes_of(const Objective& objective, const Scenario& scenario);
+[[nodiscard]] std::vector<WorkloadScope> scopes_of(const Objective& objective,
+                                                   const Scenario& scenario);
 
-// For each of the blueprint's plans: whether its jobs are in both the scope and the slice.
-[[nodiscard]] std::vector<bool> plans_within(const CompiledScenario& compiled, Scope scope,
+// For each of the scenario's job plans: whether its jobs are in both the scope and the slice.
+[[nodiscard]] std::vector<bool> plans_within(const CompiledScenario& compiled, WorkloadScope scope,
                                              const JobSlice& slice);
 
 // The outcome of a run with no events: the paths of the metrics that `measure` gives.

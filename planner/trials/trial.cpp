@@ -8,22 +8,22 @@
 namespace muster {
 namespace {
 
-class FateLog final : public Observer {
+class JobRecorder final : public Observer {
  public:
-  explicit FateLog(std::vector<JobFate>& fates) : fates_(&fates) {}
+  explicit JobRecorder(std::vector<JobRecord>& records) : records_(&records) {}
 
   void observe(Millis now, const Event& event) override {
     const auto* ended = std::get_if<event::JobEnded>(&event);
-    if (ended == nullptr || fates_->size() == TrialResult::kMostJobs) return;
+    if (ended == nullptr || records_->size() == TrialResult::kMostJobs) return;
     const Job& job = ended->job;
     if (!job.measured || job.is_background()) return;
-    fates_->push_back({job.number, static_cast<std::uint32_t>(job.plan->workload_index),
-                       static_cast<std::uint32_t>(job.result), job.wait(now), job.queued(now),
-                       now - job.submitted});
+    records_->push_back({job.number, static_cast<std::uint32_t>(job.plan->workload_index),
+                         static_cast<std::uint32_t>(job.result), job.wait(now), job.queued(now),
+                         now - job.submitted});
   }
 
  private:
-  std::vector<JobFate>* fates_;
+  std::vector<JobRecord>* records_;
 };
 
 void take_figures(const Outcome& outcome, TrialResult& result) {
@@ -82,7 +82,7 @@ TrialResult TrialResult::decode(std::string_view bytes) {
   }
   result.cut_short = ending.at(0) != 0;
   if (ending.size() > 1)
-    result.stopped_by = {ending[1], ending.size() > 2 ? Scope(ending[2]) : Scope()};
+    result.stopped_by = {ending[1], ending.size() > 2 ? WorkloadScope(ending[2]) : WorkloadScope()};
   return result;
 }
 
@@ -90,8 +90,8 @@ TrialResult perform(const CompiledScenario& compiled, const Trial& trial,
                     const std::function<void(double)>& progress) {
   TrialResult result;
   RunOptions options{.seed = trial.seed, .progress = progress};
-  FateLog fates(result.jobs);
-  if (trial.lists_jobs) options.observers.push_back(&fates);
+  JobRecorder records(result.jobs);
+  if (trial.lists_jobs) options.observers.push_back(&records);
   std::optional<EarlyStop> stop;
   if (trial.may_stop) options.observers.push_back(&stop.emplace(compiled, trial.seed));
   try {

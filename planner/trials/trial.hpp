@@ -13,7 +13,7 @@
 
 namespace muster {
 
-// One simulation of a given blueprint.
+// The options of one simulation of a compiled scenario.
 struct Trial {
   std::uint64_t seed = 1;
   // See EarlyStop.
@@ -22,18 +22,18 @@ struct Trial {
 };
 
 // What became of one job.
-struct JobFate {
+struct JobRecord {
   std::int64_t number = 0;
   std::uint32_t workload = 0;
-  // A JobResult.
+  // Holds a JobResult.
   std::uint32_t result = 0;
-  // To its end, or to that of the run.
+  // Each time runs at most to the job's end, or to the run's end if that comes first.
   Millis wait = 0;
   Millis queued = 0;
-  Millis stay = 0;
+  Millis elapsed = 0;
 };
 
-// What a trial came to, without the names that the blueprint can supply.
+// The result of a trial, without the names that the compiled scenario can supply.
 struct TrialResult {
   static constexpr std::size_t kMostJobs = 200'000;
 
@@ -47,13 +47,13 @@ struct TrialResult {
   // The run's metrics, and then each workload's. NaN stands for no value.
   std::vector<double> figures;
   std::vector<Wait> waits;
-  // The first kMostJobs that ended.
-  std::vector<JobFate> jobs;
+  // The first kMostJobs jobs that ended.
+  std::vector<JobRecord> jobs;
   bool cut_short = false;
-  // If it was stopped, it has nothing else.
+  // If this is set, the other fields are empty.
   std::optional<EarlyStop::Stopped> stopped_by;
 
-  // Requires: it was not stopped, and `shape` is that of its blueprint's outcomes.
+  // Requires: the trial was not stopped, and `shape` is shape_of_outcomes() of its scenario.
   [[nodiscard]] Outcome outcome(const Outcome& shape) const;
 
   [[nodiscard]] std::string encode() const;

@@ -19,7 +19,7 @@ namespace {
 
 constexpr int kRunsThatMayStop = 4;
 constexpr std::size_t kCompiledKept = 32;
-// Several processes pool their results, and so have them kept, after this many for each thread.
+// Under MPI, the processes exchange and save their results after this many trials per thread.
 constexpr std::size_t kTrialsBetweenPooling = 8;
 
 Trial trial_of(const TrialSeries& series, int run) {
@@ -76,7 +76,7 @@ std::vector<Measurement> TrialRunner::measure(const std::vector<TrialSeries>& se
     measurements.push_back({built, Summary(*built)});
     for (int run = 0; run < each.runs; ++run) {
       Task task{key_of(each, run), built.get(), trial_of(each, run)};
-      if (!eviction(task) && asked.insert(task.key).second) tasks.push_back(std::move(task));
+      if (!reuse_result(task) && asked.insert(task.key).second) tasks.push_back(std::move(task));
     }
   }
   perform_all(tasks);
@@ -98,16 +98,18 @@ int TrialRunner::stopped() const {
       results_, [](const auto& entry) { return entry.second.stopped_by.has_value(); }));
 }
 
-// Running one again catches what a fingerprint of the inputs cannot, such as another build.
-bool TrialRunner::eviction(const Task& task) {
+// Returns whether the task's result is already known. The first result that is reused from an
+// earlier command is run again, which catches what a fingerprint of the inputs cannot, such as a
+// different build.
+bool TrialRunner::reuse_result(const Task& task) {
   if (results_.contains(task.key)) return true;
   const auto found = options_.finished.extract(task.key);
   if (!found) return false;
   if (!std::exchange(checked_finished_, true) && options_.stale) {
-    const auto stay_alert = [&](double) {
+    const auto report_no_progress = [&](double) {
       if (options_.progress) options_.progress(0);
     };
-    if (perform(*task.compiled, task.trial, stay_alert).encode() != found.mapped())
+    if (perform(*task.compiled, task.trial, report_no_progress).encode() != found.mapped())
       options_.stale();
   }
   results_.emplace(task.key, TrialResult::decode(found.mapped()));

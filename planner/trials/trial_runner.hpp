@@ -21,22 +21,23 @@ using TrialRecords = std::map<std::string, std::string>;
 struct MpiGroup {
   int rank = 0;
   int size = 1;
-  // Of them all together.
+  // The number of threads in all the processes together.
   int threads = 1;
-  // Gives each process what every one of them has done.
+  // An all-gather: takes this process's records, and returns those of every process.
   std::function<TrialRecords(TrialRecords)> pool = std::identity();
 };
 
 struct TrialRunnerOptions {
   std::function<Scenario(const Change&)> derive;
-  // 0: every core.
+  // 0 means every core.
   int threads = 0;
   // Trials that were finished earlier, and need not be run again.
   TrialRecords finished;
-  // Called if the first of those to be used comes out differently now. It should throw.
+  // The first reused trial is run again as a check. This is called if the result differs, and
+  // should throw.
   std::function<void()> stale;
-  // Told of each trial that has been run, and given the share of the work that is done. Calls come
-  // from any thread, but one at a time.
+  // `keep` is called with each trial that has been run, and `progress` with the share of the work
+  // that is done. Calls come from any thread, but one at a time.
   std::function<void(const std::string& key, const std::string& result)> keep;
   std::function<void(double)> progress;
   MpiGroup mpi_group;
@@ -47,22 +48,24 @@ struct TrialSeries {
   Change change;
   std::uint64_t seed = 1;
   int runs = 1;
-  // In its first few runs. After those, a rare bad run would weigh more than all the good ones.
+  // Whether the first few runs may stop early. Later ones never do, as one rare bad run would then
+  // outweigh all the good ones.
   bool may_stop = false;
-  // In its first run.
+  // Whether the first run records each job.
   bool lists_jobs = false;
 };
 
+// The results of a TrialSeries.
 struct Measurement {
   std::shared_ptr<const CompiledScenario> compiled;
-  // Of the runs that were not stopped.
+  // Covers the runs that were not stopped.
   Summary summary;
-  // In order of seed. They live as long as the lab.
+  // In order of seed. The results live as long as the TrialRunner.
   std::vector<const TrialResult*> trials;
 };
 
-// Performs trials, each only once. What it returns depends on what is asked alone: not on threads,
-// processes, or what was finished earlier.
+// Runs trials, each only once. The results depend only on the request, and not on threads,
+// processes or what was finished earlier.
 class TrialRunner {
  public:
   explicit TrialRunner(TrialRunnerOptions options);
@@ -70,8 +73,8 @@ class TrialRunner {
   // Throws InputError for a change that cannot be run, or whose objectives name nothing.
   [[nodiscard]] std::shared_ptr<const CompiledScenario> compiled(const Change& change);
   [[nodiscard]] bool can_run(const Change& change);
-  // Gives every later blueprint this objective too. Finished trials stay valid, so it must be
-  // implicit, which stops no run, and must need no slice of the jobs.
+  // Adds the objective to every scenario that is compiled from now on. Finished trials stay valid,
+  // so the objective must be implicit, which stops no run, and must need no slice of the jobs.
   void add_objective(Objective objective);
   [[nodiscard]] std::vector<Measurement> measure(const std::vector<TrialSeries>& series);
   [[nodiscard]] Measurement measure(const TrialSeries& series);
@@ -90,7 +93,7 @@ class TrialRunner {
     Trial trial;
   };
 
-  [[nodiscard]] bool eviction(const Task& task);
+  [[nodiscard]] bool reuse_result(const Task& task);
   void perform_all(std::span<const Task> tasks);
   [[nodiscard]] TrialRecords perform_own(std::span<const Task> tasks, std::size_t waiting) const;
 
@@ -98,7 +101,8 @@ class TrialRunner {
   std::vector<Objective> added_objectives_;
   std::map<std::string, TrialResult> results_;
   std::map<std::string, std::weak_ptr<const CompiledScenario>> compiled_cache_;
-  // Keeps the latest alive. One from a dump or a trace is too large to keep them all.
+  // Keeps the latest compiled scenarios alive. Those from a dump or a trace are too large to keep
+  // them all.
   std::deque<std::shared_ptr<const CompiledScenario>> recent_;
   bool checked_finished_ = false;
   double performed_ = 0;

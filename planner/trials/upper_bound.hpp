@@ -7,20 +7,20 @@
 
 namespace muster {
 
-// An objective on one scope, taken apart for those who reason about it without its figure.
+// An `atMost` objective on one scope, parsed for code that reasons about it before a run has ended.
 struct UpperBound {
-  // Into Scenario::objectives.
+  // An index into Scenario::objectives.
   std::size_t index = 0;
   const Objective* objective = nullptr;
-  Scope scope;
-  // The metric without its slice: "wait" and "p95".
-  std::string family;
+  WorkloadScope scope;
+  // The first and last step of the metric's path after its slice, such as "wait" and "p95".
+  std::string metric_group;
   std::string statistic;
-  // Which of the blueprint's plans it covers.
+  // For each of the scenario's job plans, whether the objective covers it.
   std::vector<bool> plans;
 };
 
 // Those of the scenario's objectives that set an upper bound.
-[[nodiscard]] std::vector<UpperBound> ceilings_of(const CompiledScenario& compiled);
+[[nodiscard]] std::vector<UpperBound> upper_bounds_of(const CompiledScenario& compiled);
 
 }  // namespace muster

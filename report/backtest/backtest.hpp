@@ -11,12 +11,13 @@ namespace muster {
 // One kind of time, job by job, as a trace recorded it and as it was simulated.
 struct TimePairs {
   struct Statistic {
-    // "mean", "p95".
+    // Such as "mean" or "p95".
     std::string name;
     double recorded = 0;
     double simulated = 0;
 
-    // As a share of the recorded figure. Nothing if only that is 0.
+    // The error as a share of the recorded value. Nothing if that is 0 and the simulated value is
+    // not.
     [[nodiscard]] std::optional<double> error() const;
   };
 
@@ -27,12 +28,12 @@ struct TimePairs {
   std::int64_t incomplete = 0;
 
   [[nodiscard]] std::int64_t jobs() const { return std::ssize(recorded); }
-  // These require a job, and give seconds.
+  // These two require at least one job, and give seconds.
   [[nodiscard]] std::vector<Statistic> statistics() const;
   [[nodiscard]] double mean_absolute_error() const;
 };
 
-// Sets what a run makes of traced jobs against what happened to them.
+// Compares the simulated waits and run times of traced jobs with the recorded ones.
 class Backtest final : public Observer {
  public:
   struct Times {
@@ -47,10 +48,10 @@ class Backtest final : public Observer {
 
   void observe(Millis now, const Event& event) override;
 
-  // Whether it has anything to compare.
+  // Whether there is nothing to compare.
   [[nodiscard]] bool empty() const { return all_.wait.jobs() + all_.runtime.jobs() == 0; }
   [[nodiscard]] const Times& all() const { return all_; }
-  // By name, those that have anything to compare.
+  // The workloads that have anything to compare, by name.
   [[nodiscard]] std::map<std::string, const Times*> workloads() const;
   // Whether every run time compared was also the job's run time in the simulation.
   [[nodiscard]] bool runtimes_are_inputs() const { return runtimes_are_inputs_; }

@@ -6,7 +6,7 @@
 #include "report/backtest/backtest.hpp"
 #include "report/text/text_table.hpp"
 
-// These require a back-test that is not empty.
+// These functions require a back-test that is not empty.
 namespace muster {
 
 // `header` names four columns: the statistic, recorded, simulated and the error.

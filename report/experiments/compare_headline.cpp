@@ -16,72 +16,73 @@
 namespace muster {
 namespace {
 
-using Merit = Recommendation::Merit;
+using RankingRule = Recommendation::RankingRule;
 
 constexpr std::size_t kMostEffects = 3;
 // Beside a larger effect, a smaller one than this is left to the tables.
 constexpr double kLeastEffect = 0.005;
 
-// How much a difference matters, from 0 to 1. A wait that goes from 2s to 0s is all gone, and yet
-// no reason to choose: so a time is set against its objective, or else the jobs' whole turnaround.
-double size_of_effect(const Contrast& contrast, const ComparedVariant& compared) {
+// How much a difference matters, from 0 to 1. A wait that goes from 2s to 0s falls by 100% and is
+// still no reason to choose, so a time is measured against its objective, or else against the mean
+// turnaround.
+double size_of_effect(const PairedDifference& difference, const ComparedVariant& compared) {
   const Summary& summary = compared.measurement.summary;
-  double scale = is_share(contrast.delta) ? 1 : 0;
-  if (contrast.delta.unit == Unit::kSeconds)
-    scale = summary.mean({"turnaround", "mean"}, contrast.scope);
-  if (contrast.delta.unit == Unit::kCount)
-    scale = summary.mean({"jobs", "submitted"}, contrast.scope);
-  for (const ObjectiveResult& verdict : judge(summary)) {
-    if (verdict.workload == contrast.scope && verdict.estimate->path == contrast.delta.path)
-      scale = std::abs(verdict.objective->bound);
+  double scale = is_share(difference.delta) ? 1 : 0;
+  if (difference.delta.unit == Unit::kSeconds)
+    scale = summary.mean({"turnaround", "mean"}, difference.scope);
+  if (difference.delta.unit == Unit::kCount)
+    scale = summary.mean({"jobs", "submitted"}, difference.scope);
+  for (const ObjectiveResult& result : judge(summary)) {
+    if (result.workload == difference.scope && result.estimate->path == difference.delta.path)
+      scale = std::abs(result.objective->bound);
   }
-  return std::abs(*contrast.delta.sample.mean()) /
-         std::max({scale, *contrast.base.mean(), *contrast.variant.mean()});
+  return std::abs(*difference.delta.sample.mean()) /
+         std::max({scale, *difference.base.mean(), *difference.variant.mean()});
 }
 
-// The sure differences, the largest first.
-std::vector<const Contrast*> largest_effects(const Comparison& comparison,
-                                             const ComparedVariant& compared) {
-  std::vector<std::pair<double, const Contrast*>> sized;
-  for (const Contrast* each : deciding_contrasts(comparison, compared)) {
-    if (each->finding == Difference::kBetter || each->finding == Difference::kWorse)
+// The significant differences, the largest first.
+std::vector<const PairedDifference*> largest_effects(const Comparison& comparison,
+                                                     const ComparedVariant& compared) {
+  std::vector<std::pair<double, const PairedDifference*>> sized;
+  for (const PairedDifference* each : deciding_differences(comparison, compared)) {
+    if (each->finding == DifferenceKind::kBetter || each->finding == DifferenceKind::kWorse)
       sized.emplace_back(size_of_effect(*each, compared), each);
   }
   std::ranges::stable_sort(sized, std::greater(), [](const auto& each) { return each.first; });
-  std::vector<const Contrast*> effects;
+  std::vector<const PairedDifference*> effects;
   std::set<std::string> subjects;
-  for (const auto& [size, contrast] : sized) {
+  for (const auto& [size, difference] : sized) {
     if (!effects.empty() && size < kLeastEffect) break;
     // The last place is kept for the cost, which every reader asks about.
     const bool has_place = effects.size() + (subjects.contains("cost") ? 0 : 1) < kMostEffects ||
-                           is_money(contrast->delta);
-    if (has_place && subjects.insert(subject_of(*contrast)).second) effects.push_back(contrast);
+                           is_money(difference->delta);
+    if (has_place && subjects.insert(subject_of(*difference)).second) effects.push_back(difference);
   }
   return effects;
 }
 
 // "by 12%", "from 5m to 1h", or "by 3s" where the two would read alike.
-std::string extent_of(const Contrast& contrast) {
-  const double change = std::abs(*contrast.delta.sample.mean());
-  if (is_money(contrast.delta) && contrast.base.mean() > 0) {
-    const double share = change / *contrast.base.mean();
+std::string extent_of(const PairedDifference& difference) {
+  const double change = std::abs(*difference.delta.sample.mean());
+  if (is_money(difference.delta) && difference.base.mean() > 0) {
+    const double share = change / *difference.base.mean();
     return "by " + (share < 0.01 ? "under 1%" : show_percent(share));
   }
-  const std::string from = show_figure(contrast.delta, contrast.base.mean());
-  const std::string to = show_figure(contrast.delta, contrast.variant.mean());
-  return from == to ? "by " + show_figure(contrast.delta, change)
+  const std::string from = show_figure(difference.delta, difference.base.mean());
+  const std::string to = show_figure(difference.delta, difference.variant.mean());
+  return from == to ? "by " + show_figure(difference.delta, change)
                     : fmt::format("from {} to {}", from, to);
 }
 
 // "lowers the cost by 12%, but raises the mean wait from 5m to 1h".
 std::string effects_words(const Comparison& comparison, const ComparedVariant& compared) {
-  const std::vector<const Contrast*> effects = largest_effects(comparison, compared);
+  const std::vector<const PairedDifference*> effects = largest_effects(comparison, compared);
   if (effects.empty()) return "makes no clear difference";
   std::array<std::vector<std::string>, 2> sides;
-  for (const Contrast* each : effects) {
+  for (const PairedDifference* each : effects) {
     sides.at(each->finding == effects.front()->finding ? 0 : 1)
         .push_back(fmt::format("{} the {} {}", each->delta.sample.mean() < 0 ? "lowers" : "raises",
-                               contrast_words(comparison, compared, *each), extent_of(*each)));
+                               difference_words(comparison, compared, *each), extent_of(*each)));
   }
   return page::listed(sides[0]) + (sides[1].empty() ? "" : ", but " + page::listed(sides[1]));
 }
@@ -91,8 +92,8 @@ std::string quoted_name(const ComparedVariant& compared) {
 }
 
 std::string choice_words(const Comparison& comparison, const Recommendation& pick) {
-  // Follows Merit, up to kTies.
-  constexpr std::array<std::string_view, 8> kMerits = {
+  // Indexed by RankingRule, without kTies.
+  constexpr std::array<std::string_view, 8> kRuleWords = {
       "only it gets its jobs done",
       "it loses the fewest jobs",
       "only it meets the objectives",
@@ -109,22 +110,22 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
   if (!meets_objectives(best))
     opening = meeting == 0 ? "None meets the objectives. "
                            : "None meets the objectives without losing more jobs. ";
-  const bool some_miss = opening.empty() && pick.merit != Merit::kMeetsObjectives &&
-                         pick.merit != Merit::kFinishesJobs &&
+  const bool some_miss = opening.empty() && pick.rule != RankingRule::kMeetsObjectives &&
+                         pick.rule != RankingRule::kFinishesJobs &&
                          meeting < std::ssize(comparison.variants);
   const std::string name = page::capitalised(quoted_name(*pick.best));
   std::string rank = some_miss ? "the best of those that meet the objectives" : "the best";
-  if (pick.some_lose_more_jobs && pick.merit > Merit::kMeetsObjectives)
+  if (pick.some_lose_more_jobs && pick.rule > RankingRule::kMeetsObjectives)
     rank = some_miss ? rank + " and lose the fewest jobs"
                      : "the best of those that lose the fewest jobs";
-  if (pick.merit == Merit::kCostsLeast && best.compiled().scenario().objectives.empty())
+  if (pick.rule == RankingRule::kCostsLeast && best.compiled().scenario().objectives.empty())
     return fmt::format("{} is {}: it costs least, and there are no objectives to rule it out.",
                        name, rank);
-  if (pick.merit == Merit::kMeetsObjectives && meeting > 1)
+  if (pick.rule == RankingRule::kMeetsObjectives && meeting > 1)
     return name + " is the best: only it meets the objectives without losing more jobs.";
-  if (pick.merit != Merit::kTies)
+  if (pick.rule != RankingRule::kTies)
     return fmt::format("{}{} is {}: {}.", opening, name, rank,
-                       kMerits.at(static_cast<std::size_t>(pick.merit)));
+                       kRuleWords.at(static_cast<std::size_t>(pick.rule)));
   if (pick.best == &comparison.variants.front())
     return opening + "Keep the base: no variant is clearly better.";
   return fmt::format("{}{} is {}, and {} is as good.", opening, name, rank,
@@ -134,17 +135,17 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
 // A variant that runs another load is not the better cluster for costing less.
 std::string load_words(const Comparison& comparison, const ComparedVariant& compared) {
   const double jobs = comparison.base().mean({"jobs", "submitted"});
-  const Sample& more = estimate_at(compared.delta, {"jobs", "submitted"}).sample;
+  const SampleStatistics& more = estimate_at(compared.delta, {"jobs", "submitted"}).sample;
   if (jobs == 0 || std::abs(*more.mean()) <= std::max(0.01 * jobs, *more.ci95())) return "";
   return fmt::format(" It runs {} {} jobs.", show_percent(std::abs(*more.mean()) / jobs),
                      more.mean() < 0 ? "fewer" : "more");
 }
 
-std::string caution_words(const Comparison& comparison, const ComparedVariant& compared) {
+std::string caveat_words(const Comparison& comparison, const ComparedVariant& compared) {
   if (!comparison.short_window.empty()) return " Beware: " + comparison.short_window + ".";
-  const Contrast& whole_run = compared.contrast_on(cost_metric(CostBasis::kWholeRun));
-  if (comparison.basis != CostBasis::kAllWork || whole_run.finding != Difference::kWorse ||
-      compared.contrast_on(cost_metric(comparison.basis)).finding != Difference::kBetter)
+  const PairedDifference& whole_run = compared.difference_in(cost_metric(CostBasis::kWholeRun));
+  if (comparison.basis != CostBasis::kAllWork || whole_run.finding != DifferenceKind::kWorse ||
+      compared.difference_in(cost_metric(comparison.basis)).finding != DifferenceKind::kBetter)
     return "";
   return fmt::format(
       " Beware: this assumes that new jobs keep the nodes busy; if none come, {} raises the cost "
@@ -154,21 +155,21 @@ std::string caution_words(const Comparison& comparison, const ComparedVariant& c
 
 }  // namespace
 
-std::vector<const Contrast*> deciding_contrasts(const Comparison& comparison,
-                                                const ComparedVariant& compared) {
-  std::vector<const Contrast*> contrasts = contrasts_to_show(comparison, compared);
+std::vector<const PairedDifference*> deciding_differences(const Comparison& comparison,
+                                                          const ComparedVariant& compared) {
+  std::vector<const PairedDifference*> differences = differences_to_show(comparison, compared);
   if (comparison.basis != CostBasis::kWholeRun)
-    std::erase(contrasts, &compared.contrast_on(cost_metric(CostBasis::kWholeRun)));
-  return contrasts;
+    std::erase(differences, &compared.difference_in(cost_metric(CostBasis::kWholeRun)));
+  return differences;
 }
 
-std::string subject_of(const Contrast& contrast) {
-  const std::vector<std::string>& path = contrast.delta.path;
-  if (is_money(contrast.delta)) return "cost";
-  if (contrast.delta.unit != Unit::kSeconds || path.size() < 2)
+std::string subject_of(const PairedDifference& difference) {
+  const std::vector<std::string>& path = difference.delta.path;
+  if (is_money(difference.delta)) return "cost";
+  if (difference.delta.unit != Unit::kSeconds || path.size() < 2)
     return path.back().substr(0, path.back().find("Fraction"));
-  const std::string& family = path[path.size() - 2];
-  return family == "wait" || family == "queued" ? "waiting" : family;
+  const std::string& metric_group = path[path.size() - 2];
+  return metric_group == "wait" || metric_group == "queued" ? "waiting" : metric_group;
 }
 
 const ComparedVariant& featured_variant(const Comparison& comparison, const Recommendation& pick) {
@@ -176,11 +177,11 @@ const ComparedVariant& featured_variant(const Comparison& comparison, const Reco
                                                                            : *pick.best;
 }
 
-std::string contrast_words(const Comparison& comparison, const ComparedVariant& compared,
-                           const Contrast& contrast) {
-  if (!contrast.scope && contrast.delta.path == cost_metric(comparison.basis)) return "cost";
-  return page::metric_words(contrast.delta,
-                            page::workload_name(compared.measurement.summary, contrast.scope));
+std::string difference_words(const Comparison& comparison, const ComparedVariant& compared,
+                             const PairedDifference& difference) {
+  if (!difference.scope && difference.delta.path == cost_metric(comparison.basis)) return "cost";
+  return page::metric_words(difference.delta,
+                            page::workload_name(compared.measurement.summary, difference.scope));
 }
 
 std::string cost_basis_sentence(const Comparison& comparison) {
@@ -196,10 +197,10 @@ std::string compare_headline(const Comparison& comparison, const Recommendation&
   if (comparison.base().runs() < 2)
     return "The variants cannot be judged from one run, which does not tell a difference from "
            "noise.";
-  if (!pick.doubt_about_costs.empty())
+  if (!pick.why_costs_incomparable.empty())
     return fmt::format(
         "The best cannot be named, as cost would decide and {}. Against the base, {} {}.",
-        pick.doubt_about_costs, quoted_name(*pick.runner_up),
+        pick.why_costs_incomparable, quoted_name(*pick.runner_up),
         effects_words(comparison, *pick.runner_up));
   if (pick.best == nullptr)
     return fmt::format(
@@ -213,12 +214,12 @@ std::string compare_headline(const Comparison& comparison, const Recommendation&
                   effects_words(comparison, featured), load_words(comparison, featured));
   for (const ComparedVariant* each : {pick.best, pick.runner_up}) {
     const bool decides =
-        pick.merit == Merit::kLosesFewestJobs || pick.merit == Merit::kFinishesJobs;
+        pick.rule == RankingRule::kLosesFewestJobs || pick.rule == RankingRule::kFinishesJobs;
     if (loses_jobs(each->measurement.summary) && (each == pick.best || decides))
       text += fmt::format(" In {}, {}.", quoted_name(*each),
                           lost_jobs_words(each->measurement.summary));
   }
-  return text + caution_words(comparison, featured);
+  return text + caveat_words(comparison, featured);
 }
 
 }  // namespace muster

@@ -8,15 +8,15 @@ namespace muster {
 namespace {
 
 void add_deltas(Json& scope, const Estimates& deltas) {
-  scope["delta"] = tree_of(deltas, &Sample::mean);
-  scope["deltaCi95"] = tree_of(deltas, &Sample::ci95);
+  scope["delta"] = tree_of(deltas, &SampleStatistics::mean);
+  scope["deltaCi95"] = tree_of(deltas, &SampleStatistics::ci95);
 }
 
-Json fate_json(const JobFate& fate) {
-  return {{"result", name_of(static_cast<JobResult>(fate.result))},
-          {"wait", to_json(to_seconds(fate.wait))},
-          {"queued", to_json(to_seconds(fate.queued))},
-          {"elapsed", to_json(to_seconds(fate.stay))}};
+Json job_record_json(const JobRecord& record) {
+  return {{"result", name_of(static_cast<JobResult>(record.result))},
+          {"wait", to_json(to_seconds(record.wait))},
+          {"queued", to_json(to_seconds(record.queued))},
+          {"elapsed", to_json(to_seconds(record.elapsed))}};
 }
 
 Json variant_json(const ComparedVariant& compared) {
@@ -28,20 +28,21 @@ Json variant_json(const ComparedVariant& compared) {
     add_deltas(json["workloads"][workloads[index].name], compared.workload_deltas[index]);
   }
   json["verdicts"] = Json::array();
-  for (const Contrast& contrast : compared.contrasts) {
-    const bool not_proven = contrast.finding == Difference::kNotProven;
+  for (const PairedDifference& difference : compared.differences) {
+    const bool not_proven = difference.finding == DifferenceKind::kNotProven;
     json["verdicts"].push_back(
-        {{"metric", format_path(contrast.delta.path)},
-         {"workload", contrast.scope ? Json(workloads[*contrast.scope].name) : Json()},
-         {"delta", to_json(contrast.delta.sample.mean())},
-         {"deltaCi95", to_json(contrast.delta.sample.ci95())},
-         {"verdict", name_of(not_proven ? Difference::kUnknown : contrast.finding)},
+        {{"metric", format_path(difference.delta.path)},
+         {"workload", difference.scope ? Json(workloads[*difference.scope].name) : Json()},
+         {"delta", to_json(difference.delta.sample.mean())},
+         {"deltaCi95", to_json(difference.delta.sample.ci95())},
+         {"verdict", name_of(not_proven ? DifferenceKind::kUnknown : difference.finding)},
          {"notProven", not_proven}});
   }
   json["jobs"] = Json::array();
-  for (const JobContrast& job : compared.jobs) {
-    json["jobs"].push_back(
-        {{"job", job.name}, {"base", fate_json(job.base)}, {"variant", fate_json(job.variant)}});
+  for (const JobDifference& job : compared.jobs) {
+    json["jobs"].push_back({{"job", job.name},
+                            {"base", job_record_json(job.base)},
+                            {"variant", job_record_json(job.variant)}});
   }
   return json;
 }

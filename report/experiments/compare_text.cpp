@@ -32,18 +32,20 @@ std::string compare_title(const Comparison& comparison) {
   return text;
 }
 
-std::string name_of_contrast(const ComparedVariant& compared, const Contrast& contrast) {
+std::string name_of_difference(const ComparedVariant& compared,
+                               const PairedDifference& difference) {
   const auto& workloads = compared.measurement.compiled->scenario().workloads;
-  return metric_name(contrast.delta, contrast.scope ? std::optional(workloads[*contrast.scope].name)
-                                                    : std::nullopt);
+  return metric_name(difference.delta, difference.scope
+                                           ? std::optional(workloads[*difference.scope].name)
+                                           : std::nullopt);
 }
 
 // "better: cost; worse: queued, goodput".
 std::string overall_verdict(const Comparison& comparison, const ComparedVariant& compared) {
   std::vector<std::string> parts;
-  for (const Difference finding : {Difference::kBetter, Difference::kWorse}) {
+  for (const DifferenceKind finding : {DifferenceKind::kBetter, DifferenceKind::kWorse}) {
     std::vector<std::string> subjects;
-    for (const Contrast* each : deciding_contrasts(comparison, compared)) {
+    for (const PairedDifference* each : deciding_differences(comparison, compared)) {
       const std::string subject = subject_of(*each);
       if (each->finding == finding && std::ranges::count(subjects, subject) == 0)
         subjects.push_back(subject);
@@ -52,12 +54,12 @@ std::string overall_verdict(const Comparison& comparison, const ComparedVariant&
       parts.push_back(fmt::format("{}: {}", name_of(finding), joined(subjects, ", ")));
   }
   if (!parts.empty()) return joined(parts, "; ");
-  if (compared.contrast_on(cost_metric(comparison.basis)).finding == Difference::kUnknown)
+  if (compared.difference_in(cost_metric(comparison.basis)).finding == DifferenceKind::kUnknown)
     return "cannot be judged";
-  const auto differs = [](const Contrast& each) {
-    return each.finding != Difference::kSame && each.delta.sample.size() > 0;
+  const auto differs = [](const PairedDifference& each) {
+    return each.finding != DifferenceKind::kSame && each.delta.sample.size() > 0;
   };
-  return std::ranges::any_of(compared.contrasts, differs) ? "no clear difference" : "the same";
+  return std::ranges::any_of(compared.differences, differs) ? "no clear difference" : "the same";
 }
 
 std::string overview(const Comparison& comparison) {
@@ -88,11 +90,11 @@ std::string lost_jobs_table(const Comparison& comparison) {
   return table.rows().size() > 1 ? table.text() : "";
 }
 
-std::string contrasts_table(const Comparison& comparison, const ComparedVariant& compared) {
+std::string differences_table(const Comparison& comparison, const ComparedVariant& compared) {
   TextTable table(1, 4);
   table.add({compared.variant.name, "BASE", "VARIANT", "DIFFERENCE", "VERDICT"});
-  for (const Contrast* each : contrasts_to_show(comparison, compared)) {
-    table.add({"  " + name_of_contrast(compared, *each),
+  for (const PairedDifference* each : differences_to_show(comparison, compared)) {
+    table.add({"  " + name_of_difference(compared, *each),
                show_figure(each->delta, each->base.mean()),
                show_figure(each->delta, each->variant.mean()), show_difference(each->delta),
                verdict_of(*each)});
@@ -106,39 +108,40 @@ std::string jobs_table(const ComparedVariant& compared) {
   table.add(
       {fmt::format("  JOBS THAT DIFFER MOST (seed {})", compared.measurement.summary.first_seed()),
        "BASE", "VARIANT"});
-  for (const JobContrast& job : compared.jobs) {
-    table.add({"  " + job.name, story_of(job.base), story_of(job.variant)});
+  for (const JobDifference& job : compared.jobs) {
+    table.add({"  " + job.name, job_record_words(job.base), job_record_words(job.variant)});
   }
   return table.text();
 }
 
 }  // namespace
 
-std::string story_of(const JobFate& fate) {
-  return fmt::format("queued {}, {} after {}", format_duration(fate.queued),
-                     name_of(static_cast<JobResult>(fate.result)), format_duration(fate.stay));
+std::string job_record_words(const JobRecord& record) {
+  return fmt::format("queued {}, {} after {}", format_duration(record.queued),
+                     name_of(static_cast<JobResult>(record.result)),
+                     format_duration(record.elapsed));
 }
 
-std::string verdict_of(const Contrast& contrast) {
-  if (!contrast.doubt.empty()) return "unknown: " + contrast.doubt;
-  std::string verdict(name_of(contrast.finding));
+std::string verdict_of(const PairedDifference& difference) {
+  if (!difference.why_unknown.empty()) return "unknown: " + difference.why_unknown;
+  std::string verdict(name_of(difference.finding));
   std::ranges::replace(verdict, '-', ' ');
   return verdict;
 }
 
-bool is_void(const Contrast& contrast) {
-  return contrast.base.mean().value_or(0) == 0 && contrast.variant.mean().value_or(0) == 0;
+bool is_zero_on_both_sides(const PairedDifference& difference) {
+  return difference.base.mean().value_or(0) == 0 && difference.variant.mean().value_or(0) == 0;
 }
 
-std::vector<const Contrast*> contrasts_to_show(const Comparison& comparison,
-                                               const ComparedVariant& compared) {
-  const Contrast& cost = compared.contrast_on(cost_metric(comparison.basis));
-  std::vector<const Contrast*> shown;
-  for (const Contrast& each : compared.contrasts) {
+std::vector<const PairedDifference*> differences_to_show(const Comparison& comparison,
+                                                         const ComparedVariant& compared) {
+  const PairedDifference& cost = compared.difference_in(cost_metric(comparison.basis));
+  std::vector<const PairedDifference*> shown;
+  for (const PairedDifference& each : compared.differences) {
     const bool repeats = &each != &cost && is_money(each.delta) &&
                          each.base.mean() == cost.base.mean() &&
                          each.variant.mean() == cost.variant.mean();
-    if (!is_void(each) && !repeats) shown.push_back(&each);
+    if (!is_zero_on_both_sides(each) && !repeats) shown.push_back(&each);
   }
   return shown;
 }
@@ -198,7 +201,7 @@ std::string compare_text(const CompareAnswer& answer) {
     parts.emplace_back("-o json has each difference with its interval.\n");
   } else {
     for (const ComparedVariant& compared : variants) {
-      parts.insert(parts.end(), {contrasts_table(comparison, compared), jobs_table(compared)});
+      parts.insert(parts.end(), {differences_table(comparison, compared), jobs_table(compared)});
     }
   }
   for (const BreakEven& found : answer.break_evens) {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "report/text/escaping.hpp"
 #include "report/text/text_table.hpp"
+#include "report/text/word_wrap.hpp"
 
 namespace muster {
 namespace {
@@ -26,19 +27,19 @@ double rounded_margin(const Estimate& metric, double margin) {
   return std::round(margin * 10) / 10;
 }
 
-const std::string& family_of(const Estimate& metric) {
+const std::string& metric_group_of(const Estimate& metric) {
   return metric.path[metric.path.front() == "window" ? 1 : 0];
 }
 
 }  // namespace
 
 bool is_money(const Estimate& metric) {
-  return family_of(metric) == "cost" || metric.path.back() == "cost";
+  return metric_group_of(metric) == "cost" || metric.path.back() == "cost";
 }
 
 bool is_share(const Estimate& metric) {
   return metric.path.back().ends_with("Fraction") || metric.path.back() == "goodput" ||
-         family_of(metric) == "utilisation";
+         metric_group_of(metric) == "utilisation";
 }
 
 std::string show_figure(const Estimate& metric, std::optional<double> figure) {
@@ -49,13 +50,13 @@ std::string show_figure(const Estimate& metric, std::optional<double> figure) {
   return is_share(metric) ? show_number(*figure * 100) + "%" : show_number(figure);
 }
 
-std::string show_margin(const Estimate& metric, const Sample& sample) {
+std::string show_margin(const Estimate& metric, const SampleStatistics& sample) {
   const std::string half_width =
       show_figure(metric, rounded_margin(metric, sample.ci95().value_or(0)));
   return half_width == show_figure(metric, 0) ? "" : half_width;
 }
 
-std::string show_mean(const Estimate& metric, const Sample& sample) {
+std::string show_mean(const Estimate& metric, const SampleStatistics& sample) {
   const std::string margin = show_margin(metric, sample);
   return show_figure(metric, sample.mean()) + (margin.empty() ? "" : " ± " + margin);
 }
@@ -75,14 +76,7 @@ std::string paragraphs(std::vector<std::string> parts) {
 
 std::string wrapped(const std::string& sentences) {
   constexpr std::size_t kWidth = 110;
-  std::string text = for_terminal(sentences);
-  for (std::size_t line = 0; text.size() - line > kWidth;) {
-    const std::size_t space = text.rfind(' ', line + kWidth);
-    if (space == std::string::npos || space < line) break;
-    text[space] = '\n';
-    line = space + 1;
-  }
-  return text + "\n";
+  return wrap_words(for_terminal(sentences), kWidth, "", LongWord::kEndsWrapping);
 }
 
 Json value_json(const std::string& text) {

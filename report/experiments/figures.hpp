@@ -14,22 +14,23 @@ namespace muster {
 [[nodiscard]] bool is_money(const Estimate& metric);
 [[nodiscard]] bool is_share(const Estimate& metric);
 
-// As a time, a sum of money, a percentage or a number, whichever suits the metric.
+// Formats the value as a time, a sum of money, a percentage or a number, whichever suits the
+// metric.
 [[nodiscard]] std::string show_figure(const Estimate& metric, std::optional<double> figure);
-// Half the width of the interval. Empty if there is none to speak of.
-[[nodiscard]] std::string show_margin(const Estimate& metric, const Sample& sample);
+// Half the width of the 95 % interval. Empty if that rounds to zero.
+[[nodiscard]] std::string show_margin(const Estimate& metric, const SampleStatistics& sample);
 // "1m26s ± 4s", and "+1m26s ± 4s".
-[[nodiscard]] std::string show_mean(const Estimate& metric, const Sample& sample);
+[[nodiscard]] std::string show_mean(const Estimate& metric, const SampleStatistics& sample);
 [[nodiscard]] std::string show_difference(const Estimate& difference);
 
 // "wait.p95", or "wait.p95 of etl".
 [[nodiscard]] std::string metric_name(const Estimate& metric,
                                       const std::optional<std::string>& workload);
 
-// With a blank line between those that are not empty.
+// Joins the parts that are not empty, with a blank line between them.
 [[nodiscard]] std::string paragraphs(std::vector<std::string> parts);
 
-// Safe for a terminal, and broken into lines that fit one.
+// Escapes the text for a terminal, and wraps it to fit one.
 [[nodiscard]] std::string wrapped(const std::string& sentences);
 
 [[nodiscard]] Json value_json(const std::string& text);

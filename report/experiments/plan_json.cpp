@@ -6,54 +6,55 @@
 namespace muster::planning {
 namespace {
 
-Json objective_json(const Reading& reading) {
-  return {{"metric", format_path(reading.estimate.path)},
-          {"workload", reading.workload ? Json(*reading.workload) : Json()},
-          {reading.objective.at_most ? "atMost" : "atLeast", to_json(reading.objective.bound)}};
+Json objective_json(const ObjectiveMetric& metric) {
+  return {{"metric", format_path(metric.estimate.path)},
+          {"workload", metric.workload ? Json(*metric.workload) : Json()},
+          {metric.objective.at_most ? "atMost" : "atLeast", to_json(metric.objective.bound)}};
 }
 
-Json readings_json(const Evidence& evidence, double confidence) {
+Json objective_metrics_json(const PointEvaluation& evidence, double confidence) {
   Json list = Json::array();
-  for (const Reading& reading : evidence.readings) {
-    list.push_back(objective_json(reading));
-    list.back().update({{"value", to_json(reading.estimate.sample.mean())},
-                        {"ci95", to_json(reading.estimate.sample.ci95())},
-                        {"limit", to_json(reading.limit(confidence))},
-                        {"met", reading.met(confidence)}});
+  for (const ObjectiveMetric& metric : evidence.metrics) {
+    list.push_back(objective_json(metric));
+    list.back().update({{"value", to_json(metric.estimate.sample.mean())},
+                        {"ci95", to_json(metric.estimate.sample.ci95())},
+                        {"limit", to_json(metric.limit(confidence))},
+                        {"met", metric.met(confidence)}});
   }
   return list;
 }
 
-Json evidence_json(const Evidence& evidence, const Plan& plan) {
-  const std::optional<Reading>& stopped_by = evidence.stopped_by;
+Json evaluation_json(const PointEvaluation& evidence, const Plan& plan) {
+  const std::optional<ObjectiveMetric>& stopped_by = evidence.stopped_by;
   const bool by_month = plan.basis == CostBasis::kWindow && !stopped_by;
   return {{"set", settings_json(evidence.set)},
           {"runs", evidence.runs},
           {"windowMonthlyCost", by_month ? to_json(evidence.mean_cost()) : Json()},
           {"cost", to_json(evidence.total_cost)},
           {"monthlyCost", to_json(evidence.monthly_bill)},
-          {"objectives", readings_json(evidence, plan.request.confidence)},
+          {"objectives", objective_metrics_json(evidence, plan.request.confidence)},
           {"stoppedBy", stopped_by ? objective_json(*stopped_by) : Json()}};
 }
 
-Json evidence_list_json(const std::vector<Evidence>& points, const Plan& plan) {
+Json evaluation_list_json(const std::vector<PointEvaluation>& points, const Plan& plan) {
   Json list = Json::array();
-  for (const Evidence& each : points) list.push_back(evidence_json(each, plan));
+  for (const PointEvaluation& each : points) list.push_back(evaluation_json(each, plan));
   return list;
 }
 
-Json appraisal_json(const Appraisal& appraisal, const Plan& plan) {
-  Json json = {{"seed", appraisal.measurement.summary.first_seed()}};
-  json.update(summary_json(appraisal.measurement.summary));
-  json.update(evidence_json(appraisal.evidence, plan));
+Json holdout_json(const HoldoutResult& holdout, const Plan& plan) {
+  Json json = {{"seed", holdout.measurement.summary.first_seed()}};
+  json.update(summary_json(holdout.measurement.summary));
+  json.update(evaluation_json(holdout.evidence, plan));
   json.erase("stoppedBy");
   return json;
 }
 
 Json frontier_json(const Plan& plan) {
-  Json list = evidence_list_json(plan.frontier, plan);
+  Json list = evaluation_list_json(plan.frontier, plan);
   for (std::size_t index = 0; index < list.size(); ++index) {
-    const Sample& sample = plan.frontier[index].counterpart(plan.binding).estimate.sample;
+    const SampleStatistics& sample =
+        plan.frontier[index].matching_metric(plan.binding).estimate.sample;
     list[index].erase("stoppedBy");
     list[index].update({{"value", to_json(sample.mean())}, {"ci95", to_json(sample.ci95())}});
   }
@@ -80,14 +81,14 @@ std::string plan_json(const Plan& plan) {
                         : plan.basis == CostBasis::kWholeRun ? "cost"
                                                              : "metrics.cost.withoutIdleTail";
   result["best"] = nullptr;
-  result[plan.feasible ? "best" : "closest"] = appraisal_json(plan.best, plan);
-  result["today"] = appraisal_json(plan.today, plan);
+  result[plan.feasible ? "best" : "closest"] = holdout_json(plan.best, plan);
+  result["today"] = holdout_json(plan.today, plan);
   result["binding"] = objective_json(plan.binding);
   if (plan.feasible) {
     result["moreJobsLost"] = {{"fraction", to_json(plan.more_lost.mean())},
                               {"ci95", to_json(plan.more_lost.ci95())},
                               {"flagged", plan.loses_more_jobs}};
-    result["oneFewer"] = evidence_list_json(plan.one_fewer, plan);
+    result["oneFewer"] = evaluation_list_json(plan.one_fewer, plan);
     result["headroom"] = headroom_json(plan);
   } else {
     result["unmetBound"] = plan.unmet_bound.empty() ? Json() : Json(plan.unmet_bound);

@@ -13,25 +13,25 @@
 namespace muster::planning {
 namespace {
 
-std::string how_missed(const Reading& reading) {
-  const double room = room_under(reading.objective, *reading.estimate.sample.mean());
-  return room >= 0 ? ", too close to its bound to confirm"
-                   : ", " + show_figure(reading.estimate, -room) + " past its bound";
+std::string how_missed(const ObjectiveMetric& metric) {
+  const double slack = slack_of(metric.objective, *metric.estimate.sample.mean());
+  return slack >= 0 ? ", too close to its bound to confirm"
+                    : ", " + show_figure(metric.estimate, -slack) + " past its bound";
 }
 
 }  // namespace
 
 std::string percent_of(double fraction) { return show_number(fraction * 100) + "%"; }
 
-std::string objective_text(const Reading& reading) {
-  return fmt::format("{} {} {}", metric_name(reading.estimate, reading.workload),
-                     reading.objective.at_most ? "<=" : ">=",
-                     show_figure(reading.estimate, reading.objective.bound));
+std::string objective_text(const ObjectiveMetric& metric) {
+  return fmt::format(
+      "{} {} {}", metric_name(metric.estimate, metric.workload),
+      metric.objective.at_most ? "<=" : ">=", show_figure(metric.estimate, metric.objective.bound));
 }
 
-std::string result_text(const Reading& reading) {
-  return show_mean(reading.estimate, reading.estimate.sample) +
-         (reading.unmeasured.empty() ? "" : " (" + reading.unmeasured + ")");
+std::string result_text(const ObjectiveMetric& metric) {
+  return show_mean(metric.estimate, metric.estimate.sample) +
+         (metric.unmeasured.empty() ? "" : " (" + metric.unmeasured + ")");
 }
 
 std::string cost_unit(const Plan& plan) {
@@ -51,7 +51,7 @@ std::string cost_basis_text(const Plan& plan) {
                      show_percent(deferred / summary.mean({"window", "cost", "total"})));
 }
 
-std::vector<std::string> cautions(const Plan& plan) {
+std::vector<std::string> caveats(const Plan& plan) {
   std::vector<std::string> all;
   if (plan.loses_more_jobs)
     all.push_back(percent_of(*plan.more_lost.mean()) +
@@ -68,46 +68,46 @@ std::vector<std::string> cautions(const Plan& plan) {
   return all;
 }
 
-std::vector<const Reading*> readings_to_show(const Plan& plan) {
+std::vector<const ObjectiveMetric*> metrics_to_show(const Plan& plan) {
   constexpr std::ptrdiff_t kMostOfOneObjective = 6;
-  const Evidence& best = plan.best.evidence;
-  std::vector<const Reading*> shown;
-  for (const Reading& reading : best.readings) {
-    const Reading* worst_today = plan.today.evidence.worst(reading.index);
-    if (std::ranges::count(best.readings, reading.index, &Reading::index) <= kMostOfOneObjective ||
-        &reading == best.worst(reading.index) || reading.measures_the_same_as(plan.binding) ||
-        reading.measures_the_same_as(*worst_today))
-      shown.push_back(&reading);
+  const PointEvaluation& best = plan.best.evidence;
+  std::vector<const ObjectiveMetric*> shown;
+  for (const ObjectiveMetric& metric : best.metrics) {
+    const ObjectiveMetric* worst_today = plan.today.evidence.worst(metric.index);
+    if (std::ranges::count(best.metrics, metric.index, &ObjectiveMetric::index) <=
+            kMostOfOneObjective ||
+        &metric == best.worst(metric.index) || metric.measures_the_same_as(plan.binding) ||
+        metric.measures_the_same_as(*worst_today))
+      shown.push_back(&metric);
   }
   return shown;
 }
 
-std::string result_today(const Reading& reading, const Plan& plan) {
-  const Reading& today = plan.today.evidence.counterpart(reading);
-  return today.measures_the_same_as(reading) ? result_text(today) : "-";
+std::string result_today(const ObjectiveMetric& metric, const Plan& plan) {
+  const ObjectiveMetric& today = plan.today.evidence.matching_metric(metric);
+  return today.measures_the_same_as(metric) ? result_text(today) : "-";
 }
 
-std::string what_breaks(const Evidence& below, MetricNamer name) {
+std::string what_breaks(const PointEvaluation& below, MetricNamer name) {
   if (below.stopped_by) {
-    const Reading& hopeless = *below.stopped_by;
-    return fmt::format("{} passes {} times its bound", name(hopeless.estimate, hopeless.workload),
-                       EarlyStop::kHopeless);
+    const ObjectiveMetric& stopped = *below.stopped_by;
+    return fmt::format("{} passes {} times its bound", name(stopped.estimate, stopped.workload),
+                       EarlyStop::kStopFactor);
   }
   if (below.feasibility() >= Feasibility::kLeansToPass) return "nothing, but it costs no less";
   std::vector<std::string> broken;
   for (std::size_t index = 0; index < below.feasibilities.size(); ++index) {
     if (below.feasibilities[index] >= Feasibility::kLeansToPass) continue;
-    const Reading& reading = *below.worst(index);
-    const std::string metric = name(reading.estimate, reading.workload);
-    broken.push_back(
-        reading.unmeasured.empty()
-            ? fmt::format("{} is {}{}", metric, result_text(reading), how_missed(reading))
-            : fmt::format("{} is missed, as {}", metric, reading.unmeasured));
+    const ObjectiveMetric& metric = *below.worst(index);
+    const std::string label = name(metric.estimate, metric.workload);
+    broken.push_back(metric.unmeasured.empty()
+                         ? fmt::format("{} is {}{}", label, result_text(metric), how_missed(metric))
+                         : fmt::format("{} is missed, as {}", label, metric.unmeasured));
   }
   return joined(broken, "; ");
 }
 
-std::string departure(const Evidence& evidence, const Plan& plan) {
+std::string changed_settings_text(const PointEvaluation& evidence, const Plan& plan) {
   std::vector<Setting> changed;
   for (std::size_t axis = 0; axis < evidence.set.size(); ++axis) {
     if (evidence.point[axis] != plan.best.evidence.point[axis])
@@ -116,13 +116,13 @@ std::string departure(const Evidence& evidence, const Plan& plan) {
   return changed.empty() ? "the plan" : describe(changed);
 }
 
-bool misses_an_objective(const Evidence& evidence) {
-  return std::ranges::any_of(evidence.readings, [](const Reading& each) {
-    return !each.unmeasured.empty() || each.room() < 0;
+bool misses_an_objective(const PointEvaluation& evidence) {
+  return std::ranges::any_of(evidence.metrics, [](const ObjectiveMetric& each) {
+    return !each.unmeasured.empty() || each.slack() < 0;
   });
 }
 
-std::string why_passed_over(const Evidence& evidence, const Plan& plan) {
+std::string why_passed_over(const PointEvaluation& evidence, const Plan& plan) {
   if (misses_an_objective(evidence)) return "missed";
   const bool dearer = plan.feasible && evidence.mean_cost() >= plan.best.evidence.mean_cost();
   return dearer ? "costs more" : "not proven";
@@ -130,15 +130,15 @@ std::string why_passed_over(const Evidence& evidence, const Plan& plan) {
 
 TextTable why_nothing_suffices(const Plan& plan) {
   const Summary& summary = plan.best.measurement.summary;
-  const Reading& reading = plan.binding;
+  const ObjectiveMetric& metric = plan.binding;
   TextTable table;
-  table.add({"Fails", objective_text(reading) +
-                          (reading.excess() <= 0 ? ", which is too close to confirm" : "")});
+  table.add({"Fails", objective_text(metric) +
+                          (metric.excess() <= 0 ? ", which is too close to confirm" : "")});
   if (!plan.unmet_bound.empty()) table.add({"Too small", plan.unmet_bound});
   const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
-  Scope scope;
-  if (reading.workload) {
-    scope = std::ranges::find(workloads, *reading.workload, &Workload::name) - workloads.begin();
+  WorkloadScope scope;
+  if (metric.workload) {
+    scope = std::ranges::find(workloads, *metric.workload, &Workload::name) - workloads.begin();
   }
   if (const std::vector<WaitingCause> causes = summary.waiting(scope); !causes.empty()) {
     table.add(
@@ -153,7 +153,7 @@ TextTable why_nothing_suffices(const Plan& plan) {
   return table;
 }
 
-std::string effort(const Plan& plan) {
+std::string search_effort_text(const Plan& plan) {
   const Summary& summary = plan.best.measurement.summary;
   return fmt::format(
       "Tried {} of {} points in {}{}.\n{} on {} fresh seeds, from {}.{}\n", plan.points_tried,

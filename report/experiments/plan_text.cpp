@@ -31,19 +31,19 @@ std::string objectives_table(const Plan& plan) {
   TextTable table(1, 4);
   table.add({"OBJECTIVE", "TODAY", plan.feasible ? "PLAN" : "CLOSEST",
              fmt::format("{:g}% LIMIT", confidence * 100), ""});
-  for (const Reading* reading : readings_to_show(plan)) {
-    const bool binds = plan.binds && reading->measures_the_same_as(plan.binding);
-    table.add({objective_text(*reading), result_today(*reading, plan), result_text(*reading),
-               show_figure(reading->estimate, reading->limit(confidence)),
-               !reading->met(confidence) ? "MISSED"
-               : binds                   ? "binds"
-                                         : ""});
+  for (const ObjectiveMetric* metric : metrics_to_show(plan)) {
+    const bool binds = plan.binds && metric->measures_the_same_as(plan.binding);
+    table.add({objective_text(*metric), result_today(*metric, plan), result_text(*metric),
+               show_figure(metric->estimate, metric->limit(confidence)),
+               !metric->met(confidence) ? "MISSED"
+               : binds                  ? "binds"
+                                        : ""});
   }
   return table.text();
 }
 
 std::string cost_text(const Plan& plan) {
-  const auto shown = [](const Evidence& evidence) {
+  const auto shown = [](const PointEvaluation& evidence) {
     return show_mean({.path = {"cost"}}, sample_of(evidence.costs));
   };
   const double cost = plan.best.evidence.mean_cost();
@@ -79,7 +79,7 @@ std::string facts_table(const Plan& plan) {
   if (loses_jobs(summary)) table.add({"", "In a run, " + lost_jobs_words(summary) + "."});
   table.add({"Headroom", headroom_text(plan)});
   std::string text = table.text();
-  for (const std::string& caution : cautions(plan)) text += wrapped("Beware: " + caution + ".");
+  for (const std::string& caveat : caveats(plan)) text += wrapped("Beware: " + caveat + ".");
   return text;
 }
 
@@ -87,21 +87,21 @@ std::string one_fewer_table(const Plan& plan) {
   if (plan.one_fewer.empty()) return "";
   TextTable table;
   table.add({"ONE FEWER", "WHAT BREAKS"});
-  for (const Evidence& below : plan.one_fewer)
-    table.add({departure(below, plan), what_breaks(below, metric_name)});
+  for (const PointEvaluation& below : plan.one_fewer)
+    table.add({changed_settings_text(below, plan), what_breaks(below, metric_name)});
   return table.text();
 }
 
 std::string frontier_table(const Plan& plan) {
   if (plan.frontier.size() < 2) return "";
   TextTable table(1, 4);
-  const Reading& binding = plan.binding;
+  const ObjectiveMetric& binding = plan.binding;
   table.add({"FRONTIER", plan.basis == CostBasis::kWindow ? "A MONTH" : "COST",
              metric_name(binding.estimate, binding.workload), "RUNS", ""});
-  for (const Evidence& each : plan.frontier) {
+  for (const PointEvaluation& each : plan.frontier) {
     const bool is_best = each.point == plan.best.evidence.point;
-    table.add({departure(each, plan), show_money(each.mean_cost()),
-               result_text(each.counterpart(plan.binding)), std::to_string(each.runs),
+    table.add({changed_settings_text(each, plan), show_money(each.mean_cost()),
+               result_text(each.matching_metric(plan.binding)), std::to_string(each.runs),
                is_best ? "" : why_passed_over(each, plan)});
   }
   return table.text();
@@ -113,7 +113,8 @@ std::string plan_text(const Plan& plan) {
   return paragraphs({plan_title(plan), settings_table(plan),
                      plan.feasible ? facts_table(plan) : why_nothing_suffices(plan).text(),
                      objectives_table(plan), one_fewer_table(plan), frontier_table(plan),
-                     effort(plan), notes_text(plan.best.measurement.compiled->scenario())});
+                     search_effort_text(plan),
+                     notes_text(plan.best.measurement.compiled->scenario())});
 }
 
 }  // namespace muster::planning

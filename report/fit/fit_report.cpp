@@ -29,7 +29,7 @@ YamlNode spot_yaml(const Market& market) {
 }  // namespace
 
 std::string statistics_text(const std::vector<FitStatistic>& statistics) {
-  using enum FitStatistic::Unit;
+  using enum FitStatistic::Format;
   const bool halves = statistics.front().predicted.has_value();
   TextTable table(2);
   const auto add = [&](std::vector<std::string> row) {
@@ -38,9 +38,9 @@ std::string statistics_text(const std::vector<FitStatistic>& statistics) {
   };
   add({"#", "", "RECORDED", "MODEL", "MODEL OF 1ST HALF", "2ND HALF"});
   for (const FitStatistic& each : statistics) {
-    const auto show = each.unit == kShare     ? show_percent
-                      : each.unit == kSeconds ? show_seconds
-                                              : show_number;
+    const auto show = each.format == kShare     ? show_percent
+                      : each.format == kSeconds ? show_seconds
+                                                : show_number;
     add({"#", each.label, show(each.recorded), show(each.fitted), show(each.predicted),
          show(each.second_half)});
   }

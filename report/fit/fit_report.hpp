@@ -11,7 +11,8 @@ namespace muster {
 [[nodiscard]] std::string fit_text(const SpotFit& fit);
 [[nodiscard]] std::string fit_json(const SpotFit& fit);
 
-// A Scenario with the model's workloads, and the same statistics: workload_fit_report.cpp.
+// A Scenario with the model's workloads, followed by the statistics. Defined in
+// workload_fit_report.cpp.
 [[nodiscard]] std::string fit_text(const WorkloadFit& fit);
 [[nodiscard]] std::string fit_json(const WorkloadFit& fit);
 

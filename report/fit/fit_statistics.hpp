@@ -7,7 +7,7 @@
 
 namespace muster {
 
-// As lines of comment.
+// A table of the statistics, as YAML comment lines.
 [[nodiscard]] std::string statistics_text(const std::vector<FitStatistic>& statistics);
 [[nodiscard]] Json statistics_json(const std::vector<FitStatistic>& statistics);
 

@@ -24,7 +24,7 @@ FileLock::~FileLock() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-// The wait has an end, because the holder may be the caller, as in `flock out muster run`.
+// The wait is limited, because the holder may be muster's parent, as in `flock out muster run`.
 void FileLock::acquire() const {
   for (int tries = 0; tries < 300; ++tries) {
     if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;

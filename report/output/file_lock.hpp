@@ -4,13 +4,14 @@
 
 namespace muster {
 
-// An exclusive flock, which the system releases however the process ends. It is given up after a
-// few seconds of waiting, and on a file system that has no locks, as neither is a reason to stop.
+// An exclusive flock, which the system releases however the process ends. After a few seconds of
+// waiting, or on a file system without locks, the caller goes on without the lock, as neither is a
+// reason to stop.
 class FileLock {
  public:
-  // Of a file or folder.
+  // Locks a file or folder.
   explicit FileLock(const std::filesystem::path& path);
-  // Of an open file. It outlasts the closing of `descriptor`.
+  // Locks an open file. The lock outlasts the closing of `descriptor`.
   explicit FileLock(int descriptor);
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
@@ -25,7 +26,7 @@ class FileLock {
   int descriptor_;
 };
 
-// Leaves the file if it is locked, or if that cannot be told.
+// Keeps the file if it is locked, or if that cannot be determined.
 void remove_unless_locked(const std::filesystem::path& path);
 
 }  // namespace muster

@@ -45,16 +45,16 @@ std::string start_of(const fs::path& path) {
 
 bool is_ours(const fs::path& folder, const ResultFile& file) {
   if (!is_plain_file(folder / file.name)) return false;
-  if (file.witness != nullptr && !is_ours(folder, *file.witness)) return false;
+  if (file.companion != nullptr && !is_ours(folder, *file.companion)) return false;
   const std::string start = start_of(folder / file.name);
   // A run in which nothing happens has an empty log.
-  if (start.empty()) return file.witness != nullptr;
+  if (start.empty()) return file.companion != nullptr;
   return start.starts_with(file.opening) &&
          (file.first_line.empty() ||
           glob_matches(std::string(file.first_line), start.substr(0, start.find('\n'))));
 }
 
-// By device and inode, so that links and other spellings of a path count.
+// Compares device and inode, so that links and other spellings of a path count.
 bool is_one_of(const fs::path& path, const std::set<std::string>& files) {
   return std::ranges::any_of(files, [&](const std::string& file) {
     std::error_code absent;
@@ -62,7 +62,7 @@ bool is_one_of(const fs::path& path, const std::set<std::string>& files) {
   });
 }
 
-// As .jobs.csv.1234.part.
+// Matches names such as .jobs.csv.1234.part.
 bool is_staged_name(const std::string& name) {
   return std::ranges::any_of(kResultFiles, [&](const ResultFile& file) {
     const std::string prefix = fmt::format(".{}.", file.name);
@@ -83,13 +83,13 @@ bool holds_finished_search(const fs::path& folder) {
 
 std::string_view journal_opening() { return "muster " MUSTER_VERSION " journal of inputs "; }
 
-// A write that fails ends the run there and then, with the system's reason. The file is locked for
-// as long as this lives, which tells other processes that it is not left over.
+// A result file under its hidden name. A failed write throws at once, with the system's reason. The
+// file is locked while this object lives, which tells other processes that it is not a leftover.
 class OutputFolder::StagedFile final : public std::streambuf {
  public:
   StagedFile(const fs::path& folder, const ResultFile& file)
       : file_(file), path_(folder / file.name) {
-    // Processes in two containers can have one number.
+    // Processes in two containers can have the same PID.
     for (std::int64_t number = getpid(); handle_ == nullptr; ++number) {
       hidden_ = folder / fmt::format(".{}.{}.part", file.name, number);
       handle_ = std::fopen(hidden_.c_str(), "wbxe");
@@ -177,7 +177,8 @@ OutputFolder::OutputFolder(fs::path folder, std::set<std::string> inputs)
   std::error_code error;
   for (fs::path each = folder_; each.has_relative_path(); each = each.parent_path()) {
     if (fs::exists(fs::symlink_status(each, error))) break;
-    // Past a folder that is yet to be made, these can name one that exists.
+    // After a folder that does not exist yet, ".." and "." can lead to one that does, which must
+    // not be removed.
     if (each.filename() == ".." || each.filename() == ".")
       made_.clear();
     else
@@ -232,8 +233,8 @@ std::vector<fs::path> OutputFolder::working_files() const {
 
 void OutputFolder::commit() {
   for (StagedFile& staged : staged_) staged.finish();
-  // Two answers that end together take turns, so that their files do not mix.
-  const FileLock cycle(folder_);
+  // The lock serialises commands that finish at the same time, so that their files do not mix.
+  const FileLock folder_lock(folder_);
   // A file may have appeared during the run.
   for (const StagedFile& staged : staged_) check(folder_, staged.file(), inputs_);
   const std::vector<fs::path> stale = stale_results();

@@ -10,14 +10,15 @@
 
 namespace muster {
 
-// A file of --out.
+// A file that muster writes into the --out folder.
 struct ResultFile {
   std::string_view name;
-  // How it begins whenever muster writes it, which tells it from a user's file of that name.
+  // How the file begins whenever muster writes it, which tells it from a user's file of that name.
   std::string_view opening;
-  // For an opening that other programs write too: a file of muster's that must lie beside it.
-  const ResultFile* witness = nullptr;
-  // A glob pattern that its first line must match too. Empty: any.
+  // If other programs write the same opening too: another of muster's files that must be in the
+  // folder.
+  const ResultFile* companion = nullptr;
+  // A glob pattern that the first line must match too. If empty, any line will do.
   std::string_view first_line;
 };
 
@@ -35,13 +36,13 @@ inline constexpr std::string_view kJournalName = "trials.journal";
 // How the trial journals of this version begin.
 [[nodiscard]] std::string_view journal_opening();
 
-// A set of result files that appear whole or not at all. They are written under hidden names, and
-// take their own on commit(). Without a commit, nothing is left: not even a folder that this made.
-// `inputs` are the files that the command's inputs lead to, which are never replaced or removed.
-// Failures throw InputError, those of its streams too.
+// A set of result files that appear completely or not at all. They are written under hidden names,
+// and renamed on commit(). Without a commit nothing is left, not even a folder that this object
+// created. `inputs` are the files that the command reads, which are never replaced or removed.
+// Failures throw InputError, also when writing to a stream.
 class OutputFolder {
  public:
-  // Refuses if an input, or a file that muster did not write, stands where this one would go.
+  // Throws if an input, or a file that muster did not write, is at the path where `file` would go.
   static void check(const std::filesystem::path& folder, const ResultFile& file,
                     const std::set<std::string>& inputs);
   // Refuses a folder that is one of the inputs, as its summary.json would be an input next time.
@@ -55,21 +56,22 @@ class OutputFolder {
 
   // The stream lives as long as the folder.
   [[nodiscard]] std::ostream& open(const ResultFile& file);
-  // Also removes what earlier answers left, but no file that a running muster holds.
+  // Publishes the files. Also removes what earlier commands left, except files that a running
+  // muster has locked.
   void commit();
 
  private:
   class StagedFile;
 
   void remove_new_folders();
-  // The files of earlier answers that this one does not replace.
+  // The result files of earlier commands that this one does not overwrite.
   [[nodiscard]] std::vector<std::filesystem::path> stale_results() const;
   // The journal of a finished search, and the hidden files of any command.
   [[nodiscard]] std::vector<std::filesystem::path> working_files() const;
 
   std::filesystem::path folder_;
   std::set<std::string> inputs_;
-  // The innermost first.
+  // The folders that this object created, the innermost first.
   std::vector<std::filesystem::path> made_;
   std::list<StagedFile> staged_;
 };

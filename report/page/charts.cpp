@@ -26,7 +26,7 @@ Json axis_for(const Estimate& metric, const std::string& title, const Money& mon
   return axis(title, is_share(metric) ? "%" : metric.unit == Unit::kCount ? "count" : "");
 }
 
-Json measure(const Estimate& metric, const Sample& sample, const std::string& text) {
+Json measure(const Estimate& metric, const SampleStatistics& sample, const std::string& text) {
   const double scale = is_share(metric) ? 100 : 1;
   const auto mean = sample.mean();
   return {{"value", mean ? to_json(*mean * scale) : Json()},

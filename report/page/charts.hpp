@@ -23,8 +23,9 @@ inline constexpr std::size_t kColours = 6;
 [[nodiscard]] Json axis(const std::string& title, const std::string& unit);
 [[nodiscard]] Json axis_for(const Estimate& metric, const std::string& title, const Money& money);
 
-// A figure of a metric, in the unit of its axis, with its interval and its label.
-[[nodiscard]] Json measure(const Estimate& metric, const Sample& sample, const std::string& text);
+// A metric's mean in the unit of its axis, with its interval and its label.
+[[nodiscard]] Json measure(const Estimate& metric, const SampleStatistics& sample,
+                           const std::string& text);
 [[nodiscard]] Json measure(const Estimate& metric);
 
 // Each row has a label, and a measure for each of the sets.

@@ -25,18 +25,19 @@ std::vector<KeyFigure> compare_figures(const Comparison& comparison,
   const Money money(compared.measurement.summary);
   std::vector<KeyFigure> figures;
   for (const auto& [subject, path] : overview_metrics(comparison)) {
-    const Contrast& contrast = compared.contrast_on(path);
-    if (subject == "wait" || (is_money(contrast.delta) && is_void(contrast))) continue;
-    const auto base = contrast.base.mean();
+    const PairedDifference& difference = compared.difference_in(path);
+    if (subject == "wait" || (is_money(difference.delta) && is_zero_on_both_sides(difference)))
+      continue;
+    const auto base = difference.base.mean();
     const std::string remark = fmt::format(
         "from {}; {}",
-        is_money(contrast.delta) ? money.amount(base) : show_figure(contrast.delta, base),
-        verdict_of(contrast));
-    figures.push_back(key_figure(capitalised(contrast_words(comparison, compared, contrast)),
-                                 contrast.delta, remark, money));
-    if (contrast.finding == Difference::kSame) {
+        is_money(difference.delta) ? money.amount(base) : show_figure(difference.delta, base),
+        verdict_of(difference));
+    figures.push_back(key_figure(capitalised(difference_words(comparison, compared, difference)),
+                                 difference.delta, remark, money));
+    if (difference.finding == DifferenceKind::kSame) {
       figures.back().value = "no change";
-    } else if (contrast.delta.sample.mean() > 0) {
+    } else if (difference.delta.sample.mean() > 0) {
       figures.back().value.insert(0, "+");
     }
   }
@@ -75,14 +76,15 @@ std::optional<Chart> differences_chart(const Comparison& comparison, const Varia
                                        const std::string& metric) {
   Json view = {{"type", "differences"}, {"rows", Json::array()}};
   for (const ComparedVariant* each : variants) {
-    const auto contrast = std::ranges::find(each->contrasts, metric, [&](const Contrast& own) {
-      return contrast_words(comparison, *each, own);
-    });
-    if (contrast == each->contrasts.end() || !contrast->delta.sample.mean()) continue;
-    if (!is_void(*contrast))
-      view["axis"] = axis_for(contrast->delta, "Change", Money(each->measurement.summary));
-    Json row = measure(contrast->delta, contrast->delta.sample, show_difference(contrast->delta));
-    row.update({{"label", each->variant.name}, {"verdict", verdict_of(*contrast)}});
+    const auto difference = std::ranges::find(
+        each->differences, metric,
+        [&](const PairedDifference& own) { return difference_words(comparison, *each, own); });
+    if (difference == each->differences.end() || !difference->delta.sample.mean()) continue;
+    if (!is_zero_on_both_sides(*difference))
+      view["axis"] = axis_for(difference->delta, "Change", Money(each->measurement.summary));
+    Json row =
+        measure(difference->delta, difference->delta.sample, show_difference(difference->delta));
+    row.update({{"label", each->variant.name}, {"verdict", verdict_of(*difference)}});
     view["rows"].push_back(std::move(row));
   }
   if (!view.contains("axis")) return std::nullopt;
@@ -92,12 +94,12 @@ std::optional<Chart> differences_chart(const Comparison& comparison, const Varia
 Section differences_section(const Comparison& comparison, const Variants& variants,
                             const ComparedVariant& picked) {
   Section section{.heading = "Differences from the base"};
-  const std::vector<const Contrast*> shown = contrasts_to_show(comparison, picked);
-  for (const Contrast& contrast : picked.contrasts) {
-    // A metric that is void here may differ in another variant.
-    if (!is_void(contrast) && std::ranges::count(shown, &contrast) == 0) continue;
+  const std::vector<const PairedDifference*> shown = differences_to_show(comparison, picked);
+  for (const PairedDifference& difference : picked.differences) {
+    // A metric that is zero on both sides here may differ in another variant.
+    if (!is_zero_on_both_sides(difference) && std::ranges::count(shown, &difference) == 0) continue;
     auto each =
-        differences_chart(comparison, variants, contrast_words(comparison, picked, contrast));
+        differences_chart(comparison, variants, difference_words(comparison, picked, difference));
     if (each && section.blocks.size() < kMostMetricCharts)
       section.blocks.emplace_back(std::move(*each));
   }
@@ -114,8 +116,8 @@ Section variant_section(const Comparison& comparison, const ComparedVariant& com
     section.blocks.emplace_back(Footnote{"It sets " + describe(set) + "."});
   TextTable table(1, 4);
   table.add({"Metric", "Base", "Variant", "Difference", "Verdict"});
-  for (const Contrast* each : contrasts_to_show(comparison, compared)) {
-    const std::string words = capitalised(contrast_words(comparison, compared, *each));
+  for (const PairedDifference* each : differences_to_show(comparison, compared)) {
+    const std::string words = capitalised(difference_words(comparison, compared, *each));
     table.add({is_money(each->delta) ? Money(compared.measurement.summary).heading(words) : words,
                show_figure(each->delta, each->base.mean()),
                show_figure(each->delta, each->variant.mean()), show_difference(each->delta),
@@ -125,8 +127,8 @@ Section variant_section(const Comparison& comparison, const ComparedVariant& com
   if (compared.jobs.empty()) return section;
   TextTable jobs;
   jobs.add({"Jobs that differ most, in the first run", "Base", "Variant"});
-  for (const JobContrast& job : compared.jobs)
-    jobs.add({job.name, story_of(job.base), story_of(job.variant)});
+  for (const JobDifference& job : compared.jobs)
+    jobs.add({job.name, job_record_words(job.base), job_record_words(job.variant)});
   section.blocks.emplace_back(jobs);
   return section;
 }
@@ -136,7 +138,7 @@ std::pair<double, std::string> position_of(const Variable& variable, int index) 
   const std::string text = plain_value(variable.values[index]);
   const std::string last = plain_value(variable.values.back());
   if (parse_number(last)) return {parse_number(text).value_or(0), ""};
-  // Of a request, "500m" is no time.
+  // In a CPU request, "500m" is not a duration.
   if (parse_duration(last) && variable.path.find("cpu") == std::string::npos)
     return {to_seconds(parse_duration(text).value_or(0)), "seconds"};
   return {index, fmt::format("steps from {} to {}", plain_value(variable.values.front()), last)};

@@ -51,9 +51,9 @@ using Block = std::variant<Paragraph, Footnote, List, ShellLine, TextTable, Char
 
 struct Section {
   std::string heading;
-  // With none, the section is left out.
+  // A section without blocks is left out.
   std::vector<Block> blocks;
-  // Whether the summary for a pull request has it too.
+  // Whether the Markdown summary, as posted on a pull request, includes the section.
   bool in_summary = false;
 };
 
@@ -70,9 +70,9 @@ struct Document {
   Section closing;
 };
 
-// One file that needs no other.
+// A self-contained HTML page.
 [[nodiscard]] std::string html(const Document& document);
-// GitHub's flavour, without the charts.
+// GitHub-flavoured Markdown, without the charts.
 [[nodiscard]] std::string markdown(const Document& document);
 
 }  // namespace muster::page

@@ -11,7 +11,8 @@
 // `command` is the line that reproduces the answer.
 namespace muster::page {
 
-// The back-test and the record are of the first run. Without a record, it has no charts of time.
+// The back-test and the record are those of the first run. Without a record, the document has no
+// charts over time.
 [[nodiscard]] Document run_document(const Summary& summary, const Backtest& backtest,
                                     const RunRecord* record, const std::string& command);
 [[nodiscard]] Document compare_document(const CompareAnswer& answer, const std::string& command);

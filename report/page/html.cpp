@@ -9,7 +9,7 @@
 namespace muster::page {
 namespace {
 
-// The policy has the browser refuse any request, whatever the page should come to hold.
+// The Content-Security-Policy makes the browser refuse every request, whatever the page contains.
 constexpr std::string_view kFrame = R"(<!doctype html>
 <!-- Written by muster {version}. -->
 <html lang="en">

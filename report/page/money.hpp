@@ -7,10 +7,11 @@
 
 namespace muster::page {
 
-// Sentences and key figures carry the currency with each amount. A table or an axis names it once.
+// Formats amounts in a scenario's currency. Sentences and key figures show the currency with each
+// amount, and a table or an axis names it once.
 class Money {
  public:
-  // In its scenario's currency. Without one, amounts are bare numbers.
+  // If the scenario has no currency, amounts are bare numbers.
   explicit Money(const Summary& summary) : currency_(summary.compiled().scenario().currency) {}
 
   // "$224,256", "-€16.81", "CHF 5.41".

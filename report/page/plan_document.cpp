@@ -15,16 +15,16 @@
 namespace muster::page {
 namespace {
 
-using planning::Evidence;
+using planning::ObjectiveMetric;
 using planning::Plan;
-using planning::Reading;
+using planning::PointEvaluation;
 
 Money money_of(const Plan& plan) { return Money(plan.best.measurement.summary); }
 
 std::string cost_label(const Plan& plan) { return "Cost " + planning::cost_unit(plan); }
 
-std::string reading_words(const Reading& reading) {
-  return metric_words(reading.estimate, reading.workload);
+std::string objective_metric_words(const ObjectiveMetric& metric) {
+  return metric_words(metric.estimate, metric.workload);
 }
 
 // "12 nodes in spot", or else "PATH=VALUE".
@@ -38,7 +38,7 @@ std::string setting_words(const Setting& setting) {
   return fmt::format("{} in “{}”", *count == 0 ? "no node" : counted(*count, "node"), path[1].name);
 }
 
-std::string settings_words(const Evidence& evidence) {
+std::string settings_words(const PointEvaluation& evidence) {
   std::vector<std::string> parts;
   parts.reserve(evidence.set.size());
   for (const Setting& setting : evidence.set) parts.push_back(setting_words(setting));
@@ -55,26 +55,26 @@ std::string against_today(const Plan& plan) {
 }
 
 std::string plan_answer(const Plan& plan) {
-  const Evidence& best = plan.best.evidence;
+  const PointEvaluation& best = plan.best.evidence;
   if (plan.feasible) {
     const Summary& summary = plan.best.measurement.summary;
     std::string beware;
-    for (const std::string& each : planning::cautions(plan)) beware += " Beware: " + each + ".";
+    for (const std::string& each : planning::caveats(plan)) beware += " Beware: " + each + ".";
     return fmt::format(
         "The cheapest cluster that meets the objectives has {}, and costs {} {}{}.{}{}",
         settings_words(best), money_of(plan).amount(best.mean_cost()), planning::cost_unit(plan),
         against_today(plan),
         loses_jobs(summary) ? " In a run, " + lost_jobs_words(summary) + "." : "", beware);
   }
-  const Reading& reading = plan.binding;
+  const ObjectiveMetric& metric = plan.binding;
   return fmt::format(
       "No cluster that was tried meets the objectives: with the closest, {}, the {} is {} and "
       "should be {}.",
-      settings_words(best), reading_words(reading), planning::result_text(reading),
-      bound_words(reading.objective, reading.estimate));
+      settings_words(best), objective_metric_words(metric), planning::result_text(metric),
+      bound_words(metric.objective, metric.estimate));
 }
 
-KeyFigure cost_figure(std::string label, const Evidence& evidence, std::string remark,
+KeyFigure cost_figure(std::string label, const PointEvaluation& evidence, std::string remark,
                       const Money& money) {
   return key_figure(std::move(label), {.path = {"cost"}, .sample = sample_of(evidence.costs)},
                     std::move(remark), money);
@@ -103,28 +103,29 @@ KeyFigure headroom_figure(const planning::Headroom& headroom) {
 }
 
 std::vector<KeyFigure> plan_figures(const Plan& plan) {
-  const Reading& binding = plan.binding;
-  const Evidence& today = plan.today.evidence;
-  const bool met_today = std::ranges::all_of(
-      today.readings, [&](const Reading& each) { return each.met(plan.request.confidence); });
+  const ObjectiveMetric& binding = plan.binding;
+  const PointEvaluation& today = plan.today.evidence;
+  const bool met_today = std::ranges::all_of(today.metrics, [&](const ObjectiveMetric& each) {
+    return each.met(plan.request.confidence);
+  });
   std::vector<KeyFigure> figures = {
       cost_figure(cost_label(plan), plan.best.evidence, yearly_change(plan), money_of(plan)),
       cost_figure(cost_label(plan) + " today", today,
                   met_today ? "meets the objectives" : "does not meet the objectives",
                   money_of(plan)),
-      key_figure(capitalised(reading_words(binding)), binding.estimate,
+      key_figure(capitalised(objective_metric_words(binding)), binding.estimate,
                  "target: " + bound_words(binding.objective, binding.estimate), money_of(plan))};
   if (plan.feasible) figures.push_back(headroom_figure(plan.headroom));
   return figures;
 }
 
-Json frontier_point(const Plan& plan, const Evidence& evidence, const std::string& name) {
-  const Reading& reading = evidence.counterpart(plan.binding);
-  return point(evidence.mean_cost(), measure(reading.estimate, reading.estimate.sample,
-                                             name + ": " + planning::result_text(reading)));
+Json frontier_point(const Plan& plan, const PointEvaluation& evidence, const std::string& name) {
+  const ObjectiveMetric& metric = evidence.matching_metric(plan.binding);
+  return point(evidence.mean_cost(), measure(metric.estimate, metric.estimate.sample,
+                                             name + ": " + planning::result_text(metric)));
 }
 
-std::string frontier_verdict(const Plan& plan, const Evidence& evidence) {
+std::string frontier_verdict(const Plan& plan, const PointEvaluation& evidence) {
   if (evidence.point == plan.best.evidence.point)
     return plan.feasible ? "✓ the plan" : "✗ the closest";
   return (planning::misses_an_objective(evidence) ? "✗ " : "") +
@@ -132,17 +133,17 @@ std::string frontier_verdict(const Plan& plan, const Evidence& evidence) {
 }
 
 Section frontier_section(const Plan& plan) {
-  const Reading& binding = plan.binding;
-  const std::string metric = capitalised(reading_words(binding));
+  const ObjectiveMetric& binding = plan.binding;
+  const std::string metric = capitalised(objective_metric_words(binding));
   const std::string chosen = plan.feasible ? "The plan" : "The closest";
   Json points = Json::array();
   const Money money = money_of(plan);
   TextTable table(1, 4);
   table.add({"Cluster", money.heading(cost_label(plan)), metric, "Runs", "Verdict"});
-  for (const Evidence& each : plan.frontier) {
+  for (const PointEvaluation& each : plan.frontier) {
     points.push_back(frontier_point(plan, each, settings_words(each)));
     table.add({settings_words(each), show_sum(each.mean_cost()),
-               planning::result_text(each.counterpart(plan.binding)), std::to_string(each.runs),
+               planning::result_text(each.matching_metric(plan.binding)), std::to_string(each.runs),
                frontier_verdict(plan, each)});
   }
   Json view =
@@ -169,15 +170,15 @@ Section plan_objectives_section(const Plan& plan) {
   TextTable table(1, 5);
   table.add({"Objective", "Target", "Today", plan.feasible ? "Plan" : "Closest",
              fmt::format("{:g}% limit", confidence * 100), "Verdict"});
-  for (const Reading* each : planning::readings_to_show(plan)) {
-    const Reading& reading = *each;
-    const bool binds = plan.binds && reading.measures_the_same_as(plan.binding);
+  for (const ObjectiveMetric* each : planning::metrics_to_show(plan)) {
+    const ObjectiveMetric& metric = *each;
+    const bool binds = plan.binds && metric.measures_the_same_as(plan.binding);
     const std::string met = binds ? "✓ met, and binds" : "✓ met";
-    table.add({capitalised(reading_words(reading)),
-               bound_words(reading.objective, reading.estimate),
-               planning::result_today(reading, plan), planning::result_text(reading),
-               show_figure(reading.estimate, reading.limit(confidence)),
-               reading.met(confidence) ? met : "✗ missed"});
+    table.add({capitalised(objective_metric_words(metric)),
+               bound_words(metric.objective, metric.estimate), planning::result_today(metric, plan),
+               planning::result_text(metric),
+               show_figure(metric.estimate, metric.limit(confidence)),
+               metric.met(confidence) ? met : "✗ missed"});
   }
   return {"Objectives",
           {table, Footnote{"An objective is met only if its limit, the one-sided confidence bound "
@@ -195,7 +196,7 @@ Section why_not_less_section(const Plan& plan) {
   if (plan.one_fewer.empty()) return {};
   TextTable table;
   table.add({"One step down", "What breaks"});
-  for (const Evidence& below : plan.one_fewer)
+  for (const PointEvaluation& below : plan.one_fewer)
     table.add({settings_words(below), capitalised(what_breaks(below, metric_words))});
   return {"Why not less", {table}, true};
 }
@@ -205,11 +206,11 @@ Section why_not_less_section(const Plan& plan) {
 Document plan_document(const Plan& plan, const std::string& command) {
   const Summary& summary = plan.best.measurement.summary;
   const Scenario& scenario = summary.compiled().scenario();
-  std::string search = planning::effort(plan);
+  std::string search = planning::search_effort_text(plan);
   std::ranges::replace(search, '\n', ' ');
   Section money = money_section(summary);
   money.heading = "Where this cluster's money goes";
-  Tone tone = loses_jobs(summary) || !planning::cautions(plan).empty() ? Tone::kPlain : Tone::kGood;
+  Tone tone = loses_jobs(summary) || !planning::caveats(plan).empty() ? Tone::kPlain : Tone::kGood;
   if (!plan.feasible || plan.loses_more_jobs) tone = Tone::kBad;
   Document document{
       .title = scenario.name,

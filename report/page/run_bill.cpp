@@ -18,12 +18,12 @@ struct Expense {
   [[nodiscard]] double mean() const { return cost->sample.mean().value_or(0); }
 };
 
-// The dearest first, and the smallest summed into one.
+// Bars by descending cost, with the smallest expenses summed into one.
 Json expenses_view(std::vector<Expense> expenses, const Estimate& total, const Money& money) {
   std::erase_if(expenses, [](const Expense& each) { return each.mean() <= 0; });
   std::ranges::stable_sort(expenses, std::greater(), &Expense::mean);
   Json view = bars_view(axis_for(total, "Cost", money), {"Cost"});
-  const auto add = [&](const std::string& label, const Sample& sample) {
+  const auto add = [&](const std::string& label, const SampleStatistics& sample) {
     const std::string text = fmt::format("{} ({})", money.amount(sample.mean()),
                                          show_percent(*sample.mean() / *total.sample.mean()));
     add_bars(view, label, {measure(total, sample, text)});
@@ -37,7 +37,7 @@ Json expenses_view(std::vector<Expense> expenses, const Estimate& total, const M
     }
   }
   if (rest > 0) {
-    Sample others;
+    SampleStatistics others;
     others.add(rest);
     add(fmt::format("{} more", expenses.size() - kMostRows), others);
   }

@@ -13,27 +13,27 @@
 namespace muster::page {
 namespace {
 
-std::string verdict_words(const Summary& summary, const ObjectiveResult& verdict) {
-  return metric_words(*verdict.estimate, workload_name(summary, verdict.workload));
+std::string objective_words(const Summary& summary, const ObjectiveResult& result) {
+  return metric_words(*result.estimate, workload_name(summary, result.workload));
 }
 
 std::string how_objectives_fare(const Summary& summary) {
-  const std::vector<ObjectiveResult> verdicts = judge(summary);
-  const auto missed = std::ranges::count(verdicts, false, &ObjectiveResult::met);
-  if (verdicts.empty()) return "";
-  if (missed == 0) return verdicts.size() == 1 ? "the objective is met" : "every objective is met";
-  const ObjectiveResult& first = *std::ranges::find(verdicts, false, &ObjectiveResult::met);
+  const std::vector<ObjectiveResult> results = judge(summary);
+  const auto missed = std::ranges::count(results, false, &ObjectiveResult::met);
+  if (results.empty()) return "";
+  if (missed == 0) return results.size() == 1 ? "the objective is met" : "every objective is met";
+  const ObjectiveResult& first = *std::ranges::find(results, false, &ObjectiveResult::met);
   const std::string why =
       first.unmeasured.empty()
           ? fmt::format("is {} and should be {}",
                         show_figure(*first.estimate, first.estimate->sample.mean()),
                         bound_words(*first.objective, *first.estimate))
           : fmt::format("cannot be judged, as {}", first.unmeasured);
-  const std::string which = verdicts.size() == 1
+  const std::string which = results.size() == 1
                                 ? "the objective is"
-                                : fmt::format("{} of {} objectives {}", missed, verdicts.size(),
+                                : fmt::format("{} of {} objectives {}", missed, results.size(),
                                               missed > 1 ? "are" : "is");
-  return fmt::format("{} missed (the {} {})", which, verdict_words(summary, first), why);
+  return fmt::format("{} missed (the {} {})", which, objective_words(summary, first), why);
 }
 
 std::string how_jobs_fare(const Summary& summary) {
@@ -118,16 +118,16 @@ std::vector<KeyFigure> run_figures(const Summary& summary) {
 
 Section objectives_section(const Summary& summary) {
   Section section{.heading = "Objectives", .in_summary = true};
-  std::vector<ObjectiveResult> verdicts = judge(summary);
-  if (verdicts.empty()) return section;
-  std::ranges::stable_sort(verdicts, {}, &ObjectiveResult::met);
-  const auto note = keep_first(verdicts, 4 * kMostRows, "that come first, missed before met");
+  std::vector<ObjectiveResult> results = judge(summary);
+  if (results.empty()) return section;
+  std::ranges::stable_sort(results, {}, &ObjectiveResult::met);
+  const auto note = keep_first(results, 4 * kMostRows, "that come first, missed before met");
   TextTable table(1, 3);
   table.add({"Objective", "Target", "Result", "Verdict"});
-  for (const ObjectiveResult& each : verdicts) {
+  for (const ObjectiveResult& each : results) {
     const std::string why = each.unmeasured.empty() ? "" : fmt::format(": {}", each.unmeasured);
     table.add(
-        {capitalised(verdict_words(summary, each)), bound_words(*each.objective, *each.estimate),
+        {capitalised(objective_words(summary, each)), bound_words(*each.objective, *each.estimate),
          show_mean(*each.estimate, each.estimate->sample), each.met ? "✓ met" : "✗ missed" + why});
   }
   section.blocks.emplace_back(table);

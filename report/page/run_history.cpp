@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kMostPoolCharts = 8;
 constexpr std::size_t kMostResourceViews = 6;
 
-// From 0 up to `count`, the largest first, without those whose size is 0.
+// The indices below `count` by descending size, without those whose size is 0.
 template <typename Size>
 std::vector<std::size_t> by_falling(std::size_t count, const Size& size_of) {
   std::vector<double> sizes;
@@ -30,12 +30,12 @@ std::vector<std::size_t> by_falling(std::size_t count, const Size& size_of) {
 Json series_view(const RunRecord& record, Json axis) {
   return {{"type", "series"},
           {"end", to_seconds(record.end())},
-          {"step", to_seconds(Series::step_for(record.end()))},
+          {"step", to_seconds(StepSeries::step_for(record.end()))},
           {"axis", std::move(axis)},
           {"areas", Json::array()}};
 }
 
-Json line_of(const std::string& label, const Series& series, Millis end, double scale = 1) {
+Json line_of(const std::string& label, const StepSeries& series, Millis end, double scale = 1) {
   return {{"label", label}, {"values", rounded(series.means(end), scale)}};
 }
 
@@ -45,7 +45,7 @@ std::string in_first_run(const Summary& summary) {
 
 Footnote steps_note(const Summary& summary, const RunRecord& record) {
   return {fmt::format("{}Each step is the mean over {}.", of_first_run(summary),
-                      format_duration(Series::step_for(record.end())))};
+                      format_duration(StepSeries::step_for(record.end())))};
 }
 
 Json usage_view(const RunRecord& record, const RunRecord::Usage& usage, ResourceId resource,
@@ -107,7 +107,7 @@ Section capacity_section(const Summary& summary, const RunRecord& record) {
 
 Section backlog_section(const Summary& summary, const RunRecord& record) {
   Section section{.heading = "The backlog"};
-  const std::vector<Series>& backlog = record.backlog();
+  const std::vector<StepSeries>& backlog = record.backlog();
   const Millis end = record.end();
   const std::vector<std::size_t> workloads =
       by_falling(backlog.size(), [&](std::size_t each) { return backlog[each].integral(end); });
@@ -116,9 +116,9 @@ Section backlog_section(const Summary& summary, const RunRecord& record) {
     return section;
   }
   Json view = series_view(record, axis("Waiting to start", "jobs"));
-  Series rest;
+  StepSeries rest;
   for (std::size_t rank = 0; rank < workloads.size(); ++rank) {
-    const Series& own = backlog[workloads[rank]];
+    const StepSeries& own = backlog[workloads[rank]];
     if (rank < kColours) {
       view["areas"].push_back(line_of(*workload_name(summary, workloads[rank]), own, end));
     } else {
@@ -147,9 +147,10 @@ Section preemptions_section(const Summary& summary, const RunRecord& record) {
   const auto note = keep_first(pairs, kMostRows, "pairs with the most victims");
   TextTable table(2);
   table.add({"Preemptor", "Victim", "Pods preempted", "Work lost"});
-  for (const auto& [rivals, pods, work_lost] : pairs) {
-    table.add({rivals.first != nullptr ? rivals.first->name : "(a queue)", rivals.second->name,
-               show_number(static_cast<double>(pods)), show_seconds(to_seconds(work_lost))});
+  for (const auto& [workloads, pods, work_lost] : pairs) {
+    table.add({workloads.first != nullptr ? workloads.first->name : "(a queue)",
+               workloads.second->name, show_number(static_cast<double>(pods)),
+               show_seconds(to_seconds(work_lost))});
   }
   section.blocks = {table, Footnote{of_first_run(summary) +
                                     "Work lost is run time of the victims' jobs at full size."}};

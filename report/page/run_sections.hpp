@@ -5,15 +5,15 @@
 #include "report/page/document.hpp"
 #include "report/recording/run_record.hpp"
 
-// The parts of the report of `run`. One with nothing to say has no blocks.
+// The sections of the report of `run`. A section with nothing to say has no blocks.
 namespace muster::page {
 
-// Of all the runs.
+// These sections cover all the runs.
 [[nodiscard]] Section money_section(const Summary& summary);
 [[nodiscard]] Section waits_section(const Summary& summary, const RunRecord* record);
 [[nodiscard]] Section reasons_section(const Summary& summary);
 
-// Of the first.
+// These sections cover the first run.
 [[nodiscard]] Section capacity_section(const Summary& summary, const RunRecord& record);
 [[nodiscard]] Section backlog_section(const Summary& summary, const RunRecord& record);
 [[nodiscard]] Section preemptions_section(const Summary& summary, const RunRecord& record);

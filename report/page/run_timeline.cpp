@@ -63,7 +63,7 @@ class Layout {
 
 Json instant(Millis time) { return to_json(to_seconds(time)); }
 
-Json marks_json(const Thinned<Timeline::Mark>& marks, const Layout& layout) {
+Json marks_json(const Downsampled<Timeline::Mark>& marks, const Layout& layout) {
   Json list = Json::array();
   for (const auto& [place, time] : marks.items()) {
     if (layout.rows_of(place.pool) > 0) list.push_back({layout.row_of(place), instant(time)});
@@ -86,10 +86,10 @@ Json timeline_frame(const Summary& summary, const RunRecord& record, const Layou
           {"preemptions", marks_json(record.timeline().preemptions(), layout)}};
 }
 
-// Those that take most room come first, and so get the colours.
+// The workloads that take most room come first, and so get the colours.
 std::vector<std::string> workloads_by_room(const Timeline::Detail& detail) {
   std::map<std::string, double> room;
-  for (const Timeline::Placement& each : detail.placements)
+  for (const Timeline::PodInterval& each : detail.placements)
     room[each.workload->name] += each.share * to_seconds(each.to - each.from);
   std::vector<std::string> names;
   names.reserve(room.size());
@@ -106,14 +106,14 @@ std::optional<Chart> placements_chart(const Summary& summary, const RunRecord& r
   std::map<std::string_view, std::size_t> ranks;
   for (const std::string& name : workloads) ranks.emplace(name, ranks.size());
   Json nodes = Json::array();
-  for (const Timeline::Stay& stay : detail->stays) {
-    nodes.push_back({layout.row_of(stay.place), instant(stay.from),
-                     instant(std::min(stay.to, record.end())), stay.name});
+  for (const Timeline::NodeInterval& node_interval : detail->node_intervals) {
+    nodes.push_back({layout.row_of(node_interval.place), instant(node_interval.from),
+                     instant(std::min(node_interval.to, record.end())), node_interval.name});
   }
   Json pods = Json::array();
-  for (const Timeline::Placement& each : detail->placements) {
-    pods.push_back({each.stay, instant(each.from), instant(each.to), std::lround(each.share * 1000),
-                    ranks[each.workload->name], each.job, each.pod,
+  for (const Timeline::PodInterval& each : detail->placements) {
+    pods.push_back({each.node_interval, instant(each.from), instant(each.to),
+                    std::lround(each.share * 1000), ranks[each.workload->name], each.job, each.pod,
                     each.ending == PodEnding::kSucceeded ? "" : name_of(each.ending)});
   }
   Json view = timeline_frame(summary, record, layout);
@@ -124,7 +124,7 @@ std::optional<Chart> placements_chart(const Summary& summary, const RunRecord& r
   return result;
 }
 
-// In percent, and null while the band has no node.
+// The mean fullness at each step in percent, or null while the band has no node.
 Json fullness_json(const Timeline::Band& band, Millis end) {
   const std::vector<double> nodes = band.nodes.means(end);
   const std::vector<double> fullness = band.fullness.means(end);
@@ -136,7 +136,7 @@ Json fullness_json(const Timeline::Band& band, Millis end) {
 
 void add_fullness(Section& section, const Summary& summary, const RunRecord& record) {
   const Layout layout(record, true);
-  const Millis step = Series::step_for(record.end());
+  const Millis step = StepSeries::step_for(record.end());
   Json rows = Json::array();
   for (const Timeline::Pool& pool : layout.pools()) {
     for (const Timeline::Band& band : pool.bands) rows.push_back(fullness_json(band, record.end()));

@@ -33,7 +33,8 @@ void RunRecord::observe(Millis now, const Event& event) {
       event);
 }
 
-// Within an instant, even a job that starts at once is briefly waiting.
+// The peak backlog is taken here and not at each event, because within an instant even a job that
+// starts at once is briefly waiting.
 void RunRecord::inspect(Millis now, const Cluster& /*cluster*/) {
   end_ = std::max(end_, now);
   if (waiting_ <= longest_backlog_) return;
@@ -70,10 +71,11 @@ void RunRecord::count_ending(const event::JobEnded& ended, Millis now) {
 
 void RunRecord::count_preemption(const event::PodLost& lost) {
   if (lost.cause != PodEnding::kPreempted) return;
-  const Rivals rivals(lost.preemptor_job != nullptr ? lost.preemptor_job->plan->workload : nullptr,
-                      lost.job.plan->workload);
-  const auto [known, is_new] = rivalries_.try_emplace(rivals, preemptions_.size());
-  if (is_new) preemptions_.push_back({rivals});
+  const PreemptionPair workloads(
+      lost.preemptor_job != nullptr ? lost.preemptor_job->plan->workload : nullptr,
+      lost.job.plan->workload);
+  const auto [known, is_new] = preemption_index_.try_emplace(workloads, preemptions_.size());
+  if (is_new) preemptions_.push_back({workloads});
   ++preemptions_[known->second].pods;
   preemptions_[known->second].work_lost += lost.work_lost;
 }

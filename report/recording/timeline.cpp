@@ -57,10 +57,10 @@ void Timeline::add_node(const Machine& machine, Millis now) {
   }
   const Place place{machine.plan->name, pool.free_lanes.extract(pool.free_lanes.begin()).value()};
   if (machine.slot >= nodes_.size()) nodes_.resize(machine.slot + 1);
-  nodes_[machine.slot] = {place, detail_ ? detail_->stays.size() : 0,
+  nodes_[machine.slot] = {place, detail_ ? detail_->node_intervals.size() : 0,
                           Amounts::Zero(compiled_->resources().size())};
   band_at(place).nodes.change(1, now);
-  if (detail_) detail_->stays.push_back({machine.name(), place, now});
+  if (detail_) detail_->node_intervals.push_back({machine.name(), place, now});
   limit_detail();
 }
 
@@ -70,7 +70,7 @@ void Timeline::remove_node(const event::NodeLost& lost, Millis now) {
   band_at(node.place).nodes.change(-1, now);
   pools_[node.place.pool].free_lanes.insert(node.place.lane);
   if (lost.interrupted) interruptions_.add({node.place, now});
-  if (detail_) detail_->stays[node.stay].to = now;
+  if (detail_) detail_->node_intervals[node.node_interval].to = now;
 }
 
 void Timeline::take_room(const Machine& machine, const Pod& pod, int sign, Millis now) {
@@ -87,7 +87,7 @@ void Timeline::add_placement(const event::PodReleased& released, Millis now) {
   if (!detail_) return;
   const Job& job = released.job;
   detail_->placements.push_back({job.name_of(released.pod), job.plan->workload, job.arrival,
-                                 nodes_[released.node.slot].stay,
+                                 nodes_[released.node.slot].node_interval,
                                  std::max<Millis>(0, released.pod.bound_at), now,
                                  largest_share(compiled_->catalog()[released.pod.cls].request,
                                                released.node.plan->allocatable),
@@ -102,7 +102,7 @@ void Timeline::mark_preemption(const Machine& machine, Millis now) {
 }
 
 void Timeline::limit_detail() {
-  if (detail_ && detail_->stays.size() + detail_->placements.size() > kMostPlacements)
+  if (detail_ && detail_->node_intervals.size() + detail_->placements.size() > kMostPlacements)
     detail_.reset();
 }
 

@@ -5,14 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "report/recording/series.hpp"
-#include "report/recording/thinned.hpp"
+#include "report/recording/downsampled.hpp"
+#include "report/recording/step_series.hpp"
 #include "sim/engine/events.hpp"
 
 namespace muster::page {
 
-// Where pods ran, and when. Each node has a lane of its pool, which a later node takes over. It
-// keeps every placement while they are few, and in any case how full each band of lanes was.
+// Where pods ran, and when. Each node occupies a lane (a chart row) of its pool, which a later node
+// reuses, and adjacent lanes form a band. The timeline keeps every placement while there are few,
+// and always keeps how full each band was.
 class Timeline {
  public:
   static constexpr std::size_t kMostPlacements = 40'000;
@@ -20,46 +21,48 @@ class Timeline {
   static constexpr std::size_t kMostBands = 128;
 
   struct Place {
-    // Into CompiledScenario::pool_names.
+    // An index into CompiledScenario::pool_names.
     std::size_t pool = 0;
     std::size_t lane = 0;
   };
 
-  // A node's time in its lane.
-  struct Stay {
+  // The time during which one node occupied its lane.
+  struct NodeInterval {
     std::string name;
     Place place;
     Millis from = 0;
     Millis to = kNever;
   };
 
-  struct Placement {
+  // The time during which one pod was bound to a node.
+  struct PodInterval {
     std::string pod;
     const Workload* workload = nullptr;
     // The same for all pods of a job.
     std::uint64_t job = 0;
-    std::size_t stay = 0;
+    std::size_t node_interval = 0;
     Millis from = 0;
     Millis to = 0;
-    // The largest that it asks of any of the node's resources.
+    // The largest share that the pod requests of any of the node's resources.
     double share = 0;
     PodEnding ending = PodEnding::kSucceeded;
   };
 
   struct Detail {
-    std::vector<Stay> stays;
-    std::vector<Placement> placements;
+    std::vector<NodeInterval> node_intervals;
+    std::vector<PodInterval> placements;
   };
 
+  // An interruption or a preemption, to be drawn as a marker.
   struct Mark {
     Place place;
     Millis time = 0;
   };
 
   struct Band {
-    Series nodes;
+    StepSeries nodes;
     // The sum over the nodes of the share taken of their fullest resource, in percent.
-    Series fullness;
+    StepSeries fullness;
   };
 
   struct Pool {
@@ -77,16 +80,16 @@ class Timeline {
   void observe(Millis now, const Event& event);
 
   [[nodiscard]] const std::vector<Pool>& pools() const { return pools_; }
-  // Nothing if there was too much of it.
+  // Unset if there were more than kMostPlacements intervals.
   [[nodiscard]] const std::optional<Detail>& detail() const { return detail_; }
   [[nodiscard]] std::int64_t placements() const { return placements_; }
-  [[nodiscard]] const Thinned<Mark>& interruptions() const { return interruptions_; }
-  [[nodiscard]] const Thinned<Mark>& preemptions() const { return preemptions_; }
+  [[nodiscard]] const Downsampled<Mark>& interruptions() const { return interruptions_; }
+  [[nodiscard]] const Downsampled<Mark>& preemptions() const { return preemptions_; }
 
  private:
   struct Node {
     Place place;
-    std::size_t stay = 0;
+    std::size_t node_interval = 0;
     Amounts taken;
     double fullness = 0;
     Millis preempted_at = kNever;
@@ -102,12 +105,12 @@ class Timeline {
 
   const CompiledScenario* compiled_;
   std::vector<Pool> pools_;
-  // By seat.
+  // Indexed by node slot.
   std::vector<Node> nodes_;
   std::optional<Detail> detail_ = Detail();
   std::int64_t placements_ = 0;
-  Thinned<Mark> interruptions_{kMostMarks};
-  Thinned<Mark> preemptions_{kMostMarks};
+  Downsampled<Mark> interruptions_{kMostMarks};
+  Downsampled<Mark> preemptions_{kMostMarks};
 };
 
 }  // namespace muster::page

@@ -10,9 +10,9 @@ namespace muster {
 namespace {
 
 // One line, written field by field: a tree for each of millions of events would be slow.
-class Line {
+class JsonLine {
  public:
-  Line(Millis now, const CompiledScenario& compiled)
+  JsonLine(Millis now, const CompiledScenario& compiled)
       : compiled_(&compiled), text_(fmt::format(R"({{"time":{})", to_seconds(now))) {}
 
   [[nodiscard]] std::string finish() const { return text_ + "}\n"; }
@@ -75,20 +75,22 @@ class Line {
 
  private:
   template <typename Json>
-  Line& plain(std::string_view key, const Json& json) {
+  JsonLine& plain(std::string_view key, const Json& json) {
     fmt::format_to(std::back_inserter(text_), R"(,"{}":{})", key, json);
     return *this;
   }
-  Line& text(std::string_view key, std::string_view value) { return plain(key, for_json(value)); }
+  JsonLine& text(std::string_view key, std::string_view value) {
+    return plain(key, for_json(value));
+  }
 
-  Line& about(std::string_view name, const Job& job) {
+  JsonLine& about(std::string_view name, const Job& job) {
     return text("event", name).text("job", job.name());
   }
-  Line& about(std::string_view name, const Job& job, const Pod& pod, const Machine& node) {
+  JsonLine& about(std::string_view name, const Job& job, const Pod& pod, const Machine& node) {
     about(name, job).text("pod", job.name_of(pod)).text("role", job.role_of(pod).role->name);
     return text("node", node.name());
   }
-  Line& about(std::string_view name, const Machine& node) {
+  JsonLine& about(std::string_view name, const Machine& node) {
     return text("event", name).text("node", node.name()).text("pool", node.plan->pool->name);
   }
   void offering(const PoolPlan& plan) {
@@ -106,7 +108,7 @@ class Line {
 }  // namespace
 
 void EventLog::observe(Millis now, const Event& event) {
-  Line line(now, *compiled_);
+  JsonLine line(now, *compiled_);
   std::visit(line, event);
   *out_ << line.finish();
 }

@@ -8,7 +8,7 @@
 namespace muster {
 namespace {
 
-// Follows FailureCause.
+// Indexed by FailureCause.
 constexpr std::array<std::string_view, kFailureCauses.size()> kFailureWords = {
     "preempted with no retry left", "lost a node with no retry left",
     "evicted with no retry left",   "moved by the autoscaler with no retry left",
@@ -19,7 +19,7 @@ double jobs_lost(const Summary& summary) {
          summary.mean({"jobs", "stuckSinceWarmup"});
 }
 
-// A few failed tasks can be most of a workflow's runs.
+// A few failed tasks can spoil most of a workflow's runs, so those are reported too.
 std::string lost_runs_words(const Summary& summary) {
   double runs = 0;
   double succeeded = 0;
@@ -52,9 +52,9 @@ bool loses_jobs(const Summary& summary) { return jobs_lost(summary) > 0; }
 
 std::string why_jobs_are_lost(const Summary& summary) {
   std::vector<std::string> parts;
-  const auto add = [&](double jobs, std::string_view fate) {
+  const auto add = [&](double jobs, std::string_view words) {
     // The difference of two equal means may be rounding.
-    if (jobs > 1e-9) parts.push_back(fmt::format("{} {}", show_number(jobs), fate));
+    if (jobs > 1e-9) parts.push_back(fmt::format("{} {}", show_number(jobs), words));
   };
   for (std::size_t cause = 0; cause < kFailureCauses.size(); ++cause)
     add(summary.mean({"jobs", "failedBy", std::string(kFailureCauses.at(cause))}),

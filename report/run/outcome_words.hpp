@@ -9,7 +9,8 @@
 
 namespace muster {
 
-// What every command says alike of the time that costs cover, and of jobs that did not succeed.
+// Phrases that all commands share, about the time that costs cover and the jobs that did not
+// succeed.
 
 // The parts of window.cost.total, and what each paid for.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kCostParts = {

@@ -10,7 +10,7 @@ namespace muster {
 // The result of `run`, as `-o json` prints it and summary.json holds it.
 [[nodiscard]] std::string run_json(const Summary& summary, const Backtest* backtest = nullptr);
 
-// On one line.
+// The JSON is on one line.
 [[nodiscard]] std::string deadlock_members_json(const Deadlock& deadlock,
                                                 const CompiledScenario& compiled);
 

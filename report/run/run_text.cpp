@@ -130,21 +130,20 @@ std::string headline(const Summary& summary) {
 }
 
 std::string objectives(const Summary& summary) {
-  const std::vector<ObjectiveResult> verdicts = judge(summary);
-  if (verdicts.empty()) return "";
+  const std::vector<ObjectiveResult> results = judge(summary);
+  if (results.empty()) return "";
   TextTable table;
   table.add({"OBJECTIVE", "WORKLOAD", "RESULT", "VERDICT"});
-  for (const ObjectiveResult& verdict : verdicts) {
-    const Objective& objective = *verdict.objective;
+  for (const ObjectiveResult& result : results) {
+    const Objective& objective = *result.objective;
     const auto& workloads = summary.compiled().scenario().workloads;
     const std::string missed =
-        verdict.unmeasured.empty() ? "MISSED" : fmt::format("MISSED: {}", verdict.unmeasured);
-    table.add(
-        {fmt::format(
-             "{} {} {}", format_path(verdict.estimate->path),
-             objective.at_most ? "<=" : ">=", show_figure(*verdict.estimate, objective.bound)),
-         verdict.workload ? workloads[*verdict.workload].name : "all",
-         show_mean(*verdict.estimate, verdict.estimate->sample), verdict.met ? "met" : missed});
+        result.unmeasured.empty() ? "MISSED" : fmt::format("MISSED: {}", result.unmeasured);
+    table.add({fmt::format(
+                   "{} {} {}", format_path(result.estimate->path),
+                   objective.at_most ? "<=" : ">=", show_figure(*result.estimate, objective.bound)),
+               result.workload ? workloads[*result.workload].name : "all",
+               show_mean(*result.estimate, result.estimate->sample), result.met ? "met" : missed});
   }
   return table.text();
 }

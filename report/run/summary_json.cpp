@@ -13,30 +13,30 @@ Json scope_json(const Summary& summary, std::optional<std::size_t> workload) {
     entry["share"] = to_json(cause.share);
     waiting.push_back(std::move(entry));
   }
-  return {{"metrics", tree_of(summary.estimates(workload), &Sample::mean)},
-          {"ci95", tree_of(summary.estimates(workload), &Sample::ci95)},
+  return {{"metrics", tree_of(summary.estimates(workload), &SampleStatistics::mean)},
+          {"ci95", tree_of(summary.estimates(workload), &SampleStatistics::ci95)},
           {"waiting", std::move(waiting)}};
 }
 
 Json objectives_json(const Summary& summary) {
   const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
   Json list = Json::array();
-  for (const ObjectiveResult& verdict : judge(summary)) {
-    const Objective& objective = *verdict.objective;
-    list.push_back(
-        {{"metric", format_path(verdict.estimate->path)},
-         {"workload", verdict.workload ? Json(workloads[*verdict.workload].name) : Json()},
-         {objective.at_most ? "atMost" : "atLeast", to_json(objective.bound)},
-         {"value", to_json(verdict.estimate->sample.mean())},
-         {"ci95", to_json(verdict.estimate->sample.ci95())},
-         {"met", verdict.met}});
+  for (const ObjectiveResult& result : judge(summary)) {
+    const Objective& objective = *result.objective;
+    list.push_back({{"metric", format_path(result.estimate->path)},
+                    {"workload", result.workload ? Json(workloads[*result.workload].name) : Json()},
+                    {objective.at_most ? "atMost" : "atLeast", to_json(objective.bound)},
+                    {"value", to_json(result.estimate->sample.mean())},
+                    {"ci95", to_json(result.estimate->sample.ci95())},
+                    {"met", result.met}});
   }
   return list;
 }
 
 }  // namespace
 
-Json tree_of(const Estimates& estimates, std::optional<double> (Sample::*figure)() const) {
+Json tree_of(const Estimates& estimates,
+             std::optional<double> (SampleStatistics::*figure)() const) {
   Json tree = Json::object();
   for (const Estimate& estimate : estimates) {
     Json* leaf = &tree;

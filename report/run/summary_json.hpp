@@ -8,7 +8,7 @@ namespace muster {
 
 // One figure of each estimate, nested by its path.
 [[nodiscard]] Json tree_of(const Estimates& estimates,
-                           std::optional<double> (Sample::*figure)() const);
+                           std::optional<double> (SampleStatistics::*figure)() const);
 
 [[nodiscard]] Json refusal_json(Refusal why, const ResourceTable& resources);
 

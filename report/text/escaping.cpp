@@ -21,7 +21,8 @@ std::string with_replacements(std::string_view text, Replacements replacements) 
   return result;
 }
 
-// U+202A to U+202E and U+2066 to U+2069 can turn round the text that follows a name. 0 for others.
+// The code point of a bidirectional control (U+202A to U+202E, U+2066 to U+2069) at the start of
+// `text`, or else 0. These can reverse the text that follows a name.
 int reordering_mark_at(std::string_view text) {
   if (text.size() < 3 || text[0] != '\xE2') return 0;
   const int code = 0x2000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F);

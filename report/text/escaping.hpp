@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-// Users' names stay text wherever they are shown.
+// Escaping that keeps names from the user's input inert in each output format.
 namespace muster {
 
 // Control characters become visible escapes, so that none can drive a terminal.
@@ -12,7 +12,7 @@ namespace muster {
 // A CSV cell that no spreadsheet takes for a formula: one that could be gets a leading apostrophe.
 [[nodiscard]] std::string for_csv(std::string_view text);
 
-// With its quotation marks.
+// A JSON string, with its quotation marks.
 [[nodiscard]] std::string for_json(std::string_view text);
 
 // For the text of an element or of a quoted attribute.
@@ -21,7 +21,7 @@ namespace muster {
 // JSON that cannot end the <script> which holds it.
 [[nodiscard]] std::string for_script(std::string_view json);
 
-// On one line, so it will do for a table's cell. It mentions nobody on GitHub.
+// The result is on one line, so it suits a table's cell, and triggers no @-mention on GitHub.
 [[nodiscard]] std::string for_markdown(std::string_view text);
 
 // One word for a POSIX shell, quoted only if it needs to be.

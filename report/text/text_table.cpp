@@ -11,7 +11,7 @@
 namespace muster {
 namespace {
 
-// In code points.
+// The width is counted in code points.
 std::size_t width_of(const std::string& text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }

@@ -30,7 +30,7 @@ class TextTable {
   std::vector<std::vector<std::string>> rows_;
 };
 
-// Figures as a person reads them. Each gives "-" for nothing.
+// These format values for people. Each gives "-" for a missing value.
 [[nodiscard]] std::string show_number(std::optional<double> number);
 [[nodiscard]] std::string show_money(std::optional<double> amount);
 [[nodiscard]] std::string show_seconds(std::optional<double> seconds);

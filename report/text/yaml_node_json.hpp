@@ -5,7 +5,7 @@
 
 namespace muster {
 
-// Without its comments.
-[[nodiscard]] Json to_json_value(const YamlNode& draft);
+// The node's comments are dropped.
+[[nodiscard]] Json to_json_value(const YamlNode& node);
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "report/text/escaping.hpp"
+#include "report/text/word_wrap.hpp"
 #include "report/text/yaml_node_json.hpp"
 
 namespace muster {
@@ -30,68 +31,63 @@ bool looks_typed(const std::string& text) {
 
 std::string yaml_scalar(const std::string& text, bool stays_text) {
   if (is_bare_word(text) && !(stays_text && looks_typed(text))) return text;
-  // YAML reads the escapes of both.
+  // YAML's double-quoted strings accept both the JSON and the terminal escapes.
   return for_terminal(for_json(text));
 }
 
-bool has_comment(const YamlNode& draft) { return !draft.remark.empty() || !draft.guess.empty(); }
+bool has_comment(const YamlNode& node) { return !node.remark.empty() || !node.guess.empty(); }
 
-// Its line may be broken at any space.
-bool is_list_of_words(const YamlNode& draft) {
-  return draft.kind == YamlNode::Kind::kList &&
-         std::ranges::all_of(draft.items,
+// Such a list, in flow style, may be broken at any space.
+bool is_list_of_words(const YamlNode& node) {
+  return node.kind == YamlNode::Kind::kList &&
+         std::ranges::all_of(node.items,
                              [](const YamlNode& item) { return is_bare_word(item.scalar); });
 }
 
-std::string flow_of(const YamlNode& draft) {
-  if (draft.is_scalar()) return yaml_scalar(draft.scalar, draft.kind == YamlNode::Kind::kText);
-  const bool map = draft.kind == YamlNode::Kind::kMap;
+std::string flow_of(const YamlNode& node) {
+  if (node.is_scalar()) return yaml_scalar(node.scalar, node.kind == YamlNode::Kind::kText);
+  const bool map = node.kind == YamlNode::Kind::kMap;
   std::vector<std::string> parts;
-  parts.reserve(draft.items.size());
-  for (const YamlNode& item : draft.items)
+  parts.reserve(node.items.size());
+  for (const YamlNode& item : node.items)
     parts.push_back((map ? yaml_scalar(item.key, true) + ": " : "") + flow_of(item));
   return (map ? "{" : "[") + joined(parts, ", ") + (map ? "}" : "]");
 }
 
-// Lines that each begin with `margin`.
-std::string wrapped_at(const std::string& margin, std::string_view text) {
-  std::string lines;
-  std::string line = margin;
-  for (const std::string_view word : words(text)) {
-    if (line.size() > margin.size() && line.size() + 1 + word.size() > kYamlWidth)
-      lines += std::exchange(line, margin) + "\n";
-    line += (line.size() > margin.size() ? " " : "") + std::string(word);
-  }
-  return line.size() > margin.size() ? lines + line + "\n" : lines;
+// Runs of white space become one space, and a text without words gives no line.
+std::string yaml_lines(const std::string& margin, std::string_view text) {
+  const std::vector<std::string_view> all = words(text);
+  if (all.empty()) return "";
+  return wrap_words(joined({all.begin(), all.end()}, " "), kYamlWidth, margin,
+                    LongWord::kGetsOwnLine);
 }
 
-std::string comments_of(const YamlNode& draft, const std::string& margin) {
+std::string comments_of(const YamlNode& node, const std::string& margin) {
   std::string text;
-  for (const std::string_view paragraph : split(draft.remark, '\n'))
-    text += wrapped_at(margin + "# ", for_terminal(paragraph));
-  if (!draft.guess.empty())
-    text += wrapped_at(margin + "# ", "GUESS: " + for_terminal(draft.guess));
+  for (const std::string_view paragraph : split(node.remark, '\n'))
+    text += yaml_lines(margin + "# ", for_terminal(paragraph));
+  if (!node.guess.empty()) text += yaml_lines(margin + "# ", "GUESS: " + for_terminal(node.guess));
   return text;
 }
 
-bool needs_a_block(const YamlNode& draft) {
-  return std::ranges::any_of(draft.items, [](const YamlNode& item) {
+bool needs_a_block(const YamlNode& node) {
+  return std::ranges::any_of(node.items, [](const YamlNode& item) {
     return has_comment(item) || !item.anchor.empty() || needs_a_block(item);
   });
 }
 
-// `anchors` are those that have been written.
-std::string block_of(const YamlNode& draft, const std::string& margin,
+// `anchors` holds the anchors that have already been written.
+std::string block_of(const YamlNode& node, const std::string& margin,
                      std::set<std::string>& anchors) {
-  const bool map = draft.kind == YamlNode::Kind::kMap;
+  const bool map = node.kind == YamlNode::Kind::kMap;
   const std::string inner = margin + "  ";
   std::string text;
-  for (const YamlNode& item : draft.items) {
+  for (const YamlNode& item : node.items) {
     if (margin.empty() && !text.empty() && !item.remark.empty()) text += "\n";
     std::string head = margin + (map ? yaml_scalar(item.key, true) + ":" : "-");
     const std::string flow = flow_of(item);
     // A document of one entry would otherwise be one line.
-    const bool flows = !needs_a_block(item) && (!margin.empty() || draft.items.size() > 1);
+    const bool flows = !needs_a_block(item) && (!margin.empty() || node.items.size() > 1);
     const bool is_alias = !item.anchor.empty() && !anchors.insert(item.anchor).second;
     if (!item.anchor.empty()) head += (is_alias ? " *" : " &") + item.anchor;
     text += comments_of(item, margin);
@@ -100,7 +96,7 @@ std::string block_of(const YamlNode& draft, const std::string& margin,
     } else if (item.items.empty() || (flows && head.size() + flow.size() < kYamlWidth)) {
       text += head + " " + flow + "\n";
     } else if (flows && is_list_of_words(item)) {
-      text += head + "\n" + wrapped_at(inner, flow);
+      text += head + "\n" + yaml_lines(inner, flow);
     } else if (map || has_comment(item.items.front())) {
       text += head + "\n" + block_of(item, inner, anchors);
     } else {
@@ -110,11 +106,11 @@ std::string block_of(const YamlNode& draft, const std::string& margin,
   return text;
 }
 
-void list_guesses(const YamlNode& draft, const std::string& path,
+void list_guesses(const YamlNode& node, const std::string& path,
                   std::vector<std::string>& guesses) {
-  if (!draft.guess.empty()) guesses.push_back((path.empty() ? "" : path + ": ") + draft.guess);
-  for (const YamlNode& item : draft.items) {
-    const std::string& step = draft.kind == YamlNode::Kind::kMap ? item.key : item["name"].scalar;
+  if (!node.guess.empty()) guesses.push_back((path.empty() ? "" : path + ": ") + node.guess);
+  for (const YamlNode& item : node.items) {
+    const std::string& step = node.kind == YamlNode::Kind::kMap ? item.key : item["name"].scalar;
     list_guesses(item, path + (path.empty() || step.empty() ? "" : ".") + step, guesses);
   }
 }
@@ -132,14 +128,14 @@ std::vector<std::string> guesses_in(std::span<const YamlNode> documents) {
 
 }  // namespace
 
-Json to_json_value(const YamlNode& draft) {
-  if (draft.is_scalar()) {
-    const Json typed = Json::parse(draft.scalar, nullptr, /*allow_exceptions=*/false);
+Json to_json_value(const YamlNode& node) {
+  if (node.is_scalar()) {
+    const Json typed = Json::parse(node.scalar, nullptr, /*allow_exceptions=*/false);
     const bool is_typed = typed.is_number() || typed.is_boolean();
-    return is_typed && draft.kind == YamlNode::Kind::kWord ? typed : Json(draft.scalar);
+    return is_typed && node.kind == YamlNode::Kind::kWord ? typed : Json(node.scalar);
   }
-  Json json = draft.kind == YamlNode::Kind::kMap ? Json::object() : Json::array();
-  for (const YamlNode& item : draft.items) {
+  Json json = node.kind == YamlNode::Kind::kMap ? Json::object() : Json::array();
+  for (const YamlNode& item : node.items) {
     if (json.is_object()) {
       json[item.key] = to_json_value(item);
     } else {
@@ -149,9 +145,9 @@ Json to_json_value(const YamlNode& draft) {
   return json;
 }
 
-std::string yaml_text(const YamlNode& draft) {
+std::string yaml_text(const YamlNode& node) {
   std::set<std::string> anchors;
-  return comments_of(draft, "") + block_of(draft, "", anchors);
+  return comments_of(node, "") + block_of(node, "", anchors);
 }
 
 std::string documents_yaml(std::span<const YamlNode> documents) {

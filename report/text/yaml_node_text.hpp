@@ -8,10 +8,10 @@
 namespace muster {
 
 // A map as YAML, with its comments.
-[[nodiscard]] std::string yaml_text(const YamlNode& draft);
+[[nodiscard]] std::string yaml_text(const YamlNode& node);
 // A stream of such documents.
 [[nodiscard]] std::string documents_yaml(std::span<const YamlNode> documents);
-// A List that serves as an input too. Its `guesses` take the place of the comments.
+// A Kubernetes List, which muster also accepts as input. Its `guesses` field replaces the comments.
 [[nodiscard]] std::string documents_json(std::span<const YamlNode> documents);
 
 }  // namespace muster

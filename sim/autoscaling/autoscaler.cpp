@@ -8,11 +8,11 @@
 namespace muster {
 
 Autoscaler::Autoscaler(World& world, Fleet& fleet, Losses& losses)
-    : world_(&world), fleet_(&fleet), losses_(&losses), suitability_(*world.compiled) {}
+    : world_(&world), fleet_(&fleet), losses_(&losses), pool_fit_(*world.compiled) {}
 
 void Autoscaler::review() {
   last_tried_pod_ = world_->cluster.pods_created();
-  std::erase_if(departures_, [&](const Departure& each) { return see_off(each); });
+  std::erase_if(drains_, [&](const NodeDrain& each) { return advance_drain(each); });
   const std::uint64_t revision = world_->cluster.revision() + fleet_->revision();
   if (std::exchange(seen_revision_, revision) != revision) react();
 }
@@ -30,23 +30,23 @@ void Autoscaler::wake_at(Millis time) {
   wake_ = world_->events.schedule(time, EventKind::kAutoscale, 0);
 }
 
-Millis Autoscaler::on_grid(Millis period, Millis time) const {
+Millis Autoscaler::next_tick(Millis period, Millis time) const {
   if (time == kNever) return kNever;
   return (std::max(time, world_->now + 1) + period - 1) / period * period;
 }
 
-Census Autoscaler::census_at_best() const {
+Census Autoscaler::best_case_node_counts() const {
   Census census{fleet_->sizes()};
   for (std::size_t pool = 0; pool < census.sizes.size(); ++pool)
-    census.obtainable.push_back(fleet_->most_room(pool));
+    census.obtainable.push_back(fleet_->max_launchable(pool));
   return census;
 }
 
 std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, Census& census) const {
-  ClusterSnapshot snapshot(cluster, suitability_);
-  const Demand homeless = without_room(unschedulable_pods(snapshot, heeded()), snapshot);
+  ClusterSnapshot snapshot(cluster, pool_fit_);
+  const Demand unplaced = without_room(unschedulable_pods(snapshot, heeded()), snapshot);
   std::vector<std::size_t> added;
-  for (const std::size_t pool : wishes(homeless, snapshot, census)) {
+  for (const std::size_t pool : pools_to_grow(unplaced, snapshot, census)) {
     if (census.obtainable[pool] == 0) continue;
     --census.obtainable[pool];
     ++census.sizes[pool];
@@ -57,14 +57,15 @@ std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, Census& census) cons
   return added;
 }
 
-ClusterSnapshot Autoscaler::survey(Demand& homeless, const Demand& displaced) const {
-  ClusterSnapshot snapshot(world_->cluster, suitability_);
+ClusterSnapshot Autoscaler::take_snapshot(Demand& unplaced, const Demand& displaced) const {
+  ClusterSnapshot snapshot(world_->cluster, pool_fit_);
   Demand demand = unschedulable_pods(snapshot, {last_tried_pod_, heeded().least_priority});
   for (const auto& [cls, pods] : displaced) demand[cls] += pods;
   for (const Fleet::NodeSlot& slot : fleet_->slots()) {
-    if (slot.state == Fleet::State::kBooting && !slot.is_going()) snapshot.expect(slot.pool);
+    if (slot.state == Fleet::State::kBooting && !slot.is_terminating())
+      snapshot.add_upcoming_node(slot.pool);
   }
-  homeless = without_room(demand, snapshot);
+  unplaced = without_room(demand, snapshot);
   return snapshot;
 }
 
@@ -84,18 +85,18 @@ bool Autoscaler::budgets_allow(std::span<const PodId> pods, std::vector<int>& al
   return true;
 }
 
-void Autoscaler::dismiss(NodeSlotId slot, Millis deadline) {
+void Autoscaler::drain_and_remove(NodeSlotId slot, Millis deadline) {
   fleet_->set_leaving(slot, true);
-  const Departure departure{ref_to(slot), deadline};
-  if (!see_off(departure)) departures_.push_back(departure);
+  const NodeDrain drain{ref_to(slot), deadline};
+  if (!advance_drain(drain)) drains_.push_back(drain);
 }
 
-bool Autoscaler::see_off(const Departure& departure) {
-  if (!exists(departure.node)) return true;
-  if (const NodeId node = fleet_->node_in(departure.node.slot); node != kNo<NodeId>) {
+bool Autoscaler::advance_drain(const NodeDrain& drain) {
+  if (!exists(drain.node)) return true;
+  if (const NodeId node = fleet_->node_in(drain.node.slot); node != kNo<NodeId>) {
     std::vector<PodId> pods = pods_to_move(node);
     std::erase_if(pods, [&](PodId pod) {
-      const Millis until = std::min(shielded_until(pod), departure.deadline);
+      const Millis until = std::min(protected_until(pod), drain.deadline);
       if (until > world_->now) wake_at(until);
       return until > world_->now;
     });
@@ -104,7 +105,7 @@ bool Autoscaler::see_off(const Departure& departure) {
     if (!std::ranges::all_of(world_->cluster.pods_on(node), is_daemon)) return false;
     losses_->empty(node, PodEnding::kConsolidated);
   }
-  fleet_->retire(departure.node.slot);
+  fleet_->retire(drain.node.slot);
   return true;
 }
 

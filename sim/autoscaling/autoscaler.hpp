@@ -10,65 +10,70 @@
 
 namespace muster {
 
-// What Cluster Autoscaler and Karpenter have in common. Each keeps its real period, but is woken
-// only when the cluster has changed or one of its timers runs out.
+// The base of Cluster Autoscaler and Karpenter. Each acts on its real loop's period, but to save
+// time is woken only when the cluster has changed or one of its timers expires.
 class Autoscaler : public Observer {
  public:
   Autoscaler(World& world, Fleet& fleet, Losses& losses);
 
   void start() { react(); }
-  // Call whenever the schedulers have had their turns.
+  // Advances the drains and reacts to any change in the cluster. Call after the schedulers have
+  // run.
   void review();
-  // Answers EventKind::kAutoscale.
+  // Handles EventKind::kAutoscale.
   void wake();
   void observe(Millis /*now*/, const Event& /*event*/) override {}
 
-  // Whether it may be about to remove nodes that count against a limit on several kinds of node.
-  // No job has moved for `quiet_for`.
+  // Whether the autoscaler may soon remove nodes that count against a limit shared by several node
+  // types, which would let it launch others. No job has made progress for `quiet_for`.
   [[nodiscard]] virtual bool may_make_room(Millis quiet_for) const = 0;
-  // The census for a forecast, in which every market is at its best.
-  [[nodiscard]] Census census_at_best() const;
-  // Adds to a copy of the cluster the nodes that its pending pods would call for, and returns their
-  // pools.
+  // The node counts for a forecast, in which every market offers the most that it ever will.
+  [[nodiscard]] Census best_case_node_counts() const;
+  // Adds to `cluster`, which is a copy, the nodes that its pending pods would trigger. Returns the
+  // pool of each.
   std::vector<std::size_t> grow(Cluster& cluster, Census& census) const;
 
  protected:
-  // This long after its timers have run out, it is only removing what it has itself added.
-  static constexpr Millis kPatience = kHour;
+  // Once jobs have been idle this much longer than the scale-down timers, the autoscaler is only
+  // removing nodes that it added itself, so it makes no more room.
+  static constexpr Millis kScaleDownMargin = kHour;
 
-  // A node, which its seat may since have lost.
+  // Identifies one node, whose slot may since have been emptied or reused. See exists().
   struct NodeRef {
     NodeSlotId slot = 0;
     std::int64_t number = 0;
   };
 
-  // Books what a change to the cluster calls for.
+  // Schedules the wake-ups that a change to the cluster requires.
   virtual void react() = 0;
+  // Runs the autoscaler's loop once.
   virtual void act() = 0;
-  // The pools of the nodes that it would launch next, for pods that fit nowhere in the sketch.
-  [[nodiscard]] virtual std::vector<std::size_t> wishes(const Demand& demand,
-                                                        ClusterSnapshot& snapshot,
-                                                        const Census& census) const = 0;
+  // The pool of each node that the autoscaler would launch next, for pods that fit nowhere in the
+  // snapshot.
+  [[nodiscard]] virtual std::vector<std::size_t> pools_to_grow(const Demand& demand,
+                                                               ClusterSnapshot& snapshot,
+                                                               const Census& census) const = 0;
   [[nodiscard]] virtual Heeded heeded() const { return {}; }
-  // A drain leaves the pod alone until then.
-  [[nodiscard]] virtual Millis shielded_until(PodId /*pod*/) const { return 0; }
+  // A drain does not evict the pod before this time.
+  [[nodiscard]] virtual Millis protected_until(PodId /*pod*/) const { return 0; }
 
-  // Keeps the earliest of the times that it is given.
+  // Schedules a wake-up, unless one is already scheduled no later.
   void wake_at(Millis time);
   // The first multiple of `period` after now, and at or after `time`.
-  [[nodiscard]] Millis on_grid(Millis period, Millis time = 0) const;
+  [[nodiscard]] Millis next_tick(Millis period, Millis time = 0) const;
 
-  // A sketch of the cluster with the nodes that are booting. It has placed the unschedulable pods
-  // and `displaced`, but for those that it adds to `homeless`.
-  [[nodiscard]] ClusterSnapshot survey(Demand& homeless, const Demand& displaced = {}) const;
-  // Those that a drain would evict: held, and of no DaemonSet.
+  // A snapshot of the cluster that includes booting nodes, with the unschedulable pods and
+  // `displaced` placed in it. Sets `unplaced` to the pods that did not fit.
+  [[nodiscard]] ClusterSnapshot take_snapshot(Demand& unplaced, const Demand& displaced = {}) const;
+  // The pods that a drain would evict: all on the node, except terminating and DaemonSet pods.
   [[nodiscard]] std::vector<PodId> pods_to_move(NodeId node) const;
-  // Takes the pods from `allowed`, which is by PodDisruptionBudget, if it covers them all.
+  // `allowed` holds each PodDisruptionBudget's allowed disruptions. If they cover all the pods,
+  // deducts the pods and returns true.
   [[nodiscard]] bool budgets_allow(std::span<const PodId> pods, std::vector<int>& allowed) const;
 
-  // Cordons the node, evicts its pods, and removes it once they are gone. From `deadline` on no pod
-  // is shielded.
-  void dismiss(NodeSlotId slot, Millis deadline = kNever);
+  // Cordons the node, evicts its pods, and removes it once they are gone. From `deadline` on, even
+  // protected pods are evicted.
+  void drain_and_remove(NodeSlotId slot, Millis deadline = kNever);
 
   [[nodiscard]] NodeRef ref_to(NodeSlotId slot) const {
     return {slot, slot_at(slot).machine.number};
@@ -83,26 +88,26 @@ class Autoscaler : public Observer {
   [[nodiscard]] Fleet& fleet() const { return *fleet_; }
 
  private:
-  struct Departure {
+  struct NodeDrain {
     NodeRef node;
     Millis deadline;
   };
 
-  // Returns whether the node has gone.
-  bool see_off(const Departure& departure);
+  // Evicts what may be evicted now. Returns whether the node is gone.
+  bool advance_drain(const NodeDrain& drain);
 
   World* world_;
   Fleet* fleet_;
   Losses* losses_;
-  mutable Suitability suitability_;
-  std::vector<Departure> departures_;
+  mutable PoolFitCache pool_fit_;
+  std::vector<NodeDrain> drains_;
   EventQueue::Id wake_ = kNo<EventQueue::Id>;
   Millis wake_time_ = kNever;
   std::uint64_t seen_revision_ = 0;
   std::uint64_t last_tried_pod_ = 0;
 };
 
-// Null if the scenario has none.
+// Null if the scenario has no autoscaler.
 [[nodiscard]] std::unique_ptr<Autoscaler> make_autoscaler(World& world, Fleet& fleet,
                                                           Losses& losses);
 

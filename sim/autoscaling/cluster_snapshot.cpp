@@ -7,7 +7,8 @@
 namespace muster {
 namespace {
 
-bool shuns(const PodTemplate& pod, const PodTemplate& other, const SchedulerSettings& settings) {
+bool has_anti_affinity_to(const PodTemplate& pod, const PodTemplate& other,
+                          const SchedulerSettings& settings) {
   return std::ranges::any_of(pod.pod_affinity.forbidden, [&](const PodAffinityTerm& term) {
     return selects(term, pod, other, settings);
   });
@@ -20,7 +21,8 @@ bool share_a_port(const PodTemplate& pod, const PodTemplate& other) {
   });
 }
 
-// The node's values of the labels by which the pod, or another that shuns it, tells places apart.
+// The node's values of the topology keys that matter to the pod: those of its spread and affinity
+// terms, and those of every pod's anti-affinity.
 std::vector<std::string> topology_of(const NodePool& node, const PodTemplate& pod,
                                      const Catalog& catalog) {
   std::vector<std::string> values;
@@ -35,7 +37,7 @@ std::vector<std::string> topology_of(const NodePool& node, const PodTemplate& po
 
 }  // namespace
 
-bool Suitability::operator()(ClassId id, std::size_t pool) {
+bool PoolFitCache::operator()(ClassId id, std::size_t pool) {
   std::vector<bool>& answers = answers_.grown_to(id);
   if (answers.empty()) {
     const PodClass& cls = compiled_->catalog()[id];
@@ -47,110 +49,113 @@ bool Suitability::operator()(ClassId id, std::size_t pool) {
   return answers[pool];
 }
 
-ClusterSnapshot::ClusterSnapshot(const Cluster& cluster, Suitability& suitability)
+ClusterSnapshot::ClusterSnapshot(const Cluster& cluster, PoolFitCache& pool_fit)
     : cluster_(&cluster),
-      suitability_(&suitability),
+      pool_fit_(&pool_fit),
       eligibility_(cluster.nodes()),
-      bins_(cluster.nodes().slot_count()) {}
+      simulated_nodes_(cluster.nodes().slot_count()) {}
 
-void ClusterSnapshot::expect(std::size_t pool) {
-  expected_.push_back(pool);
-  bins_.emplace_back();
-  shortlists_.clear();
+void ClusterSnapshot::add_upcoming_node(std::size_t pool) {
+  upcoming_.push_back(pool);
+  simulated_nodes_.emplace_back();
+  feasible_nodes_.clear();
 }
 
-void ClusterSnapshot::forget_expected() {
-  for (Bin& bin : bins_ | std::views::drop(cluster_->nodes().slot_count())) bin.closed = true;
+void ClusterSnapshot::close_upcoming_nodes() {
+  for (SimulatedNode& simulated :
+       simulated_nodes_ | std::views::drop(cluster_->nodes().slot_count()))
+    simulated.closed = true;
 }
 
-ClusterSnapshot::Shortlist& ClusterSnapshot::shortlist_for(ClassId id) {
-  const auto [entry, is_new] = shortlists_.try_emplace(id);
-  Shortlist& list = entry->second;
-  if (std::exchange(list.undoings, undoings_) != undoings_) list.first = 0;
+ClusterSnapshot::FeasibleNodes& ClusterSnapshot::feasible_nodes_for(ClassId id) {
+  const auto [entry, is_new] = feasible_nodes_.try_emplace(id);
+  FeasibleNodes& list = entry->second;
+  if (std::exchange(list.undo_count, undo_count_) != undo_count_) list.first = 0;
   if (!is_new) return list;
 
   const PodClass& cls = cluster_->catalog()[id];
   const NodeTable& nodes = cluster_->nodes();
   const EligibilityTable::Row& kinds = eligibility_.of(cls);
-  std::optional<InterPodIndex> around;
+  std::optional<InterPodIndex> inter_pod;
   if (cluster_->catalog().has_inter_pod_constraints())
-    around.emplace(*cluster_, cls, PreferenceWeights());
+    inter_pod.emplace(*cluster_, cls, PreferenceWeights());
   for (const NodeId node : nodes.slots()) {
     if (!kinds[nodes.kind_of(node)].allowed() || !nodes.has_room(node, cls)) continue;
-    if (around && (around->ports_clash(node) || around->check(node) != Reason::kNone)) continue;
-    list.bins.push_back(index_of(node));
+    if (inter_pod && (inter_pod->ports_clash(node) || inter_pod->check(node) != Reason::kNone))
+      continue;
+    list.indices.push_back(index_of(node));
   }
-  for (std::size_t i = 0; i < expected_.size(); ++i) {
-    if (suits(id, expected_[i])) list.bins.push_back(nodes.slot_count() + i);
+  for (std::size_t i = 0; i < upcoming_.size(); ++i) {
+    if (fits_new_node(id, upcoming_[i])) list.indices.push_back(nodes.slot_count() + i);
   }
   return list;
 }
 
 bool ClusterSnapshot::has_room(std::size_t index, ClassId cls) const {
-  const Bin& bin = bins_[index];
-  if (bin.closed) return false;
-  if (bin.guests.empty()) return true;
+  const SimulatedNode& simulated = simulated_nodes_[index];
+  if (simulated.closed) return false;
+  if (simulated.added_pods.empty()) return true;
   const NodeTable& nodes = cluster_->nodes();
   const auto idle = [&](ResourceId resource) {
     if (index < nodes.slot_count()) return nodes.idle(static_cast<NodeId>(index), resource);
-    return suitability_->compiled().pools()[expected_[index - nodes.slot_count()]].room[resource];
+    return pool_fit_->compiled().pools()[upcoming_[index - nodes.slot_count()]].room[resource];
   };
   return std::ranges::all_of(cluster_->catalog()[cls].needs,
                              [&](const Need& need) {
-                               return bin.taken[need.resource] + need.amount <= idle(need.resource);
+                               return simulated.taken[need.resource] + need.amount <=
+                                      idle(need.resource);
                              }) &&
-         !clashes(cls, bin.guests);
+         !clashes(cls, simulated.added_pods);
 }
 
 bool ClusterSnapshot::place(ClassId cls) {
-  Shortlist& list = shortlist_for(cls);
-  while (list.first < list.bins.size() && !has_room(list.bins[list.first], cls)) ++list.first;
-  if (list.first == list.bins.size()) return false;
-  put(list.bins[list.first], cls);
+  FeasibleNodes& list = feasible_nodes_for(cls);
+  while (list.first < list.indices.size() && !has_room(list.indices[list.first], cls)) ++list.first;
+  if (list.first == list.indices.size()) return false;
+  put(list.indices[list.first], cls);
   return true;
 }
 
 void ClusterSnapshot::put(std::size_t index, ClassId cls) {
-  Bin& bin = bins_[index];
+  SimulatedNode& simulated = simulated_nodes_[index];
   const Amounts& request = cluster_->catalog()[cls].request;
-  if (bin.guests.empty()) bin.taken.setZero(request.size());
-  bin.taken += request;
-  bin.guests.push_back(cls);
+  if (simulated.added_pods.empty()) simulated.taken.setZero(request.size());
+  simulated.taken += request;
+  simulated.added_pods.push_back(cls);
   steps_.push_back({index, cls});
 }
 
 void ClusterSnapshot::close(NodeId node) {
-  if (!std::exchange(bins_[index_of(node)].closed, true))
+  if (!std::exchange(simulated_nodes_[index_of(node)].closed, true))
     steps_.push_back({index_of(node), kNo<ClassId>});
 }
 
-std::span<const ClassId> ClusterSnapshot::guests_of(NodeId node) const {
-  return bins_[index_of(node)].guests;
+std::span<const ClassId> ClusterSnapshot::pods_added_to(NodeId node) const {
+  return simulated_nodes_[index_of(node)].added_pods;
 }
 
 void ClusterSnapshot::undo_to(std::size_t mark) {
-  for (; steps_.size() > mark; steps_.pop_back(), ++undoings_) {
+  for (; steps_.size() > mark; steps_.pop_back(), ++undo_count_) {
     const auto [index, cls] = steps_.back();
-    Bin& bin = bins_[index];
+    SimulatedNode& simulated = simulated_nodes_[index];
     if (cls == kNo<ClassId>) {
-      bin.closed = false;
+      simulated.closed = false;
     } else {
-      bin.taken -= cluster_->catalog()[cls].request;
-      bin.guests.pop_back();
+      simulated.taken -= cluster_->catalog()[cls].request;
+      simulated.added_pods.pop_back();
     }
   }
 }
 
-bool ClusterSnapshot::suits(ClassId cls, std::size_t pool) {
-  return (*suitability_)(cls, pool) &&
-         (!cluster_->catalog().has_inter_pod_constraints() ||
-          inter_pod_allows(cls, suitability_->compiled().pools()[pool]));
+bool ClusterSnapshot::fits_new_node(ClassId cls, std::size_t pool) {
+  return (*pool_fit_)(cls, pool) && (!cluster_->catalog().has_inter_pod_constraints() ||
+                                     inter_pod_allows(cls, pool_fit_->compiled().pools()[pool]));
 }
 
 bool ClusterSnapshot::inter_pod_allows(ClassId id, const PoolPlan& plan) {
   const PodClass& cls = cluster_->catalog()[id];
   const auto [entry, is_new] =
-      company_.try_emplace({id, topology_of(*plan.pool, *cls.pod, cluster_->catalog())});
+      inter_pod_answers_.try_emplace({id, topology_of(*plan.pool, *cls.pod, cluster_->catalog())});
   if (!is_new) return entry->second;
   if (!scratch_) scratch_ = *cluster_;
   const NodeId node = scratch_->add_node(scratch_->intern(plan.pool->kind), plan.allocatable);
@@ -165,8 +170,8 @@ bool ClusterSnapshot::clashes(ClassId cls, std::span<const ClassId> others) cons
   const PodTemplate& pod = *catalog[cls].pod;
   return std::ranges::any_of(others, [&](ClassId id) {
     const PodTemplate& other = *catalog[id].pod;
-    return share_a_port(pod, other) || shuns(pod, other, catalog.settings()) ||
-           shuns(other, pod, catalog.settings());
+    return share_a_port(pod, other) || has_anti_affinity_to(pod, other, catalog.settings()) ||
+           has_anti_affinity_to(other, pod, catalog.settings());
   });
 }
 

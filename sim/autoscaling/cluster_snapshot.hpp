@@ -13,11 +13,11 @@
 
 namespace muster {
 
-// Whether a new node of a pool would take a pod, by its labels, its taints and the room that the
-// DaemonSets leave. Each answer is worked out once.
-class Suitability {
+// Caches whether a pod fits a new node of a pool, by the node's labels, its taints and the room
+// that the DaemonSets leave.
+class PoolFitCache {
  public:
-  explicit Suitability(const CompiledScenario& compiled) : compiled_(&compiled) {}
+  explicit PoolFitCache(const CompiledScenario& compiled) : compiled_(&compiled) {}
 
   [[nodiscard]] const CompiledScenario& compiled() const { return *compiled_; }
   [[nodiscard]] bool operator()(ClassId cls, std::size_t pool);
@@ -27,76 +27,78 @@ class Suitability {
   IdVector<ClassId, std::vector<bool>> answers_;
 };
 
-// An autoscaler's own picture of a cluster, in which it tries pods on the first node that will do.
-// It knows the filters, and nothing of scores, queues or gangs. The cluster must not change.
+// The model of a cluster in which an autoscaler simulates scheduling. It places each pod on the
+// first node that passes the filters, and ignores scores, queues and gangs. The cluster must not
+// change while the snapshot exists.
 class ClusterSnapshot {
  public:
-  ClusterSnapshot(const Cluster& cluster, Suitability& suitability);
+  ClusterSnapshot(const Cluster& cluster, PoolFitCache& pool_fit);
 
   [[nodiscard]] const Cluster& cluster() const { return *cluster_; }
 
-  // Adds a node that is on its way. Requires: no trial is open.
-  void expect(std::size_t pool);
+  // Adds a node that is still booting. Requires: no mark() is waiting for its undo_to().
+  void add_upcoming_node(std::size_t pool);
   // From now on only ready nodes take pods.
-  void forget_expected();
+  void close_upcoming_nodes();
 
-  // Returns whether a node had room.
+  // Places a pod on the first node that fits. Returns whether there was one.
   bool place(ClassId cls);
-  // Requires: it has room, as a nominated node will.
+  // Requires: the node has room, as a nominated node will.
   void place_on(NodeId node, ClassId cls) { put(index_of(node), cls); }
-  // It takes no more pods.
+  // Makes the node take no more pods.
   void close(NodeId node);
-  // The pods that have been placed on it here.
-  [[nodiscard]] std::span<const ClassId> guests_of(NodeId node) const;
+  // The pods that this snapshot has placed on the node.
+  [[nodiscard]] std::span<const ClassId> pods_added_to(NodeId node) const;
 
-  // For trials: takes back all that was placed or closed since the mark.
+  // undo_to() reverts every placement and close() since the mark was taken.
   [[nodiscard]] std::size_t mark() const { return steps_.size(); }
   void undo_to(std::size_t mark);
 
   // Whether a new node of the pool would take the pod, given the pods on the other nodes.
-  [[nodiscard]] bool suits(ClassId cls, std::size_t pool);
-  // Whether host ports or anti-affinity keep it off a node that has those.
+  [[nodiscard]] bool fits_new_node(ClassId cls, std::size_t pool);
+  // Whether host ports or anti-affinity keep a pod of `cls` off a node that runs `others`.
   [[nodiscard]] bool clashes(ClassId cls, std::span<const ClassId> others) const;
 
  private:
-  // A ready node's is at its NodeId, and the expected ones follow.
-  struct Bin {
+  // What the snapshot has changed on one node. A ready node's index is its NodeId, and the upcoming
+  // nodes follow.
+  struct SimulatedNode {
     Amounts taken;
-    std::vector<ClassId> guests;
+    std::vector<ClassId> added_pods;
     bool closed = false;
   };
 
-  struct Step {
-    std::size_t bin;
-    // kNo for a closing.
+  struct UndoStep {
+    std::size_t index;
+    // kNo if the step closed the node.
     ClassId cls;
   };
 
-  // The bins that would take a pod of a class if nothing else were placed.
-  struct Shortlist {
-    std::vector<std::size_t> bins;
-    // Those before it have been found full, as of that many undoings.
+  // The nodes that would take a pod of one class if nothing else were placed.
+  struct FeasibleNodes {
+    std::vector<std::size_t> indices;
+    // The nodes before `first` were found full. That holds only while `undo_count` is current.
     std::size_t first = 0;
-    std::uint64_t undoings = 0;
+    std::uint64_t undo_count = 0;
   };
 
-  [[nodiscard]] Shortlist& shortlist_for(ClassId cls);
-  [[nodiscard]] bool has_room(std::size_t bin, ClassId cls) const;
+  [[nodiscard]] FeasibleNodes& feasible_nodes_for(ClassId cls);
+  [[nodiscard]] bool has_room(std::size_t index, ClassId cls) const;
   [[nodiscard]] bool inter_pod_allows(ClassId cls, const PoolPlan& pool);
-  void put(std::size_t bin, ClassId cls);
+  void put(std::size_t index, ClassId cls);
 
   const Cluster* cluster_;
-  Suitability* suitability_;
+  PoolFitCache* pool_fit_;
   EligibilityTable eligibility_;
-  std::vector<Bin> bins_;
-  std::vector<std::size_t> expected_;
-  std::map<ClassId, Shortlist> shortlists_;
-  std::vector<Step> steps_;
-  std::uint64_t undoings_ = 0;
-  // To try new nodes in, for pods that mind their neighbours.
+  std::vector<SimulatedNode> simulated_nodes_;
+  std::vector<std::size_t> upcoming_;
+  std::map<ClassId, FeasibleNodes> feasible_nodes_;
+  std::vector<UndoStep> steps_;
+  std::uint64_t undo_count_ = 0;
+  // A copy of the cluster in which to test new nodes against inter-pod constraints.
   std::optional<Cluster> scratch_;
-  // By class and the node's values of the topology keys.
-  std::map<std::pair<ClassId, std::vector<std::string>>, bool> company_;
+  // Cached results of inter_pod_allows, by pod class and the node's values of the topology keys.
+  std::map<std::pair<ClassId, std::vector<std::string>>, bool> inter_pod_answers_;
 };
 
 }  // namespace muster

@@ -5,18 +5,19 @@
 namespace muster {
 namespace {
 
-// A pod that suits a new node only in the autoscaler's picture would call for more without end.
+// Without a limit, a pod that fits a new node in the autoscaler's simulation but not for the
+// scheduler would trigger scale-ups for ever.
 constexpr int kMostScaleUps = 200;
 
 }  // namespace
 
 Forecast::Forecast(const Autoscaler* autoscaler) : autoscaler_(autoscaler) {
-  if (autoscaler != nullptr) census_ = autoscaler->census_at_best();
+  if (autoscaler != nullptr) node_counts_ = autoscaler->best_case_node_counts();
 }
 
 bool Forecast::grow(Cluster& cluster) {
   if (autoscaler_ == nullptr || ++rounds_ > kMostScaleUps) return false;
-  const std::vector<std::size_t> pools = autoscaler_->grow(cluster, census_);
+  const std::vector<std::size_t> pools = autoscaler_->grow(cluster, node_counts_);
   added_.insert(added_.end(), pools.begin(), pools.end());
   return !pools.empty();
 }

@@ -9,28 +9,29 @@ namespace muster {
 
 class Autoscaler;
 
-// For each pool: how many nodes it has, and how many more an autoscaler thinks are to be had.
+// For each pool: how many nodes it has, and how many more an autoscaler believes it can launch.
 struct Census {
   std::vector<int> sizes;
   std::vector<int> obtainable;
 };
 
-// Plays the autoscaler's scale-ups on a copy of the cluster, with every market at its best.
+// Simulates the autoscaler's scale-ups on a copy of the cluster, assuming that every market offers
+// the most that it ever will.
 class Forecast {
  public:
   // With no autoscaler nothing grows.
   explicit Forecast(const Autoscaler* autoscaler = nullptr);
 
-  // Adds the nodes that the pending pods call for next. Returns whether there were any.
+  // Adds the nodes of the next scale-up for the pending pods. Returns whether there were any.
   bool grow(Cluster& cluster);
 
-  // The pool of each node that it has added.
+  // The pool of each node added so far.
   [[nodiscard]] const std::vector<std::size_t>& added() const { return added_; }
-  [[nodiscard]] const Census& census() const { return census_; }
+  [[nodiscard]] const Census& census() const { return node_counts_; }
 
  private:
   const Autoscaler* autoscaler_;
-  Census census_;
+  Census node_counts_;
   std::vector<std::size_t> added_;
   int rounds_ = 0;
 };

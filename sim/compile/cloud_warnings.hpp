@@ -4,7 +4,7 @@
 
 namespace muster {
 
-// What a run must say about its prices, markets and autoscaler.
+// Adds the warnings and assumptions about a scenario's prices, markets and autoscaler.
 void note_cloud(const CompiledScenario& compiled, Notes& notes);
 
 }  // namespace muster

@@ -6,22 +6,23 @@
 namespace muster {
 namespace {
 
-// So many jobs of one workload are a steady load, whatever the rest are like.
+// A workload with this many jobs counts as a steady load, so the rest need not be drawn.
 constexpr std::size_t kJobsOfASteadyLoad = 1'000'000;
 
+// A job as it would run if it never waited and lost no pod.
 struct UndisturbedJob {
   Millis start;
   Millis runtime;
   double weight;
 };
 
-// Independent pods run in turns, as many at once as the job's parallelism allows.
+// Independent pods run in rounds, as many at once as the job's parallelism allows.
 Millis length_of(const JobPlan& plan, Millis runtime) {
   if (!plan.job_template->completions) return runtime;
-  const double turns = std::ceil(static_cast<double>(plan.job_template->completions->count) /
-                                 std::max(1, plan.roles.front().replicas));
+  const double rounds = std::ceil(static_cast<double>(plan.job_template->completions->count) /
+                                  std::max(1, plan.roles.front().replicas));
   return static_cast<Millis>(
-      std::min<double>(kLongestDuration, turns * static_cast<double>(runtime)));
+      std::min<double>(kLongestDuration, rounds * static_cast<double>(runtime)));
 }
 
 }  // namespace

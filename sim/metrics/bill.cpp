@@ -6,10 +6,6 @@
 namespace muster {
 namespace {
 
-void add_costs(Metrics& metrics, std::initializer_list<std::pair<const char*, double>> costs) {
-  for (const auto& [name, cost] : costs) metrics.push_back({.path = {"cost", name}, .value = cost});
-}
-
 double share_of(const PoolPlan& node, const PodClass& pod) {
   double share = 0;
   for (const auto& [resource, amount] : pod.needs) {
@@ -19,15 +15,10 @@ double share_of(const PoolPlan& node, const PodClass& pod) {
   return share;
 }
 
-// The share of the time from `from` to `to` that lies in the span. An instant is in it or not.
+// The share of the time from `from` to `to` that lies in the span. For an instant it is 0 or 1.
 double share_within(const CostWindow& span, Millis from, Millis to) {
   if (from == to) return span.from <= from && from < span.to ? 1 : 0;
   return static_cast<double>(span.overlap(from, to)) / static_cast<double>(to - from);
-}
-
-void add_hourly_cost(Metrics& metrics, double cost, Millis time) {
-  metrics.push_back({.path = {"cost", "perHour"}});
-  if (time > 0) metrics.back().value = cost / to_hours(time);
 }
 
 }  // namespace
@@ -59,7 +50,7 @@ void Bill::charge(const PoolPlan& plan, Millis from, Millis to, double amount) {
   within_horizon_ += amount * share_within({0, horizon_}, from, to);
 }
 
-// Committed nodes that do not exist are paid for all the same.
+// Committed nodes are paid for even while they do not exist.
 void Bill::count_nodes(const PoolPlan& plan, int change, Millis now) {
   auto& [nodes, since] = commitments_[&plan - compiled_->pools().data()];
   if (const int unused = plan.pool->committed - nodes; unused > 0)
@@ -81,7 +72,8 @@ void Bill::ready(const Machine& node, Millis now) {
          node.plan->price * to_hours(now - node.launched));
 }
 
-// The starting nodes are older than the run, so the rules for young nodes are not for them.
+// The initial nodes are older than the run, so minimum charges and early refunds do not apply to
+// them.
 void Bill::lost(const event::NodeLost& lost, Millis now) {
   const Machine& node = lost.node;
   const Millis age = now - node.launched;
@@ -170,7 +162,8 @@ void Bill::ended(const event::JobEnded& ended) {
   if (account.pods == 0) settle(ended.job);
 }
 
-// A checkpoint is no work, even where a loss then undoes it.
+// Splits a job's cost into useful, lost and held. Time spent writing a checkpoint counts as held,
+// even if a loss later undoes the checkpoint.
 void Bill::settle(const Job& job) {
   const JobAccount account = std::exchange(jobs_[job.id], {});
   const int workers = job.plan->job_template->completions ? 1 : job.plan->workers;
@@ -178,7 +171,7 @@ void Bill::settle(const Job& job) {
     return std::min(1.0, time / std::max(1.0, account.worker_time));
   };
   const CheckpointTime& checkpoints = account.work.checkpoints;
-  Parts shares{.held = share(checkpoints.written)};
+  PodCosts shares{.held = share(checkpoints.written)};
   if (job.is_background()) {
     shares.useful = 1;
   } else if (job.result != JobResult::kFailed && job.result != JobResult::kTimedOut) {
@@ -193,14 +186,15 @@ void Bill::settle(const Job& job) {
     deferred_[job.plan->workload_index] += deferred_cost(job, account);
 }
 
-// What a job pays after the horizon is for work that was due by then, and for work that was not.
+// Of what a job costs after the horizon, the part for work that was due before it.
 double Bill::deferred_cost(const Job& job, const JobAccount& account) const {
   const double due =
       std::min(account.work.needed, static_cast<double>(horizon_ - job.earliest_start));
   const double overdue = due - account.kept_at_horizon;
   // Less than a millisecond is rounding.
   if (overdue < 1 || job.ran == 0) return 0;
-  // The drain may have ended before it caught up, so it pays at the rate at which it has run.
+  // The run may have ended before the job caught up, so the overdue work is priced at the job's
+  // mean rate so far.
   if (job.result == JobResult::kUnfinished) {
     return overdue * std::reduce(account.working.begin(), account.working.end()) /
            static_cast<double>(job.ran);
@@ -219,17 +213,16 @@ void Bill::close(Millis end) {
   waive_deferred_work_on_spare_nodes();
 }
 
-// A fixed pool that keeps up does its deferred work in time that it is paid for anyway. A nightly
-// batch is put off past every midnight, and the nodes cost no more for that.
+// A fixed pool that keeps up does its deferred work on nodes that are paid for anyway, so that work
+// is not charged. For example, a nightly batch runs past every midnight at no extra cost.
 void Bill::waive_deferred_work_on_spare_nodes() {
   const std::vector<WorkloadAccount>& later = periods_[kAfterHorizon].workloads;
   const Period& window = periods_[kWindow];
   std::vector<bool> is_fixed(window.pools.size(), true);
   for (const PoolPlan& plan : compiled_->pools()) {
-    if (compiled_->scenario().autoscaling.kind != Autoscaling::Kind::kNone && plan.pool->max)
-      is_fixed[plan.name] = false;
+    if (compiled_->scenario().autoscaling.scales(*plan.pool)) is_fixed[plan.name] = false;
   }
-  // For each workload, the deferred part of each unit that it spends after the horizon.
+  // For each workload, the share of its spending after the horizon that is for deferred work.
   std::vector<double> rates(deferred_.size());
   for (std::size_t workload = 0; workload < rates.size(); ++workload) {
     const double spent =
@@ -252,106 +245,10 @@ void Bill::waive_deferred_work_on_spare_nodes() {
   }
 }
 
-void Bill::Parts::add(const Parts& more, double scale) {
+void Bill::PodCosts::add(const PodCosts& more, double scale) {
   useful += more.useful * scale;
   lost += more.lost * scale;
   held += more.held * scale;
-}
-
-// A pool's refunds are spread over all that it was used for.
-double Bill::share_paid(std::span<const Period> periods, std::size_t workload) {
-  double metered = 0;
-  double paid = 0;
-  for (const Period& period : periods) {
-    for (std::size_t pool = 0; pool < period.pools.size(); ++pool) {
-      const double cost = period.workloads[workload].by_pool[pool];
-      metered += cost;
-      paid += cost * period.pools[pool].share_paid();
-    }
-  }
-  return metered > 0 ? paid / metered : 0;
-}
-
-Bill::Parts Bill::parts_of(std::span<const Period> periods, std::size_t workload) {
-  Parts parts;
-  for (const Period& period : periods)
-    parts.add(period.workloads[workload].parts, share_paid({&period, 1}, workload));
-  return parts;
-}
-
-double Bill::deferred_of(std::size_t workload) const {
-  return deferred_[workload] * share_paid(periods_, workload);
-}
-
-double Bill::total_of(std::span<const Period> periods) {
-  double total = 0;
-  for (const Period& period : periods) {
-    for (const PoolAccount& pool : period.pools) total += pool.total;
-  }
-  return total;
-}
-
-void Bill::report_workload(Metrics& metrics, std::size_t workload) const {
-  const auto add = [](Metrics& to, const Parts& parts, double more) {
-    add_costs(to, {{"total", parts.total() + more},
-                   {"useful", parts.useful},
-                   {"lost", parts.lost},
-                   {"held", parts.held}});
-  };
-  add(metrics, parts_of(periods_, workload), 0);
-  Metrics within;
-  add(within, parts_of(window(), workload), deferred_of(workload));
-  add_costs(within, {{"deferred", deferred_of(workload)}});
-  add_below(metrics, {"window"}, std::move(within));
-}
-
-Bill::ClusterParts Bill::parts_of_all(std::span<const Period> periods) const {
-  ClusterParts parts;
-  for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
-    parts.used.add(parts_of(periods, workload), 1);
-  for (const Period& period : periods) {
-    for (const PoolAccount& pool : period.pools) parts.booting += pool.booting * pool.share_paid();
-  }
-  const double total = total_of(periods);
-  const double idle = total - parts.used.total() - parts.booting;
-  // Less than this is rounding.
-  parts.idle = idle > total * 1e-12 ? idle : 0;
-  return parts;
-}
-
-void Bill::report_parts(Metrics& metrics, std::span<const Period> periods) const {
-  for (std::size_t pool = 0; pool < compiled_->pool_names().size(); ++pool) {
-    double cost = 0;
-    for (const Period& period : periods) cost += period.pools[pool].total;
-    metrics.push_back({.path = {"pools", compiled_->pool_names()[pool], "cost"}, .value = cost});
-  }
-  const auto [used, booting, idle] = parts_of_all(periods);
-  add_costs(metrics, {{"useful", used.useful},
-                      {"lost", used.lost},
-                      {"held", used.held},
-                      {"booting", booting},
-                      {"idle", idle}});
-}
-
-void Bill::report(Metrics& metrics, Millis end) const {
-  const double total = total_of(periods_);
-  const double idle_tail = parts_of_all({&periods_[kAfterHorizon], 1}).idle;
-  add_costs(metrics, {{"total", total},
-                      {"withinHorizon", within_horizon_},
-                      {"withoutIdleTail", total - idle_tail}});
-  const bool batch = compiled_->is_batch();
-  add_hourly_cost(metrics, batch ? total : within_horizon_, batch ? end : horizon_);
-  report_parts(metrics, periods_);
-
-  double deferred = 0;
-  for (std::size_t workload = 0; workload < deferred_.size(); ++workload)
-    deferred += deferred_of(workload);
-  Metrics within;
-  add_costs(within, {{"total", total_of(window()) + deferred}});
-  add_hourly_cost(within, total_of(window()) + deferred, periods_[kWindow].span.overlap(0, end));
-  report_parts(within, window());
-  add_costs(within, {{"deferred", deferred}});
-  add_below(metrics, {"window"}, std::move(within));
 }
 
 }  // namespace muster

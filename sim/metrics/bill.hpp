@@ -12,13 +12,13 @@
 
 namespace muster {
 
-// What the nodes cost, and what the money went on: in the whole run, and in its CostWindow.
+// What the nodes cost and what the money was spent on, for the whole run and for the CostWindow.
 //
-// A pod pays the largest share that it asks of any of its node's resources. Where those shares sum
-// to more than the node, they are scaled down. What no pod pays for is idle.
+// A pod's share of a node's price is the largest share that it requests of any resource. If the
+// shares on a node sum to more than 1, they are scaled down. What no pod pays for counts as idle.
 //
-// The window also pays for deferred work: that which a job would have done by the horizon if
-// nothing had held it up. Otherwise a cluster would look cheaper for falling behind.
+// The window also pays for deferred work, which a job would have done by the horizon if nothing had
+// delayed it. Otherwise a cluster would look cheaper for falling behind.
 class Bill {
  public:
   using WorkOf = std::function<WorkDone(JobId, Millis)>;
@@ -37,9 +37,9 @@ class Bill {
     muster::prefetch(pods_.grown_to(pod));
   }
 
-  // When the window next begins or ends, or kNever.
+  // The next time at which the window begins or ends, or kNever.
   [[nodiscard]] Millis next_edge() const { return periods_[period_].span.to; }
-  // Charges the pods on nodes up to that edge, and notes how far each job has come.
+  // Charges the bound pods up to that time. At the window's end, also records each job's progress.
   void cross_edge(const World& world, const WorkOf& work_of);
 
   // Call once, when every pod has been released, and before the reports.
@@ -51,28 +51,30 @@ class Bill {
   // Indices into `periods_`.
   enum : std::uint8_t { kWarmup, kWindow, kAfterHorizon, kPeriods };
 
-  struct Parts {
+  // What pods cost, split into work that was kept, work that was lost, and time spent waiting or
+  // writing checkpoints.
+  struct PodCosts {
     double useful = 0;
     double lost = 0;
     double held = 0;
 
     [[nodiscard]] double total() const { return useful + lost + held; }
-    void add(const Parts& more, double scale);
+    void add(const PodCosts& more, double scale);
   };
 
-  struct ClusterParts {
-    Parts used;
+  struct ClusterCosts {
+    PodCosts used;
     double booting = 0;
     double idle = 0;
   };
 
   struct NodeAccount {
-    // Its plan is null while the seat is empty.
+    // `machine.plan` is null while the slot is empty.
     Machine machine;
     bool ready = false;
     int pods = 0;
     double shares = 0;
-    // What a share of 1 has cost since the node had no pods, as of `read_at`.
+    // The cumulative cost of a share of 1, from when the node last had no pods until `read_at`.
     double meter = 0;
     Millis read_at = 0;
 
@@ -81,16 +83,17 @@ class Bill {
 
   struct PodAccount {
     double share = 0;
-    // As they stood when it was bound, or when the period began.
+    // The node's meter and the job's running time when the pod was last charged, or else bound.
     double meter = 0;
     Millis job_ran = 0;
   };
 
-  // Whether its work was useful is known only once the job has ended.
+  // A job's cost is kept here until it ends, because only then is it known whether the work was
+  // useful.
   struct JobAccount {
     int pods = 0;
     bool ended = false;
-    // By period: what its pods cost while it was running.
+    // For each period, what the job's pods cost while the job was running.
     std::array<double, kPeriods> working{};
     double worker_time = 0;
     WorkDone work;
@@ -98,10 +101,10 @@ class Bill {
     Millis ran_at_horizon = 0;
   };
 
-  // For the pools of one name.
+  // The costs of all the pools that share a name.
   struct PoolAccount {
     double total = 0;
-    // These are before refunds.
+    // `metered` and `booting` are before refunds.
     double metered = 0;
     double booting = 0;
     double refunded = 0;
@@ -109,13 +112,14 @@ class Bill {
     [[nodiscard]] double share_paid() const { return metered > 0 ? 1 - refunded / metered : 1; }
   };
 
+  // How many nodes a pool has had since `since`, from which its unused commitment follows.
   struct Commitment {
     int nodes = 0;
     Millis since = 0;
   };
 
   struct WorkloadAccount {
-    Parts parts;
+    PodCosts parts;
     // By index into CompiledScenario::pool_names.
     std::vector<double> by_pool;
   };
@@ -126,7 +130,7 @@ class Bill {
     std::vector<WorkloadAccount> workloads;
   };
 
-  // Adds `amount` to a sum of the pool's, spread evenly over that time.
+  // Adds `amount` to one of the pool's sums, spread evenly over the time from `from` to `to`.
   void spread(const PoolPlan& plan, double PoolAccount::* sum, Millis from, Millis to,
               double amount);
   void charge(const PoolPlan& plan, Millis from, Millis to, double amount);
@@ -137,10 +141,10 @@ class Bill {
   void waive_deferred_work_on_spare_nodes();
   [[nodiscard]] double deferred_cost(const Job& job, const JobAccount& account) const;
 
-  // These four allow for refunds.
+  // The next four functions take refunds into account.
   [[nodiscard]] static double share_paid(std::span<const Period> periods, std::size_t workload);
-  [[nodiscard]] static Parts parts_of(std::span<const Period> periods, std::size_t workload);
-  [[nodiscard]] ClusterParts parts_of_all(std::span<const Period> periods) const;
+  [[nodiscard]] static PodCosts parts_of(std::span<const Period> periods, std::size_t workload);
+  [[nodiscard]] ClusterCosts parts_of_all(std::span<const Period> periods) const;
   [[nodiscard]] double deferred_of(std::size_t workload) const;
   [[nodiscard]] std::span<const Period> window() const { return {&periods_[kWindow], 1}; }
   [[nodiscard]] static double total_of(std::span<const Period> periods);
@@ -151,12 +155,12 @@ class Bill {
   std::array<Period, kPeriods> periods_;
   std::size_t period_ = kWarmup;
   double within_horizon_ = 0;
-  // For each workload, before refunds.
+  // The cost of each workload's deferred work, before refunds.
   std::vector<double> deferred_;
   std::vector<NodeAccount> nodes_;
   IdVector<PodId, PodAccount> pods_;
   IdVector<JobId, JobAccount> jobs_;
-  // Follows CompiledScenario::pools.
+  // Indexed like CompiledScenario::pools.
   std::vector<Commitment> commitments_;
 };
 

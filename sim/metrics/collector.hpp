@@ -10,7 +10,7 @@
 
 namespace muster {
 
-// Derives a run's metrics from its events. It keeps three numbers for each job.
+// Derives a run's metrics from its events. It keeps three durations for each finished job.
 class Collector final : public Observer {
  public:
   Collector(const CompiledScenario& compiled, Millis horizon);
@@ -20,13 +20,15 @@ class Collector final : public Observer {
     bill_.prefetch(pod, job, node);
   }
 
-  // The next edge of the cost window, or kNever. Call cross_edge before any later event.
+  // The next time at which the cost window begins or ends, or kNever. Call cross_window_boundary
+  // before any later event.
   [[nodiscard]] Millis next_edge() const { return bill_.next_edge(); }
   void cross_edge(const World& world, const Bill::WorkOf& work_of) {
     bill_.cross_edge(world, work_of);
   }
 
-  // Call once, after the last event. With no events it gives the shape of every outcome.
+  // Call once, after the last event. With no events, the result has every metric's path, which is
+  // the same for all runs of the scenario.
   [[nodiscard]] Outcome close(Millis end);
 
  private:
@@ -36,7 +38,7 @@ class Collector final : public Observer {
 
   const CompiledScenario* compiled_;
   CostWindow window_;
-  // For each workload, and last for the background.
+  // One entry for each workload, and a last one for the background jobs.
   std::vector<JobStatistics> jobs_;
   std::vector<ResourceTime> allocated_;
   PreemptionStatistics preemptions_;

@@ -8,7 +8,7 @@
 namespace muster {
 namespace {
 
-// By nearest rank.
+// Uses the nearest-rank method.
 std::optional<double> percentile(std::vector<Millis>& times, std::ptrdiff_t percent) {
   if (times.empty()) return std::nullopt;
   const auto at = times.begin() + (std::ssize(times) * percent + 99) / 100 - 1;
@@ -28,7 +28,8 @@ void add_pods(Metrics& metrics, std::vector<std::string> path, const PodCounts& 
   }
 }
 
-// A job that has run, and that the end of the drain finds restarting, would have gone on.
+// A job that has run before, and is only restarting when the run ends, would have gone on and so is
+// not stuck.
 bool is_stuck(const event::JobEnded& ended) {
   if (ended.job.result != JobResult::kUnfinished) return false;
   const Refusal why = ended.waiting;

@@ -10,7 +10,7 @@
 namespace muster {
 
 void add_count(Metrics& metrics, std::vector<std::string> path, std::int64_t count);
-// The mean and the percentiles, below `path`. Reorders `times`.
+// Appends the mean and the percentiles below `path`. Reorders `times`.
 void add_times(Metrics& metrics, std::vector<std::string> path, std::vector<Millis>& times);
 // Nothing if the whole is 0.
 [[nodiscard]] std::optional<double> fraction(std::int64_t part, std::int64_t whole);
@@ -39,7 +39,8 @@ struct JobStatistics {
   std::int64_t never_started = 0;
   // Unfinished, and waiting for room or admission when the run ended.
   std::int64_t stuck = 0;
-  // The same among those of the warm-up, whose work the window would otherwise be spared.
+  // Stuck jobs that arrived in the warm-up. They count because the window would otherwise escape
+  // their work.
   std::int64_t stuck_since_warmup = 0;
   std::int64_t attempts = 0;
   std::int64_t evicted_repeatedly = 0;
@@ -49,7 +50,7 @@ struct JobStatistics {
   std::vector<Millis> waits;
   std::vector<Millis> queued;
   std::vector<Millis> turnarounds;
-  // The two sides of the goodput, each weighted by JobPlan::weight.
+  // The numerator and denominator of the goodput, each weighted by JobPlan::weight.
   double work_kept = 0;
   double time_since_start = 0;
   // By index into CompiledScenario::role_names.

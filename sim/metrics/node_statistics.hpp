@@ -13,10 +13,10 @@ namespace muster {
 // Each resource's amount, in the scheduler's units, times milliseconds.
 using ResourceTime = Eigen::ArrayXd;
 
-// In the resource's own unit (cores, bytes or devices), times hours.
+// Converts to hours times the resource's unit: cores, bytes or devices.
 [[nodiscard]] double in_resource_hours(const ResourceTime& time, ResourceId resource);
 
-// The nodes' comings and goings, and the use made of them.
+// Counts node launches and removals, node-hours and utilisation.
 class NodeStatistics {
  public:
   NodeStatistics(const CompiledScenario& compiled, CostWindow window);
@@ -25,7 +25,7 @@ class NodeStatistics {
   void refused() { ++refused_; }
   void ready(const Machine& node, Millis now);
   void lost(const event::NodeLost& lost, Millis now);
-  // For a pod that has held its room from `from` to `to`.
+  // Records that a pod held its requests on the node from `from` to `to`.
   void allocated(const Machine& node, const PodClass& pod, Millis from, Millis to);
 
   void report(Metrics& metrics, Millis end);
@@ -34,7 +34,7 @@ class NodeStatistics {
   // Sums are kept for the whole run, and for the window.
   enum Span : std::uint8_t { kWholeRun, kWindow };
 
-  // Node-milliseconds under a count that changes.
+  // Integrates a changing number of nodes over time, in node-milliseconds.
   struct Meter {
     std::int64_t nodes = 0;
     Millis since = 0;

@@ -15,11 +15,12 @@ enum class Unit : std::uint8_t { kCount, kSeconds, kOther };
 struct Metric {
   std::vector<std::string> path;
   Unit unit = Unit::kOther;
-  // Nothing for a statistic of nothing.
+  // Unset if there was nothing to measure, as for the mean of no jobs.
   std::optional<double> value;
 };
 
-// The leaves of a tree, in a fixed order. The paths depend on the blueprint alone.
+// The leaves of a tree of metrics, in a fixed order. The paths depend only on the compiled
+// scenario.
 using Metrics = std::vector<Metric>;
 
 // Appends `more`, with `prefix` before each of their paths.
@@ -30,14 +31,14 @@ inline void add_below(Metrics& metrics, const std::vector<std::string>& prefix, 
   }
 }
 
-// What one run came to.
+// The result of one run.
 struct Outcome {
   Metrics metrics;
-  // These two follow Scenario::workloads.
+  // These two are indexed like Scenario::workloads.
   std::vector<Metrics> workloads;
   std::vector<WaitingTimes> waiting;
   std::vector<Deadlock> deadlocks;
-  // It reached the end of `drain` with jobs that could still have moved.
+  // Whether the run reached the end of `drain` with jobs that could still have made progress.
   bool cut_short = false;
 };
 

@@ -23,9 +23,9 @@ class WorkflowStatistics {
   };
 
   const Scenario* scenario_;
-  // By the workload of the first task.
+  // Keyed by the workload of the workflow's first task.
   std::map<std::size_t, Runs> runs_;
-  // By workload.
+  // For each workload, the number of runs in which its task was on the critical path.
   std::map<std::size_t, std::int64_t> times_critical_;
 };
 

@@ -13,80 +13,82 @@ namespace muster {
 
 Fleet::Fleet(World& world)
     : world_(&world),
-      families_(world.compiled->pool_names().size()),
+      name_groups_(world.compiled->pool_names().size()),
       sizes_(world.compiled->pools().size()) {
-  find_sources();
+  find_markets();
 }
 
-void Fleet::find_sources() {
+void Fleet::find_markets() {
   std::map<std::tuple<const Market*, std::string, std::string>, std::size_t> known;
   for (const PoolPlan& plan : world_->compiled->pools()) {
     const NodePool& pool = *plan.pool;
-    std::optional<std::size_t>& index = source_index_.emplace_back();
+    std::optional<std::size_t>& index = market_index_.emplace_back();
     if (!pool.market || !pool.market->is_shared()) continue;
     const auto [entry, is_new] = known.try_emplace(
         {pool.market.get(), pool.label(kInstanceTypeLabel), pool.label(kZoneLabel)}, known.size());
-    if (is_new) sources_.push_back({SpotCapacity(pool, world_->random)});
+    if (is_new) markets_.push_back({SpotCapacity(pool, world_->random)});
     index = entry->second;
-    sources_[*index].capacity.allow_notice(pool.notice_period());
+    markets_[*index].capacity.allow_notice(pool.notice_period());
   }
 }
 
-Fleet::Source* Fleet::source_of(std::size_t pool) {
-  return source_index_[pool] ? &sources_[*source_index_[pool]] : nullptr;
+Fleet::SharedMarket* Fleet::market_of(std::size_t pool) {
+  return market_index_[pool] ? &markets_[*market_index_[pool]] : nullptr;
 }
 
-// A market that nobody draws on books no steps, and so may be behind.
+// A market with no nodes and no waiting slots schedules no steps, so it may have to catch up.
 bool Fleet::can_launch(std::size_t pool) {
-  Source* source = source_of(pool);
-  if (source == nullptr) return true;
-  if (source->capacity.is_vacant() && source->waiting.empty())
-    source->capacity.catch_up(world_->now);
-  return source->capacity.admits();
+  SharedMarket* market = market_of(pool);
+  if (market == nullptr) return true;
+  if (market->capacity.is_unused() && market->waiting.empty())
+    market->capacity.catch_up(world_->now);
+  return market->capacity.has_capacity();
 }
 
-// Launches for the seats that wait, tells nodes of the steps in view, and books the next step.
-void Fleet::serve(Source& source) {
-  SpotCapacity& capacity = source.capacity;
-  while (!source.waiting.empty() && capacity.admits())
-    boot(source.waiting.extract(source.waiting.begin()).value());
-  if (capacity.is_vacant() && source.waiting.empty()) return;
+// Launches nodes for the waiting slots, schedules the losses that upcoming steps cause, and
+// schedules the market's next step.
+void Fleet::reconcile(SharedMarket& market) {
+  SpotCapacity& capacity = market.capacity;
+  while (!market.waiting.empty() && capacity.has_capacity())
+    boot(market.waiting.extract(market.waiting.begin()).value());
+  if (capacity.is_unused() && market.waiting.empty()) return;
   capacity.look_ahead(world_->now);
-  for (const auto& [slot, time] : capacity.choose_victims()) doom(slot, time);
-  if (source.step != kNo<EventQueue::Id> || capacity.next_change() == kNever) return;
-  source.step = world_->events.schedule(capacity.next_change(), EventKind::kMarket,
-                                        static_cast<std::uint32_t>(&source - sources_.data()));
+  for (const auto& [slot, time] : capacity.choose_victims()) schedule_loss(slot, time);
+  if (market.step != kNo<EventQueue::Id> || capacity.next_change() == kNever) return;
+  market.step = world_->events.schedule(capacity.next_change(), EventKind::kMarket,
+                                        static_cast<std::uint32_t>(&market - markets_.data()));
 }
 
 void Fleet::step_market(std::size_t index) {
-  Source& source = sources_[index];
-  source.capacity.look_ahead(world_->now);
-  for (const auto& [slot, time] : source.capacity.choose_victims()) doom(slot, time);
-  source.capacity.step(world_->now);
-  source.step = kNo<EventQueue::Id>;
-  serve(source);
+  SharedMarket& market = markets_[index];
+  market.capacity.look_ahead(world_->now);
+  for (const auto& [slot, time] : market.capacity.choose_victims()) schedule_loss(slot, time);
+  market.capacity.step(world_->now);
+  market.step = kNo<EventQueue::Id>;
+  reconcile(market);
 }
 
-int Fleet::most_room(std::size_t pool) const {
-  return source_index_[pool] ? sources_[*source_index_[pool]].capacity.most_room() : kAnyNumber;
+int Fleet::max_launchable(std::size_t pool) const {
+  return market_index_[pool] ? markets_[*market_index_[pool]].capacity.max_launchable()
+                             : kAnyNumber;
 }
 
 NodeSlotId Fleet::take_slot(std::size_t pool) {
   const PoolPlan& plan = world_->compiled->pools()[pool];
-  Family& family = families_[plan.name];
-  if (family.retired.empty()) {
+  NameGroup& name_group = name_groups_[plan.name];
+  if (name_group.retired.empty()) {
     if (std::ssize(slots_) >= limits::kNodes) {
       throw InputError(plan.pool->origin,
                        fmt::format("the cluster would have over {} nodes", limits::kNodes),
                        "give the pool a lower limit");
     }
-    const auto stream = [&, number = ++family.slots](std::string_view source) {
-      return world_->random.branch(source).branch(plan.pool->name).branch(number);
+    const auto stream = [&, number = ++name_group.slots](std::string_view purpose) {
+      return world_->random.branch(purpose).branch(plan.pool->name).branch(number);
     };
-    family.retired.insert(static_cast<NodeSlotId>(slots_.size()));
-    slots_.push_back({.lifetimes = stream("lifetimes"), .luck = stream("luck")});
+    name_group.retired.insert(static_cast<NodeSlotId>(slots_.size()));
+    slots_.push_back({.lifetimes = stream("lifetimes"), .reclaim_draws = stream("luck")});
   }
-  const NodeSlotId id = family.retired.extract(family.retired.begin()).value();
+  const NodeSlotId id = name_group.retired.extract(name_group.retired.begin()).value();
   NodeSlot& slot = slots_[id];
   slot.pool = pool;
   slot.machine = {.plan = &plan, .slot = id};
@@ -96,43 +98,43 @@ NodeSlotId Fleet::take_slot(std::size_t pool) {
   return id;
 }
 
-void Fleet::give_up(NodeSlotId id) {
+void Fleet::release_slot(NodeSlotId id) {
   NodeSlot& slot = slots_[id];
   slot.state = State::kRetired;
   --sizes_[slot.pool];
-  families_[slot.machine.plan->name].retired.insert(id);
+  name_groups_[slot.machine.plan->name].retired.insert(id);
 }
 
 void Fleet::start() {
   for (std::size_t pool = 0; pool < sizes_.size(); ++pool) {
     const NodePool& spec = *world_->compiled->pools()[pool].pool;
-    Source* source = source_of(pool);
+    SharedMarket* market = market_of(pool);
     while (sizes_[pool] < spec.count) {
       const NodeSlotId id = take_slot(pool);
-      if (source != nullptr && spec.is_spot() && !source->capacity.admits()) {
-        source->waiting.insert(id);
+      if (market != nullptr && spec.is_spot() && !market->capacity.has_capacity()) {
+        market->waiting.insert(id);
         continue;
       }
-      occupy(id);
+      create_machine(id);
       slots_[id].machine.original = true;
       make_ready(id);
     }
   }
-  for (Source& source : sources_) serve(source);
+  for (SharedMarket& market : markets_) reconcile(market);
 }
 
-void Fleet::occupy(NodeSlotId id) {
+void Fleet::create_machine(NodeSlotId id) {
   NodeSlot& slot = slots_[id];
   const PoolPlan* plan = slot.machine.plan;
-  slot.machine = {.plan = plan, .number = ++families_[plan->name].launched, .slot = id};
+  slot.machine = {.plan = plan, .number = ++name_groups_[plan->name].launched, .slot = id};
   slot.machine.launched = world_->now;
   slot.state = State::kBooting;
-  if (Source* source = source_of(slot.pool)) source->capacity.join(id, slot.luck);
+  if (SharedMarket* market = market_of(slot.pool)) market->capacity.join(id, slot.reclaim_draws);
   ++revision_;
 }
 
 void Fleet::boot(NodeSlotId id) {
-  occupy(id);
+  create_machine(id);
   NodeSlot& slot = slots_[id];
   world_->publish(event::NodeLaunched{slot.machine});
   slot.change = world_->events.schedule(world_->now + slot.machine.plan->pool->provision_delay,
@@ -143,15 +145,15 @@ void Fleet::launch(NodeSlotId id) {
   NodeSlot& slot = slots_[id];
   slot.change = kNo<EventQueue::Id>;
   const NodePool& pool = *slot.machine.plan->pool;
-  Source* source = source_of(slot.pool);
+  SharedMarket* market = market_of(slot.pool);
   if (can_launch(slot.pool)) {
     boot(id);
   } else if (pool.max && sizes_[slot.pool] > pool.count) {
-    give_up(id);
+    release_slot(id);
   } else {
-    source->waiting.insert(id);
+    market->waiting.insert(id);
   }
-  if (source != nullptr) serve(*source);
+  if (market != nullptr) reconcile(*market);
 }
 
 std::optional<NodeSlotId> Fleet::grow(std::size_t pool) {
@@ -172,7 +174,7 @@ void Fleet::make_ready(NodeSlotId id) {
   slot.change = kNo<EventQueue::Id>;
   slot.node = world_->cluster.add_node(
       slot.kind, plan.allocatable, slot.machine.original ? plan.undumped_daemons : plan.daemons);
-  if (slot.is_going()) publish_kind(slot);
+  if (slot.is_terminating()) update_node_kind(slot);
   world_->machines.grown_to(slot.node) = slot.machine;
   world_->publish(event::NodeReady{slot.machine});
 
@@ -180,14 +182,14 @@ void Fleet::make_ready(NodeSlotId id) {
   const Market& market = *plan.pool->market;
   const Millis lifetime = std::clamp<Millis>(
       market.lifetime ? draw(*market.lifetime, slot.lifetimes) : kNever, 1, market.max_lifetime);
-  if (lifetime != kNever) doom(id, world_->now + lifetime);
+  if (lifetime != kNever) schedule_loss(id, world_->now + lifetime);
 }
 
-void Fleet::doom(NodeSlotId id, Millis time) {
+void Fleet::schedule_loss(NodeSlotId id, Millis time) {
   NodeSlot& slot = slots_[id];
   if (time >= slot.lost_at) return;
   slot.lost_at = time;
-  if (Source* source = source_of(slot.pool)) source->capacity.set_end(id, time);
+  if (SharedMarket* market = market_of(slot.pool)) market->capacity.set_end(id, time);
   EventQueue& events = world_->events;
   events.cancel(slot.notice);
   events.cancel(slot.loss);
@@ -201,13 +203,13 @@ void Fleet::give_notice(NodeSlotId id) {
   slot.notice = kNo<EventQueue::Id>;
   if (std::exchange(slot.under_notice, true)) return;
   ++revision_;
-  publish_kind(slot);
+  update_node_kind(slot);
   world_->publish(event::NodeNoticed{slot.machine});
 }
 
 void Fleet::set_leaving(NodeSlotId id, bool leaving) {
   slots_[id].leaving = leaving;
-  publish_kind(slots_[id]);
+  update_node_kind(slots_[id]);
 }
 
 void Fleet::edit(NodeSlotId id, const std::function<void(NodeKind&)>& change) {
@@ -215,13 +217,13 @@ void Fleet::edit(NodeSlotId id, const std::function<void(NodeKind&)>& change) {
   NodeKind kind = world_->cluster.nodes().kinds()[slot.kind];
   change(kind);
   slot.kind = world_->cluster.intern(kind);
-  publish_kind(slot);
+  update_node_kind(slot);
 }
 
-void Fleet::publish_kind(const NodeSlot& slot) {
+void Fleet::update_node_kind(const NodeSlot& slot) {
   if (slot.state != State::kReady) return;
   NodeKind kind = world_->cluster.nodes().kinds()[slot.kind];
-  kind.cordoned |= slot.is_going();
+  kind.cordoned |= slot.is_terminating();
   world_->cluster.set_kind(slot.node, world_->cluster.intern(kind));
 }
 
@@ -237,32 +239,32 @@ void Fleet::end_node(NodeSlotId id, bool interrupted) {
   slot.lost_at = kNever;
   slot.kind = world_->cluster.intern(slot.machine.plan->pool->kind);
   ++revision_;
-  if (Source* source = source_of(slot.pool)) {
-    source->capacity.leave(id);
-    source->waiting.erase(id);
+  if (SharedMarket* market = market_of(slot.pool)) {
+    market->capacity.leave(id);
+    market->waiting.erase(id);
   }
 }
 
-// A cloud's node group replaces what it loses, but Karpenter's nodes are in none.
+// A cloud's node group replaces a lost node, but Karpenter's nodes belong to no node group.
 void Fleet::lose(NodeSlotId id, Millis outage) {
   NodeSlot& slot = slots_[id];
   const NodePool& pool = *slot.machine.plan->pool;
   const bool replaced = sizes_[slot.pool] <= pool.count || !(slot.leaving || pool.karpenter_pool);
   end_node(id, true);
   if (!replaced) {
-    give_up(id);
+    release_slot(id);
   } else if (outage == 0) {
     launch(id);
   } else if (outage != kNever) {
     slot.change = world_->events.schedule(world_->now + outage, EventKind::kNodeLaunch, id);
   }
-  if (Source* source = source_of(slot.pool)) serve(*source);
+  if (SharedMarket* market = market_of(slot.pool)) reconcile(*market);
 }
 
 void Fleet::retire(NodeSlotId id) {
   end_node(id, false);
-  give_up(id);
-  if (Source* source = source_of(slots_[id].pool)) serve(*source);
+  release_slot(id);
+  if (SharedMarket* market = market_of(slots_[id].pool)) reconcile(*market);
 }
 
 std::vector<NodeSlotId> Fleet::slots_matching(const NodeMatch& match) const {
@@ -288,9 +290,10 @@ Cluster Fleet::at_full_strength() const {
     if (slot.state == State::kReady && slot.under_notice) cluster.set_kind(slot.node, slot.kind);
     if (slot.change != kNo<EventQueue::Id>) add(slot);
   }
-  for (const Source& source : sources_) {
-    if (source.waiting.empty()) continue;
-    for (const NodeSlotId slot : source.waiting | std::views::take(source.capacity.most_room()))
+  for (const SharedMarket& market : markets_) {
+    if (market.waiting.empty()) continue;
+    for (const NodeSlotId slot :
+         market.waiting | std::views::take(market.capacity.max_launchable()))
       add(slots_[slot]);
   }
   return cluster;

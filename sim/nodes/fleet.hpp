@@ -12,31 +12,32 @@
 
 namespace muster {
 
-// Holds each pool at its size, as far as its market allows. A spot node gets its notice, is lost,
-// and is replaced as soon as another is to be had.
+// Holds each pool at its size, as far as its market allows. A spot node gets its interruption
+// notice, is lost, and is replaced as soon as there is capacity.
 //
-// Each place in a pool is a seat with a random stream of its own, so a seat's nodes live equally
-// long whatever the workloads do and however many other seats there are.
+// Each position in a pool is a slot, which holds one node after another and has its own random
+// streams. So the lifetimes of a slot's nodes do not depend on the workloads or on the number of
+// other slots.
 class Fleet {
  public:
   enum class State : std::uint8_t { kEmpty, kBooting, kReady, kRetired };
 
   struct NodeSlot {
-    // Into CompiledScenario::pools.
+    // An index into CompiledScenario::pools.
     std::size_t pool = 0;
     RandomStream lifetimes{0};
-    RandomStream luck{0};
+    RandomStream reclaim_draws{0};
     Machine machine;
-    // Without the cordon of a notice or an autoscaler.
+    // The node's kind, without the cordon that a notice or an autoscaler adds.
     KindId kind{};
     State state = State::kEmpty;
     bool under_notice = false;
-    // An autoscaler means to remove it.
+    // Whether an autoscaler has marked the node for removal.
     bool leaving = false;
     NodeId node = kNo<NodeId>;
     Millis ready_at = 0;
     Millis lost_at = kNever;
-    // Its next launch or readiness.
+    // The pending event that launches the slot's node or makes it ready.
     EventQueue::Id change = kNo<EventQueue::Id>;
     EventQueue::Id notice = kNo<EventQueue::Id>;
     EventQueue::Id loss = kNo<EventQueue::Id>;
@@ -44,7 +45,7 @@ class Fleet {
     [[nodiscard]] bool has_node() const {
       return state == State::kBooting || state == State::kReady;
     }
-    [[nodiscard]] bool is_going() const { return under_notice || leaving; }
+    [[nodiscard]] bool is_terminating() const { return under_notice || leaving; }
   };
 
   explicit Fleet(World& world);
@@ -52,74 +53,75 @@ class Fleet {
   // Brings up the starting nodes.
   void start();
 
-  // Appointments.
+  // These four handle scheduled events.
   void launch(NodeSlotId slot);
   void make_ready(NodeSlotId slot);
   void give_notice(NodeSlotId slot);
-  void step_market(std::size_t source);
-  // Call first on taking EventKind::kNodeLoss.
+  void step_market(std::size_t market);
+  // Call first when handling EventKind::kNodeLoss.
   void loss_is_due(NodeSlotId slot) { slots_[slot].loss = kNo<EventQueue::Id>; }
 
-  // Ends the seat's node, which must have no pods left, and launches another after `outage`.
+  // Ends the slot's node, which must have no pods left, and launches a replacement after `outage`.
   void lose(NodeSlotId slot, Millis outage);
-  // Ends the seat's node as its owner would, and gives up the seat.
+  // Terminates the slot's node on purpose, and releases the slot.
   void retire(NodeSlotId slot);
-  // The seat waits for a node if none is to be had.
+  // Adds a slot to the pool. If there is no capacity, the slot waits for a node.
   void add_slot(std::size_t pool) { launch(take_slot(pool)); }
-  // Launches one more node. Nothing if the provider has none.
+  // Launches one more node. Nothing if the provider has no capacity.
   std::optional<NodeSlotId> grow(std::size_t pool);
-  // Cordons the node for an autoscaler, or takes that back.
+  // Cordons or uncordons the node for an autoscaler.
   void set_leaving(NodeSlotId slot, bool leaving);
-  // Lasts as long as the seat's present node.
+  // The change lasts only as long as the slot's current node.
   void edit(NodeSlotId slot, const std::function<void(NodeKind&)>& change);
 
   [[nodiscard]] const std::vector<NodeSlot>& slots() const { return slots_; }
-  // kNo while it has no ready node.
+  // kNo while the slot has no ready node.
   [[nodiscard]] NodeId node_in(NodeSlotId slot) const { return slots_[slot].node; }
-  // Those that are not given up, in order of creation.
+  // The matching slots that are not retired, in order of creation.
   [[nodiscard]] std::vector<NodeSlotId> slots_matching(const NodeMatch& match) const;
-  // For each pool, the seats that are not given up.
+  // For each pool, the number of slots that are not retired.
   [[nodiscard]] const std::vector<int>& sizes() const { return sizes_; }
   // How many more of a pool's nodes its market will ever allow.
-  [[nodiscard]] int most_room(std::size_t pool) const;
-  // Grows whenever a node is launched or ends, or gets its notice.
+  [[nodiscard]] int max_launchable(std::size_t pool) const;
+  // Increases whenever a node is launched, ends or gets its notice.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   // A copy of the cluster in which every node that is to come is ready, and none is under notice.
   [[nodiscard]] Cluster at_full_strength() const;
 
  private:
-  // The pools of one name, which number their seats and nodes together.
-  struct Family {
+  // State shared by the pools of one name, which number their slots and nodes together.
+  struct NameGroup {
     std::int64_t slots = 0;
     std::int64_t launched = 0;
     std::set<NodeSlotId> retired;
   };
 
-  struct Source {
+  // One market's capacity for an instance type and zone, and the slots that wait for it.
+  struct SharedMarket {
     SpotCapacity capacity;
     std::set<NodeSlotId> waiting;
     EventQueue::Id step = kNo<EventQueue::Id>;
   };
 
-  void find_sources();
-  [[nodiscard]] Source* source_of(std::size_t pool);
+  void find_markets();
+  [[nodiscard]] SharedMarket* market_of(std::size_t pool);
   [[nodiscard]] bool can_launch(std::size_t pool);
-  void serve(Source& source);
+  void reconcile(SharedMarket& market);
 
   NodeSlotId take_slot(std::size_t pool);
-  void give_up(NodeSlotId slot);
-  void occupy(NodeSlotId slot);
+  void release_slot(NodeSlotId slot);
+  void create_machine(NodeSlotId slot);
   void boot(NodeSlotId slot);
-  void doom(NodeSlotId slot, Millis time);
+  void schedule_loss(NodeSlotId slot, Millis time);
   void end_node(NodeSlotId slot, bool interrupted);
-  void publish_kind(const NodeSlot& slot);
+  void update_node_kind(const NodeSlot& slot);
 
   World* world_;
-  std::vector<Family> families_;
-  std::vector<Source> sources_;
-  // These two follow CompiledScenario::pools.
-  std::vector<std::optional<std::size_t>> source_index_;
+  std::vector<NameGroup> name_groups_;
+  std::vector<SharedMarket> markets_;
+  // These two are indexed like CompiledScenario::pools.
+  std::vector<std::optional<std::size_t>> market_index_;
   std::vector<int> sizes_;
   std::vector<NodeSlot> slots_;
   std::uint64_t revision_ = 0;

@@ -15,54 +15,54 @@ void SpotCapacity::allow_notice(Millis notice) {
 }
 
 void SpotCapacity::look_ahead(Millis now) {
-  for (; next_.time <= now + notice_; next_ = timeline_.next()) in_view_.push_back(next_);
+  for (; next_.time <= now + notice_; next_ = timeline_.next()) upcoming_.push_back(next_);
 }
 
 void SpotCapacity::step(Millis now) {
-  if (in_view_.empty() || in_view_.front().time > now) return;
-  present_ = in_view_.front();
-  in_view_.pop_front();
+  if (upcoming_.empty() || upcoming_.front().time > now) return;
+  present_ = upcoming_.front();
+  upcoming_.pop_front();
 }
 
 void SpotCapacity::catch_up(Millis now) {
-  while (!in_view_.empty() && in_view_.front().time <= now) step(now);
+  while (!upcoming_.empty() && upcoming_.front().time <= now) step(now);
   for (; next_.time <= now; next_ = timeline_.next()) present_ = next_;
 }
 
 Millis SpotCapacity::next_change() const {
-  return std::min(in_view_.empty() ? kNever : in_view_.front().time,
+  return std::min(upcoming_.empty() ? kNever : upcoming_.front().time,
                   next_.time == kNever ? kNever : next_.time - notice_);
 }
 
-int SpotCapacity::most_room() const {
-  int most = std::max(present_.capacity, timeline_.most_to_come());
-  for (const MarketStep& step : in_view_) most = std::max(most, step.capacity);
+int SpotCapacity::max_launchable() const {
+  int most = std::max(present_.capacity, timeline_.max_future_capacity());
+  for (const MarketStep& step : upcoming_) most = std::max(most, step.capacity);
   if (next_.time != kNever) most = std::max(most, next_.capacity);
-  return std::max(0, most - static_cast<int>(tenants_.size()));
+  return std::max(0, most - static_cast<int>(instances_.size()));
 }
 
-std::vector<SpotCapacity::Doom> SpotCapacity::choose_victims() {
-  std::vector<Doom> dooms;
-  if (!reclaims_) return dooms;
+std::vector<SpotCapacity::Interruption> SpotCapacity::choose_victims() {
+  std::vector<Interruption> interruptions;
+  if (!reclaims_) return interruptions;
   std::vector<std::pair<double, NodeSlotId>> survivors;
-  for (MarketStep& step : in_view_) {
-    if (step.share == 0 && step.taken == 0 && std::ssize(tenants_) <= step.capacity) continue;
+  for (MarketStep& step : upcoming_) {
+    if (step.share == 0 && step.taken == 0 && std::ssize(instances_) <= step.capacity) continue;
     survivors.clear();
-    for (const auto& [slot, tenant] : tenants_) {
-      if (tenant.ends > step.time)
-        survivors.emplace_back(draw_fraction(tenant.luck.branch(step.time)), slot);
+    for (const auto& [slot, instance] : instances_) {
+      if (instance.ends > step.time)
+        survivors.emplace_back(draw_fraction(instance.reclaim_draws.branch(step.time)), slot);
     }
     std::ranges::sort(survivors);
     auto left = std::ssize(survivors);
-    for (const auto& [luck, slot] : survivors) {
-      if (luck >= step.share && step.taken == 0 && left <= step.capacity) break;
+    for (const auto& [drawn, slot] : survivors) {
+      if (drawn >= step.share && step.taken == 0 && left <= step.capacity) break;
       step.taken = std::max(0, step.taken - 1);
       --left;
       set_end(slot, step.time);
-      dooms.push_back({slot, step.time});
+      interruptions.push_back({slot, step.time});
     }
   }
-  return dooms;
+  return interruptions;
 }
 
 }  // namespace muster

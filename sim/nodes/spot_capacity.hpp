@@ -12,11 +12,11 @@ namespace muster {
 
 using NodeSlotId = std::uint32_t;
 
-// What a provider has of one instance type in one zone, and the nodes that run on it. It looks
-// ahead along its timeline, so that the nodes which a step will take can be given notice.
+// A provider's capacity for one instance type in one zone, and the instances that use it. It reads
+// ahead in the market's timeline, so that the nodes which a step will reclaim can be given notice.
 class SpotCapacity {
  public:
-  struct Doom {
+  struct Interruption {
     NodeSlotId slot;
     Millis time;
   };
@@ -24,36 +24,40 @@ class SpotCapacity {
   // For the market, instance type and zone of `pool`.
   SpotCapacity(const NodePool& pool, RandomStream root);
 
-  // For each pool that draws on it, before time passes.
+  // Call for each pool that uses this capacity, before time passes.
   void allow_notice(Millis notice);
 
-  // Brings the steps within the longest notice into view.
+  // Reads the steps that lie within the longest notice period from now.
   void look_ahead(Millis now);
-  // Takes the next step if it is due.
+  // Applies the next step if it is due.
   void step(Millis now);
-  // Takes all that are due, unseen. For when it has had no tenants.
+  // Applies every step that is due, without reclaiming anything. For use after a time with no
+  // instances.
   void catch_up(Millis now);
   // When to call look_ahead and step again.
   [[nodiscard]] Millis next_change() const;
 
-  [[nodiscard]] bool admits() const {
-    return present_.open && std::ssize(tenants_) < present_.capacity;
+  [[nodiscard]] bool has_capacity() const {
+    return present_.open && std::ssize(instances_) < present_.capacity;
   }
-  [[nodiscard]] bool is_vacant() const { return tenants_.empty(); }
-  // How many more nodes it will ever admit, at best.
-  [[nodiscard]] int most_room() const;
+  [[nodiscard]] bool is_unused() const { return instances_.empty(); }
+  // The most further nodes that the market will ever have room for.
+  [[nodiscard]] int max_launchable() const;
 
-  // `luck` decides which steps take the node.
-  void join(NodeSlotId slot, RandomStream luck) { tenants_.emplace(slot, Tenant{luck}); }
-  void set_end(NodeSlotId slot, Millis time) { tenants_.at(slot).ends = time; }
-  void leave(NodeSlotId slot) { tenants_.erase(slot); }
+  // `reclaim_draws` decides which steps reclaim the node.
+  void join(NodeSlotId slot, RandomStream reclaim_draws) {
+    instances_.emplace(slot, Instance{reclaim_draws});
+  }
+  void set_end(NodeSlotId slot, Millis time) { instances_.at(slot).ends = time; }
+  void leave(NodeSlotId slot) { instances_.erase(slot); }
 
-  // The tenants that the steps in view take sooner than they were to go.
-  [[nodiscard]] std::vector<Doom> choose_victims();
+  // The instances that the upcoming steps reclaim before their current end time, which is moved
+  // forward.
+  [[nodiscard]] std::vector<Interruption> choose_victims();
 
  private:
-  struct Tenant {
-    RandomStream luck;
+  struct Instance {
+    RandomStream reclaim_draws;
     Millis ends = kNever;
   };
 
@@ -61,9 +65,9 @@ class SpotCapacity {
   bool reclaims_;
   Millis notice_ = 0;
   MarketStep present_;
-  std::deque<MarketStep> in_view_;
+  std::deque<MarketStep> upcoming_;
   MarketStep next_;
-  std::map<NodeSlotId, Tenant> tenants_;
+  std::map<NodeSlotId, Instance> instances_;
 };
 
 }  // namespace muster

@@ -1,8 +1,8 @@
 #include "base/distribution.hpp"
 #include "import/experiments/values.hpp"
-#include "planner/search/bounds.hpp"
+#include "planner/search/capacity_bounds.hpp"
+#include "planner/search/gaussian_process.hpp"
 #include "planner/search/sequential.hpp"
-#include "planner/search/surface.hpp"
 #include "planner/trials/trial.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/experiments.hpp"
@@ -103,7 +103,7 @@ TEST(EarlyStop, EndsOnlyARunThatIsSureToBeHopeless) {
 }
 
 // No bound may rule out a size that a run then shows to be enough, and some size must be ruled out.
-TEST(Bounds, RuleOutOnlyClustersThatMissTheObjective) {
+TEST(CapacityBounds, RuleOutOnlyClustersThatMissTheObjective) {
   for (const auto& [objective, metric, bound] :
        {std::tuple("wait.mean, atMost: 10m", "wait.mean", 600.0),
         {"wait.p95, atMost: 1h", "wait.p95", 3600},
@@ -111,7 +111,8 @@ TEST(Bounds, RuleOutOnlyClustersThatMissTheObjective) {
     const Texts settings = {"horizon=40h", "workloads.jobs.deadline=2h", "nodePools.big.count=0",
                             "workloads.jobs.runtime={exponential: 1h}",
                             "objectives=[{metric: " + std::string(objective) + "}]"};
-    const auto bounds = planning::Bounds::of(CompiledScenario(scenario_of(kSixSlots, settings)), 1);
+    const auto bounds =
+        planning::CapacityBounds::of(CompiledScenario(scenario_of(kSixSlots, settings)), 1);
     std::vector<int> nodes = {0, 0};
     while (bounds.unmet_by(nodes) != nullptr) ++nodes[0];
     EXPECT_GE(nodes[0], 3) << objective;
@@ -127,13 +128,13 @@ double share_proved(double bound) {
   RandomStream random(7);
   int proved = 0;
   for (int test = 0; test < 3000; ++test) {
-    planning::Reading reading{.objective = {.at_most = true, .bound = bound}};
+    planning::ObjectiveMetric metric{.objective = {.at_most = true, .bound = bound}};
     for (int run = 1; run <= planning::kMostConfirmingRuns; ++run) {
-      reading.estimate.sample.add(draw_unit_exponential(random));
+      metric.estimate.sample.add(draw_unit_exponential(random));
       if (run < 10 || run % 5 != 0) continue;
-      const bool done = planning::is_proved(reading, 0.95);
+      const bool done = planning::is_proved(metric, 0.95);
       proved += done ? 1 : 0;
-      if (done || planning::futility(reading, planning::kRoomWorthProving) >= 1) break;
+      if (done || planning::futility(metric, planning::kMinEffectSize) >= 1) break;
     }
   }
   return proved / 3000.0;
@@ -144,10 +145,10 @@ TEST(SequentialTest, SeldomProvesAMeanAtItsBoundAndSeldomGivesUpOneWithRoom) {
   EXPECT_GT(share_proved(1.3), 0.95);
 }
 
-TEST(Surface, FollowsASmoothFunctionAndDoubtsFarFromItsData) {
-  std::vector<planning::Surface::Observation> observations;
+TEST(GaussianProcess, FollowsASmoothFunctionAndDoubtsFarFromItsData) {
+  std::vector<planning::GaussianProcess::Observation> observations;
   for (int i = 0; i <= 10; ++i) observations.push_back({{i / 10.0}, std::sin(0.3 * i)});
-  const planning::Surface surface(observations, 1);
+  const planning::GaussianProcess surface(observations, 1);
   EXPECT_NEAR(surface.at({0.55}).mean, std::sin(1.65), 0.03);
   EXPECT_GT(surface.at({3}).deviation, 5 * surface.at({0.55}).deviation);
 }

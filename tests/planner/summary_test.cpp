@@ -10,8 +10,8 @@
 namespace muster::test {
 namespace {
 
-TEST(Sample, GivesStudentsInterval) {
-  Sample sample;
+TEST(SampleStatistics, GivesStudentsInterval) {
+  SampleStatistics sample;
   EXPECT_EQ(sample.mean(), std::nullopt);
   sample.add(1);
   EXPECT_EQ(sample.ci95(), std::nullopt);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "report/text/text_table.hpp"
+#include "report/text/word_wrap.hpp"
 
 namespace muster {
 namespace {
@@ -32,6 +33,13 @@ TEST(TextTable, AlignsByCharactersAndSetsNumbersRight) {
   table.add({"a", show_money(1000)});
   table.add({"b", show_percent(0.001)});
   EXPECT_EQ(table.text(), "café  1,234,567\na      1,000.00\nb           <1%\n");
+}
+
+TEST(WrapWords, BreaksAtTheLastSpaceThatFits) {
+  using enum LongWord;
+  EXPECT_EQ(wrap_words("aa bb cc", 7, "# ", kGetsOwnLine), "# aa bb\n# cc\n");
+  EXPECT_EQ(wrap_words("a bbbbbb c d e", 3, "", kGetsOwnLine), "a\nbbbbbb\nc d\ne\n");
+  EXPECT_EQ(wrap_words("a bbbbbb c d e", 3, "", kEndsWrapping), "a\nbbbbbb c d e\n");
 }
 
 }  // namespace

@@ -10,12 +10,12 @@
 namespace muster::test {
 namespace {
 
+using page::Downsampled;
 using page::RunRecord;
-using page::Thinned;
 using page::Timeline;
 
-TEST(Series, GivesTheMeanOfEachStep) {
-  page::Series series;
+TEST(StepSeries, GivesTheMeanOfEachStep) {
+  page::StepSeries series;
   series.change(4, 30 * kSecond);
   series.change(-3, 2 * kMinute);
   // 512 steps of 30s would not hold it, so each is a minute.
@@ -27,9 +27,9 @@ TEST(Series, GivesTheMeanOfEachStep) {
   EXPECT_EQ(series.integral(end), 4 * 90 * kSecond + end - 2 * kMinute);
 }
 
-RC_GTEST_PROP(Series, AbsorbingEqualsRecordingTogether, ()) {
-  std::array<page::Series, 2> parts;
-  page::Series whole;
+RC_GTEST_PROP(StepSeries, AbsorbingEqualsRecordingTogether, ()) {
+  std::array<page::StepSeries, 2> parts;
+  page::StepSeries whole;
   Millis now = 0;
   for (const unsigned draw : *rc::gen::arbitrary<std::vector<unsigned>>()) {
     now += draw % 10'000'000;
@@ -38,11 +38,11 @@ RC_GTEST_PROP(Series, AbsorbingEqualsRecordingTogether, ()) {
   }
   parts[0].absorb(parts[1], now);
   RC_ASSERT(parts[0].means(now + 1) == whole.means(now + 1));
-  RC_ASSERT(whole.means(now + 1).size() <= page::Series::kMostSteps);
+  RC_ASSERT(whole.means(now + 1).size() <= page::StepSeries::kMostSteps);
 }
 
-TEST(Thinned, KeepsAnEvenSample) {
-  Thinned<int> sample(4);
+TEST(Downsampled, KeepsAnEvenSample) {
+  Downsampled<int> sample(4);
   for (int item = 0; item < 14; ++item) sample.add(item);
   EXPECT_THAT(sample.items(), testing::ElementsAre(0, 4, 8, 12));
   EXPECT_EQ(sample.stride(), 4);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/kube/placement/victims.hpp"
-#include "sim/autoscaling/cluster_autoscaler/expansion.hpp"
+#include "sim/autoscaling/cluster_autoscaler/scale_up_option.hpp"
 
 namespace muster {
 
@@ -14,48 +14,49 @@ ClusterAutoscaler::ClusterAutoscaler(World& world, Fleet& fleet, Losses& losses)
 
 bool ClusterAutoscaler::may_make_room(Millis quiet_for) const {
   const auto is_waiting = [&](const auto& entry) {
-    return std::max(entry.second + settings_->unneeded_time, removes_from_) > world().now;
+    return std::max(entry.second + settings_->unneeded_time, scale_down_from_) > world().now;
   };
   return settings_->max_nodes_total != kAnyNumber &&
-         quiet_for <= settings_->unneeded_time + settings_->delay_after_add + kPatience &&
-         (has_news_ || std::ranges::any_of(unneeded_since_, is_waiting));
+         quiet_for <= settings_->unneeded_time + settings_->delay_after_add + kScaleDownMargin &&
+         (cluster_changed_ || std::ranges::any_of(unneeded_since_, is_waiting));
 }
 
 void ClusterAutoscaler::react() {
-  has_news_ = true;
-  wake_at(on_grid(settings_->scan_interval));
+  cluster_changed_ = true;
+  wake_at(next_tick(settings_->scan_interval));
 }
 
 void ClusterAutoscaler::act() {
-  has_news_ = false;
-  Demand homeless;
-  ClusterSnapshot snapshot = survey(homeless);
-  if (!homeless.empty()) scale_up(homeless, snapshot);
+  cluster_changed_ = false;
+  Demand unplaced;
+  ClusterSnapshot snapshot = take_snapshot(unplaced);
+  if (!unplaced.empty()) scale_up(unplaced, snapshot);
   if (!settings_->scales_down) return;
-  snapshot.forget_expected();
+  snapshot.close_upcoming_nodes();
   scale_down(unneeded_nodes(snapshot));
 }
 
-std::vector<std::size_t> ClusterAutoscaler::wishes(const Demand& demand, ClusterSnapshot& snapshot,
-                                                   const Census& census) const {
-  const auto best = best_expansion(demand, snapshot, census, *world().compiled,
-                                   world().random.branch("expander").branch(scale_ups_));
+std::vector<std::size_t> ClusterAutoscaler::pools_to_grow(const Demand& demand,
+                                                          ClusterSnapshot& snapshot,
+                                                          const Census& census) const {
+  const auto best = best_scale_up_option(demand, snapshot, census, *world().compiled,
+                                         world().random.branch("expander").branch(scale_ups_));
   return best ? std::vector(best->nodes, best->pool) : std::vector<std::size_t>();
 }
 
-void ClusterAutoscaler::scale_up(const Demand& homeless, ClusterSnapshot& snapshot) {
+void ClusterAutoscaler::scale_up(const Demand& unplaced, ClusterSnapshot& snapshot) {
   Census census{fleet().sizes()};
   for (const Backoff& backoff : backoffs_) {
-    const bool barred = backoff.until > world().now;
-    census.obtainable.push_back(barred ? 0 : kAnyNumber);
-    if (barred) wake_at(on_grid(settings_->scan_interval, backoff.until));
+    const bool backed_off = backoff.until > world().now;
+    census.obtainable.push_back(backed_off ? 0 : kAnyNumber);
+    if (backed_off) wake_at(next_tick(settings_->scan_interval, backoff.until));
   }
-  const std::vector<std::size_t> pools = wishes(homeless, snapshot, census);
+  const std::vector<std::size_t> pools = pools_to_grow(unplaced, snapshot, census);
   if (pools.empty()) return;
   ++scale_ups_;
   // Even with no delay, a scan that adds nodes removes none.
-  removes_from_ =
-      std::max(removes_from_, world().now + std::max<Millis>(1, settings_->delay_after_add));
+  scale_down_from_ =
+      std::max(scale_down_from_, world().now + std::max<Millis>(1, settings_->delay_after_add));
   react();
   for (const std::size_t pool : pools) {
     if (fleet().grow(pool)) continue;
@@ -75,7 +76,7 @@ void ClusterAutoscaler::back_off(std::size_t pool) {
   backoff.last_failure = now;
 }
 
-// A node with GPUs is judged by them alone.
+// A node with GPUs is judged by its GPU utilisation alone.
 bool ClusterAutoscaler::is_underused(NodeId node) const {
   const NodeTable& nodes = world().cluster.nodes();
   const auto below = [&](ResourceId resource, double threshold) {
@@ -90,7 +91,7 @@ bool ClusterAutoscaler::is_underused(NodeId node) const {
          below(kMemory, settings_->utilisation_threshold);
 }
 
-bool ClusterAutoscaler::pins_its_node(PodId id) const {
+bool ClusterAutoscaler::blocks_scale_down(PodId id) const {
   const PodTemplate& pod = *world().cluster.class_of(id).pod;
   if (const auto safe = pod.annotations.find(kSafeToEvict); safe != pod.annotations.end()) {
     if (safe->second == "true" || safe->second == "false") return safe->second == "false";
@@ -108,7 +109,7 @@ std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::underused_nodes(
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
     const NodePool& pool = *slot.machine.plan->pool;
     if (slot.state != Fleet::State::kReady || slot.leaving || !pool.max ||
-        fleet().sizes()[slot.pool] <= pool.count || !snapshot.guests_of(slot.node).empty() ||
+        fleet().sizes()[slot.pool] <= pool.count || !snapshot.pods_added_to(slot.node).empty() ||
         !is_underused(slot.node)) {
       continue;
     }
@@ -116,14 +117,15 @@ std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::underused_nodes(
     std::erase_if(pods, [&](PodId pod) {
       return world().cluster.class_of(pod).priority < settings_->expendable_below;
     });
-    if (std::ranges::none_of(pods, [&](PodId pod) { return pins_its_node(pod); }))
+    if (std::ranges::none_of(pods, [&](PodId pod) { return blocks_scale_down(pod); }))
       candidates.push_back({slot.machine.slot, std::move(pods)});
   }
   std::ranges::stable_sort(candidates, {}, [](const auto& each) { return !each.pods.empty(); });
   return candidates;
 }
 
-// Each node that could go is supposed gone, so that no two count on the same room.
+// Each removable node stays removed in the snapshot, so that two nodes cannot count on the same
+// free room for their pods.
 std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::unneeded_nodes(
     ClusterSnapshot& snapshot) const {
   std::vector<Candidate> unneeded;
@@ -131,7 +133,7 @@ std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::unneeded_nodes(
   for (Candidate& candidate : underused_nodes(snapshot)) {
     const NodeId node = slot_at(candidate.slot).node;
     Demand moved;
-    for (const ClassId cls : snapshot.guests_of(node)) ++moved[cls];
+    for (const ClassId cls : snapshot.pods_added_to(node)) ++moved[cls];
     for (const PodId pod : candidate.pods) ++moved[world().cluster[pod].cls];
     const std::size_t mark = snapshot.mark();
     snapshot.close(node);
@@ -154,23 +156,23 @@ void ClusterAutoscaler::scale_down(const std::vector<Candidate>& unneeded) {
   }
   // A node that is still leaving is being drained.
   int drains = removals;
-  const Millis removes_from = removes_from_;
+  const Millis scale_down_from = scale_down_from_;
   const std::map<NodeSlotId, Millis> before = std::exchange(unneeded_since_, {});
   for (const auto& [id, pods] : unneeded) {
     const Fleet::NodeSlot& slot = slot_at(id);
     const Millis since = unneeded_since_[id] =
         before.contains(id) ? std::max(before.at(id), slot.ready_at) : now;
-    const Millis due = std::max(since + settings_->unneeded_time, removes_from);
+    const Millis due = std::max(since + settings_->unneeded_time, scale_down_from);
     if (due > now) {
-      wake_at(on_grid(settings_->scan_interval, due));
+      wake_at(next_tick(settings_->scan_interval, due));
     } else if (staying[slot.pool] > slot.machine.plan->pool->count &&
                removals < settings_->max_removals &&
                (pods.empty() || drains < settings_->max_drains)) {
       --staying[slot.pool];
       ++removals;
       drains += pods.empty() ? 0 : 1;
-      removes_from_ = now + settings_->delay_after_delete;
-      dismiss(id);
+      scale_down_from_ = now + settings_->delay_after_delete;
+      drain_and_remove(id);
     }
   }
 }

@@ -7,8 +7,8 @@
 
 namespace muster {
 
-// At each scan it grows one pool for the unschedulable pods, or else removes the nodes that have
-// been unneeded for long enough.
+// Each scan scales up one node group (a pool) for the unschedulable pods, or else removes the nodes
+// that have been unneeded for long enough.
 class ClusterAutoscaler final : public Autoscaler {
  public:
   ClusterAutoscaler(World& world, Fleet& fleet, Losses& losses);
@@ -16,12 +16,14 @@ class ClusterAutoscaler final : public Autoscaler {
   [[nodiscard]] bool may_make_room(Millis quiet_for) const override;
 
  private:
+  // The exponential backoff of a node group after a failed scale-up.
   struct Backoff {
     Millis length = 0;
     Millis until = 0;
     Millis last_failure = 0;
   };
 
+  // A node that might be scaled down, and the pods that would have to move.
   struct Candidate {
     NodeSlotId slot;
     std::vector<PodId> pods;
@@ -29,27 +31,28 @@ class ClusterAutoscaler final : public Autoscaler {
 
   void react() override;
   void act() override;
-  [[nodiscard]] std::vector<std::size_t> wishes(const Demand& demand, ClusterSnapshot& snapshot,
-                                                const Census& census) const override;
+  [[nodiscard]] std::vector<std::size_t> pools_to_grow(const Demand& demand,
+                                                       ClusterSnapshot& snapshot,
+                                                       const Census& census) const override;
   [[nodiscard]] Heeded heeded() const override {
     return {.least_priority = settings_->expendable_below};
   }
 
-  void scale_up(const Demand& homeless, ClusterSnapshot& snapshot);
+  void scale_up(const Demand& unplaced, ClusterSnapshot& snapshot);
   void back_off(std::size_t pool);
 
-  // The empty ones first.
+  // Empty nodes come first.
   [[nodiscard]] std::vector<Candidate> underused_nodes(const ClusterSnapshot& snapshot) const;
   [[nodiscard]] std::vector<Candidate> unneeded_nodes(ClusterSnapshot& snapshot) const;
   [[nodiscard]] bool is_underused(NodeId node) const;
-  [[nodiscard]] bool pins_its_node(PodId pod) const;
+  [[nodiscard]] bool blocks_scale_down(PodId pod) const;
   void scale_down(const std::vector<Candidate>& unneeded);
 
   const ClusterAutoscalerSettings* settings_;
   std::vector<Backoff> backoffs_;
   std::map<NodeSlotId, Millis> unneeded_since_;
-  bool has_news_ = false;
-  Millis removes_from_ = 0;
+  bool cluster_changed_ = false;
+  Millis scale_down_from_ = 0;
   std::uint64_t scale_ups_ = 0;
 };
 

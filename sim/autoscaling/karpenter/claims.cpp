@@ -12,7 +12,7 @@ namespace muster {
 namespace {
 
 // Karpenter takes a type with GPUs for pods that want none only if no other will do.
-void drop_unwanted_gpus(Claim& claim, const CompiledScenario& compiled) {
+void drop_unwanted_gpus(NodeClaim& claim, const CompiledScenario& compiled) {
   const ResourceId gpu = compiled.resources().find(kGpuName);
   if (gpu == kNoResource || claim.requested[gpu] > 0) return;
   const auto has_gpus = [&](std::size_t pool) { return compiled.pools()[pool].capacity[gpu] > 0; };
@@ -30,51 +30,55 @@ ClaimPacker::ClaimPacker(const CompiledScenario& compiled) : compiled_(&compiled
   });
   const ResourceTable& resources = compiled.resources();
   for (const std::size_t index : order) {
-    Shelf& shelf = shelves_.emplace_back();
-    shelf.limits = {resources.dense(specs[index].limits), specs[index].max_nodes};
+    NodePoolOfferings& node_pool = node_pools_.emplace_back();
+    node_pool.limits = {resources.dense(specs[index].limits), specs[index].max_nodes};
     for (ResourceId resource = 0; resource < resources.size(); ++resource) {
       if (!specs[index].limits.contains(resources.name(resource)))
-        shelf.limits.resources[resource] = limits::kClusterAmount;
+        node_pool.limits.resources[resource] = limits::kClusterAmount;
     }
     for (std::size_t pool = 0; pool < compiled.pools().size(); ++pool) {
-      if (compiled.pools()[pool].pool->karpenter_pool == index) shelf.offerings.push_back(pool);
+      if (compiled.pools()[pool].pool->karpenter_pool == index) node_pool.offerings.push_back(pool);
     }
-    std::ranges::stable_sort(shelf.offerings, {}, [&](std::size_t pool) {
+    std::ranges::stable_sort(node_pool.offerings, {}, [&](std::size_t pool) {
       const PoolPlan& plan = compiled.pools()[pool];
       return std::pair(!plan.spot, plan.price);
     });
   }
 }
 
-std::vector<ClaimPacker::Headroom> ClaimPacker::headroom_under(const Census& census) const {
-  std::vector<Headroom> headroom;
-  for (const Shelf& shelf : shelves_) {
-    Headroom& left = headroom.emplace_back(shelf.limits);
-    for (const std::size_t pool : shelf.offerings) {
+std::vector<ClaimPacker::RemainingLimits> ClaimPacker::remaining_limits(
+    const Census& census) const {
+  std::vector<RemainingLimits> remaining;
+  for (const NodePoolOfferings& node_pool : node_pools_) {
+    RemainingLimits& left = remaining.emplace_back(node_pool.limits);
+    for (const std::size_t pool : node_pool.offerings) {
       if (census.sizes[pool] == 0) continue;
       left.resources -= compiled_->pools()[pool].capacity * census.sizes[pool];
       left.nodes -= census.sizes[pool];
     }
   }
-  return headroom;
+  return remaining;
 }
 
 bool ClaimPacker::has_headroom(std::size_t pool, const Census& census) const {
-  const auto shelf = std::ranges::find_if(
-      shelves_, [&](const Shelf& each) { return std::ranges::count(each.offerings, pool) > 0; });
-  return headroom_under(census)[shelf - shelves_.begin()].allows(compiled_->pools()[pool].capacity);
+  const auto node_pool = std::ranges::find_if(node_pools_, [&](const NodePoolOfferings& each) {
+    return std::ranges::count(each.offerings, pool) > 0;
+  });
+  return remaining_limits(census)[node_pool - node_pools_.begin()].allows(
+      compiled_->pools()[pool].capacity);
 }
 
-std::optional<Claim> ClaimPacker::open(ClassId cls, ClusterSnapshot& snapshot, const Census& census,
-                                       std::vector<Headroom>& headroom) const {
-  for (std::size_t shelf = 0; shelf < shelves_.size(); ++shelf) {
-    Headroom& left = headroom[shelf];
-    Claim claim{.pods = {cls}, .requested = compiled_->catalog()[cls].request};
-    std::ranges::copy_if(shelves_[shelf].offerings, std::back_inserter(claim.options),
-                         [&](std::size_t pool) {
-                           return census.obtainable[pool] > 0 && snapshot.suits(cls, pool) &&
-                                  left.allows(compiled_->pools()[pool].capacity);
-                         });
+std::optional<NodeClaim> ClaimPacker::open(ClassId cls, ClusterSnapshot& snapshot,
+                                           const Census& census,
+                                           std::vector<RemainingLimits>& remaining) const {
+  for (std::size_t node_pool = 0; node_pool < node_pools_.size(); ++node_pool) {
+    RemainingLimits& left = remaining[node_pool];
+    NodeClaim claim{.pods = {cls}, .requested = compiled_->catalog()[cls].request};
+    std::ranges::copy_if(
+        node_pools_[node_pool].offerings, std::back_inserter(claim.options), [&](std::size_t pool) {
+          return census.obtainable[pool] > 0 && snapshot.fits_new_node(cls, pool) &&
+                 left.allows(compiled_->pools()[pool].capacity);
+        });
     if (claim.options.empty()) continue;
     drop_unwanted_gpus(claim, *compiled_);
     for (Eigen::Index resource = 0; resource < left.resources.size(); ++resource) {
@@ -89,10 +93,10 @@ std::optional<Claim> ClaimPacker::open(ClassId cls, ClusterSnapshot& snapshot, c
   return std::nullopt;
 }
 
-bool ClaimPacker::join(Claim& claim, ClassId cls, ClusterSnapshot& snapshot) const {
+bool ClaimPacker::join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot) const {
   const Amounts requested = claim.requested + compiled_->catalog()[cls].request;
   const auto holds = [&](std::size_t pool) {
-    return (requested <= compiled_->pools()[pool].room).all() && snapshot.suits(cls, pool);
+    return (requested <= compiled_->pools()[pool].room).all() && snapshot.fits_new_node(cls, pool);
   };
   if (snapshot.clashes(cls, claim.pods) || std::ranges::none_of(claim.options, holds)) return false;
   std::erase_if(claim.options, std::not_fn(holds));
@@ -101,38 +105,38 @@ bool ClaimPacker::join(Claim& claim, ClassId cls, ClusterSnapshot& snapshot) con
   return true;
 }
 
-std::vector<Claim> ClaimPacker::pack(const Demand& demand, ClusterSnapshot& snapshot,
-                                     const Census& census) const {
-  std::vector<Headroom> headroom = headroom_under(census);
-  std::vector<Claim> claims;
+std::vector<NodeClaim> ClaimPacker::pack(const Demand& demand, ClusterSnapshot& snapshot,
+                                         const Census& census) const {
+  std::vector<RemainingLimits> remaining = remaining_limits(census);
+  std::vector<NodeClaim> claims;
   for (auto [cls, pods] : by_size(demand, compiled_->catalog())) {
-    // By their number of pods: the claims that have yet to refuse this class.
-    std::set<std::pair<std::size_t, std::size_t>> willing;
-    for (std::size_t i = 0; i < claims.size(); ++i) willing.emplace(claims[i].pods.size(), i);
+    // The NodeClaims that have not yet refused this class, as (number of pods, index).
+    std::set<std::pair<std::size_t, std::size_t>> open_claims;
+    for (std::size_t i = 0; i < claims.size(); ++i) open_claims.emplace(claims[i].pods.size(), i);
     while (pods > 0) {
       std::size_t index = claims.size();
-      if (!willing.empty()) {
-        index = willing.extract(willing.begin()).value().second;
+      if (!open_claims.empty()) {
+        index = open_claims.extract(open_claims.begin()).value().second;
         if (!join(claims[index], cls, snapshot)) continue;
-      } else if (std::optional<Claim> claim = open(cls, snapshot, census, headroom)) {
+      } else if (std::optional<NodeClaim> claim = open(cls, snapshot, census, remaining)) {
         claims.push_back(std::move(*claim));
       } else {
         break;
       }
-      willing.emplace(claims[index].pods.size(), index);
+      open_claims.emplace(claims[index].pods.size(), index);
       --pods;
     }
   }
   return claims;
 }
 
-std::optional<Claim> ClaimPacker::pack_in_one(const Demand& demand, ClusterSnapshot& snapshot,
-                                              const Census& census, double below) const {
-  std::vector<Headroom> headroom = headroom_under(census);
-  std::optional<Claim> claim;
+std::optional<NodeClaim> ClaimPacker::pack_in_one(const Demand& demand, ClusterSnapshot& snapshot,
+                                                  const Census& census, double below) const {
+  std::vector<RemainingLimits> remaining = remaining_limits(census);
+  std::optional<NodeClaim> claim;
   for (auto [cls, pods] : by_size(demand, compiled_->catalog())) {
     if (!claim) {
-      claim = open(cls, snapshot, census, headroom);
+      claim = open(cls, snapshot, census, remaining);
       if (!claim) return std::nullopt;
       std::erase_if(claim->options,
                     [&](std::size_t pool) { return compiled_->pools()[pool].price >= below; });

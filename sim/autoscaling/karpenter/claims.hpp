@@ -9,31 +9,34 @@
 namespace muster {
 
 // A node that Karpenter means to launch, and the pods that it is for.
-struct Claim {
-  // The offerings that would hold them, in the order of trying: spot first, then the cheapest.
+struct NodeClaim {
+  // The offerings that would hold the pods, in launch order: spot first, then the cheapest.
   std::vector<std::size_t> options;
   std::vector<ClassId> pods;
   Amounts requested;
 };
 
-// Karpenter's packing. A pod joins the emptiest claim that some offering could still hold, or else
-// opens one in the first NodePool, by weight, that can take it within its limits.
+// Karpenter's bin-packing. A pod joins the NodeClaim with the fewest pods that some offering could
+// still hold. Otherwise it opens a NodeClaim in the first NodePool, by weight, whose limits allow
+// it.
 class ClaimPacker {
  public:
   explicit ClaimPacker(const CompiledScenario& compiled);
 
   // Pods that no offering would take are left out.
-  [[nodiscard]] std::vector<Claim> pack(const Demand& demand, ClusterSnapshot& snapshot,
-                                        const Census& census) const;
-  // One claim for all of them, of the offerings below a price. Nothing if there is none.
-  [[nodiscard]] std::optional<Claim> pack_in_one(const Demand& demand, ClusterSnapshot& snapshot,
-                                                 const Census& census, double below) const;
-  // Whether its NodePool's limits leave room for one more of an offering.
+  [[nodiscard]] std::vector<NodeClaim> pack(const Demand& demand, ClusterSnapshot& snapshot,
+                                            const Census& census) const;
+  // A single NodeClaim for all the pods, using only offerings priced under `below`. Nothing if
+  // there is none.
+  [[nodiscard]] std::optional<NodeClaim> pack_in_one(const Demand& demand,
+                                                     ClusterSnapshot& snapshot,
+                                                     const Census& census, double below) const;
+  // Whether the limits of an offering's NodePool allow one more node of that offering.
   [[nodiscard]] bool has_headroom(std::size_t pool, const Census& census) const;
 
  private:
-  // What a NodePool's limits leave.
-  struct Headroom {
+  // How much more a NodePool's limits allow.
+  struct RemainingLimits {
     Amounts resources;
     int nodes = 0;
 
@@ -42,21 +45,22 @@ class ClaimPacker {
     }
   };
 
-  struct Shelf {
+  struct NodePoolOfferings {
     std::vector<std::size_t> offerings;
-    Headroom limits;
+    RemainingLimits limits;
   };
 
-  [[nodiscard]] std::vector<Headroom> headroom_under(const Census& census) const;
-  // Takes the largest of its options from the headroom, as Karpenter cannot know which will come.
-  [[nodiscard]] std::optional<Claim> open(ClassId cls, ClusterSnapshot& snapshot,
-                                          const Census& census,
-                                          std::vector<Headroom>& headroom) const;
-  [[nodiscard]] bool join(Claim& claim, ClassId cls, ClusterSnapshot& snapshot) const;
+  [[nodiscard]] std::vector<RemainingLimits> remaining_limits(const Census& census) const;
+  // Opens a NodeClaim for one pod. Deducts its largest option from the remaining limits, because
+  // Karpenter cannot know which option will launch.
+  [[nodiscard]] std::optional<NodeClaim> open(ClassId cls, ClusterSnapshot& snapshot,
+                                              const Census& census,
+                                              std::vector<RemainingLimits>& remaining) const;
+  [[nodiscard]] bool join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot) const;
 
   const CompiledScenario* compiled_;
-  // One for each NodePool, the weightiest first.
-  std::vector<Shelf> shelves_;
+  // Sorted by descending weight.
+  std::vector<NodePoolOfferings> node_pools_;
 };
 
 }  // namespace muster

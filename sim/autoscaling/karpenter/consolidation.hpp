@@ -9,31 +9,31 @@
 namespace muster {
 
 // A node that Karpenter could remove.
-struct Disruptable {
+struct DisruptionCandidate {
   NodeSlotId slot = 0;
   NodeId node{};
   const PoolPlan* plan = nullptr;
   Demand pods;
-  // 1, and about 1 more for each pod.
-  double disruption = 1;
+  // 1 for the node, plus about 1 for each pod.
+  double disruption_cost = 1;
 
   [[nodiscard]] std::size_t node_pool() const { return *plan->pool->karpenter_pool; }
 };
 
-// Removes nodes, after launching one in their place if it has a replacement.
-struct Move {
-  std::vector<Disruptable> nodes;
-  std::optional<Claim> replacement;
+// A decision to remove nodes, after launching their replacement if there is one.
+struct DisruptionCommand {
+  std::vector<DisruptionCandidate> nodes;
+  std::optional<NodeClaim> replacement;
 };
 
 // One NodePool, as consolidation sees it.
 struct NodePoolState {
-  // How many more of its nodes the budgets let go.
+  // How many more of the NodePool's nodes its disruption budgets allow to be removed.
   int may_remove_empty = 0;
   int may_remove_underutilised = 0;
-  // Over all of its nodes.
+  // Sums over all the NodePool's nodes.
   double price = 0;
-  double disruption = 0;
+  double disruption_cost = 0;
 };
 
 // Karpenter's search for a cheaper cluster: empty nodes first, then many nodes at once, then one.
@@ -44,25 +44,30 @@ class Consolidation {
       : compiled_(&compiled),
         packer_(&packer),
         snapshot_(&snapshot),
-        census_(&census),
+        node_counts_(&census),
         pools_(std::move(pools)) {}
 
-  [[nodiscard]] std::optional<Move> best_move(std::vector<Disruptable> candidates);
-  // The move for exactly these nodes, if the budgets allow one.
-  [[nodiscard]] std::optional<Move> move_for(std::span<const Disruptable> nodes);
+  [[nodiscard]] std::optional<DisruptionCommand> best_command(
+      std::vector<DisruptionCandidate> candidates);
+  // The command that removes exactly these nodes. Nothing if the budgets forbid it, or no
+  // acceptable replacement exists for pods that fit nowhere else.
+  [[nodiscard]] std::optional<DisruptionCommand> command_for(
+      std::span<const DisruptionCandidate> nodes);
 
  private:
-  // The first of them that the budgets let go together.
-  [[nodiscard]] std::vector<Disruptable> within_budgets(std::span<const Disruptable> nodes) const;
-  [[nodiscard]] std::optional<Move> longest_move(std::span<const Disruptable> nodes);
-  [[nodiscard]] std::optional<Claim> replacement_for(std::span<const Disruptable> nodes,
-                                                     const Demand& homeless) const;
-  [[nodiscard]] bool is_worth_it(const Move& move) const;
+  // Keeps nodes in order for as long as their NodePool's disruption budgets allow.
+  [[nodiscard]] std::vector<DisruptionCandidate> within_budgets(
+      std::span<const DisruptionCandidate> nodes) const;
+  [[nodiscard]] std::optional<DisruptionCommand> multi_node_command(
+      std::span<const DisruptionCandidate> nodes);
+  [[nodiscard]] std::optional<NodeClaim> replacement_for(std::span<const DisruptionCandidate> nodes,
+                                                         const Demand& unplaced) const;
+  [[nodiscard]] bool meets_balanced_threshold(const DisruptionCommand& command) const;
 
   const CompiledScenario* compiled_;
   const ClaimPacker* packer_;
   ClusterSnapshot* snapshot_;
-  const Census* census_;
+  const Census* node_counts_;
   std::vector<NodePoolState> pools_;
 };
 

@@ -12,34 +12,37 @@ constexpr Millis kValidationDelay = 15 * kSecond;
 
 }  // namespace
 
-// While a proposal waits, the loop does nothing else.
+// While a command awaits validation, the disruption loop does nothing else.
 void Karpenter::poll_at(Millis time) {
-  if (!proposal_) polls_at_ = std::min(polls_at_, on_grid(kPollPeriod, time));
+  if (!pending_validation_) polls_at_ = std::min(polls_at_, next_tick(kPollPeriod, time));
   wake_at(polls_at_);
 }
 
 void Karpenter::poll() {
-  const std::optional<Proposal> proposal = std::exchange(proposal_, std::nullopt);
+  const std::optional<PendingValidation> pending = std::exchange(pending_validation_, std::nullopt);
   polls_at_ = kNever;
-  Demand homeless;
-  ClusterSnapshot snapshot = survey(homeless, displaced_pods());
-  snapshot.forget_expected();
-  std::vector<Disruptable> nodes = candidates(snapshot);
+  Demand unplaced;
+  ClusterSnapshot snapshot = take_snapshot(unplaced, displaced_pods());
+  snapshot.close_upcoming_nodes();
+  std::vector<DisruptionCandidate> nodes = candidates(snapshot);
   if (nodes.empty()) return;
 
   const Census sizes = census();
   Consolidation consolidation(*world().compiled, packer_, snapshot, sizes, node_pool_states());
-  if (proposal) {
-    confirm(*proposal, std::move(nodes), consolidation);
+  if (pending) {
+    validate(*pending, std::move(nodes), consolidation);
     poll_at(world().now);
-  } else if (const std::optional<Move> move = consolidation.best_move(std::move(nodes))) {
-    proposal_ = Proposal{{}, move->nodes.front().pods.empty(), move->replacement.has_value()};
-    for (const Disruptable& each : move->nodes) proposal_->nodes.push_back(ref_to(each.slot));
+  } else if (const std::optional<DisruptionCommand> command =
+                 consolidation.best_command(std::move(nodes))) {
+    pending_validation_ = PendingValidation{
+        {}, command->nodes.front().pods.empty(), command->replacement.has_value()};
+    for (const DisruptionCandidate& each : command->nodes)
+      pending_validation_->nodes.push_back(ref_to(each.slot));
     polls_at_ = world().now + kValidationDelay;
   }
 }
 
-bool Karpenter::holds_now(const KarpenterPool::Budget& budget) {
+bool Karpenter::is_active(const KarpenterPool::Budget& budget) {
   if (!budget.schedule) return true;
   const Millis since = std::max<Millis>(0, settings_->epoch + world().now - budget.duration + 1);
   const Millis began = budget.schedule->next(since) - settings_->epoch;
@@ -51,96 +54,101 @@ bool Karpenter::holds_now(const KarpenterPool::Budget& budget) {
 std::vector<NodePoolState> Karpenter::node_pool_states() {
   std::vector<NodePoolState> states(settings_->pools.size());
   std::vector<int> ready(states.size());
-  std::vector<int> going(states.size());
+  std::vector<int> terminating(states.size());
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
     if (spec_of(slot) == nullptr || slot.node == kNo<NodeId>) continue;
     const std::size_t index = *slot.machine.plan->pool->karpenter_pool;
     ++ready[index];
-    going[index] += slot.is_going() ? 1 : 0;
+    terminating[index] += slot.is_terminating() ? 1 : 0;
     if (spec_of(slot)->policy != KarpenterPool::Policy::kBalanced) continue;
     states[index].price += slot.machine.plan->price;
-    states[index].disruption += describe(slot, pods_to_move(slot.node)).disruption;
+    states[index].disruption_cost += candidate_of(slot, pods_to_move(slot.node)).disruption_cost;
   }
   for (std::size_t index = 0; index < states.size(); ++index) {
     int& empty = states[index].may_remove_empty;
     int& underutilised = states[index].may_remove_underutilised;
     empty = underutilised =
-        ready[index] - going[index] - settings_->pools[index].min_nodes.value_or(0);
+        ready[index] - terminating[index] - settings_->pools[index].min_nodes.value_or(0);
     for (const KarpenterPool::Budget& budget : settings_->pools[index].budgets) {
-      if (!holds_now(budget)) continue;
+      if (!is_active(budget)) continue;
       const int nodes = budget.percent ? (budget.nodes * ready[index] + 99) / 100 : budget.nodes;
-      if (budget.limits_empty) empty = std::min(empty, nodes - going[index]);
+      if (budget.limits_empty) empty = std::min(empty, nodes - terminating[index]);
       if (budget.limits_underutilised)
-        underutilised = std::min(underutilised, nodes - going[index]);
+        underutilised = std::min(underutilised, nodes - terminating[index]);
     }
   }
   return states;
 }
 
-Disruptable Karpenter::describe(const Fleet::NodeSlot& slot, std::span<const PodId> pods) const {
-  Disruptable node{slot.machine.slot, slot.node, slot.machine.plan};
+DisruptionCandidate Karpenter::candidate_of(const Fleet::NodeSlot& slot,
+                                            std::span<const PodId> pods) const {
+  DisruptionCandidate node{slot.machine.slot, slot.node, slot.machine.plan};
   for (const PodId pod : pods) {
     ++node.pods[world().cluster[pod].cls];
-    node.disruption +=
+    node.disruption_cost +=
         std::clamp(1 + std::ldexp(world().cluster.class_of(pod).priority, -25), 0.0, 10.0);
   }
   return node;
 }
 
-// A node that a pending pod is meant for is no candidate.
-std::vector<Disruptable> Karpenter::candidates(const ClusterSnapshot& snapshot) {
+// A node on which the snapshot has placed a pending pod is not a candidate.
+std::vector<DisruptionCandidate> Karpenter::candidates(const ClusterSnapshot& snapshot) {
   const std::vector<int> allowances = kube::allowances(world().cluster);
   const auto is_guarded = [&](PodId pod) {
     std::vector<int> allowed = allowances;
     return !budgets_allow({&pod, 1}, allowed);
   };
-  std::vector<Disruptable> nodes;
+  std::vector<DisruptionCandidate> nodes;
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
     const KarpenterPool* spec = spec_of(slot);
-    if (spec == nullptr || slot.node == kNo<NodeId> || slot.is_going() ||
-        spec->consolidate_after == kNever || !snapshot.guests_of(slot.node).empty()) {
+    if (spec == nullptr || slot.node == kNo<NodeId> || slot.is_terminating() ||
+        spec->consolidate_after == kNever || !snapshot.pods_added_to(slot.node).empty()) {
       continue;
     }
     const std::vector<PodId> pods = pods_to_move(slot.node);
     if (!pods.empty() && spec->policy == KarpenterPool::Policy::kWhenEmpty) continue;
     Millis from =
         std::max(slot.ready_at, last_pod_event_.grown_to(slot.node)) + spec->consolidate_after;
-    for (const PodId pod : pods) from = std::max(from, shielded_until(pod));
+    for (const PodId pod : pods) from = std::max(from, protected_until(pod));
     if (from > world().now) {
       poll_at(from);
     } else if (std::ranges::none_of(pods, is_guarded)) {
-      nodes.push_back(describe(slot, pods));
+      nodes.push_back(candidate_of(slot, pods));
     }
   }
   return nodes;
 }
 
-// Of empty nodes, those that still are go. Any other move must stand as a whole.
-void Karpenter::confirm(const Proposal& proposal, std::vector<Disruptable> candidates,
-                        Consolidation& consolidation) {
-  std::erase_if(candidates, [&](const Disruptable& each) {
-    return each.pods.empty() != proposal.empty ||
-           std::ranges::none_of(proposal.nodes,
+// A command for empty nodes removes those that are still empty. Any other command must still be
+// valid as a whole.
+void Karpenter::validate(const PendingValidation& pending,
+                         std::vector<DisruptionCandidate> candidates,
+                         Consolidation& consolidation) {
+  std::erase_if(candidates, [&](const DisruptionCandidate& each) {
+    return each.pods.empty() != pending.empty ||
+           std::ranges::none_of(pending.nodes,
                                 [&](NodeRef ref) { return ref.slot == each.slot && exists(ref); });
   });
-  if (!proposal.empty && candidates.size() < proposal.nodes.size()) return;
-  const std::optional<Move> move = consolidation.move_for(candidates);
-  if (!move || move->replacement.has_value() != proposal.replaces) return;
-  if (!move->replacement) {
-    for (const Disruptable& each : candidates) dismiss(each.slot);
-  } else if (const std::optional<NodeSlotId> slot = launch(*move->replacement)) {
-    for (const Disruptable& each : candidates) fleet().set_leaving(each.slot, true);
-    handovers_.push_back({proposal.nodes, ref_to(*slot)});
+  if (!pending.empty && candidates.size() < pending.nodes.size()) return;
+  const std::optional<DisruptionCommand> command = consolidation.command_for(candidates);
+  if (!command || command->replacement.has_value() != pending.replaces) return;
+  if (!command->replacement) {
+    for (const DisruptionCandidate& each : candidates) drain_and_remove(each.slot);
+  } else if (const std::optional<NodeSlotId> slot = launch(*command->replacement)) {
+    for (const DisruptionCandidate& each : candidates) fleet().set_leaving(each.slot, true);
+    pending_replacements_.push_back({pending.nodes, ref_to(*slot)});
   }
 }
 
-bool Karpenter::advance(const Handover& handover) {
-  const bool comes = exists(handover.replacement) && !slot_at(handover.replacement.slot).is_going();
-  if (comes && slot_at(handover.replacement.slot).state != Fleet::State::kReady) return false;
-  for (const NodeRef node : handover.nodes) {
+bool Karpenter::advance(const PendingReplacement& pending) {
+  const bool replacement_alive =
+      exists(pending.replacement) && !slot_at(pending.replacement.slot).is_terminating();
+  if (replacement_alive && slot_at(pending.replacement.slot).state != Fleet::State::kReady)
+    return false;
+  for (const NodeRef node : pending.nodes) {
     if (!exists(node)) continue;
-    if (comes) {
-      dismiss(node.slot);
+    if (replacement_alive) {
+      drain_and_remove(node.slot);
     } else {
       fleet().set_leaving(node.slot, false);
     }

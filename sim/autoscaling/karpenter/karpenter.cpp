@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-// Karpenter's timers and provisioning. Its disruption loop is in karpenter_disruption.cpp.
+// Karpenter's timers and provisioning. The disruption loop is in disruption.cpp.
 namespace muster {
 namespace {
 
 constexpr Millis kBatchIdle = kSecond;
 constexpr Millis kLongestBatch = 10 * kSecond;
-constexpr Millis kAvoidance = 3 * kMinute;
+constexpr Millis kUnavailableOfferingTtl = 3 * kMinute;
 
 }  // namespace
 
@@ -16,7 +16,7 @@ Karpenter::Karpenter(World& world, Fleet& fleet, Losses& losses)
     : Autoscaler(world, fleet, losses),
       settings_(&world.scenario().autoscaling.karpenter),
       packer_(*world.compiled),
-      avoided_until_(fleet.sizes().size()) {}
+      unavailable_until_(fleet.sizes().size()) {}
 
 void Karpenter::observe(Millis now, const Event& event) {
   const Pod* pod = nullptr;
@@ -30,14 +30,14 @@ const KarpenterPool* Karpenter::spec_of(const Fleet::NodeSlot& slot) const {
   return index && slot.has_node() ? &settings_->pools[*index] : nullptr;
 }
 
-// Nodes that are going no longer count against a NodePool's limits.
+// Terminating nodes no longer count against a NodePool's limits.
 Census Karpenter::census() const {
   Census census{fleet().sizes()};
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
-    if (slot.is_going() && spec_of(slot) != nullptr && !spec_of(slot)->min_nodes)
+    if (slot.is_terminating() && spec_of(slot) != nullptr && !spec_of(slot)->min_nodes)
       --census.sizes[slot.pool];
   }
-  for (const Millis until : avoided_until_)
+  for (const Millis until : unavailable_until_)
     census.obtainable.push_back(until > world().now ? 0 : kAnyNumber);
   return census;
 }
@@ -45,26 +45,27 @@ Census Karpenter::census() const {
 bool Karpenter::may_make_room(Millis quiet_for) const {
   const auto is_limited = [&](const KarpenterPool& pool) {
     return !pool.min_nodes && (!pool.limits.empty() || pool.max_nodes != kAnyNumber) &&
-           pool.consolidate_after != kNever && quiet_for <= pool.consolidate_after + kPatience;
+           pool.consolidate_after != kNever &&
+           quiet_for <= pool.consolidate_after + kScaleDownMargin;
   };
   return polls_at_ != kNever && std::ranges::any_of(settings_->pools, is_limited);
 }
 
-Millis Karpenter::shielded_until(PodId pod) const {
+Millis Karpenter::protected_until(PodId pod) const {
   const Labels& annotations = world().cluster.class_of(pod).pod->annotations;
-  const auto shield = annotations.find(kDoNotDisrupt);
-  if (shield == annotations.end()) return 0;
-  if (shield->second == "true") return kNever;
-  const auto length = parse_duration(shield->second);
+  const auto annotation = annotations.find(kDoNotDisrupt);
+  if (annotation == annotations.end()) return 0;
+  if (annotation->second == "true") return kNever;
+  const auto length = parse_duration(annotation->second);
   return length ? world().cluster[pod].bound_at + *length : 0;
 }
 
 Demand Karpenter::displaced_pods() const {
   Demand displaced;
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
-    if (spec_of(slot) == nullptr || !slot.is_going() || slot.node == kNo<NodeId>) continue;
+    if (spec_of(slot) == nullptr || !slot.is_terminating() || slot.node == kNo<NodeId>) continue;
     for (const PodId pod : pods_to_move(slot.node)) {
-      if (shielded_until(pod) <= world().now) ++displaced[world().cluster[pod].cls];
+      if (protected_until(pod) <= world().now) ++displaced[world().cluster[pod].cls];
     }
   }
   return displaced;
@@ -72,13 +73,14 @@ Demand Karpenter::displaced_pods() const {
 
 // A batch closes a second after its last new pod.
 void Karpenter::react() {
-  std::erase_if(handovers_, [&](const Handover& each) { return advance(each); });
+  std::erase_if(pending_replacements_,
+                [&](const PendingReplacement& each) { return advance(each); });
   const Millis now = world().now;
   const Cluster& cluster = world().cluster;
   const bool new_pods =
       std::exchange(last_pod_seen_, cluster.pods_created()) < cluster.pods_created();
   if (cluster.pending_count() > 0 ||
-      std::ranges::any_of(fleet().slots(), &Fleet::NodeSlot::is_going)) {
+      std::ranges::any_of(fleet().slots(), &Fleet::NodeSlot::is_terminating)) {
     if (new_pods || !batch_opened_) {
       batch_opened_ = batch_opened_.value_or(now);
       provisions_at_ = std::min(now + kBatchIdle, *batch_opened_ + kLongestBatch);
@@ -95,10 +97,10 @@ void Karpenter::act() {
   wake_at(std::min(provisions_at_, polls_at_));
 }
 
-std::vector<std::size_t> Karpenter::wishes(const Demand& demand, ClusterSnapshot& snapshot,
-                                           const Census& census) const {
+std::vector<std::size_t> Karpenter::pools_to_grow(const Demand& demand, ClusterSnapshot& snapshot,
+                                                  const Census& census) const {
   std::vector<std::size_t> pools;
-  for (const Claim& claim : packer_.pack(demand, snapshot, census))
+  for (const NodeClaim& claim : packer_.pack(demand, snapshot, census))
     pools.push_back(claim.options.front());
   return pools;
 }
@@ -106,30 +108,30 @@ std::vector<std::size_t> Karpenter::wishes(const Demand& demand, ClusterSnapshot
 void Karpenter::provision() {
   batch_opened_.reset();
   provisions_at_ = kNever;
-  Demand homeless;
-  ClusterSnapshot snapshot = survey(homeless, displaced_pods());
-  if (homeless.empty()) return;
-  for (const Claim& claim : packer_.pack(homeless, snapshot, census())) {
+  Demand unplaced;
+  ClusterSnapshot snapshot = take_snapshot(unplaced, displaced_pods());
+  if (unplaced.empty()) return;
+  for (const NodeClaim& claim : packer_.pack(unplaced, snapshot, census())) {
     if (!launch(claim)) provisions_at_ = world().now + kBatchIdle;
   }
-  for (const Millis until : avoided_until_) {
+  for (const Millis until : unavailable_until_) {
     if (until > world().now) provisions_at_ = std::min(provisions_at_, until);
   }
 }
 
-// One request is for one capacity type, so on demand gets its turn in the next batch.
-std::optional<NodeSlotId> Karpenter::launch(const Claim& claim) {
+// A launch request has one capacity type, so the fallback to on-demand happens in the next batch.
+std::optional<NodeSlotId> Karpenter::launch(const NodeClaim& claim) {
   const std::vector<PoolPlan>& pools = world().compiled->pools();
   for (const std::size_t pool : claim.options) {
     if (pools[pool].spot != pools[claim.options.front()].spot) break;
-    if (avoided_until_[pool] > world().now) continue;
+    if (unavailable_until_[pool] > world().now) continue;
     if (const auto slot = fleet().grow(pool)) return slot;
-    avoided_until_[pool] = world().now + kAvoidance;
+    unavailable_until_[pool] = world().now + kUnavailableOfferingTtl;
   }
   return std::nullopt;
 }
 
-// Expiry heeds no budget, and waits for no replacement.
+// Expiry ignores disruption budgets, and does not wait for a replacement.
 void Karpenter::expire() {
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
     const KarpenterPool* spec = spec_of(slot);
@@ -139,7 +141,7 @@ void Karpenter::expire() {
       wake_at(expiry);
     } else {
       const Millis grace = spec->termination_grace;
-      dismiss(slot.machine.slot, grace == kNever ? kNever : world().now + grace);
+      drain_and_remove(slot.machine.slot, grace == kNever ? kNever : world().now + grace);
     }
   }
 }

@@ -7,8 +7,8 @@
 
 namespace muster {
 
-// Launches nodes for batches of unschedulable pods, and removes those that expire or that it can do
-// without.
+// Launches nodes for batches of unschedulable pods, and removes nodes through expiry and
+// consolidation.
 class Karpenter final : public Autoscaler {
  public:
   Karpenter(World& world, Fleet& fleet, Losses& losses);
@@ -17,58 +17,60 @@ class Karpenter final : public Autoscaler {
   [[nodiscard]] bool may_make_room(Millis quiet_for) const override;
 
  private:
-  // A move that has been found, and is looked at again before it is made.
-  struct Proposal {
+  // A disruption command that is checked again after a delay, before it is executed.
+  struct PendingValidation {
     std::vector<NodeRef> nodes;
     bool empty = false;
     bool replaces = false;
   };
 
   // Nodes that are drained once their replacement is ready.
-  struct Handover {
+  struct PendingReplacement {
     std::vector<NodeRef> nodes;
     NodeRef replacement;
   };
 
   void react() override;
   void act() override;
-  [[nodiscard]] std::vector<std::size_t> wishes(const Demand& demand, ClusterSnapshot& snapshot,
-                                                const Census& census) const override;
-  [[nodiscard]] Millis shielded_until(PodId pod) const override;
+  [[nodiscard]] std::vector<std::size_t> pools_to_grow(const Demand& demand,
+                                                       ClusterSnapshot& snapshot,
+                                                       const Census& census) const override;
+  [[nodiscard]] Millis protected_until(PodId pod) const override;
 
   [[nodiscard]] const KarpenterPool* spec_of(const Fleet::NodeSlot& slot) const;
   [[nodiscard]] Census census() const;
-  // The pods that will need another node, as theirs is going.
+  // The pods that will need another node, because theirs is terminating.
   [[nodiscard]] Demand displaced_pods() const;
 
   void provision();
-  std::optional<NodeSlotId> launch(const Claim& claim);
+  std::optional<NodeSlotId> launch(const NodeClaim& claim);
   void expire();
 
   void poll();
   void poll_at(Millis time);
   [[nodiscard]] std::vector<NodePoolState> node_pool_states();
-  [[nodiscard]] bool holds_now(const KarpenterPool::Budget& budget);
-  [[nodiscard]] std::vector<Disruptable> candidates(const ClusterSnapshot& snapshot);
-  [[nodiscard]] Disruptable describe(const Fleet::NodeSlot& slot,
-                                     std::span<const PodId> pods) const;
-  void confirm(const Proposal& proposal, std::vector<Disruptable> candidates,
-               Consolidation& consolidation);
-  // Returns whether it is over.
-  bool advance(const Handover& handover);
+  [[nodiscard]] bool is_active(const KarpenterPool::Budget& budget);
+  [[nodiscard]] std::vector<DisruptionCandidate> candidates(const ClusterSnapshot& snapshot);
+  [[nodiscard]] DisruptionCandidate candidate_of(const Fleet::NodeSlot& slot,
+                                                 std::span<const PodId> pods) const;
+  void validate(const PendingValidation& pending, std::vector<DisruptionCandidate> candidates,
+                Consolidation& consolidation);
+  // Drains the old nodes once the replacement is ready, or uncordons them if it was lost. Returns
+  // whether either has happened.
+  bool advance(const PendingReplacement& pending);
 
   const KarpenterSettings* settings_;
   ClaimPacker packer_;
-  // By offering: it had no capacity, and is passed over until then.
-  std::vector<Millis> avoided_until_;
+  // For each offering, until when it is skipped after a launch found no capacity.
+  std::vector<Millis> unavailable_until_;
   IdVector<NodeId, Millis> last_pod_event_;
 
   std::uint64_t last_pod_seen_ = 0;
   std::optional<Millis> batch_opened_;
   Millis provisions_at_ = kNever;
   Millis polls_at_ = kNever;
-  std::optional<Proposal> proposal_;
-  std::vector<Handover> handovers_;
+  std::optional<PendingValidation> pending_validation_;
+  std::vector<PendingReplacement> pending_replacements_;
 };
 
 }  // namespace muster

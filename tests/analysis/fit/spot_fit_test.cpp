@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "analysis/fit/series.hpp"
+#include "analysis/fit/fleet_size_series.hpp"
 #include "analysis/fit/spot_fit.hpp"
 #include "base/text.hpp"
 #include "tests/support/cloud.hpp"
@@ -10,15 +10,15 @@
 namespace muster::test {
 namespace {
 
-Series series_with(const std::vector<int>& sizes) {
+FleetSizeSeries series_with(const std::vector<int>& sizes) {
   SpotTrace trace{.length = std::ssize(sizes) * kMinute};
   for (const int size : sizes) trace.steps.push_back({std::ssize(trace.steps) * kMinute, size});
-  return Series::of(trace, 0);
+  return FleetSizeSeries::of(trace, 0);
 }
 
-TEST(SeriesStatistics, AreThoseCountedByHand) {
-  const Series series = series_with({4, 0, 0, 4, 3, 1, 4, 0, 2, 0, 0, 0});
-  const SeriesStatistics statistics = SeriesStatistics::of({&series, 1});
+TEST(FleetSizeStatistics, AreThoseCountedByHand) {
+  const FleetSizeSeries series = series_with({4, 0, 0, 4, 3, 1, 4, 0, 2, 0, 0, 0});
+  const FleetSizeStatistics statistics = FleetSizeStatistics::of({&series, 1});
   EXPECT_EQ(statistics.up.time, 6 * kMinute);
   EXPECT_THAT(statistics.up.whole, ElementsAre(4 * kMinute, kMinute));
   EXPECT_THAT(statistics.down.whole, ElementsAre(2 * kMinute, kMinute));
@@ -28,7 +28,7 @@ TEST(SeriesStatistics, AreThoseCountedByHand) {
   EXPECT_EQ(statistics.singles, 1);
   EXPECT_EQ(statistics.batch_lost / statistics.batch_exposed, 2 / 3.0);
 
-  const std::vector<Series> zones = {series_with({1, 1, 0, 0}), series_with({5, 5, 5, 0})};
+  const std::vector<FleetSizeSeries> zones = {series_with({1, 1, 0, 0}), series_with({5, 5, 5, 0})};
   EXPECT_NEAR(correlation_of(zones).value_or(0), 1 / std::sqrt(3), 1e-6);
 }
 

@@ -18,7 +18,7 @@ workloads: [{name: j, count: 2, runtime: 1h, gang: {roles: [{name: w, requests: 
 
 const Texts kTwice = {"--runs", "2"};
 
-std::string verdict_on(const json& variant, const std::string& metric) {
+std::string evaluate_objective(const json& variant, const std::string& metric) {
   for (const json& each : variant["verdicts"]) {
     if (each["metric"] == metric) return each["verdict"];
   }
@@ -34,15 +34,16 @@ TEST_F(Compare, GivesDifferencesVerdictsAndJobs) {
   EXPECT_EQ(three["delta"]["wait"]["mean"], -1800);
   EXPECT_EQ(three["deltaCi95"]["wait"]["mean"], 0);
   EXPECT_EQ(three["workloads"]["j"]["delta"]["wait"]["max"], -3600);
-  EXPECT_EQ(verdict_on(three, "wait.mean"), "better");
-  EXPECT_EQ(verdict_on(three, "cost.total"), "worse");
+  EXPECT_EQ(evaluate_objective(three, "wait.mean"), "better");
+  EXPECT_EQ(evaluate_objective(three, "cost.total"), "worse");
   EXPECT_EQ(three["jobs"].size(), 1);
   EXPECT_EQ(three["jobs"][0]["job"], "j-2");
-  EXPECT_EQ(verdict_on(result["variants"]["same"], "wait.mean"), "same");
+  EXPECT_EQ(evaluate_objective(result["variants"]["same"], "wait.mean"), "same");
   ASSERT_EQ(result["warnings"].size(), 1);
   EXPECT_THAT(result["warnings"][0], HasSubstr(R"(s.yaml:8: variant "same" changes nothing)"));
   EXPECT_THAT(ask("compare", body, kTwice).out, ContainsRegex("wait.mean +30m +0s +-30m +better"));
-  EXPECT_EQ(verdict_on(answer("compare", body, {"--runs", "1"})["variants"]["three"], "wait.mean"),
+  EXPECT_EQ(evaluate_objective(answer("compare", body, {"--runs", "1"})["variants"]["three"],
+                               "wait.mean"),
             "unknown");
 }
 
@@ -130,7 +131,7 @@ TEST_F(Compare, RefusesWhatCannotBeCompared) {
 }
 
 // Compares eight unqueued jobs, whose run times have a mean of an hour, with a variant of them.
-Contrast turnarounds_against(const Setting& setting, int repeat) {
+PairedDifference turnarounds_against(const Setting& setting, int repeat) {
   static const Inputs inputs = Inputs::parse(R"(apiVersion: muster/v1
 kind: Scenario
 scheduler: fifo
@@ -143,15 +144,16 @@ workloads: [{name: j, count: 8, runtime: {uniform: {min: 0s, max: 2h}}, gang: {r
   const Comparison comparison = compare(runner, {{.name = "other", .change = {.set = {setting}}}},
                                         {.seed = 3ULL * repeat, .runs = 3});
   const std::vector<std::string> metric = {"turnaround", "mean"};
-  return *std::ranges::find(comparison.variants[1].contrasts, metric,
-                            [](const Contrast& each) { return each.delta.path; });
+  return *std::ranges::find(comparison.variants[1].differences, metric,
+                            [](const PairedDifference& each) { return each.delta.path; });
 }
 
 // Of 200 intervals 190 should cover it, give or take 3.1. With 1.96 for Student's 4.3, 162 would.
 TEST(Intervals, CoverAKnownDifferenceNineteenTimesInTwenty) {
   int covering = 0;
   for (int repeat = 0; repeat < 200; ++repeat) {
-    const Sample delta = turnarounds_against({"workloads.j.runtime", "30m"}, repeat).delta.sample;
+    const SampleStatistics delta =
+        turnarounds_against({"workloads.j.runtime", "30m"}, repeat).delta.sample;
     covering += std::abs(*delta.mean() + 1800) <= *delta.ci95() ? 1 : 0;
   }
   RecordProperty("covering", covering);
@@ -163,8 +165,9 @@ TEST(Intervals, CoverAKnownDifferenceNineteenTimesInTwenty) {
 TEST(Intervals, SeldomCallNoiseAWin) {
   int called = 0;
   for (int repeat = 0; repeat < 60; ++repeat) {
-    const Difference finding = turnarounds_against({"workloads.j.name", "k"}, repeat).finding;
-    called += finding != Difference::kWithinNoise && finding != Difference::kNotProven ? 1 : 0;
+    const DifferenceKind finding = turnarounds_against({"workloads.j.name", "k"}, repeat).finding;
+    called +=
+        finding != DifferenceKind::kWithinNoise && finding != DifferenceKind::kNotProven ? 1 : 0;
   }
   EXPECT_LE(called, 2);
 }
@@ -173,7 +176,7 @@ TEST_F(Compare, CallsNoWaitBetterForJobsThatNeverStart) {
   const json result =
       answer("compare", kTwoJobs, Texts{"--variant", "none:nodePools.n.count=0"} + kTwice);
   EXPECT_LT(result["variants"]["none"]["delta"]["wait"]["mean"], 0);
-  EXPECT_EQ(verdict_on(result["variants"]["none"], "wait.mean"), "unknown");
+  EXPECT_EQ(evaluate_objective(result["variants"]["none"], "wait.mean"), "unknown");
 }
 
 TEST_F(Compare, RefusesItsJournalOnceAFileThatOnlyAVariantReadsHasChanged) {
@@ -196,7 +199,7 @@ TEST_F(Compare, CallsNoTurnaroundBetterForLosingTheLongJobs) {
                              Texts{"--set", "workloads.jobs.runtime={exponential: 30m}",
                                    "--variant", "cut:workloads.jobs.timeout=20m", "--runs", "10"});
   EXPECT_LT(result["variants"]["cut"]["delta"]["turnaround"]["mean"], 0);
-  EXPECT_EQ(verdict_on(result["variants"]["cut"], "turnaround.mean"), "unknown");
+  EXPECT_EQ(evaluate_objective(result["variants"]["cut"], "turnaround.mean"), "unknown");
 }
 
 }  // namespace

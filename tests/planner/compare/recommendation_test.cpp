@@ -174,7 +174,7 @@ TEST_F(Recommended, NeverCallsAnIntervalThatExcludesZeroNoise) {
     }
   }
   EXPECT_GT(excluding, 0);
-  EXPECT_EQ(verdict_of({.finding = Difference::kNotProven}), "not proven");
+  EXPECT_EQ(verdict_of({.finding = DifferenceKind::kNotProven}), "not proven");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Sets each rule by which `plan` saves trials against an exhaustive search, on seeded random
+// Checks each rule by which `plan` saves trials against an exhaustive search, on seeded random
 // problems.
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "import/experiments/experiment_reader.hpp"
 #include "import/inputs.hpp"
 #include "planner/search/plan.hpp"
-#include "planner/search/space.hpp"
+#include "planner/search/search_space.hpp"
 #include "tests/support/experiments.hpp"
 #include "tests/support/seeds.hpp"
 
@@ -104,30 +104,33 @@ class Pruning : public testing::TestWithParam<int> {
     TrialRunner runner({.derive = [&](const Change& change) { return inputs.scenario({}, change); },
                         .threads = 1});
     const PlanRequest request = read_plan(inputs.settings());
-    Space space(runner, request.vary, 1);
+    SearchSpace space(runner, request.vary, 1);
     const Criteria criteria{request.confidence, space.basis()};
     const auto run = [&](const Point& point, TrialSeries series) {
       series.change = space.change_at(point);
-      return Evidence::of(point, series.change, runner.measure(series), criteria);
+      return PointEvaluation::of(point, series.change, runner.measure(series), criteria);
     };
-    std::vector<Evidence> table;
-    for (const Point& point : space.window().points()) {
+    std::vector<PointEvaluation> table;
+    for (const Point& point : space.subgrid().points()) {
       SCOPED_TRACE(describe(space.change_at(point).set));
       table.push_back(run(point, {.runs = kExhaustiveRuns}));
-      check_bounds(space.size_up(point), table.back());
+      check_bounds(space.sizing_of(point), table.back());
       check_early_stop(run(point, {.may_stop = true}), run(point, {}));
     }
     const Plan plan = make_plan(runner, request, 1);
-    const auto planned = std::ranges::find(table, plan.best.evidence.point, &Evidence::point);
-    for (const Evidence& rival : table) {
-      if (rival.excess() > 0 || (plan.feasible && rival.cost_ratio(*planned) > 0.99)) continue;
-      // The table's few runs only screen, so that luck does not make a rival.
-      const Evidence sure = run(rival.point, {.seed = 1000, .runs = kRunsOfARival});
+    const auto planned =
+        std::ranges::find(table, plan.best.evidence.point, &PointEvaluation::point);
+    for (const PointEvaluation& challenger : table) {
+      if (challenger.excess() > 0 || (plan.feasible && challenger.cost_ratio(*planned) > 0.99))
+        continue;
+      // The table's few runs only screen, so that noise does not make a point look better than the
+      // plan.
+      const PointEvaluation sure = run(challenger.point, {.seed = 1000, .runs = kRunsOfARival});
       if (plan.feasible &&
           !is_clearly_cheaper(sure, run(planned->point, {.seed = 1000, .runs = kRunsOfARival})))
         continue;
       EXPECT_FALSE(passes_clearly(sure))
-          << describe(rival.set) << " passes and costs less than " << describe(planned->set)
+          << describe(challenger.set) << " passes and costs less than " << describe(planned->set)
           << (plan.feasible ? "" : ", the closest");
     }
   }
@@ -136,33 +139,34 @@ class Pruning : public testing::TestWithParam<int> {
   int ruled_out = 0;
 
  private:
-  // `plan` may give up a point with less room than three fifths of one run's deviation.
-  static bool passes_clearly(const Evidence& evidence) {
-    return std::ranges::all_of(evidence.readings, [](const Reading& each) {
-      return each.unmeasured.empty() && each.room() >= 0.6 * each.estimate.sample.deviation();
+  // `plan` may abandon a point whose slack is under three fifths of one run's standard deviation.
+  static bool passes_clearly(const PointEvaluation& evidence) {
+    return std::ranges::all_of(evidence.metrics, [](const ObjectiveMetric& each) {
+      return each.unmeasured.empty() && each.slack() >= 0.6 * each.estimate.sample.deviation();
     });
   }
 
   // By 1%, and by more than the 64 runs that `plan` spends on a saving could hide.
-  static bool is_clearly_cheaper(const Evidence& rival, const Evidence& planned) {
-    Sample saving;
-    for (std::size_t run = 0; run < rival.costs.size(); ++run)
-      saving.add(planned.costs[run] - rival.costs[run]);
+  static bool is_clearly_cheaper(const PointEvaluation& challenger,
+                                 const PointEvaluation& planned) {
+    SampleStatistics saving;
+    for (std::size_t run = 0; run < challenger.costs.size(); ++run)
+      saving.add(planned.costs[run] - challenger.costs[run]);
     return saving.mean() > 0.01 * planned.mean_cost() + 2.5 * saving.deviation() / std::sqrt(64);
   }
 
-  void check_bounds(const Sizing& sizing, const Evidence& evidence) {
+  void check_bounds(const Sizing& sizing, const PointEvaluation& evidence) {
     EXPECT_LE(sizing.least_cost, std::ranges::min(evidence.costs) * (1 + 1e-9));
     if (sizing.unmet == nullptr) return;
     ++ruled_out;
     EXPECT_GT(evidence.excess(), 0) << sizing.unmet->what;
   }
 
-  void check_early_stop(const Evidence& stoppable, const Evidence& whole) {
+  void check_early_stop(const PointEvaluation& stoppable, const PointEvaluation& whole) {
     if (!stoppable.stopped_by) return;
     ++stops;
-    const Reading& reading = whole.counterpart(*stoppable.stopped_by);
-    EXPECT_GT(reading.estimate.sample.mean(), EarlyStop::kHopeless * reading.objective.bound);
+    const ObjectiveMetric& metric = whole.matching_metric(*stoppable.stopped_by);
+    EXPECT_GT(metric.estimate.sample.mean(), EarlyStop::kStopFactor * metric.objective.bound);
   }
 };
 

@@ -155,7 +155,7 @@ TEST(ClusterAutoscaler, BootsTwiceForASparkJob) {
 }
 
 TEST(ClusterAutoscaler, DriversThatWaitForItsNodesAreNoDeadlock) {
-  // The timeout makes the run look, before the first scan.
+  // The timeout makes the run check for stuck jobs before the first scan.
   const auto deadlocks = [](const std::string& max) {
     return Play(autoscaled(
         elastic("p", "min: 1, max: " + max),

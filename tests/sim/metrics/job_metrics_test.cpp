@@ -53,7 +53,7 @@ TEST(Goodput, WeighsJobsByTheirGpus) {
   EXPECT_NEAR(run["goodput"], (3.0 + 1) / (3 + 1.5), 1e-12);
 }
 
-// Four pieces of an hour could run at once, and the node holds two.
+// Four independent pods of an hour could run at once, and the node holds two.
 TEST(Goodput, FallsForAJobThatRunsBelowItsFullSize) {
   const std::string batch =
       "workloads: [{name: j, runtime: 1h, batch: {completions: 4, requests: {cpu: 2}";

@@ -6,19 +6,20 @@
 
 namespace muster::page {
 
-// A level that changes over a run, kept as its mean over equal steps. The steps double in length
-// whenever the run outgrows them, so a series never grows, and all of one run share their steps.
-class Series {
+// A level that changes over a run, stored as its mean over equal time steps. The steps double in
+// length whenever the run outgrows them, so memory is bounded and all series of one run have the
+// same steps.
+class StepSeries {
  public:
   static constexpr std::size_t kMostSteps = 512;
 
   [[nodiscard]] static Millis step_for(Millis end);
 
-  // Calls come in order of time.
+  // Requires: calls come in order of time.
   void change(double by, Millis now);
-  void absorb(Series other, Millis now);
+  void absorb(StepSeries other, Millis now);
 
-  // One for each step; the last may be of a shorter time.
+  // The mean level in each step. The last step may be shorter.
   [[nodiscard]] std::vector<double> means(Millis end) const;
   // The level times milliseconds.
   [[nodiscard]] double integral(Millis end) const;

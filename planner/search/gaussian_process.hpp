@@ -7,13 +7,13 @@ namespace muster::planning {
 
 // A response surface: Gaussian-process regression with a linear trend and a Matérn kernel, whose
 // scales are chosen by marginal likelihood.
-class Surface {
+class GaussianProcess {
  public:
   struct Observation {
     // The first coordinate has a length scale of its own.
     std::vector<double> at;
     double value = 0;
-    // The runs that it is the mean of.
+    // The number of runs that `value` is the mean of.
     int weight = 1;
   };
 
@@ -22,8 +22,8 @@ class Surface {
     double deviation = 0;
   };
 
-  // `spread` is how much the values are thought to vary before any has been seen.
-  Surface(const std::vector<Observation>& observations, double spread);
+  // `spread` is the prior standard deviation of the values.
+  GaussianProcess(const std::vector<Observation>& observations, double spread);
 
   [[nodiscard]] Prediction at(const std::vector<double>& features) const;
 
@@ -36,7 +36,7 @@ class Surface {
 
   struct Fit {
     Scales scales;
-    // The lower Cholesky factor of the kernel matrix, and the values divided by it.
+    // The lower Cholesky factor L of the kernel matrix, and the solution x of L x = values.
     Eigen::MatrixXd factor;
     Eigen::VectorXd whitened;
     double variance = 0;

@@ -1,4 +1,4 @@
-#include "planner/search/bounds.hpp"
+#include "planner/search/capacity_bounds.hpp"
 
 #include <fmt/format.h>
 
@@ -16,8 +16,8 @@ namespace muster::planning {
 namespace {
 
 constexpr std::size_t kMostSampledJobs = 1'000'000;
-// One seed's jobs can be far from typical, as where they come in a few large bursts. So further
-// seeds are sampled, until one of these is reached.
+// One seed's jobs can be far from typical, as when they come in a few large bursts. So further
+// seeds are sampled until one of these two limits is reached.
 constexpr std::size_t kMostSampledSeeds = 8;
 constexpr std::size_t kJobsThatAreTypical = 50'000;
 
@@ -27,14 +27,14 @@ struct SampledJob {
   const JobPlan* plan;
   Millis submitted;
   Millis runtime;
-  // Jobs that chance brings together share this.
+  // Jobs of one random burst have the same value.
   std::size_t burst;
 };
 
-// What an objective allows: this share of the jobs may be served at any time, and the others at
-// most this much later than at once.
-struct Leeway {
-  double excused = 0;
+// What an objective allows: `exempt` jobs may be served at any time, and the others at most `delay`
+// late.
+struct Allowance {
+  double exempt = 0;
   double delay = 0;
 };
 
@@ -55,9 +55,10 @@ bool within(const PoolSet& inner, const PoolSet& outer) {
   return std::ranges::equal(inner, outer, [](bool in, bool out) { return !in || out; });
 }
 
-class Bounder {
+// Computes the capacity bounds from the jobs of one seed.
+class BoundCalculator {
  public:
-  Bounder(const CompiledScenario& compiled, std::uint64_t seed)
+  BoundCalculator(const CompiledScenario& compiled, std::uint64_t seed)
       : compiled_(&compiled), loses_pods_(can_lose_pods(compiled)) {
     for (const JobPlan& plan : compiled.plans()) {
       for (const RolePlan& role : plan.roles) pools_of_.try_emplace(role.cls, usable_pools(role));
@@ -69,8 +70,8 @@ class Bounder {
 
   [[nodiscard]] std::size_t jobs() const { return jobs_.size(); }
 
-  [[nodiscard]] std::vector<Minimum> load() const {
-    std::vector<Minimum> load;
+  [[nodiscard]] std::vector<MinimumCapacity> load() const {
+    std::vector<MinimumCapacity> load;
     add_hours(load, {}, [](const SampledJob& job, const RolePlan& role) {
       const auto& completions = job.plan->job_template->completions;
       const int pods = completions && role.replicas > 0 ? completions->count : role.replicas;
@@ -79,17 +80,17 @@ class Bounder {
     return load;
   }
 
-  [[nodiscard]] std::vector<Minimum> least() const {
-    std::vector<Minimum> least;
+  [[nodiscard]] std::vector<MinimumCapacity> least() const {
+    std::vector<MinimumCapacity> least;
     // A script can add nodes, or open them to other pods.
     if (!compiled_->scenario().events.empty()) return least;
-    // The jobs that an objective excuses are a share of all, so all must have been counted.
+    // The exempt jobs are a share of all jobs, so the sample must not have been truncated.
     const bool counted = jobs_.size() < kMostSampledJobs;
-    for (const UpperBound& upper_bound : ceilings_of(*compiled_)) {
-      if (upper_bound.family == "wait" || upper_bound.family == "queued") {
+    for (const UpperBound& upper_bound : upper_bounds_of(*compiled_)) {
+      if (upper_bound.metric_group == "wait" || upper_bound.metric_group == "queued") {
         add_gangs(least, upper_bound);
         if (counted) add_hours_for_waits(least, upper_bound);
-      } else if (counted && upper_bound.family == "jobs" &&
+      } else if (counted && upper_bound.metric_group == "jobs" &&
                  upper_bound.statistic == "lateFraction") {
         add_hours_for_deadlines(least, upper_bound);
       }
@@ -143,20 +144,21 @@ class Bounder {
   }
 
   // No objective on waits is met if a job never starts.
-  void add_gangs(std::vector<Minimum>& requirements, const UpperBound& upper_bound) const {
+  void add_gangs(std::vector<MinimumCapacity>& requirements, const UpperBound& upper_bound) const {
     std::vector<bool> seen(compiled_->plans().size());
-    std::map<std::vector<double>, Minimum> largest;
+    std::map<std::vector<double>, MinimumCapacity> largest;
     for (const SampledJob& job : jobs_) {
       if (!counts_for(upper_bound, job) || seen[job.plan->index]) continue;
       seen[job.plan->index] = true;
       for (const RolePlan& role : job.plan->roles) {
-        Minimum gang{.needed = static_cast<double>(pods_needed(*job.plan, role))};
+        MinimumCapacity gang{.needed = static_cast<double>(pods_needed(*job.plan, role))};
         for (const PoolPlan& pool : compiled_->pools()) {
           gang.per_node.push_back(pods_per_node(role, pool));
         }
         gang.what = fmt::format("a job of {} needs room for {} of its {} pods at once",
                                 job.plan->workload->name, gang.needed, role.role->name);
-        if (Minimum& known = largest[gang.per_node]; gang.needed > known.needed) known = gang;
+        if (MinimumCapacity& known = largest[gang.per_node]; gang.needed > known.needed)
+          known = gang;
       }
     }
     for (const auto& [per_node, gang] : largest) {
@@ -178,44 +180,47 @@ class Bounder {
     return has_known_work(plan) && !times_out && !loses_pods_ && !plan.reports_readiness;
   }
 
-  void add_hours_for_waits(std::vector<Minimum>& requirements,
+  void add_hours_for_waits(std::vector<MinimumCapacity>& requirements,
                            const UpperBound& upper_bound) const {
     const double bound = std::max(0.0, upper_bound.objective->bound) * kSecond;
     const std::optional<double> tail = tail_of(upper_bound.statistic);
-    Leeway leeway{tail.value_or(0), bound};
+    Allowance allowance{tail.value_or(0), bound};
     if (!tail && bound > 0) {
-      // Under a mean of `bound`, at most bound / delay of the jobs wait longer than any delay.
-      leeway.delay = std::sqrt(bound * static_cast<double>(horizon_));
-      leeway.excused = bound / leeway.delay;
+      // Markov's inequality: with a mean wait of `bound`, a share of at most bound / delay of the
+      // jobs waits longer than `delay`.
+      allowance.delay = std::sqrt(bound * static_cast<double>(horizon_));
+      allowance.exempt = bound / allowance.delay;
     }
-    leeway.excused *= jobs_under(upper_bound);
+    allowance.exempt *= jobs_under(upper_bound);
     std::vector<bool> steady;
     for (const JobPlan& plan : compiled_->plans()) steady.push_back(runs_through(plan));
-    add_hours(requirements, leeway, [&](const SampledJob& job, const RolePlan& role) {
+    add_hours(requirements, allowance, [&](const SampledJob& job, const RolePlan& role) {
       if (!counts_for(upper_bound, job) || !steady[job.plan->index]) return 0.0;
       const Millis in_time = std::min(job.runtime, horizon_ - job.submitted);
       return pods_needed(*job.plan, role) * static_cast<double>(in_time);
     });
   }
 
-  void add_hours_for_deadlines(std::vector<Minimum>& requirements,
+  void add_hours_for_deadlines(std::vector<MinimumCapacity>& requirements,
                                const UpperBound& upper_bound) const {
-    Leeway leeway{.excused = upper_bound.objective->bound * jobs_under(upper_bound)};
+    Allowance allowance{.exempt = upper_bound.objective->bound * jobs_under(upper_bound)};
     for (const JobPlan& plan : compiled_->plans()) {
       const auto deadline = static_cast<double>(plan.workload->policy.deadline.value_or(0));
-      if (upper_bound.plans[plan.index]) leeway.delay = std::max(leeway.delay, deadline);
+      if (upper_bound.plans[plan.index]) allowance.delay = std::max(allowance.delay, deadline);
     }
-    add_hours(requirements, leeway, [&](const SampledJob& job, const RolePlan& role) {
+    add_hours(requirements, allowance, [&](const SampledJob& job, const RolePlan& role) {
       const bool due = counts_for(upper_bound, job) && job.plan->workload->policy.deadline &&
                        has_known_work(*job.plan);
       return due ? pods_needed(*job.plan, role) * static_cast<double>(job.runtime) : 0;
     });
   }
 
-  // For each set of pools that some pods are confined to, and each resource. `pod_time` gives the
-  // pod-milliseconds that a role of a job must have by the horizon and the leeway's delay.
+  // Adds a constraint for each resource and each set of pools that some pods are confined to.
+  // `pod_time` gives the pod-milliseconds that a role of a job must get by the horizon plus the
+  // allowed delay.
   template <typename PodTime>
-  void add_hours(std::vector<Minimum>& requirements, Leeway leeway, PodTime pod_time) const {
+  void add_hours(std::vector<MinimumCapacity>& requirements, Allowance allowance,
+                 PodTime pod_time) const {
     std::set<PoolSet> sets = {PoolSet(compiled_->pools().size(), true)};
     for (const auto& [cls, pools] : pools_of_) sets.insert(pools);
     for (const PoolSet& pools : sets) {
@@ -236,19 +241,20 @@ class Bounder {
           }
         }
         const double mean =
-            due_work(works, leeway) / (static_cast<double>(horizon_) + leeway.delay);
+            due_work(works, allowance) / (static_cast<double>(horizon_) + allowance.delay);
         if (mean > 0) requirements.push_back(requirement_for(mean, resource, pools));
       }
     }
   }
 
-  // The largest jobs are the ones excused, and another seed may bring three deviations less.
-  [[nodiscard]] double due_work(const std::vector<double>& works, Leeway leeway) const {
-    const auto excused =
-        std::clamp(std::ceil(leeway.excused), 0.0, static_cast<double>(works.size()));
+  // A lower bound on the work that is due: the largest jobs are taken to be the exempt ones, and
+  // three standard deviations are subtracted, as another seed may bring less.
+  [[nodiscard]] double due_work(const std::vector<double>& works, Allowance allowance) const {
+    const auto exempt =
+        std::clamp(std::ceil(allowance.exempt), 0.0, static_cast<double>(works.size()));
     std::vector<std::size_t> jobs(works.size());
     std::iota(jobs.begin(), jobs.end(), 0);
-    const auto due = jobs.end() - static_cast<std::ptrdiff_t>(excused);
+    const auto due = jobs.end() - static_cast<std::ptrdiff_t>(exempt);
     std::ranges::nth_element(jobs, due, {}, [&](std::size_t job) { return works[job]; });
     std::vector<double> bursts(works.size());
     for (const std::size_t job : std::span(jobs.begin(), due))
@@ -257,13 +263,14 @@ class Bounder {
     return std::accumulate(bursts.begin(), bursts.end(), 0.0) - 3 * std::sqrt(squares);
   }
 
-  [[nodiscard]] Minimum requirement_for(double mean, ResourceId resource,
-                                        const PoolSet& pools) const {
+  [[nodiscard]] MinimumCapacity requirement_for(double mean, ResourceId resource,
+                                                const PoolSet& pools) const {
     const std::string& name = compiled_->resources().name(resource);
     const double unit = resource == kCpu ? 1000 : is_bytes(name) ? 1 << 30 : 1;
-    Minimum hours{.needed = mean,
-                  .what = fmt::format("the work that is due takes at least {:.1f}{} {} on average",
-                                      mean / unit, is_bytes(name) ? "Gi" : "", name)};
+    MinimumCapacity hours{
+        .needed = mean,
+        .what = fmt::format("the work that is due takes at least {:.1f}{} {} on average",
+                            mean / unit, is_bytes(name) ? "Gi" : "", name)};
     for (std::size_t pool = 0; pool < pools.size(); ++pool) {
       const auto amount = static_cast<double>(compiled_->pools()[pool].allocatable[resource]);
       hours.per_node.push_back(pools[pool] ? amount : 0);
@@ -280,24 +287,26 @@ class Bounder {
 
 }  // namespace
 
-double Minimum::supplied_by(std::span<const int> nodes) const {
+double MinimumCapacity::supplied_by(std::span<const int> nodes) const {
   return std::inner_product(per_node.begin(), per_node.end(), nodes.begin(), 0.0);
 }
 
-Bounds Bounds::of(const CompiledScenario& compiled, std::uint64_t seed) {
-  Bounds bounds;
+CapacityBounds CapacityBounds::of(const CompiledScenario& compiled, std::uint64_t seed) {
+  CapacityBounds bounds;
   for (std::size_t jobs = 0;
        jobs < kJobsThatAreTypical && bounds.least.size() < kMostSampledSeeds;) {
-    const Bounder bounder(compiled, seed + bounds.least.size());
-    if (bounds.least.empty()) bounds.load = bounder.load();
-    bounds.least.push_back(bounder.least());
-    jobs += bounder.jobs();
+    const BoundCalculator calculator(compiled, seed + bounds.least.size());
+    if (bounds.least.empty()) bounds.load = calculator.load();
+    bounds.least.push_back(calculator.least());
+    jobs += calculator.jobs();
   }
   return bounds;
 }
 
-const Minimum* Bounds::unmet_by(std::span<const int> nodes) const {
-  const auto is_unmet = [&](const Minimum& each) { return each.supplied_by(nodes) < each.needed; };
+const MinimumCapacity* CapacityBounds::unmet_by(std::span<const int> nodes) const {
+  const auto is_unmet = [&](const MinimumCapacity& each) {
+    return each.supplied_by(nodes) < each.needed;
+  };
   const auto falls_short = [&](const auto& of_seed) {
     return std::ranges::any_of(of_seed, is_unmet);
   };

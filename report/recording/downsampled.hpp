@@ -5,12 +5,12 @@
 
 namespace muster::page {
 
-// Every item, or past a limit every second, fourth or eighth.
+// Keeps every item up to a limit, and beyond it every second, fourth, eighth and so on.
 template <typename Item>
-class Thinned {
+class Downsampled {
  public:
   // Requires: `most` is even.
-  explicit Thinned(std::size_t most) : most_(most) {}
+  explicit Downsampled(std::size_t most) : most_(most) {}
 
   void add(Item item) {
     if (seen_++ % stride_ != 0) return;
@@ -23,7 +23,7 @@ class Thinned {
   }
 
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
-  // One in so many is kept.
+  // One item in this many is kept.
   [[nodiscard]] std::int64_t stride() const { return stride_; }
 
  private:

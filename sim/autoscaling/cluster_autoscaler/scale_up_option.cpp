@@ -1,4 +1,4 @@
-#include "sim/autoscaling/cluster_autoscaler/expansion.hpp"
+#include "sim/autoscaling/cluster_autoscaler/scale_up_option.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,21 +20,22 @@ double cpu_and_memory_of(const Amounts& whole, const Amounts& part) {
   return fraction_of(whole, part, kCpu) + fraction_of(whole, part, kMemory);
 }
 
-// First fit, from the pod that takes the most of a node down.
-Expansion pack(const Demand& demand, ClusterSnapshot& snapshot, std::size_t pool,
-               const PoolPlan& plan, int most_nodes) {
+// First-fit decreasing, by the share of a node's CPU and memory that a pod takes.
+ScaleUpOption pack(const Demand& demand, ClusterSnapshot& snapshot, std::size_t pool,
+                   const PoolPlan& plan, int most_nodes) {
   struct NewNode {
     Amounts room;
     std::vector<ClassId> pods;
   };
   const Catalog& catalog = snapshot.cluster().catalog();
   std::vector<std::pair<ClassId, int>> order(demand.begin(), demand.end());
-  std::erase_if(order, [&](const auto& entry) { return !snapshot.suits(entry.first, pool); });
+  std::erase_if(order,
+                [&](const auto& entry) { return !snapshot.fits_new_node(entry.first, pool); });
   std::ranges::stable_sort(order, std::greater(), [&](const auto& entry) {
     return cpu_and_memory_of(plan.allocatable, catalog[entry.first].request);
   });
 
-  Expansion expansion{.pool = pool, .requested = Amounts::Zero(plan.room.size())};
+  ScaleUpOption option{.pool = pool, .requested = Amounts::Zero(plan.room.size())};
   std::vector<NewNode> nodes;
   for (auto [cls, pods] : order) {
     const Amounts& request = catalog[cls].request;
@@ -44,25 +45,26 @@ Expansion pack(const Demand& demand, ClusterSnapshot& snapshot, std::size_t pool
            --pods) {
         node.room -= request;
         node.pods.push_back(cls);
-        expansion.requested += request;
-        ++expansion.pods;
+        option.requested += request;
+        ++option.pods;
       }
     }
   }
-  expansion.nodes = static_cast<int>(nodes.size());
-  return expansion;
+  option.nodes = static_cast<int>(nodes.size());
+  return option;
 }
 
-// The price expander likes nodes that double in size as the cluster triples.
+// The price expander's preferred node size, which doubles each time the cluster about triples.
 double preferred_cores(std::size_t nodes) {
   double cores = 1;
   for (const std::size_t most : {2, 6, 20, 60, 200}) cores *= nodes > most ? 2 : 1;
   return cores;
 }
 
-// The price of the nodes over the worth of the pods, at Google's rates for cores, memory and GPUs,
-// times a penalty for an unfitting size which fades as more nodes are added.
-double price_score(const Expansion& option, const PoolPlan& plan, const Cluster& cluster) {
+// The price expander's score: the nodes' price over the pods' value at Google's rates for cores,
+// memory and GPUs, times a penalty for being off the preferred size. The penalty fades as the
+// option adds more nodes.
+double price_score(const ScaleUpOption& option, const PoolPlan& plan, const Cluster& cluster) {
   constexpr double kGibibyte = 1 << 30;
   const auto worth = [](double cores, double gibibytes, double gpus) {
     return cores * 0.033174 + gibibytes * 0.004446 + gpus * 0.7;
@@ -71,18 +73,18 @@ double price_score(const Expansion& option, const PoolPlan& plan, const Cluster&
   const Eigen::ArrayXd asked = option.requested.cast<double>();
   const double pods =
       worth(asked[kCpu] / 1000, asked[kMemory] / kGibibyte, gpu == kNoResource ? 0 : asked[gpu]);
-  const double steadier = worth(0.5, 500.0 / 1024, 0);
+  const double stabiliser = worth(0.5, 500.0 / 1024, 0);
   const double size = std::max(1.0, static_cast<double>(plan.capacity[kCpu])) / 1000 /
                       preferred_cores(cluster.nodes().count());
   double unfitness =
       (std::max(size, 1 / size) - 1) * (1 - std::tanh((option.nodes - 1) / 15.0)) + 1;
   if (gpu != kNoResource && plan.allocatable[gpu] > 0) unfitness = 1000;
-  return unfitness * (plan.pool->price_per_hour.value_or(0) * option.nodes + steadier) /
-         (pods + steadier);
+  return unfitness * (plan.pool->price_per_hour.value_or(0) * option.nodes + stabiliser) /
+         (pods + stabiliser);
 }
 
-// The lower the better.
-double score(Expander expander, const Expansion& option, const PoolPlan& plan,
+// A lower score is better.
+double score(Expander expander, const ScaleUpOption& option, const PoolPlan& plan,
              const Cluster& cluster) {
   switch (expander) {
     case Expander::kLeastWaste:
@@ -103,30 +105,31 @@ double score(Expander expander, const Expansion& option, const PoolPlan& plan,
 
 }  // namespace
 
-std::optional<Expansion> best_expansion(const Demand& demand, ClusterSnapshot& snapshot,
-                                        const Census& census, const CompiledScenario& compiled,
-                                        RandomStream ties) {
+std::optional<ScaleUpOption> best_scale_up_option(const Demand& demand, ClusterSnapshot& snapshot,
+                                                  const Census& census,
+                                                  const CompiledScenario& compiled,
+                                                  RandomStream ties) {
   const ClusterAutoscalerSettings& settings = compiled.scenario().autoscaling.cluster_autoscaler;
   const int cluster_room =
       settings.max_nodes_total - std::accumulate(census.sizes.begin(), census.sizes.end(), 0);
-  std::vector<Expansion> options;
+  std::vector<ScaleUpOption> options;
   for (std::size_t pool = 0; pool < census.sizes.size() && !demand.empty(); ++pool) {
     const PoolPlan& plan = compiled.pools()[pool];
     const int room = std::min({plan.pool->max.value_or(0) - census.sizes[pool], cluster_room,
                                census.obtainable[pool], kMostNodesInAScaleUp});
     if (room <= 0) continue;
-    if (Expansion option = pack(demand, snapshot, pool, plan, room); option.nodes > 0)
+    if (ScaleUpOption option = pack(demand, snapshot, pool, plan, room); option.nodes > 0)
       options.push_back(std::move(option));
   }
   if (options.empty()) return std::nullopt;
 
   for (const Expander expander : settings.expanders) {
     if (expander == Expander::kRandom) break;
-    const auto rate = [&](const Expansion& option) {
+    const auto rate = [&](const ScaleUpOption& option) {
       return score(expander, option, compiled.pools()[option.pool], snapshot.cluster());
     };
     const double best = rate(*std::ranges::min_element(options, {}, rate));
-    std::erase_if(options, [&](const Expansion& option) { return rate(option) > best; });
+    std::erase_if(options, [&](const ScaleUpOption& option) { return rate(option) > best; });
   }
   return options[ties() % options.size()];
 }

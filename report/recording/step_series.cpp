@@ -1,18 +1,18 @@
-#include "report/recording/series.hpp"
+#include "report/recording/step_series.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 namespace muster::page {
 
-Millis Series::step_for(Millis end) {
-  // Doubled, it comes to whole minutes.
+Millis StepSeries::step_for(Millis end) {
+  // Repeated doubling of this step reaches whole minutes.
   Millis step = kMinute / 32;
   while (step * Millis{kMostSteps} < end) step *= 2;
   return step;
 }
 
-void Series::advance(Millis now) {
+void StepSeries::advance(Millis now) {
   for (; step_ * Millis{kMostSteps} < now; step_ *= 2) {
     std::vector<double> pairs((integrals_.size() + 1) / 2);
     for (std::size_t i = 0; i < integrals_.size(); ++i) pairs[i / 2] += integrals_[i];
@@ -27,19 +27,19 @@ void Series::advance(Millis now) {
   }
 }
 
-void Series::change(double by, Millis now) {
+void StepSeries::change(double by, Millis now) {
   advance(now);
   level_ += by;
 }
 
-void Series::absorb(Series other, Millis now) {
+void StepSeries::absorb(StepSeries other, Millis now) {
   other.advance(now);
   change(other.level_, now);
   std::ranges::transform(integrals_, other.integrals_, integrals_.begin(), std::plus());
 }
 
-std::vector<double> Series::means(Millis end) const {
-  Series whole = *this;
+std::vector<double> StepSeries::means(Millis end) const {
+  StepSeries whole = *this;
   whole.advance(end);
   Millis left = end;
   for (double& each : whole.integrals_) {
@@ -49,7 +49,7 @@ std::vector<double> Series::means(Millis end) const {
   return whole.integrals_;
 }
 
-double Series::integral(Millis end) const {
+double StepSeries::integral(Millis end) const {
   return std::accumulate(integrals_.begin(), integrals_.end(),
                          level_ * static_cast<double>(end - since_));
 }

@@ -1,4 +1,4 @@
-#include "planner/search/space.hpp"
+#include "planner/search/search_space.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
-#include "planner/search/evidence.hpp"
+#include "planner/search/point_evaluation.hpp"
 
 namespace muster::planning {
 namespace {
@@ -30,7 +30,7 @@ Millis shortest_run(const Scenario& scenario) {
 
 }  // namespace
 
-Space::Space(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed)
+SearchSpace::SearchSpace(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed)
     : runner_(&runner), variables_(std::move(variables)), seed_(seed) {
   std::set<std::string> paths;
   for (const Variable& variable : variables_) {
@@ -39,13 +39,14 @@ Space::Space(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t
     }
     axes_.push_back(axis_of(variable));
   }
-  // Reading the families shows which pools are spot, and which cost is fair to them all.
-  for (const Point& point : window().points()) family_of(point);
+  // Loading every configuration shows which pools are spot, and which cost basis is fair to them
+  // all.
+  for (const Point& point : subgrid().points()) configuration_of(point);
   chooser_.include(*runner.compiled({}));
   basis_ = chooser_.basis();
 }
 
-Space::Axis Space::axis_of(const Variable& variable) {
+SearchSpace::Axis SearchSpace::axis_of(const Variable& variable) {
   const Path path = parse_path(variable.path, variable.origin);
   const std::string& top = path.front().name;
   if (top == "objectives" || top == "plan" || top == "variants" || top == "growth") {
@@ -70,13 +71,13 @@ Space::Axis Space::axis_of(const Variable& variable) {
   return axis;
 }
 
-Window Space::window() const {
+Subgrid SearchSpace::subgrid() const {
   std::vector<bool> cheap(axes_.size());
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) cheap[axis] = sizes_a_pool(axis);
   return {variables_, cheap};
 }
 
-Change Space::change_at(const Point& point) const {
+Change SearchSpace::change_at(const Point& point) const {
   Change change;
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     change.set.push_back(variables_[axis].at(point[axis]));
@@ -84,11 +85,11 @@ Change Space::change_at(const Point& point) const {
   return change;
 }
 
-Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
+SearchSpace::Pool SearchSpace::pool_of(const Scenario& scenario, std::size_t index) {
   const NodePool& pool = scenario.pools[index];
   // A market or a script can take nodes away, and off the bill.
   const bool sure = !pool.market && scenario.events.empty();
-  const bool scales = pool.max && scenario.autoscaling.kind != Autoscaling::Kind::kNone;
+  const bool scales = scenario.autoscaling.scales(pool);
   Pool terms{pool.count, pool.max.value_or(limits::kNodes), scales, pool.price_per_hour.value_or(0),
              sure};
   if (scales && !pool.price_per_hour) {
@@ -115,31 +116,34 @@ Space::Pool Space::terms_of(const Scenario& scenario, std::size_t index) {
   return terms;
 }
 
-// A family is read at its least min and its greatest max, which agree if any do.
-const Space::Family& Space::family_of(Point point) {
+// A configuration is compiled with each min at its lowest and each max at its highest, which is
+// valid if any sizes are.
+const SearchSpace::Configuration& SearchSpace::configuration_of(Point point) {
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     if (!sizes_a_pool(axis)) continue;
     point[axis] = axes_[axis].size == Size::kMin ? 0 : variables_[axis].size() - 1;
   }
-  if (const auto known = families_.find(point); known != families_.end()) return known->second;
+  if (const auto known = configurations_.find(point); known != configurations_.end())
+    return known->second;
   const auto compiled = runner_->compiled(change_at(point));
-  Family family{.bounds = Bounds::of(*compiled, seed_),
-                .shortest_run_hours = to_hours(shortest_run(compiled->scenario()))};
+  Configuration configuration{.bounds = CapacityBounds::of(*compiled, seed_),
+                              .shortest_run_hours = to_hours(shortest_run(compiled->scenario()))};
   chooser_.include(*compiled);
   for (std::size_t index = 0; index < compiled->scenario().pools.size(); ++index) {
-    family.pools.push_back(terms_of(compiled->scenario(), index));
+    configuration.pools.push_back(pool_of(compiled->scenario(), index));
   }
   autoscaled_pools_ =
-      std::max(autoscaled_pools_, std::ranges::count_if(family.pools, &Pool::scales));
-  return families_[point] = std::move(family);
+      std::max(autoscaled_pools_, std::ranges::count_if(configuration.pools, &Pool::scales));
+  return configurations_[point] = std::move(configuration);
 }
 
-Sizing Space::size_up(const Point& point) {
-  const Family& family = family_of(point);
-  Sizing sizing{.cover = HUGE_VAL};
-  const double hours = basis_ == CostBasis::kWindow ? kHoursPerMonth : family.shortest_run_hours;
+Sizing SearchSpace::sizing_of(const Point& point) {
+  const Configuration& configuration = configuration_of(point);
+  Sizing sizing{.supply_ratio = HUGE_VAL};
+  const double hours =
+      basis_ == CostBasis::kWindow ? kHoursPerMonth : configuration.shortest_run_hours;
   std::vector<int> nodes;
-  for (const Pool& pool : family.pools) {
+  for (const Pool& pool : configuration.pools) {
     int least = pool.least;
     int most = pool.most;
     for (const std::size_t axis : pool.sized_by) {
@@ -147,20 +151,20 @@ Sizing Space::size_up(const Point& point) {
     }
     sizing.valid &= least <= most;
     if (!pool.scales) most = least;
-    sizing.elastic |= pool.scales;
-    sizing.rate += pool.price * (least / 2.0 + most / 2.0);
+    sizing.autoscaled |= pool.scales;
+    sizing.hourly_price += pool.price * (least / 2.0 + most / 2.0);
     sizing.least_cost += pool.steady ? pool.price * least * hours : 0;
     nodes.push_back(most);
   }
-  for (const Minimum& load : family.bounds.load) {
-    sizing.cover = std::min(sizing.cover, load.supplied_by(nodes) / load.needed);
+  for (const MinimumCapacity& load : configuration.bounds.load) {
+    sizing.supply_ratio = std::min(sizing.supply_ratio, load.supplied_by(nodes) / load.needed);
   }
-  sizing.unmet = family.bounds.unmet_by(nodes);
+  sizing.unmet = configuration.bounds.unmet_by(nodes);
   return sizing;
 }
 
-std::vector<double> Space::features(const Point& point) {
-  std::vector<double> features = {std::log(std::clamp(size_up(point).cover, 1e-3, 1e3))};
+std::vector<double> SearchSpace::features(const Point& point) {
+  std::vector<double> features = {std::log(std::clamp(sizing_of(point).supply_ratio, 1e-3, 1e3))};
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     const int size = variables_[axis].size();
     if (variables_[axis].ordered) {
@@ -175,7 +179,7 @@ std::vector<double> Space::features(const Point& point) {
   return features;
 }
 
-Point Space::sized_as_today(Point point) const {
+Point SearchSpace::sized_as_today(Point point) const {
   const auto today = runner_->compiled({});
   const std::vector<NodePool>& pools = today->scenario().pools;
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
@@ -192,10 +196,10 @@ Point Space::sized_as_today(Point point) const {
   return point;
 }
 
-std::optional<Point> Space::moved(Point point, std::size_t axis, int steps) {
+std::optional<Point> SearchSpace::moved(Point point, std::size_t axis, int steps) {
   point[axis] += steps;
   if (point[axis] < 0 || point[axis] >= variables_[axis].size()) return std::nullopt;
-  return size_up(point).valid ? std::optional(point) : std::nullopt;
+  return sizing_of(point).valid ? std::optional(point) : std::nullopt;
 }
 
 }  // namespace muster::planning

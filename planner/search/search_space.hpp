@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "planner/cost_basis.hpp"
-#include "planner/search/bounds.hpp"
-#include "planner/search/window.hpp"
+#include "planner/search/capacity_bounds.hpp"
+#include "planner/search/subgrid.hpp"
 #include "planner/trials/trial_runner.hpp"
 
 namespace muster::planning {
@@ -17,55 +17,55 @@ namespace muster::planning {
 struct Sizing {
   // False where a pool's min would exceed its max.
   bool valid = true;
-  // Whether an autoscaler has a say in the cost.
-  bool elastic = false;
-  // The price of an hour, with autoscaled pools half full.
-  double rate = 0;
-  // No run costs less, in the terms of Evidence::costs.
+  // Whether any pool is autoscaled, which makes the cost depend on the run.
+  bool autoscaled = false;
+  // The price of an hour, with each autoscaled pool midway between its min and max.
+  double hourly_price = 0;
+  // A lower bound on the cost of any run, in the unit of PointEvaluation::costs.
   double least_cost = 0;
   // Supply over mean demand, for the scarcest resource.
-  double cover = 1;
-  // A bound that it breaks. It lives as long as the space.
-  const Minimum* unmet = nullptr;
+  double supply_ratio = 1;
+  // A capacity bound that the point breaks, or null. It lives as long as the search space.
+  const MinimumCapacity* unmet = nullptr;
 };
 
 // The grid of a plan's variables.
 //
-// Most variables size a pool. Points that differ only in those form a family, whose inputs are read
-// once; the rest is arithmetic, so thousands of points can be judged from one large trace.
-class Space {
+// Most variables size a pool. Points that differ only in those share a Configuration, whose inputs
+// are read once. The rest is arithmetic, so thousands of points can be sized from one large trace.
+class SearchSpace {
  public:
   // Throws InputError for a variable that cannot be planned.
-  Space(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed);
+  SearchSpace(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed);
 
   [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
   [[nodiscard]] CostBasis basis() const { return basis_; }
   [[nodiscard]] std::string short_window() const { return chooser_.short_window(); }
-  [[nodiscard]] Window window() const;
+  [[nodiscard]] Subgrid subgrid() const;
   [[nodiscard]] Change change_at(const Point& point) const;
-  [[nodiscard]] Sizing size_up(const Point& point);
-  // Coordinates in which near points behave alike. The first measures the cover.
+  [[nodiscard]] Sizing sizing_of(const Point& point);
+  // The point's inputs to the Gaussian processes. The first is the log of the supply ratio.
   [[nodiscard]] std::vector<double> features(const Point& point);
 
   // Whether the variable is a pool's count, min or max; and if so, whether that is ever a spot
   // pool.
   [[nodiscard]] bool sizes_a_pool(std::size_t axis) const { return axes_[axis].size != Size::kNo; }
   [[nodiscard]] bool sizes_spot(std::size_t axis) const { return axes_[axis].spot; }
-  // Whether it is the max of the only pool that is autoscaled, and more of it saves nothing. In a
-  // whole run it can: other nodes stand idle for less long.
+  // Whether the variable is the max of the only autoscaled pool, and raising it saves nothing. If
+  // the cost is that of a whole run it can save, because other nodes are idle for less long.
   [[nodiscard]] bool caps_the_autoscaler(std::size_t axis) const {
     return axes_[axis].size == Size::kMax && autoscaled_pools_ == 1 && basis_ == CostBasis::kWindow;
   }
   // The point with each pool's size as near as the grid allows to the unchanged scenario's.
   [[nodiscard]] Point sized_as_today(Point point) const;
-  // The point that many values further along an axis, if there is such a one.
+  // The point `steps` values further along an axis, if it exists and is valid.
   [[nodiscard]] std::optional<Point> moved(Point point, std::size_t axis, int steps);
 
  private:
   enum class Size : std::uint8_t { kNo, kCount, kMin, kMax };
 
   struct Axis {
-    // Nothing unless its path leads into a pool.
+    // Unset unless the variable's path leads into a pool.
     std::optional<PathStep> pool;
     Size size = Size::kNo;
     std::vector<int> nodes;
@@ -75,32 +75,33 @@ class Space {
   struct Pool {
     int least = 0;
     int most = 0;
-    // If not, it stays at `least`.
+    // Whether the pool is autoscaled. If not, it stays at `least`.
     bool scales = false;
     double price = 0;
-    // Whether its least nodes are sure to be paid for throughout.
+    // Whether the pool's `least` nodes are sure to be paid for throughout the run.
     bool steady = false;
     std::vector<std::size_t> sized_by;
   };
 
-  struct Family {
+  // What is common to the points that differ only in pool sizes.
+  struct Configuration {
     std::vector<Pool> pools;
-    Bounds bounds;
+    CapacityBounds bounds;
     double shortest_run_hours = 0;
   };
 
   static Axis axis_of(const Variable& variable);
-  const Family& family_of(Point point);
-  Pool terms_of(const Scenario& scenario, std::size_t index);
+  const Configuration& configuration_of(Point point);
+  Pool pool_of(const Scenario& scenario, std::size_t index);
 
   TrialRunner* runner_;
   std::vector<Variable> variables_;
   std::uint64_t seed_;
   std::vector<Axis> axes_;
-  std::map<Point, Family> families_;
+  std::map<Point, Configuration> configurations_;
   CostBasisChooser chooser_;
   CostBasis basis_ = CostBasis::kWindow;
-  // The most in any family.
+  // The largest number in any configuration.
   std::ptrdiff_t autoscaled_pools_ = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "planner/search/surface.hpp"
+#include "planner/search/gaussian_process.hpp"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
@@ -6,7 +6,7 @@
 
 namespace muster::planning {
 
-Surface::Surface(const std::vector<Observation>& observations, double spread)
+GaussianProcess::GaussianProcess(const std::vector<Observation>& observations, double spread)
     : observations_(observations), fit_{.variance = spread * spread, .log_likelihood = -HUGE_VAL} {
   if (observations.empty()) return;
   for (const double first : {0.3, 2.0}) {
@@ -19,7 +19,8 @@ Surface::Surface(const std::vector<Observation>& observations, double spread)
   }
 }
 
-double Surface::kernel(const std::vector<double>& a, const std::vector<double>& b, Scales scales) {
+double GaussianProcess::kernel(const std::vector<double>& a, const std::vector<double>& b,
+                               Scales scales) {
   double trend = 1;
   double squares = 0;
   for (std::size_t i = 0; i < a.size(); ++i) {
@@ -32,7 +33,7 @@ double Surface::kernel(const std::vector<double>& a, const std::vector<double>& 
 }
 
 // The variance has a closed form, in which `spread` counts as one more observation.
-Surface::Fit Surface::fit_with(Scales scales, double spread) const {
+GaussianProcess::Fit GaussianProcess::fit_with(Scales scales, double spread) const {
   const auto size = std::ssize(observations_);
   Eigen::MatrixXd covariance = Eigen::MatrixXd::Zero(size, size);
   Eigen::VectorXd values(size);
@@ -53,14 +54,14 @@ Surface::Fit Surface::fit_with(Scales scales, double spread) const {
   return fit;
 }
 
-Surface::Prediction Surface::at(const std::vector<double>& features) const {
+GaussianProcess::Prediction GaussianProcess::at(const std::vector<double>& features) const {
   const double prior = kernel(features, features, fit_.scales);
   if (observations_.empty()) return {0, std::sqrt(fit_.variance * prior)};
-  Eigen::VectorXd likeness(std::ssize(observations_));
-  for (Eigen::Index row = 0; row < likeness.size(); ++row) {
-    likeness[row] = kernel(features, observations_[row].at, fit_.scales);
+  Eigen::VectorXd covariances(std::ssize(observations_));
+  for (Eigen::Index row = 0; row < covariances.size(); ++row) {
+    covariances[row] = kernel(features, observations_[row].at, fit_.scales);
   }
-  const Eigen::VectorXd whitened = fit_.factor.triangularView<Eigen::Lower>().solve(likeness);
+  const Eigen::VectorXd whitened = fit_.factor.triangularView<Eigen::Lower>().solve(covariances);
   return {whitened.dot(fit_.whitened),
           std::sqrt(fit_.variance * std::max(1e-12, prior - whitened.squaredNorm()))};
 }

@@ -1,4 +1,4 @@
-#include "analysis/fit/series.hpp"
+#include "analysis/fit/fleet_size_series.hpp"
 
 #include <Eigen/Core>
 #include <algorithm>
@@ -7,11 +7,11 @@
 namespace muster {
 namespace {
 
-std::int64_t end_of(const Series& series, std::size_t sample) {
+std::int64_t end_of(const FleetSizeSeries& series, std::size_t sample) {
   return sample + 1 < series.samples.size() ? series.samples[sample + 1].index : series.length;
 }
 
-void count_spells(const Series& series, SeriesStatistics& statistics) {
+void count_spells(const FleetSizeSeries& series, FleetSizeStatistics& statistics) {
   std::int64_t began = 0;
   for (std::size_t i = 0; i < series.samples.size(); ++i) {
     const int nodes = series.samples[i].nodes;
@@ -29,9 +29,9 @@ void count_spells(const Series& series, SeriesStatistics& statistics) {
   }
 }
 
-// Until some nodes come back, or the rest go too.
-Millis shortage_after(const Series& series, std::size_t sample) {
-  const std::vector<Series::Sample>& samples = series.samples;
+// The time from a loss until some nodes come back, or the rest are lost too.
+Millis shortage_after(const FleetSizeSeries& series, std::size_t sample) {
+  const std::vector<FleetSizeSeries::Observation>& samples = series.samples;
   if (samples[sample].nodes >= samples[sample - 1].nodes) return 0;
   std::size_t last = sample;
   while (last + 1 < samples.size() && samples[last + 1].nodes > 0 &&
@@ -41,7 +41,7 @@ Millis shortage_after(const Series& series, std::size_t sample) {
   return (end_of(series, last) - samples[sample].index) * series.gap;
 }
 
-void count_losses(const Series& series, SeriesStatistics& statistics) {
+void count_losses(const FleetSizeSeries& series, FleetSizeStatistics& statistics) {
   for (std::size_t i = 1; i < series.samples.size(); ++i) {
     const auto [index, nodes, lost] = series.samples[i];
     if (lost == 0) continue;
@@ -57,8 +57,8 @@ void count_losses(const Series& series, SeriesStatistics& statistics) {
   }
 }
 
-// 1 where it has a node and 0 elsewhere, less the mean of that.
-Eigen::VectorXf centred_presence(const Series& series) {
+// The indicator of having a node at each sample, minus its mean.
+Eigen::VectorXf centred_presence(const FleetSizeSeries& series) {
   Eigen::VectorXf presence(series.length);
   for (std::size_t i = 0; i < series.samples.size(); ++i) {
     const auto [index, nodes, lost] = series.samples[i];
@@ -69,8 +69,8 @@ Eigen::VectorXf centred_presence(const Series& series) {
 
 }  // namespace
 
-Series Series::of(const SpotTrace& trace, int fleet) {
-  Series series{.gap = trace.gap};
+FleetSizeSeries FleetSizeSeries::of(const SpotTrace& trace, int fleet) {
+  FleetSizeSeries series{.gap = trace.gap};
   int before = 0;
   for (const MarketStep& step : trace.steps) {
     const int nodes = step.capacity == kAnyNumber ? fleet : step.capacity;
@@ -81,15 +81,15 @@ Series Series::of(const SpotTrace& trace, int fleet) {
   return series;
 }
 
-void Series::record(Millis time, int nodes, int lost) {
+void FleetSizeSeries::record(Millis time, int nodes, int lost) {
   const std::int64_t index = (time + gap - 1) / gap;
   if (samples.empty() || samples.back().index < index) samples.push_back({index});
   samples.back().nodes = nodes;
   samples.back().lost = std::min(samples.back().lost + lost, limits::kNodes);
 }
 
-Series Series::part(std::int64_t from, std::int64_t to) const {
-  Series part{gap, to - from};
+FleetSizeSeries FleetSizeSeries::part(std::int64_t from, std::int64_t to) const {
+  FleetSizeSeries part{gap, to - from};
   for (const auto& [index, nodes, lost] : samples) {
     if (index < to) part.record(std::max<std::int64_t>(0, index - from) * gap, nodes, lost);
   }
@@ -108,21 +108,21 @@ std::optional<double> Spells::mean() const {
   return endings == 0 ? std::nullopt : std::optional(time / endings);
 }
 
-SeriesStatistics SeriesStatistics::of(std::span<const Series> all) {
-  SeriesStatistics statistics;
-  for (const Series& series : all) {
+FleetSizeStatistics FleetSizeStatistics::of(std::span<const FleetSizeSeries> all) {
+  FleetSizeStatistics statistics;
+  for (const FleetSizeSeries& series : all) {
     count_spells(series, statistics);
     count_losses(series, statistics);
   }
   return statistics;
 }
 
-std::optional<double> correlation_of(std::span<const Series> all) {
+std::optional<double> correlation_of(std::span<const FleetSizeSeries> all) {
   double sum = 0;
   int pairs = 0;
   for (std::size_t i = 0; i + 1 < all.size(); ++i) {
     const Eigen::VectorXf first = centred_presence(all[i]);
-    for (const Series& other : all.subspan(i + 1)) {
+    for (const FleetSizeSeries& other : all.subspan(i + 1)) {
       if (other.length != all[i].length || other.gap != all[i].gap) continue;
       const Eigen::VectorXf second = centred_presence(other);
       if (first.isZero() || second.isZero()) continue;
