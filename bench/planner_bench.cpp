@@ -90,7 +90,7 @@ void judge_planner(int problem, int first_seed, int seeds, ClassCount& class_cou
     TrialRunner runner = runner_for(inputs);
     const Plan plan = make_plan(runner, request, 1 + 10'000 * seed);
     const auto found =
-        std::ranges::find(table, describe(plan.best.evidence.set),
+        std::ranges::find(table, describe(plan.best.evaluation.set),
                           [](const PointEvaluation& each) { return describe(each.set); });
     const double cost = plan.feasible ? found->mean_cost() : HUGE_VAL;
     const double above = cost / optima.provable->mean_cost() - 1;

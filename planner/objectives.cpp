@@ -30,7 +30,7 @@ bool leads_to(const Path& path, const std::vector<std::string>& names) {
 }
 
 void check_bound(const Objective& objective, const Estimate& estimate) {
-  const bool time = estimate.unit == Unit::kSeconds;
+  const bool time = estimate.unit == MetricUnit::kSeconds;
   if (objective.written_as == Objective::Bound::kNumber ||
       time == (objective.written_as == Objective::Bound::kDuration))
     return;
@@ -131,7 +131,8 @@ std::vector<bool> failures_allowed(const CompiledScenario& compiled) {
     const bool of_failures = count.starts_with("failed") || count == "succeeded";
     for (const JobPlan& plan : compiled.plans()) {
       const Workload& workload = *plan.workload;
-      if (workload.is_background() || !slice.holds(workload, *plan.job_template)) continue;
+      if (workload.is_background() || !slice.holds(workload, *plan.job_template, plan.queue))
+        continue;
       const bool has_deadline =
           workload.policy.deadline || (workload.task && workload.task->whole.deadline);
       if ((of_failures || (count.starts_with("late") && has_deadline)) &&
@@ -142,7 +143,7 @@ std::vector<bool> failures_allowed(const CompiledScenario& compiled) {
   return allowed;
 }
 
-std::vector<ObjectiveResult> judge(const Summary& summary) {
+std::vector<ObjectiveResult> evaluate_objectives(const Summary& summary) {
   const Scenario& scenario = summary.compiled().scenario();
   const std::vector<bool> may_fail = failures_allowed(summary.compiled());
   std::vector<ObjectiveResult> results;
@@ -161,7 +162,7 @@ std::vector<ObjectiveResult> judge(const Summary& summary) {
 }
 
 bool meets_objectives(const Summary& summary) {
-  return std::ranges::all_of(judge(summary), &ObjectiveResult::met);
+  return std::ranges::all_of(evaluate_objectives(summary), &ObjectiveResult::met);
 }
 
 }  // namespace muster

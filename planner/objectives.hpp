@@ -27,7 +27,7 @@ struct ObjectiveResult {
 // value in any run, or looks good only because jobs did not run or did not finish. The results
 // point into `summary`. Throws InputError for an objective that names no metric or workload, so
 // call this on an empty summary before spending any runs.
-[[nodiscard]] std::vector<ObjectiveResult> judge(const Summary& summary);
+[[nodiscard]] std::vector<ObjectiveResult> evaluate_objectives(const Summary& summary);
 
 [[nodiscard]] bool meets_objectives(const Summary& summary);
 

@@ -14,7 +14,7 @@ namespace muster {
 // One metric over several runs. Runs in which it had no value are left out.
 struct Estimate {
   std::vector<std::string> path;
-  Unit unit = Unit::kOther;
+  MetricUnit unit = MetricUnit::kOther;
   SampleStatistics sample;
 };
 

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 #include "scheduler/core/registry.hpp"
-#include "sim/autoscaling/karpenter/claims.hpp"
+#include "sim/autoscaling/karpenter/node_claims.hpp"
 
 namespace muster {
 namespace {
@@ -21,18 +21,20 @@ struct Obstacle {
   std::string text;
 };
 
-std::string limit_on(std::size_t index, const CompiledScenario& compiled, const Census& census,
-                     const ClaimPacker& packer) {
+std::string limit_on(std::size_t index, const CompiledScenario& compiled,
+                     const NodeCounts& node_counts, const NodeClaimPacker& packer) {
   const NodePool& pool = *compiled.pools()[index].pool;
-  if (pool.karpenter_pool) return packer.has_headroom(index, census) ? "" : "it is at its limits";
-  if (census.sizes[index] >= pool.max) return "it is at its max of " + counted(*pool.max, "node");
+  if (pool.karpenter_pool)
+    return packer.is_within_limits(index, node_counts) ? "" : "it is at its limits";
+  if (node_counts.sizes[index] >= pool.max)
+    return "it is at its max of " + counted(*pool.max, "node");
   const int most = compiled.scenario().autoscaling.cluster_autoscaler.max_nodes_total;
-  if (std::accumulate(census.sizes.begin(), census.sizes.end(), 0) < most) return "";
+  if (std::accumulate(node_counts.sizes.begin(), node_counts.sizes.end(), 0) < most) return "";
   return "the cluster is at its maxNodesTotal of " + counted(most, "node");
 }
 
 Obstacle obstacle_to(const PodClass& cls, std::size_t index, const CompiledScenario& compiled,
-                     const Census& census, const ClaimPacker& packer) {
+                     const NodeCounts& node_counts, const NodeClaimPacker& packer) {
   using enum Obstacle::Step;
   const PoolPlan& plan = compiled.pools()[index];
   const Eligibility verdict = eligibility(cls.pod->constraints, plan.pool->kind);
@@ -51,24 +53,24 @@ Obstacle obstacle_to(const PodClass& cls, std::size_t index, const CompiledScena
                                compiled.resources().name(resource), text(plan.room[resource]),
                                daemons > 0 ? " once DaemonSets have taken " + text(daemons) : "")};
   }
-  if (std::string limit = limit_on(index, compiled, census, packer); !limit.empty())
+  if (std::string limit = limit_on(index, compiled, node_counts, packer); !limit.empty())
     return {kLimit, limit};
-  if (census.obtainable[index] == 0) return {kMarket, "its market has no more nodes"};
+  if (node_counts.obtainable[index] == 0) return {kMarket, "its market has no more nodes"};
   return {};
 }
 
 // For each pool that can grow, by name. Of a NodePool's offerings, the one that gets the furthest.
 std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const ExplainContext& context) {
   const CompiledScenario& compiled = context.compiled();
-  const Census census = context.forecast().census();
-  const ClaimPacker packer(compiled);
+  const NodeCounts node_counts = context.forecast().node_counts();
+  const NodeClaimPacker packer(compiled);
   std::map<std::string, Obstacle> furthest;
   for (std::size_t index = 0; index < compiled.pools().size(); ++index) {
     const NodePool& pool = *compiled.pools()[index].pool;
     if (!pool.max) continue;
     const auto known = furthest.find(pool.name);
     if (known != furthest.end() && known->second.step == Obstacle::Step::kNone) continue;
-    Obstacle obstacle = obstacle_to(cls, index, compiled, census, packer);
+    Obstacle obstacle = obstacle_to(cls, index, compiled, node_counts, packer);
     if (known == furthest.end() || obstacle.step > known->second.step)
       furthest[pool.name] = std::move(obstacle);
   }

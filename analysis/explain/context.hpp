@@ -24,8 +24,10 @@ class ExplainContext {
 
   [[nodiscard]] const CompiledScenario& compiled() const { return compiled_; }
   [[nodiscard]] const World& world() const { return snapshot_.world(); }
-  [[nodiscard]] Cluster cluster_at_full_strength() const { return snapshot_.at_full_strength(); }
-  [[nodiscard]] Forecast forecast() const { return snapshot_.forecast(); }
+  [[nodiscard]] Cluster cluster_at_full_strength() const {
+    return snapshot_.with_all_nodes_ready();
+  }
+  [[nodiscard]] ScaleUpForecast forecast() const { return snapshot_.forecast(); }
   [[nodiscard]] JobId job_id() const { return job_; }
   [[nodiscard]] const Job& job() const { return world().jobs[job_]; }
   // The group of that spec that the job has now, or kNo.

@@ -30,7 +30,8 @@ std::vector<std::string> nodes_of_subject(const ExplainContext& context, const C
 // Plays the subject's controller in a rehearsal from which some jobs have ended.
 class Trial {
  public:
-  Trial(const ExplainContext& context, Cluster cluster, const JobList& ended, Forecast forecast)
+  Trial(const ExplainContext& context, Cluster cluster, const JobList& ended,
+        ScaleUpForecast forecast)
       : context_(&context),
         forecast_(std::move(forecast)),
         dry_run_(std::move(cluster), context.compiled().schedulers(), context.world().now),
@@ -107,7 +108,7 @@ class Trial {
   }
 
   const ExplainContext* context_;
-  Forecast forecast_;
+  ScaleUpForecast forecast_;
   DryRun dry_run_;
   QuotaUsage quotas_;
   GroupId group_;
@@ -161,11 +162,11 @@ Verdict present_verdict(const ExplainContext& context) {
   const Cluster& cluster = context.world().cluster;
   if (context.is_placed_in(cluster))
     return {.kind = Verdict::Kind::kPlaced, .nodes = nodes_of_subject(context, cluster)};
-  return Trial(context, cluster, {}, Forecast()).play();
+  return Trial(context, cluster, {}, ScaleUpForecast()).play();
 }
 
 Refusal present_refusal(const ExplainContext& context) {
-  Trial trial(context, context.world().cluster, {}, Forecast());
+  Trial trial(context, context.world().cluster, {}, ScaleUpForecast());
   trial.play();
   return trial.refusal();
 }

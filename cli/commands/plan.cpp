@@ -82,7 +82,7 @@ class PlanCommand final : public ExperimentCommand {
     for (const std::string& input : common.inputs) inputs.push_back(seen_from_out(input));
     // A map holds a path once, and the last value for it is the one that counts.
     std::vector<Setting> settings;
-    for (const std::vector<Setting>& list : {common.settings(), plan.best.evidence.set}) {
+    for (const std::vector<Setting>& list : {common.settings(), plan.best.evaluation.set}) {
       for (const Setting& setting : list) {
         std::erase_if(settings, [&](const Setting& each) { return each.path == setting.path; });
         settings.push_back(relocated(setting));

@@ -27,7 +27,7 @@ class Runs {
         summary_(compiled),
         backtest_(compiled) {
     // A faulty objective is refused before any run is spent.
-    static_cast<void>(judge(summary_));
+    static_cast<void>(evaluate_objectives(summary_));
   }
 
   void simulate(const Console& console, std::vector<Observer*> observers = {}) {

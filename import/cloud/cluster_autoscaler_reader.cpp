@@ -75,7 +75,7 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
   read("scanInterval", settings.scan_interval, as_positive_duration);
   read("expander", settings.expanders, as_expanders);
   read("maxNodesTotal", settings.max_nodes_total, integer_in(0));
-  read("expendablePodsPriorityCutoff", settings.expendable_below, any_integer);
+  read("expendablePodsPriorityCutoff", settings.expendable_pods_priority_cutoff, any_integer);
   read("initialNodeGroupBackoffDuration", settings.initial_backoff, as_positive_duration);
   read("maxNodeGroupBackoffDuration", settings.max_backoff, as_positive_duration);
   read("nodeGroupBackoffResetTimeout", settings.backoff_reset, as_duration);
@@ -87,9 +87,10 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
   read("scaleDownDelayAfterDelete", settings.delay_after_delete, as_duration);
   read("maxScaleDownParallelism", settings.max_removals, integer_in(1));
   read("maxDrainParallelism", settings.max_drains, integer_in(1));
-  read("skipNodesWithCustomControllerPods", settings.custom_controllers_pin, as_flag);
-  read("skipNodesWithSystemPods", settings.system_pods_pin, as_flag);
-  read("skipNodesWithLocalStorage", settings.local_storage_pins, as_flag);
+  read("skipNodesWithCustomControllerPods", settings.skip_nodes_with_custom_controller_pods,
+       as_flag);
+  read("skipNodesWithSystemPods", settings.skip_nodes_with_system_pods, as_flag);
+  read("skipNodesWithLocalStorage", settings.skip_nodes_with_local_storage, as_flag);
   read.refuse_others();
   // To the real flag, 0 is no limit.
   if (settings.max_nodes_total == 0) settings.max_nodes_total = kAnyNumber;

@@ -33,7 +33,7 @@ struct ClusterAutoscalerSettings {
   // Applied in order: each expander chooses among the options that the previous one left.
   std::vector<Expander> expanders = {Expander::kLeastWaste};
   int max_nodes_total = kAnyNumber;
-  int expendable_below = -10;
+  int expendable_pods_priority_cutoff = -10;
   Millis initial_backoff = 5 * kMinute;
   Millis max_backoff = 30 * kMinute;
   Millis backoff_reset = 3 * kHour;
@@ -46,9 +46,9 @@ struct ClusterAutoscalerSettings {
   Millis delay_after_delete = 0;
   int max_removals = 10;
   int max_drains = 1;
-  bool custom_controllers_pin = true;
-  bool system_pods_pin = true;
-  bool local_storage_pins = true;
+  bool skip_nodes_with_custom_controller_pods = true;
+  bool skip_nodes_with_system_pods = true;
+  bool skip_nodes_with_local_storage = true;
 };
 
 // Karpenter's NodePool object.

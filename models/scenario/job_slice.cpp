@@ -44,9 +44,10 @@ JobSlice JobSlice::of(const Path& metric, const Origin& origin) {
   return slice;
 }
 
-bool JobSlice::holds(const Workload& workload, const JobTemplate& job_template) const {
+bool JobSlice::holds(const Workload& workload, const JobTemplate& job_template,
+                     const std::string& job_queue) const {
   const auto labelled = [&](const Role& role) { return has_labels(role.pod.labels, labels); };
-  return (!queue || *queue == workload.queue()) &&
+  return (!queue || *queue == job_queue) &&
          (has_labels(workload.labels, labels) ||
           std::ranges::any_of(job_template.roles, labelled)) &&
          job_template.pods() >= least_pods && job_template.pods() <= most_pods;

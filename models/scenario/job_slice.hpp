@@ -27,7 +27,8 @@ struct JobSlice {
   // The slice that a metric's path begins with. Throws InputError at `origin`.
   static JobSlice of(const Path& metric, const Origin& origin);
 
-  [[nodiscard]] bool holds(const Workload& workload, const JobTemplate& job_template) const;
+  [[nodiscard]] bool holds(const Workload& workload, const JobTemplate& job_template,
+                           const std::string& job_queue) const;
 };
 
 }  // namespace muster

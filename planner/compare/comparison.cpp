@@ -45,7 +45,7 @@ std::vector<DecisionMetric> decision_metrics_of(const Summary& summary, CostBasi
     };
     if (std::ranges::none_of(decision_metrics, same)) decision_metrics.push_back(added);
   };
-  for (const ObjectiveResult& result : judge(summary)) {
+  for (const ObjectiveResult& result : evaluate_objectives(summary)) {
     add({result.workload, result.estimate->path, result.objective->at_most});
   }
   for (const std::vector<std::string>& path :
@@ -121,7 +121,7 @@ bool is_tight(const PairedDifference& difference) {
   const double scale = std::max(std::abs(difference.base.mean().value_or(0)),
                                 std::abs(difference.variant.mean().value_or(0)));
   const double negligible =
-      difference.delta.unit == Unit::kSeconds ? kNegligibleSeconds : kNegligibleFraction;
+      difference.delta.unit == MetricUnit::kSeconds ? kNegligibleSeconds : kNegligibleFraction;
   return difference.delta.sample.ci95().value_or(0) <= std::max(kTightInterval * scale, negligible);
 }
 

@@ -53,7 +53,7 @@ std::vector<double> unallowed_loss_shares(const Measurement& measurement) {
 // The largest miss of any objective, as a share of its bound.
 std::vector<double> worst_miss(const Measurement& measurement) {
   double worst = 0;
-  for (const ObjectiveResult& result : judge(measurement.summary)) {
+  for (const ObjectiveResult& result : evaluate_objectives(measurement.summary)) {
     if (!result.unmeasured.empty()) return {std::numeric_limits<double>::max()};
     const double bound = std::abs(result.objective->bound);
     const double slack = slack_of(*result.objective, *result.estimate->sample.mean());

@@ -177,7 +177,7 @@ class BoundCalculator {
     const Workload& workload = *plan.workload;
     const bool times_out =
         workload.policy.timeout || (workload.task && workload.task->whole.timeout);
-    return has_known_work(plan) && !times_out && !loses_pods_ && !plan.reports_readiness;
+    return has_known_work(plan) && !times_out && !loses_pods_ && !plan.has_admitter();
   }
 
   void add_hours_for_waits(std::vector<MinimumCapacity>& requirements,

@@ -74,7 +74,7 @@ class Planner {
     for (int runs = kLeastConfirmingRuns;;
          runs = std::min(runs + 2 * (1 + runs / 12), kMostConfirmingRuns)) {
       HoldoutResult fresh = evaluate_on_fresh_seeds(winner.point, runs);
-      const std::vector<ObjectiveMetric>& metrics = fresh.evidence.metrics;
+      const std::vector<ObjectiveMetric>& metrics = fresh.evaluation.metrics;
       if (std::ranges::all_of(metrics, proved)) return fresh;
       const auto missed = runs == kMostConfirmingRuns
                               ? std::ranges::find_if_not(metrics, proved)
@@ -99,7 +99,7 @@ class Planner {
     Plan plan = start_plan(std::move(best));
     plan.feasible = true;
     count_losses(plan);
-    for (const Point& point : search_.just_below(plan.best.evidence.point)) {
+    for (const Point& point : search_.just_below(plan.best.evaluation.point)) {
       if (const PointEvaluation* below = search_.find(point)) plan.one_fewer.push_back(*below);
     }
     plan.binding = binding_metric(plan);
@@ -123,9 +123,9 @@ class Planner {
   static ObjectiveMetric binding_metric(const Plan& plan) {
     const auto rank = [&](const ObjectiveMetric& metric) {
       return std::tuple(one_fewer_breaks(plan, metric), metric.excess(),
-                        &metric == plan.best.evidence.worst(metric.index));
+                        &metric == plan.best.evaluation.worst(metric.index));
     };
-    return *std::ranges::max_element(plan.best.evidence.metrics, {}, rank);
+    return *std::ranges::max_element(plan.best.evaluation.metrics, {}, rank);
   }
 
   Plan explain_failure() {
@@ -169,9 +169,9 @@ class Planner {
     }
     plan.short_window = space_.short_window();
     if (!plan.short_window.empty()) plan.warnings.push_back(plan.short_window);
-    const PointEvaluation& today = plan.today.evidence;
+    const PointEvaluation& today = plan.today.evaluation;
     if (today.feasibility() == Feasibility::kPasses &&
-        today.cost_ratio(plan.best.evidence) < kSameCost)
+        today.cost_ratio(plan.best.evaluation) < kSameCost)
       plan.warnings.emplace_back(
           "today's cluster meets the objectives too, and costs less than the plan");
     return plan;
@@ -180,8 +180,8 @@ class Planner {
   void warn_of_edges(Plan& plan) const {
     for (std::size_t axis = 0; axis < request_->vary.size(); ++axis) {
       const Variable& variable = request_->vary[axis];
-      if (space_.sizes_a_pool(axis) && variable.size() > 1 && plan.best.evidence.point[axis] == 0 &&
-          variable.values.front() != "0") {
+      if (space_.sizes_a_pool(axis) && variable.size() > 1 &&
+          plan.best.evaluation.point[axis] == 0 && variable.values.front() != "0") {
         plan.warnings.push_back(variable.path + " is at the bottom of its range, so fewer may do");
       }
     }

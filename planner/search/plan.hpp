@@ -11,7 +11,7 @@ namespace muster::planning {
 // A cluster's results on held-out seeds, which the search has not used.
 struct HoldoutResult {
   Measurement measurement;
-  PointEvaluation evidence;
+  PointEvaluation evaluation;
 };
 
 // How much the load can grow before the plan misses an objective.

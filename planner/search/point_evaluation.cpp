@@ -49,7 +49,7 @@ ObjectiveMetric objective_metric_of(const ObjectiveResult& result, const Scenari
 ObjectiveMetric objective_metric_of(const EarlyStop::Stopped& stopped,
                                     const CompiledScenario& compiled) {
   const Summary empty(compiled);
-  const std::vector<ObjectiveResult> results = judge(empty);
+  const std::vector<ObjectiveResult> results = evaluate_objectives(empty);
   const auto is_meant = [&](const ObjectiveResult& each) {
     return each.objective == &compiled.scenario().objectives[stopped.objective] &&
            each.workload == stopped.scope;
@@ -103,36 +103,36 @@ bool ObjectiveMetric::measures_the_same_as(const ObjectiveMetric& other) const {
 PointEvaluation PointEvaluation::of(Point point, const Change& change,
                                     const Measurement& measurement, Criteria criteria) {
   const Scenario& scenario = measurement.compiled->scenario();
-  PointEvaluation evidence{.point = std::move(point),
-                           .set = change.set,
-                           .runs = static_cast<int>(measurement.trials.size())};
-  evidence.feasibilities.resize(scenario.objectives.size(), Feasibility::kPasses);
+  PointEvaluation evaluation{.point = std::move(point),
+                             .set = change.set,
+                             .runs = static_cast<int>(measurement.trials.size())};
+  evaluation.feasibilities.resize(scenario.objectives.size(), Feasibility::kPasses);
   for (const TrialResult* trial : measurement.trials) {
     if (!trial->stopped_by) continue;
-    evidence.stopped_by = objective_metric_of(*trial->stopped_by, *measurement.compiled);
-    evidence.feasibilities[trial->stopped_by->objective] = Feasibility::kFails;
-    return evidence;
+    evaluation.stopped_by = objective_metric_of(*trial->stopped_by, *measurement.compiled);
+    evaluation.feasibilities[trial->stopped_by->objective] = Feasibility::kFails;
+    return evaluation;
   }
   const Estimates& estimates = measurement.summary.estimates();
-  evidence.costs = costs_of(measurement, criteria.basis);
-  evidence.total_cost = estimate_at(estimates, {"cost", "total"}).sample.mean();
+  evaluation.costs = costs_of(measurement, criteria.basis);
+  evaluation.total_cost = estimate_at(estimates, {"cost", "total"}).sample.mean();
   if (const auto hourly = estimate_at(estimates, {"cost", "perHour"}).sample.mean())
-    evidence.monthly_bill = *hourly * kHoursPerMonth;
+    evaluation.monthly_bill = *hourly * kHoursPerMonth;
   const auto is_constant = [&](const std::vector<std::string>& path) {
     return estimate_at(estimates, path).sample.deviation() == 0;
   };
   // The makespan is checked too, as two random loads can have the same mean turnaround if they
   // never wait and have equally many jobs.
-  evidence.is_deterministic =
-      evidence.runs > 1 && is_constant({"turnaround", "mean"}) && is_constant({"makespan"});
-  for (const ObjectiveResult& result : judge(measurement.summary)) {
+  evaluation.is_deterministic =
+      evaluation.runs > 1 && is_constant({"turnaround", "mean"}) && is_constant({"makespan"});
+  for (const ObjectiveResult& result : evaluate_objectives(measurement.summary)) {
     ObjectiveMetric metric = objective_metric_of(result, scenario);
-    Feasibility& feasibility = evidence.feasibilities[metric.index];
-    feasibility = std::min(feasibility,
-                           feasibility_of(metric, evidence.is_deterministic, criteria.confidence));
-    evidence.metrics.push_back(std::move(metric));
+    Feasibility& feasibility = evaluation.feasibilities[metric.index];
+    feasibility = std::min(
+        feasibility, feasibility_of(metric, evaluation.is_deterministic, criteria.confidence));
+    evaluation.metrics.push_back(std::move(metric));
   }
-  return evidence;
+  return evaluation;
 }
 
 Feasibility PointEvaluation::feasibility() const { return std::ranges::min(feasibilities); }

@@ -37,7 +37,7 @@ int runs_worth_having(const PointEvaluation& best, int most) {
 TrialSeries review_series(const HoldoutResult& best, Change change) {
   return {.change = std::move(change),
           .seed = best.measurement.summary.first_seed(),
-          .runs = std::min(best.evidence.runs, runs_worth_having(best.evidence, kReviewRuns))};
+          .runs = std::min(best.evaluation.runs, runs_worth_having(best.evaluation, kReviewRuns))};
 }
 
 std::vector<double> shares_lost(const Measurement& measurement) {
@@ -49,10 +49,10 @@ std::vector<double> shares_lost(const Measurement& measurement) {
   return shares;
 }
 
-std::optional<ObjectiveMetric> missed_by_the_mean(const PointEvaluation& evidence) {
-  if (evidence.stopped_by) return evidence.stopped_by;
-  const auto worst = std::ranges::max_element(evidence.metrics, {}, &ObjectiveMetric::excess);
-  return worst->excess() > 1e-12 ? std::optional(evidence.failing_metric(worst->index))
+std::optional<ObjectiveMetric> missed_by_the_mean(const PointEvaluation& evaluation) {
+  if (evaluation.stopped_by) return evaluation.stopped_by;
+  const auto worst = std::ranges::max_element(evaluation.metrics, {}, &ObjectiveMetric::excess);
+  return worst->excess() > 1e-12 ? std::optional(evaluation.failing_metric(worst->index))
                                  : std::nullopt;
 }
 
@@ -87,13 +87,13 @@ Search::RunRequests ladder_around(const Point& best, SearchSpace& space, int run
 
 // The best is listed with the figures of its confirmation, and is never left out.
 std::vector<PointEvaluation> efficient_points(const Search& search, const Plan& plan) {
-  const PointEvaluation& best = *search.find(plan.best.evidence.point);
+  const PointEvaluation& best = *search.find(plan.best.evaluation.point);
   std::vector<const PointEvaluation*> points;
   for (const PointEvaluation& each : search.seen()) {
     if (&each == &best || each.stopped_by || !each.worst(plan.binding.index)->unmeasured.empty())
       continue;
     const bool same_rate =
-        plan.basis == CostBasis::kWindow && each.monthly_bill == plan.best.evidence.monthly_bill;
+        plan.basis == CostBasis::kWindow && each.monthly_bill == plan.best.evaluation.monthly_bill;
     if (same_rate || each.cost_ratio(best) > kDearestOnFrontier) continue;
     std::vector<Feasibility> others = each.feasibilities;
     others[plan.binding.index] = Feasibility::kPasses;
@@ -104,9 +104,9 @@ std::vector<PointEvaluation> efficient_points(const Search& search, const Plan& 
     const ObjectiveMetric& metric = each.matching_metric(plan.binding);
     return -slack_of(metric.objective, metric.estimate.sample.mean().value_or(0));
   };
-  const double of_best = badness(plan.best.evidence);
+  const double of_best = badness(plan.best.evaluation);
   std::vector<PointEvaluation> cheaper;
-  std::vector<PointEvaluation> frontier = {plan.best.evidence};
+  std::vector<PointEvaluation> frontier = {plan.best.evaluation};
   for (const PointEvaluation* each : points) {
     const bool saves = each->cost_ratio(best) < 1;
     std::vector<PointEvaluation>& side = saves ? cheaper : frontier;
@@ -131,9 +131,9 @@ HoldoutResult evaluate_today(TrialRunner& runner, const HoldoutResult& best, Cri
   TrialSeries series = review_series(best, {});
   HoldoutResult today = evaluate_holdout(runner, {}, series, criteria);
   // Costs that vary from seed to seed can be compared only over the same seeds.
-  if (std::max(today.evidence.cost_spread(), best.evidence.cost_spread()) < kSteadyCost)
+  if (std::max(today.evaluation.cost_spread(), best.evaluation.cost_spread()) < kSteadyCost)
     return today;
-  series.runs = best.evidence.runs;
+  series.runs = best.evaluation.runs;
   return evaluate_holdout(runner, {}, series, criteria);
 }
 
@@ -167,13 +167,13 @@ Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
   const auto absorbs = [&](int rung) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
     const Change grown =
-        Change{.set = plan.best.evidence.set}.with({"growth", growth, plan.request.origin});
+        Change{.set = plan.best.evaluation.set}.with({"growth", growth, plan.request.origin});
     // The load may grow past the limits on input.
     if (!runner.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);
     series.may_stop = true;
     const HoldoutResult trial = evaluate_holdout(runner, {}, series, plan.criteria());
-    const auto missed = missed_by_the_mean(trial.evidence);
+    const auto missed = missed_by_the_mean(trial.evaluation);
     if (missed) broken[rung] = *missed;
     if (!missed) reached[rung] = std::min(kGrowthLadder.at(rung), growth_between(plan.best, trial));
     return !missed;
@@ -184,8 +184,8 @@ Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
 }
 
 std::vector<PointEvaluation> trace_frontier(Search& search, SearchSpace& space, const Plan& plan) {
-  const int runs = runs_worth_having(plan.best.evidence, kFrontierRuns);
-  search.run(ladder_around(plan.best.evidence.point, space, runs));
+  const int runs = runs_worth_having(plan.best.evaluation, kFrontierRuns);
+  search.run(ladder_around(plan.best.evaluation.point, space, runs));
   while (true) {
     std::vector<PointEvaluation> frontier = efficient_points(search, plan);
     Search::RunRequests requests;

@@ -32,17 +32,17 @@ constexpr int kRunsOfAnEasyCall = 4;
 constexpr double kCloseCallBudget = 0.08;
 constexpr double kLargestMinEffectSize = 0.6;
 
-bool is_undecided(const PointEvaluation& evidence) {
-  return evidence.feasibility() == Feasibility::kLeansToFail ||
-         evidence.feasibility() == Feasibility::kLeansToPass;
+bool is_undecided(const PointEvaluation& evaluation) {
+  return evaluation.feasibility() == Feasibility::kLeansToFail ||
+         evaluation.feasibility() == Feasibility::kLeansToPass;
 }
 
 std::pair<double, double> size_of(const std::pair<Point, Sizing>& candidate) {
   return {candidate.second.supply_ratio, candidate.second.hourly_price};
 }
 
-int more_runs_for(const PointEvaluation& evidence) {
-  return std::min(evidence.runs + std::min(evidence.runs, kRunsForASpread), kMostSearchRuns);
+int more_runs_for(const PointEvaluation& evaluation) {
+  return std::min(evaluation.runs + std::min(evaluation.runs, kRunsForASpread), kMostSearchRuns);
 }
 
 }  // namespace

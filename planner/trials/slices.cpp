@@ -83,13 +83,13 @@ std::vector<bool> plans_within(const CompiledScenario& compiled, WorkloadScope s
   for (const JobPlan& plan : compiled.plans()) {
     within.push_back(plan.workload_index < compiled.scenario().workloads.size() &&
                      plan.workload_index == scope.value_or(plan.workload_index) &&
-                     slice.holds(*plan.workload, *plan.job_template));
+                     slice.holds(*plan.workload, *plan.job_template, plan.queue));
   }
   return within;
 }
 
 Outcome shape_of_outcomes(const CompiledScenario& compiled) {
-  Outcome shape = Collector(compiled, 0).close(0);
+  Outcome shape = MetricsCollector(compiled, 0).close(0);
   SliceCollector(compiled).add_to(shape);
   return shape;
 }

@@ -43,7 +43,7 @@ std::shared_ptr<const CompiledScenario> TrialRunner::compiled(const Change& chan
   Scenario scenario = options_.derive(change);
   append_to(scenario.objectives, added_objectives_);
   auto built = std::make_shared<const CompiledScenario>(std::move(scenario));
-  static_cast<void>(judge(Summary(*built)));
+  static_cast<void>(evaluate_objectives(Summary(*built)));
   if (recent_.size() == kCompiledKept) recent_.pop_front();
   recent_.push_back(built);
   known = built;

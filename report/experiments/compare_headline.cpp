@@ -28,11 +28,11 @@ constexpr double kLeastEffect = 0.005;
 double size_of_effect(const PairedDifference& difference, const ComparedVariant& compared) {
   const Summary& summary = compared.measurement.summary;
   double scale = is_share(difference.delta) ? 1 : 0;
-  if (difference.delta.unit == Unit::kSeconds)
+  if (difference.delta.unit == MetricUnit::kSeconds)
     scale = summary.mean({"turnaround", "mean"}, difference.scope);
-  if (difference.delta.unit == Unit::kCount)
+  if (difference.delta.unit == MetricUnit::kCount)
     scale = summary.mean({"jobs", "submitted"}, difference.scope);
-  for (const ObjectiveResult& result : judge(summary)) {
+  for (const ObjectiveResult& result : evaluate_objectives(summary)) {
     if (result.workload == difference.scope && result.estimate->path == difference.delta.path)
       scale = std::abs(result.objective->bound);
   }
@@ -166,7 +166,7 @@ std::vector<const PairedDifference*> deciding_differences(const Comparison& comp
 std::string subject_of(const PairedDifference& difference) {
   const std::vector<std::string>& path = difference.delta.path;
   if (is_money(difference.delta)) return "cost";
-  if (difference.delta.unit != Unit::kSeconds || path.size() < 2)
+  if (difference.delta.unit != MetricUnit::kSeconds || path.size() < 2)
     return path.back().substr(0, path.back().find("Fraction"));
   const std::string& metric_group = path[path.size() - 2];
   return metric_group == "wait" || metric_group == "queued" ? "waiting" : metric_group;

@@ -73,7 +73,9 @@ std::string overview(const Comparison& comparison) {
       const Estimate& estimate = estimate_at(summary.estimates(), path);
       row.push_back(show_figure(estimate, estimate.sample.mean()));
     }
-    row.emplace_back(judge(summary).empty() ? "-" : meets_objectives(summary) ? "met" : "MISSED");
+    row.emplace_back(evaluate_objectives(summary).empty() ? "-"
+                     : meets_objectives(summary)          ? "met"
+                                                          : "MISSED");
     row.push_back(&summary == &comparison.base() ? "" : overall_verdict(comparison, compared));
     table.add(std::move(row));
   }

@@ -19,7 +19,7 @@ double to_two_digits(double number) {
 // An interval's own width is known to two digits at best.
 double rounded_margin(const Estimate& metric, double margin) {
   if (is_money(metric)) return margin;
-  if (metric.unit != Unit::kSeconds) return to_two_digits(margin);
+  if (metric.unit != MetricUnit::kSeconds) return to_two_digits(margin);
   for (const Millis unit : {kDay, kHour, kMinute, kSecond}) {
     const double length = to_seconds(unit);
     if (margin >= 10 * length) return std::round(margin / length) * length;
@@ -45,7 +45,7 @@ bool is_share(const Estimate& metric) {
 std::string show_figure(const Estimate& metric, std::optional<double> figure) {
   if (!figure) return "-";
   if (*figure < 0) return "-" + show_figure(metric, -*figure);
-  if (metric.unit == Unit::kSeconds) return show_seconds(figure);
+  if (metric.unit == MetricUnit::kSeconds) return show_seconds(figure);
   if (is_money(metric)) return show_money(figure);
   return is_share(metric) ? show_number(*figure * 100) + "%" : show_number(figure);
 }

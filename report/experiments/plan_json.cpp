@@ -12,9 +12,9 @@ Json objective_json(const ObjectiveMetric& metric) {
           {metric.objective.at_most ? "atMost" : "atLeast", to_json(metric.objective.bound)}};
 }
 
-Json objective_metrics_json(const PointEvaluation& evidence, double confidence) {
+Json objective_metrics_json(const PointEvaluation& evaluation, double confidence) {
   Json list = Json::array();
-  for (const ObjectiveMetric& metric : evidence.metrics) {
+  for (const ObjectiveMetric& metric : evaluation.metrics) {
     list.push_back(objective_json(metric));
     list.back().update({{"value", to_json(metric.estimate.sample.mean())},
                         {"ci95", to_json(metric.estimate.sample.ci95())},
@@ -24,15 +24,15 @@ Json objective_metrics_json(const PointEvaluation& evidence, double confidence) 
   return list;
 }
 
-Json evaluation_json(const PointEvaluation& evidence, const Plan& plan) {
-  const std::optional<ObjectiveMetric>& stopped_by = evidence.stopped_by;
+Json evaluation_json(const PointEvaluation& evaluation, const Plan& plan) {
+  const std::optional<ObjectiveMetric>& stopped_by = evaluation.stopped_by;
   const bool by_month = plan.basis == CostBasis::kWindow && !stopped_by;
-  return {{"set", settings_json(evidence.set)},
-          {"runs", evidence.runs},
-          {"windowMonthlyCost", by_month ? to_json(evidence.mean_cost()) : Json()},
-          {"cost", to_json(evidence.total_cost)},
-          {"monthlyCost", to_json(evidence.monthly_bill)},
-          {"objectives", objective_metrics_json(evidence, plan.request.confidence)},
+  return {{"set", settings_json(evaluation.set)},
+          {"runs", evaluation.runs},
+          {"windowMonthlyCost", by_month ? to_json(evaluation.mean_cost()) : Json()},
+          {"cost", to_json(evaluation.total_cost)},
+          {"monthlyCost", to_json(evaluation.monthly_bill)},
+          {"objectives", objective_metrics_json(evaluation, plan.request.confidence)},
           {"stoppedBy", stopped_by ? objective_json(*stopped_by) : Json()}};
 }
 
@@ -45,7 +45,7 @@ Json evaluation_list_json(const std::vector<PointEvaluation>& points, const Plan
 Json holdout_json(const HoldoutResult& holdout, const Plan& plan) {
   Json json = {{"seed", holdout.measurement.summary.first_seed()}};
   json.update(summary_json(holdout.measurement.summary));
-  json.update(evaluation_json(holdout.evidence, plan));
+  json.update(evaluation_json(holdout.evaluation, plan));
   json.erase("stoppedBy");
   return json;
 }

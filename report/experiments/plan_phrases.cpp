@@ -58,22 +58,22 @@ std::vector<std::string> caveats(const Plan& plan) {
                   " of all jobs fail or never finish that would not today");
   if (!plan.falls_behind.empty()) all.push_back("it does not keep up with " + plan.falls_behind);
   if (!plan.short_window.empty()) all.push_back(plan.short_window);
-  const double whole_run = plan.best.evidence.total_cost.value_or(0);
-  if (plan.basis == CostBasis::kAllWork && whole_run > 1.05 * plan.best.evidence.mean_cost()) {
+  const double whole_run = plan.best.evaluation.total_cost.value_or(0);
+  if (plan.basis == CostBasis::kAllWork && whole_run > 1.05 * plan.best.evaluation.mean_cost()) {
     all.push_back(fmt::format(
         "the plan assumes that new jobs keep its nodes busy; if none come, the whole run costs {}, "
         "against {} today",
-        show_money(whole_run), show_money(plan.today.evidence.total_cost)));
+        show_money(whole_run), show_money(plan.today.evaluation.total_cost)));
   }
   return all;
 }
 
 std::vector<const ObjectiveMetric*> metrics_to_show(const Plan& plan) {
   constexpr std::ptrdiff_t kMostOfOneObjective = 6;
-  const PointEvaluation& best = plan.best.evidence;
+  const PointEvaluation& best = plan.best.evaluation;
   std::vector<const ObjectiveMetric*> shown;
   for (const ObjectiveMetric& metric : best.metrics) {
-    const ObjectiveMetric* worst_today = plan.today.evidence.worst(metric.index);
+    const ObjectiveMetric* worst_today = plan.today.evaluation.worst(metric.index);
     if (std::ranges::count(best.metrics, metric.index, &ObjectiveMetric::index) <=
             kMostOfOneObjective ||
         &metric == best.worst(metric.index) || metric.measures_the_same_as(plan.binding) ||
@@ -84,7 +84,7 @@ std::vector<const ObjectiveMetric*> metrics_to_show(const Plan& plan) {
 }
 
 std::string result_today(const ObjectiveMetric& metric, const Plan& plan) {
-  const ObjectiveMetric& today = plan.today.evidence.matching_metric(metric);
+  const ObjectiveMetric& today = plan.today.evaluation.matching_metric(metric);
   return today.measures_the_same_as(metric) ? result_text(today) : "-";
 }
 
@@ -107,24 +107,24 @@ std::string what_breaks(const PointEvaluation& below, MetricNamer name) {
   return joined(broken, "; ");
 }
 
-std::string changed_settings_text(const PointEvaluation& evidence, const Plan& plan) {
+std::string changed_settings_text(const PointEvaluation& evaluation, const Plan& plan) {
   std::vector<Setting> changed;
-  for (std::size_t axis = 0; axis < evidence.set.size(); ++axis) {
-    if (evidence.point[axis] != plan.best.evidence.point[axis])
-      changed.push_back(evidence.set[axis]);
+  for (std::size_t axis = 0; axis < evaluation.set.size(); ++axis) {
+    if (evaluation.point[axis] != plan.best.evaluation.point[axis])
+      changed.push_back(evaluation.set[axis]);
   }
   return changed.empty() ? "the plan" : describe(changed);
 }
 
-bool misses_an_objective(const PointEvaluation& evidence) {
-  return std::ranges::any_of(evidence.metrics, [](const ObjectiveMetric& each) {
+bool misses_an_objective(const PointEvaluation& evaluation) {
+  return std::ranges::any_of(evaluation.metrics, [](const ObjectiveMetric& each) {
     return !each.unmeasured.empty() || each.slack() < 0;
   });
 }
 
-std::string why_passed_over(const PointEvaluation& evidence, const Plan& plan) {
-  if (misses_an_objective(evidence)) return "missed";
-  const bool dearer = plan.feasible && evidence.mean_cost() >= plan.best.evidence.mean_cost();
+std::string why_passed_over(const PointEvaluation& evaluation, const Plan& plan) {
+  if (misses_an_objective(evaluation)) return "missed";
+  const bool dearer = plan.feasible && evaluation.mean_cost() >= plan.best.evaluation.mean_cost();
   return dearer ? "costs more" : "not proven";
 }
 

@@ -27,11 +27,12 @@ using MetricNamer = std::string (*)(const Estimate&, const std::optional<std::st
 // Today's figure for the same workload and metric.
 [[nodiscard]] std::string result_today(const ObjectiveMetric& metric, const Plan& plan);
 // The settings in which a point differs from the plan.
-[[nodiscard]] std::string changed_settings_text(const PointEvaluation& evidence, const Plan& plan);
+[[nodiscard]] std::string changed_settings_text(const PointEvaluation& evaluation,
+                                                const Plan& plan);
 [[nodiscard]] std::string what_breaks(const PointEvaluation& below, MetricNamer name);
-[[nodiscard]] bool misses_an_objective(const PointEvaluation& evidence);
+[[nodiscard]] bool misses_an_objective(const PointEvaluation& evaluation);
 // Why another cluster is not the plan, although it may cost less and its means look good enough.
-[[nodiscard]] std::string why_passed_over(const PointEvaluation& evidence, const Plan& plan);
+[[nodiscard]] std::string why_passed_over(const PointEvaluation& evaluation, const Plan& plan);
 // A label and a finding in each row. Requires: there is no feasible plan.
 [[nodiscard]] TextTable why_nothing_suffices(const Plan& plan);
 // Two lines on how many points, trials and seeds the search used.

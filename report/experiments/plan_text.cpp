@@ -21,7 +21,7 @@ std::string plan_title(const Plan& plan) {
 std::string settings_table(const Plan& plan) {
   TextTable table;
   table.add({"SETTING", plan.feasible ? "PLAN" : "CLOSEST"});
-  for (const Setting& each : plan.best.evidence.set)
+  for (const Setting& each : plan.best.evaluation.set)
     table.add({each.path, plain_value(each.value)});
   return table.text();
 }
@@ -43,13 +43,13 @@ std::string objectives_table(const Plan& plan) {
 }
 
 std::string cost_text(const Plan& plan) {
-  const auto shown = [](const PointEvaluation& evidence) {
-    return show_mean({.path = {"cost"}}, sample_of(evidence.costs));
+  const auto shown = [](const PointEvaluation& evaluation) {
+    return show_mean({.path = {"cost"}}, sample_of(evaluation.costs));
   };
-  const double cost = plan.best.evidence.mean_cost();
-  const double today = plan.today.evidence.mean_cost();
-  const std::string text = fmt::format("{} {}, against {} today", shown(plan.best.evidence),
-                                       cost_unit(plan), shown(plan.today.evidence));
+  const double cost = plan.best.evaluation.mean_cost();
+  const double today = plan.today.evaluation.mean_cost();
+  const std::string text = fmt::format("{} {}, against {} today", shown(plan.best.evaluation),
+                                       cost_unit(plan), shown(plan.today.evaluation));
   const double percent = today > 0 ? (cost / today - 1) * 100 : 0;
   return std::abs(percent) >= 0.05 ? fmt::format("{} ({:+.1f}%)", text, percent) : text;
 }
@@ -99,7 +99,7 @@ std::string frontier_table(const Plan& plan) {
   table.add({"FRONTIER", plan.basis == CostBasis::kWindow ? "A MONTH" : "COST",
              metric_name(binding.estimate, binding.workload), "RUNS", ""});
   for (const PointEvaluation& each : plan.frontier) {
-    const bool is_best = each.point == plan.best.evidence.point;
+    const bool is_best = each.point == plan.best.evaluation.point;
     table.add({changed_settings_text(each, plan), show_money(each.mean_cost()),
                result_text(each.matching_metric(plan.binding)), std::to_string(each.runs),
                is_best ? "" : why_passed_over(each, plan)});

@@ -21,9 +21,9 @@ Json axis(const std::string& title, const std::string& unit) {
 }
 
 Json axis_for(const Estimate& metric, const std::string& title, const Money& money) {
-  if (metric.unit == Unit::kSeconds) return axis(title, "seconds");
+  if (metric.unit == MetricUnit::kSeconds) return axis(title, "seconds");
   if (is_money(metric)) return axis(title, money.unit());
-  return axis(title, is_share(metric) ? "%" : metric.unit == Unit::kCount ? "count" : "");
+  return axis(title, is_share(metric) ? "%" : metric.unit == MetricUnit::kCount ? "count" : "");
 }
 
 Json measure(const Estimate& metric, const SampleStatistics& sample, const std::string& text) {

@@ -46,11 +46,11 @@ std::vector<KeyFigure> compare_figures(const Comparison& comparison,
 
 Section overview_section(const Comparison& comparison, Variants variants) {
   variants.insert(variants.begin(), &comparison.variants.front());
-  const bool judged = !judge(comparison.base()).empty();
+  const bool judged = !evaluate_objectives(comparison.base()).empty();
   TextTable table(1, 7);
   table.add({"Variant", Money(comparison.base()).heading("Cost"), "Wait, p95", "Queued, p95",
              "Goodput", "Turnaround, mean", "Jobs that fail", judged ? "Objectives" : ""});
-  List lost{"Jobs that do not succeed, in a run"};
+  BulletList lost{"Jobs that do not succeed, in a run"};
   for (const ComparedVariant* each : variants) {
     const Summary& summary = each->measurement.summary;
     std::vector<std::string> row = {each->variant.name};

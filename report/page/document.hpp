@@ -29,7 +29,7 @@ struct Footnote {
   std::string text;
 };
 
-struct List {
+struct BulletList {
   std::string title;
   std::vector<std::string> items;
 };
@@ -47,7 +47,7 @@ struct Chart {
 };
 
 // A table's first row is its header.
-using Block = std::variant<Paragraph, Footnote, List, ShellLine, TextTable, Chart>;
+using Block = std::variant<Paragraph, Footnote, BulletList, ShellLine, TextTable, Chart>;
 
 struct Section {
   std::string heading;

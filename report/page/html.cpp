@@ -43,7 +43,7 @@ std::string html_of(const Paragraph& paragraph) { return element("p", paragraph.
 std::string html_of(const Footnote& note) { return element("p", note.text, "note"); }
 std::string html_of(const ShellLine& line) { return element("pre", line.text); }
 
-std::string html_of(const List& list) {
+std::string html_of(const BulletList& list) {
   std::string items;
   for (const std::string& item : list.items) items += element("li", item) + "\n";
   return element("h3", list.title) + "\n<ul>\n" + items + "</ul>";

@@ -29,7 +29,7 @@ std::string markdown_of(const ShellLine& line) {
   return "```sh\n" + for_terminal(line.text) + "\n```\n\n";
 }
 
-std::string markdown_of(const List& list) {
+std::string markdown_of(const BulletList& list) {
   std::string text = "**" + for_markdown(list.title) + "**\n\n";
   for (const std::string& item : list.items | std::views::take(kMostLinesInSummary))
     text += "- " + for_markdown(item) + "\n";

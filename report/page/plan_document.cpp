@@ -38,24 +38,24 @@ std::string setting_words(const Setting& setting) {
   return fmt::format("{} in “{}”", *count == 0 ? "no node" : counted(*count, "node"), path[1].name);
 }
 
-std::string settings_words(const PointEvaluation& evidence) {
+std::string settings_words(const PointEvaluation& evaluation) {
   std::vector<std::string> parts;
-  parts.reserve(evidence.set.size());
-  for (const Setting& setting : evidence.set) parts.push_back(setting_words(setting));
+  parts.reserve(evaluation.set.size());
+  for (const Setting& setting : evaluation.set) parts.push_back(setting_words(setting));
   return listed(parts);
 }
 
 std::string against_today(const Plan& plan) {
-  const double today = plan.today.evidence.mean_cost();
+  const double today = plan.today.evaluation.mean_cost();
   if (today <= 0) return "";
-  const double change = plan.best.evidence.mean_cost() / today - 1;
+  const double change = plan.best.evaluation.mean_cost() / today - 1;
   if (std::abs(change) < 0.005) return ", about as much as today";
   return fmt::format(", {} {} than today", show_percent(std::abs(change)),
                      change < 0 ? "less" : "more");
 }
 
 std::string plan_answer(const Plan& plan) {
-  const PointEvaluation& best = plan.best.evidence;
+  const PointEvaluation& best = plan.best.evaluation;
   if (plan.feasible) {
     const Summary& summary = plan.best.measurement.summary;
     std::string beware;
@@ -74,16 +74,16 @@ std::string plan_answer(const Plan& plan) {
       bound_words(metric.objective, metric.estimate));
 }
 
-KeyFigure cost_figure(std::string label, const PointEvaluation& evidence, std::string remark,
+KeyFigure cost_figure(std::string label, const PointEvaluation& evaluation, std::string remark,
                       const Money& money) {
-  return key_figure(std::move(label), {.path = {"cost"}, .sample = sample_of(evidence.costs)},
+  return key_figure(std::move(label), {.path = {"cost"}, .sample = sample_of(evaluation.costs)},
                     std::move(remark), money);
 }
 
 std::string yearly_change(const Plan& plan) {
   constexpr double kMonthsInAYear = 12;
-  const double monthly = plan.best.evidence.mean_cost();
-  const double today = plan.today.evidence.mean_cost();
+  const double monthly = plan.best.evaluation.mean_cost();
+  const double today = plan.today.evaluation.mean_cost();
   if (!plan.feasible) return "with the closest";
   if (plan.basis != CostBasis::kWindow || std::abs(monthly - today) <= 0.005 * today)
     return "with the plan";
@@ -104,12 +104,12 @@ KeyFigure headroom_figure(const planning::Headroom& headroom) {
 
 std::vector<KeyFigure> plan_figures(const Plan& plan) {
   const ObjectiveMetric& binding = plan.binding;
-  const PointEvaluation& today = plan.today.evidence;
+  const PointEvaluation& today = plan.today.evaluation;
   const bool met_today = std::ranges::all_of(today.metrics, [&](const ObjectiveMetric& each) {
     return each.met(plan.request.confidence);
   });
   std::vector<KeyFigure> figures = {
-      cost_figure(cost_label(plan), plan.best.evidence, yearly_change(plan), money_of(plan)),
+      cost_figure(cost_label(plan), plan.best.evaluation, yearly_change(plan), money_of(plan)),
       cost_figure(cost_label(plan) + " today", today,
                   met_today ? "meets the objectives" : "does not meet the objectives",
                   money_of(plan)),
@@ -119,17 +119,17 @@ std::vector<KeyFigure> plan_figures(const Plan& plan) {
   return figures;
 }
 
-Json frontier_point(const Plan& plan, const PointEvaluation& evidence, const std::string& name) {
-  const ObjectiveMetric& metric = evidence.matching_metric(plan.binding);
-  return point(evidence.mean_cost(), measure(metric.estimate, metric.estimate.sample,
-                                             name + ": " + planning::result_text(metric)));
+Json frontier_point(const Plan& plan, const PointEvaluation& evaluation, const std::string& name) {
+  const ObjectiveMetric& metric = evaluation.matching_metric(plan.binding);
+  return point(evaluation.mean_cost(), measure(metric.estimate, metric.estimate.sample,
+                                               name + ": " + planning::result_text(metric)));
 }
 
-std::string frontier_verdict(const Plan& plan, const PointEvaluation& evidence) {
-  if (evidence.point == plan.best.evidence.point)
+std::string frontier_verdict(const Plan& plan, const PointEvaluation& evaluation) {
+  if (evaluation.point == plan.best.evaluation.point)
     return plan.feasible ? "✓ the plan" : "✗ the closest";
-  return (planning::misses_an_objective(evidence) ? "✗ " : "") +
-         planning::why_passed_over(evidence, plan);
+  return (planning::misses_an_objective(evaluation) ? "✗ " : "") +
+         planning::why_passed_over(evaluation, plan);
 }
 
 Section frontier_section(const Plan& plan) {
@@ -149,9 +149,9 @@ Section frontier_section(const Plan& plan) {
   Json view =
       points_view(axis(cost_label(plan), money.unit()), axis_for(binding.estimate, metric, money));
   add_points(view, chosen, "chosen",
-             Json::array({frontier_point(plan, plan.best.evidence, chosen)}));
+             Json::array({frontier_point(plan, plan.best.evaluation, chosen)}));
   add_points(view, "Today", "other",
-             Json::array({frontier_point(plan, plan.today.evidence, "Today")}));
+             Json::array({frontier_point(plan, plan.today.evaluation, "Today")}));
   add_points(view, "Frontier", "line", std::move(points));
   view["rule"] = {{"value", binding.objective.bound * (is_share(binding.estimate) ? 100 : 1)},
                   {"label", "Target: " + bound_words(binding.objective, binding.estimate)}};
@@ -188,7 +188,7 @@ Section plan_objectives_section(const Plan& plan) {
 
 Section why_not_less_section(const Plan& plan) {
   if (!plan.feasible) {
-    List findings{"With the closest"};
+    BulletList findings{"With the closest"};
     const TextTable table = planning::why_nothing_suffices(plan);
     for (const auto& row : table.rows()) findings.items.push_back(joined(row, ": "));
     return {"Why nothing suffices", {findings}, true};

@@ -18,7 +18,7 @@ std::string objective_words(const Summary& summary, const ObjectiveResult& resul
 }
 
 std::string how_objectives_fare(const Summary& summary) {
-  const std::vector<ObjectiveResult> results = judge(summary);
+  const std::vector<ObjectiveResult> results = evaluate_objectives(summary);
   const auto missed = std::ranges::count(results, false, &ObjectiveResult::met);
   if (results.empty()) return "";
   if (missed == 0) return results.size() == 1 ? "the objective is met" : "every objective is met";
@@ -118,7 +118,7 @@ std::vector<KeyFigure> run_figures(const Summary& summary) {
 
 Section objectives_section(const Summary& summary) {
   Section section{.heading = "Objectives", .in_summary = true};
-  std::vector<ObjectiveResult> results = judge(summary);
+  std::vector<ObjectiveResult> results = evaluate_objectives(summary);
   if (results.empty()) return section;
   std::ranges::stable_sort(results, {}, &ObjectiveResult::met);
   const auto note = keep_first(results, 4 * kMostRows, "that come first, missed before met");

@@ -58,8 +58,8 @@ TextTable workloads_table(const Summary& summary, const std::vector<std::size_t>
     std::vector<std::string> row = {*workload_name(summary, workload)};
     for (const MetricPath& path : columns) {
       const Estimate& each = estimate_at(summary.estimates(workload), path);
-      row.push_back(each.unit == Unit::kSeconds ? show_mean(each, each.sample)
-                                                : show_figure(each, each.sample.mean()));
+      row.push_back(each.unit == MetricUnit::kSeconds ? show_mean(each, each.sample)
+                                                      : show_figure(each, each.sample.mean()));
     }
     table.add(std::move(row));
   }

@@ -58,7 +58,7 @@ std::vector<std::string> take_slices(MetricPath& path) {
 void add_list(Section& section, std::string title, std::vector<std::string> items) {
   if (items.empty()) return;
   const auto note = keep_first(items, kMostNotes, "that come first; -o json has them all");
-  section.blocks.emplace_back(List{std::move(title), std::move(items)});
+  section.blocks.emplace_back(BulletList{std::move(title), std::move(items)});
   add_footnote(section, note);
 }
 
@@ -107,7 +107,7 @@ std::string metric_words(const Estimate& metric, const std::optional<std::string
     text = "metric " + text;
   }
   if (subjects.empty()) return text;
-  return text + (metric.unit == Unit::kSeconds ? " of " : " in ") + joined(subjects, " in ");
+  return text + (metric.unit == MetricUnit::kSeconds ? " of " : " in ") + joined(subjects, " in ");
 }
 
 std::string bound_words(const Objective& objective, const Estimate& metric) {

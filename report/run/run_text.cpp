@@ -130,7 +130,7 @@ std::string headline(const Summary& summary) {
 }
 
 std::string objectives(const Summary& summary) {
-  const std::vector<ObjectiveResult> results = judge(summary);
+  const std::vector<ObjectiveResult> results = evaluate_objectives(summary);
   if (results.empty()) return "";
   TextTable table;
   table.add({"OBJECTIVE", "WORKLOAD", "RESULT", "VERDICT"});

@@ -21,7 +21,7 @@ Json scope_json(const Summary& summary, std::optional<std::size_t> workload) {
 Json objectives_json(const Summary& summary) {
   const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
   Json list = Json::array();
-  for (const ObjectiveResult& result : judge(summary)) {
+  for (const ObjectiveResult& result : evaluate_objectives(summary)) {
     const Objective& objective = *result.objective;
     list.push_back({{"metric", format_path(result.estimate->path)},
                     {"workload", result.workload ? Json(workloads[*result.workload].name) : Json()},

@@ -56,9 +56,9 @@ class Explainer final : public SchedulerExplainer {
     }
     QuotaCache cache(cluster, spec.scheduler);
     int unready = 0;
-    for (const GroupId id : cluster.groups().ids()) {
-      cache.update(id);
-      unready += awaits_pods(cluster[id], cluster) ? 1 : 0;
+    for (const GroupId each : cluster.groups().ids()) {
+      cache.update(each);
+      unready += awaits_pods(cluster[each], cluster) ? 1 : 0;
     }
     if (unready > 0 && cache.config().pods_ready && cache.config().pods_ready->blocks_admission)
       sentences.push_back("blockAdmission waits for the pods of " +

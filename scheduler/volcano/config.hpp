@@ -83,6 +83,10 @@ struct VolcanoConfig {
   std::map<std::string, int> binpack_resources = {{"cpu", 1}, {"memory", 1}};
 };
 
+using Action = VolcanoConfig::Action;
+using Plugin = VolcanoConfig::Plugin;
+using Vote = VolcanoConfig::Vote;
+
 struct Queue {
   std::string name;
   int weight = 1;

@@ -13,10 +13,6 @@
 namespace muster::volcano {
 namespace {
 
-using Action = VolcanoConfig::Action;
-using Plugin = VolcanoConfig::Plugin;
-using Vote = VolcanoConfig::Vote;
-
 constexpr auto kActions = std::to_array<std::pair<std::string_view, Action>>({
     {"enqueue", Action::kEnqueue},
     {"allocate", Action::kAllocate},

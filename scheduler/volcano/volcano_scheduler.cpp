@@ -9,8 +9,6 @@
 namespace muster::volcano {
 namespace {
 
-using Action = VolcanoConfig::Action;
-
 bool follows_eviction_or_itself(Action action, const VolcanoConfig& config) {
   bool disturbed = false;
   for (const Action each : config.actions) {

@@ -35,21 +35,22 @@ Millis Autoscaler::next_tick(Millis period, Millis time) const {
   return (std::max(time, world_->now + 1) + period - 1) / period * period;
 }
 
-Census Autoscaler::best_case_node_counts() const {
-  Census census{fleet_->sizes()};
-  for (std::size_t pool = 0; pool < census.sizes.size(); ++pool)
-    census.obtainable.push_back(fleet_->max_launchable(pool));
-  return census;
+NodeCounts Autoscaler::best_case_node_counts() const {
+  NodeCounts node_counts{fleet_->sizes()};
+  for (std::size_t pool = 0; pool < node_counts.sizes.size(); ++pool)
+    node_counts.obtainable.push_back(fleet_->max_launchable(pool));
+  return node_counts;
 }
 
-std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, Census& census) const {
+std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, NodeCounts& node_counts) const {
   ClusterSnapshot snapshot(cluster, pool_fit_);
-  const Demand unplaced = without_room(unschedulable_pods(snapshot, heeded()), snapshot);
+  const Demand unplaced =
+      without_room(unschedulable_pods(snapshot, pending_pod_filter()), snapshot);
   std::vector<std::size_t> added;
-  for (const std::size_t pool : pools_to_grow(unplaced, snapshot, census)) {
-    if (census.obtainable[pool] == 0) continue;
-    --census.obtainable[pool];
-    ++census.sizes[pool];
+  for (const std::size_t pool : pools_to_grow(unplaced, snapshot, node_counts)) {
+    if (node_counts.obtainable[pool] == 0) continue;
+    --node_counts.obtainable[pool];
+    ++node_counts.sizes[pool];
     const PoolPlan& plan = world_->compiled->pools()[pool];
     cluster.add_node(cluster.intern(plan.pool->kind), plan.allocatable, plan.daemons);
     added.push_back(pool);
@@ -59,7 +60,8 @@ std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, Census& census) cons
 
 ClusterSnapshot Autoscaler::take_snapshot(Demand& unplaced, const Demand& displaced) const {
   ClusterSnapshot snapshot(world_->cluster, pool_fit_);
-  Demand demand = unschedulable_pods(snapshot, {last_tried_pod_, heeded().least_priority});
+  Demand demand =
+      unschedulable_pods(snapshot, {last_tried_pod_, pending_pod_filter().least_priority});
   for (const auto& [cls, pods] : displaced) demand[cls] += pods;
   for (const Fleet::NodeSlot& slot : fleet_->slots()) {
     if (slot.state == Fleet::State::kBooting && !slot.is_terminating())

@@ -28,10 +28,10 @@ class Autoscaler : public Observer {
   // types, which would let it launch others. No job has made progress for `quiet_for`.
   [[nodiscard]] virtual bool may_make_room(Millis quiet_for) const = 0;
   // The node counts for a forecast, in which every market offers the most that it ever will.
-  [[nodiscard]] Census best_case_node_counts() const;
+  [[nodiscard]] NodeCounts best_case_node_counts() const;
   // Adds to `cluster`, which is a copy, the nodes that its pending pods would trigger. Returns the
   // pool of each.
-  std::vector<std::size_t> grow(Cluster& cluster, Census& census) const;
+  std::vector<std::size_t> grow(Cluster& cluster, NodeCounts& node_counts) const;
 
  protected:
   // Once jobs have been idle this much longer than the scale-down timers, the autoscaler is only
@@ -50,10 +50,9 @@ class Autoscaler : public Observer {
   virtual void act() = 0;
   // The pool of each node that the autoscaler would launch next, for pods that fit nowhere in the
   // snapshot.
-  [[nodiscard]] virtual std::vector<std::size_t> pools_to_grow(const Demand& demand,
-                                                               ClusterSnapshot& snapshot,
-                                                               const Census& census) const = 0;
-  [[nodiscard]] virtual Heeded heeded() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::size_t> pools_to_grow(
+      const Demand& demand, ClusterSnapshot& snapshot, const NodeCounts& node_counts) const = 0;
+  [[nodiscard]] virtual PendingPodFilter pending_pod_filter() const { return {}; }
   // A drain does not evict the pod before this time.
   [[nodiscard]] virtual Millis protected_until(PodId /*pod*/) const { return 0; }
 

@@ -35,15 +35,16 @@ void hide_unmarked(const Cluster& cluster, Demand& demand) {
 
 }  // namespace
 
-Demand unschedulable_pods(ClusterSnapshot& snapshot, Heeded heeded) {
+Demand unschedulable_pods(ClusterSnapshot& snapshot, PendingPodFilter pending_pod_filter) {
   const Cluster& cluster = snapshot.cluster();
   Demand demand;
   if (cluster.pending_count() == 0) return demand;
   for (const Pod& pod : cluster.pods()) {
-    if (pod.phase != PodPhase::kPending || pod.sequence > heeded.last_sequence) continue;
+    if (pod.phase != PodPhase::kPending || pod.sequence > pending_pod_filter.last_sequence)
+      continue;
     if (pod.nominated != kNo<NodeId>) {
       snapshot.place_on(pod.nominated, pod.cls);
-    } else if (cluster.catalog()[pod.cls].priority >= heeded.least_priority) {
+    } else if (cluster.catalog()[pod.cls].priority >= pending_pod_filter.least_priority) {
       ++demand[pod.cls];
     }
   }

@@ -13,7 +13,7 @@ namespace muster {
 using Demand = std::map<ClassId, int>;
 
 // Which of the pending pods an autoscaler heeds.
-struct Heeded {
+struct PendingPodFilter {
   // Later pods have yet to meet a scheduler.
   std::uint64_t last_sequence = std::numeric_limits<std::uint64_t>::max();
   std::int32_t least_priority = std::numeric_limits<std::int32_t>::min();
@@ -22,7 +22,8 @@ struct Heeded {
 // The pods that are marked Unschedulable. Some schedulers do not so mark the members of a gang that
 // would fit if the rest did. Pods with a nominated node are put there instead. Requires: the sketch
 // has only the ready nodes.
-[[nodiscard]] Demand unschedulable_pods(ClusterSnapshot& snapshot, Heeded heeded);
+[[nodiscard]] Demand unschedulable_pods(ClusterSnapshot& snapshot,
+                                        PendingPodFilter pending_pod_filter);
 
 // The largest first, by CPU and then memory.
 [[nodiscard]] std::vector<std::pair<ClassId, int>> by_size(const Demand& demand,

@@ -11,11 +11,11 @@ constexpr int kMostScaleUps = 200;
 
 }  // namespace
 
-Forecast::Forecast(const Autoscaler* autoscaler) : autoscaler_(autoscaler) {
+ScaleUpForecast::ScaleUpForecast(const Autoscaler* autoscaler) : autoscaler_(autoscaler) {
   if (autoscaler != nullptr) node_counts_ = autoscaler->best_case_node_counts();
 }
 
-bool Forecast::grow(Cluster& cluster) {
+bool ScaleUpForecast::grow(Cluster& cluster) {
   if (autoscaler_ == nullptr || ++rounds_ > kMostScaleUps) return false;
   const std::vector<std::size_t> pools = autoscaler_->grow(cluster, node_counts_);
   added_.insert(added_.end(), pools.begin(), pools.end());

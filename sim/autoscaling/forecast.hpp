@@ -10,28 +10,28 @@ namespace muster {
 class Autoscaler;
 
 // For each pool: how many nodes it has, and how many more an autoscaler believes it can launch.
-struct Census {
+struct NodeCounts {
   std::vector<int> sizes;
   std::vector<int> obtainable;
 };
 
 // Simulates the autoscaler's scale-ups on a copy of the cluster, assuming that every market offers
 // the most that it ever will.
-class Forecast {
+class ScaleUpForecast {
  public:
   // With no autoscaler nothing grows.
-  explicit Forecast(const Autoscaler* autoscaler = nullptr);
+  explicit ScaleUpForecast(const Autoscaler* autoscaler = nullptr);
 
   // Adds the nodes of the next scale-up for the pending pods. Returns whether there were any.
   bool grow(Cluster& cluster);
 
   // The pool of each node added so far.
   [[nodiscard]] const std::vector<std::size_t>& added() const { return added_; }
-  [[nodiscard]] const Census& census() const { return node_counts_; }
+  [[nodiscard]] const NodeCounts& node_counts() const { return node_counts_; }
 
  private:
   const Autoscaler* autoscaler_;
-  Census node_counts_;
+  NodeCounts node_counts_;
   std::vector<std::size_t> added_;
   int rounds_ = 0;
 };

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "models/job/trace.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
+#include "scheduler/core/registry.hpp"
 #include "scheduler/core/routing.hpp"
 #include "sim/compile/cost_window.hpp"
 #include "sim/compile/preflight.hpp"

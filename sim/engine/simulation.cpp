@@ -70,7 +70,7 @@ class Simulation {
   Losses losses_{world_, kubelet_, jobs_, deadlocks_};
   ScriptPlayer script_player_{world_, fleet_, kubelet_, losses_};
   std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
-  Collector collector_;
+  MetricsCollector collector_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
   std::vector<std::size_t> nominators_first_ = nominators_first(world_.compiled->schedulers());
   Cycle cycle_;
@@ -143,9 +143,9 @@ Outcome Simulation::run() {
 }
 
 void Simulation::cross_window_edges_before(Millis time) {
-  while (collector_.next_edge() < time)
-    collector_.cross_edge(world_,
-                          [&](JobId job, Millis edge) { return jobs_.work_done(job, edge); });
+  while (collector_.next_window_boundary() < time)
+    collector_.cross_window_boundary(
+        world_, [&](JobId job, Millis edge) { return jobs_.work_done(job, edge); });
 }
 
 Millis Simulation::next_instant() {
@@ -164,9 +164,9 @@ bool Simulation::a_job_can_move(Millis next) {
   if (autoscaler_ && autoscaler_->may_make_room(next - last_movement_)) return true;
   if (!awaits_nodes_) {
     // Late enough for every waiting time that a scheduler watches to have run out.
-    DryRun dry_run(fleet_.at_full_strength(), world_.compiled->schedulers(),
+    DryRun dry_run(fleet_.with_all_nodes_ready(), world_.compiled->schedulers(),
                    world_.now + kLongestDuration);
-    Forecast forecast(autoscaler_.get());
+    ScaleUpForecast forecast(autoscaler_.get());
     do {
       awaits_nodes_ = dry_run.settle();
     } while (!awaits_nodes_ && forecast.grow(dry_run.cluster()));
@@ -183,8 +183,8 @@ bool Simulation::only_times_out() {
 }
 
 Cluster Simulation::fullest_cluster() const {
-  Cluster cluster = fleet_.at_full_strength();
-  for (Forecast forecast(autoscaler_.get()); forecast.grow(cluster);) {
+  Cluster cluster = fleet_.with_all_nodes_ready();
+  for (ScaleUpForecast forecast(autoscaler_.get()); forecast.grow(cluster);) {
   }
   return cluster;
 }
@@ -385,9 +385,11 @@ RunSnapshot::~RunSnapshot() = default;
 
 const World& RunSnapshot::world() const { return simulation_->world(); }
 
-Cluster RunSnapshot::at_full_strength() const { return simulation_->fleet().at_full_strength(); }
+Cluster RunSnapshot::with_all_nodes_ready() const {
+  return simulation_->fleet().with_all_nodes_ready();
+}
 
-Forecast RunSnapshot::forecast() const { return Forecast(simulation_->autoscaler()); }
+ScaleUpForecast RunSnapshot::forecast() const { return ScaleUpForecast(simulation_->autoscaler()); }
 
 JobId RunSnapshot::submit(const JobPlan& plan) {
   return simulation_->jobs().submit(plan, 0, kHour);

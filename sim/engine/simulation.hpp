@@ -38,8 +38,8 @@ class RunSnapshot {
 
   [[nodiscard]] const World& world() const;
   // A copy of the cluster with every node that is on its way.
-  [[nodiscard]] Cluster at_full_strength() const;
-  [[nodiscard]] Forecast forecast() const;
+  [[nodiscard]] Cluster with_all_nodes_ready() const;
+  [[nodiscard]] ScaleUpForecast forecast() const;
   // Adds a job as if it had just arrived. It has the number 0, and no scheduler sees it.
   JobId submit(const JobPlan& plan);
 

@@ -6,7 +6,7 @@
 
 namespace muster {
 
-Collector::Collector(const CompiledScenario& compiled, Millis horizon)
+MetricsCollector::MetricsCollector(const CompiledScenario& compiled, Millis horizon)
     : compiled_(&compiled),
       window_(CostWindow::of(compiled, horizon)),
       jobs_(compiled.scenario().workloads.size() + 1),
@@ -20,7 +20,7 @@ Collector::Collector(const CompiledScenario& compiled, Millis horizon)
   }
 }
 
-void Collector::observe(Millis now, const Event& event) {
+void MetricsCollector::observe(Millis now, const Event& event) {
   using namespace event;
   std::visit(Overloaded{[&](const PodBound& bound) {
                           counts_for(bound.job, bound.pod).bound += bound.existing ? 0 : 1;
@@ -62,11 +62,11 @@ void Collector::observe(Millis now, const Event& event) {
              event);
 }
 
-PodCounts& Collector::counts_for(const Job& job, const Pod& pod) {
+PodCounts& MetricsCollector::counts_for(const Job& job, const Pod& pod) {
   return jobs_[job.plan->workload_index].roles[job.role_of(pod).name];
 }
 
-void Collector::count_allocation(const event::PodReleased& released, Millis now) {
+void MetricsCollector::count_allocation(const event::PodReleased& released, Millis now) {
   const Millis from = std::max<Millis>(0, released.pod.bound_at);
   const PodClass& pod = compiled_->catalog()[released.pod.cls];
   ResourceTime& by_workload = allocated_[released.job.plan->workload_index];
@@ -75,13 +75,13 @@ void Collector::count_allocation(const event::PodReleased& released, Millis now)
   nodes_.allocated(released.node, pod, from, now);
 }
 
-Metrics Collector::report_workload(std::size_t workload) {
+Metrics MetricsCollector::report_workload(std::size_t workload) {
   Metrics metrics;
   jobs_[workload].report(metrics, *compiled_);
   const auto involved = std::ranges::count_if(deadlocks_, [&](const Deadlock& deadlock) {
     return std::ranges::count(deadlock.members, workload, &Deadlock::Member::workload) > 0;
   });
-  metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(involved)});
+  metrics.push_back({{"deadlocks"}, MetricUnit::kCount, static_cast<double>(involved)});
   for (ResourceId resource = 0; resource < compiled_->resources().size(); ++resource) {
     metrics.push_back(
         {.path = {"resourceHours", compiled_->resources().name(resource), "allocated"},
@@ -91,7 +91,7 @@ Metrics Collector::report_workload(std::size_t workload) {
   return metrics;
 }
 
-Outcome Collector::close(Millis end) {
+Outcome MetricsCollector::close(Millis end) {
   bill_.close(end);
   Outcome outcome;
   JobStatistics all;
@@ -104,12 +104,13 @@ Outcome Collector::close(Millis end) {
   }
   outcome.workloads.pop_back();
   all.report(outcome.metrics, *compiled_);
-  outcome.metrics.push_back({{"duration"}, Unit::kSeconds, to_seconds(end)});
-  outcome.metrics.push_back({{"deadlocks"}, Unit::kCount, static_cast<double>(deadlocks_.size())});
-  workflows_.report(outcome.metrics);
-  outcome.metrics.push_back({{"window", "start"}, Unit::kSeconds, to_seconds(window_.from)});
+  outcome.metrics.push_back({{"duration"}, MetricUnit::kSeconds, to_seconds(end)});
   outcome.metrics.push_back(
-      {{"window", "end"}, Unit::kSeconds, to_seconds(std::min(window_.to, end))});
+      {{"deadlocks"}, MetricUnit::kCount, static_cast<double>(deadlocks_.size())});
+  workflows_.report(outcome.metrics);
+  outcome.metrics.push_back({{"window", "start"}, MetricUnit::kSeconds, to_seconds(window_.from)});
+  outcome.metrics.push_back(
+      {{"window", "end"}, MetricUnit::kSeconds, to_seconds(std::min(window_.to, end))});
   nodes_.report(outcome.metrics, end);
   bill_.report(outcome.metrics, end);
   outcome.deadlocks = std::move(deadlocks_);

@@ -11,9 +11,9 @@
 namespace muster {
 
 // Derives a run's metrics from its events. It keeps three durations for each finished job.
-class Collector final : public Observer {
+class MetricsCollector final : public Observer {
  public:
-  Collector(const CompiledScenario& compiled, Millis horizon);
+  MetricsCollector(const CompiledScenario& compiled, Millis horizon);
 
   void observe(Millis now, const Event& event) override;
   void expect(PodId pod, JobId job, const Machine& node) override {
@@ -22,9 +22,9 @@ class Collector final : public Observer {
 
   // The next time at which the cost window begins or ends, or kNever. Call cross_window_boundary
   // before any later event.
-  [[nodiscard]] Millis next_edge() const { return bill_.next_edge(); }
-  void cross_edge(const World& world, const Bill::WorkOf& work_of) {
-    bill_.cross_edge(world, work_of);
+  [[nodiscard]] Millis next_window_boundary() const { return bill_.next_window_boundary(); }
+  void cross_window_boundary(const World& world, const Bill::WorkOf& work_of) {
+    bill_.cross_window_boundary(world, work_of);
   }
 
   // Call once, after the last event. With no events, the result has every metric's path, which is

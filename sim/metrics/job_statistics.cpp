@@ -42,7 +42,7 @@ void append(std::vector<Millis>& to, const std::vector<Millis>& more) {
 }  // namespace
 
 void add_count(Metrics& metrics, std::vector<std::string> path, std::int64_t count) {
-  metrics.push_back({std::move(path), Unit::kCount, static_cast<double>(count)});
+  metrics.push_back({std::move(path), MetricUnit::kCount, static_cast<double>(count)});
 }
 
 std::optional<double> fraction(std::int64_t part, std::int64_t whole) {
@@ -55,11 +55,11 @@ void add_times(Metrics& metrics, std::vector<std::string> path, std::vector<Mill
   std::optional<double> mean;
   if (!times.empty()) mean = static_cast<double>(sum) / static_cast<double>(times.size()) / kSecond;
   path.emplace_back("mean");
-  metrics.push_back({path, Unit::kSeconds, mean});
+  metrics.push_back({path, MetricUnit::kSeconds, mean});
   for (const auto& [label, percent] :
        {std::pair("p50", 50), {"p95", 95}, {"p99", 99}, {"max", 100}}) {
     path.back() = label;
-    metrics.push_back({path, Unit::kSeconds, percentile(times, percent)});
+    metrics.push_back({path, MetricUnit::kSeconds, percentile(times, percent)});
   }
 }
 
@@ -146,8 +146,8 @@ void JobStatistics::report(Metrics& metrics, const CompiledScenario& compiled) {
                                     {"evictedRepeatedly", evicted_repeatedly}}) {
     add_count(metrics, {"jobs", name}, count);
   }
-  metrics.push_back({{"jobs", "failedFraction"}, Unit::kOther, fraction(failed, submitted)});
-  metrics.push_back({{"jobs", "lateFraction"}, Unit::kOther, fraction(late, submitted)});
+  metrics.push_back({{"jobs", "failedFraction"}, MetricUnit::kOther, fraction(failed, submitted)});
+  metrics.push_back({{"jobs", "lateFraction"}, MetricUnit::kOther, fraction(late, submitted)});
   for (std::size_t cause = 0; cause < failed_by.size(); ++cause)
     add_count(metrics, {"jobs", "failedBy", std::string(kFailureCauses.at(cause))},
               failed_by.at(cause));
@@ -158,9 +158,9 @@ void JobStatistics::report(Metrics& metrics, const CompiledScenario& compiled) {
   add_times(metrics, {"turnaround"}, turnarounds);
   metrics.push_back({.path = {"goodput"}});
   if (time_since_start > 0) metrics.back().value = work_kept / time_since_start;
-  metrics.push_back({{"workLost"}, Unit::kSeconds, work_lost});
+  metrics.push_back({{"workLost"}, MetricUnit::kSeconds, work_lost});
   metrics.push_back({{"makespan"},
-                     Unit::kSeconds,
+                     MetricUnit::kSeconds,
                      last_end < 0 ? std::nullopt : std::optional(to_seconds(last_end))});
 
   PodCounts all;

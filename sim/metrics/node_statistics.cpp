@@ -80,7 +80,7 @@ void NodeStatistics::report(Metrics& metrics, Millis end) {
                                     {"peak", peak_},
                                     {"removed", removed_},
                                     {"refused", refused_}}) {
-    metrics.push_back({{"nodes", name}, Unit::kCount, static_cast<double>(count)});
+    metrics.push_back({{"nodes", name}, MetricUnit::kCount, static_cast<double>(count)});
   }
   report_use(metrics, kWholeRun);
   Metrics within;

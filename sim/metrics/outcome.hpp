@@ -10,11 +10,11 @@
 
 namespace muster {
 
-enum class Unit : std::uint8_t { kCount, kSeconds, kOther };
+enum class MetricUnit : std::uint8_t { kCount, kSeconds, kOther };
 
 struct Metric {
   std::vector<std::string> path;
-  Unit unit = Unit::kOther;
+  MetricUnit unit = MetricUnit::kOther;
   // Unset if there was nothing to measure, as for the mean of no jobs.
   std::optional<double> value;
 };

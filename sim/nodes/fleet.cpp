@@ -281,7 +281,7 @@ std::vector<NodeSlotId> Fleet::slots_matching(const NodeMatch& match) const {
   return found;
 }
 
-Cluster Fleet::at_full_strength() const {
+Cluster Fleet::with_all_nodes_ready() const {
   Cluster cluster = world_->cluster;
   const auto add = [&](const NodeSlot& slot) {
     cluster.add_node(slot.kind, slot.machine.plan->allocatable, slot.machine.plan->daemons);

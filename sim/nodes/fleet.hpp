@@ -87,7 +87,7 @@ class Fleet {
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   // A copy of the cluster in which every node that is to come is ready, and none is under notice.
-  [[nodiscard]] Cluster at_full_strength() const;
+  [[nodiscard]] Cluster with_all_nodes_ready() const;
 
  private:
   // State shared by the pools of one name, which number their slots and nodes together.

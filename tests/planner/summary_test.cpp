@@ -56,7 +56,7 @@ std::vector<bool> verdicts_on(const std::string& objective) {
                   gang(1, "cpu: 2") + "}"));
   const Summary summary = run_trials(compiled, {});
   std::vector<bool> met;
-  for (const ObjectiveResult& verdict : judge(summary)) met.push_back(verdict.met);
+  for (const ObjectiveResult& verdict : evaluate_objectives(summary)) met.push_back(verdict.met);
   return met;
 }
 
@@ -85,7 +85,7 @@ TEST(Objectives, AreMetByAMeanOnTheBoundButNotByOneOfSomeRunsOnly) {
     }
     summary.add(outcome, run);
   }
-  const std::vector<ObjectiveResult> verdicts = judge(summary);
+  const std::vector<ObjectiveResult> verdicts = evaluate_objectives(summary);
   EXPECT_TRUE(verdicts.at(0).met && verdicts.at(1).met);
   EXPECT_FALSE(verdicts.at(2).met);
 }

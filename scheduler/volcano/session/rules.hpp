@@ -11,8 +11,6 @@
 
 namespace muster::volcano {
 
-using Plugin = VolcanoConfig::Plugin;
-using Vote = VolcanoConfig::Vote;
 using Voters = std::vector<std::vector<Plugin>>;
 
 // What settles the order of jobs that the plugins cannot tell apart.

@@ -38,20 +38,20 @@ void ClusterAutoscaler::act() {
 
 std::vector<std::size_t> ClusterAutoscaler::pools_to_grow(const Demand& demand,
                                                           ClusterSnapshot& snapshot,
-                                                          const Census& census) const {
-  const auto best = best_scale_up_option(demand, snapshot, census, *world().compiled,
+                                                          const NodeCounts& node_counts) const {
+  const auto best = best_scale_up_option(demand, snapshot, node_counts, *world().compiled,
                                          world().random.branch("expander").branch(scale_ups_));
   return best ? std::vector(best->nodes, best->pool) : std::vector<std::size_t>();
 }
 
 void ClusterAutoscaler::scale_up(const Demand& unplaced, ClusterSnapshot& snapshot) {
-  Census census{fleet().sizes()};
+  NodeCounts node_counts{fleet().sizes()};
   for (const Backoff& backoff : backoffs_) {
     const bool backed_off = backoff.until > world().now;
-    census.obtainable.push_back(backed_off ? 0 : kAnyNumber);
+    node_counts.obtainable.push_back(backed_off ? 0 : kAnyNumber);
     if (backed_off) wake_at(next_tick(settings_->scan_interval, backoff.until));
   }
-  const std::vector<std::size_t> pools = pools_to_grow(unplaced, snapshot, census);
+  const std::vector<std::size_t> pools = pools_to_grow(unplaced, snapshot, node_counts);
   if (pools.empty()) return;
   ++scale_ups_;
   // Even with no delay, a scan that adds nodes removes none.
@@ -96,11 +96,12 @@ bool ClusterAutoscaler::blocks_scale_down(PodId id) const {
   if (const auto safe = pod.annotations.find(kSafeToEvict); safe != pod.annotations.end()) {
     if (safe->second == "true" || safe->second == "false") return safe->second == "false";
   }
-  if (settings_->local_storage_pins && pod.has_local_storage) return true;
+  if (settings_->skip_nodes_with_local_storage && pod.has_local_storage) return true;
   const bool unguarded = world().cluster.class_of(id).budgets.empty();
-  if (settings_->system_pods_pin && pod.name_space == "kube-system" && unguarded) return true;
+  if (settings_->skip_nodes_with_system_pods && pod.name_space == "kube-system" && unguarded)
+    return true;
   const Job& job = world().jobs[world().cluster[id].owner.job];
-  return settings_->custom_controllers_pin && job.has_custom_controller();
+  return settings_->skip_nodes_with_custom_controller_pods && job.has_custom_controller();
 }
 
 std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::underused_nodes(
@@ -115,7 +116,7 @@ std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::underused_nodes(
     }
     std::vector<PodId> pods = pods_to_move(slot.node);
     std::erase_if(pods, [&](PodId pod) {
-      return world().cluster.class_of(pod).priority < settings_->expendable_below;
+      return world().cluster.class_of(pod).priority < settings_->expendable_pods_priority_cutoff;
     });
     if (std::ranges::none_of(pods, [&](PodId pod) { return blocks_scale_down(pod); }))
       candidates.push_back({slot.machine.slot, std::move(pods)});

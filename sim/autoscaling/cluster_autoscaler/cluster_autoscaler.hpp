@@ -31,11 +31,11 @@ class ClusterAutoscaler final : public Autoscaler {
 
   void react() override;
   void act() override;
-  [[nodiscard]] std::vector<std::size_t> pools_to_grow(const Demand& demand,
-                                                       ClusterSnapshot& snapshot,
-                                                       const Census& census) const override;
-  [[nodiscard]] Heeded heeded() const override {
-    return {.least_priority = settings_->expendable_below};
+  [[nodiscard]] std::vector<std::size_t> pools_to_grow(
+      const Demand& demand, ClusterSnapshot& snapshot,
+      const NodeCounts& node_counts) const override;
+  [[nodiscard]] PendingPodFilter pending_pod_filter() const override {
+    return {.least_priority = settings_->expendable_pods_priority_cutoff};
   }
 
   void scale_up(const Demand& unplaced, ClusterSnapshot& snapshot);

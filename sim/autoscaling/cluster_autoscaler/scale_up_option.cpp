@@ -106,17 +106,17 @@ double score(Expander expander, const ScaleUpOption& option, const PoolPlan& pla
 }  // namespace
 
 std::optional<ScaleUpOption> best_scale_up_option(const Demand& demand, ClusterSnapshot& snapshot,
-                                                  const Census& census,
+                                                  const NodeCounts& node_counts,
                                                   const CompiledScenario& compiled,
                                                   RandomStream ties) {
   const ClusterAutoscalerSettings& settings = compiled.scenario().autoscaling.cluster_autoscaler;
-  const int cluster_room =
-      settings.max_nodes_total - std::accumulate(census.sizes.begin(), census.sizes.end(), 0);
+  const int cluster_room = settings.max_nodes_total -
+                           std::accumulate(node_counts.sizes.begin(), node_counts.sizes.end(), 0);
   std::vector<ScaleUpOption> options;
-  for (std::size_t pool = 0; pool < census.sizes.size() && !demand.empty(); ++pool) {
+  for (std::size_t pool = 0; pool < node_counts.sizes.size() && !demand.empty(); ++pool) {
     const PoolPlan& plan = compiled.pools()[pool];
-    const int room = std::min({plan.pool->max.value_or(0) - census.sizes[pool], cluster_room,
-                               census.obtainable[pool], kMostNodesInAScaleUp});
+    const int room = std::min({plan.pool->max.value_or(0) - node_counts.sizes[pool], cluster_room,
+                               node_counts.obtainable[pool], kMostNodesInAScaleUp});
     if (room <= 0) continue;
     if (ScaleUpOption option = pack(demand, snapshot, pool, plan, room); option.nodes > 0)
       options.push_back(std::move(option));

@@ -18,7 +18,7 @@ struct ScaleUpOption {
 // group, and lets the expanders pick. Nothing if no group would help.
 [[nodiscard]] std::optional<ScaleUpOption> best_scale_up_option(const Demand& demand,
                                                                 ClusterSnapshot& snapshot,
-                                                                const Census& census,
+                                                                const NodeCounts& node_counts,
                                                                 const CompiledScenario& compiled,
                                                                 RandomStream ties);
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/autoscaling/karpenter/claims.hpp"
+#include "sim/autoscaling/karpenter/node_claims.hpp"
 
 namespace muster {
 
@@ -39,12 +39,13 @@ struct NodePoolState {
 // Karpenter's search for a cheaper cluster: empty nodes first, then many nodes at once, then one.
 class Consolidation {
  public:
-  Consolidation(const CompiledScenario& compiled, const ClaimPacker& packer,
-                ClusterSnapshot& snapshot, const Census& census, std::vector<NodePoolState> pools)
+  Consolidation(const CompiledScenario& compiled, const NodeClaimPacker& packer,
+                ClusterSnapshot& snapshot, const NodeCounts& node_counts,
+                std::vector<NodePoolState> pools)
       : compiled_(&compiled),
         packer_(&packer),
         snapshot_(&snapshot),
-        node_counts_(&census),
+        node_counts_(&node_counts),
         pools_(std::move(pools)) {}
 
   [[nodiscard]] std::optional<DisruptionCommand> best_command(
@@ -65,9 +66,9 @@ class Consolidation {
   [[nodiscard]] bool meets_balanced_threshold(const DisruptionCommand& command) const;
 
   const CompiledScenario* compiled_;
-  const ClaimPacker* packer_;
+  const NodeClaimPacker* packer_;
   ClusterSnapshot* snapshot_;
-  const Census* node_counts_;
+  const NodeCounts* node_counts_;
   std::vector<NodePoolState> pools_;
 };
 

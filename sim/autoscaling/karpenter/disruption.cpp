@@ -27,7 +27,7 @@ void Karpenter::poll() {
   std::vector<DisruptionCandidate> nodes = candidates(snapshot);
   if (nodes.empty()) return;
 
-  const Census sizes = census();
+  const NodeCounts sizes = node_counts();
   Consolidation consolidation(*world().compiled, packer_, snapshot, sizes, node_pool_states());
   if (pending) {
     validate(*pending, std::move(nodes), consolidation);

@@ -31,15 +31,15 @@ const KarpenterPool* Karpenter::spec_of(const Fleet::NodeSlot& slot) const {
 }
 
 // Terminating nodes no longer count against a NodePool's limits.
-Census Karpenter::census() const {
-  Census census{fleet().sizes()};
+NodeCounts Karpenter::node_counts() const {
+  NodeCounts node_counts{fleet().sizes()};
   for (const Fleet::NodeSlot& slot : fleet().slots()) {
     if (slot.is_terminating() && spec_of(slot) != nullptr && !spec_of(slot)->min_nodes)
-      --census.sizes[slot.pool];
+      --node_counts.sizes[slot.pool];
   }
   for (const Millis until : unavailable_until_)
-    census.obtainable.push_back(until > world().now ? 0 : kAnyNumber);
-  return census;
+    node_counts.obtainable.push_back(until > world().now ? 0 : kAnyNumber);
+  return node_counts;
 }
 
 bool Karpenter::may_make_room(Millis quiet_for) const {
@@ -98,9 +98,9 @@ void Karpenter::act() {
 }
 
 std::vector<std::size_t> Karpenter::pools_to_grow(const Demand& demand, ClusterSnapshot& snapshot,
-                                                  const Census& census) const {
+                                                  const NodeCounts& node_counts) const {
   std::vector<std::size_t> pools;
-  for (const NodeClaim& claim : packer_.pack(demand, snapshot, census))
+  for (const NodeClaim& claim : packer_.pack(demand, snapshot, node_counts))
     pools.push_back(claim.options.front());
   return pools;
 }
@@ -111,7 +111,7 @@ void Karpenter::provision() {
   Demand unplaced;
   ClusterSnapshot snapshot = take_snapshot(unplaced, displaced_pods());
   if (unplaced.empty()) return;
-  for (const NodeClaim& claim : packer_.pack(unplaced, snapshot, census())) {
+  for (const NodeClaim& claim : packer_.pack(unplaced, snapshot, node_counts())) {
     if (!launch(claim)) provisions_at_ = world().now + kBatchIdle;
   }
   for (const Millis until : unavailable_until_) {

@@ -32,13 +32,13 @@ class Karpenter final : public Autoscaler {
 
   void react() override;
   void act() override;
-  [[nodiscard]] std::vector<std::size_t> pools_to_grow(const Demand& demand,
-                                                       ClusterSnapshot& snapshot,
-                                                       const Census& census) const override;
+  [[nodiscard]] std::vector<std::size_t> pools_to_grow(
+      const Demand& demand, ClusterSnapshot& snapshot,
+      const NodeCounts& node_counts) const override;
   [[nodiscard]] Millis protected_until(PodId pod) const override;
 
   [[nodiscard]] const KarpenterPool* spec_of(const Fleet::NodeSlot& slot) const;
-  [[nodiscard]] Census census() const;
+  [[nodiscard]] NodeCounts node_counts() const;
   // The pods that will need another node, because theirs is terminating.
   [[nodiscard]] Demand displaced_pods() const;
 
@@ -60,7 +60,7 @@ class Karpenter final : public Autoscaler {
   bool advance(const PendingReplacement& pending);
 
   const KarpenterSettings* settings_;
-  ClaimPacker packer_;
+  NodeClaimPacker packer_;
   // For each offering, until when it is skipped after a launch found no capacity.
   std::vector<Millis> unavailable_until_;
   IdVector<NodeId, Millis> last_pod_event_;

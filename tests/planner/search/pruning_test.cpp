@@ -119,7 +119,7 @@ class Pruning : public testing::TestWithParam<int> {
     }
     const Plan plan = make_plan(runner, request, 1);
     const auto planned =
-        std::ranges::find(table, plan.best.evidence.point, &PointEvaluation::point);
+        std::ranges::find(table, plan.best.evaluation.point, &PointEvaluation::point);
     for (const PointEvaluation& challenger : table) {
       if (challenger.excess() > 0 || (plan.feasible && challenger.cost_ratio(*planned) > 0.99))
         continue;
@@ -140,8 +140,8 @@ class Pruning : public testing::TestWithParam<int> {
 
  private:
   // `plan` may abandon a point whose slack is under three fifths of one run's standard deviation.
-  static bool passes_clearly(const PointEvaluation& evidence) {
-    return std::ranges::all_of(evidence.metrics, [](const ObjectiveMetric& each) {
+  static bool passes_clearly(const PointEvaluation& evaluation) {
+    return std::ranges::all_of(evaluation.metrics, [](const ObjectiveMetric& each) {
       return each.unmeasured.empty() && each.slack() >= 0.6 * each.estimate.sample.deviation();
     });
   }
@@ -155,11 +155,11 @@ class Pruning : public testing::TestWithParam<int> {
     return saving.mean() > 0.01 * planned.mean_cost() + 2.5 * saving.deviation() / std::sqrt(64);
   }
 
-  void check_bounds(const Sizing& sizing, const PointEvaluation& evidence) {
-    EXPECT_LE(sizing.least_cost, std::ranges::min(evidence.costs) * (1 + 1e-9));
+  void check_bounds(const Sizing& sizing, const PointEvaluation& evaluation) {
+    EXPECT_LE(sizing.least_cost, std::ranges::min(evaluation.costs) * (1 + 1e-9));
     if (sizing.unmet == nullptr) return;
     ++ruled_out;
-    EXPECT_GT(evidence.excess(), 0) << sizing.unmet->what;
+    EXPECT_GT(evaluation.excess(), 0) << sizing.unmet->what;
   }
 
   void check_early_stop(const PointEvaluation& stoppable, const PointEvaluation& whole) {

@@ -1,4 +1,4 @@
-#include "sim/autoscaling/karpenter/claims.hpp"
+#include "sim/autoscaling/karpenter/node_claims.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -21,7 +21,7 @@ void drop_unwanted_gpus(NodeClaim& claim, const CompiledScenario& compiled) {
 
 }  // namespace
 
-ClaimPacker::ClaimPacker(const CompiledScenario& compiled) : compiled_(&compiled) {
+NodeClaimPacker::NodeClaimPacker(const CompiledScenario& compiled) : compiled_(&compiled) {
   const std::vector<KarpenterPool>& specs = compiled.scenario().autoscaling.karpenter.pools;
   std::vector<std::size_t> order(specs.size());
   std::iota(order.begin(), order.end(), 0);
@@ -46,37 +46,37 @@ ClaimPacker::ClaimPacker(const CompiledScenario& compiled) : compiled_(&compiled
   }
 }
 
-std::vector<ClaimPacker::RemainingLimits> ClaimPacker::remaining_limits(
-    const Census& census) const {
+std::vector<NodeClaimPacker::RemainingLimits> NodeClaimPacker::remaining_limits(
+    const NodeCounts& node_counts) const {
   std::vector<RemainingLimits> remaining;
   for (const NodePoolOfferings& node_pool : node_pools_) {
     RemainingLimits& left = remaining.emplace_back(node_pool.limits);
     for (const std::size_t pool : node_pool.offerings) {
-      if (census.sizes[pool] == 0) continue;
-      left.resources -= compiled_->pools()[pool].capacity * census.sizes[pool];
-      left.nodes -= census.sizes[pool];
+      if (node_counts.sizes[pool] == 0) continue;
+      left.resources -= compiled_->pools()[pool].capacity * node_counts.sizes[pool];
+      left.nodes -= node_counts.sizes[pool];
     }
   }
   return remaining;
 }
 
-bool ClaimPacker::has_headroom(std::size_t pool, const Census& census) const {
+bool NodeClaimPacker::is_within_limits(std::size_t pool, const NodeCounts& node_counts) const {
   const auto node_pool = std::ranges::find_if(node_pools_, [&](const NodePoolOfferings& each) {
     return std::ranges::count(each.offerings, pool) > 0;
   });
-  return remaining_limits(census)[node_pool - node_pools_.begin()].allows(
+  return remaining_limits(node_counts)[node_pool - node_pools_.begin()].allows(
       compiled_->pools()[pool].capacity);
 }
 
-std::optional<NodeClaim> ClaimPacker::open(ClassId cls, ClusterSnapshot& snapshot,
-                                           const Census& census,
-                                           std::vector<RemainingLimits>& remaining) const {
+std::optional<NodeClaim> NodeClaimPacker::open(ClassId cls, ClusterSnapshot& snapshot,
+                                               const NodeCounts& node_counts,
+                                               std::vector<RemainingLimits>& remaining) const {
   for (std::size_t node_pool = 0; node_pool < node_pools_.size(); ++node_pool) {
     RemainingLimits& left = remaining[node_pool];
     NodeClaim claim{.pods = {cls}, .requested = compiled_->catalog()[cls].request};
     std::ranges::copy_if(
         node_pools_[node_pool].offerings, std::back_inserter(claim.options), [&](std::size_t pool) {
-          return census.obtainable[pool] > 0 && snapshot.fits_new_node(cls, pool) &&
+          return node_counts.obtainable[pool] > 0 && snapshot.fits_new_node(cls, pool) &&
                  left.allows(compiled_->pools()[pool].capacity);
         });
     if (claim.options.empty()) continue;
@@ -93,7 +93,7 @@ std::optional<NodeClaim> ClaimPacker::open(ClassId cls, ClusterSnapshot& snapsho
   return std::nullopt;
 }
 
-bool ClaimPacker::join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot) const {
+bool NodeClaimPacker::join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot) const {
   const Amounts requested = claim.requested + compiled_->catalog()[cls].request;
   const auto holds = [&](std::size_t pool) {
     return (requested <= compiled_->pools()[pool].room).all() && snapshot.fits_new_node(cls, pool);
@@ -105,9 +105,9 @@ bool ClaimPacker::join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot)
   return true;
 }
 
-std::vector<NodeClaim> ClaimPacker::pack(const Demand& demand, ClusterSnapshot& snapshot,
-                                         const Census& census) const {
-  std::vector<RemainingLimits> remaining = remaining_limits(census);
+std::vector<NodeClaim> NodeClaimPacker::pack(const Demand& demand, ClusterSnapshot& snapshot,
+                                             const NodeCounts& node_counts) const {
+  std::vector<RemainingLimits> remaining = remaining_limits(node_counts);
   std::vector<NodeClaim> claims;
   for (auto [cls, pods] : by_size(demand, compiled_->catalog())) {
     // The NodeClaims that have not yet refused this class, as (number of pods, index).
@@ -118,7 +118,7 @@ std::vector<NodeClaim> ClaimPacker::pack(const Demand& demand, ClusterSnapshot& 
       if (!open_claims.empty()) {
         index = open_claims.extract(open_claims.begin()).value().second;
         if (!join(claims[index], cls, snapshot)) continue;
-      } else if (std::optional<NodeClaim> claim = open(cls, snapshot, census, remaining)) {
+      } else if (std::optional<NodeClaim> claim = open(cls, snapshot, node_counts, remaining)) {
         claims.push_back(std::move(*claim));
       } else {
         break;
@@ -130,13 +130,15 @@ std::vector<NodeClaim> ClaimPacker::pack(const Demand& demand, ClusterSnapshot& 
   return claims;
 }
 
-std::optional<NodeClaim> ClaimPacker::pack_in_one(const Demand& demand, ClusterSnapshot& snapshot,
-                                                  const Census& census, double below) const {
-  std::vector<RemainingLimits> remaining = remaining_limits(census);
+std::optional<NodeClaim> NodeClaimPacker::pack_in_one(const Demand& demand,
+                                                      ClusterSnapshot& snapshot,
+                                                      const NodeCounts& node_counts,
+                                                      double below) const {
+  std::vector<RemainingLimits> remaining = remaining_limits(node_counts);
   std::optional<NodeClaim> claim;
   for (auto [cls, pods] : by_size(demand, compiled_->catalog())) {
     if (!claim) {
-      claim = open(cls, snapshot, census, remaining);
+      claim = open(cls, snapshot, node_counts, remaining);
       if (!claim) return std::nullopt;
       std::erase_if(claim->options,
                     [&](std::size_t pool) { return compiled_->pools()[pool].price >= below; });

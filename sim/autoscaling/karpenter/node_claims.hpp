@@ -19,20 +19,21 @@ struct NodeClaim {
 // Karpenter's bin-packing. A pod joins the NodeClaim with the fewest pods that some offering could
 // still hold. Otherwise it opens a NodeClaim in the first NodePool, by weight, whose limits allow
 // it.
-class ClaimPacker {
+class NodeClaimPacker {
  public:
-  explicit ClaimPacker(const CompiledScenario& compiled);
+  explicit NodeClaimPacker(const CompiledScenario& compiled);
 
   // Pods that no offering would take are left out.
   [[nodiscard]] std::vector<NodeClaim> pack(const Demand& demand, ClusterSnapshot& snapshot,
-                                            const Census& census) const;
+                                            const NodeCounts& node_counts) const;
   // A single NodeClaim for all the pods, using only offerings priced under `below`. Nothing if
   // there is none.
   [[nodiscard]] std::optional<NodeClaim> pack_in_one(const Demand& demand,
                                                      ClusterSnapshot& snapshot,
-                                                     const Census& census, double below) const;
+                                                     const NodeCounts& node_counts,
+                                                     double below) const;
   // Whether the limits of an offering's NodePool allow one more node of that offering.
-  [[nodiscard]] bool has_headroom(std::size_t pool, const Census& census) const;
+  [[nodiscard]] bool is_within_limits(std::size_t pool, const NodeCounts& node_counts) const;
 
  private:
   // How much more a NodePool's limits allow.
@@ -50,11 +51,11 @@ class ClaimPacker {
     RemainingLimits limits;
   };
 
-  [[nodiscard]] std::vector<RemainingLimits> remaining_limits(const Census& census) const;
+  [[nodiscard]] std::vector<RemainingLimits> remaining_limits(const NodeCounts& node_counts) const;
   // Opens a NodeClaim for one pod. Deducts its largest option from the remaining limits, because
   // Karpenter cannot know which option will launch.
   [[nodiscard]] std::optional<NodeClaim> open(ClassId cls, ClusterSnapshot& snapshot,
-                                              const Census& census,
+                                              const NodeCounts& node_counts,
                                               std::vector<RemainingLimits>& remaining) const;
   [[nodiscard]] bool join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot) const;
 

@@ -1,0 +1,1 @@
+// Kueue in front of each scheduler that can place its jobs' pods.
