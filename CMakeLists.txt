@@ -34,7 +34,7 @@ if(MUSTER_HAS_MPI)
 endif()
 
 muster_sources(sources base models document scheduler sim import frameworks analysis planner report
-               cli)
+               registry cli)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 add_library(muster_objects OBJECT ${sources})
 target_link_libraries(muster_objects PUBLIC muster_common)

@@ -33,8 +33,8 @@ Scenario CommonFlags::read_scenario() const {
 Scenario CommonFlags::read_scenario(std::set<std::string>& files) const {
   const std::vector<Override> parsed = parsed_overrides();
   InputFiles found;
-  const Inputs read = Inputs::read(inputs);
-  Scenario scenario = read.scenario(parsed);
+  const Inputs read = Inputs::read(inputs, found.observer());
+  Scenario scenario = read.scenario(parsed, {}, found.observer());
   found.add_named_in(read.settings());
   found.add_named_in(read.settings(parsed));
   files.insert(found.paths().begin(), found.paths().end());

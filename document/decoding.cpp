@@ -64,7 +64,7 @@ void pour_zstd(std::string_view packed, const Origin& file, const Sink& sink) {
 
 }  // namespace
 
-std::string unpacked(std::string bytes, std::size_t most, const Origin& file) {
+std::string decompressed(std::string bytes, std::size_t most, const Origin& file) {
   if (!is_gzip(bytes) && !is_zstd(bytes)) return bytes;
   const auto pour = is_gzip(bytes) ? pour_gzip : pour_zstd;
   std::size_t size = 0;

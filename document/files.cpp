@@ -26,8 +26,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-thread_local const ReadWatch* innermost_watch = nullptr;
-
 // What is no file may be a URL, or a KEY=VALUE in the wrong place.
 std::string path_in_messages(const std::string& path) {
   std::error_code absent;
@@ -86,16 +84,6 @@ bool is_hidden(const fs::path& path) { return path.filename().string().starts_wi
 
 }  // namespace
 
-ReadWatch::ReadWatch(Watcher watcher)
-    : watcher_(std::move(watcher)), outer_(std::exchange(innermost_watch, this)) {}
-
-ReadWatch::~ReadWatch() { innermost_watch = outer_; }
-
-void ReadWatch::tell_all(const std::string& path, std::string_view bytes) {
-  for (const ReadWatch* each = innermost_watch; each != nullptr; each = each->outer_)
-    each->watcher_(path, bytes);
-}
-
 Origin origin_of_file(const std::string& path) {
   return Origin::of(path == kStandardInput ? "<stdin>" : path);
 }
@@ -105,16 +93,17 @@ std::string resolve_path(const std::string& path, const Origin& named_at) {
   return (folder / path).string();
 }
 
-std::string read_file(const std::string& path, const Origin& named_at) {
+std::string read_file(const std::string& path, const Origin& named_at,
+                      const ReadObserver& on_read) {
   const Origin file = origin_of_file(path);
-  std::string bytes = unpacked(raw_bytes(path, named_at), limits::kFileBytes, file);
-  ReadWatch::tell_all(path, bytes);
+  std::string bytes = decompressed(raw_bytes(path, named_at), limits::kFileBytes, file);
+  if (on_read) on_read(path, bytes);
   return to_utf8(std::move(bytes), file);
 }
 
 std::vector<Value> read_documents(const std::string& path, const Origin& named_at,
-                                  const ItemFilter& filter) {
-  std::string bytes = read_file(path, named_at);
+                                  const ReadObserver& on_read, const ItemFilter& filter) {
+  std::string bytes = read_file(path, named_at, on_read);
   const Origin file = origin_of_file(path);
   const bool commented = extension_of(path) == ".json" && trimmed(bytes).starts_with('/');
   if (commented || (!is_yaml_name(path) && begins_as_json(bytes)))

@@ -15,30 +15,19 @@ inline constexpr std::string_view kStandardInput = "-";
 // The file at `path`, taken relative to the file that names it.
 [[nodiscard]] std::string resolve_path(const std::string& path, const Origin& named_at);
 
-// A file's text, or that of standard input: unpacked if it is gzip or zstd, and as UTF-8 with no
-// byte-order mark. A file that cannot be opened is reported at `named_at`.
-[[nodiscard]] std::string read_file(const std::string& path, const Origin& named_at);
+// Is told the path and decompressed bytes of each file that is read. Files name other files in too
+// many ways for anything but the readers to know which ones an answer depends on, so every reader
+// takes an observer and passes it on. It may be empty.
+using ReadObserver = std::function<void(const std::string& path, std::string_view bytes)>;
 
-// While one exists, it is shown the path and bytes of every file that its thread reads. Files name
-// other files in too many ways for anything but the readers to tell which count.
-class ReadWatch {
- public:
-  using Watcher = std::function<void(const std::string& path, std::string_view bytes)>;
-
-  explicit ReadWatch(Watcher watcher);
-  ReadWatch(const ReadWatch&) = delete;
-  ReadWatch& operator=(const ReadWatch&) = delete;
-  ~ReadWatch();
-
-  static void tell_all(const std::string& path, std::string_view bytes);
-
- private:
-  Watcher watcher_;
-  const ReadWatch* outer_;
-};
+// A file's text, or that of standard input: decompressed if it is gzip or zstd, and as UTF-8 with
+// no byte-order mark. A file that cannot be opened is reported at `named_at`.
+[[nodiscard]] std::string read_file(const std::string& path, const Origin& named_at,
+                                    const ReadObserver& on_read);
 
 // The documents in a YAML or JSON file.
 [[nodiscard]] std::vector<Value> read_documents(const std::string& path, const Origin& named_at,
+                                                const ReadObserver& on_read,
                                                 const ItemFilter& filter = {});
 
 // The path itself, or for a folder its YAML and JSON files in order of name.

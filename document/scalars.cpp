@@ -20,7 +20,7 @@ bool is_in_curly_quotes(std::string_view text) {
 
 std::string as_text(const Value& value) {
   if (value.is_list() || value.is_map()) value.refuse("but should be text", "give one value");
-  // The value is not repeated, as it may be that of any Spark key.
+  // The value is not repeated, as it may be that of any setting, and so a credential.
   if (!value.quoted && is_in_curly_quotes(value.text)) {
     throw InputError(value.origin,
                      value.key + " is in curly quotation marks, which would be part of it",

@@ -2,14 +2,34 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/diagnostics.hpp"
 
 namespace muster {
+
+// The bytes that document/packing.hpp makes of an object. Every Value has this member and few use
+// it, so it is one pointer wide.
+class PackedFields {
+ public:
+  PackedFields() = default;
+  explicit PackedFields(std::string_view bytes)
+      : bytes_(bytes.empty() ? nullptr : std::make_unique<const std::string>(bytes)) {}
+  PackedFields(const PackedFields& other) : PackedFields(other.bytes()) {}
+  PackedFields(PackedFields&&) = default;
+  PackedFields& operator=(const PackedFields& other) { return *this = PackedFields(other); }
+  PackedFields& operator=(PackedFields&&) = default;
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_ ? *bytes_ : std::string_view(); }
+
+ private:
+  std::unique_ptr<const std::string> bytes_;
+};
 
 // A piece of YAML or JSON that knows where it was written. Scalars stay text until a reader says
 // what they should be, so `1` and `"1"` read alike.
@@ -17,14 +37,23 @@ struct Value {
   enum class Kind : std::uint8_t { kNull, kScalar, kList, kMap };
 
   Kind kind = Kind::kNull;
+  // Whether a scalar was marked as text, as "1.10" is.
+  bool quoted = false;
   Origin origin;
   // Its key in a map; a list's entries carry the list's.
   std::string key;
   std::string text;
   // The entries of a list or a map, in order.
   std::vector<Value> items;
-  // Whether a scalar was marked as text, as "1.10" is.
-  bool quoted = false;
+  // Empty unless this is a packed object, whose `items` then hold only its kind and name.
+  PackedFields packed;
+
+  static Value scalar(Origin origin, std::string key, std::string text) {
+    return {.kind = Kind::kScalar,
+            .origin = std::move(origin),
+            .key = std::move(key),
+            .text = std::move(text)};
+  }
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::kScalar; }
   [[nodiscard]] bool is_list() const { return kind == Kind::kList; }
@@ -57,7 +86,7 @@ struct Value {
 
 // A list's entries, or a value that stands for a list of one.
 [[nodiscard]] std::vector<const Value*> one_or_more(const Value& value);
-// A map's entries, or those of a list of maps, as Flyte's files write a map.
+// A map's entries. Some programs write a map as a list of maps, whose entries count too.
 [[nodiscard]] std::vector<const Value*> entries_of(const Value& value);
 
 }  // namespace muster

@@ -59,7 +59,7 @@ class YamlHandler final : public YAML::EventHandler {
       plain_key_ = quoted ? "" : text;
       check_plain_key(plain_key_, false, at(mark));
     }
-    add({.kind = Value::Kind::kScalar, .origin = at(mark), .text = text, .quoted = quoted}, anchor);
+    add({.kind = Value::Kind::kScalar, .quoted = quoted, .origin = at(mark), .text = text}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {

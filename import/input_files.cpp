@@ -6,6 +6,12 @@
 
 namespace muster {
 
+ReadObserver InputFiles::observer() {
+  return [this](const std::string& path, std::string_view /*bytes*/) {
+    paths_.insert(path == kStandardInput ? "/dev/stdin" : path);
+  };
+}
+
 void InputFiles::add_named_in(const Value& settings) {
   for (const Value& item : settings.items) add_named_in(item);
   // Each file of --out has an extension. A bare word or `*` is a name or a pattern of names.

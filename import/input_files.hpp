@@ -7,10 +7,11 @@
 
 namespace muster {
 
-// The files that a command's inputs lead to, which --out must leave alone. While one exists, it
-// notes every file that its thread reads.
+// The files that a command's inputs lead to, which --out must not overwrite.
 class InputFiles {
  public:
+  // Adds each file that is read with the observer. This object must outlive the observer.
+  [[nodiscard]] ReadObserver observer();
   // Adds the files that the texts in `settings` name. Those of a variant that is not run, or of a
   // setting that is overridden, are never read.
   void add_named_in(const Value& settings);
@@ -20,9 +21,6 @@ class InputFiles {
 
  private:
   std::set<std::string> paths_;
-  ReadWatch watch_{[this](const std::string& path, std::string_view /*bytes*/) {
-    paths_.insert(path == kStandardInput ? "/dev/stdin" : path);
-  }};
 };
 
 }  // namespace muster

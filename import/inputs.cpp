@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "document/files.hpp"
-#include "document/folding.hpp"
+#include "document/packing.hpp"
 #include "document/scalars.hpp"
 #include "document/yaml.hpp"
 #include "import/experiments/experiment_reader.hpp"
@@ -26,12 +26,13 @@ bool is_listed_pod(const Value& item) {
 
 void slim_down(Value& item) {
   drop_unread_fields(item);
-  if (is_listed_pod(item)) fold(item);
+  if (is_listed_pod(item)) pack(item);
 }
 
-Scenario read_whole_scenario(Value document, std::span<const Value> objects) {
+Scenario read_whole_scenario(Value document, std::span<const Value> objects,
+                             const ReadObserver& on_read) {
   const std::vector<Path> slices = take_objective_slices(document);
-  Scenario scenario = read_scenario(document, objects);
+  Scenario scenario = read_scenario(document, objects, on_read);
   for (std::size_t index = 0; index < slices.size(); ++index) {
     Path& metric = scenario.objectives[index].metric;
     metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
@@ -42,13 +43,13 @@ Scenario read_whole_scenario(Value document, std::span<const Value> objects) {
 
 }  // namespace
 
-Inputs Inputs::read(const std::vector<std::string>& paths) {
+Inputs Inputs::read(const std::vector<std::string>& paths, const ReadObserver& on_read) {
   Inputs inputs;
   // It names a result that has no Scenario, whatever the order of the paths.
   if (!paths.empty()) inputs.first_ = origin_of_file(std::ranges::min(paths));
   for (const std::string& path : paths) {
     const bool had_scenario = inputs.origin_.source != nullptr;
-    inputs.add_path(path, {});
+    inputs.add_path(path, {}, on_read);
     // A Scenario's own folder has subfolders for the files that it names.
     if (!had_scenario && inputs.origin_.source) continue;
     for (std::string& file : yaml_below(path)) inputs.files_below_.insert(std::move(file));
@@ -60,17 +61,18 @@ Inputs Inputs::parse(std::string yaml, const std::string& name) {
   Inputs inputs;
   inputs.first_ = Origin::of(name);
   for (Value& document : parse_yaml(std::move(yaml), inputs.first_)) {
-    inputs.add_document(std::move(document));
+    inputs.add_document(std::move(document), {});
   }
   return inputs;
 }
 
-std::vector<Inputs> Inputs::read_each(const std::vector<std::string>& paths) {
+std::vector<Inputs> Inputs::read_each(const std::vector<std::string>& paths,
+                                      const ReadObserver& on_read) {
   std::vector<Inputs> each;
   std::vector<Inputs> shared;
   for (const std::string& path : paths) {
     for (const std::string& file : files_at(path, {})) {
-      Inputs inputs = read({file});
+      Inputs inputs = read({file}, on_read);
       (inputs.origin_.source ? each : shared).push_back(std::move(inputs));
     }
   }
@@ -91,49 +93,51 @@ bool Inputs::has_read(const std::string& path) const {
   return files_.contains(identity_of_file(path));
 }
 
-void Inputs::add_path(const std::string& path, const Origin& named_at) {
+void Inputs::add_path(const std::string& path, const Origin& named_at,
+                      const ReadObserver& on_read) {
   for (const std::string& file : files_at(path, named_at)) {
     if (!files_.insert(identity_of_file(file)).second) continue;
-    std::vector<Value> documents = read_documents(file, named_at, slim_down);
+    std::vector<Value> documents = read_documents(file, named_at, on_read, slim_down);
     std::error_code unknown;
     if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
       empty_files_.insert(file);
-    for (Value& document : documents) add_document(std::move(document));
+    for (Value& document : documents) add_document(std::move(document), on_read);
   }
 }
 
-void Inputs::add_document(Value document, const std::string& implied_kind) {
+void Inputs::add_document(Value document, const ReadObserver& on_read,
+                          const std::string& implied_kind) {
   if (document.is_list()) {
-    for (Value& item : document.items) add_document(std::move(item), implied_kind);
+    for (Value& item : document.items) add_document(std::move(item), on_read, implied_kind);
     return;
   }
   if (document.kind == Value::Kind::kNull) return;
   // The API server leaves the kind out of the items of a NodeList.
   if (document.is_map() && document.find("kind") == nullptr && !implied_kind.empty()) {
-    document.items.push_back({Value::Kind::kScalar, document.origin, "kind", implied_kind});
+    document.items.push_back(Value::scalar(document.origin, "kind", implied_kind));
   }
   document.key.clear();
   const std::string kind = kind_of_object(document);
-  if (kind != "Pod" && is_folded(document)) document = unfolded(document);
+  if (kind != "Pod" && is_packed(document)) document = unpacked(document);
   const auto items = std::ranges::find(document.items, "items", &Value::key);
   if (kind.ends_with("List") && items != document.items.end()) {
     static_cast<void>(items->list());
-    add_document(std::move(*items), kind.substr(0, kind.size() - 4));
+    add_document(std::move(*items), on_read, kind.substr(0, kind.size() - 4));
   } else if (!is_scenario(document)) {
     unfold_configuration(document);
     objects_.push_back(std::move(document));
   } else {
-    add_scenario(std::move(document));
+    add_scenario(std::move(document), on_read);
   }
 }
 
-void Inputs::add_scenario(Value document) {
+void Inputs::add_scenario(Value document, const ReadObserver& on_read) {
   if (!origin_.source) origin_ = document.origin;
   if (const Value* extends = document.find("extends")) {
     check_scenario_version(document);
     document.allow_only({"apiVersion", "kind", "extends", "set"});
     for (const NamedFile& file : as_files(*extends)) {
-      add_path(resolve_path(file.path, file.origin), file.origin);
+      add_path(resolve_path(file.path, file.origin), file.origin, on_read);
     }
     for (const Setting& each : as_settings(document["set"])) {
       extensions_.push_back(Override::of(each));
@@ -146,9 +150,9 @@ void Inputs::add_scenario(Value document) {
   }
 }
 
-void Inputs::replace_objects(const NamedFile& file) {
+void Inputs::replace_objects(const NamedFile& file, const ReadObserver& on_read) {
   Inputs added;
-  added.add_path(resolve_path(file.path, file.origin), file.origin);
+  added.add_path(resolve_path(file.path, file.origin), file.origin, on_read);
   if (added.scenario_) {
     throw InputError(file.origin, file.path + " holds a Scenario",
                      "include objects only, or give compare both scenarios as inputs");
@@ -184,16 +188,17 @@ Value Inputs::settings(std::span<const Override> overrides) const {
 
 std::optional<Inputs> Inputs::with_named_objects(const Value& document,
                                                  std::span<const Override> overrides,
-                                                 std::span<const NamedFile> replacing) const {
+                                                 std::span<const NamedFile> replacing,
+                                                 const ReadObserver& on_read) const {
   // A dump can be large, so its objects are copied only to be changed.
   std::optional<Inputs> changed;
   const auto own_copy = [&]() -> Inputs& { return changed ? *changed : changed.emplace(*this); };
   for (const Value& path : document["include"].list()) {
-    own_copy().add_path(resolve_path(as_name(path), path.origin), path.origin);
+    own_copy().add_path(resolve_path(as_name(path), path.origin), path.origin, on_read);
   }
   for (const auto& [file, named_at] : manifests_named_in(document))
-    own_copy().add_path(file, named_at);
-  for (const NamedFile& file : replacing) own_copy().replace_objects(file);
+    own_copy().add_path(file, named_at, on_read);
+  for (const NamedFile& file : replacing) own_copy().replace_objects(file, on_read);
   for (const auto list : {std::span(extensions_), overrides}) {
     for (const Override& each : list) {
       if (each.concerns_objects()) each.apply_to_objects(own_copy().objects_);
@@ -202,34 +207,36 @@ std::optional<Inputs> Inputs::with_named_objects(const Value& document,
   return changed;
 }
 
-Scenario Inputs::scenario(std::span<const Override> common, const Change& change) const {
+Scenario Inputs::scenario(std::span<const Override> common, const Change& change,
+                          const ReadObserver& on_read) const {
   std::vector<Override> overrides(common.begin(), common.end());
   for (const Setting& setting : change.set) overrides.push_back(Override::of(setting));
   Value document = settings(overrides);
-  const std::optional<Inputs> changed = with_named_objects(document, overrides, change.include);
+  const std::optional<Inputs> changed =
+      with_named_objects(document, overrides, change.include, on_read);
   const Inputs& whole = changed ? *changed : *this;
   if (scenario_) check_scenario_version(document);
-  Scenario scenario = read_whole_scenario(std::move(document), whole.objects_);
+  Scenario scenario = read_whole_scenario(std::move(document), whole.objects_, on_read);
   whole.warn_of_unread(scenario);
   return scenario;
 }
 
 Side Inputs::side(std::span<const Override> overrides) const {
   Value document = settings(overrides);
-  std::optional<Inputs> changed = with_named_objects(document, overrides, {});
+  std::optional<Inputs> changed = with_named_objects(document, overrides, {}, {});
   if (scenario_) check_scenario_version(document);
   if (changed) return {std::move(document), std::move(changed->objects_)};
   return {std::move(document), objects_};
 }
 
 Scenario Inputs::scenario_of(const Side& side) {
-  return read_whole_scenario(side.settings, side.objects);
+  return read_whole_scenario(side.settings, side.objects, {});
 }
 
 std::uint64_t Inputs::fingerprint(std::span<const Override> overrides) const {
   Fingerprint print;
   if (scenario_) print.add(*scenario_);
-  for (const Value& object : objects_) print.add(unfolded(object));
+  for (const Value& object : objects_) print.add(unpacked(object));
   for (const auto list : {std::span(extensions_), overrides}) {
     for (const Override& each : list) print.add(each);
   }

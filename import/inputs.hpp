@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "import/borrowing.hpp"
 #include "import/override.hpp"
@@ -15,19 +16,20 @@
 namespace muster {
 
 // The parsed inputs, from which a Scenario can be derived for any set of overrides.
-// Everything here throws InputError.
+// Everything here throws InputError. `on_read` is told of each file that a call reads.
 class Inputs {
  public:
   // Each is a file, a folder or "-".
-  static Inputs read(const std::vector<std::string>& paths);
+  static Inputs read(const std::vector<std::string>& paths, const ReadObserver& on_read = {});
   // From YAML that is already in memory. `name` stands for its file.
   static Inputs parse(std::string yaml, const std::string& name);
   // One for each Scenario among the paths. The files that hold none belong to them all.
-  static std::vector<Inputs> read_each(const std::vector<std::string>& paths);
+  static std::vector<Inputs> read_each(const std::vector<std::string>& paths,
+                                       const ReadObserver& on_read = {});
 
   // The change comes after those in common. Which Scenario it starts from is the caller's concern.
-  [[nodiscard]] Scenario scenario(std::span<const Override> common = {},
-                                  const Change& change = {}) const;
+  [[nodiscard]] Scenario scenario(std::span<const Override> common = {}, const Change& change = {},
+                                  const ReadObserver& on_read = {}) const;
   // The same in two steps, between which the base of `check` can borrow.
   [[nodiscard]] Side side(std::span<const Override> overrides = {}) const;
   [[nodiscard]] static Scenario scenario_of(const Side& side);
@@ -41,14 +43,16 @@ class Inputs {
   [[nodiscard]] bool has_read(const std::string& path) const;
 
  private:
-  void add_path(const std::string& path, const Origin& named_at);
-  void add_document(Value document, const std::string& implied_kind = "");
-  void add_scenario(Value document);
-  void replace_objects(const NamedFile& file);
+  void add_path(const std::string& path, const Origin& named_at, const ReadObserver& on_read);
+  void add_document(Value document, const ReadObserver& on_read,
+                    const std::string& implied_kind = "");
+  void add_scenario(Value document, const ReadObserver& on_read);
+  void replace_objects(const NamedFile& file, const ReadObserver& on_read);
   // With the objects that `document` names and the overrides change. Nothing if there are none.
-  [[nodiscard]] std::optional<Inputs> with_named_objects(
-      const Value& document, std::span<const Override> overrides,
-      std::span<const NamedFile> replacing) const;
+  [[nodiscard]] std::optional<Inputs> with_named_objects(const Value& document,
+                                                         std::span<const Override> overrides,
+                                                         std::span<const NamedFile> replacing,
+                                                         const ReadObserver& on_read) const;
   void warn_of_unread(Scenario& scenario) const;
 
   Origin first_;

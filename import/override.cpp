@@ -7,7 +7,7 @@
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
-#include "document/folding.hpp"
+#include "document/packing.hpp"
 #include "document/yaml.hpp"
 #include "import/objects/object.hpp"
 
@@ -169,10 +169,10 @@ void Override::apply_to_objects(std::vector<Value>& objects) const {
     if (path.size() == kPrefix) {
       editor.replace(objects, index);
     } else {
-      const bool was_folded = is_folded(objects[index]);
-      if (was_folded) objects[index] = unfolded(objects[index]);
+      const bool was_packed = is_packed(objects[index]);
+      if (was_packed) objects[index] = unpacked(objects[index]);
       editor.edit(objects[index], Steps(path).subspan(kPrefix));
-      if (was_folded && objects[index]["kind"].text == "Pod") fold(objects[index]);
+      if (was_packed && objects[index]["kind"].text == "Pod") pack(objects[index]);
     }
   }
   if (others.empty()) {

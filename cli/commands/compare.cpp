@@ -65,12 +65,12 @@ class CompareCommand final : public ExperimentCommand {
   }
 
  private:
-  Sources read(const CommonFlags& common) override {
+  Sources read(const CommonFlags& common, const ReadObserver& on_read) override {
     if (metric_ && !break_even_) {
       throw InputError(Origin::of("--metric"), "it belongs to --break-even",
                        "add that, or drop it");
     }
-    Sources sources{Inputs::read_each(common.inputs), common.parsed_overrides()};
+    Sources sources{Inputs::read_each(common.inputs, on_read), common.parsed_overrides()};
     std::vector<Variable> swept;
     swept.reserve(sweeps_.size());
     for (const std::string& text : sweeps_) swept.push_back(parse_variable(text, "--sweep"));

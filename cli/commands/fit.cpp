@@ -92,8 +92,7 @@ class FitCommand final : public Command {
       if (format == kLifetimesFormat) {
         append_to(lives, read_lifetimes(text, file));
       } else {
-        traces.push_back(
-            read_spot_trace(text, file, {Value::Kind::kScalar, file, "format", format}));
+        traces.push_back(read_spot_trace(text, file, Value::scalar(file, "format", format)));
       }
     });
     if (!traces.empty() && !lives.empty())
@@ -111,7 +110,7 @@ class FitCommand final : public Command {
   std::string model_;
   std::int64_t fleet_ = 0;
   std::int64_t sizes_ = 0;
-  TraceFiles files_;
+  TraceFiles files_{ReadObserver()};
 };
 
 }  // namespace

@@ -23,9 +23,9 @@ class PlanCommand final : public ExperimentCommand {
   }
 
  private:
-  Sources read(const CommonFlags& common) override {
+  Sources read(const CommonFlags& common, const ReadObserver& on_read) override {
     Sources sources{{}, common.parsed_overrides()};
-    const Inputs& inputs = sources.inputs.emplace_back(Inputs::read(common.inputs));
+    const Inputs& inputs = sources.inputs.emplace_back(Inputs::read(common.inputs, on_read));
     request_ = read_plan(inputs.settings(sources.overrides));
     if (!vary_.empty()) request_.vary.clear();
     for (const std::string& text : vary_) request_.vary.push_back(parse_variable(text, "--vary"));

@@ -36,16 +36,19 @@ MpiGroup mpi_group_of(const Ranks& ranks, int threads, std::uint64_t fingerprint
 
 }  // namespace
 
-Scenario ExperimentCommand::Sources::derive(const Change& change, Fingerprint& files) const {
-  const ReadWatch watch(
-      [&](const std::string& /*path*/, std::string_view bytes) { files.add(bytes); });
-  return inputs[change.scenario].scenario(overrides, change);
+Scenario ExperimentCommand::Sources::derive(const Change& change, Fingerprint& files,
+                                            const ReadObserver& on_read) const {
+  return inputs[change.scenario].scenario(overrides, change,
+                                          [&](const std::string& path, std::string_view bytes) {
+                                            files.add(bytes);
+                                            on_read(path, bytes);
+                                          });
 }
 
-std::uint64_t ExperimentCommand::Sources::fingerprint() const {
+std::uint64_t ExperimentCommand::Sources::fingerprint(const ReadObserver& on_read) const {
   Fingerprint print;
   for (const Inputs& each : inputs) print.add(std::to_string(each.fingerprint(overrides)));
-  static_cast<void>(derive({}, print));
+  static_cast<void>(derive({}, print, on_read));
   return print.value();
 }
 
@@ -60,14 +63,15 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
                                                   const Console& console) {
   if (out_) OutputFolder::check_apart(*out_, common.inputs);
   InputFiles input_files;
-  const Sources sources = read(common);
-  const std::uint64_t fingerprint = out_ || ranks.size() > 1 ? sources.fingerprint() : 0;
+  const ReadObserver on_read = input_files.observer();
+  const Sources sources = read(common, on_read);
+  const std::uint64_t fingerprint = out_ || ranks.size() > 1 ? sources.fingerprint(on_read) : 0;
   if (out_) check_out(sources, input_files);
   const auto threads = static_cast<int>(threads_);
   std::optional<Journal> journal;
   const auto derive = [&](const Change& change) {
     Fingerprint files;
-    Scenario scenario = sources.derive(change, files);
+    Scenario scenario = sources.derive(change, files, on_read);
     if (journal) journal->vouch(change, files.value());
     return scenario;
   };

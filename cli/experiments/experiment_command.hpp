@@ -33,9 +33,10 @@ class ExperimentCommand : public Command {
     // The files of --out that it may write, besides the summary and the report.
     std::vector<ResultFile> results;
 
-    // Adds every file that it reads to `files`.
-    [[nodiscard]] Scenario derive(const Change& change, Fingerprint& files) const;
-    [[nodiscard]] std::uint64_t fingerprint() const;
+    // Adds the bytes of every file that it reads to `files`. `on_read` must not be empty.
+    [[nodiscard]] Scenario derive(const Change& change, Fingerprint& files,
+                                  const ReadObserver& on_read) const;
+    [[nodiscard]] std::uint64_t fingerprint(const ReadObserver& on_read) const;
   };
 
   struct Answer {
@@ -48,7 +49,7 @@ class ExperimentCommand : public Command {
     ExitStatus status = ExitStatus::kAnswered;
   };
 
-  [[nodiscard]] virtual Sources read(const CommonFlags& common) = 0;
+  [[nodiscard]] virtual Sources read(const CommonFlags& common, const ReadObserver& on_read) = 0;
   [[nodiscard]] virtual Answer answer(TrialRunner& runner, const CommonFlags& common) = 0;
 
   [[nodiscard]] const std::optional<std::string>& out() const { return out_; }

@@ -256,8 +256,7 @@ void read_bare_csv(std::string_view text, const Origin& file,
 NamedColumns::NamedColumns(std::string_view text, Origin file,
                            const std::vector<std::string>& names)
     : text_(text), file_(std::move(file)) {
-  for (const std::string& name : names)
-    present_.push_back({Value::Kind::kScalar, file_, "column", name});
+  for (const std::string& name : names) present_.push_back(Value::scalar(file_, "column", name));
   const Header header = likeliest_header(text, addresses_of(present_));
   std::erase_if(present_,
                 [&](const Value& name) { return positions_of(name.text, header.cells).empty(); });
@@ -286,8 +285,9 @@ Cell NamedColumns::cell(const CsvRow& row, std::string_view name) const {
   return row.cell(column - present_.begin(), column->text);
 }
 
-std::string read_text_file(const std::string& path, const Origin& named_at) {
-  std::string text = read_file(path, named_at);
+std::string read_text_file(const std::string& path, const Origin& named_at,
+                           const ReadObserver& on_read) {
+  std::string text = read_file(path, named_at, on_read);
   if (text.starts_with("PK\3\4"))
     throw InputError(Origin::of(path), "this is a workbook or a zip file", "save it as CSV");
   if (text.find('\0') != std::string::npos) {

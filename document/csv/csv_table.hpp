@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "document/csv/cells.hpp"
+#include "document/files.hpp"
 #include "document/value.hpp"
 
 namespace muster {
@@ -67,6 +68,7 @@ class NamedColumns {
 };
 
 // As read_file, but throws InputError for a file that is no text, such as a workbook.
-[[nodiscard]] std::string read_text_file(const std::string& path, const Origin& named_at);
+[[nodiscard]] std::string read_text_file(const std::string& path, const Origin& named_at,
+                                         const ReadObserver& on_read);
 
 }  // namespace muster

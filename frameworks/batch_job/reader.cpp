@@ -1,10 +1,11 @@
+#include "frameworks/batch_job/reader.hpp"
+
 #include <algorithm>
 
 #include "document/scalars.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
-#include "import/workloads/manifest_readers.hpp"
 #include "models/job/batch.hpp"
 
 namespace muster {
@@ -25,7 +26,8 @@ Reaction reaction_to_disruption(const Value& policy) {
 
 }  // namespace
 
-Build read_batch_job(const Value& object, Notes& notes) {
+JobObject read_batch_job(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   spec.warn_of_typos({"completions", "parallelism", "backoffLimit", "backoffLimitPerIndex",
                       "activeDeadlineSeconds", "podFailurePolicy"},
@@ -44,10 +46,9 @@ Build read_batch_job(const Value& object, Notes& notes) {
       LossRule::always(reaction_to_disruption(spec["podFailurePolicy"]));
   build.job_template.retry.growth = RetryRule::Growth::kDoubling;
   read_retries(spec, by_index ? "backoffLimitPerIndex" : "backoffLimit", build);
-  read_run_limits(spec, build, notes);
-  warn_not_modelled(spec["successPolicy"], notes);
-  warn_not_modelled(spec["maxFailedIndexes"], notes);
-  return build;
+  read_deadline(spec, build);
+  return {
+      std::move(build), suspension_in(spec), {&spec["successPolicy"], &spec["maxFailedIndexes"]}};
 }
 
 }  // namespace muster

@@ -1,14 +1,15 @@
-#include "frameworks/dask/job.hpp"
+#include "frameworks/dask/reader.hpp"
 
 #include "document/scalars.hpp"
+#include "frameworks/dask/job.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
-#include "import/workloads/manifest_readers.hpp"
 
 namespace muster {
 
-Build read_dask(const Value& object, Notes& notes) {
+JobObject read_dask(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   const bool is_job = object["kind"].text == "DaskJob";
   const Value& cluster = is_job ? spec.require("cluster").require("spec") : spec;
@@ -20,7 +21,7 @@ Build read_dask(const Value& object, Notes& notes) {
               .worker = pod_in(cluster.require("worker")),
               .workers = replicas_in(cluster["worker"], "replicas", 1)};
   if (is_job) job.runner = pod_in(spec.require("job"));
-  return build_dask(job);
+  return {build_dask(job)};
 }
 
 }  // namespace muster

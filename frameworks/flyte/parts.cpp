@@ -23,9 +23,8 @@ constexpr auto kResourceNames = std::to_array<std::pair<std::string_view, std::s
 ResourceList read_flyte_amounts(const Value& value, Notes& notes) {
   Value plain{.kind = Value::Kind::kMap};
   for (const Value& entry : value.is_list() ? value.list() : value.map()) {
-    Value name = value.is_list()
-                     ? entry.require("name")
-                     : Value{Value::Kind::kScalar, entry.origin, "a resource", entry.key};
+    Value name = value.is_list() ? entry.require("name")
+                                 : Value::scalar(entry.origin, "a resource", entry.key);
     name.text = lower_case(name.text);
     if (name.text == "storage") continue;
     plain.items.emplace_back(value.is_list() ? entry.require("value") : entry).key =

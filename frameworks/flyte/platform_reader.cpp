@@ -189,11 +189,11 @@ class PlatformReader {
   std::vector<std::string> known_;
 };
 
-void read_layer(const Value& layer, PlatformReader& reader) {
+void read_layer(const Value& layer, PlatformReader& reader, const ReadObserver& on_read) {
   bool found = layer.is_map() && (reader.read_document(layer) || layer.items.empty());
   if (!layer.is_map()) {
     for (const std::string& file : files_matching(layer).files) {
-      for (const Value& document : read_documents(file, layer.origin))
+      for (const Value& document : read_documents(file, layer.origin, on_read))
         found |= reader.read_document(document);
     }
   }
@@ -202,25 +202,30 @@ void read_layer(const Value& layer, PlatformReader& reader) {
                "give FlytePropeller's configuration, its ConfigMap or Helm values");
 }
 
-}  // namespace
-
-FlytePlatform read_flyte_platform(const Value& config, std::span<const Value> objects,
-                                  std::set<const Value*>& used, Notes& notes) {
+FlytePlatform read_flyte_platform(const Value& config, WorkloadContext& context) {
+  const std::span<const Value> objects = context.objects();
+  Notes& notes = context.notes();
   PlatformReader reader(notes);
   bool configured = config.kind != Value::Kind::kNull;
   for (const std::size_t index : reading_order(objects)) {
     const Value& object = objects[index];
     const ObjectName name = name_of_object(object);
     const bool is_config =
-        name.kind == "ConfigMap" && name.qualified().find("flyte") != std::string::npos;
+        name.kind == "ConfigMap" && name.qualified().find(kFlyteConfigMapWord) != std::string::npos;
     if ((!is_config && name.kind != "PodTemplate") || !reader.read_document(object)) continue;
-    used.insert(&object);
+    context.mark_used(object);
     configured |= is_config;
   }
-  for (const Value* layer : one_or_more(config)) read_layer(*layer, reader);
+  for (const Value* layer : one_or_more(config)) read_layer(*layer, reader, context.on_read());
   if (!configured)
     notes.assume_of_pods("Flyte has no tolerations, selectors or limits of its own (flyteConfig).");
   return reader.take();
+}
+
+}  // namespace
+
+const FlytePlatform& flyte_platform(WorkloadContext& context) {
+  return context.platform(kFlyteConfigKey, read_flyte_platform);
 }
 
 std::set<std::string> as_flyte_roles(const Value& list, const std::string& type,

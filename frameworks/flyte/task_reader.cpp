@@ -1,3 +1,5 @@
+#include "frameworks/flyte/task_reader.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -92,7 +94,7 @@ FlyteTask read_short_form(const Value& flyte, const Workload& base, WorkloadCont
                  .pod_template_name = as_text(flyte["podTemplateName"])};
   read_if_given(flyte, "type", task.type, as_task_type);
   read_arguments(flyte, task, context.notes());
-  read_task_config(config_of(flyte), true, context.flyte(), task, context.notes());
+  read_task_config(config_of(flyte), true, flyte_platform(context), task, context.notes());
   return task;
 }
 
@@ -122,7 +124,7 @@ FlyteTask read_printed(const Value& printed, const Workload& base, WorkloadConte
   if (printed["type"].text == "raw-container")
     notes.warn(printed["type"].origin,
                "the co-pilot containers of a raw-container task are not modelled");
-  read_task_config(printed["custom"], false, context.flyte(), task, notes);
+  read_task_config(printed["custom"], false, flyte_platform(context), task, notes);
   return task;
 }
 
@@ -146,9 +148,10 @@ Workload finish_task(FlyteTask task, const Value& flyte, Workload base, Workload
   read_if_given(flyte, "mapTask", task.map, as_map_task);
   if (task.map && task.type != "python")
     flyte["mapTask"].refuse("but only python tasks can be mapped", "remove it");
-  task.spark.behaviour = spark_behaviour_in(flyte);
+  task.spark.behaviour = read_behaviour(flyte);
   base.name_space = task.name_space;
-  Build build = build_flyte(task, context.flyte(), spark_files(notes), notes);
+  Build build =
+      build_flyte(task, flyte_platform(context), spark_files(context.on_read(), notes), notes);
   return with_build(std::move(base), with_behaviour(std::move(build), flyte, notes), notes);
 }
 
@@ -171,7 +174,7 @@ Workloads read_task_files(const Value& flyte, const Workload& base, WorkloadCont
   Workloads workloads;
   for (const std::string& file : matches.files) {
     std::vector<Value> templates;
-    for (Value& document : read_documents(file, flyte["file"].origin))
+    for (Value& document : read_documents(file, flyte["file"].origin, context.on_read()))
       gather_templates(in_camel_case(std::move(document)), templates);
     const bool alone = templates.size() == 1 && !matches.by_pattern;
     for (const Value& printed : templates) {

@@ -9,13 +9,13 @@
 namespace muster {
 namespace {
 
-using JobKind = KubeflowJob::Kind;
+using KubeflowKind = KubeflowJob::Kind;
 using Restart = KubeflowJob::Restart;
 
 constexpr int kNoLimit = LossLimit().most;
 constexpr int kLauncherBackoffLimit = 6;
 
-bool is_mpi(const KubeflowJob& job) { return job.kind <= JobKind::kMpiV2; }
+bool is_mpi(const KubeflowJob& job) { return job.kind <= KubeflowKind::kMpiV2; }
 
 int count_of(const KubeflowJob& job, std::string_view name) {
   int count = 0;
@@ -31,8 +31,9 @@ void validate(const KubeflowJob& job) {
 }
 
 Restart restart_of(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
-  const bool usually_restarts = job.kind == JobKind::kPyTorch ||
-                                (job.kind == JobKind::kMpiV2 && replicas.role.name == "launcher");
+  const bool usually_restarts =
+      job.kind == KubeflowKind::kPyTorch ||
+      (job.kind == KubeflowKind::kMpiV2 && replicas.role.name == "launcher");
   return replicas.restart.value_or(usually_restarts ? Restart::kOnFailure : Restart::kNone);
 }
 
@@ -54,7 +55,7 @@ int restarts_survived(const KubeflowJob& job, int pods) {
   const bool restartable = std::ranges::all_of(
       job.replicas, [&](const auto& each) { return !matters(each) || restarts(each); });
   // The launcher is a batch Job, which fails at its limit of restarts, or past that of new pods.
-  if (job.kind == JobKind::kMpiV2)
+  if (job.kind == KubeflowKind::kMpiV2)
     return std::max(0, job.backoff_limit.value_or(kLauncherBackoffLimit) - (restartable ? 1 : 0));
   const int own = job.elastic ? job.elastic->max_restarts : 0;
   // With no peer to crash, a deleted pod is simply created again.
@@ -76,7 +77,7 @@ LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas
   const bool replaceable =
       role.kind == RoleKind::kAuxiliary || (role.name == "worker" && has_loose_workers(job));
   const Reaction usual = replaceable ? Reaction::kReplace : Reaction::kRestart;
-  const bool forgiven = job.kind == JobKind::kMpiV2 ||
+  const bool forgiven = job.kind == KubeflowKind::kMpiV2 ||
                         restart_of(job, replicas) != Restart::kNone ||
                         (job.dynamic_workers && role.name == "worker");
   return {usual, forgiven ? usual : Reaction::kFailAttempt};
@@ -84,10 +85,10 @@ LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas
 
 void inject_init_container(const KubeflowJob& job, Role& role) {
   std::vector<Container>& init = role.pod.init_containers;
-  if (job.kind == JobKind::kMpi && role.name == "launcher") {
+  if (job.kind == KubeflowKind::kMpi && role.name == "launcher") {
     init.push_back(container_of("kubectl-delivery", 100, 512));
     init.back().requests[std::string(kDiskName)] = Quantity::mebibytes(5 << 10);
-  } else if (job.kind == JobKind::kPyTorch && role.name == "worker" &&
+  } else if (job.kind == KubeflowKind::kPyTorch && role.name == "worker" &&
              count_of(job, "master") > 0) {
     init.push_back(container_of("init-pytorch", 50, 10));
   }
@@ -115,7 +116,7 @@ int least_workers(const KubeflowJob& job, const JobTemplate& job_template) {
 // The training operator reads a container's limits only if it has no request at all.
 ResourceList counted_by_operator(const KubeflowJob& job, PodTemplate pod) {
   for (Container& each : pod.containers) {
-    if (job.kind != JobKind::kMpiV2 && !each.requests.empty()) each.limits.clear();
+    if (job.kind != KubeflowKind::kMpiV2 && !each.requests.empty()) each.limits.clear();
   }
   return container_requests(pod);
 }
@@ -125,7 +126,7 @@ GroupRule kubeflow_group(const KubeflowJob& job, const JobTemplate& job_template
           .min_member = job.min_available.value_or(job_template.pods()),
           .stated = job.min_resources.value_or(ResourceList()),
           .sum = job.min_resources ? GroupRule::Sum::kNothing : GroupRule::Sum::kFirstPods,
-          .holds_back_pods = job.kind != JobKind::kMpiV2,
+          .holds_back_pods = job.kind != KubeflowKind::kMpiV2,
           .priority_class_name = job.priority_class,
           .origin = job.origin};
 }

@@ -1,3 +1,5 @@
+#include "frameworks/kubeflow/reader.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -6,7 +8,6 @@
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
-#include "import/workloads/manifest_readers.hpp"
 
 namespace muster {
 namespace {
@@ -83,7 +84,8 @@ void read_run_policy(const Value& policy, KubeflowJob& job, Notes& notes) {
 
 }  // namespace
 
-Build read_kubeflow_job(const Value& object, Notes& notes) {
+JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   const Dialect dialect = dialect_of(object);
   KubeflowJob job{.kind = dialect.kind, .origin = object.origin};
@@ -98,14 +100,14 @@ Build read_kubeflow_job(const Value& object, Notes& notes) {
   read_run_policy(policy, job, notes);
 
   Build build = build_kubeflow(std::move(job));
-  read_run_limits(policy, build, notes);
+  read_deadline(policy, build);
   read_if_given(policy["schedulingPolicy"], "scheduleTimeoutSeconds",
                 build.job_template.group.permit_timeout, as_seconds);
   if (dialect.kind == KubeflowJob::Kind::kMpiV2)
     read_if_given(object["metadata"]["annotations"], "scheduling.volcano.sh/queue-name",
                   build.policy.queue, as_name);
   read_if_given(policy["schedulingPolicy"], "queue", build.policy.queue, as_name);
-  return build;
+  return {std::move(build), suspension_in(policy)};
 }
 
 }  // namespace muster

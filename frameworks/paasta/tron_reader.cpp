@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "document/files.hpp"
 #include "document/scalars.hpp"
+#include "frameworks/paasta/tron.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "frameworks/spark/submit.hpp"
 #include "import/objects/object.hpp"
@@ -32,6 +33,25 @@ Millis as_tron_duration(const Value& value) {
   const std::size_t unit = plain.text.find_first_not_of("0123456789.");
   if (unit != std::string::npos && !parse_duration(plain.text)) plain.text.resize(unit + 1);
   return as_duration(plain);
+}
+
+PaastaSite read_paasta_site(const Value& value, WorkloadContext& /*context*/) {
+  value.allow_only({"driverPool", "allowedPools", "reshapedPools", "gbPerCore", "standardGb",
+                    "largeGb", "largeCores", "maxGb", "maxCores", "sparkDefaults"});
+  PaastaSite site;
+  read_if_given(value, "driverPool", site.driver_pool, as_name);
+  read_if_given(value, "allowedPools", site.allowed_pools, as_names);
+  read_if_given(value, "reshapedPools", site.reshaped_pools, as_names);
+  for (const auto& [key, figure] : {std::pair("gbPerCore", &site.gb_per_core),
+                                    {"standardGb", &site.standard_gb},
+                                    {"largeGb", &site.large_gb},
+                                    {"largeCores", &site.large_cores},
+                                    {"maxGb", &site.max_gb},
+                                    {"maxCores", &site.max_cores}}) {
+    read_if_given(value, key, *figure, integer_in(1, 1 << 20));
+  }
+  site.spark_defaults = as_spark_conf(value["sparkDefaults"]);
+  return site;
 }
 
 void refuse_own_size(const Value& action) {
@@ -62,8 +82,7 @@ Build read_action(const FoundAction& found, const Value& entry, WorkloadContext&
   TronAction action{.origin = value.origin};
   if (spark) {
     refuse_own_size(value);
-    action.spark =
-        SparkJob{.conf = SparkConf(value.origin), .behaviour = spark_behaviour_in(entry)};
+    action.spark = SparkJob{.conf = SparkConf(value.origin), .behaviour = read_behaviour(entry)};
     action.spark->conf.override_with(as_spark_conf(value["spark_args"]));
     if (std::ranges::any_of(words(value["command"].text), shapes_pods))
       notes.warn(value["command"].origin,
@@ -82,7 +101,8 @@ Build read_action(const FoundAction& found, const Value& entry, WorkloadContext&
   if (const Value* unread = value.find("spark_paasta_pool"))
     notes.warn(unread->origin, "PaaSTA does not read spark_paasta_pool; use pool");
 
-  Build build = build_tron(action, context.paasta(), spark_files(notes), notes);
+  Build build = build_tron(action, context.platform(kPaastaConfigKey, read_paasta_site),
+                           spark_files(context.on_read(), notes), notes);
   read_retries(value, "retries", build);
   read_if_given(value, "retries_delay", build.policy.retry_delay, as_tron_duration);
   read_if_given(*found.job, "max_runtime", build.policy.timeout, as_tron_duration);
@@ -109,25 +129,6 @@ std::vector<FoundAction> actions_in(const std::vector<Value>& documents, const s
 
 }  // namespace
 
-PaastaSite as_paasta_site(const Value& value) {
-  value.allow_only({"driverPool", "allowedPools", "reshapedPools", "gbPerCore", "standardGb",
-                    "largeGb", "largeCores", "maxGb", "maxCores", "sparkDefaults"});
-  PaastaSite site;
-  read_if_given(value, "driverPool", site.driver_pool, as_name);
-  read_if_given(value, "allowedPools", site.allowed_pools, as_names);
-  read_if_given(value, "reshapedPools", site.reshaped_pools, as_names);
-  for (const auto& [key, figure] : {std::pair("gbPerCore", &site.gb_per_core),
-                                    {"standardGb", &site.standard_gb},
-                                    {"largeGb", &site.large_gb},
-                                    {"largeCores", &site.large_cores},
-                                    {"maxGb", &site.max_gb},
-                                    {"maxCores", &site.max_cores}}) {
-    read_if_given(value, key, *figure, integer_in(1, 1 << 20));
-  }
-  site.spark_defaults = as_spark_conf(value["sparkDefaults"]);
-  return site;
-}
-
 Workloads read_tron(const Value& tron, const Workload& base, WorkloadContext& context) {
   const Value* pattern = tron.find("file");
   if (pattern == nullptr)
@@ -139,7 +140,7 @@ Workloads read_tron(const Value& tron, const Workload& base, WorkloadContext& co
   Workloads workloads;
   std::vector<std::string> names;
   for (const std::string& file : matches.files) {
-    const std::vector<Value> documents = read_documents(file, pattern->origin);
+    const std::vector<Value> documents = read_documents(file, pattern->origin, context.on_read());
     const std::vector<FoundAction> actions = actions_in(documents, wanted, names);
     const bool alone = actions.size() == 1 && !matches.by_pattern;
     for (const FoundAction& found : actions) {

@@ -1,11 +1,15 @@
 #pragma once
 
-#include "document/value.hpp"
-#include "frameworks/paasta/tron.hpp"
+#include <string_view>
+
+#include "import/workloads/kinds.hpp"
 
 namespace muster {
 
-// Reads a Scenario's `paastaConfig`.
-[[nodiscard]] PaastaSite as_paasta_site(const Value& value);
+inline constexpr std::string_view kPaastaConfigKey = "paastaConfig";
+
+// Reads a workload's `tron`.
+[[nodiscard]] Workloads read_tron(const Value& tron, const Workload& base,
+                                  WorkloadContext& context);
 
 }  // namespace muster

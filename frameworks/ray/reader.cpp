@@ -1,10 +1,10 @@
-#include "frameworks/ray/job.hpp"
+#include "frameworks/ray/reader.hpp"
 
 #include "document/scalars.hpp"
+#include "frameworks/ray/job.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
-#include "import/workloads/manifest_readers.hpp"
 
 namespace muster {
 namespace {
@@ -59,7 +59,8 @@ void read_submission(const Value& spec, RayJob& job, Notes& notes) {
 
 }  // namespace
 
-Build read_ray(const Value& object, Notes& notes) {
+JobObject read_ray(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   const Value& labels = object["metadata"]["labels"];
   const bool bare = object["kind"].text == "RayCluster";
@@ -70,7 +71,7 @@ Build read_ray(const Value& object, Notes& notes) {
   if (!bare) read_submission(spec, job, notes);
   Build build = build_ray(job, notes);
   read_retries(spec, "backoffLimit", build);
-  read_run_limits(spec, build, notes);
+  read_deadline(spec, build);
   read_if_given(labels, "volcano.sh/queue-name", build.policy.queue, as_name);
   if (const Value* scheduler = labels.find("ray.io/scheduler-name")) {
     for (Role& role : build.job_template.roles) {
@@ -78,7 +79,7 @@ Build read_ray(const Value& object, Notes& notes) {
       role.credit({scheduler->key, scheduler->origin});
     }
   }
-  return build;
+  return {std::move(build), suspension_in(spec)};
 }
 
 }  // namespace muster

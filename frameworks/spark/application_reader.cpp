@@ -1,3 +1,5 @@
+#include "frameworks/spark/application_reader.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +12,6 @@
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
-#include "import/workloads/manifest_readers.hpp"
 
 namespace muster {
 namespace {
@@ -64,8 +65,8 @@ SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
       {"cores", "coreRequest", "coreLimit", "memory", "memoryLimit", "memoryOverhead", "instances",
        "tolerations", "nodeSelector", "affinity", "sidecars", "initContainers", "template"},
       notes);
-  if (const Value* misconfiguration = role.find("gpus"))
-    notes.warn(misconfiguration->origin, "gpus is not read; did you mean gpu?");
+  if (const Value* typo = role.find("gpus"))
+    notes.warn(typo->origin, "gpus is not read; did you mean gpu?");
   Value spec =
       role.only({"tolerations", "nodeSelector", "affinity", "schedulerName", "priorityClassName",
                  "initContainers", "sidecars", "terminationGracePeriodSeconds", "hostNetwork"});
@@ -108,19 +109,21 @@ void read_restart_policy(const Value& policy, Build& build, Notes& notes) {
 
 }  // namespace
 
-Build read_spark_application(const Value& object, const SparkBehaviour& behaviour, Notes& notes) {
+JobObject read_spark_application(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   const Value& options = spec["batchSchedulerOptions"];
   spec.warn_of_typos(
       {"sparkConf", "batchScheduler", "batchSchedulerOptions", "dynamicAllocation",
        "memoryOverheadFactor", "nodeSelector", "restartPolicy", "executor", "driver"},
       notes);
-  SparkApplication application{.job = {.conf = SparkConf(spec.origin), .behaviour = behaviour},
-                               .fields = read_typed_fields(spec),
-                               .name = as_text(object["metadata"]["name"]),
-                               .batch_scheduler = as_text(spec["batchScheduler"]),
-                               .batch_origin = spec["batchScheduler"].origin,
-                               .group_priority_class = as_text(options["priorityClassName"])};
+  SparkApplication application{
+      .job = {.conf = SparkConf(spec.origin), .behaviour = context.behaviour},
+      .fields = read_typed_fields(spec),
+      .name = as_text(object["metadata"]["name"]),
+      .batch_scheduler = as_text(spec["batchScheduler"]),
+      .batch_origin = spec["batchScheduler"].origin,
+      .group_priority_class = as_text(options["priorityClassName"])};
   application.job.conf.override_with(as_spark_conf(spec["sparkConf"]));
   if (const Value* type = spec.find("type"))
     application.job.type = as_choice(*type, kApplicationTypes);
@@ -144,10 +147,11 @@ Build read_spark_application(const Value& object, const SparkBehaviour& behaviou
   for (const Value& volume : spec["volumes"].list())
     warn_not_modelled(volume["persistentVolumeClaim"], notes);
 
-  Build build = build_spark_application(std::move(application), spark_files(notes), notes);
+  Build build =
+      build_spark_application(std::move(application), spark_files(context.on_read, notes), notes);
   read_restart_policy(spec["restartPolicy"], build, notes);
-  read_run_limits(spec, build, notes);
-  return build;
+  read_deadline(spec, build);
+  return {std::move(build), suspension_in(spec)};
 }
 
 }  // namespace muster

@@ -6,19 +6,10 @@
 #include <string>
 
 #include "frameworks/spark/sizing.hpp"
+#include "import/workloads/behaviour.hpp"
 #include "models/job/build.hpp"
 
 namespace muster {
-
-// What muster must be told of a Spark job, as no conf says it.
-struct SparkBehaviour {
-  // What a decommissioned executor needs to move its blocks.
-  Millis migration_time = 30 * kSecond;
-  // Each width is the executors that the stage can keep busy.
-  std::vector<Phase> stages;
-  // What an event log recorded. It takes the place of `stages`.
-  std::shared_ptr<const StageGraph> log;
-};
 
 struct SparkJob {
   SparkConf conf;
@@ -28,7 +19,7 @@ struct SparkJob {
   // Either gives the job a PodGroup: the sum of its pods, or stated amounts.
   bool sum_min_resources = false;
   std::optional<ResourceList> min_resources;
-  SparkBehaviour behaviour;
+  JobBehaviour behaviour;
 };
 
 // Reads the files that a conf names.

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "base/limits.hpp"
 #include "document/files.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/spark/history/replay_reader.hpp"
@@ -16,11 +15,12 @@ namespace {
 constexpr auto kTypes = std::to_array<std::pair<std::string_view, SparkType>>(
     {{"java", SparkType::kJava}, {"python", SparkType::kPython}, {"r", SparkType::kR}});
 
-Value only_document(std::string path, const Origin& origin, const std::string& kind) {
+Value only_document(std::string path, const Origin& origin, const std::string& kind,
+                    const ReadObserver& on_read) {
   for (const std::string_view scheme : {"file://", "local://"}) {
     if (path.starts_with(scheme)) path.erase(0, scheme.size());
   }
-  std::vector<Value> documents = read_documents(resolve_path(path, origin), origin);
+  std::vector<Value> documents = read_documents(resolve_path(path, origin), origin, on_read);
   std::erase_if(documents, [](const Value& each) { return each.kind == Value::Kind::kNull; });
   if (documents.size() != 1)
     throw InputError(origin, path + " is not one " + kind + " template",
@@ -40,15 +40,16 @@ SparkFiles::Group read_group_template(const Value& document, Notes& notes) {
   return group;
 }
 
-SparkConf read_properties(const std::string& path, const Origin& named_at, Notes& notes) {
-  const std::string text = read_file(path, named_at);
+SparkConf read_properties(const std::string& path, const Origin& named_at,
+                          const ReadObserver& on_read, Notes& notes) {
+  const std::string text = read_file(path, named_at, on_read);
   if (text.empty()) notes.warn(Origin::of(path), "this file is empty, so Spark has its defaults");
   return parse_properties(text, Origin::of(path));
 }
 
 // From the lowest rank up: spark-defaults.conf, a properties file, the command line, and conf.
 SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std::string> properties,
-                     Notes& notes) {
+                     const ReadObserver& on_read, Notes& notes) {
   SparkJob job{.conf = SparkConf(spark.origin)};
   const SubmitLine line = parse_submit_line(as_text(submit), submit.origin, notes);
   if (line.properties_file && !properties)
@@ -56,19 +57,20 @@ SparkJob read_layers(const Value& spark, const Value& submit, std::optional<std:
   if (const Value* defaults = spark.find("defaultsFile")) {
     if (!properties || line.loads_defaults) {
       job.conf.override_with(read_properties(resolve_path(as_name(*defaults), defaults->origin),
-                                             defaults->origin, notes));
+                                             defaults->origin, on_read, notes));
     } else {
       notes.warn(defaults->origin,
                  "Spark skips defaultsFile beside a properties file, unless it is given "
                  "--load-spark-defaults");
     }
   }
-  if (properties) job.conf.override_with(read_properties(*properties, spark.origin, notes));
+  if (properties)
+    job.conf.override_with(read_properties(*properties, spark.origin, on_read, notes));
   job.conf.override_with(line.conf);
   job.conf.override_with(as_spark_conf(spark["conf"]));
   job.type = line.type;
   if (const Value* log = spark.find("eventLog")) {
-    add_event_log(*log, job, notes);
+    add_event_log(*log, job, on_read, notes);
   } else if (spark.find("type") == nullptr && !submit.is_scalar()) {
     notes.assume_of_pods(
         "Spark jobs without a type are java; python and r get more memory overhead.");
@@ -110,59 +112,24 @@ SparkConf as_spark_conf(const Value& map) {
   return conf;
 }
 
-SparkFiles spark_files(Notes& notes) {
-  return {[&notes](const std::string& path, const Source& setting) {
-            return read_traced_pod(only_document(path, setting.origin, "Pod"), setting.setting,
-                                   notes);
+SparkFiles spark_files(const ReadObserver& on_read, Notes& notes) {
+  return {[&on_read, &notes](const std::string& path, const Source& setting) {
+            return read_traced_pod(only_document(path, setting.origin, "Pod", on_read),
+                                   setting.setting, notes);
           },
-          [&notes](const std::string& path, const Origin& origin) {
-            return read_group_template(only_document(path, origin, "PodGroup"), notes);
+          [&on_read, &notes](const std::string& path, const Origin& origin) {
+            return read_group_template(only_document(path, origin, "PodGroup", on_read), notes);
           }};
 }
 
-std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys) {
-  append_to(keys, {"reworkWindow", "migrationTime", "stages"});
-  return keys;
-}
-
-SparkBehaviour spark_behaviour_in(const Value& map) {
-  SparkBehaviour behaviour;
-  read_if_given(map, "migrationTime", behaviour.migration_time, as_duration);
-  double total = 0;
-  for (const Value& stage : map["stages"].list()) {
-    stage.allow_only({"weight", "executors"});
-    Phase& phase = behaviour.stages.emplace_back();
-    phase.width = as_integer(stage.require("executors"), 1, limits::kPodsPerJob - 1);
-    read_if_given(stage, "weight", phase.share, as_number);
-    if (phase.share == 0) stage["weight"].refuse("so the stage takes no time", "remove the stage");
-    total += phase.share;
-  }
-  for (Phase& phase : behaviour.stages) phase.share /= total;
-  return behaviour;
-}
-
-Build with_behaviour(Build build, const Value& entry, Notes& notes) {
-  JobTemplate& job_template = build.job_template;
-  const bool reworks =
-      !job_template.stages && (job_template.allocation || job_template.rework_window > 0);
-  for (const auto& [key, used] : {std::pair("reworkWindow", reworks),
-                                  {"migrationTime", job_template.handover_time != kNever},
-                                  {"stages", job_template.allocation && !job_template.stages}}) {
-    if (const Value* given = entry.find(key); given != nullptr && !used)
-      notes.warn(given->origin, given->key + " does nothing for this job");
-  }
-  if (reworks) read_if_given(entry, "reworkWindow", job_template.rework_window, as_duration);
-  if (build.fallback) build.fallback->rework_window = job_template.rework_window;
-  return build;
-}
-
-Build build_spark_entry(SparkJob job, const Value& entry, Notes& notes) {
+Build build_spark_entry(SparkJob job, const Value& entry, const ReadObserver& on_read,
+                        Notes& notes) {
   if (const Value* type = entry.find("type")) job.type = as_choice(*type, kTypes);
   auto log = std::move(job.behaviour.log);
-  job.behaviour = spark_behaviour_in(entry);
+  job.behaviour = read_behaviour(entry);
   job.behaviour.log = std::move(log);
   if (const Value* minimum = entry.find("minResources")) read_minimum(*minimum, job, notes);
-  return with_behaviour(build_spark(job, spark_files(notes), notes), entry, notes);
+  return with_behaviour(build_spark(job, spark_files(on_read, notes), notes), entry, notes);
 }
 
 Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& context) {
@@ -170,9 +137,11 @@ Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& 
   spark.allow_only(with_behaviour_keys(
       {"conf", "type", "submit", "propertiesFile", "defaultsFile", "eventLog", "minResources"}));
   Notes& notes = context.notes();
+  const ReadObserver& on_read = context.on_read();
   const auto build = [&](const Workload& workload, std::optional<std::string> properties) {
     Build built = build_spark_entry(
-        read_layers(spark, spark["submit"], std::move(properties), notes), spark, notes);
+        read_layers(spark, spark["submit"], std::move(properties), on_read, notes), spark, on_read,
+        notes);
     if (built.job_template.stages)
       built.policy.runtime = Fixed{built.job_template.stages->recorded_time};
     return with_build(workload, std::move(built), notes);

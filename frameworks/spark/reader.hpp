@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "frameworks/spark/job.hpp"
+#include "import/workloads/kinds.hpp"
 
 // The parts of a Spark job that its hosts share: the operator, Flyte and PaaSTA.
 namespace muster {
@@ -14,15 +16,14 @@ namespace muster {
 
 [[nodiscard]] SparkConf as_spark_conf(const Value& map);
 // Paths are taken relative to the file that names them.
-[[nodiscard]] SparkFiles spark_files(Notes& notes);
-
-// `keys`, and those that the readers below take.
-[[nodiscard]] std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys);
-[[nodiscard]] SparkBehaviour spark_behaviour_in(const Value& map);
-// Gives Ray and Dask the entry's reworkWindow too, and warns of those keys that do nothing.
-[[nodiscard]] Build with_behaviour(Build build, const Value& entry, Notes& notes);
+[[nodiscard]] SparkFiles spark_files(const ReadObserver& on_read, Notes& notes);
 
 // Builds `job` with what `entry` gives beside its conf: type, minResources and behaviour.
-[[nodiscard]] Build build_spark_entry(SparkJob job, const Value& entry, Notes& notes);
+[[nodiscard]] Build build_spark_entry(SparkJob job, const Value& entry, const ReadObserver& on_read,
+                                      Notes& notes);
+
+// Reads a workload's `spark`.
+[[nodiscard]] Workloads read_spark(const Value& value, const Workload& base,
+                                   WorkloadContext& context);
 
 }  // namespace muster

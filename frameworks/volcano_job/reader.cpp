@@ -1,13 +1,13 @@
-#include "frameworks/volcano_job/job.hpp"
+#include "frameworks/volcano_job/reader.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "document/scalars.hpp"
+#include "frameworks/volcano_job/job.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
-#include "import/workloads/manifest_readers.hpp"
 
 namespace muster {
 namespace {
@@ -70,7 +70,8 @@ VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes&
 
 }  // namespace
 
-Build read_volcano_job(const Value& object, Notes& notes) {
+JobObject read_volcano_job(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   spec.warn_of_typos(
       {"minAvailable", "maxRetry", "policies", "queue", "priorityClassName", "schedulerName"},
@@ -96,7 +97,7 @@ Build read_volcano_job(const Value& object, Notes& notes) {
   read_if_given(spec, "priorityClassName", build.policy.priority_class_name, as_text);
   warn_not_modelled(spec["networkTopology"], notes);
   warn_not_modelled(spec["minSuccess"], notes);
-  return build;
+  return {std::move(build)};
 }
 
 }  // namespace muster

@@ -134,10 +134,11 @@ void read_autoscaler(const Value& document, const PriceList& prices, Scenario& s
 
 }  // namespace
 
-void read_cloud(const Value& document, const PriceList& prices, Scenario& scenario) {
+void read_cloud(const Value& document, const PriceList& prices, const ReadObserver& on_read,
+                Scenario& scenario) {
   read_autoscaler(document, prices, scenario);
   price_node_objects(prices, scenario);
-  read_markets(document["markets"], scenario.pools, scenario.notes);
+  read_markets(document["markets"], scenario.pools, on_read, scenario.notes);
 }
 
 }  // namespace muster

@@ -102,8 +102,7 @@ void read_expander_priorities(const Value& config_map, Reading& reading) {
   const Value& file = config_map.require("data").require("priorities");
   for (const Value& document : parse_embedded_yaml(file)) {
     for (const Value& level : document.map()) {
-      const int priority =
-          as_integer({Value::Kind::kScalar, level.origin, "a priority", level.key});
+      const int priority = as_integer(Value::scalar(level.origin, "a priority", level.key));
       for (const Value& pattern : level.list())
         raise_priorities(pattern, priority, reading.scenario->pools);
     }

@@ -40,12 +40,12 @@ Market::Batches as_batches(const Value& value) {
   return batches;
 }
 
-Market::Replay read_replay(const Value& value, Notes& notes) {
+Market::Replay read_replay(const Value& value, const ReadObserver& on_read, Notes& notes) {
   value.allow_only({"file", "format", "offset", "repeat"});
   const Value& file = value.require("file");
   const std::string path = resolve_path(as_name(file), file.origin);
-  Market::Replay replay{read_spot_trace(read_text_file(path, file.origin), Origin::of(path),
-                                        value.require("format"))};
+  Market::Replay replay{read_spot_trace(read_text_file(path, file.origin, on_read),
+                                        Origin::of(path), value.require("format"))};
   if (replay.trace.steps.front().capacity == kAnyNumber) {
     notes.assume(file.text + " has no column capacity, so a replacement is always to be had.");
     if (std::ranges::max(replay.trace.steps, {}, &MarketStep::taken).taken == 1)
@@ -83,7 +83,8 @@ void read_lifetime(const Value& value, Market& market, Notes& notes) {
   notes.warn(band->origin, kAdvisorWarning);
 }
 
-Market read_market(const Value& value, std::string name, Notes& notes) {
+Market read_market(const Value& value, std::string name, const ReadObserver& on_read,
+                   Notes& notes) {
   Market market{.name = std::move(name)};
   read_lifetime(value, market, notes);
   read_if_given(value, "notice", market.notice, as_duration);
@@ -96,7 +97,7 @@ Market read_market(const Value& value, std::string name, Notes& notes) {
   if (const Value* trace = value.find("trace")) {
     if (market.outages || market.batches)
       trace->refuse("but there are also outages or batches", "give a trace or a model");
-    market.replay = read_replay(*trace, notes);
+    market.replay = read_replay(*trace, on_read, notes);
   }
   return market;
 }
@@ -143,12 +144,14 @@ double as_share(const Value& value) {
   return share;
 }
 
-Market read_spot(const Value& value, const std::string& pool, Notes& notes) {
+Market read_spot(const Value& value, const std::string& pool, const ReadObserver& on_read,
+                 Notes& notes) {
   value.allow_only(market_keys({}));
-  return read_market(value, "pool " + pool, notes);
+  return read_market(value, "pool " + pool, on_read, notes);
 }
 
-void read_markets(const Value& markets, std::vector<NodePool>& pools, Notes& notes) {
+void read_markets(const Value& markets, std::vector<NodePool>& pools, const ReadObserver& on_read,
+                  Notes& notes) {
   std::set<std::string> names;
   for (const Value& entry : markets.list()) {
     entry.allow_only(market_keys({"name", "match", "correlation"}));
@@ -157,7 +160,8 @@ void read_markets(const Value& markets, std::vector<NodePool>& pools, Notes& not
     const Value& name = entry.require("name");
     if (!names.insert(as_name(name)).second)
       name.refuse("as is that of another market", "rename one of them");
-    const auto market = std::make_shared<const Market>(read_market(entry, name.text, notes));
+    const auto market =
+        std::make_shared<const Market>(read_market(entry, name.text, on_read, notes));
     for (NodePool& pool : pools) {
       if (!pool.market && is_served(pool, entry["match"])) join(pool, market);
     }

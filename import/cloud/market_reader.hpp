@@ -3,16 +3,19 @@
 #include <string>
 #include <vector>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "models/kube/node.hpp"
 
 namespace muster {
 
 // A pool's `spot`.
-[[nodiscard]] Market read_spot(const Value& value, const std::string& pool, Notes& notes);
+[[nodiscard]] Market read_spot(const Value& value, const std::string& pool,
+                               const ReadObserver& on_read, Notes& notes);
 
 // Gives each pool that has no loss model of its own the first of `markets` that matches it.
-void read_markets(const Value& markets, std::vector<NodePool>& pools, Notes& notes);
+void read_markets(const Value& markets, std::vector<NodePool>& pools, const ReadObserver& on_read,
+                  Notes& notes);
 
 // "spot" or "on-demand": whether it is the former.
 [[nodiscard]] bool as_capacity_type(const Value& value);

@@ -136,9 +136,9 @@ void read_described_type(const Value& value, PriceList& prices) {
                   2;
 }
 
-void read_catalog(const Value& file, PriceList& prices, Notes& notes) {
+void read_catalog(const Value& file, PriceList& prices, const ReadObserver& on_read, Notes& notes) {
   const std::string path = resolve_path(as_name(file), file.origin);
-  const std::string text = read_text_file(path, file.origin);
+  const std::string text = read_text_file(path, file.origin, on_read);
   if (!lower_case(path).ends_with(".json") && !trimmed(text).starts_with('{')) {
     read_type_table(text, Origin::of(path), prices, notes);
     return;
@@ -164,10 +164,11 @@ double mean_price(const std::map<Millis, double>& changes, Millis end) {
 }
 
 // What `aws ec2 describe-spot-price-history` prints.
-void read_spot_prices(const Value& file, PriceList& prices) {
+void read_spot_prices(const Value& file, PriceList& prices, const ReadObserver& on_read) {
   std::map<std::pair<std::string, std::string>, std::map<Millis, double>> histories;
   Millis end = 0;
-  for (const Value& page : read_documents(resolve_path(as_name(file), file.origin), file.origin)) {
+  for (const Value& page :
+       read_documents(resolve_path(as_name(file), file.origin), file.origin, on_read)) {
     for (const Value& record : page.require("SpotPriceHistory").list()) {
       const Value* product = record.find("ProductDescription");
       if (product != nullptr && !as_text(*product).starts_with("Linux/UNIX")) continue;
@@ -185,14 +186,16 @@ void read_spot_prices(const Value& file, PriceList& prices) {
 
 }  // namespace
 
-PriceList read_price_list(const Value& cloud, Notes& notes) {
+PriceList read_price_list(const Value& cloud, const ReadObserver& on_read, Notes& notes) {
   cloud.allow_only({"provider", "catalog", "spotPrices", "spotDiscount", "zones"});
   PriceList prices{.zones = as_list_of(cloud["zones"], as_name)};
   if (const Value* provider = cloud.find("provider"))
     prices.provider = as_choice(*provider, kProviders);
   read_if_given(cloud, "spotDiscount", prices.spot_discount, as_share);
-  for (const Value* file : one_or_more(cloud["catalog"])) read_catalog(*file, prices, notes);
-  for (const Value* file : one_or_more(cloud["spotPrices"])) read_spot_prices(*file, prices);
+  for (const Value* file : one_or_more(cloud["catalog"]))
+    read_catalog(*file, prices, on_read, notes);
+  for (const Value* file : one_or_more(cloud["spotPrices"]))
+    read_spot_prices(*file, prices, on_read);
   return prices;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "models/cloud/price_list.hpp"
 
 namespace muster {
 
 // Reads the scenario's `cloud`, with the catalogues and price histories that it names.
-[[nodiscard]] PriceList read_price_list(const Value& cloud, Notes& notes);
+[[nodiscard]] PriceList read_price_list(const Value& cloud, const ReadObserver& on_read,
+                                        Notes& notes);
 
 }  // namespace muster

@@ -3,39 +3,26 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "frameworks/spark/keys.hpp"
 #include "import/objects/object.hpp"
+#include "import/redaction/field_rules.hpp"
 #include "import/redaction/redaction.hpp"
 #include "models/kube/names.hpp"
 
 namespace muster {
 namespace {
 
-// Each list is of glob patterns, with spaces between.
+bool is_listed(const std::string& key, std::string_view CopyRules::* list) {
+  return std::ranges::any_of(
+      field_rules(), [&](const FieldRules* rules) { return is_among(key, rules->copying.*list); });
+}
 
-// Fields that are copied with all that is in them.
-constexpr std::string_view kWholeFields =
-    "affinity backoffLimit backoffLimitPerIndex batchScheduler batchSchedulerOptions claimName "
-    "cleanPodPolicy completions containerPort coreLimit coreRequest cores dependsOn "
-    "dynamicAllocation enableDynamicWorker enableInTreeAutoscaling gpu groupName hostNetwork "
-    "hostPort instances launcherCreationPolicy limits maxReplicas maxRestarts maxRetry medium "
-    "memory memoryLimit memoryOverhead memoryOverheadFactor minAvailable minReplicas name "
-    "namespace networkTopology nodeSelector numOfHosts parallelism podFailurePolicy policies "
-    "priorityClassName protocol queue replicas requests restartPolicy runtimeClassName "
-    "schedulerName schedulingGroup schedulingPolicy shutdownAfterJobFinishes sparkVersion "
-    "submissionMode terminationGracePeriodSeconds tolerations topologySpreadConstraints "
-    "ttlSecondsAfterFinished type activeDeadlineSeconds";
-
-// Fields that are searched for more.
-constexpr std::string_view kOpenFields =
-    "autoscalerOptions cluster containers driver elasticPolicy emptyDir executor headGroupSpec "
-    "hostPath initContainers job metadata *ReplicaSpecs persistentVolumeClaim ports rayClusterSpec "
-    "resources runPolicy scheduler sidecars spec submitterPodTemplate tasks template volumes "
-    "worker workerGroupSpecs";
-
-constexpr std::string_view kNeedlessIfEmpty =
-    "affinity annotations labels metadata nodeSelector ports resources runPolicy sparkConf "
-    "tolerations volumes";
+// The rules that have `key` as their map of settings, or null.
+const CopyRules* rules_of_settings(const std::string& key) {
+  for (const FieldRules* rules : field_rules()) {
+    if (!key.empty() && rules->copying.settings_field == key) return &rules->copying;
+  }
+  return nullptr;
+}
 
 // The API server gives these to every pod.
 bool is_default_toleration(const YamlNode& toleration) {
@@ -50,12 +37,13 @@ class Excerpter {
   YamlNode of(const Value& value) {
     if (value.is_scalar()) return {};
     YamlNode part = value.is_list() ? YamlNode::list() : YamlNode();
+    const bool searches_every_item = value.is_list() || is_listed(value.key, &CopyRules::role_maps);
     const bool was_on_host = on_host_;
     on_host_ |= value.is_map() && value["hostNetwork"].text == "true";
     for (const Value& item : value.items) {
-      // A RayJob's spec has a `metadata` of the user's own words.
+      // A `metadata` directly in a spec is no ObjectMeta, and may hold anything.
       if (value.key == "spec" && item.key == "metadata") continue;
-      auto kept = value.is_list() || value.key.ends_with("ReplicaSpecs") ? of(item) : field(item);
+      auto kept = searches_every_item ? of(item) : field(item);
       if (!kept || is_needless(item.key, *kept, value.is_list())) continue;
       part.add(item.key, std::move(*kept));
     }
@@ -66,19 +54,20 @@ class Excerpter {
  private:
   std::optional<YamlNode> field(const Value& value) {
     if (value.kind == Value::Kind::kNull && value.key != "emptyDir") return std::nullopt;
-    if (is_among(value.key, kOpenFields)) return of(value);
-    if (is_among(value.key, kWholeFields)) {
+    if (is_listed(value.key, &CopyRules::searched)) return of(value);
+    if (is_listed(value.key, &CopyRules::whole)) {
       YamlNode copy = copy_of(value);
       if (value.key == "tolerations") std::erase_if(copy.items, is_default_toleration);
       return copy;
     }
-    const bool is_conf = value.key == "sparkConf";
-    if (!is_conf && value.key != "labels" && value.key != "annotations") return std::nullopt;
+    const CopyRules* settings = rules_of_settings(value.key);
+    if (settings == nullptr && value.key != "labels" && value.key != "annotations")
+      return std::nullopt;
     YamlNode entries;
     for (const Value& entry : value.map()) {
       const bool selected = value.key == "labels" && selected_.contains(entry.key);
-      if (is_conf ? !is_scheduling_spark_key(entry.key)
-                  : !selected && !is_reusable_scheduling_key(entry.key))
+      if (settings != nullptr ? !settings->copies_setting(entry.key)
+                              : !selected && !is_reusable_scheduling_key(entry.key))
         continue;
       const bool lists_groups = entry.key.ends_with(kTaskGroupsKey);
       entries.add(entry.key,
@@ -88,7 +77,9 @@ class Excerpter {
   }
 
   [[nodiscard]] bool is_needless(const std::string& key, const YamlNode& kept, bool in_list) const {
-    if (!in_list) return !kept.is_scalar() && kept.items.empty() && is_among(key, kNeedlessIfEmpty);
+    if (!in_list)
+      return !kept.is_scalar() && kept.items.empty() &&
+             is_listed(key, &CopyRules::omitted_if_empty);
     if (key == "volumes") return kept.items.size() < 2;
     return key == "ports" && !on_host_ && kept["hostPort"].scalar.empty();
   }
@@ -142,15 +133,17 @@ YamlNode excerpt_of_pod(const Value& pod) {
 }
 
 void add_selected_labels(const YamlNode& draft, std::set<std::string>& keys) {
-  constexpr std::string_view kSparkSelector = "node.selector.";
   const bool selects = is_among(draft.key, "nodeSelector matchLabels nodeLabels");
   for (const YamlNode& item : draft.items) {
     if (selects) keys.insert(item.key);
     if (item.key == "topologyKey" || item.key == "nodeLabel" ||
         (item.key == "key" && draft.key == "matchExpressions"))
       keys.insert(item.scalar);
-    if (const std::size_t at = item.key.find(kSparkSelector); at != std::string::npos)
-      keys.insert(item.key.substr(at + kSparkSelector.size()));
+    for (const FieldRules* rules : field_rules()) {
+      const std::string_view prefix = rules->copying.node_selector_prefix;
+      const std::size_t at = prefix.empty() ? std::string::npos : item.key.find(prefix);
+      if (at != std::string::npos) keys.insert(item.key.substr(at + prefix.size()));
+    }
     add_selected_labels(item, keys);
   }
 }

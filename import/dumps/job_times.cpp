@@ -1,25 +1,19 @@
 #include "import/dumps/job_times.hpp"
 
 #include <algorithm>
-#include <map>
+#include <string_view>
 
 #include "document/scalars.hpp"
+#include "import/workloads/framework.hpp"
 
 namespace muster {
 namespace {
-
-std::optional<Millis> time_in(const Value& map, std::string_view key) {
-  // Go writes a time that was never set as the year 1.
-  const std::string text = as_text(map[key]);
-  if (text.empty() || text.starts_with("0001-")) return std::nullopt;
-  return as_timestamp(map[key]);
-}
 
 // When each condition first came about, as "Complete" or "not Suspended".
 Value first_transitions(const Value& status) {
   Value times{.kind = Value::Kind::kMap};
   for (const Value& condition : status["conditions"].list()) {
-    // A Volcano Job's are the phases that it has been through.
+    // A condition without a type records a phase that the job has been through.
     const bool is_phase = condition.find("type") == nullptr;
     const bool holds = is_phase || lower_case(as_text(condition["status"])) == "true";
     times.items.emplace_back(condition["lastTransitionTime"]).key =
@@ -35,6 +29,17 @@ std::optional<Millis> first_time_in(const Value& map, std::initializer_list<cons
   return std::nullopt;
 }
 
+// The time in the usual field of a status, or else in a framework's field for it.
+std::optional<Millis> status_time(const Value& status, std::string_view usual,
+                                  std::string_view StatusRules::* field) {
+  std::optional<Millis> time = time_in(status, usual);
+  for (const Framework* framework : frameworks()) {
+    const std::string_view key = framework->status.*field;
+    if (!time && !key.empty()) time = time_in(status, key);
+  }
+  return time;
+}
+
 std::optional<Millis> end_of_pod(const Value& status, const Value& transitions) {
   if (status["phase"].text != "Succeeded" && status["phase"].text != "Failed") return std::nullopt;
   std::optional<Millis> end;
@@ -44,6 +49,13 @@ std::optional<Millis> end_of_pod(const Value& status, const Value& transitions) 
 }
 
 }  // namespace
+
+std::optional<Millis> time_in(const Value& map, std::string_view key) {
+  // Go writes a time that was never set as the year 1.
+  const std::string text = as_text(map[key]);
+  if (text.empty() || text.starts_with("0001-")) return std::nullopt;
+  return as_timestamp(map[key]);
+}
 
 JobTimes times_of_object(const Value& object) {
   const Value& status = object["status"];
@@ -56,26 +68,26 @@ JobTimes times_of_object(const Value& object) {
     times.shows_wait = true;
     return times;
   }
-  // Kubeflow's operators turn Running to false at the end, and leave its time as it was.
+  // Some operators turn Running to false at the end, and leave its time as it was.
   times.started = first_time_in(transitions, {"Running", "not Running", "not Suspended"});
-  if (!times.started) times.started = time_in(status["rayJobInfo"], "startTime");
+  bool lists_every_phase = false;
+  for (const Framework* framework : frameworks()) {
+    const StatusRules& rules = framework->status;
+    if (!times.started && rules.running_since != nullptr)
+      times.started = rules.running_since(status);
+    lists_every_phase |= rules.lists_every_phase != nullptr && rules.lists_every_phase(status);
+  }
   times.shows_wait = times.started.has_value();
-  // A Volcano Job that has conditions, and no Running among them, never ran.
-  const bool is_volcanos = status["state"].is_map();
-  const bool lists_every_phase = is_volcanos && !transitions.items.empty();
   if (!times.started && !lists_every_phase)
-    times.started = first_time_in(status, {"startTime", "lastSubmissionAttemptTime"});
-  times.ended = first_time_in(status, {"completionTime", "terminationTime", "endTime"});
+    times.started = status_time(status, "startTime", &StatusRules::start_field);
+  times.ended = status_time(status, "completionTime", &StatusRules::end_field);
   if (!times.ended) {
     times.ended = first_time_in(
         transitions, {"Complete", "Completed", "Succeeded", "Failed", "Aborted", "Terminated"});
   }
-  if (!times.started && transitions.items.empty() && is_volcanos) {
-    const std::string& phase = status["state"]["phase"].text;
-    if (phase == "Completed" || phase == "Failed") {
-      times.started = times.created;
-      times.ended = time_in(status["state"], "lastTransitionTime");
-    }
+  for (const Framework* framework : frameworks()) {
+    if (!times.started && framework->status.infer_times != nullptr)
+      framework->status.infer_times(status, times);
   }
   return times;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include "base/time.hpp"
 #include "document/value.hpp"
@@ -21,6 +22,9 @@ struct JobTimes {
     return started && ended && *ended >= *started ? std::optional(*ended - *started) : std::nullopt;
   }
 };
+
+// The timestamp at `key`, if it is set. Throws InputError.
+[[nodiscard]] std::optional<Millis> time_in(const Value& map, std::string_view key);
 
 // Of a job object or a Pod. Throws InputError.
 [[nodiscard]] JobTimes times_of_object(const Value& object);

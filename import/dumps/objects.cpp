@@ -1,12 +1,12 @@
 #include "import/dumps/objects.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "document/yaml.hpp"
 #include "import/scenario/scenario_reader.hpp"
+#include "import/workloads/framework.hpp"
 
 namespace muster {
 namespace {
@@ -24,8 +24,7 @@ void unpack_objects(Value document, const std::string& implied_kind, std::vector
     notes.warn(document.origin.at_line(0), "what is no Kubernetes object is passed over");
     return;
   }
-  if (!has_kind)
-    document.items.push_back({Value::Kind::kScalar, document.origin, "kind", implied_kind});
+  if (!has_kind) document.items.push_back(Value::scalar(document.origin, "kind", implied_kind));
   document.key.clear();
   const std::string kind = document["kind"].text;
   const auto items = std::ranges::find(document.items, "items", &Value::key);
@@ -64,19 +63,25 @@ const Value& owner_of(const Value& object) {
   return owners.list().empty() ? object["no owner"] : owners.items.front();
 }
 
+bool has_service_owner(const Value& pod) {
+  const std::string& owner = owner_of(pod)["kind"].text;
+  return owner == "ReplicaSet" || owner == "StatefulSet" || owner == "DaemonSet" || owner == "Node";
+}
+
 bool JobObjectNames::cover(const Value& pod) const {
   const std::string place = name_of_object(pod).name_space + "/";
+  const auto is_known = [&](const std::string& name) {
+    return !name.empty() && names_.contains(place + name);
+  };
   const Value& labels = pod["metadata"]["labels"];
-  const std::string& owner = owner_of(pod)["name"].text;
-  // KubeRay names a job's cluster JOB-raycluster-XXXXX or JOB-XXXXX.
-  const bool of_ray = owner_of(pod)["kind"].text == "RayCluster";
-  const std::string ray_job =
-      owner.substr(0, std::min(owner.rfind("-raycluster-"), owner.rfind('-')));
-  return std::ranges::any_of(
-      std::array{owner, of_ray ? ray_job : "", labels["sparkoperator.k8s.io/app-name"].text,
-                 labels["training.kubeflow.org/job-name"].text,
-                 labels["dask.org/cluster-name"].text},
-      [&](const std::string& name) { return !name.empty() && names_.contains(place + name); });
+  const Value& owner = owner_of(pod);
+  return is_known(owner["name"].text) ||
+         std::ranges::any_of(frameworks(), [&](const Framework* framework) {
+           const PodRules& rules = framework->pods;
+           return (rules.job_behind_owner != nullptr && is_known(rules.job_behind_owner(owner))) ||
+                  (!rules.job_object_label.empty() &&
+                   is_known(labels[rules.job_object_label].text));
+         });
 }
 
 }  // namespace muster

@@ -16,6 +16,9 @@ namespace muster {
 // Its first owner, or a null.
 [[nodiscard]] const Value& owner_of(const Value& object);
 
+// Whether a ReplicaSet, StatefulSet, DaemonSet or Node owns the pod.
+[[nodiscard]] bool has_service_owner(const Value& pod);
+
 // Tells whether a pod belongs to a job whose object is known.
 class JobObjectNames {
  public:

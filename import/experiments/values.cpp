@@ -65,7 +65,7 @@ std::optional<std::vector<Amount>> in_one_unit(const std::vector<std::string>& t
 }
 
 Value scalar_at(const Origin& origin, std::string key, std::string_view text) {
-  return {Value::Kind::kScalar, origin, std::move(key), std::string(trimmed(text))};
+  return Value::scalar(origin, std::move(key), std::string(trimmed(text)));
 }
 
 // A power of ten that cuts the range into `steps` or somewhat more. Whole counts stay whole.

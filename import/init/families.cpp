@@ -9,6 +9,7 @@
 #include "base/cron.hpp"
 #include "base/empirical_sample.hpp"
 #include "base/text.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster::init {
 namespace {
@@ -34,7 +35,8 @@ bool is_generated(std::string_view part) {
 std::string stem_of_name(const ObservedJob& seen) {
   std::string name = seen.name;
   if (seen.has_own_name) return name;
-  if (name.ends_with("-driver")) name.erase(name.rfind('-'));
+  const std::size_t suffix = name.rfind('-');
+  if (suffix != std::string::npos && is_driver_role(name.substr(suffix + 1))) name.erase(suffix);
   while (!name.empty()) {
     const std::size_t dash = name.rfind('-');
     if (!is_generated(std::string_view(name).substr(dash + 1))) return name;
@@ -135,7 +137,7 @@ DraftWorkload workload_of(const Family& family, const std::string& name, Millis 
   entry.remark = fmt::format("The {} {}/{}", source, model.name_space, model.name);
   if (family.size() > 1) entry.remark += fmt::format(", and {} more like it", family.size() - 1);
   entry.remark += ".";
-  if (model.kind.ends_with("Cluster")) {
+  if (model.is_cluster) {
     add_sentence(entry.remark, "With no runtime, it stays for good.");
   } else {
     const Millis runtime = add_runtime(entry, family, now);
@@ -153,7 +155,7 @@ std::vector<DraftWorkload> workloads_of(const std::vector<ObservedJob>& observed
   std::map<std::tuple<std::string, std::string, std::string, std::string>, Family> families;
   for (const ObservedJob& seen : observed) {
     // Each cluster that stays for good is a workload of its own.
-    const std::string stem = seen.kind.ends_with("Cluster") ? seen.name : stem_of_name(seen);
+    const std::string stem = seen.is_cluster ? seen.name : stem_of_name(seen);
     families[{stem, seen.name_space, seen.kind, seen.shape}].push_back(&seen);
   }
   NameGiver names;

@@ -9,12 +9,21 @@
 
 namespace muster::init {
 
+// A job's pods that have one role and one size.
+struct SimilarPods {
+  std::string role;
+  ResourceList requests;
+  std::vector<const Value*> pods;
+};
+
 // One job that a dump shows, through its object or its pods.
 struct ObservedJob {
   std::string name;
   std::string name_space;
-  // "PyTorchJob", "Spark application".
+  // The kind of its object, or what a comment calls a job that is known only by its pods.
   std::string kind;
+  // See JobKind::is_cluster.
+  bool is_cluster = false;
   Origin origin;
   // The keys of a workload that say what the job is.
   YamlNode description;
@@ -27,13 +36,13 @@ struct ObservedJob {
   int turns = 1;
   // Its name is a person's choice, and has no suffix that tells one run from the next.
   bool has_own_name = false;
-  // The CronJob or ScheduledSparkApplication that it is a template of.
+  // The CronJob or other schedule, if this is the job that its template describes.
   const Value* schedule = nullptr;
 };
 
-// Job objects and the templates of schedules: object_sightings.cpp.
+// Job objects and the templates of schedules: observed_objects.cpp.
 [[nodiscard]] std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump);
-// The jobs whose objects are not in the dump: pod_sightings.cpp.
+// The jobs whose objects are not in the dump: observed_pods.cpp.
 [[nodiscard]] std::vector<ObservedJob> jobs_observed_in_pods(const ClusterDump& dump);
 
 // Whether the pod is meant to run for good.

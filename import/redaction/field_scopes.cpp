@@ -1,216 +1,133 @@
 #include "import/redaction/field_scopes.hpp"
 
-#include <map>
+#include <algorithm>
 
 #include "base/disclosure.hpp"
+#include "base/maps.hpp"
 #include "base/text.hpp"
-#include "frameworks/spark/keys.hpp"
-#include "import/objects/object.hpp"
+#include "import/redaction/redaction.hpp"
 #include "models/kube/names.hpp"
 
 namespace muster {
 namespace {
 
-// The scope of each key. It ignores case, hyphens and underscores, as Flyte has several spellings.
-class ScopeTable {
- public:
-  // Each row's keys have spaces between.
-  ScopeTable(std::initializer_list<std::pair<Scope, std::string_view>> rows) {
-    for (const auto& [scope, keys] : rows) {
-      for (const std::string_view key : words(keys)) scopes_[plain(key)] = scope;
-    }
-  }
-
-  [[nodiscard]] Scope find(std::string_view key, Scope otherwise) const {
-    const auto found = scopes_.find(plain(key));
-    return found == scopes_.end() ? otherwise : found->second;
-  }
-
- private:
-  static std::string plain(std::string_view key) {
-    std::string text = lower_case(key);
-    std::erase_if(text, [](char letter) { return letter == '-' || letter == '_'; });
-    return text;
-  }
-
-  std::map<std::string, Scope> scopes_;
-};
-
-Scope scope_in_scenario(const std::string& key) {
-  using enum Scope;
-  static const ScopeTable table = {
-      {kRead, "affinity allocatable columns labels minResources nodeSelector requests trace"},
-      {kScenarioEntries, "markets nodePools objectives overlays roles tasks variants workloads"},
-      {kFields, "flyte template tron"},
-      {kSettings, "set vary"},
-      {kManifest, "manifest"},
-      {kFlyteConfig, "flyteConfig"},
-      {kAnnotations, "annotations"},
-      {kSpark, "spark"},
-      {kSparkConf, "conf sparkDefaults"},
-      {kSubmitLine, "submit"}};
-  return table.find(key, kScenario);
+// Some programs accept several spellings of one key.
+std::string normalised_key(std::string_view key) {
+  std::string text = lower_case(key);
+  std::erase_if(text, [](char letter) { return letter == '-' || letter == '_'; });
+  return text;
 }
 
-constexpr std::string_view kReadInPods =
-    "activeDeadlineSeconds affinity allocatable apiVersion capacity claimName containerPort "
-    "controller creationTimestamp deletionTimestamp generateName hostIP hostNetwork hostPort kind "
-    "labels limits medium name namespace nodeName nodeSelector nominatedNodeName overhead phase "
-    "preemptionPolicy priority priorityClassName protocol requests resources restartPolicy "
-    "runtimeClassName schedulerName schedulingGroup startTime taints "
-    "terminationGracePeriodSeconds tolerations topologySpreadConstraints type uid unschedulable";
-
-constexpr std::string_view kReadInJobs =
-    "backoffLimit backoffLimitPerIndex batchScheduler batchSchedulerOptions cleanPodPolicy "
-    "completions coreLimit coreRequest cores dependsOn deletionStrategy dynamicAllocation gpu "
-    "groupName instances jobStatus launcherCreationPolicy maxFailedIndexes maxReplicas maxRestarts "
-    "maxRetry memory memoryLimit memoryOverhead memoryOverheadFactor minAvailable minReplicas "
-    "minSuccess mode networkTopology numOfHosts parallelism partitionPolicy podFailurePolicy "
-    "policies queue replicas schedulingPolicy sparkVersion state submissionMode successPolicy "
-    "ttlSecondsAfterFinished";
-
-constexpr std::string_view kReadInSettings =
-    "actions admission admissionChecks admissionChecksStrategy admissionFairSharing admissionScope "
-    "capability clusterQueue cohort cohortName concurrentAdmissionPolicy deserved disruption "
-    "disruptionMode disruptionsAllowed expireAfter fairSharing flavorFungibility guarantee hard "
-    "managedJobsNamespaceSelector maxUnavailable minMember minResource minResources minTaskMember "
-    "namespaceSelector nodeLabels nodeTaints parent parentName percentageOfNodesToScore preemption "
-    "queueingStrategy queueName requirements resourceGroups scheduleTimeoutSeconds scheduling "
-    "schedulingConstraints scopes scopeSelector selector stopPolicy subGroupPolicy "
-    "terminationGracePeriod topologyName value waitForPodsReady weight";
-
-constexpr std::string_view kReadInYuniKorn =
-    "adminacl application.sort.policy application.sort.priority maxapplications nodesortpolicy "
-    "placementrules preemption.delay preemption.policy priority.offset priority.policy submitacl";
-
-constexpr std::string_view kReadInFlyte =
-    "accelerator add-tolerations-for-extended-resources applicationType default-affinity "
-    "default-cpus default-labels default-max-attempts default-memory default-node-selector "
-    "default-pod-template-name default-tolerations driverPodTemplateName executorPodTemplateName "
-    "gpu-device-node-label gpu-partition-size-node-label gpu-resource-name "
-    "gpu-unpartitioned-node-selector-requirement gpu-unpartitioned-toleration "
-    "interruptible-failure-threshold interruptible-node-selector "
-    "interruptible-node-selector-requirement interruptible-tolerations keepOffSpot mapTask "
-    "max-node-retries-system-failures muster nnodes non-interruptible-node-selector-requirement "
-    "nprocPerNode numberOfWorkers numWorkers podTemplateName primaryContainerName "
-    "resource-tolerations retries slots task_resources timeout";
-
-// Tron's, and muster's own beside those of Flyte, Tron or a manifest.
-constexpr std::string_view kReadInEntries =
-    "action count cpus deploy_group disk file max_runtime mem migrationTime pool retries_delay "
-    "reworkWindow stages";
-
-constexpr std::string_view kHoldMoreFields =
-    "applicationState autoscalerOptions chief childtemplate cluster common driver driverPod "
-    "driverPodTemplate elasticConfig elasticPolicy emptyDir evaluator executor executorPod "
-    "executorPodTemplate headGroupSpec headNodeConfig hostPath items job k8sPod launcher master "
-    "metadata node-config overrides persistentVolumeClaim podSpec podTemplate propeller properties "
-    "ps rayCluster rayClusterSpec runPolicy scheduler spec status submitterPodTemplate taskConfig "
-    "template tiers worker workerGroupSpec workerGroupSpecs workerNodeConfig workers";
-
-constexpr std::string_view kHoldNamedEntries =
-    "conditions configurations containers disabled enabled features initContainers "
-    "ownerReferences partitions pluginConfig plugins podSets ports profiles queues "
-    "schedulingGates sidecars tasks volumes";
-
-Scope scope_in_fields(const std::string& key) {
-  using enum Scope;
-  static const ScopeTable table = {
-      {kRead, kReadInPods},
-      {kRead, kReadInJobs},
-      {kRead, kReadInSettings},
-      {kRead, kReadInYuniKorn},
-      {kRead, kReadInFlyte},
-      {kRead, kReadInEntries},
-      {kFields, kHoldMoreFields},
-      {kFieldEntries, kHoldNamedEntries},
-      {kFiles, "data"},
-      {kPluginArguments, "args arguments"},
-      {kAnnotations, "annotations default-annotations"},
-      {kSparkConf, "spark_args sparkConf spark-config spark-config-default"}};
-  if (key.ends_with("ReplicaSpecs")) return kFieldEntries;
-  return table.find(key, lower_case(key).ends_with("replicas") ? kFields : kUnread);
+ScopeTable merged_table(std::vector<ScopedKeys> RedactionRules::* list) {
+  std::vector<ScopedKeys> rows;
+  for (const FieldRules* rules : field_rules()) append_to(rows, rules->redaction.*list);
+  return ScopeTable(rows);
 }
 
-Scope scope_in_helm_values(const std::string& key) {
-  static const ScopeTable table = {
-      {Scope::kFields,
-       "apiVersion data kind metadata muster plugins propeller task_resources template"}};
-  return table.find(key, Scope::kUnread) == Scope::kUnread ? Scope::kHelmValues
-                                                           : scope_in_fields(key);
-}
-
-Scope scope_of_file(const std::string& name) {
-  for (const auto known : {kVolcanoConfKey, kYuniKornConfKey, kKueueConfKey, kPluginsConfKey}) {
-    if (name == known) return Scope::kSchedulerFile;
+const Scope& first_scope_by(const Scope* (*RedactionRules::*rule)(const std::string&),
+                            const std::string& key) {
+  for (const FieldRules* rules : field_rules()) {
+    const auto scope_of = rules->redaction.*rule;
+    if (const Scope* scope = scope_of != nullptr ? scope_of(key) : nullptr) return *scope;
   }
-  if (name == "priorities") return Scope::kRead;
-  return name.ends_with(".yaml") || name.ends_with(".yml") ? Scope::kFlyteFile : Scope::kUnread;
+  return scopes::kUnread;
 }
 
-Scope scope_of_argument(const std::string& key) {
-  static const ScopeTable table = {
-      {Scope::kRead,
-       "addedAffinity apiVersion binpack.cpu binpack.memory binpack.resources defaultConstraints "
-       "defaultingType hardPodAffinityWeight kind overcommit-factor permitWaitingTimeSeconds "
-       "podGroupBackoffSeconds podGroupRejectPercentage resources scoringStrategy "
-       "sla-waiting-time"}};
+template <const Scope& Always>
+const Scope& every_key_leads_to(const std::string& /*key*/) {
+  return Always;
+}
+
+const Scope& scope_in_scenario(const std::string& key) {
+  static const ScopeTable table = merged_table(&RedactionRules::in_scenario);
+  const Scope* listed = table.find(key);
+  return listed != nullptr ? *listed : scopes::kScenario;
+}
+
+const Scope& scope_in_fields(const std::string& key) {
+  static const ScopeTable table = merged_table(&RedactionRules::in_fields);
+  const Scope* listed = table.find(key);
+  return listed != nullptr ? *listed
+                           : first_scope_by(&RedactionRules::scope_of_unlisted_field, key);
+}
+
+const Scope& scope_of_file(const std::string& name) {
+  return first_scope_by(&RedactionRules::scope_of_file, name);
+}
+
+const Scope& scope_of_argument(const std::string& key) {
+  static const ScopeTable table(
+      {{&scopes::kRead,
+        "addedAffinity apiVersion binpack.cpu binpack.memory binpack.resources defaultConstraints "
+        "defaultingType hardPodAffinityWeight kind overcommit-factor permitWaitingTimeSeconds "
+        "podGroupBackoffSeconds podGroupRejectPercentage resources scoringStrategy "
+        "sla-waiting-time"}});
+  if (const Scope* listed = table.find(key)) return *listed;
   // A weight is a whole number, which kFields shows.
   const bool is_weight = key.ends_with(".weight") || key.starts_with("binpack.resources.");
-  return table.find(key, is_weight ? Scope::kFields : Scope::kUnread);
+  return is_weight ? scopes::kFields : scopes::kUnread;
 }
 
-Scope scope_of_annotation(std::string_view key) {
-  if (key == kTaskGroupsKey) return Scope::kTaskGroups;
-  return is_scheduling_key(key) ? Scope::kRead : Scope::kUnread;
+const Scope& scope_of_annotation(const std::string& key) {
+  if (key == kTaskGroupsKey) return scopes::kTaskGroups;
+  return is_scheduling_key(key) ? scopes::kRead : scopes::kUnread;
 }
 
-Scope scope_of_spark_key(const std::string& key) {
-  if (const auto name = pod_metadata_key(key, "annotation")) return scope_of_annotation(*name);
-  return is_read_spark_key(key) ? Scope::kRead : Scope::kUnread;
+// A count can stand in place of a role's fields.
+std::string show_count_or_known_word(const std::string& text, const std::string& placeholder) {
+  const bool is_known = std::ranges::any_of(field_rules(), [&](const FieldRules* rules) {
+    return std::ranges::count(rules->redaction.shown_words, text) > 0;
+  });
+  return is_known || parse_integer(text) ? text : placeholder;
+}
+
+std::string show_fields_in_yaml(const std::string& text, const std::string& placeholder) {
+  return redacted_yaml(text, scopes::kFields, placeholder);
+}
+
+std::string show_fields_in_json(const std::string& text, const std::string& placeholder) {
+  return redacted_json(text, scopes::kFields, placeholder);
 }
 
 }  // namespace
 
-Scope scope_below(Scope scope, const std::string& key) {
-  using enum Scope;
-  switch (scope) {
-    case kRead:
-      return kRead;
-    case kScenario:
-    case kSpark:
-      return scope_in_scenario(key);
-    case kFields:
-    case kManifest:
-    case kSchedulerFile:
-      return scope_in_fields(key);
-    case kScenarioEntries:
-    case kFieldEntries:
-      return scope_of_entry(scope);
-    case kFlyteConfig:
-    case kFlyteFile:
-    case kHelmValues:
-      return scope_in_helm_values(key);
-    case kFiles:
-      return scope_of_file(key);
-    case kPluginArguments:
-      return scope_of_argument(key);
-    case kAnnotations:
-      return scope_of_annotation(key);
-    case kSparkConf:
-      return scope_of_spark_key(key);
-    case kSettings:
-    case kSubmitLine:
-    case kTaskGroups:
-    case kUnread:
-      break;
-  }
-  return kUnread;
+namespace scopes {
+
+const Scope kUnread = {nothing_is_read, show_nothing};
+const Scope kRead = {every_key_leads_to<kRead>, show_all_but_credentials};
+const Scope kScenario = {scope_in_scenario, show_all_but_credentials};
+const Scope kFields = {scope_in_fields, show_count_or_known_word};
+const Scope kScenarioEntries = {every_key_leads_to<kScenario>, show_nothing, &kScenario};
+const Scope kFieldEntries = {every_key_leads_to<kFields>, show_nothing, &kFields};
+const Scope kSettings = {nothing_is_read, show_nothing};
+const Scope kManifest = {scope_in_fields, show_all_but_credentials};
+const Scope kFiles = {scope_of_file, show_nothing};
+const Scope kSchedulerFile = {scope_in_fields, show_fields_in_yaml};
+const Scope kPluginArguments = {scope_of_argument, show_nothing};
+const Scope kAnnotations = {scope_of_annotation, show_nothing};
+const Scope kTaskGroups = {nothing_is_read, show_fields_in_json};
+
+}  // namespace scopes
+
+const Scope& nothing_is_read(const std::string& /*key*/) { return scopes::kUnread; }
+
+std::string show_nothing(const std::string& /*text*/, const std::string& placeholder) {
+  return placeholder;
 }
 
-Scope scope_of_entry(Scope scope) {
-  if (scope == Scope::kScenarioEntries) return Scope::kScenario;
-  return scope == Scope::kFieldEntries ? Scope::kFields : scope;
+std::string show_all_but_credentials(const std::string& text, const std::string& /*placeholder*/) {
+  return without_credentials(text);
+}
+
+ScopeTable::ScopeTable(const std::vector<ScopedKeys>& rows) {
+  for (const auto& [scope, keys] : rows) {
+    for (const std::string_view key : words(keys)) scopes_[normalised_key(key)] = scope;
+  }
+}
+
+const Scope* ScopeTable::find(std::string_view key) const {
+  const auto found = scopes_.find(normalised_key(key));
+  return found == scopes_.end() ? nullptr : found->second;
 }
 
 }  // namespace muster

@@ -1,46 +1,58 @@
 #pragma once
 
-#include <cstdint>
+#include <map>
 #include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/redaction/field_rules.hpp"
 
 namespace muster {
 
-// The kind of place in the inputs that a key leads to, as far as showing its value goes.
-enum class Scope : std::uint8_t {
-  // Not read, and so not shown.
-  kUnread,
-  // Read, with all that is in it.
-  kRead,
-  // muster's own keys. It refuses any that it does not read.
-  kScenario,
-  // Another program's fields, of which only those that are listed are read.
-  kFields,
-  // Collections of those two, whose entries a path reaches by a name of the user's.
-  kScenarioEntries,
-  kFieldEntries,
-  // A map from paths to their values.
-  kSettings,
-  // Each is a file's name, or else holds what the file would.
-  kManifest,
-  kFlyteConfig,
-  // Flyte's sections lie at any depth in it.
-  kHelmValues,
-  // A ConfigMap's data, and the YAML texts in it.
-  kFiles,
-  kSchedulerFile,
-  kFlyteFile,
-  kPluginArguments,
-  kAnnotations,
-  kTaskGroups,
-  // A workload's `spark`, which may be a command line by itself.
-  kSpark,
-  kSparkConf,
-  kSubmitLine,
-};
+// The scopes that belong to no framework.
+namespace scopes {
 
-// Where `key` leads from a map in `scope`. A new field that a reader looks at must be listed here.
-[[nodiscard]] Scope scope_below(Scope scope, const std::string& key);
-// Where an entry of a list in `scope` lies.
-[[nodiscard]] Scope scope_of_entry(Scope scope);
+// Not read, and so not shown.
+extern const Scope kUnread;
+// Read, with all that is in it.
+extern const Scope kRead;
+// muster's own keys. It refuses any that it does not read.
+extern const Scope kScenario;
+// Another program's fields, of which only those that are listed are read.
+extern const Scope kFields;
+// Lists or maps of those two, whose entries a path reaches by a name that the user chose.
+extern const Scope kScenarioEntries;
+extern const Scope kFieldEntries;
+// A map from paths to their values.
+extern const Scope kSettings;
+// A file's name, or else the object that the file would hold.
+extern const Scope kManifest;
+// A ConfigMap's data, and a scheduler's configuration as YAML text in it.
+extern const Scope kFiles;
+extern const Scope kSchedulerFile;
+extern const Scope kPluginArguments;
+extern const Scope kAnnotations;
+// YuniKorn's task-groups annotation, which is JSON text.
+extern const Scope kTaskGroups;
+
+}  // namespace scopes
+
+// Functions for Scope::below and Scope::shown that many scopes share.
+[[nodiscard]] const Scope& nothing_is_read(const std::string& key);
+[[nodiscard]] std::string show_nothing(const std::string& text, const std::string& placeholder);
+[[nodiscard]] std::string show_all_but_credentials(const std::string& text,
+                                                   const std::string& placeholder);
+
+// Finds the scope of a key.
+class ScopeTable {
+ public:
+  explicit ScopeTable(const std::vector<ScopedKeys>& rows);
+
+  // Null if no row has the key.
+  [[nodiscard]] const Scope* find(std::string_view key) const;
+
+ private:
+  std::map<std::string, const Scope*> scopes_;
+};
 
 }  // namespace muster

@@ -6,6 +6,7 @@
 #include "base/disclosure.hpp"
 #include "base/path.hpp"
 #include "document/value.hpp"
+#include "import/redaction/field_rules.hpp"
 
 // Copies of values that are safe to print. Each scalar that muster does not read becomes a
 // placeholder. The keys stay, so the copy gives the same answer as the original.
@@ -18,5 +19,15 @@ namespace muster {
 [[nodiscard]] Value redacted_object(Value object);
 // Of YuniKorn's task-groups annotation, whose JSON holds annotations in turn.
 [[nodiscard]] std::string redacted_task_groups(const std::string& json);
+
+// Of a scalar in `scope`.
+[[nodiscard]] std::string redacted_text(const std::string& text, const Scope& scope,
+                                        const std::string& placeholder);
+// Of YAML or JSON in a text, whose documents lie in `scope`. The text keeps its spelling unless
+// some of it must be hidden.
+[[nodiscard]] std::string redacted_yaml(const std::string& text, const Scope& scope,
+                                        const std::string& placeholder);
+[[nodiscard]] std::string redacted_json(const std::string& text, const Scope& scope,
+                                        const std::string& placeholder);
 
 }  // namespace muster

@@ -33,7 +33,8 @@ void read_size(const Value& value, NodePool& pool) {
   }
 }
 
-void read_capacity_type(const Value& value, NodePool& pool, Notes& notes) {
+void read_capacity_type(const Value& value, NodePool& pool, const ReadObserver& on_read,
+                        Notes& notes) {
   const Value* spot = value.find("spot");
   pool.spot = spot != nullptr || has_spot_label(pool.kind.labels);
   if (const Value* type = value.find("capacityType")) {
@@ -44,7 +45,7 @@ void read_capacity_type(const Value& value, NodePool& pool, Notes& notes) {
   if (pool.spot && pool.committed > 0)
     value["committed"].refuse("but spot capacity cannot be committed", "remove it");
   if (spot == nullptr) return;
-  Market market = read_spot(*spot, pool.name, notes);
+  Market market = read_spot(*spot, pool.name, on_read, notes);
   pool.notice = market.notice;
   if (market.takes_nodes() || market.is_shared())
     pool.market = std::make_shared<const Market>(std::move(market));
@@ -84,7 +85,8 @@ void mark_as_provider_does(NodePool& pool) {
 
 }  // namespace
 
-NodePool read_pool(const Value& value, const PriceList& prices, Notes& notes) {
+NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserver& on_read,
+                   Notes& notes) {
   value.allow_only({"name", "count", "min", "max", "instanceType", "capacityType", "zone",
                     "allocatable", "labels", "taints", "pricePerHour", "committed", "priority",
                     "provisionDelay", "spot"});
@@ -102,7 +104,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, Notes& notes) {
   if (pool.priority && !pool.max)
     value["priority"].refuse("but no autoscaler grows a pool with a count", "give min and max");
   read_if_given(value, "provisionDelay", pool.provision_delay, as_duration);
-  read_capacity_type(value, pool, notes);
+  read_capacity_type(value, pool, on_read, notes);
   if (type != nullptr) take_from(as_instance_type(*type, prices), pool, prices, notes);
   mark_as_provider_does(pool);
 

@@ -76,9 +76,8 @@ std::vector<int> as_bursts(const Value& value) {
   std::map<int, int> weights;
   std::size_t total = 0;
   for (const Value& entry : value.map()) {
-    const int size =
-        as_integer({Value::Kind::kScalar, entry.origin, "the size of a burst", entry.key}, 1,
-                   limits::kLiveJobs);
+    const int size = as_integer(Value::scalar(entry.origin, "the size of a burst", entry.key), 1,
+                                limits::kLiveJobs);
     total += weights[size] = as_integer(entry, 1, kMostBurstWeight);
     if (total > kMostBurstWeight)
       value.refuse(fmt::format("whose weights sum to over {}", kMostBurstWeight),

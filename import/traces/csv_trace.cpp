@@ -203,7 +203,7 @@ class CsvJobs {
   void heed_header(Column& column, Measure measure) {
     const auto unit = unit_in_header(column.header->text, measure);
     if (column.unit || !unit) return;
-    column.unit = Value{Value::Kind::kScalar, column.header->origin, "unit", std::string(*unit)};
+    column.unit = Value::scalar(column.header->origin, "unit", std::string(*unit));
     if (unit->empty() || *unit == "s") return;
     reading_->notes.assume("The column " + in_quotes(column.header->text) + " has the unit " +
                            column.unit->text + ", as its name says (unit).");

@@ -5,6 +5,7 @@
 #include "document/yaml_node_value.hpp"
 #include "import/traces/recognition.hpp"
 #include "import/traces/trace_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "models/cloud/provider.hpp"
 
 namespace muster {
@@ -46,8 +47,10 @@ void note_columns(const Value& columns, const Origin& file, Notes& notes) {
 LooseTrace read_loose_trace(const TraceFiles& files, const std::string& format,
                             std::span<const Override> overrides) {
   const Origin& file = files.first().origin;
-  if (format == "spark-events")
-    throw InputError(file, "fit makes no model of Spark event logs", "replay them as a trace");
+  if (const LogFormat* logs = find_log_format(format)) {
+    throw InputError(file, "fit makes no model of " + std::string(logs->title),
+                     "replay them as a trace");
+  }
   LooseTrace loose;
   Value settings = value_of(trace_settings_for(files.first(), format), file);
   for (const Override& each : overrides) each.apply_to_scenario(settings);

@@ -34,7 +34,7 @@ class ObjectJobs {
 
   void add(const Value& object) {
     PodRecord record = record_of_object(object);
-    // A RayJob's cluster, or an MPIJob's launcher.
+    // A job object that another owns, such as its launcher, is part of that job.
     if (is_job_object({.kind = record.owner_kind})) return;
     const JobTimes& times = record.times;
     if (!times.created || !times.runtime()) {

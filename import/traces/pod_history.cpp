@@ -8,42 +8,41 @@
 #include <tuple>
 
 #include "document/scalars.hpp"
+#include "import/workloads/framework.hpp"
 
 namespace muster {
 namespace {
 
 using Pods = std::vector<const PodRecord*>;
 
-std::string tag_of(const PodRecord& pod, std::initializer_list<std::string_view> keys) {
-  for (const std::string_view key : keys) {
-    if (const auto found = pod.tags.find(metric_name(key)); found != pod.tags.end())
-      return found->second;
+bool any_framework_says(bool (*PodRules::*rule)(const PodRecord&), const PodRecord& pod) {
+  return std::ranges::any_of(frameworks(), [&](const Framework* each) {
+    return each->pods.*rule != nullptr && (each->pods.*rule)(pod);
+  });
+}
+
+// The group that a label or annotation puts the pod in, or an empty name.
+std::string labelled_group_of(const PodRecord& pod) {
+  std::vector<std::string_view> keys = {
+      "scheduling.k8s.io/group-name", "scheduling.x-k8s.io/pod-group",
+      "kueue.x-k8s.io/pod-group-name", "jobset.sigs.k8s.io/jobset-name"};
+  for (const Framework* framework : frameworks()) {
+    if (!framework->pods.gang_label.empty()) keys.push_back(framework->pods.gang_label);
   }
-  return "";
+  const auto key = std::ranges::find_if(
+      keys, [&](std::string_view each) { return pod.tags.contains(metric_name(each)); });
+  return key == keys.end() ? "" : tag_of(pod, {*key});
 }
 
-// Both kinds are called Job. Volcano names its pods JOB-TASK-INDEX, and Kubernetes JOB-XXXXX or
-// JOB-INDEX-XXXXX.
-bool is_of_volcano_job(const PodRecord& pod) {
-  if (!pod.name.starts_with(pod.owner_name + "-")) return false;
-  const auto parts = split(std::string_view(pod.name).substr(pod.owner_name.size() + 1), '-');
-  return parts.size() > 1 && parse_integer(parts.back()) && !parse_integer(parts.front());
-}
-
-// What the pods of its job have in common. Nothing for a pod that runs by itself.
+// A name that all the pods of one job share, and no other pod has.
 std::string gang_name_of(const PodRecord& pod) {
-  // A Spark driver owns its executors.
+  // A driver owns its executors.
   if (pod.owner_kind == "Pod") return "Pod/" + pod.owner_name;
-  if (pod.owner_kind == "SparkApplication" || tag_of(pod, {"spark-role"}) == "driver")
-    return "Pod/" + pod.name;
-  const std::string group =
-      tag_of(pod, {"scheduling.k8s.io/group-name", "scheduling.x-k8s.io/pod-group",
-                   "kueue.x-k8s.io/pod-group-name", "jobset.sigs.k8s.io/jobset-name",
-                   "training.kubeflow.org/job-name"});
-  if (!group.empty()) return "group/" + group;
-  const bool is_gang = pod.owner_kind == "Job"
-                           ? is_of_volcano_job(pod)
-                           : pod.owner_kind.ends_with("Job") || pod.owner_kind == "RayCluster";
+  if (any_framework_says(&PodRules::is_driver, pod)) return "Pod/" + pod.name;
+  if (const std::string group = labelled_group_of(pod); !group.empty()) return "group/" + group;
+  // The pods of any operator's SomethingJob are taken for a gang, but not those of a batch Job.
+  const bool is_gang = (pod.owner_kind != "Job" && pod.owner_kind.ends_with("Job")) ||
+                       any_framework_says(&PodRules::is_owned_by_gang, pod);
   return is_gang ? pod.owner_kind + "/" + pod.owner_name : "Pod/" + pod.name;
 }
 
@@ -73,7 +72,7 @@ class PodGatherer {
            ++next)
         end = std::min(end, *(*next)->times.ended);
       if (has_driver) {
-        add_spark_job(**first, {first + 1, next});
+        add_driver_job(**first, {first + 1, next});
       } else {
         add_gang({first, next});
       }
@@ -94,7 +93,7 @@ class PodGatherer {
   }
 
   // Executors come and go, so the job gets as many as it had on average.
-  void add_spark_job(const PodRecord& driver, std::span<const PodRecord* const> executors) {
+  void add_driver_job(const PodRecord& driver, std::span<const PodRecord* const> executors) {
     Millis start = kNever;
     Millis end = 0;
     double busy = 0;
@@ -128,6 +127,14 @@ class PodGatherer {
 };
 
 }  // namespace
+
+std::string tag_of(const PodRecord& pod, std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    if (const auto found = pod.tags.find(metric_name(key)); found != pod.tags.end())
+      return found->second;
+  }
+  return "";
+}
 
 bool is_service_record(const PodRecord& pod) {
   return std::ranges::count(

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "import/dumps/job_times.hpp"
@@ -21,6 +23,10 @@ struct PodRecord {
   Labels tags;
   JobTimes times;
 };
+
+// The value of the first of `keys` that the pod has as a label or annotation, or an empty one.
+[[nodiscard]] std::string tag_of(const PodRecord& pod,
+                                 std::initializer_list<std::string_view> keys);
 
 // Whether its owner keeps it running for good.
 [[nodiscard]] bool is_service_record(const PodRecord& pod);

@@ -7,6 +7,7 @@
 #include "document/csv/csv_table.hpp"
 #include "document/csv/header_units.hpp"
 #include "import/traces/alibaba.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -97,7 +98,9 @@ std::string trace_format_of(const TraceFile& file) {
     return start.find(text) != std::string_view::npos;
   };
   if (shows("\"resultType\"") || shows("\"errorType\"")) return "prometheus";
-  if (shows("\"SparkListenerLogStart\"")) return "spark-events";
+  for (const LogFormat& format : log_formats()) {
+    if (shows(format.marker)) return std::string(format.name);
+  }
   if (shows("\"apiVersion\"") || shows("apiVersion:") || shows("\"kind\"")) return "objects";
   if (shows("\"metric\"")) return "prometheus";
   if (trimmed(start).starts_with('{')) return "";

@@ -6,7 +6,7 @@
 
 #include "document/files.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/spark/history/replay_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -32,8 +32,8 @@ TraceFormat format_in(const Value& settings) {
   const Value& name = settings.require("format");
   std::vector<std::string> names = trace_formats();
   if (std::ranges::count(names, as_text(name)) == 0) {
-    // A Spark event log is a kind of workload with a reader of its own.
-    names.emplace_back(kSparkEventsFormat);
+    // A framework reads its own logs, so they never come here, but one may have been meant.
+    for (const LogFormat& each : log_formats()) names.emplace_back(each.name);
     name.refuse("which is not known", suggestion(name.text, names));
   }
   const TraceFormat format = as_choice(name, kFormats);
@@ -61,9 +61,9 @@ ResourceList read_split(const Value& settings) {
 
 }  // namespace
 
-Trace read_trace(const Value& settings, Notes& notes) {
+Trace read_trace(const Value& settings, const ReadObserver& on_read, Notes& notes) {
   static_cast<void>(format_in(settings));
-  TraceFiles files;
+  TraceFiles files(on_read);
   for (const Value* name : one_or_more(settings.require("file"))) {
     for (const std::string& path : files_matching(*name).files) files.add(path, name->origin);
   }

@@ -5,7 +5,7 @@
 namespace muster {
 
 // Reads the files that a workload's `trace` names. They have at least one job.
-[[nodiscard]] Trace read_trace(const Value& settings, Notes& notes);
+[[nodiscard]] Trace read_trace(const Value& settings, const ReadObserver& on_read, Notes& notes);
 // The same for files that are named elsewhere.
 [[nodiscard]] Trace read_trace(const Value& settings, const TraceFiles& files, Notes& notes);
 

@@ -1,21 +1,10 @@
 #include "import/workloads/context.hpp"
 
 #include "document/files.hpp"
-#include "frameworks/flyte/platform_reader.hpp"
-#include "frameworks/paasta/tron_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
-
-const FlytePlatform& WorkloadContext::flyte() {
-  if (!flyte_) flyte_ = read_flyte_platform((*document_)["flyteConfig"], objects_, used_, *notes_);
-  return *flyte_;
-}
-
-const PaastaSite& WorkloadContext::paasta() {
-  if (!paasta_) paasta_ = as_paasta_site((*document_)["paastaConfig"]);
-  return *paasta_;
-}
 
 std::vector<const Value*> WorkloadContext::take_job_objects(const std::string& file) {
   if (!job_objects_) {
@@ -33,9 +22,9 @@ std::vector<const Value*> WorkloadContext::take_job_objects(const std::string& f
 }
 
 std::set<const Value*> WorkloadContext::close() {
-  for (const auto& [key, asked] :
-       {std::pair("flyteConfig", flyte_.has_value()), {"paastaConfig", paasta_.has_value()}}) {
-    if (const Value* setting = document_->find(key); setting != nullptr && !asked)
+  for (const Platform& each : platforms()) {
+    const Value* setting = document_->find(each.scenario_key);
+    if (setting != nullptr && !platforms_.contains(setting->key))
       notes_->warn(setting->origin, setting->key + " does nothing, as no workload uses it");
   }
   return std::move(used_);

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <any>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/time.hpp"
+#include "document/files.hpp"
 #include "document/value.hpp"
-#include "frameworks/flyte/platform.hpp"
-#include "frameworks/paasta/tron.hpp"
 
 namespace muster {
 
@@ -16,17 +19,33 @@ namespace muster {
 class WorkloadContext {
  public:
   // `epoch` is the date of time 0.
-  WorkloadContext(const Value& document, std::span<const Value> objects, Millis epoch, Notes& notes)
-      : document_(&document), objects_(objects), epoch_(epoch), notes_(&notes) {}
+  WorkloadContext(const Value& document, std::span<const Value> objects, Millis epoch,
+                  const ReadObserver& on_read, Notes& notes)
+      : document_(&document),
+        objects_(objects),
+        epoch_(epoch),
+        on_read_(&on_read),
+        notes_(&notes) {}
 
   [[nodiscard]] Notes& notes() const { return *notes_; }
+  [[nodiscard]] const ReadObserver& on_read() const { return *on_read_; }
   [[nodiscard]] Millis epoch() const { return epoch_; }
-  // Each is read when it is first asked for.
-  [[nodiscard]] const FlytePlatform& flyte();
-  [[nodiscard]] const PaastaSite& paasta();
 
+  // The Kubernetes objects among the inputs. Those that are marked as used are not read again.
+  [[nodiscard]] std::span<const Value> objects() const { return objects_; }
+  void mark_used(const Value& object) { used_.insert(&object); }
   // The job objects that came from that file, which then count as used.
   [[nodiscard]] std::vector<const Value*> take_job_objects(const std::string& file);
+
+  // What `read` makes of the Scenario's `key`. It is read once, when it is first asked for.
+  template <typename Settings>
+  [[nodiscard]] const Settings& platform(std::string_view key,
+                                         Settings (*read)(const Value&, WorkloadContext&)) {
+    std::any& settings = platforms_[std::string(key)];
+    if (!settings.has_value()) settings = read((*document_)[key], *this);
+    return std::any_cast<const Settings&>(settings);
+  }
+
   // Warns of a platform that no workload asked for, and returns the objects that were used.
   [[nodiscard]] std::set<const Value*> close();
 
@@ -34,9 +53,9 @@ class WorkloadContext {
   const Value* document_;
   std::span<const Value> objects_;
   Millis epoch_;
+  const ReadObserver* on_read_;
   Notes* notes_;
-  std::optional<FlytePlatform> flyte_;
-  std::optional<PaastaSite> paasta_;
+  std::map<std::string, std::any> platforms_;
   std::set<const Value*> used_;
   // By the file's canonical path.
   std::optional<std::multimap<std::string, const Value*>> job_objects_;

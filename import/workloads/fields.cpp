@@ -13,10 +13,13 @@ void read_retries(const Value& map, std::string_view key, Build& build) {
   build.retries_given = {retries->key, retries->origin};
 }
 
-void read_run_limits(const Value& map, Build& build, Notes& notes) {
+void read_deadline(const Value& map, Build& build) {
   read_if_given(map, "activeDeadlineSeconds", build.policy.timeout, as_seconds);
-  if (const Value* suspend = map.find("suspend"); suspend != nullptr && as_flag(*suspend))
-    notes.warn(suspend->origin, kSuspendWarning);
+}
+
+std::optional<Origin> suspension_in(const Value& map) {
+  const Value* suspend = map.find("suspend");
+  return suspend != nullptr && as_flag(*suspend) ? std::optional(suspend->origin) : std::nullopt;
 }
 
 int replicas_in(const Value& map, std::string_view key, int otherwise) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "document/value.hpp"
@@ -8,14 +9,14 @@
 // Fields that many frameworks have.
 namespace muster {
 
-inline constexpr std::string_view kSuspendWarning =
-    "suspend is not modelled; the job runs when it arrives";
-
 // A framework's own count of retries, if `map` has it.
 void read_retries(const Value& map, std::string_view key, Build& build);
 
-// Reads `activeDeadlineSeconds`, and warns of `suspend`.
-void read_run_limits(const Value& map, Build& build, Notes& notes);
+// Reads `activeDeadlineSeconds`, if `map` has it.
+void read_deadline(const Value& map, Build& build);
+
+// Where `map` has `suspend: true`, if it does.
+[[nodiscard]] std::optional<Origin> suspension_in(const Value& map);
 
 // Leaves `otherwise` if `map` lacks the key.
 [[nodiscard]] int replicas_in(const Value& map, std::string_view key, int otherwise);

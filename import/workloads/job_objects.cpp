@@ -1,50 +1,16 @@
 #include "import/workloads/job_objects.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "document/files.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/spark/reader.hpp"
-#include "import/workloads/fields.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/kinds.hpp"
-#include "import/workloads/manifest_readers.hpp"
 #include "models/kube/names.hpp"
 
 namespace muster {
 namespace {
-
-struct JobReader {
-  std::string_view group;
-  std::string_view kind;
-  Build (*read)(const Value&, const SparkBehaviour&, Notes&);
-};
-
-template <Build (*Read)(const Value&, Notes&)>
-Build without_spark(const Value& object, const SparkBehaviour& /*behaviour*/, Notes& notes) {
-  return Read(object, notes);
-}
-
-constexpr auto kJobReaders = std::to_array<JobReader>({
-    {"batch", "Job", without_spark<read_batch_job>},
-    {"batch.volcano.sh", "Job", without_spark<read_volcano_job>},
-    {"kubeflow.org", "MPIJob", without_spark<read_kubeflow_job>},
-    {"kubeflow.org", "PyTorchJob", without_spark<read_kubeflow_job>},
-    {"kubeflow.org", "TFJob", without_spark<read_kubeflow_job>},
-    {"kubernetes.dask.org", "DaskCluster", without_spark<read_dask>},
-    {"kubernetes.dask.org", "DaskJob", without_spark<read_dask>},
-    {"ray.io", "RayCluster", without_spark<read_ray>},
-    {"ray.io", "RayJob", without_spark<read_ray>},
-    {"sparkoperator.k8s.io", "SparkApplication", read_spark_application},
-});
-
-const JobReader* job_reader_for(const ObjectName& name) {
-  const auto* const found = std::ranges::find_if(kJobReaders, [&](const JobReader& each) {
-    return each.kind == name.kind && (name.group.empty() || each.group == name.group);
-  });
-  return found == kJobReaders.end() ? nullptr : found;
-}
 
 std::string job_name_of(const Value& object) {
   const Value* prefix = object["metadata"].find("generateName");
@@ -53,26 +19,27 @@ std::string job_name_of(const Value& object) {
   return name.substr(0, std::max<std::size_t>(1, name.find_last_not_of('-') + 1));
 }
 
-void read_kueue_labels(const Value& object, Workload& workload, Notes& notes) {
+void read_kueue_labels(const Value& object, Workload& workload) {
   for (const char* key : {"labels", "annotations"}) {
     for (const Value& entry : object["metadata"][key].map()) {
       if (entry.key.starts_with(kKueuePrefix)) workload.own_labels[entry.key] = as_text(entry);
     }
   }
-  if (!workload.own_labels.contains(kKueueQueueLabel)) return;
-  // It is Kueue that lets such a job go on.
-  for (const Value* spec : {&object["spec"], &object["spec"]["runPolicy"]})
-    notes.withdraw((*spec)["suspend"].origin, kSuspendWarning);
 }
 
 // `entry` is the workload's `manifest` in its long form, or a null.
-Workload read_job_object(const Value& object, const Value& entry, Workload base, Notes& notes) {
+Workload read_job_object(const Value& object, const Value& entry, Workload base,
+                         const ReadObserver& on_read, Notes& notes) {
   const ObjectName name = name_of_object(object);
   if (base.name_space == "default") base.name_space = name.name_space;
-  Build build = with_behaviour(job_reader_for(name)->read(object, spark_behaviour_in(entry), notes),
-                               entry, notes);
+  JobObject job = find_job_kind(name)->read(object, {read_behaviour(entry), on_read, notes});
+  read_kueue_labels(object, base);
+  // Kueue resumes a suspended job when it admits the job.
+  if (job.suspended_at && !base.own_labels.contains(kKueueQueueLabel))
+    notes.warn(*job.suspended_at, "suspend is not modelled; the job runs when it arrives");
+  for (const Value* field : job.not_modelled) warn_not_modelled(*field, notes);
+  Build build = with_behaviour(std::move(job.build), entry, notes);
   build.name_space.clear();
-  read_kueue_labels(object, base, notes);
   return with_build(std::move(base), std::move(build), notes);
 }
 
@@ -85,11 +52,21 @@ const Value& path_in(const Value& manifest) {
   return manifest.is_map() ? manifest.require("file") : manifest;
 }
 
+// "A, B or C", for the frameworks that have job objects.
+std::string job_titles() {
+  std::vector<std::string> titles;
+  for (const Framework* framework : frameworks()) {
+    if (!framework->inputs.job_title.empty()) titles.emplace_back(framework->inputs.job_title);
+  }
+  return joined({titles.begin(), titles.end() - 1}, ", ") + " or " + titles.back();
+}
+
 // Each operator has its own place for the phase, and its own words.
 bool has_ended(const Value& status) {
-  std::vector<std::string> phases = {status["applicationState"]["state"].text,
-                                     status["jobStatus"].text,
-                                     status["state"].is_map() ? status["state"]["phase"].text : ""};
+  std::vector<std::string> phases;
+  for (const Framework* framework : frameworks()) {
+    if (framework->status.phase != nullptr) phases.push_back(framework->status.phase(status));
+  }
   for (const Value& condition : status["conditions"].list()) {
     if (lower_case(condition["status"].text) == "true") phases.push_back(condition["type"].text);
   }
@@ -131,14 +108,15 @@ class DumpedJobs {
 
 std::vector<std::string> job_object_kinds() {
   std::vector<std::string> kinds;
-  kinds.reserve(kJobReaders.size());
-  for (const JobReader& each : kJobReaders) kinds.emplace_back(each.kind);
+  kinds.reserve(job_kinds().size());
+  for (const JobKind& each : job_kinds()) kinds.emplace_back(each.kind);
   return kinds;
 }
 
-bool is_job_object(const ObjectName& name) { return job_reader_for(name) != nullptr; }
+bool is_job_object(const ObjectName& name) { return find_job_kind(name) != nullptr; }
 
-void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Scenario& scenario) {
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
+                     const ReadObserver& on_read, Scenario& scenario) {
   const DumpedJobs dumped(dump);
   std::set<std::string> names;
   for (const Workload& each : scenario.workloads) names.insert(each.name);
@@ -152,8 +130,8 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Sc
     if (names.contains(base.name)) base.name = id.name_space + "/" + base.name;
     if (!names.insert(base.name).second) base.name = id.kind + "/" + base.name;
     try {
-      hand_down_to_pods(
-          scenario.workloads.emplace_back(read_job_object(*object, {}, base, scenario.notes)));
+      hand_down_to_pods(scenario.workloads.emplace_back(
+          read_job_object(*object, {}, base, on_read, scenario.notes)));
     } catch (const InputError& error) {
       // One job that a cluster holds must not stand in the way of questions about the rest.
       if ((*object)["metadata"].find("uid") == nullptr) throw;
@@ -166,22 +144,19 @@ Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadCon
   if (is_inline_manifest(manifest)) {
     if (!is_job_object(name_of_object(manifest)))
       manifest["kind"].refuse("which is no kind of job", "give a job object, or a path to one");
-    return {read_job_object(manifest, {}, base, context.notes())};
+    return {read_job_object(manifest, {}, base, context.on_read(), context.notes())};
   }
   const Value& path = path_in(manifest);
   const FileMatches matches = files_matching(path);
   std::vector<const Value*> objects;
   for (const std::string& file : matches.files) append_to(objects, context.take_job_objects(file));
-  if (objects.empty()) {
-    path.refuse("which holds no job",
-                "name a SparkApplication, Kubeflow job, Volcano Job, RayJob, DaskJob or batch Job");
-  }
+  if (objects.empty()) path.refuse("which holds no job", "name a " + job_titles());
   Workloads workloads;
   const bool alone = objects.size() == 1 && !matches.by_pattern;
   for (const Value* object : objects)
     workloads.push_back(read_job_object(*object, manifest.is_map() ? manifest : Value(),
                                         alone ? base : part_of(base, job_name_of(*object)),
-                                        context.notes()));
+                                        context.on_read(), context.notes()));
   return workloads;
 }
 

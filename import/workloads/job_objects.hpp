@@ -2,18 +2,20 @@
 
 #include <span>
 
+#include "document/files.hpp"
 #include "import/objects/dump.hpp"
 #include "import/objects/object.hpp"
 #include "models/scenario/scenario.hpp"
 
 namespace muster {
 
-// Whether it is a SparkApplication, a PyTorchJob or the like.
+// Whether a framework reads objects of that kind as jobs.
 [[nodiscard]] bool is_job_object(const ObjectName& name);
 [[nodiscard]] std::vector<std::string> job_object_kinds();
 
 // Makes a workload of each, unless it has ended or is in `dump` already through its pods.
-void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Scenario& scenario);
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
+                     const ReadObserver& on_read, Scenario& scenario);
 
 // The files that a Scenario's `manifest` entries name, each with where it is named. They are inputs
 // like any other, so that their Queues count and paths reach into them.

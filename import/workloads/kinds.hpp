@@ -13,16 +13,10 @@ using Workloads = std::vector<Workload>;
 
 [[nodiscard]] Workloads read_batch(const Value& batch, const Workload& base,
                                    WorkloadContext& context);
-[[nodiscard]] Workloads read_flyte(const Value& flyte, const Workload& base,
-                                   WorkloadContext& context);
 [[nodiscard]] Workloads read_gang(const Value& gang, const Workload& base,
                                   WorkloadContext& context);
 [[nodiscard]] Workloads read_manifest(const Value& manifest, const Workload& base,
                                       WorkloadContext& context);
-[[nodiscard]] Workloads read_spark(const Value& spark, const Workload& base,
-                                   WorkloadContext& context);
-[[nodiscard]] Workloads read_tron(const Value& tron, const Workload& base,
-                                  WorkloadContext& context);
 
 // One of the workloads that an entry with a pattern, or a file of several, gives: BASE-PART.
 [[nodiscard]] inline Workload part_of(Workload base, const std::string& part) {

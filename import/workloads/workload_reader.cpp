@@ -1,13 +1,12 @@
 #include "import/workloads/workload_reader.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "document/scalars.hpp"
-#include "frameworks/spark/history/replay_reader.hpp"
 #include "import/scenario/edit_reader.hpp"
 #include "import/scenario/timing_reader.hpp"
 #include "import/traces/trace_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/kinds.hpp"
 #include "models/job/workflow.hpp"
 
@@ -15,28 +14,34 @@ namespace muster {
 namespace {
 
 Workloads read_replay(const Value& trace, const Workload& base, WorkloadContext& context) {
-  if (trace["format"].text == kSparkEventsFormat)
-    return read_spark_events(trace, base, context.notes());
-  return read_trace(trace, context.notes()).workloads(base);
+  if (const LogFormat* format = find_log_format(trace["format"].text))
+    return format->read(trace, base, context);
+  return read_trace(trace, context.on_read(), context.notes()).workloads(base);
 }
 
 Workloads read_workflow(const Value& workflow, const Workload& base, WorkloadContext& context);
 
-constexpr auto kKinds = std::to_array<std::pair<std::string_view, decltype(&read_gang)>>({
-    {"batch", read_batch},
-    {"flyte", read_flyte},
-    {"gang", read_gang},
-    {"manifest", read_manifest},
-    {"spark", read_spark},
-    {"trace", read_replay},
-    {"tron", read_tron},
-    {"workflow", read_workflow},
-});
+// Sorted by key, as messages list them.
+std::vector<WorkloadKind> workload_kinds() {
+  std::vector<WorkloadKind> kinds = {{"batch", read_batch},
+                                     {"gang", read_gang},
+                                     {"manifest", read_manifest},
+                                     {"trace", read_replay},
+                                     {"workflow", read_workflow}};
+  for (const Framework* framework : frameworks())
+    append_to(kinds, framework->inputs.workload_kinds);
+  std::ranges::sort(kinds, {}, &WorkloadKind::key);
+  return kinds;
+}
 
 // Reads what entries of `workloads` and tasks of a workflow have in common, over `base`.
 Workloads read_entry(const Value& value, std::vector<std::string> keys, Workload base,
                      WorkloadContext& context) {
-  append_to(keys, keys_of(kKinds));
+  static const std::vector<WorkloadKind> kinds = workload_kinds();
+  std::vector<std::string> kind_keys;
+  kind_keys.reserve(kinds.size());
+  for (const WorkloadKind& each : kinds) kind_keys.emplace_back(each.key);
+  append_to(keys, kind_keys);
   append_to(keys, {"name", "namespace", "labels", "annotations", "priorityClassName"});
   value.allow_only(with_policy_keys(keys));
   base.name = as_name(value.require("name"));
@@ -45,10 +50,8 @@ Workloads read_entry(const Value& value, std::vector<std::string> keys, Workload
   merge_into(base.annotations, as_labels(value["annotations"]));
   base.policy.override_with(read_policy(value));
   read_if_given(value, "namespace", base.name_space, as_name);
-  const Value& kind = value.one_of(keys_of(kKinds));
-  const auto read =
-      std::ranges::find(kKinds, kind.key, &decltype(kKinds)::value_type::first)->second;
-  return read(kind, base, context);
+  const Value& kind = value.one_of(kind_keys);
+  return std::ranges::find(kinds, kind.key, &WorkloadKind::key)->read(kind, base, context);
 }
 
 Workloads read_workflow(const Value& workflow, const Workload& base, WorkloadContext& context) {
@@ -88,8 +91,9 @@ Workloads read_workload(const Value& value, WorkloadContext& context) {
 }  // namespace
 
 std::set<const Value*> read_workloads(const Value& document, std::span<const Value> objects,
-                                      Millis epoch, Scenario& scenario) {
-  WorkloadContext context(document, objects, epoch, scenario.notes);
+                                      Millis epoch, const ReadObserver& on_read,
+                                      Scenario& scenario) {
+  WorkloadContext context(document, objects, epoch, on_read, scenario.notes);
   for (const Value& entry : document["workloads"].list()) {
     for (Workload& workload : read_workload(entry, context))
       scenario.workloads.push_back(std::move(workload));

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "models/scenario/scenario.hpp"
 
@@ -12,6 +13,7 @@ namespace muster {
 // Reads a Scenario's `workloads` and the settings of their platforms. `epoch` is the date of time
 // 0. Returns those of `objects` that they have used.
 std::set<const Value*> read_workloads(const Value& document, std::span<const Value> objects,
-                                      Millis epoch, Scenario& scenario);
+                                      Millis epoch, const ReadObserver& on_read,
+                                      Scenario& scenario);
 
 }  // namespace muster

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "document/folding.hpp"
 #include "document/json.hpp"
+#include "document/packing.hpp"
 #include "document/scalars.hpp"
 #include "document/yaml.hpp"
 #include "tests/support/errors.hpp"
@@ -81,16 +81,16 @@ TEST(Json, KeepsLinesAndTheSpellingOfNumbers) {
               StartsWith("f:2: this is not JSON"));
 }
 
-TEST(Folding, KeepsNamesInSightAndTheRestWithItsLines) {
+TEST(Packing, KeepsNamesInSightAndTheRestWithItsLines) {
   Value pod =
       yaml("kind: Pod\nx: &x {n: '1.10'}\nmetadata: {name: p, uid: u}\nspec:\n  a: [*x, ~, " +
            std::string(300, 'z') + "]")
           .at(0);
-  fold(pod);
+  pack(pod);
   EXPECT_EQ(pod["kind"].text + pod["metadata"]["name"].text, "Podp");
   EXPECT_EQ(pod.find("spec"), nullptr);
 
-  const Value whole = unfolded(pod);
+  const Value whole = unpacked(pod);
   EXPECT_EQ(whole["kind"].text + whole["metadata"]["uid"].text, "Podu");
   const Value& list = whole["spec"]["a"];
   EXPECT_EQ(list.origin.text(), "f:5");

@@ -19,14 +19,14 @@ TEST(Files, AreUnpackedIfGzippedAndRefusedIfCutShort) {
   gzFile file = gzopen(folder.path("a.gz").c_str(), "wb");
   gzputs(file, "some text that is packed");
   gzclose(file);
-  EXPECT_EQ(read_file(folder.path("a.gz"), {}), "some text that is packed");
+  EXPECT_EQ(read_file(folder.path("a.gz"), {}, {}), "some text that is packed");
 
   const std::string twice = folder.write("twice.gz", folder.read("a.gz") + folder.read("a.gz"));
-  EXPECT_EQ(read_file(twice, {}), "some text that is packedsome text that is packed");
+  EXPECT_EQ(read_file(twice, {}, {}), "some text that is packedsome text that is packed");
 
   const std::string cut = folder.write("cut.gz", folder.read("a.gz").substr(0, 20));
-  EXPECT_THAT(error_of([&] { return read_file(cut, {}); }), HasSubstr("damaged"));
-  EXPECT_THAT(error_of([&] { return read_file(folder.path("no"), Origin::of("s", 4)); }),
+  EXPECT_THAT(error_of([&] { return read_file(cut, {}, {}); }), HasSubstr("damaged"));
+  EXPECT_THAT(error_of([&] { return read_file(folder.path("no"), Origin::of("s", 4), {}); }),
               testing::AllOf(StartsWith("s:4: "), HasSubstr("No such file")));
 }
 
@@ -45,20 +45,20 @@ TEST(Files, AreUnpackedFromEveryFrameOfZstd) {
   const std::string long_line(1 << 19, 'x');
   const std::string packed = zstd_frame("first\n") + zstd_frame("") + zstd_frame(long_line);
   const auto read = [&](const std::string& bytes) {
-    return read_file(folder.write("a", bytes), {});
+    return read_file(folder.write("a", bytes), {}, {});
   };
   EXPECT_EQ(read(packed), "first\n" + long_line);
   EXPECT_THAT(error_of([&] { return read(packed.substr(0, packed.size() - 2)); }),
               HasSubstr("cut short"));
   EXPECT_THAT(error_of([&] { return read(packed + "and other bytes"); }), HasSubstr("damaged"));
-  EXPECT_THAT(error_of([&] { return unpacked(packed, 1000, {}); }), HasSubstr("more than"));
+  EXPECT_THAT(error_of([&] { return decompressed(packed, 1000, {}); }), HasSubstr("more than"));
 }
 
 TEST(Files, AreDecodedAsTheirByteOrderMarkSays) {
   using namespace std::string_literals;
   TempFolder folder;
   const auto read = [&](const std::string& bytes) {
-    return read_file(folder.write("a", bytes), {});
+    return read_file(folder.write("a", bytes), {}, {});
   };
   for (const std::string& bytes :
        {"\xEF\xBB\xBFz\xC3\xA9"s, "\xFF\xFEz\0\xE9\0"s, "\xFE\xFF\0z\0\xE9"s}) {
@@ -74,9 +74,9 @@ TEST(Files, HoldTheSameDocumentsAsPowerShellSavesThem) {
   for (const auto& [name, text] : {std::pair("a.yaml", "a: 7\r\n"), {"a.json", "{\"a\": 7}\r\n"}}) {
     std::string wide = "\xFF\xFE";
     for (const char letter : std::string_view(text)) wide += {letter, '\0'};
-    EXPECT_EQ(read_documents(folder.write(name, wide), {}).at(0)["a"].text, "7");
+    EXPECT_EQ(read_documents(folder.write(name, wide), {}, {}).at(0)["a"].text, "7");
     EXPECT_THAT(error_of([&, &file = name] {
-                  return read_documents(folder.write(file, wide.substr(2)), {});
+                  return read_documents(folder.write(file, wide.substr(2)), {}, {});
                 }),
                 HasSubstr("UTF-16 with no byte-order mark"));
   }

@@ -211,11 +211,12 @@ class LogReader {
 }  // namespace
 
 std::variant<LoggedApplication, std::string> read_event_log(const LogFiles& files,
-                                                            const Origin& named_at) {
+                                                            const Origin& named_at,
+                                                            const ReadObserver& on_read) {
   if (files.in_progress) return "it is still in progress";
   LogReader reader(Origin::of(files.path));
   for (const std::string& part : files.parts)
-    reader.read(read_file(part, named_at), Origin::of(part));
+    reader.read(read_file(part, named_at, on_read), Origin::of(part));
   return reader.finish();
 }
 

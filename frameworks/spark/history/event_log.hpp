@@ -3,6 +3,7 @@
 #include <string>
 #include <variant>
 
+#include "document/files.hpp"
 #include "frameworks/spark/conf.hpp"
 #include "frameworks/spark/history/log_files.hpp"
 #include "models/job/stage_graph.hpp"
@@ -25,7 +26,7 @@ struct LoggedApplication {
 };
 
 // Or why it is skipped. Throws InputError for a damaged log.
-[[nodiscard]] std::variant<LoggedApplication, std::string> read_event_log(const LogFiles& files,
-                                                                          const Origin& named_at);
+[[nodiscard]] std::variant<LoggedApplication, std::string> read_event_log(
+    const LogFiles& files, const Origin& named_at, const ReadObserver& on_read);
 
 }  // namespace muster

@@ -35,11 +35,12 @@ constexpr auto kGroupings = std::to_array<std::pair<std::string_view, Grouping>>
 });
 
 // In order of their start. There is at least one.
-std::vector<LoggedApplication> read_logs(const Value& path, Notes& notes) {
+std::vector<LoggedApplication> read_logs(const Value& path, const ReadObserver& on_read,
+                                         Notes& notes) {
   std::vector<LoggedApplication> applications;
   std::map<std::string, std::vector<std::string>> skipped;
   for (const LogFiles& files : event_logs_at(path)) {
-    auto read = read_event_log(files, path.origin);
+    auto read = read_event_log(files, path.origin, on_read);
     if (auto* logged = std::get_if<LoggedApplication>(&read)) {
       applications.push_back(std::move(*logged));
     } else {
@@ -103,10 +104,10 @@ void put_beneath(SparkJob& job, LoggedApplication logged, const Origin& named_at
 }
 
 Workload workload_of(LoggedApplication logged, const Value& trace, const Workload& base,
-                     Notes& notes) {
+                     const ReadObserver& on_read, Notes& notes) {
   SparkJob job{.conf = as_spark_conf(trace["conf"])};
   put_beneath(job, std::move(logged), trace.origin, notes);
-  Build build = build_spark_entry(std::move(job), trace, notes);
+  Build build = build_spark_entry(std::move(job), trace, on_read, notes);
   // It is too late to mend a slip in a job that has run.
   std::erase_if(build.misconfigurations, [&](const Misconfiguration& misconfiguration) {
     return misconfiguration.origin.source != trace.origin.source;
@@ -116,8 +117,8 @@ Workload workload_of(LoggedApplication logged, const Value& trace, const Workloa
 
 }  // namespace
 
-void add_event_log(const Value& path, SparkJob& job, Notes& notes) {
-  std::vector<LoggedApplication> logs = read_logs(path, notes);
+void add_event_log(const Value& path, SparkJob& job, const ReadObserver& on_read, Notes& notes) {
+  std::vector<LoggedApplication> logs = read_logs(path, on_read, notes);
   if (logs.size() > 1) {
     path.refuse(fmt::format("which holds {} applications", logs.size()),
                 "name one, or replay them all as a trace of the format spark-events");
@@ -125,9 +126,11 @@ void add_event_log(const Value& path, SparkJob& job, Notes& notes) {
   put_beneath(job, std::move(logs.front()), path.origin, notes);
 }
 
-Workloads read_spark_events(const Value& trace, const Workload& base, Notes& notes) {
+Workloads read_spark_events(const Value& trace, const Workload& base, WorkloadContext& context) {
+  Notes& notes = context.notes();
+  const ReadObserver& on_read = context.on_read();
   trace.allow_only({"file", "format", "groupBy", "conf", "type", "minResources", "migrationTime"});
-  std::vector<LoggedApplication> logs = read_logs(trace.require("file"), notes);
+  std::vector<LoggedApplication> logs = read_logs(trace.require("file"), on_read, notes);
   const Millis first = logs.front().began;
   const Value* group_by = trace.find("groupBy");
   std::map<std::string, Workload> groups;
@@ -141,7 +144,7 @@ Workloads read_spark_events(const Value& trace, const Workload& base, Notes& not
     Submission submission{.time = logged.began - first, .runtime = logged.graph.recorded_time};
     Workload one = workload_of(
         std::move(logged), trace,
-        group_by != nullptr ? part_of(base, group.empty() ? "none" : group) : base, notes);
+        group_by != nullptr ? part_of(base, group.empty() ? "none" : group) : base, on_read, notes);
     const auto [at, is_new] = groups.try_emplace(group, one);
     Workload& workload = at->second;
     if (is_new) {

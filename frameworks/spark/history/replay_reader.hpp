@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/files.hpp"
 #include "frameworks/spark/job.hpp"
 #include "import/workloads/kinds.hpp"
 
@@ -8,9 +9,10 @@ namespace muster {
 inline constexpr std::string_view kSparkEventsFormat = "spark-events";
 
 // Puts the conf of the one log at `path` beneath that of `job`, and gives it the log's stages.
-void add_event_log(const Value& path, SparkJob& job, Notes& notes);
+void add_event_log(const Value& path, SparkJob& job, const ReadObserver& on_read, Notes& notes);
 
 // A trace of event logs: each application arrives when it began.
-[[nodiscard]] Workloads read_spark_events(const Value& trace, const Workload& base, Notes& notes);
+[[nodiscard]] Workloads read_spark_events(const Value& trace, const Workload& base,
+                                          WorkloadContext& context);
 
 }  // namespace muster

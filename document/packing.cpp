@@ -1,11 +1,11 @@
-#include "document/folding.hpp"
+#include "document/packing.hpp"
 
 #include <algorithm>
 
 namespace muster {
 namespace {
 
-// Seven bits to a byte. The eighth says that more follow.
+// Writes a varint: seven bits in each byte, with the eighth set if more bytes follow.
 void pack_number(std::size_t number, std::string& bytes) {
   for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
   bytes += static_cast<char>(number);
@@ -16,14 +16,14 @@ void pack_text(const std::string& text, std::string& bytes) {
   bytes += text;
 }
 
-// Lines are counted from the parent's, which mostly takes one byte.
-void pack(const Value& value, int parent_line, std::string& bytes) {
+// A line number is stored relative to the parent's, so that it usually takes one byte.
+void pack_value(const Value& value, int parent_line, std::string& bytes) {
   pack_number(static_cast<std::size_t>(value.kind) * 2 + (value.quoted ? 1 : 0), bytes);
   pack_number(static_cast<unsigned>(value.origin.line - parent_line), bytes);
   pack_text(value.key, bytes);
   if (value.is_scalar()) return pack_text(value.text, bytes);
   pack_number(value.items.size(), bytes);
-  for (const Value& item : value.items) pack(item, value.origin.line, bytes);
+  for (const Value& item : value.items) pack_value(item, value.origin.line, bytes);
 }
 
 class Unpacker {
@@ -33,9 +33,9 @@ class Unpacker {
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
   void take(const Origin& parent, Value& value) {
-    const std::size_t job_template = take_number();
-    value.kind = static_cast<Value::Kind>(job_template / 2);
-    value.quoted = job_template % 2 == 1;
+    const std::size_t tag = take_number();
+    value.kind = static_cast<Value::Kind>(tag / 2);
+    value.quoted = tag % 2 == 1;
     value.origin = parent.at_line(parent.line + static_cast<int>(take_number()));
     value.key = take_text();
     if (value.is_scalar()) {
@@ -69,12 +69,12 @@ class Unpacker {
 
 }  // namespace
 
-void fold(Value& object) {
+void pack(Value& object) {
   std::string bytes;
   for (const Value& entry : object.items) {
-    if (!entry.is_scalar()) pack(entry, object.origin.line, bytes);
+    if (!entry.is_scalar()) pack_value(entry, object.origin.line, bytes);
   }
-  object.text = bytes;
+  object.packed = PackedFields(bytes);
   std::erase_if(object.items,
                 [](const Value& entry) { return !entry.is_scalar() && entry.key != "metadata"; });
   for (Value& entry : object.items) {
@@ -87,11 +87,11 @@ void fold(Value& object) {
   object.items.shrink_to_fit();
 }
 
-Value unfolded(const Value& object) {
-  if (!is_folded(object)) return object;
+Value unpacked(const Value& object) {
+  if (!is_packed(object)) return object;
   Value whole{.kind = Value::Kind::kMap, .origin = object.origin, .key = object.key};
   std::ranges::copy_if(object.items, std::back_inserter(whole.items), &Value::is_scalar);
-  for (Unpacker unpacker(object.text); !unpacker.done();) {
+  for (Unpacker unpacker(object.packed.bytes()); !unpacker.done();) {
     unpacker.take(object.origin, whole.items.emplace_back());
   }
   return whole;

@@ -1,0 +1,48 @@
+#include "frameworks/batch_job/framework.hpp"
+
+#include <algorithm>
+
+#include "frameworks/batch_job/reader.hpp"
+#include "import/init/observed_job.hpp"
+#include "import/redaction/field_scopes.hpp"
+#include "import/workloads/fields.hpp"
+
+namespace muster {
+namespace {
+
+void count_sequential_pods(const Value& object, init::ObservedJob& observed) {
+  const int at_once = std::max(1, replicas_in(object["spec"], "parallelism", 1));
+  const int completions = replicas_in(object["spec"], "completions", 1);
+  observed.turns = std::max(1, (completions + at_once - 1) / at_once);
+}
+
+FieldRules batch_job_field_rules() {
+  FieldRules rules;
+  rules.redaction.in_fields = {
+      {&scopes::kRead,
+       "backoffLimit backoffLimitPerIndex completions maxFailedIndexes parallelism "
+       "podFailurePolicy successPolicy"}};
+  rules.copying = {
+      .whole = "backoffLimit backoffLimitPerIndex completions parallelism podFailurePolicy"};
+  return rules;
+}
+
+InputRules batch_job_input_rules() {
+  return {.job_kinds = {{"batch", "Job", read_batch_job}}, .job_title = "batch Job"};
+}
+
+InitRules batch_job_init_rules() {
+  return {.schedule =
+              ScheduleKind{"CronJob", "Job", [](const Value& spec) { return spec["jobTemplate"]; }},
+          .observe = count_sequential_pods};
+}
+
+}  // namespace
+
+const Framework& batch_job_framework() {
+  static const Framework framework(batch_job_input_rules(), batch_job_field_rules(), PodRules{},
+                                   StatusRules{}, batch_job_init_rules());
+  return framework;
+}
+
+}  // namespace muster

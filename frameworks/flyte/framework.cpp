@@ -1,0 +1,27 @@
+#include "frameworks/flyte/framework.hpp"
+
+#include "frameworks/flyte/platform_reader.hpp"
+#include "frameworks/flyte/redaction.hpp"
+#include "frameworks/flyte/task_reader.hpp"
+
+namespace muster {
+namespace {
+
+InputRules flyte_input_rules() {
+  return {.workload_kinds = {{"flyte", read_flyte}},
+          .platform = Platform{.scenario_key = kFlyteConfigKey,
+                               .config_map_word = kFlyteConfigMapWord,
+                               .program = "Flyte"}};
+}
+
+PodRules flyte_pod_rules() { return {.job_name_label = "task-name"}; }
+
+}  // namespace
+
+const Framework& flyte_framework() {
+  static const Framework framework(flyte_input_rules(), flyte_field_rules(), flyte_pod_rules(),
+                                   StatusRules{}, InitRules{});
+  return framework;
+}
+
+}  // namespace muster

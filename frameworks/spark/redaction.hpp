@@ -1,0 +1,12 @@
+#pragma once
+
+#include "import/redaction/field_rules.hpp"
+
+namespace muster {
+
+// A map of Spark's settings.
+extern const Scope kSparkConfScope;
+
+[[nodiscard]] FieldRules spark_field_rules();
+
+}  // namespace muster

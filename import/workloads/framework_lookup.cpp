@@ -1,0 +1,120 @@
+#include "import/workloads/framework_lookup.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/maps.hpp"
+
+namespace muster {
+namespace {
+
+template <typename Predicate>
+const LogFormat* first_log_format(Predicate matches) {
+  const auto found = std::ranges::find_if(log_formats(), matches);
+  return found == log_formats().end() ? nullptr : &*found;
+}
+
+bool is_framework_role(std::string_view role, std::string_view PodRules::* which) {
+  return !role.empty() && std::ranges::any_of(frameworks(), [&](const Framework* each) {
+    return each->pods.*which == role;
+  });
+}
+
+bool is_framework_key(std::string_view key, std::vector<std::string_view> PodRules::* which) {
+  return std::ranges::any_of(frameworks(), [&](const Framework* each) {
+    return std::ranges::count(each->pods.*which, key) > 0;
+  });
+}
+
+}  // namespace
+
+const std::vector<JobKind>& job_kinds() {
+  static const std::vector<JobKind> kinds = [] {
+    std::vector<JobKind> all;
+    for (const Framework* framework : frameworks()) append_to(all, framework->inputs.job_kinds);
+    std::ranges::sort(all, {},
+                      [](const JobKind& each) { return std::pair(each.group, each.kind); });
+    return all;
+  }();
+  return kinds;
+}
+
+const JobKind* find_job_kind(const ObjectName& name) {
+  for (const JobKind& each : job_kinds()) {
+    if (each.kind == name.kind && (name.group.empty() || each.group == name.group)) return &each;
+  }
+  return nullptr;
+}
+
+const ScheduleKind* find_schedule_kind(std::string_view kind) {
+  for (const Framework* framework : frameworks()) {
+    const auto& schedule = framework->init.schedule;
+    if (schedule && schedule->kind == kind) return &*schedule;
+  }
+  return nullptr;
+}
+
+std::vector<Platform> platforms() {
+  std::vector<Platform> all;
+  for (const Framework* framework : frameworks()) {
+    if (framework->inputs.platform) all.push_back(*framework->inputs.platform);
+  }
+  return all;
+}
+
+std::string_view platform_configured_by(const ObjectName& config_map) {
+  for (const Platform& platform : platforms()) {
+    const std::string_view word = platform.config_map_word;
+    if (!word.empty() && config_map.qualified().find(word) != std::string::npos) return word;
+  }
+  return "";
+}
+
+const std::vector<LogFormat>& log_formats() {
+  static const std::vector<LogFormat> formats = [] {
+    std::vector<LogFormat> all;
+    for (const Framework* framework : frameworks()) append_to(all, framework->inputs.log_formats);
+    return all;
+  }();
+  return formats;
+}
+
+const LogFormat* find_log_format(std::string_view name) {
+  return first_log_format([&](const LogFormat& each) { return each.name == name; });
+}
+
+const LogFormat* format_of_log_folder(const std::string& path) {
+  return first_log_format([&](const LogFormat& each) { return each.is_log_folder(path); });
+}
+
+const LogFormat* format_of_logs_at(const std::string& path) {
+  return first_log_format(
+      [&](const LogFormat& each) { return each.is_log(path) || each.is_log_folder(path); });
+}
+
+const std::string* find_framework_role(const Labels& labels) {
+  for (const Framework* framework : frameworks()) {
+    if (framework->pods.role_label.empty()) continue;
+    const auto found = labels.find(std::string(framework->pods.role_label));
+    if (found != labels.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+bool is_driver_role(std::string_view role) {
+  return is_framework_role(role, &PodRules::driver_role);
+}
+
+bool is_executor_role(std::string_view role) {
+  return is_framework_role(role, &PodRules::executor_role);
+}
+
+bool is_reusable_framework_key(std::string_view key) {
+  return is_framework_key(key, &PodRules::reusable_scheduling_keys);
+}
+
+bool is_framework_job_key(std::string_view key) {
+  return is_framework_key(key, &PodRules::job_scheduling_keys);
+}
+
+}  // namespace muster

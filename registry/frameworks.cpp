@@ -1,0 +1,25 @@
+// The one list of frameworks. Only this file includes their headers from outside frameworks/.
+
+#include <array>
+
+#include "frameworks/batch_job/framework.hpp"
+#include "frameworks/dask/framework.hpp"
+#include "frameworks/flyte/framework.hpp"
+#include "frameworks/kubeflow/framework.hpp"
+#include "frameworks/paasta/framework.hpp"
+#include "frameworks/ray/framework.hpp"
+#include "frameworks/spark/framework.hpp"
+#include "frameworks/volcano_job/framework.hpp"
+#include "import/workloads/framework.hpp"
+
+namespace muster {
+
+std::span<const Framework* const> frameworks() {
+  static const std::array table = {
+      &spark_framework(),       &flyte_framework(), &paasta_framework(), &kubeflow_framework(),
+      &volcano_job_framework(), &ray_framework(),   &dask_framework(),   &batch_job_framework(),
+  };
+  return table;
+}
+
+}  // namespace muster
