@@ -28,14 +28,15 @@ class InputError : public std::runtime_error {
   InputError(const Origin& origin, std::string_view fault, std::string_view remedy);
 };
 
-// What an answer must say about itself. Each sentence is kept once, in order of first mention.
+// The warnings and assumptions that are printed with an answer. Each sentence is kept once, in
+// order of first mention.
 class Notes {
  public:
   void warn(const Origin& origin, std::string_view text);
   void withdraw(const Origin& origin, std::string_view text);
   // Records a default that bears on the answer.
   void assume(std::string text);
-  // The same for one that shapes pods, and so bears even on an answer that simulates nothing.
+  // Records a default that shapes pods, and so bears even on an answer that simulates nothing.
   void assume_of_pods(std::string text);
 
   void forget_assumptions_of_time();

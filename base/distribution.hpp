@@ -28,13 +28,13 @@ struct Uniform {
   Millis max = 0;
 };
 
-// With a shape below 1, what has lasted long is the less likely to end.
+// With a shape below 1, the longer something has lasted, the less likely it is to end soon.
 struct Weibull {
   Millis scale = 0;
   double shape = 1;
 };
 
-// One of these, each as likely as the next. They are sorted, and there is at least one.
+// Each value is equally likely. The values are sorted, and there is at least one.
 struct Empirical {
   std::vector<Millis> values;
 };
@@ -45,13 +45,13 @@ using Distribution = std::variant<Fixed, Exponential, Lognormal, Uniform, Weibul
 // The 95th percentile of the standard normal distribution.
 inline constexpr double kNormalP95 = 1.6448536269514722;
 
-// At most kLongestDuration.
+// A draw is at most kLongestDuration.
 [[nodiscard]] Millis draw(const Distribution& distribution, RandomStream& stream);
 
-// Its mean, median or scale, whichever it is stated by.
+// The mean, median or scale, whichever defines the distribution.
 [[nodiscard]] Millis typical(const Distribution& distribution);
 
-// A draw from 0 up to, and without, 1.
+// A uniform draw from [0, 1).
 [[nodiscard]] double draw_fraction(RandomStream stream);
 
 // A draw with mean 1, not rounded to the clock.

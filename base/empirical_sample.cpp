@@ -8,7 +8,8 @@ namespace muster {
 Distribution distribution_like(std::vector<Millis> observed, std::size_t most) {
   std::ranges::sort(observed);
   if (observed.front() == observed.back()) return Fixed{observed.front()};
-  // An observation is `shares` units wide and a share `count` units, so that both divide evenly.
+  // Measure in units such that an observation is `shares` wide and a share is `count` wide, so that
+  // no division leaves a remainder.
   const std::size_t count = observed.size();
   const std::size_t shares = std::min(most, count);
   Empirical sample;

@@ -7,8 +7,8 @@
 
 namespace muster {
 
-// A distribution of at most `most` values that stands for the observed ones, of which there is at
-// least one. Each value is the mean of an equal share of them, so that their total is kept.
+// Summarises `observed`, which must not be empty, in at most `most` values. Each value is the mean
+// of an equal share of the observations, so the overall mean is kept.
 [[nodiscard]] Distribution distribution_like(std::vector<Millis> observed, std::size_t most);
 
 }  // namespace muster

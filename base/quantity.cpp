@@ -87,7 +87,7 @@ std::string Quantity::text() const {
   if (decimal_steps > 1 && decimal < binary) {
     return fmt::format("{}{}", decimal, kDecimal.at(kUnitPosition + decimal_steps));
   }
-  // 1024 CPUs are not "1Ki".
+  // Small amounts get no binary suffix, so that 1024 CPUs are not printed as "1Ki".
   if (thousandths_ < mebibytes(1).thousandths_) return fmt::format("{}", thousandths_ / 1000);
   return fmt::format("{}{}", binary, kBinary.at(binary_steps));
 }

@@ -41,8 +41,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-// Whether so few edits turn one into the other, whatever their case. Every key of every pod in a
-// dump is asked about, so this gives up early.
+// Whether at most `edits` edits turn `a` into `b`, ignoring case. This runs on every key of every
+// pod in a dump, so it gives up early.
 bool are_within(std::size_t edits, std::string_view a, std::string_view b) {
   if (a.size() > b.size() + edits || b.size() > a.size() + edits) return false;
   // In ASCII this bit is all that tells the cases apart.

@@ -25,11 +25,12 @@ namespace muster {
 // `text` in quotation marks, cut short if it would swamp a message.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
-// The name in `known` that `wrong` is probably a slip for.
+// The name in `known` of which `wrong` is probably a misspelling.
 [[nodiscard]] std::optional<std::string> nearest(std::string_view wrong,
                                                  const std::vector<std::string>& known);
 
-// Stricter, for a name that may well be right although it is not known: at most two letters differ.
+// A stricter `nearest`, for a name that may be right although it is not known: at most two letters
+// may differ.
 [[nodiscard]] std::optional<std::string> typo_for(const std::string& name,
                                                   const std::vector<std::string>& known);
 

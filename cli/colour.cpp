@@ -19,7 +19,7 @@ bool terminal_wants_colour() {
 }
 
 // Warnings are written as whole lines.
-std::streamsize WarningTint::xsputn(const char* bytes, std::streamsize count) {
+std::streamsize WarningColourer::xsputn(const char* bytes, std::streamsize count) {
   constexpr std::string_view kLabel = "\nwarning:";
   std::string text = "\n" + std::string(bytes, count);
   for (auto at = text.find(kLabel); at != std::string::npos; at = text.find(kLabel, at + 1))
@@ -28,7 +28,7 @@ std::streamsize WarningTint::xsputn(const char* bytes, std::streamsize count) {
   return count;
 }
 
-WarningTint::int_type WarningTint::overflow(int_type letter) {
+WarningColourer::int_type WarningColourer::overflow(int_type letter) {
   return terminal_->sputc(traits_type::to_char_type(letter));
 }
 

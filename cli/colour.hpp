@@ -4,13 +4,13 @@
 
 namespace muster {
 
-// By the convention of no-color.org, and unless the terminal is dumb.
+// Follows the convention of no-color.org, and is false for a dumb terminal.
 [[nodiscard]] bool terminal_wants_colour();
 
 // Passes text on, with the label of each warning in colour.
-class WarningTint final : public std::streambuf {
+class WarningColourer final : public std::streambuf {
  public:
-  explicit WarningTint(std::streambuf& terminal) : terminal_(&terminal) {}
+  explicit WarningColourer(std::streambuf& terminal) : terminal_(&terminal) {}
 
  private:
   std::streamsize xsputn(const char* bytes, std::streamsize count) override;

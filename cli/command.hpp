@@ -33,12 +33,12 @@ struct CommonFlags {
   std::int64_t seed = 1;
 
   [[nodiscard]] bool json() const { return format == "json"; }
-  // What --set gives, in two forms.
+  // The arguments of --set, as text and parsed.
   [[nodiscard]] std::vector<Setting> settings() const;
   [[nodiscard]] std::vector<Override> parsed_overrides() const;
   // Reads the inputs, and applies --set.
   [[nodiscard]] Scenario read_scenario() const;
-  // The same. It adds the files that the inputs lead to.
+  // The same, and adds to `files` the files that the inputs lead to.
   [[nodiscard]] Scenario read_scenario(std::set<std::string>& files) const;
 };
 
@@ -73,7 +73,7 @@ class Command {
   [[nodiscard]] virtual ExitStatus execute(const CommonFlags& common, const Console& console) = 0;
 };
 
-// Each is in the file of its name.
+// Each command is defined in the file of its name in cli/commands/.
 [[nodiscard]] std::unique_ptr<Command> check_command();
 [[nodiscard]] std::unique_ptr<Command> compare_command();
 [[nodiscard]] std::unique_ptr<Command> explain_command();

@@ -69,7 +69,7 @@ std::unique_ptr<Command> add_command(CLI::App& app, const CommandKind& kind, Com
   return command;
 }
 
-// These take no inputs, and have done their work once the line is parsed.
+// The help commands take no inputs, and have done their work once the line is parsed.
 void add_help_commands(CLI::App& app, std::string& shell, std::ostream& out) {
   CLI::App& completion = *app.add_subcommand("completion", kCompletionHelp);
   completion.footer("Example:\n  source <(muster completion bash)");
@@ -106,7 +106,7 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
     commands[kind.name] = add_command(app, kind, common);
   std::string shell;
   add_help_commands(app, shell, *console.out);
-  // Only now, as commands inherit it.
+  // The footer is set after the commands are added, as they would inherit it.
   app.footer(general_footer());
 
   if (!arguments.empty()) refuse_unknown_command(app, arguments.front());

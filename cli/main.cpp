@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
 
   const bool interactive = isatty(STDERR_FILENO) == 1;
   const bool colour = interactive && muster::terminal_wants_colour();
-  muster::WarningTint tint(*std::cerr.rdbuf());
+  muster::WarningColourer tint(*std::cerr.rdbuf());
   std::ostream tinted(&tint);
   const muster::Console console{&std::cout, colour ? &tinted : &std::cerr, interactive, colour};
   return static_cast<int>(muster::execute({argv + 1, argv + argc}, console));

@@ -27,9 +27,9 @@ bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
 bool is_zstd(std::string_view bytes) { return bytes.starts_with("\x28\xB5\x2F\xFD"); }
 
 // Like gunzip, it passes over what follows the last member.
-void pour_gzip(std::string_view packed, const Origin& file, const Sink& sink) {
-  z_stream stream{.next_in = std::bit_cast<Bytef*>(packed.data()),
-                  .avail_in = static_cast<uInt>(packed.size())};
+void decompress_gzip(std::string_view compressed, const Origin& file, const Sink& sink) {
+  z_stream stream{.next_in = std::bit_cast<Bytef*>(compressed.data()),
+                  .avail_in = static_cast<uInt>(compressed.size())};
   constexpr int kGzipHeader = 16;
   if (inflateInit2(&stream, MAX_WBITS + kGzipHeader) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
@@ -41,15 +41,15 @@ void pour_gzip(std::string_view packed, const Origin& file, const Sink& sink) {
     if (status != Z_OK && status != Z_STREAM_END) refuse_packed(file, "gzip");
     sink({chunk.data(), kChunkBytes - stream.avail_out});
     if (status == Z_OK) continue;
-    if (!is_gzip(packed.substr(packed.size() - stream.avail_in))) return;
+    if (!is_gzip(compressed.substr(compressed.size() - stream.avail_in))) return;
     inflateReset(&stream);
   }
 }
 
-void pour_zstd(std::string_view packed, const Origin& file, const Sink& sink) {
+void decompress_zstd(std::string_view compressed, const Origin& file, const Sink& sink) {
   const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
                                                                         ZSTD_freeDCtx);
-  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+  ZSTD_inBuffer input{compressed.data(), compressed.size(), 0};
   std::string chunk(kChunkBytes, '\0');
   while (true) {
     ZSTD_outBuffer output{chunk.data(), chunk.size(), 0};
@@ -66,9 +66,9 @@ void pour_zstd(std::string_view packed, const Origin& file, const Sink& sink) {
 
 std::string decompressed(std::string bytes, std::size_t most, const Origin& file) {
   if (!is_gzip(bytes) && !is_zstd(bytes)) return bytes;
-  const auto pour = is_gzip(bytes) ? pour_gzip : pour_zstd;
+  const auto decompress = is_gzip(bytes) ? decompress_gzip : decompress_zstd;
   std::size_t size = 0;
-  pour(bytes, file, [&](std::string_view chunk) {
+  decompress(bytes, file, [&](std::string_view chunk) {
     size += chunk.size();
     if (size <= most) return;
     throw InputError(file, fmt::format("it holds more than {} MiB once unpacked", most >> 20),
@@ -76,7 +76,7 @@ std::string decompressed(std::string bytes, std::size_t most, const Origin& file
   });
   std::string text;
   text.reserve(size);
-  pour(bytes, file, [&](std::string_view chunk) { text += chunk; });
+  decompress(bytes, file, [&](std::string_view chunk) { text += chunk; });
   return text;
 }
 

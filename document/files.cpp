@@ -26,7 +26,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What is no file may be a URL, or a KEY=VALUE in the wrong place.
+// A path that does not exist may really be a URL or a misplaced KEY=VALUE, and so hold a
+// credential.
 std::string path_in_messages(const std::string& path) {
   std::error_code absent;
   const bool is_real = fs::exists(path.substr(0, path.find('/', path.find('='))), absent);

@@ -11,7 +11,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-// The parser reports no positions, so its input keeps them.
+// The parser reports no positions, so its input iterator counts the lines.
 struct Cursor {
   const char* at;
   const char* end;
@@ -45,7 +45,7 @@ struct CursorIterator {
       cursor->begin_line();
     return *this;
   }
-  // It is only ever compared with the end.
+  // The parser compares an iterator only with the end.
   bool operator==(const CursorIterator& /*end*/) const { return cursor->at == cursor->end; }
 };
 

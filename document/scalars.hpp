@@ -13,7 +13,7 @@
 #include "document/value.hpp"
 #include "models/kube/selector.hpp"
 
-// Each reader throws an InputError that names the key, the value and what would do.
+// Each reader throws an InputError that names the key, the value and what is expected.
 namespace muster {
 
 [[nodiscard]] std::string as_text(const Value& value);

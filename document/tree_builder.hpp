@@ -16,7 +16,7 @@ using ItemFilter = std::function<void(Value&)>;
 // than memory would hold, and resolves YAML's merge keys.
 class TreeBuilder {
  public:
-  // Scalars, lists and maps that are held at once, from one file.
+  // The most scalars, lists and maps from one file that may be held at once.
   static constexpr std::int64_t kMostValues = 10'000'000;
 
   TreeBuilder(Origin file, ItemFilter filter)
@@ -37,7 +37,8 @@ class TreeBuilder {
   [[nodiscard]] std::vector<Value> take() { return std::move(levels_.front().entries); }
 
  private:
-  // A list or map that is open. Its entries are gathered here, so that its own are allocated once.
+  // A list or map that is still open. Its entries are gathered here, so that the finished Value
+  // allocates them only once.
   struct Level {
     std::vector<Value> entries;
     bool is_map = false;
@@ -50,7 +51,7 @@ class TreeBuilder {
 
   Origin file_;
   ItemFilter filter_;
-  // The first holds the documents. Those past `depth_` are kept for their storage.
+  // The first level holds the documents. Levels past `depth_` are kept to reuse their storage.
   std::vector<Level> levels_{1};
   std::size_t depth_ = 0;
   std::int64_t held_ = 0;

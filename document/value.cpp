@@ -26,7 +26,8 @@ std::string shown(const Value& value) {
   return "empty";
 }
 
-// Text in place of a list or a map is often all of its entries, with their credentials.
+// Text in place of a list or a map often holds all the entries, credentials included, so the
+// message does not repeat it.
 [[noreturn]] void refuse_shape(const Value& value, std::string_view shape,
                                std::string_view remedy) {
   throw InputError(value.origin,

@@ -31,7 +31,7 @@ class PackedFields {
   std::unique_ptr<const std::string> bytes_;
 };
 
-// A piece of YAML or JSON that knows where it was written. Scalars stay text until a reader says
+// A node of YAML or JSON that knows where it was written. Scalars stay text until a reader says
 // what they should be, so `1` and `"1"` read alike.
 struct Value {
   enum class Kind : std::uint8_t { kNull, kScalar, kList, kMap };
@@ -72,7 +72,8 @@ struct Value {
 
   // Throws for a key that is not among `known`, and suggests the nearest that is.
   void allow_only(const std::vector<std::string>& known) const;
-  // For an object of which only `read` is looked at: warns of a key that looks like a slip for one.
+  // For an object of which only the keys in `read` are looked at: warns of a key that looks like a
+  // misspelling of one.
   void warn_of_typos(const std::vector<std::string>& read, Notes& notes) const;
   // The one entry whose key is among `choices`.
   [[nodiscard]] const Value& one_of(const std::vector<std::string>& choices) const;

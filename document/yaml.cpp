@@ -165,7 +165,8 @@ std::vector<Value> parse_yaml(std::string bytes, const Origin& file, const ItemF
   return builder.take();
 }
 
-// A block of text begins on the line after its key, so blank lines put it where it stands.
+// A block of text begins on the line after its key. Leading blank lines make its line numbers match
+// those of the outer file.
 std::vector<Value> parse_embedded_yaml(const Value& text) {
   return parse_yaml(std::string(text.origin.line, '\n') + as_text(text), text.origin);
 }

@@ -11,7 +11,7 @@
 
 namespace muster {
 
-// A piece of a scenario that muster writes for the user to edit: a tree with comments.
+// A node of a scenario that muster writes for the user to edit: a tree with comments.
 struct YamlNode {
   // A word may be printed as a number or a boolean; text always stays text.
   enum class Kind : std::uint8_t { kWord, kText, kList, kMap };
@@ -21,7 +21,8 @@ struct YamlNode {
   std::string key;
   std::string scalar;
   std::vector<YamlNode> items;
-  // Both are printed above it. A guess says what the value rests on, for want of evidence.
+  // Comments that are printed above the node. A guess marks a value for which there is little
+  // evidence, and says what it rests on.
   std::string remark;
   std::string guess;
   // In YAML, lists with one anchor are written out only once.
@@ -45,7 +46,7 @@ struct YamlNode {
   static YamlNode object(const std::string& version, const std::string& kind,
                          const std::string& name);
   static YamlNode of(const Labels& labels);
-  // Without those that are zero.
+  // Leaves out the resources whose amount is zero.
   static YamlNode of(const ResourceList& resources);
   static YamlNode of(const Distribution& distribution);
   // "12/h", or by the day if it is less than one an hour.

@@ -67,7 +67,7 @@ int line_at(std::string_view text, std::size_t position) {
 
 std::string tidied_yaml(std::string text, const Origin& file) {
   if (const std::size_t nul = text.find('\0'); nul != std::string::npos) {
-    // yaml-cpp would take it for an escape.
+    // yaml-cpp would take a NUL byte for an escape.
     throw InputError(file.at_line(line_at(text, nul)),
                      "this is binary data, or UTF-16 with no byte-order mark",
                      "save it as UTF-8 text, or pack it with gzip or zstd");

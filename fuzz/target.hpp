@@ -9,7 +9,7 @@
 
 namespace muster::fuzz {
 
-// Each target defines it.
+// Each fuzz target defines this function.
 void read(const std::string& text, const Origin& file);
 
 // A refusal is a good answer. Any other exception, a crash or a hang is a finding.

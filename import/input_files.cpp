@@ -14,7 +14,8 @@ ReadObserver InputFiles::observer() {
 
 void InputFiles::add_named_in(const Value& settings) {
   for (const Value& item : settings.items) add_named_in(item);
-  // Each file of --out has an extension. A bare word or `*` is a name or a pattern of names.
+  // Every file that --out writes has an extension, so text without one cannot collide with it. A
+  // bare word or `*` is a name or a pattern of names.
   if (settings.text.find('.') == std::string::npos || parse_number(settings.text)) return;
   std::error_code absent;
   if (std::filesystem::is_directory(resolve_path(settings.text, settings.origin), absent)) return;

@@ -12,11 +12,11 @@ class InputFiles {
  public:
   // Adds each file that is read with the observer. This object must outlive the observer.
   [[nodiscard]] ReadObserver observer();
-  // Adds the files that the texts in `settings` name. Those of a variant that is not run, or of a
-  // setting that is overridden, are never read.
+  // Adds the files that the texts in `settings` name. This finds the files that are never read:
+  // those of a variant that is not run, or of a setting that is overridden.
   void add_named_in(const Value& settings);
 
-  // As they were spelt, so several may lead to one file.
+  // The paths as they were spelt, so several may lead to one file.
   [[nodiscard]] const std::set<std::string>& paths() const { return paths_; }
 
  private:

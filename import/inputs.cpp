@@ -24,7 +24,7 @@ bool is_listed_pod(const Value& item) {
   return item["spec"].is_map() && item["spec"]["containers"].is_list();
 }
 
-void slim_down(Value& item) {
+void reduce_item(Value& item) {
   drop_unread_fields(item);
   if (is_listed_pod(item)) pack(item);
 }
@@ -45,12 +45,13 @@ Scenario read_whole_scenario(Value document, std::span<const Value> objects,
 
 Inputs Inputs::read(const std::vector<std::string>& paths, const ReadObserver& on_read) {
   Inputs inputs;
-  // It names a result that has no Scenario, whatever the order of the paths.
+  // Without a Scenario, a result is named after the least path, so that the order of the paths does
+  // not matter.
   if (!paths.empty()) inputs.first_ = origin_of_file(std::ranges::min(paths));
   for (const std::string& path : paths) {
     const bool had_scenario = inputs.origin_.source != nullptr;
     inputs.add_path(path, {}, on_read);
-    // A Scenario's own folder has subfolders for the files that it names.
+    // The subfolders beside a Scenario hold the files that it names, so they get no warning.
     if (!had_scenario && inputs.origin_.source) continue;
     for (std::string& file : yaml_below(path)) inputs.files_below_.insert(std::move(file));
   }
@@ -97,7 +98,7 @@ void Inputs::add_path(const std::string& path, const Origin& named_at,
                       const ReadObserver& on_read) {
   for (const std::string& file : files_at(path, named_at)) {
     if (!files_.insert(identity_of_file(file)).second) continue;
-    std::vector<Value> documents = read_documents(file, named_at, on_read, slim_down);
+    std::vector<Value> documents = read_documents(file, named_at, on_read, reduce_item);
     std::error_code unknown;
     if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
       empty_files_.insert(file);

@@ -19,7 +19,7 @@ namespace muster {
 // Everything here throws InputError. `on_read` is told of each file that a call reads.
 class Inputs {
  public:
-  // Each is a file, a folder or "-".
+  // Each path is a file, a folder or "-".
   static Inputs read(const std::vector<std::string>& paths, const ReadObserver& on_read = {});
   // From YAML that is already in memory. `name` stands for its file.
   static Inputs parse(std::string yaml, const std::string& name);
@@ -27,10 +27,11 @@ class Inputs {
   static std::vector<Inputs> read_each(const std::vector<std::string>& paths,
                                        const ReadObserver& on_read = {});
 
-  // The change comes after those in common. Which Scenario it starts from is the caller's concern.
+  // Applies `common` and then `change`. The caller chooses the Inputs by `change.scenario`.
   [[nodiscard]] Scenario scenario(std::span<const Override> common = {}, const Change& change = {},
                                   const ReadObserver& on_read = {}) const;
-  // The same in two steps, between which the base of `check` can borrow.
+  // The same in two steps, so that in between the base of `check` can borrow the new side's
+  // cluster.
   [[nodiscard]] Side side(std::span<const Override> overrides = {}) const;
   [[nodiscard]] static Scenario scenario_of(const Side& side);
   // The Scenario document as the overrides leave it.
@@ -38,7 +39,7 @@ class Inputs {
   // Changes with the inputs and with the files that they name, but not with their comments.
   [[nodiscard]] std::uint64_t fingerprint(std::span<const Override> overrides = {}) const;
 
-  // Where the Scenario is written. For one that extends another, where that says so.
+  // Where the Scenario is written. If one Scenario extends another, this is the one that extends.
   [[nodiscard]] Origin origin() const { return origin_.source ? origin_ : first_; }
   [[nodiscard]] bool has_read(const std::string& path) const;
 
@@ -61,7 +62,7 @@ class Inputs {
   // What the Scenarios that extend `scenario_` set.
   std::vector<Override> extensions_;
   std::vector<Value> objects_;
-  // So that a file which is both given and included counts once.
+  // The files that have been read, so that one which is both given and included counts once.
   std::set<std::string> files_;
   std::set<std::string> empty_files_;
   // A YAML file from each subfolder of the folders that were given.

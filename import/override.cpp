@@ -62,7 +62,8 @@ class Editor {
     }
     if (found) return;
     if (last && step.kind == PathStep::Kind::kName && parent.is_map()) {
-      // A null stays too, so that a misspelt key is still found out. But to a label it means "".
+      // A null is added too, so that a misspelt key is still refused. Among labels it is not, as
+      // there it would mean "".
       if (value_->kind != Value::Kind::kNull || !is_free_form(parent)) {
         parent.items.emplace_back(*value_).rename(step.name);
       }

@@ -17,7 +17,8 @@ Waiver waiver_of(const std::string& text) {
           .workload = colon == std::string::npos ? "*" : text.substr(colon + 1)};
 }
 
-// --set is part of the change, unless the nodes come from nowhere else.
+// The inputs from which the base borrows its cluster. --set is part of the change under review, so
+// it is left out unless it is the only source of nodes.
 Side lender_of(const Inputs& inputs, std::span<const Override> overrides) {
   if (overrides.empty()) return inputs.side();
   try {
@@ -29,7 +30,7 @@ Side lender_of(const Inputs& inputs, std::span<const Override> overrides) {
   return changed.has_nodes() ? std::move(changed) : inputs.side();
 }
 
-// A base that would be refused must not block the change that mends it.
+// An invalid base must not block the change that fixes it, so it gives only a warning.
 CheckResult check_beside(const Inputs& base, Side lender, std::span<const std::string> paths,
                          Rendering& rendering) {
   CheckResult alone = check(rendering);

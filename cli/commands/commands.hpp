@@ -16,7 +16,7 @@ struct CommandKind {
   std::string name;
   std::string question;
   std::unique_ptr<Command> (*make)();
-  // The tests run them.
+  // The tests run these examples.
   std::vector<std::string> examples;
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kBreakEvenSteps = 100;
 
-// Each is NAME:PATH=VALUE, and those of one name add up.
+// Each text is NAME:PATH=VALUE. The settings with one name make one variant.
 std::vector<Variant> variants_from_flags(const std::vector<std::string>& texts) {
   std::vector<Variant> variants;
   for (const std::string& text : texts) {
@@ -32,7 +32,7 @@ std::vector<Variant> variants_from_flags(const std::vector<std::string>& texts) 
   return variants;
 }
 
-// Each is named after its file: by the whole path if two would be called alike.
+// Each variant is named after its file, or after the whole path if two names would be the same.
 std::vector<Variant> variants_from_files(const std::vector<Inputs>& inputs) {
   std::vector<Variant> variants;
   std::vector<std::string> stems = {std::string(kBaseVariant)};
@@ -78,7 +78,7 @@ class CompareCommand final : public ExperimentCommand {
          {variants_from_files(sources.inputs), variants_from_flags(named_), sweep(swept)}) {
       variants_.insert(variants_.end(), more.begin(), more.end());
     }
-    // The command line asks its own question, if it names any variant.
+    // Variants on the command line replace those in the Scenario.
     if (variants_.empty())
       variants_ = read_variants(sources.inputs.front().settings(sources.overrides));
     if (variants_.empty()) {

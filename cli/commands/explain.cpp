@@ -47,7 +47,7 @@ class ExplainCommand final : public Command {
     const std::string choice = choice_of_subjects(scenario);
     if (question.pod.empty() == question.job.empty())
       throw InputError(Origin::of("muster explain"), "it needs one subject", choice);
-    // A job object that nothing runs bears only on a question about itself.
+    // A job object that the Scenario does not list is kept only if the question is about that job.
     std::erase_if(scenario.workloads, [&](const Workload& each) {
       return each.unlisted && !each.policy.runtime && each.name != question.job;
     });

@@ -4,8 +4,8 @@
 #include "cli/command.hpp"
 #include "document/files.hpp"
 #include "import/cloud/spot_trace_reader.hpp"
-#include "import/traces/loose_trace.hpp"
 #include "import/traces/recognition.hpp"
+#include "import/traces/standalone_trace.hpp"
 #include "import/traces/trace_reader.hpp"
 #include "models/cloud/advisor.hpp"
 #include "report/fit/fit_report.hpp"
@@ -55,7 +55,8 @@ class FitCommand final : public Command {
     }
     if (fleet_ > 0 || !model_.empty())
       throw InputError(command_, "--model and --nodes are not for job traces", "leave them out");
-    const LooseTrace trace = read_loose_trace(files_, job_format, common.parsed_overrides());
+    const StandaloneTrace trace =
+        read_standalone_trace(files_, job_format, common.parsed_overrides());
     WorkloadFitOptions options{.date = trace.date, .seed = seed};
     if (sizes_ > 0) options.most_sizes = static_cast<int>(sizes_);
     return print(fit_workloads(trace.workloads, options, trace.notes));

@@ -18,7 +18,7 @@
 namespace muster {
 namespace {
 
-// The runs of one command, and the forms that their result takes.
+// The runs of one command, and their result in each output format.
 class Runs {
  public:
   Runs(const CompiledScenario& compiled, TrialOptions options, std::string command)

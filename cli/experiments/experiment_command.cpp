@@ -72,7 +72,7 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
   const auto derive = [&](const Change& change) {
     Fingerprint files;
     Scenario scenario = sources.derive(change, files, on_read);
-    if (journal) journal->vouch(change, files.value());
+    if (journal) journal->check_files(change, files.value());
     return scenario;
   };
   TrialRunnerOptions options{
@@ -97,7 +97,7 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
   return result;
 }
 
-// A file that is in the way is found before any trial is spent.
+// Refuses an output file that cannot be written, before any trial is run.
 void ExperimentCommand::check_out(const Sources& sources, InputFiles& files) const {
   for (const Inputs& each : sources.inputs) {
     files.add_named_in(each.settings());

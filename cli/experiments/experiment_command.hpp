@@ -28,9 +28,9 @@ class ExperimentCommand : public Command {
   struct Sources {
     std::vector<Inputs> inputs;
     std::vector<Override> overrides;
-    // The settings that are searched, as a value that is never tried may name a file too.
+    // The settings that are searched. Even a value that is never tried may name an input file.
     std::vector<Variable> variables;
-    // The files of --out that it may write, besides the summary and the report.
+    // The files that the command may write to --out, besides the summary and the report.
     std::vector<ResultFile> results;
 
     // Adds the bytes of every file that it reads to `files`. `on_read` must not be empty.

@@ -85,7 +85,7 @@ TrialRecords Journal::read() {
   if (ftruncate(file_, static_cast<off_t>(bytes.size() - rest.size())) != 0) refuse_as_system();
   for (auto at = records.begin(); at != records.end();) {
     if (const auto record = at++; record->first.starts_with(kVoucherPrefix))
-      vouchers_.insert(records.extract(record));
+      file_checksums_.insert(records.extract(record));
   }
   return records;
 }
@@ -95,10 +95,10 @@ void Journal::keep(const std::string& key, const std::string& result) {
   append(pack_records(std::exchange(unwritten_, {})) + pack_records({{key, result}}));
 }
 
-void Journal::vouch(const Change& change, std::uint64_t files) {
+void Journal::check_files(const Change& change, std::uint64_t files) {
   const std::string checksum = std::to_string(files);
   const auto [voucher, is_new] =
-      vouchers_.try_emplace(std::string(kVoucherPrefix) + change.key(), checksum);
+      file_checksums_.try_emplace(std::string(kVoucherPrefix) + change.key(), checksum);
   if (is_new) unwritten_.insert(*voucher);
   if (voucher->second != checksum)
     refuse("this journal is of other inputs: a file that they name has changed");

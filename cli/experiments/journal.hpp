@@ -9,7 +9,8 @@
 
 namespace muster {
 
-// Records, each with a checksum. Unpacking stops at the first that is torn, and leaves the rest.
+// Serialises records, each with a checksum. Unpacking stops at the first record that is incomplete
+// or damaged, and leaves the remaining bytes.
 [[nodiscard]] std::string pack_records(const TrialRecords& records);
 [[nodiscard]] TrialRecords unpack_records(std::string_view& bytes);
 
@@ -26,8 +27,9 @@ class Journal {
   // Call first. Refuses a journal with another fingerprint, or one that is in use.
   [[nodiscard]] TrialRecords read();
   void keep(const std::string& key, const std::string& result);
-  // Refuses if the files behind a change had another checksum when its trials were kept.
-  void vouch(const Change& change, std::uint64_t files);
+  // `files` is the checksum of the files that `change` reads. Refuses if it differed when the
+  // change's trials were kept.
+  void check_files(const Change& change, std::uint64_t files);
 
   [[noreturn]] void refuse(std::string_view fault) const;
 
@@ -40,7 +42,7 @@ class Journal {
   std::string header_;
   int file_ = -1;
   // The checksums of files, by change. New ones are written with the next trial.
-  TrialRecords vouchers_;
+  TrialRecords file_checksums_;
   TrialRecords unwritten_;
 };
 

@@ -34,7 +34,7 @@ Ranks::Ranks()
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
 }
 
-// Finalizing waits for the others. A rank that leaves without it has the launcher end them all.
+// MPI_Finalize waits for the other ranks. If a rank exits without it, the launcher ends them all.
 Ranks::~Ranks() {
   if (started_ && (size_ == 1 || std::uncaught_exceptions() == 0)) MPI_Finalize();
 }

@@ -26,7 +26,8 @@ class Ranks {
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
 
-  // What each rank has passed, in their order. All must call it, or else give_up().
+  // Returns what each rank has passed, in rank order. Every rank must call either this or
+  // give_up().
   std::vector<std::string> exchange(const std::string& own) const;
   // Gives the message of the first rank that has given up.
   [[nodiscard]] std::string give_up(const std::string& message) const;

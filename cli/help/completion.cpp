@@ -10,7 +10,7 @@
 namespace muster {
 namespace {
 
-// Where it offers nothing, `-o default` has bash offer files.
+// Where the script offers nothing, `-o default` makes bash offer files.
 constexpr std::string_view kBashScript = R"script(_muster() {{
   local words="" current=${{COMP_WORDS[COMP_CWORD]}}
   case "$COMP_CWORD ${{COMP_WORDS[1]}} ${{COMP_WORDS[COMP_CWORD - 1]}} $current" in
@@ -22,7 +22,7 @@ constexpr std::string_view kBashScript = R"script(_muster() {{
 complete -o default -F _muster muster
 )script";
 
-// It serves both as a file on $fpath and when it is sourced.
+// The script works both as a file on $fpath and when it is sourced.
 constexpr std::string_view kZshScript = R"script(#compdef muster
 _muster() {{
   if ((CURRENT == 2)); then

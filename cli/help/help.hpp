@@ -22,7 +22,7 @@ struct FlagHelp {
 
 [[nodiscard]] std::vector<FlagHelp> flags_of(const CommandKind& kind);
 
-// The ends of `muster --help` and of a command's.
+// The last lines of `muster --help` and of a command's help.
 [[nodiscard]] std::string general_footer();
 [[nodiscard]] std::string footer_of(const CommandKind& kind);
 
@@ -30,7 +30,7 @@ struct FlagHelp {
 [[nodiscard]] std::string man_page();
 
 [[nodiscard]] std::vector<std::string> shells();
-// Requires: it is one of them.
+// Requires: `shell` is one of the supported shells.
 [[nodiscard]] std::string completion_for(const std::string& shell);
 
 }  // namespace muster

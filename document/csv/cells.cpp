@@ -55,7 +55,7 @@ std::optional<std::size_t> last_mark_in(std::string_view number) {
   return last;
 }
 
-// The decimal mark of whoever wrote the number, or 0 for one like "1,234".
+// The decimal mark that the number uses, or 0 for an ambiguous one like "1,234".
 char decimal_mark_of(std::string_view number, std::size_t last) {
   const char mark = number[last];
   const char other = mark == ',' ? '.' : ',';
@@ -97,7 +97,7 @@ std::optional<double> parse_clock(std::string_view text) {
 
 }  // namespace
 
-void Habits::Learner::learn(std::string_view cell) {
+void TableLocale::Detector::observe(std::string_view cell) {
   if (const auto date = WrittenDate::parse(cell)) {
     orders_.insert(date->order_shown());
   } else if (const std::string number = without_currency(cell); last_mark_in(number)) {
@@ -105,14 +105,14 @@ void Habits::Learner::learn(std::string_view cell) {
   }
 }
 
-Habits Habits::Learner::habits() const {
-  Habits habits;
+TableLocale TableLocale::Detector::locale() const {
+  TableLocale locale;
   if (marks_.contains('.') != marks_.contains(','))
-    habits.decimal_mark = marks_.contains('.') ? '.' : ',';
+    locale.decimal_mark = marks_.contains('.') ? '.' : ',';
   const bool day_first = orders_.contains(DateOrder::kDayFirst);
   if (day_first != orders_.contains(DateOrder::kMonthFirst))
-    habits.date_order = day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
-  return habits;
+    locale.date_order = day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+  return locale;
 }
 
 bool Cell::blank() const {
@@ -134,7 +134,7 @@ std::string Cell::plain_number() const {
     return number;
   }
   char mark = decimal_mark_of(number, *last);
-  if (mark == 0 && habits != nullptr) mark = (*habits)().decimal_mark;
+  if (mark == 0 && locale != nullptr) mark = (*locale)().decimal_mark;
   // Files with semicolons come from places where a point groups thousands.
   if (mark == 0 && (number[*last] == ',' || delimiter == ';')) {
     refuse("which could be thousands or a fraction",
@@ -169,7 +169,7 @@ Millis Cell::time_of(const WrittenDate& date) const {
   }
   DateOrder order = date_order;
   if (order == DateOrder::kUnknown && date.day_and_month_may_swap) {
-    order = habits != nullptr ? (*habits)().date_order : date.order_shown();
+    order = locale != nullptr ? (*locale)().date_order : date.order_shown();
     if (order == DateOrder::kUnknown && date.day != date.month) {
       refuse("and the other dates do not settle whether the day or the month comes first",
              "write the year first, as in 2026-03-02, or give a trace's dateOrder");

@@ -13,17 +13,17 @@
 
 namespace muster {
 
-// What the other cells of a table show of how it writes numbers and dates.
-struct Habits {
+// How a table writes numbers and dates, as far as its cells show.
+struct TableLocale {
   // '.' or ',', or 0 if they show neither or both.
   char decimal_mark = 0;
   DateOrder date_order = DateOrder::kUnknown;
 
-  // Of cells that may be of any kind.
-  class Learner {
+  // Infers the locale from cells, which may be of any kind.
+  class Detector {
    public:
-    void learn(std::string_view cell);
-    [[nodiscard]] Habits habits() const;
+    void observe(std::string_view cell);
+    [[nodiscard]] TableLocale locale() const;
 
    private:
     std::set<char> marks_;
@@ -38,9 +38,10 @@ struct Cell {
   std::string_view text;
   const Origin* origin;
   char delimiter = ',';
-  // It reads the whole table, so it is asked only about a cell that is ambiguous by itself.
-  const std::function<Habits()>* habits = nullptr;
-  // What the user has said.
+  // Calling this reads the whole table, so it is called only for a cell that is ambiguous by
+  // itself.
+  const std::function<TableLocale()>* locale = nullptr;
+  // The order that the user has set, if any.
   DateOrder date_order = DateOrder::kUnknown;
 
   // Empty, or a word for nothing such as NA.

@@ -88,7 +88,8 @@ class RowReader {
   int first_line_ = 0;
 };
 
-// The cells that are `header`: to the letter if any is, and otherwise in any case and spacing.
+// The positions of the cells that equal `header`: exactly if any does, and otherwise ignoring case
+// and spacing.
 std::vector<std::size_t> positions_of(const std::string& header,
                                       const std::vector<std::string>& cells) {
   const bool exact = std::ranges::find(cells, header) != cells.end();
@@ -146,19 +147,20 @@ void each_row_below(const Header& header, std::string_view text,
   }
 }
 
-// Looks at `columns`, or at all if there are none, when it is first called.
-std::function<Habits()> habits_of(const Header& header, std::string_view text,
-                                  const std::vector<std::size_t>& columns) {
-  return [&header, text, columns, known = std::optional<Habits>()]() mutable {
+// The function infers the locale when it is first called, from `columns`, or from every column if
+// that is empty.
+std::function<TableLocale()> locale_of(const Header& header, std::string_view text,
+                                       const std::vector<std::size_t>& columns) {
+  return [&header, text, columns, known = std::optional<TableLocale>()]() mutable {
     if (known) return *known;
-    Habits::Learner learner;
+    TableLocale::Detector detector;
     each_row_below(header, text, [&](const RowReader& rows) {
       for (std::size_t column = 0; column < rows.cells().size(); ++column) {
         if (columns.empty() || std::ranges::count(columns, column) > 0)
-          learner.learn(rows.cells()[column]);
+          detector.observe(rows.cells()[column]);
       }
     });
-    return *(known = learner.habits());
+    return *(known = detector.locale());
   };
 }
 
@@ -214,8 +216,8 @@ void read_csv(std::string_view text, const Origin& file, const std::vector<const
   columns.reserve(headers.size());
   for (const Value* wanted : headers) columns.push_back(column_of(*wanted, header, file));
 
-  const std::function<Habits()> habits = habits_of(header, text, columns);
-  CsvRow row{.origin = file, .delimiter = header.delimiter, .habits = &habits};
+  const std::function<TableLocale()> locale = locale_of(header, text, columns);
+  CsvRow row{.origin = file, .delimiter = header.delimiter, .locale = &locale};
   each_row_below(header, text, [&](const RowReader& rows) {
     if (is_no_data(rows)) return;
     row.origin.line = rows.line();
@@ -244,12 +246,12 @@ void read_bare_csv(std::string_view text, const Origin& file,
   const char delimiter =
       std::ranges::max(kDelimiters, {}, [&](char each) { return std::ranges::count(text, each); });
   const Header none{.delimiter = delimiter};
-  const std::function<Habits()> habits = habits_of(none, text, {});
+  const std::function<TableLocale()> locale = locale_of(none, text, {});
   each_row_below(none, text, [&](const RowReader& rows) {
     read({file.at_line(rows.line()),
           {rows.cells().begin(), rows.cells().end()},
           delimiter,
-          &habits});
+          &locale});
   });
 }
 

@@ -16,13 +16,13 @@ struct CsvRow {
   Origin origin;
   // In the order of the headers that were asked for.
   std::vector<std::string_view> cells;
-  // Where it is not a comma, numbers may have decimal commas.
+  // Where the delimiter is not a comma, numbers may have decimal commas.
   char delimiter = ',';
-  const std::function<Habits()>* habits = nullptr;
+  const std::function<TableLocale()>* locale = nullptr;
 
   // `name` is what messages call it.
   [[nodiscard]] Cell cell(std::size_t position, std::string_view name) const {
-    return {name, cells[position], &origin, delimiter, habits};
+    return {name, cells[position], &origin, delimiter, locale};
   }
 };
 
@@ -33,7 +33,7 @@ struct CsvRow {
 void read_csv(std::string_view text, const Origin& file, const std::vector<const Value*>& headers,
               const std::function<void(const CsvRow&)>& read);
 
-// The cells of the row near the top that has the most for which `is_known` holds.
+// Of the rows near the top, the one with the most cells for which `is_known` holds.
 [[nodiscard]] std::vector<std::string> likely_header(
     std::string_view text, const std::function<bool(const std::string&)>& is_known);
 
@@ -47,13 +47,13 @@ void read_bare_csv(std::string_view text, const Origin& file,
 // A table whose columns go by fixed names, of which it may have only some.
 class NamedColumns {
  public:
-  // `text` must outlive it.
+  // `text` must outlive this object.
   NamedColumns(std::string_view text, Origin file, const std::vector<std::string>& names);
 
   [[nodiscard]] bool has(std::string_view name) const;
-  // The first of `names` that it has. Throws InputError if there is none.
+  // The first of `names` that the table has. Throws InputError if there is none.
   [[nodiscard]] std::string require(const std::vector<std::string>& names) const;
-  // The headers that are none of its names.
+  // The table's headers that were not asked for.
   [[nodiscard]] const std::vector<std::string>& unread() const { return unread_; }
 
   void each_row(const std::function<void(const CsvRow&)>& read) const;

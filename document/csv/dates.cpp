@@ -63,7 +63,7 @@ class DateScanner {
   static int number(std::string_view digits) {
     return digits.size() > 4 ? -1 : static_cast<int>(parse_integer(digits).value_or(-1));
   }
-  // Two digits count as they do for POSIX.
+  // A two-digit year is read as POSIX reads it.
   bool set_year(std::string_view digits) {
     date_.year = number(digits);
     if (digits.size() == 2) date_.year += date_.year < 69 ? 2000 : 1900;
@@ -101,7 +101,7 @@ class DateScanner {
       return false;
     const bool year_first = first.size() == 4;
     date_.day = number(year_first ? last : first);
-    // Only places that put the day first write points.
+    // Dates with points between their parts always have the day first.
     date_.day_and_month_may_swap = !year_first && named == 0 && !mark.starts_with('.');
     return set_year(year_first ? first : last) && (year_first ? last : first).size() <= 2 &&
            date_.day > 0 && date_.month > 0;

@@ -13,7 +13,7 @@ namespace {
 void count_sequential_pods(const Value& object, init::ObservedJob& observed) {
   const int at_once = std::max(1, replicas_in(object["spec"], "parallelism", 1));
   const int completions = replicas_in(object["spec"], "completions", 1);
-  observed.turns = std::max(1, (completions + at_once - 1) / at_once);
+  observed.sequential_pods = std::max(1, (completions + at_once - 1) / at_once);
 }
 
 FieldRules batch_job_field_rules() {

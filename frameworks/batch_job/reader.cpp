@@ -11,7 +11,8 @@
 namespace muster {
 namespace {
 
-// Every loss that muster knows marks the pod as a DisruptionTarget. The first rule on that decides.
+// Every kind of pod loss that muster models sets the condition DisruptionTarget. The first rule on
+// that condition decides.
 Reaction reaction_to_disruption(const Value& policy) {
   for (const Value& rule : policy["rules"].list()) {
     const bool applies = std::ranges::any_of(rule["onPodConditions"].list(), [](const Value& each) {

@@ -12,7 +12,7 @@ Build build_dask(const DaskJob& job) {
     roles.back().on_loss = LossRule::always(reaction);
   };
   if (job.runner) add_coordinator("runner", *job.runner, Reaction::kFailAttempt);
-  // Its Deployment replaces it, but the task graph is gone.
+  // A Deployment replaces a lost scheduler, but the task graph is gone.
   add_coordinator("scheduler", job.scheduler, Reaction::kRestart);
   if (job.workers > 0) {
     roles.push_back(Role::of("worker", job.workers, job.worker));

@@ -14,7 +14,7 @@ namespace muster {
 // Role names, by task type.
 using RolesByType = std::map<std::string, std::set<std::string>>;
 
-// What Flyte's operators have configured, under Flyte's own names.
+// What Flyte's administrators have configured, under Flyte's names for it.
 struct FlytePlatform {
   // plugins.k8s
   std::map<std::string, std::vector<Toleration>> resource_tolerations;
@@ -57,7 +57,7 @@ struct FlytePlatform {
   RolesByType kept_off_spot = {{"dask", {"runner", "scheduler"}}, {"spark", {"driver"}}};
   // By name, and then by namespace.
   std::map<std::string, std::map<std::string, TracedPod>> pod_templates;
-  // Of each setting that was given.
+  // Where each setting was given, if it was.
   std::map<std::string, Origin, std::less<>> origins;
 
   [[nodiscard]] Source source_of(std::string_view setting) const {
@@ -65,7 +65,7 @@ struct FlytePlatform {
     return {std::string(setting), found == origins.end() ? Origin() : found->second};
   }
 
-  // That of the task's namespace, or else of any. Null if there is none.
+  // The template of that name in the task's namespace, or else in any. Null if there is none.
   [[nodiscard]] const TracedPod* pod_template(const std::string& name,
                                               const std::string& name_space) const {
     const auto named = pod_templates.find(name);

@@ -37,7 +37,7 @@ class PlatformReader {
  public:
   explicit PlatformReader(Notes& notes) : notes_(&notes) {}
 
-  // Returns whether it held any of Flyte's settings.
+  // Returns whether the document held any of Flyte's settings.
   bool read_document(const Value& document) {
     const int before = sections_;
     if (document.is_map() && document["kind"].text == "PodTemplate") {
@@ -59,7 +59,7 @@ class PlatformReader {
   [[nodiscard]] FlytePlatform take() { return std::move(platform_); }
 
  private:
-  // Each Helm chart nests the same sections at a depth of its own.
+  // Each Helm chart nests the same sections at a different depth.
   void search(const Value& value) {
     if (!value.is_map() || value["enabled"].text == "false") return;
     for (const Value& entry : value.items) {
@@ -92,7 +92,7 @@ class PlatformReader {
     platform_.origins[key] = value->origin;
   }
 
-  // Flyte ignores keys that it does not know. Call it after reading the section.
+  // Flyte silently ignores keys that it does not know. Call this after reading the section.
   void warn_of_misplaced(const Value& parent, const std::string& section) {
     const std::vector<std::string> known = std::exchange(known_, {});
     parent[section].warn_of_typos(known, *notes_);
@@ -157,7 +157,7 @@ class PlatformReader {
     take_setting(config, "ignore-retry-cause", p.ignore_retry_cause, as_flag);
   }
 
-  // What it leaves out keeps FlyteAdmin's built-in value.
+  // A resource that is left out keeps FlyteAdmin's built-in value.
   void read_task_resources(const Value& resources) {
     if (platform_.origins.insert_or_assign("task_resources", resources.origin).second) {
       platform_.task_defaults = container_of("", 2000, 200).requests;

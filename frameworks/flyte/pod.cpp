@@ -10,7 +10,7 @@
 namespace muster {
 namespace {
 
-// Terms are alternatives, so the requirement goes into each.
+// Node selector terms are alternatives, so the requirement goes into each term.
 void require(PodTemplate& pod, const Requirement& requirement) {
   std::vector<NodeSelectorTerm>& terms = pod.constraints.affinity.required;
   if (terms.empty()) terms.emplace_back();
@@ -107,7 +107,8 @@ void FlytePodBuilder::size(TracedPod& traced, const FlyteResources& replica) con
   traced.credit(defaults);
 }
 
-// From the template's container of the same name, or else its `primary` or its `default`.
+// Fills in missing resources from the template's container of the same name, or else from the one
+// called `primary` or `default`.
 void FlytePodBuilder::take_from_template(Container& container, std::string_view kind) const {
   if (template_ == nullptr) return;
   const bool init = kind == "init";

@@ -13,7 +13,8 @@ class FlytePodBuilder {
   // The primary container comes first. `replica` is an override that precedes all other steps.
   [[nodiscard]] TracedPod build(bool interruptible, const FlyteResources& replica = {}) const;
 
-  // The steps that come after the pod is whole, and so earn no resource-tolerations.
+  // Flyte applies these steps to the finished pod, so the resources that they add get no
+  // resource-tolerations.
   void overlay(TracedPod& traced, const FlytePod& upper) const;
   void resize(TracedPod& traced, const FlyteResources& resources) const;
   void tolerate_extended_resources(TracedPod& traced) const;

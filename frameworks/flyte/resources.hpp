@@ -12,7 +12,7 @@ void override_resources(Container& container, const FlyteResources& resources,
 // request. Then they are clamped.
 void complete_resources(Container& container, const FlytePlatform& platform);
 
-// Silently, to the platform's limits, and each request to its own limit.
+// Lowers resources to the platform's limits, and each request to its own limit, with no warning.
 void clamp_resources(Container& container, const FlytePlatform& platform);
 
 // Throws InputError where FlyteAdmin would refuse to register the task.

@@ -15,11 +15,11 @@
 namespace muster {
 namespace {
 
-// One attempt's pods, by the plugin of the task's type.
-class Plugins {
+// Builds the pods of one attempt, as the plugin for the task's type does.
+class TaskPlugins {
  public:
-  Plugins(const FlyteTask& task, const FlytePlatform& platform, const SparkFiles& files,
-          Notes& notes)
+  TaskPlugins(const FlyteTask& task, const FlytePlatform& platform, const SparkFiles& files,
+              Notes& notes)
       : task_(&task),
         platform_(&platform),
         files_(&files),
@@ -93,7 +93,8 @@ class Plugins {
     return conf;
   }
 
-  // Only where a pod may go carries over. The task's resources and sidecars do not.
+  // Only the task's placement constraints carry over to Spark's pods, and not its resources or
+  // sidecars.
   [[nodiscard]] SparkApplication::Patch spark_patch(const std::string& role) const {
     TracedPod traced = pod_of(role);
     if (const auto overlay = settings_of(role).overlay) {
@@ -146,7 +147,7 @@ class Plugins {
       warn_of_lost_resources(*role.overlay, traced.pod.containers,
                              "Ray's container is called ray-" + kind);
     }
-    // flytekit lets either stand in for the other.
+    // flytekit lets requests and limits stand in for each other.
     const auto& [requests, limits, source] = role.resources;
     override_resources(traced.pod.main_container(),
                        {requests.empty() ? limits : requests, limits.empty() ? requests : limits},
@@ -187,8 +188,9 @@ class Plugins {
   bool interruptible_ = false;
 };
 
-// A lost pod of its own and any failed RayJob are the system's fault. When another operator's job
-// fails, that is the user's, and the threshold on system failures is never reached.
+// Flyte counts the loss of a plain task's pod, and any failed RayJob, as a system failure. The
+// failure of another operator's job counts as a user failure, so the threshold on system failures
+// is never reached.
 RetryRule retry_rule(const FlyteTask& task, const FlytePlatform& platform) {
   if (platform.ignore_retry_cause) return {.fall_back_after = platform.interruptible_threshold};
   if (task.type != "python" && task.type != "ray") return {};
@@ -228,7 +230,7 @@ Build build_flyte(const FlyteTask& task, const FlytePlatform& platform, const Sp
   const bool threshold_is_zero = !platform.ignore_retry_cause &&
                                  platform.interruptible_threshold == -(platform.system_retries + 1);
   const bool interruptible = task.interruptible.value_or(false) && !threshold_is_zero;
-  Plugins plugins(task, platform, files, notes);
+  TaskPlugins plugins(task, platform, files, notes);
   Build build = plugins.build(interruptible);
   RetryRule& retry = build.job_template.retry = retry_rule(task, platform);
   if (!interruptible) retry.fall_back_after = 0;

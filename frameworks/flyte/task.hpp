@@ -13,7 +13,7 @@
 
 namespace muster {
 
-// A GPU is "gpu" here, and zero means missing.
+// A GPU is called "gpu" here, and an amount of zero means that none is given.
 struct FlyteResources {
   ResourceList requests;
   ResourceList limits;
@@ -62,20 +62,20 @@ struct FlyteTask {
   std::optional<int> retries;
   Origin retries_origin;
   std::optional<Millis> timeout;
-  // The training operator's own limit.
+  // The deadline that the training operator enforces.
   std::optional<Millis> active_deadline;
   FlyteResources resources;
-  // A node's with_overrides.
+  // What with_overrides sets on the workflow's node.
   FlyteResources overrides;
   std::optional<FlytePod> pod;
   std::string pod_template_name;
   std::optional<Accelerator> accelerator;
-  // In place of the platform's.
+  // Replaces the platform's roles that are never interruptible.
   std::optional<std::set<std::string>> kept_off_spot;
   std::optional<Map> map;
 
   std::vector<FlyteRole> roles;
-  // What is particular to its type. Their pods are filled in from `roles`.
+  // The settings of each task type. Their pods are filled in from `roles`.
   SparkJob spark{SparkConf(Origin())};
   KubeflowJob kubeflow{.cleans_up = true};
   RayJob ray{.lingers = 0};

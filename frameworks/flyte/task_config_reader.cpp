@@ -3,7 +3,7 @@
 
 #include "base/limits.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/flyte/parts.hpp"
+#include "frameworks/flyte/task_fields.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/workloads/fields.hpp"
 
@@ -32,7 +32,8 @@ constexpr auto kFlyteRestarts = std::to_array<std::pair<std::string_view, Kubefl
 constexpr auto kFlyteCleansUp = std::to_array<std::pair<std::string_view, bool>>(
     {{"all", true}, {"none", false}, {"running", true}});
 
-// By its last word, as it can be written RESTART_POLICY_ON_FAILURE, FAILURE or OnFailure.
+// Matches a choice by its last word, as it can be written RESTART_POLICY_ON_FAILURE, FAILURE or
+// OnFailure.
 template <typename Choices>
 auto as_enumeration(Value value, const Choices& choices) {
   for (const auto& [word, meaning] : choices) {
@@ -193,7 +194,7 @@ class ConfigReader {
                      "set replicas in task_config.worker");
   }
 
-  // "4", or "2:4". On one node it is a plain pod.
+  // Reads "4" or "2:4". A task on one node runs as a plain pod.
   void read_nodes(const Value& nodes) {
     const std::string text = as_text(nodes);
     const auto bounds = split(text, ':');

@@ -7,8 +7,8 @@
 #include "base/limits.hpp"
 #include "document/files.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/flyte/parts.hpp"
 #include "frameworks/flyte/platform_reader.hpp"
+#include "frameworks/flyte/task_fields.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/workloads/fields.hpp"
 #include "import/workloads/kinds.hpp"
@@ -73,7 +73,8 @@ void read_arguments(const Value& value, FlyteTask& task, Notes& notes) {
   }
 }
 
-// The proposed per-role templates were arguments of the decorator, so both places have them.
+// The per-role templates that were proposed for Flyte were arguments of the decorator, so they are
+// accepted both there and in the task's configuration.
 Value config_of(const Value& flyte) {
   Value config = flyte["taskConfig"];
   static_cast<void>(config.map());

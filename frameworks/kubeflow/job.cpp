@@ -44,7 +44,8 @@ RoleKind role_kind_of(const KubeflowJob& job, const std::string& role) {
                                                              : RoleKind::kWorker;
 }
 
-// Whatever pod is lost, mpirun or the collective dies. The job lives on only if what dies restarts.
+// How many pod losses the job survives. The loss of any pod kills mpirun or the collective, so the
+// job goes on only if the containers that die are restarted.
 int restarts_survived(const KubeflowJob& job, int pods) {
   const auto restarts = [&](const KubeflowJob::Replicas& each) {
     return restart_of(job, each) == Restart::kOnFailure;
@@ -54,7 +55,8 @@ int restarts_survived(const KubeflowJob& job, int pods) {
   };
   const bool restartable = std::ranges::all_of(
       job.replicas, [&](const auto& each) { return !matters(each) || restarts(each); });
-  // The launcher is a batch Job, which fails at its limit of restarts, or past that of new pods.
+  // The launcher is a batch Job, which fails when its container restarts reach backoffLimit, or
+  // when its replaced pods exceed it.
   if (job.kind == KubeflowKind::kMpiV2)
     return std::max(0, job.backoff_limit.value_or(kLauncherBackoffLimit) - (restartable ? 1 : 0));
   const int own = job.elastic ? job.elastic->max_restarts : 0;
@@ -68,14 +70,14 @@ int restarts_survived(const KubeflowJob& job, int pods) {
 }
 
 // Parameter servers hold the model, so the workers around them can come and go.
-bool has_loose_workers(const KubeflowJob& job) {
+bool has_replaceable_workers(const KubeflowJob& job) {
   return job.dynamic_workers || count_of(job, "ps") > 0;
 }
 
 LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
   const Role& role = replicas.role;
   const bool replaceable =
-      role.kind == RoleKind::kAuxiliary || (role.name == "worker" && has_loose_workers(job));
+      role.kind == RoleKind::kAuxiliary || (role.name == "worker" && has_replaceable_workers(job));
   const Reaction usual = replaceable ? Reaction::kReplace : Reaction::kRestart;
   const bool forgiven = job.kind == KubeflowKind::kMpiV2 ||
                         restart_of(job, replicas) != Restart::kNone ||
@@ -95,7 +97,7 @@ void inject_init_container(const KubeflowJob& job, Role& role) {
   role.credit({"the operator's init container"});
 }
 
-// These never exit by themselves.
+// Keeps the pods that never exit by themselves.
 void keep_idle_pods(const KubeflowJob& job, Role& role, Build& build) {
   if (job.cleans_up || (role.name != "ps" && (!is_mpi(job) || role.name != "worker"))) return;
   role.lingers = job.time_to_live;
@@ -110,7 +112,7 @@ int least_workers(const KubeflowJob& job, const JobTemplate& job_template) {
   if (job.elastic)
     return std::clamp(job.elastic->min_replicas.value_or(job_template.workers()), 1,
                       job_template.workers());
-  return has_loose_workers(job) ? 1 : job_template.workers();
+  return has_replaceable_workers(job) ? 1 : job_template.workers();
 }
 
 // The training operator reads a container's limits only if it has no request at all.

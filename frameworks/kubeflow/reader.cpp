@@ -22,13 +22,13 @@ constexpr auto kRestartPolicies = std::to_array<std::pair<std::string_view, Kube
 constexpr auto kCleansUp = std::to_array<std::pair<std::string_view, bool>>(
     {{"All", true}, {"None", false}, {"Running", true}});
 
-struct Dialect {
+struct ReplicaSchema {
   KubeflowJob::Kind kind;
   std::string_view key;
   std::vector<std::string> types;
 };
 
-Dialect dialect_of(const Value& object) {
+ReplicaSchema replica_schema_of(const Value& object) {
   using enum KubeflowJob::Kind;
   if (object["kind"].text == "PyTorchJob")
     return {kPyTorch, "pytorchReplicaSpecs", {"master", "worker"}};
@@ -39,13 +39,13 @@ Dialect dialect_of(const Value& object) {
           {"launcher", "worker"}};
 }
 
-KubeflowJob::Replicas read_replicas(const Value& value, const Dialect& dialect, Notes& notes) {
+KubeflowJob::Replicas read_replicas(const Value& value, const ReplicaSchema& schema, Notes& notes) {
   const std::string type = lower_case(value.key);
-  if (std::ranges::count(dialect.types, type) == 0)
+  if (std::ranges::count(schema.types, type) == 0)
     throw InputError(value.origin, "there is no replica type " + in_quotes(value.key),
-                     suggestion(type, dialect.types));
+                     suggestion(type, schema.types));
   value.allow_only({"replicas", "template", "restartPolicy"});
-  const bool none_by_default = dialect.kind <= KubeflowJob::Kind::kMpiV2 && type == "worker";
+  const bool none_by_default = schema.kind <= KubeflowJob::Kind::kMpiV2 && type == "worker";
   KubeflowJob::Replicas replicas{
       Role::of(type, replicas_in(value, "replicas", none_by_default ? 0 : 1),
                read_traced_pod(value.require("template"), value.key, notes))};
@@ -87,10 +87,10 @@ void read_run_policy(const Value& policy, KubeflowJob& job, Notes& notes) {
 JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
   const Value& spec = object.require("spec");
-  const Dialect dialect = dialect_of(object);
-  KubeflowJob job{.kind = dialect.kind, .origin = object.origin};
-  for (const Value& each : spec.require(dialect.key).map())
-    job.replicas.push_back(read_replicas(each, dialect, notes));
+  const ReplicaSchema schema = replica_schema_of(object);
+  KubeflowJob job{.kind = schema.kind, .origin = object.origin};
+  for (const Value& each : spec.require(schema.key).map())
+    job.replicas.push_back(read_replicas(each, schema, notes));
   if (const Value* policy = spec.find("elasticPolicy")) job.elastic = read_elastic(*policy, notes);
   read_if_given(spec, "enableDynamicWorker", job.dynamic_workers, as_flag);
   job.launcher_waits = spec["launcherCreationPolicy"].text == "WaitForWorkersReady";
@@ -103,7 +103,7 @@ JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
   read_deadline(policy, build);
   read_if_given(policy["schedulingPolicy"], "scheduleTimeoutSeconds",
                 build.job_template.group.permit_timeout, as_seconds);
-  if (dialect.kind == KubeflowJob::Kind::kMpiV2)
+  if (schema.kind == KubeflowJob::Kind::kMpiV2)
     read_if_given(object["metadata"]["annotations"], "scheduling.volcano.sh/queue-name",
                   build.policy.queue, as_name);
   read_if_given(policy["schedulingPolicy"], "queue", build.policy.queue, as_name);

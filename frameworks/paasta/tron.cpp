@@ -21,7 +21,7 @@ constexpr std::string_view kExecutorCount = "spark.executor.instances";
 constexpr double kFallbackHeap = 2048;
 constexpr double kMostMebibytes = limits::kAmount >> 20;
 
-// Nothing where PaaSTA falls back. A bare number counts as `bare_unit` MB.
+// Returns nothing where PaaSTA would use its default. A bare number counts as `bare_unit` MB.
 std::optional<double> megabytes(const SparkConf& conf, std::string_view key, double bare_unit) {
   const std::string text = conf.text(key).value_or("");
   auto count = parse_number(text);
@@ -124,7 +124,7 @@ Executors asked_for(const SparkConf& conf, const SparkConf& own, const PaastaSit
   return asked;
 }
 
-// Their memory in all stays about the same.
+// PaaSTA changes the executors to a standard size, and keeps their total memory about the same.
 Executors reshaped(Executors asked, const PaastaSite& site, bool keep_size) {
   if (asked.gb > site.max_gb || asked.cores > site.max_cores) {
     return {asked.count, std::min<std::int64_t>(asked.cores, site.max_cores),
@@ -152,7 +152,7 @@ void set_executors(SparkConf& conf, const Executors& executors) {
   if (conf.integer("spark.task.cpus", 1) > executors.cores)
     set("spark.task.cpus", std::to_string(executors.cores));
   if (!conf.flag("spark.dynamicAllocation.enabled").value_or(true)) return;
-  // The count becomes the ceiling.
+  // The number of executors becomes the maximum of dynamic allocation.
   set("spark.dynamicAllocation.enabled", "true");
   set(kExecutorCount, "0");
   const int initial = conf.integer("spark.dynamicAllocation.initialExecutors", 0).value_or(0);

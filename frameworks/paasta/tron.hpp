@@ -28,11 +28,11 @@ struct PaastaSite {
 struct TronAction {
   Origin origin;
   std::optional<std::string> pool;
-  // Those of a plain action; the disk also of a Spark driver.
+  // The resources of a plain action. The disk applies to a Spark driver too.
   std::optional<double> cpus;
   std::optional<double> mem;
   std::optional<double> disk;
-  // Its conf is spark_args.
+  // The job's conf is the action's spark_args.
   std::optional<SparkJob> spark;
   bool keeps_executor_size = false;
 };

@@ -33,7 +33,8 @@ Role workers_of(const RayJob& job, const RayJob::Group& group) {
   return role;
 }
 
-// It sums the templates, and so misses the autoscaler. The submitter counts, but is no member.
+// KubeRay sums the pod templates, and so misses the autoscaler's container. The submitter counts
+// towards minResources, but not towards minMember.
 GroupRule ray_group(const RayJob& job, const JobTemplate& job_template) {
   GroupRule rule{.kind = GroupRule::Kind::kWholeMinimum,
                  .min_member = job_template.pods() - (job.submitter ? 1 : 0),

@@ -80,7 +80,7 @@ SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
   if (const Value* gpu = role.find("gpu"))
     patch.limits[as_name(gpu->require("name"))] = as_quantity(gpu->require("quantity"));
   if (const Value* limit = role.find("memoryLimit")) {
-    // It is written as a JVM size, or else as a quantity.
+    // The limit is written as a JVM size, or else as a quantity.
     SparkConf size(limit->origin);
     size.set(limit->key, as_text(*limit), limit->origin);
     patch.limits[std::string(kMemoryName)] =

@@ -30,7 +30,8 @@ void add_misconfiguration(Build& build, const SparkConf& conf, std::string_view 
       {std::string(kIgnoredKeyRule), conf.origin_of(key), std::move(fault), std::move(remedy)});
 }
 
-// Nothing is computed: the group is the file's, and with no file it is empty.
+// Spark's Volcano feature step computes nothing: the PodGroup is that of the template file, and
+// without a file it is empty.
 void read_feature_step(const SparkConf& conf, const SparkFiles& files, Build& build, Notes& notes) {
   const bool executors_join = has_volcano_step(conf, kSparkExecutor, notes);
   const auto path = conf.text(kGroupTemplate);
@@ -98,7 +99,7 @@ void declare_group(const SparkJob& job, const SparkFiles& files, Build& build, N
   if (!job.sum_min_resources && !job.min_resources) return;
   if (job.conf.flag(kEnablePodGroup).value_or(false))
     job.conf.refuse(kEnablePodGroup, "and minResources is given too", "keep one of them");
-  // It replaces the minResources of a template, and keeps the rest.
+  // This replaces the minResources of a PodGroup template, and keeps the rest of the template.
   GroupRule& rule = build.job_template.group;
   rule.kind = GroupRule::Kind::kDeclared;
   rule.sum = job.sum_min_resources ? GroupRule::Sum::kAllPods : GroupRule::Sum::kNothing;

@@ -7,7 +7,7 @@
 #include "base/maps.hpp"
 #include "frameworks/spark/group.hpp"
 #include "frameworks/spark/keys.hpp"
-#include "frameworks/spark/life.hpp"
+#include "frameworks/spark/life_cycle.hpp"
 
 namespace muster {
 namespace {

@@ -103,14 +103,15 @@ bool is_device_key(std::string_view key) {
          (parts[4] == "amount" || parts[4] == "vendor");
 }
 
-// A line of a properties file can be a piece of a value, such as of a private key.
+// A line of a properties file can be part of a value, such as a private key, so it is not always
+// repeated.
 std::string name_in_messages(const std::string& key, const SparkConf::Entry& entry) {
   const bool is_stray =
       !key.starts_with("spark") && entry.value.find_first_not_of('=') == std::string::npos;
   return is_stray ? "a key with no value" : name_part(key);
 }
 
-// People expect these to exist, by analogy with node selectors.
+// Keys that people expect to exist, by analogy with node selectors.
 bool wants_a_template(std::string_view key) {
   if (!key.starts_with("spark.kubernetes.")) return false;
   const std::vector<std::string_view> parts = split(key, '.');
@@ -119,7 +120,7 @@ bool wants_a_template(std::string_view key) {
   return word.starts_with("toleration") || word == "affinity" || word == "priorityclassname";
 }
 
-// For keys that end in a name of the user's, or that are too far off for a slip of the finger.
+// Suggestions for keys that end in a name that the user chose, or that differ by more than a typo.
 std::optional<std::string> pattern_meant(const std::string& key) {
   const std::vector<std::string_view> parts = split(key, '.');
   if (parts.size() == 5 && parts[2] == "resource") {
@@ -135,7 +136,7 @@ std::optional<std::string> pattern_meant(const std::string& key) {
   return std::nullopt;
 }
 
-// The switch that is off, and that `key` does nothing without.
+// The setting that must be on for `key` to have an effect, if it is off.
 std::optional<std::string> switch_lacking(const SparkConf& conf, const std::string& key) {
   const bool sizes_dynamically =
       key.starts_with("spark.dynamicAllocation.") && key.ends_with("Executors");

@@ -29,7 +29,7 @@ inline constexpr std::string_view kIgnoredKeyRule = "ignored-spark-key";
 [[nodiscard]] bool is_read_spark_key(std::string_view key);
 
 [[nodiscard]] std::vector<Misconfiguration> ignored_keys(const SparkConf& conf, SparkType type);
-// For those that would change a real job's pods or their life.
+// Warns of keys that would change a real job's pods or their life cycle.
 void warn_of_unmodelled_keys(const SparkConf& conf, Notes& notes);
 
 }  // namespace muster

@@ -18,7 +18,8 @@ bool allocates_dynamically(const SparkConf& fields) {
   return fields.flag("spark.dynamicAllocation.enabled").value_or(false);
 }
 
-// The defaulter misspells the key of dynamic allocation, so sparkConf does not stop it.
+// The operator's defaulting code misspells the key of dynamic allocation, so enabling that in
+// sparkConf does not stop the default of one executor.
 void fill_defaults(SparkApplication& application) {
   SparkConf& fields = application.fields;
   const auto fill = [&](const std::string& key, std::string_view value) {
@@ -72,14 +73,14 @@ void apply_patch(const SparkApplication::Patch& patch, Role& role) {
   role.provenance = std::move(traced.provenance);
 }
 
-// A count that only sparkConf gives is not seen.
+// The operator does not see a number of executors that only sparkConf gives.
 int executors_seen(const SparkConf& fields) {
   return allocates_dynamically(fields) ? initial_executors(fields)
                                        : fields.integer(kInstances, 0).value_or(2);
 }
 
-// The fields are read as Kubernetes quantities: "4g" is none and is dropped, and "512m" is half a
-// byte. The driver's coreRequest is not read at all.
+// The operator reads the fields as Kubernetes quantities: "4g" is invalid and is dropped, and
+// "512m" is half a byte. The driver's coreRequest is not read at all.
 ResourceList operator_estimate(const SparkConf& fields, std::string_view role) {
   const auto amount = [&](const std::string& key) {
     return Quantity::parse(fields.text(key).value_or(""));
@@ -110,7 +111,7 @@ GroupRule group_of(const SparkApplication& application) {
     rule.priority_class_name = application.group_priority_class;
     rule.stated = application.group_resources.value_or(rule.stated);
   } else if (application.batch_scheduler == "yunikorn") {
-    // Its task groups reserve room for each pod.
+    // YuniKorn's task groups reserve resources for each pod.
     rule.stated.clear();
     rule.sum = GroupRule::Sum::kCpuAndMemoryOfAllPods;
   } else {
@@ -120,8 +121,9 @@ GroupRule group_of(const SparkApplication& application) {
   return rule;
 }
 
-// Sized Spark's way, but blind to a role's own factor, to GPUs and to sidecars. It goes where the
-// typed fields say, whatever a template or sparkConf adds.
+// The operator sizes a task group as Spark sizes a pod, but ignores a role's own overhead factor,
+// GPUs and sidecars. It places the group by the typed fields alone, whatever a template or
+// sparkConf adds.
 TaskGroup task_group(const SparkApplication& application, const SparkConf& conf,
                      std::string_view role, int members) {
   SparkConf seen(conf.origin_of(""));
@@ -149,7 +151,7 @@ void declare_task_groups(const SparkApplication& application, const SparkConf& c
   if (const int executors = executors_seen(application.fields); executors > 0)
     groups.push_back(task_group(application, conf, kSparkExecutor, executors));
   for (Role& role : job_template.roles) {
-    // The operator overwrites any that the user wrote.
+    // The operator overwrites any task groups that the user wrote.
     role.pod.annotations.erase(std::string(kTaskGroupsKey));
     role.pod.annotations[std::string(kTaskGroupNameKey)] = "spark-" + role.name;
     if (application.queue) role.pod.labels["queue"] = *application.queue;

@@ -12,9 +12,9 @@ namespace muster {
 struct SparkApplication {
   // What the operator's webhook puts on the pods of one role.
   struct Patch {
-    // Its containers are the sidecars.
+    // The containers of this pod are the sidecars.
     TracedPod pod;
-    // Of Spark's own container: a GPU, or memoryLimit.
+    // The limits of the Spark container: a GPU, or memoryLimit.
     ResourceList limits;
     Origin origin;
   };

@@ -8,7 +8,7 @@
 #include "frameworks/spark/job.hpp"
 #include "import/workloads/kinds.hpp"
 
-// The parts of a Spark job that its hosts share: the operator, Flyte and PaaSTA.
+// Reads the parts of a Spark job that are common to spark-submit, the operator, Flyte and PaaSTA.
 namespace muster {
 
 // Whether the text that stands for a workload's `spark` is a command line, and no file's name.

@@ -137,7 +137,7 @@ std::pair<std::string, std::string> key_and_value(const SubmitOption& conf, cons
   throw InputError(origin, subject + " has no value", "write KEY=VALUE");
 }
 
-// In lower case. Empty if the word has none of a main file's.
+// The extension in lower case. Empty unless it is one that a main file can have.
 std::string extension_of_main(const std::string& word) {
   for (const char* extension : {".py", ".r", ".jar"}) {
     if (lower_case(word).ends_with(extension)) return extension;
@@ -145,7 +145,8 @@ std::string extension_of_main(const std::string& word) {
   return "";
 }
 
-// Names a word by its place, as it may be the rest of a password with a space in it.
+// Describes a word by its position and does not repeat it, as it may be the rest of a password that
+// has a space in it.
 std::string word_after(std::span<const SubmitOption> options) {
   if (options.empty()) return "its first word";
   const SubmitOption& last = options.back();

@@ -15,11 +15,11 @@ struct SubmitLine {
   SparkConf conf;
   std::optional<std::string> properties_file;
   bool loads_defaults = false;
-  // By the main file's extension.
+  // Inferred from the main file's extension.
   SparkType type = SparkType::kJava;
 };
 
-// Reads it as a shell would, but expands nothing. Throws InputError at `origin`.
+// Splits the line as a shell would, but expands nothing. Throws InputError at `origin`.
 [[nodiscard]] SubmitLine parse_submit_line(std::string_view line, const Origin& origin,
                                            Notes& notes);
 

@@ -14,7 +14,7 @@ struct VolcanoJob {
   using Policies = std::map<std::string, Reaction>;
 
   struct Task {
-    // As written: role names are in lower case.
+    // The task's name as it was written, whereas the role's name is in lower case.
     std::string name;
     Role role;
     std::optional<int> min_available;

@@ -104,13 +104,14 @@ void read_autoscaler(const Value& document, const PriceList& prices, Scenario& s
   autoscaling.kind = specs.empty() ? kNone : kKarpenter;
   if (choice.kind != Value::Kind::kNull) autoscaling.kind = as_choice(choice, kAutoscalers);
 
-  // Both are checked, so that a variant can switch between them, but only one is heard.
-  Notes unheard;
+  // The settings of both autoscalers are validated, so that a variant can switch between them, but
+  // only those of the active one give warnings.
+  Notes ignored;
   const auto notes_of = [&](Autoscaling::Kind kind, std::string_view key) -> Notes& {
     if (kind == autoscaling.kind) return scenario.notes;
     if (const Value* unused = document.find(key))
       scenario.notes.warn(unused->origin, unused->key + " does nothing without that autoscaler");
-    return unheard;
+    return ignored;
   };
   autoscaling.cluster_autoscaler = read_cluster_autoscaler(
       document["clusterAutoscaler"], notes_of(kClusterAutoscaler, "clusterAutoscaler"));

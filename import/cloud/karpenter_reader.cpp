@@ -14,7 +14,7 @@ constexpr auto kPolicies = std::to_array<std::pair<std::string_view, Policy>>({
     {"WhenEmpty", Policy::kWhenEmpty},
     {"WhenEmptyOrUnderutilized", Policy::kWhenEmptyOrUnderutilized},
     {"Balanced", Policy::kBalanced},
-    // Its name in v1beta1.
+    // The same policy's name in v1beta1.
     {"WhenUnderutilized", Policy::kWhenEmptyOrUnderutilized},
 });
 
@@ -25,7 +25,8 @@ Millis as_duration_or_never(const Value& value) {
 Requirement read_node_requirement(Value value, Notes& notes) {
   warn_not_modelled(value["minValues"], notes);
   std::erase_if(value.items, [](const Value& entry) { return entry.key == "minValues"; });
-  // Karpenter's own Gte and Lte compare whole numbers, so each is a Gt or Lt of the next.
+  // Karpenter's Gte and Lte compare whole numbers, so each becomes a Gt or Lt of the adjacent
+  // number.
   const auto op = std::ranges::find(value.items, "operator", &Value::key);
   const bool inclusive = op != value.items.end() && (op->text == "Gte" || op->text == "Lte");
   if (inclusive) op->text.pop_back();
@@ -95,7 +96,7 @@ void read_karpenter_pool(const Value& object, Reading& reading) {
   read_if_given(spec, "weight", pool.weight, integer_in(0, 100));
   read_limits(spec["limits"], pool);
   read_disruption(spec["disruption"], pool, notes);
-  // v1beta1 has it under disruption.
+  // v1beta1 has this field under `disruption`.
   for (const Value* parent : {&spec["disruption"], &node}) {
     read_if_given(*parent, "expireAfter", pool.expire_after, as_duration_or_never);
     if (pool.expire_after < kSecond)

@@ -21,7 +21,7 @@ std::vector<std::string> market_keys(std::vector<std::string> more) {
   return more;
 }
 
-// Something that recurs for as long as the run lasts.
+// The time between events that recur for as long as the run lasts.
 Distribution as_interval(const Value& value) {
   Distribution interval = as_distribution(value);
   if (typical(interval) < kSecond) value.refuse("which is under a second", "raise it");
@@ -121,7 +121,7 @@ void check_on_demand_market(const Value& entry) {
   }
 }
 
-// The pool's own notice still holds.
+// A notice period that the pool states wins over the market's.
 void join(NodePool& pool, const std::shared_ptr<const Market>& market) {
   if (!pool.notice) pool.notice = market->notice;
   pool.market = market;

@@ -17,7 +17,7 @@ namespace muster {
 void read_markets(const Value& markets, std::vector<NodePool>& pools, const ReadObserver& on_read,
                   Notes& notes);
 
-// "spot" or "on-demand": whether it is the former.
+// True for "spot", and false for "on-demand".
 [[nodiscard]] bool as_capacity_type(const Value& value);
 // From 0 to 1, or a percentage.
 [[nodiscard]] double as_share(const Value& value);

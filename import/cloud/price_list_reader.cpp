@@ -19,7 +19,7 @@ constexpr int kMostCores = 100'000;
 constexpr int kMostMebibytes = 1 << 30;
 constexpr double kHighestPrice = 1e9;
 
-// Google's price lists have no column for it.
+// Google's price lists have no column for the architecture.
 bool is_google_arm(const std::string& name) {
   return std::ranges::any_of(std::array{"t2a-", "c4a-", "n4a-", "a4x-"},
                              [&](const char* family) { return name.starts_with(family); });
@@ -56,7 +56,7 @@ void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& t
   read("arch", [&](const Cell& cell) { type.arm = lower_case(cell.text) == "arm64"; });
   read("gpus", [&](const Cell& cell) { type.gpus = cell.whole_number(kMostCores); });
   read("gpu_name", [&](const Cell& cell) { type.gpu_name = lower_case(cell.text); });
-  // These are no nvidia.com/gpu.
+  // These accelerators are not exposed as nvidia.com/gpu.
   if (type.gpu_name.starts_with("radeon") || type.gpu_name.starts_with("gaudi")) type.gpus = 0;
   read("max_pods", [&](const Cell& cell) { type.max_pods = cell.whole_number(kMostCores); });
   read("allocatable_cpu", [&](const Cell& cell) {
@@ -78,7 +78,7 @@ void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& t
   read("spot_usd_h", [&](const Cell& cell) { type.spot_price = cell.number(kHighestPrice); });
 }
 
-// A price that goes unread leaves the built-in one standing, with nothing to show for it.
+// If a price column is not recognised, the built-in price would silently apply.
 void warn_of_unread_prices(const NamedColumns& table, const Origin& file, Notes& notes) {
   for (const std::string& header : table.unread()) {
     const auto mentions = [&](const char* word) {

@@ -16,7 +16,7 @@ namespace {
 const std::vector<std::string> kTimeColumns = {"time", "timestamp"};
 const std::vector<std::string> kLifetimeColumns = {"lifetime", "lifetime_s"};
 
-// Whether each word for a node's end means that it was not reclaimed.
+// The words for how a node ended. True means that it was not reclaimed.
 constexpr auto kEndings = std::to_array<std::pair<std::string_view, bool>>({
     {"preempted", false},
     {"interrupted", false},

@@ -30,9 +30,11 @@ bool is_default_toleration(const YamlNode& toleration) {
          toleration["key"].scalar.starts_with("node.kubernetes.io/");
 }
 
-class Excerpter {
+class SchedulingFieldCopier {
  public:
-  explicit Excerpter(const Value& object) { add_selected_labels(copy_of(object), selected_); }
+  explicit SchedulingFieldCopier(const Value& object) {
+    add_selected_labels(copy_of(object), selected_);
+  }
 
   YamlNode of(const Value& value) {
     if (value.is_scalar()) return {};
@@ -115,13 +117,13 @@ YamlNode copy_of(const Value& value, bool as_text) {
 YamlNode excerpt_of_object(const Value& object) {
   YamlNode excerpt = YamlNode::object(object["apiVersion"].text, object["kind"].text, "");
   excerpt.items.pop_back();
-  for (YamlNode& part : Excerpter(object).of(object.only({"metadata", "spec"})).items)
+  for (YamlNode& part : SchedulingFieldCopier(object).of(object.only({"metadata", "spec"})).items)
     excerpt.items.push_back(std::move(part));
   return excerpt;
 }
 
 YamlNode excerpt_of_pod(const Value& pod) {
-  YamlNode excerpt = Excerpter(pod).of(pod.only({"metadata", "spec"}));
+  YamlNode excerpt = SchedulingFieldCopier(pod).of(pod.only({"metadata", "spec"}));
   std::erase_if(excerpt.at("metadata").items,
                 [](const YamlNode& each) { return each.is_scalar(); });
   std::erase_if(excerpt.at("spec").items, [](const YamlNode& each) {
@@ -132,12 +134,12 @@ YamlNode excerpt_of_pod(const Value& pod) {
   return excerpt;
 }
 
-void add_selected_labels(const YamlNode& draft, std::set<std::string>& keys) {
-  const bool selects = is_among(draft.key, "nodeSelector matchLabels nodeLabels");
-  for (const YamlNode& item : draft.items) {
+void add_selected_labels(const YamlNode& node, std::set<std::string>& keys) {
+  const bool selects = is_among(node.key, "nodeSelector matchLabels nodeLabels");
+  for (const YamlNode& item : node.items) {
     if (selects) keys.insert(item.key);
     if (item.key == "topologyKey" || item.key == "nodeLabel" ||
-        (item.key == "key" && draft.key == "matchExpressions"))
+        (item.key == "key" && node.key == "matchExpressions"))
       keys.insert(item.scalar);
     for (const FieldRules* rules : field_rules()) {
       const std::string_view prefix = rules->copying.node_selector_prefix;

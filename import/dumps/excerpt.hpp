@@ -21,10 +21,11 @@ namespace muster {
 // `patterns` are globs, with spaces between.
 [[nodiscard]] bool is_among(const std::string& name, std::string_view patterns);
 
-// Adds the labels that the selectors, affinities and spread constraints in `draft` look at.
-void add_selected_labels(const YamlNode& draft, std::set<std::string>& keys);
+// Adds the labels that the selectors, affinities and spread constraints in `node` look at.
+void add_selected_labels(const YamlNode& node, std::set<std::string>& keys);
 
-// All that an excerpt says, but for the names that tell one run of a job from the next.
+// A key that is equal for two excerpts if they differ only in the names that tell one run of a job
+// from the next.
 [[nodiscard]] std::string shape_of(const YamlNode& description);
 
 }  // namespace muster

@@ -8,13 +8,13 @@
 
 namespace muster {
 
-// What an object's status says of its life. Times count from 1970.
+// When an object was created, started and ended, by its status. Times count from 1970.
 struct JobTimes {
   std::optional<Millis> created;
   std::optional<Millis> started;
   std::optional<Millis> ended;
-  // Whether `started` is when it got its room. Otherwise it is when its controller took it up, and
-  // the time that its pods were pending counts as run time.
+  // Whether `started` is when the job's pods were scheduled. Otherwise it is when the controller
+  // first saw the job, and the time that its pods were pending counts as run time.
   bool shows_wait = false;
 
   // Nothing unless it has started and ended.

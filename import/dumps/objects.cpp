@@ -35,7 +35,7 @@ void unpack_objects(Value document, const std::string& implied_kind, std::vector
   }
 }
 
-// As drop_unread_fields, but for the times at which containers ended.
+// As drop_unread_fields, but keeps the times at which containers ended.
 void drop_all_but_times(Value& object) {
   const bool has_status = object.is_map() && object["status"].is_map();
   Value containers = has_status ? object["status"]["containerStatuses"] : Value();

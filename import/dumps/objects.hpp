@@ -13,7 +13,7 @@ namespace muster {
 [[nodiscard]] std::vector<Value> objects_in(const std::string& text, const Origin& file,
                                             Notes& notes);
 
-// Its first owner, or a null.
+// The object's first owner reference, or a null.
 [[nodiscard]] const Value& owner_of(const Value& object);
 
 // Whether a ReplicaSet, StatefulSet, DaemonSet or Node owns the pod.

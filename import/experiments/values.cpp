@@ -119,7 +119,7 @@ Variable listed_variable(const std::string& path, const Value& list) {
   std::vector<std::pair<double, Setting>> ranked;
   std::set<std::string> seen;
   for (std::size_t i = 0; i < list.items.size(); ++i) {
-    // The number keeps apart the variants that differ only in what is redacted.
+    // The index tells apart the variants that differ only in what is redacted.
     Setting setting = as_setting(path, list.items[i], fmt::format("<redacted-{}>", i + 1));
     if (seen.insert(setting.given()).second)
       ranked.emplace_back(amounts ? (*amounts)[i].number : 0, std::move(setting));

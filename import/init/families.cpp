@@ -16,7 +16,7 @@ namespace {
 
 constexpr Millis kGuessedRuntime = 30 * kMinute;
 constexpr std::size_t kMostRuntimes = 12;
-// Fewer jobs than this say too little to go unmarked.
+// A run time that rests on fewer jobs than this is marked as a guess.
 constexpr std::size_t kEnoughJobs = 5;
 
 using Family = std::vector<const ObservedJob*>;
@@ -45,14 +45,14 @@ std::string stem_of_name(const ObservedJob& seen) {
   return seen.name_space;
 }
 
-// Returns its mean.
+// Returns the mean run time.
 Millis add_runtime(YamlNode& entry, const Family& family, Millis now) {
   std::vector<Millis> lengths;
   std::vector<Millis> ages;
   for (const ObservedJob* seen : family) {
     const JobTimes& times = seen->times;
     if (const auto length = times.runtime())
-      lengths.push_back(std::max(kSecond, *length / seen->turns));
+      lengths.push_back(std::max(kSecond, *length / seen->sequential_pods));
     if (times.started && !times.ended) ages.push_back(now - *times.started);
   }
   const auto mean = [](const std::vector<Millis>& all) {
@@ -68,7 +68,7 @@ Millis add_runtime(YamlNode& entry, const Family& family, Millis now) {
     if (lengths.size() >= kEnoughJobs) runtime.remark = "From " + jobs + ".";
     return mean(lengths);
   }
-  // A job that is met while it runs is, on average, half way through.
+  // A job that is running when the dump is taken is, on average, half way through.
   const Millis twice = ages.empty() ? 0 : std::min(2 * mean(ages), 365 * kDay);
   const Millis length = std::max(kGuessedRuntime, twice);
   entry.add("runtime", format_duration(length)).guess =
@@ -86,7 +86,7 @@ std::optional<YamlNode> arrivals_of_schedule(const Value& spec) {
     if (period.value_or(0) == 0) return std::nullopt;
     return YamlNode::map("every", YamlNode::word(format_duration(*period)));
   }
-  // It may begin with CRON_TZ=ZONE.
+  // The schedule may begin with CRON_TZ=ZONE.
   const bool zoned = schedule.find("TZ=") != std::string::npos;
   const std::string fields = zoned ? schedule.substr(schedule.find(' ') + 1) : schedule;
   try {
@@ -112,8 +112,8 @@ YamlNode arrivals_of_history(const Family& family, Millis runtime, Millis now) {
     arrivals.guess = "The dump does not show how often it comes.";
     return arrivals;
   }
-  // A short window says nothing of the rate, but by Little's law the jobs that are there at once
-  // do.
+  // A short window says nothing of the rate, so it is taken to be at least one run time. By
+  // Little's law, the rate is then the number of concurrent jobs divided by the run time.
   const Millis window = std::max({now - first, runtime, kHour});
   const double seen_rate = static_cast<double>(jobs) / to_hours(window);
   const double least = jobs > 1 ? 0 : 1 / to_hours(std::max(kDay, runtime));

@@ -48,7 +48,7 @@ std::vector<DraftPool> pools_for(std::span<const Workload> workloads) {
     raise_to(pool.allocatable, largest);
     for (const auto& [resource, amount] : total) {
       if (amount.is_zero()) continue;
-      // Twice the least, as pods do not pack without waste.
+      // Twice the fewest nodes that could hold the total, as pods do not pack without waste.
       const Int128 each = pool.allocatable[resource].in_thousandths();
       const Int128 nodes = (2 * amount.in_thousandths() + each - 1) / each;
       pool.count = static_cast<int>(std::clamp<Int128>(nodes, pool.count, limits::kNodes / 100));

@@ -6,7 +6,8 @@
 #include "import/init/pools.hpp"
 #include "models/job/workload.hpp"
 
-// What lets a first scenario run although its dump has no nodes, or no jobs.
+// Invented pools and jobs, which let a first scenario run although its dump has no nodes or no
+// jobs.
 namespace muster::init {
 
 // Pools with room for a job of each workload at once.

@@ -27,14 +27,15 @@ struct ObservedJob {
   Origin origin;
   // The keys of a workload that say what the job is.
   YamlNode description;
-  // Jobs of like name are one workload if this is the same.
+  // Jobs with similar names become one workload if their shapes are equal. See shape_of.
   std::string shape;
-  // Of a workload's jobs, the one with the most describes it, and then the latest.
+  // A workload is described by its job with the most pods, and among those by the latest.
   std::size_t pods = 0;
   JobTimes times;
-  // A batch Job's pods may take turns, and its run time is that of one.
-  int turns = 1;
-  // Its name is a person's choice, and has no suffix that tells one run from the next.
+  // How many pods run one after another, where a job's completions exceed its parallelism. A
+  // workload's run time is that of one pod.
+  int sequential_pods = 1;
+  // Whether a person chose the name, so that it has no generated suffix to remove.
   bool has_own_name = false;
   // The CronJob or other schedule, if this is the job that its template describes.
   const Value* schedule = nullptr;

@@ -124,7 +124,7 @@ bool run_together(const Workload& job, const SimilarPods& first) {
          glob_matches("?*Job", owner_of(*first.pods.front())["kind"].text);
 }
 
-// YuniKorn makes these itself, to hold a gang's room.
+// YuniKorn creates placeholder pods to reserve resources for a gang.
 bool is_a_placeholder(const Value& pod) {
   return pod["metadata"]["annotations"][kPlaceholderKey].text == "true";
 }
@@ -145,7 +145,7 @@ std::vector<ObservedJob> jobs_observed_in_pods(const ClusterDump& dump) {
     pods.push_back(pod);
   }
   for (const Value* group : dump.of_kind("PodGroup")) {
-    // Without an API group, it could be any scheduler's.
+    // Without an API group, the PodGroup could be any scheduler's.
     if (!name_of_object(*group).group.empty()) read_by_kind(*group, reading);
   }
 

@@ -31,7 +31,8 @@ constexpr auto kGpuLabels = std::to_array<const char*>(
 constexpr auto kTypeLabels = std::to_array<const char*>(
     {"node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type"});
 
-// Those of self-managed groups, beside the providers' own. Their value is a word for spot.
+// Labels that mark spot nodes in self-managed groups, beside the providers' labels. Their value is
+// a word for spot.
 constexpr auto kCapacityLabels = std::to_array<const char*>(
     {"eks.amazonaws.com/capacityType", "karpenter.sh/capacity-type",
      "kubernetes.azure.com/scalesetpriority", "kubernetes.azure.com/priority",
@@ -71,8 +72,8 @@ Provider provider_of_node(const NodePool& node, const Value& object) {
   return shows("azure:", "azure.com/") ? Provider::kAzure : Provider::kNone;
 }
 
-// It tells what is happening to the node, and not what the node is for.
-bool is_passing(const Taint& taint) {
+// Whether the taint shows a passing state of the node, and not what the node is for.
+bool is_transient(const Taint& taint) {
   return std::ranges::any_of(
       std::array{"node.kubernetes.io/*", "node.cloudprovider.kubernetes.io/*", "*ClusterAutoscaler",
                  "karpenter.sh/disrupt*", "karpenter.sh/unregistered", "*/agent-not-ready",
@@ -91,27 +92,29 @@ bool is_alike(const ResourceList& one, const ResourceList& other) {
 
 class PoolSorter {
  public:
-  explicit PoolSorter(std::set<std::string> selected) : telling_(std::move(selected)) {
+  explicit PoolSorter(std::set<std::string> selected) : pool_labels_(std::move(selected)) {
     for (const std::span<const char* const> keys :
          std::initializer_list<std::span<const char* const>>{kPoolLabels, kGpuLabels,
                                                              std::span(kTypeLabels).first(1),
                                                              kCapacityLabels, kOtherLabels})
-      telling_.insert(keys.begin(), keys.end());
-    telling_.erase(std::string(kHostnameLabel));
+      pool_labels_.insert(keys.begin(), keys.end());
+    pool_labels_.erase(std::string(kHostnameLabel));
   }
 
   void add(NodePool node) {
     if (const std::string type = first_label(node, kTypeLabels); !type.empty())
       node.kind.labels.emplace(kInstanceTypeLabel, type);
     node.spot = is_spot_node(node);
-    const bool unavailable = std::erase_if(node.kind.taints, is_passing) > 0 || node.kind.cordoned;
+    const bool unavailable =
+        std::erase_if(node.kind.taints, is_transient) > 0 || node.kind.cordoned;
     std::ranges::sort(node.kind.taints);
     std::erase_if(node.allocatable, [](const auto& each) {
       return each.second.is_zero() || each.first.starts_with("attachable-volumes-");
     });
     Labels key = node.kind.labels;
-    std::erase_if(key, [&](const auto& label) { return !telling_.contains(label.first); });
-    // A label with no domain is the user's own, and the zone tells a market and a price.
+    std::erase_if(key, [&](const auto& label) { return !pool_labels_.contains(label.first); });
+    // Beside the labels that define the pool, keep those with no domain, which the user added, and
+    // the zone, which decides the market and the price.
     std::erase_if(node.kind.labels, [&](const auto& label) {
       return !key.contains(label.first) && label.first != kZoneLabel &&
              label.first.find('/') != std::string::npos;
@@ -167,8 +170,8 @@ class PoolSorter {
     return std::move(found);
   }
 
-  // The labels that nodes of one pool agree in.
-  std::set<std::string> telling_;
+  // The labels in which all nodes of one pool must agree.
+  std::set<std::string> pool_labels_;
   std::map<std::pair<Labels, std::vector<Taint>>, std::vector<Group>> groups_;
 };
 
@@ -184,7 +187,8 @@ std::string plain_name(const NodePool& pool) {
          cores;
 }
 
-// Pools that would share a name get what tells them apart. A NodePool object keeps its own.
+// Pools that would share a name get a suffix that tells them apart. The name of a NodePool object
+// is not changed.
 void name_pools(std::vector<DraftPool>& pools, const ClusterDump& dump) {
   std::map<std::string, std::vector<NodePool*>> namesakes;
   for (DraftPool& each : pools) namesakes[plain_name(each.pool)].push_back(&each.pool);

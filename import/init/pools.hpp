@@ -11,7 +11,7 @@ namespace muster::init {
 
 // Nodes that are alike in all that scheduling and the bill depend on.
 struct DraftPool {
-  // With the labels that all of them have, and the least of their allocatable.
+  // The pool has the labels that all its nodes have, and the least of their allocatable.
   NodePool pool;
   std::vector<std::string> nodes;
   std::string remark;
@@ -22,10 +22,10 @@ struct DraftPool {
 [[nodiscard]] std::vector<DraftPool> pools_of(const ClusterDump& dump,
                                               const std::set<std::string>& selected);
 
-// Such as a GPU.
+// Whether the requests include a device, such as a GPU.
 [[nodiscard]] bool has_device(const ResourceList& requests);
 
-// For spot nodes, of which a dump shows no loss.
+// A guessed loss model for spot nodes, as a dump shows no losses.
 [[nodiscard]] YamlNode guessed_losses();
 
 // As an entry of `nodePools`.

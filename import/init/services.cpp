@@ -14,14 +14,14 @@ namespace {
 constexpr std::string_view kPoolLabel = "muster/pool";
 
 // What the services on one pool ask for.
-struct Room {
+struct ServiceRequests {
   int pods = 0;
   ResourceList shared;
   // A device cannot be spread over nodes, so the pods that have one stay whole.
   std::vector<std::pair<std::string, ResourceList>> whole;
 };
 
-// In a namespace of its own, no quota of the user's refuses it.
+// The object gets a separate namespace, so that none of the user's quotas refuses it.
 YamlNode stand_in(const std::string& version, const std::string& kind, const std::string& name) {
   YamlNode object = YamlNode::object(version, kind, name);
   object.at("metadata").add("namespace", "muster-services");
@@ -39,16 +39,16 @@ YamlNode spec_on_pool(const std::string& pool, const ResourceList& requests) {
   return spec;
 }
 
-YamlNode spread_over(const NodePool& pool, const Room& room) {
+YamlNode spread_over(const NodePool& pool, const ServiceRequests& usage) {
   const ResourceList each = {
       {std::string(kCpuName),
-       Quantity::thousandths(amount_of(room.shared, kCpuName).in_thousandths() / pool.count)},
+       Quantity::thousandths(amount_of(usage.shared, kCpuName).in_thousandths() / pool.count)},
       {std::string(kMemoryName),
-       Quantity::mebibytes(amount_of(room.shared, kMemoryName).rounded_up() / pool.count >> 20)}};
+       Quantity::mebibytes(amount_of(usage.shared, kMemoryName).rounded_up() / pool.count >> 20)}};
   YamlNode daemon = stand_in("apps/v1", "DaemonSet", "services-on-" + pool.name);
   daemon.at("spec").at("template").add("spec", spec_on_pool(pool.name, each));
   daemon.guess = fmt::format("It stands for {} on {}, as if spread evenly over the nodes.",
-                             counted(room.pods, "long-running pod"), pool.name);
+                             counted(usage.pods, "long-running pod"), pool.name);
   return daemon;
 }
 
@@ -59,10 +59,10 @@ std::vector<YamlNode> stand_ins_for_services(const ClusterDump& dump,
   std::set<std::string> daemon_sets;
   for (const Value* each : dump.of_kind("DaemonSet"))
     daemon_sets.insert(name_of_object(*each).qualified());
-  std::vector<Room> rooms(pools.size());
-  std::map<std::string, Room*> room_of_node;
+  std::vector<ServiceRequests> usage_by_pool(pools.size());
+  std::map<std::string, ServiceRequests*> room_of_node;
   for (std::size_t index = 0; index < pools.size(); ++index) {
-    for (const std::string& node : pools[index].nodes) room_of_node[node] = &rooms[index];
+    for (const std::string& node : pools[index].nodes) room_of_node[node] = &usage_by_pool[index];
   }
   for (const Value* pod : dump.of_kind("Pod")) {
     const ObjectName name = name_of_object(*pod);
@@ -76,26 +76,26 @@ std::vector<YamlNode> stand_ins_for_services(const ClusterDump& dump,
       continue;
     Notes unheard;
     const ResourceList requests = requests_of(read_pod(*pod, unheard));
-    Room& room = *found->second;
+    ServiceRequests& usage = *found->second;
     if (has_device(requests)) {
-      room.whole.emplace_back(name.name_space + "-" + name.name, requests);
+      usage.whole.emplace_back(name.name_space + "-" + name.name, requests);
     } else {
-      ++room.pods;
-      add_to(room.shared, requests);
+      ++usage.pods;
+      add_to(usage.shared, requests);
     }
   }
 
   std::vector<YamlNode> objects;
   for (std::size_t index = 0; index < pools.size(); ++index) {
     NodePool& pool = pools[index].pool;
-    const Room& room = rooms[index];
-    if (room.pods > 0) objects.push_back(spread_over(pool, room));
-    for (const auto& [name, requests] : room.whole) {
+    const ServiceRequests& usage = usage_by_pool[index];
+    if (usage.pods > 0) objects.push_back(spread_over(pool, usage));
+    for (const auto& [name, requests] : usage.whole) {
       YamlNode& pod = objects.emplace_back(stand_in("v1", "Pod", name));
       pod.remark = "A service that holds devices. It stays for good.";
       pod.add("spec", spec_on_pool(pool.name, requests));
     }
-    if (room.pods > 0 || !room.whole.empty()) pool.kind.labels.emplace(kPoolLabel, pool.name);
+    if (usage.pods > 0 || !usage.whole.empty()) pool.kind.labels.emplace(kPoolLabel, pool.name);
   }
   return objects;
 }

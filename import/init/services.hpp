@@ -6,8 +6,8 @@
 
 namespace muster::init {
 
-// Objects that take the room which the dump's services have, but for those of DaemonSets that are
-// in it. The pools that they are on get a label for them to select.
+// Objects that request the same resources as the dump's service pods, except for the pods of
+// DaemonSets that are in the dump. The pools that they run on get a label for them to select.
 [[nodiscard]] std::vector<YamlNode> stand_ins_for_services(const ClusterDump& dump,
                                                            std::vector<DraftPool>& pools);
 

@@ -12,7 +12,8 @@
 namespace muster {
 namespace {
 
-// No credential is one of these, and they switch what muster reads in places that it cannot list.
+// These words are never credentials, and are always shown, as they switch what muster reads in
+// places that the rules cannot list.
 bool is_switch(const std::string& text) {
   constexpr auto kSwitches =
       std::to_array<std::string_view>({"", "true", "false", "yes", "no", "on", "off"});

@@ -59,7 +59,7 @@ const InstanceType& as_instance_type(const Value& value, const PriceList& prices
                "list it in cloud.catalog" + (meant ? ", or did you mean " + *meant + "?" : ""));
 }
 
-// What the pool itself says outranks what its instance type does.
+// The pool's settings win over those of its instance type.
 void take_from(const InstanceType& type, NodePool& pool, const PriceList& prices, Notes& notes) {
   pool.provider = type.provider;
   pool.capacity = type.capacity();

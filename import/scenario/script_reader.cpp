@@ -10,15 +10,15 @@
 namespace muster {
 namespace {
 
-using Scripted = ScriptedEvent::Action;
+using ScriptedAction = ScriptedEvent::Action;
 
-constexpr auto kScripted = std::to_array<std::pair<std::string_view, Scripted>>({
-    {"drain", Scripted::kDrain},
-    {"uncordon", Scripted::kUncordon},
-    {"taint", Scripted::kTaint},
-    {"untaint", Scripted::kUntaint},
-    {"lose", Scripted::kLose},
-    {"resize", Scripted::kResize},
+constexpr auto kScriptedActions = std::to_array<std::pair<std::string_view, ScriptedAction>>({
+    {"drain", ScriptedAction::kDrain},
+    {"uncordon", ScriptedAction::kUncordon},
+    {"taint", ScriptedAction::kTaint},
+    {"untaint", ScriptedAction::kUntaint},
+    {"lose", ScriptedAction::kLose},
+    {"resize", ScriptedAction::kResize},
 });
 
 NodeMatch as_node_match(const Value& value, std::vector<std::string> other_keys) {
@@ -33,33 +33,33 @@ NodeMatch as_node_match(const Value& value, std::vector<std::string> other_keys)
 }  // namespace
 
 ScriptedEvent as_scripted_event(const Value& value) {
-  std::vector<std::string> keys = keys_of(kScripted);
+  std::vector<std::string> keys = keys_of(kScriptedActions);
   keys.insert(keys.end(), {"name", "at"});
   value.allow_only(keys);
-  const Value& what = value.one_of(keys_of(kScripted));
-  ScriptedEvent event{
-      .origin = value.origin,
-      .time = as_duration(value.require("at")),
-      .action =
-          std::ranges::find(kScripted, what.key, &decltype(kScripted)::value_type::first)->second};
+  const Value& what = value.one_of(keys_of(kScriptedActions));
+  ScriptedEvent event{.origin = value.origin,
+                      .time = as_duration(value.require("at")),
+                      .action = std::ranges::find(kScriptedActions, what.key,
+                                                  &decltype(kScriptedActions)::value_type::first)
+                                    ->second};
   switch (event.action) {
-    case Scripted::kDrain:
-    case Scripted::kUncordon:
+    case ScriptedAction::kDrain:
+    case ScriptedAction::kUncordon:
       event.nodes = as_node_match(what, {});
       break;
-    case Scripted::kTaint:
+    case ScriptedAction::kTaint:
       event.nodes = as_node_match(what, {"key", "value", "effect"});
       event.taint = taint_in(what);
       break;
-    case Scripted::kUntaint:
+    case ScriptedAction::kUntaint:
       event.nodes = as_node_match(what, {"key"});
       event.taint.key = as_name(what.require("key"));
       break;
-    case Scripted::kLose:
+    case ScriptedAction::kLose:
       event.nodes = as_node_match(what, {"for"});
       read_if_given(what, "for", event.outage, as_duration);
       break;
-    case Scripted::kResize:
+    case ScriptedAction::kResize:
       what.allow_only({"pool", "count"});
       event.nodes.pool = as_name(what.require("pool"));
       event.count = as_integer(what.require("count"), 0, limits::kNodes);

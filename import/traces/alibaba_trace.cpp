@@ -81,7 +81,7 @@ void read_alibaba_pods(const TraceFile& file, TraceReading& reading) {
   table.each_row([&](const CsvRow& row) {
     auto job = timed ? alibaba_times(table, row) : Submission();
     if (!job) {
-      ++reading.oddities[kNoRuntime];
+      ++reading.record_warnings[kNoRuntime];
       return;
     }
     job->job_template = reading.trace.template_of(alibaba_shape(table, row), row.origin);

@@ -24,7 +24,7 @@ struct Column {
   std::optional<Value> unit;
   std::size_t position = 0;
   Millis time_unit = kSecond;
-  // It is for all of the job's replicas together.
+  // Whether the amount is for all of the job's replicas together.
   bool total = false;
 };
 
@@ -56,7 +56,7 @@ class CsvJobs {
     const int replicas =
         blank(row, replicas_) ? 1 : cell(row, *replicas_).whole_number(limits::kPodsPerJob);
     if (replicas == 0) {
-      ++reading_->oddities["skipped for having no replicas"];
+      ++reading_->record_warnings["skipped for having no replicas"];
       return;
     }
     job->job_template = reading_->trace.template_of(
@@ -119,11 +119,11 @@ class CsvJobs {
         job.runtime = *end - *submit - job.recorded_wait.value_or(0);
     }
     if (!submit || job.runtime < 0) {
-      ++reading_->oddities[may_have_run && !submit ? kNoSubmitTime : kNoRuntime];
+      ++reading_->record_warnings[may_have_run && !submit ? kNoSubmitTime : kNoRuntime];
       return std::nullopt;
     }
     if (job.recorded_wait.value_or(0) < 0) {
-      ++reading_->oddities["a start before the submission gives no recorded wait"];
+      ++reading_->record_warnings["a start before the submission gives no recorded wait"];
       job.recorded_wait.reset();
     }
     return job;
@@ -133,16 +133,17 @@ class CsvJobs {
     ResourceList size;
     for (const auto& [resource, column] : resources_) {
       if (cell(row, column).blank()) {
-        ++reading_->oddities["an empty " + resource + " counts as none"];
+        ++reading_->record_warnings["an empty " + resource + " counts as none"];
         continue;
       }
       Quantity amount = cell(row, column).quantity(column.unit ? column.unit->text : "");
       if (is_suspiciously_small(resource, amount))
-        ++reading_->oddities[resource + " is only a few bytes; give its column a unit, such as Mi"];
+        ++reading_->record_warnings[resource +
+                                    " is only a few bytes; give its column a unit, such as Mi"];
       if (column.total)
         amount = Quantity::thousandths((amount.in_thousandths() + replicas - 1) / replicas);
       if (resource != kCpuName && !is_bytes(resource) && amount.in_thousandths() % 1000 != 0)
-        ++reading_->oddities["a fraction of " + resource + " counts as a whole one"];
+        ++reading_->record_warnings["a fraction of " + resource + " counts as a whole one"];
       if (!amount.is_zero()) size[resource] = amount;
     }
     return size;
@@ -152,7 +153,7 @@ class CsvJobs {
   void note_spelling(const std::string& name, std::map<std::string, std::string>& spellings) {
     const std::string& first = spellings.try_emplace(simplified_header(name), name).first->second;
     if (first != name)
-      ++reading_->oddities[in_quotes(name) + " counts as another than " + in_quotes(first)];
+      ++reading_->record_warnings[in_quotes(name) + " counts as another than " + in_quotes(first)];
   }
 
   // A number, or else the name of a class.
@@ -168,8 +169,8 @@ class CsvJobs {
   }
 
   void add_column(const Value& entry, const Value& columns) {
-    using Meaning = std::pair<std::string_view, std::optional<Column>*>;
-    for (const auto& [name, column] : {Meaning{"submit", &submit_},
+    using ColumnMeaning = std::pair<std::string_view, std::optional<Column>*>;
+    for (const auto& [name, column] : {ColumnMeaning{"submit", &submit_},
                                        {"start", &start_},
                                        {"end", &end_},
                                        {"runtime", &runtime_},
@@ -181,7 +182,7 @@ class CsvJobs {
       return;
     }
     for (const auto& [name, column] :
-         {Meaning{"queue", &queue_}, {"priority", &priority_}, {"replicas", &replicas_}}) {
+         {ColumnMeaning{"queue", &queue_}, {"priority", &priority_}, {"replicas", &replicas_}}) {
       if (entry.key != name) continue;
       *column = add(entry, {"column"});
       return;
@@ -233,7 +234,7 @@ class CsvJobs {
   std::optional<Column> replicas_;
   std::optional<Column> group_;
   std::map<std::string, Column> resources_;
-  // The first spelling of each, by its letters and digits.
+  // The first spelling of each group and queue, keyed by its letters and digits.
   std::map<std::string, std::string> groups_;
   std::map<std::string, std::string> queues_;
   DateOrder date_order_ = DateOrder::kUnknown;

@@ -38,19 +38,19 @@ class ObjectJobs {
     if (is_job_object({.kind = record.owner_kind})) return;
     const JobTimes& times = record.times;
     if (!times.created || !times.runtime()) {
-      ++reading_->oddities[times.created ? kNoRuntime : kNoSubmitTime];
+      ++reading_->record_warnings[times.created ? kNoRuntime : kNoSubmitTime];
       return;
     }
-    const Described& job = described(object);
+    const ParsedJob& job = parse_once(object);
     if (!job.fault.empty()) {
-      ++reading_->oddities["skipped, as it cannot be read (" + job.fault + ")"];
+      ++reading_->record_warnings["skipped, as it cannot be read (" + job.fault + ")"];
       return;
     }
     Submission submission{*times.created, times.runtime(), job.job_template};
     if (times.shows_wait) {
       submission.recorded_wait = std::max<Millis>(0, *times.started - *times.created);
     } else {
-      ++reading_->oddities["the status shows no wait, so any counts as run time"];
+      ++reading_->record_warnings["the status shows no wait, so any counts as run time"];
     }
     record.owner_kind = object["kind"].text;
     reading_->trace.add(submission, {group_of(record, *reading_), job.queue, record.name_space},
@@ -58,15 +58,15 @@ class ObjectJobs {
   }
 
  private:
-  struct Described {
+  struct ParsedJob {
     int job_template = 0;
     std::string queue;
-    // Why it cannot be read, if it cannot.
+    // Why the object cannot be read, if it cannot.
     std::string fault;
   };
 
   // Each shape is read once.
-  const Described& described(const Value& object) {
+  const ParsedJob& parse_once(const Value& object) {
     const YamlNode excerpt = excerpt_of_object(object);
     const auto [at, is_new] = shapes_.try_emplace(shape_of(excerpt));
     if (!is_new) return at->second;
@@ -76,13 +76,16 @@ class ObjectJobs {
       Workload& workload = (read.workloads.empty() ? read.background : read.workloads).at(0);
       JobTemplate& job_template = workload.templates.front();
       job_template.group.priority_class_name = workload.group_priority_class();
-      // The status has no time for each of a batch Job's pods, so those at once run for all of it.
+      // A status has no run time for each pod of a job with completions, so the pods that run in
+      // parallel are taken to run for the whole job.
       job_template.completions.reset();
-      // What stays until someone deletes it would clog a replay, in which nobody does.
+      // Pods that stay until someone deletes them would fill the cluster in a replay, where nobody
+      // does.
       for (Role& role : job_template.roles)
         role.lingers = role.lingers == kNever ? 0 : role.lingers;
       std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
-      // Kueue's labels are on the job. Those of one replay differ, so its pods carry them.
+      // Kueue's labels are on the job object, but they differ between the jobs of one replayed
+      // workload, so the pods carry them instead.
       for (const YamlNode& label : excerpt["metadata"]["labels"].items) {
         if (!label.key.starts_with("kueue.")) continue;
         for (Role& role : job_template.roles) role.pod.labels[label.key] = label.scalar;
@@ -96,13 +99,13 @@ class ObjectJobs {
   }
 
   TraceReading* reading_;
-  std::map<std::string, Described> shapes_;
+  std::map<std::string, ParsedJob> shapes_;
 };
 
 }  // namespace
 
 void read_object_trace(TraceReading& reading) {
-  // Exports that overlap hold an object twice, and the later knows more.
+  // Exports that overlap hold an object twice. The copy that shows its end is preferred.
   std::map<std::pair<ObjectName, std::string>, Value> objects;
   reading.files.each([&](const TraceFile& file) {
     for (Value& object : objects_in(file.text, file.origin, reading.notes)) {
@@ -112,17 +115,17 @@ void read_object_trace(TraceReading& reading) {
     }
   });
   ObjectJobs jobs(reading);
-  JobObjectNames described;
+  JobObjectNames known_jobs;
   for (const auto& [key, object] : objects) {
     if (!is_job_object(key.first)) continue;
     jobs.add(object);
-    described.add(key.first);
+    known_jobs.add(key.first);
   }
   std::vector<PodRecord> pods;
   for (const auto& [key, object] : objects) {
-    if (key.first.kind != "Pod" || described.cover(object)) continue;
-    Notes unheard;
-    const PodTemplate spec = read_pod(object, unheard);
+    if (key.first.kind != "Pod" || known_jobs.cover(object)) continue;
+    Notes ignored;
+    const PodTemplate spec = read_pod(object, ignored);
     PodRecord& record = pods.emplace_back(record_of_object(object));
     record.requests = requests_of(spec);
     record.priority_class = spec.priority.value_or(0) != 0 ? class_of_priority(*spec.priority) : "";

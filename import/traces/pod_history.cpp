@@ -55,12 +55,12 @@ std::vector<TraceShape::Pods> parts_by_size(std::span<const PodRecord* const> po
   return parts;
 }
 
-class PodGatherer {
+class PodHistoryBuilder {
  public:
-  explicit PodGatherer(TraceReading& reading) : reading_(&reading) {}
+  explicit PodHistoryBuilder(TraceReading& reading) : reading_(&reading) {}
 
   // `pods` are in order of creation.
-  void add_family(const Pods& pods) {
+  void add_runs(const Pods& pods) {
     const auto is_executor = [](const PodRecord* pod) { return pod->owner_kind == "Pod"; };
     // A name is used again by a later run, or by a job's next attempt.
     for (auto first = pods.begin(); first != pods.end();) {
@@ -81,7 +81,7 @@ class PodGatherer {
   }
 
  private:
-  // It works from when the last pod has its room until the last has ended.
+  // A gang runs from when its last pod is scheduled until its last pod has ended.
   void add_gang(std::span<const PodRecord* const> pods) {
     Millis start = 0;
     Millis end = 0;
@@ -154,7 +154,7 @@ std::string group_of(const PodRecord& record, TraceReading& reading) {
   if (key == "kind") return lower_case(record.owner_kind);
   std::string value = tag_of(record, {key});
   if (value.empty() && !key.empty())
-    ++reading.oddities["in the group none, for lack of the label " + in_quotes(key)];
+    ++reading.record_warnings["in the group none, for lack of the label " + in_quotes(key)];
   return value;
 }
 
@@ -162,20 +162,21 @@ void add_pod_history(const std::vector<PodRecord>& pods, TraceReading& reading) 
   std::map<std::pair<std::string, std::string>, Pods> families;
   for (const PodRecord& pod : pods) {
     if (is_service_record(pod)) {
-      ++reading.oddities["skipped as part of a Deployment, StatefulSet or DaemonSet"];
+      ++reading.record_warnings["skipped as part of a Deployment, StatefulSet or DaemonSet"];
     } else if (!pod.times.created || !pod.times.runtime()) {
-      ++reading.oddities[!pod.times.created ? kNoSubmitTime : kNoRuntime];
+      ++reading.record_warnings[!pod.times.created ? kNoSubmitTime : kNoRuntime];
     } else {
-      if (pod.requests.empty()) ++reading.oddities["no requests are recorded, so it takes no room"];
+      if (pod.requests.empty())
+        ++reading.record_warnings["no requests are recorded, so it takes no room"];
       families[{pod.name_space, gang_name_of(pod)}].push_back(&pod);
     }
   }
-  PodGatherer gatherer(reading);
+  PodHistoryBuilder gatherer(reading);
   for (auto& [name, family] : families) {
     std::ranges::stable_sort(family, {}, [](const PodRecord* pod) {
       return std::tuple(pod->times.created, pod->owner_kind == "Pod");
     });
-    gatherer.add_family(family);
+    gatherer.add_runs(family);
   }
 }
 

@@ -19,7 +19,7 @@ struct PodRecord {
   std::string owner_name;
   ResourceList requests;
   std::string priority_class;
-  // Its labels and annotations, with the keys as metric_name spells them.
+  // The pod's labels and annotations, with the keys as metric_name spells them.
   Labels tags;
   JobTimes times;
 };
@@ -28,7 +28,7 @@ struct PodRecord {
 [[nodiscard]] std::string tag_of(const PodRecord& pod,
                                  std::initializer_list<std::string_view> keys);
 
-// Whether its owner keeps it running for good.
+// Whether the pod's owner keeps it running for good.
 [[nodiscard]] bool is_service_record(const PodRecord& pod);
 
 // As Prometheus spells a label: "kueue.x-k8s.io/queue-name" gives "kueue_x_k8s_io_queue_name".

@@ -15,7 +15,7 @@ namespace {
 const std::string kTimedBySamples =
     "times are those of the samples; export kube_pod_created and kube_pod_status_scheduled_time";
 
-// kube-state-metrics writes each sign in a resource's name as an underscore.
+// kube-state-metrics writes each punctuation mark in a resource's name as an underscore.
 std::string resource_called(std::string name) {
   if (name.find('/') != std::string::npos) return name;
   for (const std::string_view ending : {"_com_", "_io_", "_ai_", "_sh_", "_org_", "rdma_"}) {
@@ -40,7 +40,7 @@ std::string own_label(const TimeSeries& series, const std::string& key) {
 }
 
 // All that the series of one pod say.
-struct SeenPod {
+struct PodSeries {
   PodRecord record;
   // By container. A series is repeated once its pod has a node, and by each replica of the
   // exporter.
@@ -102,7 +102,7 @@ class PodMetrics {
       throw InputError(file, "a series of the pod " + in_quotes(name) + " has no __name__",
                        "query the metrics themselves, as functions and sums drop their names");
     }
-    SeenPod& pod = pods_[{own_label(series, "namespace"), name, series.label("uid")}];
+    PodSeries& pod = pods_[{own_label(series, "namespace"), name, series.label("uid")}];
     pod.record.origin = file;
     pod.first_seen = std::min(pod.first_seen, series.samples.front().time);
     pod.last_seen = std::max(pod.last_seen, series.samples.back().time);
@@ -131,35 +131,37 @@ class PodMetrics {
       raise_to(record.requests, pod.stated_total);
       record.times = times_of(pod);
       if (!record.times.started || is_service_record(record)) continue;
-      if (!pod.first_of({"kube_pod_created"}) || !has_starts_) ++reading.oddities[kTimedBySamples];
-      if (!cut_to_export(record.times, reading.oddities)) records.pop_back();
+      if (!pod.first_of({"kube_pod_created"}) || !has_starts_)
+        ++reading.record_warnings[kTimedBySamples];
+      if (!cut_to_export(record.times, reading.record_warnings)) records.pop_back();
     }
     return records;
   }
 
  private:
-  // Of the time before the export, it shows only the few pods that lasted. One that is months old
-  // would open the replay with months of calm. Returns false if nothing of the pod's life is left.
-  [[nodiscard]] bool cut_to_export(JobTimes& times, Oddities& oddities) const {
+  // Cuts a pod's times to the span of the export. Of earlier times the export shows only the few
+  // pods that lasted, and one that is months old would open the replay with months of calm. Returns
+  // false if nothing of the pod's life is left.
+  [[nodiscard]] bool cut_to_export(JobTimes& times, RecordWarnings& record_warnings) const {
     if (!times.ended) {
-      ++oddities["still there at the end of the export, and so cut short"];
+      ++record_warnings["still there at the end of the export, and so cut short"];
       times.ended = std::max(end_, *times.started);
     }
     // An instant query has no span to cut to.
     if (step_ == 0 || times.created >= begin_ - step_) return true;
     if (times.ended <= begin_) {
-      ++oddities["skipped for having ended before the export began"];
+      ++record_warnings["skipped for having ended before the export began"];
       return false;
     }
-    ++oddities["there before the export began, and so cut short"];
+    ++record_warnings["there before the export began, and so cut short"];
     times = {begin_, std::max(begin_, *times.started), times.ended};
     return true;
   }
 
-  void add_figures(const TimeSeries& series, const std::string& metric, SeenPod& pod) {
+  void add_figures(const TimeSeries& series, const std::string& metric, PodSeries& pod) {
     const std::string container = own_label(series, "container");
     std::string resource = series.label("resource");
-    // These are the names of version 1.
+    // These are the metric names of kube-state-metrics 1.x.
     if (metric.ends_with("requests_cpu_cores")) resource = kCpuName;
     if (metric.ends_with("requests_memory_bytes")) resource = kMemoryName;
     const double value = series.samples.back().value;
@@ -192,7 +194,7 @@ class PodMetrics {
            uid.empty() && at != pods_.end() && std::get<0>(at->first) == name_space &&
            std::get<1>(at->first) == name;
            ++at) {
-        SeenPod& pod = at->second;
+        PodSeries& pod = at->second;
         pod.containers.insert(bare->second.containers.begin(), bare->second.containers.end());
         pod.times.insert(bare->second.times.begin(), bare->second.times.end());
         raise_to(pod.stated_total, bare->second.stated_total);
@@ -202,7 +204,7 @@ class PodMetrics {
     }
   }
 
-  [[nodiscard]] JobTimes times_of(const SeenPod& pod) const {
+  [[nodiscard]] JobTimes times_of(const PodSeries& pod) const {
     JobTimes times{.created = pod.first_of({"kube_pod_created"}).value_or(pod.first_seen),
                    .started = pod.first_of(
                        {"kube_pod_status_scheduled_time", "kube_pod_start_time", "Running"}),
@@ -219,7 +221,7 @@ class PodMetrics {
   }
 
   // By namespace, name and uid.
-  std::map<std::tuple<std::string, std::string, std::string>, SeenPod> pods_;
+  std::map<std::tuple<std::string, std::string, std::string>, PodSeries> pods_;
   Millis begin_ = kNever;
   Millis end_ = 0;
   Millis step_ = 0;

@@ -47,7 +47,7 @@ void read_swf_job(const Fields& fields, std::optional<std::size_t> grouping, con
   const auto cpus = cpus_of(fields, origin);
   if (job.runtime < 0 || job.time < 0 || !cpus) {
     const std::string& untimed = job.runtime < 0 ? kNoRuntime : kNoSubmitTime;
-    ++reading.oddities[cpus ? untimed : "skipped for lack of a number of CPUs"];
+    ++reading.record_warnings[cpus ? untimed : "skipped for lack of a number of CPUs"];
     return;
   }
   if (const Millis wait = seconds("the wait", kWait); wait >= 0) job.recorded_wait = wait;

@@ -10,8 +10,9 @@
 
 namespace muster {
 
-// What was odd about a trace's records, and of how many. Each sentence takes "N rows" after it.
-using Oddities = std::map<std::string, std::int64_t>;
+// Warnings about a trace's records, each with the number of records that it concerns. The count is
+// printed after the text, as in ": 3 rows".
+using RecordWarnings = std::map<std::string, std::int64_t>;
 
 inline const std::string kNoRuntime = "skipped for lack of a run time";
 inline const std::string kNoSubmitTime = "skipped for lack of a submit time";
@@ -23,17 +24,17 @@ struct TraceReading {
   const TraceFiles& files;
   Notes& notes;
   Trace trace;
-  Oddities oddities;
+  RecordWarnings record_warnings;
 };
 
-// Each is in the file of its name.
+// Each reader is defined in the file of its name.
 void read_alibaba_trace(TraceReading& reading);
 void read_csv_trace(TraceReading& reading);
 void read_object_trace(TraceReading& reading);
 void read_prometheus_trace(TraceReading& reading);
 void read_swf_trace(TraceReading& reading);
 
-// By its first line that is no comment.
+// Judges by the first line that is no comment.
 [[nodiscard]] bool is_swf(std::string_view text);
 
 }  // namespace muster

@@ -13,9 +13,9 @@ namespace {
 
 struct TraceFormat {
   void (*read)(TraceReading&);
-  // What its oddities are counted in.
+  // What warnings call one record of this format.
   std::string_view record;
-  // The settings that it has beside file, format and groupBy.
+  // The settings that the format takes beside file, format and groupBy.
   std::string_view settings;
 };
 
@@ -77,15 +77,16 @@ Trace read_trace(const Value& settings, const TraceFiles& files, Notes& notes) {
                        Trace(read_split(settings), settings.find("groupBy") != nullptr)};
   format.read(reading);
   const Origin& place = files.size() == 1 ? files.first().origin : settings.origin;
-  std::vector<std::string> oddities;
-  for (const auto& [oddity, count] : reading.oddities)
-    notes.warn(place,
-               oddities.emplace_back(fmt::format("{}: {}", oddity, counted(count, format.record))));
+  std::vector<std::string> record_warnings;
+  for (const auto& [warning, count] : reading.record_warnings)
+    notes.warn(place, record_warnings.emplace_back(
+                          fmt::format("{}: {}", warning, counted(count, format.record))));
   if (reading.trace.empty()) {
-    throw InputError(place,
-                     "the trace has no job with a run time" +
-                         (oddities.empty() ? "" : " (" + joined(oddities, ", ") + ")"),
-                     "check its format, and how it was exported");
+    throw InputError(
+        place,
+        "the trace has no job with a run time" +
+            (record_warnings.empty() ? "" : " (" + joined(record_warnings, ", ") + ")"),
+        "check its format, and how it was exported");
   }
   return std::move(reading.trace);
 }

@@ -9,7 +9,7 @@
 // Fields that many frameworks have.
 namespace muster {
 
-// A framework's own count of retries, if `map` has it.
+// Reads the framework's limit on retries from `key`, if `map` has it.
 void read_retries(const Value& map, std::string_view key, Build& build);
 
 // Reads `activeDeadlineSeconds`, if `map` has it.
@@ -18,7 +18,7 @@ void read_deadline(const Value& map, Build& build);
 // Where `map` has `suspend: true`, if it does.
 [[nodiscard]] std::optional<Origin> suspension_in(const Value& map);
 
-// Leaves `otherwise` if `map` lacks the key.
+// Returns `otherwise` if `map` lacks the key.
 [[nodiscard]] int replicas_in(const Value& map, std::string_view key, int otherwise);
 
 }  // namespace muster

@@ -61,7 +61,7 @@ std::string job_titles() {
   return joined({titles.begin(), titles.end() - 1}, ", ") + " or " + titles.back();
 }
 
-// Each operator has its own place for the phase, and its own words.
+// Operators differ in where they put the phase, and in the words that they use.
 bool has_ended(const Value& status) {
   std::vector<std::string> phases;
   for (const Framework* framework : frameworks()) {
@@ -133,7 +133,7 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
       hand_down_to_pods(scenario.workloads.emplace_back(
           read_job_object(*object, {}, base, on_read, scenario.notes)));
     } catch (const InputError& error) {
-      // One job that a cluster holds must not stand in the way of questions about the rest.
+      // One unreadable job in a cluster's dump must not block questions about the rest.
       if ((*object)["metadata"].find("uid") == nullptr) throw;
       scenario.notes.warn({}, in_quotes(base.name) + " is left out: " + error.what());
     }

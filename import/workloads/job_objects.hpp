@@ -13,7 +13,7 @@ namespace muster {
 [[nodiscard]] bool is_job_object(const ObjectName& name);
 [[nodiscard]] std::vector<std::string> job_object_kinds();
 
-// Makes a workload of each, unless it has ended or is in `dump` already through its pods.
+// Makes a workload of each object, unless the job has ended or its pods are already in `dump`.
 void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
                      const ReadObserver& on_read, Scenario& scenario);
 

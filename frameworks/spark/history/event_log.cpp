@@ -45,7 +45,7 @@ class LogReader {
     for (const std::string_view line : lines) {
       at_ = file.at_line(++number);
       const std::string_view name = event_named_in(line);
-      const auto* const kind = std::ranges::find(kEvents, name, &Handling::first);
+      const auto* const kind = std::ranges::find(kEvents, name, &EventHandler::first);
       is_log_ |= !name.empty();
       if (kind == kEvents.end()) continue;
       try {
@@ -185,8 +185,8 @@ class LogReader {
     return known != outputs_.end() ? known->second : -1 - std::max(0, stage);
   }
 
-  using Handling = std::pair<std::string_view, void (LogReader::*)(const Json&)>;
-  static constexpr auto kEvents = std::to_array<Handling>({
+  using EventHandler = std::pair<std::string_view, void (LogReader::*)(const Json&)>;
+  static constexpr auto kEvents = std::to_array<EventHandler>({
       {"TaskEnd", &LogReader::on_task_end},
       {"StageCompleted", &LogReader::on_stage_completed},
       {"JobStart", &LogReader::on_job_start},

@@ -19,13 +19,13 @@ struct LoggedApplication {
   // From 1970.
   Millis began = 0;
   StageGraph graph;
-  // The most that it had at once, and the cores of each.
+  // The most executors that the application had at once, and the cores of each.
   int executors = 0;
   int cores = 0;
   bool has_other_profiles = false;
 };
 
-// Or why it is skipped. Throws InputError for a damaged log.
+// Returns the application, or why the log is skipped. Throws InputError for a damaged log.
 [[nodiscard]] std::variant<LoggedApplication, std::string> read_event_log(
     const LogFiles& files, const Origin& named_at, const ReadObserver& on_read);
 

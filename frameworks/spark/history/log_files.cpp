@@ -66,7 +66,7 @@ LogFiles rolled_log(const fs::path& folder, const std::vector<fs::path>& entries
     const auto number = number_of_part(entry);
     if (!number) continue;
     check_readable(entry);
-    // An unpacked copy may lie beside a part.
+    // A decompressed copy may lie beside a part.
     parts.try_emplace(*number, entry);
   }
   for (const auto& [number, part] : parts) {

@@ -11,7 +11,7 @@ namespace muster {
 struct LogFiles {
   std::string path;
   std::vector<std::string> parts;
-  // By its name.
+  // Whether the log's name marks it as in progress.
   bool in_progress = false;
 };
 
@@ -19,9 +19,9 @@ struct LogFiles {
 // these.
 [[nodiscard]] std::vector<LogFiles> event_logs_at(const Value& paths);
 
-// Of an entry of a folder, by the names that Spark gives or by its first bytes.
+// Judges an entry of a folder by the names that Spark gives its logs, or by its first bytes.
 [[nodiscard]] bool looks_like_event_log(const std::string& path);
-// False for what is no folder.
+// False for a path that is no folder.
 [[nodiscard]] bool holds_only_event_logs(const std::string& folder);
 
 }  // namespace muster

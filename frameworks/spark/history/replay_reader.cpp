@@ -15,7 +15,7 @@
 namespace muster {
 namespace {
 
-// They name files on the machine that submitted the job.
+// These keys name files on the machine that submitted the job.
 constexpr auto kTemplateKeys = std::to_array<std::string_view>({
     "spark.kubernetes.driver.podTemplateFile",
     "spark.kubernetes.executor.podTemplateFile",
@@ -81,7 +81,8 @@ SparkType type_in(const SparkConf& conf) {
   return type == "r" ? SparkType::kR : SparkType::kJava;
 }
 
-// `named_at` takes the warnings, as a thousand logs would give each a thousand times.
+// Warnings point at `named_at` and not at the log, as a thousand logs would otherwise repeat each a
+// thousand times.
 void put_beneath(SparkJob& job, LoggedApplication logged, const Origin& named_at, Notes& notes) {
   SparkConf conf = logged.conf;
   // A driver in a pod logs "client".
@@ -108,7 +109,8 @@ Workload workload_of(LoggedApplication logged, const Value& trace, const Workloa
   SparkJob job{.conf = as_spark_conf(trace["conf"])};
   put_beneath(job, std::move(logged), trace.origin, notes);
   Build build = build_spark_entry(std::move(job), trace, on_read, notes);
-  // It is too late to mend a slip in a job that has run.
+  // A misconfiguration in a job that has already run cannot be fixed, so only those in the trace's
+  // settings are reported.
   std::erase_if(build.misconfigurations, [&](const Misconfiguration& misconfiguration) {
     return misconfiguration.origin.source != trace.origin.source;
   });

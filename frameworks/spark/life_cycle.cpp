@@ -1,4 +1,4 @@
-#include "frameworks/spark/life.hpp"
+#include "frameworks/spark/life_cycle.hpp"
 
 #include <fmt/format.h>
 
@@ -45,7 +45,7 @@ int task_slots_of(const SparkConf& conf) {
   return slots;
 }
 
-// The executors that its widest stage can keep busy, if that is known.
+// The number of executors that the job's widest stage can keep busy, if that is known.
 std::optional<int> widest_of(const SparkJob& job) {
   if (const auto& log = job.behaviour.log) {
     const std::size_t slots = task_slots_of(job.conf);

@@ -1,4 +1,4 @@
-#include "import/traces/loose_trace.hpp"
+#include "import/traces/standalone_trace.hpp"
 
 #include "base/text.hpp"
 #include "document/files.hpp"
@@ -44,26 +44,26 @@ void note_columns(const Value& columns, const Origin& file, Notes& notes) {
 
 }  // namespace
 
-LooseTrace read_loose_trace(const TraceFiles& files, const std::string& format,
-                            std::span<const Override> overrides) {
+StandaloneTrace read_standalone_trace(const TraceFiles& files, const std::string& format,
+                                      std::span<const Override> overrides) {
   const Origin& file = files.first().origin;
   if (const LogFormat* logs = find_log_format(format)) {
     throw InputError(file, "fit makes no model of " + std::string(logs->title),
                      "replay them as a trace");
   }
-  LooseTrace loose;
+  StandaloneTrace standalone;
   Value settings = value_of(trace_settings_for(files.first(), format), file);
   for (const Override& each : overrides) each.apply_to_scenario(settings);
   if (format == "csv") {
-    note_columns(settings["columns"], file, loose.notes);
-    split_by_gpus(settings, loose.notes);
+    note_columns(settings["columns"], file, standalone.notes);
+    split_by_gpus(settings, standalone.notes);
   }
-  const Trace trace = read_trace(settings, files, loose.notes);
+  const Trace trace = read_trace(settings, files, standalone.notes);
   const std::string stem = stem_of(file.text());
-  loose.workloads = trace.workloads(
+  standalone.workloads = trace.workloads(
       {.name = stem.starts_with('<') ? "jobs" : stem.substr(0, stem.find('.')), .origin = file});
-  loose.date = trace.date();
-  return loose;
+  standalone.date = trace.date();
+  return standalone;
 }
 
 }  // namespace muster

@@ -6,8 +6,8 @@
 // Parts of a task, as flytekit's arguments write them and as flytectl prints them.
 namespace muster {
 
-// The two forms differ mostly in this: pod_template becomes podTemplate. The keys of labels, of
-// resources and of a Spark conf stay as they are.
+// flytekit's and flytectl's forms differ mostly in case, so pod_template becomes podTemplate. The
+// keys of labels, of resources and of a Spark conf stay as they are.
 [[nodiscard]] Value in_camel_case(Value value);
 
 // Reads `requests` and `limits`, which may stand in `resources`.
@@ -17,8 +17,8 @@ namespace muster {
 // Reads flytekit's PodTemplate, or a K8sPod.
 [[nodiscard]] FlytePod read_flyte_pod(const Value& value, Notes& notes);
 
-// Reads `task_config`, or the `custom` of a printed task, for a task whose type is known. A typed
-// one is held to the keys that flytekit has.
+// Reads `task_config`, or the `custom` of a printed task, for a task whose type is known. With
+// `typed`, keys that flytekit lacks are refused.
 void read_task_config(const Value& config, bool typed, const FlytePlatform& platform,
                       FlyteTask& task, Notes& notes);
 

@@ -1,4 +1,4 @@
-#include "frameworks/flyte/parts.hpp"
+#include "frameworks/flyte/task_fields.hpp"
 
 #include <array>
 #include <cctype>
