@@ -1,4 +1,4 @@
-// The one list of frameworks. Only this file includes their headers from outside frameworks/.
+// The one list of frameworks. The rest of the program knows them only through it.
 
 #include <array>
 

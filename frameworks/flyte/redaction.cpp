@@ -9,14 +9,14 @@
 namespace muster {
 namespace {
 
-const Scope& scope_in_helm_values(const std::string& key);
+const RedactionScope& scope_in_helm_values(const std::string& key);
 
 // Helm values, in which Flyte's sections lie at any depth.
-constexpr Scope kHelmValuesScope = {scope_in_helm_values, show_nothing};
+constexpr RedactionScope kHelmValuesScope = {scope_in_helm_values, show_nothing};
 // A Scenario's `flyteConfig`, which is a file's name or else holds what the file would.
-constexpr Scope kFlyteConfigScope = {scope_in_helm_values, show_all_but_credentials};
+constexpr RedactionScope kFlyteConfigScope = {scope_in_helm_values, show_all_but_credentials};
 
-const Scope& scope_in_helm_values(const std::string& key) {
+const RedactionScope& scope_in_helm_values(const std::string& key) {
   static const ScopeTable sections(
       {{&scopes::kFields,
         "apiVersion data kind metadata muster plugins propeller task_resources template"}});
@@ -28,14 +28,14 @@ std::string show_helm_values(const std::string& text, const std::string& placeho
 }
 
 // YAML text in a ConfigMap.
-constexpr Scope kFlyteFileScope = {scope_in_helm_values, show_helm_values};
+constexpr RedactionScope kFlyteFileScope = {scope_in_helm_values, show_helm_values};
 
-const Scope* scope_of_flyte_file(const std::string& name) {
+const RedactionScope* scope_of_flyte_file(const std::string& name) {
   return name.ends_with(".yaml") || name.ends_with(".yml") ? &kFlyteFileScope : nullptr;
 }
 
 // A task's configuration has a field for each role, such as `workerReplicas`.
-const Scope* scope_of_role_replicas(const std::string& key) {
+const RedactionScope* scope_of_role_replicas(const std::string& key) {
   return lower_case(key).ends_with("replicas") ? &scopes::kFields : nullptr;
 }
 

@@ -9,7 +9,7 @@
 namespace muster {
 namespace {
 
-const Scope& scope_of_spark_key(const std::string& key) {
+const RedactionScope& scope_of_spark_key(const std::string& key) {
   if (const auto name = pod_metadata_key(key, "annotation"))
     return scopes::kAnnotations.below(*name);
   return is_read_spark_key(key) ? scopes::kRead : scopes::kUnread;
@@ -21,20 +21,22 @@ std::string show_submit_line(const std::string& line, const std::string& placeho
   });
 }
 
-constexpr Scope kSubmitLineScope = {nothing_is_read, show_submit_line};
+constexpr RedactionScope kSubmitLineScope = {nothing_is_read, show_submit_line};
 
 // A workload's `spark` is a map of muster's keys, a command line or the name of a properties file.
-const Scope& scope_in_spark_entry(const std::string& key) { return scopes::kScenario.below(key); }
+const RedactionScope& scope_in_spark_entry(const std::string& key) {
+  return scopes::kScenario.below(key);
+}
 
 std::string show_spark_entry(const std::string& text, const std::string& placeholder) {
   return redacted_text(text, is_submit_line(text) ? kSubmitLineScope : scopes::kRead, placeholder);
 }
 
-constexpr Scope kSparkEntryScope = {scope_in_spark_entry, show_spark_entry};
+constexpr RedactionScope kSparkEntryScope = {scope_in_spark_entry, show_spark_entry};
 
 }  // namespace
 
-const Scope kSparkConfScope = {scope_of_spark_key, show_nothing};
+const RedactionScope kSparkConfScope = {scope_of_spark_key, show_nothing};
 
 FieldRules spark_field_rules() {
   FieldRules rules;

@@ -5,7 +5,7 @@
 namespace muster {
 
 // A map of Spark's settings.
-extern const Scope kSparkConfScope;
+extern const RedactionScope kSparkConfScope;
 
 [[nodiscard]] FieldRules spark_field_rules();
 

@@ -60,16 +60,16 @@ std::vector<YamlNode> stand_ins_for_services(const ClusterDump& dump,
   for (const Value* each : dump.of_kind("DaemonSet"))
     daemon_sets.insert(name_of_object(*each).qualified());
   std::vector<ServiceRequests> usage_by_pool(pools.size());
-  std::map<std::string, ServiceRequests*> room_of_node;
+  std::map<std::string, ServiceRequests*> usage_of_node;
   for (std::size_t index = 0; index < pools.size(); ++index) {
-    for (const std::string& node : pools[index].nodes) room_of_node[node] = &usage_by_pool[index];
+    for (const std::string& node : pools[index].nodes) usage_of_node[node] = &usage_by_pool[index];
   }
   for (const Value* pod : dump.of_kind("Pod")) {
     const ObjectName name = name_of_object(*pod);
     const Value& owner = owner_of(*pod);
-    const auto found = room_of_node.find((*pod)["spec"]["nodeName"].text);
+    const auto found = usage_of_node.find((*pod)["spec"]["nodeName"].text);
     const std::string& phase = (*pod)["status"]["phase"].text;
-    if (!is_service_pod(*pod) || found == room_of_node.end() || phase == "Succeeded" ||
+    if (!is_service_pod(*pod) || found == usage_of_node.end() || phase == "Succeeded" ||
         phase == "Failed" ||
         (owner["kind"].text == "DaemonSet" &&
          daemon_sets.contains(name.name_space + "/" + owner["name"].text)))

@@ -85,7 +85,7 @@ FieldRules core_field_rules() {
   return rules;
 }
 
-const Scope* scope_of_scheduler_file(const std::string& name) {
+const RedactionScope* scope_of_scheduler_file(const std::string& name) {
   for (const auto known : {kVolcanoConfKey, kYuniKornConfKey, kKueueConfKey, kPluginsConfKey}) {
     if (name == known) return &scopes::kSchedulerFile;
   }

@@ -8,19 +8,19 @@
 namespace muster {
 
 // A kind of place in the inputs. It decides how much of a value at that place may be printed.
-struct Scope {
+struct RedactionScope {
   // The scope of the value at `key`, for a map in this scope.
-  const Scope& (*below)(const std::string& key);
+  const RedactionScope& (*below)(const std::string& key);
   // What may be printed of a scalar in this scope.
   std::string (*shown)(const std::string& text, const std::string& placeholder);
   // The scope of the entries of a list in this scope. Null means this scope itself.
-  const Scope* entries = nullptr;
+  const RedactionScope* entries = nullptr;
 };
 
 // The keys that lead to one scope. They have spaces between, and match whatever their case, hyphens
 // and underscores. No key may lead to two scopes from one place.
 struct ScopedKeys {
-  const Scope* scope;
+  const RedactionScope* scope;
   std::string_view keys;
 };
 
@@ -32,9 +32,9 @@ struct RedactionRules {
   // Keys in a Kubernetes object or another program's file, at any depth.
   std::vector<ScopedKeys> in_fields;
   // The scope of a field that no list has, or null.
-  const Scope* (*scope_of_unlisted_field)(const std::string& key) = nullptr;
+  const RedactionScope* (*scope_of_unlisted_field)(const std::string& key) = nullptr;
   // The scope of a file in a ConfigMap, or null.
-  const Scope* (*scope_of_file)(const std::string& name) = nullptr;
+  const RedactionScope* (*scope_of_file)(const std::string& name) = nullptr;
   // Words that may be shown where a field has a scalar in place of more fields.
   std::vector<std::string_view> shown_words;
 };

@@ -24,51 +24,51 @@ ScopeTable merged_table(std::vector<ScopedKeys> RedactionRules::* list) {
   return ScopeTable(rows);
 }
 
-const Scope& first_scope_by(const Scope* (*RedactionRules::*rule)(const std::string&),
-                            const std::string& key) {
+const RedactionScope& first_scope_by(
+    const RedactionScope* (*RedactionRules::*rule)(const std::string&), const std::string& key) {
   for (const FieldRules* rules : field_rules()) {
     const auto scope_of = rules->redaction.*rule;
-    if (const Scope* scope = scope_of != nullptr ? scope_of(key) : nullptr) return *scope;
+    if (const RedactionScope* scope = scope_of != nullptr ? scope_of(key) : nullptr) return *scope;
   }
   return scopes::kUnread;
 }
 
-template <const Scope& Always>
-const Scope& every_key_leads_to(const std::string& /*key*/) {
+template <const RedactionScope& Always>
+const RedactionScope& every_key_leads_to(const std::string& /*key*/) {
   return Always;
 }
 
-const Scope& scope_in_scenario(const std::string& key) {
+const RedactionScope& scope_in_scenario(const std::string& key) {
   static const ScopeTable table = merged_table(&RedactionRules::in_scenario);
-  const Scope* listed = table.find(key);
+  const RedactionScope* listed = table.find(key);
   return listed != nullptr ? *listed : scopes::kScenario;
 }
 
-const Scope& scope_in_fields(const std::string& key) {
+const RedactionScope& scope_in_fields(const std::string& key) {
   static const ScopeTable table = merged_table(&RedactionRules::in_fields);
-  const Scope* listed = table.find(key);
+  const RedactionScope* listed = table.find(key);
   return listed != nullptr ? *listed
                            : first_scope_by(&RedactionRules::scope_of_unlisted_field, key);
 }
 
-const Scope& scope_of_file(const std::string& name) {
+const RedactionScope& scope_of_file(const std::string& name) {
   return first_scope_by(&RedactionRules::scope_of_file, name);
 }
 
-const Scope& scope_of_argument(const std::string& key) {
+const RedactionScope& scope_of_argument(const std::string& key) {
   static const ScopeTable table(
       {{&scopes::kRead,
         "addedAffinity apiVersion binpack.cpu binpack.memory binpack.resources defaultConstraints "
         "defaultingType hardPodAffinityWeight kind overcommit-factor permitWaitingTimeSeconds "
         "podGroupBackoffSeconds podGroupRejectPercentage resources scoringStrategy "
         "sla-waiting-time"}});
-  if (const Scope* listed = table.find(key)) return *listed;
+  if (const RedactionScope* listed = table.find(key)) return *listed;
   // A weight is a whole number, which kFields shows.
   const bool is_weight = key.ends_with(".weight") || key.starts_with("binpack.resources.");
   return is_weight ? scopes::kFields : scopes::kUnread;
 }
 
-const Scope& scope_of_annotation(const std::string& key) {
+const RedactionScope& scope_of_annotation(const std::string& key) {
   if (key == kTaskGroupsKey) return scopes::kTaskGroups;
   return is_scheduling_key(key) ? scopes::kRead : scopes::kUnread;
 }
@@ -93,23 +93,23 @@ std::string show_fields_in_json(const std::string& text, const std::string& plac
 
 namespace scopes {
 
-const Scope kUnread = {nothing_is_read, show_nothing};
-const Scope kRead = {every_key_leads_to<kRead>, show_all_but_credentials};
-const Scope kScenario = {scope_in_scenario, show_all_but_credentials};
-const Scope kFields = {scope_in_fields, show_count_or_known_word};
-const Scope kScenarioEntries = {every_key_leads_to<kScenario>, show_nothing, &kScenario};
-const Scope kFieldEntries = {every_key_leads_to<kFields>, show_nothing, &kFields};
-const Scope kSettings = {nothing_is_read, show_nothing};
-const Scope kManifest = {scope_in_fields, show_all_but_credentials};
-const Scope kFiles = {scope_of_file, show_nothing};
-const Scope kSchedulerFile = {scope_in_fields, show_fields_in_yaml};
-const Scope kPluginArguments = {scope_of_argument, show_nothing};
-const Scope kAnnotations = {scope_of_annotation, show_nothing};
-const Scope kTaskGroups = {nothing_is_read, show_fields_in_json};
+const RedactionScope kUnread = {nothing_is_read, show_nothing};
+const RedactionScope kRead = {every_key_leads_to<kRead>, show_all_but_credentials};
+const RedactionScope kScenario = {scope_in_scenario, show_all_but_credentials};
+const RedactionScope kFields = {scope_in_fields, show_count_or_known_word};
+const RedactionScope kScenarioEntries = {every_key_leads_to<kScenario>, show_nothing, &kScenario};
+const RedactionScope kFieldEntries = {every_key_leads_to<kFields>, show_nothing, &kFields};
+const RedactionScope kSettings = {nothing_is_read, show_nothing};
+const RedactionScope kManifest = {scope_in_fields, show_all_but_credentials};
+const RedactionScope kFiles = {scope_of_file, show_nothing};
+const RedactionScope kSchedulerFile = {scope_in_fields, show_fields_in_yaml};
+const RedactionScope kPluginArguments = {scope_of_argument, show_nothing};
+const RedactionScope kAnnotations = {scope_of_annotation, show_nothing};
+const RedactionScope kTaskGroups = {nothing_is_read, show_fields_in_json};
 
 }  // namespace scopes
 
-const Scope& nothing_is_read(const std::string& /*key*/) { return scopes::kUnread; }
+const RedactionScope& nothing_is_read(const std::string& /*key*/) { return scopes::kUnread; }
 
 std::string show_nothing(const std::string& /*text*/, const std::string& placeholder) {
   return placeholder;
@@ -125,7 +125,7 @@ ScopeTable::ScopeTable(const std::vector<ScopedKeys>& rows) {
   }
 }
 
-const Scope* ScopeTable::find(std::string_view key) const {
+const RedactionScope* ScopeTable::find(std::string_view key) const {
   const auto found = scopes_.find(normalised_key(key));
   return found == scopes_.end() ? nullptr : found->second;
 }

@@ -13,32 +13,32 @@ namespace muster {
 namespace scopes {
 
 // Not read, and so not shown.
-extern const Scope kUnread;
+extern const RedactionScope kUnread;
 // Read, with all that is in it.
-extern const Scope kRead;
+extern const RedactionScope kRead;
 // muster's own keys. It refuses any that it does not read.
-extern const Scope kScenario;
+extern const RedactionScope kScenario;
 // Another program's fields, of which only those that are listed are read.
-extern const Scope kFields;
+extern const RedactionScope kFields;
 // Lists or maps of those two, whose entries a path reaches by a name that the user chose.
-extern const Scope kScenarioEntries;
-extern const Scope kFieldEntries;
+extern const RedactionScope kScenarioEntries;
+extern const RedactionScope kFieldEntries;
 // A map from paths to their values.
-extern const Scope kSettings;
+extern const RedactionScope kSettings;
 // A file's name, or else the object that the file would hold.
-extern const Scope kManifest;
+extern const RedactionScope kManifest;
 // A ConfigMap's data, and a scheduler's configuration as YAML text in it.
-extern const Scope kFiles;
-extern const Scope kSchedulerFile;
-extern const Scope kPluginArguments;
-extern const Scope kAnnotations;
+extern const RedactionScope kFiles;
+extern const RedactionScope kSchedulerFile;
+extern const RedactionScope kPluginArguments;
+extern const RedactionScope kAnnotations;
 // YuniKorn's task-groups annotation, which is JSON text.
-extern const Scope kTaskGroups;
+extern const RedactionScope kTaskGroups;
 
 }  // namespace scopes
 
-// Functions for Scope::below and Scope::shown that many scopes share.
-[[nodiscard]] const Scope& nothing_is_read(const std::string& key);
+// Functions for RedactionScope::below and RedactionScope::shown that many scopes share.
+[[nodiscard]] const RedactionScope& nothing_is_read(const std::string& key);
 [[nodiscard]] std::string show_nothing(const std::string& text, const std::string& placeholder);
 [[nodiscard]] std::string show_all_but_credentials(const std::string& text,
                                                    const std::string& placeholder);
@@ -49,10 +49,10 @@ class ScopeTable {
   explicit ScopeTable(const std::vector<ScopedKeys>& rows);
 
   // Null if no row has the key.
-  [[nodiscard]] const Scope* find(std::string_view key) const;
+  [[nodiscard]] const RedactionScope* find(std::string_view key) const;
 
  private:
-  std::map<std::string, const Scope*> scopes_;
+  std::map<std::string, const RedactionScope*> scopes_;
 };
 
 }  // namespace muster

@@ -20,7 +20,7 @@ bool is_switch(const std::string& text) {
   return std::ranges::count(kSwitches, lower_case(text)) > 0;
 }
 
-const Scope& scope_of_entry(const Scope& list) {
+const RedactionScope& scope_of_entry(const RedactionScope& list) {
   return list.entries != nullptr ? *list.entries : list;
 }
 
@@ -33,7 +33,7 @@ class Redactor {
     // The next two steps are the object's kind and name.
     const bool in_object = !path.empty() && path.front().name == "objects";
     const std::size_t skipped = in_object ? std::min<std::size_t>(3, path.size()) : 0;
-    const Scope* scope = in_object ? &scopes::kFields : &scopes::kScenario;
+    const RedactionScope* scope = in_object ? &scopes::kFields : &scopes::kScenario;
     for (const PathStep& step : std::span(path).subspan(skipped)) {
       if (step.kind != PathStep::Kind::kName) {
         scope = &scope_of_entry(*scope);
@@ -46,7 +46,7 @@ class Redactor {
     redact(value, *scope);
   }
 
-  void redact(Value& value, const Scope& scope) {
+  void redact(Value& value, const RedactionScope& scope) {
     if (value.is_scalar()) {
       std::string text = redacted_text(value.text, scope, placeholder_);
       changed_ |= text != value.text;
@@ -70,7 +70,7 @@ class Redactor {
 
  private:
   // Drops keys that have a value joined to them, as in {token=abc}.
-  void drop_joined_keys(Value& map, const Scope& scope) {
+  void drop_joined_keys(Value& map, const RedactionScope& scope) {
     const auto is_joined = [&](const Value& entry) {
       return name_part(entry.key) != entry.key && &scope.below(entry.key) == &scopes::kUnread;
     };
@@ -90,7 +90,7 @@ class Redactor {
   bool changed_ = false;
 };
 
-std::string redacted_documents(const std::string& text, bool is_json, const Scope& scope,
+std::string redacted_documents(const std::string& text, bool is_json, const RedactionScope& scope,
                                const std::string& placeholder) {
   try {
     Redactor redactor(placeholder);
@@ -123,17 +123,17 @@ std::string redacted_task_groups(const std::string& json) {
   return redacted_text(json, scopes::kTaskGroups, std::string(kRedacted));
 }
 
-std::string redacted_text(const std::string& text, const Scope& scope,
+std::string redacted_text(const std::string& text, const RedactionScope& scope,
                           const std::string& placeholder) {
   return is_switch(text) ? text : scope.shown(text, placeholder);
 }
 
-std::string redacted_yaml(const std::string& text, const Scope& scope,
+std::string redacted_yaml(const std::string& text, const RedactionScope& scope,
                           const std::string& placeholder) {
   return redacted_documents(text, /*is_json=*/false, scope, placeholder);
 }
 
-std::string redacted_json(const std::string& text, const Scope& scope,
+std::string redacted_json(const std::string& text, const RedactionScope& scope,
                           const std::string& placeholder) {
   return redacted_documents(text, /*is_json=*/true, scope, placeholder);
 }

@@ -21,13 +21,13 @@ namespace muster {
 [[nodiscard]] std::string redacted_task_groups(const std::string& json);
 
 // Of a scalar in `scope`.
-[[nodiscard]] std::string redacted_text(const std::string& text, const Scope& scope,
+[[nodiscard]] std::string redacted_text(const std::string& text, const RedactionScope& scope,
                                         const std::string& placeholder);
 // Of YAML or JSON in a text, whose documents lie in `scope`. The text keeps its spelling unless
 // some of it must be hidden.
-[[nodiscard]] std::string redacted_yaml(const std::string& text, const Scope& scope,
+[[nodiscard]] std::string redacted_yaml(const std::string& text, const RedactionScope& scope,
                                         const std::string& placeholder);
-[[nodiscard]] std::string redacted_json(const std::string& text, const Scope& scope,
+[[nodiscard]] std::string redacted_json(const std::string& text, const RedactionScope& scope,
                                         const std::string& placeholder);
 
 }  // namespace muster

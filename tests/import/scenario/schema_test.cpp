@@ -89,9 +89,9 @@ std::string reply_to_key(std::string place, const std::string& key) {
 // Every word that the readers of a scenario have in quotation marks.
 Keys words_of_readers() {
   Keys words;
-  for (const char* folder :
-       {"formats/scenario", "formats/workloads", "formats/cloud", "formats/experiments"}) {
-    for (const auto& file : std::filesystem::directory_iterator(in_source_tree(folder))) {
+  for (const char* folder : {"import/scenario", "import/workloads", "import/cloud",
+                             "import/experiments", "frameworks"}) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator(in_source_tree(folder))) {
       const std::string text = file.is_regular_file() ? contents_of(file.path()) : "";
       for (const std::string_view part : split(text, '"')) {
         const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0; };
