@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
@@ -41,6 +42,21 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
 }
 
 }  // namespace
+
+PackedFields::PackedFields(std::string_view bytes) {
+  if (bytes.empty()) return;
+  const std::size_t size = bytes.size();
+  block_ = std::make_unique<char[]>(sizeof size + size);
+  std::memcpy(block_.get(), &size, sizeof size);
+  bytes.copy(block_.get() + sizeof size, size);
+}
+
+std::string_view PackedFields::bytes() const {
+  if (!block_) return {};
+  std::size_t size = 0;
+  std::memcpy(&size, block_.get(), sizeof size);
+  return {block_.get() + sizeof size, size};
+}
 
 std::span<const Value> Value::list() const {
   if (is_scalar() || is_map()) refuse_shape(*this, "a list", "put its entries in [ ]");

@@ -18,17 +18,17 @@ namespace muster {
 class PackedFields {
  public:
   PackedFields() = default;
-  explicit PackedFields(std::string_view bytes)
-      : bytes_(bytes.empty() ? nullptr : std::make_unique<const std::string>(bytes)) {}
+  explicit PackedFields(std::string_view bytes);
   PackedFields(const PackedFields& other) : PackedFields(other.bytes()) {}
   PackedFields(PackedFields&&) = default;
   PackedFields& operator=(const PackedFields& other) { return *this = PackedFields(other); }
   PackedFields& operator=(PackedFields&&) = default;
 
-  [[nodiscard]] std::string_view bytes() const { return bytes_ ? *bytes_ : std::string_view(); }
+  [[nodiscard]] std::string_view bytes() const;
 
  private:
-  std::unique_ptr<const std::string> bytes_;
+  // The number of bytes and then the bytes, in one allocation. Null if there are none.
+  std::unique_ptr<char[]> block_;
 };
 
 // A node of YAML or JSON that knows where it was written. Scalars stay text until a reader says
