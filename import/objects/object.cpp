@@ -44,10 +44,11 @@ bool is_queues_file(const Value& document) {
 Value config_map_of(Value queues) {
   const Origin origin = queues.origin;
   const auto text = [&](const char* key, const char* value) {
-    return Value{Value::Kind::kScalar, origin, key, value};
+    return Value::scalar(origin, key, value);
   };
   const auto map = [&](const char* key, std::vector<Value> items) {
-    return Value{Value::Kind::kMap, origin, key, "", std::move(items)};
+    return Value{
+        .kind = Value::Kind::kMap, .origin = origin, .key = key, .items = std::move(items)};
   };
   queues.rename(std::string(kYuniKornConfKey));
   return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", "yunikorn-configs")}),

@@ -107,7 +107,7 @@ void read_by_kind(const Value& object, Reading& reading) {
 }
 
 void read_objects(std::span<const Value> objects, const std::set<const Value*>& used,
-                  Scenario& scenario) {
+                  const ReadObserver& on_read, Scenario& scenario) {
   std::map<ObjectName, const Value*> latest;
   for (const Value& object : objects) latest[name_of_object(object)] = &object;
   Reading reading{&scenario};
@@ -131,7 +131,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
       reader->read(object, reading);
     }
   }
-  add_job_objects(jobs, reading.dump, scenario);
+  add_job_objects(jobs, reading.dump, on_read, scenario);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {
     // The scenario's own workload keeps the plain name.
     if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {

@@ -3,6 +3,7 @@
 #include <set>
 #include <span>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "models/scenario/scenario.hpp"
 
@@ -12,6 +13,6 @@ namespace muster {
 // counts, as with `kubectl apply`. Kinds that do not bear on scheduling are only counted.
 // Those in `used` have been read by the workloads.
 void read_objects(std::span<const Value> objects, const std::set<const Value*>& used,
-                  Scenario& scenario);
+                  const ReadObserver& on_read, Scenario& scenario);
 
 }  // namespace muster

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "document/folding.hpp"
+#include "document/packing.hpp"
 #include "import/experiments/fingerprint.hpp"
 #include "import/objects/object.hpp"
 #include "import/workloads/job_objects.hpp"
@@ -60,7 +60,7 @@ std::vector<std::size_t> reading_order(std::span<const Value> objects) {
     const auto [known, is_new] = prints.try_emplace(index);
     if (is_new) {
       Fingerprint print;
-      print.add(unfolded(objects[index]));
+      print.add(unpacked(objects[index]));
       known->second = print.value();
     }
     return known->second;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "document/folding.hpp"
+#include "document/packing.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/kinds.hpp"
@@ -97,7 +97,7 @@ void read_node(const Value& object, Reading& reading) {
 }
 
 void read_existing_pod(const Value& stored, Reading& reading) {
-  const Value object = unfolded(stored);
+  const Value object = unpacked(stored);
   const Value& metadata = object["metadata"];
   const Value& owner = controller_of(metadata);
   Dump::Pod pod{.origin = object.origin,

@@ -62,11 +62,11 @@ void refuse_repeated_names(const std::vector<Named>& items, std::string_view wha
 
 // Returns the objects that the workloads have used.
 std::set<const Value*> read_load(const Value& document, std::span<const Value> objects,
-                                 Scenario& scenario) {
+                                 const ReadObserver& on_read, Scenario& scenario) {
   Millis epoch = kDefaultEpoch;
   read_if_given(document, "startDate", epoch, as_timestamp);
   scenario.autoscaling.karpenter.epoch = epoch;
-  std::set<const Value*> used = read_workloads(document, objects, epoch, scenario);
+  std::set<const Value*> used = read_workloads(document, objects, epoch, on_read, scenario);
   for (const Workload& workload : scenario.workloads) {
     if (std::holds_alternative<Calendar>(workload.arrivals.pattern) &&
         document.find("startDate") == nullptr) {
@@ -118,7 +118,8 @@ Objective as_objective(const Value& value) {
   return objective;
 }
 
-void read_settings(const Value& document, const PriceList& prices, Scenario& scenario) {
+void read_settings(const Value& document, const PriceList& prices, const ReadObserver& on_read,
+                   Scenario& scenario) {
   document.allow_only(
       {"apiVersion",  "kind",      "name",      "horizon",           "drain",      "warmup",
        "startDate",   "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
@@ -132,7 +133,7 @@ void read_settings(const Value& document, const PriceList& prices, Scenario& sce
   read_control_plane(document, scenario);
   read_clock(document, scenario);
   for (const Value& pool : document["nodePools"].list()) {
-    scenario.pools.push_back(read_pool(pool, prices, scenario.notes));
+    scenario.pools.push_back(read_pool(pool, prices, on_read, scenario.notes));
   }
   refuse_repeated_names(scenario.pools, "pools");
   scenario.waivers = as_list_of(document["waivers"], as_waiver);
@@ -173,12 +174,13 @@ void check_scenario_version(const Value& document) {
   if (as_text(kind) != "Scenario") kind.refuse("which muster does not have", "use Scenario");
 }
 
-Scenario read_scenario(const Value& document, std::span<const Value> objects) {
+Scenario read_scenario(const Value& document, std::span<const Value> objects,
+                       const ReadObserver& on_read) {
   Scenario scenario;
-  const PriceList prices = read_price_list(document["cloud"], scenario.notes);
-  read_settings(document, prices, scenario);
-  read_objects(objects, read_load(document, objects, scenario), scenario);
-  read_cloud(document, prices, scenario);
+  const PriceList prices = read_price_list(document["cloud"], on_read, scenario.notes);
+  read_settings(document, prices, on_read, scenario);
+  read_objects(objects, read_load(document, objects, on_read, scenario), on_read, scenario);
+  read_cloud(document, prices, on_read, scenario);
   read_overlays(document, scenario);
   add_what_traces_name(scenario);
   link_gangs(scenario);

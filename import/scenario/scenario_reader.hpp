@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "models/scenario/scenario.hpp"
 
@@ -12,6 +13,7 @@ void check_scenario_version(const Value& document);
 
 // From a Scenario document, which may be an empty map, and the Kubernetes objects beside it.
 // It leaves `include`, `variants`, `plan` and `growth` to the caller.
-[[nodiscard]] Scenario read_scenario(const Value& document, std::span<const Value> objects);
+[[nodiscard]] Scenario read_scenario(const Value& document, std::span<const Value> objects,
+                                     const ReadObserver& on_read = {});
 
 }  // namespace muster
