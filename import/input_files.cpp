@@ -6,9 +6,16 @@
 
 namespace muster {
 
+ReadObserver InputFiles::observer() {
+  return [this](const std::string& path, std::string_view /*bytes*/) {
+    paths_.insert(path == kStandardInput ? "/dev/stdin" : path);
+  };
+}
+
 void InputFiles::add_named_in(const Value& settings) {
   for (const Value& item : settings.items) add_named_in(item);
-  // Each file of --out has an extension. A bare word or `*` is a name or a pattern of names.
+  // Every file that --out writes has an extension, so text without one cannot collide with it. A
+  // bare word or `*` is a name or a pattern of names.
   if (settings.text.find('.') == std::string::npos || parse_number(settings.text)) return;
   std::error_code absent;
   if (std::filesystem::is_directory(resolve_path(settings.text, settings.origin), absent)) return;

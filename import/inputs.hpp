@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "document/files.hpp"
 #include "document/value.hpp"
 #include "import/borrowing.hpp"
 #include "import/override.hpp"
@@ -15,20 +16,22 @@
 namespace muster {
 
 // The parsed inputs, from which a Scenario can be derived for any set of overrides.
-// Everything here throws InputError.
+// Everything here throws InputError. `on_read` is told of each file that a call reads.
 class Inputs {
  public:
-  // Each is a file, a folder or "-".
-  static Inputs read(const std::vector<std::string>& paths);
+  // Each path is a file, a folder or "-".
+  static Inputs read(const std::vector<std::string>& paths, const ReadObserver& on_read = {});
   // From YAML that is already in memory. `name` stands for its file.
   static Inputs parse(std::string yaml, const std::string& name);
   // One for each Scenario among the paths. The files that hold none belong to them all.
-  static std::vector<Inputs> read_each(const std::vector<std::string>& paths);
+  static std::vector<Inputs> read_each(const std::vector<std::string>& paths,
+                                       const ReadObserver& on_read = {});
 
-  // The change comes after those in common. Which Scenario it starts from is the caller's concern.
-  [[nodiscard]] Scenario scenario(std::span<const Override> common = {},
-                                  const Change& change = {}) const;
-  // The same in two steps, between which the base of `check` can borrow.
+  // Applies `common` and then `change`. The caller chooses the Inputs by `change.scenario`.
+  [[nodiscard]] Scenario scenario(std::span<const Override> common = {}, const Change& change = {},
+                                  const ReadObserver& on_read = {}) const;
+  // The same in two steps, so that in between the base of `check` can borrow the new side's
+  // cluster.
   [[nodiscard]] Side side(std::span<const Override> overrides = {}) const;
   [[nodiscard]] static Scenario scenario_of(const Side& side);
   // The Scenario document as the overrides leave it.
@@ -36,19 +39,21 @@ class Inputs {
   // Changes with the inputs and with the files that they name, but not with their comments.
   [[nodiscard]] std::uint64_t fingerprint(std::span<const Override> overrides = {}) const;
 
-  // Where the Scenario is written. For one that extends another, where that says so.
+  // Where the Scenario is written. If one Scenario extends another, this is the one that extends.
   [[nodiscard]] Origin origin() const { return origin_.source ? origin_ : first_; }
   [[nodiscard]] bool has_read(const std::string& path) const;
 
  private:
-  void add_path(const std::string& path, const Origin& named_at);
-  void add_document(Value document, const std::string& implied_kind = "");
-  void add_scenario(Value document);
-  void replace_objects(const NamedFile& file);
+  void add_path(const std::string& path, const Origin& named_at, const ReadObserver& on_read);
+  void add_document(Value document, const ReadObserver& on_read,
+                    const std::string& implied_kind = "");
+  void add_scenario(Value document, const ReadObserver& on_read);
+  void replace_objects(const NamedFile& file, const ReadObserver& on_read);
   // With the objects that `document` names and the overrides change. Nothing if there are none.
-  [[nodiscard]] std::optional<Inputs> with_named_objects(
-      const Value& document, std::span<const Override> overrides,
-      std::span<const NamedFile> replacing) const;
+  [[nodiscard]] std::optional<Inputs> with_named_objects(const Value& document,
+                                                         std::span<const Override> overrides,
+                                                         std::span<const NamedFile> replacing,
+                                                         const ReadObserver& on_read) const;
   void warn_of_unread(Scenario& scenario) const;
 
   Origin first_;
@@ -57,7 +62,7 @@ class Inputs {
   // What the Scenarios that extend `scenario_` set.
   std::vector<Override> extensions_;
   std::vector<Value> objects_;
-  // So that a file which is both given and included counts once.
+  // The files that have been read, so that one which is both given and included counts once.
   std::set<std::string> files_;
   std::set<std::string> empty_files_;
   // A YAML file from each subfolder of the folders that were given.

@@ -7,7 +7,7 @@
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
-#include "document/folding.hpp"
+#include "document/packing.hpp"
 #include "document/yaml.hpp"
 #include "import/objects/object.hpp"
 
@@ -62,7 +62,8 @@ class Editor {
     }
     if (found) return;
     if (last && step.kind == PathStep::Kind::kName && parent.is_map()) {
-      // A null stays too, so that a misspelt key is still found out. But to a label it means "".
+      // A null is added too, so that a misspelt key is still refused. Among labels it is not, as
+      // there it would mean "".
       if (value_->kind != Value::Kind::kNull || !is_free_form(parent)) {
         parent.items.emplace_back(*value_).rename(step.name);
       }
@@ -169,10 +170,10 @@ void Override::apply_to_objects(std::vector<Value>& objects) const {
     if (path.size() == kPrefix) {
       editor.replace(objects, index);
     } else {
-      const bool was_folded = is_folded(objects[index]);
-      if (was_folded) objects[index] = unfolded(objects[index]);
+      const bool was_packed = is_packed(objects[index]);
+      if (was_packed) objects[index] = unpacked(objects[index]);
       editor.edit(objects[index], Steps(path).subspan(kPrefix));
-      if (was_folded && objects[index]["kind"].text == "Pod") fold(objects[index]);
+      if (was_packed && objects[index]["kind"].text == "Pod") pack(objects[index]);
     }
   }
   if (others.empty()) {

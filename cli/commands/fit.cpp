@@ -4,8 +4,8 @@
 #include "cli/command.hpp"
 #include "document/files.hpp"
 #include "import/cloud/spot_trace_reader.hpp"
-#include "import/traces/loose_trace.hpp"
 #include "import/traces/recognition.hpp"
+#include "import/traces/standalone_trace.hpp"
 #include "import/traces/trace_reader.hpp"
 #include "models/cloud/advisor.hpp"
 #include "report/fit/fit_report.hpp"
@@ -55,7 +55,8 @@ class FitCommand final : public Command {
     }
     if (fleet_ > 0 || !model_.empty())
       throw InputError(command_, "--model and --nodes are not for job traces", "leave them out");
-    const LooseTrace trace = read_loose_trace(files_, job_format, common.parsed_overrides());
+    const StandaloneTrace trace =
+        read_standalone_trace(files_, job_format, common.parsed_overrides());
     WorkloadFitOptions options{.date = trace.date, .seed = seed};
     if (sizes_ > 0) options.most_sizes = static_cast<int>(sizes_);
     return print(fit_workloads(trace.workloads, options, trace.notes));
@@ -92,8 +93,7 @@ class FitCommand final : public Command {
       if (format == kLifetimesFormat) {
         append_to(lives, read_lifetimes(text, file));
       } else {
-        traces.push_back(
-            read_spot_trace(text, file, {Value::Kind::kScalar, file, "format", format}));
+        traces.push_back(read_spot_trace(text, file, Value::scalar(file, "format", format)));
       }
     });
     if (!traces.empty() && !lives.empty())
@@ -111,7 +111,7 @@ class FitCommand final : public Command {
   std::string model_;
   std::int64_t fleet_ = 0;
   std::int64_t sizes_ = 0;
-  TraceFiles files_;
+  TraceFiles files_{ReadObserver()};
 };
 
 }  // namespace

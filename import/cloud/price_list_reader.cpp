@@ -19,7 +19,7 @@ constexpr int kMostCores = 100'000;
 constexpr int kMostMebibytes = 1 << 30;
 constexpr double kHighestPrice = 1e9;
 
-// Google's price lists have no column for it.
+// Google's price lists have no column for the architecture.
 bool is_google_arm(const std::string& name) {
   return std::ranges::any_of(std::array{"t2a-", "c4a-", "n4a-", "a4x-"},
                              [&](const char* family) { return name.starts_with(family); });
@@ -56,7 +56,7 @@ void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& t
   read("arch", [&](const Cell& cell) { type.arm = lower_case(cell.text) == "arm64"; });
   read("gpus", [&](const Cell& cell) { type.gpus = cell.whole_number(kMostCores); });
   read("gpu_name", [&](const Cell& cell) { type.gpu_name = lower_case(cell.text); });
-  // These are no nvidia.com/gpu.
+  // These accelerators are not exposed as nvidia.com/gpu.
   if (type.gpu_name.starts_with("radeon") || type.gpu_name.starts_with("gaudi")) type.gpus = 0;
   read("max_pods", [&](const Cell& cell) { type.max_pods = cell.whole_number(kMostCores); });
   read("allocatable_cpu", [&](const Cell& cell) {
@@ -78,7 +78,7 @@ void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& t
   read("spot_usd_h", [&](const Cell& cell) { type.spot_price = cell.number(kHighestPrice); });
 }
 
-// A price that goes unread leaves the built-in one standing, with nothing to show for it.
+// If a price column is not recognised, the built-in price would silently apply.
 void warn_of_unread_prices(const NamedColumns& table, const Origin& file, Notes& notes) {
   for (const std::string& header : table.unread()) {
     const auto mentions = [&](const char* word) {
@@ -136,9 +136,9 @@ void read_described_type(const Value& value, PriceList& prices) {
                   2;
 }
 
-void read_catalog(const Value& file, PriceList& prices, Notes& notes) {
+void read_catalog(const Value& file, PriceList& prices, const ReadObserver& on_read, Notes& notes) {
   const std::string path = resolve_path(as_name(file), file.origin);
-  const std::string text = read_text_file(path, file.origin);
+  const std::string text = read_text_file(path, file.origin, on_read);
   if (!lower_case(path).ends_with(".json") && !trimmed(text).starts_with('{')) {
     read_type_table(text, Origin::of(path), prices, notes);
     return;
@@ -164,10 +164,11 @@ double mean_price(const std::map<Millis, double>& changes, Millis end) {
 }
 
 // What `aws ec2 describe-spot-price-history` prints.
-void read_spot_prices(const Value& file, PriceList& prices) {
+void read_spot_prices(const Value& file, PriceList& prices, const ReadObserver& on_read) {
   std::map<std::pair<std::string, std::string>, std::map<Millis, double>> histories;
   Millis end = 0;
-  for (const Value& page : read_documents(resolve_path(as_name(file), file.origin), file.origin)) {
+  for (const Value& page :
+       read_documents(resolve_path(as_name(file), file.origin), file.origin, on_read)) {
     for (const Value& record : page.require("SpotPriceHistory").list()) {
       const Value* product = record.find("ProductDescription");
       if (product != nullptr && !as_text(*product).starts_with("Linux/UNIX")) continue;
@@ -185,14 +186,16 @@ void read_spot_prices(const Value& file, PriceList& prices) {
 
 }  // namespace
 
-PriceList read_price_list(const Value& cloud, Notes& notes) {
+PriceList read_price_list(const Value& cloud, const ReadObserver& on_read, Notes& notes) {
   cloud.allow_only({"provider", "catalog", "spotPrices", "spotDiscount", "zones"});
   PriceList prices{.zones = as_list_of(cloud["zones"], as_name)};
   if (const Value* provider = cloud.find("provider"))
     prices.provider = as_choice(*provider, kProviders);
   read_if_given(cloud, "spotDiscount", prices.spot_discount, as_share);
-  for (const Value* file : one_or_more(cloud["catalog"])) read_catalog(*file, prices, notes);
-  for (const Value* file : one_or_more(cloud["spotPrices"])) read_spot_prices(*file, prices);
+  for (const Value* file : one_or_more(cloud["catalog"]))
+    read_catalog(*file, prices, on_read, notes);
+  for (const Value* file : one_or_more(cloud["spotPrices"]))
+    read_spot_prices(*file, prices, on_read);
   return prices;
 }
 

@@ -9,13 +9,14 @@
 #include "base/cron.hpp"
 #include "base/empirical_sample.hpp"
 #include "base/text.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster::init {
 namespace {
 
 constexpr Millis kGuessedRuntime = 30 * kMinute;
 constexpr std::size_t kMostRuntimes = 12;
-// Fewer jobs than this say too little to go unmarked.
+// A run time that rests on fewer jobs than this is marked as a guess.
 constexpr std::size_t kEnoughJobs = 5;
 
 using Family = std::vector<const ObservedJob*>;
@@ -34,7 +35,8 @@ bool is_generated(std::string_view part) {
 std::string stem_of_name(const ObservedJob& seen) {
   std::string name = seen.name;
   if (seen.has_own_name) return name;
-  if (name.ends_with("-driver")) name.erase(name.rfind('-'));
+  const std::size_t suffix = name.rfind('-');
+  if (suffix != std::string::npos && is_driver_role(name.substr(suffix + 1))) name.erase(suffix);
   while (!name.empty()) {
     const std::size_t dash = name.rfind('-');
     if (!is_generated(std::string_view(name).substr(dash + 1))) return name;
@@ -43,14 +45,14 @@ std::string stem_of_name(const ObservedJob& seen) {
   return seen.name_space;
 }
 
-// Returns its mean.
+// Returns the mean run time.
 Millis add_runtime(YamlNode& entry, const Family& family, Millis now) {
   std::vector<Millis> lengths;
   std::vector<Millis> ages;
   for (const ObservedJob* seen : family) {
     const JobTimes& times = seen->times;
     if (const auto length = times.runtime())
-      lengths.push_back(std::max(kSecond, *length / seen->turns));
+      lengths.push_back(std::max(kSecond, *length / seen->sequential_pods));
     if (times.started && !times.ended) ages.push_back(now - *times.started);
   }
   const auto mean = [](const std::vector<Millis>& all) {
@@ -66,7 +68,7 @@ Millis add_runtime(YamlNode& entry, const Family& family, Millis now) {
     if (lengths.size() >= kEnoughJobs) runtime.remark = "From " + jobs + ".";
     return mean(lengths);
   }
-  // A job that is met while it runs is, on average, half way through.
+  // A job that is running when the dump is taken is, on average, half way through.
   const Millis twice = ages.empty() ? 0 : std::min(2 * mean(ages), 365 * kDay);
   const Millis length = std::max(kGuessedRuntime, twice);
   entry.add("runtime", format_duration(length)).guess =
@@ -84,7 +86,7 @@ std::optional<YamlNode> arrivals_of_schedule(const Value& spec) {
     if (period.value_or(0) == 0) return std::nullopt;
     return YamlNode::map("every", YamlNode::word(format_duration(*period)));
   }
-  // It may begin with CRON_TZ=ZONE.
+  // The schedule may begin with CRON_TZ=ZONE.
   const bool zoned = schedule.find("TZ=") != std::string::npos;
   const std::string fields = zoned ? schedule.substr(schedule.find(' ') + 1) : schedule;
   try {
@@ -110,8 +112,8 @@ YamlNode arrivals_of_history(const Family& family, Millis runtime, Millis now) {
     arrivals.guess = "The dump does not show how often it comes.";
     return arrivals;
   }
-  // A short window says nothing of the rate, but by Little's law the jobs that are there at once
-  // do.
+  // A short window says nothing of the rate, so it is taken to be at least one run time. By
+  // Little's law, the rate is then the number of concurrent jobs divided by the run time.
   const Millis window = std::max({now - first, runtime, kHour});
   const double seen_rate = static_cast<double>(jobs) / to_hours(window);
   const double least = jobs > 1 ? 0 : 1 / to_hours(std::max(kDay, runtime));
@@ -135,7 +137,7 @@ DraftWorkload workload_of(const Family& family, const std::string& name, Millis 
   entry.remark = fmt::format("The {} {}/{}", source, model.name_space, model.name);
   if (family.size() > 1) entry.remark += fmt::format(", and {} more like it", family.size() - 1);
   entry.remark += ".";
-  if (model.kind.ends_with("Cluster")) {
+  if (model.is_cluster) {
     add_sentence(entry.remark, "With no runtime, it stays for good.");
   } else {
     const Millis runtime = add_runtime(entry, family, now);
@@ -153,7 +155,7 @@ std::vector<DraftWorkload> workloads_of(const std::vector<ObservedJob>& observed
   std::map<std::tuple<std::string, std::string, std::string, std::string>, Family> families;
   for (const ObservedJob& seen : observed) {
     // Each cluster that stays for good is a workload of its own.
-    const std::string stem = seen.kind.ends_with("Cluster") ? seen.name : stem_of_name(seen);
+    const std::string stem = seen.is_cluster ? seen.name : stem_of_name(seen);
     families[{stem, seen.name_space, seen.kind, seen.shape}].push_back(&seen);
   }
   NameGiver names;

@@ -9,31 +9,41 @@
 
 namespace muster::init {
 
+// A job's pods that have one role and one size.
+struct SimilarPods {
+  std::string role;
+  ResourceList requests;
+  std::vector<const Value*> pods;
+};
+
 // One job that a dump shows, through its object or its pods.
 struct ObservedJob {
   std::string name;
   std::string name_space;
-  // "PyTorchJob", "Spark application".
+  // The kind of its object, or what a comment calls a job that is known only by its pods.
   std::string kind;
+  // See JobKind::is_cluster.
+  bool is_cluster = false;
   Origin origin;
   // The keys of a workload that say what the job is.
   YamlNode description;
-  // Jobs of like name are one workload if this is the same.
+  // Jobs with similar names become one workload if their shapes are equal. See shape_of.
   std::string shape;
-  // Of a workload's jobs, the one with the most describes it, and then the latest.
+  // A workload is described by its job with the most pods, and among those by the latest.
   std::size_t pods = 0;
   JobTimes times;
-  // A batch Job's pods may take turns, and its run time is that of one.
-  int turns = 1;
-  // Its name is a person's choice, and has no suffix that tells one run from the next.
+  // How many pods run one after another, where a job's completions exceed its parallelism. A
+  // workload's run time is that of one pod.
+  int sequential_pods = 1;
+  // Whether a person chose the name, so that it has no generated suffix to remove.
   bool has_own_name = false;
-  // The CronJob or ScheduledSparkApplication that it is a template of.
+  // The CronJob or other schedule, if this is the job that its template describes.
   const Value* schedule = nullptr;
 };
 
-// Job objects and the templates of schedules: object_sightings.cpp.
+// Job objects and the templates of schedules: observed_objects.cpp.
 [[nodiscard]] std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump);
-// The jobs whose objects are not in the dump: pod_sightings.cpp.
+// The jobs whose objects are not in the dump: observed_pods.cpp.
 [[nodiscard]] std::vector<ObservedJob> jobs_observed_in_pods(const ClusterDump& dump);
 
 // Whether the pod is meant to run for good.

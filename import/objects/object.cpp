@@ -41,10 +41,11 @@ const SchedulerFile* bare_file_in(const Value& document) {
 Value config_map_of(Value content, const SchedulerFile& file) {
   const Origin origin = content.origin;
   const auto text = [&](const char* key, std::string_view value) {
-    return Value{Value::Kind::kScalar, origin, key, std::string(value)};
+    return Value::scalar(origin, key, std::string(value));
   };
   const auto map = [&](const char* key, std::vector<Value> items) {
-    return Value{Value::Kind::kMap, origin, key, "", std::move(items)};
+    return Value{
+        .kind = Value::Kind::kMap, .origin = origin, .key = key, .items = std::move(items)};
   };
   content.rename(std::string(file.key));
   return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", file.config_map)}),

@@ -8,42 +8,41 @@
 #include <tuple>
 
 #include "document/scalars.hpp"
+#include "import/workloads/framework.hpp"
 
 namespace muster {
 namespace {
 
 using Pods = std::vector<const PodRecord*>;
 
-std::string tag_of(const PodRecord& pod, std::initializer_list<std::string_view> keys) {
-  for (const std::string_view key : keys) {
-    if (const auto found = pod.tags.find(metric_name(key)); found != pod.tags.end())
-      return found->second;
+bool any_framework_says(bool (*PodRules::*rule)(const PodRecord&), const PodRecord& pod) {
+  return std::ranges::any_of(frameworks(), [&](const Framework* each) {
+    return each->pods.*rule != nullptr && (each->pods.*rule)(pod);
+  });
+}
+
+// The group that a label or annotation puts the pod in, or an empty name.
+std::string labelled_group_of(const PodRecord& pod) {
+  std::vector<std::string_view> keys = {
+      "scheduling.k8s.io/group-name", "scheduling.x-k8s.io/pod-group",
+      "kueue.x-k8s.io/pod-group-name", "jobset.sigs.k8s.io/jobset-name"};
+  for (const Framework* framework : frameworks()) {
+    if (!framework->pods.gang_label.empty()) keys.push_back(framework->pods.gang_label);
   }
-  return "";
+  const auto key = std::ranges::find_if(
+      keys, [&](std::string_view each) { return pod.tags.contains(metric_name(each)); });
+  return key == keys.end() ? "" : tag_of(pod, {*key});
 }
 
-// Both kinds are called Job. Volcano names its pods JOB-TASK-INDEX, and Kubernetes JOB-XXXXX or
-// JOB-INDEX-XXXXX.
-bool is_of_volcano_job(const PodRecord& pod) {
-  if (!pod.name.starts_with(pod.owner_name + "-")) return false;
-  const auto parts = split(std::string_view(pod.name).substr(pod.owner_name.size() + 1), '-');
-  return parts.size() > 1 && parse_integer(parts.back()) && !parse_integer(parts.front());
-}
-
-// What the pods of its job have in common. Nothing for a pod that runs by itself.
+// A name that all the pods of one job share, and no other pod has.
 std::string gang_name_of(const PodRecord& pod) {
-  // A Spark driver owns its executors.
+  // A driver owns its executors.
   if (pod.owner_kind == "Pod") return "Pod/" + pod.owner_name;
-  if (pod.owner_kind == "SparkApplication" || tag_of(pod, {"spark-role"}) == "driver")
-    return "Pod/" + pod.name;
-  const std::string group =
-      tag_of(pod, {"scheduling.k8s.io/group-name", "scheduling.x-k8s.io/pod-group",
-                   "kueue.x-k8s.io/pod-group-name", "jobset.sigs.k8s.io/jobset-name",
-                   "training.kubeflow.org/job-name"});
-  if (!group.empty()) return "group/" + group;
-  const bool is_gang = pod.owner_kind == "Job"
-                           ? is_of_volcano_job(pod)
-                           : pod.owner_kind.ends_with("Job") || pod.owner_kind == "RayCluster";
+  if (any_framework_says(&PodRules::is_driver, pod)) return "Pod/" + pod.name;
+  if (const std::string group = labelled_group_of(pod); !group.empty()) return "group/" + group;
+  // The pods of any operator's SomethingJob are taken for a gang, but not those of a batch Job.
+  const bool is_gang = (pod.owner_kind != "Job" && pod.owner_kind.ends_with("Job")) ||
+                       any_framework_says(&PodRules::is_owned_by_gang, pod);
   return is_gang ? pod.owner_kind + "/" + pod.owner_name : "Pod/" + pod.name;
 }
 
@@ -56,12 +55,12 @@ std::vector<TraceShape::Pods> parts_by_size(std::span<const PodRecord* const> po
   return parts;
 }
 
-class PodGatherer {
+class PodHistoryBuilder {
  public:
-  explicit PodGatherer(TraceReading& reading) : reading_(&reading) {}
+  explicit PodHistoryBuilder(TraceReading& reading) : reading_(&reading) {}
 
   // `pods` are in order of creation.
-  void add_family(const Pods& pods) {
+  void add_runs(const Pods& pods) {
     const auto is_executor = [](const PodRecord* pod) { return pod->owner_kind == "Pod"; };
     // A name is used again by a later run, or by a job's next attempt.
     for (auto first = pods.begin(); first != pods.end();) {
@@ -73,7 +72,7 @@ class PodGatherer {
            ++next)
         end = std::min(end, *(*next)->times.ended);
       if (has_driver) {
-        add_spark_job(**first, {first + 1, next});
+        add_driver_job(**first, {first + 1, next});
       } else {
         add_gang({first, next});
       }
@@ -82,7 +81,7 @@ class PodGatherer {
   }
 
  private:
-  // It works from when the last pod has its room until the last has ended.
+  // A gang runs from when its last pod is scheduled until its last pod has ended.
   void add_gang(std::span<const PodRecord* const> pods) {
     Millis start = 0;
     Millis end = 0;
@@ -94,7 +93,7 @@ class PodGatherer {
   }
 
   // Executors come and go, so the job gets as many as it had on average.
-  void add_spark_job(const PodRecord& driver, std::span<const PodRecord* const> executors) {
+  void add_driver_job(const PodRecord& driver, std::span<const PodRecord* const> executors) {
     Millis start = kNever;
     Millis end = 0;
     double busy = 0;
@@ -129,6 +128,14 @@ class PodGatherer {
 
 }  // namespace
 
+std::string tag_of(const PodRecord& pod, std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    if (const auto found = pod.tags.find(metric_name(key)); found != pod.tags.end())
+      return found->second;
+  }
+  return "";
+}
+
 bool is_service_record(const PodRecord& pod) {
   return std::ranges::count(
              std::array{"DaemonSet", "ReplicaSet", "StatefulSet", "Node", "ReplicationController"},
@@ -147,7 +154,7 @@ std::string group_of(const PodRecord& record, TraceReading& reading) {
   if (key == "kind") return lower_case(record.owner_kind);
   std::string value = tag_of(record, {key});
   if (value.empty() && !key.empty())
-    ++reading.oddities["in the group none, for lack of the label " + in_quotes(key)];
+    ++reading.record_warnings["in the group none, for lack of the label " + in_quotes(key)];
   return value;
 }
 
@@ -155,20 +162,21 @@ void add_pod_history(const std::vector<PodRecord>& pods, TraceReading& reading) 
   std::map<std::pair<std::string, std::string>, Pods> families;
   for (const PodRecord& pod : pods) {
     if (is_service_record(pod)) {
-      ++reading.oddities["skipped as part of a Deployment, StatefulSet or DaemonSet"];
+      ++reading.record_warnings["skipped as part of a Deployment, StatefulSet or DaemonSet"];
     } else if (!pod.times.created || !pod.times.runtime()) {
-      ++reading.oddities[!pod.times.created ? kNoSubmitTime : kNoRuntime];
+      ++reading.record_warnings[!pod.times.created ? kNoSubmitTime : kNoRuntime];
     } else {
-      if (pod.requests.empty()) ++reading.oddities["no requests are recorded, so it takes no room"];
+      if (pod.requests.empty())
+        ++reading.record_warnings["no requests are recorded, so it takes no room"];
       families[{pod.name_space, gang_name_of(pod)}].push_back(&pod);
     }
   }
-  PodGatherer gatherer(reading);
+  PodHistoryBuilder gatherer(reading);
   for (auto& [name, family] : families) {
     std::ranges::stable_sort(family, {}, [](const PodRecord* pod) {
       return std::tuple(pod->times.created, pod->owner_kind == "Pod");
     });
-    gatherer.add_family(family);
+    gatherer.add_runs(family);
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "import/dumps/job_times.hpp"
@@ -17,12 +19,16 @@ struct PodRecord {
   std::string owner_name;
   ResourceList requests;
   std::string priority_class;
-  // Its labels and annotations, with the keys as metric_name spells them.
+  // The pod's labels and annotations, with the keys as metric_name spells them.
   Labels tags;
   JobTimes times;
 };
 
-// Whether its owner keeps it running for good.
+// The value of the first of `keys` that the pod has as a label or annotation, or an empty one.
+[[nodiscard]] std::string tag_of(const PodRecord& pod,
+                                 std::initializer_list<std::string_view> keys);
+
+// Whether the pod's owner keeps it running for good.
 [[nodiscard]] bool is_service_record(const PodRecord& pod);
 
 // As Prometheus spells a label: "kueue.x-k8s.io/queue-name" gives "kueue_x_k8s_io_queue_name".

@@ -6,16 +6,16 @@
 
 #include "document/files.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/spark/history/replay_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
 
 struct TraceFormat {
   void (*read)(TraceReading&);
-  // What its oddities are counted in.
+  // What warnings call one record of this format.
   std::string_view record;
-  // The settings that it has beside file, format and groupBy.
+  // The settings that the format takes beside file, format and groupBy.
   std::string_view settings;
 };
 
@@ -32,8 +32,8 @@ TraceFormat format_in(const Value& settings) {
   const Value& name = settings.require("format");
   std::vector<std::string> names = trace_formats();
   if (std::ranges::count(names, as_text(name)) == 0) {
-    // A Spark event log is a kind of workload with a reader of its own.
-    names.emplace_back(kSparkEventsFormat);
+    // A framework reads its own logs, so they never come here, but one may have been meant.
+    for (const LogFormat& each : log_formats()) names.emplace_back(each.name);
     name.refuse("which is not known", suggestion(name.text, names));
   }
   const TraceFormat format = as_choice(name, kFormats);
@@ -61,9 +61,9 @@ ResourceList read_split(const Value& settings) {
 
 }  // namespace
 
-Trace read_trace(const Value& settings, Notes& notes) {
+Trace read_trace(const Value& settings, const ReadObserver& on_read, Notes& notes) {
   static_cast<void>(format_in(settings));
-  TraceFiles files;
+  TraceFiles files(on_read);
   for (const Value* name : one_or_more(settings.require("file"))) {
     for (const std::string& path : files_matching(*name).files) files.add(path, name->origin);
   }
@@ -77,15 +77,16 @@ Trace read_trace(const Value& settings, const TraceFiles& files, Notes& notes) {
                        Trace(read_split(settings), settings.find("groupBy") != nullptr)};
   format.read(reading);
   const Origin& place = files.size() == 1 ? files.first().origin : settings.origin;
-  std::vector<std::string> oddities;
-  for (const auto& [oddity, count] : reading.oddities)
-    notes.warn(place,
-               oddities.emplace_back(fmt::format("{}: {}", oddity, counted(count, format.record))));
+  std::vector<std::string> record_warnings;
+  for (const auto& [warning, count] : reading.record_warnings)
+    notes.warn(place, record_warnings.emplace_back(
+                          fmt::format("{}: {}", warning, counted(count, format.record))));
   if (reading.trace.empty()) {
-    throw InputError(place,
-                     "the trace has no job with a run time" +
-                         (oddities.empty() ? "" : " (" + joined(oddities, ", ") + ")"),
-                     "check its format, and how it was exported");
+    throw InputError(
+        place,
+        "the trace has no job with a run time" +
+            (record_warnings.empty() ? "" : " (" + joined(record_warnings, ", ") + ")"),
+        "check its format, and how it was exported");
   }
   return std::move(reading.trace);
 }
