@@ -30,8 +30,13 @@ void Notes::warn(const Origin& origin, std::string_view text) {
   if (seen_.insert(sentence).second) warnings_.push_back(std::move(sentence));
 }
 
-void Notes::withdraw(const Origin& origin, std::string_view text) {
-  std::erase(warnings_, located(origin, text));
+void Notes::warn_of_finding(const Origin& origin, std::string_view text) {
+  findings_.insert(located(origin, text));
+  warn(origin, text);
+}
+
+void Notes::forget_findings() {
+  std::erase_if(warnings_, [&](const std::string& text) { return findings_.contains(text); });
 }
 
 void Notes::assume(std::string text) {

@@ -33,7 +33,9 @@ class InputError : public std::runtime_error {
 class Notes {
  public:
   void warn(const Origin& origin, std::string_view text);
-  void withdraw(const Origin& origin, std::string_view text);
+  // The same for a warning that `check` reports as a finding, and so drops from its warnings.
+  void warn_of_finding(const Origin& origin, std::string_view text);
+  void forget_findings();
   // Records a default that bears on the answer.
   void assume(std::string text);
   // Records a default that shapes pods, and so bears even on an answer that simulates nothing.
@@ -48,6 +50,7 @@ class Notes {
  private:
   std::set<std::string> seen_;
   std::set<std::string> of_pods_;
+  std::set<std::string> findings_;
   std::vector<std::string> warnings_;
   std::vector<std::string> assumptions_;
 };

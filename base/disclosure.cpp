@@ -4,52 +4,8 @@
 #include <array>
 #include <cctype>
 
-#include "models/cloud/autoscaling.hpp"
-#include "models/kube/names.hpp"
-
 namespace muster {
 namespace {
-
-constexpr auto kReusableKeys = std::to_array<std::string_view>({
-    kSafeToEvict,
-    kDoNotDisrupt,
-    kKueuePriorityLabel,
-    kKueueQueueLabel,
-    "kueue.x-k8s.io/job-min-parallelism",
-    "kueue.x-k8s.io/podset-preferred-topology",
-    "kueue.x-k8s.io/podset-required-topology",
-    "kueue.x-k8s.io/podset-slice-required-topology",
-    "kueue.x-k8s.io/podset-slice-size",
-    "kueue.x-k8s.io/podset-unconstrained-topology",
-    "queue",
-    "ray.io/gang-scheduling-enabled",
-    "ray.io/priority-class-name",
-    "ray.io/scheduler-name",
-    "scheduling.volcano.sh/queue-name",
-    kPodGroupLabel,
-    "sla-waiting-time",
-    "volcano.sh/preemptable",
-    "volcano.sh/queue-name",
-    "volcano.sh/sla-waiting-time",
-    "yunikorn.apache.org/allow-preemption",
-    kYuniKornQueueLabel,
-    kGangPolicyKey,
-    kTaskGroupNameKey,
-    kTaskGroupsKey,
-});
-
-constexpr auto kKeysOfOneJob = std::to_array<std::string_view>({
-    kApplicationIdLabel,
-    kKueueGroupLabel,
-    "kueue.x-k8s.io/pod-group-total-count",
-    "kueue.x-k8s.io/workload",
-    "scheduling.k8s.io/group-name",
-    "scheduling.volcano.sh/group-name",
-    "spark-app-selector",
-    "volcano.sh/task-spec",
-    "yunikorn.apache.org/app-id",
-    kPlaceholderKey,
-});
 
 // `text` up to and with the character at `last`.
 std::string cut_after(std::string_view text, std::size_t last) {
@@ -58,14 +14,6 @@ std::string cut_after(std::string_view text, std::size_t last) {
 }
 
 }  // namespace
-
-bool is_reusable_scheduling_key(std::string_view key) {
-  return std::ranges::count(kReusableKeys, key) > 0;
-}
-
-bool is_scheduling_key(std::string_view key) {
-  return is_reusable_scheduling_key(key) || std::ranges::count(kKeysOfOneJob, key) > 0;
-}
 
 std::string name_part(std::string_view text) {
   const auto is_in_names = [](char letter) {

@@ -10,11 +10,6 @@ namespace muster {
 // Stands for a value that is not shown.
 inline constexpr std::string_view kRedacted = "<redacted>";
 
-// Whether a scheduler, an autoscaler or an operator acts on the label or annotation `key`.
-[[nodiscard]] bool is_scheduling_key(std::string_view key);
-// The same, without the keys whose value names one job.
-[[nodiscard]] bool is_reusable_scheduling_key(std::string_view key);
-
 // For text that should be a key, a path or a flag, and may have a value joined to it. It is cut
 // after the first character that no name has: "token:abc" gives "token:...".
 [[nodiscard]] std::string name_part(std::string_view text);

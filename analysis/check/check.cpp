@@ -127,11 +127,7 @@ CheckResult check(Rendering& rendering, Rendering* base) {
   if (rendering.nodes().empty())
     rendering.notes().warn({}, "there are no nodes, so the rules about pools are skipped");
 
-  // These are findings here.
-  for (const Workload& workload : rendering.scenario().workloads) {
-    for (const Misconfiguration& misconfiguration : workload.misconfigurations)
-      rendering.notes().withdraw(misconfiguration.origin, misconfiguration.text());
-  }
+  rendering.notes().forget_findings();
 
   CheckResult result{.workloads = rendering.scenario().workloads.size(),
                      .has_base = base != nullptr};

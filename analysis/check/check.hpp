@@ -13,7 +13,7 @@ namespace muster {
 struct PoolChange {
   std::string workload;
   std::string role;
-  // It concerns the later attempts, which Flyte keeps off spot.
+  // It concerns the later attempts, which a framework can keep off spot.
   bool fallback = false;
   std::set<std::string> gained;
   std::set<std::string> lost;

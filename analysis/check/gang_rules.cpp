@@ -24,7 +24,7 @@ std::string differences(const ResourceList& amounts, const ResourceList& referen
   return joined(parts, ", ");
 }
 
-// Spark's group has one member, but is there to reserve room for all.
+// The group of a job whose driver asks for its own pods has one member, but reserves room for all.
 ResourceList needed_by_group(const RenderedJob& job) {
   if (job.job_template.allocation) return requests_of(job.job_template);
   JobTemplate exact = job.job_template;
@@ -294,14 +294,14 @@ Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering
 
 Findings find_split_schedulers(const RenderedJob& job, const Rendering& /*rendering*/) {
   const RenderedRole& first = job.roles.front();
+  const std::string_view setting = job.job_template.terms.scheduler_setting;
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     if (role.scheduler == first.scheduler) continue;
     findings.push_back({fmt::format("it is left to {}, while the {} goes to {}", role.scheduler,
                                     first.name, first.scheduler),
-                        job.job_template.allocation
-                            ? "set spark.kubernetes.scheduler.name, which covers both"
-                            : "give every role the same schedulerName",
+                        setting.empty() ? "give every role the same schedulerName"
+                                        : fmt::format("set {}, which covers both", setting),
                         first.provenance.source_of({Fact::Kind::kScheduler}).origin, role.name});
   }
   return findings;

@@ -136,8 +136,8 @@ void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
   }
 }
 
-// An operator makes one only for a scheduler that reads it, whereas Spark makes the one that it is
-// told to.
+// An operator makes a PodGroup only for a scheduler that reads it, whereas a job that declares one
+// always has it.
 std::optional<PodGroup> own_group_of(const RenderedJob& job) {
   const bool is_kubes =
       job.gang_scheduler != nullptr && job.gang_scheduler->traits.is_kube_scheduler;

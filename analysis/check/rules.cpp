@@ -3,6 +3,7 @@
 #include <array>
 #include "analysis/check/scheduler_renderer.hpp"
 #include "base/maps.hpp"
+#include "import/workloads/framework.hpp"
 #include "scheduler/core/registry.hpp"
 
 namespace muster {
@@ -36,17 +37,19 @@ std::span<const Rule> check_rules() {
     };
     for (const SchedulerPlugin* plugin : scheduler_plugins())
       append_to(rules, plugin->answers.renderer.rules());
-    rules.insert(
-        rules.end(),
-        {
-            {"unused-toleration", kWarning, "A toleration matches no taint.",
-             find_unused_tolerations},
-            {"cpu-pod-on-gpu-node", kWarning,
-             "A pod that asks for no GPU is free to take a GPU node.", find_cpu_pods_on_gpu_nodes},
-            {"ignored-spark-key", kWarning, "Released Spark ignores a key.", nullptr},
-            {"pods-outlive-job", kWarning, "Pods keep their room after their job has ended.",
-             nullptr},
-        });
+    rules.insert(rules.end(), {
+                                  {"unused-toleration", kWarning, "A toleration matches no taint.",
+                                   find_unused_tolerations},
+                                  {"cpu-pod-on-gpu-node", kWarning,
+                                   "A pod that asks for no GPU is free to take a GPU node.",
+                                   find_cpu_pods_on_gpu_nodes},
+                              });
+    for (const Framework* framework : frameworks()) {
+      for (const auto& [name, summary] : framework->inputs.check_rules)
+        rules.push_back({name, kWarning, summary, nullptr});
+    }
+    rules.push_back(
+        {"pods-outlive-job", kWarning, "Pods keep their room after their job has ended.", nullptr});
     return rules;
   }();
   return all;

@@ -118,9 +118,10 @@ class RoleFit {
     if (derivation != role_->role->derivations.end()) {
       // Sidecars or an overlay may have changed the sum since.
       const std::string total = fmt::format("{}Mi", need.amount >> 20);
-      needed = derivation->second.starts_with(total)
-                   ? derivation->second
-                   : needed + ", with Spark's " + derivation->second;
+      needed = derivation->second.text.starts_with(total)
+                   ? derivation->second.text
+                   : fmt::format("{}, with {}'s {}", needed, derivation->second.framework,
+                                 derivation->second.text);
     }
     if (largest == 0) {
       return fmt::format("the {} needs {} {}, and no node that it may use has any",

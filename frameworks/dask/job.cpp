@@ -3,7 +3,9 @@
 namespace muster {
 
 Build build_dask(const DaskJob& job) {
-  Build build{.job_template = {.shortfall_fails = false, .rework_window = kDefaultReworkWindow},
+  Build build{.job_template = {.shortfall_fails = false,
+                               .rework_window = kDefaultReworkWindow,
+                               .terms = {.worker = "worker of Ray or Dask"}},
               .endless = !job.runner};
   std::vector<Role>& roles = build.job_template.roles;
   const auto add_coordinator = [&](const char* name, const TracedPod& pod, Reaction reaction) {

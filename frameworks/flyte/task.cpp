@@ -195,6 +195,7 @@ RetryRule retry_rule(const FlyteTask& task, const FlytePlatform& platform) {
   if (platform.ignore_retry_cause) return {.fall_back_after = platform.interruptible_threshold};
   if (task.type != "python" && task.type != "ray") return {};
   return {.system_retries = platform.system_retries,
+          .system_retries_of = "Flyte",
           .fall_back_after = platform.interruptible_threshold};
 }
 

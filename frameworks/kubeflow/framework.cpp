@@ -31,7 +31,11 @@ InputRules kubeflow_input_rules() {
   return {.job_kinds = {{"kubeflow.org", "MPIJob", read_kubeflow_job},
                         {"kubeflow.org", "PyTorchJob", read_kubeflow_job},
                         {"kubeflow.org", "TFJob", read_kubeflow_job}},
-          .job_title = "Kubeflow job"};
+          .job_title = "Kubeflow job",
+          .unmodelled_kinds = {{"kubeflow.org", "JAXJob"},
+                               {"kubeflow.org", "PaddleJob"},
+                               {"kubeflow.org", "XGBoostJob"},
+                               {"trainer.kubeflow.org", "TrainJob"}}};
 }
 
 PodRules kubeflow_pod_rules() {

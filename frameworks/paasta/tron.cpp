@@ -91,7 +91,7 @@ void size_driver(Role& driver, const SparkConf& conf, const TronAction& action, 
                              conf.source_of("spark.driver.cores"));
   driver.provenance.pinpoint({Fact::Kind::kRequest, std::string(kMemoryName)},
                              conf.source_of(kDriverMemory));
-  driver.derivations[std::string(kMemoryName)] = fmt::format(
+  driver.derivations[std::string(kMemoryName)].text = fmt::format(
       "{}Mi = {} heap + {} overhead ({})", std::floor(heap + overhead), std::floor(heap),
       std::floor(heap + overhead) - std::floor(heap), conf.origin_of(kDriverMemory).text());
 }

@@ -67,7 +67,8 @@ TracedPod default_ray_submitter() {
 Build build_ray(const RayJob& job, Notes& notes) {
   Build build{.job_template = {.roles = {head_of(job)},
                                .shortfall_fails = false,
-                               .rework_window = kDefaultReworkWindow},
+                               .rework_window = kDefaultReworkWindow,
+                               .terms = {.worker = "worker of Ray or Dask"}},
               .endless = job.endless};
   JobTemplate& job_template = build.job_template;
   for (const RayJob::Group& group : job.groups) {

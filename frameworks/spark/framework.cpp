@@ -4,6 +4,7 @@
 #include "frameworks/spark/history/log_files.hpp"
 #include "frameworks/spark/history/replay_reader.hpp"
 #include "frameworks/spark/init.hpp"
+#include "frameworks/spark/keys.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "frameworks/spark/redaction.hpp"
 #include "import/dumps/objects.hpp"
@@ -35,7 +36,8 @@ InputRules spark_input_rules() {
                            .marker = "\"SparkListenerLogStart\"",
                            .read = read_spark_events,
                            .is_log = looks_like_event_log,
-                           .is_log_folder = holds_only_event_logs}}};
+                           .is_log_folder = holds_only_event_logs}},
+          .check_rules = {{kIgnoredKeyRule, "Released Spark ignores a key."}}};
 }
 
 PodRules spark_pod_rules() {

@@ -6,7 +6,7 @@
 #include "frameworks/spark/sizing.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/observed_job.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/volcano/plugin.hpp"
 
 namespace muster {
 namespace {
@@ -48,7 +48,7 @@ YamlNode spark_application_of(std::span<const init::SimilarPods> parts, const Wo
   YamlNode application =
       YamlNode::object("sparkoperator.k8s.io/v1beta2", "SparkApplication", job.name);
   YamlNode& spec = application.at("spec");
-  if (const auto& group = job.existing->group; group && group->scheduler == kVolcano) {
+  if (const auto& group = job.existing->group; group && group->scheduler == volcano::kName) {
     spec.add("batchScheduler", "volcano");
     if (const auto& least = group->spec.min_resources; least && !least->empty())
       spec.at("batchSchedulerOptions").add("resources", YamlNode::of(*least));

@@ -34,7 +34,7 @@ class SparkRoleBuilder {
     merge_into(traced_.pod.annotations, conf_->under(pod_key("annotation.")));
     traced_.pod.labels["spark-role"] = name_;
     Role role = Role::of(name_, 1, std::move(traced_));
-    role.derivations[std::string(kMemoryName)] = memory_derivation();
+    role.derivations[std::string(kMemoryName)] = {memory_derivation(), "Spark", "spark."};
     return role;
   }
 

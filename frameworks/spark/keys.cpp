@@ -7,6 +7,7 @@
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
+#include "import/redaction/scheduling_keys.hpp"
 
 namespace muster {
 namespace {

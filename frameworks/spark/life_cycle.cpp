@@ -168,6 +168,7 @@ void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes
   job_template.shortfall_fails = false;
   job_template.stages = job.behaviour.log;
   if (job_template.stages) job_template.task_slots = task_slots_of(conf);
+  job_template.terms = {"executor", "spark.reworkWindow", "spark.kubernetes.scheduler.name"};
   job_template.rework_window = job_template.stages ? 0 : kDefaultReworkWindow;
   job_template.allocation = allocation_of(job, executor.replicas, notes);
   job_template.loss_limit = failure_limit(conf, job_template);

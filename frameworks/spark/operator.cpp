@@ -6,7 +6,7 @@
 
 #include "base/maps.hpp"
 #include "frameworks/spark/keys.hpp"
-#include "models/kube/names.hpp"
+#include "scheduler/yunikorn/plugin.hpp"
 
 namespace muster {
 namespace {
@@ -152,8 +152,8 @@ void declare_task_groups(const SparkApplication& application, const SparkConf& c
     groups.push_back(task_group(application, conf, kSparkExecutor, executors));
   for (Role& role : job_template.roles) {
     // The operator overwrites any task groups that the user wrote.
-    role.pod.annotations.erase(std::string(kTaskGroupsKey));
-    role.pod.annotations[std::string(kTaskGroupNameKey)] = "spark-" + role.name;
+    role.pod.annotations.erase(std::string(yunikorn::kTaskGroupsKey));
+    role.pod.annotations[std::string(yunikorn::kTaskGroupNameKey)] = "spark-" + role.name;
     if (application.queue) role.pod.labels["queue"] = *application.queue;
   }
 }

@@ -4,9 +4,10 @@
 
 #include "base/text.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/redaction/field_rules.hpp"
 #include "import/redaction/redaction.hpp"
-#include "models/kube/names.hpp"
+#include "import/redaction/scheduling_keys.hpp"
 
 namespace muster {
 namespace {
@@ -71,7 +72,7 @@ class SchedulingFieldCopier {
       if (settings != nullptr ? !settings->copies_setting(entry.key)
                               : !selected && !is_reusable_scheduling_key(entry.key))
         continue;
-      const bool lists_groups = entry.key.ends_with(kTaskGroupsKey);
+      const bool lists_groups = lists_task_groups(entry.key);
       entries.add(entry.key,
                   YamlNode::text(lists_groups ? redacted_task_groups(entry.text) : entry.text));
     }
@@ -155,7 +156,7 @@ std::string shape_of(const YamlNode& description) {
   for (const YamlNode& item : description.items) {
     const bool is_a_name = item.key == "name" || item.key == "labelSelector" ||
                            item.key == "volumes" || item.key == "namespace" ||
-                           item.key == kPodGroupLabel || item.key == "podGroupName" ||
+                           is_group_key(item.key) || item.key == "podGroupName" ||
                            (description.key == "labels" && !is_reusable_scheduling_key(item.key));
     if (!is_a_name) shape += item.key + "{" + shape_of(item) + "}";
   }

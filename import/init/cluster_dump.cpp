@@ -6,14 +6,13 @@
 #include "base/text.hpp"
 #include "document/files.hpp"
 #include "document/yaml.hpp"
-#include "frameworks/spark/history/log_files.hpp"
-#include "frameworks/spark/history/replay_reader.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/dumps/objects.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/reading_order.hpp"
 #include "import/traces/alibaba.hpp"
 #include "import/traces/recognition.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster::init {
@@ -21,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The YAML and JSON files, and Spark's event logs. A folder with nothing but logs counts as one.
+// The YAML and JSON files, and the frameworks' logs. A folder with nothing but logs counts as one.
 std::vector<std::string> inputs_below(const std::string& folder) {
   std::vector<std::string> inputs;
   std::error_code error;
@@ -31,8 +30,7 @@ std::vector<std::string> inputs_below(const std::string& folder) {
         is_among(name, "*.yaml *.yml *.json *.json.gz") && at->is_regular_file(error);
     if (name.starts_with('.')) {
       at.disable_recursion_pending();
-    } else if (is_document || looks_like_event_log(at->path()) ||
-               holds_only_event_logs(at->path())) {
+    } else if (is_document || format_of_logs_at(at->path()) != nullptr) {
       inputs.push_back(at->path().string());
       at.disable_recursion_pending();
     }
@@ -56,8 +54,8 @@ class DumpReader {
     std::error_code absent;
     if (!fs::is_directory(path, absent)) {
       read_one(path);
-    } else if (holds_only_event_logs(path)) {
-      add_event_logs(path);
+    } else if (const LogFormat* format = format_of_log_folder(path)) {
+      add_logs(path, *format);
     } else {
       read_folder(path);
     }
@@ -76,8 +74,8 @@ class DumpReader {
     if (inputs.empty())
       notes_->warn(Origin::of(folder), "it has no YAML, JSON or event log; name a table itself");
     for (const std::string& path : inputs) {
-      if (looks_like_event_log(path) || holds_only_event_logs(path)) {
-        add_event_logs(path);
+      if (const LogFormat* format = format_of_logs_at(path)) {
+        add_logs(path, *format);
       } else {
         read_one(path);
       }
@@ -97,8 +95,8 @@ class DumpReader {
     }
   }
 
-  void add_event_logs(const std::string& path) {
-    add_trace(path, YamlNode::map("format", YamlNode::word(std::string(kSparkEventsFormat))));
+  void add_logs(const std::string& path, const LogFormat& format) {
+    add_trace(path, YamlNode::map("format", YamlNode::word(std::string(format.name))));
   }
 
   void add_trace(const std::string& path, YamlNode settings) {

@@ -1,9 +1,11 @@
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "base/maps.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/observed_job.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
 
@@ -25,10 +27,12 @@ ObservedJob observed_job_of(const Value& object) {
   for (const Framework* framework : frameworks()) {
     if (framework->init.observe != nullptr) framework->init.observe(object, seen);
   }
-  if (object["spec"]["template"]["metadata"]["annotations"].find("scheduling.k8s.io/group-name") !=
-      nullptr)
+  const SchedulerPlugin& gang_scheduler = default_gang_scheduler();
+  if (object["spec"]["template"]["metadata"]["annotations"].find(
+          gang_scheduler.answers.reader.inputs.group_key) != nullptr)
     seen.description.at("manifest").guess =
-        "Its pods name a PodGroup of Volcano's, whose minimum and queue are left out.";
+        fmt::format("Its pods name a PodGroup of {}'s, whose minimum and queue are left out.",
+                    gang_scheduler.traits.title);
   return seen;
 }
 

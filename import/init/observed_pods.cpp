@@ -8,9 +8,9 @@
 #include "import/init/observed_job.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
-#include "models/kube/names.hpp"
 
 namespace muster::init {
 namespace {
@@ -87,7 +87,7 @@ ObservedJob observed_job_of(const Workload& job, const std::vector<SimilarPods>&
   for (const SimilarPods& part : parts) seen.pods += part.pods.size();
   if (job.name_space != "default")
     seen.description.add("namespace", YamlNode::text(job.name_space));
-  if (group && group->scheduler == kVolcano) {
+  if (group && traits_of(scheduler_of(*group)).has_queues) {
     seen.description.add("queue", YamlNode::text(group->spec.queue));
     seen.description.add_unless_empty("priorityClassName",
                                       YamlNode::text(group->priority_class_name));
@@ -115,18 +115,29 @@ std::vector<SimilarPods> parts_of(const Workload& job, const std::vector<const V
   return parts;
 }
 
+// Whether a pod that has no PodGroup is in an admitter's group of plain pods, or in a task group.
+bool is_in_a_named_gang(const PodTemplate& pod) {
+  return std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
+    const SchedulerInputs& inputs = plugin->answers.reader.inputs;
+    const std::string_view key =
+        plugin->traits.is_admitter() ? inputs.group_key : inputs.task_group_name_key;
+    return !key.empty() && !pod.annotation_or_label(key).empty();
+  });
+}
+
 // The pods of a workflow share an owner, and yet each runs by itself.
 bool run_together(const Workload& job, const SimilarPods& first) {
   const PodTemplate& pod = job.templates.front().roles.front().pod;
-  return job.existing->group || first.role != "pod" ||
-         !pod.annotation_or_label(kKueueGroupLabel).empty() ||
-         !pod.annotation_or_label(kTaskGroupNameKey).empty() ||
+  return job.existing->group || first.role != "pod" || is_in_a_named_gang(pod) ||
          glob_matches("?*Job", owner_of(*first.pods.front())["kind"].text);
 }
 
-// YuniKorn creates placeholder pods to reserve resources for a gang.
+// A scheduler can create placeholder pods to reserve resources for a gang.
 bool is_a_placeholder(const Value& pod) {
-  return pod["metadata"]["annotations"][kPlaceholderKey].text == "true";
+  return std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
+    const std::string_view key = plugin->traits.placeholder_key;
+    return !key.empty() && pod["metadata"]["annotations"][key].text == "true";
+  });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -29,15 +30,12 @@ std::string group_kind(const SchedulerPlugin& plugin) {
   return &plugin == &default_gang_scheduler() ? "PodGroup" : std::string(plugin.traits.name);
 }
 
-bool is_admitter(const SchedulerPlugin& plugin) {
-  return plugin.traits.kind == SchedulerTraits::Kind::kAdmitter;
-}
-
 // An admitter gates the pods of its queues as they are created, until it admits them.
 bool has_passed_an_admitter(const Dump::Pod& pod) {
   return pod.spec.admitted && !pod.is_gated &&
          std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
-           return is_admitter(*plugin) && !pod.spec.label(plugin->traits.queue_label).empty();
+           return plugin->traits.is_admitter() &&
+                  !pod.spec.label(plugin->traits.queue_label).empty();
          });
 }
 
@@ -48,11 +46,8 @@ std::string role_name_of(const PodTemplate& pod) {
     if (const std::string name = pod.annotation_or_label(reader.inputs.role_key); !name.empty())
       return lower_case(name);
   }
-  for (const char* key : {"spark-role", "training.kubeflow.org/replica-type", "ray.io/node-type"}) {
-    if (const auto found = pod.labels.find(key); found != pod.labels.end())
-      return lower_case(found->second);
-  }
-  return "pod";
+  const std::string* role = find_framework_role(pod.labels);
+  return role != nullptr ? lower_case(*role) : "pod";
 }
 
 // Orders a job's pods by the number that ends a name of three or more parts, if all have one, and
@@ -91,11 +86,11 @@ class JobSorter {
   explicit JobSorter(Notes& notes) : notes_(&notes) {}
 
   void add(Dump::Group group) {
-    const SchedulerPlugin& owner = scheduler_plugin(owner_of(group.state));
+    const SchedulerPlugin& owner = scheduler_plugin(scheduler_of(group.state));
     const std::string name = group.owner_name.empty() ? group.state.name : group.owner_name;
     const JobKey key{group.name_space, group_kind(owner), group.state.name};
     Workload& workload = open(key, name, group.origin, group.created);
-    if (!is_admitter(owner)) {
+    if (!owner.traits.is_admitter()) {
       if (owner.traits.has_queues) workload.policy.queue = group.state.spec.queue;
       workload.existing->group = std::move(group.state);
       return;
@@ -183,7 +178,7 @@ class JobSorter {
   // The PodGroup among the inputs that the pod names.
   std::optional<JobKey> group_of(const PodTemplate& pod, Notes& notes) const {
     for (const SchedulerPlugin* plugin : scheduler_plugins()) {
-      const std::string name = is_admitter(*plugin) ? "" : plugin->group_named_by(pod);
+      const std::string name = plugin->traits.is_admitter() ? "" : plugin->group_named_by(pod);
       if (name.empty()) continue;
       if (JobKey key{pod.name_space, group_kind(*plugin), name}; index_.contains(key)) return key;
       notes.warn(
@@ -195,7 +190,7 @@ class JobSorter {
   // The admitter's record that the pod names, or that was made for the pod's owner.
   [[nodiscard]] std::optional<JobKey> admission_of(const Dump::Pod& pod) const {
     for (const SchedulerPlugin* plugin : scheduler_plugins()) {
-      const std::string name = is_admitter(*plugin) ? plugin->group_named_by(pod.spec) : "";
+      const std::string name = plugin->traits.is_admitter() ? plugin->group_named_by(pod.spec) : "";
       if (name.empty()) continue;
       const auto found = index_.find({pod.spec.name_space, group_kind(*plugin), name});
       if (found != index_.end() && workloads_[found->second].existing->admission)
@@ -215,7 +210,7 @@ class JobSorter {
     }
     // The pods of a batch Job each run by themselves.
     const bool leads =
-        pod.owner_kind.empty() || pod.owner_kind == "Job" || role_name_of(pod.spec) == "driver";
+        pod.owner_kind.empty() || pod.owner_kind == "Job" || is_driver_role(role_name_of(pod.spec));
     return leads ? JobKey{name_space, "Pod", pod.state.name}
                  : JobKey{name_space, pod.owner_kind, pod.owner_name};
   }

@@ -46,7 +46,7 @@ class PodGroupLinks {
  private:
   void add(const Workload& workload) {
     const ExistingGroup& group = *workload.existing->group;
-    if (traits_of(owner_of(group)).is_kube_scheduler)
+    if (traits_of(scheduler_of(group)).is_kube_scheduler)
       patterns_[workload.name_space + "/" + group.name] = {group, workload.origin};
   }
 
@@ -57,7 +57,7 @@ class PodGroupLinks {
       *rule.min_member += std::min(group.spec.min_member, limits::kPodsPerJob);
       add_to(rule.stated, group.spec.min_resources.value_or(ResourceList()));
       rule.permit_timeout = group.spec.timeout;
-      rule.api_version = traits_of(owner_of(group)).pod_group_api;
+      rule.api_version = traits_of(scheduler_of(group)).pod_group_api;
       rule.name = group.name;
       rule.origin = origin;
       used_.insert(name);

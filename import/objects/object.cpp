@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "document/yaml.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -71,9 +73,11 @@ std::string kind_of_object(const Value& document) {
   const Value* kind = document.is_map() ? document.find("kind") : nullptr;
   if (kind != nullptr) return as_name(*kind);
   if (bare_file_in(document) != nullptr) return "ConfigMap";
-  throw InputError(
-      document.origin, "this is neither a Scenario nor a Kubernetes object",
-      "begin it with apiVersion and kind, or name it in a Scenario if it is Flyte's or Tron's");
+  std::vector<std::string> programs;
+  for (const Platform& each : platforms()) programs.push_back(std::string(each.program) + "'s");
+  throw InputError(document.origin, "this is neither a Scenario nor a Kubernetes object",
+                   "begin it with apiVersion and kind, or name it in a Scenario if it is " +
+                       joined(programs, " or "));
 }
 
 ObjectName name_of_object(const Value& object) {

@@ -32,11 +32,6 @@ struct ObjectName {
 // Does nothing for a field that is absent or empty.
 void warn_not_modelled(const Value& field, Notes& notes);
 
-inline constexpr std::string_view kVolcanoConfKey = "volcano-scheduler.conf";
-inline constexpr std::string_view kYuniKornConfKey = "queues.yaml";
-inline constexpr std::string_view kKueueConfKey = "controller_manager_config.yaml";
-inline constexpr std::string_view kPluginsConfKey = "scheduler-config.yaml";
-
 // Turns the text of a scheduler's configuration into a tree, so that paths can reach into it.
 // A file that is given by itself becomes the ConfigMap that would hold it.
 void unfold_configuration(Value& object);

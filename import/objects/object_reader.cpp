@@ -14,6 +14,7 @@
 #include "import/objects/object.hpp"
 #include "import/objects/reading_order.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/framework.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
@@ -38,11 +39,7 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"batch", "CronJob"},
     {"jobset.x-k8s.io", "JobSet"},
     {"karpenter.k8s.aws", "EC2NodeClass"},
-    {"kubeflow.org", "JAXJob"},
-    {"kubeflow.org", "PaddleJob"},
-    {"kubeflow.org", "XGBoostJob"},
     {"leaderworkerset.x-k8s.io", "LeaderWorkerSet"},
-    {"trainer.kubeflow.org", "TrainJob"},
     {"workload.codeflare.dev", "AppWrapper"},
 });
 
@@ -79,6 +76,10 @@ std::span<const KindReader> kind_readers() {
     std::vector<KindReader> readers(kReaders.begin(), kReaders.end());
     for (const SchedulerReader& reader : scheduler_readers())
       append_to(readers, reader.inputs.kinds);
+    for (const Framework* framework : frameworks()) {
+      for (const auto& [group, kind] : framework->inputs.unmodelled_kinds)
+        readers.push_back({group, kind});
+    }
     return readers;
   }();
   return all;

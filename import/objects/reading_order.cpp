@@ -9,6 +9,7 @@
 #include "import/experiments/fingerprint.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
@@ -23,7 +24,7 @@ std::string_view configured_by(const Value& object, const ObjectName& name) {
   for (const SchedulerFile* file : scheduler_files()) {
     if (object["data"].find(file->key) != nullptr) return file->key;
   }
-  return name.qualified().find("flyte") != std::string::npos ? "flyte" : "";
+  return platform_configured_by(name);
 }
 
 struct Place {

@@ -21,4 +21,24 @@ bool has_scheduler_prefix(std::string_view key) {
   });
 }
 
+bool is_group_key(std::string_view key) {
+  return !key.empty() &&
+         std::ranges::any_of(scheduler_readers(), [&](const SchedulerReader& reader) {
+           return reader.inputs.group_key == key;
+         });
+}
+
+bool has_admitter_prefix(std::string_view key) {
+  return std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
+    return plugin->traits.is_admitter() &&
+           key.starts_with(plugin->answers.reader.inputs.key_prefix);
+  });
+}
+
+bool is_admitter_queue_label(std::string_view key) {
+  return std::ranges::any_of(scheduler_plugins(), [&](const SchedulerPlugin* plugin) {
+    return plugin->traits.is_admitter() && key == plugin->traits.queue_label;
+  });
+}
+
 }  // namespace muster

@@ -41,16 +41,24 @@ struct SchedulerInputs {
   std::string_view key_prefix;
   // A pod annotation that gives a workload its `queue`, if it has none.
   std::string_view queue_annotation;
-  // The keys that name a pod's queue, and its gang, in a history of pods.
+  // The keys that name a pod's queue in a history of pods.
   std::vector<std::string_view> history_queue_keys;
-  std::string_view history_group_key;
+  // The label or annotation that the pods of one gang share.
+  std::string_view group_key;
+  // The annotation that lists a job's task groups, and the one that puts a pod in one of them.
+  std::string_view task_groups_key;
+  std::string_view task_group_name_key;
   // A pod annotation or label that names the pod's role.
   std::string_view role_key;
   // The scheduling gate with which it holds pods back.
   std::string_view scheduling_gate;
-  // The fields of its objects and files that are read, and that reports may therefore show, with
-  // spaces between them.
+  // The fields of its objects and files that reports may show, with spaces between them: those that
+  // are read whole, those that hold more fields, and the lists of those. See RedactionRules.
   std::string_view read_fields;
+  std::string_view parent_fields;
+  std::string_view list_fields;
+  // The same for the arguments of its plugins.
+  std::string_view read_arguments;
 };
 
 // How a scheduler's objects, labels and annotations get into a Scenario. The base class reads
@@ -94,5 +102,13 @@ class SchedulerReader {
 
 // Whether the key begins with some scheduler's `key_prefix`.
 [[nodiscard]] bool has_scheduler_prefix(std::string_view key);
+
+// Whether the key is some scheduler's `group_key`.
+[[nodiscard]] bool is_group_key(std::string_view key);
+// Whether the key begins with an admitter's `key_prefix`. An admitter reads such keys from the job
+// object, and not from its pods.
+[[nodiscard]] bool has_admitter_prefix(std::string_view key);
+// Whether the key is the label by which a job names its queue to an admitter.
+[[nodiscard]] bool is_admitter_queue_label(std::string_view key);
 
 }  // namespace muster

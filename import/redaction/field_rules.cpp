@@ -1,6 +1,7 @@
 #include "import/redaction/field_rules.hpp"
 
-#include "import/objects/object.hpp"
+#include "base/maps.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/redaction/field_scopes.hpp"
 #include "import/workloads/framework.hpp"
 
@@ -24,22 +25,11 @@ constexpr std::string_view kReadInJobs =
 // The keys that muster adds beside a framework's own in a workload's entry.
 constexpr std::string_view kReadInEntries = "count file migrationTime reworkWindow stages";
 
+// Fields of the autoscalers' objects, of Kubernetes' policies, and that several schedulers have.
 constexpr std::string_view kReadInSettings =
-    "actions admission admissionChecks admissionChecksStrategy admissionFairSharing "
-    "admissionScope capability clusterQueue cohort cohortName "
-    "concurrentAdmissionPolicy deserved disruption disruptionMode disruptionsAllowed "
-    "expireAfter fairSharing flavorFungibility guarantee hard "
-    "managedJobsNamespaceSelector maxUnavailable minMember minResource minResources "
-    "minTaskMember namespaceSelector nodeLabels nodeTaints parent parentName "
-    "percentageOfNodesToScore preemption queueingStrategy queueName requirements "
-    "resourceGroups scheduleTimeoutSeconds scheduling schedulingConstraints scopes "
-    "scopeSelector selector stopPolicy subGroupPolicy terminationGracePeriod "
-    "topologyName value waitForPodsReady weight";
-
-constexpr std::string_view kReadInYuniKorn =
-    "adminacl application.sort.policy application.sort.priority maxapplications "
-    "nodesortpolicy placementrules preemption.delay preemption.policy priority.offset "
-    "priority.policy submitacl";
+    "disruption disruptionsAllowed expireAfter hard maxUnavailable minMember minResources "
+    "namespaceSelector parent preemption requirements scheduling scopes scopeSelector selector "
+    "terminationGracePeriod value weight";
 
 constexpr std::string_view kCopiedWhole =
     "activeDeadlineSeconds affinity claimName containerPort hostNetwork hostPort "
@@ -86,8 +76,8 @@ FieldRules core_field_rules() {
 }
 
 const RedactionScope* scope_of_scheduler_file(const std::string& name) {
-  for (const auto known : {kVolcanoConfKey, kYuniKornConfKey, kKueueConfKey, kPluginsConfKey}) {
-    if (name == known) return &scopes::kSchedulerFile;
+  for (const SchedulerFile* file : scheduler_files()) {
+    if (name == file->key) return &scopes::kSchedulerFile;
   }
   return nullptr;
 }
@@ -95,14 +85,13 @@ const RedactionScope* scope_of_scheduler_file(const std::string& name) {
 // The fields of the schedulers' and autoscalers' objects and configurations.
 FieldRules scheduler_field_rules() {
   FieldRules rules;
-  rules.redaction.in_fields = {
-      {&scopes::kRead, kReadInSettings},
-      {&scopes::kRead, kReadInYuniKorn},
-      {&scopes::kFields, "childtemplate properties tiers"},
-      {&scopes::kFieldEntries,
-       "configurations disabled enabled partitions pluginConfig plugins podSets profiles "
-       "queues"},
-      {&scopes::kPluginArguments, "args arguments"}};
+  rules.redaction.in_fields = {{&scopes::kRead, kReadInSettings},
+                               {&scopes::kPluginArguments, "args arguments"}};
+  for (const SchedulerReader& reader : scheduler_readers()) {
+    append_to(rules.redaction.in_fields, {{&scopes::kRead, reader.inputs.read_fields},
+                                          {&scopes::kFields, reader.inputs.parent_fields},
+                                          {&scopes::kFieldEntries, reader.inputs.list_fields}});
+  }
   rules.redaction.scope_of_file = scope_of_scheduler_file;
   return rules;
 }

@@ -5,8 +5,9 @@
 #include "base/disclosure.hpp"
 #include "base/maps.hpp"
 #include "base/text.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/redaction/redaction.hpp"
-#include "models/kube/names.hpp"
+#include "import/redaction/scheduling_keys.hpp"
 
 namespace muster {
 namespace {
@@ -56,12 +57,12 @@ const RedactionScope& scope_of_file(const std::string& name) {
 }
 
 const RedactionScope& scope_of_argument(const std::string& key) {
-  static const ScopeTable table(
-      {{&scopes::kRead,
-        "addedAffinity apiVersion binpack.cpu binpack.memory binpack.resources defaultConstraints "
-        "defaultingType hardPodAffinityWeight kind overcommit-factor permitWaitingTimeSeconds "
-        "podGroupBackoffSeconds podGroupRejectPercentage resources scoringStrategy "
-        "sla-waiting-time"}});
+  static const ScopeTable table = [] {
+    std::vector<ScopedKeys> rows;
+    for (const SchedulerReader& reader : scheduler_readers())
+      rows.push_back({&scopes::kRead, reader.inputs.read_arguments});
+    return ScopeTable(rows);
+  }();
   if (const RedactionScope* listed = table.find(key)) return *listed;
   // A weight is a whole number, which kFields shows.
   const bool is_weight = key.ends_with(".weight") || key.starts_with("binpack.resources.");
@@ -69,8 +70,8 @@ const RedactionScope& scope_of_argument(const std::string& key) {
 }
 
 const RedactionScope& scope_of_annotation(const std::string& key) {
-  if (key == kTaskGroupsKey) return scopes::kTaskGroups;
-  return is_scheduling_key(key) ? scopes::kRead : scopes::kUnread;
+  if (!is_scheduling_key(key)) return scopes::kUnread;
+  return lists_task_groups(key) ? scopes::kTaskGroups : scopes::kRead;
 }
 
 // A count can stand in place of a role's fields.

@@ -32,7 +32,7 @@ extern const RedactionScope kFiles;
 extern const RedactionScope kSchedulerFile;
 extern const RedactionScope kPluginArguments;
 extern const RedactionScope kAnnotations;
-// YuniKorn's task-groups annotation, which is JSON text.
+// An annotation that lists task groups, which is JSON text.
 extern const RedactionScope kTaskGroups;
 
 }  // namespace scopes

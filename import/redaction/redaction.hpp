@@ -17,7 +17,7 @@ namespace muster {
                              std::string_view placeholder = kRedacted);
 // Of a Kubernetes object.
 [[nodiscard]] Value redacted_object(Value object);
-// Of YuniKorn's task-groups annotation, whose JSON holds annotations in turn.
+// For an annotation that lists task groups, whose JSON holds annotations in turn.
 [[nodiscard]] std::string redacted_task_groups(const std::string& json);
 
 // Of a scalar in `scope`.

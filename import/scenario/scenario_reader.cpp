@@ -13,6 +13,7 @@
 #include "import/scenario/edit_reader.hpp"
 #include "import/scenario/pool_reader.hpp"
 #include "import/scenario/script_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/workload_reader.hpp"
 #include "models/job/trace.hpp"
 #include "models/scenario/local_disk.hpp"
@@ -122,14 +123,23 @@ Objective as_objective(const Value& value) {
   return objective;
 }
 
+// In the order in which a message lists them.
+std::vector<std::string> scenario_keys() {
+  std::vector<std::string> keys = {
+      "apiVersion", "kind",      "name",      "horizon",           "drain",      "warmup",
+      "startDate",  "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
+      "nodePools",  "workloads", "overlays",  "objectives",        "variants",   "plan"};
+  const auto after_first_platform = std::ssize(keys) + 1;
+  for (const Platform& each : platforms()) keys.emplace_back(each.scenario_key);
+  keys.insert(keys.begin() + after_first_platform, {"events", "admission", "versions", "growth"});
+  keys.insert(keys.end(),
+              {"waivers", "cloud", "markets", "clusterAutoscaler", "karpenter", "currency"});
+  return keys;
+}
+
 void read_settings(const Value& document, const PriceList& prices, const ReadObserver& on_read,
                    Scenario& scenario) {
-  document.allow_only(
-      {"apiVersion",  "kind",      "name",      "horizon",           "drain",      "warmup",
-       "startDate",   "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
-       "nodePools",   "workloads", "overlays",  "objectives",        "variants",   "plan",
-       "flyteConfig", "events",    "admission", "versions",          "growth",     "paastaConfig",
-       "waivers",     "cloud",     "markets",   "clusterAutoscaler", "karpenter",  "currency"});
+  document.allow_only(scenario_keys());
   scenario.origin = document.origin;
   scenario.name = std::filesystem::path(*document.origin.source).stem().string();
   read_if_given(document, "name", scenario.name, as_name);

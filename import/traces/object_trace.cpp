@@ -6,6 +6,7 @@
 #include "import/dumps/excerpt.hpp"
 #include "import/dumps/objects.hpp"
 #include "import/objects/pod_reader.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/scenario/scenario_reader.hpp"
 #include "import/traces/pod_history.hpp"
 #include "import/workloads/job_objects.hpp"
@@ -84,12 +85,12 @@ class ObjectJobs {
       for (Role& role : job_template.roles)
         role.lingers = role.lingers == kNever ? 0 : role.lingers;
       std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
-      // Kueue's labels are on the job object, but they differ between the jobs of one replayed
-      // workload, so the pods carry them instead.
+      // An admitter's labels are on the job object, but they differ between the jobs of one
+      // replayed workload, so the pods carry them instead.
       for (const YamlNode& label : excerpt["metadata"]["labels"].items) {
-        if (!label.key.starts_with("kueue.")) continue;
+        if (!has_admitter_prefix(label.key)) continue;
         for (Role& role : job_template.roles) role.pod.labels[label.key] = label.scalar;
-        if (label.key.ends_with("/queue-name")) queue = label.scalar;
+        if (is_admitter_queue_label(label.key)) queue = label.scalar;
       }
       at->second = {reading_->trace.add_template(std::move(job_template)), queue};
     } catch (const InputError& error) {

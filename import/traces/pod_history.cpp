@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "document/scalars.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework.hpp"
 
 namespace muster {
@@ -23,15 +24,31 @@ bool any_framework_says(bool (*PodRules::*rule)(const PodRecord&), const PodReco
 
 // The group that a label or annotation puts the pod in, or an empty name.
 std::string labelled_group_of(const PodRecord& pod) {
-  std::vector<std::string_view> keys = {
-      "scheduling.k8s.io/group-name", "scheduling.x-k8s.io/pod-group",
-      "kueue.x-k8s.io/pod-group-name", "jobset.sigs.k8s.io/jobset-name"};
+  std::vector<std::string_view> keys;
+  // A gang scheduler's group counts before an admitter's, which can hold several gangs.
+  for (const bool of_admitters : {false, true}) {
+    for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+      const std::string_view key = plugin->answers.reader.inputs.group_key;
+      if (!key.empty() && plugin->traits.is_admitter() == of_admitters) keys.push_back(key);
+    }
+  }
+  keys.emplace_back("jobset.sigs.k8s.io/jobset-name");
   for (const Framework* framework : frameworks()) {
     if (!framework->pods.gang_label.empty()) keys.push_back(framework->pods.gang_label);
   }
   const auto key = std::ranges::find_if(
       keys, [&](std::string_view each) { return pod.tags.contains(metric_name(each)); });
   return key == keys.end() ? "" : tag_of(pod, {*key});
+}
+
+// The queue that a label or annotation puts the pod in, or an empty name.
+std::string labelled_queue_of(const PodRecord& pod) {
+  for (const SchedulerReader& reader : scheduler_readers()) {
+    for (const std::string_view key : reader.inputs.history_queue_keys) {
+      if (pod.tags.contains(metric_name(key))) return tag_of(pod, {key});
+    }
+  }
+  return "";
 }
 
 // A name that all the pods of one job share, and no other pod has.
@@ -117,9 +134,7 @@ class PodHistoryBuilder {
         .runtime = end - start,
         .job_template = trace.template_of({std::move(parts), first.priority_class}, first.origin)};
     if (first.times.shows_wait && start >= job.time) job.recorded_wait = start - job.time;
-    const std::string queue =
-        tag_of(first, {"scheduling.volcano.sh/queue-name", "volcano.sh/queue-name",
-                       "kueue.x-k8s.io/queue-name", "yunikorn.apache.org/queue"});
+    const std::string queue = labelled_queue_of(first);
     trace.add(job, {group_of(first, *reading_), queue, first.name_space}, first.origin);
   }
 

@@ -31,7 +31,7 @@ struct PodRecord {
 // Whether the pod's owner keeps it running for good.
 [[nodiscard]] bool is_service_record(const PodRecord& pod);
 
-// As Prometheus spells a label: "kueue.x-k8s.io/queue-name" gives "kueue_x_k8s_io_queue_name".
+// As Prometheus spells a label: "app.kubernetes.io/name" gives "app_kubernetes_io_name".
 [[nodiscard]] std::string metric_name(std::string_view label);
 
 // What a trace of pods or objects is grouped by: `namespace`, `kind`, or any label.

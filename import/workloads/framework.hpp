@@ -87,6 +87,10 @@ struct InputRules {
   std::string_view job_title;
   std::optional<Platform> platform;
   std::vector<LogFormat> log_formats;
+  // The groups and kinds of its job objects that are not modelled, and so get a warning.
+  std::vector<std::pair<std::string_view, std::string_view>> unmodelled_kinds;
+  // The names and summaries of the rules of `check` that only its misconfigurations come under.
+  std::vector<std::pair<std::string_view, std::string_view>> check_rules;
 };
 
 // How to recognise a framework's pods in a dump or a history of pods.

@@ -5,9 +5,9 @@
 
 #include "document/files.hpp"
 #include "document/scalars.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/kinds.hpp"
-#include "models/kube/names.hpp"
 
 namespace muster {
 namespace {
@@ -19,10 +19,10 @@ std::string job_name_of(const Value& object) {
   return name.substr(0, std::max<std::size_t>(1, name.find_last_not_of('-') + 1));
 }
 
-void read_kueue_labels(const Value& object, Workload& workload) {
+void read_admitter_labels(const Value& object, Workload& workload) {
   for (const char* key : {"labels", "annotations"}) {
     for (const Value& entry : object["metadata"][key].map()) {
-      if (entry.key.starts_with(kKueuePrefix)) workload.own_labels[entry.key] = as_text(entry);
+      if (has_admitter_prefix(entry.key)) workload.own_labels[entry.key] = as_text(entry);
     }
   }
 }
@@ -33,9 +33,10 @@ Workload read_job_object(const Value& object, const Value& entry, Workload base,
   const ObjectName name = name_of_object(object);
   if (base.name_space == "default") base.name_space = name.name_space;
   JobObject job = find_job_kind(name)->read(object, {read_behaviour(entry), on_read, notes});
-  read_kueue_labels(object, base);
-  // Kueue resumes a suspended job when it admits the job.
-  if (job.suspended_at && !base.own_labels.contains(kKueueQueueLabel))
+  read_admitter_labels(object, base);
+  // An admitter resumes a suspended job when it admits the job.
+  if (job.suspended_at &&
+      std::ranges::none_of(base.own_labels | std::views::keys, is_admitter_queue_label))
     notes.warn(*job.suspended_at, "suspend is not modelled; the job runs when it arrives");
   for (const Value* field : job.not_modelled) warn_not_modelled(*field, notes);
   Build build = with_behaviour(std::move(job.build), entry, notes);

@@ -18,7 +18,7 @@ Workload with_build(Workload workload, Build build, Notes& notes) {
   if (!build.name_space.empty()) workload.name_space = build.name_space;
   workload.endless = build.endless;
   for (const Misconfiguration& misconfiguration : build.misconfigurations)
-    notes.warn(misconfiguration.origin, misconfiguration.text());
+    notes.warn_of_finding(misconfiguration.origin, misconfiguration.text());
   workload.misconfigurations = std::move(build.misconfigurations);
   return workload;
 }

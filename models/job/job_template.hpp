@@ -90,8 +90,9 @@ struct RetryRule {
 
   // Of the delay, with each failure.
   Growth growth = Growth::kNone;
-  // Flyte's budget for system failures, where lost pods spend that and not `retries`.
+  // A separate budget that lost pods spend in place of `retries`, and the framework that keeps it.
   std::optional<int> system_retries;
+  std::string_view system_retries_of;
   // Attempts take the workload's next form after this many failures. A negative number counts back
   // from the last attempt, and 0 means never.
   int fall_back_after = 0;
@@ -152,6 +153,14 @@ struct RoleCounts {
   [[nodiscard]] int short_of(const RoleCounts& wanted) const;
 };
 
+// A framework's words for the parts of a job, for messages.
+struct JobTerms {
+  std::string_view worker = "worker";
+  // The settings that give the rework window, and the scheduler of all roles. Empty if it has none.
+  std::string_view rework_setting;
+  std::string_view scheduler_setting;
+};
+
 // The shape of a job: its pods, and how their losses affect it.
 struct JobTemplate {
   std::vector<Role> roles;
@@ -173,6 +182,7 @@ struct JobTemplate {
   // From an event log. Its tasks then set the pace, and each worker runs this many at once.
   std::shared_ptr<const StageGraph> stages;
   int task_slots = 1;
+  JobTerms terms;
 
   // These count the pods that an attempt begins with.
   [[nodiscard]] RoleCounts role_counts() const;

@@ -13,9 +13,9 @@ namespace muster {
 enum class RoleKind : std::uint8_t {
   // The job advances in proportion to those that run.
   kWorker,
-  // Like Spark's driver, they do no work, but nothing advances unless all of them run.
+  // Like a driver, they do no work, but nothing advances unless all of them run.
   kCoordinator,
-  // Like TensorFlow's evaluator, they only take up room.
+  // Like an evaluator, they only take up room.
   kAuxiliary,
 };
 
@@ -39,6 +39,15 @@ struct LossRule {
   bool operator==(const LossRule&) const = default;
 };
 
+// How a framework worked out a request.
+struct Derivation {
+  // Such as "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".
+  std::string text;
+  // Whose sum it is, and text that is in the name of each setting behind it.
+  std::string_view framework;
+  std::string_view setting_marker;
+};
+
 // Identical pods with one part in a job.
 struct Role {
   std::string name;
@@ -54,8 +63,8 @@ struct Role {
   std::optional<ResourceList> counted;
   // Empty for the pods of a dump or a trace.
   Provenance provenance;
-  // How a request was derived, by resource: "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".
-  std::map<std::string, std::string> derivations;
+  // By resource.
+  std::map<std::string, Derivation> derivations;
 
   static Role of(std::string name, int replicas, TracedPod traced) {
     return {.name = std::move(name),

@@ -9,6 +9,7 @@
 #include "analysis/check/scheduler_renderer.hpp"
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
+#include "import/redaction/scheduling_keys.hpp"
 #include "report/check/pod_json.hpp"
 #include "report/check/render_report.hpp"
 #include "scheduler/core/registry.hpp"

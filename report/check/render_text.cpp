@@ -22,8 +22,8 @@ Row row_of(const RenderedRole& role, const Fact& fact, const Provenance::Entry& 
   if (fact.kind == Fact::Kind::kRequest) {
     const auto derivation = role.derivations.find(fact.subject);
     if (derivation != role.derivations.end() &&
-        entry.source.setting.find("spark.") != std::string::npos) {
-      const std::string& sum = derivation->second;
+        entry.source.setting.find(derivation->second.setting_marker) != std::string::npos) {
+      const std::string& sum = derivation->second.text;
       from += ": " + sum.substr(0, sum.find(" ("));
     }
     return {fact.subject, entry.value, from};

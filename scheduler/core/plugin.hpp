@@ -60,6 +60,8 @@ struct SchedulerTraits {
   bool hides_members_that_fit = false;
   // The sentences for the reasons that only this scheduler gives. "{}" stands for a resource.
   std::vector<std::pair<Reason, std::string_view>> reasons;
+
+  [[nodiscard]] bool is_admitter() const { return kind == Kind::kAdmitter; }
 };
 
 // Each of these interfaces is declared in the layer that asks its questions.

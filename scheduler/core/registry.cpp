@@ -33,7 +33,7 @@ SchedulerId find_scheduler(const SchedulerChoice& choice, const SchedulerSetting
                    "use one of " + joined(known, ", ") + ", or add its KubeSchedulerConfiguration");
 }
 
-SchedulerId owner_of(const ExistingGroup& group) {
+SchedulerId scheduler_of(const ExistingGroup& group) {
   const auto all = scheduler_plugins();
   const auto name_of = [](const SchedulerPlugin* plugin) { return plugin->traits.name; };
   return static_cast<SchedulerId>(std::ranges::find(all, group.scheduler, name_of) - all.begin());

@@ -43,7 +43,7 @@ inline constexpr SchedulerId kKubeScheduler{0};
                                          const SchedulerSettings& settings);
 
 // The scheduler whose kind of object it is.
-[[nodiscard]] SchedulerId owner_of(const ExistingGroup& group);
+[[nodiscard]] SchedulerId scheduler_of(const ExistingGroup& group);
 
 // Whether some scheduler's annotation marks the pod as a placeholder.
 [[nodiscard]] bool is_placeholder(const PodTemplate& pod);

@@ -7,12 +7,10 @@
 namespace muster {
 namespace {
 
-bool is_admitter(SchedulerId id) { return traits_of(id).kind == SchedulerTraits::Kind::kAdmitter; }
-
 // The scheduler whose PodGroup a dump has for the workload.
-std::optional<SchedulerId> owner_of_group(const Workload& workload) {
+std::optional<SchedulerId> scheduler_of_group(const Workload& workload) {
   if (!workload.existing || !workload.existing->group) return std::nullopt;
-  return owner_of(*workload.existing->group);
+  return scheduler_of(*workload.existing->group);
 }
 
 const std::string& scheduler_name_of(const PodTemplate& pod, const Scenario& scenario) {
@@ -121,8 +119,8 @@ class Router {
     if (!workload_->existing) return;
     const bool is_forced = forced_on(*workload_, *scenario_).has_value();
     if (is_forced && (admitter_ || gang_scheduler_)) return;
-    if (workload_->existing->admission) admitter_ = owner_of(*workload_->existing->admission);
-    const auto owner = owner_of_group(*workload_);
+    if (workload_->existing->admission) admitter_ = scheduler_of(*workload_->existing->admission);
+    const auto owner = scheduler_of_group(*workload_);
     if (!owner) return;
     if (!traits_of(*owner).is_kube_scheduler && gang_scheduler_.value_or(*owner) != owner) {
       throw InputError(workload_->origin, "this PodGroup has pods of another gang scheduler",
@@ -196,12 +194,12 @@ class Router {
 std::optional<SchedulerId> placer_for(const PodTemplate& pod, const Workload& workload,
                                       const Scenario& scenario) {
   if (const auto forced = forced_on(workload, scenario))
-    return is_admitter(*forced) ? kKubeScheduler : *forced;
+    return traits_of(*forced).is_admitter() ? kKubeScheduler : *forced;
   const SchedulerSettings& settings = scenario.settings;
   std::string_view profile = scheduler_name_of(pod, scenario);
   auto named = scheduler_named(std::string(profile), settings);
-  if (named && (is_admitter(*named) || profile == traits_of(kKubeScheduler).name)) {
-    if (is_admitter(*named)) named = kKubeScheduler;
+  if (named && (traits_of(*named).is_admitter() || profile == traits_of(kKubeScheduler).name)) {
+    if (traits_of(*named).is_admitter()) named = kKubeScheduler;
     profile = kDefaultSchedulerName;
   }
   if (is_settled(workload)) {
@@ -212,7 +210,8 @@ std::optional<SchedulerId> placer_for(const PodTemplate& pod, const Workload& wo
   if (named != kKubeScheduler && !scheduler_plugin(*named).is_in_profile(profile, settings))
     return named;
   // The PodGroup of a separate scheduler means nothing to kube-scheduler's plugins.
-  if (const auto owner = owner_of_group(workload); owner && !traits_of(*owner).is_kube_scheduler)
+  if (const auto owner = scheduler_of_group(workload);
+      owner && !traits_of(*owner).is_kube_scheduler)
     return kKubeScheduler;
   return gang_plugin_for(pod, profile, settings);
 }
@@ -220,9 +219,9 @@ std::optional<SchedulerId> placer_for(const PodTemplate& pod, const Workload& wo
 std::optional<SchedulerId> admitter_for(const PodTemplate& pod, const Workload& workload,
                                         const Scenario& scenario) {
   if (const auto forced = forced_on(workload, scenario))
-    return is_admitter(*forced) ? forced : std::nullopt;
+    return traits_of(*forced).is_admitter() ? forced : std::nullopt;
   for (const SchedulerPlugin* plugin : scheduler_plugins()) {
-    if (plugin->traits.kind != SchedulerTraits::Kind::kAdmitter) continue;
+    if (!plugin->traits.is_admitter()) continue;
     const bool is_named =
         scheduler_name_of(pod, scenario) == plugin->traits.name && !is_settled(workload);
     if (is_named || plugin->admits(workload, scenario)) return id_of(*plugin);

@@ -68,14 +68,17 @@ constexpr std::string_view kFileKey = "scheduler-config.yaml";
 class Reader final : public SchedulerReader {
  public:
   Reader()
-      : SchedulerReader({.kinds = {{"scheduling.x-k8s.io", "PodGroup", read_pod_group},
-                                   {"scheduling.x-k8s.io", "ElasticQuota"}},
-                         .file = {.key = kFileKey,
-                                  .marker = "Coscheduling",
-                                  .kind = "KubeSchedulerConfiguration"},
-                         .setting_keys = {kPodGroupLabel},
-                         .history_group_key = kPodGroupLabel,
-                         .read_fields = "scheduleTimeoutSeconds"}) {}
+      : SchedulerReader(
+            {.kinds = {{"scheduling.x-k8s.io", "PodGroup", read_pod_group},
+                       {"scheduling.x-k8s.io", "ElasticQuota"}},
+             .file = {.key = kFileKey,
+                      .marker = "Coscheduling",
+                      .kind = "KubeSchedulerConfiguration"},
+             .setting_keys = {kPodGroupLabel},
+             .group_key = kPodGroupLabel,
+             .read_fields = "scheduleTimeoutSeconds",
+             .read_arguments =
+                 "permitWaitingTimeSeconds podGroupBackoffSeconds podGroupRejectPercentage"}) {}
 
   void read_config_map(const Value& config_map, Reading& reading) const override {
     if (const Value& file = config_map["data"][kFileKey]; file.is_map())

@@ -124,8 +124,11 @@ void read_configuration(const Value& whole, Reading& reading) {
 
 const SchedulerReader& reader() {
   static const SchedulerReader instance(
-      {.kinds = {
-           {"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_configuration}}});
+      {.kinds = {{"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_configuration}},
+       .read_fields = "percentageOfNodesToScore",
+       .list_fields = "disabled enabled pluginConfig plugins profiles",
+       .read_arguments = "addedAffinity apiVersion defaultConstraints defaultingType "
+                         "hardPodAffinityWeight kind resources scoringStrategy"});
   return instance;
 }
 

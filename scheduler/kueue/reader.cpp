@@ -86,13 +86,14 @@ SchedulerInputs kueue_inputs() {
       .job_keys = {kPodGroupKey, "kueue.x-k8s.io/pod-group-total-count", kWorkloadKey},
       .key_prefix = kKeyPrefix,
       .history_queue_keys = {kQueueLabel},
-      .history_group_key = kPodGroupKey,
+      .group_key = kPodGroupKey,
       .scheduling_gate = "kueue.x-k8s.io/admission",
       .read_fields =
           "admission admissionChecks admissionChecksStrategy admissionFairSharing admissionScope "
           "clusterQueue cohort cohortName concurrentAdmissionPolicy fairSharing flavorFungibility "
           "managedJobsNamespaceSelector nodeLabels nodeTaints parentName queueingStrategy "
-          "queueName resourceGroups stopPolicy topologyName waitForPodsReady"};
+          "queueName resourceGroups stopPolicy topologyName waitForPodsReady",
+      .list_fields = "podSets"};
 }
 
 class Reader final : public SchedulerReader {

@@ -56,9 +56,13 @@ SchedulerInputs volcano_inputs() {
           .key_prefix = "volcano.sh/",
           .queue_annotation = kQueueKey,
           .history_queue_keys = {kQueueKey, "volcano.sh/queue-name"},
-          .history_group_key = kGroupKey,
+          .group_key = kGroupKey,
           .role_key = kTaskKey,
-          .read_fields = "actions capability deserved guarantee minTaskMember subGroupPolicy"};
+          .read_fields = "actions capability deserved guarantee minTaskMember subGroupPolicy",
+          .parent_fields = "tiers",
+          .list_fields = "configurations",
+          .read_arguments =
+              "binpack.cpu binpack.memory binpack.resources overcommit-factor sla-waiting-time"};
 }
 
 bool names_volcano(const Workload& workload) {

@@ -22,10 +22,14 @@ SchedulerInputs yunikorn_inputs() {
           .job_keys = {kApplicationIdLabel, "yunikorn.apache.org/app-id", kPlaceholderKey},
           .key_prefix = kKeyPrefix,
           .history_queue_keys = {kQueueLabel},
+          .task_groups_key = kTaskGroupsKey,
+          .task_group_name_key = kTaskGroupNameKey,
           .read_fields =
               "adminacl application.sort.policy application.sort.priority maxapplications "
               "minResource nodesortpolicy placementrules preemption.delay preemption.policy "
-              "priority.offset priority.policy submitacl"};
+              "priority.offset priority.policy submitacl",
+          .parent_fields = "childtemplate properties",
+          .list_fields = "partitions queues"};
 }
 
 class Reader final : public SchedulerReader {

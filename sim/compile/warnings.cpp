@@ -74,9 +74,9 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
     const std::optional<int> system_retries = plan.job_template->retry.system_retries;
     if (system_retries) {
       notes.assume(
-          fmt::format("Lost pods of Flyte's own spend its {} system retries, and not "
+          fmt::format("Lost pods of {}'s own spend its {} system retries, and not "
                       "the task's retries.",
-                      *system_retries));
+                      plan.job_template->retry.system_retries_of, *system_retries));
     }
     if (plan.resubmitted_if_preempted) {
       notes.assume(fmt::format(
@@ -91,10 +91,11 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
     if (plan.job_template->stages && policy.checkpoint)
       notes.warn(plan.workload->origin, "checkpoint does nothing for a job from an event log");
     if (plan.job_template->rework_window > 0) {
-      notes.assume(fmt::format("A lost {} costs its last {} of work{}.",
-                               plan.job_template->allocation ? "executor" : "worker of Ray or Dask",
-                               format_duration(plan.job_template->rework_window),
-                               plan.job_template->allocation ? " (spark.reworkWindow)" : ""));
+      const JobTerms& terms = plan.job_template->terms;
+      notes.assume(fmt::format(
+          "A lost {} costs its last {} of work{}.", terms.worker,
+          format_duration(plan.job_template->rework_window),
+          terms.rework_setting.empty() ? "" : fmt::format(" ({})", terms.rework_setting)));
     }
   }
 }

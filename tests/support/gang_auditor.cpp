@@ -27,6 +27,7 @@ void check_quotas(const Cluster& cluster) {
   for (const Group& group : cluster.groups()) {
     if (!group.exists() || group.phase == GroupPhase::kPending || queues.empty()) continue;
     const GroupSpec& spec = cluster.catalog()[group.spec];
+    if (!spec.admission) continue;
     for (std::size_t role = 0; role < kueue::pod_sets_of(spec).size(); ++role) {
       const kueue::PodSet& set = kueue::pod_sets_of(spec)[role];
       if (set.requests.empty()) continue;
@@ -40,7 +41,7 @@ void check_quotas(const Cluster& cluster) {
   std::map<std::string, Int128> left;
   for (std::size_t queue = 0; queue < queues.size(); ++queue) {
     for (const auto& [flavor, quotas] : queues[queue].member.groups.front().flavors) {
-      const KueueConfig::Quota& quota = quotas.at("cpu");
+      const kueue::KueueConfig::Quota& quota = quotas.at("cpu");
       const Int128 spare = quota.nominal.in_thousandths() - used[{queue, flavor}];
       EXPECT_TRUE(!quota.borrowing_limit || -spare <= quota.borrowing_limit->in_thousandths());
       left[flavor] +=
@@ -120,6 +121,21 @@ void GangAuditor::check_nothing_was_missed(Millis now, Cluster cluster) const {
   };
   EXPECT_THAT(cycle.admitted, testing::IsEmpty()) << "at " << now;
   EXPECT_TRUE(cycle.bound.empty() || !is_simple(cycle.bound.front())) << "at " << now;
+}
+
+void AdmissionAuditor::inspect(Millis now, const Cluster& cluster) {
+  check_quotas(cluster);
+  for (const Group& group : cluster.groups()) {
+    if (!group.exists()) continue;
+    if (cluster.catalog()[group.spec].admission) {
+      EXPECT_TRUE(group.phase != GroupPhase::kPending ||
+                  (group.held == 0 && group.gang == kNo<GroupId>))
+          << "at " << now;
+    } else {
+      ASSERT_NE(group.admitted_by, kNo<GroupId>) << "at " << now;
+      EXPECT_EQ(cluster[group.admitted_by].job, group.job);
+    }
+  }
 }
 
 }  // namespace muster::test

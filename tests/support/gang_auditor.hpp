@@ -24,4 +24,12 @@ class GangAuditor final : public Observer {
   const Cluster* cluster_ = nullptr;
 };
 
+// Checks each instant of a run in which Kueue admits every job: that its quotas hold, and that a
+// gang scheduler has a job only while the job is admitted.
+class AdmissionAuditor final : public Observer {
+ public:
+  void observe(Millis /*now*/, const Event& /*event*/) override {}
+  void inspect(Millis now, const Cluster& cluster) override;
+};
+
 }  // namespace muster::test

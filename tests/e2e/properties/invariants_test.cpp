@@ -176,7 +176,7 @@ TEST_P(RandomScenarios, KeepTheClustersInvariants) {
 }
 
 // Each shard has one of the four, and meets it in a cloud and out of one.
-TEST_P(RandomScenarios, KeepEachGangSchedulersPromises) {
+TEST_P(RandomScenarios, KeepEachGangSchedulersGuarantees) {
   const std::string scheduler =
       std::array{"kueue", "yunikorn", "coscheduling", "kube-gang"}.at(GetParam() % 4);
   double bound = 0;
@@ -188,6 +188,22 @@ TEST_P(RandomScenarios, KeepEachGangSchedulersPromises) {
                    {.seed = seed, .observers = {&gangs}, .make_scheduler = gangs.factory()});
   });
   EXPECT_GT(bound, 50);
+}
+
+TEST_P(RandomScenarios, KeepKueuesQuotasInFrontOfEachGangScheduler) {
+  const std::string scheduler =
+      std::array{"volcano", "yunikorn", "coscheduling", "kube-gang", "fifo"}.at(GetParam() % 5);
+  double bound = 0;
+  for_each_seed(true, 2, [&](const std::string& scenario, std::uint64_t seed) {
+    const std::string queues = random_queues(seed);
+    SCOPED_TRACE(scheduler + queues);
+    AdmissionAuditor admissions;
+    const std::string overlay =
+        "overlays=[{schedulerName: " + scheduler + ", labels: {kueue.x-k8s.io/queue-name: a}}]";
+    bound +=
+        audit(scenario + queues, {"drain=5m", overlay}, {.seed = seed, .observers = {&admissions}});
+  });
+  EXPECT_GT(bound, 10);
 }
 
 TEST_P(RandomScenarios, GiveTheSameEventsUnderTheNaiveTwins) {
