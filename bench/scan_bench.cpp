@@ -1,16 +1,14 @@
 #include <benchmark/benchmark.h>
 
 #include <vector>
-
-#include "scheduler/kube/placement/kube_policy.hpp"
-#include "scheduler/volcano/session/volcano_policy.hpp"
+#include "analysis/explain/scheduler_explainer.hpp"
+#include "bench/scan_bench.hpp"
 
 namespace muster {
 namespace {
 
 // Filters and scores every node for one pod, as a class with no index must.
-template <typename Policy, auto... kArguments>
-void full_scan(benchmark::State& state) {
+void full_scan(benchmark::State& state, const SchedulerPlugin* scheduler) {
   Catalog catalog(ResourceTable({}), {});
   PodTemplate pod;
   pod.main_container().requests = {{"cpu", Quantity::whole(4)},
@@ -24,17 +22,23 @@ void full_scan(benchmark::State& state) {
                                {"pods", Quantity::whole(110)}};
     nodes.push_back(cluster.add_node(cluster.intern({}), catalog.resources().dense(size)));
   }
-  const Policy policy(cluster, kArguments...);
+  const auto policy = scheduler->answers.explainer.node_policy(cluster);
   std::vector<Score> scores(nodes.size());
   for ([[maybe_unused]] auto iteration : state) {
-    policy.rate(cls, nodes, scores);
+    policy->rate(cls, nodes, scores);
     benchmark::DoNotOptimize(scores.data());
   }
   state.SetItemsProcessed(state.iterations() * state.range());
 }
 
-BENCHMARK(full_scan<kube::KubePolicy>)->Arg(5000)->Arg(50'000);
-BENCHMARK(full_scan<volcano::VolcanoPolicy, SchedulerId{}>)->Arg(5000)->Arg(50'000);
-
 }  // namespace
+
+void register_scans() {
+  for (const SchedulerPlugin* scheduler :
+       {&scheduler_plugin(kKubeScheduler), &default_gang_scheduler()}) {
+    const std::string name = "full_scan/" + std::string(scheduler->traits.name);
+    benchmark::RegisterBenchmark(name.c_str(), full_scan, scheduler)->Arg(5000)->Arg(50'000);
+  }
+}
+
 }  // namespace muster

@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
+#include <set>
+#include "bench/scan_bench.hpp"
 #include "import/inputs.hpp"
 #include "sim/engine/simulation.hpp"
 
@@ -16,8 +19,7 @@ double pods_bound(const Outcome& outcome) {
 }
 
 // One whole run on one thread, from reading the file to the metrics. The rate is per CPU-second.
-void whole_run(benchmark::State& state, const std::string& name) {
-  const std::string file = MUSTER_SOURCE_DIR "/bench/scenarios/" + name + ".yaml";
+void whole_run(benchmark::State& state, const std::string& file) {
   double pods = 0;
   for ([[maybe_unused]] auto iteration : state) {
     const CompiledScenario compiled(Inputs::read({file}).scenario());
@@ -26,11 +28,19 @@ void whole_run(benchmark::State& state, const std::string& name) {
   state.counters["pods_bound"] = {pods, benchmark::Counter::kIsRate};
 }
 
-BENCHMARK_CAPTURE(whole_run, day_kube, "day-kube")->Unit(benchmark::kSecond);
-BENCHMARK_CAPTURE(whole_run, day_volcano, "day-volcano")->Unit(benchmark::kSecond);
-BENCHMARK_CAPTURE(whole_run, backlog_volcano, "backlog-volcano")->Unit(benchmark::kSecond);
-
 }  // namespace
 }  // namespace muster
 
-BENCHMARK_MAIN();
+int main(int argc, char** argv) {
+  const std::filesystem::directory_iterator folder(MUSTER_SOURCE_DIR "/bench/scenarios");
+  for (const std::filesystem::path& file :
+       std::set<std::filesystem::path>(begin(folder), end(folder))) {
+    benchmark::RegisterBenchmark(("whole_run/" + file.stem().string()).c_str(), muster::whole_run,
+                                 file.string())
+        ->Unit(benchmark::kSecond);
+  }
+  muster::register_scans();
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  benchmark::RunSpecifiedBenchmarks();
+}

@@ -17,9 +17,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
 add_compile_options(-ffp-contract=off)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # g++ 12 reports these inside std::string and std::optional once it has inlined them.
+  # g++ 12 reports these inside the standard and Boost containers once it has inlined them.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized -Wno-stringop-overread
-                      -Wno-stringop-overflow)
+                      -Wno-stringop-overflow -Wno-array-bounds)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -83,7 +83,7 @@ Borrowing borrowing_of(const Value& object) {
   if (cluster_file_in(object) != nullptr) return Borrowing::kIfNoneOfItsKind;
   const auto readers = kind_readers();
   const auto found = std::ranges::find(readers, kind_of_object(object), &KindReader::kind);
-  return found == readers.end() ? Borrowing::kNever : found->borrowing;
+  return found == readers.end() ? Borrowing::kNone : found->borrowing;
 }
 
 void borrow_objects(Side& lender, std::span<const std::string> paths, Side& base,

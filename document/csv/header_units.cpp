@@ -22,7 +22,7 @@ constexpr auto kNamedUnits = std::to_array<NamedUnit>({
     {Measure::kTime, "m", "m min mins minutes"},
     {Measure::kTime, "h", "h hr hrs hours"},
     {Measure::kTime, "d", "d days"},
-    {Measure::kCpu, "m", "m milli millis millicores mcpu"},
+    {Measure::kCores, "m", "m milli millis millicores mcpu"},
     {Measure::kBytes, "", "bytes"},
     {Measure::kBytes, "k", "kb"},
     {Measure::kBytes, "Ki", "ki kib"},

@@ -7,7 +7,7 @@
 // The units that a table's headers state. Each is given as a column's `unit` would be written.
 namespace muster {
 
-enum class Measure : std::uint8_t { kCount, kTime, kCpu, kBytes };
+enum class Measure : std::uint8_t { kCount, kTime, kCores, kBytes };
 
 // `word` is in lower case: "minutes" gives "m", and "gib" gives "Gi".
 [[nodiscard]] std::optional<std::string_view> unit_called(std::string_view word, Measure measure);

@@ -16,14 +16,14 @@ struct Reading {
 };
 
 // When the base of `check` takes objects of a kind from the new side.
-enum class Borrowing : std::uint8_t { kNever, kIfNoneOfItsKind, kIfMissing };
+enum class Borrowing : std::uint8_t { kNone, kIfNoneOfItsKind, kIfMissing };
 
 struct KindReader {
   std::string_view group;
   std::string_view kind;
   // Null for a kind that would change real decisions, and is not modelled.
   void (*read)(const Value& object, Reading& reading) = nullptr;
-  Borrowing borrowing = Borrowing::kNever;
+  Borrowing borrowing = Borrowing::kNone;
 };
 
 // The kinds of Kubernetes and the autoscalers, and then those of each scheduler.

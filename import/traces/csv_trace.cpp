@@ -192,7 +192,7 @@ class CsvJobs {
       reading_->notes.warn(entry.origin,
                            entry.key + " is taken for a resource; did you mean " + *meant + "?");
     Column& column = resources_[entry.key] = add(entry, {"column", "unit", "total"});
-    if (entry.key == kCpuName) heed_header(column, Measure::kCpu);
+    if (entry.key == kCpuName) heed_header(column, Measure::kCores);
     if (is_bytes(entry.key)) heed_header(column, Measure::kBytes);
     if (column.unit && !Quantity::parse("1" + as_text(*column.unit)))
       column.unit->refuse("which is no suffix of a quantity", "use one such as m, Mi or Gi");

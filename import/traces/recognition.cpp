@@ -36,7 +36,7 @@ constexpr auto kUsualColumns = std::to_array<UsualColumn>({
     {"queue", "queue queuename partition"},
     {"priority", "priority priorityclass priorityclassname"},
     {"replicas", "replicas workers numworkers pods numpods nnodes nodes numnodes"},
-    {"cpu", "cpu cpus cores vcpu vcpus numcpus numcpu cpurequest ncpus alloccpus", Measure::kCpu},
+    {"cpu", "cpu cpus cores vcpu vcpus numcpus numcpu cpurequest ncpus alloccpus", Measure::kCores},
     {"memory", "memory mem ram memoryrequest", Measure::kBytes},
     {"nvidia.com/gpu", "nvidiacomgpu gpu gpus numgpus numgpu gpunum ngpus gpucount gpurequest"},
 });

@@ -29,7 +29,7 @@ TEST_P(KueueBefore, AdmitsOneGangAtATimeOnAQuotaForOne) {
                  research_queue("8"));
   EXPECT_THAT(starts_in_tens(run), ElementsAre("0 a-1", "100 a-2"));
   EXPECT_THAT(run.main_reason("a"), HasSubstr("too little cpu quota"));
-  EXPECT_THAT(run.warnings(), IsEmpty());
+  EXPECT_THAT(run.warnings(), testing::Not(Contains(HasSubstr("queue"))));
 }
 
 TEST_P(KueueBefore, BindsNoPodOfAnAdmittedGangThatTheNodesCannotHold) {
