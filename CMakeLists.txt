@@ -13,7 +13,7 @@ option(MUSTER_MPI "Share trials between MPI ranks, if Open MPI is installed" ON)
 option(MUSTER_WERROR "Treat warnings as errors" OFF)
 option(MUSTER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MUSTER_FUZZ "Build the libFuzzer targets, with clang" OFF)
-set(MUSTER_UNITY component CACHE STRING "What is compiled as one unit: a component, a folder or a file")
+set(MUSTER_UNITY component CACHE STRING "One unit of compilation: layer, component, folder or file")
 set(MUSTER_PRECOMPILE "" CACHE STRING "Headers of muster's own to precompile beside the libraries'")
 
 include(cmake/Compiler.cmake)

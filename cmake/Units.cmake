@@ -16,8 +16,8 @@ function(muster_sources result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# Groups a target's sources as MUSTER_UNITY says. A component is a top-level folder, one scheduler
-# or one framework, so names in anonymous namespaces must be unique within each of those.
+# Groups a target's sources into units, as MUSTER_UNITY says. A layer is a folder at the top of the
+# tree or of tests/. A component is the same, except that each scheduler is one by itself.
 function(muster_unify target)
   if(MUSTER_UNITY STREQUAL "file")
     return()
@@ -28,7 +28,9 @@ function(muster_unify target)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
     cmake_path(GET path PARENT_PATH unit)
     if(MUSTER_UNITY STREQUAL "component")
-      string(REGEX MATCH "^((tests|scheduler|frameworks)/)?[^/]+" unit ${unit})
+      string(REGEX MATCH "^((tests|scheduler)/)?[^/]+" unit ${unit})
+    elseif(MUSTER_UNITY STREQUAL "layer")
+      string(REGEX MATCH "^(tests/)?[^/]+" unit ${unit})
     endif()
     string(MAKE_C_IDENTIFIER ${unit} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})

@@ -268,7 +268,7 @@ class WorkloadBuilder {
 }  // namespace
 
 std::string local_queue_of(const Workload& workload, bool placer_has_queues) {
-  const std::string named = queue_named_to(id_of(plugin()), workload, true);
+  std::string named = queue_named_to(id_of(plugin()), workload, true);
   if (!named.empty() && placer_has_queues) return named;
   return workload.policy.queue.value_or(named.empty() ? std::string(kDefaultQueue) : named);
 }

@@ -56,8 +56,8 @@ TEST(Kube, SpreadsTiesOverAllNodes) {
   EXPECT_EQ(std::set(nodes.begin(), nodes.end()).size(), 5);
 }
 
-std::string job(const std::string& name, const std::string& at, const std::string& priority,
-                int cpus) {
+std::string job_at(const std::string& name, const std::string& at, const std::string& priority,
+                   int cpus) {
   return "\n- {name: " + name + ", arrivals: {at: [" + at +
          "]}, runtime: 1h, priorityClassName: " + priority + ", " +
          gang(1, "cpu: " + std::to_string(cpus)) + "}";
@@ -69,37 +69,40 @@ std::string on_nodes(int count, const std::string& jobs) {
 }
 
 TEST(Kube, ServesByPriorityAndLetsSmallPodsPass) {
-  const Play run(on_nodes(1, job("first", "0s", "high", 6) + job("old", "1s", "low", 8) +
-                                 job("vip", "2s", "polite", 8) + job("small", "3s", "low", 2)));
+  const Play run(on_nodes(1, job_at("first", "0s", "high", 6) + job_at("old", "1s", "low", 8) +
+                                 job_at("vip", "2s", "polite", 8) +
+                                 job_at("small", "3s", "low", 2)));
   EXPECT_THAT(run.events("podBound", {"time", "job"}),
               ElementsAre("0 first-1", "3 small-1", "3603 vip-1", "7203 old-1"));
   EXPECT_EQ(run["pods.preempted"], 0);
 }
 
 TEST(Kube, ReprievesTheOlderAndMoreImportantVictims) {
-  const Play run(on_nodes(1, job("old", "0s", "low", 2) + job("young", "1m", "low", 2) +
-                                 job("better", "2m", "mid", 4) + job("urgent", "10m", "high", 2)));
+  const Play run(on_nodes(1, job_at("old", "0s", "low", 2) + job_at("young", "1m", "low", 2) +
+                                 job_at("better", "2m", "mid", 4) +
+                                 job_at("urgent", "10m", "high", 2)));
   EXPECT_THAT(run.events("podLost", {"pod", "cause", "preemptor", "workLost"}),
               ElementsAre("young-1-w-0 preempted urgent-1-w-0 540"));
 }
 
 TEST(Kube, PreemptsWhereTheHighestVictimIsLowest) {
-  const Play run(on_nodes(2, job("one", "0s", "mid", 8) + job("two", "1s, 1s", "low", 4) +
-                                 job("urgent", "10m", "high", 8)));
+  const Play run(on_nodes(2, job_at("one", "0s", "mid", 8) + job_at("two", "1s, 1s", "low", 4) +
+                                 job_at("urgent", "10m", "high", 8)));
   EXPECT_THAT(run.events("podLost", {"job"}), ElementsAre("two-1", "two-2"));
 }
 
 TEST(Kube, EvictsNobodyWhenThatWouldNotMakeRoom) {
-  const Play run(on_nodes(1, job("peer", "0s", "high", 4) + job("lesser", "0s", "low", 4) +
-                                 job("urgent", "10m", "high", 6)));
+  const Play run(on_nodes(1, job_at("peer", "0s", "high", 4) + job_at("lesser", "0s", "low", 4) +
+                                 job_at("urgent", "10m", "high", 6)));
   EXPECT_THAT(run.events("podLost", {}), IsEmpty());
 }
 
 TEST(Kube, KeepsTheNominatedRoomWhileVictimsShutDown) {
   // Four CPUs stand free while the victim leaves, but they are promised.
   const Play run("timing: {podShutdown: 5m}\n" +
-                 on_nodes(1, job("victim", "0s", "low", 4) + job("urgent", "100s", "high", 8) +
-                                 job("sneak", "110s", "mid", 4)));
+                 on_nodes(1, job_at("victim", "0s", "low", 4) +
+                                 job_at("urgent", "100s", "high", 8) +
+                                 job_at("sneak", "110s", "mid", 4)));
   // The grace period of 30 s cuts the shutdown short.
   EXPECT_THAT(run.events("podBound", {"time", "job"}),
               ElementsAre("0 victim-1", "130 urgent-1", "3730 sneak-1"));
@@ -152,7 +155,8 @@ TEST(Fifo, PlacesTheLargestPodFirst) {
 }
 
 TEST(Schedulers, GiveAReasonToJobsThatWaitBehindLikeOnes) {
-  const std::string scenario = on_nodes(1, job("a", "0s, 0s", "low", 8) + job("b", "1m", "low", 8));
+  const std::string scenario =
+      on_nodes(1, job_at("a", "0s, 0s", "low", 8) + job_at("b", "1m", "low", 8));
   EXPECT_THAT(Play(scenario).main_reason("b"), testing::HasSubstr("not enough free cpu"));
   const Play run(scenario, {"scheduler=volcano"});
   EXPECT_LE(run.outcome().waiting.at(1).at({Reason::kCycle}), 2 * kSecond);
