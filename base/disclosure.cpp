@@ -7,7 +7,7 @@
 namespace muster {
 namespace {
 
-// `text` up to and with the character at `last`.
+// `text` up to and including the character at `last`, with "..." in place of any rest.
 std::string cut_after(std::string_view text, std::size_t last) {
   if (last == std::string_view::npos || last + 1 >= text.size()) return std::string(text);
   return std::string(text.substr(0, last + 1)) + "...";

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-// What answers and messages may repeat of the user's text. They end up in CI logs and pull
+// Limits how much of the user's text results and messages repeat. Those end up in CI logs and pull
 // requests, and the inputs can hold credentials.
 namespace muster {
 

@@ -15,7 +15,7 @@
 namespace muster {
 namespace {
 
-// These may be the cluster's, or else the very change that is checked.
+// Objects of these kinds may describe the cluster, or may be the change that is being checked.
 constexpr std::string_view kKindsOfEither =
     "ConfigMap KubeSchedulerConfiguration Namespace PodTemplate ResourceQuota";
 
@@ -26,7 +26,7 @@ bool has_objects_of(const Side& side, std::string_view kind) {
 
 bool lists_pools(const Side& side) { return !side.settings["nodePools"].items.empty(); }
 
-// Tells the files and folders that give jobs and no nodes from the rest.
+// Identifies the files and folders that hold jobs and no nodes, which are taken to be the change.
 class ChangedInputs {
  public:
   ChangedInputs(const Side& side, std::span<const std::string> paths) {
@@ -110,7 +110,7 @@ void borrow_objects(Side& lender, std::span<const std::string> paths, Side& base
     borrowed.insert(kind_of_object(object) + " objects");
     taken.push_back(std::move(object));
   }
-  // Of two configurations the later counts, which must be the base's own.
+  // The later of two configurations wins, so the borrowed objects go before the base's.
   base.objects.insert(base.objects.begin(), std::move_iterator(taken.begin()),
                       std::move_iterator(taken.end()));
 }

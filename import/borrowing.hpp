@@ -6,18 +6,18 @@
 
 #include "document/value.hpp"
 
-// What the base of `check` takes from the new side, so that one snapshot of the cluster serves
-// both. It takes inputs, and not what was read from them, so that the readers link its pools,
-// queues and jobs as they would any others.
+// `check` compares new inputs with a base. The base borrows the cluster's objects from the new
+// inputs, so that one snapshot of the cluster serves both. Borrowing happens before reading, so the
+// readers link the borrowed pools, queues and jobs like any others.
 namespace muster {
 
-// One side's inputs, with the overrides applied and the files that they name read.
+// The base's inputs or the new ones, with overrides applied and the files that they name read.
 struct Side {
   // The Scenario, or an empty map.
   Value settings;
   std::vector<Value> objects;
 
-  // Of any kind: Node objects, NodePool objects or pools.
+  // Whether there are Node objects, NodePool objects or `nodePools`.
   [[nodiscard]] bool has_nodes() const;
 };
 

@@ -9,7 +9,7 @@
 namespace muster {
 namespace {
 
-// By workload, role and whether it is that of the attempts which fall back.
+// The pools that each role can use, by workload, role and whether the attempt is a fallback.
 using PoolsByRole = std::map<std::tuple<std::string, std::string, bool>, std::set<std::string>>;
 
 struct Review {
@@ -63,7 +63,8 @@ Review review_of(const Rendering& rendering) {
   return review;
 }
 
-// With `or_milder`, a finding counts as kept if the other side has it at least as grave.
+// The findings that `others` lacks. With `or_milder`, a finding is dropped only if `others` has it
+// at the same or a higher severity.
 Findings only_in(Findings findings, const Findings& others, bool or_milder) {
   std::set<decltype(identity_of(Finding()))> known;
   for (const Finding& other : others) {
@@ -133,7 +134,7 @@ CheckResult check(Rendering& rendering, Rendering* base) {
                      .has_base = base != nullptr};
   if (base != nullptr) {
     const Review before = review_of(*base);
-    // A finding about nodes is not resolved by giving none.
+    // If the new inputs have no nodes, the base's findings about nodes must not count as resolved.
     if (rendering.nodes().empty()) base->forget_nodes();
     result.resolved =
         only_in(rendering.nodes().empty() ? review_of(*base).findings : before.findings,

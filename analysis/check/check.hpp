@@ -9,11 +9,11 @@
 
 namespace muster {
 
-// How a change moves one role.
+// The node pools that one role gains and loses between the base and the new inputs.
 struct PoolChange {
   std::string workload;
   std::string role;
-  // It concerns the later attempts, which a framework can keep off spot.
+  // Whether this is the role in later attempts, which a framework can keep off spot nodes.
   bool fallback = false;
   std::set<std::string> gained;
   std::set<std::string> lost;
@@ -22,7 +22,7 @@ struct PoolChange {
 };
 
 struct CheckResult {
-  // Beside a base, only those that it lacks. The gravest come first.
+  // The most severe come first. With a base, only the findings that the base lacks are listed.
   Findings findings;
   // Each with its waiver's reason.
   std::vector<std::pair<Finding, std::string>> waived;

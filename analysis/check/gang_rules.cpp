@@ -105,7 +105,7 @@ RoleCounts pods_to_start(const RenderedJob& job) {
   return whole ? job.job_template.role_counts() : job.job_template.minimum_to_start();
 }
 
-// The least that the pods with which it can start come to, by some measure of a pod.
+// The smallest sum of `measure` over a set of pods with which the job can start.
 template <typename Measure>
 Quantity least_to_start(const RenderedJob& job, Measure measure) {
   std::vector<std::pair<Quantity, const Role*>> roles;
@@ -142,8 +142,9 @@ std::string shortage_of_allowance(const RenderedJob& job, const Rendering& rende
   return "";
 }
 
-// Each role by itself, and then the sum of those that it needs whole. Both only bound it from
-// above.
+// Why the empty cluster cannot hold the job's minimum, or "". It tests each role alone, and then
+// the summed requests if the job needs all its pods. Both tests are optimistic, so a job that
+// passes may still not fit.
 std::string shortage_of_nodes(const RenderedJob& job) {
   RoleCounts possible;
   for (const RenderedRole& role : job.roles)
@@ -171,7 +172,8 @@ std::string shortage_of_nodes(const RenderedJob& job) {
              : "its pods need more than the nodes that they may use have in all: " + excess;
 }
 
-// The fewest drivers that leave no room for an executor, or nothing if some node is beyond them.
+// The fewest drivers that leave no room for an executor. Nothing if drivers cannot fill some node
+// that executors can use.
 std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
                                                const RenderedRole& executor) {
   const ResourceList taken = requests_of(driver.pod);
@@ -193,7 +195,7 @@ std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
   return drivers;
 }
 
-// The same for a quota.
+// The fewest drivers that leave no room for an executor in a ResourceQuota.
 std::optional<std::int64_t> drivers_that_fill(const Quota& quota, const RenderedJob& job) {
   const Int128 each = quota.usage_of(job.roles.front().pod).in_thousandths();
   const Int128 wanted = quota.usage_of(job.roles.back().pod).in_thousandths();
@@ -264,7 +266,7 @@ Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering
   const RenderedRole& driver = job.roles.front();
   if (!job.job_template.allocation || lacks_a_pool(job)) return {};
   auto drivers = drivers_that_block(driver, job.roles.back());
-  // One is sure to do it if it has nowhere else to go.
+  // A single driver is certain to block its executors if it can use only nodes that they need.
   const bool certain =
       drivers == 1 && std::ranges::equal(driver.access, job.roles.back().access,
                                          [](const Access& own, const Access& other) {
@@ -276,7 +278,7 @@ Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering
     if (enough && (!drivers || enough < drivers)) drivers = enough;
   }
   const Workload& workload = *job.workload;
-  // Where the inputs do not say how many jobs come, it is only something to know.
+  // If the inputs do not say how many jobs arrive, the finding is only a note.
   const double arrivals =
       workload.arrivals.end_by_themselves() ? workload.arrivals.expected_before(kNever) : 1e18;
   if (!drivers ||

@@ -18,7 +18,7 @@ bool has_gpu(const ResourceList& resources) {
   });
 }
 
-// The names of the pools that it can use and for which `wanted` holds.
+// The names of the pools that the role can use and for which `wanted` holds.
 template <typename Wanted>
 std::string usable_pools(const RenderedRole& role, Wanted wanted) {
   std::set<std::string> names;
@@ -51,7 +51,8 @@ Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wan
   return finding;
 }
 
-// Of the nodes that it may use, those that come nearest to holding it.
+// The finding for a role that is too large. It names the allowed nodes that come nearest to holding
+// the pod.
 Finding too_large(const RenderedRole& role) {
   const ResourceList requests = requests_of(role.pod);
   const auto coverage = [&](const Access& each) {
@@ -95,7 +96,8 @@ Finding shut_out(const RenderedRole& role) {
           "add a toleration, or correct the selector", origin};
 }
 
-// A value that no requirement names stands for all such, and the neighbours of a bound for numbers.
+// Whether some label value meets all the requirements. It is enough to try the named values, the
+// neighbours of each number, and one value that no requirement names.
 bool can_be_met(const std::vector<Requirement>& on_one_key) {
   std::vector<std::string> candidates = {"\n"};
   for (const Requirement& each : on_one_key) {
@@ -114,7 +116,8 @@ bool can_be_met(const std::vector<Requirement>& on_one_key) {
          std::ranges::any_of(candidates, [&](const auto& each) { return accepted(&each); });
 }
 
-// Nothing if a node could match both.
+// The requirements of `term` and `selector` that contradict each other. Nothing if a node could
+// match both.
 std::optional<NodeSelectorTerm> clash_in(const NodeSelectorTerm& term, const Labels& selector) {
   std::map<std::string, std::vector<Requirement>> by_key;
   for (const auto& [key, value] : selector)
@@ -133,7 +136,8 @@ bool is_passing_taint(const std::string& key) {
          key.ends_with("ClusterAutoscaler");
 }
 
-// These come with a request, in case its nodes are tainted, and nobody can remove just the one.
+// Whether a toleration is added automatically with a resource request, in case its nodes are
+// tainted. The user cannot remove such a toleration by itself.
 bool is_automatic(const Source& source) {
   return source.setting == "admission" || source.setting == "accelerator" ||
          source.setting == "add-tolerations-for-extended-resources";
@@ -152,7 +156,8 @@ Findings find_never_fitting(const RenderedJob& job, const Rendering& /*rendering
   return findings;
 }
 
-// Where losing any worker is as bad, sparing one pod gains little.
+// Applies only to a job that survives the loss of a worker. Otherwise, keeping one pod off spot
+// nodes gains little.
 Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*rendering*/) {
   const auto replaced = [](const Role& role) {
     return role.on_loss.if_deleted == Reaction::kReplace;

@@ -16,9 +16,9 @@ class SchedulerPlugin;
 // Nodes that are alike, as a new pod would find them if no job ran there.
 struct EmptyNodes {
   std::string pool;
-  // Never cordoned, as a cordon passes.
+  // Never cordoned, because a cordon is temporary.
   NodeKind kind;
-  // What DaemonSets leave of each.
+  // One node's allocatable, less the requests of its DaemonSet pods.
   ResourceList room;
   // The most that there can be.
   int count = 0;
@@ -27,37 +27,37 @@ struct EmptyNodes {
   bool one_of_many = false;
 };
 
-// What one role makes of some empty nodes.
+// Whether one role's pods can use a set of empty nodes.
 struct Access {
   const EmptyNodes* nodes = nullptr;
   // kNone, kTaint, kSelector or kTooLarge.
   Reason refusal = Reason::kNone;
   // The taint, the selector or the resource that is in the way.
   std::string obstacle;
-  // How many of its pods one of them holds.
+  // How many of the role's pods one such node holds.
   std::int64_t pods = 0;
 };
 
 struct RenderedRole : Role {
-  // Its real name, whatever the scenario calls it.
+  // The schedulerName that the pods would have in a real cluster.
   std::string scheduler;
   // The scheduler of that name, or null if it is not modelled.
   const SchedulerPlugin* plugin = nullptr;
   std::vector<Access> access;
 
-  // The pools that it can use.
+  // The pools that the role can use.
   [[nodiscard]] std::set<std::string> pools() const;
 };
 
 // One job of a workload, as its pods would leave the API server.
 struct RenderedJob {
   const Workload* workload = nullptr;
-  // The first attempt that has this form.
+  // The first attempt that uses this template.
   int attempt = 1;
   JobTemplate job_template;
-  // These follow the form's.
+  // Parallel to `job_template.roles`.
   std::vector<RenderedRole> roles;
-  // Its own, and not one that a scheduler makes for it.
+  // The PodGroup that the job or its operator declares, and not one that a scheduler makes for it.
   std::optional<PodGroup> group;
   // Each is null if the job gets no group from such a scheduler.
   const SchedulerPlugin* admitter = nullptr;
@@ -66,7 +66,7 @@ struct RenderedJob {
   // The task groups that its gang scheduler makes for a job which declares none, each under its
   // role's name.
   std::vector<TaskGroup> implied_task_groups;
-  // What those schedulers would hold against it.
+  // The misconfigurations that those schedulers find in the job.
   std::vector<Misconfiguration> misconfigurations;
 
   // The scheduler whose kind of PodGroup `group` is.
@@ -86,13 +86,13 @@ class Rendering {
   [[nodiscard]] const std::vector<EmptyNodes>& nodes() const { return nodes_; }
   void forget_nodes() { nodes_.clear(); }
 
-  // Throws InputError if there are none.
+  // Throws InputError if there are no workloads.
   void require_workloads() const;
 
   // These throw InputError for a pod that the API server would refuse.
   // The first job of each workload that has such an attempt.
   [[nodiscard]] std::vector<RenderedJob> jobs_at(int attempt);
-  // Every form that a job of the workload can take.
+  // One job for each template that the workload's jobs can use.
   [[nodiscard]] std::vector<RenderedJob> templates_of(const Workload& workload) const;
 
  private:

@@ -14,16 +14,18 @@ enum class Severity : std::uint8_t { kNote, kWarning, kError };
 
 [[nodiscard]] std::string_view name_of(Severity severity);
 
+// One problem that `check` reports.
 struct Finding {
   std::string message;
   std::string remedy;
-  // Empty: the workload's.
+  // If this is empty, the workload's origin is used.
   Origin origin;
   // Empty where it concerns the whole job.
   std::string role;
-  // Tells it from others of its rule and role, in words that an edit nearby does not change.
+  // Distinguishes the finding from others of the same rule and role. It must not change with nearby
+  // edits, because findings are matched with those of the base.
   std::string subject;
-  // Nothing: the rule's.
+  // If this is empty, the rule's severity is used.
   std::optional<Severity> severity;
 
   // The checker fills these in.
@@ -37,7 +39,7 @@ struct Rule {
   std::string_view name;
   Severity severity;
   std::string_view summary;
-  // Null for a rule whose only findings are the slips that builders and schedulers noticed.
+  // Null for a rule that only reports the Misconfigurations that frameworks and schedulers record.
   Findings (*apply)(const RenderedJob& job, const Rendering& rendering);
 };
 
@@ -51,7 +53,7 @@ struct Rule {
                                                   const Rendering& rendering);
 [[nodiscard]] Findings find_contradictions(const RenderedJob& job, const Rendering& rendering);
 
-// Whether a job comes together: gang_rules.cpp.
+// Whether a job's gang can start: gang_rules.cpp.
 [[nodiscard]] Findings find_low_minimum(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_high_minimum(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rendering);

@@ -103,7 +103,7 @@ class DumpReader {
     if (path == kStandardInput)
       throw InputError(origin_of_file(path), "a scenario cannot replay standard input",
                        "save it to a file");
-    // Where the scenario will be saved is not known.
+    // The path is absolute, because it is not known where the scenario will be saved.
     const YamlNode file = YamlNode::text(identity_of_file(path));
     // The answers for several days, or the logs of several applications, make one history.
     for (ClusterDump::History& each : dump_.histories) {

@@ -10,7 +10,7 @@
 
 namespace muster::init {
 
-// What the files that `init` is given hold.
+// The contents of the files that `init` is given.
 struct ClusterDump {
   // One of each kind, namespace and name, if they come from a cluster.
   std::vector<Value> objects;
@@ -20,7 +20,7 @@ struct ClusterDump {
     YamlNode settings;
   };
   std::vector<History> histories;
-  // When it was taken: the latest time that it shows.
+  // When the dump was taken, estimated as the latest timestamp in it.
   Millis now = 0;
 
   [[nodiscard]] std::vector<const Value*> of_kind(std::string_view kind) const;

@@ -35,7 +35,8 @@ Scenario scenario_from(const YamlNode& document, std::span<const YamlNode> draft
   return read_scenario(value_of(document, origin), objects);
 }
 
-// The most of a device, or else of CPUs, that any node has. Nothing if there are no nodes.
+// The `splitInto` of a trace: the most GPUs, or else CPUs, that any node has. Empty if there are no
+// nodes.
 YamlNode split_for(const YamlNode& columns, const std::vector<DraftPool>& pools) {
   ResourceList most;
   for (const DraftPool& each : pools) raise_to(most, each.pool.allocatable);
@@ -160,7 +161,7 @@ class Drafter {
   }
 
   void leave_out_what_cannot_run() {
-    // A fault that is no workload's goes to the user.
+    // An error that no workload causes is thrown to the user.
     simulability_->check(scenario_from(scenario_with({}), objects_, origin_));
     std::erase_if(entries_, [&](const DraftWorkload& each) {
       const auto fault = fault_of({&each, 1});
@@ -288,10 +289,11 @@ class Drafter {
   Notes* notes_;
   Origin origin_;
   ClusterDump dump_;
-  // The documents after the Scenario, and what those from the dump amount to.
+  // The documents that follow the Scenario, and the result of reading those that came from the
+  // dump.
   std::vector<YamlNode> objects_;
   Scenario known_;
-  // The entries of `workloads`, and what they amount to.
+  // The entries of `workloads`, and the result of reading them.
   std::vector<DraftWorkload> entries_;
   std::vector<Workload> workloads_;
   std::vector<DraftPool> pools_;

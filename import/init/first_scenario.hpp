@@ -9,15 +9,15 @@
 
 namespace muster {
 
-// What only the simulation knows.
+// Callbacks into the simulator, which this layer may not depend on.
 struct Simulability {
   std::function<bool(const std::string& scheduler, const SchedulerSettings&)> has_scheduler;
   // Throws InputError for a scenario that cannot run.
   std::function<void(Scenario)> check;
 };
 
-// A Scenario for what is at `paths`, followed by the objects that it needs. It holds all that it
-// needs to run. What had to be left out for that is in `notes`. Throws InputError.
+// A runnable Scenario for the files at `paths`, followed by the objects that it needs. `notes` gets
+// a warning for whatever had to be left out to make it run. Throws InputError.
 [[nodiscard]] std::vector<YamlNode> first_scenario(const std::vector<std::string>& paths,
                                                    const Simulability& simulability, Notes& notes);
 

@@ -43,9 +43,9 @@ struct Dump {
   std::vector<Group> groups;
 };
 
-// A workload of one standing job for each PodGroup and, for the pods in none, each owner. Spark's
-// executors are owned by their driver, and so join it; a batch Job's pods stay apart. Time 0 is a
-// second after the last time seen.
+// Makes a workload with one existing job for each PodGroup and, for pods in no PodGroup, for each
+// owner. Pods that a driver pod owns join the driver's job, and a batch Job's pods are separate
+// jobs. Time 0 is one second after the latest timestamp.
 [[nodiscard]] std::vector<Workload> existing_workloads(Dump dump, Notes& notes);
 
 }  // namespace muster

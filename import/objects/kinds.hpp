@@ -15,7 +15,7 @@ struct Reading {
   [[nodiscard]] Notes& notes() const { return scenario->notes; }
 };
 
-// When the base of `check` takes objects of a kind from the new side.
+// When the base of `check` borrows objects of a kind from the new inputs. See import/borrowing.hpp.
 enum class Borrowing : std::uint8_t { kNever, kIfNoneOfItsKind, kIfMissing };
 
 struct KindReader {
@@ -48,7 +48,7 @@ void read_disruption_budget(const Value& object, Reading& reading);
 void read_karpenter_pool(const Value& object, Reading& reading);
 void read_expander_priorities(const Value& config_map, Reading& reading);
 
-// With whichever of these reads its kind, if any does.
+// Reads the object with the reader for its kind, if there is one.
 void read_by_kind(const Value& object, Reading& reading);
 
 }  // namespace muster

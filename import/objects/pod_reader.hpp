@@ -9,15 +9,16 @@ namespace muster {
 // would change a real decision and is not modelled.
 [[nodiscard]] PodTemplate read_pod(const Value& value, Notes& notes);
 
-// The same, with each fact put down to `setting` and to its own line.
+// Like read_pod, but also records `setting` and the line as the source of each field that affects
+// placement.
 [[nodiscard]] TracedPod read_traced_pod(const Value& value, const std::string& setting,
                                         Notes& notes);
 
-// Puts the `tolerations` that were read from `spec`, and its selectors, down to their own lines.
+// Records the line of `spec` that each of `tolerations`, and each node selector, came from.
 void pinpoint_constraints(const Value& spec, const std::vector<Toleration>& tolerations,
                           const std::string& setting, Provenance& provenance);
 
-// Reads the node's part of a pod's `affinity`.
+// Reads the nodeAffinity of a pod's `affinity`.
 [[nodiscard]] NodeAffinity node_affinity_in(const Value& affinity);
 
 // Whether the policy lets a pod preempt.

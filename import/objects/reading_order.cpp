@@ -15,7 +15,7 @@
 namespace muster {
 namespace {
 
-// Stands for the program that an object configures. Empty if there is none.
+// Identifies the program that an object configures. Empty if there is none.
 std::string_view configured_by(const Value& object, const ObjectName& name) {
   for (const SchedulerFile* file : scheduler_files()) {
     if (name.kind == file->kind) return file->key;
@@ -35,7 +35,7 @@ struct Place {
   [[nodiscard]] auto key() const {
     return std::tie(program, name.kind, name.group, name.name_space, name.name);
   }
-  // Otherwise the later of two objects in one place replaces the earlier.
+  // Whether several objects may have this key. If not, the later of two replaces the earlier.
   [[nodiscard]] bool holds_many() const {
     return program.empty() && (name.name.empty() || is_job_object(name));
   }
@@ -58,7 +58,7 @@ Place place_of(const Value& object) {
 std::vector<std::size_t> reading_order(std::span<const Value> objects) {
   std::vector<Place> places(objects.size());
   std::ranges::transform(objects, places.begin(), place_of);
-  // Objects that share a place go by what they hold.
+  // Objects with the same key are ordered by a hash of their contents.
   std::map<std::size_t, std::uint64_t> prints;
   const auto print_of = [&](std::size_t index) {
     const auto [known, is_new] = prints.try_emplace(index);

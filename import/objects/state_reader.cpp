@@ -35,7 +35,7 @@ Millis time_at(const Value& map, std::string_view key) {
   return map.find(key) == nullptr ? kNever : as_timestamp(map[key]);
 }
 
-// A null if it has none.
+// The object's controlling owner, or else its first owner. A null Value if it has no owner.
 const Value& controller_of(const Value& metadata) {
   for (const Value& owner : metadata["ownerReferences"].list()) {
     if (owner.find("controller") != nullptr && as_flag(owner["controller"])) return owner;

@@ -10,7 +10,7 @@
 namespace muster {
 namespace {
 
-// When a clock that runs at the pace of `cycle` has gone `gap` further than it was at `time`.
+// The time at which a clock that runs at the pace of `cycle` has advanced by `gap` since `time`.
 double through_cycle(const std::vector<double>& cycle, double time, double gap) {
   const double period = static_cast<double>(cycle.size()) * kHour;
   if (gap > static_cast<double>(kLongestDuration)) return time + gap;

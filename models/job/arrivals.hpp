@@ -12,6 +12,7 @@
 
 namespace muster {
 
+// Jobs arrive at random, at a rate that may vary over the week.
 struct Poisson {
   // The mean over a week.
   double per_hour = 0;
@@ -24,11 +25,13 @@ struct Poisson {
   std::vector<int> bursts;
 };
 
+// Jobs arrive at a fixed interval.
 struct Every {
   // With 0, all of a workload's `count` arrive at once.
   Millis period = 0;
 };
 
+// Jobs arrive on a cron schedule.
 struct Calendar {
   Cron cron;
   // The date of time 0, counted from 1970.
@@ -40,7 +43,7 @@ struct Submission {
   Millis time = 0;
   // Nothing: drawn from the workload's distribution.
   std::optional<Millis> runtime;
-  // Which of the workload's forms the job has.
+  // An index into Workload::templates.
   int job_template = 0;
   // From submission to start, where a trace says what really happened.
   std::optional<Millis> recorded_wait;

@@ -8,19 +8,19 @@
 
 namespace muster {
 
-// What a lost worker of Spark, Ray or Dask has to do again, unless the user knows better.
+// The default for the recent work that a job must redo when it loses a replaceable worker.
 inline constexpr Millis kDefaultReworkWindow = 5 * kMinute;
 
 // What a framework makes of a job's description.
 struct Build {
   JobTemplate job_template;
-  // For later attempts, if `form.retry` says so.
+  // The template for later attempts, if `job_template.retry` asks for one.
   std::optional<JobTemplate> fallback;
   // The framework's own settings, its defaults included.
   JobPolicy policy;
-  // Where the description itself gives the retries.
+  // The setting in the job's description that gives the retries, if one does.
   std::optional<Source> retries_given;
-  // Empty: the workload's.
+  // If this is empty, the workload's namespace is used.
   std::string name_space;
   bool endless = false;
   std::vector<Misconfiguration> misconfigurations;

@@ -16,12 +16,12 @@ struct ExistingPod {
   enum class State : std::uint8_t { kPending, kBound, kRunning, kTerminating, kSucceeded, kFailed };
 
   std::string name;
-  // Into its job's roles.
+  // An index into the job's roles.
   std::uint32_t role = 0;
   State state = State::kPending;
   std::string node;
   std::string nominated_node;
-  // Relative to time 0, and so not above it.
+  // Relative to time 0, and so never positive.
   Millis created = 0;
   Millis started = 0;
   // Its place in the inputs, which orders pods of one second.

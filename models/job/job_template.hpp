@@ -26,7 +26,7 @@ inline constexpr std::string_view kPlaceholderRole = "placeholder";
 // How a job comes by its PodGroup, under a scheduler that has them.
 struct GroupRule {
   enum class Kind : std::uint8_t {
-    // It has none of its own, so the scheduler's controller makes one for its first pod.
+    // The job declares none, so the scheduler's controller makes one for its first pod.
     kAutomatic,
     // The user asked for one, which is wasted on any other scheduler.
     kDeclared,
@@ -44,9 +44,10 @@ struct GroupRule {
   };
 
   Kind kind = Kind::kAutomatic;
-  // Nothing: 1 for a declared group, and the job's own minimum for a whole one.
+  // The default is 1 for kDeclared, and the job's minimum for kWholeMinimum.
   std::optional<int> min_member;
   std::map<std::string, int> min_task_member;
+  // The part of `minResources` that the user wrote.
   ResourceList stated;
   Sum sum = Sum::kNothing;
   // Pods are created only once the group is admitted.
@@ -59,7 +60,8 @@ struct GroupRule {
   // No operator states `minResources`. They exist only under a scheduler whose own job controller
   // sums them.
   bool summed_by_scheduler = false;
-  // It follows a PodGroup among the inputs, and has only the pods that name that.
+  // The rule copies a PodGroup object among the inputs, and covers only the pods that name that
+  // object.
   bool is_object = false;
   // The scheduleTimeoutSeconds of the PodGroup.
   std::optional<Millis> permit_timeout;
@@ -77,45 +79,46 @@ struct GroupRule {
 
 // How many losses one attempt survives.
 struct LossLimit {
-  // Every restart counts.
+  // The most losses. Every restart of the job's pods counts as one.
   int most = std::numeric_limits<int>::max();
-  // Older ones are forgotten.
+  // Losses that are older than this are forgotten.
   Millis window = kNever;
-  // So does every replacement of a pod that failed.
+  // Whether replacing a pod that failed counts as a loss too.
   bool counts_failures = false;
 };
 
 struct RetryRule {
   enum class Growth : std::uint8_t { kNone, kLinear, kDoubling };
 
-  // Of the delay, with each failure.
+  // How the retry delay grows with each failure.
   Growth growth = Growth::kNone;
   // A separate budget that lost pods spend in place of `retries`, and the framework that keeps it.
   std::optional<int> system_retries;
   std::string_view system_retries_of;
-  // Attempts take the workload's next form after this many failures. A negative number counts back
-  // from the last attempt, and 0 means never.
+  // Attempts use the workload's second template after this many failures. A negative number counts
+  // back from the last attempt, and 0 means never.
   int fall_back_after = 0;
 };
 
-// How Spark's driver asks for the pods of the last role.
+// How a driver pod requests its executors, which are the pods of the last role.
 struct Allocation {
+  // Dynamic allocation: the number of executors follows the backlog of tasks.
   struct Dynamic {
     int least = 0;
     // The job's full size.
     int most = 1;
-    // The share of the executors that a stage could use which it asks for.
+    // The fraction that the driver requests of the executors that a stage could use.
     double ratio = 1;
     Millis first_step = kSecond;
     Millis later_steps = kSecond;
-    // It may be kNever.
+    // How long an idle executor is kept. It may be kNever.
     Millis idle_timeout = kMinute;
   };
 
   int batch_size = 10;
   Millis batch_delay = kSecond;
   int max_pending = std::numeric_limits<int>::max();
-  // Work begins with this many, or after the wait with any.
+  // Work begins once this many executors run, or after `start_wait` with any number.
   int start_with = 0;
   Millis start_wait = 30 * kSecond;
   std::optional<Dynamic> dynamic;
@@ -123,22 +126,22 @@ struct Allocation {
 
 // A stretch of a job that can keep only so many workers busy.
 struct Phase {
-  // Of the run time at full size. A job's shares sum to 1.
+  // The phase's share of the run time at full size. A job's shares sum to 1.
   double share = 1;
   int width = 1;
 };
 
-// For a job whose pods each do a piece of work of their own, as many at once as its one role has
-// replicas. Attempts and retries are then those of a piece.
+// For a job whose pods each complete an independent index, with as many at once as its one role has
+// replicas. Attempts and retries are then counted for each index.
 struct Completions {
   int count = 1;
-  // The job succeeds although this many pieces run out of retries.
+  // The job succeeds even if this many indexes run out of retries.
   int may_fail = 0;
-  // All pieces draw on one budget, as under a batch Job's backoffLimit.
+  // All indexes share one budget of retries, as under a batch Job's backoffLimit.
   bool share_retries = false;
 };
 
-// Pods, by their duty.
+// Numbers of pods, by RoleKind.
 struct RoleCounts {
   int workers = 0;
   int coordinators = 0;
@@ -168,18 +171,19 @@ struct JobTemplate {
   int min_workers = 1;
   // Whether falling below its minimum fails a started attempt, or only pauses it.
   bool shortfall_fails = true;
-  // A replaced worker takes with it what it did in this last stretch of time, unless it has the
-  // time to hand that over.
+  // A lost worker's work in this last stretch of time must be redone, unless the worker gets
+  // `handover_time` to pass it on.
   Millis rework_window = 0;
   Millis handover_time = kNever;
   LossLimit loss_limit;
   RetryRule retry;
   GroupRule group;
   std::optional<Allocation> allocation;
-  // With none, all of its workers are busy throughout.
+  // If this is empty, all the workers are busy throughout.
   std::vector<Phase> phases;
   std::optional<Completions> completions;
-  // From an event log. Its tasks then set the pace, and each worker runs this many at once.
+  // The stages from an event log. Their tasks then set the job's pace, and each worker runs
+  // `task_slots` tasks at once.
   std::shared_ptr<const StageGraph> stages;
   int task_slots = 1;
   JobTerms terms;
@@ -188,16 +192,16 @@ struct JobTemplate {
   [[nodiscard]] RoleCounts role_counts() const;
   [[nodiscard]] int workers() const { return role_counts().workers; }
   [[nodiscard]] int pods() const { return role_counts().all(); }
-  // The workers with which it takes its run time.
+  // The number of workers with which the job takes its stated run time.
   [[nodiscard]] int full_size() const;
-  // The pods without which it cannot progress.
+  // The pods without which the job cannot progress.
   [[nodiscard]] RoleCounts minimum() const { return {min_workers, role_counts().coordinators}; }
-  // Those, and all that a later wave waits for.
+  // minimum(), raised to cover all the pods that a role with a later start order waits for.
   [[nodiscard]] RoleCounts minimum_to_start() const;
   [[nodiscard]] int last_start_order() const;
 };
 
-// Of all the pods that an attempt begins with.
+// The summed requests of all the pods that an attempt begins with.
 [[nodiscard]] ResourceList requests_of(const JobTemplate& job_template);
 
 // Throws InputError if the job would have no pod, or more than the limit.

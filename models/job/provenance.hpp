@@ -19,7 +19,7 @@ struct Source {
   [[nodiscard]] std::string text() const;
 };
 
-// One thing about a pod that steers its placement.
+// One field of a pod that affects its placement.
 struct Fact {
   enum class Kind : std::uint8_t {
     kRequest,
@@ -37,8 +37,9 @@ struct Fact {
   auto operator<=>(const Fact&) const = default;
 };
 
-// Which setting gave a pod each of its facts. A builder calls credit after each of its steps, and
-// whatever that step changed is put down to it.
+// Records which setting gave a pod each field that affects its placement. A pod builder calls
+// `credit` after each of its steps, and whatever that step changed is attributed to the given
+// source.
 class Provenance {
  public:
   struct Entry {
@@ -50,7 +51,7 @@ class Provenance {
   void credit(const PodTemplate& pod, const Source& source);
   // For a step that merged another pod in: what came from there keeps the source that it had.
   void credit(const PodTemplate& pod, const Provenance& layer, const Source& otherwise);
-  // Sharpens the source of one fact, if the pod has it.
+  // Replaces the source of one field with a more exact one, if the pod has the field.
   void pinpoint(const Fact& fact, Source source);
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
@@ -60,6 +61,7 @@ class Provenance {
   Entries entries_;
 };
 
+// A pod, with the settings that its fields came from.
 struct TracedPod {
   PodTemplate pod;
   Provenance provenance;

@@ -25,7 +25,7 @@ enum class Reaction : std::uint8_t {
   // The pod is replaced, and all go back to the last checkpoint. The others keep their nodes.
   kRestart,
   kFailAttempt,
-  // Whatever retries are left.
+  // The job fails even if it has retries left.
   kFailJob,
 };
 
@@ -43,7 +43,8 @@ struct LossRule {
 struct Derivation {
   // Such as "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".
   std::string text;
-  // Whose sum it is, and text that is in the name of each setting behind it.
+  // The framework that computed the request, and text that is in the name of each setting behind
+  // it.
   std::string_view framework;
   std::string_view setting_marker;
 };
@@ -54,10 +55,12 @@ struct Role {
   int replicas = 1;
   PodTemplate pod;
   RoleKind kind = RoleKind::kWorker;
-  // Its pods are created only once all those of earlier waves run. No wave is left out.
+  // The role's pods are created only once all pods of a lower start order run. A job's start orders
+  // have no gaps.
   int start_order = 0;
   LossRule on_loss;
-  // How long its running pods keep their room after the job has ended. It may be kNever.
+  // How long the role's running pods keep their resources after the job has ended. It may be
+  // kNever.
   Millis lingers = 0;
   // What its operator counts for one pod in `minResources`, where that is not the pod's requests.
   std::optional<ResourceList> counted;

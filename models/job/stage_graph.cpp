@@ -7,7 +7,7 @@
 namespace muster {
 namespace {
 
-// With this many bundles for each slot, the last wave of a stage is at most 3 % of its time.
+// With this many bundles for each slot, a stage's last round of bundles is at most 3 % of its time.
 constexpr std::size_t kBundlesPerSlot = 32;
 constexpr std::size_t kFewestBundles = 4096;
 

@@ -7,10 +7,11 @@
 
 namespace muster {
 
-// What a Spark application did, in a form that any number of executors can do again.
+// The stages and tasks of a recorded application, which can be replayed on any number of executors.
 //
 // A log does not say why the driver submitted a stage when it did. So a stage is taken to wait for
-// all that had completed by then, and for as long again as the driver then ran no stage at all.
+// all the stages that had completed by then, plus the time for which the driver then ran no stage
+// at all.
 struct StageGraph {
   struct Stage {
     // Its tasks, as a range of `task_times` that is not empty.

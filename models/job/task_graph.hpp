@@ -7,6 +7,7 @@
 
 namespace muster {
 
+// A task of a workflow, with the names of the tasks that it waits for.
 struct GraphTask {
   std::string name;
   Origin origin;

@@ -24,8 +24,8 @@ struct TraceShape {
   struct Pods {
     int replicas = 1;
     ResourceList requests;
-    // A "driver" serves the others, which come once it runs and may be fewer. Otherwise all must
-    // run.
+    // Pods with the role "driver" start first, and the job then runs with any number of its other
+    // pods. Without a driver, all pods must run.
     std::string role = "worker";
 
     auto operator<=>(const Pods&) const = default;
@@ -39,7 +39,7 @@ struct TraceShape {
   auto operator<=>(const TraceShape&) const = default;
 };
 
-// Whose a recorded job is. Each may be empty.
+// The group, queue and namespace of a recorded job. Each may be empty.
 struct TraceSource {
   // The value that the trace is grouped by.
   std::string group;
@@ -54,7 +54,7 @@ class Trace {
   Trace(ResourceList split_into, bool grouped)
       : split_into_(std::move(split_into)), grouped_(grouped) {}
 
-  // Each gives what a job's Submission has for its form. The first throws InputError.
+  // Each returns the value for a job's Submission::job_template. template_of throws InputError.
   [[nodiscard]] int template_of(const TraceShape& shape, const Origin& origin);
   [[nodiscard]] int add_template(JobTemplate job_template);
   // The job's time is on the trace's own clock. Throws InputError.
@@ -65,7 +65,7 @@ class Trace {
   [[nodiscard]] bool empty() const { return replays_.empty(); }
   [[nodiscard]] Millis first() const { return first_; }
   [[nodiscard]] Millis last() const { return last_; }
-  // Of the first submission, if it is known.
+  // The date of the first submission, if it is known.
   [[nodiscard]] std::optional<Millis> date() const;
 
   // The workloads that replay it with the settings of `base`: one, or BASE-GROUP for each group,

@@ -7,9 +7,9 @@
 
 namespace muster {
 
-// Makes `tasks`, which `links` describes one for one, into the workloads NAME-TASK of `workflow`.
-// Its settings are their defaults, but for its deadline, timeout and maxConcurrent, which concern
-// whole runs.
+// Turns `tasks`, to which `links` is parallel, into the workloads NAME-TASK of `workflow`. The
+// workflow's settings are the tasks' defaults, except for deadline, timeout and maxConcurrent,
+// which apply to whole runs.
 [[nodiscard]] std::vector<Workload> link_workflow(const Workload& workflow,
                                                   std::vector<Workload> tasks,
                                                   const std::vector<GraphTask>& links);

@@ -20,7 +20,7 @@ struct Checkpoint {
 
 // Settings that a workload and an overlay share. Each is empty where it was not given.
 struct JobPolicy {
-  // Undisturbed, at full size.
+  // The run time at full size, with no interruption.
   std::optional<Distribution> runtime;
   std::optional<std::string> queue;
   std::optional<std::string> priority_class_name;
@@ -47,8 +47,8 @@ struct Misconfiguration {
   [[nodiscard]] std::string text() const { return fault + "; " + remedy; }
 };
 
-// A workload's place in a workflow. A workflow's tasks stand together among the workloads, each
-// after those that it waits for, and the first has the arrivals of all.
+// A workload's place in a workflow. A workflow's tasks are adjacent in the list of workloads, each
+// after those that it waits for. The first holds the arrivals of the whole workflow.
 struct WorkflowTask {
   std::string workflow;
   std::string name;
@@ -72,16 +72,17 @@ struct Workload {
   Labels own_labels;
   Arrivals arrivals;
   JobPolicy policy;
-  // One; or for a trace one for each size of job in it; or one and the form that it falls back to.
+  // Usually one. A trace has one for each size of job, and a job that falls back has a second for
+  // its later attempts.
   std::vector<JobTemplate> templates;
   // For a workload from a dump: its one job, which is there at time 0.
   std::optional<ExistingJob> existing;
   std::optional<WorkflowTask> task;
-  // A cluster of Ray or Dask, which stays unless it is given a run time.
+  // A long-lived cluster of pods, which stays unless it is given a run time.
   bool endless = false;
   // A job object among the inputs, which no entry of `workloads` names.
   bool unlisted = false;
-  // Of a framework that would not do what the user meant. `check` reports them.
+  // The framework's settings that would not do what the user meant. `check` reports them.
   std::vector<Misconfiguration> misconfigurations;
 
   // Its pods only take up room: they never finish, and no job metric counts them.
@@ -92,11 +93,11 @@ struct Workload {
 
   // A label or annotation of its job object, or else of its first pod that has it. Empty if none.
   [[nodiscard]] std::string label(std::string_view key) const;
-  // For settings that the user gives beside the framework's. Their retries replace both of Flyte's
-  // budgets.
+  // Applies settings that the user gives beside the framework's. If they give retries, those
+  // replace both the framework's retries and its system retries.
   void override_policy(const JobPolicy& given);
 
-  // The priority class of its own PodGroup.
+  // The priority class of the workload's PodGroup.
   [[nodiscard]] std::string group_priority_class() const {
     return policy.priority_class_name.value_or(templates.front().group.priority_class_name);
   }
@@ -104,7 +105,7 @@ struct Workload {
   // The attempts that may follow the first, when lost pods are what fails them.
   [[nodiscard]] int retries_after_loss() const;
   [[nodiscard]] Millis delay_after(int failures) const;
-  // Whether the next attempt takes its second form.
+  // Whether the next attempt uses the second template.
   [[nodiscard]] bool falls_back_after(int failures) const;
 };
 

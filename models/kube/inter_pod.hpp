@@ -7,7 +7,7 @@
 
 #include "models/kube/selector.hpp"
 
-// What a pod asks of the pods around it.
+// A pod's inter-pod constraints: host ports, pod affinity and topology spread.
 namespace muster {
 
 struct HostPort {

@@ -50,13 +50,13 @@ struct NodePool {
   bool spot = false;
   // Null if its nodes are never lost and always to be had. Only spot nodes are ever taken back.
   std::shared_ptr<const Market> market;
-  // Nothing: its provider's.
+  // The warning before a spot node is reclaimed. The default is the provider's.
   std::optional<Millis> notice;
   // The nodes that are paid for even while they do not exist.
   int committed = 0;
   // For Cluster Autoscaler's priority expander.
   std::optional<int> priority;
-  // Into KarpenterSettings::pools.
+  // An index into KarpenterSettings::pools.
   std::optional<std::size_t> karpenter_pool;
 
   // Whether it is said to be spot, or has a provider's spot label.
@@ -64,7 +64,7 @@ struct NodePool {
   [[nodiscard]] int most_nodes() const { return max.value_or(count); }
   [[nodiscard]] bool loses_nodes() const { return market && market->takes_nodes() && is_spot(); }
   [[nodiscard]] Millis notice_period() const { return notice.value_or(usual_notice(provider)); }
-  // Empty if it has none.
+  // Empty if the nodes lack the label.
   [[nodiscard]] std::string label(std::string_view key) const {
     const auto found = kind.labels.find(key);
     return found == kind.labels.end() ? "" : found->second;

@@ -51,7 +51,7 @@ struct PodTemplate {
   std::vector<SpreadConstraint> spread;
   // Empty: the scenario's scheduler.
   std::string scheduler_name;
-  // The PodGroup of Kubernetes' own that it names.
+  // spec.schedulingGroup: the native Kubernetes PodGroup that the pod names.
   std::string scheduling_group;
   std::string priority_class_name;
   // These two come from the priority class, at admission.
@@ -61,16 +61,16 @@ struct PodTemplate {
   std::string runtime_class_name;
   // It has a hostPath volume, or an emptyDir on disk.
   bool has_local_storage = false;
-  // It comes from an API server, which has done to it what it does.
+  // The pod was read back from an API server, so admission control has already been applied.
   bool admitted = false;
 
-  // Whether it asks anything of the pods around it.
+  // Whether the pod has host ports, topology spread or pod affinity.
   [[nodiscard]] bool has_inter_pod_constraints() const {
     return !host_ports.empty() || !spread.empty() || !pod_affinity.empty();
   }
   // The annotation, or else the label, with this key. Empty if the pod has neither.
   [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
-  // Empty if it has none.
+  // Empty if the pod lacks the label.
   [[nodiscard]] std::string label(std::string_view key) const {
     const auto found = labels.find(key);
     return found == labels.end() ? "" : found->second;
@@ -80,14 +80,15 @@ struct PodTemplate {
   auto operator<=>(const PodTemplate&) const = default;
 };
 
-// What the scheduler sets aside: all that runs together, or the peak of start-up if that is larger.
-// A container's missing request takes its limit, or else its amount in `defaults`.
+// The pod's effective requests: the sum of the containers that run together, or the peak during the
+// init containers if that is larger, plus the overhead. A container's missing request takes its
+// limit, or else its amount in `defaults`.
 [[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
 
-// The same for its containers alone, without those of start-up or the overhead.
+// Like requests_of, but without the init containers and the overhead.
 [[nodiscard]] ResourceList container_requests(const PodTemplate& pod);
 
-// The same sum over its limits.
+// Like requests_of, but for the limits.
 [[nodiscard]] ResourceList limits_of(const PodTemplate& pod);
 
 }  // namespace muster

@@ -34,8 +34,8 @@ struct PodGroup {
 // Whether the job's rule applies when that many of its roles go to the gang scheduler.
 [[nodiscard]] bool has_own_group(const JobTemplate& job_template, std::size_t members);
 
-// The minimums of the PodGroup of a job of this form. `members` are those of its roles whose pods
-// go to the gang scheduler; there is at least one, and their priorities are resolved.
+// The minimums of the PodGroup of a job with this template. `members` are the roles whose pods go
+// to the gang scheduler; there is at least one, and their priorities are resolved.
 [[nodiscard]] PodGroup pod_group_for(const JobTemplate& job_template,
                                      std::span<const Role* const> members);
 

@@ -6,7 +6,7 @@
 
 namespace muster {
 
-// One line of a ResourceQuota.
+// One entry of a ResourceQuota's `spec.hard`.
 struct Quota {
   std::string name;
   std::string name_space;

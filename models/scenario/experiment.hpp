@@ -19,7 +19,7 @@ struct Setting {
   // Empty if nothing is redacted.
   std::string unredacted;
 
-  // What the readers get. No answer or message may hold it.
+  // The real value, for the readers. It must not appear in any result or message.
   [[nodiscard]] const std::string& given() const { return unredacted.empty() ? value : unredacted; }
 };
 
@@ -32,7 +32,7 @@ struct NamedFile {
 struct Change {
   // Which of several Scenarios it starts from.
   std::size_t scenario = 0;
-  // Their objects replace those of the same kind, namespace and name.
+  // The objects in these files replace those of the same kind, namespace and name.
   std::vector<NamedFile> include;
   std::vector<Setting> set;
 
@@ -55,9 +55,9 @@ struct Variable {
   Origin origin;
   // Each in JSON.
   std::vector<std::string> values;
-  // They are amounts, in rising order.
+  // Whether the values are amounts, in rising order.
   bool ordered = false;
-  // As in a Setting. It may end before `values` does.
+  // Setting::unredacted for each value. It may be shorter than `values`.
   std::vector<std::string> unredacted;
 
   [[nodiscard]] int size() const { return static_cast<int>(values.size()); }
@@ -69,11 +69,11 @@ struct PlanRequest {
   std::vector<Variable> vary;
   // One-sided, for each objective.
   double confidence = 0.95;
-  // The search ends once it has used this many. Confirmation and review come on top.
+  // The search ends once it has used this many trials. Confirmation and review use more.
   int max_trials = 3000;
   // How many new points the search tries at once.
   int width = 2;
-  // The scenario's own.
+  // The scenario's `growth` factor.
   double growth = 1;
 };
 

@@ -29,6 +29,7 @@ struct Timing {
   Millis pod_shutdown = 0;
 };
 
+// A bound that a metric must meet, like a service-level objective.
 struct Objective {
   Origin origin;
   Path metric;
@@ -78,7 +79,7 @@ struct Scenario {
   Autoscaling autoscaling;
   std::vector<DaemonSet> daemon_sets;
   std::vector<Workload> workloads;
-  // The standing jobs that no overlay gave a run time.
+  // Dumped and endless jobs that no overlay gave a run time. They only take up room.
   std::vector<Workload> background;
   std::vector<ScriptedEvent> events;
   std::vector<Objective> objectives;
@@ -92,7 +93,8 @@ struct Scenario {
   // The workloads, and then the background.
   [[nodiscard]] std::vector<Workload*> all_workloads();
 
-  // Throws: there are no `things`. It names what was empty or skipped, which is often why.
+  // Throws an InputError that says that there are no `things`. The message names the inputs that
+  // were empty or skipped, which are often the cause.
   [[noreturn]] void refuse_for_lack(std::string_view things, std::string_view remedy) const;
 };
 

@@ -22,7 +22,7 @@ struct ScriptedEvent {
   Millis time = 0;
   Action action = Action::kDrain;
   NodeMatch nodes;
-  // To add; or to lift, when only its key counts.
+  // The taint to add or remove. For removal, only its key counts.
   Taint taint;
   // How long lost nodes go unreplaced.
   Millis outage = kNever;

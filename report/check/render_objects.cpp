@@ -37,7 +37,8 @@ std::string as_label(std::string text, std::string_view also) {
   return text.empty() ? "x" : lower_case(text);
 }
 
-// With only the annotations that bear on scheduling, as others can hold credentials.
+// The job's roles with only the annotations that bear on scheduling, as others can hold
+// credentials.
 std::vector<RenderedRole> roles_to_print(const RenderedJob& job, const std::string& job_name) {
   std::vector<RenderedRole> roles = job.roles;
   for (RenderedRole& role : roles) {
@@ -97,7 +98,8 @@ class ObjectList {
     return name;
   }
 
-  // Returns its name, or "". A scheduler with placeholders has task groups instead.
+  // Adds the job's PodGroup and returns its name, or "" if it has none. A scheduler with
+  // placeholders has task groups instead.
   std::string add_group(const RenderedJob& job, const std::string& job_name) {
     const SchedulerPlugin* placer = job.roles.front().plugin;
     if (!job.group || (placer != nullptr && !placer->traits.placeholder_key.empty())) return "";
@@ -127,7 +129,8 @@ Json list_of(std::span<const RenderedJob> jobs) {
   return list.take();
 }
 
-// The emitter would leave "1" and "yes" bare, which Kubernetes then reads as no text.
+// The emitter would leave "1" and "yes" unquoted, which Kubernetes would read as a number and a
+// boolean.
 void emit_text(YAML::Emitter& out, const std::string& text) {
   static const std::set<std::string> special = {"y",   "n",    "yes",   "no",  "on",
                                                 "off", "true", "false", "null"};

@@ -33,7 +33,8 @@ Row row_of(const RenderedRole& role, const Fact& fact, const Provenance::Entry& 
           from};
 }
 
-// One row for those that it can use, and one for each thing that keeps it off others.
+// Adds one row for the pools that the role can use, and one for each cause that keeps it off
+// others.
 void add_pools(const RenderedRole& role, std::vector<Row>& rows) {
   if (role.access.empty()) return;
   const std::set<std::string> usable = role.pools();

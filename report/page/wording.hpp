@@ -8,7 +8,8 @@
 #include "report/page/document.hpp"
 #include "report/page/money.hpp"
 
-// What the three reports say alike, in words for a reader who has not seen the manual.
+// Wording that the reports of `run`, `compare` and `plan` share, for a reader who has not seen the
+// manual.
 namespace muster::page {
 
 using MetricPath = std::vector<std::string>;

@@ -12,25 +12,28 @@
 
 namespace muster {
 
-// An order of service: the least goes first.
+// The sort key of a waiting group. The lowest is tried first.
 struct Rank {
   std::int64_t major = 0;
   std::int64_t minor = 0;
   std::int64_t tie = 0;
-  // Tells apart all that stand in one line.
+  // Makes the ranks within one bucket unique.
   std::uint64_t serial = 0;
 
   auto operator<=>(const Rank&) const = default;
 };
 
-// Waiting groups in order of rank. Those of one signature would get the same answer, so they stand
-// in one line, and a refusal puts the whole line to sleep. A pass then costs the number of
-// signatures, whatever the backlog.
+// A scheduling queue of groups in order of rank, split into equivalence classes.
+//
+// Groups with equal signatures would get the same answer from the scheduler, so they share a
+// bucket. One refusal moves the whole bucket from the active heap to the unschedulable pool. A pass
+// over the queue then costs the number of signatures, however many groups wait.
 template <typename Signature>
 class Lines {
  public:
   enum class LineId : std::uint32_t {};
 
+  // Where a group is in the queue. The caller keeps this in order to remove the group.
   struct Place {
     LineId line;
     Rank rank;
@@ -41,7 +44,7 @@ class Lines {
     Place place;
   };
 
-  // A group that goes to the front of its line wakes it.
+  // A group that becomes the first of its bucket makes the bucket active.
   Place add(const Signature& signature, Rank rank, GroupId group) {
     const auto [entry, is_new] = line_of_.try_emplace(signature);
     if (is_new) {
@@ -55,7 +58,7 @@ class Lines {
     return {entry->second, rank};
   }
 
-  // Does nothing for an empty place, and leaves it empty.
+  // Removes the group and clears `position`. Does nothing if `position` is empty.
   void remove(std::optional<Place>& place) {
     if (!place) return;
     const auto [id, rank] = *std::exchange(place, std::nullopt);
@@ -72,7 +75,7 @@ class Lines {
     }
   }
 
-  // The first of those that are awake.
+  // The lowest-ranked group among the active buckets.
   [[nodiscard]] std::optional<Head> front() {
     for (; !awake_.empty(); awake_.pop_back()) {
       const Line& line = lines_[awake_.front().line];
@@ -85,8 +88,8 @@ class Lines {
     return std::nullopt;
   }
 
-  // Requires: `why` is a reason. From now on the line ranks as if its `minor` were at least
-  // `floor`.
+  // Moves the bucket to the unschedulable pool. Once active again, the bucket ranks as if its
+  // `minor` were at least `floor`. Requires: `why` holds a reason.
   void put_to_sleep(const Place& place, Refusal why, std::int64_t floor = kNoFloor) {
     Line& line = lines_[place.line];
     ++line.version;
@@ -102,7 +105,7 @@ class Lines {
     asleep_.clear();
   }
 
-  // Nothing if the line is awake.
+  // Why the bucket is unschedulable. Empty if it is active.
   [[nodiscard]] Refusal refusal_at(const Place& place) const { return lines_[place.line].refusal; }
   [[nodiscard]] const Signature& signature_at(const Place& place) const {
     return lines_[place.line].entry->first;
@@ -117,7 +120,7 @@ class Lines {
     typename std::map<Signature, LineId>::iterator entry;
     Refusal refusal;
     std::int64_t floor = kNoFloor;
-    // Only its latest entry in the heap counts.
+    // Heap entries with an older version are stale, and are skipped.
     std::uint64_t version = 0;
   };
 
@@ -126,7 +129,7 @@ class Lines {
     LineId line;
     std::uint64_t version;
 
-    // The heap's top is its greatest.
+    // Reversed, because the standard heap puts its greatest element on top.
     bool operator<(const Entry& other) const { return rank > other.rank; }
   };
 

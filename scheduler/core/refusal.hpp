@@ -20,7 +20,7 @@ enum class Reason : std::uint8_t {
   kTooLarge,
   kInsufficient,
   kVacating,
-  // The pods around a node.
+  // Inter-pod constraints.
   kPorts,
   kSpread,
   kSpreadKey,
@@ -54,6 +54,7 @@ enum class Reason : std::uint8_t {
   kStartup,
 };
 
+// Why a scheduler did not place a pod or admit a job. It converts to false if there is no reason.
 struct Refusal {
   Reason reason = Reason::kNone;
   // The resource that was short, for the reasons that have one.
@@ -65,7 +66,7 @@ struct Refusal {
 
 // The stable name that results use: "insufficient".
 [[nodiscard]] std::string_view code_of(Reason reason);
-// "no node has enough free cpu".
+// The reason as a sentence, such as "not enough free cpu on the nodes it may use".
 [[nodiscard]] std::string describe(Refusal refusal, const ResourceTable& resources);
 
 }  // namespace muster

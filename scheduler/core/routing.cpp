@@ -180,7 +180,7 @@ class Router {
   const Scenario* scenario_;
   Catalog* catalog_;
   std::span<const Role* const> roles_;
-  // As it is put to the gang scheduler.
+  // The job as it is submitted to the gang scheduler.
   JobRequest request_;
   // By role.
   std::vector<bool> is_admitted_;

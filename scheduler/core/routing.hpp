@@ -26,7 +26,7 @@ namespace muster {
 // admitter's queue and a placer's is known by the admitter's.
 [[nodiscard]] std::string queue_of(const Workload& workload, const Scenario& scenario);
 
-// One kind of job, put to its schedulers.
+// The schedulers that one kind of job goes through, and the group that each gives it.
 struct Route {
   struct Part {
     ClassId cls;
@@ -44,7 +44,7 @@ struct Route {
   // Each is absent if that scheduler gives the job no group.
   std::optional<Stop> admitter;
   std::optional<Stop> gang;
-  // What the schedulers hold against the job, whether or not they give it a group.
+  // The misconfigurations that the schedulers found, whether or not they give the job a group.
   std::vector<Misconfiguration> misconfigurations;
 };
 

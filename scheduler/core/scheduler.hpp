@@ -12,13 +12,13 @@ struct Eviction {
   PodId preemptor;
 };
 
-// A whole job that a scheduler takes back. Whoever owns time ends its pods.
+// A scheduler's eviction of a whole job. The simulation then deletes the job's pods.
 struct JobEviction {
   enum class Fate : std::uint8_t { kRequeue, kFailAttempt, kFailJob };
 
   JobId job;
   Fate fate = Fate::kRequeue;
-  // kNo unless it makes way for another.
+  // kNo unless the job is preempted for another.
   JobId preemptor = kNo<JobId>;
 };
 
@@ -33,22 +33,22 @@ struct RefusedJob {
   Refusal why;
 };
 
-// One turn of a scheduler: the time it is given, and what it did. The cluster already shows all of
-// it. Victims are terminating, and whoever owns time removes them.
+// One scheduling cycle: its time, and the decisions made in it. The cluster already reflects those
+// decisions. Victims are left terminating, and the simulation removes them later.
 struct Cycle {
   Millis now = 0;
-  // In a rehearsal every delay is over, and no timeout ever comes.
+  // Set in a dry run, where every delay counts as over and no timeout ever fires.
   bool timeless = false;
   std::vector<GroupId> admitted;
   std::vector<PodId> bound;
   std::vector<Eviction> evictions;
   std::vector<JobEviction> job_evictions;
-  // Placeholders. A new one may have the PodId of one that was dismissed.
+  // The placeholders that were removed and created. A new one may reuse the PodId of a removed one.
   std::vector<RemovedPlaceholder> removed_placeholders;
   std::vector<PodId> created;
   // Jobs that have timed out, and could do so again without end.
   std::vector<JobId> expired;
-  // A sample: of many jobs that are alike, only the first is tried.
+  // Not every waiting job is listed, because only the first of several equivalent jobs is tried.
   std::vector<RefusedJob> refused;
 
   void begin(Millis time) {
@@ -68,20 +68,20 @@ struct Cycle {
   }
 };
 
-// Decides for the pods that name it. It hears of them through its inbox in the cluster.
+// Schedules the pods that name it. It learns of pods and groups through its Inbox in the cluster.
 class Scheduler {
  public:
   virtual ~Scheduler() = default;
 
-  // The earliest time from `now` at which a turn could change anything, or kNever if it could not
+  // The earliest time from `now` at which a cycle could change anything, or kNever if none could
   // until the cluster changes.
   [[nodiscard]] virtual Millis next_cycle(Millis now) const = 0;
 
   virtual void run_cycle(Cycle& cycle) = 0;
 
-  // When its next timer runs out. next_cycle takes account of it.
+  // When the scheduler's next timer fires. next_cycle takes account of this.
   [[nodiscard]] virtual Millis next_timer() const { return kNever; }
-  // The groups whose timeouts would take their pods in a turn at `now`.
+  // The groups that would lose their pods to a timeout in a cycle at `now`.
   [[nodiscard]] virtual std::vector<GroupId> overdue(Millis /*now*/) const { return {}; }
 };
 

@@ -10,10 +10,10 @@
 
 namespace muster {
 
-// At most one time for each group.
+// At most one timer for each group.
 class Timers {
  public:
-  // Replaces the group's alarm. With kNever it has none.
+  // Replaces the group's timer. kNever cancels it.
   void set(GroupId group, Millis time) {
     std::optional<Millis>& own = times_.grown_to(group);
     if (own.value_or(kNever) == time) return;
@@ -26,7 +26,7 @@ class Timers {
     return index_of(group) < times_.size() && times_[group].has_value();
   }
   [[nodiscard]] Millis next() const { return order_.empty() ? kNever : order_.begin()->first; }
-  // They stay set.
+  // The groups whose timers have expired. The timers stay set.
   [[nodiscard]] std::vector<GroupId> due(Millis now) const {
     std::vector<GroupId> groups;
     for (auto each = order_.begin(); each != order_.end() && each->first <= now; ++each)

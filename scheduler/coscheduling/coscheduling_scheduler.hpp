@@ -18,10 +18,11 @@ class CoschedulingScheduler final : public kube::GangScheduler {
   }
 
  private:
+  // What the plugin remembers of a group's earlier attempts.
   struct History {
     std::uint64_t group_sequence = 0;
     std::optional<Millis> unreserved_at;
-    // Until then, minResources is not tested again.
+    // PreFilter does not test minResources again until this time.
     std::optional<Millis> passed_until;
     std::uint64_t rejected_at_room_revision = 0;
   };
@@ -40,18 +41,19 @@ class CoschedulingScheduler final : public kube::GangScheduler {
   Answer wait_at_permit(kube::GangAttempt& gang, GroupId group, Cycle& cycle);
   Answer reject(Refusal why, GroupId group, const Cycle& cycle);
   void stop_waiting(GroupId group);
-  // One pod that loses its place at Permit takes all of its group to the back of the queue.
+  // The Unreserve step: when one pod is rejected at Permit, its whole group loses its nodes and
+  // goes to the back of the queue.
   void unreserve(GroupId group, Cycle& cycle);
 
   IdVector<GroupId, History> histories_;
-  // The groups with nominated pods, and when those at Permit give up.
+  // The groups that have nominated pods, and the timeouts of those that wait at Permit.
   std::set<GroupId> waiting_;
   Timers permits_;
   Timers backoffs_;
 };
 
-// What the pre-filter sets against `minResources`: the free room of all nodes, whatever their
-// taints, and what the group's own pods have.
+// What PreFilter compares with `minResources`: the free resources of all nodes, whatever their
+// taints, plus those that the group's pods already hold.
 [[nodiscard]] Amounts room_for(GroupId group, const Cluster& cluster);
 
 }  // namespace muster::coscheduling

@@ -12,8 +12,8 @@ namespace muster::fifo {
 // The group's pending pods, the largest first so that small ones cannot take the only room for it.
 [[nodiscard]] std::vector<PodId> pods_to_place(const Cluster& cluster, GroupId group);
 
-// The gang has not started, and too few of its pods exist for it to. It must block nobody, because
-// later jobs may hold the quota that it waits for.
+// Whether the gang has not started and has too few pods to start. Such a gang must not block the
+// queue, because later jobs may hold the ResourceQuota that its missing pods need.
 [[nodiscard]] bool is_incomplete(const Cluster& cluster, GroupId group);
 
 // An ideal baseline: whole gangs, strictly in order of arrival, with no delay. Nothing overtakes a
@@ -27,8 +27,8 @@ class FifoScheduler final : public Scheduler {
 
  private:
   void read_inbox();
-  // Places as many pods as fit, if that reaches the minimum or is all that exist. Returns whether
-  // it did.
+  // Binds as many pods as fit, provided that this reaches the gang's minimum or places all its
+  // pods. Returns whether it did.
   bool serve(GroupId group, Cycle& cycle);
 
   Cluster* cluster_;

@@ -68,7 +68,7 @@ void GangAttempt::hold(Cycle& cycle) {
   take_places(cycle);
 }
 
-// A nomination that stands is left alone, since a change would wake every refused pod.
+// An unchanged nomination is not set again, since that would make every unschedulable pod active.
 void GangAttempt::take_places(Cycle& cycle) {
   std::vector<PodId> kept;
   for (const auto& [pod, node] : reservations_) {

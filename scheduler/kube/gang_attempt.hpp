@@ -7,27 +7,29 @@
 
 namespace muster::kube {
 
-// Tries a group's pending pods one by one, as kube-scheduler would, passing over those that have
-// nowhere to go. End it with one of bind, hold and release.
+// One attempt to schedule a gang. It tries the pending pods one by one, as kube-scheduler would,
+// and skips those that fit nowhere. The caller must end it with bind, hold or release.
 class GangAttempt {
  public:
-  // It takes no victim that was created after the pod with the sequence `last_victim`.
+  // Pods whose Pod::sequence is above `last_victim` are not preempted.
   GangAttempt(Cluster& cluster, Placer& placer, GroupId group, std::uint64_t last_victim);
 
-  // Its pods that have or would have a node, those that wait for victims to go, and the rest.
+  // The numbers of pods that have or would get a node, and of those that wait for victims to
+  // terminate.
   [[nodiscard]] int assigned() const { return assigned_; }
   [[nodiscard]] int preempting() const { return static_cast<int>(claims_.size()); }
   [[nodiscard]] bool has_reservations() const { return !reservations_.empty(); }
   [[nodiscard]] bool all_have_a_place() const { return !refusal_; }
-  // Why it falls short, if it does.
+  // Why some pod has no node, if that is so.
   [[nodiscard]] Refusal refusal() const {
     return refusal_ ? refusal_ : Refusal{claims_.empty() ? Reason::kTooFewPods : Reason::kVacating};
   }
 
   void bind(Cycle& cycle);
-  // Every pod that has a place keeps it, unbound.
+  // Binds nothing, but nominates each pod that found a node to that node.
   void hold(Cycle& cycle);
-  // No pod keeps a place. Victims were chosen pod by pod, so they go all the same if `evicts`.
+  // Clears all the gang's nominations. Victims were chosen pod by pod, so with `evicts` they are
+  // evicted although the gang does not start.
   void release(bool evicts, Cycle& cycle);
 
  private:
@@ -38,14 +40,14 @@ class GangAttempt {
 
   struct Preemptor {
     PodId pod;
-    // With no victims if it only waits for those of an earlier attempt.
+    // Has no victims if the pod only waits for those of an earlier attempt.
     Preemption preemption;
   };
 
   void try_pod(PodId pod);
   [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls);
   void take_places(Cycle& cycle);
-  // Every pod of the group but those that are `kept`, which is sorted, loses its nomination.
+  // Clears the nomination of each of the group's pods that is not in `kept`, which must be sorted.
   void withdraw_all_but(const std::vector<PodId>& kept);
 
   Cluster* cluster_;

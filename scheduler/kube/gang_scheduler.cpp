@@ -80,7 +80,7 @@ void GangScheduler::file(GroupId id, Cycle& cycle) {
   const PodId first = *std::ranges::find(group.pods, PodPhase::kPending,
                                          [&](PodId pod) { return (*cluster_)[pod].phase; });
   entry.sequence = (*cluster_)[first].sequence;
-  // A group that is queued anew goes behind those that were refused at that moment.
+  // A requeued group goes behind the groups that were refused at the same time.
   const Millis time = queued_at(id);
   entry.place =
       lines_.add(signature_of(id), {-std::int64_t{priority}, time, time, entry.sequence}, id);
@@ -93,7 +93,7 @@ GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
   if (group.nominated > 0 || has_history(id)) return {id, group.spec, {}};
   Signature signature{kNo<GroupId>, group.spec, group.class_counts};
   const GroupSpec& spec = cluster_->spec_of(id);
-  // Past its minimum, only the kinds of pod that wait make a difference.
+  // Once a group has its minimum, only the classes of its pending pods affect an attempt.
   if (group.held >= spec.min_member && !spec.min_resources) {
     for (ClassCount& class_count : signature.class_counts)
       class_count = {
@@ -120,8 +120,9 @@ void GangScheduler::serve(GroupId id, Cycle& cycle) {
                       answer.moves_to_back ? cycle.now : std::numeric_limits<Millis>::min());
 }
 
-// A nomination that moves wakes every refused gang, its own too. Pods that mind their neighbours
-// can displace each other so for ever, and then keep their places until something else changes.
+// Moving a nomination makes every unschedulable gang active, including the gang that moved it. Pods
+// with inter-pod constraints could displace each other in this way for ever, so after a few moves
+// they keep their nominations until something else changes.
 GangScheduler::Answer GangScheduler::attempt_unless_circling(GroupId id, Cycle& cycle) {
   const Situation now{cycle.now, cluster_->bindings(), cluster_->pods().in_use(),
                       cluster_->nodes().count()};
@@ -133,8 +134,9 @@ GangScheduler::Answer GangScheduler::attempt_unless_circling(GroupId id, Cycle& 
   return entries_[id].answer = answer;
 }
 
-// Another scheduler can put a victim's replacement into the room that a waiting gang holds unbound.
-// The gang must not evict that too in the same instant, which would then never end.
+// Another scheduler can bind a victim's replacement to the node that a waiting gang is nominated
+// to. The gang must not evict the replacement in the same instant, or simulated time would never
+// advance.
 GangAttempt GangScheduler::begin_attempt(GroupId group, Millis now) {
   const Entry& entry = entries_[group];
   return {*cluster_, placer(), group,

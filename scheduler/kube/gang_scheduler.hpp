@@ -15,8 +15,8 @@ namespace muster::kube {
   return std::ssize(group.pods) < spec.min_member;
 }
 
-// kube-scheduler with gangs in its queue, among the single pods. What becomes of a gang that is
-// tried is up to the subclass.
+// kube-scheduler with gangs in its queue, among the single pods. The subclass decides what an
+// attempt to schedule a gang does.
 class GangScheduler : public Scheduler {
  public:
   GangScheduler(Cluster& cluster, SchedulerId id);
@@ -26,17 +26,18 @@ class GangScheduler : public Scheduler {
 
  protected:
   struct Answer {
-    // Nothing only if no pod is left pending.
+    // Empty only if no pod is left pending.
     Refusal why;
-    // Its line goes behind all that are older than this moment.
+    // The group's bucket is requeued behind all groups that were queued before now.
     bool moves_to_back = false;
   };
 
   // Requires: the group has pending pods, and at least its minimum exist.
   virtual Answer attempt(GroupId group, Cycle& cycle) = 0;
-  // Called for each group that came, changed or went.
+  // Called for each group that was created, changed or removed.
   virtual void hear_of(GroupId /*group*/) {}
-  // Whether its own past could get it another answer than groups that look like it.
+  // Whether earlier attempts could give the group a different result from otherwise equivalent
+  // groups.
   [[nodiscard]] virtual bool has_history(GroupId /*group*/) const { return false; }
   [[nodiscard]] virtual Millis queued_at(GroupId group) const {
     return (*cluster_)[group].age.created;
@@ -51,12 +52,13 @@ class GangScheduler : public Scheduler {
   [[nodiscard]] bool is_mine(GroupId group) const;
   void bind(GangAttempt& gang, GroupId group, Cycle& cycle);
   void release(GangAttempt& gang, GroupId group, Cycle& cycle);
-  // Puts the group where it now belongs.
+  // Removes the group from the queue, and adds it again if it has pods to schedule.
   void file(GroupId group, Cycle& cycle);
 
  private:
+  // Groups with equal signatures get the same result from an attempt.
   struct Signature {
-    // kNo unless it stands alone.
+    // Set only for a group that is equivalent to no other.
     GroupId only;
     GroupSpecId spec;
     ClassCounts class_counts;
@@ -67,19 +69,22 @@ class GangScheduler : public Scheduler {
     }
   };
 
-  // The time, and the numbers of bindings, pods and nodes: what changes with more than a
-  // nomination.
+  // The time, and the numbers of bindings, pods and nodes. If none of these has changed, only
+  // nominations have moved.
   using Situation = std::tuple<Millis, std::uint64_t, std::size_t, std::size_t>;
 
   struct Entry {
     std::optional<Lines<Signature>::Place> place;
-    // Of its first pending pod.
+    // The Pod::sequence of the group's first pending pod.
     std::uint64_t sequence = 0;
+    // Before this time, an attempt that fails evicts nobody.
     Millis may_evict_in_vain_from = 0;
-    // The last instant in which it evicted, and the sequence of the latest pod when it began to.
+    // When the group last evicted pods, and the sequence of the newest pod at its first eviction in
+    // that instant.
     Millis evicted_at = kNever;
     std::uint64_t last_victim = 0;
-    // How many attempts have moved its nominations in one situation, and the last one's answer.
+    // `moves` counts the attempts that moved nominations with no other progress, and `result` is
+    // that of the last attempt.
     Situation situation;
     int moves = 0;
     Answer answer;

@@ -34,7 +34,8 @@ std::optional<PodId> KubeScheduler::front() {
   return queue_.front();
 }
 
-// A pod behind another of its class was never tried, and waits for the same reason.
+// A new pod behind an unschedulable pod of its class was never tried, and waits for the same
+// reason.
 void KubeScheduler::tell_newcomers_why(Cycle& cycle) {
   for (const PodRef each : newcomers_) {
     const Pod& pod = (*cluster_)[each.id];

@@ -18,7 +18,7 @@ class KubeScheduler final : public Scheduler {
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   void run_cycle(Cycle& cycle) override;
 
-  // The steps of a turn, for a scheduler that has gangs in the same queue.
+  // The steps of a cycle, for a scheduler that has gangs in the same queue.
   void read_inbox();
   [[nodiscard]] std::optional<PodId> front();
   // Requires: front() gave the pod.

@@ -8,10 +8,11 @@
 
 namespace muster::kube {
 
-// The pending pods in order of priority, then creation.
+// kube-scheduler's scheduling queue: the pending pods in order of priority, then creation.
 //
-// Pods of one class stand in one line. When its first is refused the rest would be too, so the
-// whole line sleeps, and a pass costs the number of classes whatever the backlog.
+// Pods of one class share a bucket. When the first is unschedulable the rest would be too, so the
+// whole bucket moves to the unschedulable pool. A pass then costs the number of classes, however
+// many pods wait.
 class PodQueue {
  public:
   explicit PodQueue(const Cluster& cluster) : cluster_(&cluster) {}
@@ -19,12 +20,13 @@ class PodQueue {
   // Requires: pods come in order of creation.
   void add(PodRef pod);
 
-  // The first pod that is pending and awake.
+  // The first pending pod among the active buckets.
   [[nodiscard]] std::optional<PodId> front();
 
-  // Each requires that front() gave a pod, and that nothing was added or woken since.
+  // This and single_out_front require that front() gave a pod, and that nothing was added or made
+  // active since.
   void put_front_to_sleep();
-  // Moves the pod to a line of its own, as its fate now differs from that of its class.
+  // Moves the front pod to a separate bucket, because its nomination sets it apart from its class.
   void single_out_front();
 
   void wake_all();
@@ -46,14 +48,14 @@ class PodQueue {
     std::uint64_t sequence;
     LineId line;
 
-    // The heap's top is its greatest.
+    // The standard heap puts its greatest element on top.
     bool operator<(const Head& other) const {
       return priority != other.priority ? priority < other.priority : sequence > other.sequence;
     }
   };
 
   LineId open_line(PodRef pod, ClassId cls);
-  // Puts the line in the heap, or closes it if it has no pending pod.
+  // Puts the bucket in the active heap, or frees it if it has no pending pod.
   void enter(LineId line);
   LineId leave_heap();
 

@@ -4,8 +4,8 @@
 
 namespace muster::kube_gang {
 
-// Some pod names a PodGroup of Kubernetes' own, so kube-scheduler must have the feature gates for
-// it.
+// Records that some pod names a native Kubernetes PodGroup, so kube-scheduler must have the feature
+// gates for those.
 struct FeatureGates {
   bool are_on = false;
 };

@@ -43,11 +43,11 @@ struct KueueConfig {
     std::vector<FlavorQuotas> flavors;
   };
 
-  // A Cohort, or a ClusterQueue's part in one.
+  // The fields that a Cohort and a ClusterQueue have in common.
   struct Member {
     std::string name;
     Origin origin;
-    // Empty at the top.
+    // The parent cohort. Empty if there is none.
     std::string cohort;
     std::vector<ResourceGroup> groups;
     double weight = 1;
@@ -64,10 +64,12 @@ struct KueueConfig {
 
     Victims within_queue = Victims::kNobody;
     Victims within_cohort = Victims::kNobody;
-    // Whether it may preempt in order to borrow, and up to which priority.
+    // borrowWithinCohort: whether the queue may preempt in order to borrow, and up to which
+    // priority.
     bool preempts_to_borrow = false;
     std::optional<std::int32_t> borrow_threshold;
 
+    // These three are flavorFungibility's whenCanBorrow, whenCanPreempt and preference.
     bool tries_next_before_borrowing = false;
     bool tries_next_before_preempting = true;
     bool prefers_preempting = false;
@@ -82,6 +84,7 @@ struct KueueConfig {
     bool held = false;
   };
 
+  // The waitForPodsReady section of the Configuration.
   struct PodsReady {
     Millis timeout = 30 * kMinute;
     Millis recovery_timeout = 30 * kMinute;
@@ -92,7 +95,7 @@ struct KueueConfig {
     Millis longest_backoff = kHour;
   };
 
-  // When fair sharing lets a queue take from another.
+  // Fair sharing's preemptionStrategies: LessThanOrEqualToFinalShare and LessThanInitialShare.
   enum class Strategy : std::uint8_t { kFinalShare, kInitialShare };
 
   [[nodiscard]] const Flavor* flavor(std::string_view name) const;
@@ -100,9 +103,9 @@ struct KueueConfig {
   [[nodiscard]] bool ignores(const std::string& resource) const;
 
   std::vector<Flavor> flavors;
-  // With none, there is one as large as the cluster.
+  // If this is empty, muster assumes one ClusterQueue that is as large as the cluster.
   std::vector<ClusterQueue> queues;
-  // Includes those that are only named.
+  // Includes the cohorts that are named but have no Cohort object.
   std::vector<Member> cohorts;
   // By NAMESPACE/NAME.
   std::map<std::string, LocalQueue> local_queues;

@@ -200,7 +200,8 @@ class WorkloadBuilder {
     return all;
   }
 
-  // Each claim by itself, after those earlier ones that have no choice of flavor.
+  // Refuses a job that could never fit its queue's quota. Each request is tested alone, on top of
+  // the earlier requests that have only one flavor.
   void check_against_quota() {
     const QuotaTree tree(*catalog_);
     Usage certain;
@@ -258,7 +259,7 @@ class WorkloadBuilder {
   const Workload* workload_;
   Catalog* catalog_;
   const KueueConfig* config_;
-  // Null for the one that is as large as the cluster, too.
+  // Null if the ClusterQueue is missing, or is the assumed one that is as large as the cluster.
   const KueueConfig::ClusterQueue* queue_ = nullptr;
   GroupSpec spec_;
   std::vector<PodSet> pod_sets_;

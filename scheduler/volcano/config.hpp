@@ -32,7 +32,7 @@ struct VolcanoConfig {
     kSla,
   };
 
-  // The questions that a plugin can be told to stay out of.
+  // The session callbacks that a plugin's options can disable, such as enabledJobOrder.
   enum class Vote : std::uint8_t {
     kJobOrder,
     kJobReady,
@@ -48,10 +48,11 @@ struct VolcanoConfig {
     kAllocatable,
     kPredicate,
     kNodeOrder,
-    // It cannot be told to stay out of this.
+    // Cannot be disabled, so it tests only whether the plugin is configured.
     kAlways,
   };
 
+  // One plugin of a tier. `disabled` has a bit for each Vote.
   struct Member {
     Plugin plugin;
     std::bitset<16> silent;

@@ -4,7 +4,7 @@
 
 namespace muster::volcano {
 
-// Every job has a PodGroup: its own, or the one that Volcano makes for its first pod.
+// Every job has a PodGroup: one that it declares, or the one that Volcano makes for its first pod.
 [[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id);
 
 }  // namespace muster::volcano

@@ -103,8 +103,9 @@ void VolcanoScheduler::file(GroupId id, Cycle& cycle) {
     if (class_count.pending > 0)
       ++(cluster_->catalog()[class_count.cls].best_effort() ? best_effort : sized);
   }
-  // Equal tallies do not tell in which order pods of different classes are tried, once some have
-  // come and gone. And allocate can move a group in job order before backfill reaches it.
+  // Once some pods have come and gone, equal class counts do not say in which order pods of
+  // different classes are tried. Also, allocate can move a group in job order before backfill
+  // reaches it.
   if (sized > 0) to_allocate_.add(id, allocate_comes_late_ || (sized > 1 && !group.untouched));
   if (best_effort > 0) to_backfill_.add(id, backfill_comes_late_ || sized > 0);
 }

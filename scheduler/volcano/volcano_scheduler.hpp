@@ -14,8 +14,8 @@ namespace muster::volcano {
 
 inline constexpr Millis kPeriod = kSecond;
 
-// Volcano: the configured actions in turn, once a second. A cycle that would see what the last one
-// saw is not run.
+// Volcano: runs the configured actions in order, once a second. A cycle is skipped if nothing has
+// changed since the last.
 class VolcanoScheduler final : public Scheduler {
  public:
   VolcanoScheduler(Cluster& cluster, SchedulerId id);
@@ -37,11 +37,12 @@ class VolcanoScheduler final : public Scheduler {
   Backlog to_enqueue_;
   Backlog to_allocate_;
   Backlog to_backfill_;
-  // Since the cycle opened.
+  // The groups that have changed since the cycle opened.
   std::vector<GroupId> heard_of_;
   // When waiting groups become overdue under the sla plugin.
   std::set<Millis> timers_;
-  // Whether an earlier action of the cycle can make like groups differ before each of these.
+  // Whether an earlier action of the cycle can make equivalent groups differ before allocate runs,
+  // and before backfill runs.
   bool allocate_comes_late_;
   bool backfill_comes_late_;
   Millis last_cycle_ = -kPeriod;

@@ -22,19 +22,19 @@ struct YuniKornConfig {
   };
 
   struct Properties {
-    // Otherwise its applications go in order of arrival.
+    // application.sort.policy is fair. Otherwise applications go in order of arrival.
     bool sorts_fairly = false;
     bool sorts_by_priority = true;
     std::int32_t priority_offset = 0;
-    // Its priority is its offset, whatever waits in it.
+    // priority.policy is fence: the queue's priority is its offset, whatever waits in it.
     bool fences_priority = false;
-    // It takes no victims outside itself.
+    // preemption.policy is fence: the queue takes no victims outside itself.
     bool fences_preemption = false;
-    // It gives no victims.
+    // preemption.policy is disabled: the queue's pods are never victims.
     bool disables_preemption = false;
     Millis preemption_delay = 30 * kSecond;
 
-    // Those that a child has unless it says otherwise.
+    // The properties that a child queue inherits unless it sets them.
     [[nodiscard]] Properties inherited() const {
       return {.sorts_fairly = sorts_fairly,
               .sorts_by_priority = sorts_by_priority,
@@ -46,7 +46,7 @@ struct YuniKornConfig {
   struct Queue {
     // In lower case: "root.tenants.a".
     std::string path;
-    // Comes before it. The root is its own.
+    // The parent's index, which is below this queue's. The root is its own parent.
     std::size_t parent = 0;
     bool is_leaf = true;
     Limits limits;
@@ -62,7 +62,7 @@ struct YuniKornConfig {
     Source source = Source::kProvided;
     std::string value;
     bool creates = false;
-    // None or one.
+    // The parent rule, if there is one.
     std::vector<Rule> parent;
   };
 

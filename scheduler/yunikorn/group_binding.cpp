@@ -26,7 +26,7 @@ std::string wanted_queue(const Workload& workload, const YuniKornConfig& config)
              : name;
 }
 
-// How many of each part's pods make up the gang: servers first.
+// How many of each part's pods make up the gang. Coordinators are counted first, then workers.
 std::vector<int> gang_members(const JobRequest& request) {
   std::vector<int> counts(request.parts.size());
   const JobTemplate& job_template = *request.job_template;

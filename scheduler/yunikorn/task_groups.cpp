@@ -14,7 +14,7 @@
 namespace muster::yunikorn {
 namespace {
 
-// That of the first role which has it.
+// The annotation's value on the first role that has it.
 std::string annotation_in(const JobTemplate& job_template, std::string_view key) {
   for (const Role& role : job_template.roles) {
     if (const auto found = role.pod.annotations.find(key); found != role.pod.annotations.end())

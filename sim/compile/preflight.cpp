@@ -86,7 +86,8 @@ void check_job_count(const Scenario& scenario) {
   }
 }
 
-// It counts only what is sure: the starting nodes of pools that always get a replacement.
+// Refuses a scenario that would lose too many nodes. It counts only the losses that are certain:
+// those of the starting nodes of pools that always get a replacement.
 void check_loss_count(const Scenario& scenario) {
   constexpr int kDraws = 1000;
   double losses = 0;

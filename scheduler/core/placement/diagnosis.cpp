@@ -5,7 +5,7 @@
 namespace muster {
 namespace {
 
-// Below this many nodes every refusal gets a fresh look.
+// Below this many nodes, any change to the cluster invalidates the cached answer.
 constexpr std::size_t kSmallCluster = 32;
 
 Refusal most_common(Reason reason, const Amounts& nodes_short) {
@@ -13,7 +13,8 @@ Refusal most_common(Reason reason, const Amounts& nodes_short) {
   return nodes_short.maxCoeff(&resource) > 0 ? Refusal{reason, resource} : Refusal{};
 }
 
-// Why a node that is large enough is closed to the pod, leaving out those it does not ask for.
+// The filter that keeps the pod off a node that is large enough. A selector mismatch outranks a
+// taint or a cordon, because the pod does not want such a node at all.
 Reason lock_on(const NodeKind& kind, const PodClass& cls) {
   NodeKind open = kind;
   open.cordoned = false;
@@ -23,7 +24,8 @@ Reason lock_on(const NodeKind& kind, const PodClass& cls) {
   return uncordoned == Reason::kNone ? Reason::kCordoned : uncordoned;
 }
 
-// The lock that is nearest to opening, on the nodes that are large enough.
+// Over the nodes that are large enough, the blocking filter that is easiest to lift: a cordon, then
+// a taint, then a selector.
 Reason nearest_lock(const NodeTable& nodes, const PodClass& cls) {
   IdVector<KindId, char> seen;
   Reason nearest = Reason::kNone;
@@ -36,8 +38,8 @@ Reason nearest_lock(const NodeTable& nodes, const PodClass& cls) {
   return nearest;
 }
 
-// Of the nodes that would do if they were empty, how many lack each resource. Nothing if none
-// would.
+// Among the nodes that would take the pod if they were empty, counts those that lack each resource.
+// Nothing if there are no such nodes.
 std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
                                   const EligibilityTable::Row& row) {
   std::vector<NodeId> suitable;

@@ -6,8 +6,8 @@ namespace muster {
 
 // Names the main reason that a pod fits on no node.
 //
-// That takes a look at every node, so an answer stands until the cluster has changed by enough to
-// pay for another look. It informs reports, and never a decision.
+// Finding the reason visits every node, so an answer is cached until the cluster has had about as
+// many changes as it has nodes. The answer is used in reports, and never in a decision.
 class Diagnosis {
  public:
   Diagnosis(const NodeTable& nodes, const Catalog& catalog, EligibilityTable& eligibility)

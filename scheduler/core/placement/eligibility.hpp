@@ -7,7 +7,8 @@
 
 namespace muster {
 
-// The raw figures of the two scores that are normalised over the feasible nodes.
+// The raw TaintToleration and NodeAffinity scores, before they are normalised over the feasible
+// nodes.
 struct Preference {
   // PreferNoSchedule taints that are not tolerated.
   int soft_taints = 0;
@@ -17,7 +18,8 @@ struct Preference {
   auto operator<=>(const Preference&) const = default;
 };
 
-// What a pod's constraints make of a kind of node, whatever runs there.
+// The result of the filters and scores that depend only on a pod's constraints and a node's kind,
+// and not on the pods that run there.
 struct Eligibility {
   // The first filter that fails, in kube-scheduler's order.
   Reason refusal = Reason::kNone;

@@ -7,7 +7,7 @@
 namespace muster {
 namespace {
 
-// Gives each node a domain of its own.
+// A topology key under which each node is a separate domain.
 const std::string kEachNode;
 
 bool is_left_out(const SpreadConstraint& constraint, const NodeConstraints& wishes,
@@ -86,7 +86,7 @@ InterPodIndex::Counter* InterPodIndex::new_counter(const std::string& key,
   return &counter;
 }
 
-// Even numbers are those of single nodes, and odd ones those of values.
+// Domains of a single node get even indices, and domains of a label's value get odd ones.
 int InterPodIndex::domain_of(Counter& counter, NodeId node) const {
   const NodeKind& kind = cluster_->nodes().kinds()[kinds_[node]];
   if (kinds_[node] == NodeTable::kVacant) return -1;
@@ -97,7 +97,8 @@ int InterPodIndex::domain_of(Counter& counter, NodeId node) const {
   return 2 * counter.domain_of_value.try_emplace(label->second, next).first->second + 1;
 }
 
-// A node counts only if it has the keys of all constraints that are equally hard.
+// A node is counted only if it has the topology keys of all the pod's constraints with the same
+// whenUnsatisfiable.
 bool InterPodIndex::counts_in_spread(const SpreadConstraint& constraint,
                                      const NodeKind& kind) const {
   return !is_left_out(constraint, pod_->constraints, kind) &&
@@ -218,7 +219,8 @@ Reason InterPodIndex::check_spread(NodeId node) {
   return Reason::kNone;
 }
 
-// The first of a set of pods that ask for each other may go anywhere that has the keys.
+// The first of a set of pods with affinity for each other may go to any node that has the topology
+// keys.
 bool InterPodIndex::has_required_affinity(NodeId node) const {
   const auto for_all = [&](auto test) { return std::ranges::all_of(required_, test); };
   if (for_all([&](const Counter* counter) { return counter->at(node) > 0; })) return true;

@@ -18,18 +18,19 @@ namespace muster {
 [[nodiscard]] bool selects(const PodAffinityTerm& term, const PodTemplate& owner,
                            const PodTemplate& other, const SchedulerSettings& settings);
 
-// Where the pods are that matter to one class: host ports, topology spread and pod affinity, in
-// both directions. Building it visits every pod and node; catching up, only those that changed.
+// For one class of pod, counts the other pods that affect its host ports, topology spread and pod
+// affinity, including those whose own terms select it. Construction visits every pod and node, and
+// catch_up visits only the nodes that have changed.
 class InterPodIndex {
  public:
   InterPodIndex(const Cluster& cluster, const PodClass& cls, const PreferenceWeights& weights);
   InterPodIndex(const InterPodIndex&) = delete;
   InterPodIndex& operator=(const InterPodIndex&) = delete;
 
-  // Requires: whatever was supposed has been taken back.
+  // Applies the cluster's changes. Requires: every call to `count` has been undone.
   void catch_up();
 
-  // Supposes one more such pod on `node`, or with a sign of -1 one less.
+  // Counts `pod` as if it were on `node`, or with a sign of -1 as if it had left.
   void count(const Pod& pod, NodeId node, int sign);
 
   [[nodiscard]] bool ports_clash(NodeId node) const {
@@ -39,7 +40,7 @@ class InterPodIndex {
   [[nodiscard]] Reason check(NodeId node);
 
   class Sieve;
-  // Valid until anything changes.
+  // The result is valid until the index or the cluster changes.
   [[nodiscard]] Sieve sieve();
 
   // Whether `score` could prefer one node to another.
@@ -48,33 +49,34 @@ class InterPodIndex {
   void score(std::span<RatedNode> nodes) const;
 
  private:
-  // Where a node stands with regard to one label.
+  // One node's part in a Counter.
   struct Place {
-    // Negative where it lacks the label.
+    // The index of the node's topology domain. Negative if the node lacks the label.
     int domain = -1;
-    // Whether its pods count.
+    // Whether the node's pods are counted.
     bool counts = false;
-    // What they add to the domain.
+    // What the node's pods add to the domain's sum.
     std::int64_t amount = 0;
   };
 
+  // The nodes that share one value of the topology key.
   struct Domain {
     std::int64_t sum = 0;
-    // Those of its nodes that count.
+    // The number of nodes in the domain whose pods are counted.
     int nodes = 0;
   };
 
-  // A sum for each value of one node label.
+  // A sum over matching pods for each value of one topology key.
   struct Counter {
     std::string key;
-    // Null unless it serves a spread constraint.
+    // Null unless the counter serves a spread constraint.
     const SpreadConstraint* spread = nullptr;
     bool selects_itself = false;
     IdVector<NodeId, Place> places;
     std::vector<Domain> domains;
     std::map<std::string, int> domain_of_value;
     std::int64_t total = 0;
-    // Of the domains that have a node that counts, unless a sum has changed since.
+    // The cached minimum sum over the domains that have a counted node. Any change clears it.
     std::optional<std::int64_t> least;
 
     [[nodiscard]] bool has(NodeId node) const { return places[node].domain >= 0; }
@@ -102,7 +104,8 @@ class InterPodIndex {
   [[nodiscard]] std::vector<Effect> effects_of(const PodTemplate& other);
   void add_affinity_effects(const PodTemplate& other, std::vector<Effect>& effects);
 
-  // The most that a domain may hold for the pod to go there under a hard spread constraint.
+  // The most matching pods that a domain may already hold if the pod is to go there under a hard
+  // spread constraint.
   [[nodiscard]] static std::int64_t most_allowed(Counter& counter);
   [[nodiscard]] Reason check_spread(NodeId node);
   [[nodiscard]] bool has_required_affinity(NodeId node) const;
@@ -113,11 +116,11 @@ class InterPodIndex {
   const PodTemplate* pod_;
   int required_affinity_weight_;
   ChangeLog::Position seen_ = ChangeLog::kStart;
-  // As of then.
+  // Each node's kind as of `seen_`.
   IdVector<NodeId, KindId> kinds_;
   std::deque<Counter> counters_;
   Counter* ports_ = nullptr;
-  // These follow the pod's own constraints and required terms.
+  // Parallel to the pod's spread constraints, and to its required affinity terms.
   std::vector<Counter*> spread_;
   std::vector<Counter*> required_;
   // By topology key.
@@ -127,7 +130,7 @@ class InterPodIndex {
   IdVector<ClassId, std::optional<std::vector<Effect>>> effects_;
 };
 
-// A quick first test for many nodes. Those that it stops would fail `check` or `ports_clash`.
+// A cheap first test for many nodes. A node that fails it would fail `check` or `ports_clash`.
 class InterPodIndex::Sieve {
  public:
   [[nodiscard]] bool passes(NodeId node) const {

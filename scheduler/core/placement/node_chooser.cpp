@@ -5,7 +5,7 @@
 namespace muster {
 namespace {
 
-// A neighbourhood keeps a few figures for each node.
+// Bounds the memory of the cached InterPodIndexes, each of which has an entry for every node.
 constexpr std::size_t kMostNodesKept = 1'000'000;
 
 }  // namespace

@@ -11,8 +11,9 @@
 
 namespace muster {
 
-// Where a pod goes under one policy. The index has each node's score; the pods around it can rule
-// nodes out, and only their preferences call for a look at every node.
+// Filters and scores nodes for a pod under one policy. NodeIndex supplies each node's score, and
+// inter-pod constraints can rule nodes out. Only preferred inter-pod terms need a scan of every
+// node.
 class NodeChooser {
  public:
   NodeChooser(const Cluster& cluster, const NodePolicy& policy);
@@ -28,16 +29,16 @@ class NodeChooser {
     return eligibility_.of(cls)[cluster_->nodes().kind_of(node)];
   }
 
-  // Null if no other pod can matter to the class, except by the room that it takes.
+  // Null if other pods affect the class only through the resources that they take.
   [[nodiscard]] std::unique_ptr<InterPodIndex> inter_pod_index(ClassId cls);
   [[nodiscard]] bool checks_inter_pod(ClassId cls);
-  // The first of the port, spread and affinity filters that fails, with the pods that are promised
-  // the node or without them.
+  // The first of the port, spread and affinity filters that fails. As in kube-scheduler, the node
+  // must pass both with its nominated pods and without them.
   [[nodiscard]] Reason check_inter_pod(InterPodIndex& around, NodeId node, const PodClass& cls,
                                        PodId itself = kNo<PodId>) const;
 
  private:
-  // Like `neighbourhood`, but kept from one call to the next.
+  // Like inter_pod_index, but cached from one call to the next.
   [[nodiscard]] InterPodIndex& kept_inter_pod_index(ClassId cls);
 
   const Cluster* cluster_;
@@ -47,7 +48,7 @@ class NodeChooser {
   Diagnosis diagnosis_;
   IdVector<ClassId, std::optional<bool>> checks_inter_pod_;
   std::map<ClassId, InterPodIndex> kept_;
-  // What ruled out the first node with room, in a class's latest scan.
+  // By class, the filter that ruled out the first node with room in the latest scan.
   IdVector<ClassId, Reason> last_objection_;
 };
 

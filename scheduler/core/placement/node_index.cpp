@@ -99,8 +99,8 @@ const NodeIndex::Layout& NodeIndex::layout_of(const PodClass& cls, const Row& ro
   return layout;
 }
 
-// A class that has been away for long will likely not be back soon. It borrows the bands of the
-// last such class, which are still in the processor's cache.
+// A class that has not been queried for a long time is unlikely to be queried again soon. It reuses
+// the bands of the last such class, whose memory is still in the processor's cache.
 void NodeIndex::find_bands(ClassId id) {
   Entry& entry = entries_[id];
   if (entry.seen != ChangeLog::kStart && cluster_->nodes().changes().reaches(entry.seen)) {
@@ -134,7 +134,7 @@ void NodeIndex::rebuild(ClassId id, const Row& row) {
   stay_within_budget(id);
 }
 
-// Second chance: a class that was asked about since its last pass goes to the back of the line.
+// Second-chance eviction: a class that was queried since it was last examined moves to the back.
 void NodeIndex::stay_within_budget(ClassId keep) {
   while (bytes_ > budget_ && built_.size() > 1) {
     const ClassId id = built_.front();

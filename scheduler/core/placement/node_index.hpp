@@ -16,49 +16,54 @@ namespace muster {
 
 // Finds the best node for a pod at a cost that does not grow with the cluster.
 //
-// Each busy class has tournaments of its nodes' scores, brought up to date from the change log when
-// the class is next asked about. Nodes of equal Preference share a tournament, so the scores that
-// are normalised over the feasible nodes need only be worked out for each tournament's best.
+// Each class in frequent use has tournament trees of its nodes' scores, which are updated from the
+// change log when the class is next queried. Nodes of equal Preference share a tree, so the scores
+// that are normalised over the feasible nodes are computed only for each tree's best node.
 class NodeIndex {
  public:
   static constexpr std::size_t kDefaultBudget = std::size_t{32} << 20;
 
-  // `budget` bounds the tournaments' memory, in bytes. Past it the oldest are dropped, and their
-  // class pays for a scan when it returns.
+  // `budget` bounds the trees' memory, in bytes. Beyond it the oldest trees are dropped, and the
+  // next query for their class scans all nodes.
   NodeIndex(const Cluster& cluster, const NodePolicy& policy, EligibilityTable& eligibility,
             std::size_t budget = kDefaultBudget)
       : cluster_(&cluster), policy_(&policy), eligibility_(&eligibility), budget_(budget) {}
 
   // Among equals, Cluster::break_tie counts in order of Preference and then of NodeId.
   [[nodiscard]] std::optional<NodeId> best_node(ClassId id);
-  // The best of those that `admits`. It is asked only about nodes with room that could be the best.
+  // The best node for which `admits` returns true. `admits` is called only for nodes that have room
+  // and could be the best.
   template <typename Admits>
   [[nodiscard]] std::optional<NodeId> best_node(ClassId id, Admits admits);
   // In order of NodeId.
   [[nodiscard]] std::vector<RatedNode> nodes_with_room(ClassId id);
 
  private:
+  // The nodes that have one Preference for a class, with their scores.
   struct Band {
     Preference preference;
-    // 1 for those whose nodes belong here.
+    // 1 for each kind of node that belongs to this band.
     IdVector<KindId, std::uint8_t> kinds;
     Tournament nodes;
   };
 
+  // The cached scores of one class.
   struct Entry {
     // In order of preference. Empty if dropped.
     std::vector<Band> bands;
     std::size_t kinds = 0;
     std::size_t bytes = 0;
     ChangeLog::Position seen = ChangeLog::kStart;
-    // Outlasts the bands: a class that fitted nowhere can only fit on a node that has changed.
+    // Kept even when the bands are dropped, because a class that fitted nowhere can fit only on a
+    // node that has changed since.
     bool fitted_nowhere = false;
     bool asked_lately = false;
   };
 
   // The nodes that one set of constraints allows, by preference.
   struct Layout {
-    // The last change of a kind, and the number of kinds.
+    // When the layout was made: the log position of the last change of a node's kind, and the
+    // number of kinds.
     std::pair<ChangeLog::Position, std::size_t> as_of;
     std::map<Preference, std::vector<NodeId>> bands;
   };
@@ -73,7 +78,7 @@ class NodeIndex {
   void find_bands(ClassId id);
   void rebuild(ClassId id, const Row& row);
   void stay_within_budget(ClassId keep);
-  // The scores last until the next call.
+  // The result is valid until the next call.
   [[nodiscard]] std::span<const Score> rate(const PodClass& cls, std::span<const NodeId> nodes);
   [[nodiscard]] NodeId choose(const Entry& entry, const PodClass& cls) const;
 
@@ -85,7 +90,7 @@ class NodeIndex {
   IdVector<ClassId, Entry> entries_;
   // The classes that have bands, oldest first.
   std::deque<ClassId> built_;
-  // Beside those, the one that has only borrowed them.
+  // The one rarely used class that has bands but is not in `built_`. See find_bands.
   ClassId passing_ = kNo<ClassId>;
   IdVector<ConstraintsId, Layout> layouts_;
   std::size_t nodes_laid_out_ = 0;

@@ -11,14 +11,14 @@ class NodePolicy {
  public:
   virtual ~NodePolicy() = default;
 
-  // Writes the score of each of `nodes` for a pod of `cls`, or kNoFit. Each may depend only on its
-  // own node, because it is kept until the change log names that node.
+  // Writes the score of each of `nodes` for a pod of `cls`, or kNoFit. A score may depend only on
+  // its node, because it is cached until the change log names that node.
   virtual void rate(const PodClass& cls, std::span<const NodeId> nodes,
                     std::span<Score> scores) const = 0;
 
   [[nodiscard]] virtual const PreferenceWeights& weights(const PodClass& cls) const = 0;
 
-  // Whether a pod of `cls` must leave alone the room that is promised to one of `nominee`.
+  // Whether a pod of `cls` must leave free the room of a nominated pod of the class `nominee`.
   [[nodiscard]] virtual bool yields_to(const PodClass& cls, const PodClass& nominee) const = 0;
 };
 

@@ -12,9 +12,9 @@ namespace muster {
 struct RatedNode {
   NodeId node;
   Preference preference;
-  // The policy's own, until add_preferences has made it the total.
+  // The NodePolicy's score, until add_preferences makes it the total.
   Score score;
-  // From 0 to 100.
+  // The PodTopologySpread and InterPodAffinity scores, from 0 to 100.
   int spread = 0;
   int pod_affinity = 0;
 };

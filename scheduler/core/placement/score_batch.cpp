@@ -10,13 +10,14 @@ namespace {
 constexpr std::size_t kBatch = 64;
 using Column = std::array<double, kBatch>;
 
+// One resource of a batch of nodes, laid out for vector instructions.
 struct Columns {
   Column allocatable;
   Column requested;
   Column scored;
 };
 
-// Of one resource.
+// The pod's request for one resource, as the filter and the scores each see it.
 struct Asked {
   double requested;
   double scored;
@@ -73,7 +74,7 @@ struct Asked {
   }
 }
 
-// A dump can show a node with more than it holds, which still suits a pod that asks for none.
+// A dump can show an overcommitted node, which still fits a pod that requests none of the resource.
 [[gnu::always_inline]] inline bool holds(const Columns& resource, std::size_t i, Asked asked) {
   const double idle = resource.allocatable[i] - resource.requested[i];
   return asked.requested <= (idle > 0 ? idle : 0);

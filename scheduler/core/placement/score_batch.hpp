@@ -21,12 +21,13 @@ struct ScoreFormula {
   std::array<int, 2> binpack_parts{};
 };
 
-// Gives kNoFit where CPU, memory or pods are short. Returns whether all nodes were ordinary; the
-// scores of the others mean nothing.
+// Writes kNoFit where CPU, memory or pods are short. Returns whether every node has
+// NodeLoad::is_ordinary; the scores of other nodes are meaningless.
 bool score_ordinary_nodes(const NodeTable& table, const PodClass& cls, const ScoreFormula& formula,
                           std::span<const NodeId> nodes, std::span<Score> scores);
 
-// Does what NodePolicy::rate must. `one_by_one` rates any node, and is left only the unusual ones.
+// Implements NodePolicy::rate. `one_by_one` must be able to rate any node, and is called only where
+// the vectorised formula does not apply.
 template <typename Rate>
 void rate_in_batches(const Cluster& cluster, const PodClass& cls,
                      const std::optional<ScoreFormula>& formula, std::span<const NodeId> nodes,

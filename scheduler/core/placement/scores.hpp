@@ -9,7 +9,7 @@
 // kube-scheduler's scoring arithmetic, which other schedulers borrow. Each gives 0 to 100.
 namespace muster {
 
-// Whole under kube-scheduler, but other schedulers keep fractions.
+// Scores are integers under kube-scheduler, but other schedulers keep fractions.
 using Score = double;
 
 inline constexpr Score kNoFit = -1;
@@ -21,7 +21,7 @@ inline constexpr int kMaxScore = 100;
   return static_cast<int>(static_cast<double>(part * kMaxScore) / static_cast<double>(whole));
 }
 
-// To 2^-30, so that later sums are exact in any order.
+// Rounds to a multiple of 2^-30, so that later sums are exact in any order.
 [[nodiscard]] inline Score rounded_score(Score score) {
   constexpr Score kRounder = 1 << 22;
   return (score + kRounder) - kRounder;
@@ -43,14 +43,14 @@ struct Load {
   }
 };
 
-// With this many pods of `cls` added.
+// The node's load with `pods` more pods of `cls`.
 [[nodiscard]] inline Load load_with(const NodeTable& nodes, NodeId node, ResourceId resource,
                                     const PodClass& cls, int pods = 1) {
   return {nodes.requested(node, resource) + pods * cls.request[resource],
           nodes.allocatable(node, resource)};
 }
 
-// With one added, and with the amounts that scoring gives to containers that request nothing.
+// The node's load with one more pod, where containers without requests count at scoring's defaults.
 [[nodiscard]] inline Load scored_load(const NodeTable& nodes, NodeId node, ResourceId resource,
                                       const PodClass& cls) {
   if (resource > kMemory) return load_with(nodes, node, resource, cls);

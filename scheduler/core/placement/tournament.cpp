@@ -23,14 +23,14 @@ constexpr Counts kBitEach = [] {
   return bits;
 }();
 
-// The entries of one level that an entry of the next stands for.
+// The children of one entry of the tree.
 struct Block {
   const Score* scores;
   const std::int64_t* counts;
 
   [[nodiscard, gnu::always_inline]] std::int64_t count_with(Score top) const {
     std::int64_t count = 0;
-    // Unrolled, it would not become vector code.
+    // If this loop were unrolled, the compiler would not vectorise it.
 #pragma GCC unroll 1
     for (std::size_t child = 0; child < kWidth; ++child)
       count += counts[child] & -static_cast<std::int64_t>(scores[child] == top);
@@ -51,7 +51,7 @@ struct Block {
   level.counts[entry] = block.count_with(top);
 }
 
-// Gives 1 if the entry must be searched again and was not listed yet. A count of 0 marks it so.
+// Marks a stale entry by setting its count to 0. Returns 1 if the entry was not marked before.
 [[gnu::always_inline]] inline std::size_t mark(Level& level, std::size_t entry, bool is_stale) {
   const auto is_news =
       static_cast<std::int64_t>(is_stale) & static_cast<std::int64_t>(level.counts[entry] != 0);

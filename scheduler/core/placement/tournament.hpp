@@ -9,10 +9,11 @@
 
 namespace muster {
 
-// The best of the nodes' scores, and how many share it, as the scores change.
+// A tournament tree that tracks the best of the nodes' scores, and how many nodes share it.
 //
-// It is a wide tree, because most changes concern a node that was not the best of its block and is
-// not now: those cost one comparison. Other blocks are searched again, once for a batch of changes.
+// The tree is wide, because most changes concern a node that is the best of its block neither
+// before nor after, and those cost one comparison. Other blocks are searched again, once for each
+// batch of changes.
 class Tournament {
  public:
   static constexpr std::size_t kWidth = 16;
@@ -32,15 +33,16 @@ class Tournament {
   void build(std::size_t size, std::span<const NodeId> nodes, std::span<const Score> scores);
   void set(std::span<const NodeId> nodes, std::span<const Score> scores);
 
-  // May be more than was asked for.
+  // The number of leaves, which is rounded up to whole blocks.
   [[nodiscard]] std::size_t size() const { return scores_.size(); }
   [[nodiscard]] Best best() const {
     return {levels_.back().scores.front(), static_cast<std::size_t>(levels_.back().counts.front())};
   }
-  // The node with the best score that has `earlier` equals before it.
+  // Among the nodes with the best score, the one at the index `earlier`.
   [[nodiscard]] NodeId best_node(std::size_t earlier) const;
 
-  // Calls `visit(node, score)` in order for each score of at least `bar`, which it may raise.
+  // Calls `visit(node, score)`, in order of NodeId, for each score of at least `floor`. `visit` may
+  // raise `floor`.
   template <typename Visit>
   void visit_at_least(const Score& floor, Visit visit) const {
     for (std::size_t first = 0; first < scores_.size(); first += kWidth) {
@@ -53,7 +55,7 @@ class Tournament {
 
  private:
   std::vector<Score> scores_;
-  // Up to the root. All but that are padded to whole blocks.
+  // From the leaves' parents up to the root. All but the root are padded to whole blocks.
   std::vector<Level> levels_;
 };
 

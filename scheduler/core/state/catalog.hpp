@@ -16,33 +16,35 @@
 
 namespace muster {
 
+// A pod's request for one resource.
 struct Need {
   ResourceId resource;
   std::int64_t amount;
 };
 
-// Pods that schedule alike, with what the hot loops read of them worked out once.
+// An equivalence class of pods: those with one template and one scheduler. The values that the hot
+// loops read are computed once here.
 struct PodClass {
   const PodTemplate* pod = nullptr;
   ConstraintsId constraints{};
   SchedulerId scheduler{};
-  // Includes one of `pods`.
+  // Includes 1 of the resource `pods`.
   Amounts request;
   // The entries of `request` above zero.
   std::vector<Need> needs;
-  // As scoring sees them: a container without a request counts as 100m and 200Mi.
+  // The requests as scoring sees them: a container without a request counts as 100m and 200Mi.
   std::int64_t scored_cpu = 0;
   std::int64_t scored_memory = 0;
-  // Its request of kGpuShareName.
+  // The pod's request for kGpuShareName.
   std::int64_t gpu_share = 0;
   std::int32_t priority = 0;
   bool may_preempt = true;
-  // Into SchedulerSettings::profiles, and into its budgets.
+  // Indices into SchedulerSettings::profiles and SchedulerSettings::budgets.
   std::size_t profile = 0;
   std::vector<std::size_t> budgets;
   // The pod only holds room for another.
   bool is_placeholder = false;
-  // What its scheduler has worked out for itself. See SchedulerPlugin::describe_pod.
+  // Data that only the pod's scheduler reads. See SchedulerPlugin::describe_pod.
   std::any details;
 
   [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
@@ -64,7 +66,7 @@ struct AdmissionSpec {
 // The settings that groups of one kind share.
 struct GroupSpec {
   SchedulerId scheduler{};
-  // Into the queues of that scheduler. kNo if the queue does not exist.
+  // An index into the scheduler's queues. kNo if the queue does not exist.
   QueueId queue{};
   int min_member = 1;
   std::optional<Amounts> min_resources;
@@ -77,7 +79,8 @@ struct GroupSpec {
   std::any details;
 };
 
-// The interned vocabulary of a scenario. Once built it is only read, so all runs share it.
+// The pod classes, group specs and scheduler settings of a scenario. It is read-only once built, so
+// all runs share it.
 class Catalog {
  public:
   Catalog(ResourceTable resources, SchedulerSettings settings)
@@ -94,7 +97,7 @@ class Catalog {
   [[nodiscard]] AdmissionSpec& edit_admission(GroupSpecId id) { return *groups_[id].admission; }
   // For a scheduler that adds to its settings as jobs are bound, such as by creating queues.
   [[nodiscard]] TypeMap& edit_plugin_settings() { return settings_.plugins; }
-  // What the cluster has for jobs when it is as large as it can be.
+  // The resources that jobs can use when the cluster is at its largest.
   void set_capacity(Amounts capacity) { capacity_ = std::move(capacity); }
   [[nodiscard]] const Amounts& capacity() const { return capacity_; }
 
@@ -111,7 +114,8 @@ class Catalog {
   // Whether binding one pod can let another fit, through required affinity or spread.
   [[nodiscard]] bool binding_can_help() const { return binding_can_help_; }
 
-  // A budget's status is as of these pods.
+  // Counts a pod that was running in the dump, and so is reflected in the status of its
+  // PodDisruptionBudgets.
   void count_running_at_start(ClassId cls) {
     for (const std::size_t budget : classes_[cls].budgets) ++healthy_at_start_[budget];
   }

@@ -42,8 +42,9 @@ class ChangeLog {
     }
   }
 
-  // The same for those whose kind has a 1 in `wanted`, which the vacant kind must not. They
-  // are written to `room`, which only grows. It has no branch to mispredict.
+  // Like `since`, but lists only the nodes whose kind has a 1 in `wanted`, which must be 0 for the
+  // vacant kind. The result lies in the buffer `room`, which only grows. The loop has no branch to
+  // mispredict.
   [[nodiscard]] std::span<const NodeId> list_since(Position position,
                                                    const IdVector<KindId, std::uint8_t>& wanted,
                                                    std::vector<NodeId>& room) const {
@@ -59,7 +60,7 @@ class ChangeLog {
  private:
   struct Entry {
     NodeId node{};
-    // The vacant kind, once the node has changed again.
+    // Reset to the vacant kind when the node changes again, so that each node is listed once.
     KindId kind{};
   };
 
@@ -71,7 +72,7 @@ class ChangeLog {
     forgotten_ += dropped;
   }
 
-  // The position of the first entry, which stands for all that are forgotten.
+  // The position of the first entry, which is a sentinel for all the dropped entries.
   Position forgotten_ = kStart;
   std::vector<Entry> entries_{1};
   IdVector<NodeId, Position> latest_;

@@ -47,7 +47,8 @@ void Cluster::remove_node(NodeId node) {
   while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
   assert(pods_on(node).empty());
   nodes_.remove(node);
-  // An empty domain that vanishes no longer holds a spread constraint down.
+  // Removing an empty topology domain can raise a spread constraint's minimum, and so let a pod
+  // fit.
   room_revision_ = ++revision_;
 }
 
@@ -159,7 +160,7 @@ void Cluster::start_pod(PodId id) {
   assert(pod.phase == PodPhase::kBound);
   pod.phase = PodPhase::kRunning;
   pod.has_run = true;
-  // Only a running pod can be reclaimed.
+  // This counts as a change, because some schedulers reclaim only running pods.
   ++revision_;
   // Only the phase of a group below its minimum depends on whether its pods run.
   if (pod.group != kNo<GroupId> && groups_[pod.group].held < spec_of(pod.group).min_member) {
@@ -217,7 +218,7 @@ void Cluster::unassign(PodId pod) {
 void Cluster::leave_node(PodId id) {
   Pod& pod = pods_[id];
   auto& neighbours = residents_[pod.node].pods;
-  // From the back, where a trial's pods are.
+  // The search is from the back, where the pods of an open Transaction are.
   *std::find(neighbours.rbegin(), neighbours.rend(), id) = neighbours.back();
   neighbours.pop_back();
   nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);

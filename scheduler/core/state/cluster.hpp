@@ -14,8 +14,8 @@
 
 namespace muster {
 
-// The state that all schedulers share: nodes, pods and groups. It is a value, so a question about
-// what would happen can be put to a copy.
+// The state that all schedulers share: nodes, pods and groups. It can be copied, so a dry run can
+// work on a copy.
 class Cluster {
  public:
   // `catalog` must outlive the cluster. `ties` decides among equally good nodes.
@@ -52,19 +52,20 @@ class Cluster {
   }
   // A copy, in order of creation.
   [[nodiscard]] std::vector<PodId> pods_in_order(NodeId node) const;
+  // The pending pods that are nominated to the node.
   [[nodiscard]] std::span<const PodId> nominees_of(NodeId node) const {
     return residents_[node].nominees;
   }
   [[nodiscard]] std::int64_t pending_count() const { return pending_count_; }
-  // The sequence of the latest pod.
+  // The Pod::sequence of the newest pod.
   [[nodiscard]] std::uint64_t pods_created() const { return pods_created_; }
   [[nodiscard]] bool has_nominees() const { return nominee_count_ > 0; }
   // The nodes that have a terminating pod.
   [[nodiscard]] const std::set<NodeId>& vacating() const { return vacating_; }
 
-  // Grows with every lasting change. A trial that is undone leaves it alone.
+  // Increases with every committed change. A Transaction that is undone does not affect it.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
-  // Grows with every lasting change that could let a refused pod fit.
+  // Increases with every committed change that could let an unschedulable pod fit.
   [[nodiscard]] std::uint64_t room_revision() const { return room_revision_; }
   [[nodiscard]] std::uint64_t bindings() const { return bindings_; }
   // Which of `count` equally good nodes the next binding takes.
@@ -77,17 +78,18 @@ class Cluster {
   void announce_everything();
 
   KindId intern(const NodeKind& kind) { return nodes_.intern(kind); }
-  // `daemons` take their room for as long as the node lives. They are no pods, and never victims.
+  // `daemons` are DaemonSet pods, whose requests are charged for as long as the node lives. They
+  // get no PodId and are never evicted.
   NodeId add_node(KindId kind, const Amounts& allocatable, std::span<const ClassId> daemons = {});
   void set_kind(NodeId node, KindId kind);
   // Tells the indexes that a scheduler's own view of the node changed.
   void touch(NodeId node) { nodes_.touch(node); }
-  // Before a pod leaves it.
+  // Prefetches the node's records, ahead of a pod's removal.
   void prefetch(NodeId node) const {
     muster::prefetch(residents_[node]);
     nodes_.prefetch(node);
   }
-  // Requires: it has no pods.
+  // Requires: the node has no pods.
   void remove_node(NodeId node);
 
   GroupId create_group(GroupSpecId spec, JobId job, GroupAge age);
@@ -97,12 +99,13 @@ class Cluster {
   void set_admission(GroupId group, GroupPhase phase, Admission admission);
   void set_details(GroupId group, std::any details);
   void add_finished_pod(GroupId group, ClassId cls, bool succeeded);
-  // Its pods stay, in no group. An admitter's group takes the gang's with it.
+  // The group's pods remain, in no group. Removing an admitter's group removes the gang's group
+  // too.
   void remove_group(GroupId group);
 
   PodId create_pod(ClassId cls, GroupId group, PodOwner owner);
   void start_pod(PodId pod);
-  // Requires: it is held. It keeps its room until it is removed.
+  // The pod keeps its resources until remove_pod. Requires: Pod::held().
   void terminate_pod(PodId pod);
   // Undoes terminate_pod.
   void spare_pod(PodId pod);
@@ -114,13 +117,13 @@ class Cluster {
   friend class Transaction;
 
   struct alignas(kCacheLine) Residents {
-    // As many as fill out two cache lines.
+    // The inline capacity makes the struct fill two cache lines.
     boost::container::small_vector<PodId, 18> pods;
     std::vector<PodId> nominees;
     int terminating = 0;
   };
 
-  // These change the state without announcing it, so that a Transaction can undo them unseen.
+  // These change the state without posting to an inbox, so that a Transaction can undo them unseen.
   void assign(PodId pod, NodeId node);
   void unassign(PodId pod);
   void set_nomination(PodId pod, NodeId node);
@@ -133,7 +136,7 @@ class Cluster {
   void announce(GroupId group);
   // For a pending pod of an admitted job: applies the admitter's choice, and hands the pod on.
   void ungate(PodId pod);
-  // For a pod that was bound, deleted or removed.
+  // Posts the change of a pod that was bound, deleted or removed.
   void announce_change_of(PodId pod);
 
   const Catalog* catalog_;

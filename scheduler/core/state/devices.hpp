@@ -9,7 +9,7 @@ namespace muster {
 // Thousandths of a GPU. Less than a whole one must fit on one device, and more takes idle devices.
 inline constexpr std::string_view kGpuShareName = "alibabacloud.com/gpu-milli";
 
-// How the shares on one node lie on its devices.
+// Tracks how the GPU shares on one node are spread over its devices.
 class Devices {
  public:
   using Slot = std::uint16_t;
@@ -19,8 +19,8 @@ class Devices {
   explicit Devices(std::int64_t allocatable) : idle_(allocatable / kWhole) {}
 
   [[nodiscard]] bool has_room(std::int64_t share) const;
-  // Both take a share of 0 too. A fraction goes to the fullest device that holds it. Returns what
-  // `give_back` needs.
+  // A fraction goes to the fullest device that has room for it. Returns the slot to pass to
+  // `give_back`. Both functions accept a share of 0.
   Slot take(std::int64_t share);
   void give_back(std::int64_t share, Slot slot);
 
@@ -28,7 +28,7 @@ class Devices {
   void change(std::int64_t share, Slot slot, int sign);
 
   std::int64_t idle_ = 0;
-  // What is taken of each device that is shared. An entry of 0 stands for no device.
+  // The thousandths in use on each shared device. An entry of 0 is a free slot, and not a device.
   boost::container::small_vector<std::int16_t, 8> shared_;
 };
 

@@ -11,7 +11,7 @@
 
 namespace muster {
 
-// Typed indices. Those of nodes, pods, groups and jobs are slots, reused once their holder is gone.
+// Typed indices. The ids of nodes, pods, groups and jobs are reused once their object is gone.
 enum class NodeId : std::uint32_t {};
 enum class PodId : std::uint32_t {};
 enum class GroupId : std::uint32_t {};
@@ -66,8 +66,8 @@ class IdVector {
   std::vector<Item, TableAllocator<Item>> items_;
 };
 
-// Storage that follows what is alive. A released slot keeps its item, and so its buffers, for the
-// next holder, who must set every field.
+// An IdVector that reuses released ids, so its size follows the number of live items. A released
+// item is not destroyed, which keeps its buffers, so the caller of `acquire` must set every field.
 template <typename Id, typename Item>
 class Slots : public IdVector<Id, Item> {
  public:

@@ -6,13 +6,13 @@
 
 namespace muster {
 
-// What one scheduler has yet to hear about.
+// The pod and group events that one scheduler has not yet read, like an informer's work queue.
 class Inbox {
  public:
   // For a new pod that belongs to no group.
   void post(PodRef pod) { pods_.push_back(pod); }
 
-  // For a group that came, changed or went. Each is listed once.
+  // For a group that was created, changed or removed. Each group is listed once.
   void post(GroupId group) {
     char& listed = listed_.grown_to(group);
     if (listed == 0) groups_.push_back(group);
@@ -22,7 +22,7 @@ class Inbox {
   [[nodiscard]] bool empty() const { return pods_.empty() && groups_.empty(); }
   [[nodiscard]] const std::vector<GroupId>& groups() const { return groups_; }
 
-  // Each empties its list. `read` must not post.
+  // Each of these empties its list. `read` must not call `post`.
   template <typename Read>
   void read_pods(Read read) {
     for (const PodRef pod : pods_) read(pod);

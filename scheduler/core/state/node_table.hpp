@@ -28,7 +28,7 @@ struct alignas(kCacheLine) NodeLoad {
   // For kCpu and kMemory.
   std::array<Figures, 2> of;
   double pods_free = 0;
-  // It has both, and not so much that a percentage would be inexact.
+  // The node has both CPU and memory, each below kMostForDoubles, so it can be scored in a batch.
   bool is_ordinary = false;
 };
 
@@ -50,7 +50,7 @@ class NodeTable {
   void release(NodeId node, const PodClass& cls, Devices::Slot device);
   // Tells the indexes that something else about the node changed.
   void touch(NodeId node) { changes_.record(node, kind_of_[node]); }
-  // Before a charge or a release.
+  // Prefetches the node's records, ahead of `charge` or `release`.
   void prefetch(NodeId node) const {
     muster::prefetch(loads_[node]);
     muster::prefetch(requested_(index_of(node), kCpu));
@@ -64,9 +64,10 @@ class NodeTable {
   [[nodiscard]] KindId kind_of(NodeId node) const { return kind_of_[node]; }
   [[nodiscard]] const IdVector<KindId, NodeKind>& kinds() const { return kinds_; }
   [[nodiscard]] const ChangeLog& changes() const { return changes_; }
-  // The position in that log at which a node last came, went or changed its kind.
+  // The position in the change log at which a node was last added, removed or given another kind.
   [[nodiscard]] ChangeLog::Position last_change_of_kind() const { return last_change_of_kind_; }
-  // Visits the nodes that have done so since `position`. Requires: the log reaches it.
+  // Visits the nodes that were added, removed or given another kind since `position`. Requires: the
+  // log reaches `position`.
   template <typename Visit>
   void changes_of_kind_since(ChangeLog::Position position, Visit visit) const {
     for (const auto& [at, node] : changes_of_kind_ | std::views::reverse) {
@@ -96,7 +97,7 @@ class NodeTable {
     for (const auto& [resource, amount] : cls.needs) room &= amount <= idle(node, resource);
     return room && (cls.gpu_share == 0 || devices_[node].has_room(cls.gpu_share));
   }
-  // Whether there is too little of one resource, or its shares lie badly.
+  // Whether the node has too little of one resource free, or no one GPU has room for the share.
   [[nodiscard]] bool lacks(NodeId node, const Need& need) const {
     if (need.resource == gpu_share_ && !devices_[node].has_room(need.amount)) return true;
     return need.amount > idle(node, need.resource);
@@ -104,7 +105,7 @@ class NodeTable {
   // Requires: the scenario has kGpuShareName.
   [[nodiscard]] const Devices& devices(NodeId node) const { return devices_[node]; }
 
-  // Whether it would have room if it were empty.
+  // Whether the node would have room for the pod if it were empty.
   [[nodiscard]] bool could_hold(NodeId node, const PodClass& cls) const {
     bool holds = true;
     for (const auto& [resource, amount] : cls.needs) holds &= amount <= allocatable(node, resource);
@@ -115,7 +116,7 @@ class NodeTable {
   [[nodiscard]] const Amounts& total_requested() const { return total_requested_; }
 
  private:
-  // A node's figures lie together, as changes and catching up visit nodes at random.
+  // Row-major, so that one node's amounts are adjacent: updates visit nodes in random order.
   using Columns = Eigen::Array<std::int64_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
   void make_room_for(NodeId node);

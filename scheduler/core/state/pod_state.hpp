@@ -15,7 +15,8 @@ namespace muster {
 
 enum class PodPhase : std::uint8_t { kPending, kBound, kRunning, kTerminating, kGone };
 
-// Whose pod it is. Schedulers read only the ordinal, which is the number that ends its name.
+// The job and role that a pod belongs to. Schedulers read only the ordinal, which is the number
+// that ends the pod's name.
 struct PodOwner {
   JobId job{};
   std::uint32_t role = 0;
@@ -26,12 +27,12 @@ struct Pod {
   ClassId cls{};
   GroupId group = kNo<GroupId>;
   NodeId node = kNo<NodeId>;
-  // Where room is promised to it while it is pending.
+  // The nominatedNodeName of a pending pod.
   NodeId nominated = kNo<NodeId>;
   PodPhase phase = PodPhase::kGone;
-  // Stays set while it terminates.
+  // Stays set while the pod terminates.
   bool has_run = false;
-  // Of its share of a GPU.
+  // The device that holds the pod's share of a GPU.
   Devices::Slot device = 0;
   PodOwner owner;
   // Order of creation. Unlike the PodId it is never reused.
@@ -41,7 +42,7 @@ struct Pod {
   [[nodiscard]] PodPhase phase_if_spared() const {
     return has_run ? PodPhase::kRunning : PodPhase::kBound;
   }
-  // On a node, and not on its way out.
+  // Whether the pod is on a node and is not terminating.
   [[nodiscard]] bool held() const {
     return phase == PodPhase::kBound || phase == PodPhase::kRunning;
   }
@@ -57,7 +58,7 @@ struct PodRef {
 struct ClassCount {
   ClassId cls{};
   int pending = 0;
-  // Those of the pending that have a nominated node.
+  // The pending pods that have a nominated node.
   int nominated = 0;
   int held = 0;
   int succeeded = 0;
@@ -67,7 +68,7 @@ struct ClassCount {
 
 using ClassCounts = boost::container::small_vector<ClassCount, 2>;
 
-// Where a group stands in line.
+// The keys by which schedulers order groups of equal priority.
 struct GroupAge {
   Millis created = 0;
   // Orders groups as their "namespace/name" would.
@@ -101,14 +102,15 @@ struct Group {
   // In order of creation.
   std::vector<PodId> pods;
   ClassCounts class_counts;
-  // Sums over the tallies.
+  // Sums over `class_counts`.
   int pending = 0;
   int nominated = 0;
   int held = 0;
   // Pods that had finished in a dump. They are not in `pods`.
   int succeeded = 0;
   int failed = 0;
-  // No pod has been bound or removed, so it is like every such group of its spec and tallies.
+  // No pod has been bound or removed yet, so the group is equivalent to every other untouched group
+  // with the same spec and class counts.
   bool untouched = true;
   // These two are set only in an admitter's group. `gang` is kNo while the job has no other group.
   Admission admission;

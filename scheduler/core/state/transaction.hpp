@@ -17,18 +17,19 @@ class Transaction {
 
   // Requires: `pod` is pending and fits on `node`.
   void place(PodId pod, NodeId node);
-  // Promises `pod` room on `node` that is still being vacated. Requires: it has no nomination.
+  // Nominates `pod` to `node`, where it waits for terminating pods. Requires: `pod` has no
+  // nomination.
   void nominate(PodId pod, NodeId node);
   // Takes away the nomination that `pod` has.
   void withdraw(PodId pod);
 
-  // Sets a held pod terminating.
+  // Marks a bound or running pod as terminating.
   void evict(PodId victim, PodId preemptor);
-  // Takes back all but the first `steps`.
+  // Undoes all but the first `steps` steps.
   void undo_to(std::size_t steps);
 
-  // Makes the placements, withdrawals and evictions last, and reports them. Promises hold only
-  // while the transaction lives.
+  // Makes the placements, withdrawals and evictions permanent, and records them in `cycle`.
+  // Nominations last only as long as the transaction.
   void commit(Cycle& cycle);
 
   [[nodiscard]] bool empty() const { return steps_.empty(); }

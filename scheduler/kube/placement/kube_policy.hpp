@@ -26,16 +26,16 @@ class KubePolicy final : public NodePolicy {
     return cluster_->catalog().settings().profiles[cls.profile];
   }
 
-  // The room that a pod of `cls` may take. Pods nominated to the node keep theirs, unless they have
-  // lower priority or are the pod itself.
+  // The amount that a pod of `cls` may take. Pods nominated to the node are counted as running
+  // there, unless they have lower priority or are the pod `itself`.
   [[nodiscard]] std::int64_t room(NodeId node, ResourceId resource, const PodClass& cls,
                                   PodId itself = kNo<PodId>) const;
   [[nodiscard]] bool fits(NodeId node, const PodClass& cls, PodId itself = kNo<PodId>) const;
-  // The same for its share of a GPU, once the pods that are `gone` have left.
+  // Whether a GPU has room for the pod's share, once the pods in `gone` have left.
   [[nodiscard]] bool has_device(NodeId node, const PodClass& cls, PodId itself,
                                 std::span<const PodId> gone = {}) const;
 
-  // Before their weights.
+  // The NodeResourcesFit and NodeResourcesBalancedAllocation scores, before weighting.
   [[nodiscard]] int fit_score(NodeId node, const PodClass& cls) const {
     return fit_scores_[cls.profile](cluster_->nodes(), node, cls);
   }

@@ -9,17 +9,18 @@
 
 namespace muster::kube {
 
+// Why a node fails the filters. It converts to false if the node passes.
 struct Rejection {
   Reason reason = Reason::kNone;
-  // For kInsufficient: all that are short.
+  // For kInsufficient: all the resources that are short.
   std::vector<ResourceId> lacking;
   bool eviction_could_help = false;
 
   explicit operator bool() const { return reason != Reason::kNone; }
 };
 
-// kube-scheduler's filters in their order, for one pod on single nodes, with some of their pods
-// supposed away. Valid while the cluster does not change.
+// Runs kube-scheduler's filters in order, for one pod on one node at a time, optionally as if some
+// of the node's pods were gone. Valid while the cluster does not change.
 class NodeFilter {
  public:
   NodeFilter(const Cluster& cluster, const KubePolicy& policy, NodeChooser& chooser, ClassId cls,
@@ -28,7 +29,8 @@ class NodeFilter {
   // The first filter that fails.
   [[nodiscard]] Rejection check(NodeId node);
 
-  // Supposes a pod gone from the node that is being checked. Put each back before the next node.
+  // Treats a pod as gone from the node that is being checked. Add each such pod back before
+  // checking the next node.
   void take_away(PodId pod) { count(pod, -1); }
   void put_back(PodId pod) { count(pod, 1); }
 

@@ -18,10 +18,11 @@ class Placer {
         chooser_(cluster, policy_),
         preemption_(cluster, policy_, chooser_) {}
 
-  // Its nominated node if it fits there, or else the best.
+  // The pod's nominated node if the pod fits there, or else the best node.
   [[nodiscard]] std::optional<NodeId> node_for(PodId pod);
   [[nodiscard]] Rejection check_nominated_node(PodId pod);
-  // A pod does not preempt again while lesser pods are still leaving its nominated node.
+  // A pod does not preempt again while pods of lower priority are terminating on its nominated
+  // node.
   [[nodiscard]] bool awaits_victims(PodId pod);
   [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls) {
     return preemption_.find(cls);
@@ -29,7 +30,7 @@ class Placer {
   [[nodiscard]] Refusal why_no_node(ClassId cls) { return chooser_.why_no_node(cls); }
 
   void evict(const Preemption& preemption, PodId preemptor, Cycle& cycle);
-  // Lesser pods that were promised the node lose it, as they may no longer fit there.
+  // Pods of lower priority lose their nomination to the node, as they may no longer fit there.
   void nominate_preemptor(PodId pod, NodeId node);
 
  private:

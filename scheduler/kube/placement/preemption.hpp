@@ -14,8 +14,9 @@ struct Preemption {
   std::vector<PodId> victims;
 };
 
-// Finds the node where preemption hurts least. It remembers each node's harm for each class and
-// looks again only at those that have changed, unless budgets or neighbours reach across nodes.
+// Finds the node where preemption costs least. It caches each node's cost for each class, and
+// recomputes only the nodes that have changed, unless PodDisruptionBudgets or inter-pod constraints
+// make nodes depend on each other.
 class PreemptionSearch {
  public:
   PreemptionSearch(const Cluster& cluster, const KubePolicy& policy, NodeChooser& chooser)

@@ -8,13 +8,14 @@
 
 namespace muster::kube {
 
-// How much a set of victims hurts. kube-scheduler takes the node with the least.
+// The criteria of kube-scheduler's pickOneNodeForPreemption, in order. The node with the lowest
+// cost is chosen.
 struct Harm {
   int budget_violations = 0;
   std::int32_t highest_priority = 0;
   // Each victim adds 2^31 too, so fewer victims come first.
   std::int64_t priority_sum = 0;
-  // Minus the start of the oldest victim of the highest priority.
+  // The negated start time of the oldest victim of the highest priority.
   Millis age = 0;
 
   auto operator<=>(const Harm&) const = default;
@@ -24,14 +25,15 @@ struct Victims {
   // The most important first. Empty if eviction would not help.
   std::vector<PodId> pods;
   Harm harm;
-  // What would still be in the way with every lesser pod gone, if there are any.
+  // The filter that would still fail with every pod of lower priority gone. Empty if the node has
+  // no such pods.
   Rejection obstacle;
 };
 
-// How many more pods each disruption budget lets go.
+// The disruptionsAllowed of each PodDisruptionBudget.
 [[nodiscard]] std::vector<int> allowances(const Cluster& cluster);
 
-// The pods to evict from `node`: all of lower priority, less those that can be put back.
+// The pods to evict from `node`: all of lower priority, except those that can be reprieved.
 [[nodiscard]] Victims victims_on(NodeId node, NodeFilter& filter, const std::vector<int>& allowed,
                                  const Cluster& cluster);
 

@@ -5,7 +5,8 @@
 namespace muster::kueue {
 namespace {
 
-// What it would take to have some quota, the worst first.
+// Kueue's granular mode: what it takes to get some quota. The preemption modes go from worst to
+// best.
 struct Outlook {
   enum class Way : std::uint8_t { kNone, kNoVictims, kPreempt, kReclaim, kFit };
 
@@ -13,8 +14,9 @@ struct Outlook {
   int borrowing = 0;
 };
 
+// The result of trying one flavor for one request.
 struct Offer {
-  // That of its worst resource.
+  // The mode of the request's worst resource.
   Outlook outlook;
   int borrowing = 0;
   Cells contested;
@@ -31,7 +33,7 @@ class FlavorSearch {
         claimant_(&claimant),
         rules_(&tree_->rules(claimant.queue)) {}
 
-  // `assumed` is what the workload's earlier claims take.
+  // `assumed` is the quota that the workload's earlier requests take.
   Offer best_offer(const PodSet::Request& claim, int count, const Usage& assumed) {
     Offer best{.outlook = {kNone}};
     for (std::size_t position = 0; position < claim.flavors.size(); ++position) {

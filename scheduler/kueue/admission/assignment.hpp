@@ -8,22 +8,22 @@
 
 namespace muster::kueue {
 
-// The flavors that a waiting workload would get, and what stands in its way.
+// The flavors that a pending workload would get, and whether it fits or must preempt.
 struct Assignment {
   enum class Mode : std::uint8_t { kNoFit, kPreempt, kFit };
 
   Mode mode = Mode::kFit;
-  // How far up the cohorts it has to reach.
+  // The height in the cohort tree from which the workload borrows. 0 if it does not borrow.
   int borrowing = 0;
   Usage usage;
-  // As in Admission.
+  // The chosen flavors, encoded as in Admission::choices.
   Admission::Choices choices;
-  // For kPreempt. Empty if there are none that would do.
+  // For kPreempt: the workloads to preempt. Empty if no set of them would free enough.
   std::vector<GroupId> victims;
   Refusal why;
 };
 
-// Leaves the books as they were.
+// Kueue's flavor assigner. It leaves `cache` as it found it.
 [[nodiscard]] Assignment assign(QuotaCache& cache, const Claimant& claimant, const GroupSpec& spec);
 
 }  // namespace muster::kueue

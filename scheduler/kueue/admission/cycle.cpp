@@ -74,7 +74,7 @@ bool KueueScheduler::set_aside(const Nominee& nominee, Cycle& cycle) {
   const Member queue = nominee.claimant.queue;
   const Assignment& assignment = nominee.assignment;
   cycle.refused.push_back({(*cluster_)[nominee.group].job, assignment.why});
-  // Quota that it could not take back later is kept from borrowers for this cycle.
+  // Quota that the queue could not reclaim later is reserved from borrowers for this cycle.
   if (tree.parent(queue) != QuotaTree::kNobody &&
       tree.rules(queue).within_cohort != KueueConfig::Victims::kAny) {
     Usage usage = assignment.usage;
@@ -86,14 +86,15 @@ bool KueueScheduler::set_aside(const Nominee& nominee, Cycle& cycle) {
     }
     set_apart(queue, std::move(usage));
   }
-  // An eviction in this cycle has freed quota that its assignment did not see.
+  // The head stays active under StrictFIFO, and also after an eviction in this cycle, which has
+  // freed quota that the assignment did not see.
   if (tree.rules(queue).strict || !cycle.job_evictions.empty()) return false;
   queues_[queue].preemptor = kNo<GroupId>;
   queues_[queue].lines.put_to_sleep(*entries_[nominee.group].place, assignment.why);
   return true;
 }
 
-// Earlier nominees may have taken its quota, or its victims.
+// Heads that were processed earlier in the cycle may have taken this head's quota or its victims.
 bool KueueScheduler::still_fits(const Nominee& nominee) {
   const Assignment& assignment = nominee.assignment;
   const auto is_evicted = [&](GroupId id) { return (*cluster_)[id].phase == GroupPhase::kPending; };

@@ -11,7 +11,7 @@ auto seniority_of(const Nominee& nominee) {
                     nominee.arrival);
 }
 
-// How a child of a cohort would stand with the nominee admitted.
+// The sort key that a child of a cohort would have if the head were admitted.
 auto share_with(const Nominee& nominee, QuotaTree::Member child, QuotaTree& tree) {
   const Usage& usage = nominee.assignment.usage;
   tree.charge(nominee.claimant.queue, usage, 1);

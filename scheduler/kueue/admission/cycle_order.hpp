@@ -6,7 +6,7 @@
 
 namespace muster::kueue {
 
-// The head of one queue in one cycle.
+// The head of one ClusterQueue in one cycle, with its assignment. Kueue calls this an entry.
 struct Nominee {
   GroupId group;
   Claimant claimant;
@@ -14,11 +14,11 @@ struct Nominee {
   Assignment assignment;
 };
 
-// Those that borrow least first, then by priority and age.
+// Sorts the heads that borrow least first, and then by priority and age.
 void sort_nominees(std::span<Nominee> nominees);
 
-// Under fair sharing: moves to the front the winner of the first nominee's cohort, which is the one
-// whose admission would leave the lowest shares. Requires: they were sorted.
+// Under fair sharing: among the heads in the first head's cohort tree, moves to the front the one
+// whose admission would leave the lowest shares. Requires: `heads` is sorted.
 void promote_fairest(std::span<Nominee> nominees, QuotaTree& tree);
 
 }  // namespace muster::kueue

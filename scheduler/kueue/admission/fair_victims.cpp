@@ -1,4 +1,5 @@
-// Preemption under fair sharing: from the queue with the highest share, while that is fair.
+// Preemption under fair sharing: takes victims from the queue with the highest share, for as long
+// as the strategies allow.
 
 #include <algorithm>
 #include <map>
@@ -8,7 +9,8 @@
 namespace muster::kueue {
 namespace {
 
-// The claimant's usage is on the tree while it searches, so its share is the one it would have.
+// The incoming workload's usage is charged to the tree during the search, so its queue has the
+// share that it would have after admission.
 class FairSearch {
  public:
   using Member = QuotaTree::Member;
@@ -46,10 +48,11 @@ class FairSearch {
   }
 
  private:
+  // A ClusterQueue that has candidates for preemption.
   struct Source {
     Member queue;
     Candidates candidates;
-    // The first that the first strategy spared. The second looks at no other.
+    // The first candidate that the first strategy rejected. The second strategy considers no other.
     const Holder* passed_over = nullptr;
   };
 
@@ -85,7 +88,8 @@ class FairSearch {
     return *first_of(one) < *first_of(other);
   }
 
-  // The two children of the lowest common cohort: the claimant's, and that of `queue`.
+  // The two children of the lowest common cohort that contain the incoming workload's queue and
+  // `queue`. Kueue calls them the almost-LCAs.
   [[nodiscard]] std::pair<Member, Member> rivals(Member queue) const {
     Member theirs = queue;
     while (!tree_->contains(tree_->parent(theirs), own_)) theirs = tree_->parent(theirs);

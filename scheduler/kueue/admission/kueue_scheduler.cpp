@@ -28,7 +28,8 @@ void KueueScheduler::run_cycle(Cycle& cycle) {
   if (!interrupted_) std::ranges::fill(stirred_, 0);
 }
 
-// A rehearsal has no operators to report on their pods.
+// A dry run has no operators to report readiness, so a job counts as ready once all its pods are
+// placed.
 void KueueScheduler::take_placed_for_ready() {
   for (const GroupId id : cluster_->groups().ids()) {
     const Group& group = (*cluster_)[id];
@@ -65,7 +66,7 @@ void KueueScheduler::stand_in_line(GroupId id, Cycle& cycle) {
     if (state.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
     return;
   }
-  // Only a strict queue is held up by a workload that can never be admitted.
+  // Only a StrictFIFO queue is blocked by a workload that can never be admitted.
   if (spec.inadmissible && (spec.inadmissible.reason != Reason::kQueueQuota ||
                             !cache_.tree().rules(index_of(spec.queue)).strict)) {
     cycle.refused.push_back({group.job, spec.inadmissible});

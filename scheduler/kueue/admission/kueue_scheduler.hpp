@@ -25,12 +25,14 @@ class KueueScheduler final : public Scheduler {
 
  private:
   using Member = QuotaTree::Member;
-  // By spec and surplus.
+  // Workloads are equivalent if they have the same spec and number of reclaimable pods.
   using Line = Lines<std::pair<GroupSpecId, int>>;
 
+  // The pending workloads of one ClusterQueue.
   struct Waiting {
     Line lines;
-    // It stays first until it is admitted or refused, so that its victims cannot come back first.
+    // A workload that has preempted stays the head until it is admitted or refused, so that its
+    // victims cannot be readmitted before it.
     GroupId preemptor = kNo<GroupId>;
   };
 
@@ -49,7 +51,7 @@ class KueueScheduler final : public Scheduler {
   void time_out(GroupId group, Cycle& cycle);
   void evict(GroupId group, RequeueState state, JobEviction eviction, Cycle& cycle);
 
-  // Returns whether another could differ.
+  // Runs one of Kueue's cycles. Returns whether another cycle could have a different result.
   bool admit_heads(Cycle& cycle);
   void nominate_heads();
   bool process(const Nominee& nominee, Cycle& cycle);
@@ -63,13 +65,15 @@ class KueueScheduler final : public Scheduler {
   QuotaCache cache_;
   const KueueConfig* config_;
   std::vector<Waiting> queues_;
-  // Those with waiting workloads, and the roots of the cohorts in which something has changed.
+  // The queues that have pending workloads, and a flag for the root of each cohort tree in which
+  // something has changed.
   std::set<Member> busy_;
   std::vector<char> stirred_;
   IdVector<GroupId, Entry> entries_;
   Timers timers_;
   int unready_ = 0;
-  // A turn ends with its first eviction, so that the job's pods go before anything else happens.
+  // run_cycle stops at its first eviction, so that the job's pods are deleted before anything else
+  // happens.
   bool interrupted_ = false;
 
   std::vector<Nominee> nominees_;

@@ -10,7 +10,7 @@
 
 namespace muster::kueue {
 
-// An admitted workload.
+// A workload that holds quota.
 struct Holder {
   GroupId group{};
   QuotaTree::Member queue = 0;
@@ -27,7 +27,7 @@ struct Holder {
   }
 };
 
-// Who holds which quota.
+// Kueue's cache: the admitted workloads of each ClusterQueue, and the quota that they use.
 class QuotaCache {
  public:
   using Holders = std::set<Holder>;
@@ -36,7 +36,7 @@ class QuotaCache {
 
   // Brings one group's entry up to date. Returns the queue that got quota back, if one did.
   std::optional<QuotaTree::Member> update(GroupId group);
-  // Supposes an admitted workload gone with a sign of -1, and back with 1.
+  // Takes an admitted workload's usage off the tree with a sign of -1, and puts it back with 1.
   void count(GroupId group, int sign) {
     tree_.charge((*entries_[group])->queue, (*entries_[group])->usage, sign);
   }
@@ -55,13 +55,13 @@ class QuotaCache {
   IdVector<GroupId, std::optional<Holders::iterator>> entries_;
 };
 
-// Whether it is an admitted workload whose pods are not ready.
+// Whether the group is an admitted workload whose pods are not ready.
 [[nodiscard]] inline bool awaits_pods(const Group& group, const Cluster& cluster) {
   return group.exists() && cluster.catalog()[group.spec].admission &&
          (group.phase == GroupPhase::kInqueue || group.phase == GroupPhase::kUnknown);
 }
 
-// The time by which a workload stands in line.
+// The timestamp by which a workload is ordered in its queue.
 [[nodiscard]] inline Millis queued_at(const Group& group) {
   return requeue_state_of(group).requeued_at.value_or(group.age.created);
 }

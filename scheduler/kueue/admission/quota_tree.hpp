@@ -21,6 +21,7 @@ struct Cell {
 
 using Cells = boost::container::small_vector<Cell, 4>;
 
+// An amount of one FlavorResource.
 struct Use {
   Cell cell;
   Int128 amount = 0;
@@ -28,15 +29,16 @@ struct Use {
   bool operator==(const Use&) const = default;
 };
 
-// Each cell comes once.
+// Each FlavorResource appears at most once.
 using Usage = boost::container::small_vector<Use, 4>;
 
 [[nodiscard]] Int128 amount_in(const Usage& usage, Cell cell);
 void add_use(Usage& usage, Use use);
 
-// What a member borrows of its scarcest resource, over what could be lent and its weight.
+// The dominant resource share of fair sharing: the largest ratio of borrowed to lendable quota,
+// divided by the weight.
 struct Share {
-  // It borrows although its weight is 0, which puts it above all that have one.
+  // The member borrows although its weight is 0, which ranks it above every member with a weight.
   bool weightless = false;
   double value = 0;
 
@@ -47,7 +49,8 @@ struct Share {
 // The quotas of the ClusterQueues and their cohorts, and how much of each is in use.
 class QuotaTree {
  public:
-  // The queues come first, in the order of KueueConfig::queues, and then the cohorts.
+  // The index of a ClusterQueue or a cohort. The queues come first, in the order of
+  // KueueConfig::queues.
   using Member = std::size_t;
   static constexpr Member kNobody = std::numeric_limits<Member>::max();
 
@@ -65,13 +68,13 @@ class QuotaTree {
   }
   [[nodiscard]] bool contains(Member outer, Member inner) const;
 
-  // Its own nominal quota, and what its children lend.
+  // The member's nominal quota, plus what its children lend.
   [[nodiscard]] Int128 quota(Member member, Cell cell) const { return at(member, cell).quota; }
   [[nodiscard]] Int128 used(Member member, Cell cell) const { return at(member, cell).used; }
   [[nodiscard]] std::optional<Int128> borrowing_limit(Member member, Cell cell) const {
     return at(member, cell).borrowing_limit;
   }
-  // What is left of the part that it lends to nobody.
+  // The unused part of the quota that the member's lendingLimit keeps from its cohort.
   [[nodiscard]] Int128 spare(Member member, Cell cell) const;
   [[nodiscard]] Int128 available(Member member, Cell cell) const;
   // What would be available if nothing were in use.
@@ -84,17 +87,18 @@ class QuotaTree {
   [[nodiscard]] Share share(Member member) const;
 
   struct Reach {
-    // Of the lowest member whose quota covers it: 0 for the queue itself.
+    // The height of the lowest member whose quota covers the amount: 0 for the queue itself.
     int height;
     // That member has a cohort, from which it could reclaim.
     bool may_reclaim;
   };
   [[nodiscard]] Reach reach(Member queue, Use use) const;
 
-  // With a sign of -1, takes it off.
+  // Adds `usage` to the queue and its cohorts, or removes it with a sign of -1.
   void charge(Member queue, const Usage& usage, int sign);
 
  private:
+  // One FlavorResource of one member. `local_quota` is the part of `quota` that is not lent.
   struct Account {
     Int128 quota = 0;
     Int128 kept = 0;
@@ -110,7 +114,7 @@ class QuotaTree {
     int height = 0;
     double weight = 1;
     std::vector<Account> accounts;
-    // By resource, over all flavors: what its cohort could give it.
+    // By resource, summed over all flavors: what the member's cohort could give it.
     std::vector<double> lendable;
   };
 

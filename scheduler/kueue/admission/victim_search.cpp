@@ -7,7 +7,8 @@ namespace {
 
 using Member = QuotaTree::Member;
 
-// Preemption without fair sharing: borrowers go first, and then the claimant's own queue.
+// Kueue's classical preemption takes victims from borrowing queues first, and then from the
+// incoming workload's queue. Under fair sharing, this class only fills back unneeded victims.
 class PrioritySearch {
  public:
   PrioritySearch(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
@@ -36,12 +37,13 @@ class PrioritySearch {
   }
 
  private:
-  // Why a queue may be taken from, the best reason first.
+  // Why a queue's workloads may be preempted. Earlier variants are tried first.
   enum class Ground : std::uint8_t { kOwnQuota, kPriority, kOwnQueue };
 
+  // A ClusterQueue that has candidates for preemption.
   struct Source {
     Member queue;
-    // The lowest cohort that it has in common with the claimant.
+    // The lowest cohort that contains both this queue and the incoming workload's.
     Member common;
     Ground ground;
     Candidates candidates;

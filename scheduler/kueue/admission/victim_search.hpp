@@ -11,14 +11,15 @@ struct Claimant {
   QuotaTree::Member queue;
   std::int32_t priority;
   Millis queued_at;
-  // As in Admission.
+  // See Admission::reclaimable_pods.
   int surplus = 0;
 };
 
-// The workloads of one queue that a claimant may preempt and that use a contested cell, in order.
+// Iterates, in preemption order, over the workloads of one queue that `incoming` may preempt and
+// that use a contested FlavorResource.
 class Candidates {
  public:
-  // All of its arguments must outlive it.
+  // The arguments must outlive this object.
   Candidates(const QuotaCache::Holders& holders, KueueConfig::Victims policy,
              const Claimant& claimant, const Cells& contested);
 
@@ -39,11 +40,12 @@ class Candidates {
 
 using Victims = std::vector<const Holder*>;
 
-// The workloads to preempt so that `usage` fits, where only the `contested` cells lack room. Empty
-// if preemption would not help. Each leaves the books as they were.
+// The workloads to preempt so that `usage` fits, where only the `contested` resources lack quota.
+// Empty if preemption would not help. It leaves `cache` as it found it.
 [[nodiscard]] Victims find_victims(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
                                    const Cells& contested);
-// The same under fair sharing, before the victims are pared down. Leaves them taken off the tree.
+// The first step of find_victims under fair sharing. It may take more victims than are needed, and
+// leaves their usage removed from the tree.
 [[nodiscard]] Victims take_fair_victims(QuotaCache& cache, const Claimant& claimant,
                                         const Usage& usage, const Cells& contested);
 

@@ -50,7 +50,8 @@ JobOutcome Allocate::serve(GroupId group) {
     session_->refuse(group, why);
     return session_->refused();
   }
-  // Less room cannot suit pods of one class better, unless they mind their neighbours.
+  // If pods of one class do not fit now, they will not fit with less room either, unless there are
+  // inter-pod constraints.
   const bool uniform = has_one_pending_class((*cluster_)[group], cluster_->catalog()) &&
                        !cluster_->catalog().has_inter_pod_constraints();
   Untried untried = take_untried(group);
@@ -96,7 +97,7 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
   const bool needs_all = cluster_->spec_of(group).min_member >= (*cluster_)[group].size();
   const QueueId queue = cluster_->spec_of(group).queue;
   Refusal first;
-  // Once a pod has found no node, the rest of its task are passed over.
+  // Once a pod has found no node, the other pods of its task are skipped.
   boost::container::small_vector<const PodClass*, 4> homeless;
   while (untried.next < untried.end) {
     const PodId pod = tasks_[untried.next++];
@@ -114,7 +115,8 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
     } else {
       first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);
       homeless.push_back(&cls);
-      // A job that counts as ready already would only come back for the rest.
+      // A job that is already ready does not stop here, as it would only be queued again for its
+      // other pods.
       if (needs_all && !session_->rules().is_ready(group)) break;
     }
   }

@@ -23,10 +23,10 @@ class Allocate {
   };
 
   [[nodiscard]] JobOutcome serve(GroupId group);
-  // Why none of the group's pending pods could be placed, if that is so.
+  // Why none of the group's pending pods can be placed. Empty if one can.
   [[nodiscard]] Refusal check_any_pod_fits(GroupId group);
   [[nodiscard]] Untried take_untried(GroupId group);
-  // Goes on until the job is ready. Returns the first refusal that it met.
+  // Places pods until the job is ready. Returns the first refusal.
   Refusal place_pods(GroupId group, Untried& untried, Statement& statement);
 
   Session* session_;

@@ -5,7 +5,7 @@
 namespace muster::volcano {
 namespace {
 
-// Backfill takes back the promises that preempt or reclaim made to best-effort pods.
+// Backfill unpipelines the best-effort pods that preempt or reclaim has pipelined.
 void unpipeline(GroupId group, Session& session) {
   Cluster& cluster = session.cluster();
   if (cluster[group].nominated == 0) return;

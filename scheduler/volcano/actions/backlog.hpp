@@ -8,8 +8,8 @@
 
 namespace muster::volcano {
 
-// The groups that one action has to try, sorted into lines of those that it would treat alike.
-// One refusal then answers for a whole line, so a cycle's cost does not grow with the backlog.
+// The groups that one action has to try, in buckets of groups that the action would treat alike.
+// One refusal then holds for a whole bucket, so a cycle's cost does not grow with the backlog.
 class Backlog {
  public:
   struct Member {
@@ -22,7 +22,7 @@ class Backlog {
   struct Signature {
     GroupSpecId spec{};
     ClassCounts class_counts;
-    // Set for a group that is like no other.
+    // Set only for a group that is equivalent to no other.
     GroupId only = kNo<GroupId>;
 
     bool operator<(const Signature& other) const;
@@ -33,9 +33,9 @@ class Backlog {
 
   explicit Backlog(const Cluster& cluster);
 
-  // Requires: `group` is not in the backlog. With `alone` it shares its line with no other.
+  // With `alone`, the group gets a separate bucket. Requires: `group` is not in the backlog.
   void add(GroupId group, bool alone);
-  // Does nothing if it is absent.
+  // Does nothing if the group is absent.
   void remove(GroupId group);
 
   [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -54,10 +54,12 @@ class Backlog {
   const Cluster* cluster_;
   IdVector<QueueId, Lines> queues_;
   IdVector<GroupId, Filing> filings_;
-  // Which of those hold. Most groups are asked about in vain, and bits stay in the cache.
+  // Which entries of `locations_` are valid. Most lookups miss, and a bit vector stays in the
+  // processor's cache.
   std::vector<bool> filed_;
   std::size_t size_ = 0;
-  // Most lines open and close within a cycle. They are kept, with one stale member, for reuse.
+  // Most buckets are created and emptied within a cycle. Their map nodes are kept for reuse, each
+  // with one stale item.
   std::vector<Lines::node_type> spare_lines_;
 };
 

@@ -27,7 +27,8 @@ class Evictor {
     const PodClass& cls = cluster_->class_of(pod);
     if (!cls.may_preempt) return false;
     if (reclaiming_ && !session_->queues().may_reclaim(queue_of(pod), cls)) return false;
-    // Volcano does not preempt twice for one pod, while the node that it cleared is there for it.
+    // Volcano does not preempt again for a pod while the node on which it evicted is still
+    // eligible.
     const NodeId cleared = session_->cleared_for(pod);
     if (!reclaiming_ && cleared != kNo<NodeId> &&
         session_->chooser().eligibility(cleared, cls).allowed())
@@ -43,7 +44,7 @@ class Evictor {
     return cluster_->spec_of((*cluster_)[pod].group).queue;
   }
 
-  // Only preempt scores them.
+  // The eligible nodes. Preempt sorts them by score, and reclaim does not.
   std::vector<RatedNode> nodes_in_order(const PodClass& cls) {
     std::vector<RatedNode> nodes;
     for (const NodeId node : cluster_->nodes().slots()) {
@@ -130,7 +131,8 @@ std::vector<GroupId> starving_in(QueueId queue, const Backlog& sized, const Back
   return groups;
 }
 
-// Calls `serve` for each group, except that a failure answers for like groups until one succeeds.
+// Calls `serve` for each group. After a failure, equivalent groups are skipped until some group
+// succeeds.
 template <typename Serve>
 void serve_in_turn(const std::vector<GroupId>& groups, Session& session, Serve serve) {
   const Cluster& cluster = session.cluster();
@@ -162,7 +164,8 @@ void evict_for_jobs(const std::vector<GroupId>& groups, Session& session, Source
     if (statement.size() == 0 || !session.rules().is_pipelined(group, session.cycle().now))
       return false;
     statement.commit();
-    // If it waits for nobody and allocate has refused it, that reason stands.
+    // If the job waits for no terminating pod and allocate has refused it, allocate's reason is
+    // kept.
     if (!session.has_allocated() || session.awaits_departures(group))
       session.refuse(group, session.why_pipelined(group));
     return true;

@@ -5,7 +5,7 @@
 namespace muster::volcano {
 namespace {
 
-// Lets a line be searched for its first member that comes after `served` in job order.
+// A search key for the first item of a bucket that comes after `served` in job order.
 struct Passed {
   const Rules* rules;
   JobKey line;
@@ -53,7 +53,8 @@ void JobWalk::resume_at(Head head, Backlog::Line::const_iterator member) {
   push(head);
 }
 
-// The members before the served job would have been tried and refused. The rest get their chance.
+// The items before the served job would have been tried and refused, so each bucket resumes after
+// it.
 void JobWalk::resume_parked_after(const JobKey& served) {
   for (const Head& head : parked_)
     resume_at(head, head.line->upper_bound(Passed{rules_, head.key, served}));

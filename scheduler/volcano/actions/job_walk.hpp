@@ -9,18 +9,18 @@ namespace muster::volcano {
 
 // What came of trying a job.
 enum class JobOutcome : std::uint8_t {
-  // It took something, and is done for this cycle.
+  // The job got resources, and is done for this cycle.
   kServed,
-  // It took something, and goes back in line for more.
+  // The job got resources, and is queued again for its other pods.
   kServedInPart,
-  // It took nothing, nor will its like until another job takes something. Placement is greedy, so
-  // less room can suit a gang of mixed pods better.
+  // The job got nothing, nor will equivalent jobs until another job gets something. Placement is
+  // greedy, so a gang of mixed pods can fit after the free room has shrunk.
   kRefusedForNow,
-  // It took nothing, and neither will its like in this cycle.
+  // The job got nothing, nor will equivalent jobs in this cycle.
   kRefused,
 };
 
-// Takes one queue's jobs in job order, passing over those that are certain to be refused.
+// Iterates over one queue's jobs in job order, skipping those that are certain to be refused.
 class JobWalk {
  public:
   explicit JobWalk(const Rules& rules) : rules_(&rules) {}
@@ -41,12 +41,12 @@ class JobWalk {
     const Backlog::Line* line = nullptr;
     Backlog::Line::const_iterator member;
 
-    // The heap's top is its greatest.
+    // Reversed, because the standard heap puts its greatest element on top.
     bool operator<(const Head& other) const { return other.key < key; }
   };
 
   void push(const Head& head);
-  // Moves `head` to another member of its line, if that is not the end.
+  // Moves `head` to another item of its bucket, unless `item` is the end.
   void resume_at(Head head, Backlog::Line::const_iterator member);
   void resume_parked_after(const JobKey& served);
 

@@ -9,7 +9,8 @@ namespace {
 
 constexpr double kShareTolerance = 1e-6;
 
-// One plugin's view of the candidates, which it takes in turn.
+// One plugin's PreemptableFn or ReclaimableFn. It must see the candidates in order, because it
+// counts the victims that it has already allowed.
 class Ballot {
  public:
   Ballot(Session& session, Plugin plugin, PodId claimant)
@@ -53,7 +54,7 @@ class Ballot {
            cluster_->spec_of(group_of(claimant_)).priority;
   }
 
-  // What the group or queue with this index has given so far.
+  // The resources of the victims allowed so far from the group or queue with this index.
   Amounts& given_by(std::uint32_t index) {
     return given_.try_emplace(index, Amounts::Zero(cluster_->catalog().resources().size()))
         .first->second;

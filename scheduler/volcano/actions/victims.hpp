@@ -6,9 +6,9 @@
 
 namespace muster::volcano {
 
-// Which of `candidates` the tiers let `claimant` evict, in the order in which they would go.
-// Within a tier all plugins that have an opinion must agree; the first tier that offers any
-// decides. `voters` are those of Vote::kPreemptable or, with `reclaiming`, of Vote::kReclaimable.
+// Which of `candidates` the tiers let `preemptor` evict, in order of eviction. Within a tier all
+// plugins that have an opinion must agree, and the first tier that yields a victim decides.
+// `voters` are those of Vote::kPreemptable or, with `reclaiming`, of Vote::kReclaimable.
 [[nodiscard]] std::vector<PodId> choose_victims(Session& session, const Voters& voters,
                                                 bool reclaiming, PodId claimant,
                                                 std::vector<PodId> candidates);

@@ -6,7 +6,7 @@
 namespace muster::volcano {
 namespace {
 
-// `counted` gives the number of a tally's pods that count.
+// `counted` gives how many of a ClassCount's pending pods count towards the minimums.
 template <typename Count>
 bool reaches_minimums(const Cluster& cluster, GroupId id, Count counted) {
   const auto sum_over = [&](const std::string* task) {
@@ -54,7 +54,7 @@ GroupPhase phase_after_cycle(const Cluster& cluster, GroupId id, bool with_gang_
   };
   const auto on_nodes = group.held + count(PodPhase::kTerminating);
   const bool scheduled = on_nodes + group.succeeded + group.failed >= minimum;
-  // A gang that is only short of pods that are still leaving is not yet called broken.
+  // A gang that is below its minimum only because pods are terminating does not become Unknown yet.
   const bool winding_down = scheduled && on_nodes > group.held && group.pending == 0;
   if (with_gang_plugin && !is_ready(cluster, id) && !winding_down &&
       count(PodPhase::kRunning) > 0) {

@@ -10,7 +10,7 @@ namespace muster::volcano {
 [[nodiscard]] bool is_valid(const Cluster& cluster, GroupId group);
 // The minimum is placed.
 [[nodiscard]] bool is_ready(const Cluster& cluster, GroupId group);
-// The minimum is placed, or promised room that is being vacated.
+// The minimum is placed or pipelined.
 [[nodiscard]] bool is_pipelined(const Cluster& cluster, GroupId group);
 
 // The phase that Volcano gives the group as a cycle closes. Only the gang plugin makes it Unknown.

@@ -12,12 +12,13 @@ using Floats = Eigen::ArrayXd;
 // Volcano takes amounts that differ by less than this as equal.
 inline constexpr double kTolerance = 0.1;
 
-// A queue's claim on the cluster in one cycle.
+// The proportion plugin's queueAttr: what a queue requests and deserves in one cycle.
 struct Claim {
   int weight = 1;
   Floats request;
   Floats guarantee;
-  // Its capability, less what other queues are guaranteed.
+  // Volcano's realCapability: the queue's capability, capped by what the other queues' guarantees
+  // leave.
   Floats limit;
   Floats deserved;
   bool satisfied = false;

@@ -6,10 +6,11 @@
 
 namespace muster::volcano {
 
-// The sums over all jobs that Volcano works out afresh in every cycle, kept up to date instead.
+// The sums over all jobs that Volcano recomputes in every cycle. Here they are updated
+// incrementally.
 class QueueCache {
  public:
-  // One resource of one queue. Demand has no bound, hence the width.
+  // One resource of one queue. The sums have 128 bits because pending demand has no bound.
   struct Sums {
     Int128 allocated = 0;
     // Allocated and pending.
@@ -32,7 +33,7 @@ class QueueCache {
   void prefetch(GroupId group) { muster::prefetch(entries_.grown_to(group)); }
 
   [[nodiscard]] const IdVector<QueueId, Account>& accounts() const { return accounts_; }
-  // What the overcommit plugin has let in and not yet seen allocated, over all queues.
+  // The overcommit plugin's inqueue resources: admitted but not yet allocated, over all queues.
   [[nodiscard]] Int128 admitted(ResourceId resource) const { return admitted_[resource]; }
 
  private:

@@ -16,7 +16,7 @@ namespace muster::volcano {
 // plugin, and the gates of enqueue.
 class Queues {
  public:
-  // One resource at one test.
+  // The two sides of one test on one resource.
   struct Sum {
     double taken;
     double limit;
@@ -24,17 +24,17 @@ class Queues {
 
   explicit Queues(const Cluster& cluster);
 
-  // Starts a cycle from the sums in `ledger`.
+  // Starts a cycle from the sums in `cache`.
   void open(const QueueCache& cache);
 
-  // Those that have jobs.
+  // The queues that have jobs.
   [[nodiscard]] std::span<const QueueId> active() const { return active_; }
   // Higher priority, then the smaller part of its deserved share in use, then the older.
   [[nodiscard]] bool precedes(QueueId first, QueueId second) const;
   [[nodiscard]] bool is_overused(QueueId queue) const;
 
-  // The gates that a group meets, as kQueueGate and kClusterGate. `overdue` is the sla plugin's
-  // view.
+  // The tests of enqueue that a group must pass: kQueueGate for the queue plugin, and kClusterGate
+  // for overcommit. `overdue` says whether the group is past its sla-waiting-time.
   [[nodiscard]] std::span<const Reason> gates(bool overdue) const {
     return gates_[overdue ? 1 : 0];
   }
@@ -44,10 +44,11 @@ class Queues {
 
   // Why the queue may not take one more pod.
   [[nodiscard]] Refusal check_room(QueueId queue, const PodClass& cls) const;
-  // With a sign of -1, takes the pod off again.
+  // Adds a pod to the queue's allocation, or removes it with a sign of -1.
   void charge(QueueId queue, const PodClass& cls, int sign);
 
-  // The figures behind a gate or kQueueShare, in the scheduler's units, if `more` would not pass.
+  // If `more` would fail `test`, which is a gate or kQueueShare, returns the sums behind that in
+  // ResourceTable's units.
   [[nodiscard]] std::optional<Sum> excess(Reason test, QueueId queue, ResourceId resource,
                                           double more) const;
 
@@ -76,13 +77,14 @@ class Queues {
   const Cluster* cluster_;
   const VolcanoConfig* config_;
   bool by_capacity_;
-  // Whether the queue plugin, if there is one, takes part in each of these.
+  // Whether the queue plugin, if there is one, has QueueOrderFn, AllocatableFn, OverusedFn and
+  // PreemptiveFn enabled.
   bool orders_;
   bool limits_;
   bool drops_overused_;
   bool vets_claims_;
   std::array<std::vector<Reason>, 2> gates_;
-  // From the scheduler's units to Volcano's.
+  // The factors from ResourceTable's units to Volcano's.
   Floats unit_;
   Floats guaranteed_;
   Floats total_;

@@ -52,7 +52,8 @@ bool Rules::is_ready(GroupId group) const {
   return !gang_decides_readiness_ || volcano::is_ready(*cluster_, group);
 }
 
-// Any refusal says no; otherwise any permit says yes, and later tiers go unasked.
+// Within a tier, any rejection means no. Otherwise any permit means yes, and later tiers are not
+// asked.
 bool Rules::is_pipelined(GroupId group, Millis now) const {
   for (const auto& tier : on_pipelining_) {
     if (std::ranges::find(tier, Plugin::kGang) != tier.end())

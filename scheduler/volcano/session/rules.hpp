@@ -54,7 +54,7 @@ class Rules {
   [[nodiscard]] Millis overdue_from(GroupId group) const;
 
   [[nodiscard]] JobKey key_of(GroupId group) const;
-  // The key of a group that differs from that of `key` only in its age.
+  // The key of a group that is like the group of `key` except for its age.
   [[nodiscard]] JobKey aged(JobKey key, Age age) const;
 
   // Lower goes first.
@@ -64,7 +64,7 @@ class Rules {
   }
 
   enum class Tasks : std::uint8_t { kSized, kBestEffort, kAll };
-  // Appends the group's pending pods that have no promise yet, in task order.
+  // Appends the group's pending pods that are not pipelined, in task order.
   void list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const;
 
  private:

@@ -12,19 +12,19 @@
 
 namespace muster::volcano {
 
-// What the actions of one cycle work with.
+// Volcano's session: the state that the actions of one cycle share.
 class Session {
  public:
   struct Spot {
     NodeId node;
-    // False if the room is still being vacated.
+    // False if the pod must be pipelined, because terminating pods still hold the room.
     bool now;
   };
 
   Session(Cluster& cluster, SchedulerId scheduler);
 
   void open(const QueueCache& cache, Cycle& cycle);
-  // Gives back whatever was only held.
+  // Undoes the placements and nominations that were held but not committed.
   void close();
 
   [[nodiscard]] SchedulerId scheduler() const { return scheduler_; }
@@ -37,7 +37,7 @@ class Session {
 
   // The best node where a pod fits now or, failing that, later.
   [[nodiscard]] std::optional<Spot> find_spot(ClassId cls);
-  // The same, but a node that was cleared for this pod comes first.
+  // Like the overload above, but prefers the node on which pods were evicted for this pod.
   [[nodiscard]] std::optional<Spot> find_spot(PodId pod);
   // Whether the port, spread and affinity filters pass. `around` may be null.
   [[nodiscard]] bool passes_inter_pod(InterPodIndex* around, NodeId node,
@@ -54,10 +54,11 @@ class Session {
     if (evicts_) marks_of(pod).placed_in = cycles_;
   }
 
-  // Whether one of the group's pods was promised room that terminating pods still hold.
+  // Whether one of the group's pods is pipelined onto room that terminating pods still hold.
   [[nodiscard]] bool awaits_departures(GroupId group);
   // Preempt and reclaim pipeline a pod onto free room too, and allocate binds no pod that is
-  // pipelined. So where they come first, a job that waits for nobody is pipelined in every cycle.
+  // pipelined. So if they run before allocate, a job is pipelined in every cycle although it waits
+  // for no terminating pod.
   [[nodiscard]] Refusal why_pipelined(GroupId group) {
     return {awaits_departures(group) ? Reason::kVacating : Reason::kActionOrder};
   }
@@ -66,15 +67,15 @@ class Session {
   void note_allocated() { allocated_in_ = cycles_; }
 
   void refuse(GroupId group, Refusal why);
-  // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
+  // Gives a group that was skipped the refusal of the equivalent group that was tried.
   void refuse_like_its_peers(GroupId group);
-  // The verdict on a job that took nothing, and would take nothing from less room.
+  // The outcome for a job that got nothing, and would get nothing with less room.
   [[nodiscard]] JobOutcome refused() const {
     return cluster_->catalog().binding_can_help() ? JobOutcome::kRefusedForNow
                                                   : JobOutcome::kRefused;
   }
 
-  // Keeps the trial's room from other jobs until the cycle closes.
+  // Keeps the transaction's room from other jobs until the cycle closes.
   void hold(Transaction trial);
 
   [[nodiscard]] const std::vector<QueueId>& queues_in_order();
@@ -113,14 +114,15 @@ class Session {
   NodeChooser chooser_;
   Queues queues_;
   JobWalk walk_;
-  // Marks are kept only if it does.
+  // Whether preempt or reclaim is configured. TaskStates are kept only then.
   bool evicts_;
   std::uint64_t cycles_ = 0;
   std::uint64_t allocated_in_ = 0;
   IdVector<PodId, Marks> marks_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
-  // The latest of each spec, past the gate and at it.
+  // The latest refusal for each spec: index 0 for groups that are past enqueue, and 1 for Pending
+  // groups.
   IdVector<GroupSpecId, std::array<DatedRefusal, 2>> refusals_;
 };
 

@@ -6,7 +6,8 @@
 
 namespace muster::volcano {
 
-// A Transaction that keeps the queues' books as well. It undoes itself unless it is kept.
+// Volcano's Statement: a Transaction that also updates the queues' allocations. It is undone unless
+// it is committed or held.
 class Statement {
  public:
   explicit Statement(Session& session) : session_(&session), trial_(session.cluster()) {}
@@ -20,7 +21,7 @@ class Statement {
   [[nodiscard]] std::size_t size() const { return charges_.size(); }
   void undo_to(std::size_t size);
 
-  // Binds and evicts for good. Promises last until the cycle closes.
+  // Binds and evicts for good. Pipelined pods stay so until the cycle closes.
   void commit();
   // Binds nothing, but keeps the room until the cycle closes.
   void hold();

@@ -21,7 +21,8 @@ class VolcanoPolicy final : public NodePolicy {
     return nominee.scheduler == scheduler_;
   }
 
-  // Whether it fits once terminating pods have gone and promised ones have come.
+  // Whether the pod fits in the node's FutureIdle: once terminating pods have gone and pipelined
+  // pods have come.
   [[nodiscard]] bool fits_later(NodeId node, const PodClass& cls) const;
   [[nodiscard]] Score score(NodeId node, const PodClass& cls) const;
 

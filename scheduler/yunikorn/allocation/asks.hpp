@@ -10,16 +10,17 @@
 
 namespace muster::yunikorn {
 
-// The pending pods in YuniKorn's order: down the queues by priority and share, then by application.
-// Those that have reserved a node come before all others.
+// YuniKorn's asks: the pending pods, ordered down the queue tree by priority and share, and then by
+// application. Asks that have reserved a node come before all others.
 class Asks {
  public:
   enum class ReservationState : std::uint8_t { kHasPreempted, kHasReserved, kPlain };
 
+  // Asks of one leaf queue with equal signatures get the same result.
   struct Signature {
     ClassId cls;
     ReservationState state;
-    // Its application does not yet count against maxapplications.
+    // The ask's application does not yet count against maxapplications.
     bool is_first;
 
     auto operator<=>(const Signature&) const = default;
@@ -36,21 +37,22 @@ class Asks {
   Asks(const Cluster& cluster, SchedulerId id, const QueueCache& cache,
        const Reservations& reservations);
 
-  // Lists the application's pods afresh. Returns why one of them is known to wait, if any is.
+  // Rebuilds the application's asks. Returns why one of them is already known to be unschedulable,
+  // if one is.
   Refusal file(GroupId group, Millis now);
   [[nodiscard]] std::optional<Ask> front();
-  // For the ask that front() gave, once it is bound or has reserved a node.
+  // Updates the order once the ask that front() gave is bound or has reserved a node.
   void settle(const Ask& ask);
   void put_to_sleep(const Ask& ask, Refusal why);
   void wake_all();
   [[nodiscard]] bool empty() const { return waiting_.front() == 0; }
 
-  // When the scheduler first tried it.
+  // When the scheduler first saw the pod's ask.
   [[nodiscard]] Millis asked_at(PodId pod) const { return notes_[pod].asked_at; }
   void note_preemption_by(PodId pod) { notes_[pod].has_preempted = true; }
 
  private:
-  // An application's pods of one signature, the first last.
+  // An application's pods of one signature, in reverse order so that the next is at the back.
   struct Batch {
     ClassId cls;
     ReservationState state;
@@ -70,6 +72,7 @@ class Asks {
     bool has_preempted = false;
   };
 
+  // The best ask below a queue, with its priority as that queue's parent sees it.
   struct Choice {
     std::size_t leaf;
     Lines<Signature>::Head head;
@@ -93,7 +96,8 @@ class Asks {
   const Reservations* reservations_;
   IdVector<GroupId, Application> applications_;
   IdVector<PodId, Note> notes_;
-  // By queue.
+  // By queue: the asks with a reservation and those without, and the number of AskSets queued at or
+  // below it.
   std::vector<std::array<Lines<Signature>, 2>> lines_;
   std::vector<int> waiting_;
 };

@@ -59,7 +59,8 @@ void Guarantees::add_donors(std::size_t queue, std::int64_t priority, std::size_
     ceilings_[queue] = priority;
 }
 
-// Guarantees that it shares with the preemptor do not count. With none, all that it holds is spare.
+// Guarantees that the leaf shares with the preemptor do not count. A leaf with no other guarantee
+// counts as above it.
 bool Guarantees::is_above_guarantee(std::size_t leaf) const {
   bool has_one = false;
   for (std::size_t queue = leaf; !cache_->contains(queue, leaf_); queue = cache_->parent(queue)) {
@@ -105,7 +106,8 @@ std::vector<PodId> Guarantees::take_from(std::vector<PodId> candidates, NodeId n
     const bool helps =
         (lack > 0 && cls.request > 0).any() || (full && cls.request[full->resource] > 0);
     if (!helps || !is_above_guarantee(*donor_of(pod))) continue;
-    // What is taken must fit in the guarantee too, so a small one takes no large pod.
+    // A victim must fit in the preemptor's guarantee too, so a queue with a small guarantee evicts
+    // no large pod.
     if (guarantor_of(leaf_, cls) && !cover(leaf_, cls)) break;
     cache_->charge(*donor_of(pod), cls, -1);
     if ((*cluster_)[pod].node == node) lack -= cls.request;
@@ -120,7 +122,7 @@ std::optional<Guarantees::Plan> Guarantees::find_victims(PodId pod, std::size_t 
   cls_ = &cluster_->class_of(pod);
   leaf_ = leaf;
   if (!find_donors(*guarantor_of(leaf, *cls_))) return std::nullopt;
-  // Where a node has room, it is a queue above that is full.
+  // If a node has room, then what blocks the pod is a queue that is at its maximum.
   if (const auto node = chooser_->best_node((*cluster_)[pod].cls)) {
     std::vector<PodId> all;
     std::ranges::copy(cluster_->pods().ids(), std::back_inserter(all));

@@ -25,9 +25,9 @@ class Guarantees {
         chooser_(&chooser),
         reservations_(&reservations) {}
 
-  // Whether one more such pod would stay within a guarantee.
+  // Whether the leaf would stay within a guarantee with one more pod of `cls`.
   [[nodiscard]] bool cover(std::size_t leaf, const PodClass& cls) const;
-  // Requires: cover() holds for the pod. Leaves the books as they were.
+  // It leaves the QueueCache as it found it. Requires: is_within_guarantee holds for the pod.
   [[nodiscard]] std::optional<Plan> find_victims(PodId pod, std::size_t leaf);
 
  private:
@@ -38,11 +38,11 @@ class Guarantees {
   bool find_donors(std::size_t guarantor);
   void add_donors(std::size_t queue, std::int64_t priority, std::size_t guarantor);
   [[nodiscard]] bool is_above_guarantee(std::size_t leaf) const;
-  // Nothing for a pod that may not be a victim.
+  // The pod's leaf queue, or nothing if the pod may not be a victim.
   [[nodiscard]] std::optional<std::size_t> donor_of(PodId pod) const;
   [[nodiscard]] bool began_its_application(PodId pod) const;
-  // Takes candidates until the pod has room on `node` and in its queues. Empty if they do not
-  // suffice.
+  // Picks victims until the preemptor has room on `node` and in its queues. Empty if the candidates
+  // do not suffice.
   [[nodiscard]] std::vector<PodId> take_from(std::vector<PodId> candidates, NodeId node);
 
   const Cluster* cluster_;
@@ -53,10 +53,10 @@ class Guarantees {
   // Each search goes on from the node where the last ended.
   std::size_t next_node_ = 0;
 
-  // Of the present search.
+  // The preemptor's class and leaf queue, during a search.
   const PodClass* cls_ = nullptr;
   std::size_t leaf_ = 0;
-  // For each leaf that may give victims, their highest priority.
+  // For each leaf that may give victims, the highest priority that a victim may have.
   std::vector<std::optional<std::int64_t>> ceilings_;
 };
 

@@ -57,7 +57,7 @@ class NodeToReserve final : public YuniKornPolicy {
             std::span<Score> scores) const override;
 };
 
-// The reserved nodes on which a pod would fit, which only says why it waits.
+// Finds the reserved nodes on which a pod would fit. It is used only to report why the pod waits.
 class ReservedRoom final : public YuniKornPolicy {
  public:
   using YuniKornPolicy::YuniKornPolicy;

@@ -7,7 +7,8 @@
 namespace muster::yunikorn {
 namespace {
 
-// Its placeholders that have a node, and those that wait for one.
+// Counts the group's placeholders of these classes: those that have a node, and those that are
+// pending.
 ClassCount placeholders_of(const Group& group, std::span<const ClassId> classes) {
   ClassCount sum;
   for (const ClassCount& class_count : group.class_counts) {
@@ -49,7 +50,7 @@ void Placeholders::advance(GroupId id, Cycle& cycle) {
 
   if (has_lost_placeholders(group, cluster_->catalog())) {
     cycle.refused.push_back({group.job, {Reason::kTooFewPods}});
-    // Its timeout is then only a delay, which a rehearsal takes to be over.
+    // Under the Soft style the timeout is only a delay, which a dry run treats as over.
     if (cycle.timeless && !application_of(spec).policy.fails_on_timeout) time_out(id, cycle);
   }
   const auto holds_all = [&](const TaskGroupSpec& each) {

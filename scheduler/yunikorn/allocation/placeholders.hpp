@@ -19,13 +19,14 @@ class Placeholders {
   // For an application that is new or has changed.
   void advance(GroupId group, Cycle& cycle);
   void forget(GroupId group);
-  // Answers an alarm.
+  // Handles the group's placeholder timeout.
   void time_out(GroupId group, Cycle& cycle);
 
-  // Whether one has gone since it was last called, other than for a pod that fills its very room.
+  // Whether a placeholder has freed room since the last call. A placeholder that is replaced by a
+  // pod of the same size on the same node frees none.
   [[nodiscard]] bool take_news() { return std::exchange(freed_room_, false); }
   [[nodiscard]] const Timers& timers() const { return timers_; }
-  // Those with a pod that cannot use the node of any placeholder, and fits on no other.
+  // The groups with a pod that cannot use the node of any placeholder, and fits on no other node.
   [[nodiscard]] const std::set<GroupId>& misfits() const { return misfits_; }
 
  private:
@@ -41,7 +42,8 @@ class Placeholders {
   bool freed_room_ = false;
 };
 
-// Whether its pending pods of this class are tried on the nodes, or wait for placeholders.
+// Whether the group's pending pods of this class are tried on the nodes. If not, they wait for
+// placeholders.
 [[nodiscard]] bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog);
 // A placeholder that is lost is not created again, so the gang can only wait for its timeout.
 [[nodiscard]] bool has_lost_placeholders(const Group& group, const Catalog& catalog);

@@ -14,7 +14,7 @@ namespace muster::yunikorn {
 class QueueCache {
  public:
   static constexpr std::size_t kRoot = 0;
-  // In `max` or `guaranteed`.
+  // Marks a resource that has no `max` or no `guaranteed` amount.
   static constexpr std::int64_t kUnset = -1;
 
   struct Queue {
@@ -48,9 +48,9 @@ class QueueCache {
                                              int pods = 1) const;
   // The root's maximum is the sum of the nodes.
   [[nodiscard]] bool root_has_room(const PodClass& cls) const;
-  // The lowest queue that has its maxapplications.
+  // The lowest queue, from the leaf upwards, that has reached its maxapplications.
   [[nodiscard]] std::optional<std::size_t> full_of_applications(std::size_t leaf) const;
-  // The largest part that it uses of its guarantee, or else of the nearest maximum.
+  // The largest fraction that the queue uses of its guarantee, or else of the nearest maximum.
   [[nodiscard]] double share(std::size_t queue) const;
 
  private:
@@ -66,7 +66,7 @@ class QueueCache {
   SchedulerId id_;
   std::vector<Queue> queues_;
   IdVector<GroupId, Entry> entries_;
-  // Kept only to spare an allocation.
+  // A scratch buffer, which saves `update` a memory allocation.
   Amounts used_before_;
 };
 

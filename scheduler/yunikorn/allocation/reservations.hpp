@@ -7,8 +7,8 @@
 
 namespace muster::yunikorn {
 
-// The nodes that are kept for a pod that fits nowhere yet. No other pod of YuniKorn's goes there,
-// but other schedulers and the autoscalers know nothing of it.
+// The nodes that are reserved for pods that fit nowhere yet. YuniKorn places no other pod there,
+// but other schedulers and the autoscalers do not see reservations.
 class Reservations {
  public:
   explicit Reservations(Cluster& cluster) : cluster_(&cluster) {}
@@ -16,21 +16,21 @@ class Reservations {
   [[nodiscard]] bool is_reserved(NodeId node) const {
     return index_of(node) < holders_.size() && holders_[node].has_value();
   }
-  // Requires: it is reserved.
+  // Requires: the node is reserved.
   [[nodiscard]] PodRef holder_of(NodeId node) const { return holders_[node]->pod; }
   [[nodiscard]] GroupId group_of(NodeId node) const { return holders_[node]->group; }
-  // kNo if it has none.
+  // kNo if the pod has no reservation.
   [[nodiscard]] NodeId node_of(PodId pod) const;
 
-  // In place of any that the pod has.
+  // Replaces any reservation that the pod has.
   void reserve(NodeId node, PodId pod);
   void release(NodeId node);
-  // Releases those whose pods are pending no longer.
+  // Releases the group's reservations whose pods are no longer pending.
   void tidy(GroupId group);
 
-  // The reserved nodes that have changed since it was last called.
+  // The reserved nodes that have changed since the last call.
   [[nodiscard]] std::vector<NodeId> changed();
-  // Whether a node was released since it was last called.
+  // Whether a node was released since the last call.
   [[nodiscard]] bool take_news() { return std::exchange(released_, false); }
   [[nodiscard]] bool empty() const { return count_ == 0; }
 

@@ -51,8 +51,8 @@ void YuniKornScheduler::run_cycle(Cycle& cycle) {
     wake_at_ = kNever;
     asks_.wake_all();
   }
-  // A pod that only takes over its placeholder's room helps none but its neighbours, or a search
-  // for victims.
+  // A pod that only replaces its placeholder frees no room, so it can help other asks only through
+  // inter-pod constraints or as a victim.
   const bool may_help = placeholders_.take_news() || was_relieved || !searches_.empty() ||
                         cluster_->catalog().has_inter_pod_constraints();
   if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision() &&
@@ -67,7 +67,7 @@ void YuniKornScheduler::run_cycle(Cycle& cycle) {
   interrupted_ = !cycle.job_evictions.empty() || !cycle.evictions.empty();
 }
 
-// Advancing a gang posts it again, so this goes on until all stand still.
+// Advancing a gang posts its group to the inbox again, so this loops until no group changes.
 void YuniKornScheduler::read_inbox(Cycle& cycle) {
   while (!cluster_->inbox(id_).empty() && cycle.job_evictions.empty()) {
     heard_of_.clear();
@@ -150,7 +150,8 @@ void YuniKornScheduler::bind(PodId pod, NodeId node, Cycle& cycle) {
   binding.place(pod, node);
   binding.commit(cycle);
   const GroupId id = (*cluster_)[pod].group;
-  // The placeholders' timer starts now, as another scheduler may preempt them before the next turn.
+  // The placeholders' timer starts now, as another scheduler may preempt them before the next
+  // cycle.
   if (first_allocation_of((*cluster_)[id]) == kNever) cluster_->set_details(id, cycle.now);
   cache_.update(id);
 }

@@ -30,7 +30,7 @@ class YuniKornScheduler final : public Scheduler {
   [[nodiscard]] const Reservations& reservations() const { return reservations_; }
 
  private:
-  // The last vain search for victims on behalf of one class in one leaf.
+  // The last failed search for victims for one class in one leaf queue.
   struct Search {
     Millis again_at = 0;
     std::uint64_t revision = 0;
@@ -45,7 +45,7 @@ class YuniKornScheduler final : public Scheduler {
   bool preempt(const Asks::Ask& ask, Cycle& cycle);
   bool reserve(const Asks::Ask& ask, const Cycle& cycle);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
-  // If that time is still to come, the waiting pods are tried again then.
+  // Whether `time` has been reached. If not, the unschedulable asks are tried again then.
   bool has_come(Millis time, const Cycle& cycle);
 
   Cluster* cluster_;
@@ -66,7 +66,8 @@ class YuniKornScheduler final : public Scheduler {
   std::map<std::pair<std::size_t, ClassId>, Search> searches_;
   std::uint64_t room_revision_seen_ = 0;
   Millis wake_at_ = kNever;
-  // A turn ends when a job is struck, so that its pods go before anything else happens.
+  // A cycle stops at its first eviction, so that the evicted pods are deleted before anything else
+  // happens.
   bool interrupted_ = false;
 };
 
