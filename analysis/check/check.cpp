@@ -22,7 +22,7 @@ auto identity_of(const Finding& finding) {
                     finding.severity);
 }
 
-Findings apply(const Rule& rule, const RenderedJob& job, const Rendering& rendering) {
+Findings apply(const CheckRule& rule, const RenderedJob& job, const Rendering& rendering) {
   Findings findings = rule.apply != nullptr ? rule.apply(job, rendering) : Findings();
   for (const auto* misconfigurations : {&job.workload->misconfigurations, &job.misconfigurations}) {
     for (const Misconfiguration& misconfiguration : *misconfigurations) {
@@ -38,7 +38,7 @@ Findings apply(const Rule& rule, const RenderedJob& job, const Rendering& render
 void review_workload(const Workload& workload, const Rendering& rendering, Review& review) {
   std::set<decltype(identity_of(Finding()))> seen;
   for (const RenderedJob& job : rendering.templates_of(workload)) {
-    for (const Rule& rule : check_rules()) {
+    for (const CheckRule& rule : check_rules()) {
       for (Finding& finding : apply(rule, job, rendering)) {
         finding.rule = rule.name;
         finding.workload = workload.name;
@@ -105,7 +105,7 @@ bool covers(const Waiver& waiver, const Finding& finding) {
 
 void check_waiver(const Waiver& waiver, const Findings& findings, Notes& notes) {
   std::vector<std::string> names;
-  for (const Rule& rule : check_rules()) names.emplace_back(rule.name);
+  for (const CheckRule& rule : check_rules()) names.emplace_back(rule.name);
   if (std::ranges::none_of(names,
                            [&](const auto& name) { return glob_matches(waiver.rule, name); }))
     throw InputError(waiver.origin, "there is no rule " + in_quotes(waiver.rule),

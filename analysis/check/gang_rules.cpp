@@ -90,7 +90,7 @@ std::string refusal_of_group(const RenderedJob& job, const Rendering& rendering)
 
 std::int64_t most_pods(const RenderedRole& role) {
   std::int64_t pods = 0;
-  for (const Access& each : role.access) pods += each.pods * each.nodes->count;
+  for (const PoolAccess& each : role.access) pods += each.pods * each.nodes->count;
   return pods;
 }
 
@@ -269,7 +269,7 @@ Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering
   // A single driver is certain to block its executors if it can use only nodes that they need.
   const bool certain =
       drivers == 1 && std::ranges::equal(driver.access, job.roles.back().access,
-                                         [](const Access& own, const Access& other) {
+                                         [](const PoolAccess& own, const PoolAccess& other) {
                                            return own.pods == 0 || other.pods > 0;
                                          });
   if (!certain && reserves_for_executors(job)) drivers.reset();

@@ -22,7 +22,7 @@ bool has_gpu(const ResourceList& resources) {
 template <typename Wanted>
 std::string usable_pools(const RenderedRole& role, Wanted wanted) {
   std::set<std::string> names;
-  for (const Access& each : role.access) {
+  for (const PoolAccess& each : role.access) {
     if (each.pods > 0 && wanted(*each.nodes)) names.insert(each.nodes->pool);
   }
   return joined({names.begin(), names.end()}, ", ");
@@ -35,7 +35,7 @@ Origin origin_of(const RenderedRole& role, Fact::Kind kind, const std::string& s
 // A finding that a role can use the wrong nodes points at the toleration that lets it, if one does.
 template <typename Wanted>
 Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wanted) {
-  for (const Access& each : role.access) {
+  for (const PoolAccess& each : role.access) {
     if (each.pods == 0 || !wanted(*each.nodes)) continue;
     for (const Toleration& toleration : role.pod.constraints.tolerations) {
       const auto lifts = [&](const Taint& taint) {
@@ -55,13 +55,13 @@ Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wan
 // the pod.
 Finding too_large(const RenderedRole& role) {
   const ResourceList requests = requests_of(role.pod);
-  const auto coverage = [&](const Access& each) {
+  const auto coverage = [&](const PoolAccess& each) {
     if (each.refusal != Reason::kTooLarge) return -1.0;
     return static_cast<double>(amount_of(each.nodes->room, each.obstacle).in_thousandths()) /
            static_cast<double>(
                std::max<Int128>(1, amount_of(requests, each.obstacle).in_thousandths()));
   };
-  const Access& best = *std::ranges::max_element(role.access, {}, coverage);
+  const PoolAccess& best = *std::ranges::max_element(role.access, {}, coverage);
   const std::string& resource = best.obstacle;
   const Quantity room = amount_of(best.nodes->room, resource);
   const std::string asked = fmt::format("{} {}", resource, amount_of(requests, resource).text());
@@ -79,7 +79,7 @@ Finding shut_out(const RenderedRole& role) {
   constexpr std::size_t kMostCauses = 4;
   std::map<std::string, std::string> by_pool;
   Origin origin;
-  for (const Access& each : role.access) {
+  for (const PoolAccess& each : role.access) {
     const bool taint = each.refusal == Reason::kTaint;
     by_pool.try_emplace(each.nodes->pool,
                         (taint ? "has the taint " : "does not match ") + each.obstacle);
@@ -150,7 +150,7 @@ Findings find_never_fitting(const RenderedJob& job, const Rendering& /*rendering
   for (const RenderedRole& role : job.roles) {
     if (role.access.empty() || !role.pools().empty()) continue;
     const bool may_use_some =
-        std::ranges::count(role.access, Reason::kTooLarge, &Access::refusal) > 0;
+        std::ranges::count(role.access, Reason::kTooLarge, &PoolAccess::refusal) > 0;
     findings.emplace_back(may_use_some ? too_large(role) : shut_out(role)).role = role.name;
   }
   return findings;

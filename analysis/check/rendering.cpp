@@ -69,9 +69,9 @@ std::string obstacle_among_labels(const NodeConstraints& constraints, const Node
   return "the required affinity";
 }
 
-Access access_to(const EmptyNodes& nodes, const NodeConstraints& constraints,
-                 const ResourceList& requests) {
-  Access access{&nodes, eligibility(constraints, nodes.kind).refusal};
+PoolAccess access_to(const EmptyNodes& nodes, const NodeConstraints& constraints,
+                     const ResourceList& requests) {
+  PoolAccess access{&nodes, eligibility(constraints, nodes.kind).refusal};
   if (access.refusal == Reason::kTaint) {
     access.obstacle = std::ranges::find_if(nodes.kind.taints, [&](const Taint& taint) {
                         return taint.effect != TaintEffect::kPreferNoSchedule &&
@@ -159,7 +159,7 @@ std::optional<PodGroup> own_group_of(const RenderedJob& job) {
 
 std::set<std::string> RenderedRole::pools() const {
   std::set<std::string> names;
-  for (const Access& each : access) {
+  for (const PoolAccess& each : access) {
     if (each.pods > 0) names.insert(each.nodes->pool);
   }
   return names;

@@ -28,7 +28,7 @@ struct EmptyNodes {
 };
 
 // Whether one role's pods can use a set of empty nodes.
-struct Access {
+struct PoolAccess {
   const EmptyNodes* nodes = nullptr;
   // kNone, kTaint, kSelector or kTooLarge.
   Reason refusal = Reason::kNone;
@@ -43,7 +43,7 @@ struct RenderedRole : Role {
   std::string scheduler;
   // The scheduler of that name, or null if it is not modelled.
   const SchedulerPlugin* plugin = nullptr;
-  std::vector<Access> access;
+  std::vector<PoolAccess> access;
 
   // The pools that the role can use.
   [[nodiscard]] std::set<std::string> pools() const;

@@ -13,10 +13,10 @@ std::string_view name_of(Severity severity) {
   return kNames.at(static_cast<std::size_t>(severity));
 }
 
-std::span<const Rule> check_rules() {
-  static const std::vector<Rule> all = [] {
+std::span<const CheckRule> check_rules() {
+  static const std::vector<CheckRule> all = [] {
     using enum Severity;
-    std::vector<Rule> rules = {
+    std::vector<CheckRule> rules = {
         {"contradictory-affinity", kError, "No node could have the labels that a pod requires.",
          find_contradictions},
         {"never-fits", kError, "No node would take a pod, even if it were empty.",

@@ -35,7 +35,7 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-struct Rule {
+struct CheckRule {
   std::string_view name;
   Severity severity;
   std::string_view summary;
@@ -43,7 +43,7 @@ struct Rule {
   Findings (*apply)(const RenderedJob& job, const Rendering& rendering);
 };
 
-[[nodiscard]] std::span<const Rule> check_rules();
+[[nodiscard]] std::span<const CheckRule> check_rules();
 
 // Where pods can go: node_rules.cpp.
 [[nodiscard]] Findings find_never_fitting(const RenderedJob& job, const Rendering& rendering);

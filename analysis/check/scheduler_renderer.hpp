@@ -24,7 +24,7 @@ class SchedulerRenderer {
   virtual ~SchedulerRenderer() = default;
 
   // The rules of `check` that only its misconfigurations come under.
-  [[nodiscard]] virtual std::vector<Rule> rules() const { return {}; }
+  [[nodiscard]] virtual std::vector<CheckRule> rules() const { return {}; }
   // The limit of the workload's queue, for the rules that set a job's minimum against it.
   [[nodiscard]] virtual std::optional<QueueLimit> queue_limit(
       const Workload& /*workload*/, const SchedulerSettings& /*settings*/) const {

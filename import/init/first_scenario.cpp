@@ -62,9 +62,10 @@ YamlNode replay_of(const ClusterDump::History& history, const std::vector<DraftP
   return entry;
 }
 
-class Drafter {
+class FirstScenarioWriter {
  public:
-  Drafter(const std::vector<std::string>& paths, const Simulability& simulability, Notes& notes)
+  FirstScenarioWriter(const std::vector<std::string>& paths, const Simulability& simulability,
+                      Notes& notes)
       : simulability_(&simulability),
         notes_(&notes),
         origin_(Origin::of(paths.front())),
@@ -185,17 +186,18 @@ class Drafter {
   void add_schedulers(YamlNode& scenario) const {
     const auto users = users_of_schedulers();
     // Neither an example nor a trace says where its jobs go.
-    const bool made_up =
+    const bool schedulers_unknown =
         !dump_.histories.empty() || (entries_.size() == 1 && !entries_.front().entry.guess.empty());
     YamlNode& scheduler = scenario.add("scheduler", "kube");
     scheduler.remark = "For pods that name none.";
     for (const auto& [name, workloads] : users) {
-      if (made_up) break;
+      if (schedulers_unknown) break;
       add_sentence(scheduler.remark, fmt::format("{} schedules {}.", name,
                                                  counted(std::ssize(workloads), "workload")));
     }
     for (const SchedulerPlugin* plugin : scheduler_plugins())
-      plugin->answers.initializer.advise({&dump_, &known_, workloads_}, made_up, scheduler);
+      plugin->answers.initializer.advise({&dump_, &known_, workloads_}, schedulers_unknown,
+                                         scheduler);
   }
 
   [[nodiscard]] YamlNode overlays_for(std::span<const DraftWorkload> entries) const {
@@ -307,7 +309,7 @@ namespace muster {
 
 std::vector<YamlNode> first_scenario(const std::vector<std::string>& paths,
                                      const Simulability& simulability, Notes& notes) {
-  return init::Drafter(paths, simulability, notes).write();
+  return init::FirstScenarioWriter(paths, simulability, notes).write();
 }
 
 }  // namespace muster

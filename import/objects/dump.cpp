@@ -157,9 +157,9 @@ class JobSorter {
     const Workload& workload = workloads_[index_.at(key)];
     if (!workload.existing->pods.empty() || joined_.contains(index_.at(key))) return;
     // An operator creates the PodGroup only once the job is admitted, so its absence is no fault.
-    Notes unheard;
+    Notes ignored;
     JobKey home = key;
-    for (const Dump::PodSet& set : sets) home = group_of(set.pod, unheard).value_or(home);
+    for (const Dump::PodSet& set : sets) home = group_of(set.pod, ignored).value_or(home);
     if (home != key) join(key, home);
     for (const Dump::PodSet& set : sets) {
       for (int ordinal = 0; ordinal < set.count; ++ordinal) {

@@ -27,7 +27,7 @@ std::string_view configured_by(const Value& object, const ObjectName& name) {
   return platform_configured_by(name);
 }
 
-struct Place {
+struct ReadingKey {
   // Empty unless it is a configuration that keeps its order among the inputs.
   std::string_view program;
   ObjectName name;
@@ -41,7 +41,7 @@ struct Place {
   }
 };
 
-Place place_of(const Value& object) {
+ReadingKey reading_key_of(const Value& object) {
   ObjectName name = name_of_object(object);
   const std::string_view program = configured_by(object, name);
   if (program.empty()) return {"", std::move(name)};
@@ -56,8 +56,8 @@ Place place_of(const Value& object) {
 }  // namespace
 
 std::vector<std::size_t> reading_order(std::span<const Value> objects) {
-  std::vector<Place> places(objects.size());
-  std::ranges::transform(objects, places.begin(), place_of);
+  std::vector<ReadingKey> keys(objects.size());
+  std::ranges::transform(objects, keys.begin(), reading_key_of);
   // Objects with the same key are ordered by a hash of their contents.
   std::map<std::size_t, std::uint64_t> prints;
   const auto print_of = [&](std::size_t index) {
@@ -72,9 +72,9 @@ std::vector<std::size_t> reading_order(std::span<const Value> objects) {
   std::vector<std::size_t> order(objects.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t one, std::size_t other) {
-    if (const auto by_name = places[one].key() <=> places[other].key(); std::is_neq(by_name))
+    if (const auto by_name = keys[one].key() <=> keys[other].key(); std::is_neq(by_name))
       return std::is_lt(by_name);
-    return places[one].holds_many() && print_of(one) < print_of(other);
+    return keys[one].holds_many() && print_of(one) < print_of(other);
   });
   return order;
 }

@@ -102,8 +102,8 @@ void read_existing_pod(const Value& stored, Reading& reading) {
                 .owner_kind = as_text(owner["kind"]),
                 .owner_name = as_text(owner["name"])};
   // What is not modelled bears only on a pod that has yet to be placed.
-  Notes unheard;
-  pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : unheard);
+  Notes ignored;
+  pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : ignored);
   pod.spec.name_space = name_of_object(object).name_space;
   pod.is_gated = !object["spec"]["schedulingGates"].list().empty();
   pod.spec.admitted = metadata.find("uid") != nullptr;

@@ -15,7 +15,7 @@ struct Source {
   std::string setting;
   Origin origin;
 
-  // "spark.executor.memory (a.yaml:12)".
+  // The setting and its place, such as "priorityClassName (a.yaml:12)".
   [[nodiscard]] std::string text() const;
 };
 

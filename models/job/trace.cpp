@@ -12,17 +12,17 @@ namespace muster {
 namespace {
 
 // The share of a job that one full pod takes, as a fraction.
-struct Share {
+struct Fraction {
   Int128 part = 1;
   Int128 whole = 1;
 };
 
 // The resource that needs the most pods decides.
-Share share_of_full_pod(const ResourceList& size, const ResourceList& split_into) {
-  Share share;
+Fraction share_of_full_pod(const ResourceList& size, const ResourceList& split_into) {
+  Fraction share;
   double smallest = 1;
   for (const auto& [resource, most] : split_into) {
-    const Share candidate{most.in_thousandths(), amount_of(size, resource).in_thousandths()};
+    const Fraction candidate{most.in_thousandths(), amount_of(size, resource).in_thousandths()};
     if (candidate.whole <= candidate.part) continue;
     const double ratio = static_cast<double>(candidate.part) / static_cast<double>(candidate.whole);
     if (ratio >= smallest) continue;
@@ -33,7 +33,7 @@ Share share_of_full_pod(const ResourceList& size, const ResourceList& split_into
 }
 
 // `share` of each resource: to the thousandth for CPUs, and in whole units for the rest.
-ResourceList portion(const ResourceList& size, Share share) {
+ResourceList portion(const ResourceList& size, Fraction share) {
   ResourceList part;
   for (const auto& [resource, amount] : size) {
     const Int128 step = resource == kCpuName ? 1 : 1000;
@@ -46,7 +46,7 @@ ResourceList portion(const ResourceList& size, Share share) {
 
 void add_roles(const TraceShape::Pods& pods, const ResourceList& split_into,
                JobTemplate& job_template, const Origin& origin) {
-  const Share share = share_of_full_pod(pods.requests, split_into);
+  const Fraction share = share_of_full_pod(pods.requests, split_into);
   const Int128 full = share.whole / share.part;
   const Int128 rest = share.whole % share.part;
   if (job_template.pods() + std::min<Int128>(full, limits::kPodsPerJob) * pods.replicas >=
@@ -55,7 +55,7 @@ void add_roles(const TraceShape::Pods& pods, const ResourceList& split_into,
                      fmt::format("this job would have more than {} pods", limits::kPodsPerJob),
                      "check its size and the units of splitInto");
   }
-  const auto add = [&](Int128 each, Share part) {
+  const auto add = [&](Int128 each, Fraction part) {
     Role role{.name = pods.role, .replicas = static_cast<int>(each) * pods.replicas};
     role.pod.main_container().requests = portion(pods.requests, part);
     job_template.roles.push_back(std::move(role));

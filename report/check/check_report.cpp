@@ -122,7 +122,7 @@ std::string check_json(const CheckResult& result, const Scenario& scenario) {
 std::string check_sarif(const CheckResult& result) {
   Json run = {{"tool", {{"driver", {{"name", "muster"}, {"version", MUSTER_VERSION}}}}},
               {"results", Json::array()}};
-  for (const Rule& rule : check_rules()) {
+  for (const CheckRule& rule : check_rules()) {
     run["tool"]["driver"]["rules"].push_back(
         {{"id", rule.name},
          {"shortDescription", {{"text", rule.summary}}},

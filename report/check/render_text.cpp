@@ -42,7 +42,7 @@ void add_pools(const RenderedRole& role, std::vector<Row>& rows) {
       {"pools", usable.empty() ? "none" : joined({usable.begin(), usable.end()}, ", "), ""});
   std::set<std::string> listed = usable;
   std::map<std::string, std::vector<std::string>> by_cause;
-  for (const Access& each : role.access) {
+  for (const PoolAccess& each : role.access) {
     if (!listed.insert(each.nodes->pool).second) continue;
     const char* cause = each.refusal == Reason::kTaint ? "the taint " : "no match for ";
     by_cause[(each.refusal == Reason::kTooLarge ? "too little " : cause) + each.obstacle].push_back(

@@ -41,10 +41,11 @@ GroupBinding bind_named_group(const JobRequest& request, const std::optional<Pod
   std::string named;
   for (std::size_t index = 0; index < request.parts.size(); ++index) {
     const std::string name = scheduler_plugin(id).group_named_by(request.parts[index].role->pod);
-    if (name.empty()) binding.outsiders.push_back(index);
+    if (name.empty()) binding.ungrouped_parts.push_back(index);
     if (named.empty()) named = name;
   }
-  if (named.empty() || (group && !request.job_template->group.is_object)) binding.outsiders.clear();
+  if (named.empty() || (group && !request.job_template->group.is_object))
+    binding.ungrouped_parts.clear();
   if (!group && named.empty()) return binding;
 
   GroupSpec spec{.scheduler = id, .queue = kNo<QueueId>};

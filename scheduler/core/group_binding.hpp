@@ -63,7 +63,7 @@ struct GroupBinding {
   // The reason that is reported for a waiting job until the scheduler gives one.
   Reason unrefused = Reason::kCycle;
   // The parts that go to the scheduler, but stay out of the group.
-  std::vector<std::size_t> outsiders;
+  std::vector<std::size_t> ungrouped_parts;
   // Pods that the scheduler creates for the job. Their roles follow the parts.
   std::vector<ClassId> placeholders;
   // For a job that declares no task groups: one for each role of its gang, named after the role.

@@ -166,7 +166,7 @@ class Router {
     route_.gang = bind(*gang_scheduler_, request_);
     if (!route_.gang) return;
     const GroupBinding& binding = route_.gang->binding;
-    for (const std::size_t index : binding.outsiders) request_.parts[index].joins = false;
+    for (const std::size_t index : binding.ungrouped_parts) request_.parts[index].joins = false;
     for (std::size_t index = 0; index < roles_.size(); ++index)
       route_.parts[index].in_group |= request_.parts[index].joins;
     if (!route_.admitter) return;

@@ -10,7 +10,7 @@ Amounts room_for(GroupId group, const Cluster& cluster) {
   return room;
 }
 
-void CoschedulingScheduler::hear_of(GroupId group) {
+void CoschedulingScheduler::on_group_changed(GroupId group) {
   History& history = histories_.grown_to(group);
   if (!is_mine(group) || history.group_sequence != cluster()[group].sequence) {
     history = {cluster()[group].sequence};
@@ -53,44 +53,44 @@ Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
   return {};
 }
 
-CoschedulingScheduler::Answer CoschedulingScheduler::attempt(GroupId group, Cycle& cycle) {
+CoschedulingScheduler::AttemptResult CoschedulingScheduler::attempt(GroupId group, Cycle& cycle) {
   if (backoffs_.has(group)) return {{Reason::kBackOff}, true};
   const int minimum = cluster().spec_of(group).min_member;
   if (const Refusal why = pre_filter(group, cycle.now); why && !waiting_.contains(group)) {
-    return cluster()[group].held >= minimum ? Answer{why} : reject(why, group, cycle);
+    return cluster()[group].held >= minimum ? AttemptResult{why} : reject(why, group, cycle);
   }
   kube::GangAttempt gang = begin_attempt(group, cycle.now);
   if (gang.assigned() >= minimum) {
     stop_waiting(group);
     histories_[group].unreserved_at.reset();
     bind(gang, group, cycle);
-    hear_of(group);
+    on_group_changed(group);
     return {gang.refusal()};
   }
   const std::int64_t missing = minimum - gang.assigned() - gang.preempting();
-  if (gang.all_have_a_place() ||
-      100 * missing <= std::int64_t{config().reject_percentage} * minimum)
+  if (gang.all_have_a_node() || 100 * missing <= std::int64_t{config().reject_percentage} * minimum)
     return wait_at_permit(gang, group, cycle);
   stop_waiting(group);
   release(gang, group, cycle);
   return reject(gang.refusal(), group, cycle);
 }
 
-CoschedulingScheduler::Answer CoschedulingScheduler::wait_at_permit(kube::GangAttempt& gang,
-                                                                    GroupId group, Cycle& cycle) {
+CoschedulingScheduler::AttemptResult CoschedulingScheduler::wait_at_permit(kube::GangAttempt& gang,
+                                                                           GroupId group,
+                                                                           Cycle& cycle) {
   gang.hold(cycle);
-  hear_of(group);
+  on_group_changed(group);
   if (!gang.has_reservations()) return {gang.refusal()};
   if (!permits_.has(group)) {
     const Millis own =
         std::any_cast<const PodGroup&>(cluster().spec_of(group).details).timeout.value_or(0);
     permits_.set(group, cycle.now + (own > 0 ? own : config().permit_waiting_time));
   }
-  return {gang.all_have_a_place() ? gang.refusal() : Refusal{Reason::kPermit}};
+  return {gang.all_have_a_node() ? gang.refusal() : Refusal{Reason::kPermit}};
 }
 
-CoschedulingScheduler::Answer CoschedulingScheduler::reject(Refusal why, GroupId group,
-                                                            const Cycle& cycle) {
+CoschedulingScheduler::AttemptResult CoschedulingScheduler::reject(Refusal why, GroupId group,
+                                                                   const Cycle& cycle) {
   histories_[group].passed_until.reset();
   histories_[group].rejected_at_room_revision = cluster().room_revision();
   if (config().backoff > 0 && !cycle.timeless) backoffs_.set(group, cycle.now + config().backoff);
@@ -109,11 +109,11 @@ void CoschedulingScheduler::unreserve(GroupId group, Cycle& cycle) {
   }
   histories_[group].unreserved_at = cycle.now;
   histories_[group].passed_until.reset();
-  file(group, cycle);
+  requeue(group, cycle);
 }
 
 // A pod of higher priority may have taken room that was held at Permit.
-void CoschedulingScheduler::hear_of_binding(PodId pod, Cycle& cycle) {
+void CoschedulingScheduler::on_pod_bound(PodId pod, Cycle& cycle) {
   const auto nominees = cluster().nominees_of(cluster()[pod].node);
   for (const PodId other : std::vector(nominees.begin(), nominees.end())) {
     const GroupId group = cluster()[other].group;
@@ -132,7 +132,7 @@ void CoschedulingScheduler::fire_timers(Cycle& cycle) {
     backoffs_.set(group, kNever);
     // Only a change to the cluster makes another attempt worth while.
     if (histories_[group].rejected_at_room_revision != cluster().room_revision())
-      file(group, cycle);
+      requeue(group, cycle);
   }
 }
 

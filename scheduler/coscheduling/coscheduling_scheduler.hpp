@@ -27,19 +27,19 @@ class CoschedulingScheduler final : public kube::GangScheduler {
     std::uint64_t rejected_at_room_revision = 0;
   };
 
-  Answer attempt(GroupId group, Cycle& cycle) override;
-  void hear_of(GroupId group) override;
+  AttemptResult attempt(GroupId group, Cycle& cycle) override;
+  void on_group_changed(GroupId group) override;
   [[nodiscard]] bool has_history(GroupId group) const override;
   [[nodiscard]] Millis queued_at(GroupId group) const override;
   void fire_timers(Cycle& cycle) override;
-  void hear_of_binding(PodId pod, Cycle& cycle) override;
+  void on_pod_bound(PodId pod, Cycle& cycle) override;
 
   [[nodiscard]] const CoschedulingConfig& config() const {
     return cluster().catalog().settings().plugins.get<CoschedulingConfig>();
   }
   [[nodiscard]] Refusal pre_filter(GroupId group, Millis now);
-  Answer wait_at_permit(kube::GangAttempt& gang, GroupId group, Cycle& cycle);
-  Answer reject(Refusal why, GroupId group, const Cycle& cycle);
+  AttemptResult wait_at_permit(kube::GangAttempt& gang, GroupId group, Cycle& cycle);
+  AttemptResult reject(Refusal why, GroupId group, const Cycle& cycle);
   void stop_waiting(GroupId group);
   // The Unreserve step: when one pod is rejected at Permit, its whole group loses its nodes and
   // goes to the back of the queue.

@@ -25,13 +25,13 @@ FifoScheduler::FifoScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), policy_(cluster), chooser_(cluster, policy_) {}
 
 Millis FifoScheduler::next_cycle(Millis now) const {
-  const bool changed = !line_.empty() && cluster_->revision() != revision_seen_;
+  const bool changed = !queue_.empty() && cluster_->revision() != revision_seen_;
   return changed || !cluster_->inbox(id_).empty() ? now : kNever;
 }
 
 void FifoScheduler::run_cycle(Cycle& cycle) {
   read_inbox();
-  for (const auto& [arrival, group] : line_) {
+  for (const auto& [arrival, group] : queue_) {
     if (is_incomplete(*cluster_, group)) {
       cycle.refused.push_back({(*cluster_)[group].job, {Reason::kTooFewPods}});
     } else if (!serve(group, cycle)) {
@@ -44,14 +44,14 @@ void FifoScheduler::run_cycle(Cycle& cycle) {
 
 void FifoScheduler::read_inbox() {
   cluster_->inbox(id_).read_groups([&](GroupId id) {
-    std::optional<std::uint64_t>& place = place_in_line_.grown_to(id);
+    std::optional<std::uint64_t>& place = queue_keys_.grown_to(id);
     // A retry's group takes the place of its predecessor, and may be read first.
-    if (place && line_.contains(*place) && line_[*place] == id) line_.erase(*place);
+    if (place && queue_.contains(*place) && queue_[*place] == id) queue_.erase(*place);
     place.reset();
     const Group& group = (*cluster_)[id];
     if (!group.exists() || cluster_->spec_of(id).scheduler != id_ || group.pending == 0) return;
     place = group.age.arrival;
-    line_[*place] = id;
+    queue_[*place] = id;
   });
 }
 

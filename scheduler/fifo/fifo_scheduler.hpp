@@ -36,8 +36,8 @@ class FifoScheduler final : public Scheduler {
   kube::KubePolicy policy_;
   NodeChooser chooser_;
   // The groups with pending pods, by arrival.
-  std::map<std::uint64_t, GroupId> line_;
-  IdVector<GroupId, std::optional<std::uint64_t>> place_in_line_;
+  std::map<std::uint64_t, GroupId> queue_;
+  IdVector<GroupId, std::optional<std::uint64_t>> queue_keys_;
   std::uint64_t revision_seen_ = 0;
 };
 

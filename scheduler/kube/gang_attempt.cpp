@@ -30,10 +30,10 @@ GangAttempt::GangAttempt(Cluster& cluster, Placer& placer, GroupId group, std::u
 void GangAttempt::try_pod(PodId pod) {
   const ClassId cls = (*cluster_)[pod].cls;
   const NodeId nominated = (*cluster_)[pod].nominated;
-  if (nominated == kNo<NodeId> && std::ranges::count(hopeless_, cls) > 0) return;
+  if (nominated == kNo<NodeId> && std::ranges::count(unschedulable_classes_, cls) > 0) return;
   const auto node = placer_->node_for(pod);
   if (!node && placer_->awaits_victims(pod)) {
-    claims_.push_back({pod, {nominated, {}}});
+    preemptors_.push_back({pod, {nominated, {}}});
     return;
   }
   if (nominated != kNo<NodeId>) trial_.withdraw(pod);
@@ -42,9 +42,9 @@ void GangAttempt::try_pod(PodId pod) {
     reservations_.push_back({pod, *node});
   } else if (auto preemption = find_victims(cls)) {
     trial_.nominate(pod, preemption->node);
-    claims_.push_back({pod, std::move(*preemption)});
+    preemptors_.push_back({pod, std::move(*preemption)});
   } else {
-    hopeless_.push_back(cls);
+    unschedulable_classes_.push_back(cls);
     if (!refusal_) refusal_ = placer_->why_no_node(cls);
   }
 }
@@ -60,22 +60,22 @@ void GangAttempt::bind(Cycle& cycle) {
   trial_.commit(cycle);
   trial_.undo_to(0);
   reservations_.clear();
-  take_places(cycle);
+  nominate_and_evict(cycle);
 }
 
 void GangAttempt::hold(Cycle& cycle) {
   trial_.undo_to(0);
-  take_places(cycle);
+  nominate_and_evict(cycle);
 }
 
 // An unchanged nomination is not set again, since that would make every unschedulable pod active.
-void GangAttempt::take_places(Cycle& cycle) {
+void GangAttempt::nominate_and_evict(Cycle& cycle) {
   std::vector<PodId> kept;
   for (const auto& [pod, node] : reservations_) {
     if ((*cluster_)[pod].nominated != node) cluster_->nominate(pod, node);
     kept.push_back(pod);
   }
-  for (const auto& [pod, preemption] : claims_) {
+  for (const auto& [pod, preemption] : preemptors_) {
     placer_->evict(preemption, pod, cycle);
     if ((*cluster_)[pod].nominated != preemption.node)
       placer_->nominate_preemptor(pod, preemption.node);
@@ -87,7 +87,7 @@ void GangAttempt::take_places(Cycle& cycle) {
 
 void GangAttempt::release(bool evicts, Cycle& cycle) {
   trial_.undo_to(0);
-  for (const auto& [pod, preemption] : claims_) {
+  for (const auto& [pod, preemption] : preemptors_) {
     if (evicts) placer_->evict(preemption, pod, cycle);
   }
   withdraw_all_but({});

@@ -17,12 +17,13 @@ class GangAttempt {
   // The numbers of pods that have or would get a node, and of those that wait for victims to
   // terminate.
   [[nodiscard]] int assigned() const { return assigned_; }
-  [[nodiscard]] int preempting() const { return static_cast<int>(claims_.size()); }
+  [[nodiscard]] int preempting() const { return static_cast<int>(preemptors_.size()); }
   [[nodiscard]] bool has_reservations() const { return !reservations_.empty(); }
-  [[nodiscard]] bool all_have_a_place() const { return !refusal_; }
+  [[nodiscard]] bool all_have_a_node() const { return !refusal_; }
   // Why some pod has no node, if that is so.
   [[nodiscard]] Refusal refusal() const {
-    return refusal_ ? refusal_ : Refusal{claims_.empty() ? Reason::kTooFewPods : Reason::kVacating};
+    return refusal_ ? refusal_
+                    : Refusal{preemptors_.empty() ? Reason::kTooFewPods : Reason::kVacating};
   }
 
   void bind(Cycle& cycle);
@@ -46,7 +47,7 @@ class GangAttempt {
 
   void try_pod(PodId pod);
   [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls);
-  void take_places(Cycle& cycle);
+  void nominate_and_evict(Cycle& cycle);
   // Clears the nomination of each of the group's pods that is not in `kept`, which must be sorted.
   void withdraw_all_but(const std::vector<PodId>& kept);
 
@@ -56,8 +57,8 @@ class GangAttempt {
   std::uint64_t last_victim_;
   Transaction trial_;
   std::vector<Reservation> reservations_;
-  std::vector<Preemptor> claims_;
-  boost::container::small_vector<ClassId, 2> hopeless_;
+  std::vector<Preemptor> preemptors_;
+  boost::container::small_vector<ClassId, 2> unschedulable_classes_;
   int assigned_ = 0;
   Refusal refusal_;
 };

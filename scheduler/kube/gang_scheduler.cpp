@@ -18,7 +18,7 @@ GangScheduler::GangScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), singles_(cluster, id) {}
 
 Millis GangScheduler::next_cycle(Millis now) const {
-  if (!lines_.empty() && cluster_->room_revision() != room_revision_seen_) return now;
+  if (!buckets_.empty() && cluster_->room_revision() != room_revision_seen_) return now;
   return std::min(singles_.next_cycle(now), std::max(now, next_timer()));
 }
 
@@ -28,10 +28,10 @@ void GangScheduler::run_cycle(Cycle& cycle) {
   if (!cycle.timeless) fire_timers(cycle);
   while (true) {
     if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
-      lines_.wake_all();
+      buckets_.move_all_to_active();
     const auto pod = singles_.front();
-    const auto head = lines_.front();
-    std::size_t heard = cycle.bound.size();
+    const auto head = buckets_.front();
+    std::size_t reported = cycle.bound.size();
     if (pod && (!head || goes_before(*pod, *head))) {
       singles_.attempt(*pod, cycle);
     } else if (head) {
@@ -39,16 +39,16 @@ void GangScheduler::run_cycle(Cycle& cycle) {
     } else {
       break;
     }
-    for (; heard < cycle.bound.size() && cluster_->has_nominees(); ++heard)
-      hear_of_binding(cycle.bound[heard], cycle);
+    for (; reported < cycle.bound.size() && cluster_->has_nominees(); ++reported)
+      on_pod_bound(cycle.bound[reported], cycle);
   }
-  singles_.tell_newcomers_why(cycle);
+  singles_.report_untried_pods(cycle);
 }
 
 void GangScheduler::read_inbox(Cycle& cycle) {
   cluster_->inbox(id_).read_groups([&](GroupId group) {
-    hear_of(group);
-    file(group, cycle);
+    on_group_changed(group);
+    requeue(group, cycle);
   });
 }
 
@@ -56,14 +56,14 @@ bool GangScheduler::is_mine(GroupId group) const {
   return (*cluster_)[group].exists() && cluster_->spec_of(group).scheduler == id_;
 }
 
-bool GangScheduler::goes_before(PodId pod, const Lines<Signature>::Head& head) const {
+bool GangScheduler::goes_before(PodId pod, const EquivalenceQueue<Signature>::Head& head) const {
   return std::pair(-std::int64_t{cluster_->class_of(pod).priority}, (*cluster_)[pod].sequence) <
-         std::pair(head.place.rank.major, entries_[head.group].sequence);
+         std::pair(head.position.rank.major, entries_[head.group].sequence);
 }
 
-void GangScheduler::file(GroupId id, Cycle& cycle) {
+void GangScheduler::requeue(GroupId id, Cycle& cycle) {
   Entry& entry = entries_.grown_to(id);
-  lines_.remove(entry.place);
+  buckets_.remove(entry.position);
   const Group& group = (*cluster_)[id];
   if (!is_mine(id) || group.pending == 0) return;
   const GroupSpec& spec = cluster_->spec_of(id);
@@ -82,9 +82,9 @@ void GangScheduler::file(GroupId id, Cycle& cycle) {
   entry.sequence = (*cluster_)[first].sequence;
   // A requeued group goes behind the groups that were refused at the same time.
   const Millis time = queued_at(id);
-  entry.place =
-      lines_.add(signature_of(id), {-std::int64_t{priority}, time, time, entry.sequence}, id);
-  if (const Refusal why = lines_.refusal_at(*entry.place))
+  entry.position =
+      buckets_.add(signature_of(id), {-std::int64_t{priority}, time, time, entry.sequence}, id);
+  if (const Refusal why = buckets_.refusal_at(*entry.position))
     cycle.refused.push_back({group.job, why});
 }
 
@@ -106,32 +106,33 @@ void GangScheduler::serve(GroupId id, Cycle& cycle) {
   const std::uint64_t revision = cluster_->revision();
   const bool had_history = has_history(id);
   const std::size_t evictions = cycle.evictions.size();
-  const Answer answer = attempt_unless_circling(id, cycle);
+  const AttemptResult result = attempt_unless_livelocked(id, cycle);
   if (cycle.evictions.size() > evictions &&
       std::exchange(entries_[id].evicted_at, cycle.now) != cycle.now)
     entries_[id].last_victim = cluster_->pods_created();
   if (cluster_->revision() != revision || has_history(id) != had_history) {
     read_inbox(cycle);
-    file(id, cycle);
+    requeue(id, cycle);
   }
-  if (!entries_[id].place || !answer.why) return;
-  cycle.refused.push_back({(*cluster_)[id].job, answer.why});
-  lines_.put_to_sleep(*entries_[id].place, answer.why,
-                      answer.moves_to_back ? cycle.now : std::numeric_limits<Millis>::min());
+  if (!entries_[id].position || !result.why) return;
+  cycle.refused.push_back({(*cluster_)[id].job, result.why});
+  buckets_.mark_unschedulable(
+      *entries_[id].position, result.why,
+      result.moves_to_back ? cycle.now : std::numeric_limits<Millis>::min());
 }
 
 // Moving a nomination makes every unschedulable gang active, including the gang that moved it. Pods
 // with inter-pod constraints could displace each other in this way for ever, so after a few moves
 // they keep their nominations until something else changes.
-GangScheduler::Answer GangScheduler::attempt_unless_circling(GroupId id, Cycle& cycle) {
-  const Situation now{cycle.now, cluster_->bindings(), cluster_->pods().in_use(),
-                      cluster_->nodes().count()};
-  if (std::exchange(entries_[id].situation, now) != now) entries_[id].moves = 0;
-  if (entries_[id].moves == kMostMovesOfNominations) return entries_[id].answer;
+GangScheduler::AttemptResult GangScheduler::attempt_unless_livelocked(GroupId id, Cycle& cycle) {
+  const ProgressMark now{cycle.now, cluster_->bindings(), cluster_->pods().in_use(),
+                         cluster_->nodes().count()};
+  if (std::exchange(entries_[id].progress, now) != now) entries_[id].moves = 0;
+  if (entries_[id].moves == kMostMovesOfNominations) return entries_[id].result;
   const std::uint64_t room_revision = cluster_->room_revision();
-  const Answer answer = attempt(id, cycle);
+  const AttemptResult result = attempt(id, cycle);
   entries_[id].moves += cluster_->room_revision() != room_revision ? 1 : 0;
-  return entries_[id].answer = answer;
+  return entries_[id].result = result;
 }
 
 // Another scheduler can bind a victim's replacement to the node that a waiting gang is nominated

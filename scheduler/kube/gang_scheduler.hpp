@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "scheduler/core/lines.hpp"
+#include "scheduler/core/equivalence_queue.hpp"
 #include "scheduler/kube/gang_attempt.hpp"
 #include "scheduler/kube/kube_scheduler.hpp"
 
@@ -25,7 +25,7 @@ class GangScheduler : public Scheduler {
   void run_cycle(Cycle& cycle) override;
 
  protected:
-  struct Answer {
+  struct AttemptResult {
     // Empty only if no pod is left pending.
     Refusal why;
     // The group's bucket is requeued behind all groups that were queued before now.
@@ -33,9 +33,9 @@ class GangScheduler : public Scheduler {
   };
 
   // Requires: the group has pending pods, and at least its minimum exist.
-  virtual Answer attempt(GroupId group, Cycle& cycle) = 0;
+  virtual AttemptResult attempt(GroupId group, Cycle& cycle) = 0;
   // Called for each group that was created, changed or removed.
-  virtual void hear_of(GroupId /*group*/) {}
+  virtual void on_group_changed(GroupId /*group*/) {}
   // Whether earlier attempts could give the group a different result from otherwise equivalent
   // groups.
   [[nodiscard]] virtual bool has_history(GroupId /*group*/) const { return false; }
@@ -44,7 +44,7 @@ class GangScheduler : public Scheduler {
   }
   virtual void fire_timers(Cycle& /*cycle*/) {}
   // Called for each pod that is bound while others have nominations.
-  virtual void hear_of_binding(PodId /*pod*/, Cycle& /*cycle*/) {}
+  virtual void on_pod_bound(PodId /*pod*/, Cycle& /*cycle*/) {}
 
   [[nodiscard]] Cluster& cluster() const { return *cluster_; }
   [[nodiscard]] Placer& placer() { return singles_.placer(); }
@@ -53,7 +53,7 @@ class GangScheduler : public Scheduler {
   void bind(GangAttempt& gang, GroupId group, Cycle& cycle);
   void release(GangAttempt& gang, GroupId group, Cycle& cycle);
   // Removes the group from the queue, and adds it again if it has pods to schedule.
-  void file(GroupId group, Cycle& cycle);
+  void requeue(GroupId group, Cycle& cycle);
 
  private:
   // Groups with equal signatures get the same result from an attempt.
@@ -71,10 +71,10 @@ class GangScheduler : public Scheduler {
 
   // The time, and the numbers of bindings, pods and nodes. If none of these has changed, only
   // nominations have moved.
-  using Situation = std::tuple<Millis, std::uint64_t, std::size_t, std::size_t>;
+  using ProgressMark = std::tuple<Millis, std::uint64_t, std::size_t, std::size_t>;
 
   struct Entry {
-    std::optional<Lines<Signature>::Place> place;
+    std::optional<EquivalenceQueue<Signature>::Position> position;
     // The Pod::sequence of the group's first pending pod.
     std::uint64_t sequence = 0;
     // Before this time, an attempt that fails evicts nobody.
@@ -85,21 +85,21 @@ class GangScheduler : public Scheduler {
     std::uint64_t last_victim = 0;
     // `moves` counts the attempts that moved nominations with no other progress, and `result` is
     // that of the last attempt.
-    Situation situation;
+    ProgressMark progress;
     int moves = 0;
-    Answer answer;
+    AttemptResult result;
   };
 
   void read_inbox(Cycle& cycle);
   [[nodiscard]] Signature signature_of(GroupId group) const;
-  [[nodiscard]] bool goes_before(PodId pod, const Lines<Signature>::Head& head) const;
+  [[nodiscard]] bool goes_before(PodId pod, const EquivalenceQueue<Signature>::Head& head) const;
   void serve(GroupId group, Cycle& cycle);
-  Answer attempt_unless_circling(GroupId group, Cycle& cycle);
+  AttemptResult attempt_unless_livelocked(GroupId group, Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
   KubeScheduler singles_;
-  Lines<Signature> lines_;
+  EquivalenceQueue<Signature> buckets_;
   IdVector<GroupId, Entry> entries_;
   std::uint64_t room_revision_seen_ = 0;
 };

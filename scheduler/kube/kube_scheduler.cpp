@@ -10,34 +10,35 @@ KubeScheduler::KubeScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), placer_(cluster), queue_(cluster) {}
 
 Millis KubeScheduler::next_cycle(Millis now) const {
-  const bool relieved = queue_.has_sleepers() && cluster_->room_revision() != room_revision_seen_;
-  return relieved || !cluster_->inbox(id_).empty() ? now : kNever;
+  const bool may_fit_now =
+      queue_.has_unschedulable() && cluster_->room_revision() != room_revision_seen_;
+  return may_fit_now || !cluster_->inbox(id_).empty() ? now : kNever;
 }
 
 void KubeScheduler::run_cycle(Cycle& cycle) {
   read_inbox();
   while (const auto pod = front()) attempt(*pod, cycle);
-  tell_newcomers_why(cycle);
+  report_untried_pods(cycle);
 }
 
 void KubeScheduler::read_inbox() {
-  newcomers_.clear();
+  new_pods_.clear();
   cluster_->inbox(id_).read_pods([&](PodRef pod) {
     queue_.add(pod);
-    newcomers_.push_back(pod);
+    new_pods_.push_back(pod);
   });
 }
 
 std::optional<PodId> KubeScheduler::front() {
   if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
-    queue_.wake_all();
+    queue_.move_all_to_active();
   return queue_.front();
 }
 
 // A new pod behind an unschedulable pod of its class was never tried, and waits for the same
 // reason.
-void KubeScheduler::tell_newcomers_why(Cycle& cycle) {
-  for (const PodRef each : newcomers_) {
+void KubeScheduler::report_untried_pods(Cycle& cycle) {
+  for (const PodRef each : new_pods_) {
     const Pod& pod = (*cluster_)[each.id];
     if (!cluster_->is(each, PodPhase::kPending) || pod.nominated != kNo<NodeId>) continue;
     cycle.refused.push_back({pod.owner.job, last_refusal_.grown_to(pod.cls)});
@@ -67,7 +68,7 @@ void KubeScheduler::attempt(PodId pod, Cycle& cycle) {
 
 void KubeScheduler::refuse(PodId pod, Refusal why, Cycle& cycle) {
   cycle.refused.push_back({(*cluster_)[pod].owner.job, why});
-  queue_.put_front_to_sleep();
+  queue_.mark_front_unschedulable();
 }
 
 }  // namespace muster::kube

@@ -23,7 +23,7 @@ class KubeScheduler final : public Scheduler {
   [[nodiscard]] std::optional<PodId> front();
   // Requires: front() gave the pod.
   void attempt(PodId pod, Cycle& cycle);
-  void tell_newcomers_why(Cycle& cycle);
+  void report_untried_pods(Cycle& cycle);
   [[nodiscard]] Placer& placer() { return placer_; }
 
  private:
@@ -34,7 +34,7 @@ class KubeScheduler final : public Scheduler {
   Placer placer_;
   PodQueue queue_;
   std::uint64_t room_revision_seen_ = 0;
-  std::vector<PodRef> newcomers_;
+  std::vector<PodRef> new_pods_;
   IdVector<ClassId, Refusal> last_refusal_;
 };
 

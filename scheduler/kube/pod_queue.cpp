@@ -7,71 +7,71 @@ namespace muster::kube {
 void PodQueue::add(PodRef pod) {
   if (!cluster_->is(pod, PodPhase::kPending)) return;
   const Pod& state = (*cluster_)[pod.id];
-  std::optional<LineId>& line = line_of_.grown_to(state.cls);
+  std::optional<BucketId>& bucket = bucket_of_.grown_to(state.cls);
   if (state.nominated != kNo<NodeId>) {
-    open_line(pod, kNo<ClassId>);
-  } else if (line) {
-    lines_[*line].pods.push_back(pod);
+    open_bucket(pod, kNo<ClassId>);
+  } else if (bucket) {
+    buckets_[*bucket].pods.push_back(pod);
   } else {
-    line = open_line(pod, state.cls);
+    bucket = open_bucket(pod, state.cls);
   }
 }
 
 std::optional<PodId> PodQueue::front() {
-  while (!awake_.empty()) {
-    const Head& head = awake_.front();
-    const PodRef pod = lines_[head.line].pods.front();
+  while (!active_.empty()) {
+    const Head& head = active_.front();
+    const PodRef pod = buckets_[head.bucket].pods.front();
     if (pod.sequence == head.sequence && cluster_->is(pod, PodPhase::kPending)) return pod.id;
-    enter(leave_heap());
+    activate(leave_heap());
   }
   return std::nullopt;
 }
 
-void PodQueue::put_front_to_sleep() { asleep_.push_back(leave_heap()); }
+void PodQueue::mark_front_unschedulable() { unschedulable_.push_back(leave_heap()); }
 
 void PodQueue::single_out_front() {
-  if (lines_[awake_.front().line].cls == kNo<ClassId>) return;
-  const LineId line = leave_heap();
-  const PodRef pod = lines_[line].pods.front();
-  lines_[line].pods.pop_front();
-  enter(line);
-  open_line(pod, kNo<ClassId>);
+  if (buckets_[active_.front().bucket].cls == kNo<ClassId>) return;
+  const BucketId bucket = leave_heap();
+  const PodRef pod = buckets_[bucket].pods.front();
+  buckets_[bucket].pods.pop_front();
+  activate(bucket);
+  open_bucket(pod, kNo<ClassId>);
 }
 
-void PodQueue::wake_all() {
-  for (const LineId line : asleep_) enter(line);
-  asleep_.clear();
+void PodQueue::move_all_to_active() {
+  for (const BucketId bucket : unschedulable_) activate(bucket);
+  unschedulable_.clear();
 }
 
-PodQueue::LineId PodQueue::open_line(PodRef pod, ClassId cls) {
-  const LineId id = lines_.acquire();
-  Line& line = lines_[id];
-  line.pods.push_back(pod);
-  line.priority = cluster_->class_of(pod.id).priority;
-  line.cls = cls;
-  enter(id);
+PodQueue::BucketId PodQueue::open_bucket(PodRef pod, ClassId cls) {
+  const BucketId id = buckets_.acquire();
+  Bucket& bucket = buckets_[id];
+  bucket.pods.push_back(pod);
+  bucket.priority = cluster_->class_of(pod.id).priority;
+  bucket.cls = cls;
+  activate(id);
   return id;
 }
 
-void PodQueue::enter(LineId id) {
-  Line& line = lines_[id];
-  while (!line.pods.empty() && !cluster_->is(line.pods.front(), PodPhase::kPending)) {
-    line.pods.pop_front();
+void PodQueue::activate(BucketId id) {
+  Bucket& bucket = buckets_[id];
+  while (!bucket.pods.empty() && !cluster_->is(bucket.pods.front(), PodPhase::kPending)) {
+    bucket.pods.pop_front();
   }
-  if (line.pods.empty()) {
-    if (line.cls != kNo<ClassId>) line_of_[line.cls].reset();
-    lines_.release(id);
+  if (bucket.pods.empty()) {
+    if (bucket.cls != kNo<ClassId>) bucket_of_[bucket.cls].reset();
+    buckets_.release(id);
     return;
   }
-  awake_.push_back({line.priority, line.pods.front().sequence, id});
-  std::push_heap(awake_.begin(), awake_.end());
+  active_.push_back({bucket.priority, bucket.pods.front().sequence, id});
+  std::push_heap(active_.begin(), active_.end());
 }
 
-PodQueue::LineId PodQueue::leave_heap() {
-  std::pop_heap(awake_.begin(), awake_.end());
-  const LineId line = awake_.back().line;
-  awake_.pop_back();
-  return line;
+PodQueue::BucketId PodQueue::leave_heap() {
+  std::pop_heap(active_.begin(), active_.end());
+  const BucketId bucket = active_.back().bucket;
+  active_.pop_back();
+  return bucket;
 }
 
 }  // namespace muster::kube

@@ -25,17 +25,17 @@ class PodQueue {
 
   // This and single_out_front require that front() gave a pod, and that nothing was added or made
   // active since.
-  void put_front_to_sleep();
+  void mark_front_unschedulable();
   // Moves the front pod to a separate bucket, because its nomination sets it apart from its class.
   void single_out_front();
 
-  void wake_all();
-  [[nodiscard]] bool has_sleepers() const { return !asleep_.empty(); }
+  void move_all_to_active();
+  [[nodiscard]] bool has_unschedulable() const { return !unschedulable_.empty(); }
 
  private:
-  enum class LineId : std::uint32_t {};
+  enum class BucketId : std::uint32_t {};
 
-  struct Line {
+  struct Bucket {
     // May hold pods that are bound or gone; they are dropped on reaching the front.
     std::deque<PodRef> pods;
     std::int32_t priority = 0;
@@ -46,7 +46,7 @@ class PodQueue {
   struct Head {
     std::int32_t priority;
     std::uint64_t sequence;
-    LineId line;
+    BucketId bucket;
 
     // The standard heap puts its greatest element on top.
     bool operator<(const Head& other) const {
@@ -54,16 +54,16 @@ class PodQueue {
     }
   };
 
-  LineId open_line(PodRef pod, ClassId cls);
+  BucketId open_bucket(PodRef pod, ClassId cls);
   // Puts the bucket in the active heap, or frees it if it has no pending pod.
-  void enter(LineId line);
-  LineId leave_heap();
+  void activate(BucketId bucket);
+  BucketId leave_heap();
 
   const Cluster* cluster_;
-  Slots<LineId, Line> lines_;
-  IdVector<ClassId, std::optional<LineId>> line_of_;
-  std::vector<Head> awake_;
-  std::vector<LineId> asleep_;
+  Slots<BucketId, Bucket> buckets_;
+  IdVector<ClassId, std::optional<BucketId>> bucket_of_;
+  std::vector<Head> active_;
+  std::vector<BucketId> unschedulable_;
 };
 
 }  // namespace muster::kube

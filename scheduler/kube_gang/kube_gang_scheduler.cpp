@@ -2,7 +2,7 @@
 
 namespace muster::kube_gang {
 
-KubeGangScheduler::Answer KubeGangScheduler::attempt(GroupId group, Cycle& cycle) {
+KubeGangScheduler::AttemptResult KubeGangScheduler::attempt(GroupId group, Cycle& cycle) {
   kube::GangAttempt gang = begin_attempt(group, cycle.now);
   if (gang.assigned() + gang.preempting() < cluster().spec_of(group).min_member) {
     release(gang, group, cycle);

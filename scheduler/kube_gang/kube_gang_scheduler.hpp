@@ -11,7 +11,7 @@ class KubeGangScheduler final : public kube::GangScheduler {
   using GangScheduler::GangScheduler;
 
  private:
-  Answer attempt(GroupId group, Cycle& cycle) override;
+  AttemptResult attempt(GroupId group, Cycle& cycle) override;
 };
 
 }  // namespace muster::kube_gang

@@ -44,7 +44,7 @@ struct KueueConfig {
   };
 
   // The fields that a Cohort and a ClusterQueue have in common.
-  struct Member {
+  struct CohortMember {
     std::string name;
     Origin origin;
     // The parent cohort. Empty if there is none.
@@ -54,16 +54,16 @@ struct KueueConfig {
   };
 
   // Whose workloads may be preempted.
-  enum class Victims : std::uint8_t { kNobody, kLowerPriority, kLowerOrNewerEqual, kAny };
+  enum class PreemptionPolicy : std::uint8_t { kNobody, kLowerPriority, kLowerOrNewerEqual, kAny };
 
   struct ClusterQueue {
-    Member member;
+    CohortMember member;
     LabelSelector namespaces;
     bool strict = false;
     bool held = false;
 
-    Victims within_queue = Victims::kNobody;
-    Victims within_cohort = Victims::kNobody;
+    PreemptionPolicy within_queue = PreemptionPolicy::kNobody;
+    PreemptionPolicy within_cohort = PreemptionPolicy::kNobody;
     // borrowWithinCohort: whether the queue may preempt in order to borrow, and up to which
     // priority.
     bool preempts_to_borrow = false;
@@ -75,7 +75,8 @@ struct KueueConfig {
     bool prefers_preempting = false;
 
     [[nodiscard]] bool preempts() const {
-      return within_queue != Victims::kNobody || within_cohort != Victims::kNobody;
+      return within_queue != PreemptionPolicy::kNobody ||
+             within_cohort != PreemptionPolicy::kNobody;
     }
   };
 
@@ -106,7 +107,7 @@ struct KueueConfig {
   // If this is empty, muster assumes one ClusterQueue that is as large as the cluster.
   std::vector<ClusterQueue> queues;
   // Includes the cohorts that are named but have no Cohort object.
-  std::vector<Member> cohorts;
+  std::vector<CohortMember> cohorts;
   // By NAMESPACE/NAME.
   std::map<std::string, LocalQueue> local_queues;
   std::map<std::string, std::int32_t> priority_classes;

@@ -142,36 +142,36 @@ class WorkloadBuilder {
       classes = {part.cls};
       return;
     }
-    add_claims(set, part);
+    add_requests(set, part);
     std::vector<PodTemplate> pods = {part.role->pod};
-    for (const PodSet::Request& claim : set.requests) pods = with_flavors(pods, claim);
+    for (const PodSet::Request& request : set.requests) pods = with_flavors(pods, request);
     const SchedulerId placer = (*catalog_)[part.cls].scheduler;
     for (const PodTemplate& pod : pods) classes.push_back(catalog_->intern(pod, placer));
   }
 
-  void add_claims(PodSet& set, const JobRequest::Part& part) {
+  void add_requests(PodSet& set, const JobRequest::Part& part) {
     std::vector<Need> needs = (*catalog_)[part.cls].needs;
     std::erase_if(needs,
                   [&](const Need& need) { return config_->ignores(name_of(need.resource)); });
     for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
-      PodSet::Request claim;
+      PodSet::Request request;
       std::erase_if(needs, [&](const Need& need) {
         if (std::ranges::count(group.resources, name_of(need.resource)) == 0) return false;
-        claim.needs.push_back(need);
+        request.needs.push_back(need);
         return true;
       });
-      if (claim.needs.empty()) continue;
+      if (request.needs.empty()) continue;
       for (const KueueConfig::FlavorQuotas& each : group.flavors) {
         const KueueConfig::Flavor* flavor = config_->flavor(each.flavor);
         if (flavor != nullptr && flavor->suits(part.role->pod.constraints))
-          claim.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
+          request.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
       }
-      if (!claim.flavors.empty()) {
-        set.requests.push_back(std::move(claim));
+      if (!request.flavors.empty()) {
+        set.requests.push_back(std::move(request));
       } else if (set.count > 0) {
-        refuse({Reason::kQueueQuota, claim.needs.front().resource},
+        refuse({Reason::kQueueQuota, request.needs.front().resource},
                fmt::format("no flavor of {} in {} suits its {}",
-                           name_of(claim.needs.front().resource), queue_name(), part.role->name),
+                           name_of(request.needs.front().resource), queue_name(), part.role->name),
                "compare its selectors and tolerations with their nodeLabels and nodeTaints");
       }
     }
@@ -185,15 +185,15 @@ class WorkloadBuilder {
   }
 
   [[nodiscard]] std::vector<PodTemplate> with_flavors(const std::vector<PodTemplate>& pods,
-                                                      const PodSet::Request& claim) const {
-    if (pods.size() * claim.flavors.size() > kMostFlavorChoices) {
+                                                      const PodSet::Request& request) const {
+    if (pods.size() * request.flavors.size() > kMostFlavorChoices) {
       throw InputError(
           queue_->member.origin,
           fmt::format("one pod could get over {} mixtures of flavors", kMostFlavorChoices),
           "put resources that come together in one resource group");
     }
     std::vector<PodTemplate> all;
-    for (const int flavor : claim.flavors) {
+    for (const int flavor : request.flavors) {
       for (const PodTemplate& pod : pods)
         config_->flavors[flavor].inject_into(all.emplace_back(pod).constraints);
     }
@@ -206,26 +206,26 @@ class WorkloadBuilder {
     const QuotaTree tree(*catalog_);
     Usage certain;
     for (const PodSet& set : pod_sets_) {
-      for (const PodSet::Request& claim : set.requests) {
-        std::vector<Use> excesses;
-        for (const int flavor : claim.flavors) {
-          for (const auto& [resource, amount] : claim.needs) {
-            const Use use{{flavor, resource}, Int128{amount} * set.count};
+      for (const PodSet::Request& request : set.requests) {
+        std::vector<FlavorAmount> excesses;
+        for (const int flavor : request.flavors) {
+          for (const auto& [resource, amount] : request.needs) {
+            const FlavorAmount use{{flavor, resource}, Int128{amount} * set.count};
             const Int128 sum = amount_in(certain, use.cell) + use.amount;
-            if (claim.flavors.size() == 1) add_use(certain, use);
-            if (sum <= tree.potential(index_of(spec_.queue), use.cell)) continue;
+            if (request.flavors.size() == 1) add_use(certain, use);
+            if (sum <= tree.potential_available(index_of(spec_.queue), use.cell)) continue;
             excesses.push_back({use.cell, sum});
             break;
           }
         }
-        if (excesses.size() == claim.flavors.size()) refuse_for_size(excesses.front(), tree);
+        if (excesses.size() == request.flavors.size()) refuse_for_size(excesses.front(), tree);
       }
     }
   }
 
-  void refuse_for_size(const Use& use, const QuotaTree& tree) {
+  void refuse_for_size(const FlavorAmount& use, const QuotaTree& tree) {
     const ResourceId resource = use.cell.resource;
-    const Int128 most = tree.potential(index_of(spec_.queue), use.cell);
+    const Int128 most = tree.potential_available(index_of(spec_.queue), use.cell);
     refuse({Reason::kQueueQuota, resource},
            fmt::format("it needs {} {}, and {} can have at most {}", name_of(resource),
                        ResourceTable::quantity(resource, use.amount).text(), queue_name(),

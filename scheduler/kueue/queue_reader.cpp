@@ -14,20 +14,21 @@
 namespace muster::kueue {
 namespace {
 
-using Victims = KueueConfig::Victims;
+using PreemptionPolicy = KueueConfig::PreemptionPolicy;
 
 template <typename Meaning, std::size_t kCount>
 using Words = std::array<std::pair<std::string_view, Meaning>, kCount>;
 
 constexpr Words<bool, 2> kIsStrict = {{{"BestEffortFIFO", false}, {"StrictFIFO", true}}};
 constexpr Words<bool, 3> kIsHeld = {{{"None", false}, {"Hold", true}, {"HoldAndDrain", true}}};
-constexpr Words<Victims, 3> kWithinQueue = {
-    {{"Never", Victims::kNobody},
-     {"LowerPriority", Victims::kLowerPriority},
-     {"LowerOrNewerEqualPriority", Victims::kLowerOrNewerEqual}}};
-constexpr Words<Victims, 3> kWithinCohort = {{{"Never", Victims::kNobody},
-                                              {"LowerPriority", Victims::kLowerPriority},
-                                              {"Any", Victims::kAny}}};
+constexpr Words<PreemptionPolicy, 3> kWithinQueue = {
+    {{"Never", PreemptionPolicy::kNobody},
+     {"LowerPriority", PreemptionPolicy::kLowerPriority},
+     {"LowerOrNewerEqualPriority", PreemptionPolicy::kLowerOrNewerEqual}}};
+constexpr Words<PreemptionPolicy, 3> kWithinCohort = {
+    {{"Never", PreemptionPolicy::kNobody},
+     {"LowerPriority", PreemptionPolicy::kLowerPriority},
+     {"Any", PreemptionPolicy::kAny}}};
 constexpr Words<bool, 2> kPreemptsToBorrow = {{{"Never", false}, {"LowerPriority", true}}};
 constexpr Words<bool, 3> kWhenCanBorrow = {
     {{"MayStopSearch", false}, {"Borrow", false}, {"TryNextFlavor", true}}};
@@ -84,9 +85,9 @@ std::vector<KueueConfig::ResourceGroup> as_resource_groups(const Value& list) {
 }
 
 // Each version has its own name for the cohort above.
-KueueConfig::Member as_member(const Value& object, const char* old_key, const char* new_key) {
+KueueConfig::CohortMember as_member(const Value& object, const char* old_key, const char* new_key) {
   const Value& spec = object["spec"];
-  KueueConfig::Member member{
+  KueueConfig::CohortMember member{
       .name = required_name(object),
       .origin = object.origin,
       .cohort = as_text(spec[spec.find(new_key) != nullptr ? new_key : old_key]),
@@ -116,7 +117,7 @@ void read_preemption(const Value& preemption, KueueConfig::ClusterQueue& queue) 
   borrow.allow_only({"policy", "maxPriorityThreshold"});
   read_word(borrow, "policy", queue.preempts_to_borrow, kPreemptsToBorrow);
   read_if_given(borrow, "maxPriorityThreshold", queue.borrow_threshold, any_integer);
-  if (queue.preempts_to_borrow && queue.within_cohort == Victims::kNobody)
+  if (queue.preempts_to_borrow && queue.within_cohort == PreemptionPolicy::kNobody)
     borrow["policy"].refuse("but reclaimWithinCohort is Never", "set that to LowerPriority or Any");
 }
 

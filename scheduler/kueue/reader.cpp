@@ -13,7 +13,7 @@ constexpr std::string_view kFileKey = "controller_manager_config.yaml";
 
 void link_cohorts(KueueConfig& config) {
   const auto cohort_named = [&](const std::string& name) {
-    return std::ranges::find(config.cohorts, name, &KueueConfig::Member::name);
+    return std::ranges::find(config.cohorts, name, &KueueConfig::CohortMember::name);
   };
   std::set<std::string> named;
   for (const auto& queue : config.queues) named.insert(queue.member.cohort);
@@ -22,7 +22,7 @@ void link_cohorts(KueueConfig& config) {
     if (!name.empty() && cohort_named(name) == config.cohorts.end())
       config.cohorts.push_back({name});
   }
-  for (const KueueConfig::Member& cohort : config.cohorts) {
+  for (const KueueConfig::CohortMember& cohort : config.cohorts) {
     std::size_t steps = 0;
     for (const auto* above = &cohort; !above->cohort.empty();
          above = &*cohort_named(above->cohort)) {
@@ -52,7 +52,7 @@ void assume_flavors(KueueConfig& config, Notes& notes) {
 
 void warn_of_idle_weights(const KueueConfig& config, Notes& notes) {
   if (!config.fair_sharing.empty()) return;
-  const auto check = [&](const KueueConfig::Member& member) {
+  const auto check = [&](const KueueConfig::CohortMember& member) {
     if (member.weight == 1) return;
     notes.warn(member.origin, "the weight of " + in_quotes(member.name) +
                                   " does nothing unless Kueue's Configuration has fairSharing");

@@ -25,8 +25,8 @@ bool VolcanoConfig::votes(Plugin plugin, Vote vote) const {
 std::vector<std::vector<VolcanoConfig::Plugin>> VolcanoConfig::voters(Vote vote) const {
   std::vector<std::vector<Plugin>> plugins(tiers.size());
   for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
-    for (const Member& member : tiers[tier]) {
-      if (member.votes(vote)) plugins[tier].push_back(member.plugin);
+    for (const PluginOption& option : tiers[tier]) {
+      if (option.votes(vote)) plugins[tier].push_back(option.plugin);
     }
   }
   return plugins;

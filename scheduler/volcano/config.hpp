@@ -53,14 +53,14 @@ struct VolcanoConfig {
   };
 
   // One plugin of a tier. `disabled` has a bit for each Vote.
-  struct Member {
+  struct PluginOption {
     Plugin plugin;
-    std::bitset<16> silent;
+    std::bitset<16> disabled;
 
-    [[nodiscard]] bool votes(Vote vote) const { return !silent[static_cast<std::size_t>(vote)]; }
+    [[nodiscard]] bool votes(Vote vote) const { return !disabled[static_cast<std::size_t>(vote)]; }
   };
 
-  using Tiers = std::vector<std::vector<Member>>;
+  using Tiers = std::vector<std::vector<PluginOption>>;
 
   static Tiers chart_tiers();
 

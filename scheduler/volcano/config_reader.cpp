@@ -107,16 +107,16 @@ void read_member(const Value& entry, VolcanoConfig& config, Notes& notes) {
     notes.warn(entry.origin, "Volcano's plugin " + name + " is not modelled");
     return;
   }
-  VolcanoConfig::Member member{*plugin};
+  VolcanoConfig::PluginOption option{*plugin};
   for (const Value& setting : entry.map()) {
     if (const auto vote = look_up(kVotes, setting.key)) {
-      member.silent[static_cast<std::size_t>(*vote)] = !as_flag(setting);
+      option.disabled[static_cast<std::size_t>(*vote)] = !as_flag(setting);
     } else if (setting.key != "name" && setting.key != "arguments") {
       notes.warn(setting.origin,
                  fmt::format("{} of the plugin {} is not modelled", setting.key, name));
     }
   }
-  config.tiers.back().push_back(member);
+  config.tiers.back().push_back(option);
   read_arguments(*plugin, entry, config, notes);
 }
 

@@ -51,7 +51,7 @@ void VolcanoScheduler::run_cycle(Cycle& cycle) {
   session_.open(cache_, cycle);
   for (const Action action : session_.rules().config().actions) perform(action, cycle);
   timers_.erase(timers_.begin(), timers_.upper_bound(cycle.now));
-  for (const GroupId group : heard_of_) session_.refuse_like_its_peers(group);
+  for (const GroupId group : changed_groups_) session_.refuse_like_its_peers(group);
   session_.close();
   update_phases(cycle);
 }
@@ -61,7 +61,8 @@ void VolcanoScheduler::perform(Action action, Cycle& cycle) {
   if (action == (gated ? Action::kEnqueue : Action::kAllocate)) {
     const std::size_t earlier = cycle.admitted.size();
     enqueue(session_, to_enqueue_, gated);
-    for (const GroupId group : cycle.admitted | std::views::drop(earlier)) file(group, cycle);
+    for (const GroupId group : cycle.admitted | std::views::drop(earlier))
+      update_backlogs(group, cycle);
   }
   if (action == Action::kAllocate) allocate_.run(to_allocate_);
   if (action == Action::kBackfill) backfill(session_, to_backfill_);
@@ -73,7 +74,7 @@ void VolcanoScheduler::read_inbox(Cycle& cycle) {
   for (const GroupId group : cluster_->inbox(id_).groups()) cache_.prefetch(group);
   cluster_->inbox(id_).read_groups([&](GroupId group) {
     cache_.update(group);
-    file(group, cycle);
+    update_backlogs(group, cycle);
     if (!is_visible(*cluster_, group, id_) && (*cluster_)[group].exists() &&
         cluster_->spec_of(group).scheduler == id_) {
       cycle.refused.push_back({(*cluster_)[group].job, {Reason::kQueueMissing}});
@@ -81,10 +82,10 @@ void VolcanoScheduler::read_inbox(Cycle& cycle) {
   });
 }
 
-void VolcanoScheduler::file(GroupId id, Cycle& cycle) {
+void VolcanoScheduler::update_backlogs(GroupId id, Cycle& cycle) {
   for (Backlog* backlog : {&to_enqueue_, &to_allocate_, &to_backfill_}) backlog->remove(id);
   if (!is_visible(*cluster_, id, id_)) return;
-  heard_of_.push_back(id);
+  changed_groups_.push_back(id);
   if (const Millis timer = session_.rules().overdue_from(id); timer != kNever)
     timers_.insert(timer);
   const Group& group = (*cluster_)[id];
@@ -113,14 +114,16 @@ void VolcanoScheduler::file(GroupId id, Cycle& cycle) {
 void VolcanoScheduler::update_phases(const Cycle& cycle) {
   for (const PodId pod : cycle.bound) {
     const GroupId group = (*cluster_)[pod].group;
-    if (heard_of_.empty() || heard_of_.back() != group) heard_of_.push_back(group);
+    if (changed_groups_.empty() || changed_groups_.back() != group)
+      changed_groups_.push_back(group);
   }
-  for (const Eviction& each : cycle.evictions) heard_of_.push_back((*cluster_)[each.victim].group);
-  for (const GroupId group : heard_of_) {
+  for (const Eviction& each : cycle.evictions)
+    changed_groups_.push_back((*cluster_)[each.victim].group);
+  for (const GroupId group : changed_groups_) {
     const GroupPhase phase = session_.rules().phase_after_cycle(group);
     if (phase != (*cluster_)[group].phase) cluster_->set_phase(group, phase);
   }
-  heard_of_.clear();
+  changed_groups_.clear();
 }
 
 }  // namespace muster::volcano

@@ -26,7 +26,7 @@ class VolcanoScheduler final : public Scheduler {
  private:
   void perform(VolcanoConfig::Action action, Cycle& cycle);
   void read_inbox(Cycle& cycle);
-  void file(GroupId group, Cycle& cycle);
+  void update_backlogs(GroupId group, Cycle& cycle);
   void update_phases(const Cycle& cycle);
 
   Cluster* cluster_;
@@ -38,7 +38,7 @@ class VolcanoScheduler final : public Scheduler {
   Backlog to_allocate_;
   Backlog to_backfill_;
   // The groups that have changed since the cycle opened.
-  std::vector<GroupId> heard_of_;
+  std::vector<GroupId> changed_groups_;
   // When waiting groups become overdue under the sla plugin.
   std::set<Millis> timers_;
   // Whether an earlier action of the cycle can make equivalent groups differ before allocate runs,

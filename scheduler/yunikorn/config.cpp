@@ -7,14 +7,14 @@
 namespace muster::yunikorn {
 namespace {
 
-using Rule = YuniKornConfig::Rule;
+using PlacementRule = YuniKornConfig::PlacementRule;
 
 // Empty if the rule does not apply.
-std::string path_by(const Rule& rule, const YuniKornConfig& config, const std::string& wanted,
-                    const std::string& name_space) {
-  const std::string name = lower_case(rule.source == Rule::Source::kProvided    ? wanted
-                                      : rule.source == Rule::Source::kNamespace ? name_space
-                                                                                : rule.value);
+std::string path_by(const PlacementRule& rule, const YuniKornConfig& config,
+                    const std::string& wanted, const std::string& name_space) {
+  const std::string name = lower_case(rule.kind == PlacementRule::Kind::kProvided    ? wanted
+                                      : rule.kind == PlacementRule::Kind::kNamespace ? name_space
+                                                                                     : rule.value);
   if (name.empty()) return "";
   std::string path = name;
   if (!name.starts_with("root.")) {
@@ -22,7 +22,7 @@ std::string path_by(const Rule& rule, const YuniKornConfig& config, const std::s
     if (path.empty()) return "";
     std::vector<std::string> parts;
     for (const std::string_view part : split(name, '.')) parts.emplace_back(part);
-    path += "." + joined(parts, rule.source == Rule::Source::kFixed ? "." : "_dot_");
+    path += "." + joined(parts, rule.kind == PlacementRule::Kind::kFixed ? "." : "_dot_");
   }
   return rule.creates || config.find(path) ? path : "";
 }
@@ -57,7 +57,7 @@ std::optional<std::size_t> YuniKornConfig::find(std::string_view path) const {
 
 std::optional<std::size_t> YuniKornConfig::place(const std::string& wanted,
                                                  const std::string& name_space) {
-  for (const Rule& rule : rules) {
+  for (const PlacementRule& rule : rules) {
     const std::string path = path_by(rule, *this, wanted, name_space);
     if (path.empty()) continue;
     if (const auto leaf = find_or_create(*this, path, true)) return leaf;

@@ -56,14 +56,14 @@ struct YuniKornConfig {
     Properties child_properties;
   };
 
-  struct Rule {
-    enum class Source : std::uint8_t { kProvided, kNamespace, kFixed };
+  struct PlacementRule {
+    enum class Kind : std::uint8_t { kProvided, kNamespace, kFixed };
 
-    Source source = Source::kProvided;
+    Kind kind = Kind::kProvided;
     std::string value;
     bool creates = false;
     // The parent rule, if there is one.
-    std::vector<Rule> parent;
+    std::vector<PlacementRule> parent;
   };
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view path) const;
@@ -75,7 +75,7 @@ struct YuniKornConfig {
   // Whether queues.yaml is among the inputs. If not, every application goes to root.default.
   bool given = false;
   std::vector<Queue> queues = {{.path = "root", .is_leaf = false}, {.path = "root.default"}};
-  std::vector<Rule> rules = {Rule()};
+  std::vector<PlacementRule> rules = {PlacementRule()};
   bool preempts = true;
   bool packs_nodes = false;
   std::map<std::string, double> node_weights = {{"cpu", 1}, {"memory", 1}};

@@ -123,15 +123,15 @@ void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config, 
 }
 
 // Nothing for a rule that goes by what muster does not know, such as the user.
-std::optional<YuniKornConfig::Rule> as_placement_rule(const Value& value, Notes& notes) {
-  using Source = YuniKornConfig::Rule::Source;
+std::optional<YuniKornConfig::PlacementRule> as_placement_rule(const Value& value, Notes& notes) {
+  using Kind = YuniKornConfig::PlacementRule::Kind;
   value.allow_only({"name", "create", "value", "parent", "filter"});
   const std::size_t name = as_word(value.require("name"), {"provided", "tag", "fixed", "user"});
-  YuniKornConfig::Rule rule{static_cast<Source>(name)};
-  if (rule.source == Source::kNamespace || rule.source == Source::kFixed)
+  YuniKornConfig::PlacementRule rule{static_cast<Kind>(name)};
+  if (rule.kind == Kind::kNamespace || rule.kind == Kind::kFixed)
     rule.value = as_name(value.require("value"));
   const bool by_user = name == 3;
-  if (by_user || (rule.source == Source::kNamespace && lower_case(rule.value) != "namespace")) {
+  if (by_user || (rule.kind == Kind::kNamespace && lower_case(rule.value) != "namespace")) {
     notes.warn(value.origin,
                "placing by a user or by a tag other than namespace is not modelled, so this rule "
                "is skipped");

@@ -33,7 +33,7 @@ void annotate_each_role(std::span<RenderedRole> roles, std::span<const TaskGroup
 
 class Renderer final : public SchedulerRenderer {
  public:
-  [[nodiscard]] std::vector<muster::Rule> rules() const override {
+  [[nodiscard]] std::vector<muster::CheckRule> rules() const override {
     return {{kPlaceholderRule, Severity::kWarning,
              "A placeholder of YuniKorn's holds room that no pod can take over.", nullptr}};
   }

@@ -15,7 +15,7 @@ Refusal most_common(Reason reason, const Amounts& nodes_short) {
 
 // The filter that keeps the pod off a node that is large enough. A selector mismatch outranks a
 // taint or a cordon, because the pod does not want such a node at all.
-Reason lock_on(const NodeKind& kind, const PodClass& cls) {
+Reason blocking_filter(const NodeKind& kind, const PodClass& cls) {
   NodeKind open = kind;
   open.cordoned = false;
   const Reason uncordoned = eligibility(cls.pod->constraints, open).refusal;
@@ -26,14 +26,14 @@ Reason lock_on(const NodeKind& kind, const PodClass& cls) {
 
 // Over the nodes that are large enough, the blocking filter that is easiest to lift: a cordon, then
 // a taint, then a selector.
-Reason nearest_lock(const NodeTable& nodes, const PodClass& cls) {
+Reason easiest_blocking_filter(const NodeTable& nodes, const PodClass& cls) {
   IdVector<KindId, char> seen;
   Reason nearest = Reason::kNone;
   for (const NodeId node : nodes.slots()) {
     const KindId kind = nodes.kind_of(node);
     if (!nodes.could_hold(node, cls) || std::exchange(seen.grown_to(kind), 1) != 0) continue;
-    const Reason lock = lock_on(nodes.kinds()[kind], cls);
-    if (nearest == Reason::kNone || lock < nearest) nearest = lock;
+    const Reason blocker = blocking_filter(nodes.kinds()[kind], cls);
+    if (nearest == Reason::kNone || blocker < nearest) nearest = blocker;
   }
   return nearest;
 }
@@ -60,13 +60,13 @@ std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
 }  // namespace
 
 Refusal Diagnosis::why_no_node(ClassId cls) {
-  Finding& finding = findings_.grown_to(cls);
+  CachedRefusal& cached = cache_.grown_to(cls);
   const ChangeLog::Position now = nodes_->changes().end();
-  if (now >= finding.stands_until) {
+  if (now >= cached.valid_until) {
     const std::size_t nodes = nodes_->slot_count();
-    finding = {examine((*catalog_)[cls]), now + (nodes < kSmallCluster ? 1 : nodes)};
+    cached = {examine((*catalog_)[cls]), now + (nodes < kSmallCluster ? 1 : nodes)};
   }
-  return finding.refusal;
+  return cached.refusal;
 }
 
 Refusal Diagnosis::examine(const PodClass& cls) const {
@@ -84,10 +84,11 @@ Refusal Diagnosis::examine(const PodClass& cls) const {
       ++small_anywhere[resource];
     }
   }
-  const Reason lock = nearest_lock(*nodes_, cls);
-  if (lock == Reason::kCordoned || lock == Reason::kTaint) return {lock};
+  const Reason blocker = easiest_blocking_filter(*nodes_, cls);
+  if (blocker == Reason::kCordoned || blocker == Reason::kTaint) return {blocker};
   if (const Refusal too_large = most_common(Reason::kTooLarge, small)) return too_large;
-  return lock == Reason::kSelector ? Refusal{lock} : most_common(Reason::kTooLarge, small_anywhere);
+  return blocker == Reason::kSelector ? Refusal{blocker}
+                                      : most_common(Reason::kTooLarge, small_anywhere);
 }
 
 }  // namespace muster

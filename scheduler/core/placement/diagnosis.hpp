@@ -16,9 +16,9 @@ class Diagnosis {
   [[nodiscard]] Refusal why_no_node(ClassId cls);
 
  private:
-  struct Finding {
+  struct CachedRefusal {
     Refusal refusal;
-    ChangeLog::Position stands_until = ChangeLog::kStart;
+    ChangeLog::Position valid_until = ChangeLog::kStart;
   };
 
   [[nodiscard]] Refusal examine(const PodClass& cls) const;
@@ -26,7 +26,7 @@ class Diagnosis {
   const NodeTable* nodes_;
   const Catalog* catalog_;
   EligibilityTable* eligibility_;
-  IdVector<ClassId, Finding> findings_;
+  IdVector<ClassId, CachedRefusal> cache_;
 };
 
 }  // namespace muster

@@ -10,13 +10,14 @@ namespace {
 // A topology key under which each node is a separate domain.
 const std::string kEachNode;
 
-bool is_left_out(const SpreadConstraint& constraint, const NodeConstraints& wishes,
+bool is_left_out(const SpreadConstraint& constraint, const NodeConstraints& constraints,
                  const NodeKind& kind) {
-  const auto bars = [&](const Taint& taint) {
-    return taint.effect != TaintEffect::kPreferNoSchedule && !tolerated(taint, wishes.tolerations);
+  const auto repels = [&](const Taint& taint) {
+    return taint.effect != TaintEffect::kPreferNoSchedule &&
+           !tolerated(taint, constraints.tolerations);
   };
-  return (constraint.honours_affinity && !wishes.selects(kind.name, kind.labels)) ||
-         (constraint.honours_taints && std::ranges::any_of(kind.taints, bars));
+  return (constraint.honours_affinity && !constraints.selects(kind.name, kind.labels)) ||
+         (constraint.honours_taints && std::ranges::any_of(kind.taints, repels));
 }
 
 // A pool's nodes share their labels, all but the hostname.
@@ -63,17 +64,17 @@ void InterPodIndex::recount(NodeId node) {
   const KindId kind = cluster_->nodes().kind_of(node);
   const bool moved = std::exchange(kinds_.grown_to(node), kind) != kind;
   for (Counter& counter : counters_) {
-    counter.add(node, -counter.places.grown_to(node).amount);
+    counter.add(node, -counter.node_entries.grown_to(node).amount);
     if (moved) locate(counter, node);
   }
   for (const PodId pod : cluster_->pods_on(node)) count((*cluster_)[pod], node, 1);
 }
 
 void InterPodIndex::Counter::add(NodeId node, std::int64_t amount) {
-  Place& place = places[node];
-  if (amount == 0 || !place.counts) return;
-  place.amount += amount;
-  domains[place.domain].sum += amount;
+  NodeEntry& node_entry = node_entries[node];
+  if (amount == 0 || !node_entry.counts) return;
+  node_entry.amount += amount;
+  domains[node_entry.domain].sum += amount;
   total += amount;
   least.reset();
 }
@@ -110,14 +111,15 @@ bool InterPodIndex::counts_in_spread(const SpreadConstraint& constraint,
 
 // Requires: the node adds nothing to the counter.
 void InterPodIndex::locate(Counter& counter, NodeId node) const {
-  Place& place = counter.places.grown_to(node);
-  if (place.counts) --counter.domains[place.domain].nodes;
-  place.domain = domain_of(counter, node);
-  place.counts = place.domain >= 0 &&
-                 (counter.spread == nullptr ||
-                  counts_in_spread(*counter.spread, cluster_->nodes().kinds()[kinds_[node]]));
-  if (place.domain >= std::ssize(counter.domains)) counter.domains.resize(place.domain + 1);
-  if (place.counts) ++counter.domains[place.domain].nodes;
+  NodeEntry& node_entry = counter.node_entries.grown_to(node);
+  if (node_entry.counts) --counter.domains[node_entry.domain].nodes;
+  node_entry.domain = domain_of(counter, node);
+  node_entry.counts = node_entry.domain >= 0 &&
+                      (counter.spread == nullptr ||
+                       counts_in_spread(*counter.spread, cluster_->nodes().kinds()[kinds_[node]]));
+  if (node_entry.domain >= std::ssize(counter.domains))
+    counter.domains.resize(node_entry.domain + 1);
+  if (node_entry.counts) ++counter.domains[node_entry.domain].nodes;
   counter.least.reset();
 }
 
@@ -164,10 +166,10 @@ void InterPodIndex::add_affinity_effects(const PodTemplate& other, std::vector<E
     }
   };
   add(pod_->pod_affinity.forbidden, *pod_, other, forbidden_, 1);
-  add(pod_->pod_affinity.preferred, *pod_, other, liking_, 0);
+  add(pod_->pod_affinity.preferred, *pod_, other, preferred_, 0);
   add(other.pod_affinity.forbidden, other, *pod_, forbidden_by_others_, 1);
-  add(other.pod_affinity.preferred, other, *pod_, liking_, 0);
-  add(other.pod_affinity.required, other, *pod_, liking_, required_affinity_weight_);
+  add(other.pod_affinity.preferred, other, *pod_, preferred_, 0);
+  add(other.pod_affinity.required, other, *pod_, preferred_, required_affinity_weight_);
   const auto selects_other = [&](const auto& term) {
     return selects(term, *pod_, other, settings);
   };
@@ -184,8 +186,8 @@ Reason InterPodIndex::check(NodeId node) {
                                                              : Reason::kNone;
 }
 
-InterPodIndex::Sieve InterPodIndex::sieve() {
-  Sieve made;
+InterPodIndex::QuickFilter InterPodIndex::quick_filter() {
+  QuickFilter made;
   if (ports_ != nullptr) made.limits_.emplace_back(ports_, 0);
   for (Counter* counter : spread_) {
     if (counter->spread->hard) made.limits_.emplace_back(counter, most_allowed(*counter));
@@ -232,7 +234,7 @@ bool InterPodIndex::has_required_affinity(NodeId node) const {
 }
 
 bool InterPodIndex::has_preferences() const {
-  return !liking_.empty() || !std::ranges::all_of(pod_->spread, &SpreadConstraint::hard);
+  return !preferred_.empty() || !std::ranges::all_of(pod_->spread, &SpreadConstraint::hard);
 }
 
 void InterPodIndex::score(std::span<RatedNode> nodes) const {
@@ -254,7 +256,7 @@ void InterPodIndex::score_spread(std::span<RatedNode> nodes) const {
   if (soft.empty() || scored.empty()) return;
   for (const std::size_t i : soft) {
     std::vector<char> seen(spread_[i]->domains.size());
-    for (const auto& [each, raw] : scored) seen[spread_[i]->places[each->node].domain] = 1;
+    for (const auto& [each, raw] : scored) seen[spread_[i]->node_entries[each->node].domain] = 1;
     const double weight = std::log(static_cast<double>(std::ranges::count(seen, 1) + 2));
     for (auto& [each, raw] : scored) {
       raw +=
@@ -271,10 +273,10 @@ void InterPodIndex::score_spread(std::span<RatedNode> nodes) const {
 }
 
 void InterPodIndex::score_affinity(std::span<RatedNode> nodes) const {
-  if (liking_.empty()) return;
+  if (preferred_.empty()) return;
   const auto raw = [&](const RatedNode& each) {
     std::int64_t sum = 0;
-    for (const auto& [key, counter] : liking_) sum += counter->at(each.node);
+    for (const auto& [key, counter] : preferred_) sum += counter->at(each.node);
     return sum;
   };
   const auto [least, most] = std::ranges::minmax(nodes | std::views::transform(raw));

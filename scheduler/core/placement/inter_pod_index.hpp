@@ -39,9 +39,9 @@ class InterPodIndex {
   // The first of the spread and affinity filters that fails.
   [[nodiscard]] Reason check(NodeId node);
 
-  class Sieve;
+  class QuickFilter;
   // The result is valid until the index or the cluster changes.
-  [[nodiscard]] Sieve sieve();
+  [[nodiscard]] QuickFilter quick_filter();
 
   // Whether `score` could prefer one node to another.
   [[nodiscard]] bool has_preferences() const;
@@ -50,7 +50,7 @@ class InterPodIndex {
 
  private:
   // One node's part in a Counter.
-  struct Place {
+  struct NodeEntry {
     // The index of the node's topology domain. Negative if the node lacks the label.
     int domain = -1;
     // Whether the node's pods are counted.
@@ -72,16 +72,16 @@ class InterPodIndex {
     // Null unless the counter serves a spread constraint.
     const SpreadConstraint* spread = nullptr;
     bool selects_itself = false;
-    IdVector<NodeId, Place> places;
+    IdVector<NodeId, NodeEntry> node_entries;
     std::vector<Domain> domains;
     std::map<std::string, int> domain_of_value;
     std::int64_t total = 0;
     // The cached minimum sum over the domains that have a counted node. Any change clears it.
     std::optional<std::int64_t> least;
 
-    [[nodiscard]] bool has(NodeId node) const { return places[node].domain >= 0; }
+    [[nodiscard]] bool has(NodeId node) const { return node_entries[node].domain >= 0; }
     [[nodiscard]] std::int64_t at(NodeId node) const {
-      return has(node) ? domains[places[node].domain].sum : 0;
+      return has(node) ? domains[node_entries[node].domain].sum : 0;
     }
     void add(NodeId node, std::int64_t amount);
   };
@@ -126,12 +126,12 @@ class InterPodIndex {
   // By topology key.
   Counters forbidden_;
   Counters forbidden_by_others_;
-  Counters liking_;
+  Counters preferred_;
   IdVector<ClassId, std::optional<std::vector<Effect>>> effects_;
 };
 
 // A cheap first test for many nodes. A node that fails it would fail `check` or `ports_clash`.
-class InterPodIndex::Sieve {
+class InterPodIndex::QuickFilter {
  public:
   [[nodiscard]] bool passes(NodeId node) const {
     bool within = true;

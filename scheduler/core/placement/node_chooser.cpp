@@ -20,38 +20,38 @@ NodeChooser::NodeChooser(const Cluster& cluster, const NodePolicy& policy)
 std::optional<NodeId> NodeChooser::best_node(ClassId id) {
   if (!checks_inter_pod(id)) return index_.best_node(id);
   const PodClass& cls = cluster_->catalog()[id];
-  Reason& first = last_objection_.grown_to(id) = Reason::kNone;
+  Reason& first = last_rejection_.grown_to(id) = Reason::kNone;
   if (!index_.best_node(id)) return std::nullopt;
-  InterPodIndex& around = kept_inter_pod_index(id);
-  if (around.has_preferences())
+  InterPodIndex& inter_pod = kept_inter_pod_index(id);
+  if (inter_pod.has_preferences())
     return best_of(feasible_nodes(id), policy_->weights(cls), *cluster_);
-  const InterPodIndex::Sieve sieve = around.sieve();
+  const InterPodIndex::QuickFilter quick_filter = inter_pod.quick_filter();
   NodeId first_with_room = kNo<NodeId>;
   const auto best = index_.best_node(id, [&](NodeId node) {
     first_with_room = std::min(first_with_room, node);
-    return sieve.passes(node) && check_inter_pod(around, node, cls) == Reason::kNone;
+    return quick_filter.passes(node) && check_inter_pod(inter_pod, node, cls) == Reason::kNone;
   });
-  if (!best) first = check_inter_pod(around, first_with_room, cls);
+  if (!best) first = check_inter_pod(inter_pod, first_with_room, cls);
   return best;
 }
 
 Refusal NodeChooser::why_no_node(ClassId cls) {
-  const Reason objection = last_objection_.grown_to(cls);
-  return objection != Reason::kNone ? Refusal{objection} : diagnosis_.why_no_node(cls);
+  const Reason rejection = last_rejection_.grown_to(cls);
+  return rejection != Reason::kNone ? Refusal{rejection} : diagnosis_.why_no_node(cls);
 }
 
 std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {
   const PodClass& cls = cluster_->catalog()[id];
   std::vector<RatedNode> nodes = index_.nodes_with_room(id);
   if (!checks_inter_pod(id)) return nodes;
-  InterPodIndex& around = kept_inter_pod_index(id);
-  Reason& first = last_objection_.grown_to(id) = Reason::kNone;
+  InterPodIndex& inter_pod = kept_inter_pod_index(id);
+  Reason& first = last_rejection_.grown_to(id) = Reason::kNone;
   std::erase_if(nodes, [&](const RatedNode& each) {
-    const Reason objection = check_inter_pod(around, each.node, cls);
-    if (first == Reason::kNone) first = objection;
-    return objection != Reason::kNone;
+    const Reason rejection = check_inter_pod(inter_pod, each.node, cls);
+    if (first == Reason::kNone) first = rejection;
+    return rejection != Reason::kNone;
   });
-  around.score(nodes);
+  inter_pod.score(nodes);
   return nodes;
 }
 
@@ -65,10 +65,10 @@ InterPodIndex& NodeChooser::kept_inter_pod_index(ClassId id) {
   if (!kept_.contains(id) && kept_.size() * cluster_->nodes().slot_count() > kMostNodesKept)
     kept_.clear();
   const PodClass& cls = cluster_->catalog()[id];
-  InterPodIndex& around =
+  InterPodIndex& inter_pod =
       kept_.try_emplace(id, *cluster_, cls, policy_->weights(cls)).first->second;
-  around.catch_up();
-  return around;
+  inter_pod.catch_up();
+  return inter_pod;
 }
 
 bool NodeChooser::checks_inter_pod(ClassId id) {
@@ -92,13 +92,15 @@ bool NodeChooser::checks_inter_pod(ClassId id) {
   return *known;
 }
 
-Reason NodeChooser::check_inter_pod(InterPodIndex& around, NodeId node, const PodClass& cls,
+Reason NodeChooser::check_inter_pod(InterPodIndex& inter_pod, NodeId node, const PodClass& cls,
                                     PodId itself) const {
-  const auto check = [&] { return around.ports_clash(node) ? Reason::kPorts : around.check(node); };
+  const auto check = [&] {
+    return inter_pod.ports_clash(node) ? Reason::kPorts : inter_pod.check(node);
+  };
   const auto count_nominees = [&](int sign) {
     for (const PodId nominee : cluster_->nominees_of(node)) {
       if (nominee != itself && policy_->yields_to(cls, cluster_->class_of(nominee))) {
-        around.count((*cluster_)[nominee], node, sign);
+        inter_pod.count((*cluster_)[nominee], node, sign);
       }
     }
   };

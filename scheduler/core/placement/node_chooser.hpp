@@ -34,7 +34,7 @@ class NodeChooser {
   [[nodiscard]] bool checks_inter_pod(ClassId cls);
   // The first of the port, spread and affinity filters that fails. As in kube-scheduler, the node
   // must pass both with its nominated pods and without them.
-  [[nodiscard]] Reason check_inter_pod(InterPodIndex& around, NodeId node, const PodClass& cls,
+  [[nodiscard]] Reason check_inter_pod(InterPodIndex& inter_pod, NodeId node, const PodClass& cls,
                                        PodId itself = kNo<PodId>) const;
 
  private:
@@ -49,7 +49,7 @@ class NodeChooser {
   IdVector<ClassId, std::optional<bool>> checks_inter_pod_;
   std::map<ClassId, InterPodIndex> kept_;
   // By class, the filter that ruled out the first node with room in the latest scan.
-  IdVector<ClassId, Reason> last_objection_;
+  IdVector<ClassId, Reason> last_rejection_;
 };
 
 }  // namespace muster

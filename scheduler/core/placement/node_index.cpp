@@ -18,7 +18,7 @@ NodeIndex::Entry& NodeIndex::up_to_date(ClassId id) {
   }
   entry.seen = now;
   entry.fitted_nowhere = std::ranges::all_of(
-      entry.bands, [](const Band& band) { return band.nodes.best().score == kNoFit; });
+      entry.bands, [](const PreferenceBand& band) { return band.nodes.best().score == kNoFit; });
   return entry;
 }
 
@@ -32,7 +32,7 @@ std::optional<NodeId> NodeIndex::best_node(ClassId id) {
 
 std::vector<RatedNode> NodeIndex::nodes_with_room(ClassId id) {
   std::vector<RatedNode> nodes;
-  for (const Band& band : up_to_date(id).bands) {
+  for (const PreferenceBand& band : up_to_date(id).bands) {
     const auto earlier = std::ssize(nodes);
     band.nodes.visit_at_least(
         0, [&](NodeId node, Score score) { nodes.push_back({node, band.preference, score}); });
@@ -69,7 +69,7 @@ std::span<const Score> NodeIndex::rate(const PodClass& cls, std::span<const Node
 
 void NodeIndex::catch_up(Entry& entry, const PodClass& cls) {
   const NodeTable& nodes = cluster_->nodes();
-  for (Band& band : entry.bands) {
+  for (PreferenceBand& band : entry.bands) {
     nodes.changes_of_kind_since(entry.seen, [&](NodeId node) {
       if (band.kinds[nodes.kind_of(node)] == 0) band.nodes.set({&node, 1}, {&kNoFit, 1});
     });
@@ -107,8 +107,8 @@ void NodeIndex::find_bands(ClassId id) {
     built_.push_back(id);
     return;
   }
-  if (passing_ != kNo<ClassId>) entry.bands.swap(entries_[passing_].bands);
-  passing_ = id;
+  if (transient_ != kNo<ClassId>) entry.bands.swap(entries_[transient_].bands);
+  transient_ = id;
 }
 
 void NodeIndex::rebuild(ClassId id, const Row& row) {
@@ -127,7 +127,7 @@ void NodeIndex::rebuild(ClassId id, const Row& row) {
     band++->nodes.build(cluster_->nodes().slot_count(), nodes, rate(cls, nodes));
   }
 
-  if (id == passing_) return;
+  if (id == transient_) return;
   bytes_ -= entry.bytes;
   entry.bytes = entry.bands.size() * entry.bands.front().nodes.size() * sizeof(Score);
   bytes_ += entry.bytes;
@@ -150,23 +150,25 @@ void NodeIndex::stay_within_budget(ClassId keep) {
 }
 
 NodeId NodeIndex::choose(const Entry& entry, const PodClass& cls) const {
-  const auto feasible = [](const Band& band) { return band.nodes.best().score != kNoFit; };
+  const auto feasible = [](const PreferenceBand& band) {
+    return band.nodes.best().score != kNoFit;
+  };
   Preference most;
-  for (const Band& band : entry.bands) {
+  for (const PreferenceBand& band : entry.bands) {
     if (feasible(band)) most = largest(most, band.preference);
   }
-  const auto total = [&](const Band& band) {
+  const auto total = [&](const PreferenceBand& band) {
     if (!feasible(band)) return band.nodes.best().score;
     return band.nodes.best().score + preference_score(policy_->weights(cls), band.preference, most);
   };
   Score top = kNoFit;
-  for (const Band& band : entry.bands) top = std::max(top, total(band));
+  for (const PreferenceBand& band : entry.bands) top = std::max(top, total(band));
 
-  const auto tied = [&](const Band& band) {
+  const auto tied = [&](const PreferenceBand& band) {
     return total(band) == top ? band.nodes.best().count : 0;
   };
   std::size_t count = 0;
-  for (const Band& band : entry.bands) count += tied(band);
+  for (const PreferenceBand& band : entry.bands) count += tied(band);
   std::size_t earlier = cluster_->break_tie(count);
   auto band = entry.bands.begin();
   for (; earlier >= tied(*band); ++band) earlier -= tied(*band);

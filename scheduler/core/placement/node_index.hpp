@@ -40,7 +40,7 @@ class NodeIndex {
 
  private:
   // The nodes that have one Preference for a class, with their scores.
-  struct Band {
+  struct PreferenceBand {
     Preference preference;
     // 1 for each kind of node that belongs to this band.
     IdVector<KindId, std::uint8_t> kinds;
@@ -50,7 +50,7 @@ class NodeIndex {
   // The cached scores of one class.
   struct Entry {
     // In order of preference. Empty if dropped.
-    std::vector<Band> bands;
+    std::vector<PreferenceBand> bands;
     std::size_t kinds = 0;
     std::size_t bytes = 0;
     ChangeLog::Position seen = ChangeLog::kStart;
@@ -91,7 +91,7 @@ class NodeIndex {
   // The classes that have bands, oldest first.
   std::deque<ClassId> built_;
   // The one rarely used class that has bands but is not in `built_`. See find_bands.
-  ClassId passing_ = kNo<ClassId>;
+  ClassId transient_ = kNo<ClassId>;
   IdVector<ConstraintsId, Layout> layouts_;
   std::size_t nodes_laid_out_ = 0;
   std::vector<NodeId> candidates_;
@@ -102,7 +102,7 @@ class NodeIndex {
 template <typename Admits>
 std::optional<NodeId> NodeIndex::best_node(ClassId id, Admits admits) {
   std::vector<RatedNode> finalists;
-  for (const Band& band : up_to_date(id).bands) {
+  for (const PreferenceBand& band : up_to_date(id).bands) {
     const std::size_t earlier = finalists.size();
     Score floor = 0;
     band.nodes.visit_at_least(floor, [&](NodeId node, Score score) {

@@ -9,7 +9,7 @@ Cluster::Cluster(const Catalog& catalog, RandomStream ties)
     : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()) {}
 
 std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
-  std::vector<PodId> pods(residents_[node].pods.begin(), residents_[node].pods.end());
+  std::vector<PodId> pods(node_pods_[node].pods.begin(), node_pods_[node].pods.end());
   std::ranges::sort(pods, {}, [&](PodId pod) { return pods_[pod].sequence; });
   return pods;
 }
@@ -33,7 +33,7 @@ NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
                          std::span<const ClassId> daemons) {
   const NodeId node = nodes_.add(kind, allocatable);
   for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon]);
-  residents_.grown_to(node);
+  node_pods_.grown_to(node);
   room_revision_ = ++revision_;
   return node;
 }
@@ -204,7 +204,7 @@ void Cluster::assign(PodId id, NodeId node) {
   assert(pod.phase == PodPhase::kPending);
   pod.node = node;
   set_phase(pod, PodPhase::kBound);
-  residents_[node].pods.push_back(id);
+  node_pods_[node].pods.push_back(id);
   pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
   ++bindings_;
 }
@@ -217,10 +217,10 @@ void Cluster::unassign(PodId pod) {
 
 void Cluster::leave_node(PodId id) {
   Pod& pod = pods_[id];
-  auto& neighbours = residents_[pod.node].pods;
+  auto& on_node = node_pods_[pod.node].pods;
   // The search is from the back, where the pods of an open Transaction are.
-  *std::find(neighbours.rbegin(), neighbours.rend(), id) = neighbours.back();
-  neighbours.pop_back();
+  *std::find(on_node.rbegin(), on_node.rend(), id) = on_node.back();
+  on_node.pop_back();
   nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
   pod.node = kNo<NodeId>;
 }
@@ -228,7 +228,7 @@ void Cluster::leave_node(PodId id) {
 void Cluster::set_nomination(PodId id, NodeId node) {
   Pod& pod = pods_[id];
   if (pod.nominated != kNo<NodeId>) {
-    std::erase(residents_[pod.nominated].nominees, id);
+    std::erase(node_pods_[pod.nominated].nominees, id);
     nodes_.touch(pod.nominated);
     --nominee_count_;
   }
@@ -236,7 +236,7 @@ void Cluster::set_nomination(PodId id, NodeId node) {
   pod.nominated = node;
   count_in_group(pod, 1);
   if (node != kNo<NodeId>) {
-    residents_[node].nominees.push_back(id);
+    node_pods_[node].nominees.push_back(id);
     nodes_.touch(node);
     ++nominee_count_;
   }
@@ -275,8 +275,8 @@ void Cluster::count_in_group(const Pod& pod, int sign) {
 }
 
 void Cluster::count_terminating(NodeId node, int sign) {
-  residents_[node].terminating += sign;
-  if (residents_[node].terminating == 0) {
+  node_pods_[node].terminating += sign;
+  if (node_pods_[node].terminating == 0) {
     vacating_.erase(node);
   } else {
     vacating_.insert(node);

@@ -48,13 +48,13 @@ class Cluster {
 
   // In no particular order.
   [[nodiscard]] std::span<const PodId> pods_on(NodeId node) const {
-    return {residents_[node].pods.data(), residents_[node].pods.size()};
+    return {node_pods_[node].pods.data(), node_pods_[node].pods.size()};
   }
   // A copy, in order of creation.
   [[nodiscard]] std::vector<PodId> pods_in_order(NodeId node) const;
   // The pending pods that are nominated to the node.
   [[nodiscard]] std::span<const PodId> nominees_of(NodeId node) const {
-    return residents_[node].nominees;
+    return node_pods_[node].nominees;
   }
   [[nodiscard]] std::int64_t pending_count() const { return pending_count_; }
   // The Pod::sequence of the newest pod.
@@ -86,7 +86,7 @@ class Cluster {
   void touch(NodeId node) { nodes_.touch(node); }
   // Prefetches the node's records, ahead of a pod's removal.
   void prefetch(NodeId node) const {
-    muster::prefetch(residents_[node]);
+    muster::prefetch(node_pods_[node]);
     nodes_.prefetch(node);
   }
   // Requires: the node has no pods.
@@ -116,7 +116,7 @@ class Cluster {
  private:
   friend class Transaction;
 
-  struct alignas(kCacheLine) Residents {
+  struct alignas(kCacheLine) NodePods {
     // The inline capacity makes the struct fill two cache lines.
     boost::container::small_vector<PodId, 18> pods;
     std::vector<PodId> nominees;
@@ -142,7 +142,7 @@ class Cluster {
   const Catalog* catalog_;
   RandomStream ties_;
   NodeTable nodes_;
-  IdVector<NodeId, Residents> residents_;
+  IdVector<NodeId, NodePods> node_pods_;
   std::set<NodeId> vacating_;
   Slots<PodId, Pod> pods_;
   Slots<GroupId, Group> groups_;

@@ -17,7 +17,7 @@ inline constexpr std::int64_t kMostForDoubles = std::int64_t{1} << 46;
 
 // All that the usual scores read of a node, in one cache line. Doubles hold these amounts exactly.
 struct alignas(kCacheLine) NodeLoad {
-  struct Figures {
+  struct ResourceLoad {
     // At least 1, so that any node can be scored.
     double allocatable = 1;
     double requested = 0;
@@ -26,7 +26,7 @@ struct alignas(kCacheLine) NodeLoad {
   };
 
   // For kCpu and kMemory.
-  std::array<Figures, 2> of;
+  std::array<ResourceLoad, 2> of;
   double pods_free = 0;
   // The node has both CPU and memory, each below kMostForDoubles, so it can be scored in a batch.
   bool is_ordinary = false;

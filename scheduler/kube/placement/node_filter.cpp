@@ -9,15 +9,16 @@ NodeFilter::NodeFilter(const Cluster& cluster, const KubePolicy& policy, NodeCho
       chooser_(&chooser),
       cls_(&cluster.catalog()[cls]),
       itself_(itself),
-      around_(chooser.inter_pod_index(cls)),
+      inter_pod_(chooser.inter_pod_index(cls)),
       freed_(Amounts::Zero(cls_->request.size())) {}
 
 Rejection NodeFilter::check(NodeId node) {
   if (const Eligibility verdict = chooser_->eligibility(node, *cls_); !verdict.allowed())
     return {verdict.refusal};
-  const Reason company =
-      around_ ? chooser_->check_inter_pod(*around_, node, *cls_, itself_) : Reason::kNone;
-  if (company == Reason::kPorts) return {.reason = company, .eviction_could_help = true};
+  const Reason inter_pod_reason =
+      inter_pod_ ? chooser_->check_inter_pod(*inter_pod_, node, *cls_, itself_) : Reason::kNone;
+  if (inter_pod_reason == Reason::kPorts)
+    return {.reason = inter_pod_reason, .eviction_could_help = true};
 
   Rejection room{.reason = Reason::kInsufficient, .eviction_could_help = true};
   for (const auto& [resource, amount] : cls_->needs) {
@@ -29,14 +30,15 @@ Rejection NodeFilter::check(NodeId node) {
   if (room.lacking.empty() && !policy_->has_device(node, *cls_, itself_, gone_))
     room.lacking.push_back(cluster_->catalog().resources().gpu_share());
   if (!room.lacking.empty()) return room;
-  return {.reason = company,
-          .eviction_could_help = company != Reason::kSpreadKey && company != Reason::kPodAffinity};
+  return {.reason = inter_pod_reason,
+          .eviction_could_help =
+              inter_pod_reason != Reason::kSpreadKey && inter_pod_reason != Reason::kPodAffinity};
 }
 
 void NodeFilter::count(PodId pod, int sign) {
   freed_ -= sign * cluster_->class_of(pod).request;
   if (cls_->gpu_share > 0 && std::erase(gone_, pod) == 0) gone_.push_back(pod);
-  if (around_) around_->count((*cluster_)[pod], (*cluster_)[pod].node, sign);
+  if (inter_pod_) inter_pod_->count((*cluster_)[pod], (*cluster_)[pod].node, sign);
 }
 
 }  // namespace muster::kube

@@ -31,8 +31,8 @@ class NodeFilter {
 
   // Treats a pod as gone from the node that is being checked. Add each such pod back before
   // checking the next node.
-  void take_away(PodId pod) { count(pod, -1); }
-  void put_back(PodId pod) { count(pod, 1); }
+  void remove_pod(PodId pod) { count(pod, -1); }
+  void add_pod(PodId pod) { count(pod, 1); }
 
   [[nodiscard]] const PodClass& cls() const { return *cls_; }
 
@@ -44,7 +44,7 @@ class NodeFilter {
   NodeChooser* chooser_;
   const PodClass* cls_;
   PodId itself_;
-  std::unique_ptr<InterPodIndex> around_;
+  std::unique_ptr<InterPodIndex> inter_pod_;
   Amounts freed_;
   // Kept only for a pod that asks for a share of a GPU.
   std::vector<PodId> gone_;

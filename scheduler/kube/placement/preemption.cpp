@@ -5,7 +5,7 @@
 namespace muster::kube {
 namespace {
 
-constexpr std::size_t kMostHarmsKept = 500'000;
+constexpr std::size_t kMostCostsKept = 500'000;
 
 }  // namespace
 
@@ -15,20 +15,20 @@ std::optional<Preemption> PreemptionSearch::find(ClassId id) {
       cls.priority <= cluster_->catalog().lowest_priority()) {
     return std::nullopt;
   }
-  if (harms_kept_ > kMostHarmsKept) {
-    surveys_.clear();
-    harms_kept_ = 0;
+  if (costs_kept_ > kMostCostsKept) {
+    caches_.clear();
+    costs_kept_ = 0;
   }
   NodeFilter filter(*cluster_, *policy_, *chooser_, id);
   const std::vector<int> allowed = allowances(*cluster_);
-  Survey& survey = surveys_.grown_to(id);
-  if (!allowed.empty() || chooser_->checks_inter_pod(id)) survey.seen = ChangeLog::kStart;
-  bring_up_to_date(survey, filter, allowed);
-  if (survey.harms.empty()) return std::nullopt;
+  CostCache& cache = caches_.grown_to(id);
+  if (!allowed.empty() || chooser_->checks_inter_pod(id)) cache.seen = ChangeLog::kStart;
+  bring_up_to_date(cache, filter, allowed);
+  if (cache.costs.empty()) return std::nullopt;
 
-  Harm least = survey.harms.begin()->second;
+  Harm least = cache.costs.begin()->second;
   std::vector<NodeId> tied;
-  for (const auto& [node, harm] : survey.harms) {
+  for (const auto& [node, harm] : cache.costs) {
     if (harm < least) tied.clear();
     least = std::min(least, harm);
     if (harm == least) tied.push_back(node);
@@ -37,22 +37,22 @@ std::optional<Preemption> PreemptionSearch::find(ClassId id) {
   return Preemption{node, victims_on(node, filter, allowed, *cluster_).pods};
 }
 
-void PreemptionSearch::bring_up_to_date(Survey& survey, NodeFilter& filter,
+void PreemptionSearch::bring_up_to_date(CostCache& cache, NodeFilter& filter,
                                         const std::vector<int>& allowed) {
   const NodeTable& nodes = cluster_->nodes();
   const auto look_at = [&](NodeId node) {
-    harms_kept_ -= survey.harms.erase(node);
+    costs_kept_ -= cache.costs.erase(node);
     const Victims victims = victims_on(node, filter, allowed, *cluster_);
     if (victims.pods.empty()) return;
-    survey.harms.emplace(node, victims.harm);
-    ++harms_kept_;
+    cache.costs.emplace(node, victims.harm);
+    ++costs_kept_;
   };
-  if (nodes.changes().reaches(survey.seen)) {
-    nodes.changes().since(survey.seen, look_at);
+  if (nodes.changes().reaches(cache.seen)) {
+    nodes.changes().since(cache.seen, look_at);
   } else {
     for (const NodeId node : nodes.slots()) look_at(node);
   }
-  survey.seen = nodes.changes().end();
+  cache.seen = nodes.changes().end();
 }
 
 }  // namespace muster::kube

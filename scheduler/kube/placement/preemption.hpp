@@ -26,19 +26,19 @@ class PreemptionSearch {
   [[nodiscard]] std::optional<Preemption> find(ClassId cls);
 
  private:
-  struct Survey {
+  struct CostCache {
     ChangeLog::Position seen = ChangeLog::kStart;
     // Only the nodes where preemption would help.
-    std::map<NodeId, Harm> harms;
+    std::map<NodeId, Harm> costs;
   };
 
-  void bring_up_to_date(Survey& survey, NodeFilter& filter, const std::vector<int>& allowed);
+  void bring_up_to_date(CostCache& cache, NodeFilter& filter, const std::vector<int>& allowed);
 
   const Cluster* cluster_;
   const KubePolicy* policy_;
   NodeChooser* chooser_;
-  IdVector<ClassId, Survey> surveys_;
-  std::size_t harms_kept_ = 0;
+  IdVector<ClassId, CostCache> caches_;
+  std::size_t costs_kept_ = 0;
 };
 
 }  // namespace muster::kube

@@ -57,25 +57,26 @@ std::vector<int> allowances(const Cluster& cluster) {
 
 Victims victims_on(NodeId node, NodeFilter& filter, const std::vector<int>& allowed,
                    const Cluster& cluster) {
-  std::vector<PodId> lesser;
+  std::vector<PodId> lower_priority;
   for (const PodId pod : cluster.pods_on(node)) {
-    if (cluster.class_of(pod).priority < filter.cls().priority) lesser.push_back(pod);
+    if (cluster.class_of(pod).priority < filter.cls().priority) lower_priority.push_back(pod);
   }
-  if (lesser.empty() || !filter.check(node).eviction_could_help) return {};
+  if (lower_priority.empty() || !filter.check(node).eviction_could_help) return {};
 
-  for (const PodId pod : lesser) filter.take_away(pod);
+  for (const PodId pod : lower_priority) filter.remove_pod(pod);
   Victims victims{.obstacle = filter.check(node)};
-  sort_by_importance(lesser, cluster);
-  const std::size_t guarded = put_protected_first(lesser, allowed, cluster);
-  for (std::size_t i = 0; i < lesser.size(); ++i) {
-    filter.put_back(lesser[i]);
+  sort_by_importance(lower_priority, cluster);
+  const std::size_t guarded = put_protected_first(lower_priority, allowed, cluster);
+  for (std::size_t i = 0; i < lower_priority.size(); ++i) {
+    filter.add_pod(lower_priority[i]);
     if (victims.obstacle || !filter.check(node)) continue;
-    filter.take_away(lesser[i]);
-    victims.pods.push_back(lesser[i]);
+    filter.remove_pod(lower_priority[i]);
+    victims.pods.push_back(lower_priority[i]);
     victims.harm.budget_violations += i < guarded ? 1 : 0;
-    victims.harm.priority_sum += cluster.class_of(lesser[i]).priority + (std::int64_t{1} << 31);
+    victims.harm.priority_sum +=
+        cluster.class_of(lower_priority[i]).priority + (std::int64_t{1} << 31);
   }
-  for (const PodId pod : victims.pods) filter.put_back(pod);
+  for (const PodId pod : victims.pods) filter.add_pod(pod);
   if (victims.pods.empty()) return victims;
   sort_by_importance(victims.pods, cluster);
   victims.harm.highest_priority = cluster.class_of(victims.pods.front()).priority;

@@ -7,128 +7,132 @@ namespace {
 
 // Kueue's granular mode: what it takes to get some quota. The preemption modes go from worst to
 // best.
-struct Outlook {
-  enum class Way : std::uint8_t { kNone, kNoVictims, kPreempt, kReclaim, kFit };
+struct GranularMode {
+  enum class PreemptionMode : std::uint8_t { kNoFit, kNoCandidates, kPreempt, kReclaim, kFit };
 
-  Way way = Way::kFit;
+  PreemptionMode preemption = PreemptionMode::kFit;
   int borrowing = 0;
 };
 
 // The result of trying one flavor for one request.
-struct Offer {
+struct FlavorAttempt {
   // The mode of the request's worst resource.
-  Outlook outlook;
+  GranularMode mode;
   int borrowing = 0;
-  Cells contested;
+  FlavorResources contested;
   std::size_t position = 0;
 };
 
-class FlavorSearch {
+class FlavorAssigner {
  public:
-  using enum Outlook::Way;
+  using enum GranularMode::PreemptionMode;
 
-  FlavorSearch(QuotaCache& cache, const Claimant& claimant)
+  FlavorAssigner(QuotaCache& cache, const PendingWorkload& incoming)
       : cache_(&cache),
         tree_(&cache.tree()),
-        claimant_(&claimant),
-        rules_(&tree_->rules(claimant.queue)) {}
+        incoming_(&incoming),
+        rules_(&tree_->rules(incoming.queue)) {}
 
   // `assumed` is the quota that the workload's earlier requests take.
-  Offer best_offer(const PodSet::Request& claim, int count, const Usage& assumed) {
-    Offer best{.outlook = {kNone}};
-    for (std::size_t position = 0; position < claim.flavors.size(); ++position) {
-      Offer offer = offer_of(claim, position, count, assumed);
-      if (ends_search(offer.outlook)) return offer;
-      if (position == 0 || is_better(offer.outlook, best.outlook)) best = std::move(offer);
+  FlavorAttempt best_flavor(const PodSet::Request& request, int count, const Usage& assumed) {
+    FlavorAttempt best{.mode = {kNoFit}};
+    for (std::size_t position = 0; position < request.flavors.size(); ++position) {
+      FlavorAttempt attempt = try_flavor(request, position, count, assumed);
+      if (ends_search(attempt.mode)) return attempt;
+      if (position == 0 || is_better(attempt.mode, best.mode)) best = std::move(attempt);
     }
     return best;
   }
 
  private:
-  Offer offer_of(const PodSet::Request& claim, std::size_t position, int count,
-                 const Usage& assumed) {
-    Offer offer{.position = position};
-    for (const auto& [resource, amount] : claim.needs) {
-      const Cell cell{claim.flavors[position], resource};
-      const Outlook outlook = outlook_of({cell, amount_in(assumed, cell) + Int128{amount} * count});
-      if (outlook.way == kNone) return {.outlook = outlook, .contested = {cell}};
-      if (outlook.way != kFit) offer.contested.push_back(cell);
-      if (is_better(offer.outlook, outlook)) offer.outlook = outlook;
-      offer.borrowing = std::max(offer.borrowing, outlook.borrowing);
+  FlavorAttempt try_flavor(const PodSet::Request& request, std::size_t position, int count,
+                           const Usage& assumed) {
+    FlavorAttempt attempt{.position = position};
+    for (const auto& [resource, amount] : request.needs) {
+      const Cell cell{request.flavors[position], resource};
+      const GranularMode mode = mode_for({cell, amount_in(assumed, cell) + Int128{amount} * count});
+      if (mode.preemption == kNoFit) return {.mode = mode, .contested = {cell}};
+      if (mode.preemption != kFit) attempt.contested.push_back(cell);
+      if (is_better(attempt.mode, mode)) attempt.mode = mode;
+      attempt.borrowing = std::max(attempt.borrowing, mode.borrowing);
     }
-    return offer;
+    return attempt;
   }
 
-  Outlook outlook_of(Use use) {
-    const QuotaTree::Member queue = claimant_->queue;
-    if (use.amount > tree_->potential(queue, use.cell)) return {kNone};
-    const QuotaTree::Reach reach = tree_->reach(queue, use);
-    if (use.amount <= tree_->available(queue, use.cell)) return {kFit, reach.height};
+  GranularMode mode_for(FlavorAmount use) {
+    const QuotaTree::MemberId queue = incoming_->queue;
+    if (use.amount > tree_->potential_available(queue, use.cell)) return {kNoFit};
+    const QuotaTree::BorrowingHeight borrowing = tree_->borrowing_height(queue, use);
+    if (use.amount <= tree_->available(queue, use.cell)) return {kFit, borrowing.height};
     const bool preempts_to_borrow =
-        rules_->preempts_to_borrow || (!cache_->config().fair_sharing.empty() &&
-                                       rules_->within_cohort != KueueConfig::Victims::kNobody);
-    if (use.amount > tree_->quota(queue, use.cell) && !reach.may_reclaim && !preempts_to_borrow)
-      return {kNone};
+        rules_->preempts_to_borrow ||
+        (!cache_->config().fair_sharing.empty() &&
+         rules_->within_cohort != KueueConfig::PreemptionPolicy::kNobody);
+    if (use.amount > tree_->quota(queue, use.cell) && !borrowing.may_reclaim && !preempts_to_borrow)
+      return {kNoFit};
 
-    const Victims victims = find_victims(*cache_, *claimant_, {use}, {use.cell});
-    if (victims.empty()) return {kNoVictims, reach.height};
-    for (const Holder* victim : victims) tree_->charge(victim->queue, victim->usage, -1);
-    const int height = tree_->reach(queue, use).height;
-    for (const Holder* victim : victims) tree_->charge(victim->queue, victim->usage, 1);
-    return {std::ranges::count(victims, queue, &Holder::queue) > 0 ? kPreempt : kReclaim, height};
+    const Victims victims = find_victims(*cache_, *incoming_, {use}, {use.cell});
+    if (victims.empty()) return {kNoCandidates, borrowing.height};
+    for (const AdmittedWorkload* victim : victims) tree_->charge(victim->queue, victim->usage, -1);
+    const int height = tree_->borrowing_height(queue, use).height;
+    for (const AdmittedWorkload* victim : victims) tree_->charge(victim->queue, victim->usage, 1);
+    return {std::ranges::count(victims, queue, &AdmittedWorkload::queue) > 0 ? kPreempt : kReclaim,
+            height};
   }
 
-  [[nodiscard]] bool is_better(Outlook one, Outlook other) const {
-    if (one.way == kNone || other.way == kNone) return one.way != kNone;
-    if ((one.way == kNoVictims) != (other.way == kNoVictims)) return other.way == kNoVictims;
-    if (one.way == other.way || (rules_->prefers_preempting && one.borrowing != other.borrowing))
+  [[nodiscard]] bool is_better(GranularMode one, GranularMode other) const {
+    if (one.preemption == kNoFit || other.preemption == kNoFit) return one.preemption != kNoFit;
+    if ((one.preemption == kNoCandidates) != (other.preemption == kNoCandidates))
+      return other.preemption == kNoCandidates;
+    if (one.preemption == other.preemption ||
+        (rules_->prefers_preempting && one.borrowing != other.borrowing))
       return one.borrowing < other.borrowing;
-    return one.way > other.way;
+    return one.preemption > other.preemption;
   }
 
-  [[nodiscard]] bool ends_search(Outlook outlook) const {
-    return outlook.way > kNoVictims &&
-           (outlook.way == kFit || !rules_->tries_next_before_preempting) &&
-           (outlook.borrowing == 0 || !rules_->tries_next_before_borrowing);
+  [[nodiscard]] bool ends_search(GranularMode mode) const {
+    return mode.preemption > kNoCandidates &&
+           (mode.preemption == kFit || !rules_->tries_next_before_preempting) &&
+           (mode.borrowing == 0 || !rules_->tries_next_before_borrowing);
   }
 
   QuotaCache* cache_;
   QuotaTree* tree_;
-  const Claimant* claimant_;
+  const PendingWorkload* incoming_;
   const KueueConfig::ClusterQueue* rules_;
 };
 
 }  // namespace
 
-Assignment assign(QuotaCache& cache, const Claimant& claimant, const GroupSpec& spec) {
-  FlavorSearch search(cache, claimant);
+Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const GroupSpec& spec) {
+  FlavorAssigner search(cache, incoming);
   Assignment assignment;
-  Cells contested;
+  FlavorResources contested;
   for (const PodSet& set : pod_sets_of(spec)) {
-    const int count = set.count - (assignment.choices.empty() ? claimant.surplus : 0);
+    const int count = set.count - (assignment.choices.empty() ? incoming.reclaimable_pods : 0);
     std::size_t choice = 0;
     std::size_t stride = 1;
-    for (const PodSet::Request& claim : set.requests) {
+    for (const PodSet::Request& request : set.requests) {
       if (count == 0) break;
-      const Offer offer = search.best_offer(claim, count, assignment.usage);
-      if (offer.outlook.way == Outlook::Way::kNone) {
+      const FlavorAttempt attempt = search.best_flavor(request, count, assignment.usage);
+      if (attempt.mode.preemption == GranularMode::PreemptionMode::kNoFit) {
         return {.mode = Assignment::Mode::kNoFit,
-                .why = {Reason::kQueueQuota, offer.contested.front().resource}};
+                .why = {Reason::kQueueQuota, attempt.contested.front().resource}};
       }
-      contested.insert(contested.end(), offer.contested.begin(), offer.contested.end());
-      assignment.borrowing = std::max(assignment.borrowing, offer.borrowing);
-      for (const auto& [resource, amount] : claim.needs)
+      contested.insert(contested.end(), attempt.contested.begin(), attempt.contested.end());
+      assignment.borrowing = std::max(assignment.borrowing, attempt.borrowing);
+      for (const auto& [resource, amount] : request.needs)
         add_use(assignment.usage,
-                {{claim.flavors[offer.position], resource}, Int128{amount} * count});
-      choice += stride * offer.position;
-      stride *= claim.flavors.size();
+                {{request.flavors[attempt.position], resource}, Int128{amount} * count});
+      choice += stride * attempt.position;
+      stride *= request.flavors.size();
     }
     assignment.choices.push_back(static_cast<std::uint32_t>(choice));
   }
   if (contested.empty()) return assignment;
   assignment.mode = Assignment::Mode::kPreempt;
   assignment.why = {Reason::kQueueQuota, contested.front().resource};
-  for (const Holder* victim : find_victims(cache, claimant, assignment.usage, contested))
+  for (const AdmittedWorkload* victim : find_victims(cache, incoming, assignment.usage, contested))
     assignment.victims.push_back(victim->group);
   return assignment;
 }

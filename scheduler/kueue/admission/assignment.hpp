@@ -24,6 +24,7 @@ struct Assignment {
 };
 
 // Kueue's flavor assigner. It leaves `cache` as it found it.
-[[nodiscard]] Assignment assign(QuotaCache& cache, const Claimant& claimant, const GroupSpec& spec);
+[[nodiscard]] Assignment assign(QuotaCache& cache, const PendingWorkload& incoming,
+                                const GroupSpec& spec);
 
 }  // namespace muster::kueue

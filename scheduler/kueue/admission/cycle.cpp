@@ -9,49 +9,49 @@ namespace muster::kueue {
 
 bool KueueScheduler::admit_heads(Cycle& cycle) {
   nominate_heads();
-  sort_nominees(nominees_);
+  sort_heads(heads_);
   bool changed = false;
-  for (std::span<Nominee> rest = nominees_; !rest.empty(); rest = rest.subspan(1)) {
+  for (std::span<QueueHead> rest = heads_; !rest.empty(); rest = rest.subspan(1)) {
     if (!config_->fair_sharing.empty()) promote_fairest(rest, cache_.tree());
     changed |= process(rest.front(), cycle);
   }
-  for (const auto& [queue, usage] : set_apart_) cache_.tree().charge(queue, usage, -1);
-  set_apart_.clear();
+  for (const auto& [queue, usage] : reserved_) cache_.tree().charge(queue, usage, -1);
+  reserved_.clear();
   return changed;
 }
 
 void KueueScheduler::nominate_heads() {
-  nominees_.clear();
-  for (const Member queue : busy_) {
-    if (stirred_[cache_.tree().root(queue)] == 0) continue;
+  heads_.clear();
+  for (const MemberId queue : nonempty_queues_) {
+    if (dirty_roots_[cache_.tree().root(queue)] == 0) continue;
     GroupId id = queues_[queue].preemptor;
     if (id == kNo<GroupId>) {
-      const auto head = queues_[queue].lines.front();
+      const auto head = queues_[queue].buckets.front();
       if (!head) continue;
       id = head->group;
     }
     const Group& group = (*cluster_)[id];
     const GroupSpec& spec = cluster_->spec_of(id);
-    const Claimant claimant{queue, spec.priority, queued_at(group),
-                            group.admission.reclaimable_pods};
-    nominees_.push_back(
-        {id, claimant, group.age.arrival,
-         spec.inadmissible ? Assignment{.mode = Assignment::Mode::kNoFit, .why = spec.inadmissible}
-                           : assign(cache_, claimant, spec)});
+    const PendingWorkload incoming{queue, spec.priority, queued_at(group),
+                                   group.admission.reclaimable_pods};
+    heads_.push_back({id, incoming, group.age.arrival,
+                      spec.inadmissible
+                          ? Assignment{.mode = Assignment::Mode::kNoFit, .why = spec.inadmissible}
+                          : assign(cache_, incoming, spec)});
   }
 }
 
-bool KueueScheduler::process(const Nominee& nominee, Cycle& cycle) {
-  const Assignment& assignment = nominee.assignment;
+bool KueueScheduler::process(const QueueHead& head, Cycle& cycle) {
+  const Assignment& assignment = head.assignment;
   const bool fits = assignment.mode == Assignment::Mode::kFit;
-  if (!fits && assignment.victims.empty()) return set_aside(nominee, cycle);
-  const Group& group = (*cluster_)[nominee.group];
-  if (!still_fits(nominee)) {
+  if (!fits && assignment.victims.empty()) return requeue_inadmissible(head, cycle);
+  const Group& group = (*cluster_)[head.group];
+  if (!still_fits(head)) {
     cycle.refused.push_back({group.job, {Reason::kBehind}});
     return false;
   }
   if (!fits) {
-    preempt_for(nominee, cycle);
+    preempt_for(head, cycle);
     return true;
   }
   if (unready_ > 0 && config_->pods_ready->blocks_admission) {
@@ -62,21 +62,21 @@ bool KueueScheduler::process(const Nominee& nominee, Cycle& cycle) {
   admission.admitted_at = admission.unready_since = cycle.now;
   admission.choices = assignment.choices;
   if (RequeueState state = requeue_state_of(group); std::exchange(state.requeued_at, std::nullopt))
-    cluster_->set_details(nominee.group, state);
-  cluster_->set_admission(nominee.group, GroupPhase::kInqueue, std::move(admission));
-  cycle.admitted.push_back(nominee.group);
-  file(nominee.group, cycle);
+    cluster_->set_details(head.group, state);
+  cluster_->set_admission(head.group, GroupPhase::kInqueue, std::move(admission));
+  cycle.admitted.push_back(head.group);
+  reconcile(head.group, cycle);
   return true;
 }
 
-bool KueueScheduler::set_aside(const Nominee& nominee, Cycle& cycle) {
+bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
   const QuotaTree& tree = cache_.tree();
-  const Member queue = nominee.claimant.queue;
-  const Assignment& assignment = nominee.assignment;
-  cycle.refused.push_back({(*cluster_)[nominee.group].job, assignment.why});
+  const MemberId queue = head.incoming.queue;
+  const Assignment& assignment = head.assignment;
+  cycle.refused.push_back({(*cluster_)[head.group].job, assignment.why});
   // Quota that the queue could not reclaim later is reserved from borrowers for this cycle.
   if (tree.parent(queue) != QuotaTree::kNobody &&
-      tree.rules(queue).within_cohort != KueueConfig::Victims::kAny) {
+      tree.rules(queue).within_cohort != KueueConfig::PreemptionPolicy::kAny) {
     Usage usage = assignment.usage;
     for (auto& [cell, amount] : usage) {
       const auto extra = assignment.borrowing > 0 ? tree.borrowing_limit(queue, cell) : 0;
@@ -84,40 +84,40 @@ bool KueueScheduler::set_aside(const Nominee& nominee, Cycle& cycle) {
         amount = std::clamp<Int128>(tree.quota(queue, cell) + *extra - tree.used(queue, cell), 0,
                                     amount);
     }
-    set_apart(queue, std::move(usage));
+    reserve_quota(queue, std::move(usage));
   }
   // The head stays active under StrictFIFO, and also after an eviction in this cycle, which has
   // freed quota that the assignment did not see.
   if (tree.rules(queue).strict || !cycle.job_evictions.empty()) return false;
   queues_[queue].preemptor = kNo<GroupId>;
-  queues_[queue].lines.put_to_sleep(*entries_[nominee.group].place, assignment.why);
+  queues_[queue].buckets.mark_unschedulable(*entries_[head.group].position, assignment.why);
   return true;
 }
 
 // Heads that were processed earlier in the cycle may have taken this head's quota or its victims.
-bool KueueScheduler::still_fits(const Nominee& nominee) {
-  const Assignment& assignment = nominee.assignment;
+bool KueueScheduler::still_fits(const QueueHead& head) {
+  const Assignment& assignment = head.assignment;
   const auto is_evicted = [&](GroupId id) { return (*cluster_)[id].phase == GroupPhase::kPending; };
   if (std::ranges::any_of(assignment.victims, is_evicted)) return false;
   for (const GroupId victim : assignment.victims) cache_.count(victim, -1);
-  const bool room = cache_.tree().has_room(nominee.claimant.queue, assignment.usage);
+  const bool room = cache_.tree().has_room(head.incoming.queue, assignment.usage);
   for (const GroupId victim : assignment.victims) cache_.count(victim, 1);
   return room;
 }
 
-void KueueScheduler::preempt_for(const Nominee& nominee, Cycle& cycle) {
-  const Member queue = nominee.claimant.queue;
-  for (const GroupId victim : nominee.assignment.victims) {
+void KueueScheduler::preempt_for(const QueueHead& head, Cycle& cycle) {
+  const MemberId queue = head.incoming.queue;
+  for (const GroupId victim : head.assignment.victims) {
     evict(victim, requeue_state_of((*cluster_)[victim]),
-          {.job = (*cluster_)[victim].job, .preemptor = (*cluster_)[nominee.group].job}, cycle);
+          {.job = (*cluster_)[victim].job, .preemptor = (*cluster_)[head.group].job}, cycle);
   }
-  set_apart(queue, nominee.assignment.usage);
-  if (!cache_.tree().rules(queue).strict) queues_[queue].preemptor = nominee.group;
+  reserve_quota(queue, head.assignment.usage);
+  if (!cache_.tree().rules(queue).strict) queues_[queue].preemptor = head.group;
 }
 
-void KueueScheduler::set_apart(Member queue, Usage usage) {
+void KueueScheduler::reserve_quota(MemberId queue, Usage usage) {
   cache_.tree().charge(queue, usage, 1);
-  set_apart_.emplace_back(queue, std::move(usage));
+  reserved_.emplace_back(queue, std::move(usage));
 }
 
 }  // namespace muster::kueue

@@ -6,32 +6,31 @@
 namespace muster::kueue {
 namespace {
 
-auto seniority_of(const Nominee& nominee) {
-  return std::tuple(-std::int64_t{nominee.claimant.priority}, nominee.claimant.queued_at,
-                    nominee.arrival);
+auto seniority_of(const QueueHead& head) {
+  return std::tuple(-std::int64_t{head.incoming.priority}, head.incoming.queued_at, head.arrival);
 }
 
 // The sort key that a child of a cohort would have if the head were admitted.
-auto share_with(const Nominee& nominee, QuotaTree::Member child, QuotaTree& tree) {
-  const Usage& usage = nominee.assignment.usage;
-  tree.charge(nominee.claimant.queue, usage, 1);
+auto share_with(const QueueHead& head, QuotaTree::MemberId child, QuotaTree& tree) {
+  const Usage& usage = head.assignment.usage;
+  tree.charge(head.incoming.queue, usage, 1);
   const bool borrows = std::ranges::any_of(
-      usage, [&](const Use& use) { return tree.borrows_with(child, use.cell, 0); });
+      usage, [&](const FlavorAmount& use) { return tree.borrows_with(child, use.cell, 0); });
   const Share share = tree.share(child);
-  tree.charge(nominee.claimant.queue, usage, -1);
-  return std::tuple(borrows, share, seniority_of(nominee));
+  tree.charge(head.incoming.queue, usage, -1);
+  return std::tuple(borrows, share, seniority_of(head));
 }
 
-Nominee* winner_in(QuotaTree::Member member, std::span<Nominee> nominees, QuotaTree& tree) {
+QueueHead* winner_in(QuotaTree::MemberId member, std::span<QueueHead> heads, QuotaTree& tree) {
   if (tree.is_queue(member)) {
-    const auto own = std::ranges::find(nominees, member,
-                                       [](const Nominee& each) { return each.claimant.queue; });
-    return own == nominees.end() ? nullptr : &*own;
+    const auto own =
+        std::ranges::find(heads, member, [](const QueueHead& each) { return each.incoming.queue; });
+    return own == heads.end() ? nullptr : &*own;
   }
-  Nominee* best = nullptr;
+  QueueHead* best = nullptr;
   decltype(share_with(*best, member, tree)) lowest;
-  for (const QuotaTree::Member child : tree.children(member)) {
-    Nominee* contender = winner_in(child, nominees, tree);
+  for (const QuotaTree::MemberId child : tree.children(member)) {
+    QueueHead* contender = winner_in(child, heads, tree);
     if (contender == nullptr) continue;
     const auto existing = share_with(*contender, child, tree);
     if (best != nullptr && !(existing < lowest)) continue;
@@ -43,16 +42,16 @@ Nominee* winner_in(QuotaTree::Member member, std::span<Nominee> nominees, QuotaT
 
 }  // namespace
 
-void sort_nominees(std::span<Nominee> nominees) {
-  std::ranges::sort(nominees, {}, [](const Nominee& each) {
+void sort_heads(std::span<QueueHead> heads) {
+  std::ranges::sort(heads, {}, [](const QueueHead& each) {
     return std::pair(each.assignment.borrowing, seniority_of(each));
   });
 }
 
-void promote_fairest(std::span<Nominee> nominees, QuotaTree& tree) {
-  if (nominees.size() < 2) return;
-  Nominee* winner = winner_in(tree.root(nominees.front().claimant.queue), nominees, tree);
-  std::rotate(nominees.data(), winner, winner + 1);
+void promote_fairest(std::span<QueueHead> heads, QuotaTree& tree) {
+  if (heads.size() < 2) return;
+  QueueHead* winner = winner_in(tree.root(heads.front().incoming.queue), heads, tree);
+  std::rotate(heads.data(), winner, winner + 1);
 }
 
 }  // namespace muster::kueue

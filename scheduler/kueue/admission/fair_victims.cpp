@@ -13,20 +13,20 @@ namespace {
 // share that it would have after admission.
 class FairSearch {
  public:
-  using Member = QuotaTree::Member;
+  using MemberId = QuotaTree::MemberId;
 
-  FairSearch(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
-             const Cells& contested)
-      : cache_(&cache), tree_(&cache.tree()), own_(claimant.queue), usage_(&usage) {
+  FairSearch(QuotaCache& cache, const PendingWorkload& incoming, const Usage& usage,
+             const FlavorResources& contested)
+      : cache_(&cache), tree_(&cache.tree()), own_(incoming.queue), usage_(&usage) {
     const KueueConfig::ClusterQueue& rules = tree_->rules(own_);
-    for (Member queue = 0; queue < tree_->queue_count(); ++queue) {
+    for (MemberId queue = 0; queue < tree_->queue_count(); ++queue) {
       if (queue != own_ &&
           (tree_->root(queue) != tree_->root(own_) || !tree_->borrows_any(queue, contested)))
         continue;
-      const Candidates candidates(cache.holders_in(queue),
+      const Candidates candidates(cache.admitted_in(queue),
                                   queue == own_ ? rules.within_queue : rules.within_cohort,
-                                  claimant, contested);
-      if (candidates.front() != nullptr) sources_.emplace(queue, Source{queue, candidates});
+                                  incoming, contested);
+      if (candidates.front() != nullptr) sources_.emplace(queue, CandidateQueue{queue, candidates});
     }
     tree_->charge(own_, usage, 1);
     within_nominal_ = !tree_->borrows_any(own_, contested);
@@ -34,12 +34,12 @@ class FairSearch {
 
   Victims take() {
     const auto& strategies = cache_->config().fair_sharing;
-    while (Source* source = fits() ? nullptr : richest(tree_->root(own_)))
+    while (CandidateQueue* source = fits() ? nullptr : highest_share_queue(tree_->root(own_)))
       take_one_from(*source, strategies.front());
     second_round_ = true;
-    while (Source* source =
-               fits() || strategies.size() < 2 ? nullptr : richest(tree_->root(own_))) {
-      const auto [ours, theirs] = rivals(source->queue);
+    while (CandidateQueue* source =
+               fits() || strategies.size() < 2 ? nullptr : highest_share_queue(tree_->root(own_))) {
+      const auto [ours, theirs] = almost_lcas(source->queue);
       if (tree_->share(ours) < tree_->share(theirs)) evict(source->passed_over);
       source->passed_over = nullptr;
     }
@@ -49,28 +49,28 @@ class FairSearch {
 
  private:
   // A ClusterQueue that has candidates for preemption.
-  struct Source {
-    Member queue;
+  struct CandidateQueue {
+    MemberId queue;
     Candidates candidates;
     // The first candidate that the first strategy rejected. The second strategy considers no other.
-    const Holder* passed_over = nullptr;
+    const AdmittedWorkload* passed_over = nullptr;
   };
 
-  [[nodiscard]] const Holder* first_of(const Source& source) const {
+  [[nodiscard]] const AdmittedWorkload* first_of(const CandidateQueue& source) const {
     return second_round_ ? source.passed_over : source.candidates.front();
   }
 
   // Goes down the tree by the highest shares, among the members that borrow.
-  Source* richest(Member member) {
+  CandidateQueue* highest_share_queue(MemberId member) {
     if (tree_->is_queue(member)) {
       const auto found = sources_.find(member);
       return found == sources_.end() || first_of(found->second) == nullptr ? nullptr
                                                                            : &found->second;
     }
-    Source* best = nullptr;
+    CandidateQueue* best = nullptr;
     Share highest;
-    for (const Member child : tree_->children(member)) {
-      Source* source = richest(child);
+    for (const MemberId child : tree_->children(member)) {
+      CandidateQueue* source = highest_share_queue(child);
       if (source == nullptr) continue;
       const Share share = tree_->share(child);
       if (!share.borrows() && !tree_->contains(child, own_)) continue;
@@ -83,31 +83,31 @@ class FairSearch {
     return best;
   }
 
-  [[nodiscard]] bool goes_before(const Source& one, const Source& other) const {
+  [[nodiscard]] bool goes_before(const CandidateQueue& one, const CandidateQueue& other) const {
     if (one.queue == own_ || other.queue == own_) return other.queue == own_;
     return *first_of(one) < *first_of(other);
   }
 
   // The two children of the lowest common cohort that contain the incoming workload's queue and
   // `queue`. Kueue calls them the almost-LCAs.
-  [[nodiscard]] std::pair<Member, Member> rivals(Member queue) const {
-    Member theirs = queue;
+  [[nodiscard]] std::pair<MemberId, MemberId> almost_lcas(MemberId queue) const {
+    MemberId theirs = queue;
     while (!tree_->contains(tree_->parent(theirs), own_)) theirs = tree_->parent(theirs);
-    Member ours = own_;
+    MemberId ours = own_;
     while (tree_->parent(ours) != tree_->parent(theirs)) ours = tree_->parent(ours);
     return {ours, theirs};
   }
 
-  void take_one_from(Source& source, KueueConfig::Strategy strategy) {
+  void take_one_from(CandidateQueue& source, KueueConfig::Strategy strategy) {
     if (source.queue == own_ || within_nominal_) {
       evict(source.candidates.take());
       return;
     }
-    const auto [ours, theirs] = rivals(source.queue);
+    const auto [ours, theirs] = almost_lcas(source.queue);
     const Share own_share = tree_->share(ours);
     const Share their_share = tree_->share(theirs);
     while (source.candidates.front() != nullptr) {
-      const Holder* candidate = source.candidates.take();
+      const AdmittedWorkload* candidate = source.candidates.take();
       tree_->charge(candidate->queue, candidate->usage, -1);
       const bool fair = strategy == KueueConfig::Strategy::kFinalShare
                             ? own_share <= tree_->share(theirs)
@@ -122,7 +122,7 @@ class FairSearch {
     }
   }
 
-  void evict(const Holder* victim) {
+  void evict(const AdmittedWorkload* victim) {
     tree_->charge(victim->queue, victim->usage, -1);
     victims_.push_back(victim);
   }
@@ -136,9 +136,9 @@ class FairSearch {
 
   QuotaCache* cache_;
   QuotaTree* tree_;
-  Member own_;
+  MemberId own_;
   const Usage* usage_;
-  std::map<Member, Source> sources_;
+  std::map<MemberId, CandidateQueue> sources_;
   Victims victims_;
   bool within_nominal_ = false;
   bool second_round_ = false;
@@ -146,9 +146,9 @@ class FairSearch {
 
 }  // namespace
 
-Victims take_fair_victims(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
-                          const Cells& contested) {
-  return FairSearch(cache, claimant, usage, contested).take();
+Victims take_fair_victims(QuotaCache& cache, const PendingWorkload& incoming, const Usage& usage,
+                          const FlavorResources& contested) {
+  return FairSearch(cache, incoming, usage, contested).take();
 }
 
 }  // namespace muster::kueue

@@ -12,25 +12,25 @@ KueueScheduler::KueueScheduler(Cluster& cluster, SchedulerId id)
       cache_(cluster, id),
       config_(&cache_.config()),
       queues_(cache_.tree().queue_count()),
-      stirred_(cache_.tree().size()) {}
+      dirty_roots_(cache_.tree().size()) {}
 
 Millis KueueScheduler::next_cycle(Millis now) const {
   return interrupted_ || !cluster_->inbox(id_).empty() ? now : std::max(now, timers_.next());
 }
 
 void KueueScheduler::run_cycle(Cycle& cycle) {
-  if (cycle.timeless) take_placed_for_ready();
-  cluster_->inbox(id_).read_groups([&](GroupId group) { file(group, cycle); });
+  if (cycle.timeless) treat_placed_as_ready();
+  cluster_->inbox(id_).read_groups([&](GroupId group) { reconcile(group, cycle); });
   if (!cycle.timeless) fire_timers(cycle);
   while (cycle.job_evictions.empty() && admit_heads(cycle)) {
   }
   interrupted_ = !cycle.job_evictions.empty();
-  if (!interrupted_) std::ranges::fill(stirred_, 0);
+  if (!interrupted_) std::ranges::fill(dirty_roots_, 0);
 }
 
 // A dry run has no operators to report readiness, so a job counts as ready once all its pods are
 // placed.
-void KueueScheduler::take_placed_for_ready() {
+void KueueScheduler::treat_placed_as_ready() {
   for (const GroupId id : cluster_->groups().ids()) {
     const Group& group = (*cluster_)[id];
     if (!awaits_pods(group, *cluster_)) continue;
@@ -40,24 +40,24 @@ void KueueScheduler::take_placed_for_ready() {
   }
 }
 
-void KueueScheduler::file(GroupId id, Cycle& cycle) {
+void KueueScheduler::reconcile(GroupId id, Cycle& cycle) {
   Entry& entry = entries_.grown_to(id);
-  if (entry.place) {
-    Waiting& waiting = queues_[entry.queue];
-    waiting.lines.remove(entry.place);
+  if (entry.position) {
+    QueueState& waiting = queues_[entry.queue];
+    waiting.buckets.remove(entry.position);
     if (waiting.preemptor == id) waiting.preemptor = kNo<GroupId>;
-    if (waiting.lines.empty()) busy_.erase(entry.queue);
-    stirred_[cache_.tree().root(entry.queue)] = 1;
+    if (waiting.buckets.empty()) nonempty_queues_.erase(entry.queue);
+    dirty_roots_[cache_.tree().root(entry.queue)] = 1;
   }
-  if (const auto relieved = cache_.update(id)) wake_cohort_of(*relieved);
+  if (const auto freed_queue = cache_.update(id)) activate_cohort_of(*freed_queue);
   watch_readiness(id);
   const Group& group = (*cluster_)[id];
   if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
       group.phase == GroupPhase::kPending)
-    stand_in_line(id, cycle);
+    enqueue(id, cycle);
 }
 
-void KueueScheduler::stand_in_line(GroupId id, Cycle& cycle) {
+void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   const GroupSpec& spec = cluster_->spec_of(id);
   if (const RequeueState state = requeue_state_of(group);
@@ -74,15 +74,15 @@ void KueueScheduler::stand_in_line(GroupId id, Cycle& cycle) {
   }
   Entry& entry = entries_[id];
   entry.queue = index_of(spec.queue);
-  Line& lines = queues_[entry.queue].lines;
-  entry.place =
-      lines.add({group.spec, group.admission.reclaimable_pods},
-                {-std::int64_t{spec.priority}, queued_at(group), 0, group.age.arrival}, id);
-  busy_.insert(entry.queue);
-  if (const Refusal why = lines.refusal_at(*entry.place)) {
+  PendingWorkloads& buckets = queues_[entry.queue].buckets;
+  entry.position =
+      buckets.add({group.spec, group.admission.reclaimable_pods},
+                  {-std::int64_t{spec.priority}, queued_at(group), 0, group.age.arrival}, id);
+  nonempty_queues_.insert(entry.queue);
+  if (const Refusal why = buckets.refusal_at(*entry.position)) {
     cycle.refused.push_back({group.job, why});
   } else {
-    stirred_[cache_.tree().root(entry.queue)] = 1;
+    dirty_roots_[cache_.tree().root(entry.queue)] = 1;
   }
 }
 
@@ -92,28 +92,28 @@ void KueueScheduler::watch_readiness(GroupId id) {
   const bool unready = rules && awaits_pods(group, *cluster_);
   const bool was_unready = std::exchange(entries_[id].unready, unready);
   unready_ += (unready ? 1 : 0) - (was_unready ? 1 : 0);
-  if (was_unready && unready_ == 0 && rules->blocks_admission) std::ranges::fill(stirred_, 1);
+  if (was_unready && unready_ == 0 && rules->blocks_admission) std::ranges::fill(dirty_roots_, 1);
   if (!unready) {
     timers_.set(id, kNever);
     return;
   }
-  const Millis patience =
+  const Millis timeout =
       group.phase == GroupPhase::kInqueue ? rules->timeout : rules->recovery_timeout;
-  timers_.set(id, patience == kNever ? kNever : group.admission.unready_since + patience);
+  timers_.set(id, timeout == kNever ? kNever : group.admission.unready_since + timeout);
 }
 
-void KueueScheduler::wake_cohort_of(Member queue) {
+void KueueScheduler::activate_cohort_of(MemberId queue) {
   const QuotaTree& tree = cache_.tree();
-  stirred_[tree.root(queue)] = 1;
-  for (const Member other : busy_) {
-    if (tree.root(other) == tree.root(queue)) queues_[other].lines.wake_all();
+  dirty_roots_[tree.root(queue)] = 1;
+  for (const MemberId other : nonempty_queues_) {
+    if (tree.root(other) == tree.root(queue)) queues_[other].buckets.move_all_to_active();
   }
 }
 
 void KueueScheduler::fire_timers(Cycle& cycle) {
   for (const GroupId group : timers_.due(cycle.now)) {
     if ((*cluster_)[group].phase == GroupPhase::kPending) {
-      file(group, cycle);
+      reconcile(group, cycle);
     } else {
       time_out(group, cycle);
     }
@@ -145,7 +145,7 @@ void KueueScheduler::evict(GroupId group, RequeueState state, JobEviction evicti
   admission.choices.clear();
   cluster_->set_admission(group, GroupPhase::kPending, std::move(admission));
   cycle.job_evictions.push_back(eviction);
-  file(group, cycle);
+  reconcile(group, cycle);
 }
 
 }  // namespace muster::kueue

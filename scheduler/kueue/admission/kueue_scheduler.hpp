@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "scheduler/core/lines.hpp"
+#include "scheduler/core/equivalence_queue.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/timers.hpp"
 #include "scheduler/kueue/admission/cycle_order.hpp"
@@ -24,29 +24,29 @@ class KueueScheduler final : public Scheduler {
   void run_cycle(Cycle& cycle) override;
 
  private:
-  using Member = QuotaTree::Member;
+  using MemberId = QuotaTree::MemberId;
   // Workloads are equivalent if they have the same spec and number of reclaimable pods.
-  using Line = Lines<std::pair<GroupSpecId, int>>;
+  using PendingWorkloads = EquivalenceQueue<std::pair<GroupSpecId, int>>;
 
   // The pending workloads of one ClusterQueue.
-  struct Waiting {
-    Line lines;
+  struct QueueState {
+    PendingWorkloads buckets;
     // A workload that has preempted stays the head until it is admitted or refused, so that its
     // victims cannot be readmitted before it.
     GroupId preemptor = kNo<GroupId>;
   };
 
   struct Entry {
-    Member queue = 0;
-    std::optional<Line::Place> place;
+    MemberId queue = 0;
+    std::optional<PendingWorkloads::Position> position;
     bool unready = false;
   };
 
-  void take_placed_for_ready();
-  void file(GroupId group, Cycle& cycle);
-  void stand_in_line(GroupId group, Cycle& cycle);
+  void treat_placed_as_ready();
+  void reconcile(GroupId group, Cycle& cycle);
+  void enqueue(GroupId group, Cycle& cycle);
   void watch_readiness(GroupId group);
-  void wake_cohort_of(Member queue);
+  void activate_cohort_of(MemberId queue);
   void fire_timers(Cycle& cycle);
   void time_out(GroupId group, Cycle& cycle);
   void evict(GroupId group, RequeueState state, JobEviction eviction, Cycle& cycle);
@@ -54,21 +54,21 @@ class KueueScheduler final : public Scheduler {
   // Runs one of Kueue's cycles. Returns whether another cycle could have a different result.
   bool admit_heads(Cycle& cycle);
   void nominate_heads();
-  bool process(const Nominee& nominee, Cycle& cycle);
-  bool set_aside(const Nominee& nominee, Cycle& cycle);
-  [[nodiscard]] bool still_fits(const Nominee& nominee);
-  void preempt_for(const Nominee& nominee, Cycle& cycle);
-  void set_apart(Member queue, Usage usage);
+  bool process(const QueueHead& head, Cycle& cycle);
+  bool requeue_inadmissible(const QueueHead& head, Cycle& cycle);
+  [[nodiscard]] bool still_fits(const QueueHead& head);
+  void preempt_for(const QueueHead& head, Cycle& cycle);
+  void reserve_quota(MemberId queue, Usage usage);
 
   Cluster* cluster_;
   SchedulerId id_;
   QuotaCache cache_;
   const KueueConfig* config_;
-  std::vector<Waiting> queues_;
+  std::vector<QueueState> queues_;
   // The queues that have pending workloads, and a flag for the root of each cohort tree in which
   // something has changed.
-  std::set<Member> busy_;
-  std::vector<char> stirred_;
+  std::set<MemberId> nonempty_queues_;
+  std::vector<char> dirty_roots_;
   IdVector<GroupId, Entry> entries_;
   Timers timers_;
   int unready_ = 0;
@@ -76,9 +76,9 @@ class KueueScheduler final : public Scheduler {
   // happens.
   bool interrupted_ = false;
 
-  std::vector<Nominee> nominees_;
+  std::vector<QueueHead> heads_;
   // Quota that counts as used until the cycle ends.
-  std::vector<std::pair<Member, Usage>> set_apart_;
+  std::vector<std::pair<MemberId, Usage>> reserved_;
 };
 
 }  // namespace muster::kueue

@@ -11,11 +11,11 @@ Usage usage_of(const Group& group, const GroupSpec& spec) {
     const int count = set.count - (index == 0 ? group.admission.reclaimable_pods : 0);
     std::size_t choice =
         index < group.admission.choices.size() ? group.admission.choices[index] : 0;
-    for (const PodSet::Request& claim : set.requests) {
-      if (claim.flavors.empty() || count == 0) continue;
-      const int flavor = claim.flavors[choice % claim.flavors.size()];
-      choice /= claim.flavors.size();
-      for (const auto& [resource, amount] : claim.needs)
+    for (const PodSet::Request& request : set.requests) {
+      if (request.flavors.empty() || count == 0) continue;
+      const int flavor = request.flavors[choice % request.flavors.size()];
+      choice /= request.flavors.size();
+      for (const auto& [resource, amount] : request.needs)
         add_use(usage, {{flavor, resource}, Int128{amount} * count});
     }
   }
@@ -25,31 +25,31 @@ Usage usage_of(const Group& group, const GroupSpec& spec) {
 }  // namespace
 
 QuotaCache::QuotaCache(const Cluster& cluster, SchedulerId id)
-    : cluster_(&cluster), id_(id), tree_(cluster.catalog()), holders_(tree_.queue_count()) {}
+    : cluster_(&cluster), id_(id), tree_(cluster.catalog()), admitted_(tree_.queue_count()) {}
 
-std::optional<QuotaTree::Member> QuotaCache::update(GroupId id) {
+std::optional<QuotaTree::MemberId> QuotaCache::update(GroupId id) {
   const Group& group = (*cluster_)[id];
   const GroupSpec* spec = group.exists() ? &cluster_->spec_of(id) : nullptr;
   const bool holds = spec != nullptr && spec->scheduler == id_ && spec->queue != kNo<QueueId> &&
                      group.phase != GroupPhase::kPending;
   Usage usage = holds ? usage_of(group, *spec) : Usage();
 
-  std::optional<QuotaTree::Member> relieved;
+  std::optional<QuotaTree::MemberId> freed_queue;
   if (auto& entry = entries_.grown_to(id)) {
-    const Holder& old = **entry;
+    const AdmittedWorkload& old = **entry;
     if (holds && old.sequence == group.sequence && old.usage == usage) return std::nullopt;
-    relieved = old.queue;
+    freed_queue = old.queue;
     tree_.charge(old.queue, old.usage, -1);
-    holders_[*relieved].erase(*std::exchange(entry, std::nullopt));
+    admitted_[*freed_queue].erase(*std::exchange(entry, std::nullopt));
   }
-  if (!holds) return relieved;
-  const QuotaTree::Member queue = index_of(spec->queue);
+  if (!holds) return freed_queue;
+  const QuotaTree::MemberId queue = index_of(spec->queue);
   tree_.charge(queue, usage, 1);
-  entries_[id] = holders_[queue]
+  entries_[id] = admitted_[queue]
                      .insert({id, queue, spec->priority, group.admission.admitted_at,
                               queued_at(group), group.sequence, std::move(usage)})
                      .first;
-  return relieved;
+  return freed_queue;
 }
 
 }  // namespace muster::kueue

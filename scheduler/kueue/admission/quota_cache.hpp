@@ -11,9 +11,9 @@
 namespace muster::kueue {
 
 // A workload that holds quota.
-struct Holder {
+struct AdmittedWorkload {
   GroupId group{};
-  QuotaTree::Member queue = 0;
+  QuotaTree::MemberId queue = 0;
   std::int32_t priority = 0;
   Millis admitted_at = 0;
   Millis queued_at = 0;
@@ -21,7 +21,7 @@ struct Holder {
   Usage usage;
 
   // In the order of preemption: the lowest priority, and then the latest admitted.
-  bool operator<(const Holder& other) const {
+  bool operator<(const AdmittedWorkload& other) const {
     return std::tie(priority, other.admitted_at, other.sequence) <
            std::tie(other.priority, admitted_at, sequence);
   }
@@ -30,19 +30,21 @@ struct Holder {
 // Kueue's cache: the admitted workloads of each ClusterQueue, and the quota that they use.
 class QuotaCache {
  public:
-  using Holders = std::set<Holder>;
+  using AdmittedSet = std::set<AdmittedWorkload>;
 
   QuotaCache(const Cluster& cluster, SchedulerId id);
 
   // Brings one group's entry up to date. Returns the queue that got quota back, if one did.
-  std::optional<QuotaTree::Member> update(GroupId group);
+  std::optional<QuotaTree::MemberId> update(GroupId group);
   // Takes an admitted workload's usage off the tree with a sign of -1, and puts it back with 1.
   void count(GroupId group, int sign) {
     tree_.charge((*entries_[group])->queue, (*entries_[group])->usage, sign);
   }
 
   [[nodiscard]] QuotaTree& tree() { return tree_; }
-  [[nodiscard]] const Holders& holders_in(QuotaTree::Member queue) const { return holders_[queue]; }
+  [[nodiscard]] const AdmittedSet& admitted_in(QuotaTree::MemberId queue) const {
+    return admitted_[queue];
+  }
   [[nodiscard]] const KueueConfig& config() const {
     return config_in(cluster_->catalog().settings());
   }
@@ -51,8 +53,8 @@ class QuotaCache {
   const Cluster* cluster_;
   SchedulerId id_;
   QuotaTree tree_;
-  std::vector<Holders> holders_;
-  IdVector<GroupId, std::optional<Holders::iterator>> entries_;
+  std::vector<AdmittedSet> admitted_;
+  IdVector<GroupId, std::optional<AdmittedSet::iterator>> entries_;
 };
 
 // Whether the group is an admitted workload whose pods are not ready.

@@ -14,12 +14,12 @@ Int128 above_zero(Int128 amount) { return std::max<Int128>(0, amount); }
 }  // namespace
 
 Int128 amount_in(const Usage& usage, Cell cell) {
-  const auto found = std::ranges::find(usage, cell, &Use::cell);
+  const auto found = std::ranges::find(usage, cell, &FlavorAmount::cell);
   return found == usage.end() ? 0 : found->amount;
 }
 
-void add_use(Usage& usage, Use use) {
-  const auto found = std::ranges::find(usage, use.cell, &Use::cell);
+void add_use(Usage& usage, FlavorAmount use) {
+  const auto found = std::ranges::find(usage, use.cell, &FlavorAmount::cell);
   if (found == usage.end()) {
     usage.push_back(use);
   } else {
@@ -36,24 +36,24 @@ QuotaTree::QuotaTree(const Catalog& catalog)
   if (config_->queues.empty()) {
     add_member({}, catalog);
     for (ResourceId resource = 0; resource < resources_; ++resource)
-      members_.front().accounts[resource].quota = catalog.capacity()[resource];
+      members_.front().quota_states[resource].quota = catalog.capacity()[resource];
   }
   for (const auto& cohort : config_->cohorts) add_member(cohort, catalog);
-  for (Member member = 0; member < size(); ++member) {
+  for (MemberId member = 0; member < size(); ++member) {
     if (parent(member) != kNobody) members_[parent(member)].children.push_back(member);
   }
-  for (Member member = 0; member < size(); ++member) {
+  for (MemberId member = 0; member < size(); ++member) {
     if (parent(member) == kNobody) sum_up(member, member);
   }
-  for (Member member = 0; member < size(); ++member) count_lendable(member);
+  for (MemberId member = 0; member < size(); ++member) count_lendable(member);
 }
 
-void QuotaTree::add_member(const KueueConfig::Member& member, const Catalog& catalog) {
-  Node& node = members_.emplace_back();
+void QuotaTree::add_member(const KueueConfig::CohortMember& member, const Catalog& catalog) {
+  ResourceNode& node = members_.emplace_back();
   node.weight = member.weight;
-  node.accounts.resize(static_cast<std::size_t>(flavors_) * resources_);
+  node.quota_states.resize(static_cast<std::size_t>(flavors_) * resources_);
   const auto cohort =
-      std::ranges::find(config_->cohorts, member.cohort, &KueueConfig::Member::name);
+      std::ranges::find(config_->cohorts, member.cohort, &KueueConfig::CohortMember::name);
   if (cohort != config_->cohorts.end())
     node.parent = queue_count_ + (cohort - config_->cohorts.begin());
   for (const KueueConfig::ResourceGroup& group : member.groups) {
@@ -62,85 +62,87 @@ void QuotaTree::add_member(const KueueConfig::Member& member, const Catalog& cat
       for (const auto& [name, given] : quotas) {
         const ResourceId resource = catalog.resources().find(name);
         if (flavor == nullptr || resource == kNoResource) continue;
-        Account& account =
-            node.accounts[(flavor - config_->flavors.data()) * resources_ + resource];
-        account.quota = in_units(resource, given.nominal);
+        QuotaState& state =
+            node.quota_states[(flavor - config_->flavors.data()) * resources_ + resource];
+        state.quota = in_units(resource, given.nominal);
         if (given.borrowing_limit)
-          account.borrowing_limit = in_units(resource, *given.borrowing_limit);
-        if (given.lending_limit) account.lending_limit = in_units(resource, *given.lending_limit);
+          state.borrowing_limit = in_units(resource, *given.borrowing_limit);
+        if (given.lending_limit) state.lending_limit = in_units(resource, *given.lending_limit);
       }
     }
   }
 }
 
-void QuotaTree::sum_up(Member member, Member top) {
-  Node& node = members_[member];
+void QuotaTree::sum_up(MemberId member, MemberId top) {
+  ResourceNode& node = members_[member];
   node.root = top;
-  for (const Member child : node.children) {
+  for (const MemberId child : node.children) {
     sum_up(child, top);
     node.height = std::max(node.height, members_[child].height + 1);
-    for (std::size_t cell = 0; cell < node.accounts.size(); ++cell) {
-      const Account& below = members_[child].accounts[cell];
-      node.accounts[cell].quota += below.quota - below.kept;
+    for (std::size_t cell = 0; cell < node.quota_states.size(); ++cell) {
+      const QuotaState& below = members_[child].quota_states[cell];
+      node.quota_states[cell].quota += below.quota - below.local_quota;
     }
   }
-  for (Account& account : node.accounts)
-    account.kept = above_zero(account.quota - account.lending_limit.value_or(account.quota));
+  for (QuotaState& state : node.quota_states)
+    state.local_quota = above_zero(state.quota - state.lending_limit.value_or(state.quota));
 }
 
-void QuotaTree::count_lendable(Member member) {
+void QuotaTree::count_lendable(MemberId member) {
   if (parent(member) == kNobody) return;
   std::vector<double>& lendable = members_[member].lendable;
   lendable.resize(resources_);
   for (int flavor = 0; flavor < flavors_; ++flavor) {
     for (ResourceId resource = 0; resource < resources_; ++resource)
-      lendable[resource] += static_cast<double>(potential(parent(member), {flavor, resource}));
+      lendable[resource] +=
+          static_cast<double>(potential_available(parent(member), {flavor, resource}));
   }
 }
 
-const KueueConfig::ClusterQueue& QuotaTree::rules(Member queue) const {
+const KueueConfig::ClusterQueue& QuotaTree::rules(MemberId queue) const {
   static const KueueConfig::ClusterQueue whole_cluster = {.member = {.name = "default"}};
   return config_->queues.empty() ? whole_cluster : config_->queues[queue];
 }
 
-bool QuotaTree::contains(Member outer, Member inner) const {
+bool QuotaTree::contains(MemberId outer, MemberId inner) const {
   while (inner != kNobody && inner != outer) inner = parent(inner);
   return inner == outer;
 }
 
-Int128 QuotaTree::spare(Member member, Cell cell) const {
-  return above_zero(at(member, cell).kept - at(member, cell).used);
+Int128 QuotaTree::local_available(MemberId member, Cell cell) const {
+  return above_zero(at(member, cell).local_quota - at(member, cell).used);
 }
 
-Int128 QuotaTree::available(Member member, Cell cell) const {
-  const Account& account = at(member, cell);
-  if (parent(member) == kNobody) return account.quota - account.used;
+Int128 QuotaTree::available(MemberId member, Cell cell) const {
+  const QuotaState& state = at(member, cell);
+  if (parent(member) == kNobody) return state.quota - state.used;
   Int128 from_above = available(parent(member), cell);
-  if (account.borrowing_limit) {
-    from_above = std::min(from_above, account.quota + *account.borrowing_limit -
-                                          std::max(account.used, account.kept));
+  if (state.borrowing_limit) {
+    from_above = std::min(
+        from_above, state.quota + *state.borrowing_limit - std::max(state.used, state.local_quota));
   }
-  return spare(member, cell) + from_above;
+  return local_available(member, cell) + from_above;
 }
 
-Int128 QuotaTree::potential(Member member, Cell cell) const {
-  const Account& account = at(member, cell);
-  if (parent(member) == kNobody) return account.quota;
-  const Int128 most = account.kept + potential(parent(member), cell);
-  return account.borrowing_limit ? std::min(most, account.quota + *account.borrowing_limit) : most;
+Int128 QuotaTree::potential_available(MemberId member, Cell cell) const {
+  const QuotaState& state = at(member, cell);
+  if (parent(member) == kNobody) return state.quota;
+  const Int128 most = state.local_quota + potential_available(parent(member), cell);
+  return state.borrowing_limit ? std::min(most, state.quota + *state.borrowing_limit) : most;
 }
 
-bool QuotaTree::borrows_any(Member member, const Cells& cells) const {
-  return std::ranges::any_of(cells, [&](Cell cell) { return borrows_with(member, cell, 0); });
+bool QuotaTree::borrows_any(MemberId member, const FlavorResources& flavor_resources) const {
+  return std::ranges::any_of(flavor_resources,
+                             [&](Cell cell) { return borrows_with(member, cell, 0); });
 }
 
-bool QuotaTree::has_room(Member queue, const Usage& usage) const {
+bool QuotaTree::has_room(MemberId queue, const Usage& usage) const {
   return std::ranges::all_of(
-      usage, [&](const Use& use) { return use.amount <= available(queue, use.cell); });
+      usage, [&](const FlavorAmount& use) { return use.amount <= available(queue, use.cell); });
 }
 
-Share QuotaTree::share(Member member) const {
-  const Node& node = members_[member];
+Share QuotaTree::share(MemberId member) const {
+  const ResourceNode& node = members_[member];
   double most = 0;
   for (ResourceId resource = 0; resource < std::ssize(node.lendable); ++resource) {
     Int128 borrowed = 0;
@@ -152,22 +154,22 @@ Share QuotaTree::share(Member member) const {
   return node.weight == 0 ? Share{most > 0, most} : Share{false, most / node.weight};
 }
 
-QuotaTree::Reach QuotaTree::reach(Member queue, Use use) const {
-  for (Member member = queue; parent(member) != kNobody; member = parent(member)) {
+QuotaTree::BorrowingHeight QuotaTree::borrowing_height(MemberId queue, FlavorAmount use) const {
+  for (MemberId member = queue; parent(member) != kNobody; member = parent(member)) {
     if (!borrows_with(member, use.cell, use.amount)) return {members_[member].height, true};
-    use.amount -= spare(member, use.cell);
+    use.amount -= local_available(member, use.cell);
   }
   return {members_[root(queue)].height, false};
 }
 
-void QuotaTree::charge(Member queue, const Usage& usage, int sign) {
+void QuotaTree::charge(MemberId queue, const Usage& usage, int sign) {
   for (const auto& [cell, amount] : usage) {
     Int128 change = sign * amount;
-    for (Member member = queue; member != kNobody && change != 0; member = parent(member)) {
-      Account& account = members_[member].accounts[cell.flavor * resources_ + cell.resource];
-      const Int128 before = above_zero(account.used - account.kept);
-      account.used += change;
-      change = above_zero(account.used - account.kept) - before;
+    for (MemberId member = queue; member != kNobody && change != 0; member = parent(member)) {
+      QuotaState& state = members_[member].quota_states[cell.flavor * resources_ + cell.resource];
+      const Int128 before = above_zero(state.used - state.local_quota);
+      state.used += change;
+      change = above_zero(state.used - state.local_quota) - before;
     }
   }
 }

@@ -7,12 +7,12 @@
 namespace muster::kueue {
 
 // A workload that asks for quota.
-struct Claimant {
-  QuotaTree::Member queue;
+struct PendingWorkload {
+  QuotaTree::MemberId queue;
   std::int32_t priority;
   Millis queued_at;
   // See Admission::reclaimable_pods.
-  int surplus = 0;
+  int reclaimable_pods = 0;
 };
 
 // Iterates, in preemption order, over the workloads of one queue that `incoming` may preempt and
@@ -20,33 +20,33 @@ struct Claimant {
 class Candidates {
  public:
   // The arguments must outlive this object.
-  Candidates(const QuotaCache::Holders& holders, KueueConfig::Victims policy,
-             const Claimant& claimant, const Cells& contested);
+  Candidates(const QuotaCache::AdmittedSet& admitted, KueueConfig::PreemptionPolicy policy,
+             const PendingWorkload& incoming, const FlavorResources& contested);
 
   // Null once there are no more.
-  [[nodiscard]] const Holder* front() const { return next_ == end_ ? nullptr : &*next_; }
-  const Holder* take();
+  [[nodiscard]] const AdmittedWorkload* front() const { return next_ == end_ ? nullptr : &*next_; }
+  const AdmittedWorkload* take();
   void drop_all() { next_ = end_; }
 
  private:
   void skip_to_candidate();
 
-  QuotaCache::Holders::const_iterator next_;
-  QuotaCache::Holders::const_iterator end_;
-  KueueConfig::Victims policy_;
-  const Claimant* claimant_;
-  const Cells* contested_;
+  QuotaCache::AdmittedSet::const_iterator next_;
+  QuotaCache::AdmittedSet::const_iterator end_;
+  KueueConfig::PreemptionPolicy policy_;
+  const PendingWorkload* incoming_;
+  const FlavorResources* contested_;
 };
 
-using Victims = std::vector<const Holder*>;
+using Victims = std::vector<const AdmittedWorkload*>;
 
 // The workloads to preempt so that `usage` fits, where only the `contested` resources lack quota.
 // Empty if preemption would not help. It leaves `cache` as it found it.
-[[nodiscard]] Victims find_victims(QuotaCache& cache, const Claimant& claimant, const Usage& usage,
-                                   const Cells& contested);
+[[nodiscard]] Victims find_victims(QuotaCache& cache, const PendingWorkload& incoming,
+                                   const Usage& usage, const FlavorResources& contested);
 // The first step of find_victims under fair sharing. It may take more victims than are needed, and
 // leaves their usage removed from the tree.
-[[nodiscard]] Victims take_fair_victims(QuotaCache& cache, const Claimant& claimant,
-                                        const Usage& usage, const Cells& contested);
+[[nodiscard]] Victims take_fair_victims(QuotaCache& cache, const PendingWorkload& incoming,
+                                        const Usage& usage, const FlavorResources& contested);
 
 }  // namespace muster::kueue

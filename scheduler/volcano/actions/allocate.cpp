@@ -31,7 +31,7 @@ void Allocate::run(const Backlog& waiting) {
   tasks_.clear();
   returning_.clear();
   contenders_.assign(queues.active().begin(), queues.active().end());
-  for (const QueueId queue : contenders_) walks_[queue].start(waiting.lines(queue));
+  for (const QueueId queue : contenders_) walks_[queue].start(waiting.buckets(queue));
 
   while (!contenders_.empty()) {
     const auto first = std::ranges::min_element(
@@ -80,7 +80,7 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
     if (!awaits_allocate(class_count, cluster_->catalog())) continue;
     why = session_->queues().check_room(cluster_->spec_of(group).queue,
                                         cluster_->catalog()[class_count.cls]);
-    if (!why && session_->find_spot(class_count.cls)) return {};
+    if (!why && session_->find_placement(class_count.cls)) return {};
     if (!why) why = session_->chooser().why_no_node(class_count.cls);
   }
   return why ? why : session_->why_pipelined(group);
@@ -98,7 +98,7 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
   const QueueId queue = cluster_->spec_of(group).queue;
   Refusal first;
   // Once a pod has found no node, the other pods of its task are skipped.
-  boost::container::small_vector<const PodClass*, 4> homeless;
+  boost::container::small_vector<const PodClass*, 4> failed_classes;
   while (untried.next < untried.end) {
     const PodId pod = tasks_[untried.next++];
     const PodClass& cls = cluster_->class_of(pod);
@@ -106,15 +106,15 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
       return other == &cls ||
              (!details_of(cls).task.empty() && details_of(*other).task == details_of(cls).task);
     };
-    if (std::ranges::any_of(homeless, alike)) continue;
+    if (std::ranges::any_of(failed_classes, alike)) continue;
     if (const Refusal why = session_->queues().check_room(queue, cls)) {
       first = first ? first : why;
-    } else if (const auto spot = session_->find_spot(pod)) {
-      statement.place(pod, *spot);
+    } else if (const auto placement = session_->find_placement(pod)) {
+      statement.place(pod, *placement);
       if (session_->rules().is_ready(group)) break;
     } else {
       first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);
-      homeless.push_back(&cls);
+      failed_classes.push_back(&cls);
       // A job that is already ready does not stop here, as it would only be queued again for its
       // other pods.
       if (needs_all && !session_->rules().is_ready(group)) break;

@@ -20,40 +20,41 @@ void Backlog::add(GroupId id, bool alone) {
   const Group& group = (*cluster_)[id];
   const QueueId queue = cluster_->spec_of(id).queue;
   Signature signature{group.spec, group.class_counts, alone ? id : kNo<GroupId>};
-  const Member member{age_of(group), id};
-  auto line = queues_[queue].lower_bound(signature);
-  if (line != queues_[queue].end() && !(signature < line->first)) {
-    filings_.grown_to(id) = {queue, line, line->second.insert(line->second.end(), member)};
+  const Item item{age_of(group), id};
+  auto bucket = queues_[queue].lower_bound(signature);
+  if (bucket != queues_[queue].end() && !(signature < bucket->first)) {
+    locations_.grown_to(id) = {queue, bucket, bucket->second.insert(bucket->second.end(), item)};
   } else {
-    line = open_line(queues_[queue], line, std::move(signature), member);
-    filings_.grown_to(id) = {queue, line, line->second.begin()};
+    bucket = open_bucket(queues_[queue], bucket, std::move(signature), item);
+    locations_.grown_to(id) = {queue, bucket, bucket->second.begin()};
   }
-  if (filed_.size() < filings_.size()) filed_.resize(filings_.size());
-  filed_[index_of(id)] = true;
+  if (is_present_.size() < locations_.size()) is_present_.resize(locations_.size());
+  is_present_[index_of(id)] = true;
   ++size_;
 }
 
-Backlog::Lines::iterator Backlog::open_line(Lines& lines, Lines::iterator hint, Signature signature,
-                                            Member first) {
-  if (spare_lines_.empty()) return lines.emplace_hint(hint, std::move(signature), Line{first});
-  Lines::node_type line = std::move(spare_lines_.back());
-  spare_lines_.pop_back();
-  line.key() = std::move(signature);
-  Line::node_type member = line.mapped().extract(line.mapped().begin());
-  member.value() = first;
-  line.mapped().insert(std::move(member));
-  return lines.insert(hint, std::move(line));
+Backlog::Buckets::iterator Backlog::open_bucket(Buckets& buckets, Buckets::iterator hint,
+                                                Signature signature, Item first) {
+  if (spare_buckets_.empty())
+    return buckets.emplace_hint(hint, std::move(signature), Bucket{first});
+  Buckets::node_type bucket = std::move(spare_buckets_.back());
+  spare_buckets_.pop_back();
+  bucket.key() = std::move(signature);
+  Bucket::node_type item = bucket.mapped().extract(bucket.mapped().begin());
+  item.value() = first;
+  bucket.mapped().insert(std::move(item));
+  return buckets.insert(hint, std::move(bucket));
 }
 
 void Backlog::remove(GroupId group) {
-  if (index_of(group) >= filed_.size() || !filed_[index_of(group)]) return;
-  const Filing& filing = filings_[group];
-  if (filing.line->second.size() == 1) {
-    spare_lines_.push_back(queues_[filing.queue].extract(filing.line));
+  if (index_of(group) >= is_present_.size() || !is_present_[index_of(group)]) return;
+  const Location& location = locations_[group];
+  if (location.bucket->second.size() == 1) {
+    spare_buckets_.push_back(queues_[location.queue].extract(location.bucket));
   } else {
-    filing.line->second.erase(filing.member);
+    location.bucket->second.erase(location.item);
   }
-  filed_[index_of(group)] = false;
+  is_present_[index_of(group)] = false;
   --size_;
 }
 

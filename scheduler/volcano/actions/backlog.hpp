@@ -12,11 +12,11 @@ namespace muster::volcano {
 // One refusal then holds for a whole bucket, so a cycle's cost does not grow with the backlog.
 class Backlog {
  public:
-  struct Member {
+  struct Item {
     Age age;
     GroupId group;
 
-    auto operator<=>(const Member&) const = default;
+    auto operator<=>(const Item&) const = default;
   };
 
   struct Signature {
@@ -28,8 +28,8 @@ class Backlog {
     bool operator<(const Signature& other) const;
   };
 
-  using Line = std::set<Member, std::less<>>;
-  using Lines = std::map<Signature, Line>;
+  using Bucket = std::set<Item, std::less<>>;
+  using Buckets = std::map<Signature, Bucket>;
 
   explicit Backlog(const Cluster& cluster);
 
@@ -39,28 +39,28 @@ class Backlog {
   void remove(GroupId group);
 
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  [[nodiscard]] const Lines& lines(QueueId queue) const { return queues_[queue]; }
+  [[nodiscard]] const Buckets& buckets(QueueId queue) const { return queues_[queue]; }
 
  private:
-  struct Filing {
+  struct Location {
     QueueId queue;
-    Lines::iterator line;
-    Line::iterator member;
+    Buckets::iterator bucket;
+    Bucket::iterator item;
   };
 
-  [[nodiscard]] Lines::iterator open_line(Lines& lines, Lines::iterator hint, Signature signature,
-                                          Member first);
+  [[nodiscard]] Buckets::iterator open_bucket(Buckets& buckets, Buckets::iterator hint,
+                                              Signature signature, Item first);
 
   const Cluster* cluster_;
-  IdVector<QueueId, Lines> queues_;
-  IdVector<GroupId, Filing> filings_;
+  IdVector<QueueId, Buckets> queues_;
+  IdVector<GroupId, Location> locations_;
   // Which entries of `locations_` are valid. Most lookups miss, and a bit vector stays in the
   // processor's cache.
-  std::vector<bool> filed_;
+  std::vector<bool> is_present_;
   std::size_t size_ = 0;
   // Most buckets are created and emptied within a cycle. Their map nodes are kept for reuse, each
   // with one stale item.
-  std::vector<Lines::node_type> spare_lines_;
+  std::vector<Buckets::node_type> spare_buckets_;
 };
 
 }  // namespace muster::volcano

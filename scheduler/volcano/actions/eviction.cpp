@@ -10,16 +10,16 @@
 namespace muster::volcano {
 namespace {
 
-enum class Source : std::uint8_t { kOwnQueue, kOwnJob, kOtherQueues };
+enum class VictimScope : std::uint8_t { kOwnQueue, kOwnJob, kOtherQueues };
 
 // Finds one pod room by evicting others. The first node that works wins.
 class Evictor {
  public:
-  Evictor(Session& session, Source source)
+  Evictor(Session& session, VictimScope scope)
       : session_(&session),
         cluster_(&session.cluster()),
-        source_(source),
-        reclaiming_(source == Source::kOtherQueues),
+        scope_(scope),
+        reclaiming_(scope == VictimScope::kOtherQueues),
         voters_(session.rules().config().voters(reclaiming_ ? Vote::kReclaimable
                                                             : Vote::kPreemptable)) {}
 
@@ -33,9 +33,9 @@ class Evictor {
     if (!reclaiming_ && cleared != kNo<NodeId> &&
         session_->chooser().eligibility(cleared, cls).allowed())
       return false;
-    const auto around = session_->chooser().inter_pod_index((*cluster_)[pod].cls);
+    const auto inter_pod = session_->chooser().inter_pod_index((*cluster_)[pod].cls);
     return std::ranges::any_of(nodes_in_order(cls), [&](const RatedNode& each) {
-      return try_node(each.node, pod, around.get(), statement);
+      return try_node(each.node, pod, inter_pod.get(), statement);
     });
   }
 
@@ -58,7 +58,7 @@ class Evictor {
     return nodes;
   }
 
-  [[nodiscard]] bool is_candidate(PodId id, PodId claimant) const {
+  [[nodiscard]] bool is_candidate(PodId id, PodId preemptor) const {
     const Pod& pod = (*cluster_)[id];
     if (!pod.held() || pod.group == kNo<GroupId> ||
         !is_visible(*cluster_, pod.group, session_->scheduler()))
@@ -66,24 +66,24 @@ class Evictor {
     if (!details_of(cluster_->class_of(id)).preemptable || session_->is_newly_placed(id))
       return false;
     if (reclaiming_) {
-      return pod.phase == PodPhase::kRunning && queue_of(id) != queue_of(claimant) &&
+      return pod.phase == PodPhase::kRunning && queue_of(id) != queue_of(preemptor) &&
              queues_in(cluster_->catalog().settings())[index_of(queue_of(id))].reclaimable;
     }
-    if (cluster_->class_of(claimant).best_effort() && !cluster_->class_of(id).best_effort())
+    if (cluster_->class_of(preemptor).best_effort() && !cluster_->class_of(id).best_effort())
       return false;
-    return queue_of(id) == queue_of(claimant) &&
-           (pod.group == (*cluster_)[claimant].group) == (source_ == Source::kOwnJob);
+    return queue_of(id) == queue_of(preemptor) &&
+           (pod.group == (*cluster_)[preemptor].group) == (scope_ == VictimScope::kOwnJob);
   }
 
   // Reclaim looks only at resources.
-  [[nodiscard]] bool fits(NodeId node, PodId pod, InterPodIndex* around) const {
+  [[nodiscard]] bool fits(NodeId node, PodId pod, InterPodIndex* inter_pod) const {
     const PodClass& cls = cluster_->class_of(pod);
     return session_->policy().fits_later(node, cls) &&
            (reclaiming_ || (!session_->queues().check_room(queue_of(pod), cls) &&
-                            session_->passes_inter_pod(around, node, cls)));
+                            session_->passes_inter_pod(inter_pod, node, cls)));
   }
 
-  bool try_node(NodeId node, PodId pod, InterPodIndex* around, Statement& statement) {
+  bool try_node(NodeId node, PodId pod, InterPodIndex* inter_pod, Statement& statement) {
     std::vector<PodId> victims;
     for (const PodId other : cluster_->pods_on(node)) {
       if (is_candidate(other, pod)) victims.push_back(other);
@@ -94,22 +94,23 @@ class Evictor {
     const std::size_t mark = statement.size();
     std::vector<Pod> evicted;
     for (const PodId victim : victims) {
-      if (fits(node, pod, around)) break;
-      if (around != nullptr) around->count(evicted.emplace_back((*cluster_)[victim]), node, -1);
+      if (fits(node, pod, inter_pod)) break;
+      if (inter_pod != nullptr)
+        inter_pod->count(evicted.emplace_back((*cluster_)[victim]), node, -1);
       statement.evict(victim, pod);
     }
-    if (fits(node, pod, around)) {
+    if (fits(node, pod, inter_pod)) {
       statement.place(pod, {node, false});
       return true;
     }
-    for (const Pod& each : evicted) around->count(each, node, 1);
+    for (const Pod& each : evicted) inter_pod->count(each, node, 1);
     statement.undo_to(mark);
     return false;
   }
 
   Session* session_;
   Cluster* cluster_;
-  Source source_;
+  VictimScope scope_;
   bool reclaiming_;
   Voters voters_;
 };
@@ -118,10 +119,9 @@ std::vector<GroupId> starving_in(QueueId queue, const Backlog& sized, const Back
                                  const Rules& rules) {
   std::set<std::pair<JobKey, GroupId>> ordered;
   for (const Backlog* backlog : {&sized, &best_effort}) {
-    for (const auto& [signature, line] : backlog->lines(queue)) {
-      for (const Backlog::Member& member : line) {
-        if (rules.is_starving(member.group))
-          ordered.emplace(rules.key_of(member.group), member.group);
+    for (const auto& [signature, bucket] : backlog->buckets(queue)) {
+      for (const Backlog::Item& item : bucket) {
+        if (rules.is_starving(item.group)) ordered.emplace(rules.key_of(item.group), item.group);
       }
     }
   }
@@ -134,7 +134,7 @@ std::vector<GroupId> starving_in(QueueId queue, const Backlog& sized, const Back
 // Calls `serve` for each group. After a failure, equivalent groups are skipped until some group
 // succeeds.
 template <typename Serve>
-void serve_in_turn(const std::vector<GroupId>& groups, Session& session, Serve serve) {
+void serve_each(const std::vector<GroupId>& groups, Session& session, Serve serve) {
   const Cluster& cluster = session.cluster();
   std::set<Backlog::Signature> failed;
   std::vector<PodId> tasks;
@@ -149,32 +149,32 @@ void serve_in_turn(const std::vector<GroupId>& groups, Session& session, Serve s
   }
 }
 
-void evict_for_jobs(const std::vector<GroupId>& groups, Session& session, Source source) {
-  Evictor evictor(session, source);
-  serve_in_turn(groups, session, [&](GroupId group, const std::vector<PodId>& tasks) {
+void evict_for_jobs(const std::vector<GroupId>& groups, Session& session, VictimScope scope) {
+  Evictor evictor(session, scope);
+  serve_each(groups, session, [&](GroupId group, const std::vector<PodId>& tasks) {
     Statement statement(session);
-    ClassId hopeless = kNo<ClassId>;
+    ClassId failed_class = kNo<ClassId>;
     for (const PodId pod : tasks) {
       if (!session.rules().is_starving(group)) break;
       const ClassId cls = session.cluster()[pod].cls;
-      if (cls == hopeless) continue;
+      if (cls == failed_class) continue;
       const bool answers_for_class = session.cleared_for(pod) == kNo<NodeId>;
-      hopeless = !evictor.make_room(pod, statement) && answers_for_class ? cls : kNo<ClassId>;
+      failed_class = !evictor.make_room(pod, statement) && answers_for_class ? cls : kNo<ClassId>;
     }
     if (statement.size() == 0 || !session.rules().is_pipelined(group, session.cycle().now))
       return false;
     statement.commit();
     // If the job waits for no terminating pod and allocate has refused it, allocate's reason is
     // kept.
-    if (!session.has_allocated() || session.awaits_departures(group))
+    if (!session.has_allocated() || session.awaits_terminating_pods(group))
       session.refuse(group, session.why_pipelined(group));
     return true;
   });
 }
 
 void evict_within_jobs(const std::vector<GroupId>& groups, Session& session) {
-  Evictor evictor(session, Source::kOwnJob);
-  serve_in_turn(groups, session, [&](GroupId, const std::vector<PodId>& tasks) {
+  Evictor evictor(session, VictimScope::kOwnJob);
+  serve_each(groups, session, [&](GroupId, const std::vector<PodId>& tasks) {
     Statement statement(session);
     for (const PodId pod : tasks) {
       if (!evictor.make_room(pod, statement)) break;
@@ -191,7 +191,7 @@ void preempt(Session& session, const Backlog& sized, const Backlog& best_effort)
   for (const QueueId queue : session.queues_in_order()) {
     const std::vector<GroupId> starving = starving_in(queue, sized, best_effort, session.rules());
     if (starving.empty()) continue;
-    evict_for_jobs(starving, session, Source::kOwnQueue);
+    evict_for_jobs(starving, session, VictimScope::kOwnQueue);
     evict_within_jobs(starving, session);
   }
 }
@@ -201,7 +201,7 @@ void reclaim(Session& session, const Backlog& sized, const Backlog& best_effort)
   for (const QueueId queue : session.queues_in_order()) {
     if (session.queues().is_overused(queue)) continue;
     evict_for_jobs(starving_in(queue, sized, best_effort, session.rules()), session,
-                   Source::kOtherQueues);
+                   VictimScope::kOtherQueues);
   }
 }
 

@@ -25,8 +25,8 @@ class JobWalk {
  public:
   explicit JobWalk(const Rules& rules) : rules_(&rules) {}
 
-  // `lines` must not change during the walk.
-  void start(const Backlog::Lines& lines);
+  // `buckets` must not change during the walk.
+  void start(const Backlog::Buckets& buckets);
 
   [[nodiscard]] bool done() const { return heads_.empty(); }
   [[nodiscard]] GroupId current() const { return heads_.front().group; }
@@ -38,8 +38,8 @@ class JobWalk {
     JobKey key;
     GroupId group;
     // Null for a job that has come back for more.
-    const Backlog::Line* line = nullptr;
-    Backlog::Line::const_iterator member;
+    const Backlog::Bucket* bucket = nullptr;
+    Backlog::Bucket::const_iterator item;
 
     // Reversed, because the standard heap puts its greatest element on top.
     bool operator<(const Head& other) const { return other.key < key; }
@@ -47,7 +47,7 @@ class JobWalk {
 
   void push(const Head& head);
   // Moves `head` to another item of its bucket, unless `item` is the end.
-  void resume_at(Head head, Backlog::Line::const_iterator member);
+  void resume_at(Head head, Backlog::Bucket::const_iterator item);
   void resume_parked_after(const JobKey& served);
 
   const Rules* rules_;

@@ -11,10 +11,10 @@ constexpr double kShareTolerance = 1e-6;
 
 // One plugin's PreemptableFn or ReclaimableFn. It must see the candidates in order, because it
 // counts the victims that it has already allowed.
-class Ballot {
+class VictimFilter {
  public:
-  Ballot(Session& session, Plugin plugin, PodId claimant)
-      : session_(&session), cluster_(&session.cluster()), plugin_(plugin), claimant_(claimant) {}
+  VictimFilter(Session& session, Plugin plugin, PodId preemptor)
+      : session_(&session), cluster_(&session.cluster()), plugin_(plugin), preemptor_(preemptor) {}
 
   static bool has_opinion(Plugin plugin, bool reclaiming) {
     if (plugin == Plugin::kGang || plugin == Plugin::kConformance) return true;
@@ -22,16 +22,16 @@ class Ballot {
                       : plugin == Plugin::kPriority || plugin == Plugin::kDrf;
   }
 
-  bool offers(PodId pod) {
+  bool allows(PodId pod) {
     switch (plugin_) {
       case Plugin::kPriority:
         return has_lower_priority(pod);
       case Plugin::kGang:
-        return is_surplus(pod);
+        return is_above_minimum(pod);
       case Plugin::kConformance:
         return !is_critical(*cluster_->class_of(pod).pod);
       case Plugin::kDrf:
-        return would_stay_richer(pod);
+        return keeps_larger_share(pod);
       default:
         return queue_can_spare(pod);
     }
@@ -47,11 +47,11 @@ class Ballot {
   }
 
   [[nodiscard]] bool has_lower_priority(PodId pod) const {
-    if (group_of(pod) == group_of(claimant_)) {
-      return cluster_->class_of(pod).priority < cluster_->class_of(claimant_).priority;
+    if (group_of(pod) == group_of(preemptor_)) {
+      return cluster_->class_of(pod).priority < cluster_->class_of(preemptor_).priority;
     }
     return cluster_->spec_of(group_of(pod)).priority <
-           cluster_->spec_of(group_of(claimant_)).priority;
+           cluster_->spec_of(group_of(preemptor_)).priority;
   }
 
   // The resources of the victims allowed so far from the group or queue with this index.
@@ -60,15 +60,16 @@ class Ballot {
         .first->second;
   }
 
-  bool is_surplus(PodId pod) {
+  bool is_above_minimum(PodId pod) {
     const Group& group = (*cluster_)[group_of(pod)];
     return group.held + group.succeeded - given_by(index_of(group_of(pod)))[kPods]++ >
            cluster_->spec_of(group_of(pod)).min_member;
   }
 
-  bool would_stay_richer(PodId pod) {
+  bool keeps_larger_share(PodId pod) {
     const Amounts change = -(given_by(index_of(group_of(pod))) += cluster_->class_of(pod).request);
-    return dominant_share(*cluster_, group_of(claimant_), &cluster_->class_of(claimant_).request) <=
+    return dominant_share(*cluster_, group_of(preemptor_),
+                          &cluster_->class_of(preemptor_).request) <=
            dominant_share(*cluster_, group_of(pod), &change) + kShareTolerance;
   }
 
@@ -76,7 +77,7 @@ class Ballot {
     const QueueId queue = cluster_->spec_of(group_of(pod)).queue;
     Amounts& given = given_by(index_of(queue));
     const PodClass& cls = cluster_->class_of(pod);
-    if (!session_->queues().can_spare(queue, given, cls, cluster_->class_of(claimant_)))
+    if (!session_->queues().can_spare(queue, given, cls, cluster_->class_of(preemptor_)))
       return false;
     given += cls.request;
     return true;
@@ -85,7 +86,7 @@ class Ballot {
   Session* session_;
   const Cluster* cluster_;
   Plugin plugin_;
-  PodId claimant_;
+  PodId preemptor_;
   std::map<std::uint32_t, Amounts> given_;
 };
 
@@ -110,18 +111,19 @@ void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
 }  // namespace
 
 std::vector<PodId> choose_victims(Session& session, const Voters& voters, bool reclaiming,
-                                  PodId claimant, std::vector<PodId> candidates) {
+                                  PodId preemptor, std::vector<PodId> candidates) {
   sort_for_eviction(candidates, session);
   for (const auto& tier : voters) {
-    std::vector<Ballot> ballots;
+    std::vector<VictimFilter> filters;
     for (const Plugin plugin : tier) {
-      if (Ballot::has_opinion(plugin, reclaiming)) ballots.emplace_back(session, plugin, claimant);
+      if (VictimFilter::has_opinion(plugin, reclaiming))
+        filters.emplace_back(session, plugin, preemptor);
     }
     std::vector<PodId> victims;
     for (const PodId pod : candidates) {
       // Every plugin sees every candidate, whatever the others made of it.
-      bool agreed = !ballots.empty();
-      for (Ballot& ballot : ballots) agreed &= ballot.offers(pod);
+      bool agreed = !filters.empty();
+      for (VictimFilter& filter : filters) agreed &= filter.allows(pod);
       if (agreed) victims.push_back(pod);
     }
     if (!victims.empty()) return victims;

@@ -10,7 +10,7 @@ namespace muster::volcano {
 // plugins that have an opinion must agree, and the first tier that yields a victim decides.
 // `voters` are those of Vote::kPreemptable or, with `reclaiming`, of Vote::kReclaimable.
 [[nodiscard]] std::vector<PodId> choose_victims(Session& session, const Voters& voters,
-                                                bool reclaiming, PodId claimant,
+                                                bool reclaiming, PodId preemptor,
                                                 std::vector<PodId> candidates);
 
 }  // namespace muster::volcano

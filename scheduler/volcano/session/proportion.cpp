@@ -14,12 +14,12 @@ bool is_empty(const Floats& amounts) {
 
 }  // namespace
 
-void divide_by_weight(const Floats& total, std::span<Claim* const> claims) {
+void divide_by_weight(const Floats& total, std::span<Claim* const> attrs) {
   double weights = 0;
-  for (Claim* claim : claims) {
-    claim->deserved.setZero(total.size());
-    claim->satisfied = false;
-    weights += claim->weight;
+  for (Claim* attr : attrs) {
+    attr->deserved.setZero(total.size());
+    attr->satisfied = false;
+    weights += attr->weight;
   }
   Floats remaining = total;
   Floats handed_out;
@@ -27,17 +27,17 @@ void divide_by_weight(const Floats& total, std::span<Claim* const> claims) {
   while (weights > 0) {
     const double round_weights = weights;
     handed_out.setZero(total.size());
-    for (Claim* claim : claims) {
-      if (claim->satisfied) continue;
-      before = claim->deserved;
-      claim->deserved = (before + remaining * (claim->weight / round_weights))
-                            .min(claim->limit)
-                            .min(claim->request)
-                            .max(claim->guarantee);
-      handed_out += claim->deserved - before;
-      claim->satisfied = (claim->request - claim->deserved < kTolerance).all() ||
-                         (claim->deserved == before).all();
-      if (claim->satisfied) weights -= claim->weight;
+    for (Claim* attr : attrs) {
+      if (attr->satisfied) continue;
+      before = attr->deserved;
+      attr->deserved = (before + remaining * (attr->weight / round_weights))
+                           .min(attr->limit)
+                           .min(attr->request)
+                           .max(attr->guarantee);
+      handed_out += attr->deserved - before;
+      attr->satisfied =
+          (attr->request - attr->deserved < kTolerance).all() || (attr->deserved == before).all();
+      if (attr->satisfied) weights -= attr->weight;
     }
     before = remaining;
     remaining = (remaining - handed_out).max(0);

@@ -26,6 +26,6 @@ struct Claim {
 
 // The proportion plugin: fills in `deserved` by dividing `total` by weight, in rounds, among the
 // queues that can use more.
-void divide_by_weight(const Floats& total, std::span<Claim* const> claims);
+void divide_by_weight(const Floats& total, std::span<Claim* const> attrs);
 
 }  // namespace muster::volcano

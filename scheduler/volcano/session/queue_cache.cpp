@@ -12,27 +12,27 @@ bool is_visible(const Cluster& cluster, GroupId group, SchedulerId scheduler) {
 
 QueueCache::QueueCache(const Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster), scheduler_(scheduler), admitted_(cluster.catalog().resources().size()) {
-  accounts_.resize(queues_in(cluster.catalog().settings()).size());
-  for (Account& account : accounts_) account.resources.resize(admitted_.size());
+  queue_sums_.resize(queues_in(cluster.catalog().settings()).size());
+  for (QueueSums& queue_sums : queue_sums_) queue_sums.resources.resize(admitted_.size());
 }
 
 void QueueCache::update(GroupId id) {
   Entry& entry = entries_.grown_to(id);
-  if (entry.spec != nullptr) post<-1>(entry);
+  if (entry.spec != nullptr) accumulate<-1>(entry);
   entry.spec = nullptr;
   if (!is_visible(*cluster_, id, scheduler_)) return;
   const Group& group = (*cluster_)[id];
   entry = {&cluster_->spec_of(id), group.phase, group.held, group.class_counts};
-  post<1>(entry);
+  accumulate<1>(entry);
 }
 
 template <int kSign>
-void QueueCache::post(const Entry& entry) {
+void QueueCache::accumulate(const Entry& entry) {
   const GroupSpec& spec = *entry.spec;
   const bool inqueue = entry.phase == GroupPhase::kInqueue;
   const bool running = entry.phase == GroupPhase::kRunning && entry.held >= spec.min_member;
-  Account& account = accounts_[spec.queue];
-  account.jobs += kSign;
+  QueueSums& queue_sums = queue_sums_[spec.queue];
+  queue_sums.jobs += kSign;
   for (ResourceId resource = 0; resource < std::ssize(admitted_); ++resource) {
     Int128 allocated = 0;
     Int128 pending = 0;
@@ -42,7 +42,7 @@ void QueueCache::post(const Entry& entry) {
       pending += Int128{request} * class_count.pending;
     }
     const Int128 minimum = spec.min_resources ? (*spec.min_resources)[resource] : 0;
-    Sums& sums = account.resources[resource];
+    Sums& sums = queue_sums.resources[resource];
     sums.allocated += kSign * allocated;
     sums.requested += kSign * (allocated + pending);
     if (inqueue) admitted_[resource] += kSign * minimum;

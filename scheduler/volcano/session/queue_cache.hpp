@@ -21,7 +21,7 @@ class QueueCache {
     Int128 elastic = 0;
   };
 
-  struct Account {
+  struct QueueSums {
     int jobs = 0;
     std::vector<Sums> resources;
   };
@@ -32,7 +32,7 @@ class QueueCache {
   void update(GroupId group);
   void prefetch(GroupId group) { muster::prefetch(entries_.grown_to(group)); }
 
-  [[nodiscard]] const IdVector<QueueId, Account>& accounts() const { return accounts_; }
+  [[nodiscard]] const IdVector<QueueId, QueueSums>& queue_sums() const { return queue_sums_; }
   // The overcommit plugin's inqueue resources: admitted but not yet allocated, over all queues.
   [[nodiscard]] Int128 admitted(ResourceId resource) const { return admitted_[resource]; }
 
@@ -45,12 +45,12 @@ class QueueCache {
   };
 
   template <int kSign>
-  void post(const Entry& entry);
+  void accumulate(const Entry& entry);
 
   const Cluster* cluster_;
   SchedulerId scheduler_;
   IdVector<GroupId, Entry> entries_;
-  IdVector<QueueId, Account> accounts_;
+  IdVector<QueueId, QueueSums> queue_sums_;
   std::vector<Int128> admitted_;
 };
 

@@ -35,7 +35,7 @@ Queues::Queues(const Cluster& cluster)
       orders_(queue_plugin_votes(*config_, Vote::kQueueOrder)),
       limits_(queue_plugin_votes(*config_, Vote::kAllocatable)),
       drops_overused_(config_->votes(Plugin::kProportion, Vote::kOverused)),
-      vets_claims_(queue_plugin_votes(*config_, Vote::kPreemptive)),
+      checks_preemptive_(queue_plugin_votes(*config_, Vote::kPreemptive)),
       gates_{gates_met(*config_, false), gates_met(*config_, true)} {
   unit_.setConstant(cluster.catalog().resources().size(), 1000);
   unit_[kCpu] = unit_[kMemory] = unit_[kPods] = 1;
@@ -54,9 +54,9 @@ void Queues::add_queue(const Queue& queue) {
             : queue.capability.contains(cluster_->catalog().resources().name(resource));
     if (!limited) state.capability[resource] = kUnlimited;
   }
-  state.claim = {.weight = queue.weight, .request = unit_, .guarantee = floats(queue.guarantee)};
+  state.attr = {.weight = queue.weight, .request = unit_, .guarantee = floats(queue.guarantee)};
   state.allocated = state.committed = unit_;
-  guaranteed_ += state.claim.guarantee;
+  guaranteed_ += state.attr.guarantee;
   states_.add(std::move(state));
 }
 
@@ -73,32 +73,32 @@ void Queues::open(const QueueCache& cache) {
     cluster_committed_[resource] = static_cast<double>(cache.admitted(resource)) * unit_[resource];
   }
   active_.clear();
-  claims_.clear();
+  attrs_.clear();
   for (const QueueId id : states_.ids()) {
-    if (cache.accounts()[id].jobs == 0) continue;
-    open_queue(states_[id], cache.accounts()[id]);
+    if (cache.queue_sums()[id].jobs == 0) continue;
+    open_queue(states_[id], cache.queue_sums()[id]);
     active_.push_back(id);
-    claims_.push_back(&states_[id].claim);
+    attrs_.push_back(&states_[id].attr);
   }
-  if (!by_capacity_) divide_by_weight(total_, claims_);
+  if (!by_capacity_) divide_by_weight(total_, attrs_);
 }
 
-void Queues::open_queue(State& state, const QueueCache::Account& account) {
+void Queues::open_queue(State& state, const QueueCache::QueueSums& queue_sums) {
   for (ResourceId resource = 0; resource < unit_.size(); ++resource) {
     const auto in_units = [&](Int128 sum) { return static_cast<double>(sum) * unit_[resource]; };
-    const QueueCache::Sums& sums = account.resources[resource];
+    const QueueCache::Sums& sums = queue_sums.resources[resource];
     state.allocated[resource] = in_units(sums.allocated);
-    state.claim.request[resource] = in_units(sums.requested);
+    state.attr.request[resource] = in_units(sums.requested);
     state.committed[resource] = in_units(sums.allocated + sums.outstanding - sums.elastic);
   }
-  Claim& claim = state.claim;
-  claim.limit = ((total_ - guaranteed_).max(0) + claim.guarantee).min(state.capability);
-  if (by_capacity_) claim.deserved = state.stated_share.min(claim.limit).max(claim.guarantee);
+  Claim& attr = state.attr;
+  attr.limit = ((total_ - guaranteed_).max(0) + attr.guarantee).min(state.capability);
+  if (by_capacity_) attr.deserved = state.stated_share.min(attr.limit).max(attr.guarantee);
 }
 
 double Queues::share(QueueId queue) const {
   const State& state = states_[queue];
-  const Floats& deserved = state.claim.deserved;
+  const Floats& deserved = state.attr.deserved;
   // Under capacity, a queue that deserves nothing comes just after those that have their share.
   if (by_capacity_ && (deserved < kTolerance).all()) return std::nextafter(1.0, 2.0);
   return (deserved >= kTolerance).select(state.allocated / deserved, 0).maxCoeff();
@@ -115,7 +115,7 @@ bool Queues::precedes(QueueId first, QueueId second) const {
 
 bool Queues::is_overused(QueueId queue) const {
   return drops_overused_ &&
-         (states_[queue].claim.deserved - states_[queue].allocated < kTolerance).all();
+         (states_[queue].attr.deserved - states_[queue].allocated < kTolerance).all();
 }
 
 std::optional<Queues::Sum> Queues::excess(Reason test, QueueId queue, ResourceId resource,
@@ -123,11 +123,11 @@ std::optional<Queues::Sum> Queues::excess(Reason test, QueueId queue, ResourceId
   if (resource == kPods || more == 0) return std::nullopt;
   const State& state = states_[queue];
   Sum sum{cluster_committed_[resource], cluster_limit_[resource]};
-  if (test == Reason::kQueueGate) sum = {state.committed[resource], state.claim.limit[resource]};
+  if (test == Reason::kQueueGate) sum = {state.committed[resource], state.attr.limit[resource]};
   if (test == Reason::kQueueShare) {
     if (!limits_) return std::nullopt;
     sum = {state.allocated[resource],
-           (by_capacity_ ? state.claim.limit : state.claim.deserved)[resource]};
+           (by_capacity_ ? state.attr.limit : state.attr.deserved)[resource]};
   }
   if (sum.taken + more * unit_[resource] <= sum.limit) return std::nullopt;
   return Sum{sum.taken / unit_[resource], sum.limit / unit_[resource]};
@@ -173,34 +173,34 @@ void Queues::charge(QueueId queue, const PodClass& cls, int sign) {
 }
 
 bool Queues::may_reclaim(QueueId queue, const PodClass& cls) const {
-  if (!vets_claims_) return true;
+  if (!checks_preemptive_) return true;
   if (check_room(queue, cls)) return false;
   const State& state = states_[queue];
   return !by_capacity_ || std::ranges::any_of(cls.needs, [&](const Need& need) {
     const double after =
         state.allocated[need.resource] + static_cast<double>(need.amount) * unit_[need.resource];
-    return need.resource != kPods && after <= state.claim.deserved[need.resource];
+    return need.resource != kPods && after <= state.attr.deserved[need.resource];
   });
 }
 
 bool Queues::can_spare(QueueId queue, const Amounts& lost, const PodClass& victim,
-                       const PodClass& claimant) const {
-  const Claim& claim = states_[queue].claim;
+                       const PodClass& preemptor) const {
+  const Claim& attr = states_[queue].attr;
   const Floats held = states_[queue].allocated - lost.cast<double>() * unit_;
-  if (!by_capacity_) return (held - claim.deserved >= kTolerance).any();
+  if (!by_capacity_) return (held - attr.deserved >= kTolerance).any();
 
   bool shares_a_resource = false;
   bool deserves_any = false;
   bool exceeds = false;
   for (const auto& [resource, amount] : victim.needs) {
     if (resource == kPods) continue;
-    shares_a_resource |= claimant.request[resource] > 0;
-    if (claim.deserved[resource] < kTolerance) continue;
+    shares_a_resource |= preemptor.request[resource] > 0;
+    if (attr.deserved[resource] < kTolerance) continue;
     deserves_any = true;
-    exceeds |= held[resource] > claim.deserved[resource];
+    exceeds |= held[resource] > attr.deserved[resource];
   }
   const bool keeps_guarantee =
-      (claim.guarantee - (held - victim.request.cast<double>() * unit_) < kTolerance).all();
+      (attr.guarantee - (held - victim.request.cast<double>() * unit_) < kTolerance).all();
   return shares_a_resource && keeps_guarantee && (exceeds || !deserves_any);
 }
 

@@ -56,21 +56,21 @@ class Queues {
   [[nodiscard]] bool may_reclaim(QueueId queue, const PodClass& cls) const;
   // Whether a queue that has already given up `lost` should give up `victim` too.
   [[nodiscard]] bool can_spare(QueueId queue, const Amounts& lost, const PodClass& victim,
-                               const PodClass& claimant) const;
+                               const PodClass& preemptor) const;
 
  private:
   struct State {
     const Queue* queue = nullptr;
     Floats capability;
     Floats stated_share;
-    Claim claim;
+    Claim attr;
     Floats allocated;
     // What the queue gate counts as taken.
     Floats committed;
   };
 
   void add_queue(const Queue& queue);
-  void open_queue(State& state, const QueueCache::Account& account);
+  void open_queue(State& state, const QueueCache::QueueSums& queue_sums);
   [[nodiscard]] double share(QueueId queue) const;
   [[nodiscard]] Floats floats(const ResourceList& list) const;
 
@@ -82,7 +82,7 @@ class Queues {
   bool orders_;
   bool limits_;
   bool drops_overused_;
-  bool vets_claims_;
+  bool checks_preemptive_;
   std::array<std::vector<Reason>, 2> gates_;
   // The factors from ResourceTable's units to Volcano's.
   Floats unit_;
@@ -93,7 +93,7 @@ class Queues {
   Floats cluster_committed_;
   IdVector<QueueId, State> states_;
   std::vector<QueueId> active_;
-  std::vector<Claim*> claims_;
+  std::vector<Claim*> attrs_;
 };
 
 }  // namespace muster::volcano

@@ -85,8 +85,9 @@ GroupPhase Rules::phase_after_cycle(GroupId group) const {
 Millis Rules::overdue_from(GroupId group) const {
   if (!has_sla_) return kNever;
   const auto& own = details_of(cluster_->spec_of(group)).sla_waiting_time;
-  const auto& patience = own ? own : config_->sla_waiting_time;
-  return patience ? age_of((*cluster_)[group]).created_second * kSecond + *patience : kNever;
+  const auto& waiting_time = own ? own : config_->sla_waiting_time;
+  return waiting_time ? age_of((*cluster_)[group]).created_second * kSecond + *waiting_time
+                      : kNever;
 }
 
 JobKey Rules::key_of(GroupId group) const {

@@ -29,8 +29,8 @@ void Session::close() {
   cycle_ = nullptr;
 }
 
-std::optional<Session::Spot> Session::find_spot(ClassId id) {
-  if (const auto node = chooser_.best_node(id)) return Spot{*node, true};
+std::optional<Session::Placement> Session::find_placement(ClassId id) {
+  if (const auto node = chooser_.best_node(id)) return Placement{*node, true};
   const PodClass& cls = cluster_->catalog()[id];
   std::vector<RatedNode> later;
   for (const NodeId node : cluster_->vacating()) {
@@ -38,37 +38,39 @@ std::optional<Session::Spot> Session::find_spot(ClassId id) {
     if (!verdict.allowed() || !policy_.fits_later(node, cls)) continue;
     later.push_back({node, verdict.preference, policy_.score(node, cls)});
   }
-  if (const auto around = later.empty() ? nullptr : chooser_.inter_pod_index(id)) {
+  if (const auto inter_pod = later.empty() ? nullptr : chooser_.inter_pod_index(id)) {
     std::erase_if(later, [&](const RatedNode& each) {
-      return !passes_inter_pod(around.get(), each.node, cls);
+      return !passes_inter_pod(inter_pod.get(), each.node, cls);
     });
-    around->score(later);
+    inter_pod->score(later);
   }
   const auto node = best_of(std::move(later), policy_.weights(cls), *cluster_);
-  return node ? std::optional(Spot{*node, false}) : std::nullopt;
+  return node ? std::optional(Placement{*node, false}) : std::nullopt;
 }
 
-std::optional<Session::Spot> Session::find_spot(PodId pod) {
+std::optional<Session::Placement> Session::find_placement(PodId pod) {
   const ClassId id = (*cluster_)[pod].cls;
   const PodClass& cls = cluster_->catalog()[id];
   const NodeId node = cleared_for(pod);
   if (node != kNo<NodeId> && chooser_.eligibility(node, cls).allowed() &&
       policy_.fits_later(node, cls) &&
       passes_inter_pod(chooser_.inter_pod_index(id).get(), node, cls)) {
-    return Spot{node, cluster_->nodes().has_room(node, cls)};
+    return Placement{node, cluster_->nodes().has_room(node, cls)};
   }
-  return find_spot(id);
+  return find_placement(id);
 }
 
-NodeId Session::cleared_for(PodId pod) { return evicts_ ? marks_of(pod).cleared : kNo<NodeId>; }
-
-Session::Marks& Session::marks_of(PodId pod) {
-  Marks& marks = marks_.grown_to(pod);
-  if (marks.sequence != (*cluster_)[pod].sequence) marks = {(*cluster_)[pod].sequence};
-  return marks;
+NodeId Session::cleared_for(PodId pod) {
+  return evicts_ ? task_state_of(pod).cleared : kNo<NodeId>;
 }
 
-bool Session::awaits_departures(GroupId group) {
+Session::TaskState& Session::task_state_of(PodId pod) {
+  TaskState& state = task_states_.grown_to(pod);
+  if (state.sequence != (*cluster_)[pod].sequence) state = {(*cluster_)[pod].sequence};
+  return state;
+}
+
+bool Session::awaits_terminating_pods(GroupId group) {
   return std::ranges::any_of((*cluster_)[group].pods, [&](PodId pod) {
     const NodeId node = (*cluster_)[pod].nominated;
     return node != kNo<NodeId> && cluster_->vacating().contains(node) &&

@@ -15,7 +15,7 @@ namespace muster::volcano {
 // Volcano's session: the state that the actions of one cycle share.
 class Session {
  public:
-  struct Spot {
+  struct Placement {
     NodeId node;
     // False if the pod must be pipelined, because terminating pods still hold the room.
     bool now;
@@ -36,31 +36,31 @@ class Session {
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
   // The best node where a pod fits now or, failing that, later.
-  [[nodiscard]] std::optional<Spot> find_spot(ClassId cls);
+  [[nodiscard]] std::optional<Placement> find_placement(ClassId cls);
   // Like the overload above, but prefers the node on which pods were evicted for this pod.
-  [[nodiscard]] std::optional<Spot> find_spot(PodId pod);
-  // Whether the port, spread and affinity filters pass. `around` may be null.
-  [[nodiscard]] bool passes_inter_pod(InterPodIndex* around, NodeId node,
+  [[nodiscard]] std::optional<Placement> find_placement(PodId pod);
+  // Whether the port, spread and affinity filters pass. `inter_pod` may be null.
+  [[nodiscard]] bool passes_inter_pod(InterPodIndex* inter_pod, NodeId node,
                                       const PodClass& cls) const {
-    return around == nullptr || chooser_.check_inter_pod(*around, node, cls) == Reason::kNone;
+    return inter_pod == nullptr || chooser_.check_inter_pod(*inter_pod, node, cls) == Reason::kNone;
   }
 
   // The node on which pods were evicted for this one, in this cycle or an earlier; or kNo.
   [[nodiscard]] NodeId cleared_for(PodId pod);
-  void note_cleared(PodId pod, NodeId node) { marks_of(pod).cleared = node; }
+  void note_cleared(PodId pod, NodeId node) { task_state_of(pod).cleared = node; }
   // A pod cannot be evicted in the cycle that placed it.
-  [[nodiscard]] bool is_newly_placed(PodId pod) { return marks_of(pod).placed_in == cycles_; }
+  [[nodiscard]] bool is_newly_placed(PodId pod) { return task_state_of(pod).placed_in == cycles_; }
   void note_placed(PodId pod) {
-    if (evicts_) marks_of(pod).placed_in = cycles_;
+    if (evicts_) task_state_of(pod).placed_in = cycles_;
   }
 
   // Whether one of the group's pods is pipelined onto room that terminating pods still hold.
-  [[nodiscard]] bool awaits_departures(GroupId group);
+  [[nodiscard]] bool awaits_terminating_pods(GroupId group);
   // Preempt and reclaim pipeline a pod onto free room too, and allocate binds no pod that is
   // pipelined. So if they run before allocate, a job is pipelined in every cycle although it waits
   // for no terminating pod.
   [[nodiscard]] Refusal why_pipelined(GroupId group) {
-    return {awaits_departures(group) ? Reason::kVacating : Reason::kActionOrder};
+    return {awaits_terminating_pods(group) ? Reason::kVacating : Reason::kActionOrder};
   }
   // Whether allocate has run in this cycle.
   [[nodiscard]] bool has_allocated() const { return allocated_in_ == cycles_; }
@@ -85,12 +85,13 @@ class Session {
   void walk_queue_by_queue(const Backlog& backlog, Serve serve) {
     if (backlog.empty()) return;
     for (const QueueId queue : queues_in_order()) {
-      for (walk_.start(backlog.lines(queue)); !walk_.done();) walk_.advance(serve(walk_.current()));
+      for (walk_.start(backlog.buckets(queue)); !walk_.done();)
+        walk_.advance(serve(walk_.current()));
     }
   }
 
  private:
-  struct Marks {
+  struct TaskState {
     std::uint64_t sequence = 0;
     NodeId cleared = kNo<NodeId>;
     std::uint64_t placed_in = 0;
@@ -101,7 +102,7 @@ class Session {
     std::uint64_t cycle = 0;
   };
 
-  Marks& marks_of(PodId pod);
+  TaskState& task_state_of(PodId pod);
   [[nodiscard]] DatedRefusal& refusal_of_peers(const Group& group) {
     return refusals_.grown_to(group.spec)[group.phase == GroupPhase::kPending ? 1 : 0];
   }
@@ -118,7 +119,7 @@ class Session {
   bool evicts_;
   std::uint64_t cycles_ = 0;
   std::uint64_t allocated_in_ = 0;
-  IdVector<PodId, Marks> marks_;
+  IdVector<PodId, TaskState> task_states_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
   // The latest refusal for each spec: index 0 for groups that are past enqueue, and 1 for Pending

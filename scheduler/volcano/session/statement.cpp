@@ -2,12 +2,12 @@
 
 namespace muster::volcano {
 
-void Statement::place(PodId pod, Session::Spot spot) {
-  if (spot.now) {
-    trial_.place(pod, spot.node);
+void Statement::place(PodId pod, Session::Placement placement) {
+  if (placement.now) {
+    trial_.place(pod, placement.node);
     session_->note_placed(pod);
   } else {
-    trial_.nominate(pod, spot.node);
+    trial_.nominate(pod, placement.node);
   }
   charge(charges_.emplace_back(Charge{pod, 1}));
 }

@@ -15,13 +15,13 @@ Asks::Asks(const Cluster& cluster, SchedulerId id, const QueueCache& cache,
       id_(id),
       cache_(&cache),
       reservations_(&reservations),
-      lines_(cache.size()),
+      buckets_(cache.size()),
       waiting_(cache.size()) {}
 
-Refusal Asks::file(GroupId id, Millis now) {
+Refusal Asks::refresh(GroupId id, Millis now) {
   Application& application = applications_.grown_to(id);
-  for (Batch& batch : application.batches) delist(application, batch);
-  application.batches.clear();
+  for (AskSet& ask_set : application.ask_sets) dequeue(application, ask_set);
+  application.ask_sets.clear();
   const Group& group = (*cluster_)[id];
   if (!group.exists() || group.pending == 0 || cluster_->spec_of(id).scheduler != id_) return {};
   boost::container::small_vector<ClassId, 4> asked;
@@ -34,36 +34,36 @@ Refusal Asks::file(GroupId id, Millis now) {
   for (const PodId each : group.pods) {
     const Pod& pod = (*cluster_)[each];
     if (pod.phase != PodPhase::kPending || std::ranges::count(asked, pod.cls) == 0) continue;
-    Note& note = notes_.grown_to(each);
-    if (note.sequence != pod.sequence) note = {pod.sequence, now};
-    batch_for(application, each).pods.push_back(each);
+    AskState& ask_state = ask_states_.grown_to(each);
+    if (ask_state.sequence != pod.sequence) ask_state = {pod.sequence, now};
+    ask_set_for(application, each).pods.push_back(each);
   }
-  for (Batch& batch : application.batches) std::ranges::reverse(batch.pods);
-  return enlist(id);
+  for (AskSet& ask_set : application.ask_sets) std::ranges::reverse(ask_set.pods);
+  return enqueue(id);
 }
 
 Asks::ReservationState Asks::state_of(PodId pod) const {
   if (reservations_->node_of(pod) == kNo<NodeId>) return ReservationState::kPlain;
-  return notes_[pod].has_preempted ? ReservationState::kHasPreempted
-                                   : ReservationState::kHasReserved;
+  return ask_states_[pod].has_preempted ? ReservationState::kHasPreempted
+                                        : ReservationState::kHasReserved;
 }
 
-Asks::Batch& Asks::batch_for(Application& application, PodId pod) {
+Asks::AskSet& Asks::ask_set_for(Application& application, PodId pod) {
   const ClassId cls = (*cluster_)[pod].cls;
   const ReservationState state = state_of(pod);
-  for (Batch& batch : application.batches) {
-    if (batch.cls == cls && batch.state == state) return batch;
+  for (AskSet& ask_set : application.ask_sets) {
+    if (ask_set.cls == cls && ask_set.state == state) return ask_set;
   }
-  return application.batches.emplace_back(Batch{cls, state});
+  return application.ask_sets.emplace_back(AskSet{cls, state});
 }
 
 Rank Asks::rank_of(GroupId id, const Application& application) const {
   const Group& group = (*cluster_)[id];
   const QueueCache::Queue& leaf = (*cache_)[application.leaf];
   std::int64_t priority = std::numeric_limits<std::int32_t>::min();
-  for (const Batch& batch : application.batches) {
-    if (!batch.pods.empty())
-      priority = std::max<std::int64_t>(priority, cluster_->catalog()[batch.cls].priority);
+  for (const AskSet& ask_set : application.ask_sets) {
+    if (!ask_set.pods.empty())
+      priority = std::max<std::int64_t>(priority, cluster_->catalog()[ask_set.cls].priority);
   }
   std::int64_t order = group.age.created;
   if (leaf.config->properties.sorts_fairly) {
@@ -78,30 +78,30 @@ Rank Asks::rank_of(GroupId id, const Application& application) const {
                                                    : Rank{order, -priority, arrival};
 }
 
-Refusal Asks::enlist(GroupId id) {
+Refusal Asks::enqueue(GroupId id) {
   Application& application = applications_[id];
   application.is_first = !has_begun((*cluster_)[id]);
   Rank rank = rank_of(id, application);
   Refusal known;
-  for (Batch& batch : application.batches) {
-    if (batch.place || batch.pods.empty()) continue;
+  for (AskSet& ask_set : application.ask_sets) {
+    if (ask_set.position || ask_set.pods.empty()) continue;
     // Within an application: by the pod's priority, and then in order of creation.
-    const auto lowliness =
+    const auto inverted_priority =
         static_cast<std::uint64_t>(std::numeric_limits<std::int32_t>::max() -
-                                   std::int64_t{cluster_->catalog()[batch.cls].priority});
-    rank.serial =
-        (lowliness << 32) + static_cast<std::uint64_t>(&batch - application.batches.data());
-    Lines<Signature>& lines = lines_of(application.leaf, batch.state);
-    batch.place = lines.add({batch.cls, batch.state, application.is_first}, rank, id);
+                                   std::int64_t{cluster_->catalog()[ask_set.cls].priority});
+    rank.serial = (inverted_priority << 32) +
+                  static_cast<std::uint64_t>(&ask_set - application.ask_sets.data());
+    EquivalenceQueue<Signature>& buckets = buckets_of(application.leaf, ask_set.state);
+    ask_set.position = buckets.add({ask_set.cls, ask_set.state, application.is_first}, rank, id);
     count_waiting(application.leaf, 1);
-    if (!known) known = lines.refusal_at(*batch.place);
+    if (!known) known = buckets.refusal_at(*ask_set.position);
   }
   return known;
 }
 
-void Asks::delist(Application& application, Batch& batch) {
-  if (!batch.place) return;
-  lines_of(application.leaf, batch.state).remove(batch.place);
+void Asks::dequeue(Application& application, AskSet& ask_set) {
+  if (!ask_set.position) return;
+  buckets_of(application.leaf, ask_set.state).remove(ask_set.position);
   count_waiting(application.leaf, -1);
 }
 
@@ -116,15 +116,15 @@ std::optional<Asks::Choice> Asks::choose_in(std::size_t queue, ReservationState 
   const YuniKornConfig::Queue& config = *(*cache_)[queue].config;
   const YuniKornConfig::Properties& own = config.properties;
   std::optional<Choice> best;
-  if (const auto head = config.is_leaf ? lines_of(queue, state).front() : std::nullopt) {
-    const Rank& rank = head->place.rank;
+  if (const auto head = config.is_leaf ? buckets_of(queue, state).front() : std::nullopt) {
+    const Rank& rank = head->position.rank;
     best = {queue, *head, own.sorts_by_priority ? -rank.major : -rank.minor};
   }
   const auto order_of = [&](std::size_t child, const Choice& choice) {
     const auto urgency = static_cast<double>(-choice.priority);
     const double share = cache_->share(child);
-    return own.sorts_by_priority ? std::tuple(urgency, share, choice.head.place.rank.tie)
-                                 : std::tuple(share, urgency, choice.head.place.rank.tie);
+    return own.sorts_by_priority ? std::tuple(urgency, share, choice.head.position.rank.tie)
+                                 : std::tuple(share, urgency, choice.head.position.rank.tie);
   };
   std::size_t best_child = 0;
   for (const std::size_t child : (*cache_)[queue].children) {
@@ -142,39 +142,39 @@ std::optional<Asks::Ask> Asks::front() {
     if (state != ReservationState::kPlain && reservations_->empty()) continue;
     const auto choice = choose_in(QueueCache::kRoot, state);
     if (!choice) continue;
-    const auto& [group, place] = choice->head;
-    const Batch& batch = applications_[group].batches[place.rank.serial & 0xffffffffU];
-    return Ask{batch.pods.back(), group, choice->leaf,
-               lines_of(choice->leaf, state).signature_at(place), place};
+    const auto& [group, position] = choice->head;
+    const AskSet& ask_set = applications_[group].ask_sets[position.rank.serial & 0xffffffffU];
+    return Ask{ask_set.pods.back(), group, choice->leaf,
+               buckets_of(choice->leaf, state).signature_at(position), position};
   }
   return std::nullopt;
 }
 
 void Asks::settle(const Ask& ask) {
   Application& application = applications_[ask.group];
-  Batch& own = application.batches[ask.place.rank.serial & 0xffffffffU];
+  AskSet& own = application.ask_sets[ask.position.rank.serial & 0xffffffffU];
   own.pods.pop_back();
   const bool is_bound = (*cluster_)[ask.pod].held();
   const bool moves =
       is_bound && (application.is_first || (*cache_)[ask.leaf].config->properties.sorts_fairly);
-  if (own.pods.empty()) delist(application, own);
+  if (own.pods.empty()) dequeue(application, own);
   if (is_bound && !moves) return;
   if (moves) {
-    for (Batch& batch : application.batches) delist(application, batch);
+    for (AskSet& ask_set : application.ask_sets) dequeue(application, ask_set);
   } else {
-    batch_for(application, ask.pod).pods.push_back(ask.pod);
+    ask_set_for(application, ask.pod).pods.push_back(ask.pod);
   }
-  enlist(ask.group);
+  enqueue(ask.group);
 }
 
-void Asks::put_to_sleep(const Ask& ask, Refusal why) {
-  lines_of(ask.leaf, ask.signature.state).put_to_sleep(ask.place, why);
+void Asks::mark_unschedulable(const Ask& ask, Refusal why) {
+  buckets_of(ask.leaf, ask.signature.state).mark_unschedulable(ask.position, why);
 }
 
-void Asks::wake_all() {
-  for (std::size_t queue = 0; queue < lines_.size(); ++queue) {
+void Asks::move_all_to_active() {
+  for (std::size_t queue = 0; queue < buckets_.size(); ++queue) {
     if (waiting_[queue] == 0) continue;
-    for (Lines<Signature>& lines : lines_[queue]) lines.wake_all();
+    for (EquivalenceQueue<Signature>& buckets : buckets_[queue]) buckets.move_all_to_active();
   }
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "scheduler/core/lines.hpp"
+#include "scheduler/core/equivalence_queue.hpp"
 #include "scheduler/yunikorn/allocation/queue_cache.hpp"
 #include "scheduler/yunikorn/allocation/reservations.hpp"
 
@@ -31,7 +31,7 @@ class Asks {
     GroupId group;
     std::size_t leaf;
     Signature signature;
-    Lines<Signature>::Place place;
+    EquivalenceQueue<Signature>::Position position;
   };
 
   Asks(const Cluster& cluster, SchedulerId id, const QueueCache& cache,
@@ -39,34 +39,34 @@ class Asks {
 
   // Rebuilds the application's asks. Returns why one of them is already known to be unschedulable,
   // if one is.
-  Refusal file(GroupId group, Millis now);
+  Refusal refresh(GroupId group, Millis now);
   [[nodiscard]] std::optional<Ask> front();
   // Updates the order once the ask that front() gave is bound or has reserved a node.
   void settle(const Ask& ask);
-  void put_to_sleep(const Ask& ask, Refusal why);
-  void wake_all();
+  void mark_unschedulable(const Ask& ask, Refusal why);
+  void move_all_to_active();
   [[nodiscard]] bool empty() const { return waiting_.front() == 0; }
 
   // When the scheduler first saw the pod's ask.
-  [[nodiscard]] Millis asked_at(PodId pod) const { return notes_[pod].asked_at; }
-  void note_preemption_by(PodId pod) { notes_[pod].has_preempted = true; }
+  [[nodiscard]] Millis asked_at(PodId pod) const { return ask_states_[pod].asked_at; }
+  void note_preemption_by(PodId pod) { ask_states_[pod].has_preempted = true; }
 
  private:
   // An application's pods of one signature, in reverse order so that the next is at the back.
-  struct Batch {
+  struct AskSet {
     ClassId cls;
     ReservationState state;
     std::vector<PodId> pods;
-    std::optional<Lines<Signature>::Place> place;
+    std::optional<EquivalenceQueue<Signature>::Position> position;
   };
 
   struct Application {
     std::size_t leaf = 0;
-    std::vector<Batch> batches;
+    std::vector<AskSet> ask_sets;
     bool is_first = false;
   };
 
-  struct Note {
+  struct AskState {
     std::uint64_t sequence = 0;
     Millis asked_at = 0;
     bool has_preempted = false;
@@ -75,18 +75,18 @@ class Asks {
   // The best ask below a queue, with its priority as that queue's parent sees it.
   struct Choice {
     std::size_t leaf;
-    Lines<Signature>::Head head;
+    EquivalenceQueue<Signature>::Head head;
     std::int64_t priority;
   };
 
   [[nodiscard]] ReservationState state_of(PodId pod) const;
-  Batch& batch_for(Application& application, PodId pod);
+  AskSet& ask_set_for(Application& application, PodId pod);
   [[nodiscard]] Rank rank_of(GroupId group, const Application& application) const;
-  Refusal enlist(GroupId group);
-  void delist(Application& application, Batch& batch);
+  Refusal enqueue(GroupId group);
+  void dequeue(Application& application, AskSet& ask_set);
   void count_waiting(std::size_t leaf, int change);
-  [[nodiscard]] Lines<Signature>& lines_of(std::size_t leaf, ReservationState state) {
-    return lines_[leaf][state == ReservationState::kPlain ? 1 : 0];
+  [[nodiscard]] EquivalenceQueue<Signature>& buckets_of(std::size_t leaf, ReservationState state) {
+    return buckets_[leaf][state == ReservationState::kPlain ? 1 : 0];
   }
   [[nodiscard]] std::optional<Choice> choose_in(std::size_t queue, ReservationState state);
 
@@ -95,10 +95,10 @@ class Asks {
   const QueueCache* cache_;
   const Reservations* reservations_;
   IdVector<GroupId, Application> applications_;
-  IdVector<PodId, Note> notes_;
+  IdVector<PodId, AskState> ask_states_;
   // By queue: the asks with a reservation and those without, and the number of AskSets queued at or
   // below it.
-  std::vector<std::array<Lines<Signature>, 2>> lines_;
+  std::vector<std::array<EquivalenceQueue<Signature>, 2>> buckets_;
   std::vector<int> waiting_;
 };
 

@@ -44,7 +44,7 @@ bool has_lost_placeholders(const Group& group, const Catalog& catalog) {
 void Placeholders::advance(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   const GroupSpec& spec = cluster_->spec_of(id);
-  misfits_.erase(id);
+  unplaceable_.erase(id);
   if (group.phase == GroupPhase::kPending && group.pending + group.held > 0) create(id, cycle);
   if (group.held > 0 && first_allocation_of(group) == kNever) cluster_->set_details(id, cycle.now);
 
@@ -61,7 +61,7 @@ void Placeholders::advance(GroupId id, Cycle& cycle) {
     cluster_->set_phase(id, GroupPhase::kRunning);
   bool holds_any = false;
   for (const TaskGroupSpec& task_group : application_of(spec).task_groups) {
-    if (group.phase == GroupPhase::kRunning && group.pending > 0) swap(id, task_group, cycle);
+    if (group.phase == GroupPhase::kRunning && group.pending > 0) replace(id, task_group, cycle);
     holds_any |= placeholders_of(group, task_group.placeholders).held > 0;
   }
   const bool is_timed =
@@ -73,7 +73,7 @@ void Placeholders::advance(GroupId id, Cycle& cycle) {
 
 void Placeholders::forget(GroupId group) {
   timers_.set(group, kNever);
-  misfits_.erase(group);
+  unplaceable_.erase(group);
 }
 
 // A dump may show an application that has its placeholders, or is past them.
@@ -96,7 +96,7 @@ void Placeholders::create(GroupId id, Cycle& cycle) {
   }
 }
 
-void Placeholders::swap(GroupId id, const TaskGroupSpec& task_group, Cycle& cycle) {
+void Placeholders::replace(GroupId id, const TaskGroupSpec& task_group, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   if (placeholders_of(group, task_group.placeholders).held == 0) return;
   // The oldest placeholder is last.
@@ -113,7 +113,7 @@ void Placeholders::swap(GroupId id, const TaskGroupSpec& task_group, Cycle& cycl
   for (const PodId pod : pods) {
     if (places.empty()) return;
     if ((cluster_->class_of(pod).request > cluster_->class_of(places.back()).request).any()) {
-      for (const PodId each : places) dismiss(each, cycle);
+      for (const PodId each : places) release(each, cycle);
       freed_room_ = true;
       return;
     }
@@ -122,7 +122,7 @@ void Placeholders::swap(GroupId id, const TaskGroupSpec& task_group, Cycle& cycl
     const auto node =
         own != places.rend() ? (*cluster_)[*own].node : chooser_->best_node((*cluster_)[pod].cls);
     if (!node) {
-      misfits_.insert(id);
+      unplaceable_.insert(id);
       cycle.refused.push_back({group.job, chooser_->why_no_node((*cluster_)[pod].cls)});
       return;
     }
@@ -130,7 +130,7 @@ void Placeholders::swap(GroupId id, const TaskGroupSpec& task_group, Cycle& cycl
     const PodClass& cls = cluster_->class_of(pod);
     freed_room_ |= *node != (*cluster_)[*place].node || cls.gpu_share > 0 ||
                    (cls.request != cluster_->class_of(*place).request).any();
-    dismiss(*place, cycle);
+    release(*place, cycle);
     places.erase(place);
     Transaction binding(*cluster_);
     binding.place(pod, *node);
@@ -142,13 +142,13 @@ bool Placeholders::can_take_over(PodId pod, PodId placeholder) {
   const NodeId node = (*cluster_)[placeholder].node;
   const PodClass& cls = cluster_->class_of(pod);
   if (!chooser_->eligibility(node, cls).allowed()) return false;
-  const auto around = chooser_->inter_pod_index((*cluster_)[pod].cls);
-  if (!around) return true;
-  around->count((*cluster_)[placeholder], node, -1);
-  return chooser_->check_inter_pod(*around, node, cls) == Reason::kNone;
+  const auto inter_pod = chooser_->inter_pod_index((*cluster_)[pod].cls);
+  if (!inter_pod) return true;
+  inter_pod->count((*cluster_)[placeholder], node, -1);
+  return chooser_->check_inter_pod(*inter_pod, node, cls) == Reason::kNone;
 }
 
-void Placeholders::dismiss(PodId placeholder, Cycle& cycle) {
+void Placeholders::release(PodId placeholder, Cycle& cycle) {
   cycle.removed_placeholders.push_back({placeholder, (*cluster_)[placeholder]});
   cluster_->remove_pod(placeholder);
 }
@@ -163,7 +163,7 @@ void Placeholders::time_out(GroupId id, Cycle& cycle) {
   }
   for (const PodId pod : std::vector(group.pods)) {
     if (cluster_->class_of(pod).is_placeholder && (*cluster_)[pod].phase != PodPhase::kTerminating)
-      dismiss(pod, cycle);
+      release(pod, cycle);
   }
   freed_room_ = true;
   cluster_->set_phase(id, GroupPhase::kRunning);

@@ -24,21 +24,21 @@ class Placeholders {
 
   // Whether a placeholder has freed room since the last call. A placeholder that is replaced by a
   // pod of the same size on the same node frees none.
-  [[nodiscard]] bool take_news() { return std::exchange(freed_room_, false); }
+  [[nodiscard]] bool take_freed_room() { return std::exchange(freed_room_, false); }
   [[nodiscard]] const Timers& timers() const { return timers_; }
   // The groups with a pod that cannot use the node of any placeholder, and fits on no other node.
-  [[nodiscard]] const std::set<GroupId>& misfits() const { return misfits_; }
+  [[nodiscard]] const std::set<GroupId>& unplaceable() const { return unplaceable_; }
 
  private:
   void create(GroupId group, Cycle& cycle);
-  void swap(GroupId group, const TaskGroupSpec& task_group, Cycle& cycle);
+  void replace(GroupId group, const TaskGroupSpec& task_group, Cycle& cycle);
   [[nodiscard]] bool can_take_over(PodId pod, PodId placeholder);
-  void dismiss(PodId placeholder, Cycle& cycle);
+  void release(PodId placeholder, Cycle& cycle);
 
   Cluster* cluster_;
   NodeChooser* chooser_;
   Timers timers_;
-  std::set<GroupId> misfits_;
+  std::set<GroupId> unplaceable_;
   bool freed_room_ = false;
 };
 

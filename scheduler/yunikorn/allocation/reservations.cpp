@@ -26,7 +26,7 @@ void Reservations::release(NodeId node) {
   cluster_->touch(node);
 }
 
-void Reservations::tidy(GroupId group) {
+void Reservations::release_stale(GroupId group) {
   std::erase_if(by_group_.grown_to(group), [&](NodeId node) {
     if (!is_reserved(node) || group_of(node) != group) return true;
     if (!cluster_->is(holder_of(node), PodPhase::kPending)) release(node);

@@ -26,22 +26,22 @@ class Reservations {
   void reserve(NodeId node, PodId pod);
   void release(NodeId node);
   // Releases the group's reservations whose pods are no longer pending.
-  void tidy(GroupId group);
+  void release_stale(GroupId group);
 
   // The reserved nodes that have changed since the last call.
   [[nodiscard]] std::vector<NodeId> changed();
   // Whether a node was released since the last call.
-  [[nodiscard]] bool take_news() { return std::exchange(released_, false); }
+  [[nodiscard]] bool take_released() { return std::exchange(released_, false); }
   [[nodiscard]] bool empty() const { return count_ == 0; }
 
  private:
-  struct Holder {
+  struct Reservation {
     PodRef pod;
     GroupId group;
   };
 
   Cluster* cluster_;
-  IdVector<NodeId, std::optional<Holder>> holders_;
+  IdVector<NodeId, std::optional<Reservation>> holders_;
   IdVector<PodId, std::optional<NodeId>> nodes_;
   // May list nodes that have since been released.
   IdVector<GroupId, std::vector<NodeId>> by_group_;

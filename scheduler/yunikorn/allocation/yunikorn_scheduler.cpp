@@ -20,16 +20,16 @@ YuniKornScheduler::YuniKornScheduler(Cluster& cluster, SchedulerId id)
       reservations_(cluster),
       sorting_(cluster, reservations_),
       chooser_(cluster, sorting_),
-      sparing_(cluster, reservations_),
-      reserver_(cluster, sparing_),
+      node_to_reserve_(cluster, reservations_),
+      reservation_chooser_(cluster, node_to_reserve_),
       reserved_room_(cluster, reservations_),
-      onlooker_(cluster, reserved_room_),
+      reserved_room_chooser_(cluster, reserved_room_),
       placeholders_(cluster, chooser_),
-      guarantees_(cluster, id, cache_, chooser_, reservations_),
+      preemptor_(cluster, id, cache_, chooser_, reservations_),
       asks_(cluster, id, cache_, reservations_) {}
 
 Millis YuniKornScheduler::next_cycle(Millis now) const {
-  const bool waits = !asks_.empty() || !placeholders_.misfits().empty();
+  const bool waits = !asks_.empty() || !placeholders_.unplaceable().empty();
   if (interrupted_ || !cluster_->inbox(id_).empty() ||
       (waits && cluster_->room_revision() != room_revision_seen_))
     return now;
@@ -37,9 +37,9 @@ Millis YuniKornScheduler::next_cycle(Millis now) const {
 }
 
 void YuniKornScheduler::run_cycle(Cycle& cycle) {
-  const bool was_relieved = cluster_->room_revision() != room_revision_seen_;
-  if (was_relieved) {
-    for (const GroupId group : placeholders_.misfits()) cluster_->inbox(id_).post(group);
+  const bool room_changed = cluster_->room_revision() != room_revision_seen_;
+  if (room_changed) {
+    for (const GroupId group : placeholders_.unplaceable()) cluster_->inbox(id_).post(group);
   }
   read_inbox(cycle);
   if (!cycle.timeless) {
@@ -49,17 +49,17 @@ void YuniKornScheduler::run_cycle(Cycle& cycle) {
   if (cycle.job_evictions.empty()) serve_reserved_nodes(cycle);
   if (wake_at_ <= cycle.now) {
     wake_at_ = kNever;
-    asks_.wake_all();
+    asks_.move_all_to_active();
   }
   // A pod that only replaces its placeholder frees no room, so it can help other asks only through
   // inter-pod constraints or as a victim.
-  const bool may_help = placeholders_.take_news() || was_relieved || !searches_.empty() ||
+  const bool may_help = placeholders_.take_freed_room() || room_changed || !searches_.empty() ||
                         cluster_->catalog().has_inter_pod_constraints();
   if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision() &&
       may_help)
-    asks_.wake_all();
+    asks_.move_all_to_active();
   while (cycle.job_evictions.empty() && cycle.evictions.empty()) {
-    if (reservations_.take_news()) asks_.wake_all();
+    if (reservations_.take_released()) asks_.move_all_to_active();
     const auto ask = asks_.front();
     if (!ask) break;
     serve(*ask, cycle);
@@ -70,14 +70,14 @@ void YuniKornScheduler::run_cycle(Cycle& cycle) {
 // Advancing a gang posts its group to the inbox again, so this loops until no group changes.
 void YuniKornScheduler::read_inbox(Cycle& cycle) {
   while (!cluster_->inbox(id_).empty() && cycle.job_evictions.empty()) {
-    heard_of_.clear();
-    cluster_->inbox(id_).read_groups([&](GroupId group) { heard_of_.push_back(group); });
-    for (const GroupId group : heard_of_) reservations_.tidy(group);
-    for (const GroupId group : heard_of_) review(group, cycle);
+    changed_groups_.clear();
+    cluster_->inbox(id_).read_groups([&](GroupId group) { changed_groups_.push_back(group); });
+    for (const GroupId group : changed_groups_) reservations_.release_stale(group);
+    for (const GroupId group : changed_groups_) sync_application(group, cycle);
   }
 }
 
-void YuniKornScheduler::review(GroupId id, Cycle& cycle) {
+void YuniKornScheduler::sync_application(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   if (!group.exists() || cluster_->spec_of(id).scheduler != id_) {
     placeholders_.forget(id);
@@ -88,12 +88,12 @@ void YuniKornScheduler::review(GroupId id, Cycle& cycle) {
     if (!cycle.timeless)
       cycle.job_evictions.push_back({.job = group.job, .fate = JobEviction::Fate::kFailJob});
   }
-  file(id, cycle);
+  refresh(id, cycle);
 }
 
-void YuniKornScheduler::file(GroupId group, Cycle& cycle) {
-  if (cache_.update(group)) asks_.wake_all();
-  if (const Refusal why = asks_.file(group, cycle.now))
+void YuniKornScheduler::refresh(GroupId group, Cycle& cycle) {
+  if (cache_.update(group)) asks_.move_all_to_active();
+  if (const Refusal why = asks_.refresh(group, cycle.now))
     cycle.refused.push_back({(*cluster_)[group].job, why});
 }
 
@@ -107,12 +107,12 @@ void YuniKornScheduler::serve_reserved_nodes(Cycle& cycle) {
     if (suits && !cluster_->nodes().has_room(node, cls)) continue;
     reservations_.release(node);
     const std::size_t leaf = index_of(cluster_->spec_of(group).queue);
-    const auto around = suits ? chooser_.inter_pod_index((*cluster_)[pod].cls) : nullptr;
+    const auto inter_pod = suits ? chooser_.inter_pod_index((*cluster_)[pod].cls) : nullptr;
     if (suits && !cache_.excess(leaf, cls) &&
         (has_begun((*cluster_)[group]) || !cache_.full_of_applications(leaf)) &&
-        (!around || chooser_.check_inter_pod(*around, node, cls) == Reason::kNone))
+        (!inter_pod || chooser_.check_inter_pod(*inter_pod, node, cls) == Reason::kNone))
       bind(pod, node, cycle);
-    file(group, cycle);
+    refresh(group, cycle);
   }
 }
 
@@ -136,11 +136,11 @@ void YuniKornScheduler::serve(const Asks::Ask& ask, Cycle& cycle) {
     why = excess ? Refusal{Reason::kQueueMax, excess->resource} : why_no_node(id);
   }
   cycle.refused.push_back({(*cluster_)[ask.group].job, why});
-  asks_.put_to_sleep(ask, why);
+  asks_.mark_unschedulable(ask, why);
 }
 
 Refusal YuniKornScheduler::why_no_node(ClassId cls) {
-  if (!reservations_.empty() && onlooker_.best_node(cls)) return {Reason::kReserved};
+  if (!reservations_.empty() && reserved_room_chooser_.best_node(cls)) return {Reason::kReserved};
   return chooser_.why_no_node(cls);
 }
 
@@ -160,14 +160,14 @@ bool YuniKornScheduler::preempt(const Asks::Ask& ask, Cycle& cycle) {
   const PodClass& cls = cluster_->class_of(ask.pod);
   if (!config_in(cluster_->catalog().settings()).preempts || !cls.may_preempt ||
       ask.signature.state == Asks::ReservationState::kHasPreempted ||
-      !guarantees_.cover(ask.leaf, cls))
+      !preemptor_.is_within_guarantee(ask.leaf, cls))
     return false;
   Search& search = searches_[{ask.leaf, ask.signature.cls}];
   const Millis delay = cache_[ask.leaf].config->properties.preemption_delay;
   if (search.revision == cluster_->revision() ||
-      !has_come(std::max(asks_.asked_at(ask.pod) + delay, search.again_at), cycle))
+      !is_due(std::max(asks_.asked_at(ask.pod) + delay, search.again_at), cycle))
     return false;
-  const auto plan = guarantees_.find_victims(ask.pod, ask.leaf);
+  const auto plan = preemptor_.find_victims(ask.pod, ask.leaf);
   if (!plan) {
     search = {cycle.now + kSearchInterval, cluster_->revision()};
     return false;
@@ -186,13 +186,13 @@ bool YuniKornScheduler::reserve(const Asks::Ask& ask, const Cycle& cycle) {
   if (ask.signature.state != Asks::ReservationState::kPlain ||
       !cache_.root_has_room(cluster_->class_of(ask.pod)))
     return false;
-  const auto node = reserver_.best_node(ask.signature.cls);
-  if (!node || !has_come(asks_.asked_at(ask.pod) + kReservationDelay, cycle)) return false;
+  const auto node = reservation_chooser_.best_node(ask.signature.cls);
+  if (!node || !is_due(asks_.asked_at(ask.pod) + kReservationDelay, cycle)) return false;
   reservations_.reserve(*node, ask.pod);
   return true;
 }
 
-bool YuniKornScheduler::has_come(Millis time, const Cycle& cycle) {
+bool YuniKornScheduler::is_due(Millis time, const Cycle& cycle) {
   if (time <= cycle.now || cycle.timeless) return true;
   wake_at_ = std::min(wake_at_, time);
   return false;

@@ -6,9 +6,9 @@
 
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/yunikorn/allocation/asks.hpp"
-#include "scheduler/yunikorn/allocation/guarantees.hpp"
 #include "scheduler/yunikorn/allocation/node_policies.hpp"
 #include "scheduler/yunikorn/allocation/placeholders.hpp"
+#include "scheduler/yunikorn/allocation/queue_preemptor.hpp"
 
 namespace muster::yunikorn {
 
@@ -37,8 +37,8 @@ class YuniKornScheduler final : public Scheduler {
   };
 
   void read_inbox(Cycle& cycle);
-  void review(GroupId group, Cycle& cycle);
-  void file(GroupId group, Cycle& cycle);
+  void sync_application(GroupId group, Cycle& cycle);
+  void refresh(GroupId group, Cycle& cycle);
   void serve_reserved_nodes(Cycle& cycle);
   void serve(const Asks::Ask& ask, Cycle& cycle);
   void bind(PodId pod, NodeId node, Cycle& cycle);
@@ -46,7 +46,7 @@ class YuniKornScheduler final : public Scheduler {
   bool reserve(const Asks::Ask& ask, const Cycle& cycle);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
   // Whether `time` has been reached. If not, the unschedulable asks are tried again then.
-  bool has_come(Millis time, const Cycle& cycle);
+  bool is_due(Millis time, const Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
@@ -54,15 +54,15 @@ class YuniKornScheduler final : public Scheduler {
   Reservations reservations_;
   NodeSorting sorting_;
   NodeChooser chooser_;
-  NodeToReserve sparing_;
-  NodeChooser reserver_;
+  NodeToReserve node_to_reserve_;
+  NodeChooser reservation_chooser_;
   ReservedRoom reserved_room_;
-  NodeChooser onlooker_;
+  NodeChooser reserved_room_chooser_;
   Placeholders placeholders_;
-  Guarantees guarantees_;
+  QueuePreemptor preemptor_;
   Asks asks_;
 
-  std::vector<GroupId> heard_of_;
+  std::vector<GroupId> changed_groups_;
   std::map<std::pair<std::size_t, ClassId>, Search> searches_;
   std::uint64_t room_revision_seen_ = 0;
   Millis wake_at_ = kNever;
