@@ -12,6 +12,7 @@ namespace {
 // The pools that each role can use, by workload, role and whether the attempt is a fallback.
 using PoolsByRole = std::map<std::tuple<std::string, std::string, bool>, std::set<std::string>>;
 
+// The findings of one side of a check, and the pools that its roles can use.
 struct Review {
   Findings findings;
   PoolsByRole pools;

@@ -124,7 +124,8 @@ class DumpReader {
     add_object(std::move(object));
   }
 
-  // Of two with one name the later counts, but manifests may well be different jobs.
+  // The later of two objects with one name wins, except for job manifests, which may be different
+  // jobs.
   void add_object(Value object) {
     const ObjectName name = name_of_object(object);
     const bool stands_alone = (is_job_object(name) && !is_from_cluster(object)) ||

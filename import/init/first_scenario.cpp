@@ -62,6 +62,7 @@ YamlNode replay_of(const ClusterDump::History& history, const std::vector<DraftP
   return entry;
 }
 
+// Infers a Scenario from a cluster dump, and leaves out whatever would keep it from running.
 class FirstScenarioWriter {
  public:
   FirstScenarioWriter(const std::vector<std::string>& paths, const Simulability& simulability,
@@ -272,7 +273,7 @@ class FirstScenarioWriter {
     add_schedulers(scenario);
     add_cloud(scenario);
     add_pools(scenario);
-    // These are what Karpenter may launch.
+    // The pools in `known_` are those that Karpenter may launch.
     if (std::ranges::any_of(known_.pools, &NodePool::is_spot))
       scenario.add("markets", YamlNode::list({guessed_losses()}))
           .items.front()

@@ -17,7 +17,7 @@ struct Dump {
     // Its controlling owner, if it has one.
     std::string owner_kind;
     std::string owner_name;
-    // It has a scheduling gate.
+    // Whether the pod has a scheduling gate.
     bool is_gated = false;
   };
 

@@ -14,7 +14,7 @@ namespace muster {
 [[nodiscard]] PodAffinity read_pod_affinity(const Value& affinity, Notes& notes);
 [[nodiscard]] std::vector<SpreadConstraint> read_spread(const Value& list, Notes& notes);
 
-// Those of a pod spec's containers and sidecars.
+// The host ports of a pod spec's containers and sidecars.
 [[nodiscard]] std::vector<HostPort> host_ports_of(const Value& spec);
 
 }  // namespace muster

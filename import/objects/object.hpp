@@ -35,7 +35,7 @@ void warn_not_modelled(const Value& field, Notes& notes);
 // Turns the text of a scheduler's configuration into a tree, so that paths can reach into it.
 // A file that is given by itself becomes the ConfigMap that would hold it.
 void unfold_configuration(Value& object);
-// For a ConfigMap that has been unfolded.
+// Requires: unfold_configuration has been called on the ConfigMap.
 [[nodiscard]] bool configures_a_scheduler(const Value& config_map);
 
 // Whether the keys of this map are the user's own words, as labels are.

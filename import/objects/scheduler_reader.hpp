@@ -89,7 +89,7 @@ class SchedulerReader {
   const SchedulerInputs inputs;
 };
 
-// Those of all schedulers, in the order of the registry.
+// The readers of all schedulers, in the order of the registry.
 [[nodiscard]] inline auto scheduler_readers() {
   return scheduler_plugins() |
          std::views::transform([](const SchedulerPlugin* plugin) -> const SchedulerReader& {

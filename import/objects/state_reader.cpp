@@ -125,7 +125,8 @@ void read_daemon_set(const Value& object, Reading& reading) {
   DaemonSet daemon{required_name(object), object.origin,
                    read_pod(object["spec"]["template"], reading.notes())};
   daemon.pod.name_space = name_of_object(object).name_space;
-  // Its controller adds these, so that its pods run on nodes that take no others.
+  // The DaemonSet controller adds these tolerations, so that its pods run on nodes that take no
+  // others.
   for (const char* condition : {"not-ready", "unreachable", "unschedulable", "disk-pressure",
                                 "memory-pressure", "pid-pressure"}) {
     daemon.pod.constraints.tolerations.push_back(

@@ -41,7 +41,7 @@ struct Calendar {
 // One known submission, from a list of times or a trace.
 struct Submission {
   Millis time = 0;
-  // Nothing: drawn from the workload's distribution.
+  // If this is empty, the run time is drawn from the workload's distribution.
   std::optional<Millis> runtime;
   // An index into Workload::templates.
   int job_template = 0;

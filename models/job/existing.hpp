@@ -55,7 +55,7 @@ struct ExistingJob {
   // The name of its pods' controller, if they have one.
   std::string owner;
   bool is_daemon_set = false;
-  // Its admitter, if it has one, has let it start.
+  // Whether the job's admitter, if it has one, has let it start.
   bool is_admitted = false;
 
   // The PodGroup, or else the admitter's record. Null if the dump has neither.

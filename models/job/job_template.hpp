@@ -53,7 +53,7 @@ struct GroupRule {
   // Pods are created only once the group is admitted.
   bool holds_back_pods = false;
   std::string priority_class_name;
-  // Empty: the API of the default gang scheduler, and the name of the job.
+  // The defaults are the API of the default gang scheduler, and the name of the job.
   std::string api_version;
   std::string name;
   Origin origin;

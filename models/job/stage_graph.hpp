@@ -17,7 +17,8 @@ struct StageGraph {
     // Its tasks, as a range of `task_times` that is not empty.
     std::size_t first_task = 0;
     std::size_t end_task = 0;
-    // Its place in the order of completion. It waits for those whose rank is below `awaits`.
+    // The stage's place in the order of completion. It waits for the stages whose rank is below
+    // `awaits`.
     std::size_t rank = 0;
     std::size_t awaits = 0;
     Millis gap_before = 0;

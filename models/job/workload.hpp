@@ -85,7 +85,8 @@ struct Workload {
   // The framework's settings that would not do what the user meant. `check` reports them.
   std::vector<Misconfiguration> misconfigurations;
 
-  // Its pods only take up room: they never finish, and no job metric counts them.
+  // Whether the workload's pods only take up room: they never finish, and no job metric counts
+  // them.
   [[nodiscard]] bool is_background() const { return (existing || endless) && !policy.runtime; }
   [[nodiscard]] std::string queue() const {
     return policy.queue.value_or(std::string(kDefaultQueue));

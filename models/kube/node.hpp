@@ -35,7 +35,7 @@ struct NodeKind {
 struct NodePool {
   std::string name;
   Origin origin;
-  // It starts with this many, and is never scaled below them.
+  // The pool starts with this many nodes, and is never scaled below that.
   int count = 0;
   ResourceList allocatable;
   NodeKind kind;
@@ -48,7 +48,8 @@ struct NodePool {
   // Before the kubelet's reservations. Empty if that is not known.
   ResourceList capacity;
   bool spot = false;
-  // Null if its nodes are never lost and always to be had. Only spot nodes are ever taken back.
+  // Null if the pool's nodes are never lost and always available. Only spot nodes are ever
+  // reclaimed.
   std::shared_ptr<const Market> market;
   // The warning before a spot node is reclaimed. The default is the provider's.
   std::optional<Millis> notice;

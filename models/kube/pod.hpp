@@ -49,7 +49,7 @@ struct PodTemplate {
   std::vector<HostPort> host_ports;
   PodAffinity pod_affinity;
   std::vector<SpreadConstraint> spread;
-  // Empty: the scenario's scheduler.
+  // If this is empty, the pod goes to the scenario's scheduler.
   std::string scheduler_name;
   // spec.schedulingGroup: the native Kubernetes PodGroup that the pod names.
   std::string scheduling_group;
@@ -59,7 +59,7 @@ struct PodTemplate {
   std::optional<bool> may_preempt;
   Millis grace_period = 30 * kSecond;
   std::string runtime_class_name;
-  // It has a hostPath volume, or an emptyDir on disk.
+  // Whether the pod has a hostPath volume, or an emptyDir on disk.
   bool has_local_storage = false;
   // The pod was read back from an API server, so admission control has already been applied.
   bool admitted = false;

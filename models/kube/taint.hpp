@@ -26,11 +26,11 @@ struct Taint {
 };
 
 struct Toleration {
-  // Empty: every key.
+  // An empty key matches every key.
   std::string key;
-  // Nothing: every value, which is the operator Exists.
+  // Without a value, every value matches, as under the operator Exists.
   std::optional<std::string> value;
-  // Nothing: every effect.
+  // Without an effect, every effect matches.
   std::optional<TaintEffect> effect;
   // How long the pod may stay under a NoExecute taint.
   Millis stay = kNever;

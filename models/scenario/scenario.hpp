@@ -66,7 +66,7 @@ struct Scenario {
   Origin origin;
   // What the prices are in, for reports. Empty if not stated.
   std::string currency;
-  // Nothing: just after the last arrival.
+  // When jobs stop arriving. The default is just after the last arrival.
   std::optional<Millis> horizon;
   Millis drain = 30 * kDay;
   Millis warmup = 0;

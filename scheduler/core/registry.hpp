@@ -38,7 +38,7 @@ inline constexpr SchedulerId kKubeScheduler{0};
 // that the profile enables. Returns nothing for a scheduler that is not modelled.
 [[nodiscard]] std::optional<SchedulerId> scheduler_named(const std::string& name,
                                                          const SchedulerSettings& settings);
-// The same, but throws InputError.
+// Like scheduler_named, but throws InputError.
 [[nodiscard]] SchedulerId find_scheduler(const SchedulerChoice& choice,
                                          const SchedulerSettings& settings);
 

@@ -16,7 +16,8 @@ struct CoschedulingConfig {
   int reject_percentage = 10;
   // The profiles of kube-scheduler that enable it.
   std::set<std::string, std::less<>> profiles;
-  // Its PodGroups are among the inputs and no profile is, so every profile is taken to enable it.
+  // Set if the inputs have the plugin's PodGroups but no profile, so every profile is taken to
+  // enable it.
   bool is_everywhere = false;
 };
 

@@ -115,7 +115,7 @@ struct KueueConfig {
   // Whether a Configuration is among the inputs.
   bool given = false;
   std::optional<PodsReady> pods_ready = PodsReady();
-  // Empty: no fair sharing.
+  // Empty if fair sharing is off.
   std::vector<Strategy> fair_sharing;
   std::vector<std::string> excluded_prefixes;
   bool ignores_undeclared = false;

@@ -27,7 +27,7 @@ std::string path_by(const PlacementRule& rule, const YuniKornConfig& config,
   return rule.creates || config.find(path) ? path : "";
 }
 
-// Nothing if it would lie below a leaf.
+// Returns nothing if the queue would lie below a leaf.
 std::optional<std::size_t> find_or_create(YuniKornConfig& config, const std::string& path,
                                           bool is_leaf) {
   if (const auto known = config.find(path)) {

@@ -9,6 +9,7 @@
 // Choosing among a list of feasible nodes, for the cases that no index serves.
 namespace muster {
 
+// A feasible node with its scores.
 struct RatedNode {
   NodeId node;
   Preference preference;

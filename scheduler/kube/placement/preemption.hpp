@@ -26,6 +26,7 @@ class PreemptionSearch {
   [[nodiscard]] std::optional<Preemption> find(ClassId cls);
 
  private:
+  // The cost of preempting on each node for one class, as of the position `seen`.
   struct CostCache {
     ChangeLog::Position seen = ChangeLog::kStart;
     // Only the nodes where preemption would help.

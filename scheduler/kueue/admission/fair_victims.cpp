@@ -26,7 +26,7 @@ class FairSearch {
       const Candidates candidates(cache.admitted_in(queue),
                                   queue == own_ ? rules.within_queue : rules.within_cohort,
                                   incoming, contested);
-      if (candidates.front() != nullptr) sources_.emplace(queue, CandidateQueue{queue, candidates});
+      if (candidates.front() != nullptr) targets_.emplace(queue, TargetQueue{queue, candidates});
     }
     tree_->charge(own_, usage, 1);
     within_nominal_ = !tree_->borrows_any(own_, contested);
@@ -34,14 +34,14 @@ class FairSearch {
 
   Victims take() {
     const auto& strategies = cache_->config().fair_sharing;
-    while (CandidateQueue* source = fits() ? nullptr : highest_share_queue(tree_->root(own_)))
-      take_one_from(*source, strategies.front());
+    while (TargetQueue* target = fits() ? nullptr : highest_share_queue(tree_->root(own_)))
+      take_one_from(*target, strategies.front());
     second_round_ = true;
-    while (CandidateQueue* source =
+    while (TargetQueue* target =
                fits() || strategies.size() < 2 ? nullptr : highest_share_queue(tree_->root(own_))) {
-      const auto [ours, theirs] = almost_lcas(source->queue);
-      if (tree_->share(ours) < tree_->share(theirs)) evict(source->passed_over);
-      source->passed_over = nullptr;
+      const auto [ours, theirs] = almost_lcas(target->queue);
+      if (tree_->share(ours) < tree_->share(theirs)) evict(target->passed_over);
+      target->passed_over = nullptr;
     }
     tree_->charge(own_, *usage_, -1);
     return std::move(victims_);
@@ -49,41 +49,41 @@ class FairSearch {
 
  private:
   // A ClusterQueue that has candidates for preemption.
-  struct CandidateQueue {
+  struct TargetQueue {
     MemberId queue;
     Candidates candidates;
     // The first candidate that the first strategy rejected. The second strategy considers no other.
     const AdmittedWorkload* passed_over = nullptr;
   };
 
-  [[nodiscard]] const AdmittedWorkload* first_of(const CandidateQueue& source) const {
-    return second_round_ ? source.passed_over : source.candidates.front();
+  [[nodiscard]] const AdmittedWorkload* first_of(const TargetQueue& target) const {
+    return second_round_ ? target.passed_over : target.candidates.front();
   }
 
   // Goes down the tree by the highest shares, among the members that borrow.
-  CandidateQueue* highest_share_queue(MemberId member) {
+  TargetQueue* highest_share_queue(MemberId member) {
     if (tree_->is_queue(member)) {
-      const auto found = sources_.find(member);
-      return found == sources_.end() || first_of(found->second) == nullptr ? nullptr
+      const auto found = targets_.find(member);
+      return found == targets_.end() || first_of(found->second) == nullptr ? nullptr
                                                                            : &found->second;
     }
-    CandidateQueue* best = nullptr;
+    TargetQueue* best = nullptr;
     Share highest;
     for (const MemberId child : tree_->children(member)) {
-      CandidateQueue* source = highest_share_queue(child);
-      if (source == nullptr) continue;
+      TargetQueue* target = highest_share_queue(child);
+      if (target == nullptr) continue;
       const Share share = tree_->share(child);
       if (!share.borrows() && !tree_->contains(child, own_)) continue;
       if (best == nullptr || share > highest ||
-          (share == highest && (!tree_->is_queue(child) || goes_before(*source, *best)))) {
-        best = source;
+          (share == highest && (!tree_->is_queue(child) || goes_before(*target, *best)))) {
+        best = target;
         highest = share;
       }
     }
     return best;
   }
 
-  [[nodiscard]] bool goes_before(const CandidateQueue& one, const CandidateQueue& other) const {
+  [[nodiscard]] bool goes_before(const TargetQueue& one, const TargetQueue& other) const {
     if (one.queue == own_ || other.queue == own_) return other.queue == own_;
     return *first_of(one) < *first_of(other);
   }
@@ -98,16 +98,16 @@ class FairSearch {
     return {ours, theirs};
   }
 
-  void take_one_from(CandidateQueue& source, KueueConfig::Strategy strategy) {
-    if (source.queue == own_ || within_nominal_) {
-      evict(source.candidates.take());
+  void take_one_from(TargetQueue& target, KueueConfig::Strategy strategy) {
+    if (target.queue == own_ || within_nominal_) {
+      evict(target.candidates.take());
       return;
     }
-    const auto [ours, theirs] = almost_lcas(source.queue);
+    const auto [ours, theirs] = almost_lcas(target.queue);
     const Share own_share = tree_->share(ours);
     const Share their_share = tree_->share(theirs);
-    while (source.candidates.front() != nullptr) {
-      const AdmittedWorkload* candidate = source.candidates.take();
+    while (target.candidates.front() != nullptr) {
+      const AdmittedWorkload* candidate = target.candidates.take();
       tree_->charge(candidate->queue, candidate->usage, -1);
       const bool fair = strategy == KueueConfig::Strategy::kFinalShare
                             ? own_share <= tree_->share(theirs)
@@ -117,8 +117,8 @@ class FairSearch {
         evict(candidate);
         return;
       }
-      if (source.passed_over == nullptr) source.passed_over = candidate;
-      if (own_share > their_share) source.candidates.drop_all();
+      if (target.passed_over == nullptr) target.passed_over = candidate;
+      if (own_share > their_share) target.candidates.drop_all();
     }
   }
 
@@ -138,7 +138,7 @@ class FairSearch {
   QuotaTree* tree_;
   MemberId own_;
   const Usage* usage_;
-  std::map<MemberId, CandidateQueue> sources_;
+  std::map<MemberId, TargetQueue> targets_;
   Victims victims_;
   bool within_nominal_ = false;
   bool second_round_ = false;

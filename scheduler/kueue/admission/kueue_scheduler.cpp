@@ -74,7 +74,7 @@ void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
   }
   Entry& entry = entries_[id];
   entry.queue = index_of(spec.queue);
-  PendingWorkloads& buckets = queues_[entry.queue].buckets;
+  PendingQueue& buckets = queues_[entry.queue].buckets;
   entry.position =
       buckets.add({group.spec, group.admission.reclaimable_pods},
                   {-std::int64_t{spec.priority}, queued_at(group), 0, group.age.arrival}, id);

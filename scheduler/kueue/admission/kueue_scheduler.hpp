@@ -26,11 +26,11 @@ class KueueScheduler final : public Scheduler {
  private:
   using MemberId = QuotaTree::MemberId;
   // Workloads are equivalent if they have the same spec and number of reclaimable pods.
-  using PendingWorkloads = EquivalenceQueue<std::pair<GroupSpecId, int>>;
+  using PendingQueue = EquivalenceQueue<std::pair<GroupSpecId, int>>;
 
   // The pending workloads of one ClusterQueue.
   struct QueueState {
-    PendingWorkloads buckets;
+    PendingQueue buckets;
     // A workload that has preempted stays the head until it is admitted or refused, so that its
     // victims cannot be readmitted before it.
     GroupId preemptor = kNo<GroupId>;
@@ -38,7 +38,7 @@ class KueueScheduler final : public Scheduler {
 
   struct Entry {
     MemberId queue = 0;
-    std::optional<PendingWorkloads::Position> position;
+    std::optional<PendingQueue::Position> position;
     bool unready = false;
   };
 

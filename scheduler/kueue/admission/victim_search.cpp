@@ -24,10 +24,10 @@ class ClassicalSearch {
     if (!cache_->config().fair_sharing.empty())
       return fill_back(take_fair_victims(*cache_, *incoming_, *usage_, *contested_), true);
     collect_borrowers();
-    const bool from_others = !sources_.empty();
-    const bool reclaims = std::ranges::count(sources_, PreemptionVariant::kHierarchicalReclaim,
-                                             &CandidateQueue::variant) > 0;
-    add_source(incoming_->queue, QuotaTree::kNobody, PreemptionVariant::kWithinQueue,
+    const bool from_others = !targets_.empty();
+    const bool reclaims = std::ranges::count(targets_, PreemptionVariant::kHierarchicalReclaim,
+                                             &TargetQueue::variant) > 0;
+    add_target(incoming_->queue, QuotaTree::kNobody, PreemptionVariant::kWithinQueue,
                rules_->within_queue);
 
     const bool under_nominal = std::ranges::none_of(
@@ -43,7 +43,7 @@ class ClassicalSearch {
   enum class PreemptionVariant : std::uint8_t { kHierarchicalReclaim, kPriority, kWithinQueue };
 
   // A ClusterQueue that has candidates for preemption.
-  struct CandidateQueue {
+  struct TargetQueue {
     MemberId queue;
     // The lowest cohort that contains both this queue and the incoming workload's.
     MemberId common;
@@ -51,10 +51,10 @@ class ClassicalSearch {
     Candidates candidates;
   };
 
-  void add_source(MemberId queue, MemberId common, PreemptionVariant variant,
+  void add_target(MemberId queue, MemberId common, PreemptionVariant variant,
                   KueueConfig::PreemptionPolicy policy) {
     const Candidates candidates(cache_->admitted_in(queue), policy, *incoming_, *contested_);
-    if (candidates.front() != nullptr) sources_.push_back({queue, common, variant, candidates});
+    if (candidates.front() != nullptr) targets_.push_back({queue, common, variant, candidates});
   }
 
   void collect_borrowers() {
@@ -79,33 +79,33 @@ class ClassicalSearch {
 
   void collect_below(MemberId member, MemberId common, PreemptionVariant variant) {
     if (!tree_->borrows_any(member, *contested_)) return;
-    if (tree_->is_queue(member)) add_source(member, common, variant, rules_->within_cohort);
+    if (tree_->is_queue(member)) add_target(member, common, variant, rules_->within_cohort);
     for (const MemberId child : tree_->children(member)) collect_below(child, common, variant);
   }
 
-  [[nodiscard]] bool may_take_from(const CandidateQueue& source, bool borrowing) const {
-    const AdmittedWorkload* first = source.candidates.front();
-    if (first == nullptr || source.variant == PreemptionVariant::kWithinQueue)
+  [[nodiscard]] bool may_take_from(const TargetQueue& target, bool borrowing) const {
+    const AdmittedWorkload* first = target.candidates.front();
+    if (first == nullptr || target.variant == PreemptionVariant::kWithinQueue)
       return first != nullptr;
-    if (borrowing && source.variant == PreemptionVariant::kPriority &&
+    if (borrowing && target.variant == PreemptionVariant::kPriority &&
         (!rules_->preempts_to_borrow || first->priority >= incoming_->priority ||
          first->priority > rules_->borrow_threshold.value_or(first->priority)))
       return false;
-    for (MemberId member = source.queue; member != source.common; member = tree_->parent(member)) {
+    for (MemberId member = target.queue; member != target.common; member = tree_->parent(member)) {
       if (!tree_->borrows_any(member, *contested_)) return false;
     }
     return true;
   }
 
   Victims attempt(bool borrowing) {
-    std::vector<CandidateQueue> sources = sources_;
+    std::vector<TargetQueue> targets = targets_;
     Victims victims;
     do {
-      std::erase_if(sources,
-                    [&](const CandidateQueue& each) { return !may_take_from(each, borrowing); });
-      if (sources.empty()) break;
+      std::erase_if(targets,
+                    [&](const TargetQueue& each) { return !may_take_from(each, borrowing); });
+      if (targets.empty()) break;
       const auto first =
-          std::ranges::min_element(sources, [](const CandidateQueue& a, const CandidateQueue& b) {
+          std::ranges::min_element(targets, [](const TargetQueue& a, const TargetQueue& b) {
             return a.variant != b.variant ? a.variant < b.variant
                                           : *a.candidates.front() < *b.candidates.front();
           });
@@ -147,7 +147,7 @@ class ClassicalSearch {
   const PendingWorkload* incoming_;
   const Usage* usage_;
   const FlavorResources* contested_;
-  std::vector<CandidateQueue> sources_;
+  std::vector<TargetQueue> targets_;
 };
 
 }  // namespace

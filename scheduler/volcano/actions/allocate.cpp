@@ -80,7 +80,7 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
     if (!awaits_allocate(class_count, cluster_->catalog())) continue;
     why = session_->queues().check_room(cluster_->spec_of(group).queue,
                                         cluster_->catalog()[class_count.cls]);
-    if (!why && session_->find_placement(class_count.cls)) return {};
+    if (!why && session_->choose_node(class_count.cls)) return {};
     if (!why) why = session_->chooser().why_no_node(class_count.cls);
   }
   return why ? why : session_->why_pipelined(group);
@@ -109,8 +109,8 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
     if (std::ranges::any_of(failed_classes, alike)) continue;
     if (const Refusal why = session_->queues().check_room(queue, cls)) {
       first = first ? first : why;
-    } else if (const auto placement = session_->find_placement(pod)) {
-      statement.place(pod, *placement);
+    } else if (const auto choice = session_->choose_node(pod)) {
+      statement.place(pod, *choice);
       if (session_->rules().is_ready(group)) break;
     } else {
       first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);

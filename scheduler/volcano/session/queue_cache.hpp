@@ -15,12 +15,13 @@ class QueueCache {
     Int128 allocated = 0;
     // Allocated and pending.
     Int128 requested = 0;
-    // Of admitted jobs: minResources that are not allocated yet.
+    // The part of admitted jobs' minResources that is not allocated yet.
     Int128 outstanding = 0;
     // Allocated beyond minResources.
     Int128 elastic = 0;
   };
 
+  // The sums of one queue.
   struct QueueSums {
     int jobs = 0;
     std::vector<Sums> resources;

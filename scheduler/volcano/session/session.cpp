@@ -29,8 +29,8 @@ void Session::close() {
   cycle_ = nullptr;
 }
 
-std::optional<Session::Placement> Session::find_placement(ClassId id) {
-  if (const auto node = chooser_.best_node(id)) return Placement{*node, true};
+std::optional<Session::NodeChoice> Session::choose_node(ClassId id) {
+  if (const auto node = chooser_.best_node(id)) return NodeChoice{*node, true};
   const PodClass& cls = cluster_->catalog()[id];
   std::vector<RatedNode> later;
   for (const NodeId node : cluster_->vacating()) {
@@ -45,19 +45,19 @@ std::optional<Session::Placement> Session::find_placement(ClassId id) {
     inter_pod->score(later);
   }
   const auto node = best_of(std::move(later), policy_.weights(cls), *cluster_);
-  return node ? std::optional(Placement{*node, false}) : std::nullopt;
+  return node ? std::optional(NodeChoice{*node, false}) : std::nullopt;
 }
 
-std::optional<Session::Placement> Session::find_placement(PodId pod) {
+std::optional<Session::NodeChoice> Session::choose_node(PodId pod) {
   const ClassId id = (*cluster_)[pod].cls;
   const PodClass& cls = cluster_->catalog()[id];
   const NodeId node = cleared_for(pod);
   if (node != kNo<NodeId> && chooser_.eligibility(node, cls).allowed() &&
       policy_.fits_later(node, cls) &&
       passes_inter_pod(chooser_.inter_pod_index(id).get(), node, cls)) {
-    return Placement{node, cluster_->nodes().has_room(node, cls)};
+    return NodeChoice{node, cluster_->nodes().has_room(node, cls)};
   }
-  return find_placement(id);
+  return choose_node(id);
 }
 
 NodeId Session::cleared_for(PodId pod) {

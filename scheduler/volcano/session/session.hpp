@@ -15,7 +15,7 @@ namespace muster::volcano {
 // Volcano's session: the state that the actions of one cycle share.
 class Session {
  public:
-  struct Placement {
+  struct NodeChoice {
     NodeId node;
     // False if the pod must be pipelined, because terminating pods still hold the room.
     bool now;
@@ -36,9 +36,9 @@ class Session {
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
   // The best node where a pod fits now or, failing that, later.
-  [[nodiscard]] std::optional<Placement> find_placement(ClassId cls);
+  [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls);
   // Like the overload above, but prefers the node on which pods were evicted for this pod.
-  [[nodiscard]] std::optional<Placement> find_placement(PodId pod);
+  [[nodiscard]] std::optional<NodeChoice> choose_node(PodId pod);
   // Whether the port, spread and affinity filters pass. `inter_pod` may be null.
   [[nodiscard]] bool passes_inter_pod(InterPodIndex* inter_pod, NodeId node,
                                       const PodClass& cls) const {
@@ -91,6 +91,7 @@ class Session {
   }
 
  private:
+  // What the session remembers of one pod. `sequence` detects a reused PodId.
   struct TaskState {
     std::uint64_t sequence = 0;
     NodeId cleared = kNo<NodeId>;

@@ -2,12 +2,12 @@
 
 namespace muster::volcano {
 
-void Statement::place(PodId pod, Session::Placement placement) {
-  if (placement.now) {
-    trial_.place(pod, placement.node);
+void Statement::place(PodId pod, Session::NodeChoice choice) {
+  if (choice.now) {
+    trial_.place(pod, choice.node);
     session_->note_placed(pod);
   } else {
-    trial_.nominate(pod, placement.node);
+    trial_.nominate(pod, choice.node);
   }
   charge(charges_.emplace_back(Charge{pod, 1}));
 }

@@ -15,7 +15,7 @@ class Statement {
   Statement& operator=(const Statement&) = delete;
   ~Statement() { undo_to(0); }
 
-  void place(PodId pod, Session::Placement placement);
+  void place(PodId pod, Session::NodeChoice choice);
   void evict(PodId victim, PodId preemptor);
 
   [[nodiscard]] std::size_t size() const { return charges_.size(); }

@@ -66,6 +66,7 @@ class Asks {
     bool is_first = false;
   };
 
+  // What is remembered of one pod's ask. `sequence` detects a reused PodId.
   struct AskState {
     std::uint64_t sequence = 0;
     Millis asked_at = 0;

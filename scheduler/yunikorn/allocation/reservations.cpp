@@ -5,8 +5,9 @@ namespace muster::yunikorn {
 NodeId Reservations::node_of(PodId pod) const {
   if (index_of(pod) >= nodes_.size() || !nodes_[pod]) return kNo<NodeId>;
   const NodeId node = *nodes_[pod];
-  const bool stands = is_reserved(node) && holder_of(node).sequence == (*cluster_)[pod].sequence;
-  return stands ? node : kNo<NodeId>;
+  const bool is_current =
+      is_reserved(node) && holder_of(node).sequence == (*cluster_)[pod].sequence;
+  return is_current ? node : kNo<NodeId>;
 }
 
 void Reservations::reserve(NodeId node, PodId pod) {

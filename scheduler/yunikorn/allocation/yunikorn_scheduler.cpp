@@ -47,8 +47,8 @@ void YuniKornScheduler::run_cycle(Cycle& cycle) {
     read_inbox(cycle);
   }
   if (cycle.job_evictions.empty()) serve_reserved_nodes(cycle);
-  if (wake_at_ <= cycle.now) {
-    wake_at_ = kNever;
+  if (retry_at_ <= cycle.now) {
+    retry_at_ = kNever;
     asks_.move_all_to_active();
   }
   // A pod that only replaces its placeholder frees no room, so it can help other asks only through
@@ -194,7 +194,7 @@ bool YuniKornScheduler::reserve(const Asks::Ask& ask, const Cycle& cycle) {
 
 bool YuniKornScheduler::is_due(Millis time, const Cycle& cycle) {
   if (time <= cycle.now || cycle.timeless) return true;
-  wake_at_ = std::min(wake_at_, time);
+  retry_at_ = std::min(retry_at_, time);
   return false;
 }
 

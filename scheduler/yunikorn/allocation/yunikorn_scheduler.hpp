@@ -20,7 +20,7 @@ class YuniKornScheduler final : public Scheduler {
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   [[nodiscard]] Millis next_timer() const override {
-    return std::min(placeholders_.timers().next(), asks_.empty() ? kNever : wake_at_);
+    return std::min(placeholders_.timers().next(), asks_.empty() ? kNever : retry_at_);
   }
   [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override {
     return placeholders_.timers().due(now);
@@ -65,7 +65,7 @@ class YuniKornScheduler final : public Scheduler {
   std::vector<GroupId> changed_groups_;
   std::map<std::pair<std::size_t, ClassId>, Search> searches_;
   std::uint64_t room_revision_seen_ = 0;
-  Millis wake_at_ = kNever;
+  Millis retry_at_ = kNever;
   // A cycle stops at its first eviction, so that the evicted pods are deleted before anything else
   // happens.
   bool interrupted_ = false;
