@@ -9,9 +9,10 @@
 namespace muster {
 namespace {
 
-// By workload, role and whether it is that of the attempts which fall back.
+// The pools that each role can use, by workload, role and whether the attempt is a fallback.
 using PoolsByRole = std::map<std::tuple<std::string, std::string, bool>, std::set<std::string>>;
 
+// The findings of one side of a check, and the pools that its roles can use.
 struct Review {
   Findings findings;
   PoolsByRole pools;
@@ -22,7 +23,7 @@ auto identity_of(const Finding& finding) {
                     finding.severity);
 }
 
-Findings apply(const Rule& rule, const RenderedJob& job, const Rendering& rendering) {
+Findings apply(const CheckRule& rule, const RenderedJob& job, const Rendering& rendering) {
   Findings findings = rule.apply != nullptr ? rule.apply(job, rendering) : Findings();
   for (const auto* misconfigurations : {&job.workload->misconfigurations, &job.misconfigurations}) {
     for (const Misconfiguration& misconfiguration : *misconfigurations) {
@@ -38,7 +39,7 @@ Findings apply(const Rule& rule, const RenderedJob& job, const Rendering& render
 void review_workload(const Workload& workload, const Rendering& rendering, Review& review) {
   std::set<decltype(identity_of(Finding()))> seen;
   for (const RenderedJob& job : rendering.templates_of(workload)) {
-    for (const Rule& rule : check_rules()) {
+    for (const CheckRule& rule : check_rules()) {
       for (Finding& finding : apply(rule, job, rendering)) {
         finding.rule = rule.name;
         finding.workload = workload.name;
@@ -63,7 +64,8 @@ Review review_of(const Rendering& rendering) {
   return review;
 }
 
-// With `or_milder`, a finding counts as kept if the other side has it at least as grave.
+// The findings that `others` lacks. With `or_milder`, a finding is dropped only if `others` has it
+// at the same or a higher severity.
 Findings only_in(Findings findings, const Findings& others, bool or_milder) {
   std::set<decltype(identity_of(Finding()))> known;
   for (const Finding& other : others) {
@@ -104,7 +106,7 @@ bool covers(const Waiver& waiver, const Finding& finding) {
 
 void check_waiver(const Waiver& waiver, const Findings& findings, Notes& notes) {
   std::vector<std::string> names;
-  for (const Rule& rule : check_rules()) names.emplace_back(rule.name);
+  for (const CheckRule& rule : check_rules()) names.emplace_back(rule.name);
   if (std::ranges::none_of(names,
                            [&](const auto& name) { return glob_matches(waiver.rule, name); }))
     throw InputError(waiver.origin, "there is no rule " + in_quotes(waiver.rule),
@@ -133,7 +135,7 @@ CheckResult check(Rendering& rendering, Rendering* base) {
                      .has_base = base != nullptr};
   if (base != nullptr) {
     const Review before = review_of(*base);
-    // A finding about nodes is not resolved by giving none.
+    // If the new inputs have no nodes, the base's findings about nodes must not count as resolved.
     if (rendering.nodes().empty()) base->forget_nodes();
     result.resolved =
         only_in(rendering.nodes().empty() ? review_of(*base).findings : before.findings,

@@ -103,7 +103,7 @@ class DumpReader {
     if (path == kStandardInput)
       throw InputError(origin_of_file(path), "a scenario cannot replay standard input",
                        "save it to a file");
-    // Where the scenario will be saved is not known.
+    // The path is absolute, because it is not known where the scenario will be saved.
     const YamlNode file = YamlNode::text(identity_of_file(path));
     // The answers for several days, or the logs of several applications, make one history.
     for (ClusterDump::History& each : dump_.histories) {
@@ -124,7 +124,8 @@ class DumpReader {
     add_object(std::move(object));
   }
 
-  // Of two with one name the later counts, but manifests may well be different jobs.
+  // The later of two objects with one name wins, except for job manifests, which may be different
+  // jobs.
   void add_object(Value object) {
     const ObjectName name = name_of_object(object);
     const bool stands_alone = (is_job_object(name) && !is_from_cluster(object)) ||

@@ -35,7 +35,8 @@ Scenario scenario_from(const YamlNode& document, std::span<const YamlNode> draft
   return read_scenario(value_of(document, origin), objects);
 }
 
-// The most of a device, or else of CPUs, that any node has. Nothing if there are no nodes.
+// The `splitInto` of a trace: the most GPUs, or else CPUs, that any node has. Empty if there are no
+// nodes.
 YamlNode split_for(const YamlNode& columns, const std::vector<DraftPool>& pools) {
   ResourceList most;
   for (const DraftPool& each : pools) raise_to(most, each.pool.allocatable);
@@ -61,9 +62,11 @@ YamlNode replay_of(const ClusterDump::History& history, const std::vector<DraftP
   return entry;
 }
 
-class Drafter {
+// Infers a Scenario from a cluster dump, and leaves out whatever would keep it from running.
+class FirstScenarioWriter {
  public:
-  Drafter(const std::vector<std::string>& paths, const Simulability& simulability, Notes& notes)
+  FirstScenarioWriter(const std::vector<std::string>& paths, const Simulability& simulability,
+                      Notes& notes)
       : simulability_(&simulability),
         notes_(&notes),
         origin_(Origin::of(paths.front())),
@@ -160,7 +163,7 @@ class Drafter {
   }
 
   void leave_out_what_cannot_run() {
-    // A fault that is no workload's goes to the user.
+    // An error that no workload causes is thrown to the user.
     simulability_->check(scenario_from(scenario_with({}), objects_, origin_));
     std::erase_if(entries_, [&](const DraftWorkload& each) {
       const auto fault = fault_of({&each, 1});
@@ -184,17 +187,18 @@ class Drafter {
   void add_schedulers(YamlNode& scenario) const {
     const auto users = users_of_schedulers();
     // Neither an example nor a trace says where its jobs go.
-    const bool made_up =
+    const bool schedulers_unknown =
         !dump_.histories.empty() || (entries_.size() == 1 && !entries_.front().entry.guess.empty());
     YamlNode& scheduler = scenario.add("scheduler", "kube");
     scheduler.remark = "For pods that name none.";
     for (const auto& [name, workloads] : users) {
-      if (made_up) break;
+      if (schedulers_unknown) break;
       add_sentence(scheduler.remark, fmt::format("{} schedules {}.", name,
                                                  counted(std::ssize(workloads), "workload")));
     }
     for (const SchedulerPlugin* plugin : scheduler_plugins())
-      plugin->answers.initializer.advise({&dump_, &known_, workloads_}, made_up, scheduler);
+      plugin->answers.initializer.advise({&dump_, &known_, workloads_}, schedulers_unknown,
+                                         scheduler);
   }
 
   [[nodiscard]] YamlNode overlays_for(std::span<const DraftWorkload> entries) const {
@@ -269,7 +273,7 @@ class Drafter {
     add_schedulers(scenario);
     add_cloud(scenario);
     add_pools(scenario);
-    // These are what Karpenter may launch.
+    // The pools in `known_` are those that Karpenter may launch.
     if (std::ranges::any_of(known_.pools, &NodePool::is_spot))
       scenario.add("markets", YamlNode::list({guessed_losses()}))
           .items.front()
@@ -288,10 +292,11 @@ class Drafter {
   Notes* notes_;
   Origin origin_;
   ClusterDump dump_;
-  // The documents after the Scenario, and what those from the dump amount to.
+  // The documents that follow the Scenario, and the result of reading those that came from the
+  // dump.
   std::vector<YamlNode> objects_;
   Scenario known_;
-  // The entries of `workloads`, and what they amount to.
+  // The entries of `workloads`, and the result of reading them.
   std::vector<DraftWorkload> entries_;
   std::vector<Workload> workloads_;
   std::vector<DraftPool> pools_;
@@ -305,7 +310,7 @@ namespace muster {
 
 std::vector<YamlNode> first_scenario(const std::vector<std::string>& paths,
                                      const Simulability& simulability, Notes& notes) {
-  return init::Drafter(paths, simulability, notes).write();
+  return init::FirstScenarioWriter(paths, simulability, notes).write();
 }
 
 }  // namespace muster

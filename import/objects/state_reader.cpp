@@ -35,7 +35,7 @@ Millis time_at(const Value& map, std::string_view key) {
   return map.find(key) == nullptr ? kNever : as_timestamp(map[key]);
 }
 
-// A null if it has none.
+// The object's controlling owner, or else its first owner. A null Value if it has no owner.
 const Value& controller_of(const Value& metadata) {
   for (const Value& owner : metadata["ownerReferences"].list()) {
     if (owner.find("controller") != nullptr && as_flag(owner["controller"])) return owner;
@@ -102,8 +102,8 @@ void read_existing_pod(const Value& stored, Reading& reading) {
                 .owner_kind = as_text(owner["kind"]),
                 .owner_name = as_text(owner["name"])};
   // What is not modelled bears only on a pod that has yet to be placed.
-  Notes unheard;
-  pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : unheard);
+  Notes ignored;
+  pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : ignored);
   pod.spec.name_space = name_of_object(object).name_space;
   pod.is_gated = !object["spec"]["schedulingGates"].list().empty();
   pod.spec.admitted = metadata.find("uid") != nullptr;
@@ -125,7 +125,8 @@ void read_daemon_set(const Value& object, Reading& reading) {
   DaemonSet daemon{required_name(object), object.origin,
                    read_pod(object["spec"]["template"], reading.notes())};
   daemon.pod.name_space = name_of_object(object).name_space;
-  // Its controller adds these, so that its pods run on nodes that take no others.
+  // The DaemonSet controller adds these tolerations, so that its pods run on nodes that take no
+  // others.
   for (const char* condition : {"not-ready", "unreachable", "unschedulable", "disk-pressure",
                                 "memory-pressure", "pid-pressure"}) {
     daemon.pod.constraints.tolerations.push_back(

@@ -16,12 +16,12 @@ struct ExistingPod {
   enum class State : std::uint8_t { kPending, kBound, kRunning, kTerminating, kSucceeded, kFailed };
 
   std::string name;
-  // Into its job's roles.
+  // An index into the job's roles.
   std::uint32_t role = 0;
   State state = State::kPending;
   std::string node;
   std::string nominated_node;
-  // Relative to time 0, and so not above it.
+  // Relative to time 0, and so never positive.
   Millis created = 0;
   Millis started = 0;
   // Its place in the inputs, which orders pods of one second.
@@ -55,7 +55,7 @@ struct ExistingJob {
   // The name of its pods' controller, if they have one.
   std::string owner;
   bool is_daemon_set = false;
-  // Its admitter, if it has one, has let it start.
+  // Whether the job's admitter, if it has one, has let it start.
   bool is_admitted = false;
 
   // The PodGroup, or else the admitter's record. Null if the dump has neither.

@@ -7,16 +7,18 @@
 
 namespace muster {
 
-// What a Spark application did, in a form that any number of executors can do again.
+// The stages and tasks of a recorded application, which can be replayed on any number of executors.
 //
 // A log does not say why the driver submitted a stage when it did. So a stage is taken to wait for
-// all that had completed by then, and for as long again as the driver then ran no stage at all.
+// all the stages that had completed by then, plus the time for which the driver then ran no stage
+// at all.
 struct StageGraph {
   struct Stage {
     // Its tasks, as a range of `task_times` that is not empty.
     std::size_t first_task = 0;
     std::size_t end_task = 0;
-    // Its place in the order of completion. It waits for those whose rank is below `awaits`.
+    // The stage's place in the order of completion. It waits for the stages whose rank is below
+    // `awaits`.
     std::size_t rank = 0;
     std::size_t awaits = 0;
     Millis gap_before = 0;

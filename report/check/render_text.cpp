@@ -33,7 +33,8 @@ Row row_of(const RenderedRole& role, const Fact& fact, const Provenance::Entry& 
           from};
 }
 
-// One row for those that it can use, and one for each thing that keeps it off others.
+// Adds one row for the pools that the role can use, and one for each cause that keeps it off
+// others.
 void add_pools(const RenderedRole& role, std::vector<Row>& rows) {
   if (role.access.empty()) return;
   const std::set<std::string> usable = role.pools();
@@ -41,7 +42,7 @@ void add_pools(const RenderedRole& role, std::vector<Row>& rows) {
       {"pools", usable.empty() ? "none" : joined({usable.begin(), usable.end()}, ", "), ""});
   std::set<std::string> listed = usable;
   std::map<std::string, std::vector<std::string>> by_cause;
-  for (const Access& each : role.access) {
+  for (const PoolAccess& each : role.access) {
     if (!listed.insert(each.nodes->pool).second) continue;
     const char* cause = each.refusal == Reason::kTaint ? "the taint " : "no match for ";
     by_cause[(each.refusal == Reason::kTooLarge ? "too little " : cause) + each.obstacle].push_back(

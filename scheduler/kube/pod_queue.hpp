@@ -8,10 +8,11 @@
 
 namespace muster::kube {
 
-// The pending pods in order of priority, then creation.
+// kube-scheduler's scheduling queue: the pending pods in order of priority, then creation.
 //
-// Pods of one class stand in one line. When its first is refused the rest would be too, so the
-// whole line sleeps, and a pass costs the number of classes whatever the backlog.
+// Pods of one class share a bucket. When the first is unschedulable the rest would be too, so the
+// whole bucket moves to the unschedulable pool. A pass then costs the number of classes, however
+// many pods wait.
 class PodQueue {
  public:
   explicit PodQueue(const Cluster& cluster) : cluster_(&cluster) {}
@@ -19,21 +20,22 @@ class PodQueue {
   // Requires: pods come in order of creation.
   void add(PodRef pod);
 
-  // The first pod that is pending and awake.
+  // The first pending pod among the active buckets.
   [[nodiscard]] std::optional<PodId> front();
 
-  // Each requires that front() gave a pod, and that nothing was added or woken since.
-  void put_front_to_sleep();
-  // Moves the pod to a line of its own, as its fate now differs from that of its class.
+  // This and single_out_front require that front() gave a pod, and that nothing was added or made
+  // active since.
+  void mark_front_unschedulable();
+  // Moves the front pod to a separate bucket, because its nomination sets it apart from its class.
   void single_out_front();
 
-  void wake_all();
-  [[nodiscard]] bool has_sleepers() const { return !asleep_.empty(); }
+  void move_all_to_active();
+  [[nodiscard]] bool has_unschedulable() const { return !unschedulable_.empty(); }
 
  private:
-  enum class LineId : std::uint32_t {};
+  enum class BucketId : std::uint32_t {};
 
-  struct Line {
+  struct Bucket {
     // May hold pods that are bound or gone; they are dropped on reaching the front.
     std::deque<PodRef> pods;
     std::int32_t priority = 0;
@@ -44,24 +46,24 @@ class PodQueue {
   struct Head {
     std::int32_t priority;
     std::uint64_t sequence;
-    LineId line;
+    BucketId bucket;
 
-    // The heap's top is its greatest.
+    // The standard heap puts its greatest element on top.
     bool operator<(const Head& other) const {
       return priority != other.priority ? priority < other.priority : sequence > other.sequence;
     }
   };
 
-  LineId open_line(PodRef pod, ClassId cls);
-  // Puts the line in the heap, or closes it if it has no pending pod.
-  void enter(LineId line);
-  LineId leave_heap();
+  BucketId open_bucket(PodRef pod, ClassId cls);
+  // Puts the bucket in the active heap, or frees it if it has no pending pod.
+  void activate(BucketId bucket);
+  BucketId leave_heap();
 
   const Cluster* cluster_;
-  Slots<LineId, Line> lines_;
-  IdVector<ClassId, std::optional<LineId>> line_of_;
-  std::vector<Head> awake_;
-  std::vector<LineId> asleep_;
+  Slots<BucketId, Bucket> buckets_;
+  IdVector<ClassId, std::optional<BucketId>> bucket_of_;
+  std::vector<Head> active_;
+  std::vector<BucketId> unschedulable_;
 };
 
 }  // namespace muster::kube

@@ -43,37 +43,40 @@ struct KueueConfig {
     std::vector<FlavorQuotas> flavors;
   };
 
-  // A Cohort, or a ClusterQueue's part in one.
-  struct Member {
+  // The fields that a Cohort and a ClusterQueue have in common.
+  struct CohortMember {
     std::string name;
     Origin origin;
-    // Empty at the top.
+    // The parent cohort. Empty if there is none.
     std::string cohort;
     std::vector<ResourceGroup> groups;
     double weight = 1;
   };
 
   // Whose workloads may be preempted.
-  enum class Victims : std::uint8_t { kNobody, kLowerPriority, kLowerOrNewerEqual, kAny };
+  enum class PreemptionPolicy : std::uint8_t { kNobody, kLowerPriority, kLowerOrNewerEqual, kAny };
 
   struct ClusterQueue {
-    Member member;
+    CohortMember member;
     LabelSelector namespaces;
     bool strict = false;
     bool held = false;
 
-    Victims within_queue = Victims::kNobody;
-    Victims within_cohort = Victims::kNobody;
-    // Whether it may preempt in order to borrow, and up to which priority.
+    PreemptionPolicy within_queue = PreemptionPolicy::kNobody;
+    PreemptionPolicy within_cohort = PreemptionPolicy::kNobody;
+    // borrowWithinCohort: whether the queue may preempt in order to borrow, and up to which
+    // priority.
     bool preempts_to_borrow = false;
     std::optional<std::int32_t> borrow_threshold;
 
+    // These three are flavorFungibility's whenCanBorrow, whenCanPreempt and preference.
     bool tries_next_before_borrowing = false;
     bool tries_next_before_preempting = true;
     bool prefers_preempting = false;
 
     [[nodiscard]] bool preempts() const {
-      return within_queue != Victims::kNobody || within_cohort != Victims::kNobody;
+      return within_queue != PreemptionPolicy::kNobody ||
+             within_cohort != PreemptionPolicy::kNobody;
     }
   };
 
@@ -82,6 +85,7 @@ struct KueueConfig {
     bool held = false;
   };
 
+  // The waitForPodsReady section of the Configuration.
   struct PodsReady {
     Millis timeout = 30 * kMinute;
     Millis recovery_timeout = 30 * kMinute;
@@ -92,7 +96,7 @@ struct KueueConfig {
     Millis longest_backoff = kHour;
   };
 
-  // When fair sharing lets a queue take from another.
+  // Fair sharing's preemptionStrategies: LessThanOrEqualToFinalShare and LessThanInitialShare.
   enum class Strategy : std::uint8_t { kFinalShare, kInitialShare };
 
   [[nodiscard]] const Flavor* flavor(std::string_view name) const;
@@ -100,10 +104,10 @@ struct KueueConfig {
   [[nodiscard]] bool ignores(const std::string& resource) const;
 
   std::vector<Flavor> flavors;
-  // With none, there is one as large as the cluster.
+  // If this is empty, muster assumes one ClusterQueue that is as large as the cluster.
   std::vector<ClusterQueue> queues;
-  // Includes those that are only named.
-  std::vector<Member> cohorts;
+  // Includes the cohorts that are named but have no Cohort object.
+  std::vector<CohortMember> cohorts;
   // By NAMESPACE/NAME.
   std::map<std::string, LocalQueue> local_queues;
   std::map<std::string, std::int32_t> priority_classes;
@@ -111,7 +115,7 @@ struct KueueConfig {
   // Whether a Configuration is among the inputs.
   bool given = false;
   std::optional<PodsReady> pods_ready = PodsReady();
-  // Empty: no fair sharing.
+  // Empty if fair sharing is off.
   std::vector<Strategy> fair_sharing;
   std::vector<std::string> excluded_prefixes;
   bool ignores_undeclared = false;

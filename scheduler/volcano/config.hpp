@@ -32,7 +32,7 @@ struct VolcanoConfig {
     kSla,
   };
 
-  // The questions that a plugin can be told to stay out of.
+  // The session callbacks that a plugin's options can disable, such as enabledJobOrder.
   enum class Vote : std::uint8_t {
     kJobOrder,
     kJobReady,
@@ -48,18 +48,19 @@ struct VolcanoConfig {
     kAllocatable,
     kPredicate,
     kNodeOrder,
-    // It cannot be told to stay out of this.
+    // Cannot be disabled, so it tests only whether the plugin is configured.
     kAlways,
   };
 
-  struct Member {
+  // One plugin of a tier. `disabled` has a bit for each Vote.
+  struct PluginOption {
     Plugin plugin;
-    std::bitset<16> silent;
+    std::bitset<16> disabled;
 
-    [[nodiscard]] bool votes(Vote vote) const { return !silent[static_cast<std::size_t>(vote)]; }
+    [[nodiscard]] bool votes(Vote vote) const { return !disabled[static_cast<std::size_t>(vote)]; }
   };
 
-  using Tiers = std::vector<std::vector<Member>>;
+  using Tiers = std::vector<std::vector<PluginOption>>;
 
   static Tiers chart_tiers();
 

@@ -6,8 +6,8 @@ namespace muster {
 
 // Names the main reason that a pod fits on no node.
 //
-// That takes a look at every node, so an answer stands until the cluster has changed by enough to
-// pay for another look. It informs reports, and never a decision.
+// Finding the reason visits every node, so an answer is cached until the cluster has had about as
+// many changes as it has nodes. The answer is used in reports, and never in a decision.
 class Diagnosis {
  public:
   Diagnosis(const NodeTable& nodes, const Catalog& catalog, EligibilityTable& eligibility)
@@ -16,9 +16,9 @@ class Diagnosis {
   [[nodiscard]] Refusal why_no_node(ClassId cls);
 
  private:
-  struct Finding {
+  struct CachedRefusal {
     Refusal refusal;
-    ChangeLog::Position stands_until = ChangeLog::kStart;
+    ChangeLog::Position valid_until = ChangeLog::kStart;
   };
 
   [[nodiscard]] Refusal examine(const PodClass& cls) const;
@@ -26,7 +26,7 @@ class Diagnosis {
   const NodeTable* nodes_;
   const Catalog* catalog_;
   EligibilityTable* eligibility_;
-  IdVector<ClassId, Finding> findings_;
+  IdVector<ClassId, CachedRefusal> cache_;
 };
 
 }  // namespace muster

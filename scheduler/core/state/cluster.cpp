@@ -9,7 +9,7 @@ Cluster::Cluster(const Catalog& catalog, RandomStream ties)
     : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()) {}
 
 std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
-  std::vector<PodId> pods(residents_[node].pods.begin(), residents_[node].pods.end());
+  std::vector<PodId> pods(node_pods_[node].pods.begin(), node_pods_[node].pods.end());
   std::ranges::sort(pods, {}, [&](PodId pod) { return pods_[pod].sequence; });
   return pods;
 }
@@ -33,7 +33,7 @@ NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
                          std::span<const ClassId> daemons) {
   const NodeId node = nodes_.add(kind, allocatable);
   for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon]);
-  residents_.grown_to(node);
+  node_pods_.grown_to(node);
   room_revision_ = ++revision_;
   return node;
 }
@@ -47,7 +47,8 @@ void Cluster::remove_node(NodeId node) {
   while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
   assert(pods_on(node).empty());
   nodes_.remove(node);
-  // An empty domain that vanishes no longer holds a spread constraint down.
+  // Removing an empty topology domain can raise a spread constraint's minimum, and so let a pod
+  // fit.
   room_revision_ = ++revision_;
 }
 
@@ -159,7 +160,7 @@ void Cluster::start_pod(PodId id) {
   assert(pod.phase == PodPhase::kBound);
   pod.phase = PodPhase::kRunning;
   pod.has_run = true;
-  // Only a running pod can be reclaimed.
+  // This counts as a change, because some schedulers reclaim only running pods.
   ++revision_;
   // Only the phase of a group below its minimum depends on whether its pods run.
   if (pod.group != kNo<GroupId> && groups_[pod.group].held < spec_of(pod.group).min_member) {
@@ -203,7 +204,7 @@ void Cluster::assign(PodId id, NodeId node) {
   assert(pod.phase == PodPhase::kPending);
   pod.node = node;
   set_phase(pod, PodPhase::kBound);
-  residents_[node].pods.push_back(id);
+  node_pods_[node].pods.push_back(id);
   pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
   ++bindings_;
 }
@@ -216,10 +217,10 @@ void Cluster::unassign(PodId pod) {
 
 void Cluster::leave_node(PodId id) {
   Pod& pod = pods_[id];
-  auto& neighbours = residents_[pod.node].pods;
-  // From the back, where a trial's pods are.
-  *std::find(neighbours.rbegin(), neighbours.rend(), id) = neighbours.back();
-  neighbours.pop_back();
+  auto& on_node = node_pods_[pod.node].pods;
+  // The search is from the back, where the pods of an open Transaction are.
+  *std::find(on_node.rbegin(), on_node.rend(), id) = on_node.back();
+  on_node.pop_back();
   nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
   pod.node = kNo<NodeId>;
 }
@@ -227,7 +228,7 @@ void Cluster::leave_node(PodId id) {
 void Cluster::set_nomination(PodId id, NodeId node) {
   Pod& pod = pods_[id];
   if (pod.nominated != kNo<NodeId>) {
-    std::erase(residents_[pod.nominated].nominees, id);
+    std::erase(node_pods_[pod.nominated].nominees, id);
     nodes_.touch(pod.nominated);
     --nominee_count_;
   }
@@ -235,7 +236,7 @@ void Cluster::set_nomination(PodId id, NodeId node) {
   pod.nominated = node;
   count_in_group(pod, 1);
   if (node != kNo<NodeId>) {
-    residents_[node].nominees.push_back(id);
+    node_pods_[node].nominees.push_back(id);
     nodes_.touch(node);
     ++nominee_count_;
   }
@@ -274,8 +275,8 @@ void Cluster::count_in_group(const Pod& pod, int sign) {
 }
 
 void Cluster::count_terminating(NodeId node, int sign) {
-  residents_[node].terminating += sign;
-  if (residents_[node].terminating == 0) {
+  node_pods_[node].terminating += sign;
+  if (node_pods_[node].terminating == 0) {
     vacating_.erase(node);
   } else {
     vacating_.insert(node);

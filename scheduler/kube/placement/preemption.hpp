@@ -14,8 +14,9 @@ struct Preemption {
   std::vector<PodId> victims;
 };
 
-// Finds the node where preemption hurts least. It remembers each node's harm for each class and
-// looks again only at those that have changed, unless budgets or neighbours reach across nodes.
+// Finds the node where preemption costs least. It caches each node's cost for each class, and
+// recomputes only the nodes that have changed, unless PodDisruptionBudgets or inter-pod constraints
+// make nodes depend on each other.
 class PreemptionSearch {
  public:
   PreemptionSearch(const Cluster& cluster, const KubePolicy& policy, NodeChooser& chooser)
@@ -25,19 +26,20 @@ class PreemptionSearch {
   [[nodiscard]] std::optional<Preemption> find(ClassId cls);
 
  private:
-  struct Survey {
+  // The cost of preempting on each node for one class, as of the position `seen`.
+  struct CostCache {
     ChangeLog::Position seen = ChangeLog::kStart;
     // Only the nodes where preemption would help.
-    std::map<NodeId, Harm> harms;
+    std::map<NodeId, Harm> costs;
   };
 
-  void bring_up_to_date(Survey& survey, NodeFilter& filter, const std::vector<int>& allowed);
+  void bring_up_to_date(CostCache& cache, NodeFilter& filter, const std::vector<int>& allowed);
 
   const Cluster* cluster_;
   const KubePolicy* policy_;
   NodeChooser* chooser_;
-  IdVector<ClassId, Survey> surveys_;
-  std::size_t harms_kept_ = 0;
+  IdVector<ClassId, CostCache> caches_;
+  std::size_t costs_kept_ = 0;
 };
 
 }  // namespace muster::kube

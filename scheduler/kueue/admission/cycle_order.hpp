@@ -6,19 +6,19 @@
 
 namespace muster::kueue {
 
-// The head of one queue in one cycle.
-struct Nominee {
+// The head of one ClusterQueue in one cycle, with its assignment. Kueue calls this an entry.
+struct QueueHead {
   GroupId group;
-  Claimant claimant;
+  PendingWorkload incoming;
   std::uint64_t arrival;
   Assignment assignment;
 };
 
-// Those that borrow least first, then by priority and age.
-void sort_nominees(std::span<Nominee> nominees);
+// Sorts the heads that borrow least first, and then by priority and age.
+void sort_heads(std::span<QueueHead> heads);
 
-// Under fair sharing: moves to the front the winner of the first nominee's cohort, which is the one
-// whose admission would leave the lowest shares. Requires: they were sorted.
-void promote_fairest(std::span<Nominee> nominees, QuotaTree& tree);
+// Under fair sharing: among the heads in the first head's cohort tree, moves to the front the one
+// whose admission would leave the lowest shares. Requires: `heads` is sorted.
+void promote_fairest(std::span<QueueHead> heads, QuotaTree& tree);
 
 }  // namespace muster::kueue

@@ -6,21 +6,23 @@
 
 namespace muster::volcano {
 
-// The sums over all jobs that Volcano works out afresh in every cycle, kept up to date instead.
+// The sums over all jobs that Volcano recomputes in every cycle. Here they are updated
+// incrementally.
 class QueueCache {
  public:
-  // One resource of one queue. Demand has no bound, hence the width.
+  // One resource of one queue. The sums have 128 bits because pending demand has no bound.
   struct Sums {
     Int128 allocated = 0;
     // Allocated and pending.
     Int128 requested = 0;
-    // Of admitted jobs: minResources that are not allocated yet.
+    // The part of admitted jobs' minResources that is not allocated yet.
     Int128 outstanding = 0;
     // Allocated beyond minResources.
     Int128 elastic = 0;
   };
 
-  struct Account {
+  // The sums of one queue.
+  struct QueueSums {
     int jobs = 0;
     std::vector<Sums> resources;
   };
@@ -31,8 +33,8 @@ class QueueCache {
   void update(GroupId group);
   void prefetch(GroupId group) { muster::prefetch(entries_.grown_to(group)); }
 
-  [[nodiscard]] const IdVector<QueueId, Account>& accounts() const { return accounts_; }
-  // What the overcommit plugin has let in and not yet seen allocated, over all queues.
+  [[nodiscard]] const IdVector<QueueId, QueueSums>& queue_sums() const { return queue_sums_; }
+  // The overcommit plugin's inqueue resources: admitted but not yet allocated, over all queues.
   [[nodiscard]] Int128 admitted(ResourceId resource) const { return admitted_[resource]; }
 
  private:
@@ -44,12 +46,12 @@ class QueueCache {
   };
 
   template <int kSign>
-  void post(const Entry& entry);
+  void accumulate(const Entry& entry);
 
   const Cluster* cluster_;
   SchedulerId scheduler_;
   IdVector<GroupId, Entry> entries_;
-  IdVector<QueueId, Account> accounts_;
+  IdVector<QueueId, QueueSums> queue_sums_;
   std::vector<Int128> admitted_;
 };
 

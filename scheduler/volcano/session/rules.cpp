@@ -52,7 +52,8 @@ bool Rules::is_ready(GroupId group) const {
   return !gang_decides_readiness_ || volcano::is_ready(*cluster_, group);
 }
 
-// Any refusal says no; otherwise any permit says yes, and later tiers go unasked.
+// Within a tier, any rejection means no. Otherwise any permit means yes, and later tiers are not
+// asked.
 bool Rules::is_pipelined(GroupId group, Millis now) const {
   for (const auto& tier : on_pipelining_) {
     if (std::ranges::find(tier, Plugin::kGang) != tier.end())
@@ -84,8 +85,9 @@ GroupPhase Rules::phase_after_cycle(GroupId group) const {
 Millis Rules::overdue_from(GroupId group) const {
   if (!has_sla_) return kNever;
   const auto& own = details_of(cluster_->spec_of(group)).sla_waiting_time;
-  const auto& patience = own ? own : config_->sla_waiting_time;
-  return patience ? age_of((*cluster_)[group]).created_second * kSecond + *patience : kNever;
+  const auto& waiting_time = own ? own : config_->sla_waiting_time;
+  return waiting_time ? age_of((*cluster_)[group]).created_second * kSecond + *waiting_time
+                      : kNever;
 }
 
 JobKey Rules::key_of(GroupId group) const {

@@ -12,19 +12,19 @@
 
 namespace muster::volcano {
 
-// What the actions of one cycle work with.
+// Volcano's session: the state that the actions of one cycle share.
 class Session {
  public:
-  struct Spot {
+  struct NodeChoice {
     NodeId node;
-    // False if the room is still being vacated.
+    // False if the pod must be pipelined, because terminating pods still hold the room.
     bool now;
   };
 
   Session(Cluster& cluster, SchedulerId scheduler);
 
   void open(const QueueCache& cache, Cycle& cycle);
-  // Gives back whatever was only held.
+  // Undoes the placements and nominations that were held but not committed.
   void close();
 
   [[nodiscard]] SchedulerId scheduler() const { return scheduler_; }
@@ -36,45 +36,46 @@ class Session {
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
   // The best node where a pod fits now or, failing that, later.
-  [[nodiscard]] std::optional<Spot> find_spot(ClassId cls);
-  // The same, but a node that was cleared for this pod comes first.
-  [[nodiscard]] std::optional<Spot> find_spot(PodId pod);
-  // Whether the port, spread and affinity filters pass. `around` may be null.
-  [[nodiscard]] bool passes_inter_pod(InterPodIndex* around, NodeId node,
+  [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls);
+  // Like the overload above, but prefers the node on which pods were evicted for this pod.
+  [[nodiscard]] std::optional<NodeChoice> choose_node(PodId pod);
+  // Whether the port, spread and affinity filters pass. `inter_pod` may be null.
+  [[nodiscard]] bool passes_inter_pod(InterPodIndex* inter_pod, NodeId node,
                                       const PodClass& cls) const {
-    return around == nullptr || chooser_.check_inter_pod(*around, node, cls) == Reason::kNone;
+    return inter_pod == nullptr || chooser_.check_inter_pod(*inter_pod, node, cls) == Reason::kNone;
   }
 
   // The node on which pods were evicted for this one, in this cycle or an earlier; or kNo.
   [[nodiscard]] NodeId cleared_for(PodId pod);
-  void note_cleared(PodId pod, NodeId node) { marks_of(pod).cleared = node; }
+  void note_cleared(PodId pod, NodeId node) { task_state_of(pod).cleared = node; }
   // A pod cannot be evicted in the cycle that placed it.
-  [[nodiscard]] bool is_newly_placed(PodId pod) { return marks_of(pod).placed_in == cycles_; }
+  [[nodiscard]] bool is_newly_placed(PodId pod) { return task_state_of(pod).placed_in == cycles_; }
   void note_placed(PodId pod) {
-    if (evicts_) marks_of(pod).placed_in = cycles_;
+    if (evicts_) task_state_of(pod).placed_in = cycles_;
   }
 
-  // Whether one of the group's pods was promised room that terminating pods still hold.
-  [[nodiscard]] bool awaits_departures(GroupId group);
+  // Whether one of the group's pods is pipelined onto room that terminating pods still hold.
+  [[nodiscard]] bool awaits_terminating_pods(GroupId group);
   // Preempt and reclaim pipeline a pod onto free room too, and allocate binds no pod that is
-  // pipelined. So where they come first, a job that waits for nobody is pipelined in every cycle.
+  // pipelined. So if they run before allocate, a job is pipelined in every cycle although it waits
+  // for no terminating pod.
   [[nodiscard]] Refusal why_pipelined(GroupId group) {
-    return {awaits_departures(group) ? Reason::kVacating : Reason::kActionOrder};
+    return {awaits_terminating_pods(group) ? Reason::kVacating : Reason::kActionOrder};
   }
   // Whether allocate has run in this cycle.
   [[nodiscard]] bool has_allocated() const { return allocated_in_ == cycles_; }
   void note_allocated() { allocated_in_ = cycles_; }
 
   void refuse(GroupId group, Refusal why);
-  // For a group that waits behind a like one, and so was not tried: gives it that one's reason.
+  // Gives a group that was skipped the refusal of the equivalent group that was tried.
   void refuse_like_its_peers(GroupId group);
-  // The verdict on a job that took nothing, and would take nothing from less room.
+  // The outcome for a job that got nothing, and would get nothing with less room.
   [[nodiscard]] JobOutcome refused() const {
     return cluster_->catalog().binding_can_help() ? JobOutcome::kRefusedForNow
                                                   : JobOutcome::kRefused;
   }
 
-  // Keeps the trial's room from other jobs until the cycle closes.
+  // Keeps the transaction's room from other jobs until the cycle closes.
   void hold(Transaction trial);
 
   [[nodiscard]] const std::vector<QueueId>& queues_in_order();
@@ -84,12 +85,14 @@ class Session {
   void walk_queue_by_queue(const Backlog& backlog, Serve serve) {
     if (backlog.empty()) return;
     for (const QueueId queue : queues_in_order()) {
-      for (walk_.start(backlog.lines(queue)); !walk_.done();) walk_.advance(serve(walk_.current()));
+      for (walk_.start(backlog.buckets(queue)); !walk_.done();)
+        walk_.advance(serve(walk_.current()));
     }
   }
 
  private:
-  struct Marks {
+  // What the session remembers of one pod. `sequence` detects a reused PodId.
+  struct TaskState {
     std::uint64_t sequence = 0;
     NodeId cleared = kNo<NodeId>;
     std::uint64_t placed_in = 0;
@@ -100,7 +103,7 @@ class Session {
     std::uint64_t cycle = 0;
   };
 
-  Marks& marks_of(PodId pod);
+  TaskState& task_state_of(PodId pod);
   [[nodiscard]] DatedRefusal& refusal_of_peers(const Group& group) {
     return refusals_.grown_to(group.spec)[group.phase == GroupPhase::kPending ? 1 : 0];
   }
@@ -113,14 +116,15 @@ class Session {
   NodeChooser chooser_;
   Queues queues_;
   JobWalk walk_;
-  // Marks are kept only if it does.
+  // Whether preempt or reclaim is configured. TaskStates are kept only then.
   bool evicts_;
   std::uint64_t cycles_ = 0;
   std::uint64_t allocated_in_ = 0;
-  IdVector<PodId, Marks> marks_;
+  IdVector<PodId, TaskState> task_states_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
-  // The latest of each spec, past the gate and at it.
+  // The latest refusal for each spec: index 0 for groups that are past enqueue, and 1 for Pending
+  // groups.
   IdVector<GroupSpecId, std::array<DatedRefusal, 2>> refusals_;
 };
 

@@ -5,8 +5,9 @@ namespace muster::yunikorn {
 NodeId Reservations::node_of(PodId pod) const {
   if (index_of(pod) >= nodes_.size() || !nodes_[pod]) return kNo<NodeId>;
   const NodeId node = *nodes_[pod];
-  const bool stands = is_reserved(node) && holder_of(node).sequence == (*cluster_)[pod].sequence;
-  return stands ? node : kNo<NodeId>;
+  const bool is_current =
+      is_reserved(node) && holder_of(node).sequence == (*cluster_)[pod].sequence;
+  return is_current ? node : kNo<NodeId>;
 }
 
 void Reservations::reserve(NodeId node, PodId pod) {
@@ -26,7 +27,7 @@ void Reservations::release(NodeId node) {
   cluster_->touch(node);
 }
 
-void Reservations::tidy(GroupId group) {
+void Reservations::release_stale(GroupId group) {
   std::erase_if(by_group_.grown_to(group), [&](NodeId node) {
     if (!is_reserved(node) || group_of(node) != group) return true;
     if (!cluster_->is(holder_of(node), PodPhase::kPending)) release(node);

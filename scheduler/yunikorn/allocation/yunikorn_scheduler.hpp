@@ -6,9 +6,9 @@
 
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/yunikorn/allocation/asks.hpp"
-#include "scheduler/yunikorn/allocation/guarantees.hpp"
 #include "scheduler/yunikorn/allocation/node_policies.hpp"
 #include "scheduler/yunikorn/allocation/placeholders.hpp"
+#include "scheduler/yunikorn/allocation/queue_preemptor.hpp"
 
 namespace muster::yunikorn {
 
@@ -20,7 +20,7 @@ class YuniKornScheduler final : public Scheduler {
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   [[nodiscard]] Millis next_timer() const override {
-    return std::min(placeholders_.timers().next(), asks_.empty() ? kNever : wake_at_);
+    return std::min(placeholders_.timers().next(), asks_.empty() ? kNever : retry_at_);
   }
   [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override {
     return placeholders_.timers().due(now);
@@ -30,23 +30,23 @@ class YuniKornScheduler final : public Scheduler {
   [[nodiscard]] const Reservations& reservations() const { return reservations_; }
 
  private:
-  // The last vain search for victims on behalf of one class in one leaf.
+  // The last failed search for victims for one class in one leaf queue.
   struct Search {
     Millis again_at = 0;
     std::uint64_t revision = 0;
   };
 
   void read_inbox(Cycle& cycle);
-  void review(GroupId group, Cycle& cycle);
-  void file(GroupId group, Cycle& cycle);
+  void sync_application(GroupId group, Cycle& cycle);
+  void refresh(GroupId group, Cycle& cycle);
   void serve_reserved_nodes(Cycle& cycle);
   void serve(const Asks::Ask& ask, Cycle& cycle);
   void bind(PodId pod, NodeId node, Cycle& cycle);
   bool preempt(const Asks::Ask& ask, Cycle& cycle);
   bool reserve(const Asks::Ask& ask, const Cycle& cycle);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
-  // If that time is still to come, the waiting pods are tried again then.
-  bool has_come(Millis time, const Cycle& cycle);
+  // Whether `time` has been reached. If not, the unschedulable asks are tried again then.
+  bool is_due(Millis time, const Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
@@ -54,19 +54,20 @@ class YuniKornScheduler final : public Scheduler {
   Reservations reservations_;
   NodeSorting sorting_;
   NodeChooser chooser_;
-  NodeToReserve sparing_;
-  NodeChooser reserver_;
+  NodeToReserve node_to_reserve_;
+  NodeChooser reservation_chooser_;
   ReservedRoom reserved_room_;
-  NodeChooser onlooker_;
+  NodeChooser reserved_room_chooser_;
   Placeholders placeholders_;
-  Guarantees guarantees_;
+  QueuePreemptor preemptor_;
   Asks asks_;
 
-  std::vector<GroupId> heard_of_;
+  std::vector<GroupId> changed_groups_;
   std::map<std::pair<std::size_t, ClassId>, Search> searches_;
   std::uint64_t room_revision_seen_ = 0;
-  Millis wake_at_ = kNever;
-  // A turn ends when a job is struck, so that its pods go before anything else happens.
+  Millis retry_at_ = kNever;
+  // A cycle stops at its first eviction, so that the evicted pods are deleted before anything else
+  // happens.
   bool interrupted_ = false;
 };
 
