@@ -59,7 +59,8 @@ Obstacle obstacle_to(const PodClass& cls, std::size_t index, const CompiledScena
   return {};
 }
 
-// For each pool that can grow, by name. Of a NodePool's offerings, the one that gets the furthest.
+// Returns the obstacle of each pool that can grow, by name. A NodePool is represented by the
+// offering that gets the furthest.
 std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const ExplainContext& context) {
   const CompiledScenario& compiled = context.compiled();
   const NodeCounts node_counts = context.forecast().node_counts();
@@ -80,7 +81,8 @@ std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const ExplainC
 std::string why_growth_falls_short(const ExplainContext& context) {
   const Job& job = context.job();
   const Cluster& cluster = context.world().cluster;
-  if (job.pods.empty()) return "it sees only unschedulable pods, and this job has no pods yet";
+  if (job.attempt.pods.empty())
+    return "it sees only unschedulable pods, and this job has no pods yet";
   if (const GroupId gang = context.group_for(job.plan->gang);
       gang != kNo<GroupId> && cluster[gang].phase != GroupPhase::kPending) {
     const SchedulerTraits& scheduler = traits_of(cluster.spec_of(gang).scheduler);
@@ -101,7 +103,7 @@ Gate autoscaler_gate(const ExplainContext& context, const Verdict& verdict) {
     gate.details.push_back(fmt::format("it would add {} to {}", counted(nodes, "node"), pool));
   if (!gate.blocks) return gate;
 
-  for (const auto& [role, pods] : context.wants()) {
+  for (const auto& [role, pods] : context.unplaced_pods()) {
     const auto obstacles = obstacles_to(context.compiled().catalog()[role->cls], context);
     if (std::ranges::any_of(obstacles, [](const auto& each) { return each.second.text.empty(); }))
       continue;

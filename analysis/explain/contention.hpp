@@ -7,10 +7,10 @@
 
 namespace muster {
 
-// A sentence for each resource of which the wants could not all be met even if pods could be split
-// over nodes. It is a maximum flow from roles through the nodes that they may use; its minimum cut
+// Returns a sentence for each resource that would fall short even if pods could be split over
+// nodes. It computes a maximum flow from roles through the nodes that they may use. The minimum cut
 // names the roles that compete and the pools that they compete for.
 [[nodiscard]] std::vector<std::string> find_shortages(
-    const std::vector<ExplainContext::Want>& wants, const World& world);
+    const std::vector<ExplainContext::UnplacedPods>& unplaced_pods, const World& world);
 
 }  // namespace muster

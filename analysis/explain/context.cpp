@@ -20,11 +20,11 @@ ExplainContext::ExplainContext(Scenario scenario, const Question& question,
                                                          : question.pod);
   }
   roles_ = job().plan->roles;
-  if (job().group == kNo<GroupId>) return;
-  const Admission::Choices& choices = world().cluster[job().group].admission.choices;
+  if (job().attempt.group == kNo<GroupId>) return;
+  const Admission::Choices& choices = world().cluster[job().attempt.group].admission.choices;
   for (std::size_t role = 0; role < choices.size(); ++role)
     roles_[role].cls =
-        world().cluster.spec_of(job().group).admission->roles[role].classes[choices[role]];
+        world().cluster.spec_of(job().attempt.group).admission->roles[role].classes[choices[role]];
 }
 
 void ExplainContext::find_pod(const std::string& name) {
@@ -44,7 +44,7 @@ void ExplainContext::find_pod(const std::string& name) {
   }
   // A pod that a quota keeps from existing is asked about through its job.
   for (const JobId id : world().jobs.ids()) {
-    for (const PodOwner& owner : world().jobs[id].missing) {
+    for (const PodOwner& owner : world().jobs[id].attempt.missing) {
       if (world().jobs[id].qualified_name_of({.owner = owner}) != name) continue;
       job_ = id;
       title_ = "pod " + name;
@@ -67,8 +67,8 @@ void ExplainContext::find_job(const std::string& name) {
     if (const auto& existing = workload.existing) {
       if (existing->group) names.push_back(existing->group->name);
       if (existing->admission) names.push_back(existing->admission->name);
-      // An owner stands for the first of its jobs that waits.
-      if (job.stage != Stage::kRunning) names.push_back(existing->owner);
+      // An owner's name refers to the first of its jobs that is waiting.
+      if (job.state() != JobState::kRunning) names.push_back(existing->owner);
     }
     for (const std::string& each : names) {
       if (name != each && name != workload.name_space + "/" + each) continue;
@@ -76,7 +76,7 @@ void ExplainContext::find_job(const std::string& name) {
       title_ = "job " + job.name();
       return;
     }
-    if (job.stage != Stage::kRunning) known.push_back(job.name());
+    if (job.state() != JobState::kRunning) known.push_back(job.name());
   }
   const std::vector<Workload>& workloads = compiled_.scenario().workloads;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
@@ -93,13 +93,13 @@ void ExplainContext::find_job(const std::string& name) {
 }
 
 std::vector<PodOwner> ExplainContext::uncreated() const {
-  std::vector<PodOwner> owners = job().missing;
+  std::vector<PodOwner> owners = job().attempt.missing;
   const std::vector<RolePlan>& roles = job().plan->roles;
   for (std::uint32_t index = 0; index < roles.size(); ++index) {
     const RolePlan& role = roles[index];
-    int count = role.start_order >= job().start_steps ? role.replicas : 0;
+    int count = role.start_order >= job().attempt.start_steps ? role.replicas : 0;
     if (job().plan->job_template->allocation && role.role->kind == RoleKind::kWorker) {
-      const int asked = static_cast<int>(job().pods.size() + job().missing.size());
+      const int asked = static_cast<int>(job().attempt.pods.size() + job().attempt.missing.size());
       count = std::max(1, role.replicas) - std::max(0, asked - 1);
     }
     for (int ordinal = 0; ordinal < count; ++ordinal)
@@ -116,51 +116,52 @@ bool ExplainContext::concerns_one_pod() const {
          cluster[group].held + cluster[group].succeeded + 1 >= cluster.spec_of(group).min_member;
 }
 
-std::vector<ExplainContext::Want> ExplainContext::wants() const {
+std::vector<ExplainContext::UnplacedPods> ExplainContext::unplaced_pods() const {
   const Cluster& cluster = world().cluster;
   if (concerns_one_pod()) return {{&roles_[cluster[*pod_].owner.role], 1}};
-  std::vector<Want> wants;
-  wants.reserve(roles_.size());
-  for (const RolePlan& role : roles_) wants.push_back({&role, 0});
-  for (const PodId pod : job().pods)
-    wants[cluster[pod].owner.role].pods += cluster[pod].held() ? 0 : 1;
-  for (const PodOwner& owner : uncreated()) ++wants[owner.role].pods;
-  std::erase_if(wants, [](const Want& want) { return want.pods == 0; });
-  return wants;
+  std::vector<UnplacedPods> by_role;
+  by_role.reserve(roles_.size());
+  for (const RolePlan& role : roles_) by_role.push_back({&role, 0});
+  for (const PodId pod : job().attempt.pods)
+    by_role[cluster[pod].owner.role].pods += cluster[pod].held() ? 0 : 1;
+  for (const PodOwner& owner : uncreated()) ++by_role[owner.role].pods;
+  std::erase_if(by_role, [](const UnplacedPods& unplaced) { return unplaced.pods == 0; });
+  return by_role;
 }
 
-std::vector<ExplainContext::Want> ExplainContext::first_wants(int count) const {
-  std::vector<Want> first = wants();
-  for (Want& want : first) count -= want.pods = std::min(want.pods, count);
-  std::erase_if(first, [](const Want& want) { return want.pods == 0; });
+std::vector<ExplainContext::UnplacedPods> ExplainContext::first_unplaced_pods(int count) const {
+  std::vector<UnplacedPods> first = unplaced_pods();
+  for (UnplacedPods& unplaced : first) count -= unplaced.pods = std::min(unplaced.pods, count);
+  std::erase_if(first, [](const UnplacedPods& unplaced) { return unplaced.pods == 0; });
   return first;
 }
 
 GroupId ExplainContext::group_for(GroupSpecId spec) const {
-  if (job().group == kNo<GroupId>) return kNo<GroupId>;
-  const Group& first = world().cluster[job().group];
-  return first.spec == spec ? job().group : first.gang;
+  if (job().attempt.group == kNo<GroupId>) return kNo<GroupId>;
+  const Group& first = world().cluster[job().attempt.group];
+  return first.spec == spec ? job().attempt.group : first.gang;
 }
 
 int ExplainContext::shortfall() const {
   if (concerns_one_pod()) return 1;
   const JobPlan& plan = *job().plan;
   if (!plan.workload->existing) {
-    if (job().has_run) return job().held.short_of(plan.minimum);
+    if (job().attempt.has_run) return job().attempt.held.short_of(plan.minimum);
     // A scheduler that takes whole jobs gets the later pods together with the first.
     const bool at_once = plan.start_steps <= plan.job_template->last_start_order();
-    return job().held.short_of(at_once ? plan.job_template->role_counts()
-                                       : plan.job_template->minimum_to_start());
+    return job().attempt.held.short_of(at_once ? plan.job_template->role_counts()
+                                               : plan.job_template->minimum_to_start());
   }
   // A dumped job is asked about because of the pods that it still lacks.
   const Cluster& cluster = world().cluster;
-  if (job().group != kNo<GroupId>) {
-    const GroupId group = cluster.placing_group(job().group);
+  if (job().attempt.group != kNo<GroupId>) {
+    const GroupId group = cluster.placing_group(job().attempt.group);
     const int lacking =
         cluster.spec_of(group).min_member - cluster[group].held - cluster[group].succeeded;
     if (lacking > 0) return lacking;
   }
-  return static_cast<int>(job().pods.size() + job().missing.size()) - job().held.all();
+  return static_cast<int>(job().attempt.pods.size() + job().attempt.missing.size()) -
+         job().attempt.held.all();
 }
 
 bool ExplainContext::is_placed_in(const Cluster& cluster) const {
@@ -169,7 +170,7 @@ bool ExplainContext::is_placed_in(const Cluster& cluster) const {
   const auto held = std::ranges::count_if(cluster.pods(), [&](const Pod& pod) {
     return pod.held() && pod.owner.job == job_ && !cluster.catalog()[pod.cls].is_placeholder;
   });
-  return held >= job().held.all() + shortfall();
+  return held >= job().attempt.held.all() + shortfall();
 }
 
 std::string amount_text(const ResourceTable& resources, ResourceId resource, double amount) {

@@ -9,24 +9,24 @@
 
 namespace muster {
 
-// A question put to one scenario: the world at its time, and the job and pods that it concerns.
+// A question about one scenario: the world at the time in question, and the job or pod asked about,
+// which is called the subject.
 class ExplainContext {
  public:
-  // Some of the subject's pods, alike, that have no node.
-  struct Want {
+  // The subject's pods of one role that have no node.
+  struct UnplacedPods {
     const RolePlan* role;
     int pods;
   };
 
-  // Throws InputError if the subject is not there. `observers` watch the run up to that time.
+  // Throws InputError if the subject does not exist. `observers` watch the run up to the time in
+  // question.
   ExplainContext(Scenario scenario, const Question& question,
                  std::vector<Observer*> observers = {});
 
   [[nodiscard]] const CompiledScenario& compiled() const { return compiled_; }
   [[nodiscard]] const World& world() const { return snapshot_.world(); }
-  [[nodiscard]] Cluster cluster_at_full_strength() const {
-    return snapshot_.with_all_nodes_ready();
-  }
+  [[nodiscard]] Cluster cluster_with_all_nodes() const { return snapshot_.with_all_nodes_ready(); }
   [[nodiscard]] ScaleUpForecast forecast() const { return snapshot_.forecast(); }
   [[nodiscard]] JobId job_id() const { return job_; }
   [[nodiscard]] const Job& job() const { return world().jobs[job_]; }
@@ -38,10 +38,11 @@ class ExplainContext {
 
   // The job's pods that its controller has yet to create, in order.
   [[nodiscard]] std::vector<PodOwner> uncreated() const;
-  // All that lack a node, created or not. For a pod outside any gang, that pod alone.
-  [[nodiscard]] std::vector<Want> wants() const;
+  // The subject's pods that have no node, created or not. For a pod outside any gang, only that
+  // pod.
+  [[nodiscard]] std::vector<UnplacedPods> unplaced_pods() const;
   // The first `count` of those pods.
-  [[nodiscard]] std::vector<Want> first_wants(int count) const;
+  [[nodiscard]] std::vector<UnplacedPods> first_unplaced_pods(int count) const;
   // How many more pods must be placed for the subject to run.
   [[nodiscard]] int shortfall() const;
   [[nodiscard]] bool is_placed_in(const Cluster& cluster) const;
@@ -56,7 +57,7 @@ class ExplainContext {
   JobId job_{};
   std::optional<PodId> pod_;
   std::string title_;
-  // The plan's, with the classes that the job's admitter has chosen for them.
+  // The plan's roles, with the pod classes that the job's admitter has chosen for them.
   std::vector<RolePlan> roles_;
 };
 

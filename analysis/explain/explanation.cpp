@@ -12,7 +12,8 @@
 namespace muster {
 namespace {
 
-// The gates look at the subject alone, and the prospect at all that the schedulers would do.
+// The gates consider only the subject, while the verdict considers everything that the schedulers
+// would do.
 void reconcile_gates_with_verdict(const ExplainContext& context, Explanation& answer) {
   Verdict& verdict = answer.verdict;
   const bool blocked = std::ranges::any_of(answer.gates, &Gate::blocks);

@@ -11,19 +11,20 @@
 namespace muster {
 
 struct Question {
-  // Exactly one of these: NAMESPACE/NAME; or a job, a PodGroup, or a workload for a new job of it.
+  // Exactly one of these is set. `pod` is NAMESPACE/NAME. `job` names a job, a PodGroup, or a
+  // workload, which asks about a new job of that workload.
   std::string pod;
   std::string job;
-  // Nothing: in the snapshot, before any scheduler has acted.
+  // Without a time, the question is about the snapshot, before any scheduler has acted.
   std::optional<Millis> at;
   std::uint64_t seed = 1;
 };
 
-// One of the tests that a job must pass, in order.
+// One of the checks that a job must pass, in order, before it runs.
 struct Gate {
   std::string name;
   bool blocks = false;
-  // Sentences with the sums behind it.
+  // Sentences that give the numbers behind the result.
   std::vector<std::string> details;
 };
 
@@ -44,7 +45,7 @@ struct KubeDecision {
 
   std::vector<std::string> feasible;
   std::vector<std::string> best;
-  // Weighted, by node and plugin. Empty unless there is a choice.
+  // Weighted scores by node and plugin. Empty unless several nodes are feasible.
   std::map<std::string, std::map<std::string, int>> plugin_scores;
   std::map<std::string, int> scores;
   std::optional<std::string> message;
@@ -62,13 +63,14 @@ struct Verdict {
   };
 
   Kind kind = Kind::kNeverFits;
-  // The pods to preempt, or the jobs to outlast.
+  // The pods to preempt, or the jobs that must end first.
   std::vector<std::string> others;
-  // Where its pods are or would be.
+  // The nodes on which the subject's pods are or would be.
   std::vector<std::string> nodes;
   // What the autoscaler would add for all the pending pods: nodes, by pool and instance type.
   std::map<std::string, int> launches;
-  // It fits only in room that terminating pods, or the victims of others, still hold.
+  // Whether the subject fits only in room that terminating pods, or other jobs' victims, still
+  // hold.
   bool after_departures = false;
 };
 
@@ -79,7 +81,7 @@ struct Explanation {
   std::vector<NodeGroup> nodes;
   std::optional<KubeDecision> kube;
   Verdict verdict;
-  // A change with which it was asked again, and fitted.
+  // A change to the scenario that was tried, and with which the subject was placed.
   std::optional<std::string> fix;
   Notes notes;
 };

@@ -56,7 +56,7 @@ class FixSearch {
       : scenario_(&scenario),
         question_(&question),
         original_(&original),
-        wants_(original.wants()) {}
+        unplaced_pods_(original.unplaced_pods()) {}
 
   Fix run() {
     for (const auto attempt :
@@ -118,10 +118,11 @@ class FixSearch {
     std::set<Taint> taints;
     for (const NodeKind& kind : original_->world().cluster.nodes().kinds()) {
       for (const Taint& taint : kind.taints) {
-        const auto barred = [&](const ExplainContext::Want& want) {
-          return !tolerated(taint, want.role->role->pod.constraints.tolerations);
+        const auto is_repelled = [&](const ExplainContext::UnplacedPods& unplaced) {
+          return !tolerated(taint, unplaced.role->role->pod.constraints.tolerations);
         };
-        if (!taint.key.starts_with("node.kubernetes.io/") && std::ranges::any_of(wants_, barred))
+        if (!taint.key.starts_with("node.kubernetes.io/") &&
+            std::ranges::any_of(unplaced_pods_, is_repelled))
           taints.insert(taint);
       }
     }
@@ -138,8 +139,9 @@ class FixSearch {
   }
 
   Fix drop_selector() {
-    for (const ExplainContext::Want& want : wants_ | std::views::take(kMostChoicesToTry)) {
-      const Role& role = *want.role->role;
+    for (const ExplainContext::UnplacedPods& unplaced :
+         unplaced_pods_ | std::views::take(kMostChoicesToTry)) {
+      const Role& role = *unplaced.role->role;
       for (const auto& entry : role.pod.constraints.node_selector) {
         if (works_on_pods(
                 [&](PodTemplate& pod) { pod.constraints.node_selector.erase(entry.first); },
@@ -153,12 +155,12 @@ class FixSearch {
                         role.name)) {
         return "drop the required node affinity from " + whose(role.name);
       }
-      const auto be_easy = [](PodTemplate& pod) {
+      const auto drop_constraints = [](PodTemplate& pod) {
         pod.pod_affinity = {};
         pod.spread.clear();
         pod.host_ports.clear();
       };
-      if (role.pod.has_inter_pod_constraints() && works_on_pods(be_easy, role.name)) {
+      if (role.pod.has_inter_pod_constraints() && works_on_pods(drop_constraints, role.name)) {
         return "drop the pod affinity, spread and host ports from " + whose(role.name);
       }
     }
@@ -167,7 +169,7 @@ class FixSearch {
 
   Fix lift_limit() {
     const Workload& workload = *original_->job().plan->workload;
-    if (original_->job().stage == Stage::kHeld &&
+    if (original_->job().state() == JobState::kHeld &&
         works([&](Scenario& each) { subject_in(each).policy.max_concurrent.reset(); })) {
       return "lift the workload's maxConcurrent";
     }
@@ -188,7 +190,7 @@ class FixSearch {
 
   Fix lower_minimum() {
     const JobTemplate& job_template = *original_->job().plan->job_template;
-    const int reachable = original_->job().held.workers + placeable_pods(*original_);
+    const int reachable = original_->job().attempt.held.workers + placeable_pods(*original_);
     if (job_template.min_workers < 2 || reachable < 1 || reachable >= job_template.min_workers)
       return std::nullopt;
     const auto lower = [&](Scenario& each) {
@@ -203,11 +205,12 @@ class FixSearch {
     return works(lower) ? Fix(fmt::format("lower minMember to {}", reachable)) : std::nullopt;
   }
 
-  // A pod that would lose over half of a resource is another pod.
+  // No request is lowered by more than half, because that would make it a different pod.
   Fix lower_request() {
     const ResourceTable& resources = original_->compiled().resources();
-    for (const ExplainContext::Want& want : wants_ | std::views::take(kMostChoicesToTry)) {
-      const PodClass& cls = original_->compiled().catalog()[want.role->cls];
+    for (const ExplainContext::UnplacedPods& unplaced :
+         unplaced_pods_ | std::views::take(kMostChoicesToTry)) {
+      const PodClass& cls = original_->compiled().catalog()[unplaced.role->cls];
       for (const Need& need : cls.needs) {
         const std::int64_t room = most_free(cls, need.resource, original_->world().cluster.nodes());
         if (need.resource == kPods || room >= need.amount || 2 * room < need.amount) continue;
@@ -221,9 +224,9 @@ class FixSearch {
           pod.main_container().requests[name] =
               Quantity::thousandths(std::max<Int128>(0, own - cut));
         };
-        if (works_on_pods(shrink, want.role->role->name)) {
+        if (works_on_pods(shrink, unplaced.role->role->name)) {
           return fmt::format("lower the {} that {} request to {}", name,
-                             whose(want.role->role->name), text);
+                             whose(unplaced.role->role->name), text);
         }
       }
     }
@@ -253,8 +256,8 @@ class FixSearch {
   // A pool that an autoscaler sizes has no count to raise.
   [[nodiscard]] bool is_useful(const PoolPlan& plan) const {
     if (plan.pool->max) return false;
-    return std::ranges::any_of(wants_, [&](const ExplainContext::Want& want) {
-      const PodClass& cls = original_->compiled().catalog()[want.role->cls];
+    return std::ranges::any_of(unplaced_pods_, [&](const ExplainContext::UnplacedPods& unplaced) {
+      const PodClass& cls = original_->compiled().catalog()[unplaced.role->cls];
       return eligibility(cls.pod->constraints, plan.pool->kind).allowed() &&
              (cls.request <= plan.allocatable).all();
     });
@@ -272,7 +275,7 @@ class FixSearch {
     scenario.pools.push_back(std::move(copies));
   }
 
-  // Above `most` if none up to it works.
+  // Returns a value above `most` if no count up to `most` passes the test.
   static int least_that_works(int most, const std::function<bool(int)>& test) {
     int failing = 0;
     int passing = 1;
@@ -286,10 +289,11 @@ class FixSearch {
     return passing;
   }
 
-  // Single roles, and then all together.
+  // Each role's name, and then "*" for all roles together.
   [[nodiscard]] std::vector<std::string> role_choices() const {
     std::set<std::string> names;
-    for (const ExplainContext::Want& want : wants_) names.insert(want.role->role->name);
+    for (const ExplainContext::UnplacedPods& unplaced : unplaced_pods_)
+      names.insert(unplaced.role->role->name);
     std::vector<std::string> choices(names.begin(), names.end());
     if (choices.size() > 1) choices.emplace_back("*");
     return choices;
@@ -302,7 +306,7 @@ class FixSearch {
   const Scenario* scenario_;
   const Question* question_;
   const ExplainContext* original_;
-  std::vector<ExplainContext::Want> wants_;
+  std::vector<ExplainContext::UnplacedPods> unplaced_pods_;
 };
 
 }  // namespace

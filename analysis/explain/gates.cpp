@@ -17,7 +17,7 @@ void block(Gate& gate, std::string detail) {
   gate.details.push_back(std::move(detail));
 }
 
-// Whether the job's admitter has let it go, so that its gang scheduler has it.
+// Whether the job's admitter has admitted it, so that it now waits for its gang scheduler.
 bool awaits_only_its_gang(const ExplainContext& context) {
   return context.group_for(context.job().plan->gang) != kNo<GroupId>;
 }
@@ -27,25 +27,25 @@ bool awaits_only_its_gang(const ExplainContext& context) {
 Gate creation_gate(const ExplainContext& context) {
   Gate gate{"podCreation"};
   const Job& job = context.job();
-  if (job.stage == Stage::kHeld) {
+  if (job.state() == JobState::kHeld) {
     block(gate, fmt::format("its workload already has its maxConcurrent of {}",
                             counted(job.policy().max_concurrent.value_or(0), "job")));
   }
-  if (job.stage == Stage::kRetry)
+  if (job.state() == JobState::kRetry)
     block(gate, fmt::format("attempt {} failed, and the next has yet to begin", job.attempts));
   if (context.pod()) return gate;
-  if (job.plan->pods_await_admission && job.start_steps == 0)
+  if (job.plan->pods_await_admission && job.attempt.start_steps == 0)
     gate.details.push_back(
         job.plan->has_admitter() && !awaits_only_its_gang(context)
             ? fmt::format("its pods are created only once {} admits it",
                           traits_of(context.compiled().catalog()[job.plan->group].scheduler).title)
             : "its pods are created only once its PodGroup is admitted");
-  if (job.placeholders > job.placeholders_held) {
+  if (job.in_cluster.placeholders() > job.in_cluster.bound_placeholders()) {
     gate.details.push_back(fmt::format("its pods wait for its {} ({} placed)",
-                                       counted(job.placeholders, "placeholder"),
-                                       job.placeholders_held));
+                                       counted(job.in_cluster.placeholders(), "placeholder"),
+                                       job.in_cluster.bound_placeholders()));
   }
-  if (std::max(job.start_steps, 1) < job.plan->start_steps) {
+  if (std::max(job.attempt.start_steps, 1) < job.plan->start_steps) {
     const auto [first, last] =
         std::ranges::minmax_element(job.plan->roles, {}, &RolePlan::start_order);
     gate.details.push_back(
@@ -62,7 +62,7 @@ Gate quota_gate(const ExplainContext& context) {
   if (context.pod()) return gate;
   const std::vector<Quota>& quotas = context.compiled().scenario().admission.quotas;
   std::map<std::size_t, Int128> asked;
-  const auto pending = std::ssize(context.job().pods) - context.job().held.all();
+  const auto pending = std::ssize(context.job().attempt.pods) - context.job().attempt.held.all();
   for (const PodOwner& owner : context.uncreated() | std::views::take(std::max<std::int64_t>(
                                                          0, context.shortfall() - pending))) {
     for (const auto& [quota, amount] : context.job().plan->roles[owner.role].quota_usage)
@@ -102,7 +102,7 @@ int placeable_pods(const ExplainContext& context) {
   const std::unique_ptr<NodePolicy> policy =
       scheduler_plugin(placer).answers.explainer.node_policy(cluster);
   NodeChooser chooser(cluster, *policy);
-  for (const PodId pod : context.job().pods) {
+  for (const PodId pod : context.job().attempt.pods) {
     if (cluster[pod].nominated != kNo<NodeId>) cluster.nominate(pod, kNo<NodeId>);
   }
   for (const PodId pod : cluster.pods().ids()) {
@@ -112,7 +112,7 @@ int placeable_pods(const ExplainContext& context) {
   }
   Transaction trial(cluster);
   int placed = 0;
-  for (const auto& [role, pods] : context.wants()) {
+  for (const auto& [role, pods] : context.unplaced_pods()) {
     for (int i = 0; i < pods; ++i, ++placed) {
       const auto node = chooser.best_node(role->cls);
       if (!node) break;
@@ -126,7 +126,8 @@ Gate gang_gate(const ExplainContext& context) {
   Gate gate{"gangMinimum"};
   const int needed = context.shortfall();
   int wanted = 0;
-  for (const ExplainContext::Want& want : context.wants()) wanted += want.pods;
+  for (const ExplainContext::UnplacedPods& unplaced : context.unplaced_pods())
+    wanted += unplaced.pods;
   if (wanted < needed) {
     block(gate, fmt::format("it needs {} more, and only {} of its pods exist to be placed",
                             counted(needed, "pod"), wanted));
@@ -138,7 +139,7 @@ Gate gang_gate(const ExplainContext& context) {
   block(gate,
         fmt::format("it needs {} more pods at once, and {} would be placed", needed, placeable));
   const std::vector<std::string> shortages =
-      find_shortages(context.first_wants(needed), context.world());
+      find_shortages(context.first_unplaced_pods(needed), context.world());
   gate.details.insert(gate.details.end(), shortages.begin(), shortages.end());
   if (shortages.empty())
     gate.details.emplace_back(

@@ -5,7 +5,7 @@
 
 namespace muster {
 
-// What kube-scheduler would decide about a pending pod if it came to it now, in its own words.
+// What kube-scheduler would decide about a pending pod now, with the message that it would give.
 [[nodiscard]] KubeDecision kube_decision(PodId pod, const World& world);
 
 }  // namespace muster

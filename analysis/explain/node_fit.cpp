@@ -15,20 +15,21 @@ namespace {
 
 constexpr std::string_view kFits = "fits";
 
-std::vector<std::string> bars_of(const NodeKind& kind, const NodeConstraints& wishes) {
-  std::vector<std::string> bars;
-  if (eligibility(wishes, kind).refusal == Reason::kCordoned) bars.emplace_back("cordoned");
+std::vector<std::string> reasons_against(const NodeKind& kind, const NodeConstraints& constraints) {
+  std::vector<std::string> reasons;
+  if (eligibility(constraints, kind).refusal == Reason::kCordoned) reasons.emplace_back("cordoned");
   for (const Taint& taint : kind.taints) {
-    if (taint.effect != TaintEffect::kPreferNoSchedule && !tolerated(taint, wishes.tolerations))
-      bars.push_back("taint " + taint.text());
+    if (taint.effect != TaintEffect::kPreferNoSchedule &&
+        !tolerated(taint, constraints.tolerations))
+      reasons.push_back("taint " + taint.text());
   }
-  for (const auto& [key, value] : wishes.node_selector) {
+  for (const auto& [key, value] : constraints.node_selector) {
     if (!has_labels(kind.labels, {{key, value}}))
-      bars.push_back(fmt::format("lacks the label {}={}", key, value));
+      reasons.push_back(fmt::format("lacks the label {}={}", key, value));
   }
-  if (!wishes.affinity.allows(kind.name, kind.labels))
-    bars.emplace_back("outside its node affinity");
-  return bars;
+  if (!constraints.affinity.allows(kind.name, kind.labels))
+    reasons.emplace_back("outside its node affinity");
+  return reasons;
 }
 
 class RoleFit {
@@ -40,10 +41,10 @@ class RoleFit {
         cls_(&world.cluster.catalog()[role.cls]),
         policy_(world.cluster),
         chooser_(world.cluster, policy_),
-        around_(chooser_.inter_pod_index(role.cls)) {}
+        inter_pod_index_(chooser_.inter_pod_index(role.cls)) {}
 
   // Returns whether any node would take the pod.
-  bool survey(std::vector<NodeGroup>& groups) {
+  bool add_node_groups(std::vector<NodeGroup>& groups) {
     std::map<std::pair<std::string, std::string>, int> counts;
     for (const NodeId node : nodes_->slots()) {
       if (nodes_->kind_of(node) != NodeTable::kVacant)
@@ -82,22 +83,22 @@ class RoleFit {
   }
 
   std::string answer_of(NodeId node) {
-    std::vector<std::string> bars =
-        bars_of(nodes_->kinds()[nodes_->kind_of(node)], cls_->pod->constraints);
+    std::vector<std::string> reasons =
+        reasons_against(nodes_->kinds()[nodes_->kind_of(node)], cls_->pod->constraints);
     for (const auto& [resource, amount] : cls_->needs) {
       const std::string& name = world_->compiled->resources().name(resource);
       if (amount > room_when_empty(node, resource)) {
-        bars.push_back("too small in " + name);
+        reasons.push_back("too small in " + name);
       } else if (nodes_->lacks(node, {resource, amount}) &&
                  chooser_.eligibility(node, *cls_).allowed()) {
-        bars.push_back("too little free " + name);
+        reasons.push_back("too little free " + name);
       }
     }
-    any_has_room_ |= bars.empty();
-    const Reason company =
-        around_ ? chooser_.check_inter_pod(*around_, node, *cls_) : Reason::kNone;
-    if (company != Reason::kNone) bars.emplace_back(code_of(company));
-    return bars.empty() ? std::string(kFits) : joined(bars, ", ");
+    any_has_room_ |= reasons.empty();
+    const Reason inter_pod =
+        inter_pod_index_ ? chooser_.check_inter_pod(*inter_pod_index_, node, *cls_) : Reason::kNone;
+    if (inter_pod != Reason::kNone) reasons.emplace_back(code_of(inter_pod));
+    return reasons.empty() ? std::string(kFits) : joined(reasons, ", ");
   }
 
   std::string lack_of(const Need& need) {
@@ -116,7 +117,7 @@ class RoleFit {
     const auto derivation = role_->role->derivations.find(name);
     std::string needed = text(need.amount);
     if (derivation != role_->role->derivations.end()) {
-      // Sidecars or an overlay may have changed the sum since.
+      // Sidecars or an overlay may have changed the request since it was derived.
       const std::string total = fmt::format("{}Mi", need.amount >> 20);
       needed = derivation->second.text.starts_with(total)
                    ? derivation->second.text
@@ -143,7 +144,7 @@ class RoleFit {
   const PodClass* cls_;
   kube::KubePolicy policy_;
   NodeChooser chooser_;
-  std::unique_ptr<InterPodIndex> around_;
+  std::unique_ptr<InterPodIndex> inter_pod_index_;
   bool any_has_room_ = false;
 };
 
@@ -162,16 +163,17 @@ std::int64_t most_free(const PodClass& cls, ResourceId resource, const NodeTable
 
 Gate node_gate(const ExplainContext& context, std::vector<NodeGroup>& groups) {
   Gate gate{"nodeFit"};
-  // A dump's pods differ in their labels, and would each be a role of their own.
+  // A dump's pods differ in their labels, so each has a separate role. Equal roles are reported
+  // once.
   std::set<std::tuple<std::string, ConstraintsId, std::string>> seen;
-  for (const ExplainContext::Want& want : context.wants()) {
-    const Role& role = *want.role->role;
-    if (!seen.emplace(role.name, context.compiled().catalog()[want.role->cls].constraints,
+  for (const ExplainContext::UnplacedPods& unplaced : context.unplaced_pods()) {
+    const Role& role = *unplaced.role->role;
+    if (!seen.emplace(role.name, context.compiled().catalog()[unplaced.role->cls].constraints,
                       describe(requests_of(role.pod)))
              .second)
       continue;
-    RoleFit fit(*want.role, context.world());
-    if (fit.survey(groups)) continue;
+    RoleFit fit(*unplaced.role, context.world());
+    if (fit.add_node_groups(groups)) continue;
     gate.blocks = true;
     for (std::string& sentence : fit.why_not()) gate.details.push_back(std::move(sentence));
   }

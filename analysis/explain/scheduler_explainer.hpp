@@ -25,7 +25,7 @@ class SchedulerExplainer {
  public:
   virtual ~SchedulerExplainer() = default;
 
-  // The sums by which it holds the subject back before any node is tried, as sentences.
+  // Why the scheduler holds the subject back before trying any node, as sentences with the numbers.
   [[nodiscard]] virtual std::vector<std::string> objections(const ExplainContext& /*context*/,
                                                             GroupSpecId /*spec*/) const {
     return {};
@@ -35,12 +35,12 @@ class SchedulerExplainer {
                                                              GroupSpecId /*spec*/) const {
     return {};
   }
-  // Changes to its own configuration. They are tried before any change to the job.
+  // Changes to the scheduler's configuration. They are tried before any change to the job.
   [[nodiscard]] virtual std::vector<ProposedFix> configuration_fixes(
       const ExplainContext& /*context*/) const {
     return {};
   }
-  // How it tells whether a pod has room on a node.
+  // How the scheduler decides whether a pod has room on a node.
   [[nodiscard]] virtual std::unique_ptr<NodePolicy> node_policy(const Cluster& cluster) const {
     return std::make_unique<kube::KubePolicy>(cluster);
   }

@@ -8,7 +8,8 @@
 namespace muster {
 namespace {
 
-// Each copies the cluster. Past this, the set of jobs still works but may not be the least.
+// Each dry run copies the cluster. Past this limit, the set of jobs is still enough but may not be
+// minimal.
 constexpr int kMostDryRuns = 120;
 
 using JobList = std::vector<JobId>;
@@ -27,16 +28,17 @@ std::vector<std::string> nodes_of_subject(const ExplainContext& context, const C
   return {names.begin(), names.end()};
 }
 
-// Plays the subject's controller in a rehearsal from which some jobs have ended.
-class Trial {
+// A dry run in which some jobs have ended, and the subject's pods are created as its controller
+// would create them.
+class SubjectDryRun {
  public:
-  Trial(const ExplainContext& context, Cluster cluster, const JobList& ended,
-        ScaleUpForecast forecast)
+  SubjectDryRun(const ExplainContext& context, Cluster cluster, const JobList& ended,
+                ScaleUpForecast forecast)
       : context_(&context),
         forecast_(std::move(forecast)),
         dry_run_(std::move(cluster), context.compiled().schedulers(), context.world().now),
         quotas_(context.world().quotas),
-        group_(context.job().group),
+        group_(context.job().attempt.group),
         uncreated_(context.uncreated()) {
     const World& world = context.world();
     const std::set<JobId> gone(ended.begin(), ended.end());
@@ -49,10 +51,10 @@ class Trial {
     const auto makes_way = [&](JobId job) {
       return world.jobs[job].plan->workload == context.job().plan->workload;
     };
-    released_ = context.job().stage != Stage::kHeld || std::ranges::any_of(ended, makes_way);
+    released_ = context.job().state() != JobState::kHeld || std::ranges::any_of(ended, makes_way);
   }
 
-  Verdict play() {
+  Verdict run() {
     if (!released_) return {};
     const Job& job = context_->job();
     if (group_ == kNo<GroupId> && job.plan->group != kNo<GroupSpecId>) {
@@ -84,7 +86,7 @@ class Trial {
  private:
   Cluster& cluster() { return dry_run_.cluster(); }
 
-  // Returns whether it created any.
+  // Returns whether it created any pods.
   bool create_pods() {
     const JobPlan& plan = *context_->job().plan;
     if (plan.pods_await_admission && cluster()[group_].phase == GroupPhase::kPending) return false;
@@ -116,31 +118,32 @@ class Trial {
   bool released_ = true;
 };
 
-// With the nodes that are on their way, and those that the autoscaler would add.
-Verdict play_at_full_strength(const ExplainContext& context, const Cluster& full,
-                              const JobList& ended) {
-  return Trial(context, full, ended, context.forecast()).play();
+// Includes the nodes that are on their way, and those that the autoscaler would add.
+Verdict run_with_all_nodes(const ExplainContext& context, const Cluster& full,
+                           const JobList& ended) {
+  return SubjectDryRun(context, full, ended, context.forecast()).run();
 }
 
-// Those that will end soonest come first. A DaemonSet never ends, and a job whose pods linger has
-// yet to.
+// The jobs that will end soonest come first. A DaemonSet never ends, and a job whose pods linger
+// counts as not ended.
 JobList other_jobs(const ExplainContext& context) {
   const World& world = context.world();
   JobList jobs;
   for (const JobId id : world.jobs.ids()) {
     const Job& job = world.jobs[id];
-    const bool is_there = job.live() || (job.stage == Stage::kEnded && !job.leftovers.empty());
-    if (is_there && id != context.job_id() && !job.is_daemon() && job.stage != Stage::kHeld)
+    const bool is_there = job.live() || (job.state() == JobState::kEnded && !job.leftovers.empty());
+    if (is_there && id != context.job_id() && !job.is_daemon() && job.state() != JobState::kHeld)
       jobs.push_back(id);
   }
   std::ranges::sort(jobs, {}, [&](JobId id) {
-    return std::pair(world.jobs[id].progress.finish_time(), world.jobs[id].arrival);
+    return std::pair(world.jobs[id].steady_work.finish_time(), world.jobs[id].arrival);
   });
   return jobs;
 }
 
-// Drops ever smaller runs of jobs, from the back, for as long as the rest are enough.
-JobList pare_down(JobList jobs, const ExplainContext& context, const Cluster& cluster) {
+// Drops ever smaller ranges of jobs, from the back, as long as ending the rest still places the
+// subject.
+JobList shrink_to_needed(JobList jobs, const ExplainContext& context, const Cluster& cluster) {
   int dry_runs = 0;
   for (std::size_t run = (jobs.size() + 1) / 2; run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
     for (std::size_t end = jobs.size(); end > 0 && ++dry_runs <= kMostDryRuns;
@@ -149,7 +152,7 @@ JobList pare_down(JobList jobs, const ExplainContext& context, const Cluster& cl
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(end - std::min(run, end)),
                   fewer.begin() + static_cast<std::ptrdiff_t>(end));
       if (!fewer.empty() &&
-          play_at_full_strength(context, cluster, fewer).kind != Verdict::Kind::kNeverFits)
+          run_with_all_nodes(context, cluster, fewer).kind != Verdict::Kind::kNeverFits)
         jobs = std::move(fewer);
     }
   }
@@ -162,31 +165,30 @@ Verdict present_verdict(const ExplainContext& context) {
   const Cluster& cluster = context.world().cluster;
   if (context.is_placed_in(cluster))
     return {.kind = Verdict::Kind::kPlaced, .nodes = nodes_of_subject(context, cluster)};
-  return Trial(context, cluster, {}, ScaleUpForecast()).play();
+  return SubjectDryRun(context, cluster, {}, ScaleUpForecast()).run();
 }
 
 Refusal present_refusal(const ExplainContext& context) {
-  Trial trial(context, context.world().cluster, {}, ScaleUpForecast());
-  trial.play();
+  SubjectDryRun trial(context, context.world().cluster, {}, ScaleUpForecast());
+  trial.run();
   return trial.refusal();
 }
 
 Verdict verdict_of(const ExplainContext& context) {
   Verdict verdict = present_verdict(context);
   if (verdict.kind != Verdict::Kind::kNeverFits) return verdict;
-  const Cluster full = context.cluster_at_full_strength();
-  if (verdict = play_at_full_strength(context, full, {});
-      verdict.kind != Verdict::Kind::kNeverFits) {
+  const Cluster full = context.cluster_with_all_nodes();
+  if (verdict = run_with_all_nodes(context, full, {}); verdict.kind != Verdict::Kind::kNeverFits) {
     return {.kind = Verdict::Kind::kWhenNodesCome,
             .nodes = verdict.nodes,
             .launches = verdict.launches};
   }
   const JobList others = other_jobs(context);
-  if (play_at_full_strength(context, full, others).kind == Verdict::Kind::kNeverFits) return {};
+  if (run_with_all_nodes(context, full, others).kind == Verdict::Kind::kNeverFits) return {};
 
-  const JobList enough = pare_down(others, context, full);
+  const JobList enough = shrink_to_needed(others, context, full);
   verdict = {.kind = Verdict::Kind::kWhenJobsEnd,
-             .nodes = play_at_full_strength(context, full, enough).nodes};
+             .nodes = run_with_all_nodes(context, full, enough).nodes};
   for (const JobId job : enough) verdict.others.push_back(context.world().jobs[job].name());
   return verdict;
 }

@@ -4,13 +4,14 @@
 
 namespace muster {
 
-// Whether the subject would be placed as things stand, found by rehearsing with the real schedulers
-// and all other pending pods. Gives kNeverFits for anything that takes more than preemption.
+// Whether the subject would be placed now, found by a dry run of the real schedulers with all other
+// pending pods. Returns kNeverFits if placing it takes more than preemption.
 [[nodiscard]] Verdict present_verdict(const ExplainContext& context);
-// The last reason that a scheduler gives the subject in that rehearsal.
+// The last reason that a scheduler gives for refusing the subject in that dry run.
 [[nodiscard]] Refusal present_refusal(const ExplainContext& context);
 
-// As present_verdict, but goes on to look for a small set of jobs whose end would do.
+// Like present_verdict, but goes on to try new nodes, and then a small set of jobs whose end would
+// make room.
 [[nodiscard]] Verdict verdict_of(const ExplainContext& context);
 
 }  // namespace muster

@@ -21,7 +21,7 @@ int count_of(int ClassCount::* state, const Group& group, const Catalog& catalog
 }
 
 Placement::Group summarise(const Job& job, DryRun& dry_run) {
-  const Group& group = dry_run.cluster()[dry_run.cluster().placing_group(job.group)];
+  const Group& group = dry_run.cluster()[dry_run.cluster().placing_group(job.attempt.group)];
   const Catalog& catalog = dry_run.cluster().catalog();
   return {.phase = group.phase,
           .min_member = catalog[job.plan->groups().back()].min_member,
@@ -54,11 +54,11 @@ Placement place(const CompiledScenario& compiled, std::uint64_t seed) {
     result.evictions[full_name(victim, world)] = full_name(preemptor, world);
   }
   for (const Job& job : world.jobs) {
-    for (const PodOwner& owner : job.missing)
+    for (const PodOwner& owner : job.attempt.missing)
       result.pending[full_name({.owner = owner}, world)] =
           describe({Reason::kQuota}, compiled.resources());
     const Workload& workload = *job.plan->workload;
-    if (workload.existing->object() != nullptr && job.group != kNo<GroupId>) {
+    if (workload.existing->object() != nullptr && job.attempt.group != kNo<GroupId>) {
       result.groups[workload.name_space + "/" + workload.existing->object()->name] =
           summarise(job, dry_run);
     }

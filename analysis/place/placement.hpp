@@ -8,12 +8,12 @@
 
 namespace muster {
 
-// What the schedulers make of a snapshot if nothing finishes. Names are NAMESPACE/NAME.
+// What the schedulers do with a snapshot if no job finishes. Names are NAMESPACE/NAME.
 struct Placement {
   struct Group {
     GroupPhase phase = GroupPhase::kPending;
     int min_member = 0;
-    // Its pods that still exist and have a node, finished ones too.
+    // The group's pods that still exist and have a node, including finished pods.
     int bound = 0;
     int pending = 0;
     int evicted = 0;
@@ -24,7 +24,7 @@ struct Placement {
   std::map<std::string, std::string> placements;
   // The preemptor of each victim. Victims are not created again.
   std::map<std::string, std::string> evictions;
-  // Why each pod that is left pending is so.
+  // For each pod that is left pending, the reason.
   std::map<std::string, std::string> pending;
 };
 

@@ -25,7 +25,7 @@ class QueueAudit {
     if (group_ == kNo<GroupId>) {
       group_ = cluster_.create_group(spec, context.job_id(), job.age_at(context.world().now));
       // Pods that an admitter still holds back will join it too.
-      for (const PodId pod : job.pods) pods.push_back(cluster_[pod].owner);
+      for (const PodId pod : job.attempt.pods) pods.push_back(cluster_[pod].owner);
     }
     for (const PodOwner& owner : pods) {
       const ClassId cls = job.plan->roles[owner.role].cls;
@@ -49,7 +49,7 @@ class QueueAudit {
 
   void check_share(std::vector<std::string>& objections) const {
     Eigen::ArrayXd demand = Eigen::ArrayXd::Zero(cluster_.catalog().resources().size());
-    for (const auto& [role, pods] : context_->first_wants(context_->shortfall())) {
+    for (const auto& [role, pods] : context_->first_unplaced_pods(context_->shortfall())) {
       const PodClass& cls = cluster_.catalog()[role->cls];
       if (cls.scheduler == spec_->scheduler) demand += cls.request.cast<double>() * pods;
     }

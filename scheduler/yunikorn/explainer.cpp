@@ -36,7 +36,7 @@ class Explainer final : public SchedulerExplainer {
       if (cls.is_placeholder) cache.charge(leaf, cls, -class_count.held);
     }
     int left = context.shortfall();
-    for (const auto& [role, wanted] : context.wants()) {
+    for (const auto& [role, wanted] : context.unplaced_pods()) {
       const PodClass& cls = cluster.catalog()[role->cls];
       const int pods = std::min(left, wanted);
       left -= pods;

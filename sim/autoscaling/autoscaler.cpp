@@ -105,7 +105,7 @@ bool Autoscaler::advance_drain(const NodeDrain& drain) {
     losses_->evict(pods, PodEnding::kConsolidated, kNever);
     const auto is_daemon = [&](PodId pod) { return world_->job_of(pod).is_daemon(); };
     if (!std::ranges::all_of(world_->cluster.pods_on(node), is_daemon)) return false;
-    losses_->empty(node, PodEnding::kConsolidated);
+    losses_->remove_all_on(node, PodEnding::kConsolidated);
   }
   fleet_->retire(drain.node.slot);
   return true;

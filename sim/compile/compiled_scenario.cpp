@@ -89,6 +89,11 @@ double weight_of(const JobTemplate& job_template) {
   return gpus > 0 ? gpus : cpus > 0 ? cpus : job_template.pods();
 }
 
+WorkKind work_kind_of(const JobTemplate& job_template) {
+  if (job_template.completions) return WorkKind::kCompletions;
+  return job_template.stages ? WorkKind::kReplay : WorkKind::kSteady;
+}
+
 void require_modelled_scheduler(const Role& role, const Workload& workload,
                                 const Scenario& scenario) {
   if (workload.existing) return;
@@ -156,7 +161,7 @@ void CompiledScenario::add_workload(const Workload& workload, std::size_t index,
                  .index = plans_.size(),
                  .name_rank = name_rank,
                  .start_steps = job_template.last_start_order() + 1,
-                 .workers = job_template.full_size(),
+                 .work = work_kind_of(job_template),
                  .minimum = job_template.minimum(),
                  .weight = weight_of(job_template),
                  .resubmitted_if_preempted = replays_a_trace(workload) && !workload.policy.retries,

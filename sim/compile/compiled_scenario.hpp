@@ -14,22 +14,26 @@ namespace muster {
 
 struct Route;
 
+// Which WorkModel decides when a job is done.
+enum class WorkKind : std::uint8_t { kSteady, kCompletions, kReplay };
+
 struct RolePlan {
   const Role* role = nullptr;
   ClassId cls{};
-  // The pods that an attempt begins with, and when. A scheduler of whole jobs gets all at once.
+  // How many pods an attempt begins with, and in which step they are created. A scheduler that
+  // takes whole jobs gets all pods in the first step.
   int replicas = 0;
   int start_order = 0;
-  // Spark's driver creates them in its own time.
+  // Whether the job's driver creates these pods at its own pace.
   bool paced = false;
   bool in_group = false;
-  // Its pods only hold room, and are none of the job's own.
+  // Whether the pods only reserve room, and do none of the job's work.
   bool is_placeholder = false;
-  // Into CompiledScenario::role_names.
+  // An index into CompiledScenario::role_names.
   std::size_t name = 0;
   // False for dumped pods that name a scheduler which is not modelled.
   bool has_scheduler = true;
-  // By index into AdmissionControl::quotas, in thousandths.
+  // What one pod uses of each quota: an index into AdmissionControl::quotas, and thousandths.
   std::vector<std::pair<std::size_t, Int128>> quota_usage;
 };
 
@@ -37,46 +41,46 @@ struct RolePlan {
 struct JobPlan {
   const Workload* workload = nullptr;
   const JobTemplate* job_template = nullptr;
-  // Into Scenario::workloads (one past the end for the background), and into
+  // Indexes into Scenario::workloads (one past the end for the background) and into
   // CompiledScenario::plans.
   std::size_t workload_index = 0;
   std::size_t index = 0;
   // The workload's place in order of namespace and name.
   std::uint32_t name_rank = 0;
-  // Independent pods that can fall back to another form have its role too, with no replicas.
-  // Those of placeholders come last.
+  // A job with completions that can fall back to another template also has that template's role,
+  // with no replicas. The roles of placeholders come last.
   std::vector<RolePlan> roles;
   int start_steps = 1;
-  // The form's full size and its minimum.
-  int workers = 0;
+  WorkKind work = WorkKind::kSteady;
+  // JobTemplate::minimum(), kept here because every change to a job's pods reads it.
   RoleCounts minimum;
-  // What one of its jobs counts for among others: its GPUs, or else its CPUs, or else its pods.
+  // The size of one job for weighted statistics: its GPUs, or else its CPUs, or else its pods.
   double weight = 0;
-  // A replayed job ran to its end in the record, so its owner would submit it again.
+  // A job from a trace ran to its end in reality, so its owner would submit it again.
   bool resubmitted_if_preempted = false;
-  // As overlays, objectives and results know it.
+  // The queue's name as overlays, objectives and results use it.
   std::string queue;
 
-  // The first group that one of its jobs gets: its admitter's, or else its gang scheduler's.
+  // The first group that a job gets: that of its admitter, or else that of its gang scheduler.
   GroupSpecId group = kNo<GroupSpecId>;
-  // That of its gang scheduler, which is the same as `group` if it has no admitter.
+  // The gang scheduler's group, which equals `group` if the job has no admitter.
   GroupSpecId gang = kNo<GroupSpecId>;
-  // These two are about `group`.
+  // Whether `group` must be admitted, and whether the pods are created only after that.
   bool group_needs_admission = false;
   bool pods_await_admission = false;
-  // Behind an admitter, its pods also wait for the gang scheduler to admit the gang.
+  // Whether, behind an admitter, the pods also wait for the gang scheduler to admit the gang.
   bool pods_await_gang = false;
-  // Its gang scheduler takes whole jobs, in order of arrival.
+  // Whether the gang scheduler takes whole jobs, in order of arrival.
   bool is_taken_whole = false;
-  // Its gang scheduler reserves room for it with placeholders.
+  // Whether the gang scheduler reserves room for the job with placeholders.
   bool has_task_groups = false;
-  // Why it waits while no scheduler has refused it.
+  // The reason reported for a waiting job that no scheduler has refused.
   Reason unrefused = Reason::kCycle;
-  // For each of its groups that can never start: why not, in a sentence.
+  // For each group that can never start, a sentence that says why.
   std::map<GroupSpecId, std::string> why_inadmissible;
 
   [[nodiscard]] bool has_admitter() const { return group != gang; }
-  // Each of its groups, in the order in which a job gets them.
+  // The groups of a job, in the order in which the job gets them.
   [[nodiscard]] std::vector<GroupSpecId> groups() const {
     std::vector<GroupSpecId> all;
     if (has_admitter()) all.push_back(group);
@@ -88,22 +92,23 @@ struct JobPlan {
 struct PoolPlan {
   const NodePool* pool = nullptr;
   Amounts allocatable;
-  // Into CompiledScenario::pool_names. Node objects share one.
+  // An index into CompiledScenario::pool_names. The Node objects of a dump share one name.
   std::size_t name = 0;
-  // The DaemonSets that take room on its nodes, and those of them with no dumped pod there to do
-  // so.
+  // The DaemonSets that take room on the pool's nodes, and those of them that have no dumped pod
+  // there.
   std::vector<ClassId> daemons;
   std::vector<ClassId> undumped_daemons;
   // What the DaemonSets leave of `allocatable`.
   Amounts room;
-  // Where the pool does not say, its allocatable amounts.
+  // The allocatable amounts stand in for any capacity that the pool does not state.
   Amounts capacity;
-  // 0 if it is not known.
+  // The price per hour, or 0 if it is not known.
   double price = 0;
   bool spot = false;
 };
 
-// A scenario checked and interned for simulation. It is only read, so all runs share one.
+// A scenario that has been checked and interned for simulation. It is immutable, so all runs share
+// one.
 class CompiledScenario {
  public:
   // A snapshot needs no run times and no horizon.
@@ -122,13 +127,14 @@ class CompiledScenario {
   [[nodiscard]] const JobPlan& plan(std::size_t workload, int job_template) const {
     return plans_[first_plan_[workload] + job_template];
   }
-  // The workload's submissions in the run with that seed, past the horizon too. A workflow's task
-  // has those of its workflow.
+  // The workload's submissions in the run with that seed, including those past the horizon. A
+  // workflow's task has the submissions of its workflow.
   [[nodiscard]] ArrivalStream arrivals(std::size_t workload, std::uint64_t seed) const;
-  // Whether its jobs are one batch, to be paid for as a whole, and not a load that goes on: it has
-  // no horizon, and they arrive within an hour or most of their work falls after the last arrival.
+  // Whether the jobs are one batch, to be paid for as a whole, and not a continuing load: the
+  // scenario has no horizon, and the jobs arrive within an hour or most of their work falls after
+  // the last arrival.
   [[nodiscard]] bool is_batch() const { return is_batch_; }
-  // Those that some pod names, in the order of their turns.
+  // The schedulers that some pod names, in the order in which their cycles run.
   [[nodiscard]] const std::vector<SchedulerId>& schedulers() const { return schedulers_; }
   [[nodiscard]] const std::vector<std::string>& role_names() const { return role_names_; }
   [[nodiscard]] bool has_placeholders() const { return !placeholder_roles_.empty(); }

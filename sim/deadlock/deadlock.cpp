@@ -14,25 +14,27 @@ namespace {
 
 using JobIds = std::set<JobId>;
 
-// A job with waves to come needs all the pods that it has so far.
+// A job with start steps still to come needs all the pods that it has so far.
 bool has_minimum(const Job& job, const Cluster& cluster) {
   RoleCounts held;
-  for (const PodId pod : job.pods)
+  for (const PodId pod : job.attempt.pods)
     held[job.role_of(cluster[pod]).role->kind] += cluster[pod].held() ? 1 : 0;
-  return job.start_steps < job.plan->start_steps ? held.all() == std::ssize(job.pods)
-                                                 : held.short_of(job.plan->minimum) == 0;
+  return job.attempt.start_steps < job.plan->start_steps
+             ? held.all() == std::ssize(job.attempt.pods)
+             : held.short_of(job.plan->minimum) == 0;
 }
 
 std::vector<PodId> with_placeholders(const Job& job, const Cluster& cluster) {
-  std::vector<PodId> pods = job.pods;
-  if (job.placeholders == 0 || job.group == kNo<GroupId>) return pods;
-  std::ranges::copy_if(cluster[cluster.placing_group(job.group)].pods, std::back_inserter(pods),
+  std::vector<PodId> pods = job.attempt.pods;
+  if (job.in_cluster.placeholders() == 0 || job.attempt.group == kNo<GroupId>) return pods;
+  std::ranges::copy_if(cluster[cluster.placing_group(job.attempt.group)].pods,
+                       std::back_inserter(pods),
                        [&](PodId pod) { return cluster.class_of(pod).is_placeholder; });
   return pods;
 }
 
-// Drops from `jobs`, and from the rehearsal, all that could run once the others have finished.
-void reduce(JobIds& jobs, DryRun& dry_run, const World& world) {
+// Drops from `jobs`, and from the dry run, every job that could run once the others have finished.
+void drop_jobs_that_can_run(JobIds& jobs, DryRun& dry_run, const World& world) {
   for (std::size_t before = 0; before != jobs.size();) {
     before = jobs.size();
     dry_run.end_jobs(
@@ -46,14 +48,15 @@ void reduce(JobIds& jobs, DryRun& dry_run, const World& world) {
 bool fits_alone(JobId id, const Cluster& cluster, const World& world) {
   DryRun dry_run(cluster, world.compiled->schedulers(), world.now);
   JobIds alone = {id};
-  reduce(alone, dry_run, world);
+  drop_jobs_that_can_run(alone, dry_run, world);
   return alone.empty();
 }
 
 // Builds the wait-for graph through classes, nodes and queues, which keeps it linear in size.
-class Waits {
+class WaitGraphBuilder {
  public:
-  explicit Waits(const Cluster& cluster) : cluster_(&cluster), eligibility_(cluster.nodes()) {}
+  explicit WaitGraphBuilder(const Cluster& cluster)
+      : cluster_(&cluster), eligibility_(cluster.nodes()) {}
 
   void add_holdings(JobId id, const Job& job) {
     for (const PodId pod : with_placeholders(job, *cluster_)) {
@@ -65,14 +68,14 @@ class Waits {
     if (const QueueId queue = queue_of(job); queue != kNo<QueueId>) graph_.add(queue, id);
   }
 
-  // Requires: all holdings are in.
+  // Requires: add_holdings has been called for every job.
   void add_needs(JobId id, const Job& job) {
     for (const PodId pod : with_placeholders(job, *cluster_)) {
       if ((*cluster_)[pod].held()) continue;
       const ClassId cls = (*cluster_)[pod].cls;
       graph_.add(id, cls);
       if (classes_.insert(cls).second) add_usable_nodes(cls);
-      // With room on a node, only its queue's share can be in its way.
+      // If a node has room for the pod, only the share of the job's queue can be holding it back.
       if (fits_now_.contains(cls) && queue_of(job) != kNo<QueueId>) graph_.add(id, queue_of(job));
     }
   }
@@ -81,7 +84,7 @@ class Waits {
 
  private:
   [[nodiscard]] QueueId queue_of(const Job& job) const {
-    // A stalled job is past its admitter, so the gang scheduler's queue counts first.
+    // A stalled job has passed its admitter, so the gang scheduler's queue takes precedence.
     QueueId queue = kNo<QueueId>;
     for (const GroupSpecId group : job.plan->groups()) {
       const GroupSpec& spec = cluster_->catalog()[group];
@@ -123,8 +126,9 @@ void add_pod(std::vector<Deadlock::Pods>& list, const Role& role, const std::str
 }  // namespace
 
 bool is_stalled(const Job& job) {
-  return (job.stage == Stage::kPlacement || job.stage == Stage::kAdmission) &&
-         job.missing.empty() && !job.is_background() && job.held.all() + job.placeholders_held > 0;
+  return (job.state() == JobState::kPlacement || job.state() == JobState::kAdmission) &&
+         job.attempt.missing.empty() && !job.is_background() &&
+         job.attempt.held.all() + job.in_cluster.bound_placeholders() > 0;
 }
 
 std::vector<std::vector<JobId>> find_deadlocks(const World& world, const FullestCluster& fullest) {
@@ -134,24 +138,24 @@ std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fullest
   }
   if (stuck.size() < 2) return {};
   DryRun dry_run(fullest(), world.compiled->schedulers(), world.now);
-  // A job has yet to hear of a preemption that is about to hit it, so look at things as they were.
+  // Undo the preemptions that the jobs have not been told of yet, to see the state before them.
   for (const JobId id : stuck) {
-    for (const PodId pod : world.jobs[id].pods) {
+    for (const PodId pod : world.jobs[id].attempt.pods) {
       if (world.cluster[pod].phase == PodPhase::kTerminating) dry_run.cluster().spare_pod(pod);
     }
   }
-  reduce(stuck, dry_run, world);
+  drop_jobs_that_can_run(stuck, dry_run, world);
 
-  Waits waits(dry_run.cluster());
-  for (const JobId id : stuck) waits.add_holdings(id, world.jobs[id]);
+  WaitGraphBuilder builder(dry_run.cluster());
+  for (const JobId id : stuck) builder.add_holdings(id, world.jobs[id]);
   std::map<std::size_t, bool> plan_fits;
   for (const JobId id : stuck) {
     const auto [fits, is_new] = plan_fits.try_emplace(world.jobs[id].plan->index);
     if (is_new) fits->second = fits_alone(id, dry_run.cluster(), world);
-    if (fits->second) waits.add_needs(id, world.jobs[id]);
+    if (fits->second) builder.add_needs(id, world.jobs[id]);
   }
 
-  std::vector<std::vector<JobId>> cycles = waits.graph().cycles();
+  std::vector<std::vector<JobId>> cycles = builder.graph().cycles();
   const auto arrival = [&](JobId id) { return world.jobs[id].arrival; };
   for (auto& cycle : cycles) std::ranges::sort(cycle, {}, arrival);
   std::ranges::sort(cycles, {}, [&](const auto& cycle) { return arrival(cycle.front()); });

@@ -14,11 +14,10 @@ using FullestCluster = std::function<Cluster()>;
 // Whether the job holds pods on nodes, and cannot progress until more are bound.
 [[nodiscard]] bool is_stalled(const Job& job);
 
-// The sets of stalled jobs that can only wait for each other, each in order of arrival.
-//
-// All other jobs are taken to finish, and the schedulers are asked which stalled ones could then
-// start, and so finish in turn. Of those that are left, one that would not fit even alone waits for
-// nobody. The rest form a wait-for graph, and each of its cycles is a deadlock.
+// Returns the sets of stalled jobs that can only wait for each other, each in order of arrival. All
+// other jobs are assumed to finish, and a dry run shows which stalled jobs could then start and
+// finish in turn. A remaining job that would not fit even alone waits for no other job. The rest
+// form a wait-for graph, and each cycle in that graph is a deadlock.
 [[nodiscard]] std::vector<std::vector<JobId>> find_deadlocks(const World& world,
                                                              const FullestCluster& fullest);
 

@@ -7,18 +7,18 @@
 
 namespace muster {
 
-// Decides when to look for deadlocks, and reports each once.
-//
-// A deadlock lasts until the run ends or one of its jobs is hit from outside, so those are the only
-// moments to look. A look copies the cluster; in a large one, bindings must first pay for it.
+// Decides when to search for deadlocks, and reports each one once. A deadlock lasts until the run
+// ends or one of its jobs is disrupted, so those are the only times to search. A search copies the
+// cluster, so searches are limited to a budget that grows with the number of bindings.
 class DeadlockWatch {
  public:
   DeadlockWatch(World& world, FullestCluster fullest, const Waiting& waiting)
       : world_(&world), fullest_(std::move(fullest)), waiting_(&waiting) {}
 
-  // Call before `job` times out or loses a pod.
+  // Searches if `job` is stalled. The job is about to time out or lose a pod, which would end its
+  // deadlock unseen.
   void before_disruption_of(const Job& job);
-  void look();
+  void search();
 
  private:
   World* world_;

@@ -34,15 +34,15 @@ bool DryRun::settle() {
       for (const auto& [job, why] : cycle.refused) refusals_.grown_to(job) = why;
       for (const auto& [victim, preemptor] : cycle.evictions)
         preemptions_.push_back({cluster_[victim], cluster_[preemptor]});
-      for (const JobEviction& eviction : cycle.job_evictions) take_back(eviction);
+      for (const JobEviction& eviction : cycle.job_evictions) evict_job(eviction);
     }
-    let_kubelets_act();
+    start_and_remove_pods();
   } while (cluster_.revision() != revision);
   return decided;
 }
 
-// The job does not come back.
-void DryRun::take_back(const JobEviction& eviction) {
+// In a dry run, an evicted job is not requeued.
+void DryRun::evict_job(const JobEviction& eviction) {
   for (const Pod& pod : cluster_.pods()) {
     if (pod.held() && pod.owner.job == eviction.job)
       preemptions_.push_back({pod, {.owner = {eviction.preemptor}}});
@@ -50,7 +50,7 @@ void DryRun::take_back(const JobEviction& eviction) {
   end_jobs([&](JobId job) { return job == eviction.job; });
 }
 
-void DryRun::let_kubelets_act() {
+void DryRun::start_and_remove_pods() {
   for (const PodId pod : cluster_.pods().ids()) {
     if (cluster_[pod].phase == PodPhase::kBound) cluster_.start_pod(pod);
     if (cluster_[pod].phase == PodPhase::kTerminating) cluster_.remove_pod(pod);

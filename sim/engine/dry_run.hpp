@@ -10,10 +10,11 @@
 namespace muster {
 
 // Asks the real schedulers what they would do with a copy of a cluster. No time passes and no
-// controller acts, except that between turns bound pods start and terminating ones go.
+// controller acts, except that between cycles bound pods start and terminating pods are removed.
 class DryRun {
  public:
-  // Both as they were when it happened. Where a whole job preempts, its first pod stands for it.
+  // Copies of both pods at the time of the preemption. If a whole job preempts, its first pod
+  // represents it.
   struct Preemption {
     Pod victim;
     Pod preemptor;
@@ -28,7 +29,7 @@ class DryRun {
   // Takes away the groups and pods of the jobs for which `ended` holds.
   void end_jobs(const std::function<bool(JobId)>& ended);
 
-  // Gives the schedulers turns until nothing changes. Returns whether they decided anything.
+  // Runs the schedulers' cycles until nothing changes. Returns whether they decided anything.
   bool settle();
 
   [[nodiscard]] const std::vector<Preemption>& preemptions() const { return preemptions_; }
@@ -36,8 +37,8 @@ class DryRun {
   [[nodiscard]] Refusal refusal_of(JobId job) { return refusals_.grown_to(job); }
 
  private:
-  void take_back(const JobEviction& eviction);
-  void let_kubelets_act();
+  void evict_job(const JobEviction& eviction);
+  void start_and_remove_pods();
 
   Cluster cluster_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;

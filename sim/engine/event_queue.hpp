@@ -10,7 +10,7 @@
 
 namespace muster {
 
-// Things that are due at one instant happen in this order, and then schedulers take their turns.
+// The events of one instant are handled in this order, and then the schedulers run their cycles.
 enum class EventKind : std::uint8_t {
   // Endings and node changes. A job that finishes as its node is lost has finished.
   kCompletionDone,
@@ -35,32 +35,35 @@ enum class EventKind : std::uint8_t {
 
 struct ScheduledEvent {
   EventKind what;
-  // The index of the job, pod, seat, market or workload concerned.
+  // The index of the job, pod, node slot, market or workload concerned.
   std::uint32_t subject;
 };
 
-// The event queue: by time, then kind, then order of booking. Arrivals go by workload instead, so
-// that their order does not hang on when the previous ones came. Record and taking are O(log n).
+// Orders events by time, then kind, then order of scheduling. Arrivals are ordered by workload
+// instead, so that their order does not depend on when the previous arrivals came. Scheduling and
+// taking an event are O(log n).
 class EventQueue {
  public:
-  enum class Id : std::uint32_t {};
+  // Identifies one scheduled event. It is safe to use after that event has been taken.
+  enum class Id : std::uint64_t {};
 
   Id schedule(Millis time, EventKind what, std::uint32_t subject);
-  // Cancels the appointment if there is one, and resets `ticket` to kNo.
-  // Requires: the appointment has not been taken.
+  [[nodiscard]] bool is_pending(Id id) const { return id != kNo<Id> && id == id_of(record_of(id)); }
+  // Cancels the event if it is still pending, and resets `id` to kNo.
   void cancel(Id& id);
 
-  // kNever if there is none.
+  // Returns kNever if no event is pending.
   [[nodiscard]] Millis next_time();
-  // Requires: next_time() was just called, and gave a time.
-  ScheduledEvent take();
+  // Removes and returns the next event, if that event is scheduled for `time`.
+  [[nodiscard]] std::optional<ScheduledEvent> take_at(Millis time);
 
-  // Of the appointments that were booked long ahead, the next. It may have been cancelled.
-  [[nodiscard]] std::optional<ScheduledEvent> foreseen() const {
+  // The next of the events that were scheduled long ahead, as a hint for prefetching. The event may
+  // have been cancelled.
+  [[nodiscard]] std::optional<ScheduledEvent> peek_later() const {
     return later_.empty() ? std::nullopt : std::optional(later_.front().event());
   }
 
-  // Whether anything is booked besides the comings and goings of nodes.
+  // Whether any event is pending other than those of nodes, markets and the autoscaler.
   [[nodiscard]] bool concerns_jobs() const { return for_jobs_ > 0; }
   [[nodiscard]] static bool concerns_jobs(EventKind what) {
     return what < EventKind::kMarket ||
@@ -70,18 +73,20 @@ class EventQueue {
  private:
   static constexpr int kBitsOfRank = 56;
 
+  enum class RecordId : std::uint32_t {};
+
   struct Entry {
     Millis time;
-    // Its kind, and below that its rank.
+    // The event's kind in the high bits, and its rank in the low bits.
     std::uint64_t order;
-    Id id;
+    RecordId id;
     std::uint32_t subject;
 
     [[nodiscard]] ScheduledEvent event() const {
       return {static_cast<EventKind>(order >> kBitsOfRank), subject};
     }
     [[nodiscard]] Int128 key() const { return Int128{time} << 64 | order; }
-    // A heap's top is its greatest.
+    // Reversed, because a standard heap has its greatest element on top.
     bool operator<(const Entry& other) const { return key() > other.key(); }
   };
   using Heap = std::vector<Entry>;
@@ -89,18 +94,27 @@ class EventQueue {
   struct Record {
     bool concerns_jobs = false;
     bool cancelled = false;
+    // How many events have been taken from this record. It tells a stale Id from a current one.
+    std::uint32_t generation = 0;
   };
 
+  [[nodiscard]] static RecordId record_of(Id id) {
+    return static_cast<RecordId>(static_cast<std::uint32_t>(id));
+  }
+  [[nodiscard]] Id id_of(RecordId record) const {
+    return static_cast<Id>(std::uint64_t{records_[record].generation} << 32 | index_of(record));
+  }
   [[nodiscard]] Heap& first_heap() {
     return soon_.empty() || (!later_.empty() && soon_.front() < later_.front()) ? later_ : soon_;
   }
   void drop_first(Heap& heap);
 
-  // Most appointments are for the next moments. They need not climb past every job's finish.
+  // Most events are for the near future. A separate heap saves sifting them past every job's
+  // finish.
   Heap soon_;
   Heap later_;
   Millis last_taken_ = 0;
-  Slots<Id, Record> records_;
+  Slots<RecordId, Record> records_;
   std::uint64_t scheduled_ = 0;
   std::int64_t for_jobs_ = 0;
   std::size_t cancelled_ = 0;

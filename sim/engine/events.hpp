@@ -12,11 +12,11 @@ namespace muster {
 // One node, from launch to loss.
 struct Machine {
   const PoolPlan* plan = nullptr;
-  // From 1 within its pool. A replacement has a new one.
+  // Counts from 1 within the pool. A replacement node has a new number.
   std::int64_t number = 0;
-  // It was there at time 0.
+  // Whether the node existed at time 0.
   bool original = false;
-  // Its place in the Fleet, which no other node has at the same time.
+  // The node's slot in the Fleet, which no other node has at the same time.
   std::uint32_t slot = 0;
   Millis launched = 0;
 
@@ -31,7 +31,7 @@ struct Deadlock {
   struct Pods {
     std::string role;
     int count = 0;
-    // Of each one.
+    // The requests of one pod.
     ResourceList requests;
     // Empty for pods that wait.
     std::vector<std::string> nodes;
@@ -45,7 +45,7 @@ struct Deadlock {
     Refusal why;
   };
 
-  // When it was found, which may be later than it formed.
+  // When the deadlock was found, which may be after it formed.
   Millis time = 0;
   std::vector<Member> members;
 };
@@ -75,13 +75,14 @@ struct AttemptFailed {
   PodEnding cause;
 };
 
-// Kueue has suspended it, and it stands in line again.
+// An admitter has suspended the job and put it back in its queue.
 struct JobRequeued {
   const Job& job;
-  // Null if its pods were not ready in time.
+  // Null if the job was suspended because its pods were not ready in time.
   const Job* preemptor;
 };
-// Also for a job that the end of the run leaves unfinished.
+
+// Also published for a job that the end of the run leaves unfinished.
 struct JobEnded {
   const Job& job;
   bool late;
@@ -90,9 +91,9 @@ struct JobEnded {
   WorkDone work;
 };
 
-// Also for a run that has not got through when the simulation ends.
+// Also published for a workflow run that is unfinished when the simulation ends.
 struct WorkflowEnded {
-  // Into Scenario::workloads, as are the steps of the path.
+  // An index into Scenario::workloads, as are the steps of the critical path.
   std::size_t first_task;
   std::int64_t number;
   Millis submitted;
@@ -105,7 +106,7 @@ struct PodBound {
   const Job& job;
   const Pod& pod;
   const Machine& node;
-  // It was there already, in a dump.
+  // Whether a dump showed the pod already bound.
   bool existing;
   PodId id;
 };
@@ -115,14 +116,16 @@ struct PodLost {
   const Pod& pod;
   const Machine& node;
   PodEnding cause;
-  // As time at the job's full size. Of pods that a job loses together, the first bears it.
+  // Given as time at the job's full size. If a job loses several pods together, the first pod's
+  // event has all of it.
   Millis work_lost;
-  // Null unless it was preempted for that job. Under Kueue it was for no pod in particular.
+  // Both are null unless the pod was preempted. An admitter preempts for a whole job, so
+  // `preemptor` is then null.
   const Job* preemptor_job;
   const Pod* preemptor;
 };
 
-// Its room is free again.
+// The pod's resources on its node are free again.
 struct PodReleased {
   const Job& job;
   const Pod& pod;
@@ -152,7 +155,7 @@ struct NodeNoticed {
 struct NodeLost {
   const Machine& node;
   bool was_ready;
-  // False if its owner removed it.
+  // False if the cluster's owner or autoscaler removed the node.
   bool interrupted;
 };
 
@@ -174,9 +177,10 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void observe(Millis now, const Event& event) = 0;
-  // A hint that an event of this pod and node is about to come, for fetching their records.
+  // A hint that an event about this pod and node is coming, so that their records can be
+  // prefetched.
   virtual void expect(PodId /*pod*/, JobId /*job*/, const Machine& /*node*/) {}
-  // Called whenever an instant has played out.
+  // Called after all the events and cycles of an instant.
   virtual void inspect(Millis /*now*/, const Cluster& /*cluster*/) {}
 };
 

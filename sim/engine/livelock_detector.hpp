@@ -6,7 +6,7 @@
 
 namespace muster {
 
-// Watches an instant that does not end, to say what keeps happening in it.
+// Watches an instant that does not end, to report what keeps repeating in it.
 class LivelockDetector final : public Observer {
  public:
   explicit LivelockDetector(const World& world) : world_(&world) {}
@@ -15,7 +15,7 @@ class LivelockDetector final : public Observer {
   [[nodiscard]] InputError error() const;
 
  private:
-  // Each explains the one before it: a lost pod fails an attempt, and a lost node takes its pods.
+  // Later values are deeper causes: a lost pod fails an attempt, and a lost node takes its pods.
   enum class Evidence : std::uint8_t { kNone, kAttempt, kPod, kNode };
 
   struct Cause {

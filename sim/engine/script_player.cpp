@@ -25,7 +25,7 @@ void ScriptPlayer::apply(const ScriptedEvent& event, NodeSlotId slot) {
   const NodeId node = fleet_->node_in(slot);
   const bool ready = node != kNo<NodeId>;
   if (event.action == kLose) {
-    if (ready) losses_->empty(node, PodEnding::kInterrupted);
+    if (ready) losses_->remove_all_on(node, PodEnding::kInterrupted);
     fleet_->lose(slot, event.outage);
     return;
   }
@@ -39,10 +39,10 @@ void ScriptPlayer::apply(const ScriptedEvent& event, NodeSlotId slot) {
   });
   if (ready && event.action == kDrain)
     losses_->evict(losses_->evictable_on(node), PodEnding::kEvicted);
-  if (ready) kubelet_->review_taints(node);
+  if (ready) kubelet_->check_taints(node);
 }
 
-// A pool shrinks from its newest seats, whatever runs there.
+// A pool shrinks by its newest node slots, whatever runs on them.
 void ScriptPlayer::resize(const ScriptedEvent& event) {
   const std::vector<NodePool>& pools = world_->scenario().pools;
   const auto pool = static_cast<std::size_t>(
@@ -51,7 +51,7 @@ void ScriptPlayer::resize(const ScriptedEvent& event) {
   for (auto count = std::ssize(slots); count < event.count; ++count) fleet_->add_slot(pool);
   for (; std::ssize(slots) > event.count; slots.pop_back()) {
     const NodeId node = fleet_->node_in(slots.back());
-    if (node != kNo<NodeId>) losses_->empty(node, PodEnding::kEvicted);
+    if (node != kNo<NodeId>) losses_->remove_all_on(node, PodEnding::kEvicted);
     fleet_->retire(slots.back());
   }
 }

@@ -12,7 +12,7 @@ class ScriptPlayer {
       : world_(&world), fleet_(&fleet), kubelet_(&kubelet), losses_(&losses) {}
 
   void start();
-  // Answers EventKind::kScript.
+  // Handles EventKind::kScript.
   void play(std::size_t index);
 
  private:

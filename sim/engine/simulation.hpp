@@ -22,15 +22,17 @@ struct RunOptions {
   SchedulerFactory make_scheduler = muster::make_scheduler;
 };
 
-// One run: a pure function of the blueprint and the seed. Throws InputError if it passes a limit.
+// One run, which is a pure function of the scenario and the seed. Throws InputError if the run
+// exceeds a limit.
 [[nodiscard]] Outcome simulate(const CompiledScenario& compiled, const RunOptions& options);
 
 class Simulation;
 
-// A run that has been stopped, to be looked at.
+// A run that has been stopped for inspection.
 class RunSnapshot {
  public:
-  // Plays every instant up to `at`. With nothing, only puts nodes and dumped pods in place.
+  // Simulates every instant up to `at`. Without `at`, only puts the nodes and the dumped pods in
+  // place.
   RunSnapshot(const CompiledScenario& compiled, RunOptions options, std::optional<Millis> at);
   RunSnapshot(const RunSnapshot&) = delete;
   RunSnapshot& operator=(const RunSnapshot&) = delete;
@@ -40,7 +42,8 @@ class RunSnapshot {
   // A copy of the cluster with every node that is on its way.
   [[nodiscard]] Cluster with_all_nodes_ready() const;
   [[nodiscard]] ScaleUpForecast forecast() const;
-  // Adds a job as if it had just arrived. It has the number 0, and no scheduler sees it.
+  // Adds a job as if it had just arrived. The job has the number 0, and no scheduling cycle
+  // follows.
   JobId submit(const JobPlan& plan);
 
  private:

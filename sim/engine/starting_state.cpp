@@ -8,7 +8,7 @@
 namespace muster {
 namespace {
 
-// A pod that no API server has admitted yet.
+// Whether the pod is subject to a quota and no API server has admitted it yet.
 bool awaits_quota(const ExistingPod& pod, const RolePlan& role) {
   return pod.state == ExistingPod::State::kPending && !role.role->pod.admitted &&
          !role.quota_usage.empty();
@@ -16,8 +16,8 @@ bool awaits_quota(const ExistingPod& pod, const RolePlan& role) {
 
 class StateLoader {
  public:
-  StateLoader(World& world, JobController& jobs, Kubelet& kubelet)
-      : world_(&world), jobs_(&jobs), kubelet_(&kubelet) {
+  StateLoader(World& world, AttemptController& attempts, Kubelet& kubelet)
+      : world_(&world), attempts_(&attempts), kubelet_(&kubelet) {
     for (const NodeId node : world.cluster.nodes().slots())
       nodes_[world.machines[node].name()] = node;
   }
@@ -27,44 +27,43 @@ class StateLoader {
     const RolePlan& role = job.plan->roles[owner.role];
     if (pod.finished()) {
       if (!role.in_group || pod.node.empty()) return;
-      world_->cluster.add_finished_pod(world_->cluster.placing_group(job.group), role.cls,
+      world_->cluster.add_finished_pod(world_->cluster.placing_group(job.attempt.group), role.cls,
                                        pod.state == ExistingPod::State::kSucceeded);
     } else if (pod.state == ExistingPod::State::kPending) {
       if (!role.has_scheduler) return;
       if (awaits_quota(pod, role)) {
-        jobs_->create_pod(owner);
+        attempts_->create_pod(owner);
         return;
       }
-      const PodId id = jobs_->adopt_pod(owner);
+      const PodId id = attempts_->adopt_pod(owner);
       if (!role.in_group && nodes_.contains(pod.nominated_node))
         world_->cluster.nominate(id, nodes_[pod.nominated_node]);
     } else if (nodes_.contains(pod.node)) {
-      settle_in(jobs_->adopt_pod(owner), pod);
+      bind(attempts_->adopt_pod(owner), pod);
     }
   }
 
  private:
-  void settle_in(PodId id, const ExistingPod& pod) {
+  void bind(PodId id, const ExistingPod& pod) {
     Transaction binding(world_->cluster);
     binding.place(id, nodes_[pod.node]);
     cycle_.begin(pod.started);
     binding.commit(cycle_);
     kubelet_->accept(id, true);
     if (pod.state == ExistingPod::State::kTerminating) {
-      std::erase(world_->job_of(id).pods, id);
-      kubelet_->begin_shutdown(id, PodEnding::kDeleted);
+      attempts_->terminate_adopted_pod(id);
       return;
     }
-    jobs_->pod_bound(id);
+    attempts_->pod_bound(id);
     if (pod.state != ExistingPod::State::kRunning ||
         world_->job_of(id).role_of(world_->cluster[id]).is_placeholder)
       return;
     world_->cluster.start_pod(id);
-    jobs_->pods_started({&id, 1});
+    attempts_->pods_started({&id, 1});
   }
 
   World* world_;
-  JobController* jobs_;
+  AttemptController* attempts_;
   Kubelet* kubelet_;
   std::map<std::string, NodeId> nodes_;
   Cycle cycle_;
@@ -72,7 +71,8 @@ class StateLoader {
 
 }  // namespace
 
-void load_starting_state(World& world, JobController& jobs, Kubelet& kubelet) {
+void load_starting_state(World& world, JobIntake& intake, AttemptController& attempts,
+                         Kubelet& kubelet) {
   std::vector<const JobPlan*> plans;
   for (const JobPlan& plan : world.compiled->plans()) {
     if (plan.workload->existing) plans.push_back(&plan);
@@ -83,7 +83,7 @@ void load_starting_state(World& world, JobController& jobs, Kubelet& kubelet) {
   });
   std::vector<std::pair<const ExistingPod*, PodOwner>> pods;
   for (const JobPlan* plan : plans) {
-    const JobId job = jobs.adopt(*plan);
+    const JobId job = intake.adopt(*plan);
     std::uint32_t ordinal = 0;
     for (const ExistingPod& pod : plan->workload->existing->pods)
       pods.emplace_back(&pod, PodOwner{job, pod.role, ordinal++});
@@ -94,7 +94,7 @@ void load_starting_state(World& world, JobController& jobs, Kubelet& kubelet) {
     return std::tuple(awaits_quota(*pod, world.jobs[owner.job].plan->roles[owner.role]),
                       pod->created, pod->position);
   });
-  StateLoader loader(world, jobs, kubelet);
+  StateLoader loader(world, attempts, kubelet);
   for (const auto& [pod, owner] : pods) loader.load(*pod, owner);
 }
 

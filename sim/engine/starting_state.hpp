@@ -1,10 +1,11 @@
 #pragma once
 
-#include "sim/jobs/job_controller.hpp"
+#include "sim/jobs/job_intake.hpp"
 
 namespace muster {
 
 // Puts the jobs, groups and pods of a dump into a world whose nodes are ready.
-void load_starting_state(World& world, JobController& jobs, Kubelet& kubelet);
+void load_starting_state(World& world, JobIntake& intake, AttemptController& attempts,
+                         Kubelet& kubelet);
 
 }  // namespace muster

@@ -21,7 +21,7 @@ struct World {
 
   [[nodiscard]] const Scenario& scenario() const { return compiled->scenario(); }
   [[nodiscard]] Job& job_of(PodId pod) { return jobs[cluster[pod].owner.job]; }
-  // Each job branches its own from this, so its run time is the same in every variant.
+  // Each job derives its random stream from this one, so its run time is the same in every variant.
   [[nodiscard]] RandomStream runtimes_of(const Workload& workload) const {
     return random.branch("runtimes").branch(workload.name);
   }
@@ -29,9 +29,15 @@ struct World {
   void publish(const Event& event) const {
     for (Observer* observer : observers) observer->observe(now, event);
   }
+  void publish_unless_background(const Job& job, const Event& event) const {
+    if (!job.is_background()) publish(event);
+  }
+  void request_reconcile(Job& job, Millis time) {
+    job.timers.request_reconcile(events, job.id, time);
+  }
 
   const CompiledScenario* compiled;
-  // The root of every source's stream.
+  // The stream from which all the run's other random streams are derived.
   RandomStream random;
   Millis now = 0;
   Cluster cluster;

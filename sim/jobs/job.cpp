@@ -24,19 +24,6 @@ FailureCause failure_cause_of(PodEnding loss) {
   return loss == PodEnding::kEvicted ? FailureCause::kEviction : FailureCause::kConsolidation;
 }
 
-void Job::forget_attempt() {
-  group = kNo<GroupId>;
-  pods.clear();
-  missing.clear();
-  losses.clear();
-  allocator.reset();
-  replay.reset();
-  start_steps = 0;
-  held = running = {};
-  has_run = over_quota = in_deadlock = false;
-  fate = Reaction::kReplace;
-}
-
 std::string Job::name() const {
   const Workload& workload = *plan->workload;
   return workload.existing ? workload.name : fmt::format("{}-{}", workload.name, number);

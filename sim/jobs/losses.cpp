@@ -1,6 +1,7 @@
 #include "sim/jobs/losses.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace muster {
 
@@ -8,19 +9,20 @@ void Losses::preempt(std::span<const Eviction> evictions) {
   for (const Eviction& each : evictions)
     deadlocks_->before_disruption_of(world_->job_of(each.victim));
   for (const auto& [victim, preemptor] : evictions) {
-    tell_job(victim, {PodEnding::kPreempted}, preemptor);
+    notify_job(victim, {PodEnding::kPreempted}, preemptor);
   }
   for (const Eviction& eviction : evictions) shut_down(eviction.victim, PodEnding::kPreempted);
 }
 
-void Losses::eviction(const JobEviction& eviction) {
+void Losses::evict_job(const JobEviction& eviction) {
   Job& job = world_->jobs[eviction.job];
-  std::vector<PodId> held = job.pods;
+  std::vector<PodId> held = job.attempt.pods;
   std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
   for (const PodId pod : held) world_->cluster.terminate_pod(pod);
   const Job* preemptor =
       eviction.preemptor == kNo<JobId> ? nullptr : &world_->jobs[eviction.preemptor];
-  Millis work_lost = jobs_->take_back_work(eviction.job, eviction.fate);
+  const DisruptionEffect effect = attempts_->evicted(job, eviction.fate);
+  Millis work_lost = job.is_background() ? 0 : effect.work_lost;
   for (const PodId id : held) {
     const Pod& pod = world_->cluster[id];
     world_->publish(event::PodLost{job, pod, world_->machines[pod.node], PodEnding::kPreempted,
@@ -28,24 +30,20 @@ void Losses::eviction(const JobEviction& eviction) {
   }
   job.count_eviction(world_->now);
   if (eviction.fate == JobEviction::Fate::kRequeue) {
-    if (!job.is_background()) world_->publish(event::JobRequeued{job, preemptor});
-    jobs_->suspend(eviction.job);
+    world_->publish_unless_background(job, event::JobRequeued{job, preemptor});
+    attempts_->suspend(job);
   } else {
-    jobs_->fail_if_broken(eviction.job, held.empty() ? PodEnding::kDeleted : PodEnding::kPreempted);
+    jobs_->apply(job, effect.reaction, held.empty() ? PodEnding::kDeleted : PodEnding::kPreempted);
   }
-  for (const PodId pod : held) kubelet_->shut_down(pod, PodEnding::kPreempted);
-  jobs_->pod_gone(eviction.job);
+  jobs_->shut_down_pods(job, held, PodEnding::kPreempted);
 }
 
-void Losses::empty(NodeId node, PodEnding cause) {
+void Losses::remove_all_on(NodeId node, PodEnding cause) {
   const std::vector<PodId> pods = world_->cluster.pods_in_order(node);
   std::vector<PodId> held = pods;
   std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
-  strike(held, cause, 0);
-  for (const PodId pod : pods) {
-    kubelet_->remove(pod, cause);
-    jobs_->pod_gone(world_->cluster[pod].owner.job);
-  }
+  terminate(held, cause, 0);
+  for (const PodId pod : pods) jobs_->remove_pod(pod, cause);
 }
 
 std::vector<PodId> Losses::evictable_on(NodeId node) const {
@@ -56,13 +54,14 @@ std::vector<PodId> Losses::evictable_on(NodeId node) const {
   return pods;
 }
 
-// With no grace period a pod is still deleted, which is not the same as failing.
+// The warning is at least 1 ms, because a pod with no grace period is still deleted and does not
+// fail.
 Millis Losses::warning_for(PodId pod, Millis notice) const {
   return std::min(notice, std::max<Millis>(1, world_->cluster.class_of(pod).pod->grace_period));
 }
 
 void Losses::evict(std::span<const PodId> pods, PodEnding cause, Millis notice) {
-  strike(pods, cause, notice);
+  terminate(pods, cause, notice);
   for (const PodId pod : pods) {
     const std::optional<Checkpoint>& checkpoint = world_->job_of(pod).policy().checkpoint;
     const bool saves =
@@ -71,27 +70,27 @@ void Losses::evict(std::span<const PodId> pods, PodEnding cause, Millis notice) 
   }
 }
 
-void Losses::strike(std::span<const PodId> held, PodEnding cause, Millis notice) {
+void Losses::terminate(std::span<const PodId> held, PodEnding cause, Millis notice) {
   for (const PodId pod : held) deadlocks_->before_disruption_of(world_->job_of(pod));
   for (const PodId pod : held) world_->cluster.terminate_pod(pod);
-  for (const PodId pod : held) tell_job(pod, {cause, warning_for(pod, notice)});
+  for (const PodId pod : held) notify_job(pod, {cause, warning_for(pod, notice)});
 }
 
-void Losses::tell_job(PodId id, const Disruption& disruption, PodId preemptor) {
+void Losses::notify_job(PodId id, const Disruption& disruption, PodId preemptor) {
   const Pod& pod = world_->cluster[id];
   const PodEnding cause = disruption.cause;
-  const Millis work_lost = jobs_->pod_lost(id, disruption);
+  Job& job = world_->job_of(id);
+  const DisruptionEffect effect = attempts_->pod_lost(id, disruption);
+  const Millis work_lost = job.is_background() ? 0 : effect.work_lost;
   const bool preempted = preemptor != kNo<PodId>;
-  world_->publish(event::PodLost{world_->job_of(id), pod, world_->machines[pod.node], cause,
-                                 work_lost, preempted ? &world_->job_of(preemptor) : nullptr,
+  world_->publish(event::PodLost{job, pod, world_->machines[pod.node], cause, work_lost,
+                                 preempted ? &world_->job_of(preemptor) : nullptr,
                                  preempted ? &world_->cluster[preemptor] : nullptr});
-  jobs_->fail_if_broken(pod.owner.job, cause);
+  jobs_->apply(job, effect.reaction, cause);
 }
 
 void Losses::shut_down(PodId pod, PodEnding cause, Millis busy_for) {
-  const JobId job = world_->cluster[pod].owner.job;
-  kubelet_->shut_down(pod, cause, busy_for);
-  jobs_->pod_gone(job);
+  jobs_->shut_down_pods(world_->job_of(pod), {&pod, 1}, cause, busy_for);
 }
 
 }  // namespace muster

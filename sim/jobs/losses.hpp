@@ -9,32 +9,33 @@
 
 namespace muster {
 
-// Takes pods from their jobs. All the pods of one blow are marked before any job reacts, so each
-// counts under its true cause and not as a pod that its job then deleted.
+// Takes pods away from their jobs. All the pods of one disruption are marked as terminating before
+// any job reacts, so each pod is reported under its true cause and not as deleted by its job.
 class Losses {
  public:
-  Losses(World& world, Kubelet& kubelet, JobController& jobs, DeadlockWatch& deadlocks)
-      : world_(&world), kubelet_(&kubelet), jobs_(&jobs), deadlocks_(&deadlocks) {}
+  Losses(World& world, AttemptController& attempts, JobController& jobs, DeadlockWatch& deadlocks)
+      : world_(&world), attempts_(&attempts), jobs_(&jobs), deadlocks_(&deadlocks) {}
 
-  // For victims that a scheduler has set terminating.
+  // Requires: the scheduler has marked the victims as terminating.
   void preempt(std::span<const Eviction> evictions);
-  void eviction(const JobEviction& eviction);
-  // Takes all of a node's pods at once.
-  void empty(NodeId node, PodEnding cause);
-  // Those that a drain takes: held, and of no DaemonSet. In order of creation.
+  // Stops a whole job for its scheduler, and then requeues or fails the job.
+  void evict_job(const JobEviction& eviction);
+  // Removes all of a node's pods at once, with no time to shut down.
+  void remove_all_on(NodeId node, PodEnding cause);
+  // The pods that a drain evicts, in order of creation: all but terminating and DaemonSet pods.
   [[nodiscard]] std::vector<PodId> evictable_on(NodeId node) const;
-  // Evicts held pods, which get their time to shut down. For saving its work each has its grace
+  // Evicts bound or running pods, which then shut down. To save its work, each pod has its grace
   // period, or `notice` if that is shorter.
   void evict(std::span<const PodId> pods, PodEnding cause, Millis notice = 0);
 
  private:
-  void strike(std::span<const PodId> held, PodEnding cause, Millis notice);
-  void tell_job(PodId pod, const Disruption& disruption, PodId preemptor = kNo<PodId>);
+  void terminate(std::span<const PodId> held, PodEnding cause, Millis notice);
+  void notify_job(PodId id, const Disruption& disruption, PodId preemptor = kNo<PodId>);
   void shut_down(PodId pod, PodEnding cause, Millis busy_for = 0);
   [[nodiscard]] Millis warning_for(PodId pod, Millis notice) const;
 
   World* world_;
-  Kubelet* kubelet_;
+  AttemptController* attempts_;
   JobController* jobs_;
   DeadlockWatch* deadlocks_;
 };

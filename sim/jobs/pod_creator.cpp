@@ -11,7 +11,7 @@ namespace muster {
 
 void PodCreator::create_next_step(JobId id) {
   Job& job = world_->jobs[id];
-  const int start_order = job.start_steps++;
+  const int start_order = job.attempt.start_steps++;
   if (job.plan->workload->existing) {
     create_dumped_pods(id);
     return;
@@ -19,7 +19,8 @@ void PodCreator::create_next_step(JobId id) {
   const std::vector<RolePlan>& roles = job.plan->roles;
   for (std::uint32_t index = 0; index < roles.size(); ++index) {
     if (roles[index].start_order != start_order || roles[index].is_placeholder) continue;
-    // Roles of one name, as a trace's gangs have, number their pods as one.
+    // Adjacent roles with the same name, which a trace's gangs have, share one sequence of
+    // ordinals.
     if (index == 0 || roles[index - 1].name != roles[index].name) job.next_ordinal = 0;
     if (roles[index].paced) continue;
     for (int i = 0; i < roles[index].replicas; ++i) create({id, index, job.next_ordinal++});
@@ -27,7 +28,8 @@ void PodCreator::create_next_step(JobId id) {
   check_pod_count(job);
 }
 
-// A dumped pod's ordinal is its place in the dump, which gives it its name.
+// A dumped pod's ordinal is its position in the dump, and Job::name_of finds the pod's name by
+// that.
 void PodCreator::create_dumped_pods(JobId id) {
   std::uint32_t ordinal = 0;
   for (const ExistingPod& pod : world_->jobs[id].plan->workload->existing->pods) {
@@ -44,11 +46,11 @@ void PodCreator::create_more(JobId id, int count) {
 }
 
 void PodCreator::create_missing(JobId id) {
-  std::vector<PodOwner>& missing = world_->jobs[id].missing;
+  std::vector<PodOwner>& missing = world_->jobs[id].attempt.missing;
   const std::vector<PodOwner> owners = std::exchange(missing, {});
   missing.reserve(owners.size());
   for (const PodOwner owner : owners) {
-    // One refusal answers for the role.
+    // Once a quota has refused one pod of a role, it would refuse the next one too.
     if (!missing.empty() && missing.back().role == owner.role) {
       missing.push_back(owner);
     } else {
@@ -60,21 +62,21 @@ void PodCreator::create_missing(JobId id) {
 void PodCreator::create(PodOwner owner) {
   const Job& job = world_->jobs[owner.job];
   const RolePlan& role = job.plan->roles[owner.role];
-  if (role.quota_usage.empty() || finds_quota(job, role)) {
+  if (role.quota_usage.empty() || obtain_quota(job, role)) {
     adopt(owner);
   } else {
     await_quota(owner);
   }
 }
 
-bool PodCreator::finds_quota(const Job& job, const RolePlan& role) {
+bool PodCreator::obtain_quota(const Job& job, const RolePlan& role) {
   if (!job.plan->is_taken_whole || job.plan->workload->existing) return world_->quotas.admits(role);
   const bool fits = world_->quotas.admits(role);
-  const std::vector<PodId> pods = fits ? std::vector<PodId>() : line_.pods_to_withdraw(job, role);
-  if ((!fits && pods.empty()) || line_.would_only_hoard(job)) return false;
+  const std::vector<PodId> pods = fits ? std::vector<PodId>() : order_.pods_to_withdraw(job, role);
+  if ((!fits && pods.empty()) || order_.would_only_block_others(job)) return false;
   for (const PodId pod : pods) withdraw(pod);
-  if (!fits) pod_gone();
-  line_.note_holder(job);
+  if (!fits) schedule_quota_retry();
+  order_.note_holder(job);
   return true;
 }
 
@@ -82,18 +84,19 @@ void PodCreator::withdraw(PodId pod) {
   const PodOwner owner = world_->cluster[pod].owner;
   Job& job = world_->jobs[owner.job];
   world_->quotas.charge(job.plan->roles[owner.role], -1);
-  --job.pods_in_cluster;
-  std::erase(job.pods, pod);
+  job.in_cluster.pod_removed(job.plan->roles[owner.role], /*had_node=*/false);
+  std::erase(job.attempt.pods, pod);
   world_->cluster.remove_pod(pod);
   await_quota(owner);
-  // It is older than those that were already missing.
-  std::ranges::rotate(job.missing, job.missing.end() - 1);
+  // The withdrawn pod is older than the pods that were already missing, so it goes first.
+  std::ranges::rotate(job.attempt.missing, job.attempt.missing.end() - 1);
 }
 
 void PodCreator::await_quota(PodOwner owner) {
   Job& job = world_->jobs[owner.job];
-  job.missing.push_back(owner);
-  if (!std::exchange(job.over_quota, true)) over_quota_.emplace_back(owner.job, job.arrival);
+  job.attempt.missing.push_back(owner);
+  if (!std::exchange(job.attempt.over_quota, true))
+    over_quota_.emplace_back(owner.job, job.arrival);
 }
 
 PodId PodCreator::adopt(PodOwner owner) {
@@ -101,8 +104,8 @@ PodId PodCreator::adopt(PodOwner owner) {
   const RolePlan& role = job.plan->roles[owner.role];
   count(owner);
   const PodId pod =
-      world_->cluster.create_pod(role.cls, role.in_group ? job.group : kNo<GroupId>, owner);
-  if (!role.is_placeholder) job.pods.push_back(pod);
+      world_->cluster.create_pod(role.cls, role.in_group ? job.attempt.group : kNo<GroupId>, owner);
+  if (!role.is_placeholder) job.attempt.pods.push_back(pod);
   return pod;
 }
 
@@ -110,21 +113,20 @@ void PodCreator::count(PodOwner owner) {
   Job& job = world_->jobs[owner.job];
   const RolePlan& role = job.plan->roles[owner.role];
   world_->quotas.charge(role, 1);
-  ++job.pods_in_cluster;
-  job.placeholders += role.is_placeholder ? 1 : 0;
+  job.in_cluster.pod_created(role);
 }
 
-void PodCreator::pod_gone() {
-  if (!over_quota_.empty() && !std::exchange(retry_due_, true))
+void PodCreator::schedule_quota_retry() {
+  if (!over_quota_.empty() && !std::exchange(retry_scheduled_, true))
     world_->events.schedule(world_->now, EventKind::kQuotaFreed, 0);
 }
 
 std::vector<JobId> PodCreator::retry_quotas() {
-  retry_due_ = false;
+  retry_scheduled_ = false;
   std::vector<JobId> tried;
   for (const auto& [id, arrival] : std::exchange(over_quota_, {})) {
     Job& job = world_->jobs[id];
-    if (job.arrival != arrival || !std::exchange(job.over_quota, false)) continue;
+    if (job.arrival != arrival || !std::exchange(job.attempt.over_quota, false)) continue;
     create_missing(id);
     tried.push_back(id);
   }

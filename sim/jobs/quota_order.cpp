@@ -5,17 +5,17 @@
 
 namespace muster {
 
-bool QuotaOrder::would_only_hoard(const Job& job) {
-  if (!job.pods.empty()) return false;
+bool QuotaOrder::would_only_block_others(const Job& job) {
+  if (!job.attempt.pods.empty()) return false;
   const auto [could_start, is_new] = could_start_.try_emplace(job.plan->index);
-  if (is_new) could_start->second = minimum_fits(*job.plan, taken_for_good());
+  if (is_new) could_start->second = minimum_fits(*job.plan, background_usage());
   return !could_start->second && !minimum_fits(*job.plan, world_->quotas);
 }
 
 std::vector<PodId> QuotaOrder::pods_to_withdraw(const Job& job, const RolePlan& role) {
   // Until a job is placed, any of its pods may be one that its minimum needs.
-  const bool holds_nodes = job.held.all() > 0;
-  if (holds_nodes && std::ssize(job.pods) >= minimum_of(*job.plan)) return {};
+  const bool holds_nodes = job.attempt.held.all() > 0;
+  if (holds_nodes && std::ssize(job.attempt.pods) >= minimum_of(*job.plan)) return {};
   const std::uint64_t first_to_yield = holds_nodes ? 0 : job.arrival + 1;
   if (first_to_yield > last_holder_) return {};
   Holders& holders = holders_[job.plan->workload->name_space];
@@ -29,9 +29,9 @@ std::vector<PodId> QuotaOrder::pods_to_withdraw(const Job& job, const RolePlan& 
       continue;
     }
     const Job& other = world_->jobs[at->second];
-    if (other.held.all() > 0) continue;
+    if (other.attempt.held.all() > 0) continue;
     if (!usage) usage = world_->quotas;
-    for (const PodId pod : other.pods | std::views::reverse) {
+    for (const PodId pod : other.attempt.pods | std::views::reverse) {
       usage->charge(other.role_of(world_->cluster[pod]), -1);
       pods.push_back(pod);
       if (usage->admits(role)) return pods;
@@ -62,19 +62,19 @@ int QuotaOrder::minimum_of(const JobPlan& plan) const {
   return world_->cluster.catalog()[plan.gang].min_member;
 }
 
-const QuotaUsage& QuotaOrder::taken_for_good() {
-  if (taken_for_good_) return *taken_for_good_;
-  QuotaUsage& usage = taken_for_good_.emplace(world_->scenario().admission.quotas);
+const QuotaUsage& QuotaOrder::background_usage() {
+  if (background_usage_) return *background_usage_;
+  QuotaUsage& usage = background_usage_.emplace(world_->scenario().admission.quotas);
   for (const Job& job : world_->jobs) {
     if (!job.live() || !job.is_background()) continue;
-    for (const PodId pod : job.pods) usage.charge(job.role_of(world_->cluster[pod]), 1);
+    for (const PodId pod : job.attempt.pods) usage.charge(job.role_of(world_->cluster[pod]), 1);
   }
   return usage;
 }
 
 bool QuotaOrder::is_stale(const Holders::value_type& holder) const {
   const Job& job = world_->jobs[holder.second];
-  return job.arrival != holder.first || !job.live() || job.pods.empty();
+  return job.arrival != holder.first || !job.live() || job.attempt.pods.empty();
 }
 
 }  // namespace muster

@@ -18,7 +18,7 @@ class QuotaUsage {
     });
   }
 
-  // With a sign of -1, gives it back.
+  // Adds one pod of `role` with a sign of 1, and removes one with a sign of -1.
   void charge(const RolePlan& role, int sign) {
     for (const auto& [quota, amount] : role.quota_usage) used_[quota] += sign * amount;
   }

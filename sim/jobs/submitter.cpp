@@ -4,7 +4,7 @@
 
 namespace muster {
 
-Submitter::Submitter(World& world, JobController& jobs, Workflows& workflows, std::uint64_t seed)
+Submitter::Submitter(World& world, JobIntake& jobs, Workflows& workflows, std::uint64_t seed)
     : world_(&world),
       jobs_(&jobs),
       workflows_(&workflows),
@@ -25,7 +25,7 @@ void Submitter::start() {
       jobs_->submit(plan, 1, kLongestDuration);
   }
   for (std::uint32_t workload = 0; workload < sources_.size(); ++workload) {
-    // A workflow's first task submits the others.
+    // Only a workflow's first task has arrivals. Workflows submits the other tasks.
     const std::optional<WorkflowTask>& task = world_->scenario().workloads[workload].task;
     if (!task || task->position == 0) schedule_next(workload);
   }

@@ -7,16 +7,16 @@
 
 namespace muster {
 
-// Submits each workload's jobs as they fall due.
+// Submits each workload's jobs at their arrival times.
 class Submitter {
  public:
-  Submitter(World& world, JobController& jobs, Workflows& workflows, std::uint64_t seed);
+  Submitter(World& world, JobIntake& jobs, Workflows& workflows, std::uint64_t seed);
 
-  // The scenario's, or just after this run's last arrival.
+  // The scenario's horizon or, if it has none, the time just after this run's last arrival.
   [[nodiscard]] Millis horizon() const { return horizon_; }
 
   void start();
-  // Answers EventKind::kArrival.
+  // Handles EventKind::kArrival.
   void submit_next(std::uint32_t workload);
 
  private:
@@ -30,7 +30,7 @@ class Submitter {
   void schedule_next(std::uint32_t workload);
 
   World* world_;
-  JobController* jobs_;
+  JobIntake* jobs_;
   Workflows* workflows_;
   std::vector<Source> sources_;
   Millis horizon_ = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 namespace muster {
 
@@ -11,28 +11,19 @@ void Workflows::submit(std::size_t first_task, std::int64_t number) {
   for (std::size_t task = 0; task < task_of(first_task).tasks; ++task)
     run.tasks.push_back(
         {.awaited = task_of(first_task + task).awaits, .earliest_start = world_->now});
-  Gate& gate = gates_[first_task];
-  run.is_held = gate.active >=
-                task_of(first_task).whole.max_concurrent.value_or(std::numeric_limits<int>::max());
-  if (run.is_held) {
-    gate.held.emplace_back(first_task, number);
-  } else {
-    ++gate.active;
-  }
+  run.is_held =
+      !limits_[first_task].acquire({first_task, number}, task_of(first_task).whole.max_concurrent);
   for (std::size_t task = 0; task < run.tasks.size(); ++task) {
     if (run.tasks[task].awaited == 0) submit_task({first_task, number}, task);
   }
 }
 
-// A held run may have timed out.
-void Workflows::release_next_run(Gate& gate) {
-  while (!gate.held.empty() && !runs_.contains(gate.held.front())) gate.held.pop_front();
-  if (gate.held.empty()) {
-    --gate.active;
-    return;
-  }
-  Run& run = runs_[gate.held.front()];
-  gate.held.pop_front();
+void Workflows::release_next_run(std::size_t first_task) {
+  // A held run may have timed out.
+  const auto next =
+      limits_[first_task].release([&](const Key& key) { return runs_.contains(key); });
+  if (!next) return;
+  Run& run = runs_[*next];
   run.is_held = false;
   for (Task& task : run.tasks) {
     if (task.held_job) jobs_->release(*std::exchange(task.held_job, std::nullopt));
@@ -50,11 +41,12 @@ void Workflows::submit_task(const Key& key, std::size_t task) {
     run.tasks[task].held_job = jobs_->hold(plan, number, runtime);
     return;
   }
-  const JobId job = jobs_->submit(plan, number, runtime, run.submitted);
-  world_->jobs[job].earliest_start = run.tasks[task].earliest_start;
+  jobs_->submit(plan, number, runtime,
+                JobIntake::WorkflowRun{run.submitted, run.tasks[task].earliest_start});
 }
 
-// The job's controller is still at work on it, so what follows has an appointment of its own.
+// JobController has not finished with the job yet, so the next tasks are submitted in a separate
+// event.
 void Workflows::observe(Millis now, const Event& event) {
   const auto* ended = std::get_if<event::JobEnded>(&event);
   if (ended == nullptr || !ended->job.plan->workload->task) return;
@@ -69,11 +61,11 @@ void Workflows::observe(Millis now, const Event& event) {
 }
 
 void Workflows::advance() {
-  for (const Ending& ending : std::exchange(endings_, {})) follow_up(ending);
+  for (const Ending& ending : std::exchange(endings_, {})) task_ended(ending);
 }
 
 // Tasks that do not depend on a failed one still run.
-void Workflows::follow_up(const Ending& ending) {
+void Workflows::task_ended(const Ending& ending) {
   const std::size_t first_task = ending.run.first;
   Run& run = runs_[ending.run];
   --run.under_way;
@@ -88,9 +80,9 @@ void Workflows::follow_up(const Ending& ending) {
   }
   if (run.under_way > 0) return;
   report(ending.run, run.succeeded == run.tasks.size() ? std::optional(ending.task) : std::nullopt);
-  const bool had_slot = !run.is_held;
+  const bool had_permit = !run.is_held;
   runs_.erase(ending.run);
-  if (had_slot) release_next_run(gates_[first_task]);
+  if (had_permit) release_next_run(first_task);
 }
 
 void Workflows::report(const Key& key, std::optional<std::size_t> last_task) {

@@ -166,7 +166,7 @@ void Bill::ended(const event::JobEnded& ended) {
 // even if a loss later undoes the checkpoint.
 void Bill::settle(const Job& job) {
   const JobAccount account = std::exchange(jobs_[job.id], {});
-  const int workers = job.plan->job_template->completions ? 1 : job.plan->workers;
+  const int workers = job.plan->job_template->completions ? 1 : job.plan->job_template->full_size();
   const auto share = [&](double time) {
     return std::min(1.0, time / std::max(1.0, account.worker_time));
   };
@@ -192,16 +192,17 @@ double Bill::deferred_cost(const Job& job, const JobAccount& account) const {
       std::min(account.work.needed, static_cast<double>(horizon_ - job.earliest_start));
   const double overdue = due - account.kept_at_horizon;
   // Less than a millisecond is rounding.
-  if (overdue < 1 || job.ran == 0) return 0;
+  if (overdue < 1 || job.clock.past_running_time() == 0) return 0;
   // The run may have ended before the job caught up, so the overdue work is priced at the job's
   // mean rate so far.
   if (job.result == JobResult::kUnfinished) {
     return overdue * std::reduce(account.working.begin(), account.working.end()) /
-           static_cast<double>(job.ran);
+           static_cast<double>(job.clock.past_running_time());
   }
-  const double done_later = job.result == JobResult::kSucceeded
-                                ? account.work.needed - account.kept_at_horizon
-                                : static_cast<double>(job.ran - account.ran_at_horizon);
+  const double done_later =
+      job.result == JobResult::kSucceeded
+          ? account.work.needed - account.kept_at_horizon
+          : static_cast<double>(job.clock.past_running_time() - account.ran_at_horizon);
   return account.working[kAfterHorizon] * overdue / std::max(overdue, done_later);
 }
 

@@ -28,7 +28,7 @@ void PreemptionStatistics::use_room(const Job& job, Millis now) {
     return now <= victim.use_by;
   });
   resolve(of_job.unused, true);
-  if (job.has_run) resolve(of_job.used, false);
+  if (job.attempt.has_run) resolve(of_job.used, false);
 }
 
 void PreemptionStatistics::settle(JobId job, bool runs) {

@@ -11,21 +11,19 @@ namespace muster {
 // Job-milliseconds spent waiting, by reason.
 using WaitingTimes = std::map<Refusal, double>;
 
-// Accounts for the time that jobs wait.
-//
-// A scheduler tries only the first of many like jobs, so the reason is kept for each plan and stage
-// and not for each job: all that wait there share its latest refusal.
+// Accounts for the time that jobs wait. A scheduler tries only the first of many identical jobs, so
+// the reason is kept for each plan and state and not for each job: all the jobs of a plan in one
+// state share the latest refusal.
 class Waiting {
  public:
   explicit Waiting(const CompiledScenario& compiled);
 
-  // Call before the job's stage is changed.
-  void move(const Job& job, Stage next, Millis now);
+  void move(const Job& job, JobState from, JobState to, Millis now);
   void refuse(const Job& job, Refusal why, Millis now);
 
-  // Nothing if it is not waiting.
+  // Returns an empty Refusal if the job is not waiting.
   [[nodiscard]] Refusal reason_of(const Job& job) const;
-  // For each workload. Requires: no job waits any longer.
+  // Returns the times of each workload. Requires: no job waits any longer.
   [[nodiscard]] std::vector<WaitingTimes> close();
 
  private:
@@ -33,16 +31,16 @@ class Waiting {
     int jobs = 0;
     int measured = 0;
     Millis since = 0;
-    // Nothing: the stage's own reason.
+    // If this is empty, the state's default reason applies.
     Refusal refusal;
     double time = 0;
   };
 
-  Cell& cell_at(const JobPlan& plan, Stage stage, Millis now);
-  void change_reason(Cell& cell, const JobPlan& plan, Stage stage, Refusal refusal);
+  Cell& cell_at(const JobPlan& plan, JobState state, Millis now);
+  void change_reason(Cell& cell, const JobPlan& plan, JobState state, Refusal refusal);
 
   const CompiledScenario* compiled_;
-  std::vector<std::array<Cell, kWaitingStages>> cells_;
+  std::vector<std::array<Cell, kWaitingStates>> cells_;
   std::vector<WaitingTimes> times_;
 };
 

@@ -4,12 +4,12 @@
 
 namespace muster {
 
-// Each loop needs what the one before has asked for.
+// Prefetches in three passes: each reads records that the previous pass fetched.
 void Kubelet::expect(std::span<const PodId> pods) {
   const Cluster& cluster = world_->cluster;
   for (const PodId pod : pods) {
     prefetch(cluster[pod]);
-    prefetch(stays_.grown_to(pod));
+    prefetch(records_.grown_to(pod));
   }
   const auto is_placed = [&](PodId pod) { return cluster[pod].node != kNo<NodeId>; };
   for (const PodId pod : pods | std::views::filter(is_placed)) {
@@ -28,10 +28,10 @@ void Kubelet::accept(PodId id, bool existing) {
   Job& job = world_->job_of(id);
   world_->publish(event::PodBound{job, pod, world_->machines[pod.node], existing, id});
 
-  stays_.grown_to(id) = {.attempt = job.attempts};
-  review_taints(id);
+  records_.grown_to(id) = {.attempt = job.attempts};
+  check_taints(id);
   if (job.role_of(pod).is_placeholder) {
-    ++job.placeholders_held;
+    job.in_cluster.placeholder_bound();
     return;
   }
 
@@ -40,25 +40,26 @@ void Kubelet::accept(PodId id, bool existing) {
   starting_.push_back({start, cluster.ref(id)});
 }
 
-void Kubelet::review_taints(NodeId node) {
+void Kubelet::check_taints(NodeId node) {
   for (const PodId pod : world_->cluster.pods_in_order(node)) {
-    if (world_->cluster[pod].held()) review_taints(pod);
+    if (world_->cluster[pod].held()) check_taints(pod);
   }
 }
 
-// An eviction that is already due stands, unless no taint calls for one any longer.
-void Kubelet::review_taints(PodId pod) {
+// An eviction that is already scheduled keeps its time, unless the pod must now go at once or may
+// stay for good.
+void Kubelet::check_taints(PodId pod) {
   const Cluster& cluster = world_->cluster;
   const NodeKind& kind = cluster.nodes().kinds()[cluster.nodes().kind_of(cluster[pod].node)];
   const Millis allowed =
       allowed_stay(kind.taints, cluster.class_of(pod).pod->constraints.tolerations);
-  EventQueue::Id& timer = stays_[pod].timer;
+  EventQueue::Id& timer = records_[pod].timer;
   if (allowed == kNever || allowed == 0) world_->events.cancel(timer);
-  if (allowed == kNever || timer != kNo<EventQueue::Id>) return;
+  if (allowed == kNever || world_->events.is_pending(timer)) return;
   timer = world_->events.schedule(world_->now + allowed, EventKind::kPodEviction, index_of(pod));
 }
 
-const std::vector<PodId>& Kubelet::start_due() {
+const std::vector<PodId>& Kubelet::start_pods() {
   started_.clear();
   for (; !starting_.empty() && starting_.front().time == world_->now; starting_.pop_front()) {
     const PodRef pod = starting_.front().pod;
@@ -86,32 +87,29 @@ void Kubelet::shut_down(PodId pod, PodEnding ending, Millis busy_for) {
 void Kubelet::begin_shutdown(PodId pod, PodEnding ending, Millis busy_for) {
   Cluster& cluster = world_->cluster;
   if (cluster[pod].held()) cluster.terminate_pod(pod);
-  Stay& stay = stays_[pod];
-  stay.ending = ending;
-  world_->events.cancel(stay.timer);
-  stay.timer = world_->events.schedule(world_->now + std::max(shutdown_time(pod), busy_for),
-                                       EventKind::kPodGone, index_of(pod));
+  PodRecord& record = records_[pod];
+  record.ending = ending;
+  world_->events.cancel(record.timer);
+  record.timer = world_->events.schedule(world_->now + std::max(shutdown_time(pod), busy_for),
+                                         EventKind::kPodGone, index_of(pod));
 }
 
 void Kubelet::remove(PodId id, PodEnding ending) {
-  see_off(id, world_->cluster[id], ending);
+  release(id, world_->cluster[id], ending);
   world_->cluster.remove_pod(id);
 }
 
-void Kubelet::see_off(PodId id, const Pod& pod, PodEnding ending) {
+void Kubelet::release(PodId id, const Pod& pod, PodEnding ending) {
   Job& job = world_->jobs[pod.owner.job];
   if (pod.node != kNo<NodeId>) {
-    Stay& stay = stays_[id];
-    world_->events.cancel(stay.timer);
+    PodRecord& record = records_[id];
+    world_->events.cancel(record.timer);
     world_->publish(event::PodReleased{job, pod, world_->machines[pod.node],
-                                       stay.ending.value_or(ending), stay.attempt, id});
+                                       record.ending.value_or(ending), record.attempt, id});
   }
-  --job.pods_in_cluster;
   const RolePlan& role = job.role_of(pod);
+  job.in_cluster.pod_removed(role, /*had_node=*/pod.node != kNo<NodeId>);
   world_->quotas.charge(role, -1);
-  if (!role.is_placeholder) return;
-  --job.placeholders;
-  job.placeholders_held -= pod.node != kNo<NodeId> ? 1 : 0;
 }
 
 }  // namespace muster

@@ -7,10 +7,10 @@ namespace muster {
 // How a pod was lost.
 struct Disruption {
   PodEnding cause = PodEnding::kInterrupted;
-  // The time that it had between being told and being gone.
+  // The time between the pod's being told to stop and its being gone.
   Millis warning = 0;
 
-  // Otherwise it was deleted.
+  // Whether the pod's controller sees a failed pod, as opposed to a deleted one.
   [[nodiscard]] bool fails_pod() const { return cause == PodEnding::kInterrupted && warning == 0; }
   [[nodiscard]] bool leads_to_resubmission(const Job& job) const {
     return cause == PodEnding::kPreempted && job.plan->resubmitted_if_preempted;
@@ -23,14 +23,17 @@ struct Disruption {
 // What the loss of a pod does to its job.
 struct DisruptionEffect {
   Reaction reaction = Reaction::kReplace;
-  // As time at the job's full size.
+  // Given as time at the job's full size.
   Millis work_lost = 0;
 };
 
-// For a job whose pods work together, and whose counts no longer include `pod`. Sets its progress
-// back, and stops it. `ran_for` is how long the pod had been running.
-[[nodiscard]] DisruptionEffect apply_disruption(Job& job, PodId id, const Pod& pod,
-                                                const Disruption& disruption, Millis now,
-                                                Millis ran_for);
+// How a job whose pods work together reacts to the loss of a pod of `role`. The result is kFailJob
+// if the attempt fails and no retry is left. Counts the loss towards the job's LossLimit.
+// Requires: the job's attempt no longer includes the pod.
+[[nodiscard]] Reaction react_to_loss(Job& job, const Role& role, const Disruption& disruption,
+                                     Millis now);
+
+// Whether the job keeps what a lost pod has done, when that pod is simply replaced.
+[[nodiscard]] bool keeps_work_of(const Pod& pod, const Job& job, const Disruption& disruption);
 
 }  // namespace muster

@@ -23,12 +23,12 @@ Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>&
   if (!checkpoint) return;
   checkpoint_cost_ = checkpoint->cost;
   if (checkpoint->every * workers >= needed_) return;
-  // The last stretch ends with the job, and saves nothing.
+  // The last interval ends with the job, and writes no checkpoint.
   needed_ += (needed_ - 1) / (checkpoint->every * workers) * checkpoint->cost * workers;
-  stretch_ = (checkpoint->every + checkpoint->cost) * workers;
+  interval_ = (checkpoint->every + checkpoint->cost) * workers;
 }
 
-Progress::Leg Progress::present_phase() const {
+Progress::PhaseEnd Progress::present_phase() const {
   if (phases_.empty()) return {needed_, workers_};
   const double unit = static_cast<double>(needed_) / mean_width(phases_);
   double reached = 0;
@@ -45,9 +45,9 @@ std::int64_t Progress::done_at(Millis now) const {
 }
 
 std::int64_t Progress::checkpoints_in(std::int64_t done) const {
-  if (stretch_ == 0) return 0;
+  if (interval_ == 0) return 0;
   const std::int64_t each = checkpoint_cost_ * workers_;
-  return done / stretch_ * each + std::max<std::int64_t>(0, done % stretch_ - (stretch_ - each));
+  return done / interval_ * each + std::max<std::int64_t>(0, done % interval_ - (interval_ - each));
 }
 
 WorkDone Progress::work_done(Millis now) const {
@@ -72,15 +72,19 @@ Millis Progress::finish_time() const {
   return busy_ == 0 ? kNever : since_ + (present_phase().end - done_ + busy_ - 1) / busy_;
 }
 
-void Progress::save_within(Millis warning) {
+Millis Progress::fall_back_to_checkpoint(Millis now, Millis warning) {
+  set_pace(now, 0);
   if (warning > 0 && warning >= checkpoint_cost_) saved_early_ = done_;
+  return lose(done_ - saved());
 }
 
-Millis Progress::fall_back_to_checkpoint() { return lose(done_ - saved()); }
+Millis Progress::undo(Millis now, Millis time) {
+  set_pace(now, 0);
+  return lose(std::min(time, done_ - saved()));
+}
 
-Millis Progress::undo(Millis time) { return lose(std::min(time, done_ - saved())); }
-
-Millis Progress::abandon() {
+Millis Progress::abandon(Millis now) {
+  set_pace(now, 0);
   saved_early_ = 0;
   return lose(done_);
 }

@@ -12,7 +12,7 @@ namespace muster {
 // Worker-milliseconds spent on writing checkpoints.
 struct CheckpointTime {
   double written = 0;
-  // The part of that which no loss has undone.
+  // The part of `written` that no loss has undone.
   double kept = 0;
 
   CheckpointTime& operator+=(const CheckpointTime& other) {
@@ -22,54 +22,53 @@ struct CheckpointTime {
   }
 };
 
-// What a job has to show for its time so far. Work is in milliseconds of undisturbed run time.
+// The work that a job has done so far, in milliseconds of undisturbed run time.
 struct WorkDone {
   double needed = 0;
-  // Neither lost nor spent on checkpoints.
+  // The work that was neither lost nor spent on checkpoints.
   double kept = 0;
   CheckpointTime checkpoints;
 };
 
-// How far a job has come. It advances in proportion to the workers that it can keep busy.
-//
-// Work is counted in whole worker-milliseconds. Checkpoints need no events: their cost is part of
-// the work, which falls into equal stretches, and a restart goes back to the last whole one.
+// How far a job has come. A job advances in proportion to the workers that it can keep busy. Work
+// is counted in whole worker-milliseconds. Checkpoints need no events: their cost is part of the
+// work, which is divided into equal intervals, and a restart goes back to the end of the last whole
+// interval.
 class Progress {
  public:
   Progress() = default;
-  // `phases` must outlive it.
+  // `phases` must outlive this object.
   Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
            std::span<const Phase> phases = {});
 
   // From `now` on, this many workers run.
   void set_pace(Millis now, int running);
-  // When the present phase ends, and with the last one the job. kNever while nothing runs.
+  // When the present phase ends; the last phase ends the job. Returns kNever while no worker runs.
   [[nodiscard]] Millis finish_time() const;
   [[nodiscard]] bool complete() const { return done_ == needed_; }
-  // The workers that it can keep busy now.
+  // How many workers the job can keep busy now.
   [[nodiscard]] int width() const { return present_phase().width; }
   [[nodiscard]] WorkDone work_done(Millis now) const;
 
-  // Call set_pace first for all that follow.
+  // Each of the next three stops the work at `now`, and returns the work lost as time at full size.
 
-  // Takes a checkpoint out of turn, if the job has any and `warning` is enough for one.
-  void save_within(Millis warning);
-  // Each returns the work lost, as time at full size.
-  Millis fall_back_to_checkpoint();
-  // Undoes what one worker did in `time`, as far as it is not saved.
-  Millis undo(Millis time);
-  // Gives up all of it, saved or not.
-  Millis abandon();
+  // Goes back to the last checkpoint. A job that has checkpoints first writes an extra one, if
+  // `warning` is long enough for that.
+  Millis fall_back_to_checkpoint(Millis now, Millis warning = 0);
+  // Undoes what one worker did in `time`, but nothing that a checkpoint has saved.
+  Millis undo(Millis now, Millis time);
+  // Gives up all the work, saved or not.
+  Millis abandon(Millis now);
 
  private:
-  struct Leg {
+  struct PhaseEnd {
     std::int64_t end;
     int width;
   };
 
-  [[nodiscard]] Leg present_phase() const;
+  [[nodiscard]] PhaseEnd present_phase() const;
   [[nodiscard]] std::int64_t saved() const {
-    return std::max(saved_early_, stretch_ == 0 ? 0 : done_ / stretch_ * stretch_);
+    return std::max(saved_early_, interval_ == 0 ? 0 : done_ / interval_ * interval_);
   }
   [[nodiscard]] std::int64_t done_at(Millis now) const;
   // The part of the first `done` worker-milliseconds that goes on checkpoints.
@@ -82,7 +81,7 @@ class Progress {
   int busy_ = 0;
   Millis checkpoint_cost_ = kNever;
   std::int64_t needed_ = 0;
-  std::int64_t stretch_ = 0;
+  std::int64_t interval_ = 0;
   std::int64_t done_ = 0;
   std::int64_t saved_early_ = 0;
   std::int64_t checkpoints_undone_ = 0;

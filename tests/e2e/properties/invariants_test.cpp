@@ -106,7 +106,7 @@ class Auditor final : public Observer {
 
   void check_start(const Job& job) const {
     if (cluster_ == nullptr) return;
-    const auto running = std::ranges::count(job.pods, PodPhase::kRunning,
+    const auto running = std::ranges::count(job.attempt.pods, PodPhase::kRunning,
                                             [&](PodId pod) { return (*cluster_)[pod].phase; });
     EXPECT_GE(running, job.plan->job_template->min_workers) << job.name();
   }
@@ -122,7 +122,7 @@ class Auditor final : public Observer {
     const auto work =
         std::ranges::find(work_, job.arrival, [](const auto& each) { return each.second.arrival; });
     ASSERT_NE(work, work_.end());
-    EXPECT_GE(work->second.done, job.runtime * job.plan->workers) << job.name();
+    EXPECT_GE(work->second.done, job.runtime * job.plan->job_template->full_size()) << job.name();
   }
 
   const Cluster* cluster_ = nullptr;

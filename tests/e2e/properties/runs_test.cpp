@@ -53,7 +53,7 @@ class LastLook final : public Observer {
     reasons.insert(ended->waiting.reason);
     if (!ended->job.plan->workload->existing && !ended->job.plan->workload->unlisted)
       left += ended->job.name() + " (" + std::string(code_of(ended->waiting.reason)) + ") ";
-    quota_is_unordered |= !ended->job.plan->is_taken_whole && !ended->job.pods.empty();
+    quota_is_unordered |= !ended->job.plan->is_taken_whole && !ended->job.attempt.pods.empty();
   }
 
   void inspect(Millis now, const Cluster& cluster) override {

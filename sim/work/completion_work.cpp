@@ -1,19 +1,21 @@
-#include "sim/work/completion_tracker.hpp"
+#include "sim/work/completion_work.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <queue>
+#include <utility>
 
 namespace muster {
 
-Millis CompletionTracker::runtime_of(const Job& job, std::uint32_t ordinal) const {
+Millis CompletionWork::runtime_of(const Job& job, std::uint32_t ordinal) const {
   if (!job.policy().runtime) return job.runtime;
   RandomStream random = world_->runtimes_of(*job.plan->workload).branch(job.number).branch(ordinal);
   return draw(*job.policy().runtime, random);
 }
 
-CompletionTracker::Completion& CompletionTracker::completion_of(PodId pod) {
+CompletionWork::Completion& CompletionWork::completion_of(PodId pod) {
   const PodOwner owner = world_->cluster[pod].owner;
-  const auto [entry, is_new] = batches_.grown_to(owner.job).completions.try_emplace(owner.ordinal);
+  const auto [entry, is_new] = batches_[owner.job].completions.try_emplace(owner.ordinal);
   if (is_new) {
     const Job& job = world_->jobs[owner.job];
     entry->second.progress = Progress(runtime_of(job, owner.ordinal), 1, job.policy().checkpoint);
@@ -21,14 +23,16 @@ CompletionTracker::Completion& CompletionTracker::completion_of(PodId pod) {
   return entry->second;
 }
 
-void CompletionTracker::pod_started(PodId pod) {
+void CompletionWork::job_submitted(Job& job) { batches_.grown_to(job.id) = {}; }
+
+void CompletionWork::pod_started(Job& /*job*/, PodId pod) {
   Completion& completion = completion_of(pod);
   completion.progress.set_pace(world_->now, 1);
   completion.finish = world_->events.schedule(completion.progress.finish_time(),
                                               EventKind::kCompletionDone, index_of(pod));
 }
 
-void CompletionTracker::finish(PodId pod) {
+void CompletionWork::end_completion(PodId pod) {
   const PodOwner owner = world_->cluster[pod].owner;
   Batch& batch = batches_[owner.job];
   const WorkDone work =
@@ -40,15 +44,14 @@ void CompletionTracker::finish(PodId pod) {
   ++ended_;
 }
 
-DisruptionEffect CompletionTracker::lose(PodId pod, const Disruption& disruption) {
-  PodOwner owner = world_->cluster[pod].owner;
-  const Job& job = world_->jobs[owner.job];
+// The reaction is kReplace unless the whole job fails.
+DisruptionEffect CompletionWork::pod_lost(Job& job, PodId id, const Disruption& disruption) {
+  PodOwner owner = world_->cluster[id].owner;
   const Workload& workload = *job.plan->workload;
   const Completions& rules = *job.plan->job_template->completions;
-  Completion& completion = completion_of(pod);
+  Completion& completion = completion_of(id);
   Batch& batch = batches_[owner.job];
   world_->events.cancel(completion.finish);
-  completion.progress.set_pace(world_->now, 0);
 
   const Reaction reaction = disruption.reaction_of(*job.plan->roles[owner.role].role);
   int& failures = rules.share_retries ? batch.failures : completion.failures;
@@ -56,28 +59,42 @@ DisruptionEffect CompletionTracker::lose(PodId pod, const Disruption& disruption
   failures += reaction >= Reaction::kFailAttempt && !resubmitted ? 1 : 0;
   const bool fails_job = reaction == Reaction::kFailJob && !resubmitted;
   if (fails_job || failures > workload.retries_after_loss()) {
-    const Millis lost = completion.progress.abandon();
-    finish(pod);
+    const Millis lost = completion.progress.abandon(world_->now);
+    end_completion(id);
     const bool fatal = fails_job || ++batch.failed > rules.may_fail;
     return {fatal ? Reaction::kFailJob : Reaction::kReplace, lost};
   }
   owner.role = workload.falls_back_after(failures) ? 1 : 0;
   const int streak = rules.share_retries ? ++batch.failures_in_a_row : failures;
   batch.retries.emplace(world_->now + workload.delay_after(streak), owner);
-  completion.progress.save_within(disruption.warning);
-  return {Reaction::kReplace, completion.progress.fall_back_to_checkpoint()};
+  return {Reaction::kReplace,
+          completion.progress.fall_back_to_checkpoint(world_->now, disruption.warning)};
 }
 
-bool CompletionTracker::all_ended(JobId id) {
-  return batches_.grown_to(id).ended == world_->jobs[id].plan->job_template->completions->count;
+// Each completion has an event of its own, so the only milestone is the end of the last one.
+Millis CompletionWork::set_pace(Job& job, bool /*runs*/) {
+  return batches_[job.id].ended == job.plan->job_template->completions->count ? world_->now
+                                                                              : kNever;
 }
 
-WorkDone CompletionTracker::work_done(JobId id, Millis now) {
-  const Job& job = world_->jobs[id];
-  const Batch& batch = batches_.grown_to(id);
+bool CompletionWork::reach_milestone(Job& /*job*/) { return true; }
+
+int CompletionWork::demand(const Job& job) const { return readiness(job).required.workers; }
+
+Readiness CompletionWork::readiness(const Job& job) const {
+  const JobTemplate& job_template = *job.plan->job_template;
+  const int ended = batches_[job.id].ended;
+  const int remaining = job_template.completions->count - ended;
+  return {.required = {.workers = std::max(0, job_template.workers() - ended)},
+          .reclaimable_pods = std::max(0, job_template.workers() - remaining)};
+}
+
+// The time needed assumes that each completion begins as soon as the job's parallelism allows.
+WorkDone CompletionWork::work_done(const Job& job, Millis time) {
+  const Batch& batch = batches_[job.id];
   WorkDone work = batch.ended_work;
   for (const auto& [ordinal, completion] : batch.completions) {
-    const WorkDone own = completion.progress.work_done(now);
+    const WorkDone own = completion.progress.work_done(time);
     work.kept += own.kept;
     work.checkpoints += own.checkpoints;
   }
@@ -98,36 +115,37 @@ WorkDone CompletionTracker::work_done(JobId id, Millis now) {
   return work;
 }
 
-Millis CompletionTracker::call_up(JobId id) {
-  Job& job = world_->jobs[id];
-  Batch& batch = batches_.grown_to(id);
+Millis CompletionWork::request_pods(Job& job) {
+  Batch& batch = batches_[job.id];
   auto& retries = batch.retries;
   for (; !retries.empty() && retries.begin()->first <= world_->now; retries.erase(retries.begin()))
-    job.missing.push_back(retries.begin()->second);
+    job.attempt.missing.push_back(retries.begin()->second);
   const int begun = std::min(job.plan->job_template->completions->count,
                              batch.ended + job.plan->roles.front().replicas);
-  while (std::cmp_less(job.next_ordinal, begun)) job.missing.push_back({id, 0, job.next_ordinal++});
+  while (std::cmp_less(job.next_ordinal, begun))
+    job.attempt.missing.push_back({job.id, 0, job.next_ordinal++});
   return retries.empty() ? kNever : retries.begin()->first;
 }
 
-Millis CompletionTracker::interrupt(JobId id) {
+Millis CompletionWork::evicted(Job& job, bool /*fatal*/) {
   Millis lost = 0;
-  for (auto& [ordinal, completion] : batches_.grown_to(id).completions) {
+  for (auto& [ordinal, completion] : batches_[job.id].completions) {
     world_->events.cancel(completion.finish);
-    completion.progress.set_pace(world_->now, 0);
-    lost += completion.progress.fall_back_to_checkpoint();
+    lost += completion.progress.fall_back_to_checkpoint(world_->now);
   }
   return lost;
 }
 
-Millis CompletionTracker::forget(JobId id) {
+// A timeout ends the attempt, and attempt_ended counts the work lost.
+Millis CompletionWork::timed_out(Job& /*job*/) { return 0; }
+
+Millis CompletionWork::attempt_ended(Job& job) {
   Millis lost = 0;
-  for (auto& [ordinal, completion] : batches_.grown_to(id).completions) {
+  for (auto& [ordinal, completion] : batches_[job.id].completions) {
     world_->events.cancel(completion.finish);
-    completion.progress.set_pace(world_->now, 0);
-    lost += completion.progress.abandon();
+    lost += completion.progress.abandon(world_->now);
   }
-  batches_[id] = {};
+  batches_[job.id] = {};
   return lost;
 }
 

@@ -1,0 +1,22 @@
+#include "sim/jobs/admitter_status.hpp"
+
+#include <utility>
+
+namespace muster {
+
+void report_readiness(World& world, const Job& job, const WorkModel& work) {
+  const Group& group = world.cluster[job.attempt.group];
+  if (group.phase == GroupPhase::kPending) return;
+  const auto [required, reclaimable_pods] = work.readiness(job);
+  const bool ready = job.attempt.running.short_of(required) == 0;
+  const bool was_ready = group.phase == GroupPhase::kRunning;
+  if (ready == was_ready && reclaimable_pods == group.admission.reclaimable_pods) return;
+  Admission admission = group.admission;
+  admission.reclaimable_pods = reclaimable_pods;
+  if (was_ready) admission.unready_since = world.now;
+  const GroupPhase unready = was_ready ? GroupPhase::kUnknown : group.phase;
+  world.cluster.set_admission(job.attempt.group, ready ? GroupPhase::kRunning : unready,
+                              std::move(admission));
+}
+
+}  // namespace muster

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "models/job/job_template.hpp"
+#include "scheduler/core/state/pod_state.hpp"
+#include "sim/jobs/executor_allocator.hpp"
+
+namespace muster {
+
+// The part of a job's state that starts afresh with each attempt.
+struct Attempt {
+  // The job's first group: that of its admitter, or else that of its gang scheduler.
+  GroupId group = kNo<GroupId>;
+  // Excludes terminating pods and placeholders.
+  std::vector<PodId> pods;
+  // Pods that were lost or that a quota refused, and that are to be created again.
+  std::vector<PodOwner> missing;
+  // How many steps of the job's start order have had their pods created.
+  int start_steps = 0;
+  // How many of `pods` have a node, and how many run.
+  RoleCounts held;
+  RoleCounts running;
+  // Whether the attempt has made progress at any time.
+  bool has_run = false;
+  // Whether a quota refused some of `missing`.
+  bool over_quota = false;
+  // Whether the attempt is part of a deadlock that has been reported.
+  bool in_deadlock = false;
+  // The times of the losses that count towards the job's LossLimit.
+  std::vector<Millis> losses;
+  // Present while the job's driver runs.
+  std::optional<ExecutorAllocator> allocator;
+
+  // A blank attempt that takes over the memory of `previous.pods`, to save an allocation per job.
+  [[nodiscard]] static Attempt reusing(Attempt& previous) {
+    previous.pods.clear();
+    return {.pods = std::move(previous.pods)};
+  }
+
+  // Requires: `id` is in `pods`.
+  void remove_pod(PodId id, const Pod& pod, RoleKind kind) {
+    pods.erase(std::ranges::find(pods, id));
+    held[kind] -= pod.node == kNo<NodeId> ? 0 : 1;
+    running[kind] -= pod.has_run ? 1 : 0;
+  }
+};
+
+}  // namespace muster

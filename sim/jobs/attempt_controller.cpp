@@ -1,0 +1,259 @@
+#include "sim/jobs/attempt_controller.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace muster {
+namespace {
+
+bool next_start_step_is_due(const Job& job) {
+  const Attempt& attempt = job.attempt;
+  return attempt.start_steps > 0 && attempt.start_steps < job.plan->start_steps &&
+         attempt.missing.empty() && attempt.running.all() == std::ssize(attempt.pods);
+}
+
+}  // namespace
+
+void AttemptController::begin(Job& job) {
+  if (job.plan->workload->falls_back_after(job.failures())) {
+    // Waiting time is accounted by plan, so the job must leave the old plan's accounts.
+    states_->set(job, JobState::kVacant);
+    job.plan = &world_->compiled->plan(job.plan->workload_index, 1);
+  }
+  const JobPlan& plan = *job.plan;
+  ++job.attempts;
+  world_->publish_unless_background(job, event::AttemptBegan{job});
+  if (plan.group != kNo<GroupSpecId>)
+    job.attempt.group = world_->cluster.create_group(plan.group, job.id, job.age_at(world_->now));
+  states_->set(job, JobState::kPlacement);
+  if (!plan.pods_await_admission) creator_.create_next_step(job.id);
+  states_->update(job);
+}
+
+void AttemptController::end(Job& job, PodEnding ending, bool lets_pods_linger) {
+  const GroupId group = job.attempt.group;
+  if (group != kNo<GroupId>) prefetch(world_->cluster[group]);
+  kubelet_->expect(job.attempt.pods);
+  job.timers.cancel_finish(world_->events);
+  job.timers.cancel_reconcile(world_->events);
+  if (group != kNo<GroupId>) {
+    if (job.in_cluster.placeholders() > 0) remove_placeholders(job);
+    world_->cluster.remove_group(group);
+  }
+  job.work_lost += work_->of(job).attempt_ended(job);
+  for (const PodId id : job.attempt.pods) {
+    const Pod& pod = world_->cluster[id];
+    const Role& role = *job.role_of(pod).role;
+    if (pod.phase == PodPhase::kTerminating) continue;
+    // A gang's pods exit by themselves, but a driver deletes its executors.
+    const bool exits = job.plan->minimum.coordinators == 0 || role.kind == RoleKind::kCoordinator;
+    if (lets_pods_linger && role.lingers > 0 && pod.held()) {
+      job.leftovers.push_back(world_->cluster.ref(id));
+      if (role.lingers != kNever) world_->request_reconcile(job, world_->now + role.lingers);
+    } else if (exits && ending == PodEnding::kSucceeded) {
+      kubelet_->remove(id, ending);
+    } else {
+      kubelet_->shut_down(id, ending);
+    }
+  }
+  job.attempt = Attempt::reusing(job.attempt);
+}
+
+void AttemptController::suspend(Job& job) {
+  Attempt& attempt = job.attempt;
+  if (const GroupId gang = world_->cluster[attempt.group].gang; gang != kNo<GroupId>) {
+    remove_placeholders(job);
+    world_->cluster.remove_group(gang);
+  }
+  const GroupId group = std::exchange(attempt.group, kNo<GroupId>);
+  if (work_->of(job).has_independent_pods() && attempt.start_steps > 0) {
+    // The next attempt creates the unfinished pods again, and no others.
+    job.timers.cancel_reconcile(world_->events);
+    for (const PodId pod : attempt.pods) {
+      attempt.missing.push_back(world_->cluster[pod].owner);
+      if (world_->cluster[pod].phase == PodPhase::kPending)
+        kubelet_->remove(pod, PodEnding::kDeleted);
+    }
+    attempt = {.missing = std::move(attempt.missing), .start_steps = attempt.start_steps};
+  } else {
+    end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);
+  }
+  attempt.group = group;
+  ++job.suspensions;
+  ++job.attempts;
+  world_->publish_unless_background(job, event::AttemptBegan{job});
+  states_->update(job);
+}
+
+void AttemptController::remove_placeholders(const Job& job) {
+  const Cluster& cluster = world_->cluster;
+  for (const PodId id : std::vector(cluster[cluster.placing_group(job.attempt.group)].pods)) {
+    if (job.role_of(cluster[id]).is_placeholder && cluster[id].phase != PodPhase::kTerminating)
+      kubelet_->remove(id, PodEnding::kDeleted);
+  }
+}
+
+void AttemptController::adopt(Job& job) {
+  const JobPlan& plan = *job.plan;
+  const ExistingJob& existing = *plan.workload->existing;
+  Cluster& cluster = world_->cluster;
+  job.attempts = 1;
+  job.attempt.start_steps = 1;
+  job.next_ordinal = static_cast<std::uint32_t>(existing.pods.size());
+  if (plan.group != kNo<GroupSpecId>) {
+    const GroupId group = cluster.create_group(plan.group, job.id, job.age_at(existing.created));
+    job.attempt.group = group;
+    if (plan.has_admitter() && existing.is_admitted)
+      cluster.set_admission(group, GroupPhase::kInqueue, {.admitted_at = existing.created});
+    const GroupId gang = cluster.placing_group(group);
+    const bool has_phase =
+        plan.has_admitter() ? existing.group && gang != group : existing.object() != nullptr;
+    if (has_phase && !plan.has_task_groups) cluster.set_phase(gang, existing.object()->phase);
+  }
+  states_->update(job);
+}
+
+void AttemptController::create_pod(PodOwner owner) {
+  creator_.create(owner);
+  states_->update(world_->jobs[owner.job]);
+}
+
+void AttemptController::terminate_adopted_pod(PodId pod) {
+  std::erase(world_->job_of(pod).attempt.pods, pod);
+  kubelet_->begin_shutdown(pod, PodEnding::kDeleted);
+}
+
+void AttemptController::admitted(GroupId group) {
+  Job& job = world_->jobs[world_->cluster[group].job];
+  world_->publish_unless_background(job, event::GroupAdmitted{job});
+  if (job.attempt.start_steps == 0) {
+    if (group != job.attempt.group || !job.plan->pods_await_gang) creator_.create_next_step(job.id);
+  } else if (job.suspensions > 0) {
+    world_->request_reconcile(job, world_->now);
+  }
+  states_->update(job);
+}
+
+void AttemptController::pod_bound(PodId pod) {
+  Job& job = world_->job_of(pod);
+  const RolePlan& role = job.role_of(world_->cluster[pod]);
+  if (role.is_placeholder) return;
+  ++job.attempt.held[role.role->kind];
+  states_->update(job);
+}
+
+void AttemptController::pods_started(std::span<const PodId> pods) {
+  for (std::size_t i = 0; i < pods.size(); ++i) {
+    const Pod& pod = world_->cluster[pods[i]];
+    Job& job = world_->jobs[pod.owner.job];
+    // A lingering pod can start after its job has ended.
+    if (!job.live()) continue;
+    ++job.attempt.running[job.role_of(pod).role->kind];
+    work_->of(job).pod_started(job, pods[i]);
+    if (i + 1 < pods.size() && world_->cluster[pods[i + 1]].owner.job == job.id) continue;
+    executors_.start_if_driver_runs(job);
+    if (job.attempt.allocator || next_start_step_is_due(job))
+      world_->request_reconcile(job, world_->now);
+    update_pace(job);
+  }
+}
+
+void AttemptController::pods_removed(Job& job) {
+  creator_.schedule_quota_retry();
+  if (job.attempt.allocator) world_->request_reconcile(job, world_->now);
+}
+
+DisruptionEffect AttemptController::pod_lost(PodId id, const Disruption& disruption) {
+  Job& job = world_->job_of(id);
+  if (std::ranges::find(job.attempt.pods, id) == job.attempt.pods.end()) return {};
+  remove_from_attempt(job, id);
+  const bool was_running = job.state() == JobState::kRunning;
+  const DisruptionEffect effect = work_->of(job).pod_lost(job, id, disruption);
+  job.failure = failure_cause_of(disruption.cause);
+  job.work_lost += effect.work_lost;
+  if (effect.reaction < Reaction::kFailAttempt) {
+    request_replacement(job, world_->cluster[id]);
+    world_->request_reconcile(job, world_->now);
+    update_pace(job);
+  }
+  const bool is_stopped =
+      effect.reaction != Reaction::kReplace || (was_running && job.state() != JobState::kRunning);
+  if (disruption.cause == PodEnding::kPreempted && is_stopped) job.count_eviction(world_->now);
+  return effect;
+}
+
+DisruptionEffect AttemptController::evicted(Job& job, JobEviction::Fate fate) {
+  const bool fatal = fate == JobEviction::Fate::kFailJob ||
+                     (fate == JobEviction::Fate::kFailAttempt &&
+                      job.failures() > job.plan->workload->retries_after_loss());
+  const Millis lost = work_->of(job).evicted(job, fatal);
+  job.failure = FailureCause::kScheduler;
+  job.work_lost += lost;
+  return {fatal ? Reaction::kFailJob : Reaction::kFailAttempt, lost};
+}
+
+void AttemptController::remove_from_attempt(Job& job, PodId id) {
+  const Pod& pod = world_->cluster[id];
+  job.attempt.remove_pod(id, pod, job.role_of(pod).role->kind);
+}
+
+// Executors are replaced by their allocator, and independent pods by their work model.
+void AttemptController::request_replacement(Job& job, const Pod& pod) {
+  const JobTemplate& job_template = *job.plan->job_template;
+  if (job_template.allocation || work_->of(job).has_independent_pods() || job.is_daemon() ||
+      !job.role_of(pod).has_scheduler)
+    return;
+  PodOwner successor = pod.owner;
+  if (job.plan->workload->existing && !job_template.shortfall_fails)
+    successor.ordinal = job.next_ordinal++;
+  job.attempt.missing.push_back(successor);
+}
+
+void AttemptController::finish_completion(PodId pod) {
+  Job& job = world_->job_of(pod);
+  remove_from_attempt(job, pod);
+  work_->completions().end_completion(pod);
+  kubelet_->remove(pod, PodEnding::kSucceeded);
+  creator_.schedule_quota_retry();
+  world_->request_reconcile(job, world_->now);
+  update_pace(job);
+}
+
+void AttemptController::retry_quotas() {
+  for (const JobId id : creator_.retry_quotas()) states_->update(world_->jobs[id]);
+}
+
+void AttemptController::reconcile(Job& job) {
+  if (next_start_step_is_due(job)) creator_.create_next_step(job.id);
+  world_->request_reconcile(job, work_->of(job).request_pods(job));
+  creator_.create_missing(job.id);
+  if (job.attempt.allocator) {
+    const bool removed_executors = executors_.reconcile(job);
+    if (removed_executors || !job.attempt.has_run) update_pace(job);
+  }
+  states_->update(job);
+}
+
+void AttemptController::update_pace(Job& job) {
+  Attempt& attempt = job.attempt;
+  WorkModel& work = work_->of(job);
+  const Millis now = world_->now;
+  bool runs = attempt.running.short_of(work.required_pods(job)) == 0;
+  if (runs && !attempt.has_run) {
+    const Millis start =
+        attempt.allocator ? attempt.allocator->start_time(attempt.running.workers) : now;
+    if (start > now) world_->request_reconcile(job, start);
+    runs = start <= now;
+  }
+  job.timers.set_finish(world_->events, job.id, work.set_pace(job, runs));
+  if (runs) {
+    job.started = std::min(job.started, now);
+    attempt.in_deadlock = false;
+    if (!std::exchange(attempt.has_run, true))
+      world_->publish_unless_background(job, event::JobStarted{job});
+  }
+  states_->update(job);
+}
+
+}  // namespace muster

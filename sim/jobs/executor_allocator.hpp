@@ -1,0 +1,54 @@
+#pragma once
+
+#include "models/job/job_template.hpp"
+
+namespace muster {
+
+// Decides when one driver asks for executors and when it gives them back.
+class ExecutorAllocator {
+ public:
+  struct Counts {
+    // Executors that the driver has asked for and that do not run yet, whether or not their pods
+    // exist.
+    int pending = 0;
+    int running = 0;
+    // A driver does not replace terminating executors until they are gone.
+    int terminating = 0;
+    // The executors that the present stage could keep busy.
+    int demand = 0;
+  };
+
+  struct Decision {
+    int create = 0;
+    // Executors that are not running are removed first.
+    int remove = 0;
+    // When to call `decide` again, if the counts do not change before then.
+    Millis next_decision = kNever;
+  };
+
+  // For a driver that has just begun to run. `rules` must outlive the allocator.
+  ExecutorAllocator(const Allocation& rules, int initial, Millis now)
+      : rules_(&rules), target_(initial), next_batch_(now), start_by_(now + rules.start_wait) {}
+
+  [[nodiscard]] Decision decide(Millis now, const Counts& counts);
+  // When work may begin with this many executors.
+  [[nodiscard]] Millis start_time(int running) const {
+    return running >= rules_->start_with ? 0 : start_by_;
+  }
+
+ private:
+  void follow_demand(Millis now, const Counts& counts);
+  [[nodiscard]] int surplus(Millis now, const Counts& counts);
+
+  const Allocation* rules_;
+  int target_;
+  Millis next_batch_;
+  Millis start_by_;
+  // The initial target applies until a stage is submitted or an executor has been idle too long.
+  bool initialising_ = true;
+  int step_ = 1;
+  Millis next_step_ = kNever;
+  Millis idle_until_ = kNever;
+};
+
+}  // namespace muster

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "sim/engine/world.hpp"
+#include "sim/work/work_model.hpp"
+
+namespace muster {
+
+// The work of jobs whose pods are independent. A completion is identified by its pod's ordinal, and
+// has a separate run time, progress and count of failures.
+class CompletionWork final : public WorkModel {
+ public:
+  explicit CompletionWork(World& world) : world_(&world) {}
+
+  void job_submitted(Job& job) override;
+  [[nodiscard]] DisruptionEffect pod_lost(Job& job, PodId id,
+                                          const Disruption& disruption) override;
+  [[nodiscard]] Millis set_pace(Job& job, bool runs) override;
+  [[nodiscard]] bool reach_milestone(Job& job) override;
+  [[nodiscard]] WorkDone work_done(const Job& job, Millis time) override;
+  [[nodiscard]] Millis evicted(Job& job, bool fatal) override;
+  [[nodiscard]] Millis timed_out(Job& job) override;
+  [[nodiscard]] Millis attempt_ended(Job& job) override;
+  [[nodiscard]] int demand(const Job& job) const override;
+  [[nodiscard]] Readiness readiness(const Job& job) const override;
+  [[nodiscard]] bool has_independent_pods() const override { return true; }
+  [[nodiscard]] Millis request_pods(Job& job) override;
+  void pod_started(Job& job, PodId pod) override;
+
+  // Ends the pod's completion, which has succeeded or has run out of retries.
+  void end_completion(PodId pod);
+  // How many completions of all jobs have ended.
+  [[nodiscard]] std::int64_t ended() const { return ended_; }
+
+ private:
+  struct Completion {
+    Progress progress;
+    int failures = 0;
+    EventQueue::Id finish = kNo<EventQueue::Id>;
+  };
+
+  struct Batch {
+    // By ordinal, the completions that have had a pod on a node and have not ended.
+    std::map<std::uint32_t, Completion> completions;
+    std::multimap<Millis, PodOwner> retries;
+    // The sum over the completions that have ended.
+    WorkDone ended_work;
+    int ended = 0;
+    int failed = 0;
+    int failures = 0;
+    // The failures since a completion last ended.
+    int failures_in_a_row = 0;
+  };
+
+  [[nodiscard]] Millis runtime_of(const Job& job, std::uint32_t ordinal) const;
+  Completion& completion_of(PodId pod);
+
+  World* world_;
+  IdVector<JobId, Batch> batches_;
+  std::int64_t ended_ = 0;
+};
+
+}  // namespace muster

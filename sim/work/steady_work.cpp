@@ -1,0 +1,57 @@
+#include "sim/work/steady_work.hpp"
+
+#include <algorithm>
+
+namespace muster {
+
+void SteadyWork::job_submitted(Job& job) {
+  const JobTemplate& job_template = *job.plan->job_template;
+  job.steady_work.progress_ =
+      Progress(job.runtime, job_template.full_size(), job.policy().checkpoint, job_template.phases);
+}
+
+DisruptionEffect SteadyWork::pod_lost(Job& job, PodId id, const Disruption& disruption) {
+  const Millis now = world_->now;
+  const Pod& pod = world_->cluster[id];
+  Progress& progress = job.steady_work.progress_;
+  const Reaction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, now);
+  if (reaction == Reaction::kFailJob) return {reaction, progress.abandon(now)};
+  if (reaction != Reaction::kReplace)
+    return {reaction, progress.fall_back_to_checkpoint(now, disruption.warning)};
+  if (keeps_work_of(pod, job, disruption)) {
+    progress.set_pace(now, 0);
+    return {reaction, 0};
+  }
+  const Millis ran_for = now - pod.bound_at - world_->scenario().timing.pod_startup;
+  return {reaction, progress.undo(now, std::min(ran_for, job.plan->job_template->rework_window))};
+}
+
+Millis SteadyWork::set_pace(Job& job, bool runs) {
+  Progress& progress = job.steady_work.progress_;
+  progress.set_pace(world_->now, runs ? job.attempt.running.workers : 0);
+  return job.is_background() ? kNever : progress.finish_time();
+}
+
+bool SteadyWork::reach_milestone(Job& job) {
+  Progress& progress = job.steady_work.progress_;
+  progress.set_pace(world_->now, 0);
+  return progress.complete();
+}
+
+WorkDone SteadyWork::work_done(const Job& job, Millis time) {
+  return job.steady_work.progress_.work_done(time);
+}
+
+Millis SteadyWork::evicted(Job& job, bool fatal) {
+  Progress& progress = job.steady_work.progress_;
+  return fatal ? progress.abandon(world_->now) : progress.fall_back_to_checkpoint(world_->now);
+}
+
+Millis SteadyWork::timed_out(Job& job) { return job.steady_work.progress_.abandon(world_->now); }
+
+// The loss, eviction or timeout that ended the attempt has already counted the work lost.
+Millis SteadyWork::attempt_ended(Job& /*job*/) { return 0; }
+
+int SteadyWork::demand(const Job& job) const { return job.steady_work.progress_.width(); }
+
+}  // namespace muster

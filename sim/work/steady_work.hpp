@@ -1,0 +1,29 @@
+#pragma once
+
+#include "sim/engine/world.hpp"
+#include "sim/work/work_model.hpp"
+
+namespace muster {
+
+// The work of jobs that advance in proportion to their running workers. Each job has one Progress,
+// whose checkpoints outlast an attempt.
+class SteadyWork final : public WorkModel {
+ public:
+  explicit SteadyWork(const World& world) : world_(&world) {}
+
+  void job_submitted(Job& job) override;
+  [[nodiscard]] DisruptionEffect pod_lost(Job& job, PodId id,
+                                          const Disruption& disruption) override;
+  [[nodiscard]] Millis set_pace(Job& job, bool runs) override;
+  [[nodiscard]] bool reach_milestone(Job& job) override;
+  [[nodiscard]] WorkDone work_done(const Job& job, Millis time) override;
+  [[nodiscard]] Millis evicted(Job& job, bool fatal) override;
+  [[nodiscard]] Millis timed_out(Job& job) override;
+  [[nodiscard]] Millis attempt_ended(Job& job) override;
+  [[nodiscard]] int demand(const Job& job) const override;
+
+ private:
+  const World* world_;
+};
+
+}  // namespace muster
