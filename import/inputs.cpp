@@ -222,7 +222,7 @@ Scenario Inputs::scenario(std::span<const Override> common, const Change& change
   return scenario;
 }
 
-Side Inputs::side(std::span<const Override> overrides) const {
+ResolvedInputs Inputs::side(std::span<const Override> overrides) const {
   Value document = settings(overrides);
   std::optional<Inputs> changed = with_named_objects(document, overrides, {}, {});
   if (scenario_) check_scenario_version(document);
@@ -230,7 +230,7 @@ Side Inputs::side(std::span<const Override> overrides) const {
   return {std::move(document), objects_};
 }
 
-Scenario Inputs::scenario_of(const Side& side) {
+Scenario Inputs::scenario_of(const ResolvedInputs& side) {
   return read_whole_scenario(side.settings, side.objects, {});
 }
 

@@ -123,7 +123,7 @@ Quantity least_to_start(const RenderedJob& job, Measure measure) {
 }
 
 std::string shortage_of_allowance(const RenderedJob& job, const Rendering& rendering) {
-  for (const Quota& quota : rendering.scenario().admission.quotas) {
+  for (const QuotaLimit& quota : rendering.scenario().admission.quotas) {
     const Quantity needed =
         least_to_start(job, [&](const PodTemplate& pod) { return quota.usage_of(pod); });
     if (needed <= quota.hard) continue;
@@ -196,7 +196,7 @@ std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
 }
 
 // The fewest drivers that leave no room for an executor in a ResourceQuota.
-std::optional<std::int64_t> drivers_that_fill(const Quota& quota, const RenderedJob& job) {
+std::optional<std::int64_t> drivers_that_fill(const QuotaLimit& quota, const RenderedJob& job) {
   const Int128 each = quota.usage_of(job.roles.front().pod).in_thousandths();
   const Int128 wanted = quota.usage_of(job.roles.back().pod).in_thousandths();
   if (each == 0) return std::nullopt;
@@ -273,7 +273,7 @@ Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering
                                            return own.pods == 0 || other.pods > 0;
                                          });
   if (!certain && reserves_for_executors(job)) drivers.reset();
-  for (const Quota& quota : rendering.scenario().admission.quotas) {
+  for (const QuotaLimit& quota : rendering.scenario().admission.quotas) {
     const auto enough = drivers_that_fill(quota, job);
     if (enough && (!drivers || enough < drivers)) drivers = enough;
   }
@@ -304,7 +304,8 @@ Findings find_split_schedulers(const RenderedJob& job, const Rendering& /*render
                                     first.name, first.scheduler),
                         setting.empty() ? "give every role the same schedulerName"
                                         : fmt::format("set {}, which covers both", setting),
-                        first.provenance.source_of({Fact::Kind::kScheduler}).origin, role.name});
+                        first.provenance.source_of({PlacementField::Kind::kScheduler}).origin,
+                        role.name});
   }
   return findings;
 }

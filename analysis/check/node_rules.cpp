@@ -28,7 +28,7 @@ std::string usable_pools(const RenderedRole& role, Wanted wanted) {
   return joined({names.begin(), names.end()}, ", ");
 }
 
-Origin origin_of(const RenderedRole& role, Fact::Kind kind, const std::string& subject) {
+Origin origin_of(const RenderedRole& role, PlacementField::Kind kind, const std::string& subject) {
   return role.provenance.source_of({kind, subject}).origin;
 }
 
@@ -42,7 +42,7 @@ Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wan
         return taint.effect != TaintEffect::kPreferNoSchedule && toleration.tolerates(taint);
       };
       if (std::ranges::none_of(each.nodes->kind.taints, lifts)) continue;
-      finding.origin = origin_of(role, Fact::Kind::kToleration, toleration.text());
+      finding.origin = origin_of(role, PlacementField::Kind::kToleration, toleration.text());
       finding.remedy =
           "remove its toleration " + toleration.text() + ", or select other nodes for it";
       return finding;
@@ -65,7 +65,7 @@ Finding too_large(const RenderedRole& role) {
   const std::string& resource = best.obstacle;
   const Quantity room = amount_of(best.nodes->room, resource);
   const std::string asked = fmt::format("{} {}", resource, amount_of(requests, resource).text());
-  const Origin origin = origin_of(role, Fact::Kind::kRequest, resource);
+  const Origin origin = origin_of(role, PlacementField::Kind::kRequest, resource);
   if (room.is_zero()) {
     return {fmt::format("it requests {}, and no node that it may use has any", asked),
             "let it onto such nodes with a toleration or selector, or add some", origin};
@@ -84,7 +84,7 @@ Finding shut_out(const RenderedRole& role) {
     by_pool.try_emplace(each.nodes->pool,
                         (taint ? "has the taint " : "does not match ") + each.obstacle);
     if (!taint && !origin.source)
-      origin = origin_of(role, Fact::Kind::kNodeSelector,
+      origin = origin_of(role, PlacementField::Kind::kNodeSelector,
                          each.obstacle.substr(0, each.obstacle.find('=')));
   }
   std::vector<std::string> causes;
@@ -138,7 +138,7 @@ bool is_passing_taint(const std::string& key) {
 
 // Whether a toleration is added automatically with a resource request, in case its nodes are
 // tainted. The user cannot remove such a toleration by itself.
-bool is_automatic(const Source& source) {
+bool is_automatic(const SettingSource& source) {
   return source.setting == "admission" || source.setting == "accelerator" ||
          source.setting == "add-tolerations-for-extended-resources";
 }
@@ -160,7 +160,7 @@ Findings find_never_fitting(const RenderedJob& job, const Rendering& /*rendering
 // nodes gains little.
 Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*rendering*/) {
   const auto replaced = [](const Role& role) {
-    return role.on_loss.if_deleted == Reaction::kReplace;
+    return role.on_loss.if_deleted == LossAction::kReplace;
   };
   const bool survives_workers = std::ranges::any_of(job.roles, [&](const Role& role) {
     return role.kind == RoleKind::kWorker && replaced(role);
@@ -189,7 +189,8 @@ Findings find_unused_tolerations(const RenderedJob& job, const Rendering& render
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     for (const Toleration& toleration : role.pod.constraints.tolerations) {
-      const Source source = role.provenance.source_of({Fact::Kind::kToleration, toleration.text()});
+      const SettingSource source =
+          role.provenance.source_of({PlacementField::Kind::kToleration, toleration.text()});
       if (role.access.empty() || is_passing_taint(toleration.key) || is_automatic(source) ||
           std::ranges::any_of(taints,
                               [&](const Taint& each) { return toleration.tolerates(each); }))
@@ -237,7 +238,8 @@ Findings find_contradictions(const RenderedJob& job, const Rendering& /*renderin
       continue;
     findings.push_back({"it requires " + clash(terms.front())->text() + ", which no node can meet",
                         "drop one of them",
-                        origin_of(role, Fact::Kind::kAffinity, terms.front().text()), role.name});
+                        origin_of(role, PlacementField::Kind::kAffinity, terms.front().text()),
+                        role.name});
   }
   return findings;
 }

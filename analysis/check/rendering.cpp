@@ -105,8 +105,9 @@ void settle_scheduler(RenderedRole& role, const Scenario& scenario) {
     role.plugin = &scheduler_plugin(*id);
   role.scheduler = name;
   const char* setting = forced ? "schedulerOverride" : "scheduler";
-  role.credit(chosen_here ? Source{choice.origin.source ? setting : "the default", choice.origin}
-                          : role.provenance.source_of({Fact::Kind::kScheduler}));
+  role.credit(chosen_here
+                  ? SettingSource{choice.origin.source ? setting : "the default", choice.origin}
+                  : role.provenance.source_of({PlacementField::Kind::kScheduler}));
 }
 
 void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
@@ -148,7 +149,7 @@ std::optional<PodGroup> own_group_of(const RenderedJob& job) {
   if (!has_own_group(job.job_template, members.size())) return std::nullopt;
   if (members.empty() && !job.job_template.group.task_groups.empty()) return std::nullopt;
   PodGroup group = pod_group_for(job.job_template, members);
-  group.queue = job.workload->queue();
+  group.queue = job.workload->queue_setting();
   if (is_kubes && (!job.gang_scheduler->answers.renderer.has_min_resources() ||
                    job.job_template.group.summed_by_scheduler))
     group.min_resources->clear();

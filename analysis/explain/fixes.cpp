@@ -174,8 +174,9 @@ class FixSearch {
       return "lift the workload's maxConcurrent";
     }
     const auto drop_quotas = [&](Scenario& each) {
-      std::erase_if(each.admission.quotas,
-                    [&](const Quota& quota) { return quota.name_space == workload.name_space; });
+      std::erase_if(each.admission.quotas, [&](const QuotaLimit& quota) {
+        return quota.name_space == workload.name_space;
+      });
     };
     if (quota_gate(*original_).blocks && works(drop_quotas))
       return "lift the ResourceQuota of " + workload.name_space;

@@ -60,7 +60,7 @@ Gate creation_gate(const ExplainContext& context) {
 Gate quota_gate(const ExplainContext& context) {
   Gate gate{"quota"};
   if (context.pod()) return gate;
-  const std::vector<Quota>& quotas = context.compiled().scenario().admission.quotas;
+  const std::vector<QuotaLimit>& quotas = context.compiled().scenario().admission.quotas;
   std::map<std::size_t, Int128> asked;
   const auto pending = std::ssize(context.job().attempt.pods) - context.job().attempt.held.all();
   for (const PodOwner& owner : context.uncreated() | std::views::take(std::max<std::int64_t>(
@@ -69,7 +69,7 @@ Gate quota_gate(const ExplainContext& context) {
       asked[quota] += amount;
   }
   for (const auto& [index, amount] : asked) {
-    const Quota& quota = quotas[index];
+    const QuotaLimit& quota = quotas[index];
     const Quantity used = context.world().quotas.used(index);
     const Quantity sum = Quantity::thousandths(used.in_thousandths() + amount);
     if (sum <= quota.hard) continue;

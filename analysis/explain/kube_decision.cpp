@@ -124,7 +124,7 @@ class FirstAttempt {
     const ResourceTable& resources = cluster_.catalog().resources();
     const NodeAffinity& affinity = cls().pod->constraints.affinity;
     kube::NodeFilter filter(cluster_, policy_, chooser_, id_);
-    const std::vector<int> allowed = kube::allowances(cluster_);
+    const std::vector<int> allowed = kube::disruptions_allowed(cluster_);
     Histogram filters;
     Histogram after_eviction;
     for (const NodeId node : cluster_.nodes().slots()) {

@@ -18,13 +18,13 @@ class InitCommand final : public Command {
     if (!common.overrides.empty())
       throw InputError(Origin::of("--set"), "init reads no scenario",
                        "edit the one that it writes");
-    const Simulability simulability = {
+    const SimulatorChecks simulator_checks = {
         [](const std::string& name, const SchedulerSettings& settings) {
           return scheduler_named(name, settings).has_value();
         },
         [](Scenario scenario) { static_cast<void>(CompiledScenario(std::move(scenario))); }};
     Notes notes;
-    const std::vector<YamlNode> documents = first_scenario(common.inputs, simulability, notes);
+    const std::vector<YamlNode> documents = first_scenario(common.inputs, simulator_checks, notes);
     *console.err << warnings_text(notes.warnings());
     *console.out << (common.json() ? documents_json : documents_yaml)(documents);
     return ExitStatus::kAnswered;

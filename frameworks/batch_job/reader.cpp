@@ -13,16 +13,16 @@ namespace {
 
 // Every kind of pod loss that muster models sets the condition DisruptionTarget. The first rule on
 // that condition decides.
-Reaction reaction_to_disruption(const Value& policy) {
+LossAction reaction_to_disruption(const Value& policy) {
   for (const Value& rule : policy["rules"].list()) {
     const bool applies = std::ranges::any_of(rule["onPodConditions"].list(), [](const Value& each) {
       return each["type"].text == "DisruptionTarget" && lower_case(each["status"].text) != "false";
     });
     if (!applies) continue;
-    if (rule["action"].text == "Ignore") return Reaction::kReplace;
-    return rule["action"].text == "Count" ? Reaction::kFailAttempt : Reaction::kFailJob;
+    if (rule["action"].text == "Ignore") return LossAction::kReplace;
+    return rule["action"].text == "Count" ? LossAction::kFailAttempt : LossAction::kFailJob;
   }
-  return Reaction::kFailAttempt;
+  return LossAction::kFailAttempt;
 }
 
 }  // namespace
@@ -41,10 +41,10 @@ JobObject read_batch_job(const Value& object, const JobContext& context) {
   const Completions completions{.count = replicas_in(spec, "completions", parallelism),
                                 .share_retries = !by_index};
   Role role = Role::of("worker", 1, read_traced_pod(spec.require("template"), "template", notes));
-  Build build{.job_template = batch_template(std::move(role), completions, parallelism),
-              .policy = {.retries = 6, .retry_delay = 10 * kSecond}};
+  BuiltJob build{.job_template = batch_template(std::move(role), completions, parallelism),
+                 .policy = {.retries = 6, .retry_delay = 10 * kSecond}};
   build.job_template.roles.front().on_loss =
-      LossRule::always(reaction_to_disruption(spec["podFailurePolicy"]));
+      PodLossPolicy::always(reaction_to_disruption(spec["podFailurePolicy"]));
   build.job_template.retry.growth = RetryRule::Growth::kDoubling;
   read_retries(spec, by_index ? "backoffLimitPerIndex" : "backoffLimit", build);
   read_deadline(spec, build);

@@ -14,6 +14,6 @@ struct DaskJob {
   int workers = 1;
 };
 
-[[nodiscard]] Build build_dask(const DaskJob& job);
+[[nodiscard]] BuiltJob build_dask(const DaskJob& job);
 
 }  // namespace muster

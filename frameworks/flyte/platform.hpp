@@ -60,7 +60,7 @@ struct FlytePlatform {
   // Where each setting was given, if it was.
   std::map<std::string, Origin, std::less<>> origins;
 
-  [[nodiscard]] Source source_of(std::string_view setting) const {
+  [[nodiscard]] SettingSource source_of(std::string_view setting) const {
     const auto found = origins.find(setting);
     return {std::string(setting), found == origins.end() ? Origin() : found->second};
   }

@@ -79,7 +79,7 @@ TracedPod FlytePodBuilder::raw_pod() const {
 
 void FlytePodBuilder::size(TracedPod& traced, const FlyteResources& replica) const {
   PodTemplate& pod = traced.pod;
-  const Source defaults = platform_->source_of(
+  const SettingSource defaults = platform_->source_of(
       platform_->task_defaults.empty() ? "default-cpus and default-memory" : "task_resources");
   // FlyteAdmin completes a plain container at launch, so no PodTemplate gives it CPU or memory.
   if (!task_->pod) complete_resources(pod.main_container(), *platform_);

@@ -30,7 +30,7 @@ class TaskPlugins {
     kept_off_spot_ = task.kept_off_spot.value_or(kept_off_spot_);
   }
 
-  Build build(bool interruptible) {
+  BuiltJob build(bool interruptible) {
     interruptible_ = interruptible;
     if (task_->type == "python") return python();
     if (task_->type == "spark") return spark();
@@ -60,9 +60,9 @@ class TaskPlugins {
     }
   }
 
-  [[nodiscard]] Build python() const {
+  [[nodiscard]] BuiltJob python() const {
     Role role = Role::of("task", 1, pod_of("task"));
-    role.on_loss = LossRule::always(Reaction::kFailAttempt);
+    role.on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
     if (!task_->map) return {.job_template = {.roles = {std::move(role)}}};
     const auto& [completions, concurrency] = *task_->map;
     return {.job_template = batch_template(std::move(role), completions,
@@ -112,7 +112,7 @@ class TaskPlugins {
     return {.pod = std::move(traced), .origin = task_->origin};
   }
 
-  [[nodiscard]] Build spark() const {
+  [[nodiscard]] BuiltJob spark() const {
     SparkApplication application{.job = task_->spark,
                                  .fields = SparkConf(task_->origin),
                                  .patches = {spark_patch("driver"), spark_patch("executor")},
@@ -128,7 +128,7 @@ class TaskPlugins {
     return build_spark_application(std::move(application), *files_, *notes_);
   }
 
-  [[nodiscard]] Build dask() const {
+  [[nodiscard]] BuiltJob dask() const {
     const auto resized = [&](const std::string& role) {
       TracedPod traced = pod_of(role);
       pods_.resize(traced, settings_of(role).resources);
@@ -158,7 +158,7 @@ class TaskPlugins {
   }
 
   // The submitter is a full copy of the task's pod, GPUs and all.
-  [[nodiscard]] Build ray() const {
+  [[nodiscard]] BuiltJob ray() const {
     RayJob job = task_->ray;
     job.head = ray_pod(task_->roles.front(), "head");
     job.submitter = pod_of("submitter");
@@ -170,7 +170,7 @@ class TaskPlugins {
     return build_ray(job, *notes_);
   }
 
-  [[nodiscard]] Build kubeflow() const {
+  [[nodiscard]] BuiltJob kubeflow() const {
     KubeflowJob job = task_->kubeflow;
     for (const FlyteRole& role : task_->roles) {
       job.replicas.push_back({Role::of(role.name, role.replicas, pod_of(role.name, role.resources)),
@@ -225,14 +225,14 @@ const std::map<std::string, std::vector<std::string>>& flyte_roles() {
   return roles;
 }
 
-Build build_flyte(const FlyteTask& task, const FlytePlatform& platform, const SparkFiles& files,
-                  Notes& notes) {
+BuiltJob build_flyte(const FlyteTask& task, const FlytePlatform& platform, const SparkFiles& files,
+                     Notes& notes) {
   check_registration(task.resources, platform);
   const bool threshold_is_zero = !platform.ignore_retry_cause &&
                                  platform.interruptible_threshold == -(platform.system_retries + 1);
   const bool interruptible = task.interruptible.value_or(false) && !threshold_is_zero;
   TaskPlugins plugins(task, platform, files, notes);
-  Build build = plugins.build(interruptible);
+  BuiltJob build = plugins.build(interruptible);
   RetryRule& retry = build.job_template.retry = retry_rule(task, platform);
   if (!interruptible) retry.fall_back_after = 0;
   if (retry.fall_back_after != 0) {

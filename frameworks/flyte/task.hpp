@@ -17,7 +17,7 @@ namespace muster {
 struct FlyteResources {
   ResourceList requests;
   ResourceList limits;
-  Source source;
+  SettingSource source;
 
   [[nodiscard]] bool empty() const { return requests.empty() && limits.empty(); }
 };
@@ -78,14 +78,14 @@ struct FlyteTask {
   // The settings of each task type. Their pods are filled in from `roles`.
   SparkJob spark{SparkConf(Origin())};
   KubeflowJob kubeflow{.cleans_up = true};
-  RayJob ray{.lingers = 0};
+  RayJob ray{.retention_after_job = 0};
 };
 
 // The roles of each task type. A task's own keepOffSpot can also name Ray's groups.
 [[nodiscard]] const std::map<std::string, std::vector<std::string>>& flyte_roles();
 
 // Throws InputError for a task that Flyte would not register or could not launch.
-[[nodiscard]] Build build_flyte(const FlyteTask& task, const FlytePlatform& platform,
-                                const SparkFiles& files, Notes& notes);
+[[nodiscard]] BuiltJob build_flyte(const FlyteTask& task, const FlytePlatform& platform,
+                                   const SparkFiles& files, Notes& notes);
 
 }  // namespace muster

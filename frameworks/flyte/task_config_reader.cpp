@@ -84,9 +84,9 @@ class ConfigReader {
         scales != nullptr && as_flag(*scales))
       job.autoscaler = default_ray_autoscaler();
     if (const Value* shuts_down = config_->find("shutdownAfterJobFinishes")) {
-      job.lingers = as_flag(*shuts_down) ? 0 : kNever;
-      if (job.lingers == 0)
-        read_if_given(*config_, "ttlSecondsAfterFinished", job.lingers, as_seconds);
+      job.retention_after_job = as_flag(*shuts_down) ? 0 : kNever;
+      if (job.retention_after_job == 0)
+        read_if_given(*config_, "ttlSecondsAfterFinished", job.retention_after_job, as_seconds);
     } else {
       assume_cleanup();
     }

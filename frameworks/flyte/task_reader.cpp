@@ -151,7 +151,7 @@ Workload finish_task(FlyteTask task, const Value& flyte, Workload base, Workload
     flyte["mapTask"].refuse("but only python tasks can be mapped", "remove it");
   task.spark.behaviour = read_behaviour(flyte);
   base.name_space = task.name_space;
-  Build build =
+  BuiltJob build =
       build_flyte(task, flyte_platform(context), spark_files(context.on_read(), notes), notes);
   return with_build(std::move(base), with_behaviour(std::move(build), flyte, notes), notes);
 }

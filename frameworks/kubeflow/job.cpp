@@ -74,15 +74,15 @@ bool has_replaceable_workers(const KubeflowJob& job) {
   return job.dynamic_workers || count_of(job, "ps") > 0;
 }
 
-LossRule loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
+PodLossPolicy loss_rule(const KubeflowJob& job, const KubeflowJob::Replicas& replicas) {
   const Role& role = replicas.role;
   const bool replaceable =
       role.kind == RoleKind::kAuxiliary || (role.name == "worker" && has_replaceable_workers(job));
-  const Reaction usual = replaceable ? Reaction::kReplace : Reaction::kRestart;
+  const LossAction usual = replaceable ? LossAction::kReplace : LossAction::kRestart;
   const bool forgiven = job.kind == KubeflowKind::kMpiV2 ||
                         restart_of(job, replicas) != Restart::kNone ||
                         (job.dynamic_workers && role.name == "worker");
-  return {usual, forgiven ? usual : Reaction::kFailAttempt};
+  return {usual, forgiven ? usual : LossAction::kFailAttempt};
 }
 
 void inject_init_container(const KubeflowJob& job, Role& role) {
@@ -98,10 +98,10 @@ void inject_init_container(const KubeflowJob& job, Role& role) {
 }
 
 // Keeps the pods that never exit by themselves.
-void keep_idle_pods(const KubeflowJob& job, Role& role, Build& build) {
+void keep_idle_pods(const KubeflowJob& job, Role& role, BuiltJob& build) {
   if (job.cleans_up || (role.name != "ps" && (!is_mpi(job) || role.name != "worker"))) return;
-  role.lingers = job.time_to_live;
-  if (role.lingers != kNever) return;
+  role.retention_after_job = job.time_to_live;
+  if (role.retention_after_job != kNever) return;
   build.misconfigurations.push_back(
       {"pods-outlive-job", job.origin,
        fmt::format("its {} pods keep their room after the job has ended", role.name),
@@ -135,13 +135,13 @@ GroupRule kubeflow_group(const KubeflowJob& job, const JobTemplate& job_template
 
 }  // namespace
 
-Build build_kubeflow(KubeflowJob job) {
+BuiltJob build_kubeflow(KubeflowJob job) {
   std::erase_if(job.replicas, [](const auto& each) { return each.role.replicas == 0; });
   validate(job);
   // Where priorities tie, the workers are the ones that a smaller minimum leaves out.
   std::ranges::stable_partition(job.replicas,
                                 [](const auto& each) { return each.role.name != "worker"; });
-  Build build;
+  BuiltJob build;
   JobTemplate& job_template = build.job_template;
   for (KubeflowJob::Replicas& each : job.replicas) {
     Role& role = each.role;

@@ -44,6 +44,6 @@ struct KubeflowJob {
 };
 
 // Throws InputError for a job that its operator would refuse.
-[[nodiscard]] Build build_kubeflow(KubeflowJob job);
+[[nodiscard]] BuiltJob build_kubeflow(KubeflowJob job);
 
 }  // namespace muster

@@ -99,7 +99,7 @@ JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
   const Value& policy = spec["runPolicy"];
   read_run_policy(policy, job, notes);
 
-  Build build = build_kubeflow(std::move(job));
+  BuiltJob build = build_kubeflow(std::move(job));
   read_deadline(policy, build);
   read_if_given(policy["schedulingPolicy"], "scheduleTimeoutSeconds",
                 build.job_template.group.permit_timeout, as_seconds);

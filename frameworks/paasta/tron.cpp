@@ -58,7 +58,8 @@ double driver_heap(const SparkConf& conf, Notes& notes) {
   return heap.value_or(kFallbackHeap);
 }
 
-Role tron_pod(const std::string& name, double cpus, double mem, double disk, const Source& source) {
+Role tron_pod(const std::string& name, double cpus, double mem, double disk,
+              const SettingSource& source) {
   Role role{.name = name};
   const auto mebibytes = [](double amount) {
     return Quantity::mebibytes(static_cast<std::int64_t>(std::min(amount, 2 * kMostMebibytes)));
@@ -71,7 +72,7 @@ Role tron_pod(const std::string& name, double cpus, double mem, double disk, con
   return role;
 }
 
-void send_to_pool(Role& role, const std::string& pool, const Source& source) {
+void send_to_pool(Role& role, const std::string& pool, const SettingSource& source) {
   role.pod.constraints.node_selector[std::string(kPoolLabel)] = pool;
   role.credit(source);
 }
@@ -87,9 +88,9 @@ void size_driver(Role& driver, const SparkConf& conf, const TronAction& action, 
   driver.pod = sized.pod;
   driver.pod.labels["spark-role"] = driver.name;
   driver.provenance = sized.provenance;
-  driver.provenance.pinpoint({Fact::Kind::kRequest, std::string(kCpuName)},
+  driver.provenance.pinpoint({PlacementField::Kind::kRequest, std::string(kCpuName)},
                              conf.source_of("spark.driver.cores"));
-  driver.provenance.pinpoint({Fact::Kind::kRequest, std::string(kMemoryName)},
+  driver.provenance.pinpoint({PlacementField::Kind::kRequest, std::string(kMemoryName)},
                              conf.source_of(kDriverMemory));
   driver.derivations[std::string(kMemoryName)].text = fmt::format(
       "{}Mi = {} heap + {} overhead ({})", std::floor(heap + overhead), std::floor(heap),
@@ -161,8 +162,8 @@ void set_executors(SparkConf& conf, const Executors& executors) {
         std::to_string(std::max<std::int64_t>(executors.count, initial)));
 }
 
-Build build_spark_action(const TronAction& action, const std::string& pool, const PaastaSite& site,
-                         const SparkFiles& files, Notes& notes) {
+BuiltJob build_spark_action(const TronAction& action, const std::string& pool,
+                            const PaastaSite& site, const SparkFiles& files, Notes& notes) {
   const SparkConf& own = action.spark->conf;
   SparkConf conf(own.origin_of(""));
   conf.override_with(site.spark_defaults);
@@ -181,7 +182,7 @@ Build build_spark_action(const TronAction& action, const std::string& pool, cons
   job.conf = conf;
   set_executors(job.conf, given);
   for (const std::string_view key : {kDriverMemory, kDriverOverhead}) job.conf.erase(key);
-  Build build = build_spark(job, files, notes);
+  BuiltJob build = build_spark(job, files, notes);
   size_driver(build.job_template.roles.front(), conf, action, notes);
   send_to_pool(build.job_template.roles.front(), site.driver_pool,
                {"the cluster's pool for drivers"});
@@ -193,21 +194,21 @@ Build build_spark_action(const TronAction& action, const std::string& pool, cons
 
 }  // namespace
 
-Build build_tron(const TronAction& action, const PaastaSite& site, const SparkFiles& files,
-                 Notes& notes) {
+BuiltJob build_tron(const TronAction& action, const PaastaSite& site, const SparkFiles& files,
+                    Notes& notes) {
   const std::string pool = action.pool.value_or(action.spark ? "batch" : "default");
   if (!site.allowed_pools.empty() && std::ranges::count(site.allowed_pools, pool) == 0) {
     throw InputError(action.origin, "the cluster does not allow the pool " + in_quotes(pool),
                      suggestion(pool, site.allowed_pools));
   }
-  Build build;
+  BuiltJob build;
   if (action.spark) {
     build = build_spark_action(action, pool, site, files, notes);
   } else {
     build.job_template.roles = {tron_pod("action", action.cpus.value_or(1),
                                          action.mem.value_or(4096), action.disk.value_or(4096),
                                          {"cpus, mem and disk", action.origin})};
-    build.job_template.roles.front().on_loss = LossRule::always(Reaction::kFailAttempt);
+    build.job_template.roles.front().on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
   }
   send_to_pool(build.job_template.roles.back(), pool,
                {action.pool ? "pool" : "the default pool", action.origin});

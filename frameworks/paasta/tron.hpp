@@ -37,7 +37,7 @@ struct TronAction {
   bool keeps_executor_size = false;
 };
 
-[[nodiscard]] Build build_tron(const TronAction& action, const PaastaSite& site,
-                               const SparkFiles& files, Notes& notes);
+[[nodiscard]] BuiltJob build_tron(const TronAction& action, const PaastaSite& site,
+                                  const SparkFiles& files, Notes& notes);
 
 }  // namespace muster

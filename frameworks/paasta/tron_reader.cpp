@@ -72,7 +72,7 @@ void check_deploy_group(const FoundAction& found, bool spark, Notes& notes) {
 }
 
 // `entry` is the workload's `tron`, which may say how Spark behaves.
-Build read_action(const FoundAction& found, const Value& entry, WorkloadContext& context) {
+BuiltJob read_action(const FoundAction& found, const Value& entry, WorkloadContext& context) {
   const Value& value = *found.action;
   Notes& notes = context.notes();
   value.warn_of_typos({"executor", "deploy_group", "pool", "spark_args", "cpus", "mem", "disk",
@@ -101,8 +101,8 @@ Build read_action(const FoundAction& found, const Value& entry, WorkloadContext&
   if (const Value* unread = value.find("spark_paasta_pool"))
     notes.warn(unread->origin, "PaaSTA does not read spark_paasta_pool; use pool");
 
-  Build build = build_tron(action, context.platform(kPaastaConfigKey, read_paasta_site),
-                           spark_files(context.on_read(), notes), notes);
+  BuiltJob build = build_tron(action, context.platform(kPaastaConfigKey, read_paasta_site),
+                              spark_files(context.on_read(), notes), notes);
   read_retries(value, "retries", build);
   read_if_given(value, "retries_delay", build.policy.retry_delay, as_tron_duration);
   read_if_given(*found.job, "max_runtime", build.policy.timeout, as_tron_duration);

@@ -18,7 +18,8 @@ Role head_of(const RayJob& job) {
   head.kind = RoleKind::kCoordinator;
   head.counted = container_requests(head.pod);
   // A bare cluster is rebuilt, whereas a job dies with the head's state.
-  head.on_loss = LossRule::always(job.endless ? Reaction::kRestart : Reaction::kFailAttempt);
+  head.on_loss =
+      PodLossPolicy::always(job.endless ? LossAction::kRestart : LossAction::kFailAttempt);
   if (job.autoscaler) head.pod.containers.push_back(*job.autoscaler);
   head.credit({"enableInTreeAutoscaling", job.origin});
   return head;
@@ -64,12 +65,12 @@ TracedPod default_ray_submitter() {
   return submitter;
 }
 
-Build build_ray(const RayJob& job, Notes& notes) {
-  Build build{.job_template = {.roles = {head_of(job)},
-                               .shortfall_fails = false,
-                               .rework_window = kDefaultReworkWindow,
-                               .terms = {.worker = "worker of Ray or Dask"}},
-              .endless = job.endless};
+BuiltJob build_ray(const RayJob& job, Notes& notes) {
+  BuiltJob build{.job_template = {.roles = {head_of(job)},
+                                  .shortfall_fails = false,
+                                  .rework_window = kDefaultReworkWindow,
+                                  .terms = {.worker = "worker of Ray or Dask"}},
+                 .endless = job.endless};
   JobTemplate& job_template = build.job_template;
   for (const RayJob::Group& group : job.groups) {
     if (Role role = workers_of(job, group);
@@ -78,7 +79,8 @@ Build build_ray(const RayJob& job, Notes& notes) {
   }
   check_size(job_template, job.origin);
   if (job_template.workers() == 0) job_template.roles.front().kind = RoleKind::kWorker;
-  for (Role& role : job_template.roles) role.lingers = job.endless ? 0 : job.lingers;
+  for (Role& role : job_template.roles)
+    role.retention_after_job = job.endless ? 0 : job.retention_after_job;
   if (job.submitter) {
     Role& submitter = job_template.roles.emplace_back(Role::of("submitter", 1, *job.submitter));
     submitter.kind = RoleKind::kCoordinator;
@@ -87,7 +89,7 @@ Build build_ray(const RayJob& job, Notes& notes) {
   job_template.group = ray_group(job, job_template);
   if (job.autoscaler)
     notes.warn(job.origin, "Ray's autoscaler is not modelled, so each group keeps its replicas");
-  if (!job.endless && job.lingers == kNever) {
+  if (!job.endless && job.retention_after_job == kNever) {
     build.misconfigurations.push_back({"pods-outlive-job", job.origin,
                                        "the Ray cluster keeps its room after the job has ended",
                                        "set shutdownAfterJobFinishes to true"});

@@ -27,7 +27,7 @@ struct RayJob {
   std::optional<Container> autoscaler;
   std::optional<TracedPod> submitter;
   // How long the cluster stays after the job.
-  Millis lingers = kNever;
+  Millis retention_after_job = kNever;
   bool endless = false;
   std::string priority_class;
 };
@@ -35,6 +35,6 @@ struct RayJob {
 [[nodiscard]] Container default_ray_autoscaler();
 [[nodiscard]] TracedPod default_ray_submitter();
 
-[[nodiscard]] Build build_ray(const RayJob& job, Notes& notes);
+[[nodiscard]] BuiltJob build_ray(const RayJob& job, Notes& notes);
 
 }  // namespace muster

@@ -42,8 +42,8 @@ RayJob read_ray_cluster(const Value& spec, Notes& notes) {
 
 void read_submission(const Value& spec, RayJob& job, Notes& notes) {
   if (flag_in(spec, "shutdownAfterJobFinishes")) {
-    job.lingers = 0;
-    read_if_given(spec, "ttlSecondsAfterFinished", job.lingers, as_seconds);
+    job.retention_after_job = 0;
+    read_if_given(spec, "ttlSecondsAfterFinished", job.retention_after_job, as_seconds);
   }
   warn_not_modelled(spec["deletionStrategy"], notes);
   const std::string mode = as_text(spec["submissionMode"]);
@@ -69,7 +69,7 @@ JobObject read_ray(const Value& object, const JobContext& context) {
   job.endless = bare;
   job.priority_class = as_text(labels["ray.io/priority-class-name"]);
   if (!bare) read_submission(spec, job, notes);
-  Build build = build_ray(job, notes);
+  BuiltJob build = build_ray(job, notes);
   read_retries(spec, "backoffLimit", build);
   read_deadline(spec, build);
   read_if_given(labels, "volcano.sh/queue-name", build.policy.queue, as_name);

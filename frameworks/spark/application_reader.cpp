@@ -90,7 +90,7 @@ SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
   return patch;
 }
 
-void read_restart_policy(const Value& policy, Build& build, Notes& notes) {
+void read_restart_policy(const Value& policy, BuiltJob& build, Notes& notes) {
   const std::string type = as_text(policy["type"]);
   if (type.empty() || type == "Never") return;
   build.job_template.retry.growth = RetryRule::Growth::kLinear;
@@ -147,7 +147,7 @@ JobObject read_spark_application(const Value& object, const JobContext& context)
   for (const Value& volume : spec["volumes"].list())
     warn_not_modelled(volume["persistentVolumeClaim"], notes);
 
-  Build build =
+  BuiltJob build =
       build_spark_application(std::move(application), spark_files(context.on_read, notes), notes);
   read_restart_policy(spec["restartPolicy"], build, notes);
   read_deadline(spec, build);

@@ -36,7 +36,7 @@ void SparkConf::set(const std::string& key, std::string_view value, const Origin
 
 void SparkConf::override_with(const SparkConf& other) { merge_into(entries_, other.entries_); }
 
-Source SparkConf::source_of(std::string_view key) const {
+SettingSource SparkConf::source_of(std::string_view key) const {
   const auto found = entries_.find(key);
   if (found == entries_.end()) return {fmt::format("the default of {}", key)};
   const Entry& entry = found->second;

@@ -37,7 +37,7 @@ class SparkConf {
   [[nodiscard]] const Entries& entries() const { return entries_; }
   [[nodiscard]] bool has(std::string_view key) const { return entries_.contains(key); }
   [[nodiscard]] const Origin& origin_of(std::string_view key) const;
-  [[nodiscard]] Source source_of(std::string_view key) const;
+  [[nodiscard]] SettingSource source_of(std::string_view key) const;
 
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::optional<bool> flag(std::string_view key) const;

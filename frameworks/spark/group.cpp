@@ -24,7 +24,7 @@ bool has_volcano_step(const SparkConf& conf, std::string_view role, Notes& notes
   return steps.find(kVolcanoStep) != std::string::npos;
 }
 
-void add_misconfiguration(Build& build, const SparkConf& conf, std::string_view key,
+void add_misconfiguration(BuiltJob& build, const SparkConf& conf, std::string_view key,
                           std::string fault, std::string remedy) {
   build.misconfigurations.push_back(
       {std::string(kIgnoredKeyRule), conf.origin_of(key), std::move(fault), std::move(remedy)});
@@ -32,7 +32,8 @@ void add_misconfiguration(Build& build, const SparkConf& conf, std::string_view 
 
 // Spark's Volcano feature step computes nothing: the PodGroup is that of the template file, and
 // without a file it is empty.
-void read_feature_step(const SparkConf& conf, const SparkFiles& files, Build& build, Notes& notes) {
+void read_feature_step(const SparkConf& conf, const SparkFiles& files, BuiltJob& build,
+                       Notes& notes) {
   const bool executors_join = has_volcano_step(conf, kSparkExecutor, notes);
   const auto path = conf.text(kGroupTemplate);
   if (!has_volcano_step(conf, kSparkDriver, notes)) {
@@ -57,7 +58,7 @@ void read_feature_step(const SparkConf& conf, const SparkFiles& files, Build& bu
                          steps_key(kSparkExecutor)));
 }
 
-void read_proposed_keys(const SparkConf& conf, Build& build, Notes& notes) {
+void read_proposed_keys(const SparkConf& conf, BuiltJob& build, Notes& notes) {
   if (!conf.flag(kEnablePodGroup).value_or(false)) {
     for (const std::string_view key : {kPodGroupMinCpu, kPodGroupMinMemory}) {
       if (!conf.has(key)) continue;
@@ -93,7 +94,7 @@ void read_proposed_keys(const SparkConf& conf, Build& build, Notes& notes) {
 
 }  // namespace
 
-void declare_group(const SparkJob& job, const SparkFiles& files, Build& build, Notes& notes) {
+void declare_group(const SparkJob& job, const SparkFiles& files, BuiltJob& build, Notes& notes) {
   read_feature_step(job.conf, files, build, notes);
   read_proposed_keys(job.conf, build, notes);
   if (!job.sum_min_resources && !job.min_resources) return;

@@ -5,6 +5,6 @@
 namespace muster {
 
 // Gives the job the PodGroup that its conf or its minResources asks for, if any.
-void declare_group(const SparkJob& job, const SparkFiles& files, Build& build, Notes& notes);
+void declare_group(const SparkJob& job, const SparkFiles& files, BuiltJob& build, Notes& notes);
 
 }  // namespace muster

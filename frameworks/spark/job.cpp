@@ -59,7 +59,7 @@ class SparkRoleBuilder {
     size_spark_container(traced_.pod.main_container(), *conf_, job_->type, name_);
     traced_.credit(conf_->source_of(own_key("cores")));
     const auto pinpoint = [&](std::string_view resource, const std::string& key) {
-      traced_.provenance.pinpoint({Fact::Kind::kRequest, std::string(resource)},
+      traced_.provenance.pinpoint({PlacementField::Kind::kRequest, std::string(resource)},
                                   conf_->source_of(key));
     };
     const std::string request = pod_key("request.cores");
@@ -102,12 +102,13 @@ class SparkRoleBuilder {
 
 }  // namespace
 
-Build build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes) {
-  Build build{.job_template =
-                  {.roles = {SparkRoleBuilder(job, kSparkDriver).build(job.templates[0], files),
-                             SparkRoleBuilder(job, kSparkExecutor).build(job.templates[1], files)}},
-              .name_space = job.conf.text("spark.kubernetes.namespace").value_or(""),
-              .misconfigurations = ignored_keys(job.conf, job.type)};
+BuiltJob build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes) {
+  BuiltJob build{
+      .job_template =
+          {.roles = {SparkRoleBuilder(job, kSparkDriver).build(job.templates[0], files),
+                     SparkRoleBuilder(job, kSparkExecutor).build(job.templates[1], files)}},
+      .name_space = job.conf.text("spark.kubernetes.namespace").value_or(""),
+      .misconfigurations = ignored_keys(job.conf, job.type)};
   warn_of_unmodelled_keys(job.conf, notes);
   set_life_cycle(job, build.job_template, notes);
   declare_group(job, files, build, notes);

@@ -29,11 +29,11 @@ struct SparkFiles {
     std::optional<std::string> queue;
   };
 
-  std::function<TracedPod(const std::string& path, const Source& setting)> pod_template;
+  std::function<TracedPod(const std::string& path, const SettingSource& setting)> pod_template;
   std::function<Group(const std::string& path, const Origin& origin)> group_template;
 };
 
 // The driver and executors that spark-submit would create in cluster mode.
-[[nodiscard]] Build build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes);
+[[nodiscard]] BuiltJob build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes);
 
 }  // namespace muster

@@ -52,9 +52,9 @@ std::optional<int> widest_of(const SparkJob& job) {
     return static_cast<int>(
         std::clamp<std::size_t>((log->widest() + slots - 1) / slots, 1, limits::kPodsPerJob - 1));
   }
-  const std::vector<Phase>& stages = job.behaviour.stages;
+  const std::vector<WorkPhase>& stages = job.behaviour.stages;
   if (stages.empty()) return std::nullopt;
-  return std::ranges::max_element(stages, {}, &Phase::width)->width;
+  return std::ranges::max_element(stages, {}, &WorkPhase::width)->width;
 }
 
 // The executors that the job grows to.
@@ -74,16 +74,17 @@ int peak_of(const SparkJob& job, int initial, Notes& notes) {
   return kept;
 }
 
-Allocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
+ExecutorAllocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
   const SparkConf& conf = job.conf;
   const auto seconds = [&](std::string_view setting, Millis otherwise) {
     return conf.time(dynamic_key(setting), kSecond).value_or(otherwise);
   };
-  Allocation::Dynamic rules{.least = conf.integer(dynamic_key("minExecutors"), 0).value_or(0),
-                            .most = peak_of(job, initial, notes),
-                            .ratio = share_in(conf, dynamic_key("executorAllocationRatio"), 1),
-                            .first_step = seconds("schedulerBacklogTimeout", kSecond),
-                            .idle_timeout = seconds("executorIdleTimeout", kMinute)};
+  ExecutorAllocation::Dynamic rules{
+      .least = conf.integer(dynamic_key("minExecutors"), 0).value_or(0),
+      .most = peak_of(job, initial, notes),
+      .ratio = share_in(conf, dynamic_key("executorAllocationRatio"), 1),
+      .first_step = seconds("schedulerBacklogTimeout", kSecond),
+      .idle_timeout = seconds("executorIdleTimeout", kMinute)};
   rules.later_steps = seconds("sustainedSchedulerBacklogTimeout", rules.first_step);
   for (const auto& [setting, zero] :
        {std::pair("executorAllocationRatio", rules.ratio == 0),
@@ -100,9 +101,9 @@ Allocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes
   return rules;
 }
 
-Allocation allocation_of(const SparkJob& job, int initial, Notes& notes) {
+ExecutorAllocation allocation_of(const SparkJob& job, int initial, Notes& notes) {
   const SparkConf& conf = job.conf;
-  Allocation rules;
+  ExecutorAllocation rules;
   const auto key = [](std::string_view setting) {
     return fmt::format("spark.kubernetes.allocation.{}", setting);
   };
@@ -153,7 +154,7 @@ void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes
   const SparkConf& conf = job.conf;
   Role& driver = job_template.roles.front();
   driver.kind = RoleKind::kCoordinator;
-  driver.on_loss = LossRule::always(Reaction::kFailAttempt);
+  driver.on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
   Role& executor = job_template.roles.back();
   executor.start_order = 1;
   executor.replicas = initial_executors(conf);
@@ -173,7 +174,7 @@ void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes
   job_template.allocation = allocation_of(job, executor.replicas, notes);
   job_template.loss_limit = failure_limit(conf, job_template);
   job_template.phases = job.behaviour.stages;
-  for (Phase& phase : job_template.phases)
+  for (WorkPhase& phase : job_template.phases)
     phase.width = std::min(phase.width, job_template.full_size());
   set_decommissioning(job, job_template, notes);
 }

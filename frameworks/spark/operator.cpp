@@ -160,13 +160,14 @@ void declare_task_groups(const SparkApplication& application, const SparkConf& c
 
 }  // namespace
 
-Build build_spark_application(SparkApplication application, const SparkFiles& files, Notes& notes) {
+BuiltJob build_spark_application(SparkApplication application, const SparkFiles& files,
+                                 Notes& notes) {
   fill_defaults(application);
   SparkJob job = application.job;
   job.conf = submitted_conf(application);
   const auto too_new =
       application.before_spark_4 ? drop_keys_of_spark_4(job.conf) : std::vector<Misconfiguration>();
-  Build build = build_spark(job, files, notes);
+  BuiltJob build = build_spark(job, files, notes);
   append_to(build.misconfigurations, too_new);
   for (std::size_t role = 0; role < application.patches.size(); ++role)
     apply_patch(application.patches[role], build.job_template.roles[role]);

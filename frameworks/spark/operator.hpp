@@ -35,7 +35,7 @@ struct SparkApplication {
 };
 
 // The pods, and the PodGroup that the operator really computes.
-[[nodiscard]] Build build_spark_application(SparkApplication application, const SparkFiles& files,
-                                            Notes& notes);
+[[nodiscard]] BuiltJob build_spark_application(SparkApplication application,
+                                               const SparkFiles& files, Notes& notes);
 
 }  // namespace muster

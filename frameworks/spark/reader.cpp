@@ -113,7 +113,7 @@ SparkConf as_spark_conf(const Value& map) {
 }
 
 SparkFiles spark_files(const ReadObserver& on_read, Notes& notes) {
-  return {[&on_read, &notes](const std::string& path, const Source& setting) {
+  return {[&on_read, &notes](const std::string& path, const SettingSource& setting) {
             return read_traced_pod(only_document(path, setting.origin, "Pod", on_read),
                                    setting.setting, notes);
           },
@@ -122,8 +122,8 @@ SparkFiles spark_files(const ReadObserver& on_read, Notes& notes) {
           }};
 }
 
-Build build_spark_entry(SparkJob job, const Value& entry, const ReadObserver& on_read,
-                        Notes& notes) {
+BuiltJob build_spark_entry(SparkJob job, const Value& entry, const ReadObserver& on_read,
+                           Notes& notes) {
   if (const Value* type = entry.find("type")) job.type = as_choice(*type, kTypes);
   auto log = std::move(job.behaviour.log);
   job.behaviour = read_behaviour(entry);
@@ -139,7 +139,7 @@ Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& 
   Notes& notes = context.notes();
   const ReadObserver& on_read = context.on_read();
   const auto build = [&](const Workload& workload, std::optional<std::string> properties) {
-    Build built = build_spark_entry(
+    BuiltJob built = build_spark_entry(
         read_layers(spark, spark["submit"], std::move(properties), on_read, notes), spark, on_read,
         notes);
     if (built.job_template.stages)

@@ -19,8 +19,8 @@ namespace muster {
 [[nodiscard]] SparkFiles spark_files(const ReadObserver& on_read, Notes& notes);
 
 // Builds `job` with what `entry` gives beside its conf: type, minResources and behaviour.
-[[nodiscard]] Build build_spark_entry(SparkJob job, const Value& entry, const ReadObserver& on_read,
-                                      Notes& notes);
+[[nodiscard]] BuiltJob build_spark_entry(SparkJob job, const Value& entry,
+                                         const ReadObserver& on_read, Notes& notes);
 
 // Reads a workload's `spark`.
 [[nodiscard]] Workloads read_spark(const Value& value, const Workload& base,

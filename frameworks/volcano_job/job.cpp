@@ -11,14 +11,14 @@ namespace muster {
 namespace {
 
 // A task's policies come before the job's. With none, the pod is created again.
-Reaction reaction_to(const std::string& event, const VolcanoJob& job,
-                     const VolcanoJob::Task& task) {
+LossAction reaction_to(const std::string& event, const VolcanoJob& job,
+                       const VolcanoJob::Task& task) {
   for (const VolcanoJob::Policies* policies : {&task.policies, &job.policies}) {
     for (const std::string& key : {event, std::string("*")}) {
       if (const auto found = policies->find(key); found != policies->end()) return found->second;
     }
   }
-  return Reaction::kReplace;
+  return LossAction::kReplace;
 }
 
 // A task's pods are created once those of the tasks that it depends on run.
@@ -47,8 +47,8 @@ void check_minimum(int minimum, std::int64_t replicas, const Origin& origin) {
 
 }  // namespace
 
-Build build_volcano_job(const VolcanoJob& job) {
-  Build build{.job_template = {.shortfall_fails = false, .group = GroupRule::whole_gang()}};
+BuiltJob build_volcano_job(const VolcanoJob& job) {
+  BuiltJob build{.job_template = {.shortfall_fails = false, .group = GroupRule::whole_gang()}};
   JobTemplate& job_template = build.job_template;
   const std::vector<int> start_steps = start_orders_of(job);
   std::int64_t task_minimums = 0;

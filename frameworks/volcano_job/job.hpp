@@ -11,7 +11,7 @@ namespace muster {
 
 struct VolcanoJob {
   // The reaction to each of Volcano's events, of which "*" stands for all.
-  using Policies = std::map<std::string, Reaction>;
+  using Policies = std::map<std::string, LossAction>;
 
   struct Task {
     // The task's name as it was written, whereas the role's name is in lower case.
@@ -31,6 +31,6 @@ struct VolcanoJob {
 };
 
 // Throws InputError for a job that Volcano's webhook would refuse.
-[[nodiscard]] Build build_volcano_job(const VolcanoJob& job);
+[[nodiscard]] BuiltJob build_volcano_job(const VolcanoJob& job);
 
 }  // namespace muster

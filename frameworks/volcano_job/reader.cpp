@@ -13,15 +13,15 @@ namespace muster {
 namespace {
 
 // A task or partition that restarts takes the job's work back with it.
-constexpr auto kJobActions = std::to_array<std::pair<std::string_view, Reaction>>({
-    {"AbortJob", Reaction::kFailJob},
-    {"CompleteJob", Reaction::kFailJob},
-    {"RestartJob", Reaction::kFailAttempt},
-    {"RestartPartition", Reaction::kRestart},
-    {"RestartPod", Reaction::kReplace},
-    {"RestartTask", Reaction::kRestart},
-    {"ResumeJob", Reaction::kReplace},
-    {"TerminateJob", Reaction::kFailJob},
+constexpr auto kJobActions = std::to_array<std::pair<std::string_view, LossAction>>({
+    {"AbortJob", LossAction::kFailJob},
+    {"CompleteJob", LossAction::kFailJob},
+    {"RestartJob", LossAction::kFailAttempt},
+    {"RestartPartition", LossAction::kRestart},
+    {"RestartPod", LossAction::kReplace},
+    {"RestartTask", LossAction::kRestart},
+    {"ResumeJob", LossAction::kReplace},
+    {"TerminateJob", LossAction::kFailJob},
 });
 
 VolcanoJob::Policies read_policies(const Value& list, Notes& notes) {
@@ -80,7 +80,7 @@ JobObject read_volcano_job(const Value& object, const JobContext& context) {
                  .min_available_origin = spec["minAvailable"].origin,
                  .policies = read_policies(spec["policies"], notes)};
   read_if_given(spec, "minAvailable", job.min_available, integer_in(0));
-  Source scheduler{"a Volcano Job's default"};
+  SettingSource scheduler{"a Volcano Job's default"};
   if (const Value* named = spec.find("schedulerName")) scheduler = {named->key, named->origin};
   for (const Value& each : spec.require("tasks").list()) {
     Role& role = job.tasks.emplace_back(read_volcano_task(each, job.tasks.size(), notes)).role;
@@ -88,7 +88,7 @@ JobObject read_volcano_job(const Value& object, const JobContext& context) {
     if (role.pod.scheduler_name.empty()) role.pod.scheduler_name = "volcano";
     role.credit(scheduler);
   }
-  Build build = build_volcano_job(job);
+  BuiltJob build = build_volcano_job(job);
   // The restart that brings the count up to maxRetry fails the job instead.
   read_retries(spec, "maxRetry", build);
   const int most = build.policy.retries.value_or(0);

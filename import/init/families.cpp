@@ -127,7 +127,7 @@ YamlNode arrivals_of_history(const Family& family, Millis runtime, Millis now) {
   return arrivals;
 }
 
-DraftWorkload workload_of(const Family& family, const std::string& name, Millis now) {
+InferredWorkload workload_of(const Family& family, const std::string& name, Millis now) {
   const ObservedJob& model = *std::ranges::max(family, {}, [](const ObservedJob* each) {
     return std::tuple(each->schedule != nullptr, each->pods, each->times.created);
   });
@@ -151,22 +151,22 @@ DraftWorkload workload_of(const Family& family, const std::string& name, Millis 
 
 }  // namespace
 
-std::vector<DraftWorkload> workloads_of(const std::vector<ObservedJob>& observed, Millis now) {
+std::vector<InferredWorkload> workloads_of(const std::vector<ObservedJob>& observed, Millis now) {
   std::map<std::tuple<std::string, std::string, std::string, std::string>, Family> families;
   for (const ObservedJob& seen : observed) {
     // Each cluster that stays for good is a workload of its own.
     const std::string stem = seen.is_cluster ? seen.name : stem_of_name(seen);
     families[{stem, seen.name_space, seen.kind, seen.shape}].push_back(&seen);
   }
-  NameGiver names;
-  std::vector<DraftWorkload> workloads;
+  UniqueNames names;
+  std::vector<InferredWorkload> workloads;
   workloads.reserve(families.size());
   for (const auto& [key, family] : families)
     workloads.push_back(workload_of(family, names.give(std::get<0>(key)), now));
   return workloads;
 }
 
-std::string NameGiver::give(std::string wanted) {
+std::string UniqueNames::give(std::string wanted) {
   std::ranges::replace_if(
       wanted, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
   wanted.erase(wanted.find_last_not_of('-') + 1);

@@ -7,18 +7,18 @@
 namespace muster::init {
 
 // An entry of `workloads`.
-struct DraftWorkload {
+struct InferredWorkload {
   YamlNode entry;
   Origin origin;
 };
 
 // A workload for each family of jobs: those of one kind and shape whose names differ only in a
 // generated suffix. Their times give its arrivals and run time. `now` is when they were seen.
-[[nodiscard]] std::vector<DraftWorkload> workloads_of(const std::vector<ObservedJob>& observed,
-                                                      Millis now);
+[[nodiscard]] std::vector<InferredWorkload> workloads_of(const std::vector<ObservedJob>& observed,
+                                                         Millis now);
 
 // Hands out names that are safe in a path and a pattern, each once.
-class NameGiver {
+class UniqueNames {
  public:
   [[nodiscard]] std::string give(std::string wanted);
 

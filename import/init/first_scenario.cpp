@@ -10,11 +10,11 @@
 #include "document/yaml_node_value.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/families.hpp"
-#include "import/init/made_up.hpp"
 #include "import/init/needs.hpp"
 #include "import/init/scheduler_initializer.hpp"
 #include "import/init/services.hpp"
 #include "import/init/settings.hpp"
+#include "import/init/synthetic.hpp"
 #include "import/objects/object.hpp"
 #include "import/scenario/scenario_reader.hpp"
 #include "scheduler/core/registry.hpp"
@@ -37,9 +37,9 @@ Scenario scenario_from(const YamlNode& document, std::span<const YamlNode> draft
 
 // The `splitInto` of a trace: the most GPUs, or else CPUs, that any node has. Empty if there are no
 // nodes.
-YamlNode split_for(const YamlNode& columns, const std::vector<DraftPool>& pools) {
+YamlNode split_for(const YamlNode& columns, const std::vector<InferredPool>& pools) {
   ResourceList most;
-  for (const DraftPool& each : pools) raise_to(most, each.pool.allocatable);
+  for (const InferredPool& each : pools) raise_to(most, each.pool.allocatable);
   YamlNode split;
   for (const std::string_view resource : {kGpuName, kCpuName}) {
     const Int128 whole = amount_of(most, resource).in_thousandths() / 1000;
@@ -50,8 +50,8 @@ YamlNode split_for(const YamlNode& columns, const std::vector<DraftPool>& pools)
   return split;
 }
 
-YamlNode replay_of(const ClusterDump::History& history, const std::vector<DraftPool>& pools,
-                   NameGiver& names) {
+YamlNode replay_of(const ClusterDump::History& history, const std::vector<InferredPool>& pools,
+                   UniqueNames& names) {
   const std::vector<YamlNode>& files = history.files.items;
   const std::string name = files.size() == 1 ? stem_of(files.front().scalar) : "history";
   YamlNode entry = YamlNode::map("name", YamlNode::text(names.give(name)));
@@ -65,9 +65,9 @@ YamlNode replay_of(const ClusterDump::History& history, const std::vector<DraftP
 // Infers a Scenario from a cluster dump, and leaves out whatever would keep it from running.
 class FirstScenarioWriter {
  public:
-  FirstScenarioWriter(const std::vector<std::string>& paths, const Simulability& simulability,
-                      Notes& notes)
-      : simulability_(&simulability),
+  FirstScenarioWriter(const std::vector<std::string>& paths,
+                      const SimulatorChecks& simulator_checks, Notes& notes)
+      : simulator_checks_(&simulator_checks),
         notes_(&notes),
         origin_(Origin::of(paths.front())),
         dump_(read_cluster_dump(paths, notes)) {}
@@ -78,9 +78,9 @@ class FirstScenarioWriter {
     append_to(observed, jobs_observed_in_pods(dump_));
     // A history holds the dump's jobs too.
     if (dump_.histories.empty()) {
-      for (DraftWorkload& each : workloads_of(observed, dump_.now)) take(std::move(each));
+      for (InferredWorkload& each : workloads_of(observed, dump_.now)) take(std::move(each));
     }
-    NameGiver names;
+    UniqueNames names;
     for (const ClusterDump::History& each : dump_.histories)
       take_replay(replay_of(each, pools_of(dump_, {}), names));
     find_pools();
@@ -115,7 +115,7 @@ class FirstScenarioWriter {
     known_ = scenario_from({}, objects_, origin_);
   }
 
-  void take(DraftWorkload found) {
+  void take(InferredWorkload found) {
     try {
       const Scenario read = scenario_from(YamlNode::map("workloads", YamlNode::list({found.entry})),
                                           {}, found.origin);
@@ -140,7 +140,7 @@ class FirstScenarioWriter {
   void find_pools() {
     std::set<std::string> selected;
     for (const YamlNode& object : objects_) add_selected_labels(object, selected);
-    for (const DraftWorkload& each : entries_) add_selected_labels(each.entry, selected);
+    for (const InferredWorkload& each : entries_) add_selected_labels(each.entry, selected);
     pools_ = pools_of(dump_, selected);
     if (pools_.empty()) pools_ = pools_for(workloads_);
     if (!pools_.empty()) return;
@@ -152,10 +152,11 @@ class FirstScenarioWriter {
     pools_ = pools_for(std::array{Workload{.templates = {{.roles = {nothing_special}}}}});
   }
 
-  [[nodiscard]] std::optional<std::string> fault_of(std::span<const DraftWorkload> entries) const {
+  [[nodiscard]] std::optional<std::string> fault_of(
+      std::span<const InferredWorkload> entries) const {
     try {
       const Origin& origin = entries.size() == 1 ? entries.front().origin : origin_;
-      simulability_->check(scenario_from(scenario_with(entries), objects_, origin));
+      simulator_checks_->check(scenario_from(scenario_with(entries), objects_, origin));
       return std::nullopt;
     } catch (const InputError& error) {
       return error.what();
@@ -164,8 +165,8 @@ class FirstScenarioWriter {
 
   void leave_out_what_cannot_run() {
     // An error that no workload causes is thrown to the user.
-    simulability_->check(scenario_from(scenario_with({}), objects_, origin_));
-    std::erase_if(entries_, [&](const DraftWorkload& each) {
+    simulator_checks_->check(scenario_from(scenario_with({}), objects_, origin_));
+    std::erase_if(entries_, [&](const InferredWorkload& each) {
       const auto fault = fault_of({&each, 1});
       if (fault) leave_out("The workload " + in_quotes(each.entry["name"].scalar), *fault);
       return fault.has_value();
@@ -201,11 +202,11 @@ class FirstScenarioWriter {
                                          scheduler);
   }
 
-  [[nodiscard]] YamlNode overlays_for(std::span<const DraftWorkload> entries) const {
+  [[nodiscard]] YamlNode overlays_for(std::span<const InferredWorkload> entries) const {
     YamlNode overlays = YamlNode::list();
     for (const auto& [scheduler, workloads] : users_of_schedulers()) {
-      if (simulability_->has_scheduler(scheduler, known_.settings)) continue;
-      for (const DraftWorkload& each : entries) {
+      if (simulator_checks_->has_scheduler(scheduler, known_.settings)) continue;
+      for (const InferredWorkload& each : entries) {
         const std::string& name = each.entry["name"].scalar;
         if (!workloads.contains(name)) continue;
         YamlNode& overlay = overlays.add(
@@ -259,13 +260,13 @@ class FirstScenarioWriter {
   void add_pools(YamlNode& scenario) const {
     YamlNode pools = YamlNode::list();
     pools.remark = remark_on_pools();
-    for (const DraftPool& each : pools_) pools.items.push_back(yaml_of(each));
+    for (const InferredPool& each : pools_) pools.items.push_back(yaml_of(each));
     const auto is_priced = [](const YamlNode& pool) { return pool["pricePerHour"].is_scalar(); };
     if (std::ranges::any_of(pools.items, is_priced)) scenario.add("currency", "USD");
     scenario.add("nodePools", std::move(pools));
   }
 
-  [[nodiscard]] YamlNode scenario_with(std::span<const DraftWorkload> entries) const {
+  [[nodiscard]] YamlNode scenario_with(std::span<const InferredWorkload> entries) const {
     YamlNode scenario = YamlNode::map("apiVersion", YamlNode::word(std::string(kApiVersion)));
     scenario.remark = std::string(kPreface) + left_out_;
     scenario.add("kind", "Scenario");
@@ -283,12 +284,12 @@ class FirstScenarioWriter {
                            ? "A dump shows little of the past. For real arrivals and run times, "
                              "give init a trace as well."
                            : "The history, as it was recorded. muster fit makes a model of it.";
-    for (const DraftWorkload& each : entries) workloads.items.push_back(each.entry);
+    for (const InferredWorkload& each : entries) workloads.items.push_back(each.entry);
     scenario.add_unless_empty("overlays", overlays_for(entries));
     return scenario;
   }
 
-  const Simulability* simulability_;
+  const SimulatorChecks* simulator_checks_;
   Notes* notes_;
   Origin origin_;
   ClusterDump dump_;
@@ -297,9 +298,9 @@ class FirstScenarioWriter {
   std::vector<YamlNode> objects_;
   Scenario known_;
   // The entries of `workloads`, and the result of reading them.
-  std::vector<DraftWorkload> entries_;
+  std::vector<InferredWorkload> entries_;
   std::vector<Workload> workloads_;
-  std::vector<DraftPool> pools_;
+  std::vector<InferredPool> pools_;
   std::string left_out_;
 };
 
@@ -309,8 +310,8 @@ class FirstScenarioWriter {
 namespace muster {
 
 std::vector<YamlNode> first_scenario(const std::vector<std::string>& paths,
-                                     const Simulability& simulability, Notes& notes) {
-  return init::FirstScenarioWriter(paths, simulability, notes).write();
+                                     const SimulatorChecks& simulator_checks, Notes& notes) {
+  return init::FirstScenarioWriter(paths, simulator_checks, notes).write();
 }
 
 }  // namespace muster

@@ -10,7 +10,7 @@
 namespace muster {
 
 // Callbacks into the simulator, which this layer may not depend on.
-struct Simulability {
+struct SimulatorChecks {
   std::function<bool(const std::string& scheduler, const SchedulerSettings&)> has_scheduler;
   // Throws InputError for a scenario that cannot run.
   std::function<void(Scenario)> check;
@@ -19,6 +19,7 @@ struct Simulability {
 // A runnable Scenario for the files at `paths`, followed by the objects that it needs. `notes` gets
 // a warning for whatever had to be left out to make it run. Throws InputError.
 [[nodiscard]] std::vector<YamlNode> first_scenario(const std::vector<std::string>& paths,
-                                                   const Simulability& simulability, Notes& notes);
+                                                   const SimulatorChecks& simulator_checks,
+                                                   Notes& notes);
 
 }  // namespace muster

@@ -125,8 +125,8 @@ class PoolSorter {
     if (const std::string zone = node.label(kZoneLabel); !zone.empty()) group.zones.insert(zone);
   }
 
-  std::vector<DraftPool> finish() {
-    std::vector<DraftPool> pools;
+  std::vector<InferredPool> finish() {
+    std::vector<InferredPool> pools;
     for (auto& [key, groups] : groups_) {
       for (Group& group : groups) pools.push_back(described(std::move(group)));
     }
@@ -135,7 +135,7 @@ class PoolSorter {
 
  private:
   struct Group {
-    DraftPool found;
+    InferredPool found;
     int unavailable = 0;
     std::set<std::string> zones;
   };
@@ -154,8 +154,8 @@ class PoolSorter {
     return groups.emplace_back(Group{.found = {.pool = node}});
   }
 
-  static DraftPool described(Group group) {
-    DraftPool& found = group.found;
+  static InferredPool described(Group group) {
+    InferredPool& found = group.found;
     const NodePool& pool = found.pool;
     found.remark = counted(pool.count, pool.spot ? "spot node" : "node");
     if (const std::string gpu = first_label(pool, kGpuLabels); !gpu.empty())
@@ -189,10 +189,10 @@ std::string plain_name(const NodePool& pool) {
 
 // Pools that would share a name get a suffix that tells them apart. The name of a NodePool object
 // is not changed.
-void name_pools(std::vector<DraftPool>& pools, const ClusterDump& dump) {
+void name_pools(std::vector<InferredPool>& pools, const ClusterDump& dump) {
   std::map<std::string, std::vector<NodePool*>> namesakes;
-  for (DraftPool& each : pools) namesakes[plain_name(each.pool)].push_back(&each.pool);
-  NameGiver names;
+  for (InferredPool& each : pools) namesakes[plain_name(each.pool)].push_back(&each.pool);
+  UniqueNames names;
   std::set<std::string> taken;
   for (const Value* spec : dump.of_kind("NodePool"))
     taken.insert(names.give((*spec)["metadata"]["name"].text));
@@ -211,7 +211,7 @@ void name_pools(std::vector<DraftPool>& pools, const ClusterDump& dump) {
       pool->name = names.give(name);
     }
   }
-  std::ranges::sort(pools, {}, [](const DraftPool& each) { return each.pool.name; });
+  std::ranges::sort(pools, {}, [](const InferredPool& each) { return each.pool.name; });
 }
 
 void add_price(YamlNode& entry, const NodePool& pool) {
@@ -228,7 +228,7 @@ void add_price(YamlNode& entry, const NodePool& pool) {
 
 }  // namespace
 
-std::vector<DraftPool> pools_of(const ClusterDump& dump, const std::set<std::string>& selected) {
+std::vector<InferredPool> pools_of(const ClusterDump& dump, const std::set<std::string>& selected) {
   PoolSorter sorter(selected);
   for (const Value* object : dump.of_kind("Node")) {
     Scenario read;
@@ -237,7 +237,7 @@ std::vector<DraftPool> pools_of(const ClusterDump& dump, const std::set<std::str
     read.pools.front().provider = provider_of_node(read.pools.front(), *object);
     sorter.add(std::move(read.pools.front()));
   }
-  std::vector<DraftPool> pools = sorter.finish();
+  std::vector<InferredPool> pools = sorter.finish();
   name_pools(pools, dump);
   return pools;
 }
@@ -248,7 +248,7 @@ bool has_device(const ResourceList& requests) {
   });
 }
 
-YamlNode yaml_of(const DraftPool& found) {
+YamlNode yaml_of(const InferredPool& found) {
   const NodePool& pool = found.pool;
   YamlNode entry = YamlNode::map("name", YamlNode::text(pool.name));
   entry.remark = found.remark;

@@ -10,7 +10,7 @@
 namespace muster::init {
 
 // Nodes that are alike in all that scheduling and the bill depend on.
-struct DraftPool {
+struct InferredPool {
   // The pool has the labels that all its nodes have, and the least of their allocatable.
   NodePool pool;
   std::vector<std::string> nodes;
@@ -19,8 +19,8 @@ struct DraftPool {
 };
 
 // `selected` are the labels that some pod tells nodes apart by.
-[[nodiscard]] std::vector<DraftPool> pools_of(const ClusterDump& dump,
-                                              const std::set<std::string>& selected);
+[[nodiscard]] std::vector<InferredPool> pools_of(const ClusterDump& dump,
+                                                 const std::set<std::string>& selected);
 
 // Whether the requests include a device, such as a GPU.
 [[nodiscard]] bool has_device(const ResourceList& requests);
@@ -29,6 +29,6 @@ struct DraftPool {
 [[nodiscard]] YamlNode guessed_losses();
 
 // As an entry of `nodePools`.
-[[nodiscard]] YamlNode yaml_of(const DraftPool& found);
+[[nodiscard]] YamlNode yaml_of(const InferredPool& found);
 
 }  // namespace muster::init

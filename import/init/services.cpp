@@ -55,7 +55,7 @@ YamlNode spread_over(const NodePool& pool, const ServiceRequests& usage) {
 }  // namespace
 
 std::vector<YamlNode> stand_ins_for_services(const ClusterDump& dump,
-                                             std::vector<DraftPool>& pools) {
+                                             std::vector<InferredPool>& pools) {
   std::set<std::string> daemon_sets;
   for (const Value* each : dump.of_kind("DaemonSet"))
     daemon_sets.insert(name_of_object(*each).qualified());

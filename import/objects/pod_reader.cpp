@@ -141,9 +141,10 @@ TracedPod read_traced_pod(const Value& value, const std::string& setting, Notes&
       {setting,
        line_of(containers.items.empty() ? containers : containers.items.front()["resources"])});
   for (const auto& [fact, entry] : traced.provenance.entries()) {
-    if (fact.kind < Fact::Kind::kAffinity) continue;
-    const bool affinity = fact.kind == Fact::Kind::kAffinity;
-    const char* name = fact.kind == Fact::Kind::kScheduler ? "schedulerName" : "priorityClassName";
+    if (fact.kind < PlacementField::Kind::kAffinity) continue;
+    const bool affinity = fact.kind == PlacementField::Kind::kAffinity;
+    const char* name =
+        fact.kind == PlacementField::Kind::kScheduler ? "schedulerName" : "priorityClassName";
     traced.provenance.pinpoint(fact, {setting, line_of(spec[affinity ? "affinity" : name])});
   }
   pinpoint_constraints(spec, traced.pod.constraints.tolerations, setting, traced.provenance);
@@ -153,11 +154,11 @@ TracedPod read_traced_pod(const Value& value, const std::string& setting, Notes&
 void pinpoint_constraints(const Value& spec, const std::vector<Toleration>& tolerations,
                           const std::string& setting, Provenance& provenance) {
   for (std::size_t i = 0; i < tolerations.size(); ++i) {
-    provenance.pinpoint({Fact::Kind::kToleration, tolerations[i].text()},
+    provenance.pinpoint({PlacementField::Kind::kToleration, tolerations[i].text()},
                         {setting, spec["tolerations"].items[i].origin});
   }
   for (const Value& entry : spec["nodeSelector"].map())
-    provenance.pinpoint({Fact::Kind::kNodeSelector, entry.key}, {setting, entry.origin});
+    provenance.pinpoint({PlacementField::Kind::kNodeSelector, entry.key}, {setting, entry.origin});
 }
 
 bool as_preemption_policy(const Value& value) { return as_choice(value, kMayPreempt); }

@@ -83,8 +83,9 @@ class ObjectJobs {
       // Pods that stay until someone deletes them would fill the cluster in a replay, where nobody
       // does.
       for (Role& role : job_template.roles)
-        role.lingers = role.lingers == kNever ? 0 : role.lingers;
-      std::string queue = workload.queue() == kDefaultQueue ? "" : workload.queue();
+        role.retention_after_job =
+            role.retention_after_job == kNever ? 0 : role.retention_after_job;
+      std::string queue = workload.queue_setting() == kDefaultQueue ? "" : workload.queue_setting();
       // An admitter's labels are on the job object, but they differ between the jobs of one
       // replayed workload, so the pods carry them instead.
       for (const YamlNode& label : excerpt["metadata"]["labels"].items) {

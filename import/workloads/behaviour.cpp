@@ -19,17 +19,17 @@ JobBehaviour read_behaviour(const Value& map) {
   double total = 0;
   for (const Value& stage : map["stages"].list()) {
     stage.allow_only({"weight", "executors"});
-    Phase& phase = behaviour.stages.emplace_back();
+    WorkPhase& phase = behaviour.stages.emplace_back();
     phase.width = as_integer(stage.require("executors"), 1, limits::kPodsPerJob - 1);
     read_if_given(stage, "weight", phase.share, as_number);
     if (phase.share == 0) stage["weight"].refuse("so the stage takes no time", "remove the stage");
     total += phase.share;
   }
-  for (Phase& phase : behaviour.stages) phase.share /= total;
+  for (WorkPhase& phase : behaviour.stages) phase.share /= total;
   return behaviour;
 }
 
-Build with_behaviour(Build build, const Value& entry, Notes& notes) {
+BuiltJob with_behaviour(BuiltJob build, const Value& entry, Notes& notes) {
   JobTemplate& job_template = build.job_template;
   const bool reworks =
       !job_template.stages && (job_template.allocation || job_template.rework_window > 0);

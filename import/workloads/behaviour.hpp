@@ -15,7 +15,7 @@ struct JobBehaviour {
   // The time that a decommissioned executor needs to move its blocks.
   Millis migration_time = 30 * kSecond;
   // Each stage's width is the number of executors that it can keep busy.
-  std::vector<Phase> stages;
+  std::vector<WorkPhase> stages;
   // The stages that an event log recorded, which take the place of `stages`.
   std::shared_ptr<const StageGraph> log;
 };
@@ -24,6 +24,6 @@ struct JobBehaviour {
 [[nodiscard]] std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys);
 [[nodiscard]] JobBehaviour read_behaviour(const Value& map);
 // Applies the entry's `reworkWindow`, and warns of each key that does nothing for this job.
-[[nodiscard]] Build with_behaviour(Build build, const Value& entry, Notes& notes);
+[[nodiscard]] BuiltJob with_behaviour(BuiltJob build, const Value& entry, Notes& notes);
 
 }  // namespace muster

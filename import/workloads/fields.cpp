@@ -5,7 +5,7 @@
 
 namespace muster {
 
-void read_retries(const Value& map, std::string_view key, Build& build) {
+void read_retries(const Value& map, std::string_view key, BuiltJob& build) {
   const Value* retries = map.find(key);
   if (retries == nullptr) return;
   // The API server writes the largest integer for "no limit".
@@ -13,7 +13,7 @@ void read_retries(const Value& map, std::string_view key, Build& build) {
   build.retries_given = {retries->key, retries->origin};
 }
 
-void read_deadline(const Value& map, Build& build) {
+void read_deadline(const Value& map, BuiltJob& build) {
   read_if_given(map, "activeDeadlineSeconds", build.policy.timeout, as_seconds);
 }
 

@@ -10,10 +10,10 @@
 namespace muster {
 
 // Reads the framework's limit on retries from `key`, if `map` has it.
-void read_retries(const Value& map, std::string_view key, Build& build);
+void read_retries(const Value& map, std::string_view key, BuiltJob& build);
 
 // Reads `activeDeadlineSeconds`, if `map` has it.
-void read_deadline(const Value& map, Build& build);
+void read_deadline(const Value& map, BuiltJob& build);
 
 // Where `map` has `suspend: true`, if it does.
 [[nodiscard]] std::optional<Origin> suspension_in(const Value& map);

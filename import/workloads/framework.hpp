@@ -37,7 +37,7 @@ struct JobContext {
 
 // What a job object asks for.
 struct JobObject {
-  Build build;
+  BuiltJob build;
   // Where the object says that it is suspended. The caller warns, unless an admitter will resume
   // it.
   std::optional<Origin> suspended_at;

@@ -39,7 +39,7 @@ Workload read_job_object(const Value& object, const Value& entry, Workload base,
       std::ranges::none_of(base.own_labels | std::views::keys, is_admitter_queue_label))
     notes.warn(*job.suspended_at, "suspend is not modelled; the job runs when it arrives");
   for (const Value* field : job.not_modelled) warn_not_modelled(*field, notes);
-  Build build = with_behaviour(std::move(job.build), entry, notes);
+  BuiltJob build = with_behaviour(std::move(job.build), entry, notes);
   build.name_space.clear();
   return with_build(std::move(base), std::move(build), notes);
 }

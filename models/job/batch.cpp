@@ -6,7 +6,7 @@ namespace muster {
 
 JobTemplate batch_template(Role role, Completions completions, int parallelism) {
   role.replicas = std::min(completions.count, parallelism);
-  role.on_loss = LossRule::always(Reaction::kFailAttempt);
+  role.on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
   return {.roles = {std::move(role)}, .shortfall_fails = false, .completions = completions};
 }
 

@@ -6,7 +6,7 @@
 
 namespace muster {
 
-Workload with_build(Workload workload, Build build, Notes& notes) {
+Workload with_build(Workload workload, BuiltJob build, Notes& notes) {
   if (build.retries_given && workload.policy.retries) {
     throw InputError(workload.origin, "retries is given here and by " + build.retries_given->text(),
                      "keep one of them, or change it with an overlay");
@@ -23,7 +23,7 @@ Workload with_build(Workload workload, Build build, Notes& notes) {
   return workload;
 }
 
-void merge_pod(TracedPod& lower, const TracedPod& upper, const Source& source) {
+void merge_pod(TracedPod& lower, const TracedPod& upper, const SettingSource& source) {
   PodTemplate& pod = lower.pod;
   const PodTemplate& over = upper.pod;
   merge_into(pod.labels, over.labels);

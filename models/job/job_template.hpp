@@ -101,7 +101,7 @@ struct RetryRule {
 };
 
 // How a driver pod requests its executors, which are the pods of the last role.
-struct Allocation {
+struct ExecutorAllocation {
   // Dynamic allocation: the number of executors follows the backlog of tasks.
   struct Dynamic {
     int least = 0;
@@ -125,7 +125,7 @@ struct Allocation {
 };
 
 // A stretch of a job that can keep only so many workers busy.
-struct Phase {
+struct WorkPhase {
   // The phase's share of the run time at full size. A job's shares sum to 1.
   double share = 1;
   int width = 1;
@@ -178,9 +178,9 @@ struct JobTemplate {
   LossLimit loss_limit;
   RetryRule retry;
   GroupRule group;
-  std::optional<Allocation> allocation;
+  std::optional<ExecutorAllocation> allocation;
   // If this is empty, all the workers are busy throughout.
-  std::vector<Phase> phases;
+  std::vector<WorkPhase> phases;
   std::optional<Completions> completions;
   // The stages from an event log. Their tasks then set the job's pace, and each worker runs
   // `task_slots` tasks at once.

@@ -7,10 +7,10 @@
 namespace muster {
 namespace {
 
-std::map<Fact, std::string> facts_of(const PodTemplate& pod) {
-  using enum Fact::Kind;
+std::map<PlacementField, std::string> facts_of(const PodTemplate& pod) {
+  using enum PlacementField::Kind;
   const NodeConstraints& constraints = pod.constraints;
-  std::map<Fact, std::string> facts;
+  std::map<PlacementField, std::string> facts;
   for (const auto& [resource, amount] : requests_of(pod))
     facts[{kRequest, resource}] = amount.text();
   for (const Toleration& each : constraints.tolerations) facts[{kToleration, each.text()}];
@@ -26,13 +26,16 @@ std::map<Fact, std::string> facts_of(const PodTemplate& pod) {
 
 }  // namespace
 
-std::string Source::text() const {
+std::string SettingSource::text() const {
   return origin.source ? fmt::format("{} ({})", setting, origin.text()) : setting;
 }
 
-void Provenance::credit(const PodTemplate& pod, const Source& source) { credit(pod, {}, source); }
+void Provenance::credit(const PodTemplate& pod, const SettingSource& source) {
+  credit(pod, {}, source);
+}
 
-void Provenance::credit(const PodTemplate& pod, const Provenance& layer, const Source& otherwise) {
+void Provenance::credit(const PodTemplate& pod, const Provenance& layer,
+                        const SettingSource& otherwise) {
   const Entries before = std::exchange(entries_, {});
   for (const auto& [fact, value] : facts_of(pod)) {
     Entry& entry = entries_[fact] = {value, otherwise};
@@ -43,14 +46,14 @@ void Provenance::credit(const PodTemplate& pod, const Provenance& layer, const S
   }
 }
 
-void Provenance::pinpoint(const Fact& fact, Source source) {
+void Provenance::pinpoint(const PlacementField& fact, SettingSource source) {
   if (const auto found = entries_.find(fact); found != entries_.end())
     found->second.source = std::move(source);
 }
 
-Source Provenance::source_of(const Fact& fact) const {
+SettingSource Provenance::source_of(const PlacementField& fact) const {
   const auto found = entries_.find(fact);
-  return found == entries_.end() ? Source() : found->second.source;
+  return found == entries_.end() ? SettingSource() : found->second.source;
 }
 
 }  // namespace muster

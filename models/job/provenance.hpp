@@ -11,7 +11,7 @@
 namespace muster {
 
 // The setting that a value came from.
-struct Source {
+struct SettingSource {
   std::string setting;
   Origin origin;
 
@@ -20,7 +20,7 @@ struct Source {
 };
 
 // One field of a pod that affects its placement.
-struct Fact {
+struct PlacementField {
   enum class Kind : std::uint8_t {
     kRequest,
     kToleration,
@@ -34,7 +34,7 @@ struct Fact {
   // The resource, the toleration, the selector's key or the affinity's term.
   std::string subject;
 
-  auto operator<=>(const Fact&) const = default;
+  auto operator<=>(const PlacementField&) const = default;
 };
 
 // Records which setting gave a pod each field that affects its placement. A pod builder calls
@@ -44,18 +44,18 @@ class Provenance {
  public:
   struct Entry {
     std::string value;
-    Source source;
+    SettingSource source;
   };
-  using Entries = std::map<Fact, Entry>;
+  using Entries = std::map<PlacementField, Entry>;
 
-  void credit(const PodTemplate& pod, const Source& source);
+  void credit(const PodTemplate& pod, const SettingSource& source);
   // For a step that merged another pod in: what came from there keeps the source that it had.
-  void credit(const PodTemplate& pod, const Provenance& layer, const Source& otherwise);
+  void credit(const PodTemplate& pod, const Provenance& layer, const SettingSource& otherwise);
   // Replaces the source of one field with a more exact one, if the pod has the field.
-  void pinpoint(const Fact& fact, Source source);
+  void pinpoint(const PlacementField& fact, SettingSource source);
 
   [[nodiscard]] const Entries& entries() const { return entries_; }
-  [[nodiscard]] Source source_of(const Fact& fact) const;
+  [[nodiscard]] SettingSource source_of(const PlacementField& fact) const;
 
  private:
   Entries entries_;
@@ -66,7 +66,7 @@ struct TracedPod {
   PodTemplate pod;
   Provenance provenance;
 
-  void credit(const Source& source) { provenance.credit(pod, source); }
+  void credit(const SettingSource& source) { provenance.credit(pod, source); }
 };
 
 }  // namespace muster

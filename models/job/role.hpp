@@ -20,7 +20,7 @@ enum class RoleKind : std::uint8_t {
 };
 
 // What a job does when it loses a pod.
-enum class Reaction : std::uint8_t {
+enum class LossAction : std::uint8_t {
   kReplace,
   // The pod is replaced, and all go back to the last checkpoint. The others keep their nodes.
   kRestart,
@@ -31,12 +31,12 @@ enum class Reaction : std::uint8_t {
 
 // Operators tell a pod that was deleted, as by preemption or a drain, from one that failed, as it
 // does when its node goes without warning.
-struct LossRule {
-  Reaction if_deleted = Reaction::kReplace;
-  Reaction if_failed = Reaction::kReplace;
+struct PodLossPolicy {
+  LossAction if_deleted = LossAction::kReplace;
+  LossAction if_failed = LossAction::kReplace;
 
-  static constexpr LossRule always(Reaction reaction) { return {reaction, reaction}; }
-  bool operator==(const LossRule&) const = default;
+  static constexpr PodLossPolicy always(LossAction reaction) { return {reaction, reaction}; }
+  bool operator==(const PodLossPolicy&) const = default;
 };
 
 // How a framework worked out a request.
@@ -58,10 +58,10 @@ struct Role {
   // The role's pods are created only once all pods of a lower start order run. A job's start orders
   // have no gaps.
   int start_order = 0;
-  LossRule on_loss;
+  PodLossPolicy on_loss;
   // How long the role's running pods keep their resources after the job has ended. It may be
   // kNever.
-  Millis lingers = 0;
+  Millis retention_after_job = 0;
   // What its operator counts for one pod in `minResources`, where that is not the pod's requests.
   std::optional<ResourceList> counted;
   // Empty for the pods of a dump or a trace.
@@ -76,7 +76,7 @@ struct Role {
             .provenance = std::move(traced.provenance)};
   }
 
-  void credit(const Source& source) { provenance.credit(pod, source); }
+  void credit(const SettingSource& source) { provenance.credit(pod, source); }
 };
 
 }  // namespace muster

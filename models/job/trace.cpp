@@ -71,7 +71,7 @@ void follow_driver(JobTemplate& job_template) {
   for (Role& role : job_template.roles) {
     if (role.name == "driver") {
       role.kind = RoleKind::kCoordinator;
-      role.on_loss = LossRule::always(Reaction::kFailAttempt);
+      role.on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
     } else {
       role.start_order = 1;
     }

@@ -88,7 +88,8 @@ struct Workload {
   // Whether the workload's pods only take up room: they never finish, and no job metric counts
   // them.
   [[nodiscard]] bool is_background() const { return (existing || endless) && !policy.runtime; }
-  [[nodiscard]] std::string queue() const {
+  // Its `queue`, or the default. A label can name a queue too: see queue_of in routing.hpp.
+  [[nodiscard]] std::string queue_setting() const {
     return policy.queue.value_or(std::string(kDefaultQueue));
   }
 

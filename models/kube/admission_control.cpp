@@ -68,7 +68,7 @@ void apply_plugins(const AdmissionControl& admission, PodTemplate& pod, const Or
   add_default_tolerations(pod.constraints.tolerations);
   if (admission.tolerate_extended_resources) tolerate_own_resources(pod);
   apply_runtime_class(admission, pod, origin);
-  for (const Quota& quota : admission.quotas) {
+  for (const QuotaLimit& quota : admission.quotas) {
     if (!quota.is_unstated_in(pod)) continue;
     throw InputError(origin,
                      fmt::format("ResourceQuota {} refuses a container that does not state {}",

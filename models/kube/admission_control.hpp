@@ -43,7 +43,7 @@ struct AdmissionControl {
   };
   std::map<std::string, RuntimeClass> runtime_classes;
   std::vector<LimitRange> limit_ranges;
-  std::vector<Quota> quotas;
+  std::vector<QuotaLimit> quotas;
   // The ExtendedResourceToleration plugin, which EKS and GKE run.
   bool tolerate_extended_resources = false;
 

@@ -4,14 +4,14 @@
 
 namespace muster {
 
-Quantity Quota::usage_of(const PodTemplate& pod) const {
+Quantity QuotaLimit::usage_of(const PodTemplate& pod) const {
   if (pod.name_space != name_space) return {};
   if (measure == kPodsName) return Quantity::whole(1);
   const std::string resource = measure.substr(measure.find('.') + 1);
   return amount_of(measure.starts_with("limits.") ? limits_of(pod) : requests_of(pod), resource);
 }
 
-bool Quota::is_unstated_in(const PodTemplate& pod) const {
+bool QuotaLimit::is_unstated_in(const PodTemplate& pod) const {
   const std::string resource = measure.substr(measure.find('.') + 1);
   if (pod.name_space != name_space || (resource != kCpuName && resource != kMemoryName))
     return false;

@@ -7,7 +7,7 @@
 namespace muster {
 
 // One entry of a ResourceQuota's `spec.hard`.
-struct Quota {
+struct QuotaLimit {
   std::string name;
   std::string name_space;
   // "pods", "requests.RESOURCE" or "limits.RESOURCE".

@@ -71,7 +71,7 @@ bool NodeAffinity::allows(const std::string& node_name, const Labels& labels) co
          });
 }
 
-int NodeAffinity::liking(const std::string& node_name, const Labels& labels) const {
+int NodeAffinity::preferred_weight(const std::string& node_name, const Labels& labels) const {
   int sum = 0;
   for (const auto& [weight, term] : preferred) sum += term.matches(node_name, labels) ? weight : 0;
   return sum;

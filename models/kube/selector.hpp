@@ -70,7 +70,7 @@ struct NodeAffinity {
 
   [[nodiscard]] bool allows(const std::string& node_name, const Labels& labels) const;
   // The summed weights of the preferred terms that match.
-  [[nodiscard]] int liking(const std::string& node_name, const Labels& labels) const;
+  [[nodiscard]] int preferred_weight(const std::string& node_name, const Labels& labels) const;
   auto operator<=>(const NodeAffinity&) const = default;
 };
 

@@ -15,11 +15,11 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-Row row_of(const RenderedRole& role, const Fact& fact, const Provenance::Entry& entry) {
+Row row_of(const RenderedRole& role, const PlacementField& fact, const Provenance::Entry& entry) {
   constexpr std::array<const char*, 6> kNames = {"",         "toleration", "nodeSelector",
                                                  "affinity", "scheduler",  "priorityClass"};
   std::string from = entry.source.text();
-  if (fact.kind == Fact::Kind::kRequest) {
+  if (fact.kind == PlacementField::Kind::kRequest) {
     const auto derivation = role.derivations.find(fact.subject);
     if (derivation != role.derivations.end() &&
         entry.source.setting.find(derivation->second.setting_marker) != std::string::npos) {
@@ -28,7 +28,7 @@ Row row_of(const RenderedRole& role, const Fact& fact, const Provenance::Entry& 
     }
     return {fact.subject, entry.value, from};
   }
-  const std::string separator = fact.kind == Fact::Kind::kNodeSelector ? "=" : "";
+  const std::string separator = fact.kind == PlacementField::Kind::kNodeSelector ? "=" : "";
   return {kNames.at(static_cast<std::size_t>(fact.kind)), fact.subject + separator + entry.value,
           from};
 }
@@ -55,17 +55,17 @@ void add_pools(const RenderedRole& role, std::vector<Row>& rows) {
 std::string loss_text(const RenderedJob& job, const Role& role) {
   constexpr std::array<const char*, 4> kEffects = {"is replaced", "all restart",
                                                    "the attempt fails", "the job fails"};
-  const auto effect = [&](Reaction reaction) {
+  const auto effect = [&](LossAction reaction) {
     return kEffects.at(static_cast<std::size_t>(reaction));
   };
   const JobTemplate& job_template = job.job_template;
-  const LossRule& rule = role.on_loss;
-  if (job_template.completions && rule.if_deleted == Reaction::kFailAttempt) return "is retried";
-  if (rule == LossRule() && job_template.shortfall_fails)
+  const PodLossPolicy& rule = role.on_loss;
+  if (job_template.completions && rule.if_deleted == LossAction::kFailAttempt) return "is retried";
+  if (rule == PodLossPolicy() && job_template.shortfall_fails)
     return job_template.min_workers == job_template.workers()
                ? "the attempt fails"
                : fmt::format("is replaced; below {} the attempt fails", job_template.min_workers);
-  if (rule.if_deleted == Reaction::kRestart && job_template.loss_limit.most == 0)
+  if (rule.if_deleted == LossAction::kRestart && job_template.loss_limit.most == 0)
     return "the attempt fails";
   if (rule.if_deleted == rule.if_failed) return effect(rule.if_deleted);
   return fmt::format("{}; without warning, {}", effect(rule.if_deleted), effect(rule.if_failed));

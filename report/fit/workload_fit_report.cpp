@@ -97,7 +97,7 @@ std::vector<YamlNode> documents_of(const WorkloadFit& fit) {
       object.add("value", YamlNode::number(priority_of_class(name).value_or(0)));
       if (!priority_of_class(name)) object.guess = "The trace gives only its name.";
     }
-    if (const std::string name = stream.source->queue(); queues.insert(name).second) {
+    if (const std::string name = stream.source->queue_setting(); queues.insert(name).second) {
       YamlNode& object =
           documents.emplace_back(*default_gang_scheduler().answers.initializer.plain_queue(name));
       object.guess = "The trace gives only its name.";

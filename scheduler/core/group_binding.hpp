@@ -61,7 +61,7 @@ struct GroupBinding {
   // The scheduler is given even the pods that would be created later.
   bool takes_all_pods_at_once = false;
   // The reason that is reported for a waiting job until the scheduler gives one.
-  Reason unrefused = Reason::kCycle;
+  Reason default_wait_reason = Reason::kCycle;
   // The parts that go to the scheduler, but stay out of the group.
   std::vector<std::size_t> ungrouped_parts;
   // Pods that the scheduler creates for the job. Their roles follow the parts.

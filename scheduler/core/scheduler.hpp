@@ -38,7 +38,7 @@ struct RefusedJob {
 struct Cycle {
   Millis now = 0;
   // Set in a dry run, where every delay counts as over and no timeout ever fires.
-  bool timeless = false;
+  bool is_dry_run = false;
   std::vector<GroupId> admitted;
   std::vector<PodId> bound;
   std::vector<Eviction> evictions;

@@ -93,7 +93,7 @@ CoschedulingScheduler::AttemptResult CoschedulingScheduler::reject(Refusal why, 
                                                                    const Cycle& cycle) {
   histories_[group].passed_until.reset();
   histories_[group].rejected_at_room_revision = cluster().room_revision();
-  if (config().backoff > 0 && !cycle.timeless) backoffs_.set(group, cycle.now + config().backoff);
+  if (config().backoff > 0 && !cycle.is_dry_run) backoffs_.set(group, cycle.now + config().backoff);
   return {why, true};
 }
 

@@ -26,7 +26,7 @@ class Plugin final : public SchedulerPlugin {
       spec.min_member = job.last_start_order() > 0 ? job.pods() : job.minimum().all();
     return {.group = catalog.add(std::move(spec)),
             .takes_all_pods_at_once = request.is_whole(),
-            .unrefused = Reason::kBehind};
+            .default_wait_reason = Reason::kBehind};
   }
 
   [[nodiscard]] std::string_view assumption(const SchedulerSettings& /*settings*/) const override {

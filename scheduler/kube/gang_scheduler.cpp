@@ -25,7 +25,7 @@ Millis GangScheduler::next_cycle(Millis now) const {
 void GangScheduler::run_cycle(Cycle& cycle) {
   singles_.read_inbox();
   read_inbox(cycle);
-  if (!cycle.timeless) fire_timers(cycle);
+  if (!cycle.is_dry_run) fire_timers(cycle);
   while (true) {
     if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
       buckets_.move_all_to_active();

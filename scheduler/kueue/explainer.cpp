@@ -9,15 +9,15 @@ namespace muster::kueue {
 namespace {
 
 // For each flavor of the short resource: what all the pod sets that may use it ask for.
-std::vector<std::string> quota_sums(const GroupSpec& spec, int surplus, ResourceId resource,
+std::vector<std::string> quota_sums(const GroupSpec& spec, int reclaimable, ResourceId resource,
                                     const QuotaTree& tree, const Cluster& cluster) {
   std::map<int, Int128> asked;
   for (const PodSet& set : pod_sets_of(spec)) {
-    const int count = set.count - std::exchange(surplus, 0);
-    for (const PodSet::Request& claim : set.requests) {
-      const auto need = std::ranges::find(claim.needs, resource, &Need::resource);
-      if (need == claim.needs.end()) continue;
-      for (const int flavor : claim.flavors) asked[flavor] += Int128{need->amount} * count;
+    const int count = set.count - std::exchange(reclaimable, 0);
+    for (const PodSet::Request& request : set.requests) {
+      const auto need = std::ranges::find(request.needs, resource, &Need::resource);
+      if (need == request.needs.end()) continue;
+      for (const int flavor : request.flavors) asked[flavor] += Int128{need->amount} * count;
     }
   }
   const KueueConfig& config = config_in(cluster.catalog().settings());
@@ -27,14 +27,14 @@ std::vector<std::string> quota_sums(const GroupSpec& spec, int surplus, Resource
   };
   std::vector<std::string> sentences;
   for (const auto& [flavor, amount] : asked) {
-    const Cell cell{flavor, resource};
+    const FlavorResource flavor_resource{flavor, resource};
     sentences.push_back(fmt::format(
         "{}{}: it asks for {}, and the ClusterQueue {} has {} left{} ({} in use, nominalQuota {})",
         cluster.catalog().resources().name(resource),
         config.queues.empty() ? "" : " of the flavor " + config.flavors[flavor].name, text(amount),
-        tree.rules(queue).member.name, text(tree.available(queue, cell)),
+        tree.rules(queue).member.name, text(tree.available(queue, flavor_resource)),
         tree.parent(queue) == QuotaTree::kNobody ? "" : " with its cohort",
-        text(tree.used(queue, cell)), text(tree.quota(queue, cell))));
+        text(tree.used(queue, flavor_resource)), text(tree.quota(queue, flavor_resource))));
   }
   return sentences;
 }
@@ -64,12 +64,12 @@ class Explainer final : public SchedulerExplainer {
       sentences.push_back("blockAdmission waits for the pods of " +
                           counted(unready, "admitted job"));
     const Millis since = own != nullptr ? queued_at(*own) : context.world().now;
-    const int surplus = own != nullptr ? own->admission.reclaimable_pods : 0;
+    const int reclaimable = own != nullptr ? own->admission.reclaimable_pods : 0;
     const Assignment assignment =
-        assign(cache, {index_of(spec.queue), spec.priority, since, surplus}, spec);
+        assign(cache, {index_of(spec.queue), spec.priority, since, reclaimable}, spec);
     if (assignment.mode == Assignment::Mode::kFit) return sentences;
     for (std::string& each :
-         quota_sums(spec, surplus, assignment.why.resource, cache.tree(), cluster))
+         quota_sums(spec, reclaimable, assignment.why.resource, cache.tree(), cluster))
       sentences.push_back(std::move(each));
     if (!assignment.victims.empty())
       sentences.push_back("Kueue would preempt " + counted(std::ssize(assignment.victims), "job") +

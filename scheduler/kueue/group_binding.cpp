@@ -40,7 +40,7 @@ class WorkloadBuilder {
     spec_.details = std::move(pod_sets_);
     binding_.group = catalog_->add(std::move(spec_));
     binding_.needs_admission = binding_.pods_await_admission = true;
-    binding_.unrefused = Reason::kBehind;
+    binding_.default_wait_reason = Reason::kBehind;
     return std::move(binding_);
   }
 
@@ -211,10 +211,11 @@ class WorkloadBuilder {
         for (const int flavor : request.flavors) {
           for (const auto& [resource, amount] : request.needs) {
             const FlavorAmount use{{flavor, resource}, Int128{amount} * set.count};
-            const Int128 sum = amount_in(certain, use.cell) + use.amount;
+            const Int128 sum = amount_in(certain, use.flavor_resource) + use.amount;
             if (request.flavors.size() == 1) add_use(certain, use);
-            if (sum <= tree.potential_available(index_of(spec_.queue), use.cell)) continue;
-            excesses.push_back({use.cell, sum});
+            if (sum <= tree.potential_available(index_of(spec_.queue), use.flavor_resource))
+              continue;
+            excesses.push_back({use.flavor_resource, sum});
             break;
           }
         }
@@ -224,8 +225,8 @@ class WorkloadBuilder {
   }
 
   void refuse_for_size(const FlavorAmount& use, const QuotaTree& tree) {
-    const ResourceId resource = use.cell.resource;
-    const Int128 most = tree.potential_available(index_of(spec_.queue), use.cell);
+    const ResourceId resource = use.flavor_resource.resource;
+    const Int128 most = tree.potential_available(index_of(spec_.queue), use.flavor_resource);
     refuse({Reason::kQueueQuota, resource},
            fmt::format("it needs {} {}, and {} can have at most {}", name_of(resource),
                        ResourceTable::quantity(resource, use.amount).text(), queue_name(),

@@ -40,7 +40,7 @@ class QueueAudit {
   void check_admission(std::vector<std::string>& objections) const {
     if (cluster_[group_].phase != GroupPhase::kPending || !spec_->min_resources) return;
     if (!config_in(cluster_.catalog().settings()).runs(VolcanoConfig::Action::kEnqueue)) return;
-    const bool overdue = context_->world().now >= Rules(cluster_).overdue_from(group_);
+    const bool overdue = context_->world().now >= PluginTiers(cluster_).overdue_from(group_);
     for (const Reason test : queues_.gates(overdue)) {
       check(objections, test, spec_->min_resources->cast<double>(), "minResources asks for",
             test == Reason::kQueueGate ? "the queue's limit" : "what overcommit leaves");
@@ -83,7 +83,7 @@ class Explainer final : public SchedulerExplainer {
  public:
   [[nodiscard]] std::vector<std::string> objections(const ExplainContext& context,
                                                     GroupSpecId spec) const override {
-    const std::string name = context.job().plan->workload->queue();
+    const std::string name = context.job().plan->workload->queue_setting();
     const Queue* queue = find_queue(context.compiled().catalog().settings(), name);
     if (queue == nullptr) return {"there is no queue " + in_quotes(name)};
     std::vector<std::string> objections;
@@ -96,7 +96,7 @@ class Explainer final : public SchedulerExplainer {
 
   [[nodiscard]] std::vector<ProposedFix> queue_fixes(const ExplainContext& context,
                                                      GroupSpecId /*spec*/) const override {
-    const std::string name = context.job().plan->workload->queue();
+    const std::string name = context.job().plan->workload->queue_setting();
     return {{"create or open the queue " + name,
              [=](Scenario& each) { edit_queue(each.settings, name).open = true; }},
             {"lift the capability of the queue " + name,

@@ -27,7 +27,7 @@ PodGroup new_group(const JobRequest& request) {
       request.job_template->group.kind == GroupRule::Kind::kAutomatic
           ? members.front()->pod.priority.value_or(0)
           : request.admission->priority_class(request.priority_class(), workload.origin).value;
-  group.queue = workload.queue();
+  group.queue = workload.queue_setting();
   return group;
 }
 

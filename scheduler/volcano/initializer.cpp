@@ -34,7 +34,7 @@ class Initializer final : public SchedulerInitializer {
     std::set<std::string> names;
     for (const Workload& workload : findings.workloads) {
       for (const JobTemplate& job : workload.templates) {
-        if (std::ranges::any_of(job.roles, is_for_volcano)) names.insert(workload.queue());
+        if (std::ranges::any_of(job.roles, is_for_volcano)) names.insert(workload.queue_setting());
       }
     }
     std::vector<YamlNode> queues;

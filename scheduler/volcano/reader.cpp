@@ -85,11 +85,11 @@ class Reader final : public SchedulerReader {
     const bool takes_all = scenario.scheduler_override.value_or(scenario.scheduler).name == kName;
     for (const Workload& workload : scenario.workloads) {
       if (!replays_a_trace(workload) || !(takes_all || names_volcano(workload)) ||
-          find_queue(scenario.settings, workload.queue()) != nullptr)
+          find_queue(scenario.settings, workload.queue_setting()) != nullptr)
         continue;
-      edit_queue(scenario.settings, workload.queue());
+      edit_queue(scenario.settings, workload.queue_setting());
       scenario.notes.warn(workload.origin,
-                          "the queue " + in_quotes(workload.queue()) +
+                          "the queue " + in_quotes(workload.queue_setting()) +
                               " is not among the inputs; it gets a weight of 1 and no limit");
     }
   }

@@ -10,7 +10,7 @@ class Renderer final : public SchedulerRenderer {
  public:
   [[nodiscard]] std::optional<QueueLimit> queue_limit(
       const Workload& workload, const SchedulerSettings& settings) const override {
-    const Queue* queue = find_queue(settings, workload.queue());
+    const Queue* queue = find_queue(settings, workload.queue_setting());
     if (queue == nullptr) return std::nullopt;
     return QueueLimit{queue->name, queue->capability};
   }

@@ -71,7 +71,7 @@ class ApplicationBuilder {
     spec_.details = std::move(application_);
     binding_.group = catalog_->add(std::move(spec_));
 
-    binding_.unrefused = Reason::kBehind;
+    binding_.default_wait_reason = Reason::kBehind;
     return std::move(binding_);
   }
 

@@ -218,7 +218,7 @@ void CompiledScenario::add_groups(JobPlan& plan, const Route& route) {
     plan.group = binding.group;
     plan.group_needs_admission = binding.needs_admission;
     plan.pods_await_admission = binding.pods_await_admission;
-    plan.unrefused = binding.unrefused;
+    plan.default_wait_reason = binding.default_wait_reason;
   }
   if (!route.gang) return;
   const GroupBinding& gang = route.gang->binding;
@@ -250,7 +250,7 @@ RolePlan CompiledScenario::plan_role(const Role& role, ClassId cls, const JobPla
                    .start_order = role.start_order,
                    .paced = plan.job_template->allocation && role.kind == RoleKind::kWorker,
                    .name = position_in(role_names_, role.name)};
-  const std::vector<Quota>& quotas = scenario_.admission.quotas;
+  const std::vector<QuotaLimit>& quotas = scenario_.admission.quotas;
   for (std::size_t quota = 0; quota < quotas.size(); ++quota) {
     const Quantity usage = quotas[quota].usage_of(role.pod);
     if (!usage.is_zero()) planned.quota_usage.emplace_back(quota, usage.in_thousandths());

@@ -75,7 +75,7 @@ struct JobPlan {
   // Whether the gang scheduler reserves room for the job with placeholders.
   bool has_task_groups = false;
   // The reason reported for a waiting job that no scheduler has refused.
-  Reason unrefused = Reason::kCycle;
+  Reason default_wait_reason = Reason::kCycle;
   // For each group that can never start, a sentence that says why.
   std::map<GroupSpecId, std::string> why_inadmissible;
 

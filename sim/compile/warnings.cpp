@@ -33,7 +33,7 @@ void note_group(const JobPlan& plan, const CompiledScenario& compiled, Notes& no
       std::ranges::any_of(schedulers, [](SchedulerId id) { return traits_of(id).has_queues; }))
     return;
   const SchedulerTraits& placer = traits_of(schedulers.back());
-  if (workload.queue() != kDefaultQueue) warn("names a queue, but its scheduler has none");
+  if (workload.queue_setting() != kDefaultQueue) warn("names a queue, but its scheduler has none");
   if (!placer.pod_group_api.empty()) return;
   if (plan.job_template->group.kind == GroupRule::Kind::kDeclared) {
     warn(plan.job_template->group.is_object

@@ -141,7 +141,8 @@ std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fullest
   // Undo the preemptions that the jobs have not been told of yet, to see the state before them.
   for (const JobId id : stuck) {
     for (const PodId pod : world.jobs[id].attempt.pods) {
-      if (world.cluster[pod].phase == PodPhase::kTerminating) dry_run.cluster().spare_pod(pod);
+      if (world.cluster[pod].phase == PodPhase::kTerminating)
+        dry_run.cluster().cancel_termination(pod);
     }
   }
   drop_jobs_that_can_run(stuck, dry_run, world);

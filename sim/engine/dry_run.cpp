@@ -6,7 +6,7 @@ namespace muster {
 
 DryRun::DryRun(Cluster cluster, std::span<const SchedulerId> schedulers, Millis now)
     : cluster_(std::move(cluster)), nominators_first_(nominators_first(schedulers)), now_(now) {
-  cluster_.announce_everything();
+  cluster_.refill_inboxes();
   for (const SchedulerId id : schedulers) schedulers_.push_back(make_scheduler(cluster_, id));
 }
 
@@ -22,7 +22,7 @@ void DryRun::end_jobs(const std::function<bool(JobId)>& ended) {
 
 bool DryRun::settle() {
   bool decided = false;
-  Cycle cycle{.timeless = true};
+  Cycle cycle{.is_dry_run = true};
   std::uint64_t revision = 0;
   do {
     revision = cluster_.revision();

@@ -68,7 +68,7 @@ void SchedulerRunner::apply_decisions() {
   for (const JobId job : cycle_.expired) listeners_.idle->note_scheduler_timeout(world_->jobs[job]);
   listeners_.losses->preempt(cycle_.evictions);
   for (const JobEviction& eviction : cycle_.job_evictions) listeners_.losses->evict_job(eviction);
-  if (cycle_.evictions.empty() || !world_->cluster.vacating().empty()) return;
+  if (cycle_.evictions.empty() || !world_->cluster.nodes_with_terminating_pods().empty()) return;
   // The victims needed no time to shut down, so no job waits for them.
   for (const auto& [job, why] : cycle_.refused) {
     if (why.reason == Reason::kVacating)

@@ -48,9 +48,10 @@ void AttemptController::end(Job& job, PodEnding ending, bool lets_pods_linger) {
     if (pod.phase == PodPhase::kTerminating) continue;
     // A gang's pods exit by themselves, but a driver deletes its executors.
     const bool exits = job.plan->minimum.coordinators == 0 || role.kind == RoleKind::kCoordinator;
-    if (lets_pods_linger && role.lingers > 0 && pod.held()) {
+    if (lets_pods_linger && role.retention_after_job > 0 && pod.held()) {
       job.leftovers.push_back(world_->cluster.ref(id));
-      if (role.lingers != kNever) world_->request_reconcile(job, world_->now + role.lingers);
+      if (role.retention_after_job != kNever)
+        world_->request_reconcile(job, world_->now + role.retention_after_job);
     } else if (exits && ending == PodEnding::kSucceeded) {
       kubelet_->remove(id, ending);
     } else {
@@ -172,13 +173,13 @@ DisruptionEffect AttemptController::pod_lost(PodId id, const Disruption& disrupt
   const DisruptionEffect effect = work_->of(job).pod_lost(job, id, disruption);
   job.failure = failure_cause_of(disruption.cause);
   job.work_lost += effect.work_lost;
-  if (effect.reaction < Reaction::kFailAttempt) {
+  if (effect.reaction < LossAction::kFailAttempt) {
     request_replacement(job, world_->cluster[id]);
     world_->request_reconcile(job, world_->now);
     update_pace(job);
   }
   const bool is_stopped =
-      effect.reaction != Reaction::kReplace || (was_running && job.state() != JobState::kRunning);
+      effect.reaction != LossAction::kReplace || (was_running && job.state() != JobState::kRunning);
   if (disruption.cause == PodEnding::kPreempted && is_stopped) job.count_eviction(world_->now);
   return effect;
 }
@@ -190,7 +191,7 @@ DisruptionEffect AttemptController::evicted(Job& job, JobEviction::Fate fate) {
   const Millis lost = work_->of(job).evicted(job, fatal);
   job.failure = FailureCause::kScheduler;
   job.work_lost += lost;
-  return {fatal ? Reaction::kFailJob : Reaction::kFailAttempt, lost};
+  return {fatal ? LossAction::kFailJob : LossAction::kFailAttempt, lost};
 }
 
 void AttemptController::remove_from_attempt(Job& job, PodId id) {

@@ -6,10 +6,10 @@
 
 namespace muster {
 
-void JobController::apply(Job& job, Reaction reaction, PodEnding cause) {
-  if (reaction < Reaction::kFailAttempt) return;
+void JobController::apply(Job& job, LossAction reaction, PodEnding cause) {
+  if (reaction < LossAction::kFailAttempt) return;
   world_->publish_unless_background(job, event::AttemptFailed{job, cause});
-  if (reaction == Reaction::kFailJob) {
+  if (reaction == LossAction::kFailJob) {
     end(job, JobResult::kFailed);
   } else {
     attempts_->end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);

@@ -22,7 +22,7 @@ class JobController {
         waiting_(&waiting) {}
 
   // Fails the attempt or the whole job, if `reaction` calls for that.
-  void apply(Job& job, Reaction reaction, PodEnding cause);
+  void apply(Job& job, LossAction reaction, PodEnding cause);
 
   // These two are Kubelet::remove and Kubelet::shut_down, followed by the job's response.
   void remove_pod(PodId pod, PodEnding ending);

@@ -10,7 +10,8 @@ namespace muster {
 // How much of each ResourceQuota the pods that exist have taken.
 class QuotaUsage {
  public:
-  explicit QuotaUsage(const std::vector<Quota>& quotas) : quotas_(&quotas), used_(quotas.size()) {}
+  explicit QuotaUsage(const std::vector<QuotaLimit>& quotas)
+      : quotas_(&quotas), used_(quotas.size()) {}
 
   [[nodiscard]] bool admits(const RolePlan& role) const {
     return std::ranges::all_of(role.quota_usage, [&](const auto& usage) {
@@ -28,7 +29,7 @@ class QuotaUsage {
   }
 
  private:
-  const std::vector<Quota>* quotas_;
+  const std::vector<QuotaLimit>* quotas_;
   std::vector<Int128> used_;
 };
 

@@ -13,7 +13,7 @@ Refusal or_default_reason(Refusal refusal, const JobPlan& plan, JobState state) 
   // An admitted job waits for its gang scheduler.
   if (state == JobState::kPlacement && plan.has_admitter() && plan.gang != kNo<GroupSpecId>)
     return {Reason::kCycle};
-  return {state == JobState::kRetry ? Reason::kRetry : plan.unrefused};
+  return {state == JobState::kRetry ? Reason::kRetry : plan.default_wait_reason};
 }
 
 }  // namespace

@@ -53,21 +53,21 @@ DisruptionEffect CompletionWork::pod_lost(Job& job, PodId id, const Disruption& 
   Batch& batch = batches_[owner.job];
   world_->events.cancel(completion.finish);
 
-  const Reaction reaction = disruption.reaction_of(*job.plan->roles[owner.role].role);
+  const LossAction reaction = disruption.reaction_of(*job.plan->roles[owner.role].role);
   int& failures = rules.share_retries ? batch.failures : completion.failures;
   const bool resubmitted = disruption.leads_to_resubmission(job);
-  failures += reaction >= Reaction::kFailAttempt && !resubmitted ? 1 : 0;
-  const bool fails_job = reaction == Reaction::kFailJob && !resubmitted;
+  failures += reaction >= LossAction::kFailAttempt && !resubmitted ? 1 : 0;
+  const bool fails_job = reaction == LossAction::kFailJob && !resubmitted;
   if (fails_job || failures > workload.retries_after_loss()) {
     const Millis lost = completion.progress.abandon(world_->now);
     end_completion(id);
     const bool fatal = fails_job || ++batch.failed > rules.may_fail;
-    return {fatal ? Reaction::kFailJob : Reaction::kReplace, lost};
+    return {fatal ? LossAction::kFailJob : LossAction::kReplace, lost};
   }
   owner.role = workload.falls_back_after(failures) ? 1 : 0;
   const int streak = rules.share_retries ? ++batch.failures_in_a_row : failures;
   batch.retries.emplace(world_->now + workload.delay_after(streak), owner);
-  return {Reaction::kReplace,
+  return {LossAction::kReplace,
           completion.progress.fall_back_to_checkpoint(world_->now, disruption.warning)};
 }
 

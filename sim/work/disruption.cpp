@@ -13,31 +13,31 @@ bool exceeds_loss_limit(Job& job, Millis now) {
   return std::ssize(job.attempt.losses) > limit.most;
 }
 
-Reaction reaction_to(const Disruption& disruption, const Role& role, Job& job, Millis now) {
-  const Reaction reaction = disruption.reaction_of(role);
-  if (reaction >= Reaction::kFailAttempt) return reaction;
+LossAction reaction_to(const Disruption& disruption, const Role& role, Job& job, Millis now) {
+  const LossAction reaction = disruption.reaction_of(role);
+  if (reaction >= LossAction::kFailAttempt) return reaction;
   // A gang that has not started just replaces the pod, unless a taint would evict the replacement
   // too.
   const bool counts = job.attempt.has_run || disruption.cause == PodEnding::kEvicted;
   if (job.plan->job_template->shortfall_fails && counts &&
       job.attempt.running.short_of(job.plan->minimum) > 0)
-    return Reaction::kFailAttempt;
+    return LossAction::kFailAttempt;
   // Pods that are lost at the same instant, or while the job is paused, cause only one restart.
   const bool is_new_loss =
-      reaction == Reaction::kRestart
+      reaction == LossAction::kRestart
           ? job.state() == JobState::kRunning && job.restarted_at != now
           : disruption.fails_pod() && job.plan->job_template->loss_limit.counts_failures;
-  if (reaction == Reaction::kRestart) job.restarted_at = now;
-  return is_new_loss && exceeds_loss_limit(job, now) ? Reaction::kFailAttempt : reaction;
+  if (reaction == LossAction::kRestart) job.restarted_at = now;
+  return is_new_loss && exceeds_loss_limit(job, now) ? LossAction::kFailAttempt : reaction;
 }
 
 }  // namespace
 
-Reaction react_to_loss(Job& job, const Role& role, const Disruption& disruption, Millis now) {
-  const Reaction reaction = reaction_to(disruption, role, job, now);
-  if (disruption.leads_to_resubmission(job)) return std::min(reaction, Reaction::kFailAttempt);
+LossAction react_to_loss(Job& job, const Role& role, const Disruption& disruption, Millis now) {
+  const LossAction reaction = reaction_to(disruption, role, job, now);
+  if (disruption.leads_to_resubmission(job)) return std::min(reaction, LossAction::kFailAttempt);
   const bool is_last_attempt = job.failures() > job.plan->workload->retries_after_loss();
-  return reaction == Reaction::kFailAttempt && is_last_attempt ? Reaction::kFailJob : reaction;
+  return reaction == LossAction::kFailAttempt && is_last_attempt ? LossAction::kFailJob : reaction;
 }
 
 bool keeps_work_of(const Pod& pod, const Job& job, const Disruption& disruption) {

@@ -15,14 +15,14 @@ struct Disruption {
   [[nodiscard]] bool leads_to_resubmission(const Job& job) const {
     return cause == PodEnding::kPreempted && job.plan->resubmitted_if_preempted;
   }
-  [[nodiscard]] Reaction reaction_of(const Role& role) const {
+  [[nodiscard]] LossAction reaction_of(const Role& role) const {
     return fails_pod() ? role.on_loss.if_failed : role.on_loss.if_deleted;
   }
 };
 
 // What the loss of a pod does to its job.
 struct DisruptionEffect {
-  Reaction reaction = Reaction::kReplace;
+  LossAction reaction = LossAction::kReplace;
   // Given as time at the job's full size.
   Millis work_lost = 0;
 };
@@ -30,8 +30,8 @@ struct DisruptionEffect {
 // How a job whose pods work together reacts to the loss of a pod of `role`. The result is kFailJob
 // if the attempt fails and no retry is left. Counts the loss towards the job's LossLimit.
 // Requires: the job's attempt no longer includes the pod.
-[[nodiscard]] Reaction react_to_loss(Job& job, const Role& role, const Disruption& disruption,
-                                     Millis now);
+[[nodiscard]] LossAction react_to_loss(Job& job, const Role& role, const Disruption& disruption,
+                                       Millis now);
 
 // Whether the job keeps what a lost pod has done, when that pod is simply replaced.
 [[nodiscard]] bool keeps_work_of(const Pod& pod, const Job& job, const Disruption& disruption);

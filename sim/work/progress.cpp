@@ -5,16 +5,16 @@
 namespace muster {
 namespace {
 
-double mean_width(std::span<const Phase> phases) {
+double mean_width(std::span<const WorkPhase> phases) {
   double mean = 0;
-  for (const Phase& phase : phases) mean += phase.share * phase.width;
+  for (const WorkPhase& phase : phases) mean += phase.share * phase.width;
   return mean;
 }
 
 }  // namespace
 
 Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
-                   std::span<const Phase> phases)
+                   std::span<const WorkPhase> phases)
     : phases_(phases),
       runtime_(runtime),
       workers_(workers),
@@ -32,7 +32,7 @@ Progress::PhaseEnd Progress::present_phase() const {
   if (phases_.empty()) return {needed_, workers_};
   const double unit = static_cast<double>(needed_) / mean_width(phases_);
   double reached = 0;
-  for (const Phase& phase : phases_.first(phases_.size() - 1)) {
+  for (const WorkPhase& phase : phases_.first(phases_.size() - 1)) {
     reached += phase.share * phase.width * unit;
     const auto end = std::min<std::int64_t>(needed_, std::llround(reached));
     if (done_ < end) return {end, phase.width};

@@ -39,7 +39,7 @@ class Progress {
   Progress() = default;
   // `phases` must outlive this object.
   Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
-           std::span<const Phase> phases = {});
+           std::span<const WorkPhase> phases = {});
 
   // From `now` on, this many workers run.
   void set_pace(Millis now, int running);
@@ -75,7 +75,7 @@ class Progress {
   [[nodiscard]] std::int64_t checkpoints_in(std::int64_t done) const;
   Millis lose(std::int64_t work);
 
-  std::span<const Phase> phases_;
+  std::span<const WorkPhase> phases_;
   Millis runtime_ = 0;
   int workers_ = 1;
   int busy_ = 0;

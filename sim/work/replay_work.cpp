@@ -19,9 +19,9 @@ void ReplayWork::pod_started(Job& job, PodId pod) {
 
 DisruptionEffect ReplayWork::pod_lost(Job& job, PodId id, const Disruption& disruption) {
   const Pod& pod = world_->cluster[id];
-  const Reaction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, world_->now);
+  const LossAction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, world_->now);
   StageReplay* replay = replay_of(job);
-  if (reaction != Reaction::kReplace || replay == nullptr) return {reaction, abandon(job)};
+  if (reaction != LossAction::kReplace || replay == nullptr) return {reaction, abandon(job)};
   return {reaction, replay->remove_executor(world_->now, id, keeps_work_of(pod, job, disruption))};
 }
 

@@ -14,9 +14,9 @@ DisruptionEffect SteadyWork::pod_lost(Job& job, PodId id, const Disruption& disr
   const Millis now = world_->now;
   const Pod& pod = world_->cluster[id];
   Progress& progress = job.steady_work.progress_;
-  const Reaction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, now);
-  if (reaction == Reaction::kFailJob) return {reaction, progress.abandon(now)};
-  if (reaction != Reaction::kReplace)
+  const LossAction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, now);
+  if (reaction == LossAction::kFailJob) return {reaction, progress.abandon(now)};
+  if (reaction != LossAction::kReplace)
     return {reaction, progress.fall_back_to_checkpoint(now, disruption.warning)};
   if (keeps_work_of(pod, job, disruption)) {
     progress.set_pace(now, 0);

@@ -108,7 +108,7 @@ Workload workload_of(LoggedApplication logged, const Value& trace, const Workloa
                      const ReadObserver& on_read, Notes& notes) {
   SparkJob job{.conf = as_spark_conf(trace["conf"])};
   put_beneath(job, std::move(logged), trace.origin, notes);
-  Build build = build_spark_entry(std::move(job), trace, on_read, notes);
+  BuiltJob build = build_spark_entry(std::move(job), trace, on_read, notes);
   // A misconfiguration in a job that has already run cannot be fixed, so only those in the trace's
   // settings are reported.
   std::erase_if(build.misconfigurations, [&](const Misconfiguration& misconfiguration) {

@@ -16,7 +16,7 @@ Eligibility eligibility(const NodeConstraints& constraints, const NodeKind& kind
   if (!constraints.selects(kind.name, kind.labels)) {
     return {.refusal = Reason::kSelector};
   }
-  preference.liking = constraints.affinity.liking(kind.name, kind.labels);
+  preference.preferred_weight = constraints.affinity.preferred_weight(kind.name, kind.labels);
   return {.preference = preference};
 }
 

@@ -13,7 +13,7 @@ struct Preference {
   // PreferNoSchedule taints that are not tolerated.
   int soft_taints = 0;
   // The summed weights of preferred affinity terms.
-  int liking = 0;
+  int preferred_weight = 0;
 
   auto operator<=>(const Preference&) const = default;
 };

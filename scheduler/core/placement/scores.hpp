@@ -99,7 +99,7 @@ template <int (Load::*kPercent)() const>
 }
 
 [[nodiscard]] inline int affinity_score(Preference own, Preference most) {
-  return most.liking == 0 ? 0 : kMaxScore * own.liking / most.liking;
+  return most.preferred_weight == 0 ? 0 : kMaxScore * own.preferred_weight / most.preferred_weight;
 }
 
 [[nodiscard]] inline Score preference_score(const PreferenceWeights& weights, Preference own,
@@ -109,7 +109,8 @@ template <int (Load::*kPercent)() const>
 }
 
 [[nodiscard]] inline Preference largest(Preference first, Preference second) {
-  return {std::max(first.soft_taints, second.soft_taints), std::max(first.liking, second.liking)};
+  return {std::max(first.soft_taints, second.soft_taints),
+          std::max(first.preferred_weight, second.preferred_weight)};
 }
 
 }  // namespace muster

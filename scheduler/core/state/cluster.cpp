@@ -14,7 +14,7 @@ std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
   return pods;
 }
 
-void Cluster::announce_everything() {
+void Cluster::refill_inboxes() {
   inboxes_.clear();
   std::vector<PodRef> loose;
   for (const PodId id : pods_.ids()) {
@@ -174,7 +174,7 @@ void Cluster::terminate_pod(PodId pod) {
   announce_change_of(pod);
 }
 
-void Cluster::spare_pod(PodId id) {
+void Cluster::cancel_termination(PodId id) {
   Pod& pod = pods_[id];
   set_phase(pod, pod.phase_if_spared());
   announce_change_of(id);
@@ -277,9 +277,9 @@ void Cluster::count_in_group(const Pod& pod, int sign) {
 void Cluster::count_terminating(NodeId node, int sign) {
   node_pods_[node].terminating += sign;
   if (node_pods_[node].terminating == 0) {
-    vacating_.erase(node);
+    nodes_with_terminating_pods_.erase(node);
   } else {
-    vacating_.insert(node);
+    nodes_with_terminating_pods_.insert(node);
   }
   nodes_.touch(node);
 }

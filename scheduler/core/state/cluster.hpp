@@ -61,7 +61,9 @@ class Cluster {
   [[nodiscard]] std::uint64_t pods_created() const { return pods_created_; }
   [[nodiscard]] bool has_nominees() const { return nominee_count_ > 0; }
   // The nodes that have a terminating pod.
-  [[nodiscard]] const std::set<NodeId>& vacating() const { return vacating_; }
+  [[nodiscard]] const std::set<NodeId>& nodes_with_terminating_pods() const {
+    return nodes_with_terminating_pods_;
+  }
 
   // Increases with every committed change. A Transaction that is undone does not affect it.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -75,7 +77,7 @@ class Cluster {
 
   [[nodiscard]] Inbox& inbox(SchedulerId scheduler) { return inboxes_.grown_to(scheduler); }
   // Refills the inboxes with everything that exists, for schedulers that start now.
-  void announce_everything();
+  void refill_inboxes();
 
   KindId intern(const NodeKind& kind) { return nodes_.intern(kind); }
   // `daemons` are DaemonSet pods, whose requests are charged for as long as the node lives. They
@@ -108,7 +110,7 @@ class Cluster {
   // The pod keeps its resources until remove_pod. Requires: Pod::held().
   void terminate_pod(PodId pod);
   // Undoes terminate_pod.
-  void spare_pod(PodId pod);
+  void cancel_termination(PodId pod);
   void remove_pod(PodId pod);
   // With kNo, withdraws the nomination.
   void nominate(PodId pod, NodeId node);
@@ -143,7 +145,7 @@ class Cluster {
   RandomStream ties_;
   NodeTable nodes_;
   IdVector<NodeId, NodePods> node_pods_;
-  std::set<NodeId> vacating_;
+  std::set<NodeId> nodes_with_terminating_pods_;
   Slots<PodId, Pod> pods_;
   Slots<GroupId, Group> groups_;
   IdVector<SchedulerId, Inbox> inboxes_;

@@ -20,18 +20,18 @@ std::optional<Preemption> PreemptionSearch::find(ClassId id) {
     costs_kept_ = 0;
   }
   NodeFilter filter(*cluster_, *policy_, *chooser_, id);
-  const std::vector<int> allowed = allowances(*cluster_);
+  const std::vector<int> allowed = disruptions_allowed(*cluster_);
   CostCache& cache = caches_.grown_to(id);
   if (!allowed.empty() || chooser_->checks_inter_pod(id)) cache.seen = ChangeLog::kStart;
   bring_up_to_date(cache, filter, allowed);
   if (cache.costs.empty()) return std::nullopt;
 
-  Harm least = cache.costs.begin()->second;
+  PreemptionCost least = cache.costs.begin()->second;
   std::vector<NodeId> tied;
-  for (const auto& [node, harm] : cache.costs) {
-    if (harm < least) tied.clear();
-    least = std::min(least, harm);
-    if (harm == least) tied.push_back(node);
+  for (const auto& [node, cost] : cache.costs) {
+    if (cost < least) tied.clear();
+    least = std::min(least, cost);
+    if (cost == least) tied.push_back(node);
   }
   const NodeId node = tied[cluster_->break_tie(tied.size())];
   return Preemption{node, victims_on(node, filter, allowed, *cluster_).pods};
@@ -44,7 +44,7 @@ void PreemptionSearch::bring_up_to_date(CostCache& cache, NodeFilter& filter,
     costs_kept_ -= cache.costs.erase(node);
     const Victims victims = victims_on(node, filter, allowed, *cluster_);
     if (victims.pods.empty()) return;
-    cache.costs.emplace(node, victims.harm);
+    cache.costs.emplace(node, victims.cost);
     ++costs_kept_;
   };
   if (nodes.changes().reaches(cache.seen)) {

@@ -30,7 +30,7 @@ class PreemptionSearch {
   struct CostCache {
     ChangeLog::Position seen = ChangeLog::kStart;
     // Only the nodes where preemption would help.
-    std::map<NodeId, Harm> costs;
+    std::map<NodeId, PreemptionCost> costs;
   };
 
   void bring_up_to_date(CostCache& cache, NodeFilter& filter, const std::vector<int>& allowed);

@@ -32,7 +32,7 @@ std::size_t put_protected_first(std::vector<PodId>& pods, const std::vector<int>
 
 }  // namespace
 
-std::vector<int> allowances(const Cluster& cluster) {
+std::vector<int> disruptions_allowed(const Cluster& cluster) {
   const std::vector<DisruptionBudget>& budgets = cluster.catalog().settings().budgets;
   if (budgets.empty()) return {};
   std::vector<int> healthy(budgets.size());
@@ -72,15 +72,15 @@ Victims victims_on(NodeId node, NodeFilter& filter, const std::vector<int>& allo
     if (victims.obstacle || !filter.check(node)) continue;
     filter.remove_pod(lower_priority[i]);
     victims.pods.push_back(lower_priority[i]);
-    victims.harm.budget_violations += i < guarded ? 1 : 0;
-    victims.harm.priority_sum +=
+    victims.cost.budget_violations += i < guarded ? 1 : 0;
+    victims.cost.priority_sum +=
         cluster.class_of(lower_priority[i]).priority + (std::int64_t{1} << 31);
   }
   for (const PodId pod : victims.pods) filter.add_pod(pod);
   if (victims.pods.empty()) return victims;
   sort_by_importance(victims.pods, cluster);
-  victims.harm.highest_priority = cluster.class_of(victims.pods.front()).priority;
-  victims.harm.age = -cluster[victims.pods.front()].bound_at;
+  victims.cost.highest_priority = cluster.class_of(victims.pods.front()).priority;
+  victims.cost.age = -cluster[victims.pods.front()].bound_at;
   return victims;
 }
 

@@ -10,7 +10,7 @@ namespace muster::kube {
 
 // The criteria of kube-scheduler's pickOneNodeForPreemption, in order. The node with the lowest
 // cost is chosen.
-struct Harm {
+struct PreemptionCost {
   int budget_violations = 0;
   std::int32_t highest_priority = 0;
   // Each victim adds 2^31 too, so fewer victims come first.
@@ -18,20 +18,20 @@ struct Harm {
   // The negated start time of the oldest victim of the highest priority.
   Millis age = 0;
 
-  auto operator<=>(const Harm&) const = default;
+  auto operator<=>(const PreemptionCost&) const = default;
 };
 
 struct Victims {
   // The most important first. Empty if eviction would not help.
   std::vector<PodId> pods;
-  Harm harm;
+  PreemptionCost cost;
   // The filter that would still fail with every pod of lower priority gone. Empty if the node has
   // no such pods.
   Rejection obstacle;
 };
 
 // The disruptionsAllowed of each PodDisruptionBudget.
-[[nodiscard]] std::vector<int> allowances(const Cluster& cluster);
+[[nodiscard]] std::vector<int> disruptions_allowed(const Cluster& cluster);
 
 // The pods to evict from `node`: all of lower priority, except those that can be reprieved.
 [[nodiscard]] Victims victims_on(NodeId node, NodeFilter& filter, const std::vector<int>& allowed,

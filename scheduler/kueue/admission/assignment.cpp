@@ -49,10 +49,11 @@ class FlavorAssigner {
                            const Usage& assumed) {
     FlavorAttempt attempt{.position = position};
     for (const auto& [resource, amount] : request.needs) {
-      const Cell cell{request.flavors[position], resource};
-      const GranularMode mode = mode_for({cell, amount_in(assumed, cell) + Int128{amount} * count});
-      if (mode.preemption == kNoFit) return {.mode = mode, .contested = {cell}};
-      if (mode.preemption != kFit) attempt.contested.push_back(cell);
+      const FlavorResource flavor_resource{request.flavors[position], resource};
+      const GranularMode mode =
+          mode_for({flavor_resource, amount_in(assumed, flavor_resource) + Int128{amount} * count});
+      if (mode.preemption == kNoFit) return {.mode = mode, .contested = {flavor_resource}};
+      if (mode.preemption != kFit) attempt.contested.push_back(flavor_resource);
       if (is_better(attempt.mode, mode)) attempt.mode = mode;
       attempt.borrowing = std::max(attempt.borrowing, mode.borrowing);
     }
@@ -61,17 +62,18 @@ class FlavorAssigner {
 
   GranularMode mode_for(FlavorAmount use) {
     const QuotaTree::MemberId queue = incoming_->queue;
-    if (use.amount > tree_->potential_available(queue, use.cell)) return {kNoFit};
+    if (use.amount > tree_->potential_available(queue, use.flavor_resource)) return {kNoFit};
     const QuotaTree::BorrowingHeight borrowing = tree_->borrowing_height(queue, use);
-    if (use.amount <= tree_->available(queue, use.cell)) return {kFit, borrowing.height};
+    if (use.amount <= tree_->available(queue, use.flavor_resource)) return {kFit, borrowing.height};
     const bool preempts_to_borrow =
         rules_->preempts_to_borrow ||
         (!cache_->config().fair_sharing.empty() &&
          rules_->within_cohort != KueueConfig::PreemptionPolicy::kNobody);
-    if (use.amount > tree_->quota(queue, use.cell) && !borrowing.may_reclaim && !preempts_to_borrow)
+    if (use.amount > tree_->quota(queue, use.flavor_resource) && !borrowing.may_reclaim &&
+        !preempts_to_borrow)
       return {kNoFit};
 
-    const Victims victims = find_victims(*cache_, *incoming_, {use}, {use.cell});
+    const Victims victims = find_victims(*cache_, *incoming_, {use}, {use.flavor_resource});
     if (victims.empty()) return {kNoCandidates, borrowing.height};
     for (const AdmittedWorkload* victim : victims) tree_->charge(victim->queue, victim->usage, -1);
     const int height = tree_->borrowing_height(queue, use).height;

@@ -78,11 +78,13 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
   if (tree.parent(queue) != QuotaTree::kNobody &&
       tree.rules(queue).within_cohort != KueueConfig::PreemptionPolicy::kAny) {
     Usage usage = assignment.usage;
-    for (auto& [cell, amount] : usage) {
-      const auto extra = assignment.borrowing > 0 ? tree.borrowing_limit(queue, cell) : 0;
+    for (auto& [flavor_resource, amount] : usage) {
+      const auto extra =
+          assignment.borrowing > 0 ? tree.borrowing_limit(queue, flavor_resource) : 0;
       if (extra)
-        amount = std::clamp<Int128>(tree.quota(queue, cell) + *extra - tree.used(queue, cell), 0,
-                                    amount);
+        amount = std::clamp<Int128>(
+            tree.quota(queue, flavor_resource) + *extra - tree.used(queue, flavor_resource), 0,
+            amount);
     }
     reserve_quota(queue, std::move(usage));
   }

@@ -14,8 +14,9 @@ auto seniority_of(const QueueHead& head) {
 auto share_with(const QueueHead& head, QuotaTree::MemberId child, QuotaTree& tree) {
   const Usage& usage = head.assignment.usage;
   tree.charge(head.incoming.queue, usage, 1);
-  const bool borrows = std::ranges::any_of(
-      usage, [&](const FlavorAmount& use) { return tree.borrows_with(child, use.cell, 0); });
+  const bool borrows = std::ranges::any_of(usage, [&](const FlavorAmount& use) {
+    return tree.borrows_with(child, use.flavor_resource, 0);
+  });
   const Share share = tree.share(child);
   tree.charge(head.incoming.queue, usage, -1);
   return std::tuple(borrows, share, seniority_of(head));

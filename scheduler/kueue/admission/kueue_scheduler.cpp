@@ -19,9 +19,9 @@ Millis KueueScheduler::next_cycle(Millis now) const {
 }
 
 void KueueScheduler::run_cycle(Cycle& cycle) {
-  if (cycle.timeless) treat_placed_as_ready();
+  if (cycle.is_dry_run) treat_placed_as_ready();
   cluster_->inbox(id_).read_groups([&](GroupId group) { reconcile(group, cycle); });
-  if (!cycle.timeless) fire_timers(cycle);
+  if (!cycle.is_dry_run) fire_timers(cycle);
   while (cycle.job_evictions.empty() && admit_heads(cycle)) {
   }
   interrupted_ = !cycle.job_evictions.empty();
@@ -61,7 +61,7 @@ void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
   const GroupSpec& spec = cluster_->spec_of(id);
   if (const RequeueState state = requeue_state_of(group);
-      state.resumes_at > cycle.now && !cycle.timeless) {
+      state.resumes_at > cycle.now && !cycle.is_dry_run) {
     timers_.set(id, state.resumes_at);
     if (state.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
     return;

@@ -13,13 +13,13 @@ Int128 above_zero(Int128 amount) { return std::max<Int128>(0, amount); }
 
 }  // namespace
 
-Int128 amount_in(const Usage& usage, Cell cell) {
-  const auto found = std::ranges::find(usage, cell, &FlavorAmount::cell);
+Int128 amount_in(const Usage& usage, FlavorResource flavor_resource) {
+  const auto found = std::ranges::find(usage, flavor_resource, &FlavorAmount::flavor_resource);
   return found == usage.end() ? 0 : found->amount;
 }
 
 void add_use(Usage& usage, FlavorAmount use) {
-  const auto found = std::ranges::find(usage, use.cell, &FlavorAmount::cell);
+  const auto found = std::ranges::find(usage, use.flavor_resource, &FlavorAmount::flavor_resource);
   if (found == usage.end()) {
     usage.push_back(use);
   } else {
@@ -79,9 +79,10 @@ void QuotaTree::sum_up(MemberId member, MemberId top) {
   for (const MemberId child : node.children) {
     sum_up(child, top);
     node.height = std::max(node.height, members_[child].height + 1);
-    for (std::size_t cell = 0; cell < node.quota_states.size(); ++cell) {
-      const QuotaState& below = members_[child].quota_states[cell];
-      node.quota_states[cell].quota += below.quota - below.local_quota;
+    for (std::size_t flavor_resource = 0; flavor_resource < node.quota_states.size();
+         ++flavor_resource) {
+      const QuotaState& below = members_[child].quota_states[flavor_resource];
+      node.quota_states[flavor_resource].quota += below.quota - below.local_quota;
     }
   }
   for (QuotaState& state : node.quota_states)
@@ -109,36 +110,38 @@ bool QuotaTree::contains(MemberId outer, MemberId inner) const {
   return inner == outer;
 }
 
-Int128 QuotaTree::local_available(MemberId member, Cell cell) const {
-  return above_zero(at(member, cell).local_quota - at(member, cell).used);
+Int128 QuotaTree::local_available(MemberId member, FlavorResource flavor_resource) const {
+  return above_zero(at(member, flavor_resource).local_quota - at(member, flavor_resource).used);
 }
 
-Int128 QuotaTree::available(MemberId member, Cell cell) const {
-  const QuotaState& state = at(member, cell);
+Int128 QuotaTree::available(MemberId member, FlavorResource flavor_resource) const {
+  const QuotaState& state = at(member, flavor_resource);
   if (parent(member) == kNobody) return state.quota - state.used;
-  Int128 from_above = available(parent(member), cell);
+  Int128 from_above = available(parent(member), flavor_resource);
   if (state.borrowing_limit) {
     from_above = std::min(
         from_above, state.quota + *state.borrowing_limit - std::max(state.used, state.local_quota));
   }
-  return local_available(member, cell) + from_above;
+  return local_available(member, flavor_resource) + from_above;
 }
 
-Int128 QuotaTree::potential_available(MemberId member, Cell cell) const {
-  const QuotaState& state = at(member, cell);
+Int128 QuotaTree::potential_available(MemberId member, FlavorResource flavor_resource) const {
+  const QuotaState& state = at(member, flavor_resource);
   if (parent(member) == kNobody) return state.quota;
-  const Int128 most = state.local_quota + potential_available(parent(member), cell);
+  const Int128 most = state.local_quota + potential_available(parent(member), flavor_resource);
   return state.borrowing_limit ? std::min(most, state.quota + *state.borrowing_limit) : most;
 }
 
 bool QuotaTree::borrows_any(MemberId member, const FlavorResources& flavor_resources) const {
-  return std::ranges::any_of(flavor_resources,
-                             [&](Cell cell) { return borrows_with(member, cell, 0); });
+  return std::ranges::any_of(flavor_resources, [&](FlavorResource flavor_resource) {
+    return borrows_with(member, flavor_resource, 0);
+  });
 }
 
 bool QuotaTree::has_room(MemberId queue, const Usage& usage) const {
-  return std::ranges::all_of(
-      usage, [&](const FlavorAmount& use) { return use.amount <= available(queue, use.cell); });
+  return std::ranges::all_of(usage, [&](const FlavorAmount& use) {
+    return use.amount <= available(queue, use.flavor_resource);
+  });
 }
 
 Share QuotaTree::share(MemberId member) const {
@@ -156,17 +159,20 @@ Share QuotaTree::share(MemberId member) const {
 
 QuotaTree::BorrowingHeight QuotaTree::borrowing_height(MemberId queue, FlavorAmount use) const {
   for (MemberId member = queue; parent(member) != kNobody; member = parent(member)) {
-    if (!borrows_with(member, use.cell, use.amount)) return {members_[member].height, true};
-    use.amount -= local_available(member, use.cell);
+    if (!borrows_with(member, use.flavor_resource, use.amount))
+      return {members_[member].height, true};
+    use.amount -= local_available(member, use.flavor_resource);
   }
   return {members_[root(queue)].height, false};
 }
 
 void QuotaTree::charge(MemberId queue, const Usage& usage, int sign) {
-  for (const auto& [cell, amount] : usage) {
+  for (const auto& [flavor_resource, amount] : usage) {
     Int128 change = sign * amount;
     for (MemberId member = queue; member != kNobody && change != 0; member = parent(member)) {
-      QuotaState& state = members_[member].quota_states[cell.flavor * resources_ + cell.resource];
+      QuotaState& state =
+          members_[member]
+              .quota_states[flavor_resource.flavor * resources_ + flavor_resource.resource];
       const Int128 before = above_zero(state.used - state.local_quota);
       state.used += change;
       change = above_zero(state.used - state.local_quota) - before;

@@ -12,18 +12,18 @@
 namespace muster::kueue {
 
 // One resource of one flavor.
-struct Cell {
+struct FlavorResource {
   int flavor = 0;
   ResourceId resource = 0;
 
-  bool operator==(const Cell&) const = default;
+  bool operator==(const FlavorResource&) const = default;
 };
 
-using FlavorResources = boost::container::small_vector<Cell, 4>;
+using FlavorResources = boost::container::small_vector<FlavorResource, 4>;
 
 // An amount of one FlavorResource.
 struct FlavorAmount {
-  Cell cell;
+  FlavorResource flavor_resource;
   Int128 amount = 0;
 
   bool operator==(const FlavorAmount&) const = default;
@@ -32,7 +32,7 @@ struct FlavorAmount {
 // Each FlavorResource appears at most once.
 using Usage = boost::container::small_vector<FlavorAmount, 4>;
 
-[[nodiscard]] Int128 amount_in(const Usage& usage, Cell cell);
+[[nodiscard]] Int128 amount_in(const Usage& usage, FlavorResource flavor_resource);
 void add_use(Usage& usage, FlavorAmount use);
 
 // The dominant resource share of fair sharing: the largest ratio of borrowed to lendable quota,
@@ -69,18 +69,24 @@ class QuotaTree {
   [[nodiscard]] bool contains(MemberId outer, MemberId inner) const;
 
   // The member's nominal quota, plus what its children lend.
-  [[nodiscard]] Int128 quota(MemberId member, Cell cell) const { return at(member, cell).quota; }
-  [[nodiscard]] Int128 used(MemberId member, Cell cell) const { return at(member, cell).used; }
-  [[nodiscard]] std::optional<Int128> borrowing_limit(MemberId member, Cell cell) const {
-    return at(member, cell).borrowing_limit;
+  [[nodiscard]] Int128 quota(MemberId member, FlavorResource flavor_resource) const {
+    return at(member, flavor_resource).quota;
+  }
+  [[nodiscard]] Int128 used(MemberId member, FlavorResource flavor_resource) const {
+    return at(member, flavor_resource).used;
+  }
+  [[nodiscard]] std::optional<Int128> borrowing_limit(MemberId member,
+                                                      FlavorResource flavor_resource) const {
+    return at(member, flavor_resource).borrowing_limit;
   }
   // The unused part of the quota that the member's lendingLimit keeps from its cohort.
-  [[nodiscard]] Int128 local_available(MemberId member, Cell cell) const;
-  [[nodiscard]] Int128 available(MemberId member, Cell cell) const;
+  [[nodiscard]] Int128 local_available(MemberId member, FlavorResource flavor_resource) const;
+  [[nodiscard]] Int128 available(MemberId member, FlavorResource flavor_resource) const;
   // What would be available if nothing were in use.
-  [[nodiscard]] Int128 potential_available(MemberId member, Cell cell) const;
-  [[nodiscard]] bool borrows_with(MemberId member, Cell cell, Int128 more) const {
-    return used(member, cell) + more > quota(member, cell);
+  [[nodiscard]] Int128 potential_available(MemberId member, FlavorResource flavor_resource) const;
+  [[nodiscard]] bool borrows_with(MemberId member, FlavorResource flavor_resource,
+                                  Int128 more) const {
+    return used(member, flavor_resource) + more > quota(member, flavor_resource);
   }
   [[nodiscard]] bool borrows_any(MemberId member, const FlavorResources& flavor_resources) const;
   [[nodiscard]] bool has_room(MemberId queue, const Usage& usage) const;
@@ -121,8 +127,9 @@ class QuotaTree {
   void add_member(const KueueConfig::CohortMember& member, const Catalog& catalog);
   void sum_up(MemberId member, MemberId top);
   void count_lendable(MemberId member);
-  [[nodiscard]] const QuotaState& at(MemberId member, Cell cell) const {
-    return members_[member].quota_states[cell.flavor * resources_ + cell.resource];
+  [[nodiscard]] const QuotaState& at(MemberId member, FlavorResource flavor_resource) const {
+    return members_[member]
+        .quota_states[flavor_resource.flavor * resources_ + flavor_resource.resource];
   }
 
   const KueueConfig* config_;

@@ -30,8 +30,10 @@ class ClassicalSearch {
     add_target(incoming_->queue, QuotaTree::kNobody, PreemptionVariant::kWithinQueue,
                rules_->within_queue);
 
-    const bool under_nominal = std::ranges::none_of(
-        *contested_, [&](Cell cell) { return tree_->borrows_with(incoming_->queue, cell, 1); });
+    const bool under_nominal =
+        std::ranges::none_of(*contested_, [&](FlavorResource flavor_resource) {
+          return tree_->borrows_with(incoming_->queue, flavor_resource, 1);
+        });
     if (!from_others || (!rules_->preempts_to_borrow && !under_nominal)) return attempt(true);
     const bool borrows_first = rules_->preempts_to_borrow || reclaims;
     Victims victims = attempt(borrows_first);
@@ -64,10 +66,11 @@ class ClassicalSearch {
     for (MemberId own = incoming_->queue; tree_->parent(own) != QuotaTree::kNobody;
          own = tree_->parent(own)) {
       covered |= std::ranges::none_of(rest, [&](const FlavorAmount& use) {
-        return tree_->borrows_with(own, use.cell, use.amount);
+        return tree_->borrows_with(own, use.flavor_resource, use.amount);
       });
       for (FlavorAmount& use : rest)
-        use.amount = std::max<Int128>(0, use.amount - tree_->local_available(own, use.cell));
+        use.amount =
+            std::max<Int128>(0, use.amount - tree_->local_available(own, use.flavor_resource));
       for (const MemberId other : tree_->children(tree_->parent(own))) {
         if (other != own)
           collect_below(
@@ -133,7 +136,7 @@ class ClassicalSearch {
   [[nodiscard]] bool fits(bool borrowing) const {
     return tree_->has_room(incoming_->queue, *usage_) &&
            (borrowing || std::ranges::none_of(*usage_, [&](const FlavorAmount& use) {
-              return tree_->borrows_with(incoming_->queue, use.cell, use.amount);
+              return tree_->borrows_with(incoming_->queue, use.flavor_resource, use.amount);
             }));
   }
 
@@ -176,8 +179,9 @@ void Candidates::skip_to_candidate() {
       if (policy_ == kLowerPriority || next_->priority > incoming_->priority) break;
       if (next_->queued_at <= incoming_->queued_at) continue;
     }
-    if (std::ranges::any_of(*contested_,
-                            [&](Cell cell) { return amount_in(next_->usage, cell) > 0; }))
+    if (std::ranges::any_of(*contested_, [&](FlavorResource flavor_resource) {
+          return amount_in(next_->usage, flavor_resource) > 0;
+        }))
       return;
   }
   drop_all();

@@ -89,7 +89,7 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
 Allocate::Untried Allocate::take_untried(GroupId group) {
   if (const auto entry = returning_.extract(group)) return entry.mapped();
   const std::size_t first = tasks_.size();
-  session_->rules().list_tasks(group, Rules::Tasks::kSized, tasks_);
+  session_->rules().list_tasks(group, PluginTiers::Tasks::kSized, tasks_);
   return {first, tasks_.size()};
 }
 

@@ -25,7 +25,7 @@ void backfill(Session& session, const Backlog& waiting) {
   session.walk_queue_by_queue(waiting, [&](GroupId group) {
     unpipeline(group, session);
     tasks.clear();
-    session.rules().list_tasks(group, Rules::Tasks::kBestEffort, tasks);
+    session.rules().list_tasks(group, PluginTiers::Tasks::kBestEffort, tasks);
     Statement statement(session);
     for (const PodId pod : tasks) {
       const ClassId cls = session.cluster()[pod].cls;

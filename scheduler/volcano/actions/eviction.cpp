@@ -116,7 +116,7 @@ class Evictor {
 };
 
 std::vector<GroupId> starving_in(QueueId queue, const Backlog& sized, const Backlog& best_effort,
-                                 const Rules& rules) {
+                                 const PluginTiers& rules) {
   std::set<std::pair<JobKey, GroupId>> ordered;
   for (const Backlog* backlog : {&sized, &best_effort}) {
     for (const auto& [signature, bucket] : backlog->buckets(queue)) {
@@ -144,7 +144,7 @@ void serve_each(const std::vector<GroupId>& groups, Session& session, Serve serv
                                        group.untouched ? kNo<GroupId> : id};
     if (!failed.insert(signature).second) continue;
     tasks.clear();
-    session.rules().list_tasks(id, Rules::Tasks::kAll, tasks);
+    session.rules().list_tasks(id, PluginTiers::Tasks::kAll, tasks);
     if (serve(id, tasks)) failed.clear();
   }
 }

@@ -7,7 +7,7 @@ namespace {
 
 // A search key for the first item of a bucket that comes after `served` in job order.
 struct ServedJob {
-  const Rules* rules;
+  const PluginTiers* rules;
   JobKey bucket;
   JobKey served;
 

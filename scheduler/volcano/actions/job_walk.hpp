@@ -23,7 +23,7 @@ enum class JobOutcome : std::uint8_t {
 // Iterates over one queue's jobs in job order, skipping those that are certain to be refused.
 class JobWalk {
  public:
-  explicit JobWalk(const Rules& rules) : rules_(&rules) {}
+  explicit JobWalk(const PluginTiers& rules) : rules_(&rules) {}
 
   // `buckets` must not change during the walk.
   void start(const Backlog::Buckets& buckets);
@@ -50,7 +50,7 @@ class JobWalk {
   void resume_at(Head head, Backlog::Bucket::const_iterator item);
   void resume_parked_after(const JobKey& served);
 
-  const Rules* rules_;
+  const PluginTiers* rules_;
   std::vector<Head> heads_;
   std::vector<Head> parked_;
 };

@@ -93,7 +93,7 @@ class VictimFilter {
 // The reverse of queue order, of the plugins' job order, and of task order.
 void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
   const Cluster& cluster = session.cluster();
-  const Rules& rules = session.rules();
+  const PluginTiers& rules = session.rules();
   const auto rank_of = [&](PodId pod) {
     const GroupId group = cluster[pod].group;
     return std::tuple(cluster.spec_of(group).queue, rules.key_of(group).ranks,

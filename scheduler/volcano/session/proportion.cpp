@@ -14,9 +14,9 @@ bool is_empty(const Floats& amounts) {
 
 }  // namespace
 
-void divide_by_weight(const Floats& total, std::span<Claim* const> attrs) {
+void divide_by_weight(const Floats& total, std::span<QueueAttr* const> attrs) {
   double weights = 0;
-  for (Claim* attr : attrs) {
+  for (QueueAttr* attr : attrs) {
     attr->deserved.setZero(total.size());
     attr->satisfied = false;
     weights += attr->weight;
@@ -27,7 +27,7 @@ void divide_by_weight(const Floats& total, std::span<Claim* const> attrs) {
   while (weights > 0) {
     const double round_weights = weights;
     handed_out.setZero(total.size());
-    for (Claim* attr : attrs) {
+    for (QueueAttr* attr : attrs) {
       if (attr->satisfied) continue;
       before = attr->deserved;
       attr->deserved = (before + remaining * (attr->weight / round_weights))

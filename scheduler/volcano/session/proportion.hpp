@@ -13,7 +13,7 @@ using Floats = Eigen::ArrayXd;
 inline constexpr double kTolerance = 0.1;
 
 // The proportion plugin's queueAttr: what a queue requests and deserves in one cycle.
-struct Claim {
+struct QueueAttr {
   int weight = 1;
   Floats request;
   Floats guarantee;
@@ -26,6 +26,6 @@ struct Claim {
 
 // The proportion plugin: fills in `deserved` by dividing `total` by weight, in rounds, among the
 // queues that can use more.
-void divide_by_weight(const Floats& total, std::span<Claim* const> attrs);
+void divide_by_weight(const Floats& total, std::span<QueueAttr* const> attrs);
 
 }  // namespace muster::volcano

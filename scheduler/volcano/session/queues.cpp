@@ -91,7 +91,7 @@ void Queues::open_queue(State& state, const QueueCache::QueueSums& queue_sums) {
     state.attr.request[resource] = in_units(sums.requested);
     state.committed[resource] = in_units(sums.allocated + sums.outstanding - sums.elastic);
   }
-  Claim& attr = state.attr;
+  QueueAttr& attr = state.attr;
   attr.limit = ((total_ - guaranteed_).max(0) + attr.guarantee).min(state.capability);
   if (by_capacity_) attr.deserved = state.stated_share.min(attr.limit).max(attr.guarantee);
 }
@@ -185,7 +185,7 @@ bool Queues::may_reclaim(QueueId queue, const PodClass& cls) const {
 
 bool Queues::can_spare(QueueId queue, const Amounts& lost, const PodClass& victim,
                        const PodClass& preemptor) const {
-  const Claim& attr = states_[queue].attr;
+  const QueueAttr& attr = states_[queue].attr;
   const Floats held = states_[queue].allocated - lost.cast<double>() * unit_;
   if (!by_capacity_) return (held - attr.deserved >= kTolerance).any();
 

@@ -63,7 +63,7 @@ class Queues {
     const Queue* queue = nullptr;
     Floats capability;
     Floats stated_share;
-    Claim attr;
+    QueueAttr attr;
     Floats allocated;
     // What the queue gate counts as taken.
     Floats committed;
@@ -93,7 +93,7 @@ class Queues {
   Floats cluster_committed_;
   IdVector<QueueId, State> states_;
   std::vector<QueueId> active_;
-  std::vector<Claim*> attrs_;
+  std::vector<QueueAttr*> attrs_;
 };
 
 }  // namespace muster::volcano

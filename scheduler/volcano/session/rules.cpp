@@ -27,7 +27,7 @@ double dominant_share(const Cluster& cluster, GroupId id, const Amounts* extra) 
   return share;
 }
 
-Rules::Rules(const Cluster& cluster)
+PluginTiers::PluginTiers(const Cluster& cluster)
     : cluster_(&cluster),
       config_(&config_in(cluster.catalog().settings())),
       has_gang_(config_->votes(Plugin::kGang)),
@@ -44,17 +44,17 @@ Rules::Rules(const Cluster& cluster)
   }
 }
 
-bool Rules::is_valid(GroupId group) const {
+bool PluginTiers::is_valid(GroupId group) const {
   return !has_gang_ || volcano::is_valid(*cluster_, group);
 }
 
-bool Rules::is_ready(GroupId group) const {
+bool PluginTiers::is_ready(GroupId group) const {
   return !gang_decides_readiness_ || volcano::is_ready(*cluster_, group);
 }
 
 // Within a tier, any rejection means no. Otherwise any permit means yes, and later tiers are not
 // asked.
-bool Rules::is_pipelined(GroupId group, Millis now) const {
+bool PluginTiers::is_pipelined(GroupId group, Millis now) const {
   for (const auto& tier : on_pipelining_) {
     if (std::ranges::find(tier, Plugin::kGang) != tier.end())
       return volcano::is_pipelined(*cluster_, group);
@@ -65,7 +65,7 @@ bool Rules::is_pipelined(GroupId group, Millis now) const {
 }
 
 // All plugins of the first tier that has an opinion must agree.
-bool Rules::is_starving(GroupId id) const {
+bool PluginTiers::is_starving(GroupId id) const {
   const Group& group = (*cluster_)[id];
   const int served = group.held + group.succeeded + group.nominated;
   for (const auto& tier : on_starving_) {
@@ -78,11 +78,11 @@ bool Rules::is_starving(GroupId id) const {
   return false;
 }
 
-GroupPhase Rules::phase_after_cycle(GroupId group) const {
+GroupPhase PluginTiers::phase_after_cycle(GroupId group) const {
   return volcano::phase_after_cycle(*cluster_, group, has_gang_);
 }
 
-Millis Rules::overdue_from(GroupId group) const {
+Millis PluginTiers::overdue_from(GroupId group) const {
   if (!has_sla_) return kNever;
   const auto& own = details_of(cluster_->spec_of(group)).sla_waiting_time;
   const auto& waiting_time = own ? own : config_->sla_waiting_time;
@@ -90,7 +90,7 @@ Millis Rules::overdue_from(GroupId group) const {
                       : kNever;
 }
 
-JobKey Rules::key_of(GroupId group) const {
+JobKey PluginTiers::key_of(GroupId group) const {
   JobKey key{.age = age_of((*cluster_)[group])};
   for (std::size_t i = 0; i < job_order_.size(); ++i) {
     double& rank = key.ranks.at(i);
@@ -104,7 +104,7 @@ JobKey Rules::key_of(GroupId group) const {
   return key;
 }
 
-JobKey Rules::aged(JobKey key, Age age) const {
+JobKey PluginTiers::aged(JobKey key, Age age) const {
   for (std::size_t i = 0; has_sla_ && i < job_order_.size(); ++i) {
     if (job_order_[i] != Plugin::kSla) continue;
     key.ranks.at(i) += static_cast<double>((age.created_second - key.age.created_second) * kSecond);
@@ -113,7 +113,7 @@ JobKey Rules::aged(JobKey key, Age age) const {
   return key;
 }
 
-void Rules::list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const {
+void PluginTiers::list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const {
   const auto first = static_cast<std::ptrdiff_t>(tasks.size());
   for (const PodId id : (*cluster_)[group].pods) prefetch((*cluster_)[id]);
   for (const PodId id : (*cluster_)[group].pods) {

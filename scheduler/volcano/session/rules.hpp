@@ -38,9 +38,9 @@ struct JobKey {
                                     const Amounts* extra = nullptr);
 
 // What the configured tiers of plugins say about one job.
-class Rules {
+class PluginTiers {
  public:
-  explicit Rules(const Cluster& cluster);
+  explicit PluginTiers(const Cluster& cluster);
 
   [[nodiscard]] const VolcanoConfig& config() const { return *config_; }
 

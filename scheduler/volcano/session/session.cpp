@@ -33,7 +33,7 @@ std::optional<Session::NodeChoice> Session::choose_node(ClassId id) {
   if (const auto node = chooser_.best_node(id)) return NodeChoice{*node, true};
   const PodClass& cls = cluster_->catalog()[id];
   std::vector<RatedNode> later;
-  for (const NodeId node : cluster_->vacating()) {
+  for (const NodeId node : cluster_->nodes_with_terminating_pods()) {
     const Eligibility verdict = chooser_.eligibility(node, cls);
     if (!verdict.allowed() || !policy_.fits_later(node, cls)) continue;
     later.push_back({node, verdict.preference, policy_.score(node, cls)});
@@ -73,7 +73,7 @@ Session::TaskState& Session::task_state_of(PodId pod) {
 bool Session::awaits_terminating_pods(GroupId group) {
   return std::ranges::any_of((*cluster_)[group].pods, [&](PodId pod) {
     const NodeId node = (*cluster_)[pod].nominated;
-    return node != kNo<NodeId> && cluster_->vacating().contains(node) &&
+    return node != kNo<NodeId> && cluster_->nodes_with_terminating_pods().contains(node) &&
            (cleared_for(pod) == node || !cluster_->nodes().has_room(node, cluster_->class_of(pod)));
   });
 }

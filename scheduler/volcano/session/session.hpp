@@ -30,7 +30,7 @@ class Session {
   [[nodiscard]] SchedulerId scheduler() const { return scheduler_; }
   [[nodiscard]] Cluster& cluster() { return *cluster_; }
   [[nodiscard]] Cycle& cycle() { return *cycle_; }
-  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] const PluginTiers& rules() const { return rules_; }
   [[nodiscard]] Queues& queues() { return queues_; }
   [[nodiscard]] const VolcanoPolicy& policy() const { return policy_; }
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
@@ -111,7 +111,7 @@ class Session {
   Cluster* cluster_;
   SchedulerId scheduler_;
   Cycle* cycle_ = nullptr;
-  Rules rules_;
+  PluginTiers rules_;
   VolcanoPolicy policy_;
   NodeChooser chooser_;
   Queues queues_;

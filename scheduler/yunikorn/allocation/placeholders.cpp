@@ -51,7 +51,7 @@ void Placeholders::advance(GroupId id, Cycle& cycle) {
   if (has_lost_placeholders(group, cluster_->catalog())) {
     cycle.refused.push_back({group.job, {Reason::kTooFewPods}});
     // Under the Soft style the timeout is only a delay, which a dry run treats as over.
-    if (cycle.timeless && !application_of(spec).policy.fails_on_timeout) time_out(id, cycle);
+    if (cycle.is_dry_run && !application_of(spec).policy.fails_on_timeout) time_out(id, cycle);
   }
   const auto holds_all = [&](const TaskGroupSpec& each) {
     return placeholders_of(group, each.placeholders).held >= each.count;

@@ -42,7 +42,7 @@ void YuniKornScheduler::run_cycle(Cycle& cycle) {
     for (const GroupId group : placeholders_.unplaceable()) cluster_->inbox(id_).post(group);
   }
   read_inbox(cycle);
-  if (!cycle.timeless) {
+  if (!cycle.is_dry_run) {
     for (const GroupId group : overdue(cycle.now)) placeholders_.time_out(group, cycle);
     read_inbox(cycle);
   }
@@ -85,7 +85,7 @@ void YuniKornScheduler::sync_application(GroupId id, Cycle& cycle) {
     placeholders_.advance(id, cycle);
   } else if (group.pending > 0) {
     cycle.refused.push_back({group.job, inadmissible});
-    if (!cycle.timeless)
+    if (!cycle.is_dry_run)
       cycle.job_evictions.push_back({.job = group.job, .fate = JobEviction::Fate::kFailJob});
   }
   refresh(id, cycle);
@@ -193,7 +193,7 @@ bool YuniKornScheduler::reserve(const Asks::Ask& ask, const Cycle& cycle) {
 }
 
 bool YuniKornScheduler::is_due(Millis time, const Cycle& cycle) {
-  if (time <= cycle.now || cycle.timeless) return true;
+  if (time <= cycle.now || cycle.is_dry_run) return true;
   retry_at_ = std::min(retry_at_, time);
   return false;
 }

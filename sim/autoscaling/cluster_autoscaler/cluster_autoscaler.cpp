@@ -130,7 +130,7 @@ std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::underused_nodes(
 std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::unneeded_nodes(
     ClusterSnapshot& snapshot) const {
   std::vector<Candidate> unneeded;
-  std::vector<int> allowed = kube::allowances(world().cluster);
+  std::vector<int> allowed = kube::disruptions_allowed(world().cluster);
   for (Candidate& candidate : underused_nodes(snapshot)) {
     const NodeId node = slot_at(candidate.slot).node;
     Demand moved;

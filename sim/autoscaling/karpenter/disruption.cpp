@@ -93,9 +93,9 @@ DisruptionCandidate Karpenter::candidate_of(const Fleet::NodeSlot& slot,
 
 // A node on which the snapshot has placed a pending pod is not a candidate.
 std::vector<DisruptionCandidate> Karpenter::candidates(const ClusterSnapshot& snapshot) {
-  const std::vector<int> allowances = kube::allowances(world().cluster);
+  const std::vector<int> disruptions_allowed = kube::disruptions_allowed(world().cluster);
   const auto is_guarded = [&](PodId pod) {
-    std::vector<int> allowed = allowances;
+    std::vector<int> allowed = disruptions_allowed;
     return !budgets_allow({&pod, 1}, allowed);
   };
   std::vector<DisruptionCandidate> nodes;

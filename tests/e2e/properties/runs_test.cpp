@@ -25,7 +25,7 @@ class Sceptic final : public Scheduler {
   void run_cycle(Cycle& cycle) override {
     scheduler_->run_cycle(cycle);
     for (const auto& [job, why] : cycle.refused) {
-      if (why.reason == Reason::kVacating && cluster_->vacating().empty())
+      if (why.reason == Reason::kVacating && cluster_->nodes_with_terminating_pods().empty())
         ADD_FAILURE() << "no pod is leaving at " << cycle.now;
       if (why.reason == Reason::kActionOrder && allocates_first())
         ADD_FAILURE() << "the order of actions is blamed at " << cycle.now;
@@ -57,7 +57,7 @@ class LastLook final : public Observer {
   }
 
   void inspect(Millis now, const Cluster& cluster) override {
-    pods_are_leaving = !cluster.vacating().empty();
+    pods_are_leaving = !cluster.nodes_with_terminating_pods().empty();
     if (pods_are_leaving || std::exchange(were_leaving_, false)) last_departure = now;
     were_leaving_ = pods_are_leaving;
     for (const NodeId node : cluster.nodes().slots()) {

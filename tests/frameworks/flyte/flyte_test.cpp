@@ -78,9 +78,9 @@ TEST(FlytePods, TakeTolerationsAndSelectorsInFlytesOrder) {
   EXPECT_EQ(built.tolerations("task"), "base gpu spot all own");
   EXPECT_EQ(built.selector("task"), "a=default b=own c=spot d=base");
   EXPECT_EQ(built["task"].scheduler, "volcano");
-  EXPECT_EQ(built["task"].provenance.source_of({Fact::Kind::kNodeSelector, "c"}).setting,
+  EXPECT_EQ(built["task"].provenance.source_of({PlacementField::Kind::kNodeSelector, "c"}).setting,
             "interruptible-node-selector");
-  EXPECT_EQ(built["task"].provenance.source_of({Fact::Kind::kToleration, "base"}).setting,
+  EXPECT_EQ(built["task"].provenance.source_of({PlacementField::Kind::kToleration, "base"}).setting,
             "PodTemplate t");
   EXPECT_THAT(refusal_of(task("pod_template_name: t")), HasSubstr("no PodTemplate \"t\""));
 }

@@ -146,7 +146,7 @@ TEST(CsvTrace, QueuesAndPrioritiesDecideWhoGoesFirst) {
         << scheduler;
   const Scenario queued = scenario_of(scenario("volcano", "0,1,1,a,gold\n0,1,1,b,\n"));
   ASSERT_EQ(queued.workloads.size(), 2);
-  EXPECT_EQ(queued.workloads[1].name + " " + queued.workloads[1].queue(), "t-b b");
+  EXPECT_EQ(queued.workloads[1].name + " " + queued.workloads[1].queue_setting(), "t-b b");
   EXPECT_THAT(queued.notes.warnings(),
               testing::IsSupersetOf({testing::HasSubstr("PriorityClass \"gold\""),
                                      testing::HasSubstr("queue \"b\"")}));

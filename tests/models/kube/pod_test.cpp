@@ -69,7 +69,7 @@ TEST(NodeAffinity, FollowsKubernetesOnMissingLabelsAndEmptyTerms) {
                               .preferred = {{3, by_name}, {4, by_name}, {5, {}}}};
   EXPECT_TRUE(affinity.allows("n", labels));
   EXPECT_FALSE(affinity.allows("m", labels));
-  EXPECT_EQ(affinity.liking("n", labels), 7);
+  EXPECT_EQ(affinity.preferred_weight("n", labels), 7);
 }
 
 TEST(AdmissionControl, GivesTheLowestGlobalDefaultToAPodWithNoClass) {

@@ -165,11 +165,11 @@ TEST(Volcano, WarnsByNameOfWhatItDoesNotModelAndTakesPathsIntoItsConfiguration) 
 TEST(Proportion, LendsWhatAQueueCannotUse) {
   using volcano::Floats;
   const auto cpus = [](double count) { return Floats(Floats::Constant(1, count)); };
-  std::vector<volcano::Claim> claims = {
+  std::vector<volcano::QueueAttr> claims = {
       {.weight = 2, .request = cpus(10), .guarantee = cpus(0), .limit = cpus(100)},
       {.weight = 1, .request = cpus(99), .guarantee = cpus(0), .limit = cpus(30)},
       {.weight = 1, .request = cpus(99), .guarantee = cpus(0), .limit = cpus(100)}};
-  const std::vector<volcano::Claim*> pointers = {claims.data(), &claims[1], &claims[2]};
+  const std::vector<volcano::QueueAttr*> pointers = {claims.data(), &claims[1], &claims[2]};
 
   volcano::divide_by_weight(cpus(100), pointers);
 

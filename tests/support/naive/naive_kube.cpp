@@ -68,11 +68,11 @@ class Kube final : public Restless {
 
   void preempt(PodId pod, Cycle& cycle) {
     kube::NodeFilter filter = filter_for(pod);
-    const std::vector<int> allowed = kube::allowances(*cluster);
-    std::map<kube::Harm, std::vector<NodeId>> candidates;
+    const std::vector<int> allowed = kube::disruptions_allowed(*cluster);
+    std::map<kube::PreemptionCost, std::vector<NodeId>> candidates;
     for (const NodeId node : cluster->nodes().slots()) {
       const kube::Victims victims = kube::victims_on(node, filter, allowed, *cluster);
-      if (!victims.pods.empty()) candidates[victims.harm].push_back(node);
+      if (!victims.pods.empty()) candidates[victims.cost].push_back(node);
     }
     if (candidates.empty()) return;
     const std::vector<NodeId>& tied = candidates.begin()->second;

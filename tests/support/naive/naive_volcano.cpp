@@ -62,8 +62,8 @@ class Session {
   [[nodiscard]] std::vector<PodId> tasks_of(GroupId group, bool best_effort) const {
     std::vector<PodId> tasks;
     if ((*cluster_)[group].phase != GroupPhase::kPending && rules_.is_valid(group)) {
-      rules_.list_tasks(group, best_effort ? Rules::Tasks::kBestEffort : Rules::Tasks::kSized,
-                        tasks);
+      rules_.list_tasks(
+          group, best_effort ? PluginTiers::Tasks::kBestEffort : PluginTiers::Tasks::kSized, tasks);
     }
     return tasks;
   }
@@ -160,7 +160,7 @@ class Session {
 
   Cluster* cluster_;
   Cycle* cycle_;
-  Rules rules_;
+  PluginTiers rules_;
   VolcanoPolicy policy_;
   Queues queues_;
   std::vector<GroupId> groups_;

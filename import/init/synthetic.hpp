@@ -11,9 +11,9 @@
 namespace muster::init {
 
 // Pools with room for a job of each workload at once.
-[[nodiscard]] std::vector<DraftPool> pools_for(std::span<const Workload> workloads);
+[[nodiscard]] std::vector<InferredPool> pools_for(std::span<const Workload> workloads);
 
 // An entry of `workloads` that keeps about half of the largest pool busy.
-[[nodiscard]] YamlNode example_for(const std::vector<DraftPool>& pools);
+[[nodiscard]] YamlNode example_for(const std::vector<InferredPool>& pools);
 
 }  // namespace muster::init

@@ -1,4 +1,4 @@
-#include "import/init/made_up.hpp"
+#include "import/init/synthetic.hpp"
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ Labels labels_wanted_by(const NodeConstraints& constraints) {
 
 }  // namespace
 
-std::vector<DraftPool> pools_for(std::span<const Workload> workloads) {
+std::vector<InferredPool> pools_for(std::span<const Workload> workloads) {
   // By the labels that pods ask for, and by whether they need a device.
   std::map<std::pair<Labels, bool>, std::pair<ResourceList, ResourceList>> largest_and_total;
   for (const Workload& workload : workloads) {
@@ -36,8 +36,8 @@ std::vector<DraftPool> pools_for(std::span<const Workload> workloads) {
       }
     }
   }
-  NameGiver names;
-  std::vector<DraftPool> pools;
+  UniqueNames names;
+  std::vector<InferredPool> pools;
   for (const auto& [key, sizes] : largest_and_total) {
     const auto& [largest, total] = sizes;
     NodePool pool{.name = names.give(key.second ? "gpu" : "general"),
@@ -60,9 +60,9 @@ std::vector<DraftPool> pools_for(std::span<const Workload> workloads) {
   return pools;
 }
 
-YamlNode example_for(const std::vector<DraftPool>& pools) {
+YamlNode example_for(const std::vector<InferredPool>& pools) {
   const NodePool& pool =
-      std::ranges::max_element(pools, {}, [](const DraftPool& each) {
+      std::ranges::max_element(pools, {}, [](const InferredPool& each) {
         return std::pair(!each.pool.kind.labels.contains("node-role.kubernetes.io/control-plane"),
                          amount_of(each.pool.allocatable, kCpuName) * each.pool.count);
       })->pool;
