@@ -26,7 +26,8 @@ constexpr std::uint64_t kTableSeed = 1'000'000;
 constexpr std::uint64_t kAuditSeed = 2'000'000;
 
 TrialRunner runner_for(const Inputs& inputs) {
-  return TrialRunner({.derive = [&](const Change& change) { return inputs.scenario({}, change); }});
+  return TrialRunner(
+      {.derive = [&](const VariantChange& change) { return inputs.scenario({}, change); }});
 }
 
 PointEvaluation run_in_full(const Inputs& inputs, const TrialSeries& series) {

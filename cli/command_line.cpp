@@ -60,7 +60,8 @@ class Cli11Flags final : public Flags {
   CLI::App* command_;
 };
 
-std::unique_ptr<Command> add_command(CLI::App& app, const CommandKind& kind, CommonFlags& common) {
+std::unique_ptr<Command> add_command(CLI::App& app, const CommandDefinition& kind,
+                                     CommonFlags& common) {
   CLI::App& parser = *app.add_subcommand(kind.name, kind.question)->footer(footer_of(kind));
   parser.add_option("INPUT", common.inputs, kInputHelp)->required()->type_name("");
   std::unique_ptr<Command> command = kind.make();
@@ -102,7 +103,7 @@ ExitStatus parse_and_execute(std::vector<std::string> arguments, const Console& 
   app.require_subcommand(1);
   CommonFlags common;
   std::map<std::string, std::unique_ptr<Command>> commands;
-  for (const CommandKind& kind : command_kinds())
+  for (const CommandDefinition& kind : command_kinds())
     commands[kind.name] = add_command(app, kind, common);
   std::string shell;
   add_help_commands(app, shell, *console.out);
@@ -137,7 +138,7 @@ ExitStatus execute(std::vector<std::string> arguments, const Console& console) {
                     std::generic_category().message(errno)));
   } catch (const InputError& error) {
     console.report_error(error.what());
-  } catch (const Interruptible::Interrupted& interruption) {
+  } catch (const SignalGuard::Interrupted& interruption) {
     std::raise(interruption.signal);
   } catch (const std::bad_alloc&) {
     console.report_error(

@@ -13,16 +13,16 @@ void note_signal(int signal) { signal_received = signal; }
 
 }  // namespace
 
-Interruptible::Interruptible()
+SignalGuard::SignalGuard()
     : on_interrupt_(std::signal(SIGINT, note_signal)),
       on_terminate_(std::signal(SIGTERM, note_signal)) {}
 
-Interruptible::~Interruptible() {
+SignalGuard::~SignalGuard() {
   std::signal(SIGINT, on_interrupt_);
   std::signal(SIGTERM, on_terminate_);
 }
 
-void Interruptible::check() {
+void SignalGuard::check() {
   if (const int signal = signal_received.exchange(0)) throw Interrupted{signal};
 }
 

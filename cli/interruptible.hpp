@@ -4,16 +4,16 @@ namespace muster {
 
 // While one exists, Ctrl-C and SIGTERM do not end the program at once. They make check() throw, so
 // that destructors can remove unfinished files first.
-class Interruptible {
+class SignalGuard {
  public:
   struct Interrupted {
     int signal;
   };
 
-  Interruptible();
-  Interruptible(const Interruptible&) = delete;
-  Interruptible& operator=(const Interruptible&) = delete;
-  ~Interruptible();
+  SignalGuard();
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+  ~SignalGuard();
 
   static void check();
 

@@ -22,7 +22,7 @@ std::string shown_setting(const std::string& text, const std::string& flag) {
 
 std::string shown_variable(const std::string& text, const std::string& flag) {
   // Passing a number of steps lets a range omit its step, as it may in --break-even.
-  const Variable variable = parse_variable(text, flag, 1);
+  const PlanVariable variable = parse_variable(text, flag, 1);
   if (std::ranges::all_of(variable.unredacted, &std::string::empty) &&
       !may_hold_more_than_its_value(text))
     return text;

@@ -208,7 +208,7 @@ std::optional<Inputs> Inputs::with_named_objects(const Value& document,
   return changed;
 }
 
-Scenario Inputs::scenario(std::span<const Override> common, const Change& change,
+Scenario Inputs::scenario(std::span<const Override> common, const VariantChange& change,
                           const ReadObserver& on_read) const {
   std::vector<Override> overrides(common.begin(), common.end());
   for (const Setting& setting : change.set) overrides.push_back(Override::of(setting));

@@ -28,7 +28,8 @@ class Inputs {
                                        const ReadObserver& on_read = {});
 
   // Applies `common` and then `change`. The caller chooses the Inputs by `change.scenario`.
-  [[nodiscard]] Scenario scenario(std::span<const Override> common = {}, const Change& change = {},
+  [[nodiscard]] Scenario scenario(std::span<const Override> common = {},
+                                  const VariantChange& change = {},
                                   const ReadObserver& on_read = {}) const;
   // The same in two steps, so that in between the base of `check` can borrow the new side's
   // cluster.

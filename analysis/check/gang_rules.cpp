@@ -83,7 +83,7 @@ std::string refusal_of_group(const RenderedJob& job, const Rendering& rendering)
                          excess);
   }
   ResourceList total;
-  for (const EmptyNodes& nodes : rendering.nodes()) add_to(total, nodes.room, nodes.count);
+  for (const EmptyNodeSet& nodes : rendering.nodes()) add_to(total, nodes.room, nodes.count);
   const std::string excess = total.empty() ? "" : differences(minimum, total, true);
   return excess.empty() ? "" : "minResources is above the whole cluster: " + excess;
 }
@@ -161,7 +161,7 @@ std::string shortage_of_nodes(const RenderedJob& job) {
   if (std::max(minimum.all(), by_group) < job.job_template.pods()) return "";
   ResourceList room;
   for (std::size_t index = 0; index < job.roles.front().access.size(); ++index) {
-    const EmptyNodes& nodes = *job.roles.front().access[index].nodes;
+    const EmptyNodeSet& nodes = *job.roles.front().access[index].nodes;
     if (std::ranges::any_of(job.roles,
                             [&](const RenderedRole& role) { return role.access[index].pods > 0; }))
       add_to(room, nodes.room, nodes.count);
@@ -181,7 +181,7 @@ std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
   std::int64_t drivers = 0;
   for (std::size_t index = 0; index < executor.access.size(); ++index) {
     if (executor.access[index].pods == 0) continue;
-    const EmptyNodes& nodes = *executor.access[index].nodes;
+    const EmptyNodeSet& nodes = *executor.access[index].nodes;
     Int128 enough = amount_of(nodes.room, kPodsName).rounded_up();
     for (const auto& [resource, amount] : taken) {
       if (amount.is_zero()) continue;

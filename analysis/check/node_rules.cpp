@@ -168,7 +168,7 @@ Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*renderi
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     if (!survives_workers || role.kind != RoleKind::kCoordinator || replaced(role)) continue;
-    const auto is_spot = [](const EmptyNodes& nodes) { return nodes.spot; };
+    const auto is_spot = [](const EmptyNodeSet& nodes) { return nodes.spot; };
     const std::string pools = usable_pools(role, is_spot);
     if (pools.empty()) continue;
     findings.push_back(blaming_toleration(
@@ -183,7 +183,7 @@ Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*renderi
 
 Findings find_unused_tolerations(const RenderedJob& job, const Rendering& rendering) {
   std::set<Taint> taints;
-  for (const EmptyNodes& nodes : rendering.nodes())
+  for (const EmptyNodeSet& nodes : rendering.nodes())
     taints.insert(nodes.kind.taints.begin(), nodes.kind.taints.end());
   for (const ScriptedEvent& event : rendering.scenario().events) taints.insert(event.taint);
   Findings findings;
@@ -212,7 +212,7 @@ Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job, const Rendering& /*r
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     if (has_gpu(requests_of(role.pod))) continue;
-    const auto has_gpus = [](const EmptyNodes& nodes) { return has_gpu(nodes.room); };
+    const auto has_gpus = [](const EmptyNodeSet& nodes) { return has_gpu(nodes.room); };
     const std::string pools = usable_pools(role, has_gpus);
     if (pools.empty()) continue;
     findings.push_back(blaming_toleration(

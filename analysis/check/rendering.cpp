@@ -15,7 +15,7 @@
 namespace muster {
 namespace {
 
-std::vector<EmptyNodes> empty_nodes_of(const Scenario& scenario) {
+std::vector<EmptyNodeSet> empty_nodes_of(const Scenario& scenario) {
   if (scenario.pools.empty()) return {};
   Scenario cluster{.origin = scenario.origin,
                    .admission = scenario.admission,
@@ -23,12 +23,12 @@ std::vector<EmptyNodes> empty_nodes_of(const Scenario& scenario) {
                    .daemon_sets = scenario.daemon_sets};
   cluster.autoscaling = scenario.autoscaling;
   const CompiledScenario bare(std::move(cluster), CompiledScenario::Purpose::kSnapshot);
-  std::vector<EmptyNodes> all;
+  std::vector<EmptyNodeSet> all;
   for (const PoolPlan& plan : bare.pools()) {
     const NodePool& pool = *plan.pool;
     if (pool.most_nodes() == 0) continue;
-    EmptyNodes& nodes = all.emplace_back(
-        EmptyNodes{listed_name(pool), pool.kind, {}, pool.most_nodes(), pool.is_spot()});
+    EmptyNodeSet& nodes = all.emplace_back(
+        EmptyNodeSet{listed_name(pool), pool.kind, {}, pool.most_nodes(), pool.is_spot()});
     nodes.kind.cordoned = false;
     nodes.one_of_many = pool.karpenter_pool &&
                         !scenario.autoscaling.karpenter.pools[*pool.karpenter_pool].min_nodes;
@@ -69,7 +69,7 @@ std::string obstacle_among_labels(const NodeConstraints& constraints, const Node
   return "the required affinity";
 }
 
-PoolAccess access_to(const EmptyNodes& nodes, const NodeConstraints& constraints,
+PoolAccess access_to(const EmptyNodeSet& nodes, const NodeConstraints& constraints,
                      const ResourceList& requests) {
   PoolAccess access{&nodes, eligibility(constraints, nodes.kind).refusal};
   if (access.refusal == Reason::kTaint) {
@@ -203,7 +203,7 @@ RenderedJob Rendering::render(const Workload& workload, const JobTemplate& job_t
     settle_scheduler(role, scenario_);
     ResourceList requests = requests_of(role.pod);
     requests[std::string(kPodsName)] = Quantity::whole(1);
-    for (const EmptyNodes& nodes : nodes_)
+    for (const EmptyNodeSet& nodes : nodes_)
       role.access.push_back(access_to(nodes, role.pod.constraints, requests));
   }
   put_to_gang_scheduler(job, scenario_);

@@ -14,7 +14,7 @@ namespace muster {
 class SchedulerPlugin;
 
 // Nodes that are alike, as a new pod would find them if no job ran there.
-struct EmptyNodes {
+struct EmptyNodeSet {
   std::string pool;
   // Never cordoned, because a cordon is temporary.
   NodeKind kind;
@@ -29,7 +29,7 @@ struct EmptyNodes {
 
 // Whether one role's pods can use a set of empty nodes.
 struct PoolAccess {
-  const EmptyNodes* nodes = nullptr;
+  const EmptyNodeSet* nodes = nullptr;
   // kNone, kTaint, kSelector or kTooLarge.
   Reason refusal = Reason::kNone;
   // The taint, the selector or the resource that is in the way.
@@ -83,7 +83,7 @@ class Rendering {
 
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] Notes& notes() { return scenario_.notes; }
-  [[nodiscard]] const std::vector<EmptyNodes>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::vector<EmptyNodeSet>& nodes() const { return nodes_; }
   void forget_nodes() { nodes_.clear(); }
 
   // Throws InputError if there are no workloads.
@@ -100,7 +100,7 @@ class Rendering {
                                    int attempt) const;
 
   Scenario scenario_;
-  std::vector<EmptyNodes> nodes_;
+  std::vector<EmptyNodeSet> nodes_;
 };
 
 }  // namespace muster

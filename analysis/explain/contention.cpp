@@ -24,7 +24,7 @@ struct NodeSet {
 using NodeSets = std::map<std::vector<bool>, NodeSet>;
 
 NodeSets node_sets_for(const std::vector<ExplainContext::UnplacedPods>& unplaced_pods,
-                       const World& world) {
+                       const RunState& world) {
   const NodeTable& nodes = world.cluster.nodes();
   const int resources = world.compiled->resources().size();
   EligibilityTable eligibility(nodes);
@@ -140,7 +140,7 @@ std::optional<std::string> shortage_of(
 }  // namespace
 
 std::vector<std::string> find_shortages(
-    const std::vector<ExplainContext::UnplacedPods>& unplaced_pods, const World& world) {
+    const std::vector<ExplainContext::UnplacedPods>& unplaced_pods, const RunState& world) {
   const NodeSets node_sets = node_sets_for(unplaced_pods, world);
   std::vector<std::string> sentences;
   std::set<std::string> without_nodes;

@@ -7,7 +7,7 @@
 
 namespace muster {
 
-ExplainContext::ExplainContext(Scenario scenario, const Question& question,
+ExplainContext::ExplainContext(Scenario scenario, const ExplainQuestion& question,
                                std::vector<Observer*> observers)
     : compiled_(std::move(scenario), question.at ? CompiledScenario::Purpose::kRun
                                                  : CompiledScenario::Purpose::kSnapshot),

@@ -21,11 +21,11 @@ class ExplainContext {
 
   // Throws InputError if the subject does not exist. `observers` watch the run up to the time in
   // question.
-  ExplainContext(Scenario scenario, const Question& question,
+  ExplainContext(Scenario scenario, const ExplainQuestion& question,
                  std::vector<Observer*> observers = {});
 
   [[nodiscard]] const CompiledScenario& compiled() const { return compiled_; }
-  [[nodiscard]] const World& world() const { return snapshot_.world(); }
+  [[nodiscard]] const RunState& world() const { return snapshot_.world(); }
   [[nodiscard]] Cluster cluster_with_all_nodes() const { return snapshot_.with_all_nodes_ready(); }
   [[nodiscard]] ScaleUpForecast forecast() const { return snapshot_.forecast(); }
   [[nodiscard]] JobId job_id() const { return job_; }

@@ -47,7 +47,7 @@ void warn_of_later_events(const ExplainContext& context, Explanation& answer) {
 
 }  // namespace
 
-Explanation explain(const Scenario& scenario, const Question& question) {
+Explanation explain(const Scenario& scenario, const ExplainQuestion& question) {
   const ExplainContext context(scenario, question);
   Explanation answer{.subject = context.title(),
                      .time = context.world().now,

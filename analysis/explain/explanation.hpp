@@ -10,7 +10,7 @@
 
 namespace muster {
 
-struct Question {
+struct ExplainQuestion {
   // Exactly one of these is set. `pod` is NAMESPACE/NAME. `job` names a job, a PodGroup, or a
   // workload, which asks about a new job of that workload.
   std::string pod;
@@ -29,7 +29,7 @@ struct Gate {
 };
 
 // The nodes of one pool that give one role's pods the same answer.
-struct NodeGroup {
+struct NodesWithAnswer {
   std::string role;
   std::string pool;
   int nodes = 0;
@@ -78,7 +78,7 @@ struct Explanation {
   std::string subject;
   Millis time = 0;
   std::vector<Gate> gates;
-  std::vector<NodeGroup> nodes;
+  std::vector<NodesWithAnswer> nodes;
   std::optional<KubeDecision> kube;
   Verdict verdict;
   // A change to the scenario that was tried, and with which the subject was placed.
@@ -87,6 +87,6 @@ struct Explanation {
 };
 
 // Throws InputError if the question names nothing that exists at its time.
-[[nodiscard]] Explanation explain(const Scenario& scenario, const Question& question);
+[[nodiscard]] Explanation explain(const Scenario& scenario, const ExplainQuestion& question);
 
 }  // namespace muster

@@ -52,7 +52,8 @@ class StartWatcher final : public Observer {
 
 class FixSearch {
  public:
-  FixSearch(const Scenario& scenario, const Question& question, const ExplainContext& original)
+  FixSearch(const Scenario& scenario, const ExplainQuestion& question,
+            const ExplainContext& original)
       : scenario_(&scenario),
         question_(&question),
         original_(&original),
@@ -212,7 +213,7 @@ class FixSearch {
     for (const ExplainContext::UnplacedPods& unplaced :
          unplaced_pods_ | std::views::take(kMostChoicesToTry)) {
       const PodClass& cls = original_->compiled().catalog()[unplaced.role->cls];
-      for (const Need& need : cls.needs) {
+      for (const ResourceNeed& need : cls.needs) {
         const std::int64_t room = most_free(cls, need.resource, original_->world().cluster.nodes());
         if (need.resource == kPods || room >= need.amount || 2 * room < need.amount) continue;
         const std::string& name = resources.name(need.resource);
@@ -305,14 +306,14 @@ class FixSearch {
   }
 
   const Scenario* scenario_;
-  const Question* question_;
+  const ExplainQuestion* question_;
   const ExplainContext* original_;
   std::vector<ExplainContext::UnplacedPods> unplaced_pods_;
 };
 
 }  // namespace
 
-std::optional<std::string> smallest_fix(const Scenario& scenario, const Question& question,
+std::optional<std::string> smallest_fix(const Scenario& scenario, const ExplainQuestion& question,
                                         const ExplainContext& original) {
   return FixSearch(scenario, question, original).run();
 }

@@ -64,7 +64,7 @@ bool is_passed_over(const std::string& node, const NodeAffinity& affinity) {
 
 class FirstAttempt {
  public:
-  FirstAttempt(PodId pod, const World& world)
+  FirstAttempt(PodId pod, const RunState& world)
       : world_(&world), cluster_(world.cluster), id_(cluster_[pod].cls) {
     if (cluster_[pod].nominated != kNo<NodeId>) cluster_.nominate(pod, kNo<NodeId>);
   }
@@ -146,7 +146,7 @@ class FirstAttempt {
     return {filters, after_eviction};
   }
 
-  const World* world_;
+  const RunState* world_;
   Cluster cluster_;
   ClassId id_;
   kube::KubePolicy policy_{cluster_};
@@ -155,7 +155,7 @@ class FirstAttempt {
 
 }  // namespace
 
-KubeDecision kube_decision(PodId pod, const World& world) {
+KubeDecision kube_decision(PodId pod, const RunState& world) {
   return FirstAttempt(pod, world).decide();
 }
 

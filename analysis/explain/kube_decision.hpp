@@ -6,6 +6,6 @@
 namespace muster {
 
 // What kube-scheduler would decide about a pending pod now, with the message that it would give.
-[[nodiscard]] KubeDecision kube_decision(PodId pod, const World& world);
+[[nodiscard]] KubeDecision kube_decision(PodId pod, const RunState& world);
 
 }  // namespace muster

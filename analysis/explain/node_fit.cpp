@@ -34,7 +34,7 @@ std::vector<std::string> reasons_against(const NodeKind& kind, const NodeConstra
 
 class RoleFit {
  public:
-  RoleFit(const RolePlan& role, const World& world)
+  RoleFit(const RolePlan& role, const RunState& world)
       : role_(&role),
         world_(&world),
         nodes_(&world.cluster.nodes()),
@@ -44,7 +44,7 @@ class RoleFit {
         inter_pod_index_(chooser_.inter_pod_index(role.cls)) {}
 
   // Returns whether any node would take the pod.
-  bool add_node_groups(std::vector<NodeGroup>& groups) {
+  bool add_node_groups(std::vector<NodesWithAnswer>& groups) {
     std::map<std::pair<std::string, std::string>, int> counts;
     for (const NodeId node : nodes_->slots()) {
       if (nodes_->kind_of(node) != NodeTable::kVacant)
@@ -62,7 +62,7 @@ class RoleFit {
     if (most_free(*cls_, kPods, *nodes_) < 0)
       return {"taints, cordons or selectors close every node to the " + name};
     std::vector<std::string> sentences;
-    for (const Need& need : cls_->needs) {
+    for (const ResourceNeed& need : cls_->needs) {
       if (most_free(*cls_, need.resource, *nodes_) < need.amount)
         sentences.push_back(lack_of(need));
     }
@@ -101,7 +101,7 @@ class RoleFit {
     return reasons.empty() ? std::string(kFits) : joined(reasons, ", ");
   }
 
-  std::string lack_of(const Need& need) {
+  std::string lack_of(const ResourceNeed& need) {
     const ResourceTable& resources = world_->compiled->resources();
     const auto text = [&](std::int64_t amount) {
       return amount_text(resources, need.resource, static_cast<double>(amount));
@@ -139,7 +139,7 @@ class RoleFit {
   }
 
   const RolePlan* role_;
-  const World* world_;
+  const RunState* world_;
   const NodeTable* nodes_;
   const PodClass* cls_;
   kube::KubePolicy policy_;
@@ -161,7 +161,7 @@ std::int64_t most_free(const PodClass& cls, ResourceId resource, const NodeTable
   return most;
 }
 
-Gate node_gate(const ExplainContext& context, std::vector<NodeGroup>& groups) {
+Gate node_gate(const ExplainContext& context, std::vector<NodesWithAnswer>& groups) {
   Gate gate{"nodeFit"};
   // A dump's pods differ in their labels, so each has a separate role. Equal roles are reported
   // once.

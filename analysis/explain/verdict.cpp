@@ -40,7 +40,7 @@ class SubjectDryRun {
         quotas_(context.world().quotas),
         group_(context.job().attempt.group),
         uncreated_(context.uncreated()) {
-    const World& world = context.world();
+    const RunState& world = context.world();
     const std::set<JobId> gone(ended.begin(), ended.end());
     for (const Pod& pod : world.cluster.pods()) {
       if (pod.phase == PodPhase::kTerminating ||
@@ -127,7 +127,7 @@ Verdict run_with_all_nodes(const ExplainContext& context, const Cluster& full,
 // The jobs that will end soonest come first. A DaemonSet never ends, and a job whose pods linger
 // counts as not ended.
 JobList other_jobs(const ExplainContext& context) {
-  const World& world = context.world();
+  const RunState& world = context.world();
   JobList jobs;
   for (const JobId id : world.jobs.ids()) {
     const Job& job = world.jobs[id];

@@ -17,7 +17,7 @@ void count_spells(const FleetSizeSeries& series, FleetSizeStatistics& statistics
     const int nodes = series.samples[i].nodes;
     const std::int64_t end = end_of(series, i);
     const auto time = static_cast<double>((end - series.samples[i].index) * series.gap);
-    Spells& spells = nodes > 0 ? statistics.up : statistics.down;
+    AvailabilitySpells& spells = nodes > 0 ? statistics.up : statistics.down;
     spells.time += time;
     statistics.node_time += time * nodes;
     statistics.peak = std::max(statistics.peak, nodes);
@@ -96,7 +96,7 @@ FleetSizeSeries FleetSizeSeries::part(std::int64_t from, std::int64_t to) const 
   return part;
 }
 
-std::optional<double> Spells::median() const {
+std::optional<double> AvailabilitySpells::median() const {
   if (whole.empty()) return std::nullopt;
   std::vector<Millis> lengths = whole;
   const auto middle = lengths.begin() + (std::ssize(lengths) - 1) / 2;
@@ -104,7 +104,7 @@ std::optional<double> Spells::median() const {
   return *middle;
 }
 
-std::optional<double> Spells::mean() const {
+std::optional<double> AvailabilitySpells::mean() const {
   return endings == 0 ? std::nullopt : std::optional(time / endings);
 }
 

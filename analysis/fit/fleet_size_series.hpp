@@ -32,7 +32,7 @@ struct FleetSizeSeries {
 };
 
 // A spell is an unbroken period of having at least one node, or of having none.
-struct Spells {
+struct AvailabilitySpells {
   double time = 0;
   int endings = 0;
   // The lengths of the spells that both began and ended within a series.
@@ -45,8 +45,8 @@ struct Spells {
 
 // Pooled statistics of several series. Times are in milliseconds.
 struct FleetSizeStatistics {
-  Spells up;
-  Spells down;
+  AvailabilitySpells up;
+  AvailabilitySpells down;
   int peak = 0;
   double node_time = 0;
   double nodes_lost = 0;

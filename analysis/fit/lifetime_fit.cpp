@@ -113,14 +113,15 @@ double share_past(Millis age, const Market& market) {
 
 }  // namespace
 
-SpotFit fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model, const Origin& origin) {
+FittedSpotModel fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model,
+                              const Origin& origin) {
   const auto reclaimed = [&] { return std::ranges::count(lives, false, &ObservedLife::censored); };
   if (reclaimed() == 0) throw InputError(origin, "no node is ever lost", "record for longer");
   std::ranges::sort(lives, {},
                     [](const auto& life) { return std::pair(life.length, life.censored); });
   const KaplanMeier survival(lives);
-  SpotFit fit{.subject = fmt::format("{}, of which {} ended in a loss",
-                                     counted(std::ssize(lives), "lifetime"), reclaimed())};
+  FittedSpotModel fit{.subject = fmt::format("{}, of which {} ended in a loss",
+                                             counted(std::ssize(lives), "lifetime"), reclaimed())};
   if (model == LifetimeModel::kEmpirical) {
     fit.market.lifetime = survival.quantiles();
     if (survival.past(lives.back().length) > 0.5 / kEmpiricalValues)
@@ -134,7 +135,7 @@ SpotFit fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model, cons
     if (age >= lives.back().length) break;
     const std::string text = format_duration(age);
     fit.statistics.push_back({"alive" + text, "alive after " + text,
-                              SpotFit::Statistic::Format::kShare, survival.past(age),
+                              FittedSpotModel::Statistic::Format::kShare, survival.past(age),
                               share_past(age, fit.market)});
   }
   fit.notes.warn({},

@@ -20,7 +20,7 @@ constexpr double kMostLossesInAProbe = 200'000;
 constexpr std::size_t kSpellsForAShape = 5;
 constexpr int kFewLosses = 30;
 
-using Format = SpotFit::Statistic::Format;
+using Format = FittedSpotModel::Statistic::Format;
 
 // Samples the size of a run's only pool, as a trace would.
 class FleetSizeRecorder final : public Observer {
@@ -44,7 +44,7 @@ class FleetSizeRecorder final : public Observer {
 
 // A distribution with the spells' median and mean. A trace cannot show a spell shorter than its
 // sampling interval, so the log-normal fit has that as its minimum.
-Distribution length_of(const Spells& spells, Millis gap) {
+Distribution length_of(const AvailabilitySpells& spells, Millis gap) {
   const double mean = spells.mean().value_or(spells.time);
   if (spells.whole.size() < kSpellsForAShape) return Exponential{as_printed(mean)};
   const double median = *spells.median();
@@ -159,7 +159,8 @@ bool can_be_fitted(const FleetSizeStatistics& recorded) {
   return recorded.losses > 0 && recorded.node_time > 0;
 }
 
-void predict_second_half(std::span<const FleetSizeSeries> all, RandomStream seeds, SpotFit& fit) {
+void predict_second_half(std::span<const FleetSizeSeries> all, RandomStream seeds,
+                         FittedSpotModel& fit) {
   std::vector<FleetSizeSeries> early;
   std::vector<FleetSizeSeries> late;
   for (const FleetSizeSeries& series : all) {
@@ -195,8 +196,8 @@ std::vector<FleetSizeSeries> series_of(std::span<const SpotTrace> traces, int fl
 
 }  // namespace
 
-SpotFit fit_market(std::span<const SpotTrace> traces, int fleet, std::uint64_t seed) {
-  SpotFit fit;
+FittedSpotModel fit_market(std::span<const SpotTrace> traces, int fleet, std::uint64_t seed) {
+  FittedSpotModel fit;
   const std::vector<FleetSizeSeries> all = series_of(traces, fleet, fit.notes);
   const FleetSizeStatistics recorded = FleetSizeStatistics::of(all);
   if (!can_be_fitted(recorded))

@@ -13,7 +13,7 @@
 namespace muster {
 
 // A loss model, and how it compares with what it was fitted to.
-struct SpotFit {
+struct FittedSpotModel {
   using Statistic = FitStatistic;
 
   // What was read, as "3 traces of up to 16 nodes".
@@ -29,9 +29,10 @@ enum class LifetimeModel : std::uint8_t { kWeibull, kExponential, kEmpirical };
 
 // The traces are of one market's zones, and are pooled. `fleet` is the number of nodes behind a
 // list of interruptions, or 0. The fitted statistics are measured on a simulated pool.
-[[nodiscard]] SpotFit fit_market(std::span<const SpotTrace> traces, int fleet, std::uint64_t seed);
+[[nodiscard]] FittedSpotModel fit_market(std::span<const SpotTrace> traces, int fleet,
+                                         std::uint64_t seed);
 
-[[nodiscard]] SpotFit fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model,
-                                    const Origin& origin);
+[[nodiscard]] FittedSpotModel fit_lifetimes(std::vector<ObservedLife> lives, LifetimeModel model,
+                                            const Origin& origin);
 
 }  // namespace muster

@@ -73,7 +73,8 @@ std::map<int, int> sizes_of_bursts(const std::vector<std::pair<Millis, int>>& bu
 
 class WorkloadFitter {
  public:
-  WorkloadFitter(std::span<const Workload> replays, const WorkloadFitOptions& options, Notes notes)
+  WorkloadFitter(std::span<const Workload> replays, const WorkloadModelOptions& options,
+                 Notes notes)
       : options_(options),
         week_time_(options.date ? time_in_week(*options.date) : 0),
         fit_{.notes = std::move(notes)} {
@@ -105,7 +106,7 @@ class WorkloadFitter {
     for (const Workload& replay : replays) add_streams(replay);
   }
 
-  WorkloadFit finish() {
+  FittedWorkloadModel finish() {
     fit_.cycles = {cycle_of(kHour, kHoursInDay, "daily"), cycle_of(kDay, kDaysInWeek, "weekly")};
     const Poisson unit = fit_.cycles.applied_to({}, week_time_);
     // The trace may cover more of the busy hours than of the quiet ones.
@@ -114,7 +115,7 @@ class WorkloadFitter {
       hours += to_hours(std::min(kHour, fit_.span - time)) *
                (unit.cycle.empty() ? 1 : unit.cycle[time / kHour % std::ssize(unit.cycle)]);
     }
-    for (WorkloadFit::Stream& stream : fit_.streams)
+    for (FittedWorkloadModel::Stream& stream : fit_.streams)
       stream.per_hour = static_cast<double>(stream.jobs) / hours;
     compare();
     return std::move(fit_);
@@ -256,7 +257,7 @@ class WorkloadFitter {
 
   [[nodiscard]] std::vector<TimedJob> draw_trace(RandomStream random) const {
     std::vector<TimedJob> jobs;
-    for (const WorkloadFit::Stream& stream : fit_.streams) {
+    for (const FittedWorkloadModel::Stream& stream : fit_.streams) {
       const Arrivals arrivals{fit_.cycles.applied_to(
           {.per_hour = stream.per_hour, .bursts = repeated_by_weight(stream.bursts)}, week_time_)};
       ArrivalStream times(arrivals, random.branch(stream.name));
@@ -296,19 +297,19 @@ class WorkloadFitter {
     }
   }
 
-  WorkloadFitOptions options_;
+  WorkloadModelOptions options_;
   Millis week_time_;
   std::map<const JobTemplate*, JobSize> sizes_;
   std::set<std::string> resources_;
   std::vector<TimedJob> recorded_;
   std::vector<std::pair<Millis, int>> bursts_;
-  WorkloadFit fit_;
+  FittedWorkloadModel fit_;
 };
 
 }  // namespace
 
-WorkloadFit fit_workloads(std::span<const Workload> replays, const WorkloadFitOptions& options,
-                          Notes notes) {
+FittedWorkloadModel fit_workloads(std::span<const Workload> replays,
+                                  const WorkloadModelOptions& options, Notes notes) {
   return WorkloadFitter(replays, options, std::move(notes)).finish();
 }
 

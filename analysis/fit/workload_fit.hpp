@@ -14,7 +14,7 @@
 namespace muster {
 
 // A model of a job trace, and how it compares with the trace.
-struct WorkloadFit {
+struct FittedWorkloadModel {
   // Jobs of one size that come as a Poisson process of bursts.
   struct Stream {
     std::string name;
@@ -39,7 +39,7 @@ struct WorkloadFit {
   Notes notes;
 };
 
-struct WorkloadFitOptions {
+struct WorkloadModelOptions {
   // The most job sizes kept for each replayed workload. Jobs of any other size count as the nearest
   // kept one.
   int most_sizes = 20;
@@ -48,7 +48,8 @@ struct WorkloadFitOptions {
 };
 
 // `replays` must outlive the result. Throws InputError if they are too short to show a rate.
-[[nodiscard]] WorkloadFit fit_workloads(std::span<const Workload> replays,
-                                        const WorkloadFitOptions& options, Notes notes = {});
+[[nodiscard]] FittedWorkloadModel fit_workloads(std::span<const Workload> replays,
+                                                const WorkloadModelOptions& options,
+                                                Notes notes = {});
 
 }  // namespace muster

@@ -8,7 +8,7 @@
 namespace muster {
 namespace {
 
-std::string full_name(const Pod& pod, const World& world) {
+std::string full_name(const Pod& pod, const RunState& world) {
   return world.jobs[pod.owner.job].qualified_name_of(pod);
 }
 
@@ -37,7 +37,7 @@ Placement::Group summarise(const Job& job, DryRun& dry_run) {
 
 Placement place(const CompiledScenario& compiled, std::uint64_t seed) {
   RunSnapshot snapshot(compiled, {.seed = seed}, std::nullopt);
-  const World& world = snapshot.world();
+  const RunState& world = snapshot.world();
   DryRun dry_run(world.cluster, compiled.schedulers(), 0);
   dry_run.settle();
 

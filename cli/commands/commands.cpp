@@ -4,8 +4,8 @@
 
 namespace muster {
 
-const std::vector<CommandKind>& command_kinds() {
-  static const std::vector<CommandKind> kKinds = {
+const std::vector<CommandDefinition>& command_kinds() {
+  static const std::vector<CommandDefinition> kKinds = {
       {"run",
        "What happens to these jobs on these nodes?",
        run_command,

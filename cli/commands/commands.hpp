@@ -12,7 +12,7 @@ inline constexpr const char* kPurpose = "Simulates gang scheduling on a Kubernet
 inline constexpr const char* kInputHelp =
     "A YAML or JSON file, a folder of them, or - for standard input";
 
-struct CommandKind {
+struct CommandDefinition {
   std::string name;
   std::string question;
   std::unique_ptr<Command> (*make)();
@@ -20,7 +20,7 @@ struct CommandKind {
   std::vector<std::string> examples;
 };
 
-[[nodiscard]] const std::vector<CommandKind>& command_kinds();
+[[nodiscard]] const std::vector<CommandDefinition>& command_kinds();
 
 // The common flags, and then the command's own.
 void declare_all(Flags& flags, Command& command, CommonFlags& common);

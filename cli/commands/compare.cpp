@@ -71,7 +71,7 @@ class CompareCommand final : public ExperimentCommand {
                        "add that, or drop it");
     }
     Sources sources{Inputs::read_each(common.inputs, on_read), common.parsed_overrides()};
-    std::vector<Variable> swept;
+    std::vector<PlanVariable> swept;
     swept.reserve(sweeps_.size());
     for (const std::string& text : sweeps_) swept.push_back(parse_variable(text, "--sweep"));
     for (const std::vector<Variant>& more :

@@ -37,8 +37,8 @@ class ExplainCommand final : public Command {
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
     const std::string at = at_.value_or("");
-    const Question question{pod_.value_or(""), job_.value_or(""), parse_duration(at),
-                            static_cast<std::uint64_t>(common.seed)};
+    const ExplainQuestion question{pod_.value_or(""), job_.value_or(""), parse_duration(at),
+                                   static_cast<std::uint64_t>(common.seed)};
     if (!at.empty() && !question.at) {
       throw InputError(Origin::of("--at"), in_quotes(at) + " is no duration",
                        "write it like 90s, 20m or 1h30m");

@@ -57,7 +57,7 @@ class FitCommand final : public Command {
       throw InputError(command_, "--model and --nodes are not for job traces", "leave them out");
     const StandaloneTrace trace =
         read_standalone_trace(files_, job_format, common.parsed_overrides());
-    WorkloadFitOptions options{.date = trace.date, .seed = seed};
+    WorkloadModelOptions options{.date = trace.date, .seed = seed};
     if (sizes_ > 0) options.most_sizes = static_cast<int>(sizes_);
     return print(fit_workloads(trace.workloads, options, trace.notes));
   }
@@ -78,13 +78,13 @@ class FitCommand final : public Command {
     return seen.empty() && has_settings ? "csv" : seen;
   }
 
-  static SpotFit fit_to_band(const Distribution& lifetime, const std::string& band) {
-    SpotFit fit{"the Spot Advisor's band " + band, {.lifetime = lifetime}};
+  static FittedSpotModel fit_to_band(const Distribution& lifetime, const std::string& band) {
+    FittedSpotModel fit{"the Spot Advisor's band " + band, {.lifetime = lifetime}};
     fit.notes.warn({}, kAdvisorWarning);
     return fit;
   }
 
-  [[nodiscard]] SpotFit fit_to_spot(std::uint64_t seed) const {
+  [[nodiscard]] FittedSpotModel fit_to_spot(std::uint64_t seed) const {
     std::vector<SpotTrace> traces;
     std::vector<ObservedLife> lives;
     files_.each([&](const TraceFile& each) {

@@ -36,7 +36,7 @@ class Runs {
     options.observers = std::move(observers);
     if (Backtest::has_records(summary_.compiled())) options.observers.push_back(&backtest_);
     options.progress = [&](double share) {
-      Interruptible::check();
+      SignalGuard::check();
       bar.show(share);
     };
     summary_ = run_trials(summary_.compiled(), options);
@@ -45,7 +45,7 @@ class Runs {
   void simulate_into(const std::string& path, const std::set<std::string>& inputs,
                      const Console& console) {
     const CompiledScenario& compiled = summary_.compiled();
-    const Interruptible interruptible;
+    const SignalGuard interruptible;
     OutputFolder folder(path, inputs);
     JobLog jobs(folder.open(kJobsFile), compiled);
     PodLog pods(folder.open(kPodsFile), compiled);
@@ -56,7 +56,7 @@ class Runs {
     simulate(console, {&jobs, &pods, &events, &record});
     summary_file << result("json");
     report_file << page::html(page::run_document(summary_, backtest_, &record, command_));
-    Interruptible::check();
+    SignalGuard::check();
     folder.commit();
   }
 

@@ -10,7 +10,7 @@
 namespace muster {
 namespace {
 
-TrialRecords pooled(const Ranks& ranks, TrialRecords own) {
+TrialRecords pooled(const MpiRanks& ranks, TrialRecords own) {
   if (ranks.size() == 1) return own;
   TrialRecords all;
   for (const std::string& part : ranks.exchange(pack_records(own))) {
@@ -20,7 +20,7 @@ TrialRecords pooled(const Ranks& ranks, TrialRecords own) {
   return all;
 }
 
-MpiGroup mpi_group_of(const Ranks& ranks, int threads, std::uint64_t fingerprint) {
+MpiGroup mpi_group_of(const MpiRanks& ranks, int threads, std::uint64_t fingerprint) {
   const std::vector<std::string> fingerprints = ranks.exchange(std::to_string(fingerprint));
   if (std::ranges::count(fingerprints, fingerprints.front()) != ranks.size()) {
     throw InputError(Origin::of("muster"), "the ranks have read different inputs",
@@ -36,7 +36,7 @@ MpiGroup mpi_group_of(const Ranks& ranks, int threads, std::uint64_t fingerprint
 
 }  // namespace
 
-Scenario ExperimentCommand::Sources::derive(const Change& change, Fingerprint& files,
+Scenario ExperimentCommand::Sources::derive(const VariantChange& change, Fingerprint& files,
                                             const ReadObserver& on_read) const {
   return inputs[change.scenario].scenario(overrides, change,
                                           [&](const std::string& path, std::string_view bytes) {
@@ -59,7 +59,7 @@ void ExperimentCommand::declare(Flags& flags) {
 }
 
 // Every rank works out the whole answer. Only the first shows progress and touches --out.
-ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const CommonFlags& common,
+ExperimentCommand::Answer ExperimentCommand::work(const MpiRanks& ranks, const CommonFlags& common,
                                                   const Console& console) {
   if (out_) OutputFolder::check_apart(*out_, common.inputs);
   InputFiles input_files;
@@ -69,7 +69,7 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
   if (out_) check_out(sources, input_files);
   const auto threads = static_cast<int>(threads_);
   std::optional<Journal> journal;
-  const auto derive = [&](const Change& change) {
+  const auto derive = [&](const VariantChange& change) {
     Fingerprint files;
     Scenario scenario = sources.derive(change, files, on_read);
     if (journal) journal->check_files(change, files.value());
@@ -84,15 +84,15 @@ ExperimentCommand::Answer ExperimentCommand::work(const Ranks& ranks, const Comm
   }
   options.finished = pooled(ranks, std::move(options.finished));
 
-  const Interruptible interruptible;
+  const SignalGuard interruptible;
   ProgressBar bar({console.out, console.err, console.interactive && ranks.rank() == 0});
   options.progress = [&](double share) {
-    Interruptible::check();
+    SignalGuard::check();
     bar.show(share);
   };
   TrialRunner runner(std::move(options));
   Answer result = answer(runner, common);
-  Interruptible::check();
+  SignalGuard::check();
   if (journal) write_files(result, input_files);
   return result;
 }
@@ -103,7 +103,7 @@ void ExperimentCommand::check_out(const Sources& sources, InputFiles& files) con
     files.add_named_in(each.settings());
     files.add_named_in(each.settings(sources.overrides));
   }
-  for (const Variable& variable : sources.variables) {
+  for (const PlanVariable& variable : sources.variables) {
     for (int index = 0; !variable.ordered && index < variable.size(); ++index)
       files.add_named_in(Override::of(variable.at(index)).value);
   }
@@ -123,7 +123,7 @@ void ExperimentCommand::write_files(const Answer& answer, const InputFiles& file
 }
 
 ExitStatus ExperimentCommand::execute(const CommonFlags& common, const Console& console) {
-  const Ranks ranks;
+  const MpiRanks ranks;
   const bool speaks = ranks.rank() == 0;
   std::string failure;
   try {
@@ -139,7 +139,7 @@ ExitStatus ExperimentCommand::execute(const CommonFlags& common, const Console& 
     return result.status;
   } catch (const InputError& error) {
     failure = ranks.give_up(error.what());
-  } catch (const Ranks::Failure& elsewhere) {
+  } catch (const MpiRanks::Failure& elsewhere) {
     failure = elsewhere.message;
   }
   if (!speaks) return ExitStatus::kAnswered;

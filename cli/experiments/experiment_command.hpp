@@ -24,17 +24,17 @@ class ExperimentCommand : public Command {
   ExitStatus execute(const CommonFlags& common, const Console& console) final;
 
  protected:
-  // The scenarios that a Change can start from, and what is set in them all.
+  // The scenarios that a VariantChange can start from, and what is set in them all.
   struct Sources {
     std::vector<Inputs> inputs;
     std::vector<Override> overrides;
     // The settings that are searched. Even a value that is never tried may name an input file.
-    std::vector<Variable> variables;
+    std::vector<PlanVariable> variables;
     // The files that the command may write to --out, besides the summary and the report.
     std::vector<ResultFile> results;
 
     // Adds the bytes of every file that it reads to `files`. `on_read` must not be empty.
-    [[nodiscard]] Scenario derive(const Change& change, Fingerprint& files,
+    [[nodiscard]] Scenario derive(const VariantChange& change, Fingerprint& files,
                                   const ReadObserver& on_read) const;
     [[nodiscard]] std::uint64_t fingerprint(const ReadObserver& on_read) const;
   };
@@ -55,7 +55,8 @@ class ExperimentCommand : public Command {
   [[nodiscard]] const std::optional<std::string>& out() const { return out_; }
 
  private:
-  [[nodiscard]] Answer work(const Ranks& ranks, const CommonFlags& common, const Console& console);
+  [[nodiscard]] Answer work(const MpiRanks& ranks, const CommonFlags& common,
+                            const Console& console);
   void check_out(const Sources& sources, InputFiles& files) const;
   void write_files(const Answer& answer, const InputFiles& files) const;
 

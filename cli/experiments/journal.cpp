@@ -95,7 +95,7 @@ void Journal::keep(const std::string& key, const std::string& result) {
   append(pack_records(std::exchange(unwritten_, {})) + pack_records({{key, result}}));
 }
 
-void Journal::check_files(const Change& change, std::uint64_t files) {
+void Journal::check_files(const VariantChange& change, std::uint64_t files) {
   const std::string checksum = std::to_string(files);
   const auto [voucher, is_new] =
       file_checksums_.try_emplace(std::string(kVoucherPrefix) + change.key(), checksum);

@@ -29,7 +29,7 @@ class Journal {
   void keep(const std::string& key, const std::string& result);
   // `files` is the checksum of the files that `change` reads. Refuses if it differed when the
   // change's trials were kept.
-  void check_files(const Change& change, std::uint64_t files);
+  void check_files(const VariantChange& change, std::uint64_t files);
 
   [[noreturn]] void refuse(std::string_view fault) const;
 

@@ -24,7 +24,7 @@ constexpr char kGivingUp = '!';
 
 #ifdef MUSTER_MPI
 
-Ranks::Ranks()
+MpiRanks::MpiRanks()
     : started_(std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr ||
                std::getenv("PMIX_RANK") != nullptr) {
   if (!started_) return;
@@ -35,11 +35,11 @@ Ranks::Ranks()
 }
 
 // MPI_Finalize waits for the other ranks. If a rank exits without it, the launcher ends them all.
-Ranks::~Ranks() {
+MpiRanks::~MpiRanks() {
   if (started_ && (size_ == 1 || std::uncaught_exceptions() == 0)) MPI_Finalize();
 }
 
-std::vector<std::string> Ranks::gather(const std::string& own) const {
+std::vector<std::string> MpiRanks::gather(const std::string& own) const {
   if (!started_) return {own};
   const auto own_size = static_cast<std::int64_t>(own.size());
   std::vector<std::int64_t> sizes(size_);
@@ -62,7 +62,7 @@ std::vector<std::string> Ranks::gather(const std::string& own) const {
 
 #else
 
-Ranks::Ranks() {
+MpiRanks::MpiRanks() {
   const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
   if (size == nullptr || std::string_view(size) == "1") return;
   throw InputError(Origin::of("muster"),
@@ -70,13 +70,13 @@ Ranks::Ranks() {
                    "install libopenmpi-dev and build again, or leave out mpirun");
 }
 
-Ranks::~Ranks() = default;
+MpiRanks::~MpiRanks() = default;
 
-std::vector<std::string> Ranks::gather(const std::string& own) const { return {own}; }
+std::vector<std::string> MpiRanks::gather(const std::string& own) const { return {own}; }
 
 #endif
 
-std::vector<std::string> Ranks::exchange(const std::string& own) const {
+std::vector<std::string> MpiRanks::exchange(const std::string& own) const {
   std::vector<std::string> parts = gather(own + kGoingOn);
   for (std::string& part : parts) {
     const char state = part.back();
@@ -86,7 +86,7 @@ std::vector<std::string> Ranks::exchange(const std::string& own) const {
   return parts;
 }
 
-std::string Ranks::give_up(const std::string& message) const {
+std::string MpiRanks::give_up(const std::string& message) const {
   const std::vector<std::string> parts = gather(message + kGivingUp);
   const auto first =
       std::ranges::find(parts, kGivingUp, [](const auto& part) { return part.back(); });

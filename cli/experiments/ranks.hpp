@@ -10,7 +10,7 @@ namespace muster {
 //
 // They talk through one operation only, so that a rank which meets bad input can tell the others
 // wherever they are waiting.
-class Ranks {
+class MpiRanks {
  public:
   // What exchange() throws once a rank has given up.
   struct Failure {
@@ -18,10 +18,10 @@ class Ranks {
   };
 
   // Throws InputError under mpirun if muster was built without MPI.
-  Ranks();
-  Ranks(const Ranks&) = delete;
-  Ranks& operator=(const Ranks&) = delete;
-  ~Ranks();
+  MpiRanks();
+  MpiRanks(const MpiRanks&) = delete;
+  MpiRanks& operator=(const MpiRanks&) = delete;
+  ~MpiRanks();
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }

@@ -41,7 +41,7 @@ if [[ $funcstack[1] == _muster ]]; then _muster; else compdef _muster muster; fi
 
 std::vector<std::pair<std::string, std::string>> commands_with_help() {
   std::vector<std::pair<std::string, std::string>> all;
-  for (const CommandKind& kind : command_kinds()) all.emplace_back(kind.name, kind.question);
+  for (const CommandDefinition& kind : command_kinds()) all.emplace_back(kind.name, kind.question);
   all.insert(all.end(), {{"completion", kCompletionHelp}, {"manual", kManualHelp}});
   return all;
 }
@@ -49,7 +49,7 @@ std::vector<std::pair<std::string, std::string>> commands_with_help() {
 std::string bash_completion() {
   std::vector<std::string> commands;
   std::string cases;
-  for (const CommandKind& kind : command_kinds()) {
+  for (const CommandDefinition& kind : command_kinds()) {
     commands.push_back(kind.name);
     std::string names = "--help";
     for (const FlagHelp& flag : flags_of(kind)) {
@@ -84,7 +84,7 @@ std::string zsh_completion() {
   for (const auto& [name, help] : commands_with_help())
     commands += "\n      " + for_shell(name + ":" + help);
   std::string cases;
-  for (const CommandKind& kind : command_kinds()) {
+  for (const CommandDefinition& kind : command_kinds()) {
     cases += fmt::format("    {}) _arguments '*:input:_files'", kind.name);
     for (const FlagHelp& flag : flags_of(kind)) {
       for (const std::string& name : flag.names)
@@ -113,7 +113,7 @@ std::string fish_completion() {
   script +=
       fmt::format("complete -c muster -f -n '__fish_seen_subcommand_from completion' -a '{}'\n",
                   joined(shells(), " "));
-  for (const CommandKind& kind : command_kinds()) {
+  for (const CommandDefinition& kind : command_kinds()) {
     for (const FlagHelp& flag : flags_of(kind)) script += fish_line(kind.name, flag);
   }
   return script;

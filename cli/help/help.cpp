@@ -37,7 +37,7 @@ constexpr const char* kWhereHelpIs =
 
 }  // namespace
 
-std::vector<FlagHelp> flags_of(const CommandKind& kind) {
+std::vector<FlagHelp> flags_of(const CommandDefinition& kind) {
   FlagList list;
   CommonFlags unused;
   declare_all(list, *kind.make(), unused);
@@ -46,11 +46,11 @@ std::vector<FlagHelp> flags_of(const CommandKind& kind) {
 
 std::string general_footer() {
   std::vector<std::string> examples;
-  for (const CommandKind& kind : command_kinds()) examples.push_back(kind.examples.front());
+  for (const CommandDefinition& kind : command_kinds()) examples.push_back(kind.examples.front());
   return examples_text(examples) + "See muster COMMAND --help, or man muster.\n" + kWhereHelpIs;
 }
 
-std::string footer_of(const CommandKind& kind) {
+std::string footer_of(const CommandDefinition& kind) {
   return examples_text(kind.examples) + kWhereHelpIs;
 }
 

@@ -20,11 +20,11 @@ struct FlagHelp {
   std::vector<std::string> choices;
 };
 
-[[nodiscard]] std::vector<FlagHelp> flags_of(const CommandKind& kind);
+[[nodiscard]] std::vector<FlagHelp> flags_of(const CommandDefinition& kind);
 
 // The last lines of `muster --help` and of a command's help.
 [[nodiscard]] std::string general_footer();
-[[nodiscard]] std::string footer_of(const CommandKind& kind);
+[[nodiscard]] std::string footer_of(const CommandDefinition& kind);
 
 // In roff.
 [[nodiscard]] std::string man_page();

@@ -71,7 +71,7 @@ std::string for_roff(std::string_view text) {
   return safe;
 }
 
-std::string roff_of(const CommandKind& kind) {
+std::string roff_of(const CommandDefinition& kind) {
   std::string text = fmt::format(".SS muster {}\n{}\n", kind.name, for_roff(kind.question));
   for (const FlagHelp& flag : flags_of(kind)) {
     text +=
@@ -87,7 +87,7 @@ std::string roff_of(const CommandKind& kind) {
 
 std::string man_page() {
   std::string commands;
-  for (const CommandKind& kind : command_kinds()) commands += roff_of(kind);
+  for (const CommandDefinition& kind : command_kinds()) commands += roff_of(kind);
   return fmt::format(kManPage, fmt::arg("version", MUSTER_VERSION),
                      fmt::arg("shells", joined(shells(), "|")), fmt::arg("commands", commands),
                      fmt::arg("completion", kCompletionHelp), fmt::arg("manual", kManualHelp));

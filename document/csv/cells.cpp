@@ -115,15 +115,15 @@ TableLocale TableLocale::Detector::locale() const {
   return locale;
 }
 
-bool Cell::blank() const {
+bool CsvCell::blank() const {
   return std::ranges::find(kWordsForNothing, lower_case(text)) != kWordsForNothing.end();
 }
 
-void Cell::refuse(std::string_view fault, std::string_view remedy) const {
+void CsvCell::refuse(std::string_view fault, std::string_view remedy) const {
   throw InputError(*origin, fmt::format("{} is {}, {}", column, in_quotes(text), fault), remedy);
 }
 
-std::string Cell::plain_number() const {
+std::string CsvCell::plain_number() const {
   std::string number = ungrouped(text);
   const auto last = last_mark_in(number);
   if (!last) {
@@ -148,7 +148,7 @@ std::string Cell::plain_number() const {
   return number;
 }
 
-std::optional<Millis> Cell::number_or_duration(Millis unit, std::optional<double> time) const {
+std::optional<Millis> CsvCell::number_or_duration(Millis unit, std::optional<double> time) const {
   if (const auto number = parse_number(plain_number())) time = *number * static_cast<double>(unit);
   if (!time) return parse_duration(plain_number());
   if (std::abs(*time) > kLargestTime)
@@ -156,13 +156,13 @@ std::optional<Millis> Cell::number_or_duration(Millis unit, std::optional<double
   return std::llround(*time);
 }
 
-Millis Cell::time_span(Millis unit) const {
+Millis CsvCell::time_span(Millis unit) const {
   const auto time = number_or_duration(unit, parse_clock(text));
   if (!time) refuse("which is no length of time", "use seconds, h:mm:ss or a duration such as 20m");
   return *time;
 }
 
-Millis Cell::time_of(const WrittenDate& date) const {
+Millis CsvCell::time_of(const WrittenDate& date) const {
   if (!date.unknown_zone.empty()) {
     refuse("whose time zone " + date.unknown_zone + " is ambiguous or not known",
            "write an offset such as +05:30, or the times in UTC");
@@ -180,7 +180,7 @@ Millis Cell::time_of(const WrittenDate& date) const {
   return *time;
 }
 
-Millis Cell::instant(Millis unit) const {
+Millis CsvCell::instant(Millis unit) const {
   if (const auto date = WrittenDate::parse(text)) return time_of(*date);
   const auto time = number_or_duration(unit, std::nullopt);
   if (!time) {
@@ -190,9 +190,9 @@ Millis Cell::instant(Millis unit) const {
   return *time;
 }
 
-double Cell::number(double most) const {
+double CsvCell::number(double most) const {
   const std::string digits = without_currency(text);
-  Cell bare = *this;
+  CsvCell bare = *this;
   bare.text = digits;
   const auto value = parse_number(bare.plain_number());
   if (!value || *value < 0 || *value > most)
@@ -200,13 +200,13 @@ double Cell::number(double most) const {
   return *value;
 }
 
-int Cell::whole_number(int most) const {
+int CsvCell::whole_number(int most) const {
   const double value = number(most);
   if (value != std::floor(value)) refuse("which is no whole number", "write it like 4");
   return static_cast<int>(value);
 }
 
-Quantity Cell::quantity(std::string_view unit) const {
+Quantity CsvCell::quantity(std::string_view unit) const {
   std::string number = plain_number();
   if (const auto value = parse_number(number)) {
     if (number.find_first_of("eE") != std::string::npos) number = fmt::format("{:.6f}", *value);

@@ -33,7 +33,7 @@ struct TableLocale {
 
 // One cell of a trace, as a program or a spreadsheet wrote it. The readers throw InputError for
 // what they cannot read, and for what could be read in two ways.
-struct Cell {
+struct CsvCell {
   std::string_view column;
   std::string_view text;
   const Origin* origin;

@@ -281,7 +281,7 @@ void NamedColumns::each_row(const std::function<void(const CsvRow&)>& read) cons
   read_csv(text_, file_, addresses_of(present_), read);
 }
 
-Cell NamedColumns::cell(const CsvRow& row, std::string_view name) const {
+CsvCell NamedColumns::cell(const CsvRow& row, std::string_view name) const {
   const auto column = std::ranges::find(present_, name, &Value::text);
   if (column == present_.end()) return {.origin = &row.origin};
   return row.cell(column - present_.begin(), column->text);

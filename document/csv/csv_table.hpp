@@ -21,7 +21,7 @@ struct CsvRow {
   const std::function<TableLocale()>* locale = nullptr;
 
   // `name` is what messages call it.
-  [[nodiscard]] Cell cell(std::size_t position, std::string_view name) const {
+  [[nodiscard]] CsvCell cell(std::size_t position, std::string_view name) const {
     return {name, cells[position], &origin, delimiter, locale};
   }
 };
@@ -58,7 +58,7 @@ class NamedColumns {
 
   void each_row(const std::function<void(const CsvRow&)>& read) const;
   // Blank if the table lacks the column.
-  [[nodiscard]] Cell cell(const CsvRow& row, std::string_view name) const;
+  [[nodiscard]] CsvCell cell(const CsvRow& row, std::string_view name) const;
 
  private:
   std::string_view text_;

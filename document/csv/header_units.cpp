@@ -10,26 +10,26 @@ namespace muster {
 namespace {
 
 struct NamedUnit {
-  Measure measure;
+  ColumnMeasure measure;
   std::string_view unit;
   // With spaces between.
   std::string_view names;
 };
 
 constexpr auto kNamedUnits = std::to_array<NamedUnit>({
-    {Measure::kTime, "ms", "ms msec millis milliseconds"},
-    {Measure::kTime, "s", "s sec secs seconds"},
-    {Measure::kTime, "m", "m min mins minutes"},
-    {Measure::kTime, "h", "h hr hrs hours"},
-    {Measure::kTime, "d", "d days"},
-    {Measure::kCores, "m", "m milli millis millicores mcpu"},
-    {Measure::kBytes, "", "bytes"},
-    {Measure::kBytes, "k", "kb"},
-    {Measure::kBytes, "Ki", "ki kib"},
-    {Measure::kBytes, "M", "mb"},
-    {Measure::kBytes, "Mi", "mi mib"},
-    {Measure::kBytes, "G", "gb"},
-    {Measure::kBytes, "Gi", "gi gib"},
+    {ColumnMeasure::kTime, "ms", "ms msec millis milliseconds"},
+    {ColumnMeasure::kTime, "s", "s sec secs seconds"},
+    {ColumnMeasure::kTime, "m", "m min mins minutes"},
+    {ColumnMeasure::kTime, "h", "h hr hrs hours"},
+    {ColumnMeasure::kTime, "d", "d days"},
+    {ColumnMeasure::kCores, "m", "m milli millis millicores mcpu"},
+    {ColumnMeasure::kBytes, "", "bytes"},
+    {ColumnMeasure::kBytes, "k", "kb"},
+    {ColumnMeasure::kBytes, "Ki", "ki kib"},
+    {ColumnMeasure::kBytes, "M", "mb"},
+    {ColumnMeasure::kBytes, "Mi", "mi mib"},
+    {ColumnMeasure::kBytes, "G", "gb"},
+    {ColumnMeasure::kBytes, "Gi", "gi gib"},
 });
 
 bool begins_a_word(std::string_view text, std::size_t at) {
@@ -41,7 +41,7 @@ bool begins_a_word(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-std::optional<std::string_view> unit_called(std::string_view word, Measure measure) {
+std::optional<std::string_view> unit_called(std::string_view word, ColumnMeasure measure) {
   for (const NamedUnit& each : kNamedUnits) {
     if (each.measure == measure && std::ranges::count(words(each.names), word) > 0)
       return each.unit;
@@ -49,7 +49,7 @@ std::optional<std::string_view> unit_called(std::string_view word, Measure measu
   return std::nullopt;
 }
 
-std::optional<std::string_view> unit_in_header(std::string_view header, Measure measure) {
+std::optional<std::string_view> unit_in_header(std::string_view header, ColumnMeasure measure) {
   header = header.substr(0, header.find_last_not_of(")]. ") + 1);
   for (std::size_t at = 0; at < header.size(); ++at) {
     if (!begins_a_word(header, at)) continue;

@@ -27,7 +27,7 @@ FieldRules batch_job_field_rules() {
   return rules;
 }
 
-InputRules batch_job_input_rules() {
+FrameworkFormats batch_job_input_rules() {
   return {.job_kinds = {{"batch", "Job", read_batch_job}}, .job_title = "batch Job"};
 }
 
@@ -40,8 +40,8 @@ InitRules batch_job_init_rules() {
 }  // namespace
 
 const Framework& batch_job_framework() {
-  static const Framework framework(batch_job_input_rules(), batch_job_field_rules(), PodRules{},
-                                   StatusRules{}, batch_job_init_rules());
+  static const Framework framework(batch_job_input_rules(), batch_job_field_rules(),
+                                   PodRecognitionRules{}, JobStatusRules{}, batch_job_init_rules());
   return framework;
 }
 

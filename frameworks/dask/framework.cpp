@@ -21,7 +21,7 @@ FieldRules dask_field_rules() {
   return rules;
 }
 
-InputRules dask_input_rules() {
+FrameworkFormats dask_input_rules() {
   return {.job_kinds = {{.group = "kubernetes.dask.org",
                          .kind = "DaskCluster",
                          .read = read_dask,
@@ -30,7 +30,7 @@ InputRules dask_input_rules() {
           .job_title = "DaskJob"};
 }
 
-PodRules dask_pod_rules() {
+PodRecognitionRules dask_pod_rules() {
   return {.job_object_label = kDaskClusterLabel, .is_job_pod = is_dask_pod};
 }
 
@@ -38,7 +38,7 @@ PodRules dask_pod_rules() {
 
 const Framework& dask_framework() {
   static const Framework framework(dask_input_rules(), dask_field_rules(), dask_pod_rules(),
-                                   StatusRules{}, InitRules{});
+                                   JobStatusRules{}, InitRules{});
   return framework;
 }
 

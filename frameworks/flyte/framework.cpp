@@ -7,20 +7,20 @@
 namespace muster {
 namespace {
 
-InputRules flyte_input_rules() {
+FrameworkFormats flyte_input_rules() {
   return {.workload_kinds = {{"flyte", read_flyte}},
-          .platform = Platform{.scenario_key = kFlyteConfigKey,
-                               .config_map_word = kFlyteConfigMapWord,
-                               .program = "Flyte"}};
+          .platform = FrameworkSettings{.scenario_key = kFlyteConfigKey,
+                                        .config_map_word = kFlyteConfigMapWord,
+                                        .program = "Flyte"}};
 }
 
-PodRules flyte_pod_rules() { return {.job_name_label = "task-name"}; }
+PodRecognitionRules flyte_pod_rules() { return {.job_name_label = "task-name"}; }
 
 }  // namespace
 
 const Framework& flyte_framework() {
   static const Framework framework(flyte_input_rules(), flyte_field_rules(), flyte_pod_rules(),
-                                   StatusRules{}, InitRules{});
+                                   JobStatusRules{}, InitRules{});
   return framework;
 }
 

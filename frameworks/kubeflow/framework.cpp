@@ -27,7 +27,7 @@ FieldRules kubeflow_field_rules() {
   return rules;
 }
 
-InputRules kubeflow_input_rules() {
+FrameworkFormats kubeflow_input_rules() {
   return {.job_kinds = {{"kubeflow.org", "MPIJob", read_kubeflow_job},
                         {"kubeflow.org", "PyTorchJob", read_kubeflow_job},
                         {"kubeflow.org", "TFJob", read_kubeflow_job}},
@@ -38,7 +38,7 @@ InputRules kubeflow_input_rules() {
                                {"trainer.kubeflow.org", "TrainJob"}}};
 }
 
-PodRules kubeflow_pod_rules() {
+PodRecognitionRules kubeflow_pod_rules() {
   return {.role_label = "training.kubeflow.org/replica-type",
           .job_object_label = kTrainingJobLabel,
           .gang_label = kTrainingJobLabel};
@@ -48,7 +48,7 @@ PodRules kubeflow_pod_rules() {
 
 const Framework& kubeflow_framework() {
   static const Framework framework(kubeflow_input_rules(), kubeflow_field_rules(),
-                                   kubeflow_pod_rules(), StatusRules{}, InitRules{});
+                                   kubeflow_pod_rules(), JobStatusRules{}, InitRules{});
   return framework;
 }
 

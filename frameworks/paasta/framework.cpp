@@ -19,16 +19,16 @@ FieldRules paasta_field_rules() {
   return rules;
 }
 
-InputRules paasta_input_rules() {
+FrameworkFormats paasta_input_rules() {
   return {.workload_kinds = {{"tron", read_tron}},
-          .platform = Platform{.scenario_key = kPaastaConfigKey, .program = "Tron"}};
+          .platform = FrameworkSettings{.scenario_key = kPaastaConfigKey, .program = "Tron"}};
 }
 
 }  // namespace
 
 const Framework& paasta_framework() {
-  static const Framework framework(paasta_input_rules(), paasta_field_rules(), PodRules{},
-                                   StatusRules{}, InitRules{});
+  static const Framework framework(paasta_input_rules(), paasta_field_rules(),
+                                   PodRecognitionRules{}, JobStatusRules{}, InitRules{});
   return framework;
 }
 

@@ -37,14 +37,14 @@ FieldRules ray_field_rules() {
   return rules;
 }
 
-InputRules ray_input_rules() {
+FrameworkFormats ray_input_rules() {
   return {
       .job_kinds = {{.group = "ray.io", .kind = kRayCluster, .read = read_ray, .is_cluster = true},
                     {"ray.io", "RayJob", read_ray}},
       .job_title = "RayJob"};
 }
 
-PodRules ray_pod_rules() {
+PodRecognitionRules ray_pod_rules() {
   return {.role_label = "ray.io/node-type",
           .reusable_scheduling_keys = {"ray.io/gang-scheduling-enabled",
                                        "ray.io/priority-class-name", "ray.io/scheduler-name"},
@@ -53,7 +53,7 @@ PodRules ray_pod_rules() {
           .is_owned_by_gang = [](const PodRecord& pod) { return pod.owner_kind == kRayCluster; }};
 }
 
-StatusRules ray_status_rules() {
+JobStatusRules ray_status_rules() {
   return {.phase = [](const Value& status) { return status["jobStatus"].text; },
           .running_since =
               [](const Value& status) { return time_in(status["rayJobInfo"], "startTime"); },

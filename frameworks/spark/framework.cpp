@@ -27,7 +27,7 @@ std::string application_phase(const Value& status) {
   return status["applicationState"]["state"].text;
 }
 
-InputRules spark_input_rules() {
+FrameworkFormats spark_input_rules() {
   return {.workload_kinds = {{"spark", read_spark}},
           .job_kinds = {{"sparkoperator.k8s.io", "SparkApplication", read_spark_application}},
           .job_title = "SparkApplication",
@@ -40,7 +40,7 @@ InputRules spark_input_rules() {
           .check_rules = {{kIgnoredKeyRule, "Released Spark ignores a key."}}};
 }
 
-PodRules spark_pod_rules() {
+PodRecognitionRules spark_pod_rules() {
   return {.role_label = kSparkRoleLabel,
           .job_object_label = "sparkoperator.k8s.io/app-name",
           .job_name_label = "spark-app-name",
@@ -51,7 +51,7 @@ PodRules spark_pod_rules() {
           .is_driver = is_spark_driver};
 }
 
-StatusRules spark_status_rules() {
+JobStatusRules spark_status_rules() {
   return {.phase = application_phase,
           .start_field = "lastSubmissionAttemptTime",
           .end_field = "terminationTime"};

@@ -43,13 +43,13 @@ FieldRules volcano_job_field_rules() {
   return rules;
 }
 
-InputRules volcano_job_input_rules() {
+FrameworkFormats volcano_job_input_rules() {
   return {.job_kinds = {{"batch.volcano.sh", "Job", read_volcano_job}}, .job_title = "Volcano Job"};
 }
 
-PodRules volcano_job_pod_rules() { return {.is_owned_by_gang = is_of_volcano_job}; }
+PodRecognitionRules volcano_job_pod_rules() { return {.is_owned_by_gang = is_of_volcano_job}; }
 
-StatusRules volcano_job_status_rules() {
+JobStatusRules volcano_job_status_rules() {
   return {.phase = volcano_job_phase,
           .lists_every_phase = has_phase_conditions,
           .infer_times = infer_times_from_state};

@@ -99,7 +99,7 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
   return settings;
 }
 
-void read_expander_priorities(const Value& config_map, Reading& reading) {
+void read_expander_priorities(const Value& config_map, ObjectReading& reading) {
   const Value& file = config_map.require("data").require("priorities");
   for (const Value& document : parse_embedded_yaml(file)) {
     for (const Value& level : document.map()) {

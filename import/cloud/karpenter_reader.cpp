@@ -81,7 +81,7 @@ void read_limits(const Value& value, KarpenterPool& pool) {
 
 }  // namespace
 
-void read_karpenter_pool(const Value& object, Reading& reading) {
+void read_karpenter_pool(const Value& object, ObjectReading& reading) {
   Notes& notes = reading.notes();
   const Value& spec = object.require("spec");
   const Value& node = spec["template"]["spec"];

@@ -40,42 +40,42 @@ InstanceType& entry_for(const std::string& name, PriceList& prices) {
 
 void read_type_row(const NamedColumns& table, const CsvRow& row, InstanceType& type) {
   const auto read = [&](std::string_view column, const auto& store) {
-    if (const Cell cell = table.cell(row, column); !cell.blank()) store(cell);
+    if (const CsvCell cell = table.cell(row, column); !cell.blank()) store(cell);
   };
   const auto memory_in = [&](int shift) {
-    return [&type, shift](const Cell& cell) {
+    return [&type, shift](const CsvCell& cell) {
       type.memory_bytes = std::llround(std::ldexp(cell.number(kMostMebibytes), shift));
     };
   };
   // A machine that shares its core shows the kubelet a whole one.
-  read("vcpu", [&](const Cell& cell) {
+  read("vcpu", [&](const CsvCell& cell) {
     type.cores = static_cast<int>(std::ceil(cell.number(kMostCores)));
   });
   read("memory_mib", memory_in(20));
   read("memory_gib", memory_in(30));
-  read("arch", [&](const Cell& cell) { type.arm = lower_case(cell.text) == "arm64"; });
-  read("gpus", [&](const Cell& cell) { type.gpus = cell.whole_number(kMostCores); });
-  read("gpu_name", [&](const Cell& cell) { type.gpu_name = lower_case(cell.text); });
+  read("arch", [&](const CsvCell& cell) { type.arm = lower_case(cell.text) == "arm64"; });
+  read("gpus", [&](const CsvCell& cell) { type.gpus = cell.whole_number(kMostCores); });
+  read("gpu_name", [&](const CsvCell& cell) { type.gpu_name = lower_case(cell.text); });
   // These accelerators are not exposed as nvidia.com/gpu.
   if (type.gpu_name.starts_with("radeon") || type.gpu_name.starts_with("gaudi")) type.gpus = 0;
-  read("max_pods", [&](const Cell& cell) { type.max_pods = cell.whole_number(kMostCores); });
-  read("allocatable_cpu", [&](const Cell& cell) {
+  read("max_pods", [&](const CsvCell& cell) { type.max_pods = cell.whole_number(kMostCores); });
+  read("allocatable_cpu", [&](const CsvCell& cell) {
     type.stated_allocatable[std::string(kCpuName)] = cell.quantity("");
   });
-  read("allocatable_memory", [&](const Cell& cell) {
+  read("allocatable_memory", [&](const CsvCell& cell) {
     if (is_suspiciously_small(kMemoryName, cell.quantity("")))
       cell.refuse("which is only so many bytes", "give it a unit, as in 14162Mi");
     type.stated_allocatable[std::string(kMemoryName)] = cell.quantity("");
   });
-  read("on_demand_usd_h", [&](const Cell& cell) {
+  read("on_demand_usd_h", [&](const CsvCell& cell) {
     type.on_demand_price = cell.number(kHighestPrice);
     type.list_priced = false;
   });
-  read("advisor_savings_pct", [&](const Cell& cell) {
+  read("advisor_savings_pct", [&](const CsvCell& cell) {
     if (type.on_demand_price)
       type.spot_price = *type.on_demand_price * (1 - cell.number(100) / 100);
   });
-  read("spot_usd_h", [&](const Cell& cell) { type.spot_price = cell.number(kHighestPrice); });
+  read("spot_usd_h", [&](const CsvCell& cell) { type.spot_price = cell.number(kHighestPrice); });
 }
 
 // If a price column is not recognised, the built-in price would silently apply.
@@ -101,7 +101,7 @@ void read_type_table(std::string_view text, const Origin& file, PriceList& price
   warn_of_unread_prices(table, file, notes);
   std::set<std::string> seen;
   table.each_row([&](const CsvRow& row) {
-    const Cell name = table.cell(row, key);
+    const CsvCell name = table.cell(row, key);
     if (name.blank()) name.refuse("but a type needs a name", "name it, or remove the row");
     if (!seen.emplace(name.text).second) name.refuse("as in a row above", "keep one of them");
     InstanceType& type = entry_for(std::string(name.text), prices);

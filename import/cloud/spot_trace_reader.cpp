@@ -76,8 +76,8 @@ void read_bamboo(std::string_view text, SpotTrace& trace) {
   bool was_adding = true;
   for (const auto& [time, adds, node, origin] : read_fleet_events(text, trace.file)) {
     if (adds ? !fleet.insert(node).second : fleet.erase(node) == 0) {
-      Cell{"the node", node, &origin}.refuse(adds ? "which is there already" : "which is not there",
-                                             "check the rows before it");
+      CsvCell{"the node", node, &origin}.refuse(
+          adds ? "which is there already" : "which is not there", "check the rows before it");
     }
     if (trace.steps.empty()) trace.steps.push_back({.time = 0, .capacity = 0});
     if (time > trace.steps.back().time || adds != was_adding) trace.steps.push_back({.time = time});
@@ -93,7 +93,7 @@ void read_interruptions(std::string_view text, SpotTrace& trace) {
   std::set<bool> dated;
   bool serial = true;
   table.each_row([&](const CsvRow& row) {
-    const Cell when = table.cell(row, time);
+    const CsvCell when = table.cell(row, time);
     MarketStep& step = trace.steps.emplace_back(MarketStep{.time = when.instant(kSecond)});
     dated.insert(when.is_date());
     serial &= may_be_serial_date(step.time) && !parse_duration(when.text);
@@ -126,7 +126,7 @@ constexpr auto kSpotFormats = std::to_array<std::pair<std::string_view, decltype
     {"csv", read_interruptions},
 });
 
-bool is_censored(const Cell& ending) {
+bool is_censored(const CsvCell& ending) {
   for (const auto& [word, censored] : kEndings) {
     if (word == lower_case(ending.text)) return censored;
   }
@@ -150,7 +150,7 @@ std::vector<ObservedLife> read_lifetimes(std::string_view text, const Origin& fi
   const std::string ending = table.require({"ended_by"});
   std::vector<ObservedLife> lives;
   table.each_row([&](const CsvRow& row) {
-    const Cell cell = table.cell(row, lifetime);
+    const CsvCell cell = table.cell(row, lifetime);
     const Millis length = cell.time_span(kSecond);
     if (length < 0 || length > kLongestDuration)
       cell.refuse("which is no lifetime", "give it in seconds, or as a duration such as 20m");

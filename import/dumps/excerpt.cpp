@@ -12,13 +12,13 @@
 namespace muster {
 namespace {
 
-bool is_listed(const std::string& key, std::string_view CopyRules::* list) {
+bool is_listed(const std::string& key, std::string_view ExcerptRules::* list) {
   return std::ranges::any_of(
       field_rules(), [&](const FieldRules* rules) { return is_among(key, rules->copying.*list); });
 }
 
 // The rules that have `key` as their map of settings, or null.
-const CopyRules* rules_of_settings(const std::string& key) {
+const ExcerptRules* rules_of_settings(const std::string& key) {
   for (const FieldRules* rules : field_rules()) {
     if (!key.empty() && rules->copying.settings_field == key) return &rules->copying;
   }
@@ -40,7 +40,8 @@ class SchedulingFieldCopier {
   YamlNode of(const Value& value) {
     if (value.is_scalar()) return {};
     YamlNode part = value.is_list() ? YamlNode::list() : YamlNode();
-    const bool searches_every_item = value.is_list() || is_listed(value.key, &CopyRules::role_maps);
+    const bool searches_every_item =
+        value.is_list() || is_listed(value.key, &ExcerptRules::role_maps);
     const bool was_on_host = on_host_;
     on_host_ |= value.is_map() && value["hostNetwork"].text == "true";
     for (const Value& item : value.items) {
@@ -57,13 +58,13 @@ class SchedulingFieldCopier {
  private:
   std::optional<YamlNode> field(const Value& value) {
     if (value.kind == Value::Kind::kNull && value.key != "emptyDir") return std::nullopt;
-    if (is_listed(value.key, &CopyRules::searched)) return of(value);
-    if (is_listed(value.key, &CopyRules::whole)) {
+    if (is_listed(value.key, &ExcerptRules::searched)) return of(value);
+    if (is_listed(value.key, &ExcerptRules::whole)) {
       YamlNode copy = copy_of(value);
       if (value.key == "tolerations") std::erase_if(copy.items, is_default_toleration);
       return copy;
     }
-    const CopyRules* settings = rules_of_settings(value.key);
+    const ExcerptRules* settings = rules_of_settings(value.key);
     if (settings == nullptr && value.key != "labels" && value.key != "annotations")
       return std::nullopt;
     YamlNode entries;
@@ -82,7 +83,7 @@ class SchedulingFieldCopier {
   [[nodiscard]] bool is_needless(const std::string& key, const YamlNode& kept, bool in_list) const {
     if (!in_list)
       return !kept.is_scalar() && kept.items.empty() &&
-             is_listed(key, &CopyRules::omitted_if_empty);
+             is_listed(key, &ExcerptRules::omitted_if_empty);
     if (key == "volumes") return kept.items.size() < 2;
     return key == "ports" && !on_host_ && kept["hostPort"].scalar.empty();
   }

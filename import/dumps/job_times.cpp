@@ -31,7 +31,7 @@ std::optional<Millis> first_time_in(const Value& map, std::initializer_list<cons
 
 // The time in the usual field of a status, or else in a framework's field for it.
 std::optional<Millis> status_time(const Value& status, std::string_view usual,
-                                  std::string_view StatusRules::* field) {
+                                  std::string_view JobStatusRules::* field) {
   std::optional<Millis> time = time_in(status, usual);
   for (const Framework* framework : frameworks()) {
     const std::string_view key = framework->status.*field;
@@ -72,15 +72,15 @@ JobTimes times_of_object(const Value& object) {
   times.started = first_time_in(transitions, {"Running", "not Running", "not Suspended"});
   bool lists_every_phase = false;
   for (const Framework* framework : frameworks()) {
-    const StatusRules& rules = framework->status;
+    const JobStatusRules& rules = framework->status;
     if (!times.started && rules.running_since != nullptr)
       times.started = rules.running_since(status);
     lists_every_phase |= rules.lists_every_phase != nullptr && rules.lists_every_phase(status);
   }
   times.shows_wait = times.started.has_value();
   if (!times.started && !lists_every_phase)
-    times.started = status_time(status, "startTime", &StatusRules::start_field);
-  times.ended = status_time(status, "completionTime", &StatusRules::end_field);
+    times.started = status_time(status, "startTime", &JobStatusRules::start_field);
+  times.ended = status_time(status, "completionTime", &JobStatusRules::end_field);
   if (!times.ended) {
     times.ended = first_time_in(
         transitions, {"Complete", "Completed", "Succeeded", "Failed", "Aborted", "Terminated"});

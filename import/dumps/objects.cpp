@@ -77,7 +77,7 @@ bool JobObjectNames::cover(const Value& pod) const {
   const Value& owner = owner_of(pod);
   return is_known(owner["name"].text) ||
          std::ranges::any_of(frameworks(), [&](const Framework* framework) {
-           const PodRules& rules = framework->pods;
+           const PodRecognitionRules& rules = framework->pods;
            return (rules.job_behind_owner != nullptr && is_known(rules.job_behind_owner(owner))) ||
                   (!rules.job_object_label.empty() &&
                    is_known(labels[rules.job_object_label].text));

@@ -110,7 +110,7 @@ std::vector<std::string> values_in_range(const Value& range, int steps) {
   return values;
 }
 
-Variable listed_variable(const std::string& path, const Value& list) {
+PlanVariable listed_variable(const std::string& path, const Value& list) {
   if (list.items.empty()) throw InputError(list.origin, path + " has no values", "list some");
   std::vector<std::string> texts;
   texts.reserve(list.items.size());
@@ -125,7 +125,7 @@ Variable listed_variable(const std::string& path, const Value& list) {
       ranked.emplace_back(amounts ? (*amounts)[i].number : 0, std::move(setting));
   }
   std::ranges::stable_sort(ranked, {}, [](const auto& each) { return each.first; });
-  Variable variable{.path = path, .origin = list.origin, .ordered = amounts.has_value()};
+  PlanVariable variable{.path = path, .origin = list.origin, .ordered = amounts.has_value()};
   for (auto& [rank, setting] : ranked) {
     variable.values.push_back(std::move(setting.value));
     variable.unredacted.push_back(std::move(setting.unredacted));
@@ -148,7 +148,7 @@ Setting parse_setting(std::string_view text, const std::string& flag) {
   return as_setting(path, Override::of({path, value, origin_of_flag(flag, path)}).value);
 }
 
-Variable as_variable(const std::string& path, const Value& values) {
+PlanVariable as_variable(const std::string& path, const Value& values) {
   static_cast<void>(parse_path(path, values.origin));
   if (values.is_list()) return listed_variable(path, values);
   if (!values.is_map()) {
@@ -157,7 +157,7 @@ Variable as_variable(const std::string& path, const Value& values) {
   return {path, values.origin, values_in_range(values, 0), true};
 }
 
-Variable parse_variable(std::string_view text, const std::string& flag, int steps) {
+PlanVariable parse_variable(std::string_view text, const std::string& flag, int steps) {
   const auto [path, rest] = split_assignment(text, flag);
   const Origin origin = origin_of_flag(flag, path);
   const std::size_t dots = rest.find("..");

@@ -17,11 +17,11 @@ namespace muster {
 [[nodiscard]] Setting parse_setting(std::string_view text, const std::string& flag);
 
 // From a list, or from {from, to, step}. Amounts are put in rising order.
-[[nodiscard]] Variable as_variable(const std::string& path, const Value& values);
+[[nodiscard]] PlanVariable as_variable(const std::string& path, const Value& values);
 
 // From a flag's argument: PATH=A,B, PATH=[A, B], PATH=FROM..TO or PATH=FROM..TO:STEP. With `steps`,
 // a range that gives no step is cut into about that many.
-[[nodiscard]] Variable parse_variable(std::string_view text, const std::string& flag,
-                                      int steps = 0);
+[[nodiscard]] PlanVariable parse_variable(std::string_view text, const std::string& flag,
+                                          int steps = 0);
 
 }  // namespace muster

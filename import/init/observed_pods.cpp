@@ -148,7 +148,7 @@ std::vector<ObservedJob> jobs_observed_in_pods(const ClusterDump& dump) {
     if (const ObjectName name = name_of_object(object); is_job_object(name)) described.add(name);
   }
   Scenario unused;
-  Reading reading{&unused};
+  ObjectReading reading{&unused};
   std::vector<const Value*> pods;
   for (const Value* pod : dump.of_kind("Pod")) {
     if (is_service_pod(*pod) || is_a_placeholder(*pod) || described.cover(*pod)) continue;

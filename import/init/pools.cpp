@@ -232,7 +232,7 @@ std::vector<InferredPool> pools_of(const ClusterDump& dump, const std::set<std::
   PoolSorter sorter(selected);
   for (const Value* object : dump.of_kind("Node")) {
     Scenario read;
-    Reading reading{&read};
+    ObjectReading reading{&read};
     read_node(*object, reading);
     read.pools.front().provider = provider_of_node(read.pools.front(), *object);
     sorter.add(std::move(read.pools.front()));

@@ -8,7 +8,7 @@
 namespace muster {
 
 // What the readers add to.
-struct Reading {
+struct ObjectReading {
   Scenario* scenario;
   Dump dump;
 
@@ -22,7 +22,7 @@ struct KindReader {
   std::string_view group;
   std::string_view kind;
   // Null for a kind that would change real decisions, and is not modelled.
-  void (*read)(const Value& object, Reading& reading) = nullptr;
+  void (*read)(const Value& object, ObjectReading& reading) = nullptr;
   Borrowing borrowing = Borrowing::kNone;
 };
 
@@ -30,25 +30,25 @@ struct KindReader {
 [[nodiscard]] std::span<const KindReader> kind_readers();
 
 // What exists: state_reader.cpp.
-void add_to_dump(const Value& object, ExistingGroup group, Reading& reading);
-void read_node(const Value& object, Reading& reading);
-void read_existing_pod(const Value& object, Reading& reading);
+void add_to_dump(const Value& object, ExistingGroup group, ObjectReading& reading);
+void read_node(const Value& object, ObjectReading& reading);
+void read_existing_pod(const Value& object, ObjectReading& reading);
 
-void read_daemon_set(const Value& object, Reading& reading);
-void read_namespace(const Value& object, Reading& reading);
+void read_daemon_set(const Value& object, ObjectReading& reading);
+void read_namespace(const Value& object, ObjectReading& reading);
 
 // What the API server enforces: policy_reader.cpp.
-void read_priority_class(const Value& object, Reading& reading);
-void read_runtime_class(const Value& object, Reading& reading);
-void read_limit_range(const Value& object, Reading& reading);
-void read_resource_quota(const Value& object, Reading& reading);
-void read_disruption_budget(const Value& object, Reading& reading);
+void read_priority_class(const Value& object, ObjectReading& reading);
+void read_runtime_class(const Value& object, ObjectReading& reading);
+void read_limit_range(const Value& object, ObjectReading& reading);
+void read_resource_quota(const Value& object, ObjectReading& reading);
+void read_disruption_budget(const Value& object, ObjectReading& reading);
 
 // The autoscalers: karpenter_reader.cpp and cluster_autoscaler_reader.cpp in import/cloud/.
-void read_karpenter_pool(const Value& object, Reading& reading);
-void read_expander_priorities(const Value& config_map, Reading& reading);
+void read_karpenter_pool(const Value& object, ObjectReading& reading);
+void read_expander_priorities(const Value& config_map, ObjectReading& reading);
 
 // Reads the object with the reader for its kind, if there is one.
-void read_by_kind(const Value& object, Reading& reading);
+void read_by_kind(const Value& object, ObjectReading& reading);
 
 }  // namespace muster

@@ -74,7 +74,8 @@ std::string kind_of_object(const Value& document) {
   if (kind != nullptr) return as_name(*kind);
   if (bare_file_in(document) != nullptr) return "ConfigMap";
   std::vector<std::string> programs;
-  for (const Platform& each : platforms()) programs.push_back(std::string(each.program) + "'s");
+  for (const FrameworkSettings& each : platforms())
+    programs.push_back(std::string(each.program) + "'s");
   throw InputError(document.origin, "this is neither a Scenario nor a Kubernetes object",
                    "begin it with apiVersion and kind, or name it in a Scenario if it is " +
                        joined(programs, " or "));

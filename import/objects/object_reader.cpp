@@ -20,7 +20,7 @@
 namespace muster {
 namespace {
 
-void read_config_map(const Value& object, Reading& reading) {
+void read_config_map(const Value& object, ObjectReading& reading) {
   for (const SchedulerReader& reader : scheduler_readers()) reader.read_config_map(object, reading);
 }
 
@@ -85,7 +85,7 @@ std::span<const KindReader> kind_readers() {
   return all;
 }
 
-void read_by_kind(const Value& object, Reading& reading) {
+void read_by_kind(const Value& object, ObjectReading& reading) {
   const KindReader* reader = reader_for(object, name_of_object(object));
   if (reader != nullptr && reader->read != nullptr) reader->read(object, reading);
 }
@@ -94,7 +94,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
                   const ReadObserver& on_read, Scenario& scenario) {
   std::map<ObjectName, const Value*> latest;
   for (const Value& object : objects) latest[name_of_object(object)] = &object;
-  Reading reading{&scenario};
+  ObjectReading reading{&scenario};
   std::vector<const Value*> jobs;
   for (const std::size_t index : reading_order(objects)) {
     const Value& object = objects[index];

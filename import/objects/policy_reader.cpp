@@ -29,7 +29,7 @@ DisruptionBudget::Bound as_budget_bound(const Value& value) {
 
 }  // namespace
 
-void read_priority_class(const Value& object, Reading& reading) {
+void read_priority_class(const Value& object, ObjectReading& reading) {
   PriorityClass priority{.value = as_integer(object.require("value"))};
   read_if_given(object, "globalDefault", priority.global_default, as_flag);
   read_if_given(object, "preemptionPolicy", priority.may_preempt, as_preemption_policy);
@@ -38,13 +38,13 @@ void read_priority_class(const Value& object, Reading& reading) {
   reading.scenario->admission.priority_classes[required_name(object)] = priority;
 }
 
-void read_runtime_class(const Value& object, Reading& reading) {
+void read_runtime_class(const Value& object, ObjectReading& reading) {
   reading.scenario->admission.runtime_classes[required_name(object)] = {
       as_resources(object["overhead"]["podFixed"]), as_labels(object["scheduling"]["nodeSelector"]),
       as_tolerations(object["scheduling"]["tolerations"])};
 }
 
-void read_limit_range(const Value& object, Reading& reading) {
+void read_limit_range(const Value& object, ObjectReading& reading) {
   for (const Value& entry : object["spec"]["limits"].list()) {
     entry.allow_only({"type", "default", "defaultRequest", "min", "max", "maxLimitRequestRatio"});
     const std::string type = as_text(entry.require("type"));
@@ -63,7 +63,7 @@ void read_limit_range(const Value& object, Reading& reading) {
   }
 }
 
-void read_resource_quota(const Value& object, Reading& reading) {
+void read_resource_quota(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   if (!spec["scopes"].items.empty() || !spec["scopeSelector"].items.empty()) {
     reading.notes().warn(spec.origin, "scopes are not modelled, so this ResourceQuota is left out");
@@ -77,7 +77,7 @@ void read_resource_quota(const Value& object, Reading& reading) {
   }
 }
 
-void read_disruption_budget(const Value& object, Reading& reading) {
+void read_disruption_budget(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   DisruptionBudget budget{name_of_object(object).name_space, as_label_selector(spec["selector"])};
   if (spec.find("minAvailable") != nullptr || spec.find("maxUnavailable") != nullptr) {

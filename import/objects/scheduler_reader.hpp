@@ -52,8 +52,9 @@ struct SchedulerInputs {
   std::string_view role_key;
   // The scheduling gate with which it holds pods back.
   std::string_view scheduling_gate;
-  // The fields of its objects and files that reports may show, with spaces between them: those that
-  // are read whole, those that hold more fields, and the lists of those. See RedactionRules.
+  // The fields of the scheduler's objects and files that reports may show, with spaces between
+  // their names: fields that are read whole, fields that hold more fields, and lists of such
+  // parents. See RedactionRules.
   std::string_view read_fields;
   std::string_view parent_fields;
   std::string_view list_fields;
@@ -69,10 +70,11 @@ class SchedulerReader {
   virtual ~SchedulerReader() = default;
 
   // Called for each ConfigMap that holds the file of any scheduler.
-  virtual void read_config_map(const Value& /*config_map*/, Reading& /*reading*/) const {}
+  virtual void read_config_map(const Value& /*config_map*/, ObjectReading& /*reading*/) const {}
   // For a plugin of kube-scheduler: reads its part of a KubeSchedulerConfiguration, and removes
   // that part.
-  virtual void take_from_kube_configuration(Value& /*configuration*/, Reading& /*reading*/) const {}
+  virtual void take_from_kube_configuration(Value& /*configuration*/,
+                                            ObjectReading& /*reading*/) const {}
   // Warns of its annotations on a Namespace or a PriorityClass that are not modelled.
   virtual void check_annotations(const Value& /*object*/, Notes& /*notes*/) const {}
   // What the pods of one dumped job share when the dump has no group object for them, or else "".

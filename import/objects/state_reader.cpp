@@ -65,7 +65,7 @@ void taint_if_not_ready(const Value& status, std::vector<Taint>& taints) {
 
 }  // namespace
 
-void read_node(const Value& object, Reading& reading) {
+void read_node(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   const Value& status = object["status"];
   NodePool node{.name = std::string(kNodeObjectsPool),
@@ -87,7 +87,7 @@ void read_node(const Value& object, Reading& reading) {
   reading.scenario->pools.push_back(std::move(node));
 }
 
-void read_existing_pod(const Value& stored, Reading& reading) {
+void read_existing_pod(const Value& stored, ObjectReading& reading) {
   const Value object = unpacked(stored);
   const Value& metadata = object["metadata"];
   const Value& owner = controller_of(metadata);
@@ -114,14 +114,14 @@ void read_existing_pod(const Value& stored, Reading& reading) {
   reading.dump.pods.push_back(std::move(pod));
 }
 
-void add_to_dump(const Value& object, ExistingGroup group, Reading& reading) {
+void add_to_dump(const Value& object, ExistingGroup group, ObjectReading& reading) {
   const Value& metadata = object["metadata"];
   reading.dump.groups.push_back({object.origin, name_of_object(object).name_space, std::move(group),
                                  time_at(metadata, "creationTimestamp"),
                                  as_text(controller_of(metadata)["name"])});
 }
 
-void read_daemon_set(const Value& object, Reading& reading) {
+void read_daemon_set(const Value& object, ObjectReading& reading) {
   DaemonSet daemon{required_name(object), object.origin,
                    read_pod(object["spec"]["template"], reading.notes())};
   daemon.pod.name_space = name_of_object(object).name_space;
@@ -135,7 +135,7 @@ void read_daemon_set(const Value& object, Reading& reading) {
   reading.scenario->daemon_sets.push_back(std::move(daemon));
 }
 
-void read_namespace(const Value& object, Reading& reading) {
+void read_namespace(const Value& object, ObjectReading& reading) {
   reading.scenario->settings.namespaces[required_name(object)] =
       as_labels(object["metadata"]["labels"]);
   for (const SchedulerReader& reader : scheduler_readers())

@@ -41,14 +41,14 @@ struct RedactionRules {
 
 // Which fields of a job object `init` copies into a scenario. It copies no others. Each list is of
 // glob patterns, with spaces between.
-struct CopyRules {
+struct ExcerptRules {
   // Fields that are copied with all that is in them.
   std::string_view whole;
   // Fields that are searched for more fields to copy.
   std::string_view searched;
   // Maps from a role's name to its fields. Every entry is searched.
   std::string_view role_maps;
-  // Fields that are left out if nothing in them is copied.
+  // Fields that `init` leaves out of the scenario if it copies nothing inside them.
   std::string_view omitted_if_empty;
   // A field that maps settings to text, and which of its keys are copied.
   std::string_view settings_field;
@@ -60,10 +60,11 @@ struct CopyRules {
 // What Kubernetes itself, a scheduler or a framework adds to the fields that muster knows.
 struct FieldRules {
   RedactionRules redaction;
-  CopyRules copying;
+  ExcerptRules copying;
 };
 
-// The rules of them all. Where the functions of several apply, the first counts.
+// The rules of Kubernetes and of every scheduler and framework. Where the functions of several
+// apply, the first counts.
 [[nodiscard]] std::span<const FieldRules* const> field_rules();
 
 }  // namespace muster

@@ -9,7 +9,7 @@
 // The settings that overlays share with roles and with workloads.
 namespace muster {
 
-// `keys`, and those that the reader below takes.
+// Returns `keys` plus the keys that read_pod_edit reads.
 [[nodiscard]] std::vector<std::string> with_pod_keys(std::vector<std::string> keys);
 [[nodiscard]] PodEdit read_pod_edit(const Value& value, Notes& notes);
 

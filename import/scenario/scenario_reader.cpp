@@ -71,7 +71,7 @@ std::set<const Value*> read_load(const Value& document, std::span<const Value> o
   scenario.autoscaling.karpenter.epoch = epoch;
   std::set<const Value*> used = read_workloads(document, objects, epoch, on_read, scenario);
   for (const Workload& workload : scenario.workloads) {
-    if (std::holds_alternative<Calendar>(workload.arrivals.pattern) &&
+    if (std::holds_alternative<CronArrivals>(workload.arrivals.pattern) &&
         document.find("startDate") == nullptr) {
       scenario.notes.assume("For cron, time 0 is Monday 2024-01-01 00:00 UTC (startDate).");
     }
@@ -130,7 +130,7 @@ std::vector<std::string> scenario_keys() {
       "startDate",  "include",   "scheduler", "schedulerOverride", "autoscaler", "timing",
       "nodePools",  "workloads", "overlays",  "objectives",        "variants",   "plan"};
   const auto after_first_platform = std::ssize(keys) + 1;
-  for (const Platform& each : platforms()) keys.emplace_back(each.scenario_key);
+  for (const FrameworkSettings& each : platforms()) keys.emplace_back(each.scenario_key);
   keys.insert(keys.begin() + after_first_platform, {"events", "admission", "versions", "growth"});
   keys.insert(keys.end(),
               {"waivers", "cloud", "markets", "clusterAutoscaler", "karpenter", "currency"});

@@ -122,7 +122,7 @@ Arrivals read_arrivals(const Value& workload, Millis epoch) {
   const auto most = static_cast<int>(together ? limits::kLiveJobs : limits::kJobs);
   read_if_given(workload, "count", arrivals.count, integer_in(0, most));
   if (given == nullptr) {
-    if (arrivals.count) arrivals.pattern = Every{0};
+    if (arrivals.count) arrivals.pattern = Periodic{0};
     return arrivals;
   }
   given->allow_only({"poisson", "at", "every", "cron", "daily", "weekly", "bursts"});
@@ -136,9 +136,9 @@ Arrivals read_arrivals(const Value& workload, Millis epoch) {
   } else if (pattern.key == "at") {
     arrivals.pattern = as_times(pattern);
   } else if (pattern.key == "every") {
-    arrivals.pattern = Every{as_positive_duration(pattern)};
+    arrivals.pattern = Periodic{as_positive_duration(pattern)};
   } else {
-    arrivals.pattern = Calendar{Cron(as_text(pattern), pattern.origin), epoch};
+    arrivals.pattern = CronArrivals{Cron(as_text(pattern), pattern.origin), epoch};
   }
   return arrivals;
 }

@@ -31,7 +31,7 @@ ResourceList alibaba_size(const NamedColumns& table, const CsvRow& row, int gpu_
   for (const auto& [resource, column, unit] :
        {std::tuple(kCpuName, "cpu_milli", "m"), std::tuple(kMemoryName, "memory_mib", "Mi")}) {
     // A few pods state no memory.
-    if (const Cell cell = table.cell(row, column); resource == kCpuName || !cell.blank())
+    if (const CsvCell cell = table.cell(row, column); resource == kCpuName || !cell.blank())
       size.emplace(resource, cell.quantity(unit));
   }
   size.emplace(kGpuThousandths, Quantity::whole(gpu_thousandths));
@@ -44,7 +44,7 @@ TraceShape alibaba_shape(const NamedColumns& table, const CsvRow& row) {
   const int gpus = table.cell(row, "num_gpu").whole_number(kMostGpus);
   const int each = gpus == 1 ? table.cell(row, "gpu_milli").whole_number(kWholeGpu) : kWholeGpu;
   TraceShape shape{{{1, alibaba_size(table, row, gpus * each)}}};
-  if (const Cell models = table.cell(row, "gpu_spec"); !models.blank()) {
+  if (const CsvCell models = table.cell(row, "gpu_spec"); !models.blank()) {
     const std::vector<std::string_view> named = split(models.text, '|');
     const std::set<std::string_view> distinct(named.begin(), named.end());
     shape.gpu_models.assign(distinct.begin(), distinct.end());
@@ -104,7 +104,7 @@ std::vector<Value> read_alibaba_nodes(std::string_view text, const Origin& file)
   std::vector<Value> nodes;
   table.each_row([&](const CsvRow& row) {
     YamlNode node = YamlNode::object("v1", "Node", std::string(table.cell(row, "sn").text));
-    if (const Cell model = table.cell(row, "model"); !model.blank())
+    if (const CsvCell model = table.cell(row, "model"); !model.blank())
       node.at("metadata").at("labels").add(std::string(kGpuModelLabel), std::string(model.text));
     ResourceList size =
         alibaba_size(table, row, kWholeGpu * table.cell(row, "gpu").whole_number(kMostGpus));

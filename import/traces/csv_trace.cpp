@@ -75,8 +75,8 @@ class CsvJobs {
   }
 
  private:
-  [[nodiscard]] Cell cell(const CsvRow& row, const Column& column) const {
-    Cell found = row.cell(column.position, column.header->text);
+  [[nodiscard]] CsvCell cell(const CsvRow& row, const Column& column) const {
+    CsvCell found = row.cell(column.position, column.header->text);
     found.date_order = date_order_;
     return found;
   }
@@ -96,7 +96,7 @@ class CsvJobs {
   }
   std::optional<Millis> instant_in(const CsvRow& row, const std::optional<Column>& column) {
     if (blank(row, column)) return std::nullopt;
-    const Cell when = cell(row, *column);
+    const CsvCell when = cell(row, *column);
     const Millis time = when.instant(column->time_unit);
     if (time < 0) return std::nullopt;
     const bool dated = when.is_date();
@@ -159,7 +159,7 @@ class CsvJobs {
   // A number, or else the name of a class.
   [[nodiscard]] std::string priority_in(const CsvRow& row) const {
     if (blank(row, priority_)) return "";
-    Cell given = cell(row, *priority_);
+    CsvCell given = cell(row, *priority_);
     if (std::ranges::any_of(given.text, [](unsigned char c) { return std::isalpha(c) != 0; }))
       return std::string(given.text);
     const bool negative = given.text.starts_with('-');
@@ -177,7 +177,7 @@ class CsvJobs {
                                        {"wait", &wait_}}) {
       if (entry.key != name) continue;
       Column& time = column->emplace(add(entry, {"column", "unit"}));
-      heed_header(time, Measure::kTime);
+      heed_header(time, ColumnMeasure::kTime);
       if (time.unit) time.time_unit = as_choice(*time.unit, kTimeUnits);
       return;
     }
@@ -192,8 +192,8 @@ class CsvJobs {
       reading_->notes.warn(entry.origin,
                            entry.key + " is taken for a resource; did you mean " + *meant + "?");
     Column& column = resources_[entry.key] = add(entry, {"column", "unit", "total"});
-    if (entry.key == kCpuName) heed_header(column, Measure::kCores);
-    if (is_bytes(entry.key)) heed_header(column, Measure::kBytes);
+    if (entry.key == kCpuName) heed_header(column, ColumnMeasure::kCores);
+    if (is_bytes(entry.key)) heed_header(column, ColumnMeasure::kBytes);
     if (column.unit && !Quantity::parse("1" + as_text(*column.unit)))
       column.unit->refuse("which is no suffix of a quantity", "use one such as m, Mi or Gi");
     if (entry.is_map()) read_if_given(entry, "total", column.total, as_flag);
@@ -201,7 +201,7 @@ class CsvJobs {
       entry["total"].refuse("but there is no column of replicas to divide it by", "remove it");
   }
 
-  void heed_header(Column& column, Measure measure) {
+  void heed_header(Column& column, ColumnMeasure measure) {
     const auto unit = unit_in_header(column.header->text, measure);
     if (column.unit || !unit) return;
     column.unit = Value::scalar(column.header->origin, "unit", std::string(*unit));

@@ -16,7 +16,8 @@ namespace {
 
 using Pods = std::vector<const PodRecord*>;
 
-bool any_framework_says(bool (*PodRules::*rule)(const PodRecord&), const PodRecord& pod) {
+bool any_framework_says(bool (*PodRecognitionRules::*rule)(const PodRecord&),
+                        const PodRecord& pod) {
   return std::ranges::any_of(frameworks(), [&](const Framework* each) {
     return each->pods.*rule != nullptr && (each->pods.*rule)(pod);
   });
@@ -55,11 +56,11 @@ std::string labelled_queue_of(const PodRecord& pod) {
 std::string gang_name_of(const PodRecord& pod) {
   // A driver owns its executors.
   if (pod.owner_kind == "Pod") return "Pod/" + pod.owner_name;
-  if (any_framework_says(&PodRules::is_driver, pod)) return "Pod/" + pod.name;
+  if (any_framework_says(&PodRecognitionRules::is_driver, pod)) return "Pod/" + pod.name;
   if (const std::string group = labelled_group_of(pod); !group.empty()) return "group/" + group;
   // The pods of any operator's SomethingJob are taken for a gang, but not those of a batch Job.
   const bool is_gang = (pod.owner_kind != "Job" && pod.owner_kind.ends_with("Job")) ||
-                       any_framework_says(&PodRules::is_owned_by_gang, pod);
+                       any_framework_says(&PodRecognitionRules::is_owned_by_gang, pod);
   return is_gang ? pod.owner_kind + "/" + pod.owner_name : "Pod/" + pod.name;
 }
 

@@ -18,32 +18,33 @@ constexpr std::size_t kLookAhead = 1 << 16;
 struct UsualColumn {
   std::string_view key;
   std::string_view headers;
-  Measure measure = Measure::kCount;
+  ColumnMeasure measure = ColumnMeasure::kCount;
 };
 
 constexpr auto kUsualColumns = std::to_array<UsualColumn>({
     {"submit",
      "submit submittime submitted submittedat submittedtime submission submissiontime arrival "
      "arrivaltime created createdat creationtime creationtimestamp queuedat timestamp time",
-     Measure::kTime},
-    {"start", "start starttime started startedat scheduledtime scheduledat", Measure::kTime},
-    {"wait", "wait waittime waited queuetime queuewait", Measure::kTime},
-    {"runtime", "runtime duration elapsedraw elapsed walltime", Measure::kTime},
+     ColumnMeasure::kTime},
+    {"start", "start starttime started startedat scheduledtime scheduledat", ColumnMeasure::kTime},
+    {"wait", "wait waittime waited queuetime queuewait", ColumnMeasure::kTime},
+    {"runtime", "runtime duration elapsedraw elapsed walltime", ColumnMeasure::kTime},
     {"end",
      "end endtime ended endedat finish finished finishtime finishedat completiontime completedat "
      "deletiontime",
-     Measure::kTime},
+     ColumnMeasure::kTime},
     {"queue", "queue queuename partition"},
     {"priority", "priority priorityclass priorityclassname"},
     {"replicas", "replicas workers numworkers pods numpods nnodes nodes numnodes"},
-    {"cpu", "cpu cpus cores vcpu vcpus numcpus numcpu cpurequest ncpus alloccpus", Measure::kCores},
-    {"memory", "memory mem ram memoryrequest", Measure::kBytes},
+    {"cpu", "cpu cpus cores vcpu vcpus numcpus numcpu cpurequest ncpus alloccpus",
+     ColumnMeasure::kCores},
+    {"memory", "memory mem ram memoryrequest", ColumnMeasure::kBytes},
     {"nvidia.com/gpu", "nvidiacomgpu gpu gpus numgpus numgpu gpunum ngpus gpucount gpurequest"},
 });
 
 // The unit, which is empty for the usual one. Nothing if the header is not `name`.
 std::optional<std::string_view> unit_in(std::string_view header, std::string_view name,
-                                        Measure measure) {
+                                        ColumnMeasure measure) {
   if (!header.starts_with(name)) return std::nullopt;
   const std::string_view ending = header.substr(name.size());
   if (ending.empty() || ending == "utc" || ending == "cores" || ending == "perpod") return "";

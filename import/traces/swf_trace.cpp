@@ -27,7 +27,7 @@ using Fields = std::vector<std::string_view>;
 std::optional<Quantity> cpus_of(const Fields& fields, const Origin& origin) {
   for (const std::size_t field : {kCpusAsked, kCpusGiven}) {
     if (parse_number(fields[field]).value_or(1) <= 0) continue;
-    return Cell{"the number of CPUs", fields[field], &origin}.quantity("");
+    return CsvCell{"the number of CPUs", fields[field], &origin}.quantity("");
   }
   return std::nullopt;
 }
@@ -41,7 +41,7 @@ void read_swf_job(const Fields& fields, std::optional<std::size_t> grouping, con
                      "begin a comment with a semicolon, or check the trace's format");
   }
   const auto seconds = [&](const char* name, std::size_t field) {
-    return Cell{name, fields[field], &origin}.time_span(kSecond);
+    return CsvCell{name, fields[field], &origin}.time_span(kSecond);
   };
   Submission job{seconds("the submit time", kSubmit), seconds("the run time", kRuntime)};
   const auto cpus = cpus_of(fields, origin);

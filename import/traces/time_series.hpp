@@ -17,7 +17,7 @@ struct TimeSeries {
   };
 
   Labels labels;
-  // In order of time, and never empty. Those that are no number are left out.
+  // In order of time, and never empty. Samples whose value is not a number are left out.
   std::vector<Sample> samples;
 
   // Empty if it has none.

@@ -22,7 +22,7 @@ std::vector<const Value*> WorkloadContext::take_job_objects(const std::string& f
 }
 
 std::set<const Value*> WorkloadContext::close() {
-  for (const Platform& each : platforms()) {
+  for (const FrameworkSettings& each : platforms()) {
     const Value* setting = document_->find(each.scenario_key);
     if (setting != nullptr && !platforms_.contains(setting->key))
       notes_->warn(setting->origin, setting->key + " does nothing, as no workload uses it");

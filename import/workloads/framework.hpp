@@ -55,7 +55,7 @@ struct JobKind {
 };
 
 // Settings that all of a framework's workloads share. See WorkloadContext::platform.
-struct Platform {
+struct FrameworkSettings {
   // The key of a Scenario that holds the settings.
   std::string_view scenario_key;
   // A ConfigMap holds such settings if its namespace or name contains this word. Empty if none
@@ -80,12 +80,12 @@ struct LogFormat {
 };
 
 // The inputs that a framework reads. Each reader throws InputError.
-struct InputRules {
+struct FrameworkFormats {
   std::vector<WorkloadKind> workload_kinds;
   std::vector<JobKind> job_kinds;
   // What a message calls its job objects, if it has any.
   std::string_view job_title;
-  std::optional<Platform> platform;
+  std::optional<FrameworkSettings> platform;
   std::vector<LogFormat> log_formats;
   // The groups and kinds of its job objects that are not modelled, and so get a warning.
   std::vector<std::pair<std::string_view, std::string_view>> unmodelled_kinds;
@@ -94,7 +94,7 @@ struct InputRules {
 };
 
 // How to recognise a framework's pods in a dump or a history of pods.
-struct PodRules {
+struct PodRecognitionRules {
   // The label that holds a pod's role.
   std::string_view role_label;
   // The label that holds the name of the job object that a pod belongs to.
@@ -123,7 +123,7 @@ struct PodRules {
 
 // Where a job object's `status` departs from Kubernetes' conventions. Objects of every kind are put
 // to these rules, so each must find nothing in another framework's status.
-struct StatusRules {
+struct JobStatusRules {
   // The job's phase, where no condition shows it.
   std::string (*phase)(const Value& status) = nullptr;
   // When the job's pods were running, so that the time before counts as its wait.
@@ -166,18 +166,18 @@ struct InitRules {
 // All that generic code knows of one kind of job. A framework must state every set of rules. Within
 // a set, an empty name or a null function means that the framework needs no such rule.
 struct Framework {
-  Framework(InputRules input_rules, FieldRules field_rules, PodRules pod_rules,
-            StatusRules status_rules, InitRules init_rules)
+  Framework(FrameworkFormats input_rules, FieldRules field_rules, PodRecognitionRules pod_rules,
+            JobStatusRules status_rules, InitRules init_rules)
       : inputs(std::move(input_rules)),
         fields(std::move(field_rules)),
         pods(std::move(pod_rules)),
         status(status_rules),
         init(init_rules) {}
 
-  InputRules inputs;
+  FrameworkFormats inputs;
   FieldRules fields;
-  PodRules pods;
-  StatusRules status;
+  PodRecognitionRules pods;
+  JobStatusRules status;
   InitRules init;
 };
 

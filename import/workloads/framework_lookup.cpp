@@ -14,13 +14,14 @@ const LogFormat* first_log_format(Predicate matches) {
   return found == log_formats().end() ? nullptr : &*found;
 }
 
-bool is_framework_role(std::string_view role, std::string_view PodRules::* which) {
+bool is_framework_role(std::string_view role, std::string_view PodRecognitionRules::* which) {
   return !role.empty() && std::ranges::any_of(frameworks(), [&](const Framework* each) {
     return each->pods.*which == role;
   });
 }
 
-bool is_framework_key(std::string_view key, std::vector<std::string_view> PodRules::* which) {
+bool is_framework_key(std::string_view key,
+                      std::vector<std::string_view> PodRecognitionRules::* which) {
   return std::ranges::any_of(frameworks(), [&](const Framework* each) {
     return std::ranges::count(each->pods.*which, key) > 0;
   });
@@ -54,8 +55,8 @@ const ScheduleKind* find_schedule_kind(std::string_view kind) {
   return nullptr;
 }
 
-std::vector<Platform> platforms() {
-  std::vector<Platform> all;
+std::vector<FrameworkSettings> platforms() {
+  std::vector<FrameworkSettings> all;
   for (const Framework* framework : frameworks()) {
     if (framework->inputs.platform) all.push_back(*framework->inputs.platform);
   }
@@ -63,7 +64,7 @@ std::vector<Platform> platforms() {
 }
 
 std::string_view platform_configured_by(const ObjectName& config_map) {
-  for (const Platform& platform : platforms()) {
+  for (const FrameworkSettings& platform : platforms()) {
     const std::string_view word = platform.config_map_word;
     if (!word.empty() && config_map.qualified().find(word) != std::string::npos) return word;
   }
@@ -102,19 +103,19 @@ const std::string* find_framework_role(const Labels& labels) {
 }
 
 bool is_driver_role(std::string_view role) {
-  return is_framework_role(role, &PodRules::driver_role);
+  return is_framework_role(role, &PodRecognitionRules::driver_role);
 }
 
 bool is_executor_role(std::string_view role) {
-  return is_framework_role(role, &PodRules::executor_role);
+  return is_framework_role(role, &PodRecognitionRules::executor_role);
 }
 
 bool is_reusable_framework_key(std::string_view key) {
-  return is_framework_key(key, &PodRules::reusable_scheduling_keys);
+  return is_framework_key(key, &PodRecognitionRules::reusable_scheduling_keys);
 }
 
 bool is_framework_job_key(std::string_view key) {
-  return is_framework_key(key, &PodRules::job_scheduling_keys);
+  return is_framework_key(key, &PodRecognitionRules::job_scheduling_keys);
 }
 
 }  // namespace muster

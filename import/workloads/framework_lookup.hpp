@@ -17,7 +17,7 @@ namespace muster {
 // Null if objects of that kind create no jobs.
 [[nodiscard]] const ScheduleKind* find_schedule_kind(std::string_view kind);
 
-[[nodiscard]] std::vector<Platform> platforms();
+[[nodiscard]] std::vector<FrameworkSettings> platforms();
 // The word by which a ConfigMap is known to configure a platform, or an empty one.
 [[nodiscard]] std::string_view platform_configured_by(const ObjectName& config_map);
 
@@ -33,7 +33,7 @@ namespace muster {
 [[nodiscard]] bool is_driver_role(std::string_view role);
 [[nodiscard]] bool is_executor_role(std::string_view role);
 
-// See PodRules::reusable_scheduling_keys and PodRules::job_scheduling_keys.
+// See PodRecognitionRules::reusable_scheduling_keys and PodRecognitionRules::job_scheduling_keys.
 [[nodiscard]] bool is_reusable_framework_key(std::string_view key);
 [[nodiscard]] bool is_framework_job_key(std::string_view key);
 

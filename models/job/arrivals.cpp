@@ -34,12 +34,13 @@ bool Arrivals::end_by_themselves() const {
 double Arrivals::expected_before(Millis horizon) const {
   const double hours = to_hours(std::clamp<Millis>(horizon - start, 0, kLongestDuration));
   const double unlimited = std::visit(
-      Overloaded{[](const Submissions& known) { return static_cast<double>(known.size()); },
-                 [&](const Poisson& poisson) { return poisson.per_hour * hours; },
-                 [&](const Every& every) {
-                   return every.period == 0 ? HUGE_VAL : hours / to_hours(every.period);
-                 },
-                 [&](const Calendar& each) { return each.cron.firings_per_day() * hours / 24; }},
+      Overloaded{
+          [](const Submissions& known) { return static_cast<double>(known.size()); },
+          [&](const Poisson& poisson) { return poisson.per_hour * hours; },
+          [&](const Periodic& every) {
+            return every.period == 0 ? HUGE_VAL : hours / to_hours(every.period);
+          },
+          [&](const CronArrivals& each) { return each.cron.firings_per_day() * hours / 24; }},
       pattern);
   return count ? std::min(unlimited, static_cast<double>(*count)) : unlimited;
 }
@@ -84,10 +85,10 @@ Submission ArrivalStream::next_of_pattern() {
     return submission;
   };
   const auto from_poisson = [&](const Poisson& each) { return Submission{.time = next_of(each)}; };
-  const auto from_period = [&](const Every& every) {
+  const auto from_period = [&](const Periodic& every) {
     return Submission{.time = start + produced_ * every.period};
   };
-  const auto from_calendar = [&](const Calendar& calendar) {
+  const auto from_calendar = [&](const CronArrivals& calendar) {
     const Millis from = calendar.epoch + std::max(start, previous_ + 1);
     return Submission{.time = calendar.cron.next(from) - calendar.epoch};
   };

@@ -26,13 +26,13 @@ struct Poisson {
 };
 
 // Jobs arrive at a fixed interval.
-struct Every {
+struct Periodic {
   // With 0, all of a workload's `count` arrive at once.
   Millis period = 0;
 };
 
 // Jobs arrive on a cron schedule.
-struct Calendar {
+struct CronArrivals {
   Cron cron;
   // The date of time 0, counted from 1970.
   Millis epoch = 0;
@@ -53,7 +53,7 @@ struct Submission {
 using Submissions = std::vector<Submission>;
 
 struct Arrivals {
-  std::variant<Submissions, Poisson, Every, Calendar> pattern = Submissions{{}};
+  std::variant<Submissions, Poisson, Periodic, CronArrivals> pattern = Submissions{{}};
   // Delays the pattern; a calendar keeps its times and skips the earlier ones.
   Millis start = 0;
   // The most jobs that arrive.

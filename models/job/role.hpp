@@ -11,7 +11,7 @@ namespace muster {
 
 // What a role's pods do for their job.
 enum class RoleKind : std::uint8_t {
-  // The job advances in proportion to those that run.
+  // The job advances in proportion to how many of these pods run.
   kWorker,
   // Like a driver, they do no work, but nothing advances unless all of them run.
   kCoordinator,
@@ -22,7 +22,8 @@ enum class RoleKind : std::uint8_t {
 // What a job does when it loses a pod.
 enum class LossAction : std::uint8_t {
   kReplace,
-  // The pod is replaced, and all go back to the last checkpoint. The others keep their nodes.
+  // The pod is replaced, and the whole job goes back to its last checkpoint. The other pods keep
+  // their nodes.
   kRestart,
   kFailAttempt,
   // The job fails even if it has retries left.

@@ -14,13 +14,13 @@ constexpr std::size_t kMostSweptVariants = 1000;
 
 }  // namespace
 
-Change Change::with(Setting setting) const {
-  Change changed = *this;
+VariantChange VariantChange::with(Setting setting) const {
+  VariantChange changed = *this;
   changed.set.push_back(std::move(setting));
   return changed;
 }
 
-std::string Change::key() const {
+std::string VariantChange::key() const {
   std::string key = std::to_string(scenario);
   for (const NamedFile& file : include) key += "\n+" + file.path;
   for (const Setting& setting : set) {
@@ -33,13 +33,13 @@ std::string Change::key() const {
   return key;
 }
 
-Setting Variable::at(int index) const {
+Setting PlanVariable::at(int index) const {
   return {path, values[index], origin, index < std::ssize(unredacted) ? unredacted[index] : ""};
 }
 
-std::vector<Variant> sweep(const std::vector<Variable>& variables) {
+std::vector<Variant> sweep(const std::vector<PlanVariable>& variables) {
   std::vector<Variant> variants(variables.empty() ? 0 : 1);
-  for (const Variable& variable : variables) {
+  for (const PlanVariable& variable : variables) {
     if (variants.size() * variable.values.size() > kMostSweptVariants) {
       throw InputError(variable.origin,
                        fmt::format("the sweep would have over {} variants", kMostSweptVariants),
@@ -47,7 +47,7 @@ std::vector<Variant> sweep(const std::vector<Variable>& variables) {
     }
     for (const Variant& stem : std::exchange(variants, {})) {
       for (int index = 0; index < variable.size(); ++index) {
-        Change change = stem.change.with(variable.at(index));
+        VariantChange change = stem.change.with(variable.at(index));
         variants.push_back({describe(change.set), variable.origin, std::move(change)});
       }
     }

@@ -29,14 +29,14 @@ struct NamedFile {
 };
 
 // How to derive a scenario from the inputs.
-struct Change {
+struct VariantChange {
   // Which of several Scenarios it starts from.
   std::size_t scenario = 0;
   // The objects in these files replace those of the same kind, namespace and name.
   std::vector<NamedFile> include;
   std::vector<Setting> set;
 
-  [[nodiscard]] Change with(Setting setting) const;
+  [[nodiscard]] VariantChange with(Setting setting) const;
   // Equal for equal changes, wherever they were written. It holds no redacted value.
   [[nodiscard]] std::string key() const;
 };
@@ -44,13 +44,13 @@ struct Change {
 struct Variant {
   std::string name;
   Origin origin;
-  Change change;
+  VariantChange change;
 };
 
 inline constexpr std::string_view kBaseVariant = "base";
 
 // A setting with the values that it may take.
-struct Variable {
+struct PlanVariable {
   std::string path;
   Origin origin;
   // Each in JSON.
@@ -66,7 +66,7 @@ struct Variable {
 
 struct PlanRequest {
   Origin origin;
-  std::vector<Variable> vary;
+  std::vector<PlanVariable> vary;
   // One-sided, for each objective.
   double confidence = 0.95;
   // The search ends once it has used this many trials. Confirmation and review use more.
@@ -78,7 +78,7 @@ struct PlanRequest {
 };
 
 // A variant for each combination of the variables' values.
-[[nodiscard]] std::vector<Variant> sweep(const std::vector<Variable>& variables);
+[[nodiscard]] std::vector<Variant> sweep(const std::vector<PlanVariable>& variables);
 
 // A value as a person would type it: text has no quotation marks.
 [[nodiscard]] std::string plain_value(const std::string& json);

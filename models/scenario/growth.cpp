@@ -35,7 +35,7 @@ Submissions repeated(const Submissions& submissions, double factor, double& phas
 bool scale_rate(Arrivals& arrivals, double factor) {
   if (auto* poisson = std::get_if<Poisson>(&arrivals.pattern)) {
     poisson->per_hour *= factor;
-  } else if (auto* every = std::get_if<Every>(&arrivals.pattern)) {
+  } else if (auto* every = std::get_if<Periodic>(&arrivals.pattern)) {
     const double period = static_cast<double>(every->period) / factor;
     if (every->period > 0) every->period = std::llround(std::clamp(period, 1.0, 1e13));
   } else {
@@ -62,7 +62,7 @@ void grow_load(Scenario& scenario, double factor, const Origin& origin) {
       throw InputError(origin, fmt::format("growth would list over {:.0f} jobs", kMostListedJobs),
                        "lower it, or use less of the trace");
     }
-    const bool calendar = std::holds_alternative<Calendar>(arrivals.pattern);
+    const bool calendar = std::holds_alternative<CronArrivals>(arrivals.pattern);
     arrivals = {.pattern = repeated(listed(arrivals, calendar ? horizon : kNever), factor, phase)};
     scenario.notes.assume("Growth repeats traced, listed and cron jobs at their own times.");
   }

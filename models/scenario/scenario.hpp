@@ -22,7 +22,7 @@ namespace muster {
 
 inline constexpr std::string_view kApiVersion = "muster/v1";
 
-struct Timing {
+struct PodTiming {
   // From binding to running.
   Millis pod_startup = 0;
   // From deletion to gone, unless the pod's grace period is shorter.
@@ -70,7 +70,7 @@ struct Scenario {
   std::optional<Millis> horizon;
   Millis drain = 30 * kDay;
   Millis warmup = 0;
-  Timing timing;
+  PodTiming timing;
   SchedulerChoice scheduler = {.name = "kube"};
   std::optional<SchedulerChoice> scheduler_override;
   SchedulerSettings settings;

@@ -15,7 +15,7 @@ class BreakEvenSearch {
   BreakEvenSearch(TrialRunner& runner, const Variant& variant, const BreakEvenQuestion& question)
       : runner_(&runner), question_(&question), arms_{{{}, {variant.change}}} {
     result_.variant = variant.name;
-    const Variable& variable = question.variable;
+    const PlanVariable& variable = question.variable;
     if (!variable.ordered || variable.size() < 2) {
       throw InputError(variable.origin, "these values are no range", "write PATH=FROM..TO");
     }
@@ -52,11 +52,11 @@ class BreakEvenSearch {
  private:
   // The base or the variant, and whether the variable applies to it.
   struct Arm {
-    Change change;
+    VariantChange change;
     bool varies = false;
   };
 
-  [[nodiscard]] Change change_at(const Arm& arm, int index) const {
+  [[nodiscard]] VariantChange change_at(const Arm& arm, int index) const {
     return arm.varies ? arm.change.with(question_->variable.at(index)) : arm.change;
   }
 

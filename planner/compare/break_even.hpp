@@ -10,7 +10,7 @@ namespace muster {
 
 struct BreakEvenQuestion {
   // Requires: the variable is ordered.
-  Variable variable;
+  PlanVariable variable;
   // A metric of the whole run, not of one workload.
   Path metric;
   std::uint64_t seed = 1;

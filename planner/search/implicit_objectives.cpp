@@ -13,9 +13,10 @@ namespace {
 
 constexpr double kMostOfOneWorkload = 0.1;
 
-// The least mean of a count or share of jobs, among the others that leave none of them stuck.
-double least_among(std::span<const HoldoutResult> others, const std::string& metric,
-                   const Scenario& scenario, WorkloadScope scope) {
+// The lowest mean of the metric among the clusters in `others` that leave no job in `scope` stuck.
+// HUGE_VAL if there is no such cluster.
+double lowest_mean_without_stuck(std::span<const HoldoutResult> others, const std::string& metric,
+                                 const Scenario& scenario, WorkloadScope scope) {
   double least = HUGE_VAL;
   for (const HoldoutResult& other : others) {
     const Summary& summary = other.measurement.summary;
@@ -43,7 +44,7 @@ std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
   const Scenario& scenario = best.compiled().scenario();
   std::vector<Objective> objectives;
   const auto guard = [&](const std::string& metric, double allowance, WorkloadScope scope) {
-    const double least = least_among(others, metric, scenario, scope);
+    const double least = lowest_mean_without_stuck(others, metric, scenario, scope);
     const double bound = std::ceil(least * 1000) / 1000 + allowance;
     if (best.mean({"jobs", metric}, scope) > bound)
       objectives.push_back(implicit_upper_bound(metric, bound, scenario, scope));

@@ -58,7 +58,7 @@ class Planner {
   }
 
  private:
-  [[nodiscard]] Criteria criteria() const { return {request_->confidence, space_.basis()}; }
+  [[nodiscard]] SearchCriteria criteria() const { return {request_->confidence, space_.basis()}; }
 
   HoldoutResult evaluate_on_fresh_seeds(const Point& point, int runs) {
     runner_->expect(kTrialsOfReview);
@@ -130,7 +130,7 @@ class Planner {
 
   Plan explain_failure() {
     const auto distance = [&](const PointEvaluation& each) {
-      const Sizing sizing = space_.sizing_of(each.point);
+      const PoolSizing sizing = space_.sizing_of(each.point);
       return std::tuple(each.excess(), -sizing.supply_ratio, -sizing.hourly_price);
     };
     const Point closest = std::ranges::min_element(search_.seen(), {}, distance)->point;
@@ -142,7 +142,7 @@ class Planner {
   }
 
   Plan finish(Plan plan) {
-    for (const Variable& variable : request_->vary) plan.grid_points *= variable.size();
+    for (const PlanVariable& variable : request_->vary) plan.grid_points *= variable.size();
     plan.points_tried = static_cast<int>(search_.seen().size());
     plan.trials = runner_->trials();
     plan.trials_stopped = runner_->stopped();
@@ -179,7 +179,7 @@ class Planner {
 
   void warn_of_edges(Plan& plan) const {
     for (std::size_t axis = 0; axis < request_->vary.size(); ++axis) {
-      const Variable& variable = request_->vary[axis];
+      const PlanVariable& variable = request_->vary[axis];
       if (space_.sizes_a_pool(axis) && variable.size() > 1 &&
           plan.best.evaluation.point[axis] == 0 && variable.values.front() != "0") {
         plan.warnings.push_back(variable.path + " is at the bottom of its range, so fewer may do");

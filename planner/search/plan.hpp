@@ -59,7 +59,7 @@ struct Plan {
   int rejected = 0;
   std::vector<std::string> warnings;
 
-  [[nodiscard]] Criteria criteria() const { return {request.confidence, basis}; }
+  [[nodiscard]] SearchCriteria criteria() const { return {request.confidence, basis}; }
 };
 
 // The cheapest point whose objectives all hold at the request's confidence. Throws InputError.

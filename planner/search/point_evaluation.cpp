@@ -100,8 +100,8 @@ bool ObjectiveMetric::measures_the_same_as(const ObjectiveMetric& other) const {
   return index == other.index && workload == other.workload && estimate.path == other.estimate.path;
 }
 
-PointEvaluation PointEvaluation::of(Point point, const Change& change,
-                                    const Measurement& measurement, Criteria criteria) {
+PointEvaluation PointEvaluation::of(Point point, const VariantChange& change,
+                                    const Measurement& measurement, SearchCriteria criteria) {
   const Scenario& scenario = measurement.compiled->scenario();
   PointEvaluation evaluation{.point = std::move(point),
                              .set = change.set,

@@ -22,7 +22,7 @@ inline constexpr double kFarMiss = 0.7;
 inline constexpr double kHoursPerMonth = 730;
 
 // What every point of one plan is judged by.
-struct Criteria {
+struct SearchCriteria {
   double confidence = 0;
   CostBasis basis = CostBasis::kWindow;
 };
@@ -71,8 +71,8 @@ struct PointEvaluation {
   // One entry for each objective.
   std::vector<Feasibility> feasibilities;
 
-  static PointEvaluation of(Point point, const Change& change, const Measurement& measurement,
-                            Criteria criteria);
+  static PointEvaluation of(Point point, const VariantChange& change,
+                            const Measurement& measurement, SearchCriteria criteria);
 
   [[nodiscard]] Feasibility feasibility() const;
   // The objective's metric that is furthest past its bound. Null if a run was stopped.

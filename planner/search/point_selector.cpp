@@ -39,14 +39,14 @@ PointSelector::PointSelector(SearchSpace& space, const std::deque<PointEvaluatio
 
 // The part of the log cost that prices explain. The cost model fits the residual, which for fixed
 // pools is only the deferred work or the length of the run.
-double PointSelector::price_level(const Sizing& sizing) const {
+double PointSelector::price_level(const PoolSizing& sizing) const {
   return sizing.autoscaled && best_ != nullptr ? 0 : std::log(sizing.hourly_price + 1e-6);
 }
 
 GaussianProcess PointSelector::fit_cost(const std::deque<PointEvaluation>& seen) const {
   std::vector<GaussianProcess::Observation> observations;
   if (best_ == nullptr) return {observations, 0};
-  const Sizing of_best = space_->sizing_of(best_->point);
+  const PoolSizing of_best = space_->sizing_of(best_->point);
   for (const PointEvaluation& each : seen) {
     // An overloaded cluster runs on for long, so its cost says nothing about feasible ones.
     if (each.excess() > 1) continue;

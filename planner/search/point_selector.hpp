@@ -31,7 +31,7 @@ class PointSelector {
     double cost = 0;
   };
 
-  [[nodiscard]] double price_level(const Sizing& sizing) const;
+  [[nodiscard]] double price_level(const PoolSizing& sizing) const;
   [[nodiscard]] GaussianProcess fit_cost(const std::deque<PointEvaluation>& seen) const;
   [[nodiscard]] GaussianProcess fit_objective(const std::deque<PointEvaluation>& seen,
                                               std::size_t objective) const;

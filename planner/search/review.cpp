@@ -34,7 +34,7 @@ int runs_worth_having(const PointEvaluation& best, int most) {
 }
 
 // Uses the seeds of the confirmation, so that differences from the best are paired.
-TrialSeries review_series(const HoldoutResult& best, Change change) {
+TrialSeries review_series(const HoldoutResult& best, VariantChange change) {
   return {.change = std::move(change),
           .seed = best.measurement.summary.first_seed(),
           .runs = std::min(best.evaluation.runs, runs_worth_having(best.evaluation, kReviewRuns))};
@@ -122,12 +122,13 @@ std::vector<PointEvaluation> efficient_points(const Search& search, const Plan& 
 }  // namespace
 
 HoldoutResult evaluate_holdout(TrialRunner& runner, const Point& point, const TrialSeries& series,
-                               Criteria criteria) {
+                               SearchCriteria criteria) {
   const Measurement measurement = runner.measure(series);
   return {measurement, PointEvaluation::of(point, series.change, measurement, criteria)};
 }
 
-HoldoutResult evaluate_today(TrialRunner& runner, const HoldoutResult& best, Criteria criteria) {
+HoldoutResult evaluate_today(TrialRunner& runner, const HoldoutResult& best,
+                             SearchCriteria criteria) {
   TrialSeries series = review_series(best, {});
   HoldoutResult today = evaluate_holdout(runner, {}, series, criteria);
   // Costs that vary from seed to seed can be compared only over the same seeds.
@@ -166,8 +167,8 @@ Headroom find_headroom(TrialRunner& runner, const Plan& plan) {
   std::map<int, double> reached = {{0, 1}};
   const auto absorbs = [&](int rung) {
     const std::string growth = fmt::format("{:.6g}", plan.request.growth * kGrowthLadder.at(rung));
-    const Change grown =
-        Change{.set = plan.best.evaluation.set}.with({"growth", growth, plan.request.origin});
+    const VariantChange grown = VariantChange{.set = plan.best.evaluation.set}.with(
+        {"growth", growth, plan.request.origin});
     // The load may grow past the limits on input.
     if (!runner.can_run(grown)) return false;
     TrialSeries series = review_series(plan.best, grown);

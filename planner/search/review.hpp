@@ -7,11 +7,11 @@
 namespace muster::planning {
 
 [[nodiscard]] HoldoutResult evaluate_holdout(TrialRunner& runner, const Point& point,
-                                             const TrialSeries& series, Criteria criteria);
+                                             const TrialSeries& series, SearchCriteria criteria);
 
 // The unchanged scenario, on the first seeds of `best`.
 [[nodiscard]] HoldoutResult evaluate_today(TrialRunner& runner, const HoldoutResult& best,
-                                           Criteria criteria);
+                                           SearchCriteria criteria);
 
 // Fills in `more_lost` and `loses_more_jobs`.
 void count_losses(Plan& plan);

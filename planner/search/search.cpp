@@ -37,7 +37,7 @@ bool is_undecided(const PointEvaluation& evaluation) {
          evaluation.feasibility() == Feasibility::kLeansToPass;
 }
 
-std::pair<double, double> size_of(const std::pair<Point, Sizing>& candidate) {
+std::pair<double, double> size_of(const std::pair<Point, PoolSizing>& candidate) {
   return {candidate.second.supply_ratio, candidate.second.hourly_price};
 }
 
@@ -65,7 +65,7 @@ Search::Search(TrialRunner& runner, SearchSpace& space, const PlanRequest& reque
 void Search::load_subgrid() {
   candidates_.clear();
   for (Point& point : subgrid_.points()) {
-    const Sizing sizing = space_->sizing_of(point);
+    const PoolSizing sizing = space_->sizing_of(point);
     if (sizing.valid) candidates_.emplace_back(std::move(point), sizing);
   }
 }
@@ -106,7 +106,7 @@ const Point& Search::largest() const {
 // The largest cluster, and the cheapest that would be about two thirds busy.
 Search::RunRequests Search::first_requests() {
   const auto rank = [](const auto& each) {
-    const Sizing& sizing = each.second;
+    const PoolSizing& sizing = each.second;
     return std::tuple(sizing.unmet != nullptr, -std::min(sizing.supply_ratio, 1.5),
                       sizing.hourly_price);
   };
@@ -148,7 +148,7 @@ Search::RunRequests Search::explore() {
       open.push_back(&point);
   }
   if (open.empty()) return {};
-  // If the best point needed many runs, a single run says little about the others too.
+  // If the best point needed many runs, a single run says little about any other point either.
   const int runs = best_ != nullptr ? std::clamp(best_->runs / 4, 1, 4) : 1;
   RunRequests requests;
   for (Point& point :
@@ -168,7 +168,7 @@ bool Search::may_cost_less(const PointEvaluation& challenger) const {
   }
   if (saving.mean() > 0) return true;
   const double cost = best_->mean_cost();
-  const Sizing sizing = space_->sizing_of(challenger.point);
+  const PoolSizing sizing = space_->sizing_of(challenger.point);
   double uncertainty = saving.margin(0.9).value_or(0.03 * cost) / cost;
   if (sizing.autoscaled && !best_->is_deterministic) {
     // A small sample may have missed the rare busy runs, so the widest spread of any point is used
@@ -234,7 +234,7 @@ Search::RunRequests Search::check_assumptions() {
 
 // The point's first run may have been a rare one in which the autoscaler bought an expensive node.
 bool Search::cost_is_untested(const PointEvaluation& challenger) const {
-  const Sizing sizing = space_->sizing_of(challenger.point);
+  const PoolSizing sizing = space_->sizing_of(challenger.point);
   return sizing.autoscaled && !best_->is_deterministic && challenger.runs < kRunsOfAnEasyCall &&
          challenger.feasibility() >= Feasibility::kLeansToPass &&
          sizing.least_cost < best_->mean_cost();
@@ -253,7 +253,7 @@ std::vector<Point> Search::other_mixes(const PointEvaluation& best) {
     append_to(mixes, just_below(*above));
   }
   std::erase_if(mixes, [&](const Point& point) {
-    const Sizing sizing = space_->sizing_of(point);
+    const PoolSizing sizing = space_->sizing_of(point);
     return !sizing.valid || sizing.least_cost >= best.mean_cost() ||
            ruled_out(point, Feasibility::kFails);
   });

@@ -60,7 +60,7 @@ class Search {
   const PlanRequest* request_;
   std::uint64_t seed_;
   Subgrid subgrid_;
-  std::vector<std::pair<Point, Sizing>> candidates_;
+  std::vector<std::pair<Point, PoolSizing>> candidates_;
   Dominance dominance_;
   std::deque<PointEvaluation> seen_;
   std::map<Point, PointEvaluation*> by_point_;

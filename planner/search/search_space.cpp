@@ -30,10 +30,11 @@ Millis shortest_run(const Scenario& scenario) {
 
 }  // namespace
 
-SearchSpace::SearchSpace(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed)
+SearchSpace::SearchSpace(TrialRunner& runner, std::vector<PlanVariable> variables,
+                         std::uint64_t seed)
     : runner_(&runner), variables_(std::move(variables)), seed_(seed) {
   std::set<std::string> paths;
-  for (const Variable& variable : variables_) {
+  for (const PlanVariable& variable : variables_) {
     if (!paths.insert(variable.path).second) {
       throw InputError(variable.origin, variable.path + " is varied twice", "keep one of them");
     }
@@ -46,7 +47,7 @@ SearchSpace::SearchSpace(TrialRunner& runner, std::vector<Variable> variables, s
   basis_ = chooser_.basis();
 }
 
-SearchSpace::Axis SearchSpace::axis_of(const Variable& variable) {
+SearchSpace::Axis SearchSpace::axis_of(const PlanVariable& variable) {
   const Path path = parse_path(variable.path, variable.origin);
   const std::string& top = path.front().name;
   if (top == "objectives" || top == "plan" || top == "variants" || top == "growth") {
@@ -77,8 +78,8 @@ Subgrid SearchSpace::subgrid() const {
   return {variables_, cheap};
 }
 
-Change SearchSpace::change_at(const Point& point) const {
-  Change change;
+VariantChange SearchSpace::change_at(const Point& point) const {
+  VariantChange change;
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     change.set.push_back(variables_[axis].at(point[axis]));
   }
@@ -106,7 +107,7 @@ SearchSpace::Pool SearchSpace::pool_of(const Scenario& scenario, std::size_t ind
                        "give it a pricePerHour");
     }
     if (axes_[axis].size == Size::kMax && !scales &&
-        std::ranges::count(variables_, "autoscaler", &Variable::path) == 0) {
+        std::ranges::count(variables_, "autoscaler", &PlanVariable::path) == 0) {
       throw InputError(variables_[axis].origin, "max does nothing without an autoscaler",
                        "set autoscaler, or vary the pool's count");
     }
@@ -137,9 +138,9 @@ const SearchSpace::Configuration& SearchSpace::configuration_of(Point point) {
   return configurations_[point] = std::move(configuration);
 }
 
-Sizing SearchSpace::sizing_of(const Point& point) {
+PoolSizing SearchSpace::sizing_of(const Point& point) {
   const Configuration& configuration = configuration_of(point);
-  Sizing sizing{.supply_ratio = HUGE_VAL};
+  PoolSizing sizing{.supply_ratio = HUGE_VAL};
   const double hours =
       basis_ == CostBasis::kWindow ? kHoursPerMonth : configuration.shortest_run_hours;
   std::vector<int> nodes;

@@ -14,7 +14,7 @@
 namespace muster::planning {
 
 // What is known of a point without simulating it.
-struct Sizing {
+struct PoolSizing {
   // False where a pool's min would exceed its max.
   bool valid = true;
   // Whether any pool is autoscaled, which makes the cost depend on the run.
@@ -36,14 +36,14 @@ struct Sizing {
 class SearchSpace {
  public:
   // Throws InputError for a variable that cannot be planned.
-  SearchSpace(TrialRunner& runner, std::vector<Variable> variables, std::uint64_t seed);
+  SearchSpace(TrialRunner& runner, std::vector<PlanVariable> variables, std::uint64_t seed);
 
-  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
+  [[nodiscard]] const std::vector<PlanVariable>& variables() const { return variables_; }
   [[nodiscard]] CostBasis basis() const { return basis_; }
   [[nodiscard]] std::string short_window() const { return chooser_.short_window(); }
   [[nodiscard]] Subgrid subgrid() const;
-  [[nodiscard]] Change change_at(const Point& point) const;
-  [[nodiscard]] Sizing sizing_of(const Point& point);
+  [[nodiscard]] VariantChange change_at(const Point& point) const;
+  [[nodiscard]] PoolSizing sizing_of(const Point& point);
   // The point's inputs to the Gaussian processes. The first is the log of the supply ratio.
   [[nodiscard]] std::vector<double> features(const Point& point);
 
@@ -90,12 +90,12 @@ class SearchSpace {
     double shortest_run_hours = 0;
   };
 
-  static Axis axis_of(const Variable& variable);
+  static Axis axis_of(const PlanVariable& variable);
   const Configuration& configuration_of(Point point);
   Pool pool_of(const Scenario& scenario, std::size_t index);
 
   TrialRunner* runner_;
-  std::vector<Variable> variables_;
+  std::vector<PlanVariable> variables_;
   std::uint64_t seed_;
   std::vector<Axis> axes_;
   std::map<Point, Configuration> configurations_;

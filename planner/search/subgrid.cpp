@@ -14,8 +14,8 @@ constexpr int kFewestValues = 5;
 
 }  // namespace
 
-Subgrid::Subgrid(const std::vector<Variable>& variables, const std::vector<bool>& cheap) {
-  for (const Variable& each : variables)
+Subgrid::Subgrid(const std::vector<PlanVariable>& variables, const std::vector<bool>& cheap) {
+  for (const PlanVariable& each : variables)
     ranges_.push_back({each.size(), each.size() - 1, 1, each.size()});
   for (const bool all : {false, true}) {
     const double most = all ? kMostPoints : kMostConfigurations;

@@ -16,7 +16,7 @@ class Subgrid {
   // Each combination of the variables that are not `cheap` needs the inputs to be read again, so
   // those variables get fewer values. Throws InputError if unordered lists, which cannot be
   // subsampled, make too many points.
-  Subgrid(const std::vector<Variable>& variables, const std::vector<bool>& cheap);
+  Subgrid(const std::vector<PlanVariable>& variables, const std::vector<bool>& cheap);
 
   [[nodiscard]] std::vector<Point> points() const;
   // Whether the subgrid has every point of the grid, and whether every stride is 1.

@@ -37,7 +37,7 @@ std::string key_of(const TrialSeries& series, int run) {
 
 TrialRunner::TrialRunner(TrialRunnerOptions options) : options_(std::move(options)) {}
 
-std::shared_ptr<const CompiledScenario> TrialRunner::compiled(const Change& change) {
+std::shared_ptr<const CompiledScenario> TrialRunner::compiled(const VariantChange& change) {
   std::weak_ptr<const CompiledScenario>& known = compiled_cache_[change.key()];
   if (auto alive = known.lock()) return alive;
   Scenario scenario = options_.derive(change);
@@ -55,7 +55,7 @@ void TrialRunner::add_objective(Objective objective) {
   compiled_cache_.clear();
 }
 
-bool TrialRunner::can_run(const Change& change) {
+bool TrialRunner::can_run(const VariantChange& change) {
   try {
     return compiled(change) != nullptr;
   } catch (const InputError&) {

@@ -28,7 +28,7 @@ struct MpiGroup {
 };
 
 struct TrialRunnerOptions {
-  std::function<Scenario(const Change&)> derive;
+  std::function<Scenario(const VariantChange&)> derive;
   // 0 means every core.
   int threads = 0;
   // Trials that were finished earlier, and need not be run again.
@@ -45,7 +45,7 @@ struct TrialRunnerOptions {
 
 // Runs of one change, on consecutive seeds.
 struct TrialSeries {
-  Change change;
+  VariantChange change;
   std::uint64_t seed = 1;
   int runs = 1;
   // Whether the first few runs may stop early. Later ones never do, as one rare bad run would then
@@ -71,8 +71,8 @@ class TrialRunner {
   explicit TrialRunner(TrialRunnerOptions options);
 
   // Throws InputError for a change that cannot be run, or whose objectives name nothing.
-  [[nodiscard]] std::shared_ptr<const CompiledScenario> compiled(const Change& change);
-  [[nodiscard]] bool can_run(const Change& change);
+  [[nodiscard]] std::shared_ptr<const CompiledScenario> compiled(const VariantChange& change);
+  [[nodiscard]] bool can_run(const VariantChange& change);
   // Adds the objective to every scenario that is compiled from now on. Finished trials stay valid,
   // so the objective must be implicit, which stops no run, and must need no slice of the jobs.
   void add_objective(Objective objective);

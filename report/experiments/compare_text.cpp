@@ -157,7 +157,7 @@ std::vector<std::pair<std::string, std::vector<std::string>>> overview_metrics(
 
 std::array<std::string, 2> break_even_sentences(const BreakEven& found,
                                                 const BreakEvenQuestion& question) {
-  const Variable& variable = question.variable;
+  const PlanVariable& variable = question.variable;
   const auto value = [&](int index) { return plain_value(variable.values[index]); };
   const auto& [first, at_first] = *found.deltas.begin();
   const auto& [last, at_last] = *found.deltas.rbegin();

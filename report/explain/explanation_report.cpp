@@ -80,7 +80,7 @@ std::string nodes_text(const Explanation& explanation) {
   if (explanation.nodes.empty()) return "";
   TextTable table(2, 3);
   table.add({"ROLE", "POOL", "NODES", "ANSWER"});
-  for (const NodeGroup& group : explanation.nodes)
+  for (const NodesWithAnswer& group : explanation.nodes)
     table.add({group.role, group.pool, show_number(group.nodes), group.answer});
   return table.text();
 }
@@ -112,7 +112,7 @@ std::string explanation_json(const Explanation& explanation, const Scenario& sce
         {{"gate", gate.name}, {"blocks", gate.blocks}, {"details", gate.details}});
   }
   result["nodes"] = Json::array();
-  for (const NodeGroup& group : explanation.nodes) {
+  for (const NodesWithAnswer& group : explanation.nodes) {
     result["nodes"].push_back({{"role", group.role},
                                {"pool", group.pool},
                                {"count", group.nodes},

@@ -58,7 +58,7 @@ Json statistics_json(const std::vector<FitStatistic>& statistics) {
   return json;
 }
 
-std::string fit_text(const SpotFit& fit) {
+std::string fit_text(const FittedSpotModel& fit) {
   YamlNode block = YamlNode::map("spot", spot_yaml(fit.market));
   block.remark = "Fitted to " + fit.subject + ".";
   std::string text = yaml_text(block);
@@ -69,7 +69,7 @@ std::string fit_text(const SpotFit& fit) {
   return fit.statistics.empty() ? text : text + "\n" + statistics_text(fit.statistics);
 }
 
-std::string fit_json(const SpotFit& fit) {
+std::string fit_json(const FittedSpotModel& fit) {
   Json result = result_of_kind("SpotFit");
   result["subject"] = fit.subject;
   result["spot"] = to_json_value(spot_yaml(fit.market));

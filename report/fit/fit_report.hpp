@@ -8,12 +8,12 @@
 namespace muster {
 
 // YAML: a pool's `spot` block, with the statistics in comments below it.
-[[nodiscard]] std::string fit_text(const SpotFit& fit);
-[[nodiscard]] std::string fit_json(const SpotFit& fit);
+[[nodiscard]] std::string fit_text(const FittedSpotModel& fit);
+[[nodiscard]] std::string fit_json(const FittedSpotModel& fit);
 
 // A Scenario with the model's workloads, followed by the statistics. Defined in
 // workload_fit_report.cpp.
-[[nodiscard]] std::string fit_text(const WorkloadFit& fit);
-[[nodiscard]] std::string fit_json(const WorkloadFit& fit);
+[[nodiscard]] std::string fit_text(const FittedWorkloadModel& fit);
+[[nodiscard]] std::string fit_json(const FittedWorkloadModel& fit);
 
 }  // namespace muster

@@ -39,7 +39,7 @@ YamlNode gang_like(const JobTemplate& job_template) {
   return YamlNode::map("roles", std::move(roles));
 }
 
-YamlNode arrivals_of(const WorkloadFit::Stream& stream, const RateCycles& cycles) {
+YamlNode arrivals_of(const FittedWorkloadModel::Stream& stream, const RateCycles& cycles) {
   YamlNode arrivals = YamlNode::map("poisson", YamlNode::rate(stream.per_hour));
   for (const auto& [name, weights] :
        {std::pair("daily", cycles.daily), {"weekly", cycles.weekly}}) {
@@ -58,7 +58,7 @@ std::string priority_class_of(const JobTemplate& job_template) {
   return own.empty() ? job_template.roles.front().pod.priority_class_name : own;
 }
 
-YamlNode scenario_of_fit(const WorkloadFit& fit) {
+YamlNode scenario_of_fit(const FittedWorkloadModel& fit) {
   YamlNode scenario = YamlNode::map("apiVersion", YamlNode::word(std::string(kApiVersion)));
   scenario.remark =
       "Fitted to " + fit.subject + ". Add nodePools, or give it to run beside a dump of nodes.";
@@ -69,7 +69,7 @@ YamlNode scenario_of_fit(const WorkloadFit& fit) {
                  YamlNode::text(fmt::format("{:%FT%TZ}", fmt::gmtime(*fit.date / kSecond))));
   scenario.add("horizon", format_duration(fit.span));
   YamlNode& workloads = scenario.add("workloads", YamlNode::list());
-  for (const WorkloadFit::Stream& stream : fit.streams) {
+  for (const FittedWorkloadModel::Stream& stream : fit.streams) {
     YamlNode& entry = workloads.add("", YamlNode::map("name", YamlNode::text(stream.name)));
     entry.remark = counted(stream.jobs, "job") + ".";
     if (stream.source->name_space != "default")
@@ -85,11 +85,11 @@ YamlNode scenario_of_fit(const WorkloadFit& fit) {
 }
 
 // The Scenario, and the classes and queues that it names.
-std::vector<YamlNode> documents_of(const WorkloadFit& fit) {
+std::vector<YamlNode> documents_of(const FittedWorkloadModel& fit) {
   std::vector<YamlNode> documents = {scenario_of_fit(fit)};
   std::set<std::string> classes = {""};
   std::set<std::string> queues = {std::string(kDefaultQueue)};
-  for (const WorkloadFit::Stream& stream : fit.streams) {
+  for (const FittedWorkloadModel::Stream& stream : fit.streams) {
     if (const std::string name = priority_class_of(*stream.job_template);
         classes.insert(name).second) {
       YamlNode& object =
@@ -108,11 +108,11 @@ std::vector<YamlNode> documents_of(const WorkloadFit& fit) {
 
 }  // namespace
 
-std::string fit_text(const WorkloadFit& fit) {
+std::string fit_text(const FittedWorkloadModel& fit) {
   return documents_yaml(documents_of(fit)) + "\n" + statistics_text(fit.statistics);
 }
 
-std::string fit_json(const WorkloadFit& fit) {
+std::string fit_json(const FittedWorkloadModel& fit) {
   const std::vector<YamlNode> documents = documents_of(fit);
   Json result = result_of_kind("WorkloadFit");
   result["subject"] = fit.subject;

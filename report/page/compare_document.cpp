@@ -134,7 +134,7 @@ Section variant_section(const Comparison& comparison, const ComparedVariant& com
 }
 
 // Where a value lies on an axis of numbers, of time, or else of its place in the range.
-std::pair<double, std::string> position_of(const Variable& variable, int index) {
+std::pair<double, std::string> position_of(const PlanVariable& variable, int index) {
   const std::string text = plain_value(variable.values[index]);
   const std::string last = plain_value(variable.values.back());
   if (parse_number(last)) return {parse_number(text).value_or(0), ""};
@@ -144,7 +144,7 @@ std::pair<double, std::string> position_of(const Variable& variable, int index) 
   return {index, fmt::format("steps from {} to {}", plain_value(variable.values.front()), last)};
 }
 
-Chart break_even_chart(const BreakEven& found, const Variable& variable, const Money& money) {
+Chart break_even_chart(const BreakEven& found, const PlanVariable& variable, const Money& money) {
   const Estimate& metric = found.deltas.begin()->second;
   Json points = Json::array();
   for (const auto& [index, delta] : found.deltas) {

@@ -13,14 +13,14 @@
 namespace muster {
 
 // The sort key of a waiting group. The lowest is tried first.
-struct Rank {
+struct QueueRank {
   std::int64_t major = 0;
   std::int64_t minor = 0;
   std::int64_t tie = 0;
   // Makes the ranks within one bucket unique.
   std::uint64_t serial = 0;
 
-  auto operator<=>(const Rank&) const = default;
+  auto operator<=>(const QueueRank&) const = default;
 };
 
 // A scheduling queue of groups in order of rank, split into equivalence classes.
@@ -36,7 +36,7 @@ class EquivalenceQueue {
   // Where a group is in the queue. The caller keeps this in order to remove the group.
   struct Position {
     BucketId bucket;
-    Rank rank;
+    QueueRank rank;
   };
 
   struct Head {
@@ -45,7 +45,7 @@ class EquivalenceQueue {
   };
 
   // A group that becomes the first of its bucket makes the bucket active.
-  Position add(const Signature& signature, Rank rank, GroupId group) {
+  Position add(const Signature& signature, QueueRank rank, GroupId group) {
     const auto [entry, is_new] = bucket_of_.try_emplace(signature);
     if (is_new) {
       entry->second = buckets_.acquire();
@@ -118,7 +118,7 @@ class EquivalenceQueue {
   static constexpr std::int64_t kNoFloor = std::numeric_limits<std::int64_t>::min();
 
   struct Bucket {
-    std::map<Rank, GroupId> members;
+    std::map<QueueRank, GroupId> members;
     typename std::map<Signature, BucketId>::iterator entry;
     Refusal refusal;
     std::int64_t floor = kNoFloor;
@@ -127,7 +127,7 @@ class EquivalenceQueue {
   };
 
   struct Entry {
-    Rank rank;
+    QueueRank rank;
     BucketId bucket;
     std::uint64_t version;
 
@@ -137,7 +137,7 @@ class EquivalenceQueue {
 
   void activate(BucketId id) {
     Bucket& bucket = buckets_[id];
-    Rank rank = bucket.members.begin()->first;
+    QueueRank rank = bucket.members.begin()->first;
     rank.minor = std::max(rank.minor, bucket.floor);
     bucket.refusal = {};
     active_.push_back({rank, id, ++bucket.version});

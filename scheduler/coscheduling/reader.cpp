@@ -52,7 +52,7 @@ bool take_plugin_from(Value& plugins) {
   return true;
 }
 
-void read_pod_group(const Value& object, Reading& reading) {
+void read_pod_group(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   spec.warn_of_typos({"minMember", "minResources", "scheduleTimeoutSeconds"}, reading.notes());
   ExistingGroup group{.name = required_name(object),
@@ -80,12 +80,12 @@ class Reader final : public SchedulerReader {
              .read_arguments =
                  "permitWaitingTimeSeconds podGroupBackoffSeconds podGroupRejectPercentage"}) {}
 
-  void read_config_map(const Value& config_map, Reading& reading) const override {
+  void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     if (const Value& file = config_map["data"][kFileKey]; file.is_map())
       kube::read_configuration(file, reading);
   }
 
-  void take_from_kube_configuration(Value& configuration, Reading& reading) const override {
+  void take_from_kube_configuration(Value& configuration, ObjectReading& reading) const override {
     CoschedulingConfig& config = reading.scenario->settings.plugins.edit<CoschedulingConfig>();
 
     Value* profiles = entry_named(configuration, "profiles");

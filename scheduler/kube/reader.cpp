@@ -103,7 +103,7 @@ void read_plugin_arguments(const Value& entry, KubeProfile& profile, Notes& note
 
 }  // namespace
 
-void read_configuration(const Value& whole, Reading& reading) {
+void read_configuration(const Value& whole, ObjectReading& reading) {
   Value object = whole;
   for (const SchedulerReader& each : scheduler_readers())
     each.take_from_kube_configuration(object, reading);

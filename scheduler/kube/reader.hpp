@@ -5,6 +5,6 @@
 namespace muster::kube {
 
 // Reads a KubeSchedulerConfiguration. Each plugin of kube-scheduler takes its own part first.
-void read_configuration(const Value& whole, Reading& reading);
+void read_configuration(const Value& whole, ObjectReading& reading);
 
 }  // namespace muster::kube

@@ -6,7 +6,7 @@
 namespace muster::kube_gang {
 namespace {
 
-void read_pod_group(const Value& object, Reading& reading) {
+void read_pod_group(const Value& object, ObjectReading& reading) {
   const Value& spec = object.require("spec");
   const Value& policy = spec.require("schedulingPolicy");
   ExistingGroup group{.name = required_name(object),

@@ -47,7 +47,7 @@ KueueConfig::PodsReady as_pods_ready(const Value& section, bool is_first_version
 
 }  // namespace
 
-void read_configuration(const Value& object, Reading& reading) {
+void read_configuration(const Value& object, ObjectReading& reading) {
   KueueConfig& config = reading.scenario->settings.plugins.edit<KueueConfig>();
   const bool is_first_version = object["apiVersion"].text.ends_with("/v1beta1");
   object.warn_of_typos({"waitForPodsReady", "fairSharing", "resources"}, reading.notes());

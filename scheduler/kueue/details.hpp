@@ -15,7 +15,7 @@ namespace muster::kueue {
 struct PodSet {
   // What each pod takes from one resource group, and the flavors that suit it, in order.
   struct Request {
-    std::vector<Need> needs;
+    std::vector<ResourceNeed> needs;
     std::vector<int> flavors;
   };
 

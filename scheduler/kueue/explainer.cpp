@@ -15,7 +15,7 @@ std::vector<std::string> quota_sums(const GroupSpec& spec, int reclaimable, Reso
   for (const PodSet& set : pod_sets_of(spec)) {
     const int count = set.count - std::exchange(reclaimable, 0);
     for (const PodSet::Request& request : set.requests) {
-      const auto need = std::ranges::find(request.needs, resource, &Need::resource);
+      const auto need = std::ranges::find(request.needs, resource, &ResourceNeed::resource);
       if (need == request.needs.end()) continue;
       for (const int flavor : request.flavors) asked[flavor] += Int128{need->amount} * count;
     }

@@ -150,12 +150,12 @@ class WorkloadBuilder {
   }
 
   void add_requests(PodSet& set, const JobRequest::Part& part) {
-    std::vector<Need> needs = (*catalog_)[part.cls].needs;
-    std::erase_if(needs,
-                  [&](const Need& need) { return config_->ignores(name_of(need.resource)); });
+    std::vector<ResourceNeed> needs = (*catalog_)[part.cls].needs;
+    std::erase_if(
+        needs, [&](const ResourceNeed& need) { return config_->ignores(name_of(need.resource)); });
     for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
       PodSet::Request request;
-      std::erase_if(needs, [&](const Need& need) {
+      std::erase_if(needs, [&](const ResourceNeed& need) {
         if (std::ranges::count(group.resources, name_of(need.resource)) == 0) return false;
         request.needs.push_back(need);
         return true;
@@ -175,7 +175,7 @@ class WorkloadBuilder {
                "compare its selectors and tolerations with their nodeLabels and nodeTaints");
       }
     }
-    for (const Need& need : needs) {
+    for (const ResourceNeed& need : needs) {
       if (need.resource == kPods || config_->ignores_undeclared || set.count == 0) continue;
       refuse({Reason::kQueueQuota, need.resource},
              fmt::format("it requests {}, which {} does not cover", name_of(need.resource),

@@ -123,7 +123,7 @@ void read_preemption(const Value& preemption, KueueConfig::ClusterQueue& queue) 
 
 }  // namespace
 
-void read_cluster_queue(const Value& object, Reading& reading) {
+void read_cluster_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   spec.warn_of_typos(
       {"cohort", "cohortName", "resourceGroups", "namespaceSelector", "queueingStrategy",
@@ -145,14 +145,14 @@ void read_cluster_queue(const Value& object, Reading& reading) {
   reading.scenario->settings.plugins.edit<KueueConfig>().queues.push_back(std::move(queue));
 }
 
-void read_cohort(const Value& object, Reading& reading) {
+void read_cohort(const Value& object, ObjectReading& reading) {
   object["spec"].warn_of_typos({"parent", "parentName", "resourceGroups", "fairSharing"},
                                reading.notes());
   reading.scenario->settings.plugins.edit<KueueConfig>().cohorts.push_back(
       as_member(object, "parent", "parentName"));
 }
 
-void read_local_queue(const Value& object, Reading& reading) {
+void read_local_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object.require("spec");
   KueueConfig::LocalQueue queue{as_name(spec.require("clusterQueue"))};
   read_word(spec, "stopPolicy", queue.held, kIsHeld);
@@ -161,7 +161,7 @@ void read_local_queue(const Value& object, Reading& reading) {
       .local_queues[name_of_object(object).name_space + "/" + required_name(object)] = queue;
 }
 
-void read_resource_flavor(const Value& object, Reading& reading) {
+void read_resource_flavor(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   spec.warn_of_typos({"nodeLabels", "nodeTaints", "tolerations"}, reading.notes());
   warn_not_modelled(spec["topologyName"], reading.notes());
@@ -170,7 +170,7 @@ void read_resource_flavor(const Value& object, Reading& reading) {
        as_tolerations(spec["tolerations"])});
 }
 
-void read_workload_priority_class(const Value& object, Reading& reading) {
+void read_workload_priority_class(const Value& object, ObjectReading& reading) {
   reading.scenario->settings.plugins.edit<KueueConfig>().priority_classes[required_name(object)] =
       as_integer(object.require("value"));
 }

@@ -100,7 +100,7 @@ class Reader final : public SchedulerReader {
  public:
   Reader() : SchedulerReader(kueue_inputs()) {}
 
-  void read_config_map(const Value& config_map, Reading& reading) const override {
+  void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     if (const Value& file = config_map["data"][kFileKey]; file.is_map())
       read_configuration(file, reading);
   }

@@ -17,7 +17,7 @@ bool has_condition(const Value& object, std::string_view type) {
 
 }  // namespace
 
-void read_workload(const Value& object, Reading& reading) {
+void read_workload(const Value& object, ObjectReading& reading) {
   const Value& spec = object.require("spec");
   if (has_condition(object, "Finished") ||
       (spec.find("active") != nullptr && !as_flag(spec["active"])))

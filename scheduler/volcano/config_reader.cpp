@@ -141,7 +141,7 @@ void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
 
 }  // namespace
 
-void read_configuration(const Value& config_map, Reading& reading) {
+void read_configuration(const Value& config_map, ObjectReading& reading) {
   const Value& file = config_map["data"][kConfigKey];
   file.allow_only({"actions", "tiers", "configurations", "metrics"});
   warn_not_modelled(file["configurations"], reading.notes());
@@ -170,7 +170,7 @@ void read_configuration(const Value& config_map, Reading& reading) {
   reading.scenario->settings.plugins.edit<VolcanoConfig>() = std::move(config);
 }
 
-void read_queue(const Value& object, Reading& reading) {
+void read_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   spec.warn_of_typos({"weight", "priority", "capability", "guarantee", "deserved", "reclaimable"},
                      reading.notes());

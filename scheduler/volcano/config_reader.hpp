@@ -5,7 +5,7 @@
 namespace muster::volcano {
 
 // Reads the volcano-scheduler.conf that the ConfigMap holds.
-void read_configuration(const Value& config_map, Reading& reading);
-void read_queue(const Value& object, Reading& reading);
+void read_configuration(const Value& config_map, ObjectReading& reading);
+void read_queue(const Value& object, ObjectReading& reading);
 
 }  // namespace muster::volcano

@@ -19,7 +19,7 @@ constexpr auto kGroupPhases = std::to_array<std::pair<std::string_view, GroupPha
     {"Completed", GroupPhase::kCompleted},
 });
 
-void read_pod_group(const Value& object, Reading& reading) {
+void read_pod_group(const Value& object, ObjectReading& reading) {
   const Value& metadata = object["metadata"];
   const Value& spec = object["spec"];
   ExistingGroup group{.name = required_name(object),
@@ -76,7 +76,7 @@ class Reader final : public SchedulerReader {
  public:
   Reader() : SchedulerReader(volcano_inputs()) {}
 
-  void read_config_map(const Value& config_map, Reading& reading) const override {
+  void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     if (config_map["data"].find(kConfigKey) != nullptr) read_configuration(config_map, reading);
   }
 

@@ -175,7 +175,7 @@ void read_partition(const Value& partition, YuniKornConfig& config, Notes& notes
 
 }  // namespace
 
-void read_configuration(const Value& config_map, Reading& reading) {
+void read_configuration(const Value& config_map, ObjectReading& reading) {
   YuniKornConfig& config = reading.scenario->settings.plugins.edit<YuniKornConfig>();
   // The Helm chart's own ConfigMap gives way to the administrator's.
   if (config.given && name_of_object(config_map).name == "yunikorn-defaults") return;

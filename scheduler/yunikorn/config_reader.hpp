@@ -5,6 +5,6 @@
 namespace muster::yunikorn {
 
 // Reads the queues.yaml that the ConfigMap holds.
-void read_configuration(const Value& config_map, Reading& reading);
+void read_configuration(const Value& config_map, ObjectReading& reading);
 
 }  // namespace muster::yunikorn

@@ -36,7 +36,7 @@ class Reader final : public SchedulerReader {
  public:
   Reader() : SchedulerReader(yunikorn_inputs()) {}
 
-  void read_config_map(const Value& config_map, Reading& reading) const override {
+  void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     const Value& data = config_map["data"];
     if (data[kConfigKey].is_map()) read_configuration(config_map, reading);
     if (const Value* off = data.find("service.disableGangScheduling");

@@ -7,7 +7,7 @@
 
 namespace muster {
 
-Autoscaler::Autoscaler(World& world, Fleet& fleet, Losses& losses)
+Autoscaler::Autoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses)
     : world_(&world), fleet_(&fleet), losses_(&losses), pool_fit_(*world.compiled) {}
 
 void Autoscaler::review() {
@@ -111,7 +111,7 @@ bool Autoscaler::advance_drain(const NodeDrain& drain) {
   return true;
 }
 
-std::unique_ptr<Autoscaler> make_autoscaler(World& world, Fleet& fleet, Losses& losses) {
+std::unique_ptr<Autoscaler> make_autoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses) {
   switch (world.scenario().autoscaling.kind) {
     case Autoscaling::Kind::kClusterAutoscaler:
       return std::make_unique<ClusterAutoscaler>(world, fleet, losses);

@@ -14,7 +14,7 @@ namespace muster {
 // time is woken only when the cluster has changed or one of its timers expires.
 class Autoscaler : public Observer {
  public:
-  Autoscaler(World& world, Fleet& fleet, Losses& losses);
+  Autoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses);
 
   void start() { react(); }
   // Advances the drains and reacts to any change in the cluster. Call after the schedulers have
@@ -83,7 +83,7 @@ class Autoscaler : public Observer {
   [[nodiscard]] const Fleet::NodeSlot& slot_at(NodeSlotId slot) const {
     return fleet_->slots()[slot];
   }
-  [[nodiscard]] const World& world() const { return *world_; }
+  [[nodiscard]] const RunState& world() const { return *world_; }
   [[nodiscard]] Fleet& fleet() const { return *fleet_; }
 
  private:
@@ -95,9 +95,9 @@ class Autoscaler : public Observer {
   // Evicts what may be evicted now. Returns whether the node is gone.
   bool advance_drain(const NodeDrain& drain);
 
-  World* world_;
+  RunState* world_;
   Fleet* fleet_;
-  Losses* losses_;
+  PodLossHandler* losses_;
   mutable PoolFitCache pool_fit_;
   std::vector<NodeDrain> drains_;
   EventQueue::Id wake_ = kNo<EventQueue::Id>;
@@ -107,7 +107,7 @@ class Autoscaler : public Observer {
 };
 
 // Null if the scenario has no autoscaler.
-[[nodiscard]] std::unique_ptr<Autoscaler> make_autoscaler(World& world, Fleet& fleet,
-                                                          Losses& losses);
+[[nodiscard]] std::unique_ptr<Autoscaler> make_autoscaler(RunState& world, Fleet& fleet,
+                                                          PodLossHandler& losses);
 
 }  // namespace muster

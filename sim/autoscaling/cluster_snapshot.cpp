@@ -101,7 +101,7 @@ bool ClusterSnapshot::has_room(std::size_t index, ClassId cls) const {
     return pool_fit_->compiled().pools()[upcoming_[index - nodes.slot_count()]].room[resource];
   };
   return std::ranges::all_of(cluster_->catalog()[cls].needs,
-                             [&](const Need& need) {
+                             [&](const ResourceNeed& need) {
                                return simulated.taken[need.resource] + need.amount <=
                                       idle(need.resource);
                              }) &&

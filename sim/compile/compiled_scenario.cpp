@@ -89,9 +89,9 @@ double weight_of(const JobTemplate& job_template) {
   return gpus > 0 ? gpus : cpus > 0 ? cpus : job_template.pods();
 }
 
-WorkKind work_kind_of(const JobTemplate& job_template) {
-  if (job_template.completions) return WorkKind::kCompletions;
-  return job_template.stages ? WorkKind::kReplay : WorkKind::kSteady;
+WorkModelKind work_kind_of(const JobTemplate& job_template) {
+  if (job_template.completions) return WorkModelKind::kCompletions;
+  return job_template.stages ? WorkModelKind::kReplay : WorkModelKind::kSteady;
 }
 
 void require_modelled_scheduler(const Role& role, const Workload& workload,

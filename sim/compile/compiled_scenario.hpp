@@ -15,7 +15,7 @@ namespace muster {
 struct Route;
 
 // Which WorkModel decides when a job is done.
-enum class WorkKind : std::uint8_t { kSteady, kCompletions, kReplay };
+enum class WorkModelKind : std::uint8_t { kSteady, kCompletions, kReplay };
 
 struct RolePlan {
   const Role* role = nullptr;
@@ -51,7 +51,7 @@ struct JobPlan {
   // with no replicas. The roles of placeholders come last.
   std::vector<RolePlan> roles;
   int start_steps = 1;
-  WorkKind work = WorkKind::kSteady;
+  WorkModelKind work = WorkModelKind::kSteady;
   // JobTemplate::minimum(), kept here because every change to a job's pods reads it.
   RoleCounts minimum;
   // The size of one job for weighted statistics: its GPUs, or else its CPUs, or else its pods.

@@ -49,7 +49,7 @@ void note_requests(const CompiledScenario& compiled, Notes& notes) {
   for (const PoolPlan& pool : compiled.pools()) offered = offered.max(pool.allocatable);
   for (const JobPlan& plan : compiled.plans()) {
     for (const RolePlan& role : plan.roles) {
-      for (const Need& need : compiled.catalog()[role.cls].needs) {
+      for (const ResourceNeed& need : compiled.catalog()[role.cls].needs) {
         const std::string& name = compiled.resources().name(need.resource);
         const Quantity asked = amount_of(requests_of(role.role->pod), name);
         if (need.resource != kCpu && !is_bytes(name) && asked.in_thousandths() % 1000 != 0) {

@@ -34,7 +34,7 @@ std::vector<PodId> with_placeholders(const Job& job, const Cluster& cluster) {
 }
 
 // Drops from `jobs`, and from the dry run, every job that could run once the others have finished.
-void drop_jobs_that_can_run(JobIds& jobs, DryRun& dry_run, const World& world) {
+void drop_jobs_that_can_run(JobIds& jobs, DryRun& dry_run, const RunState& world) {
   for (std::size_t before = 0; before != jobs.size();) {
     before = jobs.size();
     dry_run.end_jobs(
@@ -45,7 +45,7 @@ void drop_jobs_that_can_run(JobIds& jobs, DryRun& dry_run, const World& world) {
   }
 }
 
-bool fits_alone(JobId id, const Cluster& cluster, const World& world) {
+bool fits_alone(JobId id, const Cluster& cluster, const RunState& world) {
   DryRun dry_run(cluster, world.compiled->schedulers(), world.now);
   JobIds alone = {id};
   drop_jobs_that_can_run(alone, dry_run, world);
@@ -131,7 +131,8 @@ bool is_stalled(const Job& job) {
          job.attempt.held.all() + job.in_cluster.bound_placeholders() > 0;
 }
 
-std::vector<std::vector<JobId>> find_deadlocks(const World& world, const FullestCluster& fullest) {
+std::vector<std::vector<JobId>> find_deadlocks(const RunState& world,
+                                               const FullestCluster& fullest) {
   JobIds stuck;
   for (const JobId id : world.jobs.ids()) {
     if (is_stalled(world.jobs[id])) stuck.insert(id);
@@ -163,8 +164,8 @@ std::vector<std::vector<JobId>> find_deadlocks(const World& world, const Fullest
   return cycles;
 }
 
-Deadlock describe_deadlock(const std::vector<JobId>& jobs, const World& world,
-                           const Waiting& waiting) {
+Deadlock describe_deadlock(const std::vector<JobId>& jobs, const RunState& world,
+                           const WaitingTimeTracker& waiting) {
   Deadlock deadlock{.time = world.now};
   for (const JobId id : jobs) {
     const Job& job = world.jobs[id];

@@ -18,10 +18,10 @@ using FullestCluster = std::function<Cluster()>;
 // other jobs are assumed to finish, and a dry run shows which stalled jobs could then start and
 // finish in turn. A remaining job that would not fit even alone waits for no other job. The rest
 // form a wait-for graph, and each cycle in that graph is a deadlock.
-[[nodiscard]] std::vector<std::vector<JobId>> find_deadlocks(const World& world,
+[[nodiscard]] std::vector<std::vector<JobId>> find_deadlocks(const RunState& world,
                                                              const FullestCluster& fullest);
 
-[[nodiscard]] Deadlock describe_deadlock(const std::vector<JobId>& jobs, const World& world,
-                                         const Waiting& waiting);
+[[nodiscard]] Deadlock describe_deadlock(const std::vector<JobId>& jobs, const RunState& world,
+                                         const WaitingTimeTracker& waiting);
 
 }  // namespace muster

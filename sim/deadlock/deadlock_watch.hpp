@@ -12,7 +12,7 @@ namespace muster {
 // cluster, so searches are limited to a budget that grows with the number of bindings.
 class DeadlockWatch {
  public:
-  DeadlockWatch(World& world, FullestCluster fullest, const Waiting& waiting)
+  DeadlockWatch(RunState& world, FullestCluster fullest, const WaitingTimeTracker& waiting)
       : world_(&world), fullest_(std::move(fullest)), waiting_(&waiting) {}
 
   // Searches if `job` is stalled. The job is about to time out or lose a pod, which would end its
@@ -21,9 +21,9 @@ class DeadlockWatch {
   void search();
 
  private:
-  World* world_;
+  RunState* world_;
   FullestCluster fullest_;
-  const Waiting* waiting_;
+  const WaitingTimeTracker* waiting_;
   std::uint64_t spent_ = 0;
 };
 

@@ -111,6 +111,7 @@ struct PodBound {
   PodId id;
 };
 
+// A pod was taken from its job: preempted, interrupted, evicted or consolidated.
 struct PodLost {
   const Job& job;
   const Pod& pod;

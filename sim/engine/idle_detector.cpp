@@ -22,7 +22,7 @@ Cluster fullest_cluster(const Fleet& fleet, const Autoscaler* autoscaler) {
   return cluster;
 }
 
-IdleDetector::IdleDetector(const World& world, const JobIntake& jobs, const Fleet& fleet,
+IdleDetector::IdleDetector(const RunState& world, const JobIntake& jobs, const Fleet& fleet,
                            Autoscaler* autoscaler)
     : world_(&world), jobs_(&jobs), fleet_(&fleet), autoscaler_(autoscaler) {
   for (const SchedulerId id : world.compiled->schedulers())

@@ -18,7 +18,7 @@ namespace muster {
 class IdleDetector {
  public:
   // `autoscaler` may be null.
-  IdleDetector(const World& world, const JobIntake& jobs, const Fleet& fleet,
+  IdleDetector(const RunState& world, const JobIntake& jobs, const Fleet& fleet,
                Autoscaler* autoscaler);
 
   // Records an event or a scheduling decision that concerns a job.
@@ -35,7 +35,7 @@ class IdleDetector {
  private:
   [[nodiscard]] bool only_times_out() const;
 
-  const World* world_;
+  const RunState* world_;
   const JobIntake* jobs_;
   const Fleet* fleet_;
   Autoscaler* autoscaler_;

@@ -9,7 +9,7 @@ namespace muster {
 // Watches an instant that does not end, to report what keeps repeating in it.
 class LivelockDetector final : public Observer {
  public:
-  explicit LivelockDetector(const World& world) : world_(&world) {}
+  explicit LivelockDetector(const RunState& world) : world_(&world) {}
 
   void observe(Millis now, const Event& event) override;
   [[nodiscard]] InputError error() const;
@@ -28,7 +28,7 @@ class LivelockDetector final : public Observer {
   [[nodiscard]] Cause cause_of(const event::PodLost& lost) const;
   void note(Cause cause);
 
-  const World* world_;
+  const RunState* world_;
   Cause cause_;
 };
 

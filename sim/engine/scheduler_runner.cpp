@@ -5,7 +5,8 @@
 
 namespace muster {
 
-SchedulerRunner::SchedulerRunner(World& world, const SchedulerFactory& factory, Listeners listeners)
+SchedulerRunner::SchedulerRunner(RunState& world, const SchedulerFactory& factory,
+                                 Listeners listeners)
     : world_(&world),
       listeners_(std::move(listeners)),
       nominators_first_(nominators_first(world.compiled->schedulers())) {

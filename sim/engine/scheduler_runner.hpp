@@ -16,15 +16,15 @@ class SchedulerRunner {
   struct Listeners {
     Kubelet* kubelet;
     AttemptController* attempts;
-    Losses* losses;
-    Waiting* waiting;
+    PodLossHandler* losses;
+    WaitingTimeTracker* waiting;
     DeadlockWatch* deadlocks;
     IdleDetector* idle;
     // Called before each cycle in which a scheduler's timer expires.
     std::function<void()> timer_expired;
   };
 
-  SchedulerRunner(World& world, const SchedulerFactory& factory, Listeners listeners);
+  SchedulerRunner(RunState& world, const SchedulerFactory& factory, Listeners listeners);
 
   // The time of the next cycle of any scheduler, or kNever.
   [[nodiscard]] Millis next_cycle();
@@ -36,7 +36,7 @@ class SchedulerRunner {
   void run_cycle(Scheduler& scheduler);
   void apply_decisions();
 
-  World* world_;
+  RunState* world_;
   Listeners listeners_;
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
   std::vector<std::size_t> nominators_first_;

@@ -8,7 +8,7 @@ namespace muster {
 // Plays the scenario's scripted events.
 class ScriptPlayer {
  public:
-  ScriptPlayer(World& world, Fleet& fleet, Kubelet& kubelet, Losses& losses)
+  ScriptPlayer(RunState& world, Fleet& fleet, Kubelet& kubelet, PodLossHandler& losses)
       : world_(&world), fleet_(&fleet), kubelet_(&kubelet), losses_(&losses) {}
 
   void start();
@@ -19,10 +19,10 @@ class ScriptPlayer {
   void apply(const ScriptedEvent& event, NodeSlotId slot);
   void resize(const ScriptedEvent& event);
 
-  World* world_;
+  RunState* world_;
   Fleet* fleet_;
   Kubelet* kubelet_;
-  Losses* losses_;
+  PodLossHandler* losses_;
 };
 
 }  // namespace muster

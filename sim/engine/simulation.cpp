@@ -34,7 +34,7 @@ class Simulation {
   Outcome run();
   void run_until(Millis time);
 
-  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const RunState& world() const { return world_; }
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
   [[nodiscard]] const Autoscaler* autoscaler() const { return autoscaler_.get(); }
   [[nodiscard]] JobIntake& intake() { return intake_; }
@@ -52,8 +52,8 @@ class Simulation {
   void release_remaining_pods();
 
   const RunOptions* options_;
-  World world_;
-  Waiting waiting_;
+  RunState world_;
+  WaitingTimeTracker waiting_;
   Kubelet kubelet_{world_};
   WorkModels work_{world_};
   JobStateTracker states_{world_, work_, waiting_};
@@ -65,7 +65,7 @@ class Simulation {
   Fleet fleet_{world_};
   DeadlockWatch deadlocks_{world_, [this] { return fullest_cluster(fleet_, autoscaler()); },
                            waiting_};
-  Losses losses_{world_, attempts_, jobs_, deadlocks_};
+  PodLossHandler losses_{world_, attempts_, jobs_, deadlocks_};
   ScriptPlayer script_player_{world_, fleet_, kubelet_, losses_};
   std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
   MetricsCollector collector_;
@@ -284,7 +284,7 @@ RunSnapshot::RunSnapshot(const CompiledScenario& compiled, RunOptions options,
 
 RunSnapshot::~RunSnapshot() = default;
 
-const World& RunSnapshot::world() const { return simulation_->world(); }
+const RunState& RunSnapshot::world() const { return simulation_->world(); }
 
 Cluster RunSnapshot::with_all_nodes_ready() const {
   return simulation_->fleet().with_all_nodes_ready();

@@ -38,7 +38,7 @@ class RunSnapshot {
   RunSnapshot& operator=(const RunSnapshot&) = delete;
   ~RunSnapshot();
 
-  [[nodiscard]] const World& world() const;
+  [[nodiscard]] const RunState& world() const;
   // A copy of the cluster with every node that is on its way.
   [[nodiscard]] Cluster with_all_nodes_ready() const;
   [[nodiscard]] ScaleUpForecast forecast() const;

@@ -16,7 +16,7 @@ bool awaits_quota(const ExistingPod& pod, const RolePlan& role) {
 
 class StateLoader {
  public:
-  StateLoader(World& world, AttemptController& attempts, Kubelet& kubelet)
+  StateLoader(RunState& world, AttemptController& attempts, Kubelet& kubelet)
       : world_(&world), attempts_(&attempts), kubelet_(&kubelet) {
     for (const NodeId node : world.cluster.nodes().slots())
       nodes_[world.machines[node].name()] = node;
@@ -62,7 +62,7 @@ class StateLoader {
     attempts_->pods_started({&id, 1});
   }
 
-  World* world_;
+  RunState* world_;
   AttemptController* attempts_;
   Kubelet* kubelet_;
   std::map<std::string, NodeId> nodes_;
@@ -71,7 +71,7 @@ class StateLoader {
 
 }  // namespace
 
-void load_starting_state(World& world, JobIntake& intake, AttemptController& attempts,
+void load_starting_state(RunState& world, JobIntake& intake, AttemptController& attempts,
                          Kubelet& kubelet) {
   std::vector<const JobPlan*> plans;
   for (const JobPlan& plan : world.compiled->plans()) {

@@ -5,7 +5,7 @@
 namespace muster {
 
 // Puts the jobs, groups and pods of a dump into a world whose nodes are ready.
-void load_starting_state(World& world, JobIntake& intake, AttemptController& attempts,
+void load_starting_state(RunState& world, JobIntake& intake, AttemptController& attempts,
                          Kubelet& kubelet);
 
 }  // namespace muster

@@ -12,8 +12,8 @@
 namespace muster {
 
 // The state of one run, which its controllers share.
-struct World {
-  World(const CompiledScenario& plans, std::uint64_t seed)
+struct RunState {
+  RunState(const CompiledScenario& plans, std::uint64_t seed)
       : compiled(&plans),
         random(seed),
         cluster(plans.catalog(), random.branch("ties")),

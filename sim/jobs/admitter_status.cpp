@@ -4,7 +4,7 @@
 
 namespace muster {
 
-void report_readiness(World& world, const Job& job, const WorkModel& work) {
+void report_readiness(RunState& world, const Job& job, const WorkModel& work) {
   const Group& group = world.cluster[job.attempt.group];
   if (group.phase == GroupPhase::kPending) return;
   const auto [required, reclaimable_pods] = work.readiness(job);

@@ -15,7 +15,7 @@ namespace muster {
 // step with the running pods, and deletes the pods at the end. JobController decides what follows.
 class AttemptController {
  public:
-  AttemptController(World& world, Kubelet& kubelet, WorkModels& work, JobStateTracker& states)
+  AttemptController(RunState& world, Kubelet& kubelet, WorkModels& work, JobStateTracker& states)
       : world_(&world),
         kubelet_(&kubelet),
         work_(&work),
@@ -68,7 +68,7 @@ class AttemptController {
   void request_replacement(Job& job, const Pod& pod);
   void remove_placeholders(const Job& job);
 
-  World* world_;
+  RunState* world_;
   Kubelet* kubelet_;
   WorkModels* work_;
   JobStateTracker* states_;

@@ -9,7 +9,7 @@ namespace muster {
 // Creates and deletes a driver's executors, as the attempt's ExecutorAllocator decides.
 class ExecutorController {
  public:
-  ExecutorController(World& world, Kubelet& kubelet, PodCreator& creator, WorkModels& work)
+  ExecutorController(RunState& world, Kubelet& kubelet, PodCreator& creator, WorkModels& work)
       : world_(&world), kubelet_(&kubelet), creator_(&creator), work_(&work) {}
 
   // Gives the attempt its allocator, if the job has a driver that has just begun to run.
@@ -20,7 +20,7 @@ class ExecutorController {
  private:
   void remove_executors(Job& job, int count);
 
-  World* world_;
+  RunState* world_;
   Kubelet* kubelet_;
   PodCreator* creator_;
   WorkModels* work_;

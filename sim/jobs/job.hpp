@@ -54,7 +54,7 @@ inline constexpr std::array<std::string_view, 6> kFailureCauses = {
 [[nodiscard]] std::string_view name_of(PodEnding ending);
 
 // Counts the pods of a job that exist, of any attempt, including terminating pods and placeholders.
-class ExistingPodCounts {
+class InClusterPodCounts {
  public:
   [[nodiscard]] int all() const { return all_; }
   [[nodiscard]] int placeholders() const { return placeholders_; }
@@ -130,7 +130,7 @@ struct Job {
   Attempt attempt;
 
   // The state of the job's pods that outlasts an attempt.
-  ExistingPodCounts in_cluster;
+  InClusterPodCounts in_cluster;
   std::uint32_t next_ordinal = 0;
   // Pods that keep running after the job has ended.
   std::vector<PodRef> leftovers;
@@ -159,7 +159,7 @@ struct Job {
     const auto& existing = plan->workload->existing;
     if (existing) return existing->object() != nullptr || existing->owner.empty();
     // A workflow engine's map task has completions too, and only it has system retries.
-    return plan->work != WorkKind::kCompletions || plan->job_template->retry.system_retries;
+    return plan->work != WorkModelKind::kCompletions || plan->job_template->retry.system_retries;
   }
   // The age by which schedulers order a group of this job that is created at `time`.
   [[nodiscard]] GroupAge age_at(Millis time) const {

@@ -11,8 +11,8 @@ namespace muster {
 // frees the job's slot once the job's last pod is gone.
 class JobController {
  public:
-  JobController(World& world, Kubelet& kubelet, WorkModels& work, JobStateTracker& states,
-                AttemptController& attempts, JobIntake& intake, const Waiting& waiting)
+  JobController(RunState& world, Kubelet& kubelet, WorkModels& work, JobStateTracker& states,
+                AttemptController& attempts, JobIntake& intake, const WaitingTimeTracker& waiting)
       : world_(&world),
         kubelet_(&kubelet),
         work_(&work),
@@ -41,13 +41,13 @@ class JobController {
   void delete_leftovers(Job& job);
   void after_pod_removal(Job& job);
 
-  World* world_;
+  RunState* world_;
   Kubelet* kubelet_;
   WorkModels* work_;
   JobStateTracker* states_;
   AttemptController* attempts_;
   JobIntake* intake_;
-  const Waiting* waiting_;
+  const WaitingTimeTracker* waiting_;
 };
 
 }  // namespace muster

@@ -8,7 +8,7 @@
 
 namespace muster {
 
-JobIntake::JobIntake(World& world, WorkModels& work, JobStateTracker& states,
+JobIntake::JobIntake(RunState& world, WorkModels& work, JobStateTracker& states,
                      AttemptController& attempts)
     : world_(&world),
       work_(&work),

@@ -21,7 +21,8 @@ class JobIntake {
     Millis earliest_task_start;
   };
 
-  JobIntake(World& world, WorkModels& work, JobStateTracker& states, AttemptController& attempts);
+  JobIntake(RunState& world, WorkModels& work, JobStateTracker& states,
+            AttemptController& attempts);
 
   JobId submit(const JobPlan& plan, std::int64_t number, Millis runtime,
                std::optional<WorkflowRun> run = {});
@@ -52,7 +53,7 @@ class JobIntake {
   // If the job already has a deadline or a timeout, the earlier one applies.
   void apply_limits(Job& job, const JobPolicy& policy, Millis from);
 
-  World* world_;
+  RunState* world_;
   WorkModels* work_;
   JobStateTracker* states_;
   AttemptController* attempts_;

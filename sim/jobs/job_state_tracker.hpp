@@ -9,7 +9,7 @@ namespace muster {
 // The only writer of a job's state. It keeps the accounts of waiting time in step with that state.
 class JobStateTracker {
  public:
-  JobStateTracker(World& world, WorkModels& work, Waiting& waiting)
+  JobStateTracker(RunState& world, WorkModels& work, WaitingTimeTracker& waiting)
       : world_(&world), work_(&work), waiting_(&waiting) {}
 
   void set(Job& job, JobState state);
@@ -19,9 +19,9 @@ class JobStateTracker {
  private:
   [[nodiscard]] JobState state_of_attempt(const Job& job) const;
 
-  World* world_;
+  RunState* world_;
   WorkModels* work_;
-  Waiting* waiting_;
+  WaitingTimeTracker* waiting_;
 };
 
 }  // namespace muster

@@ -5,7 +5,7 @@
 
 namespace muster {
 
-void Losses::preempt(std::span<const Eviction> evictions) {
+void PodLossHandler::preempt(std::span<const Eviction> evictions) {
   for (const Eviction& each : evictions)
     deadlocks_->before_disruption_of(world_->job_of(each.victim));
   for (const auto& [victim, preemptor] : evictions) {
@@ -14,7 +14,7 @@ void Losses::preempt(std::span<const Eviction> evictions) {
   for (const Eviction& eviction : evictions) shut_down(eviction.victim, PodEnding::kPreempted);
 }
 
-void Losses::evict_job(const JobEviction& eviction) {
+void PodLossHandler::evict_job(const JobEviction& eviction) {
   Job& job = world_->jobs[eviction.job];
   std::vector<PodId> held = job.attempt.pods;
   std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
@@ -38,7 +38,7 @@ void Losses::evict_job(const JobEviction& eviction) {
   jobs_->shut_down_pods(job, held, PodEnding::kPreempted);
 }
 
-void Losses::remove_all_on(NodeId node, PodEnding cause) {
+void PodLossHandler::remove_all_on(NodeId node, PodEnding cause) {
   const std::vector<PodId> pods = world_->cluster.pods_in_order(node);
   std::vector<PodId> held = pods;
   std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
@@ -46,7 +46,7 @@ void Losses::remove_all_on(NodeId node, PodEnding cause) {
   for (const PodId pod : pods) jobs_->remove_pod(pod, cause);
 }
 
-std::vector<PodId> Losses::evictable_on(NodeId node) const {
+std::vector<PodId> PodLossHandler::evictable_on(NodeId node) const {
   std::vector<PodId> pods = world_->cluster.pods_in_order(node);
   std::erase_if(pods, [&](PodId pod) {
     return !world_->cluster[pod].held() || world_->job_of(pod).is_daemon();
@@ -56,11 +56,11 @@ std::vector<PodId> Losses::evictable_on(NodeId node) const {
 
 // The warning is at least 1 ms, because a pod with no grace period is still deleted and does not
 // fail.
-Millis Losses::warning_for(PodId pod, Millis notice) const {
+Millis PodLossHandler::warning_for(PodId pod, Millis notice) const {
   return std::min(notice, std::max<Millis>(1, world_->cluster.class_of(pod).pod->grace_period));
 }
 
-void Losses::evict(std::span<const PodId> pods, PodEnding cause, Millis notice) {
+void PodLossHandler::evict(std::span<const PodId> pods, PodEnding cause, Millis notice) {
   terminate(pods, cause, notice);
   for (const PodId pod : pods) {
     const std::optional<Checkpoint>& checkpoint = world_->job_of(pod).policy().checkpoint;
@@ -70,13 +70,13 @@ void Losses::evict(std::span<const PodId> pods, PodEnding cause, Millis notice) 
   }
 }
 
-void Losses::terminate(std::span<const PodId> held, PodEnding cause, Millis notice) {
+void PodLossHandler::terminate(std::span<const PodId> held, PodEnding cause, Millis notice) {
   for (const PodId pod : held) deadlocks_->before_disruption_of(world_->job_of(pod));
   for (const PodId pod : held) world_->cluster.terminate_pod(pod);
   for (const PodId pod : held) notify_job(pod, {cause, warning_for(pod, notice)});
 }
 
-void Losses::notify_job(PodId id, const Disruption& disruption, PodId preemptor) {
+void PodLossHandler::notify_job(PodId id, const Disruption& disruption, PodId preemptor) {
   const Pod& pod = world_->cluster[id];
   const PodEnding cause = disruption.cause;
   Job& job = world_->job_of(id);
@@ -89,7 +89,7 @@ void Losses::notify_job(PodId id, const Disruption& disruption, PodId preemptor)
   jobs_->apply(job, effect.reaction, cause);
 }
 
-void Losses::shut_down(PodId pod, PodEnding cause, Millis busy_for) {
+void PodLossHandler::shut_down(PodId pod, PodEnding cause, Millis busy_for) {
   jobs_->shut_down_pods(world_->job_of(pod), {&pod, 1}, cause, busy_for);
 }
 

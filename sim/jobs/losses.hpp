@@ -11,9 +11,10 @@ namespace muster {
 
 // Takes pods away from their jobs. All the pods of one disruption are marked as terminating before
 // any job reacts, so each pod is reported under its true cause and not as deleted by its job.
-class Losses {
+class PodLossHandler {
  public:
-  Losses(World& world, AttemptController& attempts, JobController& jobs, DeadlockWatch& deadlocks)
+  PodLossHandler(RunState& world, AttemptController& attempts, JobController& jobs,
+                 DeadlockWatch& deadlocks)
       : world_(&world), attempts_(&attempts), jobs_(&jobs), deadlocks_(&deadlocks) {}
 
   // Requires: the scheduler has marked the victims as terminating.
@@ -34,7 +35,7 @@ class Losses {
   void shut_down(PodId pod, PodEnding cause, Millis busy_for = 0);
   [[nodiscard]] Millis warning_for(PodId pod, Millis notice) const;
 
-  World* world_;
+  RunState* world_;
   AttemptController* attempts_;
   JobController* jobs_;
   DeadlockWatch* deadlocks_;

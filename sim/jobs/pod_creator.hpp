@@ -10,7 +10,7 @@ namespace muster {
 // Creates jobs' pods. A pod that a quota refuses is tried again whenever another pod is removed.
 class PodCreator {
  public:
-  explicit PodCreator(World& world) : world_(&world), order_(world) {}
+  explicit PodCreator(RunState& world) : world_(&world), order_(world) {}
 
   void create_next_step(JobId id);
   // Creates `count` more pods of the job's last role.
@@ -35,7 +35,7 @@ class PodCreator {
   void await_quota(PodOwner owner);
   void check_pod_count(const Job& job) const;
 
-  World* world_;
+  RunState* world_;
   QuotaOrder order_;
   // The jobs that have had a pod refused by a quota. Job::arrival tells whether the id has been
   // reused.

@@ -14,7 +14,7 @@ namespace muster {
 // the quota while none can start.
 class QuotaOrder {
  public:
-  explicit QuotaOrder(const World& world) : world_(&world) {}
+  explicit QuotaOrder(const RunState& world) : world_(&world) {}
 
   // Whether the job's pods would only keep the quota from other jobs: the job has no pods yet, and
   // its minimum fits neither now nor beside the background's pods, which never end.
@@ -36,7 +36,7 @@ class QuotaOrder {
   [[nodiscard]] const QuotaUsage& background_usage();
   [[nodiscard]] bool is_stale(const Holders::value_type& holder) const;
 
-  const World* world_;
+  const RunState* world_;
   // Keyed by namespace. Jobs that no longer have pods are dropped lazily.
   std::map<std::string, Holders> holders_;
   // The latest arrival that has ever been in `holders_`. Most of a backlog is later, and needs no

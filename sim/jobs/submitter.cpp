@@ -4,7 +4,7 @@
 
 namespace muster {
 
-Submitter::Submitter(World& world, JobIntake& jobs, Workflows& workflows, std::uint64_t seed)
+Submitter::Submitter(RunState& world, JobIntake& jobs, Workflows& workflows, std::uint64_t seed)
     : world_(&world),
       jobs_(&jobs),
       workflows_(&workflows),

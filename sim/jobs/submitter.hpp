@@ -10,7 +10,7 @@ namespace muster {
 // Submits each workload's jobs at their arrival times.
 class Submitter {
  public:
-  Submitter(World& world, JobIntake& jobs, Workflows& workflows, std::uint64_t seed);
+  Submitter(RunState& world, JobIntake& jobs, Workflows& workflows, std::uint64_t seed);
 
   // The scenario's horizon or, if it has none, the time just after this run's last arrival.
   [[nodiscard]] Millis horizon() const { return horizon_; }
@@ -29,7 +29,7 @@ class Submitter {
 
   void schedule_next(std::uint32_t workload);
 
-  World* world_;
+  RunState* world_;
   JobIntake* jobs_;
   Workflows* workflows_;
   std::vector<Source> sources_;

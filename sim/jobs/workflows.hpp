@@ -11,7 +11,7 @@ namespace muster {
 // identified by the index of its first task's workload, and its other tasks have the next indexes.
 class Workflows final : public Observer {
  public:
-  Workflows(World& world, JobIntake& jobs) : world_(&world), jobs_(&jobs) {}
+  Workflows(RunState& world, JobIntake& jobs) : world_(&world), jobs_(&jobs) {}
 
   void submit(std::size_t first_task, std::int64_t number);
   void observe(Millis now, const Event& event) override;
@@ -58,7 +58,7 @@ class Workflows final : public Observer {
   void task_ended(const Ending& ending);
   void report(const Key& key, std::optional<std::size_t> last_task);
 
-  World* world_;
+  RunState* world_;
   JobIntake* jobs_;
   std::map<Key, Run> runs_;
   std::map<std::size_t, ConcurrencyLimit<Key>> limits_;

@@ -139,7 +139,7 @@ void Bill::released(const event::PodReleased& released, Millis now) {
   if (--account.pods == 0 && (account.ended || job.is_background())) settle(job);
 }
 
-void Bill::cross_window_boundary(const World& world, const WorkOf& work_of) {
+void Bill::cross_window_boundary(const RunState& world, const WorkOf& work_of) {
   const Millis edge = next_window_boundary();
   for (const PodId id : world.cluster.pods().ids()) {
     const Pod& pod = world.cluster[id];

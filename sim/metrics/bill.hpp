@@ -40,7 +40,7 @@ class Bill {
   // The next time at which the window begins or ends, or kNever.
   [[nodiscard]] Millis next_window_boundary() const { return periods_[period_].span.to; }
   // Charges the bound pods up to that time. At the window's end, also records each job's progress.
-  void cross_window_boundary(const World& world, const WorkOf& work_of);
+  void cross_window_boundary(const RunState& world, const WorkOf& work_of);
 
   // Call once, when every pod has been released, and before the reports.
   void close(Millis end);

@@ -23,7 +23,7 @@ class MetricsCollector final : public Observer {
   // The next time at which the cost window begins or ends, or kNever. Call cross_window_boundary
   // before any later event.
   [[nodiscard]] Millis next_window_boundary() const { return bill_.next_window_boundary(); }
-  void cross_window_boundary(const World& world, const Bill::WorkOf& work_of) {
+  void cross_window_boundary(const RunState& world, const Bill::WorkOf& work_of) {
     bill_.cross_window_boundary(world, work_of);
   }
 

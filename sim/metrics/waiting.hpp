@@ -14,9 +14,9 @@ using WaitingTimes = std::map<Refusal, double>;
 // Accounts for the time that jobs wait. A scheduler tries only the first of many identical jobs, so
 // the reason is kept for each plan and state and not for each job: all the jobs of a plan in one
 // state share the latest refusal.
-class Waiting {
+class WaitingTimeTracker {
  public:
-  explicit Waiting(const CompiledScenario& compiled);
+  explicit WaitingTimeTracker(const CompiledScenario& compiled);
 
   void move(const Job& job, JobState from, JobState to, Millis now);
   void refuse(const Job& job, Refusal why, Millis now);

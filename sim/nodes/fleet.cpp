@@ -11,7 +11,7 @@
 
 namespace muster {
 
-Fleet::Fleet(World& world)
+Fleet::Fleet(RunState& world)
     : world_(&world),
       name_groups_(world.compiled->pool_names().size()),
       sizes_(world.compiled->pools().size()) {

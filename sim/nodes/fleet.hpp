@@ -48,7 +48,7 @@ class Fleet {
     [[nodiscard]] bool is_terminating() const { return under_notice || leaving; }
   };
 
-  explicit Fleet(World& world);
+  explicit Fleet(RunState& world);
 
   // Brings up the starting nodes.
   void start();
@@ -117,7 +117,7 @@ class Fleet {
   void end_node(NodeSlotId slot, bool interrupted);
   void update_node_kind(const NodeSlot& slot);
 
-  World* world_;
+  RunState* world_;
   std::vector<NameGroup> name_groups_;
   std::vector<SharedMarket> markets_;
   // These two are indexed like CompiledScenario::pools.

@@ -10,7 +10,7 @@ namespace muster {
 // A pod's life on its node: start-up, the end of a toleration, shutdown and release.
 class Kubelet {
  public:
-  explicit Kubelet(World& world) : world_(&world) {}
+  explicit Kubelet(RunState& world) : world_(&world) {}
 
   // Prefetches the memory that binding or releasing these pods will touch.
   void expect(std::span<const PodId> pods);
@@ -46,7 +46,7 @@ class Kubelet {
   void check_taints(PodId pod);
   [[nodiscard]] Millis shutdown_time(PodId pod) const;
 
-  World* world_;
+  RunState* world_;
   IdVector<PodId, PodRecord> records_;
   // Start-up takes the same time for every pod, so one event at a time serves the whole queue.
   std::deque<Starting> starting_;

@@ -12,7 +12,7 @@ namespace muster {
 // has a separate run time, progress and count of failures.
 class CompletionWork final : public WorkModel {
  public:
-  explicit CompletionWork(World& world) : world_(&world) {}
+  explicit CompletionWork(RunState& world) : world_(&world) {}
 
   void job_submitted(Job& job) override;
   [[nodiscard]] DisruptionEffect pod_lost(Job& job, PodId id,
@@ -57,7 +57,7 @@ class CompletionWork final : public WorkModel {
   [[nodiscard]] Millis runtime_of(const Job& job, std::uint32_t ordinal) const;
   Completion& completion_of(PodId pod);
 
-  World* world_;
+  RunState* world_;
   IdVector<JobId, Batch> batches_;
   std::int64_t ended_ = 0;
 };

@@ -11,7 +11,7 @@ namespace muster {
 // The work of jobs that replay a recorded stage graph. Each attempt starts the graph again.
 class ReplayWork final : public WorkModel {
  public:
-  explicit ReplayWork(const World& world) : world_(&world) {}
+  explicit ReplayWork(const RunState& world) : world_(&world) {}
 
   void job_submitted(Job& job) override;
   [[nodiscard]] DisruptionEffect pod_lost(Job& job, PodId id,
@@ -34,7 +34,7 @@ class ReplayWork final : public WorkModel {
   [[nodiscard]] StageReplay* replay_of(const Job& job) const { return replays_[job.id].get(); }
   [[nodiscard]] Millis abandon(const Job& job);
 
-  const World* world_;
+  const RunState* world_;
   IdVector<JobId, std::unique_ptr<StageReplay>> replays_;
 };
 

@@ -9,7 +9,7 @@ namespace muster {
 // whose checkpoints outlast an attempt.
 class SteadyWork final : public WorkModel {
  public:
-  explicit SteadyWork(const World& world) : world_(&world) {}
+  explicit SteadyWork(const RunState& world) : world_(&world) {}
 
   void job_submitted(Job& job) override;
   [[nodiscard]] DisruptionEffect pod_lost(Job& job, PodId id,
@@ -23,7 +23,7 @@ class SteadyWork final : public WorkModel {
   [[nodiscard]] int demand(const Job& job) const override;
 
  private:
-  const World* world_;
+  const RunState* world_;
 };
 
 }  // namespace muster

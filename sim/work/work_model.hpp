@@ -14,8 +14,8 @@ struct Readiness {
 };
 
 // Decides how a job's pods turn time into progress, and what the loss of a pod costs. One object
-// serves all the jobs of its WorkKind in a run, and owns their work state. Work lost is given as
-// time at the job's full size.
+// serves all the jobs of its WorkModelKind in a run, and owns their work state. Work lost is given
+// as time at the job's full size.
 class WorkModel {
  public:
   virtual ~WorkModel() = default;

@@ -9,11 +9,11 @@ namespace muster {
 // The work models of one run.
 class WorkModels {
  public:
-  explicit WorkModels(World& world) : steady_(world), completions_(world), replay_(world) {}
+  explicit WorkModels(RunState& world) : steady_(world), completions_(world), replay_(world) {}
 
   [[nodiscard]] WorkModel& of(const Job& job) {
-    if (job.plan->work == WorkKind::kSteady) return steady_;
-    if (job.plan->work == WorkKind::kCompletions) return completions_;
+    if (job.plan->work == WorkModelKind::kSteady) return steady_;
+    if (job.plan->work == WorkModelKind::kCompletions) return completions_;
     return replay_;
   }
   [[nodiscard]] CompletionWork& completions() { return completions_; }

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 TEST(FirstSteps, EveryCommandsHelpHasAnExample) {
   std::vector<std::string> names = {"completion", "manual"};
-  for (const CommandKind& kind : command_kinds()) names.push_back(kind.name);
+  for (const CommandDefinition& kind : command_kinds()) names.push_back(kind.name);
   for (const std::string& name : names)
     EXPECT_THAT(call({name, "--help"}).out,
                 testing::ContainsRegex("Examples?:\n  .*muster " + name));

@@ -49,7 +49,7 @@ std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
   }
   if (suitable.empty()) return std::nullopt;
   Amounts busy = Amounts::Zero(cls.request.size());
-  for (const Need need : cls.needs) {
+  for (const ResourceNeed need : cls.needs) {
     std::int64_t lacking = 0;
     for (const NodeId node : suitable) lacking += static_cast<int>(nodes.lacks(node, need));
     busy[need.resource] = lacking;

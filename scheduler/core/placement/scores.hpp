@@ -28,7 +28,7 @@ inline constexpr int kMaxScore = 100;
 }
 
 // One resource of a node, with the incoming pod counted in `used`.
-struct Load {
+struct ResourceUse {
   std::int64_t used = 0;
   std::int64_t allocatable = 0;
 
@@ -44,49 +44,49 @@ struct Load {
 };
 
 // The node's load with `pods` more pods of `cls`.
-[[nodiscard]] inline Load load_with(const NodeTable& nodes, NodeId node, ResourceId resource,
-                                    const PodClass& cls, int pods = 1) {
+[[nodiscard]] inline ResourceUse load_with(const NodeTable& nodes, NodeId node, ResourceId resource,
+                                           const PodClass& cls, int pods = 1) {
   return {nodes.requested(node, resource) + pods * cls.request[resource],
           nodes.allocatable(node, resource)};
 }
 
 // The node's load with one more pod, where containers without requests count at scoring's defaults.
-[[nodiscard]] inline Load scored_load(const NodeTable& nodes, NodeId node, ResourceId resource,
-                                      const PodClass& cls) {
+[[nodiscard]] inline ResourceUse scored_load(const NodeTable& nodes, NodeId node,
+                                             ResourceId resource, const PodClass& cls) {
   if (resource > kMemory) return load_with(nodes, node, resource, cls);
   return {nodes.scored(node, resource) + (resource == kCpu ? cls.scored_cpu : cls.scored_memory),
           nodes.allocatable(node, resource)};
 }
 
 // A resource that the node lacks is left out, here and below.
-template <int (Load::*kPercent)() const>
-[[nodiscard]] int mean_percent(Load cpu, Load memory) {
+template <int (ResourceUse::*kPercent)() const>
+[[nodiscard]] int mean_percent(ResourceUse cpu, ResourceUse memory) {
   if (cpu.allocatable > 0 && memory.allocatable > 0)
     return ((cpu.*kPercent)() + (memory.*kPercent)()) / 2;
   if (cpu.allocatable > 0) return (cpu.*kPercent)();
   return memory.allocatable > 0 ? (memory.*kPercent)() : 0;
 }
 
-[[nodiscard]] inline int least_allocated(Load cpu, Load memory) {
-  return mean_percent<&Load::percent_free>(cpu, memory);
+[[nodiscard]] inline int least_allocated(ResourceUse cpu, ResourceUse memory) {
+  return mean_percent<&ResourceUse::percent_free>(cpu, memory);
 }
-[[nodiscard]] inline int most_allocated(Load cpu, Load memory) {
-  return mean_percent<&Load::percent_used>(cpu, memory);
+[[nodiscard]] inline int most_allocated(ResourceUse cpu, ResourceUse memory) {
+  return mean_percent<&ResourceUse::percent_used>(cpu, memory);
 }
 
-[[nodiscard]] inline int balance(Load first, Load second) {
+[[nodiscard]] inline int balance(ResourceUse first, ResourceUse second) {
   if (first.allocatable == 0 || second.allocatable == 0) return kMaxScore;
   return static_cast<int>((1 - std::abs((first.share() - second.share()) / 2)) * kMaxScore);
 }
 
 // One minus the standard deviation of the three shares.
-[[nodiscard]] inline int balance(Load first, Load second, Load third) {
+[[nodiscard]] inline int balance(ResourceUse first, ResourceUse second, ResourceUse third) {
   if (third.allocatable == 0) return balance(first, second);
   if (second.allocatable == 0) return balance(first, third);
   if (first.allocatable == 0) return balance(second, third);
   const double mean = (first.share() + second.share() + third.share()) / 3;
   double squares = 0;
-  for (const Load& each : {first, second, third}) {
+  for (const ResourceUse& each : {first, second, third}) {
     squares += (each.share() - mean) * (each.share() - mean);
   }
   return static_cast<int>((1 - std::sqrt(squares / 3)) * kMaxScore);

@@ -17,7 +17,7 @@
 namespace muster {
 
 // A pod's request for one resource.
-struct Need {
+struct ResourceNeed {
   ResourceId resource;
   std::int64_t amount;
 };
@@ -31,7 +31,7 @@ struct PodClass {
   // Includes 1 of the resource `pods`.
   Amounts request;
   // The entries of `request` above zero.
-  std::vector<Need> needs;
+  std::vector<ResourceNeed> needs;
   // The requests as scoring sees them: a container without a request counts as 100m and 200Mi.
   std::int64_t scored_cpu = 0;
   std::int64_t scored_memory = 0;

@@ -98,7 +98,7 @@ class NodeTable {
     return room && (cls.gpu_share == 0 || devices_[node].has_room(cls.gpu_share));
   }
   // Whether the node has too little of one resource free, or no one GPU has room for the share.
-  [[nodiscard]] bool lacks(NodeId node, const Need& need) const {
+  [[nodiscard]] bool lacks(NodeId node, const ResourceNeed& need) const {
     if (need.resource == gpu_share_ && !devices_[node].has_room(need.amount)) return true;
     return need.amount > idle(node, need.resource);
   }

@@ -115,7 +115,7 @@ struct Group {
   // These two are set only in an admitter's group. `gang` is kNo while the job has no other group.
   Admission admission;
   GroupId gang = kNo<GroupId>;
-  // The reverse link, in the gang's group.
+  // Set only in a gang scheduler's group: the admitter's group of the same job.
   GroupId admitted_by = kNo<GroupId>;
   // The state that only its scheduler reads. It is kept here so that a copy of the cluster has it.
   std::any details;

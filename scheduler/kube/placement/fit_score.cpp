@@ -30,7 +30,7 @@ FitScore::FitScore(const FitStrategy& strategy, const ResourceTable& resources)
   }
 }
 
-int FitScore::score_of(Load load) const {
+int FitScore::score_of(ResourceUse load) const {
   switch (strategy_->type) {
     case FitStrategy::Type::kLeastAllocated:
       return load.percent_free();
@@ -47,7 +47,7 @@ int FitScore::operator()(const NodeTable& nodes, NodeId node, const PodClass& cl
   std::int64_t sum = 0;
   std::int64_t weights = 0;
   for (const auto& [resource, weight, only_if_asked] : parts_) {
-    const Load load = scored_load(nodes, node, resource, cls);
+    const ResourceUse load = scored_load(nodes, node, resource, cls);
     if (load.allocatable == 0 || (only_if_asked && cls.request[resource] == 0)) continue;
     const int score = score_of(load);
     if (by_curve && score == 0) continue;

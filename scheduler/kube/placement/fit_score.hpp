@@ -25,7 +25,7 @@ class FitScore {
     bool only_if_asked;
   };
 
-  [[nodiscard]] int score_of(Load load) const;
+  [[nodiscard]] int score_of(ResourceUse load) const;
 
   const FitStrategy* strategy_;
   std::optional<FitStrategy::Type> plain_type_;

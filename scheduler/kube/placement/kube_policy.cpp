@@ -24,7 +24,7 @@ std::int64_t KubePolicy::room(NodeId node, ResourceId resource, const PodClass& 
 
 bool KubePolicy::fits(NodeId node, const PodClass& cls, PodId itself) const {
   return std::ranges::all_of(cls.needs,
-                             [&](const Need& need) {
+                             [&](const ResourceNeed& need) {
                                return need.amount <= room(node, need.resource, cls, itself);
                              }) &&
          has_device(node, cls, itself);

@@ -17,7 +17,7 @@ auto share_with(const QueueHead& head, QuotaTree::MemberId child, QuotaTree& tre
   const bool borrows = std::ranges::any_of(usage, [&](const FlavorAmount& use) {
     return tree.borrows_with(child, use.flavor_resource, 0);
   });
-  const Share share = tree.share(child);
+  const DominantShare share = tree.share(child);
   tree.charge(head.incoming.queue, usage, -1);
   return std::tuple(borrows, share, seniority_of(head));
 }

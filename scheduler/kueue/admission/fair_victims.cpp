@@ -23,9 +23,9 @@ class FairSearch {
       if (queue != own_ &&
           (tree_->root(queue) != tree_->root(own_) || !tree_->borrows_any(queue, contested)))
         continue;
-      const Candidates candidates(cache.admitted_in(queue),
-                                  queue == own_ ? rules.within_queue : rules.within_cohort,
-                                  incoming, contested);
+      const VictimCandidates candidates(cache.admitted_in(queue),
+                                        queue == own_ ? rules.within_queue : rules.within_cohort,
+                                        incoming, contested);
       if (candidates.front() != nullptr) targets_.emplace(queue, TargetQueue{queue, candidates});
     }
     tree_->charge(own_, usage, 1);
@@ -51,7 +51,7 @@ class FairSearch {
   // A ClusterQueue that has candidates for preemption.
   struct TargetQueue {
     MemberId queue;
-    Candidates candidates;
+    VictimCandidates candidates;
     // The first candidate that the first strategy rejected. The second strategy considers no other.
     const AdmittedWorkload* passed_over = nullptr;
   };
@@ -68,11 +68,11 @@ class FairSearch {
                                                                            : &found->second;
     }
     TargetQueue* best = nullptr;
-    Share highest;
+    DominantShare highest;
     for (const MemberId child : tree_->children(member)) {
       TargetQueue* target = highest_share_queue(child);
       if (target == nullptr) continue;
-      const Share share = tree_->share(child);
+      const DominantShare share = tree_->share(child);
       if (!share.borrows() && !tree_->contains(child, own_)) continue;
       if (best == nullptr || share > highest ||
           (share == highest && (!tree_->is_queue(child) || goes_before(*target, *best)))) {
@@ -104,8 +104,8 @@ class FairSearch {
       return;
     }
     const auto [ours, theirs] = almost_lcas(target.queue);
-    const Share own_share = tree_->share(ours);
-    const Share their_share = tree_->share(theirs);
+    const DominantShare own_share = tree_->share(ours);
+    const DominantShare their_share = tree_->share(theirs);
     while (target.candidates.front() != nullptr) {
       const AdmittedWorkload* candidate = target.candidates.take();
       tree_->charge(candidate->queue, candidate->usage, -1);

@@ -144,7 +144,7 @@ bool QuotaTree::has_room(MemberId queue, const Usage& usage) const {
   });
 }
 
-Share QuotaTree::share(MemberId member) const {
+DominantShare QuotaTree::share(MemberId member) const {
   const ResourceNode& node = members_[member];
   double most = 0;
   for (ResourceId resource = 0; resource < std::ssize(node.lendable); ++resource) {
@@ -154,7 +154,8 @@ Share QuotaTree::share(MemberId member) const {
     if (borrowed > 0 && node.lendable[resource] > 0)
       most = std::max(most, static_cast<double>(borrowed) * 1000 / node.lendable[resource]);
   }
-  return node.weight == 0 ? Share{most > 0, most} : Share{false, most / node.weight};
+  return node.weight == 0 ? DominantShare{most > 0, most}
+                          : DominantShare{false, most / node.weight};
 }
 
 QuotaTree::BorrowingHeight QuotaTree::borrowing_height(MemberId queue, FlavorAmount use) const {

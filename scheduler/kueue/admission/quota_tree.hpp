@@ -37,13 +37,13 @@ void add_use(Usage& usage, FlavorAmount use);
 
 // The dominant resource share of fair sharing: the largest ratio of borrowed to lendable quota,
 // divided by the weight.
-struct Share {
+struct DominantShare {
   // The member borrows although its weight is 0, which ranks it above every member with a weight.
   bool weightless = false;
   double value = 0;
 
   [[nodiscard]] bool borrows() const { return value > 0; }
-  auto operator<=>(const Share&) const = default;
+  auto operator<=>(const DominantShare&) const = default;
 };
 
 // The quotas of the ClusterQueues and their cohorts, and how much of each is in use.
@@ -90,7 +90,7 @@ class QuotaTree {
   }
   [[nodiscard]] bool borrows_any(MemberId member, const FlavorResources& flavor_resources) const;
   [[nodiscard]] bool has_room(MemberId queue, const Usage& usage) const;
-  [[nodiscard]] Share share(MemberId member) const;
+  [[nodiscard]] DominantShare share(MemberId member) const;
 
   struct BorrowingHeight {
     // The height of the lowest member whose quota covers the amount: 0 for the queue itself.

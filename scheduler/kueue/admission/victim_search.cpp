@@ -50,12 +50,12 @@ class ClassicalSearch {
     // The lowest cohort that contains both this queue and the incoming workload's.
     MemberId common;
     PreemptionVariant variant;
-    Candidates candidates;
+    VictimCandidates candidates;
   };
 
   void add_target(MemberId queue, MemberId common, PreemptionVariant variant,
                   KueueConfig::PreemptionPolicy policy) {
-    const Candidates candidates(cache_->admitted_in(queue), policy, *incoming_, *contested_);
+    const VictimCandidates candidates(cache_->admitted_in(queue), policy, *incoming_, *contested_);
     if (candidates.front() != nullptr) targets_.push_back({queue, common, variant, candidates});
   }
 
@@ -117,7 +117,8 @@ class ClassicalSearch {
     return fill_back(std::move(victims), borrowing);
   }
 
-  // Spares those that turn out not to be needed, the last taken first, and restores the tree.
+  // Spares the victims that turn out not to be needed, the last taken first, and puts the usage of
+  // all victims back in the quota tree. Returns no victims if the workload still would not fit.
   Victims fill_back(Victims victims, bool borrowing) {
     const bool helps = !victims.empty() && fits(borrowing);
     for (std::size_t index = helps ? victims.size() - 1 : 0; index-- > 0;) {
@@ -155,9 +156,10 @@ class ClassicalSearch {
 
 }  // namespace
 
-Candidates::Candidates(const QuotaCache::AdmittedSet& admitted,
-                       KueueConfig::PreemptionPolicy policy, const PendingWorkload& incoming,
-                       const FlavorResources& contested)
+VictimCandidates::VictimCandidates(const QuotaCache::AdmittedSet& admitted,
+                                   KueueConfig::PreemptionPolicy policy,
+                                   const PendingWorkload& incoming,
+                                   const FlavorResources& contested)
     : next_(policy == KueueConfig::PreemptionPolicy::kNobody ? admitted.end() : admitted.begin()),
       end_(admitted.end()),
       policy_(policy),
@@ -166,13 +168,13 @@ Candidates::Candidates(const QuotaCache::AdmittedSet& admitted,
   skip_to_candidate();
 }
 
-const AdmittedWorkload* Candidates::take() {
+const AdmittedWorkload* VictimCandidates::take() {
   const AdmittedWorkload* taken = &*next_++;
   skip_to_candidate();
   return taken;
 }
 
-void Candidates::skip_to_candidate() {
+void VictimCandidates::skip_to_candidate() {
   using enum KueueConfig::PreemptionPolicy;
   for (; next_ != end_; ++next_) {
     if (policy_ != kAny && next_->priority >= incoming_->priority) {

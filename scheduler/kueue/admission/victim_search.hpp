@@ -17,11 +17,11 @@ struct PendingWorkload {
 
 // Iterates, in preemption order, over the workloads of one queue that `incoming` may preempt and
 // that use a contested FlavorResource.
-class Candidates {
+class VictimCandidates {
  public:
   // The arguments must outlive this object.
-  Candidates(const QuotaCache::AdmittedSet& admitted, KueueConfig::PreemptionPolicy policy,
-             const PendingWorkload& incoming, const FlavorResources& contested);
+  VictimCandidates(const QuotaCache::AdmittedSet& admitted, KueueConfig::PreemptionPolicy policy,
+                   const PendingWorkload& incoming, const FlavorResources& contested);
 
   // Null once there are no more.
   [[nodiscard]] const AdmittedWorkload* front() const { return next_ == end_ ? nullptr : &*next_; }

@@ -176,7 +176,7 @@ bool Queues::may_reclaim(QueueId queue, const PodClass& cls) const {
   if (!checks_preemptive_) return true;
   if (check_room(queue, cls)) return false;
   const State& state = states_[queue];
-  return !by_capacity_ || std::ranges::any_of(cls.needs, [&](const Need& need) {
+  return !by_capacity_ || std::ranges::any_of(cls.needs, [&](const ResourceNeed& need) {
     const double after =
         state.allocated[need.resource] + static_cast<double>(need.amount) * unit_[need.resource];
     return need.resource != kPods && after <= state.attr.deserved[need.resource];

@@ -26,7 +26,7 @@ VolcanoPolicy::VolcanoPolicy(const Cluster& cluster, SchedulerId scheduler)
 
 bool VolcanoPolicy::fits_later(NodeId node, const PodClass& cls) const {
   return std::ranges::all_of(cls.needs,
-                             [&](const Need& need) {
+                             [&](const ResourceNeed& need) {
                                std::int64_t room = cluster_->nodes().idle(node, need.resource);
                                for (const PodId pod : cluster_->pods_on(node)) {
                                  if (!(*cluster_)[pod].held())
@@ -83,8 +83,8 @@ inline Score VolcanoPolicy::binpack(NodeId node, const PodClass& cls) const {
 }
 
 Score VolcanoPolicy::score(NodeId node, const PodClass& cls) const {
-  const Load cpu = scored_load(cluster_->nodes(), node, kCpu, cls);
-  const Load memory = scored_load(cluster_->nodes(), node, kMemory, cls);
+  const ResourceUse cpu = scored_load(cluster_->nodes(), node, kCpu, cls);
+  const ResourceUse memory = scored_load(cluster_->nodes(), node, kMemory, cls);
   const int packed =
       most_requested_weight_ == 0 ? 0 : most_requested_weight_ * most_allocated(cpu, memory);
   return least_requested_weight_ * least_allocated(cpu, memory) + packed +

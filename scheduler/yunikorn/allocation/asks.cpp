@@ -57,7 +57,7 @@ Asks::AskSet& Asks::ask_set_for(Application& application, PodId pod) {
   return application.ask_sets.emplace_back(AskSet{cls, state});
 }
 
-Rank Asks::rank_of(GroupId id, const Application& application) const {
+QueueRank Asks::rank_of(GroupId id, const Application& application) const {
   const Group& group = (*cluster_)[id];
   const QueueCache::Queue& leaf = (*cache_)[application.leaf];
   std::int64_t priority = std::numeric_limits<std::int32_t>::min();
@@ -74,14 +74,14 @@ Rank Asks::rank_of(GroupId id, const Application& application) const {
     order = std::bit_cast<std::int64_t>((held / leaf.guaranteed.max(1).cast<double>()).maxCoeff());
   }
   const auto arrival = static_cast<std::int64_t>(group.age.arrival);
-  return leaf.config->properties.sorts_by_priority ? Rank{-priority, order, arrival}
-                                                   : Rank{order, -priority, arrival};
+  return leaf.config->properties.sorts_by_priority ? QueueRank{-priority, order, arrival}
+                                                   : QueueRank{order, -priority, arrival};
 }
 
 Refusal Asks::enqueue(GroupId id) {
   Application& application = applications_[id];
   application.is_first = !has_begun((*cluster_)[id]);
-  Rank rank = rank_of(id, application);
+  QueueRank rank = rank_of(id, application);
   Refusal known;
   for (AskSet& ask_set : application.ask_sets) {
     if (ask_set.position || ask_set.pods.empty()) continue;
@@ -117,7 +117,7 @@ std::optional<Asks::Choice> Asks::choose_in(std::size_t queue, ReservationState 
   const YuniKornConfig::Properties& own = config.properties;
   std::optional<Choice> best;
   if (const auto head = config.is_leaf ? buckets_of(queue, state).front() : std::nullopt) {
-    const Rank& rank = head->position.rank;
+    const QueueRank& rank = head->position.rank;
     best = {queue, *head, own.sorts_by_priority ? -rank.major : -rank.minor};
   }
   const auto order_of = [&](std::size_t child, const Choice& choice) {

@@ -82,7 +82,7 @@ class Asks {
 
   [[nodiscard]] ReservationState state_of(PodId pod) const;
   AskSet& ask_set_for(Application& application, PodId pod);
-  [[nodiscard]] Rank rank_of(GroupId group, const Application& application) const;
+  [[nodiscard]] QueueRank rank_of(GroupId group, const Application& application) const;
   Refusal enqueue(GroupId group);
   void dequeue(Application& application, AskSet& ask_set);
   void count_waiting(std::size_t leaf, int change);

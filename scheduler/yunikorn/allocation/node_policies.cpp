@@ -17,7 +17,7 @@ double NodeSorting::usage(NodeId node) const {
   double sum = 0;
   double all = 0;
   for (const auto& [resource, weight] : weights_) {
-    const Load load{table().requested(node, resource), table().allocatable(node, resource)};
+    const ResourceUse load{table().requested(node, resource), table().allocatable(node, resource)};
     if (load.allocatable == 0) continue;
     sum += weight * load.share();
     all += weight;
@@ -46,7 +46,7 @@ void NodeToReserve::rate(const PodClass& cls, std::span<const NodeId> nodes,
     scores[i] = 0;
     for (ResourceId resource = 0; resource < cls.request.size(); ++resource) {
       const std::int64_t idle = table().idle(node, resource);
-      scores[i] += idle <= 0 ? 1 : Load{cls.request[resource], idle}.share();
+      scores[i] += idle <= 0 ? 1 : ResourceUse{cls.request[resource], idle}.share();
     }
   }
 }

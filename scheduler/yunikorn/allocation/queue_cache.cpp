@@ -79,7 +79,7 @@ std::optional<QueueCache::Excess> QueueCache::excess(std::size_t leaf, const Pod
 
 bool QueueCache::root_has_room(const PodClass& cls) const {
   const Amounts& total = cluster_->nodes().total_allocatable();
-  return std::ranges::all_of(cls.needs, [&](const Need& need) {
+  return std::ranges::all_of(cls.needs, [&](const ResourceNeed& need) {
     return queues_[kRoot].used[need.resource] + need.amount <= total[need.resource];
   });
 }

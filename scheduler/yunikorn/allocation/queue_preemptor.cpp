@@ -13,7 +13,7 @@ constexpr std::int64_t kAnyPriority = std::numeric_limits<std::int64_t>::max() /
 std::optional<std::size_t> QueuePreemptor::guaranteed_queue_of(std::size_t leaf,
                                                                const PodClass& cls) const {
   for (std::size_t queue = leaf; queue != QueueCache::kRoot; queue = cache_->parent(queue)) {
-    const auto is_guaranteed = [&](const Need& need) {
+    const auto is_guaranteed = [&](const ResourceNeed& need) {
       return (*cache_)[queue].guaranteed[need.resource] != QueueCache::kUnset;
     };
     if (std::ranges::any_of(cls.needs, is_guaranteed)) return queue;
@@ -23,7 +23,7 @@ std::optional<std::size_t> QueuePreemptor::guaranteed_queue_of(std::size_t leaf,
 
 bool QueuePreemptor::is_within_guarantee(std::size_t leaf, const PodClass& cls) const {
   const auto guaranteed_queue = guaranteed_queue_of(leaf, cls);
-  return guaranteed_queue && std::ranges::all_of(cls.needs, [&](const Need& need) {
+  return guaranteed_queue && std::ranges::all_of(cls.needs, [&](const ResourceNeed& need) {
            const QueueCache::Queue& queue = (*cache_)[*guaranteed_queue];
            const std::int64_t guaranteed = queue.guaranteed[need.resource];
            return guaranteed == QueueCache::kUnset ||
@@ -70,7 +70,7 @@ bool QueuePreemptor::is_above_guarantee(std::size_t leaf) const {
   for (std::size_t queue = leaf; !cache_->contains(queue, leaf_); queue = cache_->parent(queue)) {
     const QueueCache::Queue& cache = (*cache_)[queue];
     has_one |= (cache.guaranteed != QueueCache::kUnset).any();
-    for (const Need& need : cls_->needs) {
+    for (const ResourceNeed& need : cls_->needs) {
       const std::int64_t guaranteed = cache.guaranteed[need.resource];
       if (guaranteed != QueueCache::kUnset && cache.used[need.resource] > guaranteed) return true;
     }
@@ -98,7 +98,7 @@ std::vector<PodId> QueuePreemptor::take_from(std::vector<PodId> candidates, Node
     return std::pair(!is_originator(pod), (*cluster_)[pod].sequence);
   });
   Amounts lack = cls_->request;
-  for (const Need& need : cls_->needs)
+  for (const ResourceNeed& need : cls_->needs)
     lack[need.resource] -= cluster_->nodes().idle(node, need.resource);
   const auto suffices = [&] { return (lack <= 0).all() && !cache_->excess(leaf_, *cls_); };
 

@@ -7,7 +7,7 @@
 
 namespace muster {
 
-ClusterAutoscaler::ClusterAutoscaler(World& world, Fleet& fleet, Losses& losses)
+ClusterAutoscaler::ClusterAutoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses)
     : Autoscaler(world, fleet, losses),
       settings_(&world.scenario().autoscaling.cluster_autoscaler),
       backoffs_(fleet.sizes().size()) {}

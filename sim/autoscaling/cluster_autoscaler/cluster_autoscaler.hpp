@@ -11,7 +11,7 @@ namespace muster {
 // that have been unneeded for long enough.
 class ClusterAutoscaler final : public Autoscaler {
  public:
-  ClusterAutoscaler(World& world, Fleet& fleet, Losses& losses);
+  ClusterAutoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses);
 
   [[nodiscard]] bool may_make_room(Millis quiet_for) const override;
 

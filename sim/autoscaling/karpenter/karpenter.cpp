@@ -12,7 +12,7 @@ constexpr Millis kUnavailableOfferingTtl = 3 * kMinute;
 
 }  // namespace
 
-Karpenter::Karpenter(World& world, Fleet& fleet, Losses& losses)
+Karpenter::Karpenter(RunState& world, Fleet& fleet, PodLossHandler& losses)
     : Autoscaler(world, fleet, losses),
       settings_(&world.scenario().autoscaling.karpenter),
       packer_(*world.compiled),

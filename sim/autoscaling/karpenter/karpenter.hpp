@@ -11,7 +11,7 @@ namespace muster {
 // consolidation.
 class Karpenter final : public Autoscaler {
  public:
-  Karpenter(World& world, Fleet& fleet, Losses& losses);
+  Karpenter(RunState& world, Fleet& fleet, PodLossHandler& losses);
 
   void observe(Millis now, const Event& event) override;
   [[nodiscard]] bool may_make_room(Millis quiet_for) const override;

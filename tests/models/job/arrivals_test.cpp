@@ -50,9 +50,10 @@ TEST(Cron, NamesTheFaultyField) {
 }
 
 TEST(Arrivals, StartDelaysAPatternButOnlyTrimsACalendar) {
-  EXPECT_THAT(times_of({Every{kHour}, 10 * kMinute, 2}), ElementsAre(10 * kMinute, 70 * kMinute));
+  EXPECT_THAT(times_of({Periodic{kHour}, 10 * kMinute, 2}),
+              ElementsAre(10 * kMinute, 70 * kMinute));
   EXPECT_THAT(times_of({Submissions{{0}, {5}}, 10}), ElementsAre(10, 15));
-  EXPECT_THAT(times_of({Calendar{Cron("@hourly", {}), 0}, 10 * kMinute, 2}),
+  EXPECT_THAT(times_of({CronArrivals{Cron("@hourly", {}), 0}, 10 * kMinute, 2}),
               ElementsAre(kHour, 2 * kHour));
 }
 

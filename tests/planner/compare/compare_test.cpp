@@ -140,7 +140,8 @@ workloads: [{name: j, count: 8, runtime: {uniform: {min: 0s, max: 2h}}, gang: {r
 )",
                                              "s.yaml");
   TrialRunner runner(
-      {.derive = [&](const Change& change) { return inputs.scenario({}, change); }, .threads = 1});
+      {.derive = [&](const VariantChange& change) { return inputs.scenario({}, change); },
+       .threads = 1});
   const Comparison comparison = compare(runner, {{.name = "other", .change = {.set = {setting}}}},
                                         {.seed = 3ULL * repeat, .runs = 3});
   const std::vector<std::string> metric = {"turnaround", "mean"};

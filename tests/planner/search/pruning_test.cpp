@@ -101,11 +101,12 @@ class Pruning : public testing::TestWithParam<int> {
 
  protected:
   void check(const Inputs& inputs) {
-    TrialRunner runner({.derive = [&](const Change& change) { return inputs.scenario({}, change); },
-                        .threads = 1});
+    TrialRunner runner(
+        {.derive = [&](const VariantChange& change) { return inputs.scenario({}, change); },
+         .threads = 1});
     const PlanRequest request = read_plan(inputs.settings());
     SearchSpace space(runner, request.vary, 1);
-    const Criteria criteria{request.confidence, space.basis()};
+    const SearchCriteria criteria{request.confidence, space.basis()};
     const auto run = [&](const Point& point, TrialSeries series) {
       series.change = space.change_at(point);
       return PointEvaluation::of(point, series.change, runner.measure(series), criteria);
@@ -155,7 +156,7 @@ class Pruning : public testing::TestWithParam<int> {
     return saving.mean() > 0.01 * planned.mean_cost() + 2.5 * saving.deviation() / std::sqrt(64);
   }
 
-  void check_bounds(const Sizing& sizing, const PointEvaluation& evaluation) {
+  void check_bounds(const PoolSizing& sizing, const PointEvaluation& evaluation) {
     EXPECT_LE(sizing.least_cost, std::ranges::min(evaluation.costs) * (1 + 1e-9));
     if (sizing.unmet == nullptr) return;
     ++ruled_out;

@@ -86,12 +86,12 @@ TEST_F(ManyTrials, RefuseAJournalThatIsInUseOrNoLongerTrue) {
   EXPECT_THAT(error_of([&] { return Journal(folder.path("out"), 1).read(); }),
               HasSubstr("another muster"));
 
-  TrialRunnerOptions options{.derive = [](const Change&) { return scenario_of(kSixSlots); }};
+  TrialRunnerOptions options{.derive = [](const VariantChange&) { return scenario_of(kSixSlots); }};
   options.keep = [&](const auto& key, const auto& result) { options.finished[key] = result; };
   static_cast<void>(TrialRunner(options).measure(TrialSeries()));
   options.stale = [&] { first.refuse("stale"); };
   EXPECT_EQ(error_of([&] { return TrialRunner(options).measure(TrialSeries()); }), "no error");
-  options.derive = [](const Change&) {
+  options.derive = [](const VariantChange&) {
     return scenario_of(kSixSlots, {"workloads.jobs.runtime=1m"});
   };
   EXPECT_THAT(error_of([&] { return TrialRunner(options).measure(TrialSeries()); }),
