@@ -43,7 +43,7 @@ double draw_unit_exponential(RandomStream& stream) {
 
 Millis typical(const Distribution& distribution) {
   return std::visit(
-      Overloaded{[](const Fixed& fixed) { return fixed.value; },
+      Overloaded{[](const FixedDuration& fixed) { return fixed.value; },
                  [](const Exponential& each) { return each.mean; },
                  [](const Lognormal& shape) { return shape.median; },
                  [](const Weibull& weibull) { return weibull.scale; },
@@ -55,7 +55,7 @@ Millis typical(const Distribution& distribution) {
 Millis draw(const Distribution& distribution, RandomStream& stream) {
   return std::visit(
       Overloaded{
-          [](const Fixed& fixed) { return fixed.value; },
+          [](const FixedDuration& fixed) { return fixed.value; },
           [&](const Exponential& each) { return scaled(each.mean, draw_unit_exponential(stream)); },
           [&](const Lognormal& shape) { return draw_lognormal(shape, stream); },
           [&](const Weibull& weibull) { return draw_weibull(weibull, stream); },

@@ -8,7 +8,7 @@
 
 namespace muster {
 
-struct Fixed {
+struct FixedDuration {
   Millis value = 0;
 };
 
@@ -40,7 +40,8 @@ struct Empirical {
 };
 
 // How long something takes.
-using Distribution = std::variant<Fixed, Exponential, Lognormal, Uniform, Weibull, Empirical>;
+using Distribution =
+    std::variant<FixedDuration, Exponential, Lognormal, Uniform, Weibull, Empirical>;
 
 // The 95th percentile of the standard normal distribution.
 inline constexpr double kNormalP95 = 1.6448536269514722;

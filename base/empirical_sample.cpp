@@ -7,7 +7,7 @@ namespace muster {
 
 Distribution distribution_like(std::vector<Millis> observed, std::size_t most) {
   std::ranges::sort(observed);
-  if (observed.front() == observed.back()) return Fixed{observed.front()};
+  if (observed.front() == observed.back()) return FixedDuration{observed.front()};
   // Measure in units such that an observation is `shares` wide and a share is `count` wide, so that
   // no division leaves a remainder.
   const std::size_t count = observed.size();

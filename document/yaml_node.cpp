@@ -75,7 +75,7 @@ YamlNode YamlNode::of(const Distribution& distribution) {
     for (const Millis value : each.values) values.items.push_back(yaml_of_time(value));
     return map("empirical", std::move(values));
   };
-  return std::visit(Overloaded{[](const Fixed& each) { return yaml_of_time(each.value); },
+  return std::visit(Overloaded{[](const FixedDuration& each) { return yaml_of_time(each.value); },
                                [](const Exponential& each) {
                                  return yaml_of_times({{"exponential", each.mean}});
                                },

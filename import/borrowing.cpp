@@ -19,17 +19,17 @@ namespace {
 constexpr std::string_view kKindsOfEither =
     "ConfigMap KubeSchedulerConfiguration Namespace PodTemplate ResourceQuota";
 
-bool has_objects_of(const ResolvedInputs& side, std::string_view kind) {
+bool has_objects_of(const LoadedDocuments& side, std::string_view kind) {
   return std::ranges::any_of(side.objects,
                              [&](const Value& each) { return kind_of_object(each) == kind; });
 }
 
-bool lists_pools(const ResolvedInputs& side) { return !side.settings["nodePools"].items.empty(); }
+bool lists_pools(const LoadedDocuments& side) { return !side.settings["nodePools"].items.empty(); }
 
 // Identifies the files and folders that hold jobs and no nodes, which are taken to be the change.
 class ChangedInputs {
  public:
-  ChangedInputs(const ResolvedInputs& side, std::span<const std::string> paths) {
+  ChangedInputs(const LoadedDocuments& side, std::span<const std::string> paths) {
     for (const std::string& path : paths) given_.insert(identity_of_file(path));
     if (!side.settings["workloads"].items.empty()) with_jobs_.insert(input_of(side.settings));
     if (lists_pools(side)) with_nodes_.insert(input_of(side.settings));
@@ -86,8 +86,8 @@ Borrowing borrowing_of(const Value& object) {
   return found == readers.end() ? Borrowing::kNone : found->borrowing;
 }
 
-void borrow_objects(ResolvedInputs& lender, std::span<const std::string> paths,
-                    ResolvedInputs& base, std::set<std::string>& borrowed) {
+void borrow_objects(LoadedDocuments& lender, std::span<const std::string> paths,
+                    LoadedDocuments& base, std::set<std::string>& borrowed) {
   std::set<std::string> own_kinds;
   std::set<ObjectName> own_names;
   for (const Value& object : base.objects) {
@@ -115,8 +115,8 @@ void borrow_objects(ResolvedInputs& lender, std::span<const std::string> paths,
                       std::move_iterator(taken.end()));
 }
 
-void borrow_keys(const ResolvedInputs& lender, const std::vector<std::string>& keys, bool replace,
-                 ResolvedInputs& base, std::set<std::string>& borrowed) {
+void borrow_keys(const LoadedDocuments& lender, const std::vector<std::string>& keys, bool replace,
+                 LoadedDocuments& base, std::set<std::string>& borrowed) {
   for (const std::string& key : keys) {
     if (!replace && base.settings.find(key) != nullptr) continue;
     std::erase_if(base.settings.items, [&](const Value& entry) { return entry.key == key; });
@@ -129,12 +129,12 @@ void borrow_keys(const ResolvedInputs& lender, const std::vector<std::string>& k
 
 }  // namespace
 
-bool ResolvedInputs::has_nodes() const {
+bool LoadedDocuments::has_nodes() const {
   return lists_pools(*this) || has_objects_of(*this, "Node") || has_objects_of(*this, "NodePool");
 }
 
-std::vector<std::string> borrow_cluster(ResolvedInputs lender, std::span<const std::string> paths,
-                                        ResolvedInputs& base) {
+std::vector<std::string> borrow_cluster(LoadedDocuments lender, std::span<const std::string> paths,
+                                        LoadedDocuments& base) {
   const bool takes_pools = !base.has_nodes();
   if (has_objects_of(base, "Node") || (!takes_pools && !has_objects_of(lender, "Node"))) return {};
   const bool takes_listed_pools = takes_pools && lists_pools(lender);

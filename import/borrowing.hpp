@@ -12,7 +12,7 @@
 namespace muster {
 
 // The base's inputs or the new ones, with overrides applied and the files that they name read.
-struct ResolvedInputs {
+struct LoadedDocuments {
   // The Scenario, or an empty map.
   Value settings;
   std::vector<Value> objects;
@@ -23,7 +23,7 @@ struct ResolvedInputs {
 
 // `paths` are the files and folders that `lender` was read from. Returns the kinds of object and
 // the keys that `base` has borrowed.
-std::vector<std::string> borrow_cluster(ResolvedInputs lender, std::span<const std::string> paths,
-                                        ResolvedInputs& base);
+std::vector<std::string> borrow_cluster(LoadedDocuments lender, std::span<const std::string> paths,
+                                        LoadedDocuments& base);
 
 }  // namespace muster

@@ -222,7 +222,7 @@ Scenario Inputs::scenario(std::span<const Override> common, const VariantChange&
   return scenario;
 }
 
-ResolvedInputs Inputs::side(std::span<const Override> overrides) const {
+LoadedDocuments Inputs::side(std::span<const Override> overrides) const {
   Value document = settings(overrides);
   std::optional<Inputs> changed = with_named_objects(document, overrides, {}, {});
   if (scenario_) check_scenario_version(document);
@@ -230,7 +230,7 @@ ResolvedInputs Inputs::side(std::span<const Override> overrides) const {
   return {std::move(document), objects_};
 }
 
-Scenario Inputs::scenario_of(const ResolvedInputs& side) {
+Scenario Inputs::scenario_of(const LoadedDocuments& side) {
   return read_whole_scenario(side.settings, side.objects, {});
 }
 

@@ -33,8 +33,8 @@ class Inputs {
                                   const ReadObserver& on_read = {}) const;
   // The same in two steps, so that in between the base of `check` can borrow the new side's
   // cluster.
-  [[nodiscard]] ResolvedInputs side(std::span<const Override> overrides = {}) const;
-  [[nodiscard]] static Scenario scenario_of(const ResolvedInputs& side);
+  [[nodiscard]] LoadedDocuments side(std::span<const Override> overrides = {}) const;
+  [[nodiscard]] static Scenario scenario_of(const LoadedDocuments& side);
   // The Scenario document as the overrides leave it.
   [[nodiscard]] Value settings(std::span<const Override> overrides = {}) const;
   // Changes with the inputs and with the files that they name, but not with their comments.

@@ -127,6 +127,7 @@ void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
     Route found = route(*job.workload, job.job_template, roles, scenario, catalog);
     job.misconfigurations = std::move(found.misconfigurations);
     if (found.admitter) job.admitter = &scheduler_plugin(found.admitter->scheduler);
+    job.placer_has_queues = queue_setting_is_placers(*job.workload, scenario);
     if (!found.gang) return;
     job.gang_scheduler = &scheduler_plugin(found.gang->scheduler);
     job.has_placeholders = !found.gang->binding.placeholders.empty();

@@ -62,6 +62,8 @@ struct RenderedJob {
   // Each is null if the job gets no group from such a scheduler.
   const SchedulerPlugin* admitter = nullptr;
   const SchedulerPlugin* gang_scheduler = nullptr;
+  // See queue_setting_is_placers.
+  bool placer_has_queues = false;
   bool has_placeholders = false;
   // The task groups that its gang scheduler makes for a job which declares none, each under its
   // role's name.

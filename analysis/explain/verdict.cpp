@@ -89,6 +89,8 @@ class SubjectDryRun {
   // Returns whether it created any pods.
   bool create_pods() {
     const JobPlan& plan = *context_->job().plan;
+    // If the subject is evicted in the dry run, another job's group can take the id of its group.
+    if (group_ != kNo<GroupId> && cluster()[group_].job != context_->job_id()) return false;
     if (plan.pods_await_admission && cluster()[group_].phase == GroupPhase::kPending) return false;
     if (plan.pods_await_gang &&
         cluster()[cluster().placing_group(group_)].phase == GroupPhase::kPending)

@@ -260,7 +260,7 @@ class WorkloadFitter {
     for (const FittedWorkloadModel::Stream& stream : fit_.streams) {
       const Arrivals arrivals{fit_.cycles.applied_to(
           {.per_hour = stream.per_hour, .bursts = repeated_by_weight(stream.bursts)}, week_time_)};
-      ArrivalStream times(arrivals, random.branch(stream.name));
+      ArrivalGenerator times(arrivals, random.branch(stream.name));
       RandomStream lengths = random.branch(stream.name).branch("runtime");
       for (auto next = times.next(); next && next->time < fit_.span; next = times.next())
         jobs.push_back(

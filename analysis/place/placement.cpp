@@ -21,8 +21,13 @@ int count_of(int ClassCount::* state, const Group& group, const Catalog& catalog
 }
 
 Placement::Group summarise(const Job& job, DryRun& dry_run) {
-  const Group& group = dry_run.cluster()[dry_run.cluster().placing_group(job.attempt.group)];
-  const Catalog& catalog = dry_run.cluster().catalog();
+  const Cluster& cluster = dry_run.cluster();
+  // An evicted job's group is gone, and another job's group can have taken its id.
+  const Group gone;
+  const Group& group = cluster[job.attempt.group].job == job.id
+                           ? cluster[cluster.placing_group(job.attempt.group)]
+                           : gone;
+  const Catalog& catalog = cluster.catalog();
   return {.phase = group.phase,
           .min_member = catalog[job.plan->groups().back()].min_member,
           .bound = count_of(&ClassCount::held, group, catalog) + group.succeeded + group.failed,

@@ -19,23 +19,23 @@ Waiver waiver_of(const std::string& text) {
 
 // The inputs from which the base borrows its cluster. --set is part of the change under review, so
 // it is left out unless it is the only source of nodes.
-ResolvedInputs lender_of(const Inputs& inputs, std::span<const Override> overrides) {
+LoadedDocuments lender_of(const Inputs& inputs, std::span<const Override> overrides) {
   if (overrides.empty()) return inputs.side();
   try {
-    if (ResolvedInputs plain = inputs.side(); plain.has_nodes()) return plain;
+    if (LoadedDocuments plain = inputs.side(); plain.has_nodes()) return plain;
   } catch (const InputError&) {
     return inputs.side(overrides);
   }
-  ResolvedInputs changed = inputs.side(overrides);
+  LoadedDocuments changed = inputs.side(overrides);
   return changed.has_nodes() ? std::move(changed) : inputs.side();
 }
 
 // An invalid base must not block the change that fixes it, so it gives only a warning.
-CheckResult check_beside(const Inputs& base, ResolvedInputs lender,
+CheckResult check_beside(const Inputs& base, LoadedDocuments lender,
                          std::span<const std::string> paths, Rendering& rendering) {
   CheckResult alone = check(rendering);
   try {
-    ResolvedInputs old = base.side();
+    LoadedDocuments old = base.side();
     const std::vector<std::string> borrowed = borrow_cluster(std::move(lender), paths, old);
     Rendering before(Inputs::scenario_of(old));
     CheckResult result = check(rendering, &before);

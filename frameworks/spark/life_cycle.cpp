@@ -74,12 +74,12 @@ int peak_of(const SparkJob& job, int initial, Notes& notes) {
   return kept;
 }
 
-ExecutorAllocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
+ExecutorRequestPolicy::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
   const SparkConf& conf = job.conf;
   const auto seconds = [&](std::string_view setting, Millis otherwise) {
     return conf.time(dynamic_key(setting), kSecond).value_or(otherwise);
   };
-  ExecutorAllocation::Dynamic rules{
+  ExecutorRequestPolicy::Dynamic rules{
       .least = conf.integer(dynamic_key("minExecutors"), 0).value_or(0),
       .most = peak_of(job, initial, notes),
       .ratio = share_in(conf, dynamic_key("executorAllocationRatio"), 1),
@@ -101,9 +101,9 @@ ExecutorAllocation::Dynamic dynamic_rules(const SparkJob& job, int initial, Note
   return rules;
 }
 
-ExecutorAllocation allocation_of(const SparkJob& job, int initial, Notes& notes) {
+ExecutorRequestPolicy allocation_of(const SparkJob& job, int initial, Notes& notes) {
   const SparkConf& conf = job.conf;
-  ExecutorAllocation rules;
+  ExecutorRequestPolicy rules;
   const auto key = [](std::string_view setting) {
     return fmt::format("spark.kubernetes.allocation.{}", setting);
   };

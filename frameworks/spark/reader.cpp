@@ -143,7 +143,7 @@ Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& 
         read_layers(spark, spark["submit"], std::move(properties), on_read, notes), spark, on_read,
         notes);
     if (built.job_template.stages)
-      built.policy.runtime = Fixed{built.job_template.stages->recorded_time};
+      built.policy.runtime = FixedDuration{built.job_template.stages->recorded_time};
     return with_build(workload, std::move(built), notes);
   };
   const Value* pattern = spark.find("propertiesFile");

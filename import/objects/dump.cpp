@@ -93,11 +93,12 @@ class JobSorter {
     if (!owner.traits.is_admitter()) {
       if (owner.traits.has_queues) workload.policy.queue = group.state.spec.queue;
       workload.existing->group = std::move(group.state);
+      if (!group.owner_name.empty()) groups_by_owner_[{group.name_space, group.owner_name}] = key;
       return;
     }
     workload.existing->admission = std::move(group.state);
     if (!group.owner_name.empty()) admissions_by_owner_[{group.name_space, group.owner_name}] = key;
-    pod_sets_.emplace_back(key, std::move(group.pod_sets));
+    pod_sets_.push_back({key, group.owner_name, std::move(group.pod_sets)});
   }
 
   void add(Dump::Pod pod) {
@@ -134,7 +135,7 @@ class JobSorter {
   }
 
   std::vector<Workload> finish() {
-    for (const auto& [key, sets] : pod_sets_) add_suspended_pods(key, sets);
+    for (auto& [key, owner, sets] : pod_sets_) add_suspended_pods(key, owner, sets);
     for (Workload& workload : workloads_) set_minimum_and_phase(workload);
     for (const std::size_t index : joined_ | std::views::reverse) {
       if (workloads_[index].existing->pods.empty())
@@ -153,13 +154,24 @@ class JobSorter {
 
   // If the dump has an admitter's record of a job but none of its pods, they are made from its pod
   // sets.
-  void add_suspended_pods(const JobKey& key, const std::vector<Dump::PodSet>& sets) {
+  void add_suspended_pods(const JobKey& key, const std::string& owner,
+                          std::vector<Dump::PodSet>& sets) {
     const Workload& workload = workloads_[index_.at(key)];
     if (!workload.existing->pods.empty() || joined_.contains(index_.at(key))) return;
     // An operator creates the PodGroup only once the job is admitted, so its absence is no fault.
     Notes ignored;
     JobKey home = key;
     for (const Dump::PodSet& set : sets) home = group_of(set.pod, ignored).value_or(home);
+    const auto sibling = groups_by_owner_.find({workload.name_space, owner});
+    if (home == key && sibling != groups_by_owner_.end()) {
+      // The operator that made the PodGroup will send its pods to that group's scheduler.
+      home = sibling->second;
+      const SchedulerTraits& placer =
+          traits_of(scheduler_of(*workloads_[index_.at(home)].existing->group));
+      for (Dump::PodSet& set : sets) {
+        if (!placer.is_kube_scheduler) set.pod.scheduler_name = placer.pod_scheduler_name;
+      }
+    }
     if (home != key) join(key, home);
     for (const Dump::PodSet& set : sets) {
       for (int ordinal = 0; ordinal < set.count; ++ordinal) {
@@ -233,9 +245,12 @@ class JobSorter {
   std::map<JobKey, std::size_t> index_;
   // The admitters' records, by the namespace and name of their job.
   std::map<std::pair<std::string, std::string>, JobKey> admissions_by_owner_;
+  // The PodGroups, likewise.
+  std::map<std::pair<std::string, std::string>, JobKey> groups_by_owner_;
   // The positions of those records whose pods are in a PodGroup's job.
   std::set<std::size_t> joined_;
-  std::vector<std::pair<JobKey, std::vector<Dump::PodSet>>> pod_sets_;
+  // For each admitter's record: its key, the name of its job, and its pod sets.
+  std::vector<std::tuple<JobKey, std::string, std::vector<Dump::PodSet>>> pod_sets_;
   std::set<std::string> names_;
   std::map<std::pair<std::size_t, PodTemplate>, std::uint32_t> roles_;
 };

@@ -12,7 +12,7 @@ namespace muster {
 // The scopes that belong to no framework.
 namespace scopes {
 
-// Not read, and so not shown.
+// A field that muster does not read. Every value in it is replaced by the placeholder.
 extern const RedactionScope kUnread;
 // Read, with all that is in it.
 extern const RedactionScope kRead;

@@ -104,7 +104,7 @@ Submissions as_times(const Value& value) {
 }  // namespace
 
 Distribution as_distribution(const Value& value) {
-  if (!value.is_map()) return Fixed{as_duration(value)};
+  if (!value.is_map()) return FixedDuration{as_duration(value)};
   const Value& shape =
       only_entry(value, {"exponential", "lognormal", "uniform", "weibull", "empirical"});
   if (shape.key == "weibull") return as_weibull(shape);

@@ -48,7 +48,7 @@ struct Market {
   struct Batches {
     Distribution every;
     double share = 0;
-    Distribution lasting = Fixed{};
+    Distribution lasting = FixedDuration{};
   };
 
   struct Replay {

@@ -45,7 +45,7 @@ double Arrivals::expected_before(Millis horizon) const {
   return count ? std::min(unlimited, static_cast<double>(*count)) : unlimited;
 }
 
-std::optional<Submission> ArrivalStream::next() {
+std::optional<Submission> ArrivalGenerator::next() {
   if (produced_ == arrivals_->count) return std::nullopt;
   const Submission submission = next_of_pattern();
   if (submission.time > 2 * kLongestDuration) return std::nullopt;
@@ -54,7 +54,7 @@ std::optional<Submission> ArrivalStream::next() {
   return submission;
 }
 
-Millis ArrivalStream::next_of(const Poisson& poisson) {
+Millis ArrivalGenerator::next_of(const Poisson& poisson) {
   if (poisson.per_hour == 0) return kNever;
   if (left_in_burst_ > 0) {
     --left_in_burst_;
@@ -76,7 +76,7 @@ Millis ArrivalStream::next_of(const Poisson& poisson) {
   return arrivals_->start + static_cast<Millis>(poisson_clock_);
 }
 
-Submission ArrivalStream::next_of_pattern() {
+Submission ArrivalGenerator::next_of_pattern() {
   const Millis start = arrivals_->start;
   const auto from_list = [&](const Submissions& known) {
     if (produced_ == std::ssize(known)) return Submission{.time = kNever};

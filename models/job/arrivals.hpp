@@ -66,10 +66,10 @@ struct Arrivals {
 };
 
 // Produces a workload's submissions one at a time, in order.
-class ArrivalStream {
+class ArrivalGenerator {
  public:
   // `arrivals` must outlive the stream.
-  ArrivalStream(const Arrivals& arrivals, RandomStream random)
+  ArrivalGenerator(const Arrivals& arrivals, RandomStream random)
       : arrivals_(&arrivals), random_(random) {}
 
   [[nodiscard]] std::optional<Submission> next();

@@ -101,7 +101,7 @@ struct RetryRule {
 };
 
 // How a driver pod requests its executors, which are the pods of the last role.
-struct ExecutorAllocation {
+struct ExecutorRequestPolicy {
   // Dynamic allocation: the number of executors follows the backlog of tasks.
   struct Dynamic {
     int least = 0;
@@ -178,7 +178,7 @@ struct JobTemplate {
   LossLimit loss_limit;
   RetryRule retry;
   GroupRule group;
-  std::optional<ExecutorAllocation> allocation;
+  std::optional<ExecutorRequestPolicy> allocation;
   // If this is empty, all the workers are busy throughout.
   std::vector<WorkPhase> phases;
   std::optional<Completions> completions;

@@ -13,7 +13,7 @@ constexpr double kMostListedJobs = 20'000'000;
 
 Submissions listed(const Arrivals& arrivals, Millis horizon) {
   Submissions all;
-  ArrivalStream stream(arrivals, RandomStream(0));
+  ArrivalGenerator stream(arrivals, RandomStream(0));
   for (auto next = stream.next(); next && next->time < horizon; next = stream.next()) {
     all.push_back(*next);
   }

@@ -70,8 +70,8 @@ class BoundCalculator {
 
   [[nodiscard]] std::size_t jobs() const { return jobs_.size(); }
 
-  [[nodiscard]] std::vector<MinimumCapacity> load() const {
-    std::vector<MinimumCapacity> load;
+  [[nodiscard]] std::vector<CapacityConstraint> load() const {
+    std::vector<CapacityConstraint> load;
     add_hours(load, {}, [](const SampledJob& job, const RolePlan& role) {
       const auto& completions = job.plan->job_template->completions;
       const int pods = completions && role.replicas > 0 ? completions->count : role.replicas;
@@ -80,8 +80,8 @@ class BoundCalculator {
     return load;
   }
 
-  [[nodiscard]] std::vector<MinimumCapacity> least() const {
-    std::vector<MinimumCapacity> least;
+  [[nodiscard]] std::vector<CapacityConstraint> least() const {
+    std::vector<CapacityConstraint> least;
     // A script can add nodes, or open them to other pods.
     if (!compiled_->scenario().events.empty()) return least;
     // The exempt jobs are a share of all jobs, so the sample must not have been truncated.
@@ -119,7 +119,7 @@ class BoundCalculator {
     const Scenario& scenario = compiled_->scenario();
     const Workload& workload = scenario.workloads[index];
     if (workload.existing) return;
-    ArrivalStream arrivals = compiled_->arrivals(index, seed);
+    ArrivalGenerator arrivals = compiled_->arrivals(index, seed);
     RandomStream random = RandomStream(seed).branch(index);
     const bool by_chance = std::holds_alternative<Poisson>(workload.arrivals.pattern);
     for (auto next = arrivals.next();
@@ -144,20 +144,21 @@ class BoundCalculator {
   }
 
   // No objective on waits is met if a job never starts.
-  void add_gangs(std::vector<MinimumCapacity>& requirements, const UpperBound& upper_bound) const {
+  void add_gangs(std::vector<CapacityConstraint>& requirements,
+                 const UpperBound& upper_bound) const {
     std::vector<bool> seen(compiled_->plans().size());
-    std::map<std::vector<double>, MinimumCapacity> largest;
+    std::map<std::vector<double>, CapacityConstraint> largest;
     for (const SampledJob& job : jobs_) {
       if (!counts_for(upper_bound, job) || seen[job.plan->index]) continue;
       seen[job.plan->index] = true;
       for (const RolePlan& role : job.plan->roles) {
-        MinimumCapacity gang{.needed = static_cast<double>(pods_needed(*job.plan, role))};
+        CapacityConstraint gang{.needed = static_cast<double>(pods_needed(*job.plan, role))};
         for (const PoolPlan& pool : compiled_->pools()) {
           gang.per_node.push_back(pods_per_node(role, pool));
         }
         gang.what = fmt::format("a job of {} needs room for {} of its {} pods at once",
                                 job.plan->workload->name, gang.needed, role.role->name);
-        if (MinimumCapacity& known = largest[gang.per_node]; gang.needed > known.needed)
+        if (CapacityConstraint& known = largest[gang.per_node]; gang.needed > known.needed)
           known = gang;
       }
     }
@@ -180,7 +181,7 @@ class BoundCalculator {
     return has_known_work(plan) && !times_out && !loses_pods_ && !plan.has_admitter();
   }
 
-  void add_hours_for_waits(std::vector<MinimumCapacity>& requirements,
+  void add_hours_for_waits(std::vector<CapacityConstraint>& requirements,
                            const UpperBound& upper_bound) const {
     const double bound = std::max(0.0, upper_bound.objective->bound) * kSecond;
     const std::optional<double> tail = tail_of(upper_bound.statistic);
@@ -201,7 +202,7 @@ class BoundCalculator {
     });
   }
 
-  void add_hours_for_deadlines(std::vector<MinimumCapacity>& requirements,
+  void add_hours_for_deadlines(std::vector<CapacityConstraint>& requirements,
                                const UpperBound& upper_bound) const {
     Allowance allowance{.exempt = upper_bound.objective->bound * jobs_under(upper_bound)};
     for (const JobPlan& plan : compiled_->plans()) {
@@ -219,7 +220,7 @@ class BoundCalculator {
   // `pod_time` gives the pod-milliseconds that a role of a job must get by the horizon plus the
   // allowed delay.
   template <typename PodTime>
-  void add_hours(std::vector<MinimumCapacity>& requirements, Allowance allowance,
+  void add_hours(std::vector<CapacityConstraint>& requirements, Allowance allowance,
                  PodTime pod_time) const {
     std::set<PoolSet> sets = {PoolSet(compiled_->pools().size(), true)};
     for (const auto& [cls, pools] : pools_of_) sets.insert(pools);
@@ -263,11 +264,11 @@ class BoundCalculator {
     return std::accumulate(bursts.begin(), bursts.end(), 0.0) - 3 * std::sqrt(squares);
   }
 
-  [[nodiscard]] MinimumCapacity requirement_for(double mean, ResourceId resource,
-                                                const PoolSet& pools) const {
+  [[nodiscard]] CapacityConstraint requirement_for(double mean, ResourceId resource,
+                                                   const PoolSet& pools) const {
     const std::string& name = compiled_->resources().name(resource);
     const double unit = resource == kCpu ? 1000 : is_bytes(name) ? 1 << 30 : 1;
-    MinimumCapacity hours{
+    CapacityConstraint hours{
         .needed = mean,
         .what = fmt::format("the work that is due takes at least {:.1f}{} {} on average",
                             mean / unit, is_bytes(name) ? "Gi" : "", name)};
@@ -287,7 +288,7 @@ class BoundCalculator {
 
 }  // namespace
 
-double MinimumCapacity::supplied_by(std::span<const int> nodes) const {
+double CapacityConstraint::supplied_by(std::span<const int> nodes) const {
   return std::inner_product(per_node.begin(), per_node.end(), nodes.begin(), 0.0);
 }
 
@@ -303,8 +304,8 @@ CapacityBounds CapacityBounds::of(const CompiledScenario& compiled, std::uint64_
   return bounds;
 }
 
-const MinimumCapacity* CapacityBounds::unmet_by(std::span<const int> nodes) const {
-  const auto is_unmet = [&](const MinimumCapacity& each) {
+const CapacityConstraint* CapacityBounds::unmet_by(std::span<const int> nodes) const {
+  const auto is_unmet = [&](const CapacityConstraint& each) {
     return each.supplied_by(nodes) < each.needed;
   };
   const auto falls_short = [&](const auto& of_seed) {

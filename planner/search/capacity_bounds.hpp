@@ -11,7 +11,7 @@ namespace muster::planning {
 
 // A linear constraint on pool sizes: together the pools must supply `needed` of a resource or of
 // room for pods.
-struct MinimumCapacity {
+struct CapacityConstraint {
   // What a node of each pool supplies.
   std::vector<double> per_node;
   double needed = 0;
@@ -26,17 +26,17 @@ struct MinimumCapacity {
 struct CapacityBounds {
   // One list for each of several seeds. Pools that break any entry miss an objective on that seed:
   // a gang could never start, or the resource-hours that are due could not be served in time.
-  std::vector<std::vector<MinimumCapacity>> least;
+  std::vector<std::vector<CapacityConstraint>> least;
   // The mean demand. It is only an estimate and not a bound, since jobs may run on after the
   // horizon.
-  std::vector<MinimumCapacity> load;
+  std::vector<CapacityConstraint> load;
 
   // Samples the jobs of `seed` and of a few seeds that follow.
   static CapacityBounds of(const CompiledScenario& compiled, std::uint64_t seed);
 
   // A broken constraint, if pools of these sizes are too small on every sampled seed. Otherwise
   // null.
-  [[nodiscard]] const MinimumCapacity* unmet_by(std::span<const int> nodes) const;
+  [[nodiscard]] const CapacityConstraint* unmet_by(std::span<const int> nodes) const;
 };
 
 }  // namespace muster::planning

@@ -136,7 +136,7 @@ class Planner {
     const Point closest = std::ranges::min_element(search_.seen(), {}, distance)->point;
     Plan plan = start_plan(evaluate_on_fresh_seeds(closest, kRunsOfTheClosest));
     plan.binding = binding_metric(plan);
-    if (const MinimumCapacity* unmet = space_.sizing_of(closest).unmet)
+    if (const CapacityConstraint* unmet = space_.sizing_of(closest).unmet)
       plan.unmet_bound = unmet->what;
     return plan;
   }

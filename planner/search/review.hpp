@@ -13,7 +13,8 @@ namespace muster::planning {
 [[nodiscard]] HoldoutResult evaluate_today(TrialRunner& runner, const HoldoutResult& best,
                                            SearchCriteria criteria);
 
-// Fills in `more_lost` and `loses_more_jobs`.
+// Compares, seed by seed, the share of jobs that fail or never finish under the plan and today.
+// Sets `loses_more_jobs` if the mean rise exceeds its 95% margin.
 void count_losses(Plan& plan);
 
 // Names the workloads that have a large share of their work deferred past the horizon. Empty if

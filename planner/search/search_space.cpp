@@ -157,7 +157,7 @@ PoolSizing SearchSpace::sizing_of(const Point& point) {
     sizing.least_cost += pool.steady ? pool.price * least * hours : 0;
     nodes.push_back(most);
   }
-  for (const MinimumCapacity& load : configuration.bounds.load) {
+  for (const CapacityConstraint& load : configuration.bounds.load) {
     sizing.supply_ratio = std::min(sizing.supply_ratio, load.supplied_by(nodes) / load.needed);
   }
   sizing.unmet = configuration.bounds.unmet_by(nodes);

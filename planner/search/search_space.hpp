@@ -26,7 +26,7 @@ struct PoolSizing {
   // Supply over mean demand, for the scarcest resource.
   double supply_ratio = 1;
   // A capacity bound that the point breaks, or null. It lives as long as the search space.
-  const MinimumCapacity* unmet = nullptr;
+  const CapacityConstraint* unmet = nullptr;
 };
 
 // The grid of a plan's variables.

@@ -12,7 +12,7 @@ std::vector<double> jobs_of_run(const CompiledScenario& compiled, std::uint64_t 
   const Scenario& scenario = compiled.scenario();
   std::vector<double> jobs;
   for (const Workload& workload : scenario.workloads) {
-    ArrivalStream arrivals = compiled.arrivals(jobs.size(), seed);
+    ArrivalGenerator arrivals = compiled.arrivals(jobs.size(), seed);
     double& count = jobs.emplace_back(workload.existing ? 1 : 0);
     for (auto job = arrivals.next(); job && job->time < scenario.horizon.value_or(kNever);
          job = arrivals.next())

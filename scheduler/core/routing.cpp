@@ -57,6 +57,37 @@ SchedulerId gang_plugin_for(const PodTemplate& pod, std::string_view profile,
   return chosen;
 }
 
+// The placer that the pod goes to unless schedulerOverride moves it.
+std::optional<SchedulerId> own_placer_for(const PodTemplate& pod, const Workload& workload,
+                                          const Scenario& scenario) {
+  const SchedulerSettings& settings = scenario.settings;
+  std::string_view profile = scheduler_name_of(pod, scenario);
+  auto named = scheduler_named(std::string(profile), settings);
+  if (named && (traits_of(*named).is_admitter() || profile == traits_of(kKubeScheduler).name)) {
+    if (traits_of(*named).is_admitter()) named = kKubeScheduler;
+    profile = kDefaultSchedulerName;
+  }
+  if (is_settled(workload)) {
+    const bool counts = named && traits_of(*named).counts_bound_pods && !pod.scheduler_name.empty();
+    return counts ? *named : kKubeScheduler;
+  }
+  if (!named) return identified_by_label(pod);
+  if (named != kKubeScheduler && !scheduler_plugin(*named).is_in_profile(profile, settings))
+    return named;
+  // The PodGroup of a separate scheduler means nothing to kube-scheduler's plugins.
+  if (const auto owner = scheduler_of_group(workload);
+      owner && !traits_of(*owner).is_kube_scheduler)
+    return kKubeScheduler;
+  return gang_plugin_for(pod, profile, settings);
+}
+
+// A workload with no roles, as a dumped group with no pods is, is judged by an empty pod.
+const PodTemplate& first_pod_of(const Workload& workload) {
+  static const PodTemplate none;
+  const std::vector<Role>& roles = workload.templates.front().roles;
+  return roles.empty() ? none : roles.front().pod;
+}
+
 class Router {
  public:
   Router(const Workload& workload, const JobTemplate& job_template,
@@ -147,7 +178,7 @@ class Router {
   void bind_admitter() {
     JobRequest request = request_;
     request.existing_group = existing_group(&ExistingJob::admission);
-    request.placer_has_queues = gang_scheduler_ && traits_of(*gang_scheduler_).has_queues;
+    request.placer_has_queues = queue_setting_is_placers(*workload_, *scenario_);
     // The gang's group exists only while the job is admitted, so all of its members wait for that.
     for (std::size_t index = 0; index < roles_.size(); ++index)
       request.parts[index].joins |= is_admitted_[index];
@@ -193,27 +224,14 @@ class Router {
 
 std::optional<SchedulerId> placer_for(const PodTemplate& pod, const Workload& workload,
                                       const Scenario& scenario) {
-  if (const auto forced = forced_on(workload, scenario))
-    return traits_of(*forced).is_admitter() ? kKubeScheduler : *forced;
-  const SchedulerSettings& settings = scenario.settings;
-  std::string_view profile = scheduler_name_of(pod, scenario);
-  auto named = scheduler_named(std::string(profile), settings);
-  if (named && (traits_of(*named).is_admitter() || profile == traits_of(kKubeScheduler).name)) {
-    if (traits_of(*named).is_admitter()) named = kKubeScheduler;
-    profile = kDefaultSchedulerName;
-  }
-  if (is_settled(workload)) {
-    const bool counts = named && traits_of(*named).counts_bound_pods && !pod.scheduler_name.empty();
-    return counts ? *named : kKubeScheduler;
-  }
-  if (!named) return identified_by_label(pod);
-  if (named != kKubeScheduler && !scheduler_plugin(*named).is_in_profile(profile, settings))
-    return named;
-  // The PodGroup of a separate scheduler means nothing to kube-scheduler's plugins.
-  if (const auto owner = scheduler_of_group(workload);
-      owner && !traits_of(*owner).is_kube_scheduler)
-    return kKubeScheduler;
-  return gang_plugin_for(pod, profile, settings);
+  const auto forced = forced_on(workload, scenario);
+  if (!forced) return own_placer_for(pod, workload, scenario);
+  return traits_of(*forced).is_admitter() ? kKubeScheduler : *forced;
+}
+
+bool queue_setting_is_placers(const Workload& workload, const Scenario& scenario) {
+  const auto placer = own_placer_for(first_pod_of(workload), workload, scenario);
+  return placer && traits_of(*placer).has_queues;
 }
 
 std::optional<SchedulerId> admitter_for(const PodTemplate& pod, const Workload& workload,
@@ -244,15 +262,14 @@ std::string queue_named_to(SchedulerId scheduler, const Workload& workload, bool
 }
 
 std::string queue_of(const Workload& workload, const Scenario& scenario) {
-  const std::vector<Role>& roles = workload.templates.front().roles;
-  const PodTemplate none;
-  const PodTemplate& pod = roles.empty() ? none : roles.front().pod;
-  const auto placer = placer_for(pod, workload, scenario);
-  const auto admitter = admitter_for(pod, workload, scenario);
-  if (admitter && placer && traits_of(*placer).has_queues) {
-    if (std::string name = queue_named_to(*admitter, workload, true); !name.empty()) return name;
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    if (!plugin->admits(workload, scenario) || !queue_setting_is_placers(workload, scenario))
+      continue;
+    if (std::string name = queue_named_to(id_of(*plugin), workload, true); !name.empty())
+      return name;
   }
   if (workload.policy.queue) return *workload.policy.queue;
+  const auto placer = placer_for(first_pod_of(workload), workload, scenario);
   // A label counts under any scheduler, so that a job keeps its queue's objectives in every
   // variant.
   for (const SchedulerPlugin* plugin : scheduler_plugins()) {

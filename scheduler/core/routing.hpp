@@ -22,6 +22,9 @@ namespace muster {
 // "". `is_its_job` says whether the workload goes to the scheduler.
 [[nodiscard]] std::string queue_named_to(SchedulerId scheduler, const Workload& workload,
                                          bool is_its_job);
+// Whether the placer that the workload names has queues, so that its `queue` is not the admitter's.
+// schedulerOverride does not change the answer, so a job keeps its queues in every variant.
+[[nodiscard]] bool queue_setting_is_placers(const Workload& workload, const Scenario& scenario);
 // The workload's queue, as overlays, objectives and results know it. A job that waits in both an
 // admitter's queue and a placer's is known by the admitter's.
 [[nodiscard]] std::string queue_of(const Workload& workload, const Scenario& scenario);

@@ -10,10 +10,8 @@ class Renderer final : public SchedulerRenderer {
  public:
   void label_pod(const RenderedJob& job, Json& pod) const override {
     if (job.admitter != &plugin()) return;
-    const bool placer_has_queues =
-        job.gang_scheduler != nullptr && job.gang_scheduler->traits.has_queues;
     pod["metadata"]["labels"][std::string(kQueueLabel)] =
-        local_queue_of(*job.workload, placer_has_queues);
+        local_queue_of(*job.workload, job.placer_has_queues);
   }
 };
 

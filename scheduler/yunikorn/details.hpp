@@ -16,6 +16,10 @@ struct TaskGroupSpec {
   std::uint32_t role = 0;
   std::vector<ClassId> placeholders;
   std::vector<ClassId> members;
+  // For a task group that muster makes from a role: that role, and the class of placeholder for
+  // each choice that an admitter can make for it. Empty for a task group that the job declares.
+  std::uint32_t member_role = 0;
+  std::vector<ClassId> placeholder_by_choice;
 };
 
 // What the schedulingPolicyParameters annotation says.

@@ -76,7 +76,7 @@ class ApplicationBuilder {
   }
 
  private:
-  TaskGroupSpec& add_task_group(const std::string& name, int count, PodTemplate pod) {
+  ClassId placeholder_like(PodTemplate pod, const std::string& name) {
     const PodTemplate& first = request_->parts.front().role->pod;
     pod.name_space = first.name_space;
     pod.priority_class_name = first.priority_class_name;
@@ -85,11 +85,15 @@ class ApplicationBuilder {
     pod.grace_period = 0;
     pod.annotations[std::string(kPlaceholderKey)] = "true";
     pod.annotations[std::string(kTaskGroupNameKey)] = name;
+    return catalog_->intern(pod, spec_.scheduler);
+  }
+
+  TaskGroupSpec& add_task_group(const std::string& name, int count, const PodTemplate& pod) {
     add_to(total_, requests_of(pod), count);
     add_to(total_, {{std::string(kPodsName), Quantity::whole(count)}});
     const auto role =
         static_cast<std::uint32_t>(request_->parts.size() + binding_.placeholders.size());
-    const ClassId cls = binding_.placeholders.emplace_back(catalog_->intern(pod, spec_.scheduler));
+    const ClassId cls = binding_.placeholders.emplace_back(placeholder_like(pod, name));
     return application_.task_groups.emplace_back(
         TaskGroupSpec{.count = count, .role = role, .placeholders = {cls}});
   }
@@ -99,7 +103,14 @@ class ApplicationBuilder {
     for (std::size_t index = 0; index < counts.size(); ++index) {
       const JobRequest::Part& part = request_->parts[index];
       if (counts[index] == 0) continue;
-      add_task_group(part.role->name, counts[index], part.role->pod).members = classes_of(part);
+      TaskGroupSpec& group = add_task_group(part.role->name, counts[index], part.role->pod);
+      group.members = classes_of(part);
+      group.member_role = static_cast<std::uint32_t>(index);
+      for (const ClassId admitted : part.admitted_classes) {
+        const ClassId cls = placeholder_like(*(*catalog_)[admitted].pod, part.role->name);
+        group.placeholder_by_choice.push_back(cls);
+        if (std::ranges::count(group.placeholders, cls) == 0) group.placeholders.push_back(cls);
+      }
       binding_.implied_task_groups.push_back({part.role->name, counts[index], part.role->pod});
     }
   }

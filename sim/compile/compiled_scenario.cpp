@@ -136,7 +136,7 @@ CompiledScenario::CompiledScenario(Scenario scenario, Purpose purpose)
   note_for_schedulers(*this, scenario_.notes);
 }
 
-ArrivalStream CompiledScenario::arrivals(std::size_t workload, std::uint64_t seed) const {
+ArrivalGenerator CompiledScenario::arrivals(std::size_t workload, std::uint64_t seed) const {
   const std::optional<WorkflowTask>& task = scenario_.workloads[workload].task;
   const Workload& source = scenario_.workloads[workload - (task ? task->position : 0)];
   return {source.arrivals, RandomStream(seed).branch("arrivals").branch(source.name)};

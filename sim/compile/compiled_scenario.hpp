@@ -129,7 +129,7 @@ class CompiledScenario {
   }
   // The workload's submissions in the run with that seed, including those past the horizon. A
   // workflow's task has the submissions of its workflow.
-  [[nodiscard]] ArrivalStream arrivals(std::size_t workload, std::uint64_t seed) const;
+  [[nodiscard]] ArrivalGenerator arrivals(std::size_t workload, std::uint64_t seed) const;
   // Whether the jobs are one batch, to be paid for as a whole, and not a continuing load: the
   // scenario has no horizon, and the jobs arrive within an hour or most of their work falls after
   // the last arrival.

@@ -47,7 +47,7 @@ double share_of_work_in_window(const CompiledScenario& compiled) {
       window.to = std::max(window.to, job.time);
     };
     if (workload.existing) add({});
-    ArrivalStream arrivals = compiled.arrivals(index, 0);
+    ArrivalGenerator arrivals = compiled.arrivals(index, 0);
     const std::size_t before = jobs.size();
     for (auto job = arrivals.next(); job && job->time < scenario.horizon.value_or(kNever);
          job = arrivals.next()) {

@@ -54,8 +54,14 @@ bool IdleDetector::any_job_can_progress(Millis next, bool a_scheduler_has_timer)
 // A job can time out and be requeued for ever. That is no progress unless nodes are still to come.
 bool IdleDetector::only_times_out() const {
   const auto is_spent = [](const auto& entry) { return entry.second >= kMostFruitlessTimeouts; };
-  return world_->cluster.pending_count() > 0 && jobs_->ended() == ended_before_timeouts_ &&
-         std::ranges::any_of(timeouts_, is_spent) &&
+  // A job that is admitted has no pods yet if its gang scheduler has not admitted it too.
+  const auto awaits_gang_scheduler = [](const Group& group) {
+    return group.exists() && group.admitted_by != kNo<GroupId> &&
+           group.phase == GroupPhase::kPending;
+  };
+  return jobs_->ended() == ended_before_timeouts_ && std::ranges::any_of(timeouts_, is_spent) &&
+         (world_->cluster.pending_count() > 0 ||
+          std::ranges::any_of(world_->cluster.groups(), awaits_gang_scheduler)) &&
          fullest_cluster(*fleet_, autoscaler_).nodes().count() <= world_->cluster.nodes().count();
 }
 

@@ -26,7 +26,7 @@ ExecutorAllocator::Decision ExecutorAllocator::decide(Millis now, const Counts& 
 
 // The target grows by 1, 2, 4 and so on while tasks wait, and drops at once.
 void ExecutorAllocator::follow_demand(Millis now, const Counts& counts) {
-  const ExecutorAllocation::Dynamic& dynamic = *rules_->dynamic;
+  const ExecutorRequestPolicy::Dynamic& dynamic = *rules_->dynamic;
   initialising_ &= counts.demand == 0;
   if (initialising_) return;
   const int needed = std::clamp(static_cast<int>(std::ceil(counts.demand * dynamic.ratio)),

@@ -27,7 +27,7 @@ class ExecutorAllocator {
   };
 
   // For a driver that has just begun to run. `rules` must outlive the allocator.
-  ExecutorAllocator(const ExecutorAllocation& rules, int initial, Millis now)
+  ExecutorAllocator(const ExecutorRequestPolicy& rules, int initial, Millis now)
       : rules_(&rules), target_(initial), next_batch_(now), start_by_(now + rules.start_wait) {}
 
   [[nodiscard]] Decision decide(Millis now, const Counts& counts);
@@ -40,7 +40,7 @@ class ExecutorAllocator {
   void follow_demand(Millis now, const Counts& counts);
   [[nodiscard]] int surplus(Millis now, const Counts& counts);
 
-  const ExecutorAllocation* rules_;
+  const ExecutorRequestPolicy* rules_;
   int target_;
   Millis next_batch_;
   Millis start_by_;

@@ -42,7 +42,8 @@ void JobIntake::release(JobId id) {
 
 JobId JobIntake::adopt(const JobPlan& plan) {
   RandomStream random = world_->runtimes_of(*plan.workload);
-  const Distribution runtime = plan.workload->policy.runtime.value_or(Fixed{kLongestDuration});
+  const Distribution runtime =
+      plan.workload->policy.runtime.value_or(FixedDuration{kLongestDuration});
   Job& job = add_job(plan, 1, draw(runtime, random), {});
   apply_limits(job, job.policy(), world_->now);
   limits_[plan.workload_index].force_acquire();

@@ -10,7 +10,7 @@ Submitter::Submitter(RunState& world, JobIntake& jobs, Workflows& workflows, std
       workflows_(&workflows),
       horizon_(world.scenario().horizon.value_or(1)) {
   for (const Workload& workload : world.scenario().workloads) {
-    ArrivalStream arrivals = world.compiled->arrivals(sources_.size(), seed);
+    ArrivalGenerator arrivals = world.compiled->arrivals(sources_.size(), seed);
     sources_.push_back({arrivals, world.runtimes_of(workload)});
     if (world.scenario().horizon) continue;
     while (const auto submission = arrivals.next()) {

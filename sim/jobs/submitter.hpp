@@ -21,7 +21,7 @@ class Submitter {
 
  private:
   struct Source {
-    ArrivalStream arrivals;
+    ArrivalGenerator arrivals;
     RandomStream runtimes;
     Submission next;
     std::int64_t submitted = 0;

@@ -41,7 +41,7 @@ void check_quotas(const Cluster& cluster) {
   std::map<std::string, Int128> left;
   for (std::size_t queue = 0; queue < queues.size(); ++queue) {
     for (const auto& [flavor, quotas] : queues[queue].member.groups.front().flavors) {
-      const kueue::KueueConfig::QuotaLimit& quota = quotas.at("cpu");
+      const kueue::KueueConfig::Quota& quota = quotas.at("cpu");
       const Int128 spare = quota.nominal.in_thousandths() - used[{queue, flavor}];
       EXPECT_TRUE(!quota.borrowing_limit || -spare <= quota.borrowing_limit->in_thousandths());
       left[flavor] +=

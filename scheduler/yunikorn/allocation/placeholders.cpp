@@ -19,6 +19,16 @@ ClassCount placeholders_of(const Group& group, std::span<const ClassId> classes)
   return sum;
 }
 
+// A placeholder goes where the admitter has sent the pods that will replace it.
+ClassId new_placeholder_class(const TaskGroupSpec& task_group, const Group& group,
+                              const Cluster& cluster) {
+  if (task_group.placeholder_by_choice.empty()) return task_group.placeholders.front();
+  const Admission::Choices& choices = cluster[group.admitted_by].admission.choices;
+  return task_group.member_role < choices.size()
+             ? task_group.placeholder_by_choice[choices[task_group.member_role]]
+             : task_group.placeholders.front();
+}
+
 }  // namespace
 
 bool is_asked_for(const Group& group, ClassId cls, const Catalog& catalog) {
@@ -90,8 +100,9 @@ void Placeholders::create(GroupId id, Cycle& cycle) {
   for (const TaskGroupSpec& task_group : application_of(spec).task_groups) {
     const ClassCount have = placeholders_of(group, task_group.placeholders);
     for (int count = have.held + have.pending; count < task_group.count; ++count) {
-      cycle.created.push_back(cluster_->create_pod(task_group.placeholders.front(), id,
-                                                   {group.job, task_group.role, ordinal++}));
+      cycle.created.push_back(
+          cluster_->create_pod(new_placeholder_class(task_group, group, *cluster_), id,
+                               {group.job, task_group.role, ordinal++}));
     }
   }
 }

@@ -41,10 +41,10 @@ std::optional<DisruptionCommand> Consolidation::best_command(
 
 std::vector<DisruptionCandidate> Consolidation::within_budgets(
     std::span<const DisruptionCandidate> nodes) const {
-  std::vector<NodePoolState> left = pools_;
+  std::vector<NodePoolBudgetAndCost> left = pools_;
   std::vector<DisruptionCandidate> chosen;
   for (const DisruptionCandidate& each : nodes) {
-    NodePoolState& pool = left[each.node_pool()];
+    NodePoolBudgetAndCost& pool = left[each.node_pool()];
     if ((each.pods.empty() ? pool.may_remove_empty : pool.may_remove_underutilised)-- > 0)
       chosen.push_back(each);
   }
@@ -120,7 +120,7 @@ bool Consolidation::meets_balanced_threshold(const DisruptionCommand& command) c
   const double saved =
       price -
       (command.replacement ? compiled_->pools()[command.replacement->options.front()].price : 0);
-  std::map<std::size_t, NodePoolState> parts;
+  std::map<std::size_t, NodePoolBudgetAndCost> parts;
   for (const DisruptionCandidate& each : command.nodes) {
     parts[each.node_pool()].price += each.plan->price;
     parts[each.node_pool()].disruption_cost += each.disruption_cost;
@@ -128,7 +128,7 @@ bool Consolidation::meets_balanced_threshold(const DisruptionCommand& command) c
   const std::vector<KarpenterPool>& specs = compiled_->scenario().autoscaling.karpenter.pools;
   return std::ranges::all_of(parts, [&](const auto& entry) {
     const auto& [index, part] = entry;
-    const NodePoolState& whole = pools_[index];
+    const NodePoolBudgetAndCost& whole = pools_[index];
     return specs[index].policy != KarpenterPool::Policy::kBalanced ||
            (part.price > 0 &&
             saved * part.price / price / whole.price >=

@@ -27,7 +27,7 @@ struct DisruptionCommand {
 };
 
 // One NodePool, as consolidation sees it.
-struct NodePoolState {
+struct NodePoolBudgetAndCost {
   // How many more of the NodePool's nodes its disruption budgets allow to be removed.
   int may_remove_empty = 0;
   int may_remove_underutilised = 0;
@@ -41,7 +41,7 @@ class Consolidation {
  public:
   Consolidation(const CompiledScenario& compiled, const NodeClaimPacker& packer,
                 ClusterSnapshot& snapshot, const NodeCounts& node_counts,
-                std::vector<NodePoolState> pools)
+                std::vector<NodePoolBudgetAndCost> pools)
       : compiled_(&compiled),
         packer_(&packer),
         snapshot_(&snapshot),
@@ -69,7 +69,7 @@ class Consolidation {
   const NodeClaimPacker* packer_;
   ClusterSnapshot* snapshot_;
   const NodeCounts* node_counts_;
-  std::vector<NodePoolState> pools_;
+  std::vector<NodePoolBudgetAndCost> pools_;
 };
 
 }  // namespace muster

@@ -51,8 +51,8 @@ bool Karpenter::is_active(const KarpenterPool::Budget& budget) {
   return true;
 }
 
-std::vector<NodePoolState> Karpenter::node_pool_states() {
-  std::vector<NodePoolState> states(settings_->pools.size());
+std::vector<NodePoolBudgetAndCost> Karpenter::node_pool_states() {
+  std::vector<NodePoolBudgetAndCost> states(settings_->pools.size());
   std::vector<int> ready(states.size());
   std::vector<int> terminating(states.size());
   for (const Fleet::NodeSlot& slot : fleet().slots()) {

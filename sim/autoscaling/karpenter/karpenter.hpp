@@ -48,7 +48,7 @@ class Karpenter final : public Autoscaler {
 
   void poll();
   void poll_at(Millis time);
-  [[nodiscard]] std::vector<NodePoolState> node_pool_states();
+  [[nodiscard]] std::vector<NodePoolBudgetAndCost> node_pool_states();
   [[nodiscard]] bool is_active(const KarpenterPool::Budget& budget);
   [[nodiscard]] std::vector<DisruptionCandidate> candidates(const ClusterSnapshot& snapshot);
   [[nodiscard]] DisruptionCandidate candidate_of(const Fleet::NodeSlot& slot,

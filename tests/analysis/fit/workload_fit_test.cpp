@@ -11,7 +11,7 @@ std::vector<Millis> arrivals_by(const std::string& arrivals, Millis horizon,
                                 const std::string& more = "") {
   const Scenario scenario =
       scenario_of("workloads: [{name: w, batch: {}, arrivals: " + arrivals + "}]\n" + more);
-  ArrivalStream stream(scenario.workloads.front().arrivals, RandomStream(7));
+  ArrivalGenerator stream(scenario.workloads.front().arrivals, RandomStream(7));
   std::vector<Millis> times;
   for (auto next = stream.next(); next && next->time < horizon; next = stream.next())
     times.push_back(next->time);
@@ -62,7 +62,7 @@ TEST(RateCycles, AreRefusedWhereTheyMeanNothing) {
 TEST(DistributionLike, KeepsTheMean) {
   EXPECT_THAT(std::get<Empirical>(distribution_like({90, 30, 0}, 2)).values,
               testing::ElementsAre(10, 70));
-  EXPECT_EQ(std::get<Fixed>(distribution_like({5, 5}, 2)).value, 5);
+  EXPECT_EQ(std::get<FixedDuration>(distribution_like({5, 5}, 2)).value, 5);
 }
 
 // Every fourth job has 16 GPUs for 2h, and the rest 1 for 10m.

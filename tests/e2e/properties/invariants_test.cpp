@@ -200,8 +200,8 @@ TEST_P(RandomScenarios, KeepKueuesQuotasInFrontOfEachGangScheduler) {
     AdmissionAuditor admissions;
     const std::string overlay =
         "overlays=[{schedulerName: " + scheduler + ", labels: {kueue.x-k8s.io/queue-name: a}}]";
-    bound +=
-        audit(scenario + queues, {"drain=5m", overlay}, {.seed = seed, .observers = {&admissions}});
+    bound += audit(scenario + queues, {"drain=5m", "scheduler=kueue", overlay},
+                   {.seed = seed, .observers = {&admissions}});
   });
   EXPECT_GT(bound, 10);
 }

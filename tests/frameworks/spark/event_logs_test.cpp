@@ -200,7 +200,7 @@ TEST_P(RealLogs, ReplayWithinATenthAndOneSlotTakesTheSum) {
   EXPECT_NEAR(time_in_tasks(), GetParam().busy, GetParam().busy / 10);
 
   job_template.task_slots = job_template.roles.back().replicas = 1;
-  job_template.allocation = ExecutorAllocation();
+  job_template.allocation = ExecutorRequestPolicy();
   EXPECT_NEAR(time_in_tasks(), GetParam().sum, 1e-6);
 }
 

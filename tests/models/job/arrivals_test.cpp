@@ -17,7 +17,7 @@ using testing::HasSubstr;
 Millis date(std::string_view text) { return parse_timestamp(text).value_or(-1); }
 
 std::vector<Millis> times_of(const Arrivals& arrivals) {
-  ArrivalStream stream(arrivals, RandomStream(1));
+  ArrivalGenerator stream(arrivals, RandomStream(1));
   std::vector<Millis> times;
   while (const auto next = stream.next()) times.push_back(next->time);
   return times;

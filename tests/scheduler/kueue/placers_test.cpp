@@ -46,11 +46,7 @@ TEST_P(KueueBefore, PlacesPodsOnTheNodesOfTheirFlavor) {
                  "\n---\n{kind: Node, metadata: {name: flavored, labels: {pool: small}}, status: "
                  "{allocatable: {cpu: 4}}}");
   EXPECT_EQ(run["jobs.succeeded"], 1);
-  for (const std::string& pod : run.events("podBound", {"role", "node"})) {
-    if (!pod.starts_with("placeholder")) {
-      EXPECT_THAT(pod, testing::EndsWith(" flavored"));
-    }
-  }
+  EXPECT_THAT(run.events("podBound", {"node"}), testing::Each("flavored"));
 }
 
 // The victim has no checkpoint, so it starts again when the other's 100s are over.
@@ -92,6 +88,74 @@ TEST(KueueBeforeVolcano, TakesTheLabelForTheLocalQueueAndTheQueueForVolcanos) {
   EXPECT_THAT(objections(scenario + research_queue("6")),
               testing::AllOf(Contains(HasSubstr("above the queue's limit of 4")),
                              Contains(HasSubstr("can have at most 6"))));
+}
+
+// Nine timeouts of 30m, with back-offs of at most an hour between them, take less than a day.
+TEST(KueueBeforeVolcano, EndsTheRunOfAJobThatVolcanoNeverAdmits) {
+  const Play run(under("volcano", 4, 4, {job("a", 2, 4, kInResearch + ", queue: small")}) +
+                 queue("small", "capability: {cpu: 4}") + research_queue("8"));
+  EXPECT_FALSE(run.outcome().cut_short);
+  EXPECT_LT(run["duration"], 24 * 3600);
+}
+
+TEST(KueueBeforeVolcano, KeepsTheJobInItsLocalQueueUnderAnyOverride) {
+  const std::string body =
+      under("volcano", 4, 4, {job("a", 2, 4, kInResearch + ", queue: batch")}) +
+      queue("batch", "") + research_queue("8");
+  for (const std::string scheduler : {"volcano", "kueue", "kube"}) {
+    const Play run(body, {"schedulerOverride=" + scheduler,
+                          "overlays=[{match: {queue: research}, runtime: 1h}]"});
+    EXPECT_NEAR(run["turnaround.max"], 3600, 2) << scheduler;
+  }
+}
+
+// The Workload's pod set does not name the PodGroup, which the operator adds only to the pods.
+TEST(KueueBeforeAGangScheduler, MakesOneJobOfAWorkloadAndAPodGroupWithOneOwnerAndNoPods) {
+  for (const char* api : {"scheduling.volcano.sh/v1beta1", "scheduling.x-k8s.io/v1alpha1"}) {
+    const std::string owned = "ownerReferences: [{kind: PyTorchJob, name: w}]";
+    const std::string objects =
+        fmt::format(
+            "\n---\n{{apiVersion: {}, kind: PodGroup, metadata: {{name: w, {}}}, spec: "
+            "{{minMember: 3}}}}",
+            api, owned) +
+        "\n---\n{apiVersion: kueue.x-k8s.io/v1beta2, kind: Workload, metadata: {name: job-w, " +
+        owned +
+        "}, spec: {queueName: research, podSets: [{count: 3, template: {spec: {containers: [{name: "
+        "c, resources: {requests: {cpu: 2}}}]}}}]}}" +
+        research_queue("8");
+    const auto bound_on = [&](int cpus) {
+      return Play(fmt::format(
+                      "horizon: 1m\nnodePools: [{{name: n, count: 1, allocatable: {{cpu: {}}}}}]",
+                      cpus) +
+                  objects)
+          .events("podBound", {"job"});
+    };
+    EXPECT_THAT(bound_on(6), ElementsAre("w", "w", "w")) << api;
+    EXPECT_THAT(bound_on(4), IsEmpty()) << api;
+  }
+}
+
+TEST(KueueBeforeVolcano, ShowsNoBoundPodsInThePlacementOfAGangThatItEvicts) {
+  const auto pod = [](const std::string& name, const std::string& more) {
+    return fmt::format(
+               "\n---\n{{kind: Pod, metadata: {{name: {0}, annotations: "
+               "{{scheduling.k8s.io/group-name: {0}}}, {1}}}, spec: {{schedulerName: volcano, "
+               "containers: [{{name: c, resources: {{requests: {{cpu: 4}}}}}}], {2}}}}}",
+               name, kInResearch, more) +
+           object("scheduling.volcano.sh/v1beta1", "PodGroup", name, "spec: {minMember: 1}");
+  };
+  const std::string urgent = pod("urgent", "priorityClassName: high");
+  TempFolder folder;
+  const std::string file = folder.write(
+      "s.yaml",
+      "apiVersion: muster/v1\nkind: Scenario\nnodePools: [{name: n, count: 1, allocatable: {cpu: "
+      "4}}]" +
+          pod("old", "priorityClassName: low, nodeName: n-1") + urgent + priority_classes() +
+          research_queue("4", "preemption: {withinClusterQueue: LowerPriority}"));
+  const nlohmann::json groups = call({"place", file, "-o", "json"}).json()["podGroups"];
+  EXPECT_EQ(groups["default/old"]["evicted"], 1) << groups;
+  EXPECT_EQ(groups["default/old"]["bound"], 0);
+  EXPECT_EQ(groups["default/urgent"]["bound"], 1);
 }
 
 // Two pods of 4 CPUs in the PodGroup `pair`, which Kueue knows as the Workload `job-pair`.
