@@ -9,11 +9,11 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::string object(const std::string& text) { return "\n---\n{" + text + "}"; }
+std::string document(const std::string& text) { return "\n---\n{" + text + "}"; }
 
 std::string dumped_pod(const std::string& name, const std::string& metadata, int cpus,
                        const std::string& phase = "Running") {
-  return object(
+  return document(
       "kind: Pod, metadata: {name: " + name + ", " + metadata + "}, status: {phase: " + phase +
       "}, spec: {nodeName: a, containers: [{resources: {requests: {cpu: " + std::to_string(cpus) +
       "}}}]}");
@@ -25,12 +25,12 @@ std::string owned_by(const std::string& kind, const std::string& name) {
 
 // Of 8 CPUs, a Spark job has 5 and a DaemonSet 1.
 std::string busy_dump() {
-  return object("kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 8}}") +
+  return document("kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 8}}") +
          dumped_pod("pi-driver", "", 1) + dumped_pod("pi-exec-1", owned_by("Pod", "pi-driver"), 2) +
          dumped_pod("pi-exec-2", owned_by("Pod", "pi-driver"), 2) +
          dumped_pod("done", "", 8, "Succeeded") +
          dumped_pod("logs-x", owned_by("DaemonSet", "logs"), 1) +
-         object(
+         document(
              "kind: DaemonSet, metadata: {name: logs}, spec: {template: {spec: {containers: "
              "[{resources: {requests: {cpu: 1}}}]}}}");
 }
@@ -76,10 +76,10 @@ TEST(Dump, DaemonSetsOutlastOverlaysAndLostNodes) {
 
 TEST(Dump, ABatchJobsPodsRunByThemselves) {
   const Play run("overlays: [{match: {workload: job}, runtime: 1h}]" +
-                 object("kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 4}}") +
+                 document("kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 4}}") +
                  dumped_pod("job-x", owned_by("Job", "job"), 3) +
-                 object("kind: Pod, metadata: {name: job-y, " + owned_by("Job", "job") +
-                        "}, spec: {containers: [{resources: {requests: {cpu: 3}}}]}"));
+                 document("kind: Pod, metadata: {name: job-y, " + owned_by("Job", "job") +
+                          "}, spec: {containers: [{resources: {requests: {cpu: 3}}}]}"));
   EXPECT_THAT(run.events("jobEnded", {"time", "job"}), ElementsAre("3600 job-x", "7200 job-y"));
 }
 
@@ -87,7 +87,7 @@ TEST(Dump, ADrainedPodComesBackOnlyIfSomethingOwnsIt) {
   const Play run(
       "horizon: 1h\nnodePools: [{name: p, count: 1, allocatable: {cpu: 4}}]\nevents: [{at: 1m, "
       "drain: {node: a}}]" +
-      object("kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 8}}") +
+      document("kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 8}}") +
       dumped_pod("bare", "", 1) + dumped_pod("web-x", owned_by("ReplicaSet", "web"), 1) +
       dumped_pod("logs-x", owned_by("DaemonSet", "logs"), 1));
   EXPECT_THAT(run.events("podLost", {"pod"}), ElementsAre("bare", "web-x"));
@@ -145,21 +145,22 @@ std::string on_gpu_node(const std::string& workload) {
 TEST(AdmissionInARun, AQuotaHoldsPodsBackUntilOthersEnd) {
   const Play run(
       on_gpu_node("count: 3, " + gang(1, "cpu: 1")) +
-      object("kind: ResourceQuota, metadata: {name: r}, spec: {hard: {requests.cpu: 2}}"));
+      document("kind: ResourceQuota, metadata: {name: r}, spec: {hard: {requests.cpu: 2}}"));
   EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "0", "60"));
   EXPECT_EQ(run.main_reason("j"), "a ResourceQuota refuses its pods");
   EXPECT_THAT(
       error_of([] {
         return Play(
             on_gpu_node(gang(1, "cpu: 1")) +
-            object("kind: ResourceQuota, metadata: {name: r}, spec: {hard: {limits.memory: 1Gi}}"));
+            document(
+                "kind: ResourceQuota, metadata: {name: r}, spec: {hard: {limits.memory: 1Gi}}"));
       }),
       HasSubstr("does not state limits.memory"));
 }
 
 TEST(AdmissionInARun, ALimitRangeFillsInAndBoundsRequests) {
   // With only a maximum, that is the default limit, and so the default request.
-  const std::string range = object(
+  const std::string range = document(
       "kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, max: {cpu: 3}}]}");
   EXPECT_EQ(Play(on_gpu_node("count: 2, " + gang(1, "")) + range)["makespan"], 120);
   EXPECT_THAT(
@@ -173,8 +174,8 @@ TEST(AdmissionInARun, ALimitRangeFillsInAndBoundsRequests) {
 
 TEST(AdmissionInARun, ARuntimeClassAddsOverheadAndTolerations) {
   const Play run(on_gpu_node("count: 2, " + gang(1, "cpu: 2", "template: {runtimeClassName: r}")) +
-                     object("kind: RuntimeClass, metadata: {name: r}, overhead: {podFixed: {cpu: "
-                            "1}}, scheduling: {tolerations: [{key: k}]}"),
+                     document("kind: RuntimeClass, metadata: {name: r}, overhead: {podFixed: {cpu: "
+                              "1}}, scheduling: {tolerations: [{key: k}]}"),
                  {"nodePools.p.taints=[{key: k, effect: NoSchedule}]"});
   EXPECT_EQ(run["makespan"], 120);
 }
