@@ -98,7 +98,7 @@ class JobSorter {
     }
     workload.existing->admission = std::move(group.state);
     if (!group.owner_name.empty()) admissions_by_owner_[{group.name_space, group.owner_name}] = key;
-    pod_sets_.push_back({key, group.owner_name, std::move(group.pod_sets)});
+    pod_sets_.emplace_back(key, group.owner_name, std::move(group.pod_sets));
   }
 
   void add(Dump::Pod pod) {
