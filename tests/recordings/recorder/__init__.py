@@ -1,0 +1,1 @@
+"""Records what the real schedulers and autoscalers do. See ../README.md."""

@@ -1,0 +1,1 @@
+"""A module for each system, whose `draw(rng)` gives the objects of one snapshot."""

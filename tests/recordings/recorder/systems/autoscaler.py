@@ -1,0 +1,150 @@
+"""Cluster Autoscaler with its kwok provider, under kube-scheduler. Needs `cluster-autoscaler`."""
+
+import json
+import re
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ..api import Json, wait_until
+from ..draws import HOUR, Finish, Setup, batch_job
+from ..live import Live
+from ..nodes import BOOT_S, MACHINES, TYPE_LABEL, Bill, patch, ready_condition, system_node
+from ..snapshot import snapshots_from
+
+MOST_NODES = {"gpu1": 8, "gpu4": 6, "gpu8": 8}
+# The Scenario's keys are the flags. Every other flag that bears on decisions keeps its default.
+SETTINGS = {
+    "expander": "least-waste",
+    "scaleDownUnneededTime": "20s",
+    "scaleDownDelayAfterAdd": "20s",
+}
+GPU_LABEL = "k8s.amazonaws.com/accelerator"
+PROVIDER = {
+    "apiVersion": "v1alpha1",
+    "readNodesFrom": "configmap",
+    "configmap": {"name": "kwok-provider-templates"},
+    "nodegroups": {"fromNodeLabelKey": TYPE_LABEL},
+    "nodes": {
+        "skipTaint": True,
+        "gpuConfig": {"gpuLabelKey": GPU_LABEL, "availableGPUTypes": {"any": {}}},
+    },
+}
+
+
+def template(name: str, most: int) -> Json:
+    """The provider creates a copy at once, so a booting node has registered and is not ready."""
+    capacity = MACHINES[name].capacity
+    return {
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {
+            "name": name,
+            "labels": {"kubernetes.io/os": "linux", TYPE_LABEL: name, GPU_LABEL: "any"},
+            "annotations": {"cluster-autoscaler.kwok.nodegroup/max-count": str(most)},
+        },
+        "spec": {"taints": [{"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}]},
+        "status": {
+            "capacity": capacity,
+            "allocatable": capacity,
+            "conditions": [ready_condition(False)],
+        },
+    }
+
+
+def config_map(key: str, value: Json) -> Json:
+    metadata = {"name": f"kwok-provider-{key}", "namespace": "default"}
+    return {
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "metadata": metadata,
+        "data": {key: json.dumps(value)},
+    }
+
+
+def boot(live: Live, change: str, node: Json) -> None:
+    def make_ready() -> None:
+        patch(live, node, "/status", {"status": {"conditions": [ready_condition(True)]}})
+        patch(live, node, "", {"spec": {"taints": None}})
+
+    if change == "ADDED":
+        timer = threading.Timer(BOOT_S, make_ready)
+        timer.daemon = True
+        timer.start()
+
+
+def start(
+    most_nodes: dict[str, int],
+    flags: Sequence[str],
+    live: Live,
+    objects: list[Json],
+    programs: Path,
+) -> Finish:
+    templates = {
+        "apiVersion": "v1",
+        "kind": "List",
+        "items": [template(*each) for each in most_nodes.items()],
+    }
+    live.create_all(
+        [
+            *objects,
+            system_node(),
+            config_map("config", PROVIDER),
+            config_map("templates", templates),
+        ]
+    )
+    live.start_controller_manager()
+    live.start_kube_scheduler()
+    environment = [
+        "env",
+        "KWOK_PROVIDER_MODE=local",
+        "POD_NAMESPACE=default",
+        f"KUBECONFIG={live.kubeconfig}",
+    ]
+    plumbing = [
+        "--cloud-provider=kwok",
+        f"--kubeconfig={live.kubeconfig}",
+        "--leader-elect=false",
+        "-v=4",
+    ]
+    plumbing += ["--address=127.0.0.1:0", "--kube-client-qps=1000", "--kube-client-burst=1000"]
+    live.spawn(
+        "autoscaler", [*environment, str(programs / "cluster-autoscaler"), *plumbing, *flags]
+    )
+    live.watch("/api/v1/nodes", partial(boot, live))
+    wait_until(lambda: "Starting main loop" in live.log("autoscaler"), "its loop", seconds=180)
+    return Bill(live, "/api/v1/nodes").so_far
+
+
+def setup(most_nodes: dict[str, int], settings: dict[str, str], *other_flags: str) -> Setup:
+    pools = [
+        {
+            "name": name,
+            "min": 0,
+            "max": most,
+            "allocatable": MACHINES[name].capacity,
+            "pricePerHour": MACHINES[name].price_per_hour,
+            "provisionDelay": f"{BOOT_S}s",
+        }
+        for name, most in most_nodes.items()
+    ]
+    flags = [
+        f"--{re.sub('(?=[A-Z])', '-', key).lower()}={value}" for key, value in settings.items()
+    ]
+    scenario = {
+        "autoscaler": "cluster-autoscaler",
+        "clusterAutoscaler": settings,
+        "nodePools": pools,
+    }
+    return Setup(
+        partial(start, most_nodes, [*flags, *other_flags]), batch_job, scenario=scenario, load=1.0
+    )
+
+
+SETUPS = {
+    "autoscaler": setup(MOST_NODES, SETTINGS),
+    "autoscaler-hour": replace(setup(MOST_NODES, {"expander": "least-waste"}), **HOUR),
+}
+SNAPSHOTS = snapshots_from(SETUPS["autoscaler"].start, quiet_s=2 * BOOT_S + 10)
