@@ -41,10 +41,11 @@ class Api:
         self._resources: dict[tuple[str, str], Json] = {}
 
     def call(self, method: str, path: str, body: Json | None = None) -> Json:
+        if not hasattr(self._local, "connection"):
+            self._local.connection = self._connect()
         try:
             response = self._send(self._local.connection, method, path, body)
-        except (AttributeError, OSError):  # The server closes a connection that has been idle.
-            self._local.connection = self._connect()
+        except OSError:  # The server closes a connection that has been idle.
             response = self._send(self._local.connection, method, path, body)
         answer: Json = json.load(response)
         return answer
@@ -104,8 +105,12 @@ class Api:
     ) -> http.client.HTTPResponse:
         media = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": media}
-        connection.request(method, path, json.dumps(body).encode() if body else None, headers)
-        response = connection.getresponse()
+        try:
+            connection.request(method, path, json.dumps(body).encode() if body else None, headers)
+            response = connection.getresponse()
+        except OSError:
+            connection.close()  # The next request reconnects.
+            raise
         if response.status >= 300:
             raise ApiError(response.status, response.read().decode())
         return response
