@@ -23,18 +23,22 @@ constexpr auto kExpanders = std::to_array<std::pair<std::string_view, Expander>>
     {"random", Expander::kRandom},
 });
 
-// A list, or with commas as the flag has them.
-std::vector<Expander> as_expanders(const Value& value) {
-  if (value.is_list())
-    return as_list_of(value, [](const Value& each) { return as_choice(each, kExpanders); });
-  std::vector<Expander> chain;
+// A list, or a text with commas as a flag has it.
+template <typename Read>
+auto as_flag_list(const Value& value, Read read) {
+  if (value.is_list()) return as_list_of(value, read);
+  std::vector<decltype(read(value))> items;
   const std::string text = as_text(value);
   for (const std::string_view name : split(text, ',')) {
     Value each = value;
     each.text = trimmed(name);
-    chain.push_back(as_choice(each, kExpanders));
+    items.push_back(read(each));
   }
-  return chain;
+  return items;
+}
+
+std::vector<Expander> as_expanders(const Value& value) {
+  return as_flag_list(value, [](const Value& each) { return as_choice(each, kExpanders); });
 }
 
 // Reads keys one by one, and remembers them so that it can refuse the rest.
@@ -74,6 +78,10 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
   KeyReader read(value);
   read("scanInterval", settings.scan_interval, as_positive_duration);
   read("expander", settings.expanders, as_expanders);
+  read("newPodScaleUpDelay", settings.new_pod_delay, as_duration);
+  read("bypassedSchedulerNames", settings.bypassed_schedulers,
+       [](const Value& names) { return as_flag_list(names, as_name); });
+  read("frequentLoopsEnabled", settings.frequent_loops, as_flag);
   read("maxNodesTotal", settings.max_nodes_total, integer_in(0));
   read("expendablePodsPriorityCutoff", settings.expendable_pods_priority_cutoff, any_integer);
   read("initialNodeGroupBackoffDuration", settings.initial_backoff, as_positive_duration);
@@ -85,11 +93,16 @@ ClusterAutoscalerSettings read_cluster_autoscaler(const Value& value, Notes& not
   read("scaleDownUnneededTime", settings.unneeded_time, as_duration);
   read("scaleDownDelayAfterAdd", settings.delay_after_add, as_duration);
   read("scaleDownDelayAfterDelete", settings.delay_after_delete, as_duration);
+  read("unremovableNodeRecheckTimeout", settings.unremovable_recheck, as_duration);
+  read("nodeDeleteDelayAfterTaint", settings.delay_after_taint, as_duration);
+  read("maxBulkSoftTaintCount", settings.max_soft_taints, integer_in(0));
   read("maxScaleDownParallelism", settings.max_removals, integer_in(1));
   read("maxDrainParallelism", settings.max_drains, integer_in(1));
   read("skipNodesWithCustomControllerPods", settings.skip_nodes_with_custom_controller_pods,
        as_flag);
   read("skipNodesWithSystemPods", settings.skip_nodes_with_system_pods, as_flag);
+  // The misspelling is the real flag's.
+  read("blockingSystemPodDistruptionTimeout", settings.system_pod_timeout, as_duration);
   read("skipNodesWithLocalStorage", settings.skip_nodes_with_local_storage, as_flag);
   read.refuse_others();
   // To the real flag, 0 is no limit.

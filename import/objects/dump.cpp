@@ -19,7 +19,10 @@ void count_from_time_zero(Dump& dump) {
   std::vector<Millis*> times;
   for (Dump::Pod& pod : dump.pods)
     times.insert(times.end(), {&pod.state.created, &pod.state.started});
-  for (Dump::Group& group : dump.groups) times.push_back(&group.created);
+  for (Dump::Group& group : dump.groups) {
+    times.push_back(&group.created);
+    if (group.state.admitted_at) times.push_back(&*group.state.admitted_at);
+  }
   Millis last = 0;
   for (const Millis* time : times) last = std::max(last, *time == kNever ? 0 : *time);
   for (Millis* time : times) *time = *time == kNever ? 0 : *time - last - kSecond;

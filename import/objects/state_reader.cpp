@@ -109,7 +109,8 @@ void read_existing_pod(const Value& stored, ObjectReading& reading) {
   pod.spec.admitted = metadata.find("uid") != nullptr;
   std::erase_if(pod.spec.annotations, [](const auto& entry) {
     return !entry.first.starts_with("scheduling.") && !has_scheduler_prefix(entry.first) &&
-           entry.first != kSafeToEvict && entry.first != kDoNotDisrupt;
+           entry.first != kSafeToEvict && entry.first != kPodScaleUpDelay &&
+           entry.first != kDoNotDisrupt;
   });
   reading.dump.pods.push_back(std::move(pod));
 }

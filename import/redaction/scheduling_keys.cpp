@@ -17,7 +17,7 @@ bool is_in_any(std::vector<std::string_view> SchedulerInputs::* list, std::strin
 }  // namespace
 
 bool is_reusable_scheduling_key(std::string_view key) {
-  return key == kSafeToEvict || key == kDoNotDisrupt ||
+  return key == kSafeToEvict || key == kPodScaleUpDelay || key == kDoNotDisrupt ||
          is_in_any(&SchedulerInputs::setting_keys, key) || is_reusable_framework_key(key);
 }
 

@@ -15,6 +15,8 @@
 namespace muster {
 
 inline constexpr std::string_view kSafeToEvict = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+inline constexpr std::string_view kPodScaleUpDelay =
+    "cluster-autoscaler.kubernetes.io/pod-scale-up-delay";
 inline constexpr std::string_view kDoNotDisrupt = "karpenter.sh/do-not-disrupt";
 inline constexpr std::string_view kNodePoolLabel = "karpenter.sh/nodepool";
 
@@ -32,6 +34,10 @@ struct ClusterAutoscalerSettings {
   Millis scan_interval = 10 * kSecond;
   // Applied in order: each expander chooses among the options that the previous one left.
   std::vector<Expander> expanders = {Expander::kLeastWaste};
+  Millis new_pod_delay = 0;
+  // With any of these, a scan does not wait for pods to age.
+  std::vector<std::string> bypassed_schedulers;
+  bool frequent_loops = true;
   int max_nodes_total = kAnyNumber;
   int expendable_pods_priority_cutoff = -10;
   Millis initial_backoff = 5 * kMinute;
@@ -44,10 +50,15 @@ struct ClusterAutoscalerSettings {
   Millis unneeded_time = 10 * kMinute;
   Millis delay_after_add = 10 * kMinute;
   Millis delay_after_delete = 0;
+  Millis unremovable_recheck = 5 * kMinute;
+  Millis delay_after_taint = 5 * kSecond;
+  int max_soft_taints = 10;
   int max_removals = 10;
   int max_drains = 1;
   bool skip_nodes_with_custom_controller_pods = true;
   bool skip_nodes_with_system_pods = true;
+  // How long a pod of kube-system keeps its node.
+  Millis system_pod_timeout = kHour;
   bool skip_nodes_with_local_storage = true;
 };
 

@@ -40,6 +40,8 @@ struct ExistingGroup {
   GroupPhase phase = GroupPhase::kPending;
   // Whether its status gave the phase. If not, it is Running once its minimum is bound.
   bool reports_phase = false;
+  // When an admitter let the job start, relative to time 0, if its status says so.
+  std::optional<Millis> admitted_at;
   // What only that scheduler reads.
   std::any details;
 };

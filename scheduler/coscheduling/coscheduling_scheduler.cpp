@@ -27,8 +27,8 @@ bool CoschedulingScheduler::has_history(GroupId group) const {
   return config().backoff > 0 || (histories_[group].passed_until && cluster()[group].held > 0);
 }
 
-Millis CoschedulingScheduler::queued_at(GroupId group) const {
-  return histories_[group].unreserved_at.value_or(GangScheduler::queued_at(group));
+Millis CoschedulingScheduler::queued_at(GroupId group, Millis /*now*/) const {
+  return histories_[group].failed_at.value_or(cluster()[group].age.created);
 }
 
 Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
@@ -54,18 +54,19 @@ Refusal CoschedulingScheduler::pre_filter(GroupId group, Millis now) {
 }
 
 CoschedulingScheduler::AttemptResult CoschedulingScheduler::attempt(GroupId group, Cycle& cycle) {
-  if (backoffs_.has(group)) return {{Reason::kBackOff}, true};
+  if (backoffs_.has(group)) return {{Reason::kBackOff}};
   const int minimum = cluster().spec_of(group).min_member;
   if (const Refusal why = pre_filter(group, cycle.now); why && !waiting_.contains(group)) {
-    return cluster()[group].held >= minimum ? AttemptResult{why} : reject(why, group, cycle);
+    return cluster()[group].held >= minimum ? AttemptResult{why, Order::kArrival}
+                                            : reject(why, group, cycle);
   }
   kube::GangAttempt gang = begin_attempt(group, cycle.now);
   if (gang.assigned() >= minimum) {
     stop_waiting(group);
-    histories_[group].unreserved_at.reset();
+    histories_[group].failed_at.reset();
     bind(gang, group, cycle);
     on_group_changed(group);
-    return {gang.refusal()};
+    return {gang.refusal(), Order::kArrival};
   }
   const std::int64_t missing = minimum - gang.assigned() - gang.preempting();
   if (gang.all_have_a_node() || 100 * missing <= std::int64_t{config().reject_percentage} * minimum)
@@ -80,13 +81,13 @@ CoschedulingScheduler::AttemptResult CoschedulingScheduler::wait_at_permit(kube:
                                                                            Cycle& cycle) {
   gang.hold(cycle);
   on_group_changed(group);
-  if (!gang.has_reservations()) return {gang.refusal()};
+  if (!gang.has_reservations()) return {gang.refusal(), Order::kArrival};
   if (!permits_.has(group)) {
     const Millis own =
         std::any_cast<const PodGroup&>(cluster().spec_of(group).details).timeout.value_or(0);
     permits_.set(group, cycle.now + (own > 0 ? own : config().permit_waiting_time));
   }
-  return {gang.all_have_a_node() ? gang.refusal() : Refusal{Reason::kPermit}};
+  return {gang.all_have_a_node() ? gang.refusal() : Refusal{Reason::kPermit}, Order::kArrival};
 }
 
 CoschedulingScheduler::AttemptResult CoschedulingScheduler::reject(Refusal why, GroupId group,
@@ -94,7 +95,8 @@ CoschedulingScheduler::AttemptResult CoschedulingScheduler::reject(Refusal why, 
   histories_[group].passed_until.reset();
   histories_[group].rejected_at_room_revision = cluster().room_revision();
   if (config().backoff > 0 && !cycle.is_dry_run) backoffs_.set(group, cycle.now + config().backoff);
-  return {why, true};
+  histories_[group].failed_at = cycle.now;
+  return {why};
 }
 
 void CoschedulingScheduler::stop_waiting(GroupId group) {
@@ -107,7 +109,7 @@ void CoschedulingScheduler::unreserve(GroupId group, Cycle& cycle) {
   for (const PodId pod : cluster()[group].pods) {
     if (cluster()[pod].nominated != kNo<NodeId>) cluster().nominate(pod, kNo<NodeId>);
   }
-  histories_[group].unreserved_at = cycle.now;
+  histories_[group].failed_at = cycle.now;
   histories_[group].passed_until.reset();
   requeue(group, cycle);
 }

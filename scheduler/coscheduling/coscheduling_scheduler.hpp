@@ -11,17 +11,21 @@ namespace muster::coscheduling {
 // kube-scheduler with the Coscheduling plugin. A pod that waits at Permit is nominated to its node.
 class CoschedulingScheduler final : public kube::GangScheduler {
  public:
-  using GangScheduler::GangScheduler;
+  // The plugin sorts the queue by arrival, except that a gang which it rejects goes to the back.
+  CoschedulingScheduler(Cluster& state, SchedulerId id)
+      : GangScheduler(state, id, Order::kArrival) {}
 
   [[nodiscard]] Millis next_timer() const override {
     return std::min(permits_.next(), backoffs_.next());
   }
 
  private:
+  using Order = kube::SchedulingQueue::Order;
+
   // What the plugin remembers of a group's earlier attempts.
   struct History {
     std::uint64_t group_sequence = 0;
-    std::optional<Millis> unreserved_at;
+    std::optional<Millis> failed_at;
     // PreFilter does not test minResources again until this time.
     std::optional<Millis> passed_until;
     std::uint64_t rejected_at_room_revision = 0;
@@ -30,7 +34,7 @@ class CoschedulingScheduler final : public kube::GangScheduler {
   AttemptResult attempt(GroupId group, Cycle& cycle) override;
   void on_group_changed(GroupId group) override;
   [[nodiscard]] bool has_history(GroupId group) const override;
-  [[nodiscard]] Millis queued_at(GroupId group) const override;
+  [[nodiscard]] Millis queued_at(GroupId group, Millis now) const override;
   void fire_timers(Cycle& cycle) override;
   void on_pod_bound(PodId pod, Cycle& cycle) override;
 

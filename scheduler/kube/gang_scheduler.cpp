@@ -14,60 +14,73 @@ constexpr int kMostMovesOfNominations = 8;
 
 }  // namespace
 
-GangScheduler::GangScheduler(Cluster& cluster, SchedulerId id)
-    : cluster_(&cluster), id_(id), singles_(cluster, id) {}
+GangScheduler::GangScheduler(Cluster& cluster, SchedulerId id, SchedulingQueue::Order order)
+    : cluster_(&cluster), id_(id), singles_(cluster, id, order) {}
 
 Millis GangScheduler::next_cycle(Millis now) const {
-  if (!buckets_.empty() && cluster_->room_revision() != room_revision_seen_) return now;
   return std::min(singles_.next_cycle(now), std::max(now, next_timer()));
 }
 
 void GangScheduler::run_cycle(Cycle& cycle) {
-  singles_.read_inbox();
+  singles_.read_inbox(cycle.now);
   read_inbox(cycle);
   if (!cycle.is_dry_run) fire_timers(cycle);
-  while (true) {
-    if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
-      buckets_.move_all_to_active();
-    const auto pod = singles_.front();
-    const auto head = buckets_.front();
-    std::size_t reported = cycle.bound.size();
-    if (pod && (!head || goes_before(*pod, *head))) {
-      singles_.attempt(*pod, cycle);
-    } else if (head) {
-      serve(head->group, cycle);
-    } else {
-      break;
+  do {
+    singles_.begin_pass(cycle);
+    while (const auto item = singles_.queue().pop()) {
+      std::size_t reported = cycle.bound.size();
+      if (item->group == kNo<GroupId>) {
+        singles_.attempt(item->pod, cycle);
+      } else {
+        serve(item->group, cycle);
+      }
+      for (; reported < cycle.bound.size() && cluster_->has_nominees(); ++reported)
+        on_pod_bound(cycle.bound[reported], cycle);
     }
-    for (; reported < cycle.bound.size() && cluster_->has_nominees(); ++reported)
-      on_pod_bound(cycle.bound[reported], cycle);
-  }
+  } while (singles_.needs_another_pass());
   singles_.report_untried_pods(cycle);
 }
 
 void GangScheduler::read_inbox(Cycle& cycle) {
   cluster_->inbox(id_).read_groups([&](GroupId group) {
     on_group_changed(group);
-    requeue(group, cycle);
+    entries_.grown_to(group);
+    if (!is_queued_as_it_stands(group)) requeue(group, cycle);
   });
+}
+
+// A change that leaves a group in its class does not cost the group its place.
+bool GangScheduler::is_queued_as_it_stands(GroupId id) const {
+  const Entry& entry = entries_[id];
+  const Group& group = (*cluster_)[id];
+  return entry.equivalence && (*entry.equivalence)->first.only == kNo<GroupId> && is_mine(id) &&
+         entry.group_sequence == group.sequence &&
+         !has_too_few_pods(group, cluster_->spec_of(id)) &&
+         (*entry.equivalence)->first == signature_of(id);
 }
 
 bool GangScheduler::is_mine(GroupId group) const {
   return (*cluster_)[group].exists() && cluster_->spec_of(group).scheduler == id_;
 }
 
-bool GangScheduler::goes_before(PodId pod, const EquivalenceQueue<Signature>::Head& head) const {
-  return std::pair(-std::int64_t{cluster_->class_of(pod).priority}, (*cluster_)[pod].sequence) <
-         std::pair(head.position.rank.major, entries_[head.group].sequence);
+void GangScheduler::leave_class(GroupId id) {
+  const auto entry = std::exchange(entries_.grown_to(id).equivalence, std::nullopt);
+  if (!entry || --(*entry)->second.groups > 0) return;
+  singles_.queue().release((*entry)->second.id);
+  classes_.erase(*entry);
 }
 
 void GangScheduler::requeue(GroupId id, Cycle& cycle) {
-  Entry& entry = entries_.grown_to(id);
-  buckets_.remove(entry.position);
+  SchedulingQueue& queue = singles_.queue();
+  leave_class(id);
   const Group& group = (*cluster_)[id];
-  if (!is_mine(id) || group.pending == 0) return;
+  if (!is_mine(id) || group.pending == 0) {
+    queue.remove(id);
+    return;
+  }
   const GroupSpec& spec = cluster_->spec_of(id);
   if (spec.inadmissible || has_too_few_pods(group, spec)) {
+    queue.remove(id);
     cycle.refused.push_back(
         {group.job, spec.inadmissible ? spec.inadmissible : Refusal{Reason::kTooFewPods}});
     return;
@@ -77,15 +90,18 @@ void GangScheduler::requeue(GroupId id, Cycle& cycle) {
     if (class_count.pending > 0)
       priority = std::max(priority, cluster_->catalog()[class_count.cls].priority);
   }
+  const auto entry = classes_.try_emplace(signature_of(id)).first;
+  if (entry->second.groups++ == 0) entry->second.id = queue.new_class();
+  entries_[id].equivalence = entry;
+  entries_[id].group_sequence = group.sequence;
+  if (queue.is_in_flight(id)) {
+    queue.reclassify(entry->second.id, priority);
+    return;
+  }
   const PodId first = *std::ranges::find(group.pods, PodPhase::kPending,
                                          [&](PodId pod) { return (*cluster_)[pod].phase; });
-  entry.sequence = (*cluster_)[first].sequence;
-  // A requeued group goes behind the groups that were refused at the same time.
-  const Millis time = queued_at(id);
-  entry.position =
-      buckets_.add(signature_of(id), {-std::int64_t{priority}, time, time, entry.sequence}, id);
-  if (const Refusal why = buckets_.refusal_at(*entry.position))
-    cycle.refused.push_back({group.job, why});
+  queue.add(id, entry->second.id, priority,
+            {queued_at(id, cycle.now), (*cluster_)[first].sequence});
 }
 
 GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
@@ -103,6 +119,10 @@ GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
 }
 
 void GangScheduler::serve(GroupId id, Cycle& cycle) {
+  if (singles_.queue().known_refusal()) {
+    refuse(id, (*entries_[id].equivalence)->second.result, cycle);
+    return;
+  }
   const std::uint64_t revision = cluster_->revision();
   const bool had_history = has_history(id);
   const std::size_t evictions = cycle.evictions.size();
@@ -112,13 +132,15 @@ void GangScheduler::serve(GroupId id, Cycle& cycle) {
     entries_[id].last_victim = cluster_->pods_created();
   if (cluster_->revision() != revision || has_history(id) != had_history) {
     read_inbox(cycle);
-    requeue(id, cycle);
+    if (!is_queued_as_it_stands(id)) requeue(id, cycle);
   }
-  if (!entries_[id].position || !result.why) return;
+  if (entries_[id].equivalence && result.why) refuse(id, result, cycle);
+}
+
+void GangScheduler::refuse(GroupId id, AttemptResult result, Cycle& cycle) {
   cycle.refused.push_back({(*cluster_)[id].job, result.why});
-  buckets_.mark_unschedulable(
-      *entries_[id].position, result.why,
-      result.moves_to_back ? cycle.now : std::numeric_limits<Millis>::min());
+  (*entries_[id].equivalence)->second.result = result;
+  singles_.queue().refuse(result.why, result.order);
 }
 
 // Moving a nomination makes every unschedulable gang active, including the gang that moved it. Pods

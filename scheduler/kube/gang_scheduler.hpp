@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "scheduler/core/equivalence_queue.hpp"
+#include <map>
 #include "scheduler/kube/gang_attempt.hpp"
 #include "scheduler/kube/kube_scheduler.hpp"
 
@@ -19,7 +19,9 @@ namespace muster::kube {
 // attempt to schedule a gang does.
 class GangScheduler : public Scheduler {
  public:
-  GangScheduler(Cluster& cluster, SchedulerId id);
+  // `order` is that of the refused pods that are in no gang.
+  GangScheduler(Cluster& cluster, SchedulerId id,
+                SchedulingQueue::Order order = SchedulingQueue::Order::kLastAttempt);
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   void run_cycle(Cycle& cycle) override;
@@ -28,8 +30,7 @@ class GangScheduler : public Scheduler {
   struct AttemptResult {
     // Empty only if no pod is left pending.
     Refusal why;
-    // The group's bucket is requeued behind all groups that were queued before now.
-    bool moves_to_back = false;
+    SchedulingQueue::Order order = SchedulingQueue::Order::kLastAttempt;
   };
 
   // Requires: the group has pending pods, and at least its minimum exist.
@@ -39,9 +40,8 @@ class GangScheduler : public Scheduler {
   // Whether earlier attempts could give the group a different result from otherwise equivalent
   // groups.
   [[nodiscard]] virtual bool has_history(GroupId /*group*/) const { return false; }
-  [[nodiscard]] virtual Millis queued_at(GroupId group) const {
-    return (*cluster_)[group].age.created;
-  }
+  // The time by which a group that enters the queue at `now` is ordered.
+  [[nodiscard]] virtual Millis queued_at(GroupId /*group*/, Millis now) const { return now; }
   virtual void fire_timers(Cycle& /*cycle*/) {}
   // Called for each pod that is bound while others have nominations.
   virtual void on_pod_bound(PodId /*pod*/, Cycle& /*cycle*/) {}
@@ -63,6 +63,7 @@ class GangScheduler : public Scheduler {
     GroupSpecId spec;
     ClassCounts class_counts;
 
+    bool operator==(const Signature&) const = default;
     bool operator<(const Signature& other) const {
       return std::tie(only, spec, class_counts) <
              std::tie(other.only, other.spec, other.class_counts);
@@ -73,10 +74,18 @@ class GangScheduler : public Scheduler {
   // nominations have moved.
   using ProgressMark = std::tuple<Millis, std::uint64_t, std::size_t, std::size_t>;
 
+  struct SharedClass {
+    SchedulingQueue::EquivalenceId id{};
+    int groups = 0;
+    // Of the last refusal of one of the groups.
+    AttemptResult result;
+  };
+  using SharedClasses = std::map<Signature, SharedClass>;
+
   struct Entry {
-    std::optional<EquivalenceQueue<Signature>::Position> position;
-    // The Pod::sequence of the group's first pending pod.
-    std::uint64_t sequence = 0;
+    // Set while the group is in the queue.
+    std::optional<SharedClasses::iterator> equivalence;
+    std::uint64_t group_sequence = 0;
     // Before this time, an attempt that fails evicts nobody.
     Millis may_evict_in_vain_from = 0;
     // When the group last evicted pods, and the sequence of the newest pod at its first eviction in
@@ -92,16 +101,17 @@ class GangScheduler : public Scheduler {
 
   void read_inbox(Cycle& cycle);
   [[nodiscard]] Signature signature_of(GroupId group) const;
-  [[nodiscard]] bool goes_before(PodId pod, const EquivalenceQueue<Signature>::Head& head) const;
+  [[nodiscard]] bool is_queued_as_it_stands(GroupId group) const;
+  void leave_class(GroupId group);
   void serve(GroupId group, Cycle& cycle);
+  void refuse(GroupId group, AttemptResult result, Cycle& cycle);
   AttemptResult attempt_unless_livelocked(GroupId group, Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
   KubeScheduler singles_;
-  EquivalenceQueue<Signature> buckets_;
+  SharedClasses classes_;
   IdVector<GroupId, Entry> entries_;
-  std::uint64_t room_revision_seen_ = 0;
 };
 
 }  // namespace muster::kube

@@ -1,38 +1,66 @@
 #include "scheduler/kube/kube_scheduler.hpp"
 
-#include <utility>
-
 #include "scheduler/core/state/transaction.hpp"
 
 namespace muster::kube {
 
-KubeScheduler::KubeScheduler(Cluster& cluster, SchedulerId id)
-    : cluster_(&cluster), id_(id), placer_(cluster), queue_(cluster) {}
+KubeScheduler::KubeScheduler(Cluster& cluster, SchedulerId id, SchedulingQueue::Order order)
+    : cluster_(&cluster),
+      id_(id),
+      order_(order),
+      placer_(cluster),
+      hints_(cluster, placer_),
+      queue_(cluster) {}
 
 Millis KubeScheduler::next_cycle(Millis now) const {
-  const bool may_fit_now =
-      queue_.has_unschedulable() && cluster_->room_revision() != room_revision_seen_;
-  return may_fit_now || !cluster_->inbox(id_).empty() ? now : kNever;
+  return needs_another_pass() || !cluster_->inbox(id_).empty() ? now : kNever;
 }
 
 void KubeScheduler::run_cycle(Cycle& cycle) {
-  read_inbox();
-  while (const auto pod = front()) attempt(*pod, cycle);
+  read_inbox(cycle.now);
+  do {
+    begin_pass(cycle);
+    while (const auto item = queue_.pop()) attempt(item->pod, cycle);
+  } while (needs_another_pass());
   report_untried_pods(cycle);
 }
 
-void KubeScheduler::read_inbox() {
+void KubeScheduler::read_inbox(Millis now) {
   new_pods_.clear();
   cluster_->inbox(id_).read_pods([&](PodRef pod) {
-    queue_.add(pod);
+    if (!cluster_->is(pod, PodPhase::kPending)) return;
     new_pods_.push_back(pod);
+    const Pod& state = (*cluster_)[pod.id];
+    if (state.nominated == kNo<NodeId>) {
+      auto& shared = equivalence_of_.grown_to(state.cls);
+      queue_.add(pod, shared ? *shared : shared.emplace(queue_.new_class()), now);
+      return;
+    }
+    singled_out_.grown_to(pod.id) = pod.sequence;
+    const SchedulingQueue::EquivalenceId own = queue_.new_class();
+    queue_.add(pod, own, now);
+    queue_.release(own);
   });
 }
 
-std::optional<PodId> KubeScheduler::front() {
-  if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision())
-    queue_.move_all_to_active();
-  return queue_.front();
+void KubeScheduler::begin_pass(Cycle& cycle) {
+  if (hints_.has_news()) {
+    hints_.read_news();
+    queue_.wake(cycle.now, [&](const SchedulingQueue::Item& item) {
+      return item.group != kNo<GroupId> || wakes(item.pod, cycle);
+    });
+  }
+  queue_.begin_pass(cycle.now);
+}
+
+bool KubeScheduler::wakes(PodId id, Cycle& cycle) {
+  const Pod& pod = (*cluster_)[id];
+  if (singled_out_.grown_to(id) == pod.sequence || hints_.wakes(id)) return true;
+  // A change of nodes can change why a pod waits, although it does not wake the pod.
+  if (hints_.nodes_changed())
+    cycle.refused.push_back(
+        {pod.owner.job, last_refusal_.grown_to(pod.cls) = placer_.why_no_node(pod.cls)});
+  return false;
 }
 
 // A new pod behind an unschedulable pod of its class was never tried, and waits for the same
@@ -46,21 +74,31 @@ void KubeScheduler::report_untried_pods(Cycle& cycle) {
 }
 
 void KubeScheduler::attempt(PodId pod, Cycle& cycle) {
-  const auto node = placer_.node_for(pod);
-  if (!node && placer_.awaits_victims(pod)) {
+  if (const Refusal why = queue_.known_refusal()) {
+    refuse(pod, why, cycle);
+    return;
+  }
+  const bool is_nominated = (*cluster_)[pod].nominated != kNo<NodeId>;
+  if (const auto node = placer_.node_for(pod)) {
+    Transaction binding(*cluster_);
+    if (is_nominated) binding.withdraw(pod);
+    binding.place(pod, *node);
+    binding.commit(cycle);
+    return;
+  }
+  if (placer_.awaits_victims(pod)) {
     refuse(pod, {Reason::kVacating}, cycle);
     return;
   }
   const ClassId cls = (*cluster_)[pod].cls;
-  if ((*cluster_)[pod].nominated != kNo<NodeId>) cluster_->nominate(pod, kNo<NodeId>);
-  if (node) {
-    Transaction binding(*cluster_);
-    binding.place(pod, *node);
-    binding.commit(cycle);
-  } else if (const auto preemption = placer_.find_victims(cls)) {
+  if (is_nominated) cluster_->nominate(pod, kNo<NodeId>);
+  if (const auto preemption = placer_.find_victims(cls)) {
     placer_.evict(*preemption, pod, cycle);
     placer_.nominate_preemptor(pod, preemption->node);
-    queue_.single_out_front();
+    singled_out_.grown_to(pod) = (*cluster_)[pod].sequence;
+    const SchedulingQueue::EquivalenceId own = queue_.new_class();
+    queue_.reclassify(own, cluster_->class_of(pod).priority);
+    queue_.release(own);
   } else {
     refuse(pod, last_refusal_.grown_to(cls) = placer_.why_no_node(cls), cycle);
   }
@@ -68,7 +106,7 @@ void KubeScheduler::attempt(PodId pod, Cycle& cycle) {
 
 void KubeScheduler::refuse(PodId pod, Refusal why, Cycle& cycle) {
   cycle.refused.push_back({(*cluster_)[pod].owner.job, why});
-  queue_.mark_front_unschedulable();
+  queue_.refuse(why, order_);
 }
 
 }  // namespace muster::kube

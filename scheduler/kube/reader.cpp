@@ -7,6 +7,7 @@
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "scheduler/kube/backoff.hpp"
 #include "scheduler/kube/plugin.hpp"
 #include "scheduler/kube/reader.hpp"
 
@@ -101,6 +102,18 @@ void read_plugin_arguments(const Value& entry, KubeProfile& profile, Notes& note
   }
 }
 
+void read_backoff(const Value& object, BackoffSettings& backoff) {
+  constexpr int kMostSeconds = 1'000'000;
+  if (const Value* initial = object.find("podInitialBackoffSeconds"))
+    backoff.initial = as_integer(*initial, 1, kMostSeconds) * kSecond;
+  if (const Value* longest = object.find("podMaxBackoffSeconds"))
+    backoff.longest = as_integer(*longest, 1, kMostSeconds) * kSecond;
+  if (backoff.longest < backoff.initial) {
+    object["podInitialBackoffSeconds"].refuse("which is above podMaxBackoffSeconds",
+                                              "raise that too; its default is 10");
+  }
+}
+
 }  // namespace
 
 void read_configuration(const Value& whole, ObjectReading& reading) {
@@ -108,6 +121,7 @@ void read_configuration(const Value& whole, ObjectReading& reading) {
   for (const SchedulerReader& each : scheduler_readers())
     each.take_from_kube_configuration(object, reading);
   warn_not_modelled(object["extenders"], reading.notes());
+  read_backoff(object, reading.scenario->settings.plugins.edit<BackoffSettings>());
   reading.scenario->settings.profiles_given = true;
   std::vector<KubeProfile>& profiles = reading.scenario->settings.profiles;
   for (const Value& entry : object["profiles"].list()) {
@@ -125,7 +139,7 @@ void read_configuration(const Value& whole, ObjectReading& reading) {
 const SchedulerReader& reader() {
   static const SchedulerReader instance(
       {.kinds = {{"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_configuration}},
-       .read_fields = "percentageOfNodesToScore",
+       .read_fields = "percentageOfNodesToScore podInitialBackoffSeconds podMaxBackoffSeconds",
        .list_fields = "disabled enabled pluginConfig plugins profiles",
        .read_arguments = "addedAffinity apiVersion defaultConstraints defaultingType "
                          "hardPodAffinityWeight kind resources scoringStrategy"});

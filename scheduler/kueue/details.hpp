@@ -1,7 +1,9 @@
 #pragma once
 
 #include <any>
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 #include "scheduler/core/state/catalog.hpp"
 #include "scheduler/core/state/pod_state.hpp"
@@ -22,6 +24,12 @@ struct PodSet {
   int count = 0;
   std::vector<Request> requests;
 };
+
+// The `status.admission` of a dumped Workload: by pod set and resource, the name of the flavor.
+using AssignedFlavors = std::map<std::string, std::map<std::string, std::string>>;
+
+// The label by which a pod names its pod set.
+inline constexpr std::string_view kPodSetLabel = "kueue.x-k8s.io/podset";
 
 // What a Workload remembers of its evictions.
 struct RequeueState {

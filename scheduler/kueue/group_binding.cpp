@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "base/maps.hpp"
 #include "base/text.hpp"
 #include "scheduler/core/registry.hpp"
@@ -32,7 +33,10 @@ class WorkloadBuilder {
     if (!find_queue()) return std::move(binding_);
     if (spec_.queue != kNo<QueueId>) {
       for (std::size_t index = 0; index < request_->parts.size(); ++index) add_pod_set(index);
-      if (queue_ != nullptr) check_against_quota();
+      if (queue_ != nullptr) {
+        check_against_quota();
+        spec_.admission->dumped_choices = dumped_choices();
+      }
     }
     note_unmodelled();
     if (const ExistingGroup* existing = request_->existing_group)
@@ -198,6 +202,32 @@ class WorkloadBuilder {
         config_->flavors[flavor].inject_into(all.emplace_back(pod).constraints);
     }
     return all;
+  }
+
+  // The flavors that a dumped Workload was given. Empty unless every pod set's are known.
+  [[nodiscard]] std::vector<std::uint32_t> dumped_choices() const {
+    const ExistingGroup* existing = request_->existing_group;
+    const auto* assigned =
+        existing != nullptr ? std::any_cast<AssignedFlavors>(&existing->details) : nullptr;
+    if (assigned == nullptr) return {};
+    std::vector<std::uint32_t> choices;
+    for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
+      const auto own = assigned->size() == 1
+                           ? assigned->begin()
+                           : assigned->find(request_->parts[index].role->pod.label(kPodSetLabel));
+      if (own == assigned->end()) return {};
+      std::size_t choice = 0;
+      for (const PodSet::Request& request : pod_sets_[index].requests | std::views::reverse) {
+        const auto name = own->second.find(name_of(request.needs.front().resource));
+        if (name == own->second.end()) return {};
+        const auto flavor = std::ranges::find(
+            request.flavors, name->second, [&](int each) { return config_->flavors[each].name; });
+        if (flavor == request.flavors.end()) return {};
+        choice = choice * request.flavors.size() + (flavor - request.flavors.begin());
+      }
+      choices.push_back(static_cast<std::uint32_t>(choice));
+    }
+    return choices;
   }
 
   // Refuses a job that could never fit its queue's quota. Each request is tested alone, on top of

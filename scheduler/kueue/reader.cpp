@@ -3,6 +3,7 @@
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "scheduler/kueue/config.hpp"
+#include "scheduler/kueue/details.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 
@@ -77,7 +78,8 @@ SchedulerInputs kueue_inputs() {
                .marker = kApiGroup,
                .kind = "Configuration",
                .is_cluster_wide = true},
-      .setting_keys = {kPriorityLabel, kQueueLabel, "kueue.x-k8s.io/job-min-parallelism",
+      .setting_keys = {kPodSetLabel, kPriorityLabel, kQueueLabel,
+                       "kueue.x-k8s.io/job-min-parallelism",
                        "kueue.x-k8s.io/podset-preferred-topology",
                        "kueue.x-k8s.io/podset-required-topology",
                        "kueue.x-k8s.io/podset-slice-required-topology",

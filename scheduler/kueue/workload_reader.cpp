@@ -3,23 +3,39 @@
 #include "document/scalars.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
+#include "scheduler/kueue/details.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 
 namespace muster::kueue {
 namespace {
 
-bool has_condition(const Value& object, std::string_view type) {
-  return std::ranges::any_of(object["status"]["conditions"].list(), [&](const Value& each) {
-    return each["type"].text == type && lower_case(each["status"].text) == "true";
-  });
+// Null unless the condition is there and true.
+const Value* true_condition(const Value& object, std::string_view type) {
+  for (const Value& each : object["status"]["conditions"].list()) {
+    if (each["type"].text == type && lower_case(each["status"].text) == "true") return &each;
+  }
+  return nullptr;
+}
+
+void read_admission(const Value& object, ExistingGroup& group) {
+  const Value* reserved = true_condition(object, "QuotaReserved");
+  if (reserved != nullptr)
+    read_if_given(*reserved, "lastTransitionTime", group.admitted_at, as_timestamp);
+  AssignedFlavors flavors;
+  for (const Value& assignment : object["status"]["admission"]["podSetAssignments"].list()) {
+    auto& of_set =
+        flavors[assignment.find("name") != nullptr ? as_name(assignment["name"]) : "main"];
+    for (const Value& flavor : assignment["flavors"].map()) of_set[flavor.key] = as_name(flavor);
+  }
+  group.details = std::move(flavors);
 }
 
 }  // namespace
 
 void read_workload(const Value& object, ObjectReading& reading) {
   const Value& spec = object.require("spec");
-  if (has_condition(object, "Finished") ||
+  if (true_condition(object, "Finished") != nullptr ||
       (spec.find("active") != nullptr && !as_flag(spec["active"])))
     return;
   ExistingGroup group{.name = required_name(object),
@@ -30,6 +46,7 @@ void read_workload(const Value& object, ObjectReading& reading) {
                                    : GroupPhase::kPending};
   read_if_given(spec, "queueName", group.spec.queue, as_name);
   read_if_given(spec, "priority", group.spec.priority, any_integer);
+  read_admission(object, group);
   std::vector<Dump::PodSet> sets;
   for (const Value& each : spec.require("podSets").list()) {
     Dump::PodSet& set = sets.emplace_back(
@@ -39,6 +56,7 @@ void read_workload(const Value& object, ObjectReading& reading) {
                   integer_in(0, limits::kPodsPerJob - group.spec.min_member));
     warn_not_modelled(each["minCount"], reading.notes());
     set.pod.name_space = name_of_object(object).name_space;
+    set.pod.labels[std::string(kPodSetLabel)] = set.name;
     group.spec.min_member += set.count;
   }
   add_to_dump(object, std::move(group), reading);

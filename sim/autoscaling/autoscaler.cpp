@@ -12,7 +12,9 @@ Autoscaler::Autoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses)
 
 void Autoscaler::review() {
   last_tried_pod_ = world_->cluster.pods_created();
-  std::erase_if(drains_, [&](const NodeDrain& each) { return advance_drain(each); });
+  for (NodeDrain& each : std::exchange(drains_, {})) {
+    if (!advance_drain(each)) drains_.push_back(each);
+  }
   const std::uint64_t revision = world_->cluster.revision() + fleet_->revision();
   if (std::exchange(seen_revision_, revision) != revision) react();
 }
@@ -30,9 +32,9 @@ void Autoscaler::wake_at(Millis time) {
   wake_ = world_->events.schedule(time, EventKind::kAutoscale, 0);
 }
 
-Millis Autoscaler::next_tick(Millis period, Millis time) const {
+Millis Autoscaler::next_tick(Millis phase, Millis period, Millis time) const {
   if (time == kNever) return kNever;
-  return (std::max(time, world_->now + 1) + period - 1) / period * period;
+  return phase + (std::max(time, world_->now + 1) - phase + period - 1) / period * period;
 }
 
 NodeCounts Autoscaler::best_case_node_counts() const {
@@ -58,17 +60,21 @@ std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, NodeCounts& node_cou
   return added;
 }
 
-ClusterSnapshot Autoscaler::take_snapshot(Demand& unplaced, const Demand& displaced) const {
+ClusterSnapshot Autoscaler::take_snapshot(Demand& unschedulable) const {
   ClusterSnapshot snapshot(world_->cluster, pool_fit_);
-  Demand demand =
+  unschedulable =
       unschedulable_pods(snapshot, {last_tried_pod_, pending_pod_filter().least_priority});
-  for (const auto& [cls, pods] : displaced) demand[cls] += pods;
+  for (const NodeSlotId slot : booting_slots()) snapshot.add_upcoming_node(slot_at(slot).pool);
+  return snapshot;
+}
+
+std::vector<NodeSlotId> Autoscaler::booting_slots() const {
+  std::vector<NodeSlotId> booting;
   for (const Fleet::NodeSlot& slot : fleet_->slots()) {
     if (slot.state == Fleet::State::kBooting && !slot.is_terminating())
-      snapshot.add_upcoming_node(slot.pool);
+      booting.push_back(slot.machine.slot);
   }
-  unplaced = without_room(demand, snapshot);
-  return snapshot;
+  return booting;
 }
 
 std::vector<PodId> Autoscaler::pods_to_move(NodeId node) const {
@@ -87,24 +93,37 @@ bool Autoscaler::budgets_allow(std::span<const PodId> pods, std::vector<int>& al
   return true;
 }
 
-void Autoscaler::drain_and_remove(NodeSlotId slot, Millis deadline) {
+void Autoscaler::drain_and_remove(NodeSlotId slot, DrainTiming timing) {
   fleet_->set_leaving(slot, true);
-  const NodeDrain drain{ref_to(slot), deadline};
+  NodeDrain drain{ref_to(slot), world_->now, timing};
   if (!advance_drain(drain)) drains_.push_back(drain);
 }
 
-bool Autoscaler::advance_drain(const NodeDrain& drain) {
+bool Autoscaler::advance_drain(NodeDrain& drain) {
   if (!exists(drain.node)) return true;
+  const Millis now = world_->now;
+  const auto has_come = [&](Millis time) {
+    if (time > now) wake_at(time);
+    return time <= now;
+  };
+  const DrainTiming& timing = drain.timing;
+  const Millis evicts_from = drain.began + timing.delay;
+  if (!has_come(evicts_from)) return false;
   if (const NodeId node = fleet_->node_in(drain.node.slot); node != kNo<NodeId>) {
+    const Millis deadline = timing.deadline == kNever ? kNever : drain.began + timing.deadline;
     std::vector<PodId> pods = pods_to_move(node);
-    std::erase_if(pods, [&](PodId pod) {
-      const Millis until = std::min(protected_until(pod), drain.deadline);
-      if (until > world_->now) wake_at(until);
-      return until > world_->now;
-    });
+    drain.had_pods |= !pods.empty();
+    std::erase_if(pods,
+                  [&](PodId pod) { return !has_come(std::min(protected_until(pod), deadline)); });
     losses_->evict(pods, PodEnding::kConsolidated, kNever);
     const auto is_daemon = [&](PodId pod) { return world_->job_of(pod).is_daemon(); };
     if (!std::ranges::all_of(world_->cluster.pods_on(node), is_daemon)) return false;
+    // An evicted pod is never gone at the first check.
+    const Millis polls =
+        drain.had_pods
+            ? std::max<Millis>(1, (now - evicts_from + timing.poll_period - 1) / timing.poll_period)
+            : 0;
+    if (!has_come(evicts_from + std::max(timing.least, polls * timing.poll_period))) return false;
     losses_->remove_all_on(node, PodEnding::kConsolidated);
   }
   fleet_->retire(drain.node.slot);

@@ -44,6 +44,18 @@ class Autoscaler : public Observer {
     std::int64_t number = 0;
   };
 
+  // How the removal of a node proceeds from the moment at which it is cordoned.
+  struct DrainTiming {
+    // The time until its pods are evicted.
+    Millis delay = 0;
+    // The least time from then until the node goes.
+    Millis least = 0;
+    // The autoscaler checks this often whether the evicted pods have gone.
+    Millis poll_period = 1;
+    // The time after which even protected pods are evicted.
+    Millis deadline = kNever;
+  };
+
   // Schedules the wake-ups that a change to the cluster requires.
   virtual void react() = 0;
   // Runs the autoscaler's loop once.
@@ -58,21 +70,22 @@ class Autoscaler : public Observer {
 
   // Schedules a wake-up, unless one is already scheduled no later.
   void wake_at(Millis time);
-  // The first multiple of `period` after now, and at or after `time`.
-  [[nodiscard]] Millis next_tick(Millis period, Millis time = 0) const;
+  // The first time after now, and at or after `time`, that is a whole number of periods from
+  // `phase`.
+  [[nodiscard]] Millis next_tick(Millis phase, Millis period, Millis time) const;
 
-  // A snapshot of the cluster that includes booting nodes, with the unschedulable pods and
-  // `displaced` placed in it. Sets `unplaced` to the pods that did not fit.
-  [[nodiscard]] ClusterSnapshot take_snapshot(Demand& unplaced, const Demand& displaced = {}) const;
+  // A snapshot of the cluster with its booting nodes, in the order of booting_slots(). Sets
+  // `unschedulable` to the pods that the autoscaler sees as such.
+  [[nodiscard]] ClusterSnapshot take_snapshot(Demand& unschedulable) const;
+  [[nodiscard]] std::vector<NodeSlotId> booting_slots() const;
   // The pods that a drain would evict: all on the node, except terminating and DaemonSet pods.
   [[nodiscard]] std::vector<PodId> pods_to_move(NodeId node) const;
   // `allowed` holds each PodDisruptionBudget's allowed disruptions. If they cover all the pods,
   // deducts the pods and returns true.
   [[nodiscard]] bool budgets_allow(std::span<const PodId> pods, std::vector<int>& allowed) const;
 
-  // Cordons the node, evicts its pods, and removes it once they are gone. From `deadline` on, even
-  // protected pods are evicted.
-  void drain_and_remove(NodeSlotId slot, Millis deadline = kNever);
+  // Cordons the node, evicts its pods, and removes it once they are gone.
+  void drain_and_remove(NodeSlotId slot, DrainTiming timing);
 
   [[nodiscard]] NodeRef ref_to(NodeSlotId slot) const {
     return {slot, slot_at(slot).machine.number};
@@ -89,11 +102,13 @@ class Autoscaler : public Observer {
  private:
   struct NodeDrain {
     NodeRef node;
-    Millis deadline;
+    Millis began;
+    DrainTiming timing;
+    bool had_pods = false;
   };
 
   // Evicts what may be evicted now. Returns whether the node is gone.
-  bool advance_drain(const NodeDrain& drain);
+  bool advance_drain(NodeDrain& drain);
 
   RunState* world_;
   Fleet* fleet_;

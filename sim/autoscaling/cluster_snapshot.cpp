@@ -134,6 +134,14 @@ std::span<const ClassId> ClusterSnapshot::pods_added_to(NodeId node) const {
   return simulated_nodes_[index_of(node)].added_pods;
 }
 
+std::vector<std::size_t> ClusterSnapshot::indices_used_since(std::size_t mark) const {
+  std::vector<std::size_t> indices;
+  for (const auto& [index, cls] : std::span(steps_).subspan(mark)) {
+    if (cls != kNo<ClassId>) indices.push_back(index);
+  }
+  return indices;
+}
+
 void ClusterSnapshot::undo_to(std::size_t mark) {
   for (; steps_.size() > mark; steps_.pop_back(), ++undo_count_) {
     const auto [index, cls] = steps_.back();

@@ -27,9 +27,8 @@ class PoolFitCache {
   IdVector<ClassId, std::vector<bool>> answers_;
 };
 
-// The model of a cluster in which an autoscaler simulates scheduling. It places each pod on the
-// first node that passes the filters, and ignores scores, queues and gangs. The cluster must not
-// change while the snapshot exists.
+// The model of a cluster in which an autoscaler simulates scheduling. It applies the filters, and
+// ignores scores, queues and gangs. The cluster must not change while the snapshot exists.
 class ClusterSnapshot {
  public:
   ClusterSnapshot(const Cluster& cluster, PoolFitCache& pool_fit);
@@ -40,6 +39,18 @@ class ClusterSnapshot {
   void add_upcoming_node(std::size_t pool);
   // From now on only ready nodes take pods.
   void close_upcoming_nodes();
+
+  // A ready node's index is its NodeId, and the upcoming nodes follow in the order of their adding.
+  [[nodiscard]] std::size_t first_upcoming_index() const { return cluster_->nodes().slot_count(); }
+  // The indices of the nodes that would take the pod if nothing had been placed.
+  [[nodiscard]] std::span<const std::size_t> feasible_indices(ClassId cls) {
+    return feasible_nodes_for(cls).indices;
+  }
+  // Requires: the index is one of the feasible ones.
+  [[nodiscard]] bool has_room(std::size_t index, ClassId cls) const;
+  void put(std::size_t index, ClassId cls);
+  // The index of the node of each placement since the mark.
+  [[nodiscard]] std::vector<std::size_t> indices_used_since(std::size_t mark) const;
 
   // Places a pod on the first node that fits. Returns whether there was one.
   bool place(ClassId cls);
@@ -60,8 +71,7 @@ class ClusterSnapshot {
   [[nodiscard]] bool clashes(ClassId cls, std::span<const ClassId> others) const;
 
  private:
-  // What the snapshot has changed on one node. A ready node's index is its NodeId, and the upcoming
-  // nodes follow.
+  // What the snapshot has changed on one node.
   struct SimulatedNode {
     Amounts taken;
     std::vector<ClassId> added_pods;
@@ -83,9 +93,7 @@ class ClusterSnapshot {
   };
 
   [[nodiscard]] FeasibleNodes& feasible_nodes_for(ClassId cls);
-  [[nodiscard]] bool has_room(std::size_t index, ClassId cls) const;
   [[nodiscard]] bool inter_pod_allows(ClassId cls, const PoolPlan& pool);
-  void put(std::size_t index, ClassId cls);
 
   const Cluster* cluster_;
   PoolFitCache* pool_fit_;

@@ -54,6 +54,10 @@ class EventQueue {
 
   // Returns kNever if no event is pending.
   [[nodiscard]] Millis next_time();
+  // Whether the next event is at `time`, and ends a completion, a job or a pod.
+  [[nodiscard]] bool has_ending_at(Millis time) {
+    return next_time() == time && first_heap().front().event().what <= EventKind::kPodGone;
+  }
   // Removes and returns the next event, if that event is scheduled for `time`.
   [[nodiscard]] std::optional<ScheduledEvent> take_at(Millis time);
 

@@ -39,6 +39,16 @@ void SchedulerRunner::run_cycles() {
   }
 }
 
+void SchedulerRunner::run_kube_cycles() {
+  for (const std::size_t index : nominators_first_) {
+    if (!traits_of(world_->compiled->schedulers()[index]).is_kube_scheduler ||
+        schedulers_[index]->next_cycle(world_->now) != world_->now)
+      continue;
+    run_cycle(*schedulers_[index]);
+    if (!cycle_.evictions.empty()) return;
+  }
+}
+
 void SchedulerRunner::run_cycle(Scheduler& scheduler) {
   if (scheduler.next_timer() <= world_->now) {
     listeners_.timer_expired();

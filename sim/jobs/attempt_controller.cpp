@@ -46,14 +46,13 @@ void AttemptController::end(Job& job, PodEnding ending, bool lets_pods_linger) {
     const Pod& pod = world_->cluster[id];
     const Role& role = *job.role_of(pod).role;
     if (pod.phase == PodPhase::kTerminating) continue;
-    // A gang's pods exit by themselves, but a driver deletes its executors.
-    const bool exits = job.plan->minimum.coordinators == 0 || role.kind == RoleKind::kCoordinator;
     if (lets_pods_linger && role.retention_after_job > 0 && pod.held()) {
       job.leftovers.push_back(world_->cluster.ref(id));
       if (role.retention_after_job != kNever)
         world_->request_reconcile(job, world_->now + role.retention_after_job);
-    } else if (exits && ending == PodEnding::kSucceeded) {
-      kubelet_->remove(id, ending);
+    } else if ((job.exits_by_itself(pod) && ending == PodEnding::kSucceeded) ||
+               kubelet_->shutdown_time(id) == 0) {
+      kubelet_->exit(id, ending, /*among_others=*/job.attempt.pods.size() > 1);
     } else {
       kubelet_->shut_down(id, ending);
     }
@@ -105,8 +104,13 @@ void AttemptController::adopt(Job& job) {
   if (plan.group != kNo<GroupSpecId>) {
     const GroupId group = cluster.create_group(plan.group, job.id, job.age_at(existing.created));
     job.attempt.group = group;
-    if (plan.has_admitter() && existing.is_admitted)
-      cluster.set_admission(group, GroupPhase::kInqueue, {.admitted_at = existing.created});
+    if (plan.has_admitter() && existing.is_admitted) {
+      const std::vector<std::uint32_t>& choices = cluster.spec_of(group).admission->dumped_choices;
+      const auto admitted_at = existing.admission ? existing.admission->admitted_at : std::nullopt;
+      cluster.set_admission(
+          group, GroupPhase::kInqueue,
+          {admitted_at.value_or(existing.created), {choices.begin(), choices.end()}});
+    }
     const GroupId gang = cluster.placing_group(group);
     const bool has_phase =
         plan.has_admitter() ? existing.group && gang != group : existing.object() != nullptr;
@@ -215,7 +219,7 @@ void AttemptController::finish_completion(PodId pod) {
   Job& job = world_->job_of(pod);
   remove_from_attempt(job, pod);
   work_->completions().end_completion(pod);
-  kubelet_->remove(pod, PodEnding::kSucceeded);
+  kubelet_->exit(pod, PodEnding::kSucceeded, /*among_others=*/false);
   creator_.schedule_quota_retry();
   world_->request_reconcile(job, world_->now);
   update_pace(job);

@@ -150,6 +150,10 @@ struct Job {
     return plan->roles[pod.owner.role];
   }
 
+  // A gang's pods exit by themselves when the job succeeds, but a driver deletes its executors.
+  [[nodiscard]] bool exits_by_itself(const Pod& pod) const {
+    return plan->minimum.coordinators == 0 || role_of(pod).role->kind == RoleKind::kCoordinator;
+  }
   [[nodiscard]] bool is_background() const { return plan->workload->is_background(); }
   [[nodiscard]] bool is_daemon() const {
     return plan->workload->existing && plan->workload->existing->is_daemon_set;

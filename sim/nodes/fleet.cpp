@@ -212,6 +212,11 @@ void Fleet::set_leaving(NodeSlotId id, bool leaving) {
   update_node_kind(slots_[id]);
 }
 
+void Fleet::set_soft_tainted(NodeSlotId id, bool tainted) {
+  slots_[id].soft_tainted = tainted;
+  update_node_kind(slots_[id]);
+}
+
 void Fleet::edit(NodeSlotId id, const std::function<void(NodeKind&)>& change) {
   NodeSlot& slot = slots_[id];
   NodeKind kind = world_->cluster.nodes().kinds()[slot.kind];
@@ -224,6 +229,9 @@ void Fleet::update_node_kind(const NodeSlot& slot) {
   if (slot.state != State::kReady) return;
   NodeKind kind = world_->cluster.nodes().kinds()[slot.kind];
   kind.cordoned |= slot.is_terminating();
+  if (slot.soft_tainted)
+    kind.taints.push_back(
+        {"DeletionCandidateOfClusterAutoscaler", "", TaintEffect::kPreferNoSchedule});
   world_->cluster.set_kind(slot.node, world_->cluster.intern(kind));
 }
 
@@ -235,7 +243,7 @@ void Fleet::end_node(NodeSlotId id, bool interrupted) {
   if (was_ready) world_->cluster.remove_node(std::exchange(slot.node, kNo<NodeId>));
   if (slot.has_node()) world_->publish(event::NodeLost{slot.machine, was_ready, interrupted});
   slot.state = State::kEmpty;
-  slot.under_notice = slot.leaving = false;
+  slot.under_notice = slot.leaving = slot.soft_tainted = false;
   slot.lost_at = kNever;
   slot.kind = world_->cluster.intern(slot.machine.plan->pool->kind);
   ++revision_;

@@ -28,12 +28,14 @@ class Fleet {
     RandomStream lifetimes{0};
     RandomStream reclaim_draws{0};
     Machine machine;
-    // The node's kind, without the cordon that a notice or an autoscaler adds.
+    // The node's kind, without the cordon or taint that a notice or an autoscaler adds.
     KindId kind{};
     State state = State::kEmpty;
     bool under_notice = false;
     // Whether an autoscaler has marked the node for removal.
     bool leaving = false;
+    // Whether Cluster Autoscaler has given the node its PreferNoSchedule taint.
+    bool soft_tainted = false;
     NodeId node = kNo<NodeId>;
     Millis ready_at = 0;
     Millis lost_at = kNever;
@@ -71,6 +73,7 @@ class Fleet {
   std::optional<NodeSlotId> grow(std::size_t pool);
   // Cordons or uncordons the node for an autoscaler.
   void set_leaving(NodeSlotId slot, bool leaving);
+  void set_soft_tainted(NodeSlotId slot, bool tainted);
   // The change lasts only as long as the slot's current node.
   void edit(NodeSlotId slot, const std::function<void(NodeKind&)>& change);
 

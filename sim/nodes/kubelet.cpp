@@ -1,8 +1,15 @@
 #include "sim/nodes/kubelet.hpp"
 
 #include <algorithm>
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
+
+Kubelet::Kubelet(RunState& world)
+    : world_(&world),
+      has_kube_scheduler_(std::ranges::any_of(world.compiled->schedulers(), [](SchedulerId id) {
+        return traits_of(id).is_kube_scheduler;
+      })) {}
 
 // Prefetches in three passes: each reads records that the previous pass fetched.
 void Kubelet::expect(std::span<const PodId> pods) {
@@ -85,13 +92,26 @@ void Kubelet::shut_down(PodId pod, PodEnding ending, Millis busy_for) {
 }
 
 void Kubelet::begin_shutdown(PodId pod, PodEnding ending, Millis busy_for) {
+  remove_later(pod, ending, std::max(shutdown_time(pod), busy_for));
+}
+
+void Kubelet::exit(PodId pod, PodEnding ending, bool among_others) {
+  const bool is_watched =
+      has_kube_scheduler_ && world_->cluster.pending_count() > 0 && world_->cluster[pod].held();
+  if (is_watched && (among_others || world_->events.has_ending_at(world_->now))) {
+    remove_later(pod, ending, 0);
+  } else {
+    remove(pod, ending);
+  }
+}
+
+void Kubelet::remove_later(PodId pod, PodEnding ending, Millis delay) {
   Cluster& cluster = world_->cluster;
   if (cluster[pod].held()) cluster.terminate_pod(pod);
   PodRecord& record = records_[pod];
   record.ending = ending;
   world_->events.cancel(record.timer);
-  record.timer = world_->events.schedule(world_->now + std::max(shutdown_time(pod), busy_for),
-                                         EventKind::kPodGone, index_of(pod));
+  record.timer = world_->events.schedule(world_->now + delay, EventKind::kPodGone, index_of(pod));
 }
 
 void Kubelet::remove(PodId id, PodEnding ending) {

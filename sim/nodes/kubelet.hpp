@@ -10,7 +10,7 @@ namespace muster {
 // A pod's life on its node: start-up, the end of a toleration, shutdown and release.
 class Kubelet {
  public:
-  explicit Kubelet(RunState& world) : world_(&world) {}
+  explicit Kubelet(RunState& world);
 
   // Prefetches the memory that binding or releasing these pods will touch.
   void expect(std::span<const PodId> pods);
@@ -26,10 +26,16 @@ class Kubelet {
   void shut_down(PodId pod, PodEnding ending, Millis busy_for = 0);
   // Like shut_down for a pod on a node, but the pod is always removed by a later event.
   void begin_shutdown(PodId pod, PodEnding ending, Millis busy_for = 0);
+  // Removes a pod whose containers have ended. Pods never end in quite the same moment, and
+  // kube-scheduler reacts to each. So if that could matter, a later event of this instant removes
+  // it.
+  void exit(PodId pod, PodEnding ending, bool among_others);
   // Removes a pod at once. A pod that was already shutting down keeps the ending that it had.
   void remove(PodId pod, PodEnding ending);
   // Like `remove`, for a pod that its scheduler has already taken out of the cluster.
   void release(PodId id, const Pod& pod, PodEnding ending);
+
+  [[nodiscard]] Millis shutdown_time(PodId pod) const;
 
  private:
   struct PodRecord {
@@ -44,9 +50,10 @@ class Kubelet {
   };
 
   void check_taints(PodId pod);
-  [[nodiscard]] Millis shutdown_time(PodId pod) const;
+  void remove_later(PodId pod, PodEnding ending, Millis delay);
 
   RunState* world_;
+  bool has_kube_scheduler_;
   IdVector<PodId, PodRecord> records_;
   // Start-up takes the same time for every pod, so one event at a time serves the whole queue.
   std::deque<Starting> starting_;

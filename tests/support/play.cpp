@@ -12,16 +12,12 @@
 #include "report/run/event_log.hpp"
 
 namespace muster::test {
-namespace {
-
 double value_at(const Metrics& metrics, const std::string& path) {
   for (const Metric& metric : metrics) {
     if (format_path(metric.path) == path) return metric.value.value_or(NAN);
   }
   throw std::out_of_range("no metric " + path);
 }
-
-}  // namespace
 
 Scenario scenario_of(const std::string& body, const Texts& overrides) {
   const std::size_t end = std::min(body.find("\n---"), body.size());

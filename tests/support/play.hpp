@@ -15,6 +15,9 @@ using Texts = std::vector<std::string>;
 // no line of its own, so that lines count as they stand in the test.
 [[nodiscard]] Scenario scenario_of(const std::string& body, const Texts& overrides = {});
 
+// By path. NaN for a null.
+[[nodiscard]] double value_at(const Metrics& metrics, const std::string& path);
+
 // One run, with its event log.
 class Play {
  public:

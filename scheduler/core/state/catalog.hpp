@@ -59,6 +59,8 @@ struct AdmissionSpec {
   };
 
   std::vector<Role> roles;
+  // For a job that a dump shows admitted, the index of each role's class. Empty if it is not known.
+  std::vector<std::uint32_t> dumped_choices;
   // The group that the job then gets from its gang scheduler. kNo if its pods are placed singly.
   GroupSpecId gang = kNo<GroupSpecId>;
 };

@@ -188,14 +188,14 @@ void Cluster::remove_pod(PodId id) {
   if (pod.group != kNo<GroupId>) std::erase(groups_[pod.group].pods, id);
   if (pod.node != kNo<NodeId>) {
     leave_node(id);
-    room_revision_ = revision_;
+    freed_revision_ = room_revision_ = revision_;
   }
   pods_.release(id);
 }
 
 void Cluster::nominate(PodId pod, NodeId node) {
   ++revision_;
-  if (pods_[pod].nominated != kNo<NodeId>) room_revision_ = revision_;
+  if (pods_[pod].nominated != kNo<NodeId>) freed_revision_ = room_revision_ = revision_;
   set_nomination(pod, node);
 }
 

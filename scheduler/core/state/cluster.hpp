@@ -69,6 +69,8 @@ class Cluster {
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   // Increases with every committed change that could let an unschedulable pod fit.
   [[nodiscard]] std::uint64_t room_revision() const { return room_revision_; }
+  // The room_revision at which a pod last left a node, or a nomination last gave up its room.
+  [[nodiscard]] std::uint64_t freed_revision() const { return freed_revision_; }
   [[nodiscard]] std::uint64_t bindings() const { return bindings_; }
   // Which of `count` equally good nodes the next binding takes.
   [[nodiscard]] std::size_t break_tie(std::size_t count) const {
@@ -156,6 +158,7 @@ class Cluster {
   std::uint64_t bindings_ = 0;
   std::uint64_t revision_ = 0;
   std::uint64_t room_revision_ = 0;
+  std::uint64_t freed_revision_ = 0;
 };
 
 // By class, the pending pods of those of a scheduler's groups that pass `test`.

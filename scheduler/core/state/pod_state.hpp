@@ -82,7 +82,7 @@ struct Admission {
   using Choices = boost::container::small_vector<std::uint32_t, 2>;
 
   Millis admitted_at = kNever;
-  // For each role, an index into AdmissionSpec::Role::classes. Empty for a job from a dump.
+  // For each role, an index into AdmissionSpec::Role::classes. Empty if a dump does not say.
   Choices choices;
   // Since when the job's pods have not all been ready.
   Millis unready_since = 0;

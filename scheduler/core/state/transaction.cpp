@@ -50,6 +50,8 @@ void Transaction::commit(Cycle& cycle) {
       cycle.evictions.push_back({step.pod, step.preemptor});
     } else if (step.action == Action::kWithdraw) {
       cluster_->room_revision_ = cluster_->revision_;
+      if (cluster_->pods_[step.pod].node != step.nominated)
+        cluster_->freed_revision_ = cluster_->revision_;
     } else {
       cluster_->pods_[step.pod].bound_at = cycle.now;
       cycle.bound.push_back(step.pod);

@@ -27,6 +27,10 @@ class Placer {
   [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls) {
     return preemption_.find(cls);
   }
+  [[nodiscard]] bool checks_inter_pod(ClassId cls) { return chooser_.checks_inter_pod(cls); }
+  [[nodiscard]] bool is_eligible(NodeId node, const PodClass& cls) {
+    return chooser_.eligibility(node, cls).allowed();
+  }
   [[nodiscard]] Refusal why_no_node(ClassId cls) { return chooser_.why_no_node(cls); }
 
   void evict(const Preemption& preemption, PodId preemptor, Cycle& cycle);

@@ -8,7 +8,7 @@
 namespace muster::kueue {
 
 bool KueueScheduler::admit_heads(Cycle& cycle) {
-  nominate_heads();
+  nominate_heads(cycle.now);
   sort_heads(heads_);
   bool changed = false;
   for (std::span<QueueHead> rest = heads_; !rest.empty(); rest = rest.subspan(1)) {
@@ -20,10 +20,10 @@ bool KueueScheduler::admit_heads(Cycle& cycle) {
   return changed;
 }
 
-void KueueScheduler::nominate_heads() {
+void KueueScheduler::nominate_heads(Millis now) {
   heads_.clear();
   for (const MemberId queue : nonempty_queues_) {
-    if (dirty_roots_[cache_.tree().root(queue)] == 0) continue;
+    if (dirty_roots_[cache_.tree().root(queue)] == 0 || handover_.is_paused(queue, now)) continue;
     GroupId id = queues_[queue].preemptor;
     if (id == kNo<GroupId>) {
       const auto head = queues_[queue].buckets.front();
@@ -88,9 +88,9 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
     }
     reserve_quota(queue, std::move(usage));
   }
-  // The head stays active under StrictFIFO, and also after an eviction in this cycle, which has
-  // freed quota that the assignment did not see.
-  if (tree.rules(queue).strict || !cycle.job_evictions.empty()) return false;
+  // The head stays active under StrictFIFO. In a dry run it also does after an eviction in this
+  // cycle, which has freed quota that the assignment did not see.
+  if (tree.rules(queue).strict || (cycle.is_dry_run && !cycle.job_evictions.empty())) return false;
   queues_[queue].preemptor = kNo<GroupId>;
   queues_[queue].buckets.mark_unschedulable(*entries_[head.group].position, assignment.why);
   return true;

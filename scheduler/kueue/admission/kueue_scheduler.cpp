@@ -15,7 +15,7 @@ KueueScheduler::KueueScheduler(Cluster& cluster, SchedulerId id)
       dirty_roots_(cache_.tree().size()) {}
 
 Millis KueueScheduler::next_cycle(Millis now) const {
-  return interrupted_ || !cluster_->inbox(id_).empty() ? now : std::max(now, timers_.next());
+  return interrupted_ || !cluster_->inbox(id_).empty() ? now : std::max(now, next_timer());
 }
 
 void KueueScheduler::run_cycle(Cycle& cycle) {
@@ -40,7 +40,7 @@ void KueueScheduler::treat_placed_as_ready() {
   }
 }
 
-void KueueScheduler::reconcile(GroupId id, Cycle& cycle) {
+void KueueScheduler::reconcile(GroupId id, Cycle& cycle, bool is_preempted) {
   Entry& entry = entries_.grown_to(id);
   if (entry.position) {
     QueueState& waiting = queues_[entry.queue];
@@ -49,7 +49,15 @@ void KueueScheduler::reconcile(GroupId id, Cycle& cycle) {
     if (waiting.buckets.empty()) nonempty_queues_.erase(entry.queue);
     dirty_roots_[cache_.tree().root(entry.queue)] = 1;
   }
-  if (const auto freed_queue = cache_.update(id)) activate_cohort_of(*freed_queue);
+  if (auto freed = cache_.update(id)) {
+    if (cycle.is_dry_run) {
+      activate_cohort_of(freed->queue);
+    } else if (is_preempted) {
+      handover_.await_victim(freed->queue, cycle.now);
+    } else {
+      handover_.hold(std::move(*freed), cycle.now);
+    }
+  }
   watch_readiness(id);
   const Group& group = (*cluster_)[id];
   if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
@@ -111,6 +119,9 @@ void KueueScheduler::activate_cohort_of(MemberId queue) {
 }
 
 void KueueScheduler::fire_timers(Cycle& cycle) {
+  handover_.advance(
+      cycle.now, [&](MemberId root) { dirty_roots_[root] = 1; },
+      [&](MemberId root) { activate_cohort_of(root); });
   for (const GroupId group : timers_.due(cycle.now)) {
     if ((*cluster_)[group].phase == GroupPhase::kPending) {
       reconcile(group, cycle);
@@ -138,14 +149,14 @@ void KueueScheduler::time_out(GroupId group, Cycle& cycle) {
 }
 
 void KueueScheduler::evict(GroupId group, RequeueState state, JobEviction eviction, Cycle& cycle) {
-  // Suspending a job takes its controllers a moment, so no eviction is undone in its own instant.
-  state.resumes_at = std::max(state.resumes_at, cycle.now + kSecond);
+  // The workload is queued again once its job is inactive.
+  state.resumes_at = std::max(state.resumes_at, cycle.now + Handover::kStatusDelay);
   cluster_->set_details(group, state);
   Admission admission = (*cluster_)[group].admission;
   admission.choices.clear();
   cluster_->set_admission(group, GroupPhase::kPending, std::move(admission));
   cycle.job_evictions.push_back(eviction);
-  reconcile(group, cycle);
+  reconcile(group, cycle, /*is_preempted=*/eviction.preemptor != kNo<JobId>);
 }
 
 }  // namespace muster::kueue

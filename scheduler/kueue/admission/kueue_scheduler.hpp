@@ -8,6 +8,7 @@
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/timers.hpp"
 #include "scheduler/kueue/admission/cycle_order.hpp"
+#include "scheduler/kueue/admission/handover.hpp"
 
 namespace muster::kueue {
 
@@ -19,7 +20,9 @@ class KueueScheduler final : public Scheduler {
   KueueScheduler(Cluster& cluster, SchedulerId id);
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
-  [[nodiscard]] Millis next_timer() const override { return timers_.next(); }
+  [[nodiscard]] Millis next_timer() const override {
+    return std::min(timers_.next(), handover_.next_step());
+  }
   [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override { return timers_.due(now); }
   void run_cycle(Cycle& cycle) override;
 
@@ -43,7 +46,7 @@ class KueueScheduler final : public Scheduler {
   };
 
   void treat_placed_as_ready();
-  void reconcile(GroupId group, Cycle& cycle);
+  void reconcile(GroupId group, Cycle& cycle, bool is_preempted = false);
   void enqueue(GroupId group, Cycle& cycle);
   void watch_readiness(GroupId group);
   void activate_cohort_of(MemberId queue);
@@ -53,7 +56,7 @@ class KueueScheduler final : public Scheduler {
 
   // Runs one of Kueue's cycles. Returns whether another cycle could have a different result.
   bool admit_heads(Cycle& cycle);
-  void nominate_heads();
+  void nominate_heads(Millis now);
   bool process(const QueueHead& head, Cycle& cycle);
   bool requeue_inadmissible(const QueueHead& head, Cycle& cycle);
   [[nodiscard]] bool still_fits(const QueueHead& head);
@@ -63,6 +66,7 @@ class KueueScheduler final : public Scheduler {
   Cluster* cluster_;
   SchedulerId id_;
   QuotaCache cache_;
+  Handover handover_{cache_.tree()};
   const KueueConfig* config_;
   std::vector<QueueState> queues_;
   // The queues that have pending workloads, and a flag for the root of each cohort tree in which

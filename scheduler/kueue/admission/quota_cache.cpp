@@ -3,7 +3,7 @@
 namespace muster::kueue {
 namespace {
 
-// A dumped workload has no choices, and counts in the first flavors that suit its pods.
+// A dumped workload with no choices counts in the first flavors that suit its pods.
 Usage usage_of(const Group& group, const GroupSpec& spec) {
   Usage usage;
   for (std::size_t index = 0; index < pod_sets_of(spec).size(); ++index) {
@@ -27,29 +27,33 @@ Usage usage_of(const Group& group, const GroupSpec& spec) {
 QuotaCache::QuotaCache(const Cluster& cluster, SchedulerId id)
     : cluster_(&cluster), id_(id), tree_(cluster.catalog()), admitted_(tree_.queue_count()) {}
 
-std::optional<QuotaTree::MemberId> QuotaCache::update(GroupId id) {
+std::optional<QuotaCache::Freed> QuotaCache::update(GroupId id) {
   const Group& group = (*cluster_)[id];
   const GroupSpec* spec = group.exists() ? &cluster_->spec_of(id) : nullptr;
   const bool holds = spec != nullptr && spec->scheduler == id_ && spec->queue != kNo<QueueId> &&
                      group.phase != GroupPhase::kPending;
   Usage usage = holds ? usage_of(group, *spec) : Usage();
 
-  std::optional<QuotaTree::MemberId> freed_queue;
+  std::optional<Freed> freed;
   if (auto& entry = entries_.grown_to(id)) {
     const AdmittedWorkload& old = **entry;
     if (holds && old.sequence == group.sequence && old.usage == usage) return std::nullopt;
-    freed_queue = old.queue;
+    freed = {old.queue, old.usage};
+    if (holds && old.sequence == group.sequence) {
+      for (const FlavorAmount& kept : usage)
+        add_use(freed->usage, {kept.flavor_resource, -kept.amount});
+    }
     tree_.charge(old.queue, old.usage, -1);
-    admitted_[*freed_queue].erase(*std::exchange(entry, std::nullopt));
+    admitted_[freed->queue].erase(*std::exchange(entry, std::nullopt));
   }
-  if (!holds) return freed_queue;
+  if (!holds) return freed;
   const QuotaTree::MemberId queue = index_of(spec->queue);
   tree_.charge(queue, usage, 1);
   entries_[id] = admitted_[queue]
                      .insert({id, queue, spec->priority, group.admission.admitted_at,
                               queued_at(group), group.sequence, std::move(usage)})
                      .first;
-  return freed_queue;
+  return freed;
 }
 
 }  // namespace muster::kueue

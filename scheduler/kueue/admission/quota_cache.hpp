@@ -34,8 +34,14 @@ class QuotaCache {
 
   QuotaCache(const Cluster& cluster, SchedulerId id);
 
-  // Brings one group's entry up to date. Returns the queue that got quota back, if one did.
-  std::optional<QuotaTree::MemberId> update(GroupId group);
+  // Quota that a queue has got back.
+  struct Freed {
+    QuotaTree::MemberId queue;
+    Usage usage;
+  };
+
+  // Brings one group's entry up to date.
+  std::optional<Freed> update(GroupId group);
   // Takes an admitted workload's usage off the tree with a sign of -1, and puts it back with 1.
   void count(GroupId group, int sign) {
     tree_.charge((*entries_[group])->queue, (*entries_[group])->usage, sign);

@@ -1,39 +1,134 @@
+// Cluster Autoscaler's loop and its scale-ups.
+
 #include "sim/autoscaling/cluster_autoscaler/cluster_autoscaler.hpp"
 
 #include <algorithm>
-
-#include "scheduler/kube/placement/victims.hpp"
+#include <utility>
+#include "base/time.hpp"
 #include "sim/autoscaling/cluster_autoscaler/scale_up_option.hpp"
 
 namespace muster {
+namespace {
+
+// A scan takes time, so new pods cannot start scans more often than this.
+constexpr Millis kScanLength = kSecond;
+
+// A pod's annotation can lengthen newPodScaleUpDelay, and cannot shorten it.
+Millis scale_up_delay_of(const PodTemplate& pod, const ClusterAutoscalerSettings& settings) {
+  const auto own = pod.annotations.find(kPodScaleUpDelay);
+  if (own == pod.annotations.end()) return settings.new_pod_delay;
+  const auto delay = parse_duration(own->second);
+  return delay ? std::max(*delay, settings.new_pod_delay) : settings.new_pod_delay;
+}
+
+}  // namespace
 
 ClusterAutoscaler::ClusterAutoscaler(RunState& world, Fleet& fleet, PodLossHandler& losses)
     : Autoscaler(world, fleet, losses),
       settings_(&world.scenario().autoscaling.cluster_autoscaler),
+      ages_(world),
       backoffs_(fleet.sizes().size()) {}
 
+void ClusterAutoscaler::observe(Millis /*now*/, const Event& event) {
+  const auto* bound = std::get_if<event::PodBound>(&event);
+  if (bound != nullptr && bound->pod.sequence > last_pod_seen_) ++new_pods_bound_;
+}
+
 bool ClusterAutoscaler::may_make_room(Millis quiet_for) const {
-  const auto is_waiting = [&](const auto& entry) {
-    return std::max(entry.second + settings_->unneeded_time, scale_down_from_) > world().now;
+  const Millis slowest =
+      settings_->unneeded_time + settings_->delay_after_add + settings_->unremovable_recheck;
+  const auto will_go = [&](const Fleet::NodeSlot& slot) {
+    if (!slot.has_node() || slot.machine.slot >= histories_.size()) return false;
+    const NodeHistory& history = histories_[slot.machine.slot];
+    return slot.leaving || history.unneeded_since != kNever ||
+           history.unremovable_until > world().now;
   };
-  return settings_->max_nodes_total != kAnyNumber &&
-         quiet_for <= settings_->unneeded_time + settings_->delay_after_add + kScaleDownMargin &&
-         (cluster_changed_ || std::ranges::any_of(unneeded_since_, is_waiting));
+  return settings_->max_nodes_total != kAnyNumber && quiet_for <= slowest + kScaleDownMargin &&
+         (cluster_changed_ || std::ranges::any_of(fleet().slots(), will_go));
 }
 
 void ClusterAutoscaler::react() {
   cluster_changed_ = true;
-  wake_at(next_tick(settings_->scan_interval));
+  ages_.note_new_pods();
+  const std::uint64_t created = world().cluster.pods_created();
+  const bool has_new_pending =
+      created - std::exchange(last_pod_seen_, created) > std::exchange(new_pods_bound_, 0);
+  if (has_new_pending && settings_->frequent_loops &&
+      next_scan_for_new_pods_ < world().now + kScanLength) {
+    const Millis time = std::max(world().now, next_scan_for_new_pods_);
+    next_scan_for_new_pods_ = time + kScanLength;
+    next_scan_ = std::min(next_scan_, time);
+  }
+  scan_at(world().now);
+}
+
+void ClusterAutoscaler::scan_at(Millis time) {
+  next_scan_ = std::min(next_scan_, next_tick(last_scan_, settings_->scan_interval, time));
+  wake_at(next_scan_);
 }
 
 void ClusterAutoscaler::act() {
+  if (world().now >= next_scan_) scan();
+  wake_at(next_scan_);
+}
+
+void ClusterAutoscaler::scan() {
+  const Millis now = world().now;
   cluster_changed_ = false;
-  Demand unplaced;
-  ClusterSnapshot snapshot = take_snapshot(unplaced);
-  if (!unplaced.empty()) scale_up(unplaced, snapshot);
-  if (!settings_->scales_down) return;
-  snapshot.close_upcoming_nodes();
-  scale_down(unneeded_nodes(snapshot));
+  last_scan_ = now;
+  next_scan_ = kNever;
+  ++scans_;
+  Demand unschedulable;
+  ClusterSnapshot snapshot = take_snapshot(unschedulable);
+  const std::vector<UnschedulablePod> pods = pods_to_help(unschedulable, snapshot);
+  const bool waits = !pods.empty() && settings_->bypassed_schedulers.empty() &&
+                     std::cmp_less(world().cluster.nodes().count(), settings_->max_nodes_total) &&
+                     are_all_new(pods, world().cluster.catalog(), now);
+  if (waits) {
+    scan_at(now);
+  } else if (!pods.empty()) {
+    scale_up(pods, snapshot);
+  }
+  if (settings_->scales_down) {
+    snapshot.close_upcoming_nodes();
+    const std::vector<Candidate> unneeded = unneeded_nodes(snapshot);
+    if (!waits) scale_down(unneeded);
+    update_soft_taints();
+  }
+  if (prompt_scans_ > 0 && settings_->frequent_loops) {
+    --prompt_scans_;
+    next_scan_ = now;
+  }
+}
+
+std::vector<UnschedulablePod> ClusterAutoscaler::pods_to_help(const Demand& unschedulable,
+                                                              ClusterSnapshot& snapshot) {
+  const Cluster& cluster = world().cluster;
+  std::vector<UnschedulablePod> pods = ages_.pods_of(unschedulable);
+  for (const Fleet::NodeSlot& slot : fleet().slots()) {
+    if (!slot.leaving || slot.node == kNo<NodeId>) continue;
+    for (const PodId pod : pods_to_move(slot.node)) {
+      if (cluster.class_of(pod).priority >= settings_->expendable_pods_priority_cutoff)
+        pods.push_back({cluster[pod].cls, cluster[pod].bound_at});
+    }
+  }
+  const std::size_t mark = snapshot.mark();
+  const bool is_mixed = std::ranges::any_of(
+      pods, [&](const UnschedulablePod& pod) { return pod.cls != pods.front().cls; });
+  pods = filter_out_schedulable(std::move(pods), snapshot,
+                                world().random.branch("packing").branch(scans_));
+  // The next scan packs the booting nodes in another order, and may find that they are too few.
+  if (is_mixed && std::ranges::any_of(snapshot.indices_used_since(mark), [&](std::size_t index) {
+        return index >= snapshot.first_upcoming_index();
+      }))
+    scan_at(world().now);
+  std::erase_if(pods, [&](const UnschedulablePod& pod) {
+    const Millis helped_from =
+        pod.created + scale_up_delay_of(*cluster.catalog()[pod.cls].pod, *settings_);
+    if (helped_from > world().now) scan_at(helped_from);
+    return helped_from > world().now;
+  });
+  return pods;
 }
 
 std::vector<std::size_t> ClusterAutoscaler::pools_to_grow(const Demand& demand,
@@ -44,25 +139,28 @@ std::vector<std::size_t> ClusterAutoscaler::pools_to_grow(const Demand& demand,
   return best ? std::vector(best->nodes, best->pool) : std::vector<std::size_t>();
 }
 
-void ClusterAutoscaler::scale_up(const Demand& unplaced, ClusterSnapshot& snapshot) {
+void ClusterAutoscaler::scale_up(std::span<const UnschedulablePod> pods,
+                                 ClusterSnapshot& snapshot) {
   NodeCounts node_counts{fleet().sizes()};
   for (const Backoff& backoff : backoffs_) {
     const bool backed_off = backoff.until > world().now;
     node_counts.obtainable.push_back(backed_off ? 0 : kAnyNumber);
-    if (backed_off) wake_at(next_tick(settings_->scan_interval, backoff.until));
+    if (backed_off) scan_at(backoff.until);
   }
-  const std::vector<std::size_t> pools = pools_to_grow(unplaced, snapshot, node_counts);
+  Demand demand;
+  for (const UnschedulablePod& pod : pods) ++demand[pod.cls];
+  const std::vector<std::size_t> pools = pools_to_grow(demand, snapshot, node_counts);
   if (pools.empty()) return;
   ++scale_ups_;
-  // Even with no delay, a scan that adds nodes removes none.
-  scale_down_from_ =
-      std::max(scale_down_from_, world().now + std::max<Millis>(1, settings_->delay_after_add));
-  react();
+  scale_down_from_ = std::max(scale_down_from_, world().now + settings_->delay_after_add);
+  cluster_changed_ = true;
+  scan_at(world().now);
   for (const std::size_t pool : pools) {
     if (fleet().grow(pool)) continue;
     back_off(pool);
     return;
   }
+  prompt_scans_ = kPromptScans;
 }
 
 void ClusterAutoscaler::back_off(std::size_t pool) {
@@ -74,108 +172,6 @@ void ClusterAutoscaler::back_off(std::size_t pool) {
       forgotten ? settings_->initial_backoff : std::min(2 * backoff.length, settings_->max_backoff);
   backoff.until = now + backoff.length;
   backoff.last_failure = now;
-}
-
-// A node with GPUs is judged by its GPU utilisation alone.
-bool ClusterAutoscaler::is_underused(NodeId node) const {
-  const NodeTable& nodes = world().cluster.nodes();
-  const auto below = [&](ResourceId resource, double threshold) {
-    return static_cast<double>(nodes.requested(node, resource)) <
-           threshold *
-               static_cast<double>(std::max<std::int64_t>(1, nodes.allocatable(node, resource)));
-  };
-  const ResourceId gpu = world().compiled->resources().find(kGpuName);
-  if (gpu != kNoResource && nodes.allocatable(node, gpu) > 0)
-    return below(gpu, settings_->gpu_utilisation_threshold);
-  return below(kCpu, settings_->utilisation_threshold) &&
-         below(kMemory, settings_->utilisation_threshold);
-}
-
-bool ClusterAutoscaler::blocks_scale_down(PodId id) const {
-  const PodTemplate& pod = *world().cluster.class_of(id).pod;
-  if (const auto safe = pod.annotations.find(kSafeToEvict); safe != pod.annotations.end()) {
-    if (safe->second == "true" || safe->second == "false") return safe->second == "false";
-  }
-  if (settings_->skip_nodes_with_local_storage && pod.has_local_storage) return true;
-  const bool unguarded = world().cluster.class_of(id).budgets.empty();
-  if (settings_->skip_nodes_with_system_pods && pod.name_space == "kube-system" && unguarded)
-    return true;
-  const Job& job = world().jobs[world().cluster[id].owner.job];
-  return settings_->skip_nodes_with_custom_controller_pods && job.has_custom_controller();
-}
-
-std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::underused_nodes(
-    const ClusterSnapshot& snapshot) const {
-  std::vector<Candidate> candidates;
-  for (const Fleet::NodeSlot& slot : fleet().slots()) {
-    const NodePool& pool = *slot.machine.plan->pool;
-    if (slot.state != Fleet::State::kReady || slot.leaving || !pool.max ||
-        fleet().sizes()[slot.pool] <= pool.count || !snapshot.pods_added_to(slot.node).empty() ||
-        !is_underused(slot.node)) {
-      continue;
-    }
-    std::vector<PodId> pods = pods_to_move(slot.node);
-    std::erase_if(pods, [&](PodId pod) {
-      return world().cluster.class_of(pod).priority < settings_->expendable_pods_priority_cutoff;
-    });
-    if (std::ranges::none_of(pods, [&](PodId pod) { return blocks_scale_down(pod); }))
-      candidates.push_back({slot.machine.slot, std::move(pods)});
-  }
-  std::ranges::stable_sort(candidates, {}, [](const auto& each) { return !each.pods.empty(); });
-  return candidates;
-}
-
-// Each removable node stays removed in the snapshot, so that two nodes cannot count on the same
-// free room for their pods.
-std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::unneeded_nodes(
-    ClusterSnapshot& snapshot) const {
-  std::vector<Candidate> unneeded;
-  std::vector<int> allowed = kube::disruptions_allowed(world().cluster);
-  for (Candidate& candidate : underused_nodes(snapshot)) {
-    const NodeId node = slot_at(candidate.slot).node;
-    Demand moved;
-    for (const ClassId cls : snapshot.pods_added_to(node)) ++moved[cls];
-    for (const PodId pod : candidate.pods) ++moved[world().cluster[pod].cls];
-    const std::size_t mark = snapshot.mark();
-    snapshot.close(node);
-    if (without_room(moved, snapshot).empty() && budgets_allow(candidate.pods, allowed)) {
-      unneeded.push_back(std::move(candidate));
-    } else {
-      snapshot.undo_to(mark);
-    }
-  }
-  return unneeded;
-}
-
-void ClusterAutoscaler::scale_down(const std::vector<Candidate>& unneeded) {
-  const Millis now = world().now;
-  std::vector<int> staying = fleet().sizes();
-  int removals = 0;
-  for (const Fleet::NodeSlot& slot : fleet().slots()) {
-    staying[slot.pool] -= slot.leaving ? 1 : 0;
-    removals += slot.leaving ? 1 : 0;
-  }
-  // A node that is still leaving is being drained.
-  int drains = removals;
-  const Millis scale_down_from = scale_down_from_;
-  const std::map<NodeSlotId, Millis> before = std::exchange(unneeded_since_, {});
-  for (const auto& [id, pods] : unneeded) {
-    const Fleet::NodeSlot& slot = slot_at(id);
-    const Millis since = unneeded_since_[id] =
-        before.contains(id) ? std::max(before.at(id), slot.ready_at) : now;
-    const Millis due = std::max(since + settings_->unneeded_time, scale_down_from);
-    if (due > now) {
-      wake_at(next_tick(settings_->scan_interval, due));
-    } else if (staying[slot.pool] > slot.machine.plan->pool->count &&
-               removals < settings_->max_removals &&
-               (pods.empty() || drains < settings_->max_drains)) {
-      --staying[slot.pool];
-      ++removals;
-      drains += pods.empty() ? 0 : 1;
-      scale_down_from_ = now + settings_->delay_after_delete;
-      drain_and_remove(id);
-    }
-  }
 }
 
 }  // namespace muster

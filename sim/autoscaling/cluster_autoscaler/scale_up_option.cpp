@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 
 namespace muster {
@@ -20,7 +21,8 @@ double cpu_and_memory_of(const Amounts& whole, const Amounts& part) {
   return fraction_of(whole, part, kCpu) + fraction_of(whole, part, kMemory);
 }
 
-// First-fit decreasing, by the share of a node's CPU and memory that a pod takes.
+// Takes the largest pods first, by their share of a node's CPU and memory. They go round the nodes
+// that have been added so far, and the rest fill new nodes one by one.
 ScaleUpOption pack(const Demand& demand, ClusterSnapshot& snapshot, std::size_t pool,
                    const PoolPlan& plan, int most_nodes) {
   struct NewNode {
@@ -37,16 +39,29 @@ ScaleUpOption pack(const Demand& demand, ClusterSnapshot& snapshot, std::size_t 
 
   ScaleUpOption option{.pool = pool, .requested = Amounts::Zero(plan.room.size())};
   std::vector<NewNode> nodes;
-  for (auto [cls, pods] : order) {
+  std::size_t last = 0;
+  for (const auto& [cls, count] : order) {
     const Amounts& request = catalog[cls].request;
-    for (std::size_t i = 0; pods > 0 && std::cmp_less(i, most_nodes); ++i) {
-      NewNode& node = i < nodes.size() ? nodes[i] : nodes.emplace_back(NewNode{plan.room});
-      for (; pods > 0 && (request <= node.room).all() && !snapshot.clashes(cls, node.pods);
-           --pods) {
-        node.room -= request;
-        node.pods.push_back(cls);
-        option.requested += request;
-        ++option.pods;
+    int left = count;
+    const auto add_to = [&, id = cls](std::size_t index) {
+      NewNode& node = nodes[index];
+      if (!(request <= node.room).all() || snapshot.clashes(id, node.pods)) return false;
+      node.room -= request;
+      node.pods.push_back(id);
+      option.requested += request;
+      ++option.pods;
+      --left;
+      return true;
+    };
+    std::deque<std::size_t> round;
+    for (std::size_t step = 1; step <= nodes.size(); ++step)
+      round.push_back((last + step) % nodes.size());
+    for (; left > 0 && !round.empty(); round.pop_front()) {
+      if (add_to(round.front())) round.push_back(last = round.front());
+    }
+    while (left > 0 && std::cmp_less(nodes.size(), most_nodes)) {
+      nodes.push_back({plan.room});
+      while (left > 0 && add_to(nodes.size() - 1)) {
       }
     }
   }

@@ -23,20 +23,35 @@ std::string type_of(const PoolPlan& plan) { return plan.pool->label(kInstanceTyp
 }  // namespace
 
 std::optional<DisruptionCommand> Consolidation::best_command(
-    std::vector<DisruptionCandidate> candidates) {
+    DisruptionMethod method, std::vector<DisruptionCandidate> candidates) {
   std::ranges::stable_sort(candidates, std::greater(), [](const DisruptionCandidate& each) {
     return each.plan->price / each.disruption_cost;
   });
-  const auto busy =
-      std::ranges::stable_partition(candidates, [](const auto& each) { return each.pods.empty(); });
-  std::vector<DisruptionCandidate> empty = within_budgets({candidates.begin(), busy.begin()});
-  if (!empty.empty()) return DisruptionCommand{std::move(empty)};
-
-  if (auto command = multi_node_command(within_budgets(busy))) return command;
-  for (const DisruptionCandidate& each : busy) {
-    if (auto command = command_for({&each, 1})) return command;
+  if (method == DisruptionMethod::kEmptiness) {
+    std::vector<DisruptionCandidate> empty = within_budgets(candidates);
+    return empty.empty() ? std::nullopt : std::optional(DisruptionCommand{std::move(empty)});
+  }
+  if (method == DisruptionMethod::kMultiNode) return multi_node_command(within_budgets(candidates));
+  // The NodePools take turns, each with its best remaining node.
+  std::vector<int> taken(pools_.size());
+  std::vector<std::pair<int, std::size_t>> turns;
+  turns.reserve(candidates.size());
+  for (const DisruptionCandidate& each : candidates)
+    turns.emplace_back(taken[each.node_pool()]++, turns.size());
+  std::ranges::sort(turns);
+  for (const auto& [turn, index] : turns) {
+    if (auto command = command_for({&candidates[index], 1})) return command;
   }
   return std::nullopt;
+}
+
+bool Consolidation::is_held_by_budgets(DisruptionMethod method,
+                                       std::span<const DisruptionCandidate> candidates) const {
+  if (method != DisruptionMethod::kSingleNode)
+    return within_budgets(candidates).size() < candidates.size();
+  return std::ranges::any_of(candidates, [&](const DisruptionCandidate& each) {
+    return pools_[each.node_pool()].may_remove_underutilised <= 0;
+  });
 }
 
 std::vector<DisruptionCandidate> Consolidation::within_budgets(
@@ -79,8 +94,14 @@ std::optional<DisruptionCommand> Consolidation::command_for(
     for (const auto& [cls, pods] : each.pods) moved[cls] += pods;
   }
   const Demand unplaced = without_room(moved, *snapshot_);
+  const std::vector<std::size_t> used = snapshot_->indices_used_since(mark);
   snapshot_->undo_to(mark);
   if (moved.empty()) return command;
+  for (const std::size_t index : used) {
+    // Karpenter does not count on a node that is still booting, nor buy another while there is one.
+    if (index >= snapshot_->first_upcoming_index()) return std::nullopt;
+    command.destinations.push_back(static_cast<NodeId>(index));
+  }
   if (!unplaced.empty()) {
     command.replacement = replacement_for(nodes, unplaced);
     if (!command.replacement) return std::nullopt;
@@ -93,11 +114,17 @@ std::optional<NodeClaim> Consolidation::replacement_for(std::span<const Disrupti
   const bool all_spot =
       std::ranges::all_of(nodes, [](const auto& each) { return each.plan->spot; });
   if (all_spot && !compiled_->scenario().autoscaling.karpenter.spot_to_spot) return std::nullopt;
-  std::optional<NodeClaim> claim =
-      packer_->pack_in_one(unplaced, *snapshot_, *node_counts_, price_of(nodes));
-  if (!claim) return std::nullopt;
-
   const std::vector<PoolPlan>& pools = compiled_->pools();
+  // The nodes that go do not count against their NodePool's limits, although they outlast the
+  // launch.
+  NodeCounts staying = *node_counts_;
+  for (const DisruptionCandidate& each : nodes) {
+    if (!compiled_->scenario().autoscaling.karpenter.pools[each.node_pool()].min_nodes)
+      --staying.sizes[each.plan - pools.data()];
+  }
+  std::optional<NodeClaim> claim =
+      packer_->pack_in_one(unplaced, *snapshot_, staying, price_of(nodes));
+  if (!claim) return std::nullopt;
   const bool to_spot = all_spot || pools[claim->options.front()].spot;
   std::erase_if(claim->options, [&](std::size_t pool) { return pools[pool].spot != to_spot; });
   if (nodes.size() == 1 && !all_spot) return claim;

@@ -24,6 +24,8 @@ struct DisruptionCandidate {
 struct DisruptionCommand {
   std::vector<DisruptionCandidate> nodes;
   std::optional<NodeClaim> replacement;
+  // The ready nodes to which the simulation moved pods.
+  std::vector<NodeId> destinations;
 };
 
 // One NodePool, as consolidation sees it.
@@ -36,7 +38,10 @@ struct NodePoolBudgetAndCost {
   double disruption_cost = 0;
 };
 
-// Karpenter's search for a cheaper cluster: empty nodes first, then many nodes at once, then one.
+// The disruption loop tries these in order.
+enum class DisruptionMethod : std::uint8_t { kEmptiness, kMultiNode, kSingleNode };
+
+// Karpenter's search for a cheaper cluster.
 class Consolidation {
  public:
   Consolidation(const CompiledScenario& compiled, const NodeClaimPacker& packer,
@@ -48,17 +53,21 @@ class Consolidation {
         node_counts_(&node_counts),
         pools_(std::move(pools)) {}
 
+  // Requires: the candidates are empty nodes for kEmptiness, and otherwise have pods.
   [[nodiscard]] std::optional<DisruptionCommand> best_command(
-      std::vector<DisruptionCandidate> candidates);
+      DisruptionMethod method, std::vector<DisruptionCandidate> candidates);
+  // Keeps nodes in order for as long as their NodePool's disruption budgets allow.
+  [[nodiscard]] std::vector<DisruptionCandidate> within_budgets(
+      std::span<const DisruptionCandidate> nodes) const;
+  // Whether a budget keeps the method from considering one of the candidates.
+  [[nodiscard]] bool is_held_by_budgets(DisruptionMethod method,
+                                        std::span<const DisruptionCandidate> candidates) const;
   // The command that removes exactly these nodes. Nothing if the budgets forbid it, or no
   // acceptable replacement exists for pods that fit nowhere else.
   [[nodiscard]] std::optional<DisruptionCommand> command_for(
       std::span<const DisruptionCandidate> nodes);
 
  private:
-  // Keeps nodes in order for as long as their NodePool's disruption budgets allow.
-  [[nodiscard]] std::vector<DisruptionCandidate> within_budgets(
-      std::span<const DisruptionCandidate> nodes) const;
   [[nodiscard]] std::optional<DisruptionCommand> multi_node_command(
       std::span<const DisruptionCandidate> nodes);
   [[nodiscard]] std::optional<NodeClaim> replacement_for(std::span<const DisruptionCandidate> nodes,

@@ -14,32 +14,76 @@ constexpr Millis kValidationDelay = 15 * kSecond;
 
 // While a command awaits validation, the disruption loop does nothing else.
 void Karpenter::poll_at(Millis time) {
-  if (!pending_validation_) polls_at_ = std::min(polls_at_, next_tick(kPollPeriod, time));
+  if (!pending_validation_)
+    polls_at_ = std::min(polls_at_, next_tick(last_poll_, kPollPeriod, time));
   wake_at(polls_at_);
 }
 
+// A command that is carried out starts the loop again at once. After one that fails validation, the
+// loop goes on with the next method.
 void Karpenter::poll() {
+  const Millis now = world().now;
   const std::optional<PendingValidation> pending = std::exchange(pending_validation_, std::nullopt);
   polls_at_ = kNever;
+  last_poll_ = now;
   Demand unplaced;
-  ClusterSnapshot snapshot = take_snapshot(unplaced, displaced_pods());
-  snapshot.close_upcoming_nodes();
-  std::vector<DisruptionCandidate> nodes = candidates(snapshot);
+  ClusterSnapshot snapshot = place_waiting_pods(unplaced);
+  const std::vector<DisruptionCandidate> nodes = candidates(snapshot);
   if (nodes.empty()) return;
-
+  // No pod is moved to a node that is still within its consolidateAfter.
+  for (const Fleet::NodeSlot& slot : fleet().slots()) {
+    if (spec_of(slot) == nullptr || slot.node == kNo<NodeId> ||
+        spec_of(slot)->consolidate_after == kNever)
+      continue;
+    const Millis from = consolidatable_at(slot);
+    if (from <= now) continue;
+    snapshot.close(slot.node);
+    poll_at(from);
+  }
   const NodeCounts sizes = node_counts();
   Consolidation consolidation(*world().compiled, packer_, snapshot, sizes, node_pool_states());
-  if (pending) {
-    validate(*pending, std::move(nodes), consolidation);
-    poll_at(world().now);
-  } else if (const std::optional<DisruptionCommand> command =
-                 consolidation.best_command(std::move(nodes))) {
-    pending_validation_ = PendingValidation{
-        {}, command->nodes.front().pods.empty(), command->replacement.has_value()};
-    for (const DisruptionCandidate& each : command->nodes)
-      pending_validation_->nodes.push_back(ref_to(each.slot));
-    polls_at_ = world().now + kValidationDelay;
+  if (pending && validate(*pending, nodes, consolidation)) {
+    consolidation_state_.note_change(now);
+    polls_at_ = now;
+    return;
   }
+  if (pending) poll_at(now);
+  using enum DisruptionMethod;
+  for (const DisruptionMethod method : {kEmptiness, kMultiNode, kSingleNode}) {
+    if ((!pending || method > pending->method) && try_method(method, nodes, consolidation)) return;
+  }
+}
+
+bool Karpenter::try_method(DisruptionMethod method, std::vector<DisruptionCandidate> candidates,
+                           Consolidation& consolidation) {
+  const Millis now = world().now;
+  const bool wants_empty = method == DisruptionMethod::kEmptiness;
+  std::erase_if(candidates,
+                [&](const DisruptionCandidate& each) { return each.pods.empty() != wants_empty; });
+  if (candidates.empty()) return false;
+  if (const Millis until =
+          wants_empty ? now : consolidation_state_.skipped_until(method, now, now - kPollPeriod);
+      until > now) {
+    poll_at(until);
+    return false;
+  }
+  const bool is_held = consolidation.is_held_by_budgets(method, candidates);
+  const std::optional<DisruptionCommand> command =
+      consolidation.best_command(method, std::move(candidates));
+  if (!command) {
+    if (!wants_empty && !is_held) consolidation_state_.note_nothing_found(method);
+    return false;
+  }
+  pending_validation_ = PendingValidation{{}, method, command->replacement.has_value()};
+  for (const DisruptionCandidate& each : command->nodes)
+    pending_validation_->nodes.push_back(ref_to(each.slot));
+  polls_at_ = now + kValidationDelay;
+  return true;
+}
+
+Millis Karpenter::consolidatable_at(const Fleet::NodeSlot& slot) {
+  return history_of(slot.machine.slot).last_pod_event.value_or(slot.ready_at) +
+         spec_of(slot)->consolidate_after;
 }
 
 bool Karpenter::is_active(const KarpenterPool::Budget& budget) {
@@ -107,8 +151,7 @@ std::vector<DisruptionCandidate> Karpenter::candidates(const ClusterSnapshot& sn
     }
     const std::vector<PodId> pods = pods_to_move(slot.node);
     if (!pods.empty() && spec->policy == KarpenterPool::Policy::kWhenEmpty) continue;
-    Millis from =
-        std::max(slot.ready_at, last_pod_event_.grown_to(slot.node)) + spec->consolidate_after;
+    Millis from = std::max(consolidatable_at(slot), history_of(slot.machine.slot).nominated_until);
     for (const PodId pod : pods) from = std::max(from, protected_until(pod));
     if (from > world().now) {
       poll_at(from);
@@ -121,23 +164,30 @@ std::vector<DisruptionCandidate> Karpenter::candidates(const ClusterSnapshot& sn
 
 // A command for empty nodes removes those that are still empty. Any other command must still be
 // valid as a whole.
-void Karpenter::validate(const PendingValidation& pending,
+bool Karpenter::validate(const PendingValidation& pending,
                          std::vector<DisruptionCandidate> candidates,
                          Consolidation& consolidation) {
+  const bool is_for_empty = pending.method == DisruptionMethod::kEmptiness;
   std::erase_if(candidates, [&](const DisruptionCandidate& each) {
-    return each.pods.empty() != pending.empty ||
+    return each.pods.empty() != is_for_empty ||
            std::ranges::none_of(pending.nodes,
                                 [&](NodeRef ref) { return ref.slot == each.slot && exists(ref); });
   });
-  if (!pending.empty && candidates.size() < pending.nodes.size()) return;
+  candidates = consolidation.within_budgets(candidates);
+  if (candidates.size() < (is_for_empty ? 1 : pending.nodes.size())) return false;
   const std::optional<DisruptionCommand> command = consolidation.command_for(candidates);
-  if (!command || command->replacement.has_value() != pending.replaces) return;
-  if (!command->replacement) {
-    for (const DisruptionCandidate& each : candidates) drain_and_remove(each.slot);
-  } else if (const std::optional<NodeSlotId> slot = launch(*command->replacement)) {
+  if (!command || command->replacement.has_value() != pending.replaces) return false;
+  if (command->replacement) {
+    const std::optional<NodeSlotId> slot = launch(*command->replacement);
+    if (!slot) return false;
     for (const DisruptionCandidate& each : candidates) fleet().set_leaving(each.slot, true);
     pending_replacements_.push_back({pending.nodes, ref_to(*slot)});
+  } else {
+    for (const DisruptionCandidate& each : candidates)
+      drain_and_remove(each.slot, {.least = kMinDrainTime});
   }
+  for (const NodeId node : command->destinations) nominate(world().machines[node].slot);
+  return true;
 }
 
 bool Karpenter::advance(const PendingReplacement& pending) {
@@ -148,7 +198,7 @@ bool Karpenter::advance(const PendingReplacement& pending) {
   for (const NodeRef node : pending.nodes) {
     if (!exists(node)) continue;
     if (replacement_alive) {
-      drain_and_remove(node.slot);
+      drain_and_remove(node.slot, {.least = kMinDrainTime});
     } else {
       fleet().set_leaving(node.slot, false);
     }

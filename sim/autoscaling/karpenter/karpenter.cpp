@@ -8,6 +8,11 @@ namespace {
 
 constexpr Millis kBatchIdle = kSecond;
 constexpr Millis kLongestBatch = 10 * kSecond;
+// A pending pod opens a batch this often.
+constexpr Millis kPodRequeuePeriod = 10 * kSecond;
+constexpr Millis kNominationWindow = 2 * kLongestBatch;
+// A pod event this soon after the last one that counted is ignored.
+constexpr Millis kPodEventWindow = 10 * kSecond;
 constexpr Millis kUnavailableOfferingTtl = 3 * kMinute;
 
 }  // namespace
@@ -19,10 +24,36 @@ Karpenter::Karpenter(RunState& world, Fleet& fleet, PodLossHandler& losses)
       unavailable_until_(fleet.sizes().size()) {}
 
 void Karpenter::observe(Millis now, const Event& event) {
-  const Pod* pod = nullptr;
-  if (const auto* bound = std::get_if<event::PodBound>(&event)) pod = &bound->pod;
-  if (const auto* released = std::get_if<event::PodReleased>(&event)) pod = &released->pod;
-  if (pod != nullptr) last_pod_event_.grown_to(pod->node) = now;
+  const auto note_pod_event = [&](const Job& job, const Machine& node) {
+    if (job.is_daemon()) return;
+    std::optional<Millis>& last = history_of(node.slot).last_pod_event;
+    if (!last || now >= *last + kPodEventWindow) last = now;
+  };
+  if (const auto* bound = std::get_if<event::PodBound>(&event)) {
+    note_pod_event(bound->job, bound->node);
+    consolidation_state_.note_change(now);
+  } else if (const auto* released = std::get_if<event::PodReleased>(&event)) {
+    const Job& job = released->job;
+    note_pod_event(job, released->node);
+    if (released->ending != PodEnding::kSucceeded || !job.exits_by_itself(released->pod))
+      consolidation_state_.note_change(now);
+  } else if (std::holds_alternative<event::NodeLaunched>(event) ||
+             std::holds_alternative<event::NodeReady>(event) ||
+             std::holds_alternative<event::NodeNoticed>(event) ||
+             std::holds_alternative<event::NodeLost>(event)) {
+    consolidation_state_.note_change(now);
+  }
+}
+
+Karpenter::NodeHistory& Karpenter::history_of(NodeSlotId slot) {
+  histories_.resize(fleet().slots().size());
+  const std::int64_t number = slot_at(slot).machine.number;
+  if (histories_[slot].number != number) histories_[slot] = {number};
+  return histories_[slot];
+}
+
+void Karpenter::nominate(NodeSlotId slot) {
+  history_of(slot).nominated_until = world().now + kNominationWindow;
 }
 
 const KarpenterPool* Karpenter::spec_of(const Fleet::NodeSlot& slot) const {
@@ -105,17 +136,33 @@ std::vector<std::size_t> Karpenter::pools_to_grow(const Demand& demand, ClusterS
   return pools;
 }
 
+ClusterSnapshot Karpenter::place_waiting_pods(Demand& unplaced) const {
+  Demand demand;
+  ClusterSnapshot snapshot = take_snapshot(demand);
+  for (const auto& [cls, pods] : displaced_pods()) demand[cls] += pods;
+  unplaced = without_room(demand, snapshot);
+  return snapshot;
+}
+
 void Karpenter::provision() {
+  const Millis now = world().now;
   batch_opened_.reset();
   provisions_at_ = kNever;
   Demand unplaced;
-  ClusterSnapshot snapshot = take_snapshot(unplaced, displaced_pods());
-  if (unplaced.empty()) return;
-  for (const NodeClaim& claim : packer_.pack(unplaced, snapshot, node_counts())) {
-    if (!launch(claim)) provisions_at_ = world().now + kBatchIdle;
+  ClusterSnapshot snapshot = place_waiting_pods(unplaced);
+  const std::vector<NodeSlotId> booting = booting_slots();
+  for (const std::size_t index : snapshot.indices_used_since(0)) {
+    const bool is_ready = index < snapshot.first_upcoming_index();
+    nominate(is_ready ? world().machines[static_cast<NodeId>(index)].slot
+                      : booting[index - snapshot.first_upcoming_index()]);
+    if (!is_ready) provisions_at_ = now + kPodRequeuePeriod;
   }
+  if (unplaced.empty()) return;
+  for (const NodeClaim& claim : packer_.pack(unplaced, snapshot, node_counts()))
+    provisions_at_ =
+        std::min(provisions_at_, now + (launch(claim) ? kPodRequeuePeriod : kBatchIdle));
   for (const Millis until : unavailable_until_) {
-    if (until > world().now) provisions_at_ = std::min(provisions_at_, until);
+    if (until > now) provisions_at_ = std::min(provisions_at_, until);
   }
 }
 
@@ -140,8 +187,8 @@ void Karpenter::expire() {
     if (expiry > world().now) {
       wake_at(expiry);
     } else {
-      const Millis grace = spec->termination_grace;
-      drain_and_remove(slot.machine.slot, grace == kNever ? kNever : world().now + grace);
+      drain_and_remove(slot.machine.slot,
+                       {.least = kMinDrainTime, .deadline = spec->termination_grace});
     }
   }
 }

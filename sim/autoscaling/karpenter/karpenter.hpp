@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/autoscaling/karpenter/consolidation.hpp"
+#include "sim/autoscaling/karpenter/consolidation_state.hpp"
 
 namespace muster {
 
@@ -20,7 +21,7 @@ class Karpenter final : public Autoscaler {
   // A disruption command that is checked again after a delay, before it is executed.
   struct PendingValidation {
     std::vector<NodeRef> nodes;
-    bool empty = false;
+    DisruptionMethod method{};
     bool replaces = false;
   };
 
@@ -29,6 +30,18 @@ class Karpenter final : public Autoscaler {
     std::vector<NodeRef> nodes;
     NodeRef replacement;
   };
+
+  // What is remembered of the node that a slot holds.
+  struct NodeHistory {
+    std::int64_t number = 0;
+    // When a pod last came or went, or else when the node became ready.
+    std::optional<Millis> last_pod_event;
+    // Until then a pod is expected on the node, which is not disrupted.
+    Millis nominated_until = 0;
+  };
+
+  // A node takes at least this long to drain, even if it is empty.
+  static constexpr Millis kMinDrainTime = 5 * kSecond;
 
   void react() override;
   void act() override;
@@ -42,18 +55,29 @@ class Karpenter final : public Autoscaler {
   // The pods that will need another node, because theirs is terminating.
   [[nodiscard]] Demand displaced_pods() const;
 
+  [[nodiscard]] NodeHistory& history_of(NodeSlotId slot);
+  void nominate(NodeSlotId slot);
+  // A snapshot in which the unschedulable and displaced pods are placed, except those in
+  // `unplaced`.
+  [[nodiscard]] ClusterSnapshot place_waiting_pods(Demand& unplaced) const;
   void provision();
   std::optional<NodeSlotId> launch(const NodeClaim& claim);
   void expire();
 
   void poll();
   void poll_at(Millis time);
+  // Returns whether the method found a command, which then awaits validation.
+  bool try_method(DisruptionMethod method, std::vector<DisruptionCandidate> candidates,
+                  Consolidation& consolidation);
+  // When the node's consolidateAfter is over. Requires: the node is a ready one of a NodePool.
+  [[nodiscard]] Millis consolidatable_at(const Fleet::NodeSlot& slot);
   [[nodiscard]] std::vector<NodePoolBudgetAndCost> node_pool_states();
   [[nodiscard]] bool is_active(const KarpenterPool::Budget& budget);
   [[nodiscard]] std::vector<DisruptionCandidate> candidates(const ClusterSnapshot& snapshot);
   [[nodiscard]] DisruptionCandidate candidate_of(const Fleet::NodeSlot& slot,
                                                  std::span<const PodId> pods) const;
-  void validate(const PendingValidation& pending, std::vector<DisruptionCandidate> candidates,
+  // Returns whether the command was carried out.
+  bool validate(const PendingValidation& pending, std::vector<DisruptionCandidate> candidates,
                 Consolidation& consolidation);
   // Drains the old nodes once the replacement is ready, or uncordons them if it was lost. Returns
   // whether either has happened.
@@ -63,11 +87,13 @@ class Karpenter final : public Autoscaler {
   NodeClaimPacker packer_;
   // For each offering, until when it is skipped after a launch found no capacity.
   std::vector<Millis> unavailable_until_;
-  IdVector<NodeId, Millis> last_pod_event_;
+  std::vector<NodeHistory> histories_;
+  ConsolidationState consolidation_state_;
 
   std::uint64_t last_pod_seen_ = 0;
   std::optional<Millis> batch_opened_;
   Millis provisions_at_ = kNever;
+  Millis last_poll_ = 0;
   Millis polls_at_ = kNever;
   std::optional<PendingValidation> pending_validation_;
   std::vector<PendingReplacement> pending_replacements_;

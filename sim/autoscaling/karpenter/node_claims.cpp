@@ -26,11 +26,12 @@ NodeClaimPacker::NodeClaimPacker(const CompiledScenario& compiled) : compiled_(&
   std::vector<std::size_t> order(specs.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
-    return std::tie(specs[b].weight, specs[a].name) < std::tie(specs[a].weight, specs[b].name);
+    return std::tie(specs[b].weight, specs[b].name) < std::tie(specs[a].weight, specs[a].name);
   });
   const ResourceTable& resources = compiled.resources();
   for (const std::size_t index : order) {
     NodePoolOfferings& node_pool = node_pools_.emplace_back();
+    node_pool.keeps_node_limit = specs[index].min_nodes.has_value();
     node_pool.limits = {resources.dense(specs[index].limits), specs[index].max_nodes};
     for (ResourceId resource = 0; resource < resources.size(); ++resource) {
       if (!specs[index].limits.contains(resources.name(resource)))
@@ -87,7 +88,7 @@ std::optional<NodeClaim> NodeClaimPacker::open(ClassId cls, ClusterSnapshot& sna
       };
       left.resources[resource] -= capacity(std::ranges::max(claim.options, {}, capacity));
     }
-    --left.nodes;
+    if (node_pools_[node_pool].keeps_node_limit) --left.nodes;
     return claim;
   }
   return std::nullopt;

@@ -49,6 +49,9 @@ class NodeClaimPacker {
   struct NodePoolOfferings {
     std::vector<std::size_t> offerings;
     RemainingLimits limits;
+    // Karpenter does not count a batch's own NodeClaims against `limits.nodes`, and so overshoots
+    // it. The `max` of a scenario's pool is kept.
+    bool keeps_node_limit = false;
   };
 
   [[nodiscard]] std::vector<RemainingLimits> remaining_limits(const NodeCounts& node_counts) const;
@@ -60,7 +63,7 @@ class NodeClaimPacker {
   [[nodiscard]] bool join(NodeClaim& claim, ClassId cls, ClusterSnapshot& snapshot) const;
 
   const CompiledScenario* compiled_;
-  // Sorted by descending weight.
+  // Sorted by weight and then by name, both descending.
   std::vector<NodePoolOfferings> node_pools_;
 };
 

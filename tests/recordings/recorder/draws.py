@@ -130,3 +130,5 @@ class Setup:
     # The seconds during which jobs arrive.
     horizon: float = 300
     stretch: float = 1
+    # For a system that is configured by the Scenario: `start`, with a load's own Scenario first.
+    start_as: Callable[[Json, Live, list[Json], Path], Finish] | None = None

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "scheduler/core/state/transaction.hpp"
+#include "scheduler/kube/backoff.hpp"
 #include "scheduler/kube/placement/preemption.hpp"
 #include "tests/support/naive/naive.hpp"
 
@@ -13,16 +15,78 @@ class Kube final : public Restless {
   using Restless::Restless;
 
  private:
-  // After any change, starts again from the most important pod.
+  // What the queue knows of one pod.
+  struct Queued {
+    PodId pod;
+    kube::FailedAttempts attempts;
+    // The number of the pod's last refusal among those of all pods.
+    std::uint64_t turn = 0;
+    bool is_unschedulable = false;
+    bool was_nominated = false;
+  };
+
   void decide(Cycle& cycle) override {
-    std::uint64_t before = 0;
+    for (const PodId pod : pending()) {
+      const Queued entry{.pod = pod,
+                         .attempts = {cycle.now},
+                         .was_nominated = (*cluster)[pod].nominated != kNo<NodeId>};
+      queue_.try_emplace((*cluster)[pod].sequence, entry);
+    }
     do {
-      before = cluster->revision();
-      for (const PodId pod : pending()) {
-        attempt(pod, cycle);
-        if (cluster->revision() != before) break;
-      }
-    } while (cluster->revision() != before);
+      std::erase_if(queue_, [&](const auto& each) {
+        return !cluster->is({each.second.pod, each.first}, PodPhase::kPending);
+      });
+      wake(cycle.now);
+      run_pass(cycle);
+    } while (cluster->room_revision() != room_seen_);
+  }
+
+  void wake(Millis now) {
+    if (cluster->room_revision() == room_seen_) return;
+    const bool freed =
+        cluster->freed_revision() > std::exchange(room_seen_, cluster->room_revision());
+    const auto last = cluster->nodes().last_change_of_kind();
+    const bool nodes_changed = std::exchange(nodes_seen_, last) != last;
+    for (auto& [sequence, each] : queue_) {
+      const PodClass& cls = cluster->class_of(each.pod);
+      const bool is_eligible = std::ranges::any_of(cluster->nodes().slots(), [&](NodeId node) {
+        return eligibility_on(node, cls, *cluster).allowed();
+      });
+      const bool may_preempt =
+          cls.may_preempt && cls.priority > cluster->catalog().lowest_priority();
+      if (!each.is_unschedulable ||
+          !(each.was_nominated || chooser_.checks_inter_pod((*cluster)[each.pod].cls) ||
+            (is_eligible &&
+             (freed || (nodes_changed && (may_preempt || best_node(cls, policy_, *cluster)))))))
+        continue;
+      each.is_unschedulable = false;
+      each.attempts.add_flushes_until(now, {});
+    }
+  }
+
+  // Once a pod is refused, so is the rest of its class for the rest of the pass.
+  void run_pass(Cycle& cycle) {
+    std::vector<Queued*> order;
+    for (auto& [sequence, each] : queue_) {
+      if (!each.is_unschedulable) order.push_back(&each);
+    }
+    std::ranges::stable_sort(order, {}, [&](const Queued* each) {
+      const kube::FailedAttempts& attempts = each->attempts;
+      const bool backs_off = attempts.count > 0 && attempts.is_backing_off(cycle.now, {});
+      return std::tuple(backs_off ? attempts.backoff_end({}) : -1, -priority(each->pod),
+                        attempts.last, attempts.count == 0, each->turn);
+    });
+    std::set<ClassId> refused;
+    for (Queued* each : order) {
+      const ClassId cls = (*cluster)[each->pod].cls;
+      while ((each->was_nominated || !refused.contains(cls)) && attempt(each->pod, cycle))
+        each->was_nominated = true;
+      if ((*cluster)[each->pod].phase != PodPhase::kPending) continue;
+      if (!each->was_nominated) refused.insert(cls);
+      each->attempts.add(cycle.now, {});
+      each->turn = ++turns_;
+      each->is_unschedulable = true;
+    }
   }
 
   [[nodiscard]] std::int64_t priority(PodId pod) const { return cluster->class_of(pod).priority; }
@@ -30,12 +94,9 @@ class Kube final : public Restless {
   [[nodiscard]] std::vector<PodId> pending() const {
     std::vector<PodId> pods;
     for (const PodId pod : cluster->pods().ids()) {
-      if ((*cluster)[pod].phase == PodPhase::kPending && cluster->class_of(pod).scheduler == id) {
+      if ((*cluster)[pod].phase == PodPhase::kPending && cluster->class_of(pod).scheduler == id)
         pods.push_back(pod);
-      }
     }
-    std::ranges::sort(
-        pods, {}, [&](PodId pod) { return std::pair(-priority(pod), (*cluster)[pod].sequence); });
     return pods;
   }
 
@@ -43,7 +104,8 @@ class Kube final : public Restless {
     return {*cluster, policy_, chooser_, (*cluster)[pod].cls, pod};
   }
 
-  void attempt(PodId pod, Cycle& cycle) {
+  // Returns whether the pod has preempted.
+  bool attempt(PodId pod, Cycle& cycle) {
     const PodClass& cls = cluster->class_of(pod);
     const NodeId nominated = (*cluster)[pod].nominated;
     const bool has_nomination = nominated != kNo<NodeId>;
@@ -54,16 +116,17 @@ class Kube final : public Restless {
     const auto is_leaving_lesser = [&](PodId other) {
       return !(*cluster)[other].held() && priority(other) < priority(pod);
     };
-    if (!node && usable && std::ranges::any_of(cluster->pods_on(nominated), is_leaving_lesser))
-      return;
-    if (nominated != kNo<NodeId>) cluster->nominate(pod, kNo<NodeId>);
     if (node) {
       Transaction binding(*cluster);
+      if (has_nomination) binding.withdraw(pod);
       binding.place(pod, *node);
       binding.commit(cycle);
-    } else if (cls.may_preempt) {
-      preempt(pod, cycle);
+      return false;
     }
+    if (usable && std::ranges::any_of(cluster->pods_on(nominated), is_leaving_lesser)) return false;
+    if (has_nomination) cluster->nominate(pod, kNo<NodeId>);
+    if (cls.may_preempt) preempt(pod, cycle);
+    return (*cluster)[pod].nominated != kNo<NodeId>;
   }
 
   void preempt(PodId pod, Cycle& cycle) {
@@ -90,6 +153,11 @@ class Kube final : public Restless {
     cluster->nominate(pod, node);
   }
 
+  // By Pod::sequence.
+  std::map<std::uint64_t, Queued> queue_;
+  std::uint64_t turns_ = 0;
+  std::uint64_t room_seen_ = 0;
+  ChangeLog::Position nodes_seen_ = ChangeLog::kStart;
   kube::KubePolicy policy_{*cluster};
   NodeChooser chooser_{*cluster, policy_};
 };

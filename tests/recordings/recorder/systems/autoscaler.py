@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,18 +74,14 @@ def boot(live: Live, change: str, node: Json) -> None:
         timer.start()
 
 
-def start(
-    most_nodes: dict[str, int],
-    flags: Sequence[str],
-    live: Live,
-    objects: list[Json],
-    programs: Path,
-) -> Finish:
-    templates = {
-        "apiVersion": "v1",
-        "kind": "List",
-        "items": [template(*each) for each in most_nodes.items()],
-    }
+def flags_of(scenario: Json) -> list[str]:
+    settings = scenario.get("clusterAutoscaler", {})
+    return [f"--{re.sub('(?=[A-Z])', '-', key).lower()}={each}" for key, each in settings.items()]
+
+
+def start(scenario: Json, live: Live, objects: list[Json], programs: Path) -> Finish:
+    items = [template(pool["name"], pool["max"]) for pool in scenario["nodePools"]]
+    templates = {"apiVersion": "v1", "kind": "List", "items": items}
     live.create_all(
         [
             *objects,
@@ -111,14 +106,15 @@ def start(
     ]
     plumbing += ["--address=127.0.0.1:0", "--kube-client-qps=1000", "--kube-client-burst=1000"]
     live.spawn(
-        "autoscaler", [*environment, str(programs / "cluster-autoscaler"), *plumbing, *flags]
+        "autoscaler",
+        [*environment, str(programs / "cluster-autoscaler"), *plumbing, *flags_of(scenario)],
     )
     live.watch("/api/v1/nodes", partial(boot, live))
     wait_until(lambda: "Starting main loop" in live.log("autoscaler"), "its loop", seconds=180)
     return Bill(live, "/api/v1/nodes").so_far
 
 
-def setup(most_nodes: dict[str, int], settings: dict[str, str], *other_flags: str) -> Setup:
+def setup(settings: dict[str, str]) -> Setup:
     pools = [
         {
             "name": name,
@@ -128,7 +124,7 @@ def setup(most_nodes: dict[str, int], settings: dict[str, str], *other_flags: st
             "pricePerHour": MACHINES[name].price_per_hour,
             "provisionDelay": f"{BOOT_S}s",
         }
-        for name, most in most_nodes.items()
+        for name, most in MOST_NODES.items()
     ]
     flags = [
         f"--{re.sub('(?=[A-Z])', '-', key).lower()}={value}" for key, value in settings.items()
@@ -138,13 +134,11 @@ def setup(most_nodes: dict[str, int], settings: dict[str, str], *other_flags: st
         "clusterAutoscaler": settings,
         "nodePools": pools,
     }
-    return Setup(
-        partial(start, most_nodes, [*flags, *other_flags]), batch_job, scenario=scenario, load=1.0
-    )
+    return Setup(partial(start, scenario), batch_job, scenario=scenario, load=1.0, start_as=start)
 
 
 SETUPS = {
-    "autoscaler": setup(MOST_NODES, SETTINGS),
-    "autoscaler-hour": replace(setup(MOST_NODES, {"expander": "least-waste"}), **HOUR),
+    "autoscaler": setup(SETTINGS),
+    "autoscaler-hour": replace(setup({"expander": "least-waste"}), **HOUR),
 }
 SNAPSHOTS = snapshots_from(SETUPS["autoscaler"].start, quiet_s=2 * BOOT_S + 10)

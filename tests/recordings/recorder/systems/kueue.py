@@ -3,6 +3,8 @@
 import json
 import subprocess
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import yaml
 from ..api import Json, wait_until
 from ..draws import GPU, NODES, PRIORITIES, Draw, Setup, batch_job
 from ..live import Live
+from ..snapshot import Snapshots, create_in_order, delete_all
 
 VERSION = "kueue.x-k8s.io/v1beta2"
 CONFIGURATION: Json = {"apiVersion": f"config.{VERSION}", "kind": "Configuration"}
@@ -41,9 +44,10 @@ def start_manager(live: Live, configuration: Json, program: Path) -> None:
     """Kueue insists on certificates in /etc/kueue, so it gets an /etc of its own."""
     etc = live.directory / "etc"
     certificates = etc / "kueue/metrics/certs"
-    certificates.mkdir(parents=True)
-    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=kueue -keyout tls.key -out tls.crt"
-    subprocess.run(make.split(), cwd=certificates, check=True, capture_output=True)
+    if not certificates.exists():
+        certificates.mkdir(parents=True)
+        make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=k -keyout tls.key -out tls.crt"
+        subprocess.run(make.split(), cwd=certificates, check=True, capture_output=True)
     file = live.directory / "kueue.json"
     settings = {
         "leaderElection": {"leaderElect": False},
@@ -70,10 +74,13 @@ def start_manager(live: Live, configuration: Json, program: Path) -> None:
     live.spawn("kueue", [*private, str(program), *flags])
 
 
+def install_crds(live: Live, programs: Path) -> None:
+    files = sorted((programs / "kueue-crds").glob("*.yaml"))
+    live.install_crds(lighten(file, live.directory) for file in files)
+
+
 def start(live: Live, objects: list[Json], programs: Path) -> None:
-    live.install_crds(
-        lighten(file, live.directory) for file in sorted((programs / "kueue-crds").glob("*.yaml"))
-    )
+    install_crds(live, programs)
     (configuration,) = (each for each in objects if each["kind"] == "Configuration")
     live.create_all([each for each in objects if each is not configuration])
     live.start_controller_manager()
@@ -161,3 +168,48 @@ SETUPS = {
         }
     ),
 }
+
+
+def _is_true(manifest: Json, condition: str) -> bool:
+    conditions = manifest.get("status", {}).get("conditions", [])
+    return any(each["type"] == condition and each["status"] == "True" for each in conditions)
+
+
+@contextmanager
+def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
+    """The first flavor comes last. Every queue names it, so all become active in one step."""
+    configuration, *others = objects
+    flavor = next(each for each in others if each["kind"] == "ResourceFlavor")
+    create_in_order(live, (each for each in others if each is not flavor))
+    start_manager(live, configuration, programs / "kueue")
+
+    def has_seen_all() -> bool:
+        live.check_programs()
+        stored = live.items(VERSION, "ClusterQueue") + live.items(VERSION, "Workload")
+        return all(each.get("status", {}).get("conditions") for each in stored)
+
+    wait_until(has_seen_all, "Kueue")
+    time.sleep(1)
+    live.create(flavor)
+    yield
+    live.stop("kueue")
+    delete_all(live, others)
+
+
+def outcome(live: Live, objects: list[Json]) -> Json:
+    """Stands in for the victims' jobs, which go for good a moment after their eviction."""
+    given = {each["metadata"]["name"] for each in objects if each["kind"] == "Workload"}
+    stored = {each["metadata"]["name"]: each for each in live.items(VERSION, "Workload")}
+    delete_all(live, (each for each in stored.values() if _is_true(each, "Evicted")))
+    admitted = {
+        name: {
+            assignment["name"]: min(assignment["flavors"].values())
+            for assignment in each["status"]["admission"]["podSetAssignments"]
+        }
+        for name, each in stored.items()
+        if "admission" in each["status"]
+    }
+    return {"admitted": admitted, "evicted": sorted(given - stored.keys())}
+
+
+SNAPSHOTS = Snapshots(decide, install_crds, outcome, quiet_s=2.5, tied_fields=())

@@ -1,0 +1,36 @@
+#include "scheduler/kube/queueing_hints.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace muster::kube {
+
+void QueueingHints::read_news() {
+  room_freed_ =
+      cluster_->freed_revision() > std::exchange(revision_read_, cluster_->room_revision());
+  const ChangeLog::Position last = cluster_->nodes().last_change_of_kind();
+  nodes_changed_ = std::exchange(nodes_read_, last) != last;
+}
+
+bool QueueingHints::wakes(PodId pod) {
+  const ClassId id = (*cluster_)[pod].cls;
+  if (placer_->checks_inter_pod(id)) return true;
+  if (!has_eligible_node(id)) return false;
+  // A pod that leaves wakes all that lack room, whichever node it was on.
+  if (room_freed_) return true;
+  const PodClass& cls = cluster_->catalog()[id];
+  const bool may_preempt = cls.may_preempt && cls.priority > cluster_->catalog().lowest_priority();
+  return nodes_changed_ && (may_preempt || placer_->node_for(pod));
+}
+
+bool QueueingHints::has_eligible_node(ClassId id) {
+  Answer& answer = answers_.grown_to(id);
+  if (std::exchange(answer.as_of, nodes_read_) != nodes_read_) {
+    answer.has_eligible_node = std::ranges::any_of(cluster_->nodes().slots(), [&](NodeId node) {
+      return placer_->is_eligible(node, cluster_->catalog()[id]);
+    });
+  }
+  return answer.has_eligible_node;
+}
+
+}  // namespace muster::kube

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include "scheduler/kube/placement/placer.hpp"
+
+namespace muster::kube {
+
+// Tells which unschedulable pods the latest changes to the cluster wake. A pod that is not woken
+// makes no attempt, and so keeps its place in the queue and its short back-off.
+class QueueingHints {
+ public:
+  QueueingHints(const Cluster& cluster, Placer& placer) : cluster_(&cluster), placer_(&placer) {}
+
+  [[nodiscard]] bool has_news() const { return cluster_->room_revision() != revision_read_; }
+  // Reads what has changed since the last call. The other functions answer for those changes.
+  void read_news();
+
+  [[nodiscard]] bool nodes_changed() const { return nodes_changed_; }
+  // Requires: the pod has never been nominated.
+  [[nodiscard]] bool wakes(PodId pod);
+
+ private:
+  // Whether a class may use any node, as of a position of NodeTable::last_change_of_kind.
+  struct Answer {
+    std::optional<ChangeLog::Position> as_of;
+    bool has_eligible_node = false;
+  };
+
+  [[nodiscard]] bool has_eligible_node(ClassId cls);
+
+  const Cluster* cluster_;
+  Placer* placer_;
+  std::uint64_t revision_read_ = 0;
+  ChangeLog::Position nodes_read_ = ChangeLog::kStart;
+  bool room_freed_ = false;
+  bool nodes_changed_ = false;
+  IdVector<ClassId, Answer> answers_;
+};
+
+}  // namespace muster::kube
