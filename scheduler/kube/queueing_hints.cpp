@@ -6,6 +6,7 @@
 namespace muster::kube {
 
 void QueueingHints::read_news() {
+  node_registered_ = cluster_->registration_revision() > revision_read_;
   room_freed_ =
       cluster_->freed_revision() > std::exchange(revision_read_, cluster_->room_revision());
   const ChangeLog::Position last = cluster_->nodes().last_change_of_kind();
@@ -19,6 +20,8 @@ bool QueueingHints::wakes(PodId pod) {
   // A pod that leaves wakes all that lack room, whichever node it was on.
   if (room_freed_) return true;
   const PodClass& cls = cluster_->catalog()[id];
+  // A new node wakes the pods that it could hold, although its taints still bar them.
+  if (node_registered_ && (cls.request <= cluster_->last_registered()).all()) return true;
   const bool may_preempt = cls.may_preempt && cls.priority > cluster_->catalog().lowest_priority();
   return nodes_changed_ && (may_preempt || placer_->node_for(pod));
 }

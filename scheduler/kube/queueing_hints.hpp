@@ -33,6 +33,7 @@ class QueueingHints {
   std::uint64_t revision_read_ = 0;
   ChangeLog::Position nodes_read_ = ChangeLog::kStart;
   bool room_freed_ = false;
+  bool node_registered_ = false;
   bool nodes_changed_ = false;
   IdVector<ClassId, Answer> answers_;
 };

@@ -235,6 +235,12 @@ void Simulation::change_nodes(ScheduledEvent event) {
       fleet_.launch(slot);
       break;
     case EventKind::kNodeReady:
+      if (fleet_.registers_late(slot)) {
+        // Nodes come one by one, so the pods first try any other that became ready in this instant.
+        schedulers_.run_kube_cycles();
+        world_.cluster.register_node(fleet_.slots()[slot].machine.plan->allocatable);
+        schedulers_.run_kube_cycles();
+      }
       fleet_.make_ready(slot);
       break;
     default:

@@ -137,6 +137,7 @@ void Fleet::boot(NodeSlotId id) {
   create_machine(id);
   NodeSlot& slot = slots_[id];
   world_->publish(event::NodeLaunched{slot.machine});
+  if (!registers_late(id)) world_->cluster.register_node(slot.machine.plan->allocatable);
   slot.change = world_->events.schedule(world_->now + slot.machine.plan->pool->provision_delay,
                                         EventKind::kNodeReady, id);
 }

@@ -80,6 +80,11 @@ class Fleet {
   [[nodiscard]] const std::vector<NodeSlot>& slots() const { return slots_; }
   // kNo while the slot has no ready node.
   [[nodiscard]] NodeId node_in(NodeSlotId slot) const { return slots_[slot].node; }
+  // A node registers before it is ready, and kube-scheduler then retries its pods in vain. In the
+  // recordings Karpenter's nodes register a moment before they are ready, and others at launch.
+  [[nodiscard]] bool registers_late(NodeSlotId slot) const {
+    return slots_[slot].machine.plan->pool->karpenter_pool.has_value();
+  }
   // The matching slots that are not retired, in order of creation.
   [[nodiscard]] std::vector<NodeSlotId> slots_matching(const NodeMatch& match) const;
   // For each pool, the number of slots that are not retired.

@@ -40,6 +40,7 @@ void CompletionWork::end_completion(PodId pod) {
   batch.ended_work.kept += work.kept;
   batch.ended_work.checkpoints += work.checkpoints;
   batch.failures_in_a_row = 0;
+  batch.backs_off_until = 0;
   ++batch.ended;
   ++ended_;
 }
@@ -65,8 +66,12 @@ DisruptionEffect CompletionWork::pod_lost(Job& job, PodId id, const Disruption& 
     return {fatal ? LossAction::kFailJob : LossAction::kReplace, lost};
   }
   owner.role = workload.falls_back_after(failures) ? 1 : 0;
-  const int streak = rules.share_retries ? ++batch.failures_in_a_row : failures;
-  batch.retries.emplace(world_->now + workload.delay_after(streak), owner);
+  if (rules.share_retries) {
+    batch.backs_off_until = world_->now + workload.delay_after(++batch.failures_in_a_row);
+    batch.retries.emplace(world_->now, owner);
+  } else {
+    batch.retries.emplace(world_->now + workload.delay_after(failures), owner);
+  }
   return {LossAction::kReplace,
           completion.progress.fall_back_to_checkpoint(world_->now, disruption.warning)};
 }
@@ -117,6 +122,7 @@ WorkDone CompletionWork::work_done(const Job& job, Millis time) {
 
 Millis CompletionWork::request_pods(Job& job) {
   Batch& batch = batches_[job.id];
+  if (batch.backs_off_until > world_->now) return batch.backs_off_until;
   auto& retries = batch.retries;
   for (; !retries.empty() && retries.begin()->first <= world_->now; retries.erase(retries.begin()))
     job.attempt.missing.push_back(retries.begin()->second);

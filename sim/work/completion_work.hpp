@@ -50,8 +50,11 @@ class CompletionWork final : public WorkModel {
     int ended = 0;
     int failed = 0;
     int failures = 0;
-    // The failures since a completion last ended.
+    // Where the pods share their retries, they share the back-off too. No pod is created until it
+    // is
+    // over, and it follows from the failures since a completion last ended.
     int failures_in_a_row = 0;
+    Millis backs_off_until = 0;
   };
 
   [[nodiscard]] Millis runtime_of(const Job& job, std::uint32_t ordinal) const;

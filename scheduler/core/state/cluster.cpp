@@ -38,6 +38,11 @@ NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
   return node;
 }
 
+void Cluster::register_node(const Amounts& allocatable) {
+  last_registered_ = allocatable;
+  registration_revision_ = room_revision_ = ++revision_;
+}
+
 void Cluster::set_kind(NodeId node, KindId kind) {
   nodes_.set_kind(node, kind);
   room_revision_ = ++revision_;

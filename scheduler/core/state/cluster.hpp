@@ -71,6 +71,9 @@ class Cluster {
   [[nodiscard]] std::uint64_t room_revision() const { return room_revision_; }
   // The room_revision at which a pod last left a node, or a nomination last gave up its room.
   [[nodiscard]] std::uint64_t freed_revision() const { return freed_revision_; }
+  // The room_revision of the last register_node, and that node's resources.
+  [[nodiscard]] std::uint64_t registration_revision() const { return registration_revision_; }
+  [[nodiscard]] const Amounts& last_registered() const { return last_registered_; }
   [[nodiscard]] std::uint64_t bindings() const { return bindings_; }
   // Which of `count` equally good nodes the next binding takes.
   [[nodiscard]] std::size_t break_tie(std::size_t count) const {
@@ -85,6 +88,8 @@ class Cluster {
   // `daemons` are DaemonSet pods, whose requests are charged for as long as the node lives. They
   // get no PodId and are never evicted.
   NodeId add_node(KindId kind, const Amounts& allocatable, std::span<const ClassId> daemons = {});
+  // Tells the schedulers of a node that has joined, and whose taints keep every pod off for now.
+  void register_node(const Amounts& allocatable);
   void set_kind(NodeId node, KindId kind);
   // Tells the indexes that a scheduler's own view of the node changed.
   void touch(NodeId node) { nodes_.touch(node); }
@@ -159,6 +164,8 @@ class Cluster {
   std::uint64_t revision_ = 0;
   std::uint64_t room_revision_ = 0;
   std::uint64_t freed_revision_ = 0;
+  std::uint64_t registration_revision_ = 0;
+  Amounts last_registered_;
 };
 
 // By class, the pending pods of those of a scheduler's groups that pass `test`.

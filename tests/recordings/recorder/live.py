@@ -28,6 +28,8 @@ class Live(Api):
         super().__init__(PORT, token, directory / "apiserver.crt")
         self.directory = directory
         self.kubeconfig = str(directory / "kubeconfig")
+        # For a system to note what each of its programs was started with.
+        self.settings: dict[str, Json] = {}
         self._children: dict[str, subprocess.Popen[bytes]] = {}
 
     def spawn(self, name: str, command: Sequence[str]) -> None:
@@ -36,9 +38,9 @@ class Live(Api):
             self._children[name] = subprocess.Popen(command, stdout=log, stderr=subprocess.STDOUT)
 
     def stop(self, name: str) -> None:
-        child = self._children.pop(name)
-        child.kill()  # All state is disposable, so a graceful stop would only cost time.
-        child.wait()
+        if child := self._children.pop(name, None):
+            child.kill()  # All state is disposable, so a graceful stop would only cost time.
+            child.wait()
 
     def stop_all(self) -> None:
         for name in reversed(list(self._children)):

@@ -43,6 +43,7 @@ class Kube final : public Restless {
 
   void wake(Millis now) {
     if (cluster->room_revision() == room_seen_) return;
+    const bool registered = cluster->registration_revision() > room_seen_;
     const bool freed =
         cluster->freed_revision() > std::exchange(room_seen_, cluster->room_revision());
     const auto last = cluster->nodes().last_change_of_kind();
@@ -57,7 +58,8 @@ class Kube final : public Restless {
       if (!each.is_unschedulable ||
           !(each.was_nominated || chooser_.checks_inter_pod((*cluster)[each.pod].cls) ||
             (is_eligible &&
-             (freed || (nodes_changed && (may_preempt || best_node(cls, policy_, *cluster)))))))
+             (freed || (registered && (cls.request <= cluster->last_registered()).all()) ||
+              (nodes_changed && (may_preempt || best_node(cls, policy_, *cluster)))))))
         continue;
       each.is_unschedulable = false;
       each.attempts.add_flushes_until(now, {});

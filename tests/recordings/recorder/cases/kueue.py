@@ -96,7 +96,8 @@ def _admit(workload: Json, flavor: str, second: int) -> None:
             "podSetAssignments": assignments,
         },
         "conditions": [
-            {"type": each, "reason": each, **common} for each in ("QuotaReserved", "Admitted")
+            {"type": each, "reason": each, **common}
+            for each in ("QuotaReserved", "Admitted", "PodsReady")
         ],
     }
 

@@ -180,8 +180,12 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     """The first flavor comes last. Every queue names it, so all become active in one step."""
     configuration, *others = objects
     flavor = next(each for each in others if each["kind"] == "ResourceFlavor")
+    # Kueue is slow to start, so it stays while the Configuration does.
+    if live.settings.get("kueue") != configuration:
+        live.stop("kueue")
+        start_manager(live, configuration, programs / "kueue")
+        live.settings["kueue"] = configuration
     create_in_order(live, (each for each in others if each is not flavor))
-    start_manager(live, configuration, programs / "kueue")
 
     def has_seen_all() -> bool:
         live.check_programs()
@@ -192,8 +196,8 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     time.sleep(1)
     live.create(flavor)
     yield
-    live.stop("kueue")
-    delete_all(live, others)
+    delete_all(live, reversed(others))
+    time.sleep(1)
 
 
 def outcome(live: Live, objects: list[Json]) -> Json:
