@@ -23,7 +23,10 @@ Eligibility eligibility(const NodeConstraints& constraints, const NodeKind& kind
 void EligibilityTable::extend(Row& row, const NodeConstraints& constraints) const {
   if (row.size() == index_of(NodeTable::kVacant)) row.add({.refusal = Reason::kNoNodes});
   while (row.size() < nodes_->kinds().size()) {
-    row.add(eligibility(constraints, nodes_->kinds()[static_cast<KindId>(row.size())]));
+    const NodeKind& kind = nodes_->kinds()[static_cast<KindId>(row.size())];
+    row.add(constraints_ == Constraints::kApplied
+                ? eligibility(constraints, kind)
+                : Eligibility{.refusal = kind.cordoned ? Reason::kCordoned : Reason::kNone});
   }
 }
 

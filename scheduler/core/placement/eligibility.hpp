@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 
 #include "scheduler/core/refusal.hpp"
 #include "scheduler/core/state/node_table.hpp"
@@ -35,7 +36,12 @@ class EligibilityTable {
  public:
   using Row = IdVector<KindId, Eligibility>;
 
-  explicit EligibilityTable(const NodeTable& nodes) : nodes_(&nodes) {}
+  // With kIgnored, every pod is judged as if it had no selector, affinity or toleration, and no
+  // node had a taint.
+  enum class Constraints : std::uint8_t { kApplied, kIgnored };
+
+  explicit EligibilityTable(const NodeTable& nodes, Constraints constraints = Constraints::kApplied)
+      : nodes_(&nodes), constraints_(constraints) {}
 
   // Valid until the next call.
   [[nodiscard]] const Row& of(const PodClass& cls) {
@@ -48,6 +54,7 @@ class EligibilityTable {
   void extend(Row& row, const NodeConstraints& constraints) const;
 
   const NodeTable* nodes_;
+  Constraints constraints_;
   IdVector<ConstraintsId, Row> rows_;
 };
 

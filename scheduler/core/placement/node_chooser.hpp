@@ -31,6 +31,8 @@ class NodeChooser {
 
   // Null if other pods affect the class only through the resources that they take.
   [[nodiscard]] std::unique_ptr<InterPodIndex> inter_pod_index(ClassId cls);
+  // Like inter_pod_index, but cached from one call to the next.
+  [[nodiscard]] InterPodIndex& kept_inter_pod_index(ClassId cls);
   [[nodiscard]] bool checks_inter_pod(ClassId cls);
   // The first of the port, spread and affinity filters that fails. As in kube-scheduler, the node
   // must pass both with its nominated pods and without them.
@@ -38,9 +40,6 @@ class NodeChooser {
                                        PodId itself = kNo<PodId>) const;
 
  private:
-  // Like inter_pod_index, but cached from one call to the next.
-  [[nodiscard]] InterPodIndex& kept_inter_pod_index(ClassId cls);
-
   const Cluster* cluster_;
   const NodePolicy* policy_;
   EligibilityTable eligibility_;
