@@ -131,6 +131,9 @@ class SchedulerPlugin {
   [[nodiscard]] virtual std::string group_named_by(const PodTemplate& /*pod*/) const { return ""; }
   // Works out PodClass::details for a pod that it places.
   [[nodiscard]] virtual std::any describe_pod(const PodTemplate& /*pod*/) const { return {}; }
+  // Takes over the nominatedNodeName of a dump's pending pod that is in one of its groups. `node`
+  // is kNo if the dump lacks that node.
+  virtual void adopt_nomination(Cluster& /*cluster*/, PodId /*pod*/, NodeId /*node*/) const {}
   // By class, its pending pods that an autoscaler does not see, as they are not marked
   // Unschedulable.
   [[nodiscard]] virtual std::map<ClassId, int> unmarked_pods(const Cluster& /*cluster*/,

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 
+#include "scheduler/core/registry.hpp"
 #include "scheduler/core/state/transaction.hpp"
 
 namespace muster {
@@ -36,14 +38,23 @@ class StateLoader {
         return;
       }
       const PodId id = attempts_->adopt_pod(owner);
-      if (!role.in_group && nodes_.contains(pod.nominated_node))
-        world_->cluster.nominate(id, nodes_[pod.nominated_node]);
+      if (!pod.nominated_node.empty()) nominate(id, role, pod.nominated_node);
     } else if (nodes_.contains(pod.node)) {
       bind(attempts_->adopt_pod(owner), pod);
     }
   }
 
  private:
+  void nominate(PodId id, const RolePlan& role, const std::string& name) {
+    Cluster& cluster = world_->cluster;
+    const NodeId node = nodes_.contains(name) ? nodes_[name] : kNo<NodeId>;
+    if (!role.in_group) {
+      if (node != kNo<NodeId>) cluster.nominate(id, node);
+    } else if (const GroupId group = cluster[id].group; group != kNo<GroupId>) {
+      scheduler_plugin(cluster.spec_of(group).scheduler).adopt_nomination(cluster, id, node);
+    }
+  }
+
   void bind(PodId id, const ExistingPod& pod) {
     Transaction binding(world_->cluster);
     binding.place(id, nodes_[pod.node]);

@@ -27,6 +27,7 @@ void NodeTable::make_room_for(NodeId node) {
 
 NodeId NodeTable::add(KindId kind, const Amounts& allocatable) {
   const NodeId node = kind_of_.acquire();
+  sequences_.grown_to(node) = ++nodes_created_;
   make_room_for(node);
   allocatable_.row(index_of(node)) = allocatable.transpose();
   total_allocatable_ += allocatable;
@@ -46,6 +47,7 @@ void NodeTable::remove(NodeId node) {
   total_allocatable_ -= allocatable_.row(index_of(node)).transpose();
   for (Columns* columns : {&allocatable_, &requested_}) columns->row(index_of(node)).setZero();
   loads_[node] = {};
+  sequences_[node] = 0;
   set_kind(node, kVacant);
   kind_of_.release(node);
 }

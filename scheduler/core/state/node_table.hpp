@@ -62,6 +62,8 @@ class NodeTable {
   [[nodiscard]] std::size_t slot_count() const { return kind_of_.size(); }
   [[nodiscard]] std::size_t count() const { return kind_of_.in_use(); }
   [[nodiscard]] KindId kind_of(NodeId node) const { return kind_of_[node]; }
+  // Order of creation, from 1. Unlike the NodeId it is never reused. It is 0 for a vacant slot.
+  [[nodiscard]] std::uint64_t sequence_of(NodeId node) const { return sequences_[node]; }
   [[nodiscard]] const IdVector<KindId, NodeKind>& kinds() const { return kinds_; }
   [[nodiscard]] const ChangeLog& changes() const { return changes_; }
   // The position in the change log at which a node was last added, removed or given another kind.
@@ -125,6 +127,8 @@ class NodeTable {
   IdVector<KindId, NodeKind> kinds_;
   std::map<NodeKind, KindId> kind_ids_;
   Slots<NodeId, KindId> kind_of_;
+  IdVector<NodeId, std::uint64_t> sequences_;
+  std::uint64_t nodes_created_ = 0;
   Columns allocatable_;
   Columns requested_;
   IdVector<NodeId, NodeLoad> loads_;
