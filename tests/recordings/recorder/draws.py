@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .api import Json
+from .kubelet import Job
 from .live import Live
 
 GPU = "nvidia.com/gpu"
@@ -45,6 +46,10 @@ class Draw:
     def requests(self) -> Json:
         return {"cpu": str(6 * self.gpus), "memory": f"{40 * self.gpus}Gi", GPU: str(self.gpus)}
 
+    @property
+    def size_class(self) -> str:
+        return "whole-node pods" if self.gpus == 8 else "smaller pods"
+
 
 def draws(rng: random.Random, setup: Setup) -> list[Draw]:
     """Jobs of 20 s to 3 minutes, times `stretch`, which ask for `load` times the GPUs."""
@@ -65,7 +70,7 @@ def draws(rng: random.Random, setup: Setup) -> list[Draw]:
         made.append(Draw(f"j{len(made):03}", round(at, 1), runtime, pods, gpus, team, priority))
         # Creation times have whole seconds, so closer arrivals would have no certain order.
         at += 1.1 + rng.expovariate(1 / max(0.1, mean_gpu_seconds / (setup.load * NODES * 8) - 1.1))
-    return made
+    return [setup.reshape(each) for each in made]
 
 
 def pod_template(draw: Draw, **spec: Any) -> Json:
@@ -124,6 +129,9 @@ class Setup:
     gangs: bool = False
     # Whether a deleted running pod counts as lost. muster leaves out those that their job deletes.
     is_loss: Callable[[Json], bool] = lambda pod: True
+    # For jobs of another shape: what a drawn job becomes, and how its pods make progress.
+    reshape: Callable[[Draw], Draw] = lambda draw: draw
+    job_type: type[Job] = Job
     priorities: bool = False
     teams: bool = False
     load: float = 1.4

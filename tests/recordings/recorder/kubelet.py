@@ -34,6 +34,19 @@ class Job:
     running: dict[str, Json] = field(default_factory=dict)
     due: dict[str, float] = field(default_factory=dict)
 
+    def start_pod(self, pod: Json, now: float) -> None:
+        uid = pod["metadata"]["uid"]
+        self.bound += 1
+        self.running[uid] = pod
+        if self.is_gang and len(self.running) < self.pods:
+            return
+        self.due.update(dict.fromkeys(self.running if self.is_gang else [uid], now + self.runtime))
+        if self.started is None:
+            self.started = now
+
+    def is_complete(self) -> bool:
+        return self.succeeded == self.pods
+
     def record(self) -> Json:
         times = {
             "submitted": self.submitted,
@@ -135,7 +148,7 @@ class Kubelet:
                     pod = job.running.pop(uid)
                     finish_pod(self._live, pod)
                     job.succeeded += 1
-                    if job.succeeded == job.pods:
+                    if job.is_complete():
                         job.ended = self.now()
 
     def _on_pod(self, change: str, pod: Json) -> None:
@@ -152,19 +165,7 @@ class Kubelet:
                 self._started.add(meta["uid"])
                 run_pod(self._live, pod)
                 if job:
-                    self._start(job, pod)
-
-    def _start(self, job: Job, pod: Json) -> None:
-        uid = pod["metadata"]["uid"]
-        job.bound += 1
-        job.running[uid] = pod
-        if job.is_gang and len(job.running) < job.pods:
-            return
-        job.due.update(
-            dict.fromkeys(job.running if job.is_gang else [uid], self.now() + job.runtime)
-        )
-        if job.started is None:
-            job.started = self.now()
+                    job.start_pod(pod, self.now())
 
     @staticmethod
     def _lose(job: Job, uid: str) -> None:

@@ -14,7 +14,7 @@ from .systems import setup_named
 def classes_of(jobs: list[Draw], setup: Setup) -> dict[str, list[str]]:
     classes = defaultdict(list)
     for job in jobs:
-        classes["whole-node pods" if job.gpus == 8 else "smaller pods"].append(job.name)
+        classes[job.size_class].append(job.name)
         if setup.priorities:
             classes[f"{job.priority} priority"].append(job.name)
         if setup.teams:
