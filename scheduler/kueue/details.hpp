@@ -19,6 +19,8 @@ struct PodSet {
   struct Request {
     std::vector<ResourceNeed> needs;
     std::vector<int> flavors;
+    // Whether the last of them is also the last of the resource group.
+    bool ends_group = true;
   };
 
   int count = 0;

@@ -167,7 +167,8 @@ class WorkloadBuilder {
       if (request.needs.empty()) continue;
       for (const KueueConfig::FlavorQuotas& each : group.flavors) {
         const KueueConfig::Flavor* flavor = config_->flavor(each.flavor);
-        if (flavor != nullptr && flavor->suits(part.role->pod.constraints))
+        request.ends_group = flavor != nullptr && flavor->suits(part.role->pod.constraints);
+        if (request.ends_group)
           request.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
       }
       if (!request.flavors.empty()) {

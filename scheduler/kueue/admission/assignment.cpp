@@ -21,6 +21,8 @@ struct FlavorAttempt {
   int borrowing = 0;
   FlavorResources contested;
   std::size_t position = 0;
+  // Where a later search would begin.
+  std::size_t next_position = 0;
 };
 
 class FlavorAssigner {
@@ -34,12 +36,17 @@ class FlavorAssigner {
         rules_(&tree_->rules(incoming.queue)) {}
 
   // `assumed` is the quota that the workload's earlier requests take.
-  FlavorAttempt best_flavor(const PodSet::Request& request, int count, const Usage& assumed) {
-    FlavorAttempt best{.mode = {kNoFit}};
-    for (std::size_t position = 0; position < request.flavors.size(); ++position) {
+  FlavorAttempt best_flavor(const PodSet::Request& request, std::size_t first, int count,
+                            const Usage& assumed) {
+    FlavorAttempt best{.mode = {kNoFit}, .contested = {{0, request.needs.front().resource}}};
+    for (std::size_t position = first; position < request.flavors.size(); ++position) {
       FlavorAttempt attempt = try_flavor(request, position, count, assumed);
-      if (ends_search(attempt.mode)) return attempt;
-      if (position == 0 || is_better(attempt.mode, best.mode)) best = std::move(attempt);
+      if (ends_search(attempt.mode)) {
+        if (position + 1 < request.flavors.size() || !request.ends_group)
+          attempt.next_position = position + 1;
+        return attempt;
+      }
+      if (position == first || is_better(attempt.mode, best.mode)) best = std::move(attempt);
     }
     return best;
   }
@@ -106,21 +113,31 @@ class FlavorAssigner {
 
 }  // namespace
 
-Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const GroupSpec& spec) {
+Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const GroupSpec& spec,
+                  const ScanProgress& from) {
   FlavorAssigner search(cache, incoming);
   Assignment assignment;
   FlavorResources contested;
+  ScanProgress progress;
+  const auto unless_all_begin_afresh = [&] {
+    return std::ranges::count(progress, 0U) == std::ssize(progress) ? ScanProgress() : progress;
+  };
   for (const PodSet& set : pod_sets_of(spec)) {
     const int count = set.count - (assignment.choices.empty() ? incoming.reclaimable_pods : 0);
     std::size_t choice = 0;
     std::size_t stride = 1;
+    const std::size_t earlier_requests = progress.size();
     for (const PodSet::Request& request : set.requests) {
       if (count == 0) break;
-      const FlavorAttempt attempt = search.best_flavor(request, count, assignment.usage);
+      const std::size_t first = progress.size() < from.size() ? from[progress.size()] : 0;
+      const FlavorAttempt attempt = search.best_flavor(request, first, count, assignment.usage);
       if (attempt.mode.preemption == GranularMode::PreemptionMode::kNoFit) {
+        progress.resize(earlier_requests);
         return {.mode = Assignment::Mode::kNoFit,
-                .why = {Reason::kQueueQuota, attempt.contested.front().resource}};
+                .why = {Reason::kQueueQuota, attempt.contested.front().resource},
+                .progress = unless_all_begin_afresh()};
       }
+      progress.push_back(static_cast<std::uint32_t>(attempt.next_position));
       contested.insert(contested.end(), attempt.contested.begin(), attempt.contested.end());
       assignment.borrowing = std::max(assignment.borrowing, attempt.borrowing);
       for (const auto& [resource, amount] : request.needs)
@@ -131,6 +148,7 @@ Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const Grou
     }
     assignment.choices.push_back(static_cast<std::uint32_t>(choice));
   }
+  assignment.progress = unless_all_begin_afresh();
   if (contested.empty()) return assignment;
   assignment.mode = Assignment::Mode::kPreempt;
   assignment.why = {Reason::kQueueQuota, contested.front().resource};

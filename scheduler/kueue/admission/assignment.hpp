@@ -8,6 +8,11 @@
 
 namespace muster::kueue {
 
+// For each request of each pod set, the position of the flavor at which its next search begins. A
+// workload that is not admitted goes on after the flavor at which it stopped, and does not go back
+// to the earlier ones until it has reached the last. Empty if all begin at the first.
+using ScanProgress = boost::container::small_vector<std::uint32_t, 2>;
+
 // The flavors that a pending workload would get, and whether it fits or must preempt.
 struct Assignment {
   enum class Mode : std::uint8_t { kNoFit, kPreempt, kFit };
@@ -21,10 +26,11 @@ struct Assignment {
   // For kPreempt: the workloads to preempt. Empty if no set of them would free enough.
   std::vector<GroupId> victims;
   Refusal why;
+  ScanProgress progress;
 };
 
 // Kueue's flavor assigner. It leaves `cache` as it found it.
 [[nodiscard]] Assignment assign(QuotaCache& cache, const PendingWorkload& incoming,
-                                const GroupSpec& spec);
+                                const GroupSpec& spec, const ScanProgress& from = {});
 
 }  // namespace muster::kueue

@@ -3,9 +3,17 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "scheduler/kueue/admission/kueue_scheduler.hpp"
 
 namespace muster::kueue {
+
+namespace {
+
+// Kueue can go round the flavors of several pod sets without end.
+constexpr int kMostResumptions = 16;
+
+}  // namespace
 
 bool KueueScheduler::admit_heads(Cycle& cycle) {
   nominate_heads(cycle.now);
@@ -25,7 +33,7 @@ void KueueScheduler::nominate_heads(Millis now) {
   for (const MemberId queue : nonempty_queues_) {
     if (dirty_roots_[cache_.tree().root(queue)] == 0 || handover_.is_paused(queue, now)) continue;
     GroupId id = queues_[queue].preemptor;
-    if (id == kNo<GroupId>) {
+    if (id == kNo<GroupId> || queues_[queue].buckets.refusal_at(*entries_[id].position)) {
       const auto head = queues_[queue].buckets.front();
       if (!head) continue;
       id = head->group;
@@ -37,7 +45,7 @@ void KueueScheduler::nominate_heads(Millis now) {
     heads_.push_back({id, incoming, group.age.arrival,
                       spec.inadmissible
                           ? Assignment{.mode = Assignment::Mode::kNoFit, .why = spec.inadmissible}
-                          : assign(cache_, incoming, spec)});
+                          : assign(cache_, incoming, spec, entries_[id].progress)});
   }
 }
 
@@ -48,7 +56,7 @@ bool KueueScheduler::process(const QueueHead& head, Cycle& cycle) {
   const Group& group = (*cluster_)[head.group];
   if (!still_fits(head)) {
     cycle.refused.push_back({group.job, {Reason::kBehind}});
-    return false;
+    return resumes_search(head);
   }
   if (!fits) {
     preempt_for(head, cycle);
@@ -88,12 +96,21 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
     }
     reserve_quota(queue, std::move(usage));
   }
-  // The head stays active under StrictFIFO. In a dry run it also does after an eviction in this
-  // cycle, which has freed quota that the assignment did not see.
-  if (tree.rules(queue).strict || (cycle.is_dry_run && !cycle.job_evictions.empty())) return false;
-  queues_[queue].preemptor = kNo<GroupId>;
+  const bool began_late = !entries_[head.group].progress.empty();
+  if (resumes_search(head)) return true;
+  // Under StrictFIFO the head stays active, and so comes round to its first flavors again.
+  if (tree.rules(queue).strict)
+    return began_late && entries_[head.group].resumptions < kMostResumptions;
   queues_[queue].buckets.mark_unschedulable(*entries_[head.group].position, assignment.why);
   return true;
+}
+
+bool KueueScheduler::resumes_search(const QueueHead& head) {
+  Entry& entry = entries_[head.group];
+  if (std::exchange(entry.resumed_in, cycles_run_) != cycles_run_) entry.resumptions = 0;
+  const bool resumes = !head.assignment.progress.empty() && ++entry.resumptions < kMostResumptions;
+  entry.progress = resumes ? head.assignment.progress : ScanProgress();
+  return resumes;
 }
 
 // Heads that were processed earlier in the cycle may have taken this head's quota or its victims.
@@ -114,6 +131,7 @@ void KueueScheduler::preempt_for(const QueueHead& head, Cycle& cycle) {
           {.job = (*cluster_)[victim].job, .preemptor = (*cluster_)[head.group].job}, cycle);
   }
   reserve_quota(queue, head.assignment.usage);
+  entries_[head.group].progress.clear();
   if (!cache_.tree().rules(queue).strict) queues_[queue].preemptor = head.group;
 }
 

@@ -22,7 +22,11 @@ void KueueScheduler::run_cycle(Cycle& cycle) {
   if (cycle.is_dry_run) treat_placed_as_ready();
   cluster_->inbox(id_).read_groups([&](GroupId group) { reconcile(group, cycle); });
   if (!cycle.is_dry_run) fire_timers(cycle);
-  while (cycle.job_evictions.empty() && admit_heads(cycle)) {
+  ++cycles_run_;
+  while (cycle.job_evictions.empty()) {
+    if (admit_heads(cycle)) continue;
+    if (dry_retries_.empty()) break;
+    for (const MemberId queue : std::exchange(dry_retries_, {})) activate_cohort_of(queue);
   }
   interrupted_ = !cycle.job_evictions.empty();
   if (!interrupted_) std::ranges::fill(dirty_roots_, 0);
@@ -51,7 +55,8 @@ void KueueScheduler::reconcile(GroupId id, Cycle& cycle, bool is_preempted) {
   }
   if (auto freed = cache_.update(id)) {
     if (cycle.is_dry_run) {
-      activate_cohort_of(freed->queue);
+      dirty_roots_[cache_.tree().root(freed->queue)] = 1;
+      dry_retries_.push_back(freed->queue);
     } else if (is_preempted) {
       handover_.await_victim(freed->queue, cycle.now);
     } else {
@@ -82,6 +87,7 @@ void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
   }
   Entry& entry = entries_[id];
   entry.queue = index_of(spec.queue);
+  entry.progress.clear();
   PendingQueue& buckets = queues_[entry.queue].buckets;
   entry.position =
       buckets.add({group.spec, group.admission.reclaimable_pods},

@@ -34,7 +34,7 @@ class KueueScheduler final : public Scheduler {
   // The pending workloads of one ClusterQueue.
   struct QueueState {
     PendingQueue buckets;
-    // A workload that has preempted stays the head until it is admitted or refused, so that its
+    // A workload that has preempted is the head whenever it is not inadmissible, so that its
     // victims cannot be readmitted before it.
     GroupId preemptor = kNo<GroupId>;
   };
@@ -43,6 +43,10 @@ class KueueScheduler final : public Scheduler {
     MemberId queue = 0;
     std::optional<PendingQueue::Position> position;
     bool unready = false;
+    ScanProgress progress;
+    // How often the search for flavors has been resumed in this run_cycle, which is numbered.
+    int resumptions = 0;
+    std::uint64_t resumed_in = 0;
   };
 
   void treat_placed_as_ready();
@@ -58,6 +62,8 @@ class KueueScheduler final : public Scheduler {
   bool admit_heads(Cycle& cycle);
   void nominate_heads(Millis now);
   bool process(const QueueHead& head, Cycle& cycle);
+  // Keeps the head's place among its flavors. Returns whether it is to be tried again at once.
+  bool resumes_search(const QueueHead& head);
   bool requeue_inadmissible(const QueueHead& head, Cycle& cycle);
   [[nodiscard]] bool still_fits(const QueueHead& head);
   void preempt_for(const QueueHead& head, Cycle& cycle);
@@ -75,6 +81,9 @@ class KueueScheduler final : public Scheduler {
   std::vector<char> dirty_roots_;
   IdVector<GroupId, Entry> entries_;
   Timers timers_;
+  // In a dry run, the queues whose inadmissible workloads are retried once nothing else can happen.
+  std::vector<MemberId> dry_retries_;
+  std::uint64_t cycles_run_ = 0;
   int unready_ = 0;
   // run_cycle stops at its first eviction, so that the job's pods are deleted before anything else
   // happens.
