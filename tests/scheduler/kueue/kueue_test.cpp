@@ -14,11 +14,13 @@ std::string on_quota(const Texts& workloads) {
 
 Texts requeued(const Play& run) { return run.events("jobRequeued", {"time", "job"}); }
 
+// A job's quota is free 1s after it ends or is evicted, and the jobs that were passed over are
+// retried 1s after that.
 TEST(Kueue, WithNoObjectsHasOneQueueAsLargeAsTheCluster) {
   const Play run(under("kube", 4, 1, {job("a", 3, 1, "queue: x"), job("b", 3, 1, "queue: y")}),
                  {"schedulerOverride=kueue"});
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "100 b-1"));
-  EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "0", "0", "100", "100", "100"));
+  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "102 b-1"));
+  EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "0", "0", "102", "102", "102"));
   EXPECT_THAT(run.main_reason("b"), HasSubstr("too little cpu quota"));
 }
 
@@ -30,7 +32,7 @@ TEST(Kueue, AdmitsByPriorityAndThenByCreation) {
                     "queue: q, start: 3s, labels: {kueue.x-k8s.io/priority-class: urgent}")}) +
       cluster_queue("q", "4") +
       object("kueue.x-k8s.io/v1beta1", "WorkloadPriorityClass", "urgent", "value: 5"));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "100 vip-1", "200 z-1", "300 b-1"));
+  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "102 vip-1", "204 z-1", "306 b-1"));
 }
 
 TEST(Kueue, LetsSmallJobsPassUnlessTheQueueIsStrict) {
@@ -38,9 +40,21 @@ TEST(Kueue, LetsSmallJobsPassUnlessTheQueueIsStrict) {
       on_quota({job("a", 2, 1, "queue: q"), job("b", 4, 1, "queue: q, start: 1s"),
                 job("c", 1, 1, "queue: q, start: 2s")});
   EXPECT_THAT(start_times(Play(jobs + cluster_queue("q", "4"))),
-              ElementsAre("0 a-1", "2 c-1", "102 b-1"));
+              ElementsAre("0 a-1", "2 c-1", "104 b-1"));
   EXPECT_THAT(start_times(Play(jobs + cluster_queue("q", "4", "queueingStrategy: StrictFIFO"))),
-              ElementsAre("0 a-1", "100 b-1", "200 c-1"));
+              ElementsAre("0 a-1", "101 b-1", "202 c-1"));
+}
+
+TEST(Kueue, LetsANewJobTakeQuotaBeforeThoseThatWaitAreRetried) {
+  const auto second = [](const std::string& start) {
+    return start_times(
+               Play(on_quota({job("a", 4, 1, "queue: q"), job("old", 4, 1, "queue: q, start: 1s"),
+                              job("new", 1, 1, "queue: q, start: " + start)}) +
+                    cluster_queue("q", "4")))
+        .at(1);
+  };
+  EXPECT_EQ(second("100500ms"), "102 old-1");
+  EXPECT_EQ(second("101500ms"), "101.5 new-1");
 }
 
 TEST(Kueue, BorrowsWithinTheLimitsOfBothSides) {
@@ -73,7 +87,7 @@ TEST(Kueue, ServesAJobWithinItsQuotaBeforeOneThatBorrows) {
   const Play run(on_quota({job("borrower", 4, 1, "queue: a, priorityClassName: high"),
                            job("owner", 4, 1, "queue: b")}) +
                  cluster_queue("a", "0", kInCohort) + cluster_queue("b", "4", kInCohort));
-  EXPECT_THAT(start_times(run), ElementsAre("0 owner-1", "100 borrower-1"));
+  EXPECT_THAT(start_times(run), ElementsAre("0 owner-1", "102 borrower-1"));
 }
 
 std::string two_flavors(const Texts& workloads, const std::string& more,
@@ -99,7 +113,7 @@ Texts landings(const Play& run) { return run.events("podBound", {"time", "job", 
 
 TEST(Kueue, TriesFlavorsInOrderAndGivesPodsTheirLabelsAndTolerations) {
   const Play run(two_flavors({job("a", 1, 2, "queue: q, arrivals: {at: [0s, 1s, 2s]}")}, ""));
-  EXPECT_THAT(landings(run), ElementsAre("0 a-1 one-1", "1 a-2 two-1", "100 a-3 one-1"));
+  EXPECT_THAT(landings(run), ElementsAre("0 a-1 one-1", "1 a-2 two-1", "102 a-3 one-1"));
 }
 
 TEST(Kueue, PassesOverAFlavorThatThePodRulesOutOrDoesNotTolerate) {
@@ -108,7 +122,7 @@ TEST(Kueue, PassesOverAFlavorThatThePodRulesOutOrDoesNotTolerate) {
               ElementsAre("0 a-1 two-1"));
   EXPECT_THAT(landings(Play(two_flavors({job("a", 1, 2, "queue: q, arrivals: {at: [0s, 1s]}")}, "",
                                         "nodeTaints: [{key: t, effect: NoSchedule}]"))),
-              ElementsAre("0 a-1 one-1", "100 a-2 one-1"));
+              ElementsAre("0 a-1 one-1", "102 a-2 one-1"));
 }
 
 TEST(Kueue, BorrowsInTheFirstFlavorButDoesNotPreemptThereUnlessToldOtherwise) {
@@ -123,14 +137,23 @@ TEST(Kueue, BorrowsInTheFirstFlavorButDoesNotPreemptThereUnlessToldOtherwise) {
   const std::string preempts = "preemption: {withinClusterQueue: LowerPriority}";
   EXPECT_EQ(node_of_b(preempts), "1 b-1 two-1");
   EXPECT_EQ(node_of_b(preempts + ", flavorFungibility: {whenCanPreempt: MayStopSearch}"),
-            "1 b-1 one-1");
+            "2 b-1 one-1");
+}
+
+TEST(Kueue, GoesOnFromTheNextFlavorOnceALaterPodSetDoesNotFit) {
+  // `any` first takes the flavor that `picky` needs.
+  const Play run(two_flavors(
+      {"name: a, queue: q, gang: {roles: [{name: any, replicas: 1, requests: {cpu: 2}}, "
+       "{name: picky, replicas: 1, requests: {cpu: 2}, nodeSelector: {kind: one}}]}"},
+      ""));
+  EXPECT_THAT(landings(run), ElementsAre("0 a-1 two-1", "0 a-1 one-1"));
 }
 
 TEST(Kueue, PreemptsNothingByDefault) {
   const Play run(on_quota({job("a", 4, 1, "queue: q"),
                            job("b", 4, 1, "queue: q, start: 9s, priorityClassName: high")}) +
                  cluster_queue("q", "4"));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "100 b-1"));
+  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "102 b-1"));
 }
 
 TEST(Kueue, PreemptsTheLowestAndNewestWholeJobsAndSparesThoseItCan) {
@@ -153,7 +176,7 @@ TEST(Kueue, RequeuesAVictimFromItsCheckpointWithoutSpendingARetry) {
                            job("b", 4, 1, "queue: q, start: 40s, priorityClassName: high")}) +
                  cluster_queue("q", "4", "preemption: {withinClusterQueue: LowerPriority}"));
   EXPECT_THAT(run.events("jobEnded", {"time", "job", "result"}),
-              ElementsAre("140 b-1 succeeded", "210 a-1 succeeded"));
+              ElementsAre("141 b-1 succeeded", "213 a-1 succeeded"));
   EXPECT_EQ(run["pods.preempted"], 2);
   EXPECT_EQ(run["pods.preemptedInVain"], 0);
   EXPECT_EQ(run["workLost"], 10);
@@ -171,7 +194,7 @@ TEST(Kueue, PreemptsANewerEqualOnlyIfToldTo) {
       requeued(Play(
           jobs +
           cluster_queue("q", "4", "preemption: {withinClusterQueue: LowerOrNewerEqualPriority}"))),
-      ElementsAre("100 new-1"));
+      ElementsAre("102 new-1"));
 }
 
 TEST(Kueue, ReclaimsItsQuotaFromBorrowersOnly) {
@@ -230,8 +253,8 @@ TEST(Kueue, AdmitsTheLowestShareFirstUnderFairSharing) {
                 job("b", 1, 1, "queue: b, start: 3s")}) +
       cluster_queue("pool", "2", kInCohort) + cluster_queue("a", "0", kInCohort) +
       cluster_queue("b", "0", kInCohort);
-  EXPECT_EQ(start_times(Play(jobs)).at(2), "101 a-2");
-  EXPECT_EQ(start_times(Play(jobs + kueue_configuration("fairSharing: {}"))).at(2), "101 b-1");
+  EXPECT_EQ(start_times(Play(jobs)).at(2), "103 a-2");
+  EXPECT_EQ(start_times(Play(jobs + kueue_configuration("fairSharing: {}"))).at(2), "103 b-1");
 }
 
 // Two nodes of 3 have the quota for three pods of 2, and the room for two.
@@ -261,8 +284,8 @@ TEST(Kueue, RequeuesByEvictionOrByCreation) {
             "waitForPodsReady: {timeout: 10s, requeuingStrategy: {timestamp: " + timestamp + "}}"));
     return run.events("groupAdmitted", {"time", "job"}).at(2);
   };
-  EXPECT_EQ(third_admission("Eviction"), "110 b-2");
-  EXPECT_EQ(third_admission("Creation"), "110 a-1");
+  EXPECT_EQ(third_admission("Eviction"), "114 b-2");
+  EXPECT_EQ(third_admission("Creation"), "114 a-1");
 }
 
 TEST(Kueue, BlocksAdmissionUntilPodsAreReadyIfToldOrInItsFirstVersion) {
@@ -296,7 +319,7 @@ TEST(Kueue, GivesBackTheQuotaOfPodsForWhichNoWorkIsLeft) {
       on_quota({"name: a, queue: q, batch: {completions: 5, parallelism: 4, requests: {cpu: 1}}",
                 job("b", 3, 1, "queue: q, start: 1s")}) +
       cluster_queue("q", "4"));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "100 b-1"));
+  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "102 b-1"));
 }
 
 TEST(Kueue, KeepsTheFinishedPiecesOfAJobThatItSuspends) {
@@ -305,7 +328,7 @@ TEST(Kueue, KeepsTheFinishedPiecesOfAJobThatItSuspends) {
                 job("b", 2, 1, "queue: q, start: 150s, priorityClassName: high")}) +
       cluster_queue("q", "2", "preemption: {withinClusterQueue: LowerPriority}"));
   EXPECT_THAT(run.events("jobEnded", {"time", "job", "result"}),
-              ElementsAre("250 b-1 succeeded", "350 a-1 succeeded"));
+              ElementsAre("251 b-1 succeeded", "353 a-1 succeeded"));
 }
 
 // One piece is left when it is preempted, and there is quota for one beside `long`.
@@ -316,7 +339,7 @@ TEST(Kueue, AsksOnlyForThePodsThatAreLeftWhenAJobComesBack) {
                 job("long", 3, 1, "queue: q, start: 120s, runtime: 1h, priorityClassName: mid")}) +
       cluster_queue("q", "4", "preemption: {withinClusterQueue: LowerPriority}"));
   EXPECT_THAT(run.events("jobEnded", {"time", "job"}),
-              ElementsAre("210 vip-1", "310 a-1", "3810 long-1"));
+              ElementsAre("211 vip-1", "313 a-1", "3813 long-1"));
 }
 
 // `old` finds no room at first and is requeued at 11s, after `new` was created.
@@ -328,7 +351,7 @@ TEST(Kueue, CountsAReadmittedJobsAgeFromItsCreation) {
       cluster_queue("q", "4", "preemption: {withinClusterQueue: LowerOrNewerEqualPriority}") +
       kueue_configuration("waitForPodsReady: {timeout: 10s}"));
   EXPECT_THAT(requeued(run), ElementsAre("11 old-1"));
-  EXPECT_EQ(run.of("new", "wait.max"), 11 + 60 + 100 - 5);
+  EXPECT_EQ(run.of("new", "wait.max"), 11 + 60 + 100 + 2 - 5);
 }
 
 TEST(Kueue, WarnsOfSettingsThatDoNothingHere) {
@@ -373,7 +396,7 @@ TEST(Kueue, ManagesASuspendedJobByItsLabelAndLeavesOthersAlone) {
   const Play run(under("kube", 1, 9,
                        {manifest("queued", "kueue.x-k8s.io/queue-name: q"), manifest("free", "")}) +
                  kueue_object("ResourceFlavor", "f", "") + cluster_queue("q", "1"));
-  EXPECT_EQ(run.of("queued", "wait.max"), 100);
+  EXPECT_EQ(run.of("queued", "wait.max"), 102);
   EXPECT_EQ(run.of("free", "wait.max"), 0);
   EXPECT_THAT(run.warnings(), testing::Not(Contains(HasSubstr("suspend"))));
 }

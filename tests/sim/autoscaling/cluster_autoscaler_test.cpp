@@ -22,9 +22,48 @@ const std::string kPool = elastic("p", "min: 0, max: 4, pricePerHour: 1");
 
 TEST(ClusterAutoscaler, LaunchesAtTheNextScanAndRemovesWhatIsUnneededForTenMinutes) {
   const Play run(autoscaled(kPool, job("j", "start: 3s, runtime: 1h", 3, "cpu: 4")));
-  EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("10", "10"));
-  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("4280", "4280"));
-  EXPECT_EQ(run["wait.max"], 67);
+  // The pods start a scan at 3s, in which they are too new. They end at 3673s, the nodes are
+  // unneeded
+  // from the next scan, and each goes 5s after its cordon.
+  EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("13", "13"));
+  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("4288", "4288"));
+  EXPECT_EQ(run["wait.max"], 70);
+}
+
+TEST(ClusterAutoscaler, WaitsForPodsToAge) {
+  struct Case {
+    const char* requests;
+    const char* pod;
+    const char* flags;
+    const char* launch;
+  };
+  const char* const patient =
+      "annotations: {cluster-autoscaler.kubernetes.io/pod-scale-up-delay: 1m}";
+  for (const Case& each : std::vector<Case>{
+           {"nvidia.com/gpu: 1", "", "", "33"},
+           {"nvidia.com/gpu: 1", "", "bypassedSchedulerNames: default-scheduler", "3"},
+           {"cpu: 1", "", "frequentLoopsEnabled: false", "10"},
+           {"cpu: 1", "", "newPodScaleUpDelay: 25s", "33"},
+           {"cpu: 1", patient, "newPodScaleUpDelay: 25s", "63"},
+           {"cpu: 1", patient, "newPodScaleUpDelay: 2m", "123"}}) {
+    const Play run(
+        autoscaled("- {name: p, min: 0, max: 1, allocatable: {cpu: 8, nvidia.com/gpu: 1}}\n",
+                   job("j", "start: 3s, runtime: 1h", 1, each.requests, each.pod), each.flags));
+    EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre(each.launch)) << each.flags;
+  }
+}
+
+TEST(ClusterAutoscaler, BuysMoreNodesThanAMixedBurstNeeds) {
+  // Three nodes hold these, but small pods that are spread over all three leave no room for a large
+  // one.
+  const auto launched = [](int small_cores) {
+    return Play(autoscaled(elastic("p", "min: 0, max: 20"),
+                           job("large", "runtime: 1h", 2, "cpu: 8") +
+                               job("small", "runtime: 1h", 8 / small_cores,
+                                   "cpu: " + std::to_string(small_cores))))["nodes.launched"];
+  };
+  EXPECT_GT(launched(1), 3);
+  EXPECT_EQ(launched(8), 3);
 }
 
 TEST(ClusterAutoscaler, KeepsWithinItsLimits) {
@@ -57,7 +96,7 @@ TEST(ClusterAutoscaler, AScaleUpSuspendsScaleDownEverywhere) {
   const Play run(autoscaled(kPool + elastic("big", "min: 0, max: 1", 64),
                             job("early", "runtime: 1m", 1, "cpu: 8") +
                                 job("late", "start: 9m, runtime: 9h", 1, "cpu: 60")));
-  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("1150"));
+  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("1155"));
 }
 
 TEST(ClusterAutoscaler, ExpandersChooseThePool) {
@@ -124,12 +163,39 @@ TEST(ClusterAutoscaler, DrainsAnUnderusedNodeUnlessAPodPinsIt) {
   EXPECT_EQ(two_tails(scratch, lax)["pods.consolidated"], 0);
   EXPECT_EQ(two_tails(scratch, lax + ", skipNodesWithLocalStorage: false")["pods.consolidated"], 1);
   EXPECT_EQ(two_tails(marked("false"), lax)["pods.consolidated"], 0);
-  EXPECT_EQ(two_tails("", lax + ", scaleDownUtilizationThreshold: 0.25")["pods.consolidated"], 0);
+  EXPECT_EQ(two_tails(marked("on-completion"), lax)["pods.consolidated"], 0);
+  EXPECT_EQ(two_tails("", lax + ", scaleDownUtilizationThreshold: 0.25")["pods.consolidated"], 1);
+  EXPECT_EQ(two_tails("", lax + ", scaleDownUtilizationThreshold: 0.24")["pods.consolidated"], 0);
   EXPECT_EQ(
       two_tails("", lax,
                 "---\n{kind: PodDisruptionBudget, spec: {selector: {matchLabels: {app: tail}}, "
                 "maxUnavailable: 0}}")["pods.consolidated"],
       0);
+}
+
+TEST(ClusterAutoscaler, LooksAtAnUnremovableNodeEveryFiveMinutes) {
+  // The pod pins its node from the scan at 80s, and ends at 130s. The node is next looked at at
+  // 380s.
+  const auto removal = [](const std::string& flags) {
+    return Play(autoscaled(kPool, job("j", "runtime: 1m", 1, "cpu: 1"), flags))
+        .events("nodeRemoved", {"time"});
+  };
+  EXPECT_THAT(removal(""), ElementsAre("985"));
+  EXPECT_THAT(removal("unremovableNodeRecheckTimeout: 0s, nodeDeleteDelayAfterTaint: 1s"),
+              ElementsAre("741"));
+}
+
+TEST(ClusterAutoscaler, LetsASystemPodKeepItsNodeForAnHour) {
+  const auto evicted = [](const std::string& timeout) {
+    return Play(autoscaled(kPool + "- {name: spare, count: 0, allocatable: {cpu: 8}}\n",
+                           job("j", "namespace: kube-system, runtime: 2h, retries: 1", 1, "cpu: 1"),
+                           "skipNodesWithCustomControllerPods: false" + timeout) +
+                "events: [{at: 2m, resize: {pool: spare, count: 1}}]")
+        .events("podLost", {"time"});
+  };
+  // It is bound at 70s, and its node is looked at at 80s and then every 300s.
+  EXPECT_THAT(evicted(""), ElementsAre("4285"));
+  EXPECT_THAT(evicted(", blockingSystemPodDistruptionTimeout: 3h"), IsEmpty());
 }
 
 const std::string kLogAgent =

@@ -28,9 +28,9 @@ TEST(Karpenter, PacksABatchOntoTheCheapestTypeThatHoldsIt) {
                  node_pool());
   // Eight cores are more than an m5.2xlarge has left.
   EXPECT_THAT(launches(run), ElementsAre("1.5 m5.4xlarge"));
-  // Empty at 3661.5, seen at 3670, and still so 15s later.
-  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("3685"));
-  EXPECT_NEAR(run["cost.total"], 0.768 * 3684 / 3600, 1e-9);
+  // Empty at 3661.5, seen at 3670, still so 15s later, and drained for 5s.
+  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("3690"));
+  EXPECT_NEAR(run["cost.total"], 0.768 * 3689 / 3600, 1e-9);
 }
 
 TEST(Karpenter, ClosesABatchAfterTenSeconds) {
@@ -94,6 +94,20 @@ TEST(Karpenter, EvictsATailOnceItsCheaperNodeIsReady) {
               ElementsAre("1345 consolidated 1284"));
 }
 
+TEST(Karpenter, SearchesAgainOnlyEveryFiveMinutesIfPodsMerelyComplete) {
+  // Both are bound at 61s, and `bulk` ends at 1081s. The next search is the first after 1261s.
+  const Play run(with_jobs(job("bulk", "runtime: 17m", 1, "cpu: 12") +
+                           job("tail", "runtime: 1h, retries: 1", 1, "cpu: 1")) +
+                 node_pool());
+  EXPECT_THAT(launches(run), ElementsAre("1 m5.4xlarge", "1285 m5.large"));
+}
+
+TEST(Karpenter, LeavesANodeAloneForTwentySecondsAfterItWasMeantForAPod) {
+  // The pending pod is last counted on at 51s, and ends at 62s. So the first poll is that of 80s.
+  const Play run(with_jobs(job("j", "runtime: 1s", 1, "cpu: 1")) + node_pool());
+  EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("100"));
+}
+
 TEST(Karpenter, ConsolidatesOnlyWhenPodsPolicyAndBudgetsAllow) {
   struct Case {
     std::string pod;
@@ -119,7 +133,7 @@ TEST(Karpenter, RemovesEmptyNodesATenthAtATime) {
   const Play run(with_jobs(job("j", "runtime: 1m", 12, "cpu: 90")) + node_pool());
   const Texts times = run.events("nodeRemoved", {"time"});
   ASSERT_EQ(times.size(), 12);
-  EXPECT_THAT(Texts(times.begin(), times.begin() + 4), ElementsAre("145", "145", "165", "185"));
+  EXPECT_THAT(Texts(times.begin(), times.begin() + 4), ElementsAre("150", "150", "175", "200"));
 }
 
 TEST(Karpenter, MergesSeveralNodesIntoOneOnlyIfItIsCheaper) {
@@ -140,7 +154,7 @@ TEST(Karpenter, ExpiryWaitsForAShieldedPodUpToTheGracePeriod) {
                 node_pool("", kOnDemand, "expireAfter: 1h, " + grace))
         .events("nodeRemoved", {"time"});
   };
-  EXPECT_THAT(removal("", ""), ElementsAre("3601"));
+  EXPECT_THAT(removal("", ""), ElementsAre("3606"));
   EXPECT_THAT(removal(kShielded, ""), ElementsAre("7261"));
   EXPECT_THAT(removal(kShielded, "terminationGracePeriod: 10m"), ElementsAre("4201"));
 }

@@ -66,6 +66,14 @@ TEST(BatchJobs, ShareOneBackoffLimitAndWaitLongerUntilOneSucceeds) {
             1);
 }
 
+TEST(BatchJobs, BackOffAsAWhole) {
+  // Three failures make 40s for all three pods.
+  const Play run(
+      slots(3) + losing_all_at({"4m"}) + "overlays: [{runtime: 10m}]\n" +
+      object("batch/v1 Job", "completions: 3, parallelism: 3, template: " + pod("cpu: 1")));
+  EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "0", "0", "280", "280", "280"));
+}
+
 TEST(MapTasks, FallBackPodByPodAndCanTolerateFailures) {
   const auto mapped = [](const std::string& config, const std::string& more) {
     return Play(
