@@ -9,8 +9,15 @@ void QueueingHints::read_news() {
   node_registered_ = cluster_->registration_revision() > revision_read_;
   room_freed_ =
       cluster_->freed_revision() > std::exchange(revision_read_, cluster_->room_revision());
+  node_added_ = std::exchange(node_count_, cluster_->nodes().count()) < cluster_->nodes().count();
   const ChangeLog::Position last = cluster_->nodes().last_change_of_kind();
   nodes_changed_ = std::exchange(nodes_read_, last) != last;
+}
+
+// In the recordings Karpenter lifts a node's taint some 40 ms after it registers, and in that time
+// kube-scheduler fails from one to four attempts.
+int QueueingHints::early_attempts() const {
+  return node_registered_ && node_added_ ? 1 + static_cast<int>(cluster_->break_tie(4)) : 0;
 }
 
 bool QueueingHints::wakes(PodId pod) {

@@ -16,6 +16,9 @@ class QueueingHints {
   void read_news();
 
   [[nodiscard]] bool nodes_changed() const { return nodes_changed_; }
+  // How many of the woken pods are tried, in vain, before a node that has just registered takes
+  // pods.
+  [[nodiscard]] int early_attempts() const;
   // Requires: the pod has never been nominated.
   [[nodiscard]] bool wakes(PodId pod);
 
@@ -34,6 +37,8 @@ class QueueingHints {
   ChangeLog::Position nodes_read_ = ChangeLog::kStart;
   bool room_freed_ = false;
   bool node_registered_ = false;
+  std::size_t node_count_ = 0;
+  bool node_added_ = false;
   bool nodes_changed_ = false;
   IdVector<ClassId, Answer> answers_;
 };

@@ -68,6 +68,23 @@ void SchedulingQueue::wake(Millis now, const std::function<bool(const Item&)>& m
   });
 }
 
+void SchedulingQueue::fail_first(int count, Millis now) {
+  begin_pass(now);
+  std::vector<BucketId> failed;
+  while (std::ssize(failed) < count && pop()) {
+    split_off(buckets_[in_flight_].equivalence, buckets_[in_flight_].priority);
+    Bucket& bucket = buckets_[failed.emplace_back(std::exchange(in_flight_, kNo<BucketId>))];
+    if (bucket.order == Order::kLastAttempt || bucket.attempts.count == 0) {
+      bucket.order = Order::kLastAttempt;
+      bucket.offset = next_position_++ - bucket.members.front().position;
+    }
+    bucket.attempts.add(now, backoff_);
+    bucket.backoff_end = bucket.attempts.backoff_end(backoff_);
+    bucket.pass = pass_;
+  }
+  for (const BucketId id : failed) activate(id);
+}
+
 void SchedulingQueue::begin_pass(Millis now) {
   now_ = now;
   ++pass_;
@@ -103,8 +120,11 @@ Refusal SchedulingQueue::known_refusal() const {
 }
 
 void SchedulingQueue::reclassify(EquivalenceId id, std::int32_t priority) {
+  if (buckets_[in_flight_].equivalence != id) split_off(id, priority);
+}
+
+void SchedulingQueue::split_off(EquivalenceId id, std::int32_t priority) {
   const BucketId rest = in_flight_;
-  if (buckets_[rest].equivalence == id) return;
   in_flight_ = open_bucket(Member(buckets_[rest].members.front()), id, priority);
   Bucket& from = buckets_[rest];
   Bucket& to = buckets_[in_flight_];

@@ -58,6 +58,8 @@ class SchedulingQueue {
   // Wakes the unschedulable classes for whose first item `may_fit` holds, and forgets every
   // refusal.
   void wake(Millis now, const std::function<bool(const Item&)>& may_fit);
+  // Gives the first `count` items a failed attempt each, after which they are woken again at once.
+  void fail_first(int count, Millis now);
   // A pass lasts until pop() gives nothing.
   void begin_pass(Millis now);
   // The next item to try, which is then in flight. If it is still pending at the next call and was
@@ -139,6 +141,8 @@ class SchedulingQueue {
   // whether it is still open.
   bool prune(BucketId id);
   void activate(BucketId id);
+  // Leaves the item in flight in a bucket of its own.
+  void split_off(EquivalenceId id, std::int32_t priority);
   void move_behind_earlier_refusals(Bucket& bucket, const Rank& rank);
   // Merges two buckets of one class and order, and returns the one that stays.
   BucketId merge(BucketId one, BucketId other);

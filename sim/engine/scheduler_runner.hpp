@@ -31,7 +31,8 @@ class SchedulerRunner {
   [[nodiscard]] bool has_timer();
   // Runs one cycle of each scheduler that is due now.
   void run_cycles();
-  // The same for kube-scheduler alone, which is quick enough to act between two pods' endings.
+  // The same for kube-scheduler alone, which is quick enough to act between two events of one
+  // instant.
   void run_kube_cycles();
 
  private:

@@ -235,13 +235,11 @@ void Simulation::change_nodes(ScheduledEvent event) {
       fleet_.launch(slot);
       break;
     case EventKind::kNodeReady:
-      if (fleet_.registers_late(slot)) {
-        // Nodes come one by one, so the pods first try any other that became ready in this instant.
-        schedulers_.run_kube_cycles();
+      if (fleet_.registers_late(slot))
         world_.cluster.register_node(fleet_.slots()[slot].machine.plan->allocatable);
-        schedulers_.run_kube_cycles();
-      }
       fleet_.make_ready(slot);
+      // Nodes come one by one, so waiting pods fill the first instead of spreading over them all.
+      schedulers_.run_kube_cycles();
       break;
     default:
       assert(event.what == EventKind::kAutoscale);

@@ -53,7 +53,7 @@ TEST(Coscheduling, OrdersByPriorityAndThenByCreation) {
   const Play run(
       under("coscheduling", 2, 1,
             {job("a", 2, 1, "priorityClassName: high"), job("z", 2, 1, "start: 1s"),
-             job("b", 1, 1, "start: 2s"), job("vip", 2, 1, "start: 3s, priorityClassName: mid")}));
+             job("b", 2, 1, "start: 2s"), job("vip", 2, 1, "start: 3s, priorityClassName: mid")}));
   EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "100 vip-1", "200 z-1", "300 b-1"));
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include <ranges>
 #include <set>
 #include "scheduler/core/state/transaction.hpp"
 #include "scheduler/kube/backoff.hpp"
@@ -46,6 +47,10 @@ class Kube final : public Restless {
     const bool registered = cluster->registration_revision() > room_seen_;
     const bool freed =
         cluster->freed_revision() > std::exchange(room_seen_, cluster->room_revision());
+    const bool added =
+        std::exchange(node_count_, cluster->nodes().count()) < cluster->nodes().count();
+    const bool waited =
+        std::ranges::any_of(queue_, [](const auto& each) { return each.second.is_unschedulable; });
     const auto last = cluster->nodes().last_change_of_kind();
     const bool nodes_changed = std::exchange(nodes_seen_, last) != last;
     for (auto& [sequence, each] : queue_) {
@@ -64,22 +69,32 @@ class Kube final : public Restless {
       each.is_unschedulable = false;
       each.attempts.add_flushes_until(now, {});
     }
+    if (!registered || !added || !waited) return;
+    const std::vector<Queued*> order = in_order(now);
+    for (Queued* each : order | std::views::take(1 + cluster->break_tie(4))) {
+      each->attempts.add(now, {});
+      each->turn = ++turns_;
+    }
   }
 
-  // Once a pod is refused, so is the rest of its class for the rest of the pass.
-  void run_pass(Cycle& cycle) {
+  std::vector<Queued*> in_order(Millis now) {
     std::vector<Queued*> order;
     for (auto& [sequence, each] : queue_) {
       if (!each.is_unschedulable) order.push_back(&each);
     }
     std::ranges::stable_sort(order, {}, [&](const Queued* each) {
       const kube::FailedAttempts& attempts = each->attempts;
-      const bool backs_off = attempts.count > 0 && attempts.is_backing_off(cycle.now, {});
+      const bool backs_off = attempts.count > 0 && attempts.is_backing_off(now, {});
       return std::tuple(backs_off ? attempts.backoff_end({}) : -1, -priority(each->pod),
                         attempts.last, attempts.count == 0, each->turn);
     });
+    return order;
+  }
+
+  // Once a pod is refused, so is the rest of its class for the rest of the pass.
+  void run_pass(Cycle& cycle) {
     std::set<ClassId> refused;
-    for (Queued* each : order) {
+    for (Queued* each : in_order(cycle.now)) {
       const ClassId cls = (*cluster)[each->pod].cls;
       while ((each->was_nominated || !refused.contains(cls)) && attempt(each->pod, cycle))
         each->was_nominated = true;
@@ -158,6 +173,7 @@ class Kube final : public Restless {
   // By Pod::sequence.
   std::map<std::uint64_t, Queued> queue_;
   std::uint64_t turns_ = 0;
+  std::size_t node_count_ = 0;
   std::uint64_t room_seen_ = 0;
   ChangeLog::Position nodes_seen_ = ChangeLog::kStart;
   kube::KubePolicy policy_{*cluster};

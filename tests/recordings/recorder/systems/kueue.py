@@ -195,6 +195,10 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     wait_until(has_seen_all, "Kueue")
     time.sleep(1)
     live.create(flavor)
+    wait_until(
+        lambda: all(_is_true(each, "Active") for each in live.items(VERSION, "ClusterQueue")),
+        "the queues",
+    )
     yield
     delete_all(live, reversed(others))
     time.sleep(1)
@@ -216,4 +220,4 @@ def outcome(live: Live, objects: list[Json]) -> Json:
     return {"admitted": admitted, "evicted": sorted(given - stored.keys())}
 
 
-SNAPSHOTS = Snapshots(decide, install_crds, outcome, quiet_s=2.5, tied_fields=())
+SNAPSHOTS = Snapshots(decide, install_crds, outcome, quiet_s=3, tied_fields=())
