@@ -96,7 +96,10 @@ void GangAuditor::observe(Millis now, const Event& event) {
 void GangAuditor::inspect(Millis now, const Cluster& cluster) {
   if (traits_of(id_).name == kueue::kName) check_quotas(cluster);
   if (traits_of(id_).name == yunikorn::kName) check_maxima(cluster);
-  if (!testing::Test::HasFailure()) check_nothing_was_missed(now, cluster);
+  // A new Kueue would admit at once what this one admits when the quota has passed on.
+  const bool hands_over =
+      traits_of(id_).name == kueue::kName && scheduler_->next_timer() <= now + kSecond;
+  if (!testing::Test::HasFailure() && !hands_over) check_nothing_was_missed(now, cluster);
 }
 
 void GangAuditor::check_nothing_was_missed(Millis now, Cluster cluster) const {
