@@ -1,18 +1,26 @@
 """Volcano's scheduler and controllers. No webhook runs, so the manifests state its defaults."""
 
+import re
 import threading
 import time
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
 
+from .. import spark
 from ..api import ApiError, Json, wait_until
 from ..draws import GPU, TEAMS, Draw, Setup, pod_template
-from ..live import Live
+from ..live import Live, key_of
+from ..snapshot import Snapshots, delete_all, pod_outcome
 
 CONF = "volcano-scheduler.conf"
-SCHEDULING = "/apis/scheduling.volcano.sh/v1beta1"
+API_VERSION = "scheduling.volcano.sh/v1beta1"
+SCHEDULING = f"/apis/{API_VERSION}"
+GROUP_KEY = "scheduling.k8s.io/group-name"
+SCHEDULER = "volcano-scheduler"
 JOBS = "/apis/batch.volcano.sh/v1alpha1/namespaces/default/jobs"
 # The second tier of plugins in the Helm chart, and in the user guide of the capacity plugin.
 CHART = ("overcommit", "drf", "predicates", "proportion", "nodeorder", "binpack")
@@ -39,7 +47,7 @@ def queue(name: str) -> Json:
     # evict each other in turn.
     spec = {"weight": 1, "reclaimable": True, "deserved": {GPU: str(DESERVED_GPUS[name])}}
     return {
-        "apiVersion": "scheduling.volcano.sh/v1beta1",
+        "apiVersion": API_VERSION,
         "kind": "Queue",
         "metadata": {"name": name},
         "spec": spec,
@@ -104,35 +112,34 @@ def wake_jobs_without_group(live: Live) -> None:
     live.watch(f"{SCHEDULING}/podgroups", on_group)
 
 
-def start(live: Live, objects: list[Json], programs: Path) -> None:
+def install_crds(live: Live, programs: Path) -> None:
     live.install_crds(sorted((programs / "volcano-crds").glob("*.yaml")))
-    live.create_all(objects)
+
+
+def client_flags(live: Live) -> list[str]:
+    limits = ["--kube-api-qps=2000", "--kube-api-burst=2000"]
+    return [f"--kubeconfig={live.kubeconfig}", "--leader-elect=false", *limits]
+
+
+def start_scheduler(live: Live, objects: list[Json], programs: Path, *flags: str) -> None:
     # The scheduler reloads whenever anything in its configuration's folder is written.
-    folder = live.directory / "volcano"
-    folder.mkdir()
-    (folder / CONF).write_text(
-        next(each["data"][CONF] for each in objects if each["kind"] == "ConfigMap")
-    )
-    flags = [
-        f"--kubeconfig={live.kubeconfig}",
-        "--leader-elect=false",
-        "--kube-api-qps=2000",
-        "--kube-api-burst=2000",
-    ]
+    file = live.directory / "volcano" / CONF
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(next(each["data"][CONF] for each in objects if each["kind"] == "ConfigMap"))
+    program = ["env", f"DEBUG_SOCKET_DIR={live.directory}", str(programs / SCHEDULER)]
+    own = [f"--scheduler-conf={file}", "--cache-dumper=false", "-v=3"]
+    live.spawn(SCHEDULER, [*program, *own, *client_flags(live), *flags])
+
+
+def start_programs(live: Live, objects: list[Json], programs: Path) -> None:
+    install_crds(live, programs)
+    live.create_all(objects)
     controllers = [
         str(programs / "volcano-controller-manager"),
         "--controllers=job-controller,queue-controller",
     ]
-    live.spawn("volcano-controllers", [*controllers, *flags])
-    scheduler = [
-        str(programs / "volcano-scheduler"),
-        f"--scheduler-conf={folder / CONF}",
-        "--cache-dumper=false",
-    ]
-    live.spawn(
-        "volcano-scheduler",
-        ["env", f"DEBUG_SOCKET_DIR={live.directory}", *scheduler, *flags, "-v=3"],
-    )
+    live.spawn("volcano-controllers", [*controllers, *client_flags(live)])
+    start_scheduler(live, objects, programs)
 
     def queues_are_open() -> bool:
         queues = live.call("GET", f"{SCHEDULING}/queues")["items"]
@@ -141,8 +148,28 @@ def start(live: Live, objects: list[Json], programs: Path) -> None:
 
     time.sleep(5)
     wait_until(queues_are_open, "Volcano's queues", seconds=120)
-    wake_jobs_without_group(live)
     time.sleep(8)
+
+
+def start(live: Live, objects: list[Json], programs: Path) -> None:
+    start_programs(live, objects, programs)
+    wake_jobs_without_group(live)
+
+
+def spark_group(application: Json) -> Json:
+    minimum = application["spec"]["batchSchedulerOptions"]["resources"]
+    return {
+        "apiVersion": API_VERSION,
+        "kind": "PodGroup",
+        "metadata": {"name": application["metadata"]["name"]},
+        "spec": {"minMember": 1, "minResources": minimum},
+    }
+
+
+def start_with_spark(live: Live, objects: list[Json], programs: Path) -> None:
+    live.create(spark.CRD)
+    start_programs(live, objects, programs)
+    spark.SparkOperator(live, spark_group, GROUP_KEY).start()
 
 
 SETUPS = {
@@ -164,4 +191,102 @@ SETUPS = {
         is_loss=was_evicted,
         teams=True,
     ),
+    "volcano-spark": Setup(
+        start_with_spark,
+        lambda draw: spark.application(draw, "volcano"),
+        (config_map("enqueue, allocate, backfill"),),
+        reshape=spark.as_spark,
+        job_type=spark.SparkJob,
+    ),
 }
+
+
+def group_of(pod: Json) -> str:
+    return f"{pod['metadata']['namespace']}/{pod['metadata'].get('annotations', {}).get(GROUP_KEY)}"
+
+
+def create_by_age(live: Live, objects: list[Json], evicts: bool) -> None:
+    """Creates objects of one kind, and waits for a later second only where Volcano could tell.
+
+    It orders queues and groups of one second by name. It orders pods of one second at random,
+    and compares those of two groups only as victims.
+    """
+
+    def stamp(each: Json) -> str:
+        return str(each["metadata"].get("creationTimestamp", ""))
+
+    def are_compared(older: Json, newer: Json) -> bool:
+        if newer["kind"] != "Pod":
+            return key_of(older) > key_of(newer)
+        are_bound = "nodeName" in older["spec"] and "nodeName" in newer["spec"]
+        return (evicts and are_bound) or group_of(older) == group_of(newer)
+
+    this_second: list[Json] = []
+    for each in sorted(objects, key=lambda each: (stamp(each), key_of(each))):
+        if any(stamp(old) < stamp(each) and are_compared(old, each) for old in this_second):
+            time.sleep(1.02 - time.time() % 1)
+            this_second = []
+        this_second.append(each)
+        if each["kind"] == "PodGroup":  # Its status is no subresource.
+            live.call("POST", live.path(each).rpartition("/")[0], each)
+        else:
+            live.create(each)
+
+
+@contextmanager
+def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
+    """The scheduler runs alone, and starts once every object exists."""
+    given = [each for each in objects if each["kind"] != "ConfigMap"]
+    conf = next(each["data"][CONF] for each in objects if each["kind"] == "ConfigMap")
+    evicts = bool({"preempt", "reclaim"} & set(re.split(r"\W+", yaml.safe_load(conf)["actions"])))
+    for namespace in {each["metadata"].get("namespace", "default") for each in given}:
+        with suppress(ApiError):  # It exists already.
+            live.call("POST", "/api/v1/namespaces", {"metadata": {"name": namespace}})
+    for kind in ("PriorityClass", "Node", "Queue", "PodGroup", "Pod"):
+        create_by_age(live, [each for each in given if each["kind"] == kind], evicts)
+    # With one worker, the scheduler lists the nodes in the order of their names.
+    flags = ["--schedule-period=0.5s", "--node-worker-threads=1", "--vmodule=scheduler_helper=5"]
+    start_scheduler(live, objects, programs, *flags)
+    try:
+        wait_until(lambda: "Close Session" in live.log(SCHEDULER), "Volcano's first cycle", 120)
+        yield
+    finally:
+        live.stop(SCHEDULER)
+        delete_all(live, [*reversed(given), *live.items(API_VERSION, "Queue")])
+
+
+def untied_placements(log: str, placements: Json) -> Json:
+    """Leaves out the pods that were placed once the best nodes for some pod had been tied."""
+    steps = re.findall(r"for task<(\S+)> is: map\[(.*)\]|Binding Task <(\S+)>", log)
+    has_tied = False
+    untied = dict(placements)
+    for _, listed, placed in steps:
+        scores = [round(float(each.rpartition(":")[2]), 6) for each in listed.split()]
+        has_tied |= scores.count(max(scores, default=0)) > 1
+        if has_tied:
+            untied.pop(placed, None)
+    return untied
+
+
+def outcome(live: Live, objects: list[Json]) -> Json:
+    """`bound` counts a group's pods that exist and have a node, whenever they got it."""
+    pods = pod_outcome(live, objects)
+    given = {key_of(each): each for each in objects if each["kind"] == "Pod"}
+    had_node = {key for key, each in given.items() if "nodeName" in each["spec"]}
+    on_nodes = (had_node | pods["placements"].keys()) - set(pods["evicted"])
+    bound = Counter(group_of(given[key]) for key in on_nodes)
+    evicted = Counter(group_of(given[key]) for key in pods["evicted"])
+    return {
+        "podGroups": {
+            key_of(each): {
+                "phase": each["status"]["phase"],
+                "bound": bound[key_of(each)],
+                "evicted": evicted[key_of(each)],
+            }
+            for each in live.items(API_VERSION, "PodGroup")
+        },
+        "placements": untied_placements(live.log(SCHEDULER), pods["placements"]),
+    }
+
+
+SNAPSHOTS = Snapshots(decide, install_crds, outcome, quiet_s=2.2)
