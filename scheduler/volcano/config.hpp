@@ -65,6 +65,7 @@ struct VolcanoConfig {
   static Tiers chart_tiers();
 
   [[nodiscard]] bool runs(Action action) const;
+  [[nodiscard]] bool evicts() const { return runs(Action::kPreempt) || runs(Action::kReclaim); }
   [[nodiscard]] bool votes(Plugin plugin, Vote vote = Vote::kAlways) const;
   // Tier by tier, the plugins that take part in `vote`.
   [[nodiscard]] std::vector<std::vector<Plugin>> voters(Vote vote) const;

@@ -19,6 +19,7 @@ struct PodDetails {
 struct GroupDetails {
   // By task. Empty if they sum to more than minMember, as Volcano then ignores them.
   std::map<std::string, int> task_minimums;
+  bool ignores_task_minimums = false;
   std::optional<Millis> sla_waiting_time;
 };
 

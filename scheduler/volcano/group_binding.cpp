@@ -55,7 +55,8 @@ GroupSpecId intern(const GroupKey& key, Catalog& catalog, SchedulerId id) {
   GroupDetails details{.sla_waiting_time = key.second};
   std::int64_t task_sum = 0;
   for (const auto& [task, minimum] : group.min_task_member) task_sum += minimum;
-  if (task_sum <= group.min_member) details.task_minimums = group.min_task_member;
+  details.ignores_task_minimums = task_sum > group.min_member;
+  if (!details.ignores_task_minimums) details.task_minimums = group.min_task_member;
   GroupSpec spec{.scheduler = id,
                  .queue = queue == nullptr
                               ? kNo<QueueId>

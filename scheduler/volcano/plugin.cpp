@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "scheduler/volcano/details.hpp"
 #include "scheduler/volcano/group_binding.hpp"
+#include "scheduler/volcano/session/nominations.hpp"
 #include "scheduler/volcano/volcano_scheduler.hpp"
 
 namespace muster::volcano {
@@ -39,9 +40,11 @@ class VolcanoPlugin final : public SchedulerPlugin {
 
   [[nodiscard]] bool can_evict(const Catalog& catalog,
                                std::span<const ClassId> /*own_classes*/) const override {
-    const VolcanoConfig& config = config_in(catalog.settings());
-    return config.runs(VolcanoConfig::Action::kPreempt) ||
-           config.runs(VolcanoConfig::Action::kReclaim);
+    return config_in(catalog.settings()).evicts();
+  }
+
+  void adopt_nomination(Cluster& cluster, PodId pod, NodeId node) const override {
+    write_nominations(cluster, {{pod, node}});
   }
 
   [[nodiscard]] std::string group_named_by(const PodTemplate& pod) const override {

@@ -5,9 +5,14 @@
 #include "scheduler/volcano/actions/backfill.hpp"
 #include "scheduler/volcano/actions/enqueue.hpp"
 #include "scheduler/volcano/actions/eviction.hpp"
+#include "scheduler/volcano/session/nominations.hpp"
 
 namespace muster::volcano {
 namespace {
+
+// A new nomination can change the next cycle's nominations. They settle within a few cycles, and
+// this bound makes sure that a run ends if they do not.
+constexpr int kMostCyclesOfNominationsAlone = 100;
 
 bool follows_eviction_or_itself(Action action, const VolcanoConfig& config) {
   bool disturbed = false;
@@ -46,6 +51,7 @@ Millis VolcanoScheduler::next_cycle(Millis now) const {
 
 void VolcanoScheduler::run_cycle(Cycle& cycle) {
   last_cycle_ = cycle.now;
+  if (cluster_->revision() != revision_at_close_) cycles_of_nominations_alone_ = 0;
   revision_seen_ = cluster_->revision();
   read_inbox(cycle);
   session_.open(cache_, cycle);
@@ -54,6 +60,12 @@ void VolcanoScheduler::run_cycle(Cycle& cycle) {
   for (const GroupId group : changed_groups_) session_.refuse_like_its_peers(group);
   session_.close();
   update_phases(cycle);
+  if (cluster_->revision() != revision_seen_) cycles_of_nominations_alone_ = 0;
+  if (cycles_of_nominations_alone_ < kMostCyclesOfNominationsAlone) {
+    ++cycles_of_nominations_alone_;
+    write_nominations(*cluster_, session_.tasks().cleared_nodes());
+  }
+  revision_at_close_ = cluster_->revision();
 }
 
 void VolcanoScheduler::perform(Action action, Cycle& cycle) {
@@ -107,22 +119,24 @@ void VolcanoScheduler::update_backlogs(GroupId id, Cycle& cycle) {
   // Once some pods have come and gone, equal class counts do not say in which order pods of
   // different classes are tried. Also, allocate can move a group in job order before backfill
   // reaches it.
-  if (sized > 0) to_allocate_.add(id, allocate_comes_late_ || (sized > 1 && !group.untouched));
-  if (best_effort > 0) to_backfill_.add(id, backfill_comes_late_ || sized > 0);
+  const bool nominated = has_nominations(*cluster_, id);
+  if (sized > 0)
+    to_allocate_.add(id, nominated || allocate_comes_late_ || (sized > 1 && !group.untouched));
+  if (best_effort > 0) to_backfill_.add(id, nominated || backfill_comes_late_ || sized > 0);
 }
 
 void VolcanoScheduler::update_phases(const Cycle& cycle) {
   for (const PodId pod : cycle.bound) {
     const GroupId group = (*cluster_)[pod].group;
-    if (changed_groups_.empty() || changed_groups_.back() != group)
-      changed_groups_.push_back(group);
+    if (binding_.grown_to(group)++ == 0) changed_groups_.push_back(group);
   }
   for (const Eviction& each : cycle.evictions)
     changed_groups_.push_back((*cluster_)[each.victim].group);
   for (const GroupId group : changed_groups_) {
-    const GroupPhase phase = session_.rules().phase_after_cycle(group);
+    const GroupPhase phase = session_.rules().phase_after_cycle(group, binding_.grown_to(group));
     if (phase != (*cluster_)[group].phase) cluster_->set_phase(group, phase);
   }
+  for (const GroupId group : changed_groups_) binding_[group] = 0;
   changed_groups_.clear();
 }
 

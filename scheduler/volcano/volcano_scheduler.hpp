@@ -39,6 +39,8 @@ class VolcanoScheduler final : public Scheduler {
   Backlog to_backfill_;
   // The groups that have changed since the cycle opened.
   std::vector<GroupId> changed_groups_;
+  // How many of each group's pods this cycle has bound.
+  IdVector<GroupId, int> binding_;
   // When waiting groups become overdue under the sla plugin.
   std::set<Millis> timers_;
   // Whether an earlier action of the cycle can make equivalent groups differ before allocate runs,
@@ -46,7 +48,10 @@ class VolcanoScheduler final : public Scheduler {
   bool allocate_comes_late_;
   bool backfill_comes_late_;
   Millis last_cycle_ = -kPeriod;
+  // The cluster's revision as the last cycle opened, and as it closed.
   std::uint64_t revision_seen_ = 0;
+  std::uint64_t revision_at_close_ = 0;
+  int cycles_of_nominations_alone_ = 0;
 };
 
 }  // namespace muster::volcano

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include "scheduler/volcano/details.hpp"
+#include "scheduler/volcano/session/gang.hpp"
+#include "scheduler/volcano/session/nominations.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -46,8 +48,10 @@ void Allocate::run(const Backlog& waiting) {
 }
 
 JobOutcome Allocate::serve(GroupId group) {
-  if (const Refusal why = check_any_pod_fits(group)) {
-    session_->refuse(group, why);
+  const Refusal none_fits = check_any_pod_fits(group);
+  // Preempt asks which nominated pods were tried, so those are tried even in vain.
+  if (none_fits && !has_nominations(*cluster_, group)) {
+    session_->refuse(group, none_fits);
     return session_->refused();
   }
   // If pods of one class do not fit now, they will not fit with less room either, unless there are
@@ -60,8 +64,8 @@ JobOutcome Allocate::serve(GroupId group) {
   const bool ready = session_->rules().is_ready(group);
   if (statement.size() == 0 ||
       !(ready || session_->rules().is_pipelined(group, session_->cycle().now))) {
-    session_->refuse(group, why);
-    return uniform || statement.size() == 0 ? session_->refused() : JobOutcome::kRefusedForNow;
+    session_->refuse(group, none_fits ? none_fits : why);
+    return uniform ? session_->refused() : JobOutcome::kRefusedForNow;
   }
   if (!ready) {
     session_->refuse(group, why ? why : session_->why_pipelined(group));
@@ -90,35 +94,41 @@ Allocate::Untried Allocate::take_untried(GroupId group) {
   if (const auto entry = returning_.extract(group)) return entry.mapped();
   const std::size_t first = tasks_.size();
   session_->rules().list_tasks(group, PluginTiers::Tasks::kSized, tasks_);
-  return {first, tasks_.size()};
+  return {.next = first, .end = tasks_.size()};
 }
 
 Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& statement) {
-  const bool needs_all = cluster_->spec_of(group).min_member >= (*cluster_)[group].size();
   const QueueId queue = cluster_->spec_of(group).queue;
+  auto& failed_tasks = untried.failed_tasks;
   Refusal first;
-  // Once a pod has found no node, the other pods of its task are skipped.
-  boost::container::small_vector<const PodClass*, 4> failed_classes;
+  const PodClass* failed_class = nullptr;
   while (untried.next < untried.end) {
     const PodId pod = tasks_[untried.next++];
     const PodClass& cls = cluster_->class_of(pod);
-    const auto alike = [&](const PodClass* other) {
-      return other == &cls ||
-             (!details_of(cls).task.empty() && details_of(*other).task == details_of(cls).task);
-    };
-    if (std::ranges::any_of(failed_classes, alike)) continue;
     if (const Refusal why = session_->queues().check_room(queue, cls)) {
       first = first ? first : why;
-    } else if (const auto choice = session_->choose_node(pod)) {
-      statement.place(pod, *choice);
-      if (session_->rules().is_ready(group)) break;
-    } else {
-      first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);
-      failed_classes.push_back(&cls);
-      // A job that is already ready does not stop here, as it would only be queued again for its
-      // other pods.
-      if (needs_all && !session_->rules().is_ready(group)) break;
+      continue;
     }
+    // Once a pod has found no node, the other pods of its task are skipped.
+    const bool task_failed =
+        !failed_tasks.empty() && std::ranges::count(failed_tasks, details_of(cls).task) > 0;
+    if (task_failed && !details_of(cls).task.empty()) continue;
+    session_->tasks().note_prefiltered(pod);
+    if (&cls == failed_class) continue;
+    if (const auto choice = session_->choose_node(pod)) {
+      statement.place(pod, *choice);
+      failed_class = nullptr;
+      if (session_->rules().is_ready(group)) break;
+      continue;
+    }
+    first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);
+    failed_class = &cls;
+    if (!task_failed) failed_tasks.emplace_back(details_of(cls).task);
+    // A job that is already ready does not stop here, as it would only be queued again for its
+    // other pods.
+    if (!session_->rules().is_ready(group) &&
+        !is_worth_continuing(*cluster_, group, {failed_tasks.data(), failed_tasks.size()}))
+      break;
   }
   return first;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <map>
+#include <string_view>
 #include <vector>
 
 #include "scheduler/volcano/session/statement.hpp"
@@ -18,8 +20,10 @@ class Allocate {
  private:
   // A job's pods that have not been tried in this cycle, as a range of `tasks_`.
   struct Untried {
-    std::size_t next;
-    std::size_t end;
+    std::size_t next = 0;
+    std::size_t end = 0;
+    // The tasks of the pods that have found no node.
+    boost::container::small_vector<std::string_view, 2> failed_tasks;
   };
 
   [[nodiscard]] JobOutcome serve(GroupId group);

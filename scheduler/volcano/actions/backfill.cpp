@@ -13,6 +13,7 @@ void unpipeline(GroupId group, Session& session) {
   for (const PodId pod : cluster[group].pods) {
     if (cluster[pod].nominated == kNo<NodeId> || !cluster.class_of(pod).best_effort()) continue;
     trial.withdraw(pod);
+    session.tasks().note_step(pod, kNo<NodeId>);
     session.queues().charge(cluster.spec_of(group).queue, cluster.class_of(pod), -1);
   }
   session.hold(std::move(trial));
@@ -28,6 +29,7 @@ void backfill(Session& session, const Backlog& waiting) {
     session.rules().list_tasks(group, PluginTiers::Tasks::kBestEffort, tasks);
     Statement statement(session);
     for (const PodId pod : tasks) {
+      session.tasks().note_prefiltered(pod);
       const ClassId cls = session.cluster()[pod].cls;
       if (const auto node = session.chooser().best_node(cls)) {
         statement.place(pod, {*node, true});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 namespace muster::volcano {
 namespace {
@@ -114,17 +115,23 @@ std::vector<PodId> choose_victims(Session& session, const Voters& voters, bool r
                                   PodId preemptor, std::vector<PodId> candidates) {
   sort_for_eviction(candidates, session);
   for (const auto& tier : voters) {
-    std::vector<VictimFilter> filters;
-    for (const Plugin plugin : tier) {
-      if (VictimFilter::has_opinion(plugin, reclaiming))
-        filters.emplace_back(session, plugin, preemptor);
-    }
     std::vector<PodId> victims;
-    for (const PodId pod : candidates) {
-      // Every plugin sees every candidate, whatever the others made of it.
-      bool agreed = !filters.empty();
-      for (VictimFilter& filter : filters) agreed &= filter.allows(pod);
-      if (agreed) victims.push_back(pod);
+    for (const Plugin plugin : tier) {
+      if (!VictimFilter::has_opinion(plugin, reclaiming)) continue;
+      VictimFilter filter(session, plugin, preemptor);
+      std::vector<PodId> allowed;
+      for (const PodId pod : candidates) {
+        if (filter.allows(pod)) allowed.push_back(pod);
+      }
+      if (allowed.empty()) {
+        victims.clear();
+        break;
+      }
+      if (victims.empty()) {
+        victims = std::move(allowed);
+      } else {
+        std::erase_if(victims, [&](PodId pod) { return std::ranges::count(allowed, pod) == 0; });
+      }
     }
     if (!victims.empty()) return victims;
   }

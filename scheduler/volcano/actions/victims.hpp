@@ -6,8 +6,10 @@
 
 namespace muster::volcano {
 
-// Which of `candidates` the tiers let `preemptor` evict, in order of eviction. Within a tier all
-// plugins that have an opinion must agree, and the first tier that yields a victim decides.
+// Which of `candidates` the tiers let `preemptor` evict, in order of eviction. The first tier that
+// yields a victim decides. Within a tier the plugins' lists are intersected, and an empty list ends
+// the tier. But Volcano takes an empty intersection for no list yet, so the next plugin's list then
+// stands alone.
 // `voters` are those of Vote::kPreemptable or, with `reclaiming`, of Vote::kReclaimable.
 [[nodiscard]] std::vector<PodId> choose_victims(Session& session, const Voters& voters,
                                                 bool reclaiming, PodId preemptor,

@@ -6,24 +6,31 @@
 namespace muster::volcano {
 namespace {
 
-// `counted` gives how many of a ClassCount's pending pods count towards the minimums.
+// The members of one task, or of all if `task` is null. `counted` gives how many of a ClassCount's
+// pending pods count.
+template <typename Count>
+int count_members(const Cluster& cluster, GroupId id, const std::string* task, Count counted) {
+  int sum = 0;
+  for (const ClassCount& class_count : cluster[id].class_counts) {
+    const PodClass& cls = cluster.catalog()[class_count.cls];
+    if (task == nullptr || details_of(cls).task == *task)
+      sum += class_count.held + class_count.succeeded + counted(class_count, cls);
+  }
+  return sum;
+}
+
 template <typename Count>
 bool reaches_minimums(const Cluster& cluster, GroupId id, Count counted) {
-  const auto sum_over = [&](const std::string* task) {
-    int sum = 0;
-    for (const ClassCount& class_count : cluster[id].class_counts) {
-      const PodClass& cls = cluster.catalog()[class_count.cls];
-      if (task == nullptr || details_of(cls).task == *task)
-        sum += class_count.held + class_count.succeeded + counted(class_count, cls);
-    }
-    return sum;
-  };
   const GroupSpec& spec = cluster.spec_of(id);
-  return sum_over(nullptr) >= spec.min_member &&
+  return count_members(cluster, id, nullptr, counted) >= spec.min_member &&
          std::ranges::all_of(details_of(spec).task_minimums, [&](const auto& task) {
-           return sum_over(&task.first) >= task.second;
+           return count_members(cluster, id, &task.first, counted) >= task.second;
          });
 }
+
+constexpr auto kReadyWhilePending = [](const ClassCount& class_count, const PodClass& cls) {
+  return cls.best_effort() ? class_count.pending - class_count.nominated : 0;
+};
 
 }  // namespace
 
@@ -34,9 +41,7 @@ bool is_valid(const Cluster& cluster, GroupId group) {
 }
 
 bool is_ready(const Cluster& cluster, GroupId group) {
-  return reaches_minimums(cluster, group, [](const ClassCount& class_count, const PodClass& cls) {
-    return cls.best_effort() ? class_count.pending - class_count.nominated : 0;
-  });
+  return reaches_minimums(cluster, group, kReadyWhilePending);
 }
 
 bool is_pipelined(const Cluster& cluster, GroupId group) {
@@ -45,19 +50,41 @@ bool is_pipelined(const Cluster& cluster, GroupId group) {
   });
 }
 
-GroupPhase phase_after_cycle(const Cluster& cluster, GroupId id, bool with_gang_plugin) {
+bool is_worth_continuing(const Cluster& cluster, GroupId id,
+                         std::span<const std::string_view> failed_tasks) {
+  const Group& group = cluster[id];
+  const GroupSpec& spec = cluster.spec_of(id);
+  if (spec.min_member >= group.size()) return false;
+  const auto has_failed = [&](std::string_view task) {
+    return std::ranges::find(failed_tasks, task) != failed_tasks.end();
+  };
+  if (details_of(spec).ignores_task_minimums) {
+    int possible = group.held + group.succeeded;
+    for (const ClassCount& class_count : group.class_counts) {
+      if (!has_failed(details_of(cluster.catalog()[class_count.cls]).task))
+        possible += class_count.pending - class_count.nominated;
+    }
+    return possible >= spec.min_member;
+  }
+  return std::ranges::all_of(details_of(spec).task_minimums, [&](const auto& task) {
+    return !has_failed(task.first) ||
+           count_members(cluster, id, &task.first, kReadyWhilePending) >= task.second;
+  });
+}
+
+GroupPhase phase_after_cycle(const Cluster& cluster, GroupId id, int binding,
+                             bool with_gang_plugin) {
   const Group& group = cluster[id];
   const int minimum = cluster.spec_of(id).min_member;
-  if (group.held >= std::max(minimum, 1)) return GroupPhase::kRunning;
-  const auto count = [&](PodPhase phase) {
-    return std::ranges::count(group.pods, phase, [&](PodId pod) { return cluster[pod].phase; });
-  };
-  const auto on_nodes = group.held + count(PodPhase::kTerminating);
+  if (group.held - binding >= std::max(minimum, 1)) return GroupPhase::kRunning;
+  const auto runs = [&](PodId pod) { return cluster[pod].phase == PodPhase::kRunning; };
+  const int terminating = static_cast<int>(group.pods.size()) - group.held - group.pending;
+  const int on_nodes = group.held - binding + terminating;
   const bool scheduled = on_nodes + group.succeeded + group.failed >= minimum;
   // A gang that is below its minimum only because pods are terminating does not become Unknown yet.
-  const bool winding_down = scheduled && on_nodes > group.held && group.pending == 0;
-  if (with_gang_plugin && !is_ready(cluster, id) && !winding_down &&
-      count(PodPhase::kRunning) > 0) {
+  const bool winding_down = scheduled && terminating > 0 && group.pending == 0;
+  if (with_gang_plugin && count_members(cluster, id, nullptr, kReadyWhilePending) < minimum &&
+      !winding_down && std::ranges::any_of(group.pods, runs)) {
     return GroupPhase::kUnknown;
   }
   if (scheduled) return on_nodes == 0 ? GroupPhase::kCompleted : GroupPhase::kRunning;

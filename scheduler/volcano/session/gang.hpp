@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string_view>
+
 #include "scheduler/core/state/cluster.hpp"
 
 // The gang plugin's tests on a PodGroup, for its whole minimum and for each task's. Pods that have
@@ -13,8 +16,14 @@ namespace muster::volcano {
 // The minimum is placed or pipelined.
 [[nodiscard]] bool is_pipelined(const Cluster& cluster, GroupId group);
 
-// The phase that Volcano gives the group as a cycle closes. Only the gang plugin makes it Unknown.
-[[nodiscard]] GroupPhase phase_after_cycle(const Cluster& cluster, GroupId group,
+// Volcano's NeedContinueAllocating: whether allocate tries more of the group's pods, now that a pod
+// of each of `failed_tasks` has found no node. Pods without a task count as one.
+[[nodiscard]] bool is_worth_continuing(const Cluster& cluster, GroupId group,
+                                       std::span<const std::string_view> failed_tasks);
+
+// The phase that Volcano gives the group as a cycle closes. The `binding` pods, which that cycle
+// placed, do not count as scheduled yet. Only the gang plugin makes the phase Unknown.
+[[nodiscard]] GroupPhase phase_after_cycle(const Cluster& cluster, GroupId group, int binding,
                                            bool with_gang_plugin);
 
 }  // namespace muster::volcano

@@ -78,8 +78,8 @@ bool PluginTiers::is_starving(GroupId id) const {
   return false;
 }
 
-GroupPhase PluginTiers::phase_after_cycle(GroupId group) const {
-  return volcano::phase_after_cycle(*cluster_, group, has_gang_);
+GroupPhase PluginTiers::phase_after_cycle(GroupId group, int binding) const {
+  return volcano::phase_after_cycle(*cluster_, group, binding, has_gang_);
 }
 
 Millis PluginTiers::overdue_from(GroupId group) const {

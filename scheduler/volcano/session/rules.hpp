@@ -48,7 +48,7 @@ class PluginTiers {
   [[nodiscard]] bool is_ready(GroupId group) const;
   [[nodiscard]] bool is_pipelined(GroupId group, Millis now) const;
   [[nodiscard]] bool is_starving(GroupId group) const;
-  [[nodiscard]] GroupPhase phase_after_cycle(GroupId group) const;
+  [[nodiscard]] GroupPhase phase_after_cycle(GroupId group, int binding) const;
 
   // From when the sla plugin lets the group pass; kNever without one.
   [[nodiscard]] Millis overdue_from(GroupId group) const;

@@ -4,6 +4,7 @@
 
 #include "scheduler/core/placement/node_scan.hpp"
 #include "scheduler/volcano/details.hpp"
+#include "scheduler/volcano/session/nominations.hpp"
 
 namespace muster::volcano {
 
@@ -11,21 +12,22 @@ Session::Session(Cluster& cluster, SchedulerId scheduler)
     : cluster_(&cluster),
       scheduler_(scheduler),
       rules_(cluster),
-      policy_(cluster, scheduler),
+      tasks_(cluster, rules_.config().evicts()),
+      policy_(cluster, scheduler, &tasks_),
       chooser_(cluster, policy_),
       queues_(cluster),
-      walk_(rules_),
-      evicts_(rules_.config().runs(VolcanoConfig::Action::kPreempt) ||
-              rules_.config().runs(VolcanoConfig::Action::kReclaim)) {}
+      walk_(rules_) {}
 
 void Session::open(const QueueCache& cache, Cycle& cycle) {
   cycle_ = &cycle;
   ++cycles_;
+  tasks_.begin_cycle();
   queues_.open(cache);
 }
 
 void Session::close() {
   while (!held_.empty()) held_.pop_back();
+  for (const NodeId node : tasks_.nodes_with_unlisted_pods()) cluster_->touch(node);
   cycle_ = nullptr;
 }
 
@@ -51,7 +53,7 @@ std::optional<Session::NodeChoice> Session::choose_node(ClassId id) {
 std::optional<Session::NodeChoice> Session::choose_node(PodId pod) {
   const ClassId id = (*cluster_)[pod].cls;
   const PodClass& cls = cluster_->catalog()[id];
-  const NodeId node = cleared_for(pod);
+  const NodeId node = nominated_node(pod);
   if (node != kNo<NodeId> && chooser_.eligibility(node, cls).allowed() &&
       policy_.fits_later(node, cls) &&
       passes_inter_pod(chooser_.inter_pod_index(id).get(), node, cls)) {
@@ -60,21 +62,17 @@ std::optional<Session::NodeChoice> Session::choose_node(PodId pod) {
   return choose_node(id);
 }
 
-NodeId Session::cleared_for(PodId pod) {
-  return evicts_ ? task_state_of(pod).cleared : kNo<NodeId>;
-}
-
-Session::TaskState& Session::task_state_of(PodId pod) {
-  TaskState& state = task_states_.grown_to(pod);
-  if (state.sequence != (*cluster_)[pod].sequence) state = {(*cluster_)[pod].sequence};
-  return state;
+NodeId Session::nominated_node(PodId pod) const {
+  const auto nomination = nomination_of(*cluster_, pod);
+  return nomination ? nomination->existing_node(*cluster_) : kNo<NodeId>;
 }
 
 bool Session::awaits_terminating_pods(GroupId group) {
   return std::ranges::any_of((*cluster_)[group].pods, [&](PodId pod) {
     const NodeId node = (*cluster_)[pod].nominated;
     return node != kNo<NodeId> && cluster_->nodes_with_terminating_pods().contains(node) &&
-           (cleared_for(pod) == node || !cluster_->nodes().has_room(node, cluster_->class_of(pod)));
+           (tasks_.cleared_nodes().contains(pod) || nominated_node(pod) == node ||
+            !cluster_->nodes().has_room(node, cluster_->class_of(pod)));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "scheduler/core/state/transaction.hpp"
 #include "scheduler/volcano/actions/job_walk.hpp"
 #include "scheduler/volcano/session/queues.hpp"
+#include "scheduler/volcano/session/task_states.hpp"
 #include "scheduler/volcano/session/volcano_policy.hpp"
 
 namespace muster::volcano {
@@ -31,27 +32,19 @@ class Session {
   [[nodiscard]] Cluster& cluster() { return *cluster_; }
   [[nodiscard]] Cycle& cycle() { return *cycle_; }
   [[nodiscard]] const PluginTiers& rules() const { return rules_; }
+  [[nodiscard]] TaskStates& tasks() { return tasks_; }
   [[nodiscard]] Queues& queues() { return queues_; }
   [[nodiscard]] const VolcanoPolicy& policy() const { return policy_; }
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
   // The best node where a pod fits now or, failing that, later.
   [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls);
-  // Like the overload above, but prefers the node on which pods were evicted for this pod.
+  // Like the overload above, but prefers the pod's nominated node.
   [[nodiscard]] std::optional<NodeChoice> choose_node(PodId pod);
   // Whether the port, spread and affinity filters pass. `inter_pod` may be null.
   [[nodiscard]] bool passes_inter_pod(InterPodIndex* inter_pod, NodeId node,
                                       const PodClass& cls) const {
     return inter_pod == nullptr || chooser_.check_inter_pod(*inter_pod, node, cls) == Reason::kNone;
-  }
-
-  // The node on which pods were evicted for this one, in this cycle or an earlier; or kNo.
-  [[nodiscard]] NodeId cleared_for(PodId pod);
-  void note_cleared(PodId pod, NodeId node) { task_state_of(pod).cleared = node; }
-  // A pod cannot be evicted in the cycle that placed it.
-  [[nodiscard]] bool is_newly_placed(PodId pod) { return task_state_of(pod).placed_in == cycles_; }
-  void note_placed(PodId pod) {
-    if (evicts_) task_state_of(pod).placed_in = cycles_;
   }
 
   // Whether one of the group's pods is pipelined onto room that terminating pods still hold.
@@ -91,19 +84,13 @@ class Session {
   }
 
  private:
-  // What the session remembers of one pod. `sequence` detects a reused PodId.
-  struct TaskState {
-    std::uint64_t sequence = 0;
-    NodeId cleared = kNo<NodeId>;
-    std::uint64_t placed_in = 0;
-  };
-
   struct DatedRefusal {
     Refusal why;
     std::uint64_t cycle = 0;
   };
 
-  TaskState& task_state_of(PodId pod);
+  // kNo if the pod has no nomination, or its node has gone.
+  [[nodiscard]] NodeId nominated_node(PodId pod) const;
   [[nodiscard]] DatedRefusal& refusal_of_peers(const Group& group) {
     return refusals_.grown_to(group.spec)[group.phase == GroupPhase::kPending ? 1 : 0];
   }
@@ -112,15 +99,13 @@ class Session {
   SchedulerId scheduler_;
   Cycle* cycle_ = nullptr;
   PluginTiers rules_;
+  TaskStates tasks_;
   VolcanoPolicy policy_;
   NodeChooser chooser_;
   Queues queues_;
   JobWalk walk_;
-  // Whether preempt or reclaim is configured. TaskStates are kept only then.
-  bool evicts_;
   std::uint64_t cycles_ = 0;
   std::uint64_t allocated_in_ = 0;
-  IdVector<PodId, TaskState> task_states_;
   std::vector<QueueId> order_;
   std::vector<Transaction> held_;
   // The latest refusal for each spec: index 0 for groups that are past enqueue, and 1 for Pending

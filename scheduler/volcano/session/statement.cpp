@@ -1,11 +1,13 @@
 #include "scheduler/volcano/session/statement.hpp"
 
+#include <algorithm>
+
 namespace muster::volcano {
 
 void Statement::place(PodId pod, Session::NodeChoice choice) {
   if (choice.now) {
     trial_.place(pod, choice.node);
-    session_->note_placed(pod);
+    session_->tasks().note_placed(pod);
   } else {
     trial_.nominate(pod, choice.node);
   }
@@ -14,6 +16,7 @@ void Statement::place(PodId pod, Session::NodeChoice choice) {
 
 void Statement::evict(PodId victim, PodId preemptor) {
   trial_.evict(victim, preemptor);
+  session_->tasks().note_evicted(victim);
   charge(charges_.emplace_back(Charge{victim, -1}));
 }
 
@@ -23,19 +26,23 @@ void Statement::charge(Charge entry) {
                             cluster.class_of(entry.pod), entry.sign);
 }
 
+bool Statement::has_evictions() const {
+  return std::ranges::any_of(charges_, [](const Charge& entry) { return entry.sign < 0; });
+}
+
 void Statement::undo_to(std::size_t size) {
-  for (; charges_.size() > size; charges_.pop_back())
-    charge({charges_.back().pod, -charges_.back().sign});
+  for (; charges_.size() > size; charges_.pop_back()) {
+    const auto [pod, sign] = charges_.back();
+    charge({pod, -sign});
+    if (sign < 0) session_->tasks().note_spared(pod);
+    session_->tasks().note_step(pod, kNo<NodeId>);
+  }
   trial_.undo_to(size);
 }
 
 void Statement::commit() {
-  std::vector<Eviction>& evictions = session_->cycle().evictions;
-  const std::size_t earlier = evictions.size();
+  for (const Charge& entry : charges_) session_->tasks().note_step(entry.pod, kNo<NodeId>);
   trial_.commit(session_->cycle());
-  for (const auto& [victim, preemptor] : evictions | std::views::drop(earlier)) {
-    session_->note_cleared(preemptor, session_->cluster()[victim].node);
-  }
   hold();
 }
 

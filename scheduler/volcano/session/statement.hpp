@@ -19,6 +19,7 @@ class Statement {
   void evict(PodId victim, PodId preemptor);
 
   [[nodiscard]] std::size_t size() const { return charges_.size(); }
+  [[nodiscard]] bool has_evictions() const;
   void undo_to(std::size_t size);
 
   // Binds and evicts for good. Pipelined pods stay so until the cycle closes.

@@ -45,6 +45,14 @@ TEST(Volcano, LetsSmallJobsPassAGangThatIsRefusedAtTheGate) {
   EXPECT_THAT(run.main_reason("b"), HasSubstr("its queue past its cpu limit"));
 }
 
+TEST(Volcano, OvercommitCountsAGangTwiceInTheCycleAfterItsBinding) {
+  // The first gang is bound at 1 s, and is Inqueue until the cycle of 2 s closes. The gate allows
+  // 12 CPUs, and in that cycle it counts 5 used, 5 admitted and 5 asked for.
+  const Play run(under_volcano(
+      10, {"name: a, " + gang(1, "cpu: 5"), "name: b, start: 1500ms, " + gang(1, "cpu: 5")}));
+  EXPECT_THAT(run.events("groupAdmitted", {"time", "job"}), ElementsAre("0 a-1", "3 b-1"));
+}
+
 TEST(Volcano, AdmitsOnSumsAndThenBindsNothingOfAGangThatCannotFit) {
   // Twelve CPUs in all, but no node takes two pods.
   const Play run(under_volcano(6, {"name: a, " + gang(3, "cpu: 4")}), {"nodePools.n.count=2"});

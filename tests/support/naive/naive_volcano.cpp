@@ -2,9 +2,13 @@
 #include <deque>
 #include <list>
 #include <map>
+#include <string>
+#include <string_view>
 
 #include "scheduler/core/placement/node_scan.hpp"
 #include "scheduler/core/state/transaction.hpp"
+#include "scheduler/volcano/details.hpp"
+#include "scheduler/volcano/session/gang.hpp"
 #include "scheduler/volcano/session/queues.hpp"
 #include "scheduler/volcano/session/volcano_policy.hpp"
 #include "tests/support/naive/naive.hpp"
@@ -37,7 +41,9 @@ class Session {
     backfill();
     held_.clear();
     for (const GroupId group : groups_) {
-      const GroupPhase phase = rules_.phase_after_cycle(group);
+      const auto binding = std::ranges::count(cycle_->bound, group,
+                                              [&](PodId pod) { return (*cluster_)[pod].group; });
+      const GroupPhase phase = rules_.phase_after_cycle(group, static_cast<int>(binding));
       if (phase != (*cluster_)[group].phase) cluster_->set_phase(group, phase);
     }
   }
@@ -100,15 +106,17 @@ class Session {
   bool serve(GroupId group, std::deque<PodId>& tasks) {
     Transaction trial(*cluster_);
     std::vector<PodId> charged;
-    const bool needs_all =
-        cluster_->spec_of(group).min_member == std::ssize((*cluster_)[group].pods);
+    std::vector<std::string_view>& failed = failed_tasks_[group];
     while (!tasks.empty()) {
       const PodId pod = tasks.front();
       tasks.pop_front();
       if (queues_.check_room(queue_of(group), cluster_->class_of(pod))) continue;
+      const std::string& task = details_of(cluster_->class_of(pod)).task;
+      if (!task.empty() && std::ranges::count(failed, task) > 0) continue;
       if (!place(pod, trial)) {
-        if (needs_all) break;
-        continue;
+        failed.emplace_back(task);
+        if (is_worth_continuing(*cluster_, group, failed)) continue;
+        break;
       }
       queues_.charge(queue_of(group), cluster_->class_of(pod), 1);
       charged.push_back(pod);
@@ -164,6 +172,7 @@ class Session {
   VolcanoPolicy policy_;
   Queues queues_;
   std::vector<GroupId> groups_;
+  std::map<GroupId, std::vector<std::string_view>> failed_tasks_;
   std::list<Transaction> held_;
 };
 
