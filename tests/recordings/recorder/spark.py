@@ -11,9 +11,9 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import astuple, dataclass, replace
 
-from .api import ApiError, Json
+from .api import ApiError, Json, wait_until
 from .draws import Draw
 from .kubelet import JOB_LABEL, Job
 from .live import Live
@@ -31,7 +31,10 @@ ROLE_LABEL = "spark-role"
 CRD: Json = {
     "apiVersion": "apiextensions.k8s.io/v1",
     "kind": "CustomResourceDefinition",
-    "metadata": {"name": f"sparkapplications.{API_GROUP}"},
+    "metadata": {
+        "name": f"sparkapplications.{API_GROUP}",
+        "annotations": {"api-approved.kubernetes.io": "unapproved, a stand-in"},
+    },
     "spec": {
         "group": API_GROUP,
         "scope": "Namespaced",
@@ -64,7 +67,7 @@ class SparkDraw(Draw):
 
 def as_spark(draw: Draw) -> Draw:
     executors = round(CORES_FOR_A_GPU * draw.pods * draw.gpus / EXECUTOR_CORES[draw.team])
-    return SparkDraw(**{**asdict(draw), "pods": max(1, executors), "gpus": 0})
+    return SparkDraw(*astuple(replace(draw, pods=max(1, executors), gpus=0)))
 
 
 def _gib(cores: int) -> int:
@@ -141,7 +144,17 @@ class SparkOperator:
 
     def start(self) -> None:
         """Requires that `CRD` is installed."""
-        self._live.watch(f"/apis/{API_GROUP}/{API_VERSION}/sparkapplications", self._on_application)
+        applications = f"/apis/{API_GROUP}/{API_VERSION}/sparkapplications"
+
+        # The API server refuses a watch until a first request has filled its cache.
+        def is_served() -> bool:
+            with suppress(ApiError):
+                return bool(self._live.call("GET", applications))
+            return False
+
+        wait_until(is_served, "SparkApplications")
+        time.sleep(2)
+        self._live.watch(applications, self._on_application)
         self._live.watch("/api/v1/pods", self._on_pod)
 
     def _pod(self, job: str, role: str, name: str) -> Json:

@@ -55,6 +55,12 @@ class _Pod:
     task: str
     size: Size
     node: str | None = None
+    nominated: str | None = None
+
+    def status(self) -> Json:
+        if self.node:
+            return {"status": {"phase": "Running"}}
+        return {"status": {"nominatedNodeName": self.nominated}} if self.nominated else {}
 
 
 class _Case:
@@ -162,6 +168,8 @@ class _Case:
             pods.insert(self.rng.choice([0, len(pods)]), _Pod("chief", other))
         elif self.chance(0.08):
             pods = [_Pod("worker", (0, 0, 0)) for _ in pods]
+        if self.preempts and self.chance(0.25):
+            self.rng.choice(pods).nominated = self.rng.choice([*self.nodes, *self.nodes, "gone"])
         claims = self.reclaims and self.chance(0.5 if self.preempts else 0.85)
         shares = self.preempts and self.chance(0.7)
         queues = self.queues[1:] if claims else self.queues[:1] if shares else self.queues
@@ -197,7 +205,7 @@ class _Case:
                         "containers": [{"name": "c", "image": "c", "resources": resources}],
                         **({"nodeName": pod.node} if pod.node else {}),
                     },
-                    **({"status": {"phase": "Running"}} if pod.node else {}),
+                    **pod.status(),
                 }
             )
         return objects
