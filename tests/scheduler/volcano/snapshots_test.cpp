@@ -1,0 +1,90 @@
+// Puts the recorded snapshots of Volcano to `place` and to `run`.
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tests/support/command.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/recordings.hpp"
+
+namespace muster::test {
+namespace {
+
+class VolcanosSnapshots : public testing::TestWithParam<const char*> {
+ protected:
+  using json = nlohmann::json;
+
+  static std::vector<json> cases() {
+    return recordings(std::string("snapshots/") + GetParam() + ".jsonl");
+  }
+
+  json ask(std::vector<std::string> arguments, const json& objects) {
+    arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
+    const Reply reply = call(arguments);
+    EXPECT_EQ(reply.status, 0) << reply.err;
+    return reply.json();
+  }
+
+  // The events of the first seconds of a run that starts from `objects`.
+  std::vector<json> events_of_run(json objects) {
+    objects.push_back({{"apiVersion", "muster/v1"}, {"kind", "Scenario"}, {"horizon", "30s"}});
+    ask({"run", "--out", folder.path("out")}, objects);
+    std::vector<json> events;
+    std::istringstream log(folder.read("out/events.jsonl"));
+    for (std::string line; std::getline(log, line);) events.push_back(json::parse(line));
+    return events;
+  }
+
+  TempFolder folder;
+};
+
+TEST_P(VolcanosSnapshots, AreTheDecisionsOfPlace) {
+  const std::vector<json> all = cases();
+  ASSERT_GE(all.size(), 50);
+  for (const json& recorded : all) {
+    SCOPED_TRACE(recorded["name"].get<std::string>());
+    json answer = ask({"place"}, recorded["objects"]);
+    for (const auto& [group, fields] : recorded["expected"]["podGroups"].items()) {
+      for (const auto& [field, wanted] : fields.items())
+        EXPECT_EQ(answer["podGroups"][group][field], wanted) << group << " " << field;
+    }
+    for (const auto& [pod, node] : recorded["expected"]["placements"].items())
+      EXPECT_EQ(answer["placements"][pod], node) << pod;
+  }
+}
+
+// After an eviction a run goes further than place does, since it has controllers.
+TEST_P(VolcanosSnapshots, AreTheDecisionsOfRun) {
+  int evicting = 0;
+  for (const json& recorded : cases()) {
+    SCOPED_TRACE(recorded["name"].get<std::string>());
+    const json placed = ask({"place"}, recorded["objects"]);
+    std::map<std::string, json> nodes;
+    std::string first_victim;
+    for (const json& event : events_of_run(recorded["objects"])) {
+      const std::string pod = "default/" + event.value("pod", "");
+      if (event["event"] == "podBound") nodes.try_emplace(pod, event["node"]);
+      if (event["event"] == "podLost" && first_victim.empty()) first_victim = pod;
+    }
+    ASSERT_EQ(first_victim.empty(), placed["evictions"].empty());
+    if (!first_victim.empty()) {
+      EXPECT_TRUE(placed["evictions"].contains(first_victim)) << first_victim;
+      ++evicting;
+      continue;
+    }
+    for (const auto& [pod, node] : placed["placements"].items()) EXPECT_EQ(nodes[pod], node) << pod;
+    for (const auto& [pod, why] : placed["pending"].items())
+      EXPECT_FALSE(nodes.contains(pod)) << pod;
+  }
+  EXPECT_GE(evicting, 10);
+}
+
+INSTANTIATE_TEST_SUITE_P(File, VolcanosSnapshots,
+                         testing::Values("volcano", "volcano-drawn-1", "volcano-drawn-2"));
+
+}  // namespace
+}  // namespace muster::test
