@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 import yaml
@@ -21,6 +22,8 @@ API_VERSION = "scheduling.volcano.sh/v1beta1"
 SCHEDULING = f"/apis/{API_VERSION}"
 GROUP_KEY = "scheduling.k8s.io/group-name"
 SCHEDULER = "volcano-scheduler"
+# In a snapshot, whose period is half a second.
+LONGEST_CYCLE_S = 1.2
 JOBS = "/apis/batch.volcano.sh/v1alpha1/namespaces/default/jobs"
 # The second tier of plugins in the Helm chart, and in the user guide of the capacity plugin.
 CHART = ("overcommit", "drf", "predicates", "proportion", "nodeorder", "binpack")
@@ -257,10 +260,10 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
 
 def untied_placements(log: str, placements: Json) -> Json:
     """Leaves out the pods that were placed once the best nodes for some pod had been tied."""
-    steps = re.findall(r"for task<(\S+)> is: map\[(.*)\]|Binding Task <(\S+)>", log)
+    steps = re.findall(r"for task<\S+> is: map\[(.*)\]|Binding Task <(\S+)>", log)
     has_tied = False
     untied = dict(placements)
-    for _, listed, placed in steps:
+    for listed, placed in steps:
         scores = [round(float(each.rpartition(":")[2]), 6) for each in listed.split()]
         has_tied |= scores.count(max(scores, default=0)) > 1
         if has_tied:
@@ -268,8 +271,19 @@ def untied_placements(log: str, placements: Json) -> Json:
     return untied
 
 
+def seconds_since_cycle(log: str) -> float:
+    closed = re.findall(r" (\d\d):(\d\d):([\d.]+) .*Close Session", log)[-1]
+    now = datetime.now()
+    hours, minutes, seconds = map(float, closed)
+    since = (now.hour - hours) * 3600 + (now.minute - minutes) * 60 + now.second - seconds
+    return (since + now.microsecond / 1e6) % 86400
+
+
 def outcome(live: Live, objects: list[Json]) -> Json:
     """`bound` counts a group's pods that exist and have a node, whenever they got it."""
+    # A scheduler that is short of CPU is not quiet, so its outcome keeps changing.
+    if (stalled_s := seconds_since_cycle(live.log(SCHEDULER))) > LONGEST_CYCLE_S:
+        return {"error": f"no cycle for {stalled_s} s"}
     pods = pod_outcome(live, objects)
     given = {key_of(each): each for each in objects if each["kind"] == "Pod"}
     had_node = {key for key, each in given.items() if "nodeName" in each["spec"]}
