@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 #include <utility>
 
 #include "scheduler/volcano/actions/victims.hpp"
@@ -136,8 +137,11 @@ Evictor::Room Evictor::try_node(NodeId node, PodId pod, InterPodIndex* inter_pod
   const std::size_t mark = statement.size();
   std::vector<Pod> evicted;
   bool nominates = false;
-  for (const PodId victim : victims) {
-    if (fits(node, pod, inter_pod)) break;
+  for (std::size_t i = 0; i < victims.size() && !fits(node, pod, inter_pod); ++i) {
+    const PodId victim = victims[i];
+    // Evictions lower the shares by which Volcano's heap orders victims. It finds its next top as
+    // it gives up this one, and so before this eviction.
+    if (i > 0) sort_for_eviction(std::span<PodId>(victims).subspan(i + 1), *session_);
     if (inter_pod != nullptr) inter_pod->count(evicted.emplace_back((*cluster_)[victim]), node, -1);
     statement.evict(victim, pod);
     // Preempt knows of an eviction only by the resources that it frees.

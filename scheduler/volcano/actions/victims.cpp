@@ -91,8 +91,9 @@ class VictimFilter {
   std::map<std::uint32_t, Amounts> given_;
 };
 
-// The reverse of queue order, of the plugins' job order, and of task order.
-void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
+}  // namespace
+
+void sort_for_eviction(std::span<PodId> pods, Session& session) {
   const Cluster& cluster = session.cluster();
   const PluginTiers& rules = session.rules();
   const auto rank_of = [&](PodId pod) {
@@ -108,8 +109,6 @@ void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
   });
   std::ranges::copy(ranked | std::views::elements<3>, pods.begin());
 }
-
-}  // namespace
 
 std::vector<PodId> choose_victims(Session& session, const Voters& voters, bool reclaiming,
                                   PodId preemptor, std::vector<PodId> candidates) {

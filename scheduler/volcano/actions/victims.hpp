@@ -1,10 +1,14 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "scheduler/volcano/session/session.hpp"
 
 namespace muster::volcano {
+
+// The reverse of queue order, of the plugins' job order, and of task order.
+void sort_for_eviction(std::span<PodId> pods, Session& session);
 
 // Which of `candidates` the tiers let `preemptor` evict, in order of eviction. The first tier that
 // yields a victim decides. Within a tier the plugins' lists are intersected, and an empty list ends
