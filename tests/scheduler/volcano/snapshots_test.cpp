@@ -22,6 +22,8 @@ class VolcanosSnapshots : public testing::TestWithParam<const char*> {
     return recordings(std::string("snapshots/") + GetParam() + ".jsonl");
   }
 
+  static std::string bare_name(const std::string& pod) { return pod.substr(pod.find('/') + 1); }
+
   json ask(std::vector<std::string> arguments, const json& objects) {
     arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
     const Reply reply = call(arguments);
@@ -66,9 +68,9 @@ TEST_P(VolcanosSnapshots, AreTheDecisionsOfRun) {
     std::map<std::string, json> nodes;
     std::string first_victim;
     for (const json& event : events_of_run(recorded["objects"])) {
-      const std::string pod = "default/" + event.value("pod", "");
+      const std::string pod = event.value("pod", "");
       if (event["event"] == "podBound") nodes.try_emplace(pod, event["node"]);
-      if (event["event"] == "podLost" && first_victim.empty()) first_victim = pod;
+      if (event["event"] == "podLost" && first_victim.empty()) first_victim = "default/" + pod;
     }
     ASSERT_EQ(first_victim.empty(), placed["evictions"].empty());
     if (!first_victim.empty()) {
@@ -76,9 +78,10 @@ TEST_P(VolcanosSnapshots, AreTheDecisionsOfRun) {
       ++evicting;
       continue;
     }
-    for (const auto& [pod, node] : placed["placements"].items()) EXPECT_EQ(nodes[pod], node) << pod;
+    for (const auto& [pod, node] : placed["placements"].items())
+      EXPECT_EQ(nodes[bare_name(pod)], node) << pod;
     for (const auto& [pod, why] : placed["pending"].items())
-      EXPECT_FALSE(nodes.contains(pod)) << pod;
+      EXPECT_FALSE(nodes.contains(bare_name(pod))) << pod;
   }
   EXPECT_GE(evicting, 10);
 }
