@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 namespace muster::volcano {
 namespace {
@@ -90,8 +91,9 @@ class VictimFilter {
   std::map<std::uint32_t, Amounts> given_;
 };
 
-// The reverse of queue order, of the plugins' job order, and of task order.
-void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
+}  // namespace
+
+void sort_for_eviction(std::span<PodId> pods, Session& session) {
   const Cluster& cluster = session.cluster();
   const PluginTiers& rules = session.rules();
   const auto rank_of = [&](PodId pod) {
@@ -108,23 +110,27 @@ void sort_for_eviction(std::vector<PodId>& pods, Session& session) {
   std::ranges::copy(ranked | std::views::elements<3>, pods.begin());
 }
 
-}  // namespace
-
 std::vector<PodId> choose_victims(Session& session, const Voters& voters, bool reclaiming,
                                   PodId preemptor, std::vector<PodId> candidates) {
   sort_for_eviction(candidates, session);
   for (const auto& tier : voters) {
-    std::vector<VictimFilter> filters;
-    for (const Plugin plugin : tier) {
-      if (VictimFilter::has_opinion(plugin, reclaiming))
-        filters.emplace_back(session, plugin, preemptor);
-    }
     std::vector<PodId> victims;
-    for (const PodId pod : candidates) {
-      // Every plugin sees every candidate, whatever the others made of it.
-      bool agreed = !filters.empty();
-      for (VictimFilter& filter : filters) agreed &= filter.allows(pod);
-      if (agreed) victims.push_back(pod);
+    for (const Plugin plugin : tier) {
+      if (!VictimFilter::has_opinion(plugin, reclaiming)) continue;
+      VictimFilter filter(session, plugin, preemptor);
+      std::vector<PodId> allowed;
+      for (const PodId pod : candidates) {
+        if (filter.allows(pod)) allowed.push_back(pod);
+      }
+      if (allowed.empty()) {
+        victims.clear();
+        break;
+      }
+      if (victims.empty()) {
+        victims = std::move(allowed);
+      } else {
+        std::erase_if(victims, [&](PodId pod) { return std::ranges::count(allowed, pod) == 0; });
+      }
     }
     if (!victims.empty()) return victims;
   }
