@@ -76,6 +76,8 @@ struct YuniKornConfig {
   bool given = false;
   std::vector<Queue> queues = {{.path = "root", .is_leaf = false}, {.path = "root.default"}};
   std::vector<PlacementRule> rules = {PlacementRule()};
+  // service.schedulingInterval: the time between the steps of the shim.
+  Millis step = kSecond;
   bool preempts = true;
   bool packs_nodes = false;
   std::map<std::string, double> node_weights = {{"cpu", 1}, {"memory", 1}};

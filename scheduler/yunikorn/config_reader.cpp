@@ -32,6 +32,11 @@ ResourceList as_queue_resources(const Value& map, Notes& notes) {
       notes.warn(entry.origin,
                  entry.key + " " + entry.text + " is in bytes; add a unit such as Gi");
   }
+  const auto is_zero = [](const auto& entry) { return entry.second == Quantity(); };
+  if (!list.empty() && std::ranges::all_of(list, is_zero)) {
+    notes.warn(map.origin, "YuniKorn ignores a " + map.key + " in which every amount is 0");
+    list.clear();
+  }
   return list;
 }
 
@@ -187,7 +192,7 @@ void read_configuration(const Value& config_map, ObjectReading& reading) {
       partitions, "default", [](const Value& each) { return lower_case(each["name"].text); });
   if (partitions.size() > 1)
     reading.notes().warn(file.origin, "only the default partition is modelled");
-  config = {.given = true};
+  config = {.given = true, .step = config.step};
   read_partition(named == partitions.end() ? partitions.front() : *named, config, reading.notes());
 }
 

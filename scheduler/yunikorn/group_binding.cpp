@@ -62,6 +62,10 @@ class ApplicationBuilder {
         spec_{.scheduler = id, .queue = kNo<QueueId>} {
     Notes already_given;
     application_.policy = gang_policy_of(*request.job_template, {}, already_given);
+    if (const auto& existing = request.workload->existing) {
+      for (const ExistingPod& pod : existing->pods)
+        application_.dumped_pods_created.push_back(pod.created);
+    }
   }
 
   GroupBinding bind_group() {
@@ -70,8 +74,7 @@ class ApplicationBuilder {
     place();
     spec_.details = std::move(application_);
     binding_.group = catalog_->add(std::move(spec_));
-
-    binding_.default_wait_reason = Reason::kBehind;
+    binding_.default_wait_reason = Reason::kCycle;
     return std::move(binding_);
   }
 

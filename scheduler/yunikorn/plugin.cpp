@@ -2,6 +2,7 @@
 
 #include "scheduler/yunikorn/allocation/yunikorn_scheduler.hpp"
 #include "scheduler/yunikorn/group_binding.hpp"
+#include "scheduler/yunikorn/unmarked_pods.hpp"
 
 namespace muster::yunikorn {
 namespace {

@@ -1,6 +1,7 @@
 #include "document/scalars.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "scheduler/yunikorn/config.hpp"
 #include "scheduler/yunikorn/config_reader.hpp"
 #include "scheduler/yunikorn/plugin.hpp"
 #include "scheduler/yunikorn/task_groups.hpp"
@@ -27,7 +28,7 @@ SchedulerInputs yunikorn_inputs() {
           .read_fields =
               "adminacl application.sort.policy application.sort.priority maxapplications "
               "minResource nodesortpolicy placementrules preemption.delay preemption.policy "
-              "priority.offset priority.policy submitacl",
+              "priority.offset priority.policy service.schedulingInterval submitacl",
           .parent_fields = "childtemplate properties",
           .list_fields = "partitions queues"};
 }
@@ -39,6 +40,9 @@ class Reader final : public SchedulerReader {
   void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     const Value& data = config_map["data"];
     if (data[kConfigKey].is_map()) read_configuration(config_map, reading);
+    if (const Value* step = data.find("service.schedulingInterval")) {
+      reading.scenario->settings.plugins.edit<YuniKornConfig>().step = as_positive_duration(*step);
+    }
     if (const Value* off = data.find("service.disableGangScheduling");
         off != nullptr && as_flag(*off))
       warn_not_modelled(*off, reading.notes());

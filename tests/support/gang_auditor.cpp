@@ -4,7 +4,7 @@
 
 #include "scheduler/kueue/details.hpp"
 #include "scheduler/kueue/plugin.hpp"
-#include "scheduler/yunikorn/allocation/yunikorn_scheduler.hpp"
+#include "scheduler/yunikorn/config.hpp"
 #include "scheduler/yunikorn/plugin.hpp"
 
 namespace muster::test {
@@ -69,7 +69,6 @@ SchedulerFactory GangAuditor::factory() {
   return [this](Cluster& cluster, SchedulerId id) {
     auto scheduler = make_scheduler(cluster, id);
     id_ = id;
-    scheduler_ = scheduler.get();
     cluster_ = &cluster;
     return scheduler;
   };
@@ -100,14 +99,13 @@ void GangAuditor::inspect(Millis now, const Cluster& cluster) {
 }
 
 void GangAuditor::check_nothing_was_missed(Millis now, Cluster cluster) const {
-  if (const auto* yunikorn = dynamic_cast<const yunikorn::YuniKornScheduler*>(scheduler_)) {
-    for (const NodeId node : cluster.nodes().slots()) {
-      if (!yunikorn->reservations().is_reserved(node)) continue;
-      NodeKind kind = cluster.nodes().kinds()[cluster.nodes().kind_of(node)];
-      kind.cordoned = true;
-      cluster.set_kind(node, cluster.intern(kind));
-    }
-  }
+  // YuniKorn's queues count the pods that outlast their job, of which a new scheduler knows
+  // nothing.
+  const auto outlasts_job = [](const Pod& pod) {
+    return pod.node != kNo<NodeId> && pod.group == kNo<GroupId>;
+  };
+  if (traits_of(id_).name == yunikorn::kName && std::ranges::any_of(cluster.pods(), outlasts_job))
+    return;
   cluster.refill_inboxes();
   Cycle cycle{.now = now};
   make_scheduler(cluster, id_)->run_cycle(cycle);

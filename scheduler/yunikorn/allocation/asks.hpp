@@ -1,106 +1,141 @@
 #pragma once
 
-#include <array>
+#include <compare>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "scheduler/core/equivalence_queue.hpp"
-#include "scheduler/yunikorn/allocation/queue_cache.hpp"
+#include "scheduler/core/timers.hpp"
+#include "scheduler/yunikorn/allocation/applications.hpp"
+#include "scheduler/yunikorn/allocation/queue_order.hpp"
 #include "scheduler/yunikorn/allocation/reservations.hpp"
 
 namespace muster::yunikorn {
 
-// YuniKorn's asks: the pending pods, ordered down the queue tree by priority and share, and then by
-// application. Asks that have reserved a node come before all others.
+// The time between a pod's searches for victims.
+inline constexpr Millis kAttemptInterval = 15 * kSecond;
+
+// YuniKorn's asks: the pending pods that the shim has submitted, ordered down the queue tree and
+// then by application. Asks that have reserved a node are offered the nodes before all others.
+//
+// An ask that may preempt also has attempts at that, one each kAttemptInterval. These are filed by
+// their phase, which is their time modulo the interval, so that they need no timers of their own.
 class Asks {
  public:
-  enum class ReservationState : std::uint8_t { kHasPreempted, kHasReserved, kPlain };
+  enum class Purpose : std::uint8_t { kAllocateReserved, kAllocate, kPreempt };
 
   // Asks of one leaf queue with equal signatures get the same result.
   struct Signature {
     ClassId cls;
-    ReservationState state;
-    // The ask's application does not yet count against maxapplications.
+    // The ask's application has yet to pass maxapplications.
     bool is_first;
+    // Set for the attempts of asks that have reserved nodes, on which only they can preempt.
+    GroupId reserver = kNo<GroupId>;
 
     auto operator<=>(const Signature&) const = default;
   };
 
-  struct Ask {
-    PodId pod;
+  using Buckets = EquivalenceQueue<Signature>;
+
+  // The turn of those of an application's asks that have one signature.
+  struct Turn {
+    Purpose purpose;
     GroupId group;
     std::size_t leaf;
     Signature signature;
-    EquivalenceQueue<Signature>::Position position;
+    Buckets::Position position;
   };
 
-  Asks(const Cluster& cluster, SchedulerId id, const QueueCache& cache,
+  Asks(const Cluster& cluster, const Applications& applications, const QueueCache& cache,
        const Reservations& reservations);
 
+  // Makes the attempts of this instant due.
+  void set_time(Millis now);
   // Rebuilds the application's asks. Returns why one of them is already known to be unschedulable,
   // if one is.
-  Refusal refresh(GroupId group, Millis now);
-  [[nodiscard]] std::optional<Ask> front();
-  // Updates the order once the ask that front() gave is bound or has reserved a node.
-  void settle(const Ask& ask);
-  void mark_unschedulable(const Ask& ask, Refusal why);
-  void move_all_to_active();
-  [[nodiscard]] bool empty() const { return waiting_.front() == 0; }
+  Refusal refresh(GroupId group);
 
-  // When the scheduler first saw the pod's ask.
-  [[nodiscard]] Millis asked_at(PodId pod) const { return ask_states_[pod].asked_at; }
-  void note_preemption_by(PodId pod) { ask_states_[pod].has_preempted = true; }
+  [[nodiscard]] std::optional<Turn> next_turn();
+  // The pod to allocate in the turn.
+  [[nodiscard]] PodId first_pod(const Turn& turn) { return set_of(turn).pods.back(); }
+  // For a turn to preempt: uses up the next attempt that is due, and returns its pod. If none is
+  // left, it ends the turn.
+  [[nodiscard]] std::optional<PodId> take_attempt(const Turn& turn);
+  // Updates the order once a pod of the turn is bound or has reserved a node.
+  void settle(const Turn& turn, PodId pod);
+  // Ends the turn of every ask with this signature, until move_all_to_active or the next attempt.
+  void mark_unschedulable(const Turn& turn, Refusal why);
+  void move_all_to_active();
+
+  [[nodiscard]] bool empty() const { return !order_.has_asks(QueueCache::kRoot); }
+  [[nodiscard]] bool has_asks(GroupId group) const { return !entries_[group].pending.empty(); }
+  // When the preemption.delay of a pod next runs out. Its group must then be refreshed.
+  [[nodiscard]] const Timers& delays() const { return delays_; }
+  // The time of the next attempt after this instant, or kNever.
+  [[nodiscard]] Millis next_attempt() const;
 
  private:
-  // An application's pods of one signature, in reverse order so that the next is at the back.
-  struct AskSet {
-    ClassId cls;
-    ReservationState state;
-    std::vector<PodId> pods;
-    std::optional<EquivalenceQueue<Signature>::Position> position;
+  struct Attempts {
+    Millis phase;
+    std::optional<Buckets::Position> position;
   };
 
-  struct Application {
+  // An application's pods of one class, with or without reservations.
+  struct AskSet {
+    ClassId cls;
+    bool is_reserved;
+    // The oldest is at the back.
+    std::vector<PodId> pods;
+    std::optional<Buckets::Position> position;
+    // One for each phase that a pod has, or had when the set was built.
+    std::vector<Attempts> attempts;
+  };
+
+  struct Entry {
     std::size_t leaf = 0;
-    std::vector<AskSet> ask_sets;
+    std::vector<AskSet> sets;
+    // All its asks, with those that wait to replace placeholders.
+    ClassCounts pending;
     bool is_first = false;
   };
 
-  // What is remembered of one pod's ask. `sequence` detects a reused PodId.
-  struct AskState {
+  // `sequence` detects a reused PodId.
+  struct AttemptTimes {
     std::uint64_t sequence = 0;
-    Millis asked_at = 0;
-    bool has_preempted = false;
+    Millis first = kNever;
+    Millis latest = kNever;
   };
 
-  // The best ask below a queue, with its priority as that queue's parent sees it.
-  struct Choice {
-    std::size_t leaf;
-    EquivalenceQueue<Signature>::Head head;
-    std::int64_t priority;
-  };
-
-  [[nodiscard]] ReservationState state_of(PodId pod) const;
-  AskSet& ask_set_for(Application& application, PodId pod);
-  [[nodiscard]] QueueRank rank_of(GroupId group, const Application& application) const;
+  void clear(GroupId group);
+  // Returns when the pod's preemption.delay runs out, or kNever if that is past or does not matter.
+  Millis add(Entry& entry, PodId pod);
+  [[nodiscard]] Millis first_attempt_of(PodId pod, std::size_t leaf) const;
+  [[nodiscard]] bool may_attempt(PodId pod) const;
+  [[nodiscard]] AskSet& set_of(const Turn& turn);
   Refusal enqueue(GroupId group);
-  void dequeue(Application& application, AskSet& ask_set);
-  void count_waiting(std::size_t leaf, int change);
-  [[nodiscard]] EquivalenceQueue<Signature>& buckets_of(std::size_t leaf, ReservationState state) {
-    return buckets_[leaf][state == ReservationState::kPlain ? 1 : 0];
-  }
-  [[nodiscard]] std::optional<Choice> choose_in(std::size_t queue, ReservationState state);
+  void dequeue(Entry& entry);
+  void dequeue(std::size_t leaf, Attempts& attempts);
+  // Null if the leaf has no attempt in this instant.
+  [[nodiscard]] Buckets* buckets_of(std::size_t leaf, Purpose purpose);
+  [[nodiscard]] std::optional<Turn> turn_in_leaf(std::size_t leaf, Purpose purpose);
+  [[nodiscard]] std::optional<Turn> turn_in(std::size_t queue, bool of_reserved);
 
   const Cluster* cluster_;
-  SchedulerId id_;
+  const Applications* applications_;
   const QueueCache* cache_;
   const Reservations* reservations_;
-  IdVector<GroupId, Application> applications_;
-  IdVector<PodId, AskState> ask_states_;
-  // By queue: the asks with a reservation and those without, and the number of AskSets queued at or
-  // below it.
-  std::vector<std::array<EquivalenceQueue<Signature>, 2>> buckets_;
-  std::vector<int> waiting_;
+  QueueOrder order_;
+  Millis now_ = kNever;
+  IdVector<GroupId, Entry> entries_;
+  IdVector<PodId, AttemptTimes> attempt_times_;
+  Timers delays_;
+  // By leaf queue.
+  std::vector<Buckets> reserved_;
+  std::vector<Buckets> unreserved_;
+  // By phase, and then by leaf queue.
+  std::map<Millis, std::map<std::size_t, Buckets>> attempts_;
 };
 
 }  // namespace muster::yunikorn

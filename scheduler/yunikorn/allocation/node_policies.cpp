@@ -1,8 +1,28 @@
 #include "scheduler/yunikorn/allocation/node_policies.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 namespace muster::yunikorn {
+namespace {
+
+// A Score holds a whole number of 53 bits exactly, which these keys share, the weightiest first.
+constexpr int kMeritBits = 33;
+constexpr int kTightnessBits = 22;
+constexpr int kCoarseMeritBits = kMeritBits - kTightnessBits;
+constexpr int kNodeBits = 20;
+
+// A fraction from 0 to 1 as a whole number of so many bits.
+std::int64_t as_bits(double fraction, int bits) {
+  return static_cast<std::int64_t>(fraction * static_cast<double>((std::int64_t{1} << bits) - 1));
+}
+
+Score with_earlier_node_first(std::int64_t key, NodeId node) {
+  constexpr std::int64_t kLast = (std::int64_t{1} << kNodeBits) - 1;
+  return static_cast<Score>((key << kNodeBits) + std::max<std::int64_t>(0, kLast - index_of(node)));
+}
+
+}  // namespace
 
 NodeSorting::NodeSorting(const Cluster& cluster, const Reservations& reservations)
     : YuniKornPolicy(cluster, reservations),
@@ -13,7 +33,7 @@ NodeSorting::NodeSorting(const Cluster& cluster, const Reservations& reservation
   }
 }
 
-double NodeSorting::usage(NodeId node) const {
+double NodeSorting::merit(NodeId node) const {
   double sum = 0;
   double all = 0;
   for (const auto& [resource, weight] : weights_) {
@@ -22,7 +42,8 @@ double NodeSorting::usage(NodeId node) const {
     sum += weight * load.share();
     all += weight;
   }
-  return all == 0 ? 0 : sum / all;
+  const double usage = all == 0 ? 0 : sum / all;
+  return packs_ ? usage : 1 - usage;
 }
 
 void NodeSorting::rate(const PodClass& cls, std::span<const NodeId> nodes,
@@ -32,7 +53,7 @@ void NodeSorting::rate(const PodClass& cls, std::span<const NodeId> nodes,
     if (!table().has_room(node, cls) || is_reserved(node)) {
       scores[i] = kNoFit;
     } else {
-      scores[i] = packs_ ? usage(node) : 1 - usage(node);
+      scores[i] = with_earlier_node_first(as_bits(merit(node), kMeritBits), node);
     }
   }
 }
@@ -43,11 +64,15 @@ void NodeToReserve::rate(const PodClass& cls, std::span<const NodeId> nodes,
     const NodeId node = nodes[i];
     scores[i] = kNoFit;
     if (is_reserved(node) || !table().could_hold(node, cls)) continue;
-    scores[i] = 0;
+    double tightness = 0;
     for (ResourceId resource = 0; resource < cls.request.size(); ++resource) {
       const std::int64_t idle = table().idle(node, resource);
-      scores[i] += idle <= 0 ? 1 : ResourceUse{cls.request[resource], idle}.share();
+      tightness += idle <= 0 ? 1 : ResourceUse{cls.request[resource], idle}.share();
     }
+    tightness /= static_cast<double>(cls.request.size());
+    scores[i] = with_earlier_node_first((as_bits(tightness, kTightnessBits) << kCoarseMeritBits) +
+                                            as_bits(sorting_->merit(node), kCoarseMeritBits),
+                                        node);
   }
 }
 
@@ -55,6 +80,13 @@ void ReservedRoom::rate(const PodClass& cls, std::span<const NodeId> nodes,
                         std::span<Score> scores) const {
   for (std::size_t i = 0; i < nodes.size(); ++i)
     scores[i] = is_reserved(nodes[i]) && table().has_room(nodes[i], cls) ? 0 : kNoFit;
+}
+
+bool passes_predicates(NodeChooser& chooser, NodeId node, ClassId cls, const Catalog& catalog) {
+  return chooser.eligibility(node, catalog[cls]).allowed() &&
+         (!chooser.checks_inter_pod(cls) ||
+          chooser.check_inter_pod(chooser.kept_inter_pod_index(cls), node, catalog[cls]) ==
+              Reason::kNone);
 }
 
 }  // namespace muster::yunikorn

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/yunikorn/allocation/applications.hpp"
+
 namespace muster::yunikorn {
 namespace {
 
@@ -15,53 +17,113 @@ Amounts dense_limits(const ResourceList& list, const ResourceTable& resources) {
 
 }  // namespace
 
-QueueCache::QueueCache(const Cluster& cluster, SchedulerId id) : cluster_(&cluster), id_(id) {
+QueueCache::QueueCache(const Cluster& cluster) : cluster_(&cluster) {
   const ResourceTable& resources = cluster.catalog().resources();
   for (const YuniKornConfig::Queue& queue : config_in(cluster.catalog().settings()).queues) {
     if (!queues_.empty()) queues_[queue.parent].children.push_back(queues_.size());
     queues_.push_back({.config = &queue,
                        .max = dense_limits(queue.limits.max, resources),
                        .guaranteed = dense_limits(queue.limits.guaranteed, resources),
-                       .used = Amounts::Zero(resources.size())});
+                       .used = Amounts::Zero(resources.size()),
+                       .preempting = Amounts::Zero(resources.size())});
   }
 }
 
-bool QueueCache::update(GroupId id) {
-  const Group& group = (*cluster_)[id];
-  Entry now;
-  if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
-      cluster_->spec_of(id).queue != kNo<QueueId>)
-    now = {index_of(cluster_->spec_of(id).queue), group.class_counts, has_begun(group)};
-  Entry& old = entries_.grown_to(id);
-  used_before_ = queues_[old.leaf].used;
-  count(old, -1);
-  count(now, 1);
-  const bool gave_back = (old.has_begun && (!now.has_begun || old.leaf != now.leaf)) ||
-                         (queues_[old.leaf].used < used_before_).any();
-  old = std::move(now);
-  return gave_back;
+QueueCache QueueCache::of(const Cluster& cluster, SchedulerId id) {
+  QueueCache cache(cluster);
+  for (const GroupId group : cluster.groups().ids()) {
+    if (!cluster[group].exists() || cluster.spec_of(group).scheduler != id ||
+        cluster.spec_of(group).queue == kNo<QueueId>)
+      continue;
+    const ApplicationState state = saved_state_of(cluster, group);
+    cache.adopt(group, state);
+    cache.set_active(group, is_active(state, cluster[group].pending > 0));
+  }
+  return cache;
 }
 
-void QueueCache::count(const Entry& entry, int sign) {
-  if (!entry.has_begun) return;
-  for (const ClassCount& class_count : entry.class_counts)
-    charge(entry.leaf, cluster_->catalog()[class_count.cls], sign * class_count.held);
-  for (std::size_t queue = entry.leaf;; queue = parent(queue)) {
-    queues_[queue].applications += sign;
+void QueueCache::adopt(GroupId group, const ApplicationState& state) {
+  for (const PodId pod : (*cluster_)[group].pods) {
+    if ((*cluster_)[pod].node != kNo<NodeId>) add(pod, state);
+    if ((*cluster_)[pod].phase == PodPhase::kTerminating) mark_preempted(pod);
+  }
+}
+
+void QueueCache::add(PodId id, const ApplicationState& state) {
+  const Pod& pod = (*cluster_)[id];
+  const Allocation allocation{.pod = cluster_->ref(id),
+                              .cls = &cluster_->class_of(id),
+                              .leaf = index_of(cluster_->spec_of(pod.group).queue),
+                              .application = (*cluster_)[pod.group].sequence,
+                              .is_originator = pod.sequence == state.originator,
+                              .is_preempted = false};
+  allocations_.grown_to(pod.node).push_back(allocation);
+  charge(allocation.leaf, *allocation.cls, 1);
+  count_reference(allocation.application, allocation.leaf, 1);
+}
+
+void QueueCache::set_active(GroupId group, bool is_active) {
+  std::optional<ActiveApplication>& active = active_.grown_to(group);
+  const std::uint64_t application = (*cluster_)[group].sequence;
+  if (active && is_active && active->application == application) return;
+  if (active) count_reference(active->application, active->leaf, -1);
+  active.reset();
+  if (!is_active) return;
+  active = {application, index_of(cluster_->spec_of(group).queue)};
+  count_reference(application, active->leaf, 1);
+}
+
+void QueueCache::catch_up() {
+  const ChangeLog& changes = cluster_->nodes().changes();
+  const ChangeLog::Position since = std::exchange(seen_, changes.end());
+  if (changes.reaches(since)) {
+    changes.since(since, [&](NodeId node) { drop_gone_pods(node); });
+  } else {
+    for (const NodeId node : allocations_.ids()) drop_gone_pods(node);
+  }
+}
+
+void QueueCache::drop_gone_pods(NodeId node) {
+  std::erase_if(allocations_.grown_to(node), [&](const Allocation& each) {
+    const Pod& pod = (*cluster_)[each.pod.id];
+    if (pod.sequence == each.pod.sequence && pod.phase != PodPhase::kGone) return false;
+    charge(each.leaf, *each.cls, -1);
+    if (each.is_preempted) add_to(&Queue::preempting, each.leaf, *each.cls, -1);
+    count_reference(each.application, each.leaf, -1);
+    return true;
+  });
+}
+
+void QueueCache::count_reference(std::uint64_t application, std::size_t leaf, int change) {
+  const auto [entry, is_new] = references_.try_emplace(application);
+  entry->second += change;
+  if (!is_new && entry->second > 0) return;
+  if (!is_new) references_.erase(entry);
+  for (std::size_t queue = leaf;; queue = parent(queue)) {
+    queues_[queue].applications += change;
+    application_ended_ |= !is_new && queues_[queue].config->limits.max_applications > 0;
     if (queue == kRoot) return;
+  }
+}
+
+void QueueCache::mark_preempted(PodId pod) {
+  for (Allocation& each : allocations_[(*cluster_)[pod].node]) {
+    if (each.pod.sequence != (*cluster_)[pod].sequence) continue;
+    each.is_preempted = true;
+    add_to(&Queue::preempting, each.leaf, *each.cls, 1);
   }
 }
 
 void QueueCache::charge(std::size_t leaf, const PodClass& cls, int pods) {
-  for (std::size_t queue = leaf; pods != 0; queue = parent(queue)) {
-    for (const auto& [resource, amount] : cls.needs) queues_[queue].used[resource] += pods * amount;
-    if (queue == kRoot) return;
-  }
+  add_to(&Queue::used, leaf, cls, pods);
 }
 
-bool QueueCache::contains(std::size_t outer, std::size_t inner) const {
-  while (inner > outer) inner = parent(inner);
-  return inner == outer;
+void QueueCache::add_to(Amounts Queue::* sum, std::size_t leaf, const PodClass& cls, int pods) {
+  for (std::size_t queue = leaf;; queue = parent(queue)) {
+    for (const auto& [resource, amount] : cls.needs)
+      (queues_[queue].*sum)[resource] += pods * amount;
+    if (queue == kRoot) return;
+  }
 }
 
 std::optional<QueueCache::Excess> QueueCache::excess(std::size_t leaf, const PodClass& cls,
@@ -77,9 +139,9 @@ std::optional<QueueCache::Excess> QueueCache::excess(std::size_t leaf, const Pod
   return std::nullopt;
 }
 
-bool QueueCache::root_has_room(const PodClass& cls) const {
+bool QueueCache::has_headroom(std::size_t leaf, const PodClass& cls) const {
   const Amounts& total = cluster_->nodes().total_allocatable();
-  return std::ranges::all_of(cls.needs, [&](const ResourceNeed& need) {
+  return !excess(leaf, cls) && std::ranges::all_of(cls.needs, [&](const ResourceNeed& need) {
     return queues_[kRoot].used[need.resource] + need.amount <= total[need.resource];
   });
 }

@@ -1,142 +1,227 @@
 #include "scheduler/yunikorn/allocation/yunikorn_scheduler.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "scheduler/core/state/transaction.hpp"
 
 namespace muster::yunikorn {
 namespace {
 
-// How long a pod waits before it reserves a node, and between its searches for victims.
-constexpr Millis kReservationDelay = 2 * kSecond;
-constexpr Millis kSearchInterval = 15 * kSecond;
+// In a dry run the victims stay to the end of the instant, as they do on a real node.
+bool must_stop(const Cycle& cycle) {
+  return !cycle.job_evictions.empty() || (!cycle.evictions.empty() && !cycle.is_dry_run);
+}
 
 }  // namespace
 
 YuniKornScheduler::YuniKornScheduler(Cluster& cluster, SchedulerId id)
-    : cluster_(&cluster),
-      id_(id),
-      cache_(cluster, id),
-      reservations_(cluster),
-      sorting_(cluster, reservations_),
-      chooser_(cluster, sorting_),
-      node_to_reserve_(cluster, reservations_),
-      reservation_chooser_(cluster, node_to_reserve_),
-      reserved_room_(cluster, reservations_),
-      reserved_room_chooser_(cluster, reserved_room_),
-      placeholders_(cluster, chooser_),
-      preemptor_(cluster, id, cache_, chooser_, reservations_),
-      asks_(cluster, id, cache_, reservations_) {}
+    : cluster_(&cluster), id_(id) {}
+
+bool YuniKornScheduler::has_unread_changes() const {
+  return !cluster_->inbox(id_).empty() ||
+         (!asks_.empty() && cluster_->room_revision() != room_revision_seen_);
+}
 
 Millis YuniKornScheduler::next_cycle(Millis now) const {
-  const bool waits = !asks_.empty() || !placeholders_.unplaceable().empty();
-  if (interrupted_ || !cluster_->inbox(id_).empty() ||
-      (waits && cluster_->room_revision() != room_revision_seen_))
-    return now;
-  return std::max(now, next_timer());
+  return interrupted_ || has_unread_changes() ? now : std::max(now, next_timer());
+}
+
+Millis YuniKornScheduler::next_delay() const {
+  if (asks_.empty()) return shim_.timers().next();
+  // Once every ask has had an attempt since the last change, further attempts are in vain.
+  const Millis attempt = asks_.next_attempt();
+  return std::min({shim_.timers().next(), asks_.delays().next(), retry_at_,
+                   attempt <= preemptor_.changed_at() + kAttemptInterval ? attempt : kNever});
+}
+
+Millis YuniKornScheduler::next_timer() const {
+  return std::min({next_delay(), placeholders_.timers().next(), expiry_at_,
+                   asks_.empty() ? kNever : preemptor_.next_cancellation()});
 }
 
 void YuniKornScheduler::run_cycle(Cycle& cycle) {
-  const bool room_changed = cluster_->room_revision() != room_revision_seen_;
-  if (room_changed) {
-    for (const GroupId group : placeholders_.unplaceable()) cluster_->inbox(id_).post(group);
+  now_ = std::max(now_, cycle.now);
+  do {
+    run_pass(cycle);
+  } while (cycle.is_dry_run && skip_to_next_delay());
+  interrupted_ = must_stop(cycle);
+  if (!interrupted_ && cluster_->inbox(id_).empty()) save();
+}
+
+bool YuniKornScheduler::skip_to_next_delay() {
+  if (has_unread_changes()) return true;
+  // The dry run removes terminating pods between cycles, before any delay has run out.
+  if (!cluster_->nodes_with_terminating_pods().empty() || next_delay() == kNever) return false;
+  now_ = std::max(now_, next_delay());
+  return true;
+}
+
+void YuniKornScheduler::run_pass(Cycle& cycle) {
+  asks_.set_time(now_);
+  Inbox& inbox = cluster_->inbox(id_);
+  for (const GroupId group : shim_.timers().due(now_)) inbox.post(group);
+  for (const GroupId group : asks_.delays().due(now_)) inbox.post(group);
+  if (cluster_->room_revision() != room_revision_seen_) {
+    for (const GroupId group : placeholders_.unplaceable()) inbox.post(group);
   }
   read_inbox(cycle);
-  if (!cycle.is_dry_run) {
-    for (const GroupId group : overdue(cycle.now)) placeholders_.time_out(group, cycle);
+  if (!cycle.is_dry_run && !must_stop(cycle)) {
+    for (const GroupId group : overdue(now_)) placeholders_.time_out(group, cycle);
     read_inbox(cycle);
   }
-  if (cycle.job_evictions.empty()) serve_reserved_nodes(cycle);
-  if (retry_at_ <= cycle.now) {
-    retry_at_ = kNever;
-    asks_.move_all_to_active();
+  if (must_stop(cycle)) return;
+
+  cache_.catch_up();
+  const std::uint64_t room_revision = cluster_->room_revision();
+  if (std::exchange(room_revision_seen_, room_revision) != room_revision || retry_at_ <= now_)
+    retry_asks();
+  if (cache_.take_application_ended()) {
+    retry_asks();
+    preemptor_.note_change(now_);
   }
-  // A pod that only replaces its placeholder frees no room, so it can help other asks only through
-  // inter-pod constraints or as a victim.
-  const bool may_help = placeholders_.take_freed_room() || room_changed || !searches_.empty() ||
-                        cluster_->catalog().has_inter_pod_constraints();
-  if (std::exchange(room_revision_seen_, cluster_->room_revision()) != cluster_->room_revision() &&
-      may_help)
-    asks_.move_all_to_active();
-  while (cycle.job_evictions.empty() && cycle.evictions.empty()) {
-    if (reservations_.take_released()) asks_.move_all_to_active();
-    const auto ask = asks_.front();
-    if (!ask) break;
-    serve(*ask, cycle);
+  serve_reserved_nodes(cycle);
+  do {
+    while (!must_stop(cycle)) {
+      if (reservations_.take_released()) retry_asks();
+      const std::optional<Asks::Turn> turn = asks_.next_turn();
+      if (!turn) break;
+      serve(*turn, cycle);
+    }
+  } while (!must_stop(cycle) && drop_expired_reservations(cycle));
+  preemptor_.catch_up(now_);
+}
+
+// Requires: the inbox is empty, so that all that it holds afterwards is the scheduler's own news.
+void YuniKornScheduler::save() {
+  for (const GroupId group : reservations_.take_changed()) {
+    if (applications_.has(group)) applications_.edit(group).reservations = reservations_.of(group);
   }
-  interrupted_ = !cycle.job_evictions.empty() || !cycle.evictions.empty();
+  applications_.save();
+  cluster_->inbox(id_).read_groups([](GroupId /*group*/) {});
 }
 
 // Advancing a gang posts its group to the inbox again, so this loops until no group changes.
 void YuniKornScheduler::read_inbox(Cycle& cycle) {
-  while (!cluster_->inbox(id_).empty() && cycle.job_evictions.empty()) {
+  while (!cluster_->inbox(id_).empty() && !must_stop(cycle)) {
     changed_groups_.clear();
     cluster_->inbox(id_).read_groups([&](GroupId group) { changed_groups_.push_back(group); });
     for (const GroupId group : changed_groups_) reservations_.release_stale(group);
+    // Every saved reservation is restored before a placeholder's pod looks for another node.
+    std::vector<GroupId> adopted;
+    for (const GroupId group : changed_groups_) {
+      if (!(*cluster_)[group].exists() || cluster_->spec_of(group).scheduler != id_ ||
+          cluster_->spec_of(group).inadmissible || applications_.has(group))
+        continue;
+      applications_.load(group);
+      cache_.adopt(group, applications_[group]);
+      reservations_.restore(applications_[group]);
+      adopted.push_back(group);
+    }
     for (const GroupId group : changed_groups_) sync_application(group, cycle);
+    for (const GroupId group : adopted) placeholders_.note_allocation(group, now_);
   }
 }
 
 void YuniKornScheduler::sync_application(GroupId id, Cycle& cycle) {
   const Group& group = (*cluster_)[id];
-  if (!group.exists() || cluster_->spec_of(id).scheduler != id_) {
-    placeholders_.forget(id);
-  } else if (const Refusal inadmissible = cluster_->spec_of(id).inadmissible; !inadmissible) {
+  if (applications_.has(id)) {
+    shim_.advance(id, now_, cycle);
     placeholders_.advance(id, cycle);
-  } else if (group.pending > 0) {
-    cycle.refused.push_back({group.job, inadmissible});
-    if (!cycle.is_dry_run)
-      cycle.job_evictions.push_back({.job = group.job, .fate = JobEviction::Fate::kFailJob});
+  } else {
+    shim_.forget(id);
+    placeholders_.forget(id);
+    if (group.exists() && cluster_->spec_of(id).scheduler == id_ && group.pending > 0) {
+      cycle.refused.push_back({group.job, cluster_->spec_of(id).inadmissible});
+      if (!cycle.is_dry_run)
+        cycle.job_evictions.push_back({.job = group.job, .fate = JobEviction::Fate::kFailJob});
+    }
   }
   refresh(id, cycle);
 }
 
 void YuniKornScheduler::refresh(GroupId group, Cycle& cycle) {
-  if (cache_.update(group)) asks_.move_all_to_active();
-  if (const Refusal why = asks_.refresh(group, cycle.now))
+  if (const Refusal why = asks_.refresh(group))
     cycle.refused.push_back({(*cluster_)[group].job, why});
+  cache_.set_active(
+      group, applications_.has(group) && is_active(applications_[group], asks_.has_asks(group)));
+}
+
+void YuniKornScheduler::retry_asks() {
+  asks_.move_all_to_active();
+  retry_at_ = kNever;
+  unable_to_reserve_.clear();
 }
 
 void YuniKornScheduler::serve_reserved_nodes(Cycle& cycle) {
-  for (const NodeId node : reservations_.changed()) {
-    const PodId pod = reservations_.holder_of(node).id;
-    const GroupId group = reservations_.group_of(node);
-    const PodClass& cls = cluster_->class_of(pod);
-    const bool suits =
-        chooser_.eligibility(node, cls).allowed() && cluster_->nodes().could_hold(node, cls);
-    if (suits && !cluster_->nodes().has_room(node, cls)) continue;
-    reservations_.release(node);
-    const std::size_t leaf = index_of(cluster_->spec_of(group).queue);
-    const auto inter_pod = suits ? chooser_.inter_pod_index((*cluster_)[pod].cls) : nullptr;
-    if (suits && !cache_.excess(leaf, cls) &&
-        (has_begun((*cluster_)[group]) || !cache_.full_of_applications(leaf)) &&
-        (!inter_pod || chooser_.check_inter_pod(*inter_pod, node, cls) == Reason::kNone))
-      bind(pod, node, cycle);
-    refresh(group, cycle);
+  for (const GroupId group : reservations_.catch_up()) refresh(group, cycle);
+  const Catalog& catalog = cluster_->catalog();
+  std::vector<NodeId> ready;
+  for (const auto& [ask, nodes] : reservations_.by_kind()) {
+    if (!nodes.with_room.empty() && cache_.has_headroom(ask.leaf, catalog[ask.cls]))
+      ready.insert(ready.end(), nodes.with_room.begin(), nodes.with_room.end());
   }
+  std::set<GroupId> served;
+  for (const NodeId node : ready) {
+    const auto [leaf, cls] = reservations_.kind_of(node);
+    if (!cache_.has_headroom(leaf, catalog[cls]) ||
+        !passes_predicates(chooser_, node, cls, catalog))
+      continue;
+    served.insert(reservations_.group_of(node));
+    bind(reservations_[node].pod.id, node, cycle);
+  }
+  for (const GroupId group : served) refresh(group, cycle);
 }
 
-void YuniKornScheduler::serve(const Asks::Ask& ask, Cycle& cycle) {
-  const ClassId id = ask.signature.cls;
+// A reservation expires only while its pod lacks headroom. Until then its node may stand idle.
+bool YuniKornScheduler::drop_expired_reservations(Cycle& cycle) {
+  expiry_at_ = kNever;
+  if (cycle.is_dry_run) return false;
+  std::vector<NodeId> expired;
+  for (const auto& [ask, nodes] : reservations_.by_kind()) {
+    if (cache_.has_headroom(ask.leaf, cluster_->catalog()[ask.cls])) continue;
+    for (const auto& [since, node] : nodes.by_age) {
+      if (since + kReservationTimeout > now_) {
+        expiry_at_ = std::min(expiry_at_, since + kReservationTimeout);
+        break;
+      }
+      expired.push_back(node);
+    }
+  }
+  for (const NodeId node : expired) {
+    const GroupId group = reservations_.group_of(node);
+    reservations_.release(node);
+    refresh(group, cycle);
+  }
+  return !expired.empty();
+}
+
+void YuniKornScheduler::serve(const Asks::Turn& turn, Cycle& cycle) {
+  const ClassId id = turn.signature.cls;
   const PodClass& cls = cluster_->catalog()[id];
   Refusal why;
-  if (ask.signature.is_first && cache_.full_of_applications(ask.leaf)) {
+  if (turn.signature.is_first && cache_.full_of_applications(turn.leaf)) {
     why = {Reason::kMaxApplications};
+  } else if (turn.purpose == Asks::Purpose::kPreempt) {
+    try_to_preempt(turn, cycle);
+    return;
+  } else if (const auto excess = cache_.excess(turn.leaf, cls)) {
+    why = {Reason::kQueueMax, excess->resource};
   } else {
-    const auto excess = cache_.excess(ask.leaf, cls);
-    if (const auto node = excess ? std::nullopt : chooser_.best_node(id)) {
-      bind(ask.pod, *node, cycle);
-      asks_.settle(ask);
+    const PodId pod = asks_.first_pod(turn);
+    const std::optional<NodeId> node = chooser_.best_node(id);
+    if (node) bind(pod, *node, cycle);
+    if (node || (turn.purpose == Asks::Purpose::kAllocate && cache_.has_headroom(turn.leaf, cls) &&
+                 try_to_reserve(pod))) {
+      asks_.settle(turn, pod);
+      const auto can_reserve = [&](ClassId each) { return node_to_reserve(each).has_value(); };
+      if (std::ranges::any_of(unable_to_reserve_, can_reserve)) retry_asks();
       return;
     }
-    if (preempt(ask, cycle) || (!excess && reserve(ask, cycle))) {
-      asks_.settle(ask);
-      return;
-    }
-    why = excess ? Refusal{Reason::kQueueMax, excess->resource} : why_no_node(id);
+    why = why_no_node(id);
   }
-  cycle.refused.push_back({(*cluster_)[ask.group].job, why});
-  asks_.mark_unschedulable(ask, why);
+  cycle.refused.push_back({(*cluster_)[turn.group].job, why});
+  asks_.mark_unschedulable(turn, why);
 }
 
 Refusal YuniKornScheduler::why_no_node(ClassId cls) {
@@ -144,83 +229,72 @@ Refusal YuniKornScheduler::why_no_node(ClassId cls) {
   return chooser_.why_no_node(cls);
 }
 
+void YuniKornScheduler::begin(GroupId group) {
+  if (!applications_[group].has_begun) applications_.edit(group).has_begun = true;
+  cache_.set_active(group, true);
+}
+
 void YuniKornScheduler::bind(PodId pod, NodeId node, Cycle& cycle) {
   if (const NodeId own = reservations_.node_of(pod); own != kNo<NodeId>) reservations_.release(own);
   Transaction binding(*cluster_);
   binding.place(pod, node);
   binding.commit(cycle);
-  const GroupId id = (*cluster_)[pod].group;
-  // The placeholders' timer starts now, as another scheduler may preempt them before the next
-  // cycle.
-  if (first_allocation_of((*cluster_)[id]) == kNever) cluster_->set_details(id, cycle.now);
-  cache_.update(id);
+  const GroupId group = (*cluster_)[pod].group;
+  begin(group);
+  ApplicationState& state = applications_.edit(group);
+  state.preemptors.erase((*cluster_)[pod].sequence);
+  cache_.add(pod, state);
+  if (!cluster_->class_of(pod).is_placeholder) {
+    state.is_running = true;
+  } else if (!state.is_running) {
+    placeholders_.note_allocation(group, now_);
+  }
 }
 
-bool YuniKornScheduler::preempt(const Asks::Ask& ask, Cycle& cycle) {
-  const PodClass& cls = cluster_->class_of(ask.pod);
-  if (!config_in(cluster_->catalog().settings()).preempts || !cls.may_preempt ||
-      ask.signature.state == Asks::ReservationState::kHasPreempted ||
-      !preemptor_.is_within_guarantee(ask.leaf, cls))
-    return false;
-  Search& search = searches_[{ask.leaf, ask.signature.cls}];
-  const Millis delay = cache_[ask.leaf].config->properties.preemption_delay;
-  if (search.revision == cluster_->revision() ||
-      !is_due(std::max(asks_.asked_at(ask.pod) + delay, search.again_at), cycle))
-    return false;
-  const auto plan = preemptor_.find_victims(ask.pod, ask.leaf);
-  if (!plan) {
-    search = {cycle.now + kSearchInterval, cluster_->revision()};
+// YuniKorn chooses the node first. If the pod cannot use it, it tries no other.
+std::optional<NodeId> YuniKornScheduler::node_to_reserve(ClassId cls) {
+  const std::optional<NodeId> node = tightest_.best_node(cls);
+  if (!node || passes_predicates(chooser_, *node, cls, cluster_->catalog())) return node;
+  unable_to_reserve_.insert(cls);
+  return std::nullopt;
+}
+
+bool YuniKornScheduler::try_to_reserve(PodId id) {
+  const Pod& pod = (*cluster_)[id];
+  const std::optional<NodeId> node = node_to_reserve(pod.cls);
+  if (!node) return false;
+  const Millis due = batch_of(pod, applications_[pod.group])->created + kReservationDelay;
+  if (due > now_) {
+    retry_at_ = std::min(retry_at_, due);
     return false;
   }
-  for (const PodId victim : plan->victims) {
-    cluster_->terminate_pod(victim);
-    cycle.evictions.push_back({victim, ask.pod});
-  }
-  reservations_.reserve(plan->node, ask.pod);
-  asks_.note_preemption_by(ask.pod);
+  reserve(id, *node, due + kReservationTimeout);
   return true;
 }
 
-// A pod for which the cluster as a whole has no room never gets as far as the nodes.
-bool YuniKornScheduler::reserve(const Asks::Ask& ask, const Cycle& cycle) {
-  if (ask.signature.state != Asks::ReservationState::kPlain ||
-      !cache_.root_has_room(cluster_->class_of(ask.pod)))
-    return false;
-  const auto node = reservation_chooser_.best_node(ask.signature.cls);
-  if (!node || !is_due(asks_.asked_at(ask.pod) + kReservationDelay, cycle)) return false;
-  reservations_.reserve(*node, ask.pod);
-  return true;
+void YuniKornScheduler::reserve(PodId pod, NodeId node, Millis cancellable_at) {
+  const GroupId group = (*cluster_)[pod].group;
+  const bool has_preempted = applications_[group].preemptors.contains((*cluster_)[pod].sequence);
+  const Millis since = reservations_.node_of(pod) == node ? reservations_[node].since : now_;
+  reservations_.reserve({cluster_->ref(pod), node, since, has_preempted ? kNever : cancellable_at});
+  begin(group);
 }
 
-bool YuniKornScheduler::is_due(Millis time, const Cycle& cycle) {
-  if (time <= cycle.now || cycle.is_dry_run) return true;
-  retry_at_ = std::min(retry_at_, time);
-  return false;
-}
-
-std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id) {
-  QueueCache cache(cluster, id);
-  std::vector<GroupId> waiting;
-  for (const GroupId group : cluster.groups().ids()) {
-    if (!cluster[group].exists() || cluster.spec_of(group).scheduler != id) continue;
-    cache.update(group);
-    if (cluster[group].pending > 0) waiting.push_back(group);
+void YuniKornScheduler::try_to_preempt(const Asks::Turn& turn, Cycle& cycle) {
+  while (const std::optional<PodId> pod = asks_.take_attempt(turn)) {
+    const Preemption preemption = preemptor_.plan(*pod, turn.leaf, now_);
+    if (preemption.victims.empty()) continue;
+    const NodeId node = preemption.node;
+    const bool cancels = reservations_.is_reserved(node) && reservations_.node_of(*pod) != node;
+    const GroupId cancelled = cancels ? reservations_.group_of(node) : kNo<GroupId>;
+    if (cancels) reservations_.release(node);
+    preemptor_.evict(preemption, *pod, cycle);
+    applications_.edit(turn.group).preemptors.insert((*cluster_)[*pod].sequence);
+    reserve(*pod, node, kNever);
+    asks_.settle(turn, *pod);
+    if (cancels) refresh(cancelled, cycle);
+    return;
   }
-  std::ranges::sort(waiting, {}, [&](GroupId group) { return cluster[group].age.arrival; });
-  std::map<ClassId, int> unmarked;
-  for (const GroupId each : waiting) {
-    const Group& group = cluster[each];
-    const std::size_t leaf = index_of(cluster.spec_of(each).queue);
-    for (const ClassCount& class_count : group.class_counts) {
-      const PodClass& cls = cluster.catalog()[class_count.cls];
-      const bool is_tried = is_asked_for(group, class_count.cls, cluster.catalog()) &&
-                            (has_begun(group) || !cache.full_of_applications(leaf));
-      int left = class_count.pending;
-      for (; is_tried && left > 0 && !cache.excess(leaf, cls); --left) cache.charge(leaf, cls, 1);
-      unmarked[class_count.cls] += left;
-    }
-  }
-  return unmarked;
 }
 
 }  // namespace muster::yunikorn

@@ -1,78 +1,89 @@
 #pragma once
 
-#include <map>
-#include <utility>
+#include <cstdint>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/yunikorn/allocation/asks.hpp"
 #include "scheduler/yunikorn/allocation/node_policies.hpp"
 #include "scheduler/yunikorn/allocation/placeholders.hpp"
-#include "scheduler/yunikorn/allocation/queue_preemptor.hpp"
+#include "scheduler/yunikorn/allocation/shim.hpp"
+#include "scheduler/yunikorn/preemption/preemptor.hpp"
 
 namespace muster::yunikorn {
 
 // YuniKorn: one pod at a time, from the queue that is furthest behind. Every job is an application,
 // and a gang's placeholders are pods like any other, so a part of a gang holds room too.
+//
+// The order in which delays run out decides much. So a dry run has a clock of its own, which skips
+// from one delay to the next.
 class YuniKornScheduler final : public Scheduler {
  public:
   YuniKornScheduler(Cluster& cluster, SchedulerId id);
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
-  [[nodiscard]] Millis next_timer() const override {
-    return std::min(placeholders_.timers().next(), asks_.empty() ? kNever : retry_at_);
-  }
+  [[nodiscard]] Millis next_timer() const override;
   [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override {
     return placeholders_.timers().due(now);
   }
   void run_cycle(Cycle& cycle) override;
 
-  [[nodiscard]] const Reservations& reservations() const { return reservations_; }
-
  private:
-  // The last failed search for victims for one class in one leaf queue.
-  struct Search {
-    Millis again_at = 0;
-    std::uint64_t revision = 0;
-  };
+  [[nodiscard]] bool has_unread_changes() const;
+  // The next timer that is no timeout.
+  [[nodiscard]] Millis next_delay() const;
+  // For a dry run. Returns whether there is more to do in this cycle.
+  bool skip_to_next_delay();
+  void run_pass(Cycle& cycle);
+  void save();
 
   void read_inbox(Cycle& cycle);
   void sync_application(GroupId group, Cycle& cycle);
   void refresh(GroupId group, Cycle& cycle);
+  void retry_asks();
+
   void serve_reserved_nodes(Cycle& cycle);
-  void serve(const Asks::Ask& ask, Cycle& cycle);
+  // Returns whether it dropped any.
+  bool drop_expired_reservations(Cycle& cycle);
+  void serve(const Asks::Turn& turn, Cycle& cycle);
   void bind(PodId pod, NodeId node, Cycle& cycle);
-  bool preempt(const Asks::Ask& ask, Cycle& cycle);
-  bool reserve(const Asks::Ask& ask, const Cycle& cycle);
+  bool try_to_reserve(PodId pod);
+  [[nodiscard]] std::optional<NodeId> node_to_reserve(ClassId cls);
+  void reserve(PodId pod, NodeId node, Millis cancellable_at);
+  void try_to_preempt(const Asks::Turn& turn, Cycle& cycle);
+  void begin(GroupId group);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
-  // Whether `time` has been reached. If not, the unschedulable asks are tried again then.
-  bool is_due(Millis time, const Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
-  QueueCache cache_;
-  Reservations reservations_;
-  NodeSorting sorting_;
-  NodeChooser chooser_;
-  NodeToReserve node_to_reserve_;
-  NodeChooser reservation_chooser_;
-  ReservedRoom reserved_room_;
-  NodeChooser reserved_room_chooser_;
-  Placeholders placeholders_;
-  QueuePreemptor preemptor_;
-  Asks asks_;
+  Applications applications_{*cluster_};
+  Shim shim_{*cluster_, applications_};
+  QueueCache cache_{*cluster_};
+  Reservations reservations_{*cluster_};
+  NodeSorting sorting_{*cluster_, reservations_};
+  NodeChooser chooser_{*cluster_, sorting_};
+  NodeToReserve tightness_{*cluster_, reservations_, sorting_};
+  EligibilityTable schedulable_{cluster_->nodes(), EligibilityTable::Constraints::kIgnored};
+  NodeIndex tightest_{*cluster_, tightness_, schedulable_};
+  ReservedRoom reserved_room_{*cluster_, reservations_};
+  NodeChooser reserved_room_chooser_{*cluster_, reserved_room_};
+  Placeholders placeholders_{*cluster_, applications_, cache_, chooser_};
+  Preemptor preemptor_{*cluster_, cache_, chooser_, reservations_};
+  Asks asks_{*cluster_, applications_, cache_, reservations_};
 
+  Millis now_ = 0;
   std::vector<GroupId> changed_groups_;
-  std::map<std::pair<std::size_t, ClassId>, Search> searches_;
   std::uint64_t room_revision_seen_ = 0;
+  // When a pod is next old enough to reserve a node, and when a reservation next expires.
   Millis retry_at_ = kNever;
+  Millis expiry_at_ = kNever;
+  // The classes that reserve nothing, as they cannot use the node that they would choose.
+  std::set<ClassId> unable_to_reserve_;
   // A cycle stops at its first eviction, so that the evicted pods are deleted before anything else
   // happens.
   bool interrupted_ = false;
 };
-
-// By class, the pending pods that YuniKorn does not mark Unschedulable: those that wait for
-// placeholders, and those for which their queue has no room.
-[[nodiscard]] std::map<ClassId, int> unmarked_pods(const Cluster& cluster, SchedulerId id);
 
 }  // namespace muster::yunikorn

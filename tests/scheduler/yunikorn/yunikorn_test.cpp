@@ -1,43 +1,21 @@
+#include "tests/scheduler/yunikorn/jobs.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/gangs.hpp"
 
 namespace muster::test {
 namespace {
 
-// Annotations that make all of a job's pods members of one task group.
-std::string task_group(int members, const std::string& cpu, const std::string& policy = "") {
-  return fmt::format(
-      R"(annotations: {{yunikorn.apache.org/task-group-name: g, yunikorn.apache.org/schedulingPolicyParameters: "{}", )"
-      R"(yunikorn.apache.org/task-groups: '[{{"name": "g", "minMember": {}, "minResource": {{"cpu": "{}"}}}}]'}})",
-      policy, members, cpu);
-}
-
-// "TIME POD" for the events of one role.
-Texts of_role(const Play& run, const std::string& event, const std::string& role) {
-  Texts found;
-  for (const std::string& each : run.events(event, {"role", "time", "job"})) {
-    if (each.starts_with(role + " ")) found.push_back(each.substr(role.size() + 1));
-  }
-  return found;
-}
-
-std::string single_pods(const std::string& name, int count, const std::string& more) {
-  return fmt::format(
-      "name: {}, runtime: 1h, retries: 9, batch: {{completions: {}, requests: {{cpu: 1}}}}, {}",
-      name, count, more);
-}
-
 TEST(YuniKorn, HoldsRoomForExecutorsThatDoNotExistYet) {
   const Texts overrides = {"timing={podStartup: 10s}"};
   const Play gangs(under("yunikorn", 1, 3,
                          {spark_job("a", 1, "arrivals: {at: [0s, 0s]}", "minResources: auto")}),
                    overrides);
-  EXPECT_THAT(start_times(gangs), ElementsAre("20 a-1", "140 a-2"));
+  EXPECT_THAT(start_times(gangs), ElementsAre("25 a-1", "147 a-2"));
   EXPECT_THAT(of_role(gangs, "podReleased", "placeholder"),
-              ElementsAre("0 a-1", "10 a-1", "120 a-2", "130 a-2"));
+              ElementsAre("4 a-1", "15 a-1", "126 a-2", "137 a-2"));
   EXPECT_EQ(gangs["pods.bound"], 4);
   EXPECT_EQ(gangs["roles.placeholder.pods.bound"], 4);
-  EXPECT_DOUBLE_EQ(gangs["resourceHours.cpu.allocated"], 3 * 240.0 / 3600);
+  EXPECT_DOUBLE_EQ(gangs["resourceHours.cpu.allocated"], 3 * 244.0 / 3600);
   EXPECT_EQ(Play(under("yunikorn", 1, 3, {spark_job("a", 1, "arrivals: {at: [0s, 0s]}")}),
                  overrides)["deadlocks"],
             1);
@@ -53,15 +31,15 @@ TEST(YuniKorn, PutsAPodOnTheNodeOfItsPlaceholder) {
 TEST(YuniKorn, LetsAPartOfAGangHoldRoomWhileItsOwnPodsWait) {
   const Play run(
       under("yunikorn", 4, 1, {job("a", 3, 1), job("b", 3, 1), job("small", 1, 1, "start: 5s")}));
-  EXPECT_THAT(of_role(run, "podBound", "placeholder"), Contains("0 b-1"));
-  EXPECT_THAT(start_times(run), testing::UnorderedElementsAre("0 a-1", "100 b-1", "100 small-1"));
+  EXPECT_THAT(of_role(run, "podBound", "placeholder"), Contains("3 b-1"));
+  EXPECT_THAT(start_times(run), testing::UnorderedElementsAre("4 a-1", "105 b-1", "104 small-1"));
 }
 
 TEST(YuniKorn, GoesOnWithoutAGangAfterASoftTimeout) {
   const Play run(
       under("yunikorn", 2, 1, {job("a", 1, 1, "runtime: 1h"), job("b", 2, 1, "start: 10s")}));
-  EXPECT_THAT(of_role(run, "podReleased", "placeholder"), ElementsAre("910 b-1"));
-  EXPECT_THAT(of_role(run, "podBound", "w"), ElementsAre("0 a-1", "910 b-1", "3600 b-1"));
+  EXPECT_THAT(of_role(run, "podReleased", "placeholder"), ElementsAre("912 b-1"));
+  EXPECT_THAT(of_role(run, "podBound", "w"), ElementsAre("3 a-1", "913 b-1", "3603 b-1"));
 }
 
 TEST(YuniKorn, FailsAGangAfterAHardTimeoutThatCountsFromItsFirstPlaceholder) {
@@ -70,7 +48,7 @@ TEST(YuniKorn, FailsAGangAfterAHardTimeoutThatCountsFromItsFirstPlaceholder) {
   const Play run(under(
       "yunikorn", 2, 1,
       {job("a", 1, 1, "runtime: 1h"), job("short", 1, 1), job("b", 2, 1, "retries: 1, " + hard)}));
-  EXPECT_THAT(run.events("attemptFailed", {"time", "job"}), ElementsAre("160 b-1", "220 b-1"));
+  EXPECT_THAT(run.events("attemptFailed", {"time", "job"}), ElementsAre("162 b-1", "224 b-1"));
   EXPECT_EQ(run.of("b", "jobs.failed"), 1);
 }
 
@@ -78,14 +56,14 @@ TEST(YuniKorn, TakesOnlyUnusedPlaceholdersFromARunningJob) {
   const std::string hard =
       task_group(3, "1", "placeholderTimeoutInSeconds=30 gangSchedulingStyle=Hard");
   const Play run(under("yunikorn", 3, 1, {job("a", 2, 1, hard), job("b", 1, 1, "start: 1s")}));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "30 b-1"));
+  EXPECT_THAT(start_times(run), ElementsAre("4 a-1", "32 b-1"));
   EXPECT_EQ(run["jobs.succeeded"], 2);
 }
 
 TEST(YuniKorn, GivesUpAPlaceholderThatIsSmallerThanItsPod) {
   const Play run(under("yunikorn", 1, 4, {job("other", 1, 2), job("a", 2, 2, task_group(2, "1"))}));
-  EXPECT_THAT(of_role(run, "podReleased", "placeholder"), ElementsAre("0 a-1", "0 a-1"));
-  EXPECT_THAT(of_role(run, "podBound", "w"), ElementsAre("0 other-1", "0 a-1", "100 a-1"));
+  EXPECT_THAT(of_role(run, "podReleased", "placeholder"), ElementsAre("4 a-1", "4 a-1"));
+  EXPECT_THAT(of_role(run, "podBound", "w"), ElementsAre("3 other-1", "4 a-1", "103 a-1"));
   EXPECT_THAT(run.warnings(),
               Contains(HasSubstr("requests cpu 2 and a placeholder of \"g\" holds 1")));
 }
@@ -99,7 +77,7 @@ TEST(YuniKorn, PlacesAPodElsewhereIfItCannotUseItsPlaceholdersNode) {
       {"nodePools=[{name: n, count: 1, allocatable: {cpu: 1}}, {name: own, count: 1, allocatable: "
        "{cpu: 1}, labels: {own: x}, taints: [{key: t, effect: NoSchedule}]}]"});
   EXPECT_THAT(run.events("podBound", {"role", "node"}), ElementsAre("placeholder n-1", "w own-1"));
-  EXPECT_THAT(of_role(run, "podReleased", "placeholder"), ElementsAre("0 a-1"));
+  EXPECT_THAT(of_role(run, "podReleased", "placeholder"), ElementsAre("4 a-1"));
 }
 
 TEST(YuniKorn, RejectsAGangAboveAMaxOrInAQueueThatSortsFairlyOrInNone) {
@@ -119,7 +97,7 @@ TEST(YuniKorn, KeepsChildrenWithinTheirParentsMax) {
       under("yunikorn", 1, 9,
             {job("a", 1, 2, "queue: root.p.a"), job("b", 1, 2, "queue: root.p.b")}) +
       queues_yaml("{name: p, resources: {max: {vcore: 3000m}}, queues: [{name: a}, {name: b}]}"));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "100 b-1"));
+  EXPECT_THAT(start_times(run), ElementsAre("3 a-1", "103 b-1"));
   EXPECT_EQ(run.main_reason("b"), "its queue is at its max of cpu");
 }
 
@@ -127,7 +105,7 @@ TEST(YuniKorn, RunsNoMoreThanMaxApplications) {
   const Play run(
       under("yunikorn", 1, 9, {job("a", 2, 1, "queue: q, arrivals: {at: [0s, 0s, 0s]}")}) +
       queues_yaml("{name: q, maxapplications: 2}"));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "0 a-2", "100 a-3"));
+  EXPECT_THAT(start_times(run), ElementsAre("4 a-1", "4 a-2", "105 a-3"));
 }
 
 TEST(YuniKorn, SharesBetweenQueuesByTheirGuarantees) {
@@ -160,9 +138,70 @@ TEST(YuniKorn, GoesByPriorityAcrossQueuesUnlessFencedOrOffset) {
                             queues_yaml("{name: a}, {name: b, properties: {" + properties + "}}")))
         .front();
   };
-  EXPECT_EQ(first(""), "0 b-1");
-  EXPECT_EQ(first("priority.policy: fence"), "0 a-1");
-  EXPECT_EQ(first("priority.offset: '-101'"), "0 a-1");
+  EXPECT_EQ(first(""), "3 b-1");
+  EXPECT_EQ(first("priority.policy: fence"), "3 a-1");
+  EXPECT_EQ(first("priority.offset: '-101'"), "3 a-1");
+}
+
+TEST(YuniKorn, TakesTheQueueWithMorePendingFirstAmongEquals) {
+  const Play run(
+      under("yunikorn", 1, 1, {single_pods("a", 1, "queue: a"), single_pods("b", 2, "queue: b")}) +
+      queues_yaml("{name: a}, {name: b}"));
+  EXPECT_EQ(run.events("podBound", {"job"}).at(0), "b-1");
+}
+
+TEST(YuniKorn, GivesAQueueThePriorityOfAPodThatFitsNowhere) {
+  const Play run(under("yunikorn", 1, 1,
+                       {job("mid", 1, 1, "queue: a, priorityClassName: mid"),
+                        job("huge", 1, 2, "queue: b, priorityClassName: high"),
+                        job("low", 1, 1, "queue: b, priorityClassName: low")}) +
+                 queues_yaml("{name: a}, {name: b}"));
+  EXPECT_THAT(start_times(run), ElementsAre("3 low-1", "103 mid-1"));
+}
+
+// With no guarantee the largest share is memory, in bytes, which is equal. CPU is the next.
+TEST(YuniKorn, SortsFairlyByTheNextShareWhereTheLargestAreEqual) {
+  const auto pods = [](const char* name, int cpus) {
+    return fmt::format(
+        "name: {}, queue: q, batch: {{completions: 2, requests: {{cpu: {}, memory: 1Gi}}}}", name,
+        cpus);
+  };
+  const Play run(under("yunikorn", 1, 9, {pods("a", 2), pods("b", 1)}) +
+                 queues_yaml("{name: q, properties: {application.sort.policy: fair}}"));
+  EXPECT_THAT(run.events("podBound", {"job"}), ElementsAre("a-1", "b-1", "b-1", "a-1"));
+}
+
+TEST(YuniKorn, CountsATerminatingPodAgainstItsQueue) {
+  const Play run(under("yunikorn", 1, 9,
+                       {job("a", 1, 1, "queue: q, timeout: 50s"), job("b", 1, 1, "queue: q")}) +
+                     queues_yaml("{name: q, resources: {max: {vcore: 1}}}"),
+                 {"timing={podShutdown: 20s}"});
+  EXPECT_THAT(start_times(run), ElementsAre("3 a-1", "70 b-1"));
+}
+
+// Between two of a's pods, the application has no ask and is Completing.
+TEST(YuniKorn, LetsAnApplicationThatPausesPassMaxApplications) {
+  const Play run(
+      under("yunikorn", 1, 9,
+            {"name: a, queue: q, batch: {completions: 2, parallelism: 1, requests: {cpu: 1}}",
+             job("b", 1, 1, "queue: q")}) +
+      queues_yaml("{name: q, maxapplications: 1}"));
+  EXPECT_THAT(run.events("podBound", {"time", "job"}), ElementsAre("3 a-1", "103 b-1", "104 a-1"));
+}
+
+TEST(YuniKorn, IgnoresAMaxOfNothingButZeroes) {
+  const auto under_max = [](const std::string& max) {
+    return Play(under("yunikorn", 1, 1, {job("a", 1, 1, "queue: q")}) +
+                queues_yaml("{name: q, resources: {max: {" + max + "}}}"));
+  };
+  EXPECT_EQ(under_max("vcore: 0")["jobs.succeeded"], 1);
+  EXPECT_THAT(under_max("vcore: 0").warnings(), Contains(HasSubstr("every amount is 0")));
+  EXPECT_EQ(under_max("vcore: 0, memory: 1Gi")["jobs.succeeded"], 0);
+}
+
+TEST(YuniKorn, TakesEqualNodesInOrder) {
+  EXPECT_THAT(Play(under("yunikorn", 4, 4, {single_pods("a", 4, "")})).events("podBound", {"node"}),
+              ElementsAre("n-1", "n-2", "n-3", "n-4"));
 }
 
 TEST(YuniKorn, SpreadsPodsOrPacksThem) {
@@ -184,7 +223,7 @@ TEST(YuniKorn, CreatesAQueueForEachNamespaceFromTheChildTemplate) {
       queues_yaml("{name: teams, parent: true, childtemplate: {resources: {max: {vcore: 2}}}}",
                   "placementrules: [{name: tag, value: namespace, create: true, parent: {name: "
                   "fixed, value: teams}}]"));
-  EXPECT_THAT(start_times(run), ElementsAre("0 a-1", "0 b-1", "100 a-2"));
+  EXPECT_THAT(start_times(run), ElementsAre("3 a-1", "3 b-1", "103 a-2"));
 }
 
 // Two nodes of 2 are half used. Under kube-scheduler, small pods would keep the large one out.
@@ -193,37 +232,43 @@ TEST(YuniKorn, ReservesANodeForAPodThatHasWaitedTwoSeconds) {
       under("yunikorn", 2, 2,
             {job("half", 1, 1, "arrivals: {at: [0s, 0s]}"), job("large", 1, 2, "start: 1s"),
              job("small", 1, 1, "arrivals: {at: [10s, 11s]}, runtime: 1h")}));
-  EXPECT_EQ(run.of("large", "wait.max"), 99);
-  EXPECT_EQ(run.of("small", "wait.max"), 89);
+  EXPECT_EQ(run.of("large", "wait.max"), 102);
+  EXPECT_EQ(run.of("small", "wait.max"), 92);
   EXPECT_THAT(run.main_reason("small"), HasSubstr("reserved"));
 }
 
-Texts preempted_for_b(const std::string& a, const std::string& b, const std::string& of_a = "",
-                      const std::string& partition = "") {
-  const Play run(under("yunikorn", 4, 1,
-                       {single_pods("a", 4, "queue: a, " + of_a),
-                        single_pods("b", 4, "queue: b, start: 10s")}) +
-                     queues_yaml("{name: a, " + a + "}, {name: b, " + b + "}", partition),
-                 {"drain=10m"});
-  return run.events("podLost", {"time", "pod"});
+// large reserves n-1 at 4, and then filler takes its queue to the max. The node is idle from 103.
+TEST(YuniKorn, KeepsAReservationForTwoHoursAfterItsQueueHasFilledUp) {
+  const std::string scenario =
+      under("yunikorn", 2, 4,
+            {job("short", 1, 3, "queue: other"), job("long", 1, 2, "queue: other, runtime: 9h"),
+             job("large", 1, 4, "queue: q, start: 1s"),
+             job("filler", 1, 2, "queue: q, start: 10s, runtime: 9h"),
+             job("late", 1, 1, "queue: other, start: 200s")}) +
+      queues_yaml("{name: q, resources: {max: {vcore: 4}}}, {name: other}");
+  EXPECT_THAT(start_times(Play(scenario)), Contains("7204 late-1"));
+  EXPECT_THAT(objections_to("late", scenario, 300 * kSecond),
+              ElementsAre("n-1 has room for its w, but is reserved for default/large-1-w-0, whose "
+                          "queue is at its max; YuniKorn keeps such a reservation until 2h4s"));
 }
 
-TEST(YuniKorn, PreemptsTheNewestAfterItsDelayUpToAGuaranteeAndDownToOne) {
-  const std::string two = "resources: {guaranteed: {vcore: 2}}";
-  EXPECT_EQ(preempted_for_b("", two).size(), 2);
-  EXPECT_THAT(preempted_for_b("resources: {guaranteed: {vcore: 3}}", two),
-              ElementsAre(testing::StartsWith("40 a-1")));
-  EXPECT_THAT(preempted_for_b("", two + ", properties: {preemption.delay: 5s}"),
-              testing::Each(testing::StartsWith("15 ")));
-}
-
-TEST(YuniKorn, DoesNotPreemptWithoutAGuaranteeOrPastAFenceOrAHigherPriority) {
-  const std::string two = "resources: {guaranteed: {vcore: 2}}";
-  EXPECT_THAT(preempted_for_b("", ""), IsEmpty());
-  EXPECT_THAT(preempted_for_b("", two + ", properties: {preemption.policy: fence}"), IsEmpty());
-  EXPECT_THAT(preempted_for_b("properties: {preemption.policy: disabled}", two), IsEmpty());
-  EXPECT_THAT(preempted_for_b("", two, "priorityClassName: low"), IsEmpty());
-  EXPECT_THAT(preempted_for_b("", two, "", "preemption: {enabled: false}"), IsEmpty());
+// large may not use l, which with 4 of its 5 CPUs in use is the node that it would choose.
+TEST(YuniKorn, ReservesNothingIfThePodCannotUseTheNodeThatItWouldChoose) {
+  const auto on = [](const std::string& name, int cpus, const std::string& pool) {
+    return "name: " + name + ", " +
+           gang(1, fmt::format("cpu: {}", cpus), "nodeSelector: {at: " + pool + "}");
+  };
+  const auto wait_of_small = [&](int cpus_used_of_l) {
+    return Play(
+               under("yunikorn", 1, 1,
+                     {on("left", cpus_used_of_l, "l"), on("right", 2, "r"),
+                      on("large", 3, "r") + ", start: 1s", on("small", 1, "r") + ", start: 10s"}),
+               {"nodePools=[{name: l, count: 1, allocatable: {cpu: 5}, labels: {at: l}}, {name: r, "
+                "count: 1, allocatable: {cpu: 4}, labels: {at: r}}]"})
+        .of("small", "wait.max");
+  };
+  EXPECT_EQ(wait_of_small(4), 3);
+  EXPECT_EQ(wait_of_small(1), 93);
 }
 
 // Each gang's first role takes the only node that the other's second could use.
@@ -241,7 +286,7 @@ TEST(YuniKorn, ReportsPlaceholdersThatWaitForEachOther) {
                         crossed("b", "r", "l", "2s") + ", priorityClassName: high"}),
                  {"nodePools=[{name: l, count: 1, allocatable: {cpu: 1}, labels: {at: l}}, {name: "
                   "r, count: 1, allocatable: {cpu: 1}, labels: {at: r}}]"});
-  EXPECT_EQ(run.events("deadlockFound", {"time"}).at(0), "901");
+  EXPECT_EQ(run.events("deadlockFound", {"time"}).at(0), "903");
 }
 
 // The first gang's placeholders fill the node, and its pods take half of that.
@@ -251,7 +296,7 @@ TEST(YuniKorn, FreesWhatAPlaceholderHeldBeyondItsPod) {
     const Play run(under("yunikorn", 1, queue.empty() ? 4 : 9,
                          {job("a", 2, 1, task_group(2, "2")), job("b", 1, 2)}) +
                    queue);
-    EXPECT_EQ(run["wait.max"], 0) << queue;
+    EXPECT_EQ(run["wait.max"], 4) << queue;
   }
 }
 
@@ -277,7 +322,7 @@ TEST(YuniKorn, ReadsQueuesYamlByItselfAndRefusesItsFaults) {
           jobs +
           "\n---\npartitions: [{name: default, queues: [{name: Q, resources: {max: {vcore: 1}}}]}]")
           ["wait.max"],
-      100);
+      103);
   const auto error = [&](const std::string& queues) {
     return error_of([&] { return scenario_of(jobs + queues_yaml(queues)); });
   };

@@ -5,6 +5,10 @@ It listens on port 9080 of every interface, so give each run a network namespace
 
 import json
 import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import yaml
@@ -12,17 +16,24 @@ import yaml
 from ..api import Json, wait_until
 from ..draws import GPU, Draw, Setup, batch_job
 from ..live import Live
+from ..snapshot import Snapshots, create_in_order, delete_all
 
 TEAM_NODES = {"red": 3, "green": 3, "blue": 2}
+PREFIX = "yunikorn.apache.org/"
+# Every leaf of a snapshot has this delay, which outlasts the creation of its pods.
+PREEMPTION_DELAY_S = 7
+ATTEMPT_INTERVAL_S = 15
+
+
+def _spawn(live: Live, programs: Path, *variables: str) -> None:
+    environment = [f"KUBECONFIG={live.kubeconfig}", "NAMESPACE=default", *variables]
+    live.spawn("yunikorn", ["env", *environment, str(programs / "yunikorn")])
 
 
 def start(live: Live, objects: list[Json], programs: Path) -> None:
     live.create_all(objects)
     live.start_controller_manager()
-    live.spawn(
-        "yunikorn",
-        ["env", f"KUBECONFIG={live.kubeconfig}", "NAMESPACE=default", str(programs / "yunikorn")],
-    )
+    _spawn(live, programs)
 
     def has_nodes() -> bool:
         live.check_programs()
@@ -35,9 +46,14 @@ def start(live: Live, objects: list[Json], programs: Path) -> None:
     time.sleep(8)
 
 
-def config_map(queues: list[Json]) -> Json:
+def config_map(queues: list[Json], **settings: Json) -> Json:
     root = {"name": "root", "submitacl": "*", "queues": queues}
-    partition = {"name": "default", "placementrules": [{"name": "provided"}], "queues": [root]}
+    partition = {
+        "name": "default",
+        "placementrules": [{"name": "provided"}],
+        "queues": [root],
+        **settings,
+    }
     return {
         "apiVersion": "v1",
         "kind": "ConfigMap",
@@ -84,3 +100,105 @@ SETUPS = {
         start, lambda draw: gang(draw, draw.team, IMPATIENT), (TEAMS,), teams=True
     ),
 }
+
+
+def _without_headroom(queues_yaml: str) -> str:
+    config = yaml.safe_load(queues_yaml)
+    for queue in config["partitions"][0]["queues"][0]["queues"]:
+        # YuniKorn ignores a max in which every amount is 0.
+        queue["resources"].setdefault("max", {}).update({"pods": "0", "example.com/any": "1"})
+    return yaml.safe_dump(config)
+
+
+@contextmanager
+def _decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
+    """Holds YuniKorn back until it has every pod, as the shim submits applications in any order.
+
+    One update of the queues then releases them all. A max would make YuniKorn reject the gangs, so
+    cordons hold the pods until those are accepted.
+    """
+    settings, nodes, pods = (
+        [each for each in objects if each["kind"] == kind] for kind in ("ConfigMap", "Node", "Pod")
+    )
+
+    def has_started() -> bool:
+        live.check_programs()
+        return "scheduler state initialized" in live.log("yunikorn")
+
+    def configure(queues_yaml: str) -> None:
+        live.call("PATCH", live.path(settings[0]), {"data": {"queues.yaml": queues_yaml}})
+        time.sleep(0.25)
+
+    live.create_all(each for each in objects if each not in nodes + pods)
+    live.create_all({**each, "spec": {**each["spec"], "unschedulable": True}} for each in nodes)
+    # With more threads, equally good nodes would race each other for a preemption.
+    _spawn(live, programs, "GOMAXPROCS=1")
+    try:
+        wait_until(has_started, "YuniKorn")
+        create_in_order(live, pods)
+        time.sleep(0.9)
+        queues_yaml = settings[0]["data"]["queues.yaml"]
+        configure(_without_headroom(queues_yaml))
+        for node in nodes:
+            live.call("PATCH", live.path(node), {"spec": {"unschedulable": False}})
+        time.sleep(0.25)
+        configure(queues_yaml)
+        _OUTCOME.released = time.time()
+        yield
+    finally:
+        live.stop("yunikorn")
+        delete_all(live, live.items("v1", "Pod") + [each for each in objects if each not in pods])
+
+
+def _first_attempt(pod: Json) -> float:
+    created = datetime.fromisoformat(pod["metadata"]["creationTimestamp"])
+    return created.timestamp() + PREEMPTION_DELAY_S
+
+
+class _Outcome:
+    """By application and role, the nodes that pending pods have got and those that victims had.
+
+    Which of a role's pods has which node is chance. Placeholders do not count as victims, because
+    they also go when they are replaced.
+    """
+
+    def __init__(self) -> None:
+        self.released = 0.0
+        self._last: object = None
+        self._changed = 0.0
+
+    def __call__(self, live: Live, objects: list[Json]) -> Json:
+        pods = live.items("v1", "Pod")
+        if any(_first_attempt(each) < self.released + 1 for each in pods):
+            return {"error": "the machine was too slow to release the pods within their delay"}
+        nodes = {each["metadata"]["name"]: each["spec"].get("nodeName", "") for each in pods}
+        state = {each["metadata"]["uid"]: each["spec"].get("nodeName") for each in pods}
+        if state != self._last:
+            self._last, self._changed = state, time.time()
+        if "guaranteed" in json.dumps(objects) and any(map(self._may_yet_preempt, pods)):
+            return {"unsettled at": time.time()}
+        outcome: Json = {"placed": defaultdict(list), "evicted": defaultdict(list)}
+        for pod in (each for each in objects if each["kind"] == "Pod"):
+            name, given = pod["metadata"]["name"], pod["spec"].get("nodeName", "")
+            role = name.rpartition("-")[0]
+            if name not in nodes and not role.endswith("-placeholder"):
+                outcome["evicted"][role].append(given)
+            elif nodes.get(name) and not given:
+                outcome["placed"][role].append(nodes[name])
+        return {
+            field: {role: sorted(each) for role, each in roles.items()}
+            for field, roles in outcome.items()
+        }
+
+    def _may_yet_preempt(self, pod: Json) -> bool:
+        """Whether it is pending, and has had no attempt to preempt since the last change."""
+        attempt = _first_attempt(pod)
+        while attempt < self._changed:
+            attempt += ATTEMPT_INTERVAL_S
+        return "nodeName" not in pod["spec"] and time.time() < attempt
+
+
+_OUTCOME = _Outcome()
+SNAPSHOTS = Snapshots(
+    _decide, prepare=lambda live, programs: None, outcome=_OUTCOME, quiet_s=1.5, tied_fields=()
+)

@@ -1,0 +1,97 @@
+// What the real YuniKorn made of clusters with waiting pods (tests/recordings/README.md).
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tests/support/command.hpp"
+#include "tests/support/recordings.hpp"
+
+namespace muster::test {
+namespace {
+
+using nlohmann::json;
+
+// A recording's form: by application and role, the nodes of the pods that were placed, and those
+// that the victims had at the start.
+class RoleOutcome {
+ public:
+  explicit RoleOutcome(const json& objects) {
+    for (const json& each : objects) {
+      if (each["kind"] == "Pod")
+        given_[each["metadata"]["name"]] = each["spec"].value("nodeName", "");
+    }
+  }
+
+  void place(const std::string& pod, const std::string& node) {
+    if (given_.at(pod).empty()) add("placed", pod, node);
+  }
+  void evict(const std::string& pod) {
+    if (pod.find("-placeholder-") == std::string::npos) add("evicted", pod, given_.at(pod));
+  }
+  [[nodiscard]] const json& value() const { return value_; }
+
+ private:
+  void add(const std::string& field, const std::string& pod, const std::string& node) {
+    json& nodes = value_[field][pod.substr(0, pod.rfind('-'))];
+    nodes.push_back(node);
+    std::sort(nodes.begin(), nodes.end());
+  }
+
+  std::map<std::string, std::string> given_;
+  json value_ = {{"placed", json::object()}, {"evicted", json::object()}};
+};
+
+class YuniKornSnapshots : public testing::Test {
+ protected:
+  json ask(std::vector<std::string> arguments, const json& objects) {
+    arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
+    const Reply reply = call(arguments);
+    EXPECT_EQ(reply.status, 0) << reply.err;
+    return reply.json();
+  }
+
+  TempFolder folder;
+  std::vector<json> cases = recordings("snapshots/yunikorn.jsonl");
+};
+
+TEST_F(YuniKornSnapshots, AreWhatPlaceDecides) {
+  ASSERT_GE(cases.size(), 100);
+  for (const json& recorded : cases) {
+    const json answer = ask({"place"}, recorded["objects"]);
+    RoleOutcome outcome(recorded["objects"]);
+    const auto name_in = [](const std::string& key) { return key.substr(key.find('/') + 1); };
+    for (const auto& [pod, node] : answer["placements"].items()) outcome.place(name_in(pod), node);
+    for (const auto& [pod, preemptor] : answer["evictions"].items()) outcome.evict(name_in(pod));
+    EXPECT_EQ(outcome.value(), recorded["expected"]) << recorded["name"];
+  }
+}
+
+// The recorder's victims take up to a second to go, and nothing creates them again.
+TEST_F(YuniKornSnapshots, AreWhatARunHasDecidedAfterTwoMinutes) {
+  const json scenario = json::parse(R"({"apiVersion": "muster/v1", "kind": "Scenario",
+    "horizon": "2m", "drain": "0s", "timing": {"podShutdown": "100ms"}})");
+  for (const json& recorded : cases) {
+    json objects = recorded["objects"];
+    objects.push_back(scenario);
+    ask({"run", "--out", folder.path("out")}, objects);
+    RoleOutcome outcome(recorded["objects"]);
+    std::map<std::string, std::string> nodes;
+    std::istringstream log(folder.read("out/events.jsonl"));
+    for (std::string line; std::getline(log, line);) {
+      const json event = json::parse(line);
+      if (event["event"] == "podBound") nodes[event["pod"]] = event["node"];
+      if (event["event"] == "podReleased" && event["time"] < 120) nodes.erase(event["pod"]);
+      if (event["event"] == "podLost") outcome.evict(event["pod"]);
+    }
+    for (const auto& [pod, node] : nodes) outcome.place(pod, node);
+    EXPECT_EQ(outcome.value(), recorded["expected"]) << recorded["name"];
+  }
+}
+
+}  // namespace
+}  // namespace muster::test
