@@ -93,7 +93,7 @@ def _settled(live: Live, system: Snapshots, objects: list[Json], linger_s: float
         if now > began + GIVE_UP_AFTER_S:
             return {"error": "it did not settle"}
         live.check_programs()
-        for pod in live.items("v1", "Pod"):
+        for pod in live.items("v1", "Pod")[:: -1 if linger_s else 1]:
             if "deletionTimestamp" in pod["metadata"]:
                 changed = now
                 if now >= deleted.setdefault(pod["metadata"]["uid"], now) + linger_s:
@@ -128,7 +128,8 @@ def record_snapshots(
 ) -> Iterator[Json]:
     """Yields each case with its `expected` outcome or, if its runs disagree, with its `runs`.
 
-    In every second run the victims linger for a second, so an outcome that hinges on a race shows.
+    In every second run the victims linger for a second and go in the reverse order, so an outcome
+    that hinges on a race shows.
     """
 
     def play(live: Live, objects: list[Json], run: int) -> Json:
