@@ -210,14 +210,16 @@ class _Cluster:
         # YuniKorn rejects a gang in a fair queue, or above a max.
         is_limited = "max" in leaf.config["resources"] or leaf.path.startswith("root.p.")
         if not is_fair and not is_limited and rng.random() < 0.4:
-            self._add_gang(template, requests, second, constraints)
+            self._add_gang(leaf, template, requests, second, constraints)
             return
         if is_fair or rng.random() < 0.2:
             held = self._requests([1, 2])
             self._add_pods(template, "run", held, self._take_nodes(held, second, 1))
         self._add_pods(template, "wait", requests, [None] * rng.choice([1, 1, 2, 3, 4]))
 
-    def _add_gang(self, template: Json, requests: Amounts, second: int, constraints: Json) -> None:
+    def _add_gang(
+        self, leaf: Leaf, template: Json, requests: Amounts, second: int, constraints: Json
+    ) -> None:
         """With the placeholders that the shim would have created, of which one may have a node."""
         rng = self.rng
         members = rng.randint(2, 3)
@@ -230,7 +232,10 @@ class _Cluster:
         self._add_pods(template, "member", requests, [None] * (members + (rng.random() < 0.2)))
         template["metadata"]["annotations"] = {**annotations, f"{PREFIX}placeholder": "true"}
         template["spec"]["terminationGracePeriodSeconds"] = 0
-        held = self._take_nodes(room, second, int(not constraints and rng.random() < 0.4))
+        has_node = not constraints and rng.random() < 0.4
+        # A placeholder that YuniKorn has not placed itself does not count against maxapplications.
+        has_node &= "maxapplications" not in leaf.config
+        held = self._take_nodes(room, second, int(has_node))
         self._add_pods(template, "placeholder", room, held + [None] * (members - len(held)))
 
     def fill(self, share: float) -> None:
