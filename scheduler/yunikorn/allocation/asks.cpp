@@ -175,7 +175,7 @@ Asks::Buckets* Asks::buckets_of(std::size_t leaf, Purpose purpose) {
 }
 
 std::optional<Asks::Turn> Asks::turn_in_leaf(std::size_t leaf, Purpose purpose) {
-  Buckets* buckets = buckets_of(leaf, purpose);
+  Buckets* buckets = order_.has_asks(leaf) ? buckets_of(leaf, purpose) : nullptr;
   const auto head = buckets != nullptr ? buckets->front() : std::nullopt;
   if (!head) return std::nullopt;
   return Turn{purpose, head->group, leaf, buckets->signature_at(head->position), head->position};
@@ -194,16 +194,17 @@ std::optional<Asks::Turn> Asks::turn_in(std::size_t queue, bool of_reserved) {
   }
   const auto arrival = [&](const Turn& turn) { return (*cluster_)[turn.group].age.arrival; };
   std::optional<Turn> best;
-  std::size_t best_child = 0;
+  QueueOrder::Standing best_standing{};
   for (const std::size_t child : (*cache_)[queue].children) {
     const auto turn = turn_in(child, of_reserved);
     if (!turn) continue;
+    const QueueOrder::Standing standing = order_.standing_of(child);
     if (best) {
-      const std::partial_ordering order = order_.compare(best_child, child);
+      const std::partial_ordering order = order_.compare(best_standing, standing);
       if (std::is_lt(order) || (!std::is_gt(order) && arrival(*best) < arrival(*turn))) continue;
     }
     best = turn;
-    best_child = child;
+    best_standing = standing;
   }
   return best;
 }

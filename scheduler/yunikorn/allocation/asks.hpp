@@ -58,6 +58,7 @@ class Asks {
   Refusal refresh(GroupId group);
 
   [[nodiscard]] std::optional<Turn> next_turn();
+  [[nodiscard]] std::optional<Turn> turn_in_leaf(std::size_t leaf, Purpose purpose);
   // The pod to allocate in the turn.
   [[nodiscard]] PodId first_pod(const Turn& turn) { return set_of(turn).pods.back(); }
   // For a turn to preempt: uses up the next attempt that is due, and returns its pod. If none is
@@ -119,7 +120,6 @@ class Asks {
   void dequeue(std::size_t leaf, Attempts& attempts);
   // Null if the leaf has no attempt in this instant.
   [[nodiscard]] Buckets* buckets_of(std::size_t leaf, Purpose purpose);
-  [[nodiscard]] std::optional<Turn> turn_in_leaf(std::size_t leaf, Purpose purpose);
   [[nodiscard]] std::optional<Turn> turn_in(std::size_t queue, bool of_reserved);
 
   const Cluster* cluster_;

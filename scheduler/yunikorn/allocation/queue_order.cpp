@@ -65,17 +65,17 @@ std::int64_t QueueOrder::priority_of(std::size_t queue) const {
   return config.properties.priority_offset + highest;
 }
 
-std::partial_ordering QueueOrder::compare(std::size_t one, std::size_t other) const {
-  const std::partial_ordering by_priority = priority_of(other) <=> priority_of(one);
+std::partial_ordering QueueOrder::compare(const Standing& one, const Standing& other) const {
+  const std::partial_ordering by_priority = other.priority <=> one.priority;
   if (std::is_neq(by_priority) &&
-      (*cache_)[cache_->parent(one)].config->properties.sorts_by_priority)
+      (*cache_)[cache_->parent(one.queue)].config->properties.sorts_by_priority)
     return by_priority;
-  if (const auto by_share = cache_->share(one) <=> cache_->share(other); std::is_neq(by_share))
-    return by_share;
+  if (const auto by_share = one.share <=> other.share; std::is_neq(by_share)) return by_share;
   if (std::is_neq(by_priority)) return by_priority;
   // The queue with more pending goes first, if it has no less of any resource.
-  const bool has_more = (pending_[one] > pending_[other]).any();
-  if (has_more == (pending_[one] < pending_[other]).any()) return std::partial_ordering::unordered;
+  const bool has_more = (pending_[one.queue] > pending_[other.queue]).any();
+  if (has_more == (pending_[one.queue] < pending_[other.queue]).any())
+    return std::partial_ordering::unordered;
   return has_more ? std::partial_ordering::less : std::partial_ordering::greater;
 }
 

@@ -20,8 +20,18 @@ class QueueOrder {
   void count(std::size_t leaf, const PodClass& cls, int pods);
 
   [[nodiscard]] bool has_asks(std::size_t queue) const { return pending_[queue][kPods] > 0; }
-  // Unordered where YuniKorn leaves it to chance. Requires: both queues have asks.
-  [[nodiscard]] std::partial_ordering compare(std::size_t one, std::size_t other) const;
+
+  struct Standing {
+    std::size_t queue;
+    std::int64_t priority;
+    double share;
+  };
+  // Requires: the queue has asks.
+  [[nodiscard]] Standing standing_of(std::size_t queue) const {
+    return {queue, priority_of(queue), cache_->share(queue)};
+  }
+  // Unordered where YuniKorn leaves it to chance.
+  [[nodiscard]] std::partial_ordering compare(const Standing& one, const Standing& other) const;
 
  private:
   // The priority that the queue's parent sees. Requires: the queue has asks.

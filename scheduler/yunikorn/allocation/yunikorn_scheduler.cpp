@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "scheduler/core/state/transaction.hpp"
+#include "scheduler/yunikorn/preemption/guarantees.hpp"
 
 namespace muster::yunikorn {
 namespace {
@@ -197,31 +198,56 @@ bool YuniKornScheduler::drop_expired_reservations(Cycle& cycle) {
 }
 
 void YuniKornScheduler::serve(const Asks::Turn& turn, Cycle& cycle) {
+  if (refuse_if_vain(turn, cycle)) {
+    refuse_vain_turns(cycle);
+    return;
+  }
+  if (turn.purpose == Asks::Purpose::kPreempt) {
+    try_to_preempt(turn, cycle);
+    return;
+  }
+  const PodId pod = asks_.first_pod(turn);
+  if (const std::optional<NodeId> node = chooser_.best_node(turn.signature.cls)) {
+    bind(pod, *node, cycle);
+  } else {
+    reserve(pod, *node_to_reserve(turn.signature.cls), may_reserve_from(pod) + kReservationTimeout);
+  }
+  asks_.settle(turn, pod);
+  const auto can_reserve = [&](ClassId each) { return node_to_reserve(each).has_value(); };
+  if (std::ranges::any_of(unable_to_reserve_, can_reserve)) retry_asks();
+}
+
+bool YuniKornScheduler::refuse_if_vain(const Asks::Turn& turn, Cycle& cycle) {
   const ClassId id = turn.signature.cls;
   const PodClass& cls = cluster_->catalog()[id];
   Refusal why;
   if (turn.signature.is_first && cache_.full_of_applications(turn.leaf)) {
     why = {Reason::kMaxApplications};
   } else if (turn.purpose == Asks::Purpose::kPreempt) {
-    try_to_preempt(turn, cycle);
-    return;
+    if (!Guarantees(cache_, turn.leaf).rule_out(cls)) return false;
+    asks_.mark_unschedulable(turn, {Reason::kCycle});
+    return true;
   } else if (const auto excess = cache_.excess(turn.leaf, cls)) {
     why = {Reason::kQueueMax, excess->resource};
   } else {
-    const PodId pod = asks_.first_pod(turn);
-    const std::optional<NodeId> node = chooser_.best_node(id);
-    if (node) bind(pod, *node, cycle);
-    if (node || (turn.purpose == Asks::Purpose::kAllocate && cache_.has_headroom(turn.leaf, cls) &&
-                 try_to_reserve(pod))) {
-      asks_.settle(turn, pod);
-      const auto can_reserve = [&](ClassId each) { return node_to_reserve(each).has_value(); };
-      if (std::ranges::any_of(unable_to_reserve_, can_reserve)) retry_asks();
-      return;
-    }
+    if (chooser_.best_node(id) || may_reserve(turn)) return false;
     why = why_no_node(id);
   }
   cycle.refused.push_back({(*cluster_)[turn.group].job, why});
   asks_.mark_unschedulable(turn, why);
+  return true;
+}
+
+// A turn that is in vain now would be so later in the pass too. These need no order, which saves
+// comparing all the queues for each of them.
+void YuniKornScheduler::refuse_vain_turns(Cycle& cycle) {
+  using enum Asks::Purpose;
+  for (std::size_t leaf = 0; leaf < cache_.size(); ++leaf) {
+    for (const Asks::Purpose purpose : {kAllocateReserved, kAllocate, kPreempt}) {
+      std::optional<Asks::Turn> turn = asks_.turn_in_leaf(leaf, purpose);
+      while (turn && refuse_if_vain(*turn, cycle)) turn = asks_.turn_in_leaf(leaf, purpose);
+    }
+  }
 }
 
 Refusal YuniKornScheduler::why_no_node(ClassId cls) {
@@ -259,17 +285,19 @@ std::optional<NodeId> YuniKornScheduler::node_to_reserve(ClassId cls) {
   return std::nullopt;
 }
 
-bool YuniKornScheduler::try_to_reserve(PodId id) {
+Millis YuniKornScheduler::may_reserve_from(PodId id) const {
   const Pod& pod = (*cluster_)[id];
-  const std::optional<NodeId> node = node_to_reserve(pod.cls);
-  if (!node) return false;
-  const Millis due = batch_of(pod, applications_[pod.group])->created + kReservationDelay;
-  if (due > now_) {
-    retry_at_ = std::min(retry_at_, due);
+  return batch_of(pod, applications_[pod.group])->created + kReservationDelay;
+}
+
+bool YuniKornScheduler::may_reserve(const Asks::Turn& turn) {
+  const ClassId cls = turn.signature.cls;
+  if (turn.purpose != Asks::Purpose::kAllocate ||
+      !cache_.has_headroom(turn.leaf, cluster_->catalog()[cls]) || !node_to_reserve(cls))
     return false;
-  }
-  reserve(id, *node, due + kReservationTimeout);
-  return true;
+  const Millis due = may_reserve_from(asks_.first_pod(turn));
+  if (due > now_) retry_at_ = std::min(retry_at_, due);
+  return due <= now_;
 }
 
 void YuniKornScheduler::reserve(PodId pod, NodeId node, Millis cancellable_at) {

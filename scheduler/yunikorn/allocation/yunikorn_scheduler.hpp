@@ -48,9 +48,13 @@ class YuniKornScheduler final : public Scheduler {
   // Returns whether it dropped any.
   bool drop_expired_reservations(Cycle& cycle);
   void serve(const Asks::Turn& turn, Cycle& cycle);
+  // Ends the turn and returns true, if nothing can come of it.
+  bool refuse_if_vain(const Asks::Turn& turn, Cycle& cycle);
+  void refuse_vain_turns(Cycle& cycle);
   void bind(PodId pod, NodeId node, Cycle& cycle);
-  bool try_to_reserve(PodId pod);
+  [[nodiscard]] bool may_reserve(const Asks::Turn& turn);
   [[nodiscard]] std::optional<NodeId> node_to_reserve(ClassId cls);
+  [[nodiscard]] Millis may_reserve_from(PodId pod) const;
   void reserve(PodId pod, NodeId node, Millis cancellable_at);
   void try_to_preempt(const Asks::Turn& turn, Cycle& cycle);
   void begin(GroupId group);

@@ -53,6 +53,10 @@ bool Guarantees::has_room_for(const PodClass& cls, int pods) const {
   });
 }
 
+bool Guarantees::rule_out(const PodClass& cls) const {
+  return has_guarantee((*cache_)[own_leaf_]) && !has_room_for(cls);
+}
+
 bool Guarantees::covers(const PodClass& cls) const {
   return std::ranges::any_of(cls.needs, [&](const ResourceNeed& need) {
     return remaining(own_leaf_, need.resource).has_value();

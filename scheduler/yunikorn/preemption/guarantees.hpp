@@ -22,6 +22,9 @@ class Guarantees {
 
   // Whether the preemptor's guarantee has room for so many more pods of the class.
   [[nodiscard]] bool has_room_for(const PodClass& cls, int pods = 1) const;
+  // Whether it has none, and no victim could make any. Victims do only in a guarantee that they
+  // share with the preemptor.
+  [[nodiscard]] bool rule_out(const PodClass& cls) const;
   // Whether the preemptor's guarantee names a resource that the pod asks for.
   [[nodiscard]] bool covers(const PodClass& cls) const;
   // Whether the leaf has no guarantee, or is above it in any resource.

@@ -36,8 +36,7 @@ VictimSearch::VictimSearch(const Cluster& cluster, QueueCache& cache, NodeChoose
       cls_(&cluster.catalog()[ask.cls]),
       has_headroom_(cache.has_headroom(ask.leaf, *cls_)),
       is_within_guarantee_(Guarantees(cache, ask.leaf).has_room_for(*cls_)) {
-  // Victims can make room only in a guarantee that they share with the ask.
-  if (!is_within_guarantee_ && !cache[ask.leaf].config->limits.guaranteed.empty()) return;
+  if (Guarantees(cache, ask.leaf).rule_out(*cls_)) return;
   queues_.emplace(cluster, cache, ask);
   if (queues_->empty() || !(is_within_guarantee_ || is_within_guarantee_without_victims())) {
     queues_.reset();
