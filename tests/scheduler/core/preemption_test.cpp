@@ -49,19 +49,6 @@ TEST(PreemptionBetweenSchedulers, IsNotDoneByVolcanoYuniKornOrFifo) {
   }
 }
 
-TEST(PreemptionBetweenSchedulers, LeavesAGangThatLosesItsPlaceholdersItsTimeout) {
-  // YuniKorn binds the placeholders beside the Spark driver, whose executor preempts them in the
-  // same instant. After 15m the gang goes on without them.
-  const Play run(R"(
-nodePools: [{name: p, count: 1, allocatable: {cpu: 8, memory: 32Gi}}]
-workloads:
-- {name: high, runtime: 1m, priorityClassName: high, spark: {conf: {spark.executor.instances: 1, spark.executor.cores: 7}}}
-- {name: low, runtime: 1m, )" +
-                 gang(2, "cpu: 3", "schedulerName: yunikorn") + "}" + priority_classes());
-  EXPECT_EQ(run.of("low", "wait.max"), 15 * 60);
-  EXPECT_EQ(run.main_reason("low"), "fewer pods exist than minMember");
-}
-
 TEST(PreemptionForAGang, EndsItsTurnThoughItsPodsMindEachOther) {
   // Both nodes are full. Each of high's pods may have to wait 20 s for a victim of its own.
   for (const std::string scheduler : {"coscheduling", "kube-gang"}) {

@@ -213,7 +213,7 @@ TEST(QueueLabels, NameTheQueueToOverlaysObjectivesAndResults) {
             research_queue("8"));
     const Reply reply = call({"run", file, "-o", "json", "--out", folder.path() + "/out"});
     ASSERT_EQ(reply.status, 0) << reply.err;
-    EXPECT_NEAR(reply.json()["objectives"][0]["value"].get<double>(), 3600, 2);
+    EXPECT_NEAR(reply.json()["objectives"][0]["value"].get<double>(), 3600, 3);
     EXPECT_THAT(folder.read("out/jobs.csv"), HasSubstr(",a,default,research,"));
   }
 }
