@@ -241,7 +241,7 @@ TEST(YuniKorn, ReservesANodeForAPodThatHasWaitedTwoSeconds) {
 TEST(YuniKorn, KeepsAReservationForTwoHoursAfterItsQueueHasFilledUp) {
   const std::string scenario =
       under("yunikorn", 2, 4,
-            {job("short", 1, 3, "queue: other"), job("long", 1, 2, "queue: other, runtime: 9h"),
+            {job("short", 1, 2, "queue: other"), job("long", 1, 2, "queue: other, runtime: 9h"),
              job("large", 1, 4, "queue: q, start: 1s"),
              job("filler", 1, 2, "queue: q, start: 10s, runtime: 9h"),
              job("late", 1, 1, "queue: other, start: 200s")}) +

@@ -162,8 +162,7 @@ class _Cluster:
             }
             if node:
                 pod["spec"]["nodeName"] = node.name
-                # Time 0 follows this, so every pod is old enough to reserve a node.
-                pod["status"] = {"phase": "Running", "startTime": _stamp(SECONDS)}
+                pod["status"] = {"phase": "Running"}
             self.pods.append(pod)
 
     def _take_nodes(self, requests: Amounts, second: int, most: int) -> list[Node | None]:

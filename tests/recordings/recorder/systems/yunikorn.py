@@ -4,6 +4,7 @@ It listens on port 9080 of every interface, so give each run a network namespace
 """
 
 import json
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,7 +21,8 @@ from ..snapshot import Snapshots, create_in_order, delete_all
 
 TEAM_NODES = {"red": 3, "green": 3, "blue": 2}
 PREFIX = "yunikorn.apache.org/"
-# Every leaf of a snapshot has this delay, which outlasts the creation of its pods.
+# Every leaf of a snapshot has this delay. It must outlast the creation of the pods, so on a slow
+# machine the recorder lengthens it, which moves all attempts alike.
 PREEMPTION_DELAY_S = 7
 ATTEMPT_INTERVAL_S = 15
 
@@ -48,7 +50,7 @@ def start(live: Live, objects: list[Json], programs: Path) -> None:
 
 def config_map(queues: list[Json], **settings: Json) -> Json:
     root = {"name": "root", "submitacl": "*", "queues": queues}
-    partition = {
+    partition: Json = {
         "name": "default",
         "placementrules": [{"name": "provided"}],
         "queues": [root],
@@ -102,12 +104,20 @@ SETUPS = {
 }
 
 
+def _with_delay(queues_yaml: str, seconds: int) -> str:
+    return queues_yaml.replace(f"delay: {PREEMPTION_DELAY_S}s", f"delay: {seconds}s")
+
+
+def _created(pod: Json) -> float:
+    return datetime.fromisoformat(pod["metadata"]["creationTimestamp"]).timestamp()
+
+
 def _without_headroom(queues_yaml: str) -> str:
     config = yaml.safe_load(queues_yaml)
     for queue in config["partitions"][0]["queues"][0]["queues"]:
         # YuniKorn ignores a max in which every amount is 0.
         queue["resources"].setdefault("max", {}).update({"pods": "0", "example.com/any": "1"})
-    return yaml.safe_dump(config)
+    return str(yaml.safe_dump(config))
 
 
 @contextmanager
@@ -115,7 +125,8 @@ def _decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     """Holds YuniKorn back until it has every pod, as the shim submits applications in any order.
 
     One update of the queues then releases them all. A max would make YuniKorn reject the gangs, so
-    cordons hold the pods until those are accepted.
+    cordons hold the pods until those are accepted. The newest pods are then between one and two
+    seconds old, as at muster's time 0, and so cannot reserve a node yet.
     """
     settings, nodes, pods = (
         [each for each in objects if each["kind"] == kind] for kind in ("ConfigMap", "Node", "Pod")
@@ -129,30 +140,28 @@ def _decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
         live.call("PATCH", live.path(settings[0]), {"data": {"queues.yaml": queues_yaml}})
         time.sleep(0.25)
 
+    queues_yaml = settings[0]["data"]["queues.yaml"]
+    without_preemption = _with_delay(queues_yaml, 3600)
     live.create_all(each for each in objects if each not in nodes + pods)
+    configure(without_preemption)
     live.create_all({**each, "spec": {**each["spec"], "unschedulable": True}} for each in nodes)
     # With more threads, equally good nodes would race each other for a preemption.
     _spawn(live, programs, "GOMAXPROCS=1")
     try:
         wait_until(has_started, "YuniKorn")
         create_in_order(live, pods)
-        time.sleep(0.9)
-        queues_yaml = settings[0]["data"]["queues.yaml"]
-        configure(_without_headroom(queues_yaml))
+        oldest = min(map(_created, live.items("v1", "Pod")))
+        time.sleep(0.8)
+        configure(_without_headroom(without_preemption))
         for node in nodes:
             live.call("PATCH", live.path(node), {"spec": {"unschedulable": False}})
         time.sleep(0.25)
-        configure(queues_yaml)
-        _OUTCOME.released = time.time()
+        _OUTCOME.delay_s = max(PREEMPTION_DELAY_S, math.ceil(time.time() - oldest) + 2)
+        configure(_with_delay(queues_yaml, _OUTCOME.delay_s))
         yield
     finally:
         live.stop("yunikorn")
         delete_all(live, live.items("v1", "Pod") + [each for each in objects if each not in pods])
-
-
-def _first_attempt(pod: Json) -> float:
-    created = datetime.fromisoformat(pod["metadata"]["creationTimestamp"])
-    return created.timestamp() + PREEMPTION_DELAY_S
 
 
 class _Outcome:
@@ -163,20 +172,18 @@ class _Outcome:
     """
 
     def __init__(self) -> None:
-        self.released = 0.0
+        self.delay_s = PREEMPTION_DELAY_S
         self._last: object = None
         self._changed = 0.0
 
     def __call__(self, live: Live, objects: list[Json]) -> Json:
         pods = live.items("v1", "Pod")
-        if any(_first_attempt(each) < self.released + 1 for each in pods):
-            return {"error": "the machine was too slow to release the pods within their delay"}
         nodes = {each["metadata"]["name"]: each["spec"].get("nodeName", "") for each in pods}
         state = {each["metadata"]["uid"]: each["spec"].get("nodeName") for each in pods}
         if state != self._last:
             self._last, self._changed = state, time.time()
         if "guaranteed" in json.dumps(objects) and any(map(self._may_yet_preempt, pods)):
-            return {"unsettled at": time.time()}
+            return {"error": f"a pod had yet to make its attempt at {time.time()}"}
         outcome: Json = {"placed": defaultdict(list), "evicted": defaultdict(list)}
         for pod in (each for each in objects if each["kind"] == "Pod"):
             name, given = pod["metadata"]["name"], pod["spec"].get("nodeName", "")
@@ -192,7 +199,7 @@ class _Outcome:
 
     def _may_yet_preempt(self, pod: Json) -> bool:
         """Whether it is pending, and has had no attempt to preempt since the last change."""
-        attempt = _first_attempt(pod)
+        attempt = _created(pod) + self.delay_s
         while attempt < self._changed:
             attempt += ATTEMPT_INTERVAL_S
         return "nodeName" not in pod["spec"] and time.time() < attempt
@@ -200,5 +207,5 @@ class _Outcome:
 
 _OUTCOME = _Outcome()
 SNAPSHOTS = Snapshots(
-    _decide, prepare=lambda live, programs: None, outcome=_OUTCOME, quiet_s=1.5, tied_fields=()
+    _decide, prepare=lambda live, programs: None, outcome=_OUTCOME, quiet_s=3, tied_fields=()
 )
