@@ -25,6 +25,7 @@ PREFIX = "yunikorn.apache.org/"
 # machine the recorder lengthens it, which moves all attempts alike.
 PREEMPTION_DELAY_S = 7
 ATTEMPT_INTERVAL_S = 15
+RESERVATION_DELAY_S = 2
 
 
 def _spawn(live: Live, programs: Path, *variables: str) -> None:
@@ -150,13 +151,17 @@ def _decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     try:
         wait_until(has_started, "YuniKorn")
         create_in_order(live, pods)
-        oldest = min(map(_created, live.items("v1", "Pod")))
+        made = live.items("v1", "Pod")
+        oldest, newest = min(map(_created, made)), max(map(_created, made))
         time.sleep(0.8)
         configure(_without_headroom(without_preemption))
         for node in nodes:
             live.call("PATCH", live.path(node), {"spec": {"unschedulable": False}})
         time.sleep(0.25)
         _OUTCOME.delay_s = max(PREEMPTION_DELAY_S, math.ceil(time.time() - oldest) + 2)
+        _OUTCOME.is_late = time.time() >= newest + RESERVATION_DELAY_S and any(
+            _created(each) == newest and "nodeName" not in each["spec"] for each in made
+        )
         configure(_with_delay(queues_yaml, _OUTCOME.delay_s))
         yield
     finally:
@@ -173,10 +178,13 @@ class _Outcome:
 
     def __init__(self) -> None:
         self.delay_s = PREEMPTION_DELAY_S
+        self.is_late = False
         self._last: object = None
         self._changed = 0.0
 
     def __call__(self, live: Live, objects: list[Json]) -> Json:
+        if self.is_late:
+            return {"error": "the machine was so slow that the newest pods could reserve at once"}
         pods = live.items("v1", "Pod")
         nodes = {each["metadata"]["name"]: each["spec"].get("nodeName", "") for each in pods}
         state = {each["metadata"]["uid"]: each["spec"].get("nodeName") for each in pods}
