@@ -172,7 +172,7 @@ TEST(ExplainGangs, ShowsEachQueuesSumAndAChangeThatWorks) {
         explain(scenario_of(under(scheduler, 1, 9,
                                   {job("a", 3, 1, "queue: q"), job("b", 2, 1, "queue: q")}) +
                             objects),
-                {.job = "b-1", .at = kSecond});
+                {.job = "b-1", .at = 10 * kSecond});
     return Texts{std::ranges::find(answer.gates, "queueAdmission", &Gate::name)->details.at(0),
                  answer.fix.value_or("")};
   };

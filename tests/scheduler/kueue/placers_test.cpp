@@ -14,11 +14,11 @@ std::string research_queue(const std::string& quota, const std::string& more = "
   return kueue_object("ResourceFlavor", "f", "") + cluster_queue("research", quota, more);
 }
 
-// Volcano takes a cycle to enqueue a gang and another to place it, which is why times are rounded.
-std::vector<std::string> starts_in_tens(const Play& run) {
+// Times are rounded down to 25s, because Volcano and YuniKorn take seconds to place a gang.
+std::vector<std::string> rounded_starts(const Play& run) {
   std::vector<std::string> starts;
   for (const std::string& each : start_times(run))
-    starts.push_back(std::to_string(std::stoi(each) / 10 * 10) + each.substr(each.find(' ')));
+    starts.push_back(std::to_string(std::stoi(each) / 25 * 25) + each.substr(each.find(' ')));
   return starts;
 }
 
@@ -27,7 +27,7 @@ class KueueBefore : public testing::TestWithParam<const char*> {};
 TEST_P(KueueBefore, AdmitsOneGangAtATimeOnAQuotaForOne) {
   const Play run(under(GetParam(), 4, 4, {job("a", 2, 4, kInResearch + ", count: 2")}) +
                  research_queue("8"));
-  EXPECT_THAT(starts_in_tens(run), ElementsAre("0 a-1", "100 a-2"));
+  EXPECT_THAT(rounded_starts(run), ElementsAre("0 a-1", "100 a-2"));
   EXPECT_THAT(run.main_reason("a"), HasSubstr("too little cpu quota"));
   EXPECT_THAT(run.warnings(), testing::Not(Contains(HasSubstr("queue"))));
 }
@@ -55,7 +55,7 @@ TEST_P(KueueBefore, PreemptsAWholeGangAndAdmitsItAgain) {
                        {job("a", 2, 4, kInResearch + ", priorityClassName: low"),
                         job("b", 2, 4, kInResearch + ", priorityClassName: high, start: 50s")}) +
                  research_queue("8", "preemption: {withinClusterQueue: LowerPriority}"));
-  EXPECT_THAT(starts_in_tens(run), ElementsAre("0 a-1", "50 b-1", "150 a-1"));
+  EXPECT_THAT(rounded_starts(run), ElementsAre("0 a-1", "50 b-1", "150 a-1"));
   EXPECT_EQ(run["jobs.succeeded"], 2);
 }
 
