@@ -249,20 +249,22 @@ TEST(YuniKorn, KeepsAReservationForTwoHoursAfterItsQueueHasFilledUp) {
   EXPECT_THAT(start_times(Play(scenario)), Contains("7204 late-1"));
   EXPECT_THAT(objections_to("late", scenario, 300 * kSecond),
               ElementsAre("n-1 has room for its w, but is reserved for default/large-1-w-0, whose "
-                          "queue is at its max; YuniKorn keeps such a reservation until 2h4s"));
+                          "queue is at its max; YuniKorn keeps such a reservation until 2h"));
 }
 
-// large may not use l, which with 4 of its 5 CPUs in use is the node that it would choose.
+// large may not use l, which with 4 pods has the least to spare, and so is the node that it would
+// choose.
 TEST(YuniKorn, ReservesNothingIfThePodCannotUseTheNodeThatItWouldChoose) {
-  const auto on = [](const std::string& name, int cpus, const std::string& pool) {
+  const auto on = [](const std::string& name, int pods, int cpus, const std::string& pool) {
     return "name: " + name + ", " +
-           gang(1, fmt::format("cpu: {}", cpus), "nodeSelector: {at: " + pool + "}");
+           gang(pods, fmt::format("cpu: {}", cpus), "nodeSelector: {at: " + pool + "}");
   };
-  const auto wait_of_small = [&](int cpus_used_of_l) {
+  const auto wait_of_small = [&](int pods_on_l) {
     return Play(
                under("yunikorn", 1, 1,
-                     {on("left", cpus_used_of_l, "l"), on("right", 2, "r"),
-                      on("large", 3, "r") + ", start: 1s", on("small", 1, "r") + ", start: 10s"}),
+                     {on("left", pods_on_l, 1, "l"), on("right", 1, 2, "r"),
+                      on("large", 1, 3, "r") + ", start: 1s",
+                      on("small", 1, 1, "r") + ", start: 10s"}),
                {"nodePools=[{name: l, count: 1, allocatable: {cpu: 5}, labels: {at: l}}, {name: r, "
                 "count: 1, allocatable: {cpu: 4}, labels: {at: r}}]"})
         .of("small", "wait.max");
