@@ -51,6 +51,8 @@ class LastLook final : public Observer {
     const auto* ended = std::get_if<event::JobEnded>(&event);
     if (ended == nullptr || ended->job.result != JobResult::kUnfinished) return;
     reasons.insert(ended->waiting.reason);
+    lost_placeholders |= ended->waiting.reason == Reason::kTooFewPods &&
+                         std::ranges::any_of(ended->job.plan->roles, &RolePlan::is_placeholder);
     if (!ended->job.plan->workload->existing && !ended->job.plan->workload->unlisted)
       left += ended->job.name() + " (" + std::string(code_of(ended->waiting.reason)) + ") ";
     quota_is_unordered |= !ended->job.plan->is_taken_whole && !ended->job.attempt.pods.empty();
@@ -73,6 +75,7 @@ class LastLook final : public Observer {
   std::string left;
   // Pending pods of jobs that are not fifo's may hold a quota.
   bool quota_is_unordered = false;
+  bool lost_placeholders = false;
 
  private:
   bool were_leaving_ = false;
@@ -144,13 +147,15 @@ MixedScenario with_jobs_that_fit(MixedScenario scenario, std::uint64_t seed) {
 // The real programs can stall so too: Volcano by its shares, its gates and the order of its
 // actions, Coscheduling where gangs take turns at Permit, and all where parts of several gangs hold
 // a quota.
+// YuniKorn never gives up on a gang whose placeholders were all deleted.
 // And no autoscaler here buys a node for the sake of a spread over zones.
 bool has_known_cause(const LastLook& end) {
   using enum Reason;
   return std::ranges::any_of(end.reasons, [&](Reason reason) {
     return reason == kQueueShare || reason == kQueueGate || reason == kClusterGate ||
            reason == kActionOrder || reason == kPermit || reason == kSpread ||
-           (reason == kQuota && end.quota_is_unordered);
+           (reason == kQuota && end.quota_is_unordered) ||
+           (reason == kTooFewPods && end.lost_placeholders);
   });
 }
 
