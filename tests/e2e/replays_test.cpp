@@ -30,25 +30,32 @@ Scenario scenario_of_load(const json& load) {
   return Inputs::read({folder.write("load.json", load["objects"].dump())}).scenario();
 }
 
-// A job's delay is its turnaround less its run time. The load's `classes` sort the jobs by size,
-// team and so on.
+// A job's delay is its turnaround less its run time, and a job that failed has none. The load's
+// `classes` sort the jobs by size, team and so on.
 Figures figures_of(const json& load, const JobSeconds& delays) {
   Figures figures;
   for (const auto& [name, delay] : delays)
     figures["delay"] += delay / static_cast<double>(delays.size());
+  figures["jobs failed"] =
+      static_cast<double>(load["objects"][0]["workloads"].size() - delays.size());
   const json classes = load.value("classes", json::object());
   for (const auto& [label, names] : classes.items()) {
-    for (const std::string name : names)
-      figures["delay of " + label] += delays.at(name) / static_cast<double>(names.size());
+    const auto succeeded = static_cast<double>(std::ranges::count_if(
+        names, [&](const json& name) { return delays.contains(name.get<std::string>()); }));
+    for (const std::string name : names) {
+      if (delays.contains(name)) figures["delay of " + label] += delays.at(name) / succeeded;
+    }
   }
   return figures;
 }
 
 JobSeconds delays_in(const json& run) {
   JobSeconds delays;
-  for (const auto& [name, job] : run["jobs"].items())
+  for (const auto& [name, job] : run["jobs"].items()) {
+    if (job["ended"].is_null()) continue;
     delays[name] =
         job["ended"].get<double>() - job["submitted"].get<double>() - job["runtime"].get<double>();
+  }
   return delays;
 }
 
@@ -73,10 +80,11 @@ SimulatedRun simulate_load(const json& load, Scenario scenario, const JobSeconds
   const CompiledScenario compiled(std::move(scenario));
   const Outcome outcome = simulate(compiled, {.seed = seed});
   const auto metric = [&](const std::string& path) { return value_at(outcome.metrics, path); };
-  EXPECT_EQ(metric("jobs.succeeded"), runtimes.size()) << load["name"];
+  EXPECT_EQ(metric("jobs.succeeded") + metric("jobs.failed"), runtimes.size()) << load["name"];
   SimulatedRun run;
   for (std::size_t index = 0; index < outcome.workloads.size(); ++index) {
     const std::string& name = compiled.scenario().workloads[index].name;
+    if (value_at(outcome.workloads[index], "jobs.succeeded") == 0) continue;
     run.delays[name] = value_at(outcome.workloads[index], "turnaround.mean") - runtimes.at(name);
   }
   run.figures = figures_of(load, run.delays);
@@ -190,6 +198,7 @@ TEST(Timelines, HaveTheRealLossesNodesAndTimes) {
     const Figures real = real_figures(recorded, run);
     const SimulatedRun simulated = simulate_load(recorded, scenario_of_load(recorded), runtimes, 1);
     EXPECT_EQ(simulated.figures.at("pods lost"), real.at("pods lost"));
+    ASSERT_EQ(simulated.figures.at("jobs failed"), real.at("jobs failed"));
     const bool is_autoscaled = real.contains("cents");
     if (is_autoscaled) {
       EXPECT_EQ(simulated.figures.at("nodes launched"), real.at("nodes launched"));

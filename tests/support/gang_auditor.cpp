@@ -69,6 +69,7 @@ SchedulerFactory GangAuditor::factory() {
   return [this](Cluster& cluster, SchedulerId id) {
     auto scheduler = make_scheduler(cluster, id);
     id_ = id;
+    scheduler_ = scheduler.get();
     cluster_ = &cluster;
     return scheduler;
   };

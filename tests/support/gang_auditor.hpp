@@ -20,6 +20,7 @@ class GangAuditor final : public Observer {
   void check_nothing_was_missed(Millis now, Cluster cluster) const;
 
   SchedulerId id_{};
+  const Scheduler* scheduler_ = nullptr;
   const Cluster* cluster_ = nullptr;
 };
 

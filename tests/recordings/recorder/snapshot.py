@@ -93,16 +93,19 @@ def _settled(live: Live, system: Snapshots, objects: list[Json], linger_s: float
         if now > began + GIVE_UP_AFTER_S:
             return {"error": "it did not settle"}
         live.check_programs()
+        is_busy = False
         for pod in live.items("v1", "Pod")[:: -1 if linger_s else 1]:
             if "deletionTimestamp" in pod["metadata"]:
-                changed = now
+                is_busy = True
                 if now >= deleted.setdefault(pod["metadata"]["uid"], now) + linger_s:
                     remove_pod(live, pod)
             elif pod["spec"].get("nodeName") and pod["status"]["phase"] == "Pending":
-                changed = now
+                is_busy = True
                 run_pod(live, pod)
-        if outcome != (latest := system.outcome(live, objects)):
-            outcome, changed = latest, now
+        latest = system.outcome(live, objects)
+        if is_busy or latest != outcome:
+            # A slow poll must not count as quiet time.
+            outcome, changed = latest, time.monotonic()
         time.sleep(POLL_S)
     return outcome
 
