@@ -60,10 +60,11 @@ std::vector<std::size_t> Autoscaler::grow(Cluster& cluster, NodeCounts& node_cou
   return added;
 }
 
-ClusterSnapshot Autoscaler::take_snapshot(Demand& unschedulable) const {
+ClusterSnapshot Autoscaler::take_snapshot(Demand& unschedulable,
+                                          std::optional<std::uint64_t> newest_pod) const {
   ClusterSnapshot snapshot(world_->cluster, pool_fit_);
-  unschedulable =
-      unschedulable_pods(snapshot, {last_tried_pod_, pending_pod_filter().least_priority});
+  unschedulable = unschedulable_pods(
+      snapshot, {newest_pod.value_or(last_tried_pod_), pending_pod_filter().least_priority});
   for (const NodeSlotId slot : booting_slots()) snapshot.add_upcoming_node(slot_at(slot).pool);
   return snapshot;
 }

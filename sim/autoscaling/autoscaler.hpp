@@ -75,8 +75,9 @@ class Autoscaler : public Observer {
   [[nodiscard]] Millis next_tick(Millis phase, Millis period, Millis time) const;
 
   // A snapshot of the cluster with its booting nodes, in the order of booting_slots(). Sets
-  // `unschedulable` to the pods that the autoscaler sees as such.
-  [[nodiscard]] ClusterSnapshot take_snapshot(Demand& unschedulable) const;
+  // `unschedulable` to the pods that the autoscaler sees as such, up to `newest_pod` if given.
+  [[nodiscard]] ClusterSnapshot take_snapshot(
+      Demand& unschedulable, std::optional<std::uint64_t> newest_pod = std::nullopt) const;
   [[nodiscard]] std::vector<NodeSlotId> booting_slots() const;
   // The pods that a drain would evict: all on the node, except terminating and DaemonSet pods.
   [[nodiscard]] std::vector<PodId> pods_to_move(NodeId node) const;

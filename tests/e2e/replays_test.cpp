@@ -64,6 +64,7 @@ Figures real_figures(const json& load, const json& run) {
   for (const json& job : run["jobs"]) figures["pods lost"] += job["lost"].get<double>();
   if (!run.contains("cost")) return figures;
   figures["cents"] = 100 * run["cost"].get<double>();
+  figures["node-seconds"] = run["nodeSeconds"];
   for (const double nodes : run["launched"]) figures["nodes launched"] += nodes;
   return figures;
 }
@@ -92,6 +93,10 @@ SimulatedRun simulate_load(const json& load, Scenario scenario, const JobSeconds
       metric("pods.preempted") + metric("pods.evicted") + metric("pods.consolidated");
   run.figures["cents"] = 100 * metric("cost.total");
   run.figures["nodes launched"] = metric("nodes.launched");
+  for (const Metric& each : outcome.metrics) {
+    if (each.path.front() == "pools" && each.path.back() == "nodeHours")
+      run.figures["node-seconds"] += 3600 * each.value.value_or(0);
+  }
   return run;
 }
 

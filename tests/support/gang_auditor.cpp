@@ -121,6 +121,13 @@ void GangAuditor::check_nothing_was_missed(Millis now, Cluster cluster) const {
     return group == kNo<GroupId> || cluster[group].class_counts.size() == 1 ||
            traits_of(id_).name == yunikorn::kName;
   };
+  // Kueue picks flavors greedily, so an admission can leave several pod sets better placed too.
+  const auto has_several_pod_sets = [&](GroupId group) {
+    return traits_of(id_).name == kueue::kName &&
+           kueue::pod_sets_of(cluster.spec_of(group)).size() > 1 &&
+           kueue::config_in(cluster.catalog().settings()).flavors.size() > 1;
+  };
+  if (!cycle.admitted.empty() && has_several_pod_sets(cycle.admitted.front())) return;
   EXPECT_THAT(cycle.admitted, testing::IsEmpty()) << "at " << now;
   EXPECT_TRUE(cycle.bound.empty() || !is_simple(cycle.bound.front())) << "at " << now;
 }

@@ -38,10 +38,18 @@ Reason easiest_blocking_filter(const NodeTable& nodes, const PodClass& cls) {
   return nearest;
 }
 
+bool lacks_beside_nominees(const Cluster& cluster, NodeId node, ResourceNeed need) {
+  std::int64_t idle = cluster.nodes().idle(node, need.resource);
+  for (const PodId nominee : cluster.nominees_of(node))
+    idle -= cluster.class_of(nominee).request[need.resource];
+  return need.amount > idle;
+}
+
 // Among the nodes that would take the pod if they were empty, counts those that lack each resource.
 // Nothing if there are no such nodes.
-std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
+std::optional<Amounts> count_busy(const Cluster& cluster, const PodClass& cls,
                                   const EligibilityTable::Row& row) {
+  const NodeTable& nodes = cluster.nodes();
   std::vector<NodeId> suitable;
   suitable.reserve(nodes.slot_count());
   for (const NodeId node : nodes.slots()) {
@@ -54,6 +62,11 @@ std::optional<Amounts> count_busy(const NodeTable& nodes, const PodClass& cls,
     for (const NodeId node : suitable) lacking += static_cast<int>(nodes.lacks(node, need));
     busy[need.resource] = lacking;
   }
+  if (!cluster.has_nominees() || (busy > 0).any()) return busy;
+  for (const ResourceNeed need : cls.needs) {
+    busy[need.resource] = std::ranges::count_if(
+        suitable, [&](NodeId node) { return lacks_beside_nominees(cluster, node, need); });
+  }
   return busy;
 }
 
@@ -64,7 +77,7 @@ Refusal Diagnosis::why_no_node(ClassId cls) {
   const ChangeLog::Position now = nodes_->changes().end();
   if (now >= cached.valid_until) {
     const std::size_t nodes = nodes_->slot_count();
-    cached = {examine((*catalog_)[cls]), now + (nodes < kSmallCluster ? 1 : nodes)};
+    cached = {examine(cluster_->catalog()[cls]), now + (nodes < kSmallCluster ? 1 : nodes)};
   }
   return cached.refusal;
 }
@@ -72,7 +85,7 @@ Refusal Diagnosis::why_no_node(ClassId cls) {
 Refusal Diagnosis::examine(const PodClass& cls) const {
   if (nodes_->count() == 0) return {Reason::kNoNodes};
   const EligibilityTable::Row& row = eligibility_->of(cls);
-  if (const auto busy = count_busy(*nodes_, cls, row))
+  if (const auto busy = count_busy(*cluster_, cls, row))
     return {Reason::kInsufficient, most_common(Reason::kInsufficient, *busy).resource};
   Amounts small = Amounts::Zero(cls.request.size());
   Amounts small_anywhere = small;

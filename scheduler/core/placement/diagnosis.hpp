@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scheduler/core/placement/eligibility.hpp"
+#include "scheduler/core/state/cluster.hpp"
 
 namespace muster {
 
@@ -10,8 +11,8 @@ namespace muster {
 // many changes as it has nodes. The answer is used in reports, and never in a decision.
 class Diagnosis {
  public:
-  Diagnosis(const NodeTable& nodes, const Catalog& catalog, EligibilityTable& eligibility)
-      : nodes_(&nodes), catalog_(&catalog), eligibility_(&eligibility) {}
+  Diagnosis(const Cluster& cluster, EligibilityTable& eligibility)
+      : cluster_(&cluster), nodes_(&cluster.nodes()), eligibility_(&eligibility) {}
 
   [[nodiscard]] Refusal why_no_node(ClassId cls);
 
@@ -23,8 +24,8 @@ class Diagnosis {
 
   [[nodiscard]] Refusal examine(const PodClass& cls) const;
 
+  const Cluster* cluster_;
   const NodeTable* nodes_;
-  const Catalog* catalog_;
   EligibilityTable* eligibility_;
   IdVector<ClassId, CachedRefusal> cache_;
 };

@@ -15,7 +15,7 @@ NodeChooser::NodeChooser(const Cluster& cluster, const NodePolicy& policy)
       policy_(&policy),
       eligibility_(cluster.nodes()),
       index_(cluster, policy, eligibility_),
-      diagnosis_(cluster.nodes(), cluster.catalog(), eligibility_) {}
+      diagnosis_(cluster, eligibility_) {}
 
 std::optional<NodeId> NodeChooser::best_node(ClassId id) {
   if (!checks_inter_pod(id)) return index_.best_node(id);

@@ -51,11 +51,16 @@ void ClusterAutoscaler::react() {
   cluster_changed_ = true;
   ages_.note_new_pods();
   const std::uint64_t created = world().cluster.pods_created();
-  const bool has_new_pending =
-      created - std::exchange(last_pod_seen_, created) > std::exchange(new_pods_bound_, 0);
-  if (has_new_pending && settings_->frequent_loops &&
+  const std::uint64_t older =
+      std::exchange(last_pod_seen_, created) + std::exchange(new_pods_bound_, 0);
+  if (created > older && settings_->frequent_loops &&
       next_scan_for_new_pods_ < world().now + kScanLength) {
     const Millis time = std::max(world().now, next_scan_for_new_pods_);
+    // A job's first pod starts the scan before the others are marked unschedulable. That matters
+    // only if older pods are waiting, whose scale-up is then chosen without the others.
+    if (time == world().now && created > older + 1 &&
+        std::cmp_greater(world().cluster.pending_count(), created - older))
+      first_new_pod_ = older + 1;
     next_scan_for_new_pods_ = time + kScanLength;
     next_scan_ = std::min(next_scan_, time);
   }
@@ -79,7 +84,8 @@ void ClusterAutoscaler::scan() {
   next_scan_ = kNever;
   ++scans_;
   Demand unschedulable;
-  ClusterSnapshot snapshot = take_snapshot(unschedulable);
+  ClusterSnapshot snapshot = take_snapshot(unschedulable, first_new_pod_);
+  if (std::exchange(first_new_pod_, std::nullopt)) next_scan_ = now;
   const std::vector<UnschedulablePod> pods = pods_to_help(unschedulable, snapshot);
   const bool waits = !pods.empty() && settings_->bypassed_schedulers.empty() &&
                      std::cmp_less(world().cluster.nodes().count(), settings_->max_nodes_total) &&

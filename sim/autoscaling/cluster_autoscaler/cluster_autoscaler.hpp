@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <optional>
 #include <vector>
 #include "sim/autoscaling/autoscaler.hpp"
 #include "sim/autoscaling/cluster_autoscaler/unschedulable_pods.hpp"
@@ -89,6 +89,8 @@ class ClusterAutoscaler final : public Autoscaler {
   std::uint64_t last_pod_seen_ = 0;
   std::uint64_t new_pods_bound_ = 0;
   Millis next_scan_for_new_pods_ = 0;
+  // The sequence number of the pod that starts the next scan, if others came with it.
+  std::optional<std::uint64_t> first_new_pod_;
 };
 
 }  // namespace muster

@@ -125,7 +125,7 @@ nodePools:
 - {name: r, count: 0, allocatable: {cpu: 8}, pricePerHour: 0.6}
 - {name: n, min: 0, max: 99, allocatable: {cpu: 8}, labels: {big: "1"}, pricePerHour: 1}
 workloads:
-- {name: j, arrivals: {every: 1h}, count: 24, runtime: 2h, gang: {roles: [{name: w, requests: {cpu: 8}}]}}
+- {name: j, arrivals: {every: 1h}, count: 24, runtime: 2h, gang: {roles: [{name: w, requests: {cpu: 8}, annotations: {karpenter.sh/do-not-disrupt: 'true'}}]}}
 - {name: last, arrivals: {at: [1d]}, runtime: 40h, gang: {roles: [{name: w, requests: {cpu: 8}, nodeSelector: {big: "1"}}]}}
 )");
   EXPECT_EQ(result["recommended"], "v");

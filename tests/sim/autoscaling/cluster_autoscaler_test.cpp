@@ -53,6 +53,17 @@ TEST(ClusterAutoscaler, WaitsForPodsToAge) {
   }
 }
 
+TEST(ClusterAutoscaler, ChoosesAPoolOnceAJobsFirstPodHasCome) {
+  // Small nodes waste a fifth of their cores. A large node wastes none with all four pods, but half
+  // with the two that the first scan sees, and half with the other two once they have aged.
+  const Play run(
+      autoscaled(elastic("small", "min: 0, max: 9", 5) + elastic("large", "min: 0, max: 9", 16),
+                 job("early", "runtime: 1h", 1, "cpu: 4") +
+                     job("late", "start: 5s, runtime: 1h", 3, "cpu: 4")));
+  EXPECT_THAT(run.events("nodeLaunched", {"time", "pool"}),
+              ElementsAre("5 small", "5 small", "15 small", "15 small"));
+}
+
 TEST(ClusterAutoscaler, BuysMoreNodesThanAMixedBurstNeeds) {
   // Three nodes hold these, but small pods that are spread over all three leave no room for a large
   // one.
