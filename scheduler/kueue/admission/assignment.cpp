@@ -82,9 +82,9 @@ class FlavorAssigner {
 
     const Victims victims = find_victims(*cache_, *incoming_, {use}, {use.flavor_resource});
     if (victims.empty()) return {kNoCandidates, borrowing.height};
-    for (const AdmittedWorkload* victim : victims) tree_->charge(victim->queue, victim->usage, -1);
+    for (const AdmittedWorkload* victim : victims) cache_->count(*victim, -1);
     const int height = tree_->borrowing_height(queue, use).height;
-    for (const AdmittedWorkload* victim : victims) tree_->charge(victim->queue, victim->usage, 1);
+    for (const AdmittedWorkload* victim : victims) cache_->count(*victim, 1);
     return {std::ranges::count(victims, queue, &AdmittedWorkload::queue) > 0 ? kPreempt : kReclaim,
             height};
   }
@@ -152,8 +152,7 @@ Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const Grou
   if (contested.empty()) return assignment;
   assignment.mode = Assignment::Mode::kPreempt;
   assignment.why = {Reason::kQueueQuota, contested.front().resource};
-  for (const AdmittedWorkload* victim : find_victims(cache, incoming, assignment.usage, contested))
-    assignment.victims.push_back(victim->group);
+  assignment.victims = find_victims(cache, incoming, assignment.usage, contested);
   return assignment;
 }
 

@@ -24,7 +24,7 @@ struct Assignment {
   // The chosen flavors, encoded as in Admission::choices.
   Admission::Choices choices;
   // For kPreempt: the workloads to preempt. Empty if no set of them would free enough.
-  std::vector<GroupId> victims;
+  Victims victims;
   Refusal why;
   ScanProgress progress;
 };

@@ -16,7 +16,7 @@ constexpr int kMostResumptions = 16;
 }  // namespace
 
 bool KueueScheduler::admit_heads(Cycle& cycle) {
-  nominate_heads(cycle.now);
+  nominate_heads();
   sort_heads(heads_);
   bool changed = false;
   for (std::span<QueueHead> rest = heads_; !rest.empty(); rest = rest.subspan(1)) {
@@ -25,13 +25,14 @@ bool KueueScheduler::admit_heads(Cycle& cycle) {
   }
   for (const auto& [queue, usage] : reserved_) cache_.tree().charge(queue, usage, -1);
   reserved_.clear();
+  claimed_victims_.clear();
   return changed;
 }
 
-void KueueScheduler::nominate_heads(Millis now) {
+void KueueScheduler::nominate_heads() {
   heads_.clear();
   for (const MemberId queue : nonempty_queues_) {
-    if (dirty_roots_[cache_.tree().root(queue)] == 0 || handover_.is_paused(queue, now)) continue;
+    if (dirty_roots_[cache_.tree().root(queue)] == 0) continue;
     GroupId id = queues_[queue].preemptor;
     if (id == kNo<GroupId> || queues_[queue].buckets.refusal_at(*entries_[id].position)) {
       const auto head = queues_[queue].buckets.front();
@@ -58,10 +59,7 @@ bool KueueScheduler::process(const QueueHead& head, Cycle& cycle) {
     cycle.refused.push_back({group.job, {Reason::kBehind}});
     return resumes_search(head);
   }
-  if (!fits) {
-    preempt_for(head, cycle);
-    return true;
-  }
+  if (!fits) return preempt_for(head, cycle);
   if (unready_ > 0 && config_->pods_ready->blocks_admission) {
     cycle.refused.push_back({group.job, {Reason::kOthersNotReady}});
     return false;
@@ -116,23 +114,32 @@ bool KueueScheduler::resumes_search(const QueueHead& head) {
 // Heads that were processed earlier in the cycle may have taken this head's quota or its victims.
 bool KueueScheduler::still_fits(const QueueHead& head) {
   const Assignment& assignment = head.assignment;
-  const auto is_evicted = [&](GroupId id) { return (*cluster_)[id].phase == GroupPhase::kPending; };
-  if (std::ranges::any_of(assignment.victims, is_evicted)) return false;
-  for (const GroupId victim : assignment.victims) cache_.count(victim, -1);
+  if (std::ranges::find_first_of(assignment.victims, claimed_victims_) != assignment.victims.end())
+    return false;
+  const auto count_victims = [&](int sign) {
+    for (const AdmittedWorkload* victim : claimed_victims_) cache_.count(*victim, sign);
+    for (const AdmittedWorkload* victim : assignment.victims) cache_.count(*victim, sign);
+  };
+  count_victims(-1);
   const bool room = cache_.tree().has_room(head.incoming.queue, assignment.usage);
-  for (const GroupId victim : assignment.victims) cache_.count(victim, 1);
+  count_victims(1);
   return room;
 }
 
-void KueueScheduler::preempt_for(const QueueHead& head, Cycle& cycle) {
+bool KueueScheduler::preempt_for(const QueueHead& head, Cycle& cycle) {
   const MemberId queue = head.incoming.queue;
-  for (const GroupId victim : head.assignment.victims) {
-    evict(victim, requeue_state_of((*cluster_)[victim]),
-          {.job = (*cluster_)[victim].job, .preemptor = (*cluster_)[head.group].job}, cycle);
+  const std::size_t earlier = cycle.job_evictions.size();
+  for (const AdmittedWorkload* victim : head.assignment.victims) {
+    claimed_victims_.push_back(victim);
+    if (victim->is_evicted) continue;
+    const Group& group = (*cluster_)[victim->group];
+    evict(victim->group, requeue_state_of(group),
+          {.job = group.job, .preemptor = (*cluster_)[head.group].job}, cycle);
   }
   reserve_quota(queue, head.assignment.usage);
   entries_[head.group].progress.clear();
   if (!cache_.tree().rules(queue).strict) queues_[queue].preemptor = head.group;
+  return cycle.job_evictions.size() > earlier;
 }
 
 void KueueScheduler::reserve_quota(MemberId queue, Usage usage) {

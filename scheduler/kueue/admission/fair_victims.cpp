@@ -84,7 +84,9 @@ class FairSearch {
   }
 
   [[nodiscard]] bool goes_before(const TargetQueue& one, const TargetQueue& other) const {
-    if (one.queue == own_ || other.queue == own_) return other.queue == own_;
+    if (first_of(one)->is_evicted == first_of(other)->is_evicted &&
+        (one.queue == own_ || other.queue == own_))
+      return other.queue == own_;
     return *first_of(one) < *first_of(other);
   }
 
@@ -108,11 +110,11 @@ class FairSearch {
     const DominantShare their_share = tree_->share(theirs);
     while (target.candidates.front() != nullptr) {
       const AdmittedWorkload* candidate = target.candidates.take();
-      tree_->charge(candidate->queue, candidate->usage, -1);
+      cache_->count(*candidate, -1);
       const bool fair = strategy == KueueConfig::Strategy::kFinalShare
                             ? own_share <= tree_->share(theirs)
                             : own_share < their_share;
-      tree_->charge(candidate->queue, candidate->usage, 1);
+      cache_->count(*candidate, 1);
       if (fair) {
         evict(candidate);
         return;
@@ -123,7 +125,7 @@ class FairSearch {
   }
 
   void evict(const AdmittedWorkload* victim) {
-    tree_->charge(victim->queue, victim->usage, -1);
+    cache_->count(*victim, -1);
     victims_.push_back(victim);
   }
 

@@ -17,38 +17,37 @@ class Handover {
   static constexpr Millis kStatusDelay = kSecond;
   static constexpr Millis kRequeueBatchPeriod = kSecond;
 
-  explicit Handover(QuotaTree& tree)
-      : tree_(&tree), paused_until_(tree.size()), retry_at_(tree.size()) {}
+  explicit Handover(QuotaCache& cache) : cache_(&cache), retry_at_(cache.tree().size()) {}
 
   // Keeps the quota of a workload that has ended or shrunk in use for a while.
   void hold(QuotaCache::Freed freed, Millis now) {
-    tree_->charge(freed.queue, freed.usage, 1);
-    held_.push_back({now + kStatusDelay, std::move(freed)});
+    cache_->tree().charge(freed.queue, freed.usage, 1);
+    held_.push_back({std::max(now, last_step_) + kStatusDelay, std::move(freed)});
   }
-  // A victim keeps its quota until its job is inactive. Meanwhile its preemptor claims that quota
-  // in every cycle, so the cohort's cycles are skipped.
-  void await_victim(QuotaTree::MemberId queue, Millis now) {
-    paused_until_[tree_->root(queue)] = now + kStatusDelay;
-    hold({queue}, now);
+  // A victim keeps its quota until its job is inactive, and other preemptors count on it first.
+  void await_victim(GroupId group, Millis now) {
+    const AdmittedWorkload& victim = cache_->mark_evicted(group);
+    hold({victim.queue}, now);
+    held_.back().victim = &victim;
   }
-  [[nodiscard]] bool is_paused(QuotaTree::MemberId queue, Millis now) const {
-    return now < paused_until_[tree_->root(queue)];
-  }
+  [[nodiscard]] bool has_retried(QuotaTree::MemberId root) const { return retry_at_[root] > 0; }
 
   [[nodiscard]] Millis next_step() const {
     return std::min(held_.empty() ? kNever : held_.front().until,
                     retries_.empty() ? kNever : retry_at_[retries_.front()]);
   }
   // Calls `freed` with the root of each cohort whose quota comes free now, and `retry` with each
-  // whose inadmissible workloads are due.
+  // whose inadmissible workloads are due. A dry run's clock stands still, so it passes next_step().
   template <typename Freed, typename Retry>
   void advance(Millis now, Freed freed, Retry retry) {
+    last_step_ = now;
     for (; !retries_.empty() && retry_at_[retries_.front()] <= now; retries_.pop_front())
       retry(retries_.front());
     for (; !held_.empty() && held_.front().until <= now; held_.pop_front()) {
       const QuotaCache::Freed& quota = held_.front().quota;
-      tree_->charge(quota.queue, quota.usage, -1);
-      const QuotaTree::MemberId root = tree_->root(quota.queue);
+      cache_->tree().charge(quota.queue, quota.usage, -1);
+      if (held_.front().victim != nullptr) cache_->release(*held_.front().victim);
+      const QuotaTree::MemberId root = cache_->tree().root(quota.queue);
       freed(root);
       if (retry_at_[root] > now) continue;
       retry_at_[root] = now + kRequeueBatchPeriod;
@@ -60,13 +59,14 @@ class Handover {
   struct Held {
     Millis until;
     QuotaCache::Freed quota;
+    const AdmittedWorkload* victim = nullptr;
   };
 
-  QuotaTree* tree_;
+  QuotaCache* cache_;
+  Millis last_step_ = 0;
   std::deque<Held> held_;
   std::deque<QuotaTree::MemberId> retries_;
-  // These two are indexed by the root of a cohort.
-  std::vector<Millis> paused_until_;
+  // By the root of a cohort.
   std::vector<Millis> retry_at_;
 };
 

@@ -24,9 +24,7 @@ void KueueScheduler::run_cycle(Cycle& cycle) {
   if (!cycle.is_dry_run) fire_timers(cycle);
   ++cycles_run_;
   while (cycle.job_evictions.empty()) {
-    if (admit_heads(cycle)) continue;
-    if (dry_retries_.empty()) break;
-    for (const MemberId queue : std::exchange(dry_retries_, {})) activate_cohort_of(queue);
+    if (!admit_heads(cycle) && !(cycle.is_dry_run && skip_wait())) break;
   }
   interrupted_ = !cycle.job_evictions.empty();
   if (!interrupted_) std::ranges::fill(dirty_roots_, 0);
@@ -44,7 +42,7 @@ void KueueScheduler::treat_placed_as_ready() {
   }
 }
 
-void KueueScheduler::reconcile(GroupId id, Cycle& cycle, bool is_preempted) {
+void KueueScheduler::reconcile(GroupId id, Cycle& cycle) {
   Entry& entry = entries_.grown_to(id);
   if (entry.position) {
     QueueState& waiting = queues_[entry.queue];
@@ -53,16 +51,7 @@ void KueueScheduler::reconcile(GroupId id, Cycle& cycle, bool is_preempted) {
     if (waiting.buckets.empty()) nonempty_queues_.erase(entry.queue);
     dirty_roots_[cache_.tree().root(entry.queue)] = 1;
   }
-  if (auto freed = cache_.update(id)) {
-    if (cycle.is_dry_run) {
-      dirty_roots_[cache_.tree().root(freed->queue)] = 1;
-      dry_retries_.push_back(freed->queue);
-    } else if (is_preempted) {
-      handover_.await_victim(freed->queue, cycle.now);
-    } else {
-      handover_.hold(std::move(*freed), cycle.now);
-    }
-  }
+  if (auto freed = cache_.update(id)) handover_.hold(std::move(*freed), cycle.now);
   watch_readiness(id);
   const Group& group = (*cluster_)[id];
   if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
@@ -124,10 +113,30 @@ void KueueScheduler::activate_cohort_of(MemberId queue) {
   }
 }
 
-void KueueScheduler::fire_timers(Cycle& cycle) {
+void KueueScheduler::hand_over(Millis now) {
   handover_.advance(
-      cycle.now, [&](MemberId root) { dirty_roots_[root] = 1; },
+      now, [&](MemberId root) { dirty_roots_[root] = 1; },
       [&](MemberId root) { activate_cohort_of(root); });
+}
+
+bool KueueScheduler::skip_wait() {
+  if (const Millis step = handover_.next_step(); step != kNever) {
+    hand_over(step);
+    return true;
+  }
+  // A Kueue that has just started retries once, which finds a flavor that a workload had missed.
+  if (std::exchange(has_made_first_retry_, true)) return false;
+  for (const MemberId queue : nonempty_queues_) {
+    const MemberId root = cache_.tree().root(queue);
+    if (handover_.has_retried(root)) continue;
+    dirty_roots_[root] = 1;
+    queues_[queue].buckets.move_all_to_active();
+  }
+  return true;
+}
+
+void KueueScheduler::fire_timers(Cycle& cycle) {
+  hand_over(cycle.now);
   for (const GroupId group : timers_.due(cycle.now)) {
     if ((*cluster_)[group].phase == GroupPhase::kPending) {
       reconcile(group, cycle);
@@ -162,7 +171,8 @@ void KueueScheduler::evict(GroupId group, RequeueState state, JobEviction evicti
   admission.choices.clear();
   cluster_->set_admission(group, GroupPhase::kPending, std::move(admission));
   cycle.job_evictions.push_back(eviction);
-  reconcile(group, cycle, /*is_preempted=*/eviction.preemptor != kNo<JobId>);
+  if (eviction.preemptor != kNo<JobId>) handover_.await_victim(group, cycle.now);
+  reconcile(group, cycle);
 }
 
 }  // namespace muster::kueue

@@ -50,29 +50,33 @@ class KueueScheduler final : public Scheduler {
   };
 
   void treat_placed_as_ready();
-  void reconcile(GroupId group, Cycle& cycle, bool is_preempted = false);
+  void reconcile(GroupId group, Cycle& cycle);
   void enqueue(GroupId group, Cycle& cycle);
   void watch_readiness(GroupId group);
   void activate_cohort_of(MemberId queue);
+  void hand_over(Millis now);
+  // Takes the next step that time would bring in a dry run. Returns whether there was one.
+  bool skip_wait();
   void fire_timers(Cycle& cycle);
   void time_out(GroupId group, Cycle& cycle);
   void evict(GroupId group, RequeueState state, JobEviction eviction, Cycle& cycle);
 
   // Runs one of Kueue's cycles. Returns whether another cycle could have a different result.
   bool admit_heads(Cycle& cycle);
-  void nominate_heads(Millis now);
+  void nominate_heads();
   bool process(const QueueHead& head, Cycle& cycle);
   // Keeps the head's place among its flavors. Returns whether it is to be tried again at once.
   bool resumes_search(const QueueHead& head);
   bool requeue_inadmissible(const QueueHead& head, Cycle& cycle);
   [[nodiscard]] bool still_fits(const QueueHead& head);
-  void preempt_for(const QueueHead& head, Cycle& cycle);
+  // Returns whether it evicted any workload that had not been evicted yet.
+  bool preempt_for(const QueueHead& head, Cycle& cycle);
   void reserve_quota(MemberId queue, Usage usage);
 
   Cluster* cluster_;
   SchedulerId id_;
   QuotaCache cache_;
-  Handover handover_{cache_.tree()};
+  Handover handover_{cache_};
   const KueueConfig* config_;
   std::vector<QueueState> queues_;
   // The queues that have pending workloads, and a flag for the root of each cohort tree in which
@@ -81,8 +85,7 @@ class KueueScheduler final : public Scheduler {
   std::vector<char> dirty_roots_;
   IdVector<GroupId, Entry> entries_;
   Timers timers_;
-  // In a dry run, the queues whose inadmissible workloads are retried once nothing else can happen.
-  std::vector<MemberId> dry_retries_;
+  bool has_made_first_retry_ = false;
   std::uint64_t cycles_run_ = 0;
   int unready_ = 0;
   // run_cycle stops at its first eviction, so that the job's pods are deleted before anything else
@@ -90,6 +93,8 @@ class KueueScheduler final : public Scheduler {
   bool interrupted_ = false;
 
   std::vector<QueueHead> heads_;
+  // The victims that this cycle's earlier heads count on.
+  Victims claimed_victims_;
   // Quota that counts as used until the cycle ends.
   std::vector<std::pair<MemberId, Usage>> reserved_;
 };

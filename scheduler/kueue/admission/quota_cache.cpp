@@ -56,4 +56,18 @@ std::optional<QuotaCache::Freed> QuotaCache::update(GroupId id) {
   return freed;
 }
 
+const AdmittedWorkload& QuotaCache::mark_evicted(GroupId group) {
+  const AdmittedSet::iterator entry = *std::exchange(entries_[group], std::nullopt);
+  AdmittedSet& admitted = admitted_[entry->queue];
+  AdmittedSet::node_type node = admitted.extract(entry);
+  node.value().is_evicted = true;
+  return *admitted.insert(std::move(node)).position;
+}
+
+void QuotaCache::release(const AdmittedWorkload& evicted) {
+  count(evicted, -1);
+  AdmittedSet& admitted = admitted_[evicted.queue];
+  admitted.erase(admitted.find(evicted));
+}
+
 }  // namespace muster::kueue

@@ -19,11 +19,13 @@ struct AdmittedWorkload {
   Millis queued_at = 0;
   std::uint64_t sequence = 0;
   Usage usage;
+  // It was preempted, and keeps its quota until its job is inactive. `group` may have gone.
+  bool is_evicted = false;
 
-  // In the order of preemption: the lowest priority, and then the latest admitted.
+  // In the order of preemption: those already evicted, the lowest priority, the latest admitted.
   bool operator<(const AdmittedWorkload& other) const {
-    return std::tie(priority, other.admitted_at, other.sequence) <
-           std::tie(other.priority, admitted_at, sequence);
+    return std::tie(other.is_evicted, priority, other.admitted_at, other.sequence) <
+           std::tie(is_evicted, other.priority, admitted_at, sequence);
   }
 };
 
@@ -42,9 +44,12 @@ class QuotaCache {
 
   // Brings one group's entry up to date.
   std::optional<Freed> update(GroupId group);
+  // Parts an admitted workload from its group. It stays, at the same address, until release().
+  const AdmittedWorkload& mark_evicted(GroupId group);
+  void release(const AdmittedWorkload& evicted);
   // Takes an admitted workload's usage off the tree with a sign of -1, and puts it back with 1.
-  void count(GroupId group, int sign) {
-    tree_.charge((*entries_[group])->queue, (*entries_[group])->usage, sign);
+  void count(const AdmittedWorkload& admitted, int sign) {
+    tree_.charge(admitted.queue, admitted.usage, sign);
   }
 
   [[nodiscard]] QuotaTree& tree() { return tree_; }

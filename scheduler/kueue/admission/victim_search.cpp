@@ -109,10 +109,13 @@ class ClassicalSearch {
       if (targets.empty()) break;
       const auto first =
           std::ranges::min_element(targets, [](const TargetQueue& a, const TargetQueue& b) {
-            return a.variant != b.variant ? a.variant < b.variant
-                                          : *a.candidates.front() < *b.candidates.front();
+            const AdmittedWorkload& one = *a.candidates.front();
+            const AdmittedWorkload& other = *b.candidates.front();
+            return one.is_evicted == other.is_evicted && a.variant != b.variant
+                       ? a.variant < b.variant
+                       : one < other;
           });
-      count(*victims.emplace_back(first->candidates.take()), -1);
+      cache_->count(*victims.emplace_back(first->candidates.take()), -1);
     } while (!fits(borrowing));
     return fill_back(std::move(victims), borrowing);
   }
@@ -122,15 +125,15 @@ class ClassicalSearch {
   Victims fill_back(Victims victims, bool borrowing) {
     const bool helps = !victims.empty() && fits(borrowing);
     for (std::size_t index = helps ? victims.size() - 1 : 0; index-- > 0;) {
-      count(*victims[index], 1);
+      cache_->count(*victims[index], 1);
       if (fits(borrowing)) {
         victims[index] = nullptr;
       } else {
-        count(*victims[index], -1);
+        cache_->count(*victims[index], -1);
       }
     }
     std::erase(victims, nullptr);
-    for (const AdmittedWorkload* victim : victims) count(*victim, 1);
+    for (const AdmittedWorkload* victim : victims) cache_->count(*victim, 1);
     return helps ? victims : Victims();
   }
 
@@ -139,10 +142,6 @@ class ClassicalSearch {
            (borrowing || std::ranges::none_of(*usage_, [&](const FlavorAmount& use) {
               return tree_->borrows_with(incoming_->queue, use.flavor_resource, use.amount);
             }));
-  }
-
-  void count(const AdmittedWorkload& admitted, int sign) {
-    tree_->charge(admitted.queue, admitted.usage, sign);
   }
 
   QuotaCache* cache_;
@@ -178,8 +177,9 @@ void VictimCandidates::skip_to_candidate() {
   using enum KueueConfig::PreemptionPolicy;
   for (; next_ != end_; ++next_) {
     if (policy_ != kAny && next_->priority >= incoming_->priority) {
-      if (policy_ == kLowerPriority || next_->priority > incoming_->priority) break;
-      if (next_->queued_at <= incoming_->queued_at) continue;
+      const bool is_too_high = policy_ == kLowerPriority || next_->priority > incoming_->priority;
+      if (is_too_high && !next_->is_evicted) break;
+      if (is_too_high || next_->queued_at <= incoming_->queued_at) continue;
     }
     if (std::ranges::any_of(*contested_, [&](FlavorResource flavor_resource) {
           return amount_in(next_->usage, flavor_resource) > 0;
