@@ -45,7 +45,7 @@ void KubeScheduler::read_inbox(Millis now) {
 
 void KubeScheduler::begin_pass(Cycle& cycle) {
   if (hints_.has_news()) {
-    hints_.read_news();
+    hints_.read_news(cycle.now);
     const int early_attempts = queue_.has_unschedulable() ? hints_.early_attempts() : 0;
     queue_.wake(cycle.now, [&](const SchedulingQueue::Item& item) {
       return item.group != kNo<GroupId> || wakes(item.pod, cycle);

@@ -5,19 +5,26 @@
 
 namespace muster::kube {
 
-void QueueingHints::read_news() {
+void QueueingHints::read_news(Millis now) {
   node_registered_ = cluster_->registration_revision() > revision_read_;
   room_freed_ =
       cluster_->freed_revision() > std::exchange(revision_read_, cluster_->room_revision());
+  if (room_freed_)
+    frees_in_instant_ = std::exchange(freed_at_, now) == now ? frees_in_instant_ + 1 : 1;
   node_added_ = std::exchange(node_count_, cluster_->nodes().count()) < cluster_->nodes().count();
   const ChangeLog::Position last = cluster_->nodes().last_change_of_kind();
   nodes_changed_ = std::exchange(nodes_read_, last) != last;
 }
 
-// In the recordings Karpenter lifts a node's taint some 40 ms after it registers, and in that time
-// kube-scheduler fails from one to four attempts.
 int QueueingHints::early_attempts() const {
-  return node_registered_ && node_added_ ? 1 + static_cast<int>(cluster_->break_tie(4)) : 0;
+  // In the recordings Karpenter lifts a node's taint some 40 ms after it registers, and in that
+  // time kube-scheduler fails from one to four attempts.
+  if (node_registered_ && node_added_) return 1 + static_cast<int>(cluster_->break_tie(4));
+  // A job's second pod leaves while the pass that its first began is under way. In the recordings
+  // that pass has made up to some 35 attempts by then, so only a short queue is tried to its end.
+  if (!room_freed_ || frees_in_instant_ != 2) return 0;
+  const int attempts = 4 + static_cast<int>(cluster_->break_tie(32));
+  return std::cmp_less(attempts, cluster_->pending_count()) ? attempts : 0;
 }
 
 bool QueueingHints::wakes(PodId pod) {

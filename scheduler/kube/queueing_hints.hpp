@@ -13,11 +13,11 @@ class QueueingHints {
 
   [[nodiscard]] bool has_news() const { return cluster_->room_revision() != revision_read_; }
   // Reads what has changed since the last call. The other functions answer for those changes.
-  void read_news();
+  void read_news(Millis now);
 
   [[nodiscard]] bool nodes_changed() const { return nodes_changed_; }
-  // How many of the woken pods are tried, in vain, before a node that has just registered takes
-  // pods.
+  // How many of the woken pods are tried, in vain, before the news can help them. They then go
+  // behind the rest.
   [[nodiscard]] int early_attempts() const;
   // Requires: the pod has never been nominated.
   [[nodiscard]] bool wakes(PodId pod);
@@ -36,6 +36,9 @@ class QueueingHints {
   std::uint64_t revision_read_ = 0;
   ChangeLog::Position nodes_read_ = ChangeLog::kStart;
   bool room_freed_ = false;
+  // When room was last freed, and how often in that instant.
+  Millis freed_at_ = kNever;
+  int frees_in_instant_ = 0;
   bool node_registered_ = false;
   std::size_t node_count_ = 0;
   bool node_added_ = false;

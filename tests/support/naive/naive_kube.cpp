@@ -69,9 +69,17 @@ class Kube final : public Restless {
       each.is_unschedulable = false;
       each.attempts.add_flushes_until(now, {});
     }
-    if (!registered || !added || !waited) return;
+    if (freed) ++frees_by_instant_[now];
+    std::size_t early = 0;
+    if (registered && added) {
+      early = 1 + cluster->break_tie(4);
+    } else if (freed && frees_by_instant_[now] == 2 &&
+               std::cmp_less(4 + cluster->break_tie(32), cluster->pending_count())) {
+      early = 4 + cluster->break_tie(32);
+    }
+    if (!waited) return;
     const std::vector<Queued*> order = in_order(now);
-    for (Queued* each : order | std::views::take(1 + cluster->break_tie(4))) {
+    for (Queued* each : order | std::views::take(early)) {
       each->attempts.add(now, {});
       each->turn = ++turns_;
     }
@@ -172,6 +180,7 @@ class Kube final : public Restless {
 
   // By Pod::sequence.
   std::map<std::uint64_t, Queued> queue_;
+  std::map<Millis, int> frees_by_instant_;
   std::uint64_t turns_ = 0;
   std::size_t node_count_ = 0;
   std::uint64_t room_seen_ = 0;
