@@ -41,8 +41,11 @@ class Handover {
   template <typename Freed, typename Retry>
   void advance(Millis now, Freed freed, Retry retry) {
     last_step_ = now;
+    const std::size_t awaited = retries_.size();
     for (; !retries_.empty() && retry_at_[retries_.front()] <= now; retries_.pop_front())
       retry(retries_.front());
+    // A status takes a little over its second, so cycles run between a retry and the next release.
+    if (retries_.size() < awaited) return;
     for (; !held_.empty() && held_.front().until <= now; held_.pop_front()) {
       const QuotaCache::Freed& quota = held_.front().quota;
       cache_->tree().charge(quota.queue, quota.usage, -1);

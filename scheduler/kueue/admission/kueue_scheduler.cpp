@@ -68,9 +68,8 @@ void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
     if (state.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
     return;
   }
-  // Only a StrictFIFO queue is blocked by a workload that can never be admitted.
-  if (spec.inadmissible && (spec.inadmissible.reason != Reason::kQueueQuota ||
-                            !cache_.tree().rules(index_of(spec.queue)).strict)) {
+  // A workload that is too large for any quota still takes its turns, or blocks a StrictFIFO queue.
+  if (spec.inadmissible && spec.inadmissible.reason != Reason::kQueueQuota) {
     cycle.refused.push_back({group.job, spec.inadmissible});
     return;
   }
