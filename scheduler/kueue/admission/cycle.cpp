@@ -10,7 +10,7 @@ namespace muster::kueue {
 
 namespace {
 
-// Kueue can go round the flavors of several pod sets without end.
+// Kueue can go round the flavors of several pod sets without end, which blocks the head's queue.
 constexpr int kMostResumptions = 16;
 
 }  // namespace
@@ -95,7 +95,8 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
     reserve_quota(queue, std::move(usage));
   }
   const bool began_late = !entries_[head.group].progress.empty();
-  if (resumes_search(head)) return true;
+  const bool resumes = resumes_search(head);
+  if (!assignment.progress.empty()) return resumes;
   // Under StrictFIFO the head stays active, and so comes round to its first flavors again.
   if (tree.rules(queue).strict)
     return began_late && entries_[head.group].resumptions < kMostResumptions;
@@ -106,9 +107,8 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
 bool KueueScheduler::resumes_search(const QueueHead& head) {
   Entry& entry = entries_[head.group];
   if (std::exchange(entry.resumed_in, cycles_run_) != cycles_run_) entry.resumptions = 0;
-  const bool resumes = !head.assignment.progress.empty() && ++entry.resumptions < kMostResumptions;
-  entry.progress = resumes ? head.assignment.progress : ScanProgress();
-  return resumes;
+  entry.progress = head.assignment.progress;
+  return !entry.progress.empty() && ++entry.resumptions < kMostResumptions;
 }
 
 // Heads that were processed earlier in the cycle may have taken this head's quota or its victims.

@@ -119,6 +119,7 @@ void KueueScheduler::hand_over(Millis now) {
 }
 
 bool KueueScheduler::skip_wait() {
+  ++cycles_run_;
   if (const Millis step = handover_.next_step(); step != kNever) {
     hand_over(step);
     return true;

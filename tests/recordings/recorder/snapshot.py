@@ -42,6 +42,8 @@ class Snapshots:
     # Fields of the outcome that may differ between runs, as the system breaks ties at random.
     # Only the entries on which all runs agree are kept.
     tied_fields: tuple[str, ...] = ("placements",)
+    # The objects other than pods that the system has evicted. The recorder deletes them.
+    evicted: Callable[[Live], list[Json]] = lambda live: []
 
 
 def snapshots_from(start: Callable[[Live, list[Json], Path], object], quiet_s: float) -> Snapshots:
@@ -85,19 +87,25 @@ def delete_all(live: Live, objects: Iterable[Json]) -> None:
 
 
 def _settled(live: Live, system: Snapshots, objects: list[Json], linger_s: float) -> Json:
-    """Plays the kubelets meanwhile. A deleted pod stays terminating for `linger_s`."""
+    """Plays the kubelets meanwhile. A victim stays for `linger_s`."""
     began = changed = time.monotonic()
     outcome: Json = {}
     deleted: dict[str, float] = {}
+
+    def has_lingered(victim: Json) -> bool:
+        return now >= deleted.setdefault(victim["metadata"]["uid"], now) + linger_s
+
     while (now := time.monotonic()) < changed + system.quiet_s:
         if now > began + GIVE_UP_AFTER_S:
             return {"error": "it did not settle"}
         live.check_programs()
-        is_busy = False
+        evicted = system.evicted(live)
+        is_busy = bool(evicted)
+        delete_all(live, filter(has_lingered, evicted))
         for pod in live.items("v1", "Pod")[:: -1 if linger_s else 1]:
             if "deletionTimestamp" in pod["metadata"]:
                 is_busy = True
-                if now >= deleted.setdefault(pod["metadata"]["uid"], now) + linger_s:
+                if has_lingered(pod):
                     remove_pod(live, pod)
             elif pod["spec"].get("nodeName") and pod["status"]["phase"] == "Pending":
                 is_busy = True

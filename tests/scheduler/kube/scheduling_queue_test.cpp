@@ -88,6 +88,26 @@ TEST(SchedulingQueue, GivesTheFirstRoomOfAnEndingJobToASmallPod) {
   }
 }
 
+TEST(SchedulingQueue, GoesOnFromWhereAPassHadGotToWhenAJobsSecondPodLeaves) {
+  const auto first_to_start = [](int waiting, std::uint64_t seed) {
+    const Play run(
+        "nodePools: [{name: n, count: 1, allocatable: {cpu: 8}}]\nworkloads:\n- {name: hold, "
+        "runtime: 1m, " +
+            gang(2, "cpu: 4") + "}\n- {name: w, arrivals: {at: [1s]}, runtime: 1m, " +
+            gang(waiting, "cpu: 8") + "}",
+        {}, {.seed = seed});
+    const std::string pod = run.events("podBound", {"pod"}).at(2);
+    return std::stoi(pod.substr(pod.rfind('-') + 1));
+  };
+  std::set<int> firsts;
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    EXPECT_EQ(first_to_start(4, seed), 0);
+    firsts.insert(first_to_start(40, seed));
+  }
+  EXPECT_GT(firsts.size(), 1);
+  EXPECT_THAT(firsts, testing::Each(testing::AllOf(testing::Ge(4), testing::Le(35))));
+}
+
 // The gangs that a pass tries, when all are refused and only the first of a bucket is seen.
 std::vector<GroupId> refuse_all(kube::SchedulingQueue& queue, Millis now) {
   std::vector<GroupId> tried;

@@ -204,11 +204,14 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     time.sleep(1)
 
 
+def evicted(live: Live) -> list[Json]:
+    """The victims have no jobs, so they go for good instead of being queued again."""
+    return [each for each in live.items(VERSION, "Workload") if _is_true(each, "Evicted")]
+
+
 def outcome(live: Live, objects: list[Json]) -> Json:
-    """Stands in for the victims' jobs, which go for good a moment after their eviction."""
     given = {each["metadata"]["name"] for each in objects if each["kind"] == "Workload"}
     stored = {each["metadata"]["name"]: each for each in live.items(VERSION, "Workload")}
-    delete_all(live, (each for each in stored.values() if _is_true(each, "Evicted")))
     admitted = {
         name: {
             assignment["name"]: min(assignment["flavors"].values())
@@ -220,4 +223,4 @@ def outcome(live: Live, objects: list[Json]) -> Json:
     return {"admitted": admitted, "evicted": sorted(given - stored.keys())}
 
 
-SNAPSHOTS = Snapshots(decide, install_crds, outcome, quiet_s=3, tied_fields=())
+SNAPSHOTS = Snapshots(decide, install_crds, outcome, quiet_s=3, tied_fields=(), evicted=evicted)
