@@ -20,10 +20,11 @@ int QueueingHints::early_attempts() const {
   // In the recordings Karpenter lifts a node's taint some 40 ms after it registers, and in that
   // time kube-scheduler fails from one to four attempts.
   if (node_registered_ && node_added_) return 1 + static_cast<int>(cluster_->break_tie(4));
-  // A job's second pod leaves while the pass that its first began is under way. In the recordings
-  // that pass has made up to some 35 attempts by then, so only a short queue is tried to its end.
+  // A job's second pod leaves while the pass that its first began is under way.
   if (!room_freed_ || frees_in_instant_ != 2) return 0;
-  const int attempts = 4 + static_cast<int>(cluster_->break_tie(32));
+  constexpr int kFewest = 4;
+  const int attempts =
+      kFewest + static_cast<int>(cluster_->break_tie(kMostAttemptsBetweenExits - kFewest + 1));
   return std::cmp_less(attempts, cluster_->pending_count()) ? attempts : 0;
 }
 

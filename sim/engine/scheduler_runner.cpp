@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "scheduler/kube/queueing_hints.hpp"
 
 namespace muster {
 
@@ -47,6 +48,13 @@ void SchedulerRunner::run_kube_cycles() {
     run_cycle(*schedulers_[index]);
     if (!cycle_.evictions.empty()) return;
   }
+}
+
+void SchedulerRunner::run_kube_cycles_between_exits() {
+  const bool is_first = std::exchange(last_exit_, world_->now) != world_->now;
+  if (is_first ||
+      std::cmp_less_equal(world_->cluster.pending_count(), kube::kMostAttemptsBetweenExits))
+    run_kube_cycles();
 }
 
 void SchedulerRunner::run_cycle(Scheduler& scheduler) {

@@ -34,6 +34,8 @@ class SchedulerRunner {
   // The same for kube-scheduler alone, which is quick enough to act between two events of one
   // instant.
   void run_kube_cycles();
+  // A pass through a long queue outlasts the exits of one instant, so only the first gets its own.
+  void run_kube_cycles_between_exits();
 
  private:
   void run_cycle(Scheduler& scheduler);
@@ -44,6 +46,7 @@ class SchedulerRunner {
   std::vector<std::unique_ptr<Scheduler>> schedulers_;
   std::vector<std::size_t> nominators_first_;
   Cycle cycle_;
+  Millis last_exit_ = kNever;
 };
 
 }  // namespace muster

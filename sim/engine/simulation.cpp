@@ -184,7 +184,7 @@ void Simulation::handle(ScheduledEvent event) {
       break;
     case EventKind::kPodGone:
       jobs_.remove_pod(pod, PodEnding::kDeleted);
-      if (world_.events.has_ending_at(world_.now)) schedulers_.run_kube_cycles();
+      if (world_.events.has_ending_at(world_.now)) schedulers_.run_kube_cycles_between_exits();
       break;
     case EventKind::kPodEviction:
       losses_.evict({&pod, 1}, PodEnding::kEvicted);

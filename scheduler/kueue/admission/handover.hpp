@@ -36,8 +36,9 @@ class Handover {
     return std::min(held_.empty() ? kNever : held_.front().until,
                     retries_.empty() ? kNever : retry_at_[retries_.front()]);
   }
-  // Calls `freed` with the root of each cohort whose quota comes free now, and `retry` with each
-  // whose inadmissible workloads are due. A dry run's clock stands still, so it passes next_step().
+  // Calls `retry` with the root of each cohort whose inadmissible workloads are due, or else frees
+  // one workload's quota and calls `freed` with its root. Workloads never end in quite the same
+  // moment, so cycles run in between. A dry run's clock stands still, so it passes next_step().
   template <typename Freed, typename Retry>
   void advance(Millis now, Freed freed, Retry retry) {
     last_step_ = now;
@@ -45,17 +46,16 @@ class Handover {
     for (; !retries_.empty() && retry_at_[retries_.front()] <= now; retries_.pop_front())
       retry(retries_.front());
     // A status takes a little over its second, so cycles run between a retry and the next release.
-    if (retries_.size() < awaited) return;
-    for (; !held_.empty() && held_.front().until <= now; held_.pop_front()) {
-      const QuotaCache::Freed& quota = held_.front().quota;
-      cache_->tree().charge(quota.queue, quota.usage, -1);
-      if (held_.front().victim != nullptr) cache_->release(*held_.front().victim);
-      const QuotaTree::MemberId root = cache_->tree().root(quota.queue);
-      freed(root);
-      if (retry_at_[root] > now) continue;
-      retry_at_[root] = now + kRequeueBatchPeriod;
-      retries_.push_back(root);
-    }
+    if (retries_.size() < awaited || held_.empty() || held_.front().until > now) return;
+    const auto& [until, quota, victim] = held_.front();
+    cache_->tree().charge(quota.queue, quota.usage, -1);
+    if (victim != nullptr) cache_->release(*victim);
+    const QuotaTree::MemberId root = cache_->tree().root(quota.queue);
+    held_.pop_front();
+    freed(root);
+    if (retry_at_[root] > now) return;
+    retry_at_[root] = now + kRequeueBatchPeriod;
+    retries_.push_back(root);
   }
 
  private:

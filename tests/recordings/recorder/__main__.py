@@ -36,7 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     snapshot = commands.add_parser("snapshot", help="record what a system makes of each case")
     snapshot.add_argument("system")
     snapshot.add_argument("cases", type=Path)
-    snapshot.add_argument("--runs", type=int, default=2, help="how often to play each case")
+    snapshot.add_argument("--runs", type=int, default=3, help="how often to play each case")
     for each in (play, snapshot):
         each.add_argument("--programs", type=Path, default=Path(), help="the system's folder")
         each.add_argument("--logs", type=Path, help="keep the programs' logs in this folder")

@@ -14,6 +14,9 @@ from .live import Live, key_of, live_cluster
 
 POLL_S = 0.25
 GIVE_UP_AFTER_S = 180
+# How long victims linger, and the direction in which they then leave. An outcome that hinges on a
+# race differs between these.
+DEPARTURES = ((0, 1), (1, -1), (1, 1))
 
 
 def pod_outcome(live: Live, objects: list[Json]) -> Json:
@@ -86,11 +89,12 @@ def delete_all(live: Live, objects: Iterable[Json]) -> None:
             live.call("PATCH", live.path(each), {"metadata": {"finalizers": None}})
 
 
-def _settled(live: Live, system: Snapshots, objects: list[Json], linger_s: float) -> Json:
-    """Plays the kubelets meanwhile. A victim stays for `linger_s`."""
+def _settled(live: Live, system: Snapshots, objects: list[Json], run: int) -> Json:
+    """Plays the kubelets meanwhile. The number of the run decides how victims leave."""
     began = changed = time.monotonic()
     outcome: Json = {}
     deleted: dict[str, float] = {}
+    linger_s, step = DEPARTURES[run % len(DEPARTURES)]
 
     def has_lingered(victim: Json) -> bool:
         return now >= deleted.setdefault(victim["metadata"]["uid"], now) + linger_s
@@ -99,10 +103,11 @@ def _settled(live: Live, system: Snapshots, objects: list[Json], linger_s: float
         if now > began + GIVE_UP_AFTER_S:
             return {"error": "it did not settle"}
         live.check_programs()
-        evicted = system.evicted(live)
+        evicted = system.evicted(live)[::step]
         is_busy = bool(evicted)
-        delete_all(live, filter(has_lingered, evicted))
-        for pod in live.items("v1", "Pod")[:: -1 if linger_s else 1]:
+        due = list(filter(has_lingered, evicted))
+        delete_all(live, due[:1] if linger_s else due)
+        for pod in live.items("v1", "Pod")[::step]:
             if "deletionTimestamp" in pod["metadata"]:
                 is_busy = True
                 if has_lingered(pod):
@@ -137,15 +142,11 @@ def _agreed(system: Snapshots, runs: list[Json]) -> Json | None:
 def record_snapshots(
     system: Snapshots, cases: Iterable[Json], programs: Path, runs: int, logs: Path | None
 ) -> Iterator[Json]:
-    """Yields each case with its `expected` outcome or, if its runs disagree, with its `runs`.
-
-    In every second run the victims linger for a second and go in the reverse order, so an outcome
-    that hinges on a race shows.
-    """
+    """Yields each case with its `expected` outcome or, if its runs disagree, with its `runs`."""
 
     def play(live: Live, objects: list[Json], run: int) -> Json:
         with system.decide(live, objects, programs):
-            return _settled(live, system, objects, linger_s=run % 2)
+            return _settled(live, system, objects, run)
 
     def play_alone(objects: list[Json], run: int) -> Json:
         with live_cluster(logs) as live:
