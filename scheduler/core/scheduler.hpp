@@ -7,6 +7,10 @@
 
 namespace muster {
 
+// A pod that leaves its node starts a pass of kube-scheduler's queue. In the recordings, the pass
+// has made up to this many attempts when the job's next pod leaves.
+inline constexpr int kMostAttemptsBetweenExits = 35;
+
 struct Eviction {
   PodId victim;
   PodId preemptor;

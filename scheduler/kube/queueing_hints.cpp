@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "scheduler/core/scheduler.hpp"
+
 namespace muster::kube {
 
 void QueueingHints::read_news(Millis now) {

@@ -5,10 +5,6 @@
 
 namespace muster::kube {
 
-// In the recordings, a pass that one pod's leaving began has made up to this many attempts when the
-// next pod of its job leaves. So only a shorter queue is tried to its end in between.
-inline constexpr int kMostAttemptsBetweenExits = 35;
-
 // Tells which unschedulable pods the latest changes to the cluster wake. A pod that is not woken
 // makes no attempt, and so keeps its place in the queue and its short back-off.
 class QueueingHints {

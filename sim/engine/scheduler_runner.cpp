@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include "scheduler/kube/queueing_hints.hpp"
 
 namespace muster {
 
@@ -52,8 +51,7 @@ void SchedulerRunner::run_kube_cycles() {
 
 void SchedulerRunner::run_kube_cycles_between_exits() {
   const bool is_first = std::exchange(last_exit_, world_->now) != world_->now;
-  if (is_first ||
-      std::cmp_less_equal(world_->cluster.pending_count(), kube::kMostAttemptsBetweenExits))
+  if (is_first || std::cmp_less_equal(world_->cluster.pending_count(), kMostAttemptsBetweenExits))
     run_kube_cycles();
 }
 

@@ -36,6 +36,10 @@ Figures figures_of(const json& load, const JobSeconds& delays) {
   Figures figures;
   for (const auto& [name, delay] : delays)
     figures["delay"] += delay / static_cast<double>(delays.size());
+  std::vector<double> sorted;
+  for (const auto& [name, delay] : delays) sorted.push_back(delay);
+  std::ranges::sort(sorted);
+  figures["p95 delay"] = sorted.at(sorted.size() * 95 / 100);
   figures["jobs failed"] =
       static_cast<double>(load["objects"][0]["workloads"].size() - delays.size());
   const json classes = load.value("classes", json::object());
@@ -138,7 +142,28 @@ Pooled pool(const std::vector<std::vector<Figures>>& runs_by_load, const std::st
   return {means / loads, std::sqrt(variances) / loads};
 }
 
-// Also prints the setup's figures for the table in docs/fidelity.md.
+// A row of the table in docs/fidelity.md.
+void print_row(const std::string& setup, const std::vector<std::vector<Figures>>& real,
+               const std::vector<std::vector<Figures>>& simulated) {
+  std::size_t runs = 0;
+  for (const std::vector<Figures>& each : real) runs += each.size();
+  std::string row = fmt::format("| `{}` | {} of {} |", setup, runs, real.size());
+  for (const std::string figure : {"delay", "p95 delay", "pods lost", "cents"}) {
+    const Pooled wanted = pool(real, figure);
+    const double got = pool(simulated, figure).mean;
+    const int decimals = figure == "delay" || figure == "pods lost" ? 1 : 0;
+    if (!real.front().front().contains(figure)) {
+      row += " | |";
+    } else if (wanted.mean == 0) {
+      row += fmt::format(" 0 | {:.2g} |", got);
+    } else {
+      row += fmt::format(" {0:.{4}f} ± {1:.{4}f} | {2:.{4}f} ({3:+}%) |", wanted.mean,
+                         wanted.scatter, got, std::lround(100 * (got / wanted.mean - 1)), decimals);
+    }
+  }
+  std::cout << row << "\n";
+}
+
 void expect_agreement(const std::string& setup, const std::vector<json>& loads) {
   std::vector<std::vector<Figures>> real;
   std::vector<std::vector<Figures>> simulated;
@@ -161,24 +186,15 @@ void expect_agreement(const std::string& setup, const std::vector<json>& loads) 
                 std::max(0.05 * wanted.mean, 2.5 * error) + 2)
         << setup << ": " << figure;
   }
-  std::cout << "| `" << setup << "` |";
-  for (const char* figure : {"delay", "pods lost", "cents"}) {
-    const Pooled wanted = pool(real, figure);
-    std::cout << (figures.contains(figure)
-                      ? fmt::format(" {:.1f} ± {:.1f} | {:.1f} |", wanted.mean, wanted.scatter,
-                                    pool(simulated, figure).mean)
-                      : " | |");
-  }
-  std::cout << "\n";
+  print_row(setup, real, simulated);
 }
 
 class Replays : public testing::TestWithParam<std::string> {};
 
 TEST_P(Replays, AgreeWithinTheScatterOfTheRealRuns) {
-  std::map<std::string, std::vector<json>> by_setup;
-  for (json& load : recordings("replays/" + GetParam())) by_setup[load["setup"]].push_back(load);
-  ASSERT_FALSE(by_setup.empty());
-  for (const auto& [setup, loads] : by_setup) expect_agreement(setup, loads);
+  const std::vector<json> loads = recordings("replays/" + GetParam());
+  ASSERT_FALSE(loads.empty());
+  expect_agreement(loads.front()["setup"], loads);
 }
 
 std::vector<std::string> replay_files() {
