@@ -3,37 +3,14 @@
 #include <map>
 
 #include "import/inputs.hpp"
-#include "tests/support/command.hpp"
-#include "tests/support/recordings.hpp"
+#include "tests/support/recorded_test.hpp"
 
 namespace muster::test {
 namespace {
 
 using nlohmann::json;
 
-class Recorded : public testing::Test {
- protected:
-  json ask(std::vector<std::string> arguments, const json& objects) {
-    arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
-    const Reply reply = call(arguments);
-    EXPECT_EQ(reply.status, 0) << reply.err;
-    return reply.json();
-  }
-
-  // The events of the first seconds of a run that starts from `objects`.
-  std::vector<json> events_of_run(json objects) {
-    objects.push_back({{"apiVersion", "muster/v1"}, {"kind", "Scenario"}, {"horizon", "30s"}});
-    ask({"run", "--out", folder.path("out")}, objects);
-    std::vector<json> events;
-    std::istringstream log(folder.read("out/events.jsonl"));
-    for (std::string line; std::getline(log, line);) events.push_back(json::parse(line));
-    return events;
-  }
-
-  TempFolder folder;
-};
-
-std::string without_namespace(const std::string& name) { return name.substr(name.find('/') + 1); }
+class Recorded : public RecordedTest {};
 
 json without_zeroes(json scores) {
   for (json& node : scores) {

@@ -100,8 +100,11 @@ void QueueCache::count_reference(std::uint64_t application, std::size_t leaf, in
   if (!is_new && entry->second > 0) return;
   if (!is_new) references_.erase(entry);
   for (std::size_t queue = leaf;; queue = parent(queue)) {
-    queues_[queue].applications += change;
-    application_ended_ |= !is_new && queues_[queue].config->limits.max_applications > 0;
+    // YuniKorn's count stops at the maximum, so it forgets the applications that went past it.
+    const int most = queues_[queue].config->limits.max_applications;
+    int& count = queues_[queue].applications;
+    count = most > 0 ? std::clamp(count + change, 0, most) : count + change;
+    application_ended_ |= !is_new && most > 0;
     if (queue == kRoot) return;
   }
 }

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 #include "base/text.hpp"
-#include "tests/support/command.hpp"
-#include "tests/support/recordings.hpp"
+#include "tests/support/recorded_test.hpp"
 
 namespace muster::test {
 namespace {
@@ -19,15 +18,14 @@ nlohmann::json flavors_in(const nlohmann::json& placement) {
   return flavors;
 }
 
-TEST(KueueSnapshots, AdmitAndEvictTheWorkloadsThatKueueDid) {
+class KueueSnapshots : public RecordedTest {};
+
+TEST_F(KueueSnapshots, AdmitAndEvictTheWorkloadsThatKueueDid) {
   const auto cases = recordings("snapshots/kueue.jsonl");
   ASSERT_GE(cases.size(), 100);
-  TempFolder folder;
   for (const nlohmann::json& recorded : cases) {
-    const Reply reply =
-        call({"place", folder.write("in.json", recorded["objects"].dump()), "-o", "json"});
-    ASSERT_EQ(reply.status, 0) << reply.err;
-    EXPECT_EQ(flavors_in(reply.json()), recorded["expected"]["admitted"]) << recorded["name"];
+    EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
+        << recorded["name"];
   }
 }
 

@@ -3,45 +3,22 @@
 #include <gmock/gmock.h>
 
 #include <map>
-#include <sstream>
 #include <string>
 #include <vector>
 
-#include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
-#include "tests/support/recordings.hpp"
+#include "tests/support/recorded_test.hpp"
 
 namespace muster::test {
 namespace {
 
-class VolcanosSnapshots : public testing::TestWithParam<const char*> {
+class VolcanosSnapshots : public RecordedTest, public testing::WithParamInterface<const char*> {
  protected:
   using json = nlohmann::json;
 
   static std::vector<json> cases() {
     return recordings(std::string("snapshots/") + GetParam() + ".jsonl");
   }
-
-  static std::string bare_name(const std::string& pod) { return pod.substr(pod.find('/') + 1); }
-
-  json ask(std::vector<std::string> arguments, const json& objects) {
-    arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
-    const Reply reply = call(arguments);
-    EXPECT_EQ(reply.status, 0) << reply.err;
-    return reply.json();
-  }
-
-  // The events of the first seconds of a run that starts from `objects`.
-  std::vector<json> events_of_run(json objects) {
-    objects.push_back({{"apiVersion", "muster/v1"}, {"kind", "Scenario"}, {"horizon", "30s"}});
-    ask({"run", "--out", folder.path("out")}, objects);
-    std::vector<json> events;
-    std::istringstream log(folder.read("out/events.jsonl"));
-    for (std::string line; std::getline(log, line);) events.push_back(json::parse(line));
-    return events;
-  }
-
-  TempFolder folder;
 };
 
 TEST_P(VolcanosSnapshots, AreTheDecisionsOfPlace) {
@@ -79,9 +56,9 @@ TEST_P(VolcanosSnapshots, AreTheDecisionsOfRun) {
       continue;
     }
     for (const auto& [pod, node] : placed["placements"].items())
-      EXPECT_EQ(nodes[bare_name(pod)], node) << pod;
+      EXPECT_EQ(nodes[without_namespace(pod)], node) << pod;
     for (const auto& [pod, why] : placed["pending"].items())
-      EXPECT_FALSE(nodes.contains(bare_name(pod))) << pod;
+      EXPECT_FALSE(nodes.contains(without_namespace(pod))) << pod;
   }
   EXPECT_GE(evicting, 10);
 }

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 #include <string>
 #include <vector>
 
-#include "tests/support/command.hpp"
-#include "tests/support/recordings.hpp"
+#include "tests/support/recorded_test.hpp"
 
 namespace muster::test {
 namespace {
@@ -51,16 +49,8 @@ class RoleOutcome {
   json value_ = {{"placed", json::object()}, {"evicted", json::object()}};
 };
 
-class YuniKornSnapshots : public testing::Test {
+class YuniKornSnapshots : public RecordedTest {
  protected:
-  json ask(std::vector<std::string> arguments, const json& objects) {
-    arguments.insert(arguments.end(), {folder.write("in.json", objects.dump()), "-o", "json"});
-    const Reply reply = call(arguments);
-    EXPECT_EQ(reply.status, 0) << reply.err;
-    return reply.json();
-  }
-
-  TempFolder folder;
   std::vector<json> cases = recordings("snapshots/yunikorn.jsonl");
 };
 
@@ -69,27 +59,22 @@ TEST_F(YuniKornSnapshots, AreWhatPlaceDecides) {
   for (const json& recorded : cases) {
     const json answer = ask({"place"}, recorded["objects"]);
     RoleOutcome outcome(recorded["objects"]);
-    const auto name_in = [](const std::string& key) { return key.substr(key.find('/') + 1); };
-    for (const auto& [pod, node] : answer["placements"].items()) outcome.place(name_in(pod), node);
-    for (const auto& [pod, preemptor] : answer["evictions"].items()) outcome.evict(name_in(pod));
+    for (const auto& [pod, node] : answer["placements"].items())
+      outcome.place(without_namespace(pod), node);
+    for (const auto& [pod, preemptor] : answer["evictions"].items())
+      outcome.evict(without_namespace(pod));
     EXPECT_EQ(outcome.value(), recorded["expected"]) << recorded["name"];
   }
 }
 
 // After an eviction a run goes further than the recorder did, since it has controllers.
 TEST_F(YuniKornSnapshots, AreWhatARunHasDecidedAfterTwoMinutes) {
-  const json scenario = {
-      {"apiVersion", "muster/v1"}, {"kind", "Scenario"}, {"horizon", "2m"}, {"drain", "0s"}};
   for (const json& recorded : cases) {
-    json objects = recorded["objects"];
-    objects.push_back(scenario);
-    ask({"run", "--out", folder.path("out")}, objects);
     RoleOutcome outcome(recorded["objects"]);
     std::map<std::string, std::string> nodes;
-    std::istringstream log(folder.read("out/events.jsonl"));
     std::string first_victim;
-    for (std::string line; std::getline(log, line);) {
-      const json event = json::parse(line);
+    for (const json& event :
+         events_of_run(recorded["objects"], {{"horizon", "2m"}, {"drain", "0s"}})) {
       if (event["event"] == "podBound") nodes[event["pod"]] = event["node"];
       if (event["event"] == "podReleased" && event["time"] < 120) nodes.erase(event["pod"]);
       if (event["event"] == "podLost" && first_victim.empty() && !is_placeholder(event["pod"]))

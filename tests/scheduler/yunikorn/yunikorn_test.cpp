@@ -189,6 +189,18 @@ TEST(YuniKorn, LetsAnApplicationThatPausesPassMaxApplications) {
   EXPECT_THAT(run.events("podBound", {"time", "job"}), ElementsAre("3 a-1", "103 b-1", "104 a-1"));
 }
 
+// When b ends, the count falls from its cap of 1 to 0, although a still runs.
+TEST(YuniKorn, ForgetsAnApplicationThatPassedMaxApplications) {
+  const Play run(
+      under("yunikorn", 1, 9,
+            {"name: a, queue: q, batch: {completions: 2, parallelism: 1, requests: {cpu: 1}}",
+             "name: b, queue: q, runtime: 10s, batch: {requests: {cpu: 1}}",
+             job("c", 1, 1, "queue: q")}) +
+      queues_yaml("{name: q, maxapplications: 1}"));
+  EXPECT_THAT(run.events("podBound", {"time", "job"}),
+              ElementsAre("3 a-1", "103 b-1", "104 a-1", "113 c-1"));
+}
+
 TEST(YuniKorn, IgnoresAMaxOfNothingButZeroes) {
   const auto under_max = [](const std::string& max) {
     return Play(under("yunikorn", 1, 1, {job("a", 1, 1, "queue: q")}) +

@@ -118,7 +118,7 @@ def _workloads(rng: random.Random, queues: list[Json], resources: list[str]) -> 
         queue_name = rng.choices(names, greed)[0]
         flavor_name = rng.choice(flavors_of[queue_name])
         workload = _workload(rng, f"held-{second}", queue_name, resources, rng.choice((0, 0, 9)))
-        usage = sum(map(_usage, workload["spec"]["podSets"]), Counter())
+        usage: Counter[str] = sum(map(_usage, workload["spec"]["podSets"]), Counter())
         if all(amount <= left[flavor_name, name] for name, amount in usage.items()):
             left.subtract({(flavor_name, name): amount for name, amount in usage.items()})
             _admit(workload, flavor_name, second)

@@ -126,9 +126,6 @@ def setup(settings: dict[str, str]) -> Setup:
         }
         for name, most in MOST_NODES.items()
     ]
-    flags = [
-        f"--{re.sub('(?=[A-Z])', '-', key).lower()}={value}" for key, value in settings.items()
-    ]
     scenario = {
         "autoscaler": "cluster-autoscaler",
         "clusterAutoscaler": settings,
