@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 #include "scheduler/core/registry.hpp"
+#include "sim/autoscaling/cluster_autoscaler/scale_up_delay.hpp"
 #include "sim/autoscaling/karpenter/node_claims.hpp"
 
 namespace muster {
@@ -95,12 +96,25 @@ std::string why_growth_falls_short(const ExplainContext& context) {
   return "the nodes that it would add, within its limits, do not get the job past the gates above";
 }
 
+void add_scale_up_delays(const ExplainContext& context, Gate& gate) {
+  const Autoscaling& autoscaling = context.compiled().scenario().autoscaling;
+  if (autoscaling.kind != Autoscaling::Kind::kClusterAutoscaler) return;
+  for (const auto& [role, pods] : context.unplaced_pods()) {
+    const Millis delay = scale_up_delay_of(role->role->pod, autoscaling.cluster_autoscaler);
+    if (delay == 0) continue;
+    gate.details.push_back(
+        fmt::format("it ignores the {} until it is {} old (newPodScaleUpDelay or its annotation)",
+                    role->role->name, format_duration(delay)));
+  }
+}
+
 }  // namespace
 
 Gate autoscaler_gate(const ExplainContext& context, const Verdict& verdict) {
   Gate gate{"autoscaler", verdict.kind > Verdict::Kind::kWhenNodesCome};
   for (const auto& [pool, nodes] : verdict.launches)
     gate.details.push_back(fmt::format("it would add {} to {}", counted(nodes, "node"), pool));
+  if (!verdict.launches.empty()) add_scale_up_delays(context, gate);
   if (!gate.blocks) return gate;
 
   for (const auto& [role, pods] : context.unplaced_pods()) {

@@ -80,7 +80,7 @@ class Obstacles {
     for (const NodeId node : cluster_.nodes().slots()) {
       if (!reservations_.is_reserved(node) || !fits_on(node, pod)) continue;
       const Pod& holder = cluster_[reservations_[node].pod.id];
-      const std::string text =
+      std::string text =
           fmt::format("{} has room for its {}, but is reserved for {}", name_of(node), role_of(pod),
                       world_->jobs[holder.owner.job].qualified_name_of(holder));
       if (!cache_.excess(reservations_.kind_of(node).leaf, cluster_.catalog()[holder.cls]))

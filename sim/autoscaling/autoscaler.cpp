@@ -41,6 +41,12 @@ NodeCounts Autoscaler::best_case_node_counts() const {
   NodeCounts node_counts{fleet_->sizes()};
   for (std::size_t pool = 0; pool < node_counts.sizes.size(); ++pool)
     node_counts.obtainable.push_back(fleet_->max_launchable(pool));
+  const auto stays = [&](PodId pod) { return protected_until(pod) == kNever; };
+  for (const Fleet::NodeSlot& slot : fleet_->slots()) {
+    if (slot.has_node() && slot.leaving &&
+        (slot.node == kNo<NodeId> || std::ranges::none_of(pods_to_move(slot.node), stays)))
+      --node_counts.sizes[slot.pool];
+  }
   return node_counts;
 }
 

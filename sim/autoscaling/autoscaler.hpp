@@ -27,7 +27,8 @@ class Autoscaler : public Observer {
   // Whether the autoscaler may soon remove nodes that count against a limit shared by several node
   // types, which would let it launch others. No job has made progress for `quiet_for`.
   [[nodiscard]] virtual bool may_make_room(Millis quiet_for) const = 0;
-  // The node counts for a forecast, in which every market offers the most that it ever will.
+  // The node counts for a forecast, in which every market offers the most that it ever will, and
+  // the nodes that are being removed have gone.
   [[nodiscard]] NodeCounts best_case_node_counts() const;
   // Adds to `cluster`, which is a copy, the nodes that its pending pods would trigger. Returns the
   // pool of each.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "sim/autoscaling/cluster_autoscaler/scale_up_delay.hpp"
 
 namespace muster {
 namespace {
@@ -68,6 +69,21 @@ void note_preferences(const CompiledScenario& compiled, Notes& notes) {
   }
 }
 
+void note_scale_up_delays(const CompiledScenario& compiled, Notes& notes) {
+  if (compiled.scenario().autoscaling.kind != Autoscaling::Kind::kClusterAutoscaler) return;
+  for (const JobPlan& plan : compiled.plans()) {
+    for (const RolePlan& role : plan.roles) {
+      const Labels& annotations = role.role->pod.annotations;
+      const auto own = annotations.find(kPodScaleUpDelay);
+      if (own == annotations.end() || parse_scale_up_delay(own->second)) continue;
+      notes.warn(plan.workload->origin,
+                 fmt::format("Cluster Autoscaler ignores the pod-scale-up-delay {}; write a "
+                             "duration such as 600s or 1h30m",
+                             in_quotes(own->second)));
+    }
+  }
+}
+
 void note_daemon_ports(const CompiledScenario& compiled, Notes& notes) {
   for (const DaemonSet& daemon : compiled.scenario().daemon_sets) {
     for (const JobPlan& plan : compiled.plans()) {
@@ -97,6 +113,7 @@ void note_cloud(const CompiledScenario& compiled, Notes& notes) {
   }
   note_expanders(compiled.scenario(), notes);
   note_preferences(compiled, notes);
+  note_scale_up_delays(compiled, notes);
   note_daemon_ports(compiled, notes);
 }
 

@@ -47,7 +47,8 @@ QueueOrder::QueueOrder(const Cluster& cluster, const QueueCache& cache)
       priorities_(cache.size()) {}
 
 void QueueOrder::count(std::size_t leaf, const PodClass& cls, int pods) {
-  if ((priorities_[leaf][cls.priority] += pods) == 0) priorities_[leaf].erase(cls.priority);
+  priorities_[leaf][cls.priority] += pods;
+  if (priorities_[leaf][cls.priority] == 0) priorities_[leaf].erase(cls.priority);
   for (std::size_t queue = leaf;; queue = cache_->parent(queue)) {
     for (const auto& [resource, amount] : cls.needs) pending_[queue][resource] += pods * amount;
     if (queue == QueueCache::kRoot) return;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 #include "base/time.hpp"
+#include "sim/autoscaling/cluster_autoscaler/scale_up_delay.hpp"
 #include "sim/autoscaling/cluster_autoscaler/scale_up_option.hpp"
 
 namespace muster {
@@ -12,14 +13,6 @@ namespace {
 
 // A scan takes time, so new pods cannot start scans more often than this.
 constexpr Millis kScanLength = kSecond;
-
-// A pod's annotation can lengthen newPodScaleUpDelay, and cannot shorten it.
-Millis scale_up_delay_of(const PodTemplate& pod, const ClusterAutoscalerSettings& settings) {
-  const auto own = pod.annotations.find(kPodScaleUpDelay);
-  if (own == pod.annotations.end()) return settings.new_pod_delay;
-  const auto delay = parse_duration(own->second);
-  return delay ? std::max(*delay, settings.new_pod_delay) : settings.new_pod_delay;
-}
 
 }  // namespace
 

@@ -104,6 +104,7 @@ std::vector<ClusterAutoscaler::Candidate> ClusterAutoscaler::unneeded_nodes(
   const Millis now = world().now;
   std::vector<Candidate> candidates = underused_nodes(snapshot);
   std::vector<Millis> since_before;
+  since_before.reserve(histories_.size());
   for (NodeHistory& history : histories_)
     since_before.push_back(std::exchange(history.unneeded_since, kNever));
   // To keep a scan short, the list grows by a bounded number of nodes.

@@ -102,44 +102,50 @@ std::optional<DisruptionCommand> Consolidation::command_for(
     if (index >= snapshot_->first_upcoming_index()) return std::nullopt;
     command.destinations.push_back(static_cast<NodeId>(index));
   }
-  if (!unplaced.empty()) {
-    command.replacement = replacement_for(nodes, unplaced);
-    if (!command.replacement) return std::nullopt;
+  // A pod that waits at a NodePool's limit would get a new node once these have gone, and
+  // Karpenter takes that node for their replacement.
+  if (!unplaced.empty() || !waiting_->empty()) {
+    const auto claims = packer_->pack_in_one(unplaced, *waiting_, *snapshot_, counts_without(nodes),
+                                             price_of(nodes));
+    if (!claims) return std::nullopt;
+    if (!claims->empty()) command.replacement = as_replacement(nodes, claims->front());
+    if (!claims->empty() && !command.replacement) return std::nullopt;
   }
   return meets_balanced_threshold(command) ? std::optional(std::move(command)) : std::nullopt;
 }
 
-std::optional<NodeClaim> Consolidation::replacement_for(std::span<const DisruptionCandidate> nodes,
-                                                        const Demand& unplaced) const {
+// The nodes that go do not count against their NodePool's limits, although they outlast the launch.
+NodeCounts Consolidation::counts_without(std::span<const DisruptionCandidate> nodes) const {
+  NodeCounts staying = *node_counts_;
+  for (const DisruptionCandidate& each : nodes) {
+    if (!compiled_->scenario().autoscaling.karpenter.pools[each.node_pool()].min_nodes)
+      --staying.sizes[each.plan - compiled_->pools().data()];
+  }
+  return staying;
+}
+
+std::optional<NodeClaim> Consolidation::as_replacement(std::span<const DisruptionCandidate> nodes,
+                                                       NodeClaim claim) const {
   const bool all_spot =
       std::ranges::all_of(nodes, [](const auto& each) { return each.plan->spot; });
   if (all_spot && !compiled_->scenario().autoscaling.karpenter.spot_to_spot) return std::nullopt;
   const std::vector<PoolPlan>& pools = compiled_->pools();
-  // The nodes that go do not count against their NodePool's limits, although they outlast the
-  // launch.
-  NodeCounts staying = *node_counts_;
-  for (const DisruptionCandidate& each : nodes) {
-    if (!compiled_->scenario().autoscaling.karpenter.pools[each.node_pool()].min_nodes)
-      --staying.sizes[each.plan - pools.data()];
-  }
-  std::optional<NodeClaim> claim =
-      packer_->pack_in_one(unplaced, *snapshot_, staying, price_of(nodes));
-  if (!claim) return std::nullopt;
-  const bool to_spot = all_spot || pools[claim->options.front()].spot;
-  std::erase_if(claim->options, [&](std::size_t pool) { return pools[pool].spot != to_spot; });
+  const bool to_spot = all_spot || pools[claim.options.front()].spot;
+  std::erase_if(claim.options, [&](std::size_t pool) { return pools[pool].spot != to_spot; });
   if (nodes.size() == 1 && !all_spot) return claim;
 
   std::set<std::string> types;
-  for (const std::size_t pool : claim->options) types.insert(type_of(pools[pool]));
-  if (nodes.size() == 1) return types.size() < kMinTypesForSpotToSpot ? std::nullopt : claim;
+  for (const std::size_t pool : claim.options) types.insert(type_of(pools[pool]));
+  if (nodes.size() == 1)
+    return types.size() < kMinTypesForSpotToSpot ? std::nullopt : std::optional(std::move(claim));
   // Replacing several nodes with the instance type of one of them amounts to deleting the rest, so
   // the replacement must then be cheaper than that node.
   for (const DisruptionCandidate& each : nodes) {
     if (!types.contains(type_of(*each.plan))) continue;
-    std::erase_if(claim->options,
+    std::erase_if(claim.options,
                   [&](std::size_t pool) { return pools[pool].price >= each.plan->price; });
   }
-  return claim->options.empty() ? std::nullopt : claim;
+  return claim.options.empty() ? std::nullopt : std::optional(std::move(claim));
 }
 
 bool Consolidation::meets_balanced_threshold(const DisruptionCommand& command) const {

@@ -44,12 +44,14 @@ enum class DisruptionMethod : std::uint8_t { kEmptiness, kMultiNode, kSingleNode
 // Karpenter's search for a cheaper cluster.
 class Consolidation {
  public:
+  // `waiting` are the pods that fit on no node of the snapshot.
   Consolidation(const CompiledScenario& compiled, const NodeClaimPacker& packer,
-                ClusterSnapshot& snapshot, const NodeCounts& node_counts,
+                ClusterSnapshot& snapshot, const Demand& waiting, const NodeCounts& node_counts,
                 std::vector<NodePoolBudgetAndCost> pools)
       : compiled_(&compiled),
         packer_(&packer),
         snapshot_(&snapshot),
+        waiting_(&waiting),
         node_counts_(&node_counts),
         pools_(std::move(pools)) {}
 
@@ -70,13 +72,16 @@ class Consolidation {
  private:
   [[nodiscard]] std::optional<DisruptionCommand> multi_node_command(
       std::span<const DisruptionCandidate> nodes);
-  [[nodiscard]] std::optional<NodeClaim> replacement_for(std::span<const DisruptionCandidate> nodes,
-                                                         const Demand& unplaced) const;
+  [[nodiscard]] NodeCounts counts_without(std::span<const DisruptionCandidate> nodes) const;
+  // Leaves the options of the claim that may replace the nodes. Nothing if none may.
+  [[nodiscard]] std::optional<NodeClaim> as_replacement(std::span<const DisruptionCandidate> nodes,
+                                                        NodeClaim claim) const;
   [[nodiscard]] bool meets_balanced_threshold(const DisruptionCommand& command) const;
 
   const CompiledScenario* compiled_;
   const NodeClaimPacker* packer_;
   ClusterSnapshot* snapshot_;
+  const Demand* waiting_;
   const NodeCounts* node_counts_;
   std::vector<NodePoolBudgetAndCost> pools_;
 };

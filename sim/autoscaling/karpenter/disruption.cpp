@@ -41,7 +41,8 @@ void Karpenter::poll() {
     poll_at(from);
   }
   const NodeCounts sizes = node_counts();
-  Consolidation consolidation(*world().compiled, packer_, snapshot, sizes, node_pool_states());
+  Consolidation consolidation(*world().compiled, packer_, snapshot, unplaced, sizes,
+                              node_pool_states());
   if (pending && validate(*pending, nodes, consolidation)) {
     consolidation_state_.note_change(now);
     polls_at_ = now;

@@ -131,25 +131,32 @@ std::vector<NodeClaim> NodeClaimPacker::pack(const Demand& demand, ClusterSnapsh
   return claims;
 }
 
-std::optional<NodeClaim> NodeClaimPacker::pack_in_one(const Demand& demand,
-                                                      ClusterSnapshot& snapshot,
-                                                      const NodeCounts& node_counts,
-                                                      double below) const {
+std::optional<std::vector<NodeClaim>> NodeClaimPacker::pack_in_one(const Demand& moved,
+                                                                   const Demand& waiting,
+                                                                   ClusterSnapshot& snapshot,
+                                                                   const NodeCounts& node_counts,
+                                                                   double below) const {
   std::vector<RemainingLimits> remaining = remaining_limits(node_counts);
-  std::optional<NodeClaim> claim;
-  for (auto [cls, pods] : by_size(demand, compiled_->catalog())) {
-    if (!claim) {
-      claim = open(cls, snapshot, node_counts, remaining);
-      if (!claim) return std::nullopt;
-      std::erase_if(claim->options,
-                    [&](std::size_t pool) { return compiled_->pools()[pool].price >= below; });
-      --pods;
+  const auto is_too_dear = [&](std::size_t pool) {
+    return compiled_->pools()[pool].price >= below;
+  };
+  Demand all = waiting;
+  for (const auto& [cls, pods] : moved) all[cls] += pods;
+  std::vector<NodeClaim> claims;
+  for (auto [cls, left] : by_size(all, compiled_->catalog())) {
+    for (; left > 0; --left) {
+      if (claims.empty() || !join(claims.front(), cls, snapshot)) {
+        std::optional<NodeClaim> opened = open(cls, snapshot, node_counts, remaining);
+        if (!opened) break;
+        claims.push_back(std::move(*opened));
+      }
+      if (claims.size() > 1 || std::ranges::all_of(claims.front().options, is_too_dear))
+        return std::nullopt;
     }
-    for (; pods > 0; --pods) {
-      if (!join(*claim, cls, snapshot)) return std::nullopt;
-    }
+    if (left > (waiting.contains(cls) ? waiting.at(cls) : 0)) return std::nullopt;
   }
-  return claim && !claim->options.empty() ? claim : std::nullopt;
+  for (NodeClaim& claim : claims) std::erase_if(claim.options, is_too_dear);
+  return claims;
 }
 
 }  // namespace muster

@@ -26,12 +26,14 @@ class NodeClaimPacker {
   // Pods that no offering would take are left out.
   [[nodiscard]] std::vector<NodeClaim> pack(const Demand& demand, ClusterSnapshot& snapshot,
                                             const NodeCounts& node_counts) const;
-  // A single NodeClaim for all the pods, using only offerings priced under `below`. Nothing if
-  // there is none.
-  [[nodiscard]] std::optional<NodeClaim> pack_in_one(const Demand& demand,
-                                                     ClusterSnapshot& snapshot,
-                                                     const NodeCounts& node_counts,
-                                                     double below) const;
+  // Packs the `moved` pods together with the `waiting` ones, which may be left out if no offering
+  // would take them. Gives no NodeClaim or one, with only the offerings priced under `below`.
+  // Nothing if that is not enough.
+  [[nodiscard]] std::optional<std::vector<NodeClaim>> pack_in_one(const Demand& moved,
+                                                                  const Demand& waiting,
+                                                                  ClusterSnapshot& snapshot,
+                                                                  const NodeCounts& node_counts,
+                                                                  double below) const;
   // Whether the limits of an offering's NodePool allow one more node of that offering.
   [[nodiscard]] bool is_within_limits(std::size_t pool, const NodeCounts& node_counts) const;
 

@@ -23,8 +23,7 @@ const std::string kPool = elastic("p", "min: 0, max: 4, pricePerHour: 1");
 TEST(ClusterAutoscaler, LaunchesAtTheNextScanAndRemovesWhatIsUnneededForTenMinutes) {
   const Play run(autoscaled(kPool, job("j", "start: 3s, runtime: 1h", 3, "cpu: 4")));
   // The pods start a scan at 3s, in which they are too new. They end at 3673s, the nodes are
-  // unneeded
-  // from the next scan, and each goes 5s after its cordon.
+  // unneeded from the next scan, and each goes 5s after its cordon.
   EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("13", "13"));
   EXPECT_THAT(run.events("nodeRemoved", {"time"}), ElementsAre("4288", "4288"));
   EXPECT_EQ(run["wait.max"], 70);
@@ -256,6 +255,17 @@ TEST(ClusterAutoscaler, IsMisledByTheMembersOfAGangThatWouldFit) {
   EXPECT_EQ(Play(gang_under_volcano(0, 3))["jobs.succeeded"], 1);
 }
 
+TEST(ClusterAutoscaler, IgnoresAScaleUpDelayThatIsNoGoDuration) {
+  for (const std::string value : {"600", "1d", "soon"}) {
+    const Play run(autoscaled(
+        kPool, job("j", "start: 3s, runtime: 1h", 1, "cpu: 1",
+                   "annotations: {cluster-autoscaler.kubernetes.io/pod-scale-up-delay: '" + value +
+                       "'}")));
+    EXPECT_THAT(run.events("nodeLaunched", {"time"}), ElementsAre("13")) << value;
+    EXPECT_THAT(run.warnings(), Contains(HasSubstr("ignores the pod-scale-up-delay"))) << value;
+  }
+}
+
 TEST(AutoscalerGate, SaysWhatWouldBeAddedOrWhyNothingIs) {
   const auto gate = [](const std::string& body, const std::string& subject,
                        std::optional<Millis> at = {}) {
@@ -273,6 +283,13 @@ TEST(AutoscalerGate, SaysWhatWouldBeAddedOrWhyNothingIs) {
               HasSubstr("has no pods yet"));
   EXPECT_THAT(gate(gang_under_volcano(2, 3), "j-1", kMinute),
               HasSubstr("only the members that do not fit"));
+  EXPECT_THAT(gate(autoscaled(kPool, wide, "newPodScaleUpDelay: 10m"), "j"),
+              HasSubstr("it ignores the w until it is 10m old"));
+  // The pool's only node is cordoned at 4283s, and goes at 4288s.
+  const std::string jobs = job("a", "start: 3s, runtime: 1h", 1, "cpu: 8") +
+                           job("b", "start: 4284s, runtime: 1h", 1, "cpu: 8");
+  EXPECT_EQ(gate(autoscaled(elastic("p", "min: 0, max: 1"), jobs), "b-1", 4285 * kSecond),
+            "autoscaler: it would add 1 node to p");
 }
 
 }  // namespace

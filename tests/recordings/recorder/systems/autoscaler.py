@@ -12,6 +12,7 @@ from ..draws import HOUR, Finish, Setup, batch_job
 from ..live import Live
 from ..nodes import BOOT_S, MACHINES, TYPE_LABEL, Bill, patch, ready_condition, system_node
 from ..snapshot import snapshots_from
+from .volcano import under_volcano
 
 MOST_NODES = {"gpu1": 8, "gpu4": 6, "gpu8": 8}
 # The Scenario's keys are the flags. Every other flag that bears on decisions keeps its default.
@@ -136,6 +137,7 @@ def setup(settings: dict[str, str]) -> Setup:
 
 SETUPS = {
     "autoscaler": setup(SETTINGS),
+    "autoscaler-volcano": under_volcano(setup(SETTINGS)),
     "autoscaler-hour": replace(setup({"expander": "least-waste"}), **HOUR),
 }
 SNAPSHOTS = snapshots_from(SETUPS["autoscaler"].start, quiet_s=2 * BOOT_S + 10)

@@ -11,6 +11,7 @@ from ..draws import GPU, HOUR, Finish, Setup, batch_job
 from ..live import Live
 from ..nodes import BOOT_S, MACHINES, TYPE_LABEL, Bill, Machine, patch, ready_condition, system_node
 from ..snapshot import snapshots_from
+from .volcano import under_volcano
 
 CLAIMS = "/apis/karpenter.sh/v1/nodeclaims"
 ON_DEMAND = {"key": "karpenter.sh/capacity-type", "operator": "In", "values": ["on-demand"]}
@@ -107,10 +108,15 @@ def setup(*pools: Json, load: float = 1.0) -> Setup:
     return Setup(start, batch_job, (NODE_CLASS, *pools), scenario=scenario, files=files, load=load)
 
 
+# Under more load the budget goes on empty nodes, and few pods are moved.
+CONSOLIDATION = setup(node_pool("gpu", "WhenEmptyOrUnderutilized", "30s"), load=0.7)
 SETUPS = {
     "karpenter": setup(node_pool("gpu", "WhenEmpty", "15s", limits={GPU: "96"})),
-    # Under more load the budget goes on empty nodes, and few pods are moved.
-    "karpenter-consolidation": setup(node_pool("gpu", "WhenEmptyOrUnderutilized", "30s"), load=0.7),
+    "karpenter-consolidation": CONSOLIDATION,
+    "karpenter-limit": setup(
+        node_pool("gpu", "WhenEmptyOrUnderutilized", "10s", limits={GPU: "64"})
+    ),
+    "karpenter-volcano": under_volcano(CONSOLIDATION),
     # A NodePool's defaults.
     "karpenter-hour": replace(setup(node_pool("gpu", "WhenEmptyOrUnderutilized", "0s")), **HOUR),
     "karpenter-hour-5m": replace(setup(node_pool("gpu", "WhenEmptyOrUnderutilized", "5m")), **HOUR),

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import yaml
 
 from .. import spark
 from ..api import ApiError, Json, wait_until
-from ..draws import GPU, TEAMS, Draw, Setup, pod_template
+from ..draws import GPU, TEAMS, Draw, Finish, Setup, pod_template
 from ..live import Live, key_of
 from ..snapshot import Snapshots, delete_all, pod_outcome
 
@@ -157,6 +158,26 @@ def start_programs(live: Live, objects: list[Json], programs: Path) -> None:
 def start(live: Live, objects: list[Json], programs: Path) -> None:
     start_programs(live, objects, programs)
     wake_jobs_without_group(live)
+
+
+def under_volcano(autoscaled: Setup) -> Setup:
+    """Turns an autoscaler's setup into one with Volcano's gangs."""
+
+    def start_both(live: Live, objects: list[Json], programs: Path) -> Finish | None:
+        start(live, [conf], programs)
+        return autoscaled.start(live, [each for each in objects if each != conf], programs)
+
+    # With enqueue, a job that does not fit would get no pods for the autoscaler to see.
+    conf = config_map("allocate, backfill")
+    return replace(
+        autoscaled,
+        start=start_both,
+        start_as=None,
+        manifest=job,
+        objects=(*autoscaled.objects, conf),
+        gangs=True,
+        is_loss=was_evicted,
+    )
 
 
 def spark_group(application: Json) -> Json:
