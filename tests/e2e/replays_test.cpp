@@ -182,8 +182,10 @@ void expect_agreement(const std::string& setup, const std::vector<json>& loads) 
     // real programs' own latency in seconds, or as many pods, nodes or cents.
     const double error =
         wanted.scatter * std::sqrt(1 / static_cast<double>(fewest_runs) + 1.0 / kSimulatedRuns);
+    // A load's p95 is the delay of one job, which is often its third slowest.
+    const double share = figure == "p95 delay" ? 0.2 : 0.05;
     EXPECT_NEAR(pool(simulated, figure).mean, wanted.mean,
-                std::max(0.05 * wanted.mean, 2.5 * error) + 2)
+                std::max(share * wanted.mean, 2.5 * error) + 2)
         << setup << ": " << figure;
   }
   print_row(setup, real, simulated);

@@ -49,12 +49,12 @@ class RoleOutcome {
   json value_ = {{"placed", json::object()}, {"evicted", json::object()}};
 };
 
-class YuniKornSnapshots : public RecordedTest {
+class YuniKornSnapshots : public RecordedTest, public testing::WithParamInterface<const char*> {
  protected:
-  std::vector<json> cases = recordings("snapshots/yunikorn.jsonl");
+  std::vector<json> cases = recordings(std::string("snapshots/") + GetParam() + ".jsonl");
 };
 
-TEST_F(YuniKornSnapshots, AreWhatPlaceDecides) {
+TEST_P(YuniKornSnapshots, AreWhatPlaceDecides) {
   ASSERT_GE(cases.size(), 100);
   for (const json& recorded : cases) {
     const json answer = ask({"place"}, recorded["objects"]);
@@ -68,7 +68,7 @@ TEST_F(YuniKornSnapshots, AreWhatPlaceDecides) {
 }
 
 // After an eviction a run goes further than the recorder did, since it has controllers.
-TEST_F(YuniKornSnapshots, AreWhatARunHasDecidedAfterTwoMinutes) {
+TEST_P(YuniKornSnapshots, AreWhatARunHasDecidedAfterTwoMinutes) {
   for (const json& recorded : cases) {
     RoleOutcome outcome(recorded["objects"]);
     std::map<std::string, std::string> nodes;
@@ -89,6 +89,8 @@ TEST_F(YuniKornSnapshots, AreWhatARunHasDecidedAfterTwoMinutes) {
     }
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Recorded, YuniKornSnapshots, testing::Values("yunikorn-1", "yunikorn-2"));
 
 }  // namespace
 }  // namespace muster::test

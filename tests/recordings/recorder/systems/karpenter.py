@@ -22,8 +22,11 @@ NODE_CLASS = {
     "metadata": {"name": "default"},
     "spec": {"nodeRegistrationDelay": f"{BOOT_S}s"},
 }
-CATALOG = "instance_type,vcpu,memory_gib,gpus,on_demand_usd_h\n" + "".join(
-    f"{name},{each.cpu},{each.memory_gib},{each.gpus},{each.price_per_hour}\n"
+COLUMNS = "instance_type,vcpu,memory_gib,gpus,on_demand_usd_h,allocatable_cpu,allocatable_memory\n"
+# kwok reserves 100m and 10Mi of each node. A cloud reserves more, which changes the nodes' scores.
+CATALOG = COLUMNS + "".join(
+    f"{name},{each.cpu},{each.memory_gib},{each.gpus},{each.price_per_hour},"
+    f"{each.cpu * 1000 - 100}m,{each.memory_gib * 1024 - 10}Mi\n"
     for name, each in MACHINES.items()
 )
 
