@@ -4,7 +4,7 @@
 #include <map>
 
 #include "sim/autoscaling/autoscaler.hpp"
-#include "sim/jobs/job_intake.hpp"
+#include "sim/jobs/submission/job_intake.hpp"
 #include "sim/nodes/fleet.hpp"
 
 namespace muster {

@@ -14,7 +14,7 @@
 #include "sim/engine/script_player.hpp"
 #include "sim/engine/starting_state.hpp"
 #include "sim/jobs/losses.hpp"
-#include "sim/jobs/submitter.hpp"
+#include "sim/jobs/submission/submitter.hpp"
 #include "sim/metrics/collector.hpp"
 
 namespace muster {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/jobs/job_intake.hpp"
+#include "sim/jobs/submission/job_intake.hpp"
 
 namespace muster {
 

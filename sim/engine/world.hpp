@@ -7,7 +7,7 @@
 #include "sim/engine/event_queue.hpp"
 #include "sim/engine/events.hpp"
 #include "sim/jobs/job.hpp"
-#include "sim/jobs/quota_usage.hpp"
+#include "sim/jobs/quotas/quota_usage.hpp"
 
 namespace muster {
 

@@ -7,7 +7,7 @@
 
 #include "models/job/job_template.hpp"
 #include "scheduler/core/state/pod_state.hpp"
-#include "sim/jobs/executor_allocator.hpp"
+#include "sim/jobs/executors/executor_allocator.hpp"
 
 namespace muster {
 

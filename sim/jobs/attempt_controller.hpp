@@ -3,7 +3,7 @@
 #include <span>
 
 #include "scheduler/core/scheduler.hpp"
-#include "sim/jobs/executor_controller.hpp"
+#include "sim/jobs/executors/executor_controller.hpp"
 #include "sim/jobs/job_state_tracker.hpp"
 #include "sim/jobs/pod_creator.hpp"
 #include "sim/nodes/kubelet.hpp"

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "sim/jobs/attempt_controller.hpp"
-#include "sim/jobs/job_intake.hpp"
+#include "sim/jobs/submission/job_intake.hpp"
 
 namespace muster {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "sim/engine/world.hpp"
-#include "sim/jobs/quota_order.hpp"
+#include "sim/jobs/quotas/quota_order.hpp"
 
 namespace muster {
 

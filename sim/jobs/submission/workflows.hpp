@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/jobs/job_intake.hpp"
+#include "sim/jobs/submission/job_intake.hpp"
 
 namespace muster {
 

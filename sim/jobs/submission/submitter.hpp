@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/jobs/workflows.hpp"
+#include "sim/jobs/submission/workflows.hpp"
 
 namespace muster {
 

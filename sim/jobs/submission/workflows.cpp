@@ -1,4 +1,4 @@
-#include "sim/jobs/workflows.hpp"
+#include "sim/jobs/submission/workflows.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "sim/jobs/quota_order.hpp"
+#include "sim/jobs/quotas/quota_order.hpp"
 
 #include <algorithm>
 #include <ranges>

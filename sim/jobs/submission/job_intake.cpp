@@ -1,4 +1,4 @@
-#include "sim/jobs/job_intake.hpp"
+#include "sim/jobs/submission/job_intake.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "sim/jobs/submitter.hpp"
+#include "sim/jobs/submission/submitter.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/jobs/attempt_controller.hpp"
-#include "sim/jobs/concurrency_limit.hpp"
+#include "sim/jobs/submission/concurrency_limit.hpp"
 
 namespace muster {
 

@@ -1,4 +1,4 @@
-#include "sim/jobs/executor_controller.hpp"
+#include "sim/jobs/executors/executor_controller.hpp"
 
 #include <algorithm>
 #include <ranges>

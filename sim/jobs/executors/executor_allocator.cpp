@@ -1,4 +1,4 @@
-#include "sim/jobs/executor_allocator.hpp"
+#include "sim/jobs/executors/executor_allocator.hpp"
 
 #include <algorithm>
 #include <cmath>
