@@ -108,8 +108,10 @@ std::optional<DisruptionCommand> Consolidation::command_for(
     const auto claims = packer_->pack_in_one(unplaced, *waiting_, *snapshot_, counts_without(nodes),
                                              price_of(nodes));
     if (!claims) return std::nullopt;
-    if (!claims->empty()) command.replacement = as_replacement(nodes, claims->front());
-    if (!claims->empty() && !command.replacement) return std::nullopt;
+    if (!claims->empty()) {
+      command.replacement = as_replacement(nodes, claims->front());
+      if (!command.replacement) return std::nullopt;
+    }
   }
   return meets_balanced_threshold(command) ? std::optional(std::move(command)) : std::nullopt;
 }

@@ -13,7 +13,7 @@ nlohmann::json flavors_in(const nlohmann::json& placement) {
     const auto parts = split(pod, '-');
     const std::string workload = std::string(parts[0]) + "-" + std::string(parts[1]);
     if (placement["podGroups"][workload]["bound"] > 0)
-      flavors[workload.substr(workload.find('/') + 1)][std::string(parts[2])] = node;
+      flavors[without_namespace(workload)][std::string(parts[2])] = node;
   }
   return flavors;
 }
