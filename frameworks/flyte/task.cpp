@@ -9,7 +9,7 @@
 #include "frameworks/dask/job.hpp"
 #include "frameworks/flyte/pod.hpp"
 #include "frameworks/flyte/resources.hpp"
-#include "frameworks/spark/operator.hpp"
+#include "frameworks/spark/operators/application.hpp"
 #include "models/job/batch.hpp"
 
 namespace muster {

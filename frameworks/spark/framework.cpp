@@ -1,10 +1,10 @@
 #include "frameworks/spark/framework.hpp"
 
-#include "frameworks/spark/application_reader.hpp"
 #include "frameworks/spark/history/log_files.hpp"
 #include "frameworks/spark/history/replay_reader.hpp"
 #include "frameworks/spark/init.hpp"
 #include "frameworks/spark/keys.hpp"
+#include "frameworks/spark/operators/application_reader.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "frameworks/spark/redaction.hpp"
 #include "import/dumps/objects.hpp"

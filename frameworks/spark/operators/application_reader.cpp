@@ -1,4 +1,4 @@
-#include "frameworks/spark/application_reader.hpp"
+#include "frameworks/spark/operators/application_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/limits.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/spark/operator.hpp"
+#include "frameworks/spark/operators/application.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"

@@ -1,4 +1,4 @@
-#include "frameworks/spark/operator.hpp"
+#include "frameworks/spark/operators/application.hpp"
 
 #include <fmt/format.h>
 
