@@ -81,9 +81,23 @@ bool is_unrestricted(std::string_view text) { return is_wildcard(text) || text =
 
 }  // namespace
 
-Cron::Cron(std::string_view text, const Origin& origin) {
-  const auto* const macro =
-      std::ranges::find(kMacros, trimmed(text), &decltype(kMacros)::value_type::first);
+std::pair<std::string_view, std::string_view> split_cron_zone(std::string_view text) {
+  text = trimmed(text);
+  if (!text.starts_with("CRON_TZ=") && !text.starts_with("TZ=")) return {"", text};
+  text.remove_prefix(text.find('=') + 1);
+  const std::string_view zone = text.substr(0, text.find(' '));
+  return {zone, trimmed(text.substr(zone.size()))};
+}
+
+Cron::Cron(std::string_view schedule, const Origin& origin) {
+  const auto [zone_name, text] = split_cron_zone(schedule);
+  auto zone = zone_name.empty() ? TimeZone() : TimeZone::named(zone_name);
+  if (!zone) {
+    throw InputError(origin, "this machine has no time zone " + in_quotes(zone_name),
+                     "use a name such as Europe/Berlin, and install the package tzdata");
+  }
+  zone_ = std::move(*zone);
+  const auto* const macro = std::ranges::find(kMacros, text, &decltype(kMacros)::value_type::first);
   const auto fields = words(macro == kMacros.end() ? text : macro->second);
   if (fields.size() != 5) {
     throw InputError(origin, in_quotes(text) + " is not a cron schedule",
@@ -95,7 +109,7 @@ Cron::Cron(std::string_view text, const Origin& origin) {
   months_ = parse_field(fields[3], kMonths, origin);
   weekdays_ = parse_field(fields[4], kWeekdays, origin);
   either_day_ = !is_unrestricted(fields[2]) && !is_unrestricted(fields[4]);
-  if (next(0) == kNever) {
+  if (next_local(0) == kNever) {
     throw InputError(origin, in_quotes(text) + " never fires", "choose a day that the month has");
   }
 }
@@ -110,6 +124,16 @@ bool Cron::fires_on(Millis day) const {
 }
 
 Millis Cron::next(Millis time) const {
+  while (true) {
+    const auto [offset, end] = zone_.span_at(time);
+    const Millis local = next_local(std::max<Millis>(0, time + offset));
+    if (local == kNever) return kNever;
+    if (local - offset < end) return local - offset;
+    time = end;
+  }
+}
+
+Millis Cron::next_local(Millis time) const {
   const Millis today = time / kDay;
   for (Millis day = today; day <= today + kLongestGapInDays; ++day) {
     if (!fires_on(day)) continue;

@@ -79,5 +79,27 @@ TEST(Distribution, DrawsHaveTheStatedShape) {
   EXPECT_NEAR(sorted_draws(Uniform{kHour, 3 * kHour})[10'000], 1.5, 0.02);
 }
 
+TEST(Cron, FollowsItsZoneAcrossChangesOfTheClocks) {
+  struct Case {
+    const char* schedule;
+    const char* from;
+    const char* next;
+  };
+  // Berlin goes from UTC+1 to UTC+2 at 01:00 UTC on March's last Sunday, and back on October's.
+  const char* const berlin = "CRON_TZ=Europe/Berlin 30 2 * * *";
+  for (const auto& [schedule, from, next] :
+       std::vector<Case>{{berlin, "2024-01-01 00:00", "2024-01-01 01:30"},
+                         {berlin, "2024-03-30 02:00", "2024-04-01 00:30"},
+                         {berlin, "2024-10-27 00:00", "2024-10-27 00:30"},
+                         {berlin, "2024-10-27 00:31", "2024-10-27 01:30"},
+                         {berlin, "2050-03-26 02:00", "2050-03-28 00:30"},
+                         {"TZ=Australia/Sydney @daily", "2050-01-01 00:00", "2050-01-01 13:00"},
+                         {"TZ=Australia/Sydney @daily", "2050-07-01 00:00", "2050-07-01 14:00"}}) {
+    EXPECT_EQ(Cron(schedule, {}).next(date(from)), date(next)) << schedule << " from " << from;
+  }
+  EXPECT_THAT(test::error_of([] { return Cron("TZ=Europe @daily", {}); }),
+              HasSubstr("no time zone"));
+}
+
 }  // namespace
 }  // namespace muster
