@@ -156,6 +156,17 @@ struct RoleCounts {
   [[nodiscard]] int short_of(const RoleCounts& wanted) const;
 };
 
+// An attempt fails if its pods take longer than this to run.
+struct StartTimeouts {
+  // From the attempt's beginning until its first pod runs.
+  Millis first_pod = kNever;
+  // From then until `workers_needed` workers run.
+  Millis workers = kNever;
+  int workers_needed = 0;
+
+  [[nodiscard]] bool any() const { return first_pod != kNever || workers != kNever; }
+};
+
 // A framework's words for the parts of a job, for messages.
 struct JobTerms {
   std::string_view worker = "worker";
@@ -187,6 +198,7 @@ struct JobTemplate {
   std::shared_ptr<const StageGraph> stages;
   int task_slots = 1;
   JobTerms terms;
+  StartTimeouts start_timeouts;
 
   // These count the pods that an attempt begins with.
   [[nodiscard]] RoleCounts role_counts() const;

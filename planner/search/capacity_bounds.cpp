@@ -176,8 +176,8 @@ class BoundCalculator {
   // queue.
   [[nodiscard]] bool runs_through(const JobPlan& plan) const {
     const Workload& workload = *plan.workload;
-    const bool times_out =
-        workload.policy.timeout || (workload.task && workload.task->whole.timeout);
+    const bool times_out = workload.policy.timeout || plan.job_template->start_timeouts.any() ||
+                           (workload.task && workload.task->whole.timeout);
     return has_known_work(plan) && !times_out && !loses_pods_ && !plan.has_admitter();
   }
 

@@ -26,6 +26,8 @@ struct Attempt {
   RoleCounts running;
   // Whether the attempt has made progress at any time.
   bool has_run = false;
+  // When the attempt fails under its StartTimeouts, unless more of its pods run by then.
+  Millis start_deadline = kNever;
   // Whether a quota refused some of `missing`.
   bool over_quota = false;
   // Whether the attempt is part of a deadlock that has been reported.

@@ -13,6 +13,19 @@ bool next_start_step_is_due(const Job& job) {
          attempt.missing.empty() && attempt.running.all() == std::ssize(attempt.pods);
 }
 
+Millis deadline_after(Millis now, Millis timeout) {
+  return timeout == kNever ? kNever : now + timeout;
+}
+
+// For each pod that starts to run.
+void advance_start_deadline(Job& job, Millis now) {
+  const StartTimeouts& timeouts = job.plan->job_template->start_timeouts;
+  Attempt& attempt = job.attempt;
+  if (attempt.running.all() == 1 && !attempt.has_run)
+    attempt.start_deadline = deadline_after(now, timeouts.workers);
+  if (attempt.running.workers >= timeouts.workers_needed) attempt.start_deadline = kNever;
+}
+
 }  // namespace
 
 void AttemptController::begin(Job& job) {
@@ -27,6 +40,9 @@ void AttemptController::begin(Job& job) {
   if (plan.group != kNo<GroupSpecId>)
     job.attempt.group = world_->cluster.create_group(plan.group, job.id, job.age_at(world_->now));
   states_->set(job, JobState::kPlacement);
+  job.attempt.start_deadline =
+      deadline_after(world_->now, plan.job_template->start_timeouts.first_pod);
+  world_->request_reconcile(job, job.attempt.start_deadline);
   if (!plan.pods_await_admission) creator_.create_next_step(job.id);
   states_->update(job);
 }
@@ -155,6 +171,7 @@ void AttemptController::pods_started(std::span<const PodId> pods) {
     // A lingering pod can start after its job has ended.
     if (!job.live()) continue;
     ++job.attempt.running[job.role_of(pod).role->kind];
+    advance_start_deadline(job, world_->now);
     work_->of(job).pod_started(job, pods[i]);
     if (i + 1 < pods.size() && world_->cluster[pods[i + 1]].owner.job == job.id) continue;
     executors_.start_if_driver_runs(job);
@@ -232,6 +249,7 @@ void AttemptController::retry_quotas() {
 void AttemptController::reconcile(Job& job) {
   if (next_start_step_is_due(job)) creator_.create_next_step(job.id);
   world_->request_reconcile(job, work_->of(job).request_pods(job));
+  world_->request_reconcile(job, job.attempt.start_deadline);
   creator_.create_missing(job.id);
   if (job.attempt.allocator) {
     const bool removed_executors = executors_.reconcile(job);

@@ -63,8 +63,20 @@ void JobController::reconcile(Job& job) {
     attempts_->begin(job);
   } else if (job.state() == JobState::kEnded) {
     delete_leftovers(job);
+  } else if (world_->now >= job.attempt.start_deadline) {
+    fail_to_start(job);
   } else {
     attempts_->reconcile(job);
+  }
+}
+
+void JobController::fail_to_start(Job& job) {
+  if (job.failures() > job.plan->workload->retries_after_loss()) {
+    time_out(job);
+  } else {
+    apply(job, attempts_->evicted(job, JobEviction::Fate::kFailAttempt).reaction,
+          PodEnding::kDeleted);
+    after_pod_removal(job);
   }
 }
 

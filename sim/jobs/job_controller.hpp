@@ -38,6 +38,7 @@ class JobController {
 
  private:
   void end(Job& job, JobResult result);
+  void fail_to_start(Job& job);
   void delete_leftovers(Job& job);
   void after_pod_removal(Job& job);
 
