@@ -36,7 +36,7 @@ class ChangedInputs {
     for (const Value& object : side.objects) {
       const ObjectName name = name_of_object(object);
       if (name.kind == "Node" || name.kind == "NodePool") with_nodes_.insert(input_of(object));
-      if (is_job_object(name)) with_jobs_.insert(input_of(object));
+      if (describes_jobs(name)) with_jobs_.insert(input_of(object));
     }
   }
 

@@ -9,6 +9,7 @@
 #include "frameworks/paasta/framework.hpp"
 #include "frameworks/ray/framework.hpp"
 #include "frameworks/spark/framework.hpp"
+#include "frameworks/spark/operators/apache_framework.hpp"
 #include "frameworks/volcano_job/framework.hpp"
 #include "import/workloads/framework.hpp"
 
@@ -16,8 +17,9 @@ namespace muster {
 
 std::span<const Framework* const> frameworks() {
   static const std::array table = {
-      &spark_framework(),       &flyte_framework(), &paasta_framework(), &kubeflow_framework(),
-      &volcano_job_framework(), &ray_framework(),   &dask_framework(),   &batch_job_framework(),
+      &spark_framework(),     &apache_operator_framework(), &flyte_framework(), &paasta_framework(),
+      &kubeflow_framework(),  &volcano_job_framework(),     &ray_framework(),   &dask_framework(),
+      &batch_job_framework(),
   };
   return table;
 }

@@ -21,21 +21,24 @@ FieldRules batch_job_field_rules() {
   rules.redaction.in_fields = {
       {&scopes::kRead,
        "backoffLimit backoffLimitPerIndex completions maxFailedIndexes parallelism "
-       "podFailurePolicy successPolicy"}};
+       "podFailurePolicy successPolicy"},
+      {&scopes::kFields, "jobTemplate"}};
   rules.copying = {
       .whole = "backoffLimit backoffLimitPerIndex completions parallelism podFailurePolicy"};
   return rules;
 }
 
-FrameworkFormats batch_job_input_rules() {
-  return {.job_kinds = {{"batch", "Job", read_batch_job}}, .job_title = "batch Job"};
+Value job_of_cron_job(const Value& cron_job) {
+  return cron_job.require("spec").require("jobTemplate");
 }
 
-InitRules batch_job_init_rules() {
-  return {.schedule =
-              ScheduleKind{"CronJob", "Job", [](const Value& spec) { return spec["jobTemplate"]; }},
-          .observe = count_sequential_pods};
+FrameworkFormats batch_job_input_rules() {
+  return {.job_kinds = {{"batch", "Job", read_batch_job}},
+          .job_title = "batch Job",
+          .schedule = ScheduleKind{"batch", "CronJob", "Job", job_of_cron_job}};
 }
+
+InitRules batch_job_init_rules() { return {.observe = count_sequential_pods}; }
 
 }  // namespace
 

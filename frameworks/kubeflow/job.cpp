@@ -97,6 +97,14 @@ void inject_init_container(const KubeflowJob& job, Role& role) {
   role.credit({"the operator's init container"});
 }
 
+// Neither operator gives the pods of an MPIJob a port.
+void add_operator_port(const KubeflowJob& job, PodTemplate& pod) {
+  if (job.kind == KubeflowKind::kPyTorch)
+    add_default_port(pod, {"pytorchjob-port", 23456}, "pytorch");
+  if (job.kind == KubeflowKind::kTensorFlow)
+    add_default_port(pod, {"tfjob-port", 2222}, "tensorflow");
+}
+
 // Keeps the pods that never exit by themselves.
 void keep_idle_pods(const KubeflowJob& job, Role& role, BuiltJob& build) {
   if (job.cleans_up || (role.name != "ps" && (!is_mpi(job) || role.name != "worker"))) return;
@@ -151,6 +159,7 @@ BuiltJob build_kubeflow(KubeflowJob job) {
     role.pod.labels["training.kubeflow.org/replica-type"] = role.name;
     role.counted = counted_by_operator(job, role.pod);
     inject_init_container(job, role);
+    add_operator_port(job, role.pod);
     keep_idle_pods(job, role, build);
     job_template.roles.push_back(role);
   }

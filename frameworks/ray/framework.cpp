@@ -23,14 +23,14 @@ FieldRules ray_field_rules() {
   FieldRules rules;
   rules.redaction.in_fields = {
       {&scopes::kRead,
-       "backoffLimit deletionStrategy groupName jobStatus maxReplicas minReplicas "
+       "backoffLimit clusterSelector deletionStrategy groupName jobStatus maxReplicas minReplicas "
        "numOfHosts submissionMode"},
       {&scopes::kFields,
        "autoscalerOptions headGroupSpec rayClusterSpec submitterPodTemplate "
        "workerGroupSpecs"}};
   rules.copying = {.whole =
-                       "backoffLimit enableInTreeAutoscaling groupName maxReplicas minReplicas "
-                       "numOfHosts shutdownAfterJobFinishes submissionMode",
+                       "backoffLimit clusterSelector enableInTreeAutoscaling groupName maxReplicas "
+                       "minReplicas numOfHosts shutdownAfterJobFinishes submissionMode",
                    .searched =
                        "autoscalerOptions headGroupSpec rayClusterSpec submitterPodTemplate "
                        "workerGroupSpecs"};

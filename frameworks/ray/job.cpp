@@ -13,6 +13,8 @@ int pods_for(const RayJob::Group& group, int replicas) {
   return static_cast<int>(std::min<std::int64_t>(clamped * group.hosts, limits::kPodsPerJob + 1));
 }
 
+void add_metrics_port(Role& role) { add_default_port(role.pod, {"metrics", 8080}); }
+
 Role head_of(const RayJob& job) {
   Role head = Role::of("head", 1, job.head);
   head.kind = RoleKind::kCoordinator;
@@ -20,6 +22,7 @@ Role head_of(const RayJob& job) {
   // A bare cluster is rebuilt, whereas a job dies with the head's state.
   head.on_loss =
       PodLossPolicy::always(job.endless ? LossAction::kRestart : LossAction::kFailAttempt);
+  add_metrics_port(head);
   if (job.autoscaler) head.pod.containers.push_back(*job.autoscaler);
   head.credit({"enableInTreeAutoscaling", job.origin});
   return head;
@@ -29,6 +32,7 @@ Role workers_of(const RayJob& job, const RayJob::Group& group) {
   Role role = Role::of(job.groups.size() == 1 ? "worker" : lower_case(group.name),
                        pods_for(group, group.replicas), group.pod);
   role.counted = container_requests(role.pod);
+  add_metrics_port(role);
   role.pod.init_containers.push_back(container_of("wait-gcs-ready", 200, 256));
   role.credit({"the operator's init container"});
   return role;
@@ -63,6 +67,12 @@ TracedPod default_ray_submitter() {
   TracedPod submitter{.pod = {.containers = {container_of("ray-job-submitter", 500, 200)}}};
   submitter.credit({"the operator's default"});
   return submitter;
+}
+
+BuiltJob build_ray_submitter(TracedPod submitter) {
+  // The Ray job goes on without its submitter, which a batch Job creates again.
+  return {.job_template = {.roles = {Role::of("submitter", 1, std::move(submitter))},
+                           .shortfall_fails = false}};
 }
 
 BuiltJob build_ray(const RayJob& job, Notes& notes) {

@@ -36,5 +36,7 @@ struct RayJob {
 [[nodiscard]] TracedPod default_ray_submitter();
 
 [[nodiscard]] BuiltJob build_ray(const RayJob& job, Notes& notes);
+// A RayJob that runs on an existing cluster, and so has no other pod.
+[[nodiscard]] BuiltJob build_ray_submitter(TracedPod submitter);
 
 }  // namespace muster

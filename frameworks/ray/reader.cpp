@@ -57,6 +57,22 @@ void read_submission(const Value& spec, RayJob& job, Notes& notes) {
   }
 }
 
+JobObject read_job_on_existing_cluster(const Value& spec, Notes& notes) {
+  const Value& mode = spec["submissionMode"];
+  if (mode.text == "SidecarMode")
+    mode.refuse("which KubeRay refuses beside clusterSelector", "use K8sJobMode or HTTPMode");
+  RayJob job;
+  read_submission(spec, job, notes);
+  if (!job.submitter)
+    return {.why_no_pods = "it runs on an existing Ray cluster, and has no pods of its own"};
+  notes.assume_of_pods(
+      "A RayJob with a clusterSelector has only its submitter pod. Its work goes to the pods of "
+      "that cluster, which are taken to be free.");
+  BuiltJob build = build_ray_submitter(std::move(*job.submitter));
+  read_deadline(spec, build);
+  return {std::move(build)};
+}
+
 }  // namespace
 
 JobObject read_ray(const Value& object, const JobContext& context) {
@@ -64,6 +80,8 @@ JobObject read_ray(const Value& object, const JobContext& context) {
   const Value& spec = object.require("spec");
   const Value& labels = object["metadata"]["labels"];
   const bool bare = object["kind"].text == "RayCluster";
+  if (!bare && !spec["clusterSelector"].map().empty())
+    return read_job_on_existing_cluster(spec, notes);
   RayJob job = read_ray_cluster(bare ? spec : spec.require("rayClusterSpec"), notes);
   job.origin = object.origin;
   job.endless = bare;

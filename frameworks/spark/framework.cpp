@@ -37,7 +37,8 @@ FrameworkFormats spark_input_rules() {
                            .read = read_spark_events,
                            .is_log = looks_like_event_log,
                            .is_log_folder = holds_only_event_logs}},
-          .check_rules = {{kIgnoredKeyRule, "Released Spark ignores a key."}}};
+          .check_rules = {{kIgnoredKeyRule, "Released Spark ignores a key."}},
+          .schedule = scheduled_application_kind()};
 }
 
 PodRecognitionRules spark_pod_rules() {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "frameworks/spark/keys.hpp"
 #include "frameworks/spark/sizing.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/observed_job.hpp"
@@ -32,8 +33,8 @@ YamlNode spark_role_of(const init::SimilarPods& part) {
     role.add("gpu", YamlNode::map("name", YamlNode::word(resource))).add("quantity", amount.text());
   }
   const YamlNode pod = excerpt_of_pod(*part.pods.front());
-  for (const char* field :
-       {"tolerations", "nodeSelector", "affinity", "priorityClassName", "schedulerName"})
+  for (const char* field : {"tolerations", "nodeSelector", "affinity", "priorityClassName",
+                            "schedulerName", "terminationGracePeriodSeconds", "hostNetwork"})
     role.add_unless_empty(field, pod["spec"][field]);
   for (const char* field : {"labels", "annotations"})
     role.add_unless_empty(field, pod["metadata"][field]);
@@ -74,20 +75,27 @@ void note_missing_template_files(const Value& object, init::ObservedJob& observe
       "Its conf names template files, which a dump does not hold. They are left out.";
 }
 
-// A ScheduledSparkApplication's `template` is the spec of its applications.
-Value scheduled_application(const Value& spec) {
-  Value application = spec.only({"template"});
-  for (Value& entry : application.items) entry.key = "spec";
-  return application;
+// The driver's master can be an address, so only the fact that it is local is copied.
+void keep_local_master(const Value& object, init::ObservedJob& observed) {
+  const auto is_local = [](const Value& each) {
+    return each.key == kDriverMaster && is_local_master(each.text);
+  };
+  if (std::ranges::none_of(object["spec"]["sparkConf"].items, is_local)) return;
+  observed.description.at("manifest")
+      .at("spec")
+      .at("sparkConf")
+      .add(std::string(kDriverMaster), "local");
+}
+
+void observe_application(const Value& object, init::ObservedJob& observed) {
+  note_missing_template_files(object, observed);
+  keep_local_master(object, observed);
 }
 
 }  // namespace
 
 InitRules spark_init_rules() {
-  return {.schedule =
-              ScheduleKind{"ScheduledSparkApplication", "SparkApplication", scheduled_application},
-          .observe = note_missing_template_files,
-          .rebuild = rebuild_application};
+  return {.observe = observe_application, .rebuild = rebuild_application};
 }
 
 }  // namespace muster

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/maps.hpp"
 #include "frameworks/spark/group.hpp"
 #include "frameworks/spark/keys.hpp"
 #include "frameworks/spark/life_cycle.hpp"
+#include "frameworks/spark/ports.hpp"
 
 namespace muster {
 namespace {
@@ -17,7 +19,8 @@ class SparkRoleBuilder {
   SparkRoleBuilder(const SparkJob& job, std::string_view role)
       : job_(&job), conf_(&job.conf), name_(role) {}
 
-  Role build(const std::optional<TracedPod>& given, const SparkFiles& files) {
+  Role build(const std::optional<TracedPod>& given, const SparkFiles& files,
+             std::vector<Misconfiguration>& misconfigurations, Notes& notes) {
     const std::string file = pod_key("podTemplateFile");
     if (given) {
       traced_ = *given;
@@ -26,6 +29,8 @@ class SparkRoleBuilder {
     }
     put_spark_container_first();
     size();
+    bind_spark_ports(traced_.pod, *job_, name_, notes);
+    if (name_ == kSparkExecutor) set_executor_grace_period(misconfigurations);
     select_nodes("spark.kubernetes.node.selector.");
     select_nodes(pod_key("node.selector."));
     name_scheduler("spark.kubernetes.scheduler.name");
@@ -72,6 +77,21 @@ class SparkRoleBuilder {
     }
   }
 
+  // From 4.1, Spark overwrites the template's grace period with its key's value or default. It
+  // leaves the driver's alone.
+  void set_executor_grace_period(std::vector<Misconfiguration>& misconfigurations) {
+    const auto given = conf_->time(kExecutorGracePeriod, kSecond);
+    if (!given && job_->version < SparkVersion{4, 1}) return;
+    const Millis in_template =
+        std::exchange(traced_.pod.grace_period, given.value_or(PodTemplate().grace_period));
+    if (given || in_template == traced_.pod.grace_period) return;
+    misconfigurations.push_back(
+        {std::string(kIgnoredKeyRule), conf_->origin_of(pod_key("podTemplateFile")),
+         "from 4.1, Spark replaces the terminationGracePeriodSeconds of the executors' template "
+         "with 30",
+         fmt::format("set {} to {}", kExecutorGracePeriod, in_template / kSecond)});
+  }
+
   void select_nodes(const std::string& prefix) {
     for (const auto& [key, value] : conf_->under(prefix)) {
       traced_.pod.constraints.node_selector[key] = value;
@@ -103,14 +123,21 @@ class SparkRoleBuilder {
 }  // namespace
 
 BuiltJob build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes) {
-  BuiltJob build{
-      .job_template =
-          {.roles = {SparkRoleBuilder(job, kSparkDriver).build(job.templates[0], files),
-                     SparkRoleBuilder(job, kSparkExecutor).build(job.templates[1], files)}},
-      .name_space = job.conf.text("spark.kubernetes.namespace").value_or(""),
-      .misconfigurations = ignored_keys(job.conf, job.type)};
+  BuiltJob build{.name_space = job.conf.text("spark.kubernetes.namespace").value_or(""),
+                 .misconfigurations = ignored_keys(job.conf, job.type)};
+  std::vector<Role>& roles = build.job_template.roles;
+  const auto add_role = [&](std::string_view role, const std::optional<TracedPod>& given) {
+    roles.push_back(
+        SparkRoleBuilder(job, role).build(given, files, build.misconfigurations, notes));
+  };
   warn_of_unmodelled_keys(job.conf, notes);
-  set_life_cycle(job, build.job_template, notes);
+  add_role(kSparkDriver, job.templates[0]);
+  if (is_local_master(job.conf.text(kDriverMaster).value_or(""))) {
+    roles.front().on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
+  } else {
+    add_role(kSparkExecutor, job.templates[1]);
+    set_life_cycle(job, build.job_template, notes);
+  }
   declare_group(job, files, build, notes);
   return build;
 }

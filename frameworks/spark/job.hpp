@@ -6,6 +6,7 @@
 #include <string>
 
 #include "frameworks/spark/sizing.hpp"
+#include "frameworks/spark/version.hpp"
 #include "import/workloads/behaviour.hpp"
 #include "models/job/build.hpp"
 
@@ -14,6 +15,7 @@ namespace muster {
 struct SparkJob {
   SparkConf conf;
   SparkType type = SparkType::kJava;
+  SparkVersion version;
   // The driver's and the executors', in place of podTemplateFile.
   std::array<std::optional<TracedPod>, 2> templates;
   // Either gives the job a PodGroup: the sum of its pods, or stated amounts.
@@ -33,7 +35,8 @@ struct SparkFiles {
   std::function<Group(const std::string& path, const Origin& origin)> group_template;
 };
 
-// The driver and executors that spark-submit would create in cluster mode.
+// The driver and executors that spark-submit would create in cluster mode. A driver that runs the
+// tasks itself is the only role.
 [[nodiscard]] BuiltJob build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes);
 
 }  // namespace muster

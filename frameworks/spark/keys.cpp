@@ -7,6 +7,7 @@
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
+#include "frameworks/spark/ports.hpp"
 #include "import/redaction/scheduling_keys.hpp"
 
 namespace muster {
@@ -33,7 +34,7 @@ constexpr auto kFurtherSchedulingKeys = std::to_array<std::string_view>({
     "spark.kubernetes.allocation.maxPendingPods",
     "spark.kubernetes.allocation.maxPendingPodsPerRp",
     "spark.kubernetes.allocation.pods.allocator",
-    "spark.kubernetes.executor.terminationGracePeriodSeconds",
+    kExecutorGracePeriod,
     "spark.scheduler.maxRegisteredResourcesWaitingTime",
     "spark.scheduler.minRegisteredResourcesRatio",
     "spark.shuffle.service.enabled",
@@ -49,11 +50,13 @@ constexpr auto kFurtherSchedulingKeys = std::to_array<std::string_view>({
 constexpr auto kOtherReadKeys = std::to_array<std::string_view>({
     "spark.batchScheduler",
     "spark.cores.max",
+    kDriverMaster,
     "spark.kubernetes.driver.podTemplateContainerName",
     "spark.kubernetes.executor.podTemplateContainerName",
     "spark.kubernetes.namespace",
     "spark.kubernetes.resource.type",
     "spark.master",
+    "spark.mesos.executor.memoryOverhead",
     "spark.submit.deployMode",
 });
 
@@ -93,7 +96,7 @@ std::vector<std::string> keys_that_shape_pods() {
 bool is_listed_key(std::string_view key) {
   static const std::vector<std::string> shaping = keys_that_shape_pods();
   return std::ranges::count(shaping, key) > 0 ||
-         std::ranges::count(kFurtherSchedulingKeys, key) > 0;
+         std::ranges::count(kFurtherSchedulingKeys, key) > 0 || is_spark_port_key(key);
 }
 
 // As spark.executor.resource.gpu.amount.

@@ -17,7 +17,16 @@ inline constexpr std::string_view kEnablePodGroup = "spark.kubernetes.enablePodG
 inline constexpr std::string_view kPodGroupMinCpu = "spark.kubernetes.podgroup.min.cpu";
 inline constexpr std::string_view kPodGroupMinMemory = "spark.kubernetes.podgroup.min.memory";
 
+inline constexpr std::string_view kExecutorGracePeriod =
+    "spark.kubernetes.executor.terminationGracePeriodSeconds";
+inline constexpr std::string_view kDriverMaster = "spark.kubernetes.driver.master";
+
 inline constexpr std::string_view kIgnoredKeyRule = "ignored-spark-key";
+
+// Whether the driver runs all tasks itself, as with local[4].
+[[nodiscard]] inline bool is_local_master(std::string_view master) {
+  return master.starts_with("local");
+}
 
 // The NAME of spark.kubernetes.ROLE.KIND.NAME, where `kind` is "label" or "annotation".
 [[nodiscard]] std::optional<std::string> pod_metadata_key(std::string_view key,

@@ -64,6 +64,8 @@ class SchedulingFieldCopier {
       if (value.key == "tolerations") std::erase_if(copy.items, is_default_toleration);
       return copy;
     }
+    if (!value.text.empty() && is_listed(value.key, &ExcerptRules::redacted))
+      return YamlNode::text(std::string(kRedacted));
     const ExcerptRules* settings = rules_of_settings(value.key);
     if (settings == nullptr && value.key != "labels" && value.key != "annotations")
       return std::nullopt;

@@ -10,6 +10,7 @@
 #include "base/empirical_sample.hpp"
 #include "base/text.hpp"
 #include "import/workloads/framework_lookup.hpp"
+#include "import/workloads/schedules.hpp"
 
 namespace muster::init {
 namespace {
@@ -77,28 +78,28 @@ Millis add_runtime(YamlNode& entry, const Family& family, Millis now) {
   return length;
 }
 
-// Nothing for a schedule that muster cannot follow.
-std::optional<YamlNode> arrivals_of_schedule(const Value& spec) {
-  const std::string schedule(trimmed(spec["schedule"].text));
-  constexpr std::string_view kEvery = "@every ";
-  if (schedule.starts_with(kEvery)) {
-    const auto period = parse_duration(schedule.substr(kEvery.size()));
-    if (period.value_or(0) == 0) return std::nullopt;
-    return YamlNode::map("every", YamlNode::word(format_duration(*period)));
-  }
-  // The schedule may begin with CRON_TZ=ZONE.
-  const bool zoned = schedule.find("TZ=") != std::string::npos;
-  const std::string fields = zoned ? schedule.substr(schedule.find(' ') + 1) : schedule;
+// Returns false for a schedule that muster cannot follow.
+bool add_schedule(YamlNode& entry, const Value& spec) {
+  JobSchedule schedule;
+  Notes notes;
   try {
-    static_cast<void>(Cron(fields, spec.origin));
+    schedule = read_schedule(spec, notes);
   } catch (const InputError&) {
-    return std::nullopt;
+    return false;
   }
-  YamlNode arrivals = YamlNode::map("cron", YamlNode::text(fields));
-  const std::string& zone = spec["timeZone"].text;
-  if (zoned || (!zone.empty() && !zone.ends_with("UTC")))
-    arrivals.guess = "Its time zone is taken for UTC.";
-  return arrivals;
+  entry.add("arrivals",
+            schedule.period > 0
+                ? YamlNode::map("every", YamlNode::word(format_duration(schedule.period)))
+                : YamlNode::map("cron", YamlNode::text(schedule.cron)));
+  if (const auto most = schedule.overlap.max_concurrent) {
+    entry.add("maxConcurrent", YamlNode::number(*most)).remark =
+        "Its concurrencyPolicy is Forbid. A run that would be skipped waits instead.";
+  }
+  if (const auto timeout = schedule.overlap.timeout) {
+    entry.add("timeout", format_duration(*timeout)).remark =
+        "Its concurrencyPolicy is Replace, so the next run ends the last.";
+  }
+  return true;
 }
 
 YamlNode arrivals_of_history(const Family& family, Millis runtime, Millis now) {
@@ -141,9 +142,8 @@ InferredWorkload workload_of(const Family& family, const std::string& name, Mill
     add_sentence(entry.remark, "With no runtime, it stays for good.");
   } else {
     const Millis runtime = add_runtime(entry, family, now);
-    const Value& spec = model.schedule != nullptr ? (*model.schedule)["spec"] : Value();
-    entry.add("arrivals",
-              arrivals_of_schedule(spec).value_or(arrivals_of_history(family, runtime, now)));
+    if (model.schedule == nullptr || !add_schedule(entry, (*model.schedule)["spec"]))
+      entry.add("arrivals", arrivals_of_history(family, runtime, now));
   }
   for (const YamlNode& part : model.description.items) entry.items.push_back(part);
   return {std::move(entry), model.origin};

@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include "base/maps.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/observed_job.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
+#include "import/workloads/schedules.hpp"
 
 namespace muster::init {
 namespace {
@@ -36,25 +36,13 @@ ObservedJob observed_job_of(const Value& object) {
   return seen;
 }
 
-// The job that `schedule` would create.
-Value job_of_schedule(const Value& schedule, const ScheduleKind& kind) {
-  const Value job_template = kind.job_template(schedule["spec"]);
-  Value job = schedule.only({"apiVersion", "kind", "metadata"});
-  std::ranges::find(job.items, "kind", &Value::key)->text = kind.job_kind;
-  std::vector<Value>& metadata = std::ranges::find(job.items, "metadata", &Value::key)->items;
-  metadata = schedule["metadata"].only({"name", "namespace"}).items;
-  append_to(metadata, job_template["metadata"].only({"labels", "annotations"}).items);
-  job.items.emplace_back(job_template["spec"]).key = "spec";
-  return job;
-}
-
 }  // namespace
 
 std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump) {
   std::vector<ObservedJob> observed;
   for (const Value& object : dump.objects) {
     const ObjectName name = name_of_object(object);
-    if (const ScheduleKind* schedule = find_schedule_kind(name.kind)) {
+    if (const ScheduleKind* schedule = find_schedule_kind(name)) {
       if (object["spec"]["suspend"].text == "true" || name.name.empty()) continue;
       ObservedJob& seen =
           observed.emplace_back(observed_job_of(job_of_schedule(object, *schedule)));
@@ -65,7 +53,7 @@ std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump) {
       // A job object that another owns, such as its launcher, is part of that job.
       if (is_job_object({.kind = owner["kind"].text})) continue;
       ObservedJob& seen = observed.emplace_back(observed_job_of(object));
-      if (find_schedule_kind(owner["kind"].text) == nullptr) continue;
+      if (find_schedule_kind({.kind = owner["kind"].text}) == nullptr) continue;
       seen.name = owner["name"].text;
       seen.has_own_name = true;
       seen.shape.clear();

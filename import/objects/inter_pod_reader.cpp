@@ -39,9 +39,9 @@ std::vector<PodAffinityTerm> read_side(const Value& side, int sign,
 void add_host_ports(const Value& container, bool host_network, std::vector<HostPort>& ports) {
   for (const Value& each : container["ports"].list()) {
     HostPort port;
-    read_if_given(each, "hostPort", port.port, integer_in(0, 65535));
+    read_if_given(each, "hostPort", port.port, integer_in(0, HostPort::kHighest));
     if (port.port == 0 && host_network)
-      read_if_given(each, "containerPort", port.port, integer_in(0, 65535));
+      read_if_given(each, "containerPort", port.port, integer_in(0, HostPort::kHighest));
     if (!as_text(each["protocol"]).empty()) port.protocol = each["protocol"].text;
     if (!as_text(each["hostIP"]).empty()) port.address = each["hostIP"].text;
     if (port.port > 0) ports.push_back(port);
@@ -82,6 +82,16 @@ std::vector<SpreadConstraint> read_spread(const Value& list, Notes& notes) {
     read_if_given(value, "nodeAffinityPolicy", constraint.honours_affinity, honours);
     read_if_given(value, "nodeTaintsPolicy", constraint.honours_taints, honours);
     return constraint;
+  });
+}
+
+std::vector<ContainerPort> as_container_ports(const Value& list) {
+  return as_list_of(list, [](const Value& each) {
+    ContainerPort port{as_text(each["name"])};
+    for (const char* key : {"hostPort", "containerPort"})
+      read_if_given(each, key, port.number, integer_in(0, HostPort::kHighest));
+    if (!as_text(each["protocol"]).empty()) port.protocol = each["protocol"].text;
+    return port;
   });
 }
 

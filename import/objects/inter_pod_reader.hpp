@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "document/value.hpp"
-#include "models/kube/inter_pod.hpp"
+#include "models/kube/pod.hpp"
 
 namespace muster {
 
@@ -16,5 +16,6 @@ namespace muster {
 
 // The host ports of a pod spec's containers and sidecars.
 [[nodiscard]] std::vector<HostPort> host_ports_of(const Value& spec);
+[[nodiscard]] std::vector<ContainerPort> as_container_ports(const Value& list);
 
 }  // namespace muster

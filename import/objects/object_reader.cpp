@@ -36,7 +36,6 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"node.k8s.io", "RuntimeClass", read_runtime_class, Borrowing::kIfMissing},
     {"policy", "PodDisruptionBudget", read_disruption_budget},
     {"scheduling.k8s.io", "PriorityClass", read_priority_class, Borrowing::kIfMissing},
-    {"batch", "CronJob"},
     {"jobset.x-k8s.io", "JobSet"},
     {"karpenter.k8s.aws", "EC2NodeClass"},
     {"leaderworkerset.x-k8s.io", "LeaderWorkerSet"},
@@ -90,7 +89,7 @@ void read_by_kind(const Value& object, ObjectReading& reading) {
   if (reader != nullptr && reader->read != nullptr) reader->read(object, reading);
 }
 
-void read_objects(std::span<const Value> objects, const std::set<const Value*>& used,
+void read_objects(std::span<const Value> objects, const std::set<const Value*>& used, Millis epoch,
                   const ReadObserver& on_read, Scenario& scenario) {
   std::map<ObjectName, const Value*> latest;
   for (const Value& object : objects) latest[name_of_object(object)] = &object;
@@ -101,7 +100,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
     if (used.contains(&object)) continue;
     const ObjectName name = name_of_object(object);
     const KindReader* reader = reader_for(object, name);
-    const bool is_job = reader == nullptr && is_job_object(name);
+    const bool is_job = reader == nullptr && describes_jobs(name);
     if (!is_job && (reader == nullptr || reader->read == nullptr)) {
       if (++scenario.skipped[name.kind] == 1)
         warn_of_skipped(object, reader != nullptr, scenario.notes);
@@ -115,7 +114,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
       reader->read(object, reading);
     }
   }
-  add_job_objects(jobs, reading.dump, on_read, scenario);
+  add_job_objects(jobs, reading.dump, epoch, on_read, scenario);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {
     // The scenario's own workload keeps the plain name.
     if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {

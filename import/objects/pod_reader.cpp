@@ -79,7 +79,8 @@ Container read_container(const Value& value, Notes& notes) {
   return {.name = as_text(value["name"]),
           .requests = read_resources(resources["requests"], notes),
           .limits = read_resources(resources["limits"], notes),
-          .sidecar = as_text(value["restartPolicy"]) == "Always"};
+          .sidecar = as_text(value["restartPolicy"]) == "Always",
+          .ports = as_container_ports(value["ports"])};
 }
 
 }  // namespace
@@ -124,6 +125,7 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
                   .priority_class_name = as_text(spec["priorityClassName"]),
                   .runtime_class_name = as_text(spec["runtimeClassName"])};
   pod.has_local_storage = std::ranges::any_of(spec["volumes"].list(), is_local_volume);
+  read_if_given(spec, "hostNetwork", pod.host_network, as_flag);
   read_if_given(spec, "priority", pod.priority, any_integer);
   read_if_given(spec, "preemptionPolicy", pod.may_preempt, as_preemption_policy);
   read_if_given(spec, "terminationGracePeriodSeconds", pod.grace_period, as_seconds);

@@ -37,7 +37,7 @@ struct ReadingKey {
   }
   // Whether several objects may have this key. If not, the later of two replaces the earlier.
   [[nodiscard]] bool holds_many() const {
-    return program.empty() && (name.name.empty() || is_job_object(name));
+    return program.empty() && (name.name.empty() || describes_jobs(name));
   }
 };
 

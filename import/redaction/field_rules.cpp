@@ -19,8 +19,8 @@ constexpr std::string_view kReadInPods =
 
 // Fields that many kinds of job have.
 constexpr std::string_view kReadInJobs =
-    "minAvailable networkTopology queue replicas schedulingPolicy "
-    "ttlSecondsAfterFinished";
+    "concurrencyPolicy minAvailable networkTopology queue replicas schedule schedulingPolicy "
+    "timeZone ttlSecondsAfterFinished";
 
 // The keys that muster adds beside a framework's own in a workload's entry.
 constexpr std::string_view kReadInEntries = "count file migrationTime reworkWindow stages";

@@ -55,6 +55,8 @@ struct ExcerptRules {
   bool (*copies_setting)(std::string_view key) = nullptr;
   // In the key of a setting that selects nodes, the text that comes before the node label.
   std::string_view node_selector_prefix;
+  // Fields that matter only by being set, such as a file's address. A placeholder is copied.
+  std::string_view redacted;
 };
 
 // What Kubernetes itself, a scheduler or a framework adds to the fields that muster knows.

@@ -63,21 +63,20 @@ void refuse_repeated_names(const std::vector<Named>& items, std::string_view wha
   }
 }
 
-// Returns the objects that the workloads have used.
-std::set<const Value*> read_load(const Value& document, std::span<const Value> objects,
-                                 const ReadObserver& on_read, Scenario& scenario) {
+void read_load(const Value& document, std::span<const Value> objects, const ReadObserver& on_read,
+               Scenario& scenario) {
   Millis epoch = kDefaultEpoch;
   read_if_given(document, "startDate", epoch, as_timestamp);
   scenario.autoscaling.karpenter.epoch = epoch;
-  std::set<const Value*> used = read_workloads(document, objects, epoch, on_read, scenario);
+  const std::set<const Value*> used = read_workloads(document, objects, epoch, on_read, scenario);
+  refuse_repeated_names(scenario.workloads, "workloads");
+  read_objects(objects, used, epoch, on_read, scenario);
   for (const Workload& workload : scenario.workloads) {
     if (std::holds_alternative<CronArrivals>(workload.arrivals.pattern) &&
         document.find("startDate") == nullptr) {
       scenario.notes.assume("For cron, time 0 is Monday 2024-01-01 00:00 UTC (startDate).");
     }
   }
-  refuse_repeated_names(scenario.workloads, "workloads");
-  return used;
 }
 
 Waiver as_waiver(const Value& value) {
@@ -198,7 +197,7 @@ Scenario read_scenario(const Value& document, std::span<const Value> objects,
   Scenario scenario;
   const PriceList prices = read_price_list(document["cloud"], on_read, scenario.notes);
   read_settings(document, prices, on_read, scenario);
-  read_objects(objects, read_load(document, objects, on_read, scenario), on_read, scenario);
+  read_load(document, objects, on_read, scenario);
   read_cloud(document, prices, on_read, scenario);
   read_overlays(document, scenario);
   add_classes_that_traces_name(scenario);

@@ -125,6 +125,7 @@ Arrivals read_arrivals(const Value& workload, Millis epoch) {
     if (arrivals.count) arrivals.pattern = Periodic{0};
     return arrivals;
   }
+  arrivals.is_given = true;
   given->allow_only({"poisson", "at", "every", "cron", "daily", "weekly", "bursts"});
   const Value& pattern = given->one_of({"poisson", "at", "every", "cron"});
   for (const char* key : {"daily", "weekly", "bursts"}) {

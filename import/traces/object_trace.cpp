@@ -74,6 +74,10 @@ class ObjectJobs {
     try {
       Scenario read =
           read_scenario(value_of({}, object.origin), std::array{value_of(excerpt, object.origin)});
+      if (read.workloads.empty() && read.background.empty()) {
+        at->second.fault = "it has no pods of its own";
+        return at->second;
+      }
       Workload& workload = (read.workloads.empty() ? read.background : read.workloads).at(0);
       JobTemplate& job_template = workload.templates.front();
       job_template.group.priority_class_name = workload.group_priority_class();

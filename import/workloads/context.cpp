@@ -10,7 +10,7 @@ std::vector<const Value*> WorkloadContext::take_job_objects(const std::string& f
   if (!job_objects_) {
     job_objects_.emplace();
     for (const Value& object : objects_) {
-      if (is_job_object(name_of_object(object)))
+      if (describes_jobs(name_of_object(object)))
         job_objects_->emplace(identity_of_file(*object.origin.source), &object);
     }
   }

@@ -30,6 +30,7 @@ class WorkloadContext {
   [[nodiscard]] Notes& notes() const { return *notes_; }
   [[nodiscard]] const ReadObserver& on_read() const { return *on_read_; }
   [[nodiscard]] Millis epoch() const { return epoch_; }
+  [[nodiscard]] bool has_horizon() const { return document_->find("horizon") != nullptr; }
 
   // The Kubernetes objects among the inputs. Those that are marked as used are not read again.
   [[nodiscard]] std::span<const Value> objects() const { return objects_; }

@@ -43,6 +43,8 @@ struct JobObject {
   std::optional<Origin> suspended_at;
   // More fields for the caller to warn of, if they are set.
   std::vector<const Value*> not_modelled;
+  // For a job that creates no pods: why it has none. The caller leaves it out with a warning.
+  std::string_view why_no_pods;
 };
 
 // A kind of Kubernetes object that describes a job.
@@ -52,6 +54,20 @@ struct JobKind {
   JobObject (*read)(const Value& object, const JobContext& context);
   // Whether the object is a cluster of workers, which stays until it is deleted.
   bool is_cluster = false;
+  // An object without an apiVersion is taken for another group's kind of the same name.
+  bool needs_group = false;
+};
+
+// A kind of object that creates jobs on a cron schedule.
+struct ScheduleKind {
+  std::string_view group;
+  std::string_view kind;
+  // The kind of the jobs that it creates, which is in the same group.
+  std::string_view job_kind;
+  // From the schedule, a map with the `spec` and any `metadata` of such a job.
+  Value (*job_template)(const Value& schedule);
+  // Warns of what the schedule's controller does differently from what its spec seems to say.
+  void (*warn_of_traps)(const Value& spec, Notes& notes) = nullptr;
 };
 
 // Settings that all of a framework's workloads share. See WorkloadContext::platform.
@@ -91,6 +107,7 @@ struct FrameworkFormats {
   std::vector<std::pair<std::string_view, std::string_view>> unmodelled_kinds;
   // The names and summaries of the rules of `check` that only its misconfigurations come under.
   std::vector<std::pair<std::string_view, std::string_view>> check_rules;
+  std::optional<ScheduleKind> schedule;
 };
 
 // How to recognise a framework's pods in a dump or a history of pods.
@@ -137,15 +154,6 @@ struct JobStatusRules {
   void (*infer_times)(const Value& status, JobTimes& times) = nullptr;
 };
 
-// A kind of object that creates jobs on a cron schedule.
-struct ScheduleKind {
-  std::string_view kind;
-  // The kind of the jobs that it creates.
-  std::string_view job_kind;
-  // From the schedule's spec, a map with the `spec` and any `metadata` of such a job.
-  Value (*job_template)(const Value& spec);
-};
-
 // A job object that `init` has rebuilt from pods.
 struct RebuiltJob {
   // What the scenario's comment calls the job.
@@ -155,7 +163,6 @@ struct RebuiltJob {
 
 // What `init` does for a framework's jobs.
 struct InitRules {
-  std::optional<ScheduleKind> schedule;
   // Adds to what was observed of a job object, which may be another framework's.
   void (*observe)(const Value& object, init::ObservedJob& observed) = nullptr;
   // For a job whose object is not in the dump. It returns nothing for another framework's pods.

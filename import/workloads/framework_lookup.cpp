@@ -42,15 +42,18 @@ const std::vector<JobKind>& job_kinds() {
 
 const JobKind* find_job_kind(const ObjectName& name) {
   for (const JobKind& each : job_kinds()) {
-    if (each.kind == name.kind && (name.group.empty() || each.group == name.group)) return &each;
+    const bool is_in_group = name.group.empty() ? !each.needs_group : each.group == name.group;
+    if (each.kind == name.kind && is_in_group) return &each;
   }
   return nullptr;
 }
 
-const ScheduleKind* find_schedule_kind(std::string_view kind) {
+const ScheduleKind* find_schedule_kind(const ObjectName& name) {
   for (const Framework* framework : frameworks()) {
-    const auto& schedule = framework->init.schedule;
-    if (schedule && schedule->kind == kind) return &*schedule;
+    const auto& schedule = framework->inputs.schedule;
+    if (schedule && schedule->kind == name.kind &&
+        (name.group.empty() || schedule->group == name.group))
+      return &*schedule;
   }
   return nullptr;
 }

@@ -15,7 +15,7 @@ namespace muster {
 // Null if the object is no job. An object without an API group matches the first of its kind.
 [[nodiscard]] const JobKind* find_job_kind(const ObjectName& name);
 // Null if objects of that kind create no jobs.
-[[nodiscard]] const ScheduleKind* find_schedule_kind(std::string_view kind);
+[[nodiscard]] const ScheduleKind* find_schedule_kind(const ObjectName& name);
 
 [[nodiscard]] std::vector<FrameworkSettings> platforms();
 // The word by which a ConfigMap is known to configure a platform, or an empty one.

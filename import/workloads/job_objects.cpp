@@ -5,9 +5,11 @@
 
 #include "document/files.hpp"
 #include "document/scalars.hpp"
+#include "import/objects/kinds.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/kinds.hpp"
+#include "import/workloads/schedules.hpp"
 
 namespace muster {
 namespace {
@@ -27,12 +29,18 @@ void read_admitter_labels(const Value& object, Workload& workload) {
   }
 }
 
-// `entry` is the workload's `manifest` in its long form, or a null.
-Workload read_job_object(const Value& object, const Value& entry, Workload base,
-                         const ReadObserver& on_read, Notes& notes) {
+// `entry` is the workload's `manifest` in its long form, or a null. A job without pods gives
+// nothing.
+std::optional<Workload> read_job_object(const Value& object, const Value& entry, Workload base,
+                                        const ReadObserver& on_read, Notes& notes) {
   const ObjectName name = name_of_object(object);
   if (base.name_space == "default") base.name_space = name.name_space;
   JobObject job = find_job_kind(name)->read(object, {read_behaviour(entry), on_read, notes});
+  if (!job.why_no_pods.empty()) {
+    notes.warn(object.origin,
+               in_quotes(base.name).append(" is left out: ").append(job.why_no_pods));
+    return std::nullopt;
+  }
   read_admitter_labels(object, base);
   // An admitter resumes a suspended job when it admits the job.
   if (job.suspended_at &&
@@ -42,6 +50,27 @@ Workload read_job_object(const Value& object, const Value& entry, Workload base,
   BuiltJob build = with_behaviour(std::move(job.build), entry, notes);
   build.name_space.clear();
   return with_build(std::move(base), std::move(build), notes);
+}
+
+// As read_job_object, for a job object or a schedule.
+std::optional<Workload> read_jobs_of(const Value& object, const Value& entry, const Workload& base,
+                                     const ScenarioCalendar& calendar, const ReadObserver& on_read,
+                                     Notes& notes) {
+  const ScheduleKind* kind = find_schedule_kind(name_of_object(object));
+  if (kind == nullptr) return read_job_object(object, entry, base, on_read, notes);
+  auto workload = read_job_object(job_of_schedule(object, *kind), entry, base, on_read, notes);
+  if (workload) follow_schedule(object, *kind, calendar, *workload, notes);
+  return workload;
+}
+
+// Throws if `object` is of a kind that muster knows and does not model.
+void refuse_unmodelled_kind(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  const auto is_unmodelled = [&](const KindReader& each) {
+    return each.read == nullptr && each.kind == name.kind && each.group == name.group;
+  };
+  if (std::ranges::none_of(kind_readers(), is_unmodelled)) return;
+  object["kind"].refuse("which is not modelled", "describe its pods as the roles of a gang");
 }
 
 bool is_inline_manifest(const Value& manifest) {
@@ -60,6 +89,16 @@ std::string job_titles() {
     if (!framework->inputs.job_title.empty()) titles.emplace_back(framework->inputs.job_title);
   }
   return joined({titles.begin(), titles.end() - 1}, ", ") + " or " + titles.back();
+}
+
+[[noreturn]] void refuse_jobless_files(const Value& path, const FileMatches& matches,
+                                       const WorkloadContext& context) {
+  std::set<std::string> files;
+  for (const std::string& file : matches.files) files.insert(identity_of_file(file));
+  for (const Value& object : context.objects()) {
+    if (files.contains(identity_of_file(*object.origin.source))) refuse_unmodelled_kind(object);
+  }
+  path.refuse("which holds no job", "name a " + job_titles());
 }
 
 // Operators differ in where they put the phase, and in the words that they use.
@@ -111,19 +150,26 @@ std::vector<std::string> job_object_kinds() {
   std::vector<std::string> kinds;
   kinds.reserve(job_kinds().size());
   for (const JobKind& each : job_kinds()) kinds.emplace_back(each.kind);
+  for (const Framework* framework : frameworks()) {
+    if (const auto& schedule = framework->inputs.schedule) kinds.emplace_back(schedule->kind);
+  }
   return kinds;
 }
 
 bool is_job_object(const ObjectName& name) { return find_job_kind(name) != nullptr; }
 
-void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
+bool describes_jobs(const ObjectName& name) {
+  return is_job_object(name) || find_schedule_kind(name) != nullptr;
+}
+
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Millis epoch,
                      const ReadObserver& on_read, Scenario& scenario) {
   const DumpedJobs dumped(dump);
   std::set<std::string> names;
   for (const Workload& each : scenario.workloads) names.insert(each.name);
   for (const Value* object : objects) {
     const ObjectName id = name_of_object(*object);
-    if (dumped.cover(*object)) {
+    if (is_job_object(id) && dumped.cover(*object)) {
       ++scenario.skipped[id.kind];
       continue;
     }
@@ -131,8 +177,9 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
     if (names.contains(base.name)) base.name = id.name_space + "/" + base.name;
     if (!names.insert(base.name).second) base.name = id.kind + "/" + base.name;
     try {
-      hand_down_to_pods(scenario.workloads.emplace_back(
-          read_job_object(*object, {}, base, on_read, scenario.notes)));
+      auto workload = read_jobs_of(*object, {}, base, {epoch, scenario.horizon.has_value()},
+                                   on_read, scenario.notes);
+      if (workload) hand_down_to_pods(scenario.workloads.emplace_back(std::move(*workload)));
     } catch (const InputError& error) {
       // One unreadable job in a cluster's dump must not block questions about the rest.
       if ((*object)["metadata"].find("uid") == nullptr) throw;
@@ -142,22 +189,28 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
 }
 
 Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadContext& context) {
+  Workloads workloads;
+  const auto add = [&](const Value& object, const Value& entry, const Workload& named) {
+    auto workload = read_jobs_of(object, entry, named, {context.epoch(), context.has_horizon()},
+                                 context.on_read(), context.notes());
+    if (workload) workloads.push_back(std::move(*workload));
+  };
   if (is_inline_manifest(manifest)) {
-    if (!is_job_object(name_of_object(manifest)))
+    refuse_unmodelled_kind(manifest);
+    if (!describes_jobs(name_of_object(manifest)))
       manifest["kind"].refuse("which is no kind of job", "give a job object, or a path to one");
-    return {read_job_object(manifest, {}, base, context.on_read(), context.notes())};
+    add(manifest, {}, base);
+    return workloads;
   }
   const Value& path = path_in(manifest);
   const FileMatches matches = files_matching(path);
   std::vector<const Value*> objects;
   for (const std::string& file : matches.files) append_to(objects, context.take_job_objects(file));
-  if (objects.empty()) path.refuse("which holds no job", "name a " + job_titles());
-  Workloads workloads;
+  if (objects.empty()) refuse_jobless_files(path, matches, context);
   const bool alone = objects.size() == 1 && !matches.by_pattern;
   for (const Value* object : objects)
-    workloads.push_back(read_job_object(*object, manifest.is_map() ? manifest : Value(),
-                                        alone ? base : part_of(base, job_name_of(*object)),
-                                        context.on_read(), context.notes()));
+    add(*object, manifest.is_map() ? manifest : Value(),
+        alone ? base : part_of(base, job_name_of(*object)));
   return workloads;
 }
 

@@ -11,10 +11,14 @@ namespace muster {
 
 // Whether a framework reads objects of that kind as jobs.
 [[nodiscard]] bool is_job_object(const ObjectName& name);
+// Whether they are job objects, or schedules that create such objects.
+[[nodiscard]] bool describes_jobs(const ObjectName& name);
+// The kinds of both.
 [[nodiscard]] std::vector<std::string> job_object_kinds();
 
 // Makes a workload of each object, unless the job has ended or its pods are already in `dump`.
-void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
+// `epoch` is the date of time 0.
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Millis epoch,
                      const ReadObserver& on_read, Scenario& scenario);
 
 // The files that a Scenario's `manifest` entries name, each with where it is named. They are inputs

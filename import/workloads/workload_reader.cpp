@@ -63,7 +63,12 @@ Workloads read_workflow(const Value& workflow, const Workload& base, WorkloadCon
       if (const Value* nested = task.find(kind))
         nested->refuse("but a task is one job", "use another kind");
     }
-    Workloads read = read_entry(task, {"after"}, task_defaults(base), context);
+    Workload defaults = task_defaults(base);
+    // The workflow says when a task runs.
+    defaults.arrivals.is_given = true;
+    Workloads read = read_entry(task, {"after"}, std::move(defaults), context);
+    if (read.empty())
+      throw InputError(task.origin, "this task has no pods", "give it a job that has some");
     if (read.size() != 1)
       throw InputError(task.origin, "this task gives several jobs", "name a file that holds one");
     links.push_back({as_name(task["name"]), task.origin, as_names(task["after"])});
@@ -80,6 +85,7 @@ Workloads read_workload(const Value& value, WorkloadContext& context) {
   Workloads workloads = read_entry(value, {"arrivals", "start", "count"},
                                    {.arrivals = read_arrivals(value, context.epoch())}, context);
   for (Workload& workload : workloads) hand_down_to_pods(workload);
+  if (workloads.empty()) return workloads;
   const auto* listed = std::get_if<Submissions>(&workloads.front().arrivals.pattern);
   if (listed != nullptr && workloads.front().arrivals.count > std::ssize(*listed)) {
     context.notes().warn(value["count"].origin,

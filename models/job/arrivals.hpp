@@ -58,6 +58,8 @@ struct Arrivals {
   Millis start = 0;
   // The most jobs that arrive.
   std::optional<std::int64_t> count;
+  // Whether the pattern was asked for, and so beats the schedule in a manifest.
+  bool is_given = false;
 
   // Whether jobs stop coming without a horizon.
   [[nodiscard]] bool end_by_themselves() const;

@@ -43,6 +43,8 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const SettingSource& so
     if (!(over.*name).empty()) pod.*name = over.*name;
   }
   pod.has_local_storage |= over.has_local_storage;
+  pod.host_network |= over.host_network;
+  bind_container_ports(pod);
   if (over.may_preempt) pod.may_preempt = over.may_preempt;
   if (over.grace_period != PodTemplate().grace_period) pod.grace_period = over.grace_period;
   lower.provenance.credit(pod, upper.provenance, source);

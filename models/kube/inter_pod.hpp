@@ -11,6 +11,8 @@
 namespace muster {
 
 struct HostPort {
+  static constexpr int kHighest = 65535;
+
   int port = 0;
   std::string protocol = "TCP";
   std::string address = "0.0.0.0";

@@ -1,5 +1,7 @@
 #include "models/kube/pod.hpp"
 
+#include <algorithm>
+
 namespace muster {
 namespace {
 
@@ -51,6 +53,32 @@ ResourceList limits_of(const PodTemplate& pod) {
   ResourceList limits = requests_of(bare);
   for (auto& [resource, limit] : limits) limit += amount_of(pod.overhead, resource);
   return limits;
+}
+
+void bind_container_ports(PodTemplate& pod) {
+  if (!pod.host_network) return;
+  const auto bind = [&](const Container& container) {
+    for (const ContainerPort& port : container.ports) {
+      const auto is_same = [&](const HostPort& each) {
+        return each.port == port.number && each.protocol == port.protocol;
+      };
+      if (port.number > 0 && std::ranges::none_of(pod.host_ports, is_same))
+        pod.host_ports.push_back({port.number, port.protocol});
+    }
+  };
+  for (const Container& container : pod.containers) bind(container);
+  for (const Container& container : pod.init_containers) {
+    if (container.sidecar) bind(container);
+  }
+}
+
+void add_default_port(PodTemplate& pod, const ContainerPort& port, std::string_view container) {
+  if (!pod.host_network) return;
+  const auto named = std::ranges::find(pod.containers, container, &Container::name);
+  std::vector<ContainerPort>& ports =
+      (container.empty() || named == pod.containers.end() ? pod.main_container() : *named).ports;
+  if (std::ranges::count(ports, port.name, &ContainerPort::name) == 0) ports.push_back(port);
+  bind_container_ports(pod);
 }
 
 }  // namespace muster

@@ -14,12 +14,22 @@
 
 namespace muster {
 
+struct ContainerPort {
+  std::string name;
+  int number = 0;
+  std::string protocol = "TCP";
+
+  auto operator<=>(const ContainerPort&) const = default;
+};
+
 struct Container {
   std::string name;
   ResourceList requests;
   ResourceList limits;
   // An init container that keeps running.
   bool sidecar = false;
+  // They matter only on the host's network. See bind_container_ports.
+  std::vector<ContainerPort> ports;
 
   auto operator<=>(const Container&) const = default;
 };
@@ -61,6 +71,7 @@ struct PodTemplate {
   std::string runtime_class_name;
   // Whether the pod has a hostPath volume, or an emptyDir on disk.
   bool has_local_storage = false;
+  bool host_network = false;
   // The pod was read back from an API server, so admission control has already been applied.
   bool admitted = false;
 
@@ -79,6 +90,14 @@ struct PodTemplate {
   Container& main_container();
   auto operator<=>(const PodTemplate&) const = default;
 };
+
+// On the host's network, the API server makes each port of a running container a host port. This
+// adds those that `host_ports` lacks.
+void bind_container_ports(PodTemplate& pod);
+
+// On the host's network, adds and binds an operator's port, unless the container has one of that
+// name. The container is the one that is named, or else the first.
+void add_default_port(PodTemplate& pod, const ContainerPort& port, std::string_view container = "");
 
 // The pod's effective requests: the sum of the containers that run together, or the peak during the
 // init containers if that is larger, plus the overhead. A container's missing request takes its

@@ -142,6 +142,7 @@ Json pod_spec_json(const PodTemplate& pod) {
   if (!pod.scheduling_group.empty()) spec["schedulingGroup"]["podGroupName"] = pod.scheduling_group;
   put(spec, "priorityClassName", pod.priority_class_name);
   put(spec, "runtimeClassName", pod.runtime_class_name);
+  if (pod.host_network) spec["hostNetwork"] = true;
   put(spec, "overhead", to_json(pod.overhead));
   spec["terminationGracePeriodSeconds"] = pod.grace_period / kSecond;
   put(spec, "initContainers", containers_json(pod.init_containers, "init-"));

@@ -61,6 +61,7 @@ items:
     metadata: {name: etl, namespace: data}
     spec:
       schedule: "0 * * * *"
+      concurrencyPolicy: Allow
       template: &etl
         type: Scala
         mode: cluster

@@ -122,6 +122,12 @@ TEST(JobObjects, NamedByAPatternBecomeAWorkloadEachAndBringTheirQueues) {
               HasSubstr("holds no job"));
 }
 
+TEST(JobObjects, OfAKindThatIsNotModelledSaySoAsAManifest) {
+  EXPECT_THAT(
+      refusal_of(one("manifest: j.yaml"), {{"j.yaml", object("kubeflow.org/v1 JAXJob", "")}}),
+      HasSubstr("\"JAXJob\", which is not modelled"));
+}
+
 TEST(Workflows, NameTheirCycle) {
   const auto workflow = [](const std::string& after_a) {
     return one("workflow: {tasks: [{name: x, after: [" + after_a +
@@ -139,6 +145,22 @@ TEST(RayJobs, FollowOverlaysAndKeepGroupsThatCanGrow) {
             "3: cpu 7500m, memory 2248Mi");
   EXPECT_EQ(Built(ray_job("enableInTreeAutoscaling: true, ", "replicas: 0")).roles(),
             "head 1, worker 0, submitter 1");
+}
+
+TEST(RayJobs, OnAnExistingClusterHaveAtMostTheirSubmitter) {
+  const std::string selector = "clusterSelector: {ray.io/cluster: shared}, ";
+  const Built submitted(object("ray.io/v1 RayJob", selector));
+  EXPECT_EQ(submitted.roles(), "submitter 1");
+  EXPECT_EQ(submitted.requests("submitter"), "cpu 500m, memory 200Mi");
+
+  const std::string jobs = object("ray.io/v1 RayJob", selector + "submissionMode: HTTPMode") +
+                           object("batch/v1 Job", "template: " + pod("cpu: 1"), "name: b");
+  for (const std::string& body : {jobs, one("manifest: jobs.yaml")}) {
+    const Built built(body, {{"jobs.yaml", jobs}});
+    EXPECT_EQ(built.scenario().workloads.size(), 1);
+    EXPECT_EQ(built.roles(), "worker 1");
+    EXPECT_THAT(built.warnings(), HasSubstr("is left out: it runs on an existing Ray cluster"));
+  }
 }
 
 }  // namespace

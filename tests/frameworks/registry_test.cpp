@@ -30,8 +30,8 @@ TEST(FrameworkRegistry, NoKeyLeadsToTwoScopes) {
 
 TEST(FrameworkRegistry, EachScheduleCreatesAKnownKindOfJob) {
   for (const Framework* framework : frameworks()) {
-    if (!framework->init.schedule) continue;
-    EXPECT_NE(find_job_kind({.kind = std::string(framework->init.schedule->job_kind)}), nullptr);
+    if (!framework->inputs.schedule) continue;
+    EXPECT_NE(find_job_kind({.kind = std::string(framework->inputs.schedule->job_kind)}), nullptr);
   }
 }
 

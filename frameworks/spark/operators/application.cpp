@@ -6,6 +6,8 @@
 
 #include "base/maps.hpp"
 #include "frameworks/spark/keys.hpp"
+#include "frameworks/spark/operators/release.hpp"
+#include "frameworks/spark/ports.hpp"
 #include "scheduler/yunikorn/plugin.hpp"
 
 namespace muster {
@@ -31,7 +33,6 @@ void fill_defaults(SparkApplication& application) {
     fill(fmt::format("spark.{}.memory", role), "1g");
   }
   if (!allocates_dynamically(fields)) fill(std::string(kInstances), "1");
-  if (application.before_spark_4) fill("spark.kubernetes.allocation.batch.size", "5");
 }
 
 SparkConf submitted_conf(const SparkApplication& application) {
@@ -43,20 +44,8 @@ SparkConf submitted_conf(const SparkApplication& application) {
   return conf;
 }
 
-std::vector<Misconfiguration> drop_keys_of_spark_4(SparkConf& conf) {
-  std::vector<Misconfiguration> misconfigurations;
-  for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
-    const std::string key = fmt::format("spark.{}.minMemoryOverhead", role);
-    if (!conf.has(key)) continue;
-    misconfigurations.push_back({std::string(kIgnoredKeyRule), conf.origin_of(key),
-                                 "Spark before 4.0 ignores " + key,
-                                 fmt::format("set spark.{}.memoryOverhead", role)});
-    conf.erase(key);
-  }
-  return misconfigurations;
-}
-
-void apply_patch(const SparkApplication::Patch& patch, Role& role) {
+void apply_patch(const SparkApplication::Patch& patch, const SparkJob& job, Role& role,
+                 Notes& notes) {
   TracedPod traced{std::move(role.pod), std::move(role.provenance)};
   PodTemplate& pod = traced.pod;
   const PodTemplate& over = patch.pod.pod;
@@ -68,6 +57,9 @@ void apply_patch(const SparkApplication::Patch& patch, Role& role) {
   merge_into(pod.main_container().limits, patch.limits);
   append_to(pod.containers, over.containers);
   append_to(pod.init_containers, over.init_containers);
+  append_to(pod.main_container().ports, patch.ports);
+  bind_spark_ports(pod, job, role.name, notes);
+  pod.grace_period = patch.grace_period.value_or(pod.grace_period);
   traced.credit({"gpu or sidecars", patch.origin});
   role.pod = std::move(pod);
   role.provenance = std::move(traced.provenance);
@@ -165,12 +157,16 @@ BuiltJob build_spark_application(SparkApplication application, const SparkFiles&
   fill_defaults(application);
   SparkJob job = application.job;
   job.conf = submitted_conf(application);
-  const auto too_new =
-      application.before_spark_4 ? drop_keys_of_spark_4(job.conf) : std::vector<Misconfiguration>();
+  const std::vector<Misconfiguration> too_new = fit_conf_to_release(job);
+  // The webhook has the last word on the grace period, so Spark's own rule for it is moot.
+  if (const auto& patch = application.patches[1]; patch.grace_period) {
+    job.conf.set(std::string(kExecutorGracePeriod), std::to_string(*patch.grace_period / kSecond),
+                 patch.origin);
+  }
   BuiltJob build = build_spark(job, files, notes);
   append_to(build.misconfigurations, too_new);
-  for (std::size_t role = 0; role < application.patches.size(); ++role)
-    apply_patch(application.patches[role], build.job_template.roles[role]);
+  for (std::size_t role = 0; role < build.job_template.roles.size(); ++role)
+    apply_patch(application.patches[role], job, build.job_template.roles[role], notes);
   if (application.batch_scheduler.empty()) return build;
 
   build.job_template.group = group_of(application);

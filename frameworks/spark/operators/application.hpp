@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "frameworks/spark/job.hpp"
 
@@ -17,6 +18,9 @@ struct SparkApplication {
     // The limits of the Spark container: a GPU, or memoryLimit.
     ResourceList limits;
     Origin origin;
+    // More ports of the Spark container.
+    std::vector<ContainerPort> ports;
+    std::optional<Millis> grace_period;
   };
 
   // `job.conf` is sparkConf.
@@ -24,7 +28,6 @@ struct SparkApplication {
   // The typed fields, under the keys that the operator gives them.
   SparkConf fields;
   std::array<Patch, 2> patches;
-  bool before_spark_4 = false;
 
   std::string name;
   std::string batch_scheduler;

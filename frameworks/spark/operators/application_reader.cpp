@@ -4,11 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/spark/operators/application.hpp"
+#include "frameworks/spark/operators/release.hpp"
 #include "frameworks/spark/reader.hpp"
+#include "import/dumps/excerpt.hpp"
+#include "import/objects/inter_pod_reader.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -24,11 +29,18 @@ constexpr auto kApplicationTypes =
                                                            {"R", SparkType::kR},
                                                            {"Scala", SparkType::kJava}});
 
+// The API server takes 1.0 for the integer 1, and so the operator passes 1 to Spark.
+std::string as_field_text(const Value& value) {
+  const bool is_integer = is_among(value.key, "cores instances *Executors shuffleTrackingTimeout");
+  const auto number = is_integer ? parse_number(as_text(value)) : std::nullopt;
+  return number && *number == std::floor(*number) ? fmt::format("{:.0f}", *number) : as_text(value);
+}
+
 // In a key, {} stands for the name of `map`.
 void copy_fields(const Value& map, FieldKeys keys, SparkConf& fields) {
   for (const auto& [field, key] : keys) {
     if (const Value* value = map.find(field))
-      fields.set(fmt::format(fmt::runtime(key), map.key), as_text(*value), value->origin);
+      fields.set(fmt::format(fmt::runtime(key), map.key), as_field_text(*value), value->origin);
   }
 }
 
@@ -61,10 +73,10 @@ SparkConf read_typed_fields(const Value& spec) {
 }
 
 SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
-  role.warn_of_typos(
-      {"cores", "coreRequest", "coreLimit", "memory", "memoryLimit", "memoryOverhead", "instances",
-       "tolerations", "nodeSelector", "affinity", "sidecars", "initContainers", "template"},
-      notes);
+  role.warn_of_typos({"cores", "coreRequest", "coreLimit", "memory", "memoryLimit",
+                      "memoryOverhead", "instances", "tolerations", "nodeSelector", "affinity",
+                      "sidecars", "initContainers", "template", "hostNetwork"},
+                     notes);
   if (const Value* typo = role.find("gpus"))
     notes.warn(typo->origin, "gpus is not read; did you mean gpu?");
   Value spec =
@@ -77,6 +89,8 @@ SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
                                 .origin = role.origin};
   patch.pod.pod.labels = as_labels(role["labels"]);
   patch.pod.pod.annotations = as_labels(role["annotations"]);
+  patch.ports = as_container_ports(role["ports"]);
+  read_if_given(role, "terminationGracePeriodSeconds", patch.grace_period, as_seconds);
   if (const Value* gpu = role.find("gpu"))
     patch.limits[as_name(gpu->require("name"))] = as_quantity(gpu->require("quantity"));
   if (const Value* limit = role.find("memoryLimit")) {
@@ -107,12 +121,39 @@ void read_restart_policy(const Value& policy, BuiltJob& build, Notes& notes) {
              "under restartPolicy Always, the reruns after a success are not modelled");
 }
 
+// The `template` is the spec of each application, which also gets the schedule's labels.
+Value scheduled_application(const Value& schedule) {
+  Value application = schedule.only({"metadata"});
+  for (Value& metadata : application.items) metadata = metadata.only({"labels"});
+  application.items.emplace_back(schedule.require("spec").require("template")).key = "spec";
+  return application;
+}
+
+// The operator has no default for the policy, and under none of its three it starts no run while
+// an earlier application exists.
+void warn_of_missing_concurrency_policy(const Value& spec, Notes& notes) {
+  if (!as_text(spec["concurrencyPolicy"]).empty()) return;
+  notes.warn(spec["schedule"].origin,
+             "without a concurrencyPolicy, the operator's release 2.5 starts only the first run; "
+             "set it to Allow, which muster assumes");
+}
+
 }  // namespace
+
+ScheduleKind scheduled_application_kind() {
+  return {"sparkoperator.k8s.io", "ScheduledSparkApplication", "SparkApplication",
+          scheduled_application, warn_of_missing_concurrency_policy};
+}
 
 JobObject read_spark_application(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   const Value& options = spec["batchSchedulerOptions"];
+  for (const char* key : {"driverSpec", "executorSpec"}) {
+    if (const Value* field = spec.find(key))
+      field->refuse("but only Apache's operator has that field",
+                    "use apiVersion spark.apache.org/v1");
+  }
   spec.warn_of_typos(
       {"sparkConf", "batchScheduler", "batchSchedulerOptions", "dynamicAllocation",
        "memoryOverheadFactor", "nodeSelector", "restartPolicy", "executor", "driver"},
@@ -127,7 +168,7 @@ JobObject read_spark_application(const Value& object, const JobContext& context)
   application.job.conf.override_with(as_spark_conf(spec["sparkConf"]));
   if (const Value* type = spec.find("type"))
     application.job.type = as_choice(*type, kApplicationTypes);
-  application.before_spark_4 = as_text(spec["sparkVersion"]).find_first_of("23") == 0;
+  application.job.version = as_spark_version(spec["sparkVersion"]);
   read_if_given(options, "queue", application.queue, as_name);
   if (const Value* minimum = options.find("resources"))
     application.group_resources = read_resources(*minimum, notes);

@@ -245,5 +245,43 @@ TEST(SparkSubmit, WarnsOfAMasterThatIsNotKubernetes) {
   EXPECT_EQ(Built(one("spark: 'spark-submit --master k8s://api a.py'")).warnings(), "");
 }
 
+TEST(SparkOperator, TakesAWholeNumberWithAPointInAFieldButNotInSparkConf) {
+  const std::string kind = "sparkoperator.k8s.io/v1beta2 SparkApplication";
+  const Built built(object(kind,
+                           "executor: {cores: 2.0, instances: 3.0}, dynamicAllocation: {enabled: "
+                           "true, minExecutors: 1.0, maxExecutors: 1e1}"));
+  EXPECT_EQ(built.roles(), "driver 1, executor 3");
+  EXPECT_EQ(built.requests("executor"), "cpu 2, memory 1408Mi");
+  EXPECT_EQ(built.job().job_template.full_size(), 10);
+  EXPECT_THAT(refusal_of(object(kind, "driver: {cores: 1.5}")), HasSubstr("whole number"));
+  EXPECT_THAT(refusal_of(object(kind, "sparkConf: {spark.driver.cores: '1.0'}")),
+              HasSubstr("whole number"));
+}
+
+TEST(SparkTemplates, KeepTheirGracePeriodExceptOnExecutorsFrom41) {
+  const std::string given = "template: {spec: {terminationGracePeriodSeconds: 120}}";
+  const auto build = [&](const std::string& spec, const std::string& executor = "") {
+    return Built(object("sparkoperator.k8s.io/v1beta2 SparkApplication",
+                        "driver: {" + given + "}, executor: {" + executor + given + "}, " + spec));
+  };
+  const std::string key =
+      "sparkConf: {spark.kubernetes.executor.terminationGracePeriodSeconds: 1m}";
+  EXPECT_EQ(build("")["driver"].pod.grace_period, 2 * kMinute);
+  EXPECT_EQ(build("")["executor"].pod.grace_period, 30 * kSecond);
+  EXPECT_THAT(build("").warnings(), HasSubstr("terminationGracePeriodSeconds to 120"));
+  EXPECT_EQ(build(key)["executor"].pod.grace_period, kMinute);
+  EXPECT_EQ(build("sparkVersion: 4.0.1, " + key)["executor"].pod.grace_period, 2 * kMinute);
+  EXPECT_EQ(build(key, "terminationGracePeriodSeconds: 30, ")["executor"].pod.grace_period,
+            30 * kSecond);
+}
+
+TEST(SparkConf, GivesNoExecutorsToADriverWithALocalMaster) {
+  const std::string job =
+      one("runtime: 1h, spark: {conf: {spark.kubernetes.driver.master: 'local[4]'}}");
+  EXPECT_EQ(Built(job).roles(), "driver 1");
+  const Play play("nodePools: [{name: p, count: 1, allocatable: {cpu: 1, memory: 2Gi}}]\n" + job);
+  EXPECT_NEAR(play["makespan"], 3600, 10);
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "import/workloads/framework.hpp"
+
+// Objects that create a job at set times, such as a CronJob.
+namespace muster {
+
+// The time that a scenario covers.
+struct ScenarioCalendar {
+  // The date of time 0.
+  Millis epoch = 0;
+  bool has_horizon = false;
+};
+
+// When a schedule starts its jobs, and what it does about one that still runs.
+struct JobSchedule {
+  // The interval of "@every", or else 0.
+  Millis period = 0;
+  // Otherwise the text of a Cron, with its time zone.
+  std::string cron;
+  // What stands for its concurrencyPolicy: maxConcurrent or a timeout.
+  JobPolicy overlap;
+};
+
+// Throws InputError for a schedule that its controller would refuse.
+[[nodiscard]] JobSchedule read_schedule(const Value& spec, Notes& notes);
+
+// The job object that `schedule` would create.
+[[nodiscard]] Value job_of_schedule(const Value& schedule, const ScheduleKind& kind);
+
+// Gives `workload` the arrivals of `schedule`, unless it has its own.
+void follow_schedule(const Value& schedule, const ScheduleKind& kind,
+                     const ScenarioCalendar& calendar, Workload& workload, Notes& notes);
+
+}  // namespace muster
