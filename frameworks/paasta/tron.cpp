@@ -8,6 +8,7 @@
 #include "base/disclosure.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "frameworks/paasta/spark_conf.hpp"
 
 namespace muster {
 namespace {
@@ -15,9 +16,6 @@ namespace {
 constexpr std::string_view kPoolLabel = "yelp.com/pool";
 constexpr std::string_view kDriverMemory = "spark.driver.memory";
 constexpr std::string_view kDriverOverhead = "spark.driver.memoryOverhead";
-constexpr std::string_view kExecutorMemory = "spark.executor.memory";
-constexpr std::string_view kExecutorCores = "spark.executor.cores";
-constexpr std::string_view kExecutorCount = "spark.executor.instances";
 constexpr double kFallbackHeap = 2048;
 constexpr double kMostMebibytes = limits::kAmount >> 20;
 
@@ -58,6 +56,20 @@ double driver_heap(const SparkConf& conf, Notes& notes) {
   return heap.value_or(kFallbackHeap);
 }
 
+double driver_overhead(const SparkConf& conf, double heap, Notes& notes) {
+  const std::string text = conf.text(kDriverOverhead).value_or("");
+  // Here PaaSTA survives a unit that it does not know.
+  if (text.find_last_of("0123456789.kmgt") == text.size() - 1) {
+    if (const auto given = megabytes(conf, kDriverOverhead, 1)) return *given;
+  }
+  if (conf.has(kDriverOverhead)) {
+    notes.warn(conf.origin_of(kDriverOverhead),
+               fmt::format("PaaSTA cannot read {} {}, and uses a share of the heap",
+                           kDriverOverhead, in_quotes(value_part(text))));
+  }
+  return heap * conf.number("spark.driver.memoryOverheadFactor").value_or(0.1);
+}
+
 Role tron_pod(const std::string& name, double cpus, double mem, double disk,
               const SettingSource& source) {
   Role role{.name = name};
@@ -80,9 +92,7 @@ void send_to_pool(Role& role, const std::string& pool, const SettingSource& sour
 // Tron sizes this pod, so neither Spark's floor of 384 nor its factor for Python applies.
 void size_driver(Role& driver, const SparkConf& conf, const TronAction& action, Notes& notes) {
   const double heap = driver_heap(conf, notes);
-  const double overhead =
-      megabytes(conf, kDriverOverhead, 1)
-          .value_or(heap * conf.number("spark.driver.memoryOverheadFactor").value_or(0.1));
+  const double overhead = driver_overhead(conf, heap, notes);
   const Role sized = tron_pod(driver.name, conf.integer("spark.driver.cores", 1).value_or(1),
                               heap + overhead, action.disk.value_or(5120), {"disk", action.origin});
   driver.pod = sized.pod;
@@ -97,90 +107,11 @@ void size_driver(Role& driver, const SparkConf& conf, const TronAction& action, 
       std::floor(heap + overhead) - std::floor(heap), conf.origin_of(kDriverMemory).text());
 }
 
-struct Executors {
-  std::int64_t count = 0;
-  std::int64_t cores = 0;
-  std::int64_t gb = 0;
-
-  bool operator==(const Executors&) const = default;
-};
-
-Executors asked_for(const SparkConf& conf, const SparkConf& own, const PaastaSite& site) {
-  Executors asked{.cores = conf.integer(kExecutorCores, 1)
-                               .value_or(std::max(1, site.standard_gb / site.gb_per_core)),
-                  .gb = site.standard_gb};
-  if (const auto text = conf.text(kExecutorMemory)) {
-    const auto gb =
-        text->ends_with('g') ? parse_integer(text->substr(0, text->size() - 1)) : std::nullopt;
-    if (!gb || *gb < 1 || *gb > 1 << 20)
-      conf.refuse(kExecutorMemory, "but PaaSTA takes only whole gigabytes", "write it like 8g");
-    asked.gb = *gb;
-  }
-  const auto most_cores =
-      own.has(kExecutorCount) ? std::nullopt : conf.integer("spark.cores.max", 1);
-  if (most_cores && *most_cores < asked.cores)
-    conf.refuse("spark.cores.max", "fewer than one executor has", "raise it");
-  asked.count =
-      most_cores ? *most_cores / asked.cores : conf.integer(kExecutorCount, 1).value_or(2);
-  return asked;
-}
-
-// PaaSTA changes the executors to a standard size, and keeps their total memory about the same.
-Executors reshaped(Executors asked, const PaastaSite& site, bool keep_size) {
-  if (asked.gb > site.max_gb || asked.cores > site.max_cores) {
-    return {asked.count, std::min<std::int64_t>(asked.cores, site.max_cores),
-            std::min<std::int64_t>(asked.gb, site.max_gb)};
-  }
-  if (keep_size) return asked;
-  const bool large = asked.gb >= site.large_gb || asked.cores > site.large_cores;
-  const std::int64_t gb = large ? site.large_gb : site.standard_gb;
-  const std::int64_t count = asked.count * asked.gb / gb;
-  if (count > 0) return {count, std::max<std::int64_t>(1, gb / site.gb_per_core), gb};
-  const std::int64_t cores = std::max<std::int64_t>(1, asked.gb / site.gb_per_core);
-  return {1, cores, cores * site.gb_per_core};
-}
-
-void set_executors(SparkConf& conf, const Executors& executors) {
-  const auto set = [&](std::string_view key, const std::string& value) {
-    if (conf.text(key) != value)
-      conf.set(std::string(key), value, conf.origin_of(key),
-               fmt::format("PaaSTA's choice of {}", key));
-  };
-  set(kExecutorCores, std::to_string(executors.cores));
-  set("spark.kubernetes.executor.limit.cores", std::to_string(executors.cores));
-  set(kExecutorMemory, fmt::format("{}g", executors.gb));
-  set(kExecutorCount, std::to_string(executors.count));
-  if (conf.integer("spark.task.cpus", 1) > executors.cores)
-    set("spark.task.cpus", std::to_string(executors.cores));
-  if (!conf.flag("spark.dynamicAllocation.enabled").value_or(true)) return;
-  // The number of executors becomes the maximum of dynamic allocation.
-  set("spark.dynamicAllocation.enabled", "true");
-  set(kExecutorCount, "0");
-  const int initial = conf.integer("spark.dynamicAllocation.initialExecutors", 0).value_or(0);
-  if (!conf.has("spark.dynamicAllocation.maxExecutors"))
-    set("spark.dynamicAllocation.maxExecutors",
-        std::to_string(std::max<std::int64_t>(executors.count, initial)));
-}
-
 BuiltJob build_spark_action(const TronAction& action, const std::string& pool,
                             const PaastaSite& site, const SparkFiles& files, Notes& notes) {
-  const SparkConf& own = action.spark->conf;
-  SparkConf conf(own.origin_of(""));
-  conf.override_with(site.spark_defaults);
-  conf.override_with(own);
-  const Executors asked = asked_for(conf, own, site);
-  const Executors given = std::ranges::count(site.reshaped_pools, pool) > 0
-                              ? reshaped(asked, site, action.keeps_executor_size)
-                              : asked;
-  if (given != asked) {
-    notes.assume_of_pods(
-        fmt::format("PaaSTA reshapes {} of {} cores and {}g into {} of {} cores and {}g ({}).",
-                    counted(asked.count, "executor"), asked.cores, asked.gb, given.count,
-                    given.cores, given.gb, action.origin.text()));
-  }
+  const SparkConf conf = paasta_spark_conf(action, pool, site, notes);
   SparkJob job = *action.spark;
   job.conf = conf;
-  set_executors(job.conf, given);
   for (const std::string_view key : {kDriverMemory, kDriverOverhead}) job.conf.erase(key);
   BuiltJob build = build_spark(job, files, notes);
   size_driver(build.job_template.roles.front(), conf, action, notes);
@@ -210,6 +141,10 @@ BuiltJob build_tron(const TronAction& action, const PaastaSite& site, const Spar
                                          {"cpus, mem and disk", action.origin})};
     build.job_template.roles.front().on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
   }
+  // A selector for executors alone beats the one that PaaSTA sets for all of Spark's pods.
+  const std::string own_selector =
+      fmt::format("spark.kubernetes.executor.node.selector.{}", kPoolLabel);
+  if (action.spark && action.spark->conf.has(own_selector)) return build;
   send_to_pool(build.job_template.roles.back(), pool,
                {action.pool ? "pool" : "the default pool", action.origin});
   return build;

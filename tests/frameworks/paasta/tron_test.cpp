@@ -101,5 +101,17 @@ TEST(Tron, WarnsOfOptionsInTheCommand) {
               testing::Not(HasSubstr("command")));
 }
 
+TEST(Tron, KeepsTheDefaultTotalOfCores) {
+  const auto executors = [](int cores) {
+    return Built(spark_action("spark.executor.cores: " + std::to_string(cores), "pool: other"))
+        .job()
+        .job_template.full_size();
+  };
+  // The default is two executors of four cores, and there are never fewer than two.
+  EXPECT_EQ(executors(1), 8);
+  EXPECT_EQ(executors(3), 2);
+  EXPECT_EQ(executors(12), 2);
+}
+
 }  // namespace
 }  // namespace muster::test
