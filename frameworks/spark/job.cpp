@@ -136,7 +136,7 @@ BuiltJob build_spark(const SparkJob& job, const SparkFiles& files, Notes& notes)
     roles.front().on_loss = PodLossPolicy::always(LossAction::kFailAttempt);
   } else {
     add_role(kSparkExecutor, job.templates[1]);
-    set_life_cycle(job, build.job_template, notes);
+    set_life_cycle(job, files, build, notes);
   }
   declare_group(job, files, build, notes);
   return build;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,8 @@ struct SparkJob {
   bool sum_min_resources = false;
   std::optional<ResourceList> min_resources;
   JobBehaviour behaviour;
+  // The stages of its event log, if that has been read already.
+  std::shared_ptr<const StageGraph> log;
 };
 
 // Reads the files that a conf names.
@@ -33,6 +36,7 @@ struct SparkFiles {
 
   std::function<TracedPod(const std::string& path, const SettingSource& setting)> pod_template;
   std::function<Group(const std::string& path, const Origin& origin)> group_template;
+  std::function<std::shared_ptr<const StageGraph>(const Value& path)> logged_stages;
 };
 
 // The driver and executors that spark-submit would create in cluster mode. A driver that runs the

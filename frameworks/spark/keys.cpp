@@ -14,12 +14,12 @@ namespace muster {
 namespace {
 
 constexpr auto kNotModelled = std::to_array<std::string_view>({
-    "spark.dynamicAllocation.cachedExecutorIdleTimeout",
     "spark.kubernetes.allocation.maxPendingPodsPerRp",
     "spark.kubernetes.allocation.pods.allocator",
     "spark.kubernetes.driver.volumes.persistentVolumeClaim.",
     "spark.kubernetes.executor.rollInterval",
     "spark.kubernetes.executor.volumes.persistentVolumeClaim.",
+    "spark.stage.maxAttempts",
 });
 
 // With those of keys_that_shape_pods, these are the keys that bear on scheduling.
@@ -37,7 +37,10 @@ constexpr auto kFurtherSchedulingKeys = std::to_array<std::string_view>({
     kExecutorGracePeriod,
     "spark.scheduler.maxRegisteredResourcesWaitingTime",
     "spark.scheduler.minRegisteredResourcesRatio",
+    "spark.shuffle.manager",
     "spark.shuffle.service.enabled",
+    "spark.shuffle.sort.io.plugin.class",
+    "spark.stage.maxConsecutiveAttempts",
     "spark.storage.decommission.enabled",
     "spark.storage.decommission.rddBlocks.enabled",
     "spark.storage.decommission.shuffleBlocks.enabled",

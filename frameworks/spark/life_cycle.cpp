@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/limits.hpp"
@@ -13,6 +14,16 @@ namespace {
 
 constexpr std::string_view kMostExecutors = "spark.dynamicAllocation.maxExecutors";
 constexpr int kUnlimited = std::numeric_limits<int>::max();
+
+// The three public logs of docs/fidelity.md have this in common: set-up and short work that leave
+// no shuffle output, a scan in several waves, and stages of one wave that each read the one before.
+// The shares are the rounded means of theirs.
+constexpr auto kDefaultStages = std::to_array<StageShape>({
+    {.share = 0.45, .waves = 16},
+    {.share = 0.2, .waves = 8, .writes_shuffle = true},
+    {.share = 0.25, .waves = 1, .writes_shuffle = true},
+    {.share = 0.1, .waves = 1},
+});
 
 std::string dynamic_key(std::string_view setting) {
   return fmt::format("spark.dynamicAllocation.{}", setting);
@@ -46,45 +57,47 @@ int task_slots_of(const SparkConf& conf) {
 }
 
 // The number of executors that the job's widest stage can keep busy, if that is known.
-std::optional<int> widest_of(const SparkJob& job) {
-  if (const auto& log = job.behaviour.log) {
-    const std::size_t slots = task_slots_of(job.conf);
+std::optional<int> widest_of(const JobTemplate& job_template) {
+  if (const auto& log = job_template.stages) {
+    const std::size_t slots = job_template.task_slots;
     return static_cast<int>(
         std::clamp<std::size_t>((log->widest() + slots - 1) / slots, 1, limits::kPodsPerJob - 1));
   }
-  const std::vector<WorkPhase>& stages = job.behaviour.stages;
+  const std::vector<WorkPhase>& stages = job_template.phases;
   if (stages.empty()) return std::nullopt;
   return std::ranges::max_element(stages, {}, &WorkPhase::width)->width;
 }
 
 // The executors that the job grows to.
-int peak_of(const SparkJob& job, int initial, Notes& notes) {
-  const auto most = job.conf.integer(kMostExecutors, 1);
-  if (const auto widest = widest_of(job))
+int peak_of(const SparkConf& conf, const JobTemplate& job_template, Notes& notes) {
+  const int initial = job_template.workers();
+  const auto most = conf.integer(kMostExecutors, 1);
+  if (const auto widest = widest_of(job_template))
     return std::max(initial, std::min(*widest, most.value_or(*widest)));
   if (most && *most < limits::kPodsPerJob) {
     notes.assume("Under dynamic allocation a job has work for maxExecutors throughout (stages).");
     return *most;
   }
   const int kept = std::max(initial, 1);
-  notes.warn(job.conf.origin_of(dynamic_key("enabled")),
+  notes.warn(conf.origin_of(dynamic_key("enabled")),
              fmt::format("with neither {} nor stages, nothing says how far the job grows; it keeps "
                          "{}",
                          kMostExecutors, counted(kept, "executor")));
   return kept;
 }
 
-ExecutorRequestPolicy::Dynamic dynamic_rules(const SparkJob& job, int initial, Notes& notes) {
-  const SparkConf& conf = job.conf;
+ExecutorRequestPolicy::Dynamic dynamic_rules(const SparkConf& conf, int most) {
   const auto seconds = [&](std::string_view setting, Millis otherwise) {
     return conf.time(dynamic_key(setting), kSecond).value_or(otherwise);
   };
   ExecutorRequestPolicy::Dynamic rules{
       .least = conf.integer(dynamic_key("minExecutors"), 0).value_or(0),
-      .most = peak_of(job, initial, notes),
+      .most = most,
       .ratio = share_in(conf, dynamic_key("executorAllocationRatio"), 1),
       .first_step = seconds("schedulerBacklogTimeout", kSecond),
-      .idle_timeout = seconds("executorIdleTimeout", kMinute)};
+      .idle_timeout = seconds("executorIdleTimeout", kMinute),
+      .cache_timeout = seconds("cachedExecutorIdleTimeout", kNever),
+      .shuffle_timeout = conf.time(dynamic_key("shuffleTracking.timeout"), 1).value_or(kNever)};
   rules.later_steps = seconds("sustainedSchedulerBacklogTimeout", rules.first_step);
   for (const auto& [setting, zero] :
        {std::pair("executorAllocationRatio", rules.ratio == 0),
@@ -92,17 +105,15 @@ ExecutorRequestPolicy::Dynamic dynamic_rules(const SparkJob& job, int initial, N
         {"sustainedSchedulerBacklogTimeout", rules.later_steps == 0}}) {
     if (zero) conf.refuse(dynamic_key(setting), "which Spark refuses", "use more than 0");
   }
-  // Shuffle data that is tracked holds its executor, and a shuffle service leaves none to track.
-  const bool has_service = conf.flag("spark.shuffle.service.enabled").value_or(false);
-  if (conf.flag(dynamic_key("shuffleTracking.enabled")).value_or(true) && !has_service) {
-    const auto timeout = conf.time(dynamic_key("shuffleTracking.timeout"), 1);
-    rules.idle_timeout = std::max(rules.idle_timeout, timeout.value_or(kNever));
-  }
+  if (!conf.flag(dynamic_key("shuffleTracking.enabled")).value_or(true) ||
+      conf.flag("spark.shuffle.service.enabled").value_or(false))
+    rules.shuffle_timeout.reset();
   return rules;
 }
 
-ExecutorRequestPolicy allocation_of(const SparkJob& job, int initial, Notes& notes) {
-  const SparkConf& conf = job.conf;
+ExecutorRequestPolicy allocation_of(const SparkConf& conf, const JobTemplate& job_template,
+                                    Notes& notes) {
+  const int initial = job_template.workers();
   ExecutorRequestPolicy rules;
   const auto key = [](std::string_view setting) {
     return fmt::format("spark.kubernetes.allocation.{}", setting);
@@ -117,7 +128,7 @@ ExecutorRequestPolicy allocation_of(const SparkJob& job, int initial, Notes& not
   rules.start_wait =
       conf.time("spark.scheduler.maxRegisteredResourcesWaitingTime", 1).value_or(rules.start_wait);
   if (conf.flag(dynamic_key("enabled")).value_or(false))
-    rules.dynamic = dynamic_rules(job, initial, notes);
+    rules.dynamic = dynamic_rules(conf, peak_of(conf, job_template, notes));
   return rules;
 }
 
@@ -130,6 +141,21 @@ LossLimit failure_limit(const SparkConf& conf, const JobTemplate& job_template) 
           conf.time("spark.executor.failuresValidityInterval", 1).value_or(kNever), true};
 }
 
+// Celeborn, Uniffle, and the plugins that write to an object store.
+ShuffleRules shuffle_rules(const SparkConf& conf, Notes& notes) {
+  ShuffleRules rules{.has_fallback_storage =
+                         conf.has("spark.storage.decommission.fallbackStorage.path")};
+  rules.most_fetch_failures =
+      conf.integer("spark.stage.maxConsecutiveAttempts", 1).value_or(rules.most_fetch_failures);
+  for (const char* key : {"spark.shuffle.manager", "spark.shuffle.sort.io.plugin.class"}) {
+    const std::string name = lower_case(conf.text(key).value_or(""));
+    for (const char* word : {"celeborn", "rssshuffle", "s3shuffle", "chopper"})
+      rules.is_remote |= name.find(word) != std::string::npos;
+  }
+  if (rules.is_remote) notes.assume("A remote shuffle service never loses a job's shuffle output.");
+  return rules;
+}
+
 void set_decommissioning(const SparkJob& job, JobTemplate& job_template, Notes& notes) {
   constexpr std::string_view kMigration = "spark.storage.decommission.enabled";
   const bool migrates = job.conf.flag(kMigration).value_or(false);
@@ -140,17 +166,34 @@ void set_decommissioning(const SparkJob& job, JobTemplate& job_template, Notes& 
     }
   } else if (migrates) {
     job_template.handover_time = job.behaviour.migration_time;
-    notes.assume(fmt::format("An executor that has {} of warning loses no work (migrationTime).",
-                             format_duration(job_template.handover_time)));
+    notes.assume(fmt::format(
+        "An executor that has {} of warning moves its shuffle output to others (migrationTime).",
+        format_duration(job_template.handover_time)));
   } else {
     notes.warn(job.conf.origin_of("spark.decommission.enabled"),
                fmt::format("spark.decommission.enabled saves no work without {}", kMigration));
   }
 }
 
+void set_stages(const SparkJob& job, const SparkFiles& files, BuiltJob& build) {
+  JobTemplate& job_template = build.job_template;
+  const Value& path = job.behaviour.event_log;
+  job_template.stages =
+      job.log || path.kind == Value::Kind::kNull ? job.log : files.logged_stages(path);
+  if (job_template.stages) {
+    job_template.task_slots = task_slots_of(job.conf);
+    build.policy.runtime = FixedDuration{job_template.stages->recorded_time};
+  } else {
+    job_template.phases = job.behaviour.stages;
+    job_template.stage_shapes = kDefaultStages;
+    job_template.rework_window = kNever;
+  }
+}
+
 }  // namespace
 
-void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes) {
+void set_life_cycle(const SparkJob& job, const SparkFiles& files, BuiltJob& build, Notes& notes) {
+  JobTemplate& job_template = build.job_template;
   const SparkConf& conf = job.conf;
   Role& driver = job_template.roles.front();
   driver.kind = RoleKind::kCoordinator;
@@ -162,18 +205,13 @@ void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes
     conf.refuse("spark.executor.instances",
                 fmt::format("and a job may have at most {} pods", limits::kPodsPerJob), "lower it");
   }
-  executor.pod.grace_period =
-      conf.time("spark.kubernetes.executor.terminationGracePeriodSeconds", kSecond)
-          .value_or(executor.pod.grace_period);
 
   job_template.shortfall_fails = false;
-  job_template.stages = job.behaviour.log;
-  if (job_template.stages) job_template.task_slots = task_slots_of(conf);
   job_template.terms = {"executor", "spark.reworkWindow", "spark.kubernetes.scheduler.name"};
-  job_template.rework_window = job_template.stages ? 0 : kDefaultReworkWindow;
-  job_template.allocation = allocation_of(job, executor.replicas, notes);
+  set_stages(job, files, build);
+  job_template.shuffle = shuffle_rules(conf, notes);
+  job_template.allocation = allocation_of(conf, job_template, notes);
   job_template.loss_limit = failure_limit(conf, job_template);
-  job_template.phases = job.behaviour.stages;
   for (WorkPhase& phase : job_template.phases)
     phase.width = std::min(phase.width, job_template.full_size());
   set_decommissioning(job, job_template, notes);

@@ -4,7 +4,7 @@
 
 namespace muster {
 
-// Sets when the executors of `job_template` come and go, and what the loss of a pod does.
-void set_life_cycle(const SparkJob& job, JobTemplate& job_template, Notes& notes);
+// Sets when the executors of `build` come and go, and what the loss of a pod does.
+void set_life_cycle(const SparkJob& job, const SparkFiles& files, BuiltJob& build, Notes& notes);
 
 }  // namespace muster

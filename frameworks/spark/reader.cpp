@@ -113,21 +113,25 @@ SparkConf as_spark_conf(const Value& map) {
 }
 
 SparkFiles spark_files(const ReadObserver& on_read, Notes& notes) {
-  return {[&on_read, &notes](const std::string& path, const SettingSource& setting) {
-            return read_traced_pod(only_document(path, setting.origin, "Pod", on_read),
-                                   setting.setting, notes);
-          },
-          [&on_read, &notes](const std::string& path, const Origin& origin) {
-            return read_group_template(only_document(path, origin, "PodGroup", on_read), notes);
-          }};
+  return {
+      [&on_read, &notes](const std::string& path, const SettingSource& setting) {
+        return read_traced_pod(only_document(path, setting.origin, "Pod", on_read), setting.setting,
+                               notes);
+      },
+      [&on_read, &notes](const std::string& path, const Origin& origin) {
+        return read_group_template(only_document(path, origin, "PodGroup", on_read), notes);
+      },
+      // A job is built again for the attempts that fall back, and a log can be large.
+      [&on_read, &notes, stages = std::shared_ptr<const StageGraph>()](const Value& path) mutable {
+        if (!stages) stages = read_logged_stages(path, on_read, notes);
+        return stages;
+      }};
 }
 
 BuiltJob build_spark_entry(SparkJob job, const Value& entry, const ReadObserver& on_read,
                            Notes& notes) {
   if (const Value* type = entry.find("type")) job.type = as_choice(*type, kTypes);
-  auto log = std::move(job.behaviour.log);
   job.behaviour = read_behaviour(entry);
-  job.behaviour.log = std::move(log);
   if (const Value* minimum = entry.find("minResources")) read_minimum(*minimum, job, notes);
   return with_behaviour(build_spark(job, spark_files(on_read, notes), notes), entry, notes);
 }
@@ -135,16 +139,12 @@ BuiltJob build_spark_entry(SparkJob job, const Value& entry, const ReadObserver&
 Workloads read_spark(const Value& value, const Workload& base, WorkloadContext& context) {
   const Value spark = in_long_form(value);
   spark.allow_only(with_behaviour_keys(
-      {"conf", "type", "submit", "propertiesFile", "defaultsFile", "eventLog", "minResources"}));
+      {"conf", "type", "submit", "propertiesFile", "defaultsFile", "minResources"}));
   Notes& notes = context.notes();
   const ReadObserver& on_read = context.on_read();
   const auto build = [&](const Workload& workload, std::optional<std::string> properties) {
-    BuiltJob built = build_spark_entry(
-        read_layers(spark, spark["submit"], std::move(properties), on_read, notes), spark, on_read,
-        notes);
-    if (built.job_template.stages)
-      built.policy.runtime = FixedDuration{built.job_template.stages->recorded_time};
-    return with_build(workload, std::move(built), notes);
+    SparkJob job = read_layers(spark, spark["submit"], std::move(properties), on_read, notes);
+    return with_build(workload, build_spark_entry(std::move(job), spark, on_read, notes), notes);
   };
   const Value* pattern = spark.find("propertiesFile");
   if (pattern == nullptr) return {build(base, {})};

@@ -15,7 +15,7 @@ namespace muster {
 [[nodiscard]] bool is_submit_line(const std::string& text);
 
 [[nodiscard]] SparkConf as_spark_conf(const Value& map);
-// Paths are taken relative to the file that names them.
+// For one job. Paths are taken relative to the file that names them.
 [[nodiscard]] SparkFiles spark_files(const ReadObserver& on_read, Notes& notes);
 
 // Builds `job` with what `entry` gives beside its conf: type, minResources and behaviour.

@@ -23,7 +23,7 @@ constexpr std::string_view kReadInJobs =
     "timeZone ttlSecondsAfterFinished";
 
 // The keys that muster adds beside a framework's own in a workload's entry.
-constexpr std::string_view kReadInEntries = "count file migrationTime reworkWindow stages";
+constexpr std::string_view kReadInEntries = "count eventLog file migrationTime reworkWindow stages";
 
 // Fields of the autoscalers' objects, of Kubernetes' policies, and that several schedulers have.
 constexpr std::string_view kReadInSettings =

@@ -9,12 +9,12 @@
 namespace muster {
 
 std::vector<std::string> with_behaviour_keys(std::vector<std::string> keys) {
-  append_to(keys, {"reworkWindow", "migrationTime", "stages"});
+  append_to(keys, {"reworkWindow", "migrationTime", "stages", "eventLog"});
   return keys;
 }
 
 JobBehaviour read_behaviour(const Value& map) {
-  JobBehaviour behaviour;
+  JobBehaviour behaviour{.event_log = map["eventLog"]};
   read_if_given(map, "migrationTime", behaviour.migration_time, as_duration);
   double total = 0;
   for (const Value& stage : map["stages"].list()) {
@@ -31,11 +31,11 @@ JobBehaviour read_behaviour(const Value& map) {
 
 BuiltJob with_behaviour(BuiltJob build, const Value& entry, Notes& notes) {
   JobTemplate& job_template = build.job_template;
-  const bool reworks =
-      !job_template.stages && (job_template.allocation || job_template.rework_window > 0);
+  const bool reworks = job_template.rework_window > 0;
   for (const auto& [key, used] : {std::pair("reworkWindow", reworks),
                                   {"migrationTime", job_template.handover_time != kNever},
-                                  {"stages", job_template.allocation && !job_template.stages}}) {
+                                  {"stages", job_template.allocation && !job_template.stages},
+                                  {"eventLog", job_template.stages != nullptr}}) {
     if (const Value* given = entry.find(key); given != nullptr && !used)
       notes.warn(given->origin, given->key + " does nothing for this job");
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,8 +15,8 @@ struct JobBehaviour {
   Millis migration_time = 30 * kSecond;
   // Each stage's width is the number of executors that it can keep busy.
   std::vector<WorkPhase> stages;
-  // The stages that an event log recorded, which take the place of `stages`.
-  std::shared_ptr<const StageGraph> log;
+  // The path of an event log, whose stages take the place of `stages`. Null if there is none.
+  Value event_log;
 };
 
 // `keys`, followed by the keys that the functions below read.

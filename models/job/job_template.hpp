@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -98,6 +99,8 @@ struct RetryRule {
   // Attempts use the workload's second template after this many failures. A negative number counts
   // back from the last attempt, and 0 means never.
   int fall_back_after = 0;
+  // An attempt fails this long after it began, whether or not it ran. That spends `retries`.
+  Millis attempt_timeout = kNever;
 };
 
 // How a driver pod requests its executors, which are the pods of the last role.
@@ -111,8 +114,12 @@ struct ExecutorRequestPolicy {
     double ratio = 1;
     Millis first_step = kSecond;
     Millis later_steps = kSecond;
-    // How long an idle executor is kept. It may be kNever.
+    // How long an idle executor is kept. The longest that applies counts, and any may be kNever.
     Millis idle_timeout = kMinute;
+    Millis cache_timeout = kNever;
+    // Empty if the driver does not track shuffle output. If it does, an executor is also kept for
+    // as long as a stage may read its output.
+    std::optional<Millis> shuffle_timeout = kNever;
   };
 
   int batch_size = 10;
@@ -124,11 +131,14 @@ struct ExecutorRequestPolicy {
   std::optional<Dynamic> dynamic;
 };
 
-// A stretch of a job that can keep only so many workers busy.
-struct WorkPhase {
-  // The phase's share of the run time at full size. A job's shares sum to 1.
-  double share = 1;
-  int width = 1;
+// What becomes of a driver's stages when an executor is lost.
+struct ShuffleRules {
+  // Shuffle output is written to a remote service, so it outlives every executor.
+  bool is_remote = false;
+  // A decommissioned executor that has no peer left copies its output to remote storage.
+  bool has_fallback_storage = false;
+  // The job's attempt fails when one stage finds its input gone this many times in a row.
+  int most_fetch_failures = 4;
 };
 
 // For a job whose pods each complete an independent index, with as many at once as its one role has
@@ -197,6 +207,10 @@ struct JobTemplate {
   // `task_slots` tasks at once.
   std::shared_ptr<const StageGraph> stages;
   int task_slots = 1;
+  // For a job with no event log: the stages of each phase, which say what a lost worker costs. They
+  // apply where `rework_window` is kNever and the job has no checkpoints.
+  std::span<const StageShape> stage_shapes;
+  ShuffleRules shuffle;
   JobTerms terms;
   StartTimeouts start_timeouts;
 
@@ -211,6 +225,9 @@ struct JobTemplate {
   // minimum(), raised to cover all the pods that a role with a later start order waits for.
   [[nodiscard]] RoleCounts minimum_to_start() const;
   [[nodiscard]] int last_start_order() const;
+  [[nodiscard]] bool hands_over_in(Millis warning) const {
+    return warning > 0 && warning >= handover_time;
+  }
 };
 
 // The summed requests of all the pods that an attempt begins with.

@@ -1,6 +1,7 @@
 #include "models/job/stage_graph.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -34,10 +35,28 @@ void link_shuffles(StageGraph& graph, const std::vector<RecordedStage>& recorded
       const auto writer = writers.find(input);
       if (writer == writers.end() || graph.stages[writer->second].rank >= stage.awaits) continue;
       stage.reads.push_back(writer->second);
-      graph.stages[writer->second].last_reader = index;
     }
     writers[recorded[index].output] = index;
   }
+}
+
+// Goes from the last stage to the first, so that a reader's own descendants are known.
+void note_readers(StageGraph& graph) {
+  for (std::size_t index = graph.stages.size(); index-- > 0;) {
+    StageGraph::Stage& reader = graph.stages[index];
+    reader.last_descendant = std::max(reader.last_descendant, index);
+    for (const std::size_t read : reader.reads) {
+      StageGraph::Stage& writer = graph.stages[read];
+      writer.writes_shuffle = true;
+      writer.last_reader = std::max(writer.last_reader, index);
+      writer.last_descendant = std::max(writer.last_descendant, reader.last_descendant);
+    }
+  }
+}
+
+std::size_t first_submitted_from(const std::vector<RecordedStage>& stages, Millis time) {
+  if (time == kNever) return std::numeric_limits<std::size_t>::max();
+  return std::ranges::lower_bound(stages, time, {}, &RecordedStage::submitted) - stages.begin();
 }
 
 }  // namespace
@@ -72,6 +91,8 @@ StageGraph graph_of(std::vector<RecordedStage> stages, Millis began, Millis ende
     while (order[awaits] < index && stages[order[awaits]].completed <= recorded.submitted) ++awaits;
     StageGraph::Stage& stage = graph.stages[index];
     stage.awaits = awaits;
+    stage.writes_shuffle = recorded.writes_shuffle;
+    stage.cached_until = first_submitted_from(stages, recorded.uncached);
     stage.gap_before = std::max<Millis>(0, recorded.submitted - busy_until);
     busy_until = std::max(busy_until, recorded.completed);
     stage.first_task = graph.task_times.size();
@@ -82,6 +103,31 @@ StageGraph graph_of(std::vector<RecordedStage> stages, Millis began, Millis ende
   }
   graph.gap_at_end = std::max<Millis>(0, ended - busy_until);
   link_shuffles(graph, stages);
+  note_readers(graph);
+  return graph;
+}
+
+StageGraph graph_of(std::span<const StageShape> shapes, std::span<const WorkPhase> phases,
+                    Millis runtime, int executors) {
+  StageGraph graph{.recorded_time = runtime};
+  for (const WorkPhase& phase : phases) {
+    const int busy = std::min(executors, phase.width);
+    for (const StageShape& shape : shapes) {
+      const std::size_t index = graph.stages.size();
+      const int tasks = (shape.waves * phase.width + busy - 1) / busy * busy;
+      const double work = static_cast<double>(runtime) * phase.share * shape.share * phase.width;
+      StageGraph::Stage stage{.first_task = graph.task_times.size(),
+                              .end_task = graph.task_times.size() + tasks,
+                              .rank = index,
+                              .awaits = index,
+                              .width = phase.width};
+      if (index > 0 && graph.stages.back().writes_shuffle) stage.reads = {index - 1};
+      stage.writes_shuffle = shape.writes_shuffle;
+      graph.task_times.resize(stage.end_task, static_cast<Millis>(std::ceil(work / tasks)));
+      graph.stages.push_back(std::move(stage));
+    }
+  }
+  note_readers(graph);
   return graph;
 }
 

@@ -106,6 +106,14 @@ struct Workload {
 
   // The attempts that may follow the first, when lost pods are what fails them.
   [[nodiscard]] int retries_after_loss() const;
+  // Whether timeouts spend another budget than lost pods do.
+  [[nodiscard]] bool counts_timeouts_apart() const {
+    return templates.front().retry.system_retries.has_value();
+  }
+  // Whether a retry follows a timeout. Both counts include it where it spends their budget.
+  [[nodiscard]] bool retries_timeout(int timeouts, int failures) const {
+    return (counts_timeouts_apart() ? timeouts : failures) <= policy.retries.value_or(0);
+  }
   [[nodiscard]] Millis delay_after(int failures) const;
   // Whether the next attempt uses the second template.
   [[nodiscard]] bool falls_back_after(int failures) const;

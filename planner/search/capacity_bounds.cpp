@@ -177,6 +177,7 @@ class BoundCalculator {
   [[nodiscard]] bool runs_through(const JobPlan& plan) const {
     const Workload& workload = *plan.workload;
     const bool times_out = workload.policy.timeout || plan.job_template->start_timeouts.any() ||
+                           plan.job_template->retry.attempt_timeout != kNever ||
                            (workload.task && workload.task->whole.timeout);
     return has_known_work(plan) && !times_out && !loses_pods_ && !plan.has_admitter();
   }

@@ -28,7 +28,7 @@ class JsonLine {
     about("attemptStarted", e.job).plain("attempt", e.job.attempts);
   }
   void operator()(const event::AttemptFailed& e) {
-    about("attemptFailed", e.job).plain("attempt", e.job.attempts).text("cause", name_of(e.cause));
+    about("attemptFailed", e.job).plain("attempt", e.job.attempts).text("cause", e.cause);
   }
   void operator()(const event::JobRequeued& e) {
     about("jobRequeued", e.job)

@@ -91,7 +91,8 @@ double weight_of(const JobTemplate& job_template) {
 
 WorkModelKind work_kind_of(const JobTemplate& job_template) {
   if (job_template.completions) return WorkModelKind::kCompletions;
-  return job_template.stages ? WorkModelKind::kReplay : WorkModelKind::kSteady;
+  if (job_template.stages) return WorkModelKind::kReplay;
+  return job_template.allocation ? WorkModelKind::kExecutors : WorkModelKind::kSteady;
 }
 
 void require_modelled_scheduler(const Role& role, const Workload& workload,

@@ -15,7 +15,7 @@ namespace muster {
 struct Route;
 
 // Which WorkModel decides when a job is done.
-enum class WorkModelKind : std::uint8_t { kSteady, kCompletions, kReplay };
+enum class WorkModelKind : std::uint8_t { kSteady, kCompletions, kExecutors, kReplay };
 
 struct RolePlan {
   const Role* role = nullptr;
@@ -80,6 +80,11 @@ struct JobPlan {
   std::map<GroupSpecId, std::string> why_inadmissible;
 
   [[nodiscard]] bool has_admitter() const { return group != gang; }
+  // Whether the job's stage shapes say what a lost worker costs.
+  [[nodiscard]] bool has_default_stages() const {
+    return job_template->rework_window == kNever && !workload->policy.checkpoint &&
+           !workload->is_background();
+  }
   // The groups of a job, in the order in which the job gets them.
   [[nodiscard]] std::vector<GroupSpecId> groups() const {
     std::vector<GroupSpecId> all;

@@ -66,6 +66,23 @@ void note_requests(const CompiledScenario& compiled, Notes& notes) {
   }
 }
 
+void note_rework(const JobPlan& plan, Notes& notes) {
+  const JobTerms& terms = plan.job_template->terms;
+  const Millis window = plan.job_template->rework_window;
+  if (plan.has_default_stages()) {
+    notes.assume(fmt::format(
+        "A job without an eventLog gets default stages, drawn from three public logs. They decide "
+        "what a lost {} costs, and the job's own log may give several times more or less.",
+        terms.worker));
+  } else if (window == kNever) {
+    notes.assume(fmt::format("A lost {} costs its work since the last checkpoint.", terms.worker));
+  } else if (window > 0) {
+    notes.assume(fmt::format(
+        "A lost {} costs its last {} of work{}.", terms.worker, format_duration(window),
+        terms.rework_setting.empty() ? "" : fmt::format(" ({})", terms.rework_setting)));
+  }
+}
+
 void note_losses(const CompiledScenario& compiled, Notes& notes) {
   if (!can_lose_pods(compiled)) return;
   for (const JobPlan& plan : compiled.plans()) {
@@ -90,13 +107,7 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
     }
     if (plan.job_template->stages && policy.checkpoint)
       notes.warn(plan.workload->origin, "checkpoint does nothing for a job from an event log");
-    if (plan.job_template->rework_window > 0) {
-      const JobTerms& terms = plan.job_template->terms;
-      notes.assume(fmt::format(
-          "A lost {} costs its last {} of work{}.", terms.worker,
-          format_duration(plan.job_template->rework_window),
-          terms.rework_setting.empty() ? "" : fmt::format(" ({})", terms.rework_setting)));
-    }
+    note_rework(plan, notes);
   }
 }
 

@@ -72,7 +72,8 @@ struct JobStarted {
 
 struct AttemptFailed {
   const Job& job;
-  PodEnding cause;
+  // The name of a PodEnding, or "timeout".
+  std::string_view cause;
 };
 
 // An admitter has suspended the job and put it back in its queue.

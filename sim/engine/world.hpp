@@ -21,6 +21,10 @@ struct RunState {
 
   [[nodiscard]] const Scenario& scenario() const { return compiled->scenario(); }
   [[nodiscard]] Job& job_of(PodId pod) { return jobs[cluster[pod].owner.job]; }
+  // When a bound pod starts, or started, to run.
+  [[nodiscard]] Millis start_of(PodId pod) const {
+    return cluster[pod].bound_at + scenario().timing.pod_startup;
+  }
   // Each job derives its random stream from this one, so its run time is the same in every variant.
   [[nodiscard]] RandomStream runtimes_of(const Workload& workload) const {
     return random.branch("runtimes").branch(workload.name);

@@ -28,6 +28,8 @@ struct Attempt {
   bool has_run = false;
   // When the attempt fails under its StartTimeouts, unless more of its pods run by then.
   Millis start_deadline = kNever;
+  // Whether ReplayWork has taken over from the job's own work model.
+  bool replays_stages = false;
   // Whether a quota refused some of `missing`.
   bool over_quota = false;
   // Whether the attempt is part of a deadlock that has been reported.

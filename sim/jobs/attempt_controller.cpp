@@ -36,6 +36,10 @@ void AttemptController::begin(Job& job) {
   }
   const JobPlan& plan = *job.plan;
   ++job.attempts;
+  if (const Millis timeout = plan.job_template->retry.attempt_timeout; timeout != kNever) {
+    set_timeout(job, world_->now + timeout);
+    if (work_->of(job).has_independent_pods()) work_->completions().attempt_began(job);
+  }
   world_->publish_unless_background(job, event::AttemptBegan{job});
   if (plan.group != kNo<GroupSpecId>)
     job.attempt.group = world_->cluster.create_group(plan.group, job.id, job.age_at(world_->now));
@@ -232,10 +236,39 @@ void AttemptController::request_replacement(Job& job, const Pod& pod) {
   job.attempt.missing.push_back(successor);
 }
 
+void AttemptController::set_timeout(Job& job, Millis attempt_timeout_at) {
+  if (job.plan->job_template->retry.attempt_timeout == kNever) return;
+  const Millis time = std::min(job.timeout_at, attempt_timeout_at);
+  job.timers.set_timeout(world_->events, job.id, std::max(world_->now, time));
+}
+
+bool AttemptController::time_out_completions(Job& job) {
+  // A job that an admitter still holds back has no pods to retry.
+  if (job.attempt.start_steps == 0) return false;
+  CompletionWork& work = work_->completions();
+  for (const PodOwner owner : work.overdue(job)) {
+    const auto is_its = [&](const PodOwner& other) { return other.ordinal == owner.ordinal; };
+    const DisruptionEffect effect = work.time_out(job, owner);
+    job.work_lost += effect.work_lost;
+    if (effect.reaction == LossAction::kFailJob) return false;
+    std::erase_if(job.attempt.missing, is_its);
+    const auto found = std::ranges::find_if(job.attempt.pods, is_its,
+                                            [&](PodId pod) { return world_->cluster[pod].owner; });
+    if (found == job.attempt.pods.end()) continue;
+    const PodId pod = *found;
+    remove_from_attempt(job, pod);
+    kubelet_->shut_down(pod, PodEnding::kDeleted);
+  }
+  job.attempt.over_quota &= !job.attempt.missing.empty();
+  world_->request_reconcile(job, world_->now);
+  update_pace(job);
+  return true;
+}
+
 void AttemptController::finish_completion(PodId pod) {
   Job& job = world_->job_of(pod);
   remove_from_attempt(job, pod);
-  work_->completions().end_completion(pod);
+  work_->completions().end_completion(world_->cluster[pod].owner);
   kubelet_->exit(pod, PodEnding::kSucceeded, /*among_others=*/false);
   creator_.schedule_quota_retry();
   world_->request_reconcile(job, world_->now);
@@ -250,6 +283,8 @@ void AttemptController::reconcile(Job& job) {
   if (next_start_step_is_due(job)) creator_.create_next_step(job.id);
   world_->request_reconcile(job, work_->of(job).request_pods(job));
   world_->request_reconcile(job, job.attempt.start_deadline);
+  if (work_->of(job).has_independent_pods())
+    set_timeout(job, work_->completions().next_timeout(job));
   creator_.create_missing(job.id);
   if (job.attempt.allocator) {
     const bool removed_executors = executors_.reconcile(job);

@@ -54,6 +54,11 @@ class AttemptController {
   [[nodiscard]] DisruptionEffect pod_lost(PodId id, const Disruption& disruption);
   [[nodiscard]] DisruptionEffect evicted(Job& job, JobEviction::Fate fate);
 
+  // Sets the job's timer to the earlier of its own timeout and `attempt_timeout_at`.
+  void set_timeout(Job& job, Millis attempt_timeout_at);
+  // Deletes the pods of the completions that have timed out. Returns false if the job must fail.
+  [[nodiscard]] bool time_out_completions(Job& job);
+
   // Handles EventKind::kCompletionDone.
   void finish_completion(PodId pod);
   // Handles EventKind::kQuotaFreed.

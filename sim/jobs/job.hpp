@@ -117,6 +117,8 @@ struct Job {
   int attempts = 0;
   // How many attempts ended because the job was requeued. Those attempts use up no retry.
   int suspensions = 0;
+  // How many attempts timed out.
+  int timeouts = 0;
   // At how many instants a scheduler has stopped the job, and the latest such instant.
   int evictions = 0;
   Millis evicted_at = kNever;
@@ -137,8 +139,10 @@ struct Job {
 
   [[nodiscard]] JobState state() const { return clock.state(); }
   [[nodiscard]] bool live() const { return state() < JobState::kEnded; }
-  // The number of failed attempts, if the present attempt were to fail too.
-  [[nodiscard]] int failures() const { return attempts - suspensions; }
+  // The failed attempts that count against retries_after_loss, if the present one were to fail too.
+  [[nodiscard]] int failures() const {
+    return attempts - suspensions - (plan->workload->counts_timeouts_apart() ? timeouts : 0);
+  }
   void count_eviction(Millis now) { evictions += std::exchange(evicted_at, now) != now ? 1 : 0; }
   [[nodiscard]] Millis time_running(Millis now) const { return clock.time_running(now); }
   // The time from submission to first progress.
@@ -148,6 +152,10 @@ struct Job {
   [[nodiscard]] const JobPolicy& policy() const { return plan->workload->policy; }
   [[nodiscard]] const RolePlan& role_of(const Pod& pod) const {
     return plan->roles[pod.owner.role];
+  }
+
+  [[nodiscard]] bool has_worked(const Pod& pod) const {
+    return pod.has_run && role_of(pod).role->kind == RoleKind::kWorker;
   }
 
   // A gang's pods exit by themselves when the job succeeds, but a driver deletes its executors.

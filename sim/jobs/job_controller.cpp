@@ -8,13 +8,18 @@ namespace muster {
 
 void JobController::apply(Job& job, LossAction reaction, PodEnding cause) {
   if (reaction < LossAction::kFailAttempt) return;
-  world_->publish_unless_background(job, event::AttemptFailed{job, cause});
+  world_->publish_unless_background(job, event::AttemptFailed{job, name_of(cause)});
   if (reaction == LossAction::kFailJob) {
     end(job, JobResult::kFailed);
   } else {
-    attempts_->end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);
-    states_->set(job, JobState::kRetry);
+    await_retry(job);
   }
+}
+
+void JobController::await_retry(Job& job) {
+  attempts_->end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);
+  attempts_->set_timeout(job, kNever);
+  states_->set(job, JobState::kRetry);
 }
 
 void JobController::remove_pod(PodId pod, PodEnding ending) {
@@ -54,8 +59,22 @@ void JobController::reach_milestone(Job& job) {
 
 void JobController::time_out(Job& job) {
   job.failure = FailureCause::kTimeout;
+  if (world_->now < job.timeout_at && retry_after_timeout(job)) {
+    after_pod_removal(job);
+    return;
+  }
   job.work_lost += work_->of(job).timed_out(job);
   end(job, JobResult::kTimedOut);
+}
+
+bool JobController::retry_after_timeout(Job& job) {
+  if (work_->of(job).has_independent_pods()) return attempts_->time_out_completions(job);
+  if (!job.plan->workload->retries_timeout(job.timeouts + 1, job.failures())) return false;
+  ++job.timeouts;
+  job.work_lost += work_->of(job).evicted(job, /*fatal=*/false);
+  world_->publish_unless_background(job, event::AttemptFailed{job, "timeout"});
+  await_retry(job);
+  return true;
 }
 
 void JobController::reconcile(Job& job) {
@@ -64,19 +83,9 @@ void JobController::reconcile(Job& job) {
   } else if (job.state() == JobState::kEnded) {
     delete_leftovers(job);
   } else if (world_->now >= job.attempt.start_deadline) {
-    fail_to_start(job);
-  } else {
-    attempts_->reconcile(job);
-  }
-}
-
-void JobController::fail_to_start(Job& job) {
-  if (job.failures() > job.plan->workload->retries_after_loss()) {
     time_out(job);
   } else {
-    apply(job, attempts_->evicted(job, JobEviction::Fate::kFailAttempt).reaction,
-          PodEnding::kDeleted);
-    after_pod_removal(job);
+    attempts_->reconcile(job);
   }
 }
 

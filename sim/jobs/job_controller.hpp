@@ -38,7 +38,9 @@ class JobController {
 
  private:
   void end(Job& job, JobResult result);
-  void fail_to_start(Job& job);
+  void await_retry(Job& job);
+  // Fails the attempt that has timed out. Returns false if that leaves the job no retry.
+  [[nodiscard]] bool retry_after_timeout(Job& job);
   void delete_leftovers(Job& job);
   void after_pod_removal(Job& job);
 

@@ -13,8 +13,7 @@ Millis CompletionWork::runtime_of(const Job& job, std::uint32_t ordinal) const {
   return draw(*job.policy().runtime, random);
 }
 
-CompletionWork::Completion& CompletionWork::completion_of(PodId pod) {
-  const PodOwner owner = world_->cluster[pod].owner;
+CompletionWork::Completion& CompletionWork::completion_of(PodOwner owner) {
   const auto [entry, is_new] = batches_[owner.job].completions.try_emplace(owner.ordinal);
   if (is_new) {
     const Job& job = world_->jobs[owner.job];
@@ -26,15 +25,15 @@ CompletionWork::Completion& CompletionWork::completion_of(PodId pod) {
 void CompletionWork::job_submitted(Job& job) { batches_.grown_to(job.id) = {}; }
 
 void CompletionWork::pod_started(Job& /*job*/, PodId pod) {
-  Completion& completion = completion_of(pod);
+  Completion& completion = completion_of(world_->cluster[pod].owner);
   completion.progress.set_pace(world_->now, 1);
   completion.finish = world_->events.schedule(completion.progress.finish_time(),
                                               EventKind::kCompletionDone, index_of(pod));
 }
 
-void CompletionWork::end_completion(PodId pod) {
-  const PodOwner owner = world_->cluster[pod].owner;
+void CompletionWork::end_completion(PodOwner owner) {
   Batch& batch = batches_[owner.job];
+  batch.attempts.erase(owner.ordinal);
   const WorkDone work =
       batch.completions.extract(owner.ordinal).mapped().progress.work_done(world_->now);
   batch.ended_work.kept += work.kept;
@@ -47,10 +46,10 @@ void CompletionWork::end_completion(PodId pod) {
 
 // The reaction is kReplace unless the whole job fails.
 DisruptionEffect CompletionWork::pod_lost(Job& job, PodId id, const Disruption& disruption) {
-  PodOwner owner = world_->cluster[id].owner;
+  const PodOwner owner = world_->cluster[id].owner;
   const Workload& workload = *job.plan->workload;
   const Completions& rules = *job.plan->job_template->completions;
-  Completion& completion = completion_of(id);
+  Completion& completion = completion_of(owner);
   Batch& batch = batches_[owner.job];
   world_->events.cancel(completion.finish);
 
@@ -59,21 +58,66 @@ DisruptionEffect CompletionWork::pod_lost(Job& job, PodId id, const Disruption& 
   const bool resubmitted = disruption.leads_to_resubmission(job);
   failures += reaction >= LossAction::kFailAttempt && !resubmitted ? 1 : 0;
   const bool fails_job = reaction == LossAction::kFailJob && !resubmitted;
-  if (fails_job || failures > workload.retries_after_loss()) {
-    const Millis lost = completion.progress.abandon(world_->now);
-    end_completion(id);
-    const bool fatal = fails_job || ++batch.failed > rules.may_fail;
-    return {fatal ? LossAction::kFailJob : LossAction::kReplace, lost};
-  }
+  if (fails_job || failures > workload.retries_after_loss()) return give_up(job, owner, fails_job);
+  return retry(job, owner, failures, disruption.warning);
+}
+
+DisruptionEffect CompletionWork::give_up(Job& job, PodOwner owner, bool fails_job) {
+  const Millis lost = completion_of(owner).progress.abandon(world_->now);
+  end_completion(owner);
+  const bool fatal =
+      fails_job || ++batches_[job.id].failed > job.plan->job_template->completions->may_fail;
+  return {fatal ? LossAction::kFailJob : LossAction::kReplace, lost};
+}
+
+DisruptionEffect CompletionWork::retry(Job& job, PodOwner owner, int failures, Millis warning) {
+  const Workload& workload = *job.plan->workload;
+  Batch& batch = batches_[job.id];
+  batch.attempts.erase(owner.ordinal);
   owner.role = workload.falls_back_after(failures) ? 1 : 0;
-  if (rules.share_retries) {
+  if (job.plan->job_template->completions->share_retries) {
     batch.backs_off_until = world_->now + workload.delay_after(++batch.failures_in_a_row);
     batch.retries.emplace(world_->now, owner);
   } else {
     batch.retries.emplace(world_->now + workload.delay_after(failures), owner);
   }
   return {LossAction::kReplace,
-          completion.progress.fall_back_to_checkpoint(world_->now, disruption.warning)};
+          completion_of(owner).progress.fall_back_to_checkpoint(world_->now, warning)};
+}
+
+void CompletionWork::attempt_began(Job& job) {
+  for (int ordinal = 0; ordinal < job.plan->roles.front().replicas; ++ordinal)
+    start_timeout(job, {job.id, 0, static_cast<std::uint32_t>(ordinal)});
+}
+
+void CompletionWork::start_timeout(const Job& job, PodOwner owner) {
+  if (const Millis timeout = job.plan->job_template->retry.attempt_timeout; timeout != kNever)
+    batches_[job.id].attempts.try_emplace(owner.ordinal, owner, world_->now + timeout);
+}
+
+Millis CompletionWork::next_timeout(const Job& job) const {
+  Millis earliest = kNever;
+  for (const auto& [ordinal, attempt] : batches_[job.id].attempts)
+    earliest = std::min(earliest, attempt.second);
+  return earliest;
+}
+
+std::vector<PodOwner> CompletionWork::overdue(const Job& job) const {
+  std::vector<PodOwner> owners;
+  for (const auto& [ordinal, attempt] : batches_[job.id].attempts) {
+    if (attempt.second <= world_->now) owners.push_back(attempt.first);
+  }
+  return owners;
+}
+
+DisruptionEffect CompletionWork::time_out(Job& job, PodOwner owner) {
+  const Workload& workload = *job.plan->workload;
+  Completion& completion = completion_of(owner);
+  world_->events.cancel(completion.finish);
+  completion.failures += workload.counts_timeouts_apart() ? 0 : 1;
+  if (!workload.retries_timeout(++completion.timeouts, completion.failures))
+    return give_up(job, owner, /*fails_job=*/false);
+  return retry(job, owner, completion.failures, 0);
 }
 
 // Each completion has an event of its own, so the only milestone is the end of the last one.
@@ -130,6 +174,7 @@ Millis CompletionWork::request_pods(Job& job) {
                              batch.ended + job.plan->roles.front().replicas);
   while (std::cmp_less(job.next_ordinal, begun))
     job.attempt.missing.push_back({job.id, 0, job.next_ordinal++});
+  for (const PodOwner owner : job.attempt.missing) start_timeout(job, owner);
   return retries.empty() ? kNever : retries.begin()->first;
 }
 

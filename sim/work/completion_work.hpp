@@ -29,8 +29,16 @@ class CompletionWork final : public WorkModel {
   [[nodiscard]] Millis request_pods(Job& job) override;
   void pod_started(Job& job, PodId pod) override;
 
-  // Ends the pod's completion, which has succeeded or has run out of retries.
-  void end_completion(PodId pod);
+  // Ends a completion that has succeeded or has run out of retries.
+  void end_completion(PodOwner owner);
+
+  // Each attempt of a completion has its own timeout, from when its pod was first wanted.
+  void attempt_began(Job& job);
+  [[nodiscard]] Millis next_timeout(const Job& job) const;
+  [[nodiscard]] std::vector<PodOwner> overdue(const Job& job) const;
+  // The reaction is kReplace unless the whole job fails.
+  [[nodiscard]] DisruptionEffect time_out(Job& job, PodOwner owner);
+
   // How many completions of all jobs have ended.
   [[nodiscard]] std::int64_t ended() const { return ended_; }
 
@@ -38,6 +46,7 @@ class CompletionWork final : public WorkModel {
   struct Completion {
     Progress progress;
     int failures = 0;
+    int timeouts = 0;
     EventQueue::Id finish = kNo<EventQueue::Id>;
   };
 
@@ -45,20 +54,24 @@ class CompletionWork final : public WorkModel {
     // By ordinal, the completions that have had a pod on a node and have not ended.
     std::map<std::uint32_t, Completion> completions;
     std::multimap<Millis, PodOwner> retries;
+    // By ordinal, the attempts that are under way, and when each times out.
+    std::map<std::uint32_t, std::pair<PodOwner, Millis>> attempts;
     // The sum over the completions that have ended.
     WorkDone ended_work;
     int ended = 0;
     int failed = 0;
     int failures = 0;
     // Where the pods share their retries, they share the back-off too. No pod is created until it
-    // is
-    // over, and it follows from the failures since a completion last ended.
+    // is over, and it follows from the failures since a completion last ended.
     int failures_in_a_row = 0;
     Millis backs_off_until = 0;
   };
 
   [[nodiscard]] Millis runtime_of(const Job& job, std::uint32_t ordinal) const;
-  Completion& completion_of(PodId pod);
+  void start_timeout(const Job& job, PodOwner owner);
+  Completion& completion_of(PodOwner owner);
+  [[nodiscard]] DisruptionEffect give_up(Job& job, PodOwner owner, bool fails_job);
+  [[nodiscard]] DisruptionEffect retry(Job& job, PodOwner owner, int failures, Millis warning);
 
   RunState* world_;
   IdVector<JobId, Batch> batches_;

@@ -34,16 +34,13 @@ LossAction reaction_to(const Disruption& disruption, const Role& role, Job& job,
 }  // namespace
 
 LossAction react_to_loss(Job& job, const Role& role, const Disruption& disruption, Millis now) {
-  const LossAction reaction = reaction_to(disruption, role, job, now);
+  return within_retries(reaction_to(disruption, role, job, now), job, disruption);
+}
+
+LossAction within_retries(LossAction reaction, const Job& job, const Disruption& disruption) {
   if (disruption.leads_to_resubmission(job)) return std::min(reaction, LossAction::kFailAttempt);
   const bool is_last_attempt = job.failures() > job.plan->workload->retries_after_loss();
   return reaction == LossAction::kFailAttempt && is_last_attempt ? LossAction::kFailJob : reaction;
-}
-
-bool keeps_work_of(const Pod& pod, const Job& job, const Disruption& disruption) {
-  const bool hands_over =
-      disruption.warning > 0 && disruption.warning >= job.plan->job_template->handover_time;
-  return hands_over || !pod.has_run || job.role_of(pod).role->kind != RoleKind::kWorker;
 }
 
 }  // namespace muster

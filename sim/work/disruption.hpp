@@ -33,7 +33,8 @@ struct DisruptionEffect {
 [[nodiscard]] LossAction react_to_loss(Job& job, const Role& role, const Disruption& disruption,
                                        Millis now);
 
-// Whether the job keeps what a lost pod has done, when that pod is simply replaced.
-[[nodiscard]] bool keeps_work_of(const Pod& pod, const Job& job, const Disruption& disruption);
+// Turns the failure of the job's last attempt into that of the job.
+[[nodiscard]] LossAction within_retries(LossAction reaction, const Job& job,
+                                        const Disruption& disruption);
 
 }  // namespace muster

@@ -1,16 +1,23 @@
 #include "sim/work/replay_work.hpp"
 
+#include <utility>
+
 namespace muster {
 
 void ReplayWork::job_submitted(Job& job) { replays_.grown_to(job.id).reset(); }
 
 void ReplayWork::driver_started(Job& job) {
+  const JobTemplate& job_template = *job.plan->job_template;
   replays_[job.id] =
-      std::make_unique<StageReplay>(*job.plan->job_template, job.runtime, world_->now);
+      std::make_unique<StageReplay>(job_template, job_template.stages, job.runtime, world_->now);
   for (const PodId id : job.attempt.pods) {
-    const Pod& pod = world_->cluster[id];
-    if (pod.has_run && job.role_of(pod).role->kind == RoleKind::kWorker) pod_started(job, id);
+    if (job.has_worked(world_->cluster[id])) pod_started(job, id);
   }
+}
+
+void ReplayWork::take_over(Job& job, std::unique_ptr<StageReplay> replay) {
+  replays_.grown_to(job.id) = std::move(replay);
+  job.attempt.replays_stages = true;
 }
 
 void ReplayWork::pod_started(Job& job, PodId pod) {
@@ -20,9 +27,15 @@ void ReplayWork::pod_started(Job& job, PodId pod) {
 DisruptionEffect ReplayWork::pod_lost(Job& job, PodId id, const Disruption& disruption) {
   const Pod& pod = world_->cluster[id];
   const LossAction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, world_->now);
-  StageReplay* replay = replay_of(job);
-  if (reaction != LossAction::kReplace || replay == nullptr) return {reaction, abandon(job)};
-  return {reaction, replay->remove_executor(world_->now, id, keeps_work_of(pod, job, disruption))};
+  if (reaction != LossAction::kReplace || replay_of(job) == nullptr)
+    return {reaction, abandon(job)};
+  return executor_lost(job, id, disruption);
+}
+
+DisruptionEffect ReplayWork::executor_lost(Job& job, PodId id, const Disruption& disruption) {
+  const StageReplay::Loss loss = replay_of(job)->lose_executor(world_->now, id, disruption.warning);
+  if (!loss.aborts_job) return {.work_lost = loss.work};
+  return {within_retries(LossAction::kFailAttempt, job, disruption), loss.work + abandon(job)};
 }
 
 Millis ReplayWork::set_pace(Job& job, bool runs) {
@@ -68,12 +81,12 @@ RoleCounts ReplayWork::required_pods(const Job& job) const {
 
 int ReplayWork::demand(const Job& job) const { return replay_of(job)->demand(); }
 
-bool ReplayWork::is_idle(Job& job, PodId worker) {
-  return replay_of(job)->is_idle(world_->now, worker);
+std::vector<WorkerTime> ReplayWork::release_times(Job& job) {
+  return replay_of(job)->release_times(world_->now);
 }
 
-void ReplayWork::idle_worker_removed(Job& job, PodId worker) {
-  replay_of(job)->remove_executor(world_->now, worker, /*keeps_work=*/true);
+void ReplayWork::worker_released(Job& job, PodId worker) {
+  replay_of(job)->release_executor(world_->now, worker);
 }
 
 }  // namespace muster

@@ -3,12 +3,12 @@
 #include <memory>
 
 #include "sim/engine/world.hpp"
-#include "sim/work/stage_replay.hpp"
+#include "sim/work/stages/stage_replay.hpp"
 #include "sim/work/work_model.hpp"
 
 namespace muster {
 
-// The work of jobs that replay a recorded stage graph. Each attempt starts the graph again.
+// The work of jobs that run a stage graph, task by task. Each attempt starts the graph again.
 class ReplayWork final : public WorkModel {
  public:
   explicit ReplayWork(const RunState& world) : world_(&world) {}
@@ -26,8 +26,13 @@ class ReplayWork final : public WorkModel {
   [[nodiscard]] RoleCounts required_pods(const Job& job) const override;
   void pod_started(Job& job, PodId pod) override;
   void driver_started(Job& job) override;
-  [[nodiscard]] bool is_idle(Job& job, PodId worker) override;
-  void idle_worker_removed(Job& job, PodId worker) override;
+  [[nodiscard]] std::vector<WorkerTime> release_times(Job& job) override;
+  void worker_released(Job& job, PodId worker) override;
+
+  // Takes over the rest of an attempt that another model has brought this far.
+  void take_over(Job& job, std::unique_ptr<StageReplay> replay);
+  // Requires: the job is going to replace the executor, unless the result says otherwise.
+  [[nodiscard]] DisruptionEffect executor_lost(Job& job, PodId id, const Disruption& disruption);
 
  private:
   // Returns null unless the job's driver runs.

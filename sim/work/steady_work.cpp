@@ -18,12 +18,16 @@ DisruptionEffect SteadyWork::pod_lost(Job& job, PodId id, const Disruption& disr
   if (reaction == LossAction::kFailJob) return {reaction, progress.abandon(now)};
   if (reaction != LossAction::kReplace)
     return {reaction, progress.fall_back_to_checkpoint(now, disruption.warning)};
-  if (keeps_work_of(pod, job, disruption)) {
-    progress.set_pace(now, 0);
-    return {reaction, 0};
-  }
-  const Millis ran_for = now - pod.bound_at - world_->scenario().timing.pod_startup;
-  return {reaction, progress.undo(now, std::min(ran_for, job.plan->job_template->rework_window))};
+  progress.set_pace(now, 0);
+  return job.has_worked(pod) ? worker_lost(job, id, disruption) : DisruptionEffect();
+}
+
+DisruptionEffect SteadyWork::worker_lost(Job& job, PodId id, const Disruption& disruption) {
+  const JobTemplate& job_template = *job.plan->job_template;
+  if (job_template.hands_over_in(disruption.warning)) return {};
+  const Millis ran_for = world_->now - world_->start_of(id);
+  return {.work_lost =
+              progress_of(job).undo(world_->now, std::min(ran_for, job_template.rework_window))};
 }
 
 Millis SteadyWork::set_pace(Job& job, bool runs) {

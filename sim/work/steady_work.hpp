@@ -7,7 +7,7 @@ namespace muster {
 
 // The work of jobs that advance in proportion to their running workers. Each job has one Progress,
 // whose checkpoints outlast an attempt.
-class SteadyWork final : public WorkModel {
+class SteadyWork : public WorkModel {
  public:
   explicit SteadyWork(const RunState& world) : world_(&world) {}
 
@@ -21,6 +21,13 @@ class SteadyWork final : public WorkModel {
   [[nodiscard]] Millis timed_out(Job& job) override;
   [[nodiscard]] Millis attempt_ended(Job& job) override;
   [[nodiscard]] int demand(const Job& job) const override;
+
+ protected:
+  [[nodiscard]] const RunState& world() const { return *world_; }
+  [[nodiscard]] static Progress& progress_of(Job& job) { return job.steady_work.progress_; }
+  // The job has lost a worker that had work, and is going to replace it.
+  [[nodiscard]] virtual DisruptionEffect worker_lost(Job& job, PodId id,
+                                                     const Disruption& disruption);
 
  private:
   const RunState* world_;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/jobs/job.hpp"
 #include "sim/work/disruption.hpp"
+#include "sim/work/worker_time.hpp"
 
 namespace muster {
 
@@ -53,9 +56,9 @@ class WorkModel {
   virtual void driver_started(Job& /*job*/) {}
   // How many workers the job could keep busy now.
   [[nodiscard]] virtual int demand(const Job& job) const = 0;
-  // Whether the driver may remove this worker without interrupting a task.
-  [[nodiscard]] virtual bool is_idle(Job& /*job*/, PodId /*worker*/) { return true; }
-  virtual void idle_worker_removed(Job& /*job*/, PodId /*worker*/) {}
+  // The idle workers that dynamic allocation may release, each from its time on.
+  [[nodiscard]] virtual std::vector<WorkerTime> release_times(Job& /*job*/) { return {}; }
+  virtual void worker_released(Job& /*job*/, PodId /*worker*/) {}
 };
 
 }  // namespace muster

@@ -78,6 +78,8 @@ class LogReader {
     std::optional<Millis> submitted;
     std::optional<Millis> completed;
     std::vector<int> parents;
+    bool writes_shuffle = false;
+    std::vector<int> cached_rdds;
     // The launch and the end of each partition's first success.
     std::map<std::pair<int, int>, std::pair<Millis, Millis>> tasks;
   };
@@ -147,11 +149,21 @@ class LogReader {
     if (!info.contains("Failure Reason") && info.contains("Completion Time"))
       stage.completed = time_at(info, "Completion Time");
     stage.parents = info.value("Parent IDs", std::vector<int>());
+    for (const Json& rdd : info.value("RDD Info", Json::array())) {
+      const Json level = rdd.value("Storage Level", Json::object());
+      if (level.value("Use Memory", false) || level.value("Use Disk", false))
+        stage.cached_rdds.push_back(rdd.at("RDD ID"));
+    }
+    latest_ = std::max(latest_, stage.completed.value_or(0));
   }
+
+  // The event has no time, so it counts as following the last stage that has completed.
+  void on_unpersist(const Json& event) { unpersisted_[event.at("RDD ID").get<int>()] = latest_; }
 
   void on_task_end(const Json& event) {
     LoggedStage& stage = stage_of(event);
     if (stage.completed || event.at("Task End Reason").at("Reason") != "Success") return;
+    stage.writes_shuffle |= event.value("Task Type", "") == "ShuffleMapTask";
     const Json& info = event.at("Task Info");
     // Before Spark 3.3 a task has only its index within an attempt of its stage.
     const int partition = info.value("Partition ID", -1);
@@ -176,6 +188,12 @@ class LogReader {
       if (!logged.completed) stage.completed = std::max(stage.completed, end);
     }
     stage.output = output_of(id);
+    stage.writes_shuffle = logged.writes_shuffle;
+    for (const int rdd : logged.cached_rdds) {
+      const auto until = unpersisted_.find(rdd);
+      stage.uncached =
+          std::max(stage.uncached, until == unpersisted_.end() ? kNever : until->second);
+    }
     for (const int parent : logged.parents) stage.inputs.push_back(output_of(parent));
     return stage;
   }
@@ -190,6 +208,7 @@ class LogReader {
       {"TaskEnd", &LogReader::on_task_end},
       {"StageCompleted", &LogReader::on_stage_completed},
       {"JobStart", &LogReader::on_job_start},
+      {"UnpersistRDD", &LogReader::on_unpersist},
       {"ExecutorAdded", &LogReader::on_executor_added},
       {"ExecutorRemoved", &LogReader::on_executor_removed},
       {"ResourceProfileAdded", &LogReader::on_profile},
@@ -206,6 +225,8 @@ class LogReader {
   std::set<std::string> executors_;
   std::map<int, LoggedStage> stages_;
   std::map<int, int> outputs_;
+  Millis latest_ = 0;
+  std::map<int, Millis> unpersisted_;
 };
 
 }  // namespace

@@ -81,6 +81,24 @@ SparkType type_in(const SparkConf& conf) {
   return type == "r" ? SparkType::kR : SparkType::kJava;
 }
 
+std::shared_ptr<const StageGraph> stages_of(LoggedApplication logged, const Origin& named_at,
+                                            Notes& notes) {
+  if (logged.graph.stages.empty())
+    notes.warn(logged.origin, "no task succeeded, so only the driver's time is replayed");
+  if (logged.has_other_profiles)
+    notes.warn(named_at, "resource profiles are not modelled; all stages run on the default one");
+  return std::make_shared<const StageGraph>(std::move(logged.graph));
+}
+
+LoggedApplication read_only_log(const Value& path, const ReadObserver& on_read, Notes& notes) {
+  std::vector<LoggedApplication> logs = read_logs(path, on_read, notes);
+  if (logs.size() > 1) {
+    path.refuse(fmt::format("which holds {} applications", logs.size()),
+                "name one, or replay them all as a trace of the format spark-events");
+  }
+  return std::move(logs.front());
+}
+
 // Warnings point at `named_at` and not at the log, as a thousand logs would otherwise repeat each a
 // thousand times.
 void put_beneath(SparkJob& job, LoggedApplication logged, const Origin& named_at, Notes& notes) {
@@ -93,15 +111,11 @@ void put_beneath(SparkJob& job, LoggedApplication logged, const Origin& named_at
                  fmt::format("an event log lacks the file of {}; name a copy in conf", key));
     conf.erase(key);
   }
-  if (logged.graph.stages.empty())
-    notes.warn(logged.origin, "no task succeeded, so only the driver's time is replayed");
-  if (logged.has_other_profiles)
-    notes.warn(named_at, "resource profiles are not modelled; all stages run on the default one");
   conf.override_with(job.conf);
   fill_in_from_executors(conf, logged, notes);
   job.type = type_in(conf);
   job.conf = std::move(conf);
-  job.behaviour.log = std::make_shared<const StageGraph>(std::move(logged.graph));
+  job.log = stages_of(std::move(logged), named_at, notes);
 }
 
 Workload workload_of(LoggedApplication logged, const Value& trace, const Workload& base,
@@ -109,6 +123,8 @@ Workload workload_of(LoggedApplication logged, const Value& trace, const Workloa
   SparkJob job{.conf = as_spark_conf(trace["conf"])};
   put_beneath(job, std::move(logged), trace.origin, notes);
   BuiltJob build = build_spark_entry(std::move(job), trace, on_read, notes);
+  // Each submission has its own run time.
+  build.policy.runtime.reset();
   // A misconfiguration in a job that has already run cannot be fixed, so only those in the trace's
   // settings are reported.
   std::erase_if(build.misconfigurations, [&](const Misconfiguration& misconfiguration) {
@@ -120,12 +136,12 @@ Workload workload_of(LoggedApplication logged, const Value& trace, const Workloa
 }  // namespace
 
 void add_event_log(const Value& path, SparkJob& job, const ReadObserver& on_read, Notes& notes) {
-  std::vector<LoggedApplication> logs = read_logs(path, on_read, notes);
-  if (logs.size() > 1) {
-    path.refuse(fmt::format("which holds {} applications", logs.size()),
-                "name one, or replay them all as a trace of the format spark-events");
-  }
-  put_beneath(job, std::move(logs.front()), path.origin, notes);
+  put_beneath(job, read_only_log(path, on_read, notes), path.origin, notes);
+}
+
+std::shared_ptr<const StageGraph> read_logged_stages(const Value& path, const ReadObserver& on_read,
+                                                     Notes& notes) {
+  return stages_of(read_only_log(path, on_read, notes), path.origin, notes);
 }
 
 Workloads read_spark_events(const Value& trace, const Workload& base, WorkloadContext& context) {

@@ -11,6 +11,11 @@ inline constexpr std::string_view kSparkEventsFormat = "spark-events";
 // Puts the conf of the one log at `path` beneath that of `job`, and gives it the log's stages.
 void add_event_log(const Value& path, SparkJob& job, const ReadObserver& on_read, Notes& notes);
 
+// Only the stages of that log, for a job whose operator or platform makes its conf.
+[[nodiscard]] std::shared_ptr<const StageGraph> read_logged_stages(const Value& path,
+                                                                   const ReadObserver& on_read,
+                                                                   Notes& notes);
+
 // A trace of event logs: each application arrives when it began.
 [[nodiscard]] Workloads read_spark_events(const Value& trace, const Workload& base,
                                           WorkloadContext& context);

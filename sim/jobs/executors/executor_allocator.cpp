@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace muster {
 
@@ -10,8 +9,9 @@ ExecutorAllocator::Decision ExecutorAllocator::decide(Millis now, const Counts& 
   Decision decision;
   if (rules_->dynamic) {
     follow_demand(now, counts);
-    decision.remove = surplus(now, counts);
-    decision.next_decision = std::min(next_step_, idle_until_);
+    decision.cancel = std::clamp(counts.pending + counts.running - target_, 0, counts.pending);
+    decision.release = std::clamp(counts.running - target_, 0, counts.timed_out);
+    decision.next_decision = next_step_;
   }
   const int wanted = std::min(target_ - counts.pending - counts.running - counts.terminating,
                               rules_->max_pending - counts.pending);
@@ -27,7 +27,7 @@ ExecutorAllocator::Decision ExecutorAllocator::decide(Millis now, const Counts& 
 // The target grows by 1, 2, 4 and so on while tasks wait, and drops at once.
 void ExecutorAllocator::follow_demand(Millis now, const Counts& counts) {
   const ExecutorRequestPolicy::Dynamic& dynamic = *rules_->dynamic;
-  initialising_ &= counts.demand == 0;
+  initialising_ &= counts.demand == 0 && counts.timed_out == 0;
   if (initialising_) return;
   const int needed = std::clamp(static_cast<int>(std::ceil(counts.demand * dynamic.ratio)),
                                 dynamic.least, dynamic.most);
@@ -41,23 +41,6 @@ void ExecutorAllocator::follow_demand(Millis now, const Counts& counts) {
   target_ = needed;
   step_ = 1;
   next_step_ = kNever;
-}
-
-// Pending pods above the target go at once, and running ones when they have idled long enough.
-int ExecutorAllocator::surplus(Millis now, const Counts& counts) {
-  const int unwanted = std::clamp(counts.pending + counts.running - target_, 0, counts.pending);
-  const int kept = initialising_ ? rules_->dynamic->least : std::max(target_, counts.demand);
-  const int idle = counts.running - kept;
-  const Millis timeout = rules_->dynamic->idle_timeout;
-  if (idle <= 0 || timeout == kNever) {
-    idle_until_ = kNever;
-    return unwanted;
-  }
-  idle_until_ = std::min(idle_until_, now + timeout);
-  if (now < idle_until_) return unwanted;
-  idle_until_ = kNever;
-  if (std::exchange(initialising_, false)) target_ = kept;
-  return unwanted + idle;
 }
 
 }  // namespace muster

@@ -16,12 +16,15 @@ class ExecutorAllocator {
     int terminating = 0;
     // The executors that the present stage could keep busy.
     int demand = 0;
+    // Running executors that have been idle for long enough to be released.
+    int timed_out = 0;
   };
 
   struct Decision {
     int create = 0;
-    // Executors that are not running are removed first.
-    int remove = 0;
+    // How many to remove of the executors that are pending, and of those that have timed out.
+    int cancel = 0;
+    int release = 0;
     // When to call `decide` again, if the counts do not change before then.
     Millis next_decision = kNever;
   };
@@ -38,7 +41,6 @@ class ExecutorAllocator {
 
  private:
   void follow_demand(Millis now, const Counts& counts);
-  [[nodiscard]] int surplus(Millis now, const Counts& counts);
 
   const ExecutorRequestPolicy* rules_;
   int target_;
@@ -48,7 +50,6 @@ class ExecutorAllocator {
   bool initialising_ = true;
   int step_ = 1;
   Millis next_step_ = kNever;
-  Millis idle_until_ = kNever;
 };
 
 }  // namespace muster

@@ -16,37 +16,58 @@ void ExecutorController::start_if_driver_runs(Job& job) {
 
 bool ExecutorController::reconcile(Job& job) {
   Attempt& attempt = job.attempt;
+  WorkModel& work = work_->of(job);
+  const std::vector<PodId> timed_out = timed_out_executors(job);
   const int pods = static_cast<int>(attempt.pods.size());
   const ExecutorAllocator::Decision decision = attempt.allocator->decide(
       world_->now,
       {.pending = pods + static_cast<int>(attempt.missing.size()) - attempt.running.all(),
        .running = attempt.running.workers,
        .terminating = job.in_cluster.all() - job.in_cluster.placeholders() - pods,
-       .demand = work_->of(job).demand(job)});
+       .demand = work.demand(job),
+       .timed_out = static_cast<int>(timed_out.size())});
   creator_->create_more(job.id, decision.create);
-  remove_executors(job, decision.remove);
+  cancel_pending(job, decision.cancel);
+  for (const PodId pod : timed_out | std::views::take(decision.release)) {
+    work.worker_released(job, pod);
+    delete_executor(job, pod);
+  }
   world_->request_reconcile(job, decision.next_decision);
-  return decision.remove > 0;
+  return decision.cancel + decision.release > 0;
 }
 
-// Executors that do not run are removed before those that do, and the newest first.
-void ExecutorController::remove_executors(Job& job, int count) {
+// The newest come first. The job is reconciled again when the next one times out.
+std::vector<PodId> ExecutorController::timed_out_executors(Job& job) {
+  std::vector<PodId> pods;
+  if (!job.plan->job_template->allocation->dynamic) return pods;
+  for (const auto& [pod, time] : work_->of(job).release_times(job)) {
+    if (time <= world_->now) {
+      pods.push_back(pod);
+    } else {
+      world_->request_reconcile(job, time);
+    }
+  }
+  std::ranges::sort(pods, std::greater(), [&](PodId pod) { return world_->cluster[pod].sequence; });
+  return pods;
+}
+
+// The newest go first.
+void ExecutorController::cancel_pending(Job& job, int count) {
   Attempt& attempt = job.attempt;
   for (; count > 0 && !attempt.missing.empty(); --count) attempt.missing.pop_back();
   attempt.over_quota &= !attempt.missing.empty();
   if (count == 0) return;
-  WorkModel& work = work_->of(job);
   std::vector<PodId> pods(attempt.pods.rbegin(), attempt.pods.rend());
-  std::erase_if(pods, [&](PodId pod) {
-    return job.role_of(world_->cluster[pod]).role->kind != RoleKind::kWorker ||
-           !work.is_idle(job, pod);
+  std::erase_if(pods, [&](PodId id) {
+    const Pod& pod = world_->cluster[id];
+    return pod.has_run || job.role_of(pod).role->kind != RoleKind::kWorker;
   });
-  std::ranges::stable_partition(pods, [&](PodId pod) { return !world_->cluster[pod].has_run; });
-  for (const PodId pod : pods | std::views::take(count)) {
-    work.idle_worker_removed(job, pod);
-    attempt.remove_pod(pod, world_->cluster[pod], RoleKind::kWorker);
-    kubelet_->shut_down(pod, PodEnding::kDeleted);
-  }
+  for (const PodId pod : pods | std::views::take(count)) delete_executor(job, pod);
+}
+
+void ExecutorController::delete_executor(Job& job, PodId pod) {
+  job.attempt.remove_pod(pod, world_->cluster[pod], RoleKind::kWorker);
+  kubelet_->shut_down(pod, PodEnding::kDeleted);
   creator_->schedule_quota_retry();
 }
 

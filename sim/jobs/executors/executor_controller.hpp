@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/jobs/pod_creator.hpp"
 #include "sim/nodes/kubelet.hpp"
 #include "sim/work/work_models.hpp"
@@ -18,7 +20,9 @@ class ExecutorController {
   [[nodiscard]] bool reconcile(Job& job);
 
  private:
-  void remove_executors(Job& job, int count);
+  [[nodiscard]] std::vector<PodId> timed_out_executors(Job& job);
+  void cancel_pending(Job& job, int count);
+  void delete_executor(Job& job, PodId pod);
 
   RunState* world_;
   Kubelet* kubelet_;

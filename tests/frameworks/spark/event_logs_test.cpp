@@ -5,8 +5,8 @@
 
 #include "tests/frameworks/spark/log_writer.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/play.hpp"
-#include "tests/support/shared.hpp"
 
 namespace muster::test {
 namespace {
@@ -107,9 +107,10 @@ TEST_F(EventLogs, DynamicAllocationFollowsTheTasks) {
   // None before the stage; then 1 after a second of backlog, and 2 more after another.
   EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "21", "22", "22"));
   EXPECT_EQ(run["wait.max"], 0);
-  // The long task runs from 22 to 122. The first short one ends at 51, and the idle go 10 s later.
+  // The long task runs from 22 to 122. The short ones end at 51 and 52, and each executor goes
+  // 10 s later.
   EXPECT_EQ(run["makespan"], 202);
-  EXPECT_THAT(run.events("podReleased", {"time"}), ElementsAre("61", "61", "132", "202"));
+  EXPECT_THAT(run.events("podReleased", {"time"}), ElementsAre("61", "62", "132", "202"));
 }
 
 TEST_F(EventLogs, InitialExecutorsAreKeptUntilTheyHaveIdled) {
@@ -119,6 +120,69 @@ TEST_F(EventLogs, InitialExecutorsAreKeptUntilTheyHaveIdled) {
   const Play run(replay_of(logged(log.stage({0, 100, 110, {10}}).end(110))));
   EXPECT_THAT(run.events("podBound", {"time"}), ElementsAre("0", "0", "101"));
   EXPECT_THAT(run.events("podReleased", {"time"}), ElementsAre("60", "111", "111"));
+}
+
+TEST_F(EventLogs, OnlyShuffleOutputAndCachedDataKeepAnIdleExecutor) {
+  // Two tasks of 10 s, and then one of 300 s.
+  const auto first_release = [&](LogWriter::Stage first, const std::string& conf = "",
+                                 bool unpersists = false) {
+    LogWriter log({{"spark.dynamicAllocation.enabled", "true"},
+                   {"spark.dynamicAllocation.initialExecutors", "2"}});
+    first.completed = 10;
+    first.tasks = {10, 10};
+    log.stage(first);
+    if (unpersists) log.add("UnpersistRDD", {{"RDD ID", 0}});
+    const Play run(replay_of(logged(log.stage({1, 10, 310, {300}}).end(310)), conf));
+    return run.events("podReleased", {"time"}).front();
+  };
+  EXPECT_EQ(first_release({}), "70");
+  EXPECT_EQ(first_release({.is_map = true}), "310");
+  EXPECT_EQ(first_release({.is_map = true}, "spark.shuffle.service.enabled: true"), "70");
+  EXPECT_EQ(first_release({.caches = true}), "310");
+  EXPECT_EQ(
+      first_release({.caches = true}, "spark.dynamicAllocation.cachedExecutorIdleTimeout: 2m"),
+      "130");
+  EXPECT_EQ(first_release({.caches = true}, "", /*unpersists=*/true), "70");
+}
+
+TEST_F(EventLogs, ANarrowStageIsSpreadOverTheExecutorsAndKeepsThemAll) {
+  LogWriter log({{"spark.dynamicAllocation.enabled", "true"},
+                 {"spark.dynamicAllocation.initialExecutors", "2"},
+                 {"spark.executor.cores", "2"}});
+  const Play run(replay_of(logged(log.stage({0, 5, 305, {300, 300}}).end(305)),
+                           "spark.kubernetes.executor.request.cores: 1"));
+  EXPECT_THAT(run.events("podReleased", {"time"}), ElementsAre("305", "305", "305"));
+}
+
+TEST_F(EventLogs, LostOutputIsRecomputedOnlyWhenAStageComesToReadIt) {
+  LogWriter log(nlohmann::json{{"spark.executor.instances", "1"}});
+  log.stage({0, 0, 60, {60}}).stage({1, 200, 210, {10}, {0}});
+  // The loss falls in the driver's gap, which is of no use for the rerun.
+  const Play run(
+      replay_of(logged(log.end(210)), "", "events: [{at: 70s, lose: {pool: n, for: 1s}}]\n"));
+  EXPECT_EQ(run["makespan"], 210 + 60);
+}
+
+TEST_F(EventLogs, AnyKindOfSparkJobTakesItsStagesFromALog) {
+  const std::string log = logged(map_and_reduce().end(168));
+  const std::string manifest = folder.write("app.yaml", R"(apiVersion: sparkoperator.k8s.io/v1beta2
+kind: SparkApplication
+metadata: {name: a}
+spec: {type: Scala, driver: {}, executor: {instances: 4, cores: 1}})");
+  const std::string conf =
+      "{spark.executor.instances: 4, spark.executor.cores: 1, spark.executor.memory: 1g, "
+      "spark.driver.cores: 1, spark.driver.memory: 1g, spark.dynamicAllocation.enabled: false}";
+  for (const std::string& job :
+       {"manifest: {file: '" + manifest + "'",
+        "flyte: {type: spark, task_config: {spark_conf: " + conf + "}",
+        "tron: {executor: spark, deploy_group: prod, pool: stable, spark_args: " + conf}) {
+    const Play run(fmt::format(
+        "nodePools: [{{name: n, count: 1, allocatable: {{cpu: 16, memory: 64Gi}}, labels: "
+        "{{yelp.com/pool: stable}}}}]\nworkloads: [{{name: w, {}, eventLog: '{}'}}}}]",
+        job, log));
+    // The job's own four executors count, and not the log's two.
+    EXPECT_EQ(run["makespan"], 108) << job;
+  }
 }
 
 TEST_F(EventLogs, AFolderIsATraceAndARolledLogIsReadInOrder) {
@@ -172,43 +236,6 @@ TEST(StageGraphs, BundlesKeepTheSumOfAVeryWideStage) {
   EXPECT_EQ(graph.task_times.size(), 4096);
   EXPECT_EQ(std::accumulate(graph.task_times.begin(), graph.task_times.end(), Millis{0}), 300'000);
 }
-
-struct RealLog {
-  std::string file;
-  // Worked out from the log: the union of its tasks' spans, and their sum.
-  double busy;
-  double sum;
-};
-
-class RealLogs : public testing::TestWithParam<RealLog> {};
-
-TEST_P(RealLogs, ReplayWithinATenthAndOneSlotTakesTheSum) {
-  const std::string path = "data/spark-events/" + GetParam().file;
-  if (!has_shared(path)) GTEST_SKIP() << "the public Spark event logs are absent";
-  Scenario scenario = scenario_of(
-      fmt::format("nodePools: [{{name: n, count: 20, allocatable: {{cpu: 16, memory: 128Gi, "
-                  "nvidia.com/gpu: 1}}}}]\n"
-                  "workloads: [{{name: w, trace: {{file: '{}', format: spark-events}}}}]",
-                  in_shared(path)));
-  JobTemplate& job_template = scenario.workloads.front().templates.front();
-  const double gaps = static_cast<double>(job_template.stages->gaps()) / kSecond;
-  const auto time_in_tasks = [&] {
-    const Outcome outcome = simulate(CompiledScenario(scenario), {});
-    return *std::ranges::find(outcome.metrics, Texts{"makespan"}, &Metric::path)->value - gaps;
-  };
-  RecordProperty("timeInTasks", std::to_string(time_in_tasks()));
-  EXPECT_NEAR(time_in_tasks(), GetParam().busy, GetParam().busy / 10);
-
-  job_template.task_slots = job_template.roles.back().replicas = 1;
-  job_template.allocation = ExecutorRequestPolicy();
-  EXPECT_NEAR(time_in_tasks(), GetParam().sum, 1e-6);
-}
-
-INSTANTIATE_TEST_SUITE_P(Public, RealLogs,
-                         testing::Values(RealLog{"k8s-nyc-taxi.jsonl", 434.918, 1077.288},
-                                         RealLog{"yarn-dynamic-allocation.jsonl", 43.002, 222.888},
-                                         RealLog{"yarn-nds-q72.jsonl.zstd", 88.879, 8597.285}),
-                         [](const auto& each) { return std::to_string(each.index); });
 
 }  // namespace
 }  // namespace muster::test

@@ -104,6 +104,12 @@ TEST(DynamicAllocation, GivesIdleExecutorsBackUnlessShuffleDataHoldsThem) {
   EXPECT_THAT(executor_steps(freed, "podReleased"), ElementsAre("180: 8", "600: 2"));
 }
 
+TEST(DynamicAllocation, GivesBackExecutorsThatNeverHadWork) {
+  const Play run(spark_on(20, kDynamic + "spark.dynamicAllocation.initialExecutors: 10",
+                          "stages: [{executors: 3}]"));
+  EXPECT_THAT(executor_steps(run, "podReleased"), ElementsAre("60: 7", "600: 3"));
+}
+
 TEST(SparkStages, UseNoMoreExecutorsThanTheyHaveWorkFor) {
   // With 2 of 4 executors the wide half takes twice as long, and the narrow half no longer.
   const Play run(
@@ -114,7 +120,7 @@ TEST(SparkStages, UseNoMoreExecutorsThanTheyHaveWorkFor) {
 TEST(SparkDecommissioning, SavesTheReworkIfNoticeAndGracePeriodAllow) {
   const auto work_lost = [](const std::string& notice, const std::string& conf,
                             const std::string& more = "") {
-    return Play(spark_on(1, "spark.executor.instances: 1, " + conf, more),
+    return Play(spark_on(1, "spark.executor.instances: 1, " + conf, "reworkWindow: 5m, " + more),
                 {"nodePools.n.spot={lifetime: 9m, notice: " + notice + "}"})["workLost"];
   };
   const std::string on =

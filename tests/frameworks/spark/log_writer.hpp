@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -11,10 +12,13 @@ class LogWriter {
  public:
   struct Stage {
     int id;
-    int submitted;
-    int completed;
-    std::vector<int> tasks;
+    double submitted;
+    double completed;
+    std::vector<double> tasks;
     std::vector<int> parents;
+    // It writes a shuffle even if no stage of the log reads it.
+    bool is_map = false;
+    bool caches = false;
   };
 
   explicit LogWriter(const nlohmann::json& conf, const std::string& name = "app", int began = 0)
@@ -29,8 +33,10 @@ class LogWriter {
     return *this;
   }
 
-  LogWriter& task(int stage, int index, int launched, int time, const std::string& reason) {
+  LogWriter& task(int stage, int index, double launched, double time, const std::string& reason,
+                  bool is_map = false) {
     return add("TaskEnd", {{"Stage ID", stage},
+                           {"Task Type", is_map ? "ShuffleMapTask" : "ResultTask"},
                            {"Task End Reason", {{"Reason", reason}}},
                            {"Task Info",
                             {{"Index", index},
@@ -40,8 +46,10 @@ class LogWriter {
 
   LogWriter& stage(const Stage& stage) {
     int index = 0;
-    for (const int time : stage.tasks) task(stage.id, index++, stage.submitted, time, "Success");
+    for (const double time : stage.tasks)
+      task(stage.id, index++, stage.submitted, time, "Success", stage.is_map);
     nlohmann::json info = info_of(stage.id, stage.id);
+    info["RDD Info"][0]["Storage Level"] = {{"Use Memory", stage.caches}};
     info.update({{"Parent IDs", stage.parents},
                  {"Submission Time", at(stage.submitted)},
                  {"Completion Time", at(stage.completed)}});
@@ -54,7 +62,7 @@ class LogWriter {
   }
 
   [[nodiscard]] const std::string& unfinished() const { return text_; }
-  [[nodiscard]] std::string end(int time) {
+  [[nodiscard]] std::string end(double time) {
     return add("ApplicationEnd", {{"Timestamp", at(time)}}).text_;
   }
 
@@ -62,7 +70,9 @@ class LogWriter {
   static nlohmann::json info_of(int stage, int rdd) {
     return {{"Stage ID", stage}, {"RDD Info", nlohmann::json::array({{{"RDD ID", rdd}}})}};
   }
-  [[nodiscard]] std::int64_t at(int seconds) const { return (began_ + seconds) * 1000; }
+  [[nodiscard]] std::int64_t at(double seconds) const {
+    return began_ * 1000 + std::llround(seconds * 1000);
+  }
 
   std::int64_t began_;
   std::string text_;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
-#include "models/job/stage_graph.hpp"
+#include "sim/work/stages/executor_monitor.hpp"
 
 namespace muster {
 
@@ -13,9 +14,16 @@ namespace muster {
 // cheap.
 class TaskScheduler {
  public:
-  // Executors are numbered in order of starting, and a number is never reused.
-  using Executor = std::int32_t;
+  using Executor = ExecutorMonitor::Executor;
   static constexpr Executor kNoExecutor = -1;
+
+  // What becomes of a removed executor's shuffle output.
+  enum class Output : std::uint8_t {
+    kStaysReadable,
+    // It is spread over the other executors, and lost if there are none.
+    kMigrates,
+    kLost,
+  };
 
   // `ran_on` records the executor of each task. An entry matters only once its task is done, so a
   // copy that runs ahead can share the array. All times of the graph are multiplied by
@@ -34,16 +42,24 @@ class TaskScheduler {
   // In task-milliseconds, less what was lost.
   [[nodiscard]] std::int64_t work_done() const;
   [[nodiscard]] std::int64_t work_needed() const;
-  [[nodiscard]] bool is_busy(Executor executor) const;
+  // The most times in a row that a stage has found its input gone, of the stages under way.
+  [[nodiscard]] int fetch_failures() const;
+  [[nodiscard]] Millis release_time(Executor executor,
+                                    const ExecutorRequestPolicy::Dynamic& rules) const;
+  // Counts the moments at which a release time may have come nearer.
+  [[nodiscard]] std::int64_t idle_changes() const { return idle_changes_; }
 
   // No task is launched before this call.
   void start();
-  void add(Executor executor, int slots);
-  // The executor's tasks continue elsewhere: from where they are if `keeps_work`, or else from
-  // their start.
-  void remove(Executor executor, bool keeps_work);
-  // Reruns every task whose shuffle output is still needed and was on an executor that is `lost`.
-  void recompute(const std::vector<bool>& lost);
+  [[nodiscard]] Executor add(int slots);
+  // Runs until `work` is done or the clock reaches `limit`, which may be kNever.
+  void run_until(std::int64_t work, Millis limit);
+  // Moves the present, and all that is under way, to `time`.
+  void reset_clock(Millis time);
+
+  // Tasks that end within `grace` still finish, and the executor's others start again elsewhere.
+  // So do the tasks whose output is lost, as soon as a stage needs it.
+  void remove(Executor executor, Millis grace, Output output);
 
  private:
   struct Task {
@@ -71,15 +87,22 @@ class TaskScheduler {
     bool completed_before = false;
     // Whether a stage whose output this stage reads is being recomputed.
     bool blocked = false;
+    int running = 0;
+    int fetch_failures = 0;
   };
 
   [[nodiscard]] Millis scaled(Millis time) const;
   [[nodiscard]] std::vector<ActiveStage>::iterator find(std::size_t stage);
   [[nodiscard]] bool has_waiting_tasks(const ActiveStage& active) const;
-  [[nodiscard]] std::vector<Task> lost_output(std::size_t stage, const std::vector<bool>& lost);
+  [[nodiscard]] std::int64_t backlog_of(const ActiveStage& active) const;
+  [[nodiscard]] std::vector<Task> take_lost_output(std::size_t stage);
+  [[nodiscard]] bool migrate_output(Executor executor);
+  void find_lost_output();
+  void resubmit_parents(std::size_t stage);
   void finish_first();
   void submit_stages();
   void count_backlog();
+  void interleave_free_slots();
   void launch();
 
   const StageGraph* graph_;
@@ -95,6 +118,12 @@ class TaskScheduler {
   std::vector<ActiveStage> active_;
   std::vector<Running> running_;
   std::vector<Executor> free_slots_;
+  ExecutorMonitor executors_;
+  // By executor: whether its shuffle output is gone.
+  std::vector<bool> lost_;
+  // By complete stage: the lost output that is recomputed once a stage comes to read it.
+  std::map<std::size_t, std::vector<Task>> missing_;
+  std::int64_t idle_changes_ = 0;
   std::int64_t backlog_ = 0;
   std::int64_t finished_work_ = 0;
 };
