@@ -90,9 +90,11 @@ void inject_init_container(const KubeflowJob& job, Role& role) {
   if (job.kind == KubeflowKind::kMpi && role.name == "launcher") {
     init.push_back(container_of("kubectl-delivery", 100, 512));
     init.back().requests[std::string(kDiskName)] = Quantity::mebibytes(5 << 10);
+    init.back().limits = init.back().requests;
   } else if (job.kind == KubeflowKind::kPyTorch && role.name == "worker" &&
              count_of(job, "master") > 0) {
     init.push_back(container_of("init-pytorch", 50, 10));
+    init.back().limits = container_of("", 100, 20).requests;
   }
   role.credit({"the operator's init container"});
 }

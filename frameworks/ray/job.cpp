@@ -33,7 +33,8 @@ Role workers_of(const RayJob& job, const RayJob::Group& group) {
                        pods_for(group, group.replicas), group.pod);
   role.counted = container_requests(role.pod);
   add_metrics_port(role);
-  role.pod.init_containers.push_back(container_of("wait-gcs-ready", 200, 256));
+  Container& init = role.pod.init_containers.emplace_back(container_of("wait-gcs-ready", 200, 256));
+  init.limits = init.requests;
   role.credit({"the operator's init container"});
   return role;
 }
@@ -61,7 +62,11 @@ GroupRule ray_group(const RayJob& job, const JobTemplate& job_template) {
 
 }  // namespace
 
-Container default_ray_autoscaler() { return container_of("autoscaler", 500, 512); }
+Container default_ray_autoscaler() {
+  Container autoscaler = container_of("autoscaler", 500, 512);
+  autoscaler.limits = autoscaler.requests;
+  return autoscaler;
+}
 
 TracedPod default_ray_submitter() {
   TracedPod submitter{.pod = {.containers = {container_of("ray-job-submitter", 500, 200)}}};
