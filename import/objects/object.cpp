@@ -40,7 +40,17 @@ const SchedulerFile* bare_file_in(const Value& document) {
   return nullptr;
 }
 
-Value config_map_of(Value content, const SchedulerFile& file) {
+// The word of the platform whose settings a document with no kind holds, or an empty one.
+std::string_view platform_of_bare_file(const Value& document) {
+  if (!document.is_map() || document.find("kind") != nullptr) return "";
+  for (const FrameworkSettings& each : platforms()) {
+    if (each.is_settings_file != nullptr && each.is_settings_file(document))
+      return each.config_map_word;
+  }
+  return "";
+}
+
+Value config_map_of(Value content, std::string_view name, std::string_view file) {
   const Origin origin = content.origin;
   const auto text = [&](const char* key, std::string_view value) {
     return Value::scalar(origin, key, std::string(value));
@@ -49,8 +59,8 @@ Value config_map_of(Value content, const SchedulerFile& file) {
     return Value{
         .kind = Value::Kind::kMap, .origin = origin, .key = key, .items = std::move(items)};
   };
-  content.rename(std::string(file.key));
-  return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", file.config_map)}),
+  content.rename(std::string(file));
+  return map("", {text("kind", "ConfigMap"), map("metadata", {text("name", name)}),
                   map("data", {std::move(content)})});
 }
 
@@ -72,7 +82,8 @@ void drop_below(Value& value) {
 std::string kind_of_object(const Value& document) {
   const Value* kind = document.is_map() ? document.find("kind") : nullptr;
   if (kind != nullptr) return as_name(*kind);
-  if (bare_file_in(document) != nullptr) return "ConfigMap";
+  if (bare_file_in(document) != nullptr || !platform_of_bare_file(document).empty())
+    return "ConfigMap";
   std::vector<std::string> programs;
   for (const FrameworkSettings& each : platforms())
     programs.push_back(std::string(each.program) + "'s");
@@ -107,8 +118,11 @@ void warn_not_modelled(const Value& field, Notes& notes) {
 }
 
 void unfold_configuration(Value& object) {
-  if (const SchedulerFile* bare = bare_file_in(object))
-    object = config_map_of(std::move(object), *bare);
+  if (const SchedulerFile* bare = bare_file_in(object)) {
+    object = config_map_of(std::move(object), bare->config_map, bare->key);
+  } else if (const std::string_view word = platform_of_bare_file(object); !word.empty()) {
+    object = config_map_of(std::move(object), word, "settings.yaml");
+  }
   if (object["kind"].text != "ConfigMap") return;
   for (const SchedulerFile* known : scheduler_files()) {
     const std::string_view key = known->key;

@@ -1,5 +1,7 @@
 #include "import/workloads/context.hpp"
 
+#include <algorithm>
+
 #include "document/files.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
@@ -19,6 +21,17 @@ std::vector<const Value*> WorkloadContext::take_job_objects(const std::string& f
     taken.push_back(at->second);
   used_.insert(taken.begin(), taken.end());
   return taken;
+}
+
+bool WorkloadContext::create(Value object) {
+  const ObjectName name = name_of_object(object);
+  const auto has_name = [&](const Value& each) {
+    return each["kind"].text == name.kind && name_of_object(each) == name;
+  };
+  if (std::ranges::any_of(created_, has_name) || std::ranges::any_of(objects_, has_name))
+    return false;
+  created_.push_back(std::move(object));
+  return true;
 }
 
 std::set<const Value*> WorkloadContext::close() {

@@ -38,6 +38,11 @@ class WorkloadContext {
   // The job objects that came from that file, which then count as used.
   [[nodiscard]] std::vector<const Value*> take_job_objects(const std::string& file);
 
+  // Adds an object that a platform creates in the cluster, unless one of its name is there already.
+  // Returns whether it was added.
+  bool create(Value object);
+  [[nodiscard]] const std::vector<Value>& created() const { return created_; }
+
   // What `read` makes of the Scenario's `key`. It is read once, when it is first asked for.
   template <typename Settings>
   [[nodiscard]] const Settings& platform(std::string_view key,
@@ -58,6 +63,7 @@ class WorkloadContext {
   Notes* notes_;
   std::map<std::string, std::any> platforms_;
   std::set<const Value*> used_;
+  std::vector<Value> created_;
   // By the file's canonical path.
   std::optional<std::multimap<std::string, const Value*>> job_objects_;
 };

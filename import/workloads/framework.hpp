@@ -77,8 +77,10 @@ struct FrameworkSettings {
   // A ConfigMap holds such settings if its namespace or name contains this word. Empty if none
   // does.
   std::string_view config_map_word;
-  // In messages, the program whose files are no Kubernetes objects, so a Scenario must name them.
+  // In messages, the program whose files are no Kubernetes objects.
   std::string_view program;
+  // Whether a document with no kind is such a file, which then needs no Scenario to name it.
+  bool (*is_settings_file)(const Value& document) = nullptr;
 };
 
 // A trace format in which each job has a log of its own, from which the whole job is built.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "document/scalars.hpp"
+#include "import/objects/kinds.hpp"
 #include "import/scenario/edit_reader.hpp"
 #include "import/scenario/timing_reader.hpp"
 #include "import/traces/trace_reader.hpp"
@@ -104,6 +105,8 @@ std::set<const Value*> read_workloads(const Value& document, std::span<const Val
     for (Workload& workload : read_workload(entry, context))
       scenario.workloads.push_back(std::move(workload));
   }
+  ObjectReading reading{&scenario};
+  for (const Value& object : context.created()) read_by_kind(object, reading);
   return context.close();
 }
 
