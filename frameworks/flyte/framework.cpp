@@ -1,8 +1,9 @@
 #include "frameworks/flyte/framework.hpp"
 
-#include "frameworks/flyte/platform_reader.hpp"
+#include "frameworks/flyte/platform/sources.hpp"
 #include "frameworks/flyte/redaction.hpp"
 #include "frameworks/flyte/task_reader.hpp"
+#include "frameworks/flyte/traps.hpp"
 
 namespace muster {
 namespace {
@@ -11,7 +12,9 @@ FrameworkFormats flyte_input_rules() {
   return {.workload_kinds = {{"flyte", read_flyte}},
           .platform = FrameworkSettings{.scenario_key = kFlyteConfigKey,
                                         .config_map_word = kFlyteConfigMapWord,
-                                        .program = "Flyte"}};
+                                        .program = "Flyte",
+                                        .is_settings_file = is_flyte_settings_file},
+          .check_rules = flyte_traps::summaries()};
 }
 
 PodRecognitionRules flyte_pod_rules() { return {.job_name_label = "task-name"}; }

@@ -1,7 +1,9 @@
 #include "frameworks/flyte/redaction.hpp"
 
+#include "base/quantity.hpp"
 #include "base/text.hpp"
-#include "frameworks/flyte/platform_reader.hpp"
+#include "frameworks/flyte/platform/projects.hpp"
+#include "frameworks/flyte/platform/sources.hpp"
 #include "frameworks/spark/redaction.hpp"
 #include "import/redaction/field_scopes.hpp"
 #include "import/redaction/redaction.hpp"
@@ -16,15 +18,56 @@ constexpr RedactionScope kHelmValuesScope = {scope_in_helm_values, show_nothing}
 // A Scenario's `flyteConfig`, which is a file's name or else holds what the file would.
 constexpr RedactionScope kFlyteConfigScope = {scope_in_helm_values, show_all_but_credentials};
 
+// The values of placeholders can be credentials, and only amounts bear on quotas.
+std::string show_if_amount(const std::string& text, const std::string& placeholder) {
+  return Quantity::parse(text) ? text : placeholder;
+}
+
+const RedactionScope& scope_in_template_data(const std::string& key);
+constexpr RedactionScope kTemplateDataScope = {scope_in_template_data, show_nothing};
+constexpr RedactionScope kTemplateAmountScope = {nothing_is_read, show_if_amount};
+
+const RedactionScope& scope_in_template_data(const std::string& key) {
+  return key == "value" ? kTemplateAmountScope : kTemplateDataScope;
+}
+
+// A template is an object once the braces of its placeholders are out of the way.
+std::string show_resource_template(const std::string& text, const std::string& placeholder) {
+  constexpr std::string_view kOpen = "placeholder-open-";
+  constexpr std::string_view kClose = "-placeholder-close";
+  const std::string shown =
+      redacted_yaml(with_all_replaced(with_all_replaced(text, "{{ ", kOpen), " }}", kClose),
+                    scopes::kFields, placeholder);
+  return with_all_replaced(with_all_replaced(shown, kOpen, "{{ "), kClose, " }}");
+}
+
+// A list of templates with their keys, or a map of them by file name.
+const RedactionScope& scope_in_resource_templates(const std::string& key);
+constexpr RedactionScope kResourceTemplatesScope = {scope_in_resource_templates, show_nothing};
+constexpr RedactionScope kResourceTemplateScope = {nothing_is_read, show_resource_template};
+
+const RedactionScope& scope_in_resource_templates(const std::string& key) {
+  if (key == "key") return scopes::kRead;
+  if (key == "inline") return kResourceTemplatesScope;
+  return key == "value" || key.ends_with(".yaml") ? kResourceTemplateScope : scopes::kUnread;
+}
+
 const RedactionScope& scope_in_helm_values(const std::string& key) {
-  static const ScopeTable sections(
+  static const ScopeTable fields(
       {{&scopes::kFields,
         "apiVersion data kind metadata muster plugins propeller task_resources template"}});
-  return sections.find(key) != nullptr ? scopes::kFields.below(key) : kHelmValuesScope;
+  static const ScopeTable sections(
+      {{&scopes::kRead, "domains namespace_mapping"},
+       {&kTemplateDataScope, "customData templateData"},
+       {&kResourceTemplatesScope, "clusterResourceTemplates templates"}});
+  if (fields.find(key) != nullptr) return scopes::kFields.below(key);
+  const RedactionScope* listed = sections.find(key);
+  return listed != nullptr ? *listed : kHelmValuesScope;
 }
 
 std::string show_helm_values(const std::string& text, const std::string& placeholder) {
-  return redacted_yaml(text, kHelmValuesScope, placeholder);
+  return is_flyte_resource_template(text) ? show_resource_template(text, placeholder)
+                                          : redacted_yaml(text, kHelmValuesScope, placeholder);
 }
 
 // YAML text in a ConfigMap.
@@ -48,20 +91,21 @@ FieldRules flyte_field_rules() {
   rules.redaction.in_fields = {
       {&scopes::kRead,
        "accelerator add-tolerations-for-extended-resources applicationType backoffLimit "
-       "cleanPodPolicy default-affinity default-cpus default-labels default-max-attempts "
+       "cleanPodPolicy cpu default-affinity default-cpus default-labels default-max-attempts "
        "default-memory default-node-selector default-pod-template-name "
-       "default-tolerations driverPodTemplateName executorPodTemplateName gpu "
+       "default-tolerations driverPodTemplateName executorPodTemplateName gc-interval gpu "
        "gpu-device-node-label gpu-partition-size-node-label gpu-resource-name "
        "gpu-unpartitioned-node-selector-requirement gpu-unpartitioned-toleration "
        "groupName interruptible-failure-threshold interruptible-node-selector "
        "interruptible-node-selector-requirement interruptible-tolerations keepOffSpot "
-       "mapTask max-node-retries-system-failures maxReplicas maxRestarts mem memory "
+       "mapTask max-ttl-hours max-node-retries-system-failures maxReplicas maxRestarts mem memory "
        "minReplicas muster nnodes non-interruptible-node-selector-requirement "
        "nprocPerNode numberOfWorkers numWorkers podTemplateName primaryContainerName "
-       "resource-tolerations retries slots task_resources timeout"},
+       "resource-tolerations retries sharedMemory slots task_resources timeout"},
       {&scopes::kFields,
-       "chief common driver driverPod driverPodTemplate elasticConfig evaluator executor "
-       "executorPod executorPodTemplate headGroupSpec headNodeConfig k8sPod launcher "
+       "autoscalerOptions chief co-pilot common driver driverPod driverPodTemplate elasticConfig "
+       "evaluator executor "
+       "executorPod executorPodTemplate headGroupSpec headNodeConfig k8sPod launcher logsSidecar "
        "master node-config overrides podSpec podTemplate propeller ps rayCluster "
        "runPolicy scheduler taskConfig worker workerGroupSpec workerNodeConfig workers"},
       {&scopes::kFieldEntries, "features"},

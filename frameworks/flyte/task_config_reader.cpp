@@ -3,6 +3,8 @@
 
 #include "base/limits.hpp"
 #include "document/scalars.hpp"
+#include "frameworks/flyte/stages/pod_templates.hpp"
+#include "frameworks/flyte/stages/resources.hpp"
 #include "frameworks/flyte/task_fields.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -44,8 +46,8 @@ auto as_enumeration(Value value, const Choices& choices) {
 
 class ConfigReader {
  public:
-  ConfigReader(const Value& config, bool typed, FlyteTask& task, Notes& notes)
-      : config_(&config), typed_(typed), task_(&task), notes_(&notes) {}
+  ConfigReader(const Value& config, FlyteTask& task, Notes& notes)
+      : config_(&config), typed_(!task.printed), task_(&task), notes_(&notes) {}
 
   void read_spark(const FlytePlatform& platform) {
     allow(*config_, {"sparkConf", "hadoopConf", "applicationType", "applicationsPath",
@@ -63,33 +65,33 @@ class ConfigReader {
     warn_unless(false, (*config_)["scheduler"], {"replicas"}, "for a scheduler");
     add_role("scheduler", (*config_)["scheduler"], 1).replicas = 1;
     const Value& workers = (*config_)["workers"];
-    add_role("worker", workers, replicas_in(workers, "numberOfWorkers", 1));
+    add_role("worker", workers, replicas_in(workers, "numberOfWorkers", typed_ ? 1 : 0));
   }
 
   void read_ray() {
-    allow(*config_, {"workerNodeConfig", "headNodeConfig", "enableAutoscaling", "runtimeEnv",
-                     "address", "shutdownAfterJobFinishes", "ttlSecondsAfterFinished"});
+    allow(*config_,
+          {"workerNodeConfig", "headNodeConfig", "enableAutoscaling", "runtimeEnv",
+           "autoscalerOptions", "address", "shutdownAfterJobFinishes", "ttlSecondsAfterFinished"});
     const Value& cluster =
         config_->find("rayCluster") != nullptr ? (*config_)["rayCluster"] : *config_;
     add_role("head", any_of_keys(cluster, {"headNodeConfig", "headGroupSpec"}), 1);
     for (const Value& group :
          any_of_keys(cluster, {"workerNodeConfig", "workerGroupSpec"}).list()) {
       FlyteRole& role = add_role(lower_case(as_name(group.require("groupName"))), group, 0);
+      // A printed task leaves out a field that is 0.
+      if (!typed_) role.min_replicas = 0;
       read_if_given(group, "minReplicas", role.min_replicas, integer_in(0));
       read_if_given(group, "maxReplicas", role.max_replicas, integer_in(0));
     }
-    RayJob& job = task_->ray;
-    job.origin = task_->origin;
-    if (const Value* scales = cluster.find("enableAutoscaling");
-        scales != nullptr && as_flag(*scales))
-      job.autoscaler = default_ray_autoscaler();
-    if (const Value* shuts_down = config_->find("shutdownAfterJobFinishes")) {
-      job.retention_after_job = as_flag(*shuts_down) ? 0 : kNever;
-      if (job.retention_after_job == 0)
-        read_if_given(*config_, "ttlSecondsAfterFinished", job.retention_after_job, as_seconds);
-    } else {
-      assume_cleanup();
-    }
+    task_->ray.origin = task_->origin;
+    read_ray_autoscaler(cluster);
+    bool shuts_down = false;
+    read_if_given(*config_, "shutdownAfterJobFinishes", shuts_down, as_flag);
+    warn_unless(shuts_down, *config_, {"ttlSecondsAfterFinished"},
+                "without shutdown_after_job_finishes");
+    if (!shuts_down) return;
+    task_->ray_time_to_live = 0;
+    read_if_given(*config_, "ttlSecondsAfterFinished", task_->ray_time_to_live, as_seconds);
   }
 
   void read_mpi() {
@@ -97,7 +99,9 @@ class ConfigReader {
           {"launcher", "worker", "runPolicy", "slots", "numLauncherReplicas", "numWorkers"});
     begin_kubeflow(KubeflowJob::Kind::kMpi);
     FlyteRole& launcher = add_replicas("launcher", {"numLauncherReplicas"}, 1);
-    launcher.replicas = std::max(1, launcher.replicas);
+    if (launcher.replicas > 1)
+      notes_->warn(config_->origin, "Flyte starts one launcher, whatever its replicas say");
+    launcher.replicas = 1;
     add_workers();
   }
 
@@ -106,8 +110,14 @@ class ConfigReader {
           {"master", "worker", "runPolicy", "numWorkers", "nnodes", "nprocPerNode", "maxRestarts",
            "startMethod", "monitorInterval", "rdzvConfigs", "increaseSharedMem"});
     begin_kubeflow(KubeflowJob::Kind::kPyTorch);
+    task_->mounts_shared_memory = typed_;
+    if (typed_) read_if_given(*config_, "increaseSharedMem", task_->mounts_shared_memory, as_flag);
+    const bool counts_workers =
+        config_->find("worker") != nullptr || config_->find("numWorkers") != nullptr;
     if (const Value* nodes = config_->find("nnodes")) {
       read_nodes(*nodes);
+    } else if (config_->find("nprocPerNode") != nullptr && !counts_workers) {
+      read_nodes(Value::scalar(config_->origin, "nnodes", "1"));
     } else if (const Value* elastic = config_->find("elasticConfig")) {
       make_elastic(replicas_in(*elastic, "minReplicas", 1), *elastic);
       add_replicas("worker", {"workers"}, replicas_in(*elastic, "maxReplicas", 1));
@@ -116,7 +126,11 @@ class ConfigReader {
       FlyteRole& master = add_replicas("master", {"master"}, 1);
       warn_unless(master.replicas <= 1, (*config_)["master"], {"replicas"}, "for a master");
       master.replicas = 1;
-      add_workers();
+      // The master may run alone, but flytekit wants to be told so.
+      const bool has_count = config_->find("numWorkers") != nullptr ||
+                             (*config_)["worker"].is_scalar() ||
+                             (*config_)["worker"].find("replicas") != nullptr;
+      add_workers(/*may_be_none=*/has_count || !typed_);
     }
   }
 
@@ -146,10 +160,26 @@ class ConfigReader {
           role + "_pod_template and its _name were proposed and never released; they count as " +
               role + "_pod");
     }
-    if (given.key != keys.back()) return read_flyte_pod(given, *notes_);
-    const TracedPod* named = platform.pod_template(as_name(given), task_->name_space);
-    if (named == nullptr) given.refuse("but there is no such PodTemplate", "add it to the inputs");
-    return FlytePod{*named, "", given.origin};
+    if (given.key == keys.back())
+      return named_pod_template(as_name(given), given.origin, *task_, platform, *notes_);
+    FlytePod pod = read_flyte_pod(given, *notes_);
+    if (typed_ && given.key == keys.front() && pod.primary_container.empty())
+      pod.primary_container = "primary";
+    return pod;
+  }
+
+  // Any options replace the autoscaler's resources, even if they name none.
+  void read_ray_autoscaler(const Value& cluster) {
+    const Value* scales = cluster.find("enableAutoscaling");
+    if (scales == nullptr || !as_flag(*scales)) return;
+    Container& autoscaler = task_->ray.autoscaler.emplace(default_ray_autoscaler());
+    const Value* options = cluster.find("autoscalerOptions");
+    if (options == nullptr) return;
+    allow(*options, {"upscalingMode", "idleTimeoutSeconds", "env", "image", "requests", "limits"});
+    const FlyteResources resources =
+        with_kubernetes_names(flyte_resources_in(*options, "", *notes_));
+    autoscaler.requests = resources.requests;
+    autoscaler.limits = resources.limits;
   }
 
   // `common` wins over the older flat fields.
@@ -185,16 +215,24 @@ class ConfigReader {
     if (count.is_scalar()) replicas = as_integer(count, 0, limits::kPodsPerJob);
     const Value& value = any_of_keys(*config_, {name, name + "Replicas"});
     if (value.is_scalar()) return add_role(name, {}, as_integer(value, 0, limits::kPodsPerJob));
+    if (typed_ && count.is_scalar() && replicas > 0) {
+      if (replicas_in(value, "replicas", 0) > 0)
+        count.refuse("but " + name + " has replicas too, which flytekit refuses",
+                     "keep one of them");
+      FlyteRole& role = add_role(name, value, replicas);
+      role.replicas = replicas;
+      return role;
+    }
     return add_role(name, value, replicas);
   }
 
-  void add_workers() {
-    if (add_replicas("worker", {"numWorkers", "workers"}, 0).replicas > 0) return;
+  void add_workers(bool may_be_none = false) {
+    if (add_replicas("worker", {"numWorkers", "workers"}, 0).replicas > 0 || may_be_none) return;
     throw InputError(task_->origin, "Flyte refuses a " + task_->type + " task with no workers",
                      "set replicas in task_config.worker");
   }
 
-  // Reads "4" or "2:4". A task on one node runs as a plain pod.
+  // Reads 4 or "2:4". flytekit makes a plain pod of the number 1, but not of the text "1".
   void read_nodes(const Value& nodes) {
     const std::string text = as_text(nodes);
     const auto bounds = split(text, ':');
@@ -203,7 +241,7 @@ class ConfigReader {
     if (bounds.size() > 2 || least < 1 || most < least || most > limits::kPodsPerJob)
       nodes.refuse("which is no number of nodes", "write it like 4 or \"2:4\"");
     warn_unless(false, *config_, {"master", "numWorkers"}, "beside nnodes");
-    if (most == 1) {
+    if (text == "1" && !nodes.quoted) {
       warn_unless(false, *config_, {"worker"}, "on one node");
       task_->type = "python";
       return;
@@ -230,11 +268,8 @@ class ConfigReader {
     read_if_given(given, "backoffLimit", job.backoff_limit, integer_in(0));
     read_if_given(given, "ttlSecondsAfterFinished", job.time_to_live, as_seconds);
     read_if_given(given, "activeDeadlineSeconds", task_->active_deadline, as_seconds);
-    if (const Value* clean = policy.find("cleanPodPolicy")) {
+    if (const Value* clean = policy.find("cleanPodPolicy"))
       job.cleans_up = as_enumeration(*clean, kFlyteCleansUp);
-    } else if (kind != KubeflowJob::Kind::kPyTorch) {
-      assume_cleanup();
-    }
   }
 
   void warn_unless(bool used, const Value& map, const Keys& keys, const std::string& where) const {
@@ -242,10 +277,6 @@ class ConfigReader {
     const Value given = map.only(keys);
     for (const Value& entry : given.items)
       notes_->warn(entry.origin, entry.key + " does nothing " + where);
-  }
-
-  void assume_cleanup() const {
-    notes_->assume("Flyte deletes a task's pods when it ends, unless task_config keeps them.");
   }
 
   const Value* config_;
@@ -256,9 +287,9 @@ class ConfigReader {
 
 }  // namespace
 
-void read_task_config(const Value& config, bool typed, const FlytePlatform& platform,
-                      FlyteTask& task, Notes& notes) {
-  ConfigReader reader(config, typed, task, notes);
+void read_task_config(const Value& config, const FlytePlatform& platform, FlyteTask& task,
+                      Notes& notes) {
+  ConfigReader reader(config, task, notes);
   if (task.type == "spark") {
     reader.read_spark(platform);
   } else if (task.type == "dask") {
@@ -271,7 +302,7 @@ void read_task_config(const Value& config, bool typed, const FlytePlatform& plat
     reader.read_pytorch();
   } else if (task.type == "tensorflow") {
     reader.read_tensorflow();
-  } else if (typed && !config.items.empty()) {
+  } else if (!task.printed && !config.items.empty()) {
     config.refuse("but a python task has none", "give the task its type");
   }
 }

@@ -14,7 +14,7 @@ constexpr auto kResourceNames = std::to_array<std::pair<std::string_view, std::s
     {"cpu", kCpuName},
     {"mem", kMemoryName},
     {"memory", kMemoryName},
-    {"gpu", "gpu"},
+    {"gpu", kFlyteGpu},
     {"ephemeral_storage", kDiskName},
     {"ephemeral-storage", kDiskName},
 });
@@ -30,9 +30,7 @@ ResourceList read_flyte_amounts(const Value& value, Notes& notes) {
     plain.items.emplace_back(value.is_list() ? entry.require("value") : entry).key =
         as_choice(name, kResourceNames);
   }
-  ResourceList amounts = read_resources(plain, notes);
-  std::erase_if(amounts, [](const auto& entry) { return entry.second.is_zero(); });
-  return amounts;
+  return read_resources(plain, notes);
 }
 
 }  // namespace
@@ -60,6 +58,15 @@ FlyteResources flyte_resources_in(const Value& map, const std::string& setting, 
   return {read_flyte_amounts(holder["requests"], notes),
           read_flyte_amounts(holder["limits"], notes),
           {setting, first.origin}};
+}
+
+FlyteResources flyte_task_resources_in(const Value& arguments, Notes& notes) {
+  Value given = arguments.only({"requests", "limits"});
+  for (Value& amounts : given.items) {
+    std::erase_if(amounts.items,
+                  [](const Value& amount) { return amount.text == "0" && !amount.quoted; });
+  }
+  return flyte_resources_in(given, "the task's resources", notes);
 }
 
 FlytePod read_flyte_pod(const Value& value, Notes& notes) {

@@ -7,9 +7,13 @@
 #include "base/limits.hpp"
 #include "document/files.hpp"
 #include "document/scalars.hpp"
-#include "frameworks/flyte/platform_reader.hpp"
+#include "frameworks/flyte/build.hpp"
+#include "frameworks/flyte/platform/projects.hpp"
+#include "frameworks/flyte/platform/reader.hpp"
+#include "frameworks/flyte/stages/pod_templates.hpp"
 #include "frameworks/flyte/task_fields.hpp"
 #include "frameworks/spark/reader.hpp"
+#include "import/objects/object.hpp"
 #include "import/workloads/fields.hpp"
 #include "import/workloads/kinds.hpp"
 
@@ -59,7 +63,7 @@ FlyteTask::Map as_map_task(const Value& value) {
 }
 
 // What a task's decorator and a node's with_overrides both take.
-void read_arguments(const Value& value, FlyteTask& task, Notes& notes) {
+void read_arguments(const Value& value, FlyteTask& task) {
   read_if_given(value, "interruptible", task.interruptible, as_flag);
   if (const Value* retries = value.find("retries")) {
     task.retries = as_integer(*retries, 0, limits::kRetries);
@@ -67,9 +71,29 @@ void read_arguments(const Value& value, FlyteTask& task, Notes& notes) {
   }
   read_if_given(value, "timeout", task.timeout, as_task_timeout);
   read_if_given(value, "accelerator", task.accelerator, as_accelerator);
-  if (const Value* pod = value.find("podTemplate")) {
-    task.pod = read_flyte_pod(*pod, notes);
-    if (task.pod->primary_container.empty()) task.pod->primary_container = "primary";
+}
+
+std::optional<FlytePod> pod_template_in(const Value& arguments, Notes& notes) {
+  const Value* given = arguments.find("podTemplate");
+  if (given == nullptr) return std::nullopt;
+  FlytePod pod = read_flyte_pod(*given, notes);
+  if (pod.primary_container.empty()) pod.primary_container = "primary";
+  return pod;
+}
+
+// Adds what Flyte creates in the task's namespace: PodTemplates to the task, and the rest to the
+// cluster.
+void enter_project(FlyteTask& task, WorkloadContext& context) {
+  Notes& notes = context.notes();
+  for (Value& object :
+       flyte_project_objects(flyte_platform(context).projects, task.name_space, notes)) {
+    if (object["kind"].text == "PodTemplate") {
+      task.project_templates[required_name(object)] = read_flyte_pod_template(object, notes);
+    } else if (const std::string kind = object["kind"].text; context.create(std::move(object))) {
+      notes.assume_of_pods(
+          "The namespace " + task.name_space + " has the " + kind +
+          " of Flyte's cluster resource templates, with no values of the project's own.");
+    }
   }
 }
 
@@ -91,12 +115,45 @@ Value config_of(const Value& flyte) {
 FlyteTask read_short_form(const Value& flyte, const Workload& base, WorkloadContext& context) {
   FlyteTask task{.origin = flyte.origin,
                  .name_space = base.name_space,
-                 .resources = flyte_resources_in(flyte, "the task's resources", context.notes()),
+                 .resources = flyte_task_resources_in(flyte, context.notes()),
+                 .pod = pod_template_in(flyte, context.notes()),
                  .pod_template_name = as_text(flyte["podTemplateName"])};
   read_if_given(flyte, "type", task.type, as_task_type);
-  read_arguments(flyte, task, context.notes());
-  read_task_config(config_of(flyte), true, flyte_platform(context), task, context.notes());
+  read_arguments(flyte, task);
+  enter_project(task, context);
+  read_task_config(config_of(flyte), flyte_platform(context), task, context.notes());
+  // The task's own shared memory is a volume that the plugin adds, and needs no pod.
+  if (const Value* own = flyte.find("sharedMemory");
+      own != nullptr && lower_case(as_text(*own)) != "false")
+    task.mounts_shared_memory = false;
   return task;
+}
+
+// The older type `sidecar` keeps its pod in `custom`: whole in version 0, and as a bare spec in 1.
+std::optional<FlytePod> printed_pod(const Value& printed, Notes& notes) {
+  Value given = printed["k8sPod"];
+  const Value& custom = printed["custom"];
+  if (printed["type"].text == "sidecar" && custom.find("podSpec") != nullptr)
+    return read_flyte_pod(custom.only({"podSpec", "primaryContainerName", "labels", "annotations"}),
+                          notes);
+  if (printed["type"].text == "sidecar" && custom.find("containers") != nullptr) {
+    given = custom.only({});
+    given.items.emplace_back(custom).key = "podSpec";
+  }
+  if (!given.is_map()) return std::nullopt;
+  FlytePod pod = read_flyte_pod(given, notes);
+  pod.primary_container = as_name(printed.require("config").require("primaryContainerName"));
+  return pod;
+}
+
+FlyteTask::CoPilot printed_co_pilot(const Value& printed) {
+  const Value& target = printed[printed.find("container") != nullptr ? "container" : "k8sPod"];
+  bool enabled = false;
+  read_if_given(target["dataConfig"], "enabled", enabled, as_flag);
+  const auto has = [&](const char* side) {
+    return enabled && !printed["interface"][side]["variables"].items.empty();
+  };
+  return {.downloads = has("inputs"), .uploads = has("outputs")};
 }
 
 FlyteTask read_printed(const Value& printed, const Workload& base, WorkloadContext& context) {
@@ -105,28 +162,47 @@ FlyteTask read_printed(const Value& printed, const Workload& base, WorkloadConte
   FlyteTask task{
       .type = as_task_type(printed.require("type")),
       .origin = printed.origin,
+      .printed = true,
       .name_space = base.name_space,
       .resources = flyte_resources_in(printed["container"], "the task's resources", notes),
-      .pod_template_name = as_text(metadata["podTemplateName"])};
+      .pod = printed_pod(printed, notes),
+      .pod_template_name = as_text(metadata["podTemplateName"]),
+      .co_pilot = printed_co_pilot(printed)};
+  const FlytePlatform& platform = flyte_platform(context);
   const Value& id = printed["id"];
   if (task.name_space == "default" && id.find("project") != nullptr && id.find("domain") != nullptr)
-    task.name_space = as_name(id["project"]) + "-" + as_name(id["domain"]);
-  read_arguments(metadata.only({"interruptible", "timeout"}), task, notes);
-  read_arguments(metadata["retries"], task, notes);
+    task.name_space =
+        flyte_namespace_of(platform.projects, as_name(id["project"]), as_name(id["domain"]));
+  enter_project(task, context);
+  read_arguments(metadata.only({"interruptible", "timeout"}), task);
+  read_arguments(metadata["retries"], task);
   read_if_given(printed["extendedResources"], "gpuAccelerator", task.accelerator, as_accelerator);
-  if (const Value* pod = printed.find("k8sPod")) {
-    task.pod = read_flyte_pod(*pod, notes);
-    task.pod->primary_container =
-        as_name(printed.require("config").require("primaryContainerName"));
+  // These go on the object that the plugin creates, which is a pod only for a plain task.
+  if (task.type == "python") {
+    task.labels = as_labels(metadata["metadata"]["labels"]);
+    task.annotations = as_labels(metadata["metadata"]["annotations"]);
   }
   if (printed["type"].text == "container_array")
     notes.warn(printed["type"].origin,
                "a map task's size comes from its inputs, so it is one pod unless map_task says");
-  if (printed["type"].text == "raw-container")
-    notes.warn(printed["type"].origin,
-               "the co-pilot containers of a raw-container task are not modelled");
-  read_task_config(printed["custom"], false, flyte_platform(context), task, notes);
+  read_task_config(printed["custom"], platform, task, notes);
   return task;
+}
+
+void read_overrides(const Value& overrides, FlyteTask& task, Notes& notes) {
+  overrides.allow_only(
+      {"requests", "limits", "interruptible", "retries", "timeout", "accelerator", "podTemplate"});
+  read_arguments(overrides, task);
+  task.overrides = flyte_resources_in(overrides, "overrides", notes);
+  task.pod_override = pod_template_in(overrides, notes);
+  if (!task.pod_override || !task.pod || !task.printed) return;
+  const Container* primary =
+      find_container(task.pod->traced.pod.containers, task.pod->primary_container);
+  if (primary == nullptr) return;
+  task.resources = {primary->requests, primary->limits, {"the task's resources", task.pod->origin}};
+  notes.assume_of_pods(
+      "The resources of a printed task's primary container are the task's own, and so pass to a "
+      "pod_template in overrides.");
 }
 
 // Applies what the entry says beside the task itself.
@@ -138,12 +214,9 @@ Workload finish_task(FlyteTask task, const Value& flyte, Workload base, Workload
                  "a task's own interruptible beats this default; to beat the task, use overrides");
     task.interruptible = task.interruptible.value_or(as_flag(*usual));
   }
-  const Value& overrides = flyte["overrides"];
-  overrides.allow_only(
-      {"requests", "limits", "interruptible", "retries", "timeout", "accelerator", "podTemplate"});
-  read_arguments(overrides, task, notes);
-  if (overrides.find("podTemplate") != nullptr) task.resources = {};
-  task.overrides = flyte_resources_in(overrides, "overrides", notes);
+  read_overrides(flyte["overrides"], task, notes);
+  merge_into(task.labels, base.labels);
+  merge_into(task.annotations, base.annotations);
   if (const Value* roles = flyte.find("keepOffSpot"))
     task.kept_off_spot = as_flyte_roles(*roles, task.type, task.roles);
   read_if_given(flyte, "mapTask", task.map, as_map_task);
@@ -151,8 +224,8 @@ Workload finish_task(FlyteTask task, const Value& flyte, Workload base, Workload
     flyte["mapTask"].refuse("but only python tasks can be mapped", "remove it");
   task.spark.behaviour = read_behaviour(flyte);
   base.name_space = task.name_space;
-  BuiltJob build =
-      build_flyte(task, flyte_platform(context), spark_files(context.on_read(), notes), notes);
+  BuiltJob build = build_flyte(std::move(task), flyte_platform(context),
+                               spark_files(context.on_read(), notes), notes);
   return with_build(std::move(base), with_behaviour(std::move(build), flyte, notes), notes);
 }
 
@@ -207,7 +280,7 @@ Workloads read_flyte(const Value& value, const Workload& base, WorkloadContext& 
     return read_task_files(flyte, base, context);
   }
   append_to(keys, {"type", "retries", "timeout", "requests", "limits", "accelerator", "podTemplate",
-                   "podTemplateName", "taskConfig"});
+                   "podTemplateName", "sharedMemory", "taskConfig"});
   for (const std::string role : {"driver", "executor"})
     append_to(keys, {role + "PodTemplate", role + "PodTemplateName"});
   flyte.allow_only(keys);

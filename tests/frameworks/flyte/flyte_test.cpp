@@ -1,40 +1,16 @@
-#include <gmock/gmock.h>
+#include "tests/frameworks/flyte/tasks.hpp"
 
-#include "tests/support/built.hpp"
-
-namespace muster::test {
+namespace muster::test::flyte {
 namespace {
 
 using testing::HasSubstr;
-
-std::string k8s(const std::string& settings, const std::string& more = "") {
-  return "flyteConfig: {plugins: {k8s: {" + settings + "}}, " + more + "}\n";
-}
-
-std::string task(const std::string& settings) { return one("flyte: {" + settings + "}"); }
-
-std::string pod_template(const std::string& name, const std::string& spec) {
-  return "\n---\n{apiVersion: v1, kind: PodTemplate, metadata: {name: " + name +
-         "}, template: {spec: {" + spec + "}}}\n";
-}
-
-std::string requiring(const std::string& key) {
-  return "affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
-         "{nodeSelectorTerms: "
-         "[{matchExpressions: [{key: " +
-         key + ", operator: Exists}]}]}}}";
-}
-
-const std::string kSpot = "interruptible-tolerations: [{key: spot, operator: Exists}], ";
-const std::string kLimits =
-    "task_resources: {defaults: {cpu: 500m, memory: 300Mi}, limits: {cpu: 4, memory: 8Gi, gpu: 2}}";
 
 TEST(FlyteResources, AreCompletedAndClampedByOneRule) {
   const auto requests = [](const std::string& platform, const std::string& settings) {
     return Built(k8s("", platform) + task(settings)).requests("task");
   };
-  EXPECT_EQ(requests("", ""), "cpu 1, memory 1Gi");
-  EXPECT_EQ(requests("", "requests: {cpu: 64}"), "cpu 64, memory 1Gi");
+  EXPECT_EQ(requests("", ""), "cpu 2, memory 200Mi");
+  EXPECT_EQ(requests("", "requests: {cpu: 64}"), "cpu 64, memory 200Mi");
   EXPECT_EQ(requests(kLimits, "requests: {cpu: 0}"), "cpu 500m, memory 300Mi");
   EXPECT_EQ(requests(kLimits, "limits: {mem: 2Gi, gpu: 1}"),
             "cpu 500m, memory 2Gi, nvidia.com/gpu 1");
@@ -51,16 +27,17 @@ TEST(FlyteResources, AreCompletedAndClampedByOneRule) {
 
 TEST(FlyteResources, ComeFromAPodTemplateOnlyForPodTasks) {
   const std::string platform = k8s("default-pod-template-name: t");
-  const std::string base = pod_template("t",
-                                        "containers: [{name: default, resources: {requests: {cpu: "
-                                        "3}}}, {name: extra, resources: {requests: {cpu: 9}}}]");
-  EXPECT_EQ(Built(platform + task("") + base).requests("task"), "cpu 1, memory 1Gi");
+  const std::string base =
+      pod_template("t",
+                   "containers: [{name: default, resources: {requests: {cpu: "
+                   "3}, limits: {cpu: 3}}}, {name: extra, resources: {requests: {cpu: 9}}}]");
+  EXPECT_EQ(Built(platform + task("") + base).requests("task"), "cpu 2, memory 200Mi");
   EXPECT_EQ(Built(platform + task("pod_template: {}") + base).requests("task"),
-            "cpu 3, memory 1Gi");
+            "cpu 3, memory 200Mi");
   // A sidecar takes the template's CPU, and no default memory.
   EXPECT_EQ(Built(platform + task("pod_template: {pod_spec: {containers: [{name: side}]}}") + base)
                 .requests("task"),
-            "cpu 6, memory 1Gi");
+            "cpu 6, memory 200Mi");
 }
 
 TEST(FlytePods, TakeTolerationsAndSelectorsInFlytesOrder) {
@@ -97,14 +74,11 @@ TEST(FlytePods, LetATemplatesTermUndoTheNonInterruptibleRequirement) {
 }
 
 TEST(FlytePods, ChooseAnAcceleratorOnlyWithAGpu) {
-  const std::string platform =
-      k8s("gpu-device-node-label: d, gpu-partition-size-node-label: p, "
-          "add-tolerations-for-extended-resources: [nvidia.com/gpu]");
+  const std::string platform = k8s("gpu-device-node-label: d, gpu-partition-size-node-label: p");
   const Built part(platform +
                    task("requests: {gpu: 1}, accelerator: {device: a100, partition_size: 1g.5gb}"));
   EXPECT_EQ(part.affinity("task"), "d In (a100) and p In (1g.5gb)");
-  EXPECT_EQ(part.tolerations("task"),
-            "d=a100:NoSchedule p=1g.5gb:NoSchedule nvidia.com/gpu:NoSchedule");
+  EXPECT_EQ(part.tolerations("task"), "d=a100:NoSchedule p=1g.5gb:NoSchedule");
   EXPECT_EQ(
       Built(platform + task("requests: {gpu: 1}, accelerator: {device: a100, unpartitioned: true}"))
           .affinity("task"),
@@ -154,14 +128,14 @@ TEST(FlyteRoles, EarnNoResourceTolerationForAGpuThatComesLate) {
       platform +
       task("type: dask, task_config: {workers: {number_of_workers: 3, limits: {gpu: 1}}}"));
   EXPECT_EQ(dask.roles(), "runner 1, scheduler 1, worker 3");
-  EXPECT_EQ(dask.requests("worker"), "cpu 1, memory 1Gi, nvidia.com/gpu 1");
+  EXPECT_EQ(dask.requests("worker"), "cpu 2, memory 200Mi, nvidia.com/gpu 1");
   EXPECT_EQ(dask.tolerations("worker"), "");
   // A Spark task's own resources size nothing, but do earn it.
   const Built spark(platform + task("type: spark, limits: {gpu: 1, cpu: 8}"));
   EXPECT_EQ(spark.requests("driver"), "cpu 1, memory 1433Mi");
   EXPECT_EQ(spark.tolerations("driver"), "gpu");
   EXPECT_EQ(Built(task("type: ray, limits: {gpu: 1}")).requests("submitter"),
-            "cpu 1, memory 1Gi, nvidia.com/gpu 1");
+            "cpu 2, memory 200Mi, nvidia.com/gpu 1");
 }
 
 TEST(FlyteRoles, FollowPyTorchsThreeShapes) {
@@ -253,7 +227,7 @@ TEST(FlyteFiles, ReadTasksAsFlytectlPrintsThem) {
          "k8sPod": {"podSpec": {"containers": [{"name": "s"}, {"name": "p", "resources": {"limits": {"cpu": "3"}}}]}}}])"}};
   const Built built(k8s(kSpot) + task("file: 't*.json'"), files);
   EXPECT_EQ(built.roles(), "launcher 1, worker 4");
-  EXPECT_EQ(built.requests("worker"), "cpu 1, memory 1Gi, nvidia.com/gpu 1");
+  EXPECT_EQ(built.requests("worker"), "cpu 2, memory 200Mi, nvidia.com/gpu 1");
   EXPECT_EQ(built.tolerations("worker"), "spot");
   const std::vector<Workload>& all = built.scenario().workloads;
   ASSERT_EQ(all.size(), 3);
@@ -261,7 +235,7 @@ TEST(FlyteFiles, ReadTasksAsFlytectlPrintsThem) {
   EXPECT_EQ(all[0].policy.retries, 2);
   EXPECT_EQ(all[0].policy.timeout, kHour);
   EXPECT_EQ(all[1].templates[0].pods(), 3);
-  EXPECT_EQ(describe(requests_of(all[2].templates[0])), "cpu 3, memory 1Gi");
+  EXPECT_EQ(describe(requests_of(all[2].templates[0])), "cpu 3, memory 200Mi");
   EXPECT_THAT(built.warnings(), HasSubstr("\"snowflake\" is left out"));
   EXPECT_THAT(refusal_of(task("file: 'x*.json'")), HasSubstr("matches no file"));
 }
@@ -276,7 +250,7 @@ TEST(FlyteRoles, TakeTheSizesThatTaskConfigGivesOrSayWhyNot) {
   }
   EXPECT_EQ(Built(task("type: pytorch, task_config: {nnodes: 3, worker: {limits: {cpu: 8}}}"))
                 .requests("worker"),
-            "cpu 8, memory 1Gi");
+            "cpu 8, memory 200Mi");
   EXPECT_THAT(
       Built(task("type: tensorflow, task_config: {num_workers: 1, ps: {requests: {cpu: 2}}}"))
           .warnings(),
@@ -337,4 +311,4 @@ TEST(FlyteTasks, WarnOfWhatFlyteDrops) {
 }
 
 }  // namespace
-}  // namespace muster::test
+}  // namespace muster::test::flyte

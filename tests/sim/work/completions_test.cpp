@@ -85,7 +85,8 @@ TEST(MapTasks, FallBackPodByPodAndCanTolerateFailures) {
         "nodePools: [{name: base, count: 1, allocatable: {cpu: 1, memory: 2Gi}}, "
         "{name: spot, count: 1, provisionDelay: 0s, allocatable: {cpu: 1, memory: 2Gi}, labels: "
         "{spot: y}}]\n" +
-        one("runtime: 10m, flyte: {interruptible: true, map_task: {size: 2, concurrency: 1, " +
+        one("runtime: 10m, flyte: {interruptible: true, requests: {cpu: 1}, map_task: {size: 2, "
+            "concurrency: 1, " +
             more + "}}"));
   };
   EXPECT_THAT(mapped("interruptible-failure-threshold: 1", "").events("podBound", {"pod", "node"}),
