@@ -56,7 +56,7 @@ class PlatformReader {
  public:
   explicit PlatformReader(Notes& notes) : notes_(&notes) {}
 
-  [[nodiscard]] FlytePlatform read(FlyteSources sources) && {
+  [[nodiscard]] FlytePlatform platform_of(FlyteSources sources) && {
     const auto section = [&](const char* name) -> const Value& {
       return flyte_setting(sources.settings, name);
     };
@@ -289,7 +289,7 @@ class PlatformReader {
 
 FlytePlatform read_flyte_platform(const Value& config, WorkloadContext& context) {
   FlytePlatform platform =
-      PlatformReader(context.notes()).read(gather_flyte_sources(config, context));
+      PlatformReader(context.notes()).platform_of(gather_flyte_sources(config, context));
   if (!platform.default_annotations.contains(kSafeToEvict)) {
     platform.traps.emplace(
         "default-annotations",
