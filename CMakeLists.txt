@@ -27,7 +27,7 @@ target_include_directories(muster_common INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(muster_common INTERFACE MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_common INTERFACE Boost::headers CLI11::CLI11 Eigen3::Eigen fmt::fmt
                       nlohmann_json::nlohmann_json TBB::tbb yaml-cpp ZLIB::ZLIB ${CSV_LIBRARY}
-                      ${ZSTD_LIBRARY})
+                      ${CCTZ_LIBRARY} ${ZSTD_LIBRARY})
 if(MUSTER_HAS_MPI)
   target_link_libraries(muster_common INTERFACE MPI::MPI_CXX)
   target_compile_definitions(muster_common INTERFACE MUSTER_MPI)

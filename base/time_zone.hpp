@@ -1,10 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "base/time.hpp"
+
+namespace cctz {
+class time_zone;
+}  // namespace cctz
 
 namespace muster {
 
@@ -26,8 +30,8 @@ class TimeZone {
   [[nodiscard]] Span span_at(Millis time) const;
 
  private:
-  // In order. The last never ends.
-  std::vector<Span> spans_ = {Span{0, kNever}};
+  // Null for UTC.
+  std::shared_ptr<const cctz::time_zone> zone_;
 };
 
 }  // namespace muster

@@ -7,6 +7,7 @@ find_package(TBB REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
           DOC "Chart.js 3, which reports embed")
