@@ -60,18 +60,23 @@ class PlanCommand final : public ExperimentCommand {
     return fs::proximate(fs::absolute(path), fs::absolute(*out())).string();
   }
 
-  // A value that names a file must still do so from the folder of --out.
-  void relocate(Value& value) const {
-    for (Value& item : value.items) relocate(item);
+  // A value that names a file must still do so from the folder of --out. Event logs have no
+  // extension and can be folders, so they are known by their key.
+  void relocate(Value& value, std::string_view key) const {
+    for (Value& item : value.items) relocate(item, value.is_list() ? key : item.key);
+    if (value.text.empty()) return;
     const std::string file = resolve_path(value.text, value.origin);
     std::error_code absent;
-    if (value.text.find('.') != std::string::npos && std::filesystem::is_regular_file(file, absent))
-      value.text = seen_from_out(file);
+    const bool is_path = key.ends_with("eventLog") || key.ends_with("file")
+                             ? std::filesystem::exists(file, absent)
+                             : value.text.find('.') != std::string::npos &&
+                                   std::filesystem::is_regular_file(file, absent);
+    if (is_path) value.text = seen_from_out(file);
   }
 
   [[nodiscard]] Setting relocated(Setting setting) const {
     Value value = Override::of({setting.path, setting.value, setting.origin}).value;
-    relocate(value);
+    relocate(value, setting.path);
     setting.value = json_text(value);
     return setting;
   }

@@ -1,5 +1,6 @@
 #include "planner/search/plan.hpp"
 
+#include "tests/frameworks/spark/log_writer.hpp"
 #include "tests/support/experiments.hpp"
 
 namespace muster::test {
@@ -180,6 +181,17 @@ plan: {vary: {nodePools.n.count: [1, 2, 3], workloads.t.trace.file: [two.csv]}})
   EXPECT_EQ(again.json()["metrics"]["nodes"]["peak"], 2);
   EXPECT_THAT(call({"plan", folder.path("out/plan.yaml"), "--out", folder.path("out")}).err,
               HasSubstr("overwrite"));
+}
+
+TEST_F(Plan, WritesAScenarioThatFindsAnEventLogWithNoExtension) {
+  folder.write("spark-5f3a", LogWriter(json::object()).stage({0, 0, 60, {60}}).end(60));
+  const std::string body =
+      R"(nodePools: [{name: n, count: 1, allocatable: {cpu: 2, memory: 8Gi}, pricePerHour: 1}]
+workloads: [{name: t, spark: {eventLog: spark-5f3a}}]
+objectives: [{metric: wait.max, atMost: 1s}]
+plan: {vary: {nodePools.n.count: [1, 2], workloads.t.spark.eventLog: [spark-5f3a]}})";
+  EXPECT_EQ(ask("plan", body, {"--out", folder.path("out")}).status, 0);
+  EXPECT_EQ(call({"run", folder.path("out/plan.yaml")}).status, 0);
 }
 
 TEST_F(Plan, SaysWhenItsBudgetEndedTheSearch) {
