@@ -198,7 +198,7 @@ RenderedJob Rendering::render(const Workload& workload, const JobTemplate& job_t
   RenderedJob job{&workload, attempt, job_template};
   for (Role& own : job.job_template.roles) {
     own.credit({"the trace", workload.origin});
-    scenario_.admission.admit(own.pod, workload.origin);
+    scenario_.admission.admit(own.pod, workload.origin, job_template.terms.cpu_limit_setting);
     own.credit({"admission"});
     RenderedRole& role = job.roles.emplace_back(RenderedRole{own});
     settle_scheduler(role, scenario_);

@@ -16,6 +16,13 @@ RetryRule retry_rule(const FlyteTask& task, const FlytePlatform& platform) {
           .fall_back_after = platform.interruptible_threshold};
 }
 
+// The training operator's own deadline fails an attempt just as Flyte's does.
+Millis attempt_timeout(const FlyteTask& task, const FlytePlatform& platform) {
+  const Millis usual =
+      platform.node_execution_deadline > 0 ? platform.node_execution_deadline : kNever;
+  return std::min(task.timeout.value_or(usual), task.active_deadline.value_or(kNever));
+}
+
 }  // namespace
 
 BuiltJob build_flyte_attempts(const FlyteTask& task, const FlytePlatform& platform,
@@ -26,6 +33,9 @@ BuiltJob build_flyte_attempts(const FlyteTask& task, const FlytePlatform& platfo
       task.interruptible.value_or(platform.interruptible_by_default) && !threshold_is_zero;
   BuiltJob build = build_attempt(interruptible);
   RetryRule& retry = build.job_template.retry = retry_rule(task, platform);
+  retry.attempt_timeout = attempt_timeout(task, platform);
+  // Flyte creates only a plain task's pod itself, and so sees only that pod refused.
+  retry.fails_on_small_quota = task.type == "python";
   if (!interruptible) retry.fall_back_after = 0;
   if (retry.fall_back_after != 0) {
     build.fallback = build_attempt(false).job_template;
@@ -35,9 +45,12 @@ BuiltJob build_flyte_attempts(const FlyteTask& task, const FlytePlatform& platfo
   if (retries > 0 || platform.default_max_attempts > 1)
     build.policy.retries = retries > 0 ? retries : platform.default_max_attempts - 1;
   if (task.retries) build.retries_given = {"the task's retries", task.retries_origin};
-  build.policy.timeout = task.timeout;
-  if (task.active_deadline)
-    build.policy.timeout = std::min(*task.active_deadline, task.timeout.value_or(kNever));
+  // A map task's timeout is for each of its pods, and their node has none.
+  if (task.timeout && !task.map) {
+    build.policy.timeout = std::min(2 * *task.timeout, kLongestDuration);
+  } else if (platform.node_active_deadline > 0) {
+    build.policy.timeout = platform.node_active_deadline;
+  }
   return build;
 }
 

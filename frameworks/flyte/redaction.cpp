@@ -91,7 +91,8 @@ FieldRules flyte_field_rules() {
   rules.redaction.in_fields = {
       {&scopes::kRead,
        "accelerator add-tolerations-for-extended-resources applicationType backoffLimit "
-       "cleanPodPolicy cpu default-affinity default-cpus default-labels default-max-attempts "
+       "cleanPodPolicy cpu default-affinity default-cpus default-deadlines default-labels "
+       "default-max-attempts "
        "default-memory default-node-selector default-pod-template-name "
        "default-tolerations driverPodTemplateName executorPodTemplateName gc-interval gpu "
        "gpu-device-node-label gpu-partition-size-node-label gpu-resource-name "

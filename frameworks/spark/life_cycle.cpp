@@ -207,7 +207,9 @@ void set_life_cycle(const SparkJob& job, const SparkFiles& files, BuiltJob& buil
   }
 
   job_template.shortfall_fails = false;
-  job_template.terms = {"executor", "spark.reworkWindow", "spark.kubernetes.scheduler.name"};
+  job_template.terms = {
+      "executor", "spark.reworkWindow", "spark.kubernetes.scheduler.name",
+      "spark.kubernetes.driver.limit.cores and spark.kubernetes.executor.limit.cores"};
   set_stages(job, files, build);
   job_template.shuffle = shuffle_rules(conf, notes);
   job_template.allocation = allocation_of(conf, job_template, notes);

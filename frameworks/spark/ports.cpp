@@ -45,6 +45,9 @@ void bind_spark_ports(PodTemplate& pod, const SparkJob& job, std::string_view ro
                              key, name == kBlockManagerPort.name ? kDriverBlockManagerKey : key));
     }
   }
+  notes.assume_of_pods(
+      "With hostNetwork, Spark's ports are host ports, so two of its pods that have the same "
+      "spark.blockManager.port never share a node.");
   bind_container_ports(pod);
 }
 

@@ -101,6 +101,8 @@ struct RetryRule {
   int fall_back_after = 0;
   // An attempt fails this long after it began, whether or not it ran. That spends `retries`.
   Millis attempt_timeout = kNever;
+  // The job fails, and does not wait, if a quota refuses a pod that would take all of it or more.
+  bool fails_on_small_quota = false;
 };
 
 // How a driver pod requests its executors, which are the pods of the last role.
@@ -183,6 +185,8 @@ struct JobTerms {
   // The settings that give the rework window, and the scheduler of all roles. Empty if it has none.
   std::string_view rework_setting;
   std::string_view scheduler_setting;
+  // The settings that give its pods a limit on CPU, where they have none by default.
+  std::string_view cpu_limit_setting;
 };
 
 // The shape of a job: its pods, and how their losses affect it.
@@ -225,8 +229,8 @@ struct JobTemplate {
   // minimum(), raised to cover all the pods that a role with a later start order waits for.
   [[nodiscard]] RoleCounts minimum_to_start() const;
   [[nodiscard]] int last_start_order() const;
-  [[nodiscard]] bool hands_over_in(Millis warning) const {
-    return warning > 0 && warning >= handover_time;
+  [[nodiscard]] bool hands_over_in(Millis grace) const {
+    return grace > 0 && grace >= handover_time;
   }
 };
 

@@ -63,6 +63,7 @@ struct Role {
   // How long the role's running pods keep their resources after the job has ended. It may be
   // kNever.
   Millis retention_after_job = 0;
+  bool is_retained_after_failure = true;
   // What its operator counts for one pod in `minResources`, where that is not the pod's requests.
   std::optional<ResourceList> counted;
   // Empty for the pods of a dump or a trace.

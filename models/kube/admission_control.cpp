@@ -61,7 +61,8 @@ void tolerate_own_resources(PodTemplate& pod) {
   }
 }
 
-void apply_plugins(const AdmissionControl& admission, PodTemplate& pod, const Origin& origin) {
+void apply_plugins(const AdmissionControl& admission, PodTemplate& pod, const Origin& origin,
+                   std::string_view cpu_limit_setting) {
   apply_limit_ranges(admission.limit_ranges, pod, origin);
   for (const Container& each : pod.containers) check_limits(each, origin);
   for (const Container& each : pod.init_containers) check_limits(each, origin);
@@ -70,10 +71,13 @@ void apply_plugins(const AdmissionControl& admission, PodTemplate& pod, const Or
   apply_runtime_class(admission, pod, origin);
   for (const QuotaLimit& quota : admission.quotas) {
     if (!quota.is_unstated_in(pod)) continue;
-    throw InputError(origin,
-                     fmt::format("ResourceQuota {} refuses a container that does not state {}",
-                                 quota.name, quota.measure),
-                     "state it, or add a LimitRange with a default");
+    const bool has_setting = quota.measure == "limits.cpu" && !cpu_limit_setting.empty();
+    throw InputError(
+        origin,
+        fmt::format("ResourceQuota {} refuses a container that does not state {}", quota.name,
+                    quota.measure),
+        fmt::format("{}, or add a LimitRange with a default",
+                    has_setting ? fmt::format("set {}", cpu_limit_setting) : "state it"));
   }
 }
 
@@ -96,8 +100,9 @@ PriorityClass AdmissionControl::priority_class(const std::string& name,
                    nearest(name, known) ? suggestion(name, known) : "add it to the inputs");
 }
 
-void AdmissionControl::admit(PodTemplate& pod, const Origin& origin) const {
-  if (!pod.admitted) apply_plugins(*this, pod, origin);
+void AdmissionControl::admit(PodTemplate& pod, const Origin& origin,
+                             std::string_view cpu_limit_setting) const {
+  if (!pod.admitted) apply_plugins(*this, pod, origin, cpu_limit_setting);
   // A pod from a dump has its priority already, and its class may not be among the inputs.
   if (pod.priority && !priority_classes.contains(pod.priority_class_name)) return;
   const PriorityClass resolved = priority_class(pod.priority_class_name, origin);

@@ -50,8 +50,9 @@ struct AdmissionControl {
   // An empty name means the global default. Throws InputError at `origin` for an unknown one.
   [[nodiscard]] PriorityClass priority_class(const std::string& name, const Origin& origin) const;
 
-  // Throws InputError for a pod that would be refused, whatever else exists.
-  void admit(PodTemplate& pod, const Origin& origin) const;
+  // Throws InputError for a pod that would be refused, whatever else exists. The error names
+  // `cpu_limit_setting` where the pod lacks that limit.
+  void admit(PodTemplate& pod, const Origin& origin, std::string_view cpu_limit_setting = {}) const;
 };
 
 }  // namespace muster

@@ -16,6 +16,10 @@ struct QuotaLimit {
 
   // What one such pod uses of it.
   [[nodiscard]] Quantity usage_of(const PodTemplate& pod) const;
+  // Whether one pod that uses this many thousandths takes all of this resource's quota, or more.
+  [[nodiscard]] bool is_filled_by(Int128 usage) const {
+    return measure != "pods" && usage > 0 && usage >= hard.in_thousandths();
+  }
   // A quota on CPU or memory turns away a pod with a container that does not state it.
   [[nodiscard]] bool is_unstated_in(const PodTemplate& pod) const;
 };

@@ -179,7 +179,10 @@ class BoundCalculator {
     const bool times_out = workload.policy.timeout || plan.job_template->start_timeouts.any() ||
                            plan.job_template->retry.attempt_timeout != kNever ||
                            (workload.task && workload.task->whole.timeout);
-    return has_known_work(plan) && !times_out && !loses_pods_ && !plan.has_admitter();
+    const bool may_be_rejected =
+        plan.job_template->retry.fails_on_small_quota && !plan.roles.front().quota_usage.empty();
+    return has_known_work(plan) && !times_out && !may_be_rejected && !loses_pods_ &&
+           !plan.has_admitter();
   }
 
   void add_hours_for_waits(std::vector<CapacityConstraint>& requirements,

@@ -22,7 +22,8 @@ Scenario admitted(Scenario scenario) {
     scenario.admission.admit(daemon.pod, daemon.origin);
   for (Workload* workload : scenario.all_workloads()) {
     for (JobTemplate& job_template : workload->templates) {
-      for (Role& role : job_template.roles) scenario.admission.admit(role.pod, workload->origin);
+      for (Role& role : job_template.roles)
+        scenario.admission.admit(role.pod, workload->origin, job_template.terms.cpu_limit_setting);
     }
   }
   return scenario;

@@ -111,6 +111,23 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
   }
 }
 
+void note_small_quotas(const CompiledScenario& compiled, Notes& notes) {
+  for (const JobPlan& plan : compiled.plans()) {
+    if (!plan.job_template->retry.fails_on_small_quota) continue;
+    for (const auto& [index, usage] : plan.roles.front().quota_usage) {
+      const QuotaLimit& quota = compiled.scenario().admission.quotas[index];
+      if (!quota.is_filled_by(usage)) continue;
+      notes.warn(
+          plan.workload->origin,
+          fmt::format("one pod of {} needs at least all the {} of ResourceQuota {}, so a job "
+                      "that the quota refuses fails and does not wait; raise the quota "
+                      "above {}",
+                      in_quotes(plan.workload->name), quota.measure, quota.name,
+                      Quantity::thousandths(usage).text()));
+    }
+  }
+}
+
 void note_existing_pods(const CompiledScenario& compiled, Notes& notes) {
   std::set<std::string> nodes;
   for (const NodePool& pool : compiled.scenario().pools) nodes.insert(pool.kind.name);
@@ -179,6 +196,7 @@ bool can_lose_pods(const CompiledScenario& compiled) {
 void note_for_schedulers(const CompiledScenario& compiled, Notes& notes) {
   for (const JobPlan& plan : compiled.plans()) note_group(plan, compiled, notes);
   note_requests(compiled, notes);
+  note_small_quotas(compiled, notes);
   note_existing_pods(compiled, notes);
   note_configuration(compiled, notes);
 }

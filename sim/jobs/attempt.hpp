@@ -32,6 +32,8 @@ struct Attempt {
   bool replays_stages = false;
   // Whether a quota refused some of `missing`.
   bool over_quota = false;
+  // Whether that refusal fails the job.
+  bool is_rejected = false;
   // Whether the attempt is part of a deadlock that has been reported.
   bool in_deadlock = false;
   // The times of the losses that count towards the job's LossLimit.

@@ -66,7 +66,8 @@ void AttemptController::end(Job& job, PodEnding ending, bool lets_pods_linger) {
     const Pod& pod = world_->cluster[id];
     const Role& role = *job.role_of(pod).role;
     if (pod.phase == PodPhase::kTerminating) continue;
-    if (lets_pods_linger && role.retention_after_job > 0 && pod.held()) {
+    if (lets_pods_linger && role.retention_after_job > 0 && pod.held() &&
+        (ending == PodEnding::kSucceeded || role.is_retained_after_failure)) {
       job.leftovers.push_back(world_->cluster.ref(id));
       if (role.retention_after_job != kNever)
         world_->request_reconcile(job, world_->now + role.retention_after_job);

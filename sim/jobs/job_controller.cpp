@@ -82,6 +82,9 @@ void JobController::reconcile(Job& job) {
     attempts_->begin(job);
   } else if (job.state() == JobState::kEnded) {
     delete_leftovers(job);
+  } else if (job.attempt.is_rejected) {
+    job.failure = FailureCause::kScheduler;
+    end(job, JobResult::kFailed);
   } else if (world_->now >= job.attempt.start_deadline) {
     time_out(job);
   } else {

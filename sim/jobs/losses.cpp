@@ -9,7 +9,8 @@ void PodLossHandler::preempt(std::span<const Eviction> evictions) {
   for (const Eviction& each : evictions)
     deadlocks_->before_disruption_of(world_->job_of(each.victim));
   for (const auto& [victim, preemptor] : evictions) {
-    notify_job(victim, {PodEnding::kPreempted}, preemptor);
+    notify_job(victim, {.cause = PodEnding::kPreempted, .grace = warning_for(victim, kNever)},
+               preemptor);
   }
   for (const Eviction& eviction : evictions) shut_down(eviction.victim, PodEnding::kPreempted);
 }
@@ -42,7 +43,7 @@ void PodLossHandler::remove_all_on(NodeId node, PodEnding cause) {
   const std::vector<PodId> pods = world_->cluster.pods_in_order(node);
   std::vector<PodId> held = pods;
   std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
-  terminate(held, cause, 0);
+  terminate(held, cause, 0, 0);
   for (const PodId pod : pods) jobs_->remove_pod(pod, cause);
 }
 
@@ -61,7 +62,7 @@ Millis PodLossHandler::warning_for(PodId pod, Millis notice) const {
 }
 
 void PodLossHandler::evict(std::span<const PodId> pods, PodEnding cause, Millis notice) {
-  terminate(pods, cause, notice);
+  terminate(pods, cause, notice, cause == PodEnding::kInterrupted ? notice : kNever);
   for (const PodId pod : pods) {
     const std::optional<Checkpoint>& checkpoint = world_->job_of(pod).policy().checkpoint;
     const bool saves =
@@ -70,10 +71,12 @@ void PodLossHandler::evict(std::span<const PodId> pods, PodEnding cause, Millis 
   }
 }
 
-void PodLossHandler::terminate(std::span<const PodId> held, PodEnding cause, Millis notice) {
+void PodLossHandler::terminate(std::span<const PodId> held, PodEnding cause, Millis notice,
+                               Millis node_lasts) {
   for (const PodId pod : held) deadlocks_->before_disruption_of(world_->job_of(pod));
   for (const PodId pod : held) world_->cluster.terminate_pod(pod);
-  for (const PodId pod : held) notify_job(pod, {cause, warning_for(pod, notice)});
+  for (const PodId pod : held)
+    notify_job(pod, {cause, warning_for(pod, notice), warning_for(pod, node_lasts)});
 }
 
 void PodLossHandler::notify_job(PodId id, const Disruption& disruption, PodId preemptor) {

@@ -30,7 +30,7 @@ class PodLossHandler {
   void evict(std::span<const PodId> pods, PodEnding cause, Millis notice = 0);
 
  private:
-  void terminate(std::span<const PodId> held, PodEnding cause, Millis notice);
+  void terminate(std::span<const PodId> held, PodEnding cause, Millis notice, Millis node_lasts);
   void notify_job(PodId id, const Disruption& disruption, PodId preemptor = kNo<PodId>);
   void shut_down(PodId pod, PodEnding cause, Millis busy_for = 0);
   [[nodiscard]] Millis warning_for(PodId pod, Millis notice) const;

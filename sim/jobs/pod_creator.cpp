@@ -60,12 +60,16 @@ void PodCreator::create_missing(JobId id) {
 }
 
 void PodCreator::create(PodOwner owner) {
-  const Job& job = world_->jobs[owner.job];
+  Job& job = world_->jobs[owner.job];
   const RolePlan& role = job.plan->roles[owner.role];
   if (role.quota_usage.empty() || obtain_quota(job, role)) {
     adopt(owner);
-  } else {
-    await_quota(owner);
+    return;
+  }
+  await_quota(owner);
+  if (job.plan->job_template->retry.fails_on_small_quota && world_->quotas.is_too_small_for(role)) {
+    job.attempt.is_rejected = true;
+    world_->request_reconcile(job, world_->now);
   }
 }
 

@@ -9,6 +9,8 @@ struct Disruption {
   PodEnding cause = PodEnding::kInterrupted;
   // The time between the pod's being told to stop and its being gone.
   Millis warning = 0;
+  // The time that its shutdown hooks get. A deleted pod has it even where there is no warning.
+  Millis grace = 0;
 
   // Whether the pod's controller sees a failed pod, as opposed to a deleted one.
   [[nodiscard]] bool fails_pod() const { return cause == PodEnding::kInterrupted && warning == 0; }

@@ -78,9 +78,9 @@ Millis Progress::fall_back_to_checkpoint(Millis now, Millis warning) {
   return lose(done_ - saved());
 }
 
-Millis Progress::undo(Millis now, Millis time) {
+Millis Progress::undo(Millis now, Millis time, int workers) {
   set_pace(now, 0);
-  return lose(std::min(time, done_ - saved()));
+  return lose(std::min(time, saved() == 0 ? done_ : (done_ - saved()) / workers));
 }
 
 Millis Progress::abandon(Millis now) {

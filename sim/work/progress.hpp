@@ -55,8 +55,8 @@ class Progress {
   // Goes back to the last checkpoint. A job that has checkpoints first writes an extra one, if
   // `warning` is long enough for that.
   Millis fall_back_to_checkpoint(Millis now, Millis warning = 0);
-  // Undoes what one worker did in `time`, but nothing that a checkpoint has saved.
-  Millis undo(Millis now, Millis time);
+  // Undoes what one of `workers` did in `time`, but nothing that a checkpoint has saved.
+  Millis undo(Millis now, Millis time, int workers);
   // Gives up all the work, saved or not.
   Millis abandon(Millis now);
 

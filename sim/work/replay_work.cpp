@@ -33,7 +33,7 @@ DisruptionEffect ReplayWork::pod_lost(Job& job, PodId id, const Disruption& disr
 }
 
 DisruptionEffect ReplayWork::executor_lost(Job& job, PodId id, const Disruption& disruption) {
-  const StageReplay::Loss loss = replay_of(job)->lose_executor(world_->now, id, disruption.warning);
+  const StageReplay::Loss loss = replay_of(job)->lose_executor(world_->now, id, disruption.grace);
   if (!loss.aborts_job) return {.work_lost = loss.work};
   return {within_retries(LossAction::kFailAttempt, job, disruption), loss.work + abandon(job)};
 }

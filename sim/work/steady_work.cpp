@@ -24,10 +24,11 @@ DisruptionEffect SteadyWork::pod_lost(Job& job, PodId id, const Disruption& disr
 
 DisruptionEffect SteadyWork::worker_lost(Job& job, PodId id, const Disruption& disruption) {
   const JobTemplate& job_template = *job.plan->job_template;
-  if (job_template.hands_over_in(disruption.warning)) return {};
+  if (job_template.hands_over_in(disruption.grace)) return {};
   const Millis ran_for = world_->now - world_->start_of(id);
   return {.work_lost =
-              progress_of(job).undo(world_->now, std::min(ran_for, job_template.rework_window))};
+              progress_of(job).undo(world_->now, std::min(ran_for, job_template.rework_window),
+                                    job.attempt.running.workers + 1)};
 }
 
 Millis SteadyWork::set_pace(Job& job, bool runs) {

@@ -93,6 +93,9 @@ struct FlytePlatform {
   int interruptible_threshold = -1;
   int default_max_attempts = 1;
   bool ignore_retry_cause = false;
+  // For a task with no timeout: the limits on one attempt, and on all of them. 0 is none.
+  Millis node_execution_deadline = 0;
+  Millis node_active_deadline = 0;
 
   // FlyteAdmin. A GPU is kFlyteGpu, and a limit that is absent or zero bounds nothing.
   ResourceList task_defaults = container_of("", 2000, 200).requests;

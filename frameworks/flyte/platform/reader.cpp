@@ -204,6 +204,9 @@ class PlatformReader {
     take(config, "interruptible-failure-threshold", p.interruptible_threshold, any_integer);
     take(config, "default-max-attempts", p.default_max_attempts, integer_in(0, limits::kRetries));
     take(config, "ignore-retry-cause", p.ignore_retry_cause, as_flag);
+    const Value& deadlines = flyte_setting(config, "default-deadlines");
+    take(deadlines, "node-execution-deadline", p.node_execution_deadline, as_duration);
+    take(deadlines, "node-active-deadline", p.node_active_deadline, as_duration);
     warn_of_misplaced(propeller, "node-config");
     propeller.warn_of_typos({"node-config"}, *notes_);
   }

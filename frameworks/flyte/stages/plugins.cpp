@@ -223,7 +223,10 @@ class TaskPlugins {
                             std::min(group.replicas, group.min_replicas.value_or(group.replicas)),
                             std::max(group.replicas, group.max_replicas.value_or(0))});
     }
-    return build_ray(job, *notes_);
+    BuiltJob build = build_ray(job, *notes_);
+    // Ray's is the only plugin that deletes its object when the task fails.
+    for (Role& role : build.job_template.roles) role.is_retained_after_failure = false;
+    return build;
   }
 
   // A replica's resources are completed alone, and then stand in for the node's overrides. So they

@@ -141,7 +141,13 @@ void add_event_log(const Value& path, SparkJob& job, const ReadObserver& on_read
 
 std::shared_ptr<const StageGraph> read_logged_stages(const Value& path, const ReadObserver& on_read,
                                                      Notes& notes) {
-  return stages_of(read_only_log(path, on_read, notes), path.origin, notes);
+  LoggedApplication logged = read_only_log(path, on_read, notes);
+  notes.assume(
+      fmt::format("The runtime of the job with the log {} is for the log's {} of {}. With fewer "
+                  "cores in all it takes longer.",
+                  in_quotes(stem_of(path.text)), counted(logged.executors, "executor"),
+                  counted(logged.cores, "core")));
+  return stages_of(std::move(logged), path.origin, notes);
 }
 
 Workloads read_spark_events(const Value& trace, const Workload& base, WorkloadContext& context) {

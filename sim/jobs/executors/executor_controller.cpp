@@ -19,12 +19,16 @@ bool ExecutorController::reconcile(Job& job) {
   WorkModel& work = work_->of(job);
   const std::vector<PodId> timed_out = timed_out_executors(job);
   const int pods = static_cast<int>(attempt.pods.size());
+  // A driver submits no stage while it waits for its first executors.
+  const Millis start = attempt.has_run ? 0 : attempt.allocator->start_time(attempt.running.workers);
+  if (start > world_->now && job.plan->job_template->allocation->dynamic)
+    world_->request_reconcile(job, start);
   const ExecutorAllocator::Decision decision = attempt.allocator->decide(
       world_->now,
       {.pending = pods + static_cast<int>(attempt.missing.size()) - attempt.running.all(),
        .running = attempt.running.workers,
        .terminating = job.in_cluster.all() - job.in_cluster.placeholders() - pods,
-       .demand = work.demand(job),
+       .demand = start > world_->now ? 0 : work.demand(job),
        .timed_out = static_cast<int>(timed_out.size())});
   creator_->create_more(job.id, decision.create);
   cancel_pending(job, decision.cancel);

@@ -19,6 +19,15 @@ class QuotaUsage {
     });
   }
 
+  // Whether a quota refuses the pod now, and would be filled by it alone.
+  [[nodiscard]] bool is_too_small_for(const RolePlan& role) const {
+    return std::ranges::any_of(role.quota_usage, [&](const auto& usage) {
+      const QuotaLimit& quota = (*quotas_)[usage.first];
+      return quota.is_filled_by(usage.second) &&
+             used_[usage.first] + usage.second > quota.hard.in_thousandths();
+    });
+  }
+
   // Adds one pod of `role` with a sign of 1, and removes one with a sign of -1.
   void charge(const RolePlan& role, int sign) {
     for (const auto& [quota, amount] : role.quota_usage) used_[quota] += sign * amount;

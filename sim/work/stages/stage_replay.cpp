@@ -110,18 +110,18 @@ double StageReplay::share_done(Millis now) {
          static_cast<double>(std::max<std::int64_t>(1, tasks_.work_needed()));
 }
 
-StageReplay::Loss StageReplay::lose_executor(Millis now, PodId pod, Millis warning) {
+StageReplay::Loss StageReplay::lose_executor(Millis now, PodId pod, Millis grace) {
   const auto entry = executors_.extract(pod);
   if (!entry) return {};
   const ShuffleRules& shuffle = job_template_->shuffle;
-  const bool is_decommissioned = job_template_->hands_over_in(warning);
+  const bool is_decommissioned = job_template_->hands_over_in(grace);
   TaskScheduler& tasks = tasks_to_change(now);
   const std::int64_t before = tasks.work_done();
   using enum TaskScheduler::Output;
   TaskScheduler::Output output = is_decommissioned ? kMigrates : kLost;
   if (shuffle.is_remote || (is_decommissioned && shuffle.has_fallback_storage))
     output = kStaysReadable;
-  tasks.remove(entry.mapped(), is_decommissioned ? warning : 0, output);
+  tasks.remove(entry.mapped(), is_decommissioned ? grace : 0, output);
   return {at_full_size(before - tasks.work_done()),
           tasks.fetch_failures() >= shuffle.most_fetch_failures};
 }

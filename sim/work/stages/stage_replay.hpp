@@ -49,7 +49,7 @@ class StageReplay {
   void release_executor(Millis now, PodId pod);
   // The work done, as a share of the total time of all tasks.
   [[nodiscard]] double share_done(Millis now);
-  [[nodiscard]] Loss lose_executor(Millis now, PodId pod, Millis warning);
+  [[nodiscard]] Loss lose_executor(Millis now, PodId pod, Millis grace);
   // Returns the work lost, as time at full size.
   Millis abandon(Millis now);
 

@@ -233,7 +233,7 @@ TEST(FlyteFiles, ReadTasksAsFlytectlPrintsThem) {
   ASSERT_EQ(all.size(), 3);
   EXPECT_EQ(all[0].name + " " + all[0].name_space, "a-train ml-dev");
   EXPECT_EQ(all[0].policy.retries, 2);
-  EXPECT_EQ(all[0].policy.timeout, kHour);
+  EXPECT_EQ(all[0].templates[0].retry.attempt_timeout, kHour);
   EXPECT_EQ(all[1].templates[0].pods(), 3);
   EXPECT_EQ(describe(requests_of(all[2].templates[0])), "cpu 3, memory 200Mi");
   EXPECT_THAT(built.warnings(), HasSubstr("\"snowflake\" is left out"));
@@ -268,13 +268,13 @@ TEST(FlyteRetries, GiveWayToTheWorkloadsOwn) {
   EXPECT_TRUE(built.job().workload->falls_back_after(1));
 }
 
-TEST(FlyteTasks, EndAtTheEarlierOfTheirTimeoutAndTheOperatorsDeadline) {
+TEST(FlyteTasks, FailAnAttemptAtTheEarlierOfTheirTimeoutAndTheOperatorsDeadline) {
   const auto timeout = [](const std::string& deadline) {
     const Built built(
         task("type: mpi, timeout: 1h, task_config: {worker: {replicas: 1}, "
              "run_policy: {active_deadline_seconds: " +
              deadline + "}}"));
-    return built.job().workload->policy.timeout;
+    return built.job().workload->templates[0].retry.attempt_timeout;
   };
   EXPECT_EQ(timeout("86400"), kHour);
   EXPECT_EQ(timeout("60"), kMinute);

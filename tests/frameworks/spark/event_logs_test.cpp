@@ -126,8 +126,8 @@ TEST_F(EventLogs, OnlyShuffleOutputAndCachedDataKeepAnIdleExecutor) {
   // Two tasks of 10 s, and then one of 300 s.
   const auto first_release = [&](LogWriter::Stage first, const std::string& conf = "",
                                  bool unpersists = false) {
-    LogWriter log({{"spark.dynamicAllocation.enabled", "true"},
-                   {"spark.dynamicAllocation.initialExecutors", "2"}});
+    LogWriter log(nlohmann::json{{"spark.dynamicAllocation.enabled", "true"},
+                                 {"spark.dynamicAllocation.initialExecutors", "2"}});
     first.completed = 10;
     first.tasks = {10, 10};
     log.stage(first);

@@ -75,7 +75,7 @@ TEST_F(RealSpark, OneLogPredictsOtherSizesAndKilledExecutors) {
       const double real = in_seconds(named(name)["recorded"]["ended"]);
       const double predicted = replay(named(name), "4-undisturbed")["makespan"];
       RecordProperty(name, fmt::format("{:.1f} s, and muster {:.1f} s", real, predicted));
-      EXPECT_NEAR(predicted, real, real / 10) << name;
+      EXPECT_NEAR(predicted, real, real / 20) << name;
     }
   }
 }
@@ -88,7 +88,7 @@ TEST_F(RealSpark, TheFourthFetchFailureOfAStageFailsTheJob) {
     const double predicted = std::stod(run.events("jobEnded", {"time"}).at(0));
     RecordProperty(name, fmt::format("{:.1f} s, and muster {:.1f} s", real, predicted));
     EXPECT_EQ(run["jobs.succeeded"] == 1, recorded["succeeded"].get<bool>()) << name;
-    EXPECT_NEAR(predicted, real, real / 10) << name;
+    EXPECT_NEAR(predicted, real, real / 20) << name;
   }
 }
 

@@ -14,6 +14,8 @@ struct RealLog {
   double sum;
   // What its conf says of the number of executors.
   std::string conf;
+  // Of the job without a log that stands for this one, when the log is stretched to three hours.
+  std::string runtime = "3h";
 };
 
 class RealLogs : public testing::TestWithParam<RealLog> {};
@@ -40,40 +42,33 @@ TEST_P(RealLogs, ReplayWithinATenthAndOneSlotTakesTheSum) {
   EXPECT_NEAR(time_in_tasks(), GetParam().sum, 1e-6);
 }
 
-// Of a job that comes every 12 hours, with a node for each executor. The driver's own time is left
-// out of a log, so that every job has three hours of stages.
-double mean_turnaround(const std::string& source, const char* horizon, const char* market) {
-  Scenario scenario = scenario_of(fmt::format(R"(horizon: {}
+// Of a job that comes every 12 hours, with a node for each executor.
+double mean_turnaround(const std::string& runtime, const std::string& source, const char* horizon,
+                       const char* market) {
+  const Scenario scenario = scenario_of(fmt::format(R"(horizon: {}
 nodePools:
 - {{name: d, count: 1, allocatable: {{cpu: 64, memory: 256Gi}}, labels: {{d: y}}}}
 - {{name: n, count: 16, allocatable: {{cpu: 1, memory: 128Gi, nvidia.com/gpu: 1}}, labels: {{n: y}},
    provisionDelay: 2m, {}}}
 workloads:
-- {{name: w, runtime: 3h, retries: 9, arrivals: {{every: 12h}}, spark: {{{}
+- {{name: w, runtime: {}, retries: 9, arrivals: {{every: 12h}}, spark: {{{}
    spark.kubernetes.driver.node.selector.d: y, spark.kubernetes.executor.node.selector.n: y,
    spark.kubernetes.executor.request.cores: 1}}}}}})",
-                                              horizon, market, source));
-  if (auto& log = scenario.workloads.front().templates.front().stages) {
-    StageGraph graph = *log;
-    graph.recorded_time -= graph.gaps();
-    graph.gap_at_end = 0;
-    for (StageGraph::Stage& stage : graph.stages) stage.gap_before = 0;
-    log = std::make_shared<const StageGraph>(std::move(graph));
-  }
+                                                    horizon, market, runtime, source));
   return value_at(simulate(CompiledScenario(scenario), {}).metrics, "turnaround.mean");
 }
 
 TEST_P(RealLogs, DefaultStagesPriceLossesWithinAFactorOfTwo) {
   const std::string path = "data/spark-events/" + GetParam().file;
   if (!has_shared(path)) GTEST_SKIP() << "the public Spark event logs are absent";
-  const auto mean_delay = [](const std::string& source) {
-    const double on_spot =
-        mean_turnaround(source, "100d", "spot: {lifetime: {exponential: 12h}, notice: 2m}");
-    return (on_spot - mean_turnaround(source, "1h", "")) / 60;
+  const auto mean_delay = [](const std::string& runtime, const std::string& source) {
+    const double on_spot = mean_turnaround(runtime, source, "500d",
+                                           "spot: {lifetime: {exponential: 12h}, notice: 2m}");
+    return (on_spot - mean_turnaround(runtime, source, "1h", "")) / 60;
   };
-  const double logged = mean_delay("eventLog: '" + in_shared(path) + "', conf: {");
-  const double shaped = mean_delay("conf: {" + GetParam().conf + ",");
-  RecordProperty("minutes", fmt::format("{:.1f} from the log, {:.1f} without", logged, shaped));
+  const double logged = mean_delay("3h", "eventLog: '" + in_shared(path) + "', conf: {");
+  const double shaped = mean_delay(GetParam().runtime, "conf: {" + GetParam().conf + ",");
+  RecordProperty("minutes", fmt::format("{:.2f} from the log, {:.2f} without", logged, shaped));
   EXPECT_LT(shaped, 2 * logged);
   EXPECT_GT(shaped, logged / 2);
 }
@@ -82,7 +77,9 @@ INSTANTIATE_TEST_SUITE_P(
     Public, RealLogs,
     testing::Values(RealLog{"k8s-nyc-taxi.jsonl", 434.918, 1077.288, "spark.executor.instances: 4"},
                     RealLog{"yarn-dynamic-allocation.jsonl", 43.002, 222.888,
-                            "spark.executor.instances: 2, spark.dynamicAllocation.enabled: true"},
+                            "spark.executor.instances: 2, spark.dynamicAllocation.enabled: true",
+                            // A shell that is mostly idle, which no conf can say.
+                            "38m"},
                     RealLog{"yarn-nds-q72.jsonl.zstd", 88.879, 8597.285,
                             "spark.executor.instances: 8"}),
     [](const auto& each) { return std::to_string(each.index); });
