@@ -1,6 +1,6 @@
 # Should Flyte keep PyTorch masters and Spark drivers off spot?
 #
-# A lost driver fails its whole job, while a lost executor costs a little rework. But a PyTorch job
+# A lost driver fails its whole job, while a lost executor costs only some rework. But a PyTorch job
 # starts again whichever pod it loses, so sparing the master only leaves it one pod fewer to lose.
 #   muster compare scenarios/leaders-off-spot.yaml
 #
