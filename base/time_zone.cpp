@@ -1,7 +1,5 @@
 #include "base/time_zone.hpp"
 
-#include <cctz/time_zone.h>
-
 #include <string>
 
 namespace muster {
@@ -13,19 +11,16 @@ std::optional<TimeZone> TimeZone::named(std::string_view name) {
   if (name.find_first_of(".:") != std::string_view::npos || name.starts_with('/') ||
       name == "localtime")
     return std::nullopt;
-  cctz::time_zone loaded;
-  if (!cctz::load_time_zone(std::string(name), &loaded)) return std::nullopt;
   TimeZone zone;
-  zone.zone_ = std::make_shared<const cctz::time_zone>(loaded);
+  if (!cctz::load_time_zone(std::string(name), &zone.zone_)) return std::nullopt;
   return zone;
 }
 
 TimeZone::Span TimeZone::span_at(Millis time) const {
-  if (!zone_) return {};
   const cctz::time_point<cctz::seconds> at(cctz::seconds(time / kSecond));
-  Span span{.offset = zone_->lookup(at).offset * kSecond};
-  if (cctz::time_zone::civil_transition change; zone_->next_transition(at, &change))
-    span.end = zone_->lookup(change.to).trans.time_since_epoch().count() * kSecond;
+  Span span{.offset = zone_.lookup(at).offset * kSecond};
+  if (cctz::time_zone::civil_transition change; zone_.next_transition(at, &change))
+    span.end = zone_.lookup(change.to).trans.time_since_epoch().count() * kSecond;
   return span;
 }
 

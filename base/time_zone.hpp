@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <cctz/time_zone.h>
+
 #include <optional>
 #include <string_view>
 
 #include "base/time.hpp"
-
-namespace cctz {
-class time_zone;
-}  // namespace cctz
 
 namespace muster {
 
@@ -30,8 +27,7 @@ class TimeZone {
   [[nodiscard]] Span span_at(Millis time) const;
 
  private:
-  // Null for UTC.
-  std::shared_ptr<const cctz::time_zone> zone_;
+  cctz::time_zone zone_;
 };
 
 }  // namespace muster
