@@ -53,11 +53,13 @@ def cases() -> dict[str, Case]:
     found = {
         f"{size}-{name}": Case(size, [THREE_STAGES], [(at, i) for i, at in enumerate(times)])
         for size, kills in kills_by_size.items()
-        for name, times in {"undisturbed": [], **kills}.items()
+        for name, times in kills.items()
     }
     repeated = [(20 + 45 * i, 0) for i in range(4)]
     two_queries = [[[4] * 4, [4] * 4], [[60, 4]]]
-    return found | {
+    return {
+        **{f"{size}-undisturbed": Case(size, [THREE_STAGES]) for size in kills_by_size},
+        **found,
         "fetch-undisturbed": Case(1, [LONG_LAST_STAGE]),
         "fetch-three-failures": Case(1, [LONG_LAST_STAGE], repeated[:3]),
         "fetch-four-failures": Case(1, [LONG_LAST_STAGE], repeated),
@@ -144,7 +146,7 @@ def summary(events: list[Any], killed: list[float]) -> dict[str, Any]:
     began = named("JobStart")[0]["Submission Time"]
     ended = named("JobEnd")[-1]
     tasks: dict[int, dict[int, int]] = {}
-    for each in sorted(named("TaskEnd"), key=lambda task: task["Task Info"]["Launch Time"]):
+    for each in sorted(named("TaskEnd"), key=lambda task: int(task["Task Info"]["Launch Time"])):
         if each["Task End Reason"]["Reason"] == "Success":
             info = each["Task Info"]
             took = info["Finish Time"] - info["Launch Time"]
