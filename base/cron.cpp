@@ -91,12 +91,12 @@ std::pair<std::string_view, std::string_view> split_cron_zone(std::string_view t
 
 Cron::Cron(std::string_view schedule, const Origin& origin) {
   const auto [zone_name, text] = split_cron_zone(schedule);
-  auto zone = zone_name.empty() ? TimeZone() : TimeZone::named(zone_name);
+  const auto zone = zone_name.empty() ? TimeZone() : TimeZone::named(zone_name);
   if (!zone) {
     throw InputError(origin, "this machine has no time zone " + in_quotes(zone_name),
                      "use a name such as Europe/Berlin, and install the package tzdata");
   }
-  zone_ = std::move(*zone);
+  zone_ = *zone;
   const auto* const macro = std::ranges::find(kMacros, text, &decltype(kMacros)::value_type::first);
   const auto fields = words(macro == kMacros.end() ? text : macro->second);
   if (fields.size() != 5) {
