@@ -1,8 +1,9 @@
 #include "frameworks/flyte/redaction.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "base/quantity.hpp"
 #include "base/text.hpp"
-#include "frameworks/flyte/platform/projects.hpp"
 #include "frameworks/flyte/platform/sources.hpp"
 #include "frameworks/spark/redaction.hpp"
 #include "import/redaction/field_scopes.hpp"
@@ -35,10 +36,10 @@ const RedactionScope& scope_in_template_data(const std::string& key) {
 std::string show_resource_template(const std::string& text, const std::string& placeholder) {
   constexpr std::string_view kOpen = "placeholder-open-";
   constexpr std::string_view kClose = "-placeholder-close";
-  const std::string shown =
-      redacted_yaml(with_all_replaced(with_all_replaced(text, "{{ ", kOpen), " }}", kClose),
-                    scopes::kFields, placeholder);
-  return with_all_replaced(with_all_replaced(shown, kOpen, "{{ "), kClose, " }}");
+  const std::string shown = redacted_yaml(
+      boost::replace_all_copy(boost::replace_all_copy(text, "{{ ", kOpen), " }}", kClose),
+      scopes::kFields, placeholder);
+  return boost::replace_all_copy(boost::replace_all_copy(shown, kOpen, "{{ "), kClose, " }}");
 }
 
 // A list of templates with their keys, or a map of them by file name.

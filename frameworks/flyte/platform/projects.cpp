@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "base/maps.hpp"
 #include "document/scalars.hpp"
@@ -17,8 +18,7 @@ constexpr std::string_view kProjectObjectKinds = "LimitRange PodTemplate Resourc
 
 // Flyte knows a placeholder only with one space on each side of its name.
 std::string with_placeholders_filled(std::string text, const Labels& data) {
-  for (const auto& [name, value] : data)
-    text = with_all_replaced(std::move(text), "{{ " + name + " }}", value);
+  for (const auto& [name, value] : data) boost::replace_all(text, "{{ " + name + " }}", value);
   return text;
 }
 
@@ -73,12 +73,6 @@ std::optional<Value> project_object_from(Value text, const Labels& data, Notes& 
 }
 
 }  // namespace
-
-std::string with_all_replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-  return text;
-}
 
 std::string flyte_namespace_of(const FlyteProjects& projects, const std::string& project,
                                const std::string& domain) {

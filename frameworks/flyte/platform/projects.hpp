@@ -9,10 +9,6 @@
 // The namespaces of Flyte's projects, and what Flyte creates in them.
 namespace muster {
 
-// Requires: `from` is not empty.
-[[nodiscard]] std::string with_all_replaced(std::string text, std::string_view from,
-                                            std::string_view to);
-
 [[nodiscard]] std::string flyte_namespace_of(const FlyteProjects& projects,
                                              const std::string& project, const std::string& domain);
 
