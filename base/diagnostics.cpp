@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace muster {
@@ -25,14 +26,38 @@ std::string Origin::text() const {
 InputError::InputError(const Origin& origin, std::string_view fault, std::string_view remedy)
     : std::runtime_error(located(origin, fmt::format("{}; {}", fault, remedy))) {}
 
+Notes::Subject::Subject(Notes& notes, std::string name, std::string title) : notes_(&notes) {
+  notes.subject_ = std::move(name);
+  notes.title_ = std::move(title);
+}
+
+Notes::Subject::~Subject() {
+  notes_->subject_.clear();
+  notes_->title_.clear();
+}
+
+std::string Notes::sentence_of(const Origin& origin, std::string_view text) const {
+  return title_.empty() ? located(origin, text)
+                        : located(origin, fmt::format("{}: {}", title_, text));
+}
+
 void Notes::warn(const Origin& origin, std::string_view text) {
-  std::string sentence = located(origin, text);
+  std::string sentence = sentence_of(origin, text);
+  subjects_[sentence].insert(subject_);
   if (seen_.insert(sentence).second) warnings_.push_back(std::move(sentence));
 }
 
 void Notes::warn_of_finding(const Origin& origin, std::string_view text) {
-  findings_.insert(located(origin, text));
+  findings_.insert(sentence_of(origin, text));
   warn(origin, text);
+}
+
+void Notes::keep_subjects(const std::function<bool(const std::string&)>& matters) {
+  std::erase_if(warnings_, [&](const std::string& text) {
+    return std::ranges::none_of(subjects_[text], [&](const std::string& subject) {
+      return subject.empty() || matters(subject);
+    });
+  });
 }
 
 void Notes::forget_findings() {

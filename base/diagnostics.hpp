@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <stdexcept>
@@ -32,10 +34,25 @@ class InputError : public std::runtime_error {
 // order of first mention.
 class Notes {
  public:
+  // While a Subject exists, warnings are about the job or pod NAMESPACE/NAME, and begin with
+  // `title` if there is one.
+  class Subject {
+   public:
+    Subject(Notes& notes, std::string name, std::string title = "");
+    Subject(const Subject&) = delete;
+    Subject& operator=(const Subject&) = delete;
+    ~Subject();
+
+   private:
+    Notes* notes_;
+  };
+
   void warn(const Origin& origin, std::string_view text);
   // The same for a warning that `check` reports as a finding, and so drops from its warnings.
   void warn_of_finding(const Origin& origin, std::string_view text);
   void forget_findings();
+  // Forgets the warnings that are only about subjects for which `matters` is false.
+  void keep_subjects(const std::function<bool(const std::string&)>& matters);
   // Records a default that bears on the answer.
   void assume(std::string text);
   // Records a default that shapes pods, and so bears even on an answer that simulates nothing.
@@ -48,6 +65,12 @@ class Notes {
   [[nodiscard]] const std::vector<std::string>& assumptions() const { return assumptions_; }
 
  private:
+  [[nodiscard]] std::string sentence_of(const Origin& origin, std::string_view text) const;
+
+  std::string subject_;
+  std::string title_;
+  // The subjects of each warning. The empty name stands for the cluster.
+  std::map<std::string, std::set<std::string>> subjects_;
   std::set<std::string> seen_;
   std::set<std::string> of_pods_;
   std::set<std::string> findings_;

@@ -56,6 +56,8 @@ struct ExistingJob {
   Millis created = 0;
   // The name of its pods' controller, if they have one.
   std::string owner;
+  // The pods that its job object asks for and that the dump lacks, as indexes into its roles.
+  std::vector<std::uint32_t> uncreated;
   bool is_daemon_set = false;
   // Whether the job's admitter, if it has one, has let it start.
   bool is_admitted = false;

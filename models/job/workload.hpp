@@ -47,6 +47,13 @@ struct Misconfiguration {
   [[nodiscard]] std::string text() const { return fault + "; " + remedy; }
 };
 
+// A setting that muster does not model, and that could decide whether pods get nodes.
+struct Unmodelled {
+  Origin origin;
+  // The subject of a sentence, such as "the PodGroup's networkTopology".
+  std::string what;
+};
+
 // A workload's place in a workflow. A workflow's tasks are adjacent in the list of workloads, each
 // after those that it waits for. The first holds the arrivals of the whole workflow.
 struct WorkflowTask {
@@ -84,6 +91,8 @@ struct Workload {
   bool unlisted = false;
   // The framework's settings that would not do what the user meant. `check` reports them.
   std::vector<Misconfiguration> misconfigurations;
+  // Those of the job as a whole. See unmodelled_for.
+  std::vector<Unmodelled> unmodelled;
 
   // Whether the workload's pods only take up room: they never finish, and no job metric counts
   // them.

@@ -79,6 +79,9 @@ struct PodTemplate {
   bool has_local_storage = false;
   // The claims that have not become `constraints.volumes`.
   std::vector<VolumeClaim> volume_claims;
+  // The settings that are not modelled and could decide whether the pod gets a node, each as the
+  // subject of a sentence: "resourceClaims".
+  std::vector<std::string> unmodelled;
   bool host_network = false;
   // Whether something would create the pod again if it were evicted.
   bool has_controller = true;

@@ -34,7 +34,7 @@ bool VolumeTopology::allows(const std::string& node_name, const Labels& labels) 
            std::ranges::all_of(term.fields,
                                [&](const auto& each) { return each.accepts(&node_name); });
   };
-  return terms.empty() || std::ranges::any_of(terms, matches);
+  return fault.empty() && (terms.empty() || std::ranges::any_of(terms, matches));
 }
 
 std::vector<std::string> VolumeTopology::zones() const {

@@ -28,6 +28,8 @@ struct VolumeClaim {
 struct VolumeTopology {
   // Any one must match. With none, every node can.
   std::vector<NodeSelectorTerm> terms;
+  // If no node can: why not, as a clause that names the claim.
+  std::string fault;
 
   // A storage driver labels each node with a zone of its own, which a pool's nodes lack. So their
   // usual zone label stands in for it, and a node whose zone or region is not known is in any.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,18 @@ struct SchedulerSettings {
   TypeMap plugins;
 };
 
+// A job object among the inputs that has become no workload, although it asks for pods.
+struct LeftOutJob {
+  Origin origin;
+  std::string kind;
+  std::string name_space;
+  std::string name;
+  // Why it is left out, as a clause.
+  std::string why;
+};
+
+struct ClusterStatus;
+
 // Everything that the inputs say, with overrides and overlays applied.
 struct Scenario {
   std::string name;
@@ -90,6 +103,9 @@ struct Scenario {
   CalibrationSettings calibration;
   // The factor by which the workloads' arrivals have been multiplied.
   double growth = 1;
+  std::vector<LeftOutJob> left_out;
+  // What a dump records of its pods and jobs. Null if there is no dump.
+  std::shared_ptr<const ClusterStatus> status;
   // Objects that do not bear on scheduling, counted by kind.
   std::map<std::string, int> skipped;
   // The inputs that have no bytes.
