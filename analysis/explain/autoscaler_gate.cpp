@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/explain/explained_cluster.hpp"
 #include "base/text.hpp"
 #include "models/cloud/launch_barrier.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
@@ -94,9 +95,8 @@ Obstacle obstacle_to(const PodClass& cls, std::size_t index, const CompiledScena
 
 // Returns the obstacle of each pool that can grow, by name. A NodePool is represented by the
 // offering that gets the furthest.
-std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const ExplainContext& context) {
-  const CompiledScenario& compiled = context.compiled();
-  const NodeCounts node_counts = context.forecast().node_counts();
+std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const CompiledScenario& compiled,
+                                             const NodeCounts& node_counts) {
   const NodeClaimPacker packer(compiled);
   std::map<std::string, Obstacle> furthest;
   for (std::size_t index = 0; index < compiled.pools().size(); ++index) {
@@ -110,23 +110,6 @@ std::map<std::string, Obstacle> obstacles_to(const PodClass& cls, const ExplainC
       furthest[pool.name] = std::move(obstacle);
   }
   return furthest;
-}
-
-std::string why_growth_falls_short(const ExplainContext& context) {
-  const Job& job = context.job();
-  const Cluster& cluster = context.world().cluster;
-  if (job.attempt.pods.empty())
-    return "it sees only unschedulable pods, and this job has no pods yet";
-  if (const GroupId gang = context.group_for(job.plan->gang);
-      gang != kNo<GroupId> && cluster[gang].phase != GroupPhase::kPending) {
-    const SchedulerTraits& scheduler = traits_of(cluster.spec_of(gang).scheduler);
-    if (cluster.spec_of(gang).min_member > 1 && scheduler.hides_members_that_fit)
-      return fmt::format(
-          "{} marks only the members that do not fit as unschedulable, so it takes the room of the "
-          "others for free",
-          scheduler.title);
-  }
-  return "the nodes that it would add, within its limits, do not get the job past the gates above";
 }
 
 void add_scale_up_delays(const ExplainContext& context, Gate& gate) {
@@ -143,15 +126,46 @@ void add_scale_up_delays(const ExplainContext& context, Gate& gate) {
 
 }  // namespace
 
+std::string why_growth_falls_short(const ExplainContext& context) {
+  const Job& job = context.job();
+  const Cluster& cluster = context.world().cluster;
+  if (job.attempt.pods.empty())
+    return "it sees only unschedulable pods, and this job has no pods yet";
+  if (const GroupId gang = context.group_for(job.plan->gang);
+      gang != kNo<GroupId> && cluster[gang].phase != GroupPhase::kPending) {
+    const SchedulerTraits& scheduler = traits_of(cluster.spec_of(gang).scheduler);
+    if (cluster.spec_of(gang).min_member > 1 && scheduler.hides_members_that_fit)
+      return fmt::format(
+          "{} marks only the members that do not fit as unschedulable, so it takes the room of the "
+          "others for free",
+          scheduler.title);
+  }
+  return "the nodes that it would add, within its limits, do not get the job placed";
+}
+
+Growth growth_for(ClassId cls, const CompiledScenario& compiled, const NodeCounts& node_counts) {
+  Growth growth;
+  if (compiled.scenario().autoscaling.kind == Autoscaling::Kind::kNone) return growth;
+  for (const auto& [pool, obstacle] :
+       obstacles_to(compiled.catalog()[cls], compiled, node_counts)) {
+    if (obstacle.step == Obstacle::Step::kNone) return {pool};
+    if (obstacle.step >= Obstacle::Step::kLimit && growth.pool.empty())
+      growth = {pool, obstacle.text};
+  }
+  return growth;
+}
+
 Gate autoscaler_gate(const ExplainContext& context, const Verdict& verdict) {
   Gate gate{"autoscaler", verdict.kind > Verdict::Kind::kWhenNodesCome};
   for (const auto& [pool, nodes] : verdict.launches)
     gate.details.push_back(fmt::format("it would add {} to {}", counted(nodes, "node"), pool));
   if (!verdict.launches.empty()) add_scale_up_delays(context, gate);
   if (!gate.blocks) return gate;
+  const NodeCounts node_counts = context.explained().forecast().node_counts();
 
   for (const auto& [role, pods] : context.unplaced_pods()) {
-    const auto obstacles = obstacles_to(context.compiled().catalog()[role->cls], context);
+    const auto obstacles =
+        obstacles_to(context.compiled().catalog()[role->cls], context.compiled(), node_counts);
     if (std::ranges::any_of(obstacles, [](const auto& each) { return each.second.text.empty(); }))
       continue;
     if (obstacles.empty()) return {gate.name, true, {"it has no pool that can grow"}};

@@ -1,6 +1,12 @@
 #include "analysis/explain/doubt.hpp"
 
+#include <algorithm>
+
+#include "analysis/explain/causes/empty_nodes.hpp"
+#include "base/text.hpp"
+#include "import/dumps/excerpt.hpp"
 #include "models/cloud/launch_barrier.hpp"
+#include "models/scenario/unmodelled.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 
 namespace muster {
@@ -49,9 +55,7 @@ Prospect prospect_of(const PodClass& cls, const CompiledScenario& compiled, bool
   return prospect;
 }
 
-}  // namespace
-
-std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdict& verdict) {
+std::optional<Doubt> doubt_of_new_nodes(const ExplainContext& context, const Verdict& verdict) {
   using enum Verdict::Kind;
   if (verdict.kind < kWhenNodesCome || (verdict.kind == kWhenNodesCome && verdict.launches.empty()))
     return std::nullopt;
@@ -71,6 +75,52 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
     if (!found && of_new.has_node == (verdict.kind == kWhenNodesCome)) found = of_new.doubt;
   }
   return found;
+}
+
+std::optional<Doubt> doubt_of_inputs(const Scenario& scenario, bool is_misfit) {
+  const auto is_dumped = [](const Workload& each) { return each.existing.has_value(); };
+  if (scenario.pools.empty() && scenario.autoscaling.karpenter.pools.empty() &&
+      std::ranges::any_of(scenario.background, is_dumped))
+    return Doubt{"the inputs have no nodes", "add them, or take the dump with muster snapshot"};
+  for (const std::string& resource : scenario.status->gaps) {
+    const bool is_of_nodes = resource == "nodes" || resource.starts_with("nodepools.");
+    const bool is_of_room =
+        is_among(resource, "pods resourcequotas *queues.* podgroups.* workloads.*");
+    if (is_of_nodes || (is_of_room && !is_misfit))
+      return Doubt{"the snapshot lacks " + resource, "take one that lists them in all namespaces"};
+  }
+  return std::nullopt;
+}
+
+std::optional<Doubt> doubt_of_claims(const ExplainContext& context) {
+  for (const auto& [role, pods] : context.unplaced_pods()) {
+    for (const VolumeClaim& claim : role->role->pod.volume_claims) {
+      if (claim.name.empty()) continue;
+      return Doubt{
+          "the inputs do not say where the claim " + in_quotes(claim.name) + " can be mounted",
+          "add that PersistentVolumeClaim, with its volume and its StorageClass"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdict& verdict) {
+  const Scenario& scenario = context.compiled().scenario();
+  const bool is_never = verdict.kind == Verdict::Kind::kNeverFits;
+  const bool is_misfit = is_never && context.explained().empty_nodes().misfit_of(context);
+  if (auto doubt = doubt_of_inputs(scenario, is_misfit)) return doubt;
+  if (auto doubt = doubt_of_new_nodes(context, verdict)) return doubt;
+  // A further constraint cannot give a node to a pod that has none without it.
+  if (is_misfit) return std::nullopt;
+  const std::vector<Unmodelled> unmodelled =
+      unmodelled_for(*context.job().plan->workload, scenario);
+  if (!unmodelled.empty()) {
+    return Doubt{"muster does not model " + unmodelled.front().what,
+                 "that could decide whether its pods get nodes"};
+  }
+  return is_never ? std::nullopt : doubt_of_claims(context);
 }
 
 }  // namespace muster

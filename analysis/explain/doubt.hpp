@@ -7,7 +7,7 @@
 
 namespace muster {
 
-// What muster does not know of Karpenter's nodes that could overturn the verdict.
+// What muster does not model, or cannot see in the inputs, that could overturn the verdict.
 [[nodiscard]] std::optional<Doubt> doubt_of_verdict(const ExplainContext& context,
                                                     const Verdict& verdict);
 

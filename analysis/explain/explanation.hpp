@@ -11,13 +11,17 @@
 namespace muster {
 
 struct ExplainQuestion {
-  // Exactly one of these is set. `pod` is NAMESPACE/NAME. `job` names a job, a PodGroup, or a
+  // At most one of these is set. `pod` is NAMESPACE/NAME. `job` names a job, a PodGroup, or a
   // workload, which asks about a new job of that workload.
   std::string pod;
   std::string job;
   // Without a time, the question is about the snapshot, before any scheduler has acted.
   std::optional<Millis> at;
   std::uint64_t seed = 1;
+  // Whether the user has changed the inputs, so that what a dump records is about another cluster.
+  bool is_what_if = false;
+
+  [[nodiscard]] bool is_of_whole_cluster() const { return pod.empty() && job.empty(); }
 };
 
 // One of the checks that a job must pass, in order, before it runs.
@@ -52,6 +56,36 @@ struct KubeDecision {
   std::optional<Preemption> preemption;
 };
 
+enum class Cause : std::uint8_t {
+  kNone,
+  kQuota,
+  kQueue,
+  kGang,
+  kTaint,
+  kSelector,
+  kTooLarge,
+  kInsufficient,
+  kFragmented,
+  kNeighbours,
+  kVolume,
+  kDevice,
+  kAutoscalerLimit,
+  kNodesComing,
+  kSchedulerMissing,
+  kGated,
+  kStartup,
+  kSubmission,
+};
+
+// What a job waits for in the end.
+struct RootCause {
+  Cause kind = Cause::kNone;
+  // A clause with the sum behind it.
+  std::string text;
+  // The quota, queue, pool, taint or the like. Jobs with one kind and one object wait alike.
+  std::string object;
+};
+
 struct Verdict {
   enum class Kind : std::uint8_t {
     kPlaced,
@@ -61,11 +95,14 @@ struct Verdict {
     kWhenJobsEnd,
     kNeverFits,
     // Something that muster does not know could decide the matter.
-    kUnknown
+    kUnknown,
+    // The pods have nodes, or were never submitted, and something else is wrong.
+    kNotScheduling,
   };
 
   Kind kind = Kind::kNeverFits;
-  // The pods to preempt, or the jobs that must end first.
+  // The pods to preempt, the jobs that must end first, or for kNeverFits the jobs that are in the
+  // way and can never start.
   std::vector<std::string> others;
   // The nodes on which the subject's pods are or would be.
   std::vector<std::string> nodes;
@@ -76,6 +113,11 @@ struct Verdict {
   bool after_departures = false;
   // For kUnknown: what is not known, and how to supply it.
   std::string doubt;
+  RootCause cause;
+  // What the cluster itself said, each message behind the name of its source.
+  std::vector<std::string> recorded;
+  // How that differs from what muster finds. Empty if it does not.
+  std::string disagreement;
 };
 
 struct Explanation {
@@ -90,7 +132,11 @@ struct Explanation {
   Notes notes;
 };
 
-// Throws InputError if the question names nothing that exists at its time.
-[[nodiscard]] Explanation explain(const Scenario& scenario, const ExplainQuestion& question);
+// Scenario::skipped, less the kinds that `explain` reads although a run does not.
+[[nodiscard]] std::map<std::string, int> skipped_by_explain(const Scenario& scenario);
+
+// Requires: the question names a pod or a job. Throws InputError if that does not exist at its
+// time.
+[[nodiscard]] Explanation explain(Scenario scenario, const ExplainQuestion& question);
 
 }  // namespace muster

@@ -136,8 +136,11 @@ Gate gang_gate(const ExplainContext& context) {
   if (needed < 2) return gate;
   const int placeable = placeable_pods(context);
   if (placeable >= needed) return gate;
-  block(gate,
-        fmt::format("it needs {} more pods at once, and {} would be placed", needed, placeable));
+  const bool is_all_or_none =
+      context.gang_shortfall() >= needed ||
+      context.job().attempt.held.short_of(context.job().plan->minimum) >= needed;
+  block(gate, fmt::format("it needs {} more pods{}, and {} would be placed", needed,
+                          is_all_or_none ? " at once" : "", placeable));
   const std::vector<std::string> shortages =
       find_shortages(context.first_unplaced_pods(needed), context.world());
   gate.details.insert(gate.details.end(), shortages.begin(), shortages.end());

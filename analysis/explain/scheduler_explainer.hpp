@@ -1,22 +1,15 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 #include "analysis/explain/context.hpp"
+#include "analysis/explain/fixes/proposed_fix.hpp"
 #include "scheduler/core/placement/node_policy.hpp"
 #include "scheduler/core/registry.hpp"
 #include "scheduler/kube/placement/kube_policy.hpp"
 
 namespace muster {
-
-// A change to the scenario that might let the subject start. `explain` offers it only after trying
-// it.
-struct ProposedFix {
-  std::string description;
-  std::function<void(Scenario&)> apply;
-};
 
 // A scheduler's answers to `explain`. `spec` is that of the group which the subject has, or would
 // get, from this scheduler. The base class has no objections, and places pods as kube-scheduler
@@ -39,6 +32,14 @@ class SchedulerExplainer {
   [[nodiscard]] virtual std::vector<ProposedFix> configuration_fixes(
       const ExplainContext& /*context*/) const {
     return {};
+  }
+  // Why the subject's pods of that class do not take the room of pods with a lower priority, as a
+  // clause. Empty if that would not surprise anyone.
+  [[nodiscard]] virtual std::string why_no_preemption(const ExplainContext& context,
+                                                      ClassId cls) const {
+    return context.compiled().catalog()[cls].may_preempt
+               ? ""
+               : "it does not preempt, as its preemptionPolicy is Never";
   }
   // How the scheduler decides whether a pod has room on a node.
   [[nodiscard]] virtual std::unique_ptr<NodePolicy> node_policy(const Cluster& cluster) const {

@@ -1,203 +1,252 @@
 #include "analysis/explain/verdict.hpp"
 
-#include <algorithm>
-#include <set>
+#include <fmt/format.h>
 
-#include "sim/engine/dry_run.hpp"
+#include <algorithm>
+
+#include "analysis/explain/causes/empty_nodes.hpp"
+#include "analysis/explain/causes/root_cause.hpp"
+#include "analysis/explain/endings.hpp"
+#include "base/text.hpp"
+#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
 
-// Each dry run copies the cluster. Past this limit, the set of jobs is still enough but may not be
-// minimal.
-constexpr int kMostDryRuns = 120;
+using DryRunNodes = JobsDryRun::Nodes;
 
-using JobList = std::vector<JobId>;
-
-std::vector<std::string> nodes_of_subject(const ExplainContext& context, const Cluster& cluster) {
-  std::set<std::string> names;
-  for (const PodId id : cluster.pods().ids()) {
-    const Pod& pod = cluster[id];
-    if (pod.held() && pod.owner.job == context.job_id() && id == context.pod().value_or(id)) {
-      const NodeTable& present = context.world().cluster.nodes();
-      const bool is_there = index_of(pod.node) < present.slot_count() &&
-                            present.kind_of(pod.node) != NodeTable::kVacant;
-      names.insert(is_there ? context.world().machines[pod.node].name() : "a node to come");
-    }
-  }
-  return {names.begin(), names.end()};
+std::optional<Verdict> verdict_if_placed(const ExplainContext& subject) {
+  const RunState& world = subject.world();
+  const std::optional<PodId> own = subject.pod();
+  if (own ? !world.cluster[*own].held() : subject.shortfall() > 0) return std::nullopt;
+  std::set<std::string> nodes;
+  for (const PodId pod : own ? std::vector{*own} : subject.job().attempt.pods)
+    nodes.insert(world.machines[world.cluster[pod].node].name());
+  return Verdict{.kind = Verdict::Kind::kPlaced, .nodes = {nodes.begin(), nodes.end()}};
 }
 
-// A dry run in which some jobs have ended, and the subject's pods are created as its controller
-// would create them.
-class SubjectDryRun {
+RootCause cause_of_new_nodes(const std::map<std::string, int>& launches) {
+  if (launches.empty()) return {Cause::kNodesComing, "its nodes are on their way"};
+  std::vector<std::string> parts;
+  parts.reserve(launches.size());
+  for (const auto& [pool, nodes] : launches)
+    parts.push_back(fmt::format("{} of {}", counted(nodes, "new node"), pool));
+  return {Cause::kNodesComing, "the autoscaler would put it on " + joined(parts, " and ")};
+}
+
+// Subjects that hold no pod and agree in all this get the same answer from every dry run that ends
+// all other jobs.
+std::string likeness_of(const ExplainContext& subject) {
+  const Job& job = subject.job();
+  std::string text = fmt::format("{} {} {} {} {}", job.plan->workload->name_space,
+                                 index_of(job.plan->group), index_of(job.plan->gang),
+                                 static_cast<int>(job.state()), subject.uncreated().size());
+  if (job.attempt.held.all() > 0) text += fmt::format(" job {}", index_of(job.id));
+  for (const auto& [role, pods] : subject.unplaced_pods())
+    text += fmt::format(" {}:{}x{}", role->name, index_of(role->cls), pods);
+  return text;
+}
+
+// Whether a timer of its scheduler could evict a job that has not started.
+bool may_be_timed_out(const Job& job, const Catalog& catalog) {
+  return job.plan->has_admitter() || job.plan->has_task_groups ||
+         (job.plan->gang != kNo<GroupSpecId> &&
+          traits_of(catalog[job.plan->gang].scheduler).is_kube_scheduler);
+}
+
+class Judge {
  public:
-  SubjectDryRun(const ExplainContext& context, Cluster cluster, const JobList& ended,
-                ScaleUpForecast forecast)
-      : context_(&context),
-        forecast_(std::move(forecast)),
-        dry_run_(std::move(cluster), context.compiled().schedulers(), context.world().now),
-        quotas_(context.world().quotas),
-        group_(context.job().attempt.group),
-        uncreated_(context.uncreated()) {
-    const RunState& world = context.world();
-    const std::set<JobId> gone(ended.begin(), ended.end());
-    for (const Pod& pod : world.cluster.pods()) {
-      if (pod.phase == PodPhase::kTerminating ||
-          (pod.phase != PodPhase::kGone && gone.contains(pod.owner.job)))
-        quotas_.charge(world.jobs[pod.owner.job].role_of(pod), -1);
+  Judge(const ExplainedCluster& explained, const Subjects& subjects)
+      : explained_(&explained), is_alone_(subjects.size() == 1) {
+    for (const ExplainContext* subject : subjects) {
+      if (auto placed = verdict_if_placed(*subject)) {
+        verdicts_[subject] = std::move(*placed);
+      } else {
+        open_.push_back(subject);
+      }
     }
-    dry_run_.end_jobs([&](JobId job) { return gone.contains(job); });
-    const auto makes_way = [&](JobId job) {
-      return world.jobs[job].plan->workload == context.job().plan->workload;
-    };
-    released_ = context.job().state() != JobState::kHeld || std::ranges::any_of(ended, makes_way);
   }
 
-  Verdict run() {
-    if (!released_) return {};
-    const Job& job = context_->job();
-    if (group_ == kNo<GroupId> && job.plan->group != kNo<GroupSpecId>) {
-      group_ = cluster().create_group(job.plan->group, context_->job_id(),
-                                      job.age_at(context_->world().now));
-    }
-    do {
-      dry_run_.settle();
-    } while (create_pods() || (!context_->is_placed_in(cluster()) && forecast_.grow(cluster())));
-    if (!context_->is_placed_in(cluster())) return {};
+  std::map<const ExplainContext*, Verdict> judge() {
+    if (!open_.empty()) try_present_nodes();
+    if (!open_.empty()) try_new_nodes_and_endings();
+    return std::move(verdicts_);
+  }
 
-    Verdict verdict{.nodes = nodes_of_subject(*context_, cluster())};
-    for (const auto& [victim, preemptor] : dry_run_.preemptions()) {
-      if (preemptor.owner.job != context_->job_id()) continue;
-      verdict.others.push_back(context_->world().jobs[victim.owner.job].qualified_name_of(victim));
-    }
-    std::ranges::sort(verdict.others);
-    for (const std::size_t index : forecast_.added()) {
-      const NodePool& pool = *context_->compiled().pools()[index].pool;
-      const std::string type = pool.label(kInstanceTypeLabel);
-      ++verdict.launches[pool.name + (type.empty() ? "" : " (" + type + ")")];
-    }
-    verdict.kind = verdict.others.empty() ? Verdict::Kind::kFitsNow : Verdict::Kind::kByPreempting;
+ private:
+  void close(const std::function<std::optional<Verdict>(const ExplainContext&)>& verdict_of) {
+    std::erase_if(open_, [&](const ExplainContext* subject) {
+      std::optional<Verdict> verdict = verdict_of(*subject);
+      if (verdict) verdicts_[subject] = std::move(*verdict);
+      return verdict.has_value();
+    });
+  }
+
+  void try_present_nodes() {
+    JobsDryRun run(*explained_, open_, DryRunNodes::kPresent);
+    run.play();
+    const bool has_leavers =
+        std::ranges::any_of(explained_->world().cluster.pods(),
+                            [](const Pod& pod) { return pod.phase == PodPhase::kTerminating; });
+    close([&](const ExplainContext& subject) -> std::optional<Verdict> {
+      const Verdict* placement = run.placement_of(subject);
+      if (placement == nullptr) return std::nullopt;
+      Verdict verdict = *placement;
+      if (verdict.kind == Verdict::Kind::kByPreempting) {
+        verdict.cause = {Cause::kInsufficient, "it has room only once other pods are evicted"};
+      } else if (has_leavers) {
+        verdict.after_departures = needs_room_of_leavers(subject, verdict.nodes);
+      }
+      return verdict;
+    });
+  }
+
+  [[nodiscard]] static bool needs_room_of_leavers(const ExplainContext& subject,
+                                                  const std::vector<std::string>& nodes) {
+    const RunState& world = subject.world();
+    return std::ranges::any_of(world.cluster.pods(), [&](const Pod& pod) {
+      return pod.phase == PodPhase::kTerminating &&
+             std::ranges::binary_search(nodes, world.machines[pod.node].name());
+    });
+  }
+
+  void try_new_nodes_and_endings() {
+    const Subjects played = open_;
+    JobsDryRun run(*explained_, played, DryRunNodes::kAll);
+    run.play();
+    close([&](const ExplainContext& subject) -> std::optional<Verdict> {
+      if (const Verdict* placement = run.placement_of(subject)) {
+        return Verdict{.kind = Verdict::Kind::kWhenNodesCome,
+                       .nodes = placement->nodes,
+                       .launches = placement->launches,
+                       .cause = cause_of_new_nodes(run.launches_for(subject))};
+      }
+      const std::optional<RootCause> misfit = explained_->empty_nodes().misfit_of(subject);
+      return misfit ? std::optional(Verdict{.cause = *misfit}) : std::nullopt;
+    });
+    if (open_.empty()) return;
+    CauseFinder finder(run);
+    for (const ExplainContext* subject : open_)
+      present_causes_[subject] = finder.cause_of(*subject);
+    endings_ = play_endings(*explained_, played, run);
+    close([&](const ExplainContext& subject) -> std::optional<Verdict> {
+      if (endings_.placed.contains(&subject)) return when_jobs_end(subject);
+      const auto [alike, is_new] = by_likeness_.try_emplace(likeness_of(subject));
+      if (is_new) alike->second = verdict_with_others_gone(subject);
+      return alike->second.kind == Verdict::Kind::kWhenJobsEnd ? when_jobs_end(subject)
+                                                               : alike->second;
+    });
+  }
+
+  [[nodiscard]] static std::vector<JobId> without(std::vector<JobId> jobs,
+                                                  const ExplainContext& subject) {
+    std::erase(jobs, subject.job_id());
+    return jobs;
+  }
+
+  [[nodiscard]] std::vector<std::string> names_of(const std::vector<JobId>& jobs) const {
+    std::vector<std::string> names;
+    names.reserve(jobs.size());
+    for (const JobId job : jobs) names.push_back(explained_->world().jobs[job].name());
+    return names;
+  }
+
+  Verdict when_jobs_end(const ExplainContext& subject) {
+    Verdict verdict{.kind = Verdict::Kind::kWhenJobsEnd, .cause = present_causes_.at(&subject)};
+    if (!is_alone_) return verdict;
+    JobsDryRun start(*explained_, {}, DryRunNodes::kAll);
+    const std::vector<JobId> enough =
+        fewest_that_must_end(without(endings_.can_end, subject), subject, start);
+    JobsDryRun run(start, {&subject});
+    run.end_jobs({enough.begin(), enough.end()});
+    run.play();
+    if (const Verdict* placement = run.placement_of(subject)) verdict.nodes = placement->nodes;
+    verdict.others = names_of(enough);
     return verdict;
   }
 
-  Refusal refusal() { return dry_run_.refusal_of(context_->job_id()); }
-
- private:
-  Cluster& cluster() { return dry_run_.cluster(); }
-
-  // Returns whether it created any pods.
-  bool create_pods() {
-    const JobPlan& plan = *context_->job().plan;
-    // If the subject is evicted in the dry run, another job's group can take the id of its group.
-    if (group_ != kNo<GroupId> && cluster()[group_].job != context_->job_id()) return false;
-    if (plan.pods_await_admission && cluster()[group_].phase == GroupPhase::kPending) return false;
-    if (plan.pods_await_gang &&
-        cluster()[cluster().placing_group(group_)].phase == GroupPhase::kPending)
-      return false;
-    int start_order = plan.start_steps;
-    for (const PodOwner& owner : uncreated_)
-      start_order = std::min(start_order, plan.roles[owner.role].start_order);
-    for (const Pod& pod : cluster().pods()) {
-      if (pod.phase == PodPhase::kPending && pod.owner.job == context_->job_id())
-        start_order = std::min(start_order, plan.roles[pod.owner.role].start_order);
+  // All subjects share the cluster without the jobs that can end and are not among them.
+  JobsDryRun& emptied() {
+    if (emptied_) return *emptied_;
+    std::set<JobId> gone(endings_.can_end.begin(), endings_.can_end.end());
+    for (const auto& [subject, cause] : present_causes_) {
+      if (!endings_.placed.contains(subject) && gone.erase(subject->job_id()) > 0)
+        kept_.push_back(subject->job_id());
     }
-    return std::erase_if(uncreated_, [&](const PodOwner& owner) {
-             const RolePlan& role = plan.roles[owner.role];
-             if (role.start_order > start_order || !quotas_.admits(role)) return false;
-             quotas_.charge(role, 1);
-             cluster().create_pod(role.cls, role.in_group ? group_ : kNo<GroupId>, owner);
-             return true;
-           }) > 0;
+    JobsDryRun& run = emptied_.emplace(*explained_, Subjects(), DryRunNodes::kAll);
+    run.end_jobs(gone);
+    return run;
   }
 
-  const ExplainContext* context_;
-  ScaleUpForecast forecast_;
-  DryRun dry_run_;
-  QuotaUsage quotas_;
-  GroupId group_;
-  std::vector<PodOwner> uncreated_;
-  bool released_ = true;
+  Verdict verdict_with_others_gone(const ExplainContext& subject) {
+    JobsDryRun start(emptied(), {});
+    const std::vector<JobId> kept = without(kept_, subject);
+    start.end_jobs({kept.begin(), kept.end()});
+    const std::vector<JobId> stuck = without(endings_.stuck, subject);
+    JobsDryRun alone(start, {&subject});
+    alone.end_jobs({stuck.begin(), stuck.end()});
+    alone.release(subject.job_id());
+    alone.play();
+    if (!alone.has_placed_all()) return {.cause = CauseFinder(alone).cause_of(subject)};
+
+    JobsDryRun beside_stuck(start, {&subject});
+    beside_stuck.release(subject.job_id());
+    beside_stuck.play();
+    if (beside_stuck.has_placed_all() && subject.job().state() != JobState::kHeld)
+      return {.kind = Verdict::Kind::kWhenJobsEnd};
+    return verdict_behind(fewest_that_must_end(stuck, subject, start), subject);
+  }
+
+  Verdict verdict_behind(const std::vector<JobId>& stuck, const ExplainContext& subject) {
+    Verdict verdict{.others = names_of(stuck), .cause = present_causes_.at(&subject)};
+    const auto may_go = [&](JobId job) {
+      return may_be_timed_out(explained_->world().jobs[job], explained_->compiled().catalog());
+    };
+    if (std::ranges::any_of(stuck, may_go)) {
+      verdict.kind = Verdict::Kind::kUnknown;
+      verdict.doubt = fmt::format(
+          "it is behind {}, which cannot start, unless a scheduler's timeout frees that room; "
+          "muster run plays such timeouts",
+          joined(verdict.others, ", "));
+    }
+    return verdict;
+  }
+
+  const ExplainedCluster* explained_;
+  bool is_alone_;
+  Subjects open_;
+  std::map<const ExplainContext*, Verdict> verdicts_;
+  // What each subject waits for while no job has ended.
+  std::map<const ExplainContext*, RootCause> present_causes_;
+  Endings endings_;
+  std::optional<JobsDryRun> emptied_;
+  // The subjects that can end, and that `emptied_` still has.
+  std::vector<JobId> kept_;
+  std::map<std::string, Verdict> by_likeness_;
 };
-
-// Includes the nodes that are on their way, and those that the autoscaler would add.
-Verdict run_with_all_nodes(const ExplainContext& context, const Cluster& full,
-                           const JobList& ended) {
-  return SubjectDryRun(context, full, ended, context.forecast()).run();
-}
-
-// The jobs that will end soonest come first. A DaemonSet never ends, and a job whose pods linger
-// counts as not ended.
-JobList other_jobs(const ExplainContext& context) {
-  const RunState& world = context.world();
-  JobList jobs;
-  for (const JobId id : world.jobs.ids()) {
-    const Job& job = world.jobs[id];
-    const bool is_there = job.live() || (job.state() == JobState::kEnded && !job.leftovers.empty());
-    if (is_there && id != context.job_id() && !job.is_daemon() && job.state() != JobState::kHeld)
-      jobs.push_back(id);
-  }
-  std::ranges::sort(jobs, {}, [&](JobId id) {
-    return std::pair(world.jobs[id].steady_work.finish_time(), world.jobs[id].arrival);
-  });
-  return jobs;
-}
-
-// Drops ever smaller ranges of jobs, from the back, as long as ending the rest still places the
-// subject.
-JobList shrink_to_needed(JobList jobs, const ExplainContext& context, const Cluster& cluster) {
-  int dry_runs = 0;
-  for (std::size_t run = (jobs.size() + 1) / 2; run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
-    for (std::size_t end = jobs.size(); end > 0 && ++dry_runs <= kMostDryRuns;
-         end -= std::min(run, end)) {
-      JobList fewer = jobs;
-      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(end - std::min(run, end)),
-                  fewer.begin() + static_cast<std::ptrdiff_t>(end));
-      if (!fewer.empty() &&
-          run_with_all_nodes(context, cluster, fewer).kind != Verdict::Kind::kNeverFits)
-        jobs = std::move(fewer);
-    }
-  }
-  return jobs;
-}
 
 }  // namespace
 
 Verdict present_verdict(const ExplainContext& context) {
-  const Cluster& cluster = context.world().cluster;
-  if (context.is_placed_in(cluster))
-    return {.kind = Verdict::Kind::kPlaced, .nodes = nodes_of_subject(context, cluster)};
-  return SubjectDryRun(context, cluster, {}, ScaleUpForecast()).run();
+  if (auto placed = verdict_if_placed(context)) return *placed;
+  JobsDryRun run(context.explained(), {&context}, DryRunNodes::kPresent);
+  run.play();
+  const Verdict* placement = run.placement_of(context);
+  return placement != nullptr ? *placement : Verdict();
 }
 
 Refusal present_refusal(const ExplainContext& context) {
-  SubjectDryRun trial(context, context.world().cluster, {}, ScaleUpForecast());
-  trial.run();
-  return trial.refusal();
+  JobsDryRun run(context.explained(), {&context}, DryRunNodes::kPresent);
+  run.play();
+  return run.refusal_of(context.job_id());
 }
 
-bool fits_when_nodes_come(const ExplainContext& context) {
-  return run_with_all_nodes(context, context.cluster_with_all_nodes(), {}).kind ==
-         Verdict::Kind::kFitsNow;
-}
-
-Verdict verdict_of(const ExplainContext& context) {
-  Verdict verdict = present_verdict(context);
-  if (verdict.kind != Verdict::Kind::kNeverFits) return verdict;
-  const Cluster full = context.cluster_with_all_nodes();
-  if (verdict = run_with_all_nodes(context, full, {}); verdict.kind != Verdict::Kind::kNeverFits) {
-    return {.kind = Verdict::Kind::kWhenNodesCome,
-            .nodes = verdict.nodes,
-            .launches = verdict.launches};
-  }
-  const JobList others = other_jobs(context);
-  if (run_with_all_nodes(context, full, others).kind == Verdict::Kind::kNeverFits) return {};
-
-  const JobList enough = shrink_to_needed(others, context, full);
-  verdict = {.kind = Verdict::Kind::kWhenJobsEnd,
-             .nodes = run_with_all_nodes(context, full, enough).nodes};
-  for (const JobId job : enough) verdict.others.push_back(context.world().jobs[job].name());
-  return verdict;
+std::vector<Verdict> verdicts_of(const ExplainedCluster& explained, const Subjects& subjects) {
+  std::map<const ExplainContext*, Verdict> found = Judge(explained, subjects).judge();
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(subjects.size());
+  for (const ExplainContext* subject : subjects) verdicts.push_back(std::move(found.at(subject)));
+  return verdicts;
 }
 
 }  // namespace muster

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/explain/context.hpp"
+#include "analysis/explain/explained_cluster.hpp"
 
 namespace muster {
 
@@ -10,12 +10,9 @@ namespace muster {
 // The last reason that a scheduler gives for refusing the subject in that dry run.
 [[nodiscard]] Refusal present_refusal(const ExplainContext& context);
 
-// Whether the subject would be placed once the nodes that boot, and those that the autoscaler would
-// add, are ready.
-[[nodiscard]] bool fits_when_nodes_come(const ExplainContext& context);
-
-// Like present_verdict, but goes on to try new nodes, and then a small set of jobs whose end would
-// make room.
-[[nodiscard]] Verdict verdict_of(const ExplainContext& context);
+// Like present_verdict, but goes on to try new nodes and then the end of other jobs, and finds the
+// root cause. Only a single subject is told which jobs must end, as that takes many dry runs.
+[[nodiscard]] std::vector<Verdict> verdicts_of(const ExplainedCluster& explained,
+                                               const Subjects& subjects);
 
 }  // namespace muster

@@ -27,6 +27,11 @@ std::string application_phase(const Value& status) {
   return status["applicationState"]["state"].text;
 }
 
+std::optional<std::pair<std::string, std::string>> failure_of_spark_submit(const Value& status) {
+  if (application_phase(status) != "SUBMISSION_FAILED") return std::nullopt;
+  return std::pair(application_phase(status), status["applicationState"]["errorMessage"].text);
+}
+
 FrameworkFormats spark_input_rules() {
   return {.workload_kinds = {{"spark", read_spark}},
           .job_kinds = {{"sparkoperator.k8s.io", "SparkApplication", read_spark_application}},
@@ -59,7 +64,8 @@ JobStatusRules spark_status_rules() {
   return {.phase = application_phase,
           .start_field = "lastSubmissionAttemptTime",
           .end_field = "terminationTime",
-          .application_id_field = "sparkApplicationId"};
+          .application_id_field = "sparkApplicationId",
+          .submission_failure = failure_of_spark_submit};
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ void drop_all_but_times(Value& object) {
   drop_unread_fields(object);
   if (!containers.is_list()) return;
   for (Value& each : containers.items) each = each.only({"state"});
-  std::ranges::find(object.items, "status", &Value::key)->items.push_back(std::move(containers));
+  Value& status = *std::ranges::find(object.items, "status", &Value::key);
+  *std::ranges::find(status.items, "containerStatuses", &Value::key) = std::move(containers);
 }
 
 std::vector<Value> objects_in(const std::string& text, const Origin& file, Notes& notes) {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 
@@ -93,6 +94,7 @@ class JobSorter {
     const std::string name = group.owner_name.empty() ? group.state.name : group.owner_name;
     const JobKey key{group.name_space, group_kind(owner), group.state.name};
     Workload& workload = open(key, name, group.origin, group.created);
+    workload.existing->job_object = group.job_object;
     if (!owner.traits.is_admitter()) {
       if (owner.traits.has_queues) workload.policy.queue = group.state.spec.queue;
       workload.existing->group = std::move(group.state);
@@ -120,7 +122,9 @@ class JobSorter {
     if (workload.existing->object() == nullptr)
       workload.existing->created = std::min(workload.existing->created, pod.state.created);
     if (pod.owner_kind != "Pod") workload.existing->owner = pod.owner_name;
+    if (pod.job_object) workload.existing->job_object = pod.job_object;
     workload.existing->is_daemon_set = pod.owner_kind == "DaemonSet";
+    workload.existing->is_service = !service_called(pod.owner_kind, pod.owner_name).empty();
     workload.existing->is_admitted |=
         has_passed_an_admitter(pod) || pod.state.state != ExistingPod::State::kPending;
     const bool counts =

@@ -19,6 +19,8 @@ struct Dump {
     std::string owner_name;
     // Whether the pod has a scheduling gate.
     bool is_gated = false;
+    // See ExistingJob::job_object.
+    std::optional<std::size_t> job_object;
   };
 
   struct PodSet {
@@ -37,6 +39,7 @@ struct Dump {
     // For an admitter's record of a job. If the dump has none of the job's pods, muster creates
     // them from these.
     std::vector<PodSet> pod_sets;
+    std::optional<std::size_t> job_object;
   };
 
   std::vector<Pod> pods;

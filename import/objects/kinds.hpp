@@ -2,6 +2,7 @@
 
 #include "document/value.hpp"
 #include "import/objects/dump.hpp"
+#include "models/scenario/cluster_status.hpp"
 #include "models/scenario/scenario.hpp"
 
 // A reader for each kind of Kubernetes object.
@@ -11,6 +12,7 @@ namespace muster {
 struct ObjectReading {
   Scenario* scenario;
   Dump dump;
+  ClusterStatus status;
   // The Deployments and StatefulSets, which wait until all Pods have been read.
   std::vector<const Value*> services;
 

@@ -15,11 +15,9 @@ namespace {
 constexpr auto kUnread = std::to_array<std::string_view>({
     "args",
     "command",
-    "containerStatuses",
     "env",
     "envFrom",
     "images",
-    "initContainerStatuses",
     "kubectl.kubernetes.io/last-applied-configuration",
     "livenessProbe",
     "managedFields",
@@ -64,8 +62,18 @@ Value config_map_of(Value content, std::string_view name, std::string_view file)
                   map("data", {std::move(content)})});
 }
 
+// Of the states of a pod's containers, only the reasons for which they wait are read.
+void keep_waiting_containers(Value& statuses) {
+  std::erase_if(statuses.items, [](const Value& each) {
+    return !each.is_map() || !each["state"].is_map() || each["state"].find("waiting") == nullptr;
+  });
+  for (Value& each : statuses.items) each = each.only({"state"});
+}
+
 void drop_below(Value& value) {
   if (is_free_form(value) && value.key != "annotations") return;
+  if (value.is_list() && (value.key == "containerStatuses" || value.key == "initContainerStatuses"))
+    keep_waiting_containers(value);
   if (value.is_map()) {
     std::erase_if(value.items, [is_named = value.find("name") != nullptr](const Value& entry) {
       // An operator's role, unlike a container, has no name, and its mounts select its volumes.

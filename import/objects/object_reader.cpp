@@ -15,6 +15,7 @@
 #include "import/objects/reading_order.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/snapshot/gaps.hpp"
+#include "import/status/status_reader.hpp"
 #include "import/workloads/framework.hpp"
 #include "import/workloads/job_objects.hpp"
 
@@ -134,6 +135,8 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
     }
   }
   bind_dumped_claims(reading);
+  note_status_of_objects(objects, on_read, reading.dump, reading.status);
+  scenario.status = std::make_shared<const ClusterStatus>(std::move(reading.status));
   add_job_objects(jobs, reading.dump, epoch, on_read, scenario);
   add_pods_of_services(reading);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {

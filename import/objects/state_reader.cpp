@@ -8,6 +8,7 @@
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/status/status_reader.hpp"
 
 namespace muster {
 namespace {
@@ -103,8 +104,12 @@ void read_existing_pod(const Value& stored, ObjectReading& reading) {
                 .owner_name = as_text(owner["name"])};
   // What is not modelled bears only on a pod that has yet to be placed.
   Notes ignored;
-  pod.spec = read_pod(object, pod.state.state == State::kPending ? reading.notes() : ignored);
-  pod.spec.name_space = name_of_object(object).name_space;
+  Notes& notes = pod.state.state == State::kPending ? reading.notes() : ignored;
+  const std::string name_space = name_of_object(object).name_space;
+  const std::string name = name_space + "/" + pod.state.name;
+  const Notes::Subject subject(notes, name, "pod " + name);
+  pod.spec = read_pod(object, notes);
+  pod.spec.name_space = name_space;
   pod.spec.has_controller = !pod.owner_kind.empty();
   pod.is_gated = !object["spec"]["schedulingGates"].list().empty();
   pod.spec.admitted = metadata.find("uid") != nullptr;
@@ -113,6 +118,9 @@ void read_existing_pod(const Value& stored, ObjectReading& reading) {
            entry.first != kSafeToEvict && entry.first != kPodScaleUpDelay &&
            entry.first != kDoNotDisrupt;
   });
+  note_status_of_pod(object, pod, reading.status);
+  if (pod.state.state == State::kPending)
+    pod.state.stays_gated = !reading.status.pods[name].gates.empty();
   reading.dump.pods.push_back(std::move(pod));
 }
 

@@ -67,7 +67,7 @@ FieldRules core_field_rules() {
       {&scopes::kRead, "constraints exitCode providerID startupTaints"},
       {&scopes::kConstantOrFields, "reason state status"},
       {&scopes::kFields, "devices running terminated waiting"},
-      {&scopes::kFieldEntries, "containerStatuses"},
+      {&scopes::kFieldEntries, "containerStatuses initContainerStatuses"},
       {&scopes::kRead, kReadInJobs},
       {&scopes::kRead, kReadInEntries},
       {&scopes::kFields, "emptyDir hostPath items metadata persistentVolumeClaim spec template"},

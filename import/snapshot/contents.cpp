@@ -12,6 +12,8 @@
 #include "import/objects/scheduler_reader.hpp"
 #include "import/redaction/field_scopes.hpp"
 #include "import/redaction/redaction.hpp"
+#include "import/status/events.hpp"
+#include "import/status/messages.hpp"
 #include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
@@ -68,6 +70,10 @@ std::vector<Value> read_files_of(const Value& config_map) {
   return files;
 }
 
+bool is_message(const Value& entry) {
+  return entry.key == "message" || entry.key.ends_with("Message");
+}
+
 // Annotations and messages are free text, and can lie inside a field that is shown whole. A
 // scheduler's annotations keep their keys, because its reader warns of those that are not modelled.
 void drop_free_text(Value& value) {
@@ -81,8 +87,7 @@ void drop_free_text(Value& value) {
   if (is_free_form(value)) return;
   std::erase_if(value.items, [&](const Value& entry) {
     // A `metadata` directly in a spec is no ObjectMeta, and may hold anything.
-    return entry.key == "message" || entry.key.ends_with("Message") ||
-           (value.key == "spec" && entry.key == "metadata");
+    return is_message(entry) || (value.key == "spec" && entry.key == "metadata");
   });
   for (Value& item : value.items) drop_free_text(item);
 }
@@ -97,23 +102,38 @@ bool says_why_it_waits(const Value& condition) {
       "QuotaReserved/Pending QuotaReserved/Inadmissible");
 }
 
-// A scheduler's extender can put its address and its own words into such a message.
-Value without_credentials_in_words(Value message) {
-  std::vector<std::string> shown;
-  for (const std::string_view word : words(message.text)) shown.push_back(value_part(word));
-  message.text = joined(shown, " ");
-  return message;
+// Gives the redacted `copy` of a status as much of each message as may be passed on.
+void restore_reasons_for_waiting(const Value& status, Value& copy) {
+  if (status.is_list() && copy.items.size() == status.items.size()) {
+    for (std::size_t index = 0; index < status.items.size(); ++index)
+      restore_reasons_for_waiting(status.items[index], copy.items[index]);
+  }
+  if (!status.is_map() || !copy.is_map()) return;
+  for (const Value& entry : status.items) {
+    if (Value* own = entry_to_edit(copy, entry.key)) {
+      restore_reasons_for_waiting(entry, *own);
+    } else if (is_message(entry)) {
+      std::string text = says_why_it_waits(status) ? shown_scheduling_message(entry.text)
+                                                   : known_refusal_in(entry.text);
+      if (!text.empty()) copy.items.emplace_back(entry).text = std::move(text);
+    }
+  }
 }
 
-void restore_reasons_for_waiting(const Value& conditions, Value& object) {
-  Value* status = entry_to_edit(object, "status");
-  Value* copies = status != nullptr ? entry_to_edit(*status, "conditions") : nullptr;
-  if (copies == nullptr || !copies->is_list()) return;
-  for (std::size_t index = 0; index < conditions.items.size(); ++index) {
-    const Value& condition = conditions.items[index];
-    if (says_why_it_waits(condition))
-      copies->items[index].items.push_back(without_credentials_in_words(condition["message"]));
-  }
+// Only an Event that says why something waits, and only its fields that are read.
+std::optional<Value> snapshot_of_event(const Value& event) {
+  const std::optional<RecordedMessage> said = message_of_event(event);
+  if (!said) return std::nullopt;
+  Value copy = event.only({"apiVersion", "kind", "reason"});
+  copy.items.push_back(event["metadata"].only({"name", "namespace"}));
+  copy.items.push_back(subject_of_event(event).only({"kind", "name", "namespace"}));
+  const bool is_of_scheduling = said->author <= RecordedMessage::Author::kAutoscaler;
+  for (auto [key, text] :
+       {std::pair("reportingComponent", said->source),
+        std::pair("lastTimestamp", format_timestamp(said->time)),
+        std::pair("message", is_of_scheduling ? said->text : known_refusal_in(said->text))})
+    copy.items.emplace_back(Value::scalar({}, key, std::move(text))).quoted = true;
+  return copy;
 }
 
 }  // namespace
@@ -123,7 +143,8 @@ bool belongs_in_snapshot(std::string_view group, std::string_view kind) {
     return each.group == group && (each.kind == kind || kind == kAnyKind);
   };
   return is_it(init::kClaimTemplates) || is_it(init::kNodeClaims) ||
-         std::ranges::any_of(kind_readers(), is_it) || std::ranges::any_of(job_kinds(), is_it) ||
+         is_it(KindReader{"", "Event"}) || std::ranges::any_of(kind_readers(), is_it) ||
+         std::ranges::any_of(job_kinds(), is_it) ||
          std::ranges::any_of(frameworks(), [&](const Framework* framework) {
            const FrameworkFormats& inputs = framework->inputs;
            return (inputs.schedule && is_it(*inputs.schedule)) ||
@@ -134,17 +155,18 @@ bool belongs_in_snapshot(std::string_view group, std::string_view kind) {
 std::optional<Value> snapshot_of_object(Value object) {
   const ObjectName name = name_of_object(object);
   if (!belongs_in_snapshot(name.group, name.kind)) return std::nullopt;
+  if (name.kind == "Event") return snapshot_of_event(object);
   std::vector<Value> files;
   if (name.kind == "ConfigMap") {
     files = read_files_of(object);
     if (files.empty()) return std::nullopt;
     object = object.only({"apiVersion", "kind", "metadata"});
   }
-  const Value conditions = object["status"].is_map() ? object["status"]["conditions"] : Value();
   drop_all_but_times(object);
+  const Value status = object["status"];
   drop_free_text(object);
   object = redacted_object(std::move(object));
-  restore_reasons_for_waiting(conditions, object);
+  if (Value* copy = entry_to_edit(object, "status")) restore_reasons_for_waiting(status, *copy);
   if (!files.empty())
     object.items.push_back({.kind = Value::Kind::kMap, .key = "data", .items = std::move(files)});
   return object;

@@ -65,6 +65,8 @@ void warn_of_recorded_gaps(const Value& object, Notes& notes) {
 
 void read_snapshot_gaps(const Value& object, ObjectReading& reading) {
   warn_of_recorded_gaps(object, reading.notes());
+  for (const SnapshotGap& gap : as_list_of(object["gaps"], as_gap))
+    reading.status.gaps.push_back(gap.resource);
 }
 
 }  // namespace muster

@@ -169,6 +169,9 @@ struct JobStatusRules {
   bool (*lists_every_phase)(const Value& status) = nullptr;
   // Fills in the times of a job for which no other rule has found a start.
   void (*infer_times)(const Value& status, JobTimes& times) = nullptr;
+  // The state and the message with which the operator says that it could not submit the job.
+  std::optional<std::pair<std::string, std::string>> (*submission_failure)(const Value& status) =
+      nullptr;
 };
 
 // A job object that `init` has rebuilt from pods.

@@ -1,9 +1,11 @@
 #include "import/workloads/framework_lookup.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/maps.hpp"
+#include "base/text.hpp"
 
 namespace muster {
 namespace {
@@ -119,6 +121,22 @@ bool is_reusable_framework_key(std::string_view key) {
 
 bool is_framework_job_key(std::string_view key) {
   return is_framework_key(key, &PodRecognitionRules::job_scheduling_keys);
+}
+
+// Operators differ in where they put the phase, and in the words that they use.
+bool has_ended(const Value& status) {
+  std::vector<std::string> phases;
+  for (const Framework* framework : frameworks()) {
+    if (framework->status.phase != nullptr) phases.push_back(framework->status.phase(status));
+  }
+  for (const Value& condition : status["conditions"].list()) {
+    if (lower_case(condition["status"].text) == "true") phases.push_back(condition["type"].text);
+  }
+  const std::set<std::string> endings = {"aborted",   "complete",   "completed",
+                                         "failed",    "stopped",    "submission_failed",
+                                         "succeeded", "successful", "terminated"};
+  return std::ranges::any_of(
+      phases, [&](const auto& phase) { return endings.contains(lower_case(phase)); });
 }
 
 }  // namespace muster

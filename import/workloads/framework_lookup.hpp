@@ -17,6 +17,9 @@ namespace muster {
 // Null if objects of that kind create no jobs.
 [[nodiscard]] const ScheduleKind* find_schedule_kind(const ObjectName& name);
 
+// Whether the `status` of a job object shows that the job is over.
+[[nodiscard]] bool has_ended(const Value& status);
+
 [[nodiscard]] std::vector<FrameworkSettings> platforms();
 // The word by which a ConfigMap is known to configure a platform, or an empty one.
 [[nodiscard]] std::string_view platform_configured_by(const ObjectName& config_map);

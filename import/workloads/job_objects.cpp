@@ -101,22 +101,6 @@ std::string job_titles() {
   path.refuse("which holds no job", "name a " + job_titles());
 }
 
-// Operators differ in where they put the phase, and in the words that they use.
-bool has_ended(const Value& status) {
-  std::vector<std::string> phases;
-  for (const Framework* framework : frameworks()) {
-    if (framework->status.phase != nullptr) phases.push_back(framework->status.phase(status));
-  }
-  for (const Value& condition : status["conditions"].list()) {
-    if (lower_case(condition["status"].text) == "true") phases.push_back(condition["type"].text);
-  }
-  const std::set<std::string> endings = {"aborted",   "complete",   "completed",
-                                         "failed",    "stopped",    "submission_failed",
-                                         "succeeded", "successful", "terminated"};
-  return std::ranges::any_of(
-      phases, [&](const auto& phase) { return endings.contains(lower_case(phase)); });
-}
-
 // An operator's pods and groups can belong to an object in between, whose name begins with the
 // job's.
 class DumpedJobs {

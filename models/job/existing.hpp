@@ -26,6 +26,8 @@ struct ExistingPod {
   Millis started = 0;
   // Its place in the inputs, which orders pods of one second.
   std::size_t position = 0;
+  // Whether it has a scheduling gate that nothing in a run would lift.
+  bool stays_gated = false;
 
   [[nodiscard]] bool finished() const { return state >= State::kSucceeded; }
 };
@@ -56,9 +58,11 @@ struct ExistingJob {
   Millis created = 0;
   // The name of its pods' controller, if they have one.
   std::string owner;
-  // The pods that its job object asks for and that the dump lacks, as indexes into its roles.
-  std::vector<std::uint32_t> uncreated;
+  // The object that its pods belong to, as an index into ClusterStatus::jobs.
+  std::optional<std::size_t> job_object;
   bool is_daemon_set = false;
+  // Whether a ReplicaSet or a StatefulSet owns its pods.
+  bool is_service = false;
   // Whether the job's admitter, if it has one, has let it start.
   bool is_admitted = false;
 

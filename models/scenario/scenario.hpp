@@ -104,7 +104,7 @@ struct Scenario {
   // The factor by which the workloads' arrivals have been multiplied.
   double growth = 1;
   std::vector<LeftOutJob> left_out;
-  // What a dump records of its pods and jobs. Null if there is no dump.
+  // What a dump records of its pods and jobs. Null unless the scenario was read from inputs.
   std::shared_ptr<const ClusterStatus> status;
   // Objects that do not bear on scheduling, counted by kind.
   std::map<std::string, int> skipped;

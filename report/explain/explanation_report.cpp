@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/text.hpp"
+#include "report/explain/verdict_text.hpp"
 #include "report/text/escaping.hpp"
 #include "report/text/json.hpp"
 #include "report/text/notes_text.hpp"
@@ -12,45 +11,6 @@
 
 namespace muster {
 namespace {
-
-constexpr std::size_t kMostNamesListed = 8;
-
-// In the order of Verdict::Kind.
-constexpr std::array<std::string_view, 7> kVerdicts = {
-    "placed", "fitsNow", "byPreempting", "whenNodesCome", "whenJobsEnd", "never", "unknown"};
-
-std::string some_of(std::vector<std::string> names) {
-  const std::size_t count = names.size();
-  if (count > kMostNamesListed) {
-    names.resize(kMostNamesListed);
-    names.push_back(fmt::format("and {} more", count - kMostNamesListed));
-  }
-  return joined(names, ", ");
-}
-
-std::string verdict_sentence(const Verdict& verdict) {
-  switch (verdict.kind) {
-    case Verdict::Kind::kPlaced:
-      return verdict.nodes.empty() ? "has no pod to place"
-                                   : "already placed, on " + some_of(verdict.nodes);
-    case Verdict::Kind::kFitsNow:
-      return (verdict.after_departures ? "fits as soon as pods that are leaving have gone, on "
-                                       : "fits now, on ") +
-             some_of(verdict.nodes);
-    case Verdict::Kind::kWhenNodesCome:
-      return verdict.launches.empty() ? "fits when the nodes that are on their way are ready"
-                                      : "fits when the autoscaler has added nodes";
-    case Verdict::Kind::kByPreempting:
-      return "fits by preempting " + some_of(verdict.others);
-    case Verdict::Kind::kWhenJobsEnd:
-      return "fits when these end: " + some_of(verdict.others);
-    case Verdict::Kind::kUnknown:
-      return "cannot be judged: " + verdict.doubt;
-    case Verdict::Kind::kNeverFits:
-      break;
-  }
-  return "never fits these nodes, even with every other job gone";
-}
 
 void add_kube_fields(Json& result, const KubeDecision& kube) {
   result["feasible"] = kube.feasible;
@@ -102,11 +62,11 @@ std::string explanation_json(const Explanation& explanation, const Scenario& sce
   Json result = result_of_kind("Explanation");
   result["subject"] = explanation.subject;
   result["time"] = to_json(to_seconds(explanation.time));
-  result["verdict"] = {
-      {"outcome", kVerdicts.at(static_cast<std::size_t>(verdict.kind))},
-      {"message", verdict_sentence(verdict)},
-      {"nodes", verdict.nodes},
-      {verdict.kind == Verdict::Kind::kWhenJobsEnd ? "jobs" : "victims", verdict.others}};
+  result["verdict"] = verdict_json(verdict);
+  result["verdict"]["nodes"] = verdict.nodes;
+  const bool names_victims = verdict.kind != Verdict::Kind::kWhenJobsEnd &&
+                             (verdict.kind != Verdict::Kind::kNeverFits || verdict.others.empty());
+  result["verdict"][names_victims ? "victims" : "jobs"] = verdict.others;
   result["fix"] = explanation.fix ? Json(*explanation.fix) : Json();
   result["gates"] = Json::array();
   for (const Gate& gate : explanation.gates) {
@@ -126,11 +86,15 @@ std::string explanation_json(const Explanation& explanation, const Scenario& sce
 }
 
 std::string explanation_text(const Explanation& explanation, const Scenario& scenario) {
-  std::string verdict = "Verdict: " + for_terminal(verdict_sentence(explanation.verdict)) + "\n";
+  std::string verdict;
+  for (const auto& [label, text] : findings_of(explanation.verdict))
+    verdict += label + ": " + for_terminal(text) + "\n";
+  verdict += "Verdict: " + for_terminal(verdict_sentence(explanation.verdict)) + "\n";
   if (explanation.fix)
     verdict += "Re-run and found to work: " + for_terminal(*explanation.fix) + "\n";
-  if (!explanation.fix && explanation.verdict.kind >= Verdict::Kind::kWhenJobsEnd &&
-      explanation.verdict.kind != Verdict::Kind::kUnknown)
+  if (!explanation.fix && !explanation.gates.empty() &&
+      (explanation.verdict.kind == Verdict::Kind::kWhenJobsEnd ||
+       explanation.verdict.kind == Verdict::Kind::kNeverFits))
     verdict += "No single change that was tried is enough.\n";
   const std::string when = explanation.time > 0 ? " at " + format_duration(explanation.time) : "";
   std::vector<std::string> sections = {for_terminal(explanation.subject) + when + "\n",

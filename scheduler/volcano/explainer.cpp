@@ -42,8 +42,7 @@ class QueueAudit {
     if (!config_in(cluster_.catalog().settings()).runs(VolcanoConfig::Action::kEnqueue)) return;
     const bool overdue = context_->world().now >= PluginTiers(cluster_).overdue_from(group_);
     for (const Reason test : queues_.gates(overdue)) {
-      check(objections, test, spec_->min_resources->cast<double>(), "minResources asks for",
-            test == Reason::kQueueGate ? "the queue's limit" : "what overcommit leaves");
+      check(objections, test, spec_->min_resources->cast<double>(), "minResources asks for");
     }
   }
 
@@ -53,16 +52,35 @@ class QueueAudit {
       const PodClass& cls = cluster_.catalog()[role->cls];
       if (cls.scheduler == spec_->scheduler) demand += cls.request.cast<double>() * pods;
     }
-    check(objections, Reason::kQueueShare, demand, "its pods ask for", "the queue's share");
+    check(objections, Reason::kQueueShare, demand, "its pods ask for");
   }
 
  private:
+  // A queue with no capability is bounded by the cluster. A share that is the whole cluster gets no
+  // name, because the nodes say the same.
+  [[nodiscard]] std::string name_of_limit(Reason test, ResourceId resource, double limit) const {
+    if (test == Reason::kClusterGate) return "what overcommit leaves";
+    const ResourceTable& resources = cluster_.catalog().resources();
+    const Queue& queue = queues_in(cluster_.catalog().settings())[index_of(spec_->queue)];
+    // Volcano's sums are in floating point.
+    const auto reaches = [&](std::int64_t amount) {
+      return limit + 1 > static_cast<double>(amount);
+    };
+    if (queue.capability.contains(resources.name(resource)) &&
+        reaches(resources.dense(queue.capability)[resource]))
+      return "the queue's capability";
+    const bool is_all = reaches(cluster_.nodes().total_allocatable()[resource]);
+    if (test == Reason::kQueueShare) return is_all ? "" : "the queue's share";
+    return is_all ? "the present nodes' total" : "what other queues' guarantees leave";
+  }
+
   void check(std::vector<std::string>& objections, Reason test, const Eigen::ArrayXd& asked,
-             std::string_view who, std::string_view limit) const {
+             std::string_view who) const {
     const ResourceTable& resources = cluster_.catalog().resources();
     for (ResourceId resource = 0; resource < resources.size(); ++resource) {
       const auto sum = queues_.excess(test, spec_->queue, resource, asked[resource]);
-      if (!sum) continue;
+      const std::string limit = sum ? name_of_limit(test, resource, sum->limit) : "";
+      if (!sum || limit.empty()) continue;
       const auto text = [&](double amount) { return amount_text(resources, resource, amount); };
       objections.push_back(
           fmt::format("{}: {} {} + {} {} = {}, above {} of {}", resources.name(resource), who,
@@ -78,6 +96,52 @@ class QueueAudit {
   GroupId group_;
   Queues queues_{cluster_};
 };
+
+// What stands between the subject and the pods of the jobs that it outranks.
+enum class Victims : std::uint8_t { kOther, kNoAction, kInOtherQueues, kKeptByMinimum };
+
+Victims victims_for(const ExplainContext& context) {
+  const Cluster& cluster = context.world().cluster;
+  if (context.job().plan->gang == kNo<GroupSpecId>) return Victims::kOther;
+  const GroupSpec& own = cluster.catalog()[context.job().plan->gang];
+  bool outranks = false;
+  bool shares_queue = false;
+  bool has_spare_pods = false;
+  for (const Group& group : cluster.groups()) {
+    if (!group.exists() || group.held == 0) continue;
+    const GroupSpec& spec = cluster.catalog()[group.spec];
+    if (spec.scheduler != own.scheduler || spec.priority >= own.priority) continue;
+    outranks = true;
+    shares_queue |= spec.queue == own.queue;
+    has_spare_pods |=
+        spec.queue == own.queue && group.held - spec.min_member >= context.shortfall();
+  }
+  const VolcanoConfig& config = config_in(cluster.catalog().settings());
+  if (!outranks) return Victims::kOther;
+  if (!config.runs(Action::kPreempt)) return Victims::kNoAction;
+  if (!shares_queue) return Victims::kInOtherQueues;
+  return config.votes(Plugin::kGang, Vote::kPreemptable) && !has_spare_pods
+             ? Victims::kKeptByMinimum
+             : Victims::kOther;
+}
+
+void let_gangs_be_preempted(Scenario& scenario) {
+  for (auto& tier : scenario.settings.plugins.edit<VolcanoConfig>().tiers) {
+    for (VolcanoConfig::PluginOption& option : tier) {
+      if (option.plugin == Plugin::kGang)
+        option.disabled.set(static_cast<std::size_t>(Vote::kPreemptable));
+    }
+  }
+}
+
+void drop_min_resources(Workload& workload) {
+  if (workload.existing && workload.existing->group)
+    workload.existing->group->spec.min_resources.reset();
+  for (JobTemplate& job_template : workload.templates) {
+    job_template.group.stated.clear();
+    job_template.group.sum = GroupRule::Sum::kNothing;
+  }
+}
 
 class Explainer final : public SchedulerExplainer {
  public:
@@ -95,17 +159,39 @@ class Explainer final : public SchedulerExplainer {
   }
 
   [[nodiscard]] std::vector<ProposedFix> queue_fixes(const ExplainContext& context,
-                                                     GroupSpecId /*spec*/) const override {
+                                                     GroupSpecId spec) const override {
     const std::string name = context.job().plan->workload->queue_setting();
-    return {{"create or open the queue " + name,
-             [=](Scenario& each) { edit_queue(each.settings, name).open = true; }},
-            {"lift the capability of the queue " + name,
-             [=](Scenario& each) { edit_queue(each.settings, name).capability.clear(); }}};
+    const Queue* queue = find_queue(context.compiled().catalog().settings(), name);
+    if (queue == nullptr || !queue->open) {
+      return {{(queue == nullptr ? "create the queue " : "open the queue ") + name,
+               [=](Scenario& each) { edit_queue(each.settings, name).open = true; }, "queue"}};
+    }
+    std::vector<ProposedFix> fixes;
+    if (!queue->capability.empty()) {
+      fixes.push_back({"lift the capability of the queue " + name,
+                       [=](Scenario& each) { edit_queue(each.settings, name).capability.clear(); },
+                       "queue"});
+    }
+    if (context.compiled().catalog()[spec].min_resources) {
+      fixes.push_back(
+          {"set the minResources of its PodGroup to zero, so that the enqueue gate lets it pass",
+           [own = context.job().plan->workload->name](Scenario& each) {
+             drop_min_resources(workload_named(own, each));
+           },
+           std::string(kJobEdits)});
+    }
+    return fixes;
   }
 
   [[nodiscard]] std::vector<ProposedFix> configuration_fixes(
       const ExplainContext& context) const override {
     using enum VolcanoConfig::Action;
+    if (victims_for(context) == Victims::kKeptByMinimum) {
+      return {{.description =
+                   "set enablePreemptable: false on Volcano's gang plugin, so that it preempts",
+               .apply = let_gangs_be_preempted,
+               .goal = ProposedFix::Goal::kAllPodsByPreempting}};
+    }
     std::vector<VolcanoConfig::Action> actions =
         config_in(context.compiled().scenario().settings).actions;
     const auto allocate = std::ranges::find(actions, kAllocate);
@@ -117,6 +203,22 @@ class Explainer final : public SchedulerExplainer {
     return {{"put allocate before reclaim and preempt in Volcano's actions", [=](Scenario& each) {
                each.settings.plugins.edit<VolcanoConfig>().actions = actions;
              }}};
+  }
+
+  [[nodiscard]] std::string why_no_preemption(const ExplainContext& context,
+                                              ClassId cls) const override {
+    switch (victims_for(context)) {
+      case Victims::kNoAction:
+        return "Volcano evicts no job of lower priority, as its actions lack preempt";
+      case Victims::kInOtherQueues:
+        return "Volcano preempts only within a queue, and the jobs of lower priority are in others";
+      case Victims::kKeptByMinimum:
+        return "it cannot preempt, as Volcano's gang plugin keeps each job of lower priority at "
+               "its minMember";
+      case Victims::kOther:
+        break;
+    }
+    return SchedulerExplainer::why_no_preemption(context, cls);
   }
 
   [[nodiscard]] std::unique_ptr<NodePolicy> node_policy(const Cluster& cluster) const override {

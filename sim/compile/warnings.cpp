@@ -155,11 +155,15 @@ void note_existing_pods(const CompiledScenario& compiled, Notes& notes) {
     if (!plan.workload->existing) continue;
     for (const ExistingPod& pod : plan.workload->existing->pods) {
       const RolePlan& role = plan.roles[pod.role];
-      if (pod.state == ExistingPod::State::kPending && !role.has_scheduler) {
+      if (!pod.node.empty() && nodes.contains(pod.node)) continue;
+      const std::string name = plan.workload->name_space + "/" + pod.name;
+      const Notes::Subject subject(notes, name);
+      if (pod.stays_gated) {
+        notes.warn({}, "the pod " + name + " is left out, as it has a scheduling gate");
+      } else if (pod.state == ExistingPod::State::kPending && !role.has_scheduler) {
         notes.warn({}, "pending pods of the scheduler " + role.role->pod.scheduler_name +
                            " are left out, as it is not modelled");
-      } else if (!pod.finished() && !pod.node.empty() && !nodes.contains(pod.node) &&
-                 !is_of_a_pool(pod.node)) {
+      } else if (!pod.finished() && !pod.node.empty() && !is_of_a_pool(pod.node)) {
         notes.warn({},
                    "pods on " + pod.node + " are left out, as that node is not among the inputs");
       }

@@ -25,6 +25,7 @@ class DryRun {
   DryRun& operator=(const DryRun&) = delete;
 
   [[nodiscard]] Cluster& cluster() { return cluster_; }
+  [[nodiscard]] const Cluster& cluster() const { return cluster_; }
 
   // Takes away the groups and pods of the jobs for which `ended` holds.
   void end_jobs(const std::function<bool(JobId)>& ended);

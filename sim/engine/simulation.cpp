@@ -319,8 +319,8 @@ Cluster RunSnapshot::with_all_nodes_ready() const {
 
 ScaleUpForecast RunSnapshot::forecast() const { return ScaleUpForecast(simulation_->autoscaler()); }
 
-JobId RunSnapshot::submit(const JobPlan& plan) {
-  return simulation_->intake().submit(plan, 0, kHour);
+JobId RunSnapshot::submit(const JobPlan& plan, std::int64_t number) {
+  return simulation_->intake().submit(plan, number, kHour);
 }
 
 Outcome simulate(const CompiledScenario& compiled, const RunOptions& options) {

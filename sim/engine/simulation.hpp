@@ -42,9 +42,8 @@ class RunSnapshot {
   // A copy of the cluster with every node that is on its way.
   [[nodiscard]] Cluster with_all_nodes_ready() const;
   [[nodiscard]] ScaleUpForecast forecast() const;
-  // Adds a job as if it had just arrived. The job has the number 0, and no scheduling cycle
-  // follows.
-  JobId submit(const JobPlan& plan);
+  // Adds a job as if it had just arrived. No scheduling cycle follows.
+  JobId submit(const JobPlan& plan, std::int64_t number);
 
  private:
   RunOptions options_;

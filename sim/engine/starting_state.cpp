@@ -32,7 +32,11 @@ class StateLoader {
       world_->cluster.add_finished_pod(world_->cluster.placing_group(job.attempt.group), role.cls,
                                        pod.state == ExistingPod::State::kSucceeded);
     } else if (pod.state == ExistingPod::State::kPending) {
-      if (!role.has_scheduler) return;
+      if (!role.has_scheduler || pod.stays_gated) {
+        // No scheduler will see the pod, but it exists.
+        world_->quotas.charge(role, 1);
+        return;
+      }
       if (awaits_quota(pod, role)) {
         attempts_->create_pod(owner);
         return;

@@ -33,7 +33,8 @@ void PodCreator::create_next_step(JobId id) {
 void PodCreator::create_dumped_pods(JobId id) {
   std::uint32_t ordinal = 0;
   for (const ExistingPod& pod : world_->jobs[id].plan->workload->existing->pods) {
-    if (pod.state < ExistingPod::State::kTerminating) create({id, pod.role, ordinal});
+    if (pod.state < ExistingPod::State::kTerminating && !pod.stays_gated)
+      create({id, pod.role, ordinal});
     ++ordinal;
   }
 }

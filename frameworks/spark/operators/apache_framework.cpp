@@ -41,6 +41,11 @@ std::string apache_phase(const Value& status) {
                                                                                : state;
 }
 
+std::optional<std::pair<std::string, std::string>> failure_to_create_driver(const Value& status) {
+  if (apache_phase(status) != "SchedulingFailure") return std::nullopt;
+  return std::pair(apache_phase(status), status["currentState"]["message"].text);
+}
+
 // The times are those of the last attempt. The history is a map, so its order says nothing.
 void infer_apache_times(const Value& status, JobTimes& times) {
   const auto history = status["stateTransitionHistory"].map();
@@ -98,9 +103,11 @@ PodRecognitionRules apache_pod_rules() {
 }  // namespace
 
 const Framework& apache_operator_framework() {
-  static const Framework framework(
-      apache_input_rules(), apache_field_rules(), apache_pod_rules(),
-      JobStatusRules{.phase = apache_phase, .infer_times = infer_apache_times}, InitRules{});
+  static const Framework framework(apache_input_rules(), apache_field_rules(), apache_pod_rules(),
+                                   JobStatusRules{.phase = apache_phase,
+                                                  .infer_times = infer_apache_times,
+                                                  .submission_failure = failure_to_create_driver},
+                                   InitRules{});
   return framework;
 }
 
