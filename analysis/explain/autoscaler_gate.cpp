@@ -26,6 +26,20 @@ struct Obstacle {
   double coverage = 0;
 };
 
+// What the nodes of a NodePool, dumped or launched, have of the resources that it limits.
+std::string usage_of_node_pool(std::size_t index, const CompiledScenario& compiled,
+                               const NodeCounts& node_counts) {
+  const KarpenterPool& spec = compiled.scenario().autoscaling.karpenter.pools[index];
+  ResourceList used;
+  for (const auto& [pool, count] : node_counts.sizes) {
+    const NodePool& own = *compiled.pools()[pool].pool;
+    if (own.karpenter_pool == index || own.label(kNodePoolLabel) == spec.name)
+      add_to(used, own.capacity.empty() ? own.allocatable : own.capacity, count);
+  }
+  std::erase_if(used, [&](const auto& entry) { return !spec.stated_limits.contains(entry.first); });
+  return used.empty() ? "" : " with " + describe(used) + " in use";
+}
+
 // Requires: the NodePool `spec` can launch no more nodes of `pool`.
 std::string limit_of_node_pool(const NodePool& pool, std::size_t spec,
                                const CompiledScenario& compiled, const NodeCounts& node_counts) {
@@ -149,8 +163,12 @@ Growth growth_for(ClassId cls, const CompiledScenario& compiled, const NodeCount
   for (const auto& [pool, obstacle] :
        obstacles_to(compiled.catalog()[cls], compiled, node_counts)) {
     if (obstacle.step == Obstacle::Step::kNone) return {pool};
-    if (obstacle.step >= Obstacle::Step::kLimit && growth.pool.empty())
-      growth = {pool, obstacle.text};
+    if (obstacle.step < Obstacle::Step::kLimit || !growth.pool.empty()) continue;
+    growth = {pool, obstacle.text};
+    const auto& specs = compiled.scenario().autoscaling.karpenter.pools;
+    const auto spec = std::ranges::find(specs, pool, &KarpenterPool::name);
+    if (spec != specs.end() && obstacle.step == Obstacle::Step::kLimit)
+      growth.limit += usage_of_node_pool(spec - specs.begin(), compiled, node_counts);
   }
   return growth;
 }

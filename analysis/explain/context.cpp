@@ -6,6 +6,17 @@
 #include "analysis/explain/explained_cluster.hpp"
 
 namespace muster {
+namespace {
+
+bool schedule_alike(const PodClass& one, const PodClass& other) {
+  const auto traits = [](const PodClass& cls) {
+    return std::tie(cls.constraints, cls.scheduler, cls.priority, cls.pod->host_ports,
+                    cls.pod->spread, cls.pod->pod_affinity, cls.pod->volume_claims);
+  };
+  return (one.request == other.request).all() && traits(one) == traits(other);
+}
+
+}  // namespace
 
 ExplainContext::ExplainContext(const ExplainedCluster& cluster, JobId job, const DumpedJob* dumped,
                                std::optional<PodId> pod)
@@ -69,7 +80,8 @@ std::vector<ExplainContext::UnplacedPods> ExplainContext::by_role(
     const RolePlan& role = roles_[index];
     // A dump's pods differ in their labels, so each has a role of its own.
     const auto alike = std::ranges::find_if(found, [&](const UnplacedPods& each) {
-      return each.role->cls == role.cls && each.role->name == role.name;
+      return each.role->name == role.name &&
+             schedule_alike(compiled().catalog()[each.role->cls], compiled().catalog()[role.cls]);
     });
     (alike != found.end() ? *alike : found.emplace_back(UnplacedPods{&role, 0})).pods +=
         pods[index];

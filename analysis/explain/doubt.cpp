@@ -77,11 +77,7 @@ std::optional<Doubt> doubt_of_new_nodes(const ExplainContext& context, const Ver
   return found;
 }
 
-std::optional<Doubt> doubt_of_inputs(const Scenario& scenario, bool is_misfit) {
-  const auto is_dumped = [](const Workload& each) { return each.existing.has_value(); };
-  if (scenario.pools.empty() && scenario.autoscaling.karpenter.pools.empty() &&
-      std::ranges::any_of(scenario.background, is_dumped))
-    return Doubt{"the inputs have no nodes", "add them, or take the dump with muster snapshot"};
+std::optional<Doubt> doubt_of_gaps(const Scenario& scenario, bool is_misfit) {
   for (const std::string& resource : scenario.status->gaps) {
     const bool is_of_nodes = resource == "nodes" || resource.starts_with("nodepools.");
     const bool is_of_room =
@@ -110,7 +106,7 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
   const Scenario& scenario = context.compiled().scenario();
   const bool is_never = verdict.kind == Verdict::Kind::kNeverFits;
   const bool is_misfit = is_never && context.explained().empty_nodes().misfit_of(context);
-  if (auto doubt = doubt_of_inputs(scenario, is_misfit)) return doubt;
+  if (auto doubt = doubt_of_gaps(scenario, is_misfit)) return doubt;
   if (auto doubt = doubt_of_new_nodes(context, verdict)) return doubt;
   // A further constraint cannot give a node to a pod that has none without it.
   if (is_misfit) return std::nullopt;

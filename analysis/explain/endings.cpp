@@ -21,7 +21,7 @@ std::vector<JobId> jobs_with_room(const RunState& world) {
   for (const JobId id : world.jobs.ids()) {
     const Job& job = world.jobs[id];
     const bool is_there = job.live() || (job.state() == JobState::kEnded && !job.leftovers.empty());
-    if (is_there && !job.is_daemon() && job.state() != JobState::kHeld) jobs.push_back(id);
+    if (is_there && !job.is_daemon()) jobs.push_back(id);
   }
   std::ranges::sort(jobs, {}, [&](JobId id) {
     const Job& job = world.jobs[id];
@@ -64,20 +64,25 @@ class EndingPlayer {
     for (const JobId job : all) {
       const bool can_end =
           ended.contains(job) || (rounds == kMostRoundsOfEndings && could_start(job));
-      (can_end ? endings.can_end : endings.stuck).push_back(job);
+      if (can_end) endings.can_end.push_back(job);
+      if (!can_end && holds_anything(job)) endings.stuck.push_back(job);
     }
     return endings;
   }
 
  private:
-  [[nodiscard]] bool is_held(JobId job) const {
+  [[nodiscard]] bool has_hold(JobId job) const {
     const DumpedJob* dumped = explained_->dumped_job_of(explained_->world().jobs[job]);
     return dumped != nullptr && dumped->hold;
   }
 
+  [[nodiscard]] bool holds_anything(JobId job) const {
+    return explained_->world().jobs[job].state() != JobState::kHeld || run_->is_released(job);
+  }
+
   [[nodiscard]] bool could_start(JobId job) const {
     const auto own = waiting_.find(job);
-    return !is_held(job) &&
+    return !has_hold(job) &&
            (own == waiting_.end() || !explained_->empty_nodes().misfit_of(*own->second));
   }
 
@@ -90,10 +95,11 @@ class EndingPlayer {
     std::set<JobId> next;
     std::set<JobId> last;
     for (const JobId job : left) {
-      if (is_held(job)) continue;
+      if (has_hold(job)) continue;
       const auto own = waiting_.find(job);
       const bool ends = own == waiting_.end() || run_->has_all_pods(*own->second) ||
-                        run_->has_minimum(*own->second) || has_time_limit(own->second->job());
+                        run_->has_minimum(*own->second) ||
+                        (has_time_limit(own->second->job()) && holds_anything(job));
       if (ends) (open.contains(job) ? last : next).insert(job);
     }
     return next.empty() && subjects_->size() > 1 ? last : next;

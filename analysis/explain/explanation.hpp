@@ -116,6 +116,8 @@ struct Verdict {
   RootCause cause;
   // What the cluster itself said, each message behind the name of its source.
   std::vector<std::string> recorded;
+  // The part of those that bears most on the cause.
+  std::string recorded_gist;
   // How that differs from what muster finds. Empty if it does not.
   std::string disagreement;
 };

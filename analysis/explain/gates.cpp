@@ -24,12 +24,17 @@ bool awaits_only_its_gang(const ExplainContext& context) {
 
 }  // namespace
 
+int max_concurrent_of(const Job& job) {
+  const std::optional<WorkflowTask>& task = job.plan->workload->task;
+  return job.policy().max_concurrent.value_or(task ? task->whole.max_concurrent.value_or(0) : 0);
+}
+
 Gate creation_gate(const ExplainContext& context) {
   Gate gate{"podCreation"};
   const Job& job = context.job();
   if (job.state() == JobState::kHeld) {
     block(gate, fmt::format("its workload already has its maxConcurrent of {}",
-                            counted(job.policy().max_concurrent.value_or(0), "job")));
+                            counted(max_concurrent_of(job), "job")));
   }
   if (job.state() == JobState::kRetry)
     block(gate, fmt::format("attempt {} failed, and the next has yet to begin", job.attempts));

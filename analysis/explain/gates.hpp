@@ -10,6 +10,9 @@ namespace muster {
 [[nodiscard]] Gate queue_gate(const ExplainContext& context);
 [[nodiscard]] Gate gang_gate(const ExplainContext& context);
 
+// The limit of the workload, or else of its workflow, at which the job is held.
+[[nodiscard]] int max_concurrent_of(const Job& job);
+
 // How many of the subject's unplaced pods could be placed now, one after another.
 [[nodiscard]] int placeable_pods(const ExplainContext& context);
 

@@ -17,6 +17,11 @@ void charge_pods(const Cluster& cluster, const RunState& world, int sign, QuotaU
 
 }  // namespace
 
+std::string concurrency_group_of(const Job& job) {
+  const Workload& workload = *job.plan->workload;
+  return workload.task ? workload.task->workflow : workload.name;
+}
+
 JobsDryRun::JobsDryRun(const ExplainedCluster& explained, const Subjects& subjects, Nodes nodes)
     : explained_(&explained),
       subjects_(subjects),
@@ -60,18 +65,21 @@ void JobsDryRun::release_subjects() {
 void JobsDryRun::end_jobs(const std::set<JobId>& jobs) {
   const RunState& world = explained_->world();
   std::vector<bool> is_ended(world.jobs.size());
-  std::set<const Workload*> permits;
+  std::map<std::string, int> permits;
   for (const JobId job : jobs) {
     is_ended[index_of(job)] = true;
-    controllers_.erase(job);
-    if (world.jobs[job].policy().max_concurrent) permits.insert(world.jobs[job].plan->workload);
+    const auto own = controllers_.extract(job);
+    const bool was_held =
+        own && !own.mapped().is_released && world.jobs[job].state() == JobState::kHeld;
+    if (!was_held && !world.jobs[job].is_background())
+      ++permits[concurrency_group_of(world.jobs[job])];
   }
   dry_run_.end_jobs([&](JobId job) { return is_ended[index_of(job)]; });
-  if (permits.empty()) return;
-  for (const ExplainContext* subject : subjects_) {
-    const auto own = controllers_.find(subject->job_id());
-    if (own != controllers_.end() && permits.contains(subject->job().plan->workload))
-      own->second.is_released = true;
+  for (const ExplainContext& job : explained_->waiting()) {
+    const auto own = controllers_.find(job.job_id());
+    if (own != controllers_.end() && !own->second.is_released &&
+        job.job().state() == JobState::kHeld)
+      own->second.is_released = permits[concurrency_group_of(job.job())]-- > 0;
   }
 }
 

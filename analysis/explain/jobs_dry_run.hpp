@@ -10,6 +10,9 @@
 
 namespace muster {
 
+// The workload or the workflow whose maxConcurrent the job counts against.
+[[nodiscard]] std::string concurrency_group_of(const Job& job);
+
 // A dry run in which every waiting job's controller creates its pods, as far as its start order,
 // its admission and the quotas allow. One such run answers for any number of subjects.
 class JobsDryRun {

@@ -7,6 +7,7 @@
 #include "analysis/explain/causes/empty_nodes.hpp"
 #include "analysis/explain/causes/root_cause.hpp"
 #include "analysis/explain/endings.hpp"
+#include "analysis/explain/gates.hpp"
 #include "base/text.hpp"
 #include "scheduler/core/registry.hpp"
 
@@ -45,6 +46,12 @@ std::string likeness_of(const ExplainContext& subject) {
   for (const auto& [role, pods] : subject.unplaced_pods())
     text += fmt::format(" {}:{}x{}", role->name, index_of(role->cls), pods);
   return text;
+}
+
+// Whether its waiting pods get the room of those that finish, so that they need not fit together.
+bool makes_way_for_itself(const ExplainContext& subject) {
+  return subject.job().plan->work == WorkModelKind::kCompletions ||
+         (subject.dumped() != nullptr && subject.dumped()->has_independent_pods);
 }
 
 // Whether a timer of its scheduler could evict a job that has not started.
@@ -162,6 +169,8 @@ class Judge {
     run.play();
     if (const Verdict* placement = run.placement_of(subject)) verdict.nodes = placement->nodes;
     verdict.others = names_of(enough);
+    if (!run.has_placed_all() && makes_way_for_itself(subject))
+      verdict.others = {"its own earlier pods"};
     return verdict;
   }
 
@@ -187,14 +196,36 @@ class Judge {
     alone.end_jobs({stuck.begin(), stuck.end()});
     alone.release(subject.job_id());
     alone.play();
-    if (!alone.has_placed_all()) return {.cause = CauseFinder(alone).cause_of(subject)};
+    if (!alone.has_placed_all() && makes_way_for_itself(subject) && alone.has_minimum(subject))
+      return {.kind = Verdict::Kind::kWhenJobsEnd};
+    if (!alone.has_placed_all()) {
+      // The present sums are those that users can check against their cluster.
+      const RootCause lasting = CauseFinder(alone).cause_of(subject);
+      const RootCause& present = present_causes_.at(&subject);
+      return {.cause = present.kind == lasting.kind ? present : lasting};
+    }
 
     JobsDryRun beside_stuck(start, {&subject});
     beside_stuck.release(subject.job_id());
     beside_stuck.play();
-    if (beside_stuck.has_placed_all() && subject.job().state() != JobState::kHeld)
-      return {.kind = Verdict::Kind::kWhenJobsEnd};
-    return verdict_behind(fewest_that_must_end(stuck, subject, start), subject);
+    if (!beside_stuck.has_placed_all()) {
+      start.release(subject.job_id());
+      return verdict_behind(fewest_that_must_end(stuck, subject, start), subject);
+    }
+    const std::vector<JobId> holders = holders_of_permits(stuck, subject.job());
+    return holders.empty() ? Verdict{.kind = Verdict::Kind::kWhenJobsEnd}
+                           : verdict_behind(holders, subject);
+  }
+
+  // Those of `stuck` that keep the job at its maxConcurrent for good.
+  [[nodiscard]] std::vector<JobId> holders_of_permits(std::vector<JobId> stuck,
+                                                      const Job& job) const {
+    std::erase_if(stuck, [&](JobId other) {
+      return concurrency_group_of(explained_->world().jobs[other]) != concurrency_group_of(job);
+    });
+    const bool is_full =
+        job.state() == JobState::kHeld && std::ssize(stuck) >= max_concurrent_of(job);
+    return is_full ? stuck : std::vector<JobId>();
   }
 
   Verdict verdict_behind(const std::vector<JobId>& stuck, const ExplainContext& subject) {

@@ -16,7 +16,7 @@ namespace muster {
 [[nodiscard]] std::string shown_error_message(std::string_view message);
 
 // For a file that will be passed on: only a refusal that the API server is known to word that way,
-// such as `serviceaccount "spark" not found`. Empty if the message has none.
+// such as `serviceaccount "etl" not found`. Empty if the message has none.
 [[nodiscard]] std::string known_refusal_in(std::string_view message);
 
 // Whether a container waits for this reason in every start, and not because of a fault.

@@ -12,6 +12,7 @@
 #include "import/status/events.hpp"
 #include "import/status/job_status.hpp"
 #include "import/status/messages.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -155,6 +156,7 @@ void note_status_of_objects(std::span<const Value> objects, const ReadObserver& 
       continue;
     }
     note_conditions(object, name, status);
+    if (find_schedule_kind(name) != nullptr) status.schedules.insert(name.qualified());
     if (name.kind == "ConfigMap" && name.name == kClusterAutoscalerStatus)
       status.autoscaler = "cluster-autoscaler";
     if (name.kind == "Node" && object["metadata"]["labels"].find(kNodePoolLabel) != nullptr)

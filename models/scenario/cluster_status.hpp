@@ -64,6 +64,8 @@ struct ClusterStatus {
   // By NAMESPACE/NAME.
   std::map<std::string, PodStatus> pods;
   std::vector<JobStatus> jobs;
+  // The objects that create jobs on a schedule, as NAMESPACE/NAME.
+  std::set<std::string> schedules;
   // By KIND/NAMESPACE/NAME, the latest message of each source.
   std::map<std::string, std::vector<RecordedMessage>> messages;
   // The schedulers that have bound or refused some pod.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "base/text.hpp"
@@ -18,6 +19,11 @@ namespace {
 constexpr std::size_t kMostJobsInFull = 40;
 constexpr std::size_t kMostJobsOfGroup = 3;
 constexpr std::size_t kMostRecordedWords = 24;
+
+// In the order of Verdict::Kind.
+constexpr auto kOutlooks = std::to_array<std::string_view>(
+    {"is starting", "fits now", "fits by preempting", "fits when nodes come", "fits when jobs end",
+     "never fits", "cannot be judged", "is not a matter of scheduling"});
 
 using JobGroup = std::span<const StuckJob>;
 
@@ -37,47 +43,57 @@ std::string first_words_of(const std::string& text) {
   return fmt::format("{} ...", fmt::join(all.begin(), all.begin() + kMostRecordedWords, " "));
 }
 
-// It words the cause as the group's first job has it.
-std::string group_text(JobGroup group, bool is_abridged) {
-  const StuckJob& first = group.front();
-  Verdict verdict = first.verdict;
-  // The nodes and the victims are each job's own.
-  const bool is_placed_soon = verdict.kind <= Verdict::Kind::kByPreempting && group.size() > 1;
-  const std::string outcome = !is_placed_soon                           ? verdict_sentence(verdict)
-                              : verdict.kind == Verdict::Kind::kPlaced  ? "already placed"
-                              : verdict.kind == Verdict::Kind::kFitsNow ? "fits now"
-                                                                        : "fits by preempting";
-  const std::string_view cause = name_of(verdict.cause.kind);
-  std::string text =
-      for_terminal(cause.empty() ? outcome : fmt::format("{}: {}", cause, outcome)) + "\n";
-  const std::size_t shown = is_abridged ? std::min(group.size(), kMostJobsOfGroup) : group.size();
-  TextTable table;
-  for (const StuckJob& job : group.first(shown)) {
-    table.add({"  " + job.name,
-               job.wanted > 0
-                   ? fmt::format("{} of {} running", job.running, counted(job.wanted, "pod"))
-                   : "",
-               job.waited ? "for " + show_seconds(to_seconds(*job.waited)) : ""});
+// The lines below a group. They give the sums of its first job.
+std::string details_of(const StuckJob& job) {
+  const Verdict& verdict = job.verdict;
+  std::vector<std::pair<std::string_view, std::string>> lines = {
+      {"why:", verdict.cause.text},
+      {"behind:", verdict.kind == Verdict::Kind::kNeverFits && !verdict.others.empty()
+                      ? some_of(verdict.others) + ", which can never start"
+                      : ""},
+      {"cluster:", first_words_of(verdict.recorded_gist)},
+      {"unsure:", verdict.disagreement.empty() ? verdict.doubt : verdict.disagreement},
+      {"fix:", job.fix.value_or(
+                   job.has_untried_fixes ? "none yet; --job " + job.name + " tries more" : "")}};
+  std::string text;
+  for (const auto& [label, line] : lines) {
+    if (!line.empty()) text += fmt::format("    {:9}{}\n", label, for_terminal(line));
   }
-  text += table.text();
-  if (shown < group.size()) text += fmt::format("  and {} more\n", group.size() - shown);
-  std::ranges::transform(verdict.recorded, verdict.recorded.begin(), first_words_of);
-  auto lines = findings_of(verdict);
-  if (first.fix) lines.emplace_back("Fix (re-run)", *first.fix);
-  if (!first.fix && first.has_untried_fixes)
-    lines.emplace_back("Fix",
-                       "not all were tried in this large cluster; ask with --job " + first.name);
-  for (const auto& [label, line] : lines)
-    text += fmt::format("    {}: {}\n", label, for_terminal(line));
   return text;
 }
 
-std::string headline_of(const Triage& triage, const std::vector<JobGroup>& groups) {
+std::string jobs_text(const Triage& triage, bool is_abridged) {
+  TextTable table;
+  table.add({"JOB", "RUNNING", "FOR", "CAUSE", "OUTLOOK"});
+  // What follows each row of the table.
+  std::vector<std::string> details(1);
+  for (const JobGroup group : groups_of(triage.jobs)) {
+    const std::size_t shown = is_abridged ? std::min(group.size(), kMostJobsOfGroup) : group.size();
+    for (const StuckJob& job : group.first(shown)) {
+      const std::string_view cause = name_of(job.verdict.cause.kind);
+      table.add({job.name, job.wanted > 0 ? fmt::format("{} of {}", job.running, job.wanted) : "-",
+                 job.waited ? show_seconds(to_seconds(*job.waited)) : "-",
+                 std::string(cause.empty() ? "-" : cause),
+                 std::string(kOutlooks.at(static_cast<std::size_t>(job.verdict.kind)))});
+      details.emplace_back();
+    }
+    if (shown < group.size())
+      details.back() = fmt::format("and {} more like these\n", group.size() - shown);
+    details.back() += details_of(group.front());
+  }
+  const std::string rows = table.text();
+  std::string text;
+  std::size_t row = 0;
+  for (const std::string_view line : split(trimmed(rows), '\n'))
+    text.append(line).append("\n").append(details.at(row++));
+  return text;
+}
+
+std::string headline_of(const Triage& triage) {
   const std::string when = triage.time > 0 ? " at " + format_duration(triage.time) : "";
   if (triage.jobs.empty()) return fmt::format("No job lacks a running pod{}.\n", when);
-  return fmt::format("{} {} a running pod{}, for {}.\n", counted(std::ssize(triage.jobs), "job"),
-                     triage.jobs.size() == 1 ? "lacks" : "lack", when,
-                     counted(std::ssize(groups), "reason"));
+  return fmt::format("{} {} a running pod{}.\n", counted(std::ssize(triage.jobs), "job"),
+                     triage.jobs.size() == 1 ? "lacks" : "lack", when);
 }
 
 }  // namespace
@@ -104,13 +120,15 @@ std::string triage_json(const Triage& triage, const Scenario& scenario) {
 }
 
 std::string triage_text(const Triage& triage, const Scenario& scenario) {
-  const std::vector<JobGroup> groups = groups_of(triage.jobs);
   const bool is_abridged = triage.jobs.size() > kMostJobsInFull;
-  std::vector<std::string> sections = {headline_of(triage, groups)};
-  for (const JobGroup group : groups) sections.push_back(group_text(group, is_abridged));
+  std::vector<std::string> sections = {headline_of(triage)};
   std::string hints;
   if (!triage.jobs.empty()) {
-    hints = fmt::format("For one job in full, add --job {}{}.\n",
+    sections.push_back(jobs_text(triage, is_abridged));
+    const bool has_fix =
+        std::ranges::any_of(triage.jobs, [](const StuckJob& job) { return job.fix.has_value(); });
+    hints = fmt::format("{}For one job in full, add --job {}{}.\n",
+                        has_fix ? "Each fix was re-run and found to work. " : "",
                         for_terminal(triage.jobs.front().name),
                         is_abridged ? "; -o json lists every job" : "");
   }

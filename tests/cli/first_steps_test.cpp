@@ -20,12 +20,12 @@ TEST(FirstSteps, EveryCommandsHelpHasAnExample) {
 
 TEST(FirstSteps, ExplainOffersWhatCouldBeAskedAbout) {
   const Reply dump = call({"explain", in_source_tree("scenarios/tutorial/cluster.yaml")});
-  EXPECT_EQ(dump.status, 2);
-  EXPECT_THAT(dump.err, testing::EndsWith("such as --pod data/backfill-driver\n"));
+  EXPECT_EQ(dump.status, 0);
+  EXPECT_THAT(dump.out, HasSubstr("add --job data/backfill"));
   EXPECT_THAT(call({"explain", in_source_tree("scenarios/toleration-change/pools.yaml"),
                     in_source_tree("scenarios/toleration-change/old.yaml"), "--job", "elt"})
                   .err,
-              HasSubstr("such as --job etl"));
+              HasSubstr("etl"));
 }
 
 TEST(FirstSteps, ExplainSaysOnceThatNoNodeHasAGpuForAGang) {

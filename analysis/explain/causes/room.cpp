@@ -76,7 +76,7 @@ std::optional<RootCause> lack_of_room(const LeftPods& pods, const Cluster& clust
   const auto text = [&, which = resource](Int128 some) {
     return amount_text(resources, which, some);
   };
-  const std::string& name = resources.name(resource);
+  const std::string name = resource == kPods ? "of the nodes' pod slots" : resources.name(resource);
   const std::string need = fmt::format("it needs {} {} for {}", text(Int128{amount} * pods.count),
                                        name, counted_pods(pods));
   const std::string supply = fmt::format("{} is free on the {} that it may use",

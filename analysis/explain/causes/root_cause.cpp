@@ -24,7 +24,7 @@ RootCause cause_in_quota(const ExplainContext& subject) {
   const std::string& name_space = subject.job().plan->workload->name_space;
   return {Cause::kQuota,
           gate.blocks
-              ? "the API server refuses its pods for " + gate.details.front()
+              ? "a quota refuses its pods (" + gate.details.front() + ")"
               : "other jobs' new pods take what is left of the ResourceQuota of " + name_space,
           name_space};
 }
@@ -94,7 +94,7 @@ RootCause CauseFinder::cause_of(const ExplainContext& subject) {
   if (!run_->is_released(job.id)) {
     return {Cause::kQueue,
             fmt::format("its workload already has its maxConcurrent of {}",
-                        counted(job.policy().max_concurrent.value_or(0), "job")),
+                        counted(max_concurrent_of(job), "job")),
             job.plan->workload->name};
   }
   const Left pending = left_of(subject, run_->pending_of(subject));
@@ -174,7 +174,8 @@ std::optional<RootCause> CauseFinder::cause_in_nodes(const ExplainContext& subje
     if (!growth.limit.empty()) {
       return RootCause{
           Cause::kAutoscalerLimit,
-          fmt::format("{} cannot grow, as {}; {}", growth.pool, growth.limit, cause->text),
+          fmt::format("{} cannot grow, as {}, and the job lacks {} of {}", growth.pool,
+                      growth.limit, counted_pods(pods), describe(requests_of(pods.role->pod))),
           growth.pool};
     }
     if (cause->kind == Cause::kNeighbours) return cause;

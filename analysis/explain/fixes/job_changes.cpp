@@ -56,8 +56,8 @@ std::optional<std::string> meant_value(const std::string& value,
   const auto same = std::ranges::find(known, lower_case(value), lower_case);
   if (same != known.end()) return *same;
   // A zone or a size that differs in one character is another one, and no typo.
-  const auto is_near = [&](const std::string& each) { return typo_for(value, {each}).has_value(); };
-  return std::ranges::count_if(known, is_near) == 1 ? typo_for(value, known) : std::nullopt;
+  const auto is_near = [&](const std::string& each) { return nearest(value, {each}).has_value(); };
+  return std::ranges::count_if(known, is_near) == 1 ? nearest(value, known) : std::nullopt;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "analysis/explain/recorded/holds.hpp"
 #include "base/text.hpp"
+#include "import/status/messages.hpp"
 
 namespace muster {
 namespace {
@@ -39,6 +40,10 @@ constexpr auto kPhrases = std::to_array<Phrase>({
     {"free ports", Cause::kNeighbours},
     {"topology spread", Cause::kNeighbours},
     {"affinity rules", Cause::kNeighbours},
+    {"has enough resources", Cause::kTooLarge},
+    {"required offering", Cause::kSelector},
+    {"should schedule on", Cause::kNodesComing},
+    {"triggered scale-up", Cause::kNodesComing},
     {"insufficient", Cause::kInsufficient},
     {"too many pods", Cause::kInsufficient},
     {"affinity/selector", Cause::kSelector},
@@ -89,8 +94,43 @@ std::vector<const RecordedMessage*> messages_on(const DumpedJob& job, const Clus
   return found;
 }
 
+// The clauses of a scheduler's or an autoscaler's message that name `cause`. Such a message has a
+// clause for each filter or each pool.
+std::string clauses_on(Cause cause, const std::string& message) {
+  if (cause == Cause::kFragmented) cause = Cause::kInsufficient;
+  constexpr std::string_view kOpening = "Failed to schedule pod, ";
+  constexpr std::size_t kMostClauses = 2;
+  std::string head = message.substr(0, message.find(" preemption: "));
+  if (head.starts_with(kOpening)) head.erase(0, kOpening.size());
+  std::vector<std::string> clauses;
+  for (const std::string_view part : split(head, head.find(';') != std::string::npos ? ';' : ',')) {
+    std::string clause(trimmed(
+        part.substr(0, std::min(part.find(", requirements="), part.find(". no new claims")))));
+    const std::string text = lower_case(clause);
+    const auto names_it = [&](const Phrase& each) {
+      return each.cause == cause && text.find(each.text) != std::string::npos;
+    };
+    if (std::ranges::any_of(kPhrases, names_it) && std::ranges::count(clauses, clause) == 0)
+      clauses.push_back(std::move(clause));
+  }
+  clauses.resize(std::min(clauses.size(), kMostClauses));
+  return joined(clauses, "; ");
+}
+
+std::string quoted_from(const RecordedMessage& said, const std::string& text) {
+  // The reason of a refusal only repeats that it is one.
+  const bool adds_reason = said.text.empty() || said.author >= Author::kKubelet;
+  std::vector<std::string> parts = {said.source, adds_reason ? said.reason : "", text};
+  std::erase(parts, "");
+  return joined(parts, ": ");
+}
+
 bool promises_a_node(const RecordedMessage* said) {
   return said != nullptr && (said->reason == "Nominated" || said->reason == "TriggeredScaleUp");
+}
+
+RootCause cause_of_promise(const RecordedMessage& said) {
+  return {Cause::kNodesComing, said.source + " has a node on its way for it", said.source};
 }
 
 bool is_about_nodes(Cause cause) {
@@ -163,7 +203,6 @@ class Reconciliation {
                          std::ranges::any_of(job_->idle, &DumpedJob::IdlePod::is_stored);
     const std::string late = "it has waited for " + format_duration(waited().value_or(0));
     if (verdict_->kind == VerdictKind::kWhenNodesCome) {
-      // Nodes that are bought for its later pods say nothing of those that are pending now.
       const std::string finding = "an autoscaler would add a node for it";
       if (autoscaler != nullptr && !promises_a_node(autoscaler)) {
         disagree(finding, autoscaler->source + " has refused to", autoscaler,
@@ -171,6 +210,8 @@ class Reconciliation {
       } else if (is_late) {
         disagree(finding, late + ", so the cloud may have no capacity or nodes may fail to join",
                  nullptr, Cause::kAutoscalerLimit);
+      } else if (autoscaler != nullptr) {
+        verdict_->cause = cause_of_promise(*autoscaler);
       }
     } else if (verdict_->kind == VerdictKind::kFitsNow && !verdict_->after_departures &&
                !promises_a_node(autoscaler)) {
@@ -208,8 +249,7 @@ class Reconciliation {
       disagree("no new node would take it", said->source + " expects one to", nullptr,
                verdict_->cause.kind);
     } else if (promises_a_node(said)) {
-      *verdict_ = {.kind = VerdictKind::kWhenNodesCome,
-                   .cause = {Cause::kNodesComing, said->source + " says that it is adding a node"}};
+      *verdict_ = {.kind = VerdictKind::kWhenNodesCome, .cause = cause_of_promise(*said)};
       if (waited() > kLongestUsualStart) withhold("that node is overdue");
     } else if (is_modelled || status_->autoscaler.empty()) {
       return;
@@ -243,12 +283,15 @@ bool changes_the_cluster(const Scenario& scenario) {
 
 void add_recorded_messages(const DumpedJob& job, const ClusterStatus& status, Verdict& verdict) {
   for (const RecordedMessage* said : messages_on(job, status)) {
-    // The reason of a refusal only repeats that it is one.
-    const bool adds_reason = said->text.empty() || said->author >= Author::kKubelet;
-    std::vector<std::string> parts = {said->source, adds_reason ? said->reason : "", said->text};
-    std::erase(parts, "");
-    verdict.recorded.push_back(joined(parts, ": "));
+    verdict.recorded.push_back(quoted_from(*said, said->text));
+    // A later message comes from an autoscaler or a group, which know more than a pod's scheduler.
+    const std::string gist = said->author <= Author::kAutoscaler
+                                 ? clauses_on(verdict.cause.kind, said->text)
+                                 : known_refusal_in(said->text);
+    if (!gist.empty()) verdict.recorded_gist = quoted_from(*said, gist);
   }
+  if (verdict.recorded_gist.empty() && !verdict.recorded.empty())
+    verdict.recorded_gist = verdict.recorded.front();
 }
 
 void reconcile_with_cluster(const DumpedJob& job, const Scenario& scenario,

@@ -7,12 +7,27 @@
 #include "analysis/explain/recorded/holds.hpp"
 #include "analysis/explain/recorded/uncreated.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
 
 std::string qualified_name(const std::string& name_space, const std::string& name) {
   return name_space + "/" + name.substr(name.rfind('/') + 1);
+}
+
+// The name by which users know a dumped job whose object is not in the dump. A scheduler's own ID
+// for it would mean nothing to them.
+std::string usual_name_of(const Workload& workload) {
+  const ExistingJob& job = *workload.existing;
+  if (job.object() != nullptr || job.pods.empty())
+    return qualified_name(workload.name_space, workload.name);
+  if (!job.owner.empty()) return workload.name_space + "/" + job.owner;
+  const auto driver = std::ranges::find_if(job.pods, [&](const ExistingPod& pod) {
+    return job.pods.size() == 1 || is_driver_role(workload.templates.front().roles[pod.role].name);
+  });
+  return qualified_name(workload.name_space,
+                        driver != job.pods.end() ? driver->name : workload.name);
 }
 
 // Whether the schedulers would treat the workload's pods the same as part of another job.
@@ -44,18 +59,23 @@ class DumpedJobFinder {
 
   std::vector<DumpedJob> find() {
     std::vector<std::vector<Workload*>> parts(status_->jobs.size());
+    std::map<std::string, std::vector<Workload*>> without_object;
     for (Workload* workload : scenario_->all_workloads()) {
       if (workload->unlisted)
         unlisted_[qualified_name(workload->name_space, workload->name)] = workload;
+      has_subject_ |= workload->existing || !workload->unlisted || workload->name == question_->job;
       if (!workload->existing) continue;
       if (const auto object = workload->existing->job_object) {
         parts[*object].push_back(workload);
       } else {
-        add_dumped(*workload, nullptr, false);
+        without_object[usual_name_of(*workload)].push_back(workload);
       }
     }
-    for (std::size_t index = 0; index < parts.size(); ++index)
-      add_object(status_->jobs[index], parts[index]);
+    for (const auto& [name, own] : without_object) add_parts(own, {.name = name});
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+      if (parts[index].empty()) add_object_without_pods(status_->jobs[index]);
+      add_parts(parts[index], job_for(status_->jobs[index]));
+    }
     for (const auto& [name, workload] : unlisted_) add_manifest(*workload);
     for (const LeftOutJob& job : scenario_->left_out) add_left_out(job);
     for (auto* list : {&scenario_->workloads, &scenario_->background})
@@ -64,13 +84,13 @@ class DumpedJobFinder {
   }
 
  private:
-  void add_object(const JobStatus& object, std::vector<Workload*> parts) {
-    if (parts.empty()) {
-      add_object_without_pods(object);
-      return;
-    }
+  // `job` has the name and any object that the parts share.
+  void add_parts(std::vector<Workload*> parts, DumpedJob job) {
+    job.has_independent_pods = job.object != nullptr
+                                   ? job.object->discounts_succeeded
+                                   : parts.size() > 1 && !parts.front()->existing->is_service;
     // A run takes each pod of a batch Job for a job of its own.
-    if (parts.size() > 1 && lacks_pods(object, parts) &&
+    if (parts.size() > 1 && lacks_pods(job.object, parts) &&
         std::ranges::all_of(parts, [](const Workload* part) { return can_join_others(*part); })) {
       for (Workload* part : parts | std::views::drop(1)) {
         move_pods(*part, *parts.front());
@@ -78,13 +98,18 @@ class DumpedJobFinder {
       }
       parts.resize(1);
     }
-    for (Workload* part : parts) add_dumped(*part, &object, parts.size() == 1);
+    for (Workload* part : parts) {
+      add_dumped(*part, parts.size() == 1
+                            ? job
+                            : DumpedJob{.name = qualified_name(part->name_space, part->name)});
+    }
   }
 
-  [[nodiscard]] bool lacks_pods(const JobStatus& object,
+  [[nodiscard]] bool lacks_pods(const JobStatus* object,
                                 const std::vector<Workload*>& parts) const {
     int missing = 0;
-    for (const Role& role : object.roles) missing += role.replicas;
+    for (std::size_t role = 0; object != nullptr && role < object->roles.size(); ++role)
+      missing += object->roles[role].replicas;
     for (const Workload* part : parts) {
       for (const ExistingPod& pod : part->existing->pods) {
         if (status_->pods.contains(part->name_space + "/" + pod.name)) return true;
@@ -94,12 +119,9 @@ class DumpedJobFinder {
     return missing > 0;
   }
 
-  // `is_whole` says that the workload has all the pods of `object` that are in the dump.
-  void add_dumped(Workload& workload, const JobStatus* object, bool is_whole) {
+  void add_dumped(Workload& workload, DumpedJob job) {
     const ExistingJob& existing = *workload.existing;
-    DumpedJob job = is_whole
-                        ? job_for(*object)
-                        : DumpedJob{.name = qualified_name(workload.name_space, workload.name)};
+    const JobStatus* object = job.object;
     job.workload = workload.name;
     for (const ExistingPod& pod : existing.pods) count_pod(pod, workload, job);
     if (existing.group)
@@ -108,7 +130,7 @@ class DumpedJobFinder {
       job.message_keys.push_back("Workload/" + workload.name_space + "/" +
                                  existing.admission->name);
     const std::string refusal =
-        is_whole ? add_uncreated_pods(job, workload, scenario_->admission) : "";
+        object != nullptr ? add_uncreated_pods(job, workload, scenario_->admission) : "";
     if (existing.pods.empty() && job.wanted == 0 && existing.group &&
         existing.group->phase == GroupPhase::kPending)
       job.wanted = existing.group->spec.min_member;
@@ -158,12 +180,12 @@ class DumpedJobFinder {
 
   // A manifest has no part in the cluster, unless the question is about it or about every job.
   void add_manifest(const Workload& workload) {
-    const auto* arrivals = std::get_if<Submissions>(&workload.arrivals.pattern);
-    if (question_->is_of_whole_cluster() && arrivals != nullptr && !workload.task) {
-      add_unsubmitted({.name = qualified_name(workload.name_space, workload.name),
-                       .wanted = workload.templates.front().pods()},
-                      workload);
-    } else if (!workload.policy.runtime && !workload.task && workload.name != question_->job) {
+    const std::string name = qualified_name(workload.name_space, workload.name);
+    if (question_->is_of_whole_cluster() && question_->at) return;
+    if (question_->is_of_whole_cluster() && !status_->schedules.contains(name) && !workload.task) {
+      add_unsubmitted({.name = name, .wanted = workload.templates.front().pods()}, workload);
+    } else if (!workload.policy.runtime && !workload.task && workload.name != question_->job &&
+               (question_->job.empty() || has_subject_)) {
       dropped_.insert(workload.name);
     }
   }
@@ -197,6 +219,9 @@ class DumpedJobFinder {
   // By NAMESPACE/NAME.
   std::map<std::string, const Workload*> unlisted_;
   std::set<std::string> dropped_;
+  // If nothing could have the name in the question, every manifest stays, to be suggested in its
+  // place.
+  bool has_subject_ = false;
   std::vector<DumpedJob> jobs_;
 };
 

@@ -30,6 +30,8 @@ struct DumpedJob {
   const JobStatus* object = nullptr;
   int wanted = 0;
   int running = 0;
+  // Whether each pod finishes by itself, as those of a batch Job do.
+  bool has_independent_pods = false;
   // The dump's pods that do not run.
   std::vector<IdlePod> idle;
   // The keys of ClusterStatus::messages for its job object and its groups.

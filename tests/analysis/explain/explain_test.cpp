@@ -63,7 +63,7 @@ TEST(Explain, ReportsEveryGateThatBlocks) {
               testing::IsSupersetOf(
                   {"quota: requests.cpu of ResourceQuota r: 10 more + 0 used = 10, above 7",
                    "queueAdmission: cpu: minResources asks for 10 + 0 admitted = 10, above the "
-                   "queue's limit of 6",
+                   "queue's capability of 6",
                    "queueAdmission: cpu: minResources asks for 10 + 0 admitted = 10, above what "
                    "overcommit leaves of 9600m",
                    "gangMinimum: it needs 2 more pods at once, and 0 would be placed"}));
