@@ -136,6 +136,9 @@ Finding shut_out(const RenderedRole& role, const std::vector<PoolAccess>& access
 
 // Requires: the role can use no pool, and there is some pool.
 Finding why_nothing_fits(const RenderedRole& role, const Autoscaling& autoscaling) {
+  for (const VolumeTopology& volume : role.pod.constraints.volumes) {
+    if (!volume.fault.empty()) return {volume.fault, "correct the claim, or mount another"};
+  }
   if (const NodePool* offering = role.withheld_offering) {
     if (const auto barrier = barrier_to(*offering, autoscaling)) {
       return {fmt::format("the NodePool {} can launch no node that would hold it: {}",

@@ -85,7 +85,8 @@ PoolAccess access_to(const EmptyNodeSet& nodes, const NodeConstraints& constrain
   if (const VolumeTopology* volume =
           constraints.volume_out_of_reach(nodes.kind.name, nodes.kind.labels);
       volume != nullptr && access.refusal == Reason::kVolume)
-    access.obstacle = "its volume's " + volume->text();
+    access.obstacle = volume->fault.empty() ? "its volume's " + volume->text()
+                                            : "its volume, as " + volume->fault;
   if (access.refusal != Reason::kNone) return access;
   Int128 pods = std::numeric_limits<int>::max();
   for (const auto& [resource, amount] : requests) {

@@ -19,8 +19,6 @@ std::string_view kube_wording(Reason reason) {
       return "node(s) were unschedulable";
     case Reason::kTaint:
       return "node(s) had untolerated taint(s)";
-    case Reason::kVolume:
-      return "node(s) didn't match PersistentVolume's node affinity";
     case Reason::kPorts:
       return "node(s) didn't have free ports for the requested pod ports";
     case Reason::kSpread:
@@ -38,12 +36,52 @@ std::string_view kube_wording(Reason reason) {
   }
 }
 
-void count_rejection(const kube::Rejection& rejection, const ResourceTable& resources,
-                     Histogram& histogram) {
-  if (rejection.lacking.empty()) ++histogram[std::string(kube_wording(rejection.reason))];
-  for (const ResourceId resource : rejection.lacking) {
-    ++histogram[resource == kPods ? "Too many pods" : "Insufficient " + resources.name(resource)];
+std::string kube_wording(const VolumeTopology& volume) {
+  const std::string claim = fmt::format(R"(persistentvolumeclaim "{}")", volume.claim);
+  const std::string missing = fmt::format(R"(persistentvolume "{}")", volume.missing_volume);
+  switch (volume.check) {
+    case VolumeCheck::kClaimExists:
+      return claim + " not found";
+    case VolumeCheck::kEphemeralClaimExists:
+      return "waiting for ephemeral volume controller to create the " + claim;
+    case VolumeCheck::kClaimNotLost:
+      return claim + " bound to non-existent " + missing;
+    case VolumeCheck::kClaimNotDeleted:
+      return claim + " is being deleted";
+    case VolumeCheck::kClaimBound:
+      return "pod has unbound immediate PersistentVolumeClaims";
+    case VolumeCheck::kVolumeExists:
+      return missing + " not found";
+    case VolumeCheck::kClaimNotInUse:
+      return "node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode "
+             "already in-use by another pod";
+    case VolumeCheck::kCanBind:
+      return "node(s) didn't find available persistent volumes to bind";
+    case VolumeCheck::kZoneLabels:
+      return "node(s) had no available volume zone";
+    case VolumeCheck::kNodeAffinity:
+      break;
   }
+  return "node(s) didn't match PersistentVolume's node affinity";
+}
+
+// The volume for which kube-scheduler refuses the pod before it looks at a node, or null.
+const VolumeTopology* refused_outright(const NodeConstraints& constraints) {
+  const auto first = std::ranges::min_element(constraints.volumes, {}, &VolumeTopology::check);
+  return first != constraints.volumes.end() && first->check < VolumeCheck::kClaimNotInUse ? &*first
+                                                                                          : nullptr;
+}
+
+// VolumeBinding gives both of its reasons for one node.
+void count_volume_rejection(const NodeConstraints& constraints, const NodeKind& node,
+                            Histogram& histogram) {
+  const VolumeTopology* first = constraints.volume_out_of_reach(node.name, node.labels);
+  ++histogram[kube_wording(*first)];
+  if (first->check != VolumeCheck::kNodeAffinity) return;
+  const auto unbound = std::ranges::find_if(constraints.volumes, [&](const VolumeTopology& each) {
+    return each.check == VolumeCheck::kCanBind && !each.allows(node.name, node.labels);
+  });
+  if (unbound != constraints.volumes.end()) ++histogram[kube_wording(*unbound)];
 }
 
 std::string histogram_text(const Histogram& histogram, std::size_t nodes) {
@@ -105,8 +143,15 @@ class FirstAttempt {
   }
 
   void explain_failure(KubeDecision& decision) {
-    const auto [filters, after_eviction] = count_rejections();
     const std::size_t nodes = cluster_.nodes().count();
+    if (const VolumeTopology* volume = refused_outright(cls().pod->constraints)) {
+      // DynamicResources then finds no state of its own, and its error takes preemption's place.
+      decision.message =
+          fmt::format("0/{} nodes are available: {}.{}", nodes, kube_wording(*volume),
+                      policy_.profile(cls()).preempts ? " not found" : "");
+      return;
+    }
+    const auto [filters, after_eviction] = count_rejections();
     decision.message = histogram_text(filters, nodes);
     if (const auto found = kube::PreemptionSearch(cluster_, policy_, chooser_).find(id_)) {
       decision.preemption = {world_->machines[found->node].name()};
@@ -122,8 +167,30 @@ class FirstAttempt {
     }
   }
 
-  std::pair<Histogram, Histogram> count_rejections() {
+  [[nodiscard]] const NodeKind& kind_of(NodeId node) const {
+    return cluster_.nodes().kinds()[cluster_.nodes().kind_of(node)];
+  }
+
+  void count_rejection(const kube::Rejection& rejection, NodeId node, Histogram& histogram) const {
+    if (rejection.reason == Reason::kVolume) {
+      count_volume_rejection(cls().pod->constraints, kind_of(node), histogram);
+    } else if (rejection.lacking.empty()) {
+      ++histogram[std::string(kube_wording(rejection.reason))];
+    }
     const ResourceTable& resources = cluster_.catalog().resources();
+    for (const ResourceId resource : rejection.lacking)
+      ++histogram[resource == kPods ? "Too many pods" : "Insufficient " + resources.name(resource)];
+  }
+
+  // kube-scheduler looks for victims where a claim in use is the obstacle.
+  [[nodiscard]] bool eviction_could_help(const kube::Rejection& rejection) const {
+    return rejection.eviction_could_help ||
+           (rejection.reason == Reason::kVolume &&
+            std::ranges::count(cls().pod->constraints.volumes, VolumeCheck::kClaimNotInUse,
+                               &VolumeTopology::check) > 0);
+  }
+
+  std::pair<Histogram, Histogram> count_rejections() {
     const NodeAffinity& affinity = cls().pod->constraints.affinity;
     kube::NodeFilter filter(cluster_, policy_, chooser_, id_);
     const std::vector<int> allowed = kube::disruptions_allowed(cluster_);
@@ -135,12 +202,12 @@ class FirstAttempt {
       if (is_passed_over(world_->machines[node].name(), affinity)) {
         ++filters["node(s) didn't satisfy plugin(s) [NodeAffinity]"];
       } else {
-        count_rejection(rejection, resources, filters);
+        count_rejection(rejection, node, filters);
       }
-      if (!rejection.eviction_could_help) {
+      if (!eviction_could_help(rejection)) {
         ++after_eviction["Preemption is not helpful for scheduling"];
       } else if (const auto obstacle = kube::victims_on(node, filter, allowed, cluster_).obstacle) {
-        count_rejection(obstacle, resources, after_eviction);
+        count_rejection(obstacle, node, after_eviction);
       } else {
         ++after_eviction["No preemption victims found for incoming pod"];
       }

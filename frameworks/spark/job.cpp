@@ -112,17 +112,32 @@ class SparkRoleBuilder {
     }
   }
 
-  // For the name OnDemand, Spark makes a claim for each pod.
   void claim_volumes() {
     const std::string prefix = pod_key("volumes.persistentVolumeClaim.");
     for (const auto& [setting, name] : conf_->under(prefix)) {
-      if (!setting.ends_with(kClaimNameOption)) continue;
-      const std::string volume = prefix + setting.substr(0, setting.find('.'));
-      traced_.pod.volume_claims.push_back(
-          name == "OnDemand"
-              ? VolumeClaim{.storage_class = conf_->text(volume + std::string(kStorageClassOption))}
-              : VolumeClaim{.name = name});
+      if (setting.ends_with(kClaimNameOption))
+        claim_volume(prefix + setting.substr(0, setting.find('.')), name);
     }
+  }
+
+  // Spark makes the claim if it is given a StorageClass. It makes one for each pod if the name
+  // holds OnDemand or SPARK_EXECUTOR_ID.
+  void claim_volume(const std::string& volume, const std::string& name) {
+    const bool is_on_demand = name.find("OnDemand") != std::string::npos;
+    const std::string class_key = volume + std::string(kStorageClassOption);
+    if (is_on_demand && !conf_->has(class_key)) {
+      traced_.pod.constraints.volumes.push_back(
+          VolumeTopology::at_fault(VolumeCheck::kClaimExists, name,
+                                   "is never made, because Spark is not given " + class_key));
+      return;
+    }
+    VolumeClaim claim{.name = name, .storage_class = conf_->text(class_key)};
+    claim.is_template = claim.storage_class.has_value();
+    claim.size = Quantity::parse(conf_->text(volume + std::string(kSizeLimitOption)).value_or(""))
+                     .value_or(Quantity());
+    if (claim.is_template && (is_on_demand || name.find("SPARK_EXECUTOR_ID") != std::string::npos))
+      claim.name.clear();
+    traced_.pod.volume_claims.push_back(std::move(claim));
   }
 
   void name_scheduler(const std::string& key) {

@@ -193,7 +193,8 @@ bool is_scheduling_spark_key(std::string_view key) {
     if (const auto name = pod_metadata_key(key, kind)) return is_reusable_scheduling_key(*name);
   }
   if (pod_metadata_key(key, "volumes.persistentVolumeClaim"))
-    return key.ends_with(kClaimNameOption) || key.ends_with(kStorageClassOption);
+    return key.ends_with(kClaimNameOption) || key.ends_with(kStorageClassOption) ||
+           key.ends_with(kSizeLimitOption);
   return key.starts_with("spark.kubernetes.node.selector.") ||
          pod_metadata_key(key, "node.selector") || is_device_key(key) ||
          (is_listed_key(key) && !key.ends_with("File"));

@@ -15,6 +15,7 @@ namespace muster {
 // The endings of the keys of a volume of the type persistentVolumeClaim.
 inline constexpr std::string_view kClaimNameOption = ".options.claimName";
 inline constexpr std::string_view kStorageClassOption = ".options.storageClass";
+inline constexpr std::string_view kSizeLimitOption = ".options.sizeLimit";
 
 // Proposed for Spark, and never released.
 inline constexpr std::string_view kEnablePodGroup = "spark.kubernetes.enablePodGroup";

@@ -15,8 +15,17 @@ YamlNode copy_of_spec(const Value& object, const std::vector<std::string>& field
   return copy;
 }
 
+YamlNode copy_of_volume(const Value& object) {
+  YamlNode copy = copy_of_spec(object, {"nodeAffinity"});
+  for (const Value& label : object["metadata"]["labels"].map()) {
+    if (is_volume_zone_label(label.key))
+      copy.at("metadata").at("labels").add(label.key, YamlNode::text(label.text));
+  }
+  return copy;
+}
+
 YamlNode copy_of_storage_class(const Value& object) {
-  YamlNode copy = copy_fields(object, {"allowedTopologies"});
+  YamlNode copy = copy_fields(object, {"allowedTopologies", "provisioner", "volumeBindingMode"});
   if (object["metadata"]["annotations"][kDefaultStorageClass].text == "true")
     copy.at("metadata")
         .at("annotations")
@@ -46,8 +55,7 @@ std::vector<YamlNode> storage_used_by(std::span<const Workload> workloads,
     objects.push_back(copy_of_spec(*claim, {"volumeName", "storageClassName"}));
   }
   for (const Value* volume : dump.of_kind("PersistentVolume")) {
-    if (volumes.contains(name_of_object(*volume).name))
-      objects.push_back(copy_of_spec(*volume, {"nodeAffinity"}));
+    if (volumes.contains(name_of_object(*volume).name)) objects.push_back(copy_of_volume(*volume));
   }
   for (const Value* each : dump.of_kind("StorageClass"))
     objects.push_back(copy_of_storage_class(*each));

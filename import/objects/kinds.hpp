@@ -57,6 +57,8 @@ void read_disruption_budget(const Value& object, ObjectReading& reading);
 void read_volume_claim(const Value& object, ObjectReading& reading);
 void read_persistent_volume(const Value& object, ObjectReading& reading);
 void read_storage_class(const Value& object, ObjectReading& reading);
+void read_csi_node(const Value& object, ObjectReading& reading);
+void read_csi_driver(const Value& object, ObjectReading& reading);
 
 // The autoscalers: the readers in import/cloud/.
 void read_node_class(const Value& object, ObjectReading& reading);

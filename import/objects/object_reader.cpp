@@ -14,6 +14,7 @@
 #include "import/objects/object.hpp"
 #include "import/objects/reading_order.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/objects/volume_users.hpp"
 #include "import/snapshot/gaps.hpp"
 #include "import/status/status_reader.hpp"
 #include "import/workloads/framework.hpp"
@@ -45,6 +46,8 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"node.k8s.io", "RuntimeClass", read_runtime_class, Borrowing::kIfMissing},
     {"policy", "PodDisruptionBudget", read_disruption_budget},
     {"scheduling.k8s.io", "PriorityClass", read_priority_class, Borrowing::kIfMissing},
+    {"storage.k8s.io", "CSIDriver", read_csi_driver, Borrowing::kIfMissing},
+    {"storage.k8s.io", "CSINode", read_csi_node, Borrowing::kIfMissing},
     {"storage.k8s.io", "StorageClass", read_storage_class, Borrowing::kIfMissing},
     {kSnapshotGroup, kSnapshotGapsKind, read_snapshot_gaps},
     {"jobset.x-k8s.io", "JobSet"},
@@ -64,15 +67,6 @@ const KindReader* reader_for(const Value& object, const ObjectName& name) {
     return each.kind == name.kind && (name.group.empty() || each.group == name.group);
   });
   return found == readers.end() ? nullptr : &*found;
-}
-
-// Each pod may have a claim of its own name, which would otherwise make it a role of its own. A
-// claim that is not known bears only on a pod that has yet to be placed.
-void bind_dumped_claims(ObjectReading& reading) {
-  for (Dump::Pod& pod : reading.dump.pods) {
-    bind_volume_claims(pod.spec, reading.scenario->admission.storage);
-    if (pod.state.state != ExistingPod::State::kPending) pod.spec.volume_claims.clear();
-  }
 }
 
 void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
@@ -134,11 +128,11 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
       reader->read(object, reading);
     }
   }
-  bind_dumped_claims(reading);
   note_status_of_objects(objects, on_read, reading.dump, reading.status);
   scenario.status = std::make_shared<const ClusterStatus>(std::move(reading.status));
   add_job_objects(jobs, reading.dump, epoch, on_read, scenario);
   add_pods_of_services(reading);
+  settle_volume_users(reading);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {
     // The scenario's own workload keeps the plain name.
     if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {

@@ -10,6 +10,7 @@
 #include "import/objects/inter_pod_reader.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "models/kube/storage.hpp"
 
 namespace muster {
 namespace {
@@ -93,9 +94,21 @@ ResourceList read_resources(const Value& value, Notes& notes) {
   return list;
 }
 
-std::optional<std::string> storage_class_in(const Value& claim_spec) {
-  const Value* name = claim_spec.find("storageClassName");
+std::optional<std::string> storage_class_of(const Value& object) {
+  const Value* name = object["metadata"]["annotations"].find(kBetaStorageClass);
+  if (name == nullptr) name = object["spec"].find("storageClassName");
   return name == nullptr ? std::nullopt : std::optional(as_text(*name));
+}
+
+VolumeClaim volume_claim_in(const Value& object) {
+  const Value& spec = object["spec"];
+  VolumeClaim claim{.storage_class = storage_class_of(object),
+                    .access_modes = as_list_of(spec["accessModes"], as_text),
+                    .selector = as_label_selector(spec["selector"]),
+                    .is_block = as_text(spec["volumeMode"]) == "Block",
+                    .volume = as_text(spec["volumeName"])};
+  read_if_given(spec["resources"]["requests"], "storage", claim.size, as_quantity);
+  return claim;
 }
 
 std::vector<VolumeClaim> volume_claims_in(const Value& volumes) {
@@ -103,8 +116,10 @@ std::vector<VolumeClaim> volume_claims_in(const Value& volumes) {
   for (const Value& volume : volumes.list()) {
     if (const Value* claim = volume.find("persistentVolumeClaim"))
       claims.push_back({.name = as_name(claim->require("claimName"))});
-    if (const Value* own = volume.find("ephemeral"))
-      claims.push_back({.storage_class = storage_class_in((*own)["volumeClaimTemplate"]["spec"])});
+    if (const Value* own = volume.find("ephemeral")) {
+      claims.push_back(volume_claim_in((*own)["volumeClaimTemplate"]));
+      claims.back().ephemeral_volume = as_text(volume["name"]);
+    }
   }
   return claims;
 }

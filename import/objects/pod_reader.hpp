@@ -28,7 +28,9 @@ void pinpoint_constraints(const Value& spec, const std::vector<Toleration>& tole
 [[nodiscard]] ResourceList read_resources(const Value& value, Notes& notes);
 
 [[nodiscard]] std::vector<VolumeClaim> volume_claims_in(const Value& volumes);
-// From the spec of a PersistentVolumeClaim. Nothing stands for the default StorageClass.
-[[nodiscard]] std::optional<std::string> storage_class_in(const Value& claim_spec);
+// Reads a PersistentVolumeClaim or a template of one, but not its name.
+[[nodiscard]] VolumeClaim volume_claim_in(const Value& object);
+// Of a claim or a PersistentVolume. Nothing if it names none, which differs from an empty name.
+[[nodiscard]] std::optional<std::string> storage_class_of(const Value& object);
 
 }  // namespace muster

@@ -16,6 +16,15 @@ namespace {
 // The most pods that a cluster supports.
 constexpr std::size_t kMostServicePods = 150'000;
 
+// A StatefulSet names each claim after its template and its pod.
+void add_claims_of(const Value& templates, Dump::Pod& pod) {
+  for (const Value& each : templates.list()) {
+    VolumeClaim& claim = pod.spec.volume_claims.emplace_back(volume_claim_in(each));
+    claim.name = required_name(each) + "-" + pod.state.name;
+    claim.is_template = true;
+  }
+}
+
 void add_pods_of(const Value& object, ObjectReading& reading) {
   const ObjectName name = name_of_object(object);
   const Value& spec = object["spec"];
@@ -36,6 +45,7 @@ void add_pods_of(const Value& object, ObjectReading& reading) {
     pod.state.name = fmt::format("{}-{}", pod.owner_name, ordinal);
     pod.state.position = reading.dump.pods.size();
     reading.dump.pods.push_back(pod);
+    add_claims_of(spec["volumeClaimTemplates"], reading.dump.pods.back());
   }
 }
 

@@ -21,9 +21,16 @@ constexpr std::string_view kReadInPods =
     "schedulerName schedulingGroup startTime taints terminationGracePeriodSeconds "
     "tolerations topologySpreadConstraints type uid unschedulable";
 
-// Fields of PersistentVolumeClaims, PersistentVolumes and StorageClasses.
+// Fields of PersistentVolumeClaims, PersistentVolumes, StorageClasses and CSIDrivers.
 constexpr std::string_view kReadInStorage =
-    "allowedTopologies nodeAffinity storageClassName volumeName";
+    "accessModes allowedTopologies nodeAffinity provisioner storageCapacity storageClassName "
+    "volumeBindingMode volumeMode volumeName";
+
+// The rest of a `csi` volume is its handle, its attributes and the names of Secrets.
+const RedactionScope& scope_in_csi_volume(const std::string& key) {
+  return key == "driver" ? scopes::kRead : scopes::kUnread;
+}
+const RedactionScope kCsiVolume = {scope_in_csi_volume, show_nothing};
 
 // Fields that many kinds of job have.
 constexpr std::string_view kReadInJobs =
@@ -63,7 +70,9 @@ FieldRules core_field_rules() {
   rules.redaction.in_fields = {
       {&scopes::kRead, kReadInPods},
       {&scopes::kRead, kReadInStorage},
-      {&scopes::kFields, "ephemeral volumeClaimTemplate"},
+      {&scopes::kFields, "claimRef ephemeral volumeClaimTemplate"},
+      {&scopes::kFieldEntries, "drivers volumeClaimTemplates"},
+      {&kCsiVolume, "csi"},
       {&scopes::kRead, "constraints exitCode providerID startupTaints"},
       {&scopes::kConstantOrFields, "reason state status"},
       {&scopes::kFields, "devices running terminated waiting"},

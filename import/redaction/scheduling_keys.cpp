@@ -4,7 +4,7 @@
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "models/cloud/autoscaling.hpp"
-#include "models/kube/volume.hpp"
+#include "models/kube/storage.hpp"
 
 namespace muster {
 namespace {
@@ -24,6 +24,7 @@ bool is_reusable_scheduling_key(std::string_view key) {
 
 bool is_scheduling_key(std::string_view key) {
   return is_reusable_scheduling_key(key) || key == kDefaultStorageClass ||
+         key == kBetaDefaultStorageClass || key == kBetaStorageClass || key == kSelectedNode ||
          is_in_any(&SchedulerInputs::job_keys, key) || is_framework_job_key(key);
 }
 

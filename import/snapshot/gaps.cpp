@@ -65,8 +65,11 @@ void warn_of_recorded_gaps(const Value& object, Notes& notes) {
 
 void read_snapshot_gaps(const Value& object, ObjectReading& reading) {
   warn_of_recorded_gaps(object, reading.notes());
-  for (const SnapshotGap& gap : as_list_of(object["gaps"], as_gap))
+  for (const SnapshotGap& gap : as_list_of(object["gaps"], as_gap)) {
     reading.status.gaps.push_back(gap.resource);
+    reading.scenario->admission.storage.lacks_some_claims |=
+        gap.resource == "persistentvolumeclaims";
+  }
 }
 
 }  // namespace muster

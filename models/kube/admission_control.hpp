@@ -8,6 +8,7 @@
 #include "base/diagnostics.hpp"
 #include "models/kube/pod.hpp"
 #include "models/kube/quota.hpp"
+#include "models/kube/storage.hpp"
 
 namespace muster {
 

@@ -16,9 +16,12 @@ ResourceList requests_of(const Container& container, const ResourceList& default
 
 const VolumeTopology* NodeConstraints::volume_out_of_reach(const std::string& node_name,
                                                            const Labels& labels) const {
-  const auto found = std::ranges::find_if(
-      volumes, [&](const VolumeTopology& each) { return !each.allows(node_name, labels); });
-  return found == volumes.end() ? nullptr : &*found;
+  const VolumeTopology* first = nullptr;
+  for (const VolumeTopology& each : volumes) {
+    if ((first == nullptr || each.check < first->check) && !each.allows(node_name, labels))
+      first = &each;
+  }
+  return first;
 }
 
 std::string PodTemplate::annotation_or_label(std::string_view key) const {
@@ -66,14 +69,6 @@ ResourceList limits_of(const PodTemplate& pod) {
   ResourceList limits = requests_of(bare);
   for (auto& [resource, limit] : limits) limit += amount_of(pod.overhead, resource);
   return limits;
-}
-
-void bind_volume_claims(PodTemplate& pod, const Storage& storage) {
-  std::erase_if(pod.volume_claims, [&](const VolumeClaim& claim) {
-    const std::optional<VolumeTopology> topology = storage.topology_of(claim, pod.name_space);
-    if (topology && !topology->terms.empty()) pod.constraints.volumes.push_back(*topology);
-    return topology.has_value();
-  });
 }
 
 void bind_container_ports(PodTemplate& pod) {

@@ -47,7 +47,7 @@ struct NodeConstraints {
   [[nodiscard]] bool selects(const std::string& node_name, const Labels& labels) const {
     return has_labels(labels, node_selector) && affinity.allows(node_name, labels);
   }
-  // The first volume that the node cannot mount, or null.
+  // The volume for which kube-scheduler would refuse the node first, or null.
   [[nodiscard]] const VolumeTopology* volume_out_of_reach(const std::string& node_name,
                                                           const Labels& labels) const;
   auto operator<=>(const NodeConstraints&) const = default;
@@ -103,9 +103,6 @@ struct PodTemplate {
   Container& main_container();
   auto operator<=>(const PodTemplate&) const = default;
 };
-
-// Turns each of the pod's volume claims that `storage` knows into a constraint.
-void bind_volume_claims(PodTemplate& pod, const Storage& storage);
 
 // On the host's network, the API server makes each port of a running container a host port. This
 // adds those that `host_ports` lacks.

@@ -66,10 +66,14 @@ void note_requests(const CompiledScenario& compiled, Notes& notes) {
   }
 }
 
-// Admission has left only the claims that the inputs do not locate.
+// Admission has left in `volume_claims` only those that the inputs do not locate.
 void note_volume_claims(const CompiledScenario& compiled, Notes& notes) {
   for (const JobPlan& plan : compiled.plans()) {
     for (const RolePlan& role : plan.roles) {
+      for (const VolumeTopology& volume : role.role->pod.constraints.volumes) {
+        if (!volume.fault.empty())
+          notes.warn(plan.workload->origin, "a pod can run on no node, because " + volume.fault);
+      }
       for (const VolumeClaim& claim : role.role->pod.volume_claims) {
         notes.warn(plan.workload->origin,
                    claim.name.empty()

@@ -119,6 +119,18 @@ TEST_F(SnapshotCommand, KeepsWhyThingsWaitAndWhatJoinsThemToHistory) {
   EXPECT_THAT(item_called(reply, "cluster-autoscaler-status").dump(), HasSubstr("maxSize=7"));
 }
 
+TEST_F(SnapshotCommand, KeepsWhatBindsVolumes) {
+  const Reply reply = call({"snapshot"});
+  EXPECT_EQ(item_called(reply, "shared")["provisioner"], "share.example.com");
+  EXPECT_EQ(item_called(reply, "shared")["volumeBindingMode"], "WaitForFirstConsumer");
+  const nlohmann::json volume = item_called(reply, "share-1")["spec"];
+  EXPECT_EQ(volume["csi"]["driver"], "share.example.com");
+  EXPECT_EQ(volume["claimRef"]["name"], "scratch");
+  EXPECT_EQ(volume["accessModes"][0], "ReadWriteOnce");
+  EXPECT_EQ(item_called(reply, "with-disks")["spec"]["drivers"][0]["allocatable"]["count"], 25);
+  EXPECT_EQ(item_called(reply, "share.example.com")["spec"]["storageCapacity"], true);
+}
+
 TEST_F(SnapshotCommand, GivesTheSameAnswersAsTheRawDump) {
   const std::string snapshot = saved(call({"snapshot"}));
   for (const Texts& question : std::vector<Texts>{{"explain", "--pod", "team/etl-exec-1"},

@@ -36,6 +36,25 @@ TEST_F(Recorded, KubeSchedulersDecisionsAreThoseOfExplain) {
   }
 }
 
+TEST_F(Recorded, KubeSchedulersDecisionsOnVolumesAreThoseOfExplainAndRun) {
+  const auto cases = recordings("kube-volumes.jsonl");
+  ASSERT_GT(cases.size(), 40);
+  for (const json& recorded : cases) {
+    SCOPED_TRACE(recorded["name"].get<std::string>());
+    const json answer = ask({"explain", "--pod", "default/probe"}, recorded["objects"]);
+    for (const auto& [field, wanted] : recorded["expected"].items())
+      EXPECT_EQ(answer[field], wanted);
+    if (!answer["preemption"].is_null()) continue;
+    json node;
+    for (const json& event : events_of_run(recorded["objects"])) {
+      if (event["event"] == "podBound" && event["pod"] == "probe") node = event["node"];
+    }
+    const json& feasible = recorded["expected"]["feasible"];
+    EXPECT_TRUE(feasible.empty() ? node.is_null() : std::ranges::count(feasible, node) == 1)
+        << node;
+  }
+}
+
 TEST_F(Recorded, KubeSchedulersDecisionsAreThoseOfRun) {
   int compared = 0;
   for (const json& recorded : recordings("kube.jsonl")) {

@@ -295,8 +295,19 @@ apiVersion: storage.k8s.io/v1
 kind: StorageClass
 metadata: {name: shared, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
 provisioner: share.example.com
+volumeBindingMode: WaitForFirstConsumer
 parameters: {name: HUSH}
 allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [us-east-1a]}]}]
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata: {name: with-disks}
+spec: {drivers: [{name: share.example.com, nodeID: HUSH, allocatable: {count: 25}}]}
+---
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata: {name: share.example.com}
+spec: {storageCapacity: true, tokenRequests: [{audience: HUSH}]}
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -304,6 +315,7 @@ metadata: {name: share-1}
 spec:
   accessModes: [ReadWriteOnce]
   capacity: {storage: 1Gi}
+  claimRef: {namespace: team, name: scratch}
   mountOptions: [password=HUSH]
   csi: {driver: share.example.com, volumeHandle: HUSH, volumeAttributes: {name: HUSH}}
   nodeAffinity:

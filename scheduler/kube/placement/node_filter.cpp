@@ -13,8 +13,9 @@ NodeFilter::NodeFilter(const Cluster& cluster, const KubePolicy& policy, NodeCho
       freed_(Amounts::Zero(cls_->request.size())) {}
 
 Rejection NodeFilter::check(NodeId node) {
-  if (const Eligibility verdict = chooser_->eligibility(node, *cls_); !verdict.allowed())
-    return {verdict.refusal};
+  // The filters of volumes come after those of ports and resources.
+  const Eligibility verdict = chooser_->eligibility(node, *cls_);
+  if (!verdict.allowed() && verdict.refusal != Reason::kVolume) return {verdict.refusal};
   const Reason inter_pod_reason =
       inter_pod_ ? chooser_->check_inter_pod(*inter_pod_, node, *cls_, itself_) : Reason::kNone;
   if (inter_pod_reason == Reason::kPorts)
@@ -30,6 +31,7 @@ Rejection NodeFilter::check(NodeId node) {
   if (room.lacking.empty() && !policy_->has_device(node, *cls_, itself_, gone_))
     room.lacking.push_back(cluster_->catalog().resources().gpu_share());
   if (!room.lacking.empty()) return room;
+  if (!verdict.allowed()) return {verdict.refusal};
   return {.reason = inter_pod_reason,
           .eviction_could_help =
               inter_pod_reason != Reason::kSpreadKey && inter_pod_reason != Reason::kPodAffinity};

@@ -16,6 +16,7 @@ from .loads import load_of
 from .replay import replay
 from .snapshot import record_snapshots
 from .systems import snapshots_named
+from .volumes import record_volumes
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,6 +38,8 @@ def _parser() -> argparse.ArgumentParser:
     snapshot.add_argument("system")
     snapshot.add_argument("cases", type=Path)
     snapshot.add_argument("--runs", type=int, default=3, help="how often to play each case")
+    volumes = commands.add_parser("volumes", help="record kube-scheduler on pods with volumes")
+    volumes.add_argument("--logs", type=Path, help="keep the programs' logs in this folder")
     for each in (play, snapshot):
         each.add_argument("--programs", type=Path, default=Path(), help="the system's folder")
         each.add_argument("--logs", type=Path, help="keep the programs' logs in this folder")
@@ -65,6 +68,8 @@ def _answers(args: argparse.Namespace) -> Iterable[Json]:
             "Several of the programs listen on every interface. Run this in a network "
             "namespace that has only loopback, as README.md shows."
         )
+    if args.command == "volumes":
+        return record_volumes(args.logs)
     programs = args.programs.resolve()
     if args.command == "replay":
         return [replay(json.loads(args.load.read_text()), programs, args.logs)]

@@ -66,7 +66,7 @@ class Live(Api):
         for each in objects:
             self.create(each)
 
-    def start_kube_scheduler(self) -> None:
+    def start_kube_scheduler(self, verbosity: int = 2) -> None:
         """The scheduler listens on no port, and its client has no rate limit."""
         config = {
             "apiVersion": "kubescheduler.config.k8s.io/v1",
@@ -76,7 +76,7 @@ class Live(Api):
         }
         file = self.directory / "scheduler.json"
         file.write_text(json.dumps(config))
-        flags = [f"--config={file}", f"--bind-address={HOST}", "--secure-port=0", "-v=2"]
+        flags = [f"--config={file}", f"--bind-address={HOST}", "--secure-port=0", f"-v={verbosity}"]
         self.spawn("scheduler", ["kube-scheduler", *flags])
 
     def start_controller_manager(self) -> None:

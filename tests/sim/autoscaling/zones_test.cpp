@@ -186,13 +186,26 @@ TEST(Volumes, DecideTheZoneOfANewNode) {
            {mounting(kClaimed), unbound + kClass},
            {mounting("ephemeral: {volumeClaimTemplate: {spec: {}}}"), kClass},
            {spark + spark_claim("driver", "data") + ", " + spark_claim("executor", "OnDemand") +
-                "}}}\n",
+                ", spark.kubernetes.executor.volumes.persistentVolumeClaim.v.options.storageClass: "
+                "zonal}}}\n",
             kDisk + kClass}}) {
     for (const Play& run : {on_karpenter(workload, objects), on_zonal_pools(workload, objects)}) {
       EXPECT_THAT(zones_of(run), testing::Each("c")) << workload;
       EXPECT_EQ(run["jobs.succeeded"], 1) << workload;
       EXPECT_THAT(run.warnings(), testing::Not(Contains(HasSubstr("any zone"))));
     }
+  }
+}
+
+TEST(Volumes, AtFaultBuyNoNode) {
+  const std::string lost =
+      "---\n{kind: PersistentVolumeClaim, metadata: {name: data}, spec: {volumeName: pv}, status: "
+      "{phase: Lost}}\n";
+  for (const Play& run :
+       {on_karpenter(mounting(kClaimed), lost), on_zonal_pools(mounting(kClaimed), lost)}) {
+    EXPECT_THAT(zones_of(run), testing::IsEmpty());
+    EXPECT_THAT(run.warnings(),
+                Contains(HasSubstr(R"("data" has lost its PersistentVolume "pv")")));
   }
 }
 
