@@ -22,6 +22,18 @@ void add_run(Estimates& estimates, const Metrics& metrics) {
   }
 }
 
+void add_waits(WaitingTimes& sum, const WaitingTimes& more) {
+  for (const auto& [why, time] : more) sum[why] += time;
+}
+
+// The times of one workload, or else of all.
+WaitingTimes times_of(const std::vector<WaitingTimes>& table, std::optional<std::size_t> workload) {
+  if (workload) return table[*workload];
+  WaitingTimes sum;
+  for (const WaitingTimes& each : table) add_waits(sum, each);
+  return sum;
+}
+
 }  // namespace
 
 const Estimate& estimate_at(const Estimates& estimates, const std::vector<std::string>& path) {
@@ -34,7 +46,8 @@ Summary::Summary(const CompiledScenario& compiled) : compiled_(&compiled) {
   const Outcome shape = shape_of_outcomes(compiled);
   overall_ = shaped_like(shape.metrics);
   for (const Metrics& metrics : shape.workloads) workloads_.push_back(shaped_like(metrics));
-  waiting_.resize(workloads_.size());
+  const std::vector<WaitingTimes> blank(workloads_.size());
+  times_ = {blank, blank, blank};
 }
 
 void Summary::add(Outcome outcome, std::uint64_t seed) {
@@ -43,7 +56,9 @@ void Summary::add(Outcome outcome, std::uint64_t seed) {
   add_run(overall_, outcome.metrics);
   for (std::size_t workload = 0; workload < workloads_.size(); ++workload) {
     add_run(workloads_[workload], outcome.workloads[workload]);
-    for (const auto& [why, time] : outcome.waiting[workload]) waiting_[workload][why] += time;
+    add_waits(times_.waiting[workload], outcome.waiting[workload]);
+    add_waits(times_.below_size[workload], outcome.below_size[workload]);
+    add_waits(times_.pods_lacking[workload], outcome.pods_lacking[workload]);
   }
   if (deadlocks_.empty()) {
     deadlocks_ = std::move(outcome.deadlocks);
@@ -52,15 +67,20 @@ void Summary::add(Outcome outcome, std::uint64_t seed) {
 }
 
 std::vector<WaitingCause> Summary::waiting(std::optional<std::size_t> workload) const {
-  WaitingTimes times;
+  return causes_in(times_of(times_.waiting, workload));
+}
+
+std::vector<WaitingCause> Summary::below_full_size(std::optional<std::size_t> workload) const {
+  const WaitingTimes times = times_of(times_.below_size, workload);
+  WaitingTimes pods = times_of(times_.pods_lacking, workload);
+  std::vector<WaitingCause> causes = causes_in(times);
+  for (WaitingCause& cause : causes) cause.pods_lacking = pods[cause.why] / times.at(cause.why);
+  return causes;
+}
+
+std::vector<WaitingCause> Summary::causes_in(const WaitingTimes& times) const {
   double total = 0;
-  for (std::size_t each = 0; each < waiting_.size(); ++each) {
-    if (each != workload.value_or(each)) continue;
-    for (const auto& [why, time] : waiting_[each]) {
-      times[why] += time;
-      total += time;
-    }
-  }
+  for (const auto& [why, time] : times) total += time;
   std::vector<WaitingCause> causes;
   for (const auto& [why, time] : times)
     causes.push_back({why, time / kSecond / runs_, time / total});

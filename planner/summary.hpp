@@ -24,13 +24,15 @@ using Estimates = std::vector<Estimate>;
 [[nodiscard]] const Estimate& estimate_at(const Estimates& estimates,
                                           const std::vector<std::string>& path);
 
-// The time that jobs spent waiting for one reason.
+// The time that jobs spent waiting, or running below full size, for one reason.
 struct WaitingCause {
   Refusal why;
   // Job-seconds in a run, on average.
   double seconds = 0;
-  // This reason's share of all waiting.
+  // This reason's share of all such time.
   double share = 0;
+  // For time below full size: how many pods a job lacked in that time, on average.
+  double pods_lacking = 0;
 };
 
 // The combined results of several runs. Add the runs in order of seed, so that the result does not
@@ -58,6 +60,8 @@ class Summary {
   }
   // Sorted by descending time.
   [[nodiscard]] std::vector<WaitingCause> waiting(std::optional<std::size_t> workload = {}) const;
+  [[nodiscard]] std::vector<WaitingCause> below_full_size(
+      std::optional<std::size_t> workload = {}) const;
 
   // The deadlocks of the first run that had any, and that run's seed.
   [[nodiscard]] const std::vector<Deadlock>& deadlocks() const { return deadlocks_; }
@@ -67,13 +71,15 @@ class Summary {
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
+  [[nodiscard]] std::vector<WaitingCause> causes_in(const WaitingTimes& times) const;
+
   const CompiledScenario* compiled_;
   int runs_ = 0;
   int runs_cut_short_ = 0;
   std::uint64_t first_seed_ = 0;
   Estimates overall_;
   std::vector<Estimates> workloads_;
-  std::vector<WaitingTimes> waiting_;
+  WaitingAccounts times_;
   std::vector<Deadlock> deadlocks_;
   std::uint64_t deadlock_seed_ = 0;
 };

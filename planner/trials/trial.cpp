@@ -1,5 +1,6 @@
 #include "planner/trials/trial.hpp"
 
+#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -26,15 +27,20 @@ class JobRecorder final : public Observer {
   std::vector<JobRecord>* records_;
 };
 
+constexpr std::array kWaitingTables = {&Outcome::waiting, &Outcome::below_size,
+                                       &Outcome::pods_lacking};
+
 void take_figures(const Outcome& outcome, TrialResult& result) {
   const auto take = [&](const Metrics& metrics) {
     for (const Metric& metric : metrics) result.figures.push_back(metric.value.value_or(NAN));
   };
   take(outcome.metrics);
   for (const Metrics& metrics : outcome.workloads) take(metrics);
-  for (std::size_t workload = 0; workload < outcome.workloads.size(); ++workload) {
-    for (const auto& [why, time] : outcome.waiting[workload]) {
-      result.waits.push_back({workload, static_cast<std::int32_t>(why.reason), why.resource, time});
+  std::uint64_t row = 0;
+  for (const auto table : kWaitingTables) {
+    for (std::size_t workload = 0; workload < outcome.workloads.size(); ++workload, ++row) {
+      for (const auto& [why, time] : (outcome.*table)[workload])
+        result.waits.push_back({row, static_cast<std::int32_t>(why.reason), why.resource, time});
     }
   }
   result.cut_short = outcome.cut_short;
@@ -53,10 +59,11 @@ Outcome TrialResult::outcome(const Outcome& shape) const {
   };
   Outcome outcome{.metrics = filled(shape.metrics), .cut_short = cut_short};
   for (const Metrics& like : shape.workloads) outcome.workloads.push_back(filled(like));
-  outcome.waiting.resize(shape.workloads.size());
+  const std::size_t workloads = shape.workloads.size();
+  for (const auto table : kWaitingTables) (outcome.*table).resize(workloads);
   for (const Wait& wait : waits) {
-    outcome.waiting.at(wait.workload)[{static_cast<Reason>(wait.reason), wait.resource}] =
-        wait.time;
+    WaitingTimes& times = (outcome.*kWaitingTables.at(wait.row / workloads))[wait.row % workloads];
+    times[{static_cast<Reason>(wait.reason), wait.resource}] = wait.time;
   }
   return outcome;
 }

@@ -38,7 +38,8 @@ struct TrialResult {
   static constexpr std::size_t kMostJobs = 200'000;
 
   struct Wait {
-    std::uint64_t workload = 0;
+    // Counts through the workloads once for each of an Outcome's tables of waiting times.
+    std::uint64_t row = 0;
     std::int32_t reason = 0;
     ResourceId resource = 0;
     double time = 0;

@@ -115,8 +115,6 @@ Section reasons_section(const Summary& summary) {
       Paragraph{fmt::format("The main reason accounts for {} of all waiting: “{}”.",
                             show_percent(causes.front().share), words(causes.front()))},
       chart("By reason, between attempts too", {view})};
-  if (const std::string_view hint = waits_for_new_nodes_words(summary); !hint.empty())
-    add_footnote(section, Footnote{std::string(hint)});
   add_footnote(section, note);
   return section;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "report/text/text_table.hpp"
 
@@ -48,9 +50,17 @@ std::string window_words(const Summary& summary) {
   return (window_is_whole_run(summary) ? "over " : "over the first ") + end;
 }
 
-std::string_view waits_for_new_nodes_words(const Summary& summary) {
-  if (summary.compiled().scenario().autoscaling.kind == Autoscaling::Kind::kNone) return "";
-  return "A wait for the autoscaler's new nodes counts under what the nodes of that moment lacked.";
+std::vector<Shortfall> shortfalls_of(const Summary& summary) {
+  const std::vector<Workload>& workloads = summary.compiled().scenario().workloads;
+  std::vector<Shortfall> all;
+  for (std::size_t index = 0; index < workloads.size(); ++index) {
+    for (const WaitingCause& cause : summary.below_full_size(index)) {
+      if (cause.why.reason != Reason::kCycle) all.push_back({&workloads[index], cause});
+    }
+  }
+  std::ranges::stable_sort(all, std::greater(),
+                           [](const auto& each) { return each.cause.seconds; });
+  return all;
 }
 
 bool loses_jobs(const Summary& summary) { return jobs_lost(summary) > 0; }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "planner/summary.hpp"
 
@@ -29,8 +30,14 @@ inline constexpr double kLeastSumShown = 0.005;
 // "over 4h45m" for a whole run, and otherwise "over the first 4h" or "from 1d to 30d".
 [[nodiscard]] std::string window_words(const Summary& summary);
 
-// How to read the reasons for waiting under an autoscaler. Empty if there is none.
-[[nodiscard]] std::string_view waits_for_new_nodes_words(const Summary& summary);
+// One reason for which one workload ran below full size.
+struct Shortfall {
+  const Workload* workload = nullptr;
+  WaitingCause cause;
+};
+
+// The longest come first. The wait for a scheduler's next cycle holds no job back, and is left out.
+[[nodiscard]] std::vector<Shortfall> shortfalls_of(const Summary& summary);
 
 [[nodiscard]] bool loses_jobs(const Summary& summary);
 // "3 preempted with no retry left, 1 timed out". Empty if every job succeeded.

@@ -284,8 +284,21 @@ std::string waiting(const Summary& summary) {
     table.add({describe(cause.why, summary.compiled().resources()), show_percent(cause.share),
                show_seconds(cause.seconds), most_affected(summary, cause.why)});
   }
-  const std::string_view hint = waits_for_new_nodes_words(summary);
-  return table.text() + (hint.empty() ? "" : fmt::format("{}\n", hint));
+  return table.text();
+}
+
+std::string below_full_size(const Summary& summary) {
+  const std::vector<Shortfall> rows = shortfalls_of(summary);
+  if (rows.empty()) return "";
+  TextTable table(1, 3);
+  table.add({"RAN BELOW FULL SIZE", "IN ALL", "PODS LACKING", "BECAUSE"});
+  for (const auto& [workload, cause] : rows | std::views::take(kMostWorkloads)) {
+    table.add({workload->name, show_seconds(cause.seconds), show_number(cause.pods_lacking),
+               describe(cause.why, summary.compiled().resources())});
+  }
+  if (rows.size() <= kMostWorkloads) return table.text();
+  return table.text() + fmt::format("... and {} more for no longer; -o json has them all\n",
+                                    rows.size() - kMostWorkloads);
 }
 
 std::string pods_text(const std::vector<Deadlock::Pods>& list) {
@@ -323,17 +336,11 @@ std::string deadlocks(const Summary& summary) {
 }  // namespace
 
 std::string run_text(const Summary& summary) {
-  Names sections = {title(summary),
-                    headline(summary),
-                    objectives(summary),
-                    deadlocks(summary),
-                    workloads(summary),
-                    workflows(summary),
-                    waiting(summary),
-                    losses(summary),
-                    pools(summary),
-                    commitments(summary),
-                    notes_text(summary.compiled().scenario())};
+  Names sections = {
+      title(summary),     headline(summary),        objectives(summary),
+      deadlocks(summary), workloads(summary),       workflows(summary),
+      waiting(summary),   below_full_size(summary), losses(summary),
+      pools(summary),     commitments(summary),     notes_text(summary.compiled().scenario())};
   std::erase(sections, "");
   return joined(sections, "\n");
 }

@@ -5,17 +5,23 @@
 namespace muster {
 namespace {
 
-Json scope_json(const Summary& summary, std::optional<std::size_t> workload) {
-  Json waiting = Json::array();
-  for (const WaitingCause& cause : summary.waiting(workload)) {
+Json causes_json(const std::vector<WaitingCause>& causes, const Summary& summary) {
+  Json list = Json::array();
+  for (const WaitingCause& cause : causes) {
     Json entry = refusal_json(cause.why, summary.compiled().resources());
     entry["seconds"] = to_json(cause.seconds);
     entry["share"] = to_json(cause.share);
-    waiting.push_back(std::move(entry));
+    if (cause.pods_lacking > 0) entry["podsLacking"] = to_json(cause.pods_lacking);
+    list.push_back(std::move(entry));
   }
+  return list;
+}
+
+Json scope_json(const Summary& summary, std::optional<std::size_t> workload) {
   return {{"metrics", tree_of(summary.estimates(workload), &SampleStatistics::mean)},
           {"ci95", tree_of(summary.estimates(workload), &SampleStatistics::ci95)},
-          {"waiting", std::move(waiting)}};
+          {"waiting", causes_json(summary.waiting(workload), summary)},
+          {"belowFullSize", causes_json(summary.below_full_size(workload), summary)}};
 }
 
 Json objectives_json(const Summary& summary) {

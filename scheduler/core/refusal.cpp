@@ -54,6 +54,11 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"max-concurrent", "its workload is at maxConcurrent"},
     {"retry", "between attempts"},
     {"pod-startup", "pods are starting"},
+    {"fragmented", "enough {} is free, but in pieces too small for a pod"},
+    {"queue-capability", "its queue is at its capability of {}"},
+    {"nodes-coming", "waiting for new nodes to be launched and to boot"},
+    {"autoscaler-limit", "the autoscaler is at its limit of {}"},
+    {"no-capacity", "the provider has no capacity for the nodes that would do"},
 });
 
 const Wording& wording_of(Reason reason) { return kWordings.at(static_cast<std::size_t>(reason)); }
@@ -72,8 +77,9 @@ std::string_view sentence_for(Reason reason) {
 std::string_view code_of(Reason reason) { return wording_of(reason).code; }
 
 std::string describe(Refusal refusal, const ResourceTable& resources) {
+  const std::string unnamed = refusal.reason == Reason::kAutoscalerLimit ? "nodes" : "room";
   return fmt::format(fmt::runtime(sentence_for(refusal.reason)),
-                     refusal.resource == kNoResource ? "room" : resources.name(refusal.resource));
+                     refusal.resource == kNoResource ? unnamed : resources.name(refusal.resource));
 }
 
 }  // namespace muster

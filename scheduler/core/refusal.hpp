@@ -53,6 +53,12 @@ enum class Reason : std::uint8_t {
   kConcurrency,
   kRetry,
   kStartup,
+  // Root causes, which only the reports of a run give in place of a scheduler's reason.
+  kFragmented,
+  kQueueCapability,
+  kNodesComing,
+  kAutoscalerLimit,
+  kNoCapacity,
 };
 
 // Why a scheduler did not place a pod or admit a job. It converts to false if there is no reason.

@@ -87,6 +87,8 @@ class Scheduler {
   [[nodiscard]] virtual Millis next_timer() const { return kNever; }
   // The groups that would lose their pods to a timeout in a cycle at `now`.
   [[nodiscard]] virtual std::vector<GroupId> overdue(Millis /*now*/) const { return {}; }
+  // What lies behind a refusal that the last cycle gave a job with this group, for reports.
+  [[nodiscard]] virtual Refusal cause_of(Refusal why, GroupSpecId /*group*/) const { return why; }
 };
 
 }  // namespace muster

@@ -22,6 +22,10 @@ class VolcanoScheduler final : public Scheduler {
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   void run_cycle(Cycle& cycle) override;
+  [[nodiscard]] Refusal cause_of(Refusal why, GroupSpecId group) const override {
+    if (why.reason != Reason::kQueueShare && why.reason != Reason::kQueueGate) return why;
+    return session_.queues().cause_of(why, cluster_->catalog()[group].queue);
+  }
 
  private:
   void perform(VolcanoConfig::Action action, Cycle& cycle);

@@ -27,6 +27,7 @@ void Autoscaler::review() {
 void Autoscaler::wake() {
   wake_ = kNo<EventQueue::Id>;
   wake_time_ = kNever;
+  ++wakes_;
   act();
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "sim/autoscaling/demand.hpp"
 #include "sim/autoscaling/forecast.hpp"
+#include "sim/autoscaling/growth_outlook.hpp"
 #include "sim/jobs/losses.hpp"
 #include "sim/nodes/fleet.hpp"
 
@@ -38,6 +41,11 @@ class Autoscaler : public Observer {
   // pool of each.
   std::vector<std::size_t> grow(Cluster& cluster, NodeCounts& node_counts) const;
 
+  // Forgets the outlooks if the nodes or the autoscaler's state have changed, and says whether.
+  bool refresh_outlooks();
+  // As of the last refresh_outlooks().
+  [[nodiscard]] const GrowthOutlook& outlook_for(ClassId id);
+
  protected:
   // Once jobs have been idle this much longer than the scale-down timers, the autoscaler is only
   // removing nodes that it added itself, so it makes no more room.
@@ -69,6 +77,12 @@ class Autoscaler : public Observer {
   // snapshot.
   [[nodiscard]] virtual std::vector<std::size_t> pools_to_grow(
       const Demand& demand, ClusterSnapshot& snapshot, const NodeCounts& node_counts) const = 0;
+  // The node counts that the limits see, with the pools that are avoided for now as used up.
+  [[nodiscard]] virtual NodeCounts launch_counts() = 0;
+  // Empty if a node for such a pod may be launched. Nothing if no node would hold the pod.
+  [[nodiscard]] virtual std::optional<Refusal> obstacle_to_launch(
+      ClassId cls, const NodeCounts& counts) const = 0;
+  [[nodiscard]] virtual Millis scale_up_delay(const PodClass& /*cls*/) const { return 0; }
   [[nodiscard]] virtual PendingPodFilter pending_pod_filter() const { return {}; }
   // A drain does not evict the pod before this time.
   [[nodiscard]] virtual Millis protected_until(PodId /*pod*/) const { return 0; }
@@ -113,6 +127,7 @@ class Autoscaler : public Observer {
   [[nodiscard]] const Fleet::NodeSlot& slot_at(NodeSlotId slot) const {
     return fleet_->slots()[slot];
   }
+  [[nodiscard]] bool fits_pool(ClassId cls, std::size_t pool) const { return pool_fit_(cls, pool); }
   [[nodiscard]] const RunState& world() const { return *world_; }
   [[nodiscard]] Fleet& fleet() const { return *fleet_; }
 
@@ -122,6 +137,16 @@ class Autoscaler : public Observer {
     Millis began;
     DrainTiming timing;
     bool had_pods = false;
+  };
+
+  struct Outlooks {
+    std::array<std::uint64_t, 3> stamp = {~std::uint64_t{0}};
+    NodeCounts counts;
+    // The number of booting nodes, by pool.
+    std::map<std::size_t, std::int64_t> booting;
+    std::map<ClassId, GrowthOutlook> by_class;
+    // For the classes that no new node would hold, which never changes.
+    std::map<ClassId, Refusal> misfits;
   };
 
   // Evicts what may be evicted now. Returns whether the node is gone.
@@ -141,6 +166,8 @@ class Autoscaler : public Observer {
   Millis wake_time_ = kNever;
   std::uint64_t seen_revision_ = 0;
   std::uint64_t last_tried_pod_ = 0;
+  std::uint64_t wakes_ = 0;
+  Outlooks outlooks_;
 };
 
 // Null if the scenario has no autoscaler.

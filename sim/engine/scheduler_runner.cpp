@@ -65,10 +65,10 @@ void SchedulerRunner::run_cycle(Scheduler& scheduler) {
   }
   cycle_.begin(world_->now);
   scheduler.run_cycle(cycle_);
-  apply_decisions();
+  apply_decisions(scheduler);
 }
 
-void SchedulerRunner::apply_decisions() {
+void SchedulerRunner::apply_decisions(const Scheduler& scheduler) {
   for (const GroupId group : cycle_.admitted) prefetch(world_->jobs[world_->cluster[group].job]);
   if (cycle_.decided_anything()) listeners_.idle->note_activity();
   for (const auto& [id, pod] : cycle_.removed_placeholders)
@@ -80,8 +80,10 @@ void SchedulerRunner::apply_decisions() {
     listeners_.kubelet->accept(pod);
     listeners_.attempts->pod_bound(pod);
   }
-  for (const auto& [job, why] : cycle_.refused)
-    listeners_.waiting->refuse(world_->jobs[job], why, world_->now);
+  for (const auto& [id, why] : cycle_.refused) {
+    Job& job = world_->jobs[id];
+    listeners_.waiting->refuse(job, scheduler.cause_of(why, job.plan->gang));
+  }
   for (const JobId job : cycle_.expired) listeners_.idle->note_scheduler_timeout(world_->jobs[job]);
   listeners_.losses->preempt(cycle_.evictions);
   for (const JobEviction& eviction : cycle_.job_evictions) listeners_.losses->evict_job(eviction);
@@ -89,7 +91,7 @@ void SchedulerRunner::apply_decisions() {
   // The victims needed no time to shut down, so no job waits for them.
   for (const auto& [job, why] : cycle_.refused) {
     if (why.reason == Reason::kVacating)
-      listeners_.waiting->refuse(world_->jobs[job], {Reason::kCycle}, world_->now);
+      listeners_.waiting->refuse(world_->jobs[job], {Reason::kCycle});
   }
 }
 

@@ -39,7 +39,7 @@ class SchedulerRunner {
 
  private:
   void run_cycle(Scheduler& scheduler);
-  void apply_decisions();
+  void apply_decisions(const Scheduler& scheduler);
 
   RunState* world_;
   Listeners listeners_;

@@ -82,7 +82,7 @@ class Simulation {
 Simulation::Simulation(const CompiledScenario& compiled, const RunOptions& options)
     : options_(&options),
       world_(compiled, options.seed),
-      waiting_(compiled),
+      waiting_(world_),
       collector_(compiled, submitter_.horizon()) {
   world_.observers = options.observers;
   world_.observers.push_back(&collector_);
@@ -132,7 +132,10 @@ Outcome Simulation::run() {
   for (std::size_t workload = 0; workload < world_.scenario().workloads.size(); ++workload)
     collector_.count_skipped_runs(workload, submitter_.skipped(workload));
   Outcome outcome = collector_.close(world_.now);
-  outcome.waiting = waiting_.close();
+  WaitingAccounts accounts = waiting_.close();
+  outcome.waiting = std::move(accounts.waiting);
+  outcome.below_size = std::move(accounts.below_size);
+  outcome.pods_lacking = std::move(accounts.pods_lacking);
   outcome.cut_short = !settled;
   return outcome;
 }
@@ -164,6 +167,7 @@ void Simulation::play_instant() {
     rounds = jobs_and_completions_ended() == ended ? rounds + 1 : 0;
     if (rounds >= kMostRoundsInAnInstant - kWatchedRounds) watch_for_livelock(rounds);
   } while (next_instant() == world_.now);
+  if (autoscaler_) waiting_.review(*autoscaler_);
   for (Observer* observer : options_->observers) observer->inspect(world_.now, world_.cluster);
 }
 

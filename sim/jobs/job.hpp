@@ -127,6 +127,7 @@ struct Job {
   Millis work_lost = 0;
 
   StateClock clock;
+  WaitRecord wait_record;
   JobTimers timers;
   SteadyWorkState steady_work;
   Attempt attempt;

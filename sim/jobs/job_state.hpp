@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/time.hpp"
+#include "scheduler/core/refusal.hpp"
 
 namespace muster {
 
@@ -24,7 +25,34 @@ enum class JobState : std::uint8_t {
   kVacant,
 };
 
-inline constexpr std::size_t kWaitingStates = static_cast<std::size_t>(JobState::kRunning);
+// What a job is short of. The first steps are the states in which it waits.
+enum class WaitStep : std::uint8_t {
+  kHeld,
+  kQuota,
+  kAdmission,
+  kPlacement,
+  kStartup,
+  kRetry,
+  // The job waits for nodes, and some of its pods have theirs, as a driver does.
+  kLaterPods,
+  // The job runs below the size that it asks for.
+  kShortOfNodes,
+  kShortOfQuota,
+  kNone,
+};
+
+inline constexpr std::size_t kWaitSteps = static_cast<std::size_t>(WaitStep::kNone);
+static_assert(static_cast<int>(WaitStep::kLaterPods) == static_cast<int>(JobState::kRunning));
+
+// WaitingTimeTracker's state for one job.
+struct WaitRecord {
+  std::uint32_t cell = 0;
+  int lacking = 0;
+  // The latest refusal of pods that the job still lacks.
+  Refusal refusal;
+  WaitStep step = WaitStep::kNone;
+  bool has_own_reason = false;
+};
 
 // A job's state, and how long the job has run.
 class StateClock {

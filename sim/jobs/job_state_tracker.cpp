@@ -16,9 +16,8 @@ bool awaits_own_controller(const Job& job) {
 }  // namespace
 
 void JobStateTracker::set(Job& job, JobState state) {
-  if (state == job.state()) return;
-  waiting_->move(job, job.state(), state, world_->now);
-  job.clock.enter(state, world_->now);
+  if (state != job.state()) job.clock.enter(state, world_->now);
+  waiting_->track(job);
 }
 
 void JobStateTracker::update(Job& job) {

@@ -34,9 +34,11 @@ inline void add_below(Metrics& metrics, const std::vector<std::string>& prefix, 
 // The result of one run.
 struct Outcome {
   Metrics metrics;
-  // These two are indexed like Scenario::workloads.
+  // These four are indexed like Scenario::workloads. See WaitingAccounts for the last three.
   std::vector<Metrics> workloads;
   std::vector<WaitingTimes> waiting;
+  std::vector<WaitingTimes> below_size;
+  std::vector<WaitingTimes> pods_lacking;
   std::vector<Deadlock> deadlocks;
   // Whether the run reached the end of `drain` with jobs that could still have made progress.
   bool cut_short = false;

@@ -35,6 +35,27 @@ TEST(Run, SummarisesForATerminal) {
               HasSubstr("etl-2 holds 1 driver (cpu 1, memory 1408Mi) on small-1"));
 }
 
+// One executor of ten does a minute's work in ten.
+TEST(Run, NamesWhatHeldAJobBelowFullSize) {
+  TempFolder folder;
+  const std::string file = folder.write("s.yaml", R"(
+apiVersion: muster/v1
+kind: Scenario
+nodePools: [{name: p, count: 1, allocatable: {cpu: 64, memory: 64Gi}}]
+workloads: [{name: etl, runtime: 1m, spark: {conf: {spark.executor.instances: 10}}}]
+---
+{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {requests.cpu: 2}}}
+)");
+  EXPECT_THAT(call({"run", file}).out,
+              testing::ContainsRegex("etl +10m +9 +a ResourceQuota refuses its pods"));
+  for (const std::string runs : {"1", "3"}) {
+    const auto result = call({"run", file, "--runs", runs, "-o", "json"}).json();
+    EXPECT_EQ(result["workloads"]["etl"]["belowFullSize"], nlohmann::json::parse(R"([{
+        "reason": "quota", "resource": null, "message": "a ResourceQuota refuses its pods",
+        "seconds": 600, "share": 1, "podsLacking": 9}])"));
+  }
+}
+
 TEST(Run, ExitsWithOneForAMissedObjective) {
   const Reply reply =
       call({"run", preemption_file(), "--set", "objectives=[{metric: makespan, atMost: 1h}]"});

@@ -1,6 +1,7 @@
 #include "scheduler/core/placement/diagnosis.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace muster {
 namespace {
@@ -11,18 +12,6 @@ constexpr std::size_t kSmallCluster = 32;
 Refusal most_common(Reason reason, const Amounts& nodes_short) {
   ResourceId resource = kNoResource;
   return nodes_short.maxCoeff(&resource) > 0 ? Refusal{reason, resource} : Refusal{};
-}
-
-// The filter that keeps the pod off a node that is large enough. A selector mismatch outranks a
-// taint or a cordon, because the pod does not want such a node at all.
-Reason blocking_filter(const NodeKind& kind, const PodClass& cls) {
-  NodeKind open = kind;
-  open.cordoned = false;
-  const Reason uncordoned = eligibility(cls.pod->constraints, open).refusal;
-  open.taints.clear();
-  if (const Eligibility bare = eligibility(cls.pod->constraints, open); !bare.allowed())
-    return bare.refusal;
-  return uncordoned == Reason::kNone ? Reason::kCordoned : uncordoned;
 }
 
 // Over the nodes that are large enough, the blocking filter that is easiest to lift: a cordon, then
@@ -73,17 +62,48 @@ std::optional<Amounts> count_busy(const Cluster& cluster, const PodClass& cls,
 
 }  // namespace
 
+Reason blocking_filter(const NodeKind& kind, const PodClass& cls) {
+  NodeKind open = kind;
+  open.cordoned = false;
+  const Reason uncordoned = eligibility(cls.pod->constraints, open).refusal;
+  open.taints.clear();
+  if (const Eligibility bare = eligibility(cls.pod->constraints, open); !bare.allowed())
+    return bare.refusal;
+  return uncordoned == Reason::kNone ? Reason::kCordoned : uncordoned;
+}
+
+ChangeLog::Position Diagnosis::expiry() const {
+  const std::size_t nodes = nodes_->slot_count();
+  return nodes_->changes().end() + (nodes < kSmallCluster ? 1 : nodes);
+}
+
 Refusal Diagnosis::why_no_node(ClassId cls) {
   CachedRefusal& cached = cache_.grown_to(cls);
-  const ChangeLog::Position now = nodes_->changes().end();
-  if (now >= cached.valid_until) {
-    const std::size_t nodes = nodes_->slot_count();
-    cached = {examine(cluster_->catalog()[cls]), now + (nodes < kSmallCluster ? 1 : nodes)};
-  }
+  if (nodes_->changes().end() >= cached.valid_until)
+    cached = {examine(cluster_->catalog()[cls]), expiry()};
   return cached.refusal;
 }
 
+bool Diagnosis::is_fragmented(ClassId id, int pods) {
+  CachedRoom& cached = rooms_.grown_to(id);
+  if (nodes_->changes().end() < cached.valid_until) return cached.pods >= pods;
+  const PodClass& cls = cluster_->catalog()[id];
+  const EligibilityTable::Row& row = eligibility_->of(cls);
+  Amounts free = Amounts::Zero(cls.request.size());
+  for (const NodeId node : nodes_->slots()) {
+    if (!row[nodes_->kind_of(node)].allowed() || !nodes_->could_hold(node, cls)) continue;
+    for (const ResourceNeed need : cls.needs)
+      free[need.resource] += std::max<std::int64_t>(0, nodes_->idle(node, need.resource));
+  }
+  cached = {std::numeric_limits<int>::max(), expiry()};
+  for (const auto& [resource, amount] : cls.needs)
+    cached.pods = std::min(cached.pods, free[resource] / std::max<std::int64_t>(1, amount));
+  return cached.pods >= pods;
+}
+
 Refusal Diagnosis::examine(const PodClass& cls) const {
+  const auto is_at_fault = [](const VolumeTopology& each) { return !each.fault.empty(); };
+  if (std::ranges::any_of(cls.pod->constraints.volumes, is_at_fault)) return {Reason::kVolume};
   if (nodes_->count() == 0) return {Reason::kNoNodes};
   const EligibilityTable::Row& row = eligibility_->of(cls);
   if (const auto busy = count_busy(*cluster_, cls, row))

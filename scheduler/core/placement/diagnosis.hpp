@@ -5,6 +5,10 @@
 
 namespace muster {
 
+// The filter that keeps the pod off a node that is large enough. A selector mismatch outranks a
+// taint or a cordon, because the pod does not want such a node at all.
+[[nodiscard]] Reason blocking_filter(const NodeKind& kind, const PodClass& cls);
+
 // Names the main reason that a pod fits on no node.
 //
 // Finding the reason visits every node, so an answer is cached until the cluster has had about as
@@ -15,6 +19,8 @@ class Diagnosis {
       : cluster_(&cluster), nodes_(&cluster.nodes()), eligibility_(&eligibility) {}
 
   [[nodiscard]] Refusal why_no_node(ClassId cls);
+  // Whether the free total of the nodes that would take such a pod if empty would hold `pods`.
+  [[nodiscard]] bool is_fragmented(ClassId cls, int pods);
 
  private:
   struct CachedRefusal {
@@ -22,12 +28,19 @@ class Diagnosis {
     ChangeLog::Position valid_until = ChangeLog::kStart;
   };
 
+  struct CachedRoom {
+    std::int64_t pods = 0;
+    ChangeLog::Position valid_until = ChangeLog::kStart;
+  };
+
+  [[nodiscard]] ChangeLog::Position expiry() const;
   [[nodiscard]] Refusal examine(const PodClass& cls) const;
 
   const Cluster* cluster_;
   const NodeTable* nodes_;
   EligibilityTable* eligibility_;
   IdVector<ClassId, CachedRefusal> cache_;
+  IdVector<ClassId, CachedRoom> rooms_;
 };
 
 }  // namespace muster

@@ -165,6 +165,18 @@ Refusal Queues::check_room(QueueId queue, const PodClass& cls) const {
   return {};
 }
 
+Refusal Queues::cause_of(Refusal why, QueueId queue) const {
+  const State& state = states_[queue];
+  const double capability = state.capability[why.resource];
+  if (why.reason == Reason::kQueueGate) {
+    const bool is_whole_cluster =
+        capability > total_[why.resource] && state.attr.limit[why.resource] >= total_[why.resource];
+    return {is_whole_cluster ? Reason::kClusterGate : why.reason, why.resource};
+  }
+  const double share = (by_capacity_ ? state.attr.limit : state.attr.deserved)[why.resource];
+  return {capability - share < kTolerance ? Reason::kQueueCapability : why.reason, why.resource};
+}
+
 void Queues::charge(QueueId queue, const PodClass& cls, int sign) {
   Floats& allocated = states_[queue].allocated;
   for (const auto& [resource, amount] : cls.needs) {

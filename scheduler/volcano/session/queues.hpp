@@ -44,6 +44,8 @@ class Queues {
 
   // Why the queue may not take one more pod.
   [[nodiscard]] Refusal check_room(QueueId queue, const PodClass& cls) const;
+  // Says whether kQueueShare or kQueueGate came of the queue's capability or of the cluster's size.
+  [[nodiscard]] Refusal cause_of(Refusal why, QueueId queue) const;
   // Adds a pod to the queue's allocation, or removes it with a sign of -1.
   void charge(QueueId queue, const PodClass& cls, int sign);
 

@@ -34,6 +34,7 @@ class Session {
   [[nodiscard]] const PluginTiers& rules() const { return rules_; }
   [[nodiscard]] TaskStates& tasks() { return tasks_; }
   [[nodiscard]] Queues& queues() { return queues_; }
+  [[nodiscard]] const Queues& queues() const { return queues_; }
   [[nodiscard]] const VolcanoPolicy& policy() const { return policy_; }
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 

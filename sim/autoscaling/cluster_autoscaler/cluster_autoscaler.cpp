@@ -139,14 +139,40 @@ std::vector<std::size_t> ClusterAutoscaler::pools_to_grow(const Demand& demand,
   return best ? std::vector(best->nodes, best->pool) : std::vector<std::size_t>();
 }
 
-void ClusterAutoscaler::scale_up(std::span<const UnschedulablePod> pods,
-                                 ClusterSnapshot& snapshot) {
+NodeCounts ClusterAutoscaler::launch_counts() {
   NodeCounts counts = node_counts();
   for (std::size_t pool = 0; pool < backoffs_.size(); ++pool) {
-    if (backoffs_[pool].until <= world().now) continue;
-    counts.scarce[pool] = 0;
-    scan_at(backoffs_[pool].until);
+    if (backoffs_[pool].until > world().now) counts.scarce[pool] = 0;
   }
+  return counts;
+}
+
+std::optional<Refusal> ClusterAutoscaler::obstacle_to_launch(ClassId cls,
+                                                             const NodeCounts& counts) const {
+  const bool is_full = counts.total() >= settings_->max_nodes_total;
+  std::optional<Refusal> obstacle;
+  for (std::size_t index = 0; index < backoffs_.size(); ++index) {
+    const NodePool& pool = *world().compiled->pools()[index].pool;
+    if (!pool.max || !fits_pool(cls, index)) continue;
+    if (is_full || counts.size(index) >= *pool.max) {
+      obstacle = Refusal{Reason::kAutoscalerLimit};
+    } else if (counts.obtainable(index) > 0) {
+      return Refusal{};
+    } else if (!obstacle) {
+      obstacle = Refusal{Reason::kNoCapacity};
+    }
+  }
+  return obstacle;
+}
+
+Millis ClusterAutoscaler::scale_up_delay(const PodClass& cls) const {
+  return settings_->scan_interval + scale_up_delay_of(*cls.pod, *settings_);
+}
+
+void ClusterAutoscaler::scale_up(std::span<const UnschedulablePod> pods,
+                                 ClusterSnapshot& snapshot) {
+  const NodeCounts counts = launch_counts();
+  for (const auto& [pool, nodes] : counts.scarce) scan_at(backoffs_[pool].until);
   Demand demand;
   for (const UnschedulablePod& pod : pods) ++demand[pod.cls];
   const std::vector<std::size_t> pools = pools_to_grow(demand, snapshot, counts);

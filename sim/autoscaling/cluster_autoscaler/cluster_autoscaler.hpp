@@ -50,6 +50,10 @@ class ClusterAutoscaler final : public Autoscaler {
   [[nodiscard]] std::vector<std::size_t> pools_to_grow(
       const Demand& demand, ClusterSnapshot& snapshot,
       const NodeCounts& node_counts) const override;
+  [[nodiscard]] NodeCounts launch_counts() override;
+  [[nodiscard]] std::optional<Refusal> obstacle_to_launch(ClassId cls,
+                                                          const NodeCounts& counts) const override;
+  [[nodiscard]] Millis scale_up_delay(const PodClass& cls) const override;
   [[nodiscard]] PendingPodFilter pending_pod_filter() const override {
     return {.least_priority = settings_->expendable_pods_priority_cutoff};
   }

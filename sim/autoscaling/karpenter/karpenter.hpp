@@ -55,7 +55,11 @@ class Karpenter final : public Autoscaler {
 
   [[nodiscard]] const KarpenterPool* spec_of(const Fleet::NodeSlot& slot) const;
   // Like node_counts, with the avoided offerings as not obtainable.
-  [[nodiscard]] NodeCounts launch_counts();
+  [[nodiscard]] NodeCounts launch_counts() override;
+  [[nodiscard]] std::optional<Refusal> obstacle_to_launch(ClassId cls,
+                                                          const NodeCounts& counts) const override {
+    return packer_.obstacle_to(cls, counts);
+  }
 
   [[nodiscard]] NodeHistory& history_of(NodeSlotId slot);
   void nominate(NodeSlotId slot);

@@ -1,6 +1,7 @@
 #include "sim/autoscaling/karpenter/node_claims.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <set>
 
@@ -192,6 +193,38 @@ bool NodeClaimPacker::is_within_limits(std::size_t pool, const NodeCounts& node_
   return limits.nodes > 0 && std::ranges::all_of(limits.resources, [&](const auto& limit) {
            return compiled_->pools()[pool].capacity[limit.first] <= limit.second;
          });
+}
+
+std::optional<Refusal> NodeClaimPacker::obstacle_to(ClassId id,
+                                                    const NodeCounts& node_counts) const {
+  const PodClass& cls = compiled_->catalog()[id];
+  const std::vector<KarpenterPool>& specs = compiled_->scenario().autoscaling.karpenter.pools;
+  const std::vector<Limits> remaining = remaining_limits(node_counts);
+  std::optional<Refusal> obstacle;
+  for (std::size_t index = 0; index < node_pools_.size(); ++index) {
+    const Offerings& offerings = node_pools_[index].offerings;
+    OfferingSet options =
+        offerings.eligible_for(cls) & offerings.with_expected_memory(cls.request[kMemory]);
+    for (const auto& [resource, amount] : cls.needs)
+      options &= offerings.with_room(resource, amount);
+    if (options.none() || !specs[offerings[0].pool->karpenter_pool.value_or(0)].unreadiness.empty())
+      continue;
+    Refusal limit{Reason::kAutoscalerLimit};
+    if (remaining[index].nodes <= 0) options.reset();
+    for (const auto& [resource, left] : remaining[index].resources) {
+      if (options.none()) break;
+      if (left < std::numeric_limits<std::int64_t>::max())
+        options -= offerings.with_capacity(resource, left + 1);
+      limit.resource = resource;
+    }
+    for (auto at = options.find_first(); at != OfferingSet::npos; at = options.find_next(at)) {
+      if (node_counts.obtainable(offerings.pools()[at]) > 0) return Refusal{};
+    }
+    // A limit is the user's to raise, so it is named before a lack of capacity.
+    if (!obstacle || obstacle->reason == Reason::kNoCapacity)
+      obstacle = options.none() ? limit : Refusal{Reason::kNoCapacity};
+  }
+  return obstacle;
 }
 
 std::vector<NodeClaim> NodeClaimPacker::pack(const Demand& demand, ClusterSnapshot& snapshot,

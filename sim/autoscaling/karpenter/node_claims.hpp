@@ -47,6 +47,8 @@ class NodeClaimPacker {
                                                                   double below) const;
   // Whether the limits of an offering's NodePool allow one more node of that offering.
   [[nodiscard]] bool is_within_limits(std::size_t pool, const NodeCounts& node_counts) const;
+  // Empty if a node for one more such pod may be launched. Nothing if no offering would hold it.
+  [[nodiscard]] std::optional<Refusal> obstacle_to(ClassId id, const NodeCounts& node_counts) const;
 
  private:
   class Batch;

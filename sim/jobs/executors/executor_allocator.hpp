@@ -34,6 +34,8 @@ class ExecutorAllocator {
       : rules_(&rules), target_(initial), next_batch_(now), start_by_(now + rules.start_wait) {}
 
   [[nodiscard]] Decision decide(Millis now, const Counts& counts);
+  // How many executors the driver wants now.
+  [[nodiscard]] int target() const { return target_; }
   // When work may begin with this many executors.
   [[nodiscard]] Millis start_time(int running) const {
     return running >= rules_->start_with ? 0 : start_by_;

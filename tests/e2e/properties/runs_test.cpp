@@ -152,9 +152,9 @@ MixedScenario with_jobs_that_fit(MixedScenario scenario, std::uint64_t seed) {
 bool has_known_cause(const LastLook& end) {
   using enum Reason;
   return std::ranges::any_of(end.reasons, [&](Reason reason) {
-    return reason == kQueueShare || reason == kQueueGate || reason == kClusterGate ||
-           reason == kActionOrder || reason == kPermit || reason == kSpread ||
-           (reason == kQuota && end.quota_is_unordered) ||
+    return reason == kQueueShare || reason == kQueueCapability || reason == kQueueGate ||
+           reason == kClusterGate || reason == kActionOrder || reason == kPermit ||
+           reason == kSpread || (reason == kQuota && end.quota_is_unordered) ||
            (reason == kTooFewPods && end.lost_placeholders);
   });
 }

@@ -42,7 +42,8 @@ TEST(Volcano, LetsSmallJobsPassAGangThatIsRefusedAtTheGate) {
       under_volcano(4, {"name: a, " + gang(2, "cpu: 1"), "name: b, start: 5s, " + gang(4, "cpu: 1"),
                         "name: c, start: 9s, " + gang(1, "cpu: 1")}));
   EXPECT_THAT(starts(run), ElementsAre("1 a-1", "10 c-1", "111 b-1"));
-  EXPECT_THAT(run.main_reason("b"), HasSubstr("its queue past its cpu limit"));
+  // The queue has no capability, so its limit is the cluster's size.
+  EXPECT_THAT(run.main_reason("b"), HasSubstr("overcommit the cluster's cpu"));
 }
 
 TEST(Volcano, OvercommitCountsAGangTwiceInTheCycleAfterItsBinding) {

@@ -76,7 +76,7 @@ TEST(Deadlock, CanBeOverAQueuesShareOnAnEmptyCluster) {
                      queue("q", "capability: {cpu: 3}"),
                  {"nodePools.x.count=9"});
   ASSERT_EQ(run["deadlocks"], 1);
-  EXPECT_EQ(run.outcome().deadlocks[0].members[0].why.reason, Reason::kQueueShare);
+  EXPECT_EQ(run.outcome().deadlocks[0].members[0].why.reason, Reason::kQueueCapability);
 }
 
 TEST(Deadlock, TakesPartialGangsUnderKubeButNotUnderVolcano) {
