@@ -24,7 +24,9 @@ std::string Origin::text() const {
 }
 
 InputError::InputError(const Origin& origin, std::string_view fault, std::string_view remedy)
-    : std::runtime_error(located(origin, fmt::format("{}; {}", fault, remedy))) {}
+    : std::runtime_error(located(origin, fmt::format("{}; {}", fault, remedy))),
+      parts_(
+          std::make_shared<const Parts>(Parts{origin, std::string(fault), std::string(remedy)})) {}
 
 Notes::Subject::Subject(Notes& notes, std::string name, std::string title) : notes_(&notes) {
   notes.subject_ = std::move(name);

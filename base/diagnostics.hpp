@@ -28,6 +28,20 @@ struct Origin {
 class InputError : public std::runtime_error {
  public:
   InputError(const Origin& origin, std::string_view fault, std::string_view remedy);
+
+  [[nodiscard]] const Origin& origin() const { return parts_->origin; }
+  [[nodiscard]] const std::string& fault() const { return parts_->fault; }
+  [[nodiscard]] const std::string& remedy() const { return parts_->remedy; }
+
+ private:
+  struct Parts {
+    Origin origin;
+    std::string fault;
+    std::string remedy;
+  };
+
+  // Shared, because copying an exception must not throw.
+  std::shared_ptr<const Parts> parts_;
 };
 
 // The warnings and assumptions that are printed with an answer. Each sentence is kept once, in

@@ -8,9 +8,11 @@
 #include "base/maps.hpp"
 #include "document/files.hpp"
 #include "import/dumps/excerpt.hpp"
+#include "import/objects/left_out.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/job_objects.hpp"
+#include "import/workloads/pod_manifests.hpp"
 
 namespace muster {
 namespace {
@@ -36,7 +38,10 @@ class ChangedInputs {
     for (const Value& object : side.objects) {
       const ObjectName name = name_of_object(object);
       if (name.kind == "Node" || name.kind == "NodePool") with_nodes_.insert(input_of(object));
-      if (describes_jobs(name)) with_jobs_.insert(input_of(object));
+      if (describes_jobs(name) || is_pod_manifest(object, name, ReadFor::kCheck) ||
+          (is_manifest(object) && find_unmodelled_kind(name) != nullptr &&
+           looks_like_a_job(object, name)))
+        with_jobs_.insert(input_of(object));
     }
   }
 
@@ -86,6 +91,12 @@ Borrowing borrowing_of(const Value& object) {
   return found == readers.end() ? Borrowing::kNone : found->borrowing;
 }
 
+bool may_describe_cluster(const Value& object, const std::string& kind) {
+  const KindReader* unmodelled = find_unmodelled_kind(name_of_object(object));
+  return is_among(kind, kKindsOfEither) || picks_schedulers(object) ||
+         (unmodelled != nullptr && (!unmodelled->is_job || is_from_cluster(object)));
+}
+
 void borrow_objects(LoadedDocuments& lender, std::span<const std::string> paths,
                     LoadedDocuments& base, std::set<std::string>& borrowed) {
   std::set<std::string> own_kinds;
@@ -105,7 +116,7 @@ void borrow_objects(LoadedDocuments& lender, std::span<const std::string> paths,
         kind == "Node" || (kind == "NodePool" && takes_pools) ||
         borrowing == Borrowing::kIfMissing ||
         (borrowing == Borrowing::kIfNoneOfItsKind && !own_kinds.contains(kind)) ||
-        (lends_nodes && is_among(kind, kKindsOfEither) && !changed.hold(object));
+        (lends_nodes && may_describe_cluster(object, kind) && !changed.hold(object));
     if (!is_wanted || own_names.contains(name_of_object(object))) continue;
     borrowed.insert(kind_of_object(object) + " objects");
     taken.push_back(std::move(object));

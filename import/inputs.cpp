@@ -9,6 +9,7 @@
 #include "document/yaml.hpp"
 #include "import/experiments/experiment_reader.hpp"
 #include "import/experiments/fingerprint.hpp"
+#include "import/objects/left_out.hpp"
 #include "import/objects/object.hpp"
 #include "import/scenario/scenario_reader.hpp"
 #include "import/workloads/job_objects.hpp"
@@ -29,10 +30,28 @@ void reduce_item(Value& item) {
   if (is_listed_pod(item)) pack(item);
 }
 
+// What keeps a document from having a kind and a name. Throws it for a part of the cluster.
+std::optional<InputError> fault_in_name(const Value& document) {
+  try {
+    static_cast<void>(name_of_object(document));
+    return std::nullopt;
+  } catch (const InputError& error) {
+    if (document.is_map() && (is_scenario(document) || is_cluster_kind(document["kind"].text)))
+      throw;
+    return error;
+  }
+}
+
+std::uint64_t fingerprint_of_folder(const std::string& folder) {
+  Fingerprint print;
+  for (const std::string& file : files_at(folder, {})) print.add(read_file(file, {}, {}));
+  return print.value();
+}
+
 Scenario read_whole_scenario(Value document, std::span<const Value> objects,
-                             const ReadObserver& on_read) {
+                             const ReadObserver& on_read, ReadFor purpose) {
   const std::vector<Path> slices = take_objective_slices(document);
-  Scenario scenario = read_scenario(document, objects, on_read);
+  Scenario scenario = read_scenario(document, objects, on_read, purpose);
   for (std::size_t index = 0; index < slices.size(); ++index) {
     Path& metric = scenario.objectives[index].metric;
     metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
@@ -43,8 +62,10 @@ Scenario read_whole_scenario(Value document, std::span<const Value> objects,
 
 }  // namespace
 
-Inputs Inputs::read(const std::vector<std::string>& paths, const ReadObserver& on_read) {
+Inputs Inputs::read(const std::vector<std::string>& paths, const ReadObserver& on_read,
+                    ReadFor purpose) {
   Inputs inputs;
+  inputs.purpose_ = purpose;
   // Without a Scenario, a result is named after the least path, so that the order of the paths does
   // not matter.
   if (!paths.empty()) inputs.first_ = origin_of_file(std::ranges::min(paths));
@@ -97,13 +118,39 @@ bool Inputs::has_read(const std::string& path) const {
 void Inputs::add_path(const std::string& path, const Origin& named_at,
                       const ReadObserver& on_read) {
   for (const std::string& file : files_at(path, named_at)) {
-    if (!files_.insert(identity_of_file(file)).second) continue;
-    std::vector<Value> documents = read_documents(file, named_at, on_read, reduce_item);
-    std::error_code unknown;
-    if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
-      empty_files_.insert(file);
-    for (Value& document : documents) add_document(std::move(document), on_read);
+    if (files_.insert(identity_of_file(file)).second) add_file(file, named_at, on_read);
   }
+}
+
+void Inputs::add_file(const std::string& file, const Origin& named_at,
+                      const ReadObserver& on_read) {
+  std::vector<Value> documents;
+  std::error_code unknown;
+  try {
+    documents = read_documents(file, named_at, on_read, reduce_item);
+  } catch (const InputError& error) {
+    // A pipe cannot be read again, to see what it was meant to hold.
+    if (purpose_ != ReadFor::kCheck || !std::filesystem::is_regular_file(file, unknown)) throw;
+    const std::string text = read_file(file, named_at, {});
+    if (names_cluster_kind(text)) throw;
+    Fingerprint print;
+    print.add(text);
+    leave_out(error, origin_of_file(file), print.value());
+    return;
+  }
+  if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
+    empty_files_.insert(file);
+  for (Value& document : documents) add_document(std::move(document), on_read);
+}
+
+void Inputs::leave_out(const InputError& error, const Origin& origin, std::uint64_t fingerprint) {
+  if (purpose_ != ReadFor::kCheck) throw InputError(error);
+  unreadable_.emplace_back(
+      LeftOutJob{.origin = origin,
+                 .kind = "file",
+                 .name = std::filesystem::path(*origin.source).filename().string(),
+                 .fingerprint = fingerprint},
+      error);
 }
 
 void Inputs::add_document(Value document, const ReadObserver& on_read,
@@ -118,6 +165,12 @@ void Inputs::add_document(Value document, const ReadObserver& on_read,
     document.items.push_back(Value::scalar(document.origin, "kind", implied_kind));
   }
   document.key.clear();
+  if (const auto error = purpose_ == ReadFor::kCheck ? fault_in_name(document) : std::nullopt) {
+    Fingerprint print;
+    print.add(document);
+    leave_out(*error, document.origin, print.value());
+    return;
+  }
   const std::string kind = kind_of_object(document);
   if (kind != "Pod" && is_packed(document)) document = unpacked(document);
   const auto items = std::ranges::find(document.items, "items", &Value::key);
@@ -164,7 +217,8 @@ void Inputs::replace_objects(const NamedFile& file, const ReadObserver& on_read)
   std::ranges::move(added.objects_, std::back_inserter(objects_));
 }
 
-void Inputs::warn_of_unread(Scenario& scenario) const {
+void Inputs::report_unread(Scenario& scenario) const {
+  for (const auto& [file, error] : unreadable_) scenario.leave_out_or_throw(file, error);
   scenario.empty_files.assign(empty_files_.begin(), empty_files_.end());
   for (const std::string& file : empty_files_) {
     scenario.notes.warn(Origin::of(file),
@@ -172,8 +226,16 @@ void Inputs::warn_of_unread(Scenario& scenario) const {
   }
   for (const std::string& file : files_below_) {
     if (has_read(file)) continue;
-    scenario.notes.warn(Origin::of(std::filesystem::path(file).parent_path().string()),
-                        "this subfolder is not read; give it as an input too");
+    const std::filesystem::path folder = std::filesystem::path(file).parent_path();
+    scenario.notes.warn_of_finding(Origin::of(folder.string()),
+                                   "this subfolder is not read; give it as an input too");
+    if (purpose_ != ReadFor::kCheck) continue;
+    scenario.left_out.push_back({.origin = Origin::of(file, 1),
+                                 .kind = "folder",
+                                 .name = folder.filename().string() + "/",
+                                 .why = "this subfolder is not read",
+                                 .remedy = "give " + folder.string() + " as an input too",
+                                 .fingerprint = fingerprint_of_folder(folder.string())});
   }
 }
 
@@ -217,8 +279,8 @@ Scenario Inputs::scenario(std::span<const Override> common, const VariantChange&
       with_named_objects(document, overrides, change.include, on_read);
   const Inputs& whole = changed ? *changed : *this;
   if (scenario_) check_scenario_version(document);
-  Scenario scenario = read_whole_scenario(std::move(document), whole.objects_, on_read);
-  whole.warn_of_unread(scenario);
+  Scenario scenario = read_whole_scenario(std::move(document), whole.objects_, on_read, purpose_);
+  whole.report_unread(scenario);
   return scenario;
 }
 
@@ -230,8 +292,10 @@ LoadedDocuments Inputs::side(std::span<const Override> overrides) const {
   return {std::move(document), objects_};
 }
 
-Scenario Inputs::scenario_of(const LoadedDocuments& side) {
-  return read_whole_scenario(side.settings, side.objects, {});
+Scenario Inputs::scenario_of(const LoadedDocuments& side) const {
+  Scenario scenario = read_whole_scenario(side.settings, side.objects, {}, purpose_);
+  report_unread(scenario);
+  return scenario;
 }
 
 std::uint64_t Inputs::fingerprint(std::span<const Override> overrides) const {

@@ -20,7 +20,8 @@ namespace muster {
 class Inputs {
  public:
   // Each path is a file, a folder or "-".
-  static Inputs read(const std::vector<std::string>& paths, const ReadObserver& on_read = {});
+  static Inputs read(const std::vector<std::string>& paths, const ReadObserver& on_read = {},
+                     ReadFor purpose = ReadFor::kSimulation);
   // From YAML that is already in memory. `name` stands for its file.
   static Inputs parse(std::string yaml, const std::string& name);
   // One for each Scenario among the paths. The files that hold none belong to them all.
@@ -34,7 +35,7 @@ class Inputs {
   // The same in two steps, so that in between the base of `check` can borrow the new side's
   // cluster.
   [[nodiscard]] LoadedDocuments side(std::span<const Override> overrides = {}) const;
-  [[nodiscard]] static Scenario scenario_of(const LoadedDocuments& side);
+  [[nodiscard]] Scenario scenario_of(const LoadedDocuments& side) const;
   // The Scenario document as the overrides leave it.
   [[nodiscard]] Value settings(std::span<const Override> overrides = {}) const;
   // Changes with the inputs and with the files that they name, but not with their comments.
@@ -46,6 +47,9 @@ class Inputs {
 
  private:
   void add_path(const std::string& path, const Origin& named_at, const ReadObserver& on_read);
+  void add_file(const std::string& file, const Origin& named_at, const ReadObserver& on_read);
+  // Under `check`, records a file or a document that cannot be read. Otherwise it throws `error`.
+  void leave_out(const InputError& error, const Origin& origin, std::uint64_t fingerprint);
   void add_document(Value document, const ReadObserver& on_read,
                     const std::string& implied_kind = "");
   void add_scenario(Value document, const ReadObserver& on_read);
@@ -55,8 +59,9 @@ class Inputs {
                                                          std::span<const Override> overrides,
                                                          std::span<const NamedFile> replacing,
                                                          const ReadObserver& on_read) const;
-  void warn_of_unread(Scenario& scenario) const;
+  void report_unread(Scenario& scenario) const;
 
+  ReadFor purpose_ = ReadFor::kSimulation;
   Origin first_;
   Origin origin_;
   std::optional<Value> scenario_;
@@ -66,6 +71,7 @@ class Inputs {
   // The files that have been read, so that one which is both given and included counts once.
   std::set<std::string> files_;
   std::set<std::string> empty_files_;
+  std::vector<std::pair<LeftOutJob, InputError>> unreadable_;
   // A YAML file from each subfolder of the folders that were given.
   std::set<std::string> files_below_;
 };

@@ -57,7 +57,7 @@ void review_workload(const Workload& workload, const Rendering& rendering, Revie
 }
 
 Review review_of(const Rendering& rendering) {
-  Review review;
+  Review review{find_left_out_jobs(rendering.scenario())};
   for (const Workload& workload : rendering.scenario().workloads)
     review_workload(workload, rendering, review);
   std::ranges::stable_sort(review.findings, std::greater(), &Finding::severity);
@@ -99,6 +99,24 @@ std::vector<PoolChange> changes_between(PoolsByRole before, PoolsByRole after) {
   return changes;
 }
 
+std::set<std::string> unchecked_in(const Findings& findings) {
+  std::set<std::string> workloads;
+  for (const Finding& finding : findings) {
+    if (finding.rule == kNotCheckedRule) workloads.insert(finding.workload);
+  }
+  return workloads;
+}
+
+// A job that can no longer be read has neither resolved its findings nor lost its pools.
+Review without_left_out(Review review, const Scenario& scenario) {
+  for (const LeftOutJob& job : scenario.left_out) {
+    std::erase_if(review.findings, [&](const Finding& each) { return each.workload == job.name; });
+    std::erase_if(review.pools,
+                  [&](const auto& each) { return std::get<0>(each.first) == job.name; });
+  }
+  return review;
+}
+
 bool covers(const Waiver& waiver, const Finding& finding) {
   return glob_matches(waiver.rule, finding.rule) &&
          glob_matches(waiver.workload, finding.workload) && glob_matches(waiver.role, finding.role);
@@ -131,15 +149,22 @@ CheckResult check(Rendering& rendering, Rendering* base) {
 
   rendering.notes().forget_findings();
 
-  CheckResult result{.workloads = rendering.scenario().workloads.size(),
-                     .has_base = base != nullptr};
+  const Scenario& scenario = rendering.scenario();
+  const std::set<std::string> unchecked = unchecked_in(review.findings);
+  const auto is_judged = [&](const Workload& each) { return !unchecked.contains(each.name); };
+  CheckResult result{
+      .judged = static_cast<std::size_t>(std::ranges::count_if(scenario.workloads, is_judged)),
+      .not_checked = unchecked.size(),
+      .has_nodes = rendering.has_pools(),
+      .has_base = base != nullptr};
   if (base != nullptr) {
     const Review before = review_of(*base);
     // If the new inputs have no nodes, the base's findings about nodes must not count as resolved.
     if (!rendering.has_pools()) base->forget_nodes();
-    result.resolved = only_in(rendering.has_pools() ? before.findings : review_of(*base).findings,
-                              review.findings, false);
-    result.changes = changes_between(before.pools, review.pools);
+    result.resolved = only_in(
+        without_left_out(rendering.has_pools() ? before : review_of(*base), scenario).findings,
+        review.findings, false);
+    result.changes = changes_between(without_left_out(before, scenario).pools, review.pools);
     review.findings = only_in(review.findings, before.findings, true);
   }
   for (Finding& finding : review.findings) {

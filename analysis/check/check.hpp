@@ -26,7 +26,11 @@ struct CheckResult {
   Findings findings;
   // Each with its waiver's reason.
   std::vector<std::pair<Finding, std::string>> waived;
-  std::size_t workloads = 0;
+  // The workloads that were judged in full, and the workloads, objects and files that were not.
+  std::size_t judged = 0;
+  std::size_t not_checked = 0;
+  // If not, nothing has been judged to fit.
+  bool has_nodes = false;
 
   bool has_base = false;
   Findings resolved;

@@ -186,27 +186,6 @@ Findings find_never_fitting(const RenderedJob& job, const Rendering& rendering) 
   return findings;
 }
 
-// A pod that fits under muster's assumptions is less of a risk than one that fits nothing known.
-Findings find_unchecked(const RenderedJob& job, const Rendering& rendering) {
-  Findings findings;
-  if (const std::optional<Doubt> doubt = doubt_of_minimum(job, rendering))
-    findings.push_back(
-        {"whether it can get enough nodes cannot be judged: " + doubt->text, doubt->remedy});
-  for (const RenderedRole& role : job.roles) {
-    if (!role.doubt) continue;
-    const bool has_known_node =
-        !role.pools().empty() ||
-        (role.withheld_offering != nullptr &&
-         is_crowded_out(*role.withheld_offering, rendering.scenario().autoscaling));
-    findings.push_back(
-        {.message = "whether a node would take it cannot be judged: " + role.doubt->text,
-         .remedy = role.doubt->remedy,
-         .role = role.name,
-         .severity = has_known_node ? Severity::kWarning : Severity::kError});
-  }
-  return findings;
-}
-
 // Applies only to a job that survives the loss of a worker. Otherwise, keeping one pod off spot
 // nodes gains little.
 Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*rendering*/) {

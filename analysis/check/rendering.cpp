@@ -99,6 +99,19 @@ PoolAccess access_to(const EmptyNodeSet& nodes, const NodeConstraints& constrain
   return access;
 }
 
+// Under the admitter's choice that gets furthest on these nodes.
+PoolAccess best_access_to(const EmptyNodeSet& nodes, const RenderedRole& role,
+                          const ResourceList& requests) {
+  if (role.admitted_constraints.empty()) return access_to(nodes, role.pod.constraints, requests);
+  std::vector<PoolAccess> choices;
+  choices.reserve(role.admitted_constraints.size());
+  for (const NodeConstraints& each : role.admitted_constraints)
+    choices.push_back(access_to(nodes, each, requests));
+  return std::ranges::max(choices, {}, [](const PoolAccess& each) {
+    return std::pair(each.pods, each.refusal == Reason::kTooLarge);
+  });
+}
+
 const NodePool* best_withheld(const RenderedRole& role, const Scenario& scenario) {
   std::vector<const NodePool*> holders;
   for (const PoolAccess& each : role.withheld) {
@@ -147,6 +160,40 @@ void settle_scheduler(RenderedRole& role, const Scenario& scenario) {
                   : role.provenance.source_of({PlacementField::Kind::kScheduler}));
 }
 
+void add_admitted_constraints(RenderedJob& job, const AdmissionSpec& admission,
+                              const Catalog& catalog) {
+  for (std::size_t index = 0; index < job.roles.size(); ++index) {
+    RenderedRole& role = job.roles[index];
+    std::set<NodeConstraints> choices;
+    for (const ClassId cls : admission.roles[index].classes)
+      choices.insert(catalog[cls].pod->constraints);
+    if (choices.size() == 1 && *choices.begin() != role.pod.constraints) {
+      role.pod.constraints = *choices.begin();
+      role.credit({"admission"});
+    } else if (choices.size() > 1) {
+      role.admitted_constraints.assign(choices.begin(), choices.end());
+    }
+  }
+}
+
+void leave_out_refused_workloads(Scenario& scenario) {
+  std::erase_if(scenario.workloads, [&](const Workload& workload) {
+    try {
+      for (const JobTemplate& job_template : workload.templates) {
+        for (const Role& role : job_template.roles) {
+          PodTemplate pod = role.pod;
+          scenario.admission.admit(pod, workload.origin, job_template.terms.cpu_limit_setting);
+        }
+      }
+      return false;
+    } catch (const InputError& error) {
+      scenario.leave_out_or_throw({workload.origin, "workload", workload.name_space, workload.name},
+                                  error);
+      return true;
+    }
+  });
+}
+
 void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
   std::set<std::string> resources;
   std::vector<const Role*> roles;
@@ -163,15 +210,17 @@ void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
   try {
     Route found = route(*job.workload, job.job_template, roles, scenario, catalog);
     job.misconfigurations = std::move(found.misconfigurations);
-    if (found.admitter) job.admitter = &scheduler_plugin(found.admitter->scheduler);
+    if (found.admitter) {
+      job.admitter = &scheduler_plugin(found.admitter->scheduler);
+      add_admitted_constraints(job, catalog.edit_admission(found.admitter->binding.group), catalog);
+    }
     job.placer_has_queues = queue_setting_is_placers(*job.workload, scenario);
     if (!found.gang) return;
     job.gang_scheduler = &scheduler_plugin(found.gang->scheduler);
     job.has_placeholders = !found.gang->binding.placeholders.empty();
     job.implied_task_groups = std::move(found.gang->binding.implied_task_groups);
-  } catch (const InputError&) {
-    // Split schedulers are a finding, and classes that the inputs lack may be in the cluster.
-    return;
+  } catch (const InputError& error) {
+    job.routing_error = error;
   }
 }
 
@@ -220,15 +269,40 @@ Rendering::Rendering(Scenario scenario) : scenario_(std::move(scenario)) {
     (nodes.count > 0 ? nodes_ : withheld_).push_back(std::move(nodes));
   for (Workload& workload : std::exchange(scenario_.background, {}))
     scenario_.workloads.push_back(std::move(workload));
+  for (const Workload& workload : scenario_.workloads) {
+    if (!workload.existing) continue;
+    pending_pods_ += std::ranges::count_if(workload.existing->pods, [](const ExistingPod& pod) {
+      return pod.state == ExistingPod::State::kPending;
+    });
+  }
   std::erase_if(scenario_.workloads,
                 [](const Workload& each) { return each.existing.has_value(); });
   scenario_.notes.forget_assumptions_of_time();
   assume_missing_classes(scenario_);
+  if (scenario_.read_for != ReadFor::kCheck) return;
+  leave_out_refused_workloads(scenario_);
+  if (pending_pods_ > 0) {
+    notes().warn({}, fmt::format("the cluster has {}, which check does not judge; muster explain "
+                                 "says why pods wait",
+                                 counted(pending_pods_, "pending pod")));
+  }
 }
 
 void Rendering::require_workloads() const {
-  if (scenario_.workloads.empty())
-    scenario_.refuse_for_lack("workloads", "add a Scenario with some, or job objects");
+  const std::vector<LeftOutJob>& left_out = scenario_.left_out;
+  const auto is_job = [](const LeftOutJob& each) { return each.kind != "folder" && !each.error; };
+  const bool has_jobs = !scenario_.workloads.empty() || (scenario_.read_for == ReadFor::kCheck &&
+                                                         std::ranges::any_of(left_out, is_job));
+  for (const LeftOutJob& each : left_out) {
+    // Where there are no nodes, a file that cannot be read may be the one that holds them.
+    if (each.error && (!has_jobs || (each.kind == "file" && !has_pools())))
+      throw InputError(*each.error);
+  }
+  if (has_jobs) return;
+  scenario_.refuse_for_lack("workloads",
+                            pending_pods_ > 0
+                                ? "add job objects, or ask muster explain about the pending pods"
+                                : "add a Scenario with some, or job objects");
 }
 
 RenderedJob Rendering::render(const Workload& workload, const JobTemplate& job_template,
@@ -238,20 +312,21 @@ RenderedJob Rendering::render(const Workload& workload, const JobTemplate& job_t
     own.credit({"the trace", workload.origin});
     scenario_.admission.admit(own.pod, workload.origin, job_template.terms.cpu_limit_setting);
     own.credit({"admission"});
-    RenderedRole& role = job.roles.emplace_back(RenderedRole{own});
-    settle_scheduler(role, scenario_);
+    settle_scheduler(job.roles.emplace_back(RenderedRole{own}), scenario_);
+  }
+  put_to_gang_scheduler(job, scenario_);
+  for (RenderedRole& role : job.roles) {
     ResourceList requests = requests_of(role.pod);
     requests[std::string(kPodsName)] = Quantity::whole(1);
     for (const EmptyNodeSet& nodes : nodes_)
-      role.access.push_back(access_to(nodes, role.pod.constraints, requests));
+      role.access.push_back(best_access_to(nodes, role, requests));
     if (role.pools().empty()) {
       for (const EmptyNodeSet& nodes : withheld_)
-        role.withheld.push_back(access_to(nodes, role.pod.constraints, requests));
+        role.withheld.push_back(best_access_to(nodes, role, requests));
       role.withheld_offering = best_withheld(role, scenario_);
     }
     role.doubt = doubt_about(role, requests, scenario_);
   }
-  put_to_gang_scheduler(job, scenario_);
   job.group = own_group_of(job);
   return job;
 }

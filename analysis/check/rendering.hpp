@@ -48,6 +48,9 @@ struct RenderedRole : Role {
   std::string scheduler;
   // The scheduler of that name, or null if it is not modelled.
   const SchedulerPlugin* plugin = nullptr;
+  // If its admitter chooses among several sets of selectors and tolerations to add: the pod's
+  // constraints under each choice. With only one choice, `pod` has them.
+  std::vector<NodeConstraints> admitted_constraints;
   std::vector<PoolAccess> access;
   // If it can use no pool: its access to the offerings of which Karpenter can launch no node.
   std::vector<PoolAccess> withheld;
@@ -82,6 +85,8 @@ struct RenderedJob {
   std::vector<TaskGroup> implied_task_groups;
   // The misconfigurations that those schedulers find in the job.
   std::vector<Misconfiguration> misconfigurations;
+  // Set if those schedulers could not be asked about the job.
+  std::optional<InputError> routing_error;
 
   // The scheduler whose kind of PodGroup `group` is.
   [[nodiscard]] const SchedulerPlugin& group_owner() const;
@@ -90,7 +95,8 @@ struct RenderedJob {
 // The pods of a scenario's workloads, and where they can go. It needs neither nodes nor run times.
 class Rendering {
  public:
-  // Leaves out dumped pods.
+  // Leaves out dumped pods and, if the inputs are read for `check`, the workloads whose pods the
+  // API server would refuse.
   explicit Rendering(Scenario scenario);
   Rendering(const Rendering&) = delete;
   Rendering& operator=(const Rendering&) = delete;
@@ -104,7 +110,7 @@ class Rendering {
     withheld_.clear();
   }
 
-  // Throws InputError if there are no workloads.
+  // Throws InputError if there are no jobs, or none but bad input.
   void require_workloads() const;
 
   // These throw InputError for a pod that the API server would refuse.
@@ -118,6 +124,7 @@ class Rendering {
                                    int attempt) const;
 
   Scenario scenario_;
+  std::int64_t pending_pods_ = 0;
   std::vector<EmptyNodeSet> nodes_;
   // The offerings of which Karpenter can launch no node.
   std::vector<EmptyNodeSet> withheld_;

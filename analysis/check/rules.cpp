@@ -21,7 +21,7 @@ std::span<const CheckRule> check_rules() {
          find_contradictions},
         {"never-fits", kError, "No node would take a pod, even if it were empty.",
          find_never_fitting},
-        {"not-checked", kError, "Something that muster does not know decides if a pod gets a node.",
+        {kNotCheckedRule, kError, "A job, or a constraint of one, could not be judged.",
          find_unchecked},
         {"unreachable-minimum", kError, "A job can never have the pods that it needs to start.",
          find_unreachable_minimum},

@@ -45,9 +45,14 @@ struct CheckRule {
 
 [[nodiscard]] std::span<const CheckRule> check_rules();
 
+// What cannot be judged: not_checked.cpp.
+inline constexpr std::string_view kNotCheckedRule = "not-checked";
+[[nodiscard]] Findings find_unchecked(const RenderedJob& job, const Rendering& rendering);
+// With their rule and workload filled in.
+[[nodiscard]] Findings find_left_out_jobs(const Scenario& scenario);
+
 // Where pods can go: node_rules.cpp.
 [[nodiscard]] Findings find_never_fitting(const RenderedJob& job, const Rendering& rendering);
-[[nodiscard]] Findings find_unchecked(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_unused_tolerations(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job,

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/explain/explained_cluster.hpp"
+#include "scheduler/core/placement/eligibility.hpp"
 
 namespace muster {
 namespace {
@@ -14,6 +15,16 @@ bool schedule_alike(const PodClass& one, const PodClass& other) {
                     cls.pod->spread, cls.pod->pod_affinity, cls.pod->volume_claims);
   };
   return (one.request == other.request).all() && traits(one) == traits(other);
+}
+
+// Of the classes that an admitter could give a role's pods, the first that some pool lets in.
+ClassId likely_class(const std::vector<ClassId>& classes, const CompiledScenario& compiled) {
+  const auto found = std::ranges::find_if(classes, [&](ClassId cls) {
+    return std::ranges::any_of(compiled.pools(), [&](const PoolPlan& plan) {
+      return eligibility(compiled.catalog()[cls].pod->constraints, plan.pool->kind).allowed();
+    });
+  });
+  return found == classes.end() ? classes.front() : *found;
 }
 
 }  // namespace
@@ -31,9 +42,15 @@ ExplainContext::ExplainContext(const ExplainedCluster& cluster, JobId job, const
   add_uncreated();
   const GroupId group = world_->jobs[job].attempt.group;
   if (group == kNo<GroupId>) return;
+  const auto& admission = world().cluster.spec_of(group).admission;
+  if (!admission) return;
   const Admission::Choices& choices = world().cluster[group].admission.choices;
-  for (std::size_t role = 0; role < choices.size(); ++role)
-    roles_[role].cls = world().cluster.spec_of(group).admission->roles[role].classes[choices[role]];
+  for (std::size_t role = 0; role < std::min(roles_.size(), admission->roles.size()); ++role) {
+    const std::vector<ClassId>& classes = admission->roles[role].classes;
+    if (classes.empty()) continue;
+    roles_[role].cls =
+        role < choices.size() ? classes[choices[role]] : likely_class(classes, compiled());
+  }
 }
 
 void ExplainContext::add_uncreated() {

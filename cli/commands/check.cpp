@@ -37,7 +37,7 @@ CheckResult check_beside(const Inputs& base, LoadedDocuments lender,
   try {
     LoadedDocuments old = base.side();
     const std::vector<std::string> borrowed = borrow_cluster(std::move(lender), paths, old);
-    Rendering before(Inputs::scenario_of(old));
+    Rendering before(base.scenario_of(old));
     CheckResult result = check(rendering, &before);
     if (!borrowed.empty()) {
       rendering.notes().assume_of_pods("The base borrows the new side's " + joined(borrowed, ", ") +
@@ -66,15 +66,15 @@ class CheckCommand final : public Command {
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
     const std::vector<Override> overrides = common.parsed_overrides();
-    const Inputs inputs = Inputs::read(common.inputs);
+    const Inputs inputs = Inputs::read(common.inputs, {}, ReadFor::kCheck);
     Scenario scenario = inputs.scenario(overrides);
     std::ranges::transform(waivers_, std::back_inserter(scenario.waivers), waiver_of);
     Rendering rendering(std::move(scenario));
     rendering.require_workloads();
-    const CheckResult result = base_.empty()
-                                   ? check(rendering)
-                                   : check_beside(Inputs::read(base_), lender_of(inputs, overrides),
-                                                  common.inputs, rendering);
+    const CheckResult result =
+        base_.empty() ? check(rendering)
+                      : check_beside(Inputs::read(base_, {}, ReadFor::kCheck),
+                                     lender_of(inputs, overrides), common.inputs, rendering);
     *console.err << warnings_text(rendering.notes().warnings());
     *console.out << text_of(result, rendering.scenario(), common.format);
     for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {

@@ -1,5 +1,6 @@
 #include "base/limits.hpp"
 #include "cli/command.hpp"
+#include "import/inputs.hpp"
 #include "report/check/render_report.hpp"
 #include "report/text/notes_text.hpp"
 
@@ -18,7 +19,8 @@ class RenderCommand final : public Command {
   }
 
   ExitStatus execute(const CommonFlags& common, const Console& console) override {
-    Rendering rendering(common.read_scenario());
+    const std::vector<Override> overrides = common.parsed_overrides();
+    Rendering rendering(Inputs::read(common.inputs, {}, ReadFor::kRender).scenario(overrides));
     rendering.require_workloads();
     const std::vector<RenderedJob> jobs = rendering.jobs_at(static_cast<int>(attempt_));
     std::string text;

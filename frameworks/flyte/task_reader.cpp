@@ -253,15 +253,25 @@ Workloads read_task_files(const Value& flyte, const Workload& base, WorkloadCont
     const bool alone = templates.size() == 1 && !matches.by_pattern;
     for (const Value& printed : templates) {
       const Value& type = printed.require("type");
-      if (!alone && !plugin_of(as_text(type))) {
-        context.notes().warn(type.origin,
-                             "a task of the type " + in_quotes(type.text) + " is left out");
-        continue;
-      }
       std::string name = stem_of(file);
       read_if_given(printed["id"], "name", name, as_name);
-      workloads.push_back(finish_task(read_printed(printed, base, context), flyte,
-                                      alone ? base : part_of(base, name), context));
+      const Workload named = alone ? base : part_of(base, name);
+      const auto add = [&] {
+        workloads.push_back(
+            finish_task(read_printed(printed, base, context), flyte, named, context));
+      };
+      if (alone) {
+        add();
+      } else if (plugin_of(as_text(type))) {
+        context.read_job(named.name, printed, add);
+      } else {
+        context.notes().warn(type.origin,
+                             "a task of the type " + in_quotes(type.text) + " is left out");
+        // Other tasks, such as queries, run outside the cluster.
+        if (printed.find("container") != nullptr || printed.find("k8sPod") != nullptr)
+          context.leave_out(named.name, printed,
+                            "muster does not read tasks of the type " + in_quotes(type.text));
+      }
     }
   }
   if (workloads.empty())

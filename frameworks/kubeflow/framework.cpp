@@ -1,6 +1,7 @@
 #include "frameworks/kubeflow/framework.hpp"
 
 #include "frameworks/kubeflow/reader.hpp"
+#include "import/dumps/excerpt.hpp"
 #include "import/redaction/field_scopes.hpp"
 
 namespace muster {
@@ -27,6 +28,14 @@ FieldRules kubeflow_field_rules() {
   return rules;
 }
 
+bool is_mpi_operators_job(const Value& job) {
+  return job["kind"].text == "MPIJob" && !job["apiVersion"].text.ends_with("/v1");
+}
+
+bool is_training_operators_job(const Value& job) {
+  return is_among(job["kind"].text, "MPIJob PyTorchJob TFJob") && !is_mpi_operators_job(job);
+}
+
 FrameworkFormats kubeflow_input_rules() {
   return {.job_kinds = {{"kubeflow.org", "MPIJob", read_kubeflow_job},
                         {"kubeflow.org", "PyTorchJob", read_kubeflow_job},
@@ -35,7 +44,15 @@ FrameworkFormats kubeflow_input_rules() {
           .unmodelled_kinds = {{"kubeflow.org", "JAXJob"},
                                {"kubeflow.org", "PaddleJob"},
                                {"kubeflow.org", "XGBoostJob"},
-                               {"trainer.kubeflow.org", "TrainJob"}}};
+                               {"trainer.kubeflow.org", "TrainJob"}},
+          .operators = {{.name = "mpi-operator",
+                         .own_flags = "gang-scheduling",
+                         .namespace_flags = "namespace",
+                         .runs = is_mpi_operators_job},
+                        {.name = "training-operator",
+                         .own_flags = "gang-scheduler-name",
+                         .namespace_flags = "namespace",
+                         .runs = is_training_operators_job}}};
 }
 
 PodRecognitionRules kubeflow_pod_rules() {

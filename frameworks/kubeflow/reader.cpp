@@ -8,6 +8,8 @@
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
+#include "import/workloads/job_objects.hpp"
+#include "scheduler/coscheduling/plugin.hpp"
 
 namespace muster {
 namespace {
@@ -82,6 +84,22 @@ void read_run_policy(const Value& policy, KubeflowJob& job, Notes& notes) {
   job.priority_class = as_text(scheduling["priorityClass"]);
 }
 
+// The MPI operator overwrites a pod's schedulerName, whereas the training operator only fills it
+// in. Both take any name but volcano for a kube-scheduler with the Coscheduling plugin.
+void follow_operator(const Value& object, const OperatorFlags& flags, bool is_mpi_operator,
+                     BuiltJob& build) {
+  const Value& flag = flags[is_mpi_operator ? "gang-scheduling" : "gang-scheduler-name"];
+  if (flag.text.empty()) return;
+  const bool is_volcano = lower_case(flag.text) == "volcano";
+  for (Role& role : build.job_template.roles) {
+    if (!is_volcano)
+      role.pod.labels[std::string(coscheduling::kPodGroupLabel)] = job_name_of(object);
+    if (!is_mpi_operator && !role.pod.scheduler_name.empty()) continue;
+    role.pod.scheduler_name = is_volcano ? "volcano" : flag.text;
+    role.credit({"--" + flag.key, flag.origin});
+  }
+}
+
 }  // namespace
 
 JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
@@ -107,6 +125,13 @@ JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
     read_if_given(object["metadata"]["annotations"], "scheduling.volcano.sh/queue-name",
                   build.policy.queue, as_name);
   read_if_given(policy["schedulingPolicy"], "queue", build.policy.queue, as_name);
+  if (context.operator_flags != nullptr) {
+    follow_operator(object, *context.operator_flags, schema.kind == KubeflowJob::Kind::kMpiV2,
+                    build);
+  } else if (build.policy.queue) {
+    build.scheduler_hint = {"volcano",
+                            {"a queue in its schedulingPolicy or annotations", object.origin}};
+  }
   return {std::move(build), suspension_in(policy)};
 }
 

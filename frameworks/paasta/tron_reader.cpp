@@ -96,13 +96,14 @@ BuiltJob read_action(const FoundAction& found, const Value& entry, WorkloadConte
   read_if_given(value, "mem", action.mem, as_number);
   read_if_given(value, "disk", action.disk, as_number);
   read_if_given(value, "force_spark_resource_configs", action.keeps_executor_size, as_flag);
-  for (const char* key : {"requires", "triggered_by", "node_selectors", "constraints", "gpus"})
-    warn_not_modelled(value[key], notes);
+  for (const char* key : {"requires", "triggered_by"}) warn_not_modelled(value[key], notes);
   if (const Value* unread = value.find("spark_paasta_pool"))
     notes.warn(unread->origin, "PaaSTA does not read spark_paasta_pool; use pool");
 
   BuiltJob build = build_tron(action, context.platform(kPaastaConfigKey, read_paasta_site),
                               spark_files(context.on_read(), notes), notes);
+  for (const char* key : {"node_selectors", "constraints", "gpus"})
+    add_unmodelled(value[key], build.unmodelled, notes);
   read_retries(value, "retries", build);
   read_if_given(value, "retries_delay", build.policy.retry_delay, as_tron_duration);
   read_if_given(*found.job, "max_runtime", build.policy.timeout, as_tron_duration);

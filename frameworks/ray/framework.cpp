@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frameworks/ray/reader.hpp"
+#include "frameworks/ray/routing.hpp"
 #include "import/dumps/objects.hpp"
 #include "import/history/pod_record.hpp"
 #include "import/redaction/field_scopes.hpp"
@@ -41,7 +42,8 @@ FrameworkFormats ray_input_rules() {
   return {
       .job_kinds = {{.group = "ray.io", .kind = kRayCluster, .read = read_ray, .is_cluster = true},
                     {"ray.io", "RayJob", read_ray}},
-      .job_title = "RayJob"};
+      .job_title = "RayJob",
+      .operators = {kuberay_operator()}};
 }
 
 PodRecognitionRules ray_pod_rules() {

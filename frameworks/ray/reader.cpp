@@ -2,6 +2,7 @@
 
 #include "document/scalars.hpp"
 #include "frameworks/ray/job.hpp"
+#include "frameworks/ray/routing.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -90,13 +91,7 @@ JobObject read_ray(const Value& object, const JobContext& context) {
   BuiltJob build = build_ray(job, notes);
   read_retries(spec, "backoffLimit", build);
   read_deadline(spec, build);
-  read_if_given(labels, "volcano.sh/queue-name", build.policy.queue, as_name);
-  if (const Value* scheduler = labels.find("ray.io/scheduler-name")) {
-    for (Role& role : build.job_template.roles) {
-      role.pod.scheduler_name = as_name(*scheduler);
-      role.credit({scheduler->key, scheduler->origin});
-    }
-  }
+  route_ray_job(object, context, build);
   return {std::move(build), suspension_in(spec)};
 }
 

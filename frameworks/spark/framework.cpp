@@ -32,6 +32,8 @@ std::optional<std::pair<std::string, std::string>> failure_of_spark_submit(const
   return std::pair(application_phase(status), status["applicationState"]["errorMessage"].text);
 }
 
+bool is_spark_application(const Value& job) { return job["kind"].text == "SparkApplication"; }
+
 FrameworkFormats spark_input_rules() {
   return {.workload_kinds = {{"spark", read_spark}},
           .job_kinds = {{"sparkoperator.k8s.io", "SparkApplication", read_spark_application}},
@@ -44,7 +46,12 @@ FrameworkFormats spark_input_rules() {
                            .is_log = looks_like_event_log,
                            .is_log_folder = holds_only_event_logs}},
           .check_rules = {{kIgnoredKeyRule, "Released Spark ignores a key."}},
-          .schedule = scheduled_application_kind()};
+          .schedule = scheduled_application_kind(),
+          .operators = {{.name = "spark-operator",
+                         .own_flags = "default-batch-scheduler",
+                         .common_flags = "controller-threads enable-batch-scheduler",
+                         .namespace_flags = "namespace namespaces",
+                         .runs = is_spark_application}}};
 }
 
 PodRecognitionRules spark_pod_rules() {

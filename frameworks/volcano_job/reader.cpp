@@ -64,7 +64,6 @@ VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes&
       .depends_on = as_names(value["dependsOn"]["name"]),
       .origin = value.origin};
   read_if_given(value, "minAvailable", task.min_available, integer_in(0));
-  warn_not_modelled(value["partitionPolicy"], notes);
   return task;
 }
 
@@ -95,7 +94,13 @@ JobObject read_volcano_job(const Value& object, const JobContext& context) {
   build.policy.retries = (most > 0 ? most : 3) - 1;
   read_if_given(spec, "queue", build.policy.queue, as_name);
   read_if_given(spec, "priorityClassName", build.policy.priority_class_name, as_text);
-  warn_not_modelled(spec["networkTopology"], notes);
+  if (spec["networkTopology"]["mode"].text == "soft") {
+    warn_not_modelled(spec["networkTopology"], notes);
+  } else {
+    add_unmodelled(spec["networkTopology"], build.unmodelled, notes);
+  }
+  for (const Value& task : spec["tasks"].list())
+    add_unmodelled(task["partitionPolicy"], build.unmodelled, notes);
   warn_not_modelled(spec["minSuccess"], notes);
   return {std::move(build)};
 }

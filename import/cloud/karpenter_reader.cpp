@@ -3,6 +3,7 @@
 #include "document/scalars.hpp"
 #include "import/cloud/node_class_reader.hpp"
 #include "import/objects/constraints.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 
@@ -23,8 +24,40 @@ Millis as_duration_or_never(const Value& value) {
   return as_text(value) == "Never" ? kNever : as_duration(value);
 }
 
-Requirement read_node_requirement(Value value, Notes& notes) {
-  warn_not_modelled(value["minValues"], notes);
+JobScope jobs_selecting(const std::string& label) {
+  return jobs_with_pod([label](const PodTemplate& pod) {
+    return pod.constraints.node_selector.contains(label) ||
+           std::ranges::any_of(pod.constraints.affinity.required, [&](const auto& term) {
+             return std::ranges::count(term.expressions, label, &Requirement::key) > 0;
+           });
+  });
+}
+
+// Those that neither its taints nor its own labels keep out.
+JobScope jobs_that_may_use(const KarpenterPool& pool) {
+  Labels labels = pool.labels;
+  labels["karpenter.sh/nodepool"] = pool.name;
+  return jobs_with_pod([labels, taints = pool.taints](const PodTemplate& pod) {
+    const auto repels = [&](const Taint& taint) {
+      return taint.effect != TaintEffect::kPreferNoSchedule &&
+             !tolerated(taint, pod.constraints.tolerations);
+    };
+    const auto differs = [&](const auto& wanted) {
+      const auto own = labels.find(wanted.first);
+      return own != labels.end() && own->second != wanted.second;
+    };
+    return std::ranges::none_of(taints, repels) &&
+           std::ranges::none_of(pod.constraints.node_selector, differs);
+  });
+}
+
+Requirement read_node_requirement(Value value, const ObjectReading& reading) {
+  // A pod that narrows the same label can leave fewer values than that.
+  if (value["minValues"].text == "1") {
+    warn_not_modelled(value["minValues"], reading.notes());
+  } else {
+    reading.add_unmodelled(value["minValues"], "a NodePool", jobs_selecting(as_text(value["key"])));
+  }
   std::erase_if(value.items, [](const Value& entry) { return entry.key == "minValues"; });
   // Karpenter's Gte and Lte compare whole numbers, so each becomes a Gt or Lt of the adjacent
   // number.
@@ -82,6 +115,14 @@ void read_limits(const Value& value, KarpenterPool& pool) {
 
 }  // namespace
 
+// An overlay of prices bears only on the choice among nodes.
+JobScope scope_of_node_overlay(const Value& object) {
+  return jobs_with_pod([added = as_resources(object["spec"]["capacity"])](const PodTemplate& pod) {
+    return std::ranges::any_of(requests_of(pod),
+                               [&](const auto& request) { return added.contains(request.first); });
+  });
+}
+
 void read_karpenter_pool(const Value& object, ObjectReading& reading) {
   Notes& notes = reading.notes();
   const Value& spec = object.require("spec");
@@ -93,7 +134,7 @@ void read_karpenter_pool(const Value& object, ObjectReading& reading) {
                      .labels = as_labels(spec["template"]["metadata"]["labels"]),
                      .taints = as_taints(node["taints"])};
   for (const Value& each : node["requirements"].list())
-    pool.requirements.push_back(read_node_requirement(each, notes));
+    pool.requirements.push_back(read_node_requirement(each, reading));
   read_if_given(spec, "weight", pool.weight, integer_in(0, 100));
   read_limits(spec["limits"], pool);
   if (const auto reasons = read_unreadiness(object))
@@ -106,7 +147,7 @@ void read_karpenter_pool(const Value& object, ObjectReading& reading) {
       (*parent)["expireAfter"].refuse("which is under a second", "raise it, or use Never");
   }
   read_if_given(node, "terminationGracePeriod", pool.termination_grace, as_duration);
-  warn_not_modelled(spec["replicas"], notes);
+  reading.add_unmodelled(spec["replicas"], "a NodePool", jobs_that_may_use(pool));
   pool.node_class = read_node_class_reference(node, notes);
   warn_not_modelled(spec["template"]["metadata"]["annotations"][kDoNotDisrupt], notes);
   reading.scenario->autoscaling.karpenter.pools.push_back(std::move(pool));

@@ -229,7 +229,7 @@ class FirstScenarioWriter {
     const bool schedulers_unknown = !dump_.tables.empty() ||
                                     (history_.trace && !history_.has_manifests) ||
                                     (entries_.size() == 1 && !entries_.front().entry.guess.empty());
-    YamlNode& scheduler = scenario.add("scheduler", "kube");
+    YamlNode scheduler = YamlNode::word("kube");
     scheduler.remark = "For pods that name none.";
     for (const auto& [name, workloads] : users) {
       if (schedulers_unknown) break;
@@ -239,6 +239,10 @@ class FirstScenarioWriter {
     for (const SchedulerPlugin* plugin : scheduler_plugins())
       plugin->answers.initializer.advise({&dump_, &known_, workloads_}, schedulers_unknown,
                                          scheduler);
+    // Stating the default would keep these jobs from the scheduler whose queue they name.
+    const auto has_hint = [](const Workload& each) { return each.scheduler_hint.has_value(); };
+    if (scheduler.scalar != "kube" || std::ranges::none_of(workloads_, has_hint))
+      scenario.add("scheduler", std::move(scheduler));
   }
 
   [[nodiscard]] YamlNode overlays_for(std::span<const InferredWorkload> entries) const {

@@ -2,6 +2,7 @@
 
 #include "document/value.hpp"
 #include "import/objects/dump.hpp"
+#include "import/objects/object.hpp"
 #include "models/scenario/cluster_status.hpp"
 #include "models/scenario/scenario.hpp"
 
@@ -17,6 +18,11 @@ struct ObjectReading {
   std::vector<const Value*> services;
 
   [[nodiscard]] Notes& notes() const { return scenario->notes; }
+  // For a setting that is not modelled and could decide whether those jobs get nodes: warns of it,
+  // and withholds their verdicts. `what` is the subject of a sentence.
+  void add_unmodelled(const Origin& origin, std::string what, JobScope jobs) const;
+  // The same for a field of `owner`, such as "the queue". An absent or empty field does nothing.
+  void add_unmodelled(const Value& field, std::string_view owner, JobScope jobs) const;
 };
 
 // When the base of `check` borrows objects of a kind from the new inputs. See import/borrowing.hpp.
@@ -28,6 +34,10 @@ struct KindReader {
   // Null for a kind that would change real decisions, and is not modelled.
   void (*read)(const Value& object, ObjectReading& reading) = nullptr;
   Borrowing borrowing = Borrowing::kNone;
+  // For a kind that is not modelled: whether its objects ask for pods.
+  bool is_job = false;
+  // For another such kind: the jobs whose verdicts an object could change. Null if none.
+  JobScope (*scope_of)(const Value& object) = nullptr;
 };
 
 // The kinds of Kubernetes and the autoscalers, and then those of each scheduler.
@@ -63,7 +73,11 @@ void read_csi_driver(const Value& object, ObjectReading& reading);
 // The autoscalers: the readers in import/cloud/.
 void read_node_class(const Value& object, ObjectReading& reading);
 void read_karpenter_pool(const Value& object, ObjectReading& reading);
+[[nodiscard]] JobScope scope_of_node_overlay(const Value& object);
 void read_expander_priorities(const Value& config_map, ObjectReading& reading);
+
+// The entry of a kind that muster knows and does not model, or null.
+[[nodiscard]] const KindReader* find_unmodelled_kind(const ObjectName& name);
 
 // Reads the object with the reader for its kind, if there is one.
 void read_by_kind(const Value& object, ObjectReading& reading);

@@ -1,11 +1,13 @@
 #include "import/objects/links.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "scheduler/core/routing.hpp"
 
@@ -86,6 +88,37 @@ void carry_queue_across(Workload& workload, const Scenario& scenario) {
   }
 }
 
+std::optional<SchedulerHint> hint_in(const Workload& workload) {
+  if (workload.scheduler_hint) return workload.scheduler_hint;
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    const std::string_view label = plugin->traits.queue_label;
+    if (!plugin->traits.is_admitter() && !label.empty() && !workload.label(label).empty())
+      return SchedulerHint{std::string(plugin->traits.name), {std::string(label), workload.origin}};
+  }
+  return std::nullopt;
+}
+
+// An operator's flag or a webhook picks the scheduler, and the inputs may hold neither. A job that
+// names a queue of one of the cluster's schedulers is then taken to go there.
+void follow_scheduler_hint(Workload& workload, Scenario& scenario) {
+  if (workload.existing || scenario.scheduler.origin.source || scenario.scheduler_override) return;
+  const auto hint = hint_in(workload);
+  if (!hint) return;
+  const auto id = scheduler_named(hint->scheduler, scenario.settings);
+  const auto names_one = jobs_with_pod([](const auto& pod) { return !pod.scheduler_name.empty(); });
+  if (!id || !scheduler_plugin(*id).answers.reader.takes_hinted_jobs(scenario.settings) ||
+      names_one(workload, scenario))
+    return;
+  for (JobTemplate& job_template : workload.templates) {
+    for (Role& role : job_template.roles) {
+      role.pod.scheduler_name = hint->scheduler;
+      role.credit(hint->source);
+    }
+  }
+  scenario.notes.assume_of_pods(fmt::format("A job with {} goes to {} (scheduler).",
+                                            hint->source.setting, traits_of(*id).title));
+}
+
 }  // namespace
 
 void take_queue_from_pods(Workload& workload) {
@@ -102,6 +135,8 @@ void take_queue_from_pods(Workload& workload) {
 }
 
 void link_to_schedulers(Scenario& scenario) {
+  for (const SchedulerReader& reader : scheduler_readers()) reader.redirect_pods(scenario);
+  for (Workload* workload : scenario.all_workloads()) follow_scheduler_hint(*workload, scenario);
   PodGroupLinks groups(scenario);
   for (Workload* workload : scenario.all_workloads()) groups.link(*workload);
   for (const SchedulerReader& reader : scheduler_readers()) reader.link(scenario);

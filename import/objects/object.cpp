@@ -8,6 +8,7 @@
 #include "document/yaml.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
+#include "import/workloads/operators.hpp"
 
 namespace muster {
 namespace {
@@ -122,6 +123,16 @@ bool is_from_cluster(const Value& object) {
   return metadata.find("uid") != nullptr || metadata.find("creationTimestamp") != nullptr;
 }
 
+bool is_manifest(const Value& object) {
+  return !is_from_cluster(object) && object["status"].items.empty() &&
+         object["metadata"]["ownerReferences"].items.empty();
+}
+
+void add_unmodelled(const Value& field, std::vector<Unmodelled>& unmodelled, Notes& notes) {
+  warn_not_modelled(field, notes);
+  if (!field.items.empty() || !field.text.empty()) unmodelled.push_back({field.origin, field.key});
+}
+
 void warn_not_modelled(const Value& field, Notes& notes) {
   if (field.items.empty() && field.text.empty()) return;
   notes.warn(field.origin, field.key + " is not modelled");
@@ -149,7 +160,10 @@ void unfold_configuration(Value& object) {
 }
 
 bool configures_a_scheduler(const Value& config_map) {
+  const std::string name = name_of_object(config_map).name;
   return std::ranges::any_of(scheduler_files(), [&](const SchedulerFile* each) {
+    if (!name.empty() && (name == each->config_map || name == each->defaults_config_map))
+      return true;
     const Value* file = config_map["data"].find(each->key);
     return file != nullptr && !file->is_scalar();
   });
@@ -163,7 +177,9 @@ bool is_free_form(const Value& map) {
 void drop_unread_fields(Value& object) {
   if (object.is_map() && object["kind"].text != "Scenario" &&
       object["kind"].text != "KubeSchedulerConfiguration") {
+    const OperatorArguments arguments(object);
     drop_below(object);
+    arguments.restore(object);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "document/value.hpp"
+#include "models/job/workload.hpp"
 
 namespace muster {
 
@@ -29,8 +30,14 @@ struct ObjectName {
 // Whether an API server has stored it.
 [[nodiscard]] bool is_from_cluster(const Value& object);
 
-// Does nothing for a field that is absent or empty.
+// Whether it is yet to be applied: nothing in it comes from a cluster.
+[[nodiscard]] bool is_manifest(const Value& object);
+
+// For a field that bears only on timing, or on the choice among nodes that fit. It does nothing if
+// the field is absent or empty.
 void warn_not_modelled(const Value& field, Notes& notes);
+// The same for a field of a job that could decide whether its pods get nodes.
+void add_unmodelled(const Value& field, std::vector<Unmodelled>& unmodelled, Notes& notes);
 
 // Turns the text of a scheduler's configuration into a tree, so that paths can reach into it.
 // A file that is given by itself becomes the ConfigMap that would hold it.

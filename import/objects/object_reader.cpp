@@ -11,6 +11,7 @@
 #include "document/scalars.hpp"
 #include "import/cloud/cluster_autoscaler_reader.hpp"
 #include "import/objects/kinds.hpp"
+#include "import/objects/left_out.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/reading_order.hpp"
 #include "import/objects/scheduler_reader.hpp"
@@ -19,6 +20,7 @@
 #include "import/status/status_reader.hpp"
 #include "import/workloads/framework.hpp"
 #include "import/workloads/job_objects.hpp"
+#include "import/workloads/pod_manifests.hpp"
 
 namespace muster {
 namespace {
@@ -50,10 +52,10 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"storage.k8s.io", "CSINode", read_csi_node, Borrowing::kIfMissing},
     {"storage.k8s.io", "StorageClass", read_storage_class, Borrowing::kIfMissing},
     {kSnapshotGroup, kSnapshotGapsKind, read_snapshot_gaps},
-    {"jobset.x-k8s.io", "JobSet"},
-    {"karpenter.sh", "NodeOverlay"},
-    {"leaderworkerset.x-k8s.io", "LeaderWorkerSet"},
-    {"workload.codeflare.dev", "AppWrapper"},
+    {.group = "jobset.x-k8s.io", .kind = "JobSet", .is_job = true},
+    {.group = "karpenter.sh", .kind = "NodeOverlay", .scope_of = scope_of_node_overlay},
+    {.group = "leaderworkerset.x-k8s.io", .kind = "LeaderWorkerSet", .is_job = true},
+    {.group = "workload.codeflare.dev", .kind = "AppWrapper", .is_job = true},
 });
 
 constexpr KindReader kExpanderPriorities = {"", "ConfigMap", read_expander_priorities};
@@ -82,7 +84,37 @@ void warn_of_skipped(const Value& object, bool matters, Notes& notes) {
   }
 }
 
+// `reader` is null for a kind that muster does not know.
+void skip_object(const Value& object, const ObjectName& name, const KindReader* reader,
+                 Scenario& scenario) {
+  if (++scenario.skipped[name.kind] == 1)
+    warn_of_skipped(object, reader != nullptr, scenario.notes);
+  if (reader == nullptr || reader->scope_of == nullptr) return;
+  scenario.unmodelled.push_back(
+      {{object.origin, "the " + name.kind + " " + in_quotes(name.name)}, reader->scope_of(object)});
+}
+
 }  // namespace
+
+void ObjectReading::add_unmodelled(const Origin& origin, std::string what, JobScope jobs) const {
+  notes().warn(origin, what + " is not modelled");
+  scenario->unmodelled.push_back({{origin, std::move(what)}, std::move(jobs)});
+}
+
+void ObjectReading::add_unmodelled(const Value& field, std::string_view owner,
+                                   JobScope jobs) const {
+  if (!field.items.empty() || !field.text.empty())
+    add_unmodelled(field.origin, fmt::format("{}'s {}", owner, field.key), std::move(jobs));
+}
+
+const KindReader* find_unmodelled_kind(const ObjectName& name) {
+  const auto readers = kind_readers();
+  const auto found = std::ranges::find_if(readers, [&](const KindReader& each) {
+    return each.read == nullptr && each.kind == name.kind &&
+           (name.group.empty() || each.group == name.group);
+  });
+  return found == readers.end() ? nullptr : &*found;
+}
 
 std::span<const KindReader> kind_readers() {
   static const std::vector<KindReader> all = [] {
@@ -91,7 +123,7 @@ std::span<const KindReader> kind_readers() {
       append_to(readers, reader.inputs.kinds);
     for (const Framework* framework : frameworks()) {
       for (const auto& [group, kind] : framework->inputs.unmodelled_kinds)
-        readers.push_back({group, kind});
+        readers.push_back({.group = group, .kind = kind, .is_job = true});
     }
     return readers;
   }();
@@ -106,9 +138,17 @@ void read_by_kind(const Value& object, ObjectReading& reading) {
 void read_objects(std::span<const Value> objects, const std::set<const Value*>& used, Millis epoch,
                   const ReadObserver& on_read, Scenario& scenario) {
   std::map<ObjectName, const Value*> latest;
-  for (const Value& object : objects) latest[name_of_object(object)] = &object;
+  for (const Value& object : objects) {
+    const ObjectName name = name_of_object(object);
+    const Value*& known = latest[name];
+    // A job under review must not give way to its old version in a dump.
+    const bool stays = known != nullptr && scenario.read_for == ReadFor::kCheck &&
+                       describes_jobs(name) && is_manifest(*known) && !is_manifest(object);
+    if (!stays) known = &object;
+  }
   ObjectReading reading{&scenario};
   std::vector<const Value*> jobs;
+  std::vector<const Value*> pod_manifests;
   for (const std::size_t index : reading_order(objects)) {
     const Value& object = objects[index];
     if (used.contains(&object)) continue;
@@ -116,8 +156,10 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
     const KindReader* reader = reader_for(object, name);
     const bool is_job = reader == nullptr && describes_jobs(name);
     if (!is_job && (reader == nullptr || reader->read == nullptr)) {
-      if (++scenario.skipped[name.kind] == 1)
-        warn_of_skipped(object, reader != nullptr, scenario.notes);
+      skip_object(object, name, reader, scenario);
+      if (looks_like_a_job(object, name)) jobs.push_back(&object);
+    } else if (is_pod_manifest(object, name, scenario.read_for)) {
+      pod_manifests.push_back(&object);
     } else if (latest[name] != &object && !name.name.empty()) {
       scenario.notes.warn(
           object.origin, fmt::format("this {} is replaced by one of the same name at {}", name.kind,
@@ -130,7 +172,8 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
   }
   note_status_of_objects(objects, on_read, reading.dump, reading.status);
   scenario.status = std::make_shared<const ClusterStatus>(std::move(reading.status));
-  add_job_objects(jobs, reading.dump, epoch, on_read, scenario);
+  add_job_objects(jobs, reading.dump, Operators(objects), epoch, on_read, scenario);
+  add_pod_manifests(pod_manifests, reading.dump, scenario);
   add_pods_of_services(reading);
   settle_volume_users(reading);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {

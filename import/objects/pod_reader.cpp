@@ -37,28 +37,33 @@ const std::vector<std::string>& modelled_fields() {
   return fields;
 }
 
-constexpr auto kUnmodelledFields = std::to_array<std::string_view>(
-    {"activeDeadlineSeconds", "nodeName", "resourceClaims", "resources", "workloadRef"});
-
 void warn_of_other_fields(const Value& spec, Notes& notes) {
   spec.warn_of_typos(modelled_fields(), notes);
   for (const char* misplaced : {"requests", "limits"}) {
     if (const Value* field = spec.find(misplaced))
       field->refuse("but a pod has no such field", "move it to a container's resources");
   }
-  for (const Value& field : spec.map()) {
-    if (std::ranges::find(kUnmodelledFields, field.key) != kUnmodelledFields.end()) {
-      warn_not_modelled(field, notes);
-    }
-  }
-  for (const Value& gate : spec["schedulingGates"].list()) {
-    const auto sets_it = [&](const SchedulerReader& reader) {
-      return !reader.inputs.scheduling_gate.empty() &&
-             reader.inputs.scheduling_gate == gate["name"].text;
-    };
-    if (std::ranges::none_of(scheduler_readers(), sets_it))
-      warn_not_modelled(spec["schedulingGates"], notes);
-  }
+  warn_not_modelled(spec["activeDeadlineSeconds"], notes);
+}
+
+bool is_a_schedulers_gate(const Value& gate) {
+  return std::ranges::any_of(scheduler_readers(), [&](const SchedulerReader& reader) {
+    return !reader.inputs.scheduling_gate.empty() &&
+           reader.inputs.scheduling_gate == gate["name"].text;
+  });
+}
+
+// The node and the gates of a Pod that exists are its state, and no setting.
+std::vector<std::string> unmodelled_fields_of(const Value& spec, bool exists, Notes& notes) {
+  std::vector<Unmodelled> found;
+  for (const char* key : {"resourceClaims", "workloadRef"}) add_unmodelled(spec[key], found, notes);
+  std::vector<Unmodelled> of_state;
+  add_unmodelled(spec["nodeName"], exists ? of_state : found, notes);
+  if (!std::ranges::all_of(spec["schedulingGates"].list(), is_a_schedulers_gate))
+    add_unmodelled(spec["schedulingGates"], exists ? of_state : found, notes);
+  std::vector<std::string> keys(found.size());
+  std::ranges::transform(found, keys.begin(), &Unmodelled::what);
+  return keys;
 }
 
 // `emptyDir:` by itself is a null, and still a volume.
@@ -135,22 +140,27 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
   if (!bare) value.allow_only({"apiVersion", "kind", "metadata", "spec", "status"});
   const Value& spec = bare ? value : value["spec"];
   warn_of_other_fields(spec, notes);
+  spec["resources"].allow_only({"requests", "limits", "claims"});
+  const bool exists = value.key.empty() && value["kind"].text == "Pod";
   const auto container = [&](const Value& each) { return read_container(each, notes); };
   PodTemplate pod{.labels = as_labels(metadata["labels"]),
                   .annotations = as_labels(metadata["annotations"]),
                   .containers = as_list_of(spec["containers"], container),
                   .init_containers = as_list_of(spec["initContainers"], container),
+                  .own_requests = read_resources(spec["resources"]["requests"], notes),
+                  .own_limits = read_resources(spec["resources"]["limits"], notes),
                   .overhead = as_resources(spec["overhead"]),
                   .constraints = {.tolerations = as_tolerations(spec["tolerations"]),
                                   .node_selector = as_labels(spec["nodeSelector"]),
                                   .affinity = node_affinity_in(spec["affinity"])},
                   .host_ports = host_ports_of(spec),
-                  .pod_affinity = read_pod_affinity(spec["affinity"], notes),
-                  .spread = read_spread(spec["topologySpreadConstraints"], notes),
                   .scheduler_name = as_text(spec["schedulerName"]),
                   .scheduling_group = as_text(spec["schedulingGroup"]["podGroupName"]),
                   .priority_class_name = as_text(spec["priorityClassName"]),
                   .runtime_class_name = as_text(spec["runtimeClassName"])};
+  pod.unmodelled = unmodelled_fields_of(spec, exists, notes);
+  read_inter_pod_constraints(spec, metadata.find("uid") != nullptr, pod, notes);
+  pod.has_deadline = spec.find("activeDeadlineSeconds") != nullptr;
   pod.has_local_storage = std::ranges::any_of(spec["volumes"].list(), is_local_volume);
   pod.volume_claims = volume_claims_in(spec["volumes"]);
   read_if_given(spec, "hostNetwork", pod.host_network, as_flag);

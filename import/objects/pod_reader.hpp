@@ -6,7 +6,8 @@
 namespace muster {
 
 // Reads a Pod, a pod template (`metadata` and `spec`) or a bare pod spec. Warns of each field that
-// would change a real decision and is not modelled.
+// would change a real decision and is not modelled, and lists in `unmodelled` those that could keep
+// the pod from a node. A Pod that is a whole document is taken to exist.
 [[nodiscard]] PodTemplate read_pod(const Value& value, Notes& notes);
 
 // Like read_pod, but also records `setting` and the line as the source of each field that affects

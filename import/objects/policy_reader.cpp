@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
@@ -20,6 +21,29 @@ std::optional<std::string> measure_of(const std::string& key) {
   return std::nullopt;
 }
 
+std::string as_quota_scope(const Value& value) {
+  const std::vector<std::string> known = {"BestEffort",           "CrossNamespacePodAffinity",
+                                          "NotBestEffort",        "NotTerminating",
+                                          "PriorityClass",        "Terminating",
+                                          "VolumeAttributesClass"};
+  if (std::ranges::count(known, as_text(value)) == 0)
+    value.refuse("which is no scope", suggestion(value.text, known));
+  return value.text;
+}
+
+std::vector<Requirement> scopes_of_quota(const Value& spec) {
+  std::vector<Requirement> scopes = as_list_of(spec["scopes"], [](const Value& each) {
+    return Requirement{as_quota_scope(each), Requirement::Operator::kExists};
+  });
+  for (const Value& each : spec["scopeSelector"]["matchExpressions"].list()) {
+    Value expression = each.only({"operator", "values"});
+    expression.items.push_back(
+        Value::scalar(each.origin, "key", as_quota_scope(each.require("scopeName"))));
+    scopes.push_back(as_requirement(expression));
+  }
+  return scopes;
+}
+
 DisruptionBudget::Bound as_budget_bound(const Value& value) {
   Value number = value;
   const bool percent = as_text(value).ends_with('%');
@@ -34,7 +58,7 @@ void read_priority_class(const Value& object, ObjectReading& reading) {
   read_if_given(object, "globalDefault", priority.global_default, as_flag);
   read_if_given(object, "preemptionPolicy", priority.may_preempt, as_preemption_policy);
   for (const SchedulerReader& reader : scheduler_readers())
-    reader.check_annotations(object, reading.notes());
+    reader.read_annotations(object, reading);
   reading.scenario->admission.priority_classes[required_name(object)] = priority;
 }
 
@@ -65,15 +89,21 @@ void read_limit_range(const Value& object, ObjectReading& reading) {
 
 void read_resource_quota(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
-  if (!spec["scopes"].items.empty() || !spec["scopeSelector"].items.empty()) {
-    reading.notes().warn(spec.origin, "scopes are not modelled, so this ResourceQuota is left out");
-    return;
+  AdmissionControl& admission = reading.scenario->admission;
+  QuotaLimit limit{.name = required_name(object),
+                   .name_space = name_of_object(object).name_space,
+                   .scopes = scopes_of_quota(spec)};
+  // PriorityClasses are read first. Of several defaults, the API server takes the lowest.
+  for (const auto& [name, each] : admission.priority_classes) {
+    if (each.global_default && each.value == admission.priority_class("", {}).value)
+      limit.default_priority_class = name;
   }
   for (const auto& [key, hard] : as_resources(spec["hard"])) {
-    if (const auto measure = measure_of(key)) {
-      reading.scenario->admission.quotas.push_back(
-          {required_name(object), name_of_object(object).name_space, *measure, hard});
-    }
+    const auto measure = measure_of(key);
+    if (!measure) continue;
+    limit.measure = *measure;
+    limit.hard = hard;
+    admission.quotas.push_back(limit);
   }
 }
 

@@ -1,4 +1,5 @@
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/operators.hpp"
 
 #include <algorithm>
 
@@ -20,6 +21,15 @@ bool holds_configuration_object(const Value& file) {
     return each.kind.ends_with("Configuration") &&
            file.text.find(std::string(each.group) + "/") != std::string::npos;
   });
+}
+
+bool picks_schedulers(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  return name.kind == "Deployment" &&
+         (is_operator(object) ||
+          std::ranges::any_of(scheduler_readers(), [&](const SchedulerReader& reader) {
+            return reader.is_admission_controller(name.name);
+          }));
 }
 
 bool has_scheduler_prefix(std::string_view key) {

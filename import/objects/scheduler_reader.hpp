@@ -77,8 +77,21 @@ class SchedulerReader {
   // that part.
   virtual void take_from_kube_configuration(Value& /*configuration*/,
                                             ObjectReading& /*reading*/) const {}
-  // Warns of its annotations on a Namespace or a PriorityClass that are not modelled.
-  virtual void check_annotations(const Value& /*object*/, Notes& /*notes*/) const {}
+  // Reads its annotations on a Namespace or a PriorityClass.
+  virtual void read_annotations(const Value& /*object*/, ObjectReading& /*reading*/) const {}
+  // Whether a Deployment of that name is its admission controller.
+  [[nodiscard]] virtual bool is_admission_controller(const std::string& /*name*/) const {
+    return false;
+  }
+  // Called for each Deployment that is.
+  virtual void add_admission_controller(SchedulerSettings& /*settings*/) const {}
+  // Whether a SchedulerHint sends a job here. The inputs must show that the cluster has it.
+  [[nodiscard]] virtual bool takes_hinted_jobs(const SchedulerSettings& /*settings*/) const {
+    return false;
+  }
+  // Gives new pods the schedulerName that its admission controller would. It is called before
+  // `link`.
+  virtual void redirect_pods(Scenario& /*scenario*/) const {}
   // What the pods of one dumped job share when the dump has no group object for them, or else "".
   [[nodiscard]] virtual std::string job_id_of(const PodTemplate& /*pod*/) const { return ""; }
   // Follows the names by which its objects refer to each other, and jobs to them. It is called once
@@ -106,6 +119,10 @@ class SchedulerReader {
 
 // Whether a file of a ConfigMap holds a scheduler's configuration that is an object with a kind.
 [[nodiscard]] bool holds_configuration_object(const Value& file);
+
+// Whether it is the Deployment of an operator or an admission controller, which can choose the
+// scheduler of others' pods.
+[[nodiscard]] bool picks_schedulers(const Value& object);
 
 // Whether the key begins with some scheduler's `key_prefix`.
 [[nodiscard]] bool has_scheduler_prefix(std::string_view key);

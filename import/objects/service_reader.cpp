@@ -8,6 +8,7 @@
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
+#include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/fields.hpp"
 
 namespace muster {
@@ -53,6 +54,10 @@ void add_pods_of(const Value& object, ObjectReading& reading) {
 
 void read_service(const Value& object, ObjectReading& reading) {
   reading.services.push_back(&object);
+  for (const SchedulerReader& reader : scheduler_readers()) {
+    if (reader.is_admission_controller(name_of_object(object).name))
+      reader.add_admission_controller(reading.scenario->settings);
+  }
 }
 
 void add_pods_of_services(ObjectReading& reading) {

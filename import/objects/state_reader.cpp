@@ -149,7 +149,7 @@ void read_namespace(const Value& object, ObjectReading& reading) {
   reading.scenario->settings.namespaces[required_name(object)] =
       as_labels(object["metadata"]["labels"]);
   for (const SchedulerReader& reader : scheduler_readers())
-    reader.check_annotations(object, reading.notes());
+    reader.read_annotations(object, reading);
 }
 
 }  // namespace muster

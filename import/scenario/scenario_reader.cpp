@@ -193,8 +193,8 @@ void check_scenario_version(const Value& document) {
 }
 
 Scenario read_scenario(const Value& document, std::span<const Value> objects,
-                       const ReadObserver& on_read) {
-  Scenario scenario;
+                       const ReadObserver& on_read, ReadFor purpose) {
+  Scenario scenario{.read_for = purpose};
   std::vector<const Value*> nodes;
   for (const Value& object : objects) {
     if (object["kind"].text == "Node") nodes.push_back(&object);

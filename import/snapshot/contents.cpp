@@ -15,6 +15,7 @@
 #include "import/status/events.hpp"
 #include "import/status/messages.hpp"
 #include "import/workloads/framework_lookup.hpp"
+#include "import/workloads/operators.hpp"
 
 namespace muster {
 namespace {
@@ -162,11 +163,13 @@ std::optional<Value> snapshot_of_object(Value object) {
     if (files.empty()) return std::nullopt;
     object = object.only({"apiVersion", "kind", "metadata"});
   }
+  const OperatorArguments arguments(object);
   drop_all_but_times(object);
   const Value status = object["status"];
   drop_free_text(object);
   object = redacted_object(std::move(object));
   if (Value* copy = entry_to_edit(object, "status")) restore_reasons_for_waiting(status, *copy);
+  arguments.restore(object);
   if (!files.empty())
     object.items.push_back({.kind = Value::Kind::kMap, .key = "data", .items = std::move(files)});
   return object;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "document/files.hpp"
+#include "import/objects/left_out.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
 
@@ -23,6 +24,20 @@ std::vector<const Value*> WorkloadContext::take_job_objects(const std::string& f
   return taken;
 }
 
+void WorkloadContext::leave_out(const std::string& name, const Value& description,
+                                std::string why) {
+  scenario_->left_out.emplace_back(left_out_job(name, description)).why = std::move(why);
+}
+
+void WorkloadContext::read_job(const std::string& name, const Value& description,
+                               const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const InputError& error) {
+    scenario_->leave_out_or_throw(left_out_job(name, description), error);
+  }
+}
+
 bool WorkloadContext::create(Value object) {
   const ObjectName name = name_of_object(object);
   const auto has_name = [&](const Value& each) {
@@ -38,7 +53,7 @@ std::set<const Value*> WorkloadContext::close() {
   for (const FrameworkSettings& each : platforms()) {
     const Value* setting = document_->find(each.scenario_key);
     if (setting != nullptr && !platforms_.contains(setting->key))
-      notes_->warn(setting->origin, setting->key + " does nothing, as no workload uses it");
+      notes().warn(setting->origin, setting->key + " does nothing, as no workload uses it");
   }
   return std::move(used_);
 }

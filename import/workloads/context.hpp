@@ -12,6 +12,8 @@
 #include "base/time.hpp"
 #include "document/files.hpp"
 #include "document/value.hpp"
+#include "import/workloads/operators.hpp"
+#include "models/scenario/scenario.hpp"
 
 namespace muster {
 
@@ -20,14 +22,16 @@ class WorkloadContext {
  public:
   // `epoch` is the date of time 0.
   WorkloadContext(const Value& document, std::span<const Value> objects, Millis epoch,
-                  const ReadObserver& on_read, Notes& notes)
+                  const ReadObserver& on_read, Scenario& scenario)
       : document_(&document),
         objects_(objects),
         epoch_(epoch),
         on_read_(&on_read),
-        notes_(&notes) {}
+        scenario_(&scenario),
+        operators_(objects) {}
 
-  [[nodiscard]] Notes& notes() const { return *notes_; }
+  [[nodiscard]] Notes& notes() const { return scenario_->notes; }
+  [[nodiscard]] const Operators& operators() const { return operators_; }
   [[nodiscard]] const ReadObserver& on_read() const { return *on_read_; }
   [[nodiscard]] Millis epoch() const { return epoch_; }
   [[nodiscard]] bool has_horizon() const { return document_->find("horizon") != nullptr; }
@@ -37,6 +41,12 @@ class WorkloadContext {
   void mark_used(const Value& object) { used_.insert(&object); }
   // The job objects that came from that file, which then count as used.
   [[nodiscard]] std::vector<const Value*> take_job_objects(const std::string& file);
+
+  // Records a job that becomes no workload. `description` is what it was to be read from.
+  void leave_out(const std::string& name, const Value& description, std::string why);
+  // Calls `read`, whose InputError costs only that job under `check`.
+  void read_job(const std::string& name, const Value& description,
+                const std::function<void()>& read);
 
   // Adds an object that a platform creates in the cluster, unless one of its name is there already.
   // Returns whether it was added.
@@ -60,7 +70,8 @@ class WorkloadContext {
   std::span<const Value> objects_;
   Millis epoch_;
   const ReadObserver* on_read_;
-  Notes* notes_;
+  Scenario* scenario_;
+  Operators operators_;
   std::map<std::string, std::any> platforms_;
   std::set<const Value*> used_;
   std::vector<Value> created_;

@@ -13,6 +13,7 @@
 #include "import/redaction/field_rules.hpp"
 #include "import/workloads/behaviour.hpp"
 #include "import/workloads/kinds.hpp"
+#include "import/workloads/operators.hpp"
 
 namespace muster {
 
@@ -35,6 +36,8 @@ struct JobContext {
   const JobBehaviour& behaviour;
   const ReadObserver& on_read;
   Notes& notes;
+  // Null if the job's operator is not among the inputs.
+  const OperatorFlags* operator_flags = nullptr;
 };
 
 // What a job object asks for.
@@ -114,11 +117,12 @@ struct FrameworkFormats {
   std::string_view job_title;
   std::optional<FrameworkSettings> platform;
   std::vector<LogFormat> log_formats;
-  // The groups and kinds of its job objects that are not modelled, and so get a warning.
+  // The groups and kinds of its job objects that are not modelled, and so are left out.
   std::vector<std::pair<std::string_view, std::string_view>> unmodelled_kinds;
   // The names and summaries of the rules of `check` that only its misconfigurations come under.
   std::vector<std::pair<std::string_view, std::string_view>> check_rules;
   std::optional<ScheduleKind> schedule;
+  std::vector<OperatorKind> operators;
 };
 
 // How to recognise a framework's pods in a dump or a history of pods.

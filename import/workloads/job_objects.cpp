@@ -6,6 +6,7 @@
 #include "document/files.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
+#include "import/objects/left_out.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/kinds.hpp"
@@ -13,13 +14,6 @@
 
 namespace muster {
 namespace {
-
-std::string job_name_of(const Value& object) {
-  const Value* prefix = object["metadata"].find("generateName");
-  if (prefix == nullptr || object["metadata"].find("name") != nullptr) return required_name(object);
-  const std::string name = as_name(*prefix);
-  return name.substr(0, std::max<std::size_t>(1, name.find_last_not_of('-') + 1));
-}
 
 void read_admitter_labels(const Value& object, Workload& workload) {
   for (const char* key : {"labels", "annotations"}) {
@@ -32,10 +26,12 @@ void read_admitter_labels(const Value& object, Workload& workload) {
 // `entry` is the workload's `manifest` in its long form, or a null. A job without pods gives
 // nothing.
 std::optional<Workload> read_job_object(const Value& object, const Value& entry, Workload base,
-                                        const ReadObserver& on_read, Notes& notes) {
+                                        const Operators& operators, const ReadObserver& on_read,
+                                        Notes& notes) {
   const ObjectName name = name_of_object(object);
   if (base.name_space == "default") base.name_space = name.name_space;
-  JobObject job = find_job_kind(name)->read(object, {read_behaviour(entry), on_read, notes});
+  JobObject job = find_job_kind(name)->read(object, {read_behaviour(entry), on_read, notes,
+                                                     operators.flags_for(object, base.name_space)});
   if (!job.why_no_pods.empty()) {
     notes.warn(object.origin,
                in_quotes(base.name).append(" is left out: ").append(job.why_no_pods));
@@ -54,22 +50,23 @@ std::optional<Workload> read_job_object(const Value& object, const Value& entry,
 
 // As read_job_object, for a job object or a schedule.
 std::optional<Workload> read_jobs_of(const Value& object, const Value& entry, const Workload& base,
-                                     const ScenarioCalendar& calendar, const ReadObserver& on_read,
-                                     Notes& notes) {
+                                     const ScenarioCalendar& calendar, const Operators& operators,
+                                     const ReadObserver& on_read, Notes& notes) {
+  const std::string own_name = name_of_object(object).name;
+  const Notes::Subject subject(
+      notes, (base.name_space == "default" ? name_of_object(object).name_space : base.name_space) +
+                 "/" + (own_name.empty() ? base.name : own_name));
   const ScheduleKind* kind = find_schedule_kind(name_of_object(object));
-  if (kind == nullptr) return read_job_object(object, entry, base, on_read, notes);
-  auto workload = read_job_object(job_of_schedule(object, *kind), entry, base, on_read, notes);
+  if (kind == nullptr) return read_job_object(object, entry, base, operators, on_read, notes);
+  auto workload =
+      read_job_object(job_of_schedule(object, *kind), entry, base, operators, on_read, notes);
   if (workload) follow_schedule(object, *kind, calendar, *workload, notes);
   return workload;
 }
 
 // Throws if `object` is of a kind that muster knows and does not model.
 void refuse_unmodelled_kind(const Value& object) {
-  const ObjectName name = name_of_object(object);
-  const auto is_unmodelled = [&](const KindReader& each) {
-    return each.read == nullptr && each.kind == name.kind && each.group == name.group;
-  };
-  if (std::ranges::none_of(kind_readers(), is_unmodelled)) return;
+  if (find_unmodelled_kind(name_of_object(object)) == nullptr) return;
   object["kind"].refuse("which is not modelled", "describe its pods as the roles of a gang");
 }
 
@@ -130,6 +127,24 @@ class DumpedJobs {
 
 }  // namespace
 
+std::string job_name_of(const Value& object) {
+  const Value* prefix = object["metadata"].find("generateName");
+  if (prefix == nullptr || object["metadata"].find("name") != nullptr) return required_name(object);
+  const std::string name = as_name(*prefix);
+  return name.substr(0, std::max<std::size_t>(1, name.find_last_not_of('-') + 1));
+}
+
+WorkloadNames::WorkloadNames(const Scenario& scenario) {
+  for (const Workload& each : scenario.workloads) taken_.insert(each.name);
+  for (const LeftOutJob& each : scenario.left_out) taken_.insert(each.name);
+}
+
+std::string WorkloadNames::take(std::string name, const ObjectName& object) {
+  if (taken_.contains(name)) name = object.name_space + "/" + name;
+  if (!taken_.insert(name).second) name = object.kind + "/" + name;
+  return name;
+}
+
 std::vector<std::string> job_object_kinds() {
   std::vector<std::string> kinds;
   kinds.reserve(job_kinds().size());
@@ -146,28 +161,37 @@ bool describes_jobs(const ObjectName& name) {
   return is_job_object(name) || find_schedule_kind(name) != nullptr;
 }
 
-void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Millis epoch,
-                     const ReadObserver& on_read, Scenario& scenario) {
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
+                     const Operators& operators, Millis epoch, const ReadObserver& on_read,
+                     Scenario& scenario) {
   const DumpedJobs dumped(dump);
-  std::set<std::string> names;
-  for (const Workload& each : scenario.workloads) names.insert(each.name);
+  WorkloadNames names(scenario);
   for (const Value* object : objects) {
     const ObjectName id = name_of_object(*object);
-    if (is_job_object(id) && dumped.cover(*object)) {
-      ++scenario.skipped[id.kind];
-      continue;
-    }
-    Workload base{.name = job_name_of(*object), .origin = object->origin, .unlisted = true};
-    if (names.contains(base.name)) base.name = id.name_space + "/" + base.name;
-    if (!names.insert(base.name).second) base.name = id.kind + "/" + base.name;
+    Workload base{
+        .name = id.name.empty() ? id.kind : id.name, .origin = object->origin, .unlisted = true};
     try {
+      // A manifest under review may be the next version of a job that runs.
+      const bool is_reviewed = scenario.read_for == ReadFor::kCheck && is_manifest(*object);
+      if (find_schedule_kind(id) == nullptr && !is_reviewed && dumped.cover(*object)) {
+        if (is_job_object(id)) ++scenario.skipped[id.kind];
+        continue;
+      }
+      base.name = names.take(job_name_of(*object), id);
+      if (!describes_jobs(id)) {
+        scenario.left_out.push_back(job_of_unread_kind(base.name, *object));
+        continue;
+      }
       auto workload = read_jobs_of(*object, {}, base, {epoch, scenario.horizon.has_value()},
-                                   on_read, scenario.notes);
+                                   operators, on_read, scenario.notes);
       if (workload) hand_down_to_pods(scenario.workloads.emplace_back(std::move(*workload)));
     } catch (const InputError& error) {
-      // One unreadable job in a cluster's dump must not block questions about the rest.
-      if ((*object)["metadata"].find("uid") == nullptr) throw;
-      scenario.notes.warn({}, in_quotes(base.name) + " is left out: " + error.what());
+      // No command refuses an object of a kind that it does not read.
+      if (describes_jobs(id)) {
+        leave_out_object(base.name, *object, error, scenario);
+      } else {
+        scenario.left_out.push_back(job_of_unread_kind(base.name, *object));
+      }
     }
   }
 }
@@ -176,7 +200,7 @@ Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadCon
   Workloads workloads;
   const auto add = [&](const Value& object, const Value& entry, const Workload& named) {
     auto workload = read_jobs_of(object, entry, named, {context.epoch(), context.has_horizon()},
-                                 context.on_read(), context.notes());
+                                 context.operators(), context.on_read(), context.notes());
     if (workload) workloads.push_back(std::move(*workload));
   };
   if (is_inline_manifest(manifest)) {
@@ -192,9 +216,15 @@ Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadCon
   for (const std::string& file : matches.files) append_to(objects, context.take_job_objects(file));
   if (objects.empty()) refuse_jobless_files(path, matches, context);
   const bool alone = objects.size() == 1 && !matches.by_pattern;
-  for (const Value* object : objects)
-    add(*object, manifest.is_map() ? manifest : Value(),
-        alone ? base : part_of(base, job_name_of(*object)));
+  const Value entry = manifest.is_map() ? manifest : Value();
+  if (alone) {
+    add(*objects.front(), entry, base);
+    return workloads;
+  }
+  for (const Value* object : objects) {
+    const Workload part = part_of(base, job_name_of(*object));
+    context.read_job(part.name, *object, [&] { add(*object, entry, part); });
+  }
   return workloads;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "document/files.hpp"
 #include "import/objects/dump.hpp"
 #include "import/objects/object.hpp"
+#include "import/workloads/operators.hpp"
 #include "models/scenario/scenario.hpp"
 
 namespace muster {
@@ -16,10 +18,24 @@ namespace muster {
 // The kinds of both.
 [[nodiscard]] std::vector<std::string> job_object_kinds();
 
-// Makes a workload of each object, unless the job has ended or its pods are already in `dump`.
-// `epoch` is the date of time 0.
-void add_job_objects(std::span<const Value* const> objects, const Dump& dump, Millis epoch,
-                     const ReadObserver& on_read, Scenario& scenario);
+// The object's name, or else its generateName.
+[[nodiscard]] std::string job_name_of(const Value& object);
+
+// Gives the workloads of objects names that no other has.
+class WorkloadNames {
+ public:
+  explicit WorkloadNames(const Scenario& scenario);
+  [[nodiscard]] std::string take(std::string name, const ObjectName& object);
+
+ private:
+  std::set<std::string> taken_;
+};
+
+// Makes a workload of each object, unless the job has ended or its pods are already in `dump`. One
+// of a kind that is not read is left out. `epoch` is the date of time 0.
+void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
+                     const Operators& operators, Millis epoch, const ReadObserver& on_read,
+                     Scenario& scenario);
 
 // The files that a Scenario's `manifest` entries name, each with where it is named. They are inputs
 // like any other, so that their Queues count and paths reach into them.

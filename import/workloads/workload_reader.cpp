@@ -125,10 +125,12 @@ Workloads read_workload(const Value& value, WorkloadContext& context) {
 std::set<const Value*> read_workloads(const Value& document, std::span<const Value> objects,
                                       Millis epoch, const ReadObserver& on_read,
                                       Scenario& scenario) {
-  WorkloadContext context(document, objects, epoch, on_read, scenario.notes);
+  WorkloadContext context(document, objects, epoch, on_read, scenario);
   for (const Value& entry : document["workloads"].list()) {
-    for (Workload& workload : read_workload(entry, context))
-      scenario.workloads.push_back(std::move(workload));
+    context.read_job(as_text(entry["name"]), entry, [&] {
+      for (Workload& workload : read_workload(entry, context))
+        scenario.workloads.push_back(std::move(workload));
+    });
   }
   ObjectReading reading{&scenario};
   for (const Value& object : context.created()) read_by_kind(object, reading);

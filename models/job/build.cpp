@@ -20,6 +20,8 @@ Workload with_build(Workload workload, BuiltJob build, Notes& notes) {
   for (const Misconfiguration& misconfiguration : build.misconfigurations)
     notes.warn_of_finding(misconfiguration.origin, misconfiguration.text());
   workload.misconfigurations = std::move(build.misconfigurations);
+  append_to(workload.unmodelled, build.unmodelled);
+  workload.scheduler_hint = std::move(build.scheduler_hint);
   return workload;
 }
 
@@ -28,6 +30,8 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const SettingSource& so
   const PodTemplate& over = upper.pod;
   merge_into(pod.labels, over.labels);
   merge_into(pod.annotations, over.annotations);
+  merge_into(pod.own_requests, over.own_requests);
+  merge_into(pod.own_limits, over.own_limits);
   merge_into(pod.overhead, over.overhead);
   merge_into(pod.constraints.node_selector, over.constraints.node_selector);
   append_to(pod.constraints.tolerations, over.constraints.tolerations);
@@ -40,11 +44,13 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const SettingSource& so
   append_to(pod.host_ports, over.host_ports);
   append_to(pod.constraints.volumes, over.constraints.volumes);
   append_to(pod.volume_claims, over.volume_claims);
+  append_to(pod.unmodelled, over.unmodelled);
   for (const auto name : {&PodTemplate::scheduler_name, &PodTemplate::scheduling_group,
                           &PodTemplate::priority_class_name, &PodTemplate::runtime_class_name}) {
     if (!(over.*name).empty()) pod.*name = over.*name;
   }
   pod.has_local_storage |= over.has_local_storage;
+  pod.has_deadline |= over.has_deadline;
   pod.host_network |= over.host_network;
   bind_container_ports(pod);
   if (over.may_preempt) pod.may_preempt = over.may_preempt;

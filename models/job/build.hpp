@@ -24,6 +24,8 @@ struct BuiltJob {
   std::string name_space;
   bool endless = false;
   std::vector<Misconfiguration> misconfigurations;
+  std::vector<Unmodelled> unmodelled;
+  std::optional<SchedulerHint> scheduler_hint;
 };
 
 // The workload's own settings win over the framework's. Throws InputError if both give retries.

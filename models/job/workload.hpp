@@ -54,6 +54,12 @@ struct Unmodelled {
   std::string what;
 };
 
+// A setting of a job that only one scheduler reads, and that does not itself send the job there.
+struct SchedulerHint {
+  std::string scheduler;
+  SettingSource source;
+};
+
 // A workload's place in a workflow. A workflow's tasks are adjacent in the list of workloads, each
 // after those that it waits for. The first holds the arrivals of the whole workflow.
 struct WorkflowTask {
@@ -93,6 +99,8 @@ struct Workload {
   std::vector<Misconfiguration> misconfigurations;
   // Those of the job as a whole. See unmodelled_for.
   std::vector<Unmodelled> unmodelled;
+  // Decides the scheduler if nothing else does, and the cluster has that one.
+  std::optional<SchedulerHint> scheduler_hint;
 
   // Whether the workload's pods only take up room: they never finish, and no job metric counts
   // them.

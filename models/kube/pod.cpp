@@ -1,4 +1,5 @@
 #include "models/kube/pod.hpp"
+#include "base/maps.hpp"
 
 #include <algorithm>
 
@@ -47,6 +48,8 @@ ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults) {
   }
   for (const Container& each : pod.containers) add_to(running, requests_of(each, defaults));
   raise_to(running, peak);
+  running.insert(pod.own_limits.begin(), pod.own_limits.end());
+  merge_into(running, pod.own_requests);
   add_to(running, pod.overhead);
   return running;
 }
@@ -67,6 +70,7 @@ ResourceList limits_of(const PodTemplate& pod) {
     for (Container& each : *list) each.requests.clear();
   }
   ResourceList limits = requests_of(bare);
+  merge_into(limits, pod.own_limits);
   for (auto& [resource, limit] : limits) limit += amount_of(pod.overhead, resource);
   return limits;
 }

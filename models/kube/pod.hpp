@@ -60,6 +60,9 @@ struct PodTemplate {
   Labels annotations;
   std::vector<Container> containers;
   std::vector<Container> init_containers;
+  // spec.resources: the amounts of the whole pod, which outrank the sums over its containers.
+  ResourceList own_requests;
+  ResourceList own_limits;
   ResourceList overhead;
   NodeConstraints constraints;
   std::vector<HostPort> host_ports;
@@ -83,6 +86,8 @@ struct PodTemplate {
   // subject of a sentence: "resourceClaims".
   std::vector<std::string> unmodelled;
   bool host_network = false;
+  // Whether it has activeDeadlineSeconds, by which a ResourceQuota can select pods.
+  bool has_deadline = false;
   // Whether something would create the pod again if it were evicted.
   bool has_controller = true;
   // The pod was read back from an API server, so admission control has already been applied.
@@ -114,7 +119,7 @@ void add_default_port(PodTemplate& pod, const ContainerPort& port, std::string_v
 
 // The pod's effective requests: the sum of the containers that run together, or the peak during the
 // init containers if that is larger, plus the overhead. A container's missing request takes its
-// limit, or else its amount in `defaults`.
+// limit, or else its amount in `defaults`. The pod's own requests replace those of its containers.
 [[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
 
 // Whether the requests include a device, such as a GPU.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "models/kube/pod.hpp"
 
@@ -13,7 +14,13 @@ struct QuotaLimit {
   // "pods", "requests.RESOURCE" or "limits.RESOURCE".
   std::string measure;
   Quantity hard;
+  // `scopes` and `scopeSelector`. Each key is a scope's name, and a pod must meet them all.
+  std::vector<Requirement> scopes;
+  // The PriorityClass that a pod gets if it names none.
+  std::string default_priority_class;
 
+  // Whether the pod is in the quota's namespace and scopes.
+  [[nodiscard]] bool covers(const PodTemplate& pod) const;
   // What one such pod uses of it.
   [[nodiscard]] Quantity usage_of(const PodTemplate& pod) const;
   // Whether one pod that uses this many thousandths takes all of this resource's quota, or more.

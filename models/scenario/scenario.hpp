@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -61,6 +62,9 @@ struct SchedulerSettings {
   std::map<std::string, Labels> namespaces;
   // The configuration and queues of each scheduler other than kube-scheduler, by their types.
   TypeMap plugins;
+
+  // Those of its Namespace object, and the one that every namespace has.
+  [[nodiscard]] Labels labels_of(const std::string& name_space) const;
 };
 
 // A job object among the inputs that has become no workload, although it asks for pods.
@@ -71,6 +75,33 @@ struct LeftOutJob {
   std::string name;
   // Why it is left out, as a clause.
   std::string why;
+  // What the user can do about it, if there is more than a waiver.
+  std::string remedy;
+  // Set if it is bad input, which only `check` reads past.
+  std::optional<InputError> error;
+  // A checksum of its contents, so that `check --base` notices when it changes.
+  std::uint64_t fingerprint = 0;
+};
+
+struct Scenario;
+
+// Whether a setting of the cluster bears on a workload.
+using JobScope = std::function<bool(const Workload& workload, const Scenario& scenario)>;
+
+struct UnmodelledSetting {
+  // If it has no origin, the workload's is used.
+  Unmodelled setting;
+  JobScope bears_on;
+};
+
+// What the inputs are read for.
+enum class ReadFor : std::uint8_t {
+  // Every Pod and service is part of the cluster's state.
+  kSimulation,
+  // A Pod that is a manifest is a job.
+  kRender,
+  // So is such a service, and a job that cannot be read is left out and does not stop the rest.
+  kCheck,
 };
 
 struct ClusterStatus;
@@ -103,7 +134,10 @@ struct Scenario {
   CalibrationSettings calibration;
   // The factor by which the workloads' arrivals have been multiplied.
   double growth = 1;
+  ReadFor read_for = ReadFor::kSimulation;
   std::vector<LeftOutJob> left_out;
+  // Those of the cluster. See unmodelled_for.
+  std::vector<UnmodelledSetting> unmodelled;
   // What a dump records of its pods and jobs. Null unless the scenario was read from inputs.
   std::shared_ptr<const ClusterStatus> status;
   // Objects that do not bear on scheduling, counted by kind.
@@ -114,6 +148,10 @@ struct Scenario {
 
   // The workloads, and then the background.
   [[nodiscard]] std::vector<Workload*> all_workloads();
+
+  // Records that `error` keeps a job out, unless the inputs are not read for `check` or a flag is
+  // at fault. Then it throws the error.
+  void leave_out_or_throw(LeftOutJob job, const InputError& error);
 
   // Throws an InputError that says that there are no `things`. The message names the inputs that
   // were empty or skipped, which are often the cause.

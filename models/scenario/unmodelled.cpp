@@ -4,7 +4,7 @@
 
 namespace muster {
 
-std::vector<Unmodelled> unmodelled_for(const Workload& workload, const Scenario& /*scenario*/) {
+std::vector<Unmodelled> unmodelled_for(const Workload& workload, const Scenario& scenario) {
   std::vector<Unmodelled> found = workload.unmodelled;
   for (const JobTemplate& job_template : workload.templates) {
     for (const Role& role : job_template.roles) {
@@ -13,6 +13,11 @@ std::vector<Unmodelled> unmodelled_for(const Workload& workload, const Scenario&
           found.push_back({workload.origin, what});
       }
     }
+  }
+  for (const auto& [setting, bears_on] : scenario.unmodelled) {
+    if (std::ranges::count(found, setting.what, &Unmodelled::what) == 0 &&
+        bears_on(workload, scenario))
+      found.push_back({setting.origin.source ? setting.origin : workload.origin, setting.what});
   }
   return found;
 }

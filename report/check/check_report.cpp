@@ -95,9 +95,12 @@ std::string check_text(const CheckResult& result) {
   if (!result.waived.empty()) counts.push_back(fmt::format("{} waived", result.waived.size()));
   if (!result.resolved.empty())
     counts.push_back(fmt::format("{} resolved", result.resolved.size()));
-  return fmt::format("{}{}Checked {}: {}\n", text, result.findings.empty() ? "" : "\n",
-                     counted(static_cast<std::int64_t>(result.workloads), "workload"),
-                     joined(counts, ", "));
+  return fmt::format(
+      "{}{}Checked {}{}: {}\n{}", text, result.findings.empty() ? "" : "\n",
+      counted(static_cast<std::int64_t>(result.judged), "workload"),
+      result.not_checked == 0 ? "" : fmt::format(", and could not check {}", result.not_checked),
+      joined(counts, ", "),
+      result.has_nodes ? "" : "There are no nodes among the inputs, so fit was not judged.\n");
 }
 
 std::string check_json(const CheckResult& result, const Scenario& scenario) {
@@ -115,6 +118,9 @@ std::string check_json(const CheckResult& result, const Scenario& scenario) {
                                {"gained", change.gained},
                                {"lost", change.lost}});
   }
+  json["summary"] = {{"judged", result.judged},
+                     {"notChecked", result.not_checked},
+                     {"hasNodes", result.has_nodes}};
   add_notes(json, scenario.notes.warnings(), scenario);
   return dump(json) + "\n";
 }

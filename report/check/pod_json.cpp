@@ -139,6 +139,8 @@ void put_placement(Json& object, const PodTemplate& pod) {
 Json pod_spec_json(const PodTemplate& pod) {
   Json spec = {{"restartPolicy", "Never"}};
   put(spec, "schedulerName", pod.scheduler_name);
+  if (!pod.own_requests.empty()) spec["resources"]["requests"] = to_json(pod.own_requests);
+  if (!pod.own_limits.empty()) spec["resources"]["limits"] = to_json(pod.own_limits);
   if (!pod.scheduling_group.empty()) spec["schedulingGroup"]["podGroupName"] = pod.scheduling_group;
   put(spec, "priorityClassName", pod.priority_class_name);
   put(spec, "runtimeClassName", pod.runtime_class_name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
@@ -63,6 +64,10 @@ void read_pod_group(const Value& object, ObjectReading& reading) {
   add_to_dump(object, std::move(group), reading);
 }
 
+JobScope scope_of_elastic_quota(const Value& object) {
+  return jobs_in_namespace(name_of_object(object).name_space);
+}
+
 constexpr std::string_view kFileKey = "scheduler-config.yaml";
 
 class Reader final : public SchedulerReader {
@@ -70,7 +75,9 @@ class Reader final : public SchedulerReader {
   Reader()
       : SchedulerReader(
             {.kinds = {{"scheduling.x-k8s.io", "PodGroup", read_pod_group},
-                       {"scheduling.x-k8s.io", "ElasticQuota"}},
+                       {.group = "scheduling.x-k8s.io",
+                        .kind = "ElasticQuota",
+                        .scope_of = scope_of_elastic_quota}},
              .file = {.key = kFileKey,
                       .marker = "Coscheduling",
                       .kind = "KubeSchedulerConfiguration"},

@@ -4,6 +4,9 @@
 #include <array>
 
 #include "document/scalars.hpp"
+#include "import/dumps/excerpt.hpp"
+#include "import/objects/constraints.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
@@ -53,7 +56,27 @@ bool switch_plugin(const std::string& point, const Value& plugin, bool on, KubeP
   return known && (on || !everywhere || name == "ImageLocality" || name.ends_with("Allocation"));
 }
 
-void read_plugins(const Value& plugins, KubeProfile& profile, Notes& notes) {
+// Whether that change to a profile could decide if a pod gets a node.
+bool decides_placement(const std::string& point, const std::string& plugin, bool on) {
+  constexpr std::string_view kDefaultFilters =
+      "AzureDiskLimits DefaultBinder DynamicResources EBSLimits GCEPDLimits InterPodAffinity "
+      "NodeAffinity NodeDeclaredFeatures NodeName NodePorts NodeResourcesFit NodeUnschedulable "
+      "NodeVolumeLimits PodTopologySpread SchedulingGates TaintToleration Volume*";
+  // These only order pods or nodes, at whichever point they are named.
+  constexpr std::string_view kOrderingPlugins =
+      "ImageLocality LoadVariationRiskBalancing LowRiskOverCommitment NodeResourcesAllocatable "
+      "NodeResourcesBalancedAllocation PrioritySort QOSSort SelectorSpread TargetLoadPacking";
+  if (is_among(point, "queueSort preScore score postBind") || is_among(plugin, kOrderingPlugins))
+    return false;
+  return on != (is_among(plugin, kDefaultFilters) || plugin == "*");
+}
+
+bool is_listed(const Value& plugins, const std::string& name) {
+  return std::ranges::any_of(plugins.list(),
+                             [&](const Value& each) { return each["name"].text == name; });
+}
+
+void read_plugins(const Value& plugins, KubeProfile& profile, const ObjectReading& reading) {
   // The other extension points refine multiPoint.
   std::vector<const Value*> points;
   for (const Value& point : plugins.map())
@@ -63,9 +86,15 @@ void read_plugins(const Value& plugins, KubeProfile& profile, Notes& notes) {
     for (const bool on : {false, true}) {
       for (const Value& plugin : (*point)[on ? "enabled" : "disabled"].list()) {
         if (switch_plugin(point->key, plugin, on, profile)) continue;
-        notes.warn(plugin.origin,
-                   fmt::format("{} {} at {} is not modelled", on ? "enabling" : "disabling",
-                               plugin["name"].text, point->key));
+        const std::string& name = plugin["name"].text;
+        const std::string change =
+            fmt::format("{} {} at {}", on ? "enabling" : "disabling", name, point->key);
+        const bool is_undone = !on && is_listed((*point)["enabled"], name);
+        if (!is_undone && decides_placement(point->key, name, on)) {
+          reading.add_unmodelled(plugin.origin, change, jobs_of_profile(profile.name));
+        } else {
+          reading.notes().warn(plugin.origin, change + " is not modelled");
+        }
       }
     }
   }
@@ -89,15 +118,49 @@ FitStrategy as_strategy(const Value& value) {
   return strategy;
 }
 
-void read_plugin_arguments(const Value& entry, KubeProfile& profile, Notes& notes) {
+bool is_hard_argument(const Value& argument) {
+  if (argument.key == "addedAffinity") return argument.find(kRequiredTerms) != nullptr;
+  return argument.key == "defaultConstraints" &&
+         std::ranges::any_of(argument.list(), [](const Value& each) {
+           return each["whenUnsatisfiable"].text == "DoNotSchedule";
+         });
+}
+
+void read_plugin_arguments(const Value& entry, KubeProfile& profile, const ObjectReading& reading) {
   const std::string plugin = as_name(entry.require("name"));
   for (const Value& argument : entry["args"].map()) {
     if (plugin == "NodeResourcesFit" && argument.key == "scoringStrategy") {
       profile.strategy = as_strategy(argument);
     } else if (plugin == "InterPodAffinity" && argument.key == "hardPodAffinityWeight") {
       profile.weights.required_affinity = as_integer(argument, 0, 100);
+    } else if (is_hard_argument(argument)) {
+      reading.add_unmodelled(argument.origin, fmt::format("{} of {}", argument.key, plugin),
+                             jobs_of_profile(profile.name));
+    } else if (argument.key.starts_with("ignoredResource")) {
+      for (const std::string& name : as_names(argument)) {
+        const std::string pattern = argument.key.ends_with("Groups") ? name + "/*" : name;
+        reading.add_unmodelled(argument.origin, fmt::format("{} of {}", argument.key, plugin),
+                               both(jobs_of_profile(profile.name), jobs_requesting(pattern)));
+      }
     } else if (argument.key != "apiVersion" && argument.key != "kind") {
-      notes.warn(argument.origin, fmt::format("{} of {} is not modelled", argument.key, plugin));
+      reading.notes().warn(argument.origin,
+                           fmt::format("{} of {} is not modelled", argument.key, plugin));
+    }
+  }
+}
+
+// An extender with managedResources is asked only about the pods that request one of them.
+void read_extenders(const Value& extenders, const std::string& profile,
+                    const ObjectReading& reading) {
+  for (const Value& extender : extenders.list()) {
+    if (as_text(extender["filterVerb"]).empty()) continue;
+    const std::string what = "the filter of one of kube-scheduler's extenders";
+    const auto managed = extender["managedResources"].list();
+    if (managed.empty()) reading.add_unmodelled(extender.origin, what, jobs_of_profile(profile));
+    for (const Value& resource : managed) {
+      reading.add_unmodelled(
+          extender.origin, what,
+          both(jobs_of_profile(profile), jobs_requesting(as_text(resource["name"]))));
     }
   }
 }
@@ -124,13 +187,16 @@ void read_configuration(const Value& whole, ObjectReading& reading) {
   read_backoff(object, reading.scenario->settings.plugins.edit<BackoffSettings>());
   reading.scenario->settings.profiles_given = true;
   std::vector<KubeProfile>& profiles = reading.scenario->settings.profiles;
+  if (object["profiles"].list().empty())
+    read_extenders(object["extenders"], std::string(kDefaultSchedulerName), reading);
   for (const Value& entry : object["profiles"].list()) {
     entry.allow_only({"schedulerName", "plugins", "pluginConfig", "percentageOfNodesToScore"});
     KubeProfile profile;
     read_if_given(entry, "schedulerName", profile.name, as_name);
-    read_plugins(entry["plugins"], profile, reading.notes());
+    read_plugins(entry["plugins"], profile, reading);
     for (const Value& each : entry["pluginConfig"].list())
-      read_plugin_arguments(each, profile, reading.notes());
+      read_plugin_arguments(each, profile, reading);
+    read_extenders(object["extenders"], profile.name, reading);
     const auto existing = std::ranges::find(profiles, profile.name, &KubeProfile::name);
     (existing == profiles.end() ? profiles.emplace_back() : *existing) = std::move(profile);
   }
@@ -140,9 +206,10 @@ const SchedulerReader& reader() {
   static const SchedulerReader instance(
       {.kinds = {{"kubescheduler.config.k8s.io", "KubeSchedulerConfiguration", read_configuration}},
        .read_fields = "percentageOfNodesToScore podInitialBackoffSeconds podMaxBackoffSeconds",
-       .list_fields = "disabled enabled pluginConfig plugins profiles",
+       .list_fields = "disabled enabled extenders managedResources pluginConfig plugins profiles",
        .read_arguments = "addedAffinity apiVersion defaultConstraints defaultingType "
-                         "hardPodAffinityWeight kind resources scoringStrategy"});
+                         "hardPodAffinityWeight ignoredResourceGroups ignoredResources kind "
+                         "resources scoringStrategy"});
   return instance;
 }
 

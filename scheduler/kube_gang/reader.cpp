@@ -1,4 +1,5 @@
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "scheduler/kube_gang/plugin.hpp"
@@ -13,8 +14,11 @@ void read_pod_group(const Value& object, ObjectReading& reading) {
                       .scheduler = std::string(plugin().traits.name)};
   if (policy.one_of({"basic", "gang"}).key == "gang")
     group.spec.min_member = as_integer(policy["gang"].require("minCount"), 1);
-  for (const char* key : {"schedulingConstraints", "resourceClaims", "priorityClassName"})
-    warn_not_modelled(spec[key], reading.notes());
+  for (const char* key : {"schedulingConstraints", "resourceClaims"}) {
+    reading.add_unmodelled(spec[key], "the PodGroup",
+                           jobs_of_group(name_of_object(object).name_space, group.name));
+  }
+  warn_not_modelled(spec["priorityClassName"], reading.notes());
   if (spec["disruptionMode"].text != "Pod")
     warn_not_modelled(spec["disruptionMode"], reading.notes());
   add_to_dump(object, std::move(group), reading);

@@ -40,6 +40,15 @@ const KueueConfig::ClusterQueue* KueueConfig::queue(std::string_view name) const
   return found == queues.end() ? nullptr : &*found;
 }
 
+std::optional<KueueConfig::LocalQueue> KueueConfig::local_queue(const std::string& name_space,
+                                                                const std::string& name) const {
+  const auto found = local_queues.find(name_space + "/" + name);
+  if (found != local_queues.end()) return found->second;
+  if (!local_queues.empty()) return std::nullopt;
+  if (queues.size() == 1) return {{queues.front().member.name}};
+  return queue(name) != nullptr ? std::optional(LocalQueue{name}) : std::nullopt;
+}
+
 bool KueueConfig::ignores(const std::string& resource) const {
   return std::ranges::any_of(excluded_prefixes,
                              [&](const std::string& each) { return resource.starts_with(each); });

@@ -101,6 +101,9 @@ struct KueueConfig {
 
   [[nodiscard]] const Flavor* flavor(std::string_view name) const;
   [[nodiscard]] const ClusterQueue* queue(std::string_view name) const;
+  // With no LocalQueue among the inputs, a name stands for the ClusterQueue itself.
+  [[nodiscard]] std::optional<LocalQueue> local_queue(const std::string& name_space,
+                                                      const std::string& name) const;
   [[nodiscard]] bool ignores(const std::string& resource) const;
 
   std::vector<Flavor> flavors;

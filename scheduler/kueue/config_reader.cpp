@@ -3,10 +3,13 @@
 #include <array>
 
 #include "document/scalars.hpp"
+#include "import/objects/inter_pod_reader.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "scheduler/kueue/config.hpp"
 #include "scheduler/kueue/object_readers.hpp"
+#include "scheduler/kueue/plugin.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -45,6 +48,23 @@ KueueConfig::PodsReady as_pods_ready(const Value& section, bool is_first_version
   return rules;
 }
 
+// muster takes Kueue to manage just the jobs that name a queue, in every namespace.
+void read_managed_jobs(const Value& object, const ObjectReading& reading) {
+  const Value& given = object["managedJobsNamespaceSelector"];
+  const auto is_managed = [selector = as_label_selector(given)](const Workload& workload,
+                                                                const Scenario& scenario) {
+    return selector.given
+               ? selector.matches(scenario.settings.labels_of(workload.name_space))
+               : workload.name_space != "kube-system" && workload.name_space != "kueue-system";
+  };
+  reading.add_unmodelled(given, "Kueue", both(std::not_fn(is_managed), jobs_awaiting(kName)));
+  const Value* all = object.find("manageJobsWithoutQueueName");
+  if (all == nullptr || !as_flag(*all)) return;
+  const auto is_new = [](const Workload& workload, const Scenario&) { return !workload.existing; };
+  reading.add_unmodelled(*all, "Kueue",
+                         both(both(is_new, is_managed), std::not_fn(jobs_awaiting(kName))));
+}
+
 }  // namespace
 
 void read_configuration(const Value& object, ObjectReading& reading) {
@@ -81,11 +101,12 @@ void read_configuration(const Value& object, ObjectReading& reading) {
   config.excluded_prefixes = as_list_of(resources["excludeResourcePrefixes"], as_name);
   if (const Value* strategy = resources.find("quotaCheckStrategy"))
     config.ignores_undeclared = as_choice(*strategy, kIgnoresUndeclared);
-  warn_not_modelled(resources["transformations"], reading.notes());
+  for (const Value& each : resources["transformations"].list()) {
+    reading.add_unmodelled(resources["transformations"], "Kueue",
+                           both(jobs_requesting(as_text(each["input"])), jobs_awaiting(kName)));
+  }
   warn_not_modelled(object["admissionFairSharing"], reading.notes());
-  warn_not_modelled(object["managedJobsNamespaceSelector"], reading.notes());
-  if (const Value* all = object.find("manageJobsWithoutQueueName"); all != nullptr && as_flag(*all))
-    warn_not_modelled(*all, reading.notes());
+  read_managed_jobs(object, reading);
 }
 
 }  // namespace muster::kueue

@@ -74,16 +74,6 @@ class WorkloadBuilder {
     binding_.refuse(spec_, why, *request_, fault + ", so it is never admitted", std::move(remedy));
   }
 
-  // With no LocalQueue among the inputs, a name stands for the ClusterQueue itself.
-  [[nodiscard]] std::optional<KueueConfig::LocalQueue> local_queue(const std::string& name) const {
-    const auto found = config_->local_queues.find(workload_->name_space + "/" + name);
-    if (found != config_->local_queues.end()) return found->second;
-    if (!config_->local_queues.empty()) return std::nullopt;
-    if (config_->queues.size() == 1) return {{config_->queues.front().member.name}};
-    return config_->queue(name) != nullptr ? std::optional(KueueConfig::LocalQueue{name})
-                                           : std::nullopt;
-  }
-
   // Returns whether Kueue manages the job.
   bool find_queue() {
     if (config_->queues.empty()) {
@@ -91,7 +81,7 @@ class WorkloadBuilder {
       return true;
     }
     const std::string name = local_queue_of(*workload_, request_->placer_has_queues);
-    const auto local = local_queue(name);
+    const auto local = config_->local_queue(workload_->name_space, name);
     if (!local && name == kDefaultQueue && workload_->label(kQueueLabel).empty()) {
       binding_.note(*request_, "", "it names no LocalQueue, so Kueue leaves it alone",
                     "give it a queue, or add a LocalQueue called default");
@@ -114,11 +104,7 @@ class WorkloadBuilder {
   }
 
   void check_access() {
-    const auto& namespaces = catalog_->settings().namespaces;
-    const auto known = namespaces.find(workload_->name_space);
-    Labels labels = known == namespaces.end() ? Labels() : known->second;
-    labels.emplace("kubernetes.io/metadata.name", workload_->name_space);
-    if (!queue_->namespaces.matches(labels)) {
+    if (!queue_->namespaces.matches(catalog_->settings().labels_of(workload_->name_space))) {
       refuse(
           {Reason::kQueueClosed},
           fmt::format("the namespaceSelector of {} leaves out {}", queue_name(),

@@ -6,10 +6,14 @@
 #include "document/scalars.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
+#include "scheduler/core/routing.hpp"
 #include "scheduler/kueue/config.hpp"
+#include "scheduler/kueue/group_binding.hpp"
 #include "scheduler/kueue/object_readers.hpp"
+#include "scheduler/kueue/plugin.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -121,6 +125,16 @@ void read_preemption(const Value& preemption, KueueConfig::ClusterQueue& queue) 
     borrow["policy"].refuse("but reclaimWithinCohort is Never", "set that to LowerPriority or Any");
 }
 
+JobScope jobs_awaiting_queue(const std::string& name) {
+  return both(jobs_awaiting(kName), [name](const Workload& workload, const Scenario& scenario) {
+    const auto local =
+        config_in(scenario.settings)
+            .local_queue(workload.name_space,
+                         local_queue_of(workload, queue_setting_is_placers(workload, scenario)));
+    return local && local->cluster_queue == name;
+  });
+}
+
 }  // namespace
 
 void read_cluster_queue(const Value& object, ObjectReading& reading) {
@@ -139,8 +153,9 @@ void read_cluster_queue(const Value& object, ObjectReading& reading) {
   read_word(fungibility, "whenCanBorrow", queue.tries_next_before_borrowing, kWhenCanBorrow);
   read_word(fungibility, "whenCanPreempt", queue.tries_next_before_preempting, kWhenCanPreempt);
   read_word(fungibility, "preference", queue.prefers_preempting, kPrefersPreempting);
-  for (const char* key : {"admissionChecks", "admissionChecksStrategy", "admissionScope",
-                          "concurrentAdmissionPolicy"})
+  for (const char* key : {"admissionChecks", "admissionChecksStrategy"})
+    reading.add_unmodelled(spec[key], "the ClusterQueue", jobs_awaiting_queue(queue.member.name));
+  for (const char* key : {"admissionScope", "concurrentAdmissionPolicy"})
     warn_not_modelled(spec[key], reading.notes());
   reading.scenario->settings.plugins.edit<KueueConfig>().queues.push_back(std::move(queue));
 }

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "scheduler/kueue/config.hpp"
@@ -62,6 +63,18 @@ void warn_of_idle_weights(const KueueConfig& config, Notes& notes) {
   std::ranges::for_each(config.cohorts, check);
 }
 
+// What a job can ask of Kueue by a label or an annotation, and that decides its admission.
+void add_unmodelled_requests(Scenario& scenario) {
+  for (const char* name :
+       {"job-min-parallelism", "podset-required-topology", "podset-slice-required-topology"}) {
+    const std::string key = std::string(kKeyPrefix) + name;
+    const auto has_it = [key](const Workload& workload, const Scenario&) {
+      return !workload.label(key).empty();
+    };
+    scenario.unmodelled.push_back({{.what = key}, both(has_it, jobs_awaiting(kName))});
+  }
+}
+
 SchedulerInputs kueue_inputs() {
   using enum Borrowing;
   return {
@@ -114,6 +127,7 @@ class Reader final : public SchedulerReader {
   void link(Scenario& scenario) const override {
     KueueConfig& config = scenario.settings.plugins.edit<KueueConfig>();
     link_cohorts(config);
+    add_unmodelled_requests(scenario);
     assume_flavors(config, scenario.notes);
     warn_of_idle_weights(config, scenario.notes);
   }

@@ -1,6 +1,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "scheduler/kueue/details.hpp"
@@ -54,7 +55,9 @@ void read_workload(const Value& object, ObjectReading& reading) {
     read_if_given(each, "name", set.name, as_name);
     read_if_given(each, "count", set.count,
                   integer_in(0, limits::kPodsPerJob - group.spec.min_member));
-    warn_not_modelled(each["minCount"], reading.notes());
+    reading.add_unmodelled(
+        each["minCount"], "the Workload",
+        both(jobs_of_group(name_of_object(object).name_space, group.name), jobs_awaiting(kName)));
     set.pod.name_space = name_of_object(object).name_space;
     set.pod.labels[std::string(kPodSetLabel)] = set.name;
     group.spec.min_member += set.count;

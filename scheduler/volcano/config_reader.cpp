@@ -4,6 +4,9 @@
 #include <array>
 
 #include "document/scalars.hpp"
+#include "import/dumps/excerpt.hpp"
+#include "import/objects/constraints.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "scheduler/volcano/config.hpp"
@@ -78,7 +81,49 @@ std::map<std::string, int*> whole_arguments_of(Plugin plugin, VolcanoConfig& con
   return arguments;
 }
 
-void read_arguments(Plugin plugin, const Value& entry, VolcanoConfig& config, Notes& notes) {
+// Null for a plugin that only orders jobs, nodes or victims, or whose jobs are known by settings of
+// their own.
+JobScope scope_of_plugin(const std::string& name) {
+  if (is_among(name,
+               "cdp network-topology-aware nodegroup pdb rescheduling "
+               "resource-strategy-fit task-topology"))
+    return nullptr;
+  JobScope all = jobs_placed_by(kName);
+  if (name == "deviceshare") return both(all, jobs_requesting("volcano.sh/*"));
+  if (name == "numa-aware") {
+    return both(all, jobs_with_pod([](const PodTemplate& pod) {
+                  return !pod.annotation_or_label("volcano.sh/numa-topology-policy").empty();
+                }));
+  }
+  if (name != "resourcequota") return all;
+  return both(all, [](const Workload& workload, const Scenario& scenario) {
+    return std::ranges::count(scenario.admission.quotas, workload.name_space,
+                              &QuotaLimit::name_space) > 0;
+  });
+}
+
+// Whether anything but room could keep the workload's pods off a node.
+bool meets_predicates(const Workload& workload, const Scenario& scenario) {
+  const auto is_tainted = [](const NodePool& pool) { return !pool.kind.taints.empty(); };
+  const auto is_selective = [](const PodTemplate& pod) {
+    return !pod.constraints.node_selector.empty() || !pod.constraints.affinity.required.empty() ||
+           pod.has_inter_pod_constraints();
+  };
+  return std::ranges::any_of(scenario.pools, is_tainted) ||
+         jobs_with_pod(is_selective)(workload, scenario);
+}
+
+bool changes_a_filter(const Value& argument) {
+  if (argument.key == "predicate.ProportionalEnable") return lower_case(argument.text) == "true";
+  return lower_case(argument.text) == "false" &&
+         is_among(argument.key,
+                  "predicate.NodeAffinityEnable predicate.NodePortsEnable "
+                  "predicate.PodAffinityEnable predicate.PodTopologySpreadEnable "
+                  "predicate.TaintTolerationEnable");
+}
+
+void read_arguments(Plugin plugin, const Value& entry, VolcanoConfig& config,
+                    const ObjectReading& reading) {
   const Value& arguments = entry["arguments"];
   const std::string listed =
       plugin == Plugin::kBinpack ? as_text(arguments["binpack.resources"]) : "";
@@ -93,18 +138,23 @@ void read_arguments(Plugin plugin, const Value& entry, VolcanoConfig& config, No
       if (as_number(argument) >= 1) config.overcommit_factor = as_number(argument);
     } else if (plugin == Plugin::kSla && argument.key == "sla-waiting-time") {
       config.sla_waiting_time = as_positive_duration(argument);
+    } else if (changes_a_filter(argument)) {
+      reading.add_unmodelled(argument, "Volcano", jobs_placed_by(kName));
     } else if (argument.key != "binpack.resources") {
-      notes.warn(argument.origin, fmt::format("{} of the plugin {} is not modelled", argument.key,
-                                              entry["name"].text));
+      reading.notes().warn(argument.origin, fmt::format("{} of the plugin {} is not modelled",
+                                                        argument.key, entry["name"].text));
     }
   }
 }
 
-void read_member(const Value& entry, VolcanoConfig& config, Notes& notes) {
+void read_member(const Value& entry, VolcanoConfig& config, const ObjectReading& reading) {
+  Notes& notes = reading.notes();
   const std::string name = as_name(entry.require("name"));
   const auto plugin = look_up(kPlugins, name);
   if (!plugin) {
     notes.warn(entry.origin, "Volcano's plugin " + name + " is not modelled");
+    if (JobScope jobs = scope_of_plugin(name))
+      reading.add_unmodelled(entry.origin, "Volcano's plugin " + name, std::move(jobs));
     return;
   }
   VolcanoConfig::PluginOption option{*plugin};
@@ -117,7 +167,7 @@ void read_member(const Value& entry, VolcanoConfig& config, Notes& notes) {
     }
   }
   config.tiers.back().push_back(option);
-  read_arguments(*plugin, entry, config, notes);
+  read_arguments(*plugin, entry, config, reading);
 }
 
 void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
@@ -139,6 +189,27 @@ void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
   }
 }
 
+void read_unmodelled_of_queue(const Value& spec, const std::string& name,
+                              const ObjectReading& reading) {
+  const JobScope its_jobs =
+      both([name](const Workload& workload,
+                  const Scenario&) { return workload.queue_setting() == name; },
+           jobs_placed_by(kName));
+  const Value& affinity = spec["affinity"];
+  if (std::ranges::any_of(affinity.map(),
+                          [](const Value& side) { return !side[kRequiredTerms].items.empty(); })) {
+    reading.add_unmodelled(affinity, "the Queue", its_jobs);
+  } else {
+    warn_not_modelled(affinity, reading.notes());
+  }
+  // Only the plugin capacity holds a queue to the limits of those above it.
+  if (as_text(spec["parent"]) == "root") return;
+  reading.add_unmodelled(spec["parent"], "the Queue",
+                         both(its_jobs, [](const Workload&, const Scenario& scenario) {
+                           return config_in(scenario.settings).votes(Plugin::kCapacity);
+                         }));
+}
+
 }  // namespace
 
 void read_configuration(const Value& config_map, ObjectReading& reading) {
@@ -150,15 +221,15 @@ void read_configuration(const Value& config_map, ObjectReading& reading) {
   for (const Value& tier : file["tiers"].list()) {
     tier.allow_only({"plugins"});
     config.tiers.emplace_back();
-    for (const Value& entry : tier["plugins"].list()) read_member(entry, config, reading.notes());
+    for (const Value& entry : tier["plugins"].list()) read_member(entry, config, reading);
   }
   if (config.votes(Plugin::kProportion) && config.votes(Plugin::kCapacity)) {
     throw InputError(file.origin, "the plugins proportion and capacity are both enabled",
                      "keep one of them");
   }
   if (!config.votes(Plugin::kPredicates, Vote::kPredicate)) {
-    reading.notes().warn(file.origin,
-                         "doing without the plugin predicates is not modelled; it stays on");
+    reading.add_unmodelled(file.origin, "doing without the plugin predicates",
+                           both(jobs_placed_by(kName), meets_predicates));
   }
   for (const auto& tier : config.voters(Vote::kJobPipelined)) {
     if (std::ranges::count(tier, Plugin::kGang) == 0) continue;
@@ -184,7 +255,7 @@ void read_queue(const Value& object, ObjectReading& reading) {
   read_if_given(spec, "priority", queue.priority, any_integer);
   read_if_given(object["metadata"], "creationTimestamp", queue.created, as_timestamp);
   read_if_given(spec, "reclaimable", queue.reclaimable, as_flag);
-  warn_not_modelled(spec["affinity"], reading.notes());
+  read_unmodelled_of_queue(spec, queue.name, reading);
   edit_queue(reading.scenario->settings, required_name(object)) = std::move(queue);
 }
 

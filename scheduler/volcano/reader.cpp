@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "models/job/trace.hpp"
@@ -40,18 +41,26 @@ void read_pod_group(const Value& object, ObjectReading& reading) {
     read_if_given(metadata["annotations"], key, details.sla_waiting_time, as_positive_duration);
   }
   group.details = details;
-  warn_not_modelled(spec["networkTopology"], reading.notes());
-  warn_not_modelled(spec["subGroupPolicy"], reading.notes());
+  const JobScope its_job = jobs_of_group(name_of_object(object).name_space, group.name);
+  if (spec["networkTopology"]["mode"].text == "soft") {
+    warn_not_modelled(spec["networkTopology"], reading.notes());
+  } else {
+    reading.add_unmodelled(spec["networkTopology"], "the PodGroup", its_job);
+  }
+  reading.add_unmodelled(spec["subGroupPolicy"], "the PodGroup", its_job);
   add_to_dump(object, std::move(group), reading);
 }
+
+constexpr std::string_view kTopologyModeKey = "volcano.sh/network-topology-mode";
 
 SchedulerInputs volcano_inputs() {
   constexpr std::string_view kQueueKey = "scheduling.volcano.sh/queue-name";
   return {.kinds = {{"scheduling.volcano.sh", "PodGroup", read_pod_group},
                     {"scheduling.volcano.sh", "Queue", read_queue, Borrowing::kIfNoneOfItsKind}},
           .file = {.key = kConfigKey},
-          .setting_keys = {kQueueKey, "sla-waiting-time", "volcano.sh/preemptable",
-                           "volcano.sh/queue-name", "volcano.sh/sla-waiting-time"},
+          .setting_keys = {kQueueKey, kTopologyModeKey, "volcano.sh/numa-topology-policy",
+                           "sla-waiting-time", "volcano.sh/preemptable", "volcano.sh/queue-name",
+                           "volcano.sh/sla-waiting-time"},
           .job_keys = {kGroupKey, "scheduling.volcano.sh/group-name", kTaskKey},
           .key_prefix = "volcano.sh/",
           .queue_annotation = kQueueKey,
@@ -80,8 +89,18 @@ class Reader final : public SchedulerReader {
     if (config_map["data"].find(kConfigKey) != nullptr) read_configuration(config_map, reading);
   }
 
-  // A history can name a queue that has since been deleted.
+  [[nodiscard]] bool takes_hinted_jobs(const SchedulerSettings& settings) const override {
+    const std::vector<Queue>& queues = queues_in(settings);
+    return config_in(settings).given || queues.size() > 1 || !queues.front().capability.empty();
+  }
+
   void link(Scenario& scenario) const override {
+    const auto asks_for_topology = [](const Workload& workload, const Scenario&) {
+      return workload.label(kTopologyModeKey) == "hard";
+    };
+    scenario.unmodelled.push_back(
+        {{.what = std::string(kTopologyModeKey)}, both(asks_for_topology, jobs_placed_by(kName))});
+    // A history can name a queue that has since been deleted.
     const bool takes_all = scenario.scheduler_override.value_or(scenario.scheduler).name == kName;
     for (const Workload& workload : scenario.workloads) {
       if (!replays_a_trace(workload) || !(takes_all || names_volcano(workload)) ||

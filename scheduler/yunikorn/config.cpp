@@ -1,6 +1,7 @@
 #include "scheduler/yunikorn/config.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "base/text.hpp"
 
@@ -38,6 +39,7 @@ std::optional<std::size_t> find_or_create(YuniKornConfig& config, const std::str
   const YuniKornConfig::Queue above = config.queues[*parent];
   YuniKornConfig::Queue& queue =
       config.queues.emplace_back(YuniKornConfig::Queue{path, *parent, is_leaf});
+  queue.is_open = above.is_open;
   queue.child_limits = above.child_limits;
   queue.child_properties = above.child_properties;
   if (is_leaf) {
@@ -53,6 +55,13 @@ std::optional<std::size_t> YuniKornConfig::find(std::string_view path) const {
   const auto found = std::ranges::find(queues, path, &Queue::path);
   if (found == queues.end()) return std::nullopt;
   return found - queues.begin();
+}
+
+bool YuniKornConfig::is_placed_by_first(std::size_t count, const std::string& wanted,
+                                        const std::string& name_space) const {
+  return std::ranges::any_of(
+      std::span(rules).first(std::min(count, rules.size())),
+      [&](const PlacementRule& rule) { return !path_by(rule, *this, wanted, name_space).empty(); });
 }
 
 std::optional<std::size_t> YuniKornConfig::place(const std::string& wanted,

@@ -54,6 +54,8 @@ struct YuniKornConfig {
     // For the leaves that placement rules create below it.
     Limits child_limits;
     Properties child_properties;
+    // Whether its submitacl, or that of a queue above it, lets everyone in.
+    bool is_open = false;
   };
 
   struct PlacementRule {
@@ -71,6 +73,10 @@ struct YuniKornConfig {
   // says so. Nothing if the application is rejected.
   [[nodiscard]] std::optional<std::size_t> place(const std::string& wanted,
                                                  const std::string& name_space);
+
+  // Whether one of the first `count` rules gives the application a queue.
+  [[nodiscard]] bool is_placed_by_first(std::size_t count, const std::string& wanted,
+                                        const std::string& name_space) const;
 
   // Whether queues.yaml is among the inputs. If not, every application goes to root.default.
   bool given = false;

@@ -4,10 +4,12 @@
 #include <array>
 
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "scheduler/yunikorn/config.hpp"
 #include "scheduler/yunikorn/config_reader.hpp"
+#include "scheduler/yunikorn/group_binding.hpp"
 #include "scheduler/yunikorn/plugin.hpp"
 
 namespace muster::yunikorn {
@@ -85,11 +87,33 @@ Properties with_properties(Properties own, const Value& map, Notes& notes) {
   return own;
 }
 
-void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config, Notes& notes);
+// The jobs whose leaf is at `path` or below. With `if_restricted`, only where it is not open to
+// all.
+JobScope jobs_below(const std::string& path, bool if_restricted) {
+  return both(jobs_placed_by(kName), [=](const Workload& workload, const Scenario& scenario) {
+    // Placing an application can create its queue.
+    YuniKornConfig config = config_in(scenario.settings);
+    const auto leaf = config.place(wanted_queue(workload, config), workload.name_space);
+    return leaf && (config.queues[*leaf].path + ".").starts_with(path + ".") &&
+           !(if_restricted && config.queues[*leaf].is_open);
+  });
+}
+
+JobScope jobs_that_reach_rule(std::size_t position) {
+  return both(jobs_placed_by(kName), [=](const Workload& workload, const Scenario& scenario) {
+    const YuniKornConfig& config = config_in(scenario.settings);
+    return !config.is_placed_by_first(position, wanted_queue(workload, config),
+                                      workload.name_space);
+  });
+}
+
+void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config,
+                 const ObjectReading& reading);
 
 // `parent` is nothing for the root.
 void read_one_queue(const Value& value, std::optional<std::size_t> parent, YuniKornConfig& config,
-                    Notes& notes) {
+                    const ObjectReading& reading) {
+  Notes& notes = reading.notes();
   value.allow_only({"name", "parent", "queues", "resources", "maxapplications", "properties",
                     "adminacl", "submitacl", "childtemplate", "limits"});
   const Value& name = value.require("name");
@@ -117,18 +141,24 @@ void read_one_queue(const Value& value, std::optional<std::size_t> parent, YuniK
     queue.child_limits = as_queue_limits(*child, notes);
     queue.child_properties = with_properties({}, (*child)["properties"], notes);
   }
-  warn_not_modelled(value["limits"], notes);
-  if (trimmed(as_text(value["submitacl"])) != "*") warn_not_modelled(value["submitacl"], notes);
+  const auto admits_all = [&](const char* key) { return trimmed(as_text(value[key])) == "*"; };
+  queue.is_open = above.is_open || admits_all("submitacl") || admits_all("adminacl");
+  reading.add_unmodelled(value["limits"], "the queue", jobs_below(queue.path, false));
+  if (!queue.is_open)
+    reading.add_unmodelled(value["submitacl"], "the queue", jobs_below(queue.path, true));
   config.queues.push_back(std::move(queue));
-  read_queues(value["queues"], config.queues.size() - 1, config, notes);
+  read_queues(value["queues"], config.queues.size() - 1, config, reading);
 }
 
-void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config, Notes& notes) {
-  for (const Value& each : list.list()) read_one_queue(each, parent, config, notes);
+void read_queues(const Value& list, std::size_t parent, YuniKornConfig& config,
+                 const ObjectReading& reading) {
+  for (const Value& each : list.list()) read_one_queue(each, parent, config, reading);
 }
 
 // Nothing for a rule that goes by what muster does not know, such as the user.
-std::optional<YuniKornConfig::PlacementRule> as_placement_rule(const Value& value, Notes& notes) {
+std::optional<YuniKornConfig::PlacementRule> as_placement_rule(const Value& value,
+                                                               const JobScope& its_jobs,
+                                                               const ObjectReading& reading) {
   using Kind = YuniKornConfig::PlacementRule::Kind;
   value.allow_only({"name", "create", "value", "parent", "filter"});
   const std::size_t name = as_word(value.require("name"), {"provided", "tag", "fixed", "user"});
@@ -137,35 +167,35 @@ std::optional<YuniKornConfig::PlacementRule> as_placement_rule(const Value& valu
     rule.value = as_name(value.require("value"));
   const bool by_user = name == 3;
   if (by_user || (rule.kind == Kind::kNamespace && lower_case(rule.value) != "namespace")) {
-    notes.warn(value.origin,
-               "placing by a user or by a tag other than namespace is not modelled, so this rule "
-               "is skipped");
+    reading.add_unmodelled(value.origin, "placing by a user or by a tag other than namespace",
+                           its_jobs);
     return std::nullopt;
   }
   read_if_given(value, "create", rule.creates, as_flag);
-  warn_not_modelled(value["filter"], notes);
+  reading.add_unmodelled(value["filter"], "a placement rule", its_jobs);
   if (const Value* parent = value.find("parent")) {
-    const auto above = as_placement_rule(*parent, notes);
+    const auto above = as_placement_rule(*parent, its_jobs, reading);
     if (!above) return std::nullopt;
     rule.parent = {*above};
   }
   return rule;
 }
 
-void read_partition(const Value& partition, YuniKornConfig& config, Notes& notes) {
+void read_partition(const Value& partition, YuniKornConfig& config, const ObjectReading& reading) {
   partition.allow_only({"name", "queues", "placementrules", "limits", "preemption",
                         "nodesortpolicy", "statedumpfilepath", "usergroupresolver"});
   const auto top = partition.require("queues").list();
   if (top.size() == 1 && lower_case(as_text(top.front()["name"])) == "root") {
     config.queues.clear();
-    read_one_queue(top.front(), std::nullopt, config, notes);
+    read_one_queue(top.front(), std::nullopt, config, reading);
   } else {
     config.queues.resize(1);
-    read_queues(partition["queues"], 0, config, notes);
+    read_queues(partition["queues"], 0, config, reading);
   }
   if (!partition["placementrules"].list().empty()) config.rules.clear();
   for (const Value& each : partition["placementrules"].list()) {
-    if (auto rule = as_placement_rule(each, notes)) config.rules.push_back(std::move(*rule));
+    if (auto rule = as_placement_rule(each, jobs_that_reach_rule(config.rules.size()), reading))
+      config.rules.push_back(std::move(*rule));
   }
   read_if_given(partition["preemption"], "enabled", config.preempts, as_flag);
   const Value& sorting = partition["nodesortpolicy"];
@@ -175,7 +205,7 @@ void read_partition(const Value& partition, YuniKornConfig& config, Notes& notes
   if (!sorting["resourceweights"].map().empty()) config.node_weights.clear();
   for (const Value& weight : sorting["resourceweights"].map())
     config.node_weights[resource_named(weight.key)] = as_number(weight);
-  warn_not_modelled(partition["limits"], notes);
+  reading.add_unmodelled(partition["limits"], "the partition", jobs_placed_by(kName));
 }
 
 }  // namespace
@@ -193,7 +223,7 @@ void read_configuration(const Value& config_map, ObjectReading& reading) {
   if (partitions.size() > 1)
     reading.notes().warn(file.origin, "only the default partition is modelled");
   config = {.given = true, .step = config.step};
-  read_partition(named == partitions.end() ? partitions.front() : *named, config, reading.notes());
+  read_partition(named == partitions.end() ? partitions.front() : *named, config, reading);
 }
 
 }  // namespace muster::yunikorn

@@ -14,18 +14,6 @@
 namespace muster::yunikorn {
 namespace {
 
-// A scenario's `queue` may be the short name of a leaf, as other schedulers' queues have no paths.
-std::string wanted_queue(const Workload& workload, const YuniKornConfig& config) {
-  if (!workload.policy.queue) return queue_named_to(id_of(plugin()), workload, true);
-  const std::string& name = *workload.policy.queue;
-  const auto is_meant = [&](const YuniKornConfig::Queue& queue) {
-    return queue.is_leaf && queue.path.ends_with("." + lower_case(name));
-  };
-  return std::ranges::count_if(config.queues, is_meant) == 1
-             ? std::ranges::find_if(config.queues, is_meant)->path
-             : name;
-}
-
 // How many of each part's pods make up the gang. Coordinators are counted first, then workers.
 std::vector<int> gang_members(const JobRequest& request) {
   std::vector<int> counts(request.parts.size());
@@ -214,6 +202,18 @@ class ApplicationBuilder {
 };
 
 }  // namespace
+
+// A scenario's `queue` may be the short name of a leaf, as other schedulers' queues have no paths.
+std::string wanted_queue(const Workload& workload, const YuniKornConfig& config) {
+  if (!workload.policy.queue) return queue_named_to(id_of(plugin()), workload, true);
+  const std::string& name = *workload.policy.queue;
+  const auto is_meant = [&](const YuniKornConfig::Queue& queue) {
+    return queue.is_leaf && queue.path.ends_with("." + lower_case(name));
+  };
+  return std::ranges::count_if(config.queues, is_meant) == 1
+             ? std::ranges::find_if(config.queues, is_meant)->path
+             : name;
+}
 
 GroupBinding bind_group(const JobRequest& request, Catalog& catalog, SchedulerId id) {
   return ApplicationBuilder(request, catalog, id).bind_group();

@@ -1,6 +1,8 @@
 #include "document/scalars.hpp"
+#include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "scheduler/yunikorn/admission_controller.hpp"
 #include "scheduler/yunikorn/config.hpp"
 #include "scheduler/yunikorn/config_reader.hpp"
 #include "scheduler/yunikorn/plugin.hpp"
@@ -13,14 +15,18 @@ constexpr std::string_view kPreemptionKey = "yunikorn.apache.org/allow-preemptio
 
 SchedulerInputs yunikorn_inputs() {
   return {.file = {.key = kConfigKey,
-                   .other_keys = "service.disableGangScheduling service.schedulingInterval",
+                   .other_keys = "admissionController.filtering.bypassNamespaces "
+                                 "admissionController.filtering.labelNamespaces "
+                                 "admissionController.filtering.noLabelNamespaces "
+                                 "admissionController.filtering.processNamespaces "
+                                 "service.disableGangScheduling service.schedulingInterval",
                    .marker = "partitions",
                    .top_key = "partitions",
                    .config_map = "yunikorn-configs",
                    .defaults_config_map = "yunikorn-defaults",
                    .is_cluster_wide = true},
-          .setting_keys = {"queue", kPreemptionKey, kQueueLabel, kGangPolicyKey, kTaskGroupNameKey,
-                           kTaskGroupsKey},
+          .setting_keys = {"queue", kEnableKey, kGenerateIdKey, kPreemptionKey, kQueueLabel,
+                           kGangPolicyKey, kTaskGroupNameKey, kTaskGroupsKey},
           .job_keys = {kApplicationIdLabel, "yunikorn.apache.org/app-id", kPlaceholderKey},
           .key_prefix = kKeyPrefix,
           .history_queue_keys = {kQueueLabel},
@@ -41,25 +47,49 @@ class Reader final : public SchedulerReader {
   void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     const Value& data = config_map["data"];
     if (data[kConfigKey].is_map()) read_configuration(config_map, reading);
+    read_admission_settings(config_map, reading.scenario->settings);
     if (const Value* step = data.find("service.schedulingInterval")) {
       reading.scenario->settings.plugins.edit<YuniKornConfig>().step = as_positive_duration(*step);
     }
     if (const Value* off = data.find("service.disableGangScheduling");
-        off != nullptr && as_flag(*off))
-      warn_not_modelled(*off, reading.notes());
+        off != nullptr && as_flag(*off)) {
+      const auto is_gang = [](const Workload& workload, const Scenario&) {
+        return !workload.templates.front().group.task_groups.empty();
+      };
+      reading.add_unmodelled(*off, "YuniKorn", both(is_gang, jobs_placed_by(kName)));
+    }
   }
 
-  void check_annotations(const Value& object, Notes& notes) const override {
+  void read_annotations(const Value& object, ObjectReading& reading) const override {
     const Value& annotations = object["metadata"]["annotations"];
     if (object["kind"].text == "PriorityClass") {
       if (annotations[kPreemptionKey].text == "false")
-        warn_not_modelled(annotations[kPreemptionKey], notes);
+        warn_not_modelled(annotations[kPreemptionKey], reading.notes());
       return;
     }
-    for (const char* key :
-         {"namespace.quota", "namespace.guaranteed", "namespace.maxApps", "parentqueue"})
-      warn_not_modelled(annotations[std::string(kKeyPrefix) + key], notes);
+    read_admission_annotations(object, reading.scenario->settings);
+    const std::string prefix(kKeyPrefix);
+    warn_not_modelled(annotations[prefix + "namespace.guaranteed"], reading.notes());
+    for (const char* key : {"namespace.quota", "namespace.maxApps", "parentqueue"}) {
+      reading.add_unmodelled(annotations[prefix + key], "the Namespace",
+                             both(jobs_in_namespace(required_name(object)), jobs_placed_by(kName)));
+    }
   }
+
+  [[nodiscard]] bool is_admission_controller(const std::string& name) const override {
+    return name.ends_with("yunikorn-admission-controller");
+  }
+
+  void add_admission_controller(SchedulerSettings& settings) const override {
+    settings.plugins.edit<AdmissionController>().is_installed = true;
+  }
+
+  // Where the admission controller is known, it alone says which jobs come here.
+  [[nodiscard]] bool takes_hinted_jobs(const SchedulerSettings& settings) const override {
+    return config_in(settings).given && !settings.plugins.get<AdmissionController>().is_installed;
+  }
+
+  void redirect_pods(Scenario& scenario) const override { apply_admission_controller(scenario); }
 
   [[nodiscard]] std::string job_id_of(const PodTemplate& pod) const override {
     const bool is_its_pod =

@@ -45,7 +45,8 @@ TEST(Inputs, ThatLackNodesOrWorkloadsNameWhatWasEmptyOrSkipped) {
   const std::string empty = folder.write("nodes.json", "");
   const std::string misspelt = folder.write("job.yaml", "kind: PytorchJob");
   EXPECT_THAT(call({"run", empty}).err, HasSubstr("there are no nodes (" + empty + " is empty);"));
-  EXPECT_THAT(call({"check", misspelt}).err, HasSubstr("no workloads (1 PytorchJob skipped);"));
+  EXPECT_THAT(call({"render", misspelt}).err, HasSubstr("no workloads (1 PytorchJob skipped);"));
+  EXPECT_THAT(call({"check", misspelt}).out, HasSubstr("did you mean PyTorchJob?"));
 }
 
 TEST(Inputs, WarnOfASubfolderThatIsNotRead) {

@@ -79,7 +79,6 @@ inline std::string judged(const std::string& body) {
 inline const std::string kLaunched = "whenNodesCome";
 inline const std::string kNeverLaunched = "never, error never-fits";
 inline const std::string kNotJudged = "unknown, error not-checked";
-inline const std::string kLaunchedIfAssumed = "unknown, warning not-checked";
 
 // The first offering of that type.
 inline NodePool offering_in(const std::string& body, const std::string& type) {

@@ -131,6 +131,20 @@ void read_restart_policy(const Value& policy, BuiltJob& build, Notes& notes) {
              "under restartPolicy Always, the reruns after a success are not modelled");
 }
 
+// The setting that names the application's batch scheduler, or a null.
+const Value& batch_scheduler_of(const Value& spec, const JobContext& context) {
+  static const Value none;
+  const Value& own = spec["batchScheduler"];
+  if (context.operator_flags == nullptr) return own;
+  const OperatorFlags& flags = *context.operator_flags;
+  if (flags["enable-batch-scheduler"].text == "true")
+    return as_text(own).empty() ? flags["default-batch-scheduler"] : own;
+  if (!as_text(own).empty())
+    context.notes.warn(
+        own.origin, "batchScheduler does nothing, as the operator lacks --enable-batch-scheduler");
+  return none;
+}
+
 // The `template` is the spec of each application, which also gets the schedule's labels.
 Value scheduled_application(const Value& schedule) {
   Value application = schedule.only({"metadata"});
@@ -168,12 +182,13 @@ JobObject read_spark_application(const Value& object, const JobContext& context)
       {"sparkConf", "batchScheduler", "batchSchedulerOptions", "dynamicAllocation",
        "memoryOverheadFactor", "nodeSelector", "restartPolicy", "executor", "driver"},
       notes);
+  const Value& scheduler = batch_scheduler_of(spec, context);
   SparkApplication application{
       .job = {.conf = SparkConf(spec.origin), .behaviour = context.behaviour},
       .fields = read_typed_fields(spec),
       .name = as_text(object["metadata"]["name"]),
-      .batch_scheduler = as_text(spec["batchScheduler"]),
-      .batch_origin = spec["batchScheduler"].origin,
+      .batch_scheduler = as_text(scheduler),
+      .batch_origin = scheduler.origin,
       .group_priority_class = as_text(options["priorityClassName"])};
   application.job.conf.override_with(as_spark_conf(spec["sparkConf"]));
   if (const Value* type = spec.find("type"))

@@ -189,7 +189,7 @@ TEST(Check, BesideABaseReportsOnlyWhatChanged) {
   EXPECT_EQ(undone["changes"][0]["lost"][0], "cheap");
   EXPECT_EQ(undone["resolved"][0]["rule"], "driver-on-spot");
   const std::string broken =
-      folder.write("broken.yaml", kHeader + one("spark: {conf: {spark.executor.memory: 1.5g}}"));
+      folder.write("broken.yaml", kHeader + "horizon: soon\n" + one("spark: {}"));
   const Reply mended =
       call({"check", folder.write("mended.yaml", kHeader + one("spark: {}")), "--base", broken});
   EXPECT_EQ(mended.status, 0);

@@ -92,7 +92,7 @@ TEST(NodePoolLimits, ThatNodesHaveUsedUpDoNotMeanNever) {
   const std::string body =
       with_limits(on_demand_pool(of_types("m5.4xlarge")), "cpu: 16") + lone_pod("cpu: 8") +
       seen_node("n", "karpenter.sh/nodepool: main", "capacity: {cpu: 4, memory: 16Gi}");
-  EXPECT_EQ(judged(body), kLaunchedIfAssumed);
+  EXPECT_EQ(judged(body), kNotJudged);
   EXPECT_THAT(explanation_on(body), HasSubstr("it is at its limits (limits.cpu: 16)"));
 }
 
@@ -112,7 +112,7 @@ TEST(ProviderLabels, ARequirementThatCannotBeEvaluatedIsNoFit) {
       judged(on_demand_pool(among("karpenter.azure.com/sku-storage-premium-capable", "'true'"),
                             "AKSNodeClass") +
              lone_pod("cpu: 1")),
-      kLaunchedIfAssumed);
+      kNotJudged);
 }
 
 TEST(WindowsNodes, HaveTheirBuildAndAddresses) {

@@ -57,7 +57,7 @@ TEST(NodeClass, DecidesWhetherAPodGetsANode) {
   EXPECT_EQ(judged(pool + roomy + lone_pod("ephemeral-storage: 179Gi")), kLaunched);
   EXPECT_EQ(judged(pool + roomy + lone_pod("ephemeral-storage: 180Gi")), kNeverLaunched);
   EXPECT_EQ(judged(pool + lone_pod("ephemeral-storage: 10Gi")), kLaunched);
-  EXPECT_EQ(judged(pool + lone_pod("ephemeral-storage: 180Gi")), kLaunchedIfAssumed);
+  EXPECT_EQ(judged(pool + lone_pod("ephemeral-storage: 180Gi")), kNotJudged);
   EXPECT_EQ(judged(pool + lone_pod("ephemeral-storage: 2Ti")), kNotJudged);
 }
 

@@ -164,7 +164,7 @@ TEST(Unknown, IsNotTheVerdictWhereNoTypeCouldHelp) {
 TEST(Unknown, IsTheVerdictOnAZoneThatOnlyThePodNames) {
   const std::string pod = selecting("topology.kubernetes.io/zone: us-west-2a");
   const std::string pool = on_demand_pool(of_families("m5"));
-  EXPECT_EQ(judged(pool + pod), kLaunchedIfAssumed);
+  EXPECT_EQ(judged(pool + pod), kNotJudged);
   EXPECT_EQ(Play(kAnHour + pool + pod)["jobs.succeeded"], 1);
   EXPECT_EQ(judged("cloud: {zones: [us-west-2a]}" + pool + pod), kLaunched);
   EXPECT_EQ(judged("cloud: {zones: [us-west-2b]}" + pool + pod), kNeverLaunched);
@@ -177,7 +177,7 @@ TEST(Unknown, IsTheVerdictOnAZoneThatOnlyThePodNames) {
 TEST(Unknown, IsTheVerdictOnAPodThatFitsOnlyTheRealNode) {
   const std::string pool = on_demand_pool(of_types("r5.4xlarge"));
   EXPECT_EQ(judged(pool + lone_pod("memory: 118312Mi")), kLaunched);
-  EXPECT_EQ(judged(pool + lone_pod("memory: 118313Mi")), kLaunchedIfAssumed);
+  EXPECT_EQ(judged(pool + lone_pod("memory: 118313Mi")), kNotJudged);
   EXPECT_EQ(judged(pool + lone_pod("memory: 123Gi")), kNeverLaunched);
 }
 

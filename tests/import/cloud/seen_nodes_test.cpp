@@ -66,7 +66,7 @@ TEST(SeenNodes, ShowSomeZonesButNotAll) {
                   lone_pod("cpu: 2", "nodeSelector: {topology.kubernetes.io/zone: " + zone + "}"));
   };
   EXPECT_EQ(in("us-east-1a", ""), kLaunched);
-  EXPECT_EQ(in("us-east-1b", ""), kLaunchedIfAssumed);
+  EXPECT_EQ(in("us-east-1b", ""), kNotJudged);
   EXPECT_EQ(in("us-east-1b", among("topology.kubernetes.io/zone", "us-east-1b")), kLaunched);
 }
 
