@@ -108,15 +108,26 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
   const bool is_misfit = is_never && context.explained().empty_nodes().misfit_of(context);
   if (auto doubt = doubt_of_gaps(scenario, is_misfit)) return doubt;
   if (auto doubt = doubt_of_new_nodes(context, verdict)) return doubt;
-  // A further constraint cannot give a node to a pod that has none without it.
-  if (is_misfit) return std::nullopt;
-  const std::vector<Unmodelled> unmodelled =
-      unmodelled_for(*context.job().plan->workload, scenario);
-  if (!unmodelled.empty()) {
-    return Doubt{"muster does not model " + unmodelled.front().what,
+  const std::vector<Role>& roles = context.job().plan->job_template->roles;
+  for (const Unmodelled& each : unmodelled_for(*context.job().plan->workload, scenario)) {
+    // A further constraint of a pod cannot give it a node where it has none without.
+    const auto has_it = [&](const Role& role) {
+      return std::ranges::count(role.pod.unmodelled, each.what) > 0;
+    };
+    if (is_misfit && std::ranges::any_of(roles, has_it)) continue;
+    return Doubt{"muster does not model " + each.what,
                  "that could decide whether its pods get nodes"};
   }
   return is_never ? std::nullopt : doubt_of_claims(context);
+}
+
+Cause cause_of_claims(const ExplainContext& context) {
+  for (const auto& [role, pods] : context.unplaced_pods()) {
+    for (const std::string& what : role->role->pod.unmodelled) {
+      if (what.find("resourceClaims") != std::string::npos) return Cause::kDevice;
+    }
+  }
+  return doubt_of_claims(context) ? Cause::kVolume : Cause::kNone;
 }
 
 }  // namespace muster

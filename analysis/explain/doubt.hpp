@@ -11,4 +11,7 @@ namespace muster {
 [[nodiscard]] std::optional<Doubt> doubt_of_verdict(const ExplainContext& context,
                                                     const Verdict& verdict);
 
+// The kind of claim of the subject's pods that muster cannot judge, if they have one.
+[[nodiscard]] Cause cause_of_claims(const ExplainContext& context);
+
 }  // namespace muster

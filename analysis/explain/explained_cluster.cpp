@@ -110,9 +110,7 @@ std::optional<JobId> ExplainedCluster::find_job() const {
       return asked == name || asked == workload.name_space + "/" + name;
     };
     const DumpedJob* dumped = dumped_job_of(job);
-    // With a time, the name of a workload still stands for a new job of it.
-    const bool goes_by_object = dumped != nullptr && (workload.existing || !question_.at);
-    if (is_asked(job.name()) || (goes_by_object && names_job(asked, *dumped))) return id;
+    if (is_asked(job.name()) || (dumped != nullptr && names_job(asked, *dumped))) return id;
     const auto& existing = workload.existing;
     if (!existing) continue;
     if ((existing->group && is_asked(existing->group->name)) ||

@@ -17,6 +17,7 @@ Verdict qualified(Verdict verdict, const ExplainContext& subject, const ExplainQ
   if (doubt && verdict.kind != Verdict::Kind::kNotScheduling) {
     verdict.kind = Verdict::Kind::kUnknown;
     verdict.doubt = doubt->text + "; " + doubt->remedy;
+    if (verdict.cause.kind == Cause::kNone) verdict.cause.kind = cause_of_claims(subject);
   }
   if (verdict.kind == Verdict::Kind::kUnknown) {
     verdict.nodes.clear();
@@ -42,8 +43,7 @@ bool needs_a_fix(const Verdict& verdict) {
 std::set<std::string> warning_subjects_of(const ExplainContext& subject) {
   const Job& job = subject.job();
   const Workload& workload = *job.plan->workload;
-  std::set<std::string> names = {workload.name_space + "/" +
-                                 workload.name.substr(workload.name.rfind('/') + 1)};
+  std::set<std::string> names = {qualified_name_of(workload)};
   if (subject.dumped() != nullptr) names.insert(subject.dumped()->name);
   if (!workload.existing) return names;
   for (const PodId pod : job.attempt.pods) {

@@ -11,6 +11,7 @@
 #include "import/status/messages.hpp"
 #include "import/workloads/fields.hpp"
 #include "import/workloads/framework_lookup.hpp"
+#include "import/workloads/operators.hpp"
 
 namespace muster {
 namespace {
@@ -35,10 +36,11 @@ bool names_an_admitter(const Value& object) {
                              [](const Value& label) { return is_admitter_queue_label(label.key); });
 }
 
-void read_demand_of_job(const Value& object, const JobKind& kind, const ReadObserver& on_read,
-                        JobStatus& status) {
+void read_demand_of_job(const Value& object, const JobKind& kind, const Operators& operators,
+                        const ReadObserver& on_read, JobStatus& status) {
   Notes unheard;
-  const JobObject job = kind.read(object, {JobBehaviour(), on_read, unheard});
+  const JobObject job = kind.read(
+      object, {JobBehaviour(), on_read, unheard, operators.flags_for(object, status.name_space)});
   const JobTemplate& job_template = job.build.job_template;
   status.roles = job_template.roles;
   status.holds_back_pods = job_template.group.holds_back_pods;
@@ -56,7 +58,8 @@ void read_demand_of_job(const Value& object, const JobKind& kind, const ReadObse
   replicas = std::max(0, std::min({replicas, left, replicas_in(object["spec"], "parallelism", 1)}));
 }
 
-JobStatus status_of_job(const Value& object, const ReadObserver& on_read) {
+JobStatus status_of_job(const Value& object, const Operators& operators,
+                        const ReadObserver& on_read) {
   const ObjectName name = name_of_object(object);
   JobStatus status{.kind = name.kind,
                    .name_space = name.name_space,
@@ -65,7 +68,7 @@ JobStatus status_of_job(const Value& object, const ReadObserver& on_read) {
                    .failure = failure_to_submit(object["status"])};
   try {
     if (const JobKind* kind = find_job_kind(name)) {
-      read_demand_of_job(object, *kind, on_read, status);
+      read_demand_of_job(object, *kind, operators, on_read, status);
     } else {
       Notes unheard;
       status.roles = {{"pod", replicas_in(object["spec"], "replicas", 1),
@@ -83,7 +86,8 @@ JobStatus status_of_job(const Value& object, const ReadObserver& on_read) {
 // Finds the object that a pod or a group belongs to, and reads each such object once.
 class JobObjectIndex {
  public:
-  JobObjectIndex(std::span<const Value> objects, const ReadObserver& on_read) : on_read_(&on_read) {
+  JobObjectIndex(std::span<const Value> objects, const ReadObserver& on_read)
+      : operators_(objects), on_read_(&on_read) {
     for (const Value& object : objects) {
       if (object["kind"].text == "Pod") continue;
       const ObjectName name = name_of_object(object);
@@ -137,11 +141,12 @@ class JobObjectIndex {
   std::size_t position_of(Entry& entry) {
     if (!entry.position) {
       entry.position = statuses_.size();
-      statuses_.push_back(status_of_job(*entry.object, *on_read_));
+      statuses_.push_back(status_of_job(*entry.object, operators_, *on_read_));
     }
     return *entry.position;
   }
 
+  Operators operators_;
   const ReadObserver* on_read_;
   // By NAMESPACE/NAME, and then by kind.
   std::map<std::string, std::map<std::string, Entry>> objects_;

@@ -60,6 +60,10 @@ bool Workload::falls_back_after(int failures) const {
   return threshold >= 0 && failures >= threshold;
 }
 
+std::string qualified_name_of(const Workload& workload) {
+  return workload.name_space + "/" + workload.name.substr(workload.name.rfind('/') + 1);
+}
+
 void hand_down_to_pods(Workload& workload) {
   for (JobTemplate& job_template : workload.templates) {
     for (Role& role : job_template.roles) {

@@ -136,8 +136,10 @@ struct Workload {
   [[nodiscard]] bool falls_back_after(int failures) const;
 };
 
-// Gives the workload's namespace, labels, annotations and priority class to pods that have none.
+// NAMESPACE/NAME, without what its name may have in front to tell it from another's.
+[[nodiscard]] std::string qualified_name_of(const Workload& workload);
 
+// Gives the workload's namespace, labels, annotations and priority class to pods that have none.
 void hand_down_to_pods(Workload& workload);
 
 }  // namespace muster

@@ -208,9 +208,11 @@ void CompiledScenario::add_roles_and_group(JobPlan& plan) {
     role.paced = false;
     plan.start_steps = 1;
   }
-  for (const Misconfiguration& misconfiguration : found.misconfigurations)
+  for (const Misconfiguration& misconfiguration : found.misconfigurations) {
+    const Notes::Subject subject(scenario_.notes, qualified_name_of(workload));
     scenario_.notes.warn(misconfiguration.origin,
                          "workload " + in_quotes(workload.name) + ": " + misconfiguration.text());
+  }
   add_groups(plan, found);
 }
 

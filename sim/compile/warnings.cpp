@@ -20,6 +20,7 @@ void note_group(const JobPlan& plan, const CompiledScenario& compiled, Notes& no
     notes.warn(workload.origin, fmt::format("workload {} {}", in_quotes(workload.name), text));
   };
   if (plan.roles.empty()) return;
+  const Notes::Subject subject(notes, qualified_name_of(*plan.workload));
   std::vector<SchedulerId> schedulers;
   for (const GroupSpecId group : plan.groups()) schedulers.push_back(catalog[group].scheduler);
   if (schedulers.empty()) schedulers.push_back(catalog[plan.roles.front().cls].scheduler);
@@ -48,6 +49,7 @@ void note_requests(const CompiledScenario& compiled, Notes& notes) {
   Amounts offered = Amounts::Zero(compiled.resources().size());
   for (const PoolPlan& pool : compiled.pools()) offered = offered.max(pool.allocatable);
   for (const JobPlan& plan : compiled.plans()) {
+    const Notes::Subject subject(notes, qualified_name_of(*plan.workload));
     for (const RolePlan& role : plan.roles) {
       for (const ResourceNeed& need : compiled.catalog()[role.cls].needs) {
         const std::string& name = compiled.resources().name(need.resource);
@@ -69,6 +71,8 @@ void note_requests(const CompiledScenario& compiled, Notes& notes) {
 // Admission has left in `volume_claims` only those that the inputs do not locate.
 void note_volume_claims(const CompiledScenario& compiled, Notes& notes) {
   for (const JobPlan& plan : compiled.plans()) {
+    const std::string name = qualified_name_of(*plan.workload);
+    const Notes::Subject subject(notes, name, plan.workload->existing ? "job " + name : "");
     for (const RolePlan& role : plan.roles) {
       for (const VolumeTopology& volume : role.role->pod.constraints.volumes) {
         if (!volume.fault.empty())
@@ -135,6 +139,7 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
 void note_small_quotas(const CompiledScenario& compiled, Notes& notes) {
   for (const JobPlan& plan : compiled.plans()) {
     if (!plan.job_template->retry.fails_on_small_quota) continue;
+    const Notes::Subject subject(notes, qualified_name_of(*plan.workload));
     for (const auto& [index, usage] : plan.roles.front().quota_usage) {
       const QuotaLimit& quota = compiled.scenario().admission.quotas[index];
       if (!quota.is_filled_by(usage)) continue;

@@ -12,22 +12,17 @@
 namespace muster {
 namespace {
 
-std::string qualified_name(const std::string& name_space, const std::string& name) {
-  return name_space + "/" + name.substr(name.rfind('/') + 1);
-}
-
 // The name by which users know a dumped job whose object is not in the dump. A scheduler's own ID
 // for it would mean nothing to them.
 std::string usual_name_of(const Workload& workload) {
   const ExistingJob& job = *workload.existing;
-  if (job.object() != nullptr || job.pods.empty())
-    return qualified_name(workload.name_space, workload.name);
+  if (job.object() != nullptr || job.pods.empty()) return qualified_name_of(workload);
   if (!job.owner.empty()) return workload.name_space + "/" + job.owner;
   const auto driver = std::ranges::find_if(job.pods, [&](const ExistingPod& pod) {
     return job.pods.size() == 1 || is_driver_role(workload.templates.front().roles[pod.role].name);
   });
-  return qualified_name(workload.name_space,
-                        driver != job.pods.end() ? driver->name : workload.name);
+  return driver != job.pods.end() ? workload.name_space + "/" + driver->name
+                                  : qualified_name_of(workload);
 }
 
 // Whether the schedulers would treat the workload's pods the same as part of another job.
@@ -61,8 +56,7 @@ class DumpedJobFinder {
     std::vector<std::vector<Workload*>> parts(status_->jobs.size());
     std::map<std::string, std::vector<Workload*>> without_object;
     for (Workload* workload : scenario_->all_workloads()) {
-      if (workload->unlisted)
-        unlisted_[qualified_name(workload->name_space, workload->name)] = workload;
+      if (workload->unlisted) unlisted_[qualified_name_of(*workload)] = workload;
       has_subject_ |= workload->existing || !workload->unlisted || workload->name == question_->job;
       if (!workload->existing) continue;
       if (const auto object = workload->existing->job_object) {
@@ -99,9 +93,7 @@ class DumpedJobFinder {
       parts.resize(1);
     }
     for (Workload* part : parts) {
-      add_dumped(*part, parts.size() == 1
-                            ? job
-                            : DumpedJob{.name = qualified_name(part->name_space, part->name)});
+      add_dumped(*part, parts.size() == 1 ? job : DumpedJob{.name = qualified_name_of(*part)});
     }
   }
 
@@ -180,7 +172,7 @@ class DumpedJobFinder {
 
   // A manifest has no part in the cluster, unless the question is about it or about every job.
   void add_manifest(const Workload& workload) {
-    const std::string name = qualified_name(workload.name_space, workload.name);
+    const std::string name = qualified_name_of(workload);
     if (question_->is_of_whole_cluster() && question_->at) return;
     if (question_->is_of_whole_cluster() && !status_->schedules.contains(name) && !workload.task) {
       add_unsubmitted({.name = name, .wanted = workload.templates.front().pods()}, workload);
@@ -199,6 +191,9 @@ class DumpedJobFinder {
     if (auto hold = hold_of(job, refusal, *scenario_)) job.hold = std::move(hold);
     if (job.hold || job.wanted == 0) {
       dropped_.insert(workload.name);
+    } else if (question_->at) {
+      // The run submits it, and it goes by the name of its simulated job.
+      return;
     } else {
       job.workload = workload.name;
     }

@@ -54,7 +54,7 @@ PodTemplate next_pod_of(const Role& role, const JobStatus& object, const Workloa
   });
   if (sibling != dumped.end()) {
     PodTemplate pod = sibling->pod;
-    pod.constraints.volumes.clear();
+    pod.constraints.volumes = role.pod.constraints.volumes;
     pod.volume_claims = role.pod.volume_claims;
     bind_volume_claims(pod, admission.storage);
     return pod;
