@@ -119,6 +119,38 @@ TEST_F(SnapshotCommand, KeepsWhyThingsWaitAndWhatJoinsThemToHistory) {
   EXPECT_THAT(item_called(reply, "cluster-autoscaler-status").dump(), HasSubstr("maxSize=7"));
 }
 
+TEST_F(SnapshotCommand, KeepsWhatTheTriageQuotesAndNoFreeText) {
+  folder.write("api-resources.out", folder.read("api-resources.out") + "events ev v1 true Event\n");
+  const auto event = [](const char* reason, const char* source, const char* message) {
+    return nlohmann::json{
+        {"apiVersion", "v1"},
+        {"kind", "Event"},
+        {"metadata", {{"name", reason}, {"namespace", "team"}}},
+        {"involvedObject", {{"kind", "Pod"}, {"name", "etl-exec-1"}, {"namespace", "team"}}},
+        {"source", {{"component", source}}},
+        {"reason", reason},
+        {"message", message}};
+  };
+  folder.write("events.out", nlohmann::json{{"kind", "List"},
+                                            {"items",
+                                             {event("NotTriggerScaleUp", "cluster-autoscaler",
+                                                    "1 max node group size reached"),
+                                              event("FailedMount", "kubelet", "mount HUSH failed"),
+                                              event("Pulled", "kubelet", "HUSH")}}}
+                                 .dump());
+  folder.write("sparkapplications.sparkoperator.k8s.io.out", R"({"kind": "List", "items": [{
+      "apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication",
+      "metadata": {"name": "failed", "namespace": "team", "uid": "1"}, "spec": {"type": "Scala"},
+      "status": {"applicationState": {"state": "SUBMISSION_FAILED",
+                                      "errorMessage": "HUSH: serviceaccount \"etl\" not found"}}}]})");
+  const Reply reply = call({"snapshot"});
+  EXPECT_THAT(reply.out, Not(HasSubstr("HUSH")));
+  EXPECT_EQ(item_called(reply, "Pulled"), nullptr);
+  EXPECT_THAT(call({"explain", saved(reply), "-o", "json"}).out,
+              AllOf(HasSubstr("cluster-autoscaler: 1 max node group size reached"),
+                    HasSubstr(R"(SUBMISSION_FAILED: serviceaccount \"etl\" not found)")));
+}
+
 TEST_F(SnapshotCommand, KeepsWhatBindsVolumes) {
   const Reply reply = call({"snapshot"});
   EXPECT_EQ(item_called(reply, "shared")["provisioner"], "share.example.com");
