@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 // Input past these is refused. They lie well above real use, and keep every sum inside its type.
@@ -16,6 +17,12 @@ inline constexpr int kLabelChoicesOfPods = 5000;
 // Those ways times its instance types.
 inline constexpr int kOfferings = 200'000;
 inline constexpr int kPodsPerJob = 1'000'000;
+// A workflow object: the templates that it calls, how deep, and how often one step awaits another.
+inline constexpr int kWorkflowSteps = 10'000;
+inline constexpr int kWorkflowDepth = 100;
+inline constexpr std::size_t kWorkflowLinks = 1'000'000;
+// A longer value of one of its parameters counts as unknown.
+inline constexpr std::size_t kParameterBytes = std::size_t{1} << 18;
 inline constexpr std::int64_t kLivePods = 20'000'000;
 inline constexpr std::int64_t kJobs = 100'000'000;
 inline constexpr std::int64_t kLiveJobs = 5'000'000;

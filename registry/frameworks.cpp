@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "frameworks/argo/framework.hpp"
 #include "frameworks/batch_job/framework.hpp"
 #include "frameworks/dask/framework.hpp"
 #include "frameworks/flyte/framework.hpp"
@@ -17,9 +18,9 @@ namespace muster {
 
 std::span<const Framework* const> frameworks() {
   static const std::array table = {
-      &spark_framework(),     &apache_operator_framework(), &flyte_framework(), &paasta_framework(),
-      &kubeflow_framework(),  &volcano_job_framework(),     &ray_framework(),   &dask_framework(),
-      &batch_job_framework(),
+      &spark_framework(),    &apache_operator_framework(), &flyte_framework(), &paasta_framework(),
+      &kubeflow_framework(), &volcano_job_framework(),     &ray_framework(),   &dask_framework(),
+      &argo_framework(),     &batch_job_framework(),
   };
   return table;
 }

@@ -13,11 +13,18 @@ namespace {
 
 constexpr std::string_view kRayCluster = "RayCluster";
 
-// KubeRay names a job's cluster JOB-raycluster-XXXXX or JOB-XXXXX.
+// KubeRay names the cluster of a job or a service JOB-raycluster-XXXXX or JOB-XXXXX.
 std::string ray_job_behind(const Value& owner) {
   if (owner["kind"].text != kRayCluster) return "";
   const std::string& cluster = owner["name"].text;
   return cluster.substr(0, std::min(cluster.rfind("-raycluster-"), cluster.rfind('-')));
+}
+
+// Its jobTemplate is a RayJob's spec.
+Value job_of_ray_cron_job(const Value& cron_job) {
+  Value job{.kind = Value::Kind::kMap, .origin = cron_job.origin};
+  job.items.emplace_back(cron_job.require("spec").require("jobTemplate")).key = "spec";
+  return job;
 }
 
 FieldRules ray_field_rules() {
@@ -27,23 +34,25 @@ FieldRules ray_field_rules() {
        "backoffLimit clusterSelector deletionStrategy groupName jobStatus maxReplicas minReplicas "
        "numOfHosts submissionMode"},
       {&scopes::kFields,
-       "autoscalerOptions headGroupSpec rayClusterSpec rayJobInfo submitterPodTemplate "
-       "workerGroupSpecs"}};
+       "autoscalerOptions headGroupSpec rayClusterConfig rayClusterSpec rayJobInfo "
+       "submitterPodTemplate workerGroupSpecs"}};
   rules.copying = {.whole =
                        "backoffLimit clusterSelector enableInTreeAutoscaling groupName maxReplicas "
                        "minReplicas numOfHosts shutdownAfterJobFinishes submissionMode",
                    .searched =
-                       "autoscalerOptions headGroupSpec rayClusterSpec submitterPodTemplate "
-                       "workerGroupSpecs"};
+                       "autoscalerOptions headGroupSpec rayClusterConfig rayClusterSpec "
+                       "submitterPodTemplate workerGroupSpecs"};
   return rules;
 }
 
 FrameworkFormats ray_input_rules() {
-  return {
-      .job_kinds = {{.group = "ray.io", .kind = kRayCluster, .read = read_ray, .is_cluster = true},
-                    {"ray.io", "RayJob", read_ray}},
-      .job_title = "RayJob",
-      .operators = {kuberay_operator()}};
+  return {.job_kinds =
+              {{.group = "ray.io", .kind = kRayCluster, .read = read_ray, .is_cluster = true},
+               {"ray.io", "RayJob", read_ray},
+               {.group = "ray.io", .kind = "RayService", .read = read_ray, .is_cluster = true}},
+          .job_title = "RayJob",
+          .schedule = ScheduleKind{"ray.io", "RayCronJob", "RayJob", job_of_ray_cron_job},
+.operators = {kuberay_operator()}};
 }
 
 PodRecognitionRules ray_pod_rules() {

@@ -25,6 +25,11 @@ RayJob::Group read_worker_group(const Value& value, Notes& notes) {
   return group;
 }
 
+const Value& cluster_spec_in(const Value& spec, const std::string& kind) {
+  if (kind == "RayCluster") return spec;
+  return spec.require(kind == "RayService" ? "rayClusterConfig" : "rayClusterSpec");
+}
+
 RayJob read_ray_cluster(const Value& spec, Notes& notes) {
   RayJob job{.head = read_traced_pod(spec.require("headGroupSpec").require("template"),
                                      "headGroupSpec", notes),
@@ -80,10 +85,14 @@ JobObject read_ray(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
   const Value& spec = object.require("spec");
   const Value& labels = object["metadata"]["labels"];
-  const bool bare = object["kind"].text == "RayCluster";
+  const std::string& kind = object["kind"].text;
+  const bool bare = kind != "RayJob";
   if (!bare && !spec["clusterSelector"].map().empty())
     return read_job_on_existing_cluster(spec, notes);
-  RayJob job = read_ray_cluster(bare ? spec : spec.require("rayClusterSpec"), notes);
+  RayJob job = read_ray_cluster(cluster_spec_in(spec, kind), notes);
+  if (kind == "RayService")
+    notes.assume_of_pods(
+        "A RayService has one cluster, and not the second that an upgrade starts.");
   job.origin = object.origin;
   job.endless = bare;
   job.priority_class = as_text(labels["ray.io/priority-class-name"]);

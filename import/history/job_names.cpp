@@ -33,7 +33,7 @@ std::string framework_label_of(const PodRecord& record,
   return "";
 }
 
-// Argo Workflows and Airflow label their pods with the workflow, and Airflow with the task too.
+// Workflow engines label their pods with the workflow, and Airflow with the task too.
 std::string workflow_task_of(const PodRecord& pod) {
   const std::string workflow = tag_of(pod, {"workflows.argoproj.io/workflow-template", "dag_id"});
   const std::string task = tag_of(pod, {"task_id"});

@@ -57,7 +57,7 @@ std::string name_of_job(const Workload& job, const Value& pod, bool alone) {
   for (const Framework* framework : frameworks()) {
     if (!framework->pods.job_name_label.empty()) keys.push_back(framework->pods.job_name_label);
   }
-  // Argo Workflows and Airflow name a pod's workflow in these.
+  // Workflow engines name a pod's workflow in these.
   keys.insert(keys.end(), {"workflows.argoproj.io/workflow-template", "dag_id"});
   for (const std::string_view key : keys) {
     if (labels.find(key) != nullptr) return labels[key].text;

@@ -71,19 +71,20 @@ void keep_waiting_containers(Value& statuses) {
   for (Value& each : statuses.items) each = each.only({"state"});
 }
 
-void drop_below(Value& value) {
+void drop_below(Value& value, bool keeps_mounts) {
   if (is_free_form(value) && value.key != "annotations") return;
   if (value.is_list() && (value.key == "containerStatuses" || value.key == "initContainerStatuses"))
     keep_waiting_containers(value);
   if (value.is_map()) {
-    std::erase_if(value.items, [is_named = value.find("name") != nullptr](const Value& entry) {
+    std::erase_if(value.items, [drops_mounts = !keeps_mounts &&
+                                               value.find("name") != nullptr](const Value& entry) {
       // An operator's role, unlike a container, has no name, and its mounts select its volumes.
       return std::ranges::find(kUnread, entry.key) != kUnread.end() ||
-             (is_named && entry.key == "volumeMounts");
+             (drops_mounts && entry.key == "volumeMounts");
     });
   }
   for (Value& item : value.items) {
-    if (!item.items.empty()) drop_below(item);
+    if (!item.items.empty()) drop_below(item, keeps_mounts);
   }
   value.items.shrink_to_fit();
 }
@@ -178,7 +179,8 @@ void drop_unread_fields(Value& object) {
   if (object.is_map() && object["kind"].text != "Scenario" &&
       object["kind"].text != "KubeSchedulerConfiguration") {
     const OperatorArguments arguments(object);
-    drop_below(object);
+    // The pods of a workflow get only the volumes that they mount.
+    drop_below(object, find_workflow_kind({.kind = object["kind"].text}) != nullptr);
     arguments.restore(object);
   }
 }

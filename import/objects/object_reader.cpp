@@ -18,9 +18,10 @@
 #include "import/objects/volume_users.hpp"
 #include "import/snapshot/gaps.hpp"
 #include "import/status/status_reader.hpp"
-#include "import/workloads/framework.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
 #include "import/workloads/pod_manifests.hpp"
+#include "import/workloads/workflow_objects.hpp"
 
 namespace muster {
 namespace {
@@ -148,6 +149,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
   }
   ObjectReading reading{&scenario};
   std::vector<const Value*> jobs;
+  std::vector<const Value*> workflows;
   std::vector<const Value*> pod_manifests;
   for (const std::size_t index : reading_order(objects)) {
     const Value& object = objects[index];
@@ -165,7 +167,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
           object.origin, fmt::format("this {} is replaced by one of the same name at {}", name.kind,
                                      latest[name]->origin.text()));
     } else if (is_job) {
-      jobs.push_back(&object);
+      (find_workflow_kind(name) != nullptr ? workflows : jobs).push_back(&object);
     } else {
       reader->read(object, reading);
     }
@@ -173,6 +175,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
   note_status_of_objects(objects, on_read, reading.dump, reading.status);
   scenario.status = std::make_shared<const ClusterStatus>(std::move(reading.status));
   add_job_objects(jobs, reading.dump, Operators(objects), epoch, on_read, scenario);
+  add_workflow_objects(workflows, objects, reading.dump, epoch, on_read, scenario);
   add_pod_manifests(pod_manifests, reading.dump, scenario);
   add_pods_of_services(reading);
   settle_volume_users(reading);

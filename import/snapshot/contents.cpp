@@ -137,6 +137,21 @@ std::optional<Value> snapshot_of_event(const Value& event) {
   return copy;
 }
 
+std::optional<Value> snapshot_by_framework(const Value& object) {
+  for (const Framework* framework : frameworks()) {
+    if (framework->inputs.snapshot_of == nullptr) continue;
+    const std::vector<Value> kept = framework->inputs.snapshot_of(object);
+    if (kept.empty()) continue;
+    Value copy = object.only({"apiVersion", "kind", "metadata"});
+    drop_unread_fields(copy);
+    drop_free_text(copy);
+    copy = redacted_object(std::move(copy));
+    append_to(copy.items, kept);
+    return copy;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool belongs_in_snapshot(std::string_view group, std::string_view kind) {
@@ -148,7 +163,8 @@ bool belongs_in_snapshot(std::string_view group, std::string_view kind) {
          std::ranges::any_of(job_kinds(), is_it) ||
          std::ranges::any_of(frameworks(), [&](const Framework* framework) {
            const FrameworkFormats& inputs = framework->inputs;
-           return (inputs.schedule && is_it(*inputs.schedule)) ||
+           return std::ranges::any_of(inputs.workflow_kinds, is_it) ||
+                  (inputs.schedule && is_it(*inputs.schedule)) ||
                   (inputs.platform && group.empty() && inputs.platform->core_kind == kind);
          });
 }
@@ -157,6 +173,7 @@ std::optional<Value> snapshot_of_object(Value object) {
   const ObjectName name = name_of_object(object);
   if (!belongs_in_snapshot(name.group, name.kind)) return std::nullopt;
   if (name.kind == "Event") return snapshot_of_event(object);
+  if (std::optional<Value> kept = snapshot_by_framework(object)) return kept;
   std::vector<Value> files;
   if (name.kind == "ConfigMap") {
     files = read_files_of(object);

@@ -33,6 +33,7 @@ class WorkloadContext {
   [[nodiscard]] Notes& notes() const { return scenario_->notes; }
   [[nodiscard]] const Operators& operators() const { return operators_; }
   [[nodiscard]] const ReadObserver& on_read() const { return *on_read_; }
+  [[nodiscard]] ReadFor read_for() const { return scenario_->read_for; }
   [[nodiscard]] Millis epoch() const { return epoch_; }
   [[nodiscard]] bool has_horizon() const { return document_->find("horizon") != nullptr; }
 

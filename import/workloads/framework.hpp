@@ -75,6 +75,17 @@ struct ScheduleKind {
   void (*warn_of_traps)(const Value& spec, Notes& notes) = nullptr;
 };
 
+// A kind of object that describes a whole workflow.
+struct WorkflowKind {
+  std::string_view group;
+  std::string_view kind;
+  // The workflow's tasks, with the settings of `base`.
+  Workloads (*read)(const Value& object, const Workload& base, WorkloadContext& context);
+  bool (*has_ended)(const Value& status) = nullptr;
+  // Whether such objects are stored for others to use, so that a faulty one stops no command.
+  bool is_template = false;
+};
+
 // Settings that all of a framework's workloads share. See WorkloadContext::platform.
 struct FrameworkSettings {
   // The key of a Scenario that holds the settings.
@@ -122,6 +133,10 @@ struct FrameworkFormats {
   // The names and summaries of the rules of `check` that only its misconfigurations come under.
   std::vector<std::pair<std::string_view, std::string_view>> check_rules;
   std::optional<ScheduleKind> schedule;
+  std::vector<WorkflowKind> workflow_kinds;
+  // For objects that the lists of fields cannot redact: all that a snapshot keeps beside the kind
+  // and the metadata. It returns nothing for any other object.
+  std::vector<Value> (*snapshot_of)(const Value& object) = nullptr;
   std::vector<OperatorKind> operators;
 };
 

@@ -60,6 +60,15 @@ const ScheduleKind* find_schedule_kind(const ObjectName& name) {
   return nullptr;
 }
 
+const WorkflowKind* find_workflow_kind(const ObjectName& name) {
+  for (const Framework* framework : frameworks()) {
+    for (const WorkflowKind& each : framework->inputs.workflow_kinds) {
+      if (each.kind == name.kind && (name.group.empty() || each.group == name.group)) return &each;
+    }
+  }
+  return nullptr;
+}
+
 std::vector<FrameworkSettings> platforms() {
   std::vector<FrameworkSettings> all;
   for (const Framework* framework : frameworks()) {

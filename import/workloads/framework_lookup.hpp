@@ -16,6 +16,8 @@ namespace muster {
 [[nodiscard]] const JobKind* find_job_kind(const ObjectName& name);
 // Null if objects of that kind create no jobs.
 [[nodiscard]] const ScheduleKind* find_schedule_kind(const ObjectName& name);
+// Null if the object is no workflow.
+[[nodiscard]] const WorkflowKind* find_workflow_kind(const ObjectName& name);
 
 // Whether the `status` of a job object shows that the job is over.
 [[nodiscard]] bool has_ended(const Value& status);

@@ -11,6 +11,7 @@
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/kinds.hpp"
 #include "import/workloads/schedules.hpp"
+#include "import/workloads/workflow_objects.hpp"
 
 namespace muster {
 namespace {
@@ -151,6 +152,7 @@ std::vector<std::string> job_object_kinds() {
   for (const JobKind& each : job_kinds()) kinds.emplace_back(each.kind);
   for (const Framework* framework : frameworks()) {
     if (const auto& schedule = framework->inputs.schedule) kinds.emplace_back(schedule->kind);
+    for (const WorkflowKind& each : framework->inputs.workflow_kinds) kinds.emplace_back(each.kind);
   }
   return kinds;
 }
@@ -158,7 +160,8 @@ std::vector<std::string> job_object_kinds() {
 bool is_job_object(const ObjectName& name) { return find_job_kind(name) != nullptr; }
 
 bool describes_jobs(const ObjectName& name) {
-  return is_job_object(name) || find_schedule_kind(name) != nullptr;
+  return is_job_object(name) || find_schedule_kind(name) != nullptr ||
+         find_workflow_kind(name) != nullptr;
 }
 
 void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
@@ -199,6 +202,10 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
 Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadContext& context) {
   Workloads workloads;
   const auto add = [&](const Value& object, const Value& entry, const Workload& named) {
+    if (find_workflow_kind(name_of_object(object)) != nullptr) {
+      append_to(workloads, read_workflow_object(object, named, context));
+      return;
+    }
     auto workload = read_jobs_of(object, entry, named, {context.epoch(), context.has_horizon()},
                                  context.operators(), context.on_read(), context.notes());
     if (workload) workloads.push_back(std::move(*workload));
@@ -215,6 +222,12 @@ Workloads read_manifest(const Value& manifest, const Workload& base, WorkloadCon
   std::vector<const Value*> objects;
   for (const std::string& file : matches.files) append_to(objects, context.take_job_objects(file));
   if (objects.empty()) refuse_jobless_files(path, matches, context);
+  // Beside other jobs, a template is there for them to use.
+  const auto is_template = [](const Value* object) {
+    const WorkflowKind* kind = find_workflow_kind(name_of_object(*object));
+    return kind != nullptr && kind->is_template;
+  };
+  if (!std::ranges::all_of(objects, is_template)) std::erase_if(objects, is_template);
   const bool alone = objects.size() == 1 && !matches.by_pattern;
   const Value entry = manifest.is_map() ? manifest : Value();
   if (alone) {

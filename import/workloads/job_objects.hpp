@@ -13,9 +13,9 @@ namespace muster {
 
 // Whether a framework reads objects of that kind as jobs.
 [[nodiscard]] bool is_job_object(const ObjectName& name);
-// Whether they are job objects, or schedules that create such objects.
+// Whether they are job objects, schedules that create such objects, or workflows.
 [[nodiscard]] bool describes_jobs(const ObjectName& name);
-// The kinds of both.
+// The kinds of all those.
 [[nodiscard]] std::vector<std::string> job_object_kinds();
 
 // The object's name, or else its generateName.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -156,12 +157,21 @@ void check_cluster(const Scenario& scenario) {
 }
 
 Scenario without_idle_objects(Scenario scenario) {
-  const auto idle = [](const Workload& each) { return each.unlisted && !each.policy.runtime; };
+  // A workflow is left out whole, or not at all.
+  std::set<std::string> timed_workflows;
+  for (const Workload& each : scenario.workloads) {
+    if (each.task && each.policy.runtime) timed_workflows.insert(each.task->workflow);
+  }
+  const auto idle = [&](const Workload& each) {
+    return each.unlisted && !each.policy.runtime &&
+           !(each.task && timed_workflows.contains(each.task->workflow));
+  };
   if (!scenario.horizon && std::ranges::all_of(scenario.workloads, idle)) return scenario;
   for (const Workload& workload : scenario.workloads) {
-    if (!idle(workload)) continue;
-    scenario.notes.warn(workload.origin, in_quotes(workload.name) +
-                                             " is left out, as no overlay gives it a runtime");
+    if (!idle(workload) || (workload.task && workload.task->position > 0)) continue;
+    scenario.notes.warn(workload.origin,
+                        in_quotes(workload.task ? workload.task->workflow : workload.name) +
+                            " is left out, as no overlay gives it a runtime");
   }
   std::erase_if(scenario.workloads, idle);
   return scenario;

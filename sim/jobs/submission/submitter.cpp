@@ -75,12 +75,19 @@ void Submitter::submit(std::uint32_t workload, const Submission& submission) {
 }
 
 void Submitter::observe(Millis now, const Event& event) {
-  const auto* ended = std::get_if<event::JobEnded>(&event);
-  if (ended == nullptr) return;
-  const JobPlan& plan = *ended->job.plan;
-  const std::optional<Millis> deadline = plan.workload->arrivals.starting_deadline;
+  std::size_t workload = 0;
+  if (const auto* run = std::get_if<event::WorkflowEnded>(&event)) {
+    workload = run->first_task;
+  } else if (const auto* ended = std::get_if<event::JobEnded>(&event);
+             ended != nullptr && !ended->job.is_background() && !ended->job.plan->workload->task) {
+    workload = ended->job.plan->workload_index;
+  } else {
+    return;
+  }
+  const std::optional<Millis> deadline =
+      world_->scenario().workloads[workload].arrivals.starting_deadline;
   if (!deadline) return;
-  Source& source = sources_[plan.workload_index];
+  Source& source = sources_[workload];
   --source.active;
   if (!source.missed || source.catches_up || now >= horizon_ ||
       now - source.missed->time > *deadline)
@@ -88,8 +95,7 @@ void Submitter::observe(Millis now, const Event& event) {
   // A run that is due at this very moment takes the place of the missed one.
   if (source.next.time == now && source.missed->time < now) return;
   source.catches_up = true;
-  world_->events.schedule(now, EventKind::kArrival,
-                          static_cast<std::uint32_t>(plan.workload_index));
+  world_->events.schedule(now, EventKind::kArrival, static_cast<std::uint32_t>(workload));
 }
 
 }  // namespace muster
