@@ -163,5 +163,24 @@ TEST(RayJobs, OnAnExistingClusterHaveAtMostTheirSubmitter) {
   }
 }
 
+TEST(RayService, IsAStandingCluster) {
+  const std::string service = object(
+      "ray.io/v1 RayService",
+      "rayClusterConfig: {headGroupSpec: {template: " + pod("cpu: 2") +
+          "}, workerGroupSpecs: [{groupName: g, replicas: 3, template: " + pod("cpu: 4") + "}]}");
+  const Built built(service);
+  EXPECT_EQ(built.roles(), "head 1, worker 3");
+  EXPECT_EQ(built.requests("head"), "cpu 2");
+  EXPECT_TRUE(built.job().workload->is_background());
+}
+
+TEST(RayCronJob, HasTheRayJobOfItsTemplate) {
+  const Built built(object("ray.io/v1 RayCronJob",
+                           "schedule: '@daily', jobTemplate: {rayClusterSpec: {headGroupSpec: "
+                           "{template: " +
+                               pod("cpu: 2") + "}}}"));
+  EXPECT_EQ(built.roles(), "head 1, submitter 1");
+}
+
 }  // namespace
 }  // namespace muster::test
