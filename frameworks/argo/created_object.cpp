@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/path.hpp"
+#include "frameworks/argo/catalog.hpp"
 #include "frameworks/argo/merge.hpp"
 #include "frameworks/argo/pod_builder.hpp"
 #include "import/dumps/excerpt.hpp"
@@ -38,12 +39,12 @@ std::optional<CreatedObject> object_created_by(const Value& resource, const Vari
       is_unknown((*object)["kind"].text))
     return CreatedObject{.why_unread = "the object that it creates is not known"};
   const ObjectName name = name_of_object(*object);
-  if (name.kind != "Pod" && !is_job_object(name)) {
+  if (name.kind != "Pod" && name.kind != kWorkflow && !is_job_object(name)) {
     if (!describes_jobs(name) && !lists_containers(*object)) return std::nullopt;
     return CreatedObject{.why_unread = "a " + name.kind + " that a step creates is not modelled"};
   }
   drop_computed_metadata(*object, text->text, *object);
-  if (has_unknown_read_field(*object)) {
+  if (name.kind != kWorkflow && has_unknown_read_field(*object)) {
     return CreatedObject{.why_unread =
                              "the " + name.kind + " that it creates has settings of unknown value"};
   }

@@ -8,7 +8,7 @@ namespace muster::argo {
 
 // What a `resource` template submits, if that has pods of its own.
 struct CreatedObject {
-  // A job object or a Pod. A null if it cannot be read.
+  // A job object, a Workflow or a Pod. A null if it cannot be read.
   Value object;
   // Why it cannot be read, as a clause.
   std::string why_unread;

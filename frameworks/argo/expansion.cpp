@@ -105,31 +105,28 @@ bool repeats_itself(const Callee& callee, Variables& inputs, const Scope& scope)
 // must wait for.
 class Expander {
  public:
-  explicit Expander(WorkflowSource& source) : source_(&source) {}
+  Expander(WorkflowSource& source, Expansion& result) : source_(&source), result_(&result) {}
 
-  // The steps of `entrypoint` get its name first if `is_named`.
-  Expansion expand(const Value& entrypoint, bool is_named) {
+  // `name` begins the names of the steps. Exit handlers follow only the workflow's own entrypoint.
+  StepSet expand(const Value& entrypoint, const std::string& name, const StepSet& after) {
     const Value& spec = source_->spec;
     const Variables& globals = source_->globals;
     Scope top{.spec = &spec, .inputs = &globals, .retry_strategy = spec["retryStrategy"]};
-    const Value caller = caller_of(entrypoint, spec["arguments"]);
-    const StepSet none;
-    const StepSet last = call({caller, globals, is_named ? entrypoint.text : "", none}, top);
-    if (!is_named) {
-      run_hooks({spec, globals, "", last}, top);
-      assume_no_effect_of(spec.only({"synchronization"}));
-    }
+    const std::size_t begin = graph().size();
+    StepSet last = call({caller_of(entrypoint, spec["arguments"]), globals, name, after}, top);
+    if (&entrypoint == &spec["entrypoint"]) last = run_hooks({spec, globals, name, last}, top);
+    assume_no_effect_of(spec.only({"synchronization"}));
     std::vector<StepRange> pods;
-    for (std::size_t index = 0; index < graph().size(); ++index) {
+    for (std::size_t index = begin; index < graph().size(); ++index) {
       if (!graph().steps()[index].is_submitted) pods.push_back({index, index + 1, true});
     }
     limit(pods, globals.integer(spec["parallelism"], 0));
-    return std::move(result_);
+    return last;
   }
 
  private:
-  StepGraph& graph() { return result_.graph; }
-  void assume(std::string sentence) { result_.assumptions.insert(std::move(sentence)); }
+  StepGraph& graph() { return result_->graph; }
+  void assume(std::string sentence) { result_->assumptions.insert(std::move(sentence)); }
 
   void assume_no_effect_of(const Value& settings) {
     for (const Value& each : settings.items)
@@ -143,8 +140,8 @@ class Expander {
   }
 
   void leave_unread(const Call& use, std::string why) {
-    if (std::ranges::count(result_.unread, why, &UnreadStep::why) > 0) return;
-    result_.unread.push_back(
+    if (std::ranges::count(result_->unread, why, &UnreadStep::why) > 0) return;
+    result_->unread.push_back(
         {use.name.empty() ? "entrypoint" : use.name, use.caller.origin, std::move(why)});
   }
 
@@ -167,8 +164,8 @@ class Expander {
                   suggestion(name.text, as_list_of((*callee.spec)["templates"],
                                                    [](auto& each) { return each["name"].text; })));
     }
-    if (callee.spec == &source_->spec || callee.spec == &source_->object["spec"])
-      result_.called.insert(name.text);
+    if (!is_created_ && (callee.spec == &source_->spec || callee.spec == &source_->object["spec"]))
+      result_->called.insert(name.text);
   }
 
   std::optional<Callee> resolve(const Call& use, const Scope& scope) {
@@ -247,18 +244,48 @@ class Expander {
     if (callee.type != "resource") return last;
     const Value& resource = callee.settings["resource"];
     auto created = object_created_by(resource, inputs_of(callee, use));
-    if (created && !created->object.is_map()) {
-      leave_unread({resource, use.variables, name + "-object", use.after}, created->why_unread);
-    } else if (created) {
-      const std::size_t job =
-          graph().add({.name = joined_name(name, lower_case(created->object["kind"].text)),
-                       .origin = resource.origin,
-                       .template_name = callee.settings["name"].text,
-                       .manifest = {std::move(created->object)},
-                       .is_submitted = true,
-                       .after = use.after});
-      if (resource.find("successCondition") != nullptr) last.insert(job);
+    if (!created) return last;
+    StepSet jobs = submit(std::move(*created), {resource, use.variables, name, use.after}, callee);
+    if (resource.find("successCondition") != nullptr) last.merge(jobs);
+    return last;
+  }
+
+  StepSet submit(CreatedObject created, const Call& use, const Callee& callee) {
+    const std::string kind = created.object["kind"].text;
+    const Call own{use.caller, use.variables,
+                   joined_name(use.name, kind.empty() ? "object" : lower_case(kind)), use.after};
+    if (kind == kWorkflow) return submit_workflow(created.object, own);
+    if (kind.empty()) {
+      leave_unread(own, created.why_unread);
+      return {};
     }
+    return {graph().add({.name = own.name,
+                         .origin = use.caller.origin,
+                         .template_name = callee.settings["name"].text,
+                         .manifest = {std::move(created.object)},
+                         .is_submitted = true,
+                         .after = use.after})};
+  }
+
+  StepSet submit_workflow(const Value& object, const Call& use) {
+    const std::string name_space = use.variables.substitute("{{workflow.namespace}}");
+    WorkflowSource source =
+        WorkflowSource::of(object, object.require("spec"), source_->catalog, use.name, name_space);
+    const std::string& stated = object["metadata"]["namespace"].text;
+    if (is_created_) source.fault = "workflows that create workflows are followed only one deep";
+    if (!stated.empty() && stated != name_space)
+      source.fault = "a Workflow that a step creates in another namespace is not modelled";
+    if (!source.fault.empty()) {
+      leave_unread(use, source.fault);
+      return {};
+    }
+    source.calls = source_->calls;
+    Expander inner(source, *result_);
+    inner.is_created_ = true;
+    const std::size_t begin = graph().size();
+    StepSet last = inner.expand(source.spec.require("entrypoint"), use.name, use.after);
+    graph().mark_submitted_from(begin);
+    source_->calls = source.calls;
     return last;
   }
 
@@ -386,18 +413,41 @@ class Expander {
   }
 
   WorkflowSource* source_;
-  Expansion result_;
+  Expansion* result_;
+  // Whether a step of another workflow creates this one.
+  bool is_created_ = false;
   int depth_ = 0;
 };
 
 }  // namespace
 
+// Follows JoinWorkflowSpec in Argo's workflow/util/merge.go.
+WorkflowSource WorkflowSource::of(const Value& object, const Value& own, const Catalog& catalog,
+                                  const std::string& name, const std::string& name_space) {
+  WorkflowSource source{catalog, object, catalog.controller()["workflowDefaults"]["spec"]};
+  if (const Value* reference = own.find("workflowTemplateRef")) {
+    if (const Value* library = catalog.find(*reference, object)) {
+      source.spec =
+          merged(std::move(source.spec), library->require("spec"), MergeSchema::kWorkflow);
+    } else {
+      source.fault = absence_of(*reference);
+    }
+  }
+  source.spec = merged(std::move(source.spec), own, MergeSchema::kWorkflow);
+  source.globals = global_variables(object, source.spec, name, name_space);
+  return source;
+}
+
 Expansion expand_workflow(WorkflowSource& source) {
-  return Expander(source).expand(source.spec.require("entrypoint"), /*is_named=*/false);
+  Expansion result;
+  Expander(source, result).expand(source.spec.require("entrypoint"), "", {});
+  return result;
 }
 
 Expansion expand_template(WorkflowSource& source, const Value& name) {
-  return Expander(source).expand(name, /*is_named=*/true);
+  Expansion result;
+  Expander(source, result).expand(name, name.text, {});
+  return result;
 }
 
 }  // namespace muster::argo

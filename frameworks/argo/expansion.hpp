@@ -34,8 +34,15 @@ struct WorkflowSource {
   // With its workflowTemplateRef and the controller's workflowDefaults merged in.
   Value spec;
   Variables globals;
+  // Set if the inputs lack the template that its workflowTemplateRef names: a clause that says so.
+  std::string fault;
   // The templates that have been called so far, against limits::kWorkflowSteps.
   int calls = 0;
+
+  // `own` is the object's spec, or a CronWorkflow's workflowSpec.
+  [[nodiscard]] static WorkflowSource of(const Value& object, const Value& own,
+                                         const Catalog& catalog, const std::string& name,
+                                         const std::string& name_space);
 };
 
 // From the entrypoint to the exit handlers. Both throw InputError.

@@ -22,7 +22,6 @@ Catalog read_catalog(const Value& /*setting*/, WorkloadContext& context) {
   return Catalog(context.objects());
 }
 
-// Follows JoinWorkflowSpec in Argo's workflow/util/merge.go.
 WorkflowSource source_of(const Value& object, const Value& own, const Workload& base,
                          WorkloadContext& context) {
   const Catalog& catalog = context.platform(kGroup, read_catalog);
@@ -31,14 +30,9 @@ WorkflowSource source_of(const Value& object, const Value& own, const Workload& 
                     context.notes());
   if (const Value* misplaced = own.find("priorityClassName"))
     misplaced->refuse("but a workflow has no such field", "write podPriorityClassName");
-  Value spec = catalog.controller()["workflowDefaults"]["spec"];
-  if (const Value* library = catalog.find(own["workflowTemplateRef"], object))
-    spec = merged(std::move(spec), library->require("spec"), MergeSchema::kWorkflow);
-  spec = merged(std::move(spec), own, MergeSchema::kWorkflow);
   // A name that muster has qualified is no label value.
-  const std::string name = base.name.substr(base.name.rfind('/') + 1);
-  Variables globals = global_variables(object, spec, name, base.name_space);
-  return {catalog, object, std::move(spec), std::move(globals)};
+  return WorkflowSource::of(object, own, catalog, base.name.substr(base.name.rfind('/') + 1),
+                            base.name_space);
 }
 
 // A deleted pod is an error to Argo, and the default policy retries only failures.
@@ -65,7 +59,7 @@ Workload workload_of(const Step& step, Workload base, WorkloadContext& context) 
   const Value& manifest = step.manifest.value;
   base.origin = step.origin;
   base.name += "-" + step.name;
-  if (step.is_submitted) {
+  if (manifest.find("kind") != nullptr) {
     if (const std::string& own = manifest["metadata"]["namespace"].text; !own.empty())
       base.name_space = own;
     if (manifest["kind"].text != "Pod") {
@@ -149,7 +143,7 @@ Workloads tasks_of(const Expansion& expansion, const WorkflowSource& source, Wor
   const std::vector<Step>& steps = expansion.graph.steps();
   Notes& notes = context.notes();
   if (steps.empty() && expansion.unread.empty())
-    notes.warn(source.object.origin, in_quotes(base.name) + " is left out: it creates no pods");
+    notes.warn(source.object.origin, in_quotes(base.name) + " creates no pods");
   if (steps.empty()) return {};
   state_executor(source.catalog, notes);
   for (const std::string& sentence : expansion.assumptions) notes.assume(sentence);
@@ -197,30 +191,8 @@ std::vector<const Value*> templates_by_callers(const Value& spec) {
   return names;
 }
 
-}  // namespace
-
-Workloads read_workflow(const Value& object, const Workload& base, WorkloadContext& context) {
-  const Value& spec = object.require("spec");
-  const Value& own = object["kind"].text == kCronWorkflow ? spec.require("workflowSpec") : spec;
-  WorkflowSource source = source_of(object, own, base, context);
-  if (const Value* reference = own.find("workflowTemplateRef");
-      reference != nullptr && source.catalog.find(*reference, object) == nullptr) {
-    leave_out(base.name, object, reference->origin, absence_of(*reference), context);
-    return {};
-  }
-  return tasks_of(expand_workflow(source), source, base, context);
-}
-
-Workloads read_library(const Value& object, const Workload& base, WorkloadContext& context) {
-  if (!base.unlisted) return read_workflow(object, base, context);
-  if (context.read_for() == ReadFor::kSimulation) {
-    // One that is given by itself is submitted once, as by `argo submit --from`.
-    const bool is_submitted = !is_from_cluster(object) &&
-                              object["spec"].find("entrypoint") != nullptr &&
-                              !context.platform(kGroup, read_catalog).is_used(object);
-    return is_submitted ? read_workflow(object, base, context) : Workloads();
-  }
-  WorkflowSource source = source_of(object, object.require("spec"), base, context);
+// The steps of the entrypoint, and then of each template that has not been reached.
+Workloads templates_of(WorkflowSource& source, const Workload& base, WorkloadContext& context) {
   state_executor(source.catalog, context.notes());
   Workloads workloads;
   std::set<std::string> called;
@@ -234,6 +206,38 @@ Workloads read_library(const Value& object, const Workload& base, WorkloadContex
     if (!called.contains(name->text)) add(expand_template(source, *name), *name);
   }
   return workloads;
+}
+
+}  // namespace
+
+Workloads read_workflow(const Value& object, const Workload& base, WorkloadContext& context) {
+  const Value& spec = object.require("spec");
+  const Value& own = object["kind"].text == kCronWorkflow ? spec.require("workflowSpec") : spec;
+  WorkflowSource source = source_of(object, own, base, context);
+  if (!source.fault.empty()) {
+    leave_out(base.name, object, own["workflowTemplateRef"].origin, source.fault, context);
+    return {};
+  }
+  const Expansion expansion = expand_workflow(source);
+  // Its conditions may skip every step until it is submitted with other parameters.
+  if (expansion.graph.size() == 0 && expansion.unread.empty() &&
+      context.read_for() != ReadFor::kSimulation) {
+    if (Workloads each = templates_of(source, base, context); !each.empty()) return each;
+  }
+  return tasks_of(expansion, source, base, context);
+}
+
+Workloads read_library(const Value& object, const Workload& base, WorkloadContext& context) {
+  if (!base.unlisted) return read_workflow(object, base, context);
+  if (context.read_for() == ReadFor::kSimulation) {
+    // One that is given by itself is submitted once, as by `argo submit --from`.
+    const bool is_submitted = !is_from_cluster(object) &&
+                              object["spec"].find("entrypoint") != nullptr &&
+                              !context.platform(kGroup, read_catalog).is_used(object);
+    return is_submitted ? read_workflow(object, base, context) : Workloads();
+  }
+  WorkflowSource source = source_of(object, object.require("spec"), base, context);
+  return templates_of(source, base, context);
 }
 
 }  // namespace muster::argo

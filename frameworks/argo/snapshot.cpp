@@ -63,17 +63,22 @@ Value shown_patch(const Value& text) {
   return as_json_text(redacted_object(std::move(*patch)), text);
 }
 
+Value shown_part(const Value& part);
+
 // Only a job's fields are known well enough to tell which may be shown.
 Value shown_manifest(const Value& resource) {
   const Value& text = resource["manifest"];
   std::optional<CreatedObject> created = object_created_by(resource, {});
   if (!created) return Value::scalar(text.origin, text.key, "kind: Object");
   if (!created->object.is_map()) return hidden(text);
+  if (created->object["kind"].text == kWorkflow) {
+    Value workflow = redacted_object(created->object.only({"apiVersion", "kind", "metadata"}));
+    put(workflow, "spec", shown_part(created->object["spec"]));
+    return as_json_text(workflow, text);
+  }
   drop_unread_fields(created->object);
   return as_json_text(redacted_object(std::move(created->object)), text);
 }
-
-Value shown_part(const Value& part);
 
 Value shown_entry(const Value& entry, const Value& map) {
   const std::string& key = entry.key;

@@ -35,6 +35,10 @@ std::size_t StepGraph::add(Step step) {
   return steps_.size() - 1;
 }
 
+void StepGraph::mark_submitted_from(std::size_t begin) {
+  for (Step& step : std::span(steps_).subspan(begin)) step.is_submitted = true;
+}
+
 bool StepGraph::limit_parallelism(std::span<const StepRange> ranges, int limit) {
   std::vector<Places> places = {{.count = limit}};
   std::map<std::size_t, std::int64_t> ends;

@@ -19,7 +19,7 @@ struct Step {
   // The template that it came from.
   std::string template_name;
   Manifest manifest;
-  // A `resource` template submits the manifest, so Argo neither counts nor retries its pods.
+  // A `resource` template submits it, so the workflow's parallelism does not count its pods.
   bool is_submitted = false;
   // With its tags substituted. A null if there is none.
   Value retry_strategy;
@@ -42,6 +42,7 @@ class StepGraph {
  public:
   // Makes the step's name unique, and returns its position.
   std::size_t add(Step step);
+  void mark_submitted_from(std::size_t begin);
 
   // Lets at most `limit` of `ranges`, which are in order, run at once: a range waits for those
   // whose places it takes. Returns whether that holds any back.

@@ -26,7 +26,9 @@ void keep_task_names_apart(Workloads& tasks, std::set<std::string>& taken) {
 
 // Manifests with a generateName can share it.
 std::string free_workflow_name(const Value& object, std::set<std::string>& taken) {
-  const std::string own = job_name_of(object);
+  // The name can be left to the command that submits it.
+  const bool has_name = !object["metadata"].only({"name", "generateName"}).items.empty();
+  const std::string own = has_name ? job_name_of(object) : "workflow";
   if (taken.insert(own).second) return own;
   const std::string stem = name_of_object(object).name_space + "/" + own;
   std::string name = stem;

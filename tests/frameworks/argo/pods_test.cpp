@@ -187,6 +187,11 @@ TEST(ArgoCheck, JudgesTheJobThatAStepCreates) {
               ElementsAre("never-fits a-main-job"));
   EXPECT_THAT(argo_findings(creating(job("{{item}}"))), ElementsAre("not-checked a-main-object"));
   EXPECT_THAT(argo_findings(creating("kind: ConfigMap")), IsEmpty());
+  const std::string parent = creating(
+      "{kind: Workflow, spec: {entrypoint: w, templates: [{name: w, container: {resources: "
+      "{limits: {cpu: 9} } } }]} }");
+  for (const std::string& body : {parent, snapshot_of_documents(parent)})
+    EXPECT_THAT(argo_findings(body), ElementsAre("never-fits a-main-workflow"));
 }
 
 TEST(ArgoSecrets, ReachNoOutputAndNoSnapshot) {

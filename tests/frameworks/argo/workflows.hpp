@@ -8,7 +8,7 @@
 namespace muster::test {
 
 inline const std::string kArgoNodes =
-    "nodePools: [{name: p, count: 4, allocatable: {cpu: 8, memory: 32Gi}}]\n";
+    "nodePools: [{name: p, count: 4, labels: {team: data}, allocatable: {cpu: 8, memory: 32Gi}}]\n";
 
 // A document to append. Its entrypoint is `main`.
 inline std::string argo_workflow(const std::string& templates, const std::string& more = "",
