@@ -138,10 +138,6 @@ void ExplainedCluster::refuse_job() const {
                                  : suggestion(question_.job, known));
 }
 
-bool names_job(const std::string& asked, const DumpedJob& job) {
-  return asked == job.name || (job.name.ends_with("/" + asked) && !asked.empty());
-}
-
 std::string qualified_pod_of(const ExplainQuestion& question) {
   return question.pod.find('/') == std::string::npos ? "default/" + question.pod : question.pod;
 }

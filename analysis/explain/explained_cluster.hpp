@@ -63,8 +63,6 @@ class ExplainedCluster {
   mutable std::map<std::size_t, int> counts_by_pool_;
 };
 
-// Whether `asked` is NAMESPACE/NAME or the NAME in it.
-[[nodiscard]] bool names_job(const std::string& asked, const DumpedJob& job);
 // The question's pod as NAMESPACE/NAME.
 [[nodiscard]] std::string qualified_pod_of(const ExplainQuestion& question);
 

@@ -64,11 +64,14 @@ class TriageBuilder {
     std::vector<Verdict> verdicts = verdicts_of(explained_, subjects);
     for (std::size_t index = 0; index < subjects.size(); ++index) {
       const ExplainContext& subject = *subjects[index];
+      listed_workloads_.insert(subject.job().plan->workload->name);
+      if (subject.dumped() != nullptr && subject.dumped()->may_be_past &&
+          !needs_a_fix(verdicts[index]))
+        continue;
       StuckJob job = entry_for(subject.job(), subject.shortfall());
       job.verdict = qualified(std::move(verdicts[index]), subject, *question_);
       if (needs_a_fix(job.verdict)) request(request_for(subject, job.verdict));
       answer_.jobs.push_back(std::move(job));
-      listed_workloads_.insert(subject.job().plan->workload->name);
       subjects_.merge(warning_subjects_of(subject));
     }
   }

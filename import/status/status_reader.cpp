@@ -156,7 +156,11 @@ void note_status_of_objects(std::span<const Value> objects, const ReadObserver& 
       continue;
     }
     note_conditions(object, name, status);
-    if (find_schedule_kind(name) != nullptr) status.schedules.insert(name.qualified());
+    const bool is_workflow = find_workflow_kind(name) != nullptr;
+    if (is_workflow && is_from_cluster(object)) status.workflows.insert(name.qualified());
+    if (find_schedule_kind(name) != nullptr ||
+        (is_workflow && !object["spec"].only({"schedule", "schedules"}).items.empty()))
+      status.schedules.insert(name.qualified());
     if (name.kind == "ConfigMap" && name.name == kClusterAutoscalerStatus)
       status.autoscaler = "cluster-autoscaler";
     if (name.kind == "Node" && object["metadata"]["labels"].find(kNodePoolLabel) != nullptr)

@@ -64,8 +64,10 @@ struct ClusterStatus {
   // By NAMESPACE/NAME.
   std::map<std::string, PodStatus> pods;
   std::vector<JobStatus> jobs;
-  // The objects that create jobs on a schedule, as NAMESPACE/NAME.
+  // The objects that create jobs on a schedule, and the workflows that a cluster has stored, as
+  // NAMESPACE/NAME.
   std::set<std::string> schedules;
+  std::set<std::string> workflows;
   // By KIND/NAMESPACE/NAME, the latest message of each source.
   std::map<std::string, std::vector<RecordedMessage>> messages;
   // The schedulers that have bound or refused some pod.

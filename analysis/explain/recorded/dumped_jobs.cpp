@@ -56,7 +56,7 @@ class DumpedJobFinder {
     std::vector<std::vector<Workload*>> parts(status_->jobs.size());
     std::map<std::string, std::vector<Workload*>> without_object;
     for (Workload* workload : scenario_->all_workloads()) {
-      if (workload->unlisted) unlisted_[qualified_name_of(*workload)] = workload;
+      if (workload->unlisted) unlisted_.emplace(qualified_name_of(*workload), workload);
       has_subject_ |= workload->existing || !workload->unlisted || workload->name == question_->job;
       if (!workload->existing) continue;
       if (const auto object = workload->existing->job_object) {
@@ -171,12 +171,23 @@ class DumpedJobFinder {
   }
 
   // A manifest has no part in the cluster, unless the question is about it or about every job.
-  void add_manifest(const Workload& workload) {
-    const std::string name = qualified_name_of(workload);
-    if (question_->is_of_whole_cluster() && question_->at) return;
-    if (question_->is_of_whole_cluster() && !status_->schedules.contains(name) && !workload.task) {
-      add_unsubmitted({.name = name, .wanted = workload.templates.front().pods()}, workload);
-    } else if (!workload.policy.runtime && !workload.task && workload.name != question_->job &&
+  void add_manifest(Workload& workload) {
+    if (question_->at && (question_->is_of_whole_cluster() || workload.task)) return;
+    // While no time passes, a workflow's tasks are jobs by themselves, of which only the first
+    // exist.
+    const std::optional<WorkflowTask> task = std::exchange(workload.task, {});
+    const std::string own = qualified_name_of(workload);
+    const std::string whole =
+        task ? workload.name_space + "/" + task->workflow.substr(task->workflow.rfind('/') + 1)
+             : own;
+    DumpedJob job{.name = task && task->position > 0 ? own : whole,
+                  .wanted = workload.templates.front().pods(),
+                  .may_be_past = status_->workflows.contains(whole)};
+    const bool is_asked = question_->is_of_whole_cluster() ? !status_->schedules.contains(whole)
+                                                           : task && names_job(question_->job, job);
+    if (is_asked && (!task || task->awaits == 0)) {
+      add_unsubmitted(std::move(job), workload);
+    } else if (!workload.policy.runtime && workload.name != question_->job &&
                (question_->job.empty() || has_subject_)) {
       dropped_.insert(workload.name);
     }
@@ -202,7 +213,8 @@ class DumpedJobFinder {
 
   void add_left_out(const LeftOutJob& job) {
     const std::string name = job.name_space + "/" + job.name;
-    if (std::ranges::count(jobs_, name, &DumpedJob::name) > 0) return;
+    if (status_->schedules.contains(name) || std::ranges::count(jobs_, name, &DumpedJob::name) > 0)
+      return;
     jobs_.push_back({.name = name,
                      .hold = Verdict{.kind = Verdict::Kind::kUnknown,
                                      .doubt = "this " + job.kind + " is left out: " + job.why}});
@@ -212,7 +224,7 @@ class DumpedJobFinder {
   const ClusterStatus* status_;
   const ExplainQuestion* question_;
   // By NAMESPACE/NAME.
-  std::map<std::string, const Workload*> unlisted_;
+  std::multimap<std::string, Workload*> unlisted_;
   std::set<std::string> dropped_;
   // If nothing could have the name in the question, every manifest stays, to be suggested in its
   // place.
@@ -224,6 +236,10 @@ class DumpedJobFinder {
 
 bool DumpedJob::has_pod_in(PodStatus::Stage stage) const {
   return std::ranges::any_of(idle, [&](const IdlePod& pod) { return pod.status->stage == stage; });
+}
+
+bool names_job(const std::string& asked, const DumpedJob& job) {
+  return asked == job.name || (job.name.ends_with("/" + asked) && !asked.empty());
 }
 
 std::optional<DumpedJob> DumpedJob::with_only(const std::string& pod) const {

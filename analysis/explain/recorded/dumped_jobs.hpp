@@ -30,6 +30,9 @@ struct DumpedJob {
   const JobStatus* object = nullptr;
   int wanted = 0;
   int running = 0;
+  // Whether it is the first step of a cluster's workflow that has no pod. That step may be over and
+  // its pod deleted, so it counts as stuck only if something would stop it.
+  bool may_be_past = false;
   // Whether each pod finishes by itself, as those of a batch Job do.
   bool has_independent_pods = false;
   // The dump's pods that do not run.
@@ -49,6 +52,9 @@ struct DumpedJob {
   // The same job with no other idle pod. Nothing if it has no such pod.
   [[nodiscard]] std::optional<DumpedJob> with_only(const std::string& pod) const;
 };
+
+// Whether `asked` is NAMESPACE/NAME or the NAME in it.
+[[nodiscard]] bool names_job(const std::string& asked, const DumpedJob& job);
 
 // Finds the jobs among the inputs that lack a running pod, and prepares `scenario` for questions
 // about them. Each gets one workload where it can, with a role of no replicas for the pods that it

@@ -104,6 +104,17 @@ TEST(Triage, ListsABatchJobOnceWithOrWithoutItsObject) {
   }
 }
 
+TEST(Triage, ListsAWorkflowWithoutPodsOnlyIfSomethingWouldStopItsFirstStep) {
+  const std::string dump = dumped_node("n1", 8) +
+                           "\n---\n{apiVersion: argoproj.io/v1alpha1, kind: Workflow, metadata: {" +
+                           stored_as("flow", "11:00:00") +
+                           "}, spec: {entrypoint: a, templates: [{name: a, container: {image: i, "
+                           "resources: {requests: {cpu: 1}}}}]}}";
+  EXPECT_THAT(triage_of(dump), testing::IsEmpty());
+  EXPECT_EQ(gist_of(triage_of(dump + quota_of("pods: 0"))["ns/flow"]), "never quota 0/1");
+  EXPECT_EQ(answer_on(dump, {"explain", "--job", "flow"})["verdict"]["outcome"], "fitsNow");
+}
+
 TEST(Triage, NamesAFailedSubmissionAndASuspension) {
   const auto failed = [](const std::string& error) {
     return triage_of(
