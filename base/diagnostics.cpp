@@ -54,6 +54,21 @@ void Notes::warn_of_finding(const Origin& origin, std::string_view text) {
   warn(origin, text);
 }
 
+void Notes::warn_of_key(Misconfiguration key) {
+  warn(key.origin, key.text());
+  std::string sentence = sentence_of(key.origin, key.text());
+  misspelt_keys_.emplace_back(std::move(key), std::move(sentence));
+}
+
+std::vector<Misconfiguration> Notes::take_misspelt_keys() {
+  std::vector<Misconfiguration> keys;
+  for (auto& [key, sentence] : std::exchange(misspelt_keys_, {})) {
+    keys.push_back(std::move(key));
+    findings_.insert(std::move(sentence));
+  }
+  return keys;
+}
+
 void Notes::keep_subjects(const std::function<bool(const std::string&)>& matters) {
   std::erase_if(warnings_, [&](const std::string& text) {
     return std::ranges::none_of(subjects_[text], [&](const std::string& subject) {

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace muster {
@@ -44,6 +45,17 @@ class InputError : public std::runtime_error {
   std::shared_ptr<const Parts> parts_;
 };
 
+// A setting that its framework accepts, and that does not do what it seems to.
+struct Misconfiguration {
+  // The rule of `check` that reports it.
+  std::string rule;
+  Origin origin;
+  std::string fault;
+  std::string remedy;
+
+  [[nodiscard]] std::string text() const { return fault + "; " + remedy; }
+};
+
 // The warnings and assumptions that are printed with an answer. Each sentence is kept once, in
 // order of first mention.
 class Notes {
@@ -65,6 +77,12 @@ class Notes {
   // The same for a warning that `check` reports as a finding, and so drops from its warnings.
   void warn_of_finding(const Origin& origin, std::string_view text);
   void forget_findings();
+  // Warns of a misspelt key, and keeps it for the job that is being read.
+  void warn_of_key(Misconfiguration key);
+  // The keys since the last call. `check` must report them, as it drops their warnings.
+  [[nodiscard]] std::vector<Misconfiguration> take_misspelt_keys();
+  // Leaves the keys since the last call as warnings, because they belong to no job.
+  void forget_misspelt_keys() { misspelt_keys_.clear(); }
   // Forgets the warnings that are only about subjects for which `matters` is false.
   void keep_subjects(const std::function<bool(const std::string&)>& matters);
   // Records a default that bears on the answer.
@@ -88,6 +106,8 @@ class Notes {
   std::set<std::string> seen_;
   std::set<std::string> of_pods_;
   std::set<std::string> findings_;
+  // Each with the sentence of its warning.
+  std::vector<std::pair<Misconfiguration, std::string>> misspelt_keys_;
   std::vector<std::string> warnings_;
   std::vector<std::string> assumptions_;
 };

@@ -162,6 +162,7 @@ std::vector<std::string> borrow_cluster(LoadedDocuments lender, std::span<const 
   }
   if (lends_nodes && takes_settings)
     borrow_keys(lender, {"admission", "scheduler", "events"}, false, base, borrowed);
+  if (takes_settings) borrow_keys(lender, {"policies", "severities"}, false, base, borrowed);
   return {borrowed.begin(), borrowed.end()};
 }
 

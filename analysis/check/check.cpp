@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/check/policy_rules.hpp"
+#include "analysis/check/remedies.hpp"
 #include "base/text.hpp"
 
 namespace muster {
@@ -26,11 +28,14 @@ auto identity_of(const Finding& finding) {
 Findings apply(const CheckRule& rule, const RenderedJob& job, const Rendering& rendering) {
   Findings findings = rule.apply != nullptr ? rule.apply(job, rendering) : Findings();
   for (const auto* misconfigurations : {&job.workload->misconfigurations, &job.misconfigurations}) {
-    for (const Misconfiguration& misconfiguration : *misconfigurations) {
-      if (misconfiguration.rule == rule.name)
-        findings.push_back(
-            {misconfiguration.fault, misconfiguration.remedy, misconfiguration.origin, "",
-             misconfigurations == &job.misconfigurations ? "" : misconfiguration.fault});
+    // Two roles can have the same fault, each on a line of its own.
+    std::map<std::string, std::set<std::string>> places;
+    for (const Misconfiguration& each : *misconfigurations) {
+      if (each.rule != rule.name) continue;
+      places[each.fault].insert(each.origin.text());
+      const std::string subject = each.fault + std::to_string(places[each.fault].size());
+      findings.push_back({each.fault, each.remedy, each.origin, "",
+                          misconfigurations == &job.misconfigurations ? "" : subject});
     }
   }
   return findings;
@@ -43,7 +48,8 @@ void review_workload(const Workload& workload, const Rendering& rendering, Revie
       for (Finding& finding : apply(rule, job, rendering)) {
         finding.rule = rule.name;
         finding.workload = workload.name;
-        finding.severity = finding.severity.value_or(rule.severity);
+        finding.job_template = job.template_index;
+        finding.severity = severity_of(finding, rendering.scenario());
         if (!finding.origin.source) finding.origin = workload.origin;
         if (job.attempt > 1)
           finding.message = "from attempt " + std::to_string(job.attempt) + ", " + finding.message;
@@ -52,6 +58,26 @@ void review_workload(const Workload& workload, const Rendering& rendering, Revie
     }
     for (const RenderedRole& role : job.roles) {
       review.pools[{workload.name, role.name, job.attempt > 1}].merge(role.pools());
+    }
+  }
+}
+
+// Adds a finding for each pool that a role of the workload has gained or lost since `base`.
+void compare_pools(const Workload& workload, const PoolsByRole& base, const Scenario& scenario,
+                   Review& review) {
+  std::set<decltype(identity_of(Finding()))> seen;
+  for (auto at = review.pools.lower_bound({workload.name, "", false});
+       at != review.pools.end() && std::get<0>(at->first) == workload.name; ++at) {
+    const auto& [name, role, fallback] = at->first;
+    const auto before = base.find(at->first);
+    if (before == base.end()) continue;
+    for (Finding& finding : find_pool_changes(role, before->second, at->second)) {
+      finding.workload = name;
+      finding.origin = workload.origin;
+      finding.job_template = fallback ? 1 : 0;
+      finding.severity = severity_of(finding, scenario);
+      if (fallback) finding.message = "when it falls back, " + finding.message;
+      if (seen.insert(identity_of(finding)).second) review.findings.push_back(std::move(finding));
     }
   }
 }
@@ -141,7 +167,13 @@ bool CheckResult::reaches(Severity severity) const {
 }
 
 CheckResult check(Rendering& rendering, Rendering* base) {
+  check_site_settings(rendering.scenario(), rendering.notes());
   Review review = review_of(rendering);
+  const Review before = base != nullptr ? review_of(*base) : Review();
+  for (const Workload& workload : rendering.scenario().workloads)
+    compare_pools(workload, before.pools, rendering.scenario(), review);
+  std::ranges::stable_sort(review.findings, std::greater(), &Finding::severity);
+  const Findings all = review.findings;
   const std::vector<Waiver>& waivers = rendering.scenario().waivers;
   for (const Waiver& waiver : waivers) check_waiver(waiver, review.findings, rendering.notes());
   if (!rendering.has_pools())
@@ -158,7 +190,6 @@ CheckResult check(Rendering& rendering, Rendering* base) {
       .has_nodes = rendering.has_pools(),
       .has_base = base != nullptr};
   if (base != nullptr) {
-    const Review before = review_of(*base);
     // If the new inputs have no nodes, the base's findings about nodes must not count as resolved.
     if (!rendering.has_pools()) base->forget_nodes();
     result.resolved = only_in(
@@ -167,6 +198,12 @@ CheckResult check(Rendering& rendering, Rendering* base) {
     result.changes = changes_between(without_left_out(before, scenario).pools, review.pools);
     review.findings = only_in(review.findings, before.findings, true);
   }
+  rerun_remedies(review.findings, all, rendering, [&](const Workload& changed) {
+    Review again;
+    review_workload(changed, rendering, again);
+    compare_pools(changed, before.pools, rendering.scenario(), again);
+    return again.findings;
+  });
   for (Finding& finding : review.findings) {
     const auto waiver =
         std::ranges::find_if(waivers, [&](const Waiver& each) { return covers(each, finding); });

@@ -1,102 +1,23 @@
+#include "analysis/check/gang_rules.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
-#include "analysis/check/rules.hpp"
-#include "analysis/check/scheduler_renderer.hpp"
+#include "analysis/check/min_resources.hpp"
+#include "analysis/check/placement_remedies.hpp"
+#include "base/maps.hpp"
 #include "base/text.hpp"
 #include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
 
-// "memory 9Gi against 10Gi", for each resource in which `amounts` is on that side of `reference`.
-// Schedulers admit by CPU, memory and devices.
-std::string differences(const ResourceList& amounts, const ResourceList& reference, bool above) {
-  std::vector<std::string> parts;
-  for (const auto& [resource, unused] : above ? amounts : reference) {
-    const Quantity own = amount_of(amounts, resource);
-    const Quantity other = amount_of(reference, resource);
-    if (resource == kDiskName || resource == kPodsName || (above ? own <= other : own >= other))
-      continue;
-    parts.push_back(fmt::format("{} {} against {}", resource, own.text(), other.text()));
-  }
-  return joined(parts, ", ");
-}
-
-// The group of a job whose driver asks for its own pods has one member, but reserves room for all.
-ResourceList needed_by_group(const RenderedJob& job) {
-  if (job.job_template.allocation) return requests_of(job.job_template);
-  JobTemplate exact = job.job_template;
-  exact.group.stated.clear();
-  exact.group.sum = GroupRule::Sum::kFirstPods;
-  std::vector<const Role*> members;
-  members.reserve(exact.roles.size());
-  for (Role& role : exact.roles) {
-    if (role.counted) role.counted = container_requests(role.pod);
-    members.push_back(&role);
-  }
-  return pod_group_for(exact, members).min_resources.value_or(ResourceList());
-}
-
-// Whether a scheduler would admit the job by the minResources of its PodGroup. Outside
-// kube-scheduler's plugins, having none is the same as having too little.
-bool has_min_resources(const RenderedJob& job) {
-  const SchedulerPlugin* last = job.gang_scheduler != nullptr ? job.gang_scheduler : job.admitter;
-  if (!job.group ||
-      (last != nullptr && last->traits.has_queues && last->traits.pod_group_api.empty()))
-    return false;
-  return !job.group->min_resources->empty() ||
-         ((last == nullptr || !last->traits.is_kube_scheduler) &&
-          !job.job_template.group.is_object);
-}
-
-bool goes_to_default_gang_scheduler(const RenderedRole& role) {
-  return role.plugin == &default_gang_scheduler();
-}
-
-bool is_taken_whole(const RenderedJob& job) {
-  const SchedulerPlugin* plugin = job.roles.front().plugin;
-  return plugin != nullptr && plugin->traits.takes_whole_jobs;
-}
-
-std::string shortfall_of_group(const RenderedJob& job) {
-  return differences(job.group->min_resources.value_or(ResourceList()), needed_by_group(job),
-                     false);
-}
-
-std::optional<QueueLimit> queue_limit_of(const RenderedJob& job, const Rendering& rendering) {
-  const bool is_kubes =
-      job.gang_scheduler != nullptr && job.gang_scheduler->traits.is_kube_scheduler;
-  return (is_kubes ? *job.gang_scheduler : default_gang_scheduler())
-      .answers.renderer.queue_limit(*job.workload, rendering.scenario().settings);
-}
-
-// Why the PodGroup is never admitted, or nothing.
-std::string refusal_of_group(const RenderedJob& job, const Rendering& rendering) {
-  const ResourceList& minimum = *job.group->min_resources;
-  if (const auto queue = queue_limit_of(job, rendering)) {
-    ResourceList capability = queue->most;
-    capability.insert(minimum.begin(), minimum.end());
-    if (const std::string excess = differences(minimum, capability, true); !excess.empty())
-      return fmt::format("minResources is above the capability of the queue {}: {}", queue->queue,
-                         excess);
-  }
-  ResourceList total;
-  for (const EmptyNodeSet& nodes : rendering.nodes()) add_to(total, nodes.room, nodes.count);
-  const std::string excess = total.empty() ? "" : differences(minimum, total, true);
-  return excess.empty() ? "" : "minResources is above the whole cluster: " + excess;
-}
-
 std::int64_t most_pods(const RenderedRole& role) {
   std::int64_t pods = 0;
   for (const PoolAccess& each : role.access) pods += each.pods * each.nodes->count;
   return pods;
-}
-
-bool lacks_a_pool(const RenderedJob& job) {
-  return std::ranges::any_of(job.roles,
-                             [](const RenderedRole& role) { return most_pods(role) == 0; });
 }
 
 // A scheduler that takes whole jobs gets the later pods together with the first.
@@ -154,9 +75,11 @@ std::string shortage_of_nodes(const RenderedJob& job) {
   const int by_group = job.group ? job.group->min_member : 0;
   if (possible.short_of(minimum) > 0 || possible.all() < by_group) {
     const int needed = std::max(minimum.all(), by_group);
-    return fmt::format("it needs {} at once, and the empty cluster holds {}",
-                       counted(needed, "pod"),
-                       std::min(possible.all(), needed - possible.short_of(minimum)));
+    const bool spreads = std::ranges::any_of(job.roles, &RenderedRole::is_one_to_a_node);
+    return fmt::format(
+        "it needs {} at once, and the empty cluster holds {}{}", counted(needed, "pod"),
+        std::min(possible.all(), needed - possible.short_of(minimum)),
+        spreads ? ", as a host port or anti-affinity keeps them on different nodes" : "");
   }
   if (std::max(minimum.all(), by_group) < job.job_template.pods()) return "";
   ResourceList room;
@@ -172,47 +95,122 @@ std::string shortage_of_nodes(const RenderedJob& job) {
              : "its pods need more than the nodes that they may use have in all: " + excess;
 }
 
-// The fewest drivers that leave no room for an executor. Nothing if drivers cannot fill some node
-// that executors can use.
-std::optional<std::int64_t> drivers_that_block(const RenderedRole& driver,
-                                               const RenderedRole& executor) {
-  const ResourceList taken = requests_of(driver.pod);
-  const ResourceList wanted = requests_of(executor.pod);
-  std::int64_t drivers = 0;
-  for (std::size_t index = 0; index < executor.access.size(); ++index) {
-    if (executor.access[index].pods == 0) continue;
-    const EmptyNodeSet& nodes = *executor.access[index].nodes;
-    Int128 enough = amount_of(nodes.room, kPodsName).rounded_up();
-    for (const auto& [resource, amount] : taken) {
-      if (amount.is_zero()) continue;
-      const Int128 spare = amount_of(nodes.room, resource).in_thousandths() -
-                           amount_of(wanted, resource).in_thousandths();
-      enough = std::min(enough, spare / amount.in_thousandths() + 1);
-    }
-    if (enough > driver.access[index].pods || nodes.one_of_many) return std::nullopt;
-    drivers += static_cast<std::int64_t>(enough) * nodes.count;
+// Takes workers from the largest role, until the job has no more than `most`.
+void limit_workers(JobTemplate& job_template, int most) {
+  const int excess = job_template.workers() - most;
+  Role& role = *std::ranges::max_element(job_template.roles, {}, [](const Role& each) {
+    return each.kind == RoleKind::kWorker ? each.replicas : -1;
+  });
+  role.replicas = std::max(1, role.replicas - std::max(excess, 0));
+  job_template.min_workers = std::min(job_template.min_workers, job_template.workers());
+  GroupRule& rule = job_template.group;
+  if (rule.min_member) rule.min_member = std::min(*rule.min_member, job_template.pods());
+  for (auto& [task, minimum] : rule.min_task_member) {
+    if (lower_case(task) == role.name) minimum = std::min(minimum, role.replicas);
   }
-  return drivers;
 }
 
-// The fewest drivers that leave no room for an executor in a ResourceQuota.
-std::optional<std::int64_t> drivers_that_fill(const QuotaLimit& quota, const RenderedJob& job) {
-  const Int128 each = quota.usage_of(job.roles.front().pod).in_thousandths();
-  const Int128 wanted = quota.usage_of(job.roles.back().pod).in_thousandths();
-  if (each == 0) return std::nullopt;
-  const Int128 drivers = (quota.hard.in_thousandths() - wanted) / each + 1;
-  if (drivers < 2 || drivers * each > quota.hard.in_thousandths()) return std::nullopt;
-  return static_cast<std::int64_t>(std::min<Int128>(drivers, std::numeric_limits<int>::max()));
+// Why the job can never have the pods that it needs, or "".
+std::string shortage_of(const RenderedJob& job, const Rendering& rendering) {
+  std::string fault = shortage_of_allowance(job, rendering);
+  if (!fault.empty() || lacks_a_pool(job) || doubt_of_minimum(job, rendering)) return fault;
+  fault = shortage_of_nodes(job);
+  if (fault.empty() && has_min_resources(job) && job.job_template.group.stated.empty())
+    return refusal_of_group(job, rendering);
+  return fault;
 }
 
-// Whether something reserves room for the executors before the driver takes its own.
-bool reserves_for_executors(const RenderedJob& job) {
-  return is_taken_whole(job) || job.admitter != nullptr || job.has_placeholders ||
-         (job.group && goes_to_default_gang_scheduler(job.roles.front()) &&
-          job.job_template.workers() > 0 && shortfall_of_group(job).empty());
+Remedies raising_quotas(const RenderedJob& job, const Rendering& rendering) {
+  std::vector<QuotaLimit> raised = rendering.scenario().admission.quotas;
+  std::vector<std::string> phrases;
+  for (QuotaLimit& quota : raised) {
+    const Quantity needed =
+        least_to_start(job, [&](const PodTemplate& pod) { return quota.usage_of(pod); });
+    if (needed <= quota.hard) continue;
+    quota.hard = needed;
+    phrases.push_back(
+        fmt::format("{} in the ResourceQuota {} to {}", quota.measure, quota.name, needed.text()));
+  }
+  if (phrases.empty()) return {};
+  return {{.text = "raise " + joined(phrases, " and "),
+           .edit_quotas = [raised](std::vector<QuotaLimit>& quotas) { quotas = raised; }}};
+}
+
+Remedies ways_to_reach_minimum(const RenderedJob& job, const RenderedRole& /*role*/,
+                               const Rendering& rendering) {
+  const auto can_start_with = [&](int workers) {
+    JobTemplate smaller = job.job_template;
+    limit_workers(smaller, workers);
+    return shortage_of(rendering.render(*job.workload, smaller, job.attempt), rendering).empty();
+  };
+  const auto sizes = std::views::iota(1, std::max(1, job.job_template.workers()));
+  const auto most =
+      static_cast<int>(std::ranges::partition_point(sizes, can_start_with) - sizes.begin());
+  Remedies remedies;
+  if (most > 0) {
+    add_resizing(remedies,
+                 editing_job("lower the job and its minimum to " +
+                                 counted(most, job.job_template.terms.worker),
+                             [most](JobTemplate& each) { limit_workers(each, most); }),
+                 job);
+  }
+  append_to(remedies, raising_quotas(job, rendering));
+  append_to(remedies, adding_nodes(job.roles.back(), job.job_template.workers() - most, rendering));
+  return remedies;
+}
+
+Remedies ways_to_one_scheduler(const RenderedJob& job, const RenderedRole& role,
+                               const Rendering& /*rendering*/) {
+  const auto moving = [&](const RenderedRole& moved, const RenderedRole& other) {
+    const std::string_view common = job.job_template.terms.scheduler_setting;
+    const auto& roles = job.workload->templates.front().roles;
+    const auto given = std::ranges::find(roles, moved.name, &Role::name);
+    // A role's own setting wins over the one that covers all roles.
+    const bool has_own = given != roles.end() && !given->pod.scheduler_name.empty();
+    return editing_pod(
+        common.empty() || has_own
+            ? fmt::format("set the schedulerName of the {} to {}", moved.name, other.scheduler)
+            : fmt::format("set {} to {}", common, other.scheduler),
+        moved.name, [name = other.scheduler](PodTemplate& pod) { pod.scheduler_name = name; });
+  };
+  return {moving(role, job.roles.front()), moving(job.roles.front(), role)};
 }
 
 }  // namespace
+
+bool goes_to_default_gang_scheduler(const RenderedRole& role) {
+  return role.plugin == &default_gang_scheduler();
+}
+
+bool is_taken_whole(const RenderedJob& job) {
+  const SchedulerPlugin* plugin = job.roles.front().plugin;
+  return plugin != nullptr && plugin->traits.takes_whole_jobs;
+}
+
+bool lacks_a_pool(const RenderedJob& job) {
+  return std::ranges::any_of(job.roles,
+                             [](const RenderedRole& role) { return most_pods(role) == 0; });
+}
+
+Remedies adding_nodes(const RenderedRole& role, std::int64_t pods, const Rendering& rendering) {
+  constexpr std::size_t kMostPools = 3;
+  std::set<std::string> pools;
+  Remedies remedies;
+  for (const PoolAccess& each : role.access) {
+    if (each.pods == 0 || each.nodes->one_of_many || pools.size() == kMostPools ||
+        !pools.insert(each.nodes->pool).second)
+      continue;
+    const auto more = static_cast<int>((std::max<std::int64_t>(pods, 1) - 1) / each.pods + 1);
+    remedies.push_back({.text = fmt::format("let the pool {} have {}", each.nodes->pool,
+                                            counted(more, "more node")),
+                        .edit_nodes = [more, index = each.nodes - rendering.nodes().data()](
+                                          std::vector<EmptyNodeSet>& sets) {
+                          if (!sets[index].can_grow()) sets[index].existing += more;
+                          sets[index].count += more;
+                        }});
+  }
+  return remedies;
+}
 
 std::optional<Doubt> doubt_of_minimum(const RenderedJob& job, const Rendering& rendering) {
   if (lacks_a_pool(job) || shortage_of_nodes(job).empty()) return std::nullopt;
@@ -222,98 +220,67 @@ std::optional<Doubt> doubt_of_minimum(const RenderedJob& job, const Rendering& r
   return std::nullopt;
 }
 
-Findings find_low_minimum(const RenderedJob& job, const Rendering& /*rendering*/) {
-  if (!has_min_resources(job)) return {};
-  const std::string shortfall = shortfall_of_group(job);
-  if (shortfall.empty()) return {};
-  return {
-      {"minResources is below what its pods request, so it is admitted without the room to run: " +
-           shortfall,
-       "state " + describe(needed_by_group(job)), job.job_template.group.origin}};
-}
-
-Findings find_high_minimum(const RenderedJob& job, const Rendering& rendering) {
-  if (!has_min_resources(job) || job.job_template.group.stated.empty()) return {};
-  ResourceList most = requests_of(job.job_template);
-  const std::string remedy = "state " + describe(needed_by_group(job));
-  if (const std::string refusal = refusal_of_group(job, rendering); !refusal.empty())
-    return {{.message = refusal + ", so it is never admitted",
-             .remedy = "lower it, or raise that limit",
-             .origin = job.job_template.group.origin,
-             .severity = Severity::kError}};
-  add_to(most, requests_of(job.roles.back().pod),
-         std::max(0, job.job_template.full_size() - job.job_template.workers()));
-  const std::string excess = differences(*job.group->min_resources, most, true);
-  if (excess.empty()) return {};
-  return {
-      {"minResources is above what all its pods request, so it waits for room that it never "
-       "uses: " +
-           excess,
-       remedy, job.job_template.group.origin}};
-}
-
 Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rendering) {
   int first_pods = 0;
   for (const Role& role : job.roles) first_pods += role.start_order == 0 ? role.replicas : 0;
   if (job.group && job.group->min_member > first_pods) {
-    return {{fmt::format("minMember is {}, but only {} can exist before any runs",
-                         job.group->min_member, counted(first_pods, "pod")),
-             fmt::format("lower it to {}", first_pods), job.job_template.group.origin}};
+    const auto propose = [first_pods](const RenderedJob&, const RenderedRole&, const Rendering&) {
+      return Remedies{
+          editing_job(fmt::format("lower it to {}", first_pods),
+                      [first_pods](JobTemplate& each) { each.group.min_member = first_pods; })};
+    };
+    return {{.message = fmt::format("minMember is {}, but only {} can exist before any runs",
+                                    job.group->min_member, counted(first_pods, "pod")),
+             .remedy = "lower it, and make the job smaller",
+             .origin = job.job_template.group.origin,
+             .propose = propose}};
   }
-  std::string fault = shortage_of_allowance(job, rendering);
-  if (fault.empty() && !lacks_a_pool(job) && !doubt_of_minimum(job, rendering)) {
-    fault = shortage_of_nodes(job);
-    if (fault.empty() && has_min_resources(job) && job.job_template.group.stated.empty())
-      fault = refusal_of_group(job, rendering);
-  }
+  std::string fault = shortage_of(job, rendering);
   if (fault.empty()) return {};
-  return {{fault, "make the job or its minimum smaller, or give it more room"}};
+  return {{.message = std::move(fault),
+           .remedy = "make the job's pods smaller, or give it more room",
+           .propose = ways_to_reach_minimum}};
 }
 
-Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering) {
-  const RenderedRole& driver = job.roles.front();
-  if (!job.job_template.allocation || lacks_a_pool(job)) return {};
-  auto drivers = drivers_that_block(driver, job.roles.back());
-  // A single driver is certain to block its executors if it can use only nodes that they need.
-  const bool certain =
-      drivers == 1 && std::ranges::equal(driver.access, job.roles.back().access,
-                                         [](const PoolAccess& own, const PoolAccess& other) {
-                                           return own.pods == 0 || other.pods > 0;
-                                         });
-  if (!certain && reserves_for_executors(job)) drivers.reset();
-  for (const QuotaLimit& quota : rendering.scenario().admission.quotas) {
-    const auto enough = drivers_that_fill(quota, job);
-    if (enough && (!drivers || enough < drivers)) drivers = enough;
+// A job that needs all those pods to start comes under unreachable-minimum.
+Findings find_host_port_limits(const RenderedJob& job, const Rendering& /*rendering*/) {
+  Findings findings;
+  for (const RenderedRole& role : job.roles) {
+    if (role.pod.host_ports.empty() || lacks_a_pool(job)) continue;
+    const bool is_elastic = job.job_template.allocation && &role == &job.roles.back();
+    const int wanted = is_elastic ? job.job_template.full_size() : role.replicas;
+    const std::int64_t nodes = most_pods(role);
+    ResourceList of_two;
+    add_to(of_two, requests_of(role.pod), 2);
+    const auto holds_two = [&](const EmptyNodeSet& each) { return each.has_room_for(of_two); };
+    if (nodes >= wanted || usable_pools(role, holds_two).empty() || !shortage_of_nodes(job).empty())
+      continue;
+    const auto propose = [lacking = wanted - nodes](const RenderedJob&, const RenderedRole& own,
+                                                    const Rendering& cluster) {
+      return adding_nodes(own, lacking, cluster);
+    };
+    findings.push_back(
+        {.message = fmt::format("each of its {} takes the host port {}, and it can use only {}",
+                                counted(wanted, "pod"), role.pod.host_ports.front().port,
+                                counted(nodes, "node")),
+         .remedy = "give its pods no fixed port on the host",
+         .role = role.name,
+         .propose = propose});
   }
-  const Workload& workload = *job.workload;
-  // If the inputs do not say how many jobs arrive, the finding is only a note.
-  const double arrivals =
-      workload.arrivals.end_by_themselves() ? workload.arrivals.expected_before(kNever) : 1e18;
-  if (!drivers ||
-      *drivers > workload.policy.max_concurrent.value_or(std::numeric_limits<int>::max()) ||
-      (arrivals > 1 && arrivals < static_cast<double>(*drivers)))
-    return {};
-  const Severity usual = arrivals > 1 || drivers == 1 ? Severity::kWarning : Severity::kNote;
-  return {{.message = fmt::format("{} at once can leave no room for an executor",
-                                  counted(*drivers, "driver")),
-           .remedy =
-               "give drivers a pool of their own, or the job a PodGroup that covers its executors",
-           .role = driver.name,
-           .severity = certain ? Severity::kError : usual}};
+  return findings;
 }
 
 Findings find_split_schedulers(const RenderedJob& job, const Rendering& /*rendering*/) {
   const RenderedRole& first = job.roles.front();
-  const std::string_view setting = job.job_template.terms.scheduler_setting;
   Findings findings;
   for (const RenderedRole& role : job.roles) {
     if (role.scheduler == first.scheduler) continue;
-    findings.push_back({fmt::format("it is left to {}, while the {} goes to {}", role.scheduler,
-                                    first.name, first.scheduler),
-                        setting.empty() ? "give every role the same schedulerName"
-                                        : fmt::format("set {}, which covers both", setting),
-                        first.provenance.source_of({PlacementField::Kind::kScheduler}).origin,
-                        role.name});
+    findings.push_back({.message = fmt::format("it is left to {}, while the {} goes to {}",
+                                               role.scheduler, first.name, first.scheduler),
+                        .remedy = "give every role the same schedulerName",
+                        .origin = first.origin_of(PlacementField::Kind::kScheduler, ""),
+                        .role = role.name,
+                        .propose = ways_to_one_scheduler});
   }
   return findings;
 }

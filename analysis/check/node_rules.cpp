@@ -1,10 +1,12 @@
+// The rules on pods that no node would take.
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <ranges>
 
-#include "analysis/check/rules.hpp"
+#include "analysis/check/placement_remedies.hpp"
 #include "base/maps.hpp"
 #include "base/text.hpp"
 #include "models/cloud/launch_barrier.hpp"
@@ -12,47 +14,6 @@
 
 namespace muster {
 namespace {
-
-bool has_gpu(const ResourceList& resources) {
-  return std::ranges::any_of(resources, [](const auto& entry) {
-    const bool is_gpu =
-        entry.first.find("gpu") != std::string::npos || entry.first.starts_with("nvidia.com/");
-    return is_gpu && !entry.second.is_zero();
-  });
-}
-
-// The names of the pools that the role can use and for which `wanted` holds.
-template <typename Wanted>
-std::string usable_pools(const RenderedRole& role, Wanted wanted) {
-  std::set<std::string> names;
-  for (const PoolAccess& each : role.access) {
-    if (each.pods > 0 && wanted(*each.nodes)) names.insert(each.nodes->pool);
-  }
-  return joined({names.begin(), names.end()}, ", ");
-}
-
-Origin origin_of(const RenderedRole& role, PlacementField::Kind kind, const std::string& subject) {
-  return role.provenance.source_of({kind, subject}).origin;
-}
-
-// A finding that a role can use the wrong nodes points at the toleration that lets it, if one does.
-template <typename Wanted>
-Finding blaming_toleration(Finding finding, const RenderedRole& role, Wanted wanted) {
-  for (const PoolAccess& each : role.access) {
-    if (each.pods == 0 || !wanted(*each.nodes)) continue;
-    for (const Toleration& toleration : role.pod.constraints.tolerations) {
-      const auto lifts = [&](const Taint& taint) {
-        return taint.effect != TaintEffect::kPreferNoSchedule && toleration.tolerates(taint);
-      };
-      if (std::ranges::none_of(each.nodes->kind.taints, lifts)) continue;
-      finding.origin = origin_of(role, PlacementField::Kind::kToleration, toleration.text());
-      finding.remedy =
-          "remove its toleration " + toleration.text() + ", or select other nodes for it";
-      return finding;
-    }
-  }
-  return finding;
-}
 
 // The share of one request that a set of nodes has room for.
 struct Coverage {
@@ -95,10 +56,8 @@ Finding too_large(const RenderedRole& role, const std::vector<PoolAccess>& acces
   const std::string& resource = scarcest.resource;
   const Quantity room = amount_of(scarcest.nodes->room, resource);
   const std::string asked = fmt::format("{} {}", resource, amount_of(requests, resource).text());
-  const Origin origin = origin_of(role, PlacementField::Kind::kRequest, resource);
-  const std::string remedy =
-      room.is_zero() ? "let it onto such nodes with a toleration or selector, or add some"
-                     : fmt::format("lower it to {}, or add larger nodes", room.text());
+  const Origin origin = role.origin_of(PlacementField::Kind::kRequest, resource);
+  const std::string remedy = "add nodes that would hold it";
   if (!all_lack_it) {
     return {fmt::format("it requests {}, and no node that it may use has that together with its "
                         "other requests: the nearest has {} (pool {})",
@@ -113,7 +72,8 @@ Finding too_large(const RenderedRole& role, const std::vector<PoolAccess>& acces
           remedy, origin};
 }
 
-Finding shut_out(const RenderedRole& role, const std::vector<PoolAccess>& access) {
+Finding shut_out(const RenderedRole& role, const std::vector<PoolAccess>& access,
+                 const std::string& opening = "it may use no pool: ") {
   constexpr std::size_t kMostCauses = 4;
   std::map<std::string, std::string> by_pool;
   Origin origin;
@@ -122,16 +82,31 @@ Finding shut_out(const RenderedRole& role, const std::vector<PoolAccess>& access
     by_pool.try_emplace(each.nodes->pool,
                         (taint ? "has the taint " : "does not match ") + each.obstacle);
     if (!taint && !origin.source)
-      origin = origin_of(role, PlacementField::Kind::kNodeSelector,
-                         each.obstacle.substr(0, each.obstacle.find('=')));
+      origin = role.origin_of(PlacementField::Kind::kNodeSelector,
+                              each.obstacle.substr(0, each.obstacle.find('=')));
   }
   std::vector<std::string> causes;
   for (const auto& [pool, cause] : by_pool | std::views::take(kMostCauses))
     causes.push_back(pool + " " + cause);
   if (by_pool.size() > kMostCauses)
     causes.push_back(fmt::format("and {} more", by_pool.size() - kMostCauses));
-  return {"it may use no pool: " + joined(causes, ", "),
-          "add a toleration, or correct the selector", origin};
+  return {opening + joined(causes, ", "), "add nodes that it may use and that would hold it",
+          origin};
+}
+
+// A request for a device that its nodes lack is seldom the fault, so nodes that have it come first.
+Remedies ways_to_fit(const RenderedJob& job, const RenderedRole& role,
+                     const Rendering& /*rendering*/) {
+  const auto any = [](const EmptyNodeSet&) { return true; };
+  Remedies remedies = shrinking_onto(job, role, any);
+  const bool is_tainted_out = std::ranges::any_of(role.access, [&](const PoolAccess& each) {
+    return each.refusal == Reason::kTaint && each.nodes->has_room_for(requests_of(role.pod));
+  });
+  const Remedies openings = letting_onto(role, any);
+  remedies.insert(
+      is_tainted_out && has_device(requests_of(role.pod)) ? remedies.begin() : remedies.end(),
+      openings.begin(), openings.end());
+  return remedies;
 }
 
 // Requires: the role can use no pool, and there is some pool.
@@ -149,7 +124,27 @@ Finding why_nothing_fits(const RenderedRole& role, const Autoscaling& autoscalin
   std::vector<PoolAccess> access = role.access;
   append_to(access, role.withheld);
   const bool may_use_some = std::ranges::count(access, Reason::kTooLarge, &PoolAccess::refusal) > 0;
-  return may_use_some ? too_large(role, access) : shut_out(role, access);
+  std::vector<PoolAccess> roomy = access;
+  const ResourceList requests = requests_of(role.pod);
+  std::erase_if(roomy, [&](const PoolAccess& each) {
+    return each.obstacle.empty() || each.refusal == Reason::kTooLarge ||
+           !each.nodes->has_room_for(requests);
+  });
+  Finding finding = may_use_some ? too_large(role, access) : shut_out(role, access);
+  if (may_use_some && !roomy.empty()) {
+    // The request is only the symptom if no node that the pod may use has the resource at all.
+    const bool is_symptom =
+        has_device(requests) && std::ranges::none_of(access, [](const PoolAccess& each) {
+          return each.refusal == Reason::kTooLarge && has_device(each.nodes->room);
+        });
+    if (is_symptom) {
+      finding = shut_out(role, roomy, "it may use none of the pools that would hold it: ");
+    } else {
+      finding.message += shut_out(role, roomy, "; of the pools that would hold it, ").message;
+    }
+  }
+  finding.propose = ways_to_fit;
+  return finding;
 }
 
 // The requirements that contradict each other. Nothing if a node could meet them all.
@@ -160,18 +155,17 @@ std::optional<NodeSelectorTerm> clash_in(const RequirementsByKey& by_key) {
   return std::nullopt;
 }
 
-// Kubernetes and its autoscalers put these on nodes as they go.
-bool is_passing_taint(const std::string& key) {
-  return key.empty() || key.starts_with("node.kubernetes.io/") ||
-         key.starts_with("node.cloudprovider.") || key.starts_with("karpenter.sh/disrupt") ||
-         key.ends_with("ClusterAutoscaler");
-}
-
-// Whether a toleration is added automatically with a resource request, in case its nodes are
-// tainted. The user cannot remove such a toleration by itself.
-bool is_automatic(const SettingSource& source) {
-  return source.setting == "admission" || source.setting == "accelerator" ||
-         source.setting == "add-tolerations-for-extended-resources";
+// Changes that also get the pod a node come first.
+Proposer ways_to_agree(const std::vector<Requirement>& clashing) {
+  return [clashing](const RenderedJob&, const RenderedRole& role, const Rendering&) {
+    Remedies remedies = letting_onto(role, [](const EmptyNodeSet&) { return true; });
+    for (const Requirement& each : clashing) {
+      remedies.push_back(editing_pod(
+          fmt::format("remove {} from its node affinity", each.text()), role.name,
+          [each](PodTemplate& pod) { drop_requirement(pod.constraints.affinity, each); }));
+    }
+    return remedies;
+  };
 }
 
 }  // namespace
@@ -182,75 +176,6 @@ Findings find_never_fitting(const RenderedJob& job, const Rendering& rendering) 
     if (!rendering.has_pools() || role.doubt || !role.pools().empty()) continue;
     findings.emplace_back(why_nothing_fits(role, rendering.scenario().autoscaling)).role =
         role.name;
-  }
-  return findings;
-}
-
-// Applies only to a job that survives the loss of a worker. Otherwise, keeping one pod off spot
-// nodes gains little.
-Findings find_drivers_on_spot(const RenderedJob& job, const Rendering& /*rendering*/) {
-  const auto replaced = [](const Role& role) {
-    return role.on_loss.if_deleted == LossAction::kReplace;
-  };
-  const bool survives_workers = std::ranges::any_of(job.roles, [&](const Role& role) {
-    return role.kind == RoleKind::kWorker && replaced(role);
-  });
-  Findings findings;
-  for (const RenderedRole& role : job.roles) {
-    if (!survives_workers || role.kind != RoleKind::kCoordinator || replaced(role)) continue;
-    const auto is_spot = [](const EmptyNodeSet& nodes) { return nodes.spot; };
-    const std::string pools = usable_pools(role, is_spot);
-    if (pools.empty()) continue;
-    findings.push_back(blaming_toleration(
-        {.message = fmt::format(
-             "it can land on spot nodes ({}), and the job's work is lost with it", pools),
-         .remedy = "select on-demand nodes for it, or taint the spot nodes",
-         .role = role.name},
-        role, is_spot));
-  }
-  return findings;
-}
-
-Findings find_unused_tolerations(const RenderedJob& job, const Rendering& rendering) {
-  std::set<Taint> taints;
-  for (const EmptyNodeSet& nodes : rendering.nodes())
-    taints.insert(nodes.kind.taints.begin(), nodes.kind.taints.end());
-  for (const ScriptedEvent& event : rendering.scenario().events) taints.insert(event.taint);
-  Findings findings;
-  for (const RenderedRole& role : job.roles) {
-    for (const Toleration& toleration : role.pod.constraints.tolerations) {
-      const SettingSource source =
-          role.provenance.source_of({PlacementField::Kind::kToleration, toleration.text()});
-      if (role.access.empty() || is_passing_taint(toleration.key) || is_automatic(source) ||
-          std::ranges::any_of(taints,
-                              [&](const Taint& each) { return toleration.tolerates(each); }))
-        continue;
-      const auto near = std::ranges::find_if(taints, [&](const Taint& each) {
-        return each.key == toleration.key || typo_for(toleration.key, {each.key});
-      });
-      findings.push_back({fmt::format("its toleration {} matches no taint", toleration.text()),
-                          near == taints.end()
-                              ? "remove it, or taint the nodes that it is meant for"
-                              : "did you mean " + near->text() + "?",
-                          source.origin, role.name, toleration.text()});
-    }
-  }
-  return findings;
-}
-
-Findings find_cpu_pods_on_gpu_nodes(const RenderedJob& job, const Rendering& /*rendering*/) {
-  Findings findings;
-  for (const RenderedRole& role : job.roles) {
-    if (has_gpu(requests_of(role.pod))) continue;
-    const auto has_gpus = [](const EmptyNodeSet& nodes) { return has_gpu(nodes.room); };
-    const std::string pools = usable_pools(role, has_gpus);
-    if (pools.empty()) continue;
-    findings.push_back(blaming_toleration(
-        {.message =
-             fmt::format("it asks for no GPU, and can take the CPUs of GPU nodes ({})", pools),
-         .remedy = "taint those nodes, and let only pods with a GPU tolerate it",
-         .role = role.name},
-        role, has_gpus));
   }
   return findings;
 }
@@ -266,8 +191,11 @@ Findings find_contradictions(const RenderedJob& job, const Rendering& /*renderin
                                        [](const auto& each) { return clash_in(each).has_value(); }))
       continue;
     findings.push_back(
-        {"it requires " + first->text() + ", which no node can meet", "drop one of them",
-         origin_of(role, PlacementField::Kind::kAffinity, terms.front().text()), role.name});
+        {.message = "it requires " + first->text() + ", which no node can meet",
+         .remedy = "drop all but one of them",
+         .origin = role.origin_of(PlacementField::Kind::kAffinity, terms.front().text()),
+         .role = role.name,
+         .propose = ways_to_agree(first->expressions)});
   }
   return findings;
 }

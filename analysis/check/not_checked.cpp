@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/check/rules.hpp"
+#include "analysis/check/policy_rules.hpp"
 #include "base/text.hpp"
 #include "models/scenario/unmodelled.hpp"
 #include "scheduler/core/routing.hpp"
@@ -67,6 +67,15 @@ Findings find_left_out_jobs(const Scenario& scenario) {
                         .severity = Severity::kError,
                         .rule = std::string(kNotCheckedRule),
                         .workload = job.name});
+    for (const Misconfiguration& key : job.misspelt_keys) {
+      Finding& finding = findings.emplace_back(Finding{.message = key.fault,
+                                                       .remedy = key.remedy,
+                                                       .origin = key.origin,
+                                                       .subject = key.fault,
+                                                       .rule = key.rule,
+                                                       .workload = job.name});
+      finding.severity = severity_of(finding, scenario);
+    }
   }
   return findings;
 }

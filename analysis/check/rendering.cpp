@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/check/alike_nodes.hpp"
 #include "analysis/check/scheduler_renderer.hpp"
 #include "base/text.hpp"
 #include "models/cloud/launch_barrier.hpp"
@@ -31,6 +32,7 @@ std::vector<EmptyNodeSet> empty_nodes_of(const Scenario& scenario) {
     EmptyNodeSet& nodes = all.emplace_back(
         EmptyNodeSet{listed_name(pool), pool.kind, {}, pool.most_nodes(), pool.is_spot()});
     nodes.kind.cordoned = false;
+    nodes.existing = pool.count;
     nodes.one_of_many = scenario.autoscaling.is_offering(pool);
     nodes.source = static_cast<std::size_t>(&plan - bare.pools().data());
     nodes.unexpected_memory = Quantity::whole(plan.room[kMemory] - plan.expected_room[kMemory]);
@@ -245,6 +247,19 @@ std::optional<PodGroup> own_group_of(const RenderedJob& job) {
 
 }  // namespace
 
+bool EmptyNodeSet::has_room_for(const ResourceList& requests) const {
+  return std::ranges::all_of(
+      requests, [&](const auto& each) { return each.second <= amount_of(room, each.first); });
+}
+
+bool RenderedRole::is_one_to_a_node() const {
+  return !pod.host_ports.empty() ||
+         std::ranges::any_of(pod.pod_affinity.forbidden, [&](const PodAffinityTerm& term) {
+           return term.topology_key == kHostnameLabel && term.namespaces.empty() &&
+                  !term.namespace_selector.given && term.pods.matches(pod.labels);
+         });
+}
+
 std::set<std::string> RenderedRole::pools() const {
   std::set<std::string> names;
   for (const PoolAccess& each : access) {
@@ -279,6 +294,7 @@ Rendering::Rendering(Scenario scenario) : scenario_(std::move(scenario)) {
                 [](const Workload& each) { return each.existing.has_value(); });
   scenario_.notes.forget_assumptions_of_time();
   assume_missing_classes(scenario_);
+  merge_nodes();
   if (scenario_.read_for != ReadFor::kCheck) return;
   leave_out_refused_workloads(scenario_);
   if (pending_pods_ > 0) {
@@ -288,9 +304,32 @@ Rendering::Rendering(Scenario scenario) : scenario_(std::move(scenario)) {
   }
 }
 
+void Rendering::merge_nodes() {
+  const auto is_node_object = [](const EmptyNodeSet& each) { return !each.kind.name.empty(); };
+  if (std::ranges::count_if(nodes_, is_node_object) < 2) return;
+  std::vector<EmptyNodeSet> sets = std::exchange(nodes_, {});
+  std::set<NodeConstraints> constraints;
+  for (const Workload& workload : scenario_.workloads) {
+    try {
+      for (const RenderedJob& job : templates_of(workload)) {
+        for (const RenderedRole& role : job.roles) {
+          constraints.insert(role.pod.constraints);
+          constraints.insert(role.admitted_constraints.begin(), role.admitted_constraints.end());
+        }
+      }
+    } catch (const InputError&) {
+      // The error is reported when the workload itself is asked for.
+      continue;
+    }
+  }
+  nodes_ = merge_alike_nodes(std::move(sets), constraints, scenario_);
+}
+
 void Rendering::require_workloads() const {
   const std::vector<LeftOutJob>& left_out = scenario_.left_out;
-  const auto is_job = [](const LeftOutJob& each) { return each.kind != "folder" && !each.error; };
+  const auto is_job = [](const LeftOutJob& each) {
+    return each.kind != "folder" && (!each.error || !each.misspelt_keys.empty());
+  };
   const bool has_jobs = !scenario_.workloads.empty() || (scenario_.read_for == ReadFor::kCheck &&
                                                          std::ranges::any_of(left_out, is_job));
   for (const LeftOutJob& each : left_out) {
@@ -320,6 +359,9 @@ RenderedJob Rendering::render(const Workload& workload, const JobTemplate& job_t
     requests[std::string(kPodsName)] = Quantity::whole(1);
     for (const EmptyNodeSet& nodes : nodes_)
       role.access.push_back(best_access_to(nodes, role, requests));
+    if (role.is_one_to_a_node()) {
+      for (PoolAccess& each : role.access) each.pods = std::min<std::int64_t>(each.pods, 1);
+    }
     if (role.pools().empty()) {
       for (const EmptyNodeSet& nodes : withheld_)
         role.withheld.push_back(best_access_to(nodes, role, requests));
@@ -357,8 +399,9 @@ std::vector<RenderedJob> Rendering::templates_of(const Workload& workload) const
       while (failures <= workload.retries_after_loss() && !workload.falls_back_after(failures))
         ++failures;
     }
-    if (failures <= workload.retries_after_loss())
-      jobs.push_back(render(workload, job_template, failures + 1));
+    if (failures > workload.retries_after_loss()) continue;
+    jobs.emplace_back(render(workload, job_template, failures + 1)).template_index =
+        static_cast<std::size_t>(&job_template - workload.templates.data());
   }
   return jobs;
 }

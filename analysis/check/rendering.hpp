@@ -30,6 +30,11 @@ struct EmptyNodeSet {
   std::size_t source = 0;
   // The part of `room`'s memory that Karpenter does not expect of a new node.
   Quantity unexpected_memory;
+  // How many there are before an autoscaler adds any.
+  int existing = 0;
+
+  [[nodiscard]] bool can_grow() const { return existing < count; }
+  [[nodiscard]] bool has_room_for(const ResourceList& requests) const;
 };
 
 // Whether one role's pods can use a set of empty nodes.
@@ -62,6 +67,11 @@ struct RenderedRole : Role {
 
   // The pools that the role can use.
   [[nodiscard]] std::set<std::string> pools() const;
+  [[nodiscard]] Origin origin_of(PlacementField::Kind kind, const std::string& subject) const {
+    return provenance.source_of({kind, subject}).origin;
+  }
+  // Whether a host port, or anti-affinity to its own pods, keeps them on different nodes.
+  [[nodiscard]] bool is_one_to_a_node() const;
 };
 
 // One job of a workload, as its pods would leave the API server.
@@ -87,6 +97,8 @@ struct RenderedJob {
   std::vector<Misconfiguration> misconfigurations;
   // Set if those schedulers could not be asked about the job.
   std::optional<InputError> routing_error;
+  // An index into the workload's templates. Only templates_of sets it.
+  std::size_t template_index = 0;
 
   // The scheduler whose kind of PodGroup `group` is.
   [[nodiscard]] const SchedulerPlugin& group_owner() const;
@@ -118,10 +130,16 @@ class Rendering {
   [[nodiscard]] std::vector<RenderedJob> jobs_at(int attempt);
   // One job for each template that the workload's jobs can use.
   [[nodiscard]] std::vector<RenderedJob> templates_of(const Workload& workload) const;
-
- private:
   [[nodiscard]] RenderedJob render(const Workload& workload, const JobTemplate& job_template,
                                    int attempt) const;
+
+  // For trying a change to the cluster. Jobs that were rendered before keep the nodes that they
+  // had.
+  void swap_nodes(std::vector<EmptyNodeSet>& nodes) { nodes_.swap(nodes); }
+  void swap_quotas(std::vector<QuotaLimit>& quotas) { scenario_.admission.quotas.swap(quotas); }
+
+ private:
+  void merge_nodes();
 
   Scenario scenario_;
   std::int64_t pending_pods_ = 0;

@@ -16,6 +16,16 @@ struct QueueLimit {
   ResourceList most;
 };
 
+// A scheduler's test of a PodGroup's minResources against the nodes that exist.
+struct ClusterGate {
+  // The multiple of their allocatable that it admits.
+  double overcommit = 1;
+  // Whether an operator can wait for admission before it creates any pod.
+  bool holds_back_pods = false;
+  // How to do without the test, to follow "you may have to".
+  std::string_view remedy;
+};
+
 // A scheduler's answers to `check` and `render`. The base class adds nothing to either.
 class SchedulerRenderer {
  public:
@@ -28,6 +38,10 @@ class SchedulerRenderer {
   // The limit of the workload's queue, for the rules that set a job's minimum against it.
   [[nodiscard]] virtual std::optional<QueueLimit> queue_limit(
       const Workload& /*workload*/, const SchedulerSettings& /*settings*/) const {
+    return std::nullopt;
+  }
+  [[nodiscard]] virtual std::optional<ClusterGate> cluster_gate(
+      const SchedulerSettings& /*settings*/) const {
     return std::nullopt;
   }
   // Whether its PodGroup has the field minResources.

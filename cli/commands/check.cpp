@@ -33,7 +33,6 @@ LoadedDocuments lender_of(const Inputs& inputs, std::span<const Override> overri
 // An invalid base must not block the change that fixes it, so it gives only a warning.
 CheckResult check_beside(const Inputs& base, LoadedDocuments lender,
                          std::span<const std::string> paths, Rendering& rendering) {
-  CheckResult alone = check(rendering);
   try {
     LoadedDocuments old = base.side();
     const std::vector<std::string> borrowed = borrow_cluster(std::move(lender), paths, old);
@@ -45,6 +44,8 @@ CheckResult check_beside(const Inputs& base, LoadedDocuments lender,
     }
     return result;
   } catch (const InputError& error) {
+    // This throws again if the fault is the new side's.
+    CheckResult alone = check(rendering);
     rendering.notes().warn(
         {}, std::string("every finding counts as new, as the base is refused: ") + error.what());
     return alone;

@@ -91,14 +91,6 @@ void add_constraints(const PodSources& sources, Value& spec) {
       first_set({&called["priorityClassName"], &workflow["podPriorityClassName"]}));
   put(spec, "resources", first_set({&called["podResources"], &workflow["podResources"]}));
   put(spec, "hostNetwork", workflow["hostNetwork"]);
-  // The reader of pods reports these.
-  for (const Value* level : {&workflow, &sources.boundary, &called}) {
-    for (const Value& entry : level->map()) {
-      if (typo_for(entry.key, {"nodeSelector", "affinity", "tolerations", "schedulerName",
-                               "priorityClassName"}))
-        put(spec, entry.key, entry);
-    }
-  }
 }
 
 // A claim that the workflow makes for itself binds like that of an ephemeral volume.
@@ -236,13 +228,7 @@ void drop_computed_entries(Value& value, const std::string& written,
 }  // namespace
 
 Value read_part_of_container(const Value& container) {
-  static const std::vector<std::string> read = {"resources", "restartPolicy", "ports"};
-  std::vector<std::string> keys = read;
-  append_to(keys, {"name", "volumeMounts"});
-  for (const Value& entry : container.map()) {
-    if (typo_for(entry.key, read)) keys.push_back(entry.key);
-  }
-  return container.only(keys);
+  return container.only({"name", "ports", "resources", "restartPolicy", "volumeMounts"});
 }
 
 void drop_computed_metadata(Value& value, const std::string& written, const Value& selecting) {

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/argo/expansion.hpp"
+#include "frameworks/argo/known_fields.hpp"
 #include "frameworks/argo/merge.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
@@ -25,9 +26,7 @@ Catalog read_catalog(const Value& /*setting*/, WorkloadContext& context) {
 WorkflowSource source_of(const Value& object, const Value& own, const Workload& base,
                          WorkloadContext& context) {
   const Catalog& catalog = context.platform(kGroup, read_catalog);
-  own.warn_of_typos({"entrypoint", "parallelism", "podMetadata", "podPriorityClassName",
-                     "podSpecPatch", "templateDefaults", "volumeClaimTemplates"},
-                    context.notes());
+  find_misspelt_keys(object, argo_fields(object["kind"].text == kCronWorkflow), context.notes());
   if (const Value* misplaced = own.find("priorityClassName"))
     misplaced->refuse("but a workflow has no such field", "write podPriorityClassName");
   // A name that muster has qualified is no label value.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "document/scalars.hpp"
+#include "import/objects/known_fields.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -25,14 +26,23 @@ LossAction reaction_to_disruption(const Value& policy) {
   return LossAction::kFailAttempt;
 }
 
+const KnownFields& batch_job_fields() {
+  static const KnownFields fields = object_fields(
+      {.scheduling =
+           "activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode completions "
+           "maxFailedIndexes parallelism podFailurePolicy successPolicy suspend",
+       .others = "selector ttlSecondsAfterFinished",
+       .parts = {pod_template_fields("template")},
+       .foreign = {{"replicas", "did you mean \"parallelism\"?"}}});
+  return fields;
+}
+
 }  // namespace
 
 JobObject read_batch_job(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, batch_job_fields(), notes);
   const Value& spec = object.require("spec");
-  spec.warn_of_typos({"completions", "parallelism", "backoffLimit", "backoffLimitPerIndex",
-                      "activeDeadlineSeconds", "podFailurePolicy"},
-                     notes);
   const int parallelism = std::max(1, replicas_in(spec, "parallelism", 1));
   if (spec["parallelism"].text == "0")
     notes.warn(spec["parallelism"].origin,

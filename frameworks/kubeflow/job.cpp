@@ -140,7 +140,8 @@ GroupRule kubeflow_group(const KubeflowJob& job, const JobTemplate& job_template
           .sum = job.min_resources ? GroupRule::Sum::kNothing : GroupRule::Sum::kFirstPods,
           .holds_back_pods = job.kind != KubeflowKind::kMpiV2,
           .priority_class_name = job.priority_class,
-          .origin = job.origin};
+          .origin = job.origin,
+          .min_resources_setting = "runPolicy.schedulingPolicy.minResources"};
 }
 
 }  // namespace

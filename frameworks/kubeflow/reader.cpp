@@ -5,6 +5,7 @@
 
 #include "document/scalars.hpp"
 #include "frameworks/kubeflow/job.hpp"
+#include "import/objects/known_fields.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -69,8 +70,6 @@ KubeflowJob::Elastic read_elastic(const Value& policy, Notes& notes) {
 }
 
 void read_run_policy(const Value& policy, KubeflowJob& job, Notes& notes) {
-  policy.warn_of_typos(
-      {"backoffLimit", "cleanPodPolicy", "schedulingPolicy", "ttlSecondsAfterFinished"}, notes);
   read_if_given(policy, "backoffLimit", job.backoff_limit, integer_in(0));
   read_if_given(policy, "ttlSecondsAfterFinished", job.time_to_live, as_seconds);
   if (const Value* clean = policy.find("cleanPodPolicy"))
@@ -100,10 +99,32 @@ void follow_operator(const Value& object, const OperatorFlags& flags, bool is_mp
   }
 }
 
+const KnownFields& kubeflow_job_fields() {
+  static const KnownFields fields = object_fields(
+      {.scheduling = "enableDynamicWorker launcherCreationPolicy runLauncherAsWorker",
+       .others = "cleanPodPolicy successPolicy",
+       .parts = {
+           {.keys = "runPolicy",
+            .scheduling =
+                "activeDeadlineSeconds backoffLimit cleanPodPolicy suspend ttlSecondsAfterFinished",
+            .parts = {{.keys = "schedulingPolicy",
+                       .scheduling =
+                           "minAvailable minResources priorityClass queue scheduleTimeoutSeconds",
+                       .is_closed = true}}},
+           {"elasticPolicy", "maxReplicas maxRestarts minReplicas", "metrics"},
+           {.keys = "pytorchReplicaSpecs tfReplicaSpecs mpiReplicaSpecs",
+            .parts = {{.keys = "*",
+                       .scheduling = "replicas restartPolicy",
+                       .parts = {pod_template_fields("template")},
+                       .is_closed = true}}}}});
+  return fields;
+}
+
 }  // namespace
 
 JobObject read_kubeflow_job(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, kubeflow_job_fields(), notes);
   const Value& spec = object.require("spec");
   const ReplicaSchema schema = replica_schema_of(object);
   KubeflowJob job{.kind = schema.kind, .origin = object.origin};

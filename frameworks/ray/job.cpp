@@ -46,7 +46,8 @@ GroupRule ray_group(const RayJob& job, const JobTemplate& job_template) {
                  .min_member = job_template.pods() - (job.submitter ? 1 : 0),
                  .sum = GroupRule::Sum::kAllPods,
                  .priority_class_name = job.priority_class,
-                 .origin = job.origin};
+                 .origin = job.origin,
+                 .min_resources_setting = ""};
   if (!job.autoscaler) return rule;
   rule.min_member = 1;
   rule.sum = GroupRule::Sum::kNothing;

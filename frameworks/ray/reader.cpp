@@ -2,6 +2,7 @@
 
 #include "document/scalars.hpp"
 #include "frameworks/ray/job.hpp"
+#include "frameworks/ray/known_fields.hpp"
 #include "frameworks/ray/routing.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
@@ -15,7 +16,6 @@ bool flag_in(const Value& map, std::string_view key) {
 }
 
 RayJob::Group read_worker_group(const Value& value, Notes& notes) {
-  value.warn_of_typos({"replicas", "minReplicas", "maxReplicas", "numOfHosts"}, notes);
   RayJob::Group group{.name = as_name(value.require("groupName")),
                       .pod = read_traced_pod(value.require("template"), "workerGroupSpecs", notes),
                       .replicas = replicas_in(value, "replicas", 0),
@@ -83,6 +83,7 @@ JobObject read_job_on_existing_cluster(const Value& spec, Notes& notes) {
 
 JobObject read_ray(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, ray_fields(object["kind"].text), notes);
   const Value& spec = object.require("spec");
   const Value& labels = object["metadata"]["labels"];
   const std::string& kind = object["kind"].text;

@@ -63,7 +63,7 @@ void read_proposed_keys(const SparkConf& conf, BuiltJob& build, Notes& notes) {
     for (const std::string_view key : {kPodGroupMinCpu, kPodGroupMinMemory}) {
       if (!conf.has(key)) continue;
       add_misconfiguration(build, conf, key, fmt::format("{} needs {}=true", key, kEnablePodGroup),
-                           "released Spark ignores both");
+                           "remove it, as released Spark ignores both");
     }
     return;
   }

@@ -158,7 +158,7 @@ std::optional<std::string> remedy_for(const SparkConf& conf, SparkType type,
   for (const auto& meant : {typo_for(key, known), pattern_meant(key)}) {
     if (meant) return fmt::format("did you mean {}?", name_part(*meant));
   }
-  if (!key.starts_with("spark.")) return "its keys begin with \"spark.\"";
+  if (!key.starts_with("spark.")) return "remove it, as Spark's keys begin with \"spark.\"";
   for (const std::string_view role : {kSparkDriver, kSparkExecutor}) {
     for (const char* bound : {"request", "limit"}) {
       if (key == fmt::format("spark.kubernetes.{}.{}.memory", role, bound))
@@ -166,7 +166,7 @@ std::optional<std::string> remedy_for(const SparkConf& conf, SparkType type,
     }
   }
   if (key == "spark.executor.pyspark.memory" && type != SparkType::kPython)
-    return "it counts only if the job's type is Python";
+    return "remove it, or set the job's type to Python";
   if (wants_a_template(key)) return "put it in a podTemplateFile";
   if (const auto enabled = switch_lacking(conf, key))
     return fmt::format("set {} to true", *enabled);

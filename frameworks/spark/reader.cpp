@@ -6,6 +6,7 @@
 #include "document/scalars.hpp"
 #include "frameworks/spark/history/replay_reader.hpp"
 #include "frameworks/spark/submit.hpp"
+#include "import/objects/known_fields.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/kinds.hpp"
 
@@ -30,7 +31,10 @@ Value only_document(std::string path, const Origin& origin, const std::string& k
 
 SparkFiles::Group read_group_template(const Value& document, Notes& notes) {
   const Value& spec = document["spec"];
-  spec.warn_of_typos({"minMember", "minResources", "queue", "priorityClassName"}, notes);
+  find_misspelt_keys(
+      document,
+      object_fields({.scheduling = "minMember minResources minTaskMember priorityClassName queue"}),
+      notes);
   SparkFiles::Group group{
       {.stated = read_resources(spec["minResources"], notes),
        .priority_class_name = as_text(spec["priorityClassName"]),

@@ -5,6 +5,7 @@
 
 #include "document/scalars.hpp"
 #include "frameworks/volcano_job/job.hpp"
+#include "import/objects/known_fields.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -53,7 +54,6 @@ VolcanoJob::Policies read_policies(const Value& list, Notes& notes) {
 }
 
 VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes& notes) {
-  value.warn_of_typos({"replicas", "minAvailable", "policies", "dependsOn"}, notes);
   std::string name = "default" + std::to_string(index);
   read_if_given(value, "name", name, as_name);
   VolcanoJob::Task task{
@@ -67,14 +67,26 @@ VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes&
   return task;
 }
 
+const KnownFields& volcano_job_fields() {
+  static const KnownFields fields = object_fields(
+      {.scheduling = "maxRetry minAvailable minSuccess networkTopology policies priorityClassName "
+                     "queue schedulerName",
+       .others = "plugins ttlSecondsAfterFinished volumes",
+       .parts =
+           {{"tasks",
+             "dependsOn maxRetry minAvailable partitionPolicy policies replicas topologyPolicy",
+             "name",
+             {pod_template_fields("template")}}},
+       .foreign = {{"minMember", "did you mean \"minAvailable\"?"}}});
+  return fields;
+}
+
 }  // namespace
 
 JobObject read_volcano_job(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, volcano_job_fields(), notes);
   const Value& spec = object.require("spec");
-  spec.warn_of_typos(
-      {"minAvailable", "maxRetry", "policies", "queue", "priorityClassName", "schedulerName"},
-      notes);
   VolcanoJob job{.origin = object.origin,
                  .min_available_origin = spec["minAvailable"].origin,
                  .policies = read_policies(spec["policies"], notes)};

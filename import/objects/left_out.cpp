@@ -71,6 +71,7 @@ LeftOutJob job_of_unread_kind(std::string name, const Value& object) {
 void leave_out_object(const std::string& name, const Value& object, const InputError& error,
                       Scenario& scenario) {
   LeftOutJob job = left_out_job(name, object);
+  job.misspelt_keys = scenario.notes.take_misspelt_keys();
   if (object["metadata"].find("uid") == nullptr) {
     scenario.leave_out_or_throw(std::move(job), error);
     return;

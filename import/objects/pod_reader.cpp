@@ -8,6 +8,7 @@
 #include "document/scalars.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
+#include "import/objects/known_fields.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "models/kube/storage.hpp"
@@ -18,27 +19,7 @@ namespace {
 constexpr auto kMayPreempt = std::to_array<std::pair<std::string_view, bool>>(
     {{"PreemptLowerPriority", true}, {"Never", false}});
 
-const std::vector<std::string>& modelled_fields() {
-  static const std::vector<std::string> fields = {"affinity",
-                                                  "containers",
-                                                  "initContainers",
-                                                  "nodeSelector",
-                                                  "overhead",
-                                                  "preemptionPolicy",
-                                                  "priority",
-                                                  "priorityClassName",
-                                                  "schedulerName",
-                                                  "schedulingGroup",
-                                                  "terminationGracePeriodSeconds",
-                                                  "tolerations",
-                                                  "runtimeClassName",
-                                                  "topologySpreadConstraints",
-                                                  "hostNetwork"};
-  return fields;
-}
-
 void warn_of_other_fields(const Value& spec, Notes& notes) {
-  spec.warn_of_typos(modelled_fields(), notes);
   for (const char* misplaced : {"requests", "limits"}) {
     if (const Value* field = spec.find(misplaced))
       field->refuse("but a pod has no such field", "move it to a container's resources");
@@ -75,7 +56,6 @@ bool is_local_volume(const Value& volume) {
 }
 
 Container read_container(const Value& value, Notes& notes) {
-  value.warn_of_typos({"resources", "restartPolicy", "ports"}, notes);
   const Value& resources = value["resources"];
   resources.allow_only({"requests", "limits", "claims"});
   return {.name = as_text(value["name"]),
@@ -135,6 +115,7 @@ NodeAffinity node_affinity_in(const Value& affinity) {
 }
 
 PodTemplate read_pod(const Value& value, Notes& notes) {
+  find_misspelt_pod_keys(value, notes);
   const Value& metadata = value["metadata"];
   const bool bare = value.find("spec") == nullptr && value.find("metadata") == nullptr;
   if (!bare) value.allow_only({"apiVersion", "kind", "metadata", "spec", "status"});

@@ -13,6 +13,7 @@
 #include "import/objects/links.hpp"
 #include "import/objects/object_reader.hpp"
 #include "import/scenario/edit_reader.hpp"
+#include "import/scenario/pool_policy_reader.hpp"
 #include "import/scenario/pool_reader.hpp"
 #include "import/scenario/script_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
@@ -134,7 +135,7 @@ std::vector<std::string> scenario_keys() {
   for (const FrameworkSettings& each : platforms()) keys.emplace_back(each.scenario_key);
   keys.insert(keys.begin() + after_first_platform, {"events", "admission", "versions", "growth"});
   keys.insert(keys.end(), {"waivers", "cloud", "markets", "clusterAutoscaler", "karpenter",
-                           "currency", "calibration", "commitments"});
+                           "currency", "calibration", "commitments", "policies", "severities"});
   return keys;
 }
 
@@ -153,6 +154,8 @@ void read_settings(const Value& document, const PriceList& prices, const ReadObs
   refuse_repeated_names(scenario.pools, "pools");
   scenario.calibration = read_calibration(document);
   scenario.waivers = as_list_of(document["waivers"], as_waiver);
+  scenario.policies = as_list_of(document["policies"], as_pool_policy);
+  scenario.severities = as_raised_severities(document["severities"]);
   scenario.objectives = as_list_of(document["objectives"], as_objective);
   scenario.events = as_list_of(document["events"], as_scripted_event);
   check_versions(document["versions"], scenario.notes);

@@ -34,7 +34,9 @@ void WorkloadContext::read_job(const std::string& name, const Value& description
   try {
     read();
   } catch (const InputError& error) {
-    scenario_->leave_out_or_throw(left_out_job(name, description), error);
+    LeftOutJob job = left_out_job(name, description);
+    job.misspelt_keys = notes().take_misspelt_keys();
+    scenario_->leave_out_or_throw(std::move(job), error);
   }
 }
 

@@ -59,6 +59,7 @@ std::optional<Workload> read_jobs_of(const Value& object, const Value& entry, co
                  "/" + (own_name.empty() ? base.name : own_name));
   const ScheduleKind* kind = find_schedule_kind(name_of_object(object));
   if (kind == nullptr) return read_job_object(object, entry, base, operators, on_read, notes);
+  find_misspelt_schedule_keys(object, notes);
   auto workload =
       read_job_object(job_of_schedule(object, *kind), entry, base, operators, on_read, notes);
   if (workload) follow_schedule(object, *kind, calendar, *workload, notes);
@@ -171,6 +172,7 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
   WorkloadNames names(scenario);
   for (const Value* object : objects) {
     const ObjectName id = name_of_object(*object);
+    scenario.notes.forget_misspelt_keys();
     Workload base{
         .name = id.name.empty() ? id.kind : id.name, .origin = object->origin, .unlisted = true};
     try {

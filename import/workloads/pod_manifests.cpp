@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/maps.hpp"
 #include "document/packing.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/left_out.hpp"
@@ -47,6 +48,7 @@ class ManifestJobs {
 
   void add(const Value& object) {
     const ObjectName id = name_of_object(object);
+    scenario_->notes.forget_misspelt_keys();
     try {
       const Notes::Subject subject(scenario_->notes, id.qualified());
       Role role = role_of_manifest(object, scenario_->notes);
@@ -66,6 +68,7 @@ class ManifestJobs {
     role.pod.name_space = id.name_space;
     std::vector<Workload>& workloads = scenario_->workloads;
     if (const auto known = gangs_.find({id.name_space, gang}); known != gangs_.end()) {
+      append_to(workloads[known->second].misconfigurations, scenario_->notes.take_misspelt_keys());
       std::vector<Role>& roles = workloads[known->second].templates.front().roles;
       if (const auto same = std::ranges::find(roles, role.pod, &Role::pod); same != roles.end()) {
         same->replicas += role.replicas;
@@ -81,7 +84,8 @@ class ManifestJobs {
                       .origin = object.origin,
                       .name_space = id.name_space,
                       .templates = {{.roles = {std::move(role)}, .shortfall_fails = false}},
-                      .unlisted = true};
+                      .unlisted = true,
+                      .misconfigurations = scenario_->notes.take_misspelt_keys()};
     follow_group(workloads.emplace_back(std::move(workload)), gang);
   }
 

@@ -1,4 +1,5 @@
 #include "import/workloads/schedules.hpp"
+#include "import/objects/known_fields.hpp"
 
 #include <fmt/format.h>
 
@@ -77,6 +78,20 @@ JobSchedule read_schedule(const Value& spec, Notes& notes) {
   return schedule;
 }
 
+void find_misspelt_schedule_keys(const Value& schedule, Notes& notes) {
+  KnownFields spec{
+      .scheduling =
+          "concurrencyPolicy jobTemplate schedule startingDeadlineSeconds suspend template "
+          "timeZone",
+      .foreign = {
+          {"affinity containers nodeSelector priorityClassName resources schedulerName tolerations",
+           "move it to the spec of the job's pods"}}};
+  // A CronJob's template is a whole object, and another kind's is only a spec.
+  if (schedule["kind"].text == "CronJob")
+    spec.parts = {{.keys = "jobTemplate", .others = "metadata spec", .foreign = spec.foreign}};
+  find_misspelt_keys(schedule, object_fields(std::move(spec)), notes);
+}
+
 Value job_of_schedule(const Value& schedule, const ScheduleKind& kind) {
   const Value job_template = kind.job_template(schedule);
   Value job = schedule.only({"apiVersion", "kind"});
@@ -94,7 +109,6 @@ void follow_schedule(const Value& schedule, const ScheduleKind& kind,
   Arrivals& arrivals = workload.arrivals;
   if (arrivals.is_given) return;
   const Value& spec = schedule["spec"];
-  spec.warn_of_typos({"schedule", "timeZone", "suspend", "concurrencyPolicy"}, notes);
   const JobSchedule read = read_schedule(spec, notes);
   if (kind.warn_of_traps != nullptr) kind.warn_of_traps(spec, notes);
   if (const auto suspended = suspension_in(spec)) {

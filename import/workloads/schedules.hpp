@@ -37,4 +37,7 @@ struct JobSchedule {
 void follow_schedule(const Value& schedule, const ScheduleKind& kind,
                      const ScenarioCalendar& calendar, Workload& workload, Notes& notes);
 
+// Checks the schedule's own keys, and leaves its job's to that job's reader.
+void find_misspelt_schedule_keys(const Value& schedule, Notes& notes);
+
 }  // namespace muster

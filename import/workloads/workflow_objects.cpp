@@ -65,6 +65,7 @@ void add_workflow_objects(std::span<const Value* const> workflows, std::span<con
     const WorkflowKind& kind = *find_workflow_kind(id);
     Workload base{
         .name = id.name.empty() ? id.kind : id.name, .origin = object->origin, .unlisted = true};
+    scenario.notes.forget_misspelt_keys();
     Workloads tasks;
     try {
       if (!owners.contains({id.kind, id.name_space, id.name}) &&

@@ -20,6 +20,7 @@ Workload with_build(Workload workload, BuiltJob build, Notes& notes) {
   for (const Misconfiguration& misconfiguration : build.misconfigurations)
     notes.warn_of_finding(misconfiguration.origin, misconfiguration.text());
   workload.misconfigurations = std::move(build.misconfigurations);
+  append_to(workload.misconfigurations, notes.take_misspelt_keys());
   append_to(workload.unmodelled, build.unmodelled);
   workload.scheduler_hint = std::move(build.scheduler_hint);
   return workload;

@@ -68,6 +68,8 @@ struct GroupRule {
   std::optional<Millis> permit_timeout;
   // The placeholders that the job asks for, under a scheduler that reserves room with them.
   std::vector<TaskGroup> task_groups;
+  // Where the user states `minResources`. Empty if its operator leaves no way to.
+  std::string_view min_resources_setting = "minResources";
 
   // For a job whose pods are created only once the whole gang is admitted.
   static GroupRule whole_gang() {

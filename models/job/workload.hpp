@@ -36,17 +36,6 @@ struct JobPolicy {
   void override_with(const JobPolicy& other);
 };
 
-// A setting that its framework accepts, and that does not do what it seems to.
-struct Misconfiguration {
-  // The rule of `check` that reports it.
-  std::string rule;
-  Origin origin;
-  std::string fault;
-  std::string remedy;
-
-  [[nodiscard]] std::string text() const { return fault + "; " + remedy; }
-};
-
 // A setting that muster does not model, and that could decide whether pods get nodes.
 struct Unmodelled {
   Origin origin;

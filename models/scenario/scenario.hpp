@@ -19,6 +19,7 @@
 #include "models/kube/node.hpp"
 #include "models/kube/pod_group.hpp"
 #include "models/scenario/calibration.hpp"
+#include "models/scenario/policy.hpp"
 #include "models/scenario/script.hpp"
 #include "models/scenario/waiver.hpp"
 
@@ -81,6 +82,8 @@ struct LeftOutJob {
   std::optional<InputError> error;
   // A checksum of its contents, so that `check --base` notices when it changes.
   std::uint64_t fingerprint = 0;
+  // A misspelt key is often what made the object unreadable.
+  std::vector<Misconfiguration> misspelt_keys;
 };
 
 struct Scenario;
@@ -131,6 +134,8 @@ struct Scenario {
   std::vector<ScriptedEvent> events;
   std::vector<Objective> objectives;
   std::vector<Waiver> waivers;
+  std::vector<PoolPolicy> policies;
+  std::vector<RaisedSeverity> severities;
   CalibrationSettings calibration;
   // The factor by which the workloads' arrivals have been multiplied.
   double growth = 1;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 
 #include "base/text.hpp"
 #include "report/text/escaping.hpp"
@@ -17,11 +18,30 @@ std::string subject_of(const Finding& finding) {
   return finding.role.empty() ? finding.workload : finding.workload + "/" + finding.role;
 }
 
-std::string finding_text(const Finding& finding) {
-  return for_terminal(fmt::format("{}: {}: {}: {} [{}]", finding.origin.text(),
-                                  name_of(*finding.severity), subject_of(finding), finding.message,
-                                  finding.rule)) +
-         "\n  " + for_terminal(finding.remedy) + "\n";
+std::string marked_remedy(const Finding& finding) {
+  return finding.is_rerun ? finding.remedy + " (re-run: the finding goes)" : finding.remedy;
+}
+
+// A fault in a setting that many workloads share, such as a platform's, is printed once.
+std::string findings_text(const Findings& findings) {
+  const auto lines_of = [](const Finding& finding, const std::string& subject) {
+    return for_terminal(fmt::format("{}: {}: {}: {} [{}]", finding.origin.text(),
+                                    name_of(*finding.severity), subject, finding.message,
+                                    finding.rule)) +
+           "\n  " + for_terminal(marked_remedy(finding)) + "\n";
+  };
+  std::map<std::string, std::set<std::string>> workloads;
+  for (const Finding& finding : findings)
+    workloads[lines_of(finding, finding.role)].insert(finding.workload);
+  std::string text;
+  for (const Finding& finding : findings) {
+    const auto alike = workloads.extract(lines_of(finding, finding.role));
+    if (alike.empty()) continue;
+    const auto others = std::ssize(alike.mapped()) - 1;
+    text += lines_of(finding, subject_of(finding) +
+                                  (others > 0 ? " and " + counted(others, "other workload") : ""));
+  }
+  return text;
 }
 
 std::string changes_text(const std::vector<PoolChange>& changes) {
@@ -47,6 +67,7 @@ Json finding_json(const Finding& finding) {
           {"role", finding.role.empty() ? Json() : Json(finding.role)},
           {"message", finding.message},
           {"remedy", finding.remedy},
+          {"remedyRerun", finding.is_rerun},
           {"location", finding.origin.text()}};
 }
 
@@ -66,7 +87,7 @@ Json sarif_result(const Finding& finding, bool has_base) {
                  {"level", name_of(*finding.severity)},
                  {"message",
                   {{"text", fmt::format("{}: {}; {}", subject_of(finding), finding.message,
-                                        finding.remedy)}}}};
+                                        marked_remedy(finding))}}}};
   Json location = {
       {"logicalLocations", Json::array({{{"fullyQualifiedName", subject_of(finding)}}})}};
   // A value from --set has no line.
@@ -83,7 +104,7 @@ Json sarif_result(const Finding& finding, bool has_base) {
 
 std::string check_text(const CheckResult& result) {
   std::string text = result.has_base ? changes_text(result.changes) : "";
-  for (const Finding& finding : result.findings) text += finding_text(finding);
+  text += findings_text(result.findings);
   std::vector<std::string> counts;
   for (const Severity severity : {Severity::kError, Severity::kWarning, Severity::kNote}) {
     const auto count = std::ranges::count(result.findings, severity, &Finding::severity);

@@ -7,6 +7,11 @@ namespace {
 
 class Renderer final : public SchedulerRenderer {
  public:
+  [[nodiscard]] std::optional<ClusterGate> cluster_gate(
+      const SchedulerSettings& /*settings*/) const override {
+    return ClusterGate{.remedy = "run the job without a PodGroup, or keep enough nodes running"};
+  }
+
   void complete_pod_group(const RenderedJob& job, Json& spec) const override {
     if (const auto timeout = job.job_template.group.permit_timeout)
       spec["scheduleTimeoutSeconds"] = *timeout / kSecond;

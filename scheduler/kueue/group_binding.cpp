@@ -163,7 +163,7 @@ class WorkloadBuilder {
         refuse({Reason::kQueueQuota, request.needs.front().resource},
                fmt::format("no flavor of {} in {} suits its {}",
                            name_of(request.needs.front().resource), queue_name(), part.role->name),
-               "compare its selectors and tolerations with their nodeLabels and nodeTaints");
+               "make its selectors and tolerations suit one flavor's nodeLabels and nodeTaints");
       }
     }
     for (const ResourceNeed& need : needs) {

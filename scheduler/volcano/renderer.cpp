@@ -15,6 +15,18 @@ class Renderer final : public SchedulerRenderer {
     return QueueLimit{queue->name, queue->capability};
   }
 
+  // A queue's limit is at most the cluster's total, and the overcommit plugin allows somewhat more.
+  [[nodiscard]] std::optional<ClusterGate> cluster_gate(
+      const SchedulerSettings& settings) const override {
+    const VolcanoConfig& config = config_in(settings);
+    const auto votes = [&](Plugin plugin) { return config.votes(plugin, Vote::kJobEnqueued); };
+    const bool by_queue = votes(Plugin::kProportion) || votes(Plugin::kCapacity);
+    if (!config.runs(Action::kEnqueue) || !(by_queue || votes(Plugin::kOvercommit)))
+      return std::nullopt;
+    return ClusterGate{by_queue ? 1 : config.overcommit_factor, true,
+                       "remove enqueue from the actions in volcano-scheduler.conf"};
+  }
+
   void complete_pod_group(const RenderedJob& job, Json& spec) const override {
     if (!job.group->min_task_member.empty()) spec["minTaskMember"] = job.group->min_task_member;
     spec["queue"] = job.group->queue;

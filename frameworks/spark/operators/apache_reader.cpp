@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/spark/keys.hpp"
+#include "frameworks/spark/operators/known_fields.hpp"
 #include "frameworks/spark/operators/release.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/objects/pod_reader.hpp"
@@ -71,7 +72,6 @@ SparkJob read_apache_job(const Value& spec, const JobContext& context) {
 }
 
 void read_restart_config(const Value& config, BuiltJob& build, Notes& notes) {
-  config.warn_of_typos({"restartPolicy", "maxRestartAttempts", "restartBackoffMillis"}, notes);
   const Value* policy = config.find("restartPolicy");
   const RestartsOn restarts =
       policy != nullptr ? as_choice(*policy, kApacheRestartPolicies) : RestartsOn::kNothing;
@@ -138,13 +138,10 @@ StartTimeouts read_start_timeouts(const Value& tolerations, Notes& notes) {
 
 JobObject read_apache_application(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, apache_application_fields(), notes);
   const Value& spec = object.require("spec");
   const Value& tolerations = spec["applicationTolerations"];
   refuse_kubeflow_fields(spec);
-  spec.warn_of_typos({"sparkConf", "driverSpec", "executorSpec", "applicationTolerations",
-                      "runtimeVersions", "deploymentMode", "pyFiles", "sparkRFiles"},
-                     notes);
-  tolerations.warn_of_typos({"restartConfig", "instanceConfig", "applicationTimeoutConfig"}, notes);
   if (const Value* mode = spec.find("deploymentMode");
       mode != nullptr && mode->text != "ClusterMode")
     mode->refuse("which Apache's operator does not run", "use ClusterMode");

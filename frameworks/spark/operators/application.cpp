@@ -95,13 +95,15 @@ ResourceList operator_estimate(const SparkConf& fields, std::string_view role) {
 GroupRule group_of(const SparkApplication& application) {
   GroupRule rule{.kind = GroupRule::Kind::kDeclared,
                  .stated = operator_estimate(application.fields, kSparkDriver),
-                 .origin = application.batch_origin};
+                 .origin = application.batch_origin,
+                 .min_resources_setting = ""};
   add_to(rule.stated, operator_estimate(application.fields, kSparkExecutor),
          executors_seen(application.fields));
   if (application.batch_scheduler == "volcano") {
     rule.name = "spark-" + application.name + "-pg";
     rule.priority_class_name = application.group_priority_class;
     rule.stated = application.group_resources.value_or(rule.stated);
+    rule.min_resources_setting = "batchSchedulerOptions.resources";
   } else if (application.batch_scheduler == "yunikorn") {
     // YuniKorn's task groups reserve resources for each pod.
     rule.stated.clear();

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/spark/operators/application.hpp"
+#include "frameworks/spark/operators/known_fields.hpp"
 #include "frameworks/spark/operators/release.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/dumps/excerpt.hpp"
@@ -73,12 +74,6 @@ SparkConf read_typed_fields(const Value& spec) {
 }
 
 SparkApplication::Patch read_patch(const Value& role, Notes& notes) {
-  role.warn_of_typos({"cores", "coreRequest", "coreLimit", "memory", "memoryLimit",
-                      "memoryOverhead", "instances", "tolerations", "nodeSelector", "affinity",
-                      "sidecars", "initContainers", "template", "hostNetwork"},
-                     notes);
-  if (const Value* typo = role.find("gpus"))
-    notes.warn(typo->origin, "gpus is not read; did you mean gpu?");
   Value spec =
       role.only({"tolerations", "nodeSelector", "affinity", "schedulerName", "priorityClassName",
                  "initContainers", "sidecars", "terminationGracePeriodSeconds", "hostNetwork"});
@@ -171,6 +166,7 @@ ScheduleKind scheduled_application_kind() {
 
 JobObject read_spark_application(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, kubeflow_application_fields(), notes);
   const Value& spec = object.require("spec");
   const Value& options = spec["batchSchedulerOptions"];
   for (const char* key : {"driverSpec", "executorSpec"}) {
@@ -178,10 +174,6 @@ JobObject read_spark_application(const Value& object, const JobContext& context)
       field->refuse("but only Apache's operator has that field",
                     "use apiVersion spark.apache.org/v1");
   }
-  spec.warn_of_typos(
-      {"sparkConf", "batchScheduler", "batchSchedulerOptions", "dynamicAllocation",
-       "memoryOverheadFactor", "nodeSelector", "restartPolicy", "executor", "driver"},
-      notes);
   const Value& scheduler = batch_scheduler_of(spec, context);
   SparkApplication application{
       .job = {.conf = SparkConf(spec.origin), .behaviour = context.behaviour},

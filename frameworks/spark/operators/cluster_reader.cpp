@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frameworks/spark/operators/known_fields.hpp"
 #include "frameworks/spark/reader.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
@@ -33,8 +34,8 @@ Role cluster_role(const Value& spec, const std::string& name, int replicas,
 
 JobObject read_spark_cluster(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
+  find_misspelt_keys(object, apache_cluster_fields(), notes);
   const Value& spec = object.require("spec");
-  spec.warn_of_typos({"sparkConf", "masterSpec", "workerSpec", "clusterTolerations"}, notes);
   const Value& counts = spec["clusterTolerations"]["instanceConfig"];
   int workers = replicas_in(counts, "initWorkers", 0);
   const int least = replicas_in(counts, "minWorkers", 0);

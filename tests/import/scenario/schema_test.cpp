@@ -73,7 +73,9 @@ const std::multimap<std::string, std::string> kPlacesOfMaps = {
     {"objective", "objectives: [{@}]"},
     {"variant", "variants: [{@}]"},
     {"plan", "plan: {@}"},
+    {"poolPolicy", "policies: [{@}]"},
     {"range", "plan: {vary: {a: {@}}}"},
+    {"roleMatch", "policies: [{spot: true, deny: {@}}]"},
     {"waiver", "waivers: [{@}]"},
 };
 
