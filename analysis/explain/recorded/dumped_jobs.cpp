@@ -156,8 +156,7 @@ class DumpedJobFinder {
     return {.name = name, .object = &object, .message_keys = {object.kind + "/" + name}};
   }
 
-  // An object that is no workload and has not failed is covered by another, as a RayJob is by its
-  // RayCluster.
+  // An object that is no workload and has not failed has its pods in an object that it owns.
   void add_object_without_pods(const JobStatus& object) {
     DumpedJob job = job_for(object);
     job.waits_since = object.created;
