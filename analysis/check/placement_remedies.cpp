@@ -16,7 +16,7 @@ namespace {
 // Each proposal costs a check of the job.
 constexpr std::size_t kMostProposals = 4;
 
-using NodeSets = std::vector<const EmptyNodeSet*>;
+using EmptyNodeSets = std::vector<const EmptyNodeSet*>;
 
 // One or more edits of a pod's tolerations, selector and affinity.
 struct ConstraintChange {
@@ -54,16 +54,16 @@ Remedies remedies_of(const ConstraintChanges& changes, const RenderedRole& role)
 
 // The nodes that pass the test and are large enough for the role's pod, whether or not it may use
 // them.
-NodeSets roomy_nodes(const RenderedRole& role, const NodeTest& test) {
+EmptyNodeSets roomy_nodes(const RenderedRole& role, const NodeTest& test) {
   const ResourceList requests = requests_of(role.pod);
-  NodeSets sets;
+  EmptyNodeSets sets;
   for (const PoolAccess& each : role.access) {
     if (test(*each.nodes) && each.nodes->has_room_for(requests)) sets.push_back(each.nodes);
   }
   return sets;
 }
 
-NodeSets open_to(const NodeConstraints& constraints, NodeSets sets) {
+EmptyNodeSets open_to(const NodeConstraints& constraints, EmptyNodeSets sets) {
   std::erase_if(sets, [&](const EmptyNodeSet* nodes) {
     return eligibility(constraints, nodes->kind).refusal != Reason::kNone;
   });
@@ -115,7 +115,7 @@ void add_opening(ConstraintChange& change, const RenderedRole& role, const NodeK
 }
 
 // The fewest edits come first, and then those that correct a selector's spelling.
-ConstraintChanges openings_onto(const NodeSets& sets, const RenderedRole& role) {
+ConstraintChanges openings_onto(const EmptyNodeSets& sets, const RenderedRole& role) {
   std::map<std::tuple<std::size_t, bool, std::vector<std::string>>, ConstraintChange> ranked;
   for (const EmptyNodeSet* nodes : sets) {
     const NodeKind& kind = nodes->kind;
@@ -147,7 +147,7 @@ LabelMeaning meaning_of(std::string_view key) {
 // How many sets have each value of each label.
 using LabelCounts = std::map<std::string_view, std::map<std::string_view, std::size_t>>;
 
-LabelCounts labels_on(const NodeSets& sets) {
+LabelCounts labels_on(const EmptyNodeSets& sets) {
   LabelCounts counts;
   for (const EmptyNodeSet* nodes : sets) {
     for (const auto& [key, value] : nodes->kind.labels) ++counts[key][value];
@@ -159,8 +159,8 @@ LabelCounts labels_on(const NodeSets& sets) {
 // Ways to go on from one change until the role can use none of the unwanted nodes.
 class Closings {
  public:
-  Closings(const RenderedRole& role, ConstraintChange start, const NodeSets& unwanted,
-           const NodeSets& others)
+  Closings(const RenderedRole& role, ConstraintChange start, const EmptyNodeSets& unwanted,
+           const EmptyNodeSets& others)
       : role_(&role),
         start_(std::move(start)),
         constraints_(start_.applied_to(role.pod.constraints)),
@@ -268,8 +268,8 @@ class Closings {
   const RenderedRole* role_;
   ConstraintChange start_;
   NodeConstraints constraints_;
-  NodeSets unwanted_;
-  NodeSets others_;
+  EmptyNodeSets unwanted_;
+  EmptyNodeSets others_;
   std::ptrdiff_t penalty_ = 0;
   std::multimap<std::ptrdiff_t, ConstraintChange> ranked_;
 };
@@ -317,8 +317,8 @@ std::set<std::string> usable_pools(const RenderedRole& role, const NodeTest& tes
 }
 
 Remedies keeping_off(const RenderedRole& role, const NodeTest& unwanted) {
-  const NodeSets bad = roomy_nodes(role, unwanted);
-  const NodeSets good = roomy_nodes(role, std::not_fn(unwanted));
+  const EmptyNodeSets bad = roomy_nodes(role, unwanted);
+  const EmptyNodeSets good = roomy_nodes(role, std::not_fn(unwanted));
   ConstraintChanges changes = Closings(role, {}, bad, good).all();
   if (!changes.empty()) return remedies_of(changes, role);
   const ConstraintChanges openings = openings_onto(good, role);

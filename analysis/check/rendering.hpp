@@ -67,8 +67,8 @@ struct RenderedRole : Role {
 
   // The pools that the role can use.
   [[nodiscard]] std::set<std::string> pools() const;
-  [[nodiscard]] Origin origin_of(PlacementField::Kind kind, const std::string& subject) const {
-    return provenance.source_of({kind, subject}).origin;
+  [[nodiscard]] Origin origin_of(PlacementField::Kind field, const std::string& subject) const {
+    return provenance.source_of({field, subject}).origin;
   }
   // Whether a host port, or anti-affinity to its own pods, keeps them on different nodes.
   [[nodiscard]] bool is_one_to_a_node() const;

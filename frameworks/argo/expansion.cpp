@@ -188,7 +188,7 @@ class Expander {
       return each.only(keys);
     };
     callee.settings = merged(settings_in(source_->spec["templateDefaults"]),
-                             settings_in(*callee.written), MergeSchema::kWorkflow);
+                             settings_in(*callee.written), MergeSchema::kWorkflowSpec);
     return callee;
   }
 
@@ -428,12 +428,12 @@ WorkflowSource WorkflowSource::of(const Value& object, const Value& own, const C
   if (const Value* reference = own.find("workflowTemplateRef")) {
     if (const Value* library = catalog.find(*reference, object)) {
       source.spec =
-          merged(std::move(source.spec), library->require("spec"), MergeSchema::kWorkflow);
+          merged(std::move(source.spec), library->require("spec"), MergeSchema::kWorkflowSpec);
     } else {
       source.fault = absence_of(*reference);
     }
   }
-  source.spec = merged(std::move(source.spec), own, MergeSchema::kWorkflow);
+  source.spec = merged(std::move(source.spec), own, MergeSchema::kWorkflowSpec);
   source.globals = global_variables(object, source.spec, name, name_space);
   return source;
 }

@@ -16,7 +16,7 @@ std::string_view merge_key_of(const std::string& list, MergeSchema schema) {
   if (is_among(list, "initContainers volumes")) return "name";
   if (list == "ports") return "containerPort";
   if (list == "volumeMounts") return "mountPath";
-  if (schema == MergeSchema::kWorkflow) {
+  if (schema == MergeSchema::kWorkflowSpec) {
     if (list == "tolerations") return "key";
     return is_among(list, "parameters sidecars templates") ? "name" : "";
   }

@@ -9,7 +9,7 @@
 namespace muster::argo {
 
 // Which lists are merged entry by entry depends on the type. Any other list is replaced.
-enum class MergeSchema : std::uint8_t { kWorkflow, kPodSpec };
+enum class MergeSchema : std::uint8_t { kWorkflowSpec, kPodSpec };
 
 [[nodiscard]] Value merged(Value base, const Value& patch, MergeSchema schema);
 

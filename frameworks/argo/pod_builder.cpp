@@ -42,7 +42,7 @@ Value container_named(const Value& container, const std::string& name, const Ori
 std::vector<Value> main_containers_of(const PodSources& sources) {
   const Value& body = sources.called[sources.type];
   const auto with_defaults = [&](const Value& own) {
-    return merged(sources.controller["mainContainer"], own, MergeSchema::kWorkflow);
+    return merged(sources.controller["mainContainer"], own, MergeSchema::kWorkflowSpec);
   };
   if (sources.type == "containerSet") {
     return as_list_of(body["containers"], [&](const Value& each) {
@@ -197,13 +197,13 @@ class UnknownRemover {
 };
 
 Value metadata_of(const PodSources& sources, const Value& spec, UnknownRemover& remover) {
-  const Value written =
-      merged(sources.workflow["podMetadata"], sources.called["metadata"], MergeSchema::kWorkflow)
-          .only({"labels", "annotations"});
+  const Value written = merged(sources.workflow["podMetadata"], sources.called["metadata"],
+                               MergeSchema::kWorkflowSpec)
+                            .only({"labels", "annotations"});
   Value metadata = sources.variables.substituted(written);
   drop_computed_metadata(metadata, json_text(written), spec);
   for (Value& map : metadata.items) remover.clean_entries(map, map.key);
-  Value labels = merged(empty_map(spec.origin), metadata["labels"], MergeSchema::kWorkflow);
+  Value labels = merged(empty_map(spec.origin), metadata["labels"], MergeSchema::kWorkflowSpec);
   put(labels, "workflows.argoproj.io/workflow",
       Value::scalar(spec.origin, "", sources.variables.substitute("{{workflow.name}}")));
   put(metadata, "labels", std::move(labels));
