@@ -28,7 +28,7 @@ Role role_of_manifest(const Value& object, Notes& notes) {
   Role role = Role::of("pod", replicas_in(spec, "replicas", 1),
                        read_traced_pod(spec.require("template"), "template", notes));
   for (const Value& claim : spec["volumeClaimTemplates"].list())
-    role.pod.volume_claims.push_back({.storage_class = storage_class_in(claim["spec"])});
+    role.pod.volume_claims.push_back(volume_claim_in(claim));
   return role;
 }
 

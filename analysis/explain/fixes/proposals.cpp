@@ -86,7 +86,7 @@ Proposals lift_queue_limits(const ExplainContext& subject) {
   return proposals;
 }
 
-struct Remedy {
+struct KindOfFix {
   Proposals (*propose)(const ExplainContext& subject);
   // The causes that it answers.
   std::vector<Cause> causes;
@@ -99,7 +99,7 @@ struct Remedy {
 std::vector<ProposedFix> proposals_for(const ExplainContext& subject, Cause cause) {
   using enum Cause;
   const bool is_in_nodes = cause != kQuota && cause != kQueue;
-  std::vector<Remedy> remedies = {{reconfigure_scheduler, {kQueue, kInsufficient, kFragmented}},
+  std::vector<KindOfFix> kinds = {{reconfigure_scheduler, {kQueue, kInsufficient, kFragmented}},
                                   {tolerate_taints, {kTaint}, !is_in_nodes},
                                   {change_selectors, {kSelector, kNeighbours}, !is_in_nodes},
                                   {raise_quotas, {kQuota}},
@@ -108,13 +108,13 @@ std::vector<ProposedFix> proposals_for(const ExplainContext& subject, Cause caus
                                   {lower_requests, {kTooLarge, kFragmented}},
                                   {add_nodes, {}, cause == kQuota},
                                   {raise_autoscaler_limits, {kAutoscalerLimit}, !is_in_nodes}};
-  const auto answers = [&](const Remedy& each) {
+  const auto answers = [&](const KindOfFix& each) {
     return std::ranges::count(each.causes, cause) > 0;
   };
-  std::ranges::stable_partition(remedies, answers);
+  std::ranges::stable_partition(kinds, answers);
   Proposals proposals;
-  for (const Remedy& remedy : remedies) {
-    if (answers(remedy) || !remedy.is_specific) append_to(proposals, remedy.propose(subject));
+  for (const KindOfFix& kind : kinds) {
+    if (answers(kind) || !kind.is_specific) append_to(proposals, kind.propose(subject));
   }
   return proposals;
 }
