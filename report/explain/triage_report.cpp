@@ -15,9 +15,11 @@
 namespace muster {
 namespace {
 
-// With more jobs than fit on a screen, each group shows only those that have waited longest.
+// With more jobs than fit on a screen, only the largest groups of each cause are shown, and of
+// each only the jobs that have waited longest.
 constexpr std::size_t kMostJobsInFull = 40;
 constexpr std::size_t kMostJobsOfGroup = 3;
+constexpr std::size_t kMostGroupsOfCause = 3;
 constexpr std::size_t kMostRecordedWords = 24;
 
 // In the order of Verdict::Kind.
@@ -62,31 +64,67 @@ std::string details_of(const StuckJob& job) {
   return text;
 }
 
-std::string jobs_text(const Triage& triage, bool is_abridged) {
-  TextTable table;
-  table.add({"JOB", "RUNNING", "FOR", "CAUSE", "OUTLOOK"});
-  // What follows each row of the table.
-  std::vector<std::string> details(1);
-  for (const JobGroup group : groups_of(triage.jobs)) {
-    const std::size_t shown = is_abridged ? std::min(group.size(), kMostJobsOfGroup) : group.size();
+// The table's rows, and the text that follows each.
+class JobRows {
+ public:
+  explicit JobRows(bool is_abridged) : is_abridged_(is_abridged) {
+    table_.add({"JOB", "RUNNING", "FOR", "CAUSE", "OUTLOOK"});
+  }
+
+  // Requires: the groups have one outcome and one cause.
+  void add(std::vector<JobGroup> groups) {
+    std::ranges::stable_sort(groups, std::greater(), &JobGroup::size);
+    std::int64_t hidden = 0;
+    for (; is_abridged_ && groups.size() > kMostGroupsOfCause; groups.pop_back())
+      hidden += std::ssize(groups.back());
+    for (const JobGroup group : groups) add_group(group);
+    if (hidden > 0) details_.back() += fmt::format("and {} more with that kind of cause\n", hidden);
+  }
+
+  [[nodiscard]] std::string text() const {
+    const std::string rows = table_.text();
+    std::string text;
+    std::size_t row = 0;
+    for (const std::string_view line : split(trimmed(rows), '\n'))
+      text.append(line).append("\n").append(details_.at(row++));
+    return text;
+  }
+
+ private:
+  void add_group(JobGroup group) {
+    const std::size_t shown =
+        is_abridged_ ? std::min(group.size(), kMostJobsOfGroup) : group.size();
     for (const StuckJob& job : group.first(shown)) {
       const std::string_view cause = name_of(job.verdict.cause.kind);
-      table.add({job.name, job.wanted > 0 ? fmt::format("{} of {}", job.running, job.wanted) : "-",
-                 job.waited ? show_seconds(to_seconds(*job.waited)) : "-",
-                 std::string(cause.empty() ? "-" : cause),
-                 std::string(kOutlooks.at(static_cast<std::size_t>(job.verdict.kind)))});
-      details.emplace_back();
+      table_.add({job.name, job.wanted > 0 ? fmt::format("{} of {}", job.running, job.wanted) : "-",
+                  job.waited ? show_seconds(to_seconds(*job.waited)) : "-",
+                  std::string(cause.empty() ? "-" : cause),
+                  std::string(kOutlooks.at(static_cast<std::size_t>(job.verdict.kind)))});
+      details_.emplace_back();
     }
     if (shown < group.size())
-      details.back() = fmt::format("and {} more like these\n", group.size() - shown);
-    details.back() += details_of(group.front());
+      details_.back() = fmt::format("and {} more like these\n", group.size() - shown);
+    details_.back() += details_of(group.front());
   }
-  const std::string rows = table.text();
-  std::string text;
-  std::size_t row = 0;
-  for (const std::string_view line : split(trimmed(rows), '\n'))
-    text.append(line).append("\n").append(details.at(row++));
-  return text;
+
+  bool is_abridged_;
+  TextTable table_;
+  std::vector<std::string> details_ = {""};
+};
+
+std::string jobs_text(const Triage& triage, bool is_abridged) {
+  JobRows rows(is_abridged);
+  std::vector<JobGroup> of_one_cause;
+  const auto kinds_of = [](JobGroup group) {
+    return std::pair(group.front().verdict.kind, group.front().verdict.cause.kind);
+  };
+  for (const JobGroup group : groups_of(triage.jobs)) {
+    if (!of_one_cause.empty() && kinds_of(of_one_cause.back()) != kinds_of(group))
+      rows.add(std::exchange(of_one_cause, {}));
+    of_one_cause.push_back(group);
+  }
+  rows.add(std::move(of_one_cause));
+  return rows.text();
 }
 
 std::string headline_of(const Triage& triage) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/explain/recorded/holds.hpp"
+#include "analysis/explain/recorded/like_pods.hpp"
 #include "analysis/explain/recorded/uncreated.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
@@ -253,6 +254,7 @@ std::optional<DumpedJob> DumpedJob::with_only(const std::string& pod) const {
 
 std::vector<DumpedJob> prepare_dumped_jobs(Scenario& scenario, const ExplainQuestion& question) {
   if (!scenario.status) scenario.status = std::make_shared<const ClusterStatus>();
+  merge_like_pods(scenario);
   return DumpedJobFinder(scenario, question).find();
 }
 

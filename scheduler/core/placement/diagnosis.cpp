@@ -63,13 +63,14 @@ std::optional<Amounts> count_busy(const Cluster& cluster, const PodClass& cls,
 }  // namespace
 
 Reason blocking_filter(const NodeKind& kind, const PodClass& cls) {
-  NodeKind open = kind;
-  open.cordoned = false;
-  const Reason uncordoned = eligibility(cls.pod->constraints, open).refusal;
-  open.taints.clear();
-  if (const Eligibility bare = eligibility(cls.pod->constraints, open); !bare.allowed())
-    return bare.refusal;
-  return uncordoned == Reason::kNone ? Reason::kCordoned : uncordoned;
+  const NodeConstraints& constraints = cls.pod->constraints;
+  if (!constraints.selects(kind.name, kind.labels)) return Reason::kSelector;
+  if (constraints.volume_out_of_reach(kind.name, kind.labels) != nullptr) return Reason::kVolume;
+  const bool is_repelled = std::ranges::any_of(kind.taints, [&](const Taint& taint) {
+    return taint.effect != TaintEffect::kPreferNoSchedule &&
+           !tolerated(taint, constraints.tolerations);
+  });
+  return is_repelled ? Reason::kTaint : Reason::kCordoned;
 }
 
 ChangeLog::Position Diagnosis::expiry() const {
