@@ -6,7 +6,9 @@
 #include "frameworks/batch_job/framework.hpp"
 #include "frameworks/dask/framework.hpp"
 #include "frameworks/flyte/framework.hpp"
+#include "frameworks/jobset/framework.hpp"
 #include "frameworks/kubeflow/framework.hpp"
+#include "frameworks/leader_worker_set/framework.hpp"
 #include "frameworks/paasta/framework.hpp"
 #include "frameworks/ray/framework.hpp"
 #include "frameworks/spark/framework.hpp"
@@ -18,9 +20,18 @@ namespace muster {
 
 std::span<const Framework* const> frameworks() {
   static const std::array table = {
-      &spark_framework(),    &apache_operator_framework(), &flyte_framework(), &paasta_framework(),
-      &kubeflow_framework(), &volcano_job_framework(),     &ray_framework(),   &dask_framework(),
-      &argo_framework(),     &batch_job_framework(),
+      &spark_framework(),
+      &apache_operator_framework(),
+      &flyte_framework(),
+      &paasta_framework(),
+      &kubeflow_framework(),
+      &volcano_job_framework(),
+      &ray_framework(),
+      &dask_framework(),
+      &argo_framework(),
+      &jobset_framework(),
+      &leader_worker_set_framework(),
+      &batch_job_framework(),
   };
   return table;
 }

@@ -10,7 +10,6 @@
 #include "models/job/batch.hpp"
 
 namespace muster {
-namespace {
 
 // Every kind of pod loss that muster models sets the condition DisruptionTarget. The first rule on
 // that condition decides.
@@ -26,22 +25,20 @@ LossAction reaction_to_disruption(const Value& policy) {
   return LossAction::kFailAttempt;
 }
 
-const KnownFields& batch_job_fields() {
-  static const KnownFields fields = object_fields(
-      {.scheduling =
-           "activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode completions "
-           "maxFailedIndexes parallelism podFailurePolicy successPolicy suspend",
-       .others = "selector ttlSecondsAfterFinished",
-       .parts = {pod_template_fields("template")},
-       .foreign = {{"replicas", "did you mean \"parallelism\"?"}}});
-  return fields;
+KnownFields batch_spec_fields() {
+  return {.keys = "spec",
+          .scheduling =
+              "activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode completions "
+              "maxFailedIndexes parallelism podFailurePolicy successPolicy suspend",
+          .others = "selector ttlSecondsAfterFinished",
+          .parts = {pod_template_fields("template")},
+          .foreign = {{"replicas", "did you mean \"parallelism\"?"}}};
 }
-
-}  // namespace
 
 JobObject read_batch_job(const Value& object, const JobContext& context) {
   Notes& notes = context.notes;
-  find_misspelt_keys(object, batch_job_fields(), notes);
+  static const KnownFields fields = object_fields(batch_spec_fields());
+  find_misspelt_keys(object, fields, notes);
   const Value& spec = object.require("spec");
   const int parallelism = std::max(1, replicas_in(spec, "parallelism", 1));
   if (spec["parallelism"].text == "0")
@@ -52,7 +49,7 @@ JobObject read_batch_job(const Value& object, const JobContext& context) {
                                 .share_retries = !by_index};
   Role role = Role::of("worker", 1, read_traced_pod(spec.require("template"), "template", notes));
   BuiltJob build{.job_template = batch_template(std::move(role), completions, parallelism),
-                 .policy = {.retries = 6, .retry_delay = 10 * kSecond}};
+                 .policy = {.retries = kDefaultBackoffLimit, .retry_delay = 10 * kSecond}};
   build.job_template.roles.front().on_loss =
       PodLossPolicy::always(reaction_to_disruption(spec["podFailurePolicy"]));
   build.job_template.retry.growth = RetryRule::Growth::kDoubling;

@@ -31,7 +31,6 @@ std::string labelled_group_of(const PodRecord& pod) {
       if (!key.empty() && plugin->traits.is_admitter() == of_admitters) keys.push_back(key);
     }
   }
-  keys.emplace_back("jobset.sigs.k8s.io/jobset-name");
   for (const Framework* framework : frameworks()) {
     if (!framework->pods.gang_label.empty()) keys.push_back(framework->pods.gang_label);
   }

@@ -215,6 +215,13 @@ class JobSorter {
       if (found != index_.end() && workloads_[found->second].existing->admission)
         return found->first;
     }
+    // A label reaches past an object in between, such as a Job that the job object has made.
+    for (const Framework* framework : frameworks()) {
+      const std::string_view key = framework->pods.job_object_label;
+      if (key.empty()) continue;
+      const auto found = admissions_by_owner_.find({pod.spec.name_space, pod.spec.label(key)});
+      if (found != admissions_by_owner_.end()) return found->second;
+    }
     const auto own = admissions_by_owner_.find(
         {pod.spec.name_space, pod.owner_name.empty() ? pod.state.name : pod.owner_name});
     return own == admissions_by_owner_.end() ? std::nullopt : std::optional(own->second);

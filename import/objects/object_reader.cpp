@@ -53,9 +53,7 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"storage.k8s.io", "CSINode", read_csi_node, Borrowing::kIfMissing},
     {"storage.k8s.io", "StorageClass", read_storage_class, Borrowing::kIfMissing},
     {kSnapshotGroup, kSnapshotGapsKind, read_snapshot_gaps},
-    {.group = "jobset.x-k8s.io", .kind = "JobSet", .is_job = true},
     {.group = "karpenter.sh", .kind = "NodeOverlay", .scope_of = scope_of_node_overlay},
-    {.group = "leaderworkerset.x-k8s.io", .kind = "LeaderWorkerSet", .is_job = true},
     {.group = "workload.codeflare.dev", .kind = "AppWrapper", .is_job = true},
 });
 

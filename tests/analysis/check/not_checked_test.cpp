@@ -19,10 +19,10 @@ void expect_errors(const std::vector<GateCase>& cases) {
   for (const GateCase& each : cases) EXPECT_EQ(errors_of(each.objects), each.errors) << each.name;
 }
 
-std::string job_set(int cores) {
+std::string app_wrapper(int cores) {
   return object(
-      "jobset.x-k8s.io/v1alpha2", "JobSet", "set",
-      "spec: {replicatedJobs: [{template: {spec: {template: {spec: " + pod_spec(cores) + "}}}}]}");
+      "workload.codeflare.dev/v1beta2", "AppWrapper", "set",
+      "spec: {components: [{template: {spec: {template: {spec: " + pod_spec(cores) + "}}}}]}");
 }
 
 std::string with_template(const std::string& version, const std::string& kind,
@@ -33,7 +33,7 @@ std::string with_template(const std::string& version, const std::string& kind,
 TEST(NotChecked, ReportsEachObjectThatAsksForPodsAndIsNotRead) {
   const std::string sound = batch_job("sound", 1);
   expect_errors({
-      {"a known kind, alone", job_set(1), "set not-checked"},
+      {"a known kind, alone", app_wrapper(1), "set not-checked"},
       {"an unknown kind with a pod template", with_template("x.io/v1", "Rollout", "r", 1),
        "r not-checked"},
       {"an unknown kind of job", object("x.io/v1", "QueryJob", "q", "spec: {}"), "q not-checked"},
@@ -43,7 +43,7 @@ TEST(NotChecked, ReportsEachObjectThatAsksForPodsAndIsNotRead) {
       {"a pattern for others' pods", sound + with_template("x.io/v1", "ServingRuntime", "r", 1),
        ""},
       {"a job that has ended",
-       sound + object("jobset.x-k8s.io/v1alpha2", "JobSet", "s, uid: u",
+       sound + object("workload.codeflare.dev/v1beta2", "AppWrapper", "s, uid: u",
                       "status: {conditions: [{type: Completed, status: 'True'}]}"),
        ""},
   });
@@ -315,17 +315,17 @@ TEST(NotChecked, ReportsASubfolderThatIsNotRead) {
 TEST(NotChecked, ALeftOutJobCanBeWaivedAndIsNewWhenItChanges) {
   TempFolder folder;
   const std::string nodes = folder.write("nodes.yaml", kNode);
-  const std::string old = folder.write("old.yaml", job_set(1) + batch_job("j", 9));
+  const std::string old = folder.write("old.yaml", app_wrapper(1) + batch_job("j", 9));
   const auto beside_old = [&](const std::string& objects) {
     return call({"check", nodes, folder.write("new.yaml", objects), "--base", old, "-o", "json"});
   };
-  EXPECT_EQ(errors_in(beside_old("# moved\n" + job_set(1))), "");
-  const Reply changed = beside_old(job_set(2) + batch_job("j", 9, "tolerations: 3,"));
+  EXPECT_EQ(errors_in(beside_old("# moved\n" + app_wrapper(1))), "");
+  const Reply changed = beside_old(app_wrapper(2) + batch_job("j", 9, "tolerations: 3,"));
   EXPECT_EQ(errors_in(changed), "j not-checked, set not-checked");
   EXPECT_THAT(changed.json()["resolved"], testing::IsEmpty());
   EXPECT_THAT(changed.json()["changes"], testing::IsEmpty());
 
-  const std::string set = folder.write("set.yaml", job_set(1));
+  const std::string set = folder.write("set.yaml", app_wrapper(1));
   const Reply waived = call({"check", nodes, set, "--waive", "not-checked:set", "-o", "sarif"});
   EXPECT_EQ(waived.status, 0);
   const nlohmann::json result = waived.json()["runs"][0]["results"][0];

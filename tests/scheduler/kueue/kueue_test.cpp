@@ -362,10 +362,10 @@ TEST(Kueue, WarnsOfSettingsThatDoNothingHere) {
               testing::Not(Contains(HasSubstr("weight"))));
   EXPECT_THAT(
       Play(queue + kueue_configuration("managedJobsNamespaceSelector: {matchLabels: {a: b}}") +
-           object("jobset.x-k8s.io/v1alpha2", "JobSet", "j", "spec: {}"))
+           object("workload.codeflare.dev/v1beta2", "AppWrapper", "j", "spec: {}"))
           .warnings(),
       testing::IsSupersetOf({HasSubstr("managedJobsNamespaceSelector is not modelled"),
-                             HasSubstr("JobSet objects are not modelled")}));
+                             HasSubstr("AppWrapper objects are not modelled")}));
 }
 
 TEST(Kueue, SaysWhyAJobIsNeverAdmitted) {

@@ -1,0 +1,39 @@
+#include "frameworks/jobset/framework.hpp"
+
+#include "frameworks/jobset/reader.hpp"
+#include "import/redaction/field_scopes.hpp"
+
+namespace muster {
+namespace {
+
+FieldRules jobset_field_rules() {
+  FieldRules rules;
+  rules.redaction.in_fields = {
+      {&scopes::kRead, "dependsOn failurePolicy groupName managedBy startupPolicy"},
+      {&scopes::kFields, "volumeClaimPolicies"},
+      {&scopes::kFieldEntries, "replicatedJobs"}};
+  rules.copying = {.whole = "dependsOn failurePolicy groupName startupPolicy",
+                   .searched = "replicatedJobs volumeClaimPolicies"};
+  return rules;
+}
+
+FrameworkFormats jobset_input_rules() {
+  return {.job_kinds = {{"jobset.x-k8s.io", "JobSet", read_jobset}}, .job_title = "JobSet"};
+}
+
+PodRecognitionRules jobset_pod_rules() {
+  return {.role_label = kReplicatedJobLabel,
+          .job_object_label = kJobSetNameLabel,
+          .gang_label = kJobSetNameLabel,
+          .reusable_scheduling_keys = {kJobSetExclusiveTopology, kJobSetNodeSelector}};
+}
+
+}  // namespace
+
+const Framework& jobset_framework() {
+  static const Framework framework(jobset_input_rules(), jobset_field_rules(), jobset_pod_rules(),
+                                   JobStatusRules{}, InitRules{});
+  return framework;
+}
+
+}  // namespace muster

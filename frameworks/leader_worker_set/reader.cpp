@@ -1,0 +1,128 @@
+#include "frameworks/leader_worker_set/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/limits.hpp"
+#include "base/maps.hpp"
+#include "document/scalars.hpp"
+#include "import/objects/known_fields.hpp"
+#include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
+#include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/fields.hpp"
+#include "import/workloads/job_objects.hpp"
+#include "import/workloads/replica_groups.hpp"
+
+namespace muster {
+namespace {
+
+constexpr std::string_view kGroupKeyLabel = "leaderworkerset.sigs.k8s.io/group-key";
+constexpr std::string_view kUnknownGroupLabels =
+    "leaderworkerset.sigs.k8s.io/worker-index leaderworkerset.sigs.k8s.io/subgroup-* "
+    "apps.kubernetes.io/pod-index statefulset.kubernetes.io/pod-name";
+
+constexpr auto kWorkersAwaitLeader = std::to_array<std::pair<std::string_view, bool>>(
+    {{"LeaderCreated", false}, {"LeaderReady", true}});
+
+constexpr auto kGroupRestartPolicies = std::to_array<std::pair<std::string_view, LossAction>>({
+    {"Default", LossAction::kReplace},
+    {"None", LossAction::kReplace},
+    {"RecreateGroupAfterStart", LossAction::kRestart},
+    {"RecreateGroupOnPodRestart", LossAction::kRestart},
+});
+
+const KnownFields& leader_worker_set_fields() {
+  static const KnownFields fields =
+      object_fields({.scheduling = "replicas startupPolicy",
+                     .others = "networkConfig rolloutStrategy",
+                     .parts = {{"leaderWorkerTemplate",
+                                "restartPolicy size subGroupPolicy volumeClaimTemplates",
+                                "persistentVolumeClaimRetentionPolicy",
+                                {pod_template_fields("leaderTemplate workerTemplate")}}}});
+  return fields;
+}
+
+// The leaders, and then the workers.
+std::vector<Role> read_leaders_and_workers(const Value& object, bool is_exclusive, Notes& notes) {
+  const Value& spec = object["spec"];
+  const Value& group = spec["leaderWorkerTemplate"];
+  const std::string name = job_name_of(object);
+  const auto labels_of_group = [&](int index) {
+    // The real key is a hash, which matters only by differing from group to group.
+    return Labels{{std::string(kGroupKeyLabel), fmt::format("{}-{}", name, index)},
+                  {"leaderworkerset.sigs.k8s.io/group-index", std::to_string(index)}};
+  };
+  ReplicaGroups replicas{
+      .role = "leader",
+      .groups = replicas_in(spec, "replicas", 1),
+      .shared_labels = {{std::string(kLeaderWorkerSetLabel), name},
+                        {"leaderworkerset.sigs.k8s.io/template-revision-hash", name}},
+      .labels_of_group = labels_of_group,
+      .are_distinct =
+          is_exclusive || selects_by_label(group, "leaderworkerset.sigs.k8s.io/group-*")};
+  const Value& worker = group.require("workerTemplate");
+  const Value* leader = group.find("leaderTemplate");
+  int size = 1;
+  read_if_given(group, "size", size, integer_in(1, limits::kPodsPerJob));
+  // A template that serves both is warned of once.
+  Notes repeated;
+  std::vector<Role> roles =
+      read_replica_groups(leader != nullptr ? *leader : worker, replicas, notes);
+  replicas.role = "worker";
+  replicas.pods_in_each = size - 1;
+  const Value* startup = spec.find("startupPolicy");
+  const bool waits = startup != nullptr && as_choice(*startup, kWorkersAwaitLeader);
+  for (Role& role : read_replica_groups(worker, replicas, leader != nullptr ? notes : repeated)) {
+    role.start_order = waits ? 1 : 0;
+    roles.push_back(std::move(role));
+  }
+  return roles;
+}
+
+std::vector<Unmodelled> unmodelled_in_groups(const Value& object, Notes& notes) {
+  const Value& spec = object["spec"];
+  const Value& metadata = object["metadata"];
+  std::vector<Unmodelled> unmodelled;
+  if (spec["leaderWorkerTemplate"].find("subGroupPolicy") != nullptr)
+    add_unmodelled(metadata["annotations"][kSubgroupExclusiveTopology], unmodelled, notes);
+  if (selects_by_label(spec, kUnknownGroupLabels))
+    list_as_unmodelled({spec.origin, "a selector on a pod's index or subgroup"}, unmodelled, notes);
+  for (const Value& label : metadata["labels"].map()) {
+    if (is_admitter_queue_label(label.key) && replicas_in(spec, "replicas", 1) > 1)
+      list_as_unmodelled({label.origin, "the admission of each group by itself"}, unmodelled,
+                         notes);
+  }
+  return unmodelled;
+}
+
+}  // namespace
+
+JobObject read_leader_worker_set(const Value& object, const JobContext& context) {
+  Notes& notes = context.notes;
+  find_misspelt_keys(object, leader_worker_set_fields(), notes);
+  const Value& group = object.require("spec").require("leaderWorkerTemplate");
+  const std::string topology = as_text(object["metadata"]["annotations"][kGroupExclusiveTopology]);
+  BuiltJob build{
+      .job_template = {.roles = read_leaders_and_workers(object, !topology.empty(), notes),
+                       .shortfall_fails = false},
+      .endless = true};
+  JobTemplate& job_template = build.job_template;
+  if (job_template.roles.empty()) return {.why_no_pods = "it has 0 replicas, and so no pods"};
+  check_size(job_template, object.origin);
+  job_template.min_workers = job_template.workers();
+  const Value* restart = group.find("restartPolicy");
+  for (Role& role : job_template.roles) {
+    role.on_loss = PodLossPolicy::always(
+        restart != nullptr ? as_choice(*restart, kGroupRestartPolicies) : LossAction::kRestart);
+    append_to(role.pod.volume_claims, as_list_of(group["volumeClaimTemplates"], volume_claim_in));
+    if (!topology.empty())
+      place_exclusively(role.pod, std::string(kGroupKeyLabel), topology, {}, notes);
+  }
+  build.unmodelled = unmodelled_in_groups(object, notes);
+  return {std::move(build)};
+}
+
+}  // namespace muster
