@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/check/exclusive_domains.hpp"
 #include "analysis/check/min_resources.hpp"
 #include "analysis/check/placement_remedies.hpp"
 #include "base/maps.hpp"
@@ -91,7 +92,7 @@ std::string shortage_of_nodes(const RenderedJob& job) {
   }
   const std::string excess = differences(requests_of(job.job_template), room, true);
   return excess.empty()
-             ? ""
+             ? shortage_of_domains(job)
              : "its pods need more than the nodes that they may use have in all: " + excess;
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "analysis/check/alike_nodes.hpp"
+#include "analysis/check/exclusive_domains.hpp"
 #include "analysis/check/scheduler_renderer.hpp"
 #include "base/text.hpp"
 #include "models/cloud/launch_barrier.hpp"
@@ -309,11 +310,14 @@ void Rendering::merge_nodes() {
   if (std::ranges::count_if(nodes_, is_node_object) < 2) return;
   std::vector<EmptyNodeSet> sets = std::exchange(nodes_, {});
   std::set<NodeConstraints> constraints;
+  // Merging would lose the labels that part the nodes into topology domains.
+  bool needs_domains = false;
   for (const Workload& workload : scenario_.workloads) {
     try {
       for (const RenderedJob& job : templates_of(workload)) {
         for (const RenderedRole& role : job.roles) {
           constraints.insert(role.pod.constraints);
+          needs_domains |= exclusive_term_of(role.pod) != nullptr;
           constraints.insert(role.admitted_constraints.begin(), role.admitted_constraints.end());
         }
       }
@@ -322,7 +326,8 @@ void Rendering::merge_nodes() {
       continue;
     }
   }
-  nodes_ = merge_alike_nodes(std::move(sets), constraints, scenario_);
+  nodes_ =
+      needs_domains ? std::move(sets) : merge_alike_nodes(std::move(sets), constraints, scenario_);
 }
 
 void Rendering::require_workloads() const {

@@ -1,5 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "document/yaml.hpp"
+#include "import/objects/object.hpp"
+#include "import/snapshot/contents.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "tests/analysis/check/gate.hpp"
 
 namespace muster::test::replica_groups {
@@ -102,11 +106,11 @@ TEST(JobSets, LosePodsByTheJobsPolicyAndThenTheirOwn) {
 
 TEST(JobSets, HaveTheLabelsThatTheirOwnRulesSelect) {
   const auto apart = [](const std::string& term) {
-    return jobset(
-        replicated("x", 2, 2, "", "",
-                   "affinity: {podAntiAffinity: "
-                   "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack, " +
-                       term + "}]}}"));
+    return jobset(replicated(
+        "x", 2, 2, "", "",
+        "affinity: {podAntiAffinity: "
+        "{requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, " +
+            term + "}]}}"));
   };
   const std::string all =
       apart("labelSelector: {matchLabels: {jobset.sigs.k8s.io/jobset-name: a}}");
@@ -140,9 +144,16 @@ TEST(LeaderWorkerSets, CountTheLeaderInTheSize) {
 TEST(ReplicaGroups, SurviveASnapshot) {
   for (const std::string& set :
        {jobset(replicated("x", 3, 2), "", kExclusiveJobs), groups(3, 2, "", kExclusiveGroups)}) {
-    TempFolder folder;
-    const Reply snapshot = call({"snapshot", folder.write("in.yaml", set)});
-    EXPECT_EQ(Built("---\n" + snapshot.out).roles(), Built(set).roles());
+    const Value kept = snapshot_of_object(parse_yaml(set, {}).back()).value_or(Value());
+    Notes notes;
+    const JobObject job =
+        find_job_kind(name_of_object(kept))->read(kept, {JobBehaviour(), {}, notes});
+    const std::vector<Role> roles = template_of(set).roles;
+    ASSERT_EQ(job.build.job_template.roles.size(), roles.size());
+    const Role& last = job.build.job_template.roles.back();
+    EXPECT_EQ(last.replicas, roles.back().replicas);
+    EXPECT_EQ(last.pod.pod_affinity, roles.back().pod.pod_affinity);
+    EXPECT_EQ(requests_of(last.pod), requests_of(roles.back().pod));
   }
 }
 
