@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/explain/causes/empty_nodes.hpp"
+#include "analysis/explain/scheduler_explainer.hpp"
 #include "base/text.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "models/cloud/launch_barrier.hpp"
@@ -88,6 +89,28 @@ std::optional<Doubt> doubt_of_gaps(const Scenario& scenario, bool is_misfit) {
   return std::nullopt;
 }
 
+// An admitter's choice depends on what other jobs hold at that moment.
+std::optional<Doubt> doubt_of_admission(const ExplainContext& context, Cause cause) {
+  const JobPlan& plan = *context.job().plan;
+  const Catalog& catalog = context.compiled().catalog();
+  if (!plan.has_admitter() || cause == Cause::kQueue || cause == Cause::kQuota) return std::nullopt;
+  const bool is_admitted =
+      context.job().attempt.group != kNo<GroupId> &&
+      context.world().cluster[context.job().attempt.group].phase != GroupPhase::kPending;
+  if (is_admitted && !can_be_timed_out(plan, catalog)) return std::nullopt;
+  bool has_choice = false;
+  for (const auto& role : catalog[plan.group].admission->roles) {
+    const auto is_held = [&](ClassId cls) { return context.explained().empty_nodes().hold(cls); };
+    if (!role.classes.empty() && std::ranges::none_of(role.classes, is_held)) return std::nullopt;
+    has_choice |= role.classes.size() > 1;
+  }
+  if (!has_choice) return std::nullopt;
+  return Doubt{std::string(traits_of(catalog[plan.group].scheduler).title) +
+                   " would give it a flavor on which it cannot run, unless other jobs fill that "
+                   "flavor first",
+               "select the nodes of a flavor that can hold it"};
+}
+
 std::optional<Doubt> doubt_of_claims(const ExplainContext& context) {
   for (const auto& [role, pods] : context.unplaced_pods()) {
     for (const VolumeClaim& claim : role->role->pod.volume_claims) {
@@ -118,7 +141,7 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
     return Doubt{"muster does not model " + each.what,
                  "that could decide whether its pods get nodes"};
   }
-  return is_never ? std::nullopt : doubt_of_claims(context);
+  return is_never ? doubt_of_admission(context, verdict.cause.kind) : doubt_of_claims(context);
 }
 
 Cause cause_of_claims(const ExplainContext& context) {

@@ -29,8 +29,7 @@ JobsDryRun::JobsDryRun(const ExplainedCluster& explained, const Subjects& subjec
       dry_run_(nodes == Nodes::kAll ? explained.with_all_nodes_ready() : explained.world().cluster,
                explained.compiled().schedulers(), explained.world().now),
       other_usage_(explained.world().quotas) {
-  for (const NodeId node : cluster().nodes().slots())
-    last_node_ = std::max(last_node_, cluster().nodes().sequence_of(node));
+  last_node_ = newest_node();
   charge_pods(explained.world().cluster, explained.world(), -1, other_usage_);
   for (const ExplainContext& job : explained.waiting()) {
     const JobState state = job.job().state();
@@ -140,7 +139,7 @@ Verdict JobsDryRun::placement_now(const ExplainContext& subject, std::span<const
         index_of(node) < present.slot_count() && present.kind_of(node) != NodeTable::kVacant;
     nodes.insert(is_there ? world.machines[node].name() : "a node to come");
     if (const std::uint64_t sequence = cluster().nodes().sequence_of(node); sequence > last_node_)
-      own_launches_[&subject].insert(sequence - last_node_ - 1);
+      own_launches_[&subject].insert(launch_of(sequence));
   }
   Verdict verdict{.nodes = {nodes.begin(), nodes.end()}};
   for (const auto& [victim, preemptor] : dry_run_.preemptions()) {
@@ -153,6 +152,18 @@ Verdict JobsDryRun::placement_now(const ExplainContext& subject, std::span<const
   if (subjects_.size() > 1) verdict.launches = launches_for(subject);
   verdict.kind = verdict.others.empty() ? Verdict::Kind::kFitsNow : Verdict::Kind::kByPreempting;
   return verdict;
+}
+
+// The forecast's nodes are the newest, and have consecutive sequences.
+std::size_t JobsDryRun::launch_of(std::uint64_t sequence) const {
+  return forecast_.added().size() - 1 - (newest_node() - sequence);
+}
+
+std::uint64_t JobsDryRun::newest_node() const {
+  const NodeTable& nodes = dry_run_.cluster().nodes();
+  std::uint64_t newest = 0;
+  for (const NodeId node : nodes.slots()) newest = std::max(newest, nodes.sequence_of(node));
+  return newest;
 }
 
 std::string JobsDryRun::pool_of_launch(std::size_t launch) const {

@@ -72,6 +72,8 @@ class JobsDryRun {
   [[nodiscard]] Verdict placement_now(const ExplainContext& subject, std::span<const PodId> pods);
   bool create_pods();
   bool create_pods_of(Controller& controller, QuotaUsage& quotas);
+  [[nodiscard]] std::size_t launch_of(std::uint64_t sequence) const;
+  [[nodiscard]] std::uint64_t newest_node() const;
   [[nodiscard]] std::string pool_of_launch(std::size_t launch) const;
 
   const ExplainedCluster* explained_;

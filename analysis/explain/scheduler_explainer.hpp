@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -41,6 +42,10 @@ class SchedulerExplainer {
                ? ""
                : "it does not preempt, as its preemptionPolicy is Never";
   }
+  // Whether it takes its room or quota back from a job whose pods do not all start in time.
+  [[nodiscard]] virtual bool times_out(const JobPlan& /*plan*/, const Catalog& /*catalog*/) const {
+    return false;
+  }
   // How the scheduler decides whether a pod has room on a node.
   [[nodiscard]] virtual std::unique_ptr<NodePolicy> node_policy(const Cluster& cluster) const {
     return std::make_unique<kube::KubePolicy>(cluster);
@@ -50,6 +55,13 @@ class SchedulerExplainer {
 [[nodiscard]] inline const SchedulerExplainer& explainer_of(GroupSpecId spec,
                                                             const ExplainContext& context) {
   return scheduler_plugin(context.compiled().catalog()[spec].scheduler).answers.explainer;
+}
+
+// Whether any of the job's schedulers would time it out. A dry run plays no such timer.
+[[nodiscard]] inline bool can_be_timed_out(const JobPlan& plan, const Catalog& catalog) {
+  return std::ranges::any_of(plan.groups(), [&](GroupSpecId spec) {
+    return scheduler_plugin(catalog[spec].scheduler).answers.explainer.times_out(plan, catalog);
+  });
 }
 
 }  // namespace muster

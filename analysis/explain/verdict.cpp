@@ -8,8 +8,8 @@
 #include "analysis/explain/causes/root_cause.hpp"
 #include "analysis/explain/endings.hpp"
 #include "analysis/explain/gates.hpp"
+#include "analysis/explain/scheduler_explainer.hpp"
 #include "base/text.hpp"
-#include "scheduler/core/registry.hpp"
 
 namespace muster {
 namespace {
@@ -52,13 +52,6 @@ std::string likeness_of(const ExplainContext& subject) {
 bool makes_way_for_itself(const ExplainContext& subject) {
   return subject.job().plan->work == WorkModelKind::kCompletions ||
          (subject.dumped() != nullptr && subject.dumped()->has_independent_pods);
-}
-
-// Whether a timer of its scheduler could evict a job that has not started.
-bool may_be_timed_out(const Job& job, const Catalog& catalog) {
-  return job.plan->has_admitter() || job.plan->has_task_groups ||
-         (job.plan->gang != kNo<GroupSpecId> &&
-          traits_of(catalog[job.plan->gang].scheduler).is_kube_scheduler);
 }
 
 class Judge {
@@ -231,7 +224,8 @@ class Judge {
   Verdict verdict_behind(const std::vector<JobId>& stuck, const ExplainContext& subject) {
     Verdict verdict{.others = names_of(stuck), .cause = present_causes_.at(&subject)};
     const auto may_go = [&](JobId job) {
-      return may_be_timed_out(explained_->world().jobs[job], explained_->compiled().catalog());
+      return can_be_timed_out(*explained_->world().jobs[job].plan,
+                              explained_->compiled().catalog());
     };
     if (std::ranges::any_of(stuck, may_go)) {
       verdict.kind = Verdict::Kind::kUnknown;

@@ -86,10 +86,10 @@ void drop_free_text(Value& value) {
     });
   }
   if (is_free_form(value)) return;
-  std::erase_if(value.items, [&](const Value& entry) {
-    // A `metadata` directly in a spec is no ObjectMeta, and may hold anything.
-    return is_message(entry) || (value.key == "spec" && entry.key == "metadata");
-  });
+  std::erase_if(value.items, is_message);
+  // A `metadata` directly in a spec is no ObjectMeta, and may hold anything.
+  if (Value* own = value.key == "spec" ? entry_to_edit(value, "metadata") : nullptr)
+    *own = {.kind = Value::Kind::kMap, .origin = own->origin, .key = own->key};
   for (Value& item : value.items) drop_free_text(item);
 }
 

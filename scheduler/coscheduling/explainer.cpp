@@ -9,6 +9,11 @@ namespace {
 
 class Explainer final : public SchedulerExplainer {
  public:
+  // The members that wait at Permit hold their nodes.
+  [[nodiscard]] bool times_out(const JobPlan& plan, const Catalog& catalog) const override {
+    return catalog[plan.gang].min_member > 1;
+  }
+
   [[nodiscard]] std::vector<std::string> objections(const ExplainContext& context,
                                                     GroupSpecId id) const override {
     const GroupSpec& spec = context.compiled().catalog()[id];

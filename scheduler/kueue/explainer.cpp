@@ -41,6 +41,10 @@ std::vector<std::string> quota_sums(const GroupSpec& spec, int reclaimable, Reso
 
 class Explainer final : public SchedulerExplainer {
  public:
+  [[nodiscard]] bool times_out(const JobPlan& /*plan*/, const Catalog& catalog) const override {
+    return config_in(catalog.settings()).pods_ready.has_value();
+  }
+
   [[nodiscard]] std::vector<std::string> objections(const ExplainContext& context,
                                                     GroupSpecId id) const override {
     const GroupSpec& spec = context.compiled().catalog()[id];

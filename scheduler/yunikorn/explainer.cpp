@@ -57,6 +57,10 @@ std::vector<std::string> objections_of_queues(const ExplainContext& context, con
 
 class Explainer final : public SchedulerExplainer {
  public:
+  [[nodiscard]] bool times_out(const JobPlan& plan, const Catalog& /*catalog*/) const override {
+    return plan.has_task_groups;
+  }
+
   [[nodiscard]] std::vector<std::string> objections(const ExplainContext& context,
                                                     GroupSpecId id) const override {
     const Cluster& cluster = context.world().cluster;

@@ -25,6 +25,10 @@ class EmptyNodes {
   explicit EmptyNodes(const ExplainedCluster& explained);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  // Whether any would take such a pod.
+  [[nodiscard]] bool hold(ClassId id);
+  // Requires: none would.
+  [[nodiscard]] RootCause why_none_holds(const PodClass& cls, const Role& role) const;
   // Why none would take some pod that the subject lacks. Nothing if each pod has one.
   [[nodiscard]] std::optional<RootCause> misfit_of(const ExplainContext& subject);
   // Of those that the pod selects and that are large enough, the one with the fewest taints that it
@@ -38,8 +42,6 @@ class EmptyNodes {
   [[nodiscard]] std::vector<std::string> values_of(const std::string& key) const;
 
  private:
-  [[nodiscard]] bool hold(ClassId id);
-  [[nodiscard]] RootCause why_none_holds(const PodClass& cls, const Role& role) const;
   [[nodiscard]] RootCause why_none_is_selected(const PodClass& cls, const Role& role) const;
   [[nodiscard]] RootCause why_all_are_too_small(const PodClass& cls, const Role& role) const;
 

@@ -168,6 +168,9 @@ std::optional<RootCause> CauseFinder::too_few_pods(const ExplainContext& subject
 std::optional<RootCause> CauseFinder::cause_in_nodes(const ExplainContext& subject,
                                                      const Left& left) {
   for (const LeftPods& pods : left) {
+    // An admitter may have chosen a class that no node takes, although another would do.
+    if (EmptyNodes& nodes = subject.explained().empty_nodes(); !nodes.hold(pods.cls))
+      return nodes.why_none_holds(subject.compiled().catalog()[pods.cls], *pods.role);
     std::optional<RootCause> cause = lack_of_room(pods, run_->cluster(), chooser_);
     if (!cause) continue;
     const Growth growth = growth_for(pods.cls, subject.compiled(), run_->node_counts());

@@ -200,7 +200,11 @@ class DumpedJobFinder {
       if (!job.hold) job.hold = hold_by_unknown_scheduler(role.pod.scheduler_name, *scenario_);
     }
     if (auto hold = hold_of(job, refusal, *scenario_)) job.hold = std::move(hold);
-    if (job.hold || job.wanted == 0) {
+    // As in `place`, a job that has no pods yet does not compete with the pods that are asked
+    // about.
+    const bool is_asked = question_->is_of_whole_cluster() || names_job(question_->job, job) ||
+                          question_->job == workload.name;
+    if (job.hold || job.wanted == 0 || (!is_asked && !question_->at)) {
       dropped_.insert(workload.name);
     } else if (question_->at) {
       // The run submits it, and it goes by the name of its simulated job.
@@ -208,7 +212,7 @@ class DumpedJobFinder {
     } else {
       job.workload = workload.name;
     }
-    if (job.wanted > 0) jobs_.push_back(std::move(job));
+    if (job.wanted > 0 && (is_asked || job.hold)) jobs_.push_back(std::move(job));
   }
 
   void add_left_out(const LeftOutJob& job) {

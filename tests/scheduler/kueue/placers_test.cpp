@@ -83,10 +83,10 @@ TEST(KueueBeforeVolcano, TakesTheLabelForTheLocalQueueAndTheQueueForVolcanos) {
     return std::ranges::find(answer.gates, "queueAdmission", &Gate::name)->details;
   };
   EXPECT_THAT(objections(scenario + research_queue("8")),
-              testing::AllOf(Contains(HasSubstr("above the queue's limit of 4")),
+              testing::AllOf(Contains(HasSubstr("above the queue's capability of 4")),
                              testing::Not(Contains(HasSubstr("ClusterQueue")))));
   EXPECT_THAT(objections(scenario + research_queue("6")),
-              testing::AllOf(Contains(HasSubstr("above the queue's limit of 4")),
+              testing::AllOf(Contains(HasSubstr("above the queue's capability of 4")),
                              Contains(HasSubstr("can have at most 6"))));
 }
 
