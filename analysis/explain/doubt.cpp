@@ -89,6 +89,34 @@ std::optional<Doubt> doubt_of_gaps(const Scenario& scenario, bool is_misfit) {
   return std::nullopt;
 }
 
+// Karpenter removes nodes that stand empty, which gives their share of the limits to other types.
+std::optional<Doubt> doubt_of_used_limits(const ExplainContext& context, const RootCause& cause) {
+  const auto& specs = context.compiled().scenario().autoscaling.karpenter.pools;
+  const auto spec = std::ranges::find(specs, cause.object, &KarpenterPool::name);
+  if (cause.kind != Cause::kAutoscalerLimit || spec == specs.end() || spec->stated_limits.empty() ||
+      !spec->unreadiness.empty())
+    return std::nullopt;
+  ResourceList wanted;
+  for (const PodId pod : context.job().attempt.pods)
+    add_to(wanted, requests_of(*context.world().cluster.class_of(pod).pod));
+  for (const PodOwner& owner : context.uncreated())
+    add_to(wanted, requests_of(context.roles()[owner.role].role->pod));
+  const auto is_too_low = [&](const auto& limit) {
+    return amount_of(wanted, limit.first) >= limit.second;
+  };
+  const auto is_its_own = [&](const Machine& node) {
+    return node.plan != nullptr && (node.plan->pool->name == spec->name ||
+                                    node.plan->pool->label(kNodePoolLabel) == spec->name);
+  };
+  if (std::ranges::any_of(spec->stated_limits, is_too_low) ||
+      std::ranges::none_of(context.world().machines, is_its_own))
+    return std::nullopt;
+  return Doubt{
+      "the nodes of " + in_quotes(spec->name) +
+          " have used up its limits, and muster does not know when Karpenter will remove some",
+      "raise those limits, or wait for those nodes to go"};
+}
+
 // An admitter's choice depends on what other jobs hold at that moment.
 std::optional<Doubt> doubt_of_admission(const ExplainContext& context, Cause cause) {
   const JobPlan& plan = *context.job().plan;
@@ -117,7 +145,7 @@ std::optional<Doubt> doubt_of_claims(const ExplainContext& context) {
       if (claim.name.empty()) continue;
       return Doubt{
           "the inputs do not say where the claim " + in_quotes(claim.name) + " can be mounted",
-          "add that PersistentVolumeClaim, with its volume and its StorageClass"};
+          "give that PersistentVolumeClaim, its volume and its StorageClass"};
     }
   }
   return std::nullopt;
@@ -141,7 +169,9 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
     return Doubt{"muster does not model " + each.what,
                  "that could decide whether its pods get nodes"};
   }
-  return is_never ? doubt_of_admission(context, verdict.cause.kind) : doubt_of_claims(context);
+  if (!is_never) return doubt_of_claims(context);
+  if (auto doubt = doubt_of_used_limits(context, verdict.cause)) return doubt;
+  return doubt_of_admission(context, verdict.cause.kind);
 }
 
 Cause cause_of_claims(const ExplainContext& context) {

@@ -15,6 +15,16 @@ void charge_pods(const Cluster& cluster, const RunState& world, int sign, QuotaU
   }
 }
 
+// A dumped pod that no scheduler sees is in no Cluster, and still counts against its quotas.
+void release_unseen_pods(const JobPlan& plan, QuotaUsage& usage) {
+  if (!plan.workload->existing) return;
+  for (const ExistingPod& pod : plan.workload->existing->pods) {
+    const RolePlan& role = plan.roles[pod.role];
+    if (pod.state == ExistingPod::State::kPending && (pod.stays_gated || !role.has_scheduler))
+      usage.charge(role, -1);
+  }
+}
+
 }  // namespace
 
 std::string concurrency_group_of(const Job& job) {
@@ -67,6 +77,7 @@ void JobsDryRun::end_jobs(const std::set<JobId>& jobs) {
   std::map<std::string, int> permits;
   for (const JobId job : jobs) {
     is_ended[index_of(job)] = true;
+    release_unseen_pods(*world.jobs[job].plan, other_usage_);
     const auto own = controllers_.extract(job);
     const bool was_held =
         own && !own.mapped().is_released && world.jobs[job].state() == JobState::kHeld;
@@ -247,6 +258,20 @@ bool JobsDryRun::has_minimum(const ExplainContext& job) const {
   }
   const bool has_run = job.job().attempt.has_run;
   return held.short_of(has_run ? plan.minimum : plan.job_template->minimum_to_start()) == 0;
+}
+
+bool JobsDryRun::has_moved(JobId id) {
+  const auto own = controllers_.find(id);
+  if (own == controllers_.end()) return false;
+  const Job& job = own->second.job->job();
+  const GroupId group = group_of(id);
+  const bool was_admitted =
+      job.attempt.group != kNo<GroupId> &&
+      explained_->world().cluster[job.attempt.group].phase != GroupPhase::kPending;
+  return std::ssize(own->second.held) != job.attempt.held.all() ||
+         own->second.uncreated.size() != own->second.job->uncreated().size() ||
+         (group != kNo<GroupId> &&
+          (cluster()[group].phase != GroupPhase::kPending) != was_admitted);
 }
 
 bool JobsDryRun::is_refused_by_quota(JobId job) const {

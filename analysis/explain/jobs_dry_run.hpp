@@ -24,6 +24,7 @@ class JobsDryRun {
   // Goes on from the state of `other`, which must not have been played.
   JobsDryRun(JobsDryRun& other, const Subjects& subjects);
 
+  // Requires: none of the jobs has been ended before.
   void end_jobs(const std::set<JobId>& jobs);
   // Lets a job begin that is held at maxConcurrent.
   void release(JobId job) { controllers_.at(job).is_released = true; }
@@ -43,6 +44,8 @@ class JobsDryRun {
   [[nodiscard]] bool has_all_pods(const ExplainContext& job) const;
   // Whether the job has the pods that it needs to make progress, and so to end.
   [[nodiscard]] bool has_minimum(const ExplainContext& job) const;
+  // Whether the job has gained or lost a pod, a node or its admission since the time in question.
+  [[nodiscard]] bool has_moved(JobId id);
   [[nodiscard]] bool is_refused_by_quota(JobId job) const;
   [[nodiscard]] bool is_released(JobId job) const;
   // The group in which the job waits now, or kNo.

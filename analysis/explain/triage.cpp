@@ -104,7 +104,7 @@ class TriageBuilder {
   }
 
   [[nodiscard]] StuckJob entry_for(const DumpedJob& job) const {
-    StuckJob entry{job.name, job.wanted, job.running};
+    StuckJob entry{job.name, job.wanted, job.running, job.workload};
     if (job.waits_since)
       entry.waited = scenario_.status->taken_at - *job.waits_since + explained_.world().now;
     return entry;
@@ -115,6 +115,7 @@ class TriageBuilder {
     StuckJob entry = dumped != nullptr
                          ? entry_for(*dumped)
                          : StuckJob{.name = job.plan->workload->name_space + "/" + job.name()};
+    entry.name_in_run = job.name();
     if (dumped != nullptr && !question_->at) return entry;
     entry.wanted = job.attempt.held.all() + shortfall;
     entry.running = job.attempt.running.all();

@@ -14,6 +14,8 @@ struct StuckJob {
   std::string name;
   int wanted = 0;
   int running = 0;
+  // What a run's results call it. Empty if it has no part in a run.
+  std::string name_in_run;
   // Nothing if the inputs have no times.
   std::optional<Millis> waited;
   Verdict verdict;

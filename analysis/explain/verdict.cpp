@@ -203,11 +203,11 @@ class Judge {
     beside_stuck.play();
     if (!beside_stuck.has_placed_all()) {
       start.release(subject.job_id());
-      return verdict_behind(fewest_that_must_end(stuck, subject, start), subject);
+      return verdict_behind(fewest_that_must_end(stuck, subject, start), subject, beside_stuck);
     }
     const std::vector<JobId> holders = holders_of_permits(stuck, subject.job());
     return holders.empty() ? Verdict{.kind = Verdict::Kind::kWhenJobsEnd}
-                           : verdict_behind(holders, subject);
+                           : verdict_behind(holders, subject, beside_stuck);
   }
 
   // Those of `stuck` that keep the job at its maxConcurrent for good.
@@ -221,19 +221,35 @@ class Judge {
     return is_full ? stuck : std::vector<JobId>();
   }
 
-  Verdict verdict_behind(const std::vector<JobId>& stuck, const ExplainContext& subject) {
+  // Whether the job would be stuck in whatever order the others ended.
+  [[nodiscard]] bool is_hopeless(JobId id) const {
+    const DumpedJob* dumped = explained_->dumped_job_of(explained_->world().jobs[id]);
+    const auto own = std::ranges::find(explained_->waiting(), id, &ExplainContext::job_id);
+    return (dumped != nullptr && dumped->hold) ||
+           (own != explained_->waiting().end() && explained_->empty_nodes().misfit_of(*own));
+  }
+
+  // It is sure only if the jobs are in the way already, and not just once they win room that others
+  // leave. `run` has ended all jobs that can end.
+  Verdict verdict_behind(const std::vector<JobId>& stuck, const ExplainContext& subject,
+                         JobsDryRun& run) {
     Verdict verdict{.others = names_of(stuck), .cause = present_causes_.at(&subject)};
+    const auto has_moved = [&](JobId job) { return run.has_moved(job); };
     const auto may_go = [&](JobId job) {
       return can_be_timed_out(*explained_->world().jobs[job].plan,
                               explained_->compiled().catalog());
     };
-    if (std::ranges::any_of(stuck, may_go)) {
-      verdict.kind = Verdict::Kind::kUnknown;
-      verdict.doubt = fmt::format(
-          "it is behind {}, which cannot start, unless a scheduler's timeout frees that room; "
-          "muster run plays such timeouts",
-          joined(verdict.others, ", "));
-    }
+    const bool is_sure = std::ranges::all_of(stuck, [&](JobId job) { return is_hopeless(job); })
+                             ? std::ranges::none_of(stuck, has_moved)
+                             : std::ranges::none_of(endings_.stuck, has_moved);
+    if (is_sure && std::ranges::none_of(stuck, may_go)) return verdict;
+    verdict.kind = Verdict::Kind::kUnknown;
+    verdict.doubt = fmt::format(
+        is_sure ? fmt::runtime("it is behind {}, which cannot start, unless a scheduler's timeout "
+                               "frees that room; muster run plays such timeouts")
+                : fmt::runtime("{} may take the room that other jobs leave and still not start, "
+                               "which depends on the order in which they end"),
+        joined(verdict.others, ", "));
     return verdict;
   }
 

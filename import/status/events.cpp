@@ -22,7 +22,7 @@ std::string source_of_event(const Value& event) {
                             &event["reportingComponent"], &event["reportingController"]}) {
     if (!name->text.empty()) return name->text;
   }
-  return "";
+  return "an Event";
 }
 
 std::optional<Author> author_of_event(const std::string& reason, const std::string& source) {

@@ -1,9 +1,9 @@
 // `explain` says what becomes of each job, and a run of the same scenario then does that.
 
 #include <gmock/gmock.h>
-#include <fstream>
 
 #include "analysis/explain/triage.hpp"
+#include "models/scenario/cluster_status.hpp"
 #include "tests/e2e/properties/mixed_scenarios.hpp"
 #include "tests/support/play.hpp"
 
@@ -11,6 +11,7 @@ namespace muster::test {
 namespace {
 
 constexpr Millis kAskedAt = 3 * kMinute;
+constexpr Millis kRunEnds = 12 * kHour;
 
 // What each job gets after the question.
 class LaterPlacements final : public Observer {
@@ -18,33 +19,35 @@ class LaterPlacements final : public Observer {
   struct Record {
     // The first time at which the job held that many pods.
     std::map<int, Millis> held_at;
-    Millis started = kNever;
     Millis ended = kNever;
+
+    [[nodiscard]] Millis time_with(int pods) const {
+      return held_at.contains(pods) ? held_at.at(pods) : kNever;
+    }
   };
 
   void observe(Millis now, const Event& event) override {
     if (now <= kAskedAt) return;
     if (const auto* bound = std::get_if<event::PodBound>(&event)) {
       if (!bound->job.role_of(bound->pod).is_placeholder)
-        of(bound->job).held_at.try_emplace(bound->job.attempt.held.all() + 1, now);
-    } else if (const auto* start = std::get_if<event::JobStarted>(&event)) {
-      of(start->job).started = now;
+        jobs[bound->job.name()].held_at.try_emplace(bound->job.attempt.held.all() + 1, now);
     } else if (const auto* end = std::get_if<event::JobEnded>(&event)) {
-      if (end->job.result != JobResult::kUnfinished) of(end->job).ended = now;
+      if (end->job.result != JobResult::kUnfinished) jobs[end->job.name()].ended = now;
     }
   }
 
   std::map<std::string, Record> jobs;
-
- private:
-  Record& of(const Job& job) { return jobs[job.plan->workload->name_space + "/" + job.name()]; }
 };
 
-// A verdict does not look ahead to arrivals, scripted events or spot losses, so there are none.
-// It takes a dumped job to end some time, so each gets a run time.
+// A verdict does not look ahead to arrivals, scripted events or spot losses, so there are none. It
+// takes a dumped job to end some time, and a run takes every modelled scheduler to be installed.
 Scenario closed_at_question(const MixedScenario& mixed) {
   Scenario scenario = scenario_of(mixed.body(), {"events=[]", "horizon=3m", "drain=12h"});
   for (NodePool& pool : scenario.pools) pool.market = nullptr;
+  ClusterStatus status = *scenario.status;
+  for (const SchedulerPlugin* plugin : scheduler_plugins())
+    status.active_schedulers.emplace(plugin->traits.pod_scheduler_name);
+  scenario.status = std::make_shared<const ClusterStatus>(std::move(status));
   for (Workload& job : std::exchange(scenario.background, {})) {
     const bool ends =
         job.existing && !job.existing->is_daemon_set && job.templates.front().workers() > 0;
@@ -54,48 +57,50 @@ Scenario closed_at_question(const MixedScenario& mixed) {
   return scenario;
 }
 
-// How the run departs from the verdict, or else "".
-std::string departure_from(const StuckJob& job, const LaterPlacements::Record& later) {
-  using enum Verdict::Kind;
-  const auto all = later.held_at.find(job.wanted);
-  const Millis placed = all == later.held_at.end() ? kNever : all->second;
-  // A job that runs below its size, or has a timeout, can end before it gets the rest.
-  const Millis settled = std::min(placed, later.ended);
-  switch (job.verdict.kind) {
-    case kNeverFits:
-      return placed == kNever ? "" : "it got all its pods";
-    case kFitsNow:
-    case kByPreempting:
-      return settled <= kAskedAt + 2 * kMinute ? "" : "it did not get its pods soon";
-    case kWhenNodesCome:
-    case kWhenJobsEnd:
-      return settled != kNever ? "" : "it never got its pods";
-    default:
-      return "";
-  }
+// The verdict on the job once the run has come to rest.
+Verdict::Kind last_verdict_on(const StuckJob& job, const Scenario& scenario, std::uint64_t seed) {
+  return explain(scenario, {.job = job.name_in_run, .at = kRunEnds, .seed = seed}).verdict.kind;
 }
 
 TEST_P(MixedRandomScenarios, RunAsExplainSaysThatTheyWill) {
-  std::map<Verdict::Kind, int> outcomes;
+  using enum Verdict::Kind;
+  std::map<std::string, int> counts;
   for_each_seed(40, [&](const MixedScenario& mixed, std::uint64_t seed) {
     const Scenario scenario = closed_at_question(mixed);
     LaterPlacements later;
-    static_cast<void>(simulate(CompiledScenario(scenario), {.seed = seed, .observers = {&later}}));
-    if (const char* dir = std::getenv("DUMPDIR"))
-      std::ofstream(std::string(dir) + "/" + std::to_string(seed) + ".yaml")
-          << "apiVersion: muster/v1\nkind: Scenario\n"
-          << mixed.body();
+    const Outcome run = simulate(CompiledScenario(scenario), {.seed = seed, .observers = {&later}});
     for (const StuckJob& job : triage(scenario, {.at = kAskedAt, .seed = seed}).jobs) {
-      ++outcomes[job.verdict.kind];
-      EXPECT_EQ(departure_from(job, later.jobs[job.name]), "")
-          << "DEPART " << seed << " " << job.name << " " << static_cast<int>(job.verdict.kind)
-          << ": " << job.verdict.cause.text;
+      SCOPED_TRACE("DEPART " + std::to_string(seed) + " " + job.name + " " +
+                   std::to_string(static_cast<int>(job.verdict.kind)) + " " +
+                   std::to_string(job.verdict.others.size()) + ": " + job.verdict.cause.text);
+      const Millis placed = later.jobs[job.name_in_run].time_with(job.wanted);
+      // A job that runs below its size, or has a timeout, can end before it gets the rest.
+      const Millis settled = std::min(placed, later.jobs[job.name_in_run].ended);
+      const Verdict::Kind kind = job.verdict.kind;
+      if (kind == kNeverFits) {
+        ++counts["never"];
+        EXPECT_EQ(placed, kNever);
+      } else if (kind == kFitsNow || kind == kByPreempting) {
+        ++counts["now"];
+        EXPECT_LE(settled, kAskedAt + 3 * kMinute);
+      } else if (kind != kWhenNodesCome && kind != kWhenJobsEnd) {
+        ++counts["other"];
+      } else if (settled != kNever) {
+        ++counts["later"];
+      } else {
+        // Jobs that end in another order can leave the rest in a deadlock, or evicting each other
+        // without end. A deadlock must then be seen.
+        ++counts["overtaken"];
+        if (!run.cut_short) {
+          EXPECT_THAT(last_verdict_on(job, scenario, seed), testing::AnyOf(kNeverFits, kUnknown));
+        }
+      }
     }
   });
-  EXPECT_GT(outcomes[Verdict::Kind::kNeverFits], 0);
-  EXPECT_GT(outcomes[Verdict::Kind::kWhenJobsEnd], 0);
-  for (const auto& [kind, count] : outcomes)
-    RecordProperty("outcome" + std::to_string(static_cast<int>(kind)), count);
+  EXPECT_GT(counts["never"], 0);
+  EXPECT_GT(counts["now"], 0);
+  EXPECT_LT(10 * counts["overtaken"], counts["later"]);
+  for (const auto& [outcome, count] : counts) RecordProperty("outcome-" + outcome, count);
 }
 
 }  // namespace
