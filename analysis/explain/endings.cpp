@@ -65,7 +65,7 @@ class EndingPlayer {
       const bool can_end =
           ended.contains(job) || (rounds == kMostRoundsOfEndings && could_start(job));
       if (can_end) endings.can_end.push_back(job);
-      if (!can_end && holds_anything(job)) endings.stuck.push_back(job);
+      if (!can_end) (holds_anything(job) ? endings.stuck : endings.held).push_back(job);
     }
     return endings;
   }

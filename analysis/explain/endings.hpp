@@ -16,6 +16,8 @@ struct Endings {
   std::vector<JobId> can_end;
   // The jobs that hold pods or a place in a queue, and can never start.
   std::vector<JobId> stuck;
+  // The jobs that are still held at maxConcurrent.
+  std::vector<JobId> held;
 };
 
 // Ends the jobs that run, lets the schedulers start others, ends those, and so on. Takes over

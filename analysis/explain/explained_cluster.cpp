@@ -65,15 +65,21 @@ const DumpedJob* ExplainedCluster::dumped_job_of(const Job& job) const {
   return found == dumped_.end() || job.number != 1 ? nullptr : found->second;
 }
 
+std::string ExplainedCluster::name_of(const Job& job) const {
+  const auto& existing = job.plan->workload->existing;
+  if (existing && existing->job_object)
+    return compiled_.scenario().status->jobs[*existing->job_object].name;
+  const DumpedJob* dumped = dumped_job_of(job);
+  return dumped != nullptr && dumped->object != nullptr ? dumped->object->name : job.name();
+}
+
 std::pair<ExplainContext, std::string> ExplainedCluster::subject() const {
   if (!question_.pod.empty()) return find_pod();
   if (new_job_) return {ExplainContext(*this, *new_job_, nullptr), "a new job of " + question_.job};
   const std::optional<JobId> id = find_job();
   if (!id) refuse_job();
-  const DumpedJob* dumped = dumped_job_of(world().jobs[*id]);
-  const bool has_object = dumped != nullptr && dumped->object != nullptr;
-  return {ExplainContext(*this, *id, dumped),
-          "job " + (has_object ? dumped->object->name : world().jobs[*id].name())};
+  const Job& job = world().jobs[*id];
+  return {ExplainContext(*this, *id, dumped_job_of(job)), "job " + name_of(job)};
 }
 
 std::pair<ExplainContext, std::string> ExplainedCluster::find_pod() const {
@@ -117,7 +123,7 @@ std::optional<JobId> ExplainedCluster::find_job() const {
         (existing->admission && is_asked(existing->admission->name)))
       return id;
     // An owner's name refers to the first of its jobs that lacks a pod, if any does.
-    const bool is_its_own = is_asked(existing->owner) ||
+    const bool is_its_own = is_asked(existing->owner) || is_asked(name_of(job)) ||
                             std::ranges::any_of(existing->pods, is_asked, &ExistingPod::name);
     if (is_its_own && (!of_owner || (dumped != nullptr && !dumped_job_of(world().jobs[*of_owner]))))
       of_owner = id;

@@ -41,6 +41,9 @@ class ExplainedCluster {
   // Null unless the job is among the inputs and lacks a running pod.
   [[nodiscard]] const DumpedJob* dumped_job_of(const Job& job) const;
 
+  // The name of its job object, if that is in the dump, and otherwise its own.
+  [[nodiscard]] std::string name_of(const Job& job) const;
+
   // The pod or job that the question names, and what an answer calls it. Requires: it names one.
   // Throws InputError if that does not exist.
   [[nodiscard]] std::pair<ExplainContext, std::string> subject() const;

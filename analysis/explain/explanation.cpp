@@ -10,6 +10,7 @@
 #include "analysis/explain/qualification.hpp"
 #include "analysis/explain/recorded/holds.hpp"
 #include "analysis/explain/verdict.hpp"
+#include "base/text.hpp"
 #include "import/workloads/job_objects.hpp"
 
 namespace muster {
@@ -72,6 +73,18 @@ std::optional<DumpedJob> subject_of_status(const std::vector<DumpedJob>& dumped,
   return std::nullopt;
 }
 
+void refuse_ambiguous_job(const std::string& asked, const std::vector<DumpedJob>& dumped) {
+  std::map<std::string, std::string> by_namespace;
+  for (const DumpedJob& job : dumped) {
+    if (names_job(asked, job))
+      by_namespace.try_emplace(job.name.substr(0, job.name.find('/')), job.name);
+  }
+  if (by_namespace.size() < 2) return;
+  const auto names = by_namespace | std::views::values;
+  throw InputError(Origin::of("--job"), "jobs of that name wait in several namespaces",
+                   "give one of " + joined({names.begin(), names.end()}, ", "));
+}
+
 Explanation explain_by_status(const DumpedJob& job, const Scenario& scenario,
                               std::span<const DumpedJob> dumped, const ExplainQuestion& question) {
   Explanation answer{
@@ -99,12 +112,13 @@ Explanation explain_by_status(const DumpedJob& job, const Scenario& scenario,
 std::map<std::string, int> skipped_by_explain(const Scenario& scenario) {
   std::map<std::string, int> skipped = scenario.skipped;
   skipped.erase("Event");
-  std::erase_if(skipped, [](const auto& entry) { return is_job_object({.kind = entry.first}); });
+  std::erase_if(skipped, [](const auto& entry) { return describes_jobs({.kind = entry.first}); });
   return skipped;
 }
 
 Explanation explain(Scenario scenario, const ExplainQuestion& question) {
   const std::vector<DumpedJob> dumped = prepare_dumped_jobs(scenario, question);
+  refuse_ambiguous_job(question.job, dumped);
   if (const auto job = subject_of_status(dumped, scenario, question))
     return explain_by_status(*job, scenario, dumped, question);
 

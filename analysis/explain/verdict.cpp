@@ -147,7 +147,10 @@ class Judge {
   [[nodiscard]] std::vector<std::string> names_of(const std::vector<JobId>& jobs) const {
     std::vector<std::string> names;
     names.reserve(jobs.size());
-    for (const JobId job : jobs) names.push_back(explained_->world().jobs[job].name());
+    for (const JobId id : jobs) {
+      std::string name = explained_->name_of(explained_->world().jobs[id]);
+      if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+    }
     return names;
   }
 
@@ -171,6 +174,7 @@ class Judge {
   JobsDryRun& emptied() {
     if (emptied_) return *emptied_;
     std::set<JobId> gone(endings_.can_end.begin(), endings_.can_end.end());
+    gone.insert(endings_.held.begin(), endings_.held.end());
     for (const auto& [subject, cause] : present_causes_) {
       if (!endings_.placed.contains(subject) && gone.erase(subject->job_id()) > 0)
         kept_.push_back(subject->job_id());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/text.hpp"
@@ -36,6 +37,11 @@ void add_pods_of(const Value& object, ObjectReading& reading) {
                 .owner_kind = name.kind == "Deployment" ? "ReplicaSet" : name.kind,
                 .owner_name = required_name(object)};
   pod.spec.name_space = name.name_space;
+  const std::vector<JobStatus>& stored = reading.scenario->status->jobs;
+  const auto own = std::ranges::find_if(stored, [&](const JobStatus& each) {
+    return each.name == name.name && each.name_space == name.name_space && each.kind == name.kind;
+  });
+  if (own != stored.end()) pod.job_object = own - stored.begin();
   if (pod.spec.scheduler_name.empty()) pod.spec.scheduler_name = kDefaultSchedulerName;
   PodTemplate admitted = pod.spec;
   reading.scenario->admission.admit(admitted, object.origin);
@@ -70,6 +76,7 @@ void add_pods_of_services(ObjectReading& reading) {
     try {
       add_pods_of(*object, reading);
     } catch (const InputError& error) {
+      const Notes::Subject subject(reading.notes(), name.qualified());
       // A service is only load, so it must not block questions about the jobs.
       reading.notes().warn({}, fmt::format("the {} {} is left out: {}", name.kind,
                                            in_quotes(name.name), error.what()));

@@ -5,6 +5,7 @@
 
 #include "base/time.hpp"
 #include "document/scalars.hpp"
+#include "import/dumps/objects.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/objects/scheduler_reader.hpp"
@@ -64,6 +65,7 @@ JobStatus status_of_job(const Value& object, const Operators& operators,
   JobStatus status{.kind = name.kind,
                    .name_space = name.name_space,
                    .name = name.name,
+                   .owner = owner_of(object)["name"].text,
                    .created = parse_timestamp(object["metadata"]["creationTimestamp"].text),
                    .failure = failure_to_submit(object["status"])};
   try {

@@ -108,8 +108,14 @@ void note_status_of_pod(const Value& object, const Dump::Pod& pod, ClusterStatus
                 .bound = stamp_in(object["status"], "startTime")};
   status.taken_at = std::max({status.taken_at, own.created.value_or(0), own.bound.value_or(0)});
   if (!pod.state.node.empty()) status.active_schedulers.insert(scheduler);
-  if (pod.state.state >= State::kTerminating) return;
+  if (pod.state.finished()) return;
   const std::string name = pod.spec.name_space + "/" + pod.state.name;
+  if (pod.state.state == State::kTerminating) {
+    if (pod.owner_kind == "StatefulSet")
+      status.pods[name] = {PodStatus::Stage::kTerminating,
+                           stamp_in(object["metadata"], "deletionTimestamp")};
+    return;
+  }
   const Value* waiting = waiting_container(object["status"]);
   if (pod.state.state == State::kPending) {
     own.gates = foreign_gates(object["spec"]);

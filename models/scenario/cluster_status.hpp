@@ -24,11 +24,13 @@ struct RecordedMessage {
   Millis time = 0;
 };
 
-// Of a pod that has not finished and does not run.
+// Of a pod that has not finished and does not run. Of terminating pods, only a StatefulSet's have
+// one.
 struct PodStatus {
-  enum class Stage : std::uint8_t { kUnbound, kStarting, kFailingToStart };
+  enum class Stage : std::uint8_t { kUnbound, kStarting, kFailingToStart, kTerminating };
 
   Stage stage = Stage::kUnbound;
+  // For a terminating pod, when it should have gone.
   std::optional<Millis> created;
   // When it got its node.
   std::optional<Millis> bound;
@@ -43,6 +45,8 @@ struct JobStatus {
   std::string kind;
   std::string name_space;
   std::string name;
+  // The name of the object that made it, if any.
+  std::string owner;
   std::optional<Millis> created;
   // The pods that it asks for now. Empty if muster cannot read them.
   std::vector<Role> roles;

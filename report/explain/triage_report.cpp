@@ -46,8 +46,13 @@ std::string first_words_of(const std::string& text) {
 }
 
 // The lines below a group. They give the sums of its first job.
-std::string details_of(const StuckJob& job) {
+std::string details_of(JobGroup group) {
+  const StuckJob& job = group.front();
   const Verdict& verdict = job.verdict;
+  const bool holds_for_all = std::ranges::all_of(group, [&](const StuckJob& each) {
+    return each.verdict.cause.text == verdict.cause.text &&
+           each.verdict.disagreement == verdict.disagreement;
+  });
   std::vector<std::pair<std::string_view, std::string>> lines = {
       {"why:", verdict.cause.text},
       {"behind:", verdict.kind == Verdict::Kind::kNeverFits && !verdict.others.empty()
@@ -57,7 +62,7 @@ std::string details_of(const StuckJob& job) {
       {"unsure:", verdict.disagreement.empty() ? verdict.doubt : verdict.disagreement},
       {"fix:", job.fix.value_or(
                    job.has_untried_fixes ? "none yet; --job " + job.name + " tries more" : "")}};
-  std::string text;
+  std::string text = holds_for_all ? "" : "    for example, " + for_terminal(job.name) + ":\n";
   for (const auto& [label, line] : lines) {
     if (!line.empty()) text += fmt::format("    {:9}{}\n", label, for_terminal(line));
   }
@@ -104,7 +109,7 @@ class JobRows {
     }
     if (shown < group.size())
       details_.back() = fmt::format("and {} more like these\n", group.size() - shown);
-    details_.back() += details_of(group.front());
+    details_.back() += details_of(group);
   }
 
   bool is_abridged_;

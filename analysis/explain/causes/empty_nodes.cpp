@@ -142,7 +142,7 @@ RootCause EmptyNodes::why_none_holds(const PodClass& cls, const Role& role) cons
   const NodeConstraints& constraints = cls.pod->constraints;
   const std::string whose = pods_of_role(role.name);
   for (const VolumeTopology& volume : constraints.volumes) {
-    if (!volume.fault.empty()) return {Cause::kVolume, volume.fault};
+    if (!volume.fault.empty()) return {Cause::kVolume, volume.fault, volume.fault};
   }
   if (entries_.empty()) return {Cause::kInsufficient, "the cluster has no node"};
   if (std::ranges::none_of(entries_, [&](const Entry& entry) { return is_selected(entry, cls); }))
@@ -160,13 +160,16 @@ RootCause EmptyNodes::why_none_holds(const PodClass& cls, const Role& role) cons
   std::vector<std::string> taints;
   for (const Taint& taint : repelling_taints(nearest->kind, *cls.pod))
     taints.push_back(taint.text());
+  const bool has_pool = nearest->pool != kNodeObjectsPool;
+  const std::string example =
+      has_pool ? "the nodes of " + nearest->pool : "the node " + nearest->kind.name;
   if (nearest->kind.cordoned) {
     return {Cause::kTaint,
-            fmt::format("the nodes of {} that would hold {} are cordoned", nearest->pool, whose),
+            fmt::format("the nodes that would hold {} are cordoned, such as {}", whose, example),
             nearest->pool};
   }
-  std::string text = fmt::format("{} do not tolerate {}, which the nodes of {} have", whose,
-                                 joined(taints, " and "), nearest->pool);
+  std::string text = fmt::format("{} do not tolerate {}, which {}", whose, joined(taints, " and "),
+                                 has_pool ? example + " have" : example + " has");
   if (most_room(cls, kPods) >= 0) text += ", and " + why_all_are_too_small(cls, role).text;
   return {Cause::kTaint, std::move(text), joined(taints, " ")};
 }

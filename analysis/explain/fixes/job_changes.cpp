@@ -57,7 +57,10 @@ std::optional<std::string> meant_value(const std::string& value,
   if (same != known.end()) return *same;
   // A zone or a size that differs in one character is another one, and no typo.
   const auto is_near = [&](const std::string& each) { return nearest(value, {each}).has_value(); };
-  return std::ranges::count_if(known, is_near) == 1 ? nearest(value, known) : std::nullopt;
+  const std::optional<std::string> meant = nearest(value, known);
+  const bool is_one_of_a_series =
+      meant && meant->size() == value.size() && std::ranges::count_if(known, is_near) > 1;
+  return is_one_of_a_series ? std::nullopt : meant;
 }
 
 }  // namespace

@@ -110,6 +110,30 @@ ProposedFix no_limits(const KarpenterPool& spec, std::size_t index) {
 
 }  // namespace
 
+std::vector<ProposedFix> restore_nodes(const ExplainContext& subject) {
+  const auto is_of_state = [](const Taint& taint) {
+    return taint.key.starts_with("node.kubernetes.io/");
+  };
+  for (const auto& [role, pods] : subject.unplaced_pods()) {
+    const EmptyNodes::Entry* nearest =
+        subject.explained().empty_nodes().nearest_to(subject.compiled().catalog()[role->cls]);
+    if (nearest == nullptr || nearest->kind.name.empty() ||
+        (!nearest->kind.cordoned && std::ranges::none_of(nearest->kind.taints, is_of_state)))
+      continue;
+    const auto restore = [is_of_state, name = nearest->kind.name](Scenario& scenario) {
+      for (NodePool& pool : scenario.pools) {
+        if (pool.kind.name != name) continue;
+        pool.kind.cordoned = false;
+        std::erase_if(pool.kind.taints, is_of_state);
+      }
+    };
+    return {
+        {(nearest->kind.cordoned ? "uncordon the node " : "repair the node ") + nearest->kind.name,
+         restore}};
+  }
+  return {};
+}
+
 std::vector<ProposedFix> add_nodes(const ExplainContext& subject) {
   // An autoscaler would remove a node that its users add by hand.
   const auto is_fixed = [](const NodePool& pool) {

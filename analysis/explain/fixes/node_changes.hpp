@@ -10,6 +10,8 @@ namespace muster {
 
 inline constexpr int kMostNodesToAdd = 1024;
 
+// Uncordons or repairs the dumped node that comes nearest to taking the subject's pods.
+[[nodiscard]] std::vector<ProposedFix> restore_nodes(const ExplainContext& subject);
 // For each pool that would take the subject's pods and that no autoscaler sizes: enough nodes for
 // all waiting pods that could use them.
 [[nodiscard]] std::vector<ProposedFix> add_nodes(const ExplainContext& subject);

@@ -100,6 +100,7 @@ std::vector<ProposedFix> proposals_for(const ExplainContext& subject, Cause caus
   using enum Cause;
   const bool is_in_nodes = cause != kQuota && cause != kQueue;
   std::vector<KindOfFix> kinds = {{reconfigure_scheduler, {kQueue, kInsufficient, kFragmented}},
+                                  {restore_nodes, {kTaint}, true},
                                   {tolerate_taints, {kTaint}, !is_in_nodes},
                                   {change_selectors, {kSelector, kNeighbours}, !is_in_nodes},
                                   {raise_quotas, {kQuota}},

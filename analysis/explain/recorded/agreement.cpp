@@ -199,10 +199,11 @@ class Reconciliation {
     }
     const RecordedMessage* scheduler = said_by(Author::kScheduler);
     const RecordedMessage* autoscaler = said_by(Author::kAutoscaler);
-    const bool is_late = waited() > kLongestUsualStart &&
+    const bool needs_nodes = verdict_->kind == VerdictKind::kWhenNodesCome;
+    const bool is_late = waited() > (needs_nodes ? kLongestUsualStart : kLongestUsualReaction) &&
                          std::ranges::any_of(job_->idle, &DumpedJob::IdlePod::is_stored);
     const std::string late = "it has waited for " + format_duration(waited().value_or(0));
-    if (verdict_->kind == VerdictKind::kWhenNodesCome) {
+    if (needs_nodes) {
       const std::string finding = "an autoscaler would add a node for it";
       if (autoscaler != nullptr && !promises_a_node(autoscaler)) {
         disagree(finding, autoscaler->source + " has refused to", autoscaler,
@@ -218,7 +219,12 @@ class Reconciliation {
       if (scheduler != nullptr && scheduler->reason != "SchedulingGated") {
         disagree("it fits now", scheduler->source + " has refused it", scheduler);
       } else if (is_late) {
-        disagree("it fits now", late + " without a word from a scheduler", nullptr);
+        // A scheduler says nothing while it waits for a volume to be provisioned.
+        const bool has_volumes = std::ranges::any_of(job_->idle, &DumpedJob::IdlePod::has_volumes);
+        disagree("it fits now",
+                 late + " without a word from a scheduler" +
+                     (has_volumes ? ", as it would if its volume were not being provisioned" : ""),
+                 nullptr, has_volumes ? Cause::kVolume : Cause::kNone);
       }
     }
   }
@@ -229,6 +235,14 @@ class Reconciliation {
         *verdict_ = std::move(own);
       return;
     }
+    if (auto refused = verdict_of_refused_pods(*job_, *status_)) {
+      *verdict_ = std::move(*refused);
+      return;
+    }
+    if (job_->may_be_past)
+      withhold(
+          "the workflow has no pod, and muster does not follow its progress; its status may say "
+          "why");
     if (job_->object == nullptr && !messages_.empty()) {
       disagree("it would be admitted", messages_.front()->source + " has refused it",
                messages_.front());

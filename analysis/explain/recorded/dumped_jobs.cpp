@@ -139,15 +139,20 @@ class DumpedJobFinder {
 
   void count_pod(const ExistingPod& pod, const Workload& workload, DumpedJob& job) const {
     const Role& role = workload.templates.front().roles[pod.role];
-    if (pod.state >= ExistingPod::State::kTerminating || role.name == kPlaceholderRole) return;
-    ++job.wanted;
+    if (pod.finished() || role.name == kPlaceholderRole) return;
     const auto found = status_->pods.find(workload.name_space + "/" + pod.name);
+    const bool is_overdue =
+        found != status_->pods.end() &&
+        found->second.created.value_or(kNever) < status_->taken_at - kLongestUsualReaction;
+    if (pod.state == ExistingPod::State::kTerminating && !is_overdue) return;
+    ++job.wanted;
     if (found == status_->pods.end()) {
       job.running += pod.state == ExistingPod::State::kPending ? 0 : 1;
       return;
     }
-    job.idle.push_back(
-        {found->first, &found->second, role.pod.scheduler_name, pod.node, role.pod.admitted});
+    job.idle.push_back({found->first, &found->second, role.pod.scheduler_name, pod.node,
+                        role.pod.admitted,
+                        !role.pod.constraints.volumes.empty() || !role.pod.volume_claims.empty()});
     if (const auto created = found->second.created)
       job.waits_since = std::min(job.waits_since.value_or(kNever), *created);
   }
@@ -164,10 +169,16 @@ class DumpedJobFinder {
     for (const Role& role : object.roles) job.wanted += role.replicas;
     if (auto own = unlisted_.extract(job.name)) {
       add_unsubmitted(std::move(job), *own.mapped());
-    } else if (object.failure) {
-      job.hold = hold_of(job, "", *scenario_);
-      jobs_.push_back(std::move(job));
+      return;
     }
+    // A service whose pods the API server would refuse has become no workload.
+    const bool is_service = object.kind == "Deployment" || object.kind == "StatefulSet";
+    const std::string refusal = is_service && job.wanted > 0
+                                    ? refusal_of_pod(object.roles.front().pod, scenario_->admission)
+                                    : "";
+    if (!object.failure && refusal.empty()) return;
+    job.hold = hold_of(job, refusal, *scenario_);
+    jobs_.push_back(std::move(job));
   }
 
   // A manifest has no part in the cluster, unless the question is about it or about every job.
@@ -243,7 +254,12 @@ bool DumpedJob::has_pod_in(PodStatus::Stage stage) const {
 }
 
 bool names_job(const std::string& asked, const DumpedJob& job) {
-  return asked == job.name || (job.name.ends_with("/" + asked) && !asked.empty());
+  const auto is_it = [&](const std::string& name) {
+    return asked == name || name.ends_with("/" + asked);
+  };
+  const bool has_owner = job.object != nullptr && !job.object->owner.empty();
+  return !asked.empty() && (is_it(job.name) ||
+                            (has_owner && is_it(job.object->name_space + "/" + job.object->owner)));
 }
 
 std::optional<DumpedJob> DumpedJob::with_only(const std::string& pod) const {
@@ -251,6 +267,7 @@ std::optional<DumpedJob> DumpedJob::with_only(const std::string& pod) const {
   if (found == idle.end()) return std::nullopt;
   return DumpedJob{.name = name,
                    .workload = workload,
+                   .wanted = 1,
                    .idle = {*found},
                    .message_keys = message_keys,
                    .waits_since = found->status->created};
@@ -259,6 +276,12 @@ std::optional<DumpedJob> DumpedJob::with_only(const std::string& pod) const {
 std::vector<DumpedJob> prepare_dumped_jobs(Scenario& scenario, const ExplainQuestion& question) {
   if (!scenario.status) scenario.status = std::make_shared<const ClusterStatus>();
   merge_like_pods(scenario);
+  const auto has_runtime = [](const Workload& each) {
+    return !each.unlisted || each.policy.runtime;
+  };
+  // A dump alone has no arrivals to give its run a length.
+  if (question.at && !scenario.horizon && std::ranges::none_of(scenario.workloads, has_runtime))
+    scenario.horizon = std::max(*question.at, kSecond);
   return DumpedJobFinder(scenario, question).find();
 }
 

@@ -21,6 +21,7 @@ struct DumpedJob {
     std::string node;
     // Whether an API server has stored it, so that its age is a real wait.
     bool is_stored = false;
+    bool has_volumes = false;
   };
 
   // NAMESPACE/NAME.
@@ -53,7 +54,7 @@ struct DumpedJob {
   [[nodiscard]] std::optional<DumpedJob> with_only(const std::string& pod) const;
 };
 
-// Whether `asked` is NAMESPACE/NAME or the NAME in it.
+// Whether `asked` names the job or the object that made it, with or without the namespace.
 [[nodiscard]] bool names_job(const std::string& asked, const DumpedJob& job);
 
 // Finds the jobs among the inputs that lack a running pod, and prepares `scenario` for questions

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "import/status/messages.hpp"
 #include "scheduler/core/registry.hpp"
 
 namespace muster {
@@ -17,12 +18,16 @@ Verdict not_scheduling(Cause cause, std::string text, std::string object = "") {
           .cause = {cause, std::move(text), std::move(object)}};
 }
 
-const RecordedMessage* word_of_kubelet(const DumpedJob::IdlePod& pod, const ClusterStatus& status) {
-  const auto said = status.messages.find("Pod/" + pod.name);
+const RecordedMessage* word_on(const std::string& key, RecordedMessage::Author author,
+                               const ClusterStatus& status) {
+  const auto said = status.messages.find(key);
   if (said == status.messages.end()) return nullptr;
-  const auto found =
-      std::ranges::find(said->second, RecordedMessage::Author::kKubelet, &RecordedMessage::author);
+  const auto found = std::ranges::find(said->second, author, &RecordedMessage::author);
   return found == said->second.end() ? nullptr : &*found;
+}
+
+const RecordedMessage* word_of_kubelet(const DumpedJob::IdlePod& pod, const ClusterStatus& status) {
+  return word_on("Pod/" + pod.name, RecordedMessage::Author::kKubelet, status);
 }
 
 std::optional<Verdict> hold_by_operator(const DumpedJob& job) {
@@ -140,6 +145,19 @@ Verdict verdict_of_starting_pods(const DumpedJob& job, const ClusterStatus& stat
                                     format_duration(age)));
 }
 
+std::optional<Verdict> verdict_of_refused_pods(const DumpedJob& job, const ClusterStatus& status) {
+  if (job.object == nullptr || job.running + std::ssize(job.idle) >= job.wanted)
+    return std::nullopt;
+  const RecordedMessage* said =
+      word_on(job.message_keys.front(), RecordedMessage::Author::kController, status);
+  if (said == nullptr) return std::nullopt;
+  const bool is_quota = said->text.find("exceeded quota") != std::string::npos;
+  const std::string known = known_refusal_in(said->text);
+  return not_scheduling(is_quota ? Cause::kQuota : Cause::kSubmission,
+                        "the API server refuses what its controller tries to create",
+                        known.empty() ? said->text : known);
+}
+
 std::optional<Verdict> hold_of(const DumpedJob& job, const std::string& refusal,
                                const Scenario& scenario) {
   if (auto hold = hold_by_operator(job)) return hold;
@@ -151,6 +169,18 @@ std::optional<Verdict> hold_of(const DumpedJob& job, const std::string& refusal,
   // Pods often crash or wait because another pod of their job has no node.
   if (job.has_pod_in(Stage::kUnbound)) return std::nullopt;
   if (job.has_pod_in(Stage::kFailingToStart)) return hold_by_container(job, *scenario.status);
+  for (const DumpedJob::IdlePod& pod : job.idle) {
+    if (pod.status->stage != Stage::kTerminating) continue;
+    return not_scheduling(Cause::kStartup,
+                          fmt::format("the old pod {} does not finish terminating on {}, and a "
+                                      "StatefulSet creates no other until it has gone",
+                                      pod.name, pod.node),
+                          pod.node);
+  }
+  // A quota is left to the dry run, which can say when it will have room.
+  if (auto refused = verdict_of_refused_pods(job, *scenario.status);
+      refused && refused->cause.kind != Cause::kQuota && refusal.empty())
+    return refused;
   if (refusal.empty()) return std::nullopt;
   return not_scheduling(Cause::kSubmission, "the API server would refuse its pods: " + refusal,
                         refusal);

@@ -20,6 +20,10 @@ inline constexpr Millis kLongestUsualStart = 15 * kMinute;
 [[nodiscard]] std::optional<Verdict> hold_by_unknown_scheduler(const std::string& name,
                                                                const Scenario& scenario);
 
+// Nothing unless the job lacks pods, and its controller has recorded that it failed to create one.
+[[nodiscard]] std::optional<Verdict> verdict_of_refused_pods(const DumpedJob& job,
+                                                             const ClusterStatus& status);
+
 // For a job that has pods which are starting on their nodes.
 [[nodiscard]] Verdict verdict_of_starting_pods(const DumpedJob& job, const ClusterStatus& status);
 

@@ -95,6 +95,14 @@ TEST(Causes, AMisspeltSelectorIsCorrectedAndAllTaintsAreTolerated) {
   EXPECT_EQ(jobs["ns/bare"]["fix"], "let its pods tolerate a:NoSchedule and b:NoSchedule");
 }
 
+TEST(Causes, ACordonedNodeIsUncordonedBeforeASelectorIsDropped) {
+  nlohmann::json jobs =
+      triage_of(dumped_node("n1", 8, "tier: a", "unschedulable: true") + dumped_node("n2", 8) +
+                DumpedPod{.name = "p", .spec = "nodeSelector: {tier: a}"}.yaml());
+  EXPECT_EQ(gist_of(jobs["ns/p"]), "never taint 0/1");
+  EXPECT_EQ(jobs["ns/p"]["fix"], "uncordon the node n1");
+}
+
 TEST(Causes, AHostPortIsAMatterOfNeighbours) {
   const auto pod = [](const std::string& name, const std::string& node) {
     return "\n---\n{kind: Pod, metadata: {name: " + name + "}, spec: {nodeName: '" + node +

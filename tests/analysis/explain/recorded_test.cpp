@@ -111,6 +111,46 @@ TEST(Recorded, PodsThatNothingStopsAndNobodyCreatesAreNotSaidToFit) {
   EXPECT_EQ(gist_of(created_at("11:00:00")), "unknown submission 0/1");
 }
 
+std::string stored_service(const std::string& kind, const std::string& status = "") {
+  return "\n---\n{apiVersion: apps/v1, kind: " + kind + ", metadata: {" +
+         stored_as("web", "11:59:59") +
+         "}, spec: {replicas: 1, template: {spec: {containers: [{name: c}]}}}, status: {" + status +
+         "}}";
+}
+
+TEST(Recorded, AServiceWhosePodsAreRefusedIsListedWithTheRefusal) {
+  const auto refused = [](const std::string& message) {
+    return triage_of(
+        dumped_node("n1", 8) +
+        stored_service(
+            "Deployment",
+            "conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreate, message: '" +
+                message + "'}]"))["ns/web"];
+  };
+  EXPECT_EQ(gist_of(refused("serviceaccount \"a\" not found")), "notScheduling submission 0/1");
+  EXPECT_EQ(gist_of(refused("exceeded quota: claims")), "notScheduling quota 0/1");
+  EXPECT_EQ(gist_of(triage_of(dumped_node("n1", 8) + stored_service("Deployment") +
+                              "\n---\n{kind: ResourceQuota, metadata: {name: q, namespace: ns}, "
+                              "spec: {hard: {limits.memory: 1Gi}}}")["ns/web"]),
+            "notScheduling submission 0/1");
+}
+
+TEST(Recorded, AStatefulSetWaitsForAPodThatDoesNotFinishTerminating) {
+  const auto deleted_at = [](const std::string& time) {
+    const DumpedPod pod{
+        "web-0", 1, "n1",
+        "deletionTimestamp: '2026-03-01T" + time + "Z', " + owned_by("StatefulSet", "web")};
+    return gist_of(
+        triage_of(dumped_node("n1", 8) + stored_service("StatefulSet") + pod.yaml())["ns/web"]);
+  };
+  EXPECT_EQ(deleted_at("11:00:00"), "notScheduling startup 0/1");
+  EXPECT_EQ(deleted_at("12:00:20"), "not listed");
+}
+
+TEST(Recorded, ADumpAloneCanBeAskedAboutALaterTime) {
+  EXPECT_EQ(gist_of(entry_of({"p", 9}, "", {"--at", "10m"})), "never too-large 0/1");
+}
+
 TEST(Recorded, AnAutoscalerThatIsNotAmongTheInputsHasTheLastWord) {
   const DumpedPod pod{"p", 4};
   const std::string full = DumpedPod{"busy", 8, "n1"}.yaml();

@@ -112,7 +112,7 @@ TEST(Triage, ListsAWorkflowWithoutPodsOnlyIfSomethingWouldStopItsFirstStep) {
                            "resources: {requests: {cpu: 1}}}}]}}";
   EXPECT_THAT(triage_of(dump), testing::IsEmpty());
   EXPECT_EQ(gist_of(triage_of(dump + quota_of("pods: 0"))["ns/flow"]), "never quota 0/1");
-  EXPECT_EQ(answer_on(dump, {"explain", "--job", "flow"})["verdict"]["outcome"], "fitsNow");
+  EXPECT_EQ(answer_on(dump, {"explain", "--job", "flow"})["verdict"]["outcome"], "unknown");
 }
 
 TEST(Triage, NamesAFailedSubmissionAndASuspension) {
