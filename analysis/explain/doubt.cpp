@@ -117,6 +117,25 @@ std::optional<Doubt> doubt_of_used_limits(const ExplainContext& context, const R
       "raise those limits, or wait for those nodes to go"};
 }
 
+// A cluster without other jobs also lacks the pods that the subject must join.
+std::optional<Doubt> doubt_of_pod_affinity(const ExplainContext& context, Cause cause) {
+  if (cause == Cause::kQueue || cause == Cause::kQuota) return std::nullopt;
+  for (const auto& [role, pods] : context.unplaced_pods()) {
+    for (const PodAffinityTerm& term : role->role->pod.pod_affinity.required) {
+      const auto is_joined = [&](const Role& other) { return term.pods.matches(other.pod.labels); };
+      for (const JobPlan& plan : context.compiled().plans()) {
+        if (std::ranges::none_of(plan.job_template->roles, is_joined) ||
+            (&plan == context.job().plan && plan.workload->existing))
+          continue;
+        return Doubt{"its pods must join pods of " + in_quotes(plan.workload->name) +
+                         ", and muster does not know where those will run",
+                     "make that pod affinity a preferred one"};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 // An admitter's choice depends on what other jobs hold at that moment.
 std::optional<Doubt> doubt_of_admission(const ExplainContext& context, Cause cause) {
   const JobPlan& plan = *context.job().plan;
@@ -170,7 +189,9 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
                  "that could decide whether its pods get nodes"};
   }
   if (!is_never) return doubt_of_claims(context);
+  if (is_misfit) return std::nullopt;
   if (auto doubt = doubt_of_used_limits(context, verdict.cause)) return doubt;
+  if (auto doubt = doubt_of_pod_affinity(context, verdict.cause.kind)) return doubt;
   return doubt_of_admission(context, verdict.cause.kind);
 }
 

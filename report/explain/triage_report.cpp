@@ -15,8 +15,8 @@
 namespace muster {
 namespace {
 
-// With more jobs than fit on a screen, only the largest groups of each cause are shown, and of
-// each only the jobs that have waited longest.
+// With more jobs than fit on a screen, a group shows only those that have waited longest. With as
+// many groups, each cause shows only its largest.
 constexpr std::size_t kMostJobsInFull = 40;
 constexpr std::size_t kMostJobsOfGroup = 3;
 constexpr std::size_t kMostGroupsOfCause = 3;
@@ -72,7 +72,8 @@ std::string details_of(JobGroup group) {
 // The table's rows, and the text that follows each.
 class JobRows {
  public:
-  explicit JobRows(bool is_abridged) : is_abridged_(is_abridged) {
+  JobRows(bool hides_jobs, bool hides_groups)
+      : hides_jobs_(hides_jobs), hides_groups_(hides_groups) {
     table_.add({"JOB", "RUNNING", "FOR", "CAUSE", "OUTLOOK"});
   }
 
@@ -80,7 +81,7 @@ class JobRows {
   void add(std::vector<JobGroup> groups) {
     std::ranges::stable_sort(groups, std::greater(), &JobGroup::size);
     std::int64_t hidden = 0;
-    for (; is_abridged_ && groups.size() > kMostGroupsOfCause; groups.pop_back())
+    for (; hides_groups_ && groups.size() > kMostGroupsOfCause; groups.pop_back())
       hidden += std::ssize(groups.back());
     for (const JobGroup group : groups) add_group(group);
     if (hidden > 0) details_.back() += fmt::format("and {} more with that kind of cause\n", hidden);
@@ -97,8 +98,7 @@ class JobRows {
 
  private:
   void add_group(JobGroup group) {
-    const std::size_t shown =
-        is_abridged_ ? std::min(group.size(), kMostJobsOfGroup) : group.size();
+    const std::size_t shown = hides_jobs_ ? std::min(group.size(), kMostJobsOfGroup) : group.size();
     for (const StuckJob& job : group.first(shown)) {
       const std::string_view cause = name_of(job.verdict.cause.kind);
       table_.add({job.name, job.wanted > 0 ? fmt::format("{} of {}", job.running, job.wanted) : "-",
@@ -112,18 +112,20 @@ class JobRows {
     details_.back() += details_of(group);
   }
 
-  bool is_abridged_;
+  bool hides_jobs_;
+  bool hides_groups_;
   TextTable table_;
   std::vector<std::string> details_ = {""};
 };
 
 std::string jobs_text(const Triage& triage, bool is_abridged) {
-  JobRows rows(is_abridged);
+  const std::vector<JobGroup> groups = groups_of(triage.jobs);
+  JobRows rows(is_abridged, groups.size() > kMostJobsInFull);
   std::vector<JobGroup> of_one_cause;
   const auto kinds_of = [](JobGroup group) {
     return std::pair(group.front().verdict.kind, group.front().verdict.cause.kind);
   };
-  for (const JobGroup group : groups_of(triage.jobs)) {
+  for (const JobGroup group : groups) {
     if (!of_one_cause.empty() && kinds_of(of_one_cause.back()) != kinds_of(group))
       rows.add(std::exchange(of_one_cause, {}));
     of_one_cause.push_back(group);

@@ -1,5 +1,6 @@
 // `explain` says what becomes of each job, and a run of the same scenario then does that.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysis/explain/triage.hpp"
@@ -70,9 +71,7 @@ TEST_P(MixedRandomScenarios, RunAsExplainSaysThatTheyWill) {
     LaterPlacements later;
     const Outcome run = simulate(CompiledScenario(scenario), {.seed = seed, .observers = {&later}});
     for (const StuckJob& job : triage(scenario, {.at = kAskedAt, .seed = seed}).jobs) {
-      SCOPED_TRACE("DEPART " + std::to_string(seed) + " " + job.name + " " +
-                   std::to_string(static_cast<int>(job.verdict.kind)) + " " +
-                   std::to_string(job.verdict.others.size()) + ": " + job.verdict.cause.text);
+      SCOPED_TRACE(fmt::format("seed {}, {}: {}", seed, job.name, job.verdict.cause.text));
       const Millis placed = later.jobs[job.name_in_run].time_with(job.wanted);
       // A job that runs below its size, or has a timeout, can end before it gets the rest.
       const Millis settled = std::min(placed, later.jobs[job.name_in_run].ended);
