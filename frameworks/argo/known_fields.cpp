@@ -4,7 +4,9 @@ namespace muster::argo {
 namespace {
 
 KnownFields step_container_fields(std::string_view keys) {
-  return {keys, "ports restartPolicy", "args command dependencies env image name source volumeMounts",
+  return {keys,
+          "ports restartPolicy",
+          "args command dependencies env image name source volumeMounts",
           {left_to_read_pod(resources_fields())}};
 }
 
@@ -32,7 +34,8 @@ KnownFields workflow_fields(std::string_view key) {
 KnownFields argo_fields(bool is_cron) {
   if (!is_cron) return object_fields(workflow_fields("spec"));
   return object_fields(
-      {.scheduling = "concurrencyPolicy schedule schedules startingDeadlineSeconds suspend timezone",
+      {.scheduling =
+           "concurrencyPolicy schedule schedules startingDeadlineSeconds suspend timezone",
        .others = "workflowMetadata",
        .parts = {workflow_fields("workflowSpec")}});
 }

@@ -52,7 +52,7 @@ FrameworkFormats ray_input_rules() {
                {.group = "ray.io", .kind = "RayService", .read = read_ray, .is_cluster = true}},
           .job_title = "RayJob",
           .schedule = ScheduleKind{"ray.io", "RayCronJob", "RayJob", job_of_ray_cron_job},
-.operators = {kuberay_operator()}};
+          .operators = {kuberay_operator()}};
 }
 
 PodRecognitionRules ray_pod_rules() {
