@@ -97,6 +97,18 @@ bool may_describe_cluster(const Value& object, const std::string& kind) {
          (unmodelled != nullptr && (!unmodelled->is_job || is_from_cluster(object)));
 }
 
+// A job among the changed inputs is part of the change, even if it was copied from the cluster.
+bool is_clusters_job(const Value& object, ChangedInputs& changed) {
+  return describes_jobs(name_of_object(object)) && !is_manifest(object) && !changed.hold(object);
+}
+
+// These show which of the cluster's jobs have started, and so are judged on neither side.
+bool is_dumped_pod_or_group(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  if (name.kind == "Pod") return !is_pod_manifest(object, name, ReadFor::kCheck);
+  return name.kind == "PodGroup" && !is_manifest(object);
+}
+
 void borrow_objects(LoadedDocuments& lender, std::span<const std::string> paths,
                     LoadedDocuments& base, std::set<std::string>& borrowed) {
   std::set<std::string> own_kinds;
@@ -108,6 +120,10 @@ void borrow_objects(LoadedDocuments& lender, std::span<const std::string> paths,
   const bool takes_pools = !base.has_nodes();
   const bool lends_nodes = lender.has_nodes();
   ChangedInputs changed(lender, paths);
+  const bool lends_jobs =
+      lends_nodes && std::ranges::any_of(lender.objects, [&](const Value& each) {
+        return is_clusters_job(each, changed);
+      });
   std::vector<Value> taken;
   for (Value& object : lender.objects) {
     const std::string kind = kind_for_borrowing(object);
@@ -116,7 +132,8 @@ void borrow_objects(LoadedDocuments& lender, std::span<const std::string> paths,
         kind == "Node" || (kind == "NodePool" && takes_pools) ||
         borrowing == Borrowing::kIfMissing ||
         (borrowing == Borrowing::kIfNoneOfItsKind && !own_kinds.contains(kind)) ||
-        (lends_nodes && may_describe_cluster(object, kind) && !changed.hold(object));
+        (lends_nodes && may_describe_cluster(object, kind) && !changed.hold(object)) ||
+        (lends_jobs && (is_clusters_job(object, changed) || is_dumped_pod_or_group(object)));
     if (!is_wanted || own_names.contains(name_of_object(object))) continue;
     borrowed.insert(kind_of_object(object) + " objects");
     taken.push_back(std::move(object));

@@ -1,8 +1,11 @@
 #include "import/inputs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "document/files.hpp"
 #include "document/packing.hpp"
 #include "document/scalars.hpp"
@@ -48,6 +51,31 @@ std::uint64_t fingerprint_of_folder(const std::string& folder) {
   return print.value();
 }
 
+// Inputs with no classes at all describe jobs, and say nothing of the cluster's.
+void assume_missing_classes(std::span<const Value> objects, Scenario& scenario) {
+  AdmissionControl& admission = scenario.admission;
+  const bool has_priorities =
+      admission.priority_classes.size() > AdmissionControl().priority_classes.size() ||
+      std::ranges::any_of(
+          objects, [](const Value& each) { return kind_of_object(each) == "PriorityClass"; });
+  const bool has_runtimes = !admission.runtime_classes.empty();
+  const auto assume = [&](auto& classes, const std::string& name, const char* kind) {
+    if (name.empty() || !classes.try_emplace(name).second) return;
+    scenario.notes.assume_of_pods(fmt::format("The cluster has the {} {}.", kind, in_quotes(name)));
+  };
+  for (const auto* workloads : {&scenario.workloads, &scenario.background}) {
+    for (const Workload& workload : *workloads) {
+      if (workload.existing) continue;
+      for (const Role& role : workload.templates.front().roles) {
+        if (!has_priorities)
+          assume(admission.priority_classes, role.pod.priority_class_name, "PriorityClass");
+        if (!has_runtimes)
+          assume(admission.runtime_classes, role.pod.runtime_class_name, "RuntimeClass");
+      }
+    }
+  }
+}
+
 Scenario read_whole_scenario(Value document, std::span<const Value> objects,
                              const ReadObserver& on_read, ReadFor purpose) {
   const std::vector<Path> slices = take_objective_slices(document);
@@ -57,6 +85,7 @@ Scenario read_whole_scenario(Value document, std::span<const Value> objects,
     metric.insert(metric.begin(), slices[index].begin(), slices[index].end());
   }
   grow_load(scenario, read_growth(document), document["growth"].origin);
+  if (purpose != ReadFor::kSimulation) assume_missing_classes(objects, scenario);
   return scenario;
 }
 
@@ -138,7 +167,11 @@ void Inputs::add_file(const std::string& file, const Origin& named_at,
     leave_out(error, origin_of_file(file), print.value());
     return;
   }
-  if (std::filesystem::file_size(file, unknown) == 0 && documents.empty())
+  const auto is_null = [](const Value& each) { return each.kind == Value::Kind::kNull; };
+  // A file of comments was meant to hold nothing.
+  if (std::ranges::all_of(documents, is_null) &&
+      (!std::filesystem::is_regular_file(file, unknown) ||
+       trimmed(read_file(file, named_at, {})).empty()))
     empty_files_.insert(file);
   for (Value& document : documents) add_document(std::move(document), on_read);
 }

@@ -7,6 +7,7 @@
 #include "analysis/check/policy_rules.hpp"
 #include "analysis/check/remedies.hpp"
 #include "base/text.hpp"
+#include "scheduler/core/group_binding.hpp"
 
 namespace muster {
 namespace {
@@ -36,6 +37,8 @@ Findings apply(const CheckRule& rule, const RenderedJob& job, const Rendering& r
       const std::string subject = each.fault + std::to_string(places[each.fault].size());
       findings.push_back({each.fault, each.remedy, each.origin, "",
                           misconfigurations == &job.misconfigurations ? "" : subject});
+      if (each.rule == kMissingQueueRule && job.lacks_queue)
+        findings.back().severity = Severity::kError;
     }
   }
   return findings;
@@ -48,6 +51,7 @@ void review_workload(const Workload& workload, const Rendering& rendering, Revie
       for (Finding& finding : apply(rule, job, rendering)) {
         finding.rule = rule.name;
         finding.workload = workload.name;
+        if (workload.task) finding.workflow = workload.task->workflow;
         finding.job_template = job.template_index;
         finding.severity = severity_of(finding, rendering.scenario());
         if (!finding.origin.source) finding.origin = workload.origin;
@@ -73,6 +77,7 @@ void compare_pools(const Workload& workload, const PoolsByRole& base, const Scen
     if (before == base.end()) continue;
     for (Finding& finding : find_pool_changes(role, before->second, at->second)) {
       finding.workload = name;
+      if (workload.task) finding.workflow = workload.task->workflow;
       finding.origin = workload.origin;
       finding.job_template = fallback ? 1 : 0;
       finding.severity = severity_of(finding, scenario);
@@ -144,8 +149,10 @@ Review without_left_out(Review review, const Scenario& scenario) {
 }
 
 bool covers(const Waiver& waiver, const Finding& finding) {
-  return glob_matches(waiver.rule, finding.rule) &&
-         glob_matches(waiver.workload, finding.workload) && glob_matches(waiver.role, finding.role);
+  const bool by_workflow =
+      !finding.workflow.empty() && glob_matches(waiver.workload, finding.workflow);
+  return glob_matches(waiver.rule, finding.rule) && glob_matches(waiver.role, finding.role) &&
+         (by_workflow || glob_matches(waiver.workload, finding.workload));
 }
 
 void check_waiver(const Waiver& waiver, const Findings& findings, Notes& notes) {

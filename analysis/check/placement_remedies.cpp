@@ -72,6 +72,16 @@ EmptyNodeSets open_to(const NodeConstraints& constraints, EmptyNodeSets sets) {
 
 bool repels(const Taint& taint) { return taint.effect != TaintEffect::kPreferNoSchedule; }
 
+// The key of a label that has the selector's value, and that the selector seems to misspell.
+std::optional<std::string> key_meant_by(const Labels::value_type& selector, const NodeKind& kind) {
+  if (kind.labels.contains(selector.first)) return std::nullopt;
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : kind.labels) {
+    if (value == selector.second) keys.push_back(key);
+  }
+  return typo_for(selector.first, keys);
+}
+
 // Adds to `change` what else it takes to let the role onto these nodes.
 void add_opening(ConstraintChange& change, const RenderedRole& role, const NodeKind& kind) {
   const NodeConstraints constraints = change.applied_to(role.pod.constraints);
@@ -85,7 +95,15 @@ void add_opening(ConstraintChange& change, const RenderedRole& role, const NodeK
     const std::string& key = entry.first;
     const Origin origin = role.origin_of(PlacementField::Kind::kNodeSelector, key);
     const auto label = kind.labels.find(key);
-    if (label == kind.labels.end()) {
+    if (const auto meant = key_meant_by(entry, kind)) {
+      change.add(
+          fmt::format("change the key {} in its nodeSelector to {}", key, *meant),
+          [entry, to = *meant](NodeConstraints& own) {
+            own.node_selector.erase(entry.first);
+            own.node_selector[to] = entry.second;
+          },
+          origin);
+    } else if (label == kind.labels.end()) {
       change.add(
           fmt::format("remove {}={} from its nodeSelector", key, entry.second),
           [key](NodeConstraints& own) { own.node_selector.erase(key); }, origin);
@@ -125,8 +143,9 @@ ConstraintChanges openings_onto(const EmptyNodeSets& sets, const RenderedRole& r
     const bool keeps_selector =
         std::ranges::all_of(role.pod.constraints.node_selector, [&](const auto& entry) {
           const auto label = kind.labels.find(entry.first);
-          return label != kind.labels.end() &&
-                 (label->second == entry.second || typo_for(entry.second, {label->second}));
+          if (label == kind.labels.end()) return key_meant_by(entry, kind).has_value();
+          return label->second == entry.second || typo_for(entry.second, {label->second}) ||
+                 std::ranges::is_permutation(entry.second, label->second);
         });
     if (!change.edits.empty())
       ranked.try_emplace({change.edits.size(), !keeps_selector, change.phrases}, change);

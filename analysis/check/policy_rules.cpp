@@ -14,8 +14,14 @@ namespace {
 
 using Effect = PoolPolicy::Effect;
 
+// A job that shares its name is called NAMESPACE/NAME, which must not take it out of a policy.
+bool names_job(const std::string& pattern, const std::string& name) {
+  return glob_matches(pattern, name) || glob_matches(pattern, name.substr(name.rfind('/') + 1));
+}
+
 bool names_role(const RoleMatch& match, const Workload& workload, const Role& role) {
-  return glob_matches(match.workload, workload.name) &&
+  return (names_job(match.workload, workload.name) ||
+          (workload.task && names_job(match.workload, workload.task->workflow))) &&
          glob_matches(match.name_space, role.pod.name_space) && glob_matches(match.role, role.name);
 }
 

@@ -47,26 +47,6 @@ std::vector<EmptyNodeSet> empty_nodes_of(const Scenario& scenario) {
   return all;
 }
 
-// Inputs with no classes at all describe jobs, and say nothing of the cluster's.
-void assume_missing_classes(Scenario& scenario) {
-  AdmissionControl& admission = scenario.admission;
-  const bool has_priorities =
-      admission.priority_classes.size() > AdmissionControl().priority_classes.size();
-  const bool has_runtimes = !admission.runtime_classes.empty();
-  const auto assume = [&](auto& classes, const std::string& name, const char* kind) {
-    if (name.empty() || !classes.try_emplace(name).second) return;
-    scenario.notes.assume_of_pods(fmt::format("The cluster has the {} {}.", kind, in_quotes(name)));
-  };
-  for (const Workload& workload : scenario.workloads) {
-    for (const Role& role : workload.templates.front().roles) {
-      if (!has_priorities)
-        assume(admission.priority_classes, role.pod.priority_class_name, "PriorityClass");
-      if (!has_runtimes)
-        assume(admission.runtime_classes, role.pod.runtime_class_name, "RuntimeClass");
-    }
-  }
-}
-
 std::string obstacle_among_labels(const NodeConstraints& constraints, const NodeKind& kind) {
   for (const auto& entry : constraints.node_selector) {
     if (!has_labels(kind.labels, {entry})) return entry.first + "=" + entry.second;
@@ -213,6 +193,12 @@ void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
   try {
     Route found = route(*job.workload, job.job_template, roles, scenario, catalog);
     job.misconfigurations = std::move(found.misconfigurations);
+    const auto lacks_queue = [&](const auto& stage) {
+      return stage && catalog[stage->binding.group].queue == kNo<QueueId> &&
+             scheduler_plugin(stage->scheduler)
+                 .answers.renderer.has_given_queues(scenario.settings);
+    };
+    job.lacks_queue = lacks_queue(found.admitter) || lacks_queue(found.gang);
     if (found.admitter) {
       job.admitter = &scheduler_plugin(found.admitter->scheduler);
       add_admitted_constraints(job, catalog.edit_admission(found.admitter->binding.group), catalog);
@@ -294,7 +280,6 @@ Rendering::Rendering(Scenario scenario) : scenario_(std::move(scenario)) {
   std::erase_if(scenario_.workloads,
                 [](const Workload& each) { return each.existing.has_value(); });
   scenario_.notes.forget_assumptions_of_time();
-  assume_missing_classes(scenario_);
   merge_nodes();
   if (scenario_.read_for != ReadFor::kCheck) return;
   leave_out_refused_workloads(scenario_);
@@ -341,6 +326,12 @@ void Rendering::require_workloads() const {
     // Where there are no nodes, a file that cannot be read may be the one that holds them.
     if (each.error && (!has_jobs || (each.kind == "file" && !has_pools())))
       throw InputError(*each.error);
+  }
+  if (has_jobs && scenario_.read_for == ReadFor::kCheck && !has_pools() &&
+      !scenario_.empty_files.empty()) {
+    throw InputError(Origin::of(scenario_.empty_files.front()),
+                     "this file is empty, and no other input has nodes",
+                     "run the command that wrote it again, or leave it out");
   }
   if (has_jobs) return;
   scenario_.refuse_for_lack("workloads",

@@ -89,6 +89,8 @@ struct RenderedJob {
   const SchedulerPlugin* gang_scheduler = nullptr;
   // See queue_setting_is_placers.
   bool placer_has_queues = false;
+  // Whether one of those schedulers has no queue for the job, although the inputs hold its queues.
+  bool lacks_queue = false;
   bool has_placeholders = false;
   // The task groups that its gang scheduler makes for a job which declares none, each under its
   // role's name.

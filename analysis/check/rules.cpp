@@ -49,7 +49,8 @@ std::span<const CheckRule> check_rules() {
          find_driver_deadlock},
         {"split-schedulers", kWarning, "A job's pods go to different schedulers.",
          find_split_schedulers},
-        {"missing-queue", kWarning, "A job names a queue that is not among the inputs.", nullptr},
+        {"missing-queue", kWarning, "A job names a queue that is not among the inputs.",
+         find_unresumed},
     };
     for (const SchedulerPlugin* plugin : scheduler_plugins())
       append_to(rules, plugin->answers.renderer.rules());

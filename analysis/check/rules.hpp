@@ -40,6 +40,8 @@ struct Finding {
   // The checker fills these in.
   std::string rule;
   std::string workload;
+  // Empty unless the workload is a task of one.
+  std::string workflow;
   // An index into the workload's templates.
   std::size_t job_template = 0;
   // Whether the remedy was applied to a copy, and removed the finding.
@@ -86,6 +88,9 @@ inline constexpr std::string_view kNotCheckedRule = "not-checked";
 [[nodiscard]] Findings find_unreachable_minimum(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_driver_deadlock(const RenderedJob& job, const Rendering& rendering);
 [[nodiscard]] Findings find_split_schedulers(const RenderedJob& job, const Rendering& rendering);
+
+// Whether a suspended job is ever resumed: suspension_rule.cpp.
+[[nodiscard]] Findings find_unresumed(const RenderedJob& job, const Rendering& rendering);
 
 // Whether a job can finish: timeout_rule.cpp.
 [[nodiscard]] Findings find_short_timeout(const RenderedJob& job, const Rendering& rendering);

@@ -35,6 +35,10 @@ class SchedulerRenderer {
 
   // The rules of `check` that only its misconfigurations come under.
   [[nodiscard]] virtual std::vector<CheckRule> rules() const { return {}; }
+  // Whether the inputs hold queues of this scheduler, so that a queue that they lack is a mistake.
+  [[nodiscard]] virtual bool has_given_queues(const SchedulerSettings& /*settings*/) const {
+    return false;
+  }
   // The limit of the workload's queue, for the rules that set a job's minimum against it.
   [[nodiscard]] virtual std::optional<QueueLimit> queue_limit(
       const Workload& /*workload*/, const SchedulerSettings& /*settings*/) const {

@@ -66,7 +66,8 @@ Toleration as_toleration(const Value& value) {
   if (toleration.omits_operator || as_choice(value["operator"], kComparesValue)) {
     toleration.value = as_text(value["value"]);
     if (toleration.key.empty()) {
-      throw InputError(value.origin, "this toleration has no key", "add one, or operator: Exists");
+      throw InputError(value.origin, "this toleration has no key",
+                       "add the key of the taint that it is meant for");
     }
   } else if (!as_text(value["value"]).empty()) {
     value["value"].refuse("but the operator is Exists", "remove the value, or use Equal");

@@ -141,8 +141,8 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
     const ObjectName name = name_of_object(object);
     const Value*& known = latest[name];
     // A job under review must not give way to its old version in a dump.
-    const bool stays = known != nullptr && scenario.read_for == ReadFor::kCheck &&
-                       describes_jobs(name) && is_manifest(*known) && !is_manifest(object);
+    const bool stays =
+        known != nullptr && is_under_review(*known, scenario.read_for) && !is_manifest(object);
     if (!stays) known = &object;
   }
   ObjectReading reading{&scenario};
@@ -160,7 +160,8 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
       if (looks_like_a_job(object, name)) jobs.push_back(&object);
     } else if (is_pod_manifest(object, name, scenario.read_for)) {
       pod_manifests.push_back(&object);
-    } else if (latest[name] != &object && !name.name.empty()) {
+    } else if (latest[name] != &object && !name.name.empty() &&
+               !is_under_review(object, scenario.read_for)) {
       scenario.notes.warn(
           object.origin, fmt::format("this {} is replaced by one of the same name at {}", name.kind,
                                      latest[name]->origin.text()));

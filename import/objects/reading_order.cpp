@@ -1,6 +1,7 @@
 #include "import/objects/reading_order.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -69,12 +70,20 @@ std::vector<std::size_t> reading_order(std::span<const Value> objects) {
     }
     return known->second;
   };
+  const auto file_of = [&](std::size_t index) {
+    const auto& source = objects[index].origin.source;
+    return std::filesystem::path(source ? *source : "").filename();
+  };
   std::vector<std::size_t> order(objects.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t one, std::size_t other) {
     if (const auto by_name = keys[one].key() <=> keys[other].key(); std::is_neq(by_name))
       return std::is_lt(by_name);
-    return keys[one].holds_many() && print_of(one) < print_of(other);
+    if (!keys[one].holds_many()) return false;
+    // An edit must not swap two jobs of one name, which `check --base` tells apart by their order.
+    if (!keys[one].name.name.empty() && file_of(one) != file_of(other))
+      return file_of(one) < file_of(other);
+    return print_of(one) < print_of(other);
   });
   return order;
 }

@@ -1,11 +1,15 @@
 #include "import/workloads/job_objects.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
 #include "document/files.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/kinds.hpp"
+#include "import/objects/known_fields.hpp"
 #include "import/objects/left_out.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
@@ -20,6 +24,23 @@ void read_admitter_labels(const Value& object, Workload& workload) {
   for (const char* key : {"labels", "annotations"}) {
     for (const Value& entry : object["metadata"][key].map()) {
       if (has_admitter_prefix(entry.key)) workload.own_labels[entry.key] = as_text(entry);
+    }
+  }
+}
+
+// For a job object that lacks an admitter's queue label.
+void find_misspelt_queue_label(const Value& object, Notes& notes) {
+  for (const SchedulerPlugin* plugin : scheduler_plugins()) {
+    if (!plugin->traits.is_admitter()) continue;
+    const std::string meant(plugin->traits.queue_label);
+    for (const Value& label : object["metadata"]["labels"].map()) {
+      // The admitter's other labels are near too, as they share its prefix.
+      const bool is_about_queue = lower_case(label.key).find("queue") != std::string::npos;
+      if (!(is_about_queue ? nearest(label.key, {meant}) : typo_for(label.key, {meant}))) continue;
+      notes.warn_of_key({std::string(kMisspeltKeyRule), label.origin,
+                         fmt::format("{} does not read the label {}, so the job is in no queue",
+                                     plugin->traits.title, in_quotes(label.key)),
+                         fmt::format("did you mean {}?", in_quotes(meant))});
     }
   }
 }
@@ -39,14 +60,19 @@ std::optional<Workload> read_job_object(const Value& object, const Value& entry,
     return std::nullopt;
   }
   read_admitter_labels(object, base);
+  const bool names_queue =
+      std::ranges::any_of(base.own_labels | std::views::keys, is_admitter_queue_label);
+  if (!names_queue) find_misspelt_queue_label(object, notes);
   // An admitter resumes a suspended job when it admits the job.
-  if (job.suspended_at &&
-      std::ranges::none_of(base.own_labels | std::views::keys, is_admitter_queue_label))
+  if (job.suspended_at && !names_queue)
     notes.warn(*job.suspended_at, "suspend is not modelled; the job runs when it arrives");
   for (const Value* field : job.not_modelled) warn_not_modelled(*field, notes);
   BuiltJob build = with_behaviour(std::move(job.build), entry, notes);
   build.name_space.clear();
-  return with_build(std::move(base), std::move(build), notes);
+  Workload workload = with_build(std::move(base), std::move(build), notes);
+  if (job.suspended_at && !names_queue && is_manifest(object))
+    workload.misconfigurations.push_back({std::string(kSuspendedWithoutQueue), *job.suspended_at});
+  return workload;
 }
 
 // As read_job_object, for a job object or a schedule.
@@ -143,8 +169,11 @@ WorkloadNames::WorkloadNames(const Scenario& scenario) {
 
 std::string WorkloadNames::take(std::string name, const ObjectName& object) {
   if (taken_.contains(name)) name = object.name_space + "/" + name;
-  if (!taken_.insert(name).second) name = object.kind + "/" + name;
-  return name;
+  if (taken_.insert(name).second) return name;
+  std::string longer = object.kind + "/" + name;
+  for (int copy = 2; !taken_.insert(longer).second; ++copy)
+    longer = fmt::format("{}-{}/{}", object.kind, copy, name);
+  return longer;
 }
 
 std::vector<std::string> job_object_kinds() {
@@ -163,6 +192,22 @@ bool is_job_object(const ObjectName& name) { return find_job_kind(name) != nullp
 bool describes_jobs(const ObjectName& name) {
   return is_job_object(name) || find_schedule_kind(name) != nullptr ||
          find_workflow_kind(name) != nullptr;
+}
+
+bool is_under_review(const Value& object, ReadFor purpose) {
+  return purpose == ReadFor::kCheck && describes_jobs(name_of_object(object)) &&
+         is_manifest(object);
+}
+
+void require_api_group(const Value& object) {
+  const ObjectName name = name_of_object(object);
+  if (!name.group.empty() || as_text(object["apiVersion"]).empty()) return;
+  std::string_view group = "GROUP";
+  if (const JobKind* job = find_job_kind(name)) group = job->group;
+  if (const ScheduleKind* schedule = find_schedule_kind(name)) group = schedule->group;
+  if (const WorkflowKind* workflow = find_workflow_kind(name)) group = workflow->group;
+  object["apiVersion"].refuse("in which the API server has no kind " + name.kind,
+                              fmt::format("write it as {}/VERSION", group));
 }
 
 void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
@@ -187,6 +232,7 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
         scenario.left_out.push_back(job_of_unread_kind(base.name, *object));
         continue;
       }
+      if (is_reviewed) require_api_group(*object);
       auto workload = read_jobs_of(*object, {}, base, {epoch, scenario.horizon.has_value()},
                                    operators, on_read, scenario.notes);
       if (workload) hand_down_to_pods(scenario.workloads.emplace_back(std::move(*workload)));

@@ -18,6 +18,15 @@ namespace muster {
 // The kinds of all those.
 [[nodiscard]] std::vector<std::string> job_object_kinds();
 
+// Whether it is a manifest of such a kind that `check` judges, whatever else has its name.
+[[nodiscard]] bool is_under_review(const Value& object, ReadFor purpose);
+// For a kind outside the core API group. Throws InputError if its apiVersion names no group.
+void require_api_group(const Value& object);
+
+// In place of a rule, it marks the Misconfiguration of a suspended job that names no queue to an
+// admitter. That is a fault only if the cluster has an admitter, which `check` decides.
+inline constexpr std::string_view kSuspendedWithoutQueue = "suspended";
+
 // The object's name, or else its generateName.
 [[nodiscard]] std::string job_name_of(const Value& object);
 

@@ -25,6 +25,7 @@ Role role_of_manifest(const Value& object, Notes& notes) {
     role.pod.has_controller = false;
     return role;
   }
+  require_api_group(object);
   Role role = Role::of("pod", replicas_in(spec, "replicas", 1),
                        read_traced_pod(spec.require("template"), "template", notes));
   for (const Value& claim : spec["volumeClaimTemplates"].list())

@@ -68,9 +68,11 @@ void add_workflow_objects(std::span<const Value* const> workflows, std::span<con
     scenario.notes.forget_misspelt_keys();
     Workloads tasks;
     try {
-      if (!owners.contains({id.kind, id.name_space, id.name}) &&
+      const bool is_reviewed = is_under_review(*object, scenario.read_for);
+      if ((is_reviewed || !owners.contains({id.kind, id.name_space, id.name})) &&
           (kind.has_ended == nullptr || !kind.has_ended((*object)["status"]))) {
         base.name = free_workflow_name(*object, names);
+        if (is_reviewed) require_api_group(*object);
         tasks = read_workflow_object(*object, base, context);
       }
     } catch (const InputError& error) {

@@ -14,6 +14,9 @@
 namespace muster {
 namespace {
 
+constexpr std::string_view kFitNotJudged =
+    "There are no nodes among the inputs, so fit was not judged.";
+
 std::string subject_of(const Finding& finding) {
   return finding.role.empty() ? finding.workload : finding.workload + "/" + finding.role;
 }
@@ -120,8 +123,7 @@ std::string check_text(const CheckResult& result) {
       "{}{}Checked {}{}: {}\n{}", text, result.findings.empty() ? "" : "\n",
       counted(static_cast<std::int64_t>(result.judged), "workload"),
       result.not_checked == 0 ? "" : fmt::format(", and could not check {}", result.not_checked),
-      joined(counts, ", "),
-      result.has_nodes ? "" : "There are no nodes among the inputs, so fit was not judged.\n");
+      joined(counts, ", "), result.has_nodes ? "" : std::string(kFitNotJudged) + "\n");
 }
 
 std::string check_json(const CheckResult& result, const Scenario& scenario) {
@@ -160,6 +162,11 @@ std::string check_sarif(const CheckResult& result) {
   for (const auto& [finding, reason] : result.waived) {
     run["results"].emplace_back(sarif_result(finding, result.has_base))["suppressions"].push_back(
         {{"kind", "external"}, {"justification", reason}});
+  }
+  if (!result.has_nodes) {
+    Json& invocation = run["invocations"].emplace_back(Json{{"executionSuccessful", true}});
+    invocation["toolExecutionNotifications"].push_back(
+        {{"level", "warning"}, {"message", {{"text", kFitNotJudged}}}});
   }
   return dump({{"version", "2.1.0"}, {"runs", Json::array({std::move(run)})}}) + "\n";
 }

@@ -107,6 +107,8 @@ struct Queue {
 // The Queue objects among the inputs. A QueueId is a position here.
 struct QueueList {
   std::vector<Queue> items = {{.name = std::string(kDefaultQueue)}};
+  // Whether the inputs hold any.
+  bool given = false;
 };
 
 [[nodiscard]] inline const VolcanoConfig& config_in(const SchedulerSettings& settings) {

@@ -257,6 +257,7 @@ void read_queue(const Value& object, ObjectReading& reading) {
   read_if_given(spec, "reclaimable", queue.reclaimable, as_flag);
   read_unmodelled_of_queue(spec, queue.name, reading);
   edit_queue(reading.scenario->settings, required_name(object)) = std::move(queue);
+  reading.scenario->settings.plugins.edit<QueueList>().given = true;
 }
 
 }  // namespace muster::volcano

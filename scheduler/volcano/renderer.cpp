@@ -8,6 +8,10 @@ namespace {
 
 class Renderer final : public SchedulerRenderer {
  public:
+  [[nodiscard]] bool has_given_queues(const SchedulerSettings& settings) const override {
+    return settings.plugins.get<QueueList>().given;
+  }
+
   [[nodiscard]] std::optional<QueueLimit> queue_limit(
       const Workload& workload, const SchedulerSettings& settings) const override {
     const Queue* queue = find_queue(settings, workload.queue_setting());

@@ -161,7 +161,7 @@ class ApplicationBuilder {
     spec_.queue = static_cast<QueueId>(*leaf);
     const std::string& path = config.queues[*leaf].path;
     if (config.given && !wanted.empty() && !("." + path).ends_with("." + lower_case(wanted))) {
-      binding_.note(*request_, "",
+      binding_.note(*request_, kMissingQueueRule,
                     "it asks for the queue " + in_quotes(wanted) + ", but is placed in " + path,
                     "check the queues and placement rules of queues.yaml");
     }

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 #include "analysis/check/scheduler_renderer.hpp"
 #include "report/check/pod_json.hpp"
+#include "scheduler/yunikorn/config.hpp"
 #include "scheduler/yunikorn/plugin.hpp"
 
 namespace muster::yunikorn {
@@ -33,6 +34,10 @@ void annotate_each_role(std::span<RenderedRole> roles, std::span<const TaskGroup
 
 class Renderer final : public SchedulerRenderer {
  public:
+  [[nodiscard]] bool has_given_queues(const SchedulerSettings& settings) const override {
+    return settings.plugins.get<YuniKornConfig>().given;
+  }
+
   [[nodiscard]] std::vector<muster::CheckRule> rules() const override {
     return {{kPlaceholderRule, Severity::kWarning,
              "A placeholder of YuniKorn's holds room that no pod can take over.", nullptr}};
