@@ -1,0 +1,3 @@
+apiVersion: muster/v1
+kind: Scenario
+severities: {pool-lost: warning}
