@@ -25,7 +25,8 @@ RayJob::Group read_worker_group(const Value& value, Notes& notes) {
   return group;
 }
 
-const Value& cluster_spec_in(const Value& spec, const std::string& kind) {
+const Value& cluster_spec_in(const Value& object, const std::string& kind) {
+  const Value& spec = object.require("spec");
   if (kind == "RayCluster") return spec;
   return spec.require(kind == "RayService" ? "rayClusterConfig" : "rayClusterSpec");
 }
@@ -90,7 +91,7 @@ JobObject read_ray(const Value& object, const JobContext& context) {
   const bool bare = kind != "RayJob";
   if (!bare && !spec["clusterSelector"].map().empty())
     return read_job_on_existing_cluster(spec, notes);
-  RayJob job = read_ray_cluster(cluster_spec_in(spec, kind), notes);
+  RayJob job = read_ray_cluster(cluster_spec_in(object, kind), notes);
   if (kind == "RayService")
     notes.assume_of_pods(
         "A RayService has one cluster, and not the second that an upgrade starts.");

@@ -14,7 +14,8 @@ Built::Built(const std::string& body, const Files& files, int attempt)
 
 Scenario Built::read(const std::string& body, const Files& files) {
   for (const auto& [name, text] : files) folder_.write(name, text);
-  return Inputs::read({folder_.write("s.yaml", "apiVersion: muster/v1\nkind: Scenario\n" + body)})
+  return Inputs::read({folder_.write("s.yaml", "apiVersion: muster/v1\nkind: Scenario\n" + body)},
+                      {}, ReadFor::kRender)
       .scenario();
 }
 

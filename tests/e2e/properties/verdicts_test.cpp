@@ -27,8 +27,10 @@ class LaterPlacements final : public Observer {
     }
   };
 
+  explicit LaterPlacements(Millis asked_at) : asked_at_(asked_at) {}
+
   void observe(Millis now, const Event& event) override {
-    if (now <= kAskedAt) return;
+    if (now <= asked_at_) return;
     if (const auto* bound = std::get_if<event::PodBound>(&event)) {
       if (!bound->job.role_of(bound->pod).is_placeholder)
         jobs[bound->job.name()].held_at.try_emplace(bound->job.attempt.held.all() + 1, now);
@@ -38,6 +40,9 @@ class LaterPlacements final : public Observer {
   }
 
   std::map<std::string, Record> jobs;
+
+ private:
+  Millis asked_at_;
 };
 
 // A verdict does not look ahead to arrivals, scripted events or spot losses, so there are none. It
@@ -63,38 +68,50 @@ Verdict::Kind last_verdict_on(const StuckJob& job, const Scenario& scenario, std
   return explain(scenario, {.job = job.name_in_run, .at = kRunEnds, .seed = seed}).verdict.kind;
 }
 
-TEST_P(MixedRandomScenarios, RunAsExplainSaysThatTheyWill) {
+// Counts the verdicts by what the run had to do for them.
+void expect_run_to_follow(const Scenario& scenario, const ExplainQuestion& question,
+                          std::map<std::string, int>& counts) {
   using enum Verdict::Kind;
+  const Millis asked_at = question.at.value_or(-1);
+  LaterPlacements later(asked_at);
+  const Outcome run =
+      simulate(CompiledScenario(scenario), {.seed = question.seed, .observers = {&later}});
+  for (const StuckJob& job : triage(scenario, question).jobs) {
+    SCOPED_TRACE(fmt::format("seed {}, {} at {}: {}", question.seed, job.name, asked_at,
+                             job.verdict.cause.text));
+    const Millis placed = later.jobs[job.name_in_run].time_with(job.wanted);
+    // A job that runs below its size, or has a timeout, can end before it gets the rest.
+    const Millis settled = std::min(placed, later.jobs[job.name_in_run].ended);
+    const Verdict::Kind kind = job.verdict.kind;
+    if (kind == kNeverFits) {
+      ++counts["never"];
+      EXPECT_EQ(placed, kNever);
+    } else if (kind == kFitsNow || kind == kByPreempting) {
+      ++counts["now"];
+      EXPECT_LE(settled, asked_at + 3 * kMinute);
+    } else if (kind != kWhenNodesCome && kind != kWhenJobsEnd) {
+      ++counts["other"];
+    } else if (settled != kNever) {
+      ++counts["later"];
+    } else {
+      // Jobs that end in another order can leave the rest in a deadlock, or evicting each other
+      // without end. A deadlock must then be seen.
+      ++counts["overtaken"];
+      if (run.cut_short) continue;
+      EXPECT_THAT(last_verdict_on(job, scenario, question.seed),
+                  testing::AnyOf(kNeverFits, kUnknown));
+    }
+  }
+}
+
+TEST_P(MixedRandomScenarios, RunAsExplainSaysThatTheyWill) {
   std::map<std::string, int> counts;
   for_each_seed(40, [&](const MixedScenario& mixed, std::uint64_t seed) {
-    const Scenario scenario = closed_at_question(mixed);
-    LaterPlacements later;
-    const Outcome run = simulate(CompiledScenario(scenario), {.seed = seed, .observers = {&later}});
-    for (const StuckJob& job : triage(scenario, {.at = kAskedAt, .seed = seed}).jobs) {
-      SCOPED_TRACE(fmt::format("seed {}, {}: {}", seed, job.name, job.verdict.cause.text));
-      const Millis placed = later.jobs[job.name_in_run].time_with(job.wanted);
-      // A job that runs below its size, or has a timeout, can end before it gets the rest.
-      const Millis settled = std::min(placed, later.jobs[job.name_in_run].ended);
-      const Verdict::Kind kind = job.verdict.kind;
-      if (kind == kNeverFits) {
-        ++counts["never"];
-        EXPECT_EQ(placed, kNever);
-      } else if (kind == kFitsNow || kind == kByPreempting) {
-        ++counts["now"];
-        EXPECT_LE(settled, kAskedAt + 3 * kMinute);
-      } else if (kind != kWhenNodesCome && kind != kWhenJobsEnd) {
-        ++counts["other"];
-      } else if (settled != kNever) {
-        ++counts["later"];
-      } else {
-        // Jobs that end in another order can leave the rest in a deadlock, or evicting each other
-        // without end. A deadlock must then be seen.
-        ++counts["overtaken"];
-        if (!run.cut_short) {
-          EXPECT_THAT(last_verdict_on(job, scenario, seed), testing::AnyOf(kNeverFits, kUnknown));
-        }
-      }
-    }
+    Scenario scenario = closed_at_question(mixed);
+    expect_run_to_follow(scenario, {.at = kAskedAt, .seed = seed}, counts);
+    // The dump by itself, before any scheduler has acted. Its pods' ages are made up.
+    std::erase_if(scenario.workloads, [](const Workload& each) { return !each.existing; });
+    expect_run_to_follow(scenario, {.seed = seed, .is_what_if = true}, counts);
   });
   EXPECT_GT(counts["never"], 0);
   EXPECT_GT(counts["now"], 0);
