@@ -31,7 +31,8 @@ class PlacementWatcher final : public Observer {
         attempt->result = FixResult::kWorks;
     }
     const auto* bound = std::get_if<event::PodBound>(&event);
-    if (bound == nullptr || bound->job.role_of(bound->pod).is_placeholder) return;
+    if (bound == nullptr || bound->existing || bound->job.role_of(bound->pod).is_placeholder)
+      return;
     FixAttempt* attempt = attempt_for(bound->job, *attempts_);
     if (attempt == nullptr) return;
     const FixRequest& request = *attempt->request;

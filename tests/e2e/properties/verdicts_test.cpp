@@ -32,7 +32,7 @@ class LaterPlacements final : public Observer {
   void observe(Millis now, const Event& event) override {
     if (now <= asked_at_) return;
     if (const auto* bound = std::get_if<event::PodBound>(&event)) {
-      if (!bound->job.role_of(bound->pod).is_placeholder)
+      if (!bound->existing && !bound->job.role_of(bound->pod).is_placeholder)
         jobs[bound->job.name()].held_at.try_emplace(bound->job.attempt.held.all() + 1, now);
     } else if (const auto* end = std::get_if<event::JobEnded>(&event)) {
       if (end->job.result != JobResult::kUnfinished) jobs[end->job.name()].ended = now;
