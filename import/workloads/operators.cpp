@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
@@ -128,8 +129,7 @@ Operators::Operators(std::span<const Value> objects) {
 
 const OperatorFlags* Operators::flags_for(const Value& job, const std::string& name_space) const {
   // Of two that would do, the later counts, as with `kubectl apply`.
-  for (auto each = found_.rbegin(); each != found_.rend(); ++each) {
-    const auto& [kind, flags] = *each;
+  for (const auto& [kind, flags] : found_ | std::views::reverse) {
     if (kind->runs(job) && watches(*kind, flags, name_space)) return &flags;
   }
   return nullptr;

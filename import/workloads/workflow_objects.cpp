@@ -28,7 +28,7 @@ void keep_task_names_apart(Workloads& tasks, std::set<std::string>& taken) {
 std::string free_workflow_name(const Value& object, std::set<std::string>& taken) {
   // The name can be left to the command that submits it.
   const bool has_name = !object["metadata"].only({"name", "generateName"}).items.empty();
-  const std::string own = has_name ? job_name_of(object) : "workflow";
+  std::string own = has_name ? job_name_of(object) : "workflow";
   if (taken.insert(own).second) return own;
   const std::string stem = name_of_object(object).name_space + "/" + own;
   std::string name = stem;
