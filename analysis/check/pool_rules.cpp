@@ -126,6 +126,7 @@ Remedies ways_to_name_taints(const RenderedJob& /*job*/, const RenderedRole& rol
   for (const std::vector<Taint>& taints : choices) {
     std::vector<Toleration> named;
     std::vector<std::string> texts;
+    texts.reserve(taints.size());
     for (const Taint& taint : taints)
       texts.push_back(named.emplace_back(toleration_of(taint)).text());
     remedies.push_back(

@@ -125,7 +125,8 @@ std::optional<JobId> ExplainedCluster::find_job() const {
     // An owner's name refers to the first of its jobs that lacks a pod, if any does.
     const bool is_its_own = is_asked(existing->owner) || is_asked(name_of(job)) ||
                             std::ranges::any_of(existing->pods, is_asked, &ExistingPod::name);
-    if (is_its_own && (!of_owner || (dumped != nullptr && !dumped_job_of(world().jobs[*of_owner]))))
+    if (is_its_own &&
+        (!of_owner || (dumped != nullptr && dumped_job_of(world().jobs[*of_owner]) == nullptr)))
       of_owner = id;
   }
   return of_owner;
@@ -133,6 +134,7 @@ std::optional<JobId> ExplainedCluster::find_job() const {
 
 void ExplainedCluster::refuse_job() const {
   std::vector<std::string> known;
+  known.reserve(waiting_.size());
   for (const ExplainContext& each : waiting_)
     known.push_back(each.dumped() != nullptr ? each.dumped()->name : each.job().name());
   for (const Workload& workload : compiled_.scenario().workloads) {

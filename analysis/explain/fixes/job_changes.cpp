@@ -87,6 +87,7 @@ std::vector<ProposedFix> tolerate_taints(const ExplainContext& subject) {
   std::vector<ProposedFix> found;
   for (const auto& [key, roles] : repelled | std::views::take(kMostChoicesToTry)) {
     std::vector<std::string> texts;
+    texts.reserve(key.second.size());
     for (const Taint& taint : key.second) texts.push_back(taint.text());
     add_for_roles(
         subject, roles,
