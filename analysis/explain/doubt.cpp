@@ -189,7 +189,7 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
                  "that could decide whether its pods get nodes"};
   }
   if (!is_never) return doubt_of_claims(context);
-  if (is_misfit) return std::nullopt;
+  if (is_misfit) return doubt_of_admission(context, verdict.cause.kind);
   if (auto doubt = doubt_of_used_limits(context, verdict.cause)) return doubt;
   if (auto doubt = doubt_of_pod_affinity(context, verdict.cause.kind)) return doubt;
   return doubt_of_admission(context, verdict.cause.kind);
