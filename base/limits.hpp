@@ -10,6 +10,8 @@ inline constexpr std::int64_t kFileBytes = std::int64_t{1} << 30;
 inline constexpr int kNesting = 200;
 inline constexpr std::int64_t kAliasExpansion = 2'000'000;
 inline constexpr int kNodes = 1'000'000;
+// The lowest domains of one pool's topology.
+inline constexpr int kRacks = 20'000;
 // The ways in which one Karpenter NodePool can label a node of one instance type.
 inline constexpr int kLabelChoices = 100;
 // The same, with the values that pods give its labels.

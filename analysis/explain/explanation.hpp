@@ -67,6 +67,7 @@ enum class Cause : std::uint8_t {
   kInsufficient,
   kFragmented,
   kNeighbours,
+  kTopology,
   kVolume,
   kDevice,
   kAutoscalerLimit,

@@ -90,7 +90,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserv
                    Notes& notes) {
   value.allow_only({"name", "count", "min", "max", "instanceType", "capacityType", "zone",
                     "allocatable", "labels", "taints", "pricePerHour", "committed", "priority",
-                    "provisionDelay", "spot"});
+                    "provisionDelay", "spot", "topology"});
   const Value* type = value.find("instanceType");
   NodePool pool{.name = as_name(value.require("name")), .origin = value.origin};
   read_size(value, pool);

@@ -16,6 +16,7 @@
 #include "import/scenario/pool_policy_reader.hpp"
 #include "import/scenario/pool_reader.hpp"
 #include "import/scenario/script_reader.hpp"
+#include "import/scenario/topology_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/workload_reader.hpp"
 #include "models/job/trace.hpp"
@@ -139,6 +140,17 @@ std::vector<std::string> scenario_keys() {
   return keys;
 }
 
+void read_pools(const Value& list, const PriceList& prices, const ReadObserver& on_read,
+                Scenario& scenario) {
+  std::vector<NodePool> whole;
+  for (const Value& entry : list.list()) {
+    whole.push_back(read_pool(entry, prices, on_read, scenario.notes));
+    std::ranges::move(split_into_racks(whole.back(), entry["topology"]),
+                      std::back_inserter(scenario.pools));
+  }
+  refuse_repeated_names(whole, "pools");
+}
+
 void read_settings(const Value& document, const PriceList& prices, const ReadObserver& on_read,
                    Scenario& scenario) {
   document.allow_only(scenario_keys());
@@ -148,10 +160,7 @@ void read_settings(const Value& document, const PriceList& prices, const ReadObs
   read_if_given(document, "currency", scenario.currency, as_name);
   read_control_plane(document, scenario);
   read_clock(document, scenario);
-  for (const Value& pool : document["nodePools"].list()) {
-    scenario.pools.push_back(read_pool(pool, prices, on_read, scenario.notes));
-  }
-  refuse_repeated_names(scenario.pools, "pools");
+  read_pools(document["nodePools"], prices, on_read, scenario);
   scenario.calibration = read_calibration(document);
   scenario.waivers = as_list_of(document["waivers"], as_waiver);
   scenario.policies = as_list_of(document["policies"], as_pool_policy);

@@ -30,8 +30,9 @@ struct NodeKind {
   auto operator<=>(const NodeKind&) const = default;
 };
 
-// Identical nodes. A Node object among the inputs is a pool of one, and each instance type, zone
-// and capacity type that a Karpenter NodePool allows is a pool under that NodePool's name.
+// Identical nodes. A Node object among the inputs is a pool of one. Each instance type, zone and
+// capacity type that a Karpenter NodePool allows is a pool under that NodePool's name, and each
+// rack of a pool that has a topology is a pool under that pool's name.
 struct NodePool {
   std::string name;
   Origin origin;
@@ -65,6 +66,8 @@ struct NodePool {
   // memory that Karpenter expects of a type that it has not seen yet.
   bool is_exotic = false;
   std::optional<Quantity> expected_memory;
+  // For a rack: how many of its pool's nodes are in the racks before it.
+  std::optional<int> nodes_before;
 
   // Whether it is said to be spot, or has a provider's spot label.
   [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }

@@ -19,8 +19,8 @@ constexpr auto kOutcomes =
 // In the order of Cause.
 constexpr auto kCauses = std::to_array<std::string_view>(
     {"", "quota", "queue", "gang", "taint", "selector", "too-large", "insufficient", "fragmented",
-     "neighbours", "volume", "device", "autoscaler-limit", "nodes-coming", "scheduler-missing",
-     "gated", "startup", "submission"});
+     "neighbours", "topology", "volume", "device", "autoscaler-limit", "nodes-coming",
+     "scheduler-missing", "gated", "startup", "submission"});
 
 Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 

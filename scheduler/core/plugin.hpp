@@ -12,6 +12,7 @@
 #include "scheduler/core/group_binding.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/state/cluster.hpp"
+#include "scheduler/core/topology/domain_requirement.hpp"
 
 namespace muster {
 
@@ -138,6 +139,12 @@ class SchedulerPlugin {
   // Unschedulable.
   [[nodiscard]] virtual std::map<ClassId, int> unmarked_pods(const Cluster& /*cluster*/,
                                                              SchedulerId /*id*/) const {
+    return {};
+  }
+  // What a new group of that spec must have of the cluster's topology. There is a list for each
+  // way in which the scheduler could start it, such as each flavor, and one whole list must be met.
+  [[nodiscard]] virtual std::vector<std::vector<DomainRequirement>> required_domains(
+      const Cluster& /*cluster*/, GroupSpecId /*spec*/, const ClassCounts& /*pods*/) const {
     return {};
   }
 

@@ -31,6 +31,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"pod-affinity", "the pods that it must join are not near a node with room"},
     {"anti-affinity", "its anti-affinity rules out the nodes with room"},
     {"others-anti-affinity", "other pods' anti-affinity rules out the nodes with room"},
+    {"topology", "no one domain of the topology that it requires has room for it"},
     {"cycle", "waiting for the scheduler's next cycle"},
     {"behind", "behind an earlier job"},
     {"queue-missing", "its queue does not exist"},

@@ -28,6 +28,8 @@ enum class Reason : std::uint8_t {
   kPodAffinity,
   kAntiAffinity,
   kOthersAntiAffinity,
+  // No rack or block of the level that the job requires has room for it.
+  kTopology,
   // Schedulers and their queues.
   kCycle,
   kBehind,

@@ -40,10 +40,30 @@ Refusal NodeChooser::why_no_node(ClassId cls) {
   return rejection != Reason::kNone ? Refusal{rejection} : diagnosis_.why_no_node(cls);
 }
 
-std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {
+std::optional<NodeId> NodeChooser::best_node_among(ClassId id, std::span<const NodeId> nodes) {
   const PodClass& cls = cluster_->catalog()[id];
+  scores_.resize(nodes.size());
+  policy_->rate(cls, nodes, scores_);
+  const EligibilityTable::Row& row = eligibility_.of(cls);
+  std::vector<RatedNode> feasible;
+  for (std::size_t index = 0; index < nodes.size(); ++index) {
+    const Eligibility& verdict = row[cluster_->nodes().kind_of(nodes[index])];
+    if (verdict.allowed() && scores_[index] != kNoFit)
+      feasible.push_back({nodes[index], verdict.preference, scores_[index]});
+  }
+  apply_inter_pod(id, feasible);
+  return best_of(std::move(feasible), policy_->weights(cls), *cluster_);
+}
+
+std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {
   std::vector<RatedNode> nodes = index_.nodes_with_room(id);
-  if (!checks_inter_pod(id)) return nodes;
+  apply_inter_pod(id, nodes);
+  return nodes;
+}
+
+void NodeChooser::apply_inter_pod(ClassId id, std::vector<RatedNode>& nodes) {
+  if (!checks_inter_pod(id)) return;
+  const PodClass& cls = cluster_->catalog()[id];
   InterPodIndex& inter_pod = kept_inter_pod_index(id);
   Reason& first = last_rejection_.grown_to(id) = Reason::kNone;
   std::erase_if(nodes, [&](const RatedNode& each) {
@@ -52,7 +72,6 @@ std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {
     return rejection != Reason::kNone;
   });
   inter_pod.score(nodes);
-  return nodes;
 }
 
 std::unique_ptr<InterPodIndex> NodeChooser::inter_pod_index(ClassId id) {

@@ -21,6 +21,8 @@ class NodeChooser {
   NodeChooser& operator=(const NodeChooser&) = delete;
 
   [[nodiscard]] std::optional<NodeId> best_node(ClassId cls);
+  // Like best_node, for a pod that is held to a few nodes. It costs those nodes, and no index.
+  [[nodiscard]] std::optional<NodeId> best_node_among(ClassId cls, std::span<const NodeId> nodes);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
   // Every node that passes the filters, in order. Pass the result to add_preferences or best_of.
   [[nodiscard]] std::vector<RatedNode> feasible_nodes(ClassId cls);
@@ -40,6 +42,9 @@ class NodeChooser {
                                        PodId itself = kNo<PodId>) const;
 
  private:
+  // Drops the nodes that inter-pod constraints rule out, and gives the rest their scores of those.
+  void apply_inter_pod(ClassId id, std::vector<RatedNode>& nodes);
+
   const Cluster* cluster_;
   const NodePolicy* policy_;
   EligibilityTable eligibility_;
@@ -49,6 +54,7 @@ class NodeChooser {
   std::map<ClassId, InterPodIndex> kept_;
   // By class, the filter that ruled out the first node with room in the latest scan.
   IdVector<ClassId, Reason> last_rejection_;
+  std::vector<Score> scores_;
 };
 
 }  // namespace muster
