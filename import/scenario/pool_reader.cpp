@@ -9,6 +9,7 @@
 #include "import/cloud/market_reader.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/pod_reader.hpp"
+#include "import/scenario/topology_reader.hpp"
 
 namespace muster {
 namespace {
@@ -108,6 +109,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserv
   read_capacity_type(value, pool, on_read, notes);
   if (type != nullptr) take_from(as_instance_type(*type, prices), pool, prices, notes);
   mark_as_provider_does(pool);
+  read_topology(value["topology"], pool);
 
   pool.kind.labels.try_emplace("kubernetes.io/os", "linux");
   if (pool.allocatable.try_emplace(std::string(kPodsName), Quantity::whole(kDefaultPodLimit))

@@ -16,10 +16,10 @@
 #include "import/scenario/pool_policy_reader.hpp"
 #include "import/scenario/pool_reader.hpp"
 #include "import/scenario/script_reader.hpp"
-#include "import/scenario/topology_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/workload_reader.hpp"
 #include "models/job/trace.hpp"
+#include "models/kube/racks.hpp"
 #include "models/scenario/local_disk.hpp"
 #include "scheduler/core/registry.hpp"
 #include "scheduler/core/routing.hpp"
@@ -145,8 +145,7 @@ void read_pools(const Value& list, const PriceList& prices, const ReadObserver& 
   std::vector<NodePool> whole;
   for (const Value& entry : list.list()) {
     whole.push_back(read_pool(entry, prices, on_read, scenario.notes));
-    std::ranges::move(split_into_racks(whole.back(), entry["topology"]),
-                      std::back_inserter(scenario.pools));
+    std::ranges::move(split_into_racks(whole.back()), std::back_inserter(scenario.pools));
   }
   refuse_repeated_names(whole, "pools");
 }

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <vector>
-
 #include "document/value.hpp"
 #include "models/kube/node.hpp"
 
 namespace muster {
 
-// Splits a pool by its `topology` into a pool for each lowest domain, which has that domain's
-// labels. A pool with no topology is returned whole.
-[[nodiscard]] std::vector<NodePool> split_into_racks(NodePool pool, const Value& topology);
+// Reads a pool's `topology`. Requires: the pool has its size and its labels.
+void read_topology(const Value& topology, NodePool& pool);
 
 }  // namespace muster

@@ -17,6 +17,7 @@ void JobPolicy::override_with(const JobPolicy& other) {
   take(deadline, other.deadline);
   take(timeout, other.timeout);
   take(max_concurrent, other.max_concurrent);
+  take(span_slowdown, other.span_slowdown);
 }
 
 std::string Workload::label(std::string_view key) const {

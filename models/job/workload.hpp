@@ -31,6 +31,9 @@ struct JobPolicy {
   std::optional<Millis> deadline;
   std::optional<Millis> timeout;
   std::optional<int> max_concurrent;
+  // By node label: how much longer the work takes, as a fraction, while the job's workers run on
+  // nodes with different values of it.
+  std::optional<std::map<std::string, double>> span_slowdown;
 
   // Takes every setting that `other` gives.
   void override_with(const JobPolicy& other);

@@ -30,6 +30,15 @@ struct NodeKind {
   auto operator<=>(const NodeKind&) const = default;
 };
 
+// A label that parts a pool's nodes, in order, into domains such as racks.
+struct TopologyLevel {
+  std::string label;
+  // The size of each domain in turn. The last size holds for all further domains.
+  std::vector<int> nodes;
+  // The label's value in each domain in turn. Further domains get names of their own.
+  std::vector<std::string> values;
+};
+
 // Identical nodes. A Node object among the inputs is a pool of one. Each instance type, zone and
 // capacity type that a Karpenter NodePool allows is a pool under that NodePool's name, and each
 // rack of a pool that has a topology is a pool under that pool's name.
@@ -66,8 +75,9 @@ struct NodePool {
   // memory that Karpenter expects of a type that it has not seen yet.
   bool is_exotic = false;
   std::optional<Quantity> expected_memory;
-  // For a rack: how many of its pool's nodes are in the racks before it.
-  std::optional<int> nodes_before;
+  // For a rack: its pool's levels from the widest down, and the nodes in the racks before it.
+  std::shared_ptr<const std::vector<TopologyLevel>> topology;
+  int nodes_before = 0;
 
   // Whether it is said to be spot, or has a provider's spot label.
   [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }

@@ -8,15 +8,20 @@
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
 #include "models/cloud/auto_mode.hpp"
+#include "models/kube/racks.hpp"
 #include "planner/search/point_evaluation.hpp"
 
 namespace muster::planning {
 namespace {
 
-bool names_pool(const PathStep& step, const NodePool& pool, std::size_t index) {
-  if (!pool.kind.name.empty()) return false;
-  if (step.kind == PathStep::Kind::kIndex) return step.index == index;
-  return step.kind == PathStep::Kind::kEvery || step.name == pool.name;
+// Whether the path's step names `pools[index]`, or the pool of which that is a rack.
+bool names_pool(const PathStep& step, const std::vector<NodePool>& pools, std::size_t index) {
+  if (!pools[index].kind.name.empty()) return false;
+  if (step.kind != PathStep::Kind::kIndex)
+    return step.kind == PathStep::Kind::kEvery || step.name == pools[index].name;
+  const auto listed =
+      std::ranges::count(std::span(pools).first(index + 1), 0, &NodePool::nodes_before);
+  return step.index + 1 == static_cast<std::size_t>(listed);
 }
 
 // The bill for an hour in which no node comes or goes.
@@ -118,6 +123,7 @@ SearchSpace::Pool SearchSpace::pool_of(const Scenario& scenario, std::size_t ind
              price_without_fee(pool),
              pool.committed,
              sure};
+  if (pool.topology) terms.nodes_before = pool.nodes_before;
   if (scales && !pool.price_per_hour) {
     throw InputError(pool.origin,
                      "autoscaled pool " + in_quotes(pool.name) +
@@ -125,7 +131,7 @@ SearchSpace::Pool SearchSpace::pool_of(const Scenario& scenario, std::size_t ind
                      "give it a pricePerHour");
   }
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-    if (!axes_[axis].pool || !names_pool(*axes_[axis].pool, pool, index)) continue;
+    if (!axes_[axis].pool || !names_pool(*axes_[axis].pool, scenario.pools, index)) continue;
     if (!pool.price_per_hour) {
       throw InputError(variables_[axis].origin,
                        "pool " + in_quotes(pool.name) + " has no price, so it cannot be planned",
@@ -143,11 +149,14 @@ SearchSpace::Pool SearchSpace::pool_of(const Scenario& scenario, std::size_t ind
 }
 
 // A configuration is compiled with each min at its lowest and each max at its highest, which is
-// valid if any sizes are.
+// valid if any sizes are. Each count is at its highest, so that every rack is there.
 const SearchSpace::Configuration& SearchSpace::configuration_of(Point point) {
   for (std::size_t axis = 0; axis < point.size(); ++axis) {
     if (!sizes_a_pool(axis)) continue;
-    point[axis] = axes_[axis].size == Size::kMin ? 0 : variables_[axis].size() - 1;
+    const std::vector<int>& nodes = axes_[axis].nodes;
+    const auto [lowest, highest] = std::ranges::minmax_element(nodes);
+    point[axis] =
+        static_cast<int>((axes_[axis].size == Size::kMin ? lowest : highest) - nodes.begin());
   }
   if (const auto known = configurations_.find(point); known != configurations_.end())
     return known->second;
@@ -180,6 +189,8 @@ PoolSizing SearchSpace::sizing_of(const Point& point) {
     for (const std::size_t axis : pool.sized_by) {
       (axes_[axis].size == Size::kMax ? most : least) = axes_[axis].nodes[point[axis]];
     }
+    if (pool.nodes_before && !pool.sized_by.empty())
+      least = std::clamp(least - *pool.nodes_before, 0, pool.least);
     sizing.valid &= least <= most;
     if (!pool.scales) most = least;
     sizing.autoscaled |= pool.scales;
@@ -221,8 +232,9 @@ Point SearchSpace::sized_as_today(Point point) const {
     const Axis& sizes = axes_[axis];
     for (std::size_t index = 0; sizes_a_pool(axis) && index < pools.size(); ++index) {
       const NodePool& pool = pools[index];
-      if (!names_pool(*sizes.pool, pool, index)) continue;
-      const int size = sizes.size == Size::kMax ? pool.max.value_or(pool.count) : pool.count;
+      if (pool.nodes_before > 0 || !names_pool(*sizes.pool, pools, index)) continue;
+      const int count = whole_count_of(pools, index);
+      const int size = sizes.size == Size::kMax ? pool.max.value_or(count) : count;
       const auto distance = [&](int nodes) { return std::abs(nodes - size); };
       point[axis] = static_cast<int>(std::ranges::min_element(sizes.nodes, {}, distance) -
                                      sizes.nodes.begin());

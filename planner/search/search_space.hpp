@@ -94,6 +94,8 @@ class SearchSpace {
     // Whether the pool's `least` nodes are sure to be paid for throughout the run.
     bool steady = false;
     std::vector<std::size_t> sized_by;
+    // Set for a rack, which holds up to `least` of its pool's nodes after so many.
+    std::optional<int> nodes_before;
   };
 
   // What is common to the points that differ only in pool sizes.

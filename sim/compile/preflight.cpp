@@ -7,6 +7,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "models/kube/racks.hpp"
 #include "scheduler/core/registry.hpp"
 
 namespace muster {
@@ -126,7 +127,12 @@ void check_event(const ScriptedEvent& event, const Scenario& scenario) {
   std::vector<std::string> names;
   for (const NodePool& pool : scenario.pools) {
     const bool own = pool.kind.name.empty();
-    if (own) names.push_back(pool.name);
+    if (own && pool.nodes_before == 0) names.push_back(pool.name);
+    if (resizes && pool.topology && pool.name == event.nodes.pool &&
+        event.count > whole_count_of(scenario.pools, &pool - scenario.pools.data())) {
+      throw InputError(event.origin, "a pool with a topology cannot grow past its count",
+                       "give it the larger count, and resize it to the smaller at time 0");
+    }
     if (resizes ? own && pool.name == event.nodes.pool
                 : glob_matches(event.nodes.pool, pool.name) &&
                       has_labels(pool.kind.labels, event.nodes.labels) &&

@@ -45,10 +45,14 @@ void ScriptPlayer::apply(const ScriptedEvent& event, NodeSlotId slot) {
 // A pool shrinks by its newest node slots, whatever runs on them.
 void ScriptPlayer::resize(const ScriptedEvent& event) {
   const std::vector<NodePool>& pools = world_->scenario().pools;
-  const auto pool = static_cast<std::size_t>(
-      std::ranges::find(pools, event.nodes.pool, &NodePool::name) - pools.begin());
+  auto pool = static_cast<std::size_t>(std::ranges::find(pools, event.nodes.pool, &NodePool::name) -
+                                       pools.begin());
   std::vector<NodeSlotId> slots = fleet_->slots_matching(event.nodes);
-  for (auto count = std::ssize(slots); count < event.count; ++count) fleet_->add_slot(pool);
+  for (auto count = std::ssize(slots); count < event.count; ++count) {
+    // A pool with a topology fills its racks in order, and never has more nodes than those hold.
+    while (pools[pool].topology && fleet_->sizes()[pool] == pools[pool].count) ++pool;
+    fleet_->add_slot(pool);
+  }
   for (; std::ssize(slots) > event.count; slots.pop_back()) {
     const NodeId node = fleet_->node_in(slots.back());
     if (node != kNo<NodeId>) losses_->remove_all_on(node, PodEnding::kEvicted);

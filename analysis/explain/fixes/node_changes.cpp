@@ -10,6 +10,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "models/kube/pool_name.hpp"
+#include "models/kube/racks.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 
 namespace muster {
@@ -65,12 +66,11 @@ int nodes_for_all_waiting(const ExplainContext& subject, std::size_t pool) {
 
 ProposedFix more_nodes(const NodePool& pool, std::size_t index, int count) {
   const auto grow = [index, count](Scenario& scenario) {
-    NodePool& own = scenario.pools[index];
-    if (own.kind.name.empty()) {
-      own.count += count;
+    if (scenario.pools[index].kind.name.empty()) {
+      grow_whole_pool(scenario.pools, index, count);
       return;
     }
-    NodePool copies = own;
+    NodePool copies = scenario.pools[index];
     copies.name = "like-" + std::exchange(copies.kind.name, "");
     copies.kind.labels.erase(std::string(kHostnameLabel));
     copies.count = count;
