@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/explain/causes/domains.hpp"
 #include "analysis/explain/contention.hpp"
 #include "analysis/explain/scheduler_explainer.hpp"
 #include "base/text.hpp"
@@ -138,6 +139,9 @@ Gate gang_gate(const ExplainContext& context) {
                             counted(needed, "pod"), wanted));
     return gate;
   }
+  if (const auto domain = lack_of_domain(context, context.world().cluster);
+      domain && context.job().attempt.held.all() == 0)
+    block(gate, domain->text);
   if (needed < 2) return gate;
   const int placeable = placeable_pods(context);
   if (placeable >= needed) return gate;

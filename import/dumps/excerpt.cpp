@@ -142,8 +142,7 @@ void add_selected_labels(const YamlNode& node, std::set<std::string>& keys) {
   const bool selects = is_among(node.key, "nodeSelector matchLabels nodeLabels");
   for (const YamlNode& item : node.items) {
     if (selects) keys.insert(item.key);
-    if (item.key == "topologyKey" || item.key == "nodeLabel" ||
-        (item.key == "key" && node.key == "matchExpressions"))
+    if (item.key == "topologyKey" || (item.key == "key" && node.key == "matchExpressions"))
       keys.insert(item.scalar);
     for (const FieldRules* rules : field_rules()) {
       const std::string_view prefix = rules->copying.node_selector_prefix;

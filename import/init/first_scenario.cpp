@@ -15,6 +15,7 @@
 #include "import/init/families.hpp"
 #include "import/init/history.hpp"
 #include "import/init/needs.hpp"
+#include "import/init/nodes/layout.hpp"
 #include "import/init/scheduler_initializer.hpp"
 #include "import/init/services.hpp"
 #include "import/init/settings.hpp"
@@ -160,10 +161,14 @@ class FirstScenarioWriter {
     for (const InferredWorkload& each : entries_) add_selected_labels(each.entry, selected);
     // The manifests of a replay are in its files.
     for (const Workload& workload : workloads_) add_labels_selected_by(workload, selected);
-    pools_ = pools_of(dump_, selected);
+    std::set<std::string> levels;
+    for (const YamlNode& object : objects_) add_level_labels(object, levels);
     std::set<std::string> node_pools;
     for (const KarpenterPool& each : known_.autoscaling.karpenter.pools)
       node_pools.insert(each.name);
+    pools_ = pools_of(dump_, selected, levels);
+    if (scales_racks(pools_, node_pools))
+      pools_ = pools_of(dump_, selected, levels, /*joins_racks=*/false);
     append_to(objects_, leave_to_karpenter(pools_, node_pools));
     empty_node_groups_ = leave_to_cluster_autoscaler(pools_, dump_, workloads_);
     if (!empty_node_groups_.empty()) {
@@ -175,6 +180,18 @@ class FirstScenarioWriter {
     make_up_pools();
     if (node_pools.empty()) return;
     for (InferredPool& each : pools_) each.node_pool = *node_pools.begin();
+  }
+
+  // An autoscaled pool can have no topology, so the racks that matter must be pools of their own.
+  [[nodiscard]] bool scales_racks(std::vector<InferredPool> pools,
+                                  const std::set<std::string>& node_pools) const {
+    if (std::ranges::all_of(pools, [](const InferredPool& each) { return each.layout.empty(); }))
+      return false;
+    std::ignore = leave_to_karpenter(pools, node_pools);
+    std::ignore = leave_to_cluster_autoscaler(pools, dump_, workloads_);
+    return std::ranges::any_of(pools, [](const InferredPool& each) {
+      return !each.layout.empty() && (each.bounds || !each.node_pool.empty());
+    });
   }
 
   void make_up_pools() {

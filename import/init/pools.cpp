@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "import/cloud/seen_nodes.hpp"
 #include "import/init/families.hpp"
+#include "import/init/nodes/layout.hpp"
 #include "import/objects/kinds.hpp"
 #include "models/cloud/price_list.hpp"
 #include "models/scenario/calibration.hpp"
@@ -84,12 +85,19 @@ bool is_alike(const ResourceList& one, const ResourceList& other) {
 
 class PoolSorter {
  public:
-  explicit PoolSorter(std::set<std::string> selected) : pool_labels_(std::move(selected)) {
+  PoolSorter(const std::set<std::string>& selected, std::set<std::string> levels, bool joins_racks)
+      : levels_(std::move(levels)), joins_racks_(joins_racks) {
     for (const std::span<const std::string_view> keys :
          std::initializer_list<std::span<const std::string_view>>{
              kNodeGroupLabels, kOwnGroupLabels, kGpuLabels, std::span(kTypeLabels).first(1),
              kCapacityLabels, kOtherLabels})
       for (const std::string_view key : keys) pool_labels_.emplace(key);
+    pool_labels_.insert(levels_.begin(), levels_.end());
+    // A level such as the zone or the node group stays a label of whole pools.
+    std::erase_if(levels_, [](const std::string& key) {
+      return key == kZoneLabel || std::ranges::count(kNodeGroupLabels, key) > 0;
+    });
+    pool_labels_.insert(selected.begin(), selected.end());
     pool_labels_.erase(std::string(kHostnameLabel));
   }
 
@@ -103,6 +111,7 @@ class PoolSorter {
     std::erase_if(node.allocatable, [](const auto& each) {
       return each.second.is_zero() || each.first.starts_with("attachable-volumes-");
     });
+    const Labels place = take_level_labels(node.kind.labels);
     Labels key = node.kind.labels;
     std::erase_if(key, [&](const auto& label) { return !pool_labels_.contains(label.first); });
     // Beside the labels that define the pool, keep those with no domain, which the user added, and
@@ -111,8 +120,13 @@ class PoolSorter {
       return !key.contains(label.first) && label.first != kZoneLabel &&
              label.first.find('/') != std::string::npos;
     });
+    // Nodes that lack a level which something looks at are in no such domain.
+    for (const auto& [level, value] : place) {
+      if (pool_labels_.contains(level)) key[level] = "";
+    }
     Group& group = group_for(groups_[{std::move(key), node.kind.taints}], node);
     group.found.nodes.push_back(node.kind.name);
+    group.places.push_back(place);
     group.unavailable += unavailable ? 1 : 0;
     if (const std::string zone = node.label(kZoneLabel); !zone.empty()) group.zones.insert(zone);
   }
@@ -130,7 +144,31 @@ class PoolSorter {
     InferredPool found;
     int unavailable = 0;
     std::set<std::string> zones;
+    // The labels of each node's rack and block.
+    std::vector<Labels> places;
   };
+
+  [[nodiscard]] Labels take_level_labels(Labels& labels) const {
+    Labels place;
+    for (const auto& [key, value] : labels) {
+      if ((levels_.contains(key) || is_usual_level_label(key)) &&
+          (joins_racks_ || !pool_labels_.contains(key)))
+        place[key] = value;
+    }
+    for (const auto& [key, value] : place) labels.erase(key);
+    return place;
+  }
+
+  // The levels that all the nodes have.
+  static std::vector<Labels> with_common_keys(std::vector<Labels> places) {
+    std::map<std::string, std::size_t> nodes;
+    for (const Labels& place : places) {
+      for (const auto& [key, value] : place) ++nodes[key];
+    }
+    for (Labels& place : places)
+      std::erase_if(place, [&](const auto& label) { return nodes[label.first] < places.size(); });
+    return places;
+  }
 
   static Group& group_for(std::vector<Group>& groups, const NodePool& node) {
     for (Group& group : groups) {
@@ -150,6 +188,7 @@ class PoolSorter {
     InferredPool& found = group.found;
     const NodePool& pool = found.pool;
     found.node_group = node_group_of(pool);
+    found.layout = layout_of(with_common_keys(std::move(group.places)));
     found.remark = counted(pool.count, pool.spot ? "spot node" : "node");
     if (const std::string gpu = first_label(pool, kGpuLabels); !gpu.empty())
       found.remark += " with GPUs (" + gpu + ")";
@@ -165,6 +204,8 @@ class PoolSorter {
 
   // The labels in which all nodes of one pool must agree.
   std::set<std::string> pool_labels_;
+  std::set<std::string> levels_;
+  bool joins_racks_;
   std::map<std::pair<Labels, std::vector<Taint>>, std::vector<Group>> groups_;
 };
 
@@ -227,8 +268,9 @@ bool is_virtual_node(const Value& node) {
   return node["metadata"]["labels"]["type"].text == "virtual-kubelet";
 }
 
-std::vector<InferredPool> pools_of(const ClusterDump& dump, const std::set<std::string>& selected) {
-  PoolSorter sorter(selected);
+std::vector<InferredPool> pools_of(const ClusterDump& dump, const std::set<std::string>& selected,
+                                   const std::set<std::string>& levels, bool joins_racks) {
+  PoolSorter sorter(selected, levels, joins_racks);
   for (const Value* object : dump.of_kind("Node")) {
     if (is_virtual_node(*object)) continue;
     Scenario read;
@@ -239,6 +281,10 @@ std::vector<InferredPool> pools_of(const ClusterDump& dump, const std::set<std::
   }
   std::vector<InferredPool> pools = sorter.finish();
   name_pools(pools, dump);
+  std::vector<std::vector<TopologyLevel>*> layouts;
+  layouts.reserve(pools.size());
+  for (InferredPool& each : pools) layouts.push_back(&each.layout);
+  forget_needless_values(layouts, selected);
   return pools;
 }
 
@@ -257,6 +303,7 @@ YamlNode yaml_of(const InferredPool& found, bool is_replay) {
   if (pool.label("kubernetes.io/os") == "linux") labels.erase("kubernetes.io/os");
   entry.add_unless_empty("labels", YamlNode::of(labels));
   entry.add_unless_empty("taints", yaml_of(pool.kind.taints));
+  if (!found.bounds) entry.add_unless_empty("topology", yaml_of(found.layout));
   add_price(entry, pool);
   if (!pool.spot) return entry;
   YamlNode& spot = entry.add("spot", guessed_losses(pool.provider, is_replay));

@@ -28,14 +28,19 @@ struct InferredPool {
   };
   // Set if Cluster Autoscaler scales the pool.
   std::optional<Bounds> bounds;
+  // The racks and blocks of its nodes, whose labels `pool` lacks.
+  std::vector<TopologyLevel> layout;
 };
 
 // Whether a Node is a virtual kubelet, which stands for a service and for no machine.
 [[nodiscard]] bool is_virtual_node(const Value& node);
 
-// `selected` are the labels that some pod tells nodes apart by.
+// `selected` are the labels that some pod tells nodes apart by. `levels` are those that name racks
+// or blocks, beside the usual ones. A level that is selected too parts pools unless `joins_racks`.
 [[nodiscard]] std::vector<InferredPool> pools_of(const ClusterDump& dump,
-                                                 const std::set<std::string>& selected);
+                                                 const std::set<std::string>& selected,
+                                                 const std::set<std::string>& levels = {},
+                                                 bool joins_racks = true);
 
 // A guessed loss model for spot nodes, as a dump shows no losses.
 [[nodiscard]] YamlNode guessed_losses(Provider provider, bool is_replay);

@@ -35,6 +35,8 @@ std::string never_sentence(const Verdict& verdict) {
     case Cause::kGang:
     case Cause::kAutoscalerLimit:
       return "never gets all its pods, even with every other job gone";
+    case Cause::kTopology:
+      return "never fits the topology that it requires, even with every other job gone";
     default:
       return "never fits these nodes, even with every other job gone";
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/explain/autoscaler_gate.hpp"
+#include "analysis/explain/causes/domains.hpp"
 #include "analysis/explain/causes/empty_nodes.hpp"
 #include "analysis/explain/gates.hpp"
 #include "analysis/explain/scheduler_explainer.hpp"
@@ -128,6 +129,8 @@ RootCause CauseFinder::find(const ExplainContext& subject, const Left& pending,
   if (run_->is_refused_by_quota(job) && !uncreated.empty() && (pending.empty() || incomplete))
     return cause_in_quota(subject);
   if (auto minimum = unreachable_minimum(subject)) return *minimum;
+  if (refusal.reason == Reason::kTopology)
+    return cause_in_topology(subject, pending.empty() ? uncreated : pending);
   const bool is_queued = subject.job().plan->group != kNo<GroupSpecId> &&
                          (is_of_a_queue(refusal.reason) || (awaits_admission && !refusal));
   const Gate gate = is_queued ? queue_gate(subject) : Gate();
@@ -145,6 +148,19 @@ RootCause CauseFinder::find(const ExplainContext& subject, const Left& pending,
     return {Cause::kNeighbours, describe(refusal, resources), std::string(code_of(refusal.reason))};
   return {Cause::kGang, "each of its roles has room, but not all of its pods at once" +
                             (refusal ? ": " + describe(refusal, resources) : "")};
+}
+
+// The topology is the cause only if the nodes would take the pods without it.
+RootCause CauseFinder::cause_in_topology(const ExplainContext& subject, const Left& left) {
+  const std::optional<RootCause> domain = lack_of_domain(subject, run_->cluster());
+  if (std::optional<RootCause> cause = cause_in_nodes(subject, left)) {
+    if (domain) cause->text += "; it also needs its pods in one " + domain->object;
+    return *cause;
+  }
+  return domain.value_or(RootCause{
+      Cause::kTopology,
+      "no domain of the topology has room for all its roles at once, beside what is promised to "
+      "other jobs"});
 }
 
 std::optional<RootCause> CauseFinder::too_few_pods(const ExplainContext& subject,

@@ -25,6 +25,7 @@ class CauseFinder {
                              const std::vector<ExplainContext::UnplacedPods>& unplaced);
   [[nodiscard]] RootCause find(const ExplainContext& subject, const Left& pending,
                                const Left& uncreated);
+  [[nodiscard]] RootCause cause_in_topology(const ExplainContext& subject, const Left& left);
   [[nodiscard]] std::optional<RootCause> too_few_pods(const ExplainContext& subject,
                                                       const Left& uncreated);
   [[nodiscard]] std::optional<RootCause> cause_in_nodes(const ExplainContext& subject,
