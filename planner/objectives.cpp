@@ -79,7 +79,8 @@ std::string_view why_unmeasured(const ObjectiveResult& result, const Summary& su
   const auto jobs = [&](const std::string& state) { return jobs_in(state, result, summary); };
   const std::string& metric_group = metric.front();
   const bool of_waiting = metric_group == "queued" || metric_group == "goodput";
-  const bool of_endings = metric_group == "turnaround" || metric_group == "makespan";
+  const bool of_endings =
+      metric_group == "turnaround" || metric_group == "makespan" || metric_group == "timeSpent";
   const bool of_failures = metric_group == "jobs" && metric[1].starts_with("failed");
   if ((metric_group == "wait" || of_waiting) && jobs("neverStarted") > 0) return kNeverStarted;
   if ((of_waiting || of_endings || of_failures) && jobs("stuck") > 0)

@@ -11,7 +11,7 @@ namespace muster {
 
 // One statistic of the recorded data, beside the same statistic of the fitted model.
 struct FitStatistic {
-  enum class Format : std::uint8_t { kShare, kSeconds, kNumber };
+  enum class Format : std::uint8_t { kShare, kSmallShare, kSeconds, kNumber };
 
   // `name` is the JSON key, and `label` is shown to people.
   std::string name;

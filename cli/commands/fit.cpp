@@ -3,6 +3,7 @@
 #include "base/maps.hpp"
 #include "cli/command.hpp"
 #include "document/files.hpp"
+#include "import/cloud/incident_reader.hpp"
 #include "import/cloud/spot_trace_reader.hpp"
 #include "import/traces/recognition.hpp"
 #include "import/traces/standalone_trace.hpp"
@@ -26,11 +27,12 @@ class FitCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     std::vector<std::string> formats = {"skypilot", "bamboo", std::string(kLifetimesFormat),
-                                        std::string(kJobsFormat)};
+                                        std::string(kIncidentsFormat), std::string(kJobsFormat)};
     append_to(formats, trace_formats());
     flags.choice({"--format", "", "Of the inputs, if it is not plain to see"}, format_, formats);
-    flags.integer({"--nodes", "N", "The size of the fleet behind a list of interruptions"}, fleet_,
-                  1, limits::kNodes);
+    flags.integer(
+        {"--nodes", "N", "The size of the fleet behind a list of interruptions or incidents"},
+        fleet_, 1, limits::kNodes);
     flags.choice({"--model", "", "For lifetimes (default weibull)"}, model_,
                  keys_of(kLifetimeModels));
     flags.integer({"--sizes", "N", "For jobs: the most sizes in a workload's model (default 20)"},
@@ -51,6 +53,7 @@ class FitCommand final : public Command {
     if (job_format.empty()) {
       if (!common.overrides.empty() || sizes_ > 0)
         throw InputError(command_, "--set and --sizes are for job traces", "leave them out");
+      if (!band && has_incidents()) return print(fit_to_incidents(seed));
       return print(band ? fit_to_band(*band, common.inputs.front()) : fit_to_spot(seed));
     }
     if (fleet_ > 0 || !model_.empty())
@@ -76,6 +79,16 @@ class FitCommand final : public Command {
       return format_ != "csv" && std::ranges::count(trace_formats(), format_) > 0 ? format_ : "";
     const std::string seen = trace_format_of(files_.first());
     return seen.empty() && has_settings ? "csv" : seen;
+  }
+
+  [[nodiscard]] bool has_incidents() const {
+    return format_.empty() ? is_incident_log(files_.first()) : format_ == kIncidentsFormat;
+  }
+
+  [[nodiscard]] FittedFailureModel fit_to_incidents(std::uint64_t seed) const {
+    if (!model_.empty()) throw InputError(command_, "--model is for lifetimes", "leave it out");
+    return fit_failures(read_incidents(files_), static_cast<int>(fleet_), seed,
+                        files_.first().origin);
   }
 
   static FittedSpotModel fit_to_band(const Distribution& lifetime, const std::string& band) {

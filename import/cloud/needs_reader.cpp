@@ -40,6 +40,7 @@ NodeNeeds node_needs_of(const Value& document, std::span<const Value> objects,
     for (const auto& [resource, limit] : pool.limits) needs.resources.insert(resource);
   }
   add_names_in(document["events"], needs);
+  add_names_in(document["failures"], needs);
   for (const Value& object : objects) {
     if (is_among(object["kind"].text, "Node NodeClaim NodePool *NodeClass Pod")) continue;
     for (const Value& part : object.items) {

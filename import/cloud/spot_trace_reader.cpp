@@ -168,10 +168,10 @@ std::string spot_format_of(std::string_view text, const Origin& file) {
   if (has_one_of(kLifetimeColumns)) return std::string(kLifetimesFormat);
   if (has_one_of(kTimeColumns)) return "csv";
   if (has_one_of({"add"})) return "bamboo";
-  throw InputError(
-      file, "this is no SkyPilot or Bamboo trace, and has no column time or lifetime",
-      "name one so in its header; for a table of jobs, give --set columns.submit=HEADER "
-      "--set columns.runtime=HEADER");
+  throw InputError(file, "this is no SkyPilot or Bamboo trace, and has no column time or lifetime",
+                   "name one so in its header; a log of incidents has the columns node, start and "
+                   "end; for a table of jobs, give --set columns.submit=HEADER "
+                   "--set columns.runtime=HEADER");
 }
 
 }  // namespace muster

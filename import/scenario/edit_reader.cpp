@@ -11,9 +11,10 @@ namespace muster {
 namespace {
 
 Checkpoint as_checkpoint(const Value& value) {
-  value.allow_only({"every", "cost"});
+  value.allow_only({"every", "cost", "restore"});
   Checkpoint checkpoint{.every = as_positive_duration(value.require("every"))};
   read_if_given(value, "cost", checkpoint.cost, as_duration);
+  read_if_given(value, "restore", checkpoint.restore, as_duration);
   if (checkpoint.cost > checkpoint.every) {
     value["cost"].refuse("longer than the work between checkpoints", "lower it, or raise every");
   }

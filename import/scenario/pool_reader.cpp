@@ -9,6 +9,7 @@
 #include "import/cloud/market_reader.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/pod_reader.hpp"
+#include "import/scenario/failure_reader.hpp"
 #include "import/scenario/topology_reader.hpp"
 
 namespace muster {
@@ -91,7 +92,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserv
                    Notes& notes) {
   value.allow_only({"name", "count", "min", "max", "instanceType", "capacityType", "zone",
                     "allocatable", "labels", "taints", "pricePerHour", "committed", "priority",
-                    "provisionDelay", "spot", "topology"});
+                    "provisionDelay", "spot", "topology", "failures"});
   const Value* type = value.find("instanceType");
   NodePool pool{.name = as_name(value.require("name")), .origin = value.origin};
   read_size(value, pool);
@@ -106,6 +107,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserv
   if (pool.priority && !pool.max)
     value["priority"].refuse("but no autoscaler grows a pool with a count", "give min and max");
   read_if_given(value, "provisionDelay", pool.provision_delay, as_duration);
+  read_if_given(value, "failures", pool.failures, as_pool_failures);
   read_capacity_type(value, pool, on_read, notes);
   if (type != nullptr) take_from(as_instance_type(*type, prices), pool, prices, notes);
   mark_as_provider_does(pool);

@@ -13,6 +13,7 @@
 #include "import/objects/links.hpp"
 #include "import/objects/object_reader.hpp"
 #include "import/scenario/edit_reader.hpp"
+#include "import/scenario/failure_reader.hpp"
 #include "import/scenario/pool_policy_reader.hpp"
 #include "import/scenario/pool_reader.hpp"
 #include "import/scenario/script_reader.hpp"
@@ -135,8 +136,9 @@ std::vector<std::string> scenario_keys() {
   const auto after_first_platform = std::ssize(keys) + 1;
   for (const FrameworkSettings& each : platforms()) keys.emplace_back(each.scenario_key);
   keys.insert(keys.begin() + after_first_platform, {"events", "admission", "versions", "growth"});
-  keys.insert(keys.end(), {"waivers", "cloud", "markets", "clusterAutoscaler", "karpenter",
-                           "currency", "calibration", "commitments", "policies", "severities"});
+  keys.insert(keys.end(),
+              {"waivers", "cloud", "markets", "clusterAutoscaler", "karpenter", "currency",
+               "calibration", "commitments", "policies", "severities", "failures"});
   return keys;
 }
 
@@ -215,6 +217,7 @@ Scenario read_scenario(const Value& document, std::span<const Value> objects,
   read_load(document, objects, on_read, scenario);
   read_overlays(document, scenario);
   read_cloud(document, objects, prices, on_read, scenario);
+  read_failures(document["failures"], scenario);
   scenario.commitments = read_commitments(document["commitments"], prices, scenario);
   refuse_repeated_names(scenario.commitments, "commitments");
   add_classes_that_traces_name(scenario);

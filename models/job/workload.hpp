@@ -16,6 +16,8 @@ struct Checkpoint {
   // Work between checkpoints, at full size.
   Millis every = 0;
   Millis cost = 0;
+  // The time to load a checkpoint, before the work goes on from it.
+  Millis restore = 0;
 };
 
 // Settings that a workload and an overlay share. Each is empty where it was not given.

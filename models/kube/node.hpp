@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <memory>
 #include <optional>
@@ -8,6 +9,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/quantity.hpp"
+#include "models/cloud/failures.hpp"
 #include "models/cloud/market.hpp"
 #include "models/cloud/provider.hpp"
 #include "models/kube/selector.hpp"
@@ -61,6 +63,8 @@ struct NodePool {
   // Null if the pool's nodes are never lost and always available. Only spot nodes are ever
   // reclaimed.
   std::shared_ptr<const Market> market;
+  // Null if its hardware never fails.
+  std::shared_ptr<const FailureModel> failures;
   // The warning before a spot node is reclaimed. The default is the provider's.
   std::optional<Millis> notice;
   // The instance type's band of AWS's Spot Advisor, from 0 (under 5% a month) to 4 (over 20%).
@@ -83,6 +87,10 @@ struct NodePool {
   [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }
   [[nodiscard]] int most_nodes() const { return max.value_or(count); }
   [[nodiscard]] bool loses_nodes() const { return market && market->takes_nodes() && is_spot(); }
+  // Whether a node that fails is repaired while the pool has this size, and not replaced.
+  [[nodiscard]] bool repairs_nodes_at(int size) const {
+    return !max || size <= std::max(count, committed);
+  }
   // Whose rules a spot notice follows. A pool with no instance type may show that by a label.
   [[nodiscard]] Provider spot_provider() const {
     return provider != Provider::kNone ? provider : provider_of_spot_label(kind.labels);

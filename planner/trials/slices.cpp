@@ -49,7 +49,8 @@ class SliceCollector final : public Observer {
 
  private:
   inline static const std::set<std::string> kOfJobs = {
-      "jobs", "attempts", "wait", "queued", "goodput", "turnaround", "workLost", "makespan"};
+      "jobs",       "attempts", "wait",     "queued",    "goodput",
+      "turnaround", "workLost", "makespan", "timeSpent", "readinessTimeouts"};
 
   struct Counts {
     WorkloadScope scope;

@@ -146,9 +146,11 @@ TextTable why_nothing_suffices(const Plan& plan) {
                                   describe(causes.front().why, summary.compiled().resources()),
                                   show_percent(causes.front().share))});
   }
-  for (const std::string cause : {"interrupted", "preempted"}) {
+  for (const auto& [cause, words] : {std::pair("interrupted", "interrupted"),
+                                     {"preempted", "preempted"},
+                                     {"nodeFailed", "on failed nodes"}}) {
     const auto lost = estimate_at(summary.estimates(scope), {"pods", cause}).sample.mean();
-    if (lost > 0) table.add({"Pods lost", show_number(lost) + " " + cause + " in a run"});
+    if (lost > 0) table.add({"Pods lost", show_number(lost) + " " + words + " in a run"});
   }
   return table;
 }

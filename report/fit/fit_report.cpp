@@ -26,6 +26,10 @@ YamlNode spot_yaml(const Market& market) {
   return spot;
 }
 
+std::string show_small_share(std::optional<double> share) {
+  return share ? fmt::format("{:.2f}%", 100 * *share) : show_percent(share);
+}
+
 }  // namespace
 
 std::string statistics_text(const std::vector<FitStatistic>& statistics) {
@@ -38,9 +42,10 @@ std::string statistics_text(const std::vector<FitStatistic>& statistics) {
   };
   add({"#", "", "RECORDED", "MODEL", "MODEL OF 1ST HALF", "2ND HALF"});
   for (const FitStatistic& each : statistics) {
-    const auto show = each.format == kShare     ? show_percent
-                      : each.format == kSeconds ? show_seconds
-                                                : show_number;
+    const auto show = each.format == kShare        ? show_percent
+                      : each.format == kSmallShare ? show_small_share
+                      : each.format == kSeconds    ? show_seconds
+                                                   : show_number;
     add({"#", each.label, show(each.recorded), show(each.fitted), show(each.predicted),
          show(each.second_half)});
   }

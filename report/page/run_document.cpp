@@ -176,10 +176,11 @@ Document run_document(const Summary& summary, const Calibration& calibration,
   const auto over_time = [&](Section (*section)(const Summary&, const RunRecord&)) {
     return record != nullptr ? section(summary, *record) : Section();
   };
-  document.sections = {
-      objectives_section(summary), deadlocks_section(summary),     money_section(summary),
-      over_time(capacity_section), over_time(backlog_section),     waits_section(summary, record),
-      reasons_section(summary),    over_time(preemptions_section), over_time(timeline_section)};
+  document.sections = {objectives_section(summary),    deadlocks_section(summary),
+                       money_section(summary),         time_spent_section(summary),
+                       over_time(capacity_section),    over_time(backlog_section),
+                       waits_section(summary, record), reasons_section(summary),
+                       over_time(preemptions_section), over_time(timeline_section)};
   add_calibration(document, calibration, 2);
   return document;
 }

@@ -11,6 +11,7 @@ namespace muster::page {
 [[nodiscard]] Section money_section(const Summary& summary);
 [[nodiscard]] Section waits_section(const Summary& summary, const RunRecord* record);
 [[nodiscard]] Section reasons_section(const Summary& summary);
+[[nodiscard]] Section time_spent_section(const Summary& summary);
 
 // These sections cover the first run.
 [[nodiscard]] Section capacity_section(const Summary& summary, const RunRecord& record);

@@ -83,6 +83,7 @@ Json timeline_frame(const Summary& summary, const RunRecord& record, const Layou
           {"end", instant(record.end())},
           {"pools", std::move(pools)},
           {"interruptions", marks_json(record.timeline().interruptions(), layout)},
+          {"failures", marks_json(record.timeline().failures(), layout)},
           {"preemptions", marks_json(record.timeline().preemptions(), layout)}};
 }
 
@@ -167,6 +168,7 @@ Section timeline_section(const Summary& summary, const RunRecord& record) {
   std::string& note = std::get<Footnote>(section.blocks[1]).text;
   note.insert(0, of_first_run(summary));
   for (const auto& [marks, what] : {std::pair(&timeline.interruptions(), "interruption"),
+                                    {&timeline.failures(), "failure"},
                                     {&timeline.preemptions(), "preemption"}}) {
     if (marks->stride() > 1) note += fmt::format(" One {} in {} is marked.", what, marks->stride());
   }

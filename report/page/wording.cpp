@@ -27,6 +27,7 @@ const std::map<std::string, std::string> kMetricWords = {
     {"jobs.failed", "number of failed jobs"},
     {"jobs.late", "number of late jobs"},
     {"jobs.unfinished", "number of unfinished jobs"},
+    {"nodes.failed", "number of node failures"},
     {"deadlocks", "number of deadlocks"},
     {"workLost", "work lost"}};
 

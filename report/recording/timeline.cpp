@@ -30,6 +30,9 @@ Timeline::Timeline(const CompiledScenario& compiled)
 void Timeline::observe(Millis now, const Event& event) {
   using namespace event;
   std::visit(Overloaded{[&](const NodeReady& ready) { add_node(ready.node, now); },
+                        [&](const NodeFailed& failed) {
+                          failures_.add({nodes_[failed.node.slot].place, now});
+                        },
                         [&](const NodeLost& lost) { remove_node(lost, now); },
                         [&](const PodBound& bound) { take_room(bound.node, bound.pod, 1, now); },
                         [&](const PodLost& lost) {

@@ -53,7 +53,7 @@ class Timeline {
     std::vector<PodInterval> placements;
   };
 
-  // An interruption or a preemption, to be drawn as a marker.
+  // An interruption, a failure or a preemption, to be drawn as a marker.
   struct Mark {
     Place place;
     Millis time = 0;
@@ -84,6 +84,7 @@ class Timeline {
   [[nodiscard]] const std::optional<Detail>& detail() const { return detail_; }
   [[nodiscard]] std::int64_t placements() const { return placements_; }
   [[nodiscard]] const Downsampled<Mark>& interruptions() const { return interruptions_; }
+  [[nodiscard]] const Downsampled<Mark>& failures() const { return failures_; }
   [[nodiscard]] const Downsampled<Mark>& preemptions() const { return preemptions_; }
 
  private:
@@ -110,6 +111,7 @@ class Timeline {
   std::optional<Detail> detail_ = Detail();
   std::int64_t placements_ = 0;
   Downsampled<Mark> interruptions_{kMostMarks};
+  Downsampled<Mark> failures_{kMostMarks};
   Downsampled<Mark> preemptions_{kMostMarks};
 };
 

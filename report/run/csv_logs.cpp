@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/text/escaping.hpp"
+#include "sim/metrics/time_spent.hpp"
 
 namespace muster {
 namespace {
@@ -19,7 +20,8 @@ Millis span(Millis from, Millis to) { return to == kNever ? kNever : to - from; 
 JobLog::JobLog(std::ostream& out, const CompiledScenario& compiled)
     : out_(&out), compiled_(&compiled) {
   out << "job,workload,namespace,queue,pods,result,late,warmup,attempts,submitted,started,ended,"
-         "wait,turnaround,runtime,workLost,waitingFor,queued,failedBy\n";
+         "wait,turnaround,runtime,workLost,waitingFor,queued,failedBy,"
+         "work,checkpoints,restores,rework,slowdown\n";
 }
 
 void JobLog::observe(Millis now, const Event& event) {
@@ -30,7 +32,7 @@ void JobLog::observe(Millis now, const Event& event) {
   const Millis end = job.result == JobResult::kUnfinished ? kNever : now;
   const Millis success = job.result == JobResult::kSucceeded ? now : kNever;
   *out_ << fmt::format(
-      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", for_csv(job.name()),
+      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},", for_csv(job.name()),
       for_csv(workload.name), for_csv(workload.name_space), for_csv(job.plan->queue),
       job.plan->job_template->pods(), name_of(job.result), ended->late, !job.measured, job.attempts,
       seconds(job.submitted), seconds(job.started), seconds(end),
@@ -38,6 +40,10 @@ void JobLog::observe(Millis now, const Event& event) {
       seconds(job.runtime), seconds(job.work_lost),
       for_csv(describe(ended->waiting, compiled_->resources())), seconds(job.queued(now)),
       end == success ? "" : kFailureCauses.at(static_cast<std::size_t>(job.failure)));
+  const TimeSpent spent(*ended, now);
+  using enum TimeSpent::Part;
+  *out_ << fmt::format("{},{},{},{},{}\n", spent.seconds(kWork), spent.seconds(kCheckpoints),
+                       spent.seconds(kRestores), spent.seconds(kRework), spent.seconds(kSlowdown));
 }
 
 PodLog::PodLog(std::ostream& out, const CompiledScenario& compiled)

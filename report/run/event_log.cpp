@@ -64,10 +64,20 @@ class JsonLine {
   void operator()(const event::LaunchRefused& e) {
     text("event", "launchRefused").text("pool", e.pool.pool->name).offering(e.pool);
   }
-  void operator()(const event::NodeReady& e) { about("nodeReady", e.node); }
+  void operator()(const event::NodeReady& e) {
+    about(e.repaired ? "nodeRepaired" : "nodeReady", e.node);
+  }
   void operator()(const event::NodeNoticed& e) { about("nodeNoticed", e.node); }
+  void operator()(const event::NodeFailed& e) {
+    about("nodeFailed", e.node);
+    if (!e.domain.empty()) text("domain", e.domain);
+  }
   void operator()(const event::NodeLost& e) {
-    about(e.interrupted ? "nodeLost" : "nodeRemoved", e.node);
+    if (e.failed) {
+      about("failureDetected", e.node).text("action", e.under_repair ? "repair" : "replace");
+    } else {
+      about(e.interrupted ? "nodeLost" : "nodeRemoved", e.node);
+    }
   }
   void operator()(const event::DeadlockFound& e) {
     text("event", "deadlockFound").plain("jobs", deadlock_members_json(e.deadlock, *compiled_));

@@ -12,9 +12,13 @@ namespace {
 
 // Indexed by FailureCause.
 constexpr std::array<std::string_view, kFailureCauses.size()> kFailureWords = {
-    "preempted with no retry left", "lost a node with no retry left",
-    "evicted with no retry left",   "moved by the autoscaler with no retry left",
-    "given up by the scheduler",    "timed out"};
+    "preempted with no retry left",
+    "lost a node with no retry left",
+    "evicted with no retry left",
+    "moved by the autoscaler with no retry left",
+    "hit by a node failure with no retry left",
+    "given up by the scheduler",
+    "timed out"};
 
 double jobs_lost(const Summary& summary) {
   return summary.mean({"jobs", "failed"}) + summary.mean({"jobs", "unfinished"}) +

@@ -9,6 +9,7 @@
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/run/commitment_words.hpp"
+#include "report/run/failure_words.hpp"
 #include "report/run/outcome_words.hpp"
 #include "report/text/escaping.hpp"
 #include "report/text/notes_text.hpp"
@@ -117,6 +118,7 @@ std::string headline(const Summary& summary) {
     table.add({"Goodput", figure({"goodput"}) +
                               " of the time from first start to end was work that was kept"});
   if (any({"workLost"})) table.add({"Work lost", figure({"workLost"}) + " of run time"});
+  add_failure_rows(table, summary);
   for (const auto& [label, name] : {std::pair("Nodes lost", "interrupted"),
                                     {"Nodes removed", "removed"},
                                     {"Launches refused", "refused"}}) {
@@ -245,12 +247,19 @@ std::string commitments(const Summary& summary) {
 
 std::string losses(const Summary& summary) {
   TextTable table(1);
-  table.add({"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH NODE", "CONSOLIDATED", "EVICTED"});
+  Names header = {"ROLE", "PODS BOUND", "PREEMPTED", "LOST WITH NODE", "CONSOLIDATED", "EVICTED"};
+  Names counts = {"bound", "preempted", "interrupted", "consolidated", "evicted"};
+  for (const auto& [heading, count] :
+       {std::pair("NODE FAILED", "nodeFailed"), {"NOT READY", "notReady"}}) {
+    if (summary.mean({"pods", count}) == 0) continue;
+    header.emplace_back(heading);
+    counts.emplace_back(count);
+  }
+  table.add(std::move(header));
   bool any = false;
   for (const std::string& role : summary.compiled().role_names()) {
     Names row = {role};
-    for (const std::string count :
-         {"bound", "preempted", "interrupted", "consolidated", "evicted"}) {
+    for (const std::string& count : counts) {
       const auto mean = mean_of(summary.estimates(), {"roles", role, "pods", count});
       any |= count != "bound" && mean > 0;
       row.push_back(show_number(mean));

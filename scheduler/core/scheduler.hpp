@@ -24,6 +24,8 @@ struct JobEviction {
   Fate fate = Fate::kRequeue;
   // kNo unless the job is preempted for another.
   JobId preemptor = kNo<JobId>;
+  // Whether an admitter has waited too long for the job's pods to be ready.
+  bool is_readiness_timeout = false;
 };
 
 // A placeholder that its scheduler has removed, as it last was.

@@ -122,6 +122,26 @@ void check_loss_count(const Scenario& scenario) {
   }
 }
 
+// Like check_loss_count, for the faults of the starting nodes.
+void check_fault_count(const Scenario& scenario) {
+  double faults = 0;
+  for (const NodePool& pool : scenario.pools) {
+    if (!pool.failures) continue;
+    const FailureModel& model = *pool.failures;
+    const double node_time = pool.count * static_cast<double>(scenario.horizon.value_or(0));
+    const auto add = [&](Millis mtbf, const Distribution& repair) {
+      faults += node_time / static_cast<double>(mtbf + model.detection + typical(repair));
+    };
+    if (model.mtbf != kNever) add(model.mtbf, model.repair.value_or(FixedDuration()));
+    for (const DomainFailures& domain : model.domains) add(domain.mtbf, domain.repair);
+    if (faults <= limits::kEvents) continue;
+    throw InputError(model.origin,
+                     fmt::format("about {:.3g} nodes would fail, and a run may have {} events",
+                                 faults, limits::kEvents),
+                     "shorten the horizon, or check the unit of the mtbf");
+  }
+}
+
 void check_event(const ScriptedEvent& event, const Scenario& scenario) {
   const bool resizes = event.action == ScriptedEvent::Action::kResize;
   std::vector<std::string> names;
@@ -197,6 +217,7 @@ void check_runnable(const Scenario& scenario) {
   for (const ScriptedEvent& event : scenario.events) check_event(event, scenario);
   check_job_count(scenario);
   check_loss_count(scenario);
+  check_fault_count(scenario);
 }
 
 }  // namespace muster

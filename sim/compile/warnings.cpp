@@ -205,7 +205,7 @@ void note_objectives(const Scenario& scenario, Notes& notes) {
 
 bool can_lose_pods(const CompiledScenario& compiled) {
   const auto hazardous = [](const NodePool& pool) {
-    return pool.loses_nodes() || pool.max ||
+    return pool.loses_nodes() || pool.failures || pool.max ||
            std::ranges::count(pool.kind.taints, TaintEffect::kNoExecute, &Taint::effect) > 0;
   };
   const Catalog& catalog = compiled.catalog();

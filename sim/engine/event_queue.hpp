@@ -22,6 +22,10 @@ enum class EventKind : std::uint8_t {
   kMarket,
   kNodeNotice,
   kNodeLoss,
+  kNodeFault,
+  kDomainFault,
+  kFaultDetected,
+  kNodeRepaired,
   kNodeLaunch,
   kNodeReady,
   kPodsStart,
@@ -35,7 +39,7 @@ enum class EventKind : std::uint8_t {
 
 struct ScheduledEvent {
   EventKind what;
-  // The index of the job, pod, node slot, market or workload concerned.
+  // The index of the job, pod, node slot, market, domain or workload concerned.
   std::uint32_t subject;
 };
 

@@ -79,7 +79,7 @@ struct AttemptFailed {
 // An admitter has suspended the job and put it back in its queue.
 struct JobRequeued {
   const Job& job;
-  // Null if the job was suspended because its pods were not ready in time.
+  // Null unless the job was preempted.
   const Job* preemptor;
 };
 
@@ -112,7 +112,7 @@ struct PodBound {
   PodId id;
 };
 
-// A pod was taken from its job: preempted, interrupted, evicted or consolidated.
+// A pod was taken from its job: see the losses among PodEnding.
 struct PodLost {
   const Job& job;
   const Pod& pod;
@@ -148,19 +148,31 @@ struct LaunchRefused {
 
 struct NodeReady {
   const Machine& node;
+  // Whether it is back from a repair, and not new.
+  bool repaired = false;
 };
 
 struct NodeNoticed {
   const Machine& node;
 };
 
+// A fault, which the cluster has yet to detect. NodeLost follows when it does.
+struct NodeFailed {
+  const Machine& node;
+  // The label's value that the failed nodes share. Empty if the node failed by itself.
+  std::string_view domain;
+};
+
 struct NodeLost {
   const Machine& node;
   bool was_ready;
-  // False if the cluster's owner or autoscaler chose to remove the node.
+  // False if the node failed, or the cluster's owner or autoscaler chose to remove it.
   bool interrupted;
   // Whether the provider ended it. Karpenter may terminate an interrupted node first.
   bool reclaimed;
+  bool failed = false;
+  // Whether the failed node is kept and paid for, until a NodeReady or another NodeLost.
+  bool under_repair = false;
 };
 
 struct DeadlockFound {
@@ -173,8 +185,8 @@ using Event =
     std::variant<event::JobSubmitted, event::AttemptBegan, event::GroupAdmitted, event::JobStarted,
                  event::AttemptFailed, event::JobRequeued, event::JobEnded, event::WorkflowEnded,
                  event::PodBound, event::PodLost, event::PodReleased, event::NodeLaunched,
-                 event::LaunchRefused, event::NodeReady, event::NodeNoticed, event::NodeLost,
-                 event::DeadlockFound>;
+                 event::LaunchRefused, event::NodeReady, event::NodeNoticed, event::NodeFailed,
+                 event::NodeLost, event::DeadlockFound>;
 
 class Observer {
  public:

@@ -37,6 +37,7 @@ void IdleDetector::note_scheduler_timeout(const Job& job) {
 bool IdleDetector::any_job_can_progress(Millis next, bool a_scheduler_has_timer) {
   if (jobs_->live() == 0 || next == kNever) return false;
   if (world_->events.concerns_jobs() || next <= last_activity_ + reaction_time_) return true;
+  if (any_job_hangs()) return true;
   if (a_scheduler_has_timer) return !only_times_out();
   if (autoscaler_ != nullptr && autoscaler_->may_make_room(next - last_activity_)) return true;
   if (!awaits_nodes_) {
@@ -49,6 +50,17 @@ bool IdleDetector::any_job_can_progress(Millis next, bool a_scheduler_has_timer)
     } while (!awaits_nodes_ && forecast.grow(dry_run.cluster()));
   }
   return awaits_nodes_;
+}
+
+// A job that hangs has no event of its own, and goes on once the fault is detected.
+bool IdleDetector::any_job_hangs() const {
+  const auto hangs = [&](PodId pod) {
+    const Job& job = world_->jobs[world_->cluster[pod].owner.job];
+    return job.attempt.hang.any() && job.state() == JobState::kRunning && !job.is_background();
+  };
+  return std::ranges::any_of(world_->undetected_failures, [&](NodeId node) {
+    return std::ranges::any_of(world_->cluster.pods_on(node), hangs);
+  });
 }
 
 // A job can time out and be requeued for ever. That is no progress unless nodes are still to come.

@@ -14,7 +14,7 @@ namespace muster {
 [[nodiscard]] Cluster fullest_cluster(const Fleet& fleet, const Autoscaler* autoscaler);
 
 // Decides whether any job can still make progress, so that a run can end early if none can. An
-// empty event queue is no test for that, because spot nodes come and go for ever.
+// empty event queue is no test for that, because nodes are lost, fail and come back for ever.
 class IdleDetector {
  public:
   // `autoscaler` may be null.
@@ -33,6 +33,7 @@ class IdleDetector {
   [[nodiscard]] bool any_job_can_progress(Millis next, bool a_scheduler_has_timer);
 
  private:
+  [[nodiscard]] bool any_job_hangs() const;
   [[nodiscard]] bool only_times_out() const;
 
   const RunState* world_;

@@ -16,6 +16,7 @@
 #include "sim/jobs/losses.hpp"
 #include "sim/jobs/submission/submitter.hpp"
 #include "sim/metrics/collector.hpp"
+#include "sim/nodes/hardware_failures.hpp"
 
 namespace muster {
 namespace {
@@ -67,6 +68,7 @@ class Simulation {
   DeadlockWatch deadlocks_{world_, [this] { return fullest_cluster(fleet_, autoscaler()); },
                            waiting_};
   PodLossHandler losses_{world_, attempts_, jobs_, deadlocks_};
+  HardwareFailures failures_{world_, fleet_, attempts_, losses_};
   ScriptPlayer script_player_{world_, fleet_, kubelet_, losses_};
   std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
   MetricsCollector collector_;
@@ -94,6 +96,7 @@ Simulation::Simulation(const CompiledScenario& compiled, const RunOptions& optio
       }))
     world_.observers.push_back(&submitter_);
   if (autoscaler_) world_.observers.push_back(autoscaler_.get());
+  failures_.start();
   fleet_.start();
   load_starting_state(world_, intake_, attempts_, kubelet_);
   script_player_.start();
@@ -241,6 +244,18 @@ void Simulation::change_nodes(ScheduledEvent event) {
       if (const NodeId node = fleet_.node_in(slot); node != kNo<NodeId>)
         losses_.remove_all_on(node, PodEnding::kInterrupted);
       fleet_.lose(slot, 0);
+      break;
+    case EventKind::kNodeFault:
+      failures_.fail_node(slot);
+      break;
+    case EventKind::kDomainFault:
+      failures_.fail_domain(event.subject);
+      break;
+    case EventKind::kFaultDetected:
+      failures_.detect_faults();
+      break;
+    case EventKind::kNodeRepaired:
+      fleet_.finish_repair(slot);
       break;
     case EventKind::kNodeLaunch:
       fleet_.launch(slot);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "scheduler/core/state/cluster.hpp"
@@ -49,6 +50,8 @@ struct RunState {
   EventQueue events;
   Slots<JobId, Job> jobs;
   IdVector<NodeId, Machine> machines;
+  // The nodes that have failed and that the cluster still takes to be ready.
+  std::set<NodeId> undetected_failures;
   std::vector<Observer*> observers;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -10,6 +11,22 @@
 #include "sim/jobs/executors/executor_allocator.hpp"
 
 namespace muster {
+
+// The running pods of an attempt whose nodes have failed unnoticed. The job seems to run, but the
+// time is lost work.
+struct Hang {
+  std::vector<PodId> pods;
+  // The work that is lost in each millisecond from `since`, as time at full size.
+  double rate = 0;
+  Millis since = 0;
+
+  [[nodiscard]] bool any() const { return !pods.empty(); }
+  // The work lost since the last call.
+  [[nodiscard]] Millis take_work_lost(Millis now) {
+    return rate == 0 ? 0
+                     : std::llround(rate * static_cast<double>(now - std::exchange(since, now)));
+  }
+};
 
 // The part of a job's state that starts afresh with each attempt.
 struct Attempt {
@@ -38,6 +55,7 @@ struct Attempt {
   bool in_deadlock = false;
   // The times of the losses that count towards the job's LossLimit.
   std::vector<Millis> losses;
+  Hang hang;
   // Present while the job's driver runs.
   std::optional<ExecutorAllocator> allocator;
 
@@ -50,6 +68,7 @@ struct Attempt {
   // Requires: `id` is in `pods`.
   void remove_pod(PodId id, const Pod& pod, RoleKind kind) {
     pods.erase(std::ranges::find(pods, id));
+    std::erase(hang.pods, id);
     held[kind] -= pod.node == kNo<NodeId> ? 0 : 1;
     running[kind] -= pod.has_run ? 1 : 0;
   }

@@ -61,7 +61,7 @@ void AttemptController::end(Job& job, PodEnding ending, bool lets_pods_linger) {
     if (job.in_cluster.placeholders() > 0) remove_placeholders(job);
     world_->cluster.remove_group(group);
   }
-  job.work_lost += work_->of(job).attempt_ended(job);
+  job.work_lost += work_->of(job).attempt_ended(job) + job.attempt.hang.take_work_lost(world_->now);
   for (const PodId id : job.attempt.pods) {
     const Pod& pod = world_->cluster[id];
     const Role& role = *job.role_of(pod).role;
@@ -178,6 +178,7 @@ void AttemptController::pods_started(std::span<const PodId> pods) {
     ++job.attempt.running[job.role_of(pod).role->kind];
     advance_start_deadline(job, world_->now);
     work_->of(job).pod_started(job, pods[i]);
+    if (world_->undetected_failures.contains(pod.node)) hang(job, pods[i]);
     if (i + 1 < pods.size() && world_->cluster[pods[i + 1]].owner.job == job.id) continue;
     executors_.start_if_driver_runs(job);
     if (job.attempt.allocator || next_start_step_is_due(job))
@@ -186,17 +187,50 @@ void AttemptController::pods_started(std::span<const PodId> pods) {
   }
 }
 
+void AttemptController::node_failed(NodeId node) {
+  for (const PodId id : world_->cluster.pods_in_order(node)) {
+    Job& job = world_->job_of(id);
+    if (!world_->cluster[id].has_run || std::ranges::count(job.attempt.pods, id) == 0) continue;
+    hang(job, id);
+    update_pace(job);
+  }
+}
+
+void AttemptController::hang(Job& job, PodId id) {
+  const Role& role = *job.role_of(world_->cluster[id]).role;
+  if (role.kind == RoleKind::kAuxiliary && role.on_loss.if_failed == LossAction::kReplace) return;
+  job.attempt.hang.pods.push_back(id);
+  if (work_->of(job).has_independent_pods()) work_->completions().pod_hung(id);
+}
+
+// Pods that work together all wait for the one that hangs, but independent pods do not.
+void AttemptController::account_for_hang(Job& job, bool runs) {
+  Hang& hang = job.attempt.hang;
+  job.work_lost += hang.take_work_lost(world_->now);
+  hang.since = world_->now;
+  if (work_->of(job).has_independent_pods()) {
+    hang.rate = static_cast<double>(hang.pods.size());
+  } else {
+    const double full_size = std::max(1, job.plan->job_template->full_size());
+    hang.rate = runs && hang.any() ? std::min(1.0, job.attempt.running.workers / full_size) : 0;
+  }
+}
+
 void AttemptController::pods_removed(Job& job) {
   creator_.schedule_quota_retry();
   if (job.attempt.allocator) world_->request_reconcile(job, world_->now);
 }
 
-DisruptionEffect AttemptController::pod_lost(PodId id, const Disruption& disruption) {
+DisruptionEffect AttemptController::pod_lost(PodId id, Disruption disruption) {
   Job& job = world_->job_of(id);
   if (std::ranges::find(job.attempt.pods, id) == job.attempt.pods.end()) return {};
+  Hang& hang = job.attempt.hang;
+  disruption.finds_job_hung =
+      work_->of(job).has_independent_pods() ? std::ranges::count(hang.pods, id) > 0 : hang.any();
   remove_from_attempt(job, id);
   const bool was_running = job.state() == JobState::kRunning;
-  const DisruptionEffect effect = work_->of(job).pod_lost(job, id, disruption);
+  DisruptionEffect effect = work_->of(job).pod_lost(job, id, disruption);
+  effect.work_lost += hang.take_work_lost(world_->now);
   job.failure = failure_cause_of(disruption.cause);
   job.work_lost += effect.work_lost;
   if (effect.reaction < LossAction::kFailAttempt) {
@@ -214,7 +248,8 @@ DisruptionEffect AttemptController::evicted(Job& job, JobEviction::Fate fate) {
   const bool fatal = fate == JobEviction::Fate::kFailJob ||
                      (fate == JobEviction::Fate::kFailAttempt &&
                       job.failures() > job.plan->workload->retries_after_loss());
-  const Millis lost = work_->of(job).evicted(job, fatal);
+  const Millis lost =
+      work_->of(job).evicted(job, fatal) + job.attempt.hang.take_work_lost(world_->now);
   job.failure = FailureCause::kScheduler;
   job.work_lost += lost;
   return {fatal ? LossAction::kFailJob : LossAction::kFailAttempt, lost};
@@ -305,6 +340,7 @@ void AttemptController::update_pace(Job& job) {
     if (start > now) world_->request_reconcile(job, start);
     runs = start <= now;
   }
+  if (attempt.hang.any() || attempt.hang.rate > 0) account_for_hang(job, runs);
   job.timers.set_finish(world_->events, job.id, work.set_pace(job, runs));
   if (runs) {
     job.started = std::min(job.started, now);

@@ -47,11 +47,13 @@ class AttemptController {
   void placeholder_created(PodId pod) { creator_.count(world_->cluster[pod].owner); }
   void pod_bound(PodId pod);
   void pods_started(std::span<const PodId> pods);
+  // Stops the work of the jobs on a node whose failure has yet to be detected.
+  void node_failed(NodeId node);
   // Retries whatever waited for pods to be gone: refused pods, and the job's new executors.
   void pods_removed(Job& job);
 
   // Each of these two sets the job's work back, and returns how the job must react.
-  [[nodiscard]] DisruptionEffect pod_lost(PodId id, const Disruption& disruption);
+  [[nodiscard]] DisruptionEffect pod_lost(PodId id, Disruption disruption);
   [[nodiscard]] DisruptionEffect evicted(Job& job, JobEviction::Fate fate);
 
   // Sets the job's timer to the earlier of its own timeout and `attempt_timeout_at`.
@@ -69,6 +71,8 @@ class AttemptController {
   void update_pace(Job& job);
 
  private:
+  void hang(Job& job, PodId id);
+  void account_for_hang(Job& job, bool runs);
   void remove_from_attempt(Job& job, PodId id);
   void request_replacement(Job& job, const Pod& pod);
   void remove_placeholders(const Job& job);

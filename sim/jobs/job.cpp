@@ -13,14 +13,16 @@ std::string_view name_of(JobResult result) {
 }
 
 std::string_view name_of(PodEnding ending) {
-  constexpr std::array<std::string_view, 7> kNames = {
-      "succeeded", "preempted", "interrupted", "evicted", "consolidated", "deleted", "unfinished"};
+  constexpr std::array<std::string_view, 9> kNames = {
+      "succeeded",   "preempted",      "interrupted", "evicted",   "consolidated",
+      "node-failed", "pods-not-ready", "deleted",     "unfinished"};
   return kNames.at(static_cast<std::size_t>(ending));
 }
 
 FailureCause failure_cause_of(PodEnding loss) {
   if (loss == PodEnding::kPreempted) return FailureCause::kPreemption;
   if (loss == PodEnding::kInterrupted) return FailureCause::kInterruption;
+  if (loss == PodEnding::kNodeFailed) return FailureCause::kNodeFailure;
   return loss == PodEnding::kEvicted ? FailureCause::kEviction : FailureCause::kConsolidation;
 }
 

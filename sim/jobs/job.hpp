@@ -22,11 +22,14 @@ enum class JobResult : std::uint8_t { kUnfinished, kSucceeded, kFailed, kTimedOu
 // Why a pod left its node.
 enum class PodEnding : std::uint8_t {
   kSucceeded,
-  // The next four are losses: the pod was taken against the job's will.
+  // The next six are losses: the pod was taken against the job's will.
   kPreempted,
   kInterrupted,
   kEvicted,
   kConsolidated,
+  kNodeFailed,
+  // An admitter stopped the job, because not all its pods were ready in time.
+  kNotReady,
   // The pod's job deleted it, because an attempt failed, the job timed out, or the pod was no
   // longer needed.
   kDeleted,
@@ -34,19 +37,21 @@ enum class PodEnding : std::uint8_t {
   kUnfinished,
 };
 
-// Why a job failed. The first four causes are the loss of a pod when the job had no retry left.
+// Why a job failed. The first five causes are the loss of a pod when the job had no retry left.
 enum class FailureCause : std::uint8_t {
   kPreemption,
   kInterruption,
   kEviction,
   kConsolidation,
+  kNodeFailure,
   // The scheduler rejected the job, or gave up waiting for its gang.
   kScheduler,
   kTimeout,
 };
 
-inline constexpr std::array<std::string_view, 6> kFailureCauses = {
-    "preemption", "interruption", "eviction", "consolidation", "scheduler", "timeout"};
+inline constexpr std::array<std::string_view, 7> kFailureCauses = {
+    "preemption",  "interruption", "eviction", "consolidation",
+    "nodeFailure", "scheduler",    "timeout"};
 
 [[nodiscard]] FailureCause failure_cause_of(PodEnding loss);
 
@@ -117,6 +122,8 @@ struct Job {
   int attempts = 0;
   // How many attempts ended because the job was requeued. Those attempts use up no retry.
   int suspensions = 0;
+  // How often an admitter gave up waiting for the job's pods to be ready.
+  int readiness_timeouts = 0;
   // How many attempts timed out.
   int timeouts = 0;
   // At how many instants a scheduler has stopped the job, and the latest such instant.

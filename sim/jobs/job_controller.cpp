@@ -126,6 +126,7 @@ void JobController::close(bool for_good) {
   std::ranges::sort(left, {}, [](const auto& each) { return each.first->arrival; });
   for (const auto& [job, waiting] : left) {
     const bool late = (for_good ? kNever : world_->now + 1) > job->deadline;
+    job->work_lost += job->attempt.hang.take_work_lost(world_->now);
     states_->set(*job, JobState::kEnded);
     const WorkDone work = work_->of(*job).work_done(*job, world_->now);
     world_->publish_unless_background(*job, event::JobEnded{*job, late, waiting, work});

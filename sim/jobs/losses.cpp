@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/maps.hpp"
+
 namespace muster {
 
 void PodLossHandler::preempt(std::span<const Eviction> evictions) {
@@ -22,11 +24,16 @@ void PodLossHandler::evict_job(const JobEviction& eviction) {
   for (const PodId pod : held) world_->cluster.terminate_pod(pod);
   const Job* preemptor =
       eviction.preemptor == kNo<JobId> ? nullptr : &world_->jobs[eviction.preemptor];
+  PodEnding cause = preemptor != nullptr ? PodEnding::kPreempted : PodEnding::kEvicted;
+  if (eviction.is_readiness_timeout) {
+    cause = PodEnding::kNotReady;
+    ++job.readiness_timeouts;
+  }
   const DisruptionEffect effect = attempts_->evicted(job, eviction.fate);
   Millis work_lost = job.is_background() ? 0 : effect.work_lost;
   for (const PodId id : held) {
     const Pod& pod = world_->cluster[id];
-    world_->publish(event::PodLost{job, pod, world_->machines[pod.node], PodEnding::kPreempted,
+    world_->publish(event::PodLost{job, pod, world_->machines[pod.node], cause,
                                    std::exchange(work_lost, 0), preemptor, nullptr});
   }
   job.count_eviction(world_->now);
@@ -34,13 +41,14 @@ void PodLossHandler::evict_job(const JobEviction& eviction) {
     world_->publish_unless_background(job, event::JobRequeued{job, preemptor});
     attempts_->suspend(job);
   } else {
-    jobs_->apply(job, effect.reaction, held.empty() ? PodEnding::kDeleted : PodEnding::kPreempted);
+    jobs_->apply(job, effect.reaction, held.empty() ? PodEnding::kDeleted : cause);
   }
-  jobs_->shut_down_pods(job, held, PodEnding::kPreempted);
+  jobs_->shut_down_pods(job, held, cause);
 }
 
-void PodLossHandler::remove_all_on(NodeId node, PodEnding cause) {
-  const std::vector<PodId> pods = world_->cluster.pods_in_order(node);
+void PodLossHandler::remove_all_on(std::span<const NodeId> nodes, PodEnding cause) {
+  std::vector<PodId> pods;
+  for (const NodeId node : nodes) append_to(pods, world_->cluster.pods_in_order(node));
   std::vector<PodId> held = pods;
   std::erase_if(held, [&](PodId pod) { return !world_->cluster[pod].held(); });
   terminate(held, cause, 0, 0);

@@ -21,8 +21,9 @@ class PodLossHandler {
   void preempt(std::span<const Eviction> evictions);
   // Stops a whole job for its scheduler, and then requeues or fails the job.
   void evict_job(const JobEviction& eviction);
-  // Removes all of a node's pods at once, with no time to shut down.
-  void remove_all_on(NodeId node, PodEnding cause);
+  // Removes all the pods of these nodes at once, with no time to shut down.
+  void remove_all_on(std::span<const NodeId> nodes, PodEnding cause);
+  void remove_all_on(NodeId node, PodEnding cause) { remove_all_on({&node, 1}, cause); }
   // The pods that a drain evicts, in order of creation: all but terminating and DaemonSet pods.
   [[nodiscard]] std::vector<PodId> evictable_on(NodeId node) const;
   // Evicts bound or running pods, which then shut down. To save its work, each pod has its grace

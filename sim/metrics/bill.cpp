@@ -167,8 +167,8 @@ void Bill::ended(const event::JobEnded& ended) {
   if (account.pods == 0) settle(ended.job);
 }
 
-// Splits a job's cost into useful, lost and held. Time spent writing a checkpoint counts as held,
-// even if a loss later undoes the checkpoint.
+// Splits a job's cost into useful, lost and held. Time spent writing or restoring a checkpoint
+// counts as held, even if a loss later undoes the checkpoint.
 void Bill::settle(const Job& job) {
   const JobAccount account = std::exchange(jobs_[job.id], {});
   const int workers = job.plan->job_template->completions ? 1 : job.plan->job_template->full_size();
@@ -176,13 +176,13 @@ void Bill::settle(const Job& job) {
     return std::min(1.0, time / std::max(1.0, account.worker_time));
   };
   const CheckpointTime& checkpoints = account.work.checkpoints;
-  PodCosts shares{.held = share(checkpoints.written)};
+  PodCosts shares{.held = share(checkpoints.written + checkpoints.restored)};
   if (job.is_background()) {
     shares.useful = 1;
   } else if (job.result != JobResult::kFailed && job.result != JobResult::kTimedOut) {
     shares.useful =
-        std::min(1 - shares.held,
-                 1 - share(static_cast<double>(job.work_lost) * workers + checkpoints.kept));
+        std::min(1 - shares.held, 1 - share(static_cast<double>(job.work_lost) * workers +
+                                            checkpoints.kept + checkpoints.restored));
   }
   shares.lost = 1 - shares.held - shares.useful;
   for (std::size_t period = 0; period <= period_; ++period)

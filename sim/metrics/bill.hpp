@@ -53,7 +53,7 @@ class Bill {
   enum : std::uint8_t { kWarmup, kWindow, kAfterHorizon, kPeriods };
 
   // What pods cost, split into work that was kept, work that was lost, and time spent waiting or
-  // writing checkpoints.
+  // on checkpoints.
   struct PodCosts {
     double useful = 0;
     double lost = 0;

@@ -50,12 +50,13 @@ void MetricsCollector::observe(Millis now, const Event& event) {
                         },
                         [&](const LaunchRefused&) { nodes_.refused(); },
                         [&](const NodeReady& ready) {
-                          nodes_.ready(ready.node, now);
-                          bill_.ready(ready.node, now);
+                          nodes_.ready(ready, now);
+                          if (!ready.repaired) bill_.ready(ready.node, now);
                         },
+                        [&](const NodeFailed&) { nodes_.failed(); },
                         [&](const NodeLost& lost) {
                           nodes_.lost(lost, now);
-                          bill_.lost(lost, now);
+                          if (!lost.under_repair) bill_.lost(lost, now);
                         },
                         [&](const DeadlockFound& found) { deadlocks_.push_back(found.deadlock); },
                         [](const auto&) {}},

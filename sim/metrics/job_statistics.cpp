@@ -20,7 +20,9 @@ void add_pods(Metrics& metrics, std::vector<std::string> path, const PodCounts& 
                                     {"preempted", pods.preempted},
                                     {"interrupted", pods.interrupted},
                                     {"consolidated", pods.consolidated},
-                                    {"evicted", pods.evicted}}) {
+                                    {"evicted", pods.evicted},
+                                    {"nodeFailed", pods.node_failed},
+                                    {"notReady", pods.not_ready}}) {
     path.back() = name;
     add_count(metrics, path, count);
   }
@@ -68,6 +70,8 @@ void PodCounts::count_loss(PodEnding cause) {
   interrupted += cause == PodEnding::kInterrupted ? 1 : 0;
   consolidated += cause == PodEnding::kConsolidated ? 1 : 0;
   evicted += cause == PodEnding::kEvicted ? 1 : 0;
+  node_failed += cause == PodEnding::kNodeFailed ? 1 : 0;
+  not_ready += cause == PodEnding::kNotReady ? 1 : 0;
 }
 
 PodCounts& PodCounts::operator+=(const PodCounts& other) {
@@ -76,6 +80,8 @@ PodCounts& PodCounts::operator+=(const PodCounts& other) {
   interrupted += other.interrupted;
   consolidated += other.consolidated;
   evicted += other.evicted;
+  node_failed += other.node_failed;
+  not_ready += other.not_ready;
   return *this;
 }
 
@@ -88,12 +94,14 @@ void JobStatistics::count(const event::JobEnded& ended, Millis now) {
   }
   ++submitted;
   attempts += job.attempts;
+  readiness_timeouts += job.readiness_timeouts;
   evicted_repeatedly += job.evictions >= kRepeatedEvictions ? 1 : 0;
   late += ended.late ? 1 : 0;
   work_lost += to_seconds(job.work_lost);
   if (job.result == JobResult::kSucceeded) {
     ++succeeded;
     turnarounds.push_back(now - job.submitted);
+    time_spent += TimeSpent(ended, now);
   } else if (job.result != JobResult::kUnfinished) {
     ++failed;
     ++failed_by.at(static_cast<std::size_t>(job.failure));
@@ -117,6 +125,8 @@ JobStatistics& JobStatistics::operator+=(const JobStatistics& other) {
   failed += other.failed;
   late += other.late;
   attempts += other.attempts;
+  readiness_timeouts += other.readiness_timeouts;
+  time_spent += other.time_spent;
   evicted_repeatedly += other.evicted_repeatedly;
   preempted_in_vain += other.preempted_in_vain;
   work_lost += other.work_lost;
@@ -154,10 +164,12 @@ void JobStatistics::report(Metrics& metrics, const CompiledScenario& compiled) {
     add_count(metrics, {"jobs", "failedBy", std::string(kFailureCauses.at(cause))},
               failed_by.at(cause));
   add_count(metrics, {"attempts"}, attempts);
+  add_count(metrics, {"readinessTimeouts"}, readiness_timeouts);
 
   add_times(metrics, {"wait"}, waits);
   add_times(metrics, {"queued"}, queued);
   add_times(metrics, {"turnaround"}, turnarounds);
+  time_spent.report(metrics, succeeded);
   metrics.push_back({.path = {"goodput"}});
   if (time_since_start > 0) metrics.back().value = work_kept / time_since_start;
   metrics.push_back({{"workLost"}, MetricUnit::kSeconds, work_lost});

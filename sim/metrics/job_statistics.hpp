@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/metrics/outcome.hpp"
+#include "sim/metrics/time_spent.hpp"
 
 namespace muster {
 
@@ -24,6 +25,8 @@ struct PodCounts {
   std::int64_t interrupted = 0;
   std::int64_t consolidated = 0;
   std::int64_t evicted = 0;
+  std::int64_t node_failed = 0;
+  std::int64_t not_ready = 0;
 
   void count_loss(PodEnding cause);
   PodCounts& operator+=(const PodCounts& other);
@@ -45,6 +48,7 @@ struct JobStatistics {
   // their work.
   std::int64_t stuck_since_warmup = 0;
   std::int64_t attempts = 0;
+  std::int64_t readiness_timeouts = 0;
   std::int64_t evicted_repeatedly = 0;
   std::int64_t preempted_in_vain = 0;
   double work_lost = 0;
@@ -52,6 +56,8 @@ struct JobStatistics {
   std::vector<Millis> waits;
   std::vector<Millis> queued;
   std::vector<Millis> turnarounds;
+  // Summed over the jobs that succeeded.
+  TimeSpent time_spent;
   // The numerator and denominator of the goodput, each weighted by JobPlan::weight.
   double work_kept = 0;
   double time_since_start = 0;

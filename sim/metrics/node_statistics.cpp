@@ -30,15 +30,27 @@ void NodeStatistics::launched(const Machine& node, Millis now) {
   pool_of(node).billed.step(1, now, window_);
 }
 
-void NodeStatistics::ready(const Machine& node, Millis now) {
-  if (node.original) pool_of(node).billed.step(1, now, window_);
+void NodeStatistics::end_repair(const Machine& node, Millis now) {
+  if (slots_under_repair_.erase(node.slot) > 0) under_repair_.step(-1, now, window_);
+}
+
+void NodeStatistics::ready(const event::NodeReady& ready, Millis now) {
+  const Machine& node = ready.node;
+  end_repair(node, now);
+  if (node.original && !ready.repaired) pool_of(node).billed.step(1, now, window_);
   pool_of(node).ready.step(1, now, window_);
   peak_ = std::max(peak_, ++ready_);
 }
 
 void NodeStatistics::lost(const event::NodeLost& lost, Millis now) {
-  ++(lost.interrupted ? interrupted_ : removed_);
-  pool_of(lost.node).billed.step(-1, now, window_);
+  if (!lost.failed) ++(lost.interrupted ? interrupted_ : removed_);
+  if (lost.under_repair) {
+    slots_under_repair_.insert(lost.node.slot);
+    under_repair_.step(1, now, window_);
+  } else {
+    end_repair(lost.node, now);
+    pool_of(lost.node).billed.step(-1, now, window_);
+  }
   if (!lost.was_ready) return;
   --ready_;
   pool_of(lost.node).ready.step(-1, now, window_);
@@ -77,11 +89,15 @@ void NodeStatistics::report(Metrics& metrics, Millis end) {
   }
   for (const auto& [name, count] : {std::pair("launched", launched_),
                                     {"interrupted", interrupted_},
+                                    {"failed", failed_},
                                     {"peak", peak_},
                                     {"removed", removed_},
                                     {"refused", refused_}}) {
     metrics.push_back({{"nodes", name}, MetricUnit::kCount, static_cast<double>(count)});
   }
+  under_repair_.step(0, end, window_);
+  metrics.push_back(
+      {.path = {"nodes", "hoursUnderRepair"}, .value = under_repair_.total[kWholeRun] / kHour});
   report_use(metrics, kWholeRun);
   Metrics within;
   report_use(within, kWindow);

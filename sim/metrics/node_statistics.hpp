@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <array>
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "sim/compile/cost_window.hpp"
@@ -16,14 +17,15 @@ using ResourceTime = Eigen::ArrayXd;
 // Converts to hours times the resource's unit: cores, bytes or devices.
 [[nodiscard]] double in_resource_hours(const ResourceTime& time, ResourceId resource);
 
-// Counts node launches and removals, node-hours and utilisation.
+// Counts node launches, failures and removals, node-hours and utilisation.
 class NodeStatistics {
  public:
   NodeStatistics(const CompiledScenario& compiled, CostWindow window);
 
   void launched(const Machine& node, Millis now);
   void refused() { ++refused_; }
-  void ready(const Machine& node, Millis now);
+  void failed() { ++failed_; }
+  void ready(const event::NodeReady& ready, Millis now);
   void lost(const event::NodeLost& lost, Millis now);
   // Records that a pod held its requests on the node from `from` to `to`.
   void allocated(const Machine& node, const PodClass& pod, Millis from, Millis to);
@@ -54,6 +56,7 @@ class NodeStatistics {
   };
 
   Pool& pool_of(const Machine& node);
+  void end_repair(const Machine& node, Millis now);
   void add_pool(Totals& totals, std::size_t pool, Span span) const;
   void report_use(Metrics& metrics, Span span) const;
   void add_utilisation(Metrics& metrics, const std::vector<std::string>& under,
@@ -64,8 +67,11 @@ class NodeStatistics {
   std::vector<Pool> pools_;
   // By span, and then by index into CompiledScenario::pool_names.
   std::array<std::vector<ResourceTime>, 2> allocated_;
+  std::set<std::uint32_t> slots_under_repair_;
+  Meter under_repair_;
   std::int64_t launched_ = 0;
   std::int64_t interrupted_ = 0;
+  std::int64_t failed_ = 0;
   std::int64_t removed_ = 0;
   std::int64_t refused_ = 0;
   std::int64_t ready_ = 0;

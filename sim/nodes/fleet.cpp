@@ -14,7 +14,8 @@ namespace muster {
 Fleet::Fleet(RunState& world)
     : world_(&world),
       name_groups_(world.compiled->pool_names().size()),
-      sizes_(world.compiled->pools().size()) {
+      sizes_(world.compiled->pools().size()),
+      down_until_(sizes_.size()) {
   find_markets();
 }
 
@@ -116,7 +117,9 @@ NodeSlotId Fleet::take_slot(std::size_t pool) {
       return world_->random.branch(purpose).branch(plan.pool->name).branch(number);
     };
     name_group.retired.insert(static_cast<NodeSlotId>(slots_.size()));
-    slots_.push_back({.lifetimes = stream("lifetimes"), .reclaim_draws = stream("luck")});
+    slots_.push_back({.lifetimes = stream("lifetimes"),
+                      .reclaim_draws = stream("luck"),
+                      .fault_draws = stream("faults")});
   }
   const NodeSlotId id = name_group.retired.extract(name_group.retired.begin()).value();
   NodeSlot& slot = slots_[id];
@@ -188,7 +191,7 @@ void Fleet::launch(NodeSlotId id) {
 }
 
 std::optional<NodeSlotId> Fleet::grow(std::size_t pool) {
-  if (!can_launch(pool)) {
+  if (is_down(pool) || !can_launch(pool)) {
     world_->publish(event::LaunchRefused{world_->compiled->pools()[pool]});
     return std::nullopt;
   }
@@ -197,16 +200,27 @@ std::optional<NodeSlotId> Fleet::grow(std::size_t pool) {
   return id;
 }
 
-void Fleet::make_ready(NodeSlotId id) {
+bool Fleet::awaits_its_domain(NodeSlotId id, EventKind retry) {
   NodeSlot& slot = slots_[id];
-  const PoolPlan& plan = *slot.machine.plan;
+  if (!is_down(slot.pool)) return false;
+  slot.change = world_->events.schedule(down_until_[slot.pool], retry, id);
+  return true;
+}
+
+void Fleet::add_to_cluster(NodeSlot& slot, const std::vector<ClassId>& daemons) {
   slot.state = State::kReady;
   slot.ready_at = world_->now;
   slot.change = kNo<EventQueue::Id>;
-  slot.node = world_->cluster.add_node(
-      slot.kind, plan.allocatable, slot.machine.original ? plan.undumped_daemons : plan.daemons);
+  slot.node = world_->cluster.add_node(slot.kind, slot.machine.plan->allocatable, daemons);
   if (slot.is_terminating()) update_node_kind(slot);
   world_->machines.grown_to(slot.node) = slot.machine;
+}
+
+void Fleet::make_ready(NodeSlotId id) {
+  if (awaits_its_domain(id, EventKind::kNodeReady)) return;
+  NodeSlot& slot = slots_[id];
+  const PoolPlan& plan = *slot.machine.plan;
+  add_to_cluster(slot, slot.machine.original ? plan.undumped_daemons : plan.daemons);
   world_->publish(event::NodeReady{slot.machine});
 
   if (!plan.pool->loses_nodes()) return;
@@ -214,6 +228,33 @@ void Fleet::make_ready(NodeSlotId id) {
   const Millis lifetime = std::clamp<Millis>(
       market.lifetime ? draw(*market.lifetime, slot.lifetimes) : kNever, 1, market.max_lifetime);
   if (lifetime != kNever) schedule_loss(id, world_->now + lifetime);
+}
+
+void Fleet::take_out_of_service(NodeSlotId id, Millis repaired_at) {
+  NodeSlot& slot = slots_[id];
+  if (!slot.machine.plan->pool->repairs_nodes_at(sizes_[slot.pool])) {
+    replace_lost(id, 0, Ending::kFailed);
+    return;
+  }
+  world_->cluster.remove_node(std::exchange(slot.node, kNo<NodeId>));
+  slot.state = State::kUnderRepair;
+  slot.soft_tainted = false;
+  slot.change = world_->events.schedule(repaired_at, EventKind::kNodeRepaired, id);
+  ++revision_;
+  world_->publish(event::NodeLost{.node = slot.machine,
+                                  .was_ready = true,
+                                  .interrupted = false,
+                                  .reclaimed = false,
+                                  .failed = true,
+                                  .under_repair = true});
+}
+
+void Fleet::finish_repair(NodeSlotId id) {
+  if (awaits_its_domain(id, EventKind::kNodeRepaired)) return;
+  NodeSlot& slot = slots_[id];
+  add_to_cluster(slot, slot.machine.plan->daemons);
+  ++revision_;
+  world_->publish(event::NodeReady{slot.machine, /*repaired=*/true});
 }
 
 void Fleet::schedule_loss(NodeSlotId id, Millis time) {
@@ -288,14 +329,18 @@ void Fleet::update_node_kind(const NodeSlot& slot) {
   world_->cluster.set_kind(slot.node, world_->cluster.intern(kind));
 }
 
-void Fleet::end_node(NodeSlotId id, bool interrupted, bool reclaimed) {
+void Fleet::end_node(NodeSlotId id, Ending ending) {
   NodeSlot& slot = slots_[id];
   for (EventQueue::Id* pending : {&slot.notice, &slot.change, &slot.loss})
     world_->events.cancel(*pending);
   const bool was_ready = slot.state == State::kReady;
   if (was_ready) world_->cluster.remove_node(std::exchange(slot.node, kNo<NodeId>));
-  if (slot.has_node())
-    world_->publish(event::NodeLost{slot.machine, was_ready, interrupted, reclaimed});
+  if (slot.has_node()) {
+    const bool reclaimed = ending == Ending::kReclaimed;
+    world_->publish(event::NodeLost{slot.machine, was_ready,
+                                    reclaimed || ending == Ending::kInterrupted, reclaimed,
+                                    ending == Ending::kFailed});
+  }
   slot.state = State::kEmpty;
   slot.under_notice = slot.leaving = slot.soft_tainted = false;
   slot.lost_at = kNever;
@@ -307,20 +352,21 @@ void Fleet::end_node(NodeSlotId id, bool interrupted, bool reclaimed) {
   }
 }
 
-void Fleet::lose(NodeSlotId id, Millis outage) { replace_lost(id, outage, /*reclaimed=*/true); }
+void Fleet::lose(NodeSlotId id, Millis outage) { replace_lost(id, outage, Ending::kReclaimed); }
 
 // The slot's next node may meet the same batch, and must not share this one's draw.
 void Fleet::terminate_under_notice(NodeSlotId id) {
   slots_[id].reclaim_draws = slots_[id].reclaim_draws.branch("next node");
-  replace_lost(id, 0, /*reclaimed=*/false);
+  replace_lost(id, 0, Ending::kInterrupted);
 }
 
 // A cloud's node group replaces a lost node, but Karpenter's nodes belong to no node group.
-void Fleet::replace_lost(NodeSlotId id, Millis outage, bool reclaimed) {
+void Fleet::replace_lost(NodeSlotId id, Millis outage, Ending ending) {
   NodeSlot& slot = slots_[id];
   const NodePool& pool = *slot.machine.plan->pool;
-  const bool replaced = sizes_[slot.pool] <= pool.count || !(slot.leaving || pool.karpenter_pool);
-  end_node(id, /*interrupted=*/true, reclaimed);
+  const bool replaced = sizes_[slot.pool] <= pool.count ||
+                        !(slot.leaving || pool.karpenter_pool || (pool.max && is_down(slot.pool)));
+  end_node(id, ending);
   if (!replaced) {
     release_slot(id);
   } else if (outage == 0) {
@@ -332,7 +378,7 @@ void Fleet::replace_lost(NodeSlotId id, Millis outage, bool reclaimed) {
 }
 
 void Fleet::retire(NodeSlotId id) {
-  end_node(id, /*interrupted=*/false, /*reclaimed=*/false);
+  end_node(id, Ending::kRemoved);
   release_slot(id);
   if (SharedMarket* market = market_of(slots_[id].pool)) reconcile(*market);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -22,13 +23,14 @@ namespace muster {
 // other slots.
 class Fleet {
  public:
-  enum class State : std::uint8_t { kEmpty, kBooting, kReady, kRetired };
+  enum class State : std::uint8_t { kEmpty, kBooting, kReady, kUnderRepair, kRetired };
 
   struct NodeSlot {
     // An index into CompiledScenario::pools.
     std::size_t pool = 0;
     RandomStream lifetimes{0};
     RandomStream reclaim_draws{0};
+    RandomStream fault_draws{0};
     Machine machine;
     // The node's kind, without the cordon or taint that a notice or an autoscaler adds.
     KindId kind{};
@@ -43,13 +45,13 @@ class Fleet {
     NodeId node = kNo<NodeId>;
     Millis ready_at = 0;
     Millis lost_at = kNever;
-    // The pending event that launches the slot's node or makes it ready.
+    // The pending event that launches the slot's node, makes it ready or ends its repair.
     EventQueue::Id change = kNo<EventQueue::Id>;
     EventQueue::Id notice = kNo<EventQueue::Id>;
     EventQueue::Id loss = kNo<EventQueue::Id>;
 
     [[nodiscard]] bool has_node() const {
-      return state == State::kBooting || state == State::kReady;
+      return state != State::kEmpty && state != State::kRetired;
     }
     [[nodiscard]] bool is_terminating() const { return under_notice || leaving; }
   };
@@ -59,9 +61,10 @@ class Fleet {
   // Brings up the starting nodes.
   void start();
 
-  // These four handle scheduled events.
+  // These five handle scheduled events.
   void launch(NodeSlotId slot);
   void make_ready(NodeSlotId slot);
+  void finish_repair(NodeSlotId slot);
   void give_notice(NodeSlotId slot);
   void step_market(std::size_t market);
   // Call first when handling EventKind::kNodeLoss.
@@ -71,6 +74,14 @@ class Fleet {
   void lose(NodeSlotId slot, Millis outage);
   // Like `lose`, for a node that its owner terminates before the provider does.
   void terminate_under_notice(NodeSlotId slot);
+  // Takes a failed node, which must have no pods left, out of the cluster. The node is repaired by
+  // `repaired_at`, or else replaced as a lost one is.
+  void take_out_of_service(NodeSlotId slot, Millis repaired_at);
+  // For a pool in a domain that has failed: until then none of its nodes is launched by an
+  // autoscaler, becomes ready or comes back from repair.
+  void hold_back_new_nodes(std::size_t pool, Millis until) {
+    down_until_[pool] = std::max(down_until_[pool], until);
+  }
   // Terminates the slot's node on purpose, and releases the slot.
   void retire(NodeSlotId slot);
   // Adds a slot to the pool. If there is no capacity, the slot waits for a node.
@@ -105,13 +116,15 @@ class Fleet {
   [[nodiscard]] std::span<const std::size_t> pools_sharing_capacity_with(std::size_t pool) const;
   // How long the ordinary pods of a node that is under notice have left.
   [[nodiscard]] Millis notice_left(NodeSlotId slot) const;
-  // Increases whenever a node is launched, ends or gets its notice.
+  // Increases whenever a node is launched, ends, gets its notice or goes into or out of repair.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   // A copy of the cluster in which every node that is to come is ready, and none is under notice.
   [[nodiscard]] Cluster with_all_nodes_ready() const;
 
  private:
+  enum class Ending : std::uint8_t { kRemoved, kInterrupted, kReclaimed, kFailed };
+
   // State shared by the pools of one name, which number their slots and nodes together.
   struct NameGroup {
     std::int64_t slots = 0;
@@ -139,16 +152,21 @@ class Fleet {
   void create_machine(NodeSlotId slot);
   void boot(NodeSlotId slot);
   void schedule_loss(NodeSlotId slot, Millis time);
-  void end_node(NodeSlotId slot, bool interrupted, bool reclaimed);
-  void replace_lost(NodeSlotId slot, Millis outage, bool reclaimed);
+  void end_node(NodeSlotId slot, Ending ending);
+  void replace_lost(NodeSlotId slot, Millis outage, Ending ending);
+  [[nodiscard]] bool is_down(std::size_t pool) const { return down_until_[pool] > world_->now; }
+  // Schedules `retry` for the end of the outage, if the slot's domain is down.
+  bool awaits_its_domain(NodeSlotId slot, EventKind retry);
+  void add_to_cluster(NodeSlot& slot, const std::vector<ClassId>& daemons);
   void update_node_kind(const NodeSlot& slot);
 
   RunState* world_;
   std::vector<NameGroup> name_groups_;
   std::vector<SharedMarket> markets_;
-  // These two are indexed like CompiledScenario::pools.
+  // These three are indexed like CompiledScenario::pools.
   std::vector<std::optional<std::size_t>> market_index_;
   std::vector<int> sizes_;
+  std::vector<Millis> down_until_;
   std::vector<NodeSlot> slots_;
   std::uint64_t revision_ = 0;
 };

@@ -31,6 +31,12 @@ void CompletionWork::pod_started(Job& /*job*/, PodId pod) {
                                               EventKind::kCompletionDone, index_of(pod));
 }
 
+void CompletionWork::pod_hung(PodId pod) {
+  Completion& completion = completion_of(world_->cluster[pod].owner);
+  completion.progress.set_pace(world_->now, 0);
+  world_->events.cancel(completion.finish);
+}
+
 void CompletionWork::end_completion(PodOwner owner) {
   Batch& batch = batches_[owner.job];
   batch.attempts.erase(owner.ordinal);
@@ -59,7 +65,7 @@ DisruptionEffect CompletionWork::pod_lost(Job& job, PodId id, const Disruption& 
   failures += reaction >= LossAction::kFailAttempt && !resubmitted ? 1 : 0;
   const bool fails_job = reaction == LossAction::kFailJob && !resubmitted;
   if (fails_job || failures > workload.retries_after_loss()) return give_up(job, owner, fails_job);
-  return retry(job, owner, failures, disruption.warning);
+  return retry(job, owner, failures, disruption.time_to_save());
 }
 
 DisruptionEffect CompletionWork::give_up(Job& job, PodOwner owner, bool fails_job) {
@@ -161,6 +167,7 @@ WorkDone CompletionWork::work_done(const Job& job, Millis time) {
     all_completions += runtime;
   }
   work.kept = all_completions > 0 ? work.kept / all_completions * work.needed : 0;
+  work.workers = all_completions > 0 ? all_completions / work.needed : 1;
   return work;
 }
 

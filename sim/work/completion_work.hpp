@@ -29,6 +29,8 @@ class CompletionWork final : public WorkModel {
   [[nodiscard]] Millis request_pods(Job& job) override;
   void pod_started(Job& job, PodId pod) override;
 
+  // Stops the completion of a running pod whose node has failed.
+  void pod_hung(PodId pod);
   // Ends a completion that has succeeded or has run out of retries.
   void end_completion(PodOwner owner);
 

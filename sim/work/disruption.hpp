@@ -11,9 +11,15 @@ struct Disruption {
   Millis warning = 0;
   // The time that its shutdown hooks get. A deleted pod has it even where there is no warning.
   Millis grace = 0;
+  // Whether the work already hangs on a failed node, so that it cannot be saved or handed over.
+  bool finds_job_hung = false;
 
   // Whether the pod's controller sees a failed pod, as opposed to a deleted one.
-  [[nodiscard]] bool fails_pod() const { return cause == PodEnding::kInterrupted && warning == 0; }
+  [[nodiscard]] bool fails_pod() const {
+    return cause == PodEnding::kNodeFailed || (cause == PodEnding::kInterrupted && warning == 0);
+  }
+  [[nodiscard]] Millis time_to_save() const { return finds_job_hung ? 0 : warning; }
+  [[nodiscard]] Millis time_to_hand_over() const { return finds_job_hung ? 0 : grace; }
   [[nodiscard]] bool leads_to_resubmission(const Job& job) const {
     return cause == PodEnding::kPreempted && job.plan->resubmitted_if_preempted;
   }

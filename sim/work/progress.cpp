@@ -22,6 +22,7 @@ Progress::Progress(Millis runtime, int workers, const std::optional<Checkpoint>&
                              : std::llround(static_cast<double>(runtime) * mean_width(phases))) {
   if (!checkpoint) return;
   checkpoint_cost_ = checkpoint->cost;
+  restore_cost_ = checkpoint->restore;
   if (checkpoint->every * workers >= needed_) return;
   // The last interval ends with the job, and writes no checkpoint.
   needed_ += (needed_ - 1) / (checkpoint->every * workers) * checkpoint->cost * workers;
@@ -41,7 +42,7 @@ Progress::PhaseEnd Progress::present_phase() const {
 }
 
 std::int64_t Progress::done_at(Millis now) const {
-  return std::min(present_phase().end, done_ + (now - since_) * busy_);
+  return std::min(present_phase().end, done_ + (now - since_ - restoring_until(now)) * busy_);
 }
 
 std::int64_t Progress::checkpoints_in(std::int64_t done) const {
@@ -59,22 +60,29 @@ WorkDone Progress::work_done(Millis now) const {
   return {.needed = static_cast<double>(runtime_),
           .kept = share * static_cast<double>(runtime_),
           .checkpoints = {static_cast<double>(checkpoints + checkpoints_undone_),
-                          static_cast<double>(checkpoints)}};
+                          static_cast<double>(checkpoints),
+                          static_cast<double>(restored_ + restoring_until(now) * busy_)},
+          .workers = static_cast<double>(std::max(1, workers_))};
 }
 
 void Progress::set_pace(Millis now, int running) {
   done_ = done_at(now);
+  const Millis restoring = restoring_until(now);
+  restored_ += restoring * busy_;
+  restore_left_ -= restoring;
   since_ = now;
   busy_ = std::min(running, width());
 }
 
 Millis Progress::finish_time() const {
-  return busy_ == 0 ? kNever : since_ + (present_phase().end - done_ + busy_ - 1) / busy_;
+  return busy_ == 0 ? kNever
+                    : since_ + restore_left_ + (present_phase().end - done_ + busy_ - 1) / busy_;
 }
 
 Millis Progress::fall_back_to_checkpoint(Millis now, Millis warning) {
   set_pace(now, 0);
   if (warning > 0 && warning >= checkpoint_cost_) saved_early_ = done_;
+  restore_left_ = saved() > 0 ? restore_cost_ : 0;
   return lose(done_ - saved());
 }
 
@@ -85,7 +93,7 @@ Millis Progress::undo(Millis now, Millis time, int workers) {
 
 Millis Progress::abandon(Millis now) {
   set_pace(now, 0);
-  saved_early_ = 0;
+  saved_early_ = restore_left_ = 0;
   return lose(done_);
 }
 

@@ -9,15 +9,17 @@
 
 namespace muster {
 
-// Worker-milliseconds spent on writing checkpoints.
+// Worker-milliseconds spent on writing and restoring checkpoints.
 struct CheckpointTime {
   double written = 0;
   // The part of `written` that no loss has undone.
   double kept = 0;
+  double restored = 0;
 
   CheckpointTime& operator+=(const CheckpointTime& other) {
     written += other.written;
     kept += other.kept;
+    restored += other.restored;
     return *this;
   }
 };
@@ -28,12 +30,14 @@ struct WorkDone {
   // The work that was neither lost nor spent on checkpoints.
   double kept = 0;
   CheckpointTime checkpoints;
+  // How many workers are busy at full size, by which worker time becomes the job's time.
+  double workers = 1;
 };
 
 // How far a job has come. A job advances in proportion to the workers that it can keep busy. Work
 // is counted in whole worker-milliseconds. Checkpoints need no events: their cost is part of the
 // work, which is divided into equal intervals, and a restart goes back to the end of the last whole
-// interval.
+// interval. The workers then restore that checkpoint before the work goes on.
 class Progress {
  public:
   Progress() = default;
@@ -71,6 +75,10 @@ class Progress {
     return std::max(saved_early_, interval_ == 0 ? 0 : done_ / interval_ * interval_);
   }
   [[nodiscard]] std::int64_t done_at(Millis now) const;
+  // The time since `since_` that has gone on a restore.
+  [[nodiscard]] Millis restoring_until(Millis now) const {
+    return busy_ == 0 ? 0 : std::min(restore_left_, now - since_);
+  }
   // The part of the first `done` worker-milliseconds that goes on checkpoints.
   [[nodiscard]] std::int64_t checkpoints_in(std::int64_t done) const;
   Millis lose(std::int64_t work);
@@ -85,6 +93,10 @@ class Progress {
   std::int64_t done_ = 0;
   std::int64_t saved_early_ = 0;
   std::int64_t checkpoints_undone_ = 0;
+  Millis restore_cost_ = 0;
+  Millis restore_left_ = 0;
+  // In worker-milliseconds.
+  std::int64_t restored_ = 0;
   Millis since_ = 0;
 };
 

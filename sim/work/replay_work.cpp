@@ -33,7 +33,8 @@ DisruptionEffect ReplayWork::pod_lost(Job& job, PodId id, const Disruption& disr
 }
 
 DisruptionEffect ReplayWork::executor_lost(Job& job, PodId id, const Disruption& disruption) {
-  const StageReplay::Loss loss = replay_of(job)->lose_executor(world_->now, id, disruption.grace);
+  const StageReplay::Loss loss =
+      replay_of(job)->lose_executor(world_->now, id, disruption.time_to_hand_over());
   if (!loss.aborts_job) return {.work_lost = loss.work};
   return {within_retries(LossAction::kFailAttempt, job, disruption), loss.work + abandon(job)};
 }
@@ -42,6 +43,7 @@ Millis ReplayWork::set_pace(Job& job, bool runs) {
   StageReplay* replay = replay_of(job);
   if (replay == nullptr) return kNever;
   if (runs && !job.attempt.has_run) replay->begin_work(world_->now);
+  replay->set_paused(world_->now, job.attempt.hang.any());
   return replay->next_milestone();
 }
 

@@ -17,14 +17,14 @@ DisruptionEffect SteadyWork::pod_lost(Job& job, PodId id, const Disruption& disr
   const LossAction reaction = react_to_loss(job, *job.role_of(pod).role, disruption, now);
   if (reaction == LossAction::kFailJob) return {reaction, progress.abandon(now)};
   if (reaction != LossAction::kReplace)
-    return {reaction, progress.fall_back_to_checkpoint(now, disruption.warning)};
+    return {reaction, progress.fall_back_to_checkpoint(now, disruption.time_to_save())};
   progress.set_pace(now, 0);
   return job.has_worked(pod) ? worker_lost(job, id, disruption) : DisruptionEffect();
 }
 
 DisruptionEffect SteadyWork::worker_lost(Job& job, PodId id, const Disruption& disruption) {
   const JobTemplate& job_template = *job.plan->job_template;
-  if (job_template.hands_over_in(disruption.grace)) return {};
+  if (job_template.hands_over_in(disruption.time_to_hand_over())) return {};
   const Millis ran_for = world_->now - world_->start_of(id);
   return {.work_lost =
               progress_of(job).undo(world_->now, std::min(ran_for, job_template.rework_window),
@@ -33,7 +33,7 @@ DisruptionEffect SteadyWork::worker_lost(Job& job, PodId id, const Disruption& d
 
 Millis SteadyWork::set_pace(Job& job, bool runs) {
   Progress& progress = job.steady_work.progress_;
-  progress.set_pace(world_->now, runs ? job.attempt.running.workers : 0);
+  progress.set_pace(world_->now, runs && !job.attempt.hang.any() ? job.attempt.running.workers : 0);
   return job.is_background() ? kNever : progress.finish_time();
 }
 

@@ -23,9 +23,10 @@ void NodeAuditor::add(const Machine& node, Millis now) {
 void NodeAuditor::observe(Millis now, const Event& event) {
   if (const auto* launched = std::get_if<event::NodeLaunched>(&event)) add(launched->node, now);
   if (const auto* ready = std::get_if<event::NodeReady>(&event);
-      ready != nullptr && ready->node.original)
+      ready != nullptr && ready->node.original && !ready->repaired)
     add(ready->node, now);
-  if (const auto* lost = std::get_if<event::NodeLost>(&event)) {
+  if (const auto* lost = std::get_if<event::NodeLost>(&event);
+      lost != nullptr && !lost->under_repair) {
     Node& node = nodes_.at(lost->node.name());
     node.to = now;
     node.reclaimed = lost->reclaimed && node.pool->is_spot();

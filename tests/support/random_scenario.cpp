@@ -13,7 +13,7 @@ namespace {
 
 class Author : Dice {
  public:
-  Author(std::uint64_t seed, bool cloudy) : Dice(seed), cloudy_(cloudy) {}
+  Author(std::uint64_t seed, bool cloudy) : Dice(seed), cloudy_(cloudy), faults_(seed + 1) {}
 
   std::string write(bool evicting) {
     text_ = "horizon: 15m\ndrain: 0s\n";
@@ -185,7 +185,18 @@ class Author : Dice {
       add("provisionDelay: {}, ", {"0s", "20s"});
       add("spot: {{lifetime: {{exponential: 12m}}, notice: {}}}", {"0s", "15s"});
     }
+    write_failures();
     text_ += "}\n";
+  }
+
+  void write_failures() {
+    if (!faults_.one_in(4)) return;
+    text_ += text_.ends_with(", ") ? "failures: {" : ", failures: {";
+    text_ += "mtbf: " + faults_.pick({"10m", "40m"});
+    text_ += ", repair: " + faults_.pick({"0s", "30s", "{exponential: 2m}"});
+    text_ += ", detection: " + faults_.pick({"0s", "5s", "40s"});
+    if (faults_.one_in(3)) text_ += ", domains: [{label: zone, mtbf: 15m, repair: 1m}]";
+    text_ += "}";
   }
 
   void write_events() {
@@ -218,6 +229,7 @@ class Author : Dice {
   }
 
   void write_node_pool() {
+    if (faults_.one_in(3)) text_ += "failures: {mtbf: 20m, repair: 1m, detection: 20s}\n";
     add("karpenter: {{provisionDelay: {}}}\n", {"0s", "30s"});
     add("---\n{{kind: NodePool, metadata: {{name: k}}, spec: {{limits: {{cpu: {}}}, ",
         {"20", "70"});
@@ -331,7 +343,7 @@ class Author : Dice {
     sometimes(2, "  queue: {}\n", {"a", "b"});
     sometimes(5, "  timeout: {}\n", {"90s", "5m"});
     sometimes(6, "  maxConcurrent: {}\n", {"1", "3"});
-    sometimes(4, "  checkpoint: {{every: 30s, cost: {}}}\n", {"0s", "5s"});
+    sometimes(4, "  checkpoint: {{every: 30s, cost: {}}}\n", {"0s", "5s, restore: 8s"});
     sometimes(5, "  retryDelay: {}\n", {"7s"});
     if (one_in(4)) {
       write_framework();
@@ -350,6 +362,8 @@ class Author : Dice {
   }
 
   bool cloudy_;
+  // Failures have dice of their own, so that they change nothing else in a seed's scenario.
+  Dice faults_;
   std::string text_;
   bool neighbourly_ = false;
 };

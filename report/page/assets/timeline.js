@@ -22,7 +22,7 @@ function addLegend(host, view) {
   } else {
     for (const percent of [0, 25, 50, 75, 100]) add(`${percent}%`, shadeOf(percent));
   }
-  for (const kind of /** @type {const} */ (["interruptions", "preemptions"])) {
+  for (const kind of /** @type {const} */ (["interruptions", "failures", "preemptions"])) {
     if (view[kind].length > 0) make("span", legend, { textContent: MARKS[kind].label });
   }
 }

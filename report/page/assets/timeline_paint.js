@@ -3,6 +3,7 @@
 const NODE_GREY = "#eceff3";
 const MARKS = {
   interruptions: { label: "✕ Node interrupted", shape: "m-3 -3l6 6m0 -6l-6 6" },
+  failures: { label: "◆ Node failed", shape: "m0 -4l4 4l-4 4l-4 -4z" },
   preemptions: { label: "▼ Pod preempted", shape: "m-3 -3h6l-3 6z" },
 };
 
@@ -153,7 +154,7 @@ class TimelinePainter {
 
   paintMarks() {
     const { context } = this;
-    for (const kind of /** @type {const} */ (["interruptions", "preemptions"])) {
+    for (const kind of /** @type {const} */ (["interruptions", "failures", "preemptions"])) {
       const { shape } = MARKS[kind];
       const shapes = this.view[kind].map(
         ([row, time]) => `M${this.x(time)} ${this.y(row + 0.5)}${shape}`,

@@ -78,6 +78,7 @@ interface TimelineView {
   /** From the top down. */
   pools: { name: string; rows: number; nodesInRow: number }[];
   interruptions: Mark[];
+  failures: Mark[];
   preemptions: Mark[];
   /** It has one of these two. */
   detail?: { workloads: string[]; nodes: Stay[]; pods: Placement[] };

@@ -159,7 +159,8 @@ void KueueScheduler::time_out(GroupId group, Cycle& cycle) {
   if (!rules.most_requeues) cycle.expired.push_back((*cluster_)[group].job);
   evict(group, state,
         {.job = (*cluster_)[group].job,
-         .fate = deactivated ? JobEviction::Fate::kFailJob : JobEviction::Fate::kRequeue},
+         .fate = deactivated ? JobEviction::Fate::kFailJob : JobEviction::Fate::kRequeue,
+         .is_readiness_timeout = true},
         cycle);
 }
 

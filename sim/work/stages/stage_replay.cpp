@@ -36,6 +36,7 @@ int StageReplay::demand_of(const TaskScheduler& tasks) const {
 }
 
 Millis StageReplay::next_milestone() {
+  if (paused_) return kNever;
   if (tasks_.complete()) return tasks_.now();
   if (tasks_.next_time() == kNever) return kNever;
   if (lookahead_) return lookahead_->now();
@@ -55,6 +56,7 @@ Millis StageReplay::next_milestone() {
 }
 
 void StageReplay::advance_to(Millis now) {
+  if (paused_) tasks_.reset_clock(now);
   if (lookahead_ && lookahead_->now() <= now) {
     tasks_ = std::move(*lookahead_);
     lookahead_.reset();
@@ -70,6 +72,12 @@ TaskScheduler& StageReplay::tasks_to_change(Millis now) {
 }
 
 void StageReplay::begin_work(Millis now) { tasks_to_change(now).start(); }
+
+void StageReplay::set_paused(Millis now, bool paused) {
+  if (paused == paused_) return;
+  tasks_to_change(now);
+  paused_ = paused;
+}
 
 void StageReplay::catch_up(double share, std::span<const WorkerTime> executors, Millis now) {
   const auto work = static_cast<std::int64_t>(share * static_cast<double>(tasks_.work_needed()));

@@ -40,6 +40,8 @@ class StageReplay {
   [[nodiscard]] int demand() const { return demand_of(tasks_); }
 
   void begin_work(Millis now);
+  // While the replay is paused, time passes and no task advances.
+  void set_paused(Millis now, bool paused);
   // For a job that is already under way: does `share` of the work on executors that start at the
   // given times, which are in order, and then takes the present to be `now`.
   void catch_up(double share, std::span<const WorkerTime> executors, Millis now);
@@ -65,6 +67,7 @@ class StageReplay {
   TaskScheduler tasks_;
   std::optional<TaskScheduler> lookahead_;
   std::map<PodId, TaskScheduler::Executor> executors_;
+  bool paused_ = false;
 };
 
 }  // namespace muster

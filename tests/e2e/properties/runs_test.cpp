@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scheduler/volcano/config.hpp"
+#include "sim/metrics/time_spent.hpp"
 #include "tests/e2e/properties/mixed_scenarios.hpp"
 #include "tests/support/play.hpp"
 
@@ -100,6 +101,14 @@ TEST_P(MixedRandomScenarios, AccountForTheSameBillWhereverTheWindowBegins) {
     EXPECT_NEAR(parts, later["window.cost.total"], rounding);
     EXPECT_FALSE(whole["goodput"] < 0 || whole["goodput"] > 1);
     EXPECT_FALSE(whole["queued.mean"] < whole["wait.mean"]);
+    double time = 0;
+    for (const std::string_view part : TimeSpent::kNames) {
+      EXPECT_FALSE(whole["timeSpent." + std::string(part)] < 0) << part;
+      time += whole["timeSpent." + std::string(part)];
+    }
+    if (whole["jobs.succeeded"] > 0) {
+      EXPECT_NEAR(time, whole["turnaround.mean"], 1e-6);
+    }
   });
 }
 

@@ -267,6 +267,17 @@ TEST(Kueue, RequeuesAJobWhosePodsAreNotReadyWithADoublingBackOff) {
   EXPECT_FALSE(run.outcome().cut_short);
 }
 
+// Each admission binds two of the three pods.
+TEST(Kueue, CountsAReadinessTimeoutAsNoPreemption) {
+  const Play run(under("kueue", 2, 3, {job("a", 3, 2)}));
+  const auto timeouts = static_cast<double>(run.events("jobRequeued", {"cause"}).size());
+  ASSERT_GT(timeouts, 0);
+  EXPECT_EQ(run["readinessTimeouts"], timeouts);
+  EXPECT_EQ(run["pods.notReady"], 2 * timeouts);
+  EXPECT_EQ(run["pods.preempted"], 0);
+  EXPECT_THAT(run.log(), testing::Not(testing::HasSubstr("preempt")));
+}
+
 TEST(Kueue, DeactivatesAJobAtItsBackoffLimit) {
   const Play run(
       under("kueue", 2, 3, {job("a", 3, 2, "retries: 5")}) +
