@@ -113,6 +113,12 @@ void limit_workers(JobTemplate& job_template, int most) {
 
 // Why the job can never have the pods that it needs, or "".
 std::string shortage_of(const RenderedJob& job, const Rendering& rendering) {
+  if (job.job_template.initializers() > 0 && !is_taken_whole(job)) {
+    // The initializers have gone by the time the other pods need their room.
+    JobTemplate rest = job.job_template;
+    std::erase_if(rest.roles, [](const Role& role) { return role.is_initializer; });
+    return shortage_of(rendering.render(*job.workload, rest, job.attempt), rendering);
+  }
   std::string fault = shortage_of_allowance(job, rendering);
   if (!fault.empty() || lacks_a_pool(job) || doubt_of_minimum(job, rendering)) return fault;
   fault = shortage_of_nodes(job);

@@ -117,6 +117,10 @@ std::optional<JobId> ExplainedCluster::find_job() const {
     };
     const DumpedJob* dumped = dumped_job_of(job);
     if (is_asked(job.name()) || (dumped != nullptr && names_job(asked, *dumped))) return id;
+    // A service's name refers to one of its replicas that does not run, if there is one.
+    if (!workload.replica_of.empty() && is_asked(workload.replica_of) &&
+        (!of_owner || world().jobs[*of_owner].state() == JobState::kRunning))
+      of_owner = id;
     const auto& existing = workload.existing;
     if (!existing) continue;
     if ((existing->group && is_asked(existing->group->name)) ||

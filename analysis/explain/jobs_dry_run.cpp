@@ -218,16 +218,27 @@ bool JobsDryRun::create_pods_of(Controller& controller, QuotaUsage& quotas) {
     start_order = std::min(start_order, roles[owner.role].start_order);
   for (const std::uint32_t role : controller.pending_roles)
     start_order = std::min(start_order, roles[role].start_order);
-  return std::erase_if(controller.uncreated, [&](const PodOwner& owner) {
-           const RolePlan& role = plan.roles[owner.role];
-           if (roles[owner.role].start_order > start_order) return false;
-           const bool is_admitted = quotas.admits(role);
-           controller.is_refused_by_quota |= !is_admitted;
-           if (!is_admitted) return false;
-           quotas.charge(role, 1);
-           cluster().create_pod(role.cls, role.in_group ? group : kNo<GroupId>, owner);
-           return true;
-         }) > 0;
+  const auto completed = std::erase_if(controller.held, [&](PodId pod) {
+    const RolePlan& role = roles[cluster()[pod].owner.role];
+    if (!role.role->is_initializer || role.start_order >= start_order) return false;
+    quotas.charge(role, -1);
+    cluster().remove_pod(pod);
+    return true;
+  });
+  controller.completed += static_cast<int>(completed);
+  return completed + std::erase_if(controller.uncreated,
+                                   [&](const PodOwner& owner) {
+                                     const RolePlan& role = plan.roles[owner.role];
+                                     if (roles[owner.role].start_order > start_order) return false;
+                                     const bool is_admitted = quotas.admits(role);
+                                     controller.is_refused_by_quota |= !is_admitted;
+                                     if (!is_admitted) return false;
+                                     quotas.charge(role, 1);
+                                     cluster().create_pod(
+                                         role.cls, role.in_group ? group : kNo<GroupId>, owner);
+                                     return true;
+                                   }) >
+         0;
 }
 
 const Verdict* JobsDryRun::placement_of(const ExplainContext& subject) const {
@@ -237,8 +248,8 @@ const Verdict* JobsDryRun::placement_of(const ExplainContext& subject) const {
 
 bool JobsDryRun::has_all_pods(const ExplainContext& job) const {
   const auto own = controllers_.find(job.job_id());
-  return own != controllers_.end() &&
-         std::ssize(own->second.held) >= job.job().attempt.held.all() + job.shortfall();
+  return own != controllers_.end() && std::ssize(own->second.held) + own->second.completed >=
+                                          job.job().attempt.held.all() + job.shortfall();
 }
 
 bool JobsDryRun::has_minimum(const ExplainContext& job) const {
@@ -253,8 +264,8 @@ bool JobsDryRun::has_minimum(const ExplainContext& job) const {
     has_more_than_driver |= !is_driver_role(role.name);
   }
   if (plan.workload->existing) {
-    return has_more_than_driver &&
-           held.all() >= job.job().attempt.held.all() + job.gang_shortfall();
+    return has_more_than_driver && held.all() + own->second.completed >=
+                                       job.job().attempt.held.all() + job.gang_shortfall();
   }
   const bool has_run = job.job().attempt.has_run;
   return held.short_of(has_run ? plan.minimum : plan.job_template->minimum_to_start()) == 0;

@@ -64,6 +64,8 @@ class JobsDryRun {
     // False while the job is held at maxConcurrent or waits for a retry.
     bool is_released = true;
     bool is_refused_by_quota = false;
+    // The initializers that have made way for the job's later pods.
+    int completed = 0;
     // As of the last count_pods.
     std::vector<PodId> held;
     std::vector<std::uint32_t> pending_roles;

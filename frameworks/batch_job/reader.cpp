@@ -29,7 +29,7 @@ KnownFields batch_spec_fields() {
   return {.keys = "spec",
           .scheduling =
               "activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode completions "
-              "maxFailedIndexes parallelism podFailurePolicy successPolicy suspend",
+              "maxFailedIndexes parallelism podFailurePolicy scheduling successPolicy suspend",
           .others = "selector ttlSecondsAfterFinished",
           .parts = {pod_template_fields("template")},
           .foreign = {{"replicas", "did you mean \"parallelism\"?"}}};
@@ -55,6 +55,7 @@ JobObject read_batch_job(const Value& object, const JobContext& context) {
   build.job_template.retry.growth = RetryRule::Growth::kDoubling;
   read_retries(spec, by_index ? "backoffLimitPerIndex" : "backoffLimit", build);
   read_deadline(spec, build);
+  add_unmodelled(spec["scheduling"], build.unmodelled, notes);
   return {
       std::move(build), suspension_in(spec), {&spec["successPolicy"], &spec["maxFailedIndexes"]}};
 }

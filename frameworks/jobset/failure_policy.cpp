@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <utility>
 
-#include "base/limits.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/batch_job/reader.hpp"
 #include "import/objects/object.hpp"
@@ -41,63 +40,63 @@ JobSetAction action_on_failed_job(const Value& policy, const std::string& job,
 }
 
 // A Job that passes its deadline fails, and the JobSet then restarts if it may.
-void read_job_deadlines(const Value& spec, BuiltJob& build) {
-  Millis first = kNever;
-  for (const Value& job : spec["replicatedJobs"].list()) {
-    if (const Value* deadline = job["template"]["spec"].find("activeDeadlineSeconds"))
-      first = std::min(first, as_seconds(*deadline));
-  }
-  if (first == kNever) return;
-  if (build.policy.retries.value_or(0) == 0) {
-    build.policy.timeout = first;
+void read_job_deadline(const Value& policy, const Value& job, BuiltJob& build, Notes& notes) {
+  const Value* given = job["template"]["spec"].find("activeDeadlineSeconds");
+  if (given == nullptr) return;
+  const Millis deadline = as_seconds(*given);
+  if (build.policy.retries.value_or(0) == 0 ||
+      action_on_failed_job(policy, job["name"].text, "DeadlineExceeded", notes) ==
+          JobSetAction::kFail) {
+    build.policy.timeout = std::min(build.policy.timeout.value_or(kNever), deadline);
   } else {
-    build.job_template.retry.attempt_timeout = first;
+    Millis& timeout = build.job_template.retry.attempt_timeout;
+    timeout = std::min(timeout, deadline);
   }
+}
+
+bool restarts_in_place(const Value& policy) {
+  return policy["restartStrategy"].text == "InPlaceRestart";
 }
 
 }  // namespace
 
-std::vector<LossAction> read_jobset_failures(const Value& spec, BuiltJob& build, Notes& notes) {
+void read_jobset_restarts(const Value& spec, BuiltJob& build, Notes& notes) {
   const Value& policy = spec["failurePolicy"];
   build.policy.retries = 0;
+  build.job_template.retry.keeps_admission = true;
   read_retries(policy, "maxRestarts", build);
-  std::vector<LossAction> on_loss;
-  std::set<JobSetAction> actions;
-  for (const Value& job : spec["replicatedJobs"].list()) {
-    const Value& job_spec = job["template"]["spec"];
-    const LossAction own = reaction_to_disruption(job_spec["podFailurePolicy"]);
-    if (own == LossAction::kReplace) {
-      on_loss.push_back(own);
-      continue;
-    }
-    const bool by_rule = own == LossAction::kFailJob;
-    const bool by_index = job_spec.find("backoffLimitPerIndex") != nullptr;
-    const std::string spent = by_index ? "FailedIndexes" : "BackoffLimitExceeded";
-    const JobSetAction action =
-        action_on_failed_job(policy, job["name"].text, by_rule ? "PodFailurePolicy" : spent, notes);
-    actions.insert(action);
-    int survived = kDefaultBackoffLimit;
-    read_if_given(job_spec, by_index ? "backoffLimitPerIndex" : "backoffLimit", survived,
-                  integer_in(0));
-    if (by_rule || survived == 0) {
-      const bool is_fatal = action == JobSetAction::kFail;
-      on_loss.push_back(is_fatal ? LossAction::kFailJob : LossAction::kFailAttempt);
-      continue;
-    }
-    on_loss.push_back(LossAction::kRestart);
-    build.job_template.loss_limit.most = std::min(build.job_template.loss_limit.most, survived);
+  if (restarts_in_place(policy))
+    build.job_template.loss_limit.most = std::exchange(build.policy.retries, 0).value_or(0);
+  read_deadline(spec, build);
+  for (const Value& job : spec["replicatedJobs"].list())
+    read_job_deadline(policy, job, build, notes);
+}
+
+void read_jobset_losses(const Value& spec, const Value& job, int pods_in_job, Role& role,
+                        Notes& notes) {
+  const Value& policy = spec["failurePolicy"];
+  const Value& job_spec = job["template"]["spec"];
+  const LossAction own = reaction_to_disruption(job_spec["podFailurePolicy"]);
+  role.on_loss = PodLossPolicy::always(LossAction::kRestart);
+  if (own == LossAction::kReplace || restarts_in_place(policy)) return;
+  const bool by_rule = own == LossAction::kFailJob;
+  const bool by_index = job_spec.find("backoffLimitPerIndex") != nullptr;
+  const std::string spent = by_index ? "FailedIndexes" : "BackoffLimitExceeded";
+  const JobSetAction action =
+      action_on_failed_job(policy, job["name"].text, by_rule ? "PodFailurePolicy" : spent, notes);
+  LossBudget budget{
+      .pods_in_part = by_index ? 1 : pods_in_job,
+      .most = kDefaultBackoffLimit,
+      .when_spent = action == JobSetAction::kFail ? LossAction::kFailJob : LossAction::kFailAttempt,
+      .retry_is_free = action == JobSetAction::kRestartUncounted};
+  read_if_given(job_spec, by_index ? "backoffLimitPerIndex" : "backoffLimit", budget.most,
+                integer_in(0));
+  if (by_rule) budget.most = 0;
+  if (budget.most == 0 && !budget.retry_is_free) {
+    role.on_loss = PodLossPolicy::always(budget.when_spent);
+  } else {
+    role.loss_budget = budget;
   }
-  if (actions == std::set{JobSetAction::kFail}) build.policy.retries = 0;
-  if (actions.contains(JobSetAction::kRestartUncounted)) {
-    if (actions.contains(JobSetAction::kRestart)) {
-      notes.warn(policy.origin,
-                 "that only some restarts count against maxRestarts is not modelled; all do");
-    } else {
-      build.policy.retries = limits::kRetries;
-    }
-  }
-  read_job_deadlines(spec, build);
-  return on_loss;
 }
 
 }  // namespace muster

@@ -11,9 +11,9 @@ FieldRules jobset_field_rules() {
   rules.redaction.in_fields = {
       {&scopes::kRead, "dependsOn failurePolicy groupName managedBy startupPolicy"},
       {&scopes::kFields, "volumeClaimPolicies"},
-      {&scopes::kFieldEntries, "replicatedJobs"}};
-  rules.copying = {.whole = "dependsOn failurePolicy groupName startupPolicy",
-                   .searched = "replicatedJobs volumeClaimPolicies"};
+      {&scopes::kFieldEntries, "replicatedJobs volumeMounts"}};
+  rules.copying = {.whole = "dependsOn failurePolicy groupName scheduling startupPolicy",
+                   .searched = "replicatedJobs templates volumeClaimPolicies volumeMounts"};
   return rules;
 }
 
@@ -22,17 +22,26 @@ FrameworkFormats jobset_input_rules() {
 }
 
 PodRecognitionRules jobset_pod_rules() {
-  return {.role_label = kReplicatedJobLabel,
-          .job_object_label = kJobSetNameLabel,
-          .gang_label = kJobSetNameLabel,
-          .reusable_scheduling_keys = {kJobSetExclusiveTopology, kJobSetNodeSelector}};
+  return {
+      .role_label = kReplicatedJobLabel,
+      .job_object_label = kJobSetNameLabel,
+      .gang_label = kJobSetNameLabel,
+      .joins_owners = true,
+      .reusable_scheduling_keys = {kJobSetExclusiveTopology, kJobSetNodeSelector, kGroupMinMember}};
+}
+
+// The status of a JobSet, or of a TrainJob, has no start unless the job was once suspended.
+void start_at_creation(const Value& status, JobTimes& times) {
+  if (times.ended &&
+      !status.only({"jobsStatus", "replicatedJobsStatus", "terminalState"}).items.empty())
+    times.started = times.created;
 }
 
 }  // namespace
 
 const Framework& jobset_framework() {
   static const Framework framework(jobset_input_rules(), jobset_field_rules(), jobset_pod_rules(),
-                                   JobStatusRules{}, InitRules{});
+                                   JobStatusRules{.infer_times = start_at_creation}, InitRules{});
   return framework;
 }
 

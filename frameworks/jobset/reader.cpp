@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
+#include "base/limits.hpp"
+#include "base/maps.hpp"
 #include "document/scalars.hpp"
 #include "frameworks/batch_job/reader.hpp"
 #include "frameworks/jobset/failure_policy.hpp"
 #include "import/objects/known_fields.hpp"
 #include "import/objects/object.hpp"
+#include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
 #include "import/workloads/job_objects.hpp"
 #include "import/workloads/replica_groups.hpp"
@@ -34,7 +38,7 @@ constexpr auto kAwaitsCompletion =
 
 const KnownFields& jobset_fields() {
   static const KnownFields fields = object_fields(
-      {.scheduling = "managedBy suspend volumeClaimPolicies",
+      {.scheduling = "activeDeadlineSeconds managedBy scheduling suspend volumeClaimPolicies",
        .others = "coordinator network successPolicy ttlSecondsAfterFinished",
        .parts = {{"failurePolicy", "maxRestarts rules", "restartStrategy"},
                  {"startupPolicy", "startupPolicyOrder"},
@@ -47,6 +51,36 @@ const KnownFields& jobset_fields() {
 
 std::string jobset_group_of(const Value& job) {
   return job.find("groupName") != nullptr ? as_text(job["groupName"]) : "default";
+}
+
+// The JobSet makes one claim of each template, for all the pods that mount it.
+std::vector<VolumeClaim> shared_claims_of(const Value& pod_spec, const Value& policies,
+                                          const std::string& name) {
+  std::set<std::string> mounted;
+  for (const char* key : {"containers", "initContainers"}) {
+    for (const Value& container : pod_spec[key].list()) {
+      for (const Value& mount : container["volumeMounts"].list())
+        mounted.insert(mount["name"].text);
+    }
+  }
+  std::vector<VolumeClaim> claims;
+  for (const Value& policy : policies.list()) {
+    for (const Value& each : policy["templates"].list()) {
+      if (!mounted.contains(required_name(each))) continue;
+      VolumeClaim& claim = claims.emplace_back(volume_claim_in(each));
+      claim.name = required_name(each) + "-" + name;
+      claim.is_template = true;
+    }
+  }
+  return claims;
+}
+
+Quantity gpus_of(const Role& role) {
+  Quantity gpus;
+  for (const auto& [resource, amount] : requests_of(role.pod)) {
+    if (resource.ends_with("/gpu") || resource.ends_with("/tpu")) gpus += amount * role.replicas;
+  }
+  return gpus;
 }
 
 class JobSetReader {
@@ -64,9 +98,10 @@ class JobSetReader {
     for (const Value& job : jobs) all_.add(job);
     read_if_given(spec["startupPolicy"], "startupPolicyOrder", in_order_,
                   [](const Value& order) { return as_choice(order, kStartsInOrder); });
-    const std::vector<LossAction> on_loss = read_jobset_failures(spec, build_, *notes_);
-    for (std::size_t index = 0; index < jobs.size(); ++index) add(jobs[index], on_loss[index]);
-    add_unmodelled(spec["volumeClaimPolicies"], build_.unmodelled, *notes_);
+    read_jobset_restarts(spec, build_, *notes_);
+    for (const Value& job : jobs) add(job);
+    mark_initializers();
+    add_unmodelled(spec["scheduling"], build_.unmodelled, *notes_);
     if (spec["managedBy"].text != "jobset.sigs.k8s.io/jobset-controller")
       add_unmodelled(spec["managedBy"], build_.unmodelled, *notes_);
     if (selects_by_label(spec, kUnknownJobSetLabels))
@@ -88,7 +123,7 @@ class JobSetReader {
     }
   };
 
-  void add(const Value& job, LossAction on_loss) {
+  void add(const Value& job) {
     const std::string name = as_name(job.require("name"));
     if (next_orders_.contains(name))
       job["name"].refuse("which an earlier replicated job has", "give each its own name");
@@ -96,17 +131,61 @@ class JobSetReader {
     const std::string topology = exclusive_topology_of(job);
     ReplicaGroups replicas = replicas_of(job, name);
     replicas.are_distinct = selects_jobs_ || !topology.empty();
-    const int start_order = start_order_of(job);
+    const int start_order = start_order_of(job, replicas.groups > 0 && replicas.pods_in_each > 0);
     std::vector<Role> roles = read_replica_groups(spec.require("template"), replicas, *notes_);
     next_orders_[name] = last_order_ = start_order + (roles.empty() ? 0 : 1);
     for (Role& role : roles) {
       role.start_order = start_order;
-      role.on_loss = PodLossPolicy::always(on_loss);
+      read_jobset_losses((*object_)["spec"], job, replicas.pods_in_each, role, *notes_);
+      append_to(role.pod.volume_claims,
+                shared_claims_of(spec["template"]["spec"],
+                                 (*object_)["spec"]["volumeClaimPolicies"], name_));
       if (!topology.empty())
         place_exclusively(role.pod, std::string(kJobKeyLabel), topology, {.given = true}, *notes_);
       build_.job_template.roles.push_back(std::move(role));
     }
+    if (!roles.empty()) read_gang_of(job);
     earlier_.add(job);
+  }
+
+  // Volcano makes a PodGroup for the pods of each Job, with the minimum that the Job states.
+  void read_gang_of(const Value& job) {
+    const Value& minimum = job["template"]["metadata"]["annotations"][kGroupMinMember];
+    add_unmodelled(job["template"]["spec"]["scheduling"], build_.unmodelled, *notes_);
+    if (!minimum.is_scalar() || build_.job_template.roles.back().pod.scheduler_name != "volcano")
+      return;
+    if (all_.total > 1) {
+      list_as_unmodelled({minimum.origin, "a PodGroup for each of several Jobs"}, build_.unmodelled,
+                         *notes_);
+      return;
+    }
+    build_.job_template.group = {.kind = GroupRule::Kind::kWholeMinimum,
+                                 .min_member = as_integer(minimum, 0, limits::kPodsPerJob),
+                                 .sum = GroupRule::Sum::kFirstPods,
+                                 .origin = minimum.origin,
+                                 .min_resources_setting = ""};
+  }
+
+  // The workload's runtime belongs to the pods that run last, so they must be the job's main part.
+  void mark_initializers() {
+    if (completing_.empty()) return;
+    std::vector<Role>& roles = build_.job_template.roles;
+    const auto completes = [&](const Role& role) {
+      return completing_.contains(role.pod.label(kReplicatedJobLabel));
+    };
+    Quantity before;
+    Quantity after;
+    for (const Role& role : roles) (completes(role) ? before : after) += gpus_of(role);
+    if (before > after) {
+      list_as_unmodelled({completing_.begin()->second, "a step that follows the job's largest"},
+                         build_.unmodelled, *notes_);
+      return;
+    }
+    for (Role& role : roles) {
+      role.is_initializer = completes(role);
+      if (role.is_initializer) role.kind = RoleKind::kAuxiliary;
+    }
+    std::ranges::stable_partition(roles, &Role::is_initializer);
   }
 
   ReplicaGroups replicas_of(const Value& job, const std::string& name) {
@@ -156,7 +235,7 @@ class JobSetReader {
     return topology;
   }
 
-  int start_order_of(const Value& job) {
+  int start_order_of(const Value& job, bool has_pods) {
     int order = in_order_ ? last_order_ : 0;
     for (const Value& awaited : job["dependsOn"].list()) {
       const auto found = next_orders_.find(as_name(awaited.require("name")));
@@ -164,9 +243,8 @@ class JobSetReader {
         awaited["name"].refuse("which is no earlier replicated job", "list that job first");
       }
       order = std::max(order, found->second);
-      if (as_choice(awaited.require("status"), kAwaitsCompletion))
-        list_as_unmodelled({awaited.origin, "dependsOn with the status Complete"},
-                           build_.unmodelled, *notes_);
+      if (as_choice(awaited.require("status"), kAwaitsCompletion) && has_pods)
+        completing_.emplace(found->first, awaited.origin);
     }
     return order;
   }
@@ -182,6 +260,8 @@ class JobSetReader {
   // The start order of a replicated job that waits for the named one, or for the last one read.
   std::map<std::string, int> next_orders_;
   int last_order_ = 0;
+  // The replicated jobs that must complete before another begins, and where that is said.
+  std::map<std::string, Origin> completing_;
   BuiltJob build_;
 };
 

@@ -9,6 +9,7 @@ inline constexpr std::string_view kReplicatedJobLabel = "jobset.sigs.k8s.io/repl
 inline constexpr std::string_view kJobSetExclusiveTopology =
     "alpha.jobset.sigs.k8s.io/exclusive-topology";
 inline constexpr std::string_view kJobSetNodeSelector = "alpha.jobset.sigs.k8s.io/node-selector";
+inline constexpr std::string_view kGroupMinMember = "scheduling.volcano.sh/group-min-member";
 
 [[nodiscard]] JobObject read_jobset(const Value& object, const JobContext& context);
 

@@ -27,6 +27,8 @@ FrameworkFormats leader_worker_set_input_rules() {
 
 PodRecognitionRules leader_worker_set_pod_rules() {
   return {.job_object_label = kLeaderWorkerSetLabel,
+          .joins_owners = true,
+          .replica_label = kGroupIndexLabel,
           .reusable_scheduling_keys = {kGroupExclusiveTopology, kSubgroupExclusiveTopology},
           .is_job_pod = [](const Value& pod) {
             return pod["metadata"]["labels"].find(kLeaderWorkerSetLabel) != nullptr;

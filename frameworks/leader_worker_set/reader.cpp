@@ -20,6 +20,7 @@ namespace muster {
 namespace {
 
 constexpr std::string_view kGroupKeyLabel = "leaderworkerset.sigs.k8s.io/group-key";
+constexpr std::string_view kPodSetGroupName = "kueue.x-k8s.io/podset-group-name";
 constexpr std::string_view kUnknownGroupLabels =
     "leaderworkerset.sigs.k8s.io/worker-index leaderworkerset.sigs.k8s.io/subgroup-* "
     "apps.kubernetes.io/pod-index statefulset.kubernetes.io/pod-name";
@@ -45,6 +46,23 @@ const KnownFields& leader_worker_set_fields() {
   return fields;
 }
 
+// Kueue makes a Workload of each group, so each has pod sets of its own.
+bool has_pod_sets_by_group(const Value& object) {
+  return replicas_in(object["spec"], "replicas", 1) <= kMostDistinctGroups &&
+         std::ranges::any_of(object["metadata"]["labels"].map(),
+                             [](const Value& label) { return is_admitter_queue_label(label.key); });
+}
+
+// Tells the roles of distinct groups apart.
+void number_groups(std::vector<Role>& roles) {
+  for (std::size_t index = 0; roles.size() > 1 && index < roles.size(); ++index) {
+    roles[index].replica_group = static_cast<int>(index);
+    Labels& annotations = roles[index].pod.annotations;
+    if (const auto name = annotations.find(kPodSetGroupName); name != annotations.end())
+      name->second += fmt::format("-{}", index);
+  }
+}
+
 // The leaders, and then the workers.
 std::vector<Role> read_leaders_and_workers(const Value& object, bool is_exclusive, Notes& notes) {
   const Value& spec = object["spec"];
@@ -53,7 +71,7 @@ std::vector<Role> read_leaders_and_workers(const Value& object, bool is_exclusiv
   const auto labels_of_group = [&](int index) {
     // The real key is a hash, which matters only by differing from group to group.
     return Labels{{std::string(kGroupKeyLabel), fmt::format("{}-{}", name, index)},
-                  {"leaderworkerset.sigs.k8s.io/group-index", std::to_string(index)}};
+                  {std::string(kGroupIndexLabel), std::to_string(index)}};
   };
   ReplicaGroups replicas{
       .role = "leader",
@@ -61,8 +79,8 @@ std::vector<Role> read_leaders_and_workers(const Value& object, bool is_exclusiv
       .shared_labels = {{std::string(kLeaderWorkerSetLabel), name},
                         {"leaderworkerset.sigs.k8s.io/template-revision-hash", name}},
       .labels_of_group = labels_of_group,
-      .are_distinct =
-          is_exclusive || selects_by_label(group, "leaderworkerset.sigs.k8s.io/group-*")};
+      .are_distinct = is_exclusive || has_pod_sets_by_group(object) ||
+                      selects_by_label(group, "leaderworkerset.sigs.k8s.io/group-*")};
   const Value& worker = group.require("workerTemplate");
   const Value* leader = group.find("leaderTemplate");
   int size = 1;
@@ -71,11 +89,15 @@ std::vector<Role> read_leaders_and_workers(const Value& object, bool is_exclusiv
   Notes repeated;
   std::vector<Role> roles =
       read_replica_groups(leader != nullptr ? *leader : worker, replicas, notes);
+  number_groups(roles);
   replicas.role = "worker";
   replicas.pods_in_each = size - 1;
   const Value* startup = spec.find("startupPolicy");
   const bool waits = startup != nullptr && as_choice(*startup, kWorkersAwaitLeader);
-  for (Role& role : read_replica_groups(worker, replicas, leader != nullptr ? notes : repeated)) {
+  std::vector<Role> workers =
+      read_replica_groups(worker, replicas, leader != nullptr ? notes : repeated);
+  number_groups(workers);
+  for (Role& role : workers) {
     role.start_order = waits ? 1 : 0;
     roles.push_back(std::move(role));
   }
@@ -90,12 +112,33 @@ std::vector<Unmodelled> unmodelled_in_groups(const Value& object, Notes& notes) 
     add_unmodelled(metadata["annotations"][kSubgroupExclusiveTopology], unmodelled, notes);
   if (selects_by_label(spec, kUnknownGroupLabels))
     list_as_unmodelled({spec.origin, "a selector on a pod's index or subgroup"}, unmodelled, notes);
-  for (const Value& label : metadata["labels"].map()) {
-    if (is_admitter_queue_label(label.key) && replicas_in(spec, "replicas", 1) > 1)
-      list_as_unmodelled({label.origin, "the admission of each group by itself"}, unmodelled,
-                         notes);
-  }
   return unmodelled;
+}
+
+// With the scheduler provider volcano, the controller makes a PodGroup for each group.
+void add_volcano_gangs(const Value& object, bool is_exclusive, BuiltJob& build, Notes& notes) {
+  JobTemplate& job_template = build.job_template;
+  const auto goes_to_volcano = [](const Role& role) {
+    return role.pod.scheduler_name == "volcano";
+  };
+  if (!std::ranges::all_of(job_template.roles, goes_to_volcano)) return;
+  notes.assume_of_pods(
+      "The LeaderWorkerSet controller has the scheduler provider volcano, so each group that names "
+      "Volcano is a gang.");
+  const bool leader_is_enough = object["spec"]["startupPolicy"].text == "LeaderReady";
+  job_template.group = {
+      .kind = GroupRule::Kind::kWholeMinimum,
+      .min_member = leader_is_enough ? job_template.replica_groups : job_template.pods(),
+      .sum = GroupRule::Sum::kAllPods,
+      .origin = object.origin,
+      .min_resources_setting = ""};
+  // Under exclusive placement, the workers are created only once their leader has a node.
+  for (Role& role : job_template.roles) {
+    if (is_exclusive && role.base_name() == "worker") role.start_order = 1;
+  }
+  const Value& annotations = object["metadata"]["annotations"];
+  read_if_given(annotations, "scheduling.volcano.sh/queue-name", build.policy.queue, as_name);
+  add_unmodelled(annotations["volcano.sh/network-topology-mode"], build.unmodelled, notes);
 }
 
 }  // namespace
@@ -113,6 +156,7 @@ JobObject read_leader_worker_set(const Value& object, const JobContext& context)
   if (job_template.roles.empty()) return {.why_no_pods = "it has 0 replicas, and so no pods"};
   check_size(job_template, object.origin);
   job_template.min_workers = job_template.workers();
+  job_template.replica_groups = replicas_in(object["spec"], "replicas", 1);
   const Value* restart = group.find("restartPolicy");
   for (Role& role : job_template.roles) {
     role.on_loss = PodLossPolicy::always(
@@ -122,6 +166,7 @@ JobObject read_leader_worker_set(const Value& object, const JobContext& context)
       place_exclusively(role.pod, std::string(kGroupKeyLabel), topology, {}, notes);
   }
   build.unmodelled = unmodelled_in_groups(object, notes);
+  add_volcano_gangs(object, !topology.empty(), build, notes);
   return {std::move(build)};
 }
 

@@ -5,6 +5,7 @@
 namespace muster {
 
 inline constexpr std::string_view kLeaderWorkerSetLabel = "leaderworkerset.sigs.k8s.io/name";
+inline constexpr std::string_view kGroupIndexLabel = "leaderworkerset.sigs.k8s.io/group-index";
 inline constexpr std::string_view kGroupExclusiveTopology =
     "leaderworkerset.sigs.k8s.io/exclusive-topology";
 inline constexpr std::string_view kSubgroupExclusiveTopology =

@@ -10,6 +10,7 @@
 #include "import/scenario/scenario_reader.hpp"
 #include "import/workloads/framework.hpp"
 #include "import/workloads/job_objects.hpp"
+#include "import/workloads/operators.hpp"
 
 namespace muster {
 namespace {
@@ -24,12 +25,12 @@ std::string application_id_in(const Value& status) {
 
 class ObjectJobs {
  public:
-  explicit ObjectJobs(TraceReading& reading) : reading_(&reading) {}
+  ObjectJobs(TraceReading& reading, std::span<const Value> objects)
+      : reading_(&reading), operators_(objects) {}
 
   void add(const Value& object) {
     PodRecord record = record_of_object(object);
-    // A job object that another owns, such as its launcher, is part of that job.
-    if (is_job_object({.kind = record.owner_kind})) return;
+    if (operators_.is_part_of_a_job(object)) return;
     const JobTimes& times = record.times;
     if (!times.created || !times.runtime()) {
       reading_->pass_over(times.created ? kNoRuntime : kNoSubmitTime);
@@ -59,11 +60,13 @@ class ObjectJobs {
   // Each shape is read once.
   const ParsedJob& parse_once(const Value& object) {
     const YamlNode excerpt = excerpt_of_object(object);
-    const auto [at, is_new] = shapes_.try_emplace(shape_of(excerpt));
+    const Value* referenced = operators_.referenced_by(object, name_of_object(object).name_space);
+    const auto [at, is_new] = shapes_.try_emplace({shape_of(excerpt), referenced});
     if (!is_new) return at->second;
     try {
-      Scenario read =
-          read_scenario(value_of({}, object.origin), std::array{value_of(excerpt, object.origin)});
+      std::vector<Value> objects = {value_of(excerpt, object.origin)};
+      if (referenced != nullptr) objects.push_back(*referenced);
+      Scenario read = read_scenario(value_of({}, object.origin), objects);
       if (read.workloads.empty() && read.background.empty()) {
         at->second.fault = "it has no pods of its own";
         return at->second;
@@ -82,7 +85,8 @@ class ObjectJobs {
   }
 
   TraceReading* reading_;
-  std::map<std::string, ParsedJob> shapes_;
+  Operators operators_;
+  std::map<std::pair<std::string, const Value*>, ParsedJob> shapes_;
 };
 
 }  // namespace
@@ -97,7 +101,12 @@ void read_object_trace(TraceReading& reading) {
       if (!known.is_map() || times_of_object(object).ended) known = std::move(object);
     }
   });
-  ObjectJobs jobs(reading);
+  std::vector<Value> linked;
+  for (const auto& [key, object] : objects) {
+    const std::string& kind = key.first.kind;
+    if (find_referenced_kind(kind) != nullptr || is_referring_kind(kind)) linked.push_back(object);
+  }
+  ObjectJobs jobs(reading, linked);
   JobObjectNames known_jobs;
   for (const auto& [key, object] : objects) {
     if (!is_job_object(key.first)) continue;

@@ -20,8 +20,10 @@ namespace muster::init {
 
 // The workloads of one entry of `workloads`, with any that only take up room. Throws InputError.
 [[nodiscard]] inline std::vector<Workload> workloads_from(const YamlNode& entry,
-                                                          const Origin& origin) {
-  Scenario read = scenario_from(YamlNode::map("workloads", YamlNode::list({entry})), {}, origin);
+                                                          const Origin& origin,
+                                                          std::span<const YamlNode> objects = {}) {
+  Scenario read =
+      scenario_from(YamlNode::map("workloads", YamlNode::list({entry})), objects, origin);
   std::ranges::move(read.background, std::back_inserter(read.workloads));
   return std::move(read.workloads);
 }

@@ -21,6 +21,7 @@
 #include "import/init/settings.hpp"
 #include "import/init/synthetic.hpp"
 #include "import/objects/object.hpp"
+#include "import/workloads/operators.hpp"
 #include "scheduler/core/registry.hpp"
 
 namespace muster::init {
@@ -83,6 +84,7 @@ class FirstScenarioWriter {
 
   std::vector<YamlNode> write() {
     find_settings();
+    find_referenced_objects();
     history_ = history_of(dump_, *notes_);
     UniqueNames names;
     if (history_.trace) {
@@ -131,6 +133,17 @@ class FirstScenarioWriter {
     known_ = scenario_from({}, objects_, origin_);
   }
 
+  void find_referenced_objects() {
+    const Operators operators(dump_.objects);
+    std::set<const Value*> found;
+    for (const Value& object : dump_.objects) {
+      const Value* referenced = operators.referenced_by(object, name_of_object(object).name_space);
+      if (referenced != nullptr && found.insert(referenced).second)
+        referenced_.push_back(excerpt_of_object(*referenced));
+    }
+    append_to(objects_, referenced_);
+  }
+
   void keep(const std::vector<Workload>& read, const YamlNode& entry) {
     append_to(workloads_, read);
     for (const Workload& each : read) entry_of_workload_[each.name] = entry["name"].scalar;
@@ -138,7 +151,7 @@ class FirstScenarioWriter {
 
   void take(InferredWorkload found) {
     try {
-      keep(workloads_from(found.entry, found.origin), found.entry);
+      keep(workloads_from(found.entry, found.origin, referenced_), found.entry);
       entries_.push_back(std::move(found));
     } catch (const InputError& error) {
       leave_out("The workload " + in_quotes(found.entry["name"].scalar), error.what());
@@ -325,6 +338,8 @@ class FirstScenarioWriter {
   // dump.
   std::vector<YamlNode> objects_;
   Scenario known_;
+  // Those of them from which jobs take their pods.
+  std::vector<YamlNode> referenced_;
   // The entries of `workloads`, and the result of reading them.
   std::vector<InferredWorkload> entries_;
   std::vector<Workload> workloads_;

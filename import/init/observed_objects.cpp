@@ -53,6 +53,7 @@ void name_after(const Value& object, ObservedJob& seen) {
 
 std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump) {
   std::vector<ObservedJob> observed;
+  const Operators operators(dump.objects);
   for (const Value& object : dump.objects) {
     const ObjectName name = name_of_object(object);
     if (const ScheduleKind* schedule = find_schedule_kind(name)) {
@@ -63,10 +64,11 @@ std::vector<ObservedJob> jobs_observed_in_objects(const ClusterDump& dump) {
       seen.recurring_name = name.name;
       seen.shape.clear();
     } else if (is_job_object(name)) {
-      const Value& owner = owner_of(object);
-      // A job object that another owns, such as its launcher, is part of that job.
-      if (is_job_object({.kind = owner["kind"].text})) continue;
-      observed.push_back(observed_job_of(object));
+      if (operators.is_part_of_a_job(object)) continue;
+      ObservedJob& seen = observed.emplace_back(observed_job_of(object));
+      const Value* referenced = operators.referenced_by(object, name.name_space);
+      if (referenced != nullptr && !seen.shape.empty())
+        seen.shape += name_of_object(*referenced).name;
     }
   }
   return observed;

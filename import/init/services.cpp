@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "document/scalars.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/families.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/fields.hpp"
+#include "import/workloads/framework_lookup.hpp"
 #include "models/cloud/autoscaling.hpp"
 
 namespace muster::init {
@@ -150,7 +152,10 @@ std::vector<YamlNode> services_of(const ClusterDump& dump,
     for (const Value* object : dump.of_kind(kind)) {
       const ObjectName name = name_of_object(*object);
       const int replicas = replicas_in((*object)["spec"], "replicas", 1);
-      if (replicas > 0 && !with_pods.contains(name.qualified()))
+      const Value& labels = (*object)["spec"]["template"]["metadata"]["labels"];
+      const bool is_of_a_job = find_job_kind({.kind = owner_of(*object)["kind"].text}) != nullptr ||
+                               !joined_job_of(as_labels(labels)).object.empty();
+      if (replicas > 0 && !is_of_a_job && !with_pods.contains(name.qualified()))
         sorter.add(*object, name.name, (*object)["spec"]["template"], replicas);
     }
   }

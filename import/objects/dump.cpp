@@ -124,7 +124,13 @@ class JobSorter {
     if (pod.owner_kind != "Pod") workload.existing->owner = pod.owner_name;
     if (pod.job_object) workload.existing->job_object = pod.job_object;
     workload.existing->is_daemon_set = pod.owner_kind == "DaemonSet";
-    workload.existing->is_service = !service_called(pod.owner_kind, pod.owner_name).empty();
+    workload.existing->service = service_called(pod.owner_kind, pod.owner_name);
+    workload.existing->is_service = !workload.existing->service.empty();
+    if (const JoinedJob joined = joined_job_of(pod.spec.labels); !joined.object.empty()) {
+      workload.existing->runs_together = true;
+      workload.existing->owner = joined.object;
+      if (workload.existing->is_service) workload.existing->service = joined.object;
+    }
     workload.existing->is_admitted |=
         has_passed_an_admitter(pod) || pod.state.state != ExistingPod::State::kPending;
     const bool counts =
@@ -234,6 +240,8 @@ class JobSorter {
       if (std::string id = plugin->answers.reader.job_id_of(pod.spec); !id.empty())
         return {name_space, group_kind(*plugin), std::move(id)};
     }
+    if (JoinedJob joined = joined_job_of(pod.spec.labels); !joined.name.empty())
+      return {name_space, "Group", std::move(joined.name)};
     // The pods of a batch Job each run by themselves.
     const bool leads =
         pod.owner_kind.empty() || pod.owner_kind == "Job" || is_driver_role(role_name_of(pod.spec));

@@ -27,10 +27,10 @@ class PodGroupLinks {
     for (JobTemplate& job_template : workload.templates) {
       std::set<std::string> names;
       for (const Role& role : job_template.roles) {
-        const std::string name = workload.name_space + "/" + kube_group_named_by(role.pod);
+        const std::string name = workload.name_space + "/" + group_of(role.pod, job_template);
         if (!workload.existing && patterns_.contains(name)) names.insert(name);
       }
-      if (!names.empty()) follow(names, job_template.group);
+      if (!names.empty()) follow(names, job_template.group, workload.policy);
       if (names.size() > 1)
         scenario_->notes.warn(workload.origin,
                               "several PodGroups in one job are not modelled; they count as one, "
@@ -48,18 +48,34 @@ class PodGroupLinks {
  private:
   void add(const Workload& workload) {
     const ExistingGroup& group = *workload.existing->group;
-    if (traits_of(scheduler_of(group)).is_kube_scheduler)
+    if (traits_of(scheduler_of(group)).is_kube_scheduler || workload.existing->pods.empty())
       patterns_[workload.name_space + "/" + group.name] = {group, workload.origin};
   }
 
-  void follow(const std::set<std::string>& names, GroupRule& rule) {
+  // An operator that makes a group of its own overwrites the one that a pod names to the default
+  // gang scheduler.
+  static std::string group_of(const PodTemplate& pod, const JobTemplate& job_template) {
+    std::string name = kube_group_named_by(pod);
+    const SchedulerPlugin& other = default_gang_scheduler();
+    const bool may_name_others = job_template.group.kind == GroupRule::Kind::kAutomatic &&
+                                 pod.scheduler_name == other.traits.pod_scheduler_name;
+    return name.empty() && may_name_others ? other.group_named_by(pod) : name;
+  }
+
+  void follow(const std::set<std::string>& names, GroupRule& rule, JobPolicy& policy) {
     rule = {.kind = GroupRule::Kind::kDeclared, .min_member = 0, .is_object = true};
     for (const std::string& name : names) {
       const auto& [group, origin] = patterns_.at(name);
       *rule.min_member += std::min(group.spec.min_member, limits::kPodsPerJob);
       add_to(rule.stated, group.spec.min_resources.value_or(ResourceList()));
       rule.permit_timeout = group.spec.timeout;
-      rule.api_version = traits_of(scheduler_of(group)).pod_group_api;
+      const SchedulerTraits& traits = traits_of(scheduler_of(group));
+      rule.api_version = group.api_version.empty() ? traits.pod_group_api : group.api_version;
+      if (traits.has_queues) {
+        rule.priority_class_name = group.priority_class_name;
+        rule.min_task_member = group.spec.min_task_member;
+        if (!policy.queue) policy.queue = group.spec.queue;
+      }
       rule.name = group.name;
       rule.origin = origin;
       used_.insert(name);

@@ -76,6 +76,8 @@ void drop_below(Value& value, bool keeps_mounts) {
   if (value.is_list() && (value.key == "containerStatuses" || value.key == "initContainerStatuses"))
     keep_waiting_containers(value);
   if (value.is_map()) {
+    // Such claims go to the pods that mount them.
+    keeps_mounts |= value.find("volumeClaimPolicies") != nullptr;
     std::erase_if(value.items, [drops_mounts = !keeps_mounts &&
                                                value.find("name") != nullptr](const Value& entry) {
       // An operator's role, unlike a container, has no name, and its mounts select its volumes.

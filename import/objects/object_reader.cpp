@@ -123,6 +123,10 @@ std::span<const KindReader> kind_readers() {
     for (const Framework* framework : frameworks()) {
       for (const auto& [group, kind] : framework->inputs.unmodelled_kinds)
         readers.push_back({.group = group, .kind = kind, .is_job = true});
+      // The jobs that name such an object read it.
+      for (const ReferencedKind& each : framework->inputs.referenced_kinds)
+        readers.push_back(
+            {each.group, each.kind, [](const Value&, ObjectReading&) {}, Borrowing::kIfMissing});
     }
     return readers;
   }();

@@ -6,11 +6,13 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "import/dumps/objects.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/fields.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -38,8 +40,11 @@ void add_pods_of(const Value& object, ObjectReading& reading) {
                 .owner_name = required_name(object)};
   pod.spec.name_space = name.name_space;
   const std::vector<JobStatus>& stored = reading.scenario->status->jobs;
+  const std::string joined = joined_job_of(pod.spec.labels).object;
   const auto own = std::ranges::find_if(stored, [&](const JobStatus& each) {
-    return each.name == name.name && each.name_space == name.name_space && each.kind == name.kind;
+    if (each.name_space != name.name_space) return false;
+    return joined.empty() ? each.name == name.name && each.kind == name.kind
+                          : each.name == joined && find_job_kind({.kind = each.kind}) != nullptr;
   });
   if (own != stored.end()) pod.job_object = own - stored.begin();
   if (pod.spec.scheduler_name.empty()) pod.spec.scheduler_name = kDefaultSchedulerName;
@@ -72,7 +77,10 @@ void add_pods_of_services(ObjectReading& reading) {
     with_pods.insert(pod.spec.name_space + "/" + service_called(pod.owner_kind, pod.owner_name));
   for (const Value* object : reading.services) {
     const ObjectName name = name_of_object(*object);
-    if (with_pods.contains(name.qualified())) continue;
+    // A job object that owns a StatefulSet stands for its pods.
+    if (with_pods.contains(name.qualified()) ||
+        find_job_kind({.kind = owner_of(*object)["kind"].text}) != nullptr)
+      continue;
     try {
       add_pods_of(*object, reading);
     } catch (const InputError& error) {

@@ -1,11 +1,13 @@
 #include "import/scenario/edit_reader.hpp"
 
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/scenario/timing_reader.hpp"
+#include "models/job/cycles.hpp"
 
 namespace muster {
 namespace {
@@ -19,6 +21,36 @@ Checkpoint as_checkpoint(const Value& value) {
     value["cost"].refuse("longer than the work between checkpoints", "lower it, or raise every");
   }
   return checkpoint;
+}
+
+// "08:30".
+Millis time_of_day_in(const Value& step) {
+  const auto parts = split(step.key, ':');
+  const std::int64_t hour = parse_integer(parts.front()).value_or(-1);
+  const std::int64_t minute = parts.size() == 2 ? parse_integer(parts.back()).value_or(-1) : -1;
+  if (hour < 0 || hour > 23 || minute < 0 || minute > 59) {
+    throw InputError(step.origin, in_quotes(step.key) + " is no time of day",
+                     "write it like \"08:00\", from \"00:00\" to \"23:59\"");
+  }
+  return hour * kHour + minute * kMinute;
+}
+
+ReplicaCurve as_replica_curve(const Value& value) {
+  value.allow_only({"daily", "replicas"});
+  const Value& given = value.one_of({"daily", "replicas"});
+  const auto replicas = integer_in(0, limits::kPodsPerJob);
+  if (given.key == "replicas") return {{{0, replicas(given)}}, value.origin};
+  ReplicaCurve curve{.origin = value.origin};
+  if (given.is_list() ? given.items.size() != kHoursInDay : given.items.empty()) {
+    given.refuse("which is no daily curve",
+                 "give 24 numbers from midnight, or times, as in {\"08:00\": 6, \"20:00\": 2}");
+  }
+  for (const Value& step : given.items) {
+    const Millis from = given.is_list() ? std::ssize(curve.steps) * kHour : time_of_day_in(step);
+    if (!curve.steps.emplace(from, replicas(step)).second)
+      step.refuse("but that time has a number already", "keep one");
+  }
+  return curve;
 }
 
 Overlay::Match as_match(const Value& value) {
@@ -59,7 +91,7 @@ PodEdit read_pod_edit(const Value& value, Notes& notes) {
 
 std::vector<std::string> with_policy_keys(std::vector<std::string> keys) {
   keys.insert(keys.end(), {"runtime", "queue", "retries", "retryDelay", "checkpoint", "deadline",
-                           "timeout", "maxConcurrent"});
+                           "timeout", "maxConcurrent", "initializerRuntime", "service"});
   return keys;
 }
 
@@ -74,6 +106,13 @@ JobPolicy read_policy(const Value& value) {
   read_if_given(value, "deadline", policy.deadline, as_duration);
   read_if_given(value, "timeout", policy.timeout, as_positive_duration);
   read_if_given(value, "maxConcurrent", policy.max_concurrent, integer_in(1));
+  read_if_given(value, "initializerRuntime", policy.initializer_runtime, as_duration);
+  read_if_given(value, "service", policy.service, as_replica_curve);
+  for (const char* key : {"arrivals", "count", "start", "runtime", "timeout", "maxConcurrent",
+                          "deadline", "retries", "trace", "workflow"}) {
+    if (policy.service && value.find(key) != nullptr)
+      value[key].refuse("but a service's replicas follow its curve, and never end", "remove it");
+  }
   return policy;
 }
 

@@ -22,6 +22,7 @@
 #include "models/job/trace.hpp"
 #include "models/kube/racks.hpp"
 #include "models/scenario/local_disk.hpp"
+#include "models/scenario/services.hpp"
 #include "scheduler/core/registry.hpp"
 #include "scheduler/core/routing.hpp"
 
@@ -68,10 +69,15 @@ void refuse_repeated_names(const std::vector<Named>& items, std::string_view wha
   }
 }
 
-void read_load(const Value& document, std::span<const Value> objects, const ReadObserver& on_read,
-               Scenario& scenario) {
+Millis epoch_of(const Value& document) {
   Millis epoch = kDefaultEpoch;
   read_if_given(document, "startDate", epoch, as_timestamp);
+  return epoch;
+}
+
+void read_load(const Value& document, std::span<const Value> objects, const ReadObserver& on_read,
+               Scenario& scenario) {
+  const Millis epoch = epoch_of(document);
   scenario.autoscaling.karpenter.epoch = epoch;
   const std::set<const Value*> used = read_workloads(document, objects, epoch, on_read, scenario);
   refuse_repeated_names(scenario.workloads, "workloads");
@@ -185,6 +191,7 @@ void read_overlays(const Value& document, Scenario& scenario) {
     if (workload.existing &&
         (workload.existing->is_daemon_set || workload.templates.front().workers() == 0))
       workload.policy = {.queue = workload.policy.queue};
+    make_service(workload, epoch_of(document));
     (workload.is_background() ? scenario.background : scenario.workloads)
         .push_back(std::move(workload));
   }

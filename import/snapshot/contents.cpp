@@ -100,7 +100,7 @@ bool says_why_it_waits(const Value& condition) {
   return is_among(
       condition["type"].text + "/" + condition["reason"].text,
       "PodScheduled/Unschedulable PodScheduled/SchedulingGated Unschedulable/NotEnough* "
-      "QuotaReserved/Pending QuotaReserved/Inadmissible");
+      "QuotaReserved/Pending QuotaReserved/Inadmissible PodGroupInitiallyScheduled/Unschedulable");
 }
 
 // Gives the redacted `copy` of a status as much of each message as may be passed on.

@@ -41,7 +41,8 @@ void read_demand_of_job(const Value& object, const JobKind& kind, const Operator
                         const ReadObserver& on_read, JobStatus& status) {
   Notes unheard;
   const JobObject job = kind.read(
-      object, {JobBehaviour(), on_read, unheard, operators.flags_for(object, status.name_space)});
+      object, {JobBehaviour(), on_read, unheard, operators.flags_for(object, status.name_space),
+               operators.referenced_by(object, status.name_space), operators.made_by(object)});
   const JobTemplate& job_template = job.build.job_template;
   status.roles = job_template.roles;
   status.holds_back_pods = job_template.group.holds_back_pods;
@@ -94,6 +95,9 @@ class JobObjectIndex {
       if (object["kind"].text == "Pod") continue;
       const ObjectName name = name_of_object(object);
       if (!is_service_kind(name) && find_job_kind(name) == nullptr) continue;
+      // Its owner has the same name and the same pods.
+      if (is_referring_kind(owner_of(object)["kind"].text) && operators_.is_part_of_a_job(object))
+        continue;
       const bool is_over = object["metadata"].find("deletionTimestamp") != nullptr ||
                            (!is_service_kind(name) && has_ended(object["status"]) &&
                             !failure_to_submit(object["status"]));

@@ -68,7 +68,8 @@ void note_conditions(const Value& object, const ObjectName& name, ClusterStatus&
     status.taken_at =
         std::max(status.taken_at, stamp_in(condition, "lastHeartbeatTime").value_or(0));
     const std::string state = condition["type"].text + "=" + lower_case(condition["status"].text);
-    const bool is_of_scheduler = is_among(state, "Unschedulable=true QuotaReserved=false");
+    const bool is_of_scheduler =
+        is_among(state, "Unschedulable=true QuotaReserved=false PodGroupInitiallyScheduled=false");
     if (!is_of_scheduler && state != "ReplicaFailure=true") continue;
     const std::string& text = condition["message"].text;
     record(name.kind, name.qualified(),
@@ -76,7 +77,9 @@ void note_conditions(const Value& object, const ObjectName& name, ClusterStatus&
                                       : RecordedMessage::Author::kController,
             .source = fmt::format("its {}", name.kind),
             .reason = condition["reason"].text,
-            .text = is_of_scheduler ? shown_scheduling_message(text) : shown_error_message(text),
+            .text = is_of_scheduler && condition["reason"].text != "SchedulerError"
+                        ? shown_scheduling_message(text)
+                        : shown_error_message(text),
             .time = stamp_in(condition, "lastTransitionTime").value_or(0)},
            status);
   }

@@ -38,6 +38,9 @@ struct JobContext {
   Notes& notes;
   // Null if the job's operator is not among the inputs.
   const OperatorFlags* operator_flags = nullptr;
+  // See Operators::referenced_by and Operators::made_by.
+  const Value* referenced = nullptr;
+  const Value* made = nullptr;
 };
 
 // What a job object asks for.
@@ -61,6 +64,15 @@ struct JobKind {
   bool is_cluster = false;
   // An object without an apiVersion is taken for another group's kind of the same name.
   bool needs_group = false;
+  // For a job that takes its pods from another object: the kind and the name of that one.
+  std::pair<std::string, std::string> (*refers_to)(const Value& object) = nullptr;
+};
+
+// A kind of object from which jobs take their pods.
+struct ReferencedKind {
+  std::string_view group;
+  std::string_view kind;
+  bool is_namespaced = false;
 };
 
 // A kind of object that creates jobs on a cron schedule.
@@ -138,6 +150,7 @@ struct FrameworkFormats {
   // and the metadata. It returns nothing for any other object.
   std::vector<Value> (*snapshot_of)(const Value& object) = nullptr;
   std::vector<OperatorKind> operators;
+  std::vector<ReferencedKind> referenced_kinds;
 };
 
 // How to recognise a framework's pods in a dump or a history of pods.
@@ -154,6 +167,10 @@ struct PodRecognitionRules {
   std::string_view application_id_label;
   // The label that the pods of one gang share.
   std::string_view gang_label;
+  // Whether the pods with one `job_object_label` work together, although their owners differ. For a
+  // service, only those do that also share the value of `replica_label`.
+  bool joins_owners = false;
+  std::string_view replica_label;
   // The role of a pod that creates and owns the job's other pods. Its name ends in "-ROLE".
   std::string_view driver_role;
   // The role of the pods that come and go while the driver runs.

@@ -69,6 +69,20 @@ const WorkflowKind* find_workflow_kind(const ObjectName& name) {
   return nullptr;
 }
 
+const ReferencedKind* find_referenced_kind(std::string_view kind) {
+  for (const Framework* framework : frameworks()) {
+    for (const ReferencedKind& each : framework->inputs.referenced_kinds) {
+      if (each.kind == kind) return &each;
+    }
+  }
+  return nullptr;
+}
+
+bool is_referring_kind(const std::string& kind) {
+  const JobKind* job = find_job_kind({.kind = kind});
+  return job != nullptr && job->refers_to != nullptr;
+}
+
 std::vector<FrameworkSettings> platforms() {
   std::vector<FrameworkSettings> all;
   for (const Framework* framework : frameworks()) {
@@ -105,6 +119,18 @@ const LogFormat* format_of_log_folder(const std::string& path) {
 const LogFormat* format_of_logs_at(const std::string& path) {
   return first_log_format(
       [&](const LogFormat& each) { return each.is_log(path) || each.is_log_folder(path); });
+}
+
+JoinedJob joined_job_of(const Labels& labels) {
+  for (const Framework* framework : frameworks()) {
+    const PodRecognitionRules& rules = framework->pods;
+    const auto object = rules.joins_owners ? labels.find(rules.job_object_label) : labels.end();
+    if (object == labels.end()) continue;
+    if (rules.replica_label.empty()) return {object->second, object->second};
+    if (const auto replica = labels.find(rules.replica_label); replica != labels.end())
+      return {object->second, object->second + "-" + replica->second};
+  }
+  return {};
 }
 
 const std::string* find_framework_role(const Labels& labels) {

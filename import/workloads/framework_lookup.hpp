@@ -19,6 +19,11 @@ namespace muster {
 // Null if the object is no workflow.
 [[nodiscard]] const WorkflowKind* find_workflow_kind(const ObjectName& name);
 
+// Null if no job takes its pods from objects of that kind.
+[[nodiscard]] const ReferencedKind* find_referenced_kind(std::string_view kind);
+// Whether job objects of that kind take their pods from another object.
+[[nodiscard]] bool is_referring_kind(const std::string& kind);
+
 // Whether the `status` of a job object shows that the job is over.
 [[nodiscard]] bool has_ended(const Value& status);
 
@@ -32,6 +37,15 @@ namespace muster {
 [[nodiscard]] const LogFormat* format_of_log_folder(const std::string& path);
 // For an entry of a folder, which may be a log or a folder of logs.
 [[nodiscard]] const LogFormat* format_of_logs_at(const std::string& path);
+
+// The job of a pod that works together with those of other owners. See
+// PodRecognitionRules::joins_owners. Both names are empty for any other pod.
+struct JoinedJob {
+  std::string object;
+  // The object's name, followed by the replica's if it is a service.
+  std::string name;
+};
+[[nodiscard]] JoinedJob joined_job_of(const Labels& labels);
 
 // The role that a framework's label gives a pod, or null.
 [[nodiscard]] const std::string* find_framework_role(const Labels& labels);

@@ -52,8 +52,9 @@ std::optional<Workload> read_job_object(const Value& object, const Value& entry,
                                         Notes& notes) {
   const ObjectName name = name_of_object(object);
   if (base.name_space == "default") base.name_space = name.name_space;
-  JobObject job = find_job_kind(name)->read(object, {read_behaviour(entry), on_read, notes,
-                                                     operators.flags_for(object, base.name_space)});
+  JobObject job = find_job_kind(name)->read(
+      object, {read_behaviour(entry), on_read, notes, operators.flags_for(object, base.name_space),
+               operators.referenced_by(object, base.name_space), operators.made_by(object)});
   if (!job.why_no_pods.empty()) {
     notes.warn(object.origin,
                in_quotes(base.name).append(" is left out: ").append(job.why_no_pods));
@@ -131,22 +132,22 @@ std::string job_titles() {
 class DumpedJobs {
  public:
   explicit DumpedJobs(const Dump& dump) {
-    for (const Dump::Pod& pod : dump.pods)
+    for (const Dump::Pod& pod : dump.pods) {
       owners_.insert(pod.spec.name_space + "/" + pod.owner_name);
+      if (const JoinedJob job = joined_job_of(pod.spec.labels); !job.object.empty())
+        owners_.insert(pod.spec.name_space + "/" + job.object);
+    }
     for (const Dump::Group& group : dump.groups)
       owners_.insert(group.name_space + "/" + group.owner_name);
   }
 
-  [[nodiscard]] bool cover(const Value& object) const {
+  [[nodiscard]] bool cover(const Value& object, const Operators& operators) const {
     const std::string name = name_of_object(object).qualified();
     if (owners_.contains(name) || has_ended(object["status"])) return true;
+    if (operators.is_part_of_a_job(object) && !is_manifest(object)) return true;
     if (object["metadata"].find("uid") == nullptr) return false;
-    const auto owners = object["metadata"]["ownerReferences"].list();
     const auto next = owners_.lower_bound(name + "-");
-    return (next != owners_.end() && next->starts_with(name + "-")) ||
-           std::ranges::any_of(owners, [](const Value& owner) {
-             return is_job_object({.kind = owner["kind"].text});
-           });
+    return next != owners_.end() && next->starts_with(name + "-");
   }
 
  private:
@@ -223,7 +224,7 @@ void add_job_objects(std::span<const Value* const> objects, const Dump& dump,
     try {
       // A manifest under review may be the next version of a job that runs.
       const bool is_reviewed = scenario.read_for == ReadFor::kCheck && is_manifest(*object);
-      if (find_schedule_kind(id) == nullptr && !is_reviewed && dumped.cover(*object)) {
+      if (find_schedule_kind(id) == nullptr && !is_reviewed && dumped.cover(*object, operators)) {
         if (is_job_object(id)) ++scenario.skipped[id.kind];
         continue;
       }

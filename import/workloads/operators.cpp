@@ -7,6 +7,7 @@
 #include "base/disclosure.hpp"
 #include "base/text.hpp"
 #include "import/workloads/framework.hpp"
+#include "import/workloads/framework_lookup.hpp"
 
 namespace muster {
 namespace {
@@ -124,7 +125,51 @@ bool is_list_of_names(std::string_view text) {
 Operators::Operators(std::span<const Value> objects) {
   for (const Value& object : objects) {
     if (auto found = operator_in(object)) found_.emplace_back(found->kind, std::move(found->flags));
+    index(object);
   }
+}
+
+void Operators::index(const Value& object) {
+  const Value* kind = value_below(object, "kind");
+  if (kind == nullptr) return;
+  if (const ReferencedKind* referenced = find_referenced_kind(kind->text)) {
+    const ObjectName name = name_of_object(object);
+    if (name.group.empty() || name.group == referenced->group)
+      named_[{name.kind, referenced->is_namespaced ? name.name_space : "", name.name}] = &object;
+  } else if (find_job_kind({.kind = kind->text}) != nullptr) {
+    const ObjectName name = name_of_object(object);
+    if (is_referring_kind(name.kind)) named_[{name.kind, name.name_space, name.name}] = &object;
+    const Value* owners = value_below(object, "metadata ownerReferences");
+    if (owners == nullptr || owners->items.empty()) return;
+    const Value* owner = value_below(owners->items.front(), "kind");
+    if (owner != nullptr && is_referring_kind(owner->text))
+      made_[{owner->text, name.name_space, name.name}] = &object;
+  }
+}
+
+const Value* Operators::referenced_by(const Value& job, const std::string& name_space) const {
+  const JobKind* own = find_job_kind(name_of_object(job));
+  if (own == nullptr || own->refers_to == nullptr) return nullptr;
+  const auto [kind, name] = own->refers_to(job);
+  const ReferencedKind* referenced = find_referenced_kind(kind);
+  if (referenced == nullptr) return nullptr;
+  const auto found = named_.find({kind, referenced->is_namespaced ? name_space : "", name});
+  return found == named_.end() ? nullptr : found->second;
+}
+
+const Value* Operators::made_by(const Value& job) const {
+  const ObjectName name = name_of_object(job);
+  const auto found = made_.find({name.kind, name.name_space, name.name});
+  return found == made_.end() ? nullptr : found->second;
+}
+
+bool Operators::is_part_of_a_job(const Value& object) const {
+  return std::ranges::any_of(object["metadata"]["ownerReferences"].list(), [&](const Value& owner) {
+    const std::string& kind = owner["kind"].text;
+    return is_referring_kind(kind)
+               ? named_.contains({kind, name_of_object(object).name_space, owner["name"].text})
+               : find_job_kind({.kind = kind}) != nullptr;
+  });
 }
 
 const OperatorFlags* Operators::flags_for(const Value& job, const std::string& name_space) const {

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "document/value.hpp"
 
-// The Deployments of operators, whose flags choose the scheduler of their jobs.
+// What operators go by beside a job object: the flags of their Deployments, which choose the job's
+// scheduler, and the objects that the job refers to.
 namespace muster {
 
 // Lists of flags have spaces between, and no dashes in front.
@@ -35,8 +38,25 @@ class Operators {
   [[nodiscard]] const OperatorFlags* flags_for(const Value& job,
                                                const std::string& name_space) const;
 
+  // The object that a job takes its pods from. Null if there is none among the inputs.
+  [[nodiscard]] const Value* referenced_by(const Value& job, const std::string& name_space) const;
+  // The job object of the same name that such a job has made of those pods, or null.
+  [[nodiscard]] const Value* made_by(const Value& job) const;
+  // Whether another job object owns it, and so stands for its pods. What a job makes of a
+  // referenced object is complete by itself, and stands in for an owner that is missing.
+  [[nodiscard]] bool is_part_of_a_job(const Value& object) const;
+
  private:
+  // Kind, namespace and name.
+  using ObjectKey = std::tuple<std::string, std::string, std::string>;
+
+  void index(const Value& object);
+
   std::vector<std::pair<const OperatorKind*, OperatorFlags>> found_;
+  // The referenced objects, and the jobs that refer to one.
+  std::map<ObjectKey, const Value*> named_;
+  // By the key of its owner.
+  std::map<ObjectKey, const Value*> made_;
 };
 
 [[nodiscard]] bool is_operator(const Value& object);

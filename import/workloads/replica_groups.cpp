@@ -12,8 +12,6 @@
 namespace muster {
 namespace {
 
-constexpr int kMostDistinctGroups = 1000;
-
 // The map at `key`, which is added if it is missing.
 Value& map_to_extend(Value& parent, const std::string& key) {
   if (!parent[key].map().empty()) return *std::ranges::find(parent.items, key, &Value::key);

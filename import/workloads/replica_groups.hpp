@@ -11,6 +11,8 @@
 // For controllers that create several groups of pods from one template, and label each group.
 namespace muster {
 
+inline constexpr int kMostDistinctGroups = 1000;
+
 struct ReplicaGroups {
   std::string role;
   int groups = 1;

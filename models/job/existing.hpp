@@ -37,6 +37,8 @@ struct ExistingGroup {
   std::string name;
   // The name of the scheduler whose kind of object it is.
   std::string scheduler;
+  // Set if the scheduler's PodGroup has several versions.
+  std::string api_version;
   PodGroup spec;
   std::string priority_class_name;
   GroupPhase phase = GroupPhase::kPending;
@@ -63,6 +65,10 @@ struct ExistingJob {
   bool is_daemon_set = false;
   // Whether a ReplicaSet or a StatefulSet owns its pods.
   bool is_service = false;
+  // The name of that service's object, such as a Deployment.
+  std::string service;
+  // Whether its pods have several owners, and work only together. Of a service, it is one replica.
+  bool runs_together = false;
   // Whether the job's admitter, if it has one, has let it start.
   bool is_admitted = false;
 

@@ -19,6 +19,12 @@ RoleCounts JobTemplate::role_counts() const {
   return count;
 }
 
+int JobTemplate::initializers() const {
+  int pods = 0;
+  for (const Role& role : roles) pods += role.is_initializer ? role.replicas : 0;
+  return pods;
+}
+
 int JobTemplate::full_size() const {
   return std::max(1, allocation && allocation->dynamic ? allocation->dynamic->most : workers());
 }
@@ -26,7 +32,8 @@ int JobTemplate::full_size() const {
 RoleCounts JobTemplate::minimum_to_start() const {
   RoleCounts awaited;
   const int last = last_start_order();
-  for (const Role& role : roles) awaited[role.kind] += role.start_order < last ? role.replicas : 0;
+  for (const Role& role : roles)
+    awaited[role.kind] += role.start_order < last && !role.is_initializer ? role.replicas : 0;
   return {std::max(min_workers, awaited.workers), role_counts().coordinators, awaited.auxiliaries};
 }
 

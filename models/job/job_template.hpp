@@ -105,6 +105,8 @@ struct RetryRule {
   Millis attempt_timeout = kNever;
   // The job fails, and does not wait, if a quota refuses a pod that would take all of it or more.
   bool fails_on_small_quota = false;
+  // A job that an admitter has let start keeps its admission from one attempt to the next.
+  bool keeps_admission = false;
 };
 
 // How a driver pod requests its executors, which are the pods of the last role.
@@ -219,16 +221,20 @@ struct JobTemplate {
   ShuffleRules shuffle;
   JobTerms terms;
   StartTimeouts start_timeouts;
+  // For a service: how many independent groups the roles make up. See split_services.
+  int replica_groups = 0;
 
   // These count the pods that an attempt begins with.
   [[nodiscard]] RoleCounts role_counts() const;
   [[nodiscard]] int workers() const { return role_counts().workers; }
   [[nodiscard]] int pods() const { return role_counts().all(); }
+  [[nodiscard]] int initializers() const;
   // The number of workers with which the job takes its stated run time.
   [[nodiscard]] int full_size() const;
   // The pods without which the job cannot progress.
   [[nodiscard]] RoleCounts minimum() const { return {min_workers, role_counts().coordinators}; }
-  // minimum(), raised to cover all the pods that a role with a later start order waits for.
+  // minimum(), raised to cover all the pods that a role with a later start order waits for, but
+  // for the initializers, which have gone by then.
   [[nodiscard]] RoleCounts minimum_to_start() const;
   [[nodiscard]] int last_start_order() const;
   [[nodiscard]] bool hands_over_in(Millis grace) const {

@@ -40,6 +40,16 @@ struct PodLossPolicy {
   bool operator==(const PodLossPolicy&) const = default;
 };
 
+// How many lost pods each part of a role survives in one attempt. A part is what one batch Job
+// runs.
+struct LossBudget {
+  int pods_in_part = 1;
+  int most = 0;
+  // What one loss more does, and whether the attempt that then begins uses up no retry.
+  LossAction when_spent = LossAction::kFailAttempt;
+  bool retry_is_free = false;
+};
+
 // How a framework worked out a request.
 struct Derivation {
   // Such as "4505Mi = 4096 heap + 409 overhead (a.yaml:12)".
@@ -59,7 +69,14 @@ struct Role {
   // The role's pods are created only once all pods of a lower start order run. A job's start orders
   // have no gaps.
   int start_order = 0;
+  // Whether each pod must also have run to its end by then. Such a role is auxiliary, and comes
+  // before the job's other roles.
+  bool is_initializer = false;
+  // If each of JobTemplate::replica_groups has roles of its own, called ROLE-INDEX: the index.
+  std::optional<int> replica_group;
   PodLossPolicy on_loss;
+  // Counts the losses whose action is kRestart.
+  std::optional<LossBudget> loss_budget;
   // How long the role's running pods keep their resources after the job has ended. It may be
   // kNever.
   Millis retention_after_job = 0;
@@ -78,6 +95,10 @@ struct Role {
             .provenance = std::move(traced.provenance)};
   }
 
+  // Its name without the index of its replica group.
+  [[nodiscard]] std::string base_name() const {
+    return replica_group ? name.substr(0, name.rfind('-')) : name;
+  }
   void credit(const SettingSource& source) { provenance.credit(pod, source); }
 };
 

@@ -17,6 +17,8 @@ void JobPolicy::override_with(const JobPolicy& other) {
   take(deadline, other.deadline);
   take(timeout, other.timeout);
   take(max_concurrent, other.max_concurrent);
+  take(initializer_runtime, other.initializer_runtime);
+  take(service, other.service);
   take(span_slowdown, other.span_slowdown);
 }
 

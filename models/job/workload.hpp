@@ -9,6 +9,7 @@
 #include "models/job/arrivals.hpp"
 #include "models/job/existing.hpp"
 #include "models/job/job_template.hpp"
+#include "models/job/replica_curve.hpp"
 
 namespace muster {
 
@@ -33,6 +34,10 @@ struct JobPolicy {
   std::optional<Millis> deadline;
   std::optional<Millis> timeout;
   std::optional<int> max_concurrent;
+  // How long each initializer runs.
+  std::optional<Millis> initializer_runtime;
+  // Makes the workload a service, whose job is one replica.
+  std::optional<ReplicaCurve> service;
   // By node label: how much longer the work takes, as a fraction, while the job's workers run on
   // nodes with different values of it.
   std::optional<std::map<std::string, double>> span_slowdown;
@@ -87,6 +92,9 @@ struct Workload {
   std::optional<WorkflowTask> task;
   // A long-lived cluster of pods, which stays unless it is given a run time.
   bool endless = false;
+  // The name of a service, once split_services has made each of the workload's jobs a replica of
+  // it.
+  std::string replica_of;
   // A job object among the inputs, which no entry of `workloads` names.
   bool unlisted = false;
   // The framework's settings that would not do what the user meant. `check` reports them.

@@ -8,8 +8,12 @@
 namespace muster {
 namespace {
 
-bool selects(const Overlay::Match& match, const Workload& workload, const QueueNamer& queue_of) {
-  const bool by_owner = workload.existing && glob_matches(match.workload, workload.existing->owner);
+bool selects(const Overlay& overlay, const Workload& workload, const QueueNamer& queue_of) {
+  const Overlay::Match& match = overlay.match;
+  const bool by_owner =
+      workload.existing &&
+      (glob_matches(match.workload, workload.existing->owner) ||
+       (overlay.policy.service && glob_matches(match.workload, workload.existing->service)));
   const bool by_workflow = workload.task && glob_matches(match.workload, workload.task->workflow);
   return (by_owner || by_workflow || glob_matches(match.workload, workload.name)) &&
          glob_matches(match.name_space, workload.name_space) &&
@@ -21,7 +25,8 @@ bool edit_pods(const Overlay& overlay, Workload& workload) {
   bool matched = false;
   for (JobTemplate& job_template : workload.templates) {
     for (Role& role : job_template.roles) {
-      if (!glob_matches(lower_case(overlay.match.role.value_or("*")), role.name)) continue;
+      const std::string pattern = lower_case(overlay.match.role.value_or("*"));
+      if (!glob_matches(pattern, role.name) && !glob_matches(pattern, role.base_name())) continue;
       if (!has_labels(role.pod.labels, overlay.match.labels)) continue;
       overlay.pods.apply_to(role.pod);
       if (!overlay.pods.requests.empty()) role.counted.reset();
@@ -61,7 +66,7 @@ void apply_overlay(const Overlay& overlay, std::span<Workload> workloads,
                    const QueueNamer& queue_of, Notes& notes) {
   bool matched = false;
   for (Workload& workload : workloads) {
-    if (!selects(overlay.match, workload, queue_of) || !edit_pods(overlay, workload)) continue;
+    if (!selects(overlay, workload, queue_of) || !edit_pods(overlay, workload)) continue;
     workload.override_policy(overlay.policy);
     matched = true;
   }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "models/scenario/services.hpp"
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/run/commitment_words.hpp"
@@ -190,6 +191,22 @@ std::string workloads(const Summary& summary) {
                                     all.size() - shown.size());
 }
 
+std::string services(const Summary& summary) {
+  const Estimates& estimates = summary.estimates();
+  TextTable table(1, 4);
+  table.add({"SERVICE", "REPLICA-HOURS WANTED", "LACKING", "SHARE"});
+  bool any = false;
+  for (const Workload& each : summary.compiled().scenario().background) {
+    if (!is_source_of_replicas(each)) continue;
+    const std::string& name = each.name;
+    table.add({name, show_number(mean_of(estimates, {"services", name, "replicaHours", "wanted"})),
+               show_number(mean_of(estimates, {"services", name, "replicaHours", "lacking"})),
+               show_percent(mean_of(estimates, {"services", name, "lackingFraction"}))});
+    any = true;
+  }
+  return any ? table.text() : "";
+}
+
 // The critical path shown is that of the tasks which lay on it in most runs.
 std::string workflows(const Summary& summary) {
   const std::vector<Workload>& all = summary.compiled().scenario().workloads;
@@ -345,11 +362,19 @@ std::string deadlocks(const Summary& summary) {
 }  // namespace
 
 std::string run_text(const Summary& summary) {
-  Names sections = {
-      title(summary),     headline(summary),        objectives(summary),
-      deadlocks(summary), workloads(summary),       workflows(summary),
-      waiting(summary),   below_full_size(summary), losses(summary),
-      pools(summary),     commitments(summary),     notes_text(summary.compiled().scenario())};
+  Names sections = {title(summary),
+                    headline(summary),
+                    objectives(summary),
+                    deadlocks(summary),
+                    workloads(summary),
+                    workflows(summary),
+                    services(summary),
+                    waiting(summary),
+                    below_full_size(summary),
+                    losses(summary),
+                    pools(summary),
+                    commitments(summary),
+                    notes_text(summary.compiled().scenario())};
   std::erase(sections, "");
   return joined(sections, "\n");
 }

@@ -42,6 +42,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"action-order", ""},
     {"too-few-pods", "fewer pods exist than minMember"},
     {"group-missing", "its PodGroup does not exist"},
+    {"group-mismatch", "its pods differ from their PodGroup or each other in priority"},
     {"min-resources", "minResources is above the free {} of all nodes"},
     {"permit", "most of its pods hold nodes, unbound, and the rest fit nowhere"},
     {"back-off", "backing off after its pods did not all start"},

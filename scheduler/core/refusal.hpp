@@ -41,6 +41,7 @@ enum class Reason : std::uint8_t {
   kActionOrder,
   kTooFewPods,
   kGroupMissing,
+  kGroupMismatch,
   kMinResources,
   kPermit,
   kBackOff,

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
+
 #include "scheduler/core/plugin.hpp"
 
 namespace muster::kube_gang {
@@ -8,6 +12,19 @@ namespace muster::kube_gang {
 // gates for those.
 struct FeatureGates {
   bool are_on = false;
+};
+
+// The PodGroups of scheduling.k8s.io/v1beta1, which Kubernetes 1.37 brought.
+struct BetaGroups {
+  struct Priority {
+    std::string class_name;
+    // The API server fills it in from the class.
+    std::optional<std::int32_t> value;
+    Origin origin;
+  };
+
+  // By NAMESPACE/NAME.
+  std::map<std::string, Priority> priorities;
 };
 
 [[nodiscard]] const SchedulerPlugin& plugin();

@@ -13,7 +13,8 @@ std::vector<std::string> quota_sums(const GroupSpec& spec, int reclaimable, Reso
                                     const QuotaTree& tree, const Cluster& cluster) {
   std::map<int, Int128> asked;
   for (const PodSet& set : pod_sets_of(spec)) {
-    const int count = set.count - std::exchange(reclaimable, 0);
+    const int count = std::max(0, set.count - reclaimable);
+    reclaimable -= set.count - count;
     for (const PodSet::Request& request : set.requests) {
       const auto need = std::ranges::find(request.needs, resource, &ResourceNeed::resource);
       if (need == request.needs.end()) continue;

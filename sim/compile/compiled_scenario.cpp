@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "models/job/trace.hpp"
+#include "models/scenario/services.hpp"
 #include "scheduler/core/placement/eligibility.hpp"
 #include "scheduler/core/registry.hpp"
 #include "scheduler/core/routing.hpp"
@@ -17,7 +18,10 @@
 namespace muster {
 namespace {
 
-Scenario admitted(Scenario scenario) {
+Scenario admitted(Scenario scenario, CompiledScenario::Purpose purpose) {
+  const bool for_run = purpose == CompiledScenario::Purpose::kRun;
+  if (for_run) scenario = without_idle_objects(std::move(scenario));
+  split_services(scenario, for_run);
   for (DaemonSet& daemon : scenario.daemon_sets)
     scenario.admission.admit(daemon.pod, daemon.origin);
   for (Workload* workload : scenario.all_workloads()) {
@@ -107,8 +111,7 @@ void require_modelled_scheduler(const Role& role, const Workload& workload,
 }  // namespace
 
 CompiledScenario::CompiledScenario(Scenario scenario, Purpose purpose)
-    : scenario_(admitted(purpose == Purpose::kRun ? without_idle_objects(std::move(scenario))
-                                                  : std::move(scenario))),
+    : scenario_(admitted(std::move(scenario), purpose)),
       catalog_(resources_in(scenario_), scenario_.settings) {
   check_cluster(scenario_);
   if (purpose == Purpose::kRun) check_runnable(scenario_);
@@ -168,6 +171,7 @@ void CompiledScenario::add_workload(const Workload& workload, std::size_t index,
                  .index = plans_.size(),
                  .name_rank = name_rank,
                  .start_steps = job_template.last_start_order() + 1,
+                 .initializers = workload.existing ? 0 : job_template.initializers(),
                  .work = work_kind_of(job_template),
                  .minimum = job_template.minimum(),
                  .weight = weight_of(job_template),

@@ -51,6 +51,8 @@ struct JobPlan {
   // with no replicas. The roles of placeholders come last.
   std::vector<RolePlan> roles;
   int start_steps = 1;
+  // The pods that must complete before the others are created.
+  int initializers = 0;
   WorkModelKind work = WorkModelKind::kSteady;
   // JobTemplate::minimum(), kept here because every change to a job's pods reads it.
   RoleCounts minimum;

@@ -136,6 +136,18 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
   }
 }
 
+void note_replicated_jobs(const Workload& workload, Notes& notes) {
+  const JobTemplate& job_template = workload.templates.front();
+  if (job_template.initializers() > 0 && !workload.policy.initializer_runtime && !workload.existing)
+    notes.assume("An initializer completes as soon as it runs (initializerRuntime).");
+  if (job_template.replica_groups > 1) {
+    notes.warn(
+        workload.origin,
+        fmt::format("{} has a runtime, so its {} groups are admitted, run and end as one job",
+                    in_quotes(workload.name), job_template.replica_groups));
+  }
+}
+
 void note_small_quotas(const CompiledScenario& compiled, Notes& notes) {
   for (const JobPlan& plan : compiled.plans()) {
     if (!plan.job_template->retry.fails_on_small_quota) continue;
@@ -237,6 +249,7 @@ void note_for_run(const CompiledScenario& compiled, Notes& notes) {
   note_cloud(compiled, notes);
   note_losses(compiled, notes);
   note_objectives(scenario, notes);
+  for (const Workload& workload : scenario.workloads) note_replicated_jobs(workload, notes);
   if (!scenario.background.empty())
     notes.assume("Dumped pods and services stay for good, unless an overlay gives them a runtime.");
   for (const ScriptedEvent& event : scenario.events) {

@@ -31,6 +31,7 @@ enum class EventKind : std::uint8_t {
   kPodsStart,
   kArrival,
   // Controllers.
+  kServiceStep,
   kWorkflowStep,
   kQuotaFreed,
   kJobReconcile,

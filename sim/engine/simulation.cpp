@@ -14,6 +14,7 @@
 #include "sim/engine/script_player.hpp"
 #include "sim/engine/starting_state.hpp"
 #include "sim/jobs/losses.hpp"
+#include "sim/jobs/submission/service_scaler.hpp"
 #include "sim/jobs/submission/submitter.hpp"
 #include "sim/metrics/collector.hpp"
 #include "sim/nodes/hardware_failures.hpp"
@@ -64,6 +65,7 @@ class Simulation {
   JobController jobs_{world_, kubelet_, work_, states_, attempts_, intake_, waiting_};
   Workflows workflows_{world_, intake_};
   Submitter submitter_{world_, intake_, workflows_, options_->seed};
+  ServiceScaler services_{world_, intake_, jobs_, submitter_.horizon()};
   Fleet fleet_{world_};
   DeadlockWatch deadlocks_{world_, [this] { return fullest_cluster(fleet_, autoscaler()); },
                            waiting_};
@@ -100,6 +102,7 @@ Simulation::Simulation(const CompiledScenario& compiled, const RunOptions& optio
   fleet_.start();
   load_starting_state(world_, intake_, attempts_, kubelet_);
   script_player_.start();
+  services_.start();
   submitter_.start();
   if (autoscaler_) autoscaler_->start();
 }
@@ -128,6 +131,7 @@ Outcome Simulation::run() {
   world_.now = settled ? std::max(world_.now, horizon) : limit;
   cross_window_edges_before(world_.now + 1);
 
+  collector_.count_replicas(services_.close());
   deadlocks_.search();
   release_remaining_pods();
   workflows_.close();
@@ -144,6 +148,7 @@ Outcome Simulation::run() {
 }
 
 void Simulation::cross_window_edges_before(Millis time) {
+  services_.cross_window_edges_before(time);
   while (collector_.next_window_boundary() < time)
     collector_.cross_window_boundary(world_, [&](JobId id, Millis edge) {
       const Job& job = world_.jobs[id];
@@ -205,6 +210,9 @@ void Simulation::handle(ScheduledEvent event) {
       break;
     case EventKind::kScript:
       script_player_.play(event.subject);
+      break;
+    case EventKind::kServiceStep:
+      services_.step();
       break;
     case EventKind::kWorkflowStep:
       workflows_.advance();

@@ -7,7 +7,11 @@ namespace muster {
 void report_readiness(RunState& world, const Job& job, const WorkModel& work) {
   const Group& group = world.cluster[job.attempt.group];
   if (group.phase == GroupPhase::kPending) return;
-  const auto [required, reclaimable_pods] = work.readiness(job);
+  auto [required, reclaimable_pods] = work.readiness(job);
+  // Quota that the initializers have given back is not taken again if the job restarts.
+  if (job.plan->initializers > 0)
+    reclaimable_pods =
+        job.initializers_left == 0 ? job.plan->initializers : group.admission.reclaimable_pods;
   const bool ready = job.attempt.running.short_of(required) == 0;
   const bool was_ready = group.phase == GroupPhase::kRunning;
   if (ready == was_ready && reclaimable_pods == group.admission.reclaimable_pods) return;

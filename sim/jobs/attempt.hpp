@@ -56,6 +56,8 @@ struct Attempt {
   // The times of the losses that count towards the job's LossLimit.
   std::vector<Millis> losses;
   Hang hang;
+  // The losses that count towards a LossBudget, by role and part.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> losses_of_parts;
   // Present while the job's driver runs.
   std::optional<ExecutorAllocator> allocator;
 

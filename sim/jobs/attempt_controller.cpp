@@ -7,10 +7,14 @@
 namespace muster {
 namespace {
 
-bool next_start_step_is_due(const Job& job) {
+bool next_start_step_is_due(const Job& job, const Cluster& cluster) {
   const Attempt& attempt = job.attempt;
+  const auto initializes = [&](PodId pod) {
+    return job.role_of(cluster[pod]).role->is_initializer;
+  };
   return attempt.start_steps > 0 && attempt.start_steps < job.plan->start_steps &&
-         attempt.missing.empty() && attempt.running.all() == std::ssize(attempt.pods);
+         attempt.missing.empty() && attempt.running.all() == std::ssize(attempt.pods) &&
+         (job.initializers_left == 0 || std::ranges::none_of(attempt.pods, initializes));
 }
 
 Millis deadline_after(Millis now, Millis timeout) {
@@ -41,13 +45,15 @@ void AttemptController::begin(Job& job) {
     if (work_->of(job).has_independent_pods()) work_->completions().attempt_began(job);
   }
   world_->publish_unless_background(job, event::AttemptBegan{job});
-  if (plan.group != kNo<GroupSpecId>)
+  job.initializers_left = plan.initializers;
+  const bool is_admitted = job.attempt.group != kNo<GroupId>;
+  if (plan.group != kNo<GroupSpecId> && !is_admitted)
     job.attempt.group = world_->cluster.create_group(plan.group, job.id, job.age_at(world_->now));
   states_->set(job, JobState::kPlacement);
   job.attempt.start_deadline =
       deadline_after(world_->now, plan.job_template->start_timeouts.first_pod);
   world_->request_reconcile(job, job.attempt.start_deadline);
-  if (!plan.pods_await_admission) creator_.create_next_step(job.id);
+  if (!plan.pods_await_admission || is_admitted) creator_.create_next_step(job.id);
   states_->update(job);
 }
 
@@ -81,8 +87,21 @@ void AttemptController::end(Job& job, PodEnding ending, bool lets_pods_linger) {
   job.attempt = Attempt::reusing(job.attempt);
 }
 
+void AttemptController::end_for_retry(Job& job) {
+  const JobPlan& plan = *job.plan;
+  const bool keeps_group = plan.job_template->retry.keeps_admission && plan.has_admitter() &&
+                           !plan.has_task_groups && job.attempt.start_steps > 0 &&
+                           world_->cluster[job.attempt.group].phase != GroupPhase::kPending;
+  const GroupId kept = keeps_group ? std::exchange(job.attempt.group, kNo<GroupId>) : kNo<GroupId>;
+  end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);
+  job.attempt.group = kept;
+}
+
 void AttemptController::suspend(Job& job) {
   Attempt& attempt = job.attempt;
+  // A job that kept its admission can be suspended before its next attempt has begun.
+  const bool awaits_retry = job.state() == JobState::kRetry;
+  if (awaits_retry || job.initializers_left > 0) job.initializers_left = job.plan->initializers;
   if (const GroupId gang = world_->cluster[attempt.group].gang; gang != kNo<GroupId>) {
     remove_placeholders(job);
     world_->cluster.remove_group(gang);
@@ -101,7 +120,7 @@ void AttemptController::suspend(Job& job) {
     end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);
   }
   attempt.group = group;
-  ++job.suspensions;
+  job.suspensions += awaits_retry ? 0 : 1;
   ++job.attempts;
   world_->publish_unless_background(job, event::AttemptBegan{job});
   states_->update(job);
@@ -181,7 +200,8 @@ void AttemptController::pods_started(std::span<const PodId> pods) {
     if (world_->undetected_failures.contains(pod.node)) hang(job, pods[i]);
     if (i + 1 < pods.size() && world_->cluster[pods[i + 1]].owner.job == job.id) continue;
     executors_.start_if_driver_runs(job);
-    if (job.attempt.allocator || next_start_step_is_due(job))
+    if (job.attempt.allocator || job.initializers_left > 0 ||
+        next_start_step_is_due(job, world_->cluster))
       world_->request_reconcile(job, world_->now);
     update_pace(job);
   }
@@ -229,7 +249,8 @@ DisruptionEffect AttemptController::pod_lost(PodId id, Disruption disruption) {
       work_->of(job).has_independent_pods() ? std::ranges::count(hang.pods, id) > 0 : hang.any();
   remove_from_attempt(job, id);
   const bool was_running = job.state() == JobState::kRunning;
-  DisruptionEffect effect = work_->of(job).pod_lost(job, id, disruption);
+  DisruptionEffect effect =
+      spend_loss_budget(job, id, disruption, work_->of(job).pod_lost(job, id, disruption));
   effect.work_lost += hang.take_work_lost(world_->now);
   job.failure = failure_cause_of(disruption.cause);
   job.work_lost += effect.work_lost;
@@ -241,6 +262,23 @@ DisruptionEffect AttemptController::pod_lost(PodId id, Disruption disruption) {
   const bool is_stopped =
       effect.reaction != LossAction::kReplace || (was_running && job.state() != JobState::kRunning);
   if (disruption.cause == PodEnding::kPreempted && is_stopped) job.count_eviction(world_->now);
+  return effect;
+}
+
+DisruptionEffect AttemptController::spend_loss_budget(Job& job, PodId id,
+                                                      const Disruption& disruption,
+                                                      DisruptionEffect effect) {
+  const Pod& pod = world_->cluster[id];
+  const std::optional<LossBudget>& budget = job.role_of(pod).role->loss_budget;
+  if (!budget || effect.reaction != LossAction::kRestart) return effect;
+  auto& losses = job.attempt.losses_of_parts;
+  losses.emplace_back(pod.owner.role,
+                      pod.owner.ordinal / static_cast<std::uint32_t>(budget->pods_in_part));
+  if (std::ranges::count(losses, losses.back()) <= budget->most) return effect;
+  job.free_retries += budget->retry_is_free ? 1 : 0;
+  effect.reaction = within_retries(budget->when_spent, job, disruption);
+  if (effect.reaction == LossAction::kFailJob)
+    effect.work_lost += work_->of(job).evicted(job, /*fatal=*/true);
   return effect;
 }
 
@@ -315,8 +353,25 @@ void AttemptController::retry_quotas() {
   for (const JobId id : creator_.retry_quotas()) states_->update(world_->jobs[id]);
 }
 
+void AttemptController::finish_initializers(Job& job) {
+  for (const PodId id : std::vector(job.attempt.pods)) {
+    const Pod& pod = world_->cluster[id];
+    if (!job.role_of(pod).role->is_initializer || !pod.has_run) continue;
+    const Millis end = world_->start_of(id) + job.policy().initializer_runtime.value_or(0);
+    if (end > world_->now) {
+      world_->request_reconcile(job, end);
+      continue;
+    }
+    remove_from_attempt(job, id);
+    --job.initializers_left;
+    kubelet_->exit(id, PodEnding::kSucceeded, /*among_others=*/false);
+    creator_.schedule_quota_retry();
+  }
+}
+
 void AttemptController::reconcile(Job& job) {
-  if (next_start_step_is_due(job)) creator_.create_next_step(job.id);
+  if (job.initializers_left > 0) finish_initializers(job);
+  if (next_start_step_is_due(job, world_->cluster)) creator_.create_next_step(job.id);
   world_->request_reconcile(job, work_->of(job).request_pods(job));
   world_->request_reconcile(job, job.attempt.start_deadline);
   if (work_->of(job).has_independent_pods())

@@ -29,6 +29,8 @@ class AttemptController {
   // Removes the attempt's group and deletes its pods. With `lets_pods_linger`, pods of a role that
   // lingers become the job's leftovers instead.
   void end(Job& job, PodEnding ending, bool lets_pods_linger);
+  // Like `end`, for an attempt that another will follow.
+  void end_for_retry(Job& job);
   // Begins a new attempt in the same group, so the job keeps its place in the admitter's queue.
   // This uses up no retry.
   void suspend(Job& job);
@@ -73,6 +75,9 @@ class AttemptController {
  private:
   void hang(Job& job, PodId id);
   void account_for_hang(Job& job, bool runs);
+  void finish_initializers(Job& job);
+  [[nodiscard]] DisruptionEffect spend_loss_budget(Job& job, PodId id, const Disruption& disruption,
+                                                   DisruptionEffect effect);
   void remove_from_attempt(Job& job, PodId id);
   void request_replacement(Job& job, const Pod& pod);
   void remove_placeholders(const Job& job);

@@ -124,6 +124,8 @@ struct Job {
   int suspensions = 0;
   // How often an admitter gave up waiting for the job's pods to be ready.
   int readiness_timeouts = 0;
+  // How many failed attempts the job's failure policy does not count.
+  int free_retries = 0;
   // How many attempts timed out.
   int timeouts = 0;
   // At how many instants a scheduler has stopped the job, and the latest such instant.
@@ -142,6 +144,8 @@ struct Job {
   // The state of the job's pods that outlasts an attempt.
   InClusterPodCounts in_cluster;
   std::uint32_t next_ordinal = 0;
+  // The initializers that have yet to complete. Once none is left, a suspension repeats none.
+  int initializers_left = 0;
   // Pods that keep running after the job has ended.
   std::vector<PodRef> leftovers;
 
@@ -149,7 +153,8 @@ struct Job {
   [[nodiscard]] bool live() const { return state() < JobState::kEnded; }
   // The failed attempts that count against retries_after_loss, if the present one were to fail too.
   [[nodiscard]] int failures() const {
-    return attempts - suspensions - (plan->workload->counts_timeouts_apart() ? timeouts : 0);
+    return attempts - suspensions - free_retries -
+           (plan->workload->counts_timeouts_apart() ? timeouts : 0);
   }
   void count_eviction(Millis now) { evictions += std::exchange(evicted_at, now) != now ? 1 : 0; }
   [[nodiscard]] Millis time_running(Millis now) const { return clock.time_running(now); }

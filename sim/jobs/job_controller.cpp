@@ -17,7 +17,7 @@ void JobController::apply(Job& job, LossAction reaction, PodEnding cause) {
 }
 
 void JobController::await_retry(Job& job) {
-  attempts_->end(job, PodEnding::kDeleted, /*lets_pods_linger=*/false);
+  attempts_->end_for_retry(job);
   attempts_->set_timeout(job, kNever);
   states_->set(job, JobState::kRetry);
 }

@@ -33,6 +33,9 @@ class JobController {
   void time_out(Job& job);
   void reconcile(Job& job);
 
+  // Deletes a replica that its service no longer wants.
+  void remove_replica(Job& job) { end(job, JobResult::kUnfinished); }
+
   // Ends every live job as unfinished. With `for_good`, none of them could ever have finished.
   void close(bool for_good);
 

@@ -22,10 +22,14 @@ void PodCreator::create_next_step(JobId id) {
     // Adjacent roles with the same name, which a trace's gangs have, share one sequence of
     // ordinals.
     if (index == 0 || roles[index - 1].name != roles[index].name) job.next_ordinal = 0;
-    if (roles[index].paced) continue;
+    if (roles[index].paced || (roles[index].role->is_initializer && job.initializers_left == 0))
+      continue;
     for (int i = 0; i < roles[index].replicas; ++i) create({id, index, job.next_ordinal++});
   }
   check_pod_count(job);
+  // The step may have had only initializers that are complete already.
+  if (job.plan->initializers > 0 && job.attempt.pods.empty())
+    world_->request_reconcile(job, world_->now);
 }
 
 // A dumped pod's ordinal is its position in the dump, and Job::name_of finds the pod's name by

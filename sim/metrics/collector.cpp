@@ -109,6 +109,7 @@ Outcome MetricsCollector::close(Millis end) {
   outcome.metrics.push_back(
       {{"deadlocks"}, MetricUnit::kCount, static_cast<double>(deadlocks_.size())});
   workflows_.report(outcome.metrics);
+  report_services(compiled_->scenario(), replicas_, outcome.metrics);
   outcome.metrics.push_back({{"window", "start"}, MetricUnit::kSeconds, to_seconds(window_.from)});
   outcome.metrics.push_back(
       {{"window", "end"}, MetricUnit::kSeconds, to_seconds(std::min(window_.to, end))});

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "sim/metrics/bill.hpp"
 #include "sim/metrics/job_statistics.hpp"
 #include "sim/metrics/node_statistics.hpp"
 #include "sim/metrics/preemption_statistics.hpp"
+#include "sim/metrics/service_metrics.hpp"
 #include "sim/metrics/workflow_statistics.hpp"
 
 namespace muster {
@@ -27,6 +29,7 @@ class MetricsCollector final : public Observer {
     bill_.cross_window_boundary(world, work_of);
   }
 
+  void count_replicas(ReplicaTimes times) { replicas_ = std::move(times); }
   void count_skipped_runs(std::size_t workload, std::int64_t runs) {
     jobs_[workload].skipped += runs;
   }
@@ -49,6 +52,7 @@ class MetricsCollector final : public Observer {
   NodeStatistics nodes_;
   Bill bill_;
   WorkflowStatistics workflows_;
+  ReplicaTimes replicas_;
   std::vector<Deadlock> deadlocks_;
 };
 

@@ -82,7 +82,7 @@ TEST(JobSets, StartInOrderOrAfterWhatTheyDependOn) {
                   replicated("z", 1, 1));
   };
   EXPECT_EQ(start_orders(after("name: x, status: Ready")), (std::vector{0, 1, 0}));
-  EXPECT_EQ(errors_on(1, after("name: x, status: Complete")), "a not-checked");
+  EXPECT_EQ(errors_on(1, after("name: x, status: Complete")), "");
   EXPECT_THAT(refusal_of(after("name: z, status: Ready")), HasSubstr("no earlier replicated job"));
 }
 
@@ -101,7 +101,128 @@ TEST(JobSets, LosePodsByTheJobsPolicyAndThenTheirOwn) {
   EXPECT_EQ(on_loss("", ""), LossAction::kRestart);
   EXPECT_EQ(on_loss("backoffLimit: 0,", fatal), LossAction::kFailAttempt);
   EXPECT_EQ(on_loss(on_disruption("FailJob"), fatal), LossAction::kFailJob);
-  EXPECT_EQ(on_loss(on_disruption("Ignore"), fatal), LossAction::kReplace);
+  EXPECT_EQ(on_loss(on_disruption("Ignore"), fatal), LossAction::kRestart);
+}
+
+// One worker to a node of 8 cores, and nodes come back at once. `losses` are "MINUTE:NODE".
+Play run_with_losses(const std::string& objects, const Texts& losses, int nodes,
+                     const std::string& policy = "runtime: 1h") {
+  std::string events;
+  for (const std::string& loss : losses) {
+    const auto parts = split(loss, ':');
+    events += fmt::format("{{at: {0}m, drain: {{node: p-{1}}}}}, {{at: {0}m, uncordon: {{}}}}, ",
+                          parts.front(), parts.back());
+  }
+  return Play(
+      fmt::format("nodePools: [{{name: p, count: {}, allocatable: {{cpu: 8}}}}]\n"
+                  "events: [{}]\noverlays: [{{{}}}]\n{}",
+                  nodes, events, policy, objects));
+}
+
+std::string fate_of(const Play& run) {
+  return fmt::format("{} at {} in {}", run.events("jobEnded", {"result"}).at(0),
+                     run["makespan"] / 60, run["attempts"]);
+}
+
+TEST(JobSets, CountEachLostPodAgainstItsOwnJob) {
+  const auto fate = [](int jobs, int pods, const std::string& fields) {
+    return fate_of(run_with_losses(jobset(replicated("x", jobs, pods, "", fields)), {"10:1"}, 1));
+  };
+  // All the pods share one node, and the limit is 6.
+  EXPECT_EQ(fate(1, 6, ""), "succeeded at 70 in 1");
+  EXPECT_EQ(fate(1, 7, ""), "failed at 10 in 1");
+  EXPECT_EQ(fate(2, 4, ""), "succeeded at 70 in 1");
+  EXPECT_EQ(fate(1, 8, "backoffLimitPerIndex: 1,"), "succeeded at 70 in 1");
+}
+
+TEST(JobSets, RestartAsOftenAsTheirRulesAllow) {
+  const auto fate = [](const std::string& policy, const std::string& limit = "0") {
+    return fate_of(run_with_losses(jobset(replicated("x", 1, 2, "", "backoffLimit: " + limit + ","),
+                                          "failurePolicy: {" + policy + "}"),
+                                   {"10:1", "20:1", "30:1"}, 1));
+  };
+  EXPECT_EQ(fate("maxRestarts: 2"), "failed at 30 in 3");
+  EXPECT_EQ(fate("maxRestarts: 3"), "succeeded at 90 in 4");
+  EXPECT_EQ(fate("rules: [{action: RestartJobSetAndIgnoreMaxRestarts}]"), "succeeded at 90 in 4");
+  // The third lost pod, at minute 20, is the one too many.
+  EXPECT_EQ(fate("maxRestarts: 9, rules: [{action: FailJobSet}]", "2"), "failed at 20 in 1");
+  EXPECT_EQ(fate("maxRestarts: 2, restartStrategy: InPlaceRestart", "2147483647"),
+            "failed at 30 in 1");
+}
+
+std::string kueue_with(int cores) {
+  const std::string version = "kueue.x-k8s.io/v1beta2";
+  return gate::object(version, "ResourceFlavor", "f", "spec: {}") +
+         gate::object(version, "LocalQueue", "q", "spec: {clusterQueue: c}") +
+         gate::object(version, "ClusterQueue", "c",
+                      fmt::format("spec: {{namespaceSelector: {{}}, resourceGroups: "
+                                  "[{{coveredResources: [cpu], flavors: [{{name: f, resources: "
+                                  "[{{name: cpu, nominalQuota: {}}}]}}]}}]}}",
+                                  cores));
+}
+
+std::string queued(const std::string& name) {
+  return "name: " + name + ", labels: {kueue.x-k8s.io/queue-name: q}";
+}
+
+TEST(JobSets, KeepTheirAdmissionWhenTheyRestart) {
+  const auto set = [](const std::string& name) {
+    return jobset(replicated("x", 1, 2, "", "backoffLimit: 0,"), "failurePolicy: {maxRestarts: 1}",
+                  queued(name));
+  };
+  const Play run = run_with_losses(kueue_with(2) + set("a") + set("b"), {"10:1"}, 1);
+  EXPECT_EQ(run.of("a", "turnaround.max"), 70 * 60);
+  EXPECT_NEAR(run.of("b", "wait.max"), 70 * 60, 5);
+}
+
+std::string after_initializers(int pods) {
+  return replicated("data", 1, 1) + replicated("model", 1, 1) +
+         replicated(
+             "x", 1, pods,
+             "dependsOn: [{name: data, status: Complete}, {name: model, status: Complete}],");
+}
+
+TEST(Initializers, LeaveBeforeTheOtherPodsNeedTheirRoom) {
+  const std::string set = jobset(after_initializers(8));
+  const Play run = run_with_losses(set, {}, 1, "runtime: 1h, initializerRuntime: 15m");
+  EXPECT_EQ(run["wait.max"], 15 * 60);
+  EXPECT_EQ(run["resourceHours.cpu.allocated"], 2 * 0.25 + 8);
+  EXPECT_EQ(fate_of(run_with_losses(set, {}, 1)), "succeeded at 60 in 1");
+  EXPECT_EQ(errors_on(1, set), "");
+  EXPECT_EQ(errors_on(1, jobset(after_initializers(9))), "a unreachable-minimum");
+  EXPECT_EQ(gate::reply_to({"explain"}, racks(1) + set).json()["jobs"][0]["outcome"], "fitsNow");
+}
+
+TEST(Initializers, GiveTheirQuotaBackToKueue) {
+  const Play run = run_with_losses(kueue_with(4) + jobset(after_initializers(2), "", queued("a")) +
+                                       jobset(replicated("x", 1, 2), "", queued("b")),
+                                   {}, 1, "runtime: 1h, initializerRuntime: 15m");
+  EXPECT_NEAR(run.of("b", "wait.max"), 15 * 60, 5);
+}
+
+TEST(Initializers, AreNotTheLargestStep) {
+  const std::string training =
+      "{name: train, template: {spec: {template: " + pod("nvidia.com/gpu: 1") + "}}},";
+  EXPECT_THAT(errors_on(1, jobset(training + replicated("export", 1, 1,
+                                                        "dependsOn: [{name: train, status: "
+                                                        "Complete}],"))),
+              HasSubstr("a not-checked"));
+}
+
+TEST(JobSets, AreAGangUnderVolcanoOnlyWithAPodGroup) {
+  const auto bound = [](const std::string& of_job, const std::string& of_pod,
+                        const std::string& more = "") {
+    const std::string job = fmt::format(
+        "{{name: x, template: {{metadata: {{annotations: {{{}}}}}, spec: {{parallelism: 9, "
+        "template: {{metadata: {{annotations: {{{}}}}}, spec: {}}}}}}}}}",
+        of_job, of_pod, gate::pod_spec(1, "schedulerName: volcano,"));
+    return run_with_losses(jobset(job) + more, {}, 1)["pods.bound"];
+  };
+  EXPECT_EQ(bound("", ""), 8);
+  EXPECT_EQ(bound("scheduling.volcano.sh/group-min-member: '9'", ""), 0);
+  EXPECT_EQ(bound("", "scheduling.k8s.io/group-name: g",
+                  object("scheduling.volcano.sh/v1beta1 PodGroup", "minMember: 9", "name: g")),
+            0);
 }
 
 TEST(JobSets, HaveTheLabelsThatTheirOwnRulesSelect) {
@@ -139,6 +260,39 @@ TEST(LeaderWorkerSets, CountTheLeaderInTheSize) {
   EXPECT_EQ(start_orders(groups(2, 3, "startupPolicy: LeaderReady")), (std::vector{0, 1}));
   EXPECT_EQ(errors_on(1, groups(2, 4)), "");
   EXPECT_NE(errors_on(1, groups(3, 3)), "");
+}
+
+Play serve(const std::string& objects, const std::string& settings = "") {
+  return Play("horizon: 10h\nnodePools: [{name: p, count: 8, allocatable: {cpu: 1}}]\n" + settings +
+              "\n" + objects);
+}
+
+TEST(LeaderWorkerSets, RestartOnlyTheGroupThatLostAPod) {
+  const std::string loss =
+      "timing: {podStartup: 30m}\nevents: [{at: 2h, drain: {node: p-1}}, "
+      "{at: 2h, uncordon: {}}]";
+  const Play run = serve(groups(2, 4), loss);
+  EXPECT_EQ(run["pods.bound"], 8 + 4);
+  // Both groups start up once, and one of them again.
+  EXPECT_EQ(run["services.a.replicaHours.lacking"], 1.5);
+  EXPECT_EQ(run["services.a.replicaHours.wanted"], 20);
+  std::string never = groups(2, 4);
+  never.replace(never.find("size:"), 0, "restartPolicy: None, ");
+  EXPECT_EQ(serve(never, loss)["pods.bound"], 8 + 1);
+}
+
+TEST(LeaderWorkerSets, AreAdmittedGroupByGroup) {
+  const Play run = serve(kueue_with(5) + groups(3, 2, "", queued("a")));
+  EXPECT_EQ(run["resourceHours.cpu.allocated"], 2 * 2 * 10);
+  EXPECT_EQ(run["services.a.replicaHours.lacking"], 10);
+  EXPECT_EQ(errors_on(1, kueue_with(6) + groups(3, 2, "", queued("a"))), "");
+}
+
+TEST(LeaderWorkerSets, HaveAGangForEachGroupUnderVolcano) {
+  std::string set = groups(3, 3);
+  EXPECT_EQ(serve(set)["pods.bound"], 8);
+  set.replace(set.find("containers:"), 0, "schedulerName: volcano, ");
+  EXPECT_EQ(serve(set)["pods.bound"], 6);
 }
 
 TEST(ReplicaGroups, SurviveASnapshot) {

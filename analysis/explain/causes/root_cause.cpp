@@ -128,6 +128,8 @@ RootCause CauseFinder::find(const ExplainContext& subject, const Left& pending,
   const std::optional<RootCause> incomplete = too_few_pods(subject, uncreated);
   if (run_->is_refused_by_quota(job) && !uncreated.empty() && (pending.empty() || incomplete))
     return cause_in_quota(subject);
+  if (refusal.reason == Reason::kGroupMismatch)
+    return {Cause::kGang, queue_gate(subject).details.front()};
   if (auto minimum = unreachable_minimum(subject)) return *minimum;
   if (refusal.reason == Reason::kTopology)
     return cause_in_topology(subject, pending.empty() ? uncreated : pending);

@@ -162,8 +162,10 @@ std::vector<ProposedFix> lower_minimum(const ExplainContext& subject) {
   const JobTemplate& job_template = *job.plan->job_template;
   const int minimum =
       std::max(job_template.min_workers, job.attempt.held.all() + subject.gang_shortfall());
-  if (job.state() == JobState::kRunning ||
-      (job_template.min_workers < 2 && subject.gang_shortfall() < 2))
+  // A job that declares no group has no minimum to lower, even if it needs all its pods.
+  const bool states_minimum =
+      job_template.min_workers > 1 && job_template.group.kind != GroupRule::Kind::kAutomatic;
+  if (job.state() == JobState::kRunning || (!states_minimum && subject.gang_shortfall() < 2))
     return {};
   // The pods that are created only once others run cannot count towards the minimum.
   int later = 0;

@@ -105,7 +105,9 @@ class DumpedJobFinder {
       missing += object->roles[role].replicas;
     for (const Workload* part : parts) {
       for (const ExistingPod& pod : part->existing->pods) {
-        if (status_->pods.contains(part->name_space + "/" + pod.name)) return true;
+        if (pod.state == ExistingPod::State::kPending ||
+            status_->pods.contains(part->name_space + "/" + pod.name))
+          return true;
         missing -= pod.finished() ? 0 : 1;
       }
     }

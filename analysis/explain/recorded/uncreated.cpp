@@ -12,10 +12,16 @@ using PodState = ExistingPod::State;
 std::vector<int> missing_by_role(const JobStatus& object, const Workload& workload) {
   const std::vector<ExistingPod>& pods = workload.existing->pods;
   std::vector<int> missing(object.roles.size());
+  const auto is_initializer = [&](const ExistingPod& pod) {
+    const std::string& name = workload.templates.front().roles[pod.role].name;
+    const auto own = std::ranges::find(object.roles, name, &Role::name);
+    return own != object.roles.end() && own->is_initializer;
+  };
   // A job whose pods have all finished is about to end, or waits for its next attempt.
   if (!pods.empty() && !object.discounts_succeeded && !workload.existing->is_service &&
-      std::ranges::all_of(pods,
-                          [](const auto& pod) { return pod.state >= PodState::kTerminating; }))
+      !std::ranges::all_of(pods, is_initializer) && std::ranges::all_of(pods, [](const auto& pod) {
+        return pod.state >= PodState::kTerminating;
+      }))
     return missing;
   std::map<std::string, int> present;
   for (const ExistingPod& pod : pods) {
@@ -24,10 +30,16 @@ std::vector<int> missing_by_role(const JobStatus& object, const Workload& worklo
   }
   present.erase(std::string(kPlaceholderRole));
   const bool has_begun = std::ranges::count(pods, PodState::kRunning, &ExistingPod::state) > 0;
+  int last_begun = 0;
+  for (const Role& role : object.roles) {
+    if (present.contains(role.name)) last_begun = std::max(last_begun, role.start_order);
+  }
   for (std::size_t index = 0; index < missing.size(); ++index) {
     const Role& role = object.roles[index];
     const bool is_elastic = object.least_workers && has_begun && role.kind == RoleKind::kWorker;
-    const int wanted = is_elastic ? *object.least_workers : role.replicas;
+    int wanted = is_elastic ? *object.least_workers : role.replicas;
+    // An initializer's pods may have been deleted since they completed.
+    if (role.is_initializer && last_begun > role.start_order) wanted = 0;
     const int matched = std::min(wanted, present[role.name]);
     missing[index] = wanted - matched;
     present[role.name] -= matched;
@@ -97,8 +109,9 @@ std::string add_uncreated_pods(DumpedJob& job, Workload& workload,
         {.name = role.name, .replicas = 0, .pod = std::move(pod), .derivations = role.derivations});
   }
   job_template.group.holds_back_pods = object.holds_back_pods && workload.existing->pods.empty();
-  for (const Role& role : job_template.roles) {
+  for (Role& role : job_template.roles) {
     const auto own = std::ranges::find(object.roles, role.name, &Role::name);
+    role.is_initializer = own != object.roles.end() && own->is_initializer;
     job.start_orders.push_back(own == object.roles.end() ? 0 : own->start_order);
   }
   return refusal;

@@ -87,6 +87,7 @@ struct Admission {
   // Since when the job's pods have not all been ready.
   Millis unready_since = 0;
   // The pods of the first role for which no work is left, so that their quota can be taken back.
+  // They are taken from the roles in order.
   int reclaimable_pods = 0;
 };
 

@@ -122,8 +122,10 @@ Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const Grou
   const auto unless_all_begin_afresh = [&] {
     return std::ranges::count(progress, 0U) == std::ssize(progress) ? ScanProgress() : progress;
   };
+  int reclaimable = incoming.reclaimable_pods;
   for (const PodSet& set : pod_sets_of(spec)) {
-    const int count = set.count - (assignment.choices.empty() ? incoming.reclaimable_pods : 0);
+    const int count = std::max(0, set.count - reclaimable);
+    reclaimable -= set.count - count;
     std::size_t choice = 0;
     std::size_t stride = 1;
     const std::size_t earlier_requests = progress.size();

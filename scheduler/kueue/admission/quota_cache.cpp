@@ -1,4 +1,5 @@
 #include "scheduler/kueue/admission/quota_cache.hpp"
+#include <algorithm>
 
 namespace muster::kueue {
 namespace {
@@ -6,9 +7,11 @@ namespace {
 // A dumped workload with no choices counts in the first flavors that suit its pods.
 Usage usage_of(const Group& group, const GroupSpec& spec) {
   Usage usage;
+  int reclaimable = group.admission.reclaimable_pods;
   for (std::size_t index = 0; index < pod_sets_of(spec).size(); ++index) {
     const PodSet& set = pod_sets_of(spec)[index];
-    const int count = set.count - (index == 0 ? group.admission.reclaimable_pods : 0);
+    const int count = std::max(0, set.count - reclaimable);
+    reclaimable -= set.count - count;
     std::size_t choice =
         index < group.admission.choices.size() ? group.admission.choices[index] : 0;
     for (const PodSet::Request& request : set.requests) {

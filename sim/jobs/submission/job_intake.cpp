@@ -53,6 +53,7 @@ JobId JobIntake::adopt(const JobPlan& plan) {
 
 void JobIntake::job_ended(const Job& job, bool had_permit) {
   live_ -= job.is_background() ? 0 : 1;
+  if (!job.plan->workload->replica_of.empty()) replica_ended_(job);
   if (!had_permit) return;
   const auto next = limits_[job.plan->workload_index].release([&](const HeldJob& held) {
     const Job& other = world_->jobs[held.first];

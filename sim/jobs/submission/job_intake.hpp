@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -44,6 +45,11 @@ class JobIntake {
   [[nodiscard]] std::int64_t live() const { return live_; }
   [[nodiscard]] std::int64_t ended() const { return static_cast<std::int64_t>(arrivals_) - live_; }
 
+  // `listener` is told of each replica of a service that ends.
+  void watch_replicas(std::function<void(const Job&)> listener) {
+    replica_ended_ = std::move(listener);
+  }
+
  private:
   // A job and its arrival. The job can time out while held, and another job can then reuse its id.
   using HeldJob = std::pair<JobId, std::uint64_t>;
@@ -57,6 +63,7 @@ class JobIntake {
   WorkModels* work_;
   JobStateTracker* states_;
   AttemptController* attempts_;
+  std::function<void(const Job&)> replica_ended_;
   // Indexed by JobPlan::workload_index.
   std::vector<ConcurrencyLimit<HeldJob>> limits_;
   std::uint64_t arrivals_ = 0;

@@ -22,7 +22,8 @@ Submitter::Submitter(RunState& world, JobIntake& jobs, Workflows& workflows, std
 
 void Submitter::start() {
   for (const JobPlan& plan : world_->compiled->plans()) {
-    if (plan.workload->endless && plan.workload->is_background())
+    if (plan.workload->endless && plan.workload->is_background() &&
+        plan.workload->replica_of.empty())
       jobs_->submit(plan, 1, kLongestDuration);
   }
   for (std::uint32_t workload = 0; workload < sources_.size(); ++workload) {

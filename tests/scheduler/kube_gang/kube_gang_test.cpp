@@ -1,3 +1,4 @@
+#include "models/scenario/unmodelled.hpp"
 #include "tests/support/gangs.hpp"
 
 namespace muster::test {
@@ -42,6 +43,45 @@ TEST(KubeGang, KeepsPodsOutOfTheQueueUntilTheirGroupAndMinCountExist) {
   EXPECT_EQ(Play(under("kube", 9, 1, {members("a", 2)}) + kube_group("gang: {minCount: 3}"))
                 .main_reason("a"),
             "fewer pods exist than minMember");
+}
+
+std::string beta_group(const std::string& more) {
+  return object("scheduling.k8s.io/v1beta1", "PodGroup", "g",
+                "spec: {schedulingPolicy: {gang: {minCount: 3}}, " + more + "}") +
+         priority_classes();
+}
+
+TEST(KubeGang, ReadsTheGroupsOfKubernetes137) {
+  const std::string group = beta_group("disruptionMode: {single: {}}, priority: 0");
+  EXPECT_EQ(bound_at_zero(Play(under("kube", 2, 1, {members("a", 3)}) + group)), 0);
+  const Play fits(under("kube", 3, 1, {members("a", 3)}) + group);
+  EXPECT_EQ(bound_at_zero(fits), 3);
+  EXPECT_THAT(fits.warnings(), testing::IsEmpty());
+}
+
+TEST(KubeGang, TriesNoPodWhosePriorityIsNotItsGroups) {
+  const std::string high = "priorityClassName: high";
+  const auto run = [](const std::string& of_pods, const std::string& of_group) {
+    return Play(under("kube", 3, 1, {members("a", 3) + of_pods}) + beta_group(of_group));
+  };
+  EXPECT_EQ(bound_at_zero(run(", " + high, high)), 3);
+  EXPECT_EQ(bound_at_zero(run("", high)), 0);
+  EXPECT_THAT(run(", " + high, "").main_reason("a"),
+              testing::HasSubstr("differ from their PodGroup"));
+}
+
+TEST(KubeGang, WithholdsTheVerdictOnFieldsThatAreNotModelled) {
+  const auto unmodelled = [](const std::string& field) {
+    const Scenario scenario =
+        scenario_of(under("kube", 3, 1, {members("a", 3)}) + beta_group(field));
+    return unmodelled_for(scenario.workloads.at(0), scenario).size();
+  };
+  EXPECT_EQ(unmodelled("workloadRef: {workloadName: w, templateName: t}"), 0U);
+  for (const char* field :
+       {"disruptionMode: {all: {}}", "schedulingConstraints: {topology: [{key: rack}]}",
+        "parentCompositePodGroupName: all", "resourceClaims: [{name: c}]",
+        "preemptionPolicy: Never"})
+    EXPECT_EQ(unmodelled(field), 1U) << field;
 }
 
 TEST(KubeGang, HoldsNothingForAGangThatDoesNotFit) {
