@@ -144,6 +144,12 @@ std::optional<Doubt> doubt_of_admission(const ExplainContext& context, Cause cau
   const bool is_admitted =
       context.job().attempt.group != kNo<GroupId> &&
       context.world().cluster[context.job().attempt.group].phase != GroupPhase::kPending;
+  if (is_admitted && !context.world().cluster[context.job().attempt.group].domains.empty()) {
+    return Doubt{
+        "its pods cannot run in the topology domains that it was assigned, and it may get "
+        "others once it is evicted",
+        "requeue it, or restore those nodes"};
+  }
   if (is_admitted && !can_be_timed_out(plan, catalog)) return std::nullopt;
   bool has_choice = false;
   for (const auto& role : catalog[plan.group].admission->roles) {

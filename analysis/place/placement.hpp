@@ -17,12 +17,16 @@ struct Placement {
     int bound = 0;
     int pending = 0;
     int evicted = 0;
+    // By pod set and topology domain, the pods that an admitter has assigned there. A domain is
+    // named by its node, or by the values of its labels with slashes between them.
+    std::map<std::string, std::map<std::string, int>> domains;
   };
 
   std::map<std::string, Group> groups;
   // The node of each pod that was pending and is bound.
   std::map<std::string, std::string> placements;
-  // The preemptor of each victim. Victims are not created again.
+  // The preemptor of each victim. It is empty for a job that lost a node. Victims are not created
+  // again.
   std::map<std::string, std::string> evictions;
   // For each pod that is left pending, the reason.
   std::map<std::string, std::string> pending;

@@ -15,6 +15,7 @@ from control_plane import Json
 SCENARIOS = Path(__file__).parent.parent / "scenarios"
 SCHEDULERS = ["kube", "volcano", "fifo", "kueue", "yunikorn", "coscheduling", "kube-gang"]
 ZONE = "topology.kubernetes.io/zone"
+RACK = "example.com/rack"
 
 # A scenario, and the Kubernetes objects that go with it.
 Documents = list[Json]
@@ -126,6 +127,26 @@ def with_neighbours(when_unsatisfiable: str, hours: int = 24) -> Callable[[], Do
     return documents
 
 
+def in_required_racks() -> Documents:
+    """Racks of 20 nodes, under Kueue. Every gang requires one, and quota is never the limit."""
+    day = stored(scheduler="kueue")
+    for pool in day["nodePools"]:
+        pool["topology"] = [{"label": RACK, "nodes": 20}]
+        pool["labels"] = pool.get("labels", {}) | {"fabric": "racked"}
+    for workload in day["workloads"]:
+        role_of(workload)["annotations"] = {"kueue.x-k8s.io/podset-required-topology": RACK}
+    quotas = {"cpu": "1M", "memory": "10Pi", "nvidia.com/gpu": "1M"}
+    flavor = {"name": "racked",
+              "resources": [{"name": key, "nominalQuota": each} for key, each in quotas.items()]}
+    specs: dict[str, Json] = {
+        "Topology": {"levels": [{"nodeLabel": RACK}, {"nodeLabel": "kubernetes.io/hostname"}]},
+        "ResourceFlavor": {"nodeLabels": {"fabric": "racked"}, "topologyName": "racked"},
+        "ClusterQueue": {"namespaceSelector": {}, "resourceGroups": [
+            {"coveredResources": list(quotas), "flavors": [flavor]}]}}
+    return [day, *({"apiVersion": "kueue.x-k8s.io/v1beta2", "kind": kind,
+                    "metadata": {"name": "racked"}, "spec": spec} for kind, spec in specs.items())]
+
+
 def with_shapes(shapes: int) -> Documents:
     """Each workload is split into several, whose memory differs by a few MiB."""
     day = stored()
@@ -148,6 +169,7 @@ RATES = [
     Case("backlog-volcano", 2000, lambda: [stored("backlog-volcano")]),
     Case("Spark, a spot market and an autoscaler", 1000, spark_in_the_cloud),
     *(Case(f"Under {each}", 1000, under(each)) for each in SCHEDULERS[2:]),
+    Case("Under kueue, with a required rack on every gang", 1000, in_required_racks),
     Case("Preemption on, kube", 1000, with_preemption("day-kube", "kube")),
     Case("Preemption on, Volcano", 1000, with_preemption("day-kube", "volcano")),
     Case("Preemption under the backlog, kube", None, with_preemption("backlog-volcano", "kube")),

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "document/scalars.hpp"
+#include "import/dumps/excerpt.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
 #include "import/objects/known_fields.hpp"
@@ -29,8 +30,8 @@ void warn_of_other_fields(const Value& spec, Notes& notes) {
 
 bool is_a_schedulers_gate(const Value& gate) {
   return std::ranges::any_of(scheduler_readers(), [&](const SchedulerReader& reader) {
-    return !reader.inputs.scheduling_gate.empty() &&
-           reader.inputs.scheduling_gate == gate["name"].text;
+    return !reader.inputs.scheduling_gates.empty() &&
+           is_among(gate["name"].text, reader.inputs.scheduling_gates);
   });
 }
 

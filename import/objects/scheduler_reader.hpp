@@ -52,8 +52,8 @@ struct SchedulerInputs {
   std::string_view task_group_name_key;
   // A pod annotation or label that names the pod's role.
   std::string_view role_key;
-  // The scheduling gate with which it holds pods back.
-  std::string_view scheduling_gate;
+  // The scheduling gates with which it holds pods back, with spaces between them.
+  std::string_view scheduling_gates;
   // The fields of the scheduler's objects and files that reports may show, with spaces between
   // their names: fields that are read whole, fields that hold more fields, and lists of such
   // parents. See RedactionRules.

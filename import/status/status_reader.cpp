@@ -52,7 +52,7 @@ std::vector<std::string> foreign_gates(const Value& spec) {
   std::vector<std::string> gates;
   for (const Value& gate : spec["schedulingGates"].list()) {
     const auto sets_it = [&](const SchedulerReader& reader) {
-      return reader.inputs.scheduling_gate == gate["name"].text;
+      return is_among(gate["name"].text, reader.inputs.scheduling_gates);
     };
     if (std::ranges::none_of(scheduler_readers(), sets_it)) gates.push_back(gate["name"].text);
   }

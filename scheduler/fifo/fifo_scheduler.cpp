@@ -62,10 +62,11 @@ bool FifoScheduler::serve(GroupId id, Cycle& cycle) {
   Transaction trial(*cluster_);
   for (const PodId pod : pods_to_place(*cluster_, id)) {
     const ClassId cls = (*cluster_)[pod].cls;
-    if (const auto node = chooser_.best_node(cls)) {
+    const PinId pin = (*cluster_)[pod].pin;
+    if (const auto node = chooser_.best_node(cls, pin)) {
       trial.place(pod, *node);
     } else if (--within_reach < minimum) {
-      cycle.refused.push_back({group.job, chooser_.why_no_node(cls)});
+      cycle.refused.push_back({group.job, chooser_.why_no_node(cls, pin)});
       return false;
     }
   }

@@ -11,7 +11,7 @@ GangAttempt::GangAttempt(Cluster& cluster, Placer& placer, GroupId group, std::u
       last_victim_(last_victim),
       trial_(cluster) {
   const Group& state = cluster[group];
-  if (state.class_counts.size() == 1 && state.nominated == 0) {
+  if (state.class_counts.size() == 1 && state.nominated == 0 && !cluster.has_pins(group)) {
     for (const PodId pod : state.pods) {
       if (cluster[pod].phase == PodPhase::kPending) try_pod(pod);
       if (refusal_) break;
@@ -40,17 +40,17 @@ void GangAttempt::try_pod(PodId pod) {
   if (node) {
     trial_.place(pod, *node);
     reservations_.push_back({pod, *node});
-  } else if (auto preemption = find_victims(cls)) {
+  } else if (auto preemption = find_victims(pod)) {
     trial_.nominate(pod, preemption->node);
     preemptors_.push_back({pod, std::move(*preemption)});
   } else {
-    unschedulable_classes_.push_back(cls);
-    if (!refusal_) refusal_ = placer_->why_no_node(cls);
+    if ((*cluster_)[pod].pin == kNo<PinId>) unschedulable_classes_.push_back(cls);
+    if (!refusal_) refusal_ = placer_->why_no_node(pod);
   }
 }
 
-std::optional<Preemption> GangAttempt::find_victims(ClassId cls) {
-  std::optional<Preemption> found = placer_->find_victims(cls);
+std::optional<Preemption> GangAttempt::find_victims(PodId preemptor) {
+  std::optional<Preemption> found = placer_->find_victims(preemptor);
   const auto is_spared = [&](PodId pod) { return (*cluster_)[pod].sequence > last_victim_; };
   if (found && std::ranges::any_of(found->victims, is_spared)) found.reset();
   return found;

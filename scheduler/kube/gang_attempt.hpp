@@ -46,7 +46,7 @@ class GangAttempt {
   };
 
   void try_pod(PodId pod);
-  [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls);
+  [[nodiscard]] std::optional<Preemption> find_victims(PodId preemptor);
   void nominate_and_evict(Cycle& cycle);
   // Clears the nomination of each of the group's pods that is not in `kept`, which must be sorted.
   void withdraw_all_but(const std::vector<PodId>& kept);

@@ -106,7 +106,7 @@ void GangScheduler::requeue(GroupId id, Cycle& cycle) {
 
 GangScheduler::Signature GangScheduler::signature_of(GroupId id) const {
   const Group& group = (*cluster_)[id];
-  if (group.nominated > 0 || has_history(id)) return {id, group.spec, {}};
+  if (group.nominated > 0 || has_history(id) || cluster_->has_pins(id)) return {id, group.spec, {}};
   Signature signature{kNo<GroupId>, group.spec, group.class_counts};
   const GroupSpec& spec = cluster_->spec_of(id);
   // Once a group has its minimum, only the classes of its pending pods affect an attempt.

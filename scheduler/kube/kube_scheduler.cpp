@@ -31,7 +31,7 @@ void KubeScheduler::read_inbox(Millis now) {
     if (!cluster_->is(pod, PodPhase::kPending)) return;
     new_pods_.push_back(pod);
     const Pod& state = (*cluster_)[pod.id];
-    if (state.nominated == kNo<NodeId>) {
+    if (state.nominated == kNo<NodeId> && state.pin == kNo<PinId>) {
       auto& shared = equivalence_of_.grown_to(state.cls);
       queue_.add(pod, shared ? *shared : shared.emplace(queue_.new_class()), now);
       return;
@@ -61,7 +61,7 @@ bool KubeScheduler::wakes(PodId id, Cycle& cycle) {
   // A change of nodes can change why a pod waits, although it does not wake the pod.
   if (hints_.nodes_changed())
     cycle.refused.push_back(
-        {pod.owner.job, last_refusal_.grown_to(pod.cls) = placer_.why_no_node(pod.cls)});
+        {pod.owner.job, last_refusal_.grown_to(pod.cls) = placer_.why_no_node(id)});
   return false;
 }
 
@@ -70,7 +70,9 @@ bool KubeScheduler::wakes(PodId id, Cycle& cycle) {
 void KubeScheduler::report_untried_pods(Cycle& cycle) {
   for (const PodRef each : new_pods_) {
     const Pod& pod = (*cluster_)[each.id];
-    if (!cluster_->is(each, PodPhase::kPending) || pod.nominated != kNo<NodeId>) continue;
+    if (!cluster_->is(each, PodPhase::kPending) || pod.nominated != kNo<NodeId> ||
+        pod.pin != kNo<PinId>)
+      continue;
     cycle.refused.push_back({pod.owner.job, last_refusal_.grown_to(pod.cls)});
   }
 }
@@ -92,9 +94,8 @@ void KubeScheduler::attempt(PodId pod, Cycle& cycle) {
     refuse(pod, {Reason::kVacating}, cycle);
     return;
   }
-  const ClassId cls = (*cluster_)[pod].cls;
   if (is_nominated) cluster_->nominate(pod, kNo<NodeId>);
-  if (const auto preemption = placer_.find_victims(cls)) {
+  if (const auto preemption = placer_.find_victims(pod)) {
     placer_.evict(*preemption, pod, cycle);
     placer_.nominate_preemptor(pod, preemption->node);
     singled_out_.grown_to(pod) = (*cluster_)[pod].sequence;
@@ -102,7 +103,9 @@ void KubeScheduler::attempt(PodId pod, Cycle& cycle) {
     queue_.reclassify(own, cluster_->class_of(pod).priority);
     queue_.release(own);
   } else {
-    refuse(pod, last_refusal_.grown_to(cls) = placer_.why_no_node(cls), cycle);
+    const Refusal why = placer_.why_no_node(pod);
+    if ((*cluster_)[pod].pin == kNo<PinId>) last_refusal_.grown_to((*cluster_)[pod].cls) = why;
+    refuse(pod, why, cycle);
   }
 }
 

@@ -43,7 +43,7 @@ class KubeScheduler final : public Scheduler {
   QueueingHints hints_;
   SchedulingQueue queue_;
   IdVector<ClassId, std::optional<SchedulingQueue::EquivalenceId>> equivalence_of_;
-  // By PodId, the Pod::sequence of a pod whose nomination has set it apart from its class.
+  // By PodId, the Pod::sequence of a pod whose nomination or pin has set it apart from its class.
   IdVector<PodId, std::uint64_t> singled_out_;
   std::vector<PodRef> new_pods_;
   IdVector<ClassId, Refusal> last_refusal_;

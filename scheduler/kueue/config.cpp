@@ -6,12 +6,16 @@
 
 namespace muster::kueue {
 
+bool KueueConfig::Flavor::is_tolerated(const std::vector<Taint>& taints,
+                                       const NodeConstraints& pod) const {
+  return std::ranges::all_of(taints, [&](const Taint& taint) {
+    return taint.effect == TaintEffect::kPreferNoSchedule || tolerated(taint, pod.tolerations) ||
+           tolerated(taint, tolerations);
+  });
+}
+
 bool KueueConfig::Flavor::suits(const NodeConstraints& pod) const {
-  for (const Taint& taint : node_taints) {
-    if (taint.effect != TaintEffect::kPreferNoSchedule && !tolerated(taint, pod.tolerations) &&
-        !tolerated(taint, tolerations))
-      return false;
-  }
+  if (!is_tolerated(node_taints, pod)) return false;
   for (const auto& [key, value] : pod.node_selector) {
     const auto own = node_labels.find(key);
     if (own != node_labels.end() && own->second != value) return false;

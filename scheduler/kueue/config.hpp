@@ -19,7 +19,21 @@ struct KueueConfig {
     Labels node_labels;
     std::vector<Taint> node_taints;
     std::vector<Toleration> tolerations;
+    // Its topologyName, and that Topology's node labels from the widest down.
+    std::string topology;
+    std::vector<std::string> levels;
+    // The inputs do not say which topology it has, if any.
+    bool topology_is_unknown = false;
 
+    [[nodiscard]] bool ends_with_hosts() const {
+      return !levels.empty() && levels.back() == kHostnameLabel;
+    }
+    [[nodiscard]] bool lacks_its_topology() const {
+      return !topology.empty() && levels.empty() && !topology_is_unknown;
+    }
+    // Whether the pod's tolerations and the flavor's cover the taints that keep pods off.
+    [[nodiscard]] bool is_tolerated(const std::vector<Taint>& taints,
+                                    const NodeConstraints& pod) const;
     // Of the pod's selector and affinity, only the keys among `node_labels` count.
     [[nodiscard]] bool suits(const NodeConstraints& pod) const;
     // What admission adds to a pod.
@@ -107,6 +121,7 @@ struct KueueConfig {
   [[nodiscard]] bool ignores(const std::string& resource) const;
 
   std::vector<Flavor> flavors;
+  std::map<std::string, std::vector<std::string>> topologies;
   // If this is empty, muster assumes one ClusterQueue that is as large as the cluster.
   std::vector<ClusterQueue> queues;
   // Includes the cohorts that are named but have no Cohort object.

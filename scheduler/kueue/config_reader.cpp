@@ -10,6 +10,7 @@
 #include "scheduler/kueue/config.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
+#include "scheduler/kueue/topology/reader.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -79,6 +80,7 @@ void read_configuration(const Value& object, ObjectReading& reading) {
   if (is_enabled(ready, is_first_version))
     config.pods_ready = as_pods_ready(ready, is_first_version);
   for (const Value& gate : object["featureGates"].map()) {
+    if (read_topology_gate(gate, reading)) continue;
     if (gate.key != "DisableWaitForPodsReady") {
       reading.notes().warn(gate.origin, "Kueue's feature gate " + gate.key + " is not modelled");
     } else if (as_flag(gate)) {

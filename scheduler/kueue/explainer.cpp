@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include "analysis/explain/scheduler_explainer.hpp"
 #include "base/limits.hpp"
+#include "base/maps.hpp"
 #include "base/text.hpp"
 #include "scheduler/kueue/admission/assignment.hpp"
 #include "scheduler/kueue/plugin.hpp"
@@ -70,12 +71,13 @@ class Explainer final : public SchedulerExplainer {
                           counted(unready, "admitted job"));
     const Millis since = own != nullptr ? queued_at(*own) : context.world().now;
     const int reclaimable = own != nullptr ? own->admission.reclaimable_pods : 0;
+    cache.topology().begin_cycle();
     const Assignment assignment =
         assign(cache, {index_of(spec.queue), spec.priority, since, reclaimable}, spec);
     if (assignment.mode == Assignment::Mode::kFit) return sentences;
-    for (std::string& each :
-         quota_sums(spec, reclaimable, assignment.why.resource, cache.tree(), cluster))
-      sentences.push_back(std::move(each));
+    if (assignment.why.reason == Reason::kQueueQuota)
+      append_to(sentences,
+                quota_sums(spec, reclaimable, assignment.why.resource, cache.tree(), cluster));
     if (!assignment.victims.empty())
       sentences.push_back("Kueue would preempt " + counted(std::ssize(assignment.victims), "job") +
                           " for it");

@@ -11,6 +11,7 @@
 #include "scheduler/core/routing.hpp"
 #include "scheduler/kueue/admission/quota_tree.hpp"
 #include "scheduler/kueue/plugin.hpp"
+#include "scheduler/kueue/topology/binding.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -31,12 +32,18 @@ class WorkloadBuilder {
 
   GroupBinding bind_group() {
     if (!find_queue()) return std::move(binding_);
+    TopologyBinder topology(*request_, *catalog_, queue_);
     if (spec_.queue != kNo<QueueId>) {
-      for (std::size_t index = 0; index < request_->parts.size(); ++index) add_pod_set(index);
+      for (std::size_t index = 0; index < request_->parts.size(); ++index)
+        add_pod_set(index, topology);
       if (queue_ != nullptr) {
         check_against_quota();
         spec_.admission->dumped_choices = dumped_choices();
       }
+      topology.finish(pod_sets_, *spec_.admission);
+      if (const auto& fault = topology.fault()) refuse({fault->reason}, fault->text, fault->remedy);
+      for (const auto& each : topology.warnings())
+        binding_.note(*request_, each.rule, each.text, each.remedy);
     }
     note_unmodelled();
     if (const ExistingGroup* existing = request_->existing_group)
@@ -113,16 +120,18 @@ class WorkloadBuilder {
     }
     for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
       for (const KueueConfig::FlavorQuotas& each : group.flavors) {
-        if (config_->flavor(each.flavor) != nullptr) continue;
+        const KueueConfig::Flavor* flavor = config_->flavor(each.flavor);
+        if (flavor != nullptr && !flavor->lacks_its_topology()) continue;
         refuse({Reason::kQueueClosed},
-               fmt::format("{} is inactive for want of the ResourceFlavor {}", queue_name(),
-                           in_quotes(each.flavor)),
+               fmt::format("{} is inactive for want of the {} {}", queue_name(),
+                           flavor == nullptr ? "ResourceFlavor" : "Topology",
+                           in_quotes(flavor == nullptr ? each.flavor : flavor->topology)),
                "add it to the inputs");
       }
     }
   }
 
-  void add_pod_set(std::size_t index) {
+  void add_pod_set(std::size_t index, const TopologyBinder& topology) {
     const JobRequest::Part& part = request_->parts[index];
     const bool counts = part.joins && index < request_->job_template->roles.size();
     PodSet& set = pod_sets_.emplace_back(PodSet{.count = counts ? part.role->replicas : 0});
@@ -132,33 +141,41 @@ class WorkloadBuilder {
       classes = {part.cls};
       return;
     }
-    add_requests(set, part);
-    std::vector<PodTemplate> pods = {part.role->pod};
+    add_requests(set, index, topology);
+    std::vector<PodTemplate> pods = {topology.pod_of(index)};
     for (const PodSet::Request& request : set.requests) pods = with_flavors(pods, request);
     const SchedulerId placer = (*catalog_)[part.cls].scheduler;
     for (const PodTemplate& pod : pods) classes.push_back(catalog_->intern(pod, placer));
   }
 
-  void add_requests(PodSet& set, const JobRequest::Part& part) {
+  void add_requests(PodSet& set, std::size_t index, const TopologyBinder& topology) {
+    const JobRequest::Part& part = request_->parts[index];
     std::vector<ResourceNeed> needs = (*catalog_)[part.cls].needs;
     std::erase_if(
         needs, [&](const ResourceNeed& need) { return config_->ignores(name_of(need.resource)); });
     for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
-      PodSet::Request request;
+      PodSet::Request request{.resource_group =
+                                  static_cast<std::size_t>(&group - queue_->member.groups.data())};
       std::erase_if(needs, [&](const ResourceNeed& need) {
         if (std::ranges::count(group.resources, name_of(need.resource)) == 0) return false;
         request.needs.push_back(need);
         return true;
       });
       if (request.needs.empty()) continue;
+      bool any_suits = false;
       for (const KueueConfig::FlavorQuotas& each : group.flavors) {
         const KueueConfig::Flavor* flavor = config_->flavor(each.flavor);
-        request.ends_group = flavor != nullptr && flavor->suits(part.role->pod.constraints);
+        const bool suits = flavor != nullptr && topology.suits(index, *flavor);
+        any_suits |= suits;
+        request.ends_group = suits && topology.allows(index, *flavor, request.needs);
         if (request.ends_group)
           request.flavors.push_back(static_cast<int>(flavor - config_->flavors.data()));
       }
       if (!request.flavors.empty()) {
         set.requests.push_back(std::move(request));
+      } else if (set.count > 0 && any_suits) {
+        const TopologyBinder::Fault fault = topology.mismatch_of(index, queue_name());
+        refuse({fault.reason}, fault.text, fault.remedy);
       } else if (set.count > 0) {
         refuse({Reason::kQueueQuota, request.needs.front().resource},
                fmt::format("no flavor of {} in {} suits its {}",
@@ -195,18 +212,18 @@ class WorkloadBuilder {
   [[nodiscard]] std::vector<std::uint32_t> dumped_choices() const {
     const ExistingGroup* existing = request_->existing_group;
     const auto* assigned =
-        existing != nullptr ? std::any_cast<AssignedFlavors>(&existing->details) : nullptr;
+        existing != nullptr ? std::any_cast<DumpedAdmission>(&existing->details) : nullptr;
     if (assigned == nullptr) return {};
     std::vector<std::uint32_t> choices;
     for (std::size_t index = 0; index < pod_sets_.size(); ++index) {
       const auto own = assigned->size() == 1
                            ? assigned->begin()
-                           : assigned->find(request_->parts[index].role->pod.label(kPodSetLabel));
+                           : assigned->find(pod_set_named_by(request_->parts[index].role->pod));
       if (own == assigned->end()) return {};
       std::size_t choice = 0;
       for (const PodSet::Request& request : pod_sets_[index].requests | std::views::reverse) {
-        const auto name = own->second.find(name_of(request.needs.front().resource));
-        if (name == own->second.end()) return {};
+        const auto name = own->second.flavors.find(name_of(request.needs.front().resource));
+        if (name == own->second.flavors.end()) return {};
         const auto flavor = std::ranges::find(
             request.flavors, name->second, [&](int each) { return config_->flavors[each].name; });
         if (flavor == request.flavors.end()) return {};
@@ -258,8 +275,7 @@ class WorkloadBuilder {
                     "it allocates dynamically, which Kueue refuses in a SparkApplication",
                     "here its first executors count, and the later ones run outside the quota");
     }
-    for (const char* name : {"job-min-parallelism", "max-exec-time-seconds", "elastic-job",
-                             "podset-required-topology", "podset-preferred-topology"}) {
+    for (const char* name : {"job-min-parallelism", "max-exec-time-seconds", "elastic-job"}) {
       const std::string key = std::string(kKeyPrefix) + name;
       if (!workload_->label(key).empty())
         binding_.note(*request_, "", key + " is not modelled", "the job runs as if without it");

@@ -8,6 +8,7 @@ namespace muster::kueue {
 void read_configuration(const Value& object, ObjectReading& reading);
 
 // queue_reader.cpp.
+[[nodiscard]] JobScope jobs_awaiting_queue(const std::string& name);
 void read_cluster_queue(const Value& object, ObjectReading& reading);
 void read_cohort(const Value& object, ObjectReading& reading);
 void read_local_queue(const Value& object, ObjectReading& reading);

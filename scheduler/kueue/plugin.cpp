@@ -2,6 +2,7 @@
 
 #include "scheduler/kueue/admission/kueue_scheduler.hpp"
 #include "scheduler/kueue/group_binding.hpp"
+#include "scheduler/kueue/topology/requirements.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -72,6 +73,11 @@ class Plugin final : public SchedulerPlugin {
     return pending_in_groups(cluster, id, [](const Group& group, const GroupSpec&) {
       return group.phase == GroupPhase::kPending;
     });
+  }
+
+  [[nodiscard]] std::vector<std::vector<DomainRequirement>> required_domains(
+      const Cluster& cluster, GroupSpecId spec, const ClassCounts& /*pods*/) const override {
+    return kueue::required_domains(cluster, spec);
   }
 
   [[nodiscard]] std::vector<std::string> job_warnings(const JobView& job) const override {

@@ -125,6 +125,8 @@ void read_preemption(const Value& preemption, KueueConfig::ClusterQueue& queue) 
     borrow["policy"].refuse("but reclaimWithinCohort is Never", "set that to LowerPriority or Any");
 }
 
+}  // namespace
+
 JobScope jobs_awaiting_queue(const std::string& name) {
   return both(jobs_awaiting(kName), [name](const Workload& workload, const Scenario& scenario) {
     const auto local =
@@ -134,8 +136,6 @@ JobScope jobs_awaiting_queue(const std::string& name) {
     return local && local->cluster_queue == name;
   });
 }
-
-}  // namespace
 
 void read_cluster_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
@@ -178,11 +178,10 @@ void read_local_queue(const Value& object, ObjectReading& reading) {
 
 void read_resource_flavor(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
-  spec.warn_of_typos({"nodeLabels", "nodeTaints", "tolerations"}, reading.notes());
-  warn_not_modelled(spec["topologyName"], reading.notes());
+  spec.warn_of_typos({"nodeLabels", "nodeTaints", "tolerations", "topologyName"}, reading.notes());
   reading.scenario->settings.plugins.edit<KueueConfig>().flavors.push_back(
       {required_name(object), as_labels(spec["nodeLabels"]), as_taints(spec["nodeTaints"]),
-       as_tolerations(spec["tolerations"])});
+       as_tolerations(spec["tolerations"]), as_text(spec["topologyName"])});
 }
 
 void read_workload_priority_class(const Value& object, ObjectReading& reading) {

@@ -1,3 +1,4 @@
+#include "scheduler/kueue/topology/reader.hpp"
 #include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "import/objects/job_scopes.hpp"
@@ -43,7 +44,7 @@ void assume_flavors(KueueConfig& config, Notes& notes) {
     for (const auto& group : queue.member.groups) {
       for (const auto& each : group.flavors) {
         if (config.flavor(each.flavor) != nullptr) continue;
-        config.flavors.push_back({each.flavor});
+        config.flavors.push_back({.name = each.flavor, .topology_is_unknown = true});
         notes.warn(queue.member.origin,
                    "the ResourceFlavor " + in_quotes(each.flavor) +
                        " is not among the inputs, and is taken to suit every node");
@@ -65,14 +66,11 @@ void warn_of_idle_weights(const KueueConfig& config, Notes& notes) {
 
 // What a job can ask of Kueue by a label or an annotation, and that decides its admission.
 void add_unmodelled_requests(Scenario& scenario) {
-  for (const char* name :
-       {"job-min-parallelism", "podset-required-topology", "podset-slice-required-topology"}) {
-    const std::string key = std::string(kKeyPrefix) + name;
-    const auto has_it = [key](const Workload& workload, const Scenario&) {
-      return !workload.label(key).empty();
-    };
-    scenario.unmodelled.push_back({{.what = key}, both(has_it, jobs_awaiting(kName))});
-  }
+  const std::string key = std::string(kKeyPrefix) + "job-min-parallelism";
+  const auto has_it = [key](const Workload& workload, const Scenario&) {
+    return !workload.label(key).empty();
+  };
+  scenario.unmodelled.push_back({{.what = key}, both(has_it, jobs_awaiting(kName))});
 }
 
 SchedulerInputs kueue_inputs() {
@@ -86,29 +84,28 @@ SchedulerInputs kueue_inputs() {
                 {kApiGroup, "Workload", read_workload},
                 {kApiGroup, "WorkloadPriorityClass", read_workload_priority_class, kIfMissing},
                 {kApiGroup, "AdmissionCheck"},
-                {kApiGroup, "Topology"}},
+                {kApiGroup, "Topology", read_topology, kIfNoneOfItsKind}},
       .file = {.key = kFileKey,
                .marker = kApiGroup,
                .kind = "Configuration",
                .is_cluster_wide = true},
       .setting_keys = {kPodSetLabel, kPriorityLabel, kQueueLabel,
-                       "kueue.x-k8s.io/job-min-parallelism",
-                       "kueue.x-k8s.io/podset-preferred-topology",
-                       "kueue.x-k8s.io/podset-required-topology",
-                       "kueue.x-k8s.io/podset-slice-required-topology",
-                       "kueue.x-k8s.io/podset-slice-size",
-                       "kueue.x-k8s.io/podset-unconstrained-topology"},
-      .job_keys = {kPodGroupKey, "kueue.x-k8s.io/pod-group-total-count", kWorkloadKey},
+                       "kueue.x-k8s.io/job-min-parallelism", kRequiredKey, kPreferredKey,
+                       kUnconstrainedKey, kSliceLevelKey, kSliceSizeKey, kSliceLayersKey,
+                       kPodSetGroupKey},
+      .job_keys = {kPodGroupKey, "kueue.x-k8s.io/pod-group-total-count", kRoleHashKey,
+                   kWorkloadKey},
       .key_prefix = kKeyPrefix,
       .history_queue_keys = {kQueueLabel},
       .group_key = kPodGroupKey,
-      .scheduling_gate = "kueue.x-k8s.io/admission",
+      .scheduling_gates = "kueue.x-k8s.io/admission kueue.x-k8s.io/topology",
       .read_fields =
           "admission admissionChecks admissionChecksStrategy admissionFairSharing admissionScope "
           "clusterQueue cohort cohortName concurrentAdmissionPolicy fairSharing flavorFungibility "
-          "managedJobsNamespaceSelector minCount nodeLabels nodeTaints parentName queueingStrategy "
-          "queueName resourceGroups stopPolicy topologyName waitForPodsReady",
-      .list_fields = "podSets"};
+          "managedJobsNamespaceSelector minCount nodeLabel nodeLabels nodeTaints parentName "
+          "queueingStrategy "
+          "queueName resourceGroups stopPolicy topologyName topologyRequest waitForPodsReady",
+      .list_fields = "levels podSets"};
 }
 
 class Reader final : public SchedulerReader {
@@ -128,6 +125,7 @@ class Reader final : public SchedulerReader {
     KueueConfig& config = scenario.settings.plugins.edit<KueueConfig>();
     link_cohorts(config);
     add_unmodelled_requests(scenario);
+    link_topologies(config, scenario);
     assume_flavors(config, scenario.notes);
     warn_of_idle_weights(config, scenario.notes);
   }

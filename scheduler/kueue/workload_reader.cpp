@@ -7,6 +7,7 @@
 #include "scheduler/kueue/details.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
+#include "scheduler/kueue/topology/reader.hpp"
 
 namespace muster::kueue {
 namespace {
@@ -19,17 +20,23 @@ const Value* true_condition(const Value& object, std::string_view type) {
   return nullptr;
 }
 
-void read_admission(const Value& object, ExistingGroup& group) {
+void read_admission(const Value& object, const std::vector<Dump::PodSet>& sets,
+                    ExistingGroup& group) {
   const Value* reserved = true_condition(object, "QuotaReserved");
   if (reserved != nullptr)
     read_if_given(*reserved, "lastTransitionTime", group.admitted_at, as_timestamp);
-  AssignedFlavors flavors;
+  DumpedAdmission admission;
   for (const Value& assignment : object["status"]["admission"]["podSetAssignments"].list()) {
-    auto& of_set =
-        flavors[assignment.find("name") != nullptr ? as_name(assignment["name"]) : "main"];
-    for (const Value& flavor : assignment["flavors"].map()) of_set[flavor.key] = as_name(flavor);
+    const std::string name =
+        assignment.find("name") != nullptr ? as_name(assignment["name"]) : "main";
+    DumpedPodSet& own = admission[name];
+    for (const Value& flavor : assignment["flavors"].map())
+      own.flavors[flavor.key] = as_name(flavor);
+    own.domains = read_topology_assignment(assignment["topologyAssignment"]);
+    const auto set = std::ranges::find(sets, name, &Dump::PodSet::name);
+    if (set != sets.end() && !own.domains.empty()) own.pod = set->pod;
   }
-  group.details = std::move(flavors);
+  group.details = std::move(admission);
 }
 
 }  // namespace
@@ -47,7 +54,6 @@ void read_workload(const Value& object, ObjectReading& reading) {
                                    : GroupPhase::kPending};
   read_if_given(spec, "queueName", group.spec.queue, as_name);
   read_if_given(spec, "priority", group.spec.priority, any_integer);
-  read_admission(object, group);
   std::vector<Dump::PodSet> sets;
   for (const Value& each : spec.require("podSets").list()) {
     Dump::PodSet& set = sets.emplace_back(
@@ -60,8 +66,10 @@ void read_workload(const Value& object, ObjectReading& reading) {
         both(jobs_of_group(name_of_object(object).name_space, group.name), jobs_awaiting(kName)));
     set.pod.name_space = name_of_object(object).name_space;
     set.pod.labels[std::string(kPodSetLabel)] = set.name;
+    read_topology_request(each["topologyRequest"], set.pod);
     group.spec.min_member += set.count;
   }
+  read_admission(object, sets, group);
   add_to_dump(object, std::move(group), reading);
   reading.dump.groups.back().pod_sets = std::move(sets);
 }

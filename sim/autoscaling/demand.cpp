@@ -42,6 +42,8 @@ Demand unschedulable_pods(ClusterSnapshot& snapshot, PendingPodFilter pending_po
   for (const Pod& pod : cluster.pods()) {
     if (pod.phase != PodPhase::kPending || pod.sequence > pending_pod_filter.last_sequence)
       continue;
+    // No new node would have the hostname that a pinned pod selects.
+    if (pod.pin != kNo<PinId> && pod.nominated == kNo<NodeId>) continue;
     if (pod.nominated != kNo<NodeId>) {
       snapshot.place_on(pod.nominated, pod.cls);
     } else if (cluster.catalog()[pod.cls].priority >= pending_pod_filter.least_priority) {

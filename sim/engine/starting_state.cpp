@@ -20,8 +20,12 @@ class StateLoader {
  public:
   StateLoader(RunState& world, AttemptController& attempts, Kubelet& kubelet)
       : world_(&world), attempts_(&attempts), kubelet_(&kubelet) {
-    for (const NodeId node : world.cluster.nodes().slots())
-      nodes_[world.machines[node].name()] = node;
+    for (const NodeId node : world.cluster.nodes().slots()) {
+      const Machine& machine = world.machines[node];
+      nodes_[machine.name()] = node;
+      const std::string host = machine.plan->pool->label(kHostnameLabel);
+      hosts_[host.empty() ? machine.name() : host] = node;
+    }
   }
 
   void load(const ExistingPod& pod, PodOwner owner) {
@@ -46,6 +50,23 @@ class StateLoader {
     } else if (nodes_.contains(pod.node)) {
       bind(attempts_->adopt_pod(owner), pod);
     }
+  }
+
+  // Requires: the job's pods have been loaded.
+  void load_domains(const Job& job) {
+    Cluster& cluster = world_->cluster;
+    if (!job.plan->has_admitter() || cluster[job.attempt.group].phase == GroupPhase::kPending)
+      return;
+    std::vector<AssignedDomain> domains;
+    for (const auto& [pod_set, labels, count] :
+         cluster.spec_of(job.attempt.group).admission->dumped_domains) {
+      const auto host =
+          labels.back().first == kHostnameLabel ? hosts_.find(labels.back().second) : hosts_.end();
+      const PinId pin = host != hosts_.end() ? cluster.pins().of_node(host->second)
+                                             : cluster.pins().of_labels(labels, cluster.nodes());
+      domains.push_back({pod_set, pin, count});
+    }
+    if (!domains.empty()) cluster.assign_domains(job.attempt.group, std::move(domains));
   }
 
  private:
@@ -81,6 +102,7 @@ class StateLoader {
   AttemptController* attempts_;
   Kubelet* kubelet_;
   std::map<std::string, NodeId> nodes_;
+  std::map<std::string, NodeId> hosts_;
   Cycle cycle_;
 };
 
@@ -97,8 +119,9 @@ void load_starting_state(RunState& world, JobIntake& intake, AttemptController& 
     return std::pair(plan->workload->existing->created, plan->name_rank);
   });
   std::vector<std::pair<const ExistingPod*, PodOwner>> pods;
+  std::vector<JobId> jobs;
   for (const JobPlan* plan : plans) {
-    const JobId job = intake.adopt(*plan);
+    const JobId job = jobs.emplace_back(intake.adopt(*plan));
     std::uint32_t ordinal = 0;
     for (const ExistingPod& pod : plan->workload->existing->pods)
       pods.emplace_back(&pod, PodOwner{job, pod.role, ordinal++});
@@ -111,6 +134,7 @@ void load_starting_state(RunState& world, JobIntake& intake, AttemptController& 
   });
   StateLoader loader(world, attempts, kubelet);
   for (const auto& [pod, owner] : pods) loader.load(*pod, owner);
+  for (const JobId job : jobs) loader.load_domains(world.jobs[job]);
 }
 
 }  // namespace muster

@@ -40,6 +40,26 @@ Refusal NodeChooser::why_no_node(ClassId cls) {
   return rejection != Reason::kNone ? Refusal{rejection} : diagnosis_.why_no_node(cls);
 }
 
+Refusal NodeChooser::why_no_node(ClassId id, PinId pin) {
+  if (pin == kNo<PinId>) return why_no_node(id);
+  if (pin == Pins::kNowhere && !cluster_->nodes_with_terminating_pods().empty())
+    return {Reason::kVacating};
+  if (cluster_->pins().nodes(pin).empty()) return {Reason::kTopology};
+  if (const Reason rejection = last_rejection_.grown_to(id); rejection != Reason::kNone)
+    return {rejection};
+  const PodClass& cls = cluster_->catalog()[id];
+  Reason filter = Reason::kNone;
+  for (const NodeId node : cluster_->pins().nodes(pin)) {
+    filter = eligibility(node, cls).refusal;
+    if (filter != Reason::kNone) continue;
+    const auto need = std::ranges::find_if(
+        cls.needs, [&](const ResourceNeed& each) { return cluster_->nodes().lacks(node, each); });
+    return need == cls.needs.end() ? Refusal{Reason::kReserved}
+                                   : Refusal{Reason::kInsufficient, need->resource};
+  }
+  return {filter};
+}
+
 std::optional<NodeId> NodeChooser::best_node_among(ClassId id, std::span<const NodeId> nodes) {
   const PodClass& cls = cluster_->catalog()[id];
   scores_.resize(nodes.size());

@@ -24,6 +24,11 @@ class NodeChooser {
   // Like best_node, for a pod that is held to a few nodes. It costs those nodes, and no index.
   [[nodiscard]] std::optional<NodeId> best_node_among(ClassId cls, std::span<const NodeId> nodes);
   [[nodiscard]] Refusal why_no_node(ClassId cls);
+  // These two heed the pod's pin, if it has one.
+  [[nodiscard]] std::optional<NodeId> best_node(ClassId cls, PinId pin) {
+    return pin == kNo<PinId> ? best_node(cls) : best_node_among(cls, cluster_->pins().nodes(pin));
+  }
+  [[nodiscard]] Refusal why_no_node(ClassId cls, PinId pin);
   // Every node that passes the filters, in order. Pass the result to add_preferences or best_of.
   [[nodiscard]] std::vector<RatedNode> feasible_nodes(ClassId cls);
 

@@ -20,6 +20,8 @@ namespace muster {
 struct ResourceNeed {
   ResourceId resource;
   std::int64_t amount;
+
+  auto operator<=>(const ResourceNeed&) const = default;
 };
 
 // An equivalence class of pods: those with one template and one scheduler. The values that the hot
@@ -50,17 +52,33 @@ struct PodClass {
   [[nodiscard]] bool best_effort() const { return needs.size() == 1; }
 };
 
+// The labels that name a topology domain, from the widest level down.
+using DomainLabels = std::vector<std::pair<std::string, std::string>>;
+
 // What becomes of a job's pods once an admitter lets the job start.
 struct AdmissionSpec {
+  static constexpr std::uint32_t kNoPodSet = std::numeric_limits<std::uint32_t>::max();
+
   struct Role {
     // The admitter picks one of these, and so can add selectors and tolerations to the pods.
     std::vector<ClassId> classes;
     bool joins_gang = false;
+    // The roles of one pod set share its topology domains. See AssignedDomain.
+    std::uint32_t pod_set = kNoPodSet;
+  };
+
+  // An AssignedDomain as a dump names it.
+  struct DumpedDomain {
+    std::uint32_t pod_set = 0;
+    DomainLabels labels;
+    int count = 0;
   };
 
   std::vector<Role> roles;
   // For a job that a dump shows admitted, the index of each role's class. Empty if it is not known.
   std::vector<std::uint32_t> dumped_choices;
+  std::vector<DumpedDomain> dumped_domains;
+  std::map<std::uint32_t, std::string> pod_set_names;
   // The group that the job then gets from its gang scheduler. kNo if its pods are placed singly.
   GroupSpecId gang = kNo<GroupSpecId>;
 };

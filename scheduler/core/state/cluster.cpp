@@ -6,7 +6,7 @@
 namespace muster {
 
 Cluster::Cluster(const Catalog& catalog, RandomStream ties)
-    : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()) {}
+    : catalog_(&catalog), ties_(ties), nodes_(catalog.resources()), pins_(catalog.resources()) {}
 
 std::vector<PodId> Cluster::pods_in_order(NodeId node) const {
   std::vector<PodId> pods(node_pods_[node].pods.begin(), node_pods_[node].pods.end());
@@ -34,6 +34,7 @@ NodeId Cluster::add_node(KindId kind, const Amounts& allocatable,
   const NodeId node = nodes_.add(kind, allocatable);
   for (const ClassId daemon : daemons) nodes_.charge(node, (*catalog_)[daemon]);
   node_pods_.grown_to(node);
+  pins_.note_change_of(node, nodes_);
   room_revision_ = ++revision_;
   return node;
 }
@@ -45,6 +46,7 @@ void Cluster::register_node(const Amounts& allocatable) {
 
 void Cluster::set_kind(NodeId node, KindId kind) {
   nodes_.set_kind(node, kind);
+  pins_.note_change_of(node, nodes_);
   room_revision_ = ++revision_;
 }
 
@@ -52,6 +54,7 @@ void Cluster::remove_node(NodeId node) {
   while (!nominees_of(node).empty()) nominate(nominees_of(node).back(), kNo<NodeId>);
   assert(pods_on(node).empty());
   nodes_.remove(node);
+  pins_.note_change_of(node, nodes_);
   // Removing an empty topology domain can raise a spread constraint's minimum, and so let a pod
   // fit.
   room_revision_ = ++revision_;
@@ -105,6 +108,7 @@ void Cluster::ungate(PodId id) {
   count_in_group(pod, -1);
   if (index < group.admission.choices.size())
     pod.cls = role.classes[group.admission.choices[index]];
+  pod.pin = group.domains.empty() ? kNo<PinId> : deal(pod, pod.group);
   if (role.joins_gang) {
     // The search is from the back, where a new pod is.
     group.pods.erase(std::next(std::find(group.pods.rbegin(), group.pods.rend(), id)).base());
@@ -191,7 +195,9 @@ void Cluster::remove_pod(PodId id) {
   set_phase(pod, PodPhase::kGone);
   announce_change_of(id);
   if (pod.group != kNo<GroupId>) std::erase(groups_[pod.group].pods, id);
+  if (pod.group != kNo<GroupId> && pod.pin != kNo<PinId>) leave_domain(pod);
   if (pod.node != kNo<NodeId>) {
+    unpinned_exits_ += pod.pin == kNo<PinId> ? 1 : 0;
     leave_node(id);
     freed_revision_ = room_revision_ = revision_;
   }
@@ -211,6 +217,7 @@ void Cluster::assign(PodId id, NodeId node) {
   set_phase(pod, PodPhase::kBound);
   node_pods_[node].pods.push_back(id);
   pod.device = nodes_.charge(node, (*catalog_)[pod.cls]);
+  if (pod.pin != kNo<PinId>) pins_.count(node, (*catalog_)[pod.cls], 1);
   ++bindings_;
 }
 
@@ -227,6 +234,7 @@ void Cluster::leave_node(PodId id) {
   *std::find(on_node.rbegin(), on_node.rend(), id) = on_node.back();
   on_node.pop_back();
   nodes_.release(pod.node, (*catalog_)[pod.cls], pod.device);
+  if (pod.pin != kNo<PinId>) pins_.count(pod.node, (*catalog_)[pod.cls], -1);
   pod.node = kNo<NodeId>;
 }
 

@@ -10,6 +10,7 @@
 #include "scheduler/core/state/catalog.hpp"
 #include "scheduler/core/state/inbox.hpp"
 #include "scheduler/core/state/node_table.hpp"
+#include "scheduler/core/state/pins.hpp"
 #include "scheduler/core/state/pod_state.hpp"
 
 namespace muster {
@@ -23,6 +24,8 @@ class Cluster {
 
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const NodeTable& nodes() const { return nodes_; }
+  [[nodiscard]] const Pins& pins() const { return pins_; }
+  [[nodiscard]] Pins& pins() { return pins_; }
   [[nodiscard]] const Slots<PodId, Pod>& pods() const { return pods_; }
   [[nodiscard]] const Slots<GroupId, Group>& groups() const { return groups_; }
   [[nodiscard]] const Pod& operator[](PodId pod) const { return pods_[pod]; }
@@ -40,6 +43,11 @@ class Cluster {
   [[nodiscard]] bool goes_singly(GroupId group) const {
     return group == kNo<GroupId> ||
            (spec_of(group).admission && groups_[group].phase != GroupPhase::kPending);
+  }
+  // For a gang scheduler's group: whether its pods have pins, and so are like no others.
+  [[nodiscard]] bool has_pins(GroupId group) const {
+    const GroupId admitter = groups_[group].admitted_by;
+    return admitter != kNo<GroupId> && !groups_[admitter].domains.empty();
   }
   [[nodiscard]] PodRef ref(PodId pod) const { return {pod, pods_[pod].sequence}; }
   [[nodiscard]] bool is(PodRef pod, PodPhase phase) const {
@@ -74,6 +82,8 @@ class Cluster {
   // The room_revision of the last register_node, and that node's resources.
   [[nodiscard]] std::uint64_t registration_revision() const { return registration_revision_; }
   [[nodiscard]] const Amounts& last_registered() const { return last_registered_; }
+  // How many pods without a pin have left a node.
+  [[nodiscard]] std::uint64_t unpinned_exits() const { return unpinned_exits_; }
   [[nodiscard]] std::uint64_t bindings() const { return bindings_; }
   // Which of `count` equally good nodes the next binding takes.
   [[nodiscard]] std::size_t break_tie(std::size_t count) const {
@@ -106,6 +116,10 @@ class Cluster {
   // For an admitter's group. When its phase leaves Pending, the job gets the group of its gang
   // scheduler, if it has one, and its pending pods go on to be placed.
   void set_admission(GroupId group, GroupPhase phase, Admission admission);
+  // For an admitter's group. Each pod of those pod sets is pinned to one of the domains once the
+  // job is admitted, and a pod that replaces another takes its place. Pods keep their pins if they
+  // can.
+  void assign_domains(GroupId group, std::vector<AssignedDomain> domains);
   void set_details(GroupId group, std::any details);
   void add_finished_pod(GroupId group, ClassId cls, bool succeeded);
   // The group's pods remain, in no group. Removing an admitter's group removes the gang's group
@@ -148,9 +162,19 @@ class Cluster {
   // Posts the change of a pod that was bound, deleted or removed.
   void announce_change_of(PodId pod);
 
+  // cluster_domains.cpp. Each `group` is an admitter's.
+  [[nodiscard]] std::vector<PodId> pods_of_job(GroupId group) const;
+  [[nodiscard]] std::uint32_t pod_set_of(const Pod& pod, GroupId group) const;
+  // Takes the first free place of the pod's set. Returns kNo if that set has no domains.
+  PinId deal(const Pod& pod, GroupId group);
+  void deal_again(PodId pod, GroupId group);
+  void leave_domain(const Pod& pod);
+  void set_pin(PodId pod, PinId pin);
+
   const Catalog* catalog_;
   RandomStream ties_;
   NodeTable nodes_;
+  Pins pins_;
   IdVector<NodeId, NodePods> node_pods_;
   std::set<NodeId> nodes_with_terminating_pods_;
   Slots<PodId, Pod> pods_;
@@ -161,6 +185,7 @@ class Cluster {
   std::uint64_t pods_created_ = 0;
   std::uint64_t groups_created_ = 0;
   std::uint64_t bindings_ = 0;
+  std::uint64_t unpinned_exits_ = 0;
   std::uint64_t revision_ = 0;
   std::uint64_t room_revision_ = 0;
   std::uint64_t freed_revision_ = 0;

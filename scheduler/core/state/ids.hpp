@@ -21,6 +21,7 @@ enum class ClassId : std::uint32_t {};
 enum class ConstraintsId : std::uint32_t {};
 enum class GroupSpecId : std::uint32_t {};
 enum class QueueId : std::uint32_t {};
+enum class PinId : std::uint32_t {};
 enum class SchedulerId : std::uint32_t {};
 
 template <typename Id>

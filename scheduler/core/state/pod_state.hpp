@@ -29,6 +29,8 @@ struct Pod {
   NodeId node = kNo<NodeId>;
   // The nominatedNodeName of a pending pod.
   NodeId nominated = kNo<NodeId>;
+  // The topology domain to which an admitter holds the pod. Its placer may use no other node.
+  PinId pin = kNo<PinId>;
   PodPhase phase = PodPhase::kGone;
   // Stays set while the pod terminates.
   bool has_run = false;
@@ -91,6 +93,15 @@ struct Admission {
   int reclaimable_pods = 0;
 };
 
+// A topology domain in which an admitter has set room aside for some pods of one pod set.
+struct AssignedDomain {
+  std::uint32_t pod_set = 0;
+  PinId pin{};
+  int count = 0;
+  // How many pods are pinned to it now.
+  int dealt = 0;
+};
+
 // A job as one scheduler sees it. A job that has both an admitter and a gang scheduler has a group
 // for each. A pod is in the gang's group if it joins that, and in the admitter's until then.
 struct Group {
@@ -113,8 +124,9 @@ struct Group {
   // No pod has been bound or removed yet, so the group is equivalent to every other untouched group
   // with the same spec and class counts.
   bool untouched = true;
-  // These two are set only in an admitter's group. `gang` is kNo while the job has no other group.
+  // These three are set only in an admitter's group. `gang` is kNo while the job has no other.
   Admission admission;
+  std::vector<AssignedDomain> domains;
   GroupId gang = kNo<GroupId>;
   // Set only in a gang scheduler's group: the admitter's group of the same job.
   GroupId admitted_by = kNo<GroupId>;

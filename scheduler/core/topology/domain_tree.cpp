@@ -27,6 +27,13 @@ DomainTree::DomainTree(const NodeTable& nodes, const std::function<Path(NodeId)>
     lowest_[index_of(node)] = at;
   }
   for (const auto& [key, id] : known) domains_[key.first].children.push_back(id);
+  std::uint32_t rank = 0;
+  for (std::vector<DomainId> open = {kRoot}; !open.empty();) {
+    Domain& domain = domains_[open.back()];
+    open.pop_back();
+    domain.rank = rank++;
+    open.insert(open.end(), domain.children.rbegin(), domain.children.rend());
+  }
 }
 
 DomainTree DomainTree::by_labels(const NodeTable& nodes, std::span<const std::string> labels,
@@ -42,6 +49,8 @@ DomainTree DomainTree::by_labels(const NodeTable& nodes, std::span<const std::st
         path.push_back({fmt::format("{:010}", nodes.sequence_of(node)), tier});
       } else if (const auto found = kind.labels.find(label); found != kind.labels.end()) {
         path.push_back({found->second, tier});
+      } else if (label == kHostnameLabel) {
+        path.push_back({kind.name, tier});
       } else {
         return std::nullopt;
       }

@@ -20,6 +20,8 @@ struct Domain {
   std::vector<DomainId> children;
   // All the nodes beneath it, in order of NodeId.
   std::vector<NodeId> nodes;
+  // Its place among all the domains, in the order of their paths.
+  std::uint32_t rank = 0;
 };
 
 // The nodes of a cluster, arranged in nested domains. It is a value, and describes the nodes as
@@ -40,7 +42,7 @@ class DomainTree {
 
   // A tier for each of `labels`, of which the first is the widest. The tree has the nodes that have
   // all of those labels and pass `includes`. A pool's node has no hostname label, and is its own
-  // domain of that level.
+  // domain of that level, as is a named node that lacks the label.
   [[nodiscard]] static DomainTree by_labels(const NodeTable& nodes,
                                             std::span<const std::string> labels,
                                             const std::function<bool(const NodeKind&)>& includes);

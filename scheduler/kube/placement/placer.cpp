@@ -7,7 +7,7 @@ namespace muster::kube {
 std::optional<NodeId> Placer::node_for(PodId pod) {
   const Pod& state = (*cluster_)[pod];
   if (state.nominated != kNo<NodeId> && !check_nominated_node(pod)) return state.nominated;
-  return chooser_.best_node(state.cls);
+  return chooser_.best_node(state.cls, state.pin);
 }
 
 Rejection Placer::check_nominated_node(PodId pod) {

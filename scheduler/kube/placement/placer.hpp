@@ -24,14 +24,16 @@ class Placer {
   // A pod does not preempt again while pods of lower priority are terminating on its nominated
   // node.
   [[nodiscard]] bool awaits_victims(PodId pod);
-  [[nodiscard]] std::optional<Preemption> find_victims(ClassId cls) {
-    return preemption_.find(cls);
+  [[nodiscard]] std::optional<Preemption> find_victims(PodId pod) {
+    return preemption_.find((*cluster_)[pod].cls, (*cluster_)[pod].pin);
   }
   [[nodiscard]] bool checks_inter_pod(ClassId cls) { return chooser_.checks_inter_pod(cls); }
   [[nodiscard]] bool is_eligible(NodeId node, const PodClass& cls) {
     return chooser_.eligibility(node, cls).allowed();
   }
-  [[nodiscard]] Refusal why_no_node(ClassId cls) { return chooser_.why_no_node(cls); }
+  [[nodiscard]] Refusal why_no_node(PodId pod) {
+    return chooser_.why_no_node((*cluster_)[pod].cls, (*cluster_)[pod].pin);
+  }
 
   void evict(const Preemption& preemption, PodId preemptor, Cycle& cycle);
   // Pods of lower priority lose their nomination to the node, as they may no longer fit there.

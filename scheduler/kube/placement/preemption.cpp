@@ -9,7 +9,7 @@ constexpr std::size_t kMostCostsKept = 500'000;
 
 }  // namespace
 
-std::optional<Preemption> PreemptionSearch::find(ClassId id) {
+std::optional<Preemption> PreemptionSearch::find(ClassId id, PinId pin) {
   const PodClass& cls = cluster_->catalog()[id];
   if (!cls.may_preempt || !policy_->profile(cls).preempts ||
       cls.priority <= cluster_->catalog().lowest_priority()) {
@@ -21,9 +21,15 @@ std::optional<Preemption> PreemptionSearch::find(ClassId id) {
   }
   NodeFilter filter(*cluster_, *policy_, *chooser_, id);
   const std::vector<int> allowed = disruptions_allowed(*cluster_);
-  CostCache& cache = caches_.grown_to(id);
-  if (!allowed.empty() || chooser_->checks_inter_pod(id)) cache.seen = ChangeLog::kStart;
-  bring_up_to_date(cache, filter, allowed);
+  CostCache of_pin;
+  CostCache& cache = pin == kNo<PinId> ? caches_.grown_to(id) : of_pin;
+  if (pin == kNo<PinId>) {
+    if (!allowed.empty() || chooser_->checks_inter_pod(id)) cache.seen = ChangeLog::kStart;
+    bring_up_to_date(cache, filter, allowed);
+  } else {
+    for (const NodeId node : cluster_->pins().nodes(pin)) look_at(node, cache, filter, allowed);
+    costs_kept_ -= cache.costs.size();
+  }
   if (cache.costs.empty()) return std::nullopt;
 
   PreemptionCost least = cache.costs.begin()->second;
@@ -37,20 +43,23 @@ std::optional<Preemption> PreemptionSearch::find(ClassId id) {
   return Preemption{node, victims_on(node, filter, allowed, *cluster_).pods};
 }
 
+void PreemptionSearch::look_at(NodeId node, CostCache& cache, NodeFilter& filter,
+                               const std::vector<int>& allowed) {
+  costs_kept_ -= cache.costs.erase(node);
+  const Victims victims = victims_on(node, filter, allowed, *cluster_);
+  if (victims.pods.empty()) return;
+  cache.costs.emplace(node, victims.cost);
+  ++costs_kept_;
+}
+
 void PreemptionSearch::bring_up_to_date(CostCache& cache, NodeFilter& filter,
                                         const std::vector<int>& allowed) {
   const NodeTable& nodes = cluster_->nodes();
-  const auto look_at = [&](NodeId node) {
-    costs_kept_ -= cache.costs.erase(node);
-    const Victims victims = victims_on(node, filter, allowed, *cluster_);
-    if (victims.pods.empty()) return;
-    cache.costs.emplace(node, victims.cost);
-    ++costs_kept_;
-  };
+  const auto look = [&](NodeId node) { look_at(node, cache, filter, allowed); };
   if (nodes.changes().reaches(cache.seen)) {
-    nodes.changes().since(cache.seen, look_at);
+    nodes.changes().since(cache.seen, look);
   } else {
-    for (const NodeId node : nodes.slots()) look_at(node);
+    for (const NodeId node : nodes.slots()) look(node);
   }
   cache.seen = nodes.changes().end();
 }

@@ -23,7 +23,7 @@ class PreemptionSearch {
       : cluster_(&cluster), policy_(&policy), chooser_(&chooser) {}
 
   // Requires: a pod of `cls` fits on no node as things stand.
-  [[nodiscard]] std::optional<Preemption> find(ClassId cls);
+  [[nodiscard]] std::optional<Preemption> find(ClassId cls, PinId pin = kNo<PinId>);
 
  private:
   // The cost of preempting on each node for one class, as of the position `seen`.
@@ -33,6 +33,7 @@ class PreemptionSearch {
     std::map<NodeId, PreemptionCost> costs;
   };
 
+  void look_at(NodeId node, CostCache& cache, NodeFilter& filter, const std::vector<int>& allowed);
   void bring_up_to_date(CostCache& cache, NodeFilter& filter, const std::vector<int>& allowed);
 
   const Cluster* cluster_;

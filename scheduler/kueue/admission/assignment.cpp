@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/kueue/topology/fit.hpp"
+
 namespace muster::kueue {
 namespace {
 
@@ -35,11 +37,12 @@ class FlavorAssigner {
         incoming_(&incoming),
         rules_(&tree_->rules(incoming.queue)) {}
 
-  // `assumed` is the quota that the workload's earlier requests take.
-  FlavorAttempt best_flavor(const PodSet::Request& request, std::size_t first, int count,
-                            const Usage& assumed) {
+  // Tries the positions from `first` to before `end`. `assumed` is the quota that the workload's
+  // earlier requests take.
+  FlavorAttempt best_flavor(const PodSet::Request& request, std::size_t first, std::size_t end,
+                            int count, const Usage& assumed) {
     FlavorAttempt best{.mode = {kNoFit}, .contested = {{0, request.needs.front().resource}}};
-    for (std::size_t position = first; position < request.flavors.size(); ++position) {
+    for (std::size_t position = first; position < end; ++position) {
       FlavorAttempt attempt = try_flavor(request, position, count, assumed);
       if (ends_search(attempt.mode)) {
         if (position + 1 < request.flavors.size() || !request.ends_group)
@@ -55,7 +58,9 @@ class FlavorAssigner {
   FlavorAttempt try_flavor(const PodSet::Request& request, std::size_t position, int count,
                            const Usage& assumed) {
     FlavorAttempt attempt{.position = position};
-    for (const auto& [resource, amount] : request.needs) {
+    const bool is_joint = !request.joint_needs.empty();
+    if (is_joint) count = 1;
+    for (const auto& [resource, amount] : is_joint ? request.joint_needs : request.needs) {
       const FlavorResource flavor_resource{request.flavors[position], resource};
       const GranularMode mode =
           mode_for({flavor_resource, amount_in(assumed, flavor_resource) + Int128{amount} * count});
@@ -111,10 +116,15 @@ class FlavorAssigner {
   const KueueConfig::ClusterQueue* rules_;
 };
 
+std::size_t position_chosen(PodSet::Request::Place place, const GroupSpec& spec,
+                            const Admission::Choices& choices) {
+  return pod_sets_of(spec)[place.first].position_in(choices[place.first], place.second);
+}
+
 }  // namespace
 
 Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const GroupSpec& spec,
-                  const ScanProgress& from) {
+                  const ScanProgress& from, const Admission::Choices* only) {
   FlavorAssigner search(cache, incoming);
   Assignment assignment;
   FlavorResources contested;
@@ -131,8 +141,15 @@ Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const Grou
     const std::size_t earlier_requests = progress.size();
     for (const PodSet::Request& request : set.requests) {
       if (count == 0) break;
-      const std::size_t first = progress.size() < from.size() ? from[progress.size()] : 0;
-      const FlavorAttempt attempt = search.best_flavor(request, first, count, assignment.usage);
+      std::size_t first = progress.size() < from.size() ? from[progress.size()] : 0;
+      if (only != nullptr)
+        first = (*only)[assignment.choices.size()] / stride % request.flavors.size();
+      const FlavorAttempt attempt =
+          request.follows ? FlavorAttempt{.position = position_chosen(*request.follows, spec,
+                                                                      assignment.choices)}
+                          : search.best_flavor(request, first,
+                                               only != nullptr ? first + 1 : request.flavors.size(),
+                                               count, assignment.usage);
       if (attempt.mode.preemption == GranularMode::PreemptionMode::kNoFit) {
         progress.resize(earlier_requests);
         return {.mode = Assignment::Mode::kNoFit,
@@ -151,10 +168,12 @@ Assignment assign(QuotaCache& cache, const PendingWorkload& incoming, const Grou
     assignment.choices.push_back(static_cast<std::uint32_t>(choice));
   }
   assignment.progress = unless_all_begin_afresh();
-  if (contested.empty()) return assignment;
-  assignment.mode = Assignment::Mode::kPreempt;
-  assignment.why = {Reason::kQueueQuota, contested.front().resource};
-  assignment.victims = find_victims(cache, incoming, assignment.usage, contested);
+  if (!contested.empty()) {
+    assignment.mode = Assignment::Mode::kPreempt;
+    assignment.why = {Reason::kQueueQuota, contested.front().resource};
+  }
+  if (!fit_to_topology(assignment, cache, incoming, spec, contested) && !contested.empty())
+    assignment.victims = find_victims(cache, incoming, assignment.usage, contested);
   return assignment;
 }
 

@@ -27,10 +27,15 @@ struct Assignment {
   Victims victims;
   Refusal why;
   ScanProgress progress;
+  // For kPreempt, those that it would get without its victims or, if it has none, in a topology
+  // that held no workload.
+  DomainUsage domains;
 };
 
-// Kueue's flavor assigner. It leaves `cache` as it found it.
+// Kueue's flavor assigner. It leaves `cache` as it found it. With `only`, it tries no other
+// flavors.
 [[nodiscard]] Assignment assign(QuotaCache& cache, const PendingWorkload& incoming,
-                                const GroupSpec& spec, const ScanProgress& from = {});
+                                const GroupSpec& spec, const ScanProgress& from = {},
+                                const Admission::Choices* only = nullptr);
 
 }  // namespace muster::kueue

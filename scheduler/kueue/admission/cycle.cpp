@@ -16,6 +16,7 @@ constexpr int kMostResumptions = 16;
 }  // namespace
 
 bool KueueScheduler::admit_heads(Cycle& cycle) {
+  cache_.topology().begin_cycle();
   nominate_heads();
   sort_heads(heads_);
   bool changed = false;
@@ -23,7 +24,10 @@ bool KueueScheduler::admit_heads(Cycle& cycle) {
     if (!config_->fair_sharing.empty()) promote_fairest(rest, cache_.tree());
     changed |= process(rest.front(), cycle);
   }
-  for (const auto& [queue, usage] : reserved_) cache_.tree().charge(queue, usage, -1);
+  for (const auto& [queue, usage, domains] : reserved_) {
+    cache_.tree().charge(queue, usage, -1);
+    cache_.topology().count(domains, -1);
+  }
   reserved_.clear();
   claimed_victims_.clear();
   return changed;
@@ -50,12 +54,20 @@ void KueueScheduler::nominate_heads() {
   }
 }
 
-bool KueueScheduler::process(const QueueHead& head, Cycle& cycle) {
+bool KueueScheduler::process(QueueHead& head, Cycle& cycle) {
+  // An earlier head can have taken its domains. It then looks for others in the same flavors.
+  if (&head != heads_.data() && !head.assignment.domains.empty() &&
+      lack_of(head) == Lack::kDomains) {
+    head.assignment =
+        assign(cache_, head.incoming, cluster_->spec_of(head.group), {}, &head.assignment.choices);
+  }
   const Assignment& assignment = head.assignment;
   const bool fits = assignment.mode == Assignment::Mode::kFit;
   if (!fits && assignment.victims.empty()) return requeue_inadmissible(head, cycle);
   const Group& group = (*cluster_)[head.group];
-  if (!still_fits(head)) {
+  if (std::ranges::find_first_of(assignment.victims, claimed_victims_) !=
+          assignment.victims.end() ||
+      lack_of(head) != Lack::kNothing) {
     cycle.refused.push_back({group.job, {Reason::kBehind}});
     return resumes_search(head);
   }
@@ -69,6 +81,8 @@ bool KueueScheduler::process(const QueueHead& head, Cycle& cycle) {
   admission.choices = assignment.choices;
   if (RequeueState state = requeue_state_of(group); std::exchange(state.requeued_at, std::nullopt))
     cluster_->set_details(head.group, state);
+  if (!assignment.domains.empty())
+    cluster_->assign_domains(head.group, assigned_domains(assignment.domains));
   cluster_->set_admission(head.group, GroupPhase::kInqueue, std::move(admission));
   cycle.admitted.push_back(head.group);
   reconcile(head.group, cycle);
@@ -81,7 +95,8 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
   const Assignment& assignment = head.assignment;
   cycle.refused.push_back({(*cluster_)[head.group].job, assignment.why});
   // Quota that the queue could not reclaim later is reserved from borrowers for this cycle.
-  if (tree.parent(queue) != QuotaTree::kNobody &&
+  if (assignment.mode == Assignment::Mode::kPreempt &&
+      (tree.parent(queue) != QuotaTree::kNobody || !assignment.domains.empty()) &&
       tree.rules(queue).within_cohort != KueueConfig::PreemptionPolicy::kAny) {
     Usage usage = assignment.usage;
     for (auto& [flavor_resource, amount] : usage) {
@@ -92,7 +107,7 @@ bool KueueScheduler::requeue_inadmissible(const QueueHead& head, Cycle& cycle) {
             tree.quota(queue, flavor_resource) + *extra - tree.used(queue, flavor_resource), 0,
             amount);
     }
-    reserve_quota(queue, std::move(usage));
+    reserve_quota(queue, std::move(usage), assignment.domains);
   }
   const bool began_late = !entries_[head.group].progress.empty();
   const bool resumes = resumes_search(head);
@@ -111,19 +126,20 @@ bool KueueScheduler::resumes_search(const QueueHead& head) {
   return !entry.progress.empty() && ++entry.resumptions < kMostResumptions;
 }
 
-// Heads that were processed earlier in the cycle may have taken this head's quota or its victims.
-bool KueueScheduler::still_fits(const QueueHead& head) {
+KueueScheduler::Lack KueueScheduler::lack_of(const QueueHead& head) {
   const Assignment& assignment = head.assignment;
-  if (std::ranges::find_first_of(assignment.victims, claimed_victims_) != assignment.victims.end())
-    return false;
   const auto count_victims = [&](int sign) {
     for (const AdmittedWorkload* victim : claimed_victims_) cache_.count(*victim, sign);
-    for (const AdmittedWorkload* victim : assignment.victims) cache_.count(*victim, sign);
+    for (const AdmittedWorkload* victim : assignment.victims) {
+      if (std::ranges::count(claimed_victims_, victim) == 0) cache_.count(*victim, sign);
+    }
   };
   count_victims(-1);
   const bool room = cache_.tree().has_room(head.incoming.queue, assignment.usage);
+  const bool has_domains = room && cache_.topology().has_room(assignment.domains);
   count_victims(1);
-  return room;
+  if (!room) return Lack::kQuota;
+  return has_domains ? Lack::kNothing : Lack::kDomains;
 }
 
 bool KueueScheduler::preempt_for(const QueueHead& head, Cycle& cycle) {
@@ -136,15 +152,16 @@ bool KueueScheduler::preempt_for(const QueueHead& head, Cycle& cycle) {
     evict(victim->group, requeue_state_of(group),
           {.job = group.job, .preemptor = (*cluster_)[head.group].job}, cycle);
   }
-  reserve_quota(queue, head.assignment.usage);
+  reserve_quota(queue, head.assignment.usage, head.assignment.domains);
   entries_[head.group].progress.clear();
   if (!cache_.tree().rules(queue).strict) queues_[queue].preemptor = head.group;
   return cycle.job_evictions.size() > earlier;
 }
 
-void KueueScheduler::reserve_quota(MemberId queue, Usage usage) {
+void KueueScheduler::reserve_quota(MemberId queue, Usage usage, const DomainUsage& domains) {
   cache_.tree().charge(queue, usage, 1);
-  reserved_.emplace_back(queue, std::move(usage));
+  cache_.topology().count(domains, 1);
+  reserved_.push_back({queue, std::move(usage), domains});
 }
 
 }  // namespace muster::kueue

@@ -17,7 +17,11 @@ class FairSearch {
 
   FairSearch(QuotaCache& cache, const PendingWorkload& incoming, const Usage& usage,
              const FlavorResources& contested)
-      : cache_(&cache), tree_(&cache.tree()), own_(incoming.queue), usage_(&usage) {
+      : cache_(&cache),
+        tree_(&cache.tree()),
+        own_(incoming.queue),
+        incoming_(&incoming),
+        usage_(&usage) {
     const KueueConfig::ClusterQueue& rules = tree_->rules(own_);
     for (MemberId queue = 0; queue < tree_->queue_count(); ++queue) {
       if (queue != own_ &&
@@ -133,12 +137,13 @@ class FairSearch {
     tree_->charge(own_, *usage_, -1);
     const bool room = tree_->has_room(own_, *usage_);
     tree_->charge(own_, *usage_, 1);
-    return room;
+    return room && incoming_->finds_domains(*cache_);
   }
 
   QuotaCache* cache_;
   QuotaTree* tree_;
   MemberId own_;
+  const PendingWorkload* incoming_;
   const Usage* usage_;
   std::map<MemberId, TargetQueue> targets_;
   Victims victims_;

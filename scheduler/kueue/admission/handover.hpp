@@ -22,6 +22,7 @@ class Handover {
   // Keeps the quota of a workload that has ended or shrunk in use for a while.
   void hold(QuotaCache::Freed freed, Millis now) {
     cache_->tree().charge(freed.queue, freed.usage, 1);
+    cache_->topology().commit(freed.domains, 1);
     held_.push_back({std::max(now, last_step_) + kStatusDelay, std::move(freed)});
   }
   // A victim keeps its quota until its job is inactive, and other preemptors count on it first.
@@ -49,6 +50,7 @@ class Handover {
     if (retries_.size() < awaited || held_.empty() || held_.front().until > now) return;
     const auto& [until, quota, victim] = held_.front();
     cache_->tree().charge(quota.queue, quota.usage, -1);
+    cache_->topology().commit(quota.domains, -1);
     if (victim != nullptr) cache_->release(*victim);
     const QuotaTree::MemberId root = cache_->tree().root(quota.queue);
     held_.pop_front();

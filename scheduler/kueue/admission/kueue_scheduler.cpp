@@ -9,18 +9,22 @@ namespace muster::kueue {
 KueueScheduler::KueueScheduler(Cluster& cluster, SchedulerId id)
     : cluster_(&cluster),
       id_(id),
-      cache_(cluster, id),
+      cache_(cluster, id, &cluster.pins()),
       config_(&cache_.config()),
       queues_(cache_.tree().queue_count()),
       dirty_roots_(cache_.tree().size()) {}
 
 Millis KueueScheduler::next_cycle(Millis now) const {
-  return interrupted_ || !cluster_->inbox(id_).empty() ? now : std::max(now, next_timer());
+  return interrupted_ || !cluster_->inbox(id_).empty() || has_topology_news()
+             ? now
+             : std::max(now, next_timer());
 }
 
 void KueueScheduler::run_cycle(Cycle& cycle) {
   if (cycle.is_dry_run) treat_placed_as_ready();
+  if (has_topology_) note_freed_nodes(cycle.now);
   cluster_->inbox(id_).read_groups([&](GroupId group) { reconcile(group, cycle); });
+  if (has_topology_) replace_failed_nodes(cycle);
   if (!cycle.is_dry_run) fire_timers(cycle);
   ++cycles_run_;
   while (cycle.job_evictions.empty()) {
@@ -68,8 +72,9 @@ void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
     if (state.timeouts > 0) cycle.refused.push_back({group.job, {Reason::kBackOff}});
     return;
   }
-  // A workload that is too large for any quota still takes its turns, or blocks a StrictFIFO queue.
-  if (spec.inadmissible && spec.inadmissible.reason != Reason::kQueueQuota) {
+  // A workload that fits no quota or topology still takes its turns, or blocks a StrictFIFO queue.
+  if (spec.inadmissible && spec.inadmissible.reason != Reason::kQueueQuota &&
+      spec.inadmissible.reason != Reason::kTopology) {
     cycle.refused.push_back({group.job, spec.inadmissible});
     return;
   }
@@ -114,7 +119,11 @@ void KueueScheduler::activate_cohort_of(MemberId queue) {
 
 void KueueScheduler::hand_over(Millis now) {
   handover_.advance(
-      now, [&](MemberId root) { dirty_roots_[root] = 1; },
+      now,
+      [&](MemberId root) {
+        dirty_roots_[root] = 1;
+        if (has_topology_) note_freed_domains(root, now);
+      },
       [&](MemberId root) { activate_cohort_of(root); });
 }
 
@@ -124,6 +133,7 @@ bool KueueScheduler::skip_wait() {
     hand_over(step);
     return true;
   }
+  if (retry_due_cohorts(kNever)) return true;
   // A Kueue that has just started retries once, which finds a flavor that a workload had missed.
   if (std::exchange(has_made_first_retry_, true)) return false;
   for (const MemberId queue : nonempty_queues_) {
@@ -137,6 +147,7 @@ bool KueueScheduler::skip_wait() {
 
 void KueueScheduler::fire_timers(Cycle& cycle) {
   hand_over(cycle.now);
+  retry_due_cohorts(cycle.now);
   for (const GroupId group : timers_.due(cycle.now)) {
     if ((*cluster_)[group].phase == GroupPhase::kPending) {
       reconcile(group, cycle);
@@ -171,6 +182,7 @@ void KueueScheduler::evict(GroupId group, RequeueState state, JobEviction evicti
   Admission admission = (*cluster_)[group].admission;
   admission.choices.clear();
   cluster_->set_admission(group, GroupPhase::kPending, std::move(admission));
+  if (!(*cluster_)[group].domains.empty()) cluster_->assign_domains(group, {});
   cycle.job_evictions.push_back(eviction);
   if (eviction.preemptor != kNo<JobId>) handover_.await_victim(group, cycle.now);
   reconcile(group, cycle);

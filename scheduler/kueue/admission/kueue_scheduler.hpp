@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -9,19 +10,21 @@
 #include "scheduler/core/timers.hpp"
 #include "scheduler/kueue/admission/cycle_order.hpp"
 #include "scheduler/kueue/admission/handover.hpp"
+#include "scheduler/kueue/topology/failed_nodes.hpp"
 
 namespace muster::kueue {
 
-// Kueue admits whole jobs on quota, and looks at no node: another scheduler then places their pods,
-// or fails to. A group's phase is Pending until it is admitted, Inqueue until its pods are ready,
-// then Running, and Unknown while they are ready no longer.
+// Kueue admits whole jobs on quota, and looks at nodes only for a flavor that has a topology.
+// Another scheduler then places their pods, or fails to. A group's phase is Pending until it is
+// admitted, Inqueue until its pods are ready, then Running, and Unknown while they are ready no
+// longer.
 class KueueScheduler final : public Scheduler {
  public:
   KueueScheduler(Cluster& cluster, SchedulerId id);
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   [[nodiscard]] Millis next_timer() const override {
-    return std::min(timers_.next(), handover_.next_step());
+    return std::min({timers_.next(), handover_.next_step(), next_topology_timer()});
   }
   [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override { return timers_.due(now); }
   void run_cycle(Cycle& cycle) override;
@@ -64,14 +67,26 @@ class KueueScheduler final : public Scheduler {
   // Runs one of Kueue's cycles. Returns whether another cycle could have a different result.
   bool admit_heads(Cycle& cycle);
   void nominate_heads();
-  bool process(const QueueHead& head, Cycle& cycle);
+  bool process(QueueHead& head, Cycle& cycle);
   // Keeps the head's place among its flavors. Returns whether it is to be tried again at once.
   bool resumes_search(const QueueHead& head);
   bool requeue_inadmissible(const QueueHead& head, Cycle& cycle);
-  [[nodiscard]] bool still_fits(const QueueHead& head);
+  // What the head would lack once its victims and those of earlier heads are gone.
+  enum class Lack : std::uint8_t { kNothing, kQuota, kDomains };
+  [[nodiscard]] Lack lack_of(const QueueHead& head);
   // Returns whether it evicted any workload that had not been evicted yet.
   bool preempt_for(const QueueHead& head, Cycle& cycle);
-  void reserve_quota(MemberId queue, Usage usage);
+  void reserve_quota(MemberId queue, Usage usage, const DomainUsage& domains);
+
+  // topology/scheduler_events.cpp.
+  [[nodiscard]] bool has_topology_news() const;
+  [[nodiscard]] Millis next_topology_timer() const;
+  void note_freed_nodes(Millis now);
+  void note_freed_domains(MemberId root, Millis now);
+  void retry_cohorts_at(Millis time, MemberId except = QuotaTree::kNobody);
+  // Returns whether any was due.
+  bool retry_due_cohorts(Millis now);
+  void replace_failed_nodes(Cycle& cycle);
 
   Cluster* cluster_;
   SchedulerId id_;
@@ -92,11 +107,17 @@ class KueueScheduler final : public Scheduler {
   // happens.
   bool interrupted_ = false;
 
+  bool has_topology_ = !cache_.topology().empty();
+  FailedNodes failed_nodes_{*cluster_};
+  std::uint64_t unpinned_exits_seen_ = 0;
+  // By the root of a cohort.
+  std::map<MemberId, Millis> topology_retries_;
+
   std::vector<QueueHead> heads_;
   // The victims that this cycle's earlier heads count on.
   Victims claimed_victims_;
-  // Quota that counts as used until the cycle ends.
-  std::vector<std::pair<MemberId, Usage>> reserved_;
+  // Quota and domains that count as used until the cycle ends.
+  std::vector<QuotaCache::Freed> reserved_;
 };
 
 }  // namespace muster::kueue

@@ -27,8 +27,12 @@ Usage usage_of(const Group& group, const GroupSpec& spec) {
 
 }  // namespace
 
-QuotaCache::QuotaCache(const Cluster& cluster, SchedulerId id)
-    : cluster_(&cluster), id_(id), tree_(cluster.catalog()), admitted_(tree_.queue_count()) {}
+QuotaCache::QuotaCache(const Cluster& cluster, SchedulerId id, Pins* pins)
+    : cluster_(&cluster),
+      id_(id),
+      tree_(cluster.catalog()),
+      topology_(cluster, pins),
+      admitted_(tree_.queue_count()) {}
 
 std::optional<QuotaCache::Freed> QuotaCache::update(GroupId id) {
   const Group& group = (*cluster_)[id];
@@ -45,18 +49,35 @@ std::optional<QuotaCache::Freed> QuotaCache::update(GroupId id) {
     if (holds && old.sequence == group.sequence) {
       for (const FlavorAmount& kept : usage)
         add_use(freed->usage, {kept.flavor_resource, -kept.amount});
+    } else {
+      freed->domains = old.domains;
     }
+    topology_.commit(old.domains, -1);
     tree_.charge(old.queue, old.usage, -1);
     admitted_[freed->queue].erase(*std::exchange(entry, std::nullopt));
   }
   if (!holds) return freed;
   const QuotaTree::MemberId queue = index_of(spec->queue);
   tree_.charge(queue, usage, 1);
-  entries_[id] = admitted_[queue]
-                     .insert({id, queue, spec->priority, group.admission.admitted_at,
-                              queued_at(group), group.sequence, std::move(usage)})
-                     .first;
+  DomainUsage domains = domain_usage_of(group, *spec, config());
+  topology_.commit(domains, 1);
+  entries_[id] =
+      admitted_[queue]
+          .insert({id, queue, spec->priority, group.admission.admitted_at, queued_at(group),
+                   group.sequence, std::move(usage), false, std::move(domains)})
+          .first;
   return freed;
+}
+
+void QuotaCache::update_domains(GroupId group) {
+  std::optional<AdmittedSet::iterator>& entry = entries_[group];
+  if (!entry) return;
+  AdmittedSet& admitted = admitted_[(*entry)->queue];
+  AdmittedSet::node_type node = admitted.extract(*entry);
+  topology_.commit(node.value().domains, -1);
+  node.value().domains = domain_usage_of((*cluster_)[group], cluster_->spec_of(group), config());
+  topology_.commit(node.value().domains, 1);
+  entry = admitted.insert(std::move(node)).position;
 }
 
 const AdmittedWorkload& QuotaCache::mark_evicted(GroupId group) {
@@ -68,7 +89,8 @@ const AdmittedWorkload& QuotaCache::mark_evicted(GroupId group) {
 }
 
 void QuotaCache::release(const AdmittedWorkload& evicted) {
-  count(evicted, -1);
+  tree_.charge(evicted.queue, evicted.usage, -1);
+  topology_.commit(evicted.domains, -1);
   AdmittedSet& admitted = admitted_[evicted.queue];
   admitted.erase(admitted.find(evicted));
 }

@@ -7,6 +7,7 @@
 
 #include "scheduler/core/state/cluster.hpp"
 #include "scheduler/kueue/admission/quota_tree.hpp"
+#include "scheduler/kueue/topology/topology_cache.hpp"
 
 namespace muster::kueue {
 
@@ -21,6 +22,7 @@ struct AdmittedWorkload {
   Usage usage;
   // It was preempted, and keeps its quota until its job is inactive. `group` may have gone.
   bool is_evicted = false;
+  DomainUsage domains;
 
   // In the order of preemption: those already evicted, the lowest priority, the latest admitted.
   bool operator<(const AdmittedWorkload& other) const {
@@ -34,25 +36,32 @@ class QuotaCache {
  public:
   using AdmittedSet = std::set<AdmittedWorkload>;
 
-  QuotaCache(const Cluster& cluster, SchedulerId id);
+  // For `pins`, see TopologyCache.
+  QuotaCache(const Cluster& cluster, SchedulerId id, Pins* pins = nullptr);
 
   // Quota that a queue has got back.
   struct Freed {
     QuotaTree::MemberId queue;
     Usage usage;
+    DomainUsage domains;
   };
 
   // Brings one group's entry up to date.
   std::optional<Freed> update(GroupId group);
+  // For an admitted workload that has been given other domains.
+  void update_domains(GroupId group);
   // Parts an admitted workload from its group. It stays, at the same address, until release().
   const AdmittedWorkload& mark_evicted(GroupId group);
   void release(const AdmittedWorkload& evicted);
   // Takes an admitted workload's usage off the tree with a sign of -1, and puts it back with 1.
   void count(const AdmittedWorkload& admitted, int sign) {
     tree_.charge(admitted.queue, admitted.usage, sign);
+    topology_.count(admitted.domains, sign);
   }
 
   [[nodiscard]] QuotaTree& tree() { return tree_; }
+  [[nodiscard]] TopologyCache& topology() { return topology_; }
+  [[nodiscard]] const Cluster& cluster() const { return *cluster_; }
   [[nodiscard]] const AdmittedSet& admitted_in(QuotaTree::MemberId queue) const {
     return admitted_[queue];
   }
@@ -64,6 +73,7 @@ class QuotaCache {
   const Cluster* cluster_;
   SchedulerId id_;
   QuotaTree tree_;
+  TopologyCache topology_;
   std::vector<AdmittedSet> admitted_;
   IdVector<GroupId, std::optional<AdmittedSet::iterator>> entries_;
 };

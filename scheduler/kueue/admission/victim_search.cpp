@@ -139,9 +139,13 @@ class ClassicalSearch {
 
   [[nodiscard]] bool fits(bool borrowing) const {
     return tree_->has_room(incoming_->queue, *usage_) &&
-           (borrowing || std::ranges::none_of(*usage_, [&](const FlavorAmount& use) {
-              return tree_->borrows_with(incoming_->queue, use.flavor_resource, use.amount);
-            }));
+           (borrowing || std::ranges::none_of(*usage_,
+                                              [&](const FlavorAmount& use) {
+                                                return tree_->borrows_with(incoming_->queue,
+                                                                           use.flavor_resource,
+                                                                           use.amount);
+                                              })) &&
+           incoming_->finds_domains(*cache_);
   }
 
   QuotaCache* cache_;

@@ -13,6 +13,13 @@ struct PendingWorkload {
   Millis queued_at;
   // See Admission::reclaimable_pods.
   int reclaimable_pods = 0;
+  // The domains that a search for victims must free as well. Null if it needs none.
+  const DomainDemands* demands = nullptr;
+
+  [[nodiscard]] bool finds_domains(QuotaCache& cache) const {
+    return demands == nullptr ||
+           cache.topology().find(*demands, FlavorDomains::View::kNow).unmet == nullptr;
+  }
 };
 
 // Iterates, in preemption order, over the workloads of one queue that `incoming` may preempt and

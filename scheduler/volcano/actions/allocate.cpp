@@ -121,8 +121,9 @@ Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& stateme
       if (session_->rules().is_ready(group)) break;
       continue;
     }
-    first = first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls);
-    failed_class = &cls;
+    first =
+        first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls, (*cluster_)[pod].pin);
+    failed_class = (*cluster_)[pod].pin == kNo<PinId> ? &cls : nullptr;
     if (!task_failed) failed_tasks.emplace_back(details_of(cls).task);
     // A job that is already ready does not stop here, as it would only be queued again for its
     // other pods.

@@ -31,10 +31,11 @@ void backfill(Session& session, const Backlog& waiting) {
     for (const PodId pod : tasks) {
       session.tasks().note_prefiltered(pod);
       const ClassId cls = session.cluster()[pod].cls;
-      if (const auto node = session.chooser().best_node(cls)) {
+      const PinId pin = session.cluster()[pod].pin;
+      if (const auto node = session.chooser().best_node(cls, pin)) {
         statement.place(pod, {*node, true});
       } else {
-        session.refuse(group, session.chooser().why_no_node(cls));
+        session.refuse(group, session.chooser().why_no_node(cls, pin));
       }
     }
     if (statement.size() == 0) return session.refused();

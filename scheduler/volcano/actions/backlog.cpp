@@ -19,7 +19,8 @@ Backlog::Backlog(const Cluster& cluster) : cluster_(&cluster) {
 void Backlog::add(GroupId id, bool alone) {
   const Group& group = (*cluster_)[id];
   const QueueId queue = cluster_->spec_of(id).queue;
-  Signature signature{group.spec, group.class_counts, alone ? id : kNo<GroupId>};
+  Signature signature{group.spec, group.class_counts,
+                      alone || cluster_->has_pins(id) ? id : kNo<GroupId>};
   const Item item{age_of(group), id};
   auto bucket = queues_[queue].lower_bound(signature);
   if (bucket != queues_[queue].end() && !(signature < bucket->first)) {

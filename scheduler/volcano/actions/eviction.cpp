@@ -72,8 +72,9 @@ void serve_each(const std::vector<GroupId>& groups, Session& session, Serve serv
     NominationKey nominations;
     for (const PodId pod : tasks)
       nominations.emplace_back(nomination_of(cluster, pod), session.tasks().is_prefiltered(pod));
-    const Backlog::Signature signature{group.spec, group.class_counts,
-                                       group.untouched ? kNo<GroupId> : id};
+    const Backlog::Signature signature{
+        group.spec, group.class_counts,
+        group.untouched && !cluster.has_pins(id) ? kNo<GroupId> : id};
     const auto [entry, is_new] = failed.try_emplace({signature, std::move(nominations)});
     auto& [tries, bear_on_nominations] = entry->second;
     if (!is_new && tasks.empty() && !bear_on_nominations) continue;
@@ -96,7 +97,8 @@ void evict_for_jobs(const std::vector<GroupId>& groups, Session& session, Victim
       if (!evictor.is_eligible(pod)) continue;
       const ClassId cls = session.cluster()[pod].cls;
       room = cls == failed_class ? Evictor::Room{} : evictor.make_room(pod, statement);
-      failed_class = room->node == kNo<NodeId> ? cls : kNo<ClassId>;
+      failed_class =
+          room->node == kNo<NodeId> && !session.cluster().has_pins(group) ? cls : kNo<ClassId>;
     }
     if (statement.size() == 0 || !session.rules().is_pipelined(group, session.cycle().now))
       return false;

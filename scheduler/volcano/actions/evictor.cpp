@@ -63,6 +63,7 @@ bool Evictor::may_preempt_again(PodId pod, NodeId nominated) const {
 Evictor::Room Evictor::make_room(PodId pod, Statement& statement) {
   const auto inter_pod = session_->chooser().inter_pod_index((*cluster_)[pod].cls);
   for (const RatedNode& each : nodes_in_order(cluster_->class_of(pod), inter_pod.get())) {
+    if (!cluster_->pins().allows((*cluster_)[pod].pin, each.node)) continue;
     const Room room = try_node(each.node, pod, inter_pod.get(), statement);
     if (room.node != kNo<NodeId>) return room;
   }

@@ -31,13 +31,14 @@ void Session::close() {
   cycle_ = nullptr;
 }
 
-std::optional<Session::NodeChoice> Session::choose_node(ClassId id) {
-  if (const auto node = chooser_.best_node(id)) return NodeChoice{*node, true};
+std::optional<Session::NodeChoice> Session::choose_node(ClassId id, PinId pin) {
+  if (const auto node = chooser_.best_node(id, pin)) return NodeChoice{*node, true};
   const PodClass& cls = cluster_->catalog()[id];
   std::vector<RatedNode> later;
   for (const NodeId node : cluster_->nodes_with_terminating_pods()) {
     const Eligibility verdict = chooser_.eligibility(node, cls);
-    if (!verdict.allowed() || !policy_.fits_later(node, cls)) continue;
+    if (!verdict.allowed() || !cluster_->pins().allows(pin, node) || !policy_.fits_later(node, cls))
+      continue;
     later.push_back({node, verdict.preference, policy_.score(node, cls)});
   }
   if (const auto inter_pod = later.empty() ? nullptr : chooser_.inter_pod_index(id)) {
@@ -54,12 +55,13 @@ std::optional<Session::NodeChoice> Session::choose_node(PodId pod) {
   const ClassId id = (*cluster_)[pod].cls;
   const PodClass& cls = cluster_->catalog()[id];
   const NodeId node = nominated_node(pod);
-  if (node != kNo<NodeId> && chooser_.eligibility(node, cls).allowed() &&
-      policy_.fits_later(node, cls) &&
+  const PinId pin = (*cluster_)[pod].pin;
+  if (node != kNo<NodeId> && cluster_->pins().allows(pin, node) &&
+      chooser_.eligibility(node, cls).allowed() && policy_.fits_later(node, cls) &&
       passes_inter_pod(chooser_.inter_pod_index(id).get(), node, cls)) {
     return NodeChoice{node, cluster_->nodes().has_room(node, cls)};
   }
-  return choose_node(id);
+  return choose_node(id, pin);
 }
 
 NodeId Session::nominated_node(PodId pod) const {

@@ -39,7 +39,7 @@ class Session {
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
   // The best node where a pod fits now or, failing that, later.
-  [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls);
+  [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls, PinId pin = kNo<PinId>);
   // Like the overload above, but prefers the pod's nominated node.
   [[nodiscard]] std::optional<NodeChoice> choose_node(PodId pod);
   // Whether the port, spread and affinity filters pass. `inter_pod` may be null.

@@ -89,9 +89,9 @@ Millis Asks::add(Entry& entry, PodId id) {
   const Pod& pod = (*cluster_)[id];
   const bool is_reserved = reservations_->node_of(id) != kNo<NodeId>;
   auto set = std::ranges::find_if(entry.sets, [&](const AskSet& each) {
-    return each.cls == pod.cls && each.is_reserved == is_reserved;
+    return each.cls == pod.cls && each.is_reserved == is_reserved && each.pin == pod.pin;
   });
-  if (set == entry.sets.end()) set = entry.sets.insert(set, AskSet{pod.cls, is_reserved});
+  if (set == entry.sets.end()) set = entry.sets.insert(set, AskSet{pod.cls, is_reserved, pod.pin});
   const auto age = [&](PodId each) { return (*cluster_)[each].sequence; };
   const bool is_oldest = set->pods.empty() || age(set->pods.back()) > pod.sequence;
   set->pods.insert(is_oldest
@@ -140,12 +140,12 @@ Refusal Asks::enqueue(GroupId id) {
     rank.serial = (std::uint64_t{urgency_of(catalog[set.cls].priority)} << 32U) +
                   static_cast<std::uint32_t>((*cluster_)[set.pods.back()].sequence);
     Buckets& buckets = (set.is_reserved ? reserved_ : unreserved_)[entry.leaf];
-    set.position = buckets.add({set.cls, entry.is_first},
+    set.position = buckets.add({set.cls, entry.is_first, kNo<GroupId>, set.pin},
                                set.is_reserved ? shuffled(rank, group, *cluster_) : rank, id);
     if (!known) known = buckets.refusal_at(*set.position);
     for (Attempts& each : set.attempts) {
       each.position = attempts_[each.phase][entry.leaf].add(
-          {set.cls, entry.is_first, set.is_reserved ? id : kNo<GroupId>}, rank, id);
+          {set.cls, entry.is_first, set.is_reserved ? id : kNo<GroupId>, set.pin}, rank, id);
     }
   }
   return known;
@@ -219,7 +219,8 @@ Asks::AskSet& Asks::set_of(const Turn& turn) {
   const bool is_reserved =
       turn.purpose == Purpose::kAllocateReserved || turn.signature.reserver != kNo<GroupId>;
   return *std::ranges::find_if(entries_[turn.group].sets, [&](const AskSet& each) {
-    return each.cls == turn.signature.cls && each.is_reserved == is_reserved;
+    return each.cls == turn.signature.cls && each.is_reserved == is_reserved &&
+           each.pin == turn.signature.pin;
   });
 }
 

@@ -33,6 +33,7 @@ class Asks {
     bool is_first;
     // Set for the attempts of asks that have reserved nodes, on which only they can preempt.
     GroupId reserver = kNo<GroupId>;
+    PinId pin = kNo<PinId>;
 
     auto operator<=>(const Signature&) const = default;
   };
@@ -83,10 +84,11 @@ class Asks {
     std::optional<Buckets::Position> position;
   };
 
-  // An application's pods of one class, with or without reservations.
+  // An application's pods of one class and pin, with or without reservations.
   struct AskSet {
     ClassId cls;
     bool is_reserved;
+    PinId pin;
     // The oldest is at the back.
     std::vector<PodId> pods;
     std::optional<Buckets::Position> position;

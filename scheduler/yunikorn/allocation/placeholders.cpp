@@ -113,11 +113,13 @@ void Placeholders::replace(GroupId id, const TaskGroupSpec& task_group, Cycle& c
     }
     const auto own = std::find_if(places.rbegin(), places.rend(),
                                   [&](PodId each) { return can_take_over(pod, each); });
-    const auto node =
-        own != places.rend() ? (*cluster_)[*own].node : chooser_->best_node((*cluster_)[pod].cls);
+    const auto node = own != places.rend()
+                          ? (*cluster_)[*own].node
+                          : chooser_->best_node((*cluster_)[pod].cls, (*cluster_)[pod].pin);
     if (!node) {
       unplaceable_.insert(id);
-      cycle.refused.push_back({group.job, chooser_->why_no_node((*cluster_)[pod].cls)});
+      cycle.refused.push_back(
+          {group.job, chooser_->why_no_node((*cluster_)[pod].cls, (*cluster_)[pod].pin)});
       return;
     }
     const auto place = own != places.rend() ? std::prev(own.base()) : std::prev(places.end());
@@ -140,7 +142,9 @@ void Placeholders::bind_in_place_of(PodId placeholder, PodId pod, NodeId node, C
 bool Placeholders::can_take_over(PodId pod, PodId placeholder) {
   const NodeId node = (*cluster_)[placeholder].node;
   const PodClass& cls = cluster_->class_of(pod);
-  if (!chooser_->eligibility(node, cls).allowed()) return false;
+  if (!chooser_->eligibility(node, cls).allowed() ||
+      !cluster_->pins().allows((*cluster_)[pod].pin, node))
+    return false;
   const auto inter_pod = chooser_->inter_pod_index((*cluster_)[pod].cls);
   if (!inter_pod) return true;
   inter_pod->count((*cluster_)[placeholder], node, -1);

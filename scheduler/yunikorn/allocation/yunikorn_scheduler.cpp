@@ -207,7 +207,8 @@ void YuniKornScheduler::serve(const Asks::Turn& turn, Cycle& cycle) {
     return;
   }
   const PodId pod = asks_.first_pod(turn);
-  if (const std::optional<NodeId> node = chooser_.best_node(turn.signature.cls)) {
+  if (const std::optional<NodeId> node =
+          chooser_.best_node(turn.signature.cls, turn.signature.pin)) {
     bind(pod, *node, cycle);
   } else {
     reserve(pod, *node_to_reserve(turn.signature.cls), may_reserve_from(pod) + kReservationTimeout);
@@ -230,8 +231,9 @@ bool YuniKornScheduler::refuse_if_vain(const Asks::Turn& turn, Cycle& cycle) {
   } else if (const auto excess = cache_.excess(turn.leaf, cls)) {
     why = {Reason::kQueueMax, excess->resource};
   } else {
-    if (chooser_.best_node(id) || may_reserve(turn)) return false;
-    why = why_no_node(id);
+    const PinId pin = turn.signature.pin;
+    if (chooser_.best_node(id, pin) || (pin == kNo<PinId> && may_reserve(turn))) return false;
+    why = pin == kNo<PinId> ? why_no_node(id) : chooser_.why_no_node(id, pin);
   }
   cycle.refused.push_back({(*cluster_)[turn.group].job, why});
   asks_.mark_unschedulable(turn, why);

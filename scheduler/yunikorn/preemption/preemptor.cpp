@@ -16,8 +16,10 @@ void Preemptor::catch_up(Millis now) {
 Preemption Preemptor::plan(PodId pod, std::size_t leaf, Millis now) {
   catch_up(now);
   const AskKind ask{leaf, (*cluster_)[pod].cls};
+  const PinId pin = (*cluster_)[pod].pin;
   VictimSearch& search =
-      searches_.try_emplace(ask, *cluster_, *cache_, *chooser_, *reservations_, ask, now)
+      searches_
+          .try_emplace({ask, pin}, *cluster_, *cache_, *chooser_, *reservations_, ask, pin, now)
           .first->second;
   next_cancellation_ = std::min(next_cancellation_, search.next_cancellation());
   return search.plan(reservations_->node_of(pod));

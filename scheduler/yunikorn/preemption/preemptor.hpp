@@ -31,7 +31,7 @@ class Preemptor {
   QueueCache* cache_;
   NodeChooser* chooser_;
   const Reservations* reservations_;
-  std::map<AskKind, VictimSearch> searches_;
+  std::map<std::pair<AskKind, PinId>, VictimSearch> searches_;
   ChangeLog::Position seen_ = ChangeLog::kStart;
   Millis changed_at_ = 0;
   Millis next_cancellation_ = kNever;

@@ -27,12 +27,13 @@ bool falls_short(const PodClass& victim, const PodClass& preemptor) {
 }  // namespace
 
 VictimSearch::VictimSearch(const Cluster& cluster, QueueCache& cache, NodeChooser& chooser,
-                           const Reservations& reservations, AskKind ask, Millis now)
+                           const Reservations& reservations, AskKind ask, PinId pin, Millis now)
     : cluster_(&cluster),
       cache_(&cache),
       chooser_(&chooser),
       reservations_(&reservations),
       ask_(ask),
+      pin_(pin),
       cls_(&cluster.catalog()[ask.cls]),
       has_headroom_(cache.has_headroom(ask.leaf, *cls_)),
       is_within_guarantee_(Guarantees(cache, ask.leaf).has_room_for(*cls_)) {
@@ -94,7 +95,8 @@ bool VictimSearch::is_open(NodeId node, Millis now) {
 std::optional<VictimSearch::Candidate> VictimSearch::candidate_on(NodeId node) {
   using Tier = Candidate::Tier;
   const NodeTable& nodes = cluster_->nodes();
-  if (!chooser_->eligibility(node, *cls_).allowed() || !nodes.could_hold(node, *cls_))
+  if (!cluster_->pins().allows(pin_, node) || !chooser_->eligibility(node, *cls_).allowed() ||
+      !nodes.could_hold(node, *cls_))
     return std::nullopt;
   Victims offered;
   add_offered(node, offered);

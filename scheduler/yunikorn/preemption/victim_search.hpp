@@ -37,7 +37,7 @@ class VictimSearch {
  public:
   // Requires: Guarantees::apply_to the ask's leaf.
   VictimSearch(const Cluster& cluster, QueueCache& cache, NodeChooser& chooser,
-               const Reservations& reservations, AskKind ask, Millis now);
+               const Reservations& reservations, AskKind ask, PinId pin, Millis now);
 
   // For an ask that has reserved `own_node`, which may be kNo.
   [[nodiscard]] Preemption plan(NodeId own_node);
@@ -77,6 +77,7 @@ class VictimSearch {
   NodeChooser* chooser_;
   const Reservations* reservations_;
   AskKind ask_;
+  PinId pin_;
   const PodClass* cls_;
   bool has_headroom_;
   bool is_within_guarantee_;

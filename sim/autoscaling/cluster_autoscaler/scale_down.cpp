@@ -19,6 +19,10 @@ std::string_view safe_to_evict(const PodTemplate& pod) {
 // Vacates the node, and returns whether `pods` and those that were moved to it fit elsewhere. While
 // they move, the cordoned node still makes its zone count in a spread.
 bool move_pods(NodeId node, std::span<const PodId> pods, ClusterSnapshot& snapshot) {
+  // A pinned pod selects its own node.
+  if (std::ranges::any_of(pods,
+                          [&](PodId pod) { return snapshot.cluster()[pod].pin != kNo<PinId>; }))
+    return false;
   Demand moved;
   for (const ClassId cls : snapshot.pods_added_to(node)) ++moved[cls];
   for (const PodId pod : pods) ++moved[snapshot.cluster()[pod].cls];

@@ -157,6 +157,10 @@ std::vector<DisruptionCandidate> Karpenter::candidates(const ClusterSnapshot& sn
     }
     const std::vector<PodId> pods = pods_to_move(slot.node);
     if (!pods.empty() && spec->policy == KarpenterPool::Policy::kWhenEmpty) continue;
+    // A pinned pod selects its own node.
+    if (std::ranges::any_of(pods,
+                            [&](PodId pod) { return world().cluster[pod].pin != kNo<PinId>; }))
+      continue;
     Millis from = std::max(consolidatable_at(slot), history_of(slot.machine.slot).nominated_until);
     for (const PodId pod : pods) from = std::max(from, protected_until(pod));
     if (from > world().now) {

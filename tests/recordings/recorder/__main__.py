@@ -60,7 +60,7 @@ def _answers(args: argparse.Namespace) -> Iterable[Json]:
     if args.command == "collect":
         return map(_with_runs, args.loads)
     if args.command == "cases":
-        draw = import_module(f"{__package__}.cases.{args.system}").draw
+        draw = import_module(f"{__package__}.cases.{args.system.replace('-', '_')}").draw
         seeds = range(args.seed, args.seed + args.count)
         return ({"name": f"{args.system}-{n}", "objects": draw(random.Random(n))} for n in seeds)
     if [name for _, name in socket.if_nameindex()] != ["lo"]:

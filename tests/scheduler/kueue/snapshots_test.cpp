@@ -29,6 +29,33 @@ TEST_F(KueueSnapshots, AdmitAndEvictTheWorkloadsThatKueueDid) {
   }
 }
 
+// An evicted Workload is left with no pods.
+nlohmann::json decisions_in(const nlohmann::json& placement) {
+  nlohmann::json decisions = {{"admitted", nlohmann::json::array()},
+                              {"evicted", nlohmann::json::array()},
+                              {"domains", nlohmann::json::object()}};
+  for (const auto& [name, group] : placement["podGroups"].items()) {
+    if (group["phase"] != "Pending") decisions["admitted"].push_back(without_namespace(name));
+    if (group["bound"] == 0 && group["pending"] == 0)
+      decisions["evicted"].push_back(without_namespace(name));
+    if (group.contains("topologyAssignment"))
+      decisions["domains"][without_namespace(name)] = group["topologyAssignment"];
+  }
+  return decisions;
+}
+
+TEST_F(KueueSnapshots, AssignTheDomainsThatKueueDid) {
+  const auto cases = recordings("snapshots/kueue-topology.jsonl");
+  ASSERT_GE(cases.size(), 100);
+  for (const nlohmann::json& recorded : cases) {
+    nlohmann::json expected = recorded["expected"];
+    expected["admitted"] = nlohmann::json::array();
+    for (const auto& each : recorded["expected"]["admitted"].items())
+      expected["admitted"].push_back(each.key());
+    EXPECT_EQ(decisions_in(ask({"place"}, recorded["objects"])), expected) << recorded["name"];
+  }
+}
+
 }  // namespace
 
 }  // namespace muster::test

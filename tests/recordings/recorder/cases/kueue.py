@@ -18,7 +18,7 @@ STRATEGIES = ("LessThanOrEqualToFinalShare", "LessThanInitialShare")
 PRIORITIES = (0, 0, 0, 10, 10, 100)
 
 
-def _stamp(second: int) -> str:
+def stamp(second: int) -> str:
     moment = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=second)
     return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
@@ -40,7 +40,7 @@ def _groups(rng: random.Random, flavors: list[str], resources: list[str]) -> Jso
     return {"resourceGroups": [{"coveredResources": resources, "flavors": quotas}]}
 
 
-def _policies(rng: random.Random, is_fair: bool) -> Json:
+def policies(rng: random.Random, is_fair: bool) -> Json:
     preemption: Json = {
         "withinClusterQueue": rng.choice(("Never", "LowerPriority", "LowerOrNewerEqualPriority")),
         "reclaimWithinCohort": rng.choice(("Never", "LowerPriority", "Any", "Any")),
@@ -48,16 +48,16 @@ def _policies(rng: random.Random, is_fair: bool) -> Json:
     if not is_fair and preemption["reclaimWithinCohort"] != "Never" and rng.random() < 0.3:
         threshold = {"maxPriorityThreshold": 0} if rng.random() < 0.5 else {}
         preemption["borrowWithinCohort"] = {"policy": "LowerPriority", **threshold}
-    policies: Json = {"preemption": preemption}
+    drawn: Json = {"preemption": preemption}
     if rng.random() < 0.25:
-        policies["queueingStrategy"] = "StrictFIFO"
+        drawn["queueingStrategy"] = "StrictFIFO"
     if rng.random() < 0.4:
         steps = ("whenCanBorrow", "whenCanPreempt")
         choices = ("MayStopSearch", "TryNextFlavor")
-        policies["flavorFungibility"] = {step: rng.choice(choices) for step in steps}
+        drawn["flavorFungibility"] = {step: rng.choice(choices) for step in steps}
     if is_fair and rng.random() < 0.5:
-        policies["fairSharing"] = {"weight": rng.choice(("500m", "2", "3"))}
-    return policies
+        drawn["fairSharing"] = {"weight": rng.choice(("500m", "2", "3"))}
+    return drawn
 
 
 def _workload(rng: random.Random, name: str, queue: str, resources: list[str], age: int) -> Json:
@@ -70,7 +70,7 @@ def _workload(rng: random.Random, name: str, queue: str, resources: list[str], a
     sets = [pod_set(each) for each in ("main", "other")[: rng.choice((1, 1, 1, 2))]]
     spec = {"queueName": queue, "priority": rng.choice(PRIORITIES), "podSets": sets}
     workload = kueue_object("Workload", name, spec=spec)
-    workload["metadata"] |= {"namespace": "default", "creationTimestamp": _stamp(age)}
+    workload["metadata"] |= {"namespace": "default", "creationTimestamp": stamp(age)}
     return workload
 
 
@@ -79,7 +79,7 @@ def _usage(pod_set: Json) -> Counter[str]:
     return Counter({name: amount * pod_set["count"] for name, amount in requests.items()})
 
 
-def _admit(workload: Json, flavor: str, second: int) -> None:
+def admit(workload: Json, flavor: str, second: int) -> None:
     assignments = [
         {
             "name": each["name"],
@@ -89,7 +89,7 @@ def _admit(workload: Json, flavor: str, second: int) -> None:
         }
         for each in workload["spec"]["podSets"]
     ]
-    common = {"status": "True", "message": "", "lastTransitionTime": _stamp(second)}
+    common = {"status": "True", "message": "", "lastTransitionTime": stamp(second)}
     workload["status"] = {
         "admission": {
             "clusterQueue": workload["spec"]["queueName"],
@@ -121,14 +121,14 @@ def _workloads(rng: random.Random, queues: list[Json], resources: list[str]) -> 
         usage: Counter[str] = sum(map(_usage, workload["spec"]["podSets"]), Counter())
         if all(amount <= left[flavor_name, name] for name, amount in usage.items()):
             left.subtract({(flavor_name, name): amount for name, amount in usage.items()})
-            _admit(workload, flavor_name, second)
+            admit(workload, flavor_name, second)
             workloads.append(workload)
     # Kueue orders Workloads of one age at random, so only those of other priorities share an age.
     taken: Counter[int] = Counter()
     for number in range(rng.randint(3, 7)):
         workload = _workload(rng, f"new-{number}", rng.choice(names), resources, age=0)
         taken[workload["spec"]["priority"]] += 1
-        workload["metadata"]["creationTimestamp"] = _stamp(taken[workload["spec"]["priority"]])
+        workload["metadata"]["creationTimestamp"] = stamp(taken[workload["spec"]["priority"]])
         workloads.append(workload)
     return workloads
 
@@ -156,7 +156,7 @@ def draw(rng: random.Random) -> list[Json]:
         spec = {
             "cohortName": rng.choice(cohorts),
             "namespaceSelector": {},
-            **_policies(rng, is_fair),
+            **policies(rng, is_fair),
         }
         queues.append(
             kueue_object("ClusterQueue", name, spec=spec | _groups(rng, flavors, resources))

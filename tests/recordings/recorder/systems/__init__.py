@@ -13,5 +13,5 @@ def setup_named(name: str) -> Setup:
 
 
 def snapshots_named(system: str) -> Snapshots:
-    snapshots: Snapshots = import_module(f"{__package__}.{system}").SNAPSHOTS
+    snapshots: Snapshots = import_module(f"{__package__}.{system.replace('-', '_')}").SNAPSHOTS
     return snapshots
