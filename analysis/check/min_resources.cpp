@@ -105,7 +105,13 @@ std::string excess_at_gate(const ResourceList& minimum, const RenderedJob& job,
   if (!gate || std::ranges::none_of(rendering.nodes(), &EmptyNodeSet::can_grow) ||
       !std::ranges::all_of(job.roles, has_pool))
     return "";
-  return differences(minimum, seen_at_gate(job, *gate, rendering), true);
+  ResourceList seen = seen_at_gate(job, *gate, rendering);
+  for (const auto& [resource, amount] : minimum) {
+    const bool is_absent =
+        resource != kCpuName && resource != kMemoryName && amount_of(seen, resource).is_zero();
+    if (gate->only_absent_resources && !is_absent) seen[resource] = amount;
+  }
+  return differences(minimum, seen, true);
 }
 
 // The fewest nodes of one pool that would have to exist, for each pool that the workers can use.

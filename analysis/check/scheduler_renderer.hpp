@@ -24,6 +24,8 @@ struct ClusterGate {
   bool holds_back_pods = false;
   // How to do without the test, to follow "you may have to".
   std::string_view remedy;
+  // It refuses only the extended resources that no node has.
+  bool only_absent_resources = false;
 };
 
 // A scheduler's answers to `check` and `render`. The base class adds nothing to either.

@@ -9,6 +9,7 @@
 #include "import/objects/known_fields.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/kinds.hpp"
+#include "import/workloads/network_topology.hpp"
 
 namespace muster {
 namespace {
@@ -33,12 +34,14 @@ SparkFiles::Group read_group_template(const Value& document, Notes& notes) {
   const Value& spec = document["spec"];
   find_misspelt_keys(
       document,
-      object_fields({.scheduling = "minMember minResources minTaskMember priorityClassName queue"}),
+      object_fields({.scheduling = "minMember minResources minTaskMember networkTopology "
+                                   "priorityClassName queue subGroupPolicy"}),
       notes);
   SparkFiles::Group group{
       {.stated = read_resources(spec["minResources"], notes),
        .priority_class_name = as_text(spec["priorityClassName"]),
        .origin = document.find("spec") != nullptr ? spec.origin : document.origin}};
+  group.rule.layout = group_layout_in(spec);
   read_if_given(spec, "minMember", group.rule.min_member, integer_in(0));
   read_if_given(spec, "queue", group.queue, as_name);
   return group;

@@ -38,8 +38,9 @@ FieldRules volcano_job_field_rules() {
   rules.redaction.in_fields = {
       {&scopes::kRead, "dependsOn maxRetry minSuccess partitionPolicy policies"},
       {&scopes::kFieldEntries, "tasks"}};
-  rules.copying = {.whole = "dependsOn maxRetry minAvailable networkTopology policies",
-                   .searched = "tasks"};
+  rules.copying = {
+      .whole = "dependsOn maxRetry minAvailable networkTopology partitionPolicy policies",
+      .searched = "tasks"};
   return rules;
 }
 

@@ -45,6 +45,16 @@ void check_minimum(int minimum, std::int64_t replicas, const Origin& origin) {
       "lower it, as Volcano refuses such a job");
 }
 
+int minimum_of(const VolcanoJob::Task& task) {
+  if (!task.partitions || task.partitions->min_subgroups == 0)
+    return task.min_available.value_or(task.role.replicas);
+  const int minimum = task.partitions->min_subgroups * task.partitions->size;
+  if (task.min_available.value_or(minimum) == minimum) return minimum;
+  throw InputError(task.origin,
+                   fmt::format("minAvailable is not {}, the pods of minPartitions", minimum),
+                   "remove it, as Volcano refuses such a job");
+}
+
 }  // namespace
 
 BuiltJob build_volcano_job(const VolcanoJob& job) {
@@ -54,10 +64,11 @@ BuiltJob build_volcano_job(const VolcanoJob& job) {
   std::int64_t task_minimums = 0;
   for (std::size_t index = 0; index < job.tasks.size(); ++index) {
     const VolcanoJob::Task& task = job.tasks[index];
-    const int minimum = task.min_available.value_or(task.role.replicas);
+    const int minimum = minimum_of(task);
     check_minimum(minimum, task.role.replicas, task.origin);
     if (task.role.replicas == 0) continue;
     task_minimums += job_template.group.min_task_member[task.name] = minimum;
+    if (task.partitions) job_template.group.layout.subgroups.push_back(*task.partitions);
     Role& role = job_template.roles.emplace_back(task.role);
     role.start_order = start_steps[index];
     role.pod.annotations["volcano.sh/task-spec"] = task.name;
@@ -71,6 +82,7 @@ BuiltJob build_volcano_job(const VolcanoJob& job) {
   check_minimum(minimum, job_template.pods(), job.min_available_origin);
   job_template.min_workers = std::max(1, minimum);
   job_template.group.origin = job.origin;
+  job_template.group.layout.topology = job.topology;
   return build;
 }
 

@@ -21,6 +21,8 @@ struct VolcanoJob {
     Policies policies;
     std::vector<std::string> depends_on;
     Origin origin;
+    // From its partitionPolicy.
+    std::optional<SubGroupPolicy> partitions;
   };
 
   Origin origin;
@@ -28,6 +30,7 @@ struct VolcanoJob {
   std::optional<int> min_available;
   Origin min_available_origin;
   Policies policies;
+  std::optional<NetworkTopology> topology;
 };
 
 // Throws InputError for a job that Volcano's webhook would refuse.

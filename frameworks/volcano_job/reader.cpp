@@ -9,6 +9,8 @@
 #include "import/objects/object.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/workloads/fields.hpp"
+#include "import/workloads/network_topology.hpp"
+#include "scheduler/volcano/plugin.hpp"
 
 namespace muster {
 namespace {
@@ -53,6 +55,26 @@ VolcanoJob::Policies read_policies(const Value& list, Notes& notes) {
   return policies;
 }
 
+// The subgroups that Volcano's controller makes of a task's partitionPolicy.
+SubGroupPolicy read_partitions(const Value& value, const VolcanoJob::Task& task) {
+  value.allow_only({"totalPartitions", "partitionSize", "minPartitions", "networkTopology"});
+  const int total = as_integer(value.require("totalPartitions"), 1);
+  SubGroupPolicy policy{
+      .name = task.name,
+      .size = as_integer(value.require("partitionSize"), 1),
+      .selector = {.given = true,
+                   .requirements = {{.key = std::string(volcano::kTaskKey), .values = {task.name}}},
+                   .from_labels = 1},
+      .label_keys = {std::string(volcano::kPartitionKey)},
+      .topology = as_network_topology(value["networkTopology"])};
+  read_if_given(value, "minPartitions", policy.min_subgroups, integer_in(0, total));
+  if (std::int64_t{total} * policy.size != task.role.replicas) {
+    throw InputError(value.origin, "totalPartitions times partitionSize is not the task's replicas",
+                     "make them agree, as Volcano refuses such a job");
+  }
+  return policy;
+}
+
 VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes& notes) {
   std::string name = "default" + std::to_string(index);
   read_if_given(value, "name", name, as_name);
@@ -64,6 +86,8 @@ VolcanoJob::Task read_volcano_task(const Value& value, std::size_t index, Notes&
       .depends_on = as_names(value["dependsOn"]["name"]),
       .origin = value.origin};
   read_if_given(value, "minAvailable", task.min_available, integer_in(0));
+  if (const Value* partitions = value.find("partitionPolicy"))
+    task.partitions = read_partitions(*partitions, task);
   return task;
 }
 
@@ -89,7 +113,8 @@ JobObject read_volcano_job(const Value& object, const JobContext& context) {
   const Value& spec = object.require("spec");
   VolcanoJob job{.origin = object.origin,
                  .min_available_origin = spec["minAvailable"].origin,
-                 .policies = read_policies(spec["policies"], notes)};
+                 .policies = read_policies(spec["policies"], notes),
+                 .topology = as_network_topology(spec["networkTopology"])};
   read_if_given(spec, "minAvailable", job.min_available, integer_in(0));
   SettingSource scheduler{"a Volcano Job's default"};
   if (const Value* named = spec.find("schedulerName")) scheduler = {named->key, named->origin};
@@ -106,13 +131,6 @@ JobObject read_volcano_job(const Value& object, const JobContext& context) {
   build.policy.retries = (most > 0 ? most : 3) - 1;
   read_if_given(spec, "queue", build.policy.queue, as_name);
   read_if_given(spec, "priorityClassName", build.policy.priority_class_name, as_text);
-  if (spec["networkTopology"]["mode"].text == "soft") {
-    warn_not_modelled(spec["networkTopology"], notes);
-  } else {
-    add_unmodelled(spec["networkTopology"], build.unmodelled, notes);
-  }
-  for (const Value& task : spec["tasks"].list())
-    add_unmodelled(task["partitionPolicy"], build.unmodelled, notes);
   warn_not_modelled(spec["minSuccess"], notes);
   return {std::move(build)};
 }

@@ -119,6 +119,8 @@ class FirstScenarioWriter {
   }
 
   void find_settings() {
+    for (const SchedulerPlugin* plugin : scheduler_plugins())
+      plugin->answers.initializer.replace_node_names(dump_);
     for (const Value& object : dump_.objects) {
       const ObjectName name = name_of_object(object);
       auto copy = name.kind == "DaemonSet" ? excerpt_of_object(object) : excerpt_of_setting(object);

@@ -11,6 +11,7 @@
 #include "import/objects/scheduler_reader.hpp"
 #include "import/workloads/framework_lookup.hpp"
 #include "import/workloads/job_objects.hpp"
+#include "import/workloads/network_topology.hpp"
 
 namespace muster::init {
 namespace {
@@ -34,8 +35,12 @@ JobTimes times_of_pods(const std::vector<SimilarPods>& parts) {
   return job;
 }
 
-YamlNode gang_of(const std::vector<SimilarPods>& parts, std::size_t pods, int min_member) {
+YamlNode gang_of(const std::vector<SimilarPods>& parts, std::size_t pods, const PodGroup& group) {
   YamlNode gang;
+  const int min_member = group.min_member;
+  if (group.layout.topology) gang.add("networkTopology", yaml_of(*group.layout.topology));
+  if (!group.layout.subgroups.empty())
+    gang.guess = "The subgroups of its PodGroup are left out. Give its manifest to keep them.";
   if (min_member > 0 && std::cmp_less(min_member, pods))
     gang.add("minMember", YamlNode::number(min_member));
   YamlNode& roles = gang.add("roles", YamlNode::list());
@@ -97,7 +102,8 @@ ObservedJob observed_job_of(const Workload& job, const std::vector<SimilarPods>&
     seen.description.add("manifest", std::move(rebuilt->manifest));
   } else {
     seen.kind = "job";
-    seen.description.add("gang", gang_of(parts, seen.pods, group ? group->spec.min_member : 0));
+    seen.description.add(
+        "gang", gang_of(parts, seen.pods, group ? group->spec : PodGroup{.min_member = 0}));
     seen.shape = shape_of(seen.description);
   }
   name_after(first, seen);

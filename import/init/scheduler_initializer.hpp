@@ -26,6 +26,8 @@ class SchedulerInitializer {
  public:
   virtual ~SchedulerInitializer() = default;
 
+  // Rewrites the dump's objects that name nodes, because the nodes of a pool have no names.
+  virtual void replace_node_names(init::ClusterDump& /*dump*/) const {}
   // Each copies what muster reads, and no address or credential. The first returns nothing for an
   // object, and the second for a file of a ConfigMap, that is not this scheduler's.
   [[nodiscard]] virtual std::optional<YamlNode> copy_object(const Value& /*object*/) const {

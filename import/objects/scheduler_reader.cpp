@@ -9,7 +9,9 @@ std::span<const SchedulerFile* const> scheduler_files() {
   static const auto all = [] {
     std::vector<const SchedulerFile*> files;
     for (const SchedulerReader& reader : scheduler_readers()) {
-      if (!reader.inputs.file.key.empty()) files.push_back(&reader.inputs.file);
+      for (const SchedulerFile* file : {&reader.inputs.file, &reader.inputs.controller_file}) {
+        if (!file->key.empty()) files.push_back(file);
+      }
     }
     return files;
   }();

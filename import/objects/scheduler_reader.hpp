@@ -11,6 +11,8 @@
 
 namespace muster {
 
+struct RedactionScope;
+
 // A file of a scheduler's configuration, which a ConfigMap holds.
 struct SchedulerFile {
   // Its key in the ConfigMap's data. Empty if the scheduler has no such file.
@@ -29,12 +31,16 @@ struct SchedulerFile {
   std::string_view defaults_config_map;
   // The ConfigMap belongs to the cluster, so the base of `check` borrows it if it has none.
   bool is_cluster_wide = false;
+  // What may be shown of it, if that is not the fields of SchedulerInputs.
+  const RedactionScope* scope = nullptr;
 };
 
 // What a scheduler reads, as data.
 struct SchedulerInputs {
   std::vector<KindReader> kinds;
   SchedulerFile file;
+  // That of its controllers.
+  SchedulerFile controller_file;
   // The labels and annotations that it acts on: those that can hold for many jobs, and those whose
   // value names one job.
   std::vector<std::string_view> setting_keys;

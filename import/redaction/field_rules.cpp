@@ -105,7 +105,7 @@ FieldRules core_field_rules() {
 
 const RedactionScope* scope_of_scheduler_file(const std::string& name) {
   for (const SchedulerFile* file : scheduler_files()) {
-    if (name == file->key) return &scopes::kSchedulerFile;
+    if (name == file->key) return file->scope != nullptr ? file->scope : &scopes::kSchedulerFile;
     if (std::ranges::count(words(file->other_keys), name) > 0) return &scopes::kRead;
   }
   return nullptr;

@@ -67,7 +67,8 @@ const RedactionScope& scope_of_argument(const std::string& key) {
   }();
   if (const RedactionScope* listed = table.find(key)) return *listed;
   // A weight is a whole number, which kFields shows.
-  const bool is_weight = key.ends_with(".weight") || key.starts_with("binpack.resources.");
+  const bool is_weight =
+      key.ends_with(".weight") || key.find("binpack.resources.") != std::string::npos;
   return is_weight ? scopes::kFields : scopes::kUnread;
 }
 

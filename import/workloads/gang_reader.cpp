@@ -7,6 +7,7 @@
 #include "import/objects/pod_reader.hpp"
 #include "import/scenario/edit_reader.hpp"
 #include "import/workloads/kinds.hpp"
+#include "import/workloads/network_topology.hpp"
 #include "models/job/batch.hpp"
 #include "models/job/build.hpp"
 
@@ -25,8 +26,9 @@ Role read_role(const Value& value, const std::string& name, Notes& notes) {
 }  // namespace
 
 Workloads read_gang(const Value& gang, const Workload& base, WorkloadContext& context) {
-  gang.allow_only({"roles", "minMember"});
+  gang.allow_only({"roles", "minMember", "networkTopology"});
   JobTemplate job_template{.group = GroupRule::whole_gang()};
+  job_template.group.layout.topology = as_network_topology(gang["networkTopology"]);
   const Value& roles = gang.require("roles");
   for (const Value& each : roles.list()) {
     each.allow_only(with_pod_keys({"name", "replicas", "template"}));

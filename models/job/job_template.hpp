@@ -11,6 +11,7 @@
 
 #include "models/job/role.hpp"
 #include "models/job/stage_graph.hpp"
+#include "models/kube/network_topology.hpp"
 
 namespace muster {
 
@@ -70,6 +71,7 @@ struct GroupRule {
   std::vector<TaskGroup> task_groups;
   // Where the user states `minResources`. Empty if its operator leaves no way to.
   std::string_view min_resources_setting = "minResources";
+  GroupLayout layout;
 
   // For a job whose pods are created only once the whole gang is admitted.
   static GroupRule whole_gang() {

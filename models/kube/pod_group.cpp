@@ -73,7 +73,8 @@ PodGroup pod_group_for(const JobTemplate& job_template, std::span<const Role* co
   return {.min_member = count,
           .min_resources = std::move(minimum),
           .min_task_member = rule.min_task_member,
-          .timeout = rule.permit_timeout};
+          .timeout = rule.permit_timeout,
+          .layout = rule.layout};
 }
 
 }  // namespace muster

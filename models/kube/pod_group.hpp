@@ -27,6 +27,7 @@ struct PodGroup {
 
   // Its scheduleTimeoutSeconds.
   std::optional<Millis> timeout;
+  GroupLayout layout;
 
   auto operator<=>(const PodGroup&) const = default;
 };

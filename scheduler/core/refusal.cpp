@@ -36,6 +36,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"behind", "behind an earlier job"},
     {"queue-missing", "its queue does not exist"},
     {"queue-closed", "its queue is closed"},
+    {"queue-not-leaf", ""},
     {"queue-gate", "not admitted: minResources would take its queue past its {} limit"},
     {"cluster-gate", "not admitted: minResources would overcommit the cluster's {}"},
     {"queue-share", "its queue has used its share of {}"},

@@ -35,6 +35,7 @@ enum class Reason : std::uint8_t {
   kBehind,
   kQueueMissing,
   kQueueClosed,
+  kQueueNotLeaf,
   kQueueGate,
   kClusterGate,
   kQueueShare,

@@ -6,7 +6,7 @@ namespace muster::volcano {
 
 VolcanoConfig::Tiers VolcanoConfig::chart_tiers() {
   using enum Plugin;
-  const std::bitset<16> no_victims(1U << static_cast<unsigned>(Vote::kPreemptable));
+  const Votes no_victims(1U << static_cast<unsigned>(Vote::kPreemptable));
   return {
       {{kPriority}, {kGang, no_victims}, {kConformance}},
       {{kOvercommit}, {kDrf, no_victims}, {kPredicates}, {kProportion}, {kNodeOrder}, {kBinpack}}};

@@ -14,6 +14,16 @@
 
 namespace muster::volcano {
 
+// The arguments of the plugin network-topology-aware.
+struct TopologyWeights {
+  int weight = 1;
+  std::map<std::string, int> binpack_resources = {{"cpu", 1}, {"memory", 1}};
+  // Whether pods without a networkTopology are packed into HyperNodes, and the weight of a tier
+  // relative to the one below.
+  bool packs_normal_pods = true;
+  double fading = 0.8;
+};
+
 // The contents of volcano-scheduler.conf. The defaults are the Helm chart's.
 struct VolcanoConfig {
   enum class Action : std::uint8_t { kEnqueue, kAllocate, kBackfill, kPreempt, kReclaim };
@@ -30,6 +40,7 @@ struct VolcanoConfig {
     kNodeOrder,
     kBinpack,
     kSla,
+    kNetworkTopology,
   };
 
   // The session callbacks that a plugin's options can disable, such as enabledJobOrder.
@@ -48,14 +59,21 @@ struct VolcanoConfig {
     kAllocatable,
     kPredicate,
     kNodeOrder,
+    kHyperNodeOrder,
+    kHyperNodeGradient,
+    kSubJobReady,
+    kSubJobPipelined,
+    kSubJobOrder,
     // Cannot be disabled, so it tests only whether the plugin is configured.
     kAlways,
   };
 
+  using Votes = std::bitset<static_cast<std::size_t>(Vote::kAlways) + 1>;
+
   // One plugin of a tier. `disabled` has a bit for each Vote.
   struct PluginOption {
     Plugin plugin;
-    std::bitset<16> disabled;
+    Votes disabled;
 
     [[nodiscard]] bool votes(Vote vote) const { return !disabled[static_cast<std::size_t>(vote)]; }
   };
@@ -83,6 +101,10 @@ struct VolcanoConfig {
   int balance_weight = 1;
   int binpack_weight = 1;
   std::map<std::string, int> binpack_resources = {{"cpu", 1}, {"memory", 1}};
+  TopologyWeights topology;
+  // The capacity plugin's enableHierarchy and ancestorReclaimLevel.
+  bool has_hierarchy = false;
+  int ancestor_reclaim_level = 0;
 };
 
 using Action = VolcanoConfig::Action;
@@ -102,6 +124,9 @@ struct Queue {
   bool reclaimable = true;
   // Orders queues that are otherwise equal.
   Millis created = 0;
+  // Empty for a child of root.
+  std::string parent;
+  Origin origin;
 };
 
 // The Queue objects among the inputs. A QueueId is a position here.

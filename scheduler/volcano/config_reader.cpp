@@ -12,6 +12,7 @@
 #include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/config_reader.hpp"
 #include "scheduler/volcano/plugin.hpp"
+#include "scheduler/volcano/topology/links.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -36,6 +37,7 @@ constexpr auto kPlugins = std::to_array<std::pair<std::string_view, Plugin>>({
     {"nodeorder", Plugin::kNodeOrder},
     {"binpack", Plugin::kBinpack},
     {"sla", Plugin::kSla},
+    {"network-topology-aware", Plugin::kNetworkTopology},
 });
 
 // Volcano spells some with "enable" and some with "enabled", and ignores the other spelling.
@@ -54,6 +56,11 @@ constexpr auto kVotes = std::to_array<std::pair<std::string_view, Vote>>({
     {"enabledAllocatable", Vote::kAllocatable},
     {"enablePredicate", Vote::kPredicate},
     {"enableNodeOrder", Vote::kNodeOrder},
+    {"enabledHyperNodeOrder", Vote::kHyperNodeOrder},
+    {"enabledHyperNodeGradient", Vote::kHyperNodeGradient},
+    {"enabledSubJobReady", Vote::kSubJobReady},
+    {"enabledSubJobPipelined", Vote::kSubJobPipelined},
+    {"enabledSubJobOrder", Vote::kSubJobOrder},
 });
 
 template <typename Table>
@@ -62,7 +69,23 @@ auto look_up(const Table& table, std::string_view name) {
   return found == table.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::map<std::string, int*> whole_arguments_of(Plugin plugin, VolcanoConfig& config) {
+using WholeArguments = std::map<std::string, int*>;
+
+// Adds the weights of CPU, memory and the resources that the argument PREFIXresources lists.
+WholeArguments with_resource_weights(WholeArguments whole, const std::string& prefix,
+                                     const Value& arguments, std::map<std::string, int>& weights) {
+  const std::string listed = as_text(arguments[prefix + "resources"]);
+  for (const std::string_view resource : split(listed, ',')) {
+    if (!trimmed(resource).empty()) weights[std::string(trimmed(resource))] = 1;
+  }
+  for (auto& [resource, weight] : weights) {
+    const bool basic = resource == kCpuName || resource == kMemoryName;
+    whole[fmt::format("{}{}{}", prefix, basic ? "" : "resources.", resource)] = &weight;
+  }
+  return whole;
+}
+
+WholeArguments whole_arguments_of(Plugin plugin, const Value& arguments, VolcanoConfig& config) {
   if (plugin == Plugin::kNodeOrder) {
     return {{"leastrequested.weight", &config.least_requested_weight},
             {"mostrequested.weight", &config.most_requested_weight},
@@ -72,20 +95,22 @@ std::map<std::string, int*> whole_arguments_of(Plugin plugin, VolcanoConfig& con
             {"tainttoleration.weight", &config.weights.taints},
             {"podtopologyspread.weight", &config.weights.spread}};
   }
-  if (plugin != Plugin::kBinpack) return {};
-  std::map<std::string, int*> arguments = {{"binpack.weight", &config.binpack_weight}};
-  for (auto& [resource, weight] : config.binpack_resources) {
-    const bool basic = resource == kCpuName || resource == kMemoryName;
-    arguments[(basic ? "binpack." : "binpack.resources.") + resource] = &weight;
+  if (plugin == Plugin::kCapacity)
+    return {{"ancestorReclaimLevel", &config.ancestor_reclaim_level}};
+  if (plugin == Plugin::kNetworkTopology) {
+    return with_resource_weights({{"weight", &config.topology.weight}}, "hypernode.binpack.",
+                                 arguments, config.topology.binpack_resources);
   }
-  return arguments;
+  if (plugin != Plugin::kBinpack) return {};
+  return with_resource_weights({{"binpack.weight", &config.binpack_weight}}, "binpack.", arguments,
+                               config.binpack_resources);
 }
 
 // Null for a plugin that only orders jobs, nodes or victims, or whose jobs are known by settings of
 // their own.
 JobScope scope_of_plugin(const std::string& name) {
   if (is_among(name,
-               "cdp network-topology-aware nodegroup pdb rescheduling "
+               "cdp nodegroup pdb rescheduling "
                "resource-strategy-fit task-topology"))
     return nullptr;
   JobScope all = jobs_placed_by(kName);
@@ -125,12 +150,7 @@ bool changes_a_filter(const Value& argument) {
 void read_arguments(Plugin plugin, const Value& entry, VolcanoConfig& config,
                     const ObjectReading& reading) {
   const Value& arguments = entry["arguments"];
-  const std::string listed =
-      plugin == Plugin::kBinpack ? as_text(arguments["binpack.resources"]) : "";
-  for (const std::string_view resource : split(listed, ',')) {
-    if (!trimmed(resource).empty()) config.binpack_resources[std::string(trimmed(resource))] = 1;
-  }
-  const auto whole = whole_arguments_of(plugin, config);
+  const auto whole = whole_arguments_of(plugin, arguments, config);
   for (const Value& argument : arguments.map()) {
     if (const auto target = whole.find(argument.key); target != whole.end()) {
       *target->second = as_integer(argument, 0, 10'000);
@@ -138,9 +158,15 @@ void read_arguments(Plugin plugin, const Value& entry, VolcanoConfig& config,
       if (as_number(argument) >= 1) config.overcommit_factor = as_number(argument);
     } else if (plugin == Plugin::kSla && argument.key == "sla-waiting-time") {
       config.sla_waiting_time = as_positive_duration(argument);
+    } else if (plugin == Plugin::kNetworkTopology &&
+               argument.key == "hypernode.binpack.normal-pod.enable") {
+      config.topology.packs_normal_pods = as_flag(argument);
+    } else if (plugin == Plugin::kNetworkTopology &&
+               argument.key == "hypernode.binpack.normal-pod.fading") {
+      if (as_number(argument) >= 0) config.topology.fading = as_number(argument);
     } else if (changes_a_filter(argument)) {
       reading.add_unmodelled(argument, "Volcano", jobs_placed_by(kName));
-    } else if (argument.key != "binpack.resources") {
+    } else if (!argument.key.ends_with("binpack.resources")) {
       reading.notes().warn(argument.origin, fmt::format("{} of the plugin {} is not modelled",
                                                         argument.key, entry["name"].text));
     }
@@ -161,6 +187,8 @@ void read_member(const Value& entry, VolcanoConfig& config, const ObjectReading&
   for (const Value& setting : entry.map()) {
     if (const auto vote = look_up(kVotes, setting.key)) {
       option.disabled[static_cast<std::size_t>(*vote)] = !as_flag(setting);
+    } else if (*plugin == Plugin::kCapacity && setting.key == "enableHierarchy") {
+      config.has_hierarchy = as_flag(setting);
     } else if (setting.key != "name" && setting.key != "arguments") {
       notes.warn(setting.origin,
                  fmt::format("{} of the plugin {} is not modelled", setting.key, name));
@@ -170,7 +198,8 @@ void read_member(const Value& entry, VolcanoConfig& config, const ObjectReading&
   read_arguments(*plugin, entry, config, reading);
 }
 
-void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
+void read_actions(const Value& actions, VolcanoConfig& config, const ObjectReading& reading) {
+  Notes& notes = reading.notes();
   config.actions.clear();
   const std::string listed = as_text(actions);
   for (const std::string_view name : split(listed, ',')) {
@@ -178,6 +207,11 @@ void read_actions(const Value& actions, VolcanoConfig& config, Notes& notes) {
       config.actions.push_back(*action);
     } else {
       notes.warn(actions.origin, fmt::format("Volcano's action {} is not modelled", trimmed(name)));
+      // These make room in one HyperNode, which preempt and reclaim cannot.
+      if (trimmed(name) == "gangpreempt" || trimmed(name) == "gangreclaim") {
+        reading.add_unmodelled(actions.origin, fmt::format("Volcano's action {}", trimmed(name)),
+                               asks_for_topology);
+      }
     }
   }
   using enum VolcanoConfig::Action;
@@ -202,12 +236,6 @@ void read_unmodelled_of_queue(const Value& spec, const std::string& name,
   } else {
     warn_not_modelled(affinity, reading.notes());
   }
-  // Only the plugin capacity holds a queue to the limits of those above it.
-  if (as_text(spec["parent"]) == "root") return;
-  reading.add_unmodelled(spec["parent"], "the Queue",
-                         both(its_jobs, [](const Workload&, const Scenario& scenario) {
-                           return config_in(scenario.settings).votes(Plugin::kCapacity);
-                         }));
 }
 
 }  // namespace
@@ -217,7 +245,7 @@ void read_configuration(const Value& config_map, ObjectReading& reading) {
   file.allow_only({"actions", "tiers", "configurations", "metrics"});
   warn_not_modelled(file["configurations"], reading.notes());
   VolcanoConfig config{.tiers = {}};
-  read_actions(file.require("actions"), config, reading.notes());
+  read_actions(file.require("actions"), config, reading);
   for (const Value& tier : file["tiers"].list()) {
     tier.allow_only({"plugins"});
     config.tiers.emplace_back();
@@ -243,14 +271,17 @@ void read_configuration(const Value& config_map, ObjectReading& reading) {
 
 void read_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
-  spec.warn_of_typos({"weight", "priority", "capability", "guarantee", "deserved", "reclaimable"},
-                     reading.notes());
+  spec.warn_of_typos(
+      {"weight", "priority", "capability", "guarantee", "deserved", "reclaimable", "parent"},
+      reading.notes());
   const std::string state = as_text(object["status"]["state"]);
   Queue queue{.name = required_name(object),
               .capability = as_resources(spec["capability"]),
               .guarantee = as_resources(spec["guarantee"]["resource"]),
               .deserved = as_resources(spec["deserved"]),
-              .open = state.empty() || state == "Open"};
+              .open = state.empty() || state == "Open",
+              .parent = as_text(spec["parent"]),
+              .origin = object.origin};
   read_if_given(spec, "weight", queue.weight, integer_in(1));
   read_if_given(spec, "priority", queue.priority, any_integer);
   read_if_given(object["metadata"], "creationTimestamp", queue.created, as_timestamp);

@@ -4,9 +4,11 @@
 #include "base/text.hpp"
 #include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/plugin.hpp"
+#include "scheduler/volcano/queue_tree.hpp"
 #include "scheduler/volcano/session/queues.hpp"
 #include "scheduler/volcano/session/rules.hpp"
 #include "scheduler/volcano/session/volcano_policy.hpp"
+#include "scheduler/volcano/topology/links.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -46,6 +48,13 @@ class QueueAudit {
     }
   }
 
+  void check_tree(std::vector<std::string>& objections) const {
+    if (const Queue* parent = queues_.parent_with_jobs()) {
+      objections.push_back("the queue " + in_quotes(parent->name) +
+                           " has both child queues and a PodGroup, so Volcano starts no job");
+    }
+  }
+
   void check_share(std::vector<std::string>& objections) const {
     Eigen::ArrayXd demand = Eigen::ArrayXd::Zero(cluster_.catalog().resources().size());
     for (const auto& [role, pods] : context_->first_unplaced_pods(context_->shortfall())) {
@@ -58,17 +67,26 @@ class QueueAudit {
  private:
   // A queue with no capability is bounded by the cluster. A share that is the whole cluster gets no
   // name, because the nodes say the same.
-  [[nodiscard]] std::string name_of_limit(Reason test, ResourceId resource, double limit) const {
+  [[nodiscard]] std::string name_of_limit(Reason test, ResourceId resource,
+                                          const Queues::Sum& sum) const {
     if (test == Reason::kClusterGate) return "what overcommit leaves";
     const ResourceTable& resources = cluster_.catalog().resources();
-    const Queue& queue = queues_in(cluster_.catalog().settings())[index_of(spec_->queue)];
+    const SchedulerSettings& settings = cluster_.catalog().settings();
+    const Queue& queue = *sum.queue;
+    const bool is_own = &queue == &queues_in(settings)[index_of(spec_->queue)];
     // Volcano's sums are in floating point.
     const auto reaches = [&](std::int64_t amount) {
-      return limit + 1 > static_cast<double>(amount);
+      return sum.limit + 1 > static_cast<double>(amount);
     };
     if (queue.capability.contains(resources.name(resource)) &&
         reaches(resources.dense(queue.capability)[resource]))
-      return "the queue's capability";
+      return is_own ? "the queue's capability"
+                    : "the ancestor queue " + queue.name + "'s capability";
+    if (config_in(settings).has_hierarchy) {
+      if (queue.name != kRootQueue) return "what other queues' guarantees leave " + queue.name;
+      if (!queue.capability.empty()) return "the ancestor queue root's capability";
+      return test == Reason::kQueueShare ? "" : "the present nodes' total";
+    }
     const bool is_all = reaches(cluster_.nodes().total_allocatable()[resource]);
     if (test == Reason::kQueueShare) return is_all ? "" : "the queue's share";
     return is_all ? "the present nodes' total" : "what other queues' guarantees leave";
@@ -79,7 +97,7 @@ class QueueAudit {
     const ResourceTable& resources = cluster_.catalog().resources();
     for (ResourceId resource = 0; resource < resources.size(); ++resource) {
       const auto sum = queues_.excess(test, spec_->queue, resource, asked[resource]);
-      const std::string limit = sum ? name_of_limit(test, resource, sum->limit) : "";
+      const std::string limit = sum ? name_of_limit(test, resource, *sum) : "";
       if (!sum || limit.empty()) continue;
       const auto text = [&](double amount) { return amount_text(resources, resource, amount); };
       objections.push_back(
@@ -98,7 +116,13 @@ class QueueAudit {
 };
 
 // What stands between the subject and the pods of the jobs that it outranks.
-enum class Victims : std::uint8_t { kOther, kNoAction, kInOtherQueues, kKeptByMinimum };
+enum class Victims : std::uint8_t {
+  kOther,
+  kNoAction,
+  kInOtherQueues,
+  kKeptByMinimum,
+  kHasTopology
+};
 
 Victims victims_for(const ExplainContext& context) {
   const Cluster& cluster = context.world().cluster;
@@ -120,6 +144,8 @@ Victims victims_for(const ExplainContext& context) {
   if (!outranks) return Victims::kOther;
   if (!config.runs(Action::kPreempt)) return Victims::kNoAction;
   if (!shares_queue) return Victims::kInOtherQueues;
+  if (asks_for_topology(*context.job().plan->workload, context.compiled().scenario()))
+    return Victims::kHasTopology;
   return config.votes(Plugin::kGang, Vote::kPreemptable) && !has_spare_pods
              ? Victims::kKeptByMinimum
              : Victims::kOther;
@@ -143,6 +169,27 @@ void drop_min_resources(Workload& workload) {
   }
 }
 
+// One for each queue on the path that has a capability, and one for all of those.
+std::vector<ProposedFix> capability_fixes(const Queue& queue, const SchedulerSettings& settings) {
+  const auto lifting = [](const std::vector<std::string>& names) -> ProposedFix {
+    return {(names.size() == 1 ? "lift the capability of the queue "
+                               : "lift the capabilities of the queues ") +
+                joined(names, ", "),
+            [=](Scenario& each) {
+              for (const std::string& name : names)
+                edit_queue(each.settings, name).capability.clear();
+            },
+            "queue"};
+  };
+  std::vector<ProposedFix> fixes;
+  std::vector<std::string> limited;
+  for (const Queue* each : path_of(queue, settings)) {
+    if (!each->capability.empty()) fixes.push_back(lifting({limited.emplace_back(each->name)}));
+  }
+  if (limited.size() > 1) fixes.push_back(lifting(limited));
+  return fixes;
+}
+
 class Explainer final : public SchedulerExplainer {
  public:
   [[nodiscard]] std::vector<std::string> objections(const ExplainContext& context,
@@ -152,7 +199,10 @@ class Explainer final : public SchedulerExplainer {
     if (queue == nullptr) return {"there is no queue " + in_quotes(name)};
     std::vector<std::string> objections;
     if (!queue->open) objections.push_back("the queue " + in_quotes(name) + " is closed");
+    if (context.compiled().catalog()[spec].inadmissible)
+      return {"the queue " + in_quotes(name) + " has child queues, so Volcano refuses its jobs"};
     const QueueAudit audit(context, spec);
+    audit.check_tree(objections);
     audit.check_admission(objections);
     audit.check_share(objections);
     return objections;
@@ -166,12 +216,8 @@ class Explainer final : public SchedulerExplainer {
       return {{(queue == nullptr ? "create the queue " : "open the queue ") + name,
                [=](Scenario& each) { edit_queue(each.settings, name).open = true; }, "queue"}};
     }
-    std::vector<ProposedFix> fixes;
-    if (!queue->capability.empty()) {
-      fixes.push_back({"lift the capability of the queue " + name,
-                       [=](Scenario& each) { edit_queue(each.settings, name).capability.clear(); },
-                       "queue"});
-    }
+    std::vector<ProposedFix> fixes =
+        capability_fixes(*queue, context.compiled().catalog().settings());
     if (context.compiled().catalog()[spec].min_resources) {
       fixes.push_back(
           {"set the minResources of its PodGroup to zero, so that the enqueue gate lets it pass",
@@ -215,6 +261,8 @@ class Explainer final : public SchedulerExplainer {
       case Victims::kKeptByMinimum:
         return "it cannot preempt, as Volcano's gang plugin keeps each job of lower priority at "
                "its minMember";
+      case Victims::kHasTopology:
+        return "Volcano does not preempt for a job that has a networkTopology";
       case Victims::kOther:
         break;
     }

@@ -5,14 +5,20 @@
 #include "import/objects/object.hpp"
 #include "scheduler/volcano/config.hpp"
 #include "scheduler/volcano/plugin.hpp"
+#include "scheduler/volcano/topology/hypernode_init.hpp"
+#include "scheduler/volcano/topology/hypernode_reader.hpp"
 
 namespace muster::volcano {
 namespace {
 
 class Initializer final : public SchedulerInitializer {
  public:
+  void replace_node_names(init::ClusterDump& dump) const override { label_hypernode_members(dump); }
+
   [[nodiscard]] std::optional<YamlNode> copy_object(const Value& object) const override {
     const ObjectName name = name_of_object(object);
+    if (name.group == kTopologyGroup && name.kind == "HyperNode")
+      return init::copy_fields(object, {"spec"});
     if (name.group != "scheduling.volcano.sh" || name.kind != "Queue") return std::nullopt;
     YamlNode copy = init::copy_fields(object, {"spec"});
     if (object["status"]["state"].text.starts_with("Clos"))
@@ -21,12 +27,14 @@ class Initializer final : public SchedulerInitializer {
   }
 
   [[nodiscard]] std::optional<YamlNode> copy_file(const Value& file) const override {
+    if (file.key == kControllerKey) return copy_discovery(file);
     if (file.key != kConfigKey) return std::nullopt;
     return copy_of(file.only({"actions", "tiers", "configurations"}));
   }
 
   [[nodiscard]] std::string_view plain_plugins() const override {
-    return "allocate backfill binpack capacity drf enqueue gang nodeorder overcommit predicates "
+    return "allocate backfill binpack capacity drf enqueue gang network-topology-aware nodeorder "
+           "overcommit predicates "
            "preempt priority proportion reclaim sla";
   }
 

@@ -3,7 +3,10 @@
 #include "base/text.hpp"
 #include "scheduler/volcano/details.hpp"
 #include "scheduler/volcano/group_binding.hpp"
+#include "scheduler/volcano/queue_tree.hpp"
 #include "scheduler/volcano/session/nominations.hpp"
+#include "scheduler/volcano/topology/links.hpp"
+#include "scheduler/volcano/topology/requirements.hpp"
 #include "scheduler/volcano/volcano_scheduler.hpp"
 
 namespace muster::volcano {
@@ -20,7 +23,10 @@ class VolcanoPlugin final : public SchedulerPlugin {
                          .hides_members_that_fit = true,
                          .reasons = {{Reason::kActionOrder,
                                       "it has room, but Volcano runs reclaim or preempt before "
-                                      "allocate, so its pods are never bound"}}},
+                                      "allocate, so its pods are never bound"},
+                                     {Reason::kQueueNotLeaf,
+                                      "a job is in a queue that has child queues, which Volcano "
+                                      "does not allow"}}},
                         {reader(), initializer(), explainer(), renderer()}) {}
 
   [[nodiscard]] std::unique_ptr<Scheduler> make(Cluster& cluster, SchedulerId id) const override {
@@ -58,10 +64,26 @@ class VolcanoPlugin final : public SchedulerPlugin {
                       flag.empty() || flag == "true" || flag == "t" || flag == "1"};
   }
 
+  [[nodiscard]] std::vector<std::vector<DomainRequirement>> required_domains(
+      const Cluster& cluster, GroupSpecId spec, const ClassCounts& pods) const override {
+    std::vector<std::vector<DomainRequirement>> ways;
+    if (auto all = domain_requirements(cluster, spec, pods); !all.empty())
+      ways.push_back(std::move(all));
+    return ways;
+  }
+
+  [[nodiscard]] std::vector<std::string> job_warnings(const JobView& job) const override {
+    return topology_warnings(job);
+  }
+
   void check_settings(const SchedulerSettings& settings, Notes& notes) const override {
-    if (config_in(settings).votes(VolcanoConfig::Plugin::kCapacity)) return;
+    const VolcanoConfig& config = config_in(settings);
     for (const Queue& queue : queues_in(settings)) {
-      if (queue.deserved.empty()) continue;
+      if (!config.has_hierarchy && !queue.parent.empty() && queue.parent != kRootQueue) {
+        notes.warn({}, "parent of the queue " + queue.name +
+                           " does nothing without enableHierarchy on Volcano's capacity plugin");
+      }
+      if (queue.deserved.empty() || config.votes(Plugin::kCapacity)) continue;
       notes.warn({}, "deserved of the queue " + queue.name +
                          " does nothing without Volcano's capacity plugin");
     }

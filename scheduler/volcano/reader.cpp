@@ -3,10 +3,14 @@
 #include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
+#include "import/workloads/network_topology.hpp"
 #include "models/job/trace.hpp"
 #include "scheduler/volcano/config_reader.hpp"
 #include "scheduler/volcano/details.hpp"
 #include "scheduler/volcano/plugin.hpp"
+#include "scheduler/volcano/queue_tree.hpp"
+#include "scheduler/volcano/topology/hypernode_reader.hpp"
+#include "scheduler/volcano/topology/links.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -29,7 +33,8 @@ void read_pod_group(const Value& object, ObjectReading& reading) {
                       .priority_class_name = as_text(spec["priorityClassName"]),
                       .phase = as_choice(object["status"]["phase"], kGroupPhases),
                       .reports_phase = true};
-  spec.warn_of_typos({"minMember", "minResources", "minTaskMember", "queue", "priorityClassName"},
+  spec.warn_of_typos({"minMember", "minResources", "minTaskMember", "queue", "priorityClassName",
+                      "networkTopology", "subGroupPolicy"},
                      reading.notes());
   read_if_given(spec, "minMember", group.spec.min_member, integer_in(0));
   read_if_given(spec, "minResources", group.spec.min_resources, as_resources);
@@ -41,25 +46,23 @@ void read_pod_group(const Value& object, ObjectReading& reading) {
     read_if_given(metadata["annotations"], key, details.sla_waiting_time, as_positive_duration);
   }
   group.details = details;
-  const JobScope its_job = jobs_of_group(name_of_object(object).name_space, group.name);
-  if (spec["networkTopology"]["mode"].text == "soft") {
-    warn_not_modelled(spec["networkTopology"], reading.notes());
-  } else {
-    reading.add_unmodelled(spec["networkTopology"], "the PodGroup", its_job);
-  }
-  reading.add_unmodelled(spec["subGroupPolicy"], "the PodGroup", its_job);
+  group.spec.layout = group_layout_in(spec);
   add_to_dump(object, std::move(group), reading);
 }
-
-constexpr std::string_view kTopologyModeKey = "volcano.sh/network-topology-mode";
 
 SchedulerInputs volcano_inputs() {
   constexpr std::string_view kQueueKey = "scheduling.volcano.sh/queue-name";
   return {.kinds = {{"scheduling.volcano.sh", "PodGroup", read_pod_group},
-                    {"scheduling.volcano.sh", "Queue", read_queue, Borrowing::kIfNoneOfItsKind}},
+                    {"scheduling.volcano.sh", "Queue", read_queue, Borrowing::kIfNoneOfItsKind},
+                    {kTopologyGroup, "HyperNode", read_hypernode, Borrowing::kIfNoneOfItsKind}},
           .file = {.key = kConfigKey},
-          .setting_keys = {kQueueKey, kTopologyModeKey, "volcano.sh/numa-topology-policy",
-                           "sla-waiting-time", "volcano.sh/preemptable", "volcano.sh/queue-name",
+          .controller_file = {.key = kControllerKey,
+                              .marker = kDiscoveryKey,
+                              .is_cluster_wide = true,
+                              .scope = &scope_of_controller_file()},
+          .setting_keys = {kQueueKey, kTopologyModeKey, kHighestTierKey,
+                           "volcano.sh/numa-topology-policy", "sla-waiting-time",
+                           "volcano.sh/preemptable", "volcano.sh/queue-name",
                            "volcano.sh/sla-waiting-time"},
           .job_keys = {kGroupKey, "scheduling.volcano.sh/group-name", kTaskKey},
           .key_prefix = "volcano.sh/",
@@ -67,11 +70,15 @@ SchedulerInputs volcano_inputs() {
           .history_queue_keys = {kQueueKey, "volcano.sh/queue-name"},
           .group_key = kGroupKey,
           .role_key = kTaskKey,
-          .read_fields = "actions capability deserved guarantee minTaskMember subGroupPolicy",
+          .read_fields =
+              "actions capability deserved guarantee minTaskMember subGroupPolicy tier tierName",
           .parent_fields = "tiers",
-          .list_fields = "configurations",
+          .list_fields = "configurations members",
           .read_arguments =
-              "binpack.cpu binpack.memory binpack.resources overcommit-factor sla-waiting-time"};
+              "ancestorReclaimLevel binpack.cpu binpack.memory binpack.resources "
+              "hypernode.binpack.cpu hypernode.binpack.memory hypernode.binpack.normal-pod.enable "
+              "hypernode.binpack.normal-pod.fading hypernode.binpack.resources overcommit-factor "
+              "sla-waiting-time weight"};
 }
 
 bool names_volcano(const Workload& workload) {
@@ -87,6 +94,8 @@ class Reader final : public SchedulerReader {
 
   void read_config_map(const Value& config_map, ObjectReading& reading) const override {
     if (config_map["data"].find(kConfigKey) != nullptr) read_configuration(config_map, reading);
+    if (const Value& file = config_map["data"][kControllerKey]; file.is_map())
+      read_discovery(file, reading);
   }
 
   [[nodiscard]] bool takes_hinted_jobs(const SchedulerSettings& settings) const override {
@@ -95,11 +104,8 @@ class Reader final : public SchedulerReader {
   }
 
   void link(Scenario& scenario) const override {
-    const auto asks_for_topology = [](const Workload& workload, const Scenario&) {
-      return workload.label(kTopologyModeKey) == "hard";
-    };
-    scenario.unmodelled.push_back(
-        {{.what = std::string(kTopologyModeKey)}, both(asks_for_topology, jobs_placed_by(kName))});
+    link_hypernodes(scenario);
+    check_queue_tree(scenario);
     // A history can name a queue that has since been deleted.
     const bool takes_all = scenario.scheduler_override.value_or(scenario.scheduler).name == kName;
     for (const Workload& workload : scenario.workloads) {

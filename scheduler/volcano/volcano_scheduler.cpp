@@ -89,7 +89,8 @@ void VolcanoScheduler::read_inbox(Cycle& cycle) {
     update_backlogs(group, cycle);
     if (!is_visible(*cluster_, group, id_) && (*cluster_)[group].exists() &&
         cluster_->spec_of(group).scheduler == id_) {
-      cycle.refused.push_back({(*cluster_)[group].job, {Reason::kQueueMissing}});
+      const Refusal why = cluster_->spec_of(group).inadmissible;
+      cycle.refused.push_back({(*cluster_)[group].job, why ? why : Refusal{Reason::kQueueMissing}});
     }
   });
 }
@@ -118,10 +119,11 @@ void VolcanoScheduler::update_backlogs(GroupId id, Cycle& cycle) {
   }
   // Once some pods have come and gone, equal class counts do not say in which order pods of
   // different classes are tried. Also, allocate can move a group in job order before backfill
-  // reaches it.
+  // reaches it. Nor do they say which HyperNodes and subgroups its pods are in.
   const bool nominated = has_nominations(*cluster_, id);
-  if (sized > 0)
-    to_allocate_.add(id, nominated || allocate_comes_late_ || (sized > 1 && !group.untouched));
+  const bool has_history =
+      !group.untouched && (sized > 1 || details_of(cluster_->spec_of(id)).has_layout());
+  if (sized > 0) to_allocate_.add(id, nominated || allocate_comes_late_ || has_history);
   if (best_effort > 0) to_backfill_.add(id, nominated || backfill_comes_late_ || sized > 0);
 }
 

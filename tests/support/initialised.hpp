@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "document/json.hpp"
+#include "document/yaml.hpp"
+#include "import/snapshot/contents.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 
@@ -28,6 +31,14 @@ inline std::string dumped_pod(const std::string& name, const std::string& owner,
       " spec: {{nodeName: a, containers: [{{name: main, resources: {{requests: {{{2}}}}}}}], {4}}},"
       " status: {{phase: Running, startTime: '2026-03-02T09:00:00Z'}}}}\n",
       name, owner, requests, metadata, spec);
+}
+
+// What `muster snapshot` keeps of YAML documents.
+inline std::string snapshot_of_documents(const std::string& documents) {
+  std::string text;
+  for (Value& each : parse_yaml(documents, Origin::of("dump.yaml")))
+    text += "---\n" + json_text(snapshot_of_object(std::move(each)).value_or(Value())) + "\n";
+  return text;
 }
 
 // What init makes of a dump, which must also run.

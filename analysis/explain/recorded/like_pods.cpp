@@ -17,6 +17,13 @@ void add_keys_of(const LabelSelector& selector, LabelKeys& keys) {
   for (const Requirement& each : selector.requirements) keys.insert(each.key);
 }
 
+void add_keys_of(const GroupLayout& layout, LabelKeys& keys) {
+  for (const SubGroupPolicy& policy : layout.subgroups) {
+    add_keys_of(policy.selector, keys);
+    keys.insert(policy.label_keys.begin(), policy.label_keys.end());
+  }
+}
+
 void add_keys_selected_by(const PodTemplate& pod, LabelKeys& keys) {
   const PodAffinity& affinity = pod.pod_affinity;
   for (const auto* terms : {&affinity.required, &affinity.forbidden, &affinity.preferred}) {
@@ -30,6 +37,8 @@ LabelKeys selected_label_keys(Scenario& scenario) {
   for (const DisruptionBudget& budget : scenario.settings.budgets) add_keys_of(budget.pods, keys);
   for (const DaemonSet& daemon : scenario.daemon_sets) add_keys_selected_by(daemon.pod, keys);
   for (const Workload* workload : scenario.all_workloads()) {
+    if (workload->existing && workload->existing->group)
+      add_keys_of(workload->existing->group->spec.layout, keys);
     for (const JobTemplate& job_template : workload->templates) {
       for (const Role& role : job_template.roles) add_keys_selected_by(role.pod, keys);
     }

@@ -61,18 +61,23 @@ Refusal NodeChooser::why_no_node(ClassId id, PinId pin) {
 }
 
 std::optional<NodeId> NodeChooser::best_node_among(ClassId id, std::span<const NodeId> nodes) {
+  return best_of(feasible_among(id, nodes), policy_->weights(cluster_->catalog()[id]), *cluster_);
+}
+
+std::vector<RatedNode> NodeChooser::feasible_among(ClassId id, std::span<const NodeId> nodes) {
   const PodClass& cls = cluster_->catalog()[id];
   scores_.resize(nodes.size());
   policy_->rate(cls, nodes, scores_);
   const EligibilityTable::Row& row = eligibility_.of(cls);
   std::vector<RatedNode> feasible;
+  feasible.reserve(nodes.size());
   for (std::size_t index = 0; index < nodes.size(); ++index) {
     const Eligibility& verdict = row[cluster_->nodes().kind_of(nodes[index])];
     if (verdict.allowed() && scores_[index] != kNoFit)
       feasible.push_back({nodes[index], verdict.preference, scores_[index]});
   }
   apply_inter_pod(id, feasible);
-  return best_of(std::move(feasible), policy_->weights(cls), *cluster_);
+  return feasible;
 }
 
 std::vector<RatedNode> NodeChooser::feasible_nodes(ClassId id) {

@@ -31,6 +31,7 @@ class NodeChooser {
   [[nodiscard]] Refusal why_no_node(ClassId cls, PinId pin);
   // Every node that passes the filters, in order. Pass the result to add_preferences or best_of.
   [[nodiscard]] std::vector<RatedNode> feasible_nodes(ClassId cls);
+  [[nodiscard]] std::vector<RatedNode> feasible_among(ClassId cls, std::span<const NodeId> nodes);
 
   [[nodiscard]] Eligibility eligibility(NodeId node, const PodClass& cls) {
     return eligibility_.of(cls)[cluster_->nodes().kind_of(node)];

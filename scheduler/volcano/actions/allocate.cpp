@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include "scheduler/volcano/details.hpp"
-#include "scheduler/volcano/session/gang.hpp"
 #include "scheduler/volcano/session/nominations.hpp"
 
 namespace muster::volcano {
 namespace {
+
+// For asking whether a pod fits, where no score matters.
+constexpr Session::NodeSearch kAnyNode{.packs = false};
 
 bool awaits_allocate(const ClassCount& class_count, const Catalog& catalog) {
   return class_count.pending > class_count.nominated && !catalog[class_count.cls].best_effort();
@@ -20,7 +22,8 @@ bool has_one_pending_class(const Group& group, const Catalog& catalog) {
 
 }  // namespace
 
-Allocate::Allocate(Session& session) : session_(&session), cluster_(&session.cluster()) {
+Allocate::Allocate(Session& session)
+    : session_(&session), cluster_(&session.cluster()), search_(session), allocations_(session) {
   for (std::size_t i = 0; i < queues_in(cluster_->catalog().settings()).size(); ++i) {
     walks_.add(JobWalk(session.rules()));
   }
@@ -32,6 +35,7 @@ void Allocate::run(const Backlog& waiting) {
   const Queues& queues = session_->queues();
   tasks_.clear();
   returning_.clear();
+  returning_sheets_.clear();
   contenders_.assign(queues.active().begin(), queues.active().end());
   for (const QueueId queue : contenders_) walks_[queue].start(waiting.buckets(queue));
 
@@ -48,24 +52,22 @@ void Allocate::run(const Backlog& waiting) {
 }
 
 JobOutcome Allocate::serve(GroupId group) {
+  if (details_of(cluster_->spec_of(group)).has_layout()) return serve_by_layout(group);
   const Refusal none_fits = check_any_pod_fits(group);
   // Preempt asks which nominated pods were tried, so those are tried even in vain.
   if (none_fits && !has_nominations(*cluster_, group)) {
     session_->refuse(group, none_fits);
     return session_->refused();
   }
-  // If pods of one class do not fit now, they will not fit with less room either, unless there are
-  // inter-pod constraints.
-  const bool uniform = has_one_pending_class((*cluster_)[group], cluster_->catalog()) &&
-                       !cluster_->catalog().has_inter_pod_constraints();
   Untried untried = take_untried(group);
   Statement statement(*session_);
-  const Refusal why = place_pods(group, untried, statement);
+  const Refusal why = place_tasks(*session_, {.group = group}, tasks_, untried, statement);
   const bool ready = session_->rules().is_ready(group);
   if (statement.size() == 0 ||
       !(ready || session_->rules().is_pipelined(group, session_->cycle().now))) {
     session_->refuse(group, none_fits ? none_fits : why);
-    return uniform ? session_->refused() : JobOutcome::kRefusedForNow;
+    statement.undo_to(0);
+    return outcome_of_refusal(group);
   }
   if (!ready) {
     session_->refuse(group, why ? why : session_->why_pipelined(group));
@@ -73,7 +75,7 @@ JobOutcome Allocate::serve(GroupId group) {
     return JobOutcome::kServed;
   }
   statement.commit();
-  if (untried.next == untried.end) return JobOutcome::kServed;
+  if (untried.empty()) return JobOutcome::kServed;
   returning_[group] = untried;
   return JobOutcome::kServedInPart;
 }
@@ -84,54 +86,60 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
     if (!awaits_allocate(class_count, cluster_->catalog())) continue;
     why = session_->queues().check_room(cluster_->spec_of(group).queue,
                                         cluster_->catalog()[class_count.cls]);
-    if (!why && session_->choose_node(class_count.cls)) return {};
+    if (!why && session_->choose_node(class_count.cls, kAnyNode)) return {};
     if (!why) why = session_->chooser().why_no_node(class_count.cls);
   }
   return why ? why : session_->why_pipelined(group);
 }
 
-Allocate::Untried Allocate::take_untried(GroupId group) {
+Untried Allocate::take_untried(GroupId group) {
   if (const auto entry = returning_.extract(group)) return entry.mapped();
   const std::size_t first = tasks_.size();
   session_->rules().list_tasks(group, PluginTiers::Tasks::kSized, tasks_);
   return {.next = first, .end = tasks_.size()};
 }
 
-Refusal Allocate::place_pods(GroupId group, Untried& untried, Statement& statement) {
-  const QueueId queue = cluster_->spec_of(group).queue;
-  auto& failed_tasks = untried.failed_tasks;
-  Refusal first;
-  const PodClass* failed_class = nullptr;
-  while (untried.next < untried.end) {
-    const PodId pod = tasks_[untried.next++];
-    const PodClass& cls = cluster_->class_of(pod);
-    if (const Refusal why = session_->queues().check_room(queue, cls)) {
-      first = first ? first : why;
-      continue;
-    }
-    // Once a pod has found no node, the other pods of its task are skipped.
-    const bool task_failed =
-        !failed_tasks.empty() && std::ranges::count(failed_tasks, details_of(cls).task) > 0;
-    if (task_failed && !details_of(cls).task.empty()) continue;
-    session_->tasks().note_prefiltered(pod);
-    if (&cls == failed_class) continue;
-    if (const auto choice = session_->choose_node(pod)) {
-      statement.place(pod, *choice);
-      failed_class = nullptr;
-      if (session_->rules().is_ready(group)) break;
-      continue;
-    }
-    first =
-        first ? first : session_->chooser().why_no_node((*cluster_)[pod].cls, (*cluster_)[pod].pin);
-    failed_class = (*cluster_)[pod].pin == kNo<PinId> ? &cls : nullptr;
-    if (!task_failed) failed_tasks.emplace_back(details_of(cls).task);
-    // A job that is already ready does not stop here, as it would only be queued again for its
-    // other pods.
-    if (!session_->rules().is_ready(group) &&
-        !is_worth_continuing(*cluster_, group, {failed_tasks.data(), failed_tasks.size()}))
-      break;
+// If pods of one class do not fit now, they will not fit with less room either, unless there are
+// inter-pod constraints or subgroups.
+JobOutcome Allocate::outcome_of_refusal(GroupId group) const {
+  const bool uniform = has_one_pending_class((*cluster_)[group], cluster_->catalog()) &&
+                       !cluster_->catalog().has_inter_pod_constraints() &&
+                       details_of(cluster_->spec_of(group)).subgroups.empty();
+  return uniform ? session_->refused() : JobOutcome::kRefusedForNow;
+}
+
+JobOutcome Allocate::serve_by_layout(GroupId group) {
+  auto entry = returning_sheets_.extract(group);
+  Worksheet sheet = entry ? std::move(entry.mapped()) : allocations_.open_worksheet(group);
+  Statement statement(*session_);
+  search_.place(sheet, statement);
+  if (statement.size() == 0) {
+    session_->refuse(group, why_no_hypernode(sheet));
+    return outcome_of_refusal(group);
   }
-  return first;
+  if (!session_->rules().is_ready(group)) {
+    session_->refuse(group, session_->why_pipelined(group));
+    statement.hold();
+    return JobOutcome::kServed;
+  }
+  statement.commit();
+  allocations_.remember(sheet);
+  if (sheet.is_done()) return JobOutcome::kServed;
+  returning_sheets_.emplace(group, std::move(sheet));
+  return JobOutcome::kServedInPart;
+}
+
+// The topology is the reason only if the pods could be placed without it.
+Refusal Allocate::why_no_hypernode(const Worksheet& sheet) {
+  const GroupId group = sheet.group;
+  if (search_.surely_fits_anywhere(sheet)) return {Reason::kTopology};
+  if (const Refusal none_fits = check_any_pod_fits(group)) return none_fits;
+  Untried untried = take_untried(group);
+  Statement trial(*session_);
+  const Refusal why =
+      place_tasks(*session_, {.group = group, .search = kAnyNode}, tasks_, untried, trial);
+  const bool fits = trial.size() > 0 && session_->may_keep(group);
+  return why && !fits ? why : Refusal{Reason::kTopology};
 }
 
 }  // namespace muster::volcano

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
 #include <map>
-#include <string_view>
 #include <vector>
 
-#include "scheduler/volcano/session/statement.hpp"
+#include "scheduler/volcano/actions/hypernode_search.hpp"
 
 namespace muster::volcano {
 
@@ -18,20 +16,14 @@ class Allocate {
   void run(const Backlog& waiting);
 
  private:
-  // A job's pods that have not been tried in this cycle, as a range of `tasks_`.
-  struct Untried {
-    std::size_t next = 0;
-    std::size_t end = 0;
-    // The tasks of the pods that have found no node.
-    boost::container::small_vector<std::string_view, 2> failed_tasks;
-  };
-
   [[nodiscard]] JobOutcome serve(GroupId group);
   // Why none of the group's pending pods can be placed. Empty if one can.
   [[nodiscard]] Refusal check_any_pod_fits(GroupId group);
   [[nodiscard]] Untried take_untried(GroupId group);
-  // Places pods until the job is ready. Returns the first refusal.
-  Refusal place_pods(GroupId group, Untried& untried, Statement& statement);
+  [[nodiscard]] JobOutcome outcome_of_refusal(GroupId group) const;
+  // These two are for a group with a networkTopology or subgroups.
+  [[nodiscard]] JobOutcome serve_by_layout(GroupId group);
+  [[nodiscard]] Refusal why_no_hypernode(const Worksheet& sheet);
 
   Session* session_;
   Cluster* cluster_;
@@ -39,6 +31,9 @@ class Allocate {
   std::vector<QueueId> contenders_;
   std::vector<PodId> tasks_;
   std::map<GroupId, Untried> returning_;
+  HyperNodeSearch search_;
+  Allocations allocations_;
+  std::map<GroupId, Worksheet> returning_sheets_;
 };
 
 }  // namespace muster::volcano

@@ -31,8 +31,10 @@ void backfill(Session& session, const Backlog& waiting) {
     for (const PodId pod : tasks) {
       session.tasks().note_prefiltered(pod);
       const ClassId cls = session.cluster()[pod].cls;
+      const GroupDetails& details = details_of(session.cluster().spec_of(group));
+      const bool packs = !limit_of(details, session.cluster().class_of(pod));
       const PinId pin = session.cluster()[pod].pin;
-      if (const auto node = session.chooser().best_node(cls, pin)) {
+      if (const auto node = session.best_node(cls, pin, {.packs = packs})) {
         statement.place(pod, {*node, true});
       } else {
         session.refuse(group, session.chooser().why_no_node(cls, pin));

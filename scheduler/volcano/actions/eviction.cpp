@@ -135,7 +135,8 @@ void evict_within_jobs(const std::vector<GroupId>& groups, Session& session) {
 
 void preempt(Session& session, const Backlog& sized, const Backlog& best_effort) {
   for (const QueueId queue : session.queues_in_order()) {
-    const std::vector<GroupId> starving = starving_in(queue, sized, best_effort, session.rules());
+    std::vector<GroupId> starving = starving_in(queue, sized, best_effort, session.rules());
+    std::erase_if(starving, [&](GroupId group) { return has_topology(session.cluster(), group); });
     if (starving.empty()) continue;
     evict_for_jobs(starving, session, VictimScope::kOwnQueue);
     evict_within_jobs(starving, session);

@@ -7,9 +7,10 @@
 namespace muster::volcano {
 
 // Takes room from other jobs of the same queue, and then from lower-priority pods of the same job.
+// It passes over the jobs that have a networkTopology.
 void preempt(Session& session, const Backlog& sized, const Backlog& best_effort);
 
-// Takes room from other queues.
+// Takes room from other queues, in whichever HyperNodes it lies.
 void reclaim(Session& session, const Backlog& sized, const Backlog& best_effort);
 
 }  // namespace muster::volcano

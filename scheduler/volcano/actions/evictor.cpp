@@ -85,6 +85,7 @@ std::vector<RatedNode> Evictor::nodes_in_order(const PodClass& cls,
   }
   if (reclaiming_) return nodes;
   if (inter_pod != nullptr) inter_pod->score(nodes);
+  session_->add_topology_scores(cls, {}, nodes);
   add_preferences(nodes, session_->policy().weights(cls));
   std::ranges::stable_sort(nodes, std::greater(), &RatedNode::score);
   return nodes;
@@ -142,7 +143,7 @@ Evictor::Room Evictor::try_node(NodeId node, PodId pod, InterPodIndex* inter_pod
     const PodId victim = victims[i];
     // Evictions lower the shares by which Volcano's heap orders victims. It finds its next top as
     // it gives up this one, and so before this eviction.
-    if (i > 0) sort_for_eviction(std::span<PodId>(victims).subspan(i + 1), *session_);
+    if (i > 0) sort_for_eviction(std::span<PodId>(victims).subspan(i + 1), pod, *session_);
     if (inter_pod != nullptr) inter_pod->count(evicted.emplace_back((*cluster_)[victim]), node, -1);
     statement.evict(victim, pod);
     // Preempt knows of an eviction only by the resources that it frees.

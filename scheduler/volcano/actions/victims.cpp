@@ -55,7 +55,7 @@ class VictimFilter {
            cluster_->spec_of(group_of(preemptor_)).priority;
   }
 
-  // The resources of the victims allowed so far from the group or queue with this index.
+  // The resources of the victims allowed so far from the group with this index.
   Amounts& given_by(std::uint32_t index) {
     return given_.try_emplace(index, Amounts::Zero(cluster_->catalog().resources().size()))
         .first->second;
@@ -75,13 +75,10 @@ class VictimFilter {
   }
 
   bool queue_can_spare(PodId pod) {
-    const QueueId queue = cluster_->spec_of(group_of(pod)).queue;
-    Amounts& given = given_by(index_of(queue));
-    const PodClass& cls = cluster_->class_of(pod);
-    if (!session_->queues().can_spare(queue, given, cls, cluster_->class_of(preemptor_)))
-      return false;
-    given += cls.request;
-    return true;
+    const auto claim_of = [&](PodId each) {
+      return Queues::Claim{cluster_->spec_of(group_of(each)).queue, &cluster_->class_of(each)};
+    };
+    return session_->queues().give_up(claim_of(pod), claim_of(preemptor_), losses_);
   }
 
   Session* session_;
@@ -89,11 +86,12 @@ class VictimFilter {
   Plugin plugin_;
   PodId preemptor_;
   std::map<std::uint32_t, Amounts> given_;
+  Queues::Losses losses_;
 };
 
 }  // namespace
 
-void sort_for_eviction(std::span<PodId> pods, Session& session) {
+void sort_for_eviction(std::span<PodId> pods, PodId preemptor, Session& session) {
   const Cluster& cluster = session.cluster();
   const PluginTiers& rules = session.rules();
   const auto rank_of = [&](PodId pod) {
@@ -103,16 +101,17 @@ void sort_for_eviction(std::span<PodId> pods, Session& session) {
   };
   std::vector<decltype(rank_of({}))> ranked(pods.size());
   std::ranges::transform(pods, ranked.begin(), rank_of);
-  std::ranges::sort(ranked, [&](const auto& first, const auto& second) {
+  const QueueId own = cluster.spec_of(cluster[preemptor].group).queue;
+  std::ranges::stable_sort(ranked, [&](const auto& first, const auto& second) {
     if (std::get<QueueId>(first) == std::get<QueueId>(second)) return second < first;
-    return session.queues().precedes(std::get<QueueId>(second), std::get<QueueId>(first));
+    return session.queues().yields_before(std::get<QueueId>(first), std::get<QueueId>(second), own);
   });
   std::ranges::copy(ranked | std::views::elements<3>, pods.begin());
 }
 
 std::vector<PodId> choose_victims(Session& session, const Voters& voters, bool reclaiming,
                                   PodId preemptor, std::vector<PodId> candidates) {
-  sort_for_eviction(candidates, session);
+  sort_for_eviction(candidates, preemptor, session);
   for (const auto& tier : voters) {
     std::vector<PodId> victims;
     for (const Plugin plugin : tier) {

@@ -7,8 +7,9 @@
 
 namespace muster::volcano {
 
-// The reverse of queue order, of the plugins' job order, and of task order.
-void sort_for_eviction(std::span<PodId> pods, Session& session);
+// The reverse of queue order, of the plugins' job order, and of task order. In a hierarchy, the
+// queues that are nearest to the preemptor's come first.
+void sort_for_eviction(std::span<PodId> pods, PodId preemptor, Session& session);
 
 // Which of `candidates` the tiers let `preemptor` evict, in order of eviction. The first tier that
 // yields a victim decides. Within a tier the plugins' lists are intersected, and an empty list ends

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "scheduler/volcano/details.hpp"
+#include "scheduler/volcano/topology/subgroups.hpp"
 
 namespace muster::volcano {
 namespace {
@@ -32,22 +33,56 @@ constexpr auto kReadyWhilePending = [](const ClassCount& class_count, const PodC
   return cls.best_effort() ? class_count.pending - class_count.nominated : 0;
 };
 
+constexpr auto kPipelinedWhilePending = [](const ClassCount& class_count, const PodClass& cls) {
+  return cls.best_effort() ? class_count.pending : class_count.nominated;
+};
+
+// Whether each policy has its minSubGroups, of the subgroups that pass `counts`.
+template <typename Test>
+bool has_min_subgroups(const Cluster& cluster, GroupId id, Test counts) {
+  const std::vector<SubGroupRule>& rules = details_of(cluster.spec_of(id)).subgroups;
+  if (rules.empty()) return true;
+  const std::vector<SubGroup> subgroups = subgroups_of(cluster, id);
+  int position = -1;
+  return std::ranges::all_of(rules, [&](const SubGroupRule& rule) {
+    ++position;
+    return rule.policy.min_subgroups <= std::ranges::count_if(subgroups, [&](const SubGroup& each) {
+             return each.key.first == position && counts(each);
+           });
+  });
+}
+
 }  // namespace
 
+int short_of_min_member(const Cluster& cluster, GroupId group) {
+  return cluster.spec_of(group).min_member -
+         count_members(cluster, group, nullptr, kPipelinedWhilePending);
+}
+
 bool is_valid(const Cluster& cluster, GroupId group) {
-  return reaches_minimums(cluster, group, [](const ClassCount& class_count, const PodClass&) {
-    return class_count.pending;
-  });
+  return reaches_minimums(
+             cluster, group,
+             [](const ClassCount& class_count, const PodClass&) { return class_count.pending; }) &&
+         has_min_subgroups(cluster, group, [](const SubGroup&) { return true; });
+}
+
+bool has_min_member(const Cluster& cluster, GroupId group) {
+  return count_members(cluster, group, nullptr, kReadyWhilePending) >=
+         cluster.spec_of(group).min_member;
 }
 
 bool is_ready(const Cluster& cluster, GroupId group) {
-  return reaches_minimums(cluster, group, kReadyWhilePending);
+  return reaches_minimums(cluster, group, kReadyWhilePending) &&
+         has_min_subgroups(cluster, group, [&](const SubGroup& each) {
+           return each.placed(cluster) >= each.minimum;
+         });
 }
 
 bool is_pipelined(const Cluster& cluster, GroupId group) {
-  return reaches_minimums(cluster, group, [](const ClassCount& class_count, const PodClass& cls) {
-    return cls.best_effort() ? class_count.pending : class_count.nominated;
-  });
+  return reaches_minimums(cluster, group, kPipelinedWhilePending) &&
+         has_min_subgroups(cluster, group, [&](const SubGroup& each) {
+           return each.placed_or_pipelined(cluster) >= each.minimum;
+         });
 }
 
 bool is_worth_continuing(const Cluster& cluster, GroupId id,

@@ -5,12 +5,16 @@
 
 #include "scheduler/core/state/cluster.hpp"
 
-// The gang plugin's tests on a PodGroup, for its whole minimum and for each task's. Pods that have
-// succeeded count as placed, and so do pending best-effort pods.
+// The gang plugin's tests on a PodGroup, for its whole minimum, each task's and minSubGroups. Pods
+// that have succeeded count as placed, and so do pending best-effort pods.
 namespace muster::volcano {
 
+// The pods that it lacks for its minMember alone, beyond those that are placed or pipelined.
+[[nodiscard]] int short_of_min_member(const Cluster& cluster, GroupId group);
 // Enough pods exist to reach the minimum.
 [[nodiscard]] bool is_valid(const Cluster& cluster, GroupId group);
+// Its minMember alone is placed, which is all that the order of jobs asks.
+[[nodiscard]] bool has_min_member(const Cluster& cluster, GroupId group);
 // The minimum is placed.
 [[nodiscard]] bool is_ready(const Cluster& cluster, GroupId group);
 // The minimum is placed or pipelined.

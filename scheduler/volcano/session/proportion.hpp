@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <limits>
 #include <span>
 
 namespace muster::volcano {
@@ -11,6 +12,8 @@ using Floats = Eigen::ArrayXd;
 
 // Volcano takes amounts that differ by less than this as equal.
 inline constexpr double kTolerance = 0.1;
+
+inline constexpr double kUnlimited = std::numeric_limits<double>::max();
 
 // The proportion plugin's queueAttr: what a queue requests and deserves in one cycle.
 struct QueueAttr {

@@ -1,14 +1,11 @@
 #include "scheduler/volcano/session/queues.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <tuple>
 #include "scheduler/volcano/details.hpp"
 
 namespace muster::volcano {
 namespace {
-
-constexpr double kUnlimited = std::numeric_limits<double>::max();
 
 bool queue_plugin_votes(const VolcanoConfig& config, Vote vote) {
   return config.votes(Plugin::kProportion, vote) || config.votes(Plugin::kCapacity, vote);
@@ -42,6 +39,7 @@ Queues::Queues(const Cluster& cluster)
   guaranteed_.setZero(unit_.size());
   cluster_committed_ = guaranteed_;
   for (const Queue& queue : queues_in(cluster.catalog().settings())) add_queue(queue);
+  if (config_->has_hierarchy) build_tree();
 }
 
 void Queues::add_queue(const Queue& queue) {
@@ -57,6 +55,7 @@ void Queues::add_queue(const Queue& queue) {
   state.attr = {.weight = queue.weight, .request = unit_, .guarantee = floats(queue.guarantee)};
   state.allocated = state.committed = unit_;
   guaranteed_ += state.attr.guarantee;
+  state.path = {static_cast<QueueId>(states_.size())};
   states_.add(std::move(state));
 }
 
@@ -74,13 +73,14 @@ void Queues::open(const QueueCache& cache) {
   }
   active_.clear();
   attrs_.clear();
-  for (const QueueId id : states_.ids()) {
+  for (const QueueId id : cache.queue_sums().ids()) {
     if (cache.queue_sums()[id].jobs == 0) continue;
     open_queue(states_[id], cache.queue_sums()[id]);
     active_.push_back(id);
     attrs_.push_back(&states_[id].attr);
   }
   if (!by_capacity_) divide_by_weight(total_, attrs_);
+  if (config_->has_hierarchy) open_tree();
 }
 
 void Queues::open_queue(State& state, const QueueCache::QueueSums& queue_sums) {
@@ -91,6 +91,7 @@ void Queues::open_queue(State& state, const QueueCache::QueueSums& queue_sums) {
     state.attr.request[resource] = in_units(sums.requested);
     state.committed[resource] = in_units(sums.allocated + sums.outstanding - sums.elastic);
   }
+  if (config_->has_hierarchy) return;
   QueueAttr& attr = state.attr;
   attr.limit = ((total_ - guaranteed_).max(0) + attr.guarantee).min(state.capability);
   if (by_capacity_) attr.deserved = state.stated_share.min(attr.limit).max(attr.guarantee);
@@ -105,10 +106,14 @@ double Queues::share(QueueId queue) const {
 }
 
 bool Queues::precedes(QueueId first, QueueId second) const {
+  const std::size_t depth = common_ancestors(first, second);
+  const bool orders = orders_ && parent_with_jobs_ == nullptr;
   const auto order = [&](QueueId id) {
     const Queue& queue = *states_[id].queue;
-    return std::tuple(orders_ ? -std::int64_t{queue.priority} : 0, orders_ ? share(id) : 0,
-                      queue.created, std::string_view(queue.name));
+    const QueueId branch = states_[id].path[depth];
+    const double used = branch == id ? share(id) : states_[branch].share_at_open;
+    return std::tuple(orders ? -std::int64_t{queue.priority} : 0, orders ? used : 0, queue.created,
+                      std::string_view(queue.name));
   };
   return order(first) < order(second);
 }
@@ -121,23 +126,31 @@ bool Queues::is_overused(QueueId queue) const {
 std::optional<Queues::Sum> Queues::excess(Reason test, QueueId queue, ResourceId resource,
                                           double more) const {
   if (resource == kPods || more == 0) return std::nullopt;
-  const State& state = states_[queue];
-  Sum sum{cluster_committed_[resource], cluster_limit_[resource]};
-  if (test == Reason::kQueueGate) sum = {state.committed[resource], state.attr.limit[resource]};
-  if (test == Reason::kQueueShare) {
-    if (!limits_) return std::nullopt;
-    sum = {state.allocated[resource],
-           (by_capacity_ ? state.attr.limit : state.attr.deserved)[resource]};
+  if (test == Reason::kQueueShare && !limits_) return std::nullopt;
+  for (const QueueId id : states_[queue].path) {
+    const State& state = states_[id];
+    Sum sum{cluster_committed_[resource], cluster_limit_[resource]};
+    if (test == Reason::kQueueGate) sum = {state.committed[resource], state.attr.limit[resource]};
+    if (test == Reason::kQueueShare) {
+      sum = {state.allocated[resource],
+             (by_capacity_ ? state.attr.limit : state.attr.deserved)[resource]};
+    }
+    if (sum.taken + more * unit_[resource] > sum.limit)
+      return Sum{sum.taken / unit_[resource], sum.limit / unit_[resource], state.queue};
   }
-  if (sum.taken + more * unit_[resource] <= sum.limit) return std::nullopt;
-  return Sum{sum.taken / unit_[resource], sum.limit / unit_[resource]};
+  return std::nullopt;
+}
+
+Refusal Queues::check_state(QueueId queue) const {
+  if (!states_[queue].queue->open) return {Reason::kQueueClosed};
+  return {parent_with_jobs_ != nullptr ? Reason::kQueueNotLeaf : Reason::kNone};
 }
 
 Refusal Queues::check_admission(const GroupSpec& group, bool overdue) const {
   if (!group.min_resources) return {};
   for (const Reason gate : gates(overdue)) {
-    if (gate == Reason::kQueueGate && !states_[group.queue].queue->open)
-      return {Reason::kQueueClosed};
+    if (const Refusal why = gate == Reason::kQueueGate ? check_state(group.queue) : Refusal{})
+      return why;
     for (ResourceId resource = 0; resource < unit_.size(); ++resource) {
       if (excess(gate, group.queue, resource,
                  static_cast<double>((*group.min_resources)[resource])))
@@ -149,14 +162,16 @@ Refusal Queues::check_admission(const GroupSpec& group, bool overdue) const {
 
 void Queues::admit(const GroupSpec& group) {
   if (!group.min_resources) return;
-  states_[group.queue].committed += group.min_resources->cast<double>() * unit_;
+  for (const QueueId id : states_[group.queue].path)
+    states_[id].committed += group.min_resources->cast<double>() * unit_;
   cluster_committed_ += group.min_resources->cast<double>() * unit_;
 }
 
-Refusal Queues::check_room(QueueId queue, const PodClass& cls) const {
-  if (limits_ && !states_[queue].queue->open) return {Reason::kQueueClosed};
+Refusal Queues::check_room(QueueId queue, const PodClass& cls, int pods) const {
+  if (const Refusal why = limits_ ? check_state(queue) : Refusal{}) return why;
   for (const auto& [resource, amount] : cls.needs) {
-    const auto sum = excess(Reason::kQueueShare, queue, resource, static_cast<double>(amount));
+    const auto sum =
+        excess(Reason::kQueueShare, queue, resource, static_cast<double>(amount) * pods);
     if (!sum) continue;
     // A queue that may have the whole cluster is short of nodes, not of share.
     const bool whole = sum->limit * unit_[resource] >= total_[resource];
@@ -166,6 +181,11 @@ Refusal Queues::check_room(QueueId queue, const PodClass& cls) const {
 }
 
 Refusal Queues::cause_of(Refusal why, QueueId queue) const {
+  // In a hierarchy every limit comes of a capability, but for a resource that no node has.
+  if (config_->has_hierarchy) {
+    if (why.reason == Reason::kQueueShare) return {Reason::kQueueCapability, why.resource};
+    return {total_[why.resource] == 0 ? Reason::kClusterGate : why.reason, why.resource};
+  }
   const State& state = states_[queue];
   const double capability = state.capability[why.resource];
   if (why.reason == Reason::kQueueGate) {
@@ -178,42 +198,10 @@ Refusal Queues::cause_of(Refusal why, QueueId queue) const {
 }
 
 void Queues::charge(QueueId queue, const PodClass& cls, int sign) {
-  Floats& allocated = states_[queue].allocated;
-  for (const auto& [resource, amount] : cls.needs) {
-    allocated[resource] += static_cast<double>(sign * amount) * unit_[resource];
+  for (const QueueId id : states_[queue].path) {
+    for (const auto& [resource, amount] : cls.needs)
+      states_[id].allocated[resource] += static_cast<double>(sign * amount) * unit_[resource];
   }
-}
-
-bool Queues::may_reclaim(QueueId queue, const PodClass& cls) const {
-  if (!checks_preemptive_) return true;
-  if (check_room(queue, cls)) return false;
-  const State& state = states_[queue];
-  return !by_capacity_ || std::ranges::any_of(cls.needs, [&](const ResourceNeed& need) {
-    const double after =
-        state.allocated[need.resource] + static_cast<double>(need.amount) * unit_[need.resource];
-    return need.resource != kPods && after <= state.attr.deserved[need.resource];
-  });
-}
-
-bool Queues::can_spare(QueueId queue, const Amounts& lost, const PodClass& victim,
-                       const PodClass& preemptor) const {
-  const QueueAttr& attr = states_[queue].attr;
-  const Floats held = states_[queue].allocated - lost.cast<double>() * unit_;
-  if (!by_capacity_) return (held - attr.deserved >= kTolerance).any();
-
-  bool shares_a_resource = false;
-  bool deserves_any = false;
-  bool exceeds = false;
-  for (const auto& [resource, amount] : victim.needs) {
-    if (resource == kPods) continue;
-    shares_a_resource |= preemptor.request[resource] > 0;
-    if (attr.deserved[resource] < kTolerance) continue;
-    deserves_any = true;
-    exceeds |= held[resource] > attr.deserved[resource];
-  }
-  const bool keeps_guarantee =
-      (attr.guarantee - (held - victim.request.cast<double>() * unit_) < kTolerance).all();
-  return shares_a_resource && keeps_guarantee && (exceeds || !deserves_any);
 }
 
 }  // namespace muster::volcano

@@ -8,6 +8,21 @@
 
 namespace muster::volcano {
 
+namespace {
+
+// Those of `unused` that take part in `vote`, in their order.
+std::vector<Plugin> orderers(const VolcanoConfig& config, Vote vote, std::vector<Plugin> unused) {
+  std::vector<Plugin> order;
+  for (const auto& tier : config.voters(vote)) {
+    for (const Plugin plugin : tier) {
+      if (std::erase(unused, plugin) > 0) order.push_back(plugin);
+    }
+  }
+  return order;
+}
+
+}  // namespace
+
 Age age_of(const Group& group) { return {group.age.created / kSecond, group.age.name_rank}; }
 
 double dominant_share(const Cluster& cluster, GroupId id, const Amounts* extra) {
@@ -34,15 +49,13 @@ PluginTiers::PluginTiers(const Cluster& cluster)
       has_sla_(config_->votes(Plugin::kSla)),
       gang_decides_readiness_(config_->votes(Plugin::kGang, Vote::kJobReady)),
       tasks_by_priority_(config_->votes(Plugin::kPriority, Vote::kTaskOrder)),
+      gang_readies_subgroups_(config_->votes(Plugin::kGang, Vote::kSubJobReady)),
+      gang_pipelines_subgroups_(config_->votes(Plugin::kGang, Vote::kSubJobPipelined)),
+      subgroup_order_(orderers(*config_, Vote::kSubJobOrder, {Plugin::kPriority, Plugin::kGang})),
+      job_order_(orderers(*config_, Vote::kJobOrder,
+                          {Plugin::kPriority, Plugin::kGang, Plugin::kDrf, Plugin::kSla})),
       on_pipelining_(config_->voters(Vote::kJobPipelined)),
-      on_starving_(config_->voters(Vote::kJobStarving)) {
-  std::vector<Plugin> unused = {Plugin::kPriority, Plugin::kGang, Plugin::kDrf, Plugin::kSla};
-  for (const auto& tier : config_->voters(Vote::kJobOrder)) {
-    for (const Plugin plugin : tier) {
-      if (std::erase(unused, plugin) > 0) job_order_.push_back(plugin);
-    }
-  }
-}
+      on_starving_(config_->voters(Vote::kJobStarving)) {}
 
 bool PluginTiers::is_valid(GroupId group) const {
   return !has_gang_ || volcano::is_valid(*cluster_, group);
@@ -62,6 +75,28 @@ bool PluginTiers::is_pipelined(GroupId group, Millis now) const {
       return true;
   }
   return true;
+}
+
+bool PluginTiers::is_ready(GroupId group, const SubGroup* subgroup) const {
+  if (subgroup == nullptr) return is_ready(group);
+  return !gang_readies_subgroups_ || subgroup->placed(*cluster_) >= subgroup->minimum;
+}
+
+bool PluginTiers::is_pipelined(GroupId group, const SubGroup* subgroup, Millis now) const {
+  if (subgroup == nullptr) return is_pipelined(group, now);
+  return !gang_pipelines_subgroups_ ||
+         subgroup->placed_or_pipelined(*cluster_) >= subgroup->minimum;
+}
+
+std::array<std::int64_t, 2> PluginTiers::ranks_of(const SubGroup& subgroup,
+                                                  std::int32_t priority) const {
+  std::array<std::int64_t, 2> ranks{};
+  for (std::size_t i = 0; i < subgroup_order_.size(); ++i) {
+    const bool by_gang = subgroup_order_[i] == Plugin::kGang;
+    if (!by_gang) ranks.at(i) = -std::int64_t{priority};
+    if (by_gang && subgroup.placed(*cluster_) >= subgroup.minimum) ranks.at(i) = 1;
+  }
+  return ranks;
 }
 
 // All plugins of the first tier that has an opinion must agree.
@@ -96,7 +131,7 @@ JobKey PluginTiers::key_of(GroupId group) const {
     double& rank = key.ranks.at(i);
     if (job_order_[i] == Plugin::kPriority)
       rank = -static_cast<double>(cluster_->spec_of(group).priority);
-    if (job_order_[i] == Plugin::kGang) rank = volcano::is_ready(*cluster_, group) ? 1 : 0;
+    if (job_order_[i] == Plugin::kGang) rank = has_min_member(*cluster_, group) ? 1 : 0;
     if (job_order_[i] == Plugin::kDrf) rank = dominant_share(*cluster_, group);
     if (job_order_[i] != Plugin::kSla) continue;
     rank = overdue_from(group) == kNever ? HUGE_VAL : static_cast<double>(overdue_from(group));
@@ -113,10 +148,11 @@ JobKey PluginTiers::aged(JobKey key, Age age) const {
   return key;
 }
 
-void PluginTiers::list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const {
+void PluginTiers::list_tasks(std::span<const PodId> pods, Tasks which,
+                             std::vector<PodId>& tasks) const {
   const auto first = static_cast<std::ptrdiff_t>(tasks.size());
-  for (const PodId id : (*cluster_)[group].pods) prefetch((*cluster_)[id]);
-  for (const PodId id : (*cluster_)[group].pods) {
+  for (const PodId id : pods) prefetch((*cluster_)[id]);
+  for (const PodId id : pods) {
     const Pod& pod = (*cluster_)[id];
     if (pod.phase != PodPhase::kPending || pod.nominated != kNo<NodeId>) continue;
     const Tasks kind = cluster_->class_of(id).best_effort() ? Tasks::kBestEffort : Tasks::kSized;

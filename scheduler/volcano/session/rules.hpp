@@ -4,10 +4,12 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "scheduler/core/state/cluster.hpp"
 #include "scheduler/volcano/config.hpp"
+#include "scheduler/volcano/topology/subgroups.hpp"
 
 namespace muster::volcano {
 
@@ -47,6 +49,9 @@ class PluginTiers {
   [[nodiscard]] bool is_valid(GroupId group) const;
   [[nodiscard]] bool is_ready(GroupId group) const;
   [[nodiscard]] bool is_pipelined(GroupId group, Millis now) const;
+  // The same for a subgroup, or for the whole group if `subgroup` is null.
+  [[nodiscard]] bool is_ready(GroupId group, const SubGroup* subgroup) const;
+  [[nodiscard]] bool is_pipelined(GroupId group, const SubGroup* subgroup, Millis now) const;
   [[nodiscard]] bool is_starving(GroupId group) const;
   [[nodiscard]] GroupPhase phase_after_cycle(GroupId group, int binding) const;
 
@@ -57,6 +62,10 @@ class PluginTiers {
   // The key of a group that is like the group of `key` except for its age.
   [[nodiscard]] JobKey aged(JobKey key, Age age) const;
 
+  // What orders the subgroups of one group. Lower goes first.
+  [[nodiscard]] std::array<std::int64_t, 2> ranks_of(const SubGroup& subgroup,
+                                                     std::int32_t priority) const;
+
   // Lower goes first.
   [[nodiscard]] auto task_order(PodId pod) const {
     const std::int64_t priority = tasks_by_priority_ ? cluster_->class_of(pod).priority : 0;
@@ -65,7 +74,10 @@ class PluginTiers {
 
   enum class Tasks : std::uint8_t { kSized, kBestEffort, kAll };
   // Appends the group's pending pods that are not pipelined, in task order.
-  void list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const;
+  void list_tasks(GroupId group, Tasks which, std::vector<PodId>& tasks) const {
+    list_tasks((*cluster_)[group].pods, which, tasks);
+  }
+  void list_tasks(std::span<const PodId> pods, Tasks which, std::vector<PodId>& tasks) const;
 
  private:
   const Cluster* cluster_;
@@ -74,6 +86,9 @@ class PluginTiers {
   bool has_sla_;
   bool gang_decides_readiness_;
   bool tasks_by_priority_;
+  bool gang_readies_subgroups_;
+  bool gang_pipelines_subgroups_;
+  std::vector<Plugin> subgroup_order_;
   std::vector<Plugin> job_order_;
   Voters on_pipelining_;
   Voters on_starving_;

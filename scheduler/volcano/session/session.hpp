@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "scheduler/core/placement/node_chooser.hpp"
@@ -10,6 +12,7 @@
 #include "scheduler/volcano/session/queues.hpp"
 #include "scheduler/volcano/session/task_states.hpp"
 #include "scheduler/volcano/session/volcano_policy.hpp"
+#include "scheduler/volcano/topology/hypernodes.hpp"
 
 namespace muster::volcano {
 
@@ -22,6 +25,16 @@ class Session {
     bool now;
   };
 
+  // Where a pod may go, and what the plugin network-topology-aware prefers there.
+  struct NodeSearch {
+    DomainId within = DomainTree::kRoot;
+    // For a pod without a networkTopology, which is packed into full HyperNodes.
+    bool packs = true;
+    // For a pod with one: the pods of its subgroup, and the HyperNode that they have so far.
+    std::span<const PodId> peers;
+    DomainId near = kNo<DomainId>;
+  };
+
   Session(Cluster& cluster, SchedulerId scheduler);
 
   void open(const QueueCache& cache, Cycle& cycle);
@@ -30,6 +43,7 @@ class Session {
 
   [[nodiscard]] SchedulerId scheduler() const { return scheduler_; }
   [[nodiscard]] Cluster& cluster() { return *cluster_; }
+  [[nodiscard]] const Cluster& cluster() const { return *cluster_; }
   [[nodiscard]] Cycle& cycle() { return *cycle_; }
   [[nodiscard]] const PluginTiers& rules() const { return rules_; }
   [[nodiscard]] TaskStates& tasks() { return tasks_; }
@@ -38,16 +52,29 @@ class Session {
   [[nodiscard]] const VolcanoPolicy& policy() const { return policy_; }
   [[nodiscard]] NodeChooser& chooser() { return chooser_; }
 
-  // The best node where a pod fits now or, failing that, later.
-  [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls, PinId pin = kNo<PinId>);
+  // Null without the plugin network-topology-aware.
+  [[nodiscard]] HyperNodes* hypernodes() { return hypernodes_.get(); }
+
+  // The best node where a pod fits now.
+  [[nodiscard]] std::optional<NodeId> best_node(ClassId cls, PinId pin, const NodeSearch& search);
+  // The same or, failing that, the best where it fits later.
+  [[nodiscard]] std::optional<NodeChoice> choose_node(ClassId cls, PinId pin,
+                                                      const NodeSearch& search);
   // Like the overload above, but prefers the pod's nominated node.
-  [[nodiscard]] std::optional<NodeChoice> choose_node(PodId pod);
+  [[nodiscard]] std::optional<NodeChoice> choose_node(PodId pod, const NodeSearch& search);
+  void add_topology_scores(const PodClass& cls, const NodeSearch& search,
+                           std::vector<RatedNode>& nodes) const;
   // Whether the port, spread and affinity filters pass. `inter_pod` may be null.
   [[nodiscard]] bool passes_inter_pod(InterPodIndex* inter_pod, NodeId node,
                                       const PodClass& cls) const {
     return inter_pod == nullptr || chooser_.check_inter_pod(*inter_pod, node, cls) == Reason::kNone;
   }
 
+  // Whether allocate may keep what it has placed: the group, or `subgroup` if that is not null, is
+  // ready or pipelined.
+  [[nodiscard]] bool may_keep(GroupId group, const SubGroup* subgroup = nullptr) const {
+    return rules_.is_ready(group, subgroup) || rules_.is_pipelined(group, subgroup, cycle_->now);
+  }
   // Whether one of the group's pods is pipelined onto room that terminating pods still hold.
   [[nodiscard]] bool awaits_terminating_pods(GroupId group);
   // Preempt and reclaim pipeline a pod onto free room too, and allocate binds no pod that is
@@ -90,6 +117,11 @@ class Session {
     std::uint64_t cycle = 0;
   };
 
+  [[nodiscard]] bool is_within(const NodeSearch& search, NodeId node) const {
+    return search.within == DomainTree::kRoot || hypernodes_->holds(search.within, node);
+  }
+  // False where the plugin gives every node the same score.
+  [[nodiscard]] bool has_topology_scores(const NodeSearch& search) const;
   // kNo if the pod has no nomination, or its node has gone.
   [[nodiscard]] NodeId nominated_node(PodId pod) const;
   [[nodiscard]] DatedRefusal& refusal_of_peers(const Group& group) {
@@ -104,6 +136,8 @@ class Session {
   VolcanoPolicy policy_;
   NodeChooser chooser_;
   Queues queues_;
+  std::unique_ptr<HyperNodes> hypernodes_;
+  bool scores_by_topology_;
   JobWalk walk_;
   std::uint64_t cycles_ = 0;
   std::uint64_t allocated_in_ = 0;

@@ -11,19 +11,31 @@ void Statement::place(PodId pod, Session::NodeChoice choice) {
   } else {
     trial_.nominate(pod, choice.node);
   }
-  charge(charges_.emplace_back(Charge{pod, 1}));
+  charge(charges_.emplace_back(Charge{pod, 1, choice}));
 }
 
 void Statement::evict(PodId victim, PodId preemptor) {
   trial_.evict(victim, preemptor);
   session_->tasks().note_evicted(victim);
-  charge(charges_.emplace_back(Charge{victim, -1}));
+  const NodeId node = session_->cluster()[victim].node;
+  if (HyperNodes* hypernodes = session_->hypernodes()) hypernodes->note_eviction(node);
+  charge(charges_.emplace_back(Charge{victim, -1, {node, true}}));
 }
 
 void Statement::charge(Charge entry) {
   const Cluster& cluster = session_->cluster();
   session_->queues().charge(cluster.spec_of(cluster[entry.pod].group).queue,
                             cluster.class_of(entry.pod), entry.sign);
+  if (HyperNodes* hypernodes = session_->hypernodes())
+    hypernodes->charge(entry.where.node, cluster.class_of(entry.pod), entry.sign);
+}
+
+std::vector<Statement::Placement> Statement::placements() const {
+  std::vector<Placement> all;
+  for (const Charge& entry : charges_) {
+    if (entry.sign > 0) all.emplace_back(entry.pod, entry.where);
+  }
+  return all;
 }
 
 bool Statement::has_evictions() const {
@@ -32,8 +44,8 @@ bool Statement::has_evictions() const {
 
 void Statement::undo_to(std::size_t size) {
   for (; charges_.size() > size; charges_.pop_back()) {
-    const auto [pod, sign] = charges_.back();
-    charge({pod, -sign});
+    const auto [pod, sign, where] = charges_.back();
+    charge({pod, -sign, where});
     if (sign < 0) session_->tasks().note_spared(pod);
     session_->tasks().note_step(pod, kNo<NodeId>);
   }

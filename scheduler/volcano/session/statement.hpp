@@ -10,6 +10,8 @@ namespace muster::volcano {
 // it is committed or held.
 class Statement {
  public:
+  using Placement = std::pair<PodId, Session::NodeChoice>;
+
   explicit Statement(Session& session) : session_(&session), trial_(session.cluster()) {}
   Statement(const Statement&) = delete;
   Statement& operator=(const Statement&) = delete;
@@ -20,6 +22,7 @@ class Statement {
 
   [[nodiscard]] std::size_t size() const { return charges_.size(); }
   [[nodiscard]] bool has_evictions() const;
+  [[nodiscard]] std::vector<Placement> placements() const;
   void undo_to(std::size_t size);
 
   // Binds and evicts for good. Pipelined pods stay so until the cycle closes.
@@ -31,6 +34,7 @@ class Statement {
   struct Charge {
     PodId pod;
     int sign;
+    Session::NodeChoice where;
   };
 
   void charge(Charge entry);

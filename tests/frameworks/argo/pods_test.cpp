@@ -2,10 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "document/json.hpp"
-#include "document/yaml.hpp"
-#include "import/snapshot/contents.hpp"
 #include "tests/frameworks/argo/workflows.hpp"
+#include "tests/support/initialised.hpp"
 
 namespace muster::test {
 namespace {
@@ -25,13 +23,6 @@ data:
   workflowDefaults: "spec: {nodeSelector: {team: data}}"
   sso: "clientSecret: hunter2"
 )";
-
-std::string snapshot_of_documents(const std::string& documents) {
-  std::string text;
-  for (Value& each : parse_yaml(documents, Origin::of("dump.yaml")))
-    text += "---\n" + json_text(snapshot_of_object(std::move(each)).value_or(Value())) + "\n";
-  return text;
-}
 
 TEST(ArgoPods, RequestWhatTheirContainersDo) {
   const std::string half = "resources: {requests: {cpu: 500m}}";

@@ -125,9 +125,11 @@ def _settled(live: Live, system: Snapshots, objects: list[Json], run: int) -> Js
 
 def _agreed(system: Snapshots, runs: list[Json]) -> Json | None:
     first, *others = runs
+    if "error" in first:
+        return None
     agreed = dict(first)
     for run in others:
-        if "error" in first or run.keys() != first.keys():
+        if run.keys() != first.keys():
             return None
         for field, value in agreed.items():
             if field in system.tied_fields:
@@ -154,7 +156,9 @@ def record_snapshots(
 
     def record_each(play_case: Callable[[list[Json], int], Json]) -> Iterator[Json]:
         for case in cases:
-            outcomes = [play_case(case["objects"], run) for run in range(runs)]
+            outcomes = [play_case(case["objects"], 0)]
+            if "error" not in outcomes[0]:
+                outcomes += [play_case(case["objects"], run) for run in range(1, runs)]
             expected = _agreed(system, outcomes)
             result: Json = {"runs": outcomes} if expected is None else {"expected": expected}
             yield {"name": case["name"], "objects": case["objects"], **result}

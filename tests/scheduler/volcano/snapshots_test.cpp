@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tests/support/files.hpp"
+#include "tests/support/initialised.hpp"
 #include "tests/support/recorded_test.hpp"
 
 namespace muster::test {
@@ -63,8 +64,23 @@ TEST_P(VolcanosSnapshots, AreTheDecisionsOfRun) {
   EXPECT_GE(evicting, 10);
 }
 
+TEST_P(VolcanosSnapshots, GiveTheSameDecisionsOnceRedacted) {
+  const std::vector<json> all = cases();
+  for (const json& recorded : all | std::views::take(30)) {
+    std::string documents;
+    for (const json& object : recorded["objects"]) documents += "---\n" + object.dump() + "\n";
+    const Reply reply =
+        call({"place", folder.write("kept.yaml", snapshot_of_documents(documents)), "-o", "json"});
+    ASSERT_EQ(reply.status, 0) << reply.err;
+    EXPECT_EQ(reply.json()["placements"], ask({"place"}, recorded["objects"])["placements"])
+        << recorded["name"];
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(File, VolcanosSnapshots,
-                         testing::Values("volcano", "volcano-drawn-1", "volcano-drawn-2"));
+                         testing::Values("volcano", "volcano-drawn-1", "volcano-drawn-2",
+                                         "volcano-hypernodes-1", "volcano-hypernodes-2",
+                                         "volcano-hierarchy"));
 
 }  // namespace
 }  // namespace muster::test

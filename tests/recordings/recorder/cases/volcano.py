@@ -32,12 +32,12 @@ MOST_RUNNING_PODS = 9
 Size = tuple[int, int, int]
 
 
-def _resources(size: Size) -> Json:
+def resource_list(size: Size) -> Json:
     amounts = zip(("cpu", "memory", GPU), size, ("", "Gi", ""))
     return {name: f"{amount}{unit}" for name, amount, unit in amounts if amount}
 
 
-def _total(sizes: list[Size]) -> Size:
+def total_of(sizes: list[Size]) -> Size:
     cores, memory, gpus = (sum(size[index] for size in sizes) for index in range(3))
     return cores, memory, gpus
 
@@ -51,11 +51,12 @@ def _stamp(age: int) -> str:
 
 
 @dataclass
-class _Pod:
+class Pod:
     task: str
     size: Size
     node: str | None = None
     nominated: str | None = None
+    labels: dict[str, str] | None = None
 
     def status(self) -> Json:
         if self.node:
@@ -63,10 +64,10 @@ class _Pod:
         return {"status": {"nominatedNodeName": self.nominated}} if self.nominated else {}
 
 
-class _Case:
-    def __init__(self, rng: random.Random) -> None:
+class Case:
+    def __init__(self, rng: random.Random, actions: dict[str, int]) -> None:
         self.rng = rng
-        self.actions = rng.choices(list(ACTIONS), list(ACTIONS.values()))[0]
+        self.actions = rng.choices(list(actions), list(actions.values()))[0]
         self.preempts, self.reclaims = "preempt" in self.actions, "reclaim" in self.actions
         self.queue_plugin = rng.choice(["proportion", "capacity"])
         self.has_gpus = self.chance(0.3)
@@ -76,13 +77,14 @@ class _Case:
         }
         self.free = dict(self.nodes)
         self.running_pods = 0
+        self.most_running_pods = MOST_RUNNING_PODS
         queues = rng.choice([2, 2, 3] if self.reclaims else [1, 1, 2])
         self.queues = ["default", "red", "white"][:queues]
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
 
-    def config_map(self) -> Json:
+    def tiers(self) -> list[list[Json]]:
         first: list[Json] = [{"name": name} for name in ("priority", "gang", "conformance")]
         if self.chance(0.6):
             first[1]["enablePreemptable"] = False
@@ -95,8 +97,10 @@ class _Case:
             second.append({"name": "drf", "enablePreemptable": self.chance(0.2)})
         scores = self.rng.choice([["nodeorder", "binpack"], ["nodeorder"], ["binpack"]])
         second += [{"name": name} for name in ("predicates", self.queue_plugin, *scores)]
-        tiers = [first + second] if self.chance(0.15) else [first, second]
-        conf = {"actions": self.actions, "tiers": [{"plugins": each} for each in tiers]}
+        return [first + second] if self.chance(0.15) else [first, second]
+
+    def config_map(self) -> Json:
+        conf = {"actions": self.actions, "tiers": [{"plugins": each} for each in self.tiers()]}
         return {
             "apiVersion": "v1",
             "kind": "ConfigMap",
@@ -105,14 +109,14 @@ class _Case:
         }
 
     def node(self, name: str) -> Json:
-        room = {**_resources(self.nodes[name]), "pods": "110"}
+        room = {**resource_list(self.nodes[name]), "pods": "110"}
         status = {"allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]}
         return {"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}, "status": status}
 
     def part_of_cluster(self, least: float, most: float) -> Json:
         share = self.rng.uniform(least, most)
-        cores, memory, gpus = (round(share * each) for each in _total(list(self.nodes.values())))
-        return _resources((max(1, cores), memory * self.chance(0.6), gpus))
+        cores, memory, gpus = (round(share * each) for each in total_of(list(self.nodes.values())))
+        return resource_list((max(1, cores), memory * self.chance(0.6), gpus))
 
     def queue(self, name: str) -> Json:
         spec: Json = {"weight": self.rng.randint(1, 3), "reclaimable": self.chance(0.92)}
@@ -136,10 +140,10 @@ class _Case:
         cores = self.rng.choice([1, 2, 2, 3, 3, 4])
         return cores, cores * self.rng.choice([1, 2, 4]), int(self.has_gpus and self.chance(0.6))
 
-    def bind(self, pod: _Pod) -> bool:
+    def bind(self, pod: Pod) -> bool:
         for name in self.rng.sample(list(self.free), len(self.free)):
             cores, memory, gpus = (free - asked for free, asked in zip(self.free[name], pod.size))
-            if min(cores, memory, gpus) >= 0 and self.running_pods < MOST_RUNNING_PODS:
+            if min(cores, memory, gpus) >= 0 and self.running_pods < self.most_running_pods:
                 self.free[name], pod.node = (cores, memory, gpus), name
                 self.running_pods += 1
                 return True
@@ -147,7 +151,7 @@ class _Case:
 
     def running_job(self, age: int) -> list[Json]:
         size = self.size()
-        wanted = [_Pod("worker", size) for _ in range(self.rng.randint(2, 4))]
+        wanted = [Pod("worker", size) for _ in range(self.rng.randint(2, 4))]
         pods = [pod for pod in wanted if self.bind(pod)]
         if not pods:
             return []
@@ -157,17 +161,17 @@ class _Case:
             "priorityClassName": self.rng.choice(["low", "low", "low", "mid", "mid", "high"]),
         }
         if self.chance(0.15):
-            pods.append(_Pod("worker", size))
+            pods.append(Pod("worker", size))
         return self.job(age, spec, pods, "Running")
 
     def waiting_job(self, age: int) -> list[Json]:
         size = self.size()
-        pods = [_Pod("worker", size) for _ in range(self.rng.randint(1, 3))]
+        pods = [Pod("worker", size) for _ in range(self.rng.randint(1, 3))]
         if self.chance(0.4):
             other = (0, 0, 0) if self.chance(0.35) else self.size()
-            pods.insert(self.rng.choice([0, len(pods)]), _Pod("chief", other))
+            pods.insert(self.rng.choice([0, len(pods)]), Pod("chief", other))
         elif self.chance(0.08):
-            pods = [_Pod("worker", (0, 0, 0)) for _ in pods]
+            pods = [Pod("worker", (0, 0, 0)) for _ in pods]
         if self.preempts and self.chance(0.25):
             self.rng.choice(pods).nominated = self.rng.choice([*self.nodes, *self.nodes, "gone"])
         claims = self.reclaims and self.chance(0.5 if self.preempts else 0.85)
@@ -182,18 +186,20 @@ class _Case:
             spec["minTaskMember"] = {"chief": 1, "worker": self.rng.randint(0, len(pods) - 1)}
         return self.job(age, spec, pods, "Inqueue" if self.chance(0.2) else "Pending")
 
-    def job(self, age: int, spec: Json, pods: list[_Pod], phase: str) -> list[Json]:
+    def job(self, age: int, spec: Json, pods: list[Pod], phase: str) -> list[Json]:
         name = chr(ord("a") + age)
         if self.chance(0.4 if self.preempts or self.reclaims else 0.8):
             counted = pods if self.chance(0.3) else pods[: spec["minMember"]]
-            spec["minResources"] = _resources(_total([pod.size for pod in counted]))
+            spec["minResources"] = resource_list(total_of([pod.size for pod in counted]))
         group = {"apiVersion": API_VERSION, "kind": "PodGroup", "metadata": _metadata(name, age)}
         objects: list[Json] = [{**group, "spec": spec, "status": {"phase": phase}}]
         for index, pod in enumerate(pods):
             annotations = {GROUP_KEY: name, "volcano.sh/task-spec": pod.task}
-            limits = {"limits": _resources((0, 0, pod.size[2]))} if pod.size[2] else {}
-            resources = {"requests": _resources(pod.size), **limits}
+            limits = {"limits": resource_list((0, 0, pod.size[2]))} if pod.size[2] else {}
+            resources = {"requests": resource_list(pod.size), **limits}
             metadata = _metadata(f"{name}-{pod.task}-{index}", age)
+            if pod.labels:
+                metadata["labels"] = pod.labels
             objects.append(
                 {
                     "apiVersion": "v1",
@@ -211,9 +217,8 @@ class _Case:
         return objects
 
 
-def draw(rng: random.Random) -> list[Json]:
-    case = _Case(rng)
-    objects = [
+def priority_classes() -> list[Json]:
+    return [
         {
             "apiVersion": "scheduling.k8s.io/v1",
             "kind": "PriorityClass",
@@ -222,6 +227,11 @@ def draw(rng: random.Random) -> list[Json]:
         }
         for name, value in PRIORITIES.items()
     ]
+
+
+def draw(rng: random.Random) -> list[Json]:
+    case = Case(rng, ACTIONS)
+    objects = priority_classes()
     objects += [*map(case.node, case.nodes), *map(case.queue, case.queues), case.config_map()]
     running = 3 if case.preempts or case.reclaims else rng.randint(0, 2)
     for age in range(running):

@@ -1,10 +1,11 @@
 """Volcano's scheduler and controllers. No webhook runs, so the manifests state its defaults."""
 
+import json
 import re
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -19,6 +20,8 @@ from ..live import Live, key_of
 from ..snapshot import Snapshots, delete_all, pod_outcome
 
 CONF = "volcano-scheduler.conf"
+CONTROLLER_CONF = "volcano-controller.conf"
+TOPOLOGY_API = "topology.volcano.sh/v1alpha1"
 API_VERSION = "scheduling.volcano.sh/v1beta1"
 SCHEDULING = f"/apis/{API_VERSION}"
 GROUP_KEY = "scheduling.k8s.io/group-name"
@@ -257,6 +260,25 @@ def create_by_age(live: Live, objects: list[Json], evicts: bool) -> None:
             live.create(each)
 
 
+def discover_hypernodes(live: Live, config: Json, programs: Path) -> None:
+    """Runs the controller until the HyperNodes that it makes of the nodes' labels have settled."""
+    with suppress(ApiError):  # It exists already.
+        live.call("POST", "/api/v1/namespaces", {"metadata": {"name": "volcano-system"}})
+    live.create(config)
+    program = [str(programs / "volcano-controller-manager"), "--controllers=hyperNode-controller"]
+    live.spawn("volcano-controllers", [*program, *client_flags(live)])
+    counts = [0]
+
+    def has_settled() -> bool:
+        time.sleep(1)
+        counts.append(len(live.items(TOPOLOGY_API, "HyperNode")))
+        return counts[-1] == counts[-2] > 0
+
+    wait_until(has_settled, "the discovery of HyperNodes", 120)
+    live.stop("volcano-controllers")
+    delete_all(live, [config])
+
+
 @contextmanager
 def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     """The scheduler runs alone, and starts once every object exists."""
@@ -266,8 +288,11 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     for namespace in {each["metadata"].get("namespace", "default") for each in given}:
         with suppress(ApiError):  # It exists already.
             live.call("POST", "/api/v1/namespaces", {"metadata": {"name": namespace}})
-    for kind in ("PriorityClass", "Node", "Queue", "PodGroup", "Pod"):
+    for kind in ("PriorityClass", "Node", "HyperNode", "Queue", "PodGroup", "Pod"):
         create_by_age(live, [each for each in given if each["kind"] == kind], evicts)
+    for each in objects:
+        if CONTROLLER_CONF in each.get("data", {}):
+            discover_hypernodes(live, each, programs)
     # With one worker, the scheduler lists the nodes in the order of their names.
     flags = ["--schedule-period=0.5s", "--node-worker-threads=1", "--vmodule=scheduler_helper=5"]
     start_scheduler(live, objects, programs, *flags)
@@ -276,7 +301,13 @@ def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
         yield
     finally:
         live.stop(SCHEDULER)
-        delete_all(live, [*reversed(given), *live.items(API_VERSION, "Queue")])
+        made = [*live.items(API_VERSION, "Queue"), *live.items(TOPOLOGY_API, "HyperNode")]
+        delete_all(live, [*reversed(given), *made])
+
+
+def has_tied_top(scores: Iterable[float]) -> bool:
+    rounded = [round(each, 6) for each in scores]
+    return rounded.count(max(rounded, default=0)) > 1
 
 
 def untied_placements(log: str, placements: Json) -> Json:
@@ -285,11 +316,26 @@ def untied_placements(log: str, placements: Json) -> Json:
     has_tied = False
     untied = dict(placements)
     for listed, placed in steps:
-        scores = [round(float(each.rpartition(":")[2]), 6) for each in listed.split()]
-        has_tied |= scores.count(max(scores, default=0)) > 1
+        has_tied |= has_tied_top(float(each.rpartition(":")[2]) for each in listed.split())
         if has_tied:
             untied.pop(placed, None)
     return untied
+
+
+def hypernodes_have_tied(log: str) -> bool:
+    """Whether Volcano drew lots among HyperNodes, which can decide whether a later job fits."""
+    for listed in re.findall(r'hyperNode score map for subJob".* scoreMap=(\{.*\})', log):
+        if has_tied_top(json.loads(listed).values()):
+            return True
+    for search in log.split("Try to allocate resource for job contains hard topology")[1:]:
+        tries, is_found, _ = search.partition("Allocate job to hyperNode success")
+        scores = [
+            re.findall(r'Allocate subJob to hyperNode success".* score=(\S+)', each)
+            for each in tries.split("Try to allocate resource for job in hyperNode")
+        ]
+        if is_found and has_tied_top(sum(map(float, each)) for each in scores if each):
+            return True
+    return False
 
 
 def seconds_since_cycle(log: str) -> float:
@@ -305,6 +351,8 @@ def outcome(live: Live, objects: list[Json]) -> Json:
     # A scheduler that is short of CPU is not quiet, so its outcome keeps changing.
     if (stalled_s := seconds_since_cycle(live.log(SCHEDULER))) > LONGEST_CYCLE_S:
         return {"error": f"no cycle for {stalled_s} s"}
+    if hypernodes_have_tied(live.log(SCHEDULER)):
+        return {"error": "HyperNodes tied"}
     pods = pod_outcome(live, objects)
     given = {key_of(each): each for each in objects if each["kind"] == "Pod"}
     had_node = {key for key, each in given.items() if "nodeName" in each["spec"]}
