@@ -55,7 +55,9 @@ Finding too_large(const RenderedRole& role, const std::vector<PoolAccess>& acces
   const auto [scarcest, all_lack_it] = scarcest_of(requests, access);
   const std::string& resource = scarcest.resource;
   const Quantity room = amount_of(scarcest.nodes->room, resource);
-  const std::string asked = fmt::format("{} {}", resource, amount_of(requests, resource).text());
+  const std::string amount = amount_of(requests, resource).text();
+  const std::string asked =
+      is_claimed_device(resource) ? amount + " " + resource : resource + " " + amount;
   const Origin origin = role.origin_of(PlacementField::Kind::kRequest, resource);
   const std::string remedy = "add nodes that would hold it";
   if (!all_lack_it) {
@@ -114,6 +116,8 @@ Finding why_nothing_fits(const RenderedRole& role, const Autoscaling& autoscalin
   for (const VolumeTopology& volume : role.pod.constraints.volumes) {
     if (!volume.fault.empty()) return {volume.fault, "correct the claim, or mount another"};
   }
+  if (const std::string& fault = role.pod.devices.demand.fault; !fault.empty())
+    return {fault, "add what is missing to the inputs, or correct the claim"};
   if (const NodePool* offering = role.withheld_offering) {
     if (const auto barrier = barrier_to(*offering, autoscaling)) {
       return {fmt::format("the NodePool {} can launch no node that would hold it: {}",

@@ -375,7 +375,8 @@ Remedies shrinking_onto(const RenderedJob& job, const RenderedRole& role, const 
     lowered = std::move(own);
   }
   Remedies remedies;
-  if (lowered.empty()) return remedies;
+  // A claim's count is no request of the pod.
+  if (lowered.empty() || without_claimed_devices(lowered) != lowered) return remedies;
   const auto lower = [lowered](PodTemplate& pod) {
     for (const auto& [resource, most] : lowered) lower_request(pod, resource, most);
   };

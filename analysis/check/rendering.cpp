@@ -178,7 +178,7 @@ void leave_out_refused_workloads(Scenario& scenario) {
 }
 
 void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
-  std::set<std::string> resources;
+  std::set<std::string> resources = scenario.admission.devices.quota_resources;
   std::vector<const Role*> roles;
   for (const Role& role : job.job_template.roles) {
     roles.push_back(&role);

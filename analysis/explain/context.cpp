@@ -12,7 +12,8 @@ namespace {
 bool schedule_alike(const PodClass& one, const PodClass& other) {
   const auto traits = [](const PodClass& cls) {
     return std::tie(cls.constraints, cls.scheduler, cls.priority, cls.pod->host_ports,
-                    cls.pod->spread, cls.pod->pod_affinity, cls.pod->volume_claims);
+                    cls.pod->spread, cls.pod->pod_affinity, cls.pod->volume_claims,
+                    cls.pod->devices.demand);
   };
   return (one.request == other.request).all() && traits(one) == traits(other);
 }

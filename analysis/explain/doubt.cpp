@@ -191,8 +191,12 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
       return std::ranges::count(role.pod.unmodelled, each.what) > 0;
     };
     if (is_misfit && std::ranges::any_of(roles, has_it)) continue;
+    const auto claims_it = [&](const Role& role) {
+      return std::ranges::count(role.pod.devices.demand.doubts, each.what) > 0;
+    };
     return Doubt{"muster does not model " + each.what,
-                 "that could decide whether its pods get nodes"};
+                 "that could decide whether its pods get nodes",
+                 std::ranges::any_of(roles, claims_it)};
   }
   if (!is_never) return doubt_of_claims(context);
   if (is_misfit) return doubt_of_admission(context, verdict.cause.kind);
@@ -202,11 +206,6 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
 }
 
 Cause cause_of_claims(const ExplainContext& context) {
-  for (const auto& [role, pods] : context.unplaced_pods()) {
-    for (const std::string& what : role->role->pod.unmodelled) {
-      if (what.find("resourceClaims") != std::string::npos) return Cause::kDevice;
-    }
-  }
   return doubt_of_claims(context) ? Cause::kVolume : Cause::kNone;
 }
 

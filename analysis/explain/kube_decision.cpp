@@ -151,8 +151,13 @@ class FirstAttempt {
                       policy_.profile(cls()).preempts ? " not found" : "");
       return;
     }
+    const DeviceDemand& devices = cls().pod->devices.demand;
+    // A pod whose claim does not exist never enters kube-scheduler's queue, and gets no message.
+    if (!devices.fault.empty() && devices.kube_refusal.empty()) return;
     const auto [filters, after_eviction] = count_rejections();
-    decision.message = histogram_text(filters, nodes);
+    decision.message = devices.fault.empty() ? histogram_text(filters, nodes)
+                                             : fmt::format("0/{} nodes are available: {}.", nodes,
+                                                           devices.kube_refusal);
     if (const auto found = kube::PreemptionSearch(cluster_, policy_, chooser_).find(id_)) {
       decision.preemption = {world_->machines[found->node].name()};
       for (const PodId victim : found->victims) {
@@ -161,7 +166,9 @@ class FirstAttempt {
       }
       std::ranges::sort(decision.preemption->victims);
     } else if (policy_.profile(cls()).preempts) {
-      *decision.message += " no new claims to deallocate, preemption: ";
+      *decision.message += cls().pod->devices.takes_any() && devices.fault.empty()
+                               ? " still not schedulable, preemption: "
+                               : " no new claims to deallocate, preemption: ";
       *decision.message += cls().may_preempt ? histogram_text(after_eviction, nodes)
                                              : "not eligible due to preemptionPolicy=Never.";
     }
@@ -172,12 +179,18 @@ class FirstAttempt {
   }
 
   void count_rejection(const kube::Rejection& rejection, NodeId node, Histogram& histogram) const {
+    const ResourceTable& resources = cluster_.catalog().resources();
+    if (rejection.reason == Reason::kSharedClaim ||
+        (!rejection.lacking.empty() && is_claimed_device(resources.name(rejection.lacking[0])))) {
+      ++histogram[cls().pod->devices.demand.is_allocated ? "resourceclaim not available on the node"
+                                                         : "cannot allocate all claims"];
+      return;
+    }
     if (rejection.reason == Reason::kVolume) {
       count_volume_rejection(cls().pod->constraints, kind_of(node), histogram);
     } else if (rejection.lacking.empty()) {
       ++histogram[std::string(kube_wording(rejection.reason))];
     }
-    const ResourceTable& resources = cluster_.catalog().resources();
     for (const ResourceId resource : rejection.lacking)
       ++histogram[resource == kPods ? "Too many pods" : "Insufficient " + resources.name(resource)];
   }
@@ -204,7 +217,7 @@ class FirstAttempt {
       } else {
         count_rejection(rejection, node, filters);
       }
-      if (!eviction_could_help(rejection)) {
+      if (!eviction_could_help(rejection) || !cls().pod->devices.demand.fault.empty()) {
         ++after_eviction["Preemption is not helpful for scheduling"];
       } else if (const auto obstacle = kube::victims_on(node, filter, allowed, cluster_).obstacle) {
         count_rejection(obstacle, node, after_eviction);

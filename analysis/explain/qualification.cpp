@@ -17,6 +17,9 @@ Verdict qualified(Verdict verdict, const ExplainContext& subject, const ExplainQ
   if (doubt && verdict.kind != Verdict::Kind::kNotScheduling) {
     verdict.kind = Verdict::Kind::kUnknown;
     verdict.doubt = doubt->text + "; " + doubt->remedy;
+    if (doubt->is_of_devices &&
+        (verdict.cause.kind == Cause::kNone || verdict.cause.kind == Cause::kNodesComing))
+      verdict.cause = {Cause::kDevice};
     if (verdict.cause.kind == Cause::kNone) verdict.cause.kind = cause_of_claims(subject);
   }
   if (verdict.kind == Verdict::Kind::kUnknown) {

@@ -9,6 +9,8 @@
 #include "base/maps.hpp"
 #include "base/text.hpp"
 #include "import/cloud/seen_nodes.hpp"
+#include "import/devices/device_excerpts.hpp"
+#include "import/devices/pool_devices.hpp"
 #include "import/init/families.hpp"
 #include "import/init/nodes/layout.hpp"
 #include "import/objects/kinds.hpp"
@@ -173,7 +175,7 @@ class PoolSorter {
   static Group& group_for(std::vector<Group>& groups, const NodePool& node) {
     for (Group& group : groups) {
       NodePool& pool = group.found.pool;
-      if (!is_alike(pool.allocatable, node.allocatable)) continue;
+      if (!is_alike(pool.allocatable, node.allocatable) || pool.devices != node.devices) continue;
       ++pool.count;
       for (auto& [resource, amount] : pool.allocatable)
         amount = std::min(amount, amount_of(node.allocatable, resource));
@@ -271,12 +273,14 @@ bool is_virtual_node(const Value& node) {
 std::vector<InferredPool> pools_of(const ClusterDump& dump, const std::set<std::string>& selected,
                                    const std::set<std::string>& levels, bool joins_racks) {
   PoolSorter sorter(selected, levels, joins_racks);
+  auto devices = devices_by_node(dump);
   for (const Value* object : dump.of_kind("Node")) {
     if (is_virtual_node(*object)) continue;
     Scenario read;
     ObjectReading reading{&read};
     read_node(*object, reading);
     read.pools.front().provider = provider_of_node(*object);
+    read.pools.front().devices = devices[read.pools.front().kind.name];
     sorter.add(std::move(read.pools.front()));
   }
   std::vector<InferredPool> pools = sorter.finish();
@@ -299,6 +303,7 @@ YamlNode yaml_of(const InferredPool& found, bool is_replay) {
     entry.add("count", YamlNode::number(pool.count)).guess = found.guess;
   }
   entry.add("allocatable", YamlNode::of(pool.allocatable));
+  entry.add_unless_empty("devices", yaml_of_devices(pool.devices));
   Labels labels = pool.kind.labels;
   if (pool.label("kubernetes.io/os") == "linux") labels.erase("kubernetes.io/os");
   entry.add_unless_empty("labels", YamlNode::of(labels));

@@ -6,6 +6,8 @@
 #include "base/text.hpp"
 #include "import/cloud/cluster_autoscaler_reader.hpp"
 #include "import/cloud/node_class_reader.hpp"
+#include "import/devices/device_excerpts.hpp"
+#include "import/devices/device_objects.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/scheduler_initializer.hpp"
 #include "import/objects/object.hpp"
@@ -60,14 +62,6 @@ std::optional<YamlNode> excerpt_of_config_map(const Value& object) {
   return copy;
 }
 
-// The devices that it asks for, without the drivers' own configuration, which may hold anything.
-YamlNode excerpt_of_claim_template(const Value& object) {
-  YamlNode copy = head_of(object);
-  copy.at("spec").at("spec").add(
-      "devices", copy_of(object["spec"]["spec"]["devices"].only({"requests", "constraints"})));
-  return copy;
-}
-
 }  // namespace
 
 YamlNode copy_fields(const Value& object, const std::vector<std::string>& fields) {
@@ -84,7 +78,7 @@ std::optional<YamlNode> excerpt_of_setting(const Value& object) {
   for (const SchedulerPlugin* plugin : scheduler_plugins()) {
     if (auto copy = plugin->answers.initializer.copy_object(object)) return copy;
   }
-  if (name.kind == kClaimTemplates.kind) return excerpt_of_claim_template(object);
+  if (name.group == kDeviceApi) return excerpt_of_device_object(object);
   if (const std::optional<YamlNode> fields = node_class_fields(object)) {
     YamlNode copy = head_of(object);
     append_to(copy.items, fields->items);

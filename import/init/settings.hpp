@@ -8,9 +8,6 @@
 
 namespace muster::init {
 
-// `init` copies these, although no other command reads them.
-inline constexpr KindReader kClaimTemplates = {"resource.k8s.io", "ResourceClaimTemplate"};
-
 // A copy of an object that sets up a scheduler, an autoscaler or admission, with no address or
 // credential. Nothing for any other object.
 [[nodiscard]] std::optional<YamlNode> excerpt_of_setting(const Value& object);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/value.hpp"
+#include "import/devices/device_objects.hpp"
 #include "import/objects/dump.hpp"
 #include "import/objects/object.hpp"
 #include "models/scenario/cluster_status.hpp"
@@ -16,6 +17,7 @@ struct ObjectReading {
   ClusterStatus status;
   // The Deployments and StatefulSets, which wait until all Pods have been read.
   std::vector<const Value*> services;
+  DeviceObjects devices;
 
   [[nodiscard]] Notes& notes() const { return scenario->notes; }
   // For a setting that is not modelled and could decide whether those jobs get nodes: warns of it,
@@ -69,6 +71,13 @@ void read_persistent_volume(const Value& object, ObjectReading& reading);
 void read_storage_class(const Value& object, ObjectReading& reading);
 void read_csi_node(const Value& object, ObjectReading& reading);
 void read_csi_driver(const Value& object, ObjectReading& reading);
+
+// Dynamic Resource Allocation: import/devices/device_objects.cpp.
+void read_device_class(const Value& object, ObjectReading& reading);
+void read_resource_slice(const Value& object, ObjectReading& reading);
+void read_resource_claim(const Value& object, ObjectReading& reading);
+void read_claim_template(const Value& object, ObjectReading& reading);
+void read_device_taint_rule(const Value& object, ObjectReading& reading);
 
 // The autoscalers: the readers in import/cloud/.
 void read_node_class(const Value& object, ObjectReading& reading);

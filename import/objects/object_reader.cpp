@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "document/scalars.hpp"
 #include "import/cloud/cluster_autoscaler_reader.hpp"
+#include "import/devices/claim_users.hpp"
 #include "import/objects/kinds.hpp"
 #include "import/objects/left_out.hpp"
 #include "import/objects/object.hpp"
@@ -48,6 +49,11 @@ constexpr auto kReaders = std::to_array<KindReader>({
     {"karpenter.sh", "NodePool", read_karpenter_pool},
     {"node.k8s.io", "RuntimeClass", read_runtime_class, Borrowing::kIfMissing},
     {"policy", "PodDisruptionBudget", read_disruption_budget},
+    {kDeviceApi, "DeviceClass", read_device_class, Borrowing::kIfMissing},
+    {kDeviceApi, "DeviceTaintRule", read_device_taint_rule, Borrowing::kIfMissing},
+    {kDeviceApi, "ResourceClaim", read_resource_claim, Borrowing::kIfMissing},
+    {kDeviceApi, "ResourceClaimTemplate", read_claim_template, Borrowing::kIfMissing},
+    {kDeviceApi, "ResourceSlice", read_resource_slice, Borrowing::kIfMissing},
     {"scheduling.k8s.io", "PriorityClass", read_priority_class, Borrowing::kIfMissing},
     {"storage.k8s.io", "CSIDriver", read_csi_driver, Borrowing::kIfMissing},
     {"storage.k8s.io", "CSINode", read_csi_node, Borrowing::kIfMissing},
@@ -182,6 +188,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
   add_pod_manifests(pod_manifests, reading.dump, scenario);
   add_pods_of_services(reading);
   settle_volume_users(reading);
+  settle_device_claims(reading);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {
     // The scenario's own workload keeps the plain name.
     if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {

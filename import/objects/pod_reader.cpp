@@ -6,6 +6,7 @@
 #include <array>
 
 #include "document/scalars.hpp"
+#include "import/devices/device_objects.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/inter_pod_reader.hpp"
@@ -38,7 +39,7 @@ bool is_a_schedulers_gate(const Value& gate) {
 // The node and the gates of a Pod that exists are its state, and no setting.
 std::vector<std::string> unmodelled_fields_of(const Value& spec, bool exists, Notes& notes) {
   std::vector<Unmodelled> found;
-  for (const char* key : {"resourceClaims", "workloadRef"}) add_unmodelled(spec[key], found, notes);
+  add_unmodelled(spec["workloadRef"], found, notes);
   std::vector<Unmodelled> of_state;
   add_unmodelled(spec["nodeName"], exists ? of_state : found, notes);
   if (!std::ranges::all_of(spec["schedulingGates"].list(), is_a_schedulers_gate))
@@ -145,6 +146,7 @@ PodTemplate read_pod(const Value& value, Notes& notes) {
   pod.has_deadline = spec.find("activeDeadlineSeconds") != nullptr;
   pod.has_local_storage = std::ranges::any_of(spec["volumes"].list(), is_local_volume);
   pod.volume_claims = volume_claims_in(spec["volumes"]);
+  pod.devices.claims = device_claims_in(spec, value["status"]);
   read_if_given(spec, "hostNetwork", pod.host_network, as_flag);
   read_if_given(spec, "priority", pod.priority, any_integer);
   read_if_given(spec, "preemptionPolicy", pod.may_preempt, as_preemption_policy);

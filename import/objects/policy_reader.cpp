@@ -16,6 +16,7 @@ namespace {
 std::optional<std::string> measure_of(const std::string& key) {
   if (key == kPodsName || key == "count/pods") return std::string(kPodsName);
   if (key == kCpuName || is_bytes(key)) return "requests." + key;
+  if (key.ends_with(kDeviceQuotaSuffix)) return key;
   if (key.starts_with("limits.") || (key.starts_with("requests.") && key != "requests.storage"))
     return key;
   return std::nullopt;
@@ -100,7 +101,8 @@ void read_resource_quota(const Value& object, ObjectReading& reading) {
   }
   for (const auto& [key, hard] : as_resources(spec["hard"])) {
     const auto measure = measure_of(key);
-    if (!measure) continue;
+    // A quota with scopes covers only pods, and no claim.
+    if (!measure || (key.ends_with(kDeviceQuotaSuffix) && !limit.scopes.empty())) continue;
     limit.measure = *measure;
     limit.hard = hard;
     admission.quotas.push_back(limit);

@@ -17,7 +17,9 @@ constexpr std::string_view kReadInPods =
     "containerPort controller creationTimestamp deletionTimestamp generateName hostIP "
     "hostNetwork hostPort kind labels limits medium name namespace nodeName "
     "nodeSelector nominatedNodeName overhead phase preemptionPolicy priority "
-    "priorityClassName protocol requests resourceClaims resources restartPolicy runtimeClassName "
+    "priorityClassName protocol requests resourceClaims resourceClaimStatuses resources "
+    "restartPolicy "
+    "runtimeClassName "
     "schedulerName schedulingGroup startTime taints terminationGracePeriodSeconds "
     "tolerations topologySpreadConstraints type uid unschedulable";
 
@@ -75,7 +77,7 @@ FieldRules core_field_rules() {
       {&kCsiVolume, "csi"},
       {&scopes::kRead, "constraints exitCode providerID startupTaints"},
       {&scopes::kConstantOrFields, "reason state status"},
-      {&scopes::kFields, "devices running terminated waiting"},
+      {&scopes::kFields, "running terminated waiting"},
       {&scopes::kFieldEntries, "containerStatuses initContainerStatuses"},
       {&scopes::kRead, kReadInJobs},
       {&scopes::kRead, kReadInEntries},

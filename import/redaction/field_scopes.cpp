@@ -54,6 +54,25 @@ const RedactionScope& scope_in_fields(const std::string& key) {
                            : first_scope_by(&RedactionRules::scope_of_unlisted_field, key);
 }
 
+// A driver's `config` and the `data` in a claim's status may hold anything.
+const RedactionScope& scope_in_device_fields(const std::string& key);
+const RedactionScope kDeviceFields = {scope_in_device_fields, show_nothing};
+
+const RedactionScope& scope_in_device_fields(const std::string& key) {
+  static const ScopeTable table(
+      {{&scopes::kRead,
+        "allNodes allowMultipleAllocations attributes capacity constraints consumesCounters driver "
+        "extendedResourceName name nodeName nodeSelector perDeviceNodeSelection pool requests "
+        "reservedFor results selectors taints"},
+       {&kDeviceFields, "allocation basic devices spec"}});
+  const RedactionScope* listed = table.find(key);
+  return listed != nullptr ? *listed : scopes::kUnread;
+}
+
+const RedactionScope& scope_in_device_object(const std::string& key) {
+  return key == "spec" || key == "status" ? kDeviceFields : scope_in_fields(key);
+}
+
 const RedactionScope& scope_of_file(const std::string& name) {
   return first_scope_by(&RedactionRules::scope_of_file, name);
 }
@@ -113,6 +132,7 @@ const RedactionScope kRead = {every_key_leads_to<kRead>, show_all_but_credential
 const RedactionScope kScenario = {scope_in_scenario, show_all_but_credentials};
 const RedactionScope kFields = {scope_in_fields, show_count_or_known_word};
 const RedactionScope kConstantOrFields = {scope_in_fields, show_constant};
+const RedactionScope kDeviceObject = {scope_in_device_object, show_nothing};
 const RedactionScope kTimestamp = {nothing_is_read, show_timestamp};
 const RedactionScope kScenarioEntries = {every_key_leads_to<kScenario>, show_nothing, &kScenario};
 const RedactionScope kFieldEntries = {every_key_leads_to<kFields>, show_nothing, &kFields};

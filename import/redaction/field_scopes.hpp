@@ -22,6 +22,8 @@ extern const RedactionScope kScenario;
 extern const RedactionScope kFields;
 // The same, or in their place a constant of an API, such as Running or CrashLoopBackOff.
 extern const RedactionScope kConstantOrFields;
+// An object of Dynamic Resource Allocation, whose keys mean other things in other objects.
+extern const RedactionScope kDeviceObject;
 // A field that is shown if it is a timestamp.
 extern const RedactionScope kTimestamp;
 // Lists or maps of kScenario or kFields, whose entries a path reaches by a name that the user

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "document/json.hpp"
 #include "document/yaml.hpp"
+#include "import/devices/device_objects.hpp"
 #include "import/redaction/field_scopes.hpp"
 
 namespace muster {
@@ -53,6 +54,9 @@ class Redactor {
       value.text = std::move(text);
       return;
     }
+    if (&scope == &scopes::kFields && value.is_map() &&
+        value["apiVersion"].text.starts_with(kDeviceApi))
+      return redact(value, scopes::kDeviceObject);
     const bool holds_settings = &scope == &scopes::kSettings;
     if (value.is_map() && !holds_settings) drop_joined_keys(value, scope);
     for (Value& item : value.items) {

@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "document/scalars.hpp"
 #include "import/cloud/market_reader.hpp"
+#include "import/devices/pool_devices.hpp"
 #include "import/objects/constraints.hpp"
 #include "import/objects/pod_reader.hpp"
 #include "import/scenario/failure_reader.hpp"
@@ -92,7 +93,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserv
                    Notes& notes) {
   value.allow_only({"name", "count", "min", "max", "instanceType", "capacityType", "zone",
                     "allocatable", "labels", "taints", "pricePerHour", "committed", "priority",
-                    "provisionDelay", "spot", "topology", "failures"});
+                    "provisionDelay", "spot", "topology", "failures", "devices"});
   const Value* type = value.find("instanceType");
   NodePool pool{.name = as_name(value.require("name")), .origin = value.origin};
   read_size(value, pool);
@@ -111,6 +112,7 @@ NodePool read_pool(const Value& value, const PriceList& prices, const ReadObserv
   read_capacity_type(value, pool, on_read, notes);
   if (type != nullptr) take_from(as_instance_type(*type, prices), pool, prices, notes);
   mark_as_provider_does(pool);
+  pool.devices = as_pool_devices(value["devices"]);
   read_topology(value["topology"], pool);
 
   pool.kind.labels.try_emplace("kubernetes.io/os", "linux");

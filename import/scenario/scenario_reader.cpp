@@ -10,6 +10,7 @@
 #include "import/cloud/cloud_reader.hpp"
 #include "import/cloud/commitment_reader.hpp"
 #include "import/cloud/price_list_reader.hpp"
+#include "import/devices/device_doubts.hpp"
 #include "import/objects/links.hpp"
 #include "import/objects/object_reader.hpp"
 #include "import/scenario/edit_reader.hpp"
@@ -229,6 +230,7 @@ Scenario read_scenario(const Value& document, std::span<const Value> objects,
   refuse_repeated_names(scenario.commitments, "commitments");
   add_classes_that_traces_name(scenario);
   link_to_schedulers(scenario);
+  note_device_doubts(scenario);
   assume_local_disk(scenario);
   return scenario;
 }

@@ -158,9 +158,8 @@ bool belongs_in_snapshot(std::string_view group, std::string_view kind) {
   const auto is_it = [&](const auto& each) {
     return each.group == group && (each.kind == kind || kind == kAnyKind);
   };
-  return is_it(init::kClaimTemplates) || is_it(init::kNodeClaims) ||
-         is_it(KindReader{"", "Event"}) || std::ranges::any_of(kind_readers(), is_it) ||
-         std::ranges::any_of(job_kinds(), is_it) ||
+  return is_it(init::kNodeClaims) || is_it(KindReader{"", "Event"}) ||
+         std::ranges::any_of(kind_readers(), is_it) || std::ranges::any_of(job_kinds(), is_it) ||
          std::ranges::any_of(frameworks(), [&](const Framework* framework) {
            const FrameworkFormats& inputs = framework->inputs;
            return std::ranges::any_of(inputs.workflow_kinds, is_it) ||

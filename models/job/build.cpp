@@ -45,6 +45,7 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const SettingSource& so
   append_to(pod.host_ports, over.host_ports);
   append_to(pod.constraints.volumes, over.constraints.volumes);
   append_to(pod.volume_claims, over.volume_claims);
+  append_to(pod.devices.claims, over.devices.claims);
   append_to(pod.unmodelled, over.unmodelled);
   for (const auto name : {&PodTemplate::scheduler_name, &PodTemplate::scheduling_group,
                           &PodTemplate::priority_class_name, &PodTemplate::runtime_class_name}) {

@@ -104,6 +104,7 @@ void AdmissionControl::admit(PodTemplate& pod, const Origin& origin,
                              std::string_view cpu_limit_setting) const {
   if (!pod.admitted) apply_plugins(*this, pod, origin, cpu_limit_setting);
   bind_volume_claims(pod, storage);
+  bind_device_claims(pod, pod.name_space, devices);
   // A pod from a dump has its priority already, and its class may not be among the inputs.
   if (pod.priority && !priority_classes.contains(pod.priority_class_name)) return;
   const PriorityClass resolved = priority_class(pod.priority_class_name, origin);

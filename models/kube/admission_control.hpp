@@ -46,6 +46,7 @@ struct AdmissionControl {
   std::vector<LimitRange> limit_ranges;
   std::vector<QuotaLimit> quotas;
   Storage storage;
+  DeviceBindings devices;
   // The ExtendedResourceToleration plugin, which EKS and GKE run.
   bool tolerate_extended_resources = false;
 

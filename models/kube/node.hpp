@@ -12,6 +12,7 @@
 #include "models/cloud/failures.hpp"
 #include "models/cloud/market.hpp"
 #include "models/cloud/provider.hpp"
+#include "models/kube/devices.hpp"
 #include "models/kube/selector.hpp"
 #include "models/kube/taint.hpp"
 
@@ -82,6 +83,8 @@ struct NodePool {
   // For a rack: its pool's levels from the widest down, and the nodes in the racks before it.
   std::shared_ptr<const std::vector<TopologyLevel>> topology;
   int nodes_before = 0;
+  // What each node of a scenario's pool publishes. A Node object has ResourceSlices instead.
+  std::vector<DeviceGroup> devices;
 
   // Whether it is said to be spot, or has a provider's spot label.
   [[nodiscard]] bool is_spot() const { return spot || has_spot_label(kind.labels); }

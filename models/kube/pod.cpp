@@ -51,12 +51,14 @@ ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults) {
   running.insert(pod.own_limits.begin(), pod.own_limits.end());
   merge_into(running, pod.own_requests);
   add_to(running, pod.overhead);
+  add_to(running, pod.devices.demand.requests);
   return running;
 }
 
 bool has_device(const ResourceList& requests) {
   return std::ranges::any_of(requests, [](const auto& each) {
-    return each.first.find('/') != std::string::npos && !each.second.is_zero();
+    return (each.first.find('/') != std::string::npos || is_claimed_device(each.first)) &&
+           !each.second.is_zero();
   });
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/quantity.hpp"
 #include "base/time.hpp"
+#include "models/kube/devices.hpp"
 #include "models/kube/inter_pod.hpp"
 #include "models/kube/selector.hpp"
 #include "models/kube/taint.hpp"
@@ -82,8 +83,9 @@ struct PodTemplate {
   bool has_local_storage = false;
   // The claims that have not become `constraints.volumes`.
   std::vector<VolumeClaim> volume_claims;
+  PodDevices devices;
   // The settings that are not modelled and could decide whether the pod gets a node, each as the
-  // subject of a sentence: "resourceClaims".
+  // subject of a sentence: "workloadRef".
   std::vector<std::string> unmodelled;
   bool host_network = false;
   // Whether it has activeDeadlineSeconds, by which a ResourceQuota can select pods.
@@ -93,9 +95,10 @@ struct PodTemplate {
   // The pod was read back from an API server, so admission control has already been applied.
   bool admitted = false;
 
-  // Whether the pod has host ports, topology spread or pod affinity.
+  // Whether the pod has host ports, topology spread or pod affinity, or shares devices.
   [[nodiscard]] bool has_inter_pod_constraints() const {
-    return !host_ports.empty() || !spread.empty() || !pod_affinity.empty();
+    return !host_ports.empty() || !spread.empty() || !pod_affinity.empty() ||
+           !devices.demand.shared.empty();
   }
   // The annotation, or else the label, with this key. Empty if the pod has neither.
   [[nodiscard]] std::string annotation_or_label(std::string_view key) const;
@@ -118,8 +121,9 @@ void bind_container_ports(PodTemplate& pod);
 void add_default_port(PodTemplate& pod, const ContainerPort& port, std::string_view container = "");
 
 // The pod's effective requests: the sum of the containers that run together, or the peak during the
-// init containers if that is larger, plus the overhead. A container's missing request takes its
-// limit, or else its amount in `defaults`. The pod's own requests replace those of its containers.
+// init containers if that is larger, plus the overhead and the claimed devices. A container's
+// missing request takes its limit, or else its amount in `defaults`. The pod's own requests replace
+// those of its containers.
 [[nodiscard]] ResourceList requests_of(const PodTemplate& pod, const ResourceList& defaults = {});
 
 // Whether the requests include a device, such as a GPU.

@@ -64,12 +64,12 @@ bool has_own_group(const JobTemplate& job_template, std::size_t members) {
 PodGroup pod_group_for(const JobTemplate& job_template, std::span<const Role* const> members) {
   // Executors are owned by their driver, so they join the group that was made for it.
   if (!has_own_group(job_template, members.size()))
-    return {.min_resources = requests_of(members.front()->pod)};
+    return {.min_resources = without_claimed_devices(requests_of(members.front()->pod))};
   const GroupRule& rule = job_template.group;
   const int count = rule.min_member.value_or(
       rule.kind == GroupRule::Kind::kDeclared ? 1 : job_template.minimum().all());
   ResourceList minimum = rule.stated;
-  minimum.merge(summed_minimum(job_template, members, count));
+  minimum.merge(without_claimed_devices(summed_minimum(job_template, members, count)));
   return {.min_member = count,
           .min_resources = std::move(minimum),
           .min_task_member = rule.min_task_member,

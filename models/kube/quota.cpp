@@ -39,6 +39,10 @@ bool QuotaLimit::covers(const PodTemplate& pod) const {
 Quantity QuotaLimit::usage_of(const PodTemplate& pod) const {
   if (!covers(pod)) return {};
   if (measure == kPodsName) return Quantity::whole(1);
+  if (measure.ends_with(kDeviceQuotaSuffix)) {
+    return amount_of(pod.devices.demand.by_class,
+                     measure.substr(0, measure.size() - kDeviceQuotaSuffix.size()));
+  }
   const std::string resource = measure.substr(measure.find('.') + 1);
   return amount_of(measure.starts_with("limits.") ? limits_of(pod) : requests_of(pod), resource);
 }

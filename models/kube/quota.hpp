@@ -11,7 +11,7 @@ namespace muster {
 struct QuotaLimit {
   std::string name;
   std::string name_space;
-  // "pods", "requests.RESOURCE" or "limits.RESOURCE".
+  // "pods", "requests.RESOURCE", "limits.RESOURCE", or a DeviceClass with kDeviceQuotaSuffix.
   std::string measure;
   Quantity hard;
   // `scopes` and `scopeSelector`. Each key is a scope's name, and a pod must meet them all.

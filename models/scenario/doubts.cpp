@@ -22,6 +22,11 @@ Doubt doubt_of_disk(const KarpenterPool& spec) {
           "add that NodePool's node class to the inputs"};
 }
 
+Doubt doubt_of_new_devices() {
+  return {"muster does not model whether an autoscaler adds nodes for claimed devices",
+          "give such pods a pool with a count", true};
+}
+
 // Whether the NodePool would launch no node for such a pod, whatever types there are.
 bool is_closed_to(const ResourceList& requests, const KarpenterPool& spec) {
   return !spec.unreadiness.empty() ||
@@ -189,6 +194,8 @@ std::optional<Doubt> doubt_of_refusal(const PodTemplate& pod, const Scenario& sc
     for (const RequirementsByKey& alternative : alternatives_of(pod.constraints)) {
       const JointRequirements joint(spec, alternative);
       if (!joint.are_possible()) continue;
+      if (pod.devices.takes_any() && pod.devices.demand.fault.empty())
+        return doubt_of_new_devices();
       if (auto doubt = joint.doubt()) return doubt;
       if (spec.knowledge.assumes_disk && amount_of(requests_of(pod), kDiskName) > kAssumedDisk)
         return doubt_of_disk(spec);
@@ -199,6 +206,8 @@ std::optional<Doubt> doubt_of_refusal(const PodTemplate& pod, const Scenario& sc
 
 std::optional<Doubt> doubt_of_fit(const PodTemplate& pod, const NodePool& offering,
                                   const Scenario& scenario) {
+  if (pod.devices.takes_any() && scenario.autoscaling.scales(offering))
+    return doubt_of_new_devices();
   if (!offering.karpenter_pool) return std::nullopt;
   const KarpenterPool& spec = scenario.autoscaling.karpenter.pools[*offering.karpenter_pool];
   const auto& unverified = spec.knowledge.unverified_types;

@@ -12,6 +12,7 @@ namespace muster {
 struct Doubt {
   std::string text;
   std::string remedy;
+  bool is_of_devices = false;
 };
 
 // For a pod that no offering takes: why the real Karpenter might still launch a node for it.

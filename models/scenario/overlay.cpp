@@ -30,6 +30,9 @@ bool edit_pods(const Overlay& overlay, Workload& workload) {
       if (!has_labels(role.pod.labels, overlay.match.labels)) continue;
       overlay.pods.apply_to(role.pod);
       if (!overlay.pods.requests.empty()) role.counted.reset();
+      // A request may be for an extended resource that a DeviceClass backs, so it is bound again.
+      if (!overlay.pods.requests.empty() && !workload.existing)
+        role.pod.devices = {role.pod.devices.claims};
       if (!workload.existing) role.credit({"overlay", overlay.origin});
       matched = true;
     }

@@ -240,7 +240,7 @@ std::string pools(const Summary& summary) {
   for (ResourceId id = 0; id < compiled.resources().size(); ++id) {
     const std::string& name = compiled.resources().name(id);
     const bool used = mean_of(estimates, {"resourceHours", name, "allocated"}) > 0;
-    if (id == kCpu || (used && id != kPods)) resources.push_back(name);
+    if (id == kCpu || (used && id != kPods && !is_device_subset(name))) resources.push_back(name);
   }
   TextTable table(1);
   Names header = {"POOL", "NODE-HOURS", "COST"};

@@ -25,6 +25,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {"too-large", "a pod needs more {} than any node it may use has"},
     {"insufficient", "not enough free {} on the nodes it may use"},
     {"vacating", "pods are still leaving the room it was promised"},
+    {"shared-claim", "the nodes with room cannot give it the devices of a claim that pods share"},
     {"host-port", "a host port is taken on the nodes with room"},
     {"spread", "topology spread rules out the nodes with room"},
     {"spread-key", "the nodes with room lack a label that it spreads over"},

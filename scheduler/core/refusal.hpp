@@ -22,6 +22,7 @@ enum class Reason : std::uint8_t {
   kInsufficient,
   kVacating,
   // Inter-pod constraints.
+  kSharedClaim,
   kPorts,
   kSpread,
   kSpreadKey,

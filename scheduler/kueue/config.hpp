@@ -137,6 +137,8 @@ struct KueueConfig {
   std::vector<Strategy> fair_sharing;
   std::vector<std::string> excluded_prefixes;
   bool ignores_undeclared = false;
+  // deviceClassMappings: the resource under which the devices of each DeviceClass count.
+  std::map<std::string, std::string> device_resources;
 };
 
 [[nodiscard]] inline const KueueConfig& config_in(const SchedulerSettings& settings) {

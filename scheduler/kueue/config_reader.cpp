@@ -8,6 +8,7 @@
 #include "import/objects/kinds.hpp"
 #include "import/objects/object.hpp"
 #include "scheduler/kueue/config.hpp"
+#include "scheduler/kueue/device_quota.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 #include "scheduler/kueue/topology/reader.hpp"
@@ -107,6 +108,7 @@ void read_configuration(const Value& object, ObjectReading& reading) {
     reading.add_unmodelled(resources["transformations"], "Kueue",
                            both(jobs_requesting(as_text(each["input"])), jobs_awaiting(kName)));
   }
+  read_device_mappings(object, reading);
   warn_not_modelled(object["admissionFairSharing"], reading.notes());
   read_managed_jobs(object, reading);
 }

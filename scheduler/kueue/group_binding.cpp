@@ -10,6 +10,7 @@
 #include "scheduler/core/registry.hpp"
 #include "scheduler/core/routing.hpp"
 #include "scheduler/kueue/admission/quota_tree.hpp"
+#include "scheduler/kueue/device_quota.hpp"
 #include "scheduler/kueue/plugin.hpp"
 #include "scheduler/kueue/topology/binding.hpp"
 
@@ -153,6 +154,9 @@ class WorkloadBuilder {
     std::vector<ResourceNeed> needs = (*catalog_)[part.cls].needs;
     std::erase_if(
         needs, [&](const ResourceNeed& need) { return config_->ignores(name_of(need.resource)); });
+    const auto fault = count_devices(part.role->pod, *catalog_, needs);
+    if (fault && !(workload_->existing && workload_->existing->is_admitted))
+      refuse({Reason::kRejected}, fault->text, fault->remedy);
     for (const KueueConfig::ResourceGroup& group : queue_->member.groups) {
       PodSet::Request request{.resource_group =
                                   static_cast<std::size_t>(&group - queue_->member.groups.data())};

@@ -6,6 +6,7 @@
 #include "import/objects/scheduler_reader.hpp"
 #include "scheduler/kueue/config.hpp"
 #include "scheduler/kueue/details.hpp"
+#include "scheduler/kueue/device_quota.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 
@@ -126,6 +127,7 @@ class Reader final : public SchedulerReader {
     link_cohorts(config);
     add_unmodelled_requests(scenario);
     link_topologies(config, scenario);
+    note_unknown_device_mappings(scenario);
     assume_flavors(config, scenario.notes);
     warn_of_idle_weights(config, scenario.notes);
   }

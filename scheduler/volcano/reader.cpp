@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "document/scalars.hpp"
+#include "import/devices/device_doubts.hpp"
 #include "import/objects/job_scopes.hpp"
 #include "import/objects/object.hpp"
 #include "import/objects/scheduler_reader.hpp"
@@ -106,6 +107,14 @@ class Reader final : public SchedulerReader {
   void link(Scenario& scenario) const override {
     link_hypernodes(scenario);
     check_queue_tree(scenario);
+    for (const Queue& queue : config_in(scenario.settings).queues) {
+      const auto is_of_devices = [](const auto& each) {
+        return glob_matches("*deviceclass/*", each.first);
+      };
+      if (std::ranges::any_of(queue.capability, is_of_devices))
+        add_device_doubt("a Volcano queue's limit on a DeviceClass", jobs_placed_by(kName),
+                         scenario);
+    }
     // A history can name a queue that has since been deleted.
     const bool takes_all = scenario.scheduler_override.value_or(scenario.scheduler).name == kName;
     for (const Workload& workload : scenario.workloads) {

@@ -34,7 +34,7 @@ Scenario admitted(Scenario scenario, CompiledScenario::Purpose purpose) {
 }
 
 ResourceTable resources_in(Scenario& scenario) {
-  std::set<std::string> names;
+  std::set<std::string> names = scenario.admission.devices.quota_resources;
   const auto add = [&](const ResourceList& list) {
     for (const auto& [name, amount] : list) {
       if (!amount.is_zero()) names.insert(name);
@@ -90,6 +90,11 @@ double weight_of(const JobTemplate& job_template) {
   double gpus = units(amount_of(requests, kGpuThousandths)) / 1000;
   for (const auto& [resource, amount] : requests)
     gpus += resource.ends_with("/gpu") ? units(amount) : 0;
+  // An extended resource that a DeviceClass backs is among the claimed devices too.
+  double claimed = 0;
+  for (const auto& [resource, amount] : requests)
+    claimed += is_claimed_gpu(resource) ? units(amount) : 0;
+  gpus = std::max(gpus, claimed);
   const double cpus = units(amount_of(requests, kCpuName));
   return gpus > 0 ? gpus : cpus > 0 ? cpus : job_template.pods();
 }

@@ -167,6 +167,24 @@ void check_event(const ScriptedEvent& event, const Scenario& scenario) {
                            : "check its pool, node and labels");
 }
 
+// With claims that muster cannot follow, every wait of a run could be wrong.
+void check_devices(const Workload& workload, const Scenario& scenario) {
+  const auto accepts = [&](const Waiver& waiver) {
+    return glob_matches(waiver.rule, "not-checked") && glob_matches(waiver.workload, workload.name);
+  };
+  for (const JobTemplate& job_template : workload.templates) {
+    for (const Role& role : job_template.roles) {
+      const DeviceDemand& demand = role.pod.devices.demand;
+      if (!demand.spoils_run || std::ranges::any_of(scenario.waivers, accepts)) continue;
+      throw InputError(workload.origin,
+                       fmt::format("{} cannot be simulated, as muster does not model {}",
+                                   in_quotes(workload.name), demand.doubts.front()),
+                       "simplify its claims, or waive not-checked for it to accept waits that may "
+                       "be too short");
+    }
+  }
+}
+
 }  // namespace
 
 void check_cluster(const Scenario& scenario) {
@@ -214,6 +232,9 @@ void check_runnable(const Scenario& scenario) {
                      "add workloads, or a horizon as in --set horizon=1h");
   }
   for (const Workload& workload : scenario.workloads) check_workload(workload, scenario);
+  for (const auto* list : {&scenario.workloads, &scenario.background}) {
+    for (const Workload& workload : *list) check_devices(workload, scenario);
+  }
   for (const ScriptedEvent& event : scenario.events) check_event(event, scenario);
   check_job_count(scenario);
   check_loss_count(scenario);

@@ -59,7 +59,7 @@ void note_requests(const CompiledScenario& compiled, Notes& notes) {
                      fmt::format("fractions of {} are rounded up; to share GPUs, request {}", name,
                                  kGpuShareName));
         }
-        if (offered[need.resource] > 0) continue;
+        if (offered[need.resource] > 0 || !role.role->pod.devices.demand.fault.empty()) continue;
         notes.warn(plan.workload->origin,
                    fmt::format("workload {} requests {}, which no node has",
                                in_quotes(plan.workload->name), in_quotes(name)));

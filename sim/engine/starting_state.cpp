@@ -12,7 +12,8 @@ namespace {
 
 // Whether the pod is subject to a quota and no API server has admitted it yet.
 bool awaits_quota(const ExistingPod& pod, const RolePlan& role) {
-  return pod.state == ExistingPod::State::kPending && !role.role->pod.admitted &&
+  return pod.state == ExistingPod::State::kPending &&
+         (!role.role->pod.admitted || role.role->pod.devices.awaits_claim) &&
          !role.quota_usage.empty();
 }
 

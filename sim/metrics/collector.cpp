@@ -24,6 +24,7 @@ void MetricsCollector::observe(Millis now, const Event& event) {
   using namespace event;
   std::visit(Overloaded{[&](const PodBound& bound) {
                           counts_for(bound.job, bound.pod).bound += bound.existing ? 0 : 1;
+                          count_shared_claims(bound);
                           bill_.bound(bound, now);
                           preemptions_.bound(bound.job, now);
                         },
@@ -67,13 +68,29 @@ PodCounts& MetricsCollector::counts_for(const Job& job, const Pod& pod) {
   return jobs_[job.plan->workload_index].roles[job.role_of(pod).name];
 }
 
+void MetricsCollector::count_shared_claims(const event::PodBound& bound) {
+  for (const SharedClaim& claim : compiled_->catalog()[bound.pod.cls].shared_claims) {
+    auto& [users, since] = shared_claims_[claim.id];
+    if (users++ == 0) since = std::max<Millis>(0, bound.pod.bound_at);
+  }
+}
+
+// The devices of a shared claim count for the workload of the pod that gives them back.
 void MetricsCollector::count_allocation(const event::PodReleased& released, Millis now) {
-  const Millis from = std::max<Millis>(0, released.pod.bound_at);
   const PodClass& pod = compiled_->catalog()[released.pod.cls];
+  count_allocation(released, pod, std::max<Millis>(0, released.pod.bound_at), now);
+  for (const SharedClaim& claim : pod.shared_claims) {
+    auto& [users, since] = shared_claims_[claim.id];
+    if (--users == 0) count_allocation(released, {.needs = claim.needs}, since, now);
+  }
+}
+
+void MetricsCollector::count_allocation(const event::PodReleased& released, const PodClass& held,
+                                        Millis from, Millis now) {
   ResourceTime& by_workload = allocated_[released.job.plan->workload_index];
-  for (const auto& [resource, amount] : pod.needs)
+  for (const auto& [resource, amount] : held.needs)
     by_workload[resource] += static_cast<double>(amount) * static_cast<double>(now - from);
-  nodes_.allocated(released.node, pod, from, now);
+  nodes_.allocated(released.node, held, from, now);
 }
 
 Metrics MetricsCollector::report_workload(std::size_t workload) {

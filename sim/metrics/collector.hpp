@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -41,6 +42,9 @@ class MetricsCollector final : public Observer {
  private:
   PodCounts& counts_for(const Job& job, const Pod& pod);
   void count_allocation(const event::PodReleased& released, Millis now);
+  void count_allocation(const event::PodReleased& released, const PodClass& held, Millis from,
+                        Millis now);
+  void count_shared_claims(const event::PodBound& bound);
   [[nodiscard]] Metrics report_workload(std::size_t workload);
 
   const CompiledScenario* compiled_;
@@ -48,6 +52,8 @@ class MetricsCollector final : public Observer {
   // One entry for each workload, and a last one for the background jobs.
   std::vector<JobStatistics> jobs_;
   std::vector<ResourceTime> allocated_;
+  // By SharedClaim::id: how many pods use its devices, and since when some have.
+  std::map<std::size_t, std::pair<int, Millis>> shared_claims_;
   PreemptionStatistics preemptions_;
   NodeStatistics nodes_;
   Bill bill_;

@@ -144,6 +144,8 @@ RootCause EmptyNodes::why_none_holds(const PodClass& cls, const Role& role) cons
   for (const VolumeTopology& volume : constraints.volumes) {
     if (!volume.fault.empty()) return {Cause::kVolume, volume.fault, volume.fault};
   }
+  if (const std::string& fault = cls.pod->devices.demand.fault; !fault.empty())
+    return {Cause::kDevice, fault, fault};
   if (entries_.empty()) return {Cause::kInsufficient, "the cluster has no node"};
   if (std::ranges::none_of(entries_, [&](const Entry& entry) { return is_selected(entry, cls); }))
     return why_none_is_selected(cls, role);
@@ -221,6 +223,13 @@ RootCause EmptyNodes::why_all_are_too_small(const PodClass& cls, const Role& rol
                                           describe(requests_of(*cls.pod)))};
   }
   const std::string& name = resources.name(resource);
+  if (is_claimed_device(name)) {
+    return {Cause::kDevice,
+            fmt::format("{} each claim {} {}, and no node that they may use has {}", whose, amount,
+                        name,
+                        most[resource] <= 0 ? "any" : fmt::format("more than {}", most[resource])),
+            name};
+  }
   const std::string limit =
       most[resource] <= 0
           ? "no node that they may use has any"

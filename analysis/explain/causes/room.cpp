@@ -60,7 +60,7 @@ std::optional<RootCause> lack_of_room(const LeftPods& pods, const Cluster& clust
   const FreeRoom room = free_room_for(pods.cls, cluster, chooser);
   if (room.pods >= pods.count) return std::nullopt;
   if (room.neighbours != Reason::kNone) {
-    return RootCause{Cause::kNeighbours,
+    return RootCause{room.neighbours == Reason::kSharedClaim ? Cause::kDevice : Cause::kNeighbours,
                      fmt::format("it lacks {}, and {}", counted_pods(pods),
                                  describe({room.neighbours}, resources)),
                      std::string(code_of(room.neighbours))};
@@ -81,8 +81,11 @@ std::optional<RootCause> lack_of_room(const LeftPods& pods, const Cluster& clust
                                        name, counted_pods(pods));
   const std::string supply = fmt::format("{} is free on the {} that it may use",
                                          text(room.total[resource]), counted(room.nodes, "node"));
-  if (is_short) return RootCause{Cause::kInsufficient, need + ", and " + supply, name};
-  return RootCause{Cause::kFragmented,
+  const bool is_claimed = is_claimed_device(resources.name(resource));
+  if (is_short)
+    return RootCause{is_claimed ? Cause::kDevice : Cause::kInsufficient, need + ", and " + supply,
+                     name};
+  return RootCause{is_claimed ? Cause::kDevice : Cause::kFragmented,
                    fmt::format("{}; {}, but in pieces that hold {} of them", need, supply,
                                room.pods == 0 ? "none" : fmt::format("only {}", room.pods)),
                    name};

@@ -146,6 +146,7 @@ RootCause CauseFinder::find(const ExplainContext& subject, const Left& pending,
   if (const Gate own = is_queued ? gate : queue_gate(subject); own.blocks || is_queued)
     return cause_in_queue(subject, own, refusal);
   const ResourceTable& resources = subject.compiled().resources();
+  if (refusal.reason == Reason::kSharedClaim) return {Cause::kDevice, describe(refusal, resources)};
   if (refusal.reason >= Reason::kPorts && refusal.reason <= Reason::kOthersAntiAffinity)
     return {Cause::kNeighbours, describe(refusal, resources), std::string(code_of(refusal.reason))};
   return {Cause::kGang, "each of its roles has room, but not all of its pods at once" +
@@ -203,7 +204,8 @@ std::optional<RootCause> CauseFinder::cause_in_nodes(const ExplainContext& subje
     if (!growth.pool.empty())
       cause->text += "; the autoscaler adds no node, as " + why_growth_falls_short(subject);
     if (const std::string why = why_it_does_not_preempt(subject, pods.cls); !why.empty())
-      cause->text += "; " + why;
+      cause->text +=
+          cause->kind == Cause::kDevice ? "; no pod is preempted for devices" : "; " + why;
     return cause;
   }
   return std::nullopt;

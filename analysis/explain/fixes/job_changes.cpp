@@ -204,6 +204,7 @@ std::vector<ProposedFix> lower_requests(const ExplainContext& subject) {
               : most_free(cls, need.resource, subject.world().cluster.nodes());
       if (need.resource == kPods || room >= need.amount || 2 * room < need.amount) continue;
       const std::string& name = resources.name(need.resource);
+      if (is_claimed_device(name)) continue;
       const std::string text = amount_text(resources, need.resource, room);
       const Int128 cut = ResourceTable::quantity(need.resource, need.amount).in_thousandths() -
                          Quantity::parse(text).value_or(Quantity()).in_thousandths();

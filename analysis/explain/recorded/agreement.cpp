@@ -133,7 +133,9 @@ RootCause cause_of_promise(const RecordedMessage& said) {
   return {Cause::kNodesComing, said.source + " has a node on its way for it", said.source};
 }
 
-bool is_about_nodes(Cause cause) { return cause >= Cause::kGang && cause <= Cause::kVolume; }
+bool is_about_nodes(Cause cause) {
+  return cause >= Cause::kGang && cause <= Cause::kVolume || cause == Cause::kDevice;
+}
 
 class Reconciliation {
  public:

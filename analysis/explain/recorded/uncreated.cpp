@@ -69,6 +69,8 @@ PodTemplate next_pod_of(const Role& role, const JobStatus& object, const Workloa
     pod.constraints.volumes = role.pod.constraints.volumes;
     pod.volume_claims = role.pod.volume_claims;
     bind_volume_claims(pod, admission.storage);
+    pod.devices = role.pod.devices;
+    bind_device_claims(pod, pod.name_space, admission.devices);
     return pod;
   }
   PodTemplate pod = role.pod;

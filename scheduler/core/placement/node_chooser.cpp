@@ -139,7 +139,10 @@ bool NodeChooser::checks_inter_pod(ClassId id) {
 Reason NodeChooser::check_inter_pod(InterPodIndex& inter_pod, NodeId node, const PodClass& cls,
                                     PodId itself) const {
   const auto check = [&] {
-    return inter_pod.ports_clash(node) ? Reason::kPorts : inter_pod.check(node);
+    const Reason reason = inter_pod.ports_clash(node) ? Reason::kPorts : inter_pod.check(node);
+    return reason != Reason::kNone || cluster_->nodes().serves_shared_claims(node, cls)
+               ? reason
+               : Reason::kSharedClaim;
   };
   const auto count_nominees = [&](int sign) {
     for (const PodId nominee : cluster_->nominees_of(node)) {

@@ -45,6 +45,17 @@ void Catalog::note_inter_pod(const PodTemplate& pod) {
                        std::ranges::any_of(pod.spread, &SpreadConstraint::hard);
 }
 
+void Catalog::add_shared_claims(PodClass& cls) {
+  for (const auto& [name, requests] : cls.pod->devices.demand.shared) {
+    SharedClaim& claim = cls.shared_claims.emplace_back(
+        SharedClaim{shared_claim_ids_.try_emplace(name, shared_claim_ids_.size()).first->second});
+    const Amounts amounts = resources_.dense(requests);
+    for (ResourceId resource = 0; resource < resources_.size(); ++resource) {
+      if (amounts[resource] > 0) claim.needs.push_back({resource, amounts[resource]});
+    }
+  }
+}
+
 ClassId Catalog::intern(const PodTemplate& pod, SchedulerId scheduler) {
   const auto [entry, is_new] = class_ids_.try_emplace({scheduler, pod});
   if (!is_new) return entry->second;
@@ -56,6 +67,7 @@ ClassId Catalog::intern(const PodTemplate& pod, SchedulerId scheduler) {
       .priority = pod.priority.value_or(0),
       .may_preempt = pod.may_preempt.value_or(true)};
   work_out_requests(cls, resources_);
+  add_shared_claims(cls);
   look_up_settings(cls, settings_);
   note_inter_pod(*cls.pod);
   lowest_priority_ = std::min(lowest_priority_, cls.priority);

@@ -24,6 +24,13 @@ struct ResourceNeed {
   auto operator<=>(const ResourceNeed&) const = default;
 };
 
+// A claim whose devices several pods use together. Its first pod takes them from a node, the others
+// must join it there, and the last gives them back.
+struct SharedClaim {
+  std::size_t id = 0;
+  std::vector<ResourceNeed> needs;
+};
+
 // An equivalence class of pods: those with one template and one scheduler. The values that the hot
 // loops read are computed once here.
 struct PodClass {
@@ -34,6 +41,7 @@ struct PodClass {
   Amounts request;
   // The entries of `request` above zero.
   std::vector<ResourceNeed> needs;
+  std::vector<SharedClaim> shared_claims;
   // The requests as scoring sees them: a container without a request counts as 100m and 200Mi.
   std::int64_t scored_cpu = 0;
   std::int64_t scored_memory = 0;
@@ -143,6 +151,7 @@ class Catalog {
 
  private:
   void note_inter_pod(const PodTemplate& pod);
+  void add_shared_claims(PodClass& cls);
 
   ResourceTable resources_;
   SchedulerSettings settings_;
@@ -156,6 +165,7 @@ class Catalog {
   std::map<std::pair<SchedulerId, PodTemplate>, ClassId> class_ids_;
 
   std::map<NodeConstraints, ConstraintsId> constraint_ids_;
+  std::map<std::string, std::size_t> shared_claim_ids_;
   std::int32_t lowest_priority_ = std::numeric_limits<std::int32_t>::max();
 };
 

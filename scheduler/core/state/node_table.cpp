@@ -47,6 +47,7 @@ void NodeTable::remove(NodeId node) {
   total_allocatable_ -= allocatable_.row(index_of(node)).transpose();
   for (Columns* columns : {&allocatable_, &requested_}) columns->row(index_of(node)).setZero();
   loads_[node] = {};
+  std::erase_if(claim_users_, [&](const auto& each) { return each.first.second == node; });
   sequences_[node] = 0;
   set_kind(node, kVacant);
   kind_of_.release(node);
@@ -70,7 +71,33 @@ void NodeTable::release(NodeId node, const PodClass& cls, Devices::Slot device) 
   if (cls.gpu_share > 0) devices_[node].give_back(cls.gpu_share, device);
 }
 
+bool NodeTable::serves_shared_claims(NodeId node, const PodClass& cls) const {
+  if (cls.shared_claims.empty()) return true;
+  Amounts wanted = cls.request;
+  for (const SharedClaim& claim : cls.shared_claims) {
+    if (claim_users_.contains({claim.id, node})) continue;
+    const auto elsewhere = claim_users_.lower_bound({claim.id, NodeId{0}});
+    if (elsewhere != claim_users_.end() && elsewhere->first.first == claim.id) return false;
+    for (const auto& [resource, amount] : claim.needs) {
+      wanted[resource] += amount;
+      if (wanted[resource] > idle(node, resource)) return false;
+    }
+  }
+  return true;
+}
+
+void NodeTable::count(NodeId node, const SharedClaim& claim, int sign) {
+  const int users = claim_users_[{claim.id, node}] += sign;
+  if (users == 0) claim_users_.erase({claim.id, node});
+  if (users != (sign > 0 ? 1 : 0)) return;
+  for (const auto& [resource, amount] : claim.needs) {
+    requested_(index_of(node), resource) += sign * amount;
+    total_requested_[resource] += sign * amount;
+  }
+}
+
 void NodeTable::count(NodeId node, const PodClass& cls, int sign) {
+  for (const SharedClaim& claim : cls.shared_claims) count(node, claim, sign);
   for (const auto& [resource, amount] : cls.needs) {
     requested_(index_of(node), resource) += sign * amount;
     total_requested_[resource] += sign * amount;

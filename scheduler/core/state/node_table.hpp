@@ -107,6 +107,9 @@ class NodeTable {
   // Requires: the scenario has kGpuShareName.
   [[nodiscard]] const Devices& devices(NodeId node) const { return devices_[node]; }
 
+  // Whether each claim that the pod shares is on this node, or is on none and has room here.
+  [[nodiscard]] bool serves_shared_claims(NodeId node, const PodClass& cls) const;
+
   // Whether the node would have room for the pod if it were empty.
   [[nodiscard]] bool could_hold(NodeId node, const PodClass& cls) const {
     bool holds = true;
@@ -123,6 +126,7 @@ class NodeTable {
 
   void make_room_for(NodeId node);
   void count(NodeId node, const PodClass& cls, int sign);
+  void count(NodeId node, const SharedClaim& claim, int sign);
 
   IdVector<KindId, NodeKind> kinds_;
   std::map<NodeKind, KindId> kind_ids_;
@@ -134,6 +138,8 @@ class NodeTable {
   IdVector<NodeId, NodeLoad> loads_;
   ResourceId gpu_share_;
   IdVector<NodeId, Devices> devices_;
+  // By SharedClaim::id and node: the pods that use the claim there.
+  std::map<std::pair<std::size_t, NodeId>, int> claim_users_;
   Amounts total_allocatable_;
   Amounts total_requested_;
   ChangeLog changes_;

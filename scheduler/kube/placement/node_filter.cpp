@@ -22,7 +22,14 @@ Rejection NodeFilter::check(NodeId node) {
     return {.reason = inter_pod_reason, .eviction_could_help = true};
 
   Rejection room{.reason = Reason::kInsufficient, .eviction_could_help = true};
+  // DynamicResources runs last, and knows nothing of pods that would be evicted.
+  Rejection devices{.reason = Reason::kInsufficient};
   for (const auto& [resource, amount] : cls_->needs) {
+    if (cls_->pod->devices.takes_any() &&
+        is_claimed_device(cluster_->catalog().resources().name(resource))) {
+      if (amount > policy_->room(node, resource, *cls_, itself_)) devices.lacking = {resource};
+      continue;
+    }
     if (amount <= policy_->room(node, resource, *cls_, itself_) + freed_[resource]) continue;
     room.lacking.push_back(resource);
     room.eviction_could_help &=
@@ -32,9 +39,11 @@ Rejection NodeFilter::check(NodeId node) {
     room.lacking.push_back(cluster_->catalog().resources().gpu_share());
   if (!room.lacking.empty()) return room;
   if (!verdict.allowed()) return {verdict.refusal};
+  if (inter_pod_reason == Reason::kNone && !devices.lacking.empty()) return devices;
   return {.reason = inter_pod_reason,
-          .eviction_could_help =
-              inter_pod_reason != Reason::kSpreadKey && inter_pod_reason != Reason::kPodAffinity};
+          .eviction_could_help = inter_pod_reason != Reason::kSpreadKey &&
+                                 inter_pod_reason != Reason::kPodAffinity &&
+                                 inter_pod_reason != Reason::kSharedClaim};
 }
 
 void NodeFilter::count(PodId pod, int sign) {

@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from .api import Json
+from .devices import record_devices
 from .loads import load_of
 from .replay import replay
 from .snapshot import record_snapshots
@@ -39,7 +40,11 @@ def _parser() -> argparse.ArgumentParser:
     snapshot.add_argument("cases", type=Path)
     snapshot.add_argument("--runs", type=int, default=3, help="how often to play each case")
     volumes = commands.add_parser("volumes", help="record kube-scheduler on pods with volumes")
-    volumes.add_argument("--logs", type=Path, help="keep the programs' logs in this folder")
+    devices = commands.add_parser("devices", help="record kube-scheduler on pods with devices")
+    devices.add_argument("--seed", type=int, default=1, help="the first case's")
+    devices.add_argument("--count", type=int, default=100)
+    for each in (volumes, devices):
+        each.add_argument("--logs", type=Path, help="keep the programs' logs in this folder")
     for each in (play, snapshot):
         each.add_argument("--programs", type=Path, default=Path(), help="the system's folder")
         each.add_argument("--logs", type=Path, help="keep the programs' logs in this folder")
@@ -70,6 +75,8 @@ def _answers(args: argparse.Namespace) -> Iterable[Json]:
         )
     if args.command == "volumes":
         return record_volumes(args.logs)
+    if args.command == "devices":
+        return record_devices(range(args.seed, args.seed + args.count), args.logs)
     programs = args.programs.resolve()
     if args.command == "replay":
         return [replay(json.loads(args.load.read_text()), programs, args.logs)]

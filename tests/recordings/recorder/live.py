@@ -79,9 +79,9 @@ class Live(Api):
         flags = [f"--config={file}", f"--bind-address={HOST}", "--secure-port=0", f"-v={verbosity}"]
         self.spawn("scheduler", ["kube-scheduler", *flags])
 
-    def start_controller_manager(self) -> None:
+    def start_controller_manager(self, controllers: str = "job,garbagecollector,podgc") -> None:
         flags = ["--leader-elect=false", f"--bind-address={HOST}", "--secure-port=0"]
-        flags += ["--controllers=job,garbagecollector,podgc", f"--kubeconfig={self.kubeconfig}"]
+        flags += [f"--controllers={controllers}", f"--kubeconfig={self.kubeconfig}"]
         flags += ["--kube-api-qps=1000", "--kube-api-burst=1000"]
         self.spawn("kube-controller-manager", ["kube-controller-manager", *flags])
 

@@ -56,6 +56,15 @@ TEST_F(KueueSnapshots, AssignTheDomainsThatKueueDid) {
   }
 }
 
+TEST_F(KueueSnapshots, CountClaimedDevicesAsKueueDid) {
+  const auto cases = recordings("snapshots/kueue-devices.jsonl");
+  ASSERT_GE(cases.size(), 20);
+  for (const nlohmann::json& recorded : cases) {
+    EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
+        << recorded["name"];
+  }
+}
+
 }  // namespace
 
 }  // namespace muster::test
