@@ -60,7 +60,10 @@ class Runs {
     page::RunRecord record(compiled);
     std::ostream& summary_file = folder.open(kSummaryFile);
     std::ostream& report_file = folder.open(kReportFile);
+    const page::QueueHistory& queues = record.queue_history();
+    std::ostream* queues_file = queues.queues().empty() ? nullptr : &folder.open(kQueuesFile);
     simulate(console, {&jobs, &pods, &events, &record});
+    if (queues_file != nullptr) queues.write_csv(*queues_file, record.end());
     summary_file << result("json");
     report_file << page::html(page::run_document(summary_, calibration_, &record, command_));
     SignalGuard::check();

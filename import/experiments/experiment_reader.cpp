@@ -46,8 +46,13 @@ Path take_slice(Value& objective) {
     add(JobSlice::kBySize);
     add(as_name(*size));
   }
+  if (const Value* gpus = objective.find("gpus")) {
+    add(JobSlice::kByGpus);
+    add(as_name(*gpus));
+  }
   std::erase_if(objective.items, [](const Value& entry) {
-    return entry.key == "queue" || entry.key == "labels" || entry.key == "gangSize";
+    return entry.key == "queue" || entry.key == "labels" || entry.key == "gangSize" ||
+           entry.key == "gpus";
   });
   return path;
 }

@@ -18,8 +18,8 @@ namespace muster {
 [[nodiscard]] PlanRequest read_plan(const Value& document);
 [[nodiscard]] double read_growth(const Value& document);
 
-// Removes `queue`, `labels` and `gangSize` from each objective, and gives the steps that they put
-// before its metric. See JobSlice.
+// Removes `queue`, `labels`, `gangSize` and `gpus` from each objective, and gives the steps that
+// they put before its metric. See JobSlice.
 [[nodiscard]] std::vector<Path> take_objective_slices(Value& document);
 
 }  // namespace muster

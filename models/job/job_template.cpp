@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "models/job/trace.hpp"
 
 namespace muster {
 
@@ -47,6 +48,23 @@ ResourceList requests_of(const JobTemplate& job_template) {
     if (role.replicas > 0) add_to(sum, requests_of(role.pod), role.replicas);
   }
   return sum;
+}
+
+ResourceList full_requests_of(const JobTemplate& job_template) {
+  ResourceList requests = requests_of(job_template);
+  if (job_template.allocation)
+    add_to(requests, requests_of(job_template.roles.back().pod),
+           job_template.full_size() - job_template.workers());
+  return requests;
+}
+
+double gpus_of(const JobTemplate& job_template) {
+  Int128 millionths = 0;
+  for (const auto& [resource, amount] : full_requests_of(job_template)) {
+    if (resource == kGpuThousandths) millionths += amount.in_thousandths();
+    if (resource.ends_with("/gpu")) millionths += amount.in_thousandths() * 1000;
+  }
+  return static_cast<double>(millionths) / 1e6;
 }
 
 void check_size(const JobTemplate& job_template, const Origin& origin) {

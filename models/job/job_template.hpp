@@ -247,6 +247,11 @@ struct JobTemplate {
 // The summed requests of all the pods that an attempt begins with.
 [[nodiscard]] ResourceList requests_of(const JobTemplate& job_template);
 
+// The summed requests of the job at its full size, which under dynamic allocation is more.
+[[nodiscard]] ResourceList full_requests_of(const JobTemplate& job_template);
+// The GPUs of any make that the job has at its full size. A share of one counts as its fraction.
+[[nodiscard]] double gpus_of(const JobTemplate& job_template);
+
 // Throws InputError if the job would have no pod, or more than the limit.
 void check_size(const JobTemplate& job_template, const Origin& origin);
 

@@ -1,18 +1,38 @@
 #include "planner/trials/slices.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.hpp"
 #include "sim/metrics/collector.hpp"
+#include "sim/metrics/contention/contention.hpp"
 
 namespace muster {
 namespace {
+
+// By size_class_of() their GPUs, a flag for each plan. Empty if all jobs are in one class.
+std::map<std::uint64_t, std::vector<bool>> plans_by_gpus(const CompiledScenario& compiled) {
+  std::map<std::uint64_t, std::vector<bool>> classes;
+  for (const JobPlan& plan : compiled.plans()) {
+    if (plan.workload->is_background()) continue;
+    classes.try_emplace(size_class_of(plan.gpus), compiled.plans().size())
+        .first->second[plan.index] = true;
+  }
+  if (classes.size() < 2) classes.clear();
+  return classes;
+}
 
 class SliceCollector final : public Observer {
  public:
   explicit SliceCollector(const CompiledScenario& compiled) : compiled_(&compiled) {
     std::set<std::pair<WorkloadScope, std::vector<std::string>>> seen;
+    for (auto& [size_class, plans] : plans_by_gpus(compiled)) {
+      const std::vector<std::string> prefix = {std::string(JobSlice::kByGpus),
+                                               range_of_size_class(size_class)};
+      seen.emplace(std::nullopt, prefix);
+      counts_.push_back({std::nullopt, prefix, std::move(plans)});
+    }
     for (const Objective& objective : compiled.scenario().objectives) {
       const JobSlice slice = JobSlice::of(objective.metric, objective.origin);
       if (slice.prefix.empty()) continue;
@@ -21,7 +41,7 @@ class SliceCollector final : public Observer {
         counts_.push_back({scope, slice.prefix, plans_within(compiled, scope, slice)});
         if (std::ranges::count(counts_.back().plans, true) > 0) continue;
         throw InputError(objective.origin, "no job falls under " + format_path(slice.prefix),
-                         "check the objective's workload, queue, labels and gangSize");
+                         "check the objective's workload, queue, labels, gangSize and gpus");
       }
     }
   }
@@ -89,8 +109,16 @@ std::vector<bool> plans_within(const CompiledScenario& compiled, WorkloadScope s
   return within;
 }
 
+std::vector<std::string> gpu_ranges_of(const CompiledScenario& compiled) {
+  std::vector<std::string> ranges;
+  for (const auto& [size_class, plans] : plans_by_gpus(compiled))
+    ranges.push_back(range_of_size_class(size_class));
+  return ranges;
+}
+
 Outcome shape_of_outcomes(const CompiledScenario& compiled) {
   Outcome shape = MetricsCollector(compiled, 0).close(0);
+  Contention::add_paths(shape, compiled);
   SliceCollector(compiled).add_to(shape);
   return shape;
 }

@@ -39,6 +39,7 @@ bool is_of_commitments(const Estimate& metric) {
 
 bool is_money(const Estimate& metric) {
   return metric_group_of(metric) == "cost" || metric.path.back() == "cost" ||
+         metric_group_of(metric) == "strandedCost" ||
          (is_of_commitments(metric) && !is_share(metric));
 }
 

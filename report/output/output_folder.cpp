@@ -28,8 +28,8 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-constexpr std::array kResultFiles = {kSummaryFile, kReportFile, kJobsFile,
-                                     kPodsFile,    kEventsFile, kPlanFile};
+constexpr std::array kResultFiles = {kSummaryFile, kReportFile, kJobsFile,  kPodsFile,
+                                     kEventsFile,  kPlanFile,   kQueuesFile};
 
 bool is_plain_file(const fs::path& path) {
   std::error_code absent;

@@ -26,6 +26,7 @@ inline constexpr ResultFile kSummaryFile{"summary.json",
                                          "{\n  \"apiVersion\": \"muster/v1\",\n  \"kind\": \""};
 inline constexpr ResultFile kJobsFile{"jobs.csv", "job,workload,namespace,queue,pods,result,"};
 inline constexpr ResultFile kPodsFile{"pods.csv", "pod,job,workload,role,attempt,node,"};
+inline constexpr ResultFile kQueuesFile{"queues.csv", "from,to,queue,resource,quota,used,"};
 inline constexpr ResultFile kEventsFile{"events.jsonl", R"({"time":)", &kJobsFile,
                                         R"({"time":*,"event":"*[A-Z]*","*)"};
 inline constexpr ResultFile kReportFile{"report.html", "<!doctype html>\n<!-- Written by muster"};

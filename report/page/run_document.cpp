@@ -180,6 +180,7 @@ Document run_document(const Summary& summary, const Calibration& calibration,
                        money_section(summary),         time_spent_section(summary),
                        over_time(capacity_section),    over_time(backlog_section),
                        waits_section(summary, record), reasons_section(summary),
+                       fragmentation_section(summary), fairness_section(summary, record),
                        over_time(preemptions_section), over_time(timeline_section)};
   add_calibration(document, calibration, 2);
   return document;

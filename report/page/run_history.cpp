@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
+#include "report/page/series_views.hpp"
 #include "report/page/wording.hpp"
 #include "report/run/outcome_words.hpp"
 
@@ -27,33 +28,14 @@ std::vector<std::size_t> by_falling(std::size_t count, const Size& size_of) {
   return order;
 }
 
-Json series_view(const RunRecord& record, Json axis) {
-  return {{"type", "series"},
-          {"end", to_seconds(record.end())},
-          {"step", to_seconds(StepSeries::step_for(record.end()))},
-          {"axis", std::move(axis)},
-          {"areas", Json::array()}};
-}
-
-Json line_of(const std::string& label, const StepSeries& series, Millis end, double scale = 1) {
-  return {{"label", label}, {"values", rounded(series.means(end), scale)}};
-}
-
 std::string in_first_run(const Summary& summary) {
   return summary.runs() > 1 ? " in the first run." : ".";
 }
 
-Footnote steps_note(const Summary& summary, const RunRecord& record) {
-  return {fmt::format("{}Each step is the mean over {}.", of_first_run(summary),
-                      format_duration(StepSeries::step_for(record.end())))};
-}
-
 Json usage_view(const RunRecord& record, const RunRecord::Usage& usage, ResourceId resource,
                 const std::string& name, std::optional<double> utilisation) {
-  const auto thousandths = ResourceTable::quantity(resource, 1).in_thousandths();
-  const double scale = static_cast<double>(thousandths) / 1000 / (is_bytes(name) ? 1 << 30 : 1);
-  const std::string unit = resource == kCpu ? "cores" : is_bytes(name) ? "GiB" : "count";
-  Json view = series_view(record, axis(resource_words(name), unit));
+  const double scale = resource_scale(resource, name);
+  Json view = series_view(record, resource_axis(resource, name));
   view["name"] = fmt::format("{} {}", resource_words(name), show_percent(utilisation));
   view["areas"].push_back(line_of("Allocated", usage.allocated, record.end(), scale));
   view["limit"] = line_of("Available", usage.available, record.end(), scale);

@@ -12,6 +12,8 @@ namespace muster::page {
 [[nodiscard]] Section waits_section(const Summary& summary, const RunRecord* record);
 [[nodiscard]] Section reasons_section(const Summary& summary);
 [[nodiscard]] Section time_spent_section(const Summary& summary);
+[[nodiscard]] Section fragmentation_section(const Summary& summary);
+[[nodiscard]] Section fairness_section(const Summary& summary, const RunRecord* record);
 
 // These sections cover the first run.
 [[nodiscard]] Section capacity_section(const Summary& summary, const RunRecord& record);

@@ -9,6 +9,7 @@
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 #include "report/page/wording.hpp"
+#include "report/run/contention_words.hpp"
 #include "report/run/outcome_words.hpp"
 
 namespace muster::page {
@@ -88,6 +89,8 @@ Section waits_section(const Summary& summary, const RunRecord* record) {
                      {waits_by_gang_size(summary, *record)})};
   }
   section.blocks.emplace_back(workloads_table(summary, workloads));
+  if (const TextTable table = gpus_table(summary); !table.rows().empty())
+    section.blocks.emplace_back(table);
   section.blocks.emplace_back(
       Footnote{fmt::format("A wait runs from submission to first progress, and a turnaround to "
                            "success. {} 95% of jobs take no longer than p95.",

@@ -29,6 +29,9 @@ const std::map<std::string, std::string> kMetricWords = {
     {"jobs.unfinished", "number of unfinished jobs"},
     {"nodes.failed", "number of node failures"},
     {"deadlocks", "number of deadlocks"},
+    {"waited.full", "time waited for a full cluster"},
+    {"waited.scattered", "time waited for scattered room"},
+    {"waited.quota", "time waited for quota alone"},
     {"workLost", "work lost"}};
 
 const std::map<std::string, std::string> kStatisticWords = {{"mean", "mean"},
@@ -46,6 +49,8 @@ std::vector<std::string> take_slices(MetricPath& path) {
       slices.push_back("queue " + path[1]);
     } else if (path[0] == JobSlice::kBySize) {
       slices.push_back("gangs of " + path[1] + " pods");
+    } else if (path[0] == JobSlice::kByGpus) {
+      slices.push_back("jobs of " + path[1] + (path[1] == "1" ? " GPU" : " GPUs"));
     } else if (by_label) {
       slices.push_back("jobs labelled " + path[1] + "=" + path[2]);
     } else {
@@ -104,6 +109,9 @@ std::string metric_words(const Estimate& metric, const std::optional<std::string
   } else if (path.size() == 2 && kStatisticWords.contains(path.back())) {
     text = kStatisticWords.at(path.back()) + " " +
            (path.front() == "queued" ? "time queued" : path.front());
+  } else if (path.size() == 3 && path.back() == "waitedUnderQuota") {
+    text = "wait under quota";
+    subjects.push_back("queue " + path[1]);
   } else if (path.size() > 1) {
     text = "metric " + text;
   }

@@ -12,7 +12,8 @@ RunRecord::RunRecord(const CompiledScenario& compiled)
       end_(std::max<Millis>(1, compiled.scenario().horizon.value_or(0))),
       usage_(compiled.pool_names().size(), std::vector<Usage>(compiled.resources().size())),
       backlog_(compiled.scenario().workloads.size()),
-      timeline_(compiled) {}
+      timeline_(compiled),
+      queue_history_(compiled) {}
 
 void RunRecord::observe(Millis now, const Event& event) {
   using namespace event;
@@ -40,6 +41,11 @@ void RunRecord::inspect(Millis now, const Cluster& /*cluster*/) {
   if (waiting_ <= longest_backlog_) return;
   longest_backlog_ = waiting_;
   longest_backlog_at_ = now;
+}
+
+void RunRecord::inspect_queue(Millis now, std::size_t queue, const QueueLevels& levels) {
+  end_ = std::max(end_, now);
+  queue_history_.record(now, queue, levels);
 }
 
 void RunRecord::count_node(const Machine& node, int sign, Millis now) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "report/recording/queue_history.hpp"
 #include "report/recording/timeline.hpp"
 #include "sim/metrics/job_statistics.hpp"
 
@@ -30,6 +31,7 @@ class RunRecord final : public Observer {
 
   void observe(Millis now, const Event& event) override;
   void inspect(Millis now, const Cluster& cluster) override;
+  void inspect_queue(Millis now, std::size_t queue, const QueueLevels& levels) override;
 
   [[nodiscard]] Millis end() const { return end_; }
   // The usage of each resource. `pool` is an index into CompiledScenario::pool_names.
@@ -43,6 +45,7 @@ class RunRecord final : public Observer {
   // In order of their first preemption.
   [[nodiscard]] const std::vector<Preemptions>& preemptions() const { return preemptions_; }
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+  [[nodiscard]] const QueueHistory& queue_history() const { return queue_history_; }
 
  private:
   void count_node(const Machine& node, int sign, Millis now);
@@ -63,6 +66,7 @@ class RunRecord final : public Observer {
   std::vector<Preemptions> preemptions_;
   std::map<PreemptionPair, std::size_t> preemption_index_;
   Timeline timeline_;
+  QueueHistory queue_history_;
 };
 
 }  // namespace muster::page

@@ -10,6 +10,7 @@
 #include "planner/objectives.hpp"
 #include "report/experiments/figures.hpp"
 #include "report/run/commitment_words.hpp"
+#include "report/run/contention_words.hpp"
 #include "report/run/failure_words.hpp"
 #include "report/run/outcome_words.hpp"
 #include "report/text/escaping.hpp"
@@ -76,6 +77,18 @@ void add_spending(TextTable& table, const Summary& summary) {
                                       show_seconds(summary.mean({"duration"})))});
 }
 
+void add_fragmentation(TextTable& table, const Summary& summary) {
+  if (std::string split = wait_split_words(summary); !split.empty())
+    table.add({"Waited", std::move(split)});
+  for (const std::string& name : stranded_resources(summary)) {
+    const double cost = summary.mean({"strandedCost", name});
+    table.add(
+        {"Stranded", fmt::format("{}{} stood free while a job waited that they would have held",
+                                 resource_hours_words(name, summary.mean({"strandedHours", name})),
+                                 cost > 0 ? ", worth " + show_money(cost) + "," : "")});
+  }
+}
+
 // The workload with the most of a metric, if there are several.
 std::string mostly(const Summary& summary, const Names& path) {
   const std::vector<Workload>& all = summary.compiled().scenario().workloads;
@@ -114,6 +127,7 @@ std::string headline(const Summary& summary) {
                            (any({"jobs", "neverStarted"}) ? "; " + never + " never started" : "")});
     table.add({"Queued", times("queued") + " (with requeues and retries)"});
   }
+  add_fragmentation(table, summary);
   if (any({"jobs", "succeeded"})) table.add({"Turnaround", times("turnaround")});
   if (mean_of(summary.estimates(), {"goodput"}))
     table.add({"Goodput", figure({"goodput"}) +
@@ -367,9 +381,12 @@ std::string run_text(const Summary& summary) {
                     objectives(summary),
                     deadlocks(summary),
                     workloads(summary),
+                    terminal_text(gpus_table(summary)),
                     workflows(summary),
                     services(summary),
                     waiting(summary),
+                    terminal_text(wait_split_table(summary, kMostWorkloads)),
+                    terminal_text(fairness_table(summary, kMostWorkloads)),
                     below_full_size(summary),
                     losses(summary),
                     pools(summary),

@@ -4,12 +4,14 @@
 #include <any>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 #include "scheduler/core/group_binding.hpp"
+#include "scheduler/core/queue_quotas.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/state/cluster.hpp"
 #include "scheduler/core/topology/domain_requirement.hpp"
@@ -145,6 +147,20 @@ class SchedulerPlugin {
   // way in which the scheduler could start it, such as each flavor, and one whole list must be met.
   [[nodiscard]] virtual std::vector<std::vector<DomainRequirement>> required_domains(
       const Cluster& /*cluster*/, GroupSpecId /*spec*/, const ClassCounts& /*pods*/) const {
+    return {};
+  }
+
+  // The quotas of its queues in a cluster of that size, if jobs name the queues that are `used`.
+  [[nodiscard]] virtual QueueQuotas queue_quotas(const Catalog& /*catalog*/,
+                                                 const Amounts& /*allocatable*/,
+                                                 const std::set<QueueId>& /*used*/) const {
+    return {};
+  }
+  // For an admitter: what one pod of the role takes of those quotas, for each of its
+  // AdmissionSpec::Role::classes. Empty if a pod takes its requests.
+  [[nodiscard]] virtual std::vector<QuotaCharges> quota_charges(const Catalog& /*catalog*/,
+                                                                const GroupSpec& /*spec*/,
+                                                                std::size_t /*role*/) const {
     return {};
   }
 

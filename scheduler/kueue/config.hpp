@@ -75,6 +75,8 @@ struct KueueConfig {
     LabelSelector namespaces;
     bool strict = false;
     bool held = false;
+    // Its admissionMode is UsageBasedAdmissionFairSharing.
+    bool is_usage_based = false;
 
     PreemptionPolicy within_queue = PreemptionPolicy::kNobody;
     PreemptionPolicy within_cohort = PreemptionPolicy::kNobody;
@@ -97,6 +99,18 @@ struct KueueConfig {
   struct LocalQueue {
     std::string cluster_queue;
     bool held = false;
+    Origin origin;
+    double weight = 1;
+    // From its status: by resource, in cores, bytes or devices.
+    std::map<std::string, double> consumed;
+  };
+
+  // The admissionFairSharing section of the Configuration.
+  struct AdmissionFairSharing {
+    Millis half_life = 0;
+    Millis sampling_interval = 5 * kMinute;
+    // A resource that is missing weighs 1.
+    std::map<std::string, double> resource_weights;
   };
 
   // The waitForPodsReady section of the Configuration.
@@ -118,6 +132,9 @@ struct KueueConfig {
   // With no LocalQueue among the inputs, a name stands for the ClusterQueue itself.
   [[nodiscard]] std::optional<LocalQueue> local_queue(const std::string& name_space,
                                                       const std::string& name) const;
+  [[nodiscard]] bool orders_by_usage(const ClusterQueue& queue) const {
+    return queue.is_usage_based && admission_fair_sharing;
+  }
   [[nodiscard]] bool ignores(const std::string& resource) const;
 
   std::vector<Flavor> flavors;
@@ -135,6 +152,7 @@ struct KueueConfig {
   std::optional<PodsReady> pods_ready = PodsReady();
   // Empty if fair sharing is off.
   std::vector<Strategy> fair_sharing;
+  std::optional<AdmissionFairSharing> admission_fair_sharing;
   std::vector<std::string> excluded_prefixes;
   bool ignores_undeclared = false;
   // deviceClassMappings: the resource under which the devices of each DeviceClass count.

@@ -9,6 +9,7 @@
 #include "import/objects/object.hpp"
 #include "scheduler/kueue/config.hpp"
 #include "scheduler/kueue/device_quota.hpp"
+#include "scheduler/kueue/local_queues/fair_sharing_reader.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 #include "scheduler/kueue/topology/reader.hpp"
@@ -72,7 +73,8 @@ void read_managed_jobs(const Value& object, const ObjectReading& reading) {
 void read_configuration(const Value& object, ObjectReading& reading) {
   KueueConfig& config = reading.scenario->settings.plugins.edit<KueueConfig>();
   const bool is_first_version = object["apiVersion"].text.ends_with("/v1beta1");
-  object.warn_of_typos({"waitForPodsReady", "fairSharing", "resources"}, reading.notes());
+  object.warn_of_typos({"waitForPodsReady", "fairSharing", "admissionFairSharing", "resources"},
+                       reading.notes());
   config.given = true;
 
   const Value& ready = object["waitForPodsReady"];
@@ -82,6 +84,7 @@ void read_configuration(const Value& object, ObjectReading& reading) {
     config.pods_ready = as_pods_ready(ready, is_first_version);
   for (const Value& gate : object["featureGates"].map()) {
     if (read_topology_gate(gate, reading)) continue;
+    if (gate.key == "AdmissionFairSharing") continue;
     if (gate.key != "DisableWaitForPodsReady") {
       reading.notes().warn(gate.origin, "Kueue's feature gate " + gate.key + " is not modelled");
     } else if (as_flag(gate)) {
@@ -109,7 +112,9 @@ void read_configuration(const Value& object, ObjectReading& reading) {
                            both(jobs_requesting(as_text(each["input"])), jobs_awaiting(kName)));
   }
   read_device_mappings(object, reading);
-  warn_not_modelled(object["admissionFairSharing"], reading.notes());
+  config.admission_fair_sharing = as_admission_fair_sharing(object["admissionFairSharing"]);
+  const Value* gate = object["featureGates"].find("AdmissionFairSharing");
+  if (gate != nullptr && !as_flag(*gate)) config.admission_fair_sharing.reset();
   read_managed_jobs(object, reading);
 }
 

@@ -45,6 +45,14 @@ struct PodSet {
   std::shared_ptr<const TopologyPodSet> topology;
 };
 
+// Kueue's GroupSpec::details.
+struct WorkloadSpec {
+  // By role.
+  std::vector<PodSet> pod_sets;
+  // NAMESPACE/NAME. Empty unless its ClusterQueue orders workloads by their LocalQueues' usage.
+  std::string local_queue;
+};
+
 // What the `status.admission` of a dumped Workload gives one pod set.
 struct DumpedPodSet {
   // Each with its number of pods.
@@ -74,9 +82,12 @@ struct RequeueState {
   Millis resumes_at = 0;
 };
 
-// By role. Requires: the spec is Kueue's.
+// Both require that the spec is Kueue's.
+[[nodiscard]] inline const WorkloadSpec& workload_of(const GroupSpec& spec) {
+  return *std::any_cast<WorkloadSpec>(&spec.details);
+}
 [[nodiscard]] inline const std::vector<PodSet>& pod_sets_of(const GroupSpec& spec) {
-  return *std::any_cast<std::vector<PodSet>>(&spec.details);
+  return workload_of(spec).pod_sets;
 }
 
 [[nodiscard]] inline RequeueState requeue_state_of(const Group& group) {

@@ -49,7 +49,7 @@ class WorkloadBuilder {
     note_unmodelled();
     if (const ExistingGroup* existing = request_->existing_group)
       spec_.min_member = existing->spec.min_member;
-    spec_.details = std::move(pod_sets_);
+    spec_.details = WorkloadSpec{std::move(pod_sets_), std::move(local_queue_)};
     binding_.group = catalog_->add(std::move(spec_));
     binding_.needs_admission = binding_.pods_await_admission = true;
     binding_.default_wait_reason = Reason::kBehind;
@@ -105,6 +105,7 @@ class WorkloadBuilder {
       return true;
     }
     spec_.queue = static_cast<QueueId>(queue_ - config_->queues.data());
+    if (config_->orders_by_usage(*queue_)) local_queue_ = workload_->name_space + "/" + name;
     if (local->held || queue_->held)
       refuse({Reason::kQueueClosed}, "its queue has a stopPolicy", "set that to None");
     check_access();
@@ -301,6 +302,7 @@ class WorkloadBuilder {
   const KueueConfig::ClusterQueue* queue_ = nullptr;
   GroupSpec spec_;
   std::vector<PodSet> pod_sets_;
+  std::string local_queue_;
   GroupBinding binding_;
 };
 

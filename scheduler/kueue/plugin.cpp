@@ -2,6 +2,7 @@
 
 #include "scheduler/kueue/admission/kueue_scheduler.hpp"
 #include "scheduler/kueue/group_binding.hpp"
+#include "scheduler/kueue/queue_quotas.hpp"
 #include "scheduler/kueue/topology/requirements.hpp"
 
 namespace muster::kueue {
@@ -30,6 +31,17 @@ class Plugin final : public SchedulerPlugin {
   [[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog,
                                         SchedulerId id) const override {
     return kueue::bind_group(request, catalog, id);
+  }
+
+  [[nodiscard]] QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& /*allocatable*/,
+                                         const std::set<QueueId>& /*used*/) const override {
+    return kueue::queue_quotas(catalog);
+  }
+
+  [[nodiscard]] std::vector<QuotaCharges> quota_charges(const Catalog& catalog,
+                                                        const GroupSpec& spec,
+                                                        std::size_t role) const override {
+    return kueue::quota_charges(catalog, spec, role);
   }
 
   [[nodiscard]] std::string_view assumption(const SchedulerSettings& settings) const override {

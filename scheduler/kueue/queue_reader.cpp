@@ -12,6 +12,7 @@
 #include "scheduler/core/routing.hpp"
 #include "scheduler/kueue/config.hpp"
 #include "scheduler/kueue/group_binding.hpp"
+#include "scheduler/kueue/local_queues/fair_sharing_reader.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 
@@ -141,7 +142,7 @@ void read_cluster_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object["spec"];
   spec.warn_of_typos(
       {"cohort", "cohortName", "resourceGroups", "namespaceSelector", "queueingStrategy",
-       "preemption", "flavorFungibility", "fairSharing", "stopPolicy"},
+       "preemption", "flavorFungibility", "fairSharing", "stopPolicy", "admissionScope"},
       reading.notes());
   KueueConfig::ClusterQueue queue{.member = as_member(object, "cohort", "cohortName"),
                                   .namespaces = as_label_selector(spec["namespaceSelector"])};
@@ -155,8 +156,11 @@ void read_cluster_queue(const Value& object, ObjectReading& reading) {
   read_word(fungibility, "preference", queue.prefers_preempting, kPrefersPreempting);
   for (const char* key : {"admissionChecks", "admissionChecksStrategy"})
     reading.add_unmodelled(spec[key], "the ClusterQueue", jobs_awaiting_queue(queue.member.name));
-  for (const char* key : {"admissionScope", "concurrentAdmissionPolicy"})
-    warn_not_modelled(spec[key], reading.notes());
+  queue.is_usage_based = is_usage_based(spec["admissionScope"]);
+  if (queue.is_usage_based)
+    doubt_order_without_configuration(spec["admissionScope"],
+                                      jobs_awaiting_queue(queue.member.name), *reading.scenario);
+  warn_not_modelled(spec["concurrentAdmissionPolicy"], reading.notes());
   reading.scenario->settings.plugins.edit<KueueConfig>().queues.push_back(std::move(queue));
 }
 
@@ -171,7 +175,7 @@ void read_local_queue(const Value& object, ObjectReading& reading) {
   const Value& spec = object.require("spec");
   KueueConfig::LocalQueue queue{as_name(spec.require("clusterQueue"))};
   read_word(spec, "stopPolicy", queue.held, kIsHeld);
-  warn_not_modelled(spec["fairSharing"], reading.notes());
+  read_fair_sharing(object, queue);
   reading.scenario->settings.plugins.edit<KueueConfig>()
       .local_queues[name_of_object(object).name_space + "/" + required_name(object)] = queue;
 }

@@ -7,6 +7,7 @@
 #include "scheduler/kueue/config.hpp"
 #include "scheduler/kueue/details.hpp"
 #include "scheduler/kueue/device_quota.hpp"
+#include "scheduler/kueue/local_queues/fair_sharing_reader.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
 
@@ -130,6 +131,7 @@ class Reader final : public SchedulerReader {
     note_unknown_device_mappings(scenario);
     assume_flavors(config, scenario.notes);
     warn_of_idle_weights(config, scenario.notes);
+    warn_of_idle_fair_sharing(config, scenario.notes);
   }
 
   [[nodiscard]] bool has_queue(const std::string& name, const Workload& workload,

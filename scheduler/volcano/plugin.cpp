@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "scheduler/volcano/details.hpp"
 #include "scheduler/volcano/group_binding.hpp"
+#include "scheduler/volcano/queue_quotas.hpp"
 #include "scheduler/volcano/queue_tree.hpp"
 #include "scheduler/volcano/session/nominations.hpp"
 #include "scheduler/volcano/topology/links.hpp"
@@ -47,6 +48,11 @@ class VolcanoPlugin final : public SchedulerPlugin {
   [[nodiscard]] bool can_evict(const Catalog& catalog,
                                std::span<const ClassId> /*own_classes*/) const override {
     return config_in(catalog.settings()).evicts();
+  }
+
+  [[nodiscard]] QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
+                                         const std::set<QueueId>& used) const override {
+    return volcano::queue_quotas(catalog, allocatable, used);
   }
 
   void adopt_nomination(Cluster& cluster, PodId pod, NodeId node) const override {

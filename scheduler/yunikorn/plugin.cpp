@@ -2,6 +2,7 @@
 
 #include "scheduler/yunikorn/allocation/yunikorn_scheduler.hpp"
 #include "scheduler/yunikorn/group_binding.hpp"
+#include "scheduler/yunikorn/queue_quotas.hpp"
 #include "scheduler/yunikorn/unmarked_pods.hpp"
 
 namespace muster::yunikorn {
@@ -30,6 +31,11 @@ class Plugin final : public SchedulerPlugin {
   [[nodiscard]] GroupBinding bind_group(const JobRequest& request, Catalog& catalog,
                                         SchedulerId id) const override {
     return yunikorn::bind_group(request, catalog, id);
+  }
+
+  [[nodiscard]] QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
+                                         const std::set<QueueId>& /*used*/) const override {
+    return yunikorn::queue_quotas(catalog, allocatable);
   }
 
   [[nodiscard]] std::string_view assumption(const SchedulerSettings& settings) const override {

@@ -78,25 +78,10 @@ std::vector<std::uint32_t> name_ranks(const std::vector<Workload*>& workloads) {
   return ranks;
 }
 
-double weight_of(const JobTemplate& job_template) {
-  const auto units = [](Quantity amount) {
-    return static_cast<double>(amount.in_thousandths()) / 1000;
-  };
-  ResourceList requests = requests_of(job_template);
-  // Under dynamic allocation a job begins with fewer workers than its full size.
-  if (job_template.allocation)
-    add_to(requests, requests_of(job_template.roles.back().pod),
-           job_template.full_size() - job_template.workers());
-  double gpus = units(amount_of(requests, kGpuThousandths)) / 1000;
-  for (const auto& [resource, amount] : requests)
-    gpus += resource.ends_with("/gpu") ? units(amount) : 0;
-  // An extended resource that a DeviceClass backs is among the claimed devices too.
-  double claimed = 0;
-  for (const auto& [resource, amount] : requests)
-    claimed += is_claimed_gpu(resource) ? units(amount) : 0;
-  gpus = std::max(gpus, claimed);
-  const double cpus = units(amount_of(requests, kCpuName));
-  return gpus > 0 ? gpus : cpus > 0 ? cpus : job_template.pods();
+double weight_of(const JobTemplate& job_template, double gpus) {
+  if (gpus > 0) return gpus;
+  const Quantity cpus = amount_of(full_requests_of(job_template), kCpuName);
+  return cpus.is_zero() ? job_template.pods() : static_cast<double>(cpus.in_thousandths()) / 1000;
 }
 
 WorkModelKind work_kind_of(const JobTemplate& job_template) {
@@ -170,6 +155,7 @@ void CompiledScenario::add_workload(const Workload& workload, std::size_t index,
   first_plan_.push_back(plans_.size());
   const std::string queue = queue_of(workload, scenario_);
   for (const JobTemplate& job_template : workload.templates) {
+    const double gpus = gpus_of(job_template);
     JobPlan plan{.workload = &workload,
                  .job_template = &job_template,
                  .workload_index = index,
@@ -179,7 +165,8 @@ void CompiledScenario::add_workload(const Workload& workload, std::size_t index,
                  .initializers = workload.existing ? 0 : job_template.initializers(),
                  .work = work_kind_of(job_template),
                  .minimum = job_template.minimum(),
-                 .weight = weight_of(job_template),
+                 .gpus = gpus,
+                 .weight = weight_of(job_template, gpus),
                  .resubmitted_if_preempted = replays_a_trace(workload) && !workload.policy.retries,
                  .queue = queue};
     add_roles_and_group(plan);

@@ -56,6 +56,8 @@ struct JobPlan {
   WorkModelKind work = WorkModelKind::kSteady;
   // JobTemplate::minimum(), kept here because every change to a job's pods reads it.
   RoleCounts minimum;
+  // gpus_of() its template.
+  double gpus = 0;
   // The size of one job for weighted statistics: its GPUs, or else its CPUs, or else its pods.
   double weight = 0;
   // A job from a trace ran to its end in reality, so its owner would submit it again.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -188,6 +190,17 @@ using Event =
                  event::LaunchRefused, event::NodeReady, event::NodeNoticed, event::NodeFailed,
                  event::NodeLost, event::DeadlockFound>;
 
+// How one queue stands to its quota.
+struct QueueLevels {
+  enum Level : std::uint8_t { kQuota, kUsed, kBorrowed, kLent };
+  static constexpr std::array<std::string_view, 4> kNames = {"quota", "used", "borrowed", "lent"};
+
+  // A row for each resource, in the scheduler's units, and a column for each Level.
+  Eigen::ArrayX4d amounts;
+  // Whether one of its jobs waits that its unused quota would hold.
+  bool waits_under_quota = false;
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -198,6 +211,9 @@ class Observer {
   virtual void expect(PodId /*pod*/, JobId /*job*/, const Machine& /*node*/) {}
   // Called after all the events and cycles of an instant.
   virtual void inspect(Millis /*now*/, const Cluster& /*cluster*/) {}
+  // Called when an instant may have changed the levels of one of the fairness_queues().
+  virtual void inspect_queue(Millis /*now*/, std::size_t /*queue*/, const QueueLevels& /*levels*/) {
+  }
 };
 
 }  // namespace muster

@@ -17,6 +17,7 @@
 #include "sim/jobs/submission/service_scaler.hpp"
 #include "sim/jobs/submission/submitter.hpp"
 #include "sim/metrics/collector.hpp"
+#include "sim/metrics/contention/contention.hpp"
 #include "sim/nodes/hardware_failures.hpp"
 
 namespace muster {
@@ -74,6 +75,7 @@ class Simulation {
   ScriptPlayer script_player_{world_, fleet_, kubelet_, losses_};
   std::unique_ptr<Autoscaler> autoscaler_ = make_autoscaler(world_, fleet_, losses_);
   MetricsCollector collector_;
+  Contention contention_{world_, waiting_.waiting_jobs(), options_->observers};
   IdleDetector idle_{world_, intake_, fleet_, autoscaler_.get()};
   SchedulerRunner schedulers_{
       world_,
@@ -90,6 +92,7 @@ Simulation::Simulation(const CompiledScenario& compiled, const RunOptions& optio
       collector_(compiled, submitter_.horizon()) {
   world_.observers = options.observers;
   world_.observers.push_back(&collector_);
+  if (Observer* observer = contention_.observer()) world_.observers.push_back(observer);
   if (std::ranges::any_of(compiled.scenario().workloads,
                           [](const Workload& each) { return each.task.has_value(); }))
     world_.observers.push_back(&workflows_);
@@ -119,6 +122,7 @@ Outcome Simulation::run() {
   const Millis horizon = submitter_.horizon();
   const Millis limit = horizon + world_.scenario().drain;
   bool settled = false;
+  contention_.end_instant();
   while (true) {
     const Millis next = next_instant();
     settled = next > horizon && !idle_.any_job_can_progress(next, schedulers_.has_timer());
@@ -127,6 +131,7 @@ Outcome Simulation::run() {
     cross_window_edges_before(next);
     world_.now = next;
     play_instant();
+    contention_.end_instant();
   }
   world_.now = settled ? std::max(world_.now, horizon) : limit;
   cross_window_edges_before(world_.now + 1);
@@ -143,6 +148,7 @@ Outcome Simulation::run() {
   outcome.waiting = std::move(accounts.waiting);
   outcome.below_size = std::move(accounts.below_size);
   outcome.pods_lacking = std::move(accounts.pods_lacking);
+  contention_.close(outcome);
   outcome.cut_short = !settled;
   return outcome;
 }

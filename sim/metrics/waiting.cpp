@@ -64,7 +64,8 @@ WaitingTimeTracker::WaitingTimeTracker(const RunState& world)
       eligibility_(world.cluster.nodes()),
       diagnosis_(world.cluster, eligibility_),
       cells_(1),
-      shared_cells_(world.compiled->plans().size()) {
+      shared_cells_(world.compiled->plans().size()),
+      waiting_jobs_(world) {
   const std::vector<WaitingTimes> blank(world.scenario().workloads.size() + 1);
   accounts_ = {blank, blank, blank};
 }
@@ -72,6 +73,7 @@ WaitingTimeTracker::WaitingTimeTracker(const RunState& world)
 void WaitingTimeTracker::track(Job& job) {
   WaitRecord& record = job.wait_record;
   const WaitStep step = step_of(job);
+  if (WaitingJobs::covers(step) || WaitingJobs::covers(record.step)) waiting_jobs_.touch(job);
   const bool counts_pods = is_below_size(step) || (has_autoscaler_ && awaits_scheduler(step));
   const int lacking = counts_pods || record.has_own_reason ? pods_lacking(job.attempt) : 0;
   if (record.refusal && (record.step == WaitStep::kAdmission ? step != WaitStep::kAdmission
@@ -94,6 +96,7 @@ void WaitingTimeTracker::refuse(Job& job, Refusal why) {
 
 void WaitingTimeTracker::give_reason(Job& job, Refusal why) {
   WaitRecord& record = job.wait_record;
+  if (WaitingJobs::covers(record.step)) waiting_jobs_.touch(job);
   if (concerns_one_job(why.reason)) {
     std::uint32_t& own = cells_by_reason_[{job.plan->index, record.step, why}];
     if (own == 0) own = add_cell(*job.plan, record.step);
@@ -120,6 +123,7 @@ void WaitingTimeTracker::give_reason(Job& job, Refusal why) {
   } else {
     watched_.insert(record.cell);
     request_review(record.cell);
+    publish_obstacle(cell);
   }
 }
 
@@ -175,6 +179,7 @@ void WaitingTimeTracker::apply_outlook(Cell& cell, const GrowthOutlook& outlook)
 
 std::uint32_t WaitingTimeTracker::add_cell(const JobPlan& plan, WaitStep step) {
   cells_.push_back({.plan = &plan, .step = step});
+  publish_obstacle(cells_.back());
   return static_cast<std::uint32_t>(cells_.size() - 1);
 }
 
@@ -192,8 +197,8 @@ void WaitingTimeTracker::move(Job& job, std::uint32_t cell, int lacking) {
   count(job, 1);
   Cell& old = cells_[left];
   if (left == 0 || old.jobs > 0 || !old.refusal) return;
-  change_cause(old, {});
   old.refusal = {};
+  change_cause(old, {});
   old.cls = kNo<ClassId>;
   old.follows_new_nodes = false;
 }
@@ -248,6 +253,13 @@ void WaitingTimeTracker::change_cause(Cell& cell, Refusal cause) {
   cell.caused_at = world_->now;
   cell.patience = 0;
   cell.pods_coming = 0;
+  publish_obstacle(cell);
+}
+
+void WaitingTimeTracker::publish_obstacle(const Cell& cell) {
+  const Reason cause = cause_or_default(cell).reason;
+  waiting_jobs_.set_obstacle(static_cast<std::uint32_t>(&cell - cells_.data()),
+                             obstacle_of(cell.refusal ? cell.refusal.reason : cause, cause));
 }
 
 Refusal WaitingTimeTracker::cause_or_default(const Cell& cell) {

@@ -9,6 +9,7 @@
 
 #include "scheduler/core/placement/diagnosis.hpp"
 #include "sim/engine/world.hpp"
+#include "sim/metrics/contention/waiting_jobs.hpp"
 
 namespace muster {
 
@@ -42,6 +43,7 @@ class WaitingTimeTracker {
   // Blames the autoscaler for the refusals that new nodes would end. Call as each instant ends.
   void review(Autoscaler& autoscaler);
 
+  [[nodiscard]] WaitingJobs& waiting_jobs() { return waiting_jobs_; }
   // Returns an empty Refusal if the job is not waiting.
   [[nodiscard]] Refusal reason_of(const Job& job) const;
   // Requires: every job has ended.
@@ -89,6 +91,7 @@ class WaitingTimeTracker {
   void apply_outlook(Cell& cell, const GrowthOutlook& outlook);
   void accrue(Cell& cell) const;
   void change_cause(Cell& cell, Refusal cause);
+  void publish_obstacle(const Cell& cell);
   [[nodiscard]] static Refusal cause_or_default(const Cell& cell);
 
   const RunState* world_;
@@ -103,6 +106,7 @@ class WaitingTimeTracker {
   std::set<std::uint32_t> watched_;
   std::vector<std::uint32_t> to_review_;
   WaitingAccounts accounts_;
+  WaitingJobs waiting_jobs_;
 };
 
 }  // namespace muster

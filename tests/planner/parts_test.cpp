@@ -85,6 +85,32 @@ TEST_F(Slices, JudgeAQueueALabelOrAGangSize) {
         "there is no metric"}});
 }
 
+// In order on 8 GPUs, each job has one pod: the whole node at once, and the others after an hour.
+TEST_F(Slices, TellJobsApartByTheirGpus) {
+  const std::string body =
+      "scheduler: fifo\nnodePools: [{name: n, count: 1, allocatable: {cpu: 9, amd.com/gpu: 8}}]\n"
+      "workloads:\n- {name: a, runtime: 1h, " +
+      gang(1, "amd.com/gpu: 8") + "}\n- {name: b, count: 2, runtime: 1h, " +
+      gang(1, "amd.com/gpu: 1") + "}\n- {name: c, runtime: 1h, " + gang(1, "cpu: 1") + "}\n";
+  const auto jobs_with = [&](const std::string& gpus) {
+    return answer("run", body + "objectives: [{metric: jobs.submitted, atMost: 9, gpus: " + gpus +
+                             "}]")["objectives"][0]["value"];
+  };
+  EXPECT_EQ(jobs_with("1"), 2);
+  EXPECT_EQ(jobs_with("1+"), 3);
+  EXPECT_EQ(jobs_with("2-8"), 1);
+  EXPECT_EQ(jobs_with("0"), 1);
+  const auto by_gpus = answer("run", body)["metrics"]["gpus"];
+  EXPECT_EQ(by_gpus["1"]["wait"]["max"], 3600);
+  EXPECT_EQ(by_gpus["5-8"]["wait"]["max"], 0);
+  EXPECT_THAT(ask("run", body).out, testing::ContainsRegex("\n1 +2 +1h +1h +1h +1h +100%"));
+  expect_refusals("run", body,
+                  {{{"--set", "objectives=[{metric: wait.max, atMost: 1h, gpus: many}]"},
+                    "is no number of GPUs"},
+                   {{"--set", "objectives=[{metric: wait.max, atMost: 1h, gpus: 9+}]"},
+                    "no job falls under gpus.9+"}});
+}
+
 // On one slot the n-th of 24 jobs waits 45 minutes for each before it: 17h15m at most.
 TEST(EarlyStop, EndsOnlyARunThatIsSureToBeHopeless) {
   const auto stops = [](const std::string& objective) {

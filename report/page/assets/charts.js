@@ -21,7 +21,7 @@ function drawSeries(host, view) {
   /** @type {import("chart.js").ChartDataset<"line">[]} */
   const datasets = view.areas.map((line, index) => ({
     ...steps(line),
-    backgroundColor: view.limit ? "#5ba4cd" : fillOf(index),
+    backgroundColor: view.limit && index === 0 ? "#5ba4cd" : fillOf(index),
     borderWidth: 0,
     fill: index === 0 ? "origin" : "-1",
     order: 1,

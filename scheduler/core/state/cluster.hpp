@@ -91,6 +91,12 @@ class Cluster {
   }
 
   [[nodiscard]] Inbox& inbox(SchedulerId scheduler) { return inboxes_.grown_to(scheduler); }
+  // State that only one scheduler reads, and that belongs to no group. It is kept here so that a
+  // copy of the cluster has it.
+  [[nodiscard]] std::any& edit_details(SchedulerId id) { return details_.grown_to(id); }
+  [[nodiscard]] const std::any* details(SchedulerId id) const {
+    return index_of(id) < details_.size() ? &details_[id] : nullptr;
+  }
   // Refills the inboxes with everything that exists, for schedulers that start now.
   void refill_inboxes();
 
@@ -180,6 +186,7 @@ class Cluster {
   Slots<PodId, Pod> pods_;
   Slots<GroupId, Group> groups_;
   IdVector<SchedulerId, Inbox> inboxes_;
+  IdVector<SchedulerId, std::any> details_;
   int nominee_count_ = 0;
   std::int64_t pending_count_ = 0;
   std::uint64_t pods_created_ = 0;

@@ -37,12 +37,10 @@ void KueueScheduler::nominate_heads() {
   heads_.clear();
   for (const MemberId queue : nonempty_queues_) {
     if (dirty_roots_[cache_.tree().root(queue)] == 0) continue;
-    GroupId id = queues_[queue].preemptor;
-    if (id == kNo<GroupId> || queues_[queue].buckets.refusal_at(*entries_[id].position)) {
-      const auto head = queues_[queue].buckets.front();
-      if (!head) continue;
-      id = head->group;
-    }
+    auto& [buckets, preemptor] = queues_[queue];
+    const GroupId id = buckets.head(
+        preemptor, preemptor == kNo<GroupId> ? std::nullopt : entries_[preemptor].position);
+    if (id == kNo<GroupId>) continue;
     const Group& group = (*cluster_)[id];
     const GroupSpec& spec = cluster_->spec_of(id);
     const PendingWorkload incoming{queue, spec.priority, queued_at(group),
@@ -86,6 +84,7 @@ bool KueueScheduler::process(QueueHead& head, Cycle& cycle) {
   cluster_->set_admission(head.group, GroupPhase::kInqueue, std::move(admission));
   cycle.admitted.push_back(head.group);
   reconcile(head.group, cycle);
+  if (cache_.ledger_of(head.incoming.queue) != nullptr) ledger_->charge_admission(head.group);
   return true;
 }
 

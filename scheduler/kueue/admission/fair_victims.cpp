@@ -27,7 +27,7 @@ class FairSearch {
       if (queue != own_ &&
           (tree_->root(queue) != tree_->root(own_) || !tree_->borrows_any(queue, contested)))
         continue;
-      const VictimCandidates candidates(cache.admitted_in(queue),
+      const VictimCandidates candidates(cache, queue,
                                         queue == own_ ? rules.within_queue : rules.within_cohort,
                                         incoming, contested);
       if (candidates.front() != nullptr) targets_.emplace(queue, TargetQueue{queue, candidates});

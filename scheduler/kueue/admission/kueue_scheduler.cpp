@@ -12,7 +12,11 @@ KueueScheduler::KueueScheduler(Cluster& cluster, SchedulerId id)
       cache_(cluster, id, &cluster.pins()),
       config_(&cache_.config()),
       queues_(cache_.tree().queue_count()),
-      dirty_roots_(cache_.tree().size()) {}
+      dirty_roots_(cache_.tree().size()) {
+  for (MemberId queue = 0; queue < queues_.size(); ++queue) {
+    if (cache_.ledger_of(queue) != nullptr) queues_[queue].buckets.order_by(*ledger_);
+  }
+}
 
 Millis KueueScheduler::next_cycle(Millis now) const {
   return interrupted_ || !cluster_->inbox(id_).empty() || has_topology_news()
@@ -21,6 +25,8 @@ Millis KueueScheduler::next_cycle(Millis now) const {
 }
 
 void KueueScheduler::run_cycle(Cycle& cycle) {
+  if (ledger_ != nullptr) ledger_->advance_to(cycle.now);
+  if (cycle.now >= next_sample_) std::ranges::fill(dirty_roots_, 1);
   if (cycle.is_dry_run) treat_placed_as_ready();
   if (has_topology_) note_freed_nodes(cycle.now);
   cluster_->inbox(id_).read_groups([&](GroupId group) { reconcile(group, cycle); });
@@ -32,6 +38,7 @@ void KueueScheduler::run_cycle(Cycle& cycle) {
   }
   interrupted_ = !cycle.job_evictions.empty();
   if (!interrupted_) std::ranges::fill(dirty_roots_, 0);
+  if (ledger_ != nullptr) await_samples();
 }
 
 // A dry run has no operators to report readiness, so a job counts as ready once all its pods are
@@ -56,6 +63,7 @@ void KueueScheduler::reconcile(GroupId id, Cycle& cycle) {
     dirty_roots_[cache_.tree().root(entry.queue)] = 1;
   }
   if (auto freed = cache_.update(id)) handover_.hold(std::move(*freed), cycle.now);
+  if (ledger_ != nullptr) record_usage(id);
   watch_readiness(id);
   const Group& group = (*cluster_)[id];
   if (group.exists() && cluster_->spec_of(id).scheduler == id_ &&
@@ -83,7 +91,7 @@ void KueueScheduler::enqueue(GroupId id, Cycle& cycle) {
   entry.progress.clear();
   PendingQueue& buckets = queues_[entry.queue].buckets;
   entry.position =
-      buckets.add({group.spec, group.admission.reclaimable_pods},
+      buckets.add(account_of(id), {group.spec, group.admission.reclaimable_pods},
                   {-std::int64_t{spec.priority}, queued_at(group), 0, group.age.arrival}, id);
   nonempty_queues_.insert(entry.queue);
   if (const Refusal why = buckets.refusal_at(*entry.position)) {

@@ -5,11 +5,11 @@
 #include <set>
 #include <vector>
 
-#include "scheduler/core/equivalence_queue.hpp"
 #include "scheduler/core/scheduler.hpp"
 #include "scheduler/core/timers.hpp"
 #include "scheduler/kueue/admission/cycle_order.hpp"
 #include "scheduler/kueue/admission/handover.hpp"
+#include "scheduler/kueue/local_queues/pending_queue.hpp"
 #include "scheduler/kueue/topology/failed_nodes.hpp"
 
 namespace muster::kueue {
@@ -24,15 +24,13 @@ class KueueScheduler final : public Scheduler {
 
   [[nodiscard]] Millis next_cycle(Millis now) const override;
   [[nodiscard]] Millis next_timer() const override {
-    return std::min({timers_.next(), handover_.next_step(), next_topology_timer()});
+    return std::min({timers_.next(), handover_.next_step(), next_topology_timer(), next_sample_});
   }
   [[nodiscard]] std::vector<GroupId> overdue(Millis now) const override { return timers_.due(now); }
   void run_cycle(Cycle& cycle) override;
 
  private:
   using MemberId = QuotaTree::MemberId;
-  // Workloads are equivalent if they have the same spec and number of reclaimable pods.
-  using PendingQueue = EquivalenceQueue<std::pair<GroupSpecId, int>>;
 
   // The pending workloads of one ClusterQueue.
   struct QueueState {
@@ -56,6 +54,10 @@ class KueueScheduler final : public Scheduler {
   void reconcile(GroupId group, Cycle& cycle);
   void enqueue(GroupId group, Cycle& cycle);
   void watch_readiness(GroupId group);
+  // These three are in local_queues/sampling.cpp.
+  [[nodiscard]] UsageLedger::AccountId account_of(GroupId group);
+  void record_usage(GroupId group);
+  void await_samples();
   void activate_cohort_of(MemberId queue);
   void hand_over(Millis now);
   // Takes the next step that time would bring in a dry run. Returns whether there was one.
@@ -93,6 +95,10 @@ class KueueScheduler final : public Scheduler {
   QuotaCache cache_;
   Handover handover_{cache_};
   const KueueConfig* config_;
+  // Null without admission fair sharing.
+  UsageLedger* ledger_ = UsageLedger::open(*cluster_, id_);
+  // When a sample of usage could next give a StrictFIFO queue another head.
+  Millis next_sample_ = kNever;
   std::vector<QueueState> queues_;
   // The queues that have pending workloads, and a flag for the root of each cohort tree in which
   // something has changed.

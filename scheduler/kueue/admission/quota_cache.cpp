@@ -61,11 +61,11 @@ std::optional<QuotaCache::Freed> QuotaCache::update(GroupId id) {
   tree_.charge(queue, usage, 1);
   DomainUsage domains = domain_usage_of(group, *spec, config());
   topology_.commit(domains, 1);
-  entries_[id] =
-      admitted_[queue]
-          .insert({id, queue, spec->priority, group.admission.admitted_at, queued_at(group),
-                   group.sequence, std::move(usage), false, std::move(domains)})
-          .first;
+  entries_[id] = admitted_[queue]
+                     .insert({id, queue, spec->priority, group.admission.admitted_at,
+                              queued_at(group), group.sequence, std::move(usage),
+                              &workload_of(*spec).local_queue, false, std::move(domains)})
+                     .first;
   return freed;
 }
 

@@ -7,6 +7,7 @@
 
 #include "scheduler/core/state/cluster.hpp"
 #include "scheduler/kueue/admission/quota_tree.hpp"
+#include "scheduler/kueue/local_queues/usage_ledger.hpp"
 #include "scheduler/kueue/topology/topology_cache.hpp"
 
 namespace muster::kueue {
@@ -20,6 +21,8 @@ struct AdmittedWorkload {
   Millis queued_at = 0;
   std::uint64_t sequence = 0;
   Usage usage;
+  // See WorkloadSpec::local_queue.
+  const std::string* local_queue = nullptr;
   // It was preempted, and keeps its quota until its job is inactive. `group` may have gone.
   bool is_evicted = false;
   DomainUsage domains;
@@ -64,6 +67,15 @@ class QuotaCache {
   [[nodiscard]] const Cluster& cluster() const { return *cluster_; }
   [[nodiscard]] const AdmittedSet& admitted_in(QuotaTree::MemberId queue) const {
     return admitted_[queue];
+  }
+  // Null unless the group is admitted.
+  [[nodiscard]] const AdmittedWorkload* find(GroupId group) const {
+    const auto& entry = entries_[group];
+    return entry ? &**entry : nullptr;
+  }
+  // Null unless the queue orders workloads by their LocalQueues' usage.
+  [[nodiscard]] const UsageLedger* ledger_of(QuotaTree::MemberId queue) const {
+    return config().orders_by_usage(tree_.rules(queue)) ? UsageLedger::of(*cluster_, id_) : nullptr;
   }
   [[nodiscard]] const KueueConfig& config() const {
     return config_in(cluster_->catalog().settings());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/kueue/local_queues/victim_order.hpp"
+
 namespace muster::kueue {
 namespace {
 
@@ -55,7 +57,7 @@ class ClassicalSearch {
 
   void add_target(MemberId queue, MemberId common, PreemptionVariant variant,
                   KueueConfig::PreemptionPolicy policy) {
-    const VictimCandidates candidates(cache_->admitted_in(queue), policy, *incoming_, *contested_);
+    const VictimCandidates candidates(*cache_, queue, policy, *incoming_, *contested_);
     if (candidates.front() != nullptr) targets_.push_back({queue, common, variant, candidates});
   }
 
@@ -159,21 +161,33 @@ class ClassicalSearch {
 
 }  // namespace
 
-VictimCandidates::VictimCandidates(const QuotaCache::AdmittedSet& admitted,
+VictimCandidates::VictimCandidates(const QuotaCache& cache, MemberId queue,
                                    KueueConfig::PreemptionPolicy policy,
                                    const PendingWorkload& incoming,
                                    const FlavorResources& contested)
-    : next_(policy == KueueConfig::PreemptionPolicy::kNobody ? admitted.end() : admitted.begin()),
-      end_(admitted.end()),
+    : next_(cache.admitted_in(queue).begin()),
+      end_(cache.admitted_in(queue).end()),
       policy_(policy),
       incoming_(&incoming),
       contested_(&contested) {
+  if (policy == KueueConfig::PreemptionPolicy::kNobody) drop_all();
   skip_to_candidate();
+  const UsageLedger* ledger = cache.ledger_of(queue);
+  if (ledger == nullptr) return;
+  Victims all;
+  while (front() != nullptr) all.push_back(take());
+  order_by_share(all, *ledger);
+  reordered_.assign(all.rbegin(), all.rend());
 }
 
 const AdmittedWorkload* VictimCandidates::take() {
-  const AdmittedWorkload* taken = &*next_++;
-  skip_to_candidate();
+  const AdmittedWorkload* taken = front();
+  if (reordered_.empty()) {
+    ++next_;
+    skip_to_candidate();
+  } else {
+    reordered_.pop_back();
+  }
   return taken;
 }
 

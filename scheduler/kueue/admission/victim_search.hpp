@@ -27,13 +27,20 @@ struct PendingWorkload {
 class VictimCandidates {
  public:
   // The arguments must outlive this object.
-  VictimCandidates(const QuotaCache::AdmittedSet& admitted, KueueConfig::PreemptionPolicy policy,
-                   const PendingWorkload& incoming, const FlavorResources& contested);
+  VictimCandidates(const QuotaCache& cache, QuotaTree::MemberId queue,
+                   KueueConfig::PreemptionPolicy policy, const PendingWorkload& incoming,
+                   const FlavorResources& contested);
 
   // Null once there are no more.
-  [[nodiscard]] const AdmittedWorkload* front() const { return next_ == end_ ? nullptr : &*next_; }
+  [[nodiscard]] const AdmittedWorkload* front() const {
+    if (!reordered_.empty()) return reordered_.back();
+    return next_ == end_ ? nullptr : &*next_;
+  }
   const AdmittedWorkload* take();
-  void drop_all() { next_ = end_; }
+  void drop_all() {
+    next_ = end_;
+    reordered_.clear();
+  }
 
  private:
   void skip_to_candidate();
@@ -43,6 +50,8 @@ class VictimCandidates {
   KueueConfig::PreemptionPolicy policy_;
   const PendingWorkload* incoming_;
   const FlavorResources* contested_;
+  // Under admission fair sharing: all the candidates, the last first.
+  std::vector<const AdmittedWorkload*> reordered_;
 };
 
 using Victims = std::vector<const AdmittedWorkload*>;

@@ -20,6 +20,27 @@ nlohmann::json flavors_in(const nlohmann::json& placement) {
 
 class KueueSnapshots : public RecordedTest {};
 
+TEST_F(KueueSnapshots, OrderWorkloadsByTheUsageOfTheirLocalQueuesAsKueueDid) {
+  const auto cases = recordings("snapshots/kueue-usage.jsonl");
+  ASSERT_GE(cases.size(), 40);
+  for (const nlohmann::json& recorded : cases) {
+    EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
+        << recorded["name"];
+  }
+}
+
+TEST_F(KueueSnapshots, GetNoVerdictOnUsageWithoutTheConfiguration) {
+  nlohmann::json objects = recordings("snapshots/kueue-usage.jsonl").front()["objects"];
+  const auto doubts = [&] {
+    const Reply reply = call({"explain", folder.write("in.json", objects.dump()), "-o", "json"});
+    return reply.json()["jobs"].dump();
+  };
+  const auto names_it = testing::HasSubstr("without Kueue's Configuration");
+  EXPECT_THAT(doubts(), testing::Not(names_it));
+  objects.erase(0);
+  EXPECT_THAT(doubts(), names_it);
+}
+
 TEST_F(KueueSnapshots, AdmitAndEvictTheWorkloadsThatKueueDid) {
   const auto cases = recordings("snapshots/kueue.jsonl");
   ASSERT_GE(cases.size(), 100);

@@ -1,0 +1,66 @@
+#include "scheduler/volcano/queue_quotas.hpp"
+
+#include "scheduler/volcano/config.hpp"
+#include "scheduler/volcano/session/proportion.hpp"
+
+namespace muster::volcano {
+namespace {
+
+// The capability, capped by what the other queues' guarantees leave of the cluster.
+Floats real_capability(const Queue& queue, const Floats& unguaranteed,
+                       const ResourceTable& resources) {
+  const Floats most = unguaranteed + resources.dense(queue.guarantee).cast<double>();
+  Floats capability = stated_in(queue.capability, resources);
+  // A capability of zero leaves CPU and memory unlimited.
+  for (const ResourceId resource : {kCpu, kMemory}) {
+    if (capability[resource] == 0) capability[resource] = QueueQuota::kUnstated;
+  }
+  return (capability >= 0).select(capability.min(most), most);
+}
+
+}  // namespace
+
+QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
+                         const std::set<QueueId>& used) {
+  const VolcanoConfig& config = config_in(catalog.settings());
+  const std::vector<Queue>& queues = queues_in(catalog.settings());
+  if (queues.size() < 2) return {};
+  const ResourceTable& resources = catalog.resources();
+  const Floats total = allocatable.cast<double>();
+  Floats unguaranteed = total;
+  for (const Queue& queue : queues) unguaranteed -= resources.dense(queue.guarantee).cast<double>();
+
+  // Thousandths keep whole GPUs clear of divide_by_weight's tolerance.
+  constexpr double kFine = 1000;
+  std::vector<QueueAttr> attrs;
+  attrs.reserve(queues.size());
+  for (const Queue& queue : queues) {
+    attrs.push_back({.weight = queue.weight,
+                     .request = total * kFine,
+                     .guarantee = resources.dense(queue.guarantee).cast<double>() * kFine,
+                     .limit = real_capability(queue, unguaranteed.max(0), resources) * kFine,
+                     .deserved = Floats::Constant(total.size(), -kFine)});
+  }
+  if (config.votes(Plugin::kCapacity)) {
+    for (std::size_t index = 0; index < queues.size(); ++index) {
+      QueueAttr& attr = attrs[index];
+      const Floats stated = stated_in(queues[index].deserved, resources) * kFine;
+      attr.deserved = (stated >= 0 || attr.guarantee > 0)
+                          .select(stated.min(attr.limit).max(attr.guarantee), attr.deserved);
+    }
+  } else if (config.votes(Plugin::kProportion)) {
+    std::vector<QueueAttr*> rivals;
+    rivals.reserve(used.size());
+    for (const QueueId queue : used) rivals.push_back(&attrs[index_of(queue)]);
+    divide_by_weight(total * kFine, rivals);
+  }
+
+  QueueQuotas quotas{.follow_cluster = true};
+  for (std::size_t index = 0; index < queues.size(); ++index)
+    quotas.members.push_back(
+        {queues[index].name, queues.size(), attrs[index].deserved.round() / kFine});
+  quotas.members.push_back({.quota = total});
+  return quotas;
+}
+
+}  // namespace muster::volcano
