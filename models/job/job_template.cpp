@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "models/kube/devices.hpp"
 #include "models/job/trace.hpp"
 
 namespace muster {
@@ -60,11 +61,14 @@ ResourceList full_requests_of(const JobTemplate& job_template) {
 
 double gpus_of(const JobTemplate& job_template) {
   Int128 millionths = 0;
+  // An extended resource that a DeviceClass backs is among the claimed devices too.
+  Int128 claimed = 0;
   for (const auto& [resource, amount] : full_requests_of(job_template)) {
     if (resource == kGpuThousandths) millionths += amount.in_thousandths();
     if (resource.ends_with("/gpu")) millionths += amount.in_thousandths() * 1000;
+    if (is_claimed_gpu(resource)) claimed += amount.in_thousandths() * 1000;
   }
-  return static_cast<double>(millionths) / 1e6;
+  return static_cast<double>(std::max(millionths, claimed)) / 1e6;
 }
 
 void check_size(const JobTemplate& job_template, const Origin& origin) {
