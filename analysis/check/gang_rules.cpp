@@ -8,6 +8,7 @@
 #include "analysis/check/exclusive_domains.hpp"
 #include "analysis/check/min_resources.hpp"
 #include "analysis/check/placement_remedies.hpp"
+#include "analysis/check/required_topology.hpp"
 #include "base/maps.hpp"
 #include "base/text.hpp"
 #include "scheduler/core/registry.hpp"
@@ -122,6 +123,7 @@ std::string shortage_of(const RenderedJob& job, const Rendering& rendering) {
   std::string fault = shortage_of_allowance(job, rendering);
   if (!fault.empty() || lacks_a_pool(job) || doubt_of_minimum(job, rendering)) return fault;
   fault = shortage_of_nodes(job);
+  if (fault.empty()) fault = shortage_of_topology(job, rendering);
   if (fault.empty() && has_min_resources(job) && job.job_template.group.stated.empty())
     return refusal_of_group(job, rendering);
   return fault;
@@ -153,7 +155,7 @@ Remedies ways_to_reach_minimum(const RenderedJob& job, const RenderedRole& /*rol
   const auto sizes = std::views::iota(1, std::max(1, job.job_template.workers()));
   const auto most =
       static_cast<int>(std::ranges::partition_point(sizes, can_start_with) - sizes.begin());
-  Remedies remedies;
+  Remedies remedies = relaxing_topology(job);
   if (most > 0) {
     add_resizing(remedies,
                  editing_job("lower the job and its minimum to " +

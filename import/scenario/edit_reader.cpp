@@ -23,6 +23,23 @@ Checkpoint as_checkpoint(const Value& value) {
   return checkpoint;
 }
 
+// A bare number is refused, because 1.2 could mean 20% or 120% longer.
+std::map<std::string, double> as_span_slowdown(const Value& value) {
+  constexpr double kMostPercent = 10'000;
+  std::map<std::string, double> slowdowns;
+  for (const Value& level : value.map()) {
+    const std::string text = as_text(level);
+    const double percent = text.ends_with('%')
+                               ? parse_number(trimmed(text.substr(0, text.size() - 1))).value_or(-1)
+                               : -1;
+    if (percent < 0 || percent > kMostPercent)
+      level.refuse("which is no percentage up to 10000%",
+                   "write how much longer the job takes, like 20%");
+    slowdowns[level.key] = percent / 100;
+  }
+  return slowdowns;
+}
+
 // "08:30".
 Millis time_of_day_in(const Value& step) {
   const auto parts = split(step.key, ':');
@@ -90,8 +107,9 @@ PodEdit read_pod_edit(const Value& value, Notes& notes) {
 }
 
 std::vector<std::string> with_policy_keys(std::vector<std::string> keys) {
-  keys.insert(keys.end(), {"runtime", "queue", "retries", "retryDelay", "checkpoint", "deadline",
-                           "timeout", "maxConcurrent", "initializerRuntime", "service"});
+  keys.insert(keys.end(),
+              {"runtime", "queue", "retries", "retryDelay", "checkpoint", "deadline", "timeout",
+               "maxConcurrent", "spanSlowdown", "initializerRuntime", "service"});
   return keys;
 }
 
@@ -106,10 +124,11 @@ JobPolicy read_policy(const Value& value) {
   read_if_given(value, "deadline", policy.deadline, as_duration);
   read_if_given(value, "timeout", policy.timeout, as_positive_duration);
   read_if_given(value, "maxConcurrent", policy.max_concurrent, integer_in(1));
+  read_if_given(value, "spanSlowdown", policy.span_slowdown, as_span_slowdown);
   read_if_given(value, "initializerRuntime", policy.initializer_runtime, as_duration);
   read_if_given(value, "service", policy.service, as_replica_curve);
   for (const char* key : {"arrivals", "count", "start", "runtime", "timeout", "maxConcurrent",
-                          "deadline", "retries", "trace", "workflow"}) {
+                          "spanSlowdown", "deadline", "retries", "trace", "workflow"}) {
     if (policy.service && value.find(key) != nullptr)
       value[key].refuse("but a service's replicas follow its curve, and never end", "remove it");
   }

@@ -149,6 +149,11 @@ class SchedulerPlugin {
       const Cluster& /*cluster*/, GroupSpecId /*spec*/, const ClassCounts& /*pods*/) const {
     return {};
   }
+  // Turns the domains that a job requires of it into preferences, also in the job's PodGroup
+  // `object` unless that is null. Returns the change as a remedy, or "" if it requires none.
+  virtual std::string_view relax_topology(JobTemplate& /*job*/, PodGroup* /*object*/) const {
+    return "";
+  }
 
   // The quotas of its queues in a cluster of that size, if jobs name the queues that are `used`.
   [[nodiscard]] virtual QueueQuotas queue_quotas(const Catalog& /*catalog*/,

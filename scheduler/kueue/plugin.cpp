@@ -92,6 +92,10 @@ class Plugin final : public SchedulerPlugin {
     return kueue::required_domains(cluster, spec);
   }
 
+  std::string_view relax_topology(JobTemplate& job, PodGroup* /*object*/) const override {
+    return prefer_domains(job);
+  }
+
   [[nodiscard]] std::vector<std::string> job_warnings(const JobView& job) const override {
     if (!config_in(job.scenario->settings).queues.empty()) return {};
     if (job.is_its_job) {

@@ -78,6 +78,10 @@ class VolcanoPlugin final : public SchedulerPlugin {
     return ways;
   }
 
+  std::string_view relax_topology(JobTemplate& job, PodGroup* object) const override {
+    return soften_limits(job, object);
+  }
+
   [[nodiscard]] std::vector<std::string> job_warnings(const JobView& job) const override {
     return topology_warnings(job);
   }

@@ -142,6 +142,21 @@ void check_fault_count(const Scenario& scenario) {
   }
 }
 
+// With a misspelt label, every job of several nodes would run slowly.
+void check_span_labels(const Workload& workload, const Scenario& scenario) {
+  if (!workload.policy.span_slowdown) return;
+  for (const auto& entry : *workload.policy.span_slowdown) {
+    const auto has_it = [&](const NodePool& pool) {
+      return pool.kind.labels.contains(entry.first);
+    };
+    if (entry.first == kHostnameLabel || std::ranges::any_of(scenario.pools, has_it)) continue;
+    throw InputError(
+        workload.origin,
+        "spanSlowdown names the label " + in_quotes(entry.first) + ", which no node has",
+        "check its spelling, or add it to a pool's topology");
+  }
+}
+
 void check_event(const ScriptedEvent& event, const Scenario& scenario) {
   const bool resizes = event.action == ScriptedEvent::Action::kResize;
   std::vector<std::string> names;
@@ -192,6 +207,7 @@ void check_cluster(const Scenario& scenario) {
   check_pools(scenario);
   for (const auto* list : {&scenario.workloads, &scenario.background}) {
     for (const Workload& workload : *list) {
+      check_span_labels(workload, scenario);
       for (const JobTemplate& job_template : workload.templates) {
         for (const Role& role : job_template.roles)
           check_amounts(requests_of(role.pod), workload.origin);

@@ -132,6 +132,10 @@ void note_losses(const CompiledScenario& compiled, Notes& notes) {
     }
     if (plan.job_template->stages && policy.checkpoint)
       notes.warn(plan.workload->origin, "checkpoint does nothing for a job from an event log");
+    if (policy.span_slowdown && plan.work != WorkModelKind::kSteady) {
+      notes.warn(plan.workload->origin,
+                 "spanSlowdown does nothing for a job whose pods do not work in step");
+    }
     note_rework(plan, notes);
   }
 }

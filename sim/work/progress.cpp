@@ -41,8 +41,16 @@ Progress::PhaseEnd Progress::present_phase() const {
   return {needed_, phases_.back().width};
 }
 
+std::int64_t Progress::time_left() const {
+  const std::int64_t work = present_phase().end - done_;
+  return stretch_ == 1 ? work : std::llround(static_cast<double>(work) * stretch_);
+}
+
 std::int64_t Progress::done_at(Millis now) const {
-  return std::min(present_phase().end, done_ + (now - since_ - restoring_until(now)) * busy_);
+  const std::int64_t time = (now - since_ - restoring_until(now)) * busy_;
+  if (time >= time_left()) return present_phase().end;
+  return done_ +
+         (stretch_ == 1 ? time : static_cast<std::int64_t>(static_cast<double>(time) / stretch_));
 }
 
 std::int64_t Progress::checkpoints_in(std::int64_t done) const {
@@ -65,18 +73,18 @@ WorkDone Progress::work_done(Millis now) const {
           .workers = static_cast<double>(std::max(1, workers_))};
 }
 
-void Progress::set_pace(Millis now, int running) {
+void Progress::set_pace(Millis now, int running, double stretch) {
   done_ = done_at(now);
   const Millis restoring = restoring_until(now);
   restored_ += restoring * busy_;
   restore_left_ -= restoring;
   since_ = now;
   busy_ = std::min(running, width());
+  stretch_ = stretch;
 }
 
 Millis Progress::finish_time() const {
-  return busy_ == 0 ? kNever
-                    : since_ + restore_left_ + (present_phase().end - done_ + busy_ - 1) / busy_;
+  return busy_ == 0 ? kNever : since_ + restore_left_ + (time_left() + busy_ - 1) / busy_;
 }
 
 Millis Progress::fall_back_to_checkpoint(Millis now, Millis warning) {

@@ -45,8 +45,8 @@ class Progress {
   Progress(Millis runtime, int workers, const std::optional<Checkpoint>& checkpoint,
            std::span<const WorkPhase> phases = {});
 
-  // From `now` on, this many workers run.
-  void set_pace(Millis now, int running);
+  // From `now` on, this many workers run, and the work takes `stretch` times as long as it should.
+  void set_pace(Millis now, int running, double stretch = 1);
   // When the present phase ends; the last phase ends the job. Returns kNever while no worker runs.
   [[nodiscard]] Millis finish_time() const;
   [[nodiscard]] bool complete() const { return done_ == needed_; }
@@ -75,6 +75,8 @@ class Progress {
     return std::max(saved_early_, interval_ == 0 ? 0 : done_ / interval_ * interval_);
   }
   [[nodiscard]] std::int64_t done_at(Millis now) const;
+  // The worker-milliseconds that the rest of the present phase takes at the present pace.
+  [[nodiscard]] std::int64_t time_left() const;
   // The time since `since_` that has gone on a restore.
   [[nodiscard]] Millis restoring_until(Millis now) const {
     return busy_ == 0 ? 0 : std::min(restore_left_, now - since_);
@@ -87,6 +89,7 @@ class Progress {
   Millis runtime_ = 0;
   int workers_ = 1;
   int busy_ = 0;
+  double stretch_ = 1;
   Millis checkpoint_cost_ = kNever;
   std::int64_t needed_ = 0;
   std::int64_t interval_ = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/work/span.hpp"
+
 namespace muster {
 
 void SteadyWork::job_submitted(Job& job) {
@@ -33,7 +35,12 @@ DisruptionEffect SteadyWork::worker_lost(Job& job, PodId id, const Disruption& d
 
 Millis SteadyWork::set_pace(Job& job, bool runs) {
   Progress& progress = job.steady_work.progress_;
-  progress.set_pace(world_->now, runs && !job.attempt.hang.any() ? job.attempt.running.workers : 0);
+  if (runs && !job.attempt.hang.any()) {
+    progress.set_pace(world_->now, job.attempt.running.workers,
+                      stretch_of_span(job, world_->cluster));
+  } else {
+    progress.set_pace(world_->now, 0);
+  }
   return job.is_background() ? kNever : progress.finish_time();
 }
 

@@ -16,15 +16,19 @@ namespace {
 // How one requirement fares on a cluster's free room.
 class DomainSurvey {
  public:
-  DomainSurvey(const DomainRequirement& need, const Cluster& cluster)
-      : need_(&need), cluster_(&cluster), domains_(need.tree.widest_up_to(need.tier)) {
+  // `anchor` is the node of a pod that the job has already, or kNo.
+  DomainSurvey(const DomainRequirement& need, const Cluster& cluster, NodeId anchor)
+      : need_(&need), cluster_(&cluster) {
+    const DomainId own = need.tree.widest_up_to(need.tier, need.tree.lowest_of(anchor));
+    is_anchored_ = need.sets == 1 && own != kNo<DomainId>;
     for (const DomainRequirement::Pods& pods : need.pods) {
       rooms_.emplace_back(cluster.nodes(), need.tree, [&, cls = pods.cls](NodeId node) {
         return may_use(node, cls) ? pods_that_fit(cluster.nodes(), node, cluster.catalog()[cls])
                                   : 0;
       });
     }
-    for (const DomainId domain : domains_) {
+    for (const DomainId domain :
+         is_anchored_ ? std::vector{own} : need.tree.widest_up_to(need.tier)) {
       sets_ += static_cast<std::int64_t>(share_of(domain));
       if (best_ == kNo<DomainId> || share_of(domain) > share_of(best_)) best_ = domain;
     }
@@ -37,10 +41,11 @@ class DomainSurvey {
   [[nodiscard]] std::string text() const {
     int pods = 0;
     for (const DomainRequirement::Pods& each : need_->pods) pods += each.count;
-    const std::string wanted =
-        need_->sets > 1 ? fmt::format("it needs {} sets of {}, each in one {}", need_->sets,
-                                      counted(pods, "pod"), need_->level)
-                        : fmt::format("it needs {} in one {}", counted(pods, "pod"), need_->level);
+    const std::string wanted = fmt::format(
+        "it needs {} in one {} (by {})",
+        need_->sets > 1 ? fmt::format("{} sets of {}, each", need_->sets, counted(pods, "pod"))
+                        : counted(pods, "pod"),
+        need_->level, need_->setting);
     if (best_ == kNo<DomainId>) return wanted + ", and no node that it may use is in one";
     if (sets_ > 0)
       return fmt::format("{}, and there is room for {}", wanted, counted(sets_, "set"));
@@ -49,7 +54,8 @@ class DomainSurvey {
     const std::int64_t in_all = rooms_[role][DomainTree::kRoot];
     const int count = need_->pods[role].count;
     return fmt::format(
-        "{}; the best{} has room for {}{} and {}{}", wanted, name_of_best(),
+        "{}; the {}{} has room for {}{} and {}{}", wanted,
+        is_anchored_ ? "one that has its other pods" : "best", name_of_best(),
         room == 0 ? "none" : std::to_string(room),
         need_->pods.size() > 1 ? fmt::format(" of the {} that are alike", count) : "",
         lack_in_best(role),
@@ -103,14 +109,12 @@ class DomainSurvey {
 
   const DomainRequirement* need_;
   const Cluster* cluster_;
-  std::vector<DomainId> domains_;
+  bool is_anchored_ = false;
   // One for each entry of DomainRequirement::pods.
   std::deque<DomainRoom> rooms_;
   std::int64_t sets_ = 0;
   DomainId best_ = kNo<DomainId>;
 };
-
-}  // namespace
 
 std::vector<std::vector<DomainRequirement>> domains_required_by(const ExplainContext& subject,
                                                                 const Cluster& cluster) {
@@ -125,16 +129,23 @@ std::vector<std::vector<DomainRequirement>> domains_required_by(const ExplainCon
   return {};
 }
 
+}  // namespace
+
 std::optional<RootCause> lack_of_domain(const ExplainContext& subject, const Cluster& cluster) {
+  NodeId anchor = kNo<NodeId>;
+  for (const PodId pod : subject.job().attempt.pods) {
+    if (cluster[pod].held() && cluster[pod].owner.job == subject.job_id())
+      anchor = cluster[pod].node;
+  }
   std::optional<RootCause> nearest;
   double nearness = 0;
   for (const std::vector<DomainRequirement>& way : domains_required_by(subject, cluster)) {
     const auto is_unmet = [&](const DomainRequirement& need) {
-      return !need.pods.empty() && !DomainSurvey(need, cluster).is_met();
+      return !need.pods.empty() && !DomainSurvey(need, cluster, anchor).is_met();
     };
     const auto unmet = std::ranges::find_if(way, is_unmet);
     if (unmet == way.end()) continue;
-    const DomainSurvey survey(*unmet, cluster);
+    const DomainSurvey survey(*unmet, cluster, anchor);
     if (nearest && survey.nearness() <= nearness) continue;
     nearest = {Cause::kTopology, survey.text(), unmet->level};
     nearness = survey.nearness();

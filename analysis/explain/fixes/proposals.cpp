@@ -86,6 +86,27 @@ Proposals lift_queue_limits(const ExplainContext& subject) {
   return proposals;
 }
 
+Proposals relax_topology(const ExplainContext& subject) {
+  Proposals proposals;
+  const JobPlan& plan = *subject.job().plan;
+  for (const GroupSpecId group : plan.groups()) {
+    const auto relax = [&plugin = scheduler_plugin(subject.compiled().catalog()[group].scheduler)](
+                           JobTemplate& job, std::optional<ExistingJob>& dumped) {
+      return plugin.relax_topology(job, dumped && dumped->group ? &dumped->group->spec : nullptr);
+    };
+    JobTemplate job = *plan.job_template;
+    std::optional<ExistingJob> dumped = plan.workload->existing;
+    const std::string_view change = relax(job, dumped);
+    if (change.empty()) continue;
+    const auto apply = [relax, name = plan.workload->name](Scenario& scenario) {
+      Workload& workload = workload_named(name, scenario);
+      for (JobTemplate& each : workload.templates) relax(each, workload.existing);
+    };
+    proposals.push_back({std::string(change), apply, std::string(kJobEdits)});
+  }
+  return proposals;
+}
+
 struct KindOfFix {
   Proposals (*propose)(const ExplainContext& subject);
   // The causes that it answers.
@@ -105,6 +126,7 @@ std::vector<ProposedFix> proposals_for(const ExplainContext& subject, Cause caus
                                   {change_selectors, {kSelector, kNeighbours}, !is_in_nodes},
                                   {raise_quotas, {kQuota}},
                                   {lift_queue_limits, {kQueue}, true},
+                                  {relax_topology, {kTopology}, true},
                                   {lower_minimum, {kGang}},
                                   {lower_requests, {kTooLarge, kFragmented}},
                                   {add_nodes, {}, cause == kQuota},

@@ -81,4 +81,25 @@ std::vector<Requirements> required_domains(const Cluster& cluster, GroupSpecId i
   return mixtures;
 }
 
+std::string_view prefer_domains(JobTemplate& job) {
+  bool had_level = false;
+  bool had_slices = false;
+  for (Role& role : job.roles) {
+    Labels& annotations = role.pod.annotations;
+    if (auto level = annotations.extract(std::string(kRequiredKey))) {
+      annotations[std::string(kPreferredKey)] = level.mapped();
+      had_level = true;
+    }
+    for (const std::string_view key : {kSliceLevelKey, kSliceSizeKey, kSliceLayersKey})
+      had_slices |= annotations.erase(std::string(key)) > 0;
+  }
+  if (had_slices) {
+    return had_level ? "change podset-required-topology to podset-preferred-topology, and drop the "
+                       "annotations for slices"
+                     : "drop the annotations that require a topology for slices";
+  }
+  return had_level ? "change the annotation podset-required-topology to podset-preferred-topology"
+                   : "";
+}
+
 }  // namespace muster::kueue

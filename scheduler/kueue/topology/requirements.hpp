@@ -11,4 +11,7 @@ namespace muster::kueue {
 [[nodiscard]] std::vector<std::vector<DomainRequirement>> required_domains(const Cluster& cluster,
                                                                            GroupSpecId spec);
 
+// See SchedulerPlugin::relax_topology.
+std::string_view prefer_domains(JobTemplate& job);
+
 }  // namespace muster::kueue

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scheduler/volcano/topology/hypernodes.hpp"
+#include "scheduler/volcano/topology/links.hpp"
 #include "scheduler/volcano/topology/subgroups.hpp"
 
 namespace muster::volcano {
@@ -117,6 +118,24 @@ std::vector<DomainRequirement> domain_requirements(const Cluster& cluster, Group
                "the networkTopology of its subgroups");
   }
   return writer.finish();
+}
+
+std::string_view soften_limits(JobTemplate& job, PodGroup* object) {
+  bool was_hard = false;
+  const auto soften = [&](std::optional<NetworkTopology>& topology) {
+    if (topology) was_hard |= std::exchange(topology->is_hard, false);
+  };
+  for (GroupLayout* layout : {&job.group.layout, object != nullptr ? &object->layout : nullptr}) {
+    if (layout == nullptr) continue;
+    soften(layout->topology);
+    for (SubGroupPolicy& policy : layout->subgroups) soften(policy.topology);
+  }
+  for (Role& role : job.roles) {
+    std::optional<NetworkTopology> topology = topology_in_annotations(role.pod);
+    if (topology) role.pod.annotations[std::string(kTopologyModeKey)] = "soft";
+    soften(topology);
+  }
+  return was_hard ? "set the mode of its network topology to soft" : "";
 }
 
 }  // namespace muster::volcano

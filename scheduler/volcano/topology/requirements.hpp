@@ -12,4 +12,7 @@ namespace muster::volcano {
                                                                  GroupSpecId spec,
                                                                  const ClassCounts& pods);
 
+// See SchedulerPlugin::relax_topology.
+std::string_view soften_limits(JobTemplate& job, PodGroup* object);
+
 }  // namespace muster::volcano
