@@ -70,8 +70,6 @@ EmptyNodeSets open_to(const NodeConstraints& constraints, EmptyNodeSets sets) {
   return sets;
 }
 
-bool repels(const Taint& taint) { return taint.effect != TaintEffect::kPreferNoSchedule; }
-
 // The key of a label that has the selector's value, and that the selector seems to misspell.
 std::optional<std::string> key_meant_by(const Labels::value_type& selector, const NodeKind& kind) {
   if (kind.labels.contains(selector.first)) return std::nullopt;
@@ -86,7 +84,7 @@ std::optional<std::string> key_meant_by(const Labels::value_type& selector, cons
 void add_opening(ConstraintChange& change, const RenderedRole& role, const NodeKind& kind) {
   const NodeConstraints constraints = change.applied_to(role.pod.constraints);
   for (const Taint& taint : kind.taints) {
-    if (!repels(taint) || tolerated(taint, constraints.tolerations)) continue;
+    if (!repels(taint, constraints.tolerations)) continue;
     const Toleration toleration = toleration_of(taint);
     change.add("add the toleration " + toleration.text(),
                [toleration](NodeConstraints& own) { own.tolerations.push_back(toleration); });
@@ -232,7 +230,8 @@ class Closings {
   void drop_tolerations() {
     std::set<Taint> taints;
     for (const EmptyNodeSet* nodes : unwanted_)
-      std::ranges::copy_if(nodes->kind.taints, std::inserter(taints, taints.end()), repels);
+      std::ranges::copy(repelling_taints(nodes->kind.taints, {}),
+                        std::inserter(taints, taints.end()));
     for (const Taint& taint : taints) drop_tolerations_of({taint});
     for (const EmptyNodeSet* nodes : others_) {
       for (const Taint& taint : nodes->kind.taints) taints.erase(taint);

@@ -66,13 +66,6 @@ Remedies ways_off_gpus(const RenderedJob& /*job*/, const RenderedRole& role,
   return remedies;
 }
 
-// Kubernetes and its autoscalers put these on nodes as they go.
-bool is_passing_taint(const std::string& key) {
-  return key.empty() || key.starts_with("node.kubernetes.io/") ||
-         key.starts_with("node.cloudprovider.") || key.starts_with("karpenter.sh/disrupt") ||
-         key.ends_with("ClusterAutoscaler");
-}
-
 // Whether a toleration is added automatically with a resource request, in case its nodes are
 // tainted. The user cannot remove such a toleration by itself.
 bool is_automatic(const SettingSource& source) {
@@ -184,9 +177,10 @@ Findings find_unused_tolerations(const RenderedJob& job, const Rendering& render
     for (const Toleration& toleration : role.pod.constraints.tolerations) {
       const SettingSource source =
           role.provenance.source_of({PlacementField::Kind::kToleration, toleration.text()});
-      if (role.access.empty() || is_passing_taint(toleration.key) || is_automatic(source) ||
-          std::ranges::any_of(taints,
-                              [&](const Taint& each) { return toleration.tolerates(each); }))
+      if (role.access.empty() || toleration.key.empty() || is_passing_taint(toleration.key) ||
+          is_automatic(source) || std::ranges::any_of(taints, [&](const Taint& each) {
+            return toleration.tolerates(each);
+          }))
         continue;
       findings.push_back(
           {.message = fmt::format("its toleration {} matches no taint", toleration.text()),

@@ -58,10 +58,7 @@ PoolAccess access_to(const EmptyNodeSet& nodes, const NodeConstraints& constrain
                      const ResourceList& requests) {
   PoolAccess access{&nodes, eligibility(constraints, nodes.kind).refusal};
   if (access.refusal == Reason::kTaint) {
-    access.obstacle = std::ranges::find_if(nodes.kind.taints, [&](const Taint& taint) {
-                        return taint.effect != TaintEffect::kPreferNoSchedule &&
-                               !tolerated(taint, constraints.tolerations);
-                      })->text();
+    access.obstacle = repelling_taints(nodes.kind.taints, constraints.tolerations).front().text();
   }
   if (access.refusal == Reason::kSelector)
     access.obstacle = obstacle_among_labels(constraints, nodes.kind);

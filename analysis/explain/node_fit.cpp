@@ -18,11 +18,8 @@ constexpr std::string_view kFits = "fits";
 std::vector<std::string> reasons_against(const NodeKind& kind, const NodeConstraints& constraints) {
   std::vector<std::string> reasons;
   if (eligibility(constraints, kind).refusal == Reason::kCordoned) reasons.emplace_back("cordoned");
-  for (const Taint& taint : kind.taints) {
-    if (taint.effect != TaintEffect::kPreferNoSchedule &&
-        !tolerated(taint, constraints.tolerations))
-      reasons.push_back("taint " + taint.text());
-  }
+  for (const Taint& taint : repelling_taints(kind.taints, constraints.tolerations))
+    reasons.push_back("taint " + taint.text());
   for (const auto& [key, value] : constraints.node_selector) {
     if (!has_labels(kind.labels, {{key, value}}))
       reasons.push_back(fmt::format("lacks the label {}={}", key, value));

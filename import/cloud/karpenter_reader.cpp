@@ -38,15 +38,11 @@ JobScope jobs_that_may_use(const KarpenterPool& pool) {
   Labels labels = pool.labels;
   labels["karpenter.sh/nodepool"] = pool.name;
   return jobs_with_pod([labels, taints = pool.taints](const PodTemplate& pod) {
-    const auto repels = [&](const Taint& taint) {
-      return taint.effect != TaintEffect::kPreferNoSchedule &&
-             !tolerated(taint, pod.constraints.tolerations);
-    };
     const auto differs = [&](const auto& wanted) {
       const auto own = labels.find(wanted.first);
       return own != labels.end() && own->second != wanted.second;
     };
-    return std::ranges::none_of(taints, repels) &&
+    return !any_repels(taints, pod.constraints.tolerations) &&
            std::ranges::none_of(pod.constraints.node_selector, differs);
   });
 }

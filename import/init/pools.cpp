@@ -67,15 +67,6 @@ bool is_spot_node(const NodePool& node) {
          });
 }
 
-// Whether the taint shows a passing state of the node, and not what the node is for.
-bool is_transient(const Taint& taint) {
-  return std::ranges::any_of(
-      std::array{"node.kubernetes.io/*", "node.cloudprovider.kubernetes.io/*", "*ClusterAutoscaler",
-                 "karpenter.sh/disrupt*", "karpenter.sh/unregistered", "*/agent-not-ready",
-                 "aws-node-termination-handler/*", "cloud.google.com/impending-node-termination"},
-      [&](const char* pattern) { return glob_matches(pattern, taint.key); });
-}
-
 bool is_alike(const ResourceList& one, const ResourceList& other) {
   return std::ranges::equal(one, other, [](const auto& left, const auto& right) {
     const auto [low, high] = std::minmax(left.second, right.second);
@@ -108,7 +99,9 @@ class PoolSorter {
       node.kind.labels.emplace(kInstanceTypeLabel, type);
     node.spot = is_spot_node(node);
     const bool unavailable =
-        std::erase_if(node.kind.taints, is_transient) > 0 || node.kind.cordoned;
+        std::erase_if(node.kind.taints,
+                      [](const Taint& taint) { return is_passing_taint(taint.key); }) > 0 ||
+        node.kind.cordoned;
     std::ranges::sort(node.kind.taints);
     std::erase_if(node.allocatable, [](const auto& each) {
       return each.second.is_zero() || each.first.starts_with("attachable-volumes-");

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
+
 namespace muster {
 namespace {
 
@@ -40,6 +42,35 @@ std::string Toleration::text() const {
 
 bool tolerated(const Taint& taint, std::span<const Toleration> tolerations) {
   return first_match(taint, tolerations) != nullptr;
+}
+
+bool repels(const Taint& taint, std::span<const Toleration> tolerations) {
+  return taint.effect != TaintEffect::kPreferNoSchedule && !tolerated(taint, tolerations);
+}
+
+bool any_repels(std::span<const Taint> taints, std::span<const Toleration> tolerations) {
+  return std::ranges::any_of(taints,
+                             [&](const Taint& taint) { return repels(taint, tolerations); });
+}
+
+std::vector<Taint> repelling_taints(std::span<const Taint> taints,
+                                    std::span<const Toleration> tolerations) {
+  std::vector<Taint> found;
+  std::ranges::copy_if(taints, std::back_inserter(found),
+                       [&](const Taint& taint) { return repels(taint, tolerations); });
+  return found;
+}
+
+bool is_condition_taint(std::string_view key) { return key.starts_with("node.kubernetes.io/"); }
+
+bool is_passing_taint(std::string_view key) {
+  return is_condition_taint(key) ||
+         std::ranges::any_of(
+             std::array{"node.cloudprovider.kubernetes.io/*", "*ClusterAutoscaler",
+                        "karpenter.sh/disrupt*", "karpenter.sh/unregistered", "*/agent-not-ready",
+                        "aws-node-termination-handler/*",
+                        "cloud.google.com/impending-node-termination"},
+             [&](const char* pattern) { return glob_matches(pattern, std::string(key)); });
 }
 
 Millis allowed_stay(std::span<const Taint> taints, std::span<const Toleration> tolerations) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/time.hpp"
 
@@ -44,6 +45,18 @@ struct Toleration {
 };
 
 [[nodiscard]] bool tolerated(const Taint& taint, std::span<const Toleration> tolerations);
+
+// Whether the taint keeps a new pod with those tolerations off its node.
+[[nodiscard]] bool repels(const Taint& taint, std::span<const Toleration> tolerations = {});
+[[nodiscard]] bool any_repels(std::span<const Taint> taints,
+                              std::span<const Toleration> tolerations);
+[[nodiscard]] std::vector<Taint> repelling_taints(std::span<const Taint> taints,
+                                                  std::span<const Toleration> tolerations);
+
+// Whether the key is of a taint that shows a node's condition, such as not-ready.
+[[nodiscard]] bool is_condition_taint(std::string_view key);
+// Whether it shows any passing state of the node, and not what the node is for.
+[[nodiscard]] bool is_passing_taint(std::string_view key);
 
 // How long a pod may stay on a node with these taints: kNever unless one is NoExecute.
 [[nodiscard]] Millis allowed_stay(std::span<const Taint> taints,

@@ -183,12 +183,8 @@ class JointRequirements {
 
 std::optional<Doubt> doubt_of_refusal(const PodTemplate& pod, const Scenario& scenario) {
   if (scenario.autoscaling.kind != Autoscaling::Kind::kKarpenter) return std::nullopt;
-  const auto repels = [&](const Taint& taint) {
-    return taint.effect != TaintEffect::kPreferNoSchedule &&
-           !tolerated(taint, pod.constraints.tolerations);
-  };
   for (const KarpenterPool& spec : scenario.autoscaling.karpenter.pools) {
-    if (spec.min_nodes || std::ranges::any_of(spec.taints, repels) ||
+    if (spec.min_nodes || any_repels(spec.taints, pod.constraints.tolerations) ||
         is_closed_to(requests_of(pod), spec))
       continue;
     for (const RequirementsByKey& alternative : alternatives_of(pod.constraints)) {

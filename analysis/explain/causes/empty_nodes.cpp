@@ -31,15 +31,6 @@ bool is_open_to(const EmptyNodes::Entry& entry, const PodClass& cls) {
 
 }  // namespace
 
-std::vector<Taint> repelling_taints(const NodeKind& kind, const PodTemplate& pod) {
-  std::vector<Taint> taints;
-  std::ranges::copy_if(kind.taints, std::back_inserter(taints), [&](const Taint& taint) {
-    return taint.effect != TaintEffect::kPreferNoSchedule &&
-           !tolerated(taint, pod.constraints.tolerations);
-  });
-  return taints;
-}
-
 std::int64_t pods_that_fit(const PodClass& cls, const Amounts& room) {
   std::int64_t pods = std::numeric_limits<int>::max();
   for (const auto& [resource, amount] : cls.needs) pods = std::min(pods, room[resource] / amount);
@@ -97,10 +88,11 @@ const EmptyNodes::Entry* EmptyNodes::nearest_to(const PodClass& cls) const {
   std::pair<bool, std::size_t> least;
   for (const Entry& entry : entries_) {
     if (!is_large_enough(entry, cls) || !is_selected(entry, cls)) continue;
-    const std::vector<Taint> taints = repelling_taints(entry.kind, *cls.pod);
+    const std::vector<Taint> taints =
+        repelling_taints(entry.kind.taints, cls.pod->constraints.tolerations);
     // A node that is only cordoned or not ready is the one that the pod was meant for.
     const auto deliberate = std::ranges::count_if(
-        taints, [](const Taint& taint) { return !taint.key.starts_with("node.kubernetes.io/"); });
+        taints, [](const Taint& taint) { return !is_condition_taint(taint.key); });
     const bool is_out_of_reach =
         cls.pod->constraints.volume_out_of_reach(entry.kind.name, entry.kind.labels) != nullptr;
     const std::pair<bool, std::size_t> distance(deliberate > 0,
@@ -160,7 +152,8 @@ RootCause EmptyNodes::why_none_holds(const PodClass& cls, const Role& role) cons
             volume->text()};
   }
   std::vector<std::string> taints;
-  for (const Taint& taint : repelling_taints(nearest->kind, *cls.pod))
+  for (const Taint& taint :
+       repelling_taints(nearest->kind.taints, cls.pod->constraints.tolerations))
     taints.push_back(taint.text());
   const bool has_pool = nearest->pool != kNodeObjectsPool;
   const std::string example =

@@ -50,8 +50,6 @@ class EmptyNodes {
   std::map<ClassId, bool> holds_;
 };
 
-// The taints that keep such a pod off the node.
-[[nodiscard]] std::vector<Taint> repelling_taints(const NodeKind& kind, const PodTemplate& pod);
 // How many such pods fit into `room`.
 [[nodiscard]] std::int64_t pods_that_fit(const PodClass& cls, const Amounts& room);
 

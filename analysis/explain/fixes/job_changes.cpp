@@ -74,13 +74,13 @@ std::vector<ProposedFix> tolerate_taints(const ExplainContext& subject) {
       if (entry.kind.taints.empty() || pods_that_fit(cls, entry.room) == 0 ||
           !cls.pod->constraints.selects(entry.kind.name, entry.kind.labels))
         continue;
-      const std::vector<Taint> taints = repelling_taints(entry.kind, *cls.pod);
-      const auto is_of_state = [](const Taint& taint) {
-        return taint.key.starts_with("node.kubernetes.io/") || taint.key == "CriticalAddonsOnly" ||
-               taint.key.starts_with("node-role.kubernetes.io/") ||
-               taint.key.starts_with("karpenter.sh/") || taint.key.ends_with("ClusterAutoscaler");
+      const std::vector<Taint> taints =
+          repelling_taints(entry.kind.taints, cls.pod->constraints.tolerations);
+      const auto is_not_for_jobs = [](const Taint& taint) {
+        return is_passing_taint(taint.key) || taint.key == "CriticalAddonsOnly" ||
+               taint.key.starts_with("node-role.kubernetes.io/");
       };
-      if (!taints.empty() && std::ranges::none_of(taints, is_of_state))
+      if (!taints.empty() && std::ranges::none_of(taints, is_not_for_jobs))
         repelled[{taints.size(), taints}].insert(role->role->name);
     }
   }

@@ -111,9 +111,7 @@ ProposedFix no_limits(const KarpenterPool& spec, std::size_t index) {
 }  // namespace
 
 std::vector<ProposedFix> restore_nodes(const ExplainContext& subject) {
-  const auto is_of_state = [](const Taint& taint) {
-    return taint.key.starts_with("node.kubernetes.io/");
-  };
+  const auto is_of_state = [](const Taint& taint) { return is_condition_taint(taint.key); };
   for (const auto& [role, pods] : subject.unplaced_pods()) {
     const EmptyNodes::Entry* nearest =
         subject.explained().empty_nodes().nearest_to(subject.compiled().catalog()[role->cls]);

@@ -66,11 +66,7 @@ Reason blocking_filter(const NodeKind& kind, const PodClass& cls) {
   const NodeConstraints& constraints = cls.pod->constraints;
   if (!constraints.selects(kind.name, kind.labels)) return Reason::kSelector;
   if (constraints.volume_out_of_reach(kind.name, kind.labels) != nullptr) return Reason::kVolume;
-  const bool is_repelled = std::ranges::any_of(kind.taints, [&](const Taint& taint) {
-    return taint.effect != TaintEffect::kPreferNoSchedule &&
-           !tolerated(taint, constraints.tolerations);
-  });
-  return is_repelled ? Reason::kTaint : Reason::kCordoned;
+  return any_repels(kind.taints, constraints.tolerations) ? Reason::kTaint : Reason::kCordoned;
 }
 
 ChangeLog::Position Diagnosis::expiry() const {

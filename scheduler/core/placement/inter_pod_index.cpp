@@ -12,12 +12,8 @@ const std::string kEachNode;
 
 bool is_left_out(const SpreadConstraint& constraint, const NodeConstraints& constraints,
                  const NodeKind& kind) {
-  const auto repels = [&](const Taint& taint) {
-    return taint.effect != TaintEffect::kPreferNoSchedule &&
-           !tolerated(taint, constraints.tolerations);
-  };
   return (constraint.honours_affinity && !constraints.selects(kind.name, kind.labels)) ||
-         (constraint.honours_taints && std::ranges::any_of(kind.taints, repels));
+         (constraint.honours_taints && any_repels(kind.taints, constraints.tolerations));
 }
 
 }  // namespace
