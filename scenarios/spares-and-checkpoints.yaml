@@ -12,7 +12,7 @@ currency: USD
 drain: 365d
 nodePools:
   - name: h100
-    count: 64
+    count: 68
     allocatable: {cpu: 190, memory: 1900Gi, nvidia.com/gpu: 8}
     pricePerHour: 24
     failures: {mtbf: 154d, repair: {exponential: 1d}, detection: 5m}

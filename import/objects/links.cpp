@@ -74,6 +74,7 @@ class PodGroupLinks {
       if (traits.has_queues) {
         rule.priority_class_name = group.priority_class_name;
         rule.min_task_member = group.spec.min_task_member;
+        rule.layout = group.spec.layout;
         if (!policy.queue) policy.queue = group.spec.queue;
       }
       rule.name = group.name;

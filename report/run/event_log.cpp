@@ -31,8 +31,7 @@ class JsonLine {
     about("attemptFailed", e.job).plain("attempt", e.job.attempts).text("cause", e.cause);
   }
   void operator()(const event::JobRequeued& e) {
-    about("jobRequeued", e.job)
-        .text("cause", e.preemptor != nullptr ? "preempted" : "pods-not-ready");
+    about("jobRequeued", e.job).text("cause", name_of(e.cause));
     if (e.preemptor != nullptr) text("preemptorJob", e.preemptor->name());
   }
   void operator()(const event::JobEnded& e) {

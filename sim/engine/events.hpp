@@ -83,6 +83,7 @@ struct JobRequeued {
   const Job& job;
   // Null unless the job was preempted.
   const Job* preemptor;
+  PodEnding cause;
 };
 
 // Also published for a job that the end of the run leaves unfinished.

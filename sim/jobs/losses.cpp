@@ -38,7 +38,7 @@ void PodLossHandler::evict_job(const JobEviction& eviction) {
   }
   job.count_eviction(world_->now);
   if (eviction.fate == JobEviction::Fate::kRequeue) {
-    world_->publish_unless_background(job, event::JobRequeued{job, preemptor});
+    world_->publish_unless_background(job, event::JobRequeued{job, preemptor, cause});
     attempts_->suspend(job);
   } else {
     jobs_->apply(job, effect.reaction, held.empty() ? PodEnding::kDeleted : cause);

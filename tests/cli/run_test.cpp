@@ -76,7 +76,7 @@ TEST(Run, WritesEveryJobPlacementAndEvent) {
             "batch-1-worker-0,batch-1,batch,worker,2,one-1,one,1800,1800,5400,succeeded\n");
   EXPECT_THAT(folder.read("out/jobs.csv"),
               HasSubstr("\nbatch-1,batch,default,default,1,succeeded,false,false,2,0,0,5400,0,5400,"
-                        "3600,600,,1200,\n"));
+                        "3600,600,,1200,,3600,0,0,600,0\n"));
   EXPECT_THAT(
       folder.read("out/events.jsonl"),
       HasSubstr(R"("pod":"batch-1-worker-0","role":"worker","node":"one-1","cause":"preempted",)"

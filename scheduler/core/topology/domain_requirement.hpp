@@ -22,7 +22,7 @@ struct DomainRequirement {
   std::vector<Pods> pods;
   // How many such sets of pods the job has, as with slices. They may share a domain.
   int sets = 1;
-  // The setting that asks for it, for messages: "kueue.x-k8s.io/podset-required-topology".
+  // The annotation or field that asks for it, for messages.
   std::string setting;
 };
 
