@@ -144,12 +144,6 @@ std::optional<Doubt> doubt_of_admission(const ExplainContext& context, Cause cau
   const bool is_admitted =
       context.job().attempt.group != kNo<GroupId> &&
       context.world().cluster[context.job().attempt.group].phase != GroupPhase::kPending;
-  if (is_admitted && !context.world().cluster[context.job().attempt.group].domains.empty()) {
-    return Doubt{
-        "its pods cannot run in the topology domains that it was assigned, and it may get "
-        "others once it is evicted",
-        "requeue it, or restore those nodes"};
-  }
   if (is_admitted && !can_be_timed_out(plan, catalog)) return std::nullopt;
   bool has_choice = false;
   for (const auto& role : catalog[plan.group].admission->roles) {
@@ -162,6 +156,29 @@ std::optional<Doubt> doubt_of_admission(const ExplainContext& context, Cause cau
                    " would give it a flavor on which it cannot run, unless other jobs fill that "
                    "flavor first",
                "select the nodes of a flavor that can hold it"};
+}
+
+// An admitter evicts a job that cannot run in its domains, and a dry run does not queue it again.
+std::optional<Doubt> doubt_of_domains(const ExplainContext& context, Verdict::Kind kind) {
+  const Cluster& cluster = context.world().cluster;
+  const GroupId group = context.job().attempt.group;
+  if (group == kNo<GroupId> || kind == Verdict::Kind::kFitsNow) return std::nullopt;
+  const auto takes_a_pod = [&](NodeId node) {
+    return std::ranges::any_of(context.roles(), [&](const RolePlan& role) {
+      return eligibility(cluster.catalog()[role.cls].pod->constraints,
+                         cluster.nodes().kinds()[cluster.nodes().kind_of(node)])
+          .allowed();
+    });
+  };
+  const auto is_useless = [&](const AssignedDomain& domain) {
+    return kind == Verdict::Kind::kNeverFits ||
+           std::ranges::none_of(cluster.pins().nodes(domain.pin), takes_a_pod);
+  };
+  if (std::ranges::none_of(cluster[group].domains, is_useless)) return std::nullopt;
+  return Doubt{
+      "its pods cannot all run in the topology domains that it was assigned, and it may get others "
+      "once it is evicted",
+      "requeue it, or restore those nodes"};
 }
 
 std::optional<Doubt> doubt_of_claims(const ExplainContext& context) {
@@ -198,6 +215,7 @@ std::optional<Doubt> doubt_of_verdict(const ExplainContext& context, const Verdi
                  "that could decide whether its pods get nodes",
                  std::ranges::any_of(roles, claims_it)};
   }
+  if (auto doubt = doubt_of_domains(context, verdict.kind)) return doubt;
   if (!is_never) return doubt_of_claims(context);
   if (is_misfit) return doubt_of_admission(context, verdict.cause.kind);
   if (auto doubt = doubt_of_used_limits(context, verdict.cause)) return doubt;

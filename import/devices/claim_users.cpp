@@ -232,7 +232,7 @@ class ClaimSettlement {
       for (const auto& [others, rivals] : takers) {
         if (!doubt.empty() || !sets_.interfere(devices, others)) continue;
         doubt =
-            fmt::format("the choice among a node's unlike devices, some of which {} selects too",
+            fmt::format("the choice among a node's unlike devices ({} selects some of them too)",
                         rivals.front()->title);
       }
       if (!unknown_holder.empty())
@@ -321,9 +321,7 @@ class ClaimSettlement {
   }
 
   void bind_pods() {
-    for_each_template([&](PodTemplate& pod, const std::string& name_space, std::int64_t) {
-      bind_device_claims(pod, name_space, *bindings_);
-    });
+    for (Workload* workload : scenario_->all_workloads()) bind_claims_of(*workload, *bindings_);
     for (Dump::Group& group : reading_->dump.groups) {
       for (Dump::PodSet& set : group.pod_sets)
         bind_device_claims(set.pod, group.name_space, *bindings_);
@@ -382,6 +380,16 @@ class ClaimSettlement {
 };
 
 }  // namespace
+
+void bind_claims_of(Workload& workload, const DeviceBindings& bindings) {
+  for (JobTemplate& job_template : workload.templates) {
+    for (Role& role : job_template.roles) {
+      if (role.pod.devices.is_bound) continue;
+      bind_device_claims(role.pod, workload.name_space, bindings);
+      if (role.pod.devices.takes_any()) role.credit({"resourceClaims", workload.origin});
+    }
+  }
+}
 
 void settle_device_claims(ObjectReading& reading) {
   drop_old_generations(reading.devices.slices);

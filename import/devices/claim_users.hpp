@@ -8,4 +8,7 @@ namespace muster {
 // for those. Requires: all objects and jobs have been read.
 void settle_device_claims(ObjectReading& reading);
 
+// Binds the claims of those of its pods that are not bound yet.
+void bind_claims_of(Workload& workload, const DeviceBindings& bindings);
+
 }  // namespace muster

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "import/devices/claim_users.hpp"
 #include "import/objects/job_scopes.hpp"
 #include "scheduler/core/registry.hpp"
 #include "scheduler/core/routing.hpp"
@@ -15,9 +16,9 @@ namespace {
 template <typename Visit>
 void for_each_claiming_pod(Scenario& scenario, Visit visit) {
   for (Workload* workload : scenario.all_workloads()) {
+    bind_claims_of(*workload, scenario.admission.devices);
     for (JobTemplate& job_template : workload->templates) {
       for (Role& role : job_template.roles) {
-        bind_device_claims(role.pod, workload->name_space, scenario.admission.devices);
         if (role.pod.devices.is_bound && role.pod.devices.demand != DeviceDemand())
           visit(*workload, role.pod);
       }
@@ -31,6 +32,14 @@ bool has_pods_to_place(const Workload& workload) {
                             &ExistingPod::state) > 0;
 }
 
+// A dump is one file, so a warning about one of its jobs must name the job.
+std::string title_in_warnings(const Workload& workload) {
+  if (!workload.existing) return "";
+  const std::vector<ExistingPod>& pods = workload.existing->pods;
+  return pods.size() == 1 ? fmt::format("pod {}/{}", workload.name_space, pods.front().name)
+                          : "job " + qualified_name_of(workload);
+}
+
 // muster's queues share out and reclaim every resource of a node, whereas the real ones do not see
 // claims as requests. That makes no difference within one queue and one priority.
 void doubt_queues_of(const SchedulerPlugin& plugin, Scenario& scenario) {
@@ -41,7 +50,7 @@ void doubt_queues_of(const SchedulerPlugin& plugin, Scenario& scenario) {
       rivals.emplace(queue_of(workload, scenario), pod.priority_class_name);
   });
   if (&plugin != &default_gang_scheduler()) {
-    add_device_doubt(fmt::format("claims for devices under {}", plugin.traits.title), is_its_job,
+    add_device_doubt(fmt::format("a claim for devices under {}", plugin.traits.title), is_its_job,
                      scenario);
   } else if (rivals.size() > 1) {
     add_device_doubt(
@@ -66,7 +75,8 @@ void note_device_doubts(Scenario& scenario) {
       doubt_queues_of(*plugin, scenario);
   }
   for_each_claiming_pod(scenario, [&](const Workload& workload, const PodTemplate& pod) {
-    const Notes::Subject subject(scenario.notes, qualified_name_of(workload));
+    const Notes::Subject subject(scenario.notes, qualified_name_of(workload),
+                                 title_in_warnings(workload));
     const DeviceDemand& demand = pod.devices.demand;
     for (const std::string& what : demand.doubts)
       scenario.notes.warn(workload.origin, what + " is not modelled");

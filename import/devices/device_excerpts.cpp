@@ -77,4 +77,20 @@ std::map<std::string, std::vector<DeviceGroup>> devices_by_node(const ClusterDum
   return groups;
 }
 
+YamlNode waivers_for_services(const Scenario& scenario) {
+  YamlNode waivers = YamlNode::list();
+  for (const Workload& service : scenario.background) {
+    for (const Role& role : service.templates.front().roles) {
+      const DeviceDemand& demand = role.pod.devices.demand;
+      if (!demand.spoils_run) continue;
+      YamlNode& waiver = waivers.add("", YamlNode::map("rule", YamlNode::word("not-checked")));
+      waiver.add("workload", YamlNode::text(service.name));
+      waiver.guess = "It may hold more devices than it does here, as muster does not model " +
+                     demand.doubts.front() + ".";
+      break;
+    }
+  }
+  return waivers;
+}
+
 }  // namespace muster::init

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "import/init/cluster_dump.hpp"
-#include "models/kube/devices.hpp"
+#include "models/scenario/scenario.hpp"
 
 // What `init` carries over from a dump's objects of Dynamic Resource Allocation.
 namespace muster::init {
@@ -19,5 +19,8 @@ namespace muster::init {
 // of the dump mentions, because others, such as a serial number, would make each node a pool.
 [[nodiscard]] std::map<std::string, std::vector<DeviceGroup>> devices_by_node(
     const ClusterDump& dump);
+
+// A run would refuse the services whose claims are not modelled, although they only take up room.
+[[nodiscard]] YamlNode waivers_for_services(const Scenario& scenario);
 
 }  // namespace muster::init

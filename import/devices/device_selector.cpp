@@ -290,7 +290,8 @@ class Parser {
       return inner;
     }
     const std::string name = word();
-    if (const auto number = parse_integer(name)) return constant({*number});
+    const auto number = parse_integer(name);
+    if (number && !rest_.starts_with('.')) return constant({*number});
     if (name == "true" || name == "false") return constant({name == "true"});
     if (name == "cel") return binding();
     if (name == "has") {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "document/files.hpp"
 #include "import/calibration/calibration_reader.hpp"
+#include "import/devices/device_excerpts.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/init/autoscaled.hpp"
 #include "import/init/cluster_keys.hpp"
@@ -232,6 +233,7 @@ class FirstScenarioWriter {
   }
 
   void leave_out_what_cannot_run() {
+    waivers_ = waivers_for_services(scenario_from(scenario_with({}), objects_, origin_));
     // An error that no workload causes is thrown to the user.
     simulator_checks_->check(scenario_from(scenario_with({}), objects_, origin_));
     std::erase_if(entries_, [&](const InferredWorkload& each) {
@@ -326,6 +328,7 @@ class FirstScenarioWriter {
                                     : "The history, as it was recorded.";
     for (const InferredWorkload& each : entries) workloads.items.push_back(each.entry);
     scenario.add_unless_empty("overlays", overlays_for(entries));
+    scenario.add_unless_empty("waivers", waivers_);
     scenario.add_unless_empty("calibration",
                               calibration_settings_for(dump_.bills, dump_.node_series));
     return scenario;
@@ -350,6 +353,7 @@ class FirstScenarioWriter {
   // Cluster Autoscaler's node groups that have no node in the dump.
   std::vector<std::string> empty_node_groups_;
   std::string left_out_;
+  YamlNode waivers_;
 };
 
 }  // namespace

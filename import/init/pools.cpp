@@ -252,7 +252,12 @@ void add_price(YamlNode& entry, const NodePool& pool) {
         "The list price of {}{}.", kListPricesOf, pool.spot ? ", at spot's usual saving" : "");
     return;
   }
-  const double price = estimated_price(pool.allocatable) * (pool.spot ? 1 - kUsualSpotDiscount : 1);
+  ResourceList size = pool.allocatable;
+  for (const DeviceGroup& group : pool.devices) {
+    if (group.driver.starts_with("gpu.") && !pool.allocatable.contains(kGpuName))
+      size[std::string(kGpuName)] += Quantity::whole(group.count);
+  }
+  const double price = estimated_price(size) * (pool.spot ? 1 - kUsualSpotDiscount : 1);
   entry.add("pricePerHour", YamlNode::number(price, 3)).guess =
       "Its price is not known. This is roughly that of a cloud machine of its size.";
 }

@@ -1,5 +1,6 @@
 #include "models/job/build.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/maps.hpp"
@@ -45,6 +46,9 @@ void merge_pod(TracedPod& lower, const TracedPod& upper, const SettingSource& so
   append_to(pod.host_ports, over.host_ports);
   append_to(pod.constraints.volumes, over.constraints.volumes);
   append_to(pod.volume_claims, over.volume_claims);
+  std::erase_if(pod.devices.claims, [&](const DeviceClaim& claim) {
+    return std::ranges::count(over.devices.claims, claim) > 0;
+  });
   append_to(pod.devices.claims, over.devices.claims);
   append_to(pod.unmodelled, over.unmodelled);
   for (const auto name : {&PodTemplate::scheduler_name, &PodTemplate::scheduling_group,

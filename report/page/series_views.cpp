@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "report/page/charts.hpp"
 #include "report/page/run_sections.hpp"
 
@@ -16,7 +18,10 @@ Json series_view(const RunRecord& record, Json axis) {
 }
 
 Json line_of(const std::string& label, const StepSeries& series, Millis end, double scale) {
-  return {{"label", label}, {"values", rounded(series.means(end), scale)}};
+  std::vector<double> means = series.means(end);
+  // A rounding error below 0 would stretch the axis.
+  for (double& mean : means) mean = std::max(0.0, mean);
+  return {{"label", label}, {"values", rounded(means, scale)}};
 }
 
 Footnote steps_note(const Summary& summary, const RunRecord& record) {

@@ -83,7 +83,7 @@ void add_fragmentation(TextTable& table, const Summary& summary) {
   for (const std::string& name : stranded_resources(summary)) {
     const double cost = summary.mean({"strandedCost", name});
     table.add(
-        {"Stranded", fmt::format("{}{} stood free while a job waited that they would have held",
+        {"Stranded", fmt::format("{}{} stood free while jobs waited",
                                  resource_hours_words(name, summary.mean({"strandedHours", name})),
                                  cost > 0 ? ", worth " + show_money(cost) + "," : "")});
   }

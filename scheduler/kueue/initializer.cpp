@@ -14,8 +14,8 @@ class Initializer final : public SchedulerInitializer {
   [[nodiscard]] std::optional<YamlNode> copy_object(const Value& object) const override {
     const ObjectName name = name_of_object(object);
     if (name.group == "config.kueue.x-k8s.io")
-      return init::copy_fields(
-          object, {"waitForPodsReady", "fairSharing", "resources", "manageJobsWithoutQueueName"});
+      return init::copy_fields(object, {"waitForPodsReady", "fairSharing", "resources",
+                                        "manageJobsWithoutQueueName", "featureGates"});
     if (name.kind == "WorkloadPriorityClass") return init::copy_fields(object, {"value"});
     if (name.group != kApiGroup || !is_among(name.kind, "*Queue Cohort ResourceFlavor Topology"))
       return std::nullopt;

@@ -55,6 +55,9 @@ QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
     divide_by_weight(total * kFine, rivals);
   }
 
+  // No limit of a queue counts pods.
+  for (QueueAttr& attr : attrs) attr.deserved[kPods] = -kFine;
+
   QueueQuotas quotas{.follow_cluster = true};
   for (std::size_t index = 0; index < queues.size(); ++index)
     quotas.members.push_back(

@@ -59,8 +59,9 @@ void check_queue_tree(Scenario& scenario) {
     scenario.notes.warn(queue.origin, parent +
                                           " is not among the inputs; add it, as Volcano starts "
                                           "no job while a parent is missing");
-    scenario.unmodelled.push_back({{queue.origin, parent + ", which is not among the inputs,"},
-                                   both(jobs_beneath(queue.name), jobs_placed_by(kName))});
+    scenario.unmodelled.push_back(
+        {{queue.origin, "a queue whose parent is missing (" + queue.name + ")"},
+         both(jobs_beneath(queue.name), jobs_placed_by(kName))});
   }
 }
 

@@ -107,7 +107,7 @@ class Reader final : public SchedulerReader {
   void link(Scenario& scenario) const override {
     link_hypernodes(scenario);
     check_queue_tree(scenario);
-    for (const Queue& queue : config_in(scenario.settings).queues) {
+    for (const Queue& queue : queues_in(scenario.settings)) {
       const auto is_of_devices = [](const auto& each) {
         return glob_matches("*deviceclass/*", each.first);
       };

@@ -72,7 +72,8 @@ class Obstacles {
   bool has_room(PodId pod) {
     const NodeId own = reservations_.node_of(pod);
     return cache_.has_headroom(leaf_, cluster_.class_of(pod)) &&
-           (chooser_.best_node(cluster_[pod].cls) || (own != kNo<NodeId> && fits_on(own, pod)));
+           (chooser_.best_node(cluster_[pod].cls, cluster_[pod].pin) ||
+            (own != kNo<NodeId> && fits_on(own, pod)));
   }
 
   std::string reserved_room(PodId pod) {
@@ -102,7 +103,7 @@ class Obstacles {
         !Guarantees::apply_to(leaf_, cache_))
       return "";
     VictimSearch search(cluster_, cache_, chooser_, reservations_, {leaf_, cluster_[pod].cls},
-                        world_->now);
+                        cluster_[pod].pin, world_->now);
     const Preemption plan = search.plan(reservations_.node_of(pod));
     if (plan.fault == Preemption::Fault::kSmallerVictim) {
       return fmt::format(

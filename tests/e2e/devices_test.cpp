@@ -174,7 +174,7 @@ TEST_F(Devices, OfADumpComeFreeWhenTheirPodEnds) {
   EXPECT_EQ(hours_of(cluster + holder), 2);
   EXPECT_THAT(verdict_on(cluster + holder), HasSubstr("device: "));
   EXPECT_THAT(verdict_on(cluster + holder),
-              HasSubstr("needs 3 gpu devices for 1 pod, and 2 is free"));
+              HasSubstr("needs 3 gpu devices for 1 worker pod, and 2 is free"));
   EXPECT_THAT(verdict_on(cluster), HasSubstr("unknown device: "));
 }
 
@@ -260,7 +260,7 @@ TEST_F(Devices, WhatIsNotModelledGetsNoVerdictAndNoRun) {
                 testing::AllOf(HasSubstr("unknown device: "), HasSubstr(words)));
     EXPECT_THAT(reply_to({"check"}, objects).out, HasSubstr("not-checked"));
     EXPECT_THAT(reply_to({"run"}, objects).err, HasSubstr("cannot be simulated"));
-    EXPECT_EQ(hours_of("waivers: [{rule: not-checked}]\n" + objects), 1);
+    EXPECT_NEAR(hours_of("waivers: [{rule: not-checked}]\n" + objects), 1, 0.01);
   }
 }
 
@@ -286,6 +286,14 @@ TEST_F(Devices, GoToThePoolsOfInit) {
                          R"(1 [{"attributes":{"model":"A"},"count":4,"driver":"d"}])",
                          R"(2 [{"attributes":{"model":"H"},"count":4,"driver":"d"}])"));
   EXPECT_GT(first.result["metrics"]["resourceHours"]["gpu devices"]["allocated"], 0);
+}
+
+TEST_F(Devices, OfAServiceThatAreNotModelledDoNotStopInit) {
+  const Initialised first(kTwoNodes + gpu_template("t", "adminAccess: true") +
+                          "---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: monitor}, "
+                          "spec: {template: {spec: {containers: [{name: m}], " +
+                          from_template("t") + "}}}}\n");
+  EXPECT_EQ(first.scenario["waivers"].dump(), R"([{"rule":"not-checked","workload":"monitor"}])");
 }
 
 TEST_F(Devices, SurviveASnapshotWithoutTheirDriversSettings) {

@@ -134,7 +134,7 @@ RootCause cause_of_promise(const RecordedMessage& said) {
 }
 
 bool is_about_nodes(Cause cause) {
-  return cause >= Cause::kGang && cause <= Cause::kVolume || cause == Cause::kDevice;
+  return (cause >= Cause::kGang && cause <= Cause::kVolume) || cause == Cause::kDevice;
 }
 
 class Reconciliation {

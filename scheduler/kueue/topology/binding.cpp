@@ -129,6 +129,7 @@ void TopologyBinder::add_role(std::size_t role, bool is_implied) {
   if (is_new) own = sets_.insert(own, {name, {}, {.request = std::move(request)}, dumped});
   set_indices_[role] = own - sets_.begin();
   own->roles.push_back(role);
+  own->set.name_space = request_->workload->name_space;
   own->set.count += part.role->replicas;
   if (is_new) own->set.shape = {pod_of(role).constraints, needs, {}, own->set.request.slices};
 }
@@ -236,7 +237,10 @@ void TopologyBinder::finish(std::vector<PodSet>& sets, AdmissionSpec& admission)
 
 void TopologyBinder::check(const NamedSet& own, const std::vector<PodSet>& sets) {
   const auto asks_for_quota = [&](std::size_t role) { return !sets[role].requests.empty(); };
-  if (own.set.count > 0 && std::ranges::none_of(companions_of(own.roles.front()), asks_for_quota)) {
+  // Kueue finds no room for a pod that has no requests at all, not even for a leader.
+  if (own.set.count > 0 &&
+      (own.set.shape.needs.size() == 1 ||
+       std::ranges::none_of(companions_of(own.roles.front()), asks_for_quota))) {
     fault_ = fault_.value_or(Fault{
         .text =
             fmt::format("its {} requests nothing of a flavor, and so has no topology", own.name),
@@ -265,7 +269,8 @@ void TopologyBinder::add_dumped_set(const std::string& name, const DumpedPodSet&
   };
   const auto given = std::ranges::find_if(dumped.flavors, has_topology);
   if (given == dumped.flavors.end()) return;
-  TopologyPodSet set{.request = topology_request_in(dumped.pod.annotations)};
+  TopologyPodSet set{.request = topology_request_in(dumped.pod.annotations),
+                     .name_space = request_->workload->name_space};
   Amounts request = catalog_->resources().dense(requests_of(dumped.pod));
   request[kPods] = 1;
   set.shape = {.constraints = dumped.pod.constraints, .slices = set.request.slices};

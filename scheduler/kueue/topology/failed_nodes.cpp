@@ -18,7 +18,7 @@ void FailedNodes::catch_up(Millis now) {
   for (auto& [id, own] : watches_) {
     own.failed.clear();
     for (const PinId node : own.suspects) {
-      if (!has_pods_on(node, (*cluster_)[id].job)) own.failed.push_back(node);
+      if (!has_pods_on(node, own.name_space)) own.failed.push_back(node);
     }
     own.due = own.failed.empty() ? kNever
                                  : std::min(own.due, own.failed.size() == 1 ? now + kBackOff : now);
@@ -50,6 +50,7 @@ void FailedNodes::watch(GroupId id) {
   own.suspects.clear();
   for (const auto& [index, set, domain] : domain_usage_of(group, cluster_->spec_of(id), config)) {
     const KueueConfig::Flavor& flavor = config.flavors[index];
+    own.name_space = set->name_space;
     const auto takes_pods = [&, &pod = set->shape.constraints](NodeId node) {
       const NodeKind& kind = cluster_->nodes().kinds()[cluster_->nodes().kind_of(node)];
       return is_usable(kind) && flavor.is_tolerated(kind.taints, pod);
@@ -60,10 +61,11 @@ void FailedNodes::watch(GroupId id) {
   }
 }
 
-bool FailedNodes::has_pods_on(PinId node, JobId job) const {
+// Kueue 0.19.2 means to look for the workload's own pods, but its query finds the namespace's.
+bool FailedNodes::has_pods_on(PinId node, const std::string& name_space) const {
   return std::ranges::any_of(cluster_->pins().nodes(node), [&](NodeId each) {
     return std::ranges::any_of(cluster_->pods_on(each), [&](PodId pod) {
-      return (*cluster_)[pod].held() && (*cluster_)[pod].owner.job == job;
+      return (*cluster_)[pod].held() && cluster_->class_of(pod).pod->name_space == name_space;
     });
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include "scheduler/kueue/topology/topology_cache.hpp"
@@ -8,8 +9,8 @@
 namespace muster::kueue {
 
 // Kueue's node controller. A node has failed a workload that is assigned to it if the node is gone,
-// or if it takes none of its pods any more and the last of them there has been deleted. Kueue
-// watches only topologies whose lowest level is the hostname.
+// or if it takes none of its pods any more and every pod of its namespace there has been deleted.
+// Kueue watches only topologies whose lowest level is the hostname.
 class FailedNodes {
  public:
   // From the failure to the search for another node.
@@ -36,6 +37,7 @@ class FailedNodes {
   // A workload that has nodes which would not take its pods now.
   struct Watch {
     std::uint64_t sequence = 0;
+    std::string name_space;
     std::vector<PinId> suspects;
     std::vector<PinId> failed;
     Millis due = kNever;
@@ -43,7 +45,7 @@ class FailedNodes {
 
   void look_for_suspects();
   void watch(GroupId id);
-  [[nodiscard]] bool has_pods_on(PinId node, JobId job) const;
+  [[nodiscard]] bool has_pods_on(PinId node, const std::string& name_space) const;
 
   const Cluster* cluster_;
   ChangeLog::Position nodes_seen_ = ChangeLog::kStart;

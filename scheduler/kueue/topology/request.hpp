@@ -91,6 +91,7 @@ struct TopologyPodSet {
   // The other pod set of its group, if it has one.
   std::optional<std::uint32_t> partner;
   bool is_leader = false;
+  std::string name_space;
 };
 
 }  // namespace muster::kueue

@@ -24,7 +24,7 @@ boost::container::small_vector<int, 2> topology_flavors_of(std::uint32_t index,
   return flavors;
 }
 
-// A pod set that requests nothing goes by its partner's flavor.
+// A pod set that needs no quota goes by its partner's flavor.
 std::optional<int> topology_flavor_of(std::uint32_t index, const std::vector<PodSet>& sets,
                                       const Admission::Choices& choices,
                                       const KueueConfig& config) {

@@ -100,9 +100,10 @@ void HyperNodeSearch::for_each_tier(GroupId group, const Scope& scope, Try try_t
   const DomainRoom* room = count > 0 ? &hypernodes_->room_for(cls) : nullptr;
   const Amounts* minimum = scope.allocated == kNo<DomainId> ? scope.minimum : nullptr;
   const auto may_hold = [&](DomainId id) {
-    return (room == nullptr || (*room)[id] >= scope.demand.count ||
-            hypernodes_->is_gaining_room(id)) &&
-           (minimum == nullptr || hypernodes_->had_free(id, *minimum));
+    const bool has_room = room == nullptr || (*room)[id] >= scope.demand.count;
+    if (!has_room && !hypernodes_->is_gaining_room(id)) return false;
+    return minimum == nullptr || (has_room && scope.demand_covers_minimum) ||
+           hypernodes_->had_free(id, *minimum);
   };
   std::vector<DomainId> domains;
   for (const HyperNodes::Tier& each : hypernodes_->tiers()) {
@@ -229,8 +230,10 @@ std::optional<double> HyperNodeSearch::place_part(Worksheet& sheet, std::size_t 
   const SubGroup& subgroup = sheet.parts[part].subgroup;
   Worksheet::Progress& progress = sheet.progress[part];
   const Amounts pending = request_of(subgroup, true);
-  const Scope scope{subgroup.limit, within, progress.allocated, &pending,
-                    demand_of(sheet, {&progress, 1}, subgroup_at(sheet, part))};
+  const Demand demand = demand_of(sheet, {&progress, 1}, subgroup_at(sheet, part));
+  const Scope scope{
+      subgroup.limit, within, progress.allocated,
+      &pending,       demand, demand.is_only_class && demand.count == subgroup.size()};
   const std::size_t mark = statement.size();
   std::optional<double> score;
   for_each_tier(sheet.group, scope, [&](std::span<const DomainId> domains) {

@@ -39,6 +39,8 @@ class HyperNodeSearch {
     // What a HyperNode must have free in sum, unless one is allocated. Null for nothing.
     const Amounts* minimum = nullptr;
     Demand demand;
+    // Whether room for the demand shows that `minimum` is free.
+    bool demand_covers_minimum = false;
   };
 
   struct Candidate {

@@ -55,8 +55,7 @@ void match_patterns(HyperNodeList& list, Scenario& scenario) {
       }
     }
     if (names.empty() && !(item.node_names.empty() && item.node_patterns.empty())) {
-      withhold_for(scenario, item.origin,
-                   "a HyperNode that picks nodes by name, which those of nodePools lack,");
+      withhold_for(scenario, item.origin, "a HyperNode that picks a pool's nodes by name");
     }
   }
 }
@@ -69,9 +68,9 @@ std::string fault_in_parents(const HyperNodeList& list) {
   for (const HyperNode& item : list.items) {
     for (const std::string& child : item.children) {
       if (parents.try_emplace(child, &item).first->second != &item)
-        return "a HyperNode with two parents, as " + child + " has,";
+        return "a HyperNode with two parents (" + child + ")";
       if (tiers.contains(child) && tiers[child] >= item.tier)
-        return "a HyperNode whose tier is not below its parent's, as with " + child + ",";
+        return "a HyperNode whose tier is not below its parent's (" + child + ")";
     }
   }
   return "";
@@ -86,13 +85,13 @@ std::string fault_in_members(const HyperNodeList& list, const Scenario& scenario
     const std::vector<Membership::Chain> chains = membership.chains_of(pool.kind);
     for (const Membership::Chain& chain : chains) {
       if (std::ranges::mismatch(chain, chains.front(), {}, key_of, key_of).in1 != chain.end()) {
-        return "a node that is in two HyperNodes, such as " + chain.back().name + " and " +
-               chains.front().back().name + ",";
+        return "a node that is in two HyperNodes (" + chain.back().name + " and " +
+               chains.front().back().name + ")";
       }
       std::string parent;
       for (const DomainTree::Step& step : chain) {
         if (parents.try_emplace(key_of(step), parent).first->second != parent)
-          return "a HyperNode with two parents, as " + step.name + " has,";
+          return "a HyperNode with two parents (" + step.name + ")";
         parent = step.name;
       }
     }

@@ -238,10 +238,13 @@ void Fragmentation::set_strands(Demand& demand, bool strands) {
 void Fragmentation::read_stranded_room() {
   is_stranded_ = !stranding_.empty();
   for (ResourceId resource = 0; is_stranded_ && resource < stranded_.size(); ++resource) {
+    if (resource == kPods) continue;
     stranded_filters_.clear();
     for (const auto& [id, demands] : stranding_) {
       if (gauges_[id].resource == resource) append_to(stranded_filters_, gauges_[id].filters);
     }
+    stranded_[resource] = stranded_price_[resource] = 0;
+    if (stranded_filters_.empty()) continue;
     stranded_[resource] = static_cast<double>(room_.free(stranded_filters_, resource));
     stranded_price_[resource] = room_.price(stranded_filters_, resource);
   }

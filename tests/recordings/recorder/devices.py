@@ -72,4 +72,5 @@ def record_devices(seeds: Iterable[int], logs: Path | None) -> Iterator[Json]:
         live.start_controller_manager("resourceclaim-controller")
         for seed in seeds:
             objects = draw(random.Random(seed))
-            yield {"name": f"devices-{seed}", "objects": objects, "expected": _record(live, objects)}
+            expected = _record(live, objects)
+            yield {"name": f"devices-{seed}", "objects": objects, "expected": expected}

@@ -33,11 +33,11 @@ const Texts kTwoEach = {job("a", 4, 1, "queue: a, count: 2"), job("b", 4, 1, "qu
 
 TEST(AdmissionFairSharing, LetsLocalQueuesTakeTurns) {
   const std::string teams = team("a") + team("b");
-  EXPECT_THAT(admitted(shared_by(teams, kTwoEach)), ElementsAre("a-1", "b-1", "a-2", "b-2"));
+  const Texts jobs = {kTwoEach[0], job("b", 4, 1, "queue: b, count: 2, start: 1s")};
+  EXPECT_THAT(admitted(shared_by(teams, jobs)), ElementsAre("a-1", "b-1", "a-2", "b-2"));
   for (const std::string& off :
-       {shared_by(teams, kTwoEach, kHalvesIn100s, ""),
-        shared_by(teams, kTwoEach, "usageHalfLifeTime: 0s"),
-        shared_by(teams, kTwoEach, kHalvesIn100s + ", resourceWeights: {cpu: 0}")})
+       {shared_by(teams, jobs, kHalvesIn100s, ""), shared_by(teams, jobs, "usageHalfLifeTime: 0s"),
+        shared_by(teams, jobs, kHalvesIn100s + ", resourceWeights: {cpu: 0}")})
     EXPECT_THAT(admitted(off), ElementsAre("a-1", "a-2", "b-1", "b-2"));
 }
 
@@ -85,7 +85,8 @@ TEST(AdmissionFairSharing, NamesSettingsThatAreIdleOrWrong) {
               Contains(HasSubstr("does nothing unless Kueue's Configuration has")));
   EXPECT_THAT(Play(jobs + cluster_queue("q", "4") + team("a", "0", "2")).warnings(),
               Contains(HasSubstr("the weight of the LocalQueue")));
-  EXPECT_THAT(Play(shared_by(team("a") + team("b"), kTwoEach)).warnings(), IsEmpty());
+  EXPECT_THAT(Play(shared_by(team("a") + team("b"), kTwoEach)).warnings(),
+              ElementsAre(HasSubstr("no pricePerHour")));
   EXPECT_THAT(error_of([] { return admitted(shared_by("", kTwoEach, "usageHalfLife: 1h")); }),
               HasSubstr("usageHalfLifeTime"));
   EXPECT_THAT(error_of([] { return admitted(shared_by(team("a", "-1"), kTwoEach)); }),

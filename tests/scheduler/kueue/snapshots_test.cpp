@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 #include "base/text.hpp"
+#include "document/json.hpp"
+#include "import/snapshot/contents.hpp"
 #include "tests/support/recorded_test.hpp"
 
 namespace muster::test {
@@ -18,19 +20,25 @@ nlohmann::json flavors_in(const nlohmann::json& placement) {
   return flavors;
 }
 
-class KueueSnapshots : public RecordedTest {};
+class KueueSnapshots : public RecordedTest {
+ protected:
+  void expect_the_same_admissions(const std::string& file, std::size_t fewest_cases) {
+    const auto cases = recordings(file);
+    ASSERT_GE(cases.size(), fewest_cases);
+    for (const nlohmann::json& recorded : cases) {
+      EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
+          << recorded["name"];
+    }
+  }
+};
 
 TEST_F(KueueSnapshots, OrderWorkloadsByTheUsageOfTheirLocalQueuesAsKueueDid) {
-  const auto cases = recordings("snapshots/kueue-usage.jsonl");
-  ASSERT_GE(cases.size(), 40);
-  for (const nlohmann::json& recorded : cases) {
-    EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
-        << recorded["name"];
-  }
+  expect_the_same_admissions("snapshots/kueue-usage.jsonl", 40);
 }
 
 TEST_F(KueueSnapshots, GetNoVerdictOnUsageWithoutTheConfiguration) {
-  nlohmann::json objects = recordings("snapshots/kueue-usage.jsonl").front()["objects"];
+  nlohmann::json objects = recordings("snapshots/kueue-usage.jsonl").at(1)["objects"];
+  ASSERT_THAT(objects.dump(), testing::HasSubstr("consumedResources"));
   const auto doubts = [&] {
     const Reply reply = call({"explain", folder.write("in.json", objects.dump()), "-o", "json"});
     return reply.json()["jobs"].dump();
@@ -42,12 +50,7 @@ TEST_F(KueueSnapshots, GetNoVerdictOnUsageWithoutTheConfiguration) {
 }
 
 TEST_F(KueueSnapshots, AdmitAndEvictTheWorkloadsThatKueueDid) {
-  const auto cases = recordings("snapshots/kueue.jsonl");
-  ASSERT_GE(cases.size(), 100);
-  for (const nlohmann::json& recorded : cases) {
-    EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
-        << recorded["name"];
-  }
+  expect_the_same_admissions("snapshots/kueue.jsonl", 100);
 }
 
 // An evicted Workload is left with no pods.
@@ -84,6 +87,29 @@ TEST_F(KueueSnapshots, CountClaimedDevicesAsKueueDid) {
     EXPECT_EQ(flavors_in(ask({"place"}, recorded["objects"])), recorded["expected"]["admitted"])
         << recorded["name"];
   }
+}
+
+nlohmann::json redacted(const nlohmann::json& object) {
+  const std::optional<Value> copy = snapshot_of_object(parse_json(object.dump(), {}).front());
+  return nlohmann::json::parse(copy ? json_text(*copy, JsonScalars::kAsQuoted) : "{}");
+}
+
+TEST_F(KueueSnapshots, KeepTheirTopologyWhenTheyAreRedacted) {
+  const auto cases = recordings("snapshots/kueue-topology.jsonl");
+  for (const nlohmann::json& recorded : cases | std::views::take(15)) {
+    nlohmann::json objects = recorded["objects"];
+    std::transform(objects.begin() + 1, objects.end(), objects.begin() + 1, redacted);
+    EXPECT_EQ(decisions_in(ask({"place"}, objects)),
+              decisions_in(ask({"place"}, recorded["objects"])))
+        << recorded["name"];
+  }
+  const nlohmann::json annotations = {{"kueue.x-k8s.io/podset-group-name", "g"},
+                                      {"kueue.x-k8s.io/podset-slice-required-topology-constraints",
+                                       R"([{"topology":"example.com/rack","size":4}])"}};
+  const nlohmann::json pod = {{"apiVersion", "v1"},
+                              {"kind", "Pod"},
+                              {"metadata", {{"name", "p"}, {"annotations", annotations}}}};
+  EXPECT_EQ(redacted(pod)["metadata"]["annotations"], annotations);
 }
 
 }  // namespace

@@ -61,7 +61,8 @@ TEST_P(VolcanosSnapshots, AreTheDecisionsOfRun) {
     for (const auto& [pod, why] : placed["pending"].items())
       EXPECT_FALSE(nodes.contains(without_namespace(pod))) << pod;
   }
-  EXPECT_GE(evicting, 10);
+  // Preempt passes over the jobs that have a networkTopology, so fewer of those cases evict.
+  EXPECT_GE(evicting, std::string_view(GetParam()).starts_with("volcano-hypernodes") ? 5 : 10);
 }
 
 TEST_P(VolcanosSnapshots, GiveTheSameDecisionsOnceRedacted) {

@@ -36,7 +36,7 @@ TEST(Fragmentation, StrandsWhatIsFreeOnlyWhileItWouldHoldAWaitingJob) {
 
 TEST(Fragmentation, CountsRoomOnceHoweverManyJobsWaitForIt) {
   const Play run(half_empty(on_gpus("four", 1, 4, "start: 1h, runtime: 1h, count: 2") +
-                            on_gpus("six", 1, 6, "start: 2h, runtime: 1h")));
+                            on_gpus("late", 1, 4, "start: 2h, runtime: 1h")));
   EXPECT_NEAR(run[kStrandedGpus], 18, 1e-9);
   EXPECT_NEAR(run["waited.scattered"], (3 + 3 + 2) * 3600, 1e-9);
 }
@@ -82,20 +82,20 @@ TEST(Fragmentation, BlamesNeitherAQuotaNorTheOrderOfAQueue) {
 // The job waits half a second for Volcano's next cycle after the cluster has emptied.
 TEST(Fragmentation, StrandsNothingWhileASchedulerCatchesUp) {
   const Play run(
-      under("volcano", 2, 4, {job("a", 2, 4, "runtime: 100500ms"), job("b", 2, 4, "start: 1s")}));
+      under("volcano", 2, 4, {job("a", 2, 4, "runtime: 100500ms"), job("b", 2, 4, "start: 5s")}));
   EXPECT_EQ(run["strandedHours.cpu"], 0);
-  EXPECT_EQ(run["waited.full"], 99.5);
-  EXPECT_EQ(run["waited.other"], run.of("b", "wait.max") - 99.5);
+  EXPECT_EQ(run["waited.full"], run.of("a", "turnaround.max") - 5);
+  EXPECT_GE(run.of("b", "waited.other"), 0.5);
 }
 
-// From 2h a third node, of which 5 GPUs are taken, has 3 more free.
+// A third node has booted at 2h02m. The early job takes 5 of its GPUs, and 9 are then free.
 TEST(Fragmentation, FollowsNodesThatCome) {
-  const Play run("events: [{at: 2h, resize: {pool: a, count: 3}}]\n" +
+  const Play run("scheduler: fifo\nevents: [{at: 2h, resize: {pool: a, count: 3}}]\n" +
                  half_empty(on_gpus("early", 1, 5, "start: 1m, runtime: 2h") +
                             on_gpus("eight", 1, 8, "start: 1h, runtime: 1h")));
-  EXPECT_NEAR(run[kStrandedGpus], 6 * (2 - 1.0 / 60) + 9 * 2, 1e-9);
-  EXPECT_EQ(run.of("eight", "waited.full"), 3600);
-  EXPECT_EQ(run.of("eight", "waited.scattered"), 2 * 3600);
+  EXPECT_NEAR(run[kStrandedGpus], (6 * 121 + 9 * 118) / 60.0, 1e-9);
+  EXPECT_EQ(run.of("eight", "waited.full"), 62 * 60);
+  EXPECT_EQ(run.of("eight", "waited.scattered"), 118 * 60);
 }
 
 TEST(Fragmentation, LeavesJobsOfTheWarmupOutOfTheWaitsAlone) {

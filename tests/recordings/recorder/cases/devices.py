@@ -86,7 +86,8 @@ def slices(node: str, driver: str, parts: list[list[Json]], generation: int = 2)
 
 def request(name: str, device_class: str, count: int | None, *expressions: str) -> Json:
     """With no count, it asks for all."""
-    amount = {"allocationMode": "ExactCount", "count": count} if count else {"allocationMode": "All"}
+    exact = {"allocationMode": "ExactCount", "count": count}
+    amount = exact if count else {"allocationMode": "All"}
     chosen = {"selectors": _selectors(*expressions)} if expressions else {}
     return {"name": name, "exactly": {"deviceClassName": device_class, **amount, **chosen}}
 
@@ -122,9 +123,10 @@ def _node(rng: random.Random, name: str, size: int) -> list[Json]:
     models = rng.sample(MODELS, rng.choice((1, 1, 1, 2)))
     devices = [gpu(index, rng.choice(models)) for index in range(size)]
     status = {"allocatable": {"cpu": "4", "pods": "110"}}
-    objects = [{"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}, "status": status}]
+    node = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}, "status": status}
+    objects: list[Json] = [node]
     if devices:
-        parts = [devices[:1], devices[1:]] if rng.random() < 0.3 else [devices]
+        parts = [devices[:1], devices[1:]] if rng.random() < 0.3 else [devices[:]]
         objects += slices(name, DRIVER, parts)
     if devices and rng.random() < 0.25:
         objects += slices(name, DRIVER, [[gpu(each, MODELS[2]) for each in range(8)]], generation=1)
@@ -151,8 +153,8 @@ def _requests(rng: random.Random) -> list[Json]:
 
 def draw(rng: random.Random) -> list[Json]:
     """The last object is the pending pod `default/probe`."""
-    priority = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": 10}
-    objects = [{**priority, "metadata": {"name": "high"}}, *device_classes()]
+    priority: Json = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "value": 10}
+    objects: list[Json] = [{**priority, "metadata": {"name": "high"}}, *device_classes()]
     sizes = rng.choice(((4,), (8,), (0, 4, 4), (0, 2, 4, 8)))
     for number in range(rng.randint(2, 4)):
         objects += _node(rng, f"n{number}", rng.choice(sizes))

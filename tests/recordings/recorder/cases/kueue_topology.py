@@ -31,7 +31,7 @@ class Flavor:
     levels: list[str]
 
     def has(self, node: Json) -> bool:
-        labels = node["metadata"]["labels"]
+        labels: dict[str, str] = node["metadata"]["labels"]
         return self.labels.items() <= labels.items() and labels.keys() >= set(self.levels)
 
 
@@ -98,7 +98,8 @@ def _pod_set(rng: random.Random, name: str, count: int, request: Json) -> Json:
     if rng.random() < 0.12:
         spec["nodeSelector"] = {"disk": "ssd"}
     elif rng.random() < 0.06:
-        terms = [{"matchExpressions": [{"key": RACK, "operator": "NotIn", "values": ["r0", "r00"]}]}]
+        elsewhere = {"key": RACK, "operator": "NotIn", "values": ["r0", "r00"]}
+        terms = [{"matchExpressions": [elsewhere]}]
         required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
         spec["affinity"] = {"nodeAffinity": required}
     wish = {"topologyRequest": request} if request else {}
@@ -109,7 +110,7 @@ def _sliced(rng: random.Random, name: str, levels: list[str], request: Json) -> 
     top = levels.index(next(iter(request.values()), levels[0]))
     first = rng.randrange(top, len(levels))
     if first + 1 < len(levels) and rng.random() < 0.4:
-        inner = {"topology": rng.choice(levels[first + 1 :]), "size": 2}
+        inner = {"topology": rng.choice(levels[first:][1:]), "size": 2}
         layers = [{"topology": levels[first], "size": 4}, inner]
         request = {**request, "podsetSliceRequiredTopologyConstraints": layers}
         return _pod_set(rng, name, rng.choice((4, 8)), request)
@@ -128,8 +129,9 @@ def _pod_sets(rng: random.Random, levels: list[str]) -> list[Json]:
     def one(name: str) -> Json:
         if rng.random() < 0.25:
             above = {rng.choice(("required", "preferred")): rng.choice(levels)}
-            return _sliced(rng, name, levels, rng.choice((above, above, {})))
-        request = rng.choice((level(), level(), level(), level(), {"unconstrained": True}, {}))
+            return _sliced(rng, name, levels, rng.choice([above, above, {}]))
+        requests: list[Json] = [level(), level(), level(), level(), {"unconstrained": True}, {}]
+        request = rng.choice(requests)
         return _pod_set(rng, name, rng.choice((1, 2, 2, 3, 3, 4, 5, 7)), request)
 
     if rng.random() < 0.18:
@@ -173,7 +175,7 @@ def _seats(
     asked = Counter({**spec["containers"][0]["resources"]["requests"], "pods": 1})
 
     def near(among: list[Json], level: str | None) -> list[Json]:
-        keys = [BLOCK, RACK, HOST][: [None, BLOCK, RACK, HOST].index(level) or 0]
+        keys = [BLOCK, RACK, HOST][: [None, BLOCK, RACK, HOST].index(level)]
         own = rng.choice(among)["metadata"]["labels"]
         return [n for n in among if all(n["metadata"]["labels"].get(k) == own.get(k) for k in keys)]
 
@@ -194,7 +196,7 @@ def _held(
     rng: random.Random, workload: Json, flavor: Flavor, nodes: list[Json], second: int
 ) -> set[str]:
     """Admits the Workload if it finds room on `nodes`, and returns the names of those it takes."""
-    free = {each["metadata"]["name"]: Counter(each["free"]) for each in nodes}
+    free: dict[str, Counter[str]] = {n["metadata"]["name"]: Counter(n["free"]) for n in nodes}
     sets = workload["spec"]["podSets"]
     for each in sets:
         each["template"]["spec"] = {"containers": each["template"]["spec"]["containers"]}
@@ -214,7 +216,8 @@ def _flavors(rng: random.Random, levels: list[str]) -> list[Flavor]:
     other = Flavor("slow", {"pool": "slow"}, rng.choice((levels, levels, *LEVELS)))
     overlapping = Flavor("any", {"fabric": "any"}, levels)
     plain = Flavor("plain", {"pool": "plain"}, [])
-    extra = rng.choice(([], [], [], [], [other], [other], [plain], [overlapping]))
+    extras: list[list[Flavor]] = [[], [], [], [], [other], [other], [plain], [overlapping]]
+    extra = rng.choice(extras)
     return [first] if extra == [overlapping] and levels[-1] != HOST else [first, *extra]
 
 
@@ -222,8 +225,11 @@ def _flavor_objects(rng: random.Random, flavor: Flavor) -> list[Json]:
     spec: Json = {"nodeLabels": flavor.labels}
     if not flavor.levels:
         room = {"cpu": 1000, GPU: 1000, "pods": 1000}
-        return [kueue_object("ResourceFlavor", "plain", spec=spec), _node("n0", flavor.labels, room)]
-    spec |= {"topologyName": flavor.name} | ({"tolerations": TOLERATIONS} if rng.random() < 0.15 else {})
+        node = _node("n0", flavor.labels, room)
+        return [kueue_object("ResourceFlavor", flavor.name, spec=spec), node]
+    spec["topologyName"] = flavor.name
+    if rng.random() < 0.15:
+        spec["tolerations"] = TOLERATIONS
     levels = [{"nodeLabel": each} for each in flavor.levels]
     return [
         kueue_object("ResourceFlavor", flavor.name, spec=spec),
@@ -241,7 +247,7 @@ def _queue(
         return {"name": flavor.name, "resources": resources}
 
     group = {"coveredResources": ["cpu", GPU], "flavors": [quotas(each) for each in flavors]}
-    spec = {"namespaceSelector": {}, "resourceGroups": [group], **policies(rng, is_fair)}
+    spec: Json = {"namespaceSelector": {}, "resourceGroups": [group], **policies(rng, is_fair)}
     local = kueue_object("LocalQueue", name, spec={"clusterQueue": name})
     local["metadata"]["namespace"] = "default"
     return [kueue_object("ClusterQueue", name, spec={"cohortName": "all", **spec}), local]
@@ -274,9 +280,11 @@ def draw(rng: random.Random) -> list[Json]:
 
     free = {each["metadata"]["name"]: Counter(each["status"]["allocatable"]) for each in nodes}
     objects += [_other_pod(rng, each, free) for each in nodes if rng.random() < 0.15]
-    usable = [{**n, "free": free[n["metadata"]["name"]]} for n in nodes if is_ready(n) and not n["spec"]]
+    healthy = [each for each in nodes if is_ready(each) and not each["spec"]]
+    usable = [{**each, "free": free[each["metadata"]["name"]]} for each in healthy]
     holders: Counter[str] = Counter()
-    for second in rng.sample(range(100, 200), rng.choice((4, 8) if has_failure else (0, 5, 10, 16))):
+    tries = rng.choice((4, 8) if has_failure else (0, 5, 10, 16))
+    for second in rng.sample(range(100, 200), tries):
         flavor = rng.choice([each for each in flavors if each.levels])
         sets = _pod_sets(rng, flavor.levels)
         requests = [each.get("topologyRequest", {}) for each in sets]

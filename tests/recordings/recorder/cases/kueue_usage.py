@@ -11,7 +11,7 @@ from ..systems.kueue import CONFIGURATION, kueue_object
 from .kueue import _node, _stamp, _workload, _workloads
 
 FLAVOR = "reserved"
-# No two are in a small ratio. Kueue would break a tie of usage by the milliseconds that have passed.
+# No two are in a small ratio. Kueue would break a tie of usage by the time that has passed.
 WEIGHTS = ("530m", "1", "1370m", "2110m", "3070m")
 # The times are long, so that the seconds which a recording takes decay nothing.
 RULES: tuple[Json, ...] = (

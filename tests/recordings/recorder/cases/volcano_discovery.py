@@ -28,7 +28,8 @@ def _controller_config(labels: list[str]) -> Json:
 
 
 def draw(rng: random.Random) -> list[Json]:
-    text = json.dumps([each for each in volcano_hypernodes.draw(rng) if each["kind"] != "HyperNode"])
+    drawn = volcano_hypernodes.draw(rng)
+    text = json.dumps([each for each in drawn if each["kind"] != "HyperNode"])
     # The controller names each tier after its label.
     text = text.replace('"rack"', f'"{RACK_KEY}"').replace('"block"', f'"{BLOCK_KEY}"')
     objects: list[Json] = json.loads(text)
@@ -37,4 +38,5 @@ def draw(rng: random.Random) -> list[Json]:
         labels = each["metadata"].get("labels", {})
         if RACK_KEY in labels and (rack := int(labels[RACK_KEY][1:])) < racks_in_blocks:
             labels[BLOCK_KEY] = f"s{rack // 2}"
-    return [*objects, _controller_config([BLOCK_KEY, RACK_KEY][rng.random() < 0.2 :])]
+    levels = [RACK_KEY] if rng.random() < 0.2 else [BLOCK_KEY, RACK_KEY]
+    return [*objects, _controller_config(levels)]

@@ -90,7 +90,7 @@ class HyperNodeCase(Case):
         objects = [self.rack(name) for name in racks]
         if self.chance(0.15):
             return objects
-        blocks = {f"s{first // 2}": racks[first : first + 2] for first in range(0, len(racks), 2)}
+        blocks = {f"s{first // 2}": racks[first:][:2] for first in range(0, len(racks), 2)}
         if len(racks) == 3 and self.chance(0.4):
             del blocks["s1"]
         objects += [_hypernode(name, 2, _named("HyperNode", its)) for name, its in blocks.items()]

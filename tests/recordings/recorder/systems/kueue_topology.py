@@ -1,4 +1,4 @@
-"""Kueue's topology-aware scheduling: the snapshots of kueue.py, with the domains that it assigns."""
+"""Kueue's topology-aware scheduling: the snapshots of kueue.py, with the assigned domains."""
 
 import copy
 import time

@@ -32,7 +32,8 @@ def _teams() -> Setup:
         "usageSamplingInterval": "15s",
         "resourceWeights": {"cpu": 0, "memory": 0, GPU: 1},
     }
-    objects = ({**kueue.CONFIGURATION, "admissionFairSharing": rules}, *kueue.COMMON, shared, *teams)
+    configuration = {**kueue.CONFIGURATION, "admissionFairSharing": rules}
+    objects = (configuration, *kueue.COMMON, shared, *teams)
     return Setup(kueue.start, lambda draw: kueue.job(draw, draw.team), objects, teams=True)
 
 
@@ -51,7 +52,7 @@ def _await_all(live: Live, kind: str, active: str) -> None:
 def decide(live: Live, objects: list[Json], programs: Path) -> Iterator[None]:
     """Kueue reads a LocalQueue's history only once that is active, and would admit meanwhile.
 
-    So the queues first become active with no Workloads. Then the flavor goes, until those are there.
+    So the queues first become active with no Workloads. The flavor then goes until those are there.
     """
     workloads = [each for each in objects if each["kind"] == "Workload"]
     flavor = next(each for each in objects if each["kind"] == "ResourceFlavor")
