@@ -179,8 +179,8 @@ class WorkloadBuilder {
       if (!request.flavors.empty()) {
         set.requests.push_back(std::move(request));
       } else if (set.count > 0 && any_suits) {
-        const TopologyBinder::Fault fault = topology.mismatch_of(index, queue_name());
-        refuse({fault.reason}, fault.text, fault.remedy);
+        const TopologyBinder::Fault mismatch = topology.mismatch_of(index, queue_name());
+        refuse({mismatch.reason}, mismatch.text, mismatch.remedy);
       } else if (set.count > 0) {
         refuse({Reason::kQueueQuota, request.needs.front().resource},
                fmt::format("no flavor of {} in {} suits its {}",

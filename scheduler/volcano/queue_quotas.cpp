@@ -1,12 +1,14 @@
 #include "scheduler/volcano/queue_quotas.hpp"
 
-#include "scheduler/volcano/config.hpp"
+#include <ranges>
+
+#include "scheduler/volcano/queue_tree.hpp"
 #include "scheduler/volcano/session/proportion.hpp"
 
 namespace muster::volcano {
 namespace {
 
-// The capability, capped by what the other queues' guarantees leave of the cluster.
+// The capability, capped by what its siblings' guarantees leave of their parent's.
 Floats real_capability(const Queue& queue, const Floats& unguaranteed,
                        const ResourceTable& resources) {
   const Floats most = unguaranteed + resources.dense(queue.guarantee).cast<double>();
@@ -27,8 +29,21 @@ QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
   if (queues.size() < 2) return {};
   const ResourceTable& resources = catalog.resources();
   const Floats total = allocatable.cast<double>();
-  Floats unguaranteed = total;
-  for (const Queue& queue : queues) unguaranteed -= resources.dense(queue.guarantee).cast<double>();
+  const auto parent_of = [&](const Queue& queue) {
+    const std::vector<const Queue*> path = path_of(queue, catalog.settings());
+    return path.size() > 1 ? static_cast<std::size_t>(path[1] - queues.data()) : queues.size();
+  };
+  // By parent, the sum of its children's guarantees.
+  std::vector<Floats> guaranteed(queues.size() + 1, Floats::Zero(total.size()));
+  for (const Queue& queue : queues)
+    guaranteed[parent_of(queue)] += resources.dense(queue.guarantee).cast<double>();
+  const auto limit_of = [&](const Queue& queue) {
+    Floats limit = total;
+    const std::vector<const Queue*> path = path_of(queue, catalog.settings());
+    for (const Queue* each : path | std::views::reverse)
+      limit = real_capability(*each, (limit - guaranteed[parent_of(*each)]).max(0), resources);
+    return limit;
+  };
 
   // Thousandths keep whole GPUs clear of divide_by_weight's tolerance.
   constexpr double kFine = 1000;
@@ -38,7 +53,7 @@ QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
     attrs.push_back({.weight = queue.weight,
                      .request = total * kFine,
                      .guarantee = resources.dense(queue.guarantee).cast<double>() * kFine,
-                     .limit = real_capability(queue, unguaranteed.max(0), resources) * kFine,
+                     .limit = limit_of(queue) * kFine,
                      .deserved = Floats::Constant(total.size(), -kFine)});
   }
   if (config.votes(Plugin::kCapacity)) {
@@ -61,7 +76,7 @@ QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
   QueueQuotas quotas{.follow_cluster = true};
   for (std::size_t index = 0; index < queues.size(); ++index)
     quotas.members.push_back(
-        {queues[index].name, queues.size(), attrs[index].deserved.round() / kFine});
+        {queues[index].name, parent_of(queues[index]), attrs[index].deserved.round() / kFine});
   quotas.members.push_back({.quota = total});
   return quotas;
 }

@@ -11,6 +11,7 @@
 #include "import/objects/object.hpp"
 #include "import/workloads/fields.hpp"
 #include "import/workloads/job_objects.hpp"
+#include "import/workloads/network_topology.hpp"
 #include "scheduler/coscheduling/plugin.hpp"
 #include "scheduler/volcano/plugin.hpp"
 
@@ -58,7 +59,7 @@ const KnownFields& runtime_fields() {
 
 // Trainer makes one PodGroup for all the pods, the initializers included. It sums their requests,
 // and does not take a limit in place of a missing one.
-void add_pod_group(const Value& policy, const Value& jobset, BuiltJob& build, Notes& notes) {
+void add_pod_group(const Value& policy, const Value& jobset, BuiltJob& build) {
   if (policy.map().empty()) return;
   const Value& given = policy.one_of({"coscheduling", "volcano"});
   const bool is_volcanos = given.key == "volcano";
@@ -92,7 +93,7 @@ void add_pod_group(const Value& policy, const Value& jobset, BuiltJob& build, No
   }
   read_if_given(jobset["metadata"]["annotations"], "scheduling.volcano.sh/queue-name",
                 build.policy.queue, as_name);
-  add_unmodelled(given["networkTopology"], build.unmodelled, notes);
+  group.layout.topology = as_network_topology(given["networkTopology"]);
 }
 
 }  // namespace
@@ -110,7 +111,7 @@ JobObject read_train_job(const Value& object, const JobContext& context) {
   BuiltJob& build = job.build;
   if (const Value* runtime = context.referenced) {
     find_misspelt_keys(*runtime, runtime_fields(), notes);
-    add_pod_group((*runtime)["spec"]["podGroupPolicy"], jobset, build, notes);
+    add_pod_group((*runtime)["spec"]["podGroupPolicy"], jobset, build);
     if (made == nullptr) add_unmodelled((*runtime)["spec"]["scheduling"], build.unmodelled, notes);
   }
   if (spec["managedBy"].text != "trainer.kubeflow.org/trainjob-controller")

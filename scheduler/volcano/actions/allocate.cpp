@@ -86,7 +86,7 @@ Refusal Allocate::check_any_pod_fits(GroupId group) {
     if (!awaits_allocate(class_count, cluster_->catalog())) continue;
     why = session_->queues().check_room(cluster_->spec_of(group).queue,
                                         cluster_->catalog()[class_count.cls]);
-    if (!why && session_->choose_node(class_count.cls, kAnyNode)) return {};
+    if (!why && session_->choose_node(class_count.cls, kNo<PinId>, kAnyNode)) return {};
     if (!why) why = session_->chooser().why_no_node(class_count.cls);
   }
   return why ? why : session_->why_pipelined(group);
