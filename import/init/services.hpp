@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "import/init/pools.hpp"
+#include "import/init/nodes/pools.hpp"
 
 namespace muster::init {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "import/init/pools.hpp"
+#include "import/init/nodes/pools.hpp"
 #include "models/job/workload.hpp"
 
 // Invented pools and jobs, which let a first scenario run although its dump has no nodes or no

@@ -7,7 +7,7 @@
 #include "import/cloud/cluster_autoscaler_status.hpp"
 #include "import/dumps/excerpt.hpp"
 #include "import/dumps/objects.hpp"
-#include "import/init/cluster_keys.hpp"
+#include "import/init/nodes/cluster_keys.hpp"
 #include "import/init/settings.hpp"
 #include "import/objects/scheduler_reader.hpp"
 #include "import/redaction/field_scopes.hpp"

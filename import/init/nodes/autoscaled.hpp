@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "import/init/pools.hpp"
+#include "import/init/nodes/pools.hpp"
 #include "models/job/workload.hpp"
 
 // Keeps elastic the nodes that an autoscaler launched, of which a dump shows only one moment.

@@ -1,4 +1,4 @@
-#include "import/init/cluster_keys.hpp"
+#include "import/init/nodes/cluster_keys.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "import/init/pools.hpp"
+#include "import/init/nodes/pools.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "import/init/pools.hpp"
+#include "import/init/nodes/pools.hpp"
 #include "import/objects/kinds.hpp"
 #include "models/scenario/scenario.hpp"
 

@@ -1,4 +1,4 @@
-#include "import/init/autoscaled.hpp"
+#include "import/init/nodes/autoscaled.hpp"
 
 #include <algorithm>
 
