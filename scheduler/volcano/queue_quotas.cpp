@@ -78,6 +78,10 @@ QueueQuotas queue_quotas(const Catalog& catalog, const Amounts& allocatable,
     quotas.members.push_back(
         {queues[index].name, parent_of(queues[index]), attrs[index].deserved.round() / kFine});
   quotas.members.push_back({.quota = total});
+  // A hierarchy's root is the whole cluster, and no queue of the results.
+  for (QueueQuota& each : quotas.members) {
+    if (config.has_hierarchy && each.name == kRootQueue) each = {"", queues.size(), total};
+  }
   return quotas;
 }
 
