@@ -170,11 +170,11 @@ const std::map<std::string_view, Function>& functions() {
       {"lowerAscii", on_one<Text>(lower_case)},
       {"upperAscii", on_one<Text>([](const Text& text) { return boost::to_upper_copy(text); })},
       {"startsWith",
-       on_two<Text>([](const Text& all, const Text& part) { return all.starts_with(part); })},
+       on_two<Text>([](const Text& whole, const Text& part) { return whole.starts_with(part); })},
       {"endsWith",
-       on_two<Text>([](const Text& all, const Text& part) { return all.ends_with(part); })},
-      {"contains", on_two<Text>([](const Text& all, const Text& part) {
-         return all.find(part) != Text::npos;
+       on_two<Text>([](const Text& whole, const Text& part) { return whole.ends_with(part); })},
+      {"contains", on_two<Text>([](const Text& whole, const Text& part) {
+         return whole.find(part) != Text::npos;
        })},
       {"hasValue", {1, [](Arguments given) { return Value{given[0].as<Absent>() == nullptr}; }}},
       {"orValue",

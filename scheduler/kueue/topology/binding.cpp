@@ -129,6 +129,7 @@ void TopologyBinder::add_role(std::size_t role, bool is_implied) {
   if (is_new) own = sets_.insert(own, {name, {}, {.request = std::move(request)}, dumped});
   set_indices_[role] = own - sets_.begin();
   own->roles.push_back(role);
+  own->set.is_requested = own->set.request.is_explicit || is_implied;
   own->set.name_space = request_->workload->name_space;
   own->set.count += part.role->replicas;
   if (is_new) own->set.shape = {pod_of(role).constraints, needs, {}, own->set.request.slices};

@@ -55,7 +55,8 @@ void FailedNodes::watch(GroupId id) {
       const NodeKind& kind = cluster_->nodes().kinds()[cluster_->nodes().kind_of(node)];
       return is_usable(kind) && flavor.is_tolerated(kind.taints, pod);
     };
-    if (flavor.ends_with_hosts() && std::ranges::count(own.suspects, domain.pin) == 0 &&
+    if (flavor.ends_with_hosts() && set->is_requested &&
+        std::ranges::count(own.suspects, domain.pin) == 0 &&
         std::ranges::none_of(cluster_->pins().nodes(domain.pin), takes_pods))
       own.suspects.push_back(domain.pin);
   }

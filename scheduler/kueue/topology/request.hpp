@@ -92,6 +92,9 @@ struct TopologyPodSet {
   std::optional<std::uint32_t> partner;
   bool is_leader = false;
   std::string name_space;
+  // False if only a dump gives it domains, and its queue has since ceased to imply a request. Kueue
+  // then replaces none of its nodes.
+  bool is_requested = true;
 };
 
 }  // namespace muster::kueue
