@@ -2,7 +2,7 @@
 #
 # Training prefers one rack today, and takes a quarter longer whenever it gets several. If it
 # requires one it never runs slowly, but it waits while the free nodes are in different racks:
-#   muster compare scenarios/require-a-rack.yaml
+#   muster compare scenarios/require-a-rack.yaml --runs 40
 apiVersion: muster/v1
 kind: Scenario
 name: require-a-rack
@@ -32,6 +32,10 @@ overlays:
   - name: rack
     match: {workload: training}
     annotations: {kueue.x-k8s.io/podset-preferred-topology: example.com/rack}
+objectives:
+  - {metric: wait.mean, atMost: 1h, workload: training}
+  - {metric: turnaround.mean, atMost: 12h, workload: training}
+  - {metric: wait.mean, atMost: 1h, workload: fine-tuning}
 variants:
   - name: required
     set: {overlays.rack.annotations: {kueue.x-k8s.io/podset-required-topology: example.com/rack}}

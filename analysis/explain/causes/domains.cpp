@@ -87,7 +87,7 @@ class DomainSurvey {
     const NodeTable& nodes = cluster_->nodes();
     const bool is_unnamed = need_->level == kHostnameLabel &&
                             nodes.kinds()[nodes.kind_of(best.nodes.front())].name.empty();
-    return is_unnamed || best.name.empty() ? "" : ", " + best.name + ",";
+    return is_unnamed || best.name.empty() ? "" : ", " + in_quotes(best.name) + ",";
   }
 
   [[nodiscard]] std::string lack_in_best(std::size_t role) const {

@@ -10,6 +10,7 @@
 #include "base/limits.hpp"
 #include "document/json.hpp"
 #include "document/scalars.hpp"
+#include "import/devices/device_doubts.hpp"
 #include "import/objects/job_scopes.hpp"
 #include "scheduler/kueue/object_readers.hpp"
 #include "scheduler/kueue/plugin.hpp"
@@ -80,6 +81,18 @@ bool lacks_its_assignment(const Workload& workload, const Scenario& /*scenario*/
            topology_request_in(pod.annotations).is_explicit &&
            !pod.constraints.node_selector.contains(kHostnameLabel);
   });
+}
+
+bool may_get_domains(const Workload& workload, const Scenario& scenario) {
+  const KueueConfig& config = config_in(scenario.settings);
+  const auto asks = [](const PodTemplate& pod) {
+    return topology_request_in(pod.annotations).is_explicit;
+  };
+  return jobs_with_pod(asks)(workload, scenario) ||
+         std::ranges::any_of(config.queues, [&](const KueueConfig::ClusterQueue& queue) {
+           return names_a_topology(queue, config, false) &&
+                  jobs_awaiting_queue(queue.member.name)(workload, scenario);
+         });
 }
 
 }  // namespace
@@ -159,17 +172,6 @@ bool read_topology_gate(const Value& gate, const ObjectReading& reading) {
       kTopologyGates, [&](const auto& each) { return each.first == gate.key; });
   if (known == kTopologyGates.end()) return false;
   if (as_flag(gate) == known->second) return true;
-  const auto may_get_domains = [](const Workload& workload, const Scenario& scenario) {
-    const KueueConfig& config = config_in(scenario.settings);
-    const auto asks = [](const PodTemplate& pod) {
-      return topology_request_in(pod.annotations).is_explicit;
-    };
-    return jobs_with_pod(asks)(workload, scenario) ||
-           std::ranges::any_of(config.queues, [&](const KueueConfig::ClusterQueue& queue) {
-             return names_a_topology(queue, config, false) &&
-                    jobs_awaiting_queue(queue.member.name)(workload, scenario);
-           });
-  };
   reading.add_unmodelled(gate.origin,
                          fmt::format("Kueue's feature gate {}={}", gate.key, gate.text),
                          both(jobs_awaiting(kName), may_get_domains));
@@ -189,6 +191,9 @@ void link_topologies(KueueConfig& config, Scenario& scenario) {
                                         "admits on quota alone",
                                         in_quotes(flavor.topology), in_quotes(flavor.name)));
   }
+  // Kueue chooses nodes without regard to their devices, and its manual warns against the pair.
+  add_device_doubt("a claim for devices under Kueue's topology-aware scheduling",
+                   both(jobs_awaiting(kName), may_get_domains), scenario);
   for (const KueueConfig::ClusterQueue& queue : config.queues) {
     if (!names_a_topology(queue, config, true)) continue;
     scenario.unmodelled.push_back({{queue.member.origin, "a topologyName without its Topology"},
