@@ -2,7 +2,7 @@
 #
 # Training prefers one rack today, and takes a quarter longer whenever it gets several. If it
 # requires one it never runs slowly, but it waits while the free nodes are in different racks:
-#   muster compare scenarios/require-a-rack.yaml --runs 40
+#   muster compare scenarios/require-a-rack.yaml --runs 20
 apiVersion: muster/v1
 kind: Scenario
 name: require-a-rack

@@ -22,6 +22,9 @@ const std::vector<std::string> kIncidentStartColumns = {"start", "start_time", "
 const std::vector<std::string> kIncidentEndColumns = {"end", "end_time", "repaired_at", "repaired",
                                                       "up_at"};
 
+// A longer repair is a slip of the pen, and would stretch the whole log.
+constexpr Millis kLongestRepair = 730 * kDay;
+
 // True for the start of a fault.
 constexpr auto kFaultEvents =
     std::to_array<std::pair<std::string_view, bool>>({{"fault_start", true}, {"fault_end", false}});
@@ -45,12 +48,20 @@ class IncidentLogReader {
     table.each_row([&](const CsvRow& row) {
       const CsvCell name = table.cell(row, node);
       if (name.blank()) name.refuse("which names no node", "give each incident its node");
+      if (name.text.find_first_of("[,") != std::string_view::npos)
+        name.refuse("which names several nodes", "give each node a row of its own");
       Incident& incident = incidents_.emplace_back(
           Incident{std::string(name.text), time_in(table.cell(row, start))});
       const CsvCell back = table.cell(row, end);
       if (!back.blank()) incident.end = time_in(back);
       if (incident.end < incident.start)
         back.refuse("which is before the start", "correct it, or leave it empty if still down");
+      if (incident.end == incident.start && back.is_date() &&
+          back.text.find(':') == std::string_view::npos)
+        back.refuse("which is the day of the start, so the repair has no length",
+                    "add the times of day");
+      if (incident.end != kNever && incident.end - incident.start > kLongestRepair)
+        back.refuse("which is over two years after the start", "check the year, and the unit");
     });
   }
 
@@ -106,6 +117,9 @@ class IncidentLogReader {
   }
 
   Millis time_in(const CsvCell& cell) {
+    if (glob_matches("20[0-9][0-9][01][0-9][0-3][0-9]", std::string(cell.text)) &&
+        incidents_.empty())
+      cell.refuse("which could be a date or seconds", "write it like 2026-03-02, or with a unit");
     const Millis time = cell.instant(kSecond);
     if (time < 0) cell.refuse("which is negative", "count from 0");
     dated_.insert(cell.is_date());

@@ -287,4 +287,19 @@ std::vector<Workload> existing_workloads(Dump dump, Notes& notes) {
   return sorter.finish();
 }
 
+void set_loss_rule(Workload& workload, const ClusterStatus& status) {
+  if (!workload.existing || workload.existing->is_service || workload.existing->is_daemon_set)
+    return;
+  const ExistingJob& job = *workload.existing;
+  const auto stops_the_rest = [](const Role& role) {
+    return role.kind == RoleKind::kWorker && role.on_loss.if_failed != LossAction::kReplace;
+  };
+  JobTemplate& job_template = workload.templates.front();
+  const bool is_in_step =
+      job.runs_together || job_template.pods() == 1 ||
+      (job.job_object && std::ranges::any_of(status.jobs[*job.job_object].roles, stops_the_rest));
+  if (!is_in_step) return;
+  for (Role& role : job_template.roles) role.on_loss = PodLossPolicy::always(LossAction::kRestart);
+}
+
 }  // namespace muster

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/job/workload.hpp"
+#include "models/scenario/cluster_status.hpp"
 
 namespace muster {
 
@@ -50,5 +51,9 @@ struct Dump {
 // owner. Pods that a driver pod owns join the driver's job, and a batch Job's pods are separate
 // jobs. Time 0 is one second after the latest timestamp.
 [[nodiscard]] std::vector<Workload> existing_workloads(Dump dump, Notes& notes);
+
+// Sends a dumped job back to its checkpoint when it loses a pod, if its pods work in step or it has
+// only one.
+void set_loss_rule(Workload& workload, const ClusterStatus& status);
 
 }  // namespace muster

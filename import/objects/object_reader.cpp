@@ -190,6 +190,7 @@ void read_objects(std::span<const Value> objects, const std::set<const Value*>& 
   settle_volume_users(reading);
   settle_device_claims(reading);
   for (Workload& workload : existing_workloads(std::move(reading.dump), scenario.notes)) {
+    set_loss_rule(workload, *scenario.status);
     // The scenario's own workload keeps the plain name.
     if (std::ranges::any_of(scenario.workloads | std::views::take_while([](const Workload& each) {
                               return !each.existing;

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "models/kube/devices.hpp"
+#include "base/text.hpp"
 #include "models/job/trace.hpp"
+#include "models/kube/devices.hpp"
 
 namespace muster {
 
@@ -59,13 +60,27 @@ ResourceList full_requests_of(const JobTemplate& job_template) {
   return requests;
 }
 
+namespace {
+
+// A GPU has seven slices of MIG, and a profile such as mig-3g.40gb takes the first number of them.
+int thousandths_of_gpu_in(std::string_view resource) {
+  constexpr std::string_view kMig = "nvidia.com/mig-";
+  if (resource.starts_with(kMig))
+    return static_cast<int>(parse_integer(resource.substr(kMig.size(), 1)).value_or(1)) * 1000 / 7;
+  const bool is_whole = resource.ends_with("/gpu") || resource.ends_with("/gpu.shared") ||
+                        resource.ends_with("/vgpu-number");
+  return is_whole ? 1000 : 0;
+}
+
+}  // namespace
+
 double gpus_of(const JobTemplate& job_template) {
   Int128 millionths = 0;
   // An extended resource that a DeviceClass backs is among the claimed devices too.
   Int128 claimed = 0;
   for (const auto& [resource, amount] : full_requests_of(job_template)) {
     if (resource == kGpuThousandths) millionths += amount.in_thousandths();
-    if (resource.ends_with("/gpu")) millionths += amount.in_thousandths() * 1000;
+    millionths += amount.in_thousandths() * thousandths_of_gpu_in(resource);
     if (is_claimed_gpu(resource)) claimed += amount.in_thousandths() * 1000;
   }
   return static_cast<double>(std::max(millionths, claimed)) / 1e6;

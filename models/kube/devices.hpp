@@ -102,8 +102,8 @@ struct DeviceBindings {
 
   std::map<Key, DeviceDemand> claims;
   std::map<std::string, ExtendedResource> extended;
-  // The resources under which an admitter counts devices. No node has them.
-  std::set<std::string> quota_resources;
+  // The resources under which an admitter counts devices, each with its DeviceClasses.
+  std::map<std::string, std::set<std::string>> quota_resources;
 };
 
 struct PodTemplate;

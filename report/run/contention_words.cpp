@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "planner/trials/slices.hpp"
 #include "sim/metrics/contention/fairness.hpp"
+#include "sim/metrics/device_aliases.hpp"
 
 namespace muster {
 namespace {
@@ -74,8 +75,10 @@ std::string wait_split_words(const Summary& summary) {
 
 std::vector<std::string> stranded_resources(const Summary& summary) {
   const ResourceTable& resources = summary.compiled().resources();
+  const auto aliases = device_aliases_in(summary.compiled().scenario());
   const auto is_stranded = [&](const std::string& name) {
-    return summary.mean({"strandedHours", name}) > 0;
+    return !is_device_subset(name) && !aliases.contains(name) &&
+           summary.mean({"strandedHours", name}) > 0;
   };
   std::vector<std::string> names;
   for (ResourceId id = kPods + 1; id < resources.size(); ++id) {

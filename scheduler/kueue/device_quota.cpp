@@ -36,8 +36,9 @@ void read_device_mappings(const Value& configuration, ObjectReading& reading) {
   config.device_resources.clear();
   for (const Value& mapping : configuration["resources"]["deviceClassMappings"].list()) {
     const std::string resource = as_name(mapping.require("name"));
-    reading.scenario->admission.devices.quota_resources.insert(resource);
+    auto& classes = reading.scenario->admission.devices.quota_resources[resource];
     for (const Value& name : mapping.require("deviceClassNames").list()) {
+      classes.insert(as_name(name));
       if (!config.device_resources.emplace(as_name(name), resource).second)
         name.refuse("which another mapping has too", "map each DeviceClass once");
     }

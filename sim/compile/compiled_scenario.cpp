@@ -34,7 +34,8 @@ Scenario admitted(Scenario scenario, CompiledScenario::Purpose purpose) {
 }
 
 ResourceTable resources_in(Scenario& scenario) {
-  std::set<std::string> names = scenario.admission.devices.quota_resources;
+  std::set<std::string> names;
+  for (const auto& [name, classes] : scenario.admission.devices.quota_resources) names.insert(name);
   const auto add = [&](const ResourceList& list) {
     for (const auto& [name, amount] : list) {
       if (!amount.is_zero()) names.insert(name);

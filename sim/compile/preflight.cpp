@@ -191,11 +191,13 @@ void check_devices(const Workload& workload, const Scenario& scenario) {
     for (const Role& role : job_template.roles) {
       const DeviceDemand& demand = role.pod.devices.demand;
       if (!demand.spoils_run || std::ranges::any_of(scenario.waivers, accepts)) continue;
-      throw InputError(workload.origin,
-                       fmt::format("{} cannot be simulated, as muster does not model {}",
-                                   in_quotes(workload.name), demand.doubts.front()),
-                       "simplify its claims, or waive not-checked for it to accept waits that may "
-                       "be too short");
+      throw InputError(
+          workload.origin,
+          fmt::format("{} cannot be simulated, as muster does not model {}",
+                      in_quotes(workload.name), demand.doubts.front()),
+          "add the object that is missing or simplify what it asks of devices, or waive "
+          "not-checked for it to accept waits that may "
+          "be too short");
     }
   }
 }

@@ -18,6 +18,7 @@
 #include "sim/jobs/submission/submitter.hpp"
 #include "sim/metrics/collector.hpp"
 #include "sim/metrics/contention/contention.hpp"
+#include "sim/metrics/device_aliases.hpp"
 #include "sim/nodes/hardware_failures.hpp"
 
 namespace muster {
@@ -149,6 +150,8 @@ Outcome Simulation::run() {
   outcome.below_size = std::move(accounts.below_size);
   outcome.pods_lacking = std::move(accounts.pods_lacking);
   contention_.close(outcome);
+  report_device_aliases(outcome.metrics, world_.scenario());
+  for (Metrics& each : outcome.workloads) report_device_aliases(each, world_.scenario());
   outcome.cut_short = !settled;
   return outcome;
 }

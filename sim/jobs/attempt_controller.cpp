@@ -228,6 +228,7 @@ void AttemptController::account_for_hang(Job& job, bool runs) {
   Hang& hang = job.attempt.hang;
   job.work_lost += hang.take_work_lost(world_->now);
   hang.since = world_->now;
+  job.set_hung(world_->now, hang.any());
   if (work_->of(job).has_independent_pods()) {
     hang.rate = static_cast<double>(hang.pods.size());
   } else {

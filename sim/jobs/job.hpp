@@ -134,6 +134,10 @@ struct Job {
   // When the loss of a pod last restarted the job within an attempt.
   Millis restarted_at = kNever;
   Millis work_lost = 0;
+  // The running time in which it has hung on a failed node, and its time_running when the present
+  // hang began.
+  Millis time_hung = 0;
+  Millis hung_from = kNever;
 
   StateClock clock;
   WaitRecord wait_record;
@@ -158,6 +162,13 @@ struct Job {
   }
   void count_eviction(Millis now) { evictions += std::exchange(evicted_at, now) != now ? 1 : 0; }
   [[nodiscard]] Millis time_running(Millis now) const { return clock.time_running(now); }
+  [[nodiscard]] Millis time_serving(Millis now) const {
+    return std::min(time_running(now), hung_from) - time_hung;
+  }
+  void set_hung(Millis now, bool is_hung) {
+    if (hung_from != kNever) time_hung += time_running(now) - hung_from;
+    hung_from = is_hung ? time_running(now) : kNever;
+  }
   // The time from submission to first progress.
   [[nodiscard]] Millis wait(Millis now) const { return std::min(started, now) - submitted; }
   // All the time since submission in which the job made no progress.

@@ -41,7 +41,8 @@ test("the manual's examples of top-level keys fit", () => {
   const examples = [];
   for (const path of ["README.md", ...filesIn("docs", ".md")]) {
     for (const [, text] of read(path).matchAll(/^```yaml\n(.*?)^```/gms)) {
-      const block = yaml.load(text);
+      // The documents after the first are Kubernetes objects.
+      const [block] = yaml.loadAll(text);
       if (Object.keys(block).some(isTopLevel)) examples.push([path, { ...header, ...block }]);
     }
   }

@@ -345,5 +345,36 @@ TEST_F(Devices, KubeSchedulersDecisionsAreThoseOfExplainAndRun) {
   }
 }
 
+// The first two jobs leave one GPU on each node for an hour, while the third waits for two.
+TEST_F(Devices, AreStrandedUnderTheirExtendedNameToo) {
+  const std::string backed =
+      dra_object("DeviceClass", "gpu",
+                 cel_selector("device.driver == 'd'") + ", extendedResourceName: x.io/gpu");
+  const json metrics =
+      metrics_of(backed + node_with_gpus("a", "AAAA") + node_with_gpus("b", "AAAA") +
+                 gpu_template("two", "count: 2") + claiming_job("first", 2, "", "x.io/gpu: 3") +
+                 claiming_job("second", 1, from_template("two")));
+  EXPECT_NEAR(metrics["strandedHours"]["x.io/gpu"], 2, 0.01);
+  EXPECT_NEAR(metrics["resourceHours"]["x.io/gpu"]["allocated"], 8, 0.01);
+}
+
+TEST_F(Devices, GetNoVerdictUnderKueuesTopology) {
+  const std::string queues = R"(---
+{apiVersion: config.kueue.x-k8s.io/v1beta2, kind: Configuration, resources: {deviceClassMappings: [{name: gpus, deviceClassNames: [gpu]}]}}
+---
+{apiVersion: kueue.x-k8s.io/v1beta2, kind: Topology, metadata: {name: t}, spec: {levels: [{nodeLabel: kubernetes.io/hostname}]}}
+---
+{apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: f}, spec: {topologyName: t}}
+---
+{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: q}, spec: {namespaceSelector: {}, resourceGroups: [
+ {coveredResources: [cpu, gpus], flavors: [{name: f, resources: [{name: cpu, nominalQuota: 9}, {name: gpus, nominalQuota: 9}]}]}]}}
+)";
+  const Reply reply = reply_to({"run", "--set", "scheduler=kueue"},
+                               kTwoNodes + gpu_template("two", "count: 2") +
+                                   claiming_job("j", 1, from_template("two")) + queues);
+  EXPECT_EQ(reply.status, 2);
+  EXPECT_THAT(reply.err, HasSubstr("topology-aware"));
+}
+
 }  // namespace
 }  // namespace muster::test

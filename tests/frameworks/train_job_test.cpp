@@ -198,7 +198,9 @@ TEST(TrainJobs, SurviveASnapshotWithoutTheirSecrets) {
 }
 
 TEST(TrainJobs, AreReplayedOnceEachWithTheirRuntime) {
-  std::string dump = gate::kNode + runtime();
+  // With room for all, no job holds a pod while it waits for the other.
+  std::string dump = dumped_node("n", "", "cpu: 64, memory: 64Gi") +
+                     dumped_node("m", "", "cpu: 64, memory: 64Gi") + runtime();
   for (int index = 0; index < 30; ++index) {
     dump += gate::object(
         "trainer.kubeflow.org/v1alpha1", "TrainJob",

@@ -72,7 +72,7 @@ TEST_F(ObjectiveVerdicts, ThatAreMetDoNotMakeAPassOfJobsThatFail) {
     EXPECT_THAT(page, HasSubstr("24 of 24 jobs do not succeed (24 timed out)"));
     EXPECT_THAT(page, testing::Not(HasSubstr(R"(class="answer good")")));
   }
-  EXPECT_THAT(folder.read("run/jobs.csv"), HasSubstr(",0,timeout\n"));
+  EXPECT_THAT(folder.read("run/jobs.csv"), HasSubstr(",0,timeout,"));
   ask("run", kSixSlots, {"--out", folder.path("all")});
   EXPECT_THAT(folder.read("all/report.html"), HasSubstr(R"(class="answer good")"));
 }

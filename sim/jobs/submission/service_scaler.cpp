@@ -29,7 +29,7 @@ void ServiceScaler::start() {
   if (services_.empty()) return;
   for (const Job& job : world_->jobs) {
     const auto own = services_.find(job.live() ? job.plan->workload->replica_of : "");
-    if (own != services_.end()) own->second.replicas.push_back({job.id, job.time_running(0)});
+    if (own != services_.end()) own->second.replicas.push_back({job.id, job.time_serving(0)});
   }
   step();
 }
@@ -51,7 +51,10 @@ bool ServiceScaler::leaves_jobs_stuck() {
   Millis running = 0;
   for (const Job& job : world_->jobs)
     running += job.live() && !job.is_background() ? job.time_running(world_->now) : 0;
-  const std::pair progress(intake_->ended(), running);
+  // JobIntake counts a replica as ended from its submission, and that is no job's progress.
+  std::int64_t ended = intake_->ended();
+  for (const Service& service : services_ | std::views::values) ended -= service.submitted;
+  const std::pair progress(ended, running);
   if (std::exchange(progress_, progress) != progress || world_->events.concerns_jobs())
     progressed_at_ = world_->now;
   return world_->now - std::max(progressed_at_, horizon_) > kDay;
@@ -109,7 +112,7 @@ void ServiceScaler::count_until(Millis time) {
 }
 
 void ServiceScaler::count_replica(Service& service, Replica& replica, Millis time) {
-  const Millis running = world_->jobs[replica.job].time_running(time);
+  const Millis running = world_->jobs[replica.job].time_serving(time);
   const Millis more = running - std::exchange(replica.counted_running, running);
   if (counted_until_ >= from_ && counted_until_ < to_)
     service.time.running += static_cast<double>(more);

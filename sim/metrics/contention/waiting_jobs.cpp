@@ -56,6 +56,7 @@ RoleTally pods_short_of_minimum(const Job& job, const Cluster& cluster) {
 WaitObstacle obstacle_of(Reason refusal, Reason cause) {
   using enum Reason;
   switch (refusal) {
+    case kNoNodes:
     case kInsufficient:
     case kFragmented:
       return WaitObstacle::kRoom;
@@ -72,7 +73,6 @@ WaitObstacle obstacle_of(Reason refusal, Reason cause) {
       return WaitObstacle::kResourceQuota;
     case kCycle:
       return WaitObstacle::kCycle;
-    case kNoNodes:
     case kCordoned:
     case kTaint:
     case kVolume:

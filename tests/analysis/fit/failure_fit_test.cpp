@@ -96,6 +96,10 @@ TEST(FitFailures, NamesWhatIsWrongWithALog) {
       {",1d,2d\n", "names no node"},
       {"a,1d,2026-03-05 00:00:00\n", "mixes dates and numbers"},
       {"a,46000.5,46001\n", "a spreadsheet's dates"},
+      {"a,20260101,20260103\n", "a date or seconds"},
+      {"a,2026-03-05,2026-03-05\n", "add the times of day"},
+      {"a,2026-03-05,2062-03-06\n", "check the year"},
+      {"gpu-[01-04],1d,2d\n", "several nodes"},
       {"a,0,0\n", "too little time"}};
   for (const auto& [rows, message] : cases) {
     const Reply reply = fit_log("node,start,end\n" + rows, {"--nodes", "4"});

@@ -45,11 +45,14 @@ class LaterPlacements final : public Observer {
   Millis asked_at_;
 };
 
-// A verdict does not look ahead to arrivals, scripted events or spot losses, so there are none. It
+// A verdict does not look ahead to arrivals, scripted events or lost nodes, so there are none. It
 // takes a dumped job to end some time, and a run takes every modelled scheduler to be installed.
 Scenario closed_at_question(const MixedScenario& mixed) {
   Scenario scenario = scenario_of(mixed.body(), {"events=[]", "horizon=3m", "drain=12h"});
-  for (NodePool& pool : scenario.pools) pool.market = nullptr;
+  for (NodePool& pool : scenario.pools) {
+    pool.market = nullptr;
+    pool.failures = nullptr;
+  }
   ClusterStatus status = *scenario.status;
   for (const SchedulerPlugin* plugin : scheduler_plugins())
     status.active_schedulers.emplace(plugin->traits.pod_scheduler_name);

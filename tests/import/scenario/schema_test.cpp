@@ -50,6 +50,7 @@ const std::multimap<std::string, std::string> kPlacesOfMaps = {
     {"task", in_workload("workflow: {tasks: [{@}]}")},
     {"arrivals", in_workload("arrivals: {@}")},
     {"checkpoint", in_workload("checkpoint: {@}")},
+    {"service", in_workload("service: {@}")},
     {"shape", in_runtime("{@}")},
     {"lognormal", in_runtime("{lognormal: {@}}")},
     {"uniform", in_runtime("{uniform: {@}}")},

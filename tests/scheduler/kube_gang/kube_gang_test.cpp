@@ -47,8 +47,7 @@ TEST(KubeGang, KeepsPodsOutOfTheQueueUntilTheirGroupAndMinCountExist) {
 
 std::string beta_group(const std::string& more) {
   return object("scheduling.k8s.io/v1beta1", "PodGroup", "g",
-                "spec: {schedulingPolicy: {gang: {minCount: 3}}, " + more + "}") +
-         priority_classes();
+                "spec: {schedulingPolicy: {gang: {minCount: 3}}, " + more + "}");
 }
 
 TEST(KubeGang, ReadsTheGroupsOfKubernetes137) {
@@ -56,7 +55,7 @@ TEST(KubeGang, ReadsTheGroupsOfKubernetes137) {
   EXPECT_EQ(bound_at_zero(Play(under("kube", 2, 1, {members("a", 3)}) + group)), 0);
   const Play fits(under("kube", 3, 1, {members("a", 3)}) + group);
   EXPECT_EQ(bound_at_zero(fits), 3);
-  EXPECT_THAT(fits.warnings(), testing::IsEmpty());
+  EXPECT_THAT(fits.warnings(), ElementsAre(HasSubstr("has no pricePerHour")));
 }
 
 TEST(KubeGang, TriesNoPodWhosePriorityIsNotItsGroups) {

@@ -85,6 +85,15 @@ TEST(Services, FollowTheirCurveAfterTheHorizonUntilNoJobCanProgress) {
   EXPECT_LT(stuck["duration"], 3 * 24 * 3600);
 }
 
+// A spare is ready at each detection, so only the hours before it are lacking.
+TEST(Services, LackAReplicaWhoseNodeHasFailedUnnoticed) {
+  const Play run =
+      with("horizon: 300d\nfailures: {mtbf: 20d, repair: 1s, detection: 6h}\nworkloads: [" +
+           chat("service: {replicas: 1}") + "]");
+  ASSERT_GT(run["pods.nodeFailed"], 5);
+  EXPECT_NEAR(run["services.chat.replicaHours.lacking"], 6 * run["pods.nodeFailed"], 6);
+}
+
 TEST(Services, AreMadeOfObjectsByAnOverlay) {
   const std::string settings =
       "horizon: 1d\noverlays: [{match: {workload: chat}, " + kDayTime + "}]";

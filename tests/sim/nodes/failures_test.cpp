@@ -21,6 +21,29 @@ std::vector<double> times_of(const Play& run, const std::string& kind) {
   return times;
 }
 
+TEST(DumpedJob, GoesBackToItsCheckpointWhenItsOnlyPodIsLost) {
+  const Play run(
+      R"(overlays: [{match: {workload: "*"}, runtime: 5h, checkpoint: {every: 1h, restore: 10m}}]
+events: [{at: 90m, lose: {node: a}}]
+---
+{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 1}}}
+---
+{apiVersion: v1, kind: Node, metadata: {name: b}, status: {allocatable: {cpu: 1}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: p, uid: p, ownerReferences: [{kind: Job, name: j, controller: true}]},
+ spec: {nodeName: a, containers: [{name: c}]}, status: {phase: Running}})");
+  EXPECT_NEAR(run["workLost"], 30 * 60, 2);
+  EXPECT_NEAR(run["timeSpent.restores"], 10 * 60, 2);
+}
+
+TEST(Failures, MakeAWaitOneForAFullClusterWhileNoNodeIsLeft) {
+  const Play run(failing_pool("count: 1", "mtbf: 5h, repair: 1h") +
+                 "workloads: [{name: j, runtime: 50h, retries: 99, checkpoint: {every: 1m}, " +
+                 gang(1, "cpu: 1") + "}]");
+  ASSERT_GT(run["nodes.failed"], 0);
+  EXPECT_NEAR(run["waited.full"], 3600 * run["nodes.failed"], 60);
+}
+
 TEST(NextFault, IsAPoissonProcessThatDoesNotDependOnWhenItIsAsked) {
   const RandomStream draws(7);
   constexpr int kFaults = 20'000;

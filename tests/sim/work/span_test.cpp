@@ -30,7 +30,7 @@ TEST_F(SpanSlowdown, IsThatOfTheSlowestLevelThatTheWorkersSpan) {
 // 80 take 96 in racks a and b.
 TEST_F(SpanSlowdown, FollowsTheNodesOfEachAttempt) {
   const Play run(spanning(4, "a, b, c", "retries: 1, checkpoint: {every: 10m}, ") +
-                     "events:\n- {at: 0s, cordon: {labels: {rack: b}}}\n"
+                     "events:\n- {at: 0s, drain: {labels: {rack: b}}}\n"
                      "- {at: 59m, uncordon: {labels: {rack: b}}}\n"
                      "- {at: 1h, drain: {labels: {rack: c}}}\n",
                  {"workloads.j.start=1s"});

@@ -8,7 +8,7 @@ from itertools import count
 from ..api import Json
 from ..draws import GPU
 from ..systems.kueue import CONFIGURATION, kueue_object
-from .kueue import _node, _stamp, _workload, _workloads
+from .kueue import _node, _workload, _workloads, stamp
 
 FLAVOR = "reserved"
 # No two are in a small ratio. Kueue would break a tie of usage by the time that has passed.
@@ -50,13 +50,13 @@ def _cluster_queue(rng: random.Random, name: str, resources: list[str]) -> Json:
 def _local_queues(rng: random.Random, cluster_queue: str, resources: list[str]) -> list[Json]:
     queues = []
     for number, weight in enumerate(rng.sample(WEIGHTS, rng.randint(2, 4))):
-        fairness = {"fairSharing": {"weight": "0" if rng.random() < 0.06 else weight}}
-        spec = {"clusterQueue": cluster_queue, **({} if weight == "1" else fairness)}
+        fairness: Json = {"fairSharing": {"weight": "0" if rng.random() < 0.06 else weight}}
+        spec: Json = {"clusterQueue": cluster_queue, **({} if weight == "1" else fairness)}
         queue = kueue_object("LocalQueue", f"{cluster_queue}{number}", spec=spec)
         queue["metadata"]["namespace"] = "default"
         if rng.random() < 0.75:
             consumed = {each: f"{rng.randint(1, 2500)}m" for each in resources}
-            history = {"consumedResources": consumed, "lastUpdate": _stamp(0)}
+            history = {"consumedResources": consumed, "lastUpdate": stamp(0)}
             queue["status"] = {
                 "fairSharing": {"weightedShare": 0, "admissionFairSharingStatus": history}
             }
@@ -73,12 +73,12 @@ def draw(rng: random.Random) -> list[Json]:
     local = {name: _local_queues(rng, name, resources) for name in names}
     held = [each for each in _workloads(rng, queues, resources) if "status" in each]
     for each in held:
-        each["metadata"]["creationTimestamp"] = _stamp(0)
+        each["metadata"]["creationTimestamp"] = stamp(0)
     waiting = [_workload(rng, f"new-{n}", rng.choice(names), resources, age=0) for n in range(8)]
     # Kueue orders Workloads of one age at random, so only those of other priorities share an age.
     ages = {each["spec"]["priority"]: count(1) for each in waiting}
     for each in waiting:
-        each["metadata"]["creationTimestamp"] = _stamp(next(ages[each["spec"]["priority"]]))
+        each["metadata"]["creationTimestamp"] = stamp(next(ages[each["spec"]["priority"]]))
     for each in held + waiting:
         each["spec"]["queueName"] = rng.choice(local[each["spec"]["queueName"]])["metadata"]["name"]
     local_queues = [each for name in names for each in local[name]]
