@@ -121,6 +121,18 @@ std::optional<double> tail_of(std::string_view statistic) {
   return percent ? std::optional(1 - *percent / 100) : std::nullopt;
 }
 
+std::vector<std::vector<std::string>> unbounded_services(const Summary& summary) {
+  const auto is_on_services = [](const Objective& each) {
+    return !each.is_implicit && each.metric.front().name == "services";
+  };
+  std::vector<std::vector<std::string>> paths;
+  if (std::ranges::any_of(summary.compiled().scenario().objectives, is_on_services)) return paths;
+  for (const Estimate& estimate : summary.estimates()) {
+    if (estimate.path.back() == "lackingFraction") paths.push_back(estimate.path);
+  }
+  return paths;
+}
+
 std::vector<bool> failures_allowed(const CompiledScenario& compiled) {
   const Scenario& scenario = compiled.scenario();
   std::vector<bool> allowed(scenario.workloads.size());

@@ -31,6 +31,9 @@ struct ObjectiveResult {
 
 [[nodiscard]] bool meets_objectives(const Summary& summary);
 
+// The paths of the services' lackingFraction, unless an objective is on services already.
+[[nodiscard]] std::vector<std::vector<std::string>> unbounded_services(const Summary& summary);
+
 // For each workload: whether an objective of the user's says how many of its jobs may fail.
 [[nodiscard]] std::vector<bool> failures_allowed(const CompiledScenario& compiled);
 

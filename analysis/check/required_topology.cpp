@@ -36,6 +36,8 @@ std::string shortage_of_topology(const RenderedJob& job, const Rendering& render
   const ExplainedCluster cluster(alone_on_cluster(job, rendering.scenario()), {},
                                  {.job = job.workload->name});
   const ExplainContext subject = cluster.subject().first;
+  // The scheduler has reported such a fault itself.
+  if (!subject.job().plan->why_inadmissible.empty()) return "";
   const Verdict verdict = verdicts_of(cluster, {&subject}).front();
   const bool is_unmet =
       verdict.kind == Verdict::Kind::kNeverFits && verdict.cause.kind == Cause::kTopology;

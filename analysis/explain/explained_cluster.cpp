@@ -44,7 +44,9 @@ void ExplainedCluster::submit_jobs() {
   }
   if (question_.job.empty() || find_job()) return;
   for (std::size_t index = 0; index < workloads.size(); ++index) {
-    if (!workloads[index].existing && workloads[index].name == question_.job)
+    const Workload& each = workloads[index];
+    if (!each.existing &&
+        (question_.job == each.name || question_.job == each.name_space + "/" + each.name))
       new_job_ = snapshot_.submit(compiled_.plan(index, 0), 0);
   }
 }

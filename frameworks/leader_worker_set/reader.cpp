@@ -46,6 +46,8 @@ const KnownFields& leader_worker_set_fields() {
   return fields;
 }
 
+constexpr std::string_view kPodSetOfPod = "kueue.x-k8s.io/podset";
+
 // Kueue makes a Workload of each group, so each has pod sets of its own.
 bool has_pod_sets_by_group(const Value& object) {
   return replicas_in(object["spec"], "replicas", 1) <= kMostDistinctGroups &&
@@ -59,6 +61,9 @@ void number_groups(std::vector<Role>& roles) {
     roles[index].replica_group = static_cast<int>(index);
     Labels& annotations = roles[index].pod.annotations;
     if (const auto name = annotations.find(kPodSetGroupName); name != annotations.end())
+      name->second += fmt::format("-{}", index);
+    Labels& labels = roles[index].pod.labels;
+    if (const auto name = labels.find(kPodSetOfPod); name != labels.end())
       name->second += fmt::format("-{}", index);
   }
 }
@@ -83,6 +88,9 @@ std::vector<Role> read_leaders_and_workers(const Value& object, bool is_exclusiv
                       selects_by_label(group, "leaderworkerset.sigs.k8s.io/group-*")};
   const Value& worker = group.require("workerTemplate");
   const Value* leader = group.find("leaderTemplate");
+  // With one template, Kueue takes a leader and its workers as one pod set, and so into one domain.
+  if (leader == nullptr && has_pod_sets_by_group(object))
+    replicas.shared_labels[std::string(kPodSetOfPod)] = "main";
   int size = 1;
   read_if_given(group, "size", size, integer_in(1, limits::kPodsPerJob));
   // A template that serves both is warned of once.

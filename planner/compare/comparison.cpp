@@ -48,6 +48,8 @@ std::vector<DecisionMetric> decision_metrics_of(const Summary& summary, CostBasi
   for (const ObjectiveResult& result : evaluate_objectives(summary)) {
     add({result.workload, result.estimate->path, result.objective->at_most});
   }
+  for (const std::vector<std::string>& path : unbounded_services(summary))
+    add({std::nullopt, path});
   for (const std::vector<std::string>& path :
        std::initializer_list<std::vector<std::string>>{cost_metric(basis),
                                                        {"cost", "total"},

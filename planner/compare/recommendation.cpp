@@ -50,6 +50,16 @@ std::vector<double> unallowed_loss_shares(const Measurement& measurement) {
   return lost;
 }
 
+// The largest share of its replicas that any service lacks, with no objective to allow it.
+std::vector<double> unallowed_lack_of_replicas(const Measurement& measurement) {
+  std::vector<double> most(measurement.trials.size());
+  for (const std::vector<std::string>& path : unbounded_services(measurement.summary)) {
+    std::ranges::transform(most, figures_of(measurement, std::nullopt, path), most.begin(),
+                           std::ranges::max);
+  }
+  return most;
+}
+
 // The largest miss of any objective, as a share of its bound.
 std::vector<double> worst_miss(const Measurement& measurement) {
   double worst = 0;
@@ -90,6 +100,7 @@ class CandidateFilter {
     result_.rule = rule;
     result_.runner_up = std::ranges::min(dropped, {}, mean);
     result_.some_lose_more_jobs |= rule <= RankingRule::kLosesFewestJobs;
+    result_.some_lack_replicas |= rule == RankingRule::kKeepsServicesUp;
     left_.erase(dropped.begin(), dropped.end());
   }
 
@@ -104,9 +115,12 @@ class CandidateFilter {
 
   // A tie goes to the earliest, so the base is kept unless a change is clearly better.
   [[nodiscard]] Recommendation result() const {
-    if (left_.size() > 1)
-      return {left_[0], RankingRule::kTies, left_[1], result_.some_lose_more_jobs};
-    return {left_[0], result_.rule, result_.runner_up, result_.some_lose_more_jobs};
+    Recommendation pick = result_;
+    pick.best = left_[0];
+    if (left_.size() == 1) return pick;
+    pick.rule = RankingRule::kTies;
+    pick.runner_up = left_[1];
+    return pick;
   }
 
  private:
@@ -139,6 +153,8 @@ Recommendation recommend(const Comparison& comparison) {
   list.narrow(RankingRule::kFinishesJobs, unless(finishes_jobs));
   // Lost jobs are checked before the objectives, because losing jobs frees room for the rest.
   list.narrow(RankingRule::kLosesFewestJobs, unallowed_loss_shares,
+              {.absolute = kNegligibleShareLost});
+  list.narrow(RankingRule::kKeepsServicesUp, unallowed_lack_of_replicas,
               {.absolute = kNegligibleShareLost});
   list.narrow(RankingRule::kMeetsObjectives, unless(meets_objectives));
   list.narrow(RankingRule::kLosesFewestJobs, unallowed_loss_shares);

@@ -15,6 +15,7 @@ struct Recommendation {
     kFinishesJobs,
     // Applied once more after kMeetsObjectives, then with no tolerance.
     kLosesFewestJobs,
+    kKeepsServicesUp,
     kMeetsObjectives,
     kClosestToObjectives,
     kCostsLeast,
@@ -33,6 +34,8 @@ struct Recommendation {
   const ComparedVariant* runner_up = nullptr;
   // Whether any candidate was dropped for the jobs that it loses.
   bool some_lose_more_jobs = false;
+  // Whether any was dropped for the replicas that its services lack.
+  bool some_lack_replicas = false;
   // Why there is no best, if cost would decide and cannot be compared.
   std::string why_costs_incomparable;
 };

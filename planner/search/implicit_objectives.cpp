@@ -76,7 +76,35 @@ std::vector<Objective> objectives_against_lost_jobs(const Summary& best,
   return objectives;
 }
 
+std::vector<Objective> objectives_for_services(const Summary& best,
+                                               std::span<const HoldoutResult> others) {
+  const Origin& origin = best.compiled().scenario().origin;
+  std::vector<Objective> objectives;
+  for (const std::vector<std::string>& path : unbounded_services(best)) {
+    double least = best.mean(path);
+    for (const HoldoutResult& other : others) {
+      const Summary& summary = other.measurement.summary;
+      if (std::ranges::count(unbounded_services(summary), path) > 0)
+        least = std::min(least, summary.mean(path));
+    }
+    const double bound = std::ceil(least * 1000) / 1000 + kNegligibleShareLost;
+    if (best.mean(path) <= bound) continue;
+    objectives.push_back(
+        {.origin = origin,
+         .metric = parse_path(fmt::format("services[\"{}\"].lackingFraction", path[1]), origin),
+         .bound = bound,
+         .is_implicit = true});
+  }
+  return objectives;
+}
+
 std::string why_added(const Objective& objective) {
+  if (objective.metric.front().name == "services")
+    return fmt::format(
+        "the objectives as given allow a cluster on which the service {0} lacks more replicas, so "
+        "muster added the objective services.{0}.lackingFraction <= {1:.3g}%; give your own to "
+        "allow more",
+        objective.metric[1].name, objective.bound * 100);
   const std::string whose = objective.workload ? " of " + *objective.workload : "";
   if (objective.metric.back().name == "stuck")
     return fmt::format(

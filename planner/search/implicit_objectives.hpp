@@ -13,6 +13,9 @@ namespace muster::planning {
 // undone.
 [[nodiscard]] std::vector<Objective> objectives_against_lost_jobs(
     const Summary& best, std::span<const HoldoutResult> others);
+// The same for the replicas that services lack.
+[[nodiscard]] std::vector<Objective> objectives_for_services(const Summary& best,
+                                                             std::span<const HoldoutResult> others);
 
 // The warning that tells the user that such an objective was added, and why.
 [[nodiscard]] std::string why_added(const Objective& objective);

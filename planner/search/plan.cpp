@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "base/maps.hpp"
+#include "planner/objectives.hpp"
 #include "planner/search/implicit_objectives.hpp"
 #include "planner/search/review.hpp"
 #include "planner/search/sequential.hpp"
@@ -50,11 +52,13 @@ class Planner {
   // Requires: run() gave the plan.
   std::vector<Objective> objectives_lacking(const Plan& plan) {
     const Summary& best = plan.best.measurement.summary;
-    if (!plan.feasible || best.mean({"jobs", "stuck"}) + best.mean({"jobs", "failed"}) == 0)
-      return {};
+    const bool loses_jobs = best.mean({"jobs", "stuck"}) + best.mean({"jobs", "failed"}) > 0;
+    if (!plan.feasible || (!loses_jobs && unbounded_services(best).empty())) return {};
     const std::array others = {plan.today,
                                evaluate_on_fresh_seeds(search_.largest(), kRunsOfTheClosest)};
-    return objectives_against_lost_jobs(best, others);
+    std::vector<Objective> lacking = objectives_for_services(best, others);
+    if (loses_jobs) append_to(lacking, objectives_against_lost_jobs(best, others));
+    return lacking;
   }
 
  private:

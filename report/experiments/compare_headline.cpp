@@ -89,9 +89,10 @@ std::string effects_words(const Comparison& comparison, const ComparedVariant& c
 
 std::string choice_words(const Comparison& comparison, const Recommendation& pick) {
   // Indexed by RankingRule, without kTies.
-  constexpr std::array<std::string_view, 8> kRuleWords = {
+  constexpr std::array<std::string_view, 9> kRuleWords = {
       "only it gets its jobs done",
       "it loses the fewest jobs",
+      "its services lack the fewest replicas",
       "only it meets the objectives",
       "it comes closest to the objectives",
       "it costs least",
@@ -105,7 +106,8 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
   std::string opening;
   if (!meets_objectives(best))
     opening = meeting == 0 ? "None meets the objectives. "
-                           : "None meets the objectives without losing more jobs. ";
+                           : fmt::format("None meets the objectives without losing more {}. ",
+                                         pick.some_lack_replicas ? "replicas" : "jobs");
   const bool some_miss = opening.empty() && pick.rule != RankingRule::kMeetsObjectives &&
                          pick.rule != RankingRule::kFinishesJobs &&
                          meeting < std::ssize(comparison.variants);
@@ -114,6 +116,9 @@ std::string choice_words(const Comparison& comparison, const Recommendation& pic
   if (pick.some_lose_more_jobs && pick.rule > RankingRule::kMeetsObjectives)
     rank = some_miss ? rank + " and lose the fewest jobs"
                      : "the best of those that lose the fewest jobs";
+  if (pick.some_lack_replicas && pick.rule > RankingRule::kMeetsObjectives)
+    rank +=
+        rank == "the best" ? " of those that keep the services up" : " and keep the services up";
   if (pick.rule == RankingRule::kCostsLeast && best.compiled().scenario().objectives.empty())
     return fmt::format("{} is {}: it costs least, and there are no objectives to rule it out.",
                        name, rank);

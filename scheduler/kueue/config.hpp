@@ -24,6 +24,8 @@ struct KueueConfig {
     std::vector<std::string> levels;
     // The inputs do not say which topology it has, if any.
     bool topology_is_unknown = false;
+    // If none of its nodes has all the levels: a label that they lack.
+    std::string missing_level;
 
     [[nodiscard]] bool ends_with_hosts() const {
       return !levels.empty() && levels.back() == kHostnameLabel;

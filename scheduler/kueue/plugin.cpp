@@ -3,6 +3,7 @@
 #include "scheduler/kueue/admission/kueue_scheduler.hpp"
 #include "scheduler/kueue/group_binding.hpp"
 #include "scheduler/kueue/queue_quotas.hpp"
+#include "scheduler/kueue/topology/request.hpp"
 #include "scheduler/kueue/topology/requirements.hpp"
 
 namespace muster::kueue {
@@ -97,6 +98,12 @@ class Plugin final : public SchedulerPlugin {
   }
 
   [[nodiscard]] std::vector<std::string> job_warnings(const JobView& job) const override {
+    const auto requires_a_level = [](const Role& role) {
+      return role.pod.annotations.contains(kRequiredKey);
+    };
+    if (!job.is_its_job && !job.workload->existing && job.workload->label(kQueueLabel).empty() &&
+        std::ranges::any_of(job.job_template->roles, requires_a_level))
+      return {"requires a topology of Kueue, which ignores it, as it names no queue of Kueue's"};
     if (!config_in(job.scenario->settings).queues.empty()) return {};
     if (job.is_its_job) {
       if ((job.catalog->resources().dense(requests_of(*job.job_template)) <=

@@ -77,5 +77,24 @@ TEST_F(ObjectiveVerdicts, ThatAreMetDoNotMakeAPassOfJobsThatFail) {
   EXPECT_THAT(folder.read("all/report.html"), HasSubstr(R"(class="answer good")"));
 }
 
+// The jobs need one node, and the service three.
+TEST_F(ObjectiveVerdicts, KeepAServiceUpUnlessOneSaysOtherwise) {
+  const std::string body = R"(horizon: 4h
+nodePools: [{name: p, count: 6, allocatable: {cpu: 1}, pricePerHour: 1}]
+workloads:
+- {name: jobs, arrivals: {every: 1h}, runtime: 1m, gang: {roles: [{name: w, requests: {}}]}}
+- {name: chat, service: {replicas: 3}, gang: {roles: [{name: w, requests: {cpu: 1}}]}}
+objectives: [{metric: wait.max, atMost: 1m}]
+plan: {vary: {nodePools.p.count: {from: 1, to: 6}}}
+)";
+  EXPECT_EQ(answer("plan", body)["best"]["set"]["nodePools.p.count"], 3);
+  const Texts sizes = {"--variant", "one:nodePools.p.count=1",
+                       "--variant", "three:nodePools.p.count=3",
+                       "--runs",    "2"};
+  EXPECT_EQ(answer("compare", body, sizes)["recommended"], "three");
+  const Texts lax = {"--set", "objectives=[{metric: services.chat.lackingFraction, atMost: 70%}]"};
+  EXPECT_EQ(answer("compare", body, sizes + lax)["recommended"], "one");
+}
+
 }  // namespace
 }  // namespace muster::test

@@ -155,6 +155,8 @@ RootCause CauseFinder::find(const ExplainContext& subject, const Left& pending,
 
 // The topology is the cause only if the nodes would take the pods without it.
 RootCause CauseFinder::cause_in_topology(const ExplainContext& subject, const Left& left) {
+  if (const auto& faults = subject.job().plan->why_inadmissible; !faults.empty())
+    return {Cause::kTopology, faults.begin()->second};
   const std::optional<RootCause> domain = lack_of_domain(subject, run_->cluster());
   if (std::optional<RootCause> cause = cause_in_nodes(subject, left)) {
     if (domain) cause->text += "; it also needs its pods in one " + domain->object;

@@ -236,6 +236,21 @@ void TopologyBinder::finish(std::vector<PodSet>& sets, AdmissionSpec& admission)
   }
 }
 
+void TopologyBinder::check_labels(const PodSet& set) {
+  const auto& existing = request_->workload->existing;
+  if (fault_ || (existing && existing->is_admitted)) return;
+  const std::vector<KueueConfig::Flavor>& flavors = config_in(catalog_->settings()).flavors;
+  const auto is_unlabelled = [&](int flavor) { return !flavors[flavor].missing_level.empty(); };
+  for (const PodSet::Request& request : set.requests) {
+    if (request.flavors.empty() || !std::ranges::all_of(request.flavors, is_unlabelled)) continue;
+    const KueueConfig::Flavor& flavor = flavors[request.flavors.front()];
+    fault_ =
+        Fault{.text = fmt::format("the nodes of the flavor {} lack the label {} of its Topology",
+                                  in_quotes(flavor.name), flavor.missing_level),
+              .remedy = "label the nodes with every level, as a pool's topology does"};
+  }
+}
+
 void TopologyBinder::check(const NamedSet& own, const std::vector<PodSet>& sets) {
   const auto asks_for_quota = [&](std::size_t role) { return !sets[role].requests.empty(); };
   // Kueue finds no room for a pod that has no requests at all, not even for a leader.
@@ -247,6 +262,7 @@ void TopologyBinder::check(const NamedSet& own, const std::vector<PodSet>& sets)
             fmt::format("its {} requests nothing of a flavor, and so has no topology", own.name),
         .remedy = "let it request a resource that the ClusterQueue covers"});
   }
+  if (own.set.count > 0 && own.dumped == nullptr) check_labels(sets[own.roles.front()]);
   if (own.set.request.slices.empty() || request_->workload->existing) return;
   const int size = own.set.request.slices.front().size;
   const std::string facts =

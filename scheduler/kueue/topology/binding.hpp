@@ -55,6 +55,7 @@ class TopologyBinder {
   void warn_of_idle_keys();
   void add_role(std::size_t role, bool is_implied);
   void pair_up(NamedSet& own);
+  void check_labels(const PodSet& set);
   void check(const NamedSet& own, const std::vector<PodSet>& sets);
   void add_dumped_set(const std::string& name, const DumpedPodSet& dumped,
                       std::vector<PodSet>& sets, AdmissionSpec& admission) const;

@@ -95,6 +95,21 @@ bool may_get_domains(const Workload& workload, const Scenario& scenario) {
          });
 }
 
+// A cloud may give Karpenter's nodes labels that muster does not know of.
+std::string level_that_nodes_lack(const KueueConfig::Flavor& flavor, const Scenario& scenario) {
+  if (scenario.autoscaling.kind == Autoscaling::Kind::kKarpenter) return "";
+  std::string missing;
+  for (const NodePool& pool : scenario.pools) {
+    if (!has_labels(pool.kind.labels, flavor.node_labels)) continue;
+    const auto level = std::ranges::find_if(flavor.levels, [&](const std::string& label) {
+      return label != kHostnameLabel && !pool.kind.labels.contains(label);
+    });
+    if (level == flavor.levels.end()) return "";
+    missing = *level;
+  }
+  return missing;
+}
+
 }  // namespace
 
 void read_topology(const Value& object, ObjectReading& reading) {
@@ -184,6 +199,7 @@ void link_topologies(KueueConfig& config, Scenario& scenario) {
     if (const auto found = config.topologies.find(flavor.topology);
         found != config.topologies.end())
       flavor.levels = found->second;
+    flavor.missing_level = level_that_nodes_lack(flavor, scenario);
     // Inputs with no Topology at all say nothing of the cluster's.
     flavor.topology_is_unknown = config.topologies.empty();
     if (!flavor.topology_is_unknown) continue;
@@ -202,10 +218,14 @@ void link_topologies(KueueConfig& config, Scenario& scenario) {
   scenario.unmodelled.push_back(
       {{.what = "a topologyAssignment that the dump lacks"}, lacks_its_assignment});
   if (!config.queues.empty() && !config.flavors.empty()) return;
+  const auto is_meant_for_kueue = [](const Workload& workload, const Scenario& all) {
+    return jobs_awaiting(kName)(workload, all) ||
+           (!workload.existing && !all.scheduler_override && !workload.label(kQueueLabel).empty());
+  };
   for (const std::string_view key : {kRequiredKey, kSliceLevelKey, kSliceLayersKey}) {
     scenario.unmodelled.push_back(
         {{.what = fmt::format("{} without Kueue's ResourceFlavors and Topology", key)},
-         both(jobs_annotated(key), jobs_awaiting(kName))});
+         both(jobs_annotated(key), is_meant_for_kueue)});
   }
 }
 

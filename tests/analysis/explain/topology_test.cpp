@@ -101,6 +101,37 @@ TEST_P(OneRack, IsTheCauseOnlyWhileEnoughIsFreeElsewhere) {
   EXPECT_EQ(cause_for(3), "whenJobsEnd insufficient");
 }
 
+std::string queued_on(const std::string& pool, const std::string& rest) {
+  return "scheduler: kueue\nhorizon: 1h\nnodePools: [{name: p, count: 8, allocatable: {cpu: 4}, " +
+         pool + "}]\n" + rest + kKueueRacks.objects +
+         "---\n{apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: default}, "
+         "spec: {clusterQueue: q}}\n";
+}
+
+TEST(KueueRacks, WithoutTheirLabelsAdmitNoJobAndTheLabelIsNamed) {
+  const std::string body = queued_on(
+      "", "workloads: [{name: j, runtime: 1h, gang: {roles: [{name: w, requests: {cpu: 1}}]}}]");
+  EXPECT_THAT(Checked(body).message("unreachable-minimum"), HasSubstr("lack the label rack"));
+  const nlohmann::json verdict = answer_on(body, {"explain", "--job", "default/j"})["verdict"];
+  EXPECT_EQ(verdict["cause"], "topology");
+  EXPECT_THAT(verdict.dump(), HasSubstr("lack the label rack"));
+}
+
+TEST(KueueRacks, HoldALeaderWithItsWorkersIfOneTemplateServesBoth) {
+  const auto faults_at = [](int size) {
+    return Checked(queued_on("topology: [{label: rack, nodes: 4}]", R"(---
+{apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet,
+ metadata: {name: s, labels: {kueue.x-k8s.io/queue-name: default}},
+ spec: {replicas: 1, leaderWorkerTemplate: {size: )" + std::to_string(size) +
+                                                                        R"(, workerTemplate: {
+  metadata: {annotations: {kueue.x-k8s.io/podset-required-topology: rack}},
+  spec: {containers: [{name: c, resources: {requests: {cpu: 4}}}]}}}}})"))
+        .faults();
+  };
+  EXPECT_EQ(faults_at(4), "");
+  EXPECT_EQ(faults_at(5), "unreachable-minimum");
+}
+
 INSTANTIATE_TEST_SUITE_P(Schedulers, OneRack, testing::Values(kKueueRacks, kVolcanoRacks),
                          [](const auto& each) { return std::string(each.param.name); });
 
