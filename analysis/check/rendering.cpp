@@ -175,7 +175,9 @@ void leave_out_refused_workloads(Scenario& scenario) {
 }
 
 void put_to_gang_scheduler(RenderedJob& job, const Scenario& scenario) {
-  std::set<std::string> resources = scenario.admission.devices.quota_resources;
+  std::set<std::string> resources;
+  for (const auto& [name, classes] : scenario.admission.devices.quota_resources)
+    resources.insert(name);
   std::vector<const Role*> roles;
   for (const Role& role : job.job_template.roles) {
     roles.push_back(&role);

@@ -140,9 +140,15 @@ class Parser {
 
   // Nothing unless a string comes next.
   std::optional<std::string> quoted() {
-    const bool is_raw = take("r'") || take("r\"");
-    if (!is_raw && !take("'") && !take("\"")) return std::nullopt;
-    const char quote = *std::prev(rest_.data());
+    char quote = 0;
+    bool is_raw = false;
+    for (const std::string_view opening : {"r'", "r\"", "'", "\""}) {
+      if (!take(opening)) continue;
+      quote = opening.back();
+      is_raw = opening.size() > 1;
+      break;
+    }
+    if (quote == 0) return std::nullopt;
     std::string text;
     while (!rest_.starts_with(quote)) {
       const bool is_escape = !is_raw && rest_.starts_with('\\');

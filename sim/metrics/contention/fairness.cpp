@@ -142,7 +142,8 @@ void Fairness::count(const WaitingJobs::Change& change) {
       const std::optional<std::size_t> queue = ledger.listed[*member];
       if (!queue) continue;
       std::map<LackId, int>& waiting = queues_[*queue].waiting;
-      if ((waiting[change.lack] += change.jobs) == 0) waiting.erase(change.lack);
+      waiting[change.lack] += change.jobs;
+      if (waiting[change.lack] == 0) waiting.erase(change.lack);
       request_update(queue);
     }
   }

@@ -230,7 +230,8 @@ bool Fragmentation::has_room(const Demand& demand) {
 void Fragmentation::set_strands(Demand& demand, bool strands) {
   if (std::exchange(demand.strands, strands) == strands) return;
   for (const auto& [gauge, amount] : demand.needs) {
-    if ((stranding_[gauge] += strands ? 1 : -1) == 0) stranding_.erase(gauge);
+    stranding_[gauge] += strands ? 1 : -1;
+    if (stranding_[gauge] == 0) stranding_.erase(gauge);
   }
 }
 

@@ -134,6 +134,7 @@ FreeRoom::FilterId FreeRoom::filter_of(const PodClass& cls) {
     }
   }
   std::vector<bool> holds;
+  holds.reserve(sizes_.size());
   for (const Amounts* size : sizes_) holds.push_back((cls.request <= *size).all());
   const auto [known, is_new] = filter_ids_.try_emplace({cls.constraints, std::move(holds)});
   if (is_new) {
