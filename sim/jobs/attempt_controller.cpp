@@ -396,7 +396,7 @@ void AttemptController::update_pace(Job& job) {
     if (start > now) world_->request_reconcile(job, start);
     runs = start <= now;
   }
-  if (attempt.hang.any() || attempt.hang.rate > 0) account_for_hang(job, runs);
+  if (attempt.hang.any() || job.hung_from != kNever) account_for_hang(job, runs);
   job.timers.set_finish(world_->events, job.id, work.set_pace(job, runs));
   if (runs) {
     job.started = std::min(job.started, now);
